@@ -1,0 +1,163 @@
+//===- Facts.h - What the compiler knew about a function's loops -*- C++ -*-==//
+//
+// The payload of a format::FactsRecord. The plugin fills these structures and
+// `loopreport` reads them back; nothing here depends on LLVM's IR.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_FACTS_FACTS_H
+#define LOOPREPORT_PASSES_FACTS_FACTS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace loopreport::facts {
+
+/// The sum of coefficient x counter, keyed by the counter's index in its
+/// function. An empty formula is an exact zero.
+using Formula = std::map<uint32_t, int64_t>;
+
+struct SourceFile {
+  /// Absolute where the compiler knew its directory; any bytes.
+  std::string Path;
+  /// Of the text that was compiled, in lower-case hex; empty if unknown.
+  std::string MD5;
+};
+
+/// Line is 0 when the code was compiled without debug information.
+struct Site {
+  uint32_t File = 0; ///< Index into Function::Files.
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+};
+
+struct Region {
+  uint32_t File = 0;
+  uint32_t First = 0;
+  uint32_t Last = 0;
+};
+
+/// Why the loop vectorizer did what it did.
+struct Remark {
+  std::string Name; ///< LLVM's, such as "CantReorderFPOps" or "Vectorized".
+  std::string Message;
+  Site Where; ///< Often the offending instruction, not the loop.
+};
+
+/// Memory streams by their step per source iteration.
+struct Strides {
+  uint32_t Invariant = 0;
+  uint32_t Unit = 0;
+  uint32_t Constant = 0;
+  uint32_t Unknown = 0;
+  uint32_t Indirect = 0;
+};
+
+enum class VersionKind : uint8_t {
+  Scalar,    ///< Not widened by the loop vectorizer.
+  Vector,    ///< The vectorizer's main body.
+  Epilogue,  ///< Its narrower second body.
+  Remainder, ///< What a vector or unrolled body leaves over.
+  Fallback,  ///< Runs only when the vectorizer's run-time checks fail.
+  Peeled,    ///< Iterations moved out of a loop that still exists.
+  Unrolled,  ///< Fully unrolled: has iterations, but its work is the parent's.
+  LibraryCall, ///< Turned into memset, memcpy or memmove.
+  Deleted,     ///< No code is left.
+};
+
+enum class Vectorizer : uint8_t { None, Loop, SLP, Intrinsics };
+
+/// One piece of code that the compiler made of a loop.
+struct Version {
+  VersionKind Kind = VersionKind::Scalar;
+  /// A remainder that also runs whole entries when run-time checks fail.
+  bool AlsoFallback = false;
+  /// The discriminator of its instructions; format::NoTag if it has none.
+  uint32_t Tag = 0;
+  /// Source iterations in one pass through the code; 0 if unknown.
+  uint64_t IterationsPerTrip = 0;
+  /// The loop vectorizer's factor, else the most lanes of one instruction.
+  uint32_t Lanes = 1;
+  Vectorizer VectorizedBy = Vectorizer::None;
+
+  /// Instructions that could be packed, those that are, and the bits that all
+  /// of the former use.
+  uint32_t Packable = 0;
+  uint32_t Packed = 0;
+  uint64_t BitsUsed = 0;
+  /// Work in one pass through every block of the version.
+  uint64_t StaticFlops = 0;
+  uint64_t StaticBytes = 0;
+  /// Absent for a version that was not a loop when the vectorizer ran.
+  std::optional<uint64_t> Paths;
+  std::optional<Strides> Streams;
+
+  /// Absent where the count cannot be exact, and all absent without counters.
+  std::optional<Formula> Iterations;
+  std::optional<Formula> Flops;
+  std::optional<Formula> IntOps;
+  std::optional<Formula> Bytes;
+};
+
+/// One copy of a source loop in a function: its own loop, or an inlined one.
+struct Loop {
+  /// The same for every copy, in every build. It hashes the file's base name,
+  /// so loops of two files with one name can share it.
+  std::string Id;
+  Site Where;
+  /// The demangled function in whose source the loop stands.
+  std::string SourceFunction;
+  /// The loop's place among those of SourceFunction, from 1.
+  uint32_t Ordinal = 0;
+  /// The calls through which this copy was inlined, innermost first.
+  std::vector<Site> InlinedAt;
+  /// For a loop of a system header, the user's line that it was inlined into.
+  std::optional<Site> UserSite;
+  /// The enclosing loop, as an index into Function::Loops.
+  std::optional<uint32_t> Parent;
+  /// The loop's own lines first, then those inlined into it.
+  std::vector<Region> Regions;
+
+  /// Both or neither. When absent, WhyUncounted is a phrase that says why.
+  std::optional<Formula> Entries;
+  std::optional<Formula> Iterations;
+  std::string WhyUncounted;
+
+  std::vector<Remark> Remarks;
+  /// Empty only for a copy that was proved never to run.
+  std::vector<Version> Versions;
+};
+
+/// A record with an empty Symbol lists loops of which no copy is left in their
+/// translation unit. It says nothing of a loop that another record describes.
+struct Function {
+  std::string Symbol;
+  /// Such as "clang version 19.1.7", and "O2".
+  std::string Compiler;
+  std::string OptLevel;
+  std::string TargetCPU;
+  uint32_t TargetVectorBits = 0;
+  uint32_t NumCounters = 0;
+  std::vector<SourceFile> Files;
+  /// A parent comes before its children.
+  std::vector<Loop> Loops;
+};
+
+/// The name of each value in payloads and reports: "vector", "library-call".
+llvm::StringRef name(VersionKind Kind);
+llvm::StringRef name(Vectorizer By);
+
+std::string encode(const Function &Facts);
+
+/// Fails unless every file, parent and counter index is in range.
+llvm::Expected<Function> decode(llvm::StringRef Payload);
+
+} // namespace loopreport::facts
+
+#endif // LOOPREPORT_PASSES_FACTS_FACTS_H

@@ -1,0 +1,103 @@
+//===- Profile.h - A profile directory, read into memory --------*- C++ -*-===//
+//
+// What the runtime recorded, with addresses made relative to their modules.
+// Nothing here knows about loops or symbols.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_PROFILE_PROFILE_H
+#define LOOPREPORT_TOOLS_PROFILE_PROFILE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace loopreport::profile {
+
+/// An executable or shared library, listed once however many processes load it.
+struct Module {
+  /// Where the program loaded it from.
+  std::string Path;
+  std::string BuildId;
+  /// The profile's own copy; empty if there is none.
+  std::string StoredCopy;
+};
+
+struct Frame {
+  /// Index into Profile::Modules; absent for code in no module, such as a
+  /// JIT's.
+  std::optional<uint32_t> Module;
+  /// A virtual address of the module's ELF file. In a calling frame it lies
+  /// within the call instruction.
+  uint64_t Address = 0;
+};
+
+/// All of one thread's samples that had the same call stack.
+struct Stack {
+  /// Innermost first.
+  std::vector<Frame> Frames;
+  uint64_t Samples = 0;
+  uint64_t CpuNs = 0;
+};
+
+/// A thread's copy of a module's counters section.
+struct CounterBlock {
+  uint32_t Module = 0;
+  std::vector<uint64_t> Values;
+};
+
+struct Thread {
+  uint64_t Tid = 0;
+  /// How many threads, one after another, used this storage.
+  uint64_t Lives = 1;
+  /// By the kernel's clock, sampled or not.
+  uint64_t CpuNs = 0;
+  std::vector<Stack> Stacks;
+  std::vector<CounterBlock> Counters;
+};
+
+struct Process {
+  std::string Host;
+  uint64_t Pid = 0;
+  std::vector<std::string> Command;
+  std::string CpuName;
+  /// The widest vector registers of the CPU.
+  uint32_t VectorBits = 0;
+  /// Samples a second per thread that were asked for; 0 if sampling was off.
+  uint32_t Frequency = 0;
+  /// Since the Unix epoch.
+  uint64_t StartNs = 0;
+  uint64_t WallNs = 0;
+  /// By the kernel's clock, over all threads.
+  uint64_t CpuNs = 0;
+  /// False if the process was killed, crashed or is still running.
+  bool Complete = false;
+  /// True if some thread got no storage, so that counts would be partial sums.
+  bool CountsLost = false;
+  /// The modules that it loaded, as indices into Profile::Modules.
+  std::vector<uint32_t> Modules;
+  std::vector<Thread> Threads;
+};
+
+struct Profile {
+  std::string Directory;
+  std::vector<Module> Modules;
+  /// In the order they started; never empty.
+  std::vector<Process> Processes;
+  /// One message for each file that could not be read, naming it and the cause.
+  std::vector<std::string> Damage;
+};
+
+/// Fails, with a message that says what to do, if no process can be read.
+llvm::Expected<Profile> read(llvm::StringRef Directory);
+
+/// The newest profile under ./loopreport-data/.
+llvm::Expected<std::string> findNewest();
+
+} // namespace loopreport::profile
+
+#endif // LOOPREPORT_TOOLS_PROFILE_PROFILE_H
