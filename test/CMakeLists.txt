@@ -1,0 +1,16 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_file(LOOPREPORT_LIT lit.py REQUIRED NO_DEFAULT_PATH
+          HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt)
+  add_subdirectory(unit)
+endif()
+
+# `build/test/run PATH...` runs some of the tests.
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/run.in @ONLY CONTENT [[
+#!/bin/sh
+exec "@Python3_EXECUTABLE@" "@LOOPREPORT_LIT@" "$@"
+]])
+configure_file(${CMAKE_CURRENT_BINARY_DIR}/run.in run COPYONLY
+               FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)

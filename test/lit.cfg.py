@@ -1,0 +1,31 @@
+"""Configures lit. LLVM's tools and `loopreport` are on each test's PATH."""
+
+import os
+import sys
+
+import lit.formats
+
+config.name = "loopreport"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "support", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+support = os.path.join(config.test_source_root, "support")
+config.environment["PATH"] = os.pathsep.join(
+    [config.bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
+)
+config.environment["PYTHONPATH"] = support
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%support", support),
+    ("%project", config.project_dir),
+    ("%build", config.build_dir),
+    ("%cmake", config.cmake),
+    ("%lib", config.lib_dir),
+    ("%plugin", os.path.join(config.lib_dir, "LoopReport.so")),
+    ("%flags", "$(loopreport flags)"),
+]
