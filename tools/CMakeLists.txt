@@ -1,0 +1,22 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/profile/CMakeLists.txt)
+  add_subdirectory(profile)
+endif()
+
+add_executable(loopreport Main.cpp cli/Flags.cpp cli/Options.cpp)
+target_link_libraries(loopreport PRIVATE
+  LoopReportOptions LoopReportLLVMHeaders LLVM Boost::program_options)
+file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})
+target_compile_definitions(loopreport PRIVATE
+  LOOPREPORT_VERSION="${PROJECT_VERSION}"
+  LOOPREPORT_LIB_FROM_BIN="${LibFromBin}")
+set_target_properties(loopreport PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${LOOPREPORT_BIN_DIR}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS loopreport DESTINATION ${LOOPREPORT_BIN_SUBDIR})
+
+foreach(Config loopreport.cfg no-counters.cfg link.cfg)
+  configure_file(flags/${Config} ${LOOPREPORT_LIB_DIR}/${Config} COPYONLY)
+  install(FILES flags/${Config} DESTINATION ${LOOPREPORT_LIB_SUBDIR})
+endforeach()

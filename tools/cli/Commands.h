@@ -1,0 +1,24 @@
+//===- Commands.h - The subcommands of loopreport ---------------*- C++ -*-===//
+//
+// Each takes the words that follow its name, and has a file of its own.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_CLI_COMMANDS_H
+#define LOOPREPORT_TOOLS_CLI_COMMANDS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace loopreport::cli {
+
+using Arguments = llvm::ArrayRef<std::string>;
+
+llvm::Error flags(Arguments Words);
+llvm::Error report(Arguments Words);
+
+} // namespace loopreport::cli
+
+#endif // LOOPREPORT_TOOLS_CLI_COMMANDS_H

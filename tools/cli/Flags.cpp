@@ -1,0 +1,131 @@
+//===- Flags.cpp - loopreport flags ---------------------------------------===//
+//
+// Prints what to add to Clang's compile and link lines:
+//
+//   --config=/opt/loopreport/lib/loopreport/loopreport.cfg
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/cli/Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <boost/program_options/value_semantic.hpp>
+
+using namespace llvm;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax FlagsSyntax = {.Command = "flags",
+                                .Usage = R"(Usage: loopreport flags [OPTIONS]
+
+Prints what to add to Clang's compile and link lines: the plugin, line tables, a build ID and the
+runtime. It changes no optimization flag and never lowers your -g.
+)",
+                                .Examples = R"x(Examples:
+  clang-19 -O3 -march=native $(loopreport flags) app.c -o app
+  cmake -B build -DCMAKE_C_COMPILER=clang-19 -DCMAKE_C_FLAGS="$(loopreport flags)"
+  make CC=clang-19 CFLAGS="$(loopreport flags --spell-out compile) -O3 -g" \
+       LDFLAGS="$(loopreport flags --spell-out link)"
+)x"};
+
+using Words = std::vector<std::string>;
+
+Expected<std::string> findConfig(StringRef Name) {
+  SmallString<256> Path(sys::fs::getMainExecutable("loopreport", nullptr));
+  sys::path::remove_filename(Path);
+  sys::path::append(Path, LOOPREPORT_LIB_FROM_BIN, Name);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  if (!sys::fs::exists(Path))
+    return createStringError(Path + " is missing; keep bin/ and lib/ of the "
+                                    "installation together, or install again");
+  if (Path.find(':') != StringRef::npos)
+    return createStringError("programs could not find the runtime in " +
+                             sys::path::parent_path(Path) +
+                             ", as ':' separates library paths; install "
+                             "loopreport under a path without one");
+  return Path.str().str();
+}
+
+/// The options of a config file, as Clang would read them.
+Expected<Words> readConfig(StringRef Name) {
+  Expected<std::string> Path = findConfig(Name);
+  if (!Path)
+    return Path.takeError();
+  BumpPtrAllocator Allocator;
+  SmallVector<const char *> Options;
+  if (Error Failure = cl::ExpansionContext(Allocator, cl::tokenizeConfigFile)
+                          .readConfigFile(*Path, Options))
+    return Failure;
+  return Words(Options.begin(), Options.end());
+}
+
+Expected<Words> spellOut(StringRef Config, StringRef Step) {
+  if (Step != "compile" && Step != "link")
+    return createStringError("--spell-out takes compile or link, not '" + Step +
+                             "'");
+  Expected<Words> Link = readConfig("link.cfg");
+  if (!Link || Step == "link")
+    return Link;
+  Expected<Words> All = readConfig(Config);
+  if (All)
+    erase_if(*All, [&](const std::string &Word) {
+      return is_contained(*Link, Word);
+    });
+  return All;
+}
+
+Expected<Words> chooseFlags(const po::variables_map &Values) {
+  StringRef Config =
+      Values.count("no-counters") ? "no-counters.cfg" : "loopreport.cfg";
+  if (Values.count("spell-out"))
+    return spellOut(Config, Values["spell-out"].as<std::string>());
+  Expected<std::string> Path = findConfig(Config);
+  if (!Path)
+    return Path.takeError();
+  return Words{"--config=" + *Path};
+}
+
+std::string shellQuote(StringRef Word) {
+  return "'" + join(split(Word, '\''), R"('\'')") + "'";
+}
+
+Error printFlags(const po::variables_map &Values) {
+  Expected<Words> Flags = chooseFlags(Values);
+  if (!Flags)
+    return Flags.takeError();
+  for (std::string &Word : *Flags) {
+    if (Values.count("quote"))
+      Word = shellQuote(Word);
+    else if (Word.find_first_of(" \t\n") != std::string::npos)
+      return createStringError("the shell would split " + shellQuote(Word) +
+                               " at its white space; install loopreport under "
+                               "a path without any, or use "
+                               "`loopreport flags --quote` in a Makefile, in "
+                               "CMAKE_C_FLAGS or with eval");
+  }
+  return writeOutput(
+      "-", [&](raw_ostream &Out) { Out << join(*Flags, " ") << '\n'; });
+}
+
+} // namespace
+
+Error flags(Arguments Words) {
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("no-counters", "embed facts only: the code is the plain build's, and "
+                     "counts are unknown");
+  Add("spell-out", po::value<std::string>()->value_name("STEP"),
+      "print the flags of one step, compile or link, instead of a config file; "
+      "put them before your own -g");
+  Add("quote",
+      "quote each flag for a shell that reads it again, as make's does");
+  return withOptions(FlagsSyntax, Options, Words, printFlags);
+}
+
+} // namespace loopreport::cli
