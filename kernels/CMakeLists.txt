@@ -1,0 +1,8 @@
+# Plain builds, without the plugin. scripts/demo and scripts/overhead compile
+# the kernels as a user would.
+foreach(Kernel attention nbody qgemv spmv stencil triad)
+  add_executable(kernel-${Kernel} ${Kernel}.c)
+  set_target_properties(kernel-${Kernel} PROPERTIES OUTPUT_NAME ${Kernel})
+  target_compile_features(kernel-${Kernel} PRIVATE c_std_11)
+  target_link_libraries(kernel-${Kernel} PRIVATE LoopReportOptions m)
+endforeach()
