@@ -56,6 +56,188 @@ inline constexpr uintptr_t BiasOffset = 1;
 ///   uintptr_t loopreport_attach_v1(char *Begin, char *End, uintptr_t *Bias);
 inline constexpr char AttachFunction[] = "loopreport_attach_v1";
 
+//===----------------------------------------------------------------------===//
+// In a profile directory; docs/profile-format.md tells the whole story
+//===----------------------------------------------------------------------===//
+
+/// Each process writes one file: a ProcessHeader, then chunks in any order.
+inline constexpr char ProcessSuffix[] = ".process";
+inline constexpr char ModulesDirectory[] = "modules";
+inline constexpr char DefaultParentDirectory[] = "loopreport-data";
+
+inline constexpr uint64_t ProcessMagic = 0x666f7270706f6f6c; // "loopprof"
+/// Changes only if an older reader would get a wrong answer. New data goes into
+/// a new ChunkKind, which older readers skip.
+inline constexpr uint32_t ProcessVersion = 1;
+inline constexpr uint64_t MaxProcessFileSize = uint64_t{1} << 32;
+
+enum class ProcessState : uint32_t {
+  Running = 0,
+  /// It exited, but could not write a checksum.
+  Exited = 1,
+  Sealed = 2,
+};
+
+struct ProcessHeader {
+  uint64_t Magic;
+  uint32_t Version;
+  /// The offset of the first chunk.
+  uint32_t HeaderSize;
+  ProcessState State;
+  /// Nonzero if some thread counted into storage that is not in a profile.
+  uint32_t CountsLost;
+  /// If Sealed: of the header from Size on, then of each chunk but padding.
+  uint64_t Checksum;
+  /// Where the chunks end. A file shorter than this has been truncated.
+  uint64_t Size;
+  uint64_t Pid;
+  /// When the kernel created the process, in ticks since boot; 0 if unknown.
+  /// Two files with the same host, Pid and BirthTicks are joined by an exec.
+  uint64_t BirthTicks;
+  /// Since the Unix epoch.
+  uint64_t StartNs;
+  uint64_t WallNs;
+  /// The process's CPU clock, which exec does not reset, at StartNs and lately.
+  uint64_t StartCpuNs;
+  uint64_t CpuNs;
+  uint32_t Frequency;
+  uint32_t VectorBits;
+  /// Nonzero if the file began at a fork.
+  uint32_t Forked;
+  uint32_t Reserved;
+};
+
+enum class ChunkKind : uint32_t {
+  /// No chunk starts here; look again ChunkAlignment bytes on.
+  None = 0,
+  /// Unused space, or a chunk that is still being written.
+  Padding = 1,
+  Host = 2,     ///< Text.
+  Command = 3,  ///< The arguments, each ended by a zero byte.
+  CpuName = 4,  ///< Text.
+  Module = 5,   ///< ModuleRecord.
+  Thread = 6,   ///< ThreadRecord.
+  Counters = 7, ///< CountersRecord.
+  Samples = 8,  ///< SamplesRecord.
+};
+
+/// Two cache lines, so that threads never write to the same pair.
+inline constexpr uint64_t ChunkAlignment = 128;
+
+struct alignas(8) ChunkHeader {
+  ChunkKind Kind;
+  /// Bytes of payload after this header.
+  uint32_t Size;
+};
+
+/// The distance from a chunk with this much payload to the next chunk.
+constexpr uint64_t chunkExtent(uint64_t PayloadSize) {
+  return (sizeof(ChunkHeader) + PayloadSize + ChunkAlignment - 1) &
+         ~(ChunkAlignment - 1);
+}
+
+/// Followed by the path, with no terminator.
+struct ModuleRecord {
+  /// From 1. Several ids may stand for one file.
+  uint32_t Id;
+  /// Nonzero if Name is the build ID, and not a hash of the file's identity.
+  uint32_t HasBuildId;
+  /// The copy's name in ModulesDirectory: hex digits, then zero bytes.
+  char Name[136];
+};
+
+/// Storage that threads use one after another.
+struct ThreadRecord {
+  uint32_t Id;
+  uint32_t Reserved;
+  /// Of the first of those threads.
+  uint64_t Tid;
+  uint64_t Lives;
+  uint64_t CpuNs;
+  /// The part of CpuNs that was sampled but found no room in the file.
+  uint64_t DroppedNs;
+};
+
+/// Followed by the thread's copy of the module's CountersSection.
+struct CountersRecord {
+  uint32_t Thread;
+  uint32_t Module;
+};
+
+/// Followed by room for SampleNodes, of which the first Count are in use. A
+/// thread's nodes are numbered from 1, on through its chunks in file order.
+struct SamplesRecord {
+  uint32_t Thread;
+  uint32_t Count;
+};
+
+/// Values of SampleNode::Module: code in no module, and the stand-in for the
+/// outer frames of a stack that could not be followed to its end.
+inline constexpr uint32_t NoModule = 0;
+inline constexpr uint32_t UnknownCallers = UINT32_MAX;
+
+/// The most frames of one stack, UnknownCallers aside.
+inline constexpr uint32_t MaxStackDepth = 512;
+
+/// One frame in a thread's tree of call stacks.
+struct SampleNode {
+  /// A virtual address of the module's ELF file.
+  uint64_t Address;
+  uint32_t Module;
+  /// The calling frame, an earlier node; 0 for an outermost frame.
+  uint32_t Parent;
+  /// Of the samples in which this was the innermost frame.
+  uint64_t Samples;
+  uint64_t CpuNs;
+  /// The writer's index of the tree. Readers ignore it.
+  uint32_t FirstChild;
+  uint32_t NextSibling;
+};
+
+inline constexpr uint64_t ModuleMagic = 0x79706f63706f6f6c; // "loopcopy"
+
+/// Follows the bytes of a stored module, where ELF readers do not look.
+struct ModuleTrailer {
+  uint64_t Size;
+  uint64_t Checksum;
+  uint64_t Magic;
+};
+
+static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
+                  sizeof(ModuleRecord) == 144 && sizeof(ThreadRecord) == 40 &&
+                  sizeof(CountersRecord) == 8 && sizeof(SamplesRecord) == 8 &&
+                  sizeof(SampleNode) == 40 && sizeof(ModuleTrailer) == 24,
+              "released layouts never change");
+
+/// Continues the checksum Sum, which starts at 0, over 64-bit words; a last
+/// partial word is filled with zeros. Each step is a bijection, so a change
+/// within one word always shows.
+inline uint64_t checksum(uint64_t Sum, const void *Data, uint64_t Size) {
+  auto Add = [&Sum](uint64_t Word) {
+    Sum = ((Sum ^ Word) + 1) * 0x9e3779b97f4a7c15;
+    Sum ^= Sum >> 32;
+  };
+  const auto *Bytes = static_cast<const unsigned char *>(Data);
+  uint64_t Word = 0;
+  for (; Size >= sizeof(Word); Size -= sizeof(Word), Bytes += sizeof(Word)) {
+    __builtin_memcpy(&Word, Bytes, sizeof(Word));
+    Add(Word);
+  }
+  if (Size != 0) {
+    Word = 0;
+    for (uint64_t I = 0; I < Size; ++I)
+      Word |= uint64_t{Bytes[I]} << (8 * I);
+    Add(Word);
+  }
+  return Sum;
+}
+
+/// What ProcessHeader::Checksum starts from, before the first chunk.
+inline uint64_t headerChecksum(const ProcessHeader &Header) {
+  return checksum(0, &Header.Size,
+                  sizeof(Header) - __builtin_offsetof(ProcessHeader, Size));
+}
+
 } // namespace loopreport::format
 
 #endif // LOOPREPORT_RUNTIME_FORMAT_H

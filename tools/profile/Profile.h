@@ -38,10 +38,12 @@ struct Frame {
 
 /// All of one thread's samples that had the same call stack.
 struct Stack {
-  /// Innermost first.
+  /// Innermost first. In recursion, a call site is listed only once.
   std::vector<Frame> Frames;
   uint64_t Samples = 0;
   uint64_t CpuNs = 0;
+  /// True if the outer frames are unknown: there may be more loops around it.
+  bool Truncated = false;
 };
 
 /// A thread's copy of a module's counters section.
@@ -58,6 +60,8 @@ struct Thread {
   uint64_t CpuNs = 0;
   std::vector<Stack> Stacks;
   std::vector<CounterBlock> Counters;
+  /// The part of CpuNs that is in no stack because the profile had no room.
+  uint64_t DroppedNs = 0;
 };
 
 struct Process {

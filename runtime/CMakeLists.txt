@@ -1,0 +1,48 @@
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_DEFINITIONS -D_GNU_SOURCE)
+check_symbol_exists(_dl_find_object dlfcn.h LOOPREPORT_HAVE_DL_FIND_OBJECT)
+if(NOT LOOPREPORT_HAVE_DL_FIND_OBJECT)
+  message(FATAL_ERROR "The loopreport runtime needs glibc 2.35 or later.")
+endif()
+
+# The runtime lives in other people's programs and in a signal handler. It uses
+# libc alone, and -fno-builtin keeps its loops from becoming calls of memcpy,
+# which sanitizers intercept.
+add_library(LoopReportRuntimeOptions INTERFACE)
+target_link_libraries(LoopReportRuntimeOptions INTERFACE LoopReportOptions)
+target_compile_options(LoopReportRuntimeOptions INTERFACE
+  -O2 -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -fno-builtin
+  -fno-threadsafe-statics -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto)
+
+add_library(LoopReportRuntimeObjects OBJECT
+  Attach.cpp
+  CallTree.cpp
+  Image.cpp
+  ModuleCopy.cpp
+  Modules.cpp
+  Runtime.cpp
+  Sampler.cpp
+  Settings.cpp
+  Storage.cpp
+  Threads.cpp
+  support/Warning.cpp
+  unwind/Expression.cpp
+  unwind/FrameRules.cpp
+  unwind/Unwinder.cpp)
+target_link_libraries(LoopReportRuntimeObjects PUBLIC LoopReportRuntimeOptions)
+
+# Never unloaded, since its signal handler stays; bound at once, since lazy
+# binding would run the loader inside that handler.
+add_library(LoopReportRuntime SHARED CreateThread.cpp)
+target_link_libraries(LoopReportRuntime PRIVATE LoopReportRuntimeObjects)
+target_link_options(LoopReportRuntime PRIVATE
+  -nostdlib++ -fno-sanitize=all
+  LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
+
+add_library(LoopReportRuntimeStatic STATIC CreateThread.cpp)
+target_link_libraries(LoopReportRuntimeStatic PRIVATE LoopReportRuntimeObjects)
+target_compile_definitions(LoopReportRuntimeStatic PRIVATE LOOPREPORT_STATIC_RUNTIME)
+
+set_target_properties(LoopReportRuntime LoopReportRuntimeStatic PROPERTIES
+  OUTPUT_NAME loopreport_rt)
+loopreport_ship_libraries(LoopReportRuntime LoopReportRuntimeStatic)

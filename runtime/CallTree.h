@@ -1,0 +1,38 @@
+//===- CallTree.h - One thread's samples, merged by call stack --*- C++ -*-===//
+//
+// The tree lives in the process's file. It grows with the number of different
+// stacks, not with the number of samples.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_CALLTREE_H
+#define LOOPREPORT_RUNTIME_CALLTREE_H
+
+#include "runtime/Format.h"
+#include "runtime/unwind/Unwinder.h"
+
+namespace loopreport::rt {
+
+/// All zeros is the empty tree.
+class CallTree {
+public:
+  /// Returns false if the stack is new and there is no room for it.
+  bool add(uint32_t Thread, const CallStack &Stack, uint64_t CpuNs);
+
+private:
+  /// Each chunk holds twice the nodes of the last: a million in all, or 40 MiB.
+  static constexpr uint32_t FirstChunkNodes = 64;
+  static constexpr unsigned MaxChunks = 14;
+
+  format::SampleNode &node(uint32_t Number);
+  uint32_t append(uint32_t Thread, uint32_t Parent, Frame New);
+  uint32_t child(uint32_t Thread, uint32_t Parent, Frame Wanted);
+
+  format::SamplesRecord *Chunks[MaxChunks];
+  uint32_t Count;
+  uint32_t FirstRoot;
+};
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_CALLTREE_H

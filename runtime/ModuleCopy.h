@@ -1,0 +1,25 @@
+//===- ModuleCopy.h - The profile's own copy of each module -----*- C++ -*-===//
+//
+// One process claims each copy, and the others never wait for it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_MODULECOPY_H
+#define LOOPREPORT_RUNTIME_MODULECOPY_H
+
+#include "runtime/Format.h"
+#include "runtime/Image.h"
+#include "runtime/support/Text.h"
+
+namespace loopreport::rt {
+
+/// Finds the image's file, and names its copy in the zeroed Record.
+void identifyModule(const Image &Loaded, format::ModuleRecord &Record,
+                    PathText &Path);
+
+/// Does nothing if the profile has the copy or is getting it; warns on failure.
+void copyModule(const Image &Loaded, const char *Name, const char *Path);
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_MODULECOPY_H

@@ -1,0 +1,94 @@
+//===- Runtime.cpp - The runtime's life in a process ----------------------===//
+
+#include "runtime/Runtime.h"
+#include "runtime/Modules.h"
+#include "runtime/Settings.h"
+#include "runtime/Storage.h"
+#include "runtime/Threads.h"
+#include "runtime/support/Warning.h"
+
+#include <pthread.h>
+#include <sys/auxv.h>
+
+/// Unlike atexit, it can register a function that belongs to no library.
+extern "C" int registerAtExit(void (*)(void *), void *,
+                              void *) asm("__cxa_atexit");
+
+namespace loopreport::rt {
+namespace {
+
+enum class Phase : uint8_t { NotStarted, Starting, Started, Off };
+std::atomic<Phase> State;
+
+void restartInChild() {
+  SignalBlock Block;
+  if (State != Phase::Started)
+    return;
+  if (!storage::create()) {
+    State = Phase::Off;
+  } else if (ThreadSlot::moveToChild() && storage::describeProcess() &&
+             recordInheritedModules()) {
+    ThreadSlot::current();
+  } else {
+    storage::abandon();
+    State = Phase::Off;
+  }
+}
+
+bool start() {
+  // A setuid program must not write where its caller says.
+  if (getauxval(AT_SECURE) != 0)
+    return false;
+  rememberStderr();
+  if (!loadSettings() || !storage::create())
+    return false;
+  if (!storage::describeProcess() ||
+      pthread_atfork(nullptr, nullptr, restartInChild) != 0) {
+    storage::abandon();
+    return false;
+  }
+  findFixedImages();
+  ThreadSlot::initialize();
+  return true;
+}
+
+void finish(void * /*Unused*/) {
+  SignalBlock Block;
+  if (!storage::isOpen())
+    return;
+  ThreadSlot::updateClocks();
+  storage::seal();
+}
+
+// In a static program, 101 is the first priority to start and the last to end.
+[[gnu::constructor(101)]] void onLoad() {
+  SignalBlock Block;
+  if (!ensureStarted())
+    return;
+  recordLoadedModules();
+  ThreadSlot::current();
+}
+
+[[gnu::destructor(101)]] void onExit() {
+  // Other destructors may yet run loops. A function registered while the
+  // process is exiting is called after all of them.
+  if (State == Phase::Started && registerAtExit(finish, nullptr, nullptr) != 0)
+    finish(nullptr);
+}
+
+} // namespace
+
+bool ensureStarted() {
+  Phase Expected = Phase::NotStarted;
+  if (State == Expected &&
+      State.compare_exchange_strong(Expected, Phase::Starting)) {
+    int SavedErrno = errno;
+    State = start() ? Phase::Started : Phase::Off;
+    errno = SavedErrno;
+  }
+  while (State == Phase::Starting)
+    sys(SYS_sched_yield);
+  return State == Phase::Started;
+}
+
+} // namespace loopreport::rt

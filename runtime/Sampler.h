@@ -1,0 +1,50 @@
+//===- Sampler.h - Samples of one thread's CPU time -------------*- C++ -*-===//
+//
+// A timer on the thread's CPU clock sends it a signal. Each sample is weighed
+// by that clock, so samples never add up to more than the kernel reports.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_SAMPLER_H
+#define LOOPREPORT_RUNTIME_SAMPLER_H
+
+#include "runtime/CallTree.h"
+#include "runtime/unwind/Unwinder.h"
+
+namespace loopreport::rt {
+
+/// Has our timers' signals call OnSample, with all signals blocked. Any other
+/// signal of that number goes to the handler that was there before.
+void installSampleHandler(void (*OnSample)(const ucontext_t &));
+
+/// All zeros is a sampler with no timer and no samples.
+class Sampler {
+public:
+  /// Starts sampling the calling thread, whose clock reads NowNs.
+  void start(uint64_t NowNs);
+
+  /// Deletes the timer of a thread that has ended.
+  void stop();
+
+  /// Charges the time since the last sample to the interrupted stack.
+  void sample(const ucontext_t &Context, uint64_t NowNs,
+              format::ThreadRecord &Record);
+
+  /// A forked child inherits no timers, and starts with no samples.
+  void resetAfterFork();
+
+private:
+  bool HasTimer;
+  int Timer;
+  /// The thread's clock when the last signal had been dealt with.
+  uint64_t LastNs;
+  /// Signals still to be let pass after a deep stack, and their time so far.
+  uint32_t ToSkip;
+  uint64_t SkippedNs;
+  CallTree Tree;
+  Unwinder Walker;
+};
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_SAMPLER_H

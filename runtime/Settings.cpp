@@ -1,0 +1,214 @@
+//===- Settings.cpp - What the environment asks of the runtime ------------===//
+
+#include "runtime/Settings.h"
+#include "runtime/Format.h"
+#include "runtime/support/System.h"
+#include "runtime/support/Text.h"
+#include "runtime/support/Warning.h"
+
+#include <chrono>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+/// Where the kernel put argc, with the arguments and environment after it.
+extern "C" void *InitialStack asm("__libc_stack_end");
+
+namespace loopreport::rt {
+namespace {
+
+/// The kernel's tick, 100 to 1,000 Hz, caps the rate whatever is asked.
+constexpr uint32_t DefaultFrequency = 1000;
+constexpr uint32_t MaxFrequency = 1'000'000;
+
+PathText Directory;
+uint32_t Frequency;
+
+char **environment() {
+  if (environ)
+    return environ;
+  // libc sets `environ` only after a program's .preinit_array has run.
+  auto *Stack = static_cast<char **>(InitialStack);
+  uintptr_t Count = toWord(Stack[0]);
+  bool Early = program_invocation_name[0] == 0 && getauxval(AT_BASE) != 0;
+  return Early ? Stack + Count + 2 : nullptr;
+}
+
+/// Null if the variable is unset or empty.
+const char *variable(const char *Name) {
+  size_t Size = length(Name);
+  for (char **Entry = environment(); Entry && *Entry; ++Entry)
+    if (equalBytes(*Entry, Name, Size) && (*Entry)[Size] == '=')
+      return (*Entry)[Size + 1] != 0 ? *Entry + Size + 1 : nullptr;
+  return nullptr;
+}
+
+/// Moves Digits past the number, or to the digit that takes it over Limit.
+uint64_t parseNumber(const char *&Digits, uint64_t Limit) {
+  uint64_t Value = 0;
+  for (; *Digits >= '0' && *Digits <= '9'; ++Digits) {
+    uint64_t Next = Value * 10 + (*Digits - '0');
+    if (Next > Limit)
+      break;
+    Value = Next;
+  }
+  return Value;
+}
+
+uint32_t readFrequency() {
+  const char *Setting = variable("LOOPREPORT_FREQUENCY");
+  if (!Setting)
+    return DefaultFrequency;
+  const char *Rest = Setting;
+  uint64_t Value = parseNumber(Rest, MaxFrequency);
+  if (*Rest == 0)
+    return Value;
+  warn("LOOPREPORT_FREQUENCY must be a whole number from 0 to 1000000, not ",
+       Setting, 0, "using 1000");
+  return DefaultFrequency;
+}
+
+/// A number that the ranks of one MPI job share and other runs do not; 0
+/// outside such a job.
+uint64_t jobKey() {
+  uint64_t Key = 0;
+  auto Mix = [&Key](const char *Name) {
+    if (const char *Value = variable(Name))
+      Key = format::checksum(Key, Value, length(Value) + 1);
+  };
+  auto IsPlural = [](const char *Name) {
+    const char *Value = variable(Name);
+    return Value && parseNumber(Value, UINT32_MAX) > 1;
+  };
+
+  // Open MPI 4 numbers its jobs with 16 bits; its launcher's address adds more.
+  if (IsPlural("OMPI_COMM_WORLD_SIZE")) {
+    Mix("PMIX_NAMESPACE");
+    Mix("OMPI_MCA_ess_base_jobid");
+    Mix("OMPI_MCA_orte_hnp_uri");
+    return Key;
+  }
+  Mix("PALS_APID");
+  // A step of one task may be a shell, in which each run is its own.
+  if (Key == 0 && IsPlural("SLURM_STEP_NUM_TASKS")) {
+    Mix("SLURM_JOB_ID");
+    Mix("SLURM_STEP_ID");
+  }
+  // MPICH's launcher names no job, but starts a node's ranks from one process.
+  if (Key == 0 && IsPlural("PMI_SIZE")) {
+    long Parent = sys(SYS_getppid);
+    uint64_t Identity[] = {static_cast<uint64_t>(Parent), birthTicks(Parent)};
+    Key = format::checksum(0, Identity, sizeof(Identity));
+  }
+  return Key;
+}
+
+/// Creates Directory and its parents. Returns -EEXIST if it was there already.
+long makeDirectories() {
+  if (Directory.overflowed())
+    return -ENAMETOOLONG;
+  long Result = sys(SYS_mkdirat, AT_FDCWD, Directory.data(), 0777);
+  if (Result != -ENOENT)
+    return Result;
+  static PathText Parent;
+  Parent.truncate(0);
+  for (const char *C = Directory.data(); *C != 0; Parent << *C++) {
+    if (*C != '/' || Parent.size() == 0)
+      continue;
+    Result = sys(SYS_mkdirat, AT_FDCWD, Parent.data(), 0777);
+    if (Result != 0 && Result != -EEXIST)
+      return Result;
+  }
+  return sys(SYS_mkdirat, AT_FDCWD, Directory.data(), 0777);
+}
+
+/// Appends, for example, `app-20250131-235959`, in UTC.
+void appendRunName() {
+  const char *Program = toPointer<const char>(getauxval(AT_EXECFN));
+  for (const char *C = Program; C && *C != 0; ++C)
+    if (*C == '/')
+      Program = C + 1;
+  Directory.name(Program ? Program : "run", 64) << '-';
+
+  constexpr uint64_t SecondsPerDay = 86400;
+  uint64_t Seconds = readClock(CLOCK_REALTIME) / NsPerSecond;
+  std::chrono::year_month_day Date{
+      std::chrono::sys_days{std::chrono::days{Seconds / SecondsPerDay}}};
+  Directory.number(static_cast<int>(Date.year()))
+          .number(static_cast<unsigned>(Date.month()), 10, 2)
+          .number(static_cast<unsigned>(Date.day()), 10, 2)
+      << '-';
+  Directory.number(Seconds % SecondsPerDay / 3600, 10, 2)
+      .number(Seconds / 60 % 60, 10, 2)
+      .number(Seconds % 60, 10, 2);
+}
+
+long createDirectory() {
+  const char *Output = variable("LOOPREPORT_OUTPUT");
+  if (!Output || Output[0] != '/') {
+    static char Current[4096];
+    long Result = sys(SYS_getcwd, Current, sizeof(Current));
+    if (Result < 0 || Current[0] != '/') {
+      Directory << (Output ? Output : format::DefaultParentDirectory);
+      return Result < 0 ? Result : -ENOENT;
+    }
+    Directory << Current << (Current[1] != 0 ? "/" : "");
+  }
+
+  uint64_t Job = Output ? 0 : jobKey();
+  if (Output || Job != 0) {
+    if (Output)
+      Directory << Output;
+    else
+      (Directory << format::DefaultParentDirectory << "/job-").number(Job, 16);
+    long Result = makeDirectories();
+    return Result == -EEXIST ? 0 : Result;
+  }
+
+  Directory << format::DefaultParentDirectory << '/';
+  appendRunName();
+  size_t Stem = Directory.size();
+  long Result = makeDirectories();
+  for (uint64_t Attempt = 2; Result == -EEXIST; ++Attempt) {
+    Directory.truncate(Stem);
+    (Directory << '-').number(Attempt);
+    Result = makeDirectories();
+  }
+  return Result;
+}
+
+} // namespace
+
+bool loadSettings() {
+  if (long Error = createDirectory()) {
+    warnOnce("cannot create ", Directory.data(), Error,
+             "not profiling (set LOOPREPORT_OUTPUT to a writable directory)");
+    return false;
+  }
+  Frequency = readFrequency();
+  return true;
+}
+
+const char *profileDirectory() { return Directory.data(); }
+
+uint32_t samplingFrequency() { return Frequency; }
+
+uint64_t birthTicks(long Pid) {
+  Text<40> Path;
+  (Path << "/proc/").number(Pid) << "/stat";
+  static char Status[1024];
+  long Size = File(Path.data(), O_RDONLY).read(Status, sizeof(Status) - 1);
+  if (Size <= 0)
+    return 0;
+  Status[Size] = 0;
+
+  // Field 2 is the name in parentheses, and may itself hold anything.
+  constexpr unsigned StartTimeField = 22;
+  const char *C = Status + Size;
+  while (C != Status && *C != ')')
+    --C;
+  for (unsigned Field = 2; Field < StartTimeField && *C != 0; ++C)
+    Field += *C == ' ';
+  return parseNumber(C, UINT64_MAX / 16);
+}
+
+} // namespace loopreport::rt

@@ -1,0 +1,29 @@
+//===- Settings.h - What the environment asks of the runtime ----*- C++ -*-===//
+//
+// Read once, at the start. The environment is never changed or stored.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_SETTINGS_H
+#define LOOPREPORT_RUNTIME_SETTINGS_H
+
+#include <cstdint>
+
+namespace loopreport::rt {
+
+/// Reads the settings and creates the profile directory. Warns and returns
+/// false if it cannot.
+bool loadSettings();
+
+/// An absolute path, so that the program may change directory.
+const char *profileDirectory();
+
+/// Samples a second per thread; 0 if sampling is off.
+uint32_t samplingFrequency();
+
+/// When the kernel created a process, in ticks since boot; 0 if unknown.
+uint64_t birthTicks(long Pid);
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_SETTINGS_H

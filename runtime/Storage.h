@@ -1,0 +1,53 @@
+//===- Storage.h - This process's file in the profile -----------*- C++ -*-===//
+//
+// The file is mapped shared at one address for the life of the process, so
+// whatever is stored survives the process's death. Nothing here takes a lock.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_STORAGE_H
+#define LOOPREPORT_RUNTIME_STORAGE_H
+
+#include "runtime/Format.h"
+
+#include <cstddef>
+
+namespace loopreport::rt::storage {
+
+/// Creates the file and its header; warns and returns false if it cannot. In a
+/// forked child the new, empty file takes the addresses of the parent's.
+bool create();
+
+/// Records the host, command and CPU. Follows `create` and any `reallocate`.
+bool describeProcess();
+
+/// Whether this process has a file that it may still add to.
+bool isOpen();
+
+/// Returns a new chunk's zeroed payload, already backed by the disk, or warns
+/// and returns null. Readers skip the chunk until it is published.
+void *allocate(size_t Size);
+
+/// In a forked child, makes a chunk whose payload is at the address of one of
+/// the parent's. Calls come in order of address, before any `allocate`.
+bool reallocate(void *Payload, size_t Size);
+
+void publish(void *Payload, format::ChunkKind Kind);
+
+/// Records that some counts are in no file.
+void loseCounts();
+
+/// Brings the process's wall and CPU times up to date.
+void updateTimes();
+
+/// Marks the file complete and checksums it. Threads that are still running go
+/// on at the same addresses, in private memory.
+void seal();
+
+/// Deletes a file that could not be set up, leaving private memory in its
+/// place.
+void abandon();
+
+} // namespace loopreport::rt::storage
+
+#endif // LOOPREPORT_RUNTIME_STORAGE_H

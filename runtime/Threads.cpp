@@ -1,0 +1,194 @@
+//===- Threads.cpp - Each thread's counters, samples and clock ------------===//
+
+#include "runtime/Threads.h"
+#include "runtime/Storage.h"
+
+#include <pthread.h>
+
+using namespace loopreport::format;
+
+namespace loopreport::rt {
+namespace {
+
+/// How stale the process's times may be when it is killed, in CPU time.
+constexpr uint64_t UpdateIntervalNs = 20 * NsPerMs;
+
+/// glibc keeps the values of this many keys in the thread itself. Setting a
+/// later one may allocate.
+constexpr pthread_key_t InlineKeys = 32;
+
+std::atomic<ThreadSlot *> Slots;
+std::atomic<uint32_t> LastId;
+pthread_key_t ExitKey;
+bool HasExitKey;
+
+/// The other models of thread-local storage may allocate on first use.
+[[gnu::tls_model("initial-exec")]] thread_local ThreadSlot *Current;
+
+} // namespace
+
+void ThreadSlot::initialize() {
+  HasExitKey = pthread_key_create(&ExitKey, onThreadExit) == 0;
+  installSampleHandler(onSample);
+}
+
+bool ThreadSlot::tryReuse() {
+  Use Seen = State;
+  if ((Seen != Use::Free && Seen != Use::MayEnd) ||
+      !State.compare_exchange_strong(Seen, Use::Reserved))
+    return false;
+  // Holding the slot keeps Tid from changing while the kernel is asked.
+  if (Seen == Use::MayEnd &&
+      sys(SYS_tgkill, sys(SYS_getpid), Tid.load(), 0) != -ESRCH) {
+    State = Use::MayEnd;
+    return false;
+  }
+  Samples.stop();
+  Tid = 0;
+  return true;
+}
+
+bool ThreadSlot::createRecord() {
+  Record = static_cast<ThreadRecord *>(storage::allocate(sizeof(ThreadRecord)));
+  if (!Record)
+    return false;
+  Record->Id = Id;
+  storage::publish(Record, ChunkKind::Thread);
+  return true;
+}
+
+ThreadSlot *ThreadSlot::reserve() {
+  if (!storage::isOpen())
+    return nullptr;
+  for (ThreadSlot *Slot = Slots; Slot; Slot = Slot->Next)
+    if (Slot->tryReuse())
+      return Slot;
+
+  auto *Slot = mapZeroed<ThreadSlot>();
+  if (!Slot)
+    return nullptr;
+  Slot->Id = ++LastId;
+  if (!Slot->createRecord()) {
+    unmap(Slot);
+    return nullptr;
+  }
+  Slot->Next = Slots;
+  while (!Slots.compare_exchange_weak(Slot->Next, Slot)) {
+  }
+  return Slot;
+}
+
+void ThreadSlot::startLife(Use NewState) {
+  uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
+  ClockOffsetNs = Record->CpuNs - NowNs;
+  NextUpdateNs = 0;
+  Tid = sys(SYS_gettid);
+  if (Record->Lives++ == 0)
+    Record->Tid = Tid;
+  Current = this;
+  State = NewState;
+  Samples.start(NowNs);
+}
+
+void ThreadSlot::enter() {
+  startLife(HasExitKey ? Use::Running : Use::MayEnd);
+  if (HasExitKey && pthread_setspecific(ExitKey, this) != 0)
+    State = Use::MayEnd;
+}
+
+ThreadSlot *ThreadSlot::current() {
+  if (Current)
+    return Current;
+  ThreadSlot *Slot = reserve();
+  if (!Slot)
+    return nullptr;
+  // The caller may be a signal handler, or the thread's last destructor.
+  Slot->startLife(Use::MayEnd);
+  if (HasExitKey && ExitKey < InlineKeys)
+    pthread_setspecific(ExitKey, Slot);
+  return Slot;
+}
+
+void ThreadSlot::recordClock(uint64_t NowNs) {
+  raiseTo(Record->CpuNs, NowNs + ClockOffsetNs);
+}
+
+void ThreadSlot::onSample(const ucontext_t &Context) {
+  ThreadSlot *Slot = Current;
+  if (!Slot)
+    return;
+  uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
+  Slot->recordClock(NowNs);
+  if (NowNs >= Slot->NextUpdateNs) {
+    Slot->NextUpdateNs = NowNs + UpdateIntervalNs;
+    storage::updateTimes();
+  }
+  Slot->Samples.sample(Context, NowNs, *Slot->Record);
+}
+
+void ThreadSlot::onThreadExit(void * /*Slot*/) {
+  ThreadSlot *Slot = Current;
+  if (!Slot || !storage::isOpen())
+    return;
+  Slot->recordClock(readClock(CLOCK_THREAD_CPUTIME_ID));
+  Use Expected = Use::Running;
+  Slot->State.compare_exchange_strong(Expected, Use::MayEnd);
+}
+
+void ThreadSlot::updateClocks() {
+  for (ThreadSlot *Slot = Slots; Slot; Slot = Slot->Next) {
+    long Tid = Slot->Tid;
+    uint64_t NowNs = Tid != 0 ? readClock(threadClock(Tid)) : 0;
+    // A thread that has ended may have left its number to a younger one.
+    uint64_t TotalNs = NowNs + Slot->ClockOffsetNs;
+    if (NowNs != 0 && Slot->Tid == Tid && static_cast<int64_t>(TotalNs) > 0)
+      raiseTo(Slot->Record->CpuNs, TotalNs);
+  }
+}
+
+void ThreadSlot::publishBlock(const Block &New) const {
+  *New.Record = {Id, New.Module};
+  storage::publish(New.Record, ChunkKind::Counters);
+}
+
+char *ThreadSlot::counters(uint32_t Module, size_t Size) {
+  for (const Block &Old : std::span(Blocks, BlockCount))
+    if (Old.Module == Module)
+      return Old.Size == Size ? reinterpret_cast<char *>(Old.Record + 1)
+                              : nullptr;
+  if (BlockCount == MaxBlocks)
+    return nullptr;
+  auto *New = static_cast<CountersRecord *>(
+      storage::allocate(sizeof(CountersRecord) + Size));
+  if (!New)
+    return nullptr;
+  Blocks[BlockCount] = {Module, static_cast<uint32_t>(Size), New};
+  publishBlock(Blocks[BlockCount++]);
+  return reinterpret_cast<char *>(New + 1);
+}
+
+bool ThreadSlot::moveToChild() {
+  ThreadSlot *Own = Current;
+  for (ThreadSlot *Slot = Slots.exchange(Own); Slot;) {
+    ThreadSlot *Next = Slot->Next;
+    if (Slot != Own)
+      unmap(Slot);
+    Slot = Next;
+  }
+  if (!Own)
+    return true;
+
+  Own->Next = nullptr;
+  Own->Samples.resetAfterFork();
+  for (const Block &Old : std::span(Own->Blocks, Own->BlockCount))
+    if (!storage::reallocate(Old.Record, sizeof(CountersRecord) + Old.Size))
+      return false;
+  if (!Own->createRecord())
+    return false;
+  for (const Block &Old : std::span(Own->Blocks, Own->BlockCount))
+    Own->publishBlock(Old);
+  Own->startLife(Use::MayEnd);
+  return true;
+}
+
+} // namespace loopreport::rt

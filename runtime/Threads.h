@@ -1,0 +1,90 @@
+//===- Threads.h - Each thread's counters, samples and clock ----*- C++ -*-===//
+//
+// A thread holds a slot from when the runtime first sees it until the kernel
+// says that it is gone, so that code in its last destructor still counts. The
+// next thread then adds to the same slot. Signals must be blocked throughout.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_THREADS_H
+#define LOOPREPORT_RUNTIME_THREADS_H
+
+#include "runtime/Sampler.h"
+
+namespace loopreport::rt {
+
+class ThreadSlot {
+public:
+  /// Sets up what all threads share. Comes before everything else here.
+  static void initialize();
+
+  /// The calling thread's slot, which it is given if it has none; or null.
+  static ThreadSlot *current();
+
+  /// A slot for a thread that is about to be created; or null.
+  static ThreadSlot *reserve();
+
+  /// Brings the CPU time of every live thread up to date.
+  static void updateClocks();
+
+  /// In a forked child, drops the other threads' slots and gives the calling
+  /// thread empty storage at the addresses that it had.
+  static bool moveToChild();
+
+  /// Makes a reserved slot the calling thread's, and starts sampling.
+  void enter();
+
+  /// Gives back a reserved slot whose thread was not created.
+  void release() { State = Use::Free; }
+
+  /// This slot's copy of a module's counters section; or null.
+  char *counters(uint32_t Module, size_t Size);
+
+  /// What the thread that a slot is reserved for is to run.
+  void *(*Routine)(void *);
+  void *Argument;
+
+private:
+  enum class Use : uint8_t {
+    Reserved,
+    Free,
+    /// The thread will say when it is ending.
+    Running,
+    /// The thread may end, or have ended, without another word.
+    MayEnd,
+  };
+
+  struct Block {
+    uint32_t Module;
+    uint32_t Size;
+    format::CountersRecord *Record;
+  };
+
+  static constexpr uint32_t MaxBlocks = 4096;
+
+  static void onSample(const ucontext_t &Context);
+  static void onThreadExit(void *Slot);
+
+  bool tryReuse();
+  bool createRecord();
+  void publishBlock(const Block &New) const;
+  void startLife(Use NewState);
+  void recordClock(uint64_t NowNs);
+
+  ThreadSlot *Next;
+  std::atomic<Use> State;
+  std::atomic<long> Tid;
+  uint32_t Id;
+  uint32_t BlockCount;
+  format::ThreadRecord *Record;
+  /// Added to the thread's clock, gives the CPU time of all the slot's lives.
+  uint64_t ClockOffsetNs;
+  uint64_t NextUpdateNs;
+  Sampler Samples;
+  /// In order of address.
+  Block Blocks[MaxBlocks];
+};
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_THREADS_H

@@ -1,0 +1,152 @@
+//===- System.h - The kernel, without going through libc --------*- C++ -*-===//
+//
+// Direct system calls leave errno alone, are no cancellation points, are safe
+// in a signal handler, and are not intercepted by sanitizers. Failures are
+// negated error numbers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_SYSTEM_H
+#define LOOPREPORT_RUNTIME_SUPPORT_SYSTEM_H
+
+#if defined(__x86_64__)
+#include "runtime/x86_64/Machine.h" // IWYU pragma: export
+#else
+#error "the loopreport runtime supports only x86-64"
+#endif
+
+#include <atomic>
+#include <cstddef>
+#include <ctime>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <type_traits>
+
+namespace loopreport::rt {
+
+inline constexpr uint64_t NsPerSecond = 1'000'000'000;
+inline constexpr uint64_t NsPerMs = 1'000'000;
+
+template <typename T> T *toPointer(uintptr_t Address) {
+  return reinterpret_cast<T *>(Address);
+}
+
+template <typename T> uintptr_t toWord(T Value) {
+  if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
+    return reinterpret_cast<uintptr_t>(Value);
+  else
+    return static_cast<uintptr_t>(Value);
+}
+
+template <typename... Ts> long sys(long Number, Ts... Arguments) {
+  return machine::systemCall(Number, static_cast<long>(toWord(Arguments))...);
+}
+
+/// 0 if the clock cannot be read, as when its thread has ended.
+inline uint64_t readClock(clockid_t Clock) {
+  timespec Time = {};
+  sys(SYS_clock_gettime, Clock, &Time);
+  return Time.tv_sec * NsPerSecond + Time.tv_nsec;
+}
+
+/// The CPU clock of a thread of this process, as the kernel encodes it.
+inline clockid_t threadClock(long Tid) {
+  constexpr unsigned PerThreadSchedulerTime = 6;
+  return static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 |
+                                PerThreadSchedulerTime);
+}
+
+inline uint64_t resourceLimit(int Resource) {
+  rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
+  sys(SYS_prlimit64, 0, Resource, nullptr, &Limit);
+  return Limit.rlim_cur;
+}
+
+/// Zeroed pages that cost nothing until they are touched; null on failure.
+template <typename T> T *mapZeroed() {
+  long Address = sys(SYS_mmap, 0, sizeof(T), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return Address < 0 ? nullptr : toPointer<T>(Address);
+}
+
+template <typename T> void unmap(T *Object) {
+  sys(SYS_munmap, Object, sizeof(T));
+}
+
+inline void raiseTo(uint64_t &Shared, uint64_t Value) {
+  std::atomic_ref<uint64_t> Atomic(Shared);
+  uint64_t Old = Atomic.load();
+  while (Old < Value && !Atomic.compare_exchange_weak(Old, Value)) {
+  }
+}
+
+/// A descriptor for the length of a scope. The runtime keeps none open, since
+/// the program may close them all and reuse their numbers.
+class File {
+public:
+  File(const char *Path, int Flags, mode_t Mode = 0, long Directory = AT_FDCWD)
+      : Fd(sys(SYS_openat, Directory, Path, Flags | O_CLOEXEC, Mode)) {}
+  File(const File &) = delete;
+  File &operator=(const File &) = delete;
+  ~File() {
+    if (Fd >= 0)
+      sys(SYS_close, Fd);
+  }
+
+  long fd() const { return Fd; }
+  long error() const { return Fd < 0 ? Fd : 0; }
+
+  /// Returns the number of bytes, which is Size unless the file ends first.
+  long read(void *Data, size_t Size, uint64_t Offset = 0) const {
+    return transfer(SYS_pread64, toWord(Data), Size, Offset);
+  }
+
+  /// Returns 0 once all is written.
+  long write(const void *Data, size_t Size, uint64_t Offset) const {
+    long Done = transfer(SYS_pwrite64, toWord(Data), Size, Offset);
+    if (Done < 0)
+      return Done;
+    return static_cast<size_t>(Done) == Size ? 0 : -ENOSPC;
+  }
+
+private:
+  long transfer(long Call, uintptr_t Data, size_t Size, uint64_t Offset) const {
+    size_t Done = 0;
+    while (Done < Size) {
+      long Step = sys(Call, Fd, Data + Done, Size - Done, Offset + Done);
+      if (Step < 0)
+        return Step;
+      if (Step == 0)
+        break;
+      Done += Step;
+    }
+    return static_cast<long>(Done);
+  }
+
+  long Fd;
+};
+
+/// Keeps every signal handler, ours and the program's, out of a scope. All of
+/// the runtime runs under one or in its handler, so it is never reentered.
+class SignalBlock {
+public:
+  SignalBlock() {
+    uint64_t All = UINT64_MAX;
+    sys(SYS_rt_sigprocmask, SIG_BLOCK, &All, &Saved, sizeof(Saved));
+  }
+  SignalBlock(const SignalBlock &) = delete;
+  SignalBlock &operator=(const SignalBlock &) = delete;
+  ~SignalBlock() {
+    sys(SYS_rt_sigprocmask, SIG_SETMASK, &Saved, nullptr, sizeof(Saved));
+  }
+
+private:
+  uint64_t Saved = 0;
+};
+
+} // namespace loopreport::rt
+
+#endif // LOOPREPORT_RUNTIME_SUPPORT_SYSTEM_H

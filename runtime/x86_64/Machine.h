@@ -1,0 +1,121 @@
+//===- Machine.h - All that the runtime knows of x86-64 ---------*- C++ -*-===//
+//
+// System calls, DWARF register numbers, signal contexts and the CPU's identity.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_RUNTIME_X86_64_MACHINE_H
+#define LOOPREPORT_RUNTIME_X86_64_MACHINE_H
+
+#include <cerrno>
+#include <cpuid.h>
+#include <csignal>
+#include <cstdint>
+#include <ucontext.h>
+
+namespace loopreport::rt::machine {
+
+/// Returns the kernel's result: a negated error number on failure.
+inline long systemCall(long Number, long A = 0, long B = 0, long C = 0,
+                       long D = 0, long E = 0, long F = 0) {
+  register long R10 asm("r10") = D;
+  register long R8 asm("r8") = E;
+  register long R9 asm("r9") = F;
+  asm volatile("syscall"
+               : "+a"(Number)
+               : "D"(A), "S"(B), "d"(C), "r"(R10), "r"(R8), "r"(R9)
+               : "rcx", "r11", "memory");
+  return Number;
+}
+
+/// The smallest unit of memory protection.
+inline constexpr uintptr_t PageSize = 4096;
+
+/// Registers by DWARF number.
+inline constexpr unsigned StackPointer = 7;
+inline constexpr unsigned ProgramCounter = 16;
+inline constexpr unsigned RegisterCount = 17;
+
+struct Registers {
+  uintptr_t Value[RegisterCount];
+};
+
+inline void loadRegisters(const ucontext_t &Context, Registers &Out) {
+  static constexpr uint8_t Slots[RegisterCount] = {
+      REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+      REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+      REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+  for (unsigned I = 0; I < RegisterCount; ++I)
+    Out.Value[I] = Context.uc_mcontext.gregs[Slots[I]];
+}
+
+/// Steps out of code that has not touched the stack since it was called, such
+/// as a PLT entry. `Read(Address, Word)` fetches a word if it can.
+template <typename Reader> bool leaveStub(Registers &Regs, Reader Read) {
+  uintptr_t Return = 0;
+  uintptr_t Code = 0;
+  if (!Read(Regs.Value[StackPointer], Return) || !Read(Return - 8, Code))
+    return false;
+  // A call is E8 and an offset, or FF /2 in two to seven bytes.
+  auto ByteBefore = [Code](unsigned N) { return (Code >> (64 - 8 * N)) & 255; };
+  bool FollowsCall = ByteBefore(5) == 0xe8;
+  for (unsigned N = 2; N <= 7; ++N)
+    FollowsCall |= ByteBefore(N) == 0xff && (ByteBefore(N - 1) & 0x38) == 0x10;
+  Regs.Value[ProgramCounter] = Return;
+  Regs.Value[StackPointer] += 8;
+  return FollowsCall;
+}
+
+/// Whether the signal arrived on the way out of a system call. The `syscall`
+/// instruction leaves the address after it in RCX; a call to be restarted has
+/// been wound back by its two bytes.
+inline bool endsSystemCall(const ucontext_t &Context) {
+  const greg_t *Regs = Context.uc_mcontext.gregs;
+  return Regs[REG_RCX] == Regs[REG_RIP] || Regs[REG_RCX] == Regs[REG_RIP] + 2;
+}
+
+/// Whether that call looks like one that unblocks signals. Its number is gone
+/// by now, so this goes by the arguments of rt_sigprocmask, and by the result
+/// of sigsuspend and ppoll.
+inline bool endsUnblocking(const ucontext_t &Context) {
+  const greg_t *Regs = Context.uc_mcontext.gregs;
+  bool SetsMask =
+      Regs[REG_RAX] == 0 && Regs[REG_R10] == sizeof(uint64_t) &&
+      (Regs[REG_RDI] == SIG_UNBLOCK || Regs[REG_RDI] == SIG_SETMASK);
+  return endsSystemCall(Context) && (SetsMask || Regs[REG_RAX] == -EINTR);
+}
+
+struct Cpu {
+  char Name[52];
+  /// The widest vector registers that the kernel lets programs use.
+  uint32_t VectorBits;
+};
+
+inline void identifyCpu(Cpu &Out) {
+  constexpr unsigned BrandLeaf = 0x80000002;
+  unsigned R[4] = {};
+  if (__get_cpuid_max(0x80000000, nullptr) >= BrandLeaf + 2) {
+    for (unsigned I = 0; I < 3; ++I) {
+      __cpuid(BrandLeaf + I, R[0], R[1], R[2], R[3]);
+      __builtin_memcpy(Out.Name + I * sizeof(R), R, sizeof(R));
+    }
+  }
+
+  Out.VectorBits = 128;
+  __cpuid(1, R[0], R[1], R[2], R[3]);
+  if (!(R[2] & bit_OSXSAVE))
+    return;
+  constexpr unsigned AvxState = 0x06;
+  constexpr unsigned Avx512State = 0xe6;
+  asm("xgetbv" : "=a"(R[0]), "=d"(R[1]) : "c"(0));
+  if ((R[2] & bit_AVX) && (R[0] & AvxState) == AvxState)
+    Out.VectorBits = 256;
+  if ((R[0] & Avx512State) == Avx512State &&
+      __get_cpuid_count(7, 0, &R[0], &R[1], &R[2], &R[3]) &&
+      (R[1] & bit_AVX512F))
+    Out.VectorBits = 512;
+}
+
+} // namespace loopreport::rt::machine
+
+#endif // LOOPREPORT_RUNTIME_X86_64_MACHINE_H

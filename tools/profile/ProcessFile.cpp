@@ -1,0 +1,298 @@
+//===- ProcessFile.cpp - One process's file, decoded ----------------------===//
+
+#include "tools/profile/ProcessFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cstring>
+#include <map>
+
+using namespace llvm;
+using namespace loopreport::format;
+
+namespace loopreport::profile {
+namespace {
+
+/// Frames of all stacks of one process, which take 16 bytes each.
+constexpr uint64_t MaxFrames = uint64_t{1} << 26;
+/// Nine years. Real times are under it, and two of them cannot overflow.
+constexpr uint64_t MaxNs = uint64_t{1} << 58;
+/// A running process goes on taking samples after its clock has been read.
+constexpr uint64_t ClockSlackNs = 1'000'000'000;
+
+Error damaged(const Twine &Cause) {
+  return createStringError(Cause +
+                           "; copy the profile again or rerun the program");
+}
+
+Error corrupted(const Twine &Detail) {
+  return damaged("the file is corrupted (" + Detail + ")");
+}
+
+Error truncated(uint64_t Size, uint64_t Expected) {
+  return damaged(
+      formatv("the file is truncated ({0} of {1} bytes)", Size, Expected));
+}
+
+/// Takes a T from the front of Bytes, if there is one.
+template <typename T> bool consume(StringRef &Bytes, T &Out) {
+  if (Bytes.size() < sizeof(T))
+    return false;
+  std::memcpy(&Out, Bytes.data(), sizeof(T));
+  Bytes = Bytes.drop_front(sizeof(T));
+  return true;
+}
+
+/// Adds to a sum that is at most MaxNs, unless that takes it over.
+bool addTime(uint64_t &Sum, uint64_t Ns) {
+  if (Ns > MaxNs - Sum)
+    return false;
+  Sum += Ns;
+  return true;
+}
+
+using ChunksByKind = std::map<ChunkKind, std::vector<StringRef>>;
+
+Expected<ChunksByKind> splitChunks(StringRef Bytes,
+                                   const ProcessHeader &Header) {
+  ChunksByKind Chunks;
+  uint64_t Sum = headerChecksum(Header);
+  for (uint64_t Offset = Header.HeaderSize; Offset < Header.Size;) {
+    StringRef Rest = Bytes.slice(Offset, Header.Size);
+    ChunkHeader Chunk = {};
+    bool Fits = consume(Rest, Chunk) && Chunk.Size <= Rest.size();
+    // A process may die between starting a chunk and recording its new size.
+    if (!Fits && Chunk.Kind == ChunkKind::Padding)
+      break;
+    if (!Fits || (Chunk.Kind == ChunkKind::None && Chunk.Size != 0))
+      return corrupted("a bad chunk at offset " + Twine(Offset));
+    if (Chunk.Kind > ChunkKind::Padding) {
+      Sum = checksum(Sum, Bytes.data() + Offset, sizeof(Chunk) + Chunk.Size);
+      if (Chunk.Kind <= ChunkKind::Samples)
+        Chunks[Chunk.Kind].push_back(Rest.take_front(Chunk.Size));
+    }
+    Offset += chunkExtent(Chunk.Size);
+  }
+  if (Header.State == ProcessState::Sealed && Sum != Header.Checksum)
+    return corrupted("its checksum does not match");
+  return Chunks;
+}
+
+class Decoder {
+public:
+  explicit Decoder(ProcessFile &File) : File(File), Out(File.Contents) {}
+
+  Error decode(ChunksByKind &Chunks) {
+    for (StringRef Text : Chunks[ChunkKind::Host])
+      Out.Host = Text;
+    for (StringRef Text : Chunks[ChunkKind::CpuName])
+      Out.CpuName = Text.trim();
+    for (StringRef Text : Chunks[ChunkKind::Command])
+      for (; !Text.empty(); Text = Text.split('\0').second)
+        Out.Command.emplace_back(Text.split('\0').first);
+
+    if (!all_of(Chunks[ChunkKind::Module],
+                [&](StringRef C) { return addModule(C); }))
+      return corrupted("a bad module record");
+    if (!all_of(Chunks[ChunkKind::Thread],
+                [&](StringRef C) { return addThread(C); }))
+      return corrupted("a bad thread record");
+    if (!all_of(Chunks[ChunkKind::Counters],
+                [&](StringRef C) { return addCounters(C); }))
+      return corrupted("a bad block of counters");
+    if (!all_of(Chunks[ChunkKind::Samples],
+                [&](StringRef C) { return addNodes(C); }))
+      return corrupted("a bad block of samples");
+
+    uint64_t ThreadsNs = 0;
+    for (auto &[Id, Entry] : Threads) {
+      if (Error Failure = buildStacks(Entry))
+        return Failure;
+      if (!addTime(ThreadsNs, Entry.Result.CpuNs))
+        return corrupted("an impossible CPU time");
+      // A slot stays unused if its thread could not be created.
+      if (Entry.Result.Lives != 0)
+        Out.Threads.push_back(std::move(Entry.Result));
+    }
+    // A killed process last read its own clock a little before its threads'.
+    Out.CpuNs = std::max(Out.CpuNs, ThreadsNs);
+    return Error::success();
+  }
+
+private:
+  struct PendingThread {
+    Thread Result;
+    std::vector<SampleNode> Nodes;
+  };
+
+  bool addModule(StringRef Chunk) {
+    ModuleRecord Record = {};
+    if (!consume(Chunk, Record) || Record.Id == NoModule ||
+        Record.Id == UnknownCallers)
+      return false;
+    StringRef Name =
+        StringRef(Record.Name, sizeof(Record.Name)).split('\0').first;
+    if (Name.empty() || !all_of(Name, isHexDigit) ||
+        !ModuleIndex.emplace(Record.Id, File.Modules.size()).second)
+      return false;
+    File.Modules.push_back({Chunk.str(), Name.str(), Record.HasBuildId != 0});
+    return true;
+  }
+
+  bool addThread(StringRef Chunk) {
+    ThreadRecord Record = {};
+    if (!consume(Chunk, Record) || Record.CpuNs > MaxNs ||
+        Record.DroppedNs > MaxNs || Record.Lives > MaxNs ||
+        Threads.contains(Record.Id))
+      return false;
+    Thread &New = Threads[Record.Id].Result;
+    New.Tid = Record.Tid;
+    New.Lives = Record.Lives;
+    New.CpuNs = Record.CpuNs;
+    New.DroppedNs = Record.DroppedNs;
+    return true;
+  }
+
+  bool addCounters(StringRef Chunk) {
+    CountersRecord Record = {};
+    if (!consume(Chunk, Record) || Chunk.size() % sizeof(uint64_t) != 0 ||
+        !Threads.contains(Record.Thread) ||
+        !ModuleIndex.contains(Record.Module))
+      return false;
+    CounterBlock &Block = Threads[Record.Thread].Result.Counters.emplace_back();
+    Block.Module = ModuleIndex[Record.Module];
+    Block.Values.resize(Chunk.size() / sizeof(uint64_t));
+    for (uint64_t &Value : Block.Values)
+      consume(Chunk, Value);
+    return true;
+  }
+
+  bool addNodes(StringRef Chunk) {
+    SamplesRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
+      return false;
+    std::vector<SampleNode> &Nodes = Threads[Record.Thread].Nodes;
+    for (uint32_t I = 0; I < Record.Count; ++I) {
+      SampleNode Node = {};
+      if (!consume(Chunk, Node) || Node.Parent > Nodes.size())
+        return false;
+      bool Valid =
+          Node.Module == UnknownCallers
+              ? Node.Parent == 0 && Node.Samples == 0
+              : Node.Module == NoModule || ModuleIndex.contains(Node.Module);
+      if (!Valid)
+        return false;
+      Nodes.push_back(Node);
+    }
+    return true;
+  }
+
+  Error buildStacks(PendingThread &Entry) {
+    uint64_t SampledNs = Entry.Result.DroppedNs;
+    uint64_t Samples = 0;
+    for (const SampleNode &Leaf : Entry.Nodes) {
+      if (Leaf.Samples == 0)
+        continue;
+      if (!addTime(SampledNs, Leaf.CpuNs) || !addTime(Samples, Leaf.Samples))
+        return corrupted("an impossible sample");
+      Stack &New = Entry.Result.Stacks.emplace_back();
+      New.Samples = Leaf.Samples;
+      New.CpuNs = Leaf.CpuNs;
+      if (Error Failure = collectFrames(Entry.Nodes, Leaf, New))
+        return Failure;
+    }
+    if (SampledNs > Entry.Result.CpuNs + ClockSlackNs)
+      return corrupted("more time was sampled than a thread ran");
+    Entry.Result.CpuNs = std::max(Entry.Result.CpuNs, SampledNs);
+    return Error::success();
+  }
+
+  Error collectFrames(ArrayRef<SampleNode> Nodes, const SampleNode &Leaf,
+                      Stack &New) {
+    for (const SampleNode *Node = &Leaf; Node;
+         Node = Node->Parent != 0 ? &Nodes[Node->Parent - 1] : nullptr) {
+      if (Node->Module == UnknownCallers) {
+        New.Truncated = true;
+        break;
+      }
+      if (New.Frames.size() == MaxStackDepth)
+        return corrupted("a call stack is too deep");
+      if (++FrameCount > MaxFrames)
+        return createStringError(
+            "the file holds over " + Twine(MaxFrames) +
+            " stack frames; rerun with a lower LOOPREPORT_FREQUENCY");
+      Frame &Next = New.Frames.emplace_back();
+      Next.Address = Node->Address;
+      if (Node->Module != NoModule)
+        Next.Module = ModuleIndex[Node->Module];
+    }
+    return Error::success();
+  }
+
+  ProcessFile &File;
+  Process &Out;
+  std::map<uint32_t, uint32_t> ModuleIndex;
+  std::map<uint32_t, PendingThread> Threads;
+  uint64_t FrameCount = 0;
+};
+
+} // namespace
+
+Expected<ProcessHeader> parseProcessHeader(StringRef Bytes) {
+  if (Bytes.empty())
+    return damaged("the file is empty");
+  StringRef Magic(reinterpret_cast<const char *>(&ProcessMagic),
+                  sizeof(ProcessMagic));
+  if (!Magic.starts_with(Bytes.take_front(Magic.size())))
+    return damaged("the file is corrupted, or was not written by loopreport");
+
+  // The magic and the version are all that later formats promise to keep.
+  StringRef Rest = Bytes.substr(Magic.size());
+  uint32_t Version = 0;
+  if (consume(Rest, Version) && Version > ProcessVersion)
+    return createStringError(
+        formatv("the file has format version {0}, newer than the {1} that this "
+                "loopreport reads; upgrade loopreport",
+                Version, ProcessVersion));
+
+  ProcessHeader Header = {};
+  if (!consume(Bytes, Header))
+    return truncated(Bytes.size(), sizeof(Header));
+  if (Header.Version == 0 || Header.HeaderSize < sizeof(Header) ||
+      Header.HeaderSize % ChunkAlignment != 0 ||
+      Header.HeaderSize > Header.Size || Header.Size > MaxProcessFileSize ||
+      Header.State > ProcessState::Sealed || Header.CountsLost > 1 ||
+      Header.WallNs > MaxNs || Header.CpuNs > MaxNs ||
+      Header.StartCpuNs > Header.CpuNs || Header.StartNs > INT64_MAX)
+    return corrupted("a bad header");
+  return Header;
+}
+
+Expected<ProcessFile> parseProcessFile(StringRef Bytes) {
+  ProcessFile File;
+  if (Error Failure = parseProcessHeader(Bytes).moveInto(File.Header))
+    return Failure;
+  const ProcessHeader &Header = File.Header;
+  if (Bytes.size() < Header.Size)
+    return truncated(Bytes.size(), Header.Size);
+  Expected<ChunksByKind> Chunks = splitChunks(Bytes, Header);
+  if (!Chunks)
+    return Chunks.takeError();
+
+  Process &Out = File.Contents;
+  Out.Pid = Header.Pid;
+  Out.VectorBits = Header.VectorBits;
+  Out.Frequency = Header.Frequency;
+  Out.StartNs = Header.StartNs;
+  Out.WallNs = Header.WallNs;
+  Out.CpuNs = Header.CpuNs;
+  Out.Complete = Header.State != ProcessState::Running;
+  Out.CountsLost = Header.CountsLost != 0;
+  if (Error Failure = Decoder(File).decode(*Chunks))
+    return Failure;
+  return File;
+}
+
+} // namespace loopreport::profile

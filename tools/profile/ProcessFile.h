@@ -1,0 +1,36 @@
+//===- ProcessFile.h - One process's file, checked and decoded --*- C++ -*-===//
+//
+// Trusts nothing in the file: every size, number and reference is checked.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_PROFILE_PROCESSFILE_H
+#define LOOPREPORT_TOOLS_PROFILE_PROCESSFILE_H
+
+#include "runtime/Format.h"
+#include "tools/profile/Profile.h"
+
+namespace loopreport::profile {
+
+/// A module as one process recorded it.
+struct RecordedModule {
+  std::string Path;
+  /// The copy's file name, which tells modules apart.
+  std::string Name;
+  bool HasBuildId = false;
+};
+
+struct ProcessFile {
+  format::ProcessHeader Header = {};
+  std::vector<RecordedModule> Modules;
+  /// Its module indices refer to the list above.
+  Process Contents;
+};
+
+/// An error is the cause and the remedy, written to follow the file's name.
+llvm::Expected<format::ProcessHeader> parseProcessHeader(llvm::StringRef Bytes);
+llvm::Expected<ProcessFile> parseProcessFile(llvm::StringRef Bytes);
+
+} // namespace loopreport::profile
+
+#endif // LOOPREPORT_TOOLS_PROFILE_PROCESSFILE_H

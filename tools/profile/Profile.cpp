@@ -1,0 +1,298 @@
+//===- Profile.cpp - A profile directory, read into memory ----------------===//
+
+#include "tools/profile/Profile.h"
+#include "tools/profile/ProcessFile.h"
+#include "tools/profile/StoredModule.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace loopreport::profile {
+namespace {
+
+constexpr StringLiteral HowToProfile =
+    "build a program with $(loopreport flags) and run it";
+
+/// The file of a running process can change while it is being read.
+constexpr unsigned ReadAttempts = 3;
+
+std::string join(StringRef Directory, StringRef Name) {
+  SmallString<256> Path(Directory);
+  sys::path::append(Path, Name);
+  return std::string(Path);
+}
+
+ErrorOr<std::vector<std::string>> list(StringRef Directory) {
+  std::vector<std::string> Paths;
+  std::error_code Code;
+  for (sys::fs::directory_iterator Entry(Directory, Code), End;
+       !Code && Entry != End; Entry.increment(Code))
+    Paths.push_back(Entry->path());
+  if (Code)
+    return Code;
+  sort(Paths);
+  return Paths;
+}
+
+bool isProcessFile(StringRef Path) {
+  return Path.ends_with(format::ProcessSuffix);
+}
+
+/// Reads up to Limit bytes. Refuses a pipe or device, which might never end.
+Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path,
+                                                  uint64_t Limit) {
+  sys::fs::file_status Status;
+  std::error_code Code = sys::fs::status(Path, Status);
+  if (!Code && !sys::fs::is_regular_file(Status))
+    return createStringError("this is not a regular file; remove it");
+  if (!Code) {
+    auto Buffer = MemoryBuffer::getFileSlice(
+        Path, std::min(Limit, Status.getSize()), 0, /*IsVolatile=*/true);
+    if (Buffer)
+      return std::move(*Buffer);
+    Code = Buffer.getError();
+  }
+  return createStringError("the file cannot be read (" + Code.message() +
+                           "); check it and its permissions");
+}
+
+Expected<format::ProcessHeader> readHeader(StringRef Path) {
+  auto Buffer = readBytes(Path, sizeof(format::ProcessHeader));
+  if (!Buffer)
+    return Buffer.takeError();
+  return parseProcessHeader((*Buffer)->getBuffer());
+}
+
+Expected<ProcessFile> readProcessFile(StringRef Path) {
+  for (unsigned Attempt = 1;; ++Attempt) {
+    Expected<format::ProcessHeader> Header = readHeader(Path);
+    if (!Header)
+      return Header.takeError();
+    auto Buffer = readBytes(Path, Header->Size);
+    if (!Buffer)
+      return Buffer.takeError();
+    Expected<ProcessFile> File = parseProcessFile((*Buffer)->getBuffer());
+    if (File || Attempt == ReadAttempts ||
+        Header->State == format::ProcessState::Sealed)
+      return File;
+    consumeError(File.takeError());
+  }
+}
+
+/// When the profile in Directory was last added to; nothing if it is none. A
+/// damaged one still has a time, or an older run would silently take its place.
+std::optional<uint64_t> lastStartNs(StringRef Directory) {
+  std::optional<uint64_t> Latest;
+  auto Paths = list(Directory);
+  if (!Paths)
+    return Latest;
+  for (const std::string &Path : make_filter_range(*Paths, isProcessFile)) {
+    uint64_t Ns = 0;
+    sys::fs::file_status Status;
+    if (auto Header = expectedToOptional(readHeader(Path)))
+      Ns = Header->StartNs;
+    else if (!sys::fs::status(Path, Status))
+      Ns = Status.getLastModificationTime().time_since_epoch().count();
+    Latest = std::max(Latest.value_or(0), Ns);
+  }
+  return Latest;
+}
+
+std::optional<std::string> newestUnder(StringRef Parent) {
+  std::optional<std::string> Newest;
+  std::optional<uint64_t> NewestNs;
+  if (auto Paths = list(Parent)) {
+    for (const std::string &Path : *Paths) {
+      if (std::optional<uint64_t> Ns = lastStartNs(Path); Ns > NewestNs) {
+        Newest = Path;
+        NewestNs = Ns;
+      }
+    }
+  }
+  return Newest;
+}
+
+Error explainEmptyDirectory(StringRef Directory) {
+  std::optional<std::string> Inside = newestUnder(Directory);
+  if (!Inside)
+    Inside = newestUnder(join(Directory, format::DefaultParentDirectory));
+  if (Inside)
+    return createStringError(
+        Directory + " is not a profile, but holds some; the newest is " +
+        *Inside);
+  return createStringError("no profile in " + Directory + "; " + HowToProfile);
+}
+
+/// The files that Path stands for: a profile's, or one of them alone.
+Expected<std::vector<std::string>> findProcessFiles(StringRef Path,
+                                                    std::string &Directory) {
+  sys::fs::file_status Status;
+  if (std::error_code Code = sys::fs::status(Path, Status))
+    return createStringError("cannot open the profile " + Path + ": " +
+                             Code.message() + "; check the path, or " +
+                             HowToProfile);
+  if (!sys::fs::is_directory(Status)) {
+    if (!isProcessFile(Path))
+      return createStringError(
+          Path + " is a file, not a profile; name the directory that a run "
+                 "wrote, by default under ./loopreport-data/");
+    StringRef Parent = sys::path::parent_path(Path);
+    Directory = Parent.empty() ? "." : Parent;
+    return std::vector{Path.str()};
+  }
+
+  Directory = Path;
+  auto Paths = list(Path);
+  if (!Paths)
+    return createStringError("cannot open the profile " + Path + ": " +
+                             Paths.getError().message() +
+                             "; check its permissions");
+  erase_if(*Paths, [](StringRef Entry) { return !isProcessFile(Entry); });
+  if (Paths->empty())
+    return explainEmptyDirectory(Path);
+  return std::move(*Paths);
+}
+
+/// An exec starts a new file but keeps the process's CPU clock. The earlier
+/// file ended there, and its time must not count again in the later one.
+void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
+  struct Earlier {
+    Process *Contents = nullptr;
+    uint64_t CountedNs = 0;
+  };
+  std::map<std::tuple<std::string, uint64_t, uint64_t>, Earlier> Chains;
+  for (ProcessFile &File : Files) {
+    Process &Next = File.Contents;
+    if (File.Header.BirthTicks == 0)
+      continue;
+    Earlier &Last = Chains[{Next.Host, Next.Pid, File.Header.BirthTicks}];
+    if (Last.Contents && !Last.Contents->Complete && !File.Header.Forked &&
+        File.Header.StartCpuNs >= Last.CountedNs + Last.Contents->CpuNs) {
+      Last.Contents->Complete = true;
+      Last.Contents->WallNs = Next.StartNs - Last.Contents->StartNs;
+      Last.Contents->CpuNs = File.Header.StartCpuNs - Last.CountedNs;
+      Last = {&Next, File.Header.StartCpuNs};
+      uint64_t ThreadsNs = 0;
+      for (const Thread &Each : Next.Threads)
+        ThreadsNs += Each.CpuNs;
+      Next.CpuNs = std::max(File.Header.CpuNs - Last.CountedNs, ThreadsNs);
+    } else {
+      Last = {&Next, 0};
+    }
+  }
+}
+
+/// A child that forked only to exec another program, or to `_exit`, would
+/// otherwise mark the whole run as incomplete.
+bool isIdleChild(const ProcessFile &File) {
+  auto DidNothing = [](const Thread &Each) {
+    return Each.Stacks.empty() && Each.DroppedNs == 0 &&
+           all_of(Each.Counters, [](const CounterBlock &Block) {
+             return all_of(Block.Values, [](uint64_t V) { return V == 0; });
+           });
+  };
+  const Process &Child = File.Contents;
+  return File.Header.Forked && !Child.Complete && !Child.CountsLost &&
+         all_of(Child.Threads, DidNothing);
+}
+
+/// Gathers processes into a profile, listing each module once.
+class Assembler {
+public:
+  explicit Assembler(Profile &Out) : Out(Out) {}
+
+  void add(ProcessFile &File) {
+    Process &New = Out.Processes.emplace_back(std::move(File.Contents));
+    std::vector<uint32_t> Indices;
+    for (const RecordedModule &Recorded : File.Modules)
+      Indices.push_back(indexOf(Recorded));
+    New.Modules = Indices;
+    sort(New.Modules);
+    New.Modules.erase(llvm::unique(New.Modules), New.Modules.end());
+
+    for (Thread &Each : New.Threads) {
+      for (CounterBlock &Block : Each.Counters)
+        Block.Module = Indices[Block.Module];
+      for (Stack &Sampled : Each.Stacks)
+        for (Frame &Site : Sampled.Frames)
+          if (Site.Module)
+            Site.Module = Indices[*Site.Module];
+    }
+  }
+
+private:
+  uint32_t indexOf(const RecordedModule &Recorded) {
+    auto [Entry, IsNew] = ByName.try_emplace(Recorded.Name, Out.Modules.size());
+    if (!IsNew)
+      return Entry->second;
+    Module &New = Out.Modules.emplace_back();
+    New.Path = Recorded.Path;
+    if (Recorded.HasBuildId)
+      New.BuildId = Recorded.Name;
+    std::string Copy =
+        join(join(Out.Directory, format::ModulesDirectory), Recorded.Name);
+    if (Error Failure = checkStoredModule(Copy))
+      Out.Damage.push_back(Copy + ": the copy of " + New.Path + " " +
+                           toString(std::move(Failure)) +
+                           "; copy the profile again or rerun the program");
+    else
+      New.StoredCopy = Copy;
+    return Entry->second;
+  }
+
+  Profile &Out;
+  StringMap<uint32_t> ByName;
+};
+
+} // namespace
+
+Expected<Profile> read(StringRef Directory) {
+  Profile Result;
+  auto Paths = findProcessFiles(Directory, Result.Directory);
+  if (!Paths)
+    return Paths.takeError();
+
+  std::vector<ProcessFile> Files;
+  for (const std::string &Path : *Paths) {
+    if (Expected<ProcessFile> File = readProcessFile(Path))
+      Files.push_back(std::move(*File));
+    else
+      Result.Damage.push_back(Path + ": " + toString(File.takeError()));
+  }
+  if (Files.empty()) {
+    std::string Message = Result.Damage.front();
+    if (Paths->size() > 1)
+      Message +=
+          " (none of the " + utostr(Paths->size()) + " processes can be read)";
+    return createStringError(Message);
+  }
+
+  sort(Files, [](const ProcessFile &A, const ProcessFile &B) {
+    return std::tie(A.Header.StartNs, A.Header.Pid) <
+           std::tie(B.Header.StartNs, B.Header.Pid);
+  });
+  joinAcrossExec(Files);
+  if (!all_of(Files, isIdleChild))
+    erase_if(Files, isIdleChild);
+  Assembler Processes(Result);
+  for (ProcessFile &File : Files)
+    Processes.add(File);
+  return Result;
+}
+
+Expected<std::string> findNewest() {
+  if (auto Newest = newestUnder(format::DefaultParentDirectory))
+    return *Newest;
+  return createStringError("no profile under ./loopreport-data/; " +
+                           HowToProfile + ", or name a profile's directory");
+}
+
+} // namespace loopreport::profile
