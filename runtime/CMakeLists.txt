@@ -17,10 +17,12 @@ target_compile_options(LoopReportRuntimeOptions INTERFACE
 add_library(LoopReportRuntimeObjects OBJECT
   Attach.cpp
   CallTree.cpp
+  CreateThread.cpp
   Image.cpp
   ModuleCopy.cpp
   Modules.cpp
   Runtime.cpp
+  SampleSignal.cpp
   Sampler.cpp
   Settings.cpp
   Storage.cpp
@@ -33,15 +35,14 @@ target_link_libraries(LoopReportRuntimeObjects PUBLIC LoopReportRuntimeOptions)
 
 # Never unloaded, since its signal handler stays; bound at once, since lazy
 # binding would run the loader inside that handler.
-add_library(LoopReportRuntime SHARED CreateThread.cpp)
+add_library(LoopReportRuntime SHARED SharedLinkage.cpp)
 target_link_libraries(LoopReportRuntime PRIVATE LoopReportRuntimeObjects)
 target_link_options(LoopReportRuntime PRIVATE
   -nostdlib++ -fno-sanitize=all
   LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
 
-add_library(LoopReportRuntimeStatic STATIC CreateThread.cpp)
+add_library(LoopReportRuntimeStatic STATIC StaticLinkage.cpp StaticPie.cpp)
 target_link_libraries(LoopReportRuntimeStatic PRIVATE LoopReportRuntimeObjects)
-target_compile_definitions(LoopReportRuntimeStatic PRIVATE LOOPREPORT_STATIC_RUNTIME)
 
 set_target_properties(LoopReportRuntime LoopReportRuntimeStatic PROPERTIES
   OUTPUT_NAME loopreport_rt)

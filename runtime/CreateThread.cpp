@@ -1,41 +1,25 @@
 //===- CreateThread.cpp - Samples each new thread from its start ----------===//
-//
-// Stands in front of libc's pthread_create, so that threads are sampled whether
-// or not they run instrumented code.
-//
-//===----------------------------------------------------------------------===//
 
+#include "runtime/CreateThread.h"
+#include "runtime/Linkage.h"
 #include "runtime/Runtime.h"
+#include "runtime/SampleSignal.h"
+#include "runtime/Settings.h"
 #include "runtime/Threads.h"
+#include "runtime/support/Text.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include <dirent.h>
+#include <threads.h>
 
-using namespace loopreport::rt;
-
-using CreateFunction = int(pthread_t *, const pthread_attr_t *,
-                           void *(*)(void *), void *);
-
-#ifdef LOOPREPORT_STATIC_RUNTIME
-// In libc.a, pthread_create is a weak alias of this.
-extern "C" CreateFunction createInLibc asm("__pthread_create");
-
-static CreateFunction *nextCreate() { return createInLibc; }
-#else
-static CreateFunction *nextCreate() {
-  static std::atomic<void *> Next;
-  if (!Next)
-    Next = dlsym(RTLD_NEXT, "pthread_create");
-  return reinterpret_cast<CreateFunction *>(Next.load());
-}
-#endif
+namespace loopreport::rt {
+namespace {
 
 /// Stacks up to this size get room for a sample: the kernel's signal frame,
 /// which is 11 KiB with AMX, and our handler.
 constexpr size_t SmallStack = size_t{256} * 1024;
 constexpr size_t SampleHeadroom = size_t{16} * 1024;
 
-static void padSmallStack(pthread_attr_t &Attributes) {
+void padSmallStack(pthread_attr_t &Attributes) {
   void *Lowest = nullptr;
   size_t Size = 0;
   if (pthread_attr_getstack(&Attributes, &Lowest, &Size) != 0)
@@ -46,18 +30,19 @@ static void padSmallStack(pthread_attr_t &Attributes) {
     pthread_attr_setstacksize(&Attributes, Size + SampleHeadroom);
 }
 
-static void *runThread(void *Reserved) {
+void *runThread(void *Reserved) {
   auto *Slot = static_cast<ThreadSlot *>(Reserved);
+  void *(*Routine)(void *) = Slot->Routine;
+  void *Argument = Slot->Argument;
   {
     SignalBlock Block;
     Slot->enter();
   }
-  return Slot->Routine(Slot->Argument);
+  return Routine(Argument);
 }
 
-extern "C" [[gnu::visibility("default")]] int
-pthread_create(pthread_t *Thread, const pthread_attr_t *Attributes,
-               void *(*Routine)(void *), void *Argument) noexcept {
+int createThread(pthread_t *Thread, const pthread_attr_t *Attributes,
+                 void *(*Routine)(void *), void *Argument) {
   ThreadSlot *Slot = nullptr;
   {
     SignalBlock Block;
@@ -65,7 +50,7 @@ pthread_create(pthread_t *Thread, const pthread_attr_t *Attributes,
       Slot = ThreadSlot::reserve();
   }
   if (!Slot)
-    return nextCreate()(Thread, Attributes, Routine, Argument);
+    return nextThreadCreator()(Thread, Attributes, Routine, Argument);
 
   // A shallow copy, which is only read and so must not be destroyed.
   pthread_attr_t Padded;
@@ -75,9 +60,55 @@ pthread_create(pthread_t *Thread, const pthread_attr_t *Attributes,
   }
   Slot->Routine = Routine;
   Slot->Argument = Argument;
-  int Error =
-      nextCreate()(Thread, Attributes ? &Padded : nullptr, runThread, Slot);
+  int Error = nextThreadCreator()(Thread, Attributes ? &Padded : nullptr,
+                                  runThread, Slot);
   if (Error != 0)
     Slot->release();
   return Error;
+}
+
+void sampleOlderThreads() {
+  File Tasks("/proc/self/task", O_RDONLY | O_DIRECTORY);
+  long Self = sys(SYS_gettid);
+  alignas(dirent64) char Entries[1024];
+  for (long Size; (Size = sys(SYS_getdents64, Tasks.fd(), Entries,
+                              sizeof(Entries))) > 0;) {
+    for (long Offset = 0; Offset < Size;) {
+      const auto *Entry = reinterpret_cast<dirent64 *>(Entries + Offset);
+      Offset += Entry->d_reclen;
+      const char *Digits = Entry->d_name;
+      long Tid = static_cast<long>(parseNumber(Digits, INT32_MAX));
+      if (Tid != 0 && Tid != Self)
+        requestSample(Tid);
+    }
+  }
+}
+
+} // namespace
+
+void watchThreads() {
+  if (samplingFrequency() == 0)
+    return;
+  redirectThreadCreation(createThread);
+  sampleOlderThreads();
+}
+
+} // namespace loopreport::rt
+
+extern "C" [[gnu::weak, gnu::visibility("default")]] int
+pthread_create(pthread_t *Thread, const pthread_attr_t *Attributes,
+               void *(*Routine)(void *), void *Argument) noexcept {
+  return loopreport::rt::createThread(Thread, Attributes, Routine, Argument);
+}
+
+// glibc's own does not call pthread_create by that name. Its thrd_join takes
+// the result from the low half of a pointer.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int
+thrd_create(thrd_t *Thread, thrd_start_t Routine, void *Argument) {
+  auto *AsPosix =
+      reinterpret_cast<void *(*)(void *)>(reinterpret_cast<void *>(Routine));
+  int Error = pthread_create(Thread, nullptr, AsPosix, Argument);
+  if (Error == 0)
+    return thrd_success;
+  return Error == ENOMEM ? thrd_nomem : thrd_error;
 }

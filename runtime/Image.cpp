@@ -18,11 +18,11 @@ static_assert(2 * MaxBuildIdSize < sizeof(format::ModuleRecord::Name));
 Image Program;
 Image Vdso;
 
-void findBuildId(const ElfW(Phdr) & Notes, Image &Out) {
+void findBuildId(const SegmentHeader &Notes, Image &Out) {
   uint64_t Mask = Notes.p_align == 8 ? 7 : 3;
   uintptr_t Begin = Out.Bias + Notes.p_vaddr;
-  for (uint64_t Offset = 0; Offset + sizeof(ElfW(Nhdr)) <= Notes.p_filesz;) {
-    const auto *Note = toPointer<const ElfW(Nhdr)>(Begin + Offset);
+  for (uint64_t Offset = 0; Offset + sizeof(Elf64_Nhdr) <= Notes.p_filesz;) {
+    const auto *Note = toPointer<const Elf64_Nhdr>(Begin + Offset);
     uint64_t Data = (Offset + sizeof(*Note) + Note->n_namesz + Mask) & ~Mask;
     if (Data + Note->n_descsz > Notes.p_filesz)
       return;
@@ -39,7 +39,7 @@ void findBuildId(const ElfW(Phdr) & Notes, Image &Out) {
 /// Fills in what follows from Segments and Bias.
 void readSegments(Image &Out) {
   Out.Begin = UINTPTR_MAX;
-  for (const ElfW(Phdr) & Segment : Out.Segments) {
+  for (const SegmentHeader &Segment : Out.Segments) {
     uintptr_t Address = Out.Bias + Segment.p_vaddr;
     if (Segment.p_type == PT_LOAD) {
       Out.Begin = std::min(Out.Begin, Address);
@@ -54,14 +54,14 @@ void readSegments(Image &Out) {
 
 /// Reads an image whose first page, with the ELF header, is at Address.
 bool readHeader(uintptr_t Address, Image &Out) {
-  const auto *Header = toPointer<const ElfW(Ehdr)>(Address);
+  const auto *Header = toPointer<const Elf64_Ehdr>(Address);
   if (!Header || !equalBytes(Header->e_ident, ELFMAG, SELFMAG) ||
-      Header->e_phoff + Header->e_phnum * sizeof(ElfW(Phdr)) >
+      Header->e_phoff + Header->e_phnum * sizeof(SegmentHeader) >
           machine::PageSize)
     return false;
-  Out.Segments = {toPointer<const ElfW(Phdr)>(Address + Header->e_phoff),
+  Out.Segments = {toPointer<const SegmentHeader>(Address + Header->e_phoff),
                   Header->e_phnum};
-  for (const ElfW(Phdr) & Segment : Out.Segments) {
+  for (const SegmentHeader &Segment : Out.Segments) {
     if (Segment.p_type == PT_LOAD) {
       Out.Bias = Address + Segment.p_offset - Segment.p_vaddr;
       readSegments(Out);
@@ -87,8 +87,9 @@ void findFixedImages() {
 
   Program.Kind = Image::Role::Program;
   uintptr_t Table = getauxval(AT_PHDR);
-  Program.Segments = {toPointer<const ElfW(Phdr)>(Table), getauxval(AT_PHNUM)};
-  for (const ElfW(Phdr) & Segment : Program.Segments) {
+  Program.Segments = {toPointer<const SegmentHeader>(Table),
+                      getauxval(AT_PHNUM)};
+  for (const SegmentHeader &Segment : Program.Segments) {
     if (Segment.p_type == PT_PHDR) {
       Program.Bias = Table - Segment.p_vaddr;
       readSegments(Program);
@@ -110,6 +111,25 @@ bool findImage(uintptr_t Address, Image &Out) {
     return false;
   Out.Name = Found.dlfo_link_map->l_name;
   return readHeader(toWord(Found.dlfo_map_start), Out);
+}
+
+void forEachImage(void (*Visit)(const Image &, void *Data), void *Data) {
+  auto Each = [&](const dl_phdr_info &Info) {
+    for (const SegmentHeader &Segment :
+         std::span(Info.dlpi_phdr, Info.dlpi_phnum)) {
+      if (Segment.p_type != PT_LOAD)
+        continue;
+      if (Image Loaded; findImage(Info.dlpi_addr + Segment.p_vaddr, Loaded))
+        Visit(Loaded, Data);
+      break;
+    }
+  };
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t /*Size*/, void *Callback) {
+        (*static_cast<decltype(Each) *>(Callback))(*Info);
+        return 0;
+      },
+      &Each);
 }
 
 } // namespace loopreport::rt

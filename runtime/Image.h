@@ -15,6 +15,8 @@
 
 namespace loopreport::rt {
 
+using SegmentHeader = Elf64_Phdr;
+
 struct Image {
   enum class Role : uint8_t { Library, Program, Vdso };
 
@@ -32,7 +34,7 @@ struct Image {
   uintptr_t Bias = 0;
   /// As the loader has it: perhaps relative, and empty for the program.
   const char *Name = "";
-  std::span<const ElfW(Phdr)> Segments;
+  std::span<const SegmentHeader> Segments;
   std::span<const uint8_t> BuildId;
   uint64_t BuildIdFileOffset = 0;
   /// The .eh_frame_hdr section; 0 if there is none.
@@ -44,6 +46,9 @@ void findFixedImages();
 
 /// Returns false if Address lies in no loaded file.
 bool findImage(uintptr_t Address, Image &Out);
+
+/// Takes the loader's lock, so it is not for signal handlers.
+void forEachImage(void (*Visit)(const Image &, void *Data), void *Data);
 
 } // namespace loopreport::rt
 

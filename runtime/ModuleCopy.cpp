@@ -64,7 +64,7 @@ bool matches(const File &Source, const Image &Loaded, Workspace &Space) {
   if (!Loaded.BuildId.empty())
     return Holds(Loaded.BuildId.data(), Loaded.BuildId.size(),
                  Loaded.BuildIdFileOffset);
-  ElfW(Ehdr) Header = {};
+  Elf64_Ehdr Header = {};
   return Source.read(&Header, sizeof(Header)) == sizeof(Header) &&
          Holds(Loaded.Segments.data(), Loaded.Segments.size_bytes(),
                Header.e_phoff);
@@ -124,7 +124,7 @@ long copyFile(const Image &Loaded, const char *Path, Workspace &Space) {
 
 /// The vDSO has no file, but is mapped whole, section headers last.
 long copyVdso(const Image &Loaded, Workspace &Space) {
-  const auto *Header = toPointer<const ElfW(Ehdr)>(Loaded.Begin);
+  const auto *Header = toPointer<const Elf64_Ehdr>(Loaded.Begin);
   uint64_t End =
       Header->e_shoff + uint64_t{Header->e_shnum} * Header->e_shentsize;
   return writeCopy(Space, End, 0644, [&](uint64_t Offset, size_t Size) {

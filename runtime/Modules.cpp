@@ -24,30 +24,15 @@ constexpr size_t BucketCount = 128;
 std::atomic<Module *> Buckets[BucketCount];
 std::atomic<uint32_t> LastId;
 
-bool writeRecord(const Module &Entry) {
+/// Returns the record, for the caller to publish; or null.
+void *writeRecord(const Module &Entry) {
   auto *Record = static_cast<ModuleRecord *>(
       storage::allocate(sizeof(ModuleRecord) + Entry.Path.size()));
-  if (!Record)
-    return false;
-  copyBytes(Record, &Entry.Record, sizeof(*Record));
-  copyBytes(Record + 1, Entry.Path.data(), Entry.Path.size());
-  storage::publish(Record, ChunkKind::Module);
-  return true;
-}
-
-int recordOne(dl_phdr_info *Info, size_t /*Size*/, void * /*Data*/) {
-  for (const ElfW(Phdr) & Segment :
-       std::span(Info->dlpi_phdr, Info->dlpi_phnum)) {
-    if (Segment.p_type != PT_LOAD)
-      continue;
-    Image Loaded;
-    if (findImage(Info->dlpi_addr + Segment.p_vaddr, Loaded) &&
-        (Loaded.Kind == Image::Role::Program ||
-         Loaded.End - Loaded.Begin <= MaxEagerSize))
-      moduleId(Loaded);
-    break;
+  if (Record) {
+    copyBytes(Record, &Entry.Record, sizeof(*Record));
+    copyBytes(Record + 1, Entry.Path.data(), Entry.Path.size());
   }
-  return 0;
+  return Record;
 }
 
 } // namespace
@@ -65,24 +50,39 @@ uint32_t moduleId(const Image &Loaded) {
   Entry->Fingerprint = Fingerprint;
   Entry->Record.Id = ++LastId;
   identifyModule(Loaded, Entry->Record, Entry->Path);
-  if (!writeRecord(*Entry)) {
+  void *Record = writeRecord(*Entry);
+  if (!Record) {
     unmap(Entry);
     return NoModule;
   }
+  // If the process dies during the copy, no record refers to it.
+  copyModule(Loaded, Entry->Record.Name, Entry->Path.data());
+  storage::publish(Record, ChunkKind::Module);
   Entry->Next = Bucket;
   while (!Bucket.compare_exchange_weak(Entry->Next, Entry)) {
   }
-  copyModule(Loaded, Entry->Record.Name, Entry->Path.data());
   return Entry->Record.Id;
 }
 
-void recordLoadedModules() { dl_iterate_phdr(recordOne, nullptr); }
+void recordLoadedModules() {
+  forEachImage(
+      [](const Image &Loaded, void * /*Data*/) {
+        if (Loaded.Kind == Image::Role::Program ||
+            Loaded.End - Loaded.Begin <= MaxEagerSize)
+          moduleId(Loaded);
+      },
+      nullptr);
+}
 
 bool recordInheritedModules() {
-  for (const std::atomic<Module *> &Bucket : Buckets)
-    for (const Module *Entry = Bucket; Entry; Entry = Entry->Next)
-      if (!writeRecord(*Entry))
+  for (const std::atomic<Module *> &Bucket : Buckets) {
+    for (const Module *Entry = Bucket; Entry; Entry = Entry->Next) {
+      void *Record = writeRecord(*Entry);
+      if (!Record)
         return false;
+      storage::publish(Record, ChunkKind::Module);
+    }
+  }
   return true;
 }
 

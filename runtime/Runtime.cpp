@@ -1,6 +1,7 @@
 //===- Runtime.cpp - The runtime's life in a process ----------------------===//
 
 #include "runtime/Runtime.h"
+#include "runtime/CreateThread.h"
 #include "runtime/Modules.h"
 #include "runtime/Settings.h"
 #include "runtime/Storage.h"
@@ -65,7 +66,10 @@ void finish(void * /*Unused*/) {
   SignalBlock Block;
   if (!ensureStarted())
     return;
+  int SavedErrno = errno;
   recordLoadedModules();
+  watchThreads();
+  errno = SavedErrno;
   ThreadSlot::current();
 }
 

@@ -13,15 +13,11 @@
 
 namespace loopreport::rt {
 
-/// Has our timers' signals call OnSample, with all signals blocked. Any other
-/// signal of that number goes to the handler that was there before.
-void installSampleHandler(void (*OnSample)(const ucontext_t &));
-
 /// All zeros is a sampler with no timer and no samples.
 class Sampler {
 public:
   /// Starts sampling the calling thread, whose clock reads NowNs.
-  void start(uint64_t NowNs);
+  void start(long Tid, uint64_t NowNs);
 
   /// Deletes the timer of a thread that has ended.
   void stop();
@@ -35,7 +31,7 @@ public:
 
 private:
   bool HasTimer;
-  int Timer;
+  long Timer;
   /// The thread's clock when the last signal had been dealt with.
   uint64_t LastNs;
   /// Signals still to be let pass after a deep stack, and their time so far.

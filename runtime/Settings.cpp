@@ -42,18 +42,6 @@ const char *variable(const char *Name) {
   return nullptr;
 }
 
-/// Moves Digits past the number, or to the digit that takes it over Limit.
-uint64_t parseNumber(const char *&Digits, uint64_t Limit) {
-  uint64_t Value = 0;
-  for (; *Digits >= '0' && *Digits <= '9'; ++Digits) {
-    uint64_t Next = Value * 10 + (*Digits - '0');
-    if (Next > Limit)
-      break;
-    Value = Next;
-  }
-  return Value;
-}
-
 uint32_t readFrequency() {
   const char *Setting = variable("LOOPREPORT_FREQUENCY");
   if (!Setting)

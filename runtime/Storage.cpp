@@ -297,7 +297,6 @@ void seal() {
 }
 
 void abandon() {
-  // Nothing but the header can be trusted to say what happened in a child.
   if (header().Forked)
     loseCounts();
   else

@@ -44,8 +44,8 @@ void updateTimes();
 /// on at the same addresses, in private memory.
 void seal();
 
-/// Deletes a file that could not be set up, leaving private memory in its
-/// place.
+/// Gives up a file that could not be set up, leaving private memory in its
+/// place. A forked child's stays, to say that counts are missing.
 void abandon();
 
 } // namespace loopreport::rt::storage

@@ -1,6 +1,8 @@
 //===- Threads.cpp - Each thread's counters, samples and clock ------------===//
 
 #include "runtime/Threads.h"
+#include "runtime/SampleSignal.h"
+#include "runtime/Settings.h"
 #include "runtime/Storage.h"
 
 #include <pthread.h>
@@ -29,7 +31,8 @@ bool HasExitKey;
 
 void ThreadSlot::initialize() {
   HasExitKey = pthread_key_create(&ExitKey, onThreadExit) == 0;
-  installSampleHandler(onSample);
+  if (samplingFrequency() != 0)
+    installSampleHandler(onSample);
 }
 
 bool ThreadSlot::tryReuse() {
@@ -87,10 +90,15 @@ void ThreadSlot::startLife(Use NewState) {
     Record->Tid = Tid;
   Current = this;
   State = NewState;
-  Samples.start(NowNs);
+  Samples.start(Tid, NowNs);
 }
 
 void ThreadSlot::enter() {
+  // A signal handler may have run instrumented code in this thread already.
+  if (Current) {
+    release();
+    return;
+  }
   startLife(HasExitKey ? Use::Running : Use::MayEnd);
   if (HasExitKey && pthread_setspecific(ExitKey, this) != 0)
     State = Use::MayEnd;
@@ -115,8 +123,11 @@ void ThreadSlot::recordClock(uint64_t NowNs) {
 
 void ThreadSlot::onSample(const ucontext_t &Context) {
   ThreadSlot *Slot = Current;
-  if (!Slot)
+  if (!Slot) {
+    // A thread that is older than the runtime is sampled from here on.
+    current();
     return;
+  }
   uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
   Slot->recordClock(NowNs);
   if (NowNs >= Slot->NextUpdateNs) {

@@ -33,6 +33,18 @@ inline bool equalBytes(const void *A, const void *B, size_t Size) {
   return true;
 }
 
+/// Moves Digits past the number, or to the digit that takes it over Limit.
+inline uint64_t parseNumber(const char *&Digits, uint64_t Limit) {
+  uint64_t Value = 0;
+  for (; *Digits >= '0' && *Digits <= '9'; ++Digits) {
+    uint64_t Next = Value * 10 + (*Digits - '0');
+    if (Next > Limit)
+      break;
+    Value = Next;
+  }
+  return Value;
+}
+
 /// A terminated string of under Capacity bytes. All zeros is the empty string.
 template <size_t Capacity> class Text {
 public:

@@ -11,6 +11,7 @@
 #include <cpuid.h>
 #include <csignal>
 #include <cstdint>
+#include <elf.h>
 #include <ucontext.h>
 
 namespace loopreport::rt::machine {
@@ -30,6 +31,19 @@ inline long systemCall(long Number, long A = 0, long B = 0, long C = 0,
 
 /// The smallest unit of memory protection.
 inline constexpr uintptr_t PageSize = 4096;
+
+/// Whether a relocation fills a slot through which a function is called.
+inline bool bindsFunction(uint32_t Type) {
+  return Type == R_X86_64_JUMP_SLOT || Type == R_X86_64_GLOB_DAT;
+}
+
+/// The program's dynamic section or null, found with no help from relocations.
+inline Elf64_Dyn *dynamicSection() {
+  Elf64_Dyn *Section = nullptr;
+  asm(".weak _DYNAMIC; .hidden _DYNAMIC; lea _DYNAMIC(%%rip), %0"
+      : "=r"(Section));
+  return Section;
+}
 
 /// Registers by DWARF number.
 inline constexpr unsigned StackPointer = 7;
