@@ -1,12 +1,12 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/profile/CMakeLists.txt)
-  add_subdirectory(profile)
-endif()
+# One library for each stage, in the order that data flows through them.
+foreach(Stage support profile binary report views)
+  add_subdirectory(${Stage})
+endforeach()
 
-add_executable(loopreport Main.cpp cli/Flags.cpp cli/Options.cpp)
-target_link_libraries(loopreport PRIVATE
-  LoopReportOptions LoopReportLLVMHeaders LLVM Boost::program_options)
+add_executable(loopreport Main.cpp cli/Flags.cpp cli/Options.cpp cli/Report.cpp)
+target_link_libraries(loopreport PRIVATE LoopReportViews Boost::program_options)
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})
 target_compile_definitions(loopreport PRIVATE
   LOOPREPORT_VERSION="${PROJECT_VERSION}"

@@ -19,6 +19,9 @@ using Arguments = llvm::ArrayRef<std::string>;
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 
+/// Prints `loopreport: Message` on standard error.
+void complain(llvm::StringRef Message);
+
 } // namespace loopreport::cli
 
 #endif // LOOPREPORT_TOOLS_CLI_COMMANDS_H

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/cli/Options.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
@@ -89,10 +90,6 @@ Expected<Words> chooseFlags(const po::variables_map &Values) {
   if (!Path)
     return Path.takeError();
   return Words{"--config=" + *Path};
-}
-
-std::string shellQuote(StringRef Word) {
-  return "'" + join(split(Word, '\''), R"('\'')") + "'";
 }
 
 Error printFlags(const po::variables_map &Values) {

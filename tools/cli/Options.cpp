@@ -7,6 +7,8 @@
 
 #include "tools/cli/Options.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -65,6 +67,10 @@ std::error_code writePath(StringRef Path, Writer Write) {
 }
 
 } // namespace
+
+void complain(StringRef Message) {
+  errs() << "loopreport: " << printable(Message) << '\n';
+}
 
 Error writeOutput(StringRef Path, Writer Write) {
   if (std::error_code Failure = writePath(Path, Write))

@@ -1,0 +1,93 @@
+//===- FactsSection.cpp - Reading the plugin's records --------------------===//
+//
+// runtime/Format.h gives the layout of the section.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Format.h"
+#include "tools/binary/Readers.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace loopreport::binary {
+namespace {
+
+std::optional<object::SectionRef> findSection(const ElfFile &File,
+                                              StringRef Name) {
+  for (object::SectionRef Section : File.sections())
+    if (orDefault(Section.getName()) == Name)
+      return Section;
+  return std::nullopt;
+}
+
+Error damaged(const Twine &Why) {
+  return createStringError("its loop facts are damaged (" + Why +
+                           "); rebuild it and run it again");
+}
+
+/// The index of the slot at Address, if Count slots from there are in Section.
+std::optional<uint64_t> slotIndex(std::optional<object::SectionRef> Section,
+                                  uint64_t Address, uint32_t Count) {
+  if (!Section)
+    return std::nullopt;
+  uint64_t Offset = Address - Section->getAddress();
+  uint64_t First = Offset / sizeof(uint64_t);
+  if (Offset % sizeof(uint64_t) != 0 ||
+      First + Count > Section->getSize() / sizeof(uint64_t))
+    return std::nullopt;
+  return First;
+}
+
+} // namespace
+
+Expected<std::vector<Function>> readFacts(const ElfFile &File) {
+  std::vector<Function> Functions;
+  std::optional<object::SectionRef> Section =
+      findSection(File, format::FactsSection);
+  if (!Section)
+    return Functions;
+  Expected<StringRef> Bytes = Section->getContents();
+  if (!Bytes)
+    return damaged(toString(Bytes.takeError()));
+  std::optional<object::SectionRef> Counters =
+      findSection(File, format::CountersSection);
+
+  for (size_t At = 0;
+       (At = Bytes->find_first_not_of('\0', At)) != StringRef::npos;) {
+    format::FactsRecord Record;
+    if (Bytes->size() - At < sizeof(Record))
+      return damaged("a record is cut short");
+    std::memcpy(&Record, Bytes->data() + At, sizeof(Record));
+    if (Record.Magic != format::FactsMagic)
+      return damaged("a record has no magic number");
+    if (Record.Version != format::FactsVersion)
+      return createStringError(
+          formatv("it holds loop facts of version {0} and this loopreport "
+                  "reads version {1}; rebuild it with "
+                  "this loopreport's flags, past any compiler cache, and run "
+                  "it again",
+                  Record.Version, format::FactsVersion)
+              .str());
+    StringRef Payload = Bytes->substr(At + sizeof(Record), Record.PayloadSize);
+    if (Payload.size() != Record.PayloadSize)
+      return damaged("a record is cut short");
+
+    Function &Described = Functions.emplace_back();
+    if (Error Failure = facts::decode(Payload).moveInto(Described.Facts))
+      return damaged(toString(std::move(Failure)));
+    uint64_t Start = Section->getAddress() + At;
+    if (Record.FunctionOffset)
+      Described.Address = Start + Record.FunctionOffset;
+    if (Record.CountersOffset)
+      Described.FirstSlot = slotIndex(Counters, Start + Record.CountersOffset,
+                                      Described.Facts.NumCounters);
+    At += sizeof(Record) + Payload.size();
+  }
+  return Functions;
+}
+
+} // namespace loopreport::binary

@@ -1,0 +1,69 @@
+//===- Attribution.h - Charging samples to loops ----------------*- C++ -*-===//
+//
+// A sample is the self time of the innermost loop on its stack, and counts once
+// in the total of every loop and function there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_ATTRIBUTION_H
+#define LOOPREPORT_TOOLS_REPORT_ATTRIBUTION_H
+
+#include "tools/report/Frames.h"
+#include "tools/report/Threads.h"
+
+namespace loopreport::report {
+
+struct LoopTally : Tally {
+  uint64_t CallsNs = 0;
+  uint64_t WaitNs = 0;
+  std::map<std::string, uint64_t> NsByCallee;
+};
+
+/// A loop as reached through one chain of enclosing and calling loops.
+struct Context {
+  uint32_t Row = 0;
+  bool Called = false;
+  uint64_t SelfNs = 0;
+  uint64_t TotalNs = 0;
+  /// From a row to an index into Attribution::Contexts.
+  std::map<uint32_t, uint32_t> Children;
+};
+
+struct Attribution {
+  /// By row of the inventory.
+  std::vector<LoopTally> Loops;
+  std::map<VersionRef, uint64_t> NsByVersion;
+  /// The first is the root, which stands for no loop.
+  std::vector<Context> Contexts;
+  /// Hottest first.
+  std::vector<Function> Functions;
+
+  /// Every sample that is not of waiting.
+  Tally Work;
+  uint64_t WaitNs = 0;
+  uint64_t Samples = 0;
+  /// Samples whose outer frames are unknown.
+  uint64_t TruncatedNs = 0;
+  std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
+  /// Work in modules without loop facts, libm aside, by module name.
+  std::map<std::string, uint64_t> UnanalysedNs;
+};
+
+Attribution attribute(const profile::Profile &Profile,
+                      llvm::ArrayRef<binary::Binary> Binaries,
+                      const Inventory &Loops, const Threads &Clock);
+
+/// The entries of a map, largest value first.
+inline std::vector<std::pair<std::string, uint64_t>>
+largestFirst(const std::map<std::string, uint64_t> &NsByName) {
+  std::vector<std::pair<std::string, uint64_t>> Entries(NsByName.begin(),
+                                                        NsByName.end());
+  llvm::sort(Entries, [](const auto &A, const auto &B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
+  });
+  return Entries;
+}
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_ATTRIBUTION_H

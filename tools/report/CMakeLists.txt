@@ -1,0 +1,4 @@
+add_library(LoopReportReport STATIC
+  Attribution.cpp Build.cpp Checks.cpp Counters.cpp Frames.cpp Inventory.cpp
+  Loops.cpp Query.cpp Source.cpp Threads.cpp Tree.cpp Versions.cpp)
+target_link_libraries(LoopReportReport PUBLIC LoopReportBinary LoopReportSupport)

@@ -1,0 +1,61 @@
+//===- Counters.cpp - Exact counts from raw counters ----------------------===//
+//
+// A formula takes it that whatever entered a block also left it. A thread that
+// was stopped in between can leave one slightly negative, which reads as 0.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Counters.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CheckedArithmetic.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+
+Counters::Counters(const profile::Profile &Profile)
+    : Sums(Profile.Modules.size()) {
+  for (const profile::Process &Process : Profile.Processes) {
+    Lost |= Process.CountsLost;
+    for (const profile::Thread &Thread : Process.Threads)
+      for (const profile::CounterBlock &Block : Thread.Counters) {
+        std::optional<std::vector<uint64_t>> &Sum = Sums[Block.Module];
+        if (!Sum)
+          Sum.emplace(Block.Values.size());
+        Sum->resize(std::min(Sum->size(), Block.Values.size()));
+        for (auto [Total, Value] : zip_first(*Sum, Block.Values))
+          Total += Value;
+      }
+  }
+}
+
+StringRef Counters::obstacle(uint32_t Module,
+                             const binary::Function &Function) const {
+  if (Lost)
+    return "the runtime had no storage for some thread's counters";
+  uint32_t Needed = Function.Facts.NumCounters;
+  const std::optional<std::vector<uint64_t>> &Sum = Sums[Module];
+  if (Needed && (!Function.FirstSlot ||
+                 (Sum && *Function.FirstSlot + Needed > Sum->size())))
+    return "the profile's counters do not fit the binary";
+  return {};
+}
+
+Count Counters::evaluate(uint32_t Module, const binary::Function &Function,
+                         const std::optional<facts::Formula> &Formula) const {
+  if (!Formula || !obstacle(Module, Function).empty())
+    return std::nullopt;
+  uint64_t Value = 0;
+  if (const std::optional<std::vector<uint64_t>> &Sum = Sums[Module])
+    for (auto [Counter, Coefficient] : *Formula)
+      Value += static_cast<uint64_t>(Coefficient) *
+               (*Sum)[*Function.FirstSlot + Counter];
+  return static_cast<int64_t>(Value) < 0 ? 0 : Value;
+}
+
+void addCount(Count &Sum, Count Part) {
+  Sum = Sum && Part ? checkedAddUnsigned(*Sum, *Part) : std::nullopt;
+}
+
+} // namespace loopreport::report

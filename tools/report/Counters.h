@@ -1,0 +1,39 @@
+//===- Counters.h - Exact counts from raw counters --------------*- C++ -*-===//
+//
+// Formulas are linear, so they are evaluated once, over counters summed across
+// threads and processes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_COUNTERS_H
+#define LOOPREPORT_TOOLS_REPORT_COUNTERS_H
+
+#include "tools/binary/Binary.h"
+#include "tools/profile/Profile.h"
+#include "tools/report/Report.h"
+
+namespace loopreport::report {
+
+class Counters {
+public:
+  explicit Counters(const profile::Profile &Profile);
+
+  Count evaluate(uint32_t Module, const binary::Function &Function,
+                 const std::optional<facts::Formula> &Formula) const;
+
+  /// Why no formula of Function can be evaluated; empty if they can.
+  llvm::StringRef obstacle(uint32_t Module,
+                           const binary::Function &Function) const;
+
+private:
+  /// By module; absent if no thread ran any of its counted code.
+  std::vector<std::optional<std::vector<uint64_t>>> Sums;
+  bool Lost = false;
+};
+
+/// Adds Part to Sum. One unknown part makes the sum unknown.
+void addCount(Count &Sum, Count Part);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_COUNTERS_H

@@ -1,0 +1,136 @@
+//===- Frames.cpp - What each sampled address is --------------------------===//
+//
+// Libraries are told by their file names, since most are shipped stripped.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Frames.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+constexpr std::pair<StringLiteral, Category> Libraries[] = {
+    {"libm.", Category::Libm},      {"libm-", Category::Libm},
+    {"libmvec", Category::Libm},    {"libsvml", Category::Libm},
+    {"libimf", Category::Libm},     {"libalm", Category::Libm},
+    {"libamdlibm", Category::Libm}, {"libsleef", Category::Libm},
+    {"libc.", Category::Libc},      {"libc-", Category::Libc},
+    {"libpthread", Category::Libc}, {"ld-linux", Category::Libc},
+    {"linux-vdso", Category::Libc}, {"[vdso]", Category::Libc},
+    {"libomp.", Category::OpenMP},  {"libomp-", Category::OpenMP},
+    {"libgomp", Category::OpenMP},  {"libiomp", Category::OpenMP},
+    {"libmpi.", Category::MPI},     {"libmpi_", Category::MPI},
+    {"libmpich", Category::MPI},    {"libmpifort", Category::MPI},
+    {"libopen-pal", Category::MPI}};
+
+/// Parts of the names of OpenMP entry points that do work for their caller.
+constexpr StringLiteral OpenMPWork[] = {
+    "_dispatch_", "_for_static_",       "_atomic", "_alloc",
+    "omp_get_",   "_global_thread_num", "_next"};
+
+Category categorize(StringRef Module, const binary::Binary &Binary) {
+  for (auto [Prefix, Owner] : Libraries)
+    if (Module.starts_with(Prefix))
+      return Owner;
+  return Binary.Functions.empty() ? Category::Other : Category::User;
+}
+
+std::string readable(StringRef Symbol) {
+  return Symbol.consume_back("@plt") ? demangle(Symbol) + "@plt"
+                                     : demangle(Symbol);
+}
+
+bool isOpenMPWork(StringRef Name) {
+  return any_of(OpenMPWork,
+                [&](StringRef Part) { return Name.contains(Part); });
+}
+
+} // namespace
+
+std::string moduleName(const profile::Module &Module) {
+  return sys::path::filename(Module.Path).str();
+}
+
+Frames::Frames(const profile::Profile &Profile,
+               ArrayRef<binary::Binary> Binaries, const Inventory &Loops)
+    : Profile(Profile), Binaries(Binaries), Loops(Loops) {}
+
+uint32_t Frames::functionAt(profile::Frame Frame) {
+  const binary::Symbol *Symbol = nullptr;
+  uint64_t Start = 0;
+  if (Frame.Module) {
+    Symbol = binary::rangeAt(Binaries[*Frame.Module].Symbols, Frame.Address);
+    Start = Symbol ? Symbol->Begin : Frame.Address;
+  }
+  auto [Entry, New] =
+      FunctionByStart.try_emplace({Frame.Module, Start}, Functions.size());
+  if (!New)
+    return Entry->second;
+
+  Function &Added = Functions.emplace_back();
+  if (!Frame.Module) {
+    Added.Name = "[code in no module]";
+    return Entry->second;
+  }
+  Added.Module = moduleName(Profile.Modules[*Frame.Module]);
+  Added.Name =
+      Symbol && !Symbol->Name.empty()
+          ? readable(Symbol->Name)
+          : Added.Module + "+0x" + utohexstr(Start, /*LowerCase=*/true);
+  if (Symbol && Symbol->Line)
+    Added.Where = {Symbol->File, sys::path::filename(Symbol->File).str(),
+                   Symbol->Line, 0};
+  return Entry->second;
+}
+
+const FrameInfo &Frames::resolve(profile::Frame Frame) {
+  auto [Entry, New] = Known.try_emplace({Frame.Module, Frame.Address});
+  FrameInfo &Info = Entry->second;
+  if (!New)
+    return Info;
+  Info.Function = functionAt(Frame);
+  if (!Frame.Module)
+    return Info;
+
+  const binary::Binary &Binary = Binaries[*Frame.Module];
+  Info.Owner = categorize(Functions[Info.Function].Module, Binary);
+  if (const binary::TagRange *Range =
+          binary::rangeAt(Binary.Tags, Frame.Address))
+    Info.Version =
+        Loops.versionOf(Binary.Functions[Range->Function], Range->Tag);
+  if (auto Call = Binary.Callees.find(Frame.Address);
+      Call != Binary.Callees.end())
+    Info.Callee = readable(Call->second);
+  return Info;
+}
+
+bool Frames::isWaiting(CallStack Stack) const {
+  CallStack Library = Stack.take_until(
+      [](const FrameInfo *Frame) { return Frame->Owner == Category::User; });
+  if (any_of(Library, [](const FrameInfo *Frame) {
+        return Frame->Owner == Category::MPI;
+      }))
+    return true;
+
+  // OpenMP's runtime is also below every parallel region, so it is waiting only
+  // when nothing but libc runs above it.
+  Stack = Stack.drop_while(
+      [](const FrameInfo *Frame) { return Frame->Owner == Category::Libc; });
+  if (Stack.empty() || Stack.front()->Owner != Category::OpenMP)
+    return false;
+  for (const FrameInfo *Frame : Stack) {
+    if (Frame->Owner != Category::OpenMP)
+      return !isOpenMPWork(Frame->Callee);
+    if (isOpenMPWork(Functions[Frame->Function].Name))
+      return false;
+  }
+  return true;
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,59 @@
+//===- Frames.h - What each sampled address is ------------------*- C++ -*-===//
+//
+// Its function, its loop version and whose code it is, looked up once however
+// many stacks hold it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_FRAMES_H
+#define LOOPREPORT_TOOLS_REPORT_FRAMES_H
+
+#include "tools/profile/Profile.h"
+#include "tools/report/Inventory.h"
+
+namespace loopreport::report {
+
+struct FrameInfo {
+  /// Index into Frames::Functions.
+  uint32_t Function = 0;
+  std::optional<VersionRef> Version;
+  Category Owner = Category::Other;
+  /// The demangled name that the instruction calls; empty if unknown.
+  std::string Callee;
+};
+
+/// Innermost first.
+using CallStack = llvm::ArrayRef<const FrameInfo *>;
+
+class Frames {
+public:
+  Frames(const profile::Profile &Profile,
+         llvm::ArrayRef<binary::Binary> Binaries, const Inventory &Loops);
+
+  /// The result lives as long as this object.
+  const FrameInfo &resolve(profile::Frame Frame);
+
+  /// Whether a sample is of waiting, in MPI or OpenMP, rather than of work.
+  bool isWaiting(CallStack Stack) const;
+
+  /// Those seen so far, without their times.
+  std::vector<Function> Functions;
+
+private:
+  using Key = std::pair<std::optional<uint32_t>, uint64_t>;
+
+  uint32_t functionAt(profile::Frame Frame);
+
+  const profile::Profile &Profile;
+  llvm::ArrayRef<binary::Binary> Binaries;
+  const Inventory &Loops;
+  std::map<Key, FrameInfo> Known;
+  std::map<Key, uint32_t> FunctionByStart;
+};
+
+/// The name that a report gives a module: its file's.
+std::string moduleName(const profile::Module &Module);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_FRAMES_H

@@ -1,0 +1,160 @@
+//===- Inventory.cpp - Which copies are one source loop -------------------===//
+//
+// An id hashes only the base name of its file, so a/util.c and b/util.c can
+// share one. Such loops stay apart, and the end of each path extends its id.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Inventory.h"
+
+#include "runtime/Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+/// The last Components of Path, or all of it.
+StringRef tail(StringRef Path, size_t Components) {
+  size_t Slash = Path.size();
+  while (Components-- > 0)
+    if ((Slash = Path.rfind('/', Slash)) == StringRef::npos)
+      return Path;
+  return Path.substr(Slash + 1);
+}
+
+/// For each of Count different things, Name(Index, N) with the least N that
+/// gives no other thing the same name.
+std::vector<std::string>
+shortestNames(size_t Count, function_ref<std::string(size_t, size_t)> Name) {
+  std::vector<std::string> Names(Count);
+  std::vector<bool> Done(Count);
+  for (size_t N = 1; is_contained(Done, false); ++N) {
+    StringMap<unsigned> Uses;
+    for (size_t I = 0; I < Count; ++I)
+      ++Uses[Name(I, N)];
+    for (size_t I = 0; I < Count; ++I)
+      if (!Done[I]) {
+        Names[I] = Name(I, N);
+        Done[I] = Uses[Names[I]] == 1;
+      }
+  }
+  return Names;
+}
+
+} // namespace
+
+bool hasOwnCode(facts::VersionKind Kind) {
+  using enum facts::VersionKind;
+  return Kind != Unrolled && Kind != LibraryCall && Kind != Deleted;
+}
+
+Inventory::Inventory(ArrayRef<binary::Binary> Binaries) {
+  addFiles(Binaries);
+  // Records of vanished loops come last, to add only what no other describes.
+  for (bool Vanished : {false, true})
+    for (auto [Module, Binary] : enumerate(Binaries))
+      for (const binary::Function &Function : Binary.Functions)
+        if (Function.Facts.Symbol.empty() == Vanished)
+          addFunction(Module, Function);
+  separateIds();
+}
+
+void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
+  StringSet<> Seen;
+  std::vector<StringRef> Paths;
+  for (const binary::Binary &Binary : Binaries)
+    for (const binary::Function &Function : Binary.Functions)
+      for (const facts::SourceFile &File : Function.Facts.Files) {
+        auto [Entry, New] = NormalPaths.try_emplace(File.Path);
+        if (!New)
+          continue;
+        SmallString<256> Normal(File.Path);
+        sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
+        Entry->second = Normal.str();
+        if (Seen.insert(Normal).second)
+          Paths.emplace_back(Entry->second);
+      }
+  std::vector<std::string> Short =
+      shortestNames(Paths.size(), [&](size_t I, size_t N) {
+        return tail(Paths[I], N).str();
+      });
+  for (auto [Path, Name] : zip(Paths, Short))
+    ShortPaths[Path] = Name;
+}
+
+void Inventory::addFunction(uint32_t Module, const binary::Function &Function) {
+  std::vector<uint32_t> Indices;
+  for (const facts::Loop &Facts : Function.Facts.Loops) {
+    Copy Added{Module, &Function, &Facts, 0, std::nullopt};
+    auto [Path, UserPath] = pathsOf(Added);
+    auto [Entry, New] =
+        RowByKey.try_emplace({Facts.Id, Path, UserPath}, Rows.size());
+    Added.Row = Entry->second;
+    if (New) {
+      Rows.push_back({Facts.Id, {}});
+    } else if (Function.Facts.Symbol.empty()) {
+      Indices.push_back(Rows[Added.Row].Copies.front());
+      continue;
+    }
+    if (Facts.Parent)
+      Added.Parent = Indices[*Facts.Parent];
+    uint32_t Index = Copies.size();
+    for (auto [Number, Version] : enumerate(Facts.Versions))
+      if (Version.Tag >= format::FirstVersionTag)
+        ByTag.try_emplace({&Function, Version.Tag}, Index, Number);
+    Indices.push_back(Index);
+    Rows[Added.Row].Copies.push_back(Index);
+    Copies.push_back(Added);
+  }
+}
+
+std::pair<StringRef, StringRef> Inventory::pathsOf(const Copy &Of) const {
+  const facts::Loop &Facts = *Of.Facts;
+  return {path(Of, Facts.Where.File),
+          Facts.UserSite ? path(Of, Facts.UserSite->File) : ""};
+}
+
+void Inventory::separateIds() {
+  StringMap<SmallVector<Row *, 1>> ById;
+  for (Row &Each : Rows)
+    ById[Each.Id].push_back(&Each);
+  for (const auto &Entry : ById) {
+    ArrayRef<Row *> Sharing = Entry.second;
+    if (Sharing.size() == 1)
+      continue;
+    std::vector<std::string> Ends =
+        shortestNames(Sharing.size(), [&](size_t I, size_t N) {
+          auto [Path, UserPath] = pathsOf(Copies[Sharing[I]->Copies.front()]);
+          return (Twine(tail(Path, N).size()) + ":" + tail(Path, N) +
+                  tail(UserPath, N))
+              .str();
+        });
+    for (auto [Each, End] : zip(Sharing, Ends))
+      Each->Id += "-" + utohexstr(Lo_32(xxh3_64bits(End)), /*LowerCase=*/true);
+  }
+}
+
+std::optional<VersionRef> Inventory::versionOf(const binary::Function &Function,
+                                               uint32_t Tag) const {
+  auto Found = ByTag.find({&Function, Tag});
+  return Found == ByTag.end() ? std::nullopt : std::optional(Found->second);
+}
+
+StringRef Inventory::path(const Copy &Of, uint32_t File) const {
+  return NormalPaths.at(Of.Function->Facts.Files[File].Path);
+}
+
+Location Inventory::locate(const Copy &Of, facts::Site Where) const {
+  if (!Where.Line)
+    return {};
+  StringRef Path = path(Of, Where.File);
+  return {Path.str(), ShortPaths.at(Path), Where.Line, Where.Column};
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,208 @@
+//===- Loops.cpp - The figures of each source loop ------------------------===//
+//
+// The main copy, which holds the main version, gives a row its name, its parent
+// and its first remarks.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Loops.h"
+
+#include "tools/report/Versions.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+Status statusOf(facts::VersionKind Kind) {
+  switch (Kind) {
+  case facts::VersionKind::Unrolled:
+    return Status::Unrolled;
+  case facts::VersionKind::LibraryCall:
+    return Status::LibraryCall;
+  case facts::VersionKind::Deleted:
+    return Status::Deleted;
+  default:
+    return Status::Loop;
+  }
+}
+
+Figure ratio(Count Part, Figure Whole) {
+  return Part && Whole > 0.0 ? Figure(*Part / *Whole) : std::nullopt;
+}
+
+void identify(Loop &Result, const Copy &Main, const Measurements &From) {
+  const facts::Loop &Facts = *Main.Facts;
+  const facts::Function &Function = Main.Function->Facts;
+  Result.Where = From.Loops.locate(Main, Facts.Where);
+  if (Facts.UserSite && Facts.UserSite->Line)
+    Result.UserSite = From.Loops.locate(Main, *Facts.UserSite);
+  Result.Function = Facts.SourceFunction;
+  Result.Ordinal = Facts.Ordinal;
+  Result.Module = moduleName(From.Profile.Modules[Main.Module]);
+  Result.Compiler = Function.Compiler;
+  Result.OptLevel = Function.OptLevel;
+  Result.TargetCPU = Function.TargetCPU;
+  Result.TargetVectorBits = Function.TargetVectorBits;
+  Result.SourceMD5 = Function.Files[Facts.Where.File].MD5;
+  // Inlined recursion puts a loop inside a copy of itself.
+  for (std::optional<uint32_t> Outer = Main.Parent; Outer && !Result.Parent;
+       Outer = From.Loops.Copies[*Outer].Parent)
+    if (From.Loops.Copies[*Outer].Row != Main.Row)
+      Result.Parent = From.Loops.Copies[*Outer].Row;
+}
+
+void addRegionsAndRemarks(Loop &Result, ArrayRef<const Copy *> Copies,
+                          const Inventory &Loops) {
+  std::set<std::tuple<StringRef, StringRef, StringRef, uint32_t>> Seen;
+  for (const Copy *Each : Copies) {
+    for (facts::Region Lines : Each->Facts->Regions) {
+      Region Added{Loops.path(*Each, Lines.File).str(), Lines.First,
+                   Lines.Last};
+      if (Lines.First && !is_contained(Result.Regions, Added))
+        Result.Regions.push_back(std::move(Added));
+    }
+    for (const facts::Remark &Said : Each->Facts->Remarks)
+      if (Seen.emplace(Said.Name, Said.Message,
+                       Loops.path(*Each, Said.Where.File), Said.Where.Line)
+              .second)
+        Result.Remarks.push_back(
+            {Said.Name, Said.Message, Loops.locate(*Each, Said.Where)});
+  }
+}
+
+StringRef whyWorkIsUncounted(const Loop &Result) {
+  if (Result.Fate == Status::Unrolled)
+    return "it was fully unrolled, so its work counts as that of the code "
+           "around it";
+  if (Result.Work.Flops && Result.Work.IntOps &&
+      any_of(Result.Versions, [](const Version &Each) {
+        return Each.Kind == facts::VersionKind::LibraryCall;
+      }))
+    return "the bytes that a library call moves are not counted";
+  return "the work of one of its versions could not be counted exactly";
+}
+
+void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
+               const Counters &Counted) {
+  Counts &Work = Result.Work;
+  Result.Entries = 0;
+  Work = {0, 0, 0, 0};
+  for (const Copy *Each : Copies) {
+    const facts::Loop &Facts = *Each->Facts;
+    addCount(Result.Entries,
+             Counted.evaluate(Each->Module, *Each->Function, Facts.Entries));
+    addCount(Work.Iterations,
+             Counted.evaluate(Each->Module, *Each->Function, Facts.Iterations));
+    if (Result.WhyUncounted.empty())
+      Result.WhyUncounted =
+          Facts.Iterations ? Counted.obstacle(Each->Module, *Each->Function)
+                           : StringRef(Facts.WhyUncounted);
+  }
+  for (Version &Each : Result.Versions) {
+    addCount(Work.Flops, Each.Work.Flops);
+    addCount(Work.IntOps, Each.Work.IntOps);
+    addCount(Work.Bytes, Each.Work.Bytes);
+    if (Each.Kind == facts::VersionKind::Unrolled)
+      Each.Work = {Each.Work.Iterations, {}, {}, {}};
+  }
+  if (Result.Fate == Status::Unrolled ||
+      (Result.Versions.empty() && !Work.Iterations))
+    Work = {Work.Iterations, {}, {}, {}};
+  if (Result.WhyUncounted.empty() &&
+      !(Work.Iterations && Work.Flops && Work.IntOps && Work.Bytes))
+    Result.WhyUncounted = whyWorkIsUncounted(Result);
+
+  Result.IterationsPerEntry = ratio(Work.Iterations, Result.Entries);
+  // The iterations of an unrolled copy bring no work with them.
+  if (any_of(Result.Versions, [](const Version &Each) {
+        return Each.Kind == facts::VersionKind::Unrolled &&
+               Each.Work.Iterations != 0U;
+      }))
+    return;
+  Result.FlopsPerIteration = ratio(Work.Flops, Work.Iterations);
+  Result.IntOpsPerIteration = ratio(Work.IntOps, Work.Iterations);
+  Result.BytesPerIteration = ratio(Work.Bytes, Work.Iterations);
+}
+
+void addTimes(Loop &Result, const LoopTally &Samples,
+              const Measurements &From) {
+  Result.Timing = From.Clock.summarize(Samples);
+  Result.Calls = seconds(Samples.CallsNs);
+  Result.Wait = seconds(Samples.WaitNs);
+  for (const auto &[Name, Ns] : largestFirst(Samples.NsByCallee))
+    Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
+  if (!From.RatesHold)
+    return;
+  double Nanoseconds = Result.Timing->MaxThread * 1e9;
+  Result.GFlops = ratio(Result.Work.Flops, Nanoseconds);
+  Result.GOps = ratio(Result.Work.IntOps, Nanoseconds);
+  Result.GBytes = ratio(Result.Work.Bytes, Nanoseconds);
+}
+
+Loop describe(uint32_t Index, const Measurements &From) {
+  const Row &Of = From.Loops.Rows[Index];
+  Loop Result;
+  Result.Id = Of.Id;
+  SmallVector<const Copy *> Copies;
+  for (uint32_t Each : Of.Copies)
+    Copies.push_back(&From.Loops.Copies[Each]);
+
+  std::vector<MeasuredVersion> Versions = measureVersions(Of, From);
+  Result.Fate = Status::Deleted;
+  if (!Versions.empty()) {
+    auto *Main = find(Copies, Versions.front().Holder);
+    std::rotate(Copies.begin(), Main, Main + 1);
+    Result.Fate = statusOf(Versions.front().Figures.Kind);
+    Result.Code = Versions.front().Figures.Code;
+  }
+  for (MeasuredVersion &Each : Versions)
+    Result.Versions.push_back(std::move(Each.Figures));
+
+  identify(Result, *Copies.front(), From);
+  addRegionsAndRemarks(Result, Copies, From.Loops);
+  addCounts(Result, Copies, From.Counted);
+  if (all_of(Copies, [&](const Copy *Each) { return isTimed(*Each, From); }))
+    addTimes(Result, From.Sampled.Loops[Index], From);
+  return Result;
+}
+
+void markOuterLoops(std::vector<Loop> &Loops, ArrayRef<Copy> Copies) {
+  auto Repeats = [](const facts::Version &Each) {
+    return hasOwnCode(Each.Kind) && Each.Kind != facts::VersionKind::Peeled;
+  };
+  for (const Copy &Each : Copies)
+    if (any_of(Each.Facts->Versions, Repeats))
+      for (std::optional<uint32_t> Outer = Each.Parent; Outer;
+           Outer = Copies[*Outer].Parent)
+        Loops[Copies[*Outer].Row].Innermost = false;
+}
+
+/// Functions that were inlined into each other can each hold the other's loop.
+void breakCycles(std::vector<Loop> &Loops) {
+  std::vector<std::optional<uint32_t>> ReachedFrom(Loops.size());
+  for (uint32_t Start = 0; Start < Loops.size(); ++Start)
+    for (std::optional<uint32_t> At = Start; At && !ReachedFrom[*At];
+         At = Loops[*At].Parent) {
+      ReachedFrom[*At] = Start;
+      std::optional<uint32_t> &Parent = Loops[*At].Parent;
+      if (Parent && ReachedFrom[*Parent] == Start)
+        Parent.reset();
+    }
+}
+
+} // namespace
+
+std::vector<Loop> describeLoops(const Measurements &From) {
+  std::vector<Loop> Loops;
+  Loops.reserve(From.Loops.Rows.size());
+  for (uint32_t Index = 0; Index < From.Loops.Rows.size(); ++Index)
+    Loops.push_back(describe(Index, From));
+  markOuterLoops(Loops, From.Loops.Copies);
+  breakCycles(Loops);
+  return Loops;
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,279 @@
+//===- Query.cpp - The part of a Report that was asked for ----------------===//
+//
+// Unknown figures sort last, and pass no filter that asks about them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Query.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+/// What a concise report keeps.
+constexpr size_t ConciseLoops = 12;
+constexpr size_t ConciseDescriptions = 5;
+constexpr size_t ConciseFunctions = 20;
+constexpr size_t ConciseTreeLoops = 30;
+constexpr double ConciseTreePct = 0.5;
+/// A loop is described if it takes this share of the hottest one's time.
+constexpr double ConciseDescribedShare = 0.05;
+
+using Indices = std::vector<uint32_t>;
+
+template <typename T, typename Test>
+Indices where(const std::vector<T> &All, Test Holds) {
+  Indices Found;
+  for (auto [Index, Each] : enumerate(All))
+    if (Holds(Each))
+      Found.push_back(Index);
+  return Found;
+}
+
+bool isEndOf(StringRef End, StringRef Path) {
+  End.consume_front("./");
+  return !End.empty() && Path.consume_back(End) &&
+         (Path.empty() || Path.ends_with("/"));
+}
+
+/// A line inside a loop names the innermost loops around it.
+Indices loopsAround(const Report &From, StringRef File, uint32_t Line) {
+  auto Holds = [&](const Loop &Each) {
+    return !Each.Regions.empty() && isEndOf(File, Each.Regions.front().File) &&
+           Each.Regions.front().First <= Line &&
+           Line <= Each.Regions.front().Last;
+  };
+  Indices Found = where(From.Loops, Holds);
+  uint32_t Latest = 0;
+  for (uint32_t Index : Found)
+    Latest = std::max(Latest, From.Loops[Index].Regions.front().First);
+  erase_if(Found, [&](uint32_t Index) {
+    return From.Loops[Index].Regions.front().First != Latest;
+  });
+  return Found;
+}
+
+Error noSuchLoop(const Report &From, StringRef Name, StringRef File,
+                 uint32_t Line) {
+  Indices Near = where(From.Loops, [&](const Loop &Each) {
+    return isEndOf(File, Each.Where.File);
+  });
+  if (Near.empty())
+    return createStringError("no loop is named '" + Name +
+                             "'; --loop takes FILE:LINE or an id, and "
+                             "`--format csv` lists them all");
+  auto Distance = [&](uint32_t Index) {
+    return std::abs(int64_t{From.Loops[Index].Where.Line} - Line);
+  };
+  return createStringError(
+      "there is no loop at " + Name + "; the nearest is " +
+      label(From.Loops[*std::ranges::min_element(Near, {}, Distance)]));
+}
+
+Expected<Indices> findLoops(const Report &From, StringRef Name) {
+  Indices Found = where(From.Loops, [&](const Loop &Each) {
+    return Each.Id == Name || (!Each.Where.Line && label(Each) == Name);
+  });
+  if (!Found.empty())
+    return Found;
+
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  StringRef File = Name;
+  for (int Field = 0; Field < 2; ++Field) {
+    auto [Before, Last] = File.rsplit(':');
+    uint32_t Number = 0;
+    if (!to_integer(Last, Number, 10))
+      break;
+    Column = std::exchange(Line, Number);
+    File = Before;
+  }
+  auto IsThere = [&](const Location &Where) {
+    return isEndOf(File, Where.File) && Where.Line == Line &&
+           (!Column || Where.Column == Column);
+  };
+  Found = where(From.Loops, [&](const Loop &Each) {
+    return IsThere(Each.Where) || (Each.UserSite && IsThere(*Each.UserSite));
+  });
+  if (Found.empty() && !Column)
+    Found = loopsAround(From, File, Line);
+  if (Found.empty())
+    return noSuchLoop(From, Name, File, Line);
+  return Found;
+}
+
+bool has(StringRef Name, StringRef Part) { return Name.contains(Part); }
+
+bool passes(const Loop &Each, const Query &Asked) {
+  bool InFunction = has(Each.Function, Asked.Function) ||
+                    any_of(Each.Versions, [&](const Version &Held) {
+                      return has(Held.Function, Asked.Function);
+                    });
+  bool InModule = has(Each.Module, Asked.Module) ||
+                  any_of(Each.Versions, [&](const Version &Held) {
+                    return has(Held.Module, Asked.Module);
+                  });
+  bool InFile = has(Each.Where.File, Asked.File) ||
+                (Each.UserSite && has(Each.UserSite->File, Asked.File));
+  return InFunction && InModule && InFile &&
+         (!Asked.MinCoveragePct ||
+          (Each.Timing && Each.Timing->CoveragePct >= Asked.MinCoveragePct)) &&
+         (!Asked.Innermost || Each.Innermost) &&
+         (!Asked.NotVectorized || (Each.Code && !Each.Code->vectorized()));
+}
+
+bool passes(const Function &Each, const Query &Asked) {
+  bool Named = has(Each.Name, Asked.Function) ||
+               any_of(Each.CalledAs, [&](StringRef Name) {
+                 return has(Name, Asked.Function);
+               });
+  return Named && has(Each.Where.File, Asked.File) &&
+         has(Each.Module, Asked.Module) &&
+         Each.Timing.CoveragePct >= Asked.MinCoveragePct;
+}
+
+/// Absent for the keys that leave the report's own order.
+Figure sortValue(const Time &Of, SortKey Key) {
+  if (Key == SortKey::Self)
+    return Of.Self;
+  return Key == SortKey::Total ? Figure(Of.Total) : std::nullopt;
+}
+
+Figure sortValue(const Function &Of, SortKey Key) {
+  return sortValue(Of.Timing, Key);
+}
+
+Figure sortValue(const Loop &Of, SortKey Key) {
+  switch (Key) {
+  case SortKey::Calls:
+    return Of.Calls;
+  case SortKey::Entries:
+    return Of.Entries;
+  case SortKey::Iterations:
+    return Of.Work.Iterations;
+  case SortKey::Flops:
+    return Of.Work.Flops;
+  case SortKey::Bytes:
+    return Of.Work.Bytes;
+  case SortKey::GFlops:
+    return Of.GFlops;
+  default:
+    return Of.Timing ? sortValue(*Of.Timing, Key) : std::nullopt;
+  }
+}
+
+template <typename T>
+void order(Indices &Chosen, const std::vector<T> &All, SortKey Key) {
+  auto Place = [&](uint32_t Index) {
+    const Location &Where = All[Index].Where;
+    return std::tuple(!Where.Line, StringRef(Where.File), Where.Line,
+                      Where.Column, Index);
+  };
+  sort(Chosen, [&](uint32_t A, uint32_t B) {
+    return Key == SortKey::Location ? Place(A) < Place(B)
+                                    : std::pair(sortValue(All[B], Key), A) <
+                                          std::pair(sortValue(All[A], Key), B);
+  });
+}
+
+/// The nodes of the Chosen loops that have LeastPct, and those above them.
+Indices nodesOf(const Report &From, const Indices &Chosen, double LeastPct) {
+  std::vector<bool> IsChosen(From.Loops.size());
+  for (uint32_t Index : Chosen)
+    IsChosen[Index] = true;
+  Indices Nodes;
+  // Walking backwards, a kept node's parent is the next that is less deep.
+  uint32_t Below = 0;
+  for (uint32_t Index = From.Tree.size(); Index-- > 0;) {
+    const TreeNode &Node = From.Tree[Index];
+    if (Node.Depth < Below ||
+        (IsChosen[Node.Loop] && Node.TotalPct.value_or(LeastPct) >= LeastPct)) {
+      Nodes.push_back(Index);
+      Below = Node.Depth;
+    }
+  }
+  std::ranges::reverse(Nodes);
+  return Nodes;
+}
+
+void limitLoops(Selection &Chosen, const Report &From, size_t Limit,
+                bool DropNeverRun) {
+  Indices Kept;
+  for (uint32_t Index : Chosen.Loops) {
+    const Loop &Each = From.Loops[Index];
+    if (Kept.size() < Limit && !(DropNeverRun && Each.neverRan())) {
+      Kept.push_back(Index);
+      continue;
+    }
+    ++Chosen.MoreLoops;
+    Chosen.MoreThatNeverRan += Each.neverRan();
+    if (Each.Timing && From.Totals.Loops)
+      Chosen.MoreLoopsPct =
+          Chosen.MoreLoopsPct.value_or(0) + Each.Timing->CoveragePct;
+  }
+  Chosen.Loops = std::move(Kept);
+}
+
+size_t worthDescribing(const Report &From, const Indices &Loops, SortKey Key) {
+  auto Seconds = [&](size_t Place) {
+    return From.Loops[Loops[Place]].Timing.value_or(Time()).MaxThread;
+  };
+  size_t Number = 0;
+  while (Number < std::min(Loops.size(), ConciseDescriptions) &&
+         (Key != SortKey::Time ||
+          Seconds(Number) >= ConciseDescribedShare * Seconds(0)))
+    ++Number;
+  return Number;
+}
+
+} // namespace
+
+std::string label(const Loop &Of) {
+  return Of.Where.Line ? Of.Where.ShortFile + ":" + utostr(Of.Where.Line)
+                       : Of.Function + "#" + utostr(Of.Ordinal);
+}
+
+Expected<Selection> select(const Report &From, const Query &Asked) {
+  Selection Chosen;
+  Chosen.Shown = Asked.Shown;
+  Chosen.InFull = Asked.Loop.has_value();
+  if (!Asked.Loop)
+    Chosen.Loops = where(From.Loops, [](const Loop &) { return true; });
+  else if (Error Failure = findLoops(From, *Asked.Loop).moveInto(Chosen.Loops))
+    return Failure;
+  erase_if(Chosen.Loops,
+           [&](uint32_t Index) { return !passes(From.Loops[Index], Asked); });
+  Chosen.Functions = where(From.Functions, [&](const Function &Each) {
+    return passes(Each, Asked);
+  });
+  order(Chosen.Loops, From.Loops, Asked.Sort);
+  order(Chosen.Functions, From.Functions, Asked.Sort);
+
+  bool Concise = Asked.Concise && !Asked.Top && !Asked.Loop;
+  size_t AllNodes = nodesOf(From, Chosen.Loops, 0).size();
+  size_t ConciseLimit =
+      Asked.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops;
+  limitLoops(Chosen, From,
+             Concise ? ConciseLimit : Asked.Top.value_or(SIZE_MAX), Concise);
+  bool WellSampled = From.Totals.Samples * ConciseTreePct >= 100;
+  Chosen.Tree =
+      nodesOf(From, Chosen.Loops, Concise && WellSampled ? ConciseTreePct : 0);
+  Chosen.MoreNodes = AllNodes - Chosen.Tree.size();
+
+  size_t Functions =
+      std::min(Chosen.Functions.size(),
+               Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX));
+  Chosen.MoreFunctions = Chosen.Functions.size() - Functions;
+  Chosen.Functions.resize(Functions);
+
+  if (Asked.Shown == View::Loops && !Asked.Brief)
+    Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked.Sort)
+                               : Chosen.Loops.size();
+  return Chosen;
+}
+
+} // namespace loopreport::report

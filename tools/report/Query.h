@@ -1,0 +1,77 @@
+//===- Query.h - The part of a Report that was asked for --------*- C++ -*-===//
+//
+// Filters, order and limits are applied here, once for every format.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_QUERY_H
+#define LOOPREPORT_TOOLS_REPORT_QUERY_H
+
+#include "tools/report/Report.h"
+
+namespace loopreport::report {
+
+enum class View : uint8_t { Loops, Tree, Functions };
+
+enum class SortKey : uint8_t {
+  Time,
+  Self,
+  Total,
+  Calls,
+  Entries,
+  Iterations,
+  Flops,
+  Bytes,
+  GFlops,
+  Location
+};
+
+struct Query {
+  View Shown = View::Loops;
+  SortKey Sort = SortKey::Time;
+  std::optional<size_t> Top;
+  /// Without Top, keep to what fills a screen or two.
+  bool Concise = false;
+  /// Describe no loop beyond its row in the table.
+  bool Brief = false;
+  /// FILE:LINE, FILE:LINE:COLUMN, FUNCTION#ORDINAL or an id.
+  std::optional<std::string> Loop;
+
+  /// Parts of names; an empty one matches all.
+  std::string Function;
+  std::string File;
+  std::string Module;
+  Figure MinCoveragePct;
+  bool Innermost = false;
+  bool NotVectorized = false;
+};
+
+/// Indices into the Report's lists, in the order to show them.
+struct Selection {
+  View Shown = View::Loops;
+  std::vector<uint32_t> Loops;
+  std::vector<uint32_t> Functions;
+  std::vector<uint32_t> Tree;
+  /// The first so many of Loops are described, with their source.
+  size_t Described = 0;
+  /// Whether they were asked for by name, and so are described in full.
+  bool InFull = false;
+
+  /// What passed the filters and fell to the limit.
+  size_t MoreLoops = 0;
+  size_t MoreThatNeverRan = 0;
+  Figure MoreLoopsPct;
+  size_t MoreFunctions = 0;
+  size_t MoreNodes = 0;
+};
+
+/// Fails if Asked.Loop names no loop.
+llvm::Expected<Selection> select(const Report &From, const Query &Asked);
+
+/// `file.c:12`, or `function#2` without debug information. Query::Loop takes
+/// it.
+std::string label(const Loop &Of);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_QUERY_H

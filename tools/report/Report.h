@@ -1,0 +1,260 @@
+//===- Report.h - Everything that a view can show ---------------*- C++ -*-===//
+//
+// docs/metrics.md defines the figures. Times are in seconds, and whatever is
+// unknown is absent, never zero.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_REPORT_H
+#define LOOPREPORT_TOOLS_REPORT_REPORT_H
+
+#include "passes/facts/Facts.h"
+
+#include <array>
+
+namespace loopreport::report {
+
+using Count = std::optional<uint64_t>;
+using Figure = std::optional<double>;
+
+/// Line is 0, and the names are empty, without debug information.
+struct Location {
+  std::string File;
+  /// The shortest end of File that tells it from the report's other files.
+  std::string ShortFile;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+};
+
+struct Region {
+  std::string File;
+  uint32_t First = 0;
+  uint32_t Last = 0;
+
+  bool operator==(const Region &) const = default;
+};
+
+/// The samples of a loop or function.
+struct Time {
+  double Self = 0;
+  double Total = 0;
+  /// Two standard errors of Self: 2 Self / sqrt(Samples).
+  Figure Error;
+  /// Self, and Total, over all CPU time.
+  double CoveragePct = 0;
+  double TotalPct = 0;
+  /// Coverage x the CPU time of the busiest thread.
+  double Wall = 0;
+  double MaxThread = 0;
+  double Deviation = 0;
+  double DeviationCoveragePct = 0;
+  uint64_t Threads = 0;
+  uint64_t Samples = 0;
+};
+
+struct Callee {
+  std::string Name;
+  double Seconds = 0;
+  /// Of the loop's self time.
+  double SharePct = 0;
+};
+
+struct Remark {
+  std::string Name;
+  std::string Message;
+  Location Where;
+};
+
+/// What the compiler knew of one version's code; absent if it has none.
+struct Shape {
+  facts::Vectorizer VectorizedBy = facts::Vectorizer::None;
+  uint32_t Lanes = 1;
+  /// Packed / Packable.
+  Figure VectorRatioPct;
+  /// BitsUsed / Packable / the CPU's vector bits, at most 100.
+  Figure VectorLengthUsePct;
+  Count Paths;
+  std::optional<facts::Strides> Strides;
+
+  bool vectorized() const { return VectorizedBy != facts::Vectorizer::None; }
+};
+
+struct Counts {
+  Count Iterations;
+  Count Flops;
+  Count IntOps;
+  Count Bytes;
+};
+
+struct Version {
+  facts::VersionKind Kind = facts::VersionKind::Scalar;
+  bool AlsoFallback = false;
+  /// The function whose code holds it, and the calls that inlined it there.
+  std::string Function;
+  std::string Module;
+  std::vector<Location> InlinedAt;
+  Count IterationsPerTrip;
+  std::optional<Shape> Code;
+  Counts Work;
+  /// Of the iterations of all versions.
+  Figure IterationsPct;
+  Figure Self;
+};
+
+/// What became of a loop, by the version that does most of its work.
+enum class Status : uint8_t { Loop, Unrolled, LibraryCall, Deleted };
+
+struct SourceLine {
+  uint32_t Number = 0;
+  std::string Text;
+};
+
+/// A source loop, over all its copies.
+struct Loop {
+  std::string Id;
+  /// Index into Report::Loops.
+  std::optional<uint32_t> Parent;
+  Location Where;
+  /// For a loop of a system header, the user's line that it serves.
+  std::optional<Location> UserSite;
+  std::string Function;
+  uint32_t Ordinal = 0;
+  std::string Module;
+  std::vector<Region> Regions;
+  Status Fate = Status::Loop;
+  bool Innermost = true;
+  std::string Compiler;
+  std::string OptLevel;
+  std::string TargetCPU;
+  uint32_t TargetVectorBits = 0;
+
+  /// These three are present together.
+  std::optional<Time> Timing;
+  Figure Calls;
+  Figure Wait;
+  /// What Calls went to, largest first.
+  std::vector<Callee> Callees;
+
+  Count Entries;
+  Counts Work;
+  /// Why some count is absent; empty if none is.
+  std::string WhyUncounted;
+  Figure IterationsPerEntry;
+  Figure FlopsPerIteration;
+  Figure IntOpsPerIteration;
+  Figure BytesPerIteration;
+  /// Work over Time::MaxThread, in 10^9 a second.
+  Figure GFlops;
+  Figure GOps;
+  Figure GBytes;
+
+  /// That of the main version.
+  std::optional<Shape> Code;
+  /// The main one first.
+  std::vector<Version> Versions;
+  std::vector<Remark> Remarks;
+
+  /// Of the text of Where.File that was compiled.
+  std::string SourceMD5;
+  /// attachSources() fills one of these two.
+  std::vector<SourceLine> Source;
+  std::string WhyNoSource;
+
+  bool neverRan() const {
+    return Work.Iterations == 0U && !(Timing && Timing->Total > 0);
+  }
+};
+
+struct Function {
+  std::string Name;
+  /// The other names that calls reached it by: `expf` for libm's variant of it.
+  std::vector<std::string> CalledAs;
+  std::string Module;
+  Location Where;
+  Time Timing;
+};
+
+/// A loop in one context. A loop that several others call has several nodes.
+struct TreeNode {
+  uint32_t Loop = 0; ///< Index into Report::Loops.
+  uint32_t Depth = 0;
+  /// Whether the node above reaches it by a call that was not inlined.
+  bool Called = false;
+  Figure Self;
+  Figure Total;
+  Figure SelfPct;
+  Figure TotalPct;
+};
+
+struct Run {
+  std::string Name;
+  std::vector<std::string> Command;
+  std::string Profile;
+  std::string Host;
+  std::string CpuName;
+  uint32_t VectorBits = 0;
+  /// 0 if sampling was off.
+  uint32_t Frequency = 0;
+  double Wall = 0;
+  double Cpu = 0;
+  uint64_t Processes = 0;
+  uint64_t Threads = 0;
+  uint64_t ThreadsStarted = 0;
+  bool Complete = false;
+};
+
+/// Whose code an instruction is. User code is in a module with loop facts.
+enum class Category : uint8_t { User, Libm, Libc, OpenMP, MPI, Other };
+inline constexpr std::array<llvm::StringLiteral, 6> CategoryNames = {
+    "user", "libm", "libc", "openmp", "mpi", "other"};
+
+/// A part of the run's CPU time.
+struct Share {
+  double Seconds = 0;
+  double Pct = 0;
+};
+
+/// Loops + Outside + Unsampled = Run::Cpu.
+struct Summary {
+  std::optional<Share> Loops;
+  std::optional<Share> Outside;
+  Share Unsampled;
+  /// A part of Loops.
+  std::optional<Share> Innermost;
+  /// A part of Outside.
+  std::optional<Share> Wait;
+  /// By program counter, in the order of Category.
+  std::array<std::optional<Share>, CategoryNames.size()> Categories;
+  /// The mean over threads of time not spent waiting, over its maximum.
+  Figure BalancePct;
+  uint64_t Samples = 0;
+};
+
+struct Check {
+  std::string Id;
+  bool Passed = false;
+  std::string Message;
+};
+
+struct Report {
+  Run Ran;
+  Summary Totals;
+  std::vector<Check> Checks;
+  /// Both hottest first.
+  std::vector<Loop> Loops;
+  std::vector<Function> Functions;
+  /// In preorder, the hottest sibling first.
+  std::vector<TreeNode> Tree;
+  /// One message for each file of the profile that could not be read.
+  std::vector<std::string> Damage;
+};
+
+inline llvm::StringRef name(Status Fate) {
+  constexpr std::array<llvm::StringLiteral, 4> Names = {
+      "loop", "unrolled", "library-call", "deleted"};
+  return Names[static_cast<size_t>(Fate)];
+}
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_REPORT_H

@@ -1,0 +1,121 @@
+//===- Threads.cpp - Time, thread by thread -------------------------------===//
+//
+// A killed process's clocks were last read before its last samples, so no CPU
+// time is taken to be less than the samples in it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Threads.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+/// Processes of one host, each started after the last had ended.
+struct Succession {
+  StringRef Host;
+  uint64_t EndNs = 0;
+  std::vector<uint32_t> Threads;
+};
+
+Succession &successionFor(std::vector<Succession> &All,
+                          const profile::Process &Process) {
+  auto Free = find_if(All, [&](const Succession &Each) {
+    return Each.Host == Process.Host && Each.EndNs <= Process.StartNs;
+  });
+  Succession &Found = Free == All.end() ? All.emplace_back() : *Free;
+  Found.Host = Process.Host;
+  Found.EndNs = Process.StartNs + Process.WallNs;
+  return Found;
+}
+
+/// The population standard deviation of Values, padded with zeros to Size.
+double deviation(ArrayRef<double> Values, uint64_t Size) {
+  if (Values.empty())
+    return 0;
+  double Mean = 0;
+  for (double Value : Values)
+    Mean += Value / Size;
+  double Squares = (Size - Values.size()) * Mean * Mean;
+  for (double Value : Values)
+    Squares += (Value - Mean) * (Value - Mean);
+  return std::sqrt(Squares / Size);
+}
+
+} // namespace
+
+Threads::Threads(const profile::Profile &Profile) {
+  std::vector<Succession> Successions;
+  uint64_t LastEndNs = 0;
+  for (const profile::Process &Process : Profile.Processes) {
+    std::vector<uint32_t> &Own = successionFor(Successions, Process).Threads;
+    uint64_t ProcessSampledNs = 0;
+    for (auto [Index, Thread] : enumerate(Process.Threads)) {
+      if (Index == Own.size()) {
+        Own.push_back(ThreadNs.size());
+        ThreadNs.push_back(0);
+      }
+      uint64_t SampledNs = 0;
+      for (const profile::Stack &Stack : Thread.Stacks)
+        SampledNs += Stack.CpuNs;
+      ThreadNs[Own[Index]] += std::max(Thread.CpuNs, SampledNs);
+      ProcessSampledNs += SampledNs;
+    }
+    Numbers.push_back(Own);
+    CpuNs += std::max(Process.CpuNs, ProcessSampledNs);
+
+    uint64_t EndNs = std::max(LastEndNs, Process.StartNs + Process.WallNs);
+    WallNs += EndNs - std::max(LastEndNs, Process.StartNs);
+    LastEndNs = EndNs;
+  }
+  for (uint64_t Ns : ThreadNs)
+    BusiestNs = std::max(BusiestNs, Ns);
+  for (uint32_t Thread = 0; Thread < ThreadNs.size(); ++Thread)
+    Active += isActive(Thread);
+}
+
+Time Threads::summarize(const Tally &Samples) const {
+  Time Result;
+  Result.Self = seconds(Samples.SelfNs);
+  Result.Total = seconds(Samples.TotalNs);
+  Result.Samples = Samples.Samples;
+  if (Samples.Samples)
+    Result.Error = 2 * Result.Self / std::sqrt(Samples.Samples);
+  Result.CoveragePct = percent(Samples.SelfNs, CpuNs);
+  Result.TotalPct = percent(Samples.TotalNs, CpuNs);
+  Result.Wall = Result.CoveragePct / 100 * seconds(BusiestNs);
+
+  SmallVector<double> Times;
+  SmallVector<double> Coverages;
+  for (auto [Thread, Ns] : Samples.SelfNsByThread) {
+    Result.MaxThread = std::max(Result.MaxThread, seconds(Ns));
+    if (isActive(Thread)) {
+      Times.push_back(seconds(Ns));
+      Coverages.push_back(percent(Ns, ThreadNs[Thread]));
+    }
+  }
+  Result.Threads = Times.size();
+  Result.Deviation = deviation(Times, Active);
+  Result.DeviationCoveragePct = deviation(Coverages, Active);
+  return Result;
+}
+
+Figure Threads::balancePct(const Tally &Samples) const {
+  uint64_t SumNs = 0;
+  uint64_t MaxNs = 0;
+  for (auto [Thread, Ns] : Samples.SelfNsByThread)
+    if (isActive(Thread)) {
+      SumNs += Ns;
+      MaxNs = std::max(MaxNs, Ns);
+    }
+  if (!MaxNs)
+    return std::nullopt;
+  return percent(static_cast<double>(SumNs) / Active, MaxNs);
+}
+
+} // namespace loopreport::report

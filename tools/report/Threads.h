@@ -1,0 +1,76 @@
+//===- Threads.h - Time, thread by thread -----------------------*- C++ -*-===//
+//
+// Threads that ran one after another count as one. The runtime sees to that
+// within a process; here it is done for processes that follow one another.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_THREADS_H
+#define LOOPREPORT_TOOLS_REPORT_THREADS_H
+
+#include "tools/profile/Profile.h"
+#include "tools/report/Report.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+
+namespace loopreport::report {
+
+inline double seconds(uint64_t Ns) { return static_cast<double>(Ns) / 1e9; }
+
+/// 0 of nothing is 0%.
+inline double percent(double Part, double Whole) {
+  return Whole > 0 ? 100 * Part / Whole : 0;
+}
+
+/// The samples charged to one loop or function.
+struct Tally {
+  uint64_t SelfNs = 0;
+  uint64_t TotalNs = 0;
+  uint64_t Samples = 0;
+  std::map<uint32_t, uint64_t> SelfNsByThread;
+
+  void addSelf(uint32_t Thread, const profile::Stack &Stack) {
+    SelfNs += Stack.CpuNs;
+    Samples += Stack.Samples;
+    SelfNsByThread[Thread] += Stack.CpuNs;
+  }
+};
+
+class Threads {
+public:
+  explicit Threads(const profile::Profile &Profile);
+
+  /// The number, from 0, of the thread that a process's Index-th counts as.
+  uint32_t number(size_t Process, size_t Index) const {
+    return Numbers[Process][Index];
+  }
+
+  /// Those with at least 1% of the busiest one's CPU time.
+  uint64_t numActive() const { return Active; }
+  uint64_t cpuNs() const { return CpuNs; }
+  /// The time in which at least one process was alive.
+  uint64_t wallNs() const { return WallNs; }
+
+  Time summarize(const Tally &Samples) const;
+  /// The mean over active threads of a tally's self time, over its maximum.
+  Figure balancePct(const Tally &Samples) const;
+  Share share(uint64_t Ns) const { return {seconds(Ns), percent(Ns, CpuNs)}; }
+
+private:
+  bool isActive(uint32_t Thread) const {
+    return ThreadNs[Thread] * 100 >= BusiestNs;
+  }
+
+  std::vector<std::vector<uint32_t>> Numbers;
+  std::vector<uint64_t> ThreadNs;
+  uint64_t BusiestNs = 0;
+  uint64_t Active = 0;
+  uint64_t CpuNs = 0;
+  uint64_t WallNs = 0;
+};
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_THREADS_H

@@ -1,0 +1,119 @@
+//===- Versions.cpp - The versions of one source loop ---------------------===//
+//
+// The work of an unrolled version is counted in the enclosing loop, and the
+// bytes that a memset moves are not counted at all. Neither is a zero.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Versions.h"
+
+#include "runtime/Format.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+Shape shapeOf(const facts::Version &Facts, uint32_t VectorBits) {
+  Shape Code;
+  Code.VectorizedBy = Facts.VectorizedBy;
+  Code.Lanes = Facts.Lanes;
+  Code.Paths = Facts.Paths;
+  Code.Strides = Facts.Streams;
+  if (!Facts.Packable)
+    return Code;
+  Code.VectorRatioPct = percent(Facts.Packed, Facts.Packable);
+  if (VectorBits)
+    Code.VectorLengthUsePct = std::min(
+        100.0, percent(static_cast<double>(Facts.BitsUsed) / Facts.Packable,
+                       VectorBits));
+  return Code;
+}
+
+Version measure(const Copy &Holder, const facts::Version &Facts,
+                const Measurements &From) {
+  Version Result;
+  Result.Kind = Facts.Kind;
+  Result.AlsoFallback = Facts.AlsoFallback;
+  Result.Function = demangle(Holder.Function->Facts.Symbol);
+  Result.Module = moduleName(From.Profile.Modules[Holder.Module]);
+  for (facts::Site Call : Holder.Facts->InlinedAt)
+    if (Call.Line)
+      Result.InlinedAt.push_back(From.Loops.locate(Holder, Call));
+  if (Facts.IterationsPerTrip)
+    Result.IterationsPerTrip = Facts.IterationsPerTrip;
+  if (hasOwnCode(Facts.Kind))
+    Result.Code = shapeOf(Facts, From.Ran.VectorBits);
+
+  auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
+    return From.Counted.evaluate(Holder.Module, *Holder.Function, Formula);
+  };
+  Counts &Work = Result.Work;
+  Work = {Evaluate(Facts.Iterations), Evaluate(Facts.Flops),
+          Evaluate(Facts.IntOps), Evaluate(Facts.Bytes)};
+  if (Facts.Kind == facts::VersionKind::LibraryCall && Work.Iterations != 0U)
+    Work.Bytes.reset();
+  return Result;
+}
+
+bool ran(const Version &Figures) {
+  return Figures.Work.Iterations > 0U || Figures.Self > 0.0;
+}
+
+} // namespace
+
+bool isTimed(const Copy &Of, const Measurements &From) {
+  return From.Ran.Frequency &&
+         (Of.Function->Tagged ||
+          all_of(Of.Facts->Versions, [](const facts::Version &Facts) {
+            return Facts.Tag == format::NoTag;
+          }));
+}
+
+std::vector<MeasuredVersion> measureVersions(const Row &Of,
+                                             const Measurements &From) {
+  std::vector<MeasuredVersion> Versions;
+  Count Iterations = 0;
+  bool CodeIsCounted = true;
+  for (uint32_t Index : Of.Copies) {
+    const Copy &Holder = From.Loops.Copies[Index];
+    for (auto [Number, Facts] : enumerate(Holder.Facts->Versions)) {
+      Version Figures = measure(Holder, Facts, From);
+      if (isTimed(Holder, From)) {
+        auto Found = From.Sampled.NsByVersion.find({Index, Number});
+        Figures.Self = Found == From.Sampled.NsByVersion.end()
+                           ? 0
+                           : seconds(Found->second);
+      }
+      addCount(Iterations, Figures.Work.Iterations);
+      CodeIsCounted &= !Figures.Code || Figures.Work.Iterations;
+      Versions.push_back({&Holder, Number, std::move(Figures)});
+    }
+  }
+  if (Iterations > 0U)
+    for (MeasuredVersion &Each : Versions)
+      Each.Figures.IterationsPct =
+          percent(*Each.Figures.Work.Iterations, *Iterations);
+
+  // The row's time and work are those of versions with code, so one of those
+  // that ran comes before any without.
+  auto Weight = [&](const Version &Figures) {
+    bool HasCode = Figures.Code.has_value();
+    bool MayHaveRun = ran(Figures) || !Figures.Work.Iterations;
+    return std::tuple(MayHaveRun && HasCode,
+                      CodeIsCounted ? Figures.Work.Iterations.value_or(0) : 0,
+                      Figures.Self.value_or(0), HasCode,
+                      HasCode ? Figures.Code->Lanes : 0,
+                      Figures.IterationsPerTrip.value_or(0),
+                      Figures.Kind != facts::VersionKind::Deleted);
+  };
+  sort(Versions, [&](const MeasuredVersion &A, const MeasuredVersion &B) {
+    return std::tuple(Weight(B.Figures), A.Holder, A.Number) <
+           std::tuple(Weight(A.Figures), B.Holder, B.Number);
+  });
+  return Versions;
+}
+
+} // namespace loopreport::report

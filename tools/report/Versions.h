@@ -1,0 +1,31 @@
+//===- Versions.h - The versions of one source loop -------------*- C++ -*-===//
+//
+// Measures each, and picks the one that speaks for the loop.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_VERSIONS_H
+#define LOOPREPORT_TOOLS_REPORT_VERSIONS_H
+
+#include "tools/report/Loops.h"
+
+namespace loopreport::report {
+
+struct MeasuredVersion {
+  const Copy *Holder = nullptr;
+  /// Its place among the holder's versions.
+  size_t Number = 0;
+  Version Figures;
+};
+
+/// Whether samples in a copy's code can be recognized.
+bool isTimed(const Copy &Of, const Measurements &From);
+
+/// The main version first: that with most iterations, else most time, else the
+/// widest.
+std::vector<MeasuredVersion> measureVersions(const Row &Of,
+                                             const Measurements &From);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_VERSIONS_H

@@ -1,0 +1,2 @@
+add_library(LoopReportSupport STATIC Strings.cpp)
+target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)

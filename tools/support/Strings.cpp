@@ -1,0 +1,151 @@
+//===- Strings.cpp - Showing names that may hold anything -----------------===//
+//
+// Widths are a terminal's columns, so a CJK character counts as two.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+constexpr StringLiteral Ellipsis = "...";
+
+StringRef firstCharacter(StringRef Text) {
+  return Text.take_front(getNumBytesForUTF8(Text.front()));
+}
+
+/// Formatting characters are not: some reverse the text that follows them.
+bool isShown(StringRef Character) {
+  const UTF8 *Next = Character.bytes_begin();
+  UTF32 Code = 0;
+  return convertUTF8Sequence(&Next, Character.bytes_end(), &Code,
+                             strictConversion) == conversionOK &&
+         sys::unicode::isPrintable(Code) && !sys::unicode::isFormatting(Code);
+}
+
+/// The longest start of Text that fits Width.
+StringRef takeColumns(StringRef Text, size_t Width) {
+  size_t Bytes = 0;
+  for (size_t Used = 0; Bytes < Text.size();) {
+    StringRef Character = firstCharacter(Text.drop_front(Bytes));
+    if ((Used += columns(Character)) > Width)
+      break;
+    Bytes += Character.size();
+  }
+  return Text.take_front(Bytes);
+}
+
+} // namespace
+
+std::string printable(StringRef Bytes) {
+  std::string Text;
+  while (!Bytes.empty()) {
+    StringRef Character = firstCharacter(Bytes);
+    if (isPrint(Bytes.front()) || isShown(Character)) {
+      Text += Character;
+    } else {
+      Character = Bytes.take_front();
+      Text += "\\x" + toHex(Character, /*LowerCase=*/true);
+    }
+    Bytes = Bytes.drop_front(Character.size());
+  }
+  return Text;
+}
+
+size_t columns(StringRef Text) {
+  int Width = sys::unicode::columnWidthUTF8(Text);
+  return Width < 0 ? Text.size() : Width;
+}
+
+std::string elideEnd(StringRef Text, size_t Width) {
+  if (columns(Text) <= Width)
+    return Text.str();
+  return (takeColumns(Text, Width - std::min(Width, Ellipsis.size())) +
+          Ellipsis.take_front(Width))
+      .str();
+}
+
+std::string elideStart(StringRef Text, size_t Width) {
+  size_t Used = columns(Text);
+  if (Used <= Width)
+    return Text.str();
+  while (!Text.empty() && Used + Ellipsis.size() > Width) {
+    StringRef Character = firstCharacter(Text);
+    Used -= columns(Character);
+    Text = Text.drop_front(Character.size());
+  }
+  return (Ellipsis.take_front(Width) + Text).str();
+}
+
+std::vector<std::string> wrap(StringRef Text, size_t Width) {
+  assert(Width >= 2 && "a line must hold any one character");
+  std::vector<std::string> Lines;
+  while (!(Text = Text.ltrim(' ')).empty()) {
+    StringRef Line = takeColumns(Text, Width);
+    if (Line.size() < Text.size() && Text[Line.size()] != ' ')
+      Line = Line.take_front(Line.rfind(' '));
+    Lines.push_back(Line.rtrim(' ').str());
+    Text = Text.drop_front(Line.size());
+  }
+  return Lines;
+}
+
+std::string shortFunctionName(StringRef Name) {
+  constexpr StringLiteral Operator = "operator";
+  std::string Short;
+  unsigned Depth = 0;
+  for (StringRef Rest = Name; !Rest.empty();) {
+    if (Rest.consume_front("(anonymous namespace)::"))
+      continue;
+    size_t Length = 1;
+    char Next = Rest.front();
+    if (Rest.starts_with("operator()") || Rest.starts_with("operator[]") ||
+        Rest.starts_with("operator ")) {
+      Length = Operator.size() + 2;
+    } else if (Rest.starts_with(Operator)) {
+      Length = std::min(Rest.size(),
+                        Rest.find_first_not_of("<>=-", Operator.size()));
+    } else if (Next == '<' || Next == '(') {
+      ++Depth;
+    } else if ((Next == '>' || Next == ')') && Depth > 0) {
+      --Depth;
+      Length = 0;
+    } else if (Next == ' ' && Depth == 0) {
+      // What follows is a qualifier or clone's suffix, or else the name itself.
+      StringRef Word = Rest.drop_front().take_while(isAlpha);
+      if (!Word.empty() && Word != "const" && Word != "volatile")
+        Short.clear();
+      else
+        Rest = Rest.drop_front(Word.size());
+      Length = 0;
+    }
+    if (Depth == 0)
+      Short += Rest.take_front(Length);
+    Rest = Rest.drop_front(std::max<size_t>(Length, 1));
+  }
+  return Short.empty() || Name.starts_with("[") ? Name.str() : Short;
+}
+
+std::string shellQuote(StringRef Word) {
+  return "'" + join(split(Word, '\''), R"('\'')") + "'";
+}
+
+std::string commandLine(ArrayRef<std::string> Words) {
+  auto IsPlain = [](char Each) {
+    return isAlnum(Each) || StringRef("%+,-./:=@_").contains(Each);
+  };
+  std::vector<std::string> Typed;
+  for (const std::string &Word : Words)
+    Typed.push_back(!Word.empty() && all_of(Word, IsPlain) ? Word
+                                                           : shellQuote(Word));
+  return join(Typed, " ");
+}
+
+} // namespace loopreport

@@ -1,0 +1,42 @@
+//===- Strings.h - Showing names that may hold anything ---------*- C++ -*-===//
+//
+// Paths, symbols and source lines are bytes from outside. They pass through
+// printable() before they reach a terminal.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_SUPPORT_STRINGS_H
+#define LOOPREPORT_TOOLS_SUPPORT_STRINGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace loopreport {
+
+/// Spells control characters, and bytes that are not UTF-8, as `\xNN`.
+std::string printable(llvm::StringRef Bytes);
+
+/// The columns that printable text takes on a terminal.
+size_t columns(llvm::StringRef Text);
+
+/// Printable text cut to Width, with "..." for its lost end or start.
+std::string elideEnd(llvm::StringRef Text, size_t Width);
+std::string elideStart(llvm::StringRef Text, size_t Width);
+
+/// Printable text in lines of at most Width, broken at spaces where it can be.
+std::vector<std::string> wrap(llvm::StringRef Text, size_t Width);
+
+/// A demangled name without return type, template arguments or parameters.
+std::string shortFunctionName(llvm::StringRef Name);
+
+std::string shellQuote(llvm::StringRef Word);
+
+/// Words as one would type them, quoted only where a shell needs it.
+std::string commandLine(llvm::ArrayRef<std::string> Words);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_TOOLS_SUPPORT_STRINGS_H

@@ -1,0 +1,182 @@
+//===- Fields.cpp - The names of a Report's figures -----------------------===//
+//
+// Scripts rely on these names: add to them, but change none.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/Fields.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <charconv>
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views {
+namespace {
+
+using Value = Field::Value;
+
+Value value(bool Known) { return Known; }
+Value value(uint32_t Known) { return uint64_t{Known}; }
+Value value(uint64_t Known) { return Known; }
+Value value(double Known) { return Known; }
+template <typename T> Value value(const std::optional<T> &Maybe) {
+  return Maybe ? value(*Maybe) : Value();
+}
+
+template <typename T, typename Member>
+Value member(const std::optional<T> &Maybe, Member Which) {
+  return Maybe ? value(std::invoke(Which, *Maybe)) : Value();
+}
+
+/// For the members in which an empty name, or 0, means unknown.
+Value text(StringRef Name) { return Name.empty() ? Value() : Name; }
+Value positive(uint32_t Number) { return Number ? value(Number) : Value(); }
+
+Fields join(std::initializer_list<Fields> Parts) {
+  Fields All;
+  for (const Fields &Part : Parts)
+    append_range(All, Part);
+  return All;
+}
+
+Fields timeFields(const std::optional<Time> &Of) {
+  return {{"self_s", member(Of, &Time::Self)},
+          {"self_error_s", member(Of, &Time::Error)},
+          {"total_s", member(Of, &Time::Total)},
+          {"coverage_pct", member(Of, &Time::CoveragePct)},
+          {"wall_s", member(Of, &Time::Wall)},
+          {"max_thread_s", member(Of, &Time::MaxThread)},
+          {"threads", member(Of, &Time::Threads)},
+          {"samples", member(Of, &Time::Samples)},
+          {"deviation_coverage_pct", member(Of, &Time::DeviationCoveragePct)},
+          {"deviation_s", member(Of, &Time::Deviation)}};
+}
+
+Fields countFields(const Counts &Of) {
+  return {{"iterations", value(Of.Iterations)},
+          {"flops", value(Of.Flops)},
+          {"int_ops", value(Of.IntOps)},
+          {"bytes", value(Of.Bytes)}};
+}
+
+Fields shapeFields(const std::optional<Shape> &Of) {
+  return {{"vectorized", member(Of, &Shape::vectorized)},
+          {"vectorized_by",
+           text(Of && Of->vectorized() ? facts::name(Of->VectorizedBy) : "")},
+          {"lanes", member(Of, &Shape::Lanes)},
+          {"vector_ratio_pct", member(Of, &Shape::VectorRatioPct)},
+          {"vector_length_use_pct", member(Of, &Shape::VectorLengthUsePct)},
+          {"paths", member(Of, &Shape::Paths)}};
+}
+
+} // namespace
+
+Fields fieldsOf(const Run &Of) {
+  return {{"name", text(Of.Name)},
+          {"profile", text(Of.Profile)},
+          {"host", text(Of.Host)},
+          {"cpu", text(Of.CpuName)},
+          {"vector_bits", positive(Of.VectorBits)},
+          {"frequency", value(Of.Frequency)},
+          {"wall_s", Of.Wall},
+          {"cpu_s", Of.Cpu},
+          {"processes", Of.Processes},
+          {"threads", Of.Threads},
+          {"threads_started", Of.ThreadsStarted},
+          {"complete", Of.Complete}};
+}
+
+Fields fieldsOf(const Summary &Of) {
+  return {{"loops_s", member(Of.Loops, &Share::Seconds)},
+          {"outside_s", member(Of.Outside, &Share::Seconds)},
+          {"unsampled_s", Of.Unsampled.Seconds},
+          {"innermost_s", member(Of.Innermost, &Share::Seconds)},
+          {"wait_s", member(Of.Wait, &Share::Seconds)},
+          {"balance_pct", value(Of.BalancePct)},
+          {"samples", Of.Samples}};
+}
+
+Fields fieldsOf(const Location &Of) {
+  return {{"file", text(Of.File)},
+          {"line", positive(Of.Line)},
+          {"column", positive(Of.Column)}};
+}
+
+Fields fieldsOf(const Loop &Of, const Report &In) {
+  return join(
+      {{{"id", text(Of.Id)},
+        {"parent", Of.Parent ? text(In.Loops[*Of.Parent].Id) : Value()}},
+       fieldsOf(Of.Where),
+       {{"function", text(Of.Function)},
+        {"ordinal", positive(Of.Ordinal)},
+        {"module", text(Of.Module)},
+        {"user_file", Of.UserSite ? text(Of.UserSite->File) : Value()},
+        {"user_line", member(Of.UserSite, &Location::Line)},
+        {"status", name(Of.Fate)},
+        {"innermost", Of.Innermost}},
+       timeFields(Of.Timing),
+       {{"calls_s", value(Of.Calls)},
+        {"wait_s", value(Of.Wait)},
+        {"entries", value(Of.Entries)}},
+       countFields(Of.Work),
+       {{"uncounted_reason", text(Of.WhyUncounted)},
+        {"gflops", value(Of.GFlops)},
+        {"gops", value(Of.GOps)},
+        {"gbytes_per_s", value(Of.GBytes)}},
+       shapeFields(Of.Code),
+       {{"compiler", text(Of.Compiler)},
+        {"opt_level", text(Of.OptLevel)},
+        {"target_cpu", text(Of.TargetCPU)}}});
+}
+
+Fields fieldsOf(const Version &Of) {
+  return join({{{"kind", facts::name(Of.Kind)},
+                {"also_fallback", Of.AlsoFallback},
+                {"function", text(Of.Function)},
+                {"module", text(Of.Module)},
+                {"self_s", value(Of.Self)},
+                {"iterations_per_trip", value(Of.IterationsPerTrip)}},
+               countFields(Of.Work),
+               shapeFields(Of.Code)});
+}
+
+Fields fieldsOf(const Function &Of) {
+  return join({{{"name", text(Of.Name)},
+                {"module", text(Of.Module)},
+                {"file", text(Of.Where.File)},
+                {"line", positive(Of.Where.Line)}},
+               timeFields(Of.Timing)});
+}
+
+Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
+  return {{"id", text(Of.Id)},
+          {"depth", value(Node.Depth)},
+          {"called", Node.Called},
+          {"file", text(Of.Where.File)},
+          {"line", positive(Of.Where.Line)},
+          {"function", text(Of.Function)},
+          {"self_s", value(Node.Self)},
+          {"total_s", value(Node.Total)}};
+}
+
+Fields strideFields(const std::optional<Shape> &Of) {
+  using facts::Strides;
+  std::optional<Strides> Streams = Of ? Of->Strides : std::nullopt;
+  return {{"invariant", member(Streams, &Strides::Invariant)},
+          {"unit", member(Streams, &Strides::Unit)},
+          {"constant", member(Streams, &Strides::Constant)},
+          {"unknown", member(Streams, &Strides::Unknown)},
+          {"indirect", member(Streams, &Strides::Indirect)}};
+}
+
+std::string exactDigits(double Number) {
+  std::array<char, 32> Digits;
+  return {
+      Digits.data(),
+      std::to_chars(Digits.data(), Digits.data() + Digits.size(), Number).ptr};
+}
+
+} // namespace loopreport::views

@@ -1,0 +1,42 @@
+//===- Fields.h - The names of a Report's figures ---------------*- C++ -*-===//
+//
+// One list of names and values for each kind of row, so that JSON and CSV
+// cannot disagree.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_VIEWS_FIELDS_H
+#define LOOPREPORT_TOOLS_VIEWS_FIELDS_H
+
+#include "tools/report/Report.h"
+
+#include <variant>
+
+namespace loopreport::views {
+
+struct Field {
+  /// Strings point into the Report.
+  using Value =
+      std::variant<std::monostate, bool, uint64_t, double, llvm::StringRef>;
+
+  llvm::StringRef Name;
+  Value Held;
+};
+
+using Fields = std::vector<Field>;
+
+Fields fieldsOf(const report::Run &Of);
+Fields fieldsOf(const report::Summary &Of);
+Fields fieldsOf(const report::Location &Of);
+Fields fieldsOf(const report::Loop &Of, const report::Report &In);
+Fields fieldsOf(const report::Version &Of);
+Fields fieldsOf(const report::Function &Of);
+Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Of);
+Fields strideFields(const std::optional<report::Shape> &Of);
+
+/// The fewest digits that read back as Number.
+std::string exactDigits(double Number);
+
+} // namespace loopreport::views
+
+#endif // LOOPREPORT_TOOLS_VIEWS_FIELDS_H

@@ -1,0 +1,145 @@
+//===- Json.cpp - The report for scripts ----------------------------------===//
+//
+//   {"version": 1, "run": {...}, "summary": {...}, "checks": [...],
+//    "loops": [...], "functions": [...], "tree": [...]}
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/Fields.h"
+#include "tools/views/Views.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views {
+namespace {
+
+constexpr int SchemaVersion = 1;
+
+class JsonWriter {
+public:
+  JsonWriter(raw_ostream &Stream, const Report &Whole)
+      : Out(Stream, /*IndentSize=*/1), Whole(Whole) {}
+
+  void report(const Selection &Chosen) {
+    Out.object([&] {
+      Out.attribute("version", SchemaVersion);
+      Out.attributeObject("run", [&] { run(Whole.Ran); });
+      Out.attributeObject("summary", [&] { summary(Whole.Totals); });
+      objects("checks", Whole.Checks, [&](const Check &Each) {
+        fields({{"id", Each.Id},
+                {"passed", Each.Passed},
+                {"message", Each.Message}});
+      });
+      objects("loops", Chosen.Loops,
+              [&](uint32_t Index) { loop(Whole.Loops[Index]); });
+      objects("functions", Chosen.Functions, [&](uint32_t Index) {
+        fields(fieldsOf(Whole.Functions[Index]));
+        strings("called_as", Whole.Functions[Index].CalledAs);
+      });
+      objects("tree", Chosen.Tree, [&](uint32_t Index) {
+        const TreeNode &Node = Whole.Tree[Index];
+        fields(fieldsOf(Node, Whole.Loops[Node.Loop]));
+      });
+    });
+  }
+
+private:
+  void value(std::monostate) { Out.value(nullptr); }
+  void value(bool Held) { Out.value(Held); }
+  void value(uint64_t Held) { Out.value(Held); }
+  void value(double Held) { Out.rawValue(exactDigits(Held)); }
+  void value(StringRef Held) {
+    if (json::isUTF8(Held))
+      Out.value(Held);
+    else
+      Out.value(printable(Held));
+  }
+
+  void fields(const Fields &All) {
+    for (const Field &Each : All) {
+      Out.attributeBegin(Each.Name);
+      std::visit([&](auto Held) { value(Held); }, Each.Held);
+      Out.attributeEnd();
+    }
+  }
+
+  template <typename Range, typename Writer>
+  void objects(StringRef Name, const Range &All, Writer Write) {
+    Out.attributeArray(Name, [&] {
+      for (const auto &Each : All)
+        Out.object([&] { Write(Each); });
+    });
+  }
+
+  void strings(StringRef Name, ArrayRef<std::string> All) {
+    Out.attributeArray(Name, [&] {
+      for (StringRef Each : All)
+        value(Each);
+    });
+  }
+
+  void run(const Run &Ran) {
+    fields(fieldsOf(Ran));
+    fields({{"command", commandLine(Ran.Command)}});
+    strings("arguments", Ran.Command);
+    strings("damage", Whole.Damage);
+  }
+
+  void summary(const Summary &Totals) {
+    fields(fieldsOf(Totals));
+    Out.attributeObject("categories_s", [&] {
+      for (auto [Name, Part] : zip(CategoryNames, Totals.Categories))
+        fields({{Name, Part ? Field::Value(Part->Seconds) : Field::Value()}});
+    });
+  }
+
+  void strides(const std::optional<Shape> &Code) {
+    if (Code && Code->Strides)
+      Out.attributeObject("strides", [&] { fields(strideFields(Code)); });
+    else
+      Out.attribute("strides", nullptr);
+  }
+
+  void loop(const Loop &Of) {
+    fields(fieldsOf(Of, Whole));
+    strides(Of.Code);
+    objects("regions", Of.Regions, [&](const Region &Each) {
+      fields({{"file", Each.File},
+              {"first", uint64_t{Each.First}},
+              {"last", uint64_t{Each.Last}}});
+    });
+    objects("callees", Of.Callees, [&](const Callee &Each) {
+      fields({{"name", Each.Name}, {"time_s", Each.Seconds}});
+    });
+    objects("remarks", Of.Remarks, [&](const Remark &Each) {
+      fields({{"name", Each.Name}, {"message", Each.Message}});
+      fields(fieldsOf(Each.Where));
+    });
+    Out.attribute("findings", json::Array());
+    Out.attribute("counters", json::Object());
+    objects("versions", Of.Versions, [&](const Version &Each) {
+      fields(fieldsOf(Each));
+      strides(Each.Code);
+      objects("inlined_at", Each.InlinedAt,
+              [&](const Location &Call) { fields(fieldsOf(Call)); });
+    });
+  }
+
+  json::OStream Out;
+  const Report &Whole;
+};
+
+} // namespace
+
+void printJson(raw_ostream &Out, const Report &Report,
+               const Selection &Chosen) {
+  JsonWriter(Out, Report).report(Chosen);
+  Out << '\n';
+}
+
+} // namespace loopreport::views

@@ -1,0 +1,105 @@
+//===- Text.cpp - The report for a terminal -------------------------------===//
+//
+// The run in two lines, its failed checks, then the view that was asked for:
+//
+//   ./app 512: 3.02 s wall, 3.01 s CPU, 1 thread, on AMD EPYC 9B45
+//   97.1% in loops (85.0% innermost), 2.5% outside, 0.4% unsampled; 752 samples
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/Views.h"
+#include "tools/views/text/Layout.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using namespace loopreport::views::text;
+
+namespace loopreport::views {
+namespace {
+
+/// The command keeps this much of the first line, whatever the CPU's name.
+constexpr size_t LeastCommandWidth = 24;
+
+void printRun(raw_ostream &Out, const Run &Ran) {
+  std::string Rest =
+      ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) + " CPU, ";
+  if (Ran.Processes > 1)
+    Rest += counted(Ran.Processes, "process", "processes") + ", ";
+  Rest += counted(Ran.Threads, "thread", "threads");
+  if (Ran.Threads < Ran.Processes)
+    Rest += " at a time";
+  if (!Ran.CpuName.empty())
+    Rest += ", on " + printable(Ran.CpuName);
+
+  std::vector<std::string> Words = Ran.Command;
+  if (!Words.empty() &&
+      columns(printable(commandLine(Words))) + columns(Rest) > PageWidth)
+    Words.front() = Ran.Name;
+  size_t Room = std::max(LeastCommandWidth,
+                         PageWidth - std::min(PageWidth, columns(Rest)));
+  std::string Command = elideEnd(printable(commandLine(Words)), Room);
+  paint(Out, Command, Style::Strong);
+  Out << elideEnd(Rest, PageWidth - columns(Command)) << '\n';
+}
+
+std::string totalsPhrase(const Report &Of) {
+  const Summary &Totals = Of.Totals;
+  std::string Samples = counted(Totals.Samples, "sample", "samples");
+  if (!Totals.Loops)
+    return counted(Of.Loops.size(), "loop", "loops") + ", not timed; " +
+           Samples;
+  std::string Text = percentage(Totals.Loops->Pct) + " in loops (" +
+                     percentage(Totals.Innermost->Pct) + " innermost), " +
+                     percentage(Totals.Outside->Pct) + " outside";
+  if (Totals.Wait->Seconds > 0)
+    Text += " (" + percentage(Totals.Wait->Pct) + " waiting)";
+  return Text + ", " + percentage(Totals.Unsampled.Pct) + " unsampled; " +
+         Samples;
+}
+
+void printFailedChecks(raw_ostream &Out, ArrayRef<Check> Checks) {
+  StringRef Before = "\n";
+  for (const Check &Each : Checks)
+    if (!Each.Passed) {
+      Out << std::exchange(Before, "");
+      paragraph(Out, "note: ", Each.Message, Style::Warning);
+    }
+}
+
+void printLoops(raw_ostream &Out, const Report &Report,
+                const Selection &Chosen) {
+  bool HasTable = !Chosen.InFull || !Chosen.Described;
+  if (HasTable)
+    printLoopTable(Out, Report, Chosen);
+  for (size_t Place = 0; Place < Chosen.Described; ++Place) {
+    if (HasTable || Place > 0)
+      Out << '\n';
+    printLoop(Out, Report, Chosen, Place);
+  }
+  if (HasTable && Chosen.Described)
+    Out << "\nMore: --loop FILE:LINE for one loop in full, --tree, "
+           "--functions, --help.\n";
+}
+
+} // namespace
+
+void printText(raw_ostream &Out, const Report &Report,
+               const Selection &Chosen) {
+  printRun(Out, Report.Ran);
+  paragraph(Out, "", totalsPhrase(Report));
+  printFailedChecks(Out, Report.Checks);
+  Out << '\n';
+  switch (Chosen.Shown) {
+  case View::Loops:
+    return printLoops(Out, Report, Chosen);
+  case View::Tree:
+    return printTree(Out, Report, Chosen);
+  case View::Functions:
+    return printFunctions(Out, Report, Chosen);
+  }
+}
+
+} // namespace loopreport::views

@@ -1,0 +1,39 @@
+//===- Hints.cpp - The vectorizer's remarks in a user's terms -------------===//
+//
+// LLVM says what stopped it. These say what usually removes that obstacle.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace loopreport::views::text {
+
+StringRef hintFor(const report::Remark &Said) {
+  return StringSwitch<StringRef>(Said.Name)
+      .Case("CantReorderFPOps",
+            "if the last bits of the result may change, allow the reordering: "
+            "`#pragma omp simd reduction(...)` with -fopenmp-simd, or "
+            "-ffast-math")
+      .Cases(
+          "CantVectorizeLibcall", "CantVectorizeCall",
+          "inline the call or move it out; a math function needs "
+          "-fno-math-errno and, unless it is one instruction, -fveclib=libmvec")
+      .Cases("CantIdentifyArrayBounds", "CantReorderMemOps",
+             "CantCheckMemDepsAtRunTime",
+             "if the arrays never overlap, declare their pointers `restrict`; "
+             "if no iteration touches what another writes, add `#pragma omp "
+             "simd` with -fopenmp-simd")
+      .Case("UnsafeDep",
+            "if iterations do depend on one another, make another loop the "
+            "innermost; if not, add `#pragma omp simd` with -fopenmp-simd")
+      .Case("CantComputeNumberOfIterations",
+            "give the loop one exit and a bound that is known when it starts, "
+            "in a local variable")
+      .Default("");
+}
+
+} // namespace loopreport::views::text

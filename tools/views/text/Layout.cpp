@@ -1,0 +1,109 @@
+//===- Layout.cpp - Fitting text to 100 columns ---------------------------===//
+//
+// A table that is too wide takes the room from its widest column of names.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/text/Layout.h"
+
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::views::text {
+namespace {
+
+constexpr size_t Gap = 2;
+
+} // namespace
+
+void paint(raw_ostream &Out, StringRef Text, Style As) {
+  if (As == Style::Plain || Text.empty()) {
+    Out << Text;
+    return;
+  }
+  if (As == Style::Strong)
+    Out.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
+  else
+    Out.changeColor(As == Style::Good ? raw_ostream::GREEN
+                                      : raw_ostream::YELLOW);
+  Out << Text;
+  Out.resetColor();
+}
+
+void paragraph(raw_ostream &Out, StringRef Label, StringRef Text,
+               Style LabelStyle, Style TextStyle) {
+  for (auto [Index, Line] :
+       enumerate(wrap(printable(Text), PageWidth - Label.size()))) {
+    if (Index == 0)
+      paint(Out, Label, LabelStyle);
+    else
+      Out.indent(Label.size());
+    paint(Out, Line, TextStyle);
+    Out << '\n';
+  }
+}
+
+Table::Cell::Cell(StringRef Bytes, Style As) : Text(printable(Bytes)), As(As) {}
+
+Table::Table(ArrayRef<Column> Columns, size_t Indent)
+    : Columns(Columns), Indent(Indent), Rows(1) {
+  for (const Column &Each : Columns)
+    Rows.front().emplace_back(Each.Title, Style::Strong);
+}
+
+void Table::add(std::vector<Cell> Row) {
+  assert(Row.size() == Columns.size() && "one cell for each column");
+  Rows.push_back(std::move(Row));
+}
+
+std::vector<size_t> Table::widths() const {
+  std::vector<size_t> Widths(Columns.size());
+  for (const std::vector<Cell> &Row : drop_begin(Rows))
+    for (auto [Width, Each] : zip(Widths, Row))
+      Width = std::max(Width, columns(Each.Text));
+  size_t Used = Indent;
+  for (auto [Width, Each] : zip(Widths, Columns))
+    if (Width) {
+      Width = std::max(Width, Each.Title.size());
+      Used += Width + Gap;
+    }
+  for (; Used > PageWidth + Gap; --Used) {
+    size_t *Widest = nullptr;
+    for (auto [Width, Each] : zip(Widths, Columns))
+      if ((Each.Holds == Kind::Name || Each.Holds == Kind::Path) &&
+          Width > (Widest ? *Widest : 1))
+        Widest = &Width;
+    if (!Widest)
+      break;
+    --*Widest;
+  }
+  return Widths;
+}
+
+void Table::print(raw_ostream &Out) const {
+  std::vector<size_t> Widths = widths();
+  for (const std::vector<Cell> &Row : Rows) {
+    // Spaces are owed until some text follows, so that no line ends in them.
+    size_t Owed = Indent;
+    for (auto [Each, Width, Of] : zip(Row, Widths, Columns)) {
+      if (!Width)
+        continue;
+      std::string Text = Of.Holds == Kind::Path ? elideStart(Each.Text, Width)
+                                                : elideEnd(Each.Text, Width);
+      size_t Padding = Width - columns(Text);
+      if (Of.Holds == Kind::Number)
+        Owed += std::exchange(Padding, 0);
+      if (!Text.empty()) {
+        Out.indent(std::exchange(Owed, 0));
+        paint(Out, Text, Each.As);
+      }
+      Owed += Padding + Gap;
+    }
+    Out << '\n';
+  }
+}
+
+} // namespace loopreport::views::text

@@ -1,0 +1,67 @@
+//===- Layout.h - Fitting text to 100 columns -------------------*- C++ -*-===//
+//
+// Tables and paragraphs. Whatever is given to these is made printable first.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_VIEWS_TEXT_LAYOUT_H
+#define LOOPREPORT_TOOLS_VIEWS_TEXT_LAYOUT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <string>
+#include <vector>
+
+namespace loopreport::views::text {
+
+inline constexpr size_t PageWidth = 100;
+
+enum class Style : uint8_t { Plain, Strong, Good, Warning };
+
+/// Text must be printable already.
+void paint(llvm::raw_ostream &Out, llvm::StringRef Text, Style As);
+
+/// Wraps Text, with Label at its left and its further lines indented as far.
+/// Prints nothing if Text is empty.
+void paragraph(llvm::raw_ostream &Out, llvm::StringRef Label,
+               llvm::StringRef Text, Style LabelStyle = Style::Plain,
+               Style TextStyle = Style::Plain);
+
+class Table {
+public:
+  /// Numbers align right. Names and paths are cut, at their end or start, when
+  /// the table is too wide.
+  enum class Kind : uint8_t { Number, Word, Name, Path };
+
+  struct Column {
+    llvm::StringRef Title;
+    Kind Holds = Kind::Number;
+  };
+
+  struct Cell {
+    Cell(llvm::StringRef Bytes, Style As = Style::Plain);
+    Cell(const std::string &Bytes) : Cell(llvm::StringRef(Bytes)) {}
+
+    std::string Text;
+    Style As;
+  };
+
+  explicit Table(llvm::ArrayRef<Column> Columns, size_t Indent = 0);
+
+  void add(std::vector<Cell> Row);
+  /// Leaves out the columns in which every cell is empty.
+  void print(llvm::raw_ostream &Out) const;
+
+private:
+  std::vector<size_t> widths() const;
+
+  std::vector<Column> Columns;
+  size_t Indent;
+  /// The titles first.
+  std::vector<std::vector<Cell>> Rows;
+};
+
+} // namespace loopreport::views::text
+
+#endif // LOOPREPORT_TOOLS_VIEWS_TEXT_LAYOUT_H

@@ -1,0 +1,81 @@
+//===- Numbers.cpp - Figures as people read them --------------------------===//
+//
+// Nothing above zero is rounded to it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/text/Numbers.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+constexpr const char *Unknown = "n/a";
+constexpr uint64_t FewestSamplesForRate = 16;
+
+} // namespace
+
+std::string number(Figure Value) {
+  if (!Value)
+    return Unknown;
+  if (*Value > 0 && *Value < 0.001)
+    return "<0.001";
+  if (*Value >= 99.95 || *Value == std::floor(*Value))
+    return formatv("{0:f0}", *Value);
+  if (*Value >= 9.995)
+    return formatv("{0:f1}", *Value);
+  return formatv(*Value >= 0.9995 ? "{0:f2}" : "{0:f3}", *Value);
+}
+
+std::string scaled(Figure Value) {
+  if (!Value || *Value < 9999.5)
+    return number(Value);
+  StringRef Prefixes = "kMGTPE";
+  double Rest = *Value / 1000;
+  for (; Rest >= 999.5 && Prefixes.size() > 1; Rest /= 1000)
+    Prefixes = Prefixes.drop_front();
+  return number(Rest) + Prefixes.front();
+}
+
+std::string grouped(Count Value) {
+  return Value ? formatv("{0:N}", *Value).str() : Unknown;
+}
+
+std::string percentage(Figure Value) {
+  if (!Value)
+    return Unknown;
+  return *Value > 0 && *Value < 0.05 ? "<0.1%"
+                                     : formatv("{0:f1}%", *Value).str();
+}
+
+std::string duration(Figure Seconds) {
+  if (!Seconds)
+    return Unknown;
+  if (*Seconds == 0 || *Seconds >= 0.9995)
+    return number(Seconds) + " s";
+  // Samples are about a millisecond apart, so finer digits would be noise.
+  double Milliseconds = std::round(*Seconds * 1000);
+  return Milliseconds == 0 ? "<1 ms" : number(Milliseconds) + " ms";
+}
+
+std::string counted(uint64_t Number, StringRef One, StringRef Many) {
+  return grouped(Number) + " " + (Number == 1 ? One : Many).str();
+}
+
+std::string uncertainty(const std::optional<Time> &Of) {
+  return Of && Of->Error && Of->Samples < FewSamples ? duration(Of->Error) : "";
+}
+
+std::string rate(Figure Value, const std::optional<Time> &Over) {
+  if (!Value || !Over || Over->Samples < FewestSamplesForRate)
+    return Unknown;
+  return (Over->Samples < FewSamples ? "~" : "") + number(Value);
+}
+
+} // namespace loopreport::views::text

@@ -1,0 +1,194 @@
+//===- Tables.cpp - Loops, the tree and functions as tables ---------------===//
+//
+//   #  Loop       Function   Self    Time  Iters  /entry  GFLOP/s  Vector
+//   1  dot.c:12   dot       61.0%  1.83 s  2.15G      64     2.35  no
+//   2  axpy.c:7   axpy      30.2%  906 ms  2.15G      64     4.74  8 wide
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Layout.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+using enum Table::Kind;
+
+/// The tree is indented no further, to leave room for names.
+constexpr uint32_t DeepestIndent = 10;
+
+/// A loop of a system header goes by the user's line, which can be changed.
+std::string placeOf(const Loop &Of) {
+  if (Of.UserSite)
+    return Of.UserSite->ShortFile + ":" + utostr(Of.UserSite->Line);
+  return Of.Where.Line
+             ? label(Of)
+             : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
+}
+
+Table::Cell vectorCell(const Loop &Of) {
+  if (!Of.Code)
+    return Of.Fate == Status::LibraryCall ? "libcall" : name(Of.Fate);
+  if (Of.Code->vectorized())
+    return {utostr(Of.Code->Lanes) + " wide", Style::Good};
+  if (any_of(Of.Versions, [](const Version &Each) {
+        return Each.Code && Each.Code->vectorized();
+      }))
+    return {"partly", Style::Warning};
+  return Of.Innermost ? Table::Cell("no", Style::Warning)
+                      : Table::Cell("outer", Style::Plain);
+}
+
+std::string rateCell(const Loop &Of) {
+  if (Of.Work.IntOps > Of.Work.Flops) {
+    std::string Rate = rate(Of.GOps, Of.Timing);
+    return Rate == number({}) ? Rate : Rate + "i";
+  }
+  return Of.Work.Flops == 0U ? "0" : rate(Of.GFlops, Of.Timing);
+}
+
+std::string perEntryCell(const Loop &Of) {
+  return Of.Entries == 0U ? "-" : scaled(Of.IterationsPerEntry);
+}
+
+Figure part(const std::optional<Time> &Of, double Time::*Which) {
+  return Of ? Figure(*Of.*Which) : std::nullopt;
+}
+
+/// An empty column is not shown.
+std::string onlyIf(bool Shown, const std::string &Text) {
+  return Shown ? Text : "";
+}
+
+void printMore(raw_ostream &Out, const std::string &What) {
+  paragraph(Out, "", "... and " + What + "; --top N lists more.");
+}
+
+} // namespace
+
+void printLoopTable(raw_ostream &Out, const Report &Report,
+                    const Selection &Chosen) {
+  bool Timed = Report.Totals.Loops.has_value();
+  bool Parallel = Timed && Report.Ran.Threads > 1;
+  bool Counted = any_of(Report.Loops, [](const Loop &Each) {
+    return Each.Work.Iterations.has_value();
+  });
+  Table Loops({{"#"},
+               {"Loop", Path},
+               {"Function", Name},
+               {"Self"},
+               {Parallel ? "Max/thr" : "Time"},
+               {"+/-"},
+               {"Iters"},
+               {"/entry"},
+               {"GFLOP/s"},
+               {"Vector", Word}});
+  bool Integers = false;
+  for (auto [Place, Index] : enumerate(Chosen.Loops)) {
+    const Loop &Each = Report.Loops[Index];
+    std::string Rate = onlyIf(Timed && Counted, rateCell(Each));
+    Integers |= Rate.ends_with('i');
+    Loops.add({utostr(Place + 1), placeOf(Each),
+               shortFunctionName(Each.Function),
+               onlyIf(Timed, percentage(part(Each.Timing, &Time::CoveragePct))),
+               onlyIf(Timed, duration(part(Each.Timing, &Time::MaxThread))),
+               uncertainty(Each.Timing),
+               onlyIf(Counted, scaled(Each.Work.Iterations)),
+               onlyIf(Counted, perEntryCell(Each)), Rate, vectorCell(Each)});
+  }
+  if (!Chosen.Loops.empty())
+    Loops.print(Out);
+  else
+    Out << "No loop to show.\n";
+  if (Integers)
+    Out << "A rate marked i is of packed integer operations (GOP/s).\n";
+  if (!Chosen.MoreLoops)
+    return;
+  std::string More = counted(Chosen.MoreLoops, "more loop", "more loops");
+  if (Chosen.MoreLoopsPct)
+    More += " with " + percentage(Chosen.MoreLoopsPct) + " of the time";
+  if (Chosen.MoreThatNeverRan)
+    More += " (" + grouped(Chosen.MoreThatNeverRan) + " never ran)";
+  printMore(Out, More);
+}
+
+void printTree(raw_ostream &Out, const Report &Report,
+               const Selection &Chosen) {
+  if (Chosen.Tree.empty()) {
+    Out << "No loop to show.\n";
+    return;
+  }
+  bool Timed = Report.Totals.Loops.has_value();
+  Table Nodes({{"Total"},
+               {"Self"},
+               {"Time"},
+               {"Loop", Name},
+               {"Function", Name},
+               {"/entry"},
+               {"Vector", Word}});
+  bool Calls = false;
+  for (uint32_t Index : Chosen.Tree) {
+    const TreeNode &Node = Report.Tree[Index];
+    const Loop &Each = Report.Loops[Node.Loop];
+    Calls |= Node.Called;
+    std::string Place(2 * std::min(Node.Depth, DeepestIndent), ' ');
+    if (Node.Depth > DeepestIndent)
+      Place += "[" + utostr(Node.Depth) + "] ";
+    Nodes.add({onlyIf(Timed, percentage(Node.TotalPct)),
+               onlyIf(Timed, percentage(Node.SelfPct)),
+               onlyIf(Timed, duration(Node.Total)),
+               Place + (Node.Called ? "> " : "") + placeOf(Each),
+               shortFunctionName(Each.Function), perEntryCell(Each),
+               vectorCell(Each)});
+  }
+  Nodes.print(Out);
+  if (Calls)
+    Out << "> marks a loop reached by a call. Times are for that caller; "
+           "/entry is over all callers.\n";
+  if (Chosen.MoreNodes)
+    printMore(Out, counted(Chosen.MoreNodes, "more line", "more lines"));
+}
+
+void printFunctions(raw_ostream &Out, const Report &Report,
+                    const Selection &Chosen) {
+  if (Chosen.Functions.empty()) {
+    Out << "No sampled function to show.\n";
+    return;
+  }
+  bool Parallel = Report.Ran.Threads > 1;
+  Table Functions({{"Self"},
+                   {Parallel ? "Max/thr" : "Time"},
+                   {"+/-"},
+                   {"Total"},
+                   {"Threads"},
+                   {"Function", Name},
+                   {"Source", Path},
+                   {"Module", Name}});
+  for (uint32_t Index : Chosen.Functions) {
+    const Function &Each = Report.Functions[Index];
+    std::string Title = shortFunctionName(Each.Name);
+    if (!Each.CalledAs.empty())
+      Title += " (via " +
+               join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
+    Functions.add({percentage(Each.Timing.CoveragePct),
+                   duration(Each.Timing.MaxThread), uncertainty(Each.Timing),
+                   percentage(Each.Timing.TotalPct),
+                   onlyIf(Parallel, utostr(Each.Timing.Threads)), Title,
+                   onlyIf(Each.Where.Line,
+                          Each.Where.ShortFile + ":" + utostr(Each.Where.Line)),
+                   Each.Module});
+  }
+  Functions.print(Out);
+  if (Chosen.MoreFunctions)
+    printMore(Out,
+              counted(Chosen.MoreFunctions, "more function", "more functions"));
+}
+
+} // namespace loopreport::views::text
