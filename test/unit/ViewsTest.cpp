@@ -1,0 +1,128 @@
+//===- ViewsTest.cpp - The output formats ---------------------------------===//
+//
+// What each view makes of a Report whose figures are known.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/Views.h"
+#include "test/unit/Scenario.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+#include <gmock/gmock.h>
+
+using namespace loopreport;
+using namespace loopreport::report;
+using namespace loopreport::test;
+using testing::HasSubstr;
+
+namespace {
+
+std::string print(decltype(views::printText) Print, const Report &R,
+                  const Query &Asked = {}) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Print(Out, R, llvm::cantFail(select(R, Asked)));
+  return Text;
+}
+
+} // namespace
+
+TEST(Text, ShowsTheRunTheTableAndEachLoop) {
+  Scenario S;
+  Place F = S.function("dot");
+  Place Hot = S.loop(F, 10, 1000, 960'000'000);
+  S.loopAt(Hot).Remarks = {{"Other", "loop not vectorized: why", {0, 11, 5}}};
+  Place Warm =
+      S.version(S.loop(F, 20, 10, 0), facts::VersionKind::Vector, 36'000'000);
+  S.sample({S.in(Hot)}, 960);
+  S.sample({S.in(Warm)}, 36);
+  S.sample({S.outsideLoops(F)}, 4);
+  Report R = S.build();
+  R.Loops[0].Source = {{10, "\tfor (;;)"}, {11, "\t  x += y;"}};
+  Query Asked;
+  Asked.Concise = true;
+
+  EXPECT_EQ(print(views::printText, R, Asked),
+            R"(./app: 1 s wall, 1 s CPU, 1 thread
+99.6% in loops (99.6% innermost), 0.4% outside, 0.0% unsampled; 1,000 samples
+
+#  Loop      Function   Self    Time    +/-  Iters  /entry  GFLOP/s  Vector
+1  app.c:10  dot       96.0%  960 ms          960M    960k        2  no
+2  app.c:20  dot        3.6%   36 ms  12 ms    36M   3.60M       ~2  8 wide
+
+1. app.c:10 in dot: 96.0% of the CPU time
+        10 | for (;;)
+   >    11 |   x += y;
+   Time      960 ms
+   Counts    1,000 entries, 960,000,000 iterations (960k per entry)
+   Work      2 FLOPs, 8 bytes per iteration; 2 GFLOP/s, 8 GB/s
+   Code      not vectorized
+   Compiler  line 11: loop not vectorized: why
+
+More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
+)");
+}
+
+TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
+  std::string Name = "\x1b[31m\xff\n" + std::string(300, 'x') + "\u884c";
+  Scenario S;
+  S.process().Command = {Name, Name};
+  S.process().CpuName = Name;
+  Place At =
+      S.loop(S.function(Name, "/" + Name, S.module(Name)), 1, 1, INT64_MAX / 8);
+  S.loopAt(At).Remarks = {{"Other", Name, {0, 2, 1}}};
+  S.loopAt(At).InlinedAt = {{0, 2, 1}};
+  for (uint32_t Line = 2; Line < 20; ++Line)
+    At = S.innerLoop(At, Line);
+  S.sample({S.symbol(0, Name), S.in(At)}, 50);
+  S.sample({S.in(At)}, 5000, 1);
+  Report R = S.build();
+  R.Loops[0].Source = {{19, Name}};
+
+  std::vector<Query> Queries(4);
+  Queries[1].Shown = View::Tree;
+  Queries[2].Shown = View::Functions;
+  Queries[3].Loop = "L1";
+  for (const Query &Asked : Queries) {
+    std::string Text = print(views::printText, R, Asked);
+    EXPECT_THAT(Text, HasSubstr(R"(\x1b[31m\xff\x0a)"));
+    for (llvm::StringRef Line : llvm::split(Text, '\n')) {
+      EXPECT_EQ(printable(Line), Line.str());
+      EXPECT_LE(columns(Line), 100U) << Line.str();
+    }
+  }
+}
+
+TEST(Text, NamesALoopWithoutDebugInformationByItsOrdinal) {
+  Scenario S;
+  S.loopAt(S.loop(S.function("solve"), 10)).Where = {};
+  Query Asked;
+  Asked.Loop = "solve#1";
+  EXPECT_THAT(print(views::printText, S.build()), HasSubstr("solve#1"));
+  EXPECT_THAT(print(views::printText, S.build(), Asked),
+              HasSubstr("loop 1 of solve"));
+}
+
+TEST(Json, GivesNullForTheUnknownAndEveryDigitOfACount) {
+  Scenario S;
+  S.loop(S.function("f"), 10, 1, (uint64_t{1} << 59) + 1);
+  S.process().Frequency = 0;
+  llvm::json::Value Parsed =
+      llvm::cantFail(llvm::json::parse(print(views::printJson, S.build())));
+  llvm::json::Object &Row =
+      *Parsed.getAsObject()->getArray("loops")->front().getAsObject();
+  EXPECT_EQ(Row.getInteger("iterations"), (int64_t{1} << 59) + 1);
+  for (const char *Name :
+       {"parent", "self_s", "samples", "calls_s", "gflops", "paths", "strides"})
+    EXPECT_TRUE(Row.getNull(Name)) << Name;
+}
+
+TEST(Csv, QuotesCellsAndDisarmsFormulas) {
+  Scenario S;
+  S.loop(S.function("=cmd(\"a\",\n1)"), 10);
+  EXPECT_THAT(print(views::printCsv, S.build()),
+              HasSubstr(R"x(,"'=cmd(""a"",\x0a1)",)x"));
+}
