@@ -1,0 +1,111 @@
+//===- Instrument.cpp - The last step: facts and counters -----------------===//
+
+#include "passes/Instrument.h"
+
+#include "passes/counters/Storage.h"
+#include "passes/describe/Describe.h"
+#include "passes/describe/Embed.h"
+
+#include "llvm/IR/GlobalIFunc.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+std::string compilerOf(const Module &M) {
+  const NamedMDNode *Idents = M.getNamedMetadata("llvm.ident");
+  if (!Idents || Idents->getNumOperands() == 0)
+    return {};
+  return cast<MDString>(Idents->getOperand(0)->getOperand(0))
+      ->getString()
+      .str();
+}
+
+/// The functions that the loader runs before thread-local storage exists.
+SmallPtrSet<const Function *, 4> resolversOf(const Module &M) {
+  SmallPtrSet<const Function *, 4> Early;
+  SmallVector<const Function *> Work;
+  for (const GlobalIFunc &Indirect : M.ifuncs())
+    Work.push_back(Indirect.getResolverFunction());
+  while (!Work.empty())
+    if (const Function *F = Work.pop_back_val(); F && Early.insert(F).second)
+      for (const BasicBlock &Block : *F)
+        for (const Instruction &I : Block)
+          if (const auto *Call = dyn_cast<CallBase>(&I))
+            Work.push_back(Call->getCalledFunction());
+  return Early;
+}
+
+/// The user's loops of which \p Described has no copy.
+facts::Function vanishedLoops(const Inventory &All,
+                              const std::set<const SourceLoop *> &Described,
+                              Naming &Names) {
+  constexpr StringLiteral Why = "no code is left of it: its function is never "
+                                "called, or has no effect";
+  facts::Function Facts;
+  DenseMap<const SourceLoop *, uint32_t> Index;
+  for (const SourceLoop &Loop : All.loops()) {
+    if (!Loop.Defined || Described.contains(&Loop) ||
+        Names.isSystemHeader(Loop.Begin.File))
+      continue;
+    facts::Loop Gone = Names.name(Loop, Loop.Function, {}, Facts);
+    if (auto Parent = Index.find(Loop.Parent); Parent != Index.end())
+      Gone.Parent = Parent->second;
+    Gone.WhyUncounted = Why;
+    Gone.Remarks.push_back(
+        {"Deleted", ("loop not vectorized: " + Why).str(), Gone.Where});
+    Gone.Versions.emplace_back().Kind = facts::VersionKind::Deleted;
+    Index[&Loop] = Facts.Loops.size();
+    Facts.Loops.push_back(std::move(Gone));
+  }
+  return Facts;
+}
+
+} // namespace
+
+void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options) {
+  Naming Names(M);
+  SmallVector<GlobalValue *> Records;
+  auto Record = [&](facts::Function &Facts, Function *F,
+                    GlobalVariable *Counters) {
+    Facts.Compiler = compilerOf(M);
+    Facts.OptLevel = F && F->hasOptNone() ? "O0" : Options.OptLevel;
+    Records.push_back(embed(M, Facts, F, Counters));
+    if (Options.Listing)
+      *Options.Listing << facts::encode(Facts) << '\n';
+  };
+
+  SmallPtrSet<const Function *, 4> Early = resolversOf(M);
+  std::set<const SourceLoop *> Described;
+  SmallVector<Function *> Counted;
+  for (Function *F : to_vector(make_pointer_range(M))) {
+    const Page *Filed = Books.page(*F);
+    if (!Filed || F->hasAvailableExternallyLinkage()) {
+      Books.unlabel(*F);
+      continue;
+    }
+    for (AccountId Id : Filed->Current->Accounts)
+      Described.insert(Books[Id].Loop);
+    StringRef WhyUncounted;
+    if (!Options.Counting)
+      WhyUncounted = "it was built with --no-counters";
+    else if (Early.contains(F))
+      WhyUncounted = "an ifunc resolver runs it before the program starts";
+    Description Done = describe(Books, *F, Names, WhyUncounted);
+    Record(Done.Facts, F, Done.Counters);
+    if (Done.Counters)
+      Counted.push_back(F);
+  }
+  if (facts::Function Gone = vanishedLoops(Books.inventory(), Described, Names);
+      !Gone.Loops.empty())
+    Record(Gone, nullptr, nullptr);
+  admitMemoryEffects(Counted);
+  if (!Records.empty())
+    appendToCompilerUsed(M, Records);
+}
+
+} // namespace loopreport

@@ -1,0 +1,27 @@
+//===- Instrument.h - The last step: facts and counters ---------*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_INSTRUMENT_H
+#define LOOPREPORT_PASSES_INSTRUMENT_H
+
+#include "passes/ledger/Ledger.h"
+
+#include "llvm/IR/Module.h"
+
+namespace loopreport {
+
+struct InstrumentOptions {
+  bool Counting = true;
+  /// Such as "O2"; empty if the pipeline does not say.
+  std::string OptLevel;
+  /// Gets each function's facts as a line of JSON, if not null.
+  llvm::raw_ostream *Listing = nullptr;
+};
+
+/// Closes \p Books: embeds the facts of every loop in \p M, adds the counters,
+/// and takes the labels out.
+void instrument(llvm::Module &M, Ledger &Books,
+                const InstrumentOptions &Options);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_INSTRUMENT_H

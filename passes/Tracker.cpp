@@ -1,0 +1,86 @@
+//===- Tracker.cpp - Keeping the ledger true while passes run -------------===//
+
+#include "passes/Tracker.h"
+
+#include "passes/ledger/Transfer.h"
+
+#include "llvm/Analysis/LazyCallGraph.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+template <typename T> T *unitAs(const Any &Unit) {
+  const T *const *Found = any_cast<const T *>(&Unit);
+  return Found ? const_cast<T *>(*Found) : nullptr;
+}
+
+} // namespace
+
+Tracker::Tracker(Module &M, bool Counting)
+    : M(M), Books(M), Counting(Counting) {}
+
+void Tracker::beforePass(StringRef Name, const Any &Unit) {
+  Pass = {};
+  Pass.Name = Name;
+  const Loop *L = unitAs<Loop>(Unit);
+  Function *F = L ? L->getHeader()->getParent() : unitAs<Function>(Unit);
+  if (F) {
+    const Page *Filed = Books.page(*F);
+    if (!Filed)
+      return;
+    Pass.Functions.emplace_back(F);
+    if (L && (Name == "IndVarSimplifyPass" || Name == "LoopDeletionPass"))
+      Pass.Idle = IdleLoop::note(*Filed->Current, *L);
+    if (Name == "LoopVectorizePass")
+      Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Counting);
+    return;
+  }
+  const auto *Group = unitAs<LazyCallGraph::SCC>(Unit);
+  Pass.Roams =
+      !Group || (Name != "InlinerPass" && Name != "PostOrderFunctionAttrsPass");
+  if (!Pass.Roams)
+    for (const LazyCallGraph::Node &Member : *Group)
+      Pass.Functions.emplace_back(&Member.getFunction());
+}
+
+void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
+  Running Ran = std::exchange(Pass, {});
+  if (Ran.Name != Name)
+    return;
+  if (Ran.Vectorizer) {
+    Ran.Vectorizer->finish();
+    return;
+  }
+  if (Kept.areAllPreserved())
+    return;
+  if (Ran.Idle)
+    Ran.Idle->settle(
+        Books, *Books.page(*cast<Function>(Ran.Functions.front()))->Current);
+
+  // A pass that keeps every edge can only have made conditions constant.
+  PassHabits Habits = habitsOf(Name);
+  if (!Habits.Known && Kept.allAnalysesInSetPreserved<CFGAnalyses>())
+    Habits = {};
+  SmallVector<Function *> Changed;
+  auto Consider = [&](Function &F) {
+    if (F.isDeclaration())
+      return;
+    const Page *Filed = Books.page(F);
+    // A function that the pass made may have labelled code of another.
+    bool Fresh = Known.insert({&F, true}).second;
+    if (Filed ? Habits.Inlines || !Filed->Current->describes(F)
+              : (Habits.Inlines || Fresh) && Books.hasLabels(F))
+      Changed.push_back(&F);
+  };
+  if (Ran.Roams)
+    for_each(M, Consider);
+  for (const WeakVH &F : Ran.Functions)
+    if (F)
+      Consider(*cast<Function>(F));
+  transfer(Books, Changed, Habits);
+}
+
+} // namespace loopreport

@@ -1,0 +1,49 @@
+//===- Tracker.h - Keeping the ledger true while passes run -----*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_TRACKER_H
+#define LOOPREPORT_PASSES_TRACKER_H
+
+#include "passes/ledger/IdleLoop.h"
+#include "passes/ledger/Ledger.h"
+#include "passes/versions/VectorizerWatch.h"
+
+#include "llvm/ADT/Any.h"
+#include "llvm/IR/Analysis.h"
+#include "llvm/IR/ValueMap.h"
+
+namespace loopreport {
+
+/// Looks on as each pass runs, from the inventory until the counters go in.
+class Tracker {
+public:
+  Tracker(llvm::Module &M, bool Counting);
+
+  void beforePass(llvm::StringRef Name, const llvm::Any &Unit);
+  void afterPass(llvm::StringRef Name, const llvm::PreservedAnalyses &Kept);
+
+  Ledger &ledger() { return Books; }
+
+private:
+  /// The pass that is running. One that runs others is replaced by them.
+  struct Running {
+    llvm::StringRef Name;
+    llvm::SmallVector<llvm::WeakVH, 1> Functions;
+    /// Whether it may change or create other functions than those.
+    bool Roams = false;
+    std::optional<IdleLoop> Idle;
+    std::unique_ptr<VectorizerWatch> Vectorizer;
+  };
+
+  llvm::Module &M;
+  Ledger Books;
+  bool Counting;
+  Running Pass;
+  struct Identity : llvm::ValueMapConfig<const llvm::Function *> {
+    enum : uint8_t { FollowRAUW = false };
+  };
+  llvm::ValueMap<const llvm::Function *, bool, Identity> Known;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_TRACKER_H

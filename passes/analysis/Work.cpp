@@ -1,0 +1,239 @@
+//===- Work.cpp - What one instruction computes and moves -----------------===//
+
+#include "passes/analysis/Work.h"
+
+#include "passes/analysis/X86.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+/// Longer copies are library calls, whose loads and stores are not the loop's.
+constexpr uint64_t LongestInlineCopy = 128;
+
+bool isX86(const IntrinsicInst &Call) {
+  return Call.getCalledFunction()->getName().starts_with("llvm.x86.");
+}
+
+unsigned lanesOf(const Type *T) {
+  const auto *Vector = dyn_cast<FixedVectorType>(T);
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+/// The back end inlines these, and calls the library only to set errno.
+bool callsSquareRoot(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->isDeclaration() &&
+         I.getType()->isFloatingPointTy() &&
+         is_contained({"sqrt", "sqrtf", "sqrtl"}, Callee->getName());
+}
+
+unsigned operationsPerLane(const IntrinsicInst &Call) {
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::fma:
+  case Intrinsic::fmuladd:
+  case Intrinsic::experimental_constrained_fma:
+  case Intrinsic::experimental_constrained_fmuladd:
+    return 2;
+  case Intrinsic::sqrt:
+  case Intrinsic::experimental_constrained_fadd:
+  case Intrinsic::experimental_constrained_fsub:
+  case Intrinsic::experimental_constrained_fmul:
+  case Intrinsic::experimental_constrained_fdiv:
+  case Intrinsic::experimental_constrained_sqrt:
+  case Intrinsic::vector_reduce_fadd:
+  case Intrinsic::vector_reduce_fmul:
+  case Intrinsic::vector_reduce_add:
+  case Intrinsic::vector_reduce_mul:
+  case Intrinsic::sadd_sat:
+  case Intrinsic::uadd_sat:
+  case Intrinsic::ssub_sat:
+  case Intrinsic::usub_sat:
+    return 1;
+  default:
+    return 0;
+  }
+}
+
+unsigned operationsPerLane(const Instruction &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return operationsPerLane(*Call);
+  if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
+    return is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
+                        Atomic->getOperation());
+  return callsSquareRoot(I) ||
+         is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul,
+                       Instruction::FDiv, Instruction::Add, Instruction::Sub,
+                       Instruction::Mul, Instruction::SDiv, Instruction::UDiv},
+                      I.getOpcode());
+}
+
+/// The widest of the result and the operands: what the instruction works on.
+Type *workingType(const Instruction &I, const DataLayout &Layout) {
+  Type *Widest = nullptr;
+  auto Consider = [&](Type *T) {
+    if ((T->isIntOrIntVectorTy() || T->isFPOrFPVectorTy()) &&
+        !isa<ScalableVectorType>(T) &&
+        (!Widest || Layout.getTypeSizeInBits(T).getFixedValue() >
+                        Layout.getTypeSizeInBits(Widest).getFixedValue()))
+      Widest = T;
+  };
+  Consider(I.getType());
+  for (const Value *Operand : I.operand_values())
+    Consider(Operand->getType());
+  return Widest;
+}
+
+bool isArithmetic(const Instruction &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return (Call->doesNotAccessMemory() || isa<ConstrainedFPIntrinsic>(Call)) &&
+           !Call->isAssumeLikeIntrinsic();
+  if (isa<CastInst>(I))
+    return !isa<BitCastInst>(I) &&
+           (I.getType()->isFPOrFPVectorTy() ||
+            I.getOperand(0)->getType()->isFPOrFPVectorTy());
+  if (isa<SelectInst>(I))
+    return !I.getType()->isPtrOrPtrVectorTy();
+  return isa<BinaryOperator, UnaryOperator, CmpInst, AtomicRMWInst>(I) ||
+         callsSquareRoot(I);
+}
+
+bool usesFloats(const Instruction &I) {
+  return I.getType()->isFPOrFPVectorTy() ||
+         any_of(I.operand_values(), [](const Value *Operand) {
+           return Operand->getType()->isFPOrFPVectorTy();
+         });
+}
+
+/// Whether \p I is `i + 1` for a scalar `i` that it becomes the next value of.
+bool stepsCounter(const Instruction &I) {
+  using namespace PatternMatch;
+  Value *Counter = nullptr;
+  return match(&I, m_Add(m_Value(Counter), m_ConstantInt())) &&
+         isa<PHINode>(Counter) &&
+         is_contained(cast<PHINode>(Counter)->incoming_values(), &I);
+}
+
+} // namespace
+
+WorkAnalysis::WorkAnalysis(const Function &F)
+    : Layout(F.getParent()->getDataLayout()) {
+  for (const Instruction &I : F.getEntryBlock())
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && isAllocaPromotable(Slot))
+      Variables.insert(Slot);
+
+  // Data is whatever flows into memory, floating point, a call or the result.
+  SmallVector<const Value *> Flowing;
+  for (const Instruction &I : instructions(F)) {
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (Store  ? !Variables.contains(Store->getPointerOperand())
+        : Call ? !accesses(I).empty() || usesFloats(I)
+               : isa<CallBase, ReturnInst, AtomicRMWInst>(I) || usesFloats(I))
+      Flowing.push_back(&I);
+  }
+  while (!Flowing.empty()) {
+    const auto *I = dyn_cast<Instruction>(Flowing.pop_back_val());
+    if (!I || I->getType()->isPtrOrPtrVectorTy() || !Data.insert(I).second)
+      continue;
+    append_range(Flowing, I->operand_values());
+    if (isa<LoadInst>(I) && Variables.contains(I->getOperand(0)))
+      copy_if(I->getOperand(0)->users(), std::back_inserter(Flowing),
+              IsaPred<StoreInst>);
+  }
+}
+
+SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
+  auto Of = [&](Value *Address, Type *Moved) -> SmallVector<Access, 2> {
+    if (Variables.contains(Address))
+      return {};
+    return {{Address, Layout.getTypeStoreSize(Moved).getKnownMinValue(),
+             Address->getType()->isVectorTy()}};
+  };
+  if (isa<LoadInst>(I))
+    return Of(I.getOperand(0), I.getType());
+  if (isa<StoreInst>(I))
+    return Of(I.getOperand(1), I.getOperand(0)->getType());
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
+    SmallVector<Access, 2> Both =
+        Of(I.getOperand(0), I.getOperand(1)->getType());
+    Both.push_back(Both.front());
+    return Both;
+  }
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return {};
+  if (const auto *Block = dyn_cast<MemIntrinsic>(Call)) {
+    const auto *Length = dyn_cast<ConstantInt>(Block->getLength());
+    if (!Length || Length->getZExtValue() > LongestInlineCopy)
+      return {};
+    SmallVector<Access, 2> Ends{{Block->getRawDest(), Length->getZExtValue()}};
+    if (const auto *Copy = dyn_cast<MemTransferInst>(Block))
+      Ends.push_back({Copy->getRawSource(), Length->getZExtValue()});
+    return Ends;
+  }
+  switch (Call->getIntrinsicID()) {
+  case Intrinsic::masked_load:
+  case Intrinsic::masked_gather:
+  case Intrinsic::masked_expandload:
+    return Of(I.getOperand(0), I.getType());
+  case Intrinsic::masked_store:
+  case Intrinsic::masked_scatter:
+  case Intrinsic::masked_compressstore:
+    return Of(I.getOperand(1), I.getOperand(0)->getType());
+  default:
+    if (auto Special = isX86(*Call) ? x86::access(*Call) : std::nullopt)
+      return {*Special};
+    return {};
+  }
+}
+
+Work WorkAnalysis::of(const Instruction &I) const {
+  Work Done;
+  if (SmallVector<Access, 2> Moved = accesses(I); !Moved.empty()) {
+    for (const Access &One : Moved)
+      Done.Bytes += One.Bytes;
+    Done.Bits = Moved.front().Bytes * 8;
+    Done.Lanes = lanesOf(I.getType());
+    if (I.getType()->isVoidTy())
+      for (const Value *Operand : I.operand_values())
+        Done.Lanes = std::max(Done.Lanes, lanesOf(Operand->getType()));
+    if (isa<AtomicRMWInst>(I))
+      Done.Flops = operationsPerLane(I);
+    return Done;
+  }
+
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  bool Special = Call && isX86(*Call);
+  Type *Working = workingType(I, Layout);
+  if (isArithmetic(I) && Working && !Working->isIntOrIntVectorTy(1) &&
+      Data.contains(&I) && !stepsCounter(I)) {
+    Done.Bits = Layout.getTypeSizeInBits(Working);
+    Done.Lanes = lanesOf(Special ? I.getType() : Working);
+    uint64_t Operations = uint64_t{operationsPerLane(I)} * Done.Lanes;
+    if (usesFloats(I))
+      Done.Flops = Operations;
+    else if (Done.Lanes > 1)
+      Done.IntOps = Operations;
+  }
+  if (Special && (Done.Bits != 0 || !Call->doesNotAccessMemory() ||
+                  I.getType()->isX86_AMXTy()))
+    x86::addArithmetic(*Call, Done);
+  return Done;
+}
+
+unsigned targetVectorBits(const Function &F) {
+  return x86::vectorBits(
+      F.getFnAttribute("target-features").getValueAsString());
+}
+
+} // namespace loopreport

@@ -1,0 +1,120 @@
+//===- X86.cpp - What x86's own intrinsics do -----------------------------===//
+//
+// Clang turns most of <immintrin.h> into plain IR. These are the rest.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/analysis/X86.h"
+
+#include "llvm/IR/Module.h"
+
+#include <array>
+
+using namespace llvm;
+
+namespace loopreport::x86 {
+namespace {
+
+struct Operation {
+  /// The start of one of the name's dotted parts.
+  StringLiteral Mnemonic;
+  /// For each lane of the result.
+  unsigned Ops;
+  bool Float;
+};
+
+// A dot product counts a multiply and an add for each pair of inputs.
+constexpr std::array<Operation, 26> Operations = {{
+    {"vfmadd", 2, true}, {"vfcmadd", 4, true},   {"dpbf16ps", 4, true},
+    {"dpps", 2, true},   {"dppd", 2, true},      {"dp.", 2, true},
+    {"addsub", 1, true}, {"hadd", 1, true},      {"hsub", 1, true},
+    {"add.", 1, true},   {"sub.", 1, true},      {"mul.", 1, true},
+    {"div.", 1, true},   {"sqrt", 1, true},      {"rsqrt", 1, true},
+    {"rcp", 1, true},    {"vpdpb", 8, false},    {"vpdpw", 4, false},
+    {"pmadd", 4, false}, {"vpmadd52", 2, false}, {"psad", 16, false},
+    {"phadd", 1, false}, {"phsub", 1, false},    {"pmul", 1, false},
+    {"pavg", 1, false},  {"mpsadbw", 8, false},
+}};
+
+StringRef nameOf(const IntrinsicInst &Call) {
+  return Call.getCalledFunction()->getName();
+}
+
+/// Tiles are as large as the call's constant shape says, or else the largest.
+uint64_t tileShape(const IntrinsicInst &Call, unsigned Index, uint64_t Most) {
+  const auto *Given = nameOf(Call).ends_with(".internal")
+                          ? dyn_cast<ConstantInt>(Call.getArgOperand(Index))
+                          : nullptr;
+  return Given ? Given->getZExtValue() : Most;
+}
+
+constexpr uint64_t TileRows = 16;
+constexpr uint64_t TileRowBytes = 64;
+
+void addTileProduct(const IntrinsicInst &Call, Work &Done) {
+  uint64_t Results =
+      tileShape(Call, 0, TileRows) * tileShape(Call, 1, TileRowBytes) / 4;
+  uint64_t InputBytes = tileShape(Call, 2, TileRowBytes);
+  if (nameOf(Call).contains("16ps"))
+    Done.Flops += 2 * Results * (InputBytes / 2);
+  else
+    Done.IntOps += 2 * Results * InputBytes;
+  Done.Lanes = Results;
+  Done.Bits = Results * 32;
+}
+
+} // namespace
+
+void addArithmetic(const IntrinsicInst &Call, Work &Done) {
+  StringRef Name = nameOf(Call);
+  if (Name.starts_with("llvm.x86.tdp")) {
+    addTileProduct(Call, Done);
+    return;
+  }
+  const auto *Known = find_if(Operations, [&](const Operation &Op) {
+    return Name.contains(("." + Op.Mnemonic).str());
+  });
+  if (Known == Operations.end() ||
+      Known->Float != Call.getType()->isFPOrFPVectorTy())
+    return;
+  // Those on the lowest lane alone still take and give whole vectors.
+  if (Known->Float && any_of(std::array{".ss", ".sd", ".sh"}, [&](StringRef S) {
+        return Name.contains(S) &&
+               (Name.ends_with(S) || Name.contains((S + ".").str()));
+      })) {
+    Done.Bits /= Done.Lanes;
+    Done.Lanes = 1;
+  }
+  (Known->Float ? Done.Flops : Done.IntOps) +=
+      uint64_t{Known->Ops} * Done.Lanes;
+}
+
+std::optional<Access> access(const IntrinsicInst &Call) {
+  StringRef Name = nameOf(Call);
+  const Use *Pointer = find_if(Call.args(), [](const Use &Arg) {
+    return Arg->getType()->isPointerTy();
+  });
+  if (Pointer == Call.arg_end())
+    return std::nullopt;
+  if (Name.contains(".tileload") || Name.contains(".tilestore"))
+    return Access{*Pointer, tileShape(Call, 0, TileRows) *
+                                tileShape(Call, 1, TileRowBytes)};
+  Type *Moved = Call.getType();
+  if (Name.contains(".maskstore"))
+    Moved = Call.getArgOperand(2)->getType();
+  else if (Name.contains("scatter") && Call.arg_size() > 3)
+    Moved = Call.getArgOperand(3)->getType();
+  if (!isa<FixedVectorType>(Moved))
+    return std::nullopt;
+  return Access{*Pointer,
+                Call.getModule()->getDataLayout().getTypeStoreSize(Moved),
+                Name.contains("gather") || Name.contains("scatter")};
+}
+
+unsigned vectorBits(StringRef Features) {
+  if (Features.contains("+avx512f") && !Features.contains("-evex512"))
+    return 512;
+  return Features.contains("+avx") ? 256 : 128;
+}
+
+} // namespace loopreport::x86

@@ -1,0 +1,64 @@
+//===- FlowTree.h - The fewest counts that give all the others --*- C++ -*-===//
+//
+// As much control flows into a point as out of it, so the arcs outside a
+// spanning tree, the chords, determine how often every place runs. The tree
+// takes the hottest arcs, and those where no counter can go.
+//
+// Control may also vanish or reappear at a call, and is still inside a loop
+// when a process is killed. An arc from those points back to the function's
+// entry keeps the sums right.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_COUNTERS_FLOWTREE_H
+#define LOOPREPORT_PASSES_COUNTERS_FLOWTREE_H
+
+#include "passes/analysis/Analyses.h"
+#include "passes/ledger/Sheet.h"
+
+#include <map>
+#include <set>
+
+namespace loopreport {
+
+/// The sum over places of weight x how often the place ran.
+using Weights = std::map<Sheet::Place, int64_t>;
+
+/// Whether code can be put where it runs exactly when \p Where does.
+bool canHoldCode(const Sheet &S, Sheet::Place Where);
+
+class FlowTree {
+public:
+  /// \p Known are edges to leave out of the tree.
+  FlowTree(const Sheet &S, Analyses &A, const std::set<Sheet::Place> &Known);
+
+  /// The same sum over chords alone. Fails if it needs one that cannot hold
+  /// code.
+  std::optional<Weights> overChords(const Weights &Sum) const;
+
+private:
+  struct Arc {
+    unsigned From;
+    unsigned To;
+    /// Absent for an arc back to the entry.
+    std::optional<Sheet::Place> Where;
+    bool Countable = false;
+    unsigned Depth = 0;
+    uint64_t Cost = 0;
+  };
+
+  void listArcs(Analyses &A);
+  unsigned start(NodeId Id) const;
+  static unsigned end(NodeId Id);
+
+  const Sheet &S;
+  std::vector<Arc> Arcs;
+  std::map<Sheet::Place, unsigned> ArcAt;
+  /// Each vertex but the root with the arc towards the root, parents first.
+  std::vector<std::pair<unsigned, unsigned>> Tree;
+  std::vector<unsigned> Chords;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_COUNTERS_FLOWTREE_H

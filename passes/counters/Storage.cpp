@@ -1,0 +1,167 @@
+//===- Storage.cpp - A function's counters in the IR ----------------------===//
+
+#include "passes/counters/Storage.h"
+
+#include "runtime/Format.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+/// Makes \p Object one for the whole executable or shared library.
+void shareInModule(GlobalObject &Object) {
+  Object.setVisibility(GlobalValue::HiddenVisibility);
+  Object.setDSOLocal(true);
+  Object.setComdat(Object.getParent()->getOrInsertComdat(Object.getName()));
+}
+
+void hideFromSanitizers(Instruction *I) {
+  I->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(I->getContext(), {}));
+}
+
+GlobalVariable *biasOf(Module &M) {
+  constexpr StringLiteral Name = "loopreport.bias";
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  Type *Word = Type::getInt64Ty(M.getContext());
+  auto *Bias = new GlobalVariable(M, Word, /*isConstant=*/false,
+                                  GlobalValue::LinkOnceODRLinkage,
+                                  Constant::getNullValue(Word), Name, nullptr,
+                                  GlobalValue::InitialExecTLSModel);
+  shareInModule(*Bias);
+  return Bias;
+}
+
+/// Calls the runtime, and keeps its caller's registers, so that a hot function
+/// need not save any for a call that it almost never makes.
+Function *attachThunk(Module &M) {
+  constexpr StringLiteral Name = "loopreport.attach";
+  if (Function *Known = M.getFunction(Name))
+    return Known;
+  IRBuilder<> Builder(M.getContext());
+  Function *Thunk = Function::createWithDefaultAttr(
+      FunctionType::get(Builder.getInt64Ty(), /*isVarArg=*/false),
+      GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
+  shareInModule(*Thunk);
+  Thunk->setCallingConv(CallingConv::PreserveMost);
+  for (Attribute::AttrKind Kind :
+       {Attribute::Cold, Attribute::NoInline, Attribute::NoUnwind,
+        Attribute::DisableSanitizerInstrumentation})
+    Thunk->addFnAttr(Kind);
+
+  auto Bound = [&](StringRef Which) {
+    auto *Symbol =
+        new GlobalVariable(M, Builder.getInt8Ty(), /*isConstant=*/false,
+                           GlobalValue::ExternalWeakLinkage, nullptr,
+                           Which + format::CountersSection);
+    Symbol->setVisibility(GlobalValue::HiddenVisibility);
+    return Symbol;
+  };
+  Type *Pointer = Builder.getPtrTy();
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Thunk));
+  Builder.CreateRet(Builder.CreateCall(
+      M.getOrInsertFunction(format::AttachFunction, Builder.getInt64Ty(),
+                            Pointer, Pointer, Pointer),
+      {Bound("__start_"), Bound("__stop_"),
+       Builder.CreateThreadLocalAddress(biasOf(M))}));
+  return Thunk;
+}
+
+/// The last point outside any loop that every increment comes after.
+Instruction *beforeAll(Function &F, ArrayRef<Increment> Increments) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  Instruction *Point = Increments.front().Before;
+  for (const Increment &Each : Increments)
+    Point = DT.findNearestCommonDominator(Point, Each.Before);
+  while (LI.getLoopFor(Point->getParent()))
+    Point =
+        DT.getNode(Point->getParent())->getIDom()->getBlock()->getTerminator();
+  return Point;
+}
+
+Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
+  // An alloca that ended up after the branch would no longer be static.
+  BasicBlock *Block = Point->getParent();
+  for (Instruction &Later : make_early_inc_range(
+           make_range(std::next(Point->getIterator()), Block->end())))
+    if (auto *Slot = dyn_cast<AllocaInst>(&Later);
+        Slot && Slot->isStaticAlloca())
+      Slot->moveBefore(Point);
+
+  Module &M = *Slots->getParent();
+  IRBuilder<> Builder(Point);
+  LoadInst *Known = Builder.CreateLoad(
+      Builder.getInt64Ty(), Builder.CreateThreadLocalAddress(biasOf(M)));
+  hideFromSanitizers(Known);
+  Instruction *Once = SplitBlockAndInsertIfThen(
+      Builder.CreateIsNull(Known), Point, /*Unreachable=*/false,
+      MDBuilder(M.getContext()).createUnlikelyBranchWeights());
+  Builder.SetInsertPoint(Once);
+  CallInst *Attached = Builder.CreateCall(attachThunk(M));
+  Attached->setCallingConv(CallingConv::PreserveMost);
+
+  Builder.SetInsertPoint(Point);
+  PHINode *Bias = Builder.CreatePHI(Builder.getInt64Ty(), 2);
+  Bias->addIncoming(Known, Block);
+  Bias->addIncoming(Attached, Once->getParent());
+  return Builder.CreateIntToPtr(
+      Builder.CreateAdd(Bias, Builder.CreatePtrToInt(Slots, Bias->getType())),
+      Builder.getPtrTy());
+}
+
+} // namespace
+
+GlobalVariable *emitCounters(Function &F, uint32_t NumCounters,
+                             ArrayRef<Increment> Increments) {
+  auto *Array = ArrayType::get(Type::getInt64Ty(F.getContext()), NumCounters);
+  auto *Slots = new GlobalVariable(
+      *F.getParent(), Array, /*isConstant=*/false, GlobalValue::PrivateLinkage,
+      Constant::getNullValue(Array), "loopreport.counters");
+  Slots->setSection(format::CountersSection);
+  Slots->setAlignment(Align(sizeof(uint64_t)));
+  Slots->setComdat(F.getComdat());
+  GlobalValue::SanitizerMetadata Unchecked;
+  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
+  Slots->setSanitizerMetadata(Unchecked);
+
+  Value *Base = emitBase(Slots, beforeAll(F, Increments));
+  for (const Increment &Each : Increments) {
+    IRBuilder<> Builder(Each.Before);
+    Value *Counter = Builder.CreateConstGEP1_64(
+        Builder.getInt8Ty(), Base,
+        (Each.Counter * sizeof(uint64_t)) - format::BiasOffset);
+    LoadInst *Old = Builder.CreateLoad(Builder.getInt64Ty(), Counter);
+    hideFromSanitizers(Old);
+    hideFromSanitizers(
+        Builder.CreateStore(Builder.CreateAdd(Old, Each.Amount), Counter));
+  }
+  return Slots;
+}
+
+void admitMemoryEffects(ArrayRef<Function *> Counted) {
+  SetVector<Function *> Affected(Counted.begin(), Counted.end());
+  for (size_t Index = 0; Index < Affected.size(); ++Index) {
+    Function *F = Affected[Index];
+    for (Attribute::AttrKind Claim :
+         {Attribute::Memory, Attribute::Speculatable}) {
+      F->removeFnAttr(Claim);
+      for (User *U : F->users())
+        if (auto *Call = dyn_cast<CallBase>(U)) {
+          Call->removeFnAttr(Claim);
+          Affected.insert(Call->getFunction());
+        }
+    }
+  }
+}
+
+} // namespace loopreport

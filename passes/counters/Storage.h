@@ -1,0 +1,40 @@
+//===- Storage.h - A function's counters in the IR --------------*- C++ -*-===//
+//
+// Each use costs one add to memory. Before the first, on paths that reach one,
+// the function finds this thread's copy of its counters:
+//
+//     %bias = load i64, ptr @loopreport.bias        ; thread-local
+//     br (%bias == 0), label %attach, label %go     ; once a thread and module
+//   go:
+//     %base = @counters + %bias - 1
+//     ...
+//     *(%base + 8 * index) += amount
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_COUNTERS_STORAGE_H
+#define LOOPREPORT_PASSES_COUNTERS_STORAGE_H
+
+#include "llvm/IR/Function.h"
+#include "llvm/IR/GlobalVariable.h"
+
+namespace loopreport {
+
+struct Increment {
+  uint32_t Counter;
+  llvm::Instruction *Before;
+  /// An i64.
+  llvm::Value *Amount;
+};
+
+/// Adds \p NumCounters counters to \p F, and returns their slots.
+llvm::GlobalVariable *emitCounters(llvm::Function &F, uint32_t NumCounters,
+                                   llvm::ArrayRef<Increment> Increments);
+
+/// Drops from \p Counted, and from all that may call them, any claim that they
+/// leave memory alone.
+void admitMemoryEffects(llvm::ArrayRef<llvm::Function *> Counted);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_COUNTERS_STORAGE_H

@@ -1,0 +1,24 @@
+//===- Describe.h - The facts and counters of one function ------*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_DESCRIBE_DESCRIBE_H
+#define LOOPREPORT_PASSES_DESCRIBE_DESCRIBE_H
+
+#include "passes/describe/Naming.h"
+#include "passes/ledger/Ledger.h"
+
+namespace loopreport {
+
+struct Description {
+  facts::Function Facts;
+  /// Null if the function has no counters.
+  llvm::GlobalVariable *Counters = nullptr;
+};
+
+/// Tags the finished code of \p F, which must have a page, and adds counters to
+/// it unless \p WhyUncounted gives a reason not to.
+Description describe(Ledger &Books, llvm::Function &F, Naming &Names,
+                     llvm::StringRef WhyUncounted);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_DESCRIBE_DESCRIBE_H

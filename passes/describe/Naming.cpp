@@ -1,0 +1,108 @@
+//===- Naming.cpp - How a loop is named in the facts ----------------------===//
+
+#include "passes/describe/Naming.h"
+
+#include "passes/source/LineTables.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <array>
+
+using namespace llvm;
+
+namespace loopreport {
+
+const facts::SourceFile &Naming::resolve(const DIFile *File) {
+  auto [Known, Fresh] = Files.try_emplace(isStandIn(File) ? nullptr : File);
+  facts::SourceFile &Resolved = Known->second;
+  if (!Fresh)
+    return Resolved;
+  SmallString<256> Path(Known->first ? File->getFilename()
+                                     : StringRef(M.getSourceFileName()));
+  if (Known->first)
+    sys::fs::make_absolute(File->getDirectory(), Path);
+  else
+    std::ignore = sys::fs::make_absolute(Path);
+  if (Known->first) {
+    // DWARF has checksums only from version 5 on.
+    if (auto Sum = File->getChecksum(); Sum && Sum->Kind == DIFile::CSK_MD5)
+      Resolved.MD5 = Sum->Value;
+    else if (sys::fs::is_regular_file(Path))
+      if (ErrorOr<MD5::MD5Result> Read = sys::fs::md5_contents(Path))
+        Resolved.MD5 = Read->digest().str();
+  }
+  // Past a symbolic link, `..` does not lead back.
+  SmallString<256> Plain(Path);
+  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  bool Same = !sys::fs::exists(Path) || sys::fs::equivalent(Path, Plain);
+  Resolved.Path = Same ? Plain.str() : Path.str();
+  return Resolved;
+}
+
+bool Naming::isSystemHeader(const DIFile *File) {
+  StringRef Path = resolve(File).Path;
+  return !isStandIn(File) &&
+         (Path.starts_with("/usr/include/") ||
+          Path.starts_with("/usr/local/include/") ||
+          any_of(std::array{"/include/c++/", "/lib/clang/", "/lib/gcc/"},
+                 [&](StringRef Folder) { return Path.contains(Folder); }));
+}
+
+facts::Site Naming::site(Position Where, facts::Function &In) {
+  const facts::SourceFile &File = resolve(Where.File);
+  auto Listed = find_if(In.Files, [&](const facts::SourceFile &Other) {
+    return Other.Path == File.Path;
+  });
+  auto Index = static_cast<uint32_t>(Listed - In.Files.begin());
+  if (Listed == In.Files.end())
+    In.Files.push_back(File);
+  if (isStandIn(Where.File))
+    return {Index, 0, 0};
+  return {Index, Where.Line, Where.Column};
+}
+
+facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
+                         const CallChain &InlinedAt, facts::Function &In) {
+  facts::Loop Named;
+  Named.Where = site(Loop.Begin, In);
+  // Clang names an outlined OpenMP body `<function>.omp_outlined`.
+  Named.SourceFunction = demangle(Function.split(".omp_outlined").first);
+  Named.Ordinal = Loop.Ordinal;
+  for (Position Call : InlinedAt)
+    Named.InlinedAt.push_back(site(Call, In));
+  if (Named.Where.Line != 0)
+    Named.Regions.push_back({Named.Where.File, Loop.Begin.Line,
+                             Loop.End.File == Loop.Begin.File
+                                 ? std::max(Loop.Begin.Line, Loop.End.Line)
+                                 : Loop.Begin.Line});
+
+  // Directories differ between builds, so only base names go into the ID.
+  auto Spell = [&](facts::Site Where) {
+    return formatv("{0}:{1}:{2} ",
+                   sys::path::filename(In.Files[Where.File].Path), Where.Line,
+                   Where.Column)
+        .str();
+  };
+  std::string Identity = Spell(Named.Where);
+  Identity += Named.Where.Line != 0
+                  ? std::to_string(Loop.Repeat)
+                  : formatv("{0} {1}", Function, Loop.Ordinal).str();
+  if (isSystemHeader(Loop.Begin.File)) {
+    auto Call = find_if(InlinedAt, [&](Position Where) {
+      return !isSystemHeader(Where.File) && !isStandIn(Where.File);
+    });
+    if (Call != InlinedAt.end()) {
+      Named.UserSite = site(*Call, In);
+      Identity += Spell({Named.UserSite->File, Call->Line, 0});
+    }
+  }
+  constexpr unsigned Digits = 12;
+  Named.Id = formatv("{0:x-16}", xxh3_64bits(Identity)).str().substr(0, Digits);
+  return Named;
+}
+
+} // namespace loopreport

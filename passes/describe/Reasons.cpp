@@ -1,0 +1,55 @@
+//===- Reasons.cpp - Why a loop was or was not vectorized -----------------===//
+
+#include "passes/describe/Reasons.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+using facts::VersionKind;
+
+/// The name and text of the reason for a version that the vectorizer passed by.
+std::pair<StringRef, StringRef> ownReason(const facts::Version &Made,
+                                          const VersionNotes *Notes) {
+  if (Made.Kind == VersionKind::LibraryCall)
+    return {"LibraryCall",
+            "it was turned into a call to memset, memcpy or memmove"};
+  if (Made.Kind == VersionKind::Deleted || !Notes)
+    return {"Deleted", "it was removed, or replaced by a formula"};
+  if (!Notes->Paths && Made.Kind == VersionKind::Scalar)
+    return {"NotNaturalLoop", "its control flow is not that of a simple loop"};
+  if (!Notes->Paths)
+    return {"FullyUnrolled", "it was fully unrolled before the vectorizer ran"};
+  if (!Notes->Innermost)
+    return {"NotInnermost", "it contains other loops, and only innermost loops "
+                            "are vectorized"};
+  return {"VectorizerOff",
+          "the loop vectorizer was off: it needs -O2 or higher, "
+          "and no -fno-vectorize"};
+}
+
+} // namespace
+
+std::vector<CompilerRemark> reasonsFor(const facts::Version &Made,
+                                       const VersionNotes *Notes,
+                                       Position Where) {
+  if (Made.VectorizedBy == facts::Vectorizer::Intrinsics)
+    return {};
+  if (Made.VectorizedBy == facts::Vectorizer::SLP)
+    return {{"VectorizedBySLP",
+             "vectorized within each iteration, by the SLP vectorizer", Where}};
+  std::vector<CompilerRemark> Said;
+  if (Notes)
+    copy_if(
+        Notes->Remarks, std::back_inserter(Said), [](const CompilerRemark &R) {
+          return !StringRef(R.Message).starts_with("loop not vectorized (") &&
+                 R.Message != "loop not vectorized";
+        });
+  if (!Said.empty())
+    return Said;
+  auto [Name, Why] = ownReason(Made, Notes);
+  return {{Name.str(), ("loop not vectorized: " + Why).str(), Where}};
+}
+
+} // namespace loopreport

@@ -1,0 +1,101 @@
+//===- Survey.cpp - One walk over a function's finished code --------------===//
+
+#include "passes/describe/Survey.h"
+
+#include "passes/analysis/Work.h"
+#include "passes/source/LineTables.h"
+#include "runtime/Format.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+void addWork(PartSurvey &Sum, const Work &Done, NodeId Node,
+             unsigned VectorBits) {
+  bool Packed = Done.Lanes > 1;
+  auto Add = [&](PartSurvey::Amount &Into, uint64_t Count) {
+    if (Count == 0)
+      return;
+    Into.ByNode[{Node, {}}] += Count;
+    Into.Total += Count;
+    Into.Packed += Packed ? Count : 0;
+  };
+  Add(Sum.Flops, Done.Flops);
+  Add(Sum.IntOps, Done.IntOps);
+  Add(Sum.Bytes, Done.Bytes);
+  if (Done.Bits == 0)
+    return;
+  // The back end splits a vector that is wider than any register.
+  uint64_t Pieces = Packed ? divideCeil(Done.Bits, VectorBits) : 1;
+  Sum.Packable += Pieces;
+  Sum.Bits += Packed ? Done.Bits : std::min<uint64_t>(Done.Bits, VectorBits);
+  if (Packed) {
+    Sum.Packed += Pieces;
+    Sum.PackedBits += Done.Bits;
+    Sum.MostLanes = std::max(Sum.MostLanes, Done.Lanes);
+  }
+}
+
+void addLine(PartSurvey &Sum, const DILocation *Loc,
+             const Partition::Copy &Of) {
+  if (!Loc || Loc->getLine() == 0 || isStandIn(Loc->getFile()))
+    return;
+  size_t Calls = 0;
+  for (const DILocation *At = Loc->getInlinedAt(); At; At = At->getInlinedAt())
+    ++Calls;
+  const DISubprogram *Callee = Loc->getScope()->getSubprogram();
+  if (Calls <= Of.InlinedAt.size() || Callee->getFile() != Loc->getFile())
+    return;
+  Position Here = Position::of(Loc);
+  auto &[First, Last] =
+      Sum.Inlined.insert({Callee, {Here, Here}}).first->second;
+  First = std::min(First, Here);
+  Last = std::max(Last, Here);
+}
+
+/// A row of line 0 has no discriminator, so an instruction at line 0 borrows
+/// the line of a neighbour. One without a location continues the row before it.
+void tag(Instruction &I, uint32_t Tag, const DILocation *Neighbour) {
+  const DILocation *Loc = I.getDebugLoc();
+  if (Loc && Loc->getLine() == 0 && Neighbour)
+    Loc = Neighbour;
+  if (Loc)
+    I.setDebugLoc(Loc->cloneWithDiscriminator(Tag));
+}
+
+const DILocation *lineOf(const Instruction &I) {
+  const DILocation *Loc = I.getDebugLoc();
+  return Loc && Loc->getLine() != 0 ? Loc : nullptr;
+}
+
+} // namespace
+
+std::vector<PartSurvey> surveyAndTag(const Sheet &S, const Partition &Split) {
+  const Function &F = *S.Nodes[Sheet::FirstBlock].block()->getParent();
+  WorkAnalysis Works(F);
+  unsigned VectorBits = targetVectorBits(F);
+  std::vector<PartSurvey> Sums(Split.Parts.size());
+
+  for (NodeId Node = Sheet::FirstBlock; Node < S.Nodes.size(); ++Node) {
+    auto Code = S.instructions(Node);
+    auto FirstLine = find_if(Code, lineOf);
+    const DILocation *Neighbour =
+        FirstLine == Code.end() ? nullptr : lineOf(*FirstLine);
+    for (Instruction &I : Code) {
+      std::optional<unsigned> Index = Split.partOf(I);
+      if (Index && Split.Parts[*Index].works()) {
+        addWork(Sums[*Index], Works.of(I), Node, VectorBits);
+        addLine(Sums[*Index], I.getDebugLoc(),
+                Split.Copies[Split.Parts[*Index].Copy]);
+      }
+      if (const DILocation *Own = lineOf(I))
+        Neighbour = Own;
+      tag(I, Index ? format::FirstVersionTag + *Index : format::OutsideLoopsTag,
+          Neighbour);
+    }
+  }
+  return Sums;
+}
+
+} // namespace loopreport

@@ -1,0 +1,42 @@
+//===- Survey.h - One walk over a function's finished code ------*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_DESCRIBE_SURVEY_H
+#define LOOPREPORT_PASSES_DESCRIBE_SURVEY_H
+
+#include "passes/counters/FlowTree.h"
+#include "passes/versions/Partition.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace loopreport {
+
+/// What the instructions of one part add up to.
+struct PartSurvey {
+  /// Each as work per run of a node, and the packed share of one whole trip.
+  struct Amount {
+    Weights ByNode;
+    int64_t Total = 0;
+    int64_t Packed = 0;
+  };
+  Amount Flops;
+  Amount IntOps;
+  Amount Bytes;
+
+  uint32_t Packable = 0;
+  uint32_t Packed = 0;
+  uint64_t Bits = 0;
+  uint64_t PackedBits = 0;
+  unsigned MostLanes = 1;
+
+  /// The first and last line of each function inlined into the part.
+  llvm::MapVector<const llvm::DISubprogram *, std::pair<Position, Position>>
+      Inlined;
+};
+
+/// Sums up each of \p Split's parts, and writes its tag, FirstVersionTag plus
+/// its index, into the locations of its instructions.
+std::vector<PartSurvey> surveyAndTag(const Sheet &S, const Partition &Split);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_DESCRIBE_SURVEY_H

@@ -1,0 +1,65 @@
+//===- Events.cpp - What a stretch of code does to loop counts ------------===//
+
+#include "passes/ledger/Events.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport {
+
+Effect Effect::then(const Effect &Next) const {
+  bool NewEntry = After == Pending::Yes && Next.TakesStart;
+  return {Iterations + Next.Iterations,
+          Entries + Next.Entries + (NewEntry ? 1 : 0),
+          TakesStart || (After == Pending::AsBefore && Next.TakesStart),
+          Next.After == Pending::AsBefore ? After : Next.After};
+}
+
+Effect Effect::repeated(int64_t Times) const {
+  if (Times == 0)
+    return {};
+  int64_t EntriesOfEachRepeat = then(*this).Entries - Entries;
+  return {Iterations * Times, Entries + (EntriesOfEachRepeat * (Times - 1)),
+          TakesStart, After};
+}
+
+std::optional<Effect> Effect::withoutLastIteration() const {
+  if (Iterations < 1 || After != Pending::No)
+    return std::nullopt;
+  if (*this == iterate())
+    return Effect{};
+  if (*this == start().then(iterate()))
+    return start();
+  return Effect{Iterations - 1, Entries, TakesStart, After};
+}
+
+static auto findItem(auto &Items, AccountId Id) {
+  return partition_point(
+      Items, [&](const Events::Item &Item) { return Item.first < Id; });
+}
+
+Effect Events::get(AccountId Id) const {
+  const auto *Found = findItem(Items, Id);
+  return Found != Items.end() && Found->first == Id ? Found->second : Effect{};
+}
+
+void Events::set(AccountId Id, const Effect &Value) {
+  auto *Found = findItem(Items, Id);
+  bool Present = Found != Items.end() && Found->first == Id;
+  if (Value == Effect{}) {
+    if (Present)
+      Items.erase(Found);
+  } else if (Present) {
+    Found->second = Value;
+  } else {
+    Items.insert(Found, {Id, Value});
+  }
+}
+
+void Events::append(const Events &Next) {
+  for (const auto &[Id, Value] : Next)
+    append(Id, Value);
+}
+
+} // namespace loopreport

@@ -1,0 +1,119 @@
+//===- IdleLoop.cpp - Loops that a pass cuts short ------------------------===//
+
+#include "passes/ledger/IdleLoop.h"
+
+#include "passes/analysis/Analyses.h"
+#include "passes/ledger/Cycles.h"
+
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+bool anyInstruction(const Loop &L, bool (*Matches)(const Instruction &)) {
+  return any_of(L.blocks(), [&](const BasicBlock *Block) {
+    return any_of(*Block, Matches);
+  });
+}
+
+/// The trips of \p L, if it is simple enough to be summed up and might be.
+std::optional<int64_t> constantTrips(const Loop &L) {
+  const BasicBlock *After = L.getUniqueExitBlock();
+  if (!L.isInnermost() || !L.getLoopLatch() ||
+      L.getExitingBlock() != L.getLoopLatch())
+    return std::nullopt;
+  // A sum over memory has no closed form, and is not worth the analysis.
+  if (isa<PHINode>(After->front()) &&
+      anyInstruction(
+          L, [](const Instruction &I) { return I.mayReadFromMemory(); }))
+    return std::nullopt;
+  Analyses Own(*L.getHeader()->getParent());
+  return Own.constantTrips(*Own.LI.getLoopFor(L.getHeader()));
+}
+
+} // namespace
+
+std::optional<IdleLoop> IdleLoop::note(const Sheet &S, const Loop &L) {
+  std::optional<NodeId> Header = S.firstNode(L.getHeader());
+  if (!Header || anyInstruction(L, [](const Instruction &I) {
+        return I.mayHaveSideEffects() && !I.isDroppable();
+      }))
+    return std::nullopt;
+
+  IdleLoop Noted;
+  Noted.Header = *Header;
+  for (BasicBlock *Block : L.blocks()) {
+    std::optional<NodeId> First = S.firstNode(Block);
+    if (!First)
+      continue;
+    for (NodeId Id = *First; Id <= S.lastNode(Block); ++Id)
+      Noted.Body.insert(Id);
+    auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    if (Branch && L.isLoopExiting(Block) &&
+        !L.isLoopInvariant(Branch->getCondition()))
+      Noted.Exits.emplace_back(Branch);
+  }
+  Noted.Accounts = accountsIn(S, L);
+  if (S.closesCycle(*Header))
+    Noted.Trips = constantTrips(L);
+  if (Noted.Trips)
+    Noted.Trip = oneTrip(S, L);
+  return Noted;
+}
+
+bool IdleLoop::wasCutShort(const Sheet &S) const {
+  if (!S.Nodes[Header].block())
+    return S.closesCycle(Header);
+  auto Inside = [&](const BasicBlock *Block) {
+    std::optional<NodeId> Id = S.firstNode(Block);
+    return Id && Body.contains(*Id);
+  };
+  return any_of(Exits, [&](const WeakVH &Exit) {
+    const auto *Branch = cast_or_null<BranchInst>(Exit);
+    if (!Branch)
+      return false;
+    const BasicBlock *Out =
+        Branch->getSuccessor(Inside(Branch->getSuccessor(0)));
+    // A value that the loop hands on still takes all its iterations.
+    if (isa<PHINode>(Out->front()))
+      return false;
+    if (const auto *Always = dyn_cast<ConstantInt>(Branch->getCondition()))
+      return Branch->getSuccessor(Always->isZero()) == Out;
+    const auto *Test = dyn_cast<Instruction>(Branch->getCondition());
+    return !Test || !Inside(Test->getParent());
+  });
+}
+
+void IdleLoop::settle(Ledger &Books, Sheet &S) const {
+  if (!wasCutShort(S))
+    return;
+  Events Skipped;
+  for (AccountId Id : Accounts) {
+    Books[Id].Deleted = true;
+    Effect Each = Trip.Happens.get(Id);
+    int64_t Total = 0;
+    if (Trips && !Trip.InDoubt.contains(Id) &&
+        !MulOverflow(Each.Iterations, *Trips, Total))
+      Skipped.set(Id, Each.repeated(*Trips - 1));
+    else
+      Books.lose(Id, "the optimizer removed it, or replaced it by a formula or "
+                     "a library call");
+  }
+  // What is left is a single trip, with the others on the way in.
+  Sheet::Node &Top = S.Nodes[Header];
+  erase_if(Top.In, [&](NodeId From) {
+    if (!Body.contains(From)) {
+      S.edge(From, Header)->Happens.append(Skipped);
+      return false;
+    }
+    if (Trips)
+      erase_if(S.Nodes[From].Out,
+               [&](const Sheet::Edge &E) { return E.To == Header; });
+    return Trips.has_value();
+  });
+}
+
+} // namespace loopreport

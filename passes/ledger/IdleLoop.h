@@ -1,0 +1,43 @@
+//===- IdleLoop.h - Loops that a pass cuts short ----------------*- C++ -*-===//
+//
+// The optimizer need not run a loop that has no effect: one whose result is
+// unused or has a closed form, or whose stores became a memset. It deletes the
+// loop, or makes it leave in its first iteration. Neither shows in the labels.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_IDLELOOP_H
+#define LOOPREPORT_PASSES_LEDGER_IDLELOOP_H
+
+#include "passes/ledger/Ledger.h"
+#include "passes/ledger/Routes.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+
+namespace loopreport {
+
+/// A loop without side effects, as it was before such a pass.
+class IdleLoop {
+public:
+  /// Fails if \p L has side effects, and so is safe.
+  static std::optional<IdleLoop> note(const Sheet &S, const llvm::Loop &L);
+
+  /// If the pass cut the loop short, books the trips that it no longer makes
+  /// on \p S, the sheet from before the pass, or else loses its accounts.
+  void settle(Ledger &Books, Sheet &S) const;
+
+private:
+  bool wasCutShort(const Sheet &S) const;
+
+  NodeId Header = 0;
+  std::set<NodeId> Body;
+  /// The branches out of the loop whose conditions varied.
+  llvm::SmallVector<llvm::WeakVH, 2> Exits;
+  std::set<AccountId> Accounts;
+  Route Trip;
+  std::optional<int64_t> Trips;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_IDLELOOP_H

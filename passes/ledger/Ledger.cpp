@@ -1,0 +1,131 @@
+//===- Ledger.cpp - The loop accounts of a module -------------------------===//
+//
+// Each node of a sheet is tied to the IR by a debug label at its start:
+//
+//     #dbg_label(!DILabel(name: "loopreport.7", line: <node>), ...)
+//
+// Debug records are not instructions and no pass may base a decision on them,
+// yet passes that copy code copy them too. None reaches the object file.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/ledger/Ledger.h"
+
+#include "passes/source/LineTables.h"
+
+#include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace loopreport {
+
+Ledger::Ledger(Module &M) {
+  keepLineTables(M);
+  // A function without lines could not say where a loop was inlined into it.
+  bool HasLines = !M.debug_compile_units().empty();
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      openAccounts(F);
+  if (!HasLines && !Accounts.empty())
+    for (Function &F : M)
+      if (!F.isDeclaration())
+        ensureLines(F);
+}
+
+void Ledger::openAccounts(Function &F) {
+  if (F.size() == 1)
+    return;
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  if (LI.empty())
+    return;
+  ensureLines(F);
+
+  auto Fresh = std::make_unique<Sheet>(F);
+  for (const FoundLoop &Found : SourceLoops.add(F, LI, DT)) {
+    Account Opened;
+    Opened.Loop = Found.Source;
+    Opened.Function = F.getName();
+    AccountId Id = open(std::move(Opened));
+    Fresh->Accounts.push_back(Id);
+    std::optional<NodeId> Header = Fresh->firstNode(Found.Natural->getHeader());
+    std::optional<NodeId> Body = Fresh->firstNode(Found.Body);
+    if (!Header || !Body)
+      continue;
+    for (NodeId From : Fresh->Nodes[*Header].In)
+      if (!Found.Natural->contains(Fresh->Nodes[From].block()))
+        Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
+    Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
+  }
+  if (!Fresh->Accounts.empty())
+    file(F, std::move(Fresh));
+}
+
+AccountId Ledger::open(Account Fresh) {
+  Accounts.push_back(std::move(Fresh));
+  return Accounts.size() - 1;
+}
+
+void Ledger::lose(AccountId Id, StringRef Why) {
+  if (Accounts[Id].Lost.empty())
+    Accounts[Id].Lost = Why;
+}
+
+Page *Ledger::page(const Function &F) {
+  Page *Found = ByFunction.lookup(&F);
+  return Found && Found->Owner == &F && !F.isDeclaration() ? Found : nullptr;
+}
+
+const Page *Ledger::pageOf(const DbgRecord &Record) const {
+  const auto *Label = dyn_cast<DbgLabelRecord>(&Record);
+  return Label ? ByLabelName.lookup(Label->getLabel()->getRawName()) : nullptr;
+}
+
+void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
+  LLVMContext &Context = F.getContext();
+  Page *Target = page(F);
+  if (!Target) {
+    Target = &Pages.emplace_back();
+    Target->Owner = &F;
+    Target->LabelName =
+        MDString::get(Context, "loopreport." + std::to_string(Pages.size()));
+    ByFunction[&F] = ByLabelName[Target->LabelName] = Target;
+  }
+  unlabel(F);
+  ensureLines(F);
+  Fresh->normalize();
+
+  DISubprogram *Scope = F.getSubprogram();
+  std::vector<DILabel *> &Labels = Target->Labels;
+  if (!Labels.empty() && Labels.front()->getScope() != Scope)
+    Labels.clear();
+  while (Labels.size() < Fresh->Nodes.size())
+    Labels.push_back(DILabel::get(Context, Scope, Target->LabelName,
+                                  Scope->getFile(), Labels.size()));
+  DebugLoc Loc = DILocation::get(Context, 0, 0, Scope);
+  for (NodeId Id = Sheet::FirstBlock; Id < Fresh->Nodes.size(); ++Id) {
+    const Sheet::Node &Here = Fresh->Nodes[Id];
+    Here.block()->insertDbgRecordBefore(
+        new DbgLabelRecord(Labels[Id], Loc),
+        Here.AfterCall ? Here.First->getIterator()
+                       : Here.block()->getFirstInsertionPt());
+  }
+  Target->Current = std::move(Fresh);
+}
+
+bool Ledger::hasLabels(const Function &F) const {
+  return any_of(instructions(F), [&](const Instruction &I) {
+    return any_of(I.getDbgRecordRange(),
+                  [&](const DbgRecord &Record) { return pageOf(Record); });
+  });
+}
+
+void Ledger::unlabel(Function &F) const {
+  for (Instruction &I : instructions(F))
+    for (DbgRecord &Record : make_early_inc_range(I.getDbgRecordRange()))
+      if (pageOf(Record))
+        Record.eraseFromParent();
+}
+
+} // namespace loopreport

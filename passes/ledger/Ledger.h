@@ -1,0 +1,109 @@
+//===- Ledger.h - The loop accounts of a module -----------------*- C++ -*-===//
+//
+// The ledger lives beside the IR, not in it, so it cannot sway the optimizer.
+// It holds an Account for each copy of a source loop, and for each function a
+// Sheet that says where the events of those accounts happen.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_LEDGER_H
+#define LOOPREPORT_PASSES_LEDGER_LEDGER_H
+
+#include "passes/facts/Facts.h"
+#include "passes/ledger/Sheet.h"
+#include "passes/source/Inventory.h"
+
+#include <deque>
+#include <memory>
+#include <string>
+
+namespace loopreport {
+
+struct CompilerRemark {
+  std::string Name;
+  std::string Message;
+  Position Where;
+};
+
+/// What is known of one version of a loop from the vectorizer's time on.
+struct VersionNotes {
+  /// The account of the loop.
+  AccountId Of = 0;
+  facts::VersionKind Kind = facts::VersionKind::Scalar;
+  bool AlsoFallback = false;
+  /// The loop vectorizer's factor.
+  unsigned Lanes = 1;
+  /// Whether it had vector code before any vectorizer ran.
+  bool WrittenAsVectors = false;
+  bool Innermost = true;
+  std::optional<uint64_t> Paths;
+  std::optional<facts::Strides> Streams;
+  std::vector<CompilerRemark> Remarks;
+};
+
+struct Account {
+  const SourceLoop *Loop = nullptr;
+  /// The mangled function in whose source the loop stands.
+  std::string Function;
+  CallChain InlinedAt;
+  /// Why the events no longer give exact counts; empty while they do. They are
+  /// kept up all the same, since they also tell which code is the loop's.
+  std::string Lost;
+  /// Whether some copy of the loop's code was deleted although it would run.
+  bool Deleted = false;
+  /// Set for an account that tallies the iterations of one version of a loop.
+  std::optional<VersionNotes> Version;
+};
+
+/// A function's sheet, and the labels that tie its nodes to the IR.
+struct Page {
+  llvm::WeakVH Owner;
+  std::unique_ptr<Sheet> Current;
+  llvm::MDString *LabelName = nullptr;
+  std::vector<llvm::DILabel *> Labels;
+  /// Whether the versions of its loops have accounts.
+  bool HasVersions = false;
+};
+
+class Ledger {
+public:
+  /// Takes the inventory of \p M, and opens an account for each loop.
+  explicit Ledger(llvm::Module &M);
+
+  Account &operator[](AccountId Id) { return Accounts[Id]; }
+  const Account &operator[](AccountId Id) const { return Accounts[Id]; }
+  AccountId open(Account Fresh);
+  /// Gives up on exact counts for \p Id. The first reason stands.
+  void lose(AccountId Id, llvm::StringRef Why);
+
+  /// Null if \p F has no accounts.
+  Page *page(const llvm::Function &F);
+  /// Null if the record is not the ledger's label. The page of a deleted
+  /// function stays, since copies of its code may live on.
+  const Page *pageOf(const llvm::DbgRecord &Record) const;
+
+  /// Makes \p Fresh, just built from \p F, its sheet, and labels each node.
+  void file(llvm::Function &F, std::unique_ptr<Sheet> Fresh);
+  bool hasLabels(const llvm::Function &F) const;
+  /// Takes the ledger's labels out of \p F.
+  void unlabel(llvm::Function &F) const;
+
+  const Inventory &inventory() const { return SourceLoops; }
+
+  /// For each tail-folded vector loop, the events of one source iteration. A
+  /// pin in the IR holds how many such iterations were masked off.
+  std::vector<Events> Refunds;
+
+private:
+  void openAccounts(llvm::Function &F);
+
+  Inventory SourceLoops;
+  std::deque<Account> Accounts;
+  std::deque<Page> Pages;
+  llvm::DenseMap<const llvm::Function *, Page *> ByFunction;
+  llvm::DenseMap<const llvm::MDString *, Page *> ByLabelName;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_LEDGER_H

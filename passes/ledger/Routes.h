@@ -1,0 +1,53 @@
+//===- Routes.h - The old paths behind a new edge ---------------*- C++ -*-===//
+//
+// After a pass, control may go straight from one label to another that was not
+// its successor. The events in between are those of the path that the old code
+// would have taken. If it could have taken several that count differently, the
+// accounts on which they differ are in doubt.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_ROUTES_H
+#define LOOPREPORT_PASSES_LEDGER_ROUTES_H
+
+#include "passes/ledger/Sheet.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <map>
+#include <set>
+
+namespace loopreport {
+
+/// What happens between the end of one node and the start of another.
+struct Route {
+  /// The events of one of the paths.
+  Events Happens;
+  /// The accounts that some other path counts differently.
+  std::set<AccountId> InDoubt;
+};
+
+class RouteFinder {
+public:
+  explicit RouteFinder(const Sheet &Old) : Old(Old) {}
+
+  /// The route from \p From to each node that can be reached over edges that
+  /// \p Follows accepts, through nodes that \p Passes accepts.
+  std::map<NodeId, Route>
+  from(NodeId From, llvm::function_ref<bool(NodeId)> Passes,
+       llvm::function_ref<bool(NodeId, NodeId)> Follows = nullptr);
+
+private:
+  bool merge(Route &Known, const Route &Other, NodeId At);
+  bool startMatters(AccountId Id, NodeId At);
+
+  const Sheet &Old;
+  /// For each account, the nodes from which an iteration may come before a
+  /// start.
+  std::map<AccountId, llvm::BitVector> BeforeIteration;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_ROUTES_H

@@ -1,0 +1,191 @@
+//===- Sheet.cpp - Where in one function each loop event happens ----------===//
+
+#include "passes/ledger/Sheet.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+using BlockList = SmallSetVector<BasicBlock *, 4>;
+
+BlockList liveSuccessors(BasicBlock &Block) {
+  Instruction *Last = Block.getTerminator();
+  BlockList Live;
+  auto *Branch = dyn_cast<BranchInst>(Last);
+  auto *Switch = dyn_cast<SwitchInst>(Last);
+  if (Branch && Branch->isConditional() &&
+      isa<ConstantInt>(Branch->getCondition()))
+    Live.insert(Branch->getSuccessor(
+        cast<ConstantInt>(Branch->getCondition())->isOne() ? 0 : 1));
+  else if (Switch && isa<ConstantInt>(Switch->getCondition()))
+    Live.insert(Switch->findCaseValue(cast<ConstantInt>(Switch->getCondition()))
+                    ->getCaseSuccessor());
+  else
+    Live.insert(succ_begin(Last), succ_end(Last));
+  return Live;
+}
+
+SmallVector<BasicBlock *> livePostOrder(Function &F) {
+  SmallVector<BasicBlock *> Order;
+  SmallPtrSet<BasicBlock *, 32> Seen;
+  SmallVector<std::pair<BasicBlock *, BlockList>> Stack;
+  auto Enter = [&](BasicBlock *Block) {
+    if (Seen.insert(Block).second)
+      Stack.emplace_back(Block, liveSuccessors(*Block));
+  };
+  Enter(&F.getEntryBlock());
+  while (!Stack.empty()) {
+    if (Stack.back().second.empty())
+      Order.push_back(Stack.pop_back_val().first);
+    else
+      Enter(Stack.back().second.pop_back_val());
+  }
+  return Order;
+}
+
+/// The part of account \p Id's effect that ends every one of \p Edges.
+std::optional<Effect> takeCommonEnd(ArrayRef<Events *> Edges, AccountId Id) {
+  Effect First = Edges.front()->get(Id);
+  if (all_of(Edges, [&](const Events *E) { return E->get(Id) == First; })) {
+    for (Events *E : Edges)
+      E->set(Id, {});
+    return First;
+  }
+  SmallVector<Effect> Rests;
+  for (const Events *E : Edges) {
+    std::optional<Effect> Rest = E->get(Id).withoutLastIteration();
+    if (!Rest)
+      return std::nullopt;
+    Rests.push_back(*Rest);
+  }
+  for (auto [E, Rest] : zip(Edges, Rests))
+    E->set(Id, Rest);
+  return Effect::iterate();
+}
+
+} // namespace
+
+bool mayNotComeBack(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || Call->isMustTailCall())
+    return false;
+  if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
+    return Call->doesNotReturn() ||
+           Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
+  return !Call->doesNotThrow() || !Call->hasFnAttr(Attribute::WillReturn) ||
+         Call->hasFnAttr(Attribute::ReturnsTwice);
+}
+
+Sheet::Sheet(Function &F) : Nodes(FirstBlock) {
+  SmallVector<BasicBlock *> Order = livePostOrder(F);
+  Nodes.reserve(Order.size() * 2);
+  auto Connect = [&](NodeId From, NodeId To) {
+    Nodes[From].Out.push_back({To, {}});
+    Nodes[To].In.push_back(From);
+  };
+  SmallVector<NodeId> Lasts;
+  for (BasicBlock *Block : reverse(Order)) {
+    FirstNodes[Block] = Nodes.size();
+    bool Cut = true;
+    for (Instruction &I : *Block) {
+      if (Cut) {
+        Node &Fresh = Nodes.emplace_back();
+        Fresh.Block = Block;
+        Fresh.First = &I;
+        Fresh.AfterCall = &I != &Block->front();
+        if (Fresh.AfterCall)
+          Connect(Nodes.size() - 2, Nodes.size() - 1);
+      }
+      Cut = mayNotComeBack(I);
+      Nodes.back().Anchored |= Cut || I.mayReadOrWriteMemory();
+    }
+    Lasts.push_back(Nodes.size() - 1);
+  }
+  Connect(Entry, FirstBlock);
+  for (NodeId Last : Lasts) {
+    BasicBlock &Block = *Nodes[Last].block();
+    if (isa<ReturnInst>(Block.getTerminator()))
+      Connect(Last, Exit);
+    for (const BasicBlock *Next : liveSuccessors(Block))
+      Connect(Last, FirstNodes[Next]);
+  }
+}
+
+bool Sheet::describes(const Function &F) const {
+  if (Nodes[FirstBlock].block() != &F.getEntryBlock())
+    return false;
+  for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
+    const Node &Here = Nodes[Id];
+    if (!Here.block())
+      return false;
+    if (Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall)
+      continue;
+    BlockList Live = liveSuccessors(*Here.block());
+    bool Returns = isa<ReturnInst>(Here.block()->getTerminator());
+    if (Here.Out.size() != Live.size() + (Returns ? 1 : 0) ||
+        any_of(Here.Out, [&](const Edge &E) {
+          return E.To == Exit ? !Returns : !Live.contains(Nodes[E.To].block());
+        }))
+      return false;
+  }
+  return true;
+}
+
+void Sheet::normalize() {
+  for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
+    Node &Here = Nodes[Id];
+    if (edge(Here.In.front(), Id)->Happens.empty())
+      continue;
+    SmallVector<Events *> Edges;
+    for (NodeId From : Here.In)
+      Edges.push_back(&edge(From, Id)->Happens);
+    for (AccountId Account : to_vector(make_first_range(*Edges.front())))
+      if (std::optional<Effect> Common = takeCommonEnd(Edges, Account))
+        Here.Happens.set(Account, Common->then(Here.Happens.get(Account)));
+  }
+}
+
+const Sheet::Edge *Sheet::edge(NodeId From, NodeId To) const {
+  const auto &Out = Nodes[From].Out;
+  const auto *Found = find_if(Out, [&](const Edge &E) { return E.To == To; });
+  return Found == Out.end() ? nullptr : Found;
+}
+
+Sheet::Edge *Sheet::edge(NodeId From, NodeId To) {
+  return const_cast<Edge *>(std::as_const(*this).edge(From, To));
+}
+
+std::optional<NodeId> Sheet::firstNode(const BasicBlock *Block) const {
+  auto Found = FirstNodes.find(Block);
+  if (Found == FirstNodes.end() || Nodes[Found->second].block() != Block)
+    return std::nullopt;
+  return Found->second;
+}
+
+std::optional<NodeId> Sheet::lastNode(const BasicBlock *Block) const {
+  std::optional<NodeId> Id = firstNode(Block);
+  while (Id && *Id + 1 < Nodes.size() && Nodes[*Id + 1].AfterCall)
+    ++*Id;
+  return Id;
+}
+
+iterator_range<BasicBlock::iterator> Sheet::instructions(NodeId Id) const {
+  bool Last = Id + 1 == Nodes.size() || !Nodes[Id + 1].AfterCall;
+  return {Nodes[Id].First->getIterator(),
+          Last ? Nodes[Id].block()->end() : Nodes[Id + 1].First->getIterator()};
+}
+
+bool Sheet::closesCycle(NodeId Id) const {
+  return Id >= FirstBlock &&
+         any_of(Nodes[Id].In, [&](NodeId From) { return From >= Id; });
+}
+
+} // namespace loopreport

@@ -1,0 +1,106 @@
+//===- Sheet.h - Where in one function each loop event happens --*- C++ -*-===//
+//
+// A copy of the function's control flow, with Events on its nodes and edges.
+// Summing them along the path that a run takes gives the source loops' counts.
+//
+// A node is a run of instructions that all execute equally often: a basic
+// block, cut after each call that may not come back. Its events happen at its
+// start.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_SHEET_H
+#define LOOPREPORT_PASSES_LEDGER_SHEET_H
+
+#include "passes/ledger/Events.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/ValueHandle.h"
+
+#include <vector>
+
+namespace loopreport {
+
+using NodeId = uint32_t;
+
+/// Whether \p I is a call that may throw, longjmp, exit or return twice.
+bool mayNotComeBack(const llvm::Instruction &I);
+
+struct Sheet {
+  struct Edge {
+    NodeId To;
+    Events Happens;
+  };
+
+  struct Node {
+    /// Null for Entry and Exit, and once the block is deleted.
+    llvm::WeakVH Block;
+    /// Valid only until the function's instructions next change.
+    llvm::Instruction *First = nullptr;
+    /// False for the first node of a block.
+    bool AfterCall = false;
+    /// Whether it held an instruction that cannot be run speculatively.
+    bool Anchored = false;
+    Events Happens;
+    /// Without the edges that a constant condition rules out.
+    llvm::SmallVector<Edge, 2> Out;
+    llvm::SmallVector<NodeId, 2> In;
+
+    llvm::BasicBlock *block() const {
+      return llvm::cast_or_null<llvm::BasicBlock>(Block);
+    }
+  };
+
+  static constexpr NodeId Entry = 0;
+  static constexpr NodeId Exit = 1;
+  /// The node of the function's first instruction.
+  static constexpr NodeId FirstBlock = 2;
+
+  /// The reachable blocks of \p F in reverse post-order, with no events.
+  explicit Sheet(llvm::Function &F);
+
+  /// Whether the live control flow of \p F is still the one copied here.
+  bool describes(const llvm::Function &F) const;
+
+  /// Moves events that all edges into a node share onto the node.
+  void normalize();
+
+  Edge *edge(NodeId From, NodeId To);
+  const Edge *edge(NodeId From, NodeId To) const;
+  /// Both fail for a block that is unreachable.
+  std::optional<NodeId> firstNode(const llvm::BasicBlock *Block) const;
+  std::optional<NodeId> lastNode(const llvm::BasicBlock *Block) const;
+  /// Needs Node::First to be valid.
+  llvm::iterator_range<llvm::BasicBlock::iterator>
+  instructions(NodeId Id) const;
+  bool closesCycle(NodeId Id) const;
+
+  /// Visits the events of every node and every edge.
+  template <typename Self, typename Visitor>
+  static void forEachPlace(Self &S, Visitor &&Visit) {
+    for (NodeId Id = 0; Id < S.Nodes.size(); ++Id) {
+      Visit(Place{Id, std::nullopt}, S.Nodes[Id].Happens);
+      for (auto &Next : S.Nodes[Id].Out)
+        Visit(Place{Id, Next.To}, Next.Happens);
+    }
+  }
+
+  /// A node, or the edge from it to another.
+  struct Place {
+    NodeId From;
+    std::optional<NodeId> To;
+    auto operator<=>(const Place &) const = default;
+  };
+
+  std::vector<Node> Nodes;
+  /// Every account of the function, with events or not.
+  std::vector<AccountId> Accounts;
+
+private:
+  llvm::DenseMap<const llvm::BasicBlock *, NodeId> FirstNodes;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_SHEET_H

@@ -1,0 +1,65 @@
+//===- Inventory.h - The source loops of a module ---------------*- C++ -*-===//
+//
+// Taken before the optimizer runs, while the IR still has one natural loop for
+// each loop statement.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_SOURCE_INVENTORY_H
+#define LOOPREPORT_PASSES_SOURCE_INVENTORY_H
+
+#include "passes/source/Position.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+#include <deque>
+#include <map>
+#include <string>
+
+namespace loopreport {
+
+/// One loop statement, however many functions a template makes of it.
+struct SourceLoop {
+  Position Begin;
+  Position End;
+  /// How many earlier loops of its function have the same Begin, as the loops
+  /// of one macro do.
+  unsigned Repeat = 0;
+  /// Its place among the loops of its function, from 1.
+  unsigned Ordinal = 0;
+  const SourceLoop *Parent = nullptr;
+  /// The first function that it was seen in.
+  std::string Function;
+  /// False if the function is only here to be inlined, and defined elsewhere.
+  bool Defined = false;
+};
+
+/// A loop statement in one function's IR.
+struct FoundLoop {
+  const SourceLoop *Source;
+  const llvm::Loop *Natural;
+  /// Runs once each time the source body begins.
+  llvm::BasicBlock *Body;
+};
+
+class Inventory {
+public:
+  /// Lists the loops of \p F in source order. \p F must have lines.
+  std::vector<FoundLoop> add(const llvm::Function &F, const llvm::LoopInfo &LI,
+                             const llvm::DominatorTree &DT);
+
+  /// The innermost loop that had an instruction at \p Where.
+  const SourceLoop *loopAt(Position Where) const;
+
+  const std::deque<SourceLoop> &loops() const { return Loops; }
+
+private:
+  std::deque<SourceLoop> Loops;
+  std::map<std::pair<Position, unsigned>, SourceLoop *> ByStatement;
+  std::map<Position, const SourceLoop *> ByInstruction;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_SOURCE_INVENTORY_H

@@ -1,0 +1,34 @@
+//===- LoopShape.h - Reading a loop statement from fresh IR -----*- C++ -*-===//
+//
+// Recognizes the parts of `for`, `while` and `do` in IR as the front end emits
+// it, before any pass has run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_SOURCE_LOOPSHAPE_H
+#define LOOPREPORT_PASSES_SOURCE_LOOPSHAPE_H
+
+#include "passes/source/Position.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+namespace loopreport {
+
+struct LoopShape {
+  /// The keyword, or for a loop made of gotos its first line.
+  Position Begin;
+  Position End;
+  /// Runs once each time the source body begins.
+  llvm::BasicBlock *Body = nullptr;
+};
+
+LoopShape readShape(const llvm::Loop &L, const llvm::DominatorTree &DT);
+
+/// Whether the front end made \p L up: to hand out OpenMP chunks, or to
+/// construct or destroy the elements of an array.
+bool isArtificial(const llvm::Loop &L);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_SOURCE_LOOPSHAPE_H

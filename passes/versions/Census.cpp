@@ -1,0 +1,84 @@
+//===- Census.cpp - The versions of each loop before vectorizing ----------===//
+
+#include "passes/versions/Census.h"
+
+#include "passes/analysis/Paths.h"
+#include "passes/analysis/Strides.h"
+#include "passes/ledger/Cycles.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+using facts::VersionKind;
+
+VersionNotes notesOn(Loop &L, Analyses &A, const WorkAnalysis &Works) {
+  VersionNotes Notes;
+  Notes.Innermost = L.isInnermost();
+  Notes.Paths = countPaths(L, A.LI);
+  Notes.Streams = classifyStreams(L, A, Works);
+  for (const BasicBlock *Block : L.blocks())
+    if (A.LI.getLoopFor(Block) == &L)
+      Notes.WrittenAsVectors |= any_of(
+          *Block, [&](const Instruction &I) { return Works.of(I).Lanes > 1; });
+  return Notes;
+}
+
+} // namespace
+
+DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
+                                             Analyses &A) {
+  Page &Filed = *Books.page(F);
+  Sheet &S = *Filed.Current;
+  LoopOwners Owners(Books, S, A.LI);
+  WorkAnalysis Works(F);
+
+  std::map<std::pair<AccountId, const Loop *>, AccountId> Versions;
+  auto Open = [&](AccountId Of, VersionNotes Notes) {
+    Account Fresh = Books[Of];
+    Notes.Of = Of;
+    Fresh.Version = std::move(Notes);
+    return S.Accounts.emplace_back(Books.open(std::move(Fresh)));
+  };
+  DenseMap<const Loop *, AccountId> ByLoop;
+  std::set<AccountId> Looping;
+  for (Loop *L : A.LI.getLoopsInPreorder()) {
+    std::optional<AccountId> Owner = Owners.owner(L);
+    if (!Owner)
+      continue;
+    // A `continue` can make a nest of one source loop.
+    const Loop *Whole =
+        Owners.loopAt({*S.firstNode(L->getHeader()), {}}, *Owner);
+    if (Whole == L)
+      Versions[{*Owner, L}] = Open(*Owner, notesOn(*L, A, Works));
+    ByLoop[L] = Versions[{*Owner, Whole}];
+    Looping.insert(*Owner);
+  }
+
+  Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
+    for (const auto &[Id, Value] : Events(Here)) {
+      if (Value.Iterations == 0)
+        continue;
+      const Loop *L = Owners.loopAt(Where, Id);
+      auto [Version, Fresh] = Versions.try_emplace({Id, L});
+      if (Fresh) {
+        VersionNotes Notes;
+        Notes.Kind = Books[Id].Deleted      ? VersionKind::Deleted
+                     : Looping.contains(Id) ? VersionKind::Peeled
+                                            : VersionKind::Unrolled;
+        Version->second = Open(Id, std::move(Notes));
+      }
+      // It may share its header with the loop around it, or be irreducible.
+      VersionKind &Kind = Books[Version->second].Version->Kind;
+      if (Kind == VersionKind::Unrolled && Value.TakesStart &&
+          repeatsWithinEntry(S, Where, Id))
+        Kind = VersionKind::Scalar;
+      Here.set(Version->second, Effect::tally(Value.Iterations));
+    }
+  });
+  Filed.HasVersions = true;
+  return ByLoop;
+}
+
+} // namespace loopreport

@@ -1,0 +1,80 @@
+//===- Partition.h - Which version each instruction is part of --*- C++ -*-===//
+//
+// Divides the finished code of a function among the copies of source loops that
+// it holds. An instruction in an IR loop is that loop's. One in straight code
+// is a loop's if its position is in the loop, and it follows an iteration that
+// was peeled off or left over by the vectorizer.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_VERSIONS_PARTITION_H
+#define LOOPREPORT_PASSES_VERSIONS_PARTITION_H
+
+#include "passes/analysis/Analyses.h"
+#include "passes/ledger/Cycles.h"
+
+namespace loopreport {
+
+class Partition {
+public:
+  /// A source loop at one place in the function.
+  struct Copy {
+    const SourceLoop *Loop;
+    CallChain InlinedAt;
+    /// More than one where a call was duplicated and then inlined.
+    llvm::SmallVector<AccountId, 1> Accounts;
+    std::optional<unsigned> Parent;
+  };
+
+  /// One IR loop of a copy, or the straight code of one of its versions.
+  struct Part {
+    unsigned Copy;
+    facts::VersionKind Kind;
+    /// Absent if no iteration can be found in it.
+    std::optional<AccountId> Version;
+    const llvm::Loop *Cycle = nullptr;
+    /// Where its iterations happen, and how many at a time.
+    std::map<Sheet::Place, int64_t> Iterations;
+    int64_t PerTrip = 0;
+
+    /// Whether the work of its instructions is its own, not its parent's.
+    bool works() const;
+  };
+
+  Partition(const Ledger &Books, const Sheet &S, Analyses &A);
+
+  /// The index of the part whose time \p I takes, if any.
+  std::optional<unsigned> partOf(const llvm::Instruction &I) const;
+
+  /// A parent comes before its children.
+  std::vector<Copy> Copies;
+  std::vector<Part> Parts;
+
+private:
+  void listCopies();
+  void listParts();
+  void nameLeftovers();
+  void findLibraryCalls();
+  /// The copies that the position of \p I lies in, innermost first.
+  llvm::SmallVector<unsigned> copiesAround(const llvm::Instruction &I) const;
+  llvm::SmallVector<unsigned>
+  copiesAround(const SourceLoop *Loop, llvm::ArrayRef<Position> Calls) const;
+  std::optional<unsigned> cyclePart(const llvm::BasicBlock *Block) const;
+  std::optional<unsigned> straightPart(const llvm::Instruction &I,
+                                       unsigned Of) const;
+
+  const Ledger &Books;
+  const Sheet &S;
+  Analyses &A;
+  std::map<std::pair<const SourceLoop *, CallChain>, unsigned> CopyIndex;
+  llvm::DenseMap<AccountId, unsigned> CopyOfAccount;
+  llvm::DenseMap<const llvm::Loop *, unsigned> CycleParts;
+  /// The straight parts with work of their own that iterate in each block.
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 2>>
+      StraightParts;
+  llvm::DenseMap<const llvm::Instruction *, unsigned> LibraryCalls;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_VERSIONS_PARTITION_H
