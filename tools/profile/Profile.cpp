@@ -279,9 +279,9 @@ Expected<Profile> read(StringRef Directory) {
     return std::tie(A.Header.StartNs, A.Header.Pid) <
            std::tie(B.Header.StartNs, B.Header.Pid);
   });
-  joinAcrossExec(Files);
   if (!all_of(Files, isIdleChild))
     erase_if(Files, isIdleChild);
+  joinAcrossExec(Files);
   Assembler Processes(Result);
   for (ProcessFile &File : Files)
     Processes.add(File);
