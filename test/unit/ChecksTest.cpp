@@ -54,7 +54,7 @@ TEST_F(Checks, LostCounters) {
 
 TEST_F(Checks, NoFacts) {
   S.Binaries[0] = {};
-  EXPECT_THAT(failed(), ElementsAre("plugin", "analysed-code"));
+  EXPECT_THAT(failed(), ElementsAre("plugin"));
 }
 
 TEST_F(Checks, FewSamples) {

@@ -18,8 +18,7 @@ using testing::HasSubstr;
 TEST(Counts, SumOverCopiesInAllModules) {
   Scenario S;
   S.loop(S.function("f", "/src/sum.h"), 10, 2, 30);
-  S.loop(S.function("g", "/src/lib/../sum.h", S.module("/lib/libx.so")), 10, 3,
-         70);
+  S.loop(S.function("g", "/src/./sum.h", S.module("/lib/libx.so")), 10, 3, 70);
   Report R = S.build();
   ASSERT_EQ(R.Loops.size(), 1U);
   EXPECT_EQ(R.Loops[0].Entries, 5U);

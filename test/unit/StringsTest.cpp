@@ -35,6 +35,8 @@ TEST(Strings, WrapAtSpacesOrWhereTheyMust) {
 
 TEST(Strings, ShortenFunctionNames) {
   EXPECT_EQ(shortFunctionName("main"), "main");
+  EXPECT_EQ(shortFunctionName("step(int) (.omp_outlined)"),
+            "step.omp_outlined");
   EXPECT_EQ(shortFunctionName("Grid::at(int, int) const"), "Grid::at");
   EXPECT_EQ(shortFunctionName(
                 "unsigned long std::sum<std::pair<int, int>>(int (*)(int))"),

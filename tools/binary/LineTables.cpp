@@ -68,25 +68,18 @@ public:
   }
 
   void read(const LineTable &Table, StringRef Directory) {
-    std::vector<Rows> Sequences = liveSequences(Table);
-    bool RealLines = true;
-    for (Rows Sequence : Sequences) {
+    for (Rows Sequence : liveSequences(Table)) {
       // A discarded copy's sequence may be moved onto the copy that was kept,
       // which comes first; so a function is read once.
       auto Next = Waiting.lower_bound(Sequence.front().Address.Address);
       while (Next != Waiting.end() &&
              Next->first < Sequence.back().Address.Address) {
         tag(Next->second, from(Sequence, Next->first));
-        RealLines &= any_of(
-            Result.Functions[Next->second.front()].Facts.Loops,
-            [](const facts::Loop &Loop) { return Loop.Where.Line != 0; });
+
         Next = Waiting.erase(Next);
       }
+      locateSymbols(Table, Directory, Sequence);
     }
-    // Without -g the plugin makes up a table, only to carry its tags.
-    if (RealLines)
-      for (Rows Sequence : Sequences)
-        locateSymbols(Table, Directory, Sequence);
   }
 
 private:
@@ -127,6 +120,9 @@ private:
           !Table.getFileNameByIndex(
               Row.File, Directory,
               DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path))
+        continue;
+      // Without -g the plugin makes up a file, `<...>`, only to carry its tags.
+      if (sys::path::filename(Path).starts_with("<"))
         continue;
       SmallString<256> Normal(Path);
       sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);

@@ -92,9 +92,9 @@ Outcome plugin(const Report &R, const Measurements &) {
     return Verdict{
         true, "the plugin described " + plural(R.Loops.size(), "loop", "loops"),
         ""};
-  return Verdict{
-      false, "no module of the program holds loop facts",
-      "add $(loopreport flags) to its compile lines as well as its link line"};
+  return Verdict{false, "no module of the program holds loop facts",
+                 "if it has loops, add $(loopreport flags) to its compile "
+                 "lines as well as its link line"};
 }
 
 Outcome counts(const Report &R, const Measurements &From) {
@@ -113,12 +113,11 @@ Outcome samples(const Report &R, const Measurements &) {
   if (!R.Ran.Frequency)
     return Verdict{false, "sampling was off, so no times are given",
                    "unset LOOPREPORT_FREQUENCY to get them"};
-  return Verdict{R.Totals.Samples >= FewestSamples,
-                 "the run gave " +
-                     plural(R.Totals.Samples, "sample", "samples"),
-                 formatv("times need {0} or more, so run a larger input or "
-                         "raise LOOPREPORT_FREQUENCY (counts are not affected)",
-                         FewestSamples)};
+  return Verdict{
+      R.Totals.Samples >= FewestSamples,
+      "the run gave " + plural(R.Totals.Samples, "sample", "samples"),
+      formatv("counts hold, but times need {0} or more, so run for longer",
+              FewestSamples)};
 }
 
 Outcome unsampled(const Report &R, const Measurements &) {
@@ -234,7 +233,7 @@ Outcome hotLoop(const Report &R, const Measurements &) {
 }
 
 Outcome analysedCode(const Report &R, const Measurements &From) {
-  if (!hasShares(R))
+  if (!hasShares(R) || R.Loops.empty())
     return std::nullopt;
   auto Modules = largestFirst(From.Sampled.UnanalysedNs);
   uint64_t Ns = 0;

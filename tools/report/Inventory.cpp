@@ -75,7 +75,8 @@ void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
         if (!New)
           continue;
         SmallString<256> Normal(File.Path);
-        sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
+        // The plugin leaves `..` only where a symbolic link gives it meaning.
+        sys::path::remove_dots(Normal);
         Entry->second = Normal.str();
         if (Seen.insert(Normal).second)
           Paths.emplace_back(Entry->second);

@@ -218,6 +218,17 @@ void limitLoops(Selection &Chosen, const Report &From, size_t Limit,
   Chosen.Loops = std::move(Kept);
 }
 
+void limitFunctions(Selection &Chosen, const Report &From, size_t Limit,
+                    bool DropMereCallers) {
+  size_t All = Chosen.Functions.size();
+  if (DropMereCallers)
+    erase_if(Chosen.Functions, [&](uint32_t Index) {
+      return !From.Functions[Index].Timing.Samples;
+    });
+  Chosen.Functions.resize(std::min(Chosen.Functions.size(), Limit));
+  Chosen.MoreFunctions = All - Chosen.Functions.size();
+}
+
 size_t worthDescribing(const Report &From, const Indices &Loops, SortKey Key) {
   auto Seconds = [&](size_t Place) {
     return From.Loops[Loops[Place]].Timing.value_or(Time()).MaxThread;
@@ -264,11 +275,9 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
       nodesOf(From, Chosen.Loops, Concise && WellSampled ? ConciseTreePct : 0);
   Chosen.MoreNodes = AllNodes - Chosen.Tree.size();
 
-  size_t Functions =
-      std::min(Chosen.Functions.size(),
-               Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX));
-  Chosen.MoreFunctions = Chosen.Functions.size() - Functions;
-  Chosen.Functions.resize(Functions);
+  limitFunctions(
+      Chosen, From, Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX),
+      Concise && Asked.Sort != SortKey::Total && Asked.Function.empty());
 
   if (Asked.Shown == View::Loops && !Asked.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked.Sort)

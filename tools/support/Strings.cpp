@@ -104,6 +104,8 @@ std::string shortFunctionName(StringRef Name) {
   for (StringRef Rest = Name; !Rest.empty();) {
     if (Rest.consume_front("(anonymous namespace)::"))
       continue;
+    if (Depth == 0 && Rest.consume_front(" (."))
+      return Short + "." + Rest.rtrim(')').str();
     size_t Length = 1;
     char Next = Rest.front();
     if (Rest.starts_with("operator()") || Rest.starts_with("operator[]") ||
@@ -118,7 +120,7 @@ std::string shortFunctionName(StringRef Name) {
       --Depth;
       Length = 0;
     } else if (Next == ' ' && Depth == 0) {
-      // What follows is a qualifier or clone's suffix, or else the name itself.
+      // What follows is a qualifier, or else the name itself.
       StringRef Word = Rest.drop_front().take_while(isAlpha);
       if (!Word.empty() && Word != "const" && Word != "volatile")
         Short.clear();

@@ -48,6 +48,8 @@ void printRun(raw_ostream &Out, const Run &Ran) {
 std::string totalsPhrase(const Report &Of) {
   const Summary &Totals = Of.Totals;
   std::string Samples = counted(Totals.Samples, "sample", "samples");
+  if (Of.Loops.empty())
+    return "no loops are known; " + Samples;
   if (!Totals.Loops)
     return counted(Of.Loops.size(), "loop", "loops") + ", not timed; " +
            Samples;
@@ -71,6 +73,8 @@ void printFailedChecks(raw_ostream &Out, ArrayRef<Check> Checks) {
 
 void printLoops(raw_ostream &Out, const Report &Report,
                 const Selection &Chosen) {
+  if (Report.Loops.empty())
+    return printFunctions(Out, Report, Chosen);
   bool HasTable = !Chosen.InFull || !Chosen.Described;
   if (HasTable)
     printLoopTable(Out, Report, Chosen);
