@@ -40,7 +40,7 @@ Error truncated(uint64_t Size, uint64_t Expected) {
 template <typename T> bool consume(StringRef &Bytes, T &Out) {
   if (Bytes.size() < sizeof(T))
     return false;
-  std::memcpy(&Out, Bytes.data(), sizeof(T));
+  std::memcpy(&Out, Bytes.begin(), sizeof(T));
   Bytes = Bytes.drop_front(sizeof(T));
   return true;
 }

@@ -212,6 +212,7 @@ public:
   void add(ProcessFile &File) {
     Process &New = Out.Processes.emplace_back(std::move(File.Contents));
     std::vector<uint32_t> Indices;
+    Indices.reserve(File.Modules.size());
     for (const RecordedModule &Recorded : File.Modules)
       Indices.push_back(indexOf(Recorded));
     New.Modules = Indices;

@@ -17,7 +17,7 @@ def report(profile):
     result = subprocess.run(command, capture_output=True, timeout=60)
     assert result.returncode in (0, 2), result
     if result.returncode == 2:
-        assert b".process: " in result.stderr, result
+        assert result.stderr.startswith(b"loopreport: "), result
         return None
     fields = json.loads(result.stdout)
     return fields["summary"], fields["loops"]

@@ -19,7 +19,7 @@ SEPARATE double seconds(clockid_t Clock) {
   return Now.tv_sec + Now.tv_nsec * 1e-9;
 }
 
-SEPARATE double cpuSeconds(void) { return seconds(CLOCK_THREAD_CPUTIME_ID); }
+SEPARATE double cpuSeconds() { return seconds(CLOCK_THREAD_CPUTIME_ID); }
 
 /// Whether the CPU clock is short of End. It is read only when it may have got
 /// there: on a busy machine, each reading invites the scheduler to switch away
@@ -35,7 +35,7 @@ SEPARATE int before(double End) {
 }
 
 /// Takes some microseconds, in no loop that the compiler can see.
-SEPARATE void chew(void) {
+SEPARATE void chew() {
   long Value = 3;
   __asm__ volatile(".rept 4000; imul %0, %0; .endr" : "+r"(Value));
 }
