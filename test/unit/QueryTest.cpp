@@ -104,6 +104,14 @@ TEST_F(Queries, AConciseListDropsLoopsThatNeverRan) {
   EXPECT_EQ(ids(), "L12 L30 L10");
 }
 
+TEST_F(Queries, AConciseListDropsUnsampledLoopsUnlessTheyAreAllThereIs) {
+  R.Loops[3].Work.Iterations = 1;
+  Asked.Concise = true;
+  EXPECT_EQ(ids(), "L12 L30 L10");
+  Asked.Function = "unused";
+  EXPECT_EQ(ids(), "L50");
+}
+
 TEST_F(Queries, NameOneLoop) {
   EXPECT_EQ(named("L30"), "L30");
   EXPECT_EQ(named("solve.c:10"), "L10");

@@ -8,6 +8,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 using namespace loopreport;
 using namespace loopreport::report;
 using namespace loopreport::test;
@@ -148,6 +150,7 @@ TEST(Threads, ASerialLoopOutranksAParallelOneWithMoreCoverage) {
   Time Spent = *loopOn(R, 10).Timing;
   EXPECT_DOUBLE_EQ(Spent.Self, 0.909);
   EXPECT_DOUBLE_EQ(Spent.MaxThread, 0.5);
+  EXPECT_NEAR(*Spent.MaxThreadError, 2 * 0.5 / std::sqrt(500), 1e-12);
   EXPECT_EQ(Spent.Threads, 2U);
   EXPECT_NEAR(Spent.Wall, 909.0 / 1509, 1e-12);
   EXPECT_NEAR(Spent.Deviation, 0.05, 1e-12);

@@ -66,6 +66,19 @@ More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
 )");
 }
 
+TEST(Text, GivesHintsOnlyForScalarInnerLoops) {
+  Scenario S;
+  Place Inner = S.innerLoop(S.loop(S.function("f"), 10), 11);
+  S.loopAt(Inner).Remarks = {{"CantReorderFPOps", "cannot reorder", {}}};
+  S.versionAt(Inner).Streams = {.Constant = 1};
+  std::string Text = print(views::printText, S.build());
+  EXPECT_THAT(Text, HasSubstr("Try       it steps over memory"));
+  EXPECT_THAT(Text, HasSubstr("#pragma omp simd"));
+  S.version(Inner, facts::VersionKind::Vector, 100);
+  EXPECT_THAT(print(views::printText, S.build()),
+              testing::Not(HasSubstr("Try")));
+}
+
 TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
   std::string Name = "\x1b[31m\xff\n" + std::string(300, 'x') + "\u884c";
   Scenario S;

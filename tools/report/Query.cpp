@@ -201,11 +201,11 @@ Indices nodesOf(const Report &From, const Indices &Chosen, double LeastPct) {
 }
 
 void limitLoops(Selection &Chosen, const Report &From, size_t Limit,
-                bool DropNeverRun) {
+                function_ref<bool(const Loop &)> IsIdle) {
   Indices Kept;
   for (uint32_t Index : Chosen.Loops) {
     const Loop &Each = From.Loops[Index];
-    if (Kept.size() < Limit && !(DropNeverRun && Each.neverRan())) {
+    if (Kept.size() < Limit && !IsIdle(Each)) {
       Kept.push_back(Index);
       continue;
     }
@@ -268,11 +268,20 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
   size_t AllNodes = nodesOf(From, Chosen.Loops, 0).size();
   size_t ConciseLimit =
       Asked.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops;
-  limitLoops(Chosen, From,
-             Concise ? ConciseLimit : Asked.Top.value_or(SIZE_MAX), Concise);
   bool WellSampled = From.Totals.Samples * ConciseTreePct >= 100;
-  Chosen.Tree =
-      nodesOf(From, Chosen.Loops, Concise && WellSampled ? ConciseTreePct : 0);
+  auto HasNoSample = [](const Loop &Each) {
+    return Each.Timing && !Each.Timing->Samples;
+  };
+  bool SamplesDecide = WellSampled && Asked.Sort == SortKey::Time &&
+                       !Chosen.Loops.empty() &&
+                       !HasNoSample(From.Loops[Chosen.Loops.front()]);
+  auto IsIdle = [&](const Loop &Each) {
+    return Concise && (Each.neverRan() || (SamplesDecide && HasNoSample(Each)));
+  };
+  limitLoops(Chosen, From,
+             Concise ? ConciseLimit : Asked.Top.value_or(SIZE_MAX), IsIdle);
+  Chosen.Tree = nodesOf(From, Chosen.Loops,
+                        Concise && SamplesDecide ? ConciseTreePct : 0);
   Chosen.MoreNodes = AllNodes - Chosen.Tree.size();
 
   limitFunctions(

@@ -10,6 +10,7 @@
 
 #include "passes/facts/Facts.h"
 
+#include <algorithm>
 #include <array>
 
 namespace loopreport::report {
@@ -46,6 +47,8 @@ struct Time {
   /// Coverage x the CPU time of the busiest thread.
   double Wall = 0;
   double MaxThread = 0;
+  /// The same for MaxThread, by its share of the samples.
+  Figure MaxThreadError;
   double Deviation = 0;
   double DeviationCoveragePct = 0;
   uint64_t Threads = 0;
@@ -159,6 +162,17 @@ struct Loop {
   /// attachSources() fills one of these two.
   std::vector<SourceLine> Source;
   std::string WhyNoSource;
+
+  /// Whether other loops stand in it, or were sampled in what it calls.
+  bool isOuter() const {
+    return !Innermost || (Timing && Timing->Total > Timing->Self);
+  }
+
+  bool hasVectorVersion() const {
+    return std::ranges::any_of(Versions, [](const Version &Each) {
+      return Each.Code && Each.Code->vectorized();
+    });
+  }
 
   bool neverRan() const {
     return Work.Iterations == 0U && !(Timing && Timing->Total > 0);

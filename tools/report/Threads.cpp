@@ -99,6 +99,9 @@ Time Threads::summarize(const Tally &Samples) const {
       Coverages.push_back(percent(Ns, ThreadNs[Thread]));
     }
   }
+  if (Result.Error > 0.0)
+    Result.MaxThreadError =
+        *Result.Error * std::sqrt(Result.MaxThread / Result.Self);
   Result.Threads = Times.size();
   Result.Deviation = deviation(Times, Active);
   Result.DeviationCoveragePct = deviation(Coverages, Active);

@@ -43,12 +43,6 @@ std::string place(const Location &Where) {
   return Where.ShortFile + ":" + utostr(Where.Line);
 }
 
-bool hasVectorVersion(const Loop &Of) {
-  return any_of(Of.Versions, [](const Version &Each) {
-    return Each.Code && Each.Code->vectorized();
-  });
-}
-
 std::string heading(const Loop &Of) {
   std::string Function = shortFunctionName(Of.Function);
   std::string Text = Of.Where.Line
@@ -65,7 +59,7 @@ std::string timePhrase(const Loop &Of) {
   const Time &Spent = *Of.Timing;
   std::string Text =
       Spent.Samples ? duration(Spent.Self) : "no sample fell in it";
-  if (std::string Error = uncertainty(Of.Timing); !Error.empty())
+  if (std::string Error = uncertainty(Of.Timing, &Time::Error); !Error.empty())
     Text += " +/- " + Error + " (" +
             counted(Spent.Samples, "sample", "samples") + ")";
   if (duration(Spent.Total) != duration(Spent.Self))
@@ -162,9 +156,11 @@ std::string vectorPhrase(const Loop &Of) {
   case facts::Vectorizer::None:
     break;
   }
-  if (hasVectorVersion(Of))
-    return "has a vector version, but most of its work is done in scalar code";
-  return Of.Innermost ? "not vectorized" : "an outer loop, not vectorized";
+  if (Of.isOuter())
+    return "an outer loop, not vectorized";
+  return Of.hasVectorVersion()
+             ? "has a vector version, but does most of its work in scalar code"
+             : "not vectorized";
 }
 
 std::string codePhrase(const Loop &Of) {
@@ -206,6 +202,7 @@ std::string kindOf(const Version &Of) {
 /// Where a loop that has vector code spends its iterations, unless all in that.
 std::string versionsPhrase(const Loop &Of) {
   Phrases Parts;
+  bool AllVector = true;
   for (const Version &Each : Of.Versions)
     if (Each.IterationsPct >= LeastSharePct && Parts.size() < MostVersions) {
       std::string Text = percentage(Each.IterationsPct) +
@@ -218,9 +215,12 @@ std::string versionsPhrase(const Loop &Of) {
           }))
         Text += " at " + place(Each.InlinedAt.front());
       Parts.push_back(Text);
+      AllVector &= Each.Code && Each.Code->vectorized() &&
+                   Each.Kind != facts::VersionKind::Epilogue;
     }
-  bool AllVector = Parts.size() == 1 && Of.Code && Of.Code->vectorized();
-  return hasVectorVersion(Of) && !AllVector ? join(Parts, ", ") : "";
+  return Of.hasVectorVersion() && !Of.isOuter() && !AllVector
+             ? join(Parts, ", ")
+             : "";
 }
 
 void printVersions(raw_ostream &Out, const Loop &Of) {
@@ -236,19 +236,30 @@ void printVersions(raw_ostream &Out, const Loop &Of) {
   for (const Version &Each : Of.Versions)
     Versions.add({kindOf(Each), Each.Code ? utostr(Each.Code->Lanes) : "",
                   Each.IterationsPerTrip ? grouped(Each.IterationsPerTrip) : "",
-                  grouped(Each.Work.Iterations), duration(Each.Self),
+                  grouped(Each.Work.Iterations), sampledTime(Each.Self),
                   shortFunctionName(Each.Function),
                   join(map_range(Each.InlinedAt, place), " < ")});
   Out << '\n';
   Versions.print(Out);
 }
 
+/// An outer loop can have a vectorized copy, for when its inner loops are
+/// empty.
+bool isAside(const Remark &Said, const Loop &Of) {
+  return Said.Name.starts_with("Interleaving") ||
+         (Said.Name == "Vectorized" && Of.isOuter() && Of.Code &&
+          !Of.Code->vectorized());
+}
+
 void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
   StringRef Label = "Compiler";
-  SmallVector<StringRef> Hints;
+
+  std::vector<Remark> Remarks = Of.Remarks;
+  if (!InFull && Remarks.size() > 1)
+    erase_if(Remarks, [&](const Remark &Said) { return isAside(Said, Of); });
   size_t Shown =
-      InFull ? Of.Remarks.size() : std::min(Of.Remarks.size(), MostRemarks);
-  for (const Remark &Said : ArrayRef(Of.Remarks).take_front(Shown)) {
+      InFull ? Remarks.size() : std::min(Remarks.size(), MostRemarks);
+  for (const Remark &Said : ArrayRef(Remarks).take_front(Shown)) {
     std::string Where;
     if (Said.Where.Line && Said.Where.File != Of.Where.File)
       Where = place(Said.Where) + ": ";
@@ -256,19 +267,15 @@ void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
       Where = "line " + utostr(Said.Where.Line) + ": ";
     item(Out, std::exchange(Label, ""),
          Where + join(split(Said.Message, '\n'), " "));
-    if (StringRef Hint = hintFor(Said);
-        !Hint.empty() && !is_contained(Hints, Hint))
-      Hints.push_back(Hint);
   }
-  if (Shown < Of.Remarks.size())
+  if (Shown < Remarks.size())
     item(Out, "",
          "... and " +
-             counted(Of.Remarks.size() - Shown, "more remark", "more remarks"));
-  if (!Of.Code || Of.Code->vectorized() || !Of.Innermost)
-    return;
+             counted(Remarks.size() - Shown, "more remark", "more remarks"));
+
   Label = "Try";
-  for (StringRef Hint : Hints)
-    item(Out, std::exchange(Label, ""), Hint, Style::Good);
+  for (StringRef Hint : hintsFor(Of))
+    item(Out, std::exchange(Label, "Or"), Hint, Style::Good);
 }
 
 void printIdentity(raw_ostream &Out, const Loop &Of, const Report &In) {

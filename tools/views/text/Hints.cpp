@@ -6,11 +6,14 @@
 
 #include "tools/views/text/Sections.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace loopreport::views::text {
+
+namespace {
 
 StringRef hintFor(const report::Remark &Said) {
   return StringSwitch<StringRef>(Said.Name)
@@ -34,6 +37,24 @@ StringRef hintFor(const report::Remark &Said) {
             "give the loop one exit and a bound that is known when it starts, "
             "in a local variable")
       .Default("");
+}
+
+} // namespace
+
+std::vector<StringRef> hintsFor(const report::Loop &Of) {
+  std::vector<StringRef> Hints;
+  if (!Of.Code || Of.hasVectorVersion() || Of.isOuter())
+    return Hints;
+  const std::optional<facts::Strides> &Streams = Of.Code->Strides;
+  if (Of.Parent && Streams && Streams->Constant + Streams->Unknown > 0)
+    Hints.emplace_back(
+        "it steps over memory; if an enclosing loop walks that array element "
+        "by element, make that loop the innermost");
+  for (const report::Remark &Said : Of.Remarks)
+    if (StringRef Hint = hintFor(Said);
+        !Hint.empty() && !is_contained(Hints, Hint))
+      Hints.push_back(Hint);
+  return Hints;
 }
 
 } // namespace loopreport::views::text

@@ -64,18 +64,25 @@ std::string duration(Figure Seconds) {
   return Milliseconds == 0 ? "<1 ms" : number(Milliseconds) + " ms";
 }
 
+std::string sampledTime(Figure Seconds) {
+  return Seconds == 0.0 ? "-" : duration(Seconds);
+}
+
 std::string counted(uint64_t Number, StringRef One, StringRef Many) {
   return grouped(Number) + " " + (Number == 1 ? One : Many).str();
 }
 
-std::string uncertainty(const std::optional<Time> &Of) {
-  return Of && Of->Error && Of->Samples < FewSamples ? duration(Of->Error) : "";
+std::string uncertainty(const std::optional<Time> &Of, Figure Time::*Error) {
+  return Of && *Of.*Error && Of->Samples < FewSamples ? duration(*Of.*Error)
+                                                      : "";
 }
 
 std::string rate(Figure Value, const std::optional<Time> &Over) {
   if (!Value || !Over || Over->Samples < FewestSamplesForRate)
     return Unknown;
-  return (Over->Samples < FewSamples ? "~" : "") + number(Value);
+  std::string Digits = number(Value);
+  return Over->Samples < FewSamples && !Digits.starts_with('<') ? "~" + Digits
+                                                                : Digits;
 }
 
 } // namespace loopreport::views::text

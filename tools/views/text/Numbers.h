@@ -24,11 +24,14 @@ std::string grouped(report::Count Value);
 std::string percentage(report::Figure Value);
 /// 12 ms, 4.56 s
 std::string duration(report::Figure Seconds);
+/// The same, but "-" if no sample fell there.
+std::string sampledTime(report::Figure Seconds);
 /// "1 entry", "1,000 entries"
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 
-/// The uncertainty of a self time; empty if it has many samples or none.
-std::string uncertainty(const std::optional<report::Time> &Of);
+/// One of a Time's errors; empty if it has many samples or none.
+std::string uncertainty(const std::optional<report::Time> &Of,
+                        report::Figure report::Time::*Error);
 /// A rate over that self time: marked ~ if it has few samples, and unknown if
 /// it has so few that the rate could be out by half.
 std::string rate(report::Figure Value, const std::optional<report::Time> &Over);

@@ -27,8 +27,8 @@ void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
 /// Unless InFull, a long loop keeps its start and the lines that remarks name.
 void printSource(llvm::raw_ostream &Out, const report::Loop &Of, bool InFull);
 
-/// What usually lifts the obstacle that a remark names; empty if nothing does.
-llvm::StringRef hintFor(const report::Remark &Said);
+/// What usually lifts the obstacles to vectorizing a loop, the likeliest first.
+std::vector<llvm::StringRef> hintsFor(const report::Loop &Of);
 
 } // namespace loopreport::views::text
 

@@ -38,12 +38,9 @@ Table::Cell vectorCell(const Loop &Of) {
     return Of.Fate == Status::LibraryCall ? "libcall" : name(Of.Fate);
   if (Of.Code->vectorized())
     return {utostr(Of.Code->Lanes) + " wide", Style::Good};
-  if (any_of(Of.Versions, [](const Version &Each) {
-        return Each.Code && Each.Code->vectorized();
-      }))
-    return {"partly", Style::Warning};
-  return Of.Innermost ? Table::Cell("no", Style::Warning)
-                      : Table::Cell("outer", Style::Plain);
+  if (Of.isOuter())
+    return {"outer", Style::Plain};
+  return {Of.hasVectorVersion() ? "bypassed" : "no", Style::Warning};
 }
 
 std::string rateCell(const Loop &Of) {
@@ -98,8 +95,8 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
     Loops.add({utostr(Place + 1), placeOf(Each),
                shortFunctionName(Each.Function),
                onlyIf(Timed, percentage(part(Each.Timing, &Time::CoveragePct))),
-               onlyIf(Timed, duration(part(Each.Timing, &Time::MaxThread))),
-               uncertainty(Each.Timing),
+               onlyIf(Timed, sampledTime(part(Each.Timing, &Time::MaxThread))),
+               uncertainty(Each.Timing, &Time::MaxThreadError),
                onlyIf(Counted, scaled(Each.Work.Iterations)),
                onlyIf(Counted, perEntryCell(Each)), Rate, vectorCell(Each)});
   }
@@ -143,7 +140,7 @@ void printTree(raw_ostream &Out, const Report &Report,
       Place += "[" + utostr(Node.Depth) + "] ";
     Nodes.add({onlyIf(Timed, percentage(Node.TotalPct)),
                onlyIf(Timed, percentage(Node.SelfPct)),
-               onlyIf(Timed, duration(Node.Total)),
+               onlyIf(Timed, sampledTime(Node.Total)),
                Place + (Node.Called ? "> " : "") + placeOf(Each),
                shortFunctionName(Each.Function), perEntryCell(Each),
                vectorCell(Each)});
@@ -178,7 +175,8 @@ void printFunctions(raw_ostream &Out, const Report &Report,
       Title += " (via " +
                join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
     Functions.add({percentage(Each.Timing.CoveragePct),
-                   duration(Each.Timing.MaxThread), uncertainty(Each.Timing),
+                   sampledTime(Each.Timing.MaxThread),
+                   uncertainty(Each.Timing, &Time::MaxThreadError),
                    percentage(Each.Timing.TotalPct),
                    onlyIf(Parallel, utostr(Each.Timing.Threads)), Title,
                    onlyIf(Each.Where.Line,
