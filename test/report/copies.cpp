@@ -4,12 +4,13 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: clang++ -O2 %flags -fPIC -fvisibility-inlines-hidden -shared \
 // RUN:   -DENTRY=library %s -o libpart.so
-// RUN: clang++ -O0 %flags -ffunction-sections -c -DENTRY=object %s -o part.o
+// RUN: clang++ -O0 %flags -ffunction-sections -DENTRY=object -DUNUSED -c %s \
+// RUN:   -o part.o
 // RUN: clang++ -O2 %flags -c %s -o main.o
 //
 // DEFINE: %{linker} = bfd
 // DEFINE: %{check} = clang++ %flags -fuse-ld=%{linker} -Wl,--gc-sections \
-// DEFINE:   main.o part.o %t/libpart.so -o app && \
+// DEFINE:   part.o main.o %t/libpart.so -o app && \
 // DEFINE:   env LOOPREPORT_OUTPUT=%{linker} ./app && %expect %{linker} \
 // DEFINE:   'loops[0].function == "spin(long)" and loops[0].entries == 3' \
 // DEFINE:   'loops[0].iterations == 30000000 and loops[0].coverage_pct > 60' \
@@ -30,10 +31,12 @@ inline volatile double Value = 1;
 
 void ENTRY(long Steps) { spin(Steps); }
 
+#ifdef UNUSED
 void unused() {
   for (int I = 0; I < Value; ++I)
     asm volatile(".fill 65536, 1, 0x90");
 }
+#endif
 
 #else
 

@@ -59,9 +59,8 @@ private:
 void addRow(Line &&To, const Loop &Of, const Report &In) {
   To.add(fieldsOf(Of, In));
   To.add(strideFields(Of.Code), "strides_");
-  std::vector<StringRef> Messages;
-  for (const Remark &Each : Of.Remarks)
-    Messages.emplace_back(Each.Message);
+  auto Messages = map_range(
+      Of.Remarks, [](const Remark &Each) { return StringRef(Each.Message); });
   To.add({{"remarks", join(Messages, " | ")}});
 }
 
