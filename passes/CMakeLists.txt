@@ -18,6 +18,7 @@ add_library(LoopReportPasses OBJECT
   describe/Survey.cpp
   ledger/Cycles.cpp
   ledger/Events.cpp
+  ledger/Gap.cpp
   ledger/IdleLoop.cpp
   ledger/Ledger.cpp
   ledger/PassHabits.cpp

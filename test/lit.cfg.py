@@ -20,6 +20,9 @@ config.environment["PYTHONPATH"] = support
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
+    ("%check_loops", "%python %support/check_loops.py %s %t"),
+    ("%levels", "-O0 -O1 -O2 -O3 -Os"),
+    ("%avx2", "-march=x86-64-v3"),
     ("%python", sys.executable),
     ("%support", support),
     ("%project", config.project_dir),

@@ -139,6 +139,17 @@ std::optional<Formula> Meter::iterations(AccountId Id) {
   return measure(Sum);
 }
 
+std::optional<Formula> Meter::doubts(AccountId Id) {
+  Weights Sum;
+  for (const auto &[Where, Value] : Effects[Id])
+    Sum[Where] = Value.Doubt;
+  return measure(Sum);
+}
+
+bool Meter::hasDoubts(AccountId Id) {
+  return any_of(make_second_range(Effects[Id]), std::mem_fn(&Effect::Doubt));
+}
+
 std::optional<Formula> Meter::entries(AccountId Id) {
   EntryPlaces Found = findEntries(S, Id, Effects[Id]);
   if (!Found.Uncertain.empty() &&

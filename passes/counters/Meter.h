@@ -23,10 +23,13 @@ public:
   /// \p S must be fresh, and stay as it is until install().
   Meter(const Sheet &S, Analyses &A);
 
-  /// All three fail if they would need code where none can go.
+  /// All four fail if they would need code where none can go.
   std::optional<facts::Formula> measure(const Weights &Sum);
   std::optional<facts::Formula> iterations(AccountId Id);
   std::optional<facts::Formula> entries(AccountId Id);
+  /// How often the run gets to where account \p Id is in doubt.
+  std::optional<facts::Formula> doubts(AccountId Id);
+  bool hasDoubts(AccountId Id);
 
   /// The sum of the values that \p Amount has at \p Before.
   facts::Formula total(llvm::Value *Amount, llvm::Instruction *Before);

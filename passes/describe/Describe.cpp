@@ -55,7 +55,9 @@ Description Describer::run() {
     Counts.emplace(S, A);
     for (RefundPin Pin : RefundPin::findIn(F))
       if (S.firstNode(Pin.Call->getParent()))
-        Refunds.emplace_back(Pin, Counts->total(Pin.excess(), Pin.Call));
+        Refunds.emplace_back(
+            Pin, Counts->total(Pin.emitExcess(Books.Refunds[Pin.refund()].Step),
+                               Pin.Call));
   }
   for (const Partition::Copy &Each : Split.Copies) {
     facts::Loop Named =
@@ -80,15 +82,14 @@ Description Describer::run() {
 void Describer::refund(Formula &Sum, AccountId Id,
                        function_ref<int64_t(Effect)> Each) {
   for (const auto &[Pin, Excess] : Refunds)
-    if (Effect Trip = Books.Refunds[Pin.refund()].get(Id); Trip != Effect{})
+    if (Effect Trip = Books.Refunds[Pin.refund()].Each.get(Id);
+        Trip != Effect{})
       addScaled(Sum, Excess, -Each(Trip));
 }
 
 void Describer::count(const Partition::Copy &Each, facts::Loop &Into) {
   Into.WhyUncounted = WhyUncounted;
-  for (AccountId Id : Each.Accounts)
-    if (Into.WhyUncounted.empty())
-      Into.WhyUncounted = Books[Id].Lost;
+
   if (!Into.WhyUncounted.empty())
     return;
 
@@ -97,10 +98,14 @@ void Describer::count(const Partition::Copy &Each, facts::Loop &Into) {
   for (AccountId Id : Each.Accounts) {
     std::optional<Formula> Entered = Counts->entries(Id);
     std::optional<Formula> Iterated = Counts->iterations(Id);
-    if (!Entered || !Iterated) {
+    std::optional<Formula> Doubted = Counts->doubts(Id);
+    if (!Entered || !Iterated || !Doubted) {
       Into.WhyUncounted = "a computed goto or an exception leads into it";
       return;
     }
+    if (!Doubted->empty())
+      Into.WhyUncounted = Books[Id].WhyInDoubt;
+    addScaled(Into.Doubts, *Doubted, 1);
     addScaled(Entries, *Entered, 1);
     addScaled(Iterations, *Iterated, 1);
     refund(Entries, Id, [](Effect Trip) { return Trip.Entries; });
@@ -190,8 +195,7 @@ void Describer::countVersion(unsigned Index, facts::Version &Into) {
   Into.Flops = Measure(Sum.Flops.ByNode, Sum.Flops.Packed);
   Into.IntOps = Measure(Sum.IntOps.ByNode, Sum.IntOps.Packed);
   Into.Bytes = Measure(Sum.Bytes.ByNode, Sum.Bytes.Packed);
-  if (Part.Version && Books[*Part.Version].Lost.empty() &&
-      Books[Books[*Part.Version].Version->Of].Lost.empty())
+  if (Part.Version && !Counts->hasDoubts(*Part.Version))
     Into.Iterations = Measure(Part.Iterations, Part.PerTrip);
 }
 

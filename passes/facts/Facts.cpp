@@ -82,6 +82,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("regions", S.Regions);
     Field("entries", S.Entries);
     Field("iterations", S.Iterations);
+    Field("doubts", S.Doubts);
     Field("why_uncounted", S.WhyUncounted);
     Field("remarks", S.Remarks);
     Field("versions", S.Versions);
@@ -107,7 +108,8 @@ template <typename T> constexpr bool IsVector<std::vector<T>> = true;
 template <typename T> bool isBlank(const T &V) {
   if constexpr (IsOptional<T>)
     return !V;
-  else if constexpr (IsVector<T> || std::is_same_v<T, std::string>)
+  else if constexpr (IsVector<T> || std::is_same_v<T, std::string> ||
+                     std::is_same_v<T, Formula>)
     return V.empty();
   else if constexpr (std::is_integral_v<T>)
     return V == T{};

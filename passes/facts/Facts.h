@@ -124,9 +124,11 @@ struct Loop {
   /// The loop's own lines first, then those inlined into it.
   std::vector<Region> Regions;
 
-  /// Both or neither. When absent, WhyUncounted is a phrase that says why.
+  /// Both or neither. They, and the iterations of the versions, hold only for
+  /// a run in which Doubts comes to 0. WhyUncounted says why they do not.
   std::optional<Formula> Entries;
   std::optional<Formula> Iterations;
+  Formula Doubts;
   std::string WhyUncounted;
 
   std::vector<Remark> Remarks;

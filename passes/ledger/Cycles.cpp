@@ -2,6 +2,8 @@
 
 #include "passes/ledger/Cycles.h"
 
+#include "passes/ledger/Routes.h"
+
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -24,15 +26,15 @@ std::pair<size_t, unsigned> depthOf(const Account &Of) {
 
 } // namespace
 
-Route oneTrip(const Sheet &S, const Loop &L) {
+Events oneTrip(const Sheet &S, const Loop &L) {
   std::optional<NodeId> Header = S.firstNode(L.getHeader());
   if (!Header)
     return {};
   auto Inside = [&](NodeId Id) { return L.contains(S.Nodes[Id].block()); };
-  Route Rest = RouteFinder(S).from(
-      *Header, [&](NodeId Id) { return Id != *Header && Inside(Id); })[*Header];
-  Route Trip{S.Nodes[*Header].Happens, Rest.InDoubt};
-  Trip.Happens.append(Rest.Happens);
+  Events Trip = S.Nodes[*Header].Happens;
+  Trip.append(RouteFinder(S).from(*Header, [&](NodeId Id) {
+    return Id != *Header && Inside(Id);
+  })[*Header]);
 
   for (NodeId Latch : make_filter_range(S.Nodes[*Header].In, Inside)) {
     const Events &Back = S.edge(Latch, *Header)->Happens;
@@ -40,7 +42,7 @@ Route oneTrip(const Sheet &S, const Loop &L) {
       for (const auto &[Id, Unused] :
            concat<const Events::Item>(Back, Other.Happens))
         if (Back.get(Id) != Other.Happens.get(Id))
-          Trip.InDoubt.insert(Id);
+          Trip.append(Id, Effect::doubt());
   }
   return Trip;
 }
@@ -49,8 +51,9 @@ std::set<AccountId> accountsIn(const Sheet &S, const Loop &L) {
   std::set<AccountId> Found;
   Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
     if (!Here.empty() && holds(L, S, Where))
-      for (AccountId Id : make_first_range(Here))
-        Found.insert(Id);
+      for (const auto &[Id, Value] : Here)
+        if (Value.Iterations != 0 || Value.Doubt)
+          Found.insert(Id);
   });
   return Found;
 }

@@ -4,17 +4,18 @@
 #define LOOPREPORT_PASSES_LEDGER_CYCLES_H
 
 #include "passes/ledger/Ledger.h"
-#include "passes/ledger/Routes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+
+#include <set>
 
 namespace loopreport {
 
 /// The events of one trip around \p L. An account is in doubt unless all trips
 /// count the same, the last one too.
-Route oneTrip(const Sheet &S, const llvm::Loop &L);
+Events oneTrip(const Sheet &S, const llvm::Loop &L);
 
-/// The accounts with events in \p L.
+/// The accounts that iterate in \p L.
 std::set<AccountId> accountsIn(const Sheet &S, const llvm::Loop &L);
 
 /// Says which source loop each IR loop is: the outermost that iterates in it

@@ -13,7 +13,8 @@ Effect Effect::then(const Effect &Next) const {
   return {Iterations + Next.Iterations,
           Entries + Next.Entries + (NewEntry ? 1 : 0),
           TakesStart || (After == Pending::AsBefore && Next.TakesStart),
-          Next.After == Pending::AsBefore ? After : Next.After};
+          Next.After == Pending::AsBefore ? After : Next.After,
+          Doubt || Next.Doubt};
 }
 
 Effect Effect::repeated(int64_t Times) const {
@@ -21,11 +22,11 @@ Effect Effect::repeated(int64_t Times) const {
     return {};
   int64_t EntriesOfEachRepeat = then(*this).Entries - Entries;
   return {Iterations * Times, Entries + (EntriesOfEachRepeat * (Times - 1)),
-          TakesStart, After};
+          TakesStart, After, Doubt};
 }
 
 std::optional<Effect> Effect::withoutLastIteration() const {
-  if (Iterations < 1 || After != Pending::No)
+  if (Doubt || Iterations < 1 || After != Pending::No)
     return std::nullopt;
   if (*this == iterate())
     return Effect{};

@@ -30,7 +30,11 @@ struct Effect {
   /// Whether its first iteration is an entry too, if a start was waiting.
   bool TakesStart = false;
   Pending After = Pending::AsBefore;
+  /// Whether the figures are a guess. A run that gets here has no exact counts
+  /// for the account, and one that does not still has.
+  bool Doubt = false;
 
+  static Effect doubt() { return {0, 0, false, Pending::AsBefore, true}; }
   static Effect start() { return {0, 0, false, Pending::Yes}; }
   static Effect iterate() { return {1, 0, true, Pending::No}; }
   /// Iterations for an account that has no entries.
@@ -46,7 +50,7 @@ struct Effect {
   /// Whether both count the same, whatever they leave waiting.
   bool countsLike(const Effect &Other) const {
     return Iterations == Other.Iterations && Entries == Other.Entries &&
-           TakesStart == Other.TakesStart;
+           TakesStart == Other.TakesStart && Doubt == Other.Doubt;
   }
   bool operator==(const Effect &) const = default;
 };

@@ -93,14 +93,14 @@ void IdleLoop::settle(Ledger &Books, Sheet &S) const {
   Events Skipped;
   for (AccountId Id : Accounts) {
     Books[Id].Deleted = true;
-    Effect Each = Trip.Happens.get(Id);
+    Effect Each = Trip.get(Id);
     int64_t Total = 0;
-    if (Trips && !Trip.InDoubt.contains(Id) &&
-        !MulOverflow(Each.Iterations, *Trips, Total))
+    if (Trips && !Each.Doubt && !MulOverflow(Each.Iterations, *Trips, Total))
       Skipped.set(Id, Each.repeated(*Trips - 1));
     else
-      Books.lose(Id, "the optimizer removed it, or replaced it by a formula or "
-                     "a library call");
+      Books.doubt(Skipped, Id,
+                  "the optimizer removed it, or replaced it by a formula or "
+                  "a library call");
   }
   // What is left is a single trip, with the others on the way in.
   Sheet::Node &Top = S.Nodes[Header];

@@ -10,9 +10,10 @@
 #define LOOPREPORT_PASSES_LEDGER_IDLELOOP_H
 
 #include "passes/ledger/Ledger.h"
-#include "passes/ledger/Routes.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+
+#include <set>
 
 namespace loopreport {
 
@@ -23,7 +24,7 @@ public:
   static std::optional<IdleLoop> note(const Sheet &S, const llvm::Loop &L);
 
   /// If the pass cut the loop short, books the trips that it no longer makes
-  /// on \p S, the sheet from before the pass, or else loses its accounts.
+  /// on \p S, the sheet from before the pass, or else puts them in doubt.
   void settle(Ledger &Books, Sheet &S) const;
 
 private:
@@ -34,7 +35,7 @@ private:
   /// The branches out of the loop whose conditions varied.
   llvm::SmallVector<llvm::WeakVH, 2> Exits;
   std::set<AccountId> Accounts;
-  Route Trip;
+  Events Trip;
   std::optional<int64_t> Trips;
 };
 

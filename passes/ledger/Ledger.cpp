@@ -50,13 +50,18 @@ void Ledger::openAccounts(Function &F) {
     AccountId Id = open(std::move(Opened));
     Fresh->Accounts.push_back(Id);
     std::optional<NodeId> Header = Fresh->firstNode(Found.Natural->getHeader());
-    std::optional<NodeId> Body = Fresh->firstNode(Found.Body);
+    std::optional<NodeId> Body =
+        Found.Body ? Fresh->firstNode(Found.Body) : Header;
     if (!Header || !Body)
       continue;
     for (NodeId From : Fresh->Nodes[*Header].In)
       if (!Found.Natural->contains(Fresh->Nodes[From].block()))
         Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
     Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
+    if (!Found.Body)
+      doubt(Fresh->Nodes[*Header].Happens, Id,
+            "in a macro or without debug information, its condition cannot be "
+            "told from a break");
   }
   if (!Fresh->Accounts.empty())
     file(F, std::move(Fresh));
@@ -67,9 +72,10 @@ AccountId Ledger::open(Account Fresh) {
   return Accounts.size() - 1;
 }
 
-void Ledger::lose(AccountId Id, StringRef Why) {
-  if (Accounts[Id].Lost.empty())
-    Accounts[Id].Lost = Why;
+void Ledger::doubt(Events &Where, AccountId Id, StringRef Why) {
+  Where.append(Id, Effect::doubt());
+  if (Accounts[Id].WhyInDoubt.empty())
+    Accounts[Id].WhyInDoubt = Why;
 }
 
 Page *Ledger::page(const Function &F) {

@@ -46,9 +46,8 @@ struct Account {
   /// The mangled function in whose source the loop stands.
   std::string Function;
   CallChain InlinedAt;
-  /// Why the events no longer give exact counts; empty while they do. They are
-  /// kept up all the same, since they also tell which code is the loop's.
-  std::string Lost;
+  /// Why some of its events are in doubt, if any are.
+  std::string WhyInDoubt;
   /// Whether some copy of the loop's code was deleted although it would run.
   bool Deleted = false;
   /// Set for an account that tallies the iterations of one version of a loop.
@@ -73,8 +72,8 @@ public:
   Account &operator[](AccountId Id) { return Accounts[Id]; }
   const Account &operator[](AccountId Id) const { return Accounts[Id]; }
   AccountId open(Account Fresh);
-  /// Gives up on exact counts for \p Id. The first reason stands.
-  void lose(AccountId Id, llvm::StringRef Why);
+  /// Puts account \p Id in doubt at \p Where. The first reason stands.
+  void doubt(Events &Where, AccountId Id, llvm::StringRef Why);
 
   /// Null if \p F has no accounts.
   Page *page(const llvm::Function &F);
@@ -90,9 +89,13 @@ public:
 
   const Inventory &inventory() const { return SourceLoops; }
 
-  /// For each tail-folded vector loop, the events of one source iteration. A
-  /// pin in the IR holds how many such iterations were masked off.
-  std::vector<Events> Refunds;
+  /// A tail-folded vector loop, whose last trip is booked whole.
+  struct Refund {
+    /// The events of one source iteration.
+    Events Each;
+    int64_t Step;
+  };
+  std::vector<Refund> Refunds;
 
 private:
   void openAccounts(llvm::Function &F);

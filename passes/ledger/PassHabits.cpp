@@ -14,8 +14,10 @@ PassHabits habitsOf(StringRef Name) {
   constexpr PassHabits Faithful;
   constexpr PassHabits Speculates{.Labels = Trust::Unmoved, .Skips = true};
   return StringSwitch<PassHabits>(Name)
-      .Cases("SimplifyCFGPass", "LoopRotatePass", "LoopSimplifyPass",
-             "CallSiteSplittingPass", "ADCEPass", Speculates)
+      .Case("SimplifyCFGPass",
+            {.Labels = Trust::Unmoved, .Skips = true, .MergesCalls = true})
+      .Cases("LoopRotatePass", "LoopSimplifyPass", "CallSiteSplittingPass",
+             "ADCEPass", Speculates)
       .Case("JumpThreadingPass", {.Skips = true})
       .Case("TailCallElimPass",
             {.Labels = Trust::Unmoved, .Skips = true, .Recurses = true})

@@ -1,7 +1,8 @@
 //===- PassHabits.h - What each pass may do to control flow -----*- C++ -*-===//
 //
 // All that the ledger assumes about LLVM's passes. A pass that is not listed
-// may split blocks and edges; if it does more, the function's counts are lost.
+// may split blocks and edges; if it does more, the function's counts are in
+// doubt.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +29,8 @@ struct PassHabits {
   /// Whether it may drop or go around a block that would have run, if the block
   /// does nothing. Otherwise a block that is gone could never run.
   bool Skips = false;
+  /// Whether it hoists or sinks the calls that two branches share.
+  bool MergesCalls = false;
   /// Whether it adds paths that are never taken, such as around both a loop and
   /// its remainder.
   bool AddsDeadPaths = false;

@@ -2,22 +2,24 @@
 
 #include "passes/ledger/Routes.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport {
 
-std::map<NodeId, Route>
+std::map<NodeId, Events>
 RouteFinder::from(NodeId From, function_ref<bool(NodeId)> Passes,
                   function_ref<bool(NodeId, NodeId)> Follows) {
-  std::map<NodeId, Route> Reached;
+  std::map<NodeId, Events> Reached;
   // Ordered, so that a node is mostly left after all its predecessors.
   std::set<NodeId> Work;
-  auto Leave = [&](NodeId Here, const Route &SoFar) {
+  auto Leave = [&](NodeId Here, const Events &SoFar) {
     for (const Sheet::Edge &Next : Old.Nodes[Here].Out) {
       if (Follows && !Follows(Here, Next.To))
         continue;
-      Route Longer = SoFar;
-      Longer.Happens.append(Next.Happens);
+      Events Longer = SoFar;
+      Longer.append(Next.Happens);
       auto [Known, First] = Reached.try_emplace(Next.To, Longer);
       if ((First || merge(Known->second, Longer, Next.To)) && Passes(Next.To))
         Work.insert(Next.To);
@@ -26,25 +28,26 @@ RouteFinder::from(NodeId From, function_ref<bool(NodeId)> Passes,
   Leave(From, {});
   while (!Work.empty()) {
     NodeId Here = Work.extract(Work.begin()).value();
-    Route Through = Reached[Here];
-    Through.Happens.append(Old.Nodes[Here].Happens);
+    Events Through = Reached[Here];
+    Through.append(Old.Nodes[Here].Happens);
     Leave(Here, Through);
   }
   return Reached;
 }
 
 /// Returns whether \p Known gained a doubt.
-bool RouteFinder::merge(Route &Known, const Route &Other, NodeId At) {
-  size_t Before = Known.InDoubt.size();
-  Known.InDoubt.insert(Other.InDoubt.begin(), Other.InDoubt.end());
-  for (const auto &[Id, Unused] : concat<const Events::Item>(
-           std::as_const(Known.Happens), Other.Happens)) {
-    Effect A = Known.Happens.get(Id);
-    Effect B = Other.Happens.get(Id);
-    if (A != B && (!A.countsLike(B) || startMatters(Id, At)))
-      Known.InDoubt.insert(Id);
+bool RouteFinder::merge(Events &Known, const Events &Other, NodeId At) {
+  bool Gained = false;
+  const Events Before = Known;
+  for (const auto &[Id, Unused] : concat<const Events::Item>(Before, Other)) {
+    Effect A = Known.get(Id);
+    Effect B = Other.get(Id);
+    if (!A.Doubt && A != B && (!A.countsLike(B) || startMatters(Id, At))) {
+      Known.append(Id, Effect::doubt());
+      Gained = true;
+    }
   }
-  return Known.InDoubt.size() != Before;
+  return Gained;
 }
 
 bool RouteFinder::startMatters(AccountId Id, NodeId At) {

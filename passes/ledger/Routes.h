@@ -16,30 +16,22 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <map>
-#include <set>
 
 namespace loopreport {
-
-/// What happens between the end of one node and the start of another.
-struct Route {
-  /// The events of one of the paths.
-  Events Happens;
-  /// The accounts that some other path counts differently.
-  std::set<AccountId> InDoubt;
-};
 
 class RouteFinder {
 public:
   explicit RouteFinder(const Sheet &Old) : Old(Old) {}
 
-  /// The route from \p From to each node that can be reached over edges that
+  /// The events between \p From and each node that can be reached over edges
+  /// that
   /// \p Follows accepts, through nodes that \p Passes accepts.
-  std::map<NodeId, Route>
+  std::map<NodeId, Events>
   from(NodeId From, llvm::function_ref<bool(NodeId)> Passes,
        llvm::function_ref<bool(NodeId, NodeId)> Follows = nullptr);
 
 private:
-  bool merge(Route &Known, const Route &Other, NodeId At);
+  bool merge(Events &Known, const Events &Other, NodeId At);
   bool startMatters(AccountId Id, NodeId At);
 
   const Sheet &Old;

@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -30,6 +31,9 @@ BlockList liveSuccessors(BasicBlock &Block) {
                     ->getCaseSuccessor());
   else
     Live.insert(succ_begin(Last), succ_end(Last));
+  Live.remove_if([](const BasicBlock *Next) {
+    return isa<UnreachableInst>(Next->getFirstNonPHI());
+  });
   return Live;
 }
 
@@ -96,13 +100,16 @@ Sheet::Sheet(Function &F) : Nodes(FirstBlock) {
     FirstNodes[Block] = Nodes.size();
     bool Cut = true;
     for (Instruction &I : *Block) {
-      if (Cut) {
+      // SimplifyCFG takes labels off `unreachable`, and does not say so.
+      if (Cut && (&I == &Block->front() || !isa<UnreachableInst>(I))) {
         Node &Fresh = Nodes.emplace_back();
         Fresh.Block = Block;
         Fresh.First = &I;
         Fresh.AfterCall = &I != &Block->front();
-        if (Fresh.AfterCall)
+        if (Fresh.AfterCall) {
+          Fresh.Call = I.getPrevNode();
           Connect(Nodes.size() - 2, Nodes.size() - 1);
+        }
       }
       Cut = mayNotComeBack(I);
       Nodes.back().Anchored |= Cut || I.mayReadOrWriteMemory();
@@ -124,7 +131,7 @@ bool Sheet::describes(const Function &F) const {
     return false;
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
     const Node &Here = Nodes[Id];
-    if (!Here.block())
+    if (!Here.block() || callMoved(Id))
       return false;
     if (Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall)
       continue;
@@ -181,6 +188,27 @@ iterator_range<BasicBlock::iterator> Sheet::instructions(NodeId Id) const {
   bool Last = Id + 1 == Nodes.size() || !Nodes[Id + 1].AfterCall;
   return {Nodes[Id].First->getIterator(),
           Last ? Nodes[Id].block()->end() : Nodes[Id + 1].First->getIterator()};
+}
+
+bool Sheet::callMoved(NodeId Id) const {
+  const auto *Call = cast_or_null<Instruction>(Nodes[Id].Call);
+  if (!Nodes[Id].AfterCall)
+    return false;
+  if (!Call || !Call->getNextNode())
+    return true;
+  // A pass may have put new instructions before the label, but no other call.
+  for (const Instruction &Next :
+       make_range(std::next(Call->getIterator()), Call->getParent()->end())) {
+    for (const DbgRecord &Record : Next.getDbgRecordRange())
+      if (const auto *Label = dyn_cast<DbgLabelRecord>(&Record);
+          Label && Label->getLabel()->getLine() == Id)
+        return false;
+    if (isa<UnreachableInst>(Next))
+      return false;
+    if (mayNotComeBack(Next))
+      break;
+  }
+  return true;
 }
 
 bool Sheet::closesCycle(NodeId Id) const {

@@ -40,6 +40,8 @@ struct Sheet {
     llvm::Instruction *First = nullptr;
     /// False for the first node of a block.
     bool AfterCall = false;
+    /// That call, until it is deleted.
+    llvm::WeakVH Call;
     /// Whether it held an instruction that cannot be run speculatively.
     bool Anchored = false;
     Events Happens;
@@ -60,7 +62,7 @@ struct Sheet {
   /// The reachable blocks of \p F in reverse post-order, with no events.
   explicit Sheet(llvm::Function &F);
 
-  /// Whether the live control flow of \p F is still the one copied here.
+  /// Whether the live control flow of \p F, and its calls, are still as copied.
   bool describes(const llvm::Function &F) const;
 
   /// Moves events that all edges into a node share onto the node.
@@ -75,6 +77,8 @@ struct Sheet {
   llvm::iterator_range<llvm::BasicBlock::iterator>
   instructions(NodeId Id) const;
   bool closesCycle(NodeId Id) const;
+  /// Whether the call before a node was deleted, or moved away from its label.
+  bool callMoved(NodeId Id) const;
 
   /// Visits the events of every node and every edge.
   template <typename Self, typename Visitor>

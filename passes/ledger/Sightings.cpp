@@ -63,7 +63,7 @@ std::vector<Sightings> findLabels(Ledger &Books, const Function &F,
                       std::exchange(FollowsCall, false), Habits)) {
           Layer.Trusted[Id].push_back(Marked);
           Layer.Seen.set(Marked);
-          if (Here.Anchored)
+          if (Here.Anchored && Layer.Old->Nodes[Marked].Anchored)
             Layer.Anchored.set(Marked);
         } else {
           Layer.Strayed.set(Marked);

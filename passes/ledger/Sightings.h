@@ -27,7 +27,7 @@ struct Sightings {
   llvm::BitVector Seen;
   /// The old nodes with a label somewhere that cannot be trusted.
   llvm::BitVector Strayed;
-  /// The old nodes seen in a new one that is Anchored.
+  /// The old nodes that were Anchored, and were seen in one that still is.
   llvm::BitVector Anchored;
 };
 

@@ -2,14 +2,14 @@
 //
 // Trusted labels say which old nodes start in each new one. Between a label and
 // each that can come next lies a gap, whose events come from the old routes
-// between the two. They are placed as early in the gap as they are certain.
+// between the two.
 //
 //===----------------------------------------------------------------------===//
 
 #include "passes/ledger/Transfer.h"
 
+#include "passes/ledger/Gap.h"
 #include "passes/ledger/Routes.h"
-#include "passes/ledger/Sightings.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -17,17 +17,6 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
-
-/// The new code from one label up to those that can come next.
-struct Gap {
-  NodeId Start;
-  /// New nodes without a label, in between.
-  SetVector<NodeId> Inside;
-  /// The new nodes that end it, each with the old node that starts there.
-  std::map<NodeId, NodeId> Ends;
-};
-
-using EventsByNode = std::map<NodeId, Events>;
 
 class LayerTransfer {
 public:
@@ -40,15 +29,14 @@ public:
 
 private:
   void openAccounts();
-  Gap explore(NodeId Start) const;
+
   EventsByNode explain(NodeId From, const std::set<NodeId> &Targets);
   bool mayBePassed(NodeId Node, const std::set<NodeId> &Targets) const;
   bool isVanishedLoop(NodeId Header) const;
-  void place(const Gap &Between, const EventsByNode &ByTarget);
-  void placeAccount(const Gap &Between, const EventsByNode &ByTarget,
-                    AccountId Id);
-  void append(Events &Target, const Events &OldEvents) const;
-  void loseAll();
+
+  void append(Events &Target, AccountId Id, const Effect &Value);
+  void append(Events &Target, const Events &OldEvents);
+  Events doubtAll() const;
 
   Ledger &Books;
   const Sightings &Layer;
@@ -59,6 +47,8 @@ private:
   const PassHabits &Habits;
   RouteFinder Finder;
   DenseMap<AccountId, AccountId> Renamed;
+  /// Whether some label has other successors than before.
+  bool Changed = false;
 };
 
 void LayerTransfer::run() {
@@ -76,12 +66,15 @@ void LayerTransfer::run() {
     const auto &Next = Old.Nodes[Marks.back()].Out;
     if (Next.empty() || (!Layer.Own && Next.front().To == Sheet::Exit))
       continue;
-    Gap Between = explore(Id);
-    auto Targets = make_second_range(Between.Ends);
-    place(Between, explain(Marks.back(), {Targets.begin(), Targets.end()}));
+    Gap Between(New, Id, Layer, Host);
+    Between.place(explain(Marks.back(), Between.targets()),
+                  Habits.AddsDeadPaths,
+                  [&](Events &Where, AccountId Account, const Effect &Value) {
+                    append(Where, Account, Value);
+                  });
   }
-  if (!Habits.Known && (!Layer.Own || Labels != Old.Nodes.size()))
-    loseAll();
+  if (!Habits.Known && (Changed || !Layer.Own || Labels != Old.Nodes.size()))
+    append(New.Nodes[Sheet::FirstBlock].Happens, doubtAll());
 }
 
 void LayerTransfer::openAccounts() {
@@ -100,23 +93,6 @@ void LayerTransfer::openAccounts() {
   }
 }
 
-Gap LayerTransfer::explore(NodeId Start) const {
-  Gap Between{Start, {}, {}};
-  auto Leave = [&](NodeId Here) {
-    for (const Sheet::Edge &Next : New.Nodes[Here].Out) {
-      if (auto Marks = Layer.Trusted.find(Next.To);
-          Marks != Layer.Trusted.end())
-        Between.Ends[Next.To] = Marks->second.front();
-      else if (!Host || !Host->Trusted.contains(Next.To))
-        Between.Inside.insert(Next.To);
-    }
-  };
-  Leave(Start);
-  for (size_t Index = 0; Index < Between.Inside.size(); ++Index)
-    Leave(Between.Inside[Index]);
-  return Between;
-}
-
 /// The events between \p From and each of \p Targets that can follow it.
 EventsByNode LayerTransfer::explain(NodeId From,
                                     const std::set<NodeId> &Targets) {
@@ -124,41 +100,43 @@ EventsByNode LayerTransfer::explain(NodeId From,
   const auto &Direct = Old.Nodes[From].Out;
   bool Intact = all_of(
       Direct, [&](const Sheet::Edge &E) { return Targets.contains(E.To); });
-  if (!Habits.Known && (!Intact || Direct.size() != Targets.size()))
-    loseAll();
-  if (!Habits.Skips || (Intact && Direct.size() == Targets.size()))
+  Intact &= Direct.size() == Targets.size();
+  Changed |= !Intact;
+  if (!Habits.Skips || Intact)
     for (const Sheet::Edge &Next : Direct)
       if (Targets.contains(Next.To))
         Found[Next.To] = Next.Happens;
   if (Found.size() == Targets.size() || Habits.AddsDeadPaths)
     return Found;
 
-  auto Adopt = [&](const std::map<NodeId, Route> &Routes) {
+  auto Adopt = [&](const EventsByNode &Routes) {
     for (NodeId Target : Targets) {
       bool Again = Target == Sheet::FirstBlock && From != Sheet::Entry;
       auto Way = Routes.find(Again && Habits.Recurses ? Sheet::Exit : Target);
-      if (Way == Routes.end() || Found.contains(Target))
-        continue;
-      Found[Target] = Way->second.Happens;
-      for (AccountId Id : Way->second.InDoubt)
-        Books.lose(Renamed[Id], Habits.Why);
+      if (Way != Routes.end())
+        Found.try_emplace(Target, Way->second);
     }
     return Found.size() == Targets.size();
   };
   if (Adopt(Finder.from(
           From, [&](NodeId Node) { return mayBePassed(Node, Targets); })))
     return Found;
-  // A test was hoisted out of code that stays, as unswitching does.
+  // A copy of a block was made and then emptied, label and all.
+  if (Adopt(Finder.from(From, [&](NodeId Node) {
+        return mayBePassed(Node, Targets) ||
+               !(Targets.contains(Node) || Old.closesCycle(Node) ||
+                 Old.Nodes[Node].AfterCall);
+      })))
+    return Found;
+  // A test was hoisted out of a loop that stays, as unswitching does.
   if (Adopt(Finder.from(
           From, [](NodeId) { return true; },
           [](NodeId A, NodeId B) { return A < B || B == Sheet::Exit; })))
     return Found;
   // Only inlined code can be left by an exception and then entered again.
-  if (any_of(Targets, [&](NodeId Target) {
-        return !Found.contains(Target) &&
-               (Layer.Own || Target != Sheet::FirstBlock);
-      }))
-    loseAll();
+  for (NodeId Target : Targets)
+    if (Layer.Own || Target != Sheet::FirstBlock)
+      Found.try_emplace(Target, doubtAll());
   return Found;
 }
 
@@ -190,71 +168,41 @@ bool LayerTransfer::isVanishedLoop(NodeId Header) const {
          any_of(Body, [&](NodeId N) { return Old.Nodes[N].Anchored; });
 }
 
-void LayerTransfer::place(const Gap &Between, const EventsByNode &ByTarget) {
-  std::set<AccountId> Involved;
-  for (const Events &Way : make_second_range(ByTarget))
-    for (AccountId Id : make_first_range(Way))
-      Involved.insert(Id);
-  for (AccountId Id : Involved)
-    placeAccount(Between, ByTarget, Id);
+void LayerTransfer::append(Events &Target, AccountId Id, const Effect &Value) {
+  Target.append(Renamed[Id], Value);
+  if (Value.Doubt)
+    Books.doubt(Target, Renamed[Id], Habits.Why);
 }
 
-void LayerTransfer::placeAccount(const Gap &Between,
-                                 const EventsByNode &ByTarget, AccountId Id) {
-  // For each node of the gap, the effects still possible from there on. Two
-  // are enough to know that it is too early to place either.
-  DenseMap<NodeId, SmallVector<Effect, 2>> Ahead;
-  for (auto [End, Target] : Between.Ends)
-    if (auto Way = ByTarget.find(Target); Way != ByTarget.end())
-      Ahead[End].push_back(Way->second.get(Id));
-  auto Gather = [&](NodeId Here, SmallVector<Effect, 2> Possible) {
-    for (const Sheet::Edge &Next : New.Nodes[Here].Out)
-      for (const Effect &Later : Ahead.lookup(Next.To))
-        if (Possible.size() < 2 && !is_contained(Possible, Later))
-          Possible.push_back(Later);
-    return Possible;
-  };
-  for (bool Changed = true; Changed;) {
-    Changed = false;
-    for (NodeId Here : reverse(Between.Inside)) {
-      SmallVector<Effect, 2> Possible = Gather(Here, Ahead.lookup(Here));
-      Changed |= Possible.size() != Ahead[Here].size();
-      Ahead[Here] = Possible;
-    }
-  }
-
-  AccountId Target = Renamed[Id];
-  if (SmallVector<Effect, 2> All = Gather(Between.Start, {}); All.size() == 1) {
-    Sheet::Node &Start = New.Nodes[Between.Start];
-    (Between.Start == Sheet::Entry ? Start.Out.front().Happens : Start.Happens)
-        .append(Target, All.front());
-    return;
-  }
-  SetVector<NodeId> Undecided;
-  Undecided.insert(Between.Start);
-  for (size_t Index = 0; Index < Undecided.size(); ++Index)
-    for (Sheet::Edge &Next : New.Nodes[Undecided[Index]].Out) {
-      SmallVector<Effect, 2> Possible = Ahead.lookup(Next.To);
-      if (Possible.size() == 1)
-        Next.Happens.append(Target, Possible.front());
-      else if (Possible.size() == 2)
-        Undecided.insert(Next.To);
-    }
-  // Control that joins the gap from elsewhere would be charged its events.
-  for (NodeId Here : drop_begin(Undecided))
-    if (!all_of(New.Nodes[Here].In,
-                [&](NodeId From) { return Undecided.contains(From); }))
-      Books.lose(Target, Habits.Why);
-}
-
-void LayerTransfer::append(Events &Target, const Events &OldEvents) const {
+void LayerTransfer::append(Events &Target, const Events &OldEvents) {
   for (const auto &[Id, Value] : OldEvents)
-    Target.append(Renamed.lookup(Id), Value);
+    append(Target, Id, Value);
 }
 
-void LayerTransfer::loseAll() {
-  for (AccountId Id : make_second_range(Renamed))
-    Books.lose(Id, Habits.Why);
+Events LayerTransfer::doubtAll() const {
+  Events All;
+  for (AccountId Id : Old.Accounts)
+    All.set(Id, Effect::doubt());
+  return All;
+}
+
+/// Merging the calls of two branches can move one across an iteration, which
+/// then counts although the call did not come back, or the reverse.
+void doubtAroundMovedCalls(Ledger &Books, Sheet &Old) {
+  for (NodeId Id = Sheet::FirstBlock; Id < Old.Nodes.size(); ++Id) {
+    if (!Old.callMoved(Id))
+      continue;
+    Events Crossed = Old.Nodes[Id - 1].Happens;
+    Crossed.append(Old.Nodes[Id].Happens);
+    for (NodeId From : Old.Nodes[Id - 1].In)
+      Crossed.append(Old.edge(From, Id - 1)->Happens);
+    for (const Sheet::Edge &Next : Old.Nodes[Id].Out)
+      Crossed.append(Next.Happens);
+    for (const auto &[Account, Value] : Crossed)
+      if (Value.Iterations != 0)
+        Books.doubt(Old.Nodes[Id - 1].Happens, Account,
+                    "the optimizer merged its calls with those of other code");
+  }
 }
 
 } // namespace
@@ -264,6 +212,8 @@ void transfer(Ledger &Books, ArrayRef<Function *> Changed,
   // One of them may hold code of another, whose old sheet is then still needed.
   std::vector<std::pair<Function *, std::unique_ptr<Sheet>>> Done;
   for (Function *F : Changed) {
+    if (Page *Own = Books.page(*F); Own && Habits.MergesCalls)
+      doubtAroundMovedCalls(Books, *Own->Current);
     auto New = std::make_unique<Sheet>(*F);
     std::vector<Sightings> Layers = findLabels(Books, *F, *New, Habits);
     for (const Sightings &Layer : Layers) {

@@ -9,8 +9,9 @@
 namespace loopreport {
 
 /// Gives each of \p Changed a new sheet, on which every path counts what the
-/// same run counted on the old sheets. An account for which there is no such
-/// placement is lost. Code that came from another function gets new accounts.
+/// same run counted on the old sheets. Where that cannot be done for an
+/// account, it is put in doubt. Code that came from another function gets new
+/// accounts.
 void transfer(Ledger &Books, llvm::ArrayRef<llvm::Function *> Changed,
               const PassHabits &Habits);
 

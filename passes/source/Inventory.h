@@ -39,7 +39,7 @@ struct SourceLoop {
 struct FoundLoop {
   const SourceLoop *Source;
   const llvm::Loop *Natural;
-  /// Runs once each time the source body begins.
+  /// Runs once each time the source body begins; null if that is unclear.
   llvm::BasicBlock *Body;
 };
 

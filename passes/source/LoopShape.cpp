@@ -49,7 +49,7 @@ SmallVector<Position, 2> instructionRange(const Loop &L) {
       if (Here.Line == 0 || Here.File != Scope->getFile())
         continue;
       First = std::min(First.value_or(Here), Here);
-      Last = First == Here && !Last.File ? Here : std::max(Last, Here);
+      Last = Last.File ? std::max(Last, Here) : Here;
     }
   if (!First)
     return {{Scope->getFile(), Scope->getLine(), 0}};
@@ -96,72 +96,133 @@ SmallVector<BasicBlock *> spine(const Loop &L, const DominatorTree &DT) {
   return Blocks;
 }
 
-/// The branch on the condition of a `for` or `while`, if the loop has one.
-const BranchInst *findCondition(const Loop &L, const DominatorTree &DT,
-                                ArrayRef<Position> Statement) {
-  if (const BasicBlock *Latch = L.getLoopLatch();
-      Latch && L.isLoopExiting(Latch) &&
-      isa<BranchInst>(Latch->getTerminator()))
-    return nullptr;
-  const Instruction *Closing = closingBranch(L);
-  bool HasLines =
-      !isStandIn(L.getHeader()->getParent()->getSubprogram()->getFile());
-  if (HasLines && Statement.empty())
-    return nullptr;
-  // All of a macro's expansion has one position, which then tells nothing.
-  bool PositionsTell = HasLines && Statement.front() != Statement.back();
+bool callsOpenMP(const BasicBlock &Block, StringRef Prefix) {
+  return any_of(Block, [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
+  });
+}
 
+/// Whether \p L is what Clang makes of a loop under an OpenMP pragma: it has an
+/// empty block for `continue`, and then steps a counter of its own.
+bool isOpenMPLoop(const Loop &L) {
+  const BasicBlock *Latch = L.getLoopLatch();
+  const BasicBlock *Continue = Latch ? Latch->getSinglePredecessor() : nullptr;
+  return Continue && Continue->size() == 1 && Latch->size() > 1 &&
+         (findOptionMDForLoop(&L, "llvm.loop.parallel_accesses") ||
+          findOptionMDForLoop(&L, "llvm.loop.vectorize.enable") ||
+          any_of(*Latch->getParent(), [](const BasicBlock &Block) {
+            return callsOpenMP(Block, "__kmpc_");
+          }));
+}
+
+Position positionOf(const BasicBlock *Block) {
+  return Block ? Position::of(Block->getTerminator()->getDebugLoc())
+               : Position();
+}
+
+/// What a branch that every iteration passes is in the source.
+enum class Role : uint8_t { Condition, Other, Unclear };
+
+/// All of a macro's expansion has one position, and code without debug
+/// information has none, so that only the shape can tell.
+Role roleByShape(const BranchInst &Test, const Loop &L) {
+  const BasicBlock &Exit = *Test.getSuccessor(1);
+  // `while (T x = f())` and `for (;;) { T x = f(); if (!x) break;` look alike.
+  if (L.contains(&Exit))
+    return choosesCleanupExit(Exit.front()) ? Role::Unclear : Role::Other;
+  if (Test.getParent() == L.getHeader() && isOpenMPLoop(L))
+    return Role::Condition;
+  if (!followsFailedCondition(Exit, L))
+    return Role::Other;
+  // So do `while (f());` and `again: if (f()) goto again;`.
+  const BasicBlock *Body = Test.getSuccessor(0);
+  bool MayBeGoto =
+      !closingBranch(L) && Body->size() == 1 && Body == L.getLoopLatch();
+  return MayBeGoto ? Role::Unclear : Role::Condition;
+}
+
+bool isConditionByPosition(const BranchInst &Test, const Loop &L,
+                           ArrayRef<Position> Statement) {
+  const BasicBlock &Exit = *Test.getSuccessor(1);
+  Position Here = positionOf(Test.getParent());
+  // A statement goes unmarked if it repeats only by a `continue` that leaves a
+  // scope. Its keyword still comes before all else.
+  if (Statement.empty())
+    return Here == instructionRange(L).front() &&
+           followsFailedCondition(Exit, L);
+  if (L.contains(&Exit))
+    return Here == Statement.front() && choosesCleanupExit(Exit.front());
+  // An OpenMP loop may have it at its `for`, and a range-based one at its
+  // colon.
+  return Here == Statement.front() ||
+         Here == positionOf(L.getLoopPreheader()) ||
+         (Here == positionOf(closingBranch(L)->getParent()) &&
+          followsFailedCondition(Exit, L));
+}
+
+/// The block that the condition of a `for` or `while` leads to, or else the
+/// header. Null if it is unclear which.
+BasicBlock *findBody(const Loop &L, const DominatorTree &DT,
+                     ArrayRef<Position> Statement) {
+  const BasicBlock *Latch = L.getLoopLatch();
+  if (Latch && L.isLoopExiting(Latch) &&
+      isa<BranchInst>(Latch->getTerminator()))
+    return L.getHeader();
+  bool PositionsTell =
+      !isStandIn(L.getHeader()->getParent()->getSubprogram()->getFile()) &&
+      (Statement.empty() || Statement.front() != Statement.back());
   for (const BasicBlock *Block : spine(L, DT)) {
-    const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-    if (!Branch || !Branch->isConditional())
+    const auto *Test = dyn_cast<BranchInst>(Block->getTerminator());
+    if (!Test || !Test->isConditional() || !L.contains(Test->getSuccessor(0)) ||
+        !Test->getSuccessor(0)->getSinglePredecessor())
       continue;
-    const BasicBlock *Body = Branch->getSuccessor(0);
-    const BasicBlock *Exit = Branch->getSuccessor(1);
-    if (!L.contains(Body) || !Body->getSinglePredecessor())
-      continue;
-    if (!PositionsTell) {
-      if (followsFailedCondition(*Exit, L))
-        return Branch;
-      continue;
-    }
-    // A range-based `for` has both its branches at the colon.
-    Position Here = Position::of(Branch->getDebugLoc());
-    bool AtStatement =
-        Here == Statement.front() ||
-        (!L.contains(Exit) && Here == Position::of(Closing->getDebugLoc()) &&
-         followsFailedCondition(*Exit, L));
-    if (AtStatement && (!L.contains(Exit) || choosesCleanupExit(Exit->front())))
-      return Branch;
+    Role Found = Role::Other;
+    if (!PositionsTell)
+      Found = roleByShape(*Test, L);
+    else if (isConditionByPosition(*Test, L, Statement))
+      Found = Role::Condition;
+    if (Found != Role::Other)
+      return Found == Role::Condition ? Test->getSuccessor(0) : nullptr;
   }
-  return nullptr;
+  return L.getHeader();
 }
 
 } // namespace
 
 LoopShape readShape(const Loop &L, const DominatorTree &DT) {
   SmallVector<Position, 2> Statement = statementRange(L);
-  const BranchInst *Condition = findCondition(L, DT, Statement);
+  BasicBlock *Body = findBody(L, DT, Statement);
   SmallVector<Position, 2> Range =
       Statement.empty() ? instructionRange(L) : Statement;
-  return {Range.front(), Range.back(),
-          Condition ? Condition->getSuccessor(0) : L.getHeader()};
+  LoopShape Shape{Range.front(), Range.back(), Body};
+
+  // An OpenMP statement is only its pragma.
+  if (Position First = positionOf(Shape.Body);
+      First.File == Shape.End.File && First > Shape.End)
+    Shape.End = instructionRange(L).back();
+  // What is left of an unmarked `while (1)` is the branch into it.
+  const BasicBlock *Latch = L.getLoopLatch();
+  Position Entering = positionOf(L.getLoopPreheader());
+  if (Statement.empty() && Body == L.getHeader() && Entering.Line != 0 &&
+      Entering.File == Shape.Begin.File && Latch &&
+      (isa<SwitchInst>(Latch->getTerminator()) ||
+       Latch->front().isLifetimeStartOrEnd()))
+    Shape.Begin = std::min(Shape.Begin, Entering);
+  return Shape;
 }
 
 bool isArtificial(const Loop &L) {
-  const BasicBlock *Header = L.getHeader();
-  const Function &F = *Header->getParent();
-  SmallVector<Position, 2> Statement = statementRange(L);
-  if (Statement.empty()) {
-    // Source variables are still in memory; only the front end's own are not.
-    const auto *Element = dyn_cast<PHINode>(&Header->front());
-    return Element && Element->getType()->isPointerTy() &&
-           isa<AllocaInst>(F.getEntryBlock().front());
-  }
-  if (L.getSubLoops().size() != 1 ||
-      statementRange(*L.getSubLoops().front()) != Statement)
-    return false;
-  // Nested loops of one macro share their range too, but have no extent.
-  return Statement.front() != Statement.back();
+  const BasicBlock &Header = *L.getHeader();
+  const BasicBlock *Before = L.getLoopPreheader();
+  if (!L.isInnermost() &&
+      (callsOpenMP(Header, "__kmpc_dispatch_next") ||
+       (Before && callsOpenMP(*Before, "__kmpc_for_static_init"))))
+    return true;
+  // Source variables are still in memory; only the front end's own are not.
+  const auto *Element = dyn_cast<PHINode>(&Header.front());
+  return Element && Element->getType()->isPointerTy() && !closingBranch(L) &&
+         isa<AllocaInst>(Header.getParent()->getEntryBlock().front());
 }
 
 } // namespace loopreport

@@ -19,7 +19,7 @@ struct LoopShape {
   /// The keyword, or for a loop made of gotos its first line.
   Position Begin;
   Position End;
-  /// Runs once each time the source body begins.
+  /// Runs once each time the source body begins; null if that is unclear.
   llvm::BasicBlock *Body = nullptr;
 };
 

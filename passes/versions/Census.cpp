@@ -75,6 +75,8 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
           repeatsWithinEntry(S, Where, Id))
         Kind = VersionKind::Scalar;
       Here.set(Version->second, Effect::tally(Value.Iterations));
+      if (Value.Doubt)
+        Here.append(Version->second, Effect::doubt());
     }
   });
   Filed.HasVersions = true;

@@ -59,7 +59,7 @@ void Partition::listParts() {
   Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
     for (const auto &[Id, Value] : Here) {
       const std::optional<VersionNotes> &Notes = Books[Id].Version;
-      if (!Notes)
+      if (!Notes || Value.Iterations == 0)
         continue;
       const Loop *Cycle = Owners.loopAt(Where, Notes->Of);
       auto [Found, Fresh] = Index.try_emplace({Id, Cycle}, Parts.size());
@@ -82,7 +82,7 @@ void Partition::listParts() {
     HasParts.insert(Each.Copy);
   for (auto [Number, Each] : enumerate(Copies)) {
     const Account &Of = Books[Each.Accounts.front()];
-    if (!HasParts.contains(Number) && !Of.Lost.empty())
+    if (!HasParts.contains(Number) && !Of.WhyInDoubt.empty())
       Parts.push_back(
           {static_cast<unsigned>(Number),
            Of.Deleted ? VersionKind::Deleted : VersionKind::Unrolled,

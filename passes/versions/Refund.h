@@ -1,9 +1,10 @@
 //===- Refund.h - The masked-off lanes of a tail-folded loop ----*- C++ -*-===//
 //
-// A tail-folded loop rounds its trip count up to whole vectors. The excess is a
-// run-time value, which a pin in the loop's preheader keeps alive:
+// A tail-folded loop rounds its trip count up to whole vectors. The excess
+// follows from the number of its last iteration, which a pin in its preheader
+// keeps alive:
 //
-//     call i64 @llvm.annotation(i64 %excess, ptr null, ptr null, i32 <refund>)
+//     call i64 @llvm.annotation(i64 %last, ptr null, ptr null, i32 <refund>)
 //
 // The call costs nothing in LLVM's models, is added only after the vectorizer
 // has run, and is taken out again with the labels.
@@ -22,19 +23,27 @@ namespace loopreport {
 struct RefundPin {
   llvm::IntrinsicInst *Call;
 
-  llvm::Value *excess() const { return Call->getArgOperand(0); }
+  /// Emits the number of masked-off iterations of a loop that steps by \p Step.
+  llvm::Value *emitExcess(int64_t Step) const {
+    llvm::IRBuilder<> Builder(Call);
+    llvm::Value *Last =
+        Builder.CreateZExtOrTrunc(Call->getArgOperand(0), Builder.getInt64Ty());
+    return Builder.CreateSub(Builder.getInt64(Step - 1),
+                             Builder.CreateURem(Last, Builder.getInt64(Step)));
+  }
+
   /// Index into Ledger::Refunds.
   size_t refund() const {
     return llvm::cast<llvm::ConstantInt>(Call->getArgOperand(3))
         ->getZExtValue();
   }
 
-  static void insert(llvm::IRBuilder<> &Builder, llvm::Value *Excess,
+  static void insert(llvm::IRBuilder<> &Builder, llvm::Value *Last,
                      size_t Refund) {
     auto *Null = llvm::ConstantPointerNull::get(Builder.getPtrTy());
     Builder.CreateIntrinsic(llvm::Intrinsic::annotation,
-                            {Excess->getType(), Builder.getPtrTy()},
-                            {Excess, Null, Null, Builder.getInt32(Refund)});
+                            {Last->getType(), Builder.getPtrTy()},
+                            {Last, Null, Null, Builder.getInt32(Refund)});
   }
 
   static std::vector<RefundPin> findIn(llvm::Function &F) {

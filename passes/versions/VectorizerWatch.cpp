@@ -21,7 +21,7 @@ namespace {
 
 using facts::VersionKind;
 
-constexpr StringLiteral WhyLost =
+constexpr StringLiteral WhyInDoubt =
     "the vectorizer merged its iterations with those of other code";
 
 /// What the first integer phi of \p Vector, its canonical one, steps by.
@@ -148,8 +148,7 @@ void VectorizerWatch::finish() {
 void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
                            ArrayRef<Loop *> Vectors, const LoopInfo &LI) {
   Sheet &S = *Books.page(F)->Current;
-  for (AccountId Id : Scalar.Trip.InDoubt)
-    Books.lose(Id, WhyLost);
+
   int64_t Widest = 1;
   for (const Loop *Vector : Vectors)
     Widest = std::max(Widest, stepOf(*Vector).value_or(1));
@@ -159,7 +158,7 @@ void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
     if (!Top)
       continue;
     std::optional<int64_t> Step = stepOf(*Vector);
-    Events Trip = Scalar.Trip.Happens;
+    Events Trip = Scalar.Trip;
     if (Scalar.Version) {
       Account Fresh = Books[*Scalar.Version];
       VersionNotes &Notes = *Fresh.Version;
@@ -180,8 +179,8 @@ void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
                   refundMaskedLanes(Scalar, *Vector, *Step, Trip));
     for (const auto &[Id, Each] : Trip) {
       S.Nodes[*Top].Happens.append(Id, Each.repeated(Step.value_or(1)));
-      if (!Exact)
-        Books.lose(Id, WhyLost);
+      if (!Exact || Each.Doubt)
+        Books.doubt(S.Nodes[*Top].Happens, Id, WhyInDoubt);
     }
   }
 
@@ -207,13 +206,8 @@ bool VectorizerWatch::refundMaskedLanes(const ScalarLoop &Scalar,
                              : lastIteration(Vector, Builder);
   if (!Last)
     return false;
-  Value *Lane =
-      Builder.CreateURem(Builder.CreateZExtOrTrunc(Last, Builder.getInt64Ty()),
-                         Builder.getInt64(Step));
-  RefundPin::insert(Builder,
-                    Builder.CreateSub(Builder.getInt64(Step - 1), Lane),
-                    Books.Refunds.size());
-  Books.Refunds.push_back(Trip);
+  RefundPin::insert(Builder, Last, Books.Refunds.size());
+  Books.Refunds.push_back({Trip, Step});
   return true;
 }
 

@@ -10,7 +10,7 @@
 #define LOOPREPORT_PASSES_VERSIONS_VECTORIZERWATCH_H
 
 #include "passes/ledger/Ledger.h"
-#include "passes/ledger/Routes.h"
+
 #include "passes/versions/RemarkTap.h"
 
 namespace loopreport {
@@ -28,7 +28,7 @@ private:
   struct ScalarLoop {
     std::optional<AccountId> Version;
     bool Innermost = true;
-    Route Trip;
+    Events Trip;
     std::optional<int64_t> Trips;
     /// From the remarks.
     unsigned Lanes = 1;

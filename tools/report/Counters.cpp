@@ -46,12 +46,28 @@ Count Counters::evaluate(uint32_t Module, const binary::Function &Function,
                          const std::optional<facts::Formula> &Formula) const {
   if (!Formula || !obstacle(Module, Function).empty())
     return std::nullopt;
+  uint64_t Value = wrappingValue(Module, Function, *Formula);
+  return static_cast<int64_t>(Value) < 0 ? 0 : Value;
+}
+
+Count Counters::evaluateTrips(
+    uint32_t Module, const binary::Function &Function, const facts::Loop &Loop,
+    const std::optional<facts::Formula> &Formula) const {
+  Count Value = evaluate(Module, Function, Formula);
+  return Value && wrappingValue(Module, Function, Loop.Doubts) == 0
+             ? Value
+             : std::nullopt;
+}
+
+uint64_t Counters::wrappingValue(uint32_t Module,
+                                 const binary::Function &Function,
+                                 const facts::Formula &Formula) const {
   uint64_t Value = 0;
   if (const std::optional<std::vector<uint64_t>> &Sum = Sums[Module])
-    for (auto [Counter, Coefficient] : *Formula)
+    for (auto [Counter, Coefficient] : Formula)
       Value += static_cast<uint64_t>(Coefficient) *
                (*Sum)[*Function.FirstSlot + Counter];
-  return static_cast<int64_t>(Value) < 0 ? 0 : Value;
+  return Value;
 }
 
 void addCount(Count &Sum, Count Part) {

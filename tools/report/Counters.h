@@ -21,11 +21,20 @@ public:
   Count evaluate(uint32_t Module, const binary::Function &Function,
                  const std::optional<facts::Formula> &Formula) const;
 
+  /// For a formula of a loop's entries or iterations, which holds only if the
+  /// run left no doubt of them.
+  Count evaluateTrips(uint32_t Module, const binary::Function &Function,
+                      const facts::Loop &Loop,
+                      const std::optional<facts::Formula> &Formula) const;
+
   /// Why no formula of Function can be evaluated; empty if they can.
   llvm::StringRef obstacle(uint32_t Module,
                            const binary::Function &Function) const;
 
 private:
+  uint64_t wrappingValue(uint32_t Module, const binary::Function &Function,
+                         const facts::Formula &Formula) const;
+
   /// By module; absent if no thread ran any of its counted code.
   std::vector<std::optional<std::vector<uint64_t>>> Sums;
   bool Lost = false;

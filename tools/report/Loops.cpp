@@ -92,14 +92,18 @@ void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
   Work = {0, 0, 0, 0};
   for (const Copy *Each : Copies) {
     const facts::Loop &Facts = *Each->Facts;
-    addCount(Result.Entries,
-             Counted.evaluate(Each->Module, *Each->Function, Facts.Entries));
-    addCount(Work.Iterations,
-             Counted.evaluate(Each->Module, *Each->Function, Facts.Iterations));
-    if (Result.WhyUncounted.empty())
-      Result.WhyUncounted =
-          Facts.Iterations ? Counted.obstacle(Each->Module, *Each->Function)
-                           : StringRef(Facts.WhyUncounted);
+    auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
+      return Counted.evaluateTrips(Each->Module, *Each->Function, Facts,
+                                   Formula);
+    };
+    addCount(Result.Entries, Evaluate(Facts.Entries));
+    addCount(Work.Iterations, Evaluate(Facts.Iterations));
+    if (!Work.Iterations && Result.WhyUncounted.empty()) {
+      StringRef Obstacle = Counted.obstacle(Each->Module, *Each->Function);
+      Result.WhyUncounted = Facts.Iterations && !Obstacle.empty()
+                                ? Obstacle
+                                : StringRef(Facts.WhyUncounted);
+    }
   }
   for (Version &Each : Result.Versions) {
     addCount(Work.Flops, Each.Work.Flops);

@@ -51,8 +51,9 @@ Version measure(const Copy &Holder, const facts::Version &Facts,
     return From.Counted.evaluate(Holder.Module, *Holder.Function, Formula);
   };
   Counts &Work = Result.Work;
-  Work = {Evaluate(Facts.Iterations), Evaluate(Facts.Flops),
-          Evaluate(Facts.IntOps), Evaluate(Facts.Bytes)};
+  Work = {From.Counted.evaluateTrips(Holder.Module, *Holder.Function,
+                                     *Holder.Facts, Facts.Iterations),
+          Evaluate(Facts.Flops), Evaluate(Facts.IntOps), Evaluate(Facts.Bytes)};
   if (Facts.Kind == facts::VersionKind::LibraryCall && Work.Iterations != 0U)
     Work.Bytes.reset();
   return Result;

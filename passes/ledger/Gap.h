@@ -1,0 +1,55 @@
+//===- Gap.h - The new code between labels ----------------------*- C++ -*-===//
+//
+// From one label, control goes through unlabelled code to one of several
+// others. Each way has its events, which are placed as early as they are
+// certain.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_GAP_H
+#define LOOPREPORT_PASSES_LEDGER_GAP_H
+
+#include "passes/ledger/Sightings.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <set>
+
+namespace loopreport {
+
+using EventsByNode = std::map<NodeId, Events>;
+
+class Gap {
+public:
+  /// The gap after the last label of \p Layer in node \p Start of \p New. For
+  /// inlined code it stops at the labels of \p Host.
+  Gap(Sheet &New, NodeId Start, const Sightings &Layer, const Sightings *Host);
+
+  /// The old nodes whose labels can come next.
+  std::set<NodeId> targets() const;
+
+  /// Hands \p Put each effect with where it goes. A target that \p Ways leaves
+  /// out is taken to be unreachable.
+  void place(const EventsByNode &Ways, bool HasDeadPaths,
+             llvm::function_ref<void(Events &, AccountId, const Effect &)> Put);
+
+private:
+  /// At most two effects: enough to know that it is too early to place either.
+  using Choices = llvm::SmallVector<Effect, 2>;
+
+  llvm::DenseMap<NodeId, Choices> choicesAhead(const EventsByNode &Ways,
+                                               AccountId Id) const;
+  std::map<NodeId, NodeId> onlyTargets(const EventsByNode &Ways) const;
+
+  Sheet &New;
+  NodeId Start;
+  /// The old node of the label that opens the gap.
+  NodeId From;
+  llvm::SetVector<NodeId> Inside;
+  /// The new nodes that end it, each with the old node that starts there.
+  std::map<NodeId, NodeId> Ends;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_GAP_H

@@ -1,0 +1,76 @@
+"""Checks loopreport's counts on random programs against each program's twin.
+
+Every count must be exact or null. Ordinary counted loops that still exist as
+loops must be exact, and so must two thirds of all: many random loops do nothing,
+and are removed.
+"""
+
+import argparse
+import collections
+import pathlib
+import subprocess
+import sys
+
+from profiling import profile, run
+from random_loops import Program
+
+
+def expected_counts(source):
+    twin = source.with_suffix(".twin")
+    run("clang", "-O0", "-w", "-DTWIN", source, "-o", twin)
+    done = run(twin, stderr=subprocess.PIPE)
+    rows = (map(int, line.split()) for line in done.stderr.splitlines())
+    return done.stdout, {line: (entries, trips) for line, entries, trips in rows}
+
+
+def faults(program, counts, loops, tally):
+    for line, want in counts.items():
+        loop = loops.get(line)
+        if loop is None:
+            # Clang emits no loop for one that it knows cannot repeat.
+            if want[0] != want[1]:
+                yield f"{line}: not listed"
+            continue
+        got = (loop["entries"], loop["iterations"])
+        kinds = {version["kind"] for version in loop["versions"]}
+        if got == (None, None):
+            tally["null"] += 1
+            tally[loop["uncounted_reason"]] += 1
+            if line in program.plain and kinds <= {"scalar", "vector", "remainder"}:
+                yield f"{line}: null, as {loop['uncounted_reason']}"
+        elif got == want:
+            tally["exact"] += 1
+        else:
+            yield f"{line}: {got}, not {want}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=pathlib.Path)
+    parser.add_argument("first_seed", type=int)
+    parser.add_argument("programs", type=int)
+    parser.add_argument("flags", nargs=argparse.REMAINDER)
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(exist_ok=True)
+
+    tally = collections.Counter()
+    failed = False
+    for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
+        program = Program(seed)
+        source = arguments.folder.resolve() / f"seed{seed}.c"
+        source.write_text(program.text)
+        output, counts = expected_counts(source)
+        for number, flags in enumerate(arguments.flags):
+            got, rows = profile(source, f"-w {flags}", source.with_suffix(f".{number}"))
+            loops = {loop["line"]: loop for loop in rows}
+            found = list(faults(program, counts, loops, tally))
+            for fault in found + ["0: output differs"] * (got != output):
+                print(f"{flags} {source}:{fault}")
+                failed = True
+    for name, count in tally.most_common():
+        print(f"{count:6} {name}")
+    sys.exit(failed or tally["exact"] <= 2 * tally["null"])
+
+
+if __name__ == "__main__":
+    main()
