@@ -7,7 +7,6 @@ add_library(LoopReportPasses OBJECT
   analysis/Strides.cpp
   analysis/Work.cpp
   analysis/X86.cpp
-  counters/Entries.cpp
   counters/FlowTree.cpp
   counters/Meter.cpp
   counters/Storage.cpp
@@ -17,6 +16,7 @@ add_library(LoopReportPasses OBJECT
   describe/Reasons.cpp
   describe/Survey.cpp
   ledger/Cycles.cpp
+  ledger/Entries.cpp
   ledger/Events.cpp
   ledger/Gap.cpp
   ledger/IdleLoop.cpp
@@ -34,7 +34,8 @@ add_library(LoopReportPasses OBJECT
   versions/RemarkTap.cpp
   versions/VectorizerWatch.cpp)
 target_link_libraries(LoopReportPasses PUBLIC LoopReportFacts)
-set_target_properties(LoopReportPasses PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(LoopReportPasses PROPERTIES
+  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
 target_precompile_headers(LoopReportPasses PRIVATE
   <llvm/Analysis/LoopInfo.h>
   <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -52,7 +53,7 @@ function(loopreport_plugin Name Counters)
   target_link_libraries(${Name} PRIVATE LoopReportPasses)
   target_compile_definitions(${Name} PRIVATE
     LOOPREPORT_COUNTERS=${Counters} LOOPREPORT_VERSION="${PROJECT_VERSION}")
-  set_target_properties(${Name} PROPERTIES PREFIX "")
+  set_target_properties(${Name} PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
   loopreport_ship_libraries(${Name})
 endfunction()
 loopreport_plugin(LoopReport true)

@@ -3,7 +3,7 @@
 // Default pipelines get an inventory at their start, and facts and counters at
 // their end. In a pipeline of `opt`, the two can be put around any passes:
 //
-//     opt -load-pass-plugin LoopReport.so \
+//     opt -load-pass-plugin LoopReport.so
 //         -passes='loopreport-inventory,function(...),loopreport-instrument'
 //
 // `loopreport-instrument` alone takes the loops as they stand, and

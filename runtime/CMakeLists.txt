@@ -38,8 +38,7 @@ target_link_libraries(LoopReportRuntimeObjects PUBLIC LoopReportRuntimeOptions)
 add_library(LoopReportRuntime SHARED SharedLinkage.cpp)
 target_link_libraries(LoopReportRuntime PRIVATE LoopReportRuntimeObjects)
 target_link_options(LoopReportRuntime PRIVATE
-  -nostdlib++ -fno-sanitize=all
-  LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
+  -fno-sanitize=all LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
 
 add_library(LoopReportRuntimeStatic STATIC StaticLinkage.cpp StaticPie.cpp)
 target_link_libraries(LoopReportRuntimeStatic PRIVATE LoopReportRuntimeObjects)

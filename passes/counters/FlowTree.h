@@ -21,9 +21,6 @@
 
 namespace loopreport {
 
-/// The sum over places of weight x how often the place ran.
-using Weights = std::map<Sheet::Place, int64_t>;
-
 /// Whether code can be put where it runs exactly when \p Where does.
 bool canHoldCode(const Sheet &S, Sheet::Place Where);
 

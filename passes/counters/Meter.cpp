@@ -2,7 +2,7 @@
 
 #include "passes/counters/Meter.h"
 
-#include "passes/counters/Entries.h"
+#include "passes/ledger/Entries.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -24,14 +24,14 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
       SE.getTypeSizeInBits(Taken->getType()) > SE.getTypeSizeInBits(Word))
     return nullptr;
 
-  // A loop that steps by N up to a multiple of N is one shift from its trips.
+  // (X - N) / N + 1 is cheaper as X / N. X overflows only for more trips than
+  // any run has time for.
+  constexpr uint64_t LongestStep = 1 << 12;
   if (const auto *Division = dyn_cast<SCEVUDivExpr>(Taken);
-      Division && Taken->getType() == Word) {
-    const auto *Step = dyn_cast<SCEVConstant>(Division->getRHS());
-    const SCEV *Bound = SE.getAddExpr(Division->getLHS(), Division->getRHS());
-    if (Step && SE.getConstantMultiple(Bound).urem(Step->getAPInt()) == 0)
-      return SE.getUDivExactExpr(Bound, Step);
-  }
+      Division && Taken->getType() == Word)
+    if (const auto *Step = dyn_cast<SCEVConstant>(Division->getRHS());
+        Step && Step->getAPInt().ule(LongestStep))
+      return SE.getUDivExpr(SE.getAddExpr(Division->getLHS(), Step), Step);
   return SE.getTripCountFromExitCount(Taken, Word, &L);
 }
 
@@ -81,12 +81,7 @@ void addScaled(Formula &Sum, const Formula &Term, int64_t Times) {
 
 Meter::Meter(const Sheet &S, Analyses &A)
     : S(S), A(A), CountedLoops(findCountedLoops(S, A)),
-      Tree(S, A, placesOf(CountedLoops)) {
-  Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
-    for (const auto &[Id, Value] : Here)
-      Effects[Id][Where] = Value;
-  });
-}
+      Tree(S, A, placesOf(CountedLoops)), Effects(S.effectsByAccount()) {}
 
 std::optional<Formula> Meter::measure(const Weights &Sum) {
   std::optional<Weights> Reduced = Tree.overChords(Sum);
@@ -152,6 +147,8 @@ bool Meter::hasDoubts(AccountId Id) {
 
 std::optional<Formula> Meter::entries(AccountId Id) {
   EntryPlaces Found = findEntries(S, Id, Effects[Id]);
+  for (Sheet::Place Where : Found.Uncertain)
+    Effects[Id].try_emplace(Where);
   if (!Found.Uncertain.empty() &&
       !all_of(make_first_range(Effects[Id]),
               [&](Sheet::Place Where) { return canHoldCode(S, Where); }))

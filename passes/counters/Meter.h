@@ -58,7 +58,7 @@ private:
   FlowTree Tree;
   std::map<const llvm::Loop *, std::optional<Weights>> LoopEntries;
   /// Where each account has events.
-  std::map<AccountId, std::map<Sheet::Place, Effect>> Effects;
+  std::map<AccountId, EffectsByPlace> Effects;
 
   uint32_t NumCounters = 0;
   std::map<Sheet::Place, uint32_t> Chords;

@@ -103,6 +103,14 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
   LoadInst *Known = Builder.CreateLoad(
       Builder.getInt64Ty(), Builder.CreateThreadLocalAddress(biasOf(M)));
   hideFromSanitizers(Known);
+  // Added on each side of the branch, or the back end would repeat the sum at
+  // every use.
+  auto BaseFrom = [&](Value *Bias) {
+    return Builder.CreateIntToPtr(
+        Builder.CreateAdd(Bias, Builder.CreatePtrToInt(Slots, Bias->getType())),
+        Builder.getPtrTy());
+  };
+  Value *Usual = BaseFrom(Known);
   Instruction *Once = SplitBlockAndInsertIfThen(
       Builder.CreateIsNull(Known), Point, /*Unreachable=*/false,
       MDBuilder(M.getContext()).createUnlikelyBranchWeights());
@@ -110,13 +118,13 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
   CallInst *Attached = Builder.CreateCall(attachThunk(M));
   Attached->setCallingConv(CallingConv::PreserveMost);
 
+  Value *First = BaseFrom(Attached);
+
   Builder.SetInsertPoint(Point);
-  PHINode *Bias = Builder.CreatePHI(Builder.getInt64Ty(), 2);
-  Bias->addIncoming(Known, Block);
-  Bias->addIncoming(Attached, Once->getParent());
-  return Builder.CreateIntToPtr(
-      Builder.CreateAdd(Bias, Builder.CreatePtrToInt(Slots, Bias->getType())),
-      Builder.getPtrTy());
+  PHINode *Base = Builder.CreatePHI(Builder.getPtrTy(), 2);
+  Base->addIncoming(Usual, Block);
+  Base->addIncoming(First, Once->getParent());
+  return Base;
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #ifndef LOOPREPORT_PASSES_DESCRIBE_SURVEY_H
 #define LOOPREPORT_PASSES_DESCRIBE_SURVEY_H
 
-#include "passes/counters/FlowTree.h"
 #include "passes/versions/Partition.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -170,6 +170,20 @@ Sheet::Edge *Sheet::edge(NodeId From, NodeId To) {
   return const_cast<Edge *>(std::as_const(*this).edge(From, To));
 }
 
+Events &Sheet::at(Place Where) {
+  return Where.To ? edge(Where.From, *Where.To)->Happens
+                  : Nodes[Where.From].Happens;
+}
+
+std::map<AccountId, EffectsByPlace> Sheet::effectsByAccount() const {
+  std::map<AccountId, EffectsByPlace> Effects;
+  forEachPlace(*this, [&](Place Where, const Events &Here) {
+    for (const auto &[Id, Value] : Here)
+      Effects[Id][Where] = Value;
+  });
+  return Effects;
+}
+
 std::optional<NodeId> Sheet::firstNode(const BasicBlock *Block) const {
   auto Found = FirstNodes.find(Block);
   if (Found == FirstNodes.end() || Nodes[Found->second].block() != Block)

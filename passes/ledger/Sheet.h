@@ -18,6 +18,7 @@
 #include "llvm/IR/Function.h"
 #include "llvm/IR/ValueHandle.h"
 
+#include <map>
 #include <vector>
 
 namespace loopreport {
@@ -97,6 +98,9 @@ struct Sheet {
     auto operator<=>(const Place &) const = default;
   };
 
+  Events &at(Place Where);
+  std::map<AccountId, std::map<Place, Effect>> effectsByAccount() const;
+
   std::vector<Node> Nodes;
   /// Every account of the function, with events or not.
   std::vector<AccountId> Accounts;
@@ -104,6 +108,11 @@ struct Sheet {
 private:
   llvm::DenseMap<const llvm::BasicBlock *, NodeId> FirstNodes;
 };
+
+using EffectsByPlace = std::map<Sheet::Place, Effect>;
+
+/// The sum over places of weight x how often the place ran.
+using Weights = std::map<Sheet::Place, int64_t>;
 
 } // namespace loopreport
 

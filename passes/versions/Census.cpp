@@ -5,6 +5,7 @@
 #include "passes/analysis/Paths.h"
 #include "passes/analysis/Strides.h"
 #include "passes/ledger/Cycles.h"
+#include "passes/ledger/Entries.h"
 
 using namespace llvm;
 
@@ -79,6 +80,7 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
         Here.append(Version->second, Effect::doubt());
     }
   });
+  settleEntries(S);
   Filed.HasVersions = true;
   return ByLoop;
 }

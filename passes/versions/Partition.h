@@ -34,7 +34,7 @@ public:
     std::optional<AccountId> Version;
     const llvm::Loop *Cycle = nullptr;
     /// Where its iterations happen, and how many at a time.
-    std::map<Sheet::Place, int64_t> Iterations;
+    Weights Iterations;
     int64_t PerTrip = 0;
 
     /// Whether the work of its instructions is its own, not its parent's.
