@@ -10,6 +10,7 @@ add_library(LoopReportPasses OBJECT
   counters/FlowTree.cpp
   counters/Meter.cpp
   counters/Storage.cpp
+  describe/Counts.cpp
   describe/Describe.cpp
   describe/Embed.cpp
   describe/Naming.cpp
@@ -21,6 +22,7 @@ add_library(LoopReportPasses OBJECT
   ledger/Gap.cpp
   ledger/IdleLoop.cpp
   ledger/Ledger.cpp
+  ledger/LibraryCalls.cpp
   ledger/PassHabits.cpp
   ledger/Routes.cpp
   ledger/Sheet.cpp

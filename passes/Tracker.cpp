@@ -32,8 +32,10 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
     if (!Filed)
       return;
     Pass.Functions.emplace_back(F);
+    if (L && Name == "LoopIdiomRecognizePass")
+      Pass.Stores.emplace(*L);
     if (L && (Name == "IndVarSimplifyPass" || Name == "LoopDeletionPass"))
-      Pass.Idle = IdleLoop::note(*Filed->Current, *L);
+      Pass.Idle = IdleLoop::note(*Filed->Current, *L, LatestIdiom);
     if (Name == "LoopVectorizePass")
       Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Counting);
     return;
@@ -56,6 +58,9 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   }
   if (Kept.areAllPreserved())
     return;
+  // Any other change might leave the loop with fewer trips than the call says.
+  if (Name != "IndVarSimplifyPass")
+    LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
   if (Ran.Idle)
     Ran.Idle->settle(
         Books, *Books.page(*cast<Function>(Ran.Functions.front()))->Current);

@@ -30,6 +30,7 @@ private:
     llvm::SmallVector<llvm::WeakVH, 1> Functions;
     /// Whether it may change or create other functions than those.
     bool Roams = false;
+    std::optional<IdiomWatch> Stores;
     std::optional<IdleLoop> Idle;
     std::unique_ptr<VectorizerWatch> Vectorizer;
   };
@@ -38,6 +39,7 @@ private:
   Ledger Books;
   bool Counting;
   Running Pass;
+  std::optional<Idiom> LatestIdiom;
   struct Identity : llvm::ValueMapConfig<const llvm::Function *> {
     enum : uint8_t { FollowRAUW = false };
   };

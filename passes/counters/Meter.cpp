@@ -166,8 +166,7 @@ Formula Meter::total(Value *Amount, Instruction *Before) {
   return {{NumCounters++, 1}};
 }
 
-/// An instruction that runs exactly when \p Where does. Those of an edge come
-/// after those of the node before it, and before those of the node after it.
+/// An instruction that runs exactly when \p Where does.
 Instruction *Meter::codeAt(Sheet::Place Where) {
   Instruction *&Point = Points[Where];
   if (Point)
@@ -186,10 +185,18 @@ Instruction *Meter::codeAt(Sheet::Place Where) {
 }
 
 void Meter::installFlag(const Flag &Which, AllocaInst *Slot) {
-  // Edges into a node are served before the node, which may share their code.
-  for (bool Edges : {true, false})
+  // A node may share its point with an edge into it, and with one out of it.
+  enum Turn : uint8_t { Arriving, Inside, Leaving };
+  auto TurnOf = [&](Sheet::Place Where) {
+    if (!Where.To)
+      return Inside;
+    const Sheet::Node &Next = S.Nodes[*Where.To];
+    return Next.AfterCall || Next.block()->getUniquePredecessor() ? Arriving
+                                                                  : Leaving;
+  };
+  for (Turn Now : {Arriving, Inside, Leaving})
     for (const auto &[Where, Value] : Effects[Which.Id]) {
-      if (Where.To.has_value() != Edges)
+      if (TurnOf(Where) != Now)
         continue;
       IRBuilder<> Builder(codeAt(Where));
       if (Which.Read.contains(Where))
@@ -225,6 +232,10 @@ GlobalVariable *Meter::install() {
     if (!CountedLoops.contains(Where))
       Increments.push_back({Counter, codeAt(Where), Builder.getInt64(1)});
 
+  // Code that goes in must not become the point of another place.
+  for (const Flag &Which : Flags)
+    for (Sheet::Place Where : make_first_range(Effects[Which.Id]))
+      codeAt(Where);
   SmallVector<AllocaInst *> Slots;
   for (const Flag &Which : Flags) {
     Builder.SetInsertPoint(&F.getEntryBlock().front());

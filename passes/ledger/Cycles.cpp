@@ -64,7 +64,7 @@ LoopOwners::LoopOwners(const Ledger &Books, const Sheet &S, const LoopInfo &LI)
   std::set<std::pair<const Loop *, AccountId>> Starting;
   Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
     for (const auto &[Id, Value] : Here) {
-      if (Books[Id].Version)
+      if (!Books[Id].isLoop())
         continue;
       for (const Loop *L = LI.getLoopFor(S.Nodes[Where.From].block()); L;
            L = L->getParentLoop())

@@ -19,12 +19,11 @@ bool anyInstruction(const Loop &L, bool (*Matches)(const Instruction &)) {
   });
 }
 
-/// The trips of \p L, if it is simple enough to be summed up and might be.
+/// The trips of \p L, which has one exit, if they are constant and might be
+/// needed.
 std::optional<int64_t> constantTrips(const Loop &L) {
   const BasicBlock *After = L.getUniqueExitBlock();
-  if (!L.isInnermost() || !L.getLoopLatch() ||
-      L.getExitingBlock() != L.getLoopLatch())
-    return std::nullopt;
+
   // A sum over memory has no closed form, and is not worth the analysis.
   if (isa<PHINode>(After->front()) &&
       anyInstruction(
@@ -36,7 +35,8 @@ std::optional<int64_t> constantTrips(const Loop &L) {
 
 } // namespace
 
-std::optional<IdleLoop> IdleLoop::note(const Sheet &S, const Loop &L) {
+std::optional<IdleLoop> IdleLoop::note(const Sheet &S, const Loop &L,
+                                       const std::optional<Idiom> &Latest) {
   std::optional<NodeId> Header = S.firstNode(L.getHeader());
   if (!Header || anyInstruction(L, [](const Instruction &I) {
         return I.mayHaveSideEffects() && !I.isDroppable();
@@ -57,10 +57,13 @@ std::optional<IdleLoop> IdleLoop::note(const Sheet &S, const Loop &L) {
       Noted.Exits.emplace_back(Branch);
   }
   Noted.Accounts = accountsIn(S, L);
-  if (S.closesCycle(*Header))
-    Noted.Trips = constantTrips(L);
-  if (Noted.Trips)
+  if (S.closesCycle(*Header) && L.isInnermost() && L.getLoopLatch() &&
+      L.getExitingBlock() == L.getLoopLatch()) {
     Noted.Trip = oneTrip(S, L);
+    Noted.Trips = constantTrips(L);
+    if (Latest && Latest->Header == L.getHeader())
+      Noted.Replacement = Latest;
+  }
   return Noted;
 }
 
@@ -90,29 +93,37 @@ bool IdleLoop::wasCutShort(const Sheet &S) const {
 void IdleLoop::settle(Ledger &Books, Sheet &S) const {
   if (!wasCutShort(S))
     return;
+  std::optional<NodeId> CallNode;
+  if (!Trips && Replacement && Replacement->Call)
+    CallNode = S.lastNode(cast<Instruction>(Replacement->Call)->getParent());
   Events Skipped;
+  Events ByCall;
   for (AccountId Id : Accounts) {
     Books[Id].Deleted = true;
-    Effect Each = Trip.get(Id);
+    Effect Each = Trip ? Trip->get(Id) : Effect::doubt();
     int64_t Total = 0;
-    if (Trips && !Each.Doubt && !MulOverflow(Each.Iterations, *Trips, Total))
+    if (!Each.Doubt && Trips && !MulOverflow(Each.Iterations, *Trips, Total))
       Skipped.set(Id, Each.repeated(*Trips - 1));
+    else if (!Each.Doubt && CallNode && Books[Id].isLoop())
+      ByCall.set(Id, Each);
     else
-      Books.doubt(Skipped, Id,
-                  "the optimizer removed it, or replaced it by a formula or "
-                  "a library call");
+      Books.doubt(Skipped, Id, WhyRemoved);
   }
+  if (!ByCall.empty())
+    S.Nodes[*CallNode].Happens.append(
+        S.Accounts.emplace_back(openCallAccount(Books, *Replacement, ByCall)),
+        Effect::tally(1));
+
   // What is left is a single trip, with the others on the way in.
-  Sheet::Node &Top = S.Nodes[Header];
-  erase_if(Top.In, [&](NodeId From) {
+  erase_if(S.Nodes[Header].In, [&](NodeId From) {
     if (!Body.contains(From)) {
       S.edge(From, Header)->Happens.append(Skipped);
       return false;
     }
-    if (Trips)
+    if (Trip)
       erase_if(S.Nodes[From].Out,
                [&](const Sheet::Edge &E) { return E.To == Header; });
-    return Trips.has_value();
+    return Trip.has_value();
   });
 }
 

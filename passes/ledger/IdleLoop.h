@@ -9,7 +9,7 @@
 #ifndef LOOPREPORT_PASSES_LEDGER_IDLELOOP_H
 #define LOOPREPORT_PASSES_LEDGER_IDLELOOP_H
 
-#include "passes/ledger/Ledger.h"
+#include "passes/ledger/LibraryCalls.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -20,8 +20,10 @@ namespace loopreport {
 /// A loop without side effects, as it was before such a pass.
 class IdleLoop {
 public:
-  /// Fails if \p L has side effects, and so is safe.
-  static std::optional<IdleLoop> note(const Sheet &S, const llvm::Loop &L);
+  /// Fails if \p L has side effects, and so is safe. \p Latest is the last call
+  /// that was made of some loop's stores.
+  static std::optional<IdleLoop> note(const Sheet &S, const llvm::Loop &L,
+                                      const std::optional<Idiom> &Latest);
 
   /// If the pass cut the loop short, books the trips that it no longer makes
   /// on \p S, the sheet from before the pass, or else puts them in doubt.
@@ -35,8 +37,10 @@ private:
   /// The branches out of the loop whose conditions varied.
   llvm::SmallVector<llvm::WeakVH, 2> Exits;
   std::set<AccountId> Accounts;
-  Events Trip;
+  /// Absent unless the loop is innermost and leaves only at its end.
+  std::optional<Events> Trip;
   std::optional<int64_t> Trips;
+  std::optional<Idiom> Replacement;
 };
 
 } // namespace loopreport

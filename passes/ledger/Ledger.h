@@ -41,6 +41,14 @@ struct VersionNotes {
   std::vector<CompilerRemark> Remarks;
 };
 
+/// A memset or memcpy whose length tells how many trips a deleted loop had.
+struct CountingCall {
+  /// The events of one trip. The sheet has those of the last.
+  Events Each;
+  uint64_t BytesPerTrip = 0;
+  llvm::MDNode *Mark = nullptr;
+};
+
 struct Account {
   const SourceLoop *Loop = nullptr;
   /// The mangled function in whose source the loop stands.
@@ -52,6 +60,10 @@ struct Account {
   bool Deleted = false;
   /// Set for an account that tallies the iterations of one version of a loop.
   std::optional<VersionNotes> Version;
+  /// Set for an account that tallies the runs of such a call.
+  std::optional<CountingCall> Call;
+
+  bool isLoop() const { return !Version && !Call; }
 };
 
 /// A function's sheet, and the labels that tie its nodes to the IR.

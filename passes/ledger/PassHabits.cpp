@@ -24,7 +24,8 @@ PassHabits habitsOf(StringRef Name) {
       .Case("SimpleLoopUnswitchPass", {.Labels = Trust::UnmovedOrCopied})
       .Cases("InlinerPass", "AlwaysInlinerPass", "ModuleInlinerPass",
              {.Inlines = true})
-      .Cases("LoopUnrollPass", "LoopVectorizePass", {.AddsDeadPaths = true})
+      .Case("LoopUnrollPass", {.AddsDeadPaths = true})
+      .Case("LoopVectorizePass", {.AddsDeadPaths = true, .ReplacesLoops = true})
       .Cases("LoopFullUnrollPass", "LoopDeletionPass", "LoopSimplifyCFGPass",
              "LoopLoadEliminationPass", "LoopIdiomRecognizePass",
              "IndVarSimplifyPass", "LICMPass", "LoopInstSimplifyPass", Faithful)

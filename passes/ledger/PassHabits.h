@@ -34,6 +34,10 @@ struct PassHabits {
   /// Whether it adds paths that are never taken, such as around both a loop and
   /// its remainder.
   bool AddsDeadPaths = false;
+  /// Whether a new loop may take all the work of an old one, which is then
+  /// behind
+  /// a constant condition but still marks where the way into both leads.
+  bool ReplacesLoops = false;
   /// Whether a function's first block may follow its last.
   bool Recurses = false;
   /// Whether it brings in the code of other functions.

@@ -17,11 +17,11 @@ namespace {
 
 using BlockList = SmallSetVector<BasicBlock *, 4>;
 
-BlockList liveSuccessors(BasicBlock &Block) {
+BlockList liveSuccessors(BasicBlock &Block, bool AllEdges = false) {
   Instruction *Last = Block.getTerminator();
   BlockList Live;
-  auto *Branch = dyn_cast<BranchInst>(Last);
-  auto *Switch = dyn_cast<SwitchInst>(Last);
+  auto *Branch = AllEdges ? nullptr : dyn_cast<BranchInst>(Last);
+  auto *Switch = AllEdges ? nullptr : dyn_cast<SwitchInst>(Last);
   if (Branch && Branch->isConditional() &&
       isa<ConstantInt>(Branch->getCondition()))
     Live.insert(Branch->getSuccessor(
@@ -37,13 +37,13 @@ BlockList liveSuccessors(BasicBlock &Block) {
   return Live;
 }
 
-SmallVector<BasicBlock *> livePostOrder(Function &F) {
+SmallVector<BasicBlock *> livePostOrder(Function &F, bool AllEdges) {
   SmallVector<BasicBlock *> Order;
   SmallPtrSet<BasicBlock *, 32> Seen;
   SmallVector<std::pair<BasicBlock *, BlockList>> Stack;
   auto Enter = [&](BasicBlock *Block) {
     if (Seen.insert(Block).second)
-      Stack.emplace_back(Block, liveSuccessors(*Block));
+      Stack.emplace_back(Block, liveSuccessors(*Block, AllEdges));
   };
   Enter(&F.getEntryBlock());
   while (!Stack.empty()) {
@@ -88,8 +88,8 @@ bool mayNotComeBack(const Instruction &I) {
          Call->hasFnAttr(Attribute::ReturnsTwice);
 }
 
-Sheet::Sheet(Function &F) : Nodes(FirstBlock) {
-  SmallVector<BasicBlock *> Order = livePostOrder(F);
+Sheet::Sheet(Function &F, bool AllEdges) : Nodes(FirstBlock) {
+  SmallVector<BasicBlock *> Order = livePostOrder(F, AllEdges);
   Nodes.reserve(Order.size() * 2);
   auto Connect = [&](NodeId From, NodeId To) {
     Nodes[From].Out.push_back({To, {}});
@@ -121,7 +121,7 @@ Sheet::Sheet(Function &F) : Nodes(FirstBlock) {
     BasicBlock &Block = *Nodes[Last].block();
     if (isa<ReturnInst>(Block.getTerminator()))
       Connect(Last, Exit);
-    for (const BasicBlock *Next : liveSuccessors(Block))
+    for (const BasicBlock *Next : liveSuccessors(Block, AllEdges))
       Connect(Last, FirstNodes[Next]);
   }
 }

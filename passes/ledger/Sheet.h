@@ -46,7 +46,6 @@ struct Sheet {
     /// Whether it held an instruction that cannot be run speculatively.
     bool Anchored = false;
     Events Happens;
-    /// Without the edges that a constant condition rules out.
     llvm::SmallVector<Edge, 2> Out;
     llvm::SmallVector<NodeId, 2> In;
 
@@ -61,7 +60,8 @@ struct Sheet {
   static constexpr NodeId FirstBlock = 2;
 
   /// The reachable blocks of \p F in reverse post-order, with no events.
-  explicit Sheet(llvm::Function &F);
+  /// \p AllEdges includes what constant conditions rule out.
+  explicit Sheet(llvm::Function &F, bool AllEdges = false);
 
   /// Whether the live control flow of \p F, and its calls, are still as copied.
   bool describes(const llvm::Function &F) const;

@@ -86,6 +86,10 @@ void LayerTransfer::openAccounts() {
       append_range(Copy.InlinedAt, Calls);
       if (Copy.Version)
         Copy.Version->Of = Renamed.lookup(Copy.Version->Of);
+      if (Copy.Call) {
+        Events Each = std::exchange(Copy.Call->Each, {});
+        append(Copy.Call->Each, Each);
+      }
       Fresh = Books.open(std::move(Copy));
     }
     Renamed[Id] = Fresh;
@@ -214,7 +218,7 @@ void transfer(Ledger &Books, ArrayRef<Function *> Changed,
   for (Function *F : Changed) {
     if (Page *Own = Books.page(*F); Own && Habits.MergesCalls)
       doubtAroundMovedCalls(Books, *Own->Current);
-    auto New = std::make_unique<Sheet>(*F);
+    auto New = std::make_unique<Sheet>(*F, Habits.ReplacesLoops);
     std::vector<Sightings> Layers = findLabels(Books, *F, *New, Habits);
     for (const Sightings &Layer : Layers) {
       const Sightings &First = Layers.front();

@@ -59,7 +59,7 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
 
   Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
     for (const auto &[Id, Value] : Events(Here)) {
-      if (Value.Iterations == 0)
+      if (Value.Iterations == 0 || !Books[Id].isLoop())
         continue;
       const Loop *L = Owners.loopAt(Where, Id);
       auto [Version, Fresh] = Versions.try_emplace({Id, L});
@@ -80,6 +80,12 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
         Here.append(Version->second, Effect::doubt());
     }
   });
+  for (AccountId Id : S.Accounts)
+    if (std::optional<CountingCall> &Call = Books[Id].Call)
+      for (const auto &[Of, Value] : Events(Call->Each))
+        if (auto Version = Versions.find({Of, nullptr});
+            Version != Versions.end())
+          Call->Each.set(Version->second, Effect::tally(Value.Iterations));
   settleEntries(S);
   Filed.HasVersions = true;
   return ByLoop;

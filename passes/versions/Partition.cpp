@@ -32,7 +32,7 @@ void Partition::listCopies() {
   // Accounts are opened from the outside in, callers before callees.
   SmallVector<AccountId> Loops;
   copy_if(S.Accounts, std::back_inserter(Loops),
-          [&](AccountId Id) { return !Books[Id].Version; });
+          [&](AccountId Id) { return Books[Id].isLoop(); });
   sort(Loops, [&](AccountId X, AccountId Y) {
     return std::pair(Books[X].InlinedAt.size(), X) <
            std::pair(Books[Y].InlinedAt.size(), Y);

@@ -143,6 +143,8 @@ void VectorizerWatch::finish() {
   transfer(Books, {&F}, habitsOf("LoopVectorizePass"));
   for (auto &[Header, Vectors] : Made)
     book(Scalars[Header], *Header, Vectors, LI);
+  if (!Books.page(F)->Current->describes(F))
+    transfer(Books, {&F}, {});
 }
 
 void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,

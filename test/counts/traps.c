@@ -97,8 +97,8 @@ KEEP void unswitched(int N, int Flag) {
 }
 
 KEEP void unswitchedToMemset(int N, int Flag) {
-  // LOOP: counts == (2, 202) or (counts == (None, None) and "library-call" in by_kind)
-  // LOOP: iterations or "library call" in uncounted_reason
+  // // LOOP: counts == (2, 202)
+  // LOOP: "-O3" not in flags or by_kind["library-call"] == 101
   for (int I = 0; I < N; ++I)
     if (Flag)
       X[I] = 0;
@@ -106,13 +106,50 @@ KEEP void unswitchedToMemset(int N, int Flag) {
       X[I] += Y[I];
 }
 
-KEEP void memsetNeverTaken(int N, int Flag) {
+KEEP void emptyArm(int N, int Flag) {
+  // Unswitched into a loop and nothing; exact unless the run takes the nothing.
   // LOOP: counts == (1, 101)
   for (int I = 0; I < N; ++I)
-    if (Flag)
-      X[I] = 0;
-    else
+    if (!Flag)
       X[I] += Y[I];
+}
+
+KEEP void emptyArmTaken(int N, int Flag) {
+  // LOOP: counts in [(2, 202), (None, None)]
+  // LOOP: "-O3" not in flags or "removed" in uncounted_reason
+  for (int I = 0; I < N; ++I)
+    if (!Flag)
+      X[I] += Y[I];
+}
+
+struct Pair {
+  int First, Second;
+} Pairs[200];
+char Bytes[200];
+
+KEEP void libraryCalls(int N, int M) {
+  // LOOP: counts == (1, 101) and ("-O2" not in flags or status == "library-call")
+  for (int I = 0; I < N; ++I)
+    Pairs[I].First = Pairs[I].Second = 0;
+  Sink = 0;
+  // LOOP: counts == (1, 101) and ("-O2" not in flags or status == "library-call")
+  for (int I = 0; I < N; ++I) {
+    Bytes[I] = 1;
+    X[I] = Y[I];
+  }
+  Sink = 0;
+  // LOOP: counts == (1, 7)
+  for (int I = 0; I < M; ++I)
+    // LOOP: counts == (6, 6 * 7 // 2)
+    for (int J = 0; J < I; ++J)
+      Y[I * 100 + J] = 0;
+  Sink = 0;
+  // One memset for the whole nest.
+  // LOOP: counts in [(1, 7), (None, None)]
+  for (long I = 0; I < M; ++I)
+    // LOOP: counts in [(7, 707), (None, None)]
+    for (long J = 0; J < N; ++J)
+      X[I * N + J] = 0;
 }
 
 KEEP void constantMemset(void) {
@@ -246,7 +283,10 @@ int main(void) {
   unswitched(N, One);
   unswitchedToMemset(N, Zero);
   unswitchedToMemset(N, One);
-  memsetNeverTaken(N, Zero);
+  emptyArm(N, Zero);
+  emptyArmTaken(N, Zero);
+  emptyArmTaken(N, One);
+  libraryCalls(N, Seven);
   constantMemset();
   Sink = closedForm(N);
   fullyUnrolled(N);

@@ -11,13 +11,13 @@ import pathlib
 import subprocess
 import sys
 
-from profiling import profile, run
+from profiling import compiler_for, profile, run
 from random_loops import Program
 
 
 def expected_counts(source):
     twin = source.with_suffix(".twin")
-    run("clang", "-O0", "-w", "-DTWIN", source, "-o", twin)
+    run(compiler_for(source), "-O0", "-w", "-DTWIN", source, "-o", twin)
     done = run(twin, stderr=subprocess.PIPE)
     rows = (map(int, line.split()) for line in done.stderr.splitlines())
     return done.stdout, {line: (entries, trips) for line, entries, trips in rows}
@@ -46,6 +46,7 @@ def faults(program, counts, loops, tally):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cxx", action="store_true", help="write C++")
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("first_seed", type=int)
     parser.add_argument("programs", type=int)
@@ -56,8 +57,9 @@ def main():
     tally = collections.Counter()
     failed = False
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
-        program = Program(seed)
-        source = arguments.folder.resolve() / f"seed{seed}.c"
+        program = Program(seed, cxx=arguments.cxx)
+        suffix = "cpp" if arguments.cxx else "c"
+        source = arguments.folder.resolve() / f"seed{seed}.{suffix}"
         source.write_text(program.text)
         output, counts = expected_counts(source)
         for number, flags in enumerate(arguments.flags):

@@ -12,11 +12,15 @@ def run(*command, **options):
     )
 
 
+def compiler_for(source):
+    return "clang++" if str(source).endswith(".cpp") else "clang"
+
+
 def profile(source, flags, program):
     """Returns what the program printed, and the loops of its report."""
     directory = f"{program}.profile"
     shutil.rmtree(directory, ignore_errors=True)
-    compiler = "clang++" if str(source).endswith(".cpp") else "clang"
+    compiler = compiler_for(source)
     options = shlex.split(run("loopreport", "flags").stdout + flags)
     run(compiler, "-fverify-intermediate-code", *options, source, "-lm", "-o", program)
     output = run(program, env={"LOOPREPORT_OUTPUT": directory}).stdout

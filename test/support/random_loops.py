@@ -1,4 +1,4 @@
-"""Writes a random C program of loop nests.
+"""Writes a random program of loop nests, as C or as C++ with exceptions.
 
 Built with -DTWIN, the program counts its own loops in the source and prints
 `line entries iterations` for each on stderr. Built without, it has no trace of
@@ -23,11 +23,23 @@ float X[512], Y[512];
 volatile unsigned Sink;
 volatile int Sizes[] = {0, 1, 2, 3, 7, 13, 37, 70};
 char Text[] = "abcde\\0ghijklmnopq";
+#ifdef __cplusplus
+struct Guard { unsigned V; ~Guard() { Sink = V; } };
+#define GUARD(V) Guard Held{V};
+#define TRY try
+#define CATCH catch (int) { ++Sum; }
+#define LEAVE throw 1
+#else
 static jmp_buf Out;
+#define GUARD(V)
+#define TRY if (!setjmp(Out))
+#define CATCH
+#define LEAVE longjmp(Out, 1)
+#endif
 __attribute__((noinline)) void opaque(unsigned V) { Sink = V; }
 __attribute__((noinline)) void leave(unsigned V) {
   if (++Calls % 23 == V % 23)
-    longjmp(Out, 1);
+    LEAVE;
 }
 """
 
@@ -36,10 +48,10 @@ int main(void) {
   for (int I = 0; I < 512; ++I)
     A[I] = I * 2654435761u >> 7, B[I] = I % 11, C[I] = I % 5, X[I] = I % 7;
   for (volatile int Run = 0; Run < 24; Run = Run + 1)
-    if (!setjmp(Out)) {
+    TRY {
       int N = Sizes[Run % 8], M = Sizes[(Run * 3 + Run / 8) % 8];
 %s
-    }
+    } CATCH
   unsigned Hash = Sum;
   for (int I = 0; I < 512; ++I)
     Hash = Hash * 31 + A[I] + B[I] + C[I] + (unsigned)Y[I];
@@ -57,7 +69,8 @@ int main(void) {
 class Program:
     """`text` is the source; `plain` holds the lines of ordinary counted loops."""
 
-    def __init__(self, seed, functions=6):
+    def __init__(self, seed, functions=6, cxx=False):
+        self.cxx = cxx
         self.random = random.Random(seed)
         self.lines = PRELUDE.splitlines()
         self.loops = []
@@ -125,6 +138,7 @@ class Program:
             f"P[{i}] += A[{i}] & 3;",
             f"Y[{i}] = X[{i}] * 2 + X[{j}];",
             f"Y[{i}] = 0;",
+            f"Y[{i}] = X[{i}]; C[{i} + {j}] = 0;",
             f"C[{i}] = B[{i}];",
             f"S += A[{i}];",
             f"S += P[{i}] * C[{j}];",
@@ -138,7 +152,11 @@ class Program:
     def statement(self, around, depth):
         """Returns whether the statement is simple work."""
         kind = self.random.random()
-        if kind < 0.28 and depth > 0:
+        if self.cxx and self.chance(0.1):
+            self.emit("TRY {")
+            self.statement(around, depth)
+            self.emit(f"leave({around[-1]}); }} CATCH")
+        elif kind < 0.28 and depth > 0:
             self.loop(around, depth)
         elif kind < 0.62:
             self.emit(self.work(around))
@@ -189,7 +207,7 @@ class Program:
         self.loops.append(line)
         self.emit(f"{{ int {i} = 0; START({line})", f"{head} BODY({line}) {first}")
         if self.chance(0.25):
-            self.emit(f"unsigned Local = {i}; T += Local;")
+            self.emit(f"unsigned Local = {i}; T += Local; GUARD(Local)")
         simple = [
             self.statement(around + [i], depth - 1)
             for _ in range(self.pick(1, 1, 1, 2, 2, 3))

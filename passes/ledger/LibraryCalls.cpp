@@ -1,0 +1,117 @@
+//===- LibraryCalls.cpp - Loops that became memset or memcpy --------------===//
+
+#include "passes/ledger/LibraryCalls.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+constexpr StringLiteral MarkKind = "loopreport.call";
+
+/// Whether \p I is the call of account \p Of, and not of another inlined copy.
+bool belongsTo(const Instruction &I, const Account &Of) {
+  if (!isa<MemIntrinsic>(I) || I.getMetadata(MarkKind) != Of.Call->Mark ||
+      !I.getDebugLoc())
+    return false;
+  CallChain Calls = callChain(I.getDebugLoc().getInlinedAt());
+  return Calls.size() >= Of.InlinedAt.size() &&
+         std::equal(Of.InlinedAt.rbegin(), Of.InlinedAt.rend(), Calls.rbegin());
+}
+
+} // namespace
+
+IdiomWatch::IdiomWatch(const Loop &L)
+    : Header(L.getHeader()), Preheader(L.getLoopPreheader()) {
+  const DataLayout &Layout = Header->getModule()->getDataLayout();
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      // 0 bytes stands for a size that is not a constant.
+      if (const auto *Plain = dyn_cast<StoreInst>(&I)) {
+        TypeSize Size =
+            Layout.getTypeStoreSize(Plain->getValueOperand()->getType());
+        Stores.push_back({&I, I.getDebugLoc(),
+                          Size.isScalable() ? 0 : Size.getFixedValue()});
+      } else if (const auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
+        const auto *Length = dyn_cast<ConstantInt>(Bulk->getLength());
+        Stores.push_back(
+            {&I, I.getDebugLoc(), Length ? Length->getZExtValue() : 0});
+      }
+    }
+  if (Preheader)
+    for (const Instruction &I :
+         make_filter_range(*Preheader, IsaPred<MemIntrinsic>))
+      EarlierCalls.insert(&I);
+}
+
+std::optional<Idiom> IdiomWatch::result() const {
+  SmallVector<Store> Replaced;
+  copy_if(Stores, std::back_inserter(Replaced),
+          [](const Store &S) { return !S.Made; });
+  if (Replaced.empty() || !Preheader ||
+      any_of(Replaced, [](const Store &S) { return S.Bytes == 0; }))
+    return std::nullopt;
+  SmallVector<Instruction *> Calls;
+  for (Instruction &I : make_filter_range(*Preheader, IsaPred<MemIntrinsic>))
+    if (!EarlierCalls.contains(&I))
+      Calls.push_back(&I);
+
+  // One call for adjacent stores, or one for each store, at that store's place.
+  if (Calls.size() == 1) {
+    uint64_t Bytes = 0;
+    for (const Store &S : Replaced)
+      Bytes += S.Bytes;
+    return Idiom{Header, Calls.front(), Bytes};
+  }
+  if (Calls.size() != Replaced.size())
+    return std::nullopt;
+  erase_if(Replaced, [&](const Store &S) {
+    return S.Where != Calls.front()->getDebugLoc().get();
+  });
+  if (Replaced.empty() || any_of(Replaced, [&](const Store &S) {
+        return S.Bytes != Replaced.front().Bytes;
+      }))
+    return std::nullopt;
+  return Idiom{Header, Calls.front(), Replaced.front().Bytes};
+}
+
+AccountId openCallAccount(Ledger &Books, const Idiom &Made,
+                          const Events &Trip) {
+  auto *Call = cast<Instruction>(Made.Call);
+  MDNode *Mark = MDNode::getDistinct(Call->getContext(), {});
+  Call->setMetadata(MarkKind, Mark);
+  Account Fresh;
+  Fresh.Call = {Trip, Made.BytesPerTrip, Mark};
+  return Books.open(std::move(Fresh));
+}
+
+CountingCalls findCountingCalls(Ledger &Books, Sheet &S) {
+  CountingCalls Found;
+  Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
+    for (const auto &[Id, Value] : Events(Here)) {
+      if (!Books[Id].Call)
+        continue;
+      size_t Before = Found.size();
+      if (!Where.To && !Value.Doubt)
+        for (Instruction &I : S.instructions(Where.From))
+          if (belongsTo(I, Books[Id]))
+            Found.emplace_back(cast<MemIntrinsic>(&I), Id);
+      if (!Value.Doubt &&
+          std::cmp_equal(Found.size() - Before, Value.Iterations))
+        continue;
+      Found.resize(Before);
+      for (AccountId Loop : make_first_range(Books[Id].Call->Each))
+        Books.doubt(Here, Loop, WhyRemoved);
+    }
+  });
+  for (Instruction &I :
+       instructions(*S.Nodes[Sheet::FirstBlock].block()->getParent()))
+    if (isa<MemIntrinsic>(I))
+      I.setMetadata(MarkKind, nullptr);
+  return Found;
+}
+
+} // namespace loopreport

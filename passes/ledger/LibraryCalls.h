@@ -1,0 +1,60 @@
+//===- LibraryCalls.h - Loops that became memset or memcpy ------*- C++ -*-===//
+//
+// The length of such a call is the loop's trips times the bytes that each
+// stored. So the call can count for the loop, as long as it stays as it was
+// made. It is marked with metadata, which no pass copies to a call that it
+// builds anew, and an account of its own keeps track of where it ought to be.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_LIBRARYCALLS_H
+#define LOOPREPORT_PASSES_LEDGER_LIBRARYCALLS_H
+
+#include "passes/ledger/Ledger.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace loopreport {
+
+/// A call that does what a loop's stores did.
+struct Idiom {
+  llvm::WeakVH Header;
+  llvm::WeakVH Call;
+  uint64_t BytesPerTrip = 0;
+};
+
+/// Looks at a loop before and after the pass that makes such calls.
+class IdiomWatch {
+public:
+  explicit IdiomWatch(const llvm::Loop &L);
+  std::optional<Idiom> result() const;
+
+private:
+  struct Store {
+    llvm::WeakVH Made;
+    const llvm::DILocation *Where;
+    uint64_t Bytes;
+  };
+
+  llvm::BasicBlock *Header;
+  llvm::BasicBlock *Preheader;
+  llvm::SmallVector<Store> Stores;
+  llvm::SmallPtrSet<const llvm::Instruction *, 2> EarlierCalls;
+};
+
+/// Opens the account of \p Made, for a loop whose trips each had \p Trip.
+AccountId openCallAccount(Ledger &Books, const Idiom &Made, const Events &Trip);
+
+using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, AccountId>>;
+
+/// Pairs each call that is where its account says with that account, and takes
+/// the marks off. Puts the loops of the others in doubt. \p S must be fresh.
+CountingCalls findCountingCalls(Ledger &Books, Sheet &S);
+
+inline constexpr llvm::StringLiteral WhyRemoved =
+    "the optimizer removed it, or replaced it by a formula or a library call";
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_LIBRARYCALLS_H
