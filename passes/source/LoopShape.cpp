@@ -222,6 +222,7 @@ bool isArtificial(const Loop &L) {
   // Source variables are still in memory; only the front end's own are not.
   const auto *Element = dyn_cast<PHINode>(&Header.front());
   return Element && Element->getType()->isPointerTy() && !closingBranch(L) &&
+         !isa<IndirectBrInst>(Header.getTerminator()) &&
          isa<AllocaInst>(Header.getParent()->getEntryBlock().front());
 }
 

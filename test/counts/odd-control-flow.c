@@ -27,6 +27,20 @@ Step:
 Stop:;
 }
 
+KEEP void interpreter(const unsigned char *Code) {
+  static void *const Handlers[] = {&&One, &&Two, &&Stop};
+  goto *Handlers[*Code++];
+One:
+  // The dispatch is a loop, named after the first line that it can repeat.
+  // LOOP: counts == (1, 5)
+  Sink = 1;
+  goto *Handlers[*Code++];
+Two:
+  Sink = 2;
+  goto *Handlers[*Code++];
+Stop:;
+}
+
 KEEP void asmGoto(int N) {
   // LOOP: counts == (1, 37)
   for (int I = 0; I < N; ++I) {
@@ -93,6 +107,7 @@ int main(void) {
   static const unsigned char Code[] = {0, 1, 1, 0, 2};
   const unsigned char *volatile Start = Code;
   computedGoto(Start);
+  interpreter(Start);
   asmGoto(N);
   mustTail(N, 3);
   irreducible(N);

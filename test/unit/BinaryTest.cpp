@@ -21,6 +21,21 @@ TEST(Tags, UntaggedRowsGoWithTheNextExceptAtTheEnds) {
                           FieldsAre(120, 160, 7, 3)));
 }
 
+TEST(Tags, MergedRowsGoWithTheNeighbourThatHasTheirLine) {
+  facts::Function Facts;
+  for (auto [Tag, First, Last] : {std::tuple(2U, 10U, 30U), {3U, 15U, 20U}}) {
+    facts::Loop &Loop = Facts.Loops.emplace_back();
+    Loop.Regions.push_back({0, First, Last});
+    Loop.Versions.emplace_back().Tag = Tag;
+  }
+  std::vector<TagRow> Rows = {{100, 3, 16}, {110, 0, 17}, {120, 0, 25},
+                              {130, 2, 26}, {140, 0, 40}, {150, 1, 41}};
+  tagMergedRows(Rows, Facts);
+  EXPECT_THAT(tagRanges(Rows, 100, 160, 0),
+              ElementsAre(FieldsAre(100, 120, 0, 3), FieldsAre(120, 140, 0, 2),
+                          FieldsAre(140, 160, 0, 1)));
+}
+
 TEST(Tags, OnlyTheLastRowAtAnAddressCounts) {
   std::vector<TagRow> Rows = {{100, 5}, {100, 2}};
   EXPECT_THAT(tagRanges(Rows, 100, 110, 0),

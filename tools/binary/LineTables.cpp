@@ -97,8 +97,9 @@ private:
     for (const DWARFDebugLine::Row &Row : Rest.drop_back()) {
       if (Row.Address.Address >= End)
         break;
-      Own.push_back({Row.Address.Address, Row.Discriminator});
+      Own.push_back({Row.Address.Address, Row.Discriminator, Row.Line});
     }
+    tagMergedRows(Own, First.Facts);
     std::vector<TagRange> Ranges =
         tagRanges(Own, First.Address, End, Functions.front());
     append_range(Result.Tags, Ranges);

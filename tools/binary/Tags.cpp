@@ -12,6 +12,35 @@ using namespace llvm;
 
 namespace loopreport::binary {
 
+void tagMergedRows(MutableArrayRef<TagRow> Rows, const facts::Function &Facts) {
+  std::map<uint32_t, facts::Region> Lines;
+  for (const facts::Loop &Loop : Facts.Loops)
+    for (const facts::Version &Version : Loop.Versions)
+      if (Version.Tag != format::NoTag && !Loop.Regions.empty())
+        Lines[Version.Tag] = Loop.Regions.front();
+  auto Span = [&](uint32_t Tag, uint32_t Line) {
+    auto Found = Lines.find(Tag);
+    return Found != Lines.end() && Found->second.First <= Line &&
+                   Line <= Found->second.Last
+               ? Found->second.Last - Found->second.First
+               : UINT32_MAX;
+  };
+
+  // Left alone, a row goes with the next that has a tag.
+  size_t Next = 0;
+  uint32_t Before = format::NoTag;
+  for (auto [Index, Row] : enumerate(Rows)) {
+    while (Next < Rows.size() &&
+           (Next <= Index || Rows[Next].Tag == format::NoTag))
+      ++Next;
+    uint32_t After = Next < Rows.size() ? Rows[Next].Tag : format::NoTag;
+    if (Row.Tag != format::NoTag)
+      Before = Row.Tag;
+    else if (Span(Before, Row.Line) < Span(After, Row.Line))
+      Row.Tag = Before;
+  }
+}
+
 std::vector<TagRange> tagRanges(ArrayRef<TagRow> Rows, uint64_t Begin,
                                 uint64_t End, uint32_t Function) {
   std::vector<TagRange> Ranges;

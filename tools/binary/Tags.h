@@ -16,7 +16,14 @@ namespace loopreport::binary {
 struct TagRow {
   uint64_t Address = 0;
   uint32_t Tag = 0;
+  uint32_t Line = 0;
 };
+
+/// Code that the back end merged from two versions keeps its line and loses its
+/// tag. Gives such rows the tag of a neighbour whose loop has that line, the
+/// inner if both do.
+void tagMergedRows(llvm::MutableArrayRef<TagRow> Rows,
+                   const facts::Function &Facts);
 
 /// Covers [Begin, End), the code of one function, given its rows in order.
 /// Untagged code goes with the next tagged row, or at the end with the last;
