@@ -130,10 +130,6 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
     Facts.Loops.push_back(std::move(Named));
   }
 
-  std::set<unsigned> HaveMainPart;
-  for (const Partition::Part &Part : Split.Parts)
-    if (!isLeftover(Part.Kind))
-      HaveMainPart.insert(Part.Copy);
   for (auto [Index, Part, Sum] : enumerate(Split.Parts, Surveys)) {
     facts::Loop &Into = Facts.Loops[Part.Copy];
     const VersionNotes *Notes =
@@ -142,7 +138,10 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
         staticFacts(Part, format::FirstVersionTag + Index, Notes, Sum));
     if (Counted)
       Counted->countVersion(Part, Sum, Made);
-    if (!isLeftover(Part.Kind) || !HaveMainPart.contains(Part.Copy))
+    auto IsLeftover = [&](unsigned Number) {
+      return isLeftover(Split.Parts[Number].Kind);
+    };
+    if (!IsLeftover(Index) || all_of(Split.Copies[Part.Copy].Parts, IsLeftover))
       addRemarks(reasonsFor(Made, Notes, Split.Copies[Part.Copy].Loop->Begin),
                  Names, Facts, Into);
     addInlinedRegions(Sum, Names, Facts, Into);

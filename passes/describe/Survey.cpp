@@ -83,15 +83,15 @@ std::vector<PartSurvey> surveyAndTag(const Sheet &S, const Partition &Split) {
     const DILocation *Neighbour =
         FirstLine == Code.end() ? nullptr : lineOf(*FirstLine);
     for (Instruction &I : Code) {
-      std::optional<unsigned> Index = Split.partOf(I);
-      if (Index && Split.Parts[*Index].works()) {
+      auto [Time, Index] = Split.shareOf(I);
+      if (Index) {
         addWork(Sums[*Index], Works.of(I), Node, VectorBits);
         addLine(Sums[*Index], I.getDebugLoc(),
                 Split.Copies[Split.Parts[*Index].Copy]);
       }
       if (const DILocation *Own = lineOf(I))
         Neighbour = Own;
-      tag(I, Index ? format::FirstVersionTag + *Index : format::OutsideLoopsTag,
+      tag(I, Time ? format::FirstVersionTag + *Time : format::OutsideLoopsTag,
           Neighbour);
     }
   }

@@ -4,57 +4,86 @@
 
 #include "passes/source/LoopShape.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+
 using namespace llvm;
 
 namespace loopreport {
+namespace {
 
-std::vector<FoundLoop> Inventory::add(const Function &F, const LoopInfo &LI,
+bool isWithin(Position Where, const LoopShape &Shape) {
+  return Where.File == Shape.Begin.File && Shape.Begin < Where &&
+         Where < Shape.End;
+}
+
+/// The blocks of \p L's body that lead out of it, such as those before a
+/// `break`.
+SetVector<const BasicBlock *> waysOut(const Loop &L, const LoopShape &Shape,
                                       const DominatorTree &DT) {
-  DenseMap<const BasicBlock *, unsigned> Layout;
-  for (auto [Index, Block] : enumerate(F))
-    Layout[&Block] = Index;
-  auto InLayoutOrder = [&](auto Siblings) {
-    SmallVector<const Loop *> Sorted(Siblings.begin(), Siblings.end());
-    sort(Sorted, [&](const Loop *A, const Loop *B) {
-      return Layout[A->getHeader()] < Layout[B->getHeader()];
-    });
-    return Sorted;
+  SetVector<const BasicBlock *> Found;
+  auto Leave = [&](const BasicBlock *From) {
+    for (const BasicBlock *Next : successors(From))
+      if (!L.contains(Next) && DT.dominates(Shape.Body, Next) &&
+          all_of(*Next, [&](const Instruction &I) {
+            Position Where = Position::of(I.getDebugLoc());
+            return Where.Line == 0 || isWithin(Where, Shape);
+          }))
+        Found.insert(Next);
   };
-
-  std::vector<FoundLoop> Found;
-  std::map<Position, unsigned> Repeats;
-  auto Visit = [&](auto &Self, const Loop &L,
-                   const SourceLoop *Parent) -> void {
-    if (!isArtificial(L)) {
-      LoopShape Shape = readShape(L, DT);
-      unsigned Repeat = Repeats[Shape.Begin]++;
-      SourceLoop *&Source = ByStatement[{Shape.Begin, Repeat}];
-      if (!Source)
-        Source = &Loops.emplace_back(
-            SourceLoop{Shape.Begin, Shape.End, Repeat,
-                       static_cast<unsigned>(Found.size() + 1), Parent,
-                       F.getName().str()});
-      Source->Defined |= !F.hasAvailableExternallyLinkage();
-      Found.push_back({Source, &L, Shape.Body});
-      Parent = Source;
-    }
-    // Inner loops come later, and so win a position that both have.
-    for (const BasicBlock *Block : L.blocks())
-      if (Parent && LI.getLoopFor(Block) == &L)
-        for (const Instruction &I : *Block)
-          if (Position Where = Position::of(I.getDebugLoc()); Where.Line != 0)
-            ByInstruction[Where] = Parent;
-    for (const Loop *Inner : InLayoutOrder(L.getSubLoops()))
-      Self(Self, *Inner, Parent);
-  };
-  for (const Loop *L : InLayoutOrder(LI.getTopLevelLoops()))
-    Visit(Visit, *L, nullptr);
+  if (Shape.IsStatement && Shape.Body)
+    for_each(L.blocks(), Leave);
+  for (size_t Index = 0; Index < Found.size(); ++Index)
+    Leave(Found[Index]);
   return Found;
 }
 
-const SourceLoop *Inventory::loopAt(Position Where) const {
+} // namespace
+
+std::vector<FoundLoop> Inventory::add(const Function &F, const LoopInfo &LI,
+                                      const DominatorTree &DT) {
+  std::map<const Loop *, unsigned> Ordinals;
+  for (const BasicBlock &Block : F)
+    if (LI.isLoopHeader(&Block) && !isArtificial(*LI.getLoopFor(&Block)))
+      Ordinals.emplace(LI.getLoopFor(&Block), Ordinals.size() + 1);
+
+  // A loop's header dominates those of the loops in it. They come later, and so
+  // take its blocks and positions from it.
+  std::vector<FoundLoop> Found;
+  std::map<Position, unsigned> Repeats;
+  DenseMap<const BasicBlock *, const SourceLoop *> Owners;
+  for (const BasicBlock *Header :
+       ReversePostOrderTraversal<const Function *>(&F)) {
+    const Loop *L = LI.getLoopFor(Header);
+    if (!Ordinals.contains(L) || L->getHeader() != Header)
+      continue;
+    LoopShape Shape = readShape(*L, DT);
+    unsigned Repeat = Repeats[Shape.Begin]++;
+    SourceLoop *&Source = ByStatement[{Shape.Begin, Repeat}];
+    if (!Source)
+      Source = &Loops.emplace_back(
+          SourceLoop{Shape.Begin, Shape.End, Repeat, Ordinals[L],
+                     Owners.lookup(Header), F.getName().str()});
+    Source->Defined |= !F.hasAvailableExternallyLinkage();
+    Found.push_back({Source, L, Shape.Body});
+
+    auto Claim = [&](const BasicBlock *Block, bool Leaves) {
+      Owners[Block] = Source;
+      for (const Instruction &I : *Block)
+        if (Position Where = Position::of(I.getDebugLoc()); Where.Line != 0)
+          ByInstruction[Where] = {Source, Leaves};
+    };
+    for (const BasicBlock *Block : waysOut(*L, Shape, DT))
+      Claim(Block, true);
+    for (const BasicBlock *Block : L->blocks())
+      Claim(Block, false);
+  }
+  return Found;
+}
+
+Inventory::Membership Inventory::at(Position Where) const {
   auto Found = ByInstruction.find(Where);
-  return Found == ByInstruction.end() ? nullptr : Found->second;
+  return Found == ByInstruction.end() ? Membership{} : Found->second;
 }
 
 } // namespace loopreport

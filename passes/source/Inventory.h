@@ -45,19 +45,24 @@ struct FoundLoop {
 
 class Inventory {
 public:
-  /// Lists the loops of \p F in source order. \p F must have lines.
+  /// Lists the loops of \p F, each after those around it. \p F must have lines.
   std::vector<FoundLoop> add(const llvm::Function &F, const llvm::LoopInfo &LI,
                              const llvm::DominatorTree &DT);
 
-  /// The innermost loop that had an instruction at \p Where.
-  const SourceLoop *loopAt(Position Where) const;
+  struct Membership {
+    /// The innermost loop that had an instruction at some position.
+    const SourceLoop *Loop = nullptr;
+    /// Whether that was on a way out of its body, from where it cannot repeat.
+    bool Leaving = false;
+  };
+  Membership at(Position Where) const;
 
   const std::deque<SourceLoop> &loops() const { return Loops; }
 
 private:
   std::deque<SourceLoop> Loops;
   std::map<std::pair<Position, unsigned>, SourceLoop *> ByStatement;
-  std::map<Position, const SourceLoop *> ByInstruction;
+  std::map<Position, Membership> ByInstruction;
 };
 
 } // namespace loopreport

@@ -195,7 +195,7 @@ LoopShape readShape(const Loop &L, const DominatorTree &DT) {
   BasicBlock *Body = findBody(L, DT, Statement);
   SmallVector<Position, 2> Range =
       Statement.empty() ? instructionRange(L) : Statement;
-  LoopShape Shape{Range.front(), Range.back(), Body};
+  LoopShape Shape{Range.front(), Range.back(), Body, !Statement.empty()};
 
   // An OpenMP statement is only its pragma.
   if (Position First = positionOf(Shape.Body);

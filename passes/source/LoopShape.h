@@ -21,6 +21,8 @@ struct LoopShape {
   Position End;
   /// Runs once each time the source body begins; null if that is unclear.
   llvm::BasicBlock *Body = nullptr;
+  /// Whether all that lies between Begin and End is the loop's.
+  bool IsStatement = false;
 };
 
 LoopShape readShape(const llvm::Loop &L, const llvm::DominatorTree &DT);

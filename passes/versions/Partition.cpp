@@ -15,6 +15,16 @@ static bool isVector(VersionKind Kind) {
   return Kind == VersionKind::Vector || Kind == VersionKind::Epilogue;
 }
 
+/// Whether the vectorizer put \p I around \p Loop, to set it up or sum it up.
+/// Most such code has the position of the loop's keyword.
+static bool isScaffolding(const Instruction &I, const SourceLoop &Loop) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return (Call && Call->getCalledFunction()->getName().starts_with(
+                      "llvm.vector.reduce.")) ||
+         (Position::of(I.getDebugLoc()) == Loop.Begin &&
+          Loop.End != Loop.Begin);
+}
+
 bool Partition::Part::works() const {
   return Kind != VersionKind::Unrolled && Kind != VersionKind::Deleted &&
          Kind != VersionKind::LibraryCall;
@@ -42,11 +52,10 @@ void Partition::listCopies() {
     auto [Index, Fresh] =
         CopyIndex.try_emplace({Of.Loop, Of.InlinedAt}, Copies.size());
     if (Fresh) {
-      Copies.push_back({Of.Loop, Of.InlinedAt, {}, std::nullopt});
-      SmallVector<unsigned> Around =
-          copiesAround(Of.Loop->Parent, Of.InlinedAt);
-      if (!Around.empty())
-        Copies.back().Parent = Around.front();
+      Copies.push_back({Of.Loop, Of.InlinedAt, {}, std::nullopt, {}});
+      SmallVector<Around> Outer = copiesAround({Of.Loop->Parent}, Of.InlinedAt);
+      if (!Outer.empty())
+        Copies.back().Parent = Outer.front().Copy;
     }
     Copies[Index->second].Accounts.push_back(Id);
     CopyOfAccount[Id] = Index->second;
@@ -64,8 +73,7 @@ void Partition::listParts() {
       const Loop *Cycle = Owners.loopAt(Where, Notes->Of);
       auto [Found, Fresh] = Index.try_emplace({Id, Cycle}, Parts.size());
       if (Fresh)
-        Parts.push_back(
-            {CopyOfAccount[Notes->Of], Notes->Kind, Id, Cycle, {}, 0});
+        addPart(CopyOfAccount[Notes->Of], Notes->Kind, Id, Cycle);
       Part &Here = Parts[Found->second];
       Here.Iterations[Where] = Value.Iterations;
       if (!Cycle ||
@@ -77,20 +85,18 @@ void Partition::listParts() {
     }
   });
 
-  std::set<unsigned> HasParts;
-  for (const Part &Each : Parts)
-    HasParts.insert(Each.Copy);
-  for (auto [Number, Each] : enumerate(Copies)) {
-    const Account &Of = Books[Each.Accounts.front()];
-    if (!HasParts.contains(Number) && !Of.WhyInDoubt.empty())
-      Parts.push_back(
-          {static_cast<unsigned>(Number),
-           Of.Deleted ? VersionKind::Deleted : VersionKind::Unrolled,
-           std::nullopt,
-           nullptr,
-           {},
-           0});
-  }
+  for (auto [Number, Each] : enumerate(Copies))
+    if (const Account &Of = Books[Each.Accounts.front()];
+        Each.Parts.empty() && !Of.WhyInDoubt.empty())
+      addPart(Number,
+              Of.Deleted ? VersionKind::Deleted : VersionKind::Unrolled);
+}
+
+unsigned Partition::addPart(unsigned Of, VersionKind Kind,
+                            std::optional<AccountId> Version,
+                            const Loop *Cycle) {
+  Parts.push_back({Of, Kind, Version, Cycle, {}, 0});
+  return Copies[Of].Parts.emplace_back(Parts.size() - 1);
 }
 
 /// Names what the unroller made of a scalar version after the census.
@@ -121,13 +127,10 @@ void Partition::nameLeftovers() {
 
 /// A memset or memcpy that took the place of a loop's store keeps its position.
 void Partition::findLibraryCalls() {
-  std::multimap<unsigned, unsigned> PartsOfCopy;
-  for (auto [Number, Each] : enumerate(Parts))
-    PartsOfCopy.emplace(Each.Copy, Number);
+
   auto PartFor = [&](unsigned Of) -> std::optional<unsigned> {
     bool Loops = false;
-    for (unsigned Number :
-         make_second_range(make_range(PartsOfCopy.equal_range(Of)))) {
+    for (unsigned Number : Copies[Of].Parts) {
       Part &Each = Parts[Number];
       if (Each.Kind == VersionKind::Deleted ||
           Each.Kind == VersionKind::LibraryCall) {
@@ -138,20 +141,17 @@ void Partition::findLibraryCalls() {
     }
     if (!Loops)
       return std::nullopt;
-    PartsOfCopy.emplace(Of, Parts.size());
-    Parts.push_back(
-        {Of, VersionKind::LibraryCall, std::nullopt, nullptr, {}, 0});
-    return Parts.size() - 1;
+    return addPart(Of, VersionKind::LibraryCall);
   };
 
   for (const Instruction &I : instructions(*A.DT.getRoot()->getParent())) {
     if (!isa<MemIntrinsic>(I) || !S.firstNode(I.getParent()))
       continue;
-    std::optional<unsigned> Now = partOf(I);
-    for (unsigned Of : copiesAround(I)) {
-      if (Now && Parts[*Now].Copy == Of)
+    std::optional<unsigned> Now = shareOf(I).Work;
+    for (Around Each : copiesAround(I)) {
+      if (Now && Parts[*Now].Copy == Each.Copy)
         break;
-      if (std::optional<unsigned> Found = PartFor(Of)) {
+      if (std::optional<unsigned> Found = PartFor(Each.Copy)) {
         LibraryCalls[&I] = *Found;
         break;
       }
@@ -159,29 +159,27 @@ void Partition::findLibraryCalls() {
   }
 }
 
-SmallVector<unsigned> Partition::copiesAround(const Instruction &I) const {
+SmallVector<Partition::Around>
+Partition::copiesAround(const Instruction &I) const {
   const DILocation *Loc = I.getDebugLoc();
   if (!Loc)
     return {};
-  Position Where = Position::of(Loc);
-  const SourceLoop *Loop = Books.inventory().loopAt(Where);
-  // What the vectorizer adds around a loop gets the position of its keyword.
-  if (Loop && Loop->Begin == Where && Loop->End != Where && !I.isTerminator())
-    Loop = Loop->Parent;
-  return copiesAround(Loop, callChain(Loc->getInlinedAt()));
+  return copiesAround(Books.inventory().at(Position::of(Loc)),
+                      callChain(Loc->getInlinedAt()));
 }
 
-SmallVector<unsigned> Partition::copiesAround(const SourceLoop *Loop,
-                                              ArrayRef<Position> Calls) const {
-  SmallVector<unsigned> Around;
+SmallVector<Partition::Around>
+Partition::copiesAround(Inventory::Membership In,
+                        ArrayRef<Position> Calls) const {
+  SmallVector<Around> Found;
   while (true) {
-    for (; Loop; Loop = Loop->Parent)
-      if (auto Found = CopyIndex.find({Loop, Calls.vec()});
-          Found != CopyIndex.end())
-        Around.push_back(Found->second);
+    for (; In.Loop; In = {In.Loop->Parent})
+      if (auto Index = CopyIndex.find({In.Loop, Calls.vec()});
+          Index != CopyIndex.end())
+        Found.push_back({Index->second, In.Leaving});
     if (Calls.empty())
-      return Around;
-    Loop = Books.inventory().loopAt(Calls.front());
+      return Found;
+    In = Books.inventory().at(Calls.front());
     Calls = Calls.drop_front();
   }
 }
@@ -195,20 +193,18 @@ std::optional<unsigned> Partition::cyclePart(const BasicBlock *Block) const {
 
 std::optional<unsigned> Partition::straightPart(const Instruction &I,
                                                 unsigned Of) const {
-  const auto *Reduces = dyn_cast<IntrinsicInst>(&I);
-  if (Reduces && Reduces->getCalledFunction()->getName().starts_with(
-                     "llvm.vector.reduce."))
+  if (StraightParts.empty() || isScaffolding(I, *Copies[Of].Loop))
     return std::nullopt;
   bool Packed = I.getType()->isVectorTy() ||
                 any_of(I.operand_values(), [](const Value *V) {
                   return V->getType()->isVectorTy();
                 });
-  std::optional<unsigned> Around = cyclePart(I.getParent());
+  std::optional<unsigned> Outer = cyclePart(I.getParent());
   for (const DomTreeNode *N = A.DT.getNode(I.getParent()); N;
        N = N->getIDom()) {
     const BasicBlock *Block = N->getBlock();
     std::optional<unsigned> Cycle = cyclePart(Block);
-    if ((Around && !Parts[*Around].Cycle->contains(Block)) ||
+    if ((Outer && !Parts[*Outer].Cycle->contains(Block)) ||
         (Cycle && Parts[*Cycle].Copy == Of))
       break;
     // A vector body and its remainder can end up in one block.
@@ -225,19 +221,44 @@ std::optional<unsigned> Partition::straightPart(const Instruction &I,
   return std::nullopt;
 }
 
-std::optional<unsigned> Partition::partOf(const Instruction &I) const {
-  if (auto Found = LibraryCalls.find(&I); Found != LibraryCalls.end())
-    return Found->second;
-  std::optional<unsigned> Cycle = cyclePart(I.getParent());
-  if (StraightParts.empty())
-    return Cycle;
-  for (unsigned Of : copiesAround(I)) {
-    if (Cycle && Parts[*Cycle].Copy == Of)
-      break;
-    if (std::optional<unsigned> Straight = straightPart(I, Of))
-      return Straight;
+/// The part of copy \p Of that \p I leads into or out of, or else any with
+/// code.
+std::optional<unsigned> Partition::nearestPart(const Instruction &I,
+                                               unsigned Of) const {
+  std::optional<unsigned> Any;
+  for (unsigned Number : Copies[Of].Parts) {
+    const Part &Each = Parts[Number];
+    if (Each.Cycle && (A.DT.dominates(Each.Cycle->getHeader(), I.getParent()) ||
+                       A.DT.dominates(I.getParent(), Each.Cycle->getHeader())))
+      return Number;
+    if (!Any && Each.works())
+      Any = Number;
   }
-  return Cycle;
+  return Any;
+}
+
+Partition::Share Partition::shareOf(const Instruction &I) const {
+  if (auto Found = LibraryCalls.find(&I); Found != LibraryCalls.end())
+    return {Found->second, std::nullopt};
+  std::optional<unsigned> Cycle = cyclePart(I.getParent());
+  SmallVector<Around> Chain = copiesAround(I);
+  ArrayRef<Around> Inner = ArrayRef(Chain).take_until(
+      [&](Around Each) { return Cycle && Each.Copy == Parts[*Cycle].Copy; });
+  // Code from elsewhere that was moved into a loop is that loop's.
+  if (Cycle && Inner.size() == Chain.size())
+    return {Cycle, Cycle};
+
+  std::optional<unsigned> Time;
+  for (Around Each : Inner) {
+    std::optional<unsigned> Work = straightPart(I, Each.Copy);
+    if (!Work && Each.Leaving)
+      Work = nearestPart(I, Each.Copy);
+    if (Work)
+      return {Time ? Time : Work, Work};
+    if (!Time)
+      Time = nearestPart(I, Each.Copy);
+  }
+  return {Time ? Time : Cycle, Cycle};
 }
 
 } // namespace loopreport

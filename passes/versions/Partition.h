@@ -1,9 +1,10 @@
 //===- Partition.h - Which version each instruction is part of --*- C++ -*-===//
 //
 // Divides the finished code of a function among the copies of source loops that
-// it holds. An instruction in an IR loop is that loop's. One in straight code
-// is a loop's if its position is in the loop, and it follows an iteration that
-// was peeled off or left over by the vectorizer.
+// it holds. An instruction in an IR loop is that loop's. One outside takes the
+// time of the loop that its position is in, and does that loop's work only if
+// it is on a way out of the body, or follows an iteration that was peeled off
+// or left over.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,6 +25,7 @@ public:
     /// More than one where a call was duplicated and then inlined.
     llvm::SmallVector<AccountId, 1> Accounts;
     std::optional<unsigned> Parent;
+    llvm::SmallVector<unsigned, 2> Parts;
   };
 
   /// One IR loop of a copy, or the straight code of one of its versions.
@@ -43,25 +45,39 @@ public:
 
   Partition(const Ledger &Books, const Sheet &S, Analyses &A);
 
-  /// The index of the part whose time \p I takes, if any.
-  std::optional<unsigned> partOf(const llvm::Instruction &I) const;
+  /// The parts that an instruction's time and work go to, if any.
+  struct Share {
+    std::optional<unsigned> Time;
+    std::optional<unsigned> Work;
+  };
+  Share shareOf(const llvm::Instruction &I) const;
 
   /// A parent comes before its children.
   std::vector<Copy> Copies;
   std::vector<Part> Parts;
 
 private:
+  struct Around {
+    unsigned Copy;
+    bool Leaving;
+  };
+
+  unsigned addPart(unsigned Of, facts::VersionKind Kind,
+                   std::optional<AccountId> Version = std::nullopt,
+                   const llvm::Loop *Cycle = nullptr);
   void listCopies();
   void listParts();
   void nameLeftovers();
   void findLibraryCalls();
   /// The copies that the position of \p I lies in, innermost first.
-  llvm::SmallVector<unsigned> copiesAround(const llvm::Instruction &I) const;
-  llvm::SmallVector<unsigned>
-  copiesAround(const SourceLoop *Loop, llvm::ArrayRef<Position> Calls) const;
+  llvm::SmallVector<Around> copiesAround(const llvm::Instruction &I) const;
+  llvm::SmallVector<Around> copiesAround(Inventory::Membership In,
+                                         llvm::ArrayRef<Position> Calls) const;
   std::optional<unsigned> cyclePart(const llvm::BasicBlock *Block) const;
   std::optional<unsigned> straightPart(const llvm::Instruction &I,
                                        unsigned Of) const;
+  std::optional<unsigned> nearestPart(const llvm::Instruction &I,
+                                      unsigned Of) const;
 
   const Ledger &Books;
   const Sheet &S;

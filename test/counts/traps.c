@@ -77,6 +77,19 @@ KEEP int withBreak(int N, int Wanted) {
   return I;
 }
 
+KEEP void worksOnTheWayOut(int N, int Wanted) {
+  // LOOP: counts == (1, 43) and flops == 1 + 5
+  for (int I = 0; I < N; ++I)
+    if (Ints[I] == Wanted) {
+      X[I] += 1;
+      Y[I] = X[I + 1] * X[I + 2] * X[I + 3] + X[I + 4] + X[I + 5] + X[I + 6];
+      // LOOP: counts == (1, 42) and around == line - 5
+      for (int J = 0; J < I; ++J)
+        Sink = J;
+      break;
+    }
+}
+
 KEEP void breakIsNoCondition(int N) {
   int I = 0;
   // LOOP: counts == (2, 102 + 1)
@@ -277,6 +290,7 @@ int main(void) {
   Sink = withBreak(N, 42);
   Sink = withBreak(N, 0);
   Sink = withBreak(N, -1);
+  worksOnTheWayOut(N, 42);
   breakIsNoCondition(N);
   breakIsNoCondition(Zero);
   unswitched(N, Zero);
