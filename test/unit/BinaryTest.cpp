@@ -22,9 +22,9 @@ TEST(Tags, UntaggedRowsGoWithTheNextExceptAtTheEnds) {
 }
 
 TEST(Tags, MergedRowsGoWithTheNeighbourThatHasTheirLine) {
-  facts::Function Facts;
+  loopreport::facts::Function Facts;
   for (auto [Tag, First, Last] : {std::tuple(2U, 10U, 30U), {3U, 15U, 20U}}) {
-    facts::Loop &Loop = Facts.Loops.emplace_back();
+    auto &Loop = Facts.Loops.emplace_back();
     Loop.Regions.push_back({0, First, Last});
     Loop.Versions.emplace_back().Tag = Tag;
   }
