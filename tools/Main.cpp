@@ -6,6 +6,9 @@
 
 #include "tools/cli/Commands.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+
 #include <csignal>
 #include <vector>
 
@@ -18,9 +21,21 @@ constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
     {"flags", cli::flags}, {"report", cli::report}};
 
 Error dispatch(cli::Arguments Words) {
+  StringRef First = Words.empty() ? StringRef() : Words.front();
   for (auto [Name, Run] : Commands)
-    if (!Words.empty() && Words.front() == Name)
+    if (First == Name)
       return Run(Words.drop_front());
+  if (First.starts_with("-") || First.contains('/') ||
+      sys::fs::is_directory(First))
+    return cli::report(Words);
+  if (First == "help")
+    return cli::report({"--help"});
+  for (StringRef Name : make_first_range(Commands))
+    if (First.edit_distance(Name) <= cli::MostTypos)
+      return createStringError(
+          "'" + First +
+          "' is neither a command nor a profile; did you mean `loopreport " +
+          Name + "`?");
   return cli::report(Words);
 }
 

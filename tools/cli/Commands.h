@@ -16,6 +16,9 @@ namespace loopreport::cli {
 
 using Arguments = llvm::ArrayRef<std::string>;
 
+/// How far a word may be from a command or option to be taken for a slip.
+inline constexpr unsigned MostTypos = 2;
+
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 

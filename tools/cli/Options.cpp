@@ -13,7 +13,6 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <boost/program_options/parsers.hpp>
-#include <boost/program_options/positional_options.hpp>
 
 #include <sstream>
 
@@ -66,6 +65,25 @@ std::error_code writePath(StringRef Path, Writer Write) {
   return Failure ? Failure : writeTo(Device, Write);
 }
 
+/// Names the option that Typed is nearest to, if it is near any.
+std::string suggestion(StringRef Typed,
+                       const po::options_description &Options) {
+  Typed = Typed.ltrim('-').split('=').first;
+  std::string Text;
+  unsigned Least = std::min<size_t>(MostTypos + 1, Typed.size() / 2 + 1);
+  for (const auto &Each : Options.options()) {
+    StringRef Name = Each->long_name();
+    unsigned Typos = Typed.edit_distance(Name);
+    if (Name.starts_with(Typed))
+      Typos = std::min(Typos, 1U);
+    if (Typos < Least) {
+      Least = Typos;
+      Text = " (did you mean --" + Name.str() + "?)";
+    }
+  }
+  return Text;
+}
+
 } // namespace
 
 void complain(StringRef Message) {
@@ -85,26 +103,27 @@ Error withOptions(const Syntax &Command, po::options_description Options,
                   function_ref<Error(const po::variables_map &)> Run) {
   Options.add_options()("help,h", "print this help")("version",
                                                      "print the version");
-  po::options_description All;
-  All.add(Options);
-  po::positional_options_description Operands;
-  if (Command.TakesOperand) {
-    All.add_options()("operand", po::value<std::string>());
-    Operands.add("operand", 1);
-  }
+  auto Misuse = [&](const Twine &What) {
+    return createStringError(What + "; see `loopreport " + Command.Command +
+                             " --help`");
+  };
 
   po::variables_map Values;
+  std::vector<std::string> Operands;
   try {
     namespace style = po::command_line_style;
-    po::store(po::command_line_parser(Words.vec())
-                  .options(All)
-                  .positional(Operands)
-                  .style(style::default_style ^ style::allow_guessing)
-                  .run(),
-              Values);
+    po::parsed_options Parsed =
+        po::command_line_parser(Words.vec())
+            .options(Options)
+            .style(style::default_style ^ style::allow_guessing)
+            .run();
+    po::store(Parsed, Values);
+    Operands = po::collect_unrecognized(Parsed.options, po::include_positional);
+  } catch (const po::unknown_option &Failure) {
+    return Misuse(Failure.what() +
+                  suggestion(Failure.get_option_name(), Options));
   } catch (const po::error &Failure) {
-    return createStringError(Twine(Failure.what()) + "; see `loopreport " +
-                             Command.Command + " --help`");
+    return Misuse(Failure.what());
   }
 
   if (Values.count("help")) {
@@ -119,6 +138,13 @@ Error withOptions(const Syntax &Command, po::options_description Options,
       Out << "loopreport " LOOPREPORT_VERSION " (LLVM " LLVM_VERSION_STRING
              ")\n";
     });
+  if (Operands.size() > 1 && Command.TakesOperand)
+    return Misuse("unexpected '" + Operands[1] + "' after the profile '" +
+                  Operands[0] + "'");
+  if (!Operands.empty() && !Command.TakesOperand)
+    return Misuse("unexpected '" + Operands[0] + "'");
+  if (!Operands.empty())
+    Values.emplace("operand", po::variable_value(Operands[0], false));
   return Run(Values);
 }
 

@@ -10,6 +10,7 @@
 #include "tools/views/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 #include <boost/program_options/value_semantic.hpp>
@@ -34,7 +35,7 @@ PROFILE is a directory that the program wrote; by default, the newest under ./lo
   loopreport --loop app.c:42                 one loop in full
   loopreport --innermost --not-vectorized    what is left to vectorize
   loopreport --tree                          loops under those that hold or call them
-  loopreport --format json -o loops.json     every figure of every loop
+  loopreport -o loops.json                   every figure of every loop
 )",
     .TakesOperand = true};
 
@@ -162,9 +163,13 @@ bool wantsColour() {
 }
 
 Error printReport(const po::variables_map &Values) {
+  std::string Path = Values.count("output") ? word(Values, "output") : "-";
   Printer Print = nullptr;
   if (Error Failure = choose<Printer>(Values, "format", Formats, Print))
     return Failure;
+  for (auto [Name, Meaning] : Formats)
+    if (!Values.count("format") && sys::path::extension(Path).substr(1) == Name)
+      Print = Meaning;
   Expected<Query> Asked = parseQuery(Values);
   if (!Asked)
     return Asked.takeError();
@@ -179,7 +184,6 @@ Error printReport(const po::variables_map &Values) {
     return Chosen.takeError();
   attachSources(*Result, ArrayRef(Chosen->Loops).take_front(Chosen->Described));
 
-  std::string Path = Values.count("output") ? word(Values, "output") : "-";
   return writeOutput(Path, [&](raw_ostream &Out) {
     Out.enable_colors(Path == "-" && wantsColour());
     Print(Out, *Result, *Chosen);
@@ -195,7 +199,8 @@ Error report(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
   auto Add = Options.add_options();
   Add("format", Takes("FORMAT"), "text (the default), json or csv");
-  Add("output,o", Takes("FILE"), "write to FILE instead of standard output");
+  Add("output,o", Takes("FILE"),
+      "write to FILE; .json or .csv sets the default format");
   Add("view", Takes("VIEW"), "loops (the default), tree or functions");
   Add("tree", "the same as --view tree");
   Add("functions", "the same as --view functions");
