@@ -62,6 +62,19 @@ TEST_F(Checks, FewSamples) {
   EXPECT_THAT(failed(), ElementsAre("samples"));
 }
 
+TEST_F(Checks, SamplesFurtherApartThanAnyTickOrTheFrequency) {
+  S.sample({S.in(Hot)}, 20000);
+  S.process().Threads[0].Stacks.back().Samples = 1;
+  EXPECT_THAT(failed(), ElementsAre("sample-spacing"));
+  S.process().Frequency = 50;
+  EXPECT_THAT(failed(), IsEmpty());
+}
+
+TEST_F(Checks, TwoBuildsOfOneProgram) {
+  S.loop(S.function("f", "/src/app.c", S.module("/bin/app")), 10);
+  EXPECT_THAT(failed(), ElementsAre("one-build"));
+}
+
 TEST_F(Checks, UnsampledTime) {
   S.process().CpuNs += 200 * Millisecond;
   EXPECT_THAT(failed(), ElementsAre("unsampled"));

@@ -70,6 +70,13 @@ TEST_F(Queries, Sort) {
   EXPECT_EQ(ids(), "L30 L50 L10 L12");
 }
 
+TEST_F(Queries, ARateFromTooFewSamplesSortsLast) {
+  Asked.Sort = SortKey::GFlops;
+  EXPECT_THAT(ids(), StartsWith("L30"));
+  R.Loops[1].Timing->Samples = 15;
+  EXPECT_THAT(ids(), EndsWith("L30 L50"));
+}
+
 TEST_F(Queries, FilterByName) {
   Asked.Function = "solv";
   EXPECT_EQ(ids(), "L12 L10");
@@ -123,5 +130,6 @@ TEST_F(Queries, NameOneLoop) {
 TEST_F(Queries, ExplainANameThatFindsNoLoop) {
   EXPECT_THAT(named("io.c:47"), EndsWith("the nearest is io.c:50"));
   EXPECT_THAT(named("olve.c:10"), StartsWith("no loop is named"));
+  EXPECT_THAT(named("io.c"), StartsWith("no loop is named"));
   EXPECT_THAT(named(""), StartsWith("no loop is named"));
 }

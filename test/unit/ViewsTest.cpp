@@ -79,6 +79,70 @@ TEST(Text, GivesHintsOnlyForScalarInnerLoops) {
               testing::Not(HasSubstr("Try")));
 }
 
+TEST(Text, TellsAScalarCopyFromBypassedVectorCode) {
+  Scenario S;
+  Place Scalar = S.loop(S.function("sum<float>"), 10, 1, 400);
+  S.loopAt(Scalar).Remarks = {{"CantReorderFPOps", "cannot reorder", {}}};
+  S.version(Scalar, facts::VersionKind::Scalar, 400);
+  S.version(Scalar, facts::VersionKind::Vector, 200);
+  std::string Text = print(views::printText, S.build());
+  EXPECT_THAT(Text, HasSubstr("not vectorized, though another copy of it is"));
+  EXPECT_THAT(Text, HasSubstr("80.0% of iterations scalar, 20.0% vector\n"));
+  EXPECT_THAT(Text, HasSubstr("Try"));
+  S.version(Scalar, facts::VersionKind::Remainder, 9000);
+  EXPECT_THAT(print(views::printText, S.build()), HasSubstr("bypassed"));
+}
+
+TEST(Text, GivesFullNamesToFunctionsThatShareAShortOne) {
+  Scenario S;
+  for (const char *Name : {"_Z1fi", "_Z1fd", "_Z1gi"})
+    S.sample({S.symbol(0, Name)}, 100);
+  std::string Text = print(views::printText, S.build());
+  EXPECT_THAT(Text, HasSubstr("f(double)"));
+  EXPECT_THAT(Text, testing::Not(HasSubstr("g(int)")));
+}
+
+TEST(Text, GivesNoSharesWithoutSamples) {
+  Scenario S;
+  S.loop(S.function("f"), 10);
+  S.process().CpuNs = Millisecond;
+  for (View Shown : {View::Loops, View::Tree}) {
+    Query Asked;
+    Asked.Shown = Shown;
+    std::string Text = print(views::printText, S.build(), Asked);
+    EXPECT_THAT(Text, HasSubstr("1 loop, not timed"));
+    EXPECT_THAT(Text, testing::Not(HasSubstr("%")));
+  }
+}
+
+TEST(Text, CallsNoInnermostLoopOuter) {
+  Scenario S;
+  Place Caller = S.loop(S.function("f"), 10);
+  Place Called = S.loop(S.function("g"), 20);
+  S.sample({S.in(Called), S.in(Caller)}, 500);
+  std::string Text = print(views::printText, S.build());
+  EXPECT_THAT(Text, HasSubstr("  calls\n"));
+  EXPECT_THAT(Text, testing::Not(HasSubstr("outer")));
+}
+
+TEST(Text, CutsACommandBetweenItsArguments) {
+  Scenario S;
+  S.process().Command.resize(1000, "1234567");
+  EXPECT_THAT(print(views::printText, S.build()), HasSubstr(" 1234567 ...: "));
+}
+
+TEST(Text, SaysWhyATableIsEmpty) {
+  Scenario S;
+  S.loop(S.function("unused"), 10, 0, 0);
+  Query Asked;
+  Asked.Concise = true;
+  EXPECT_THAT(print(views::printText, S.build(), Asked),
+              HasSubstr("--top N lists them"));
+  Asked.Function = "other";
+  EXPECT_THAT(print(views::printText, S.build(), Asked),
+              HasSubstr("No loop passes the filters"));
+}
+
 TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
   std::string Name = "\x1b[31m\xff\n" + std::string(300, 'x') + "\u884c";
   Scenario S;

@@ -6,6 +6,10 @@
 
 #include "tools/report/Checks.h"
 
+#include "tools/report/Frames.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -16,6 +20,9 @@ namespace {
 constexpr uint64_t FewestSamples = 200;
 /// Below this, no check draws a conclusion from shares of time.
 constexpr uint64_t FewestSamplesForShares = 20;
+/// In seconds, with CONFIG_HZ=100.
+constexpr double LongestTick = 0.01;
+constexpr double MostSpacingRatio = 1.5;
 constexpr double MostTruncatedPct = 5;
 constexpr double LeastLoopsPct = 30;
 constexpr double LeastInnermostPct = 15;
@@ -39,10 +46,6 @@ using Outcome = std::optional<Verdict>;
 using LoopTest = function_ref<bool(const Loop &)>;
 
 std::string pct(double Value) { return formatv("{0:f1}%", Value); }
-
-std::string plural(uint64_t Number, StringRef One, StringRef Many) {
-  return formatv("{0} {1}", Number, Number == 1 ? One : Many);
-}
 
 bool hasShares(const Report &R) {
   return R.Totals.Samples >= FewestSamplesForShares;
@@ -70,7 +73,7 @@ Outcome complete(const Report &R, const Measurements &From) {
   if (!R.Damage.empty())
     return Verdict{false,
                    "the profile is incomplete: " +
-                       plural(R.Damage.size(), "file", "files") +
+                       counted(R.Damage.size(), "file", "files") +
                        " could not be read",
                    "times and counts cover the rest; run the program again for "
                    "all of them"};
@@ -81,20 +84,37 @@ Outcome complete(const Report &R, const Measurements &From) {
     return Verdict{true, "every process ran to its end", ""};
   return Verdict{false,
                  "the profile is incomplete: " +
-                     plural(Unfinished, "process was", "processes were") +
+                     counted(Unfinished, "process was", "processes were") +
                      " killed, crashed or still running",
                  "counts may include entries that had not finished, so no "
                  "rates are given"};
 }
 
+Outcome oneBuild(const Report &R, const Measurements &From) {
+  if (R.Loops.empty())
+    return std::nullopt;
+  // A profile lists a module once for each build ID.
+  StringMap<uint32_t> ByPath;
+  for (const Copy &Each : From.Loops.Copies) {
+    const profile::Module &Module = From.Profile.Modules[Each.Module];
+    if (ByPath.try_emplace(Module.Path, Each.Module).first->second !=
+        Each.Module)
+      return Verdict{false,
+                     "the profile sums runs of different builds of " +
+                         moduleName(Module),
+                     "give each build its own LOOPREPORT_OUTPUT"};
+  }
+  return Verdict{true, "the loops of each module are of one build", ""};
+}
+
 Outcome plugin(const Report &R, const Measurements &) {
   if (!R.Loops.empty())
     return Verdict{
-        true, "the plugin described " + plural(R.Loops.size(), "loop", "loops"),
-        ""};
+        true,
+        "the plugin described " + counted(R.Loops.size(), "loop", "loops"), ""};
   return Verdict{false, "no module of the program holds loop facts",
                  "if it has loops, add $(loopreport flags) to its compile "
-                 "lines as well as its link line"};
+                 "lines as well as its link line, and drop -flto"};
 }
 
 Outcome counts(const Report &R, const Measurements &From) {
@@ -115,9 +135,21 @@ Outcome samples(const Report &R, const Measurements &) {
                    "unset LOOPREPORT_FREQUENCY to get them"};
   return Verdict{
       R.Totals.Samples >= FewestSamples,
-      "the run gave " + plural(R.Totals.Samples, "sample", "samples"),
-      formatv("counts hold, but times need {0} or more, so run for longer",
-              FewestSamples)};
+      "the run gave " + counted(R.Totals.Samples, "sample", "samples"),
+      formatv("times need {0} or more, so run for longer", FewestSamples)};
+}
+
+/// A thread is sampled only if a kernel tick finds it running.
+Outcome sampleSpacing(const Report &R, const Measurements &) {
+  if (!hasShares(R) || !R.Ran.Frequency)
+    return std::nullopt;
+  double Spacing = (R.Ran.Cpu - R.Totals.Unsampled.Seconds) / R.Totals.Samples;
+  return Verdict{
+      Spacing <=
+          MostSpacingRatio * std::max(LongestTick, 1.0 / R.Ran.Frequency),
+      formatv("samples are {0:f0} ms of CPU time apart", Spacing * 1000),
+      "threads ran in bursts between the kernel's ticks, so time may be "
+      "charged to the wrong loop; give each thread a free core"};
 }
 
 Outcome unsampled(const Report &R, const Measurements &) {
@@ -150,7 +182,7 @@ Outcome lineTables(const Report &R, const Measurements &) {
   if (First == R.Loops.end())
     return Verdict{true, "line tables tie the samples to every loop", ""};
   return Verdict{false,
-                 plural(count_if(R.Loops, Untimed), "loop has", "loops have") +
+                 counted(count_if(R.Loops, Untimed), "loop has", "loops have") +
                      " no time, for want of a line table of their own in " +
                      First->Module,
                  "run a binary that is not stripped (no -s, strip or --icf)"};
@@ -285,9 +317,11 @@ struct Rule {
 };
 
 constexpr Rule Rules[] = {{"complete", complete},
+                          {"one-build", oneBuild},
                           {"plugin", plugin},
                           {"counters", counts},
                           {"samples", samples},
+                          {"sample-spacing", sampleSpacing},
                           {"unsampled", unsampled},
                           {"stacks", stacks},
                           {"line-tables", lineTables},

@@ -62,10 +62,10 @@ Error noSuchLoop(const Report &From, StringRef Name, StringRef File,
   Indices Near = where(From.Loops, [&](const Loop &Each) {
     return isEndOf(File, Each.Where.File);
   });
-  if (Near.empty())
+  if (Near.empty() || !Line)
     return createStringError("no loop is named '" + Name +
                              "'; --loop takes FILE:LINE or an id, and "
-                             "`--format csv` lists them all");
+                             "--file or --function lists several loops");
   auto Distance = [&](uint32_t Index) {
     return std::abs(int64_t{From.Loops[Index].Where.Line} - Line);
   };
@@ -160,7 +160,7 @@ Figure sortValue(const Loop &Of, SortKey Key) {
   case SortKey::Bytes:
     return Of.Work.Bytes;
   case SortKey::GFlops:
-    return Of.GFlops;
+    return Of.Timing && Of.Timing->supportsRates() ? Of.GFlops : std::nullopt;
   default:
     return Of.Timing ? sortValue(*Of.Timing, Key) : std::nullopt;
   }
@@ -244,7 +244,7 @@ size_t worthDescribing(const Report &From, const Indices &Loops, SortKey Key) {
 } // namespace
 
 std::string label(const Loop &Of) {
-  return Of.Where.Line ? Of.Where.ShortFile + ":" + utostr(Of.Where.Line)
+  return Of.Where.Line ? Of.Where.label()
                        : Of.Function + "#" + utostr(Of.Ordinal);
 }
 

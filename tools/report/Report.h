@@ -25,6 +25,9 @@ struct Location {
   std::string ShortFile;
   uint32_t Line = 0;
   uint32_t Column = 0;
+
+  /// `file.c:12`
+  std::string label() const { return ShortFile + ":" + std::to_string(Line); }
 };
 
 struct Region {
@@ -53,6 +56,9 @@ struct Time {
   double DeviationCoveragePct = 0;
   uint64_t Threads = 0;
   uint64_t Samples = 0;
+
+  /// With fewer samples, a rate over this time could be out by half.
+  bool supportsRates() const { return Samples >= 16; }
 };
 
 struct Callee {
@@ -174,6 +180,13 @@ struct Loop {
     });
   }
 
+  /// Whether most iterations went past vector code that was made for them. If
+  /// the main version is Scalar, the vector code belongs to another copy.
+  bool bypassesVectorCode() const {
+    return Code && !Code->vectorized() && hasVectorVersion() &&
+           Versions.front().Kind != facts::VersionKind::Scalar;
+  }
+
   bool neverRan() const {
     return Work.Iterations == 0U && !(Timing && Timing->Total > 0);
   }
@@ -261,6 +274,9 @@ struct Report {
   std::vector<TreeNode> Tree;
   /// One message for each file of the profile that could not be read.
   std::vector<std::string> Damage;
+
+  /// Whether loops' shares of the time mean anything.
+  bool timesLoops() const { return Totals.Loops && Totals.Samples; }
 };
 
 inline llvm::StringRef name(Status Fate) {

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
@@ -133,6 +134,10 @@ std::string shortFunctionName(StringRef Name) {
     Rest = Rest.drop_front(std::max<size_t>(Length, 1));
   }
   return Short.empty() || Name.starts_with("[") ? Name.str() : Short;
+}
+
+std::string counted(uint64_t Number, StringRef One, StringRef Many) {
+  return formatv("{0:N} {1}", Number, Number == 1 ? One : Many);
 }
 
 std::string shellQuote(StringRef Word) {

@@ -32,6 +32,9 @@ std::vector<std::string> wrap(llvm::StringRef Text, size_t Width);
 /// A demangled name without return type, template arguments or parameters.
 std::string shortFunctionName(llvm::StringRef Name);
 
+/// "1 entry", "1,000 entries"
+std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
+
 std::string shellQuote(llvm::StringRef Word);
 
 /// Words as one would type them, quoted only where a shell needs it.

@@ -34,13 +34,19 @@ void printRun(raw_ostream &Out, const Run &Ran) {
   if (!Ran.CpuName.empty())
     Rest += ", on " + printable(Ran.CpuName);
 
-  std::vector<std::string> Words = Ran.Command;
+  std::vector<std::string> Words = ArrayRef(Ran.Command).take_front(PageWidth);
   if (!Words.empty() &&
       columns(printable(commandLine(Words))) + columns(Rest) > PageWidth)
     Words.front() = Ran.Name;
   size_t Room = std::max(LeastCommandWidth,
                          PageWidth - std::min(PageWidth, columns(Rest)));
-  std::string Command = elideEnd(printable(commandLine(Words)), Room);
+  std::string Command = printable(commandLine(Words));
+  // Half an argument could be taken for another value.
+  while (Words.size() > 1 && columns(Command) > Room) {
+    Words.pop_back();
+    Command = printable(commandLine(Words)) + " ...";
+  }
+  Command = elideEnd(Command, Room);
   paint(Out, Command, Style::Strong);
   Out << elideEnd(Rest, PageWidth - columns(Command)) << '\n';
 }
@@ -50,7 +56,7 @@ std::string totalsPhrase(const Report &Of) {
   std::string Samples = counted(Totals.Samples, "sample", "samples");
   if (Of.Loops.empty())
     return "no loops are known; " + Samples;
-  if (!Totals.Loops)
+  if (!Of.timesLoops())
     return counted(Of.Loops.size(), "loop", "loops") + ", not timed; " +
            Samples;
   std::string Text = percentage(Totals.Loops->Pct) + " in loops (" +
@@ -98,12 +104,17 @@ void printText(raw_ostream &Out, const Report &Report,
   Out << '\n';
   switch (Chosen.Shown) {
   case View::Loops:
-    return printLoops(Out, Report, Chosen);
+    printLoops(Out, Report, Chosen);
+    break;
   case View::Tree:
-    return printTree(Out, Report, Chosen);
+    printTree(Out, Report, Chosen);
+    break;
   case View::Functions:
-    return printFunctions(Out, Report, Chosen);
+    printFunctions(Out, Report, Chosen);
+    break;
   }
+  // A program built without the flags leaves an older profile as the newest.
+  paragraph(Out, "Profile: ", Report.Ran.Profile);
 }
 
 } // namespace loopreport::views

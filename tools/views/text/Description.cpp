@@ -20,6 +20,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -39,17 +41,13 @@ void item(raw_ostream &Out, StringRef Label, StringRef Text,
   paragraph(Out, formatv("   {0,-10}", Label).str(), Text, As);
 }
 
-std::string place(const Location &Where) {
-  return Where.ShortFile + ":" + utostr(Where.Line);
-}
-
 std::string heading(const Loop &Of) {
   std::string Function = shortFunctionName(Of.Function);
   std::string Text = Of.Where.Line
                          ? label(Of) + " in " + Function
                          : "loop " + utostr(Of.Ordinal) + " of " + Function;
   if (Of.UserSite)
-    Text += ", used at " + place(*Of.UserSite);
+    Text += ", used at " + Of.UserSite->label();
   if (Of.Timing && Of.Timing->Samples)
     Text += ": " + percentage(Of.Timing->CoveragePct) + " of the CPU time";
   return Text;
@@ -157,10 +155,12 @@ std::string vectorPhrase(const Loop &Of) {
     break;
   }
   if (Of.isOuter())
-    return "an outer loop, not vectorized";
-  return Of.hasVectorVersion()
-             ? "has a vector version, but does most of its work in scalar code"
-             : "not vectorized";
+    return Of.Innermost ? "calls other loops, not vectorized"
+                        : "an outer loop, not vectorized";
+  if (Of.bypassesVectorCode())
+    return "has a vector version, but does most of its work in scalar code";
+  return Of.hasVectorVersion() ? "not vectorized, though another copy of it is"
+                               : "not vectorized";
 }
 
 std::string codePhrase(const Loop &Of) {
@@ -201,26 +201,34 @@ std::string kindOf(const Version &Of) {
 
 /// Where a loop that has vector code spends its iterations, unless all in that.
 std::string versionsPhrase(const Loop &Of) {
-  Phrases Parts;
+  if (!Of.hasVectorVersion() || Of.isOuter())
+    return "";
+  auto Site = [](const Version &Each) {
+    return Each.InlinedAt.empty() ? ""
+                                  : " at " + Each.InlinedAt.front().label();
+  };
+  bool OneSite = all_equal(map_range(Of.Versions, Site));
+  // Versions that would read the same are summed.
+  std::map<std::string, double> Shares;
   bool AllVector = true;
-  for (const Version &Each : Of.Versions)
-    if (Each.IterationsPct >= LeastSharePct && Parts.size() < MostVersions) {
-      std::string Text = percentage(Each.IterationsPct) +
-                         (Parts.empty() ? " of iterations " : " ") +
-                         kindOf(Each);
-      if (!Each.InlinedAt.empty() &&
-          any_of(Of.Versions, [&](const Version &Other) {
-            return Other.InlinedAt.empty() ||
-                   Other.InlinedAt.front().Line != Each.InlinedAt.front().Line;
-          }))
-        Text += " at " + place(Each.InlinedAt.front());
-      Parts.push_back(Text);
+  for (const Version &Each : Of.Versions) {
+    Shares[kindOf(Each) + (OneSite ? "" : Site(Each))] +=
+        Each.IterationsPct.value_or(0);
+    if (Each.IterationsPct >= LeastSharePct)
       AllVector &= Each.Code && Each.Code->vectorized() &&
                    Each.Kind != facts::VersionKind::Epilogue;
-    }
-  return Of.hasVectorVersion() && !Of.isOuter() && !AllVector
-             ? join(Parts, ", ")
-             : "";
+  }
+  std::vector<std::pair<std::string, double>> Largest(Shares.begin(),
+                                                      Shares.end());
+  sort(Largest, [](const auto &A, const auto &B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
+  });
+  Phrases Parts;
+  for (const auto &[Name, Pct] : Largest)
+    if (Pct >= LeastSharePct && Parts.size() < MostVersions)
+      Parts.push_back(percentage(Pct) +
+                      (Parts.empty() ? " of iterations " : " ") + Name);
+  return AllVector ? "" : join(Parts, ", ");
 }
 
 void printVersions(raw_ostream &Out, const Loop &Of) {
@@ -238,7 +246,8 @@ void printVersions(raw_ostream &Out, const Loop &Of) {
                   Each.IterationsPerTrip ? grouped(Each.IterationsPerTrip) : "",
                   grouped(Each.Work.Iterations), sampledTime(Each.Self),
                   shortFunctionName(Each.Function),
-                  join(map_range(Each.InlinedAt, place), " < ")});
+                  join(map_range(Each.InlinedAt, std::mem_fn(&Location::label)),
+                       " < ")});
   Out << '\n';
   Versions.print(Out);
 }
@@ -262,11 +271,11 @@ void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
   for (const Remark &Said : ArrayRef(Remarks).take_front(Shown)) {
     std::string Where;
     if (Said.Where.Line && Said.Where.File != Of.Where.File)
-      Where = place(Said.Where) + ": ";
+      Where = Said.Where.label() + ": ";
     else if (Said.Where.Line && Said.Where.Line != Of.Where.Line)
       Where = "line " + utostr(Said.Where.Line) + ": ";
     item(Out, std::exchange(Label, ""),
-         Where + join(split(Said.Message, '\n'), " "));
+         Where + join(split(Said.Message, '\n'), ". "));
   }
   if (Shown < Remarks.size())
     item(Out, "",
@@ -301,7 +310,8 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
   printSource(Out, Of, InFull);
   if (InFull)
     printIdentity(Out, Of, Report);
-  if (Of.Timing && !Of.neverRan() && (Of.Code || Of.Timing->Samples)) {
+  if (Report.timesLoops() && Of.Timing && !Of.neverRan() &&
+      (Of.Code || Of.Timing->Samples)) {
     item(Out, "Time", timePhrase(Of));
     if (Report.Ran.Threads > 1 && Of.Timing->Samples)
       item(Out, "Threads", threadsPhrase(*Of.Timing, Report.Ran));

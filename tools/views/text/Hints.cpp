@@ -21,10 +21,10 @@ StringRef hintFor(const report::Remark &Said) {
             "if the last bits of the result may change, allow the reordering: "
             "`#pragma omp simd reduction(...)` with -fopenmp-simd, or "
             "-ffast-math")
-      .Cases(
-          "CantVectorizeLibcall", "CantVectorizeCall",
-          "inline the call or move it out; a math function needs "
-          "-fno-math-errno and, unless it is one instruction, -fveclib=libmvec")
+      .Cases("CantVectorizeLibcall", "CantVectorizeCall",
+             "inline the call or move it out; a math function needs "
+             "-fno-math-errno and, unless it is one instruction, "
+             "-fveclib=libmvec, which covers exp, log, pow, sin, cos and tan")
       .Cases("CantIdentifyArrayBounds", "CantReorderMemOps",
              "CantCheckMemDepsAtRunTime",
              "if the arrays never overlap, declare their pointers `restrict`; "
@@ -33,6 +33,10 @@ StringRef hintFor(const report::Remark &Said) {
       .Case("UnsafeDep",
             "if iterations do depend on one another, make another loop the "
             "innermost; if not, add `#pragma omp simd` with -fopenmp-simd")
+      .Case("NonReductionValueUsedOutsideLoop",
+            "an iteration needs a value from the one before; make another loop "
+            "the innermost, or move that statement to a loop of its own. A "
+            "floating-point minimum or maximum needs only -ffast-math")
       .Case("CantComputeNumberOfIterations",
             "give the loop one exit and a bound that is known when it starts, "
             "in a local variable")
@@ -43,7 +47,8 @@ StringRef hintFor(const report::Remark &Said) {
 
 std::vector<StringRef> hintsFor(const report::Loop &Of) {
   std::vector<StringRef> Hints;
-  if (!Of.Code || Of.hasVectorVersion() || Of.isOuter())
+  if (!Of.Code || Of.Code->vectorized() || Of.bypassesVectorCode() ||
+      Of.isOuter())
     return Hints;
   const std::optional<facts::Strides> &Streams = Of.Code->Strides;
   if (Of.Parent && Streams && Streams->Constant + Streams->Unknown > 0)

@@ -17,7 +17,8 @@ namespace loopreport::views::text {
 namespace {
 
 constexpr const char *Unknown = "n/a";
-constexpr uint64_t FewestSamplesForRate = 16;
+/// Below this many samples a time is shown with its uncertainty.
+constexpr uint64_t FewSamples = 100;
 
 } // namespace
 
@@ -68,17 +69,13 @@ std::string sampledTime(Figure Seconds) {
   return Seconds == 0.0 ? "-" : duration(Seconds);
 }
 
-std::string counted(uint64_t Number, StringRef One, StringRef Many) {
-  return grouped(Number) + " " + (Number == 1 ? One : Many).str();
-}
-
 std::string uncertainty(const std::optional<Time> &Of, Figure Time::*Error) {
   return Of && *Of.*Error && Of->Samples < FewSamples ? duration(*Of.*Error)
                                                       : "";
 }
 
 std::string rate(Figure Value, const std::optional<Time> &Over) {
-  if (!Value || !Over || Over->Samples < FewestSamplesForRate)
+  if (!Value || !Over || !Over->supportsRates())
     return Unknown;
   std::string Digits = number(Value);
   return Over->Samples < FewSamples && !Digits.starts_with('<') ? "~" + Digits

@@ -11,9 +11,6 @@
 
 namespace loopreport::views::text {
 
-/// Below this many samples a time is shown with its uncertainty.
-inline constexpr uint64_t FewSamples = 100;
-
 /// 0.123, 4, 12.3, 1234
 std::string number(report::Figure Value);
 /// 999, 12.3k, 4.56G
@@ -26,8 +23,6 @@ std::string percentage(report::Figure Value);
 std::string duration(report::Figure Seconds);
 /// The same, but "-" if no sample fell there.
 std::string sampledTime(report::Figure Seconds);
-/// "1 entry", "1,000 entries"
-std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 
 /// One of a Time's errors; empty if it has many samples or none.
 std::string uncertainty(const std::optional<report::Time> &Of,

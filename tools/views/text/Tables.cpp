@@ -12,6 +12,7 @@
 #include "tools/views/text/Sections.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -27,7 +28,7 @@ constexpr uint32_t DeepestIndent = 10;
 /// A loop of a system header goes by the user's line, which can be changed.
 std::string placeOf(const Loop &Of) {
   if (Of.UserSite)
-    return Of.UserSite->ShortFile + ":" + utostr(Of.UserSite->Line);
+    return Of.UserSite->label();
   return Of.Where.Line
              ? label(Of)
              : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
@@ -39,8 +40,8 @@ Table::Cell vectorCell(const Loop &Of) {
   if (Of.Code->vectorized())
     return {utostr(Of.Code->Lanes) + " wide", Style::Good};
   if (Of.isOuter())
-    return {"outer", Style::Plain};
-  return {Of.hasVectorVersion() ? "bypassed" : "no", Style::Warning};
+    return {Of.Innermost ? "calls" : "outer", Style::Plain};
+  return {Of.bypassesVectorCode() ? "bypassed" : "no", Style::Warning};
 }
 
 std::string rateCell(const Loop &Of) {
@@ -68,11 +69,23 @@ void printMore(raw_ostream &Out, const std::string &What) {
   paragraph(Out, "", "... and " + What + "; --top N lists more.");
 }
 
+void printNoLoops(raw_ostream &Out, const Report &Report,
+                  const Selection &Chosen) {
+  if (Chosen.MoreLoops || Chosen.MoreNodes)
+    Out << "Only loops that took little or no time are left; --top N lists "
+           "them.\n";
+  else
+    Out << (Report.Loops.empty() ? "No loops are known.\n"
+                                 : "No loop passes the filters.\n");
+}
+
 } // namespace
 
 void printLoopTable(raw_ostream &Out, const Report &Report,
                     const Selection &Chosen) {
-  bool Timed = Report.Totals.Loops.has_value();
+  if (Chosen.Loops.empty())
+    return printNoLoops(Out, Report, Chosen);
+  bool Timed = Report.timesLoops();
   bool Parallel = Timed && Report.Ran.Threads > 1;
   bool Counted = any_of(Report.Loops, [](const Loop &Each) {
     return Each.Work.Iterations.has_value();
@@ -100,17 +113,16 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
                onlyIf(Counted, scaled(Each.Work.Iterations)),
                onlyIf(Counted, perEntryCell(Each)), Rate, vectorCell(Each)});
   }
-  if (!Chosen.Loops.empty())
-    Loops.print(Out);
-  else
-    Out << "No loop to show.\n";
+  Loops.print(Out);
   if (Integers)
     Out << "A rate marked i is of packed integer operations (GOP/s).\n";
   if (!Chosen.MoreLoops)
     return;
   std::string More = counted(Chosen.MoreLoops, "more loop", "more loops");
-  if (Chosen.MoreLoopsPct)
-    More += " with " + percentage(Chosen.MoreLoopsPct) + " of the time";
+  if (Timed && Chosen.MoreLoopsPct)
+    More += Chosen.MoreLoopsPct == 0.0
+                ? " with no samples"
+                : " with " + percentage(Chosen.MoreLoopsPct) + " of the time";
   if (Chosen.MoreThatNeverRan)
     More += " (" + grouped(Chosen.MoreThatNeverRan) + " never ran)";
   printMore(Out, More);
@@ -118,14 +130,12 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
 
 void printTree(raw_ostream &Out, const Report &Report,
                const Selection &Chosen) {
-  if (Chosen.Tree.empty()) {
-    Out << "No loop to show.\n";
-    return;
-  }
-  bool Timed = Report.Totals.Loops.has_value();
+  if (Chosen.Tree.empty())
+    return printNoLoops(Out, Report, Chosen);
+  bool Timed = Report.timesLoops();
   Table Nodes({{"Total"},
-               {"Self"},
                {"Time"},
+               {"Self"},
                {"Loop", Name},
                {"Function", Name},
                {"/entry"},
@@ -139,8 +149,8 @@ void printTree(raw_ostream &Out, const Report &Report,
     if (Node.Depth > DeepestIndent)
       Place += "[" + utostr(Node.Depth) + "] ";
     Nodes.add({onlyIf(Timed, percentage(Node.TotalPct)),
-               onlyIf(Timed, percentage(Node.SelfPct)),
                onlyIf(Timed, sampledTime(Node.Total)),
+               onlyIf(Timed, percentage(Node.SelfPct)),
                Place + (Node.Called ? "> " : "") + placeOf(Each),
                shortFunctionName(Each.Function), perEntryCell(Each),
                vectorCell(Each)});
@@ -156,7 +166,10 @@ void printTree(raw_ostream &Out, const Report &Report,
 void printFunctions(raw_ostream &Out, const Report &Report,
                     const Selection &Chosen) {
   if (Chosen.Functions.empty()) {
-    Out << "No sampled function to show.\n";
+    Out << (Report.Functions.empty()
+                ? "No function was sampled.\n"
+                : "No sampled function passes the filters. One that was "
+                  "inlined counts as its caller.\n");
     return;
   }
   bool Parallel = Report.Ran.Threads > 1;
@@ -168,9 +181,15 @@ void printFunctions(raw_ostream &Out, const Report &Report,
                    {"Function", Name},
                    {"Source", Path},
                    {"Module", Name}});
+  // Overloads and template instances differ only in their full names.
+  StringMap<unsigned> Namesakes;
+  for (uint32_t Index : Chosen.Functions)
+    ++Namesakes[shortFunctionName(Report.Functions[Index].Name)];
   for (uint32_t Index : Chosen.Functions) {
     const Function &Each = Report.Functions[Index];
     std::string Title = shortFunctionName(Each.Name);
+    if (Namesakes[Title] > 1)
+      Title = Each.Name;
     if (!Each.CalledAs.empty())
       Title += " (via " +
                join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
@@ -179,9 +198,7 @@ void printFunctions(raw_ostream &Out, const Report &Report,
                    uncertainty(Each.Timing, &Time::MaxThreadError),
                    percentage(Each.Timing.TotalPct),
                    onlyIf(Parallel, utostr(Each.Timing.Threads)), Title,
-                   onlyIf(Each.Where.Line,
-                          Each.Where.ShortFile + ":" + utostr(Each.Where.Line)),
-                   Each.Module});
+                   onlyIf(Each.Where.Line, Each.Where.label()), Each.Module});
   }
   Functions.print(Out);
   if (Chosen.MoreFunctions)
