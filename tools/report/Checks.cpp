@@ -278,7 +278,8 @@ Outcome analysedCode(const Report &R, const Measurements &From) {
   return Verdict{
       Pct <= MostUnanalysedPct,
       pct(Pct) + " of the CPU time is in code built without the plugin" + Most,
-      "it counts as the calling loop's; see --functions, or build it with "
+      "it counts as the calling loop's; see --functions, and if it is yours, "
+      "build it with "
       "$(loopreport flags)"};
 }
 
