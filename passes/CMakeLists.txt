@@ -31,8 +31,10 @@ add_library(LoopReportPasses OBJECT
   source/Inventory.cpp
   source/LineTables.cpp
   source/LoopShape.cpp
+  versions/BranchWatch.cpp
   versions/Census.cpp
   versions/Partition.cpp
+  versions/Pin.cpp
   versions/RemarkTap.cpp
   versions/VectorizerWatch.cpp)
 target_link_libraries(LoopReportPasses PUBLIC LoopReportFacts)

@@ -24,7 +24,7 @@ namespace loopreport {
 namespace {
 
 constexpr bool Counting = LOOPREPORT_COUNTERS;
-constexpr StringLiteral DoneMark = "loopreport.instrumented";
+constexpr StringLiteral ClaimMark = "loopreport.instrumented";
 
 /// Shared by the passes and callbacks of one pipeline.
 struct Session {
@@ -36,8 +36,8 @@ bool shouldInstrument(const Module &M) {
   // The host's half of an offloading build is instrumented; the device's is
   // not.
   Triple Target(M.getTargetTriple());
-  if (M.getNamedMetadata(DoneMark) || !Target.isOSLinux() ||
-      !Target.isArch64Bit())
+  if (M.getNamedMetadata(ClaimMark) || !Target.isOSLinux() ||
+      (Target.getArch() != Triple::x86_64 && !Target.isAArch64()))
     return false;
   if (M.getModuleFlag("EnableSplitLTOUnit") || M.getModuleFlag("ThinLTO")) {
     errs()
@@ -53,8 +53,12 @@ void open(Session &Shared, Module &M) {
   if (Shared.Watching || Shared.Declined)
     return;
   Shared.Declined = !shouldInstrument(M);
-  if (!Shared.Declined)
-    Shared.Watching.emplace(M, Counting);
+  if (Shared.Declined)
+    return;
+  // Claimed at once, since a plugin that is named twice joins the pipeline
+  // twice.
+  M.getOrInsertNamedMetadata(ClaimMark);
+  Shared.Watching.emplace(M, Counting);
 }
 
 struct InventoryPass : PassInfoMixin<InventoryPass> {
@@ -75,7 +79,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
     if (!std::exchange(Shared->Declined, false) && Shared->Watching) {
       instrument(M, Shared->Watching->ledger(), Options);
-      M.getOrInsertNamedMetadata(DoneMark);
+
       Shared->Watching.reset();
       return PreservedAnalyses::none();
     }

@@ -36,6 +36,10 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
       Pass.Stores.emplace(*L);
     if (L && (Name == "IndVarSimplifyPass" || Name == "LoopDeletionPass"))
       Pass.Idle = IdleLoop::note(*Filed->Current, *L, LatestIdiom);
+    if (Name == "DSEPass")
+      rememberLengths(*F);
+    if (Name == "SimplifyCFGPass" && Counting && Filed->HasVersions)
+      Pass.Branches.emplace(*Filed->Current);
     if (Name == "LoopVectorizePass")
       Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Counting);
     return;
@@ -61,9 +65,14 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   // Any other change might leave the loop with fewer trips than the call says.
   if (Name != "IndVarSimplifyPass")
     LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
-  if (Ran.Idle)
-    Ran.Idle->settle(
-        Books, *Books.page(*cast<Function>(Ran.Functions.front()))->Current);
+  if (Ran.Idle || Ran.Branches) {
+    Function &F = *cast<Function>(Ran.Functions.front());
+    Sheet &Old = *Books.page(F)->Current;
+    if (Ran.Idle)
+      Ran.Idle->settle(Books, Old);
+    else
+      Ran.Branches->pinFolded(Books, F, Old);
+  }
 
   // A pass that keeps every edge can only have made conditions constant.
   PassHabits Habits = habitsOf(Name);

@@ -5,6 +5,7 @@
 
 #include "passes/ledger/IdleLoop.h"
 #include "passes/ledger/Ledger.h"
+#include "passes/versions/BranchWatch.h"
 #include "passes/versions/VectorizerWatch.h"
 
 #include "llvm/ADT/Any.h"
@@ -32,6 +33,7 @@ private:
     bool Roams = false;
     std::optional<IdiomWatch> Stores;
     std::optional<IdleLoop> Idle;
+    std::optional<BranchWatch> Branches;
     std::unique_ptr<VectorizerWatch> Vectorizer;
   };
 

@@ -89,8 +89,8 @@ private:
 
   const SCEV *widen(const SCEV *Narrow, Type *Wide) {
     // An index masked to a few bits is meant to wrap.
-    constexpr unsigned NarrowestIndex = 32;
-    if (SE.getTypeSizeInBits(Narrow->getType()) < NarrowestIndex &&
+    if (!is_contained<uint64_t>({8, 16, 32, 64},
+                                SE.getTypeSizeInBits(Narrow->getType())) &&
         !SE.isLoopInvariant(Narrow, &L))
       return SE.getZeroExtendExpr(Narrow, Wide);
     const auto *Moving = dyn_cast<SCEVAddRecExpr>(Narrow);

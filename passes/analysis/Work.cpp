@@ -4,6 +4,7 @@
 
 #include "passes/analysis/X86.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -14,9 +15,6 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
-
-/// Longer copies are library calls, whose loads and stores are not the loop's.
-constexpr uint64_t LongestInlineCopy = 128;
 
 bool isX86(const IntrinsicInst &Call) {
   return Call.getCalledFunction()->getName().starts_with("llvm.x86.");
@@ -113,13 +111,38 @@ bool usesFloats(const Instruction &I) {
          });
 }
 
-/// Whether \p I is `i + 1` for a scalar `i` that it becomes the next value of.
-bool stepsCounter(const Instruction &I) {
+/// What is left of \p V without the constants added to it.
+const Value *withoutSteps(const Value *V) {
   using namespace PatternMatch;
-  Value *Counter = nullptr;
-  return match(&I, m_Add(m_Value(Counter), m_ConstantInt())) &&
-         isa<PHINode>(Counter) &&
-         is_contained(cast<PHINode>(Counter)->incoming_values(), &I);
+  for (Value *Rest = nullptr; match(V, m_Add(m_Value(Rest), m_ImmConstant()));)
+    V = Rest;
+  return V;
+}
+
+/// Whether \p I is a later value of a loop counter, or of a vector of them.
+bool stepsCounter(const Instruction &I) {
+  const auto *Counter = dyn_cast<PHINode>(withoutSteps(&I));
+  return Counter && any_of(Counter->incoming_values(), [&](const Value *Next) {
+           return withoutSteps(Next) == Counter;
+         });
+}
+
+/// Lanes that differ in their operation are made by doing both operations in
+/// all lanes, and picking. Only the picked ones count.
+unsigned lanesKept(const Instruction &I, unsigned Lanes) {
+  if (isa<BinaryOperator>(I) && !I.use_empty() &&
+      all_of(I.users(), [](const User *U) {
+        return isa<ExtractElementInst>(U) && isa<ConstantInt>(U->getOperand(1));
+      }))
+    return std::min(I.getNumUses(), Lanes);
+  const auto *Pick =
+      I.hasOneUse() ? dyn_cast<ShuffleVectorInst>(I.user_back()) : nullptr;
+  if (!Pick || !all_of(Pick->operand_values(), IsaPred<BinaryOperator>))
+    return Lanes;
+  int First = Pick->getOperand(0) == &I ? 0 : static_cast<int>(Lanes);
+  return count_if(seq<int>(First, First + Lanes), [&](int Lane) {
+    return is_contained(Pick->getShuffleMask(), Lane);
+  });
 }
 
 } // namespace
@@ -139,6 +162,10 @@ WorkAnalysis::WorkAnalysis(const Function &F)
     if (Store  ? !Variables.contains(Store->getPointerOperand())
         : Call ? !accesses(I).empty() || usesFloats(I)
                : isa<CallBase, ReturnInst, AtomicRMWInst>(I) || usesFloats(I))
+      Flowing.push_back(&I);
+    // So is a vector that is tested as a whole.
+    if (isa<BitCastInst, IntrinsicInst>(I) && I.getType()->isIntegerTy() &&
+        I.getOperand(0)->getType()->isVectorTy())
       Flowing.push_back(&I);
   }
   while (!Flowing.empty()) {
@@ -174,7 +201,8 @@ SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
     return {};
   if (const auto *Block = dyn_cast<MemIntrinsic>(Call)) {
     const auto *Length = dyn_cast<ConstantInt>(Block->getLength());
-    if (!Length || Length->getZExtValue() > LongestInlineCopy)
+    // One of constant length is an assignment; any other is a library's work.
+    if (!Length)
       return {};
     SmallVector<Access, 2> Ends{{Block->getRawDest(), Length->getZExtValue()}};
     if (const auto *Copy = dyn_cast<MemTransferInst>(Block))
@@ -219,7 +247,8 @@ Work WorkAnalysis::of(const Instruction &I) const {
       Data.contains(&I) && !stepsCounter(I)) {
     Done.Bits = Layout.getTypeSizeInBits(Working);
     Done.Lanes = lanesOf(Special ? I.getType() : Working);
-    uint64_t Operations = uint64_t{operationsPerLane(I)} * Done.Lanes;
+    uint64_t Operations =
+        uint64_t{operationsPerLane(I)} * lanesKept(I, Done.Lanes);
     if (usesFloats(I))
       Done.Flops = Operations;
     else if (Done.Lanes > 1)

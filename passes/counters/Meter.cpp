@@ -56,7 +56,7 @@ std::map<Sheet::Place, const Loop *> findCountedLoops(const Sheet &S,
     const SCEV *Trips = tripsOf(*L, A.SE);
     if (Trips && Expander.isSafeToExpandAt(
                      Trips, L->getLoopPreheader()->getTerminator()))
-      Counted[{*Latch, *Header}] = L;
+      Counted[{*Latch, Header}] = L;
   }
   return Counted;
 }

@@ -2,7 +2,9 @@
 
 #include "passes/describe/Counts.h"
 
-#include "passes/versions/Refund.h"
+#include "passes/versions/Pin.h"
+
+#include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 
@@ -13,19 +15,15 @@ using facts::Formula;
 Counts::Counts(const Ledger &Books, const Sheet &S, Analyses &A,
                const CountingCalls &Calls)
     : Books(Books), Counters(S, A) {
-  for (RefundPin Pin : RefundPin::findIn(*A.DT.getRoot()->getParent())) {
-    if (!S.firstNode(Pin.Call->getParent()))
-      continue;
-    const Ledger::Refund &Folded = Books.Refunds[Pin.refund()];
-    Formula Trips;
-    addScaled(Trips, Counters.total(Pin.emitExcess(Folded.Step), Pin.Call), -1);
-    Adjustments.push_back({Trips, &Folded.Each});
-  }
+  for (IntrinsicInst *Pin : findPins(*A.DT.getRoot()->getParent()))
+    if (S.firstNode(Pin->getParent()))
+      Adjustments.push_back({Counters.total(emitTimes(Books, *Pin), Pin),
+                             &meaningOf(Books, *Pin).Each});
   for (auto [Call, Id] : Calls) {
     const CountingCall &Made = *Books[Id].Call;
     IRBuilder<> Builder(Call);
     Value *Trips = Builder.CreateUDiv(
-        Builder.CreateZExt(Call->getLength(), Builder.getInt64Ty()),
+        Builder.CreateZExt(lengthAsMade(*Call), Builder.getInt64Ty()),
         Builder.getInt64(Made.BytesPerTrip));
     Adjustments.push_back(
         {Counters.total(Builder.CreateSub(Trips, Builder.getInt64(1)), Call),
@@ -65,21 +63,36 @@ void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
 
 void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
                           facts::Version &Into) {
-  bool Adjusts =
-      Part.Version && Part.PerTrip > 0 && Adjusted.insert(*Part.Version).second;
-  auto Measure = [&](const Weights &ByPlace, int64_t OfWholeTrip) {
-    std::optional<Formula> Result = Counters.measure(ByPlace);
-    if (Result && Adjusts)
-      adjust(*Result, *Part.Version, [&](Effect Trip) {
-        return Trip.Iterations * OfWholeTrip / Part.PerTrip;
-      });
+  auto Adjusting =
+      Part.Version
+          ? count_if(Adjustments,
+                     [&](const Adjustment &More) {
+                       return More.Each->get(*Part.Version) != Effect{};
+                     })
+          : 0;
+  bool First = Adjusting != 0 && Adjusted.insert(*Part.Version).second;
+  auto MeasureWork =
+      [&](const PartSurvey::Amount &Work) -> std::optional<Formula> {
+    if (Adjusting == 0 || Work.Packed == 0)
+      return Counters.measure(Work.ByNode);
+    // Masked-off lanes can be taken off only if all lanes do the same work.
+    if (Adjusting != 1 || !First || Part.PerTrip == 0 ||
+        Work.Packed % Part.PerTrip != 0)
+      return std::nullopt;
+    std::optional<Formula> Result = Counters.measure(Work.ByNode);
+    if (Result)
+      adjust(*Result, *Part.Version,
+             [&](Effect) { return Work.Packed / Part.PerTrip; });
     return Result;
   };
-  Into.Flops = Measure(Sum.Flops.ByNode, Sum.Flops.Packed);
-  Into.IntOps = Measure(Sum.IntOps.ByNode, Sum.IntOps.Packed);
-  Into.Bytes = Measure(Sum.Bytes.ByNode, Sum.Bytes.Packed);
+  Into.Flops = MeasureWork(Sum.Flops);
+  Into.IntOps = MeasureWork(Sum.IntOps);
+  Into.Bytes = MeasureWork(Sum.Bytes);
   if (Part.Version && !Counters.hasDoubts(*Part.Version))
-    Into.Iterations = Measure(Part.Iterations, Part.PerTrip);
+    Into.Iterations = Counters.measure(Part.Iterations);
+  if (Into.Iterations && First)
+    adjust(*Into.Iterations, *Part.Version,
+           [](Effect Trip) { return Trip.Iterations; });
 }
 
 } // namespace loopreport

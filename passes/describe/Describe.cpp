@@ -7,7 +7,7 @@
 #include "passes/describe/Reasons.h"
 #include "passes/ledger/Transfer.h"
 #include "passes/versions/Census.h"
-#include "passes/versions/Refund.h"
+#include "passes/versions/Pin.h"
 #include "runtime/Format.h"
 
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -154,8 +154,8 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
     Facts.NumCounters = Counted->meter().size();
     Done.Counters = Counted->meter().install();
   }
-  for (RefundPin Pin : RefundPin::findIn(F))
-    Pin.Call->eraseFromParent();
+  for (IntrinsicInst *Pin : findPins(F))
+    Pin->eraseFromParent();
   return Done;
 }
 

@@ -66,6 +66,22 @@ struct Account {
   bool isLoop() const { return !Version && !Call; }
 };
 
+/// Events that happen as often as a run-time value says; see versions/Pin.h.
+struct PinnedEvents {
+  enum class Rule : uint8_t {
+    IfTrue,
+    IfFalse,
+    /// The value is the number of a tail-folded loop's last iteration. Its last
+    /// trip is booked whole, so those past that one are taken off again.
+    LessMaskedLanes,
+  };
+
+  Events Each;
+  Rule Times = Rule::IfTrue;
+  /// The iterations in a trip of that loop.
+  int64_t Step = 0;
+};
+
 /// A function's sheet, and the labels that tie its nodes to the IR.
 struct Page {
   llvm::WeakVH Owner;
@@ -101,13 +117,8 @@ public:
 
   const Inventory &inventory() const { return SourceLoops; }
 
-  /// A tail-folded vector loop, whose last trip is booked whole.
-  struct Refund {
-    /// The events of one source iteration.
-    Events Each;
-    int64_t Step;
-  };
-  std::vector<Refund> Refunds;
+  /// By the index in each pin.
+  std::deque<PinnedEvents> Pinned;
 
 private:
   void openAccounts(llvm::Function &F);

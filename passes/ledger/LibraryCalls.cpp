@@ -11,6 +11,7 @@ namespace loopreport {
 namespace {
 
 constexpr StringLiteral MarkKind = "loopreport.call";
+constexpr StringLiteral LengthKind = "loopreport.length";
 
 /// Whether \p I is the call of account \p Of, and not of another inlined copy.
 bool belongsTo(const Instruction &I, const Account &Of) {
@@ -88,6 +89,22 @@ AccountId openCallAccount(Ledger &Books, const Idiom &Made,
   return Books.open(std::move(Fresh));
 }
 
+void rememberLengths(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I);
+        Call && Call->hasMetadata(MarkKind))
+      if (auto *Length = dyn_cast<ConstantInt>(lengthAsMade(*Call)))
+        Call->setMetadata(
+            LengthKind,
+            MDNode::get(F.getContext(), ConstantAsMetadata::get(Length)));
+}
+
+Value *lengthAsMade(const MemIntrinsic &Call) {
+  const MDNode *Remembered = Call.getMetadata(LengthKind);
+  return Remembered ? mdconst::extract<ConstantInt>(Remembered->getOperand(0))
+                    : Call.getLength();
+}
+
 CountingCalls findCountingCalls(Ledger &Books, Sheet &S) {
   CountingCalls Found;
   Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
@@ -107,10 +124,7 @@ CountingCalls findCountingCalls(Ledger &Books, Sheet &S) {
         Books.doubt(Here, Loop, WhyRemoved);
     }
   });
-  for (Instruction &I :
-       instructions(*S.Nodes[Sheet::FirstBlock].block()->getParent()))
-    if (isa<MemIntrinsic>(I))
-      I.setMetadata(MarkKind, nullptr);
+
   return Found;
 }
 

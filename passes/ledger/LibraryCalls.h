@@ -46,10 +46,15 @@ private:
 /// Opens the account of \p Made, for a loop whose trips each had \p Trip.
 AccountId openCallAccount(Ledger &Books, const Idiom &Made, const Events &Trip);
 
+/// Dead-store elimination trims a call of constant length in place. Run before
+/// it, this lets lengthAsMade() give what each marked call of \p F had.
+void rememberLengths(llvm::Function &F);
+llvm::Value *lengthAsMade(const llvm::MemIntrinsic &Call);
+
 using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, AccountId>>;
 
-/// Pairs each call that is where its account says with that account, and takes
-/// the marks off. Puts the loops of the others in doubt. \p S must be fresh.
+/// Pairs each call that is where its account says with that account. Puts the
+/// loops of the others in doubt. \p S must be fresh.
 CountingCalls findCountingCalls(Ledger &Books, Sheet &S);
 
 inline constexpr llvm::StringLiteral WhyRemoved =

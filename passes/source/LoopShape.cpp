@@ -73,7 +73,8 @@ bool choosesCleanupExit(const Instruction &I) {
 bool followsFailedCondition(const BasicBlock &Exit, const Loop &L) {
   if (L.contains(&Exit))
     return false;
-  if (choosesCleanupExit(Exit.front()) || Exit.front().isLifetimeStartOrEnd())
+  if (Exit.getSinglePredecessor() == Exit.getPrevNode() &&
+      (choosesCleanupExit(Exit.front()) || Exit.front().isLifetimeStartOrEnd()))
     return true;
   return none_of(make_range(Exit.getIterator(), Exit.getParent()->end()),
                  [&](const BasicBlock &Later) { return L.contains(&Later); });
@@ -135,11 +136,19 @@ Role roleByShape(const BranchInst &Test, const Loop &L) {
     return Role::Condition;
   if (!followsFailedCondition(Exit, L))
     return Role::Other;
-  // So do `while (f());` and `again: if (f()) goto again;`.
-  const BasicBlock *Body = Test.getSuccessor(0);
-  bool MayBeGoto =
-      !closingBranch(L) && Body->size() == 1 && Body == L.getLoopLatch();
-  return MayBeGoto ? Role::Unclear : Role::Condition;
+  // So do `while (c) {...}` and `for (;;) { if (c) {...; continue;} break; }`.
+  // In C11 only the first must make progress; elsewhere a `for` has its step.
+  const BasicBlock *Latch = L.getLoopLatch();
+  bool BodyIsLatch = Test.getSuccessor(0) == Latch;
+  bool HasCondition = !Exit.getParent()->mustProgress() && hasMustProgress(&L);
+  if (HasCondition && (!BodyIsLatch || Test.getParent() == L.getHeader()))
+    return Role::Condition;
+  bool HasStep = Latch && !BodyIsLatch && Latch->size() > 1 &&
+                 all_of(predecessors(Latch), [](const BasicBlock *From) {
+                   return From->getSingleSuccessor() ||
+                          !isa<BranchInst>(From->getTerminator());
+                 });
+  return HasStep ? Role::Condition : Role::Unclear;
 }
 
 bool isConditionByPosition(const BranchInst &Test, const Loop &L,
@@ -171,12 +180,16 @@ BasicBlock *findBody(const Loop &L, const DominatorTree &DT,
     return L.getHeader();
   bool PositionsTell =
       !isStandIn(L.getHeader()->getParent()->getSubprogram()->getFile()) &&
-      (Statement.empty() || Statement.front() != Statement.back());
+      (Statement.empty() || (Statement.front() != Statement.back() &&
+                             Statement.front().Column != 0));
   for (const BasicBlock *Block : spine(L, DT)) {
     const auto *Test = dyn_cast<BranchInst>(Block->getTerminator());
     if (!Test || !Test->isConditional() || !L.contains(Test->getSuccessor(0)) ||
         !Test->getSuccessor(0)->getSinglePredecessor())
       continue;
+    // Profile instrumentation puts a block of its own after a `do` loop's test.
+    if (Test->hasMetadata(LLVMContext::MD_loop))
+      break;
     Role Found = Role::Other;
     if (!PositionsTell)
       Found = roleByShape(*Test, L);

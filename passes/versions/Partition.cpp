@@ -15,6 +15,12 @@ static bool isVector(VersionKind Kind) {
   return Kind == VersionKind::Vector || Kind == VersionKind::Epilogue;
 }
 
+static bool isPacked(const Instruction &I) {
+  return I.getType()->isVectorTy() ||
+         any_of(I.operand_values(),
+                [](const Value *V) { return V->getType()->isVectorTy(); });
+}
+
 /// Whether the vectorizer put \p I around \p Loop, to set it up or sum it up.
 /// Most such code has the position of the loop's keyword.
 static bool isScaffolding(const Instruction &I, const SourceLoop &Loop) {
@@ -193,12 +199,15 @@ std::optional<unsigned> Partition::cyclePart(const BasicBlock *Block) const {
 
 std::optional<unsigned> Partition::straightPart(const Instruction &I,
                                                 unsigned Of) const {
-  if (StraightParts.empty() || isScaffolding(I, *Copies[Of].Loop))
+  // Where a vector loop is fully unrolled, its final sum makes up for the adds
+  // to zero that went with it.
+  if (StraightParts.empty() ||
+      (isScaffolding(I, *Copies[Of].Loop) &&
+       (!isPacked(I) || any_of(Copies[Of].Parts, [&](unsigned Number) {
+         return Parts[Number].Cycle && isVector(Parts[Number].Kind);
+       }))))
     return std::nullopt;
-  bool Packed = I.getType()->isVectorTy() ||
-                any_of(I.operand_values(), [](const Value *V) {
-                  return V->getType()->isVectorTy();
-                });
+  bool Packed = isPacked(I);
   std::optional<unsigned> Outer = cyclePart(I.getParent());
   for (const DomTreeNode *N = A.DT.getNode(I.getParent()); N;
        N = N->getIDom()) {
@@ -257,6 +266,12 @@ Partition::Share Partition::shareOf(const Instruction &I) const {
       return {Time ? Time : Work, Work};
     if (!Time)
       Time = nearestPart(I, Each.Copy);
+    // A vector loop's final sum is no work of its body, nor of the one around
+    // it.
+    if (Time && isPacked(I) &&
+        any_of(Copies[Each.Copy].Parts,
+               [&](unsigned Number) { return isVector(Parts[Number].Kind); }))
+      return {Time, std::nullopt};
   }
   return {Time ? Time : Cycle, Cycle};
 }

@@ -6,11 +6,12 @@
 #include "passes/ledger/Cycles.h"
 #include "passes/ledger/Transfer.h"
 #include "passes/versions/Census.h"
-#include "passes/versions/Refund.h"
+#include "passes/versions/Pin.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -76,6 +77,15 @@ VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, bool Counting)
     ScalarLoop &Scalar = Scalars[L->getHeader()];
     if (auto Version = Versions.find(L); Version != Versions.end())
       Scalar.Version = Version->second;
+    // The vectorizer's own remark would blame its cost model.
+    Scalar.Forbidden =
+        getOptionalIntLoopAttribute(L, "llvm.loop.vectorize.width") == 1;
+    if (Account *Version = Scalar.Version ? &Books[*Scalar.Version] : nullptr;
+        Version && Scalar.Forbidden)
+      Version->Version->Remarks.push_back(
+          {"DisabledByPragma",
+           "loop not vectorized: a pragma has explicitly disabled it",
+           Version->Loop->Begin});
     Scalar.Innermost = L->isInnermost();
     Scalar.Trip = oneTrip(S, *L);
     if (Scalar.Innermost)
@@ -94,7 +104,7 @@ void VectorizerWatch::hear(const DiagnosticInfoIROptimization &Remark) {
   for (const auto &Argument : Remark.getArgs())
     if (Argument.Key == "VectorizationFactor")
       StringRef(Argument.Val).getAsInteger(10, Scalar.Lanes);
-  if (!Scalar.Version)
+  if (!Scalar.Version || Scalar.Forbidden)
     return;
 
   // A remark keeps no more of its place than the line and the file's name.
@@ -208,8 +218,8 @@ bool VectorizerWatch::refundMaskedLanes(const ScalarLoop &Scalar,
                              : lastIteration(Vector, Builder);
   if (!Last)
     return false;
-  RefundPin::insert(Builder, Last, Books.Refunds.size());
-  Books.Refunds.push_back({Trip, Step});
+  insertPin(Books, Last, &*Builder.GetInsertPoint(),
+            {Trip, PinnedEvents::Rule::LessMaskedLanes, Step});
   return true;
 }
 

@@ -28,6 +28,7 @@ private:
   struct ScalarLoop {
     std::optional<AccountId> Version;
     bool Innermost = true;
+    bool Forbidden = false;
     Events Trip;
     std::optional<int64_t> Trips;
     /// From the remarks.

@@ -3,6 +3,9 @@
 //
 // RUN: %check_loops %levels -Oz '-O2 %avx2' '-O3 %avx2' '-Os %avx2' \
 // RUN:   '-O3 %avx2 -ffast-math' '-O2 -g' '-O3 -fPIC -ffunction-sections'
+//
+// Make's built-in rules give the flags twice.
+// RUN: %check_loops "-O3 %flags"
 
 #define KEEP __attribute__((noinline))
 
@@ -88,6 +91,48 @@ KEEP void branches(int N) {
       A[I] = A[I] * B[I] + C[I];
 }
 
+KEEP void rowSums(int N) {
+  // The final sum of a vectorized row is not the outer loop's.
+  // LOOP: counts == (1, 37) and (flops, int_ops) == (0, 0)
+  for (int Row = 0; Row < N; ++Row) {
+    float Sum = 0;
+    // LOOP: counts == (37, 37 * 64) and flops == 2 * iterations
+    for (int I = 0; I < 64; ++I)
+      Sum += X[Row * 8 + I] * Y[I];
+    A[Row] = Sum;
+  }
+}
+
+KEEP void offDiagonal(int N) {
+  for (int I = 0; I < N; ++I)
+    // The test of a left-over iteration is folded into the branch before it.
+    // LOOP: counts == (37, 37 * 37) and int_ops == 0
+    for (int J = 0; J < N; ++J)
+      if (I != J)
+        Grid[I][J] += 1;
+}
+
+KEEP void butterflies(double *Out, const double *In, int N) {
+  // SLP adds and subtracts in both lanes, and keeps one of each.
+  // LOOP: flops == 2 * 37
+#pragma clang loop vectorize(disable)
+  for (long I = 0; I < N; ++I) {
+    double Even = In[2 * I], Odd = In[2 * I + 1];
+    Out[2 * I] = Even - Out[2 * I];
+    Out[2 * I + 1] = Odd + Out[2 * I + 1];
+  }
+}
+
+struct Record {
+  char Bytes[256];
+} Records[40], Copies[40];
+
+KEEP void assignments(int N) {
+  // LOOP: bytes == 37 * (4 + 2 * 256)
+  for (int I = 0; I < N; ++I)
+    Copies[I] = Records[Left[I]];
+}
+
 KEEP void neverCalled(int N) {
   // LOOP: counts == (0, 0) and flops == 0
   for (int I = 0; I < N; ++I)
@@ -112,4 +157,8 @@ int main(void) {
   narrowCounter(Sizes[6]);
   integers(Sizes[0]);
   branches(Sizes[0]);
+  rowSums(Sizes[5]);
+  offDiagonal(Sizes[5]);
+  butterflies(A, B, Sizes[5]);
+  assignments(Sizes[5]);
 }

@@ -165,6 +165,19 @@ KEEP void libraryCalls(int N, int M) {
       X[I * N + J] = 0;
 }
 
+static void clear(float *Values, int N) {
+  // LOOP: counts == (2, 100 + 101)
+  for (int I = 0; I < N; ++I)
+    Values[I] = 0;
+}
+
+KEEP void trimmedMemset(int N) {
+  clear(X, 100);
+  X[0] = 1;
+  X[1] = 2;
+  clear(Y, N);
+}
+
 KEEP void constantMemset(void) {
   // LOOP: counts == (1, 1500)
   // LOOP: "-O2" not in flags or list(by_kind) == ["library-call"]
@@ -259,6 +272,21 @@ KEEP void inMacro(int N) {
   SQUARE(N, Sink = I + J);
 }
 
+#define DRAIN(I, N)                                                            \
+  for (;;) {                                                                   \
+    if ((I) < (N)) {                                                           \
+      Sink = (I)++;                                                            \
+      continue;                                                                \
+    }                                                                          \
+    break;                                                                     \
+  }
+
+KEEP void conditionUnclearInMacro(int N) {
+  int I = 0;
+  // LOOP: counts == (1, 8) or "cannot be told from a break" in uncounted_reason
+  DRAIN(I, N)
+}
+
 #define EACH_CELL(N)                                                           \
   for (int I = 0; I < (N); ++I)                                                \
     for (int J = 0; J < (N); ++J)
@@ -301,6 +329,7 @@ int main(void) {
   emptyArmTaken(N, Zero);
   emptyArmTaken(N, One);
   libraryCalls(N, Seven);
+  trimmedMemset(N);
   constantMemset();
   Sink = closedForm(N);
   fullyUnrolled(N);
@@ -314,5 +343,6 @@ int main(void) {
   tailRecursive(Seven);
   leavesNest(N);
   inMacro(Seven);
+  conditionUnclearInMacro(Seven);
   headsInMacro(Seven);
 }

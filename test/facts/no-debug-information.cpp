@@ -13,7 +13,7 @@ volatile int Sink;
 
 // CHECK:      forms 1 line=None 1 37
 // CHECK-NEXT: forms 2 line=None 36 666
-// CHECK-NEXT: forms 3 line=None 1 37
+// CHECK-NEXT: forms 3 line=None None None
 // CHECK-NEXT: forms 4 line=None 1 38
 // CHECK-NEXT: forms 5 line=None 1 37
 // TRACKED:    forms 1 line=[[@LINE+2]] 1 37

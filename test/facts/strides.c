@@ -28,6 +28,12 @@ KEEP void unsignedIndex(float *Out, const float *In, unsigned Row, unsigned N) {
     Out[Row * N + I] = In[I] * 2;
 }
 
+KEEP void narrowIndex(float *Out, const float *In, int N) {
+  // LOOP: streams == {"unit": 2}
+  for (short I = 0; I < N; ++I)
+    Out[I] = In[I] * 2;
+}
+
 KEEP void constant(float *Out, const struct Point *Points, int N) {
   // LOOP: streams == {"unit": 1, "constant": 1}
   for (int I = 0; I < N; ++I)
@@ -84,6 +90,7 @@ int main(void) {
   unit(A, B, B, N);
   neighbours(A, B, N);
   unsignedIndex(A, B, N / 50, N);
+  narrowIndex(A, B, N);
   constant(A, Points, N);
   unknown(A, B, N, N / 30);
   indirect(A, B, Where, N);

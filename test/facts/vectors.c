@@ -55,8 +55,8 @@ KEEP void call(float *Values, int N) {
 }
 
 KEEP void disabled(float *Values, int N) {
-  // LOOP: "explicitly disabled" in said
-#pragma clang loop vectorize(disable) interleave(disable)
+  // LOOP: "explicitly disabled" in said and "cost-model" not in said
+#pragma clang loop vectorize(disable)
   for (int I = 0; I < N; ++I)
     Values[I] += 1;
 }

@@ -9,6 +9,7 @@
 //
 // RUN: clang -O2 --target=nvptx64 -nogpulib -fpass-plugin=%plugin -S -emit-llvm \
 // RUN:   %s -o - | FileCheck %s --check-prefix=DEVICE --implicit-check-not=loopreport.
+// RUN: clang -O2 --target=riscv64-linux-gnu -fpass-plugin=%plugin -c %s -o %t.o
 // DEVICE: define {{.*}} @main
 
 volatile int Sink;

@@ -68,7 +68,8 @@ def main(source, program, *builds):
         for line, expression in expected:
             names = scope(loops, line, flags)
             if not eval(expression, dict(names)):
-                seen = {n: names[n] for n in re.findall(r"\w+", expression) if n in names}
+                used = set(re.findall(r"\w+", expression)) & set(names)
+                seen = {name: names[name] for name in used}
                 print(f"{source}:{line}: with {flags}, not {expression}: {seen}")
                 failed = True
     sys.exit(failed)

@@ -122,6 +122,7 @@ class Program:
             f"{i} < 2",
             f"{i} == 5",
             f"{i} == M",
+            f"{i} != {self.pick(*around)}",
             f"{i} & 1",
             f"B[{i}] == 7",
             f"A[{i}] % 3 == 0",

@@ -1,0 +1,54 @@
+//===- Pin.cpp - A run-time value that a count depends on -----------------===//
+
+#include "passes/versions/Pin.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace loopreport {
+
+void insertPin(Ledger &Books, Value *Held, Instruction *Before,
+               PinnedEvents Meaning) {
+  IRBuilder<> Builder(Before);
+  auto *Null = ConstantPointerNull::get(Builder.getPtrTy());
+  Builder.CreateIntrinsic(
+      Intrinsic::annotation, {Held->getType(), Builder.getPtrTy()},
+      {Held, Null, Null, Builder.getInt32(Books.Pinned.size())});
+  Books.Pinned.push_back(std::move(Meaning));
+}
+
+std::vector<IntrinsicInst *> findPins(Function &F) {
+  std::vector<IntrinsicInst *> Pins;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::annotation &&
+        isa<ConstantPointerNull>(Call->getArgOperand(1)))
+      Pins.push_back(Call);
+  return Pins;
+}
+
+const PinnedEvents &meaningOf(const Ledger &Books, const IntrinsicInst &Pin) {
+  return Books.Pinned[cast<ConstantInt>(Pin.getArgOperand(3))->getZExtValue()];
+}
+
+Value *emitTimes(const Ledger &Books, IntrinsicInst &Pin) {
+  const PinnedEvents &Meaning = meaningOf(Books, Pin);
+  IRBuilder<> Builder(&Pin);
+  Value *Held =
+      Builder.CreateZExtOrTrunc(Pin.getArgOperand(0), Builder.getInt64Ty());
+  switch (Meaning.Times) {
+  case PinnedEvents::Rule::IfTrue:
+    return Held;
+  case PinnedEvents::Rule::IfFalse:
+    return Builder.CreateXor(Held, 1);
+  case PinnedEvents::Rule::LessMaskedLanes:
+    return Builder.CreateSub(
+        Builder.CreateURem(Held, Builder.getInt64(Meaning.Step)),
+        Builder.getInt64(Meaning.Step - 1));
+  }
+  llvm_unreachable("every rule is handled");
+}
+
+} // namespace loopreport

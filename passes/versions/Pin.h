@@ -1,0 +1,36 @@
+//===- Pin.h - A run-time value that a count depends on ---------*- C++ -*-===//
+//
+// Some events happen as often as a value says, rather than as often as a place
+// runs. A pin keeps that value alive until the counters go in:
+//
+//     call i64 @llvm.annotation(i64 %value, ptr null, ptr null, i32 <index>)
+//
+// The call costs nothing in LLVM's models, is added only after the vectorizer
+// has run, and is taken out again with the labels.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_VERSIONS_PIN_H
+#define LOOPREPORT_PASSES_VERSIONS_PIN_H
+
+#include "passes/ledger/Ledger.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace loopreport {
+
+/// Pins \p Held, an integer, before \p Before.
+void insertPin(Ledger &Books, llvm::Value *Held, llvm::Instruction *Before,
+               PinnedEvents Meaning);
+
+std::vector<llvm::IntrinsicInst *> findPins(llvm::Function &F);
+
+const PinnedEvents &meaningOf(const Ledger &Books,
+                              const llvm::IntrinsicInst &Pin);
+
+/// Emits how often the events of \p Pin happen there, as an i64.
+llvm::Value *emitTimes(const Ledger &Books, llvm::IntrinsicInst &Pin);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_VERSIONS_PIN_H
