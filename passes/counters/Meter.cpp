@@ -16,6 +16,10 @@ namespace {
 
 using facts::Formula;
 
+/// With steps up to this, 64 bits overflow only in more trips than a run has
+/// time for.
+constexpr uint64_t LongestStep = 1 << 12;
+
 /// How often one entry of \p L runs its header, as an i64; null if unknown.
 const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Taken = SE.getBackedgeTakenCount(&L);
@@ -24,9 +28,7 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
       SE.getTypeSizeInBits(Taken->getType()) > SE.getTypeSizeInBits(Word))
     return nullptr;
 
-  // (X - N) / N + 1 is cheaper as X / N. X overflows only for more trips than
-  // any run has time for.
-  constexpr uint64_t LongestStep = 1 << 12;
+  // (X - N) / N + 1 is cheaper as X / N.
   if (const auto *Division = dyn_cast<SCEVUDivExpr>(Taken);
       Division && Taken->getType() == Word)
     if (const auto *Step = dyn_cast<SCEVConstant>(Division->getRHS());
@@ -35,10 +37,39 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
   return SE.getTripCountFromExitCount(Taken, Word, &L);
 }
 
-/// The loops whose trips can be added up front, by back edge.
+/// The same, if it can be computed before \p L starts.
+const SCEV *foreseenTrips(const Loop &L, ScalarEvolution &SE) {
+  const SCEV *Trips = tripsOf(L, SE);
+  return Trips && SCEVExpander(SE, SE.getDataLayout(), "trips")
+                      .isSafeToExpandAt(Trips,
+                                        L.getLoopPreheader()->getTerminator())
+             ? Trips
+             : nullptr;
+}
+
+/// A 64-bit variable of \p L that moves by a constant step, if there is one.
+/// How far it got tells the trips afterwards, where they cannot be foreseen.
+std::pair<PHINode *, ConstantInt *> odometerOf(const Loop &L,
+                                               ScalarEvolution &SE) {
+  if (L.isInnermost() && L.getExitBlock() && L.getExitingBlock())
+    for (PHINode &Variable : L.getHeader()->phis()) {
+      if (!SE.isSCEVable(Variable.getType()) ||
+          SE.getTypeSizeInBits(Variable.getType()) != 64)
+        continue;
+      const auto *Moving = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Variable));
+      const auto *Step =
+          Moving && Moving->getLoop() == &L
+              ? dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE))
+              : nullptr;
+      if (Step && Step->getAPInt().abs().ule(LongestStep))
+        return {&Variable, Step->getValue()};
+    }
+  return {};
+}
+
+/// The loops whose trips can be added once an entry, by back edge.
 std::map<Sheet::Place, const Loop *> findCountedLoops(const Sheet &S,
                                                       Analyses &A) {
-  SCEVExpander Expander(A.SE, A.SE.getDataLayout(), "trips");
   std::map<Sheet::Place, const Loop *> Counted;
   for (const Loop *L : A.LI.getLoopsInPreorder()) {
     // The trips of a whole nest, added up front, would overstate a killed run.
@@ -53,9 +84,11 @@ std::map<Sheet::Place, const Loop *> findCountedLoops(const Sheet &S,
                  any_of(*Block, mayNotComeBack);
         }))
       continue;
-    const SCEV *Trips = tripsOf(*L, A.SE);
-    if (Trips && Expander.isSafeToExpandAt(
-                     Trips, L->getLoopPreheader()->getTerminator()))
+    bool Leaves = S.lastNode(L->getExitingBlock()) &&
+                  S.firstNode(L->getExitBlock()) &&
+                  S.edge(*S.lastNode(L->getExitingBlock()),
+                         *S.firstNode(L->getExitBlock()));
+    if (foreseenTrips(*L, A.SE) || (Leaves && odometerOf(*L, A.SE).first))
       Counted[{*Latch, Header}] = L;
   }
   return Counted;
@@ -208,26 +241,58 @@ void Meter::installFlag(const Flag &Which, AllocaInst *Slot) {
     }
 }
 
+void Meter::installTripCounts() {
+  struct Reading {
+    uint32_t Counter;
+    Sheet::Place Exit;
+    PHINode *Variable;
+    ConstantInt *Step;
+    Value *Start;
+  };
+  SmallVector<Reading> Readings;
+  SCEVExpander Expander(A.SE, A.SE.getDataLayout(), "trips",
+                        /*PreserveLCSSA=*/false);
+  for (auto [Where, Counter] : Chords) {
+    auto Found = CountedLoops.find(Where);
+    if (Found == CountedLoops.end())
+      continue;
+    const Loop &L = *Found->second;
+    Instruction *Before = L.getLoopPreheader()->getTerminator();
+    if (const SCEV *Trips = foreseenTrips(L, A.SE)) {
+      Increments.push_back(
+          {Counter, Before,
+           Expander.expandCodeFor(Trips, Trips->getType(), Before)});
+    } else {
+      auto [Variable, Step] = odometerOf(L, A.SE);
+      Readings.push_back(
+          {Counter,
+           {*S.lastNode(L.getExitingBlock()), S.firstNode(L.getExitBlock())},
+           Variable,
+           Step,
+           Variable->getIncomingValueForBlock(Before->getParent())});
+    }
+  }
+  // These split edges, after which the analyses no longer hold.
+  for (const Reading &Each : Readings) {
+    IRBuilder<> Builder(codeAt(Each.Exit));
+    auto AsWord = [&](Value *V) {
+      return Builder.CreateBitOrPointerCast(V, Builder.getInt64Ty());
+    };
+    Value *Steps = Builder.CreateExactSDiv(
+        Builder.CreateSub(AsWord(Each.Variable), AsWord(Each.Start)),
+        Each.Step);
+    Increments.push_back({Each.Counter, codeAt(Each.Exit),
+                          Builder.CreateAdd(Steps, Builder.getInt64(1))});
+  }
+}
+
 GlobalVariable *Meter::install() {
   if (NumCounters == 0)
     return nullptr;
   Function &F = *A.DT.getRoot()->getParent();
   IRBuilder<> Builder(&F.getEntryBlock().front());
 
-  // Trip counts first, while the analyses still hold.
-  {
-    SCEVExpander Expander(A.SE, A.SE.getDataLayout(), "trips",
-                          /*PreserveLCSSA=*/false);
-    for (auto [Where, Counter] : Chords)
-      if (auto Found = CountedLoops.find(Where); Found != CountedLoops.end()) {
-        Instruction *Before =
-            Found->second->getLoopPreheader()->getTerminator();
-        Increments.push_back(
-            {Counter, Before,
-             Expander.expandCodeFor(tripsOf(*Found->second, A.SE),
-                                    Builder.getInt64Ty(), Before)});
-      }
-  }
+  installTripCounts();
   for (auto [Where, Counter] : Chords)
     if (!CountedLoops.contains(Where))
       Increments.push_back({Counter, codeAt(Where), Builder.getInt64(1)});

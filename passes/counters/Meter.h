@@ -3,6 +3,7 @@
 // Answers "how often does this run?" with a formula, and remembers the counters
 // that the answers need. A loop whose trips are known when it starts adds them
 // once, in its preheader; one with constant trips needs no counter at all.
+// Others that step a variable add how far it got when they leave.
 //
 //===----------------------------------------------------------------------===//
 
@@ -49,6 +50,7 @@ private:
 
   facts::Formula chord(Sheet::Place Where);
   llvm::Instruction *codeAt(Sheet::Place Where);
+  void installTripCounts();
   void installFlag(const Flag &Which, llvm::AllocaInst *Slot);
 
   const Sheet &S;

@@ -12,6 +12,7 @@
 #include "passes/ledger/Ledger.h"
 
 #include "passes/source/LineTables.h"
+#include "passes/source/LoopShape.h"
 
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
@@ -38,7 +39,9 @@ void Ledger::openAccounts(Function &F) {
     return;
   DominatorTree DT(F);
   LoopInfo LI(DT);
-  if (LI.empty())
+  if (LI.empty() && none_of(F, [&](BasicBlock &Block) {
+        return readIrreducible(Block, LI).has_value();
+      }))
     return;
   ensureLines(F);
 
@@ -49,16 +52,20 @@ void Ledger::openAccounts(Function &F) {
     Opened.Function = F.getName();
     AccountId Id = open(std::move(Opened));
     Fresh->Accounts.push_back(Id);
-    std::optional<NodeId> Header = Fresh->firstNode(Found.Natural->getHeader());
+    std::optional<NodeId> Header = Fresh->firstNode(Found.Header);
     std::optional<NodeId> Body =
         Found.Body ? Fresh->firstNode(Found.Body) : Header;
     if (!Header || !Body)
       continue;
     for (NodeId From : Fresh->Nodes[*Header].In)
-      if (!Found.Natural->contains(Fresh->Nodes[From].block()))
+      if (Found.Natural && !Found.Natural->contains(Fresh->Nodes[From].block()))
         Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
     Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
-    if (!Found.Body)
+    // Its middle can be entered without passing its top.
+    if (!Found.Natural)
+      doubt(Fresh->Nodes[Sheet::FirstBlock].Happens, Id,
+            "a goto or a switch jumps into its middle");
+    else if (!Found.Body)
       doubt(Fresh->Nodes[*Header].Happens, Id,
             "in a macro or without debug information, its condition cannot be "
             "told from a break");

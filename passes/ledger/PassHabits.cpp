@@ -17,7 +17,10 @@ PassHabits habitsOf(StringRef Name) {
       .Case("SimplifyCFGPass",
             {.Labels = Trust::Unmoved, .Skips = true, .MergesCalls = true})
       .Cases("LoopRotatePass", "LoopSimplifyPass", "CallSiteSplittingPass",
-             "ADCEPass", Speculates)
+             Speculates)
+      .Case(
+          "ADCEPass",
+          {.Labels = Trust::Unmoved, .Skips = true, .DropsIdleBranches = true})
       .Case("JumpThreadingPass", {.Skips = true})
       .Case("TailCallElimPass",
             {.Labels = Trust::Unmoved, .Skips = true, .Recurses = true})

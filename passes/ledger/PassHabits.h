@@ -31,6 +31,8 @@ struct PassHabits {
   bool Skips = false;
   /// Whether it hoists or sinks the calls that two branches share.
   bool MergesCalls = false;
+  /// Whether it makes a branch that decides nothing always go one way.
+  bool DropsIdleBranches = false;
   /// Whether it adds paths that are never taken, such as around both a loop and
   /// its remainder.
   bool AddsDeadPaths = false;

@@ -209,6 +209,35 @@ void doubtAroundMovedCalls(Ledger &Books, Sheet &Old) {
   }
 }
 
+/// Where neither side of a branch does anything, all runs may be sent down one.
+/// The events of both sides then no longer say what the source did.
+void doubtPastDroppedBranches(Ledger &Books, Sheet &Old) {
+  auto IsIdle = [&](NodeId Id) {
+    const BasicBlock *Block = Old.Nodes[Id].block();
+    return Id >= Sheet::FirstBlock &&
+           (!Block || (Block->getSingleSuccessor() &&
+                       Block->getFirstNonPHI() == Block->getTerminator()));
+  };
+  for (NodeId Id = Sheet::FirstBlock; Id < Old.Nodes.size(); ++Id) {
+    Sheet::Node &Branch = Old.Nodes[Id];
+    if (Branch.Out.size() < 2 || !Branch.block() ||
+        !Branch.block()->getSingleSuccessor())
+      continue;
+    Events Passed;
+    SetVector<NodeId> Region;
+    Region.insert(Id);
+    for (size_t Index = 0; Index < Region.size(); ++Index)
+      for (const Sheet::Edge &Next : Old.Nodes[Region[Index]].Out) {
+        Passed.append(Next.Happens);
+        if (IsIdle(Next.To) && Region.insert(Next.To))
+          Passed.append(Old.Nodes[Next.To].Happens);
+      }
+    for (const auto &[Account, Value] : Passed)
+      if (!Value.countsLike({}))
+        Books.doubt(Branch.Happens, Account, PassHabits().Why);
+  }
+}
+
 } // namespace
 
 void transfer(Ledger &Books, ArrayRef<Function *> Changed,
@@ -218,6 +247,8 @@ void transfer(Ledger &Books, ArrayRef<Function *> Changed,
   for (Function *F : Changed) {
     if (Page *Own = Books.page(*F); Own && Habits.MergesCalls)
       doubtAroundMovedCalls(Books, *Own->Current);
+    if (Page *Own = Books.page(*F); Own && Habits.DropsIdleBranches)
+      doubtPastDroppedBranches(Books, *Own->Current);
     auto New = std::make_unique<Sheet>(*F, Habits.ReplacesLoops);
     std::vector<Sightings> Layers = findLabels(Books, *F, *New, Habits);
     for (const Sightings &Layer : Layers) {

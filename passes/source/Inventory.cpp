@@ -12,9 +12,12 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-bool isWithin(Position Where, const LoopShape &Shape) {
-  return Where.File == Shape.Begin.File && Shape.Begin < Where &&
-         Where < Shape.End;
+bool isWithin(const BasicBlock &Block, const LoopShape &Shape) {
+  return all_of(Block, [&](const Instruction &I) {
+    Position Where = Position::of(I.getDebugLoc());
+    return Where.Line == 0 || (Where.File == Shape.Begin.File &&
+                               Shape.Begin < Where && Where < Shape.End);
+  });
 }
 
 /// The blocks of \p L's body that lead out of it, such as those before a
@@ -25,10 +28,7 @@ SetVector<const BasicBlock *> waysOut(const Loop &L, const LoopShape &Shape,
   auto Leave = [&](const BasicBlock *From) {
     for (const BasicBlock *Next : successors(From))
       if (!L.contains(Next) && DT.dominates(Shape.Body, Next) &&
-          all_of(*Next, [&](const Instruction &I) {
-            Position Where = Position::of(I.getDebugLoc());
-            return Where.Line == 0 || isWithin(Where, Shape);
-          }))
+          isWithin(*Next, Shape))
         Found.insert(Next);
   };
   if (Shape.IsStatement && Shape.Body)
@@ -40,32 +40,38 @@ SetVector<const BasicBlock *> waysOut(const Loop &L, const LoopShape &Shape,
 
 } // namespace
 
-std::vector<FoundLoop> Inventory::add(const Function &F, const LoopInfo &LI,
+std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
                                       const DominatorTree &DT) {
-  std::map<const Loop *, unsigned> Ordinals;
-  for (const BasicBlock &Block : F)
+  DenseMap<const BasicBlock *, LoopShape> Shapes;
+  for (BasicBlock &Block : F) {
     if (LI.isLoopHeader(&Block) && !isArtificial(*LI.getLoopFor(&Block)))
-      Ordinals.emplace(LI.getLoopFor(&Block), Ordinals.size() + 1);
+      Shapes[&Block] = readShape(*LI.getLoopFor(&Block), DT);
+    if (std::optional<LoopShape> Entered = readIrreducible(Block, LI))
+      Shapes.try_emplace(Entered->Body, *Entered);
+  }
+  DenseMap<const BasicBlock *, unsigned> Ordinals;
+  for (const BasicBlock &Block : F)
+    if (Shapes.contains(&Block))
+      Ordinals.try_emplace(&Block, Ordinals.size() + 1);
 
   // A loop's header dominates those of the loops in it. They come later, and so
   // take its blocks and positions from it.
   std::vector<FoundLoop> Found;
   std::map<Position, unsigned> Repeats;
   DenseMap<const BasicBlock *, const SourceLoop *> Owners;
-  for (const BasicBlock *Header :
-       ReversePostOrderTraversal<const Function *>(&F)) {
-    const Loop *L = LI.getLoopFor(Header);
-    if (!Ordinals.contains(L) || L->getHeader() != Header)
+  for (BasicBlock *Header : ReversePostOrderTraversal<Function *>(&F)) {
+    if (!Shapes.contains(Header))
       continue;
-    LoopShape Shape = readShape(*L, DT);
+    const LoopShape &Shape = Shapes.at(Header);
     unsigned Repeat = Repeats[Shape.Begin]++;
     SourceLoop *&Source = ByStatement[{Shape.Begin, Repeat}];
     if (!Source)
       Source = &Loops.emplace_back(
-          SourceLoop{Shape.Begin, Shape.End, Repeat, Ordinals[L],
+          SourceLoop{Shape.Begin, Shape.End, Repeat, Ordinals[Header],
                      Owners.lookup(Header), F.getName().str()});
     Source->Defined |= !F.hasAvailableExternallyLinkage();
-    Found.push_back({Source, L, Shape.Body});
+    const Loop *L = LI.isLoopHeader(Header) ? LI.getLoopFor(Header) : nullptr;
+    Found.push_back({Source, Header, L, Shape.Body});
 
     auto Claim = [&](const BasicBlock *Block, bool Leaves) {
       Owners[Block] = Source;
@@ -73,6 +79,13 @@ std::vector<FoundLoop> Inventory::add(const Function &F, const LoopInfo &LI,
         if (Position Where = Position::of(I.getDebugLoc()); Where.Line != 0)
           ByInstruction[Where] = {Source, Leaves};
     };
+    if (!L) {
+      // Its code is in no IR loop of its own, like that on a way out.
+      for (const BasicBlock &Block : F)
+        if (isWithin(Block, Shape))
+          Claim(&Block, true);
+      continue;
+    }
     for (const BasicBlock *Block : waysOut(*L, Shape, DT))
       Claim(Block, true);
     for (const BasicBlock *Block : L->blocks())

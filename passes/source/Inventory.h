@@ -38,6 +38,8 @@ struct SourceLoop {
 /// A loop statement in one function's IR.
 struct FoundLoop {
   const SourceLoop *Source;
+  llvm::BasicBlock *Header;
+  /// Null if a jump into its middle makes it no natural loop.
   const llvm::Loop *Natural;
   /// Runs once each time the source body begins; null if that is unclear.
   llvm::BasicBlock *Body;
@@ -46,7 +48,7 @@ struct FoundLoop {
 class Inventory {
 public:
   /// Lists the loops of \p F, each after those around it. \p F must have lines.
-  std::vector<FoundLoop> add(const llvm::Function &F, const llvm::LoopInfo &LI,
+  std::vector<FoundLoop> add(llvm::Function &F, const llvm::LoopInfo &LI,
                              const llvm::DominatorTree &DT);
 
   struct Membership {

@@ -4,6 +4,7 @@
 
 #include "passes/source/LineTables.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -26,12 +27,13 @@ const Instruction *closingBranch(const Loop &L) {
   return Closing;
 }
 
-/// The first and last token of the statement, where the front end gave them.
-SmallVector<Position, 2> statementRange(const Loop &L) {
+/// The first and last token of the statement that \p Closing repeats, where the
+/// front end gave them.
+SmallVector<Position, 2> statementRange(const Instruction *Closing) {
   SmallVector<Position, 2> Range;
-  if (const Instruction *Closing = closingBranch(L))
-    for (const MDOperand &Operand :
-         Closing->getMetadata(LLVMContext::MD_loop)->operands())
+  if (const MDNode *Id =
+          Closing ? Closing->getMetadata(LLVMContext::MD_loop) : nullptr)
+    for (const MDOperand &Operand : Id->operands())
       if (const auto *Loc = dyn_cast<DILocation>(Operand))
         Range.push_back(Position::of(Loc));
   return Range;
@@ -204,7 +206,7 @@ BasicBlock *findBody(const Loop &L, const DominatorTree &DT,
 } // namespace
 
 LoopShape readShape(const Loop &L, const DominatorTree &DT) {
-  SmallVector<Position, 2> Statement = statementRange(L);
+  SmallVector<Position, 2> Statement = statementRange(closingBranch(L));
   BasicBlock *Body = findBody(L, DT, Statement);
   SmallVector<Position, 2> Range =
       Statement.empty() ? instructionRange(L) : Statement;
@@ -223,6 +225,23 @@ LoopShape readShape(const Loop &L, const DominatorTree &DT) {
        Latch->front().isLifetimeStartOrEnd()))
     Shape.Begin = std::min(Shape.Begin, Entering);
   return Shape;
+}
+
+std::optional<LoopShape> readIrreducible(BasicBlock &Block,
+                                         const LoopInfo &LI) {
+  const Instruction *Closing = Block.getTerminator();
+  SmallVector<Position, 2> Statement = statementRange(Closing);
+  if (Statement.empty() || !isa<BranchInst>(Closing))
+    return std::nullopt;
+  BasicBlock *Top = Closing->getSuccessor(0);
+  // With only the jump leading in, the cycle is a natural loop from its label
+  // on.
+  const Loop *L = LI.getLoopFor(Top);
+  if (L && L->contains(&Block) && (L->getHeader() == Top || !closingBranch(*L)))
+    return std::nullopt;
+  if (!isPotentiallyReachable(Top, &Block) || pred_size(Top) < 2)
+    return std::nullopt;
+  return LoopShape{Statement.front(), Statement.back(), Top, true};
 }
 
 bool isArtificial(const Loop &L) {

@@ -27,6 +27,12 @@ struct LoopShape {
 
 LoopShape readShape(const llvm::Loop &L, const llvm::DominatorTree &DT);
 
+/// If \p Block ends a loop statement that a jump into its middle has made no
+/// natural loop, that statement; its Body is the block that \p Block jumps back
+/// to.
+std::optional<LoopShape> readIrreducible(llvm::BasicBlock &Block,
+                                         const llvm::LoopInfo &LI);
+
 /// Whether the front end made \p L up: to hand out OpenMP chunks, or to
 /// construct or destroy the elements of an array.
 bool isArtificial(const llvm::Loop &L);

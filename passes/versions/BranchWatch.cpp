@@ -54,6 +54,11 @@ void BranchWatch::pinFolded(Ledger &Books, Function &F, Sheet &S) const {
     Sheet::Node &Here = S.Nodes[Each.Node];
     NodeId Before = Each.Branching;
     auto *Point = cast_or_null<Instruction>(Each.Branch);
+    // A branch that is as it was still has an edge for the events.
+    if (const auto *Branch = cast_or_null<BranchInst>(Point);
+        Branch && Branch->isConditional() &&
+        Branch->getCondition() == Each.Condition)
+      continue;
     if (!Point && S.Nodes[Before].block())
       Point = S.Nodes[Before].block()->getTerminator();
     if (Here.block() || !Point || !Each.Condition ||

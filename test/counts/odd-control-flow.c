@@ -63,6 +63,7 @@ KEEP void irreducible(int N) {
   int I = 0;
   if (N & 1)
     goto Middle;
+  // LOOP: counts == (None, None) and "jumps into its middle" in uncounted_reason
   while (I < N) {
     Sink = I;
   Middle:

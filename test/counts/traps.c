@@ -90,6 +90,26 @@ KEEP void worksOnTheWayOut(int N, int Wanted) {
     }
 }
 
+KEEP void idleBranch(int N, int M, int Flag) {
+  Sink = N;
+  int Round = 0;
+  for (;;) {
+    if (Round++ >= M)
+      break;
+    int I = 0;
+    // Nothing here has an effect, so all runs may be sent past it.
+    // LOOP: counts in [(7, 7 * 10), (None, None)]
+    while (I < N && Ints[I] != 10) {
+      ++I;
+      for (int J = 0; J < 3; ++J)
+        if (!Flag)
+          return;
+    }
+    if (!Flag)
+      break;
+  }
+}
+
 KEEP void breakIsNoCondition(int N) {
   int I = 0;
   // LOOP: counts == (2, 102 + 1)
@@ -319,6 +339,7 @@ int main(void) {
   Sink = withBreak(N, 0);
   Sink = withBreak(N, -1);
   worksOnTheWayOut(N, 42);
+  idleBranch(N, Seven, One);
   breakIsNoCondition(N);
   breakIsNoCondition(Zero);
   unswitched(N, Zero);

@@ -69,7 +69,7 @@ entry:
 loop:
   %at = phi ptr [ %text, %entry ], [ %next, %loop ]
   %char = load i8, ptr %at
-  %next = getelementptr i8, ptr %at, i64 1
+  %next = getelementptr i8, ptr %at, i8 %char
   %done = icmp eq i8 %char, 0
   br i1 %done, label %exit, label %loop
 exit:
@@ -77,7 +77,7 @@ exit:
 }
 
 @values = global [1003 x float] zeroinitializer
-@text = global [4 x i8] c"abc\00"
+@text = global [4 x i8] c"\01\01\01\00"
 @end = global ptr null
 
 define i32 @main() {

@@ -65,6 +65,7 @@ def main():
         for number, flags in enumerate(arguments.flags):
             got, rows = profile(source, f"-w {flags}", source.with_suffix(f".{number}"))
             loops = {loop["line"]: loop for loop in rows}
+            assert len(loops) == len(rows), f"{source} has two rows for one loop"
             found = list(faults(program, counts, loops, tally))
             for fault in found + ["0: output differs"] * (got != output):
                 print(f"{flags} {source}:{fault}")
