@@ -76,7 +76,8 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
 
   // A pass that keeps every edge can only have made conditions constant.
   PassHabits Habits = habitsOf(Name);
-  if (!Habits.Known && Kept.allAnalysesInSetPreserved<CFGAnalyses>())
+  bool KeptEdges = Kept.allAnalysesInSetPreserved<CFGAnalyses>();
+  if (!Habits.Known && KeptEdges)
     Habits = {};
   SmallVector<Function *> Changed;
   auto Consider = [&](Function &F) {
@@ -94,6 +95,9 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   for (const WeakVH &F : Ran.Functions)
     if (F)
       Consider(*cast<Function>(F));
+  for (Function *F : Changed)
+    if (KeptEdges && !Habits.Inlines && Books.page(*F))
+      Books.restoreLabels(*F);
   transfer(Books, Changed, Habits);
 }
 

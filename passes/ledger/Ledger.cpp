@@ -101,8 +101,8 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
   if (!Target) {
     Target = &Pages.emplace_back();
     Target->Owner = &F;
-    Target->LabelName =
-        MDString::get(Context, "loopreport." + std::to_string(Pages.size()));
+    Target->LabelName = MDString::get(
+        Context, LabelPrefix.str() + std::to_string(Pages.size()));
     ByFunction[&F] = ByLabelName[Target->LabelName] = Target;
   }
   unlabel(F);
@@ -125,6 +125,28 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
                        : Here.block()->getFirstInsertionPt());
   }
   Target->Current = std::move(Fresh);
+}
+
+void Ledger::restoreLabels(Function &F) {
+  const Sheet &S = *page(F)->Current;
+  SmallVector<DbgLabelRecord *> Labels;
+  for (Instruction &I : instructions(F))
+    for (DbgRecord &Record : I.getDbgRecordRange())
+      if (pageOf(Record))
+        Labels.push_back(cast<DbgLabelRecord>(&Record));
+  for (DbgLabelRecord *Label : Labels) {
+    const Sheet::Node &Marked = S.Nodes[Label->getLabel()->getLine()];
+    auto *Call = cast_or_null<Instruction>(Marked.Call);
+    BasicBlock *Block = Label->getParent();
+    if (Marked.block() != Block ||
+        (Marked.AfterCall && (!Call || Call->getParent() != Block)))
+      continue;
+    BasicBlock::iterator Where =
+        Call ? std::next(Call->getIterator()) : Block->getFirstInsertionPt();
+    Where.setHeadBit(true);
+    Label->removeFromParent();
+    Block->insertDbgRecordBefore(Label, Where);
+  }
 }
 
 bool Ledger::hasLabels(const Function &F) const {

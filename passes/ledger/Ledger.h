@@ -111,6 +111,9 @@ public:
 
   /// Makes \p Fresh, just built from \p F, its sheet, and labels each node.
   void file(llvm::Function &F, std::unique_ptr<Sheet> Fresh);
+  /// Puts each label back at the start of its block, or after its call. A pass
+  /// that reorders the instructions of a block leaves the labels behind.
+  void restoreLabels(llvm::Function &F);
   bool hasLabels(const llvm::Function &F) const;
   /// Takes the ledger's labels out of \p F.
   void unlabel(llvm::Function &F) const;

@@ -149,6 +149,19 @@ bool Sheet::describes(const Function &F) const {
 void Sheet::normalize() {
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
     Node &Here = Nodes[Id];
+    // What a back edge shares with the end of the preheader is the header's
+    // too.
+    if (Here.In.size() == 2 && Here.In[0] < Id && Here.In[1] >= Id) {
+      Node &Before = Nodes[Here.In[0]];
+      if (Before.Out.size() == 1 &&
+          isa<BranchInst>(Before.block()->getTerminator()))
+        for (const auto &[Account, Value] : edge(Here.In[1], Id)->Happens)
+          if (Before.Happens.get(Account) == Value &&
+              Before.Out.front().Happens.get(Account) == Effect{}) {
+            Before.Happens.set(Account, {});
+            Before.Out.front().Happens.set(Account, Value);
+          }
+    }
     if (edge(Here.In.front(), Id)->Happens.empty())
       continue;
     SmallVector<Events *> Edges;
@@ -215,8 +228,8 @@ bool Sheet::callMoved(NodeId Id) const {
        make_range(std::next(Call->getIterator()), Call->getParent()->end())) {
     for (const DbgRecord &Record : Next.getDbgRecordRange())
       if (const auto *Label = dyn_cast<DbgLabelRecord>(&Record);
-          Label && Label->getLabel()->getLine() == Id)
-        return false;
+          Label && Label->getLabel()->getName().starts_with(LabelPrefix))
+        return Label->getLabel()->getLine() != Id;
     if (isa<UnreachableInst>(Next))
       return false;
     if (mayNotComeBack(Next))

@@ -25,6 +25,9 @@ namespace loopreport {
 
 using NodeId = uint32_t;
 
+/// How the names of the labels that mark nodes begin.
+inline constexpr llvm::StringLiteral LabelPrefix = "loopreport.";
+
 /// Whether \p I is a call that may throw, longjmp, exit or return twice.
 bool mayNotComeBack(const llvm::Instruction &I);
 

@@ -239,6 +239,12 @@ std::optional<LoopShape> readIrreducible(BasicBlock &Block,
   const Loop *L = LI.getLoopFor(Top);
   if (L && L->contains(&Block) && (L->getHeader() == Top || !closingBranch(*L)))
     return std::nullopt;
+  // A `continue` that leaves a scope keeps its mark, though it leads to a
+  // cleanup.
+  for (const Loop *Around = LI.getLoopFor(&Block); Around;
+       Around = Around->getParentLoop())
+    if (statementRange(closingBranch(*Around)) == Statement)
+      return std::nullopt;
   if (!isPotentiallyReachable(Top, &Block) || pred_size(Top) < 2)
     return std::nullopt;
   return LoopShape{Statement.front(), Statement.back(), Top, true};

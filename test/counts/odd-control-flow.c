@@ -102,6 +102,17 @@ KEEP void jumpsOutOfUnrolled(void) {
     leaveAt(I);
 }
 
+KEEP int jumpsOutOfReordered(const int *Others) {
+  int Sum = 0;
+  // SLP reorders the unrolled code around the calls.
+  // LOOP: counts == (1, 6)
+  for (int I = 7; I >= 0; --I) {
+    Sum += Others[I] * Ints[I];
+    leaveAt(I);
+  }
+  return Sum;
+}
+
 int main(void) {
   volatile int N = 37;
   Ints[0] = N;
@@ -116,4 +127,6 @@ int main(void) {
   Sink = pureSum(N) + pureSum(N - 1);
   if (!setjmp(Back))
     jumpsOutOfUnrolled();
+  if (!setjmp(Back))
+    Sink = jumpsOutOfReordered(Ints + N);
 }
