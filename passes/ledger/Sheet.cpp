@@ -75,6 +75,36 @@ std::optional<Effect> takeCommonEnd(ArrayRef<Events *> Edges, AccountId Id) {
   return Effect::iterate();
 }
 
+/// Moves the iterations that both ways out of \p Branch have onto it, for
+/// accounts whose entries are settled.
+void hoistCommonIterations(Sheet::Node &Branch) {
+  for (const auto &[Id, First] : Events(Branch.Out[0].Happens)) {
+    Effect Second = Branch.Out[1].Happens.get(Id);
+    int64_t Common = std::min(First.Iterations, Second.Iterations);
+    if (Common <= 0 || First.After != Effect::Pending::AsBefore ||
+        Second.After != Effect::Pending::AsBefore)
+      continue;
+    Branch.Happens.append(Id, Effect::tally(Common));
+    for (Sheet::Edge &Next : Branch.Out)
+      Next.Happens.append(Id, Effect::tally(-Common));
+  }
+}
+
+/// Moves what \p Preheader shares with its loop's back edge onto its own edge.
+void sinkLikeBackEdge(Sheet::Node &Preheader, const Events &Back) {
+  Events &Entering = Preheader.Out.front().Happens;
+  for (const auto &[Id, Value] : Back)
+    if (Preheader.Happens.get(Id) == Value && Entering.get(Id) == Effect{}) {
+      Preheader.Happens.set(Id, {});
+      Entering.set(Id, Value);
+    }
+}
+
+bool branchesTo(const Sheet::Node &Here, size_t Ways) {
+  return Here.Out.size() == Ways && Here.block() &&
+         isa<BranchInst>(Here.block()->getTerminator());
+}
+
 } // namespace
 
 bool mayNotComeBack(const Instruction &I) {
@@ -147,21 +177,14 @@ bool Sheet::describes(const Function &F) const {
 }
 
 void Sheet::normalize() {
+  for (Node &Here : Nodes)
+    if (branchesTo(Here, 2))
+      hoistCommonIterations(Here);
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
     Node &Here = Nodes[Id];
-    // What a back edge shares with the end of the preheader is the header's
-    // too.
-    if (Here.In.size() == 2 && Here.In[0] < Id && Here.In[1] >= Id) {
-      Node &Before = Nodes[Here.In[0]];
-      if (Before.Out.size() == 1 &&
-          isa<BranchInst>(Before.block()->getTerminator()))
-        for (const auto &[Account, Value] : edge(Here.In[1], Id)->Happens)
-          if (Before.Happens.get(Account) == Value &&
-              Before.Out.front().Happens.get(Account) == Effect{}) {
-            Before.Happens.set(Account, {});
-            Before.Out.front().Happens.set(Account, Value);
-          }
-    }
+    if (Here.In.size() == 2 && Here.In[0] < Id && Here.In[1] >= Id &&
+        branchesTo(Nodes[Here.In[0]], 1))
+      sinkLikeBackEdge(Nodes[Here.In[0]], edge(Here.In[1], Id)->Happens);
     if (edge(Here.In.front(), Id)->Happens.empty())
       continue;
     SmallVector<Events *> Edges;

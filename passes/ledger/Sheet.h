@@ -69,7 +69,8 @@ struct Sheet {
   /// Whether the live control flow of \p F, and its calls, are still as copied.
   bool describes(const llvm::Function &F) const;
 
-  /// Moves events that all edges into a node share onto the node.
+  /// Moves events that all edges into a node, or out of it, share onto the
+  /// node.
   void normalize();
 
   Edge *edge(NodeId From, NodeId To);
