@@ -28,6 +28,14 @@ std::set<NodeId> Gap::targets() const {
   return {Targets.begin(), Targets.end()};
 }
 
+bool Gap::holdsUnlabelledCall(const Sheet &Old) const {
+  return any_of(Inside, [&](NodeId Id) { return New.Nodes[Id].AfterCall; }) ||
+         any_of(Ends, [&](const auto &End) {
+           return New.Nodes[End.first].AfterCall &&
+                  !Old.Nodes[End.second].AfterCall;
+         });
+}
+
 /// For each node of the gap, what may yet happen to account \p Id.
 DenseMap<NodeId, Gap::Choices> Gap::choicesAhead(const EventsByNode &Ways,
                                                  AccountId Id) const {

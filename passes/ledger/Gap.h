@@ -28,6 +28,10 @@ public:
   /// The old nodes whose labels can come next.
   std::set<NodeId> targets() const;
 
+  /// Whether it holds a call that lost its label, so that it is unknown which
+  /// events come before that call.
+  bool holdsUnlabelledCall(const Sheet &Old) const;
+
   /// Hands \p Put each effect with where it goes. A target that \p Ways leaves
   /// out is taken to be unreachable.
   void place(const EventsByNode &Ways, bool HasDeadPaths,

@@ -67,10 +67,13 @@ void LayerTransfer::run() {
     if (Next.empty() || (!Layer.Own && Next.front().To == Sheet::Exit))
       continue;
     Gap Between(New, Id, Layer, Host);
+    bool Unordered = Habits.Skips && Between.holdsUnlabelledCall(Old);
     Between.place(explain(Marks.back(), Between.targets()),
                   Habits.AddsDeadPaths,
                   [&](Events &Where, AccountId Account, const Effect &Value) {
                     append(Where, Account, Value);
+                    if (Unordered && Value.Iterations != 0)
+                      append(Where, Account, Effect::doubt());
                   });
   }
   if (!Habits.Known && (Changed || !Layer.Own || Labels != Old.Nodes.size()))

@@ -113,6 +113,23 @@ KEEP int jumpsOutOfReordered(const int *Others) {
   return Sum;
 }
 
+KEEP void jumpsPastHoisted(int N) {
+  for (int Round = 1; Round <= N; ++Round) {
+    if (Round & 1)
+      leaveAt(Round);
+    else
+      leaveAt(Round);
+    int I = 0;
+    // The two calls become one, in the block where this starts.
+    // LOOP: counts in [(1, 2), (None, None)]
+    for (;;) {
+      if (I++ >= Round)
+        break;
+      leaveAt(Sink);
+    }
+  }
+}
+
 int main(void) {
   volatile int N = 37;
   Ints[0] = N;
@@ -129,4 +146,7 @@ int main(void) {
     jumpsOutOfUnrolled();
   if (!setjmp(Back))
     Sink = jumpsOutOfReordered(Ints + N);
+  Sink = 0;
+  if (!setjmp(Back))
+    jumpsPastHoisted(N);
 }
