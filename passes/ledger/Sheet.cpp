@@ -143,6 +143,8 @@ Sheet::Sheet(Function &F, bool AllEdges) : Nodes(FirstBlock) {
       }
       Cut = mayNotComeBack(I);
       Nodes.back().Anchored |= Cut || I.mayReadOrWriteMemory();
+      Nodes.back().HasEffects |=
+          Cut || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
     }
     Lasts.push_back(Nodes.size() - 1);
   }

@@ -48,6 +48,8 @@ struct Sheet {
     llvm::WeakVH Call;
     /// Whether it held an instruction that cannot be run speculatively.
     bool Anchored = false;
+    /// Whether it held one that cannot be dropped either.
+    bool HasEffects = false;
     Events Happens;
     llvm::SmallVector<Edge, 2> Out;
     llvm::SmallVector<NodeId, 2> In;

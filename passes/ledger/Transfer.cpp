@@ -158,7 +158,7 @@ bool LayerTransfer::mayBePassed(NodeId Node,
          !Old.closesCycle(Node);
 }
 
-/// Whether all of a loop that touched memory is gone. A pass that only skips
+/// Whether all of a loop that had effects is gone. A pass that only skips
 /// idle blocks must have proved that it never starts.
 bool LayerTransfer::isVanishedLoop(NodeId Header) const {
   SetVector<NodeId> Body;
@@ -172,7 +172,7 @@ bool LayerTransfer::isVanishedLoop(NodeId Header) const {
   return Old.closesCycle(Header) &&
          none_of(Body,
                  [&](NodeId N) { return Layer.Seen[N] || Layer.Strayed[N]; }) &&
-         any_of(Body, [&](NodeId N) { return Old.Nodes[N].Anchored; });
+         any_of(Body, [&](NodeId N) { return Old.Nodes[N].HasEffects; });
 }
 
 void LayerTransfer::append(Events &Target, AccountId Id, const Effect &Value) {
