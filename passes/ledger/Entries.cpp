@@ -15,7 +15,7 @@ class EntryFinder {
 public:
   EntryFinder(const Sheet &S, AccountId Id) : S(S), Id(Id) {}
 
-  /// /// Adds the runs of \p Where that find a start waiting.
+  /// Adds the runs of \p Where that find a start waiting.
   void addWaiting(Sheet::Place Where, EntryPlaces &Found) {
     if (!Where.To) {
       Visited.insert(Where.From);

@@ -130,7 +130,7 @@ KEEP void unswitched(int N, int Flag) {
 }
 
 KEEP void unswitchedToMemset(int N, int Flag) {
-  // // LOOP: counts == (2, 202)
+  // LOOP: counts == (2, 202)
   // LOOP: "-O3" not in flags or by_kind["library-call"] == 101
   for (int I = 0; I < N; ++I)
     if (Flag)
