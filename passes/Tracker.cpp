@@ -87,7 +87,7 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
     // A function that the pass made may have labelled code of another.
     bool Fresh = Known.insert({&F, true}).second;
     if (Filed ? Habits.Inlines || !Filed->Current->describes(F)
-              : (Habits.Inlines || Fresh) && Books.hasLabels(F))
+              : (Habits.Inlines || Fresh) && !Books.labelsIn(F).empty())
       Changed.push_back(&F);
   };
   if (Ran.Roams)

@@ -129,12 +129,7 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
 
 void Ledger::restoreLabels(Function &F) {
   const Sheet &S = *page(F)->Current;
-  SmallVector<DbgLabelRecord *> Labels;
-  for (Instruction &I : instructions(F))
-    for (DbgRecord &Record : I.getDbgRecordRange())
-      if (pageOf(Record))
-        Labels.push_back(cast<DbgLabelRecord>(&Record));
-  for (DbgLabelRecord *Label : Labels) {
+  for (DbgLabelRecord *Label : labelsIn(F)) {
     const Sheet::Node &Marked = S.Nodes[Label->getLabel()->getLine()];
     auto *Call = cast_or_null<Instruction>(Marked.Call);
     BasicBlock *Block = Label->getParent();
@@ -149,18 +144,18 @@ void Ledger::restoreLabels(Function &F) {
   }
 }
 
-bool Ledger::hasLabels(const Function &F) const {
-  return any_of(instructions(F), [&](const Instruction &I) {
-    return any_of(I.getDbgRecordRange(),
-                  [&](const DbgRecord &Record) { return pageOf(Record); });
-  });
+SmallVector<DbgLabelRecord *> Ledger::labelsIn(Function &F) const {
+  SmallVector<DbgLabelRecord *> Labels;
+  for (Instruction &I : instructions(F))
+    for (DbgRecord &Record : I.getDbgRecordRange())
+      if (pageOf(Record))
+        Labels.push_back(cast<DbgLabelRecord>(&Record));
+  return Labels;
 }
 
 void Ledger::unlabel(Function &F) const {
-  for (Instruction &I : instructions(F))
-    for (DbgRecord &Record : make_early_inc_range(I.getDbgRecordRange()))
-      if (pageOf(Record))
-        Record.eraseFromParent();
+  for (DbgLabelRecord *Label : labelsIn(F))
+    Label->eraseFromParent();
 }
 
 } // namespace loopreport

@@ -114,7 +114,8 @@ public:
   /// Puts each label back at the start of its block, or after its call. A pass
   /// that reorders the instructions of a block leaves the labels behind.
   void restoreLabels(llvm::Function &F);
-  bool hasLabels(const llvm::Function &F) const;
+  /// The ledger's labels in \p F, in the order of its code.
+  llvm::SmallVector<llvm::DbgLabelRecord *> labelsIn(llvm::Function &F) const;
   /// Takes the ledger's labels out of \p F.
   void unlabel(llvm::Function &F) const;
 

@@ -5,7 +5,6 @@
 #include "passes/versions/Pin.h"
 
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -18,13 +17,10 @@ CmpInst::Predicate predicateOf(const Value *Condition) {
 }
 
 /// More than one label of a node means that some runs now take a copy.
-bool wasCopied(const Ledger &Books, const Function &F, NodeId Node) {
-  unsigned Labels = 0;
-  for (const Instruction &I : instructions(F))
-    for (const DbgRecord &Record : I.getDbgRecordRange())
-      Labels += Books.pageOf(Record) &&
-                cast<DbgLabelRecord>(Record).getLabel()->getLine() == Node;
-  return Labels != 1;
+bool wasCopied(const Ledger &Books, Function &F, NodeId Node) {
+  return count_if(Books.labelsIn(F), [&](const DbgLabelRecord *Label) {
+           return Label->getLabel()->getLine() == Node;
+         }) != 1;
 }
 
 } // namespace
