@@ -59,6 +59,21 @@ struct Strides {
   uint32_t Indirect = 0;
 };
 
+enum class StreamKind : uint8_t { Constant, Unknown, Indirect };
+
+/// A stream that is neither invariant nor unit.
+struct Stream {
+  StreamKind Kind = StreamKind::Constant;
+  /// Its first access.
+  Site Where;
+  /// Per source iteration; 0 if unknown.
+  uint64_t StepBytes = 0;
+  uint32_t ElementBytes = 0;
+  bool Stores = false;
+  /// The enclosing loop in which its step is one element.
+  std::optional<Site> UnitIn;
+};
+
 enum class VersionKind : uint8_t {
   Scalar,    ///< Not widened by the loop vectorizer.
   Vector,    ///< The vectorizer's main body.
@@ -97,6 +112,7 @@ struct Version {
   /// Absent for a version that was not a loop when the vectorizer ran.
   std::optional<uint64_t> Paths;
   std::optional<Strides> Streams;
+  std::vector<Stream> Strided;
 
   /// Absent where the count cannot be exact, and all absent without counters.
   std::optional<Formula> Iterations;

@@ -182,7 +182,9 @@ Error printReport(const po::variables_map &Values) {
   Expected<Selection> Chosen = select(*Result, *Asked);
   if (!Chosen)
     return Chosen.takeError();
-  attachSources(*Result, ArrayRef(Chosen->Loops).take_front(Chosen->Described));
+  Sources Text(*Result);
+  for (uint32_t Index : ArrayRef(Chosen->Loops).take_front(Chosen->Described))
+    Text.attach(Result->Loops[Index]);
 
   return writeOutput(Path, [&](raw_ostream &Out) {
     Out.enable_colors(Path == "-" && wantsColour());

@@ -25,6 +25,10 @@ struct Module {
   std::string BuildId;
   /// The profile's own copy; empty if there is none.
   std::string StoredCopy;
+  /// The profile's copy of its separate debug file; empty if there is none.
+  std::string StoredDebugFile = {};
+  /// When the file was last written, since the Unix epoch; 0 if unknown.
+  uint64_t ModifiedNs = 0;
 };
 
 struct Frame {
@@ -71,6 +75,11 @@ struct Process {
   std::string CpuName;
   /// The widest vector registers of the CPU.
   uint32_t VectorBits = 0;
+  /// Such as "AuthenticAMD", and EAX of CPUID leaf 1; empty and 0 if unknown.
+  std::string CpuVendor;
+  uint32_t CpuSignature = 0;
+  /// The core's clock; 0 if it was not measured.
+  uint64_t ClockHz = 0;
   /// Samples a second per thread that were asked for; 0 if sampling was off.
   uint32_t Frequency = 0;
   /// Since the Unix epoch.

@@ -132,6 +132,9 @@ Report build(const profile::Profile &Profile,
   for (const binary::Binary &Binary : Binaries)
     if (!Binary.Problem.empty())
       Result.Damage.push_back(Binary.Problem);
+  for (const Copy &Each : Loops.Copies)
+    for (auto [Index, File] : enumerate(Each.Function->Facts.Files))
+      Result.Files[Loops.path(Each, Index).str()].MD5 = File.MD5;
   Result.Ran = describeRun(Profile, Clock);
   Result.Ran.Complete &= Result.Damage.empty();
   Result.Totals = summarizeSamples(Sampled, Clock, Result.Ran);

@@ -46,7 +46,6 @@ void identify(Loop &Result, const Copy &Main, const Measurements &From) {
   Result.OptLevel = Function.OptLevel;
   Result.TargetCPU = Function.TargetCPU;
   Result.TargetVectorBits = Function.TargetVectorBits;
-  Result.SourceMD5 = Function.Files[Facts.Where.File].MD5;
   // Inlined recursion puts a loop inside a copy of itself.
   for (std::optional<uint32_t> Outer = Main.Parent; Outer && !Result.Parent;
        Outer = From.Loops.Copies[*Outer].Parent)

@@ -9,9 +9,11 @@
 #define LOOPREPORT_TOOLS_REPORT_REPORT_H
 
 #include "passes/facts/Facts.h"
+#include "tools/machine/Figures.h"
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace loopreport::report {
 
@@ -74,8 +76,20 @@ struct Remark {
   Location Where;
 };
 
-/// What the compiler knew of one version's code; absent if it has none.
+/// See facts::Stream.
+struct Stream {
+  facts::StreamKind Kind = facts::StreamKind::Constant;
+  Location Where;
+  uint64_t StepBytes = 0;
+  uint32_t ElementBytes = 0;
+  bool Stores = false;
+  std::optional<Location> UnitIn;
+};
+
+/// One version's code; absent if it has none.
 struct Shape {
+  bool Vectorized = false;
+  /// None also where only the machine code is known.
   facts::Vectorizer VectorizedBy = facts::Vectorizer::None;
   uint32_t Lanes = 1;
   /// Packed / Packable.
@@ -84,8 +98,16 @@ struct Shape {
   Figure VectorLengthUsePct;
   Count Paths;
   std::optional<facts::Strides> Strides;
+  /// The mean over streams of 1, 1, 0.75, 0.5 and 0, in the order of Strides.
+  Figure AccessEfficiencyPct;
+  /// May be empty where Strides counts some.
+  std::vector<Stream> Strided;
+  /// Null if its instructions could not be found.
+  std::shared_ptr<const machine::Figures> Machine;
+  /// The model's cycles for a trip, over the iterations in one.
+  Figure ModelledCycles;
 
-  bool vectorized() const { return VectorizedBy != facts::Vectorizer::None; }
+  bool vectorized() const { return Vectorized; }
 };
 
 struct Counts {
@@ -118,6 +140,22 @@ struct SourceLine {
   std::string Text;
 };
 
+struct Finding {
+  std::string Id;
+  /// Letters of CFDRI.
+  std::string Categories;
+  /// The evidence, and what to do about it.
+  std::string Message;
+  std::string Advice;
+  /// The line to look at.
+  Location Where;
+  /// Estimated, for the loop's self time and for the whole run.
+  Figure Speedup;
+  Figure ProgramSpeedup;
+  /// Off the loop's Time::MaxThread.
+  Figure Saved;
+};
+
 /// A source loop, over all its copies.
 struct Loop {
   std::string Id;
@@ -132,6 +170,10 @@ struct Loop {
   std::vector<Region> Regions;
   Status Fate = Status::Loop;
   bool Innermost = true;
+  /// False if it is known only from machine code, and so has no counts and no
+  /// remarks.
+  bool Described = true;
+  /// Such as "clang version 19.1.7" or "GNU C17 12.2.0"; empty if unknown.
   std::string Compiler;
   std::string OptLevel;
   std::string TargetCPU;
@@ -156,16 +198,20 @@ struct Loop {
   Figure GFlops;
   Figure GOps;
   Figure GBytes;
+  /// Self time less calls, in cycles of Run::ClockGHz, over the iterations.
+  Figure MeasuredCycles;
+  /// What the model gives all its versions' trips, in seconds over all threads.
+  Figure ModelledSeconds;
 
   /// That of the main version.
   std::optional<Shape> Code;
   /// The main one first.
   std::vector<Version> Versions;
   std::vector<Remark> Remarks;
+  /// The most worthwhile first.
+  std::vector<Finding> Findings;
 
-  /// Of the text of Where.File that was compiled.
-  std::string SourceMD5;
-  /// attachSources() fills one of these two.
+  /// Sources::attach() fills one of these two.
   std::vector<SourceLine> Source;
   std::string WhyNoSource;
 
@@ -220,6 +266,13 @@ struct Run {
   std::string Host;
   std::string CpuName;
   uint32_t VectorBits = 0;
+  bool HasFma = false;
+  /// LLVM's name for the CPU that is modelled; empty if there is none.
+  std::string ModelCpu;
+  /// The core's clock, as the runtime measured it.
+  Figure ClockGHz;
+  /// False for a report on a binary alone.
+  bool Measured = true;
   /// 0 if sampling was off.
   uint32_t Frequency = 0;
   double Wall = 0;
@@ -241,6 +294,13 @@ struct Share {
   double Pct = 0;
 };
 
+/// The whole run, if each loop gained what the model projects.
+struct Projection {
+  double Speedup = 1;
+  /// How many loops give 80% of the time saved.
+  uint64_t LoopsFor80Pct = 0;
+};
+
 /// Loops + Outside + Unsampled = Run::Cpu.
 struct Summary {
   std::optional<Share> Loops;
@@ -255,6 +315,25 @@ struct Summary {
   /// The mean over threads of time not spent waiting, over its maximum.
   Figure BalancePct;
   uint64_t Samples = 0;
+  /// In the order of machine::ProjectionNames.
+  std::array<std::optional<Projection>, machine::ProjectionNames.size()>
+      Projections;
+  /// From perfect load balance.
+  Figure BalanceSpeedup;
+};
+
+/// How to tell that a source file is the one that was compiled.
+struct SourceStamp {
+  /// Empty if the compiler recorded none.
+  std::string MD5;
+  /// When its oldest module was written, since the Unix epoch; 0 if unknown.
+  uint64_t BuiltNs = 0;
+};
+
+/// Indices into Report::Loops and that loop's findings.
+struct Lead {
+  uint32_t Loop = 0;
+  uint32_t Finding = 0;
 };
 
 struct Check {
@@ -272,6 +351,10 @@ struct Report {
   std::vector<Function> Functions;
   /// In preorder, the hottest sibling first.
   std::vector<TreeNode> Tree;
+  /// The few findings that would save most time, the best first.
+  std::vector<Lead> Leads;
+  /// By Location::File.
+  std::map<std::string, SourceStamp> Files;
   /// One message for each file of the profile that could not be read.
   std::vector<std::string> Damage;
 

@@ -7,23 +7,13 @@
 #include "tools/report/Source.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace loopreport::report {
 namespace {
-
-struct SourceText {
-  std::unique_ptr<MemoryBuffer> Bytes;
-  SmallVector<StringRef, 0> Lines;
-  std::string MD5;
-  /// Follows the file's name; empty if it was read.
-  std::string Problem;
-};
 
 /// Ends lines as Clang does, at LF, CR LF or CR.
 SmallVector<StringRef, 0> splitLines(StringRef Text) {
@@ -37,66 +27,72 @@ SmallVector<StringRef, 0> splitLines(StringRef Text) {
   return Lines;
 }
 
-SourceText readSource(StringRef Path) {
-  SourceText Text;
-  if (!sys::fs::is_regular_file(Path)) {
-    Text.Problem = "is missing";
-    return Text;
+std::string problemWith(StringRef Bytes, const sys::fs::file_status &Status,
+                        const SourceStamp &Stamp) {
+  constexpr StringLiteral Edited = "was edited after it was compiled";
+  if (!Stamp.MD5.empty())
+    return MD5::hash(arrayRefFromStringRef(Bytes)).digest() == Stamp.MD5
+               ? ""
+               : Edited.str();
+  if (!Stamp.BuiltNs)
+    return "may have changed: the compiler recorded no checksum of it";
+  return Status.getLastModificationTime().time_since_epoch() >
+                 std::chrono::nanoseconds(Stamp.BuiltNs)
+             ? "is newer than the binary, and the compiler recorded no "
+               "checksum of it"
+             : "";
+}
+
+} // namespace
+
+const Sources::Text &Sources::read(StringRef File) {
+  auto [Entry, New] = Files.try_emplace(File);
+  Text &Read = Entry->second;
+  if (!New)
+    return Read;
+  sys::fs::file_status Status;
+  if (sys::fs::status(File, Status) || !sys::fs::is_regular_file(Status)) {
+    Read.Problem = "is missing";
+    return Read;
   }
-  auto Bytes = MemoryBuffer::getFile(Path, /*IsText=*/false,
+  auto Bytes = MemoryBuffer::getFile(File, /*IsText=*/false,
                                      /*RequiresNullTerminator=*/false,
                                      /*IsVolatile=*/true);
   if (!Bytes) {
-    Text.Problem = "cannot be read: " + Bytes.getError().message();
-    return Text;
+    Read.Problem = "cannot be read: " + Bytes.getError().message();
+    return Read;
   }
-  Text.Bytes = std::move(*Bytes);
-  Text.MD5 =
-      MD5::hash(arrayRefFromStringRef(Text.Bytes->getBuffer())).digest().str();
-  Text.Lines = splitLines(Text.Bytes->getBuffer());
-  return Text;
+  Read.Bytes = std::move(*Bytes);
+  auto Stamp = Stamps.find(File.str());
+  Read.Problem =
+      problemWith(Read.Bytes->getBuffer(), Status,
+                  Stamp == Stamps.end() ? SourceStamp() : Stamp->second);
+  if (Read.Problem.empty())
+    Read.Lines = splitLines(Read.Bytes->getBuffer());
+  return Read;
 }
 
-std::string problemWith(const SourceText &Text, const Loop &For) {
-  if (!Text.Problem.empty())
-    return Text.Problem;
-  if (For.SourceMD5.empty())
-    return "may have changed: the compiler recorded no checksum of it";
-  if (For.SourceMD5 != Text.MD5)
-    return "was edited after it was compiled";
-  return For.Where.Line > Text.Lines.size() ? "has no such line" : "";
-}
+ArrayRef<StringRef> Sources::lines(StringRef File) { return read(File).Lines; }
 
-void attach(Loop &To, const SourceText &Text) {
-  if (std::string Problem = problemWith(Text, To); !Problem.empty()) {
-    To.WhyNoSource = To.Where.File + " " + Problem;
+void Sources::attach(Loop &To) {
+  if (!To.Where.Line) {
+    To.WhyNoSource = "it was compiled without debug information";
+    return;
+  }
+  const Text &Read = read(To.Where.File);
+  if (To.Where.Line > Read.Lines.size()) {
+    To.WhyNoSource = To.Where.File + " " +
+                     (Read.Problem.empty() ? "has no such line" : Read.Problem);
     return;
   }
   uint32_t First = To.Where.Line;
   uint32_t Last = First;
   if (!To.Regions.empty() && To.Regions.front().File == To.Where.File) {
     First = std::min(First, To.Regions.front().First);
-    Last = std::clamp<size_t>(To.Regions.front().Last, Last, Text.Lines.size());
+    Last = std::clamp<size_t>(To.Regions.front().Last, Last, Read.Lines.size());
   }
   for (uint32_t Number = First; Number <= Last; ++Number)
-    To.Source.push_back({Number, Text.Lines[Number - 1].str()});
-}
-
-} // namespace
-
-void attachSources(Report &Result, ArrayRef<uint32_t> Loops) {
-  StringMap<SourceText> Files;
-  for (uint32_t Index : Loops) {
-    Loop &Each = Result.Loops[Index];
-    if (!Each.Where.Line) {
-      Each.WhyNoSource = "it was compiled without debug information";
-      continue;
-    }
-    auto [Entry, New] = Files.try_emplace(Each.Where.File);
-    if (New)
-      Entry->second = readSource(Each.Where.File);
-    attach(Each, Entry->second);
-  }
+    To.Source.push_back({Number, Read.Lines[Number - 1].str()});
 }
 
 } // namespace loopreport::report

@@ -1,6 +1,7 @@
 //===- Source.h - The source lines of loops ---------------------*- C++ -*-===//
 //
-// Lines are shown only from a file whose checksum is that of the compiled text.
+// Lines come only from a file that is the one that was compiled: by its
+// checksum or, where the compiler recorded none, by being older than the binary.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,12 +11,34 @@
 #include "tools/report/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace loopreport::report {
 
-/// Gives each of Loops, indices into Result.Loops, its lines or the reason why
-/// it has none.
-void attachSources(Report &Result, llvm::ArrayRef<uint32_t> Loops);
+class Sources {
+public:
+  explicit Sources(const Report &Of) : Stamps(Of.Files) {}
+
+  /// Empty if the file cannot be trusted. Line 1 is the first.
+  llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);
+
+  /// Gives a loop its lines, or the reason why it has none.
+  void attach(Loop &To);
+
+private:
+  struct Text {
+    std::unique_ptr<llvm::MemoryBuffer> Bytes;
+    llvm::SmallVector<llvm::StringRef, 0> Lines;
+    /// Follows the file's name; empty if Lines can be trusted.
+    std::string Problem;
+  };
+
+  const Text &read(llvm::StringRef File);
+
+  const std::map<std::string, SourceStamp> &Stamps;
+  llvm::StringMap<Text> Files;
+};
 
 } // namespace loopreport::report
 

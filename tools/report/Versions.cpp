@@ -18,6 +18,7 @@ namespace {
 
 Shape shapeOf(const facts::Version &Facts, uint32_t VectorBits) {
   Shape Code;
+  Code.Vectorized = Facts.VectorizedBy != facts::Vectorizer::None;
   Code.VectorizedBy = Facts.VectorizedBy;
   Code.Lanes = Facts.Lanes;
   Code.Paths = Facts.Paths;

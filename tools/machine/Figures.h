@@ -1,0 +1,196 @@
+//===- Figures.h - What the machine code of a loop says ---------*- C++ -*-===//
+//
+// Plain data, the same for every instruction set. A trip is one pass through
+// the code; it may do several source iterations.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_FIGURES_H
+#define LOOPREPORT_TOOLS_MACHINE_FIGURES_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace loopreport::machine {
+
+/// An instruction can be of several sorts.
+enum class Sort : uint8_t {
+  Load,
+  Store,
+  /// Of a fixed place in the frame: spills, and variables that are not kept in
+  /// registers. An array on the stack that the loop walks is neither.
+  StackLoad,
+  StackStore,
+  VectorLoad,
+  /// A vector load that neither its opcode nor its address shows to be aligned.
+  UnalignedLoad,
+  /// One whose address is known, and not a multiple of its size.
+  MisalignedLoad,
+  FpAdd,
+  FpMultiply,
+  Fma,
+  /// An add of a product that nothing else uses.
+  Fusable,
+  /// Divides, square roots and reciprocals.
+  ExpensiveFp,
+  /// Between float and double.
+  FpConversion,
+  PackedInteger,
+  /// VNNI and the like.
+  DotProduct,
+  /// AMX.
+  Matrix,
+  /// Arithmetic and moves in general registers, less what steps and tests the
+  /// loop's own counters and pointers.
+  ScalarInteger,
+  IntegerDivide,
+  /// Also inserts, extracts, and broadcasts from a register.
+  Shuffle,
+  /// A shuffle that the model gives one port.
+  SinglePort,
+  Gather,
+  Scatter,
+  Masked,
+  Branch,
+  Call,
+};
+inline constexpr std::array<llvm::StringLiteral, 25> SortNames = {
+    "loads",           "stores",          "stack_loads",      "stack_stores",
+    "vector_loads",    "unaligned_loads", "misaligned_loads", "fp_adds",
+    "fp_multiplies",   "fmas",            "fusable",          "expensive_fp",
+    "fp_conversions",  "packed_integer",  "dot_products",     "matrix",
+    "scalar_integer",  "integer_divides", "shuffles",         "single_port",
+    "gathers",         "scatters",        "masked",           "branches",
+    "calls"};
+
+/// One instruction, as evidence.
+struct Spot {
+  uint64_t Address = 0;
+  std::string Mnemonic;
+  /// The user's line, also for an intrinsic. Line is 0 if unknown.
+  std::string File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+};
+
+struct Tally {
+  uint32_t Count = 0;
+  Spot First;
+};
+
+struct Call {
+  /// Demangled; empty for a call through a pointer.
+  std::string Callee;
+  Spot At;
+  /// False if trips can go round it, as they do round the `sqrt` that only sets
+  /// errno.
+  bool OnMainPath = false;
+};
+
+/// Data that one trip computes from what an earlier one did.
+struct Recurrence {
+  /// Its slowest instruction.
+  Spot At;
+  bool Floating = false;
+  /// '+' or '*' if it only accumulates, so that its order could change; '<' for
+  /// a minimum or maximum; otherwise 0.
+  char Reduction = 0;
+  /// Whether it passes through a store and a load.
+  bool ThroughMemory = false;
+  /// Whether a load's address rests on what it loaded before, as in a list.
+  bool ChasesPointers = false;
+};
+
+/// What the model can suppose. The first four are the projected speed-ups.
+enum class Change : uint8_t {
+  NoScalarInteger,
+  /// Loads and stores stay as they are.
+  ArithmeticVectorized,
+  FullyVectorized,
+  ArithmeticOnly,
+  /// No trip waits for an earlier one.
+  NoChain,
+  /// Each ExpensiveFp is a multiply.
+  NoExpensiveFp,
+  Fused,
+  NoFpConversions,
+  /// Each gather or scatter is a plain load or store.
+  NoGathers,
+  NoStackTraffic,
+  NoSinglePort,
+};
+inline constexpr size_t NumChanges = 11;
+inline constexpr std::array<llvm::StringLiteral, 4> ProjectionNames = {
+    "no_scalar_integer", "arithmetic_vectorized", "fully_vectorized",
+    "arithmetic_only"};
+
+/// A trip along the main path, with its data in L1 and its callees left out.
+struct Estimate {
+  /// The greater of the next two.
+  double Cycles = 0;
+  double ThroughputCycles = 0;
+  double ChainCycles = 0;
+  /// What sets ThroughputCycles: "dispatch", or LLVM's name for some ports.
+  std::string Resource;
+  /// The same in plain words, such as "loads" or "divides".
+  std::string ResourceUse;
+  /// What sets ChainCycles, unless that is only the loop's counter.
+  std::optional<Recurrence> Chain;
+  /// Cycles over the cycles after each Change; at least 1.
+  std::array<double, NumChanges> Speedups = {};
+
+  bool chainBound() const { return Chain && ChainCycles > ThroughputCycles; }
+  double speedup(Change By) const { return Speedups[static_cast<size_t>(By)]; }
+};
+
+/// Of a loop's own instructions, without those of inner loops or the plugin's
+/// counters.
+struct Figures {
+  uint64_t Address = 0;
+  uint32_t Instructions = 0;
+  /// Only the sorts that occur.
+  std::map<Sort, Tally> Mix;
+
+  /// Arithmetic, loads and stores of data; the packed ones among them; and the
+  /// bits that they all use.
+  uint32_t Packable = 0;
+  uint32_t Packed = 0;
+  uint64_t BitsUsed = 0;
+  /// Of its packed instructions; 0 if it has none.
+  uint32_t WidestBits = 0;
+  /// Whether it has SSE or x87 arithmetic, and nothing that needs AVX.
+  bool Baseline = false;
+
+  /// False for straight code, such as a peeled iteration.
+  bool Repeats = false;
+  bool Innermost = true;
+  /// Its ways out, less those that end the program or throw. In an unrolled
+  /// loop one test can be several.
+  std::vector<Spot> Exits;
+  /// Those of Exits whose test rests on data that the loop loads or computes.
+  std::vector<Spot> DataExits;
+  /// The branches that choose between its paths.
+  std::vector<Spot> Forks;
+  std::vector<Call> Calls;
+  /// On the main path; the longest first.
+  std::vector<Recurrence> Recurrences;
+
+  /// One of these two.
+  std::optional<Estimate> Model;
+  std::string WhyNoModel;
+
+  uint32_t count(Sort Of) const {
+    auto Found = Mix.find(Of);
+    return Found == Mix.end() ? 0 : Found->second.Count;
+  }
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_FIGURES_H
