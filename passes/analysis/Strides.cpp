@@ -9,6 +9,7 @@
 #include "passes/analysis/Strides.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 #include <map>
 
@@ -155,15 +156,21 @@ std::pair<const SCEV *, int64_t> splitOffset(const SCEV *Address,
   return {SE.getAddExpr(Rest), Offset->getAPInt().getSExtValue()};
 }
 
-/// The most bytes accessed at each offset.
-using Extents = std::map<int64_t, int64_t>;
+/// The accesses at one offset from a base.
+struct Extent {
+  /// The most that one of them moves.
+  int64_t Bytes = 0;
+  const Instruction *First = nullptr;
+  bool Stores = false;
+};
+using Extents = std::map<int64_t, Extent>;
 
 /// Whether stepping by \p Step leaves no byte between the accesses untouched.
 bool coversStep(const Extents &Stream, int64_t Step) {
-  Extents Folded;
-  for (auto [Offset, Bytes] : Stream) {
+  std::map<int64_t, int64_t> Folded;
+  for (const auto &[Offset, Here] : Stream) {
     int64_t &Longest = Folded[(Offset - Stream.begin()->first) % Step];
-    Longest = std::max(Longest, Bytes);
+    Longest = std::max(Longest, Here.Bytes);
   }
   int64_t Covered = 0;
   for (auto [Offset, Bytes] : Folded)
@@ -172,37 +179,132 @@ bool coversStep(const Extents &Stream, int64_t Step) {
   return Covered >= Step;
 }
 
-void countStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
-                  ScalarEvolution &SE, facts::Strides &Counts) {
+/// What an expression gains in an iteration of an enclosing loop while the
+/// loops inside that one stand still.
+class OuterStep {
+public:
+  OuterStep(const Loop &Outer, ScalarEvolution &SE) : Outer(Outer), SE(SE) {}
+
+  /// Absent unless it is a small constant.
+  std::optional<int64_t> of(const SCEV *S) {
+    if (SE.isLoopInvariant(S, &Outer))
+      return 0;
+    if (Budget == 0)
+      return std::nullopt;
+    --Budget;
+    if (const auto *Cast = dyn_cast<SCEVCastExpr>(S))
+      return of(Cast->getOperand());
+    if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(S)) {
+      const SCEV *Step = Moving->getStepRecurrence(SE);
+      if (Moving->getLoop() == &Outer)
+        return small(Step);
+      return of(Step) == 0 ? of(Moving->getStart()) : std::nullopt;
+    }
+    if (const auto *Leaf = dyn_cast<SCEVUnknown>(S)) {
+      auto *Load = dyn_cast<LoadInst>(Leaf->getValue());
+      if (Load && of(SE.getSCEV(Load->getPointerOperand())) == 0)
+        return 0;
+      return std::nullopt;
+    }
+    int64_t Sum = 0;
+    bool Still = true;
+    for (const SCEV *Operand : S->operands()) {
+      std::optional<int64_t> Step = of(Operand);
+      if (!Step || !isInt<MostBits>(*Step))
+        return std::nullopt;
+      Sum += *Step;
+      Still &= *Step == 0;
+    }
+    if (Still || isa<SCEVAddExpr>(S))
+      return Sum;
+    if (isa<SCEVMulExpr>(S) && S->operands().size() == 2)
+      if (std::optional<int64_t> Factor = small(S->operands().front()))
+        return *Factor * Sum;
+    return std::nullopt;
+  }
+
+private:
+  static std::optional<int64_t> small(const SCEV *S) {
+    const auto *Known = dyn_cast<SCEVConstant>(S);
+    if (!Known || !Known->getAPInt().isSignedIntN(MostBits))
+      return std::nullopt;
+    return Known->getAPInt().getSExtValue();
+  }
+
+  static constexpr unsigned MostBits = 16;
+  const Loop &Outer;
+  ScalarEvolution &SE;
+  /// Expressions share parts, so a walk of a large one might never end.
+  unsigned Budget = 64;
+};
+
+/// The nearest loop around \p L in which \p Stream is a unit stream.
+const Loop *findUnitLoop(const SCEV *Base, const Extents &Stream, const Loop &L,
+                         ScalarEvolution &SE) {
+  for (const Loop *Outer = L.getParentLoop(); Outer;
+       Outer = Outer->getParentLoop())
+    if (int64_t Step = OuterStep(*Outer, SE).of(Base).value_or(0);
+        Step != 0 && coversStep(Stream, std::abs(Step)))
+      return Outer;
+  return nullptr;
+}
+
+void addStrided(facts::StreamKind Kind, const Extents &Stream, int64_t Step,
+                const Loop *UnitIn, LoopStreams &Into) {
+  facts::Strides &Counts = Into.Counts;
+  ++(Kind == facts::StreamKind::Constant  ? Counts.Constant
+     : Kind == facts::StreamKind::Unknown ? Counts.Unknown
+                                          : Counts.Indirect);
+  const Extent &Lowest = Stream.begin()->second;
+  facts::Stream Facts;
+  Facts.Kind = Kind;
+  Facts.StepBytes = Step;
+  Facts.ElementBytes = Lowest.Bytes;
+  Facts.Stores =
+      any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
+  Into.Strided.push_back({Facts, Lowest.First, UnitIn});
+}
+
+void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
+                ScalarEvolution &SE, LoopStreams &Into) {
   const auto *Moving = dyn_cast<SCEVAddRecExpr>(Base);
   bool Regular = Moving && Moving->getLoop() == &L && Moving->isAffine();
   const auto *Known =
       Regular ? dyn_cast<SCEVConstant>(Moving->getOperand(1)) : nullptr;
   auto Step = static_cast<int64_t>(
       Known ? Known->getAPInt().abs().getLimitedValue(INT64_MAX) : 0);
-  auto Count = [&](const Extents &Stream) {
-    if (Known)
-      ++(coversStep(Stream, Step) ? Counts.Unit : Counts.Constant);
-    else if (Regular)
-      ++Counts.Unknown;
+  auto Add = [&](const Extents &Stream) {
+    using enum facts::StreamKind;
+    if (Known && coversStep(Stream, Step))
+      ++Into.Counts.Unit;
+    else if (!Regular && SE.isLoopInvariant(Base, &L))
+      ++Into.Counts.Invariant;
     else
-      ++(SE.isLoopInvariant(Base, &L) ? Counts.Invariant : Counts.Indirect);
+      addStrided(Known ? Constant : (Regular ? Unknown : Indirect), Stream,
+                 Step, findUnitLoop(Base, Stream, L, SE), Into);
   };
   Extents Stream;
-  for (auto [Offset, Bytes] : Accesses) {
+  for (const auto &[Offset, Here] : Accesses) {
     if (!Stream.empty() &&
         Offset - Stream.rbegin()->first > std::max(Step, CacheLine))
-      Count(std::exchange(Stream, {}));
-    Stream[Offset] = Bytes;
+      Add(std::exchange(Stream, {}));
+    Stream[Offset] = Here;
   }
-  Count(Stream);
+  Add(Stream);
+}
+
+/// Whether \p I writes what \p Moved names. A copy only reads its source.
+bool stores(const Instruction &I, const Access &Moved) {
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    return Moved.Address == Copy->getRawDest();
+  return I.mayWriteToMemory() && !isa<LoadInst>(I);
 }
 
 } // namespace
 
-facts::Strides classifyStreams(const Loop &L, Analyses &A,
-                               const WorkAnalysis &Works) {
-  facts::Strides Counts;
+LoopStreams classifyStreams(const Loop &L, Analyses &A,
+                            const WorkAnalysis &Works) {
+  LoopStreams Found;
   Linearizer Linear(L, A);
   MapVector<const SCEV *, Extents> ByBase;
   for (const BasicBlock *Block : L.blocks()) {
@@ -210,19 +312,22 @@ facts::Strides classifyStreams(const Loop &L, Analyses &A,
       continue;
     for (const Instruction &I : *Block)
       for (const Access &Moved : Works.accesses(I)) {
+        Extent Alone{static_cast<int64_t>(Moved.Bytes), &I, stores(I, Moved)};
         if (Moved.Scattered) {
-          ++Counts.Indirect;
+          addStrided(facts::StreamKind::Indirect, {{0, Alone}}, 0, nullptr,
+                     Found);
           continue;
         }
         auto [Base, Offset] =
             splitOffset(Linear.visit(A.SE.getSCEV(Moved.Address)), A.SE);
-        int64_t &Longest = ByBase[Base][Offset];
-        Longest = std::max(Longest, static_cast<int64_t>(Moved.Bytes));
+        Extent &Here = ByBase[Base].try_emplace(Offset, Alone).first->second;
+        Here.Bytes = std::max(Here.Bytes, Alone.Bytes);
+        Here.Stores |= Alone.Stores;
       }
   }
   for (const auto &[Base, Accesses] : ByBase)
-    countStreams(Base, Accesses, L, A.SE, Counts);
-  return Counts;
+    addStreams(Base, Accesses, L, A.SE, Found);
+  return Found;
 }
 
 } // namespace loopreport

@@ -9,11 +9,24 @@
 
 namespace loopreport {
 
+/// A stream that is neither invariant nor unit; see facts::Stream.
+struct StridedStream {
+  /// Without its sites.
+  facts::Stream Facts;
+  const llvm::Instruction *First = nullptr;
+  const llvm::Loop *UnitIn = nullptr;
+};
+
+struct LoopStreams {
+  facts::Strides Counts;
+  std::vector<StridedStream> Strided;
+};
+
 /// Classifies the streams of \p L's own loads and stores, not those of inner
 /// loops. Accesses that move together within a step or a cache line of each
 /// other, such as `a[i - 1]` and `a[i + 1]`, are one stream.
-facts::Strides classifyStreams(const llvm::Loop &L, Analyses &A,
-                               const WorkAnalysis &Works);
+LoopStreams classifyStreams(const llvm::Loop &L, Analyses &A,
+                            const WorkAnalysis &Works);
 
 } // namespace loopreport
 

@@ -84,6 +84,21 @@ void addRemarks(ArrayRef<CompilerRemark> Said, Naming &Names,
           {Remark.Name, Remark.Message, Names.site(Remark.Where, In)});
 }
 
+/// Places each stream at the user's line, or failing that at \p LoopBegin.
+void addStreams(ArrayRef<StreamNotes> Strided, Position LoopBegin,
+                Naming &Names, facts::Function &In, facts::Version &Into) {
+  for (const StreamNotes &Each : Strided) {
+    auto Users = find_if(Each.Access, [&](Position Where) {
+      return Where.Line != 0 && !Names.isSystemHeader(Where.File);
+    });
+    facts::Stream &Added = Into.Strided.emplace_back(Each.Facts);
+    Added.Where =
+        Names.site(Users == Each.Access.end() ? LoopBegin : *Users, In);
+    if (Each.UnitIn)
+      Added.UnitIn = Names.site(Each.UnitIn->Begin, In);
+  }
+}
+
 void addInlinedRegions(const PartSurvey &Sum, Naming &Names,
                        facts::Function &In, facts::Loop &Into) {
   for (auto [First, Last] : make_second_range(Sum.Inlined)) {
@@ -138,12 +153,14 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
         staticFacts(Part, format::FirstVersionTag + Index, Notes, Sum));
     if (Counted)
       Counted->countVersion(Part, Sum, Made);
+    Position Begin = Split.Copies[Part.Copy].Loop->Begin;
+    if (Part.works())
+      addStreams(Notes->Strided, Begin, Names, Facts, Made);
     auto IsLeftover = [&](unsigned Number) {
       return isLeftover(Split.Parts[Number].Kind);
     };
     if (!IsLeftover(Index) || all_of(Split.Copies[Part.Copy].Parts, IsLeftover))
-      addRemarks(reasonsFor(Made, Notes, Split.Copies[Part.Copy].Loop->Begin),
-                 Names, Facts, Into);
+      addRemarks(reasonsFor(Made, Notes, Begin), Names, Facts, Into);
     addInlinedRegions(Sum, Names, Facts, Into);
   }
 

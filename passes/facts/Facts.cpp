@@ -26,9 +26,12 @@ constexpr std::array<StringLiteral, 9> KindNames = {
     "peeled", "unrolled", "library-call", "deleted"};
 constexpr std::array<StringLiteral, 4> VectorizerNames = {
     "none", "loop-vectorizer", "slp", "intrinsics"};
+constexpr std::array<StringLiteral, 3> StreamNames = {"constant", "unknown",
+                                                      "indirect"};
 
 ArrayRef<StringLiteral> namesOf(VersionKind) { return KindNames; }
 ArrayRef<StringLiteral> namesOf(Vectorizer) { return VectorizerNames; }
+ArrayRef<StringLiteral> namesOf(StreamKind) { return StreamNames; }
 
 template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
   using Type = std::remove_const_t<T>;
@@ -53,6 +56,13 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("constant", S.Constant);
     Field("unknown", S.Unknown);
     Field("indirect", S.Indirect);
+  } else if constexpr (std::is_same_v<Type, Stream>) {
+    Field("kind", S.Kind);
+    Field("where", S.Where);
+    Field("step", S.StepBytes);
+    Field("element", S.ElementBytes);
+    Field("stores", S.Stores);
+    Field("unit_in", S.UnitIn);
   } else if constexpr (std::is_same_v<Type, Version>) {
     Field("kind", S.Kind);
     Field("also_fallback", S.AlsoFallback);
@@ -67,6 +77,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("static_bytes", S.StaticBytes);
     Field("paths", S.Paths);
     Field("strides", S.Streams);
+    Field("strided", S.Strided);
     Field("iterations", S.Iterations);
     Field("flops", S.Flops);
     Field("int_ops", S.IntOps);
@@ -244,6 +255,10 @@ StringRef name(VersionKind Kind) {
 
 StringRef name(Vectorizer By) {
   return VectorizerNames[static_cast<size_t>(By)];
+}
+
+StringRef name(StreamKind Kind) {
+  return StreamNames[static_cast<size_t>(Kind)];
 }
 
 std::string encode(const Function &Facts) {

@@ -170,6 +170,7 @@ struct Function {
 /// The name of each value in payloads and reports: "vector", "library-call".
 llvm::StringRef name(VersionKind Kind);
 llvm::StringRef name(Vectorizer By);
+llvm::StringRef name(StreamKind Kind);
 
 std::string encode(const Function &Facts);
 

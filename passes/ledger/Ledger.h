@@ -25,6 +25,14 @@ struct CompilerRemark {
   Position Where;
 };
 
+/// A facts::Stream whose sites are still positions.
+struct StreamNotes {
+  facts::Stream Facts;
+  /// Its first access, then the calls that inlined that.
+  CallChain Access;
+  const SourceLoop *UnitIn = nullptr;
+};
+
 /// What is known of one version of a loop from the vectorizer's time on.
 struct VersionNotes {
   /// The account of the loop.
@@ -38,6 +46,7 @@ struct VersionNotes {
   bool Innermost = true;
   std::optional<uint64_t> Paths;
   std::optional<facts::Strides> Streams;
+  std::vector<StreamNotes> Strided;
   std::vector<CompilerRemark> Remarks;
 };
 

@@ -14,11 +14,18 @@ namespace {
 
 using facts::VersionKind;
 
-VersionNotes notesOn(Loop &L, Analyses &A, const WorkAnalysis &Works) {
+VersionNotes notesOn(Loop &L, Analyses &A, const WorkAnalysis &Works,
+                     function_ref<const SourceLoop *(const Loop *)> SourceOf) {
   VersionNotes Notes;
   Notes.Innermost = L.isInnermost();
   Notes.Paths = countPaths(L, A.LI);
-  Notes.Streams = classifyStreams(L, A, Works);
+  LoopStreams Streams = classifyStreams(L, A, Works);
+  Notes.Streams = Streams.Counts;
+  for (const StridedStream &Each : Streams.Strided) {
+    const SourceLoop *Outer = Each.UnitIn ? SourceOf(Each.UnitIn) : nullptr;
+    Notes.Strided.push_back({Each.Facts, callChain(Each.First->getDebugLoc()),
+                             Outer == SourceOf(&L) ? nullptr : Outer});
+  }
   for (const BasicBlock *Block : L.blocks())
     if (A.LI.getLoopFor(Block) == &L)
       Notes.WrittenAsVectors |= any_of(
@@ -42,6 +49,10 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
     Fresh.Version = std::move(Notes);
     return S.Accounts.emplace_back(Books.open(std::move(Fresh)));
   };
+  auto SourceOf = [&](const Loop *L) {
+    std::optional<AccountId> Owner = Owners.owner(L);
+    return Owner ? Books[*Owner].Loop : nullptr;
+  };
   DenseMap<const Loop *, AccountId> ByLoop;
   std::set<AccountId> Looping;
   for (Loop *L : A.LI.getLoopsInPreorder()) {
@@ -52,7 +63,7 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
     const Loop *Whole =
         Owners.loopAt({*S.firstNode(L->getHeader()), {}}, *Owner);
     if (Whole == L)
-      Versions[{*Owner, L}] = Open(*Owner, notesOn(*L, A, Works));
+      Versions[{*Owner, L}] = Open(*Owner, notesOn(*L, A, Works, SourceOf));
     ByLoop[L] = Versions[{*Owner, Whole}];
     Looping.insert(*Owner);
   }
