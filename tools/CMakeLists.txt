@@ -1,12 +1,13 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 # One library for each stage, in the order that data flows through them.
-foreach(Stage support profile binary report views)
+foreach(Stage support profile binary report diagnose views)
   add_subdirectory(${Stage})
 endforeach()
 
 add_executable(loopreport Main.cpp cli/Flags.cpp cli/Options.cpp cli/Report.cpp)
-target_link_libraries(loopreport PRIVATE LoopReportViews Boost::program_options)
+target_link_libraries(loopreport PRIVATE
+  LoopReportDiagnose LoopReportViews Boost::program_options)
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})
 target_compile_definitions(loopreport PRIVATE
   LOOPREPORT_VERSION="${PROJECT_VERSION}"

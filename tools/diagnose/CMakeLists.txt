@@ -1,0 +1,2 @@
+add_library(LoopReportDiagnose STATIC Diagnose.cpp)
+target_link_libraries(LoopReportDiagnose PUBLIC LoopReportReport)

@@ -1,0 +1,25 @@
+//===- Diagnose.h - What holds each loop back -------------------*- C++ -*-===//
+//
+// docs/findings.md lists the findings, and says how they are ranked.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_DIAGNOSE_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_DIAGNOSE_H
+
+#include "tools/report/Report.h"
+#include "tools/report/Source.h"
+
+namespace loopreport::diagnose {
+
+struct Settings {
+  /// A loop with more has `many-paths` in place of `few-paths`.
+  uint64_t MostPaths = 4;
+};
+
+/// Fills each loop's Findings, and the report's Leads.
+void run(report::Report &Into, report::Sources &Text, const Settings &With);
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_DIAGNOSE_H
