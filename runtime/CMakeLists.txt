@@ -17,7 +17,9 @@ target_compile_options(LoopReportRuntimeOptions INTERFACE
 add_library(LoopReportRuntimeObjects OBJECT
   Attach.cpp
   CallTree.cpp
+  CoreClock.cpp
   CreateThread.cpp
+  Description.cpp
   Image.cpp
   ModuleCopy.cpp
   Modules.cpp

@@ -63,6 +63,10 @@ inline constexpr char AttachFunction[] = "loopreport_attach_v1";
 /// Each process writes one file: a ProcessHeader, then chunks in any order.
 inline constexpr char ProcessSuffix[] = ".process";
 inline constexpr char ModulesDirectory[] = "modules";
+/// Follows a stored module's name, for the copy of its separate debug file.
+inline constexpr char DebugFileSuffix[] = ".debug";
+/// Holds the name that the user gave the run, if any.
+inline constexpr char NameFile[] = "name";
 inline constexpr char DefaultParentDirectory[] = "loopreport-data";
 
 inline constexpr uint64_t ProcessMagic = 0x666f7270706f6f6c; // "loopprof"
@@ -112,13 +116,19 @@ enum class ChunkKind : uint32_t {
   None = 0,
   /// Unused space, or a chunk that is still being written.
   Padding = 1,
-  Host = 2,     ///< Text.
-  Command = 3,  ///< The arguments, each ended by a zero byte.
-  CpuName = 4,  ///< Text.
-  Module = 5,   ///< ModuleRecord.
-  Thread = 6,   ///< ThreadRecord.
-  Counters = 7, ///< CountersRecord.
-  Samples = 8,  ///< SamplesRecord.
+  Host = 2,        ///< Text.
+  Command = 3,     ///< The arguments, each ended by a zero byte.
+  CpuName = 4,     ///< Text.
+  Module = 5,      ///< ModuleRecord.
+  Thread = 6,      ///< ThreadRecord.
+  Counters = 7,    ///< CountersRecord.
+  Samples = 8,     ///< SamplesRecord.
+  Cpu = 9,         ///< CpuRecord.
+  ModuleTime = 10, ///< ModuleTimeRecord.
+  Schedule = 11,   ///< ScheduleRecord.
+  Rank = 12,       ///< RankRecord.
+  Events = 13,     ///< The text of LOOPREPORT_COUNTERS.
+  Last = Events,
 };
 
 /// Two cache lines, so that threads never write to the same pair.
@@ -194,6 +204,44 @@ struct SampleNode {
   uint32_t NextSibling;
 };
 
+/// A bit of CpuRecord::Features.
+inline constexpr uint32_t FmaFeature = 1;
+
+struct CpuRecord {
+  /// Text, then zero bytes.
+  char Vendor[16];
+  uint32_t Signature;
+  uint32_t Features;
+  /// The core's clock; 0 if it could not be measured.
+  uint64_t ClockHz;
+};
+
+struct ModuleTimeRecord {
+  uint32_t Module;
+  uint32_t Reserved;
+  /// When the file was last written, since the Unix epoch.
+  uint64_t ModifiedNs;
+};
+
+/// When and where the threads of one ThreadRecord ran.
+struct ScheduleRecord {
+  uint32_t Thread;
+  uint32_t Reserved;
+  /// Samples that found a thread on another CPU than the one before did.
+  uint64_t Moves;
+  /// The wall time of the threads that have ended.
+  uint64_t EndedNs;
+  /// When the live thread began, on the scale of ProcessHeader::WallNs; 0 if
+  /// there is none.
+  uint64_t LiveSinceNs;
+};
+
+/// The process's place in an MPI job. Rank is less than Size.
+struct RankRecord {
+  uint32_t Rank;
+  uint32_t Size;
+};
+
 inline constexpr uint64_t ModuleMagic = 0x79706f63706f6f6c; // "loopcopy"
 
 /// Follows the bytes of a stored module, where ELF readers do not look.
@@ -206,7 +254,9 @@ struct ModuleTrailer {
 static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
                   sizeof(ModuleRecord) == 144 && sizeof(ThreadRecord) == 40 &&
                   sizeof(CountersRecord) == 8 && sizeof(SamplesRecord) == 8 &&
-                  sizeof(SampleNode) == 40 && sizeof(ModuleTrailer) == 24,
+                  sizeof(SampleNode) == 40 && sizeof(ModuleTrailer) == 24 &&
+                  sizeof(CpuRecord) == 32 && sizeof(ModuleTimeRecord) == 16 &&
+                  sizeof(ScheduleRecord) == 32 && sizeof(RankRecord) == 8,
               "released layouts never change");
 
 /// Continues the checksum Sum, which starts at 0, over 64-bit words; a last

@@ -155,24 +155,29 @@ long copyUnlessPresent(const Image &Loaded, const char *Name, const char *Path,
 
 } // namespace
 
-void identifyModule(const Image &Loaded, ModuleRecord &Record, PathText &Path) {
+uint64_t identifyModule(const Image &Loaded, ModuleRecord &Record,
+                        PathText &Path) {
   if (Loaded.Name[0] != '/' && Loaded.Kind != Image::Role::Vdso)
     appendMappedPath(Loaded.Begin, Path);
   if (Path.size() == 0)
     Path << Loaded.Name;
+
+  struct stat Status = {};
+  if (Loaded.Kind != Image::Role::Vdso)
+    sys(SYS_newfstatat, AT_FDCWD, Path.data(), &Status, 0);
 
   Text<sizeof(Record.Name)> Name;
   for (uint8_t Byte : Loaded.BuildId)
     Name.number(Byte, 16, 2);
   Record.HasBuildId = !Loaded.BuildId.empty();
   if (!Record.HasBuildId) {
-    struct stat Status = {};
-    sys(SYS_newfstatat, AT_FDCWD, Path.data(), &Status, 0);
     uint64_t Hash = checksum(Loaded.fingerprint(), Path.data(), Path.size());
     Name.number(checksum(Hash, &Status.st_mtim, sizeof(Status.st_mtim)), 16,
                 16);
   }
   copyBytes(Record.Name, Name.data(), Name.size());
+  const timespec &Time = Status.st_mtim;
+  return Time.tv_sec > 0 ? Time.tv_sec * NsPerSecond + Time.tv_nsec : 0;
 }
 
 void copyModule(const Image &Loaded, const char *Name, const char *Path) {

@@ -13,9 +13,10 @@
 
 namespace loopreport::rt {
 
-/// Finds the image's file, and names its copy in the zeroed Record.
-void identifyModule(const Image &Loaded, format::ModuleRecord &Record,
-                    PathText &Path);
+/// Finds the image's file, and names its copy in the zeroed Record. Returns
+/// when the file was last written, since the Unix epoch; 0 if that is unknown.
+uint64_t identifyModule(const Image &Loaded, format::ModuleRecord &Record,
+                        PathText &Path);
 
 /// Does nothing if the profile has the copy or is getting it; warns on failure.
 void copyModule(const Image &Loaded, const char *Name, const char *Path);

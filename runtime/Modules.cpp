@@ -16,6 +16,7 @@ constexpr uintptr_t MaxEagerSize = 32 << 20;
 struct Module {
   Module *Next;
   uint64_t Fingerprint;
+  uint64_t ModifiedNs;
   ModuleRecord Record;
   PathText Path;
 };
@@ -35,6 +36,13 @@ void *writeRecord(const Module &Entry) {
   return Record;
 }
 
+void publishRecord(const Module &Entry, void *Record) {
+  storage::publish(Record, ChunkKind::Module);
+  if (Entry.ModifiedNs != 0)
+    storage::add(ChunkKind::ModuleTime,
+                 ModuleTimeRecord{Entry.Record.Id, 0, Entry.ModifiedNs});
+}
+
 } // namespace
 
 uint32_t moduleId(const Image &Loaded) {
@@ -49,7 +57,7 @@ uint32_t moduleId(const Image &Loaded) {
     return NoModule;
   Entry->Fingerprint = Fingerprint;
   Entry->Record.Id = ++LastId;
-  identifyModule(Loaded, Entry->Record, Entry->Path);
+  Entry->ModifiedNs = identifyModule(Loaded, Entry->Record, Entry->Path);
   void *Record = writeRecord(*Entry);
   if (!Record) {
     unmap(Entry);
@@ -57,7 +65,7 @@ uint32_t moduleId(const Image &Loaded) {
   }
   // If the process dies during the copy, no record refers to it.
   copyModule(Loaded, Entry->Record.Name, Entry->Path.data());
-  storage::publish(Record, ChunkKind::Module);
+  publishRecord(*Entry, Record);
   Entry->Next = Bucket;
   while (!Bucket.compare_exchange_weak(Entry->Next, Entry)) {
   }
@@ -80,7 +88,7 @@ bool recordInheritedModules() {
       void *Record = writeRecord(*Entry);
       if (!Record)
         return false;
-      storage::publish(Record, ChunkKind::Module);
+      publishRecord(*Entry, Record);
     }
   }
   return true;

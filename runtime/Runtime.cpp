@@ -2,6 +2,7 @@
 
 #include "runtime/Runtime.h"
 #include "runtime/CreateThread.h"
+#include "runtime/Description.h"
 #include "runtime/Modules.h"
 #include "runtime/Settings.h"
 #include "runtime/Storage.h"
@@ -27,7 +28,7 @@ void restartInChild() {
     return;
   if (!storage::create()) {
     State = Phase::Off;
-  } else if (ThreadSlot::moveToChild() && storage::describeProcess() &&
+  } else if (ThreadSlot::moveToChild() && describeProcess() &&
              recordInheritedModules()) {
     ThreadSlot::current();
   } else {
@@ -43,7 +44,7 @@ bool start() {
   rememberStderr();
   if (!loadSettings() || !storage::create())
     return false;
-  if (!storage::describeProcess() ||
+  if (!describeProcess() ||
       pthread_atfork(nullptr, nullptr, restartInChild) != 0) {
     storage::abandon();
     return false;
@@ -57,6 +58,7 @@ void finish(void * /*Unused*/) {
   SignalBlock Block;
   if (!storage::isOpen())
     return;
+  updateCoreClock();
   ThreadSlot::updateClocks();
   storage::seal();
 }

@@ -22,6 +22,8 @@ constexpr uint32_t MaxFrequency = 1'000'000;
 
 PathText Directory;
 uint32_t Frequency;
+format::RankRecord Rank;
+Text<2048> Events;
 
 char **environment() {
   if (environ)
@@ -88,6 +90,26 @@ uint64_t jobKey() {
     Key = format::checksum(0, Identity, sizeof(Identity));
   }
   return Key;
+}
+
+format::RankRecord readRank() {
+  // An MPI launcher's own come first, since it may run within a Slurm step.
+  static constexpr const char *Names[][2] = {
+      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+      {"PMI_RANK", "PMI_SIZE"},
+      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+  for (const auto &[RankName, SizeName] : Names) {
+    const char *RankText = variable(RankName);
+    const char *SizeText = variable(SizeName);
+    if (!RankText || !SizeText)
+      continue;
+    uint32_t Own = parseNumber(RankText, UINT32_MAX);
+    uint32_t Size = parseNumber(SizeText, UINT32_MAX);
+    if (*RankText == 0 && *SizeText == 0 && Size > 1 && Own < Size)
+      return {Own, Size};
+    break;
+  }
+  return {};
 }
 
 /// Creates Directory and its parents. Returns -EEXIST if it was there already.
@@ -173,12 +195,19 @@ bool loadSettings() {
     return false;
   }
   Frequency = readFrequency();
+  Rank = readRank();
+  if (const char *Names = variable("LOOPREPORT_COUNTERS"))
+    Events << Names;
   return true;
 }
 
 const char *profileDirectory() { return Directory.data(); }
 
 uint32_t samplingFrequency() { return Frequency; }
+
+format::RankRecord jobRank() { return Rank; }
+
+const char *eventNames() { return Events.data(); }
 
 uint64_t birthTicks(long Pid) {
   Text<40> Path;

@@ -1,13 +1,14 @@
 //===- Settings.h - What the environment asks of the runtime ----*- C++ -*-===//
 //
-// Read once, at the start. The environment is never changed or stored.
+// Read once, at the start. The environment is never changed, and only the rank
+// and the event names are stored.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_RUNTIME_SETTINGS_H
 #define LOOPREPORT_RUNTIME_SETTINGS_H
 
-#include <cstdint>
+#include "runtime/Format.h"
 
 namespace loopreport::rt {
 
@@ -20,6 +21,12 @@ const char *profileDirectory();
 
 /// Samples a second per thread; 0 if sampling is off.
 uint32_t samplingFrequency();
+
+/// What the launcher's variables say; Size is 0 outside a job of several ranks.
+format::RankRecord jobRank();
+
+/// The value of LOOPREPORT_COUNTERS; empty if it is unset.
+const char *eventNames();
 
 /// When the kernel created a process, in ticks since boot; 0 if unknown.
 uint64_t birthTicks(long Pid);

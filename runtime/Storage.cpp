@@ -19,7 +19,6 @@ constexpr uint64_t InitialSpace = 8192;
 /// Under `ulimit -v`, the mapping takes at most one part in this many.
 constexpr uint64_t AddressSpaceShare = 32;
 constexpr uint64_t MinCapacity = 1 << 20;
-constexpr size_t MaxCommandSize = 16384;
 /// How long exit waits for other threads to finish writing a chunk.
 constexpr uint64_t SealPatienceNs = 200 * NsPerMs;
 
@@ -142,15 +141,6 @@ long createFile(ProcessHeader &Header) {
   return Result;
 }
 
-bool addText(ChunkKind Kind, const char *Data, size_t Size) {
-  void *Payload = allocate(Size);
-  if (!Payload)
-    return false;
-  copyBytes(Payload, Data, Size);
-  publish(Payload, Kind);
-  return true;
-}
-
 void detachFromFile() {
   Open = false;
   if (Base)
@@ -219,14 +209,11 @@ bool create() {
   return true;
 }
 
-bool describeProcess() {
-  static char Command[MaxCommandSize];
-  long Size =
-      File("/proc/self/cmdline", O_RDONLY).read(Command, MaxCommandSize);
-  return addText(ChunkKind::Host, System.nodename, length(System.nodename)) &&
-         addText(ChunkKind::CpuName, Cpu.Name, length(Cpu.Name)) &&
-         addText(ChunkKind::Command, Command, std::max(Size, 0L));
-}
+const char *hostName() { return System.nodename; }
+
+const machine::Cpu &cpu() { return Cpu; }
+
+uint64_t elapsedNs() { return readClock(CLOCK_MONOTONIC) - StartMonotonicNs; }
 
 // A child made by vfork or a raw clone runs no fork handler, and still has its
 // parent's file.
@@ -262,6 +249,15 @@ void publish(void *Payload, ChunkKind Kind) {
   --Unpublished;
 }
 
+void *add(ChunkKind Kind, const void *Data, size_t Size) {
+  void *Payload = allocate(Size);
+  if (Payload) {
+    copyBytes(Payload, Data, Size);
+    publish(Payload, Kind);
+  }
+  return Payload;
+}
+
 void loseCounts() {
   if (!Open)
     return;
@@ -273,7 +269,7 @@ void updateTimes() {
   if (!isOpen())
     return;
   raiseTo(header().CpuNs, readClock(CLOCK_PROCESS_CPUTIME_ID));
-  raiseTo(header().WallNs, readClock(CLOCK_MONOTONIC) - StartMonotonicNs);
+  raiseTo(header().WallNs, elapsedNs());
 }
 
 void seal() {

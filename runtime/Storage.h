@@ -9,6 +9,7 @@
 #define LOOPREPORT_RUNTIME_STORAGE_H
 
 #include "runtime/Format.h"
+#include "runtime/support/System.h"
 
 #include <cstddef>
 
@@ -18,8 +19,12 @@ namespace loopreport::rt::storage {
 /// forked child the new, empty file takes the addresses of the parent's.
 bool create();
 
-/// Records the host, command and CPU. Follows `create` and any `reallocate`.
-bool describeProcess();
+/// What `create` found.
+const char *hostName();
+const machine::Cpu &cpu();
+
+/// The wall time since `create`.
+uint64_t elapsedNs();
 
 /// Whether this process has a file that it may still add to.
 bool isOpen();
@@ -33,6 +38,13 @@ void *allocate(size_t Size);
 bool reallocate(void *Payload, size_t Size);
 
 void publish(void *Payload, format::ChunkKind Kind);
+
+/// Publishes a chunk that holds a copy of Data. Returns its payload, or null.
+void *add(format::ChunkKind Kind, const void *Data, size_t Size);
+
+template <typename T> T *add(format::ChunkKind Kind, const T &Record) {
+  return static_cast<T *>(add(Kind, &Record, sizeof(Record)));
+}
 
 /// Records that some counts are in no file.
 void loseCounts();

@@ -57,6 +57,7 @@ bool ThreadSlot::createRecord() {
     return false;
   Record->Id = Id;
   storage::publish(Record, ChunkKind::Thread);
+  Whereabouts.create(Id);
   return true;
 }
 
@@ -90,6 +91,7 @@ void ThreadSlot::startLife(Use NewState) {
     Record->Tid = Tid;
   Current = this;
   State = NewState;
+  Whereabouts.startLife();
   Samples.start(Tid, NowNs);
 }
 
@@ -134,6 +136,7 @@ void ThreadSlot::onSample(const ucontext_t &Context) {
     Slot->NextUpdateNs = NowNs + UpdateIntervalNs;
     storage::updateTimes();
   }
+  Slot->Whereabouts.look();
   Slot->Samples.sample(Context, NowNs, *Slot->Record);
 }
 
@@ -142,6 +145,7 @@ void ThreadSlot::onThreadExit(void * /*Slot*/) {
   if (!Slot || !storage::isOpen())
     return;
   Slot->recordClock(readClock(CLOCK_THREAD_CPUTIME_ID));
+  Slot->Whereabouts.endLife();
   Use Expected = Use::Running;
   Slot->State.compare_exchange_strong(Expected, Use::MayEnd);
 }

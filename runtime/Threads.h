@@ -10,6 +10,7 @@
 #define LOOPREPORT_RUNTIME_THREADS_H
 
 #include "runtime/Sampler.h"
+#include "runtime/Schedule.h"
 
 namespace loopreport::rt {
 
@@ -80,6 +81,7 @@ private:
   /// Added to the thread's clock, gives the CPU time of all the slot's lives.
   uint64_t ClockOffsetNs;
   uint64_t NextUpdateNs;
+  Schedule Whereabouts;
   Sampler Samples;
   /// In order of address.
   Block Blocks[MaxBlocks];

@@ -1,6 +1,7 @@
 //===- Machine.h - All that the runtime knows of x86-64 ---------*- C++ -*-===//
 //
-// System calls, DWARF register numbers, signal contexts and the CPU's identity.
+// System calls, DWARF register numbers, signal contexts, the CPU's identity
+// and a known number of its cycles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -101,6 +102,11 @@ inline bool endsUnblocking(const ucontext_t &Context) {
 
 struct Cpu {
   char Name[52];
+  char Vendor[16];
+  /// Family, model and stepping.
+  uint32_t Signature;
+  /// Whether programs can use fused multiply-adds.
+  bool HasFma;
   /// The widest vector registers that the kernel lets programs use.
   uint32_t VectorBits;
 };
@@ -115,19 +121,40 @@ inline void identifyCpu(Cpu &Out) {
     }
   }
 
+  // The vendor is spelled in EBX, EDX, ECX.
+  __cpuid(0, R[3], R[0], R[2], R[1]);
+  __builtin_memcpy(Out.Vendor, R, 3 * sizeof(R[0]));
+
   Out.VectorBits = 128;
   __cpuid(1, R[0], R[1], R[2], R[3]);
+  Out.Signature = R[0];
   if (!(R[2] & bit_OSXSAVE))
     return;
   constexpr unsigned AvxState = 0x06;
   constexpr unsigned Avx512State = 0xe6;
   asm("xgetbv" : "=a"(R[0]), "=d"(R[1]) : "c"(0));
-  if ((R[2] & bit_AVX) && (R[0] & AvxState) == AvxState)
+  if ((R[2] & bit_AVX) && (R[0] & AvxState) == AvxState) {
     Out.VectorBits = 256;
+    Out.HasFma = (R[2] & bit_FMA) != 0;
+  }
   if ((R[0] & Avx512State) == Avx512State &&
       __get_cpuid_count(7, 0, &R[0], &R[1], &R[2], &R[3]) &&
       (R[1] & bit_AVX512F))
     Out.VectorBits = 512;
+}
+
+/// A 32-bit multiplication takes 3 cycles on Intel's cores since Core 2 and on
+/// all of AMD's Zen. Additions would not do: new cores fold chains of them.
+inline constexpr uint64_t CyclesPerRound = 32 * 3;
+
+/// Runs a chain of dependent instructions, CyclesPerRound long for each of one
+/// or more Rounds, and lets nothing start until it has ended.
+inline void spendCycles(uint64_t Rounds) {
+  uint32_t Value = 3;
+  asm volatile("lfence; 1: .rept 32; imul %0, %0; .endr; dec %1; jnz 1b; lfence"
+               : "+r"(Value), "+r"(Rounds)
+               :
+               : "cc", "memory");
 }
 
 } // namespace loopreport::rt::machine

@@ -70,7 +70,7 @@ Expected<ChunksByKind> splitChunks(StringRef Bytes,
       return corrupted("a bad chunk at offset " + Twine(Offset));
     if (Chunk.Kind > ChunkKind::Padding) {
       Sum = checksum(Sum, Bytes.data() + Offset, sizeof(Chunk) + Chunk.Size);
-      if (Chunk.Kind <= ChunkKind::Samples)
+      if (Chunk.Kind <= ChunkKind::Last)
         Chunks[Chunk.Kind].push_back(Rest.take_front(Chunk.Size));
     }
     Offset += chunkExtent(Chunk.Size);
@@ -92,19 +92,25 @@ public:
     for (StringRef Text : Chunks[ChunkKind::Command])
       for (; !Text.empty(); Text = Text.split('\0').second)
         Out.Command.emplace_back(Text.split('\0').first);
+    for (StringRef Text : Chunks[ChunkKind::Events])
+      for (StringRef Name : split(Text, ','))
+        if (!Name.trim().empty())
+          Out.EventsAsked.emplace_back(Name.trim());
 
-    if (!all_of(Chunks[ChunkKind::Module],
-                [&](StringRef C) { return addModule(C); }))
-      return corrupted("a bad module record");
-    if (!all_of(Chunks[ChunkKind::Thread],
-                [&](StringRef C) { return addThread(C); }))
-      return corrupted("a bad thread record");
-    if (!all_of(Chunks[ChunkKind::Counters],
-                [&](StringRef C) { return addCounters(C); }))
-      return corrupted("a bad block of counters");
-    if (!all_of(Chunks[ChunkKind::Samples],
-                [&](StringRef C) { return addNodes(C); }))
-      return corrupted("a bad block of samples");
+    // Each kind may refer to those before it.
+    static constexpr RecordKind Kinds[] = {
+        {ChunkKind::Cpu, &Decoder::addCpu, "CPU record"},
+        {ChunkKind::Rank, &Decoder::addRank, "rank"},
+        {ChunkKind::Module, &Decoder::addModule, "module record"},
+        {ChunkKind::ModuleTime, &Decoder::addModuleTime, "time of a module"},
+        {ChunkKind::Thread, &Decoder::addThread, "thread record"},
+        {ChunkKind::Schedule, &Decoder::addSchedule, "schedule of a thread"},
+        {ChunkKind::Counters, &Decoder::addCounters, "block of counters"},
+        {ChunkKind::Samples, &Decoder::addNodes, "block of samples"}};
+    for (const RecordKind &Each : Kinds)
+      for (StringRef Chunk : Chunks[Each.Kind])
+        if (!(this->*Each.Add)(Chunk))
+          return corrupted("a bad " + Each.Name);
 
     uint64_t ThreadsNs = 0;
     for (auto &[Id, Entry] : Threads) {
@@ -127,6 +133,32 @@ private:
     std::vector<SampleNode> Nodes;
   };
 
+  struct RecordKind {
+    ChunkKind Kind;
+    bool (Decoder::*Add)(StringRef);
+    StringLiteral Name;
+  };
+
+  bool addCpu(StringRef Chunk) {
+    CpuRecord Record = {};
+    if (!consume(Chunk, Record))
+      return false;
+    Out.CpuVendor =
+        StringRef(Record.Vendor, sizeof(Record.Vendor)).split('\0').first;
+    Out.CpuSignature = Record.Signature;
+    Out.HasFma = (Record.Features & FmaFeature) != 0;
+    Out.ClockHz = Record.ClockHz;
+    return true;
+  }
+
+  bool addRank(StringRef Chunk) {
+    RankRecord Record = {};
+    if (!consume(Chunk, Record) || Record.Rank >= Record.Size)
+      return false;
+    Out.Job = {Record.Rank, Record.Size};
+    return true;
+  }
+
   bool addModule(StringRef Chunk) {
     ModuleRecord Record = {};
     if (!consume(Chunk, Record) || Record.Id == NoModule ||
@@ -141,6 +173,14 @@ private:
     return true;
   }
 
+  bool addModuleTime(StringRef Chunk) {
+    ModuleTimeRecord Record = {};
+    if (!consume(Chunk, Record) || !ModuleIndex.contains(Record.Module))
+      return false;
+    File.Modules[ModuleIndex[Record.Module]].ModifiedNs = Record.ModifiedNs;
+    return true;
+  }
+
   bool addThread(StringRef Chunk) {
     ThreadRecord Record = {};
     if (!consume(Chunk, Record) || Record.CpuNs > MaxNs ||
@@ -152,6 +192,19 @@ private:
     New.Lives = Record.Lives;
     New.CpuNs = Record.CpuNs;
     New.DroppedNs = Record.DroppedNs;
+    return true;
+  }
+
+  bool addSchedule(StringRef Chunk) {
+    ScheduleRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread) ||
+        Record.Moves > MaxNs || Record.EndedNs > MaxNs)
+      return false;
+    Thread &Owner = Threads[Record.Thread].Result;
+    Owner.Moves = Record.Moves;
+    Owner.AliveNs = Record.EndedNs;
+    if (Record.LiveSinceNs != 0 && Record.LiveSinceNs < Out.WallNs)
+      *Owner.AliveNs += Out.WallNs - Record.LiveSinceNs;
     return true;
   }
 

@@ -18,6 +18,7 @@ struct RecordedModule {
   /// The copy's file name, which tells modules apart.
   std::string Name;
   bool HasBuildId = false;
+  uint64_t ModifiedNs = 0;
 };
 
 struct ProcessFile {

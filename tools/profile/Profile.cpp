@@ -204,6 +204,13 @@ bool isIdleChild(const ProcessFile &File) {
          all_of(Child.Threads, DidNothing);
 }
 
+/// Debian's /bin/sh always ends by `_exit`, which looks like being killed.
+bool isShellThatNeverExits(const ProcessFile &File) {
+  constexpr StringLiteral Shells[] = {"dash", "ash", "busybox"};
+  return !File.Modules.empty() &&
+         is_contained(Shells, sys::path::filename(File.Modules.front().Path));
+}
+
 /// Gathers processes into a profile, listing each module once.
 class Assembler {
 public:
@@ -232,21 +239,38 @@ public:
 private:
   uint32_t indexOf(const RecordedModule &Recorded) {
     auto [Entry, IsNew] = ByName.try_emplace(Recorded.Name, Out.Modules.size());
-    if (!IsNew)
-      return Entry->second;
+    if (IsNew)
+      addModule(Recorded);
+    // Of several copies of one build, the oldest is nearest to its compilation.
+    uint64_t &Ns = Out.Modules[Entry->second].ModifiedNs;
+    if (Recorded.ModifiedNs != 0 && (Ns == 0 || Recorded.ModifiedNs < Ns))
+      Ns = Recorded.ModifiedNs;
+    return Entry->second;
+  }
+
+  void addModule(const RecordedModule &Recorded) {
     Module &New = Out.Modules.emplace_back();
     New.Path = Recorded.Path;
     if (Recorded.HasBuildId)
       New.BuildId = Recorded.Name;
     std::string Copy =
         join(join(Out.Directory, format::ModulesDirectory), Recorded.Name);
-    if (Error Failure = checkStoredModule(Copy))
-      Out.Damage.push_back(Copy + ": the copy of " + New.Path + " " +
-                           toString(std::move(Failure)) +
-                           "; copy the profile again or rerun the program");
-    else
+    if (isIntact(Copy, New.Path))
       New.StoredCopy = Copy;
-    return Entry->second;
+    Copy += format::DebugFileSuffix;
+    if (sys::fs::exists(Copy) &&
+        isIntact(Copy, "the debug file of " + New.Path))
+      New.StoredDebugFile = Copy;
+  }
+
+  bool isIntact(const std::string &Copy, const std::string &Original) {
+    Error Failure = checkStoredModule(Copy);
+    if (!Failure)
+      return true;
+    Out.Damage.push_back(Copy + ": the copy of " + Original + " " +
+                         toString(std::move(Failure)) +
+                         "; copy the profile again or rerun the program");
+    return false;
   }
 
   Profile &Out;
@@ -283,6 +307,12 @@ Expected<Profile> read(StringRef Directory) {
   if (!all_of(Files, isIdleChild))
     erase_if(Files, isIdleChild);
   joinAcrossExec(Files);
+  if (!all_of(Files, isShellThatNeverExits))
+    for (ProcessFile &File : make_filter_range(Files, isShellThatNeverExits))
+      File.Contents.Complete = true;
+  if (auto Name = expectedToOptional(
+          readBytes(join(Result.Directory, format::NameFile), MaxNameSize)))
+    Result.Name = (*Name)->getBuffer().rtrim('\n');
   Assembler Processes(Result);
   for (ProcessFile &File : Files)
     Processes.add(File);

@@ -66,6 +66,16 @@ struct Thread {
   std::vector<CounterBlock> Counters;
   /// The part of CpuNs that is in no stack because the profile had no room.
   uint64_t DroppedNs = 0;
+  /// The wall time in which one of those threads existed.
+  std::optional<uint64_t> AliveNs = {};
+  /// Samples that found it on another CPU than the one before did.
+  std::optional<uint64_t> Moves = {};
+};
+
+/// A process's place in an MPI job.
+struct JobRank {
+  uint32_t Rank = 0;
+  uint32_t Size = 0;
 };
 
 struct Process {
@@ -78,10 +88,15 @@ struct Process {
   /// Such as "AuthenticAMD", and EAX of CPUID leaf 1; empty and 0 if unknown.
   std::string CpuVendor;
   uint32_t CpuSignature = 0;
+  std::optional<bool> HasFma;
   /// The core's clock; 0 if it was not measured.
   uint64_t ClockHz = 0;
   /// Samples a second per thread that were asked for; 0 if sampling was off.
   uint32_t Frequency = 0;
+  /// Absent unless a launcher's variables told of two or more ranks.
+  std::optional<JobRank> Job;
+  /// The names in LOOPREPORT_COUNTERS.
+  std::vector<std::string> EventsAsked;
   /// Since the Unix epoch.
   uint64_t StartNs = 0;
   uint64_t WallNs = 0;
@@ -98,12 +113,17 @@ struct Process {
 
 struct Profile {
   std::string Directory;
+  /// What `loopreport run --name` called it; empty if nothing.
+  std::string Name;
   std::vector<Module> Modules;
   /// In the order they started; never empty.
   std::vector<Process> Processes;
   /// One message for each file that could not be read, naming it and the cause.
   std::vector<std::string> Damage;
 };
+
+/// The most bytes of Profile::Name.
+inline constexpr size_t MaxNameSize = 256;
 
 /// Fails, with a message that says what to do, if no process can be read.
 llvm::Expected<Profile> read(llvm::StringRef Directory);
