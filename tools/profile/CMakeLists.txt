@@ -1,4 +1,5 @@
 add_library(LoopReportProfile STATIC
+  DebugFile.cpp
   ProcessFile.cpp
   Profile.cpp
   StoredModule.cpp)

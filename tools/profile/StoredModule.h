@@ -1,4 +1,4 @@
-//===- StoredModule.h - Checks a profile's copy of a module -----*- C++ -*-===//
+//===- StoredModule.h - A profile's copy of an ELF file ---------*- C++ -*-===//
 //
 // A damaged copy could still parse as ELF and give wrong names and counts.
 //
@@ -14,6 +14,9 @@ namespace loopreport::profile {
 
 /// An error says what is wrong with the copy, as in "is truncated".
 llvm::Error checkStoredModule(llvm::StringRef Path);
+
+/// Copies Source to Target as the runtime does, whole or not at all.
+llvm::Error storeModule(llvm::StringRef Source, llvm::StringRef Target);
 
 } // namespace loopreport::profile
 

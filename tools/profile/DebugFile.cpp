@@ -1,0 +1,153 @@
+//===- DebugFile.cpp - Debug information kept in another file -------------===//
+
+#include "tools/profile/DebugFile.h"
+#include "runtime/Format.h"
+#include "tools/profile/StoredModule.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/CRC.h"
+#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using object::ObjectFile;
+
+namespace loopreport::profile {
+namespace {
+
+constexpr StringLiteral SystemRoot = "/usr/lib/debug";
+
+struct DebugLink {
+  std::string Name;
+  uint32_t Crc = 0;
+};
+
+/// Holds no binary if Path is not an ELF file.
+object::OwningBinary<ObjectFile> openElf(StringRef Path) {
+  if (sys::fs::is_regular_file(Path))
+    if (auto File = expectedToOptional(ObjectFile::createObjectFile(Path)))
+      if (File->getBinary()->isELF())
+        return std::move(*File);
+  return {};
+}
+
+/// Empty if there is no such section.
+StringRef section(const ObjectFile &File, StringRef Name) {
+  for (object::SectionRef Each : File.sections())
+    if (expectedToOptional(Each.getName()) == Name)
+      return expectedToOptional(Each.getContents()).value_or("");
+  return {};
+}
+
+bool hasDwarf(const ObjectFile &File) {
+  return !section(File, ".debug_info").empty() ||
+         !section(File, ".zdebug_info").empty();
+}
+
+/// The section holds a file name, padding to 4 bytes, and that file's CRC.
+std::optional<DebugLink> readDebugLink(const ObjectFile &File) {
+  DataExtractor Data(section(File, ".gnu_debuglink"), File.isLittleEndian(), 0);
+  uint64_t Offset = 0;
+  StringRef Name = sys::path::filename(Data.getCStrRef(&Offset));
+  Offset = alignTo(Offset, sizeof(uint32_t));
+  if (Name.empty() ||
+      !Data.isValidOffsetForDataOfSize(Offset, sizeof(uint32_t)))
+    return std::nullopt;
+  return DebugLink{Name.str(), Data.getU32(&Offset)};
+}
+
+/// The module's directory as it was named, and with symbolic links followed.
+std::vector<std::string> directoriesOf(StringRef Module) {
+  SmallString<256> Path(Module);
+  if (sys::fs::make_absolute(Path))
+    return {};
+  std::vector<std::string> Found = {sys::path::parent_path(Path).str()};
+  if (!sys::fs::real_path(Module, Path) &&
+      sys::path::parent_path(Path) != Found.front())
+    Found.push_back(sys::path::parent_path(Path).str());
+  return Found;
+}
+
+std::vector<std::string> candidates(object::BuildIDRef Id,
+                                    const std::optional<DebugLink> &Link,
+                                    StringRef OriginalPath,
+                                    std::vector<std::string> Roots) {
+  Roots.emplace_back(SystemRoot);
+  std::vector<std::string> Paths;
+  auto Add = [&](StringRef Start, const auto &...Parts) {
+    SmallString<256> Path(Start);
+    sys::path::append(Path, Parts...);
+    Paths.emplace_back(Path);
+  };
+  if (Id.size() > 1)
+    for (const std::string &Root : Roots)
+      Add(Root, ".build-id", toHex(Id.take_front(), /*LowerCase=*/true),
+          toHex(Id.drop_front(), /*LowerCase=*/true) + ".debug");
+  if (!Link)
+    return Paths;
+  for (const std::string &Directory : directoriesOf(OriginalPath)) {
+    Add(Directory, Link->Name);
+    Add(Directory, ".debug", Link->Name);
+    for (const std::string &Root : Roots)
+      Add(Root, Directory, Link->Name);
+  }
+  for (const std::string &Root : Roots)
+    Add(Root, Link->Name);
+  return Paths;
+}
+
+bool matches(const ObjectFile &Debug, object::BuildIDRef Id,
+             const std::optional<DebugLink> &Link) {
+  // A stripped copy of the module has its build ID too.
+  if (!hasDwarf(Debug) && Debug.symbols().empty())
+    return false;
+  object::BuildIDRef Own = object::getBuildID(&Debug);
+  if (!Id.empty() && !Own.empty())
+    return Id == Own;
+  return Link && Link->Crc == crc32(arrayRefFromStringRef(Debug.getData()));
+}
+
+} // namespace
+
+std::optional<std::string> findDebugFile(StringRef ElfPath,
+                                         StringRef OriginalPath,
+                                         ArrayRef<std::string> ExtraDirs) {
+  auto Module = openElf(ElfPath);
+  if (!Module.getBinary())
+    return std::nullopt;
+  object::BuildIDRef Id = object::getBuildID(Module.getBinary());
+  std::optional<DebugLink> Link = readDebugLink(*Module.getBinary());
+  for (std::string &Path : candidates(Id, Link, OriginalPath, ExtraDirs)) {
+    if (sys::fs::equivalent(Path, OriginalPath))
+      continue;
+    auto Debug = openElf(Path);
+    if (Debug.getBinary() && matches(*Debug.getBinary(), Id, Link))
+      return std::move(Path);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> storeDebugFiles(const Profile &Into,
+                                         ArrayRef<std::string> ExtraDirs) {
+  std::vector<std::string> Problems;
+  for (const Module &Each : Into.Modules) {
+    auto Copy = openElf(Each.StoredCopy);
+    if (!Copy.getBinary() || hasDwarf(*Copy.getBinary()))
+      continue;
+    std::optional<std::string> Path =
+        findDebugFile(Each.StoredCopy, Each.Path, ExtraDirs);
+    if (!Path || StringRef(*Path).starts_with(SystemRoot.str() + "/"))
+      continue;
+    if (Error Failure =
+            storeModule(*Path, Each.StoredCopy + format::DebugFileSuffix))
+      Problems.push_back("cannot store a copy of " + *Path + ": " +
+                         toString(std::move(Failure)) +
+                         "; the report will need that file");
+  }
+  return Problems;
+}
+
+} // namespace loopreport::profile
