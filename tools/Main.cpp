@@ -18,7 +18,7 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"flags", cli::flags}, {"report", cli::report}};
+    {"flags", cli::flags}, {"report", cli::report}, {"run", cli::run}};
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();
@@ -31,7 +31,8 @@ Error dispatch(cli::Arguments Words) {
   if (First == "help")
     return cli::report({"--help"});
   for (StringRef Name : make_first_range(Commands))
-    if (First.edit_distance(Name) <= cli::MostTypos)
+    if (First.edit_distance(Name) <=
+        std::min<size_t>(cli::MostTypos, Name.size() / 2))
       return createStringError(
           "'" + First +
           "' is neither a command nor a profile; did you mean `loopreport " +
@@ -42,12 +43,16 @@ Error dispatch(cli::Arguments Words) {
 } // namespace
 
 int main(int argc, char **argv) {
-  // A file-size limit is then a failed write like any other.
-  std::signal(SIGXFSZ, SIG_IGN);
-  if (Error Failure =
-          dispatch(std::vector<std::string>(argv + 1, argv + argc))) {
+  // A file-size limit is then a failed write like any other. A handler, unlike
+  // SIG_IGN, is not inherited by the commands that we run.
+  if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
+    std::signal(SIGXFSZ, SIG_IGN);
+  int Status = 0;
+  if (Error Failure = handleErrors(
+          dispatch(std::vector<std::string>(argv + 1, argv + argc)),
+          [&](const cli::ExitStatus &Exit) { Status = Exit.Status; })) {
     cli::complain(toString(std::move(Failure)));
     return 2;
   }
-  return 0;
+  return Status;
 }

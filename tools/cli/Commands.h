@@ -21,6 +21,23 @@ inline constexpr unsigned MostTypos = 2;
 
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
+llvm::Error run(Arguments Words);
+
+/// Ends the program with a status, in silence. Any other error is printed and
+/// ends it with 2.
+struct ExitStatus : llvm::ErrorInfo<ExitStatus> {
+  explicit ExitStatus(int Status) : Status(Status) {}
+  void log(llvm::raw_ostream &Out) const override { Out << Status; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  int Status;
+  static inline char ID;
+};
+
+/// The absolute path of a file in the installation's lib/loopreport/.
+llvm::Expected<std::string> findInstalled(llvm::StringRef Name);
 
 /// Prints `loopreport: Message` on standard error.
 void complain(llvm::StringRef Message);

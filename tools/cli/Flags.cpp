@@ -12,8 +12,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <boost/program_options/value_semantic.hpp>
 
@@ -37,25 +35,9 @@ runtime. It changes no optimization flag and never lowers your -g.
 
 using Words = std::vector<std::string>;
 
-Expected<std::string> findConfig(StringRef Name) {
-  SmallString<256> Path(sys::fs::getMainExecutable("loopreport", nullptr));
-  sys::path::remove_filename(Path);
-  sys::path::append(Path, LOOPREPORT_LIB_FROM_BIN, Name);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  if (!sys::fs::exists(Path))
-    return createStringError(Path + " is missing; keep bin/ and lib/ of the "
-                                    "installation together, or install again");
-  if (Path.find(':') != StringRef::npos)
-    return createStringError("programs could not find the runtime in " +
-                             sys::path::parent_path(Path) +
-                             ", as ':' separates library paths; install "
-                             "loopreport under a path without one");
-  return Path.str().str();
-}
-
 /// The options of a config file, as Clang would read them.
 Expected<Words> readConfig(StringRef Name) {
-  Expected<std::string> Path = findConfig(Name);
+  Expected<std::string> Path = findInstalled(Name);
   if (!Path)
     return Path.takeError();
   BumpPtrAllocator Allocator;
@@ -86,7 +68,7 @@ Expected<Words> chooseFlags(const po::variables_map &Values) {
       Values.count("no-counters") ? "no-counters.cfg" : "loopreport.cfg";
   if (Values.count("spell-out"))
     return spellOut(Config, Values["spell-out"].as<std::string>());
-  Expected<std::string> Path = findConfig(Config);
+  Expected<std::string> Path = findInstalled(Config);
   if (!Path)
     return Path.takeError();
   return Words{"--config=" + *Path};

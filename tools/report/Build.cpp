@@ -26,6 +26,8 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   Ran.Command = Busiest.Command;
   if (!Ran.Command.empty())
     Ran.Name = sys::path::filename(Ran.Command.front());
+  if (!Profile.Name.empty())
+    Ran.Name = Profile.Name;
   Ran.Profile = Profile.Directory;
   Ran.Host = Busiest.Host;
   Ran.CpuName = Busiest.CpuName;

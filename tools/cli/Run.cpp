@@ -1,0 +1,156 @@
+//===- Run.cpp - loopreport run -------------------------------------------===//
+//
+// Runs a command with the runtime preloaded, and ends with one line:
+//
+//   loopreport: to view the profile: loopreport report out
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/cli/Options.h"
+#include "tools/launch/Launch.h"
+#include "tools/profile/Profile.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <boost/program_options/value_semantic.hpp>
+
+#include <csignal>
+#include <cstring>
+
+using namespace llvm;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax RunSyntax = {
+    .Command = "run",
+    .Usage = R"(Usage: loopreport run [OPTIONS] [--] COMMAND...
+
+Runs a command and profiles all of its processes, whether they were built with the plugin or not.
+Exits with the command's status: 128 + the signal if it was killed, 127 if it was not found, and
+126 if it could not be started.
+)",
+    .Examples = R"(Examples:
+  gcc -O3 -march=native -g app.c -o app
+  loopreport run -- ./app 512 && loopreport     the hot loops of that run
+  loopreport run -o out --name gcc -- ./app     a named profile in out/
+)"};
+
+/// The runtime's limit.
+constexpr uint32_t MaxFrequency = 1'000'000;
+
+/// Options end at `--`, or at the first word that is neither an option nor an
+/// option's value. Returns them and the command.
+std::pair<Arguments, Arguments> splitCommand(Arguments Words) {
+  size_t End = 0;
+  for (bool IsValue = false; End < Words.size(); ++End) {
+    StringRef Word = Words[End];
+    if (Word == "--")
+      return {Words.take_front(End), Words.drop_front(End + 1)};
+    if (!IsValue && !Word.starts_with("-"))
+      break;
+    IsValue = !IsValue &&
+              (Word == "-o" || (Word.starts_with("--") && !Word.contains('=')));
+  }
+  return {Words.take_front(End), Words.drop_front(End)};
+}
+
+Expected<launch::Request> parseRequest(const po::variables_map &Values,
+                                       Arguments Command) {
+  auto Word = [&](const char *Option) {
+    return Values.count(Option) ? Values[Option].as<std::string>() : "";
+  };
+  for (const char *Option : {"output", "name", "counters"})
+    if (Values.count(Option) && Word(Option).empty())
+      return createStringError(Twine("--") + Option + " cannot be empty");
+  if (Command.empty())
+    return createStringError("name a command to run, as in `loopreport run -- "
+                             "./app`; see `loopreport run --help`");
+
+  launch::Request Asked;
+  Asked.Command = Command;
+  Asked.Directory = Word("output");
+  Asked.Name = Word("name");
+  if (Asked.Name.size() > profile::MaxNameSize)
+    return createStringError("--name takes at most " +
+                             Twine(profile::MaxNameSize) + " bytes");
+  if (Values.count("counters"))
+    Asked.Counters = Word("counters");
+  if (Values.count("frequency") &&
+      (!to_integer(Word("frequency"), Asked.Frequency.emplace(), 10) ||
+       Asked.Frequency > MaxFrequency))
+    return createStringError(
+        formatv("--frequency takes a whole number from 0 to {0}, not '{1}'",
+                MaxFrequency, Word("frequency")));
+  if (Values.count("debug-dir"))
+    Asked.DebugDirs = Values["debug-dir"].as<std::vector<std::string>>();
+  for (const std::string &Directory : Asked.DebugDirs)
+    if (!sys::fs::is_directory(Directory))
+      return createStringError("--debug-dir takes a directory, not '" +
+                               Directory + "'");
+  if (Error Failure =
+          findInstalled("libloopreport_rt.so").moveInto(Asked.Runtime))
+    return Failure;
+  return Asked;
+}
+
+void printOutcome(const launch::Outcome &Result) {
+  // A reader that has gone must not replace the command's status with SIGPIPE.
+  std::signal(SIGPIPE, SIG_IGN);
+  for (const std::string &Problem : Result.Problems)
+    complain(Problem);
+  std::string Fate;
+  if (int Signal = Result.Ended.Signal)
+    Fate = formatv("the command was killed by signal {0} ({1}); ", Signal,
+                   strsignal(Signal));
+  if (StringRef Path = Result.Directory; !Path.empty())
+    complain(Fate + "to view the profile: " +
+             commandLine({"loopreport", "report",
+                          (Path.starts_with("-") ? "./" : "") + Path.str()}));
+  errs().clear_error();
+}
+
+Error runCommand(const po::variables_map &Values, Arguments Command) {
+  Expected<launch::Request> Asked = parseRequest(Values, Command);
+  if (!Asked)
+    return Asked.takeError();
+  Expected<launch::Outcome> Result = launch::profileCommand(*Asked);
+  if (!Result)
+    return handleErrors(Result.takeError(),
+                        [](const launch::StartError &Failure) {
+                          complain(Failure.message());
+                          return make_error<ExitStatus>(Failure.status());
+                        });
+  printOutcome(*Result);
+  return make_error<ExitStatus>(Result->Ended.Status);
+}
+
+} // namespace
+
+Error run(Arguments Words) {
+  auto Takes = [](const char *Name) {
+    return po::value<std::string>()->value_name(Name);
+  };
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("output,o", Takes("PROFILE"),
+      "an empty or new directory; by default, one under ./loopreport-data/");
+  Add("name", Takes("NAME"), "what reports call the run");
+  Add("frequency", Takes("HZ"),
+      "samples a second per thread; 0 turns sampling off");
+  Add("counters", Takes("LIST"),
+      "PAPI events, comma-separated; none can be counted yet, and the report "
+      "says so");
+  Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
+      "also look for separate debug files in DIR; may be repeated");
+  std::pair<Arguments, Arguments> Parts = splitCommand(Words);
+  return withOptions(RunSyntax, Options, Parts.first,
+                     [&](const po::variables_map &Values) {
+                       return runCommand(Values, Parts.second);
+                     });
+}
+
+} // namespace loopreport::cli

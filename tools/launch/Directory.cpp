@@ -1,0 +1,126 @@
+//===- Directory.cpp - The directory that a run will write to -------------===//
+
+#include "tools/launch/Directory.h"
+#include "runtime/Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <ctime>
+
+using namespace llvm;
+
+namespace loopreport::launch {
+namespace {
+
+constexpr size_t MaxStemSize = 64;
+
+Error cannotUse(StringRef Path, const Twine &Why) {
+  return createStringError("cannot write a profile to " + Path + ": " + Why +
+                           "; choose another directory with -o");
+}
+
+/// Whether Test holds for the path of some entry.
+ErrorOr<bool> anyEntry(StringRef Directory,
+                       function_ref<bool(StringRef)> Test) {
+  std::error_code Code;
+  for (sys::fs::directory_iterator Entry(Directory, Code), End;
+       !Code && Entry != End; Entry.increment(Code))
+    if (Test(Entry->path()))
+      return true;
+  return Code ? ErrorOr<bool>(Code) : false;
+}
+
+std::string safeFileName(StringRef Stem) {
+  std::string Name = Stem.take_front(MaxStemSize).str();
+  for (auto [Index, C] : enumerate(Name))
+    if (!isAlnum(C) && (Index == 0 || (C != '-' && C != '.')))
+      C = '_';
+  return Name;
+}
+
+std::string timeStamp() {
+  std::time_t Now = std::time(nullptr);
+  char Text[32];
+  return {Text, std::strftime(Text, sizeof(Text), "%Y%m%d-%H%M%S",
+                              std::gmtime(&Now))};
+}
+
+} // namespace
+
+std::error_code ProfileDirectory::make(StringRef Directory) {
+  StringRef Parent = sys::path::parent_path(Directory);
+  if (!Parent.empty() && !sys::fs::exists(Parent))
+    if (std::error_code Code = make(Parent);
+        Code && Code != std::errc::file_exists)
+      return Code;
+  std::error_code Code = sys::fs::create_directory(
+      Directory, /*IgnoreExisting=*/false, sys::fs::all_all);
+  if (!Code)
+    Made.emplace_back(Directory);
+  return Code;
+}
+
+Expected<ProfileDirectory> ProfileDirectory::at(StringRef Path) {
+  ProfileDirectory Result;
+  Result.Path = Path;
+  if (std::error_code Code = Result.make(Path);
+      Code && Code != std::errc::file_exists) {
+    Result.discard();
+    return cannotUse(Path, Code.message());
+  }
+  ErrorOr<bool> HoldsData = anyEntry(Path, [](StringRef) { return true; });
+  if (!HoldsData)
+    return cannotUse(Path, HoldsData.getError().message());
+  if (*HoldsData)
+    return createStringError(Path + " already holds data; remove it, or choose "
+                                    "another directory with -o");
+  if (std::error_code Code = sys::fs::access(Path, sys::fs::AccessMode::Write))
+    return cannotUse(Path, Code.message());
+  return Result;
+}
+
+Expected<ProfileDirectory> ProfileDirectory::fresh(StringRef Stem) {
+  std::string First = std::string(format::DefaultParentDirectory) + "/" +
+                      safeFileName(Stem) + "-" + timeStamp();
+  ProfileDirectory Result;
+  for (unsigned Attempt = 1;; ++Attempt) {
+    Result.Path = Attempt == 1 ? First : First + "-" + utostr(Attempt);
+    std::error_code Code = Result.make(Result.Path);
+    if (!Code)
+      return Result;
+    if (Code != std::errc::file_exists)
+      return cannotUse(Result.Path, Code.message());
+  }
+}
+
+Error ProfileDirectory::setName(StringRef Name) {
+  std::string File = Path + "/" + format::NameFile;
+  std::error_code Code;
+  raw_fd_ostream Out(File, Code, sys::fs::CD_CreateNew);
+  if (!Code) {
+    Made.push_back(File);
+    Out << Name << '\n';
+    Out.close();
+    Code = Out.error();
+    Out.clear_error();
+  }
+  return Code ? cannotUse(Path, Code.message()) : Error::success();
+}
+
+bool ProfileDirectory::holdsProcesses() const {
+  ErrorOr<bool> Found = anyEntry(Path, [](StringRef Entry) {
+    return Entry.ends_with(format::ProcessSuffix);
+  });
+  return Found && *Found;
+}
+
+void ProfileDirectory::discard() {
+  // A directory that others have written to stays, and so do its parents.
+  while (!Made.empty() && !sys::fs::remove(Made.back()))
+    Made.pop_back();
+}
+
+} // namespace loopreport::launch

@@ -1,0 +1,42 @@
+//===- Directory.h - The directory that a run will write to -----*- C++ -*-===//
+//
+// It is made before the command starts, so that a bad path costs no run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_LAUNCH_DIRECTORY_H
+#define LOOPREPORT_TOOLS_LAUNCH_DIRECTORY_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace loopreport::launch {
+
+class ProfileDirectory {
+public:
+  /// Refuses a Path that holds anything.
+  static llvm::Expected<ProfileDirectory> at(llvm::StringRef Path);
+  /// ./loopreport-data/STEM-DATE-TIME, as the runtime would name it.
+  static llvm::Expected<ProfileDirectory> fresh(llvm::StringRef Stem);
+
+  const std::string &path() const { return Path; }
+  llvm::Error setName(llvm::StringRef Name);
+  bool holdsProcesses() const;
+  /// Removes what this object made.
+  void discard();
+
+private:
+  /// Makes Directory and its parents; fails with `file_exists` if it is there.
+  std::error_code make(llvm::StringRef Directory);
+
+  std::string Path;
+  /// Outermost first.
+  std::vector<std::string> Made;
+};
+
+} // namespace loopreport::launch
+
+#endif // LOOPREPORT_TOOLS_LAUNCH_DIRECTORY_H
