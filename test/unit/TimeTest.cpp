@@ -203,3 +203,16 @@ TEST(Waiting, ExcludesWhatOpenMPRunsOrHandsOut) {
   EXPECT_EQ(Result.Wait, 0.0);
   EXPECT_DOUBLE_EQ(*Result.Calls, 0.2);
 }
+
+TEST(Time, FunctionsHaveInclusiveTimesByWallAndByThread) {
+  Scenario S;
+  profile::Frame Outer = S.symbol(0, "outer");
+  profile::Frame Inner = S.symbol(0, "inner");
+  S.sample({Inner, Outer, Inner, Outer}, 300);
+  S.sample({Outer}, 100);
+  S.sample({Inner}, 200);
+  S.sample({Inner, Outer}, 200, 1);
+  report::Time Of = functionNamed(S.build(), "outer").Timing;
+  EXPECT_DOUBLE_EQ(Of.TotalWall, 600.0 / 800 * 0.6);
+  EXPECT_EQ(Of.MaxThreadTotal, 0.4);
+}

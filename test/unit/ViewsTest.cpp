@@ -102,6 +102,23 @@ TEST(Text, GivesFullNamesToFunctionsThatShareAShortOne) {
   EXPECT_THAT(Text, testing::Not(HasSubstr("g(int)")));
 }
 
+TEST(Text, GivesFunctionsTheirThreadColumnsInAParallelRun) {
+  Scenario S;
+  profile::Frame Outer = S.symbol(0, "outer");
+  S.sample({S.symbol(0, "inner"), Outer}, 400);
+  S.sample({Outer}, 200);
+  S.sample({Outer}, 400, 1);
+  Query Asked;
+  Asked.Shown = View::Functions;
+  EXPECT_THAT(print(views::printText, S.build(), Asked),
+              HasSubstr(" Self  Max/thr    Incl  Max incl  Thr     Dev  Dev %  "
+                        "Function  Source\n"
+                        "60.0%   400 ms  600 ms    600 ms    2  100 ms  33.3%  "
+                        "outer     app\n"
+                        "40.0%   400 ms  240 ms    400 ms    1  200 ms  33.3%  "
+                        "inner     app\n"));
+}
+
 TEST(Text, GivesNoSharesWithoutSamples) {
   Scenario S;
   S.loop(S.function("f"), 10);

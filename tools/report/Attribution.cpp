@@ -92,7 +92,7 @@ private:
     for (auto [Depth, Frame] : enumerate(Stack)) {
       FunctionTally &Samples = Functions[Frame->Function];
       if (Seen.insert(Frame->Function).second)
-        Samples.TotalNs += Sample.CpuNs;
+        Samples.addTotal(Thread, Sample);
       if (Frame->Owner == Category::User || Depth + 1 == Stack.size())
         continue;
       const std::string &CalledName = Stack[Depth + 1]->Callee;

@@ -54,6 +54,9 @@ struct Time {
   double MaxThread = 0;
   /// The same for MaxThread, by its share of the samples.
   Figure MaxThreadError;
+  /// Wall and MaxThread for Total; only a function has the second.
+  double TotalWall = 0;
+  Figure MaxThreadTotal;
   double Deviation = 0;
   double DeviationCoveragePct = 0;
   uint64_t Threads = 0;

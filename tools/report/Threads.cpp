@@ -89,6 +89,10 @@ Time Threads::summarize(const Tally &Samples) const {
   Result.CoveragePct = percent(Samples.SelfNs, CpuNs);
   Result.TotalPct = percent(Samples.TotalNs, CpuNs);
   Result.Wall = Result.CoveragePct / 100 * seconds(BusiestNs);
+  Result.TotalWall = Result.TotalPct / 100 * seconds(BusiestNs);
+  for (uint64_t Ns : make_second_range(Samples.TotalNsByThread))
+    Result.MaxThreadTotal =
+        std::max(Result.MaxThreadTotal, Figure(seconds(Ns)));
 
   SmallVector<double> Times;
   SmallVector<double> Coverages;

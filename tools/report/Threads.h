@@ -30,11 +30,18 @@ struct Tally {
   uint64_t TotalNs = 0;
   uint64_t Samples = 0;
   std::map<uint32_t, uint64_t> SelfNsByThread;
+  /// Kept only for functions.
+  std::map<uint32_t, uint64_t> TotalNsByThread;
 
   void addSelf(uint32_t Thread, const profile::Stack &Stack) {
     SelfNs += Stack.CpuNs;
     Samples += Stack.Samples;
     SelfNsByThread[Thread] += Stack.CpuNs;
+  }
+
+  void addTotal(uint32_t Thread, const profile::Stack &Stack) {
+    TotalNs += Stack.CpuNs;
+    TotalNsByThread[Thread] += Stack.CpuNs;
   }
 };
 

@@ -148,7 +148,9 @@ Fields fieldsOf(const Function &Of) {
                 {"module", text(Of.Module)},
                 {"file", text(Of.Where.File)},
                 {"line", positive(Of.Where.Line)}},
-               timeFields(Of.Timing)});
+               timeFields(Of.Timing),
+               {{"total_wall_s", Of.Timing.TotalWall},
+                {"max_thread_total_s", value(Of.Timing.MaxThreadTotal)}}});
 }
 
 Fields fieldsOf(const TreeNode &Node, const Loop &Of) {

@@ -13,6 +13,8 @@
 #include "tools/views/text/Numbers.h"
 #include "tools/views/text/Sections.h"
 
+#include "llvm/Support/Path.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 using namespace loopreport::views::text;
@@ -37,7 +39,7 @@ void printRun(raw_ostream &Out, const Run &Ran) {
   std::vector<std::string> Words = ArrayRef(Ran.Command).take_front(PageWidth);
   if (!Words.empty() &&
       columns(printable(commandLine(Words))) + columns(Rest) > PageWidth)
-    Words.front() = Ran.Name;
+    Words.front() = sys::path::filename(Words.front()).str();
   size_t Room = std::max(LeastCommandWidth,
                          PageWidth - std::min(PageWidth, columns(Rest)));
   std::string Command = printable(commandLine(Words));

@@ -20,7 +20,8 @@ NAMES = {
         vector_ratio_pct vector_length_use_pct paths strides remarks findings
         counters versions""",
     "functions": """name module file line self_s total_s coverage_pct wall_s
-        max_thread_s threads deviation_coverage_pct deviation_s""",
+        max_thread_s threads deviation_coverage_pct deviation_s total_wall_s
+        max_thread_total_s""",
 }
 
 

@@ -177,7 +177,11 @@ void printFunctions(raw_ostream &Out, const Report &Report,
                    {Parallel ? "Max/thr" : "Time"},
                    {"+/-"},
                    {"Total"},
-                   {"Threads"},
+                   {"Incl"},
+                   {"Max incl"},
+                   {"Thr"},
+                   {"Dev"},
+                   {"Dev %"},
                    {"Function", Name},
                    {"Source", Path},
                    {"Module", Name}});
@@ -193,14 +197,27 @@ void printFunctions(raw_ostream &Out, const Report &Report,
     if (!Each.CalledAs.empty())
       Title += " (via " +
                join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
-    Functions.add({percentage(Each.Timing.CoveragePct),
-                   sampledTime(Each.Timing.MaxThread),
-                   uncertainty(Each.Timing, &Time::MaxThreadError),
-                   percentage(Each.Timing.TotalPct),
-                   onlyIf(Parallel, utostr(Each.Timing.Threads)), Title,
-                   onlyIf(Each.Where.Line, Each.Where.label()), Each.Module});
+    // The thread columns leave room for only one of source and module.
+    std::string Source =
+        Each.Where.Line ? Each.Where.label() : onlyIf(Parallel, Each.Module);
+    Functions.add(
+        {percentage(Each.Timing.CoveragePct),
+         sampledTime(Each.Timing.MaxThread),
+         uncertainty(Each.Timing, &Time::MaxThreadError),
+         onlyIf(!Parallel, percentage(Each.Timing.TotalPct)),
+         onlyIf(Parallel, sampledTime(Each.Timing.TotalWall)),
+         onlyIf(Parallel, sampledTime(Each.Timing.MaxThreadTotal)),
+         onlyIf(Parallel, utostr(Each.Timing.Threads)),
+         onlyIf(Parallel, duration(Each.Timing.Deviation)),
+         onlyIf(Parallel, percentage(Each.Timing.DeviationCoveragePct)), Title,
+         Source, onlyIf(!Parallel, Each.Module)});
   }
   Functions.print(Out);
+  if (Parallel)
+    Out << "Incl is with callees, as a part of the busiest thread's time; Max "
+           "incl is on the slowest thread.\n"
+           "Dev is the standard deviation over threads of self time, and Dev % "
+           "that of its share.\n";
   if (Chosen.MoreFunctions)
     printMore(Out,
               counted(Chosen.MoreFunctions, "more function", "more functions"));
