@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/Checks.h"
 #include "test/unit/Scenario.h"
 
 #include <gmock/gmock.h>
@@ -11,9 +12,18 @@
 using namespace loopreport;
 using namespace loopreport::test;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::StartsWith;
 
 namespace {
+
+void forgetFacts(report::Loop &Of) {
+  Of.Described = false;
+  Of.Work = {};
+  Of.OptLevel = Of.TargetCPU = "";
+  Of.TargetVectorBits = 0;
+}
 
 class Checks : public testing::Test {
 protected:
@@ -25,6 +35,38 @@ protected:
       if (!Each.Passed)
         Ids.push_back(Each.Id);
     return Ids;
+  }
+
+  /// Empty if the check was left out.
+  static std::string message(const report::Report &Of, llvm::StringRef Id) {
+    for (const report::Check &Each : Of.Checks)
+      if (Each.Id == Id)
+        return (Each.Passed ? "passed: " : "failed: ") + Each.Message;
+    return "";
+  }
+  std::string message(llvm::StringRef Id) const {
+    return message(S.build(), Id);
+  }
+
+  /// Checks the report again after Change, for what a Scenario cannot make.
+  report::Report recheck(llvm::function_ref<void(report::Report &)> Change) {
+    report::Report Result = S.build();
+    Change(Result);
+    report::Inventory Loops(S.Binaries);
+    report::Counters Counted(S.Profile);
+    report::Threads Clock(S.Profile);
+    report::Attribution Sampled =
+        attribute(S.Profile, S.Binaries, Loops, Clock);
+    Result.Checks = runChecks(
+        Result, {S.Profile, Loops, Counted, Clock, Sampled, Result.Ran});
+    return Result;
+  }
+
+  /// Every thread lives as long as its process.
+  void keepAlive() {
+    for (profile::Process &Process : S.Profile.Processes)
+      for (profile::Thread &Thread : Process.Threads)
+        Thread.AliveNs = Process.WallNs;
   }
 
   Scenario S;
@@ -130,4 +172,167 @@ TEST_F(Checks, AThreadThatOnlyWaits) {
   S.sample({S.in(Hot)}, 10, 1);
   S.sample({S.symbol(S.module("/lib/libomp.so.5"), "wait")}, 990, 1);
   EXPECT_THAT(failed(), ElementsAre("waiting", "balance"));
+}
+
+TEST_F(Checks, AnOlderProfileDecidesNothingOfRanksOrScheduling) {
+  for (const char *Id :
+       {"ranks", "hardware-counters", "idle-threads", "migration"})
+    EXPECT_EQ(message(Id), "");
+}
+
+TEST_F(Checks, LoopsFromMachineCodeAlone) {
+  report::Report R = recheck([](auto &R) { forgetFacts(R.Loops[0]); });
+  EXPECT_THAT(message(R, "plugin"),
+              StartsWith("failed: loops in app are known from machine code "
+                         "alone; the plugin would add exact counts"));
+  for (const char *Id : {"counters", "optimization", "target-cpu"})
+    EXPECT_EQ(message(R, Id), "");
+
+  R = recheck([](report::Report &R) {
+    forgetFacts(R.Loops[0]);
+    R.Loops[0].Where.Line = 0;
+    R.Loops[0].OptLevel = "Og";
+    R.Loops[0].TargetVectorBits = 128;
+  });
+  EXPECT_THAT(message(R, "debug-info"), HasSubstr("separate debug file"));
+  EXPECT_THAT(message(R, "optimization"), HasSubstr("built with -Og"));
+  EXPECT_THAT(message(R, "target-cpu"), HasSubstr("built for 128-bit vectors"));
+}
+
+TEST_F(Checks, ALibraryWithoutThePluginMattersOnlyWithTime) {
+  Place Theirs = S.loop(S.function("g", "/g.c", S.module("/lib/libg.so")), 20);
+  auto Forget = [](report::Report &R) { forgetFacts(R.Loops[1]); };
+  S.sample({S.in(Theirs)}, 40);
+  EXPECT_EQ(message(recheck(Forget), "plugin"),
+            "passed: the plugin described 1 loop");
+  S.sample({S.in(Theirs)}, 40);
+  report::Report R = recheck(Forget);
+  EXPECT_THAT(message(R, "plugin"), StartsWith("failed: loops in libg.so"));
+  EXPECT_EQ(message(R, "optimization"),
+            "passed: the loops that matter were built with -O2 or above, "
+            "where that is recorded");
+}
+
+TEST_F(Checks, ABinaryAloneGetsOnlyTheChecksOnItsBuild) {
+  S.loop(S.function("g"), 20);
+  report::Report R = recheck([&](report::Report &R) {
+    S.Profile.Processes.clear();
+    R.Ran.Measured = false;
+    R.Totals = {};
+    forgetFacts(R.Loops[1]);
+    R.Loops[1].Where.Line = 0;
+  });
+  std::vector<std::string> Passed;
+  for (const report::Check &Each : R.Checks)
+    Passed.push_back(Each.Passed ? Each.Id : "");
+  EXPECT_THAT(Passed, ElementsAre("plugin", "debug-info", "optimization"));
+}
+
+TEST_F(Checks, MissingRanks) {
+  S.process().Job = {0, 8};
+  S.process(1).Job = {2, 8};
+  S.process(2).Job = {2, 8};
+  S.process(3).Job = {1, 2};
+  EXPECT_THAT(failed(), ElementsAre("ranks"));
+  EXPECT_THAT(message("ranks"),
+              HasSubstr("holds 2 of the job's 8 ranks and lacks 1, 3-7;"));
+  S.process().Job = {0, 2};
+  EXPECT_EQ(message("ranks"), "passed: the profile holds all 2 ranks");
+}
+
+TEST_F(Checks, CountersThatWereAskedFor) {
+  S.process().EventsAsked = S.process(1).EventsAsked = {"PAPI_TOT_CYC", "X"};
+  EXPECT_THAT(failed(), ElementsAre("hardware-counters"));
+  EXPECT_THAT(message("hardware-counters"),
+              HasSubstr("not available: PAPI_TOT_CYC, X;"));
+}
+
+TEST_F(Checks, TimeInLowLevelBlasCountsOnceWithItsCallees) {
+  uint32_t Blas = S.module("/lib/libopenblas.so.0");
+  profile::Frame Kernel = S.symbol(Blas, "daxpy_k_ZEN");
+  S.sample({Kernel, S.symbol(Blas, "cblas_daxpy"), S.in(Hot)}, 80);
+  S.sample({Kernel, S.symbol(Blas, "dtrsm_"), S.in(Hot)}, 800);
+  EXPECT_THAT(message("blas"), StartsWith("passed: 4.3%"));
+
+  profile::Frame Call = S.outsideLoops(Hot);
+  S.Binaries[0].Callees[Call.Address] = "dgemv_";
+  S.sample({S.symbol(Blas, ""), Call}, 120);
+  EXPECT_THAT(message("blas"), StartsWith("passed: 10.0%"));
+  S.sample({S.symbol(Blas, ""), Call}, 250);
+  EXPECT_THAT(message("blas"),
+              StartsWith("failed: 20.0% of the CPU time is in BLAS level 1 or "
+                         "2, most of all in dgemv;"));
+}
+
+TEST(Blas, RoutinesAreToldByName) {
+  auto Told = [](const char *Function, const char *Module = "app") {
+    auto Found = report::blasRoutine(Function, Module);
+    return Found ? Found->Name + " " + std::to_string(Found->Level) : "";
+  };
+  EXPECT_EQ(Told("cblas_zdotc_sub"), "zdotc 1");
+  EXPECT_EQ(Told("idamax_@plt"), "idamax 1");
+  EXPECT_EQ(Told("dznrm2_64_"), "dznrm2 1");
+  EXPECT_EQ(Told("sgemv_t_SKYLAKEX"), "sgemv 2");
+  EXPECT_EQ(Told("mkl_blas_avx512_xdgemv"), "dgemv 2");
+  EXPECT_EQ(Told("bli_daxpyv_zen_int10"), "daxpy 1");
+  EXPECT_EQ(Told("DSYR2", "libmkl_rt.so"), "dsyr2 2");
+  EXPECT_EQ(Told("dsyr2k_"), "dsyr2k 3");
+  EXPECT_EQ(Told("dgemm_oncopy_ZEN", "libopenblas.so.0"), "dgemm 3");
+  EXPECT_EQ(Told("scipy_cblas_ddot64_", "libscipy_openblas64_.so"), "ddot 1");
+  for (const char *Own : {"saxpy", "ddot(int, double*)", "sswap_rows", "spmv_",
+                          "saxpy_kernel", ""})
+    EXPECT_EQ(Told(Own), "");
+  EXPECT_EQ(Told("dgetrf_", "liblapack.so.3"), "");
+}
+
+TEST_F(Checks, ThreadsThatSleepOrSpin) {
+  S.sample({S.in(Hot)}, 1000, 1);
+  S.sample({S.in(Hot)}, 1000, 2);
+  S.sample({S.in(Hot)}, 300, 3);
+  keepAlive();
+  EXPECT_THAT(message("idle-threads"), StartsWith("passed: 1 of 4"));
+  S.sample({S.in(Hot)}, 100, 4);
+  S.sample({S.symbol(S.module("/lib/libomp.so.5"), "wait")}, 900, 4);
+  keepAlive();
+  EXPECT_THAT(message("idle-threads"),
+              StartsWith("failed: 2 of 5 threads were mostly off the CPU or "
+                         "waiting, working 20.0% of the time;"));
+  S.process().Threads[3].AliveNs = 400 * Millisecond;
+  EXPECT_THAT(message("idle-threads"), StartsWith("passed: 1 of 5"));
+}
+
+TEST_F(Checks, ASerialProgramThatIsMostlyOffTheCpu) {
+  S.process().WallNs = 4000 * Millisecond;
+  keepAlive();
+  EXPECT_THAT(failed(), ElementsAre("idle-threads"));
+  EXPECT_THAT(message("idle-threads"),
+              HasSubstr("worked for 25.0% of the time"));
+}
+
+TEST_F(Checks, LaunchersJoinersAndMpiHelpersAreMeantToSleep) {
+  S.sample({S.outsideLoops(Hot)}, 50, 0, 1);
+  S.sample({S.outsideLoops(Hot)}, 50, 0, 2);
+  S.sample({S.in(Hot)}, 950, 1, 2);
+  S.process().Threads.resize(3);
+  keepAlive();
+  EXPECT_THAT(message("idle-threads"), StartsWith("failed: 2 of 4"));
+  S.process().Job = {0, 2};
+  EXPECT_THAT(message("idle-threads"), StartsWith("passed: no thread"));
+}
+
+TEST_F(Checks, ThreadsThatKeepMoving) {
+  S.process().Threads[0].Moves = 15;
+  EXPECT_THAT(message("migration"), StartsWith("passed"));
+  S.process().Threads[0].Moves = 60;
+  EXPECT_THAT(failed(), ElementsAre("migration"));
+  EXPECT_THAT(message("migration"), HasSubstr("taskset"));
+
+  S.sample({S.in(Hot)}, 1000, 1);
+  S.process().Threads[1].Moves = 0;
+  EXPECT_THAT(message("migration"), HasSubstr("60 times, 30 a second"));
+  EXPECT_THAT(message("migration"), HasSubstr("OMP_PROC_BIND"));
+  S.sample({S.in(Hot)}, 2000, 1);
+  EXPECT_THAT(message("migration"), StartsWith("passed"));
+  S.process().Frequency = 10;
+  EXPECT_EQ(message("migration"), "");
 }

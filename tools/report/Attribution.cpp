@@ -57,6 +57,7 @@ public:
       return;
     }
     Result.Work.addSelf(Thread, Sample);
+    Result.Blas.add(Stack, Code.Functions, Sample.CpuNs);
     if (Leaf.Owner != Category::User && Leaf.Owner != Category::Libm)
       Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Sample.CpuNs;
     if (Depth < Stack.size()) {

@@ -10,6 +10,7 @@
 
 #include "tools/report/Frames.h"
 #include "tools/report/Threads.h"
+#include "tools/report/checks/Blas.h"
 
 namespace loopreport::report {
 
@@ -47,6 +48,7 @@ struct Attribution {
   std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
   /// Work in modules without loop facts, libm aside, by module name.
   std::map<std::string, uint64_t> UnanalysedNs;
+  BlasTally Blas;
 };
 
 Attribution attribute(const profile::Profile &Profile,

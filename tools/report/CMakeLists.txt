@@ -1,4 +1,7 @@
 add_library(LoopReportReport STATIC
   Attribution.cpp Build.cpp Checks.cpp Counters.cpp Frames.cpp Inventory.cpp
   Loops.cpp Query.cpp Source.cpp Threads.cpp Tree.cpp Versions.cpp)
+target_sources(LoopReportReport PRIVATE
+  checks/Blas.cpp checks/Compilation.cpp checks/Parallelism.cpp
+  checks/Recording.cpp checks/Shares.cpp)
 target_link_libraries(LoopReportReport PUBLIC LoopReportBinary LoopReportSupport)

@@ -1,0 +1,191 @@
+//===- Recording.cpp - Whether the profile is whole -----------------------===//
+
+#include "tools/report/checks/Rules.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace loopreport::report::checks {
+namespace {
+
+constexpr uint64_t FewestSamples = 200;
+/// In seconds, with CONFIG_HZ=100.
+constexpr double LongestTick = 0.01;
+constexpr double MostSpacingRatio = 1.5;
+constexpr double MostTruncatedPct = 5;
+constexpr size_t MostGapsNamed = 6;
+
+/// The numbers under Size that are not in Present, as in "1, 4-7".
+std::string gapsIn(std::set<uint32_t> Present, uint32_t Size) {
+  Present.insert(Size);
+  std::vector<std::string> Gaps;
+  uint64_t Next = 0;
+  for (uint64_t Number : Present) {
+    if (Number > Next)
+      Gaps.push_back(utostr(Next) +
+                     (Number - Next > 1 ? "-" + utostr(Number - 1) : ""));
+    Next = Number + 1;
+  }
+  if (Gaps.size() > MostGapsNamed) {
+    Gaps.resize(MostGapsNamed);
+    Gaps.emplace_back("...");
+  }
+  return join(Gaps, ", ");
+}
+
+} // namespace
+
+Outcome complete(const Report &R, const Measurements &From) {
+  if (!R.Damage.empty())
+    return Verdict{false,
+                   "the profile is incomplete: " +
+                       counted(R.Damage.size(), "file", "files") +
+                       " could not be read",
+                   "times and counts cover the rest; run the program again for "
+                   "all of them"};
+  size_t Unfinished =
+      count_if(From.Profile.Processes,
+               [](const profile::Process &Each) { return !Each.Complete; });
+  if (!Unfinished)
+    return Verdict{true, "every process ran to its end", ""};
+  return Verdict{false,
+                 "the profile is incomplete: " +
+                     counted(Unfinished, "process was", "processes were") +
+                     " killed, crashed or still running",
+                 "counts may include entries that had not finished, so no "
+                 "rates are given"};
+}
+
+Outcome ranks(const Report &, const Measurements &From) {
+  // The busiest process, since a launcher's daemons may have ranks of their
+  // own.
+  ArrayRef<profile::Process> Processes = From.Profile.Processes;
+  std::optional<profile::JobRank> Job =
+      std::ranges::max_element(Processes, {}, &profile::Process::CpuNs)->Job;
+  if (!Job)
+    return std::nullopt;
+  std::set<uint32_t> Present;
+  for (const profile::Process &Each : Processes)
+    if (Each.Job && Each.Job->Size == Job->Size)
+      Present.insert(Each.Job->Rank);
+  if (Present.size() == Job->Size)
+    return Verdict{
+        true, "the profile holds all " + counted(Job->Size, "rank", "ranks"),
+        ""};
+  return Verdict{
+      false,
+      formatv("the profile holds {0} of the job's {1} ranks and lacks {2}",
+              Present.size(), Job->Size, gapsIn(Present, Job->Size)),
+      "times and counts cover only those; give every rank the same "
+      "LOOPREPORT_OUTPUT, on a file system that all nodes share"};
+}
+
+Outcome oneBuild(const Report &R, const Measurements &From) {
+  if (R.Loops.empty())
+    return std::nullopt;
+  // A profile lists a module once for each build ID.
+  StringMap<uint32_t> ByPath;
+  for (const Copy &Each : From.Loops.Copies) {
+    const profile::Module &Module = From.Profile.Modules[Each.Module];
+    if (ByPath.try_emplace(Module.Path, Each.Module).first->second !=
+        Each.Module)
+      return Verdict{false,
+                     "the profile sums runs of different builds of " +
+                         moduleName(Module),
+                     "give each build its own LOOPREPORT_OUTPUT"};
+  }
+  return Verdict{true, "the loops of each module are of one build", ""};
+}
+
+Outcome counts(const Report &R, const Measurements &From) {
+  if (any_of(From.Profile.Processes,
+             [](const profile::Process &Each) { return Each.CountsLost; }))
+    return Verdict{
+        false,
+        "some thread had no storage for its counters, so no counts are given",
+        "free some disk space, or point LOOPREPORT_OUTPUT elsewhere, and run "
+        "again"};
+  if (std::ranges::none_of(R.Loops, &Loop::Described))
+    return std::nullopt;
+  return Verdict{true, "no counters were lost", ""};
+}
+
+Outcome hardwareCounters(const Report &, const Measurements &From) {
+  SmallSetVector<StringRef, 8> Asked;
+  for (const profile::Process &Each : From.Profile.Processes)
+    Asked.insert(Each.EventsAsked.begin(), Each.EventsAsked.end());
+  if (Asked.empty())
+    return std::nullopt;
+  return Verdict{false,
+                 "counters were asked for and are not available: " +
+                     join(Asked, ", "),
+                 "this loopreport has no PAPI support, and the other figures "
+                 "do not need it"};
+}
+
+Outcome samples(const Report &R, const Measurements &) {
+  if (!R.Ran.Frequency)
+    return Verdict{false, "sampling was off, so no times are given",
+                   "unset LOOPREPORT_FREQUENCY to get them"};
+  return Verdict{
+      R.Totals.Samples >= FewestSamples,
+      "the run gave " + counted(R.Totals.Samples, "sample", "samples"),
+      formatv("times need {0} or more, so run for longer", FewestSamples)};
+}
+
+/// A thread is sampled only if a kernel tick finds it running.
+Outcome sampleSpacing(const Report &R, const Measurements &) {
+  if (!hasShares(R) || !R.Ran.Frequency)
+    return std::nullopt;
+  double Spacing = (R.Ran.Cpu - R.Totals.Unsampled.Seconds) / R.Totals.Samples;
+  return Verdict{
+      Spacing <=
+          MostSpacingRatio * std::max(LongestTick, 1.0 / R.Ran.Frequency),
+      formatv("samples are {0:f0} ms of CPU time apart", Spacing * 1000),
+      "threads ran in bursts between the kernel's ticks, so time may be "
+      "charged to the wrong loop; give each thread a free core"};
+}
+
+Outcome unsampled(const Report &R, const Measurements &) {
+  // A short run's start-up says nothing of how well it was sampled.
+  if (!R.Ran.Frequency || (!hasShares(R) && R.Ran.Cpu < 0.5))
+    return std::nullopt;
+  return Verdict{R.Totals.Unsampled.Pct <= MostUnsampledPct,
+                 pct(R.Totals.Unsampled.Pct) +
+                     " of the CPU time was not sampled",
+                 "loops' times may be too low, so no rates are given; look for "
+                 "threads that block signals or live only milliseconds"};
+}
+
+Outcome stacks(const Report &R, const Measurements &From) {
+  if (!hasShares(R))
+    return std::nullopt;
+  double Pct = From.Clock.share(From.Sampled.TruncatedNs).Pct;
+  return Verdict{Pct <= MostTruncatedPct,
+                 pct(Pct) + " of the CPU time has call stacks that could not "
+                            "be followed to their end",
+                 "calling loops miss that time; build with unwind tables "
+                 "(-fasynchronous-unwind-tables)"};
+}
+
+Outcome lineTables(const Report &R, const Measurements &) {
+  if (!R.Ran.Frequency || R.Loops.empty())
+    return std::nullopt;
+  auto Untimed = [](const Loop &Each) { return !Each.Timing; };
+  auto First = find_if(R.Loops, Untimed);
+  if (First == R.Loops.end())
+    return Verdict{true, "line tables tie the samples to every loop", ""};
+  return Verdict{false,
+                 counted(count_if(R.Loops, Untimed), "loop has", "loops have") +
+                     " no time, for want of a line table of their own in " +
+                     First->Module,
+                 "run a binary that is not stripped (no -s, strip or --icf)"};
+}
+
+} // namespace loopreport::report::checks
