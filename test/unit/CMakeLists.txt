@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(loopreport-unit-tests
-  BinaryTest.cpp ChecksTest.cpp CountsTest.cpp FactsTest.cpp QueryTest.cpp
+  BinaryTest.cpp ChecksTest.cpp CountsTest.cpp FactsTest.cpp ProcessFileTest.cpp QueryTest.cpp
   Scenario.cpp StringsTest.cpp TimeTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportViews GTest::gmock GTest::gtest_main)

@@ -45,7 +45,12 @@ def scope(report, profile):
         with open(profile + ".out") as output:
             return float(output.read())
 
-    helpers = [loop, function, counts, printed, near]
+    def failure(check):
+        """The message of a check, or None if it passed."""
+        found = only([x for x in report.checks if x.id == check], check)
+        return None if found.passed else found.message
+
+    helpers = [loop, function, counts, printed, failure, near, re]
     return vars(report) | {helper.__name__: helper for helper in helpers}
 
 
