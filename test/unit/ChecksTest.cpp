@@ -223,6 +223,7 @@ TEST_F(Checks, ABinaryAloneGetsOnlyTheChecksOnItsBuild) {
     R.Loops[1].Where.Line = 0;
   });
   std::vector<std::string> Passed;
+  Passed.reserve(R.Checks.size());
   for (const report::Check &Each : R.Checks)
     Passed.push_back(Each.Passed ? Each.Id : "");
   EXPECT_THAT(Passed, ElementsAre("plugin", "debug-info", "optimization"));
@@ -307,6 +308,13 @@ TEST_F(Checks, ASerialProgramThatIsMostlyOffTheCpu) {
   EXPECT_THAT(failed(), ElementsAre("idle-threads"));
   EXPECT_THAT(message("idle-threads"),
               HasSubstr("worked for 25.0% of the time"));
+}
+
+TEST_F(Checks, AFirstThreadThatSharesTheWorkIsJudged) {
+  S.sample({S.in(Hot)}, 1200, 1);
+  S.process().WallNs = 4000 * Millisecond;
+  keepAlive();
+  EXPECT_THAT(message("idle-threads"), StartsWith("failed: 2 of 2"));
 }
 
 TEST_F(Checks, LaunchersJoinersAndMpiHelpersAreMeantToSleep) {

@@ -19,6 +19,8 @@ constexpr double MostIdleThreadsPct = 25;
 constexpr double LeastPartPct = 10;
 /// Of its process's CPU time, the most that a library's helper thread takes.
 constexpr double MostHelperPct = 1;
+/// Of another thread's CPU time, the most that one takes to start and join it.
+constexpr double MostStarterPct = 25;
 /// Refilling a core's caches takes up to about 0.5 ms, so this rate costs 1%.
 constexpr double MostMovesPerSecond = 20;
 constexpr uint64_t FewestMoves = 20;
@@ -37,12 +39,9 @@ bool isAttendant(const profile::Process &Process, size_t Index, bool UsesMpi) {
   const profile::Thread &Thread = Process.Threads[Index];
   if (Index != 0)
     return UsesMpi && percent(Thread.CpuNs, Process.CpuNs) < MostHelperPct;
-  return percent(Thread.CpuNs, *Thread.AliveNs) < LeastWorkingPct &&
-         any_of(
-             Process.Threads,
-             [&](const profile::Thread &Other) {
-               return Other.CpuNs > Thread.CpuNs;
-             });
+  return any_of(Process.Threads, [&](const profile::Thread &Other) {
+    return Thread.CpuNs < MostStarterPct / 100 * Other.CpuNs;
+  });
 }
 
 /// Of the threads that are there to work, by their numbers.
