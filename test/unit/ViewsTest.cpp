@@ -105,7 +105,7 @@ TEST(Text, GivesFullNamesToFunctionsThatShareAShortOne) {
 TEST(Text, GivesFunctionsTheirThreadColumnsInAParallelRun) {
   Scenario S;
   profile::Frame Outer = S.symbol(0, "outer");
-  S.sample({S.symbol(0, "inner"), Outer}, 400);
+  S.sample({S.symbol(0, ""), Outer}, 400);
   S.sample({Outer}, 200);
   S.sample({Outer}, 400, 1);
   Query Asked;
@@ -116,7 +116,7 @@ TEST(Text, GivesFunctionsTheirThreadColumnsInAParallelRun) {
                         "60.0%   400 ms  600 ms    600 ms    2  100 ms  33.3%  "
                         "outer     app\n"
                         "40.0%   400 ms  240 ms    400 ms    1  200 ms  33.3%  "
-                        "inner     app\n"));
+                        "+0x2000   app\n"));
 }
 
 TEST(Text, GivesNoSharesWithoutSamples) {

@@ -198,6 +198,8 @@ void printFunctions(raw_ostream &Out, const Report &Report,
       Title += " (via " +
                join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
     // The thread columns leave room for only one of source and module.
+    if (Parallel && Title.starts_with(Each.Module + "+0x"))
+      Title.erase(0, Each.Module.size());
     std::string Source =
         Each.Where.Line ? Each.Where.label() : onlyIf(Parallel, Each.Module);
     Functions.add(
