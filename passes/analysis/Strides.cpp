@@ -265,8 +265,19 @@ void addStrided(facts::StreamKind Kind, const Extents &Stream, int64_t Step,
   Into.Strided.push_back({Facts, Lowest.First, UnitIn});
 }
 
+using UnitStreams = SmallVector<std::pair<const SCEV *, Extents>>;
+
+/// How many of \p Units would step over memory if \p Outer were innermost.
+uint32_t countSpoiled(const UnitStreams &Units, const Loop &Outer,
+                      ScalarEvolution &SE) {
+  return count_if(Units, [&](const auto &Unit) {
+    std::optional<int64_t> Step = OuterStep(Outer, SE).of(Unit.first);
+    return !Step || (*Step != 0 && !coversStep(Unit.second, std::abs(*Step)));
+  });
+}
+
 void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
-                ScalarEvolution &SE, LoopStreams &Into) {
+                ScalarEvolution &SE, LoopStreams &Into, UnitStreams &Units) {
   const auto *Moving = dyn_cast<SCEVAddRecExpr>(Base);
   bool Regular = Moving && Moving->getLoop() == &L && Moving->isAffine();
   const auto *Known =
@@ -276,7 +287,7 @@ void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
   auto Add = [&](const Extents &Stream) {
     using enum facts::StreamKind;
     if (Known && coversStep(Stream, Step))
-      ++Into.Counts.Unit;
+      Units.emplace_back(Base, Stream);
     else if (!Regular && SE.isLoopInvariant(Base, &L))
       ++Into.Counts.Invariant;
     else
@@ -325,8 +336,13 @@ LoopStreams classifyStreams(const Loop &L, Analyses &A,
         Here.Stores |= Alone.Stores;
       }
   }
+  UnitStreams Units;
   for (const auto &[Base, Accesses] : ByBase)
-    addStreams(Base, Accesses, L, A.SE, Found);
+    addStreams(Base, Accesses, L, A.SE, Found, Units);
+  Found.Counts.Unit = Units.size();
+  for (StridedStream &Each : Found.Strided)
+    if (Each.UnitIn)
+      Each.Facts.Spoils = countSpoiled(Units, *Each.UnitIn, A.SE);
   return Found;
 }
 

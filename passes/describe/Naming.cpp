@@ -10,8 +10,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
-#include <array>
-
 using namespace llvm;
 
 namespace loopreport {
@@ -44,12 +42,7 @@ const facts::SourceFile &Naming::resolve(const DIFile *File) {
 }
 
 bool Naming::isSystemHeader(const DIFile *File) {
-  StringRef Path = resolve(File).Path;
-  return !isStandIn(File) &&
-         (Path.starts_with("/usr/include/") ||
-          Path.starts_with("/usr/local/include/") ||
-          any_of(std::array{"/include/c++/", "/lib/clang/", "/lib/gcc/"},
-                 [&](StringRef Folder) { return Path.contains(Folder); }));
+  return !isStandIn(File) && facts::isSystemHeader(resolve(File).Path);
 }
 
 facts::Site Naming::site(Position Where, facts::Function &In) {

@@ -63,6 +63,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("element", S.ElementBytes);
     Field("stores", S.Stores);
     Field("unit_in", S.UnitIn);
+    Field("spoils", S.Spoils);
   } else if constexpr (std::is_same_v<Type, Version>) {
     Field("kind", S.Kind);
     Field("also_fallback", S.AlsoFallback);
@@ -259,6 +260,13 @@ StringRef name(Vectorizer By) {
 
 StringRef name(StreamKind Kind) {
   return StreamNames[static_cast<size_t>(Kind)];
+}
+
+bool isSystemHeader(StringRef Path) {
+  return Path.starts_with("/usr/include/") ||
+         Path.starts_with("/usr/local/include/") ||
+         any_of(std::array{"/include/c++/", "/lib/clang/", "/lib/gcc/"},
+                [&](StringRef Folder) { return Path.contains(Folder); });
 }
 
 std::string encode(const Function &Facts) {

@@ -72,6 +72,8 @@ struct Stream {
   bool Stores = false;
   /// The enclosing loop in which its step is one element.
   std::optional<Site> UnitIn;
+  /// How many of its loop's unit streams are not unit or invariant in UnitIn.
+  uint32_t Spoils = 0;
 };
 
 enum class VersionKind : uint8_t {
@@ -171,6 +173,9 @@ struct Function {
 llvm::StringRef name(VersionKind Kind);
 llvm::StringRef name(Vectorizer By);
 llvm::StringRef name(StreamKind Kind);
+
+/// Whether a file belongs to the compiler or to an installed library.
+bool isSystemHeader(llvm::StringRef Path);
 
 std::string encode(const Function &Facts);
 

@@ -32,3 +32,10 @@ void inHeader(std::vector<int> &Counts, const int *Keys, int N) {
     std::swap(Counts[Keys[I]], Counts[I]);
   // CHECK: "strided":[{"kind":"indirect","where":{"line":[[@LINE-1]],"column":5},"element":4,"stores":true}]
 }
+
+void transpose(double (*Out)[100], const double (*In)[100], int N) {
+  for (int J = 0; J < N; ++J)
+    for (int I = 0; I < N; ++I)
+      Out[J][I] = In[I][J];
+  // CHECK: "step":800,"element":8,"unit_in":{"line":[[@LINE-3]],"column":3},"spoils":1}]
+}

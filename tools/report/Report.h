@@ -87,6 +87,7 @@ struct Stream {
   uint32_t ElementBytes = 0;
   bool Stores = false;
   std::optional<Location> UnitIn;
+  uint32_t Spoils = 0;
 };
 
 /// One version's code; absent if it has none.
