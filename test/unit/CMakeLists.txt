@@ -3,5 +3,6 @@ find_package(GTest REQUIRED)
 add_executable(loopreport-unit-tests
   BinaryTest.cpp ChecksTest.cpp CountsTest.cpp FactsTest.cpp ProcessFileTest.cpp QueryTest.cpp
   Scenario.cpp StringsTest.cpp TimeTest.cpp ViewsTest.cpp)
+target_sources(loopreport-unit-tests PRIVATE DiagnoseTest.cpp ExcerptTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
-  LoopReportViews GTest::gmock GTest::gtest_main)
+  LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)

@@ -1,11 +1,171 @@
 //===- Diagnose.cpp - What holds each loop back ---------------------------===//
+//
+// Tries each rule on each loop, puts a time on what it finds, and ranks it.
+//
+//===----------------------------------------------------------------------===//
 
 #include "tools/diagnose/Diagnose.h"
 
-namespace loopreport::diagnose {
+#include "tools/diagnose/Rules.h"
 
-void run(report::Report &Into, report::Sources &, const Settings &) {
-  Into.Leads.clear();
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+namespace {
+
+/// Which loops a rule is for. An outer loop's own code is mostly the set-up of
+/// its inner loops, which the plugin can tell from the source's statements.
+enum class Scope : uint8_t { Innermost, Described, Any };
+
+struct Rule {
+  StringLiteral Id;
+  StringLiteral Categories;
+  Scope For;
+  Verdict (*Try)(const Case &);
+};
+
+/// Findings with equal or unknown gains keep this order: causes first.
+constexpr auto Rules = std::to_array<Rule>({
+    {"stalled", "D", Scope::Innermost, stalled},
+    {"imbalanced", "F", Scope::Any, imbalanced},
+    {"calls", "FR", Scope::Any, calls},
+    {"constant-stride", "DR", Scope::Described, constantStride},
+    {"unknown-stride", "DR", Scope::Described, unknownStride},
+    {"remainder-bound", "I", Scope::Innermost, remainderBound},
+    {"fp-reduction-order", "R", Scope::Innermost, fpReductionOrder},
+    {"may-alias", "R", Scope::Innermost, mayAlias},
+    {"loop-carried-dependence", "R", Scope::Innermost, loopCarriedDependence},
+    {"early-exit", "R", Scope::Innermost, earlyExit},
+    {"non-innermost", "FR", Scope::Any, nonInnermost},
+    {"many-paths", "FR", Scope::Described, manyPaths},
+    {"indirect-access", "DR", Scope::Described, indirectAccess},
+    {"few-paths", "FR", Scope::Innermost, fewPaths},
+    {"not-vectorized", "R", Scope::Innermost, notVectorized},
+    {"low-trip-count", "CF", Scope::Innermost, lowTripCount},
+    {"narrow-vectors", "I", Scope::Innermost, narrowVectors},
+    {"gather-scatter", "DI", Scope::Innermost, gatherScatter},
+    {"dependency-chain", "C", Scope::Innermost, dependencyChain},
+    {"expensive-fp", "C", Scope::Any, expensiveFp},
+    {"fp-conversion", "C", Scope::Any, fpConversion},
+    {"scalar-integer", "C", Scope::Innermost, scalarInteger},
+    {"low-fma", "C", Scope::Innermost, lowFma},
+    {"stack-loads", "D", Scope::Innermost, stackLoads},
+    {"single-port", "DI", Scope::Innermost, singlePort},
+    {"masked", "I", Scope::Innermost, masked},
+    {"unaligned-loads", "D", Scope::Innermost, unalignedLoads},
+});
+
+constexpr size_t MostLeads = 5;
+/// A lead gains this much on its loop, and this much on the run.
+constexpr double LeastLeadSpeedup = 1.05;
+constexpr double LeastLeadProgramSpeedup = 1.01;
+
+/// Whether a loop that holds or calls others takes time of its own.
+bool worksItself(const Loop &Of) {
+  constexpr double LeastShareOfNest = 0.2;
+  constexpr double LeastCoveragePct = 5;
+  if (!Of.Timing)
+    return false;
+  const Time &Spent = *Of.Timing;
+  return Spent.supportsRates() &&
+         (Spent.Self >= LeastShareOfNest * Spent.Total ||
+          Spent.CoveragePct >= LeastCoveragePct);
+}
+
+bool deservesFindings(const Loop &Of) {
+  // A loop that only waits is not work.
+  bool Waits = Of.Timing && Of.Wait > 9 * Of.Timing->Self;
+  return Of.Code && !Of.neverRan() && !Waits &&
+         (!Of.isOuter() || worksItself(Of));
+}
+
+bool applies(const Rule &Each, const Loop &To) {
+  return To.Innermost || Each.For == Scope::Any ||
+         (Each.For == Scope::Described && To.Described);
+}
+
+void estimate(const Case &C, const Diagnosis &Found, Finding &Into) {
+  const std::optional<Time> &Spent = C.Loop.Timing;
+  bool Sampled = Spent && Spent->Self > 0;
+  Figure Share = Found.ShareLost;
+  if (Found.Gain && Sampled) {
+    double Own = *C.ownSeconds();
+    Share = std::min(Own, C.Loop.ModelledSeconds.value_or(Own)) *
+            (1 - 1 / *Found.Gain) / Spent->Self;
+  }
+  // The model's ratio leaves callees out, so it cannot stand for such a loop.
+  if (Share && (Spent->supportsRates() || C.callsEachTrip()))
+    Into.Speedup = 1 / (1 - *Share);
+  else if (!C.callsEachTrip())
+    Into.Speedup = Found.Gain;
+  if (!Share || !(Spent->CoveragePct > 0))
+    return;
+  Into.Saved = *Share * Spent->MaxThread;
+  double Busiest =
+      std::max(Spent->Wall * 100 / Spent->CoveragePct, Spent->MaxThread);
+  Into.ProgramSpeedup = Busiest / (Busiest - *Into.Saved);
+}
+
+/// Nobody should edit a system header.
+std::string adviceFor(const Case &C, const Diagnosis &Found) {
+  if (!C.inSystemHeader() || Found.FlagsOnly)
+    return Found.Advice;
+  return "this is a library's loop, so write your own in its place" +
+         (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then " +
+         Found.Advice;
+}
+
+std::vector<Finding> findingsOf(const Case &C) {
+  std::vector<Finding> Findings;
+  for (const Rule &Each : Rules) {
+    StringRef Categories = Each.Categories;
+    if (C.Code.vectorized())
+      Categories.consume_back("R");
+    Verdict Found = !Categories.empty() && applies(Each, C.Loop) ? Each.Try(C)
+                                                                 : std::nullopt;
+    if (!Found)
+      continue;
+    Finding Added;
+    Added.Id = Each.Id;
+    Added.Categories = Categories;
+    Added.Message = std::move(Found->Message);
+    Added.Advice = adviceFor(C, *Found);
+    Added.Where = C.place(Found->At);
+    estimate(C, *Found, Added);
+    // Within a loop, the order of speed-ups is that of the time saved.
+    auto Behind = find_if(Findings, [&](const Finding &Ahead) {
+      return Ahead.Id != "stalled" && Ahead.Speedup < Added.Speedup;
+    });
+    Findings.insert(Behind, std::move(Added));
+  }
+  return Findings;
+}
+
+/// The first finding of each of the loops that have most to gain.
+std::vector<Lead> leadsOf(ArrayRef<Loop> Loops) {
+  std::vector<Lead> Leads;
+  for (auto [Index, Each] : enumerate(Loops))
+    if (!Each.Findings.empty() &&
+        Each.Findings.front().Speedup >= LeastLeadSpeedup &&
+        Each.Findings.front().ProgramSpeedup >= LeastLeadProgramSpeedup)
+      Leads.push_back({static_cast<uint32_t>(Index), 0});
+  auto Rank = [&](Lead Of) {
+    return std::pair(-*Loops[Of.Loop].Findings.front().Saved, Of.Loop);
+  };
+  sort(Leads, [&](Lead A, Lead B) { return Rank(A) < Rank(B); });
+  Leads.resize(std::min(Leads.size(), MostLeads));
+  return Leads;
+}
+
+} // namespace
+
+void run(Report &Into, Sources &Text, const Settings &With) {
+  Context In(Into, Text, With);
+  for (auto [Index, Each] : enumerate(Into.Loops))
+    if (deservesFindings(Each))
+      Each.Findings = findingsOf(Case(In, Index));
+  Into.Leads = leadsOf(Into.Loops);
 }
 
 } // namespace loopreport::diagnose

@@ -1,0 +1,258 @@
+//===- DiagnoseTest.cpp - Thresholds, gains and ranks of findings ---------===//
+
+#include "tools/diagnose/Diagnose.h"
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using namespace loopreport;
+using machine::Change;
+using machine::Sort;
+using testing::AllOf;
+using testing::Contains;
+using testing::DoubleEq;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::Optional;
+
+/// One scalar loop with nothing wrong, in a run of 10 s on one thread.
+class Diagnose : public testing::Test {
+protected:
+  Diagnose() {
+    Whole.Ran.Threads = Whole.Ran.Processes = 1;
+    Whole.Ran.VectorBits = 256;
+    Whole.Ran.HasFma = true;
+    Loop.Where = {"/missing/a.c", "a.c", 10, 3};
+    Loop.Compiler = "clang version 19.1.7";
+    Loop.Code.emplace().Machine = Figures;
+    Figures->Model.emplace().Speedups.fill(1);
+  }
+
+  void time(double Self, double Calls = 0, uint64_t Samples = 1000) {
+    report::Time &Spent = Loop.Timing.emplace();
+    Spent.Self = Spent.Total = Spent.MaxThread = Spent.Wall = Self;
+    Spent.CoveragePct = 10 * Self;
+    Spent.Samples = Samples;
+    Loop.Calls = Calls;
+  }
+  void has(Sort Of, uint32_t Count) { Figures->Mix[Of].Count = Count; }
+  void gains(Change By, double Speedup) {
+    Figures->Model->Speedups[static_cast<size_t>(By)] = Speedup;
+  }
+  void says(const char *Name, const char *Message = "") {
+    Loop.Remarks.push_back({Name, Message, Loop.Where});
+  }
+  void hasReduction() {
+    says("CantReorderFPOps");
+    gains(Change::FullyVectorized, 4);
+  }
+
+  void diagnose() {
+    report::Sources Text(Whole);
+    diagnose::run(Whole, Text, With);
+  }
+  std::vector<std::string> ids() {
+    Whole.Loops = {Loop};
+    diagnose();
+    std::vector<std::string> Ids;
+    for (const report::Finding &Each : Whole.Loops[0].Findings)
+      Ids.push_back(Each.Id);
+    return Ids;
+  }
+  report::Finding first() {
+    ids();
+    return Whole.Loops[0].Findings.at(0);
+  }
+
+  report::Report Whole;
+  report::Loop Loop;
+  diagnose::Settings With;
+  std::shared_ptr<machine::Figures> Figures =
+      std::make_shared<machine::Figures>();
+};
+
+TEST_F(Diagnose, TimeSavedIsModelledAndWithinTheLoopsOwn) {
+  hasReduction();
+  EXPECT_THAT(first().Speedup, Optional(4));
+  EXPECT_FALSE(first().Saved);
+
+  // Three quarters of the 4 s that are not calls.
+  time(5, 1);
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(3)));
+  EXPECT_THAT(first().Speedup, Optional(DoubleEq(5.0 / 2)));
+  EXPECT_THAT(first().ProgramSpeedup, Optional(DoubleEq(10.0 / 7)));
+  Loop.ModelledSeconds = 2;
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(1.5)));
+  Loop.ModelledSeconds = 40;
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(3)));
+}
+
+TEST_F(Diagnose, StalledNeedsSamplesAndTwiceTheModelAndThenLeads) {
+  hasReduction();
+  Loop.MeasuredCycles = 9;
+  Loop.ModelledSeconds = 2;
+  time(4);
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
+  time(4.1);
+  EXPECT_THAT(ids(), ElementsAre("stalled", "fp-reduction-order"));
+  time(4.1, 0, 99);
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
+}
+
+TEST_F(Diagnose, KnownGainsComeFirstAndTheLargestOfThem) {
+  Loop.Code->Paths = 9;
+  has(Sort::FpConversion, 2);
+  gains(Change::NoFpConversions, 1.5);
+  has(Sort::ExpensiveFp, 2);
+  gains(Change::NoExpensiveFp, 1.2);
+  EXPECT_THAT(ids(),
+              ElementsAre("fp-conversion", "expensive-fp", "many-paths"));
+  With.MostPaths = 9;
+  EXPECT_THAT(ids(), Contains("few-paths"));
+}
+
+TEST_F(Diagnose, LeadsAreTheBestOfFiveLoopsAndNoneNegligible) {
+  hasReduction();
+  has(Sort::FpConversion, 2);
+  gains(Change::NoFpConversions, 3);
+  auto Leads = [&](std::initializer_list<double> Seconds) {
+    Whole.Loops.clear();
+    for (double Each : Seconds) {
+      time(Each);
+      Whole.Loops.push_back(Loop);
+    }
+    diagnose();
+    std::vector<uint32_t> Loops;
+    for (report::Lead Each : Whole.Leads)
+      Loops.push_back(Each.Loop);
+    return Loops;
+  };
+  EXPECT_THAT(Leads({1, 3, 0.5, 0.9, 0.8, 0.7}), ElementsAre(1, 0, 3, 4, 5));
+  EXPECT_THAT(Leads({9, 0.1}), ElementsAre(0));
+}
+
+TEST_F(Diagnose, AVectorizedLoopLosesOnlyR) {
+  hasReduction();
+  Loop.Code->Strides.emplace().Indirect = 1;
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order", "indirect-access"));
+  Loop.Code->Vectorized = true;
+  EXPECT_THAT(ids(), ElementsAre("indirect-access"));
+  EXPECT_EQ(first().Categories, "D");
+}
+
+TEST_F(Diagnose, IdleOuterAndWaitingLoopsGetNothing) {
+  has(Sort::ExpensiveFp, 1);
+  EXPECT_THAT(ids(), ElementsAre("expensive-fp"));
+  Loop.Work.Iterations = 0;
+  EXPECT_THAT(ids(), IsEmpty());
+
+  Loop.Work.Iterations = 100;
+  Loop.Innermost = false;
+  time(0.1);
+  Loop.Timing->Total = 5;
+  EXPECT_THAT(ids(), IsEmpty());
+  time(2);
+  Loop.Timing->Total = 5;
+  EXPECT_THAT(ids(), ElementsAre("non-innermost", "expensive-fp"));
+
+  Loop.Innermost = true;
+  Figures->Mix.clear();
+  Figures->Calls = {{"MPI_Barrier", {}, true}, {"__kmpc_barrier", {}, true}};
+  EXPECT_THAT(ids(), IsEmpty());
+}
+
+TEST_F(Diagnose, Thresholds) {
+  has(Sort::Load, 10);
+  has(Sort::StackLoad, 2);
+  has(Sort::VectorLoad, 10);
+  has(Sort::UnalignedLoad, 1);
+  has(Sort::FpAdd, 4);
+  has(Sort::FpMultiply, 5);
+  has(Sort::Fma, 1);
+  has(Sort::Fusable, 1);
+  has(Sort::ScalarInteger, 3);
+  gains(Change::NoScalarInteger, 1.19);
+  Loop.Code->Vectorized = true;
+  Loop.IterationsPerEntry = 8;
+  EXPECT_THAT(ids(), IsEmpty());
+
+  has(Sort::StackLoad, 3);
+  has(Sort::UnalignedLoad, 2);
+  has(Sort::FpAdd, 5);
+  gains(Change::NoScalarInteger, 1.2);
+  Loop.IterationsPerEntry = 7.9;
+  EXPECT_THAT(ids(), ElementsAre("scalar-integer", "low-fma", "stack-loads",
+                                 "low-trip-count", "unaligned-loads"));
+  EXPECT_FALSE(Whole.Loops[0].Findings.back().Speedup);
+}
+
+TEST_F(Diagnose, ImbalanceCountsIdleThreads) {
+  Whole.Ran.Threads = 4;
+  time(8);
+  Loop.Timing->Threads = 3;
+  Loop.Timing->MaxThread = 3;
+  EXPECT_THAT(ids(), IsEmpty());
+  Loop.Timing->MaxThread = 4;
+  EXPECT_THAT(ids(), ElementsAre("imbalanced"));
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(4 - 8.0 / 4)));
+}
+
+TEST_F(Diagnose, OnlyAProvedDependenceIsCalledOne) {
+  says("UnsafeDep", "unsafe.\nBackward loop carried data dependence.");
+  EXPECT_THAT(ids(), ElementsAre("loop-carried-dependence"));
+  Loop.Remarks[0].Message = "unsafe.\nUnknown data dependence.";
+  EXPECT_THAT(ids(), ElementsAre("may-alias"));
+}
+
+TEST_F(Diagnose, NoGainIsClaimedBehindAHardObstacle) {
+  Loop.Described = false;
+  gains(Change::FullyVectorized, 4);
+  Figures->Recurrences = {{.At = {}, .Floating = true, .Reduction = '+'}};
+  EXPECT_THAT(first().Speedup, Optional(4));
+  Figures->DataExits.emplace_back();
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order", "early-exit"));
+  EXPECT_FALSE(first().Speedup);
+}
+
+TEST_F(Diagnose, AdviceFitsTheCompilerAndTheLanguage) {
+  Figures->Calls = {{"expf", {}, true}};
+  EXPECT_THAT(first().Advice, HasSubstr("-fveclib=libmvec"));
+  Loop.Compiler = "GNU C17 12.2.0";
+  EXPECT_THAT(first().Advice,
+              AllOf(HasSubstr("-ffast-math"), Not(HasSubstr("-fveclib"))));
+
+  Figures->Calls.clear();
+  says("UnsafeDep");
+  Loop.Compiler = "Intel(R) oneAPI DPC++/C++ Compiler 2024.0";
+  EXPECT_THAT(first().Advice, HasSubstr("`#pragma ivdep`"));
+  Loop.Compiler = "";
+  Loop.Where.File = "/missing/a.F90";
+  EXPECT_THAT(first().Advice, HasSubstr("`!$omp simd`"));
+}
+
+TEST_F(Diagnose, CodeBuiltForThisCpuIsNotToldToBe) {
+  Loop.Code->Vectorized = true;
+  Figures->WidestBits = 256;
+  Whole.Ran.VectorBits = 512;
+  Whole.Ran.ModelCpu = "skylake-avx512";
+  Loop.TargetCPU = "haswell";
+  EXPECT_THAT(first().Advice, HasSubstr("-march=native"));
+  Loop.TargetCPU = "skylake-avx512";
+  EXPECT_THAT(first().Advice, AllOf(HasSubstr("`-mprefer-vector-width=512`"),
+                                    Not(HasSubstr("-march"))));
+}
+
+TEST_F(Diagnose, ALoopOfASystemHeaderIsShownAtTheUsersLine) {
+  Loop.UserSite = Loop.Where;
+  Loop.Where = {"/usr/include/c++/12/numeric", "numeric", 140, 7};
+  says("UnsafeDep");
+  EXPECT_EQ(first().Where.label(), "a.c:10");
+  EXPECT_THAT(first().Advice,
+              AllOf(HasSubstr("write your own in its place at a.c:10"),
+                    Not(HasSubstr("140"))));
+}
+
+} // namespace

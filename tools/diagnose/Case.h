@@ -1,0 +1,88 @@
+//===- Case.h - One loop, as the rules see it -------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_CASE_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_CASE_H
+
+#include "tools/diagnose/Diagnose.h"
+#include "tools/diagnose/Dialect.h"
+#include "tools/diagnose/Excerpt.h"
+#include "tools/diagnose/Obstacles.h"
+
+namespace loopreport::diagnose {
+
+/// What all the cases of a report share.
+struct Context {
+  Context(const report::Report &Whole, report::Sources &Text,
+          const Settings &With);
+
+  const report::Report &Whole;
+  report::Sources &Text;
+  const Settings &With;
+  /// By the index of a loop, the hottest first.
+  std::vector<std::vector<const report::Loop *>> Children;
+  llvm::StringMap<llvm::StringRef> ShortFiles;
+};
+
+class Case {
+public:
+  /// The loop must have code.
+  Case(const Context &In, uint32_t Index);
+
+  const Context &In;
+  const report::Run &Ran;
+  const report::Loop &Loop;
+  const report::Shape &Code;
+  /// Blank if the instructions were not found.
+  const machine::Figures &Machine;
+  llvm::ArrayRef<const report::Loop *> Children;
+  const Dialect Speaks;
+  /// Empty for a loop of a system header.
+  const Excerpt Text;
+  const Obstacles Blocked;
+
+  uint32_t count(machine::Sort Of) const { return Machine.count(Of); }
+  /// There must be one.
+  const machine::Spot &first(machine::Sort Of) const {
+    return Machine.Mix.at(Of).First;
+  }
+  /// The model's speed-up.
+  report::Figure gain(machine::Change By) const;
+  const report::Remark *
+  remark(std::initializer_list<llvm::StringRef> Names) const;
+
+  bool inSystemHeader() const;
+  bool unoptimized() const { return Loop.OptLevel == "O0"; }
+  bool builtForThisCpu() const;
+  bool callsEachTrip() const;
+  /// Self time less calls; absent if it was not timed.
+  report::Figure ownSeconds() const;
+
+  /// \p At if it is in the user's code, or else the loop or its user's line.
+  report::Location place(const Place &At) const;
+  /// " at line 12", " at other.h:12", or nothing if it is unknown.
+  std::string at(const Place &At) const;
+  /// "`sum += a[i]` at line 12", or the same with \p Otherwise for the quote.
+  std::string statement(const Place &At, llvm::StringRef Otherwise) const;
+  std::string access(const Place &At, llvm::StringRef Otherwise) const;
+  /// "the loop over `j` at line 11"
+  std::string loopAt(const report::Location &Where) const;
+  /// "2 gathers (first `vgatherdps` at line 12)"
+  std::string instructions(machine::Sort Of, llvm::StringRef One,
+                           llvm::StringRef Many) const;
+  /// "add `#pragma ...` before the loop at line 11"
+  std::string add(llvm::StringRef Pragma) const;
+  /// The same for `omp simd` with \p Clauses, and the flag that it needs.
+  std::string addSimd(llvm::StringRef Clauses) const;
+
+  /// The lines around \p Where.
+  Excerpt around(const report::Location &Where) const;
+};
+
+/// "`a`, `b` and `c`", with at most four.
+std::string listed(llvm::ArrayRef<std::string> Names);
+/// 0.25, 3, 12.5, 140
+std::string rounded(double Value);
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_CASE_H

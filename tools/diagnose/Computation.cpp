@@ -1,0 +1,189 @@
+//===- Computation.cpp - Findings on arithmetic ---------------------------===//
+
+#include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::machine::Change;
+using loopreport::machine::Sort;
+
+namespace loopreport::diagnose {
+namespace {
+
+std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
+  const machine::Recurrence &Chain = *Model.Chain;
+  if (Chain.ChasesPointers)
+    return "keep the elements in an array, or walk several lists in one loop";
+  if (!Chain.Reduction)
+    return "run several independent recurrences in one loop, or regroup the "
+           "expression so that the carried value enters last";
+  if (Chain.ThroughMemory && C.Machine.Calls.empty())
+    return "accumulate in a local variable, and store it after the loop";
+  // GCC packs the products of a sum that it may not reorder, then adds each.
+  constexpr double MostlyPackedPct = 75;
+  if (Chain.Floating && Chain.Reduction != '<' &&
+      (!C.Code.vectorized() || C.Code.VectorRatioPct < MostlyPackedPct))
+    return reductionAdvice(C);
+
+  constexpr double MostFactor = 8;
+  uint64_t Factor = PowerOf2Ceil(std::ceil(
+      std::min(MostFactor, Model.ChainCycles / Model.ThroughputCycles)));
+  uint64_t Step = C.Loop.Versions.empty()
+                      ? 0
+                      : C.Loop.Versions.front().IterationsPerTrip.value_or(0);
+  if (C.Code.VectorizedBy == facts::Vectorizer::Loop && Step >= C.Code.Lanes)
+    return C.add(C.Speaks.loopHint("interleave_count(" +
+                                   Twine(Factor * Step / C.Code.Lanes) + ")")) +
+           ", for more accumulators";
+  return formatv("unroll it with {0} times as many accumulators, and combine "
+                 "them after the loop",
+                 Factor);
+}
+
+} // namespace
+
+Verdict expensiveFp(const Case &C) {
+  if (!C.count(Sort::ExpensiveFp))
+    return std::nullopt;
+  const machine::Spot &First = C.first(Sort::ExpensiveFp);
+  Diagnosis Found{First,
+                  "it has " + C.instructions(Sort::ExpensiveFp,
+                                             "divide or square root",
+                                             "divides or square roots"),
+                  ""};
+  StringRef Mnemonic = First.Mnemonic;
+  std::string Divisor;
+  if (First.File == C.Loop.Where.File)
+    Divisor = C.Text.invariantDivisor(First.Line);
+  if (Mnemonic.contains("rsqrt") || Mnemonic.contains("rcp")) {
+    Found.Message = "it has " + C.instructions(Sort::ExpensiveFp, "reciprocal",
+                                               "reciprocals or divides");
+    Found.Advice = "that is already the fast approximation; only fewer of them "
+                   "would help";
+    return Found;
+  }
+  if (!Divisor.empty())
+    Found.Advice =
+        formatv("compute `1.0 / {0}` before the loop and multiply by "
+                "it, or compile with `-freciprocal-math`; the last "
+                "bit may change",
+                Divisor);
+  else if (Mnemonic.contains("sqrt"))
+    Found.Advice = "compare squares where only the order matters, and take one "
+                   "reciprocal root for all that divide by it; in single "
+                   "precision `-ffast-math` allows a faster approximation";
+  else
+    Found.Advice = "divide once where divisors repeat, and multiply by the "
+                   "reciprocal; or put quotients over a common denominator";
+  // Elsewhere the advice cannot remove them all.
+  if (!Divisor.empty() || C.count(Sort::ExpensiveFp) > 1)
+    Found.Gain = C.gain(Change::NoExpensiveFp);
+  return Found;
+}
+
+Verdict lowFma(const Case &C) {
+  uint32_t Adds = C.count(Sort::FpAdd);
+  uint32_t Multiplies = C.count(Sort::FpMultiply);
+  uint32_t Fused = C.count(Sort::Fma);
+  if (!C.Ran.HasFma || !Adds || !Multiplies || !C.count(Sort::Fusable) ||
+      10 * Fused >= Adds + Multiplies + Fused)
+    return std::nullopt;
+  Diagnosis Found{
+      C.first(Sort::Fusable),
+      formatv(
+          "{0} of its {1} floating-point adds and multiplies {2} fused; {3} "
+          "could be",
+          Fused ? "only " + utostr(Fused) : "none", Adds + Multiplies + Fused,
+          Fused > 1 ? "are" : "is",
+          C.instructions(Sort::Fusable, "add", "adds")),
+      "", C.gain(Change::Fused)};
+  Found.FlagsOnly = true;
+  const std::optional<machine::Estimate> &Model = C.Machine.Model;
+  if (C.Machine.Baseline)
+    Found.Advice = "compile with `-march=native`, or with `-mfma`";
+  else if (Model && Model->chainBound() && Model->Chain->Reduction)
+    // Compilers keep these apart on purpose: an add has the shorter latency.
+    return std::nullopt;
+  else if (Fused || C.builtForThisCpu())
+    Found.Advice = "compile with `-ffp-contract=fast`";
+  else
+    Found.Advice = "compile with `-mfma -ffp-contract=fast`";
+  return Found;
+}
+
+Verdict scalarInteger(const Case &C) {
+  constexpr double LeastGain = 1.2;
+  Figure Gain = C.gain(Change::NoScalarInteger);
+  // Where integers are all that a loop computes, they are no overhead.
+  bool OtherWork = any_of(std::array{Sort::FpAdd, Sort::FpMultiply, Sort::Fma,
+                                     Sort::ExpensiveFp, Sort::PackedInteger,
+                                     Sort::DotProduct, Sort::Matrix},
+                          [&](Sort Each) { return C.count(Each); });
+  if (Gain < LeastGain || !C.count(Sort::ScalarInteger) || C.unoptimized() ||
+      !(OtherWork || C.count(Sort::IntegerDivide)))
+    return std::nullopt;
+  std::string Share =
+      formatv("{0} of its {1} instructions are scalar integer work",
+              C.count(Sort::ScalarInteger), C.Machine.Instructions);
+  if (C.count(Sort::IntegerDivide))
+    return Diagnosis{
+        C.first(Sort::IntegerDivide),
+        Share + ", with " +
+            C.instructions(Sort::IntegerDivide, "divide", "divides"),
+        "in place of `/` or `%`, step a second counter and wrap it with a "
+        "test; "
+        "or make the divisor a constant or a power of two",
+        Gain};
+  return Diagnosis{C.first(Sort::ScalarInteger),
+                   Share + ", starting with " +
+                       C.statement(C.first(Sort::ScalarInteger), "one"),
+                   "work out indices outside the loop or step them by a "
+                   "constant, and keep them in `long` or `size_t`",
+                   Gain};
+}
+
+Verdict fpConversion(const Case &C) {
+  if (!C.count(Sort::FpConversion))
+    return std::nullopt;
+  Diagnosis Found{C.first(Sort::FpConversion),
+                  "it has " +
+                      C.instructions(Sort::FpConversion,
+                                     "conversion between float and double",
+                                     "conversions between float and double"),
+                  "give its arrays, variables and constants one precision, "
+                  "unless the wider one is there for accuracy",
+                  C.gain(Change::NoFpConversions)};
+  const Location &Where = Found.At.Where;
+  std::vector<std::string> Edits;
+  for (const std::string &Each : C.around(Where).doubles(Where.Line))
+    Edits.push_back(formatv("`{0}f` for `{0}`", Each));
+  if (!Edits.empty())
+    Found.Advice = "if single precision is enough, write " + join(Edits, ", ") +
+                   C.at(Found.At);
+  return Found;
+}
+
+Verdict dependencyChain(const Case &C) {
+  // Below this the model cannot tell which sets the pace.
+  constexpr double LeastGain = 1.2;
+  const std::optional<machine::Estimate> &Model = C.Machine.Model;
+  if (!Model || !Model->chainBound() || C.gain(Change::NoChain) < LeastGain ||
+      C.unoptimized() || C.callsEachTrip())
+    return std::nullopt;
+  const machine::Spot &At = Model->Chain->At;
+  return Diagnosis{
+      At,
+      formatv("each trip waits {0} cycles for the last, through `{1}` in {2}; "
+              "the rest would take {3}",
+              rounded(Model->ChainCycles), At.Mnemonic,
+              C.statement(At, "the statement"),
+              rounded(Model->ThroughputCycles)),
+      chainAdvice(C, *Model), C.gain(Change::NoChain)};
+}
+
+} // namespace loopreport::diagnose

@@ -1,0 +1,195 @@
+//===- ControlFlow.cpp - Findings on trips, calls and branches ------------===//
+
+#include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+namespace {
+
+std::string callAdvice(const Case &C, const Callee &To) {
+  switch (To.Kind) {
+  case CalleeKind::ErrnoOnly:
+    return "unless the program reads errno after it, compile with "
+           "`-fno-math-errno`";
+  case CalleeKind::Instruction:
+    return formatv("compile with `{0}-ffast-math`, which turns `{1}` into "
+                   "instructions but also lets results be rounded differently",
+                   C.Machine.Baseline ? "-march=native " : "", To.Name);
+  case CalleeKind::VectorMath:
+    if (C.Speaks.vectorMathFlags().empty() || !isScalar(C) ||
+        C.Blocked.anyHard())
+      break;
+    return formatv("compile with `{0}` to call a vector `{1}`, whose last bits "
+                   "may differ",
+                   C.Speaks.vectorMathFlags(), To.Name);
+  case CalleeKind::OtherMath:
+    break;
+  case CalleeKind::Users:
+    if (!To.OnMainPath)
+      return formatv("if the path that calls `{0}` is rare, note those "
+                     "iterations and deal with them after the loop",
+                     To.Name);
+    return formatv("if `{0}` is small, let it be inlined: define it in this "
+                   "file{1}, or compile and link with `{2}`",
+                   To.Name,
+                   C.Speaks.isFortran() ? ""
+                                        : " or as `static inline` in a header",
+                   C.Speaks.linkTimeFlag());
+  case CalleeKind::Pointer:
+    return "choose the function outside the loop, with a loop for each choice, "
+           "so that it can be inlined";
+  case CalleeKind::Library:
+    return formatv("move `{0}` out of the loop, or call it once for many "
+                   "elements",
+                   To.Name);
+  }
+  return formatv("call `{0}` in a loop of its own, over an array, where a "
+                 "vector math library can serve it; or reuse results whose "
+                 "arguments repeat",
+                 To.Name);
+}
+
+/// The paths that the source has: the branch round a call that only sets errno
+/// is the finding `calls`.
+uint64_t pathsOf(const Case &C) {
+  auto ForErrno = [](const machine::Call &Each) {
+    return !Each.OnMainPath && StringRef(Each.Callee).starts_with("sqrt");
+  };
+  size_t Checks = count_if(C.Machine.Calls, ForErrno);
+  if (!C.Loop.Described && Checks && Checks >= C.Machine.Forks.size())
+    return 1;
+  return C.Code.Paths.value_or(1);
+}
+
+Diagnosis branches(const Case &C, StringRef Advice) {
+  Diagnosis Found{C.Loop.Where,
+                  counted(pathsOf(C), "path leads", "paths lead") +
+                      " through the body",
+                  Advice.str()};
+  if (!C.Machine.Forks.empty()) {
+    Found.At = C.Machine.Forks.front();
+    Found.Message += (C.Machine.Forks.size() > 1 ? "; the first branch is "
+                                                 : "; the branch is ") +
+                     C.statement(Found.At, "the one");
+  }
+  return Found;
+}
+
+} // namespace
+
+Verdict lowTripCount(const Case &C) {
+  constexpr double Fewest = 8;
+  if (!C.Loop.IterationsPerEntry)
+    return std::nullopt;
+  double Trips = *C.Loop.IterationsPerEntry;
+  uint64_t Step = 0;
+  uint32_t Lanes = 0;
+  for (const Version &Each : C.Loop.Versions)
+    if (Each.Kind == facts::VersionKind::Vector && Each.Code && !Step &&
+        !isScalar(C)) {
+      Step = Each.IterationsPerTrip.value_or(0);
+      Lanes = Each.Code->Lanes;
+    }
+  if (Trips >= std::max(Fewest, 2.0 * Step))
+    return std::nullopt;
+
+  Diagnosis Found{
+      C.Loop.Where,
+      formatv("it runs {0} iteration{1} per entry, over {2}", rounded(Trips),
+              Trips == 1 ? "" : "s",
+              counted(C.Loop.Entries.value_or(0), "entry", "entries")),
+      ""};
+  if (Step)
+    Found.Message +=
+        ", and its vector code takes " + utostr(Step) + " at a time";
+  std::string Hint = C.Speaks.loopHint("interleave_count(1)");
+  std::string Bound = C.Text.bound();
+  const Loop *Outer =
+      C.Loop.Parent ? &C.In.Whole.Loops[*C.Loop.Parent] : nullptr;
+  if (Step > Lanes && Trips >= std::max(Fewest, 2.0 * Lanes) && !Hint.empty()) {
+    Found.Advice = C.add(Hint) + ", for steps of " + utostr(Lanes);
+    return Found;
+  }
+  if (Trips == std::floor(Trips) && !C.Blocked.Exit)
+    Found.Advice = formatv("if {0} is always the same, make it a compile-time "
+                           "constant, so that the loop is unrolled; otherwise ",
+                           Bound.empty() ? "the count" : "`" + Bound + "`");
+  Found.Advice +=
+      Outer && Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips)
+          ? formatv("merge it with {0}, which runs {1} per entry, or make that "
+                    "the innermost",
+                    C.loopAt(Outer->Where), rounded(*Outer->IterationsPerEntry))
+                .str()
+          : "give each entry more elements to work on";
+  return Found;
+}
+
+Verdict calls(const Case &C) {
+  std::vector<Callee> Callees = calleesOf(C);
+  // A rare call matters only as an obstacle to vectorizing.
+  if (!isScalar(C) && !(C.Loop.Calls > 0.0))
+    erase_if(Callees, [](const Callee &Each) { return !Each.OnMainPath; });
+  if (Callees.empty())
+    return std::nullopt;
+  const Callee &Main = Callees.front();
+  Diagnosis Found{Main.At, "", callAdvice(C, Main)};
+  Found.FlagsOnly = Main.Kind <= CalleeKind::VectorMath;
+
+  std::vector<std::string> Names;
+  for (const Callee &Each : Callees)
+    if (!Each.Name.empty())
+      Names.push_back(Each.Name);
+  if (all_of(Callees, [](const Callee &Each) {
+        return Each.Kind == CalleeKind::ErrnoOnly;
+      }))
+    Found.Message = formatv("it keeps a call of {0}{1} only to set errno, and "
+                            "that prevents vectorizing",
+                            listed(Names), C.at(Main.At));
+  else if (Callees.size() == 1)
+    Found.Message =
+        formatv("it calls {0}{1}{2}",
+                Names.empty() ? "through a pointer" : listed(Names),
+                C.at(Main.At), Main.OnMainPath ? "" : " on some paths");
+  else
+    Found.Message = formatv("it calls {0}{1}, the first{2}",
+                            Names.size() < Callees.size() && Main.Name.empty()
+                                ? "through a pointer, and "
+                                : "",
+                            listed(Names), C.at(Main.At));
+  if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates())
+    Found.Message += formatv("; callees take {0:F0}% of its time",
+                             100 * *C.Loop.Calls / C.Loop.Timing->Self);
+  if (isScalar(C) && !C.Blocked.anyHard())
+    Found.Gain = vectorGain(C);
+  return Found;
+}
+
+Verdict fewPaths(const Case &C) {
+  if (pathsOf(C) < 2 || pathsOf(C) > C.In.With.MostPaths)
+    return std::nullopt;
+  Diagnosis Found = branches(
+      C, C.Speaks.isFortran()
+             ? "compute both sides and choose with `merge`; or, if the test "
+               "follows the counter, split the loop where it changes"
+             : "compute both sides and choose with `?:`; or, if the test "
+               "follows the counter, split the loop where it changes");
+  if (isScalar(C) && !C.Blocked.any() && !C.Blocked.Other)
+    Found.Gain = vectorGain(C);
+  return Found;
+}
+
+Verdict manyPaths(const Case &C) {
+  if (pathsOf(C) < 2 || pathsOf(C) <= C.In.With.MostPaths)
+    return std::nullopt;
+  return branches(C, "move tests that do not change out of the loop, and group "
+                     "the elements by case so that each case has a plain loop");
+}
+
+} // namespace loopreport::diagnose

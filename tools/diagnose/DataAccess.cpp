@@ -1,0 +1,166 @@
+//===- DataAccess.cpp - Findings on loads and stores ----------------------===//
+
+#include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::facts::StreamKind;
+using loopreport::machine::Change;
+using loopreport::machine::Sort;
+
+namespace loopreport::diagnose {
+namespace {
+
+/// The stream of a kind that has the best advice; blank if none is detailed.
+Stream exampleOf(const Case &C, StreamKind Kind) {
+  Stream Best;
+  auto Worth = [](const Stream &Of) {
+    return std::tuple(Of.UnitIn.has_value(), Of.Where.Line != 0, Of.StepBytes);
+  };
+  for (const Stream &Each : C.Code.Strided)
+    if (Each.Kind == Kind && Worth(Each) >= Worth(Best) &&
+        (Worth(Each) > Worth(Best) || !Best.ElementBytes))
+      Best = Each;
+  return Best;
+}
+
+/// What unit strides would gain in the model, which knows nothing of caches.
+Figure unitGain(const Case &C, const Stream &Of) {
+  if (!C.Loop.Innermost)
+    return std::nullopt;
+  if (C.Code.vectorized()) {
+    Figure Gain =
+        std::max(C.gain(Change::NoGathers), C.gain(Change::NoSinglePort));
+    return Gain > 1.0 ? Gain : std::nullopt;
+  }
+  // An interchange also takes reductions and recurrences out of the inner loop.
+  if (Of.UnitIn && interchangeable(C) && !C.Blocked.Exit &&
+      C.Blocked.Call <= CalleeKind::VectorMath)
+    return C.gain(Change::FullyVectorized);
+  if (Of.UnitIn || Of.Kind == StreamKind::Indirect || C.Blocked.any())
+    return std::nullopt;
+  return vectorGain(C);
+}
+
+Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
+                  StringRef Does, StringRef Advice) {
+  std::string Message = C.access(Of.Where, "an access") + " " + Does.str();
+  if (Streams > 1)
+    Message += "; " +
+               counted(Streams - 1, "other stream is", "other streams are") +
+               " like it";
+  return {Of.Where, Message,
+          Of.UnitIn ? interchangeAdvice(C, Of) : Advice.str(), unitGain(C, Of)};
+}
+
+} // namespace
+
+Verdict constantStride(const Case &C) {
+  if (!C.Code.Strides || !C.Code.Strides->Constant)
+    return std::nullopt;
+  Stream Of = exampleOf(C, StreamKind::Constant);
+  std::string Does = "skips memory between iterations";
+  if (Of.StepBytes && Of.ElementBytes)
+    Does = formatv("steps {0:N} bytes an iteration, for an element of {1}",
+                   Of.StepBytes, Of.ElementBytes);
+  std::string Access =
+      C.around(Of.Where).accessAt(Of.Where.Line, Of.Where.Column);
+  bool Member =
+      StringRef(Access).contains("].") || StringRef(Access).contains(")%");
+  return strided(C, Of, C.Code.Strides->Constant, Does,
+                 Member ? "keep each member that the loop uses in an array of "
+                          "its own"
+                        : "store the elements that the loop uses next to each "
+                          "other: an array for each member or component, or "
+                          "the dimensions in the other order");
+}
+
+Verdict unknownStride(const Case &C) {
+  if (!C.Code.Strides || !C.Code.Strides->Unknown)
+    return std::nullopt;
+  return strided(C, exampleOf(C, StreamKind::Unknown), C.Code.Strides->Unknown,
+                 "steps by an amount that is set at run time",
+                 C.Speaks.isFortran()
+                     ? "make the first subscript the one that this loop steps, "
+                       "and declare assumed-shape arrays `contiguous`"
+                     : "if it walks a column, interchange the loops or store "
+                       "the array transposed; if the step is usually 1, give "
+                       "that case a loop of its own");
+}
+
+Verdict indirectAccess(const Case &C) {
+  if (!C.Code.Strides || !C.Code.Strides->Indirect)
+    return std::nullopt;
+  return strided(C, exampleOf(C, StreamKind::Indirect),
+                 C.Code.Strides->Indirect,
+                 "has an address that is loaded, or that moves irregularly",
+                 "store the data in the order in which the loop visits it; if "
+                 "it is visited often, copy it to a contiguous array once");
+}
+
+Verdict stackLoads(const Case &C) {
+  uint32_t Stack = C.count(Sort::StackLoad);
+  if (!Stack || 5 * Stack <= C.count(Sort::Load))
+    return std::nullopt;
+  Diagnosis Found{C.first(Sort::StackLoad),
+                  formatv("{0} of its {1} the stack (first `{2}`{3})", Stack,
+                          counted(C.count(Sort::Load), "load reads",
+                                  Stack == 1 ? "loads reads" : "loads read"),
+                          C.first(Sort::StackLoad).Mnemonic,
+                          C.at(C.first(Sort::StackLoad))),
+                  "it needs more registers than there are: split it into loops "
+                  "that each use fewer arrays and values, or unroll it less",
+                  C.gain(Change::NoStackTraffic)};
+  if (C.unoptimized()) {
+    Found.Advice = "compile with `-O3`, which keeps variables in registers";
+    Found.FlagsOnly = true;
+  } else if (!calleesOf(C).empty()) {
+    Found.Advice = "registers are saved round its calls, so remove those first";
+  } else if (!C.Machine.Calls.empty()) {
+    Found.Advice = "registers are saved round its calls; move the calls to a "
+                   "loop of their own";
+  }
+  return Found;
+}
+
+Verdict unalignedLoads(const Case &C) {
+  uint32_t Unaligned = C.count(Sort::UnalignedLoad);
+  uint32_t Misaligned = C.count(Sort::MisalignedLoad);
+  if (!Unaligned || 10 * Unaligned <= C.count(Sort::VectorLoad) ||
+      !C.Code.vectorized())
+    return std::nullopt;
+  constexpr uint32_t LineBytes = 64;
+  if (Misaligned) {
+    Diagnosis Found{
+        C.first(Sort::MisalignedLoad),
+        "it has " + C.instructions(Sort::MisalignedLoad,
+                                   "vector load that is misaligned",
+                                   "vector loads that are misaligned"),
+        "start the arrays, and the loop's first element, on multiples of 64 "
+        "bytes; a stencil's neighbours cannot all be aligned"};
+    // A load that crosses a cache line counts as two.
+    if (C.Machine.Model && C.Machine.Model->ResourceUse == "loads" &&
+        !C.Machine.Model->chainBound())
+      Found.Gain = 1 + Misaligned * (C.Machine.WidestBits / 8.0 / LineBytes) /
+                           C.count(Sort::Load);
+    return Found;
+  }
+  return Diagnosis{
+      C.first(Sort::UnalignedLoad),
+      formatv("{0} of its {1} not known to be aligned (first `{2}`{3})",
+              Unaligned,
+              counted(C.count(Sort::VectorLoad), "vector load is",
+                      Unaligned == 1 ? "vector loads is" : "vector loads are"),
+              C.first(Sort::UnalignedLoad).Mnemonic,
+              C.at(C.first(Sort::UnalignedLoad))),
+      C.Speaks.isFortran()
+          ? "this costs nothing if the arrays start on multiples of 64 bytes"
+          : "this costs nothing if the arrays start on multiples of 64 bytes, "
+            "as those from `aligned_alloc(64, size)` do; "
+            "`__builtin_assume_aligned(p, 64)` then tells the compiler"};
+}
+
+} // namespace loopreport::diagnose

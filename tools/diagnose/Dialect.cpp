@@ -1,0 +1,105 @@
+//===- Dialect.cpp - Flags and pragmas as a compiler spells them ----------===//
+
+#include "tools/diagnose/Dialect.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace loopreport::diagnose {
+
+bool isFortranFile(StringRef File) {
+  return is_contained<StringRef>(
+      {".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08"},
+      sys::path::extension(File).lower());
+}
+
+Dialect::Dialect(StringRef Compiler, StringRef File) {
+  // Intel's compilers also name Clang.
+  if (Compiler.contains("Intel"))
+    Maker = Vendor::Intel;
+  else if (Compiler.contains("clang") || Compiler.contains("flang"))
+    Maker = Vendor::Clang;
+  else if (Compiler.starts_with("GNU") || Compiler.starts_with("GCC"))
+    Maker = Vendor::Gcc;
+
+  // A header may be either, and `__restrict` suits both.
+  if (isFortranFile(File) || Compiler.contains("Fortran"))
+    Spoken = Language::Fortran;
+  else if (!File.ends_with(".c") || Compiler.starts_with("GNU C++"))
+    Spoken = Language::Cxx;
+}
+
+std::string Dialect::omp(const Twine &Directive) const {
+  return ((isFortran() ? "!$omp " : "#pragma omp ") + Directive).str();
+}
+
+std::string Dialect::independent() const {
+  switch (Maker) {
+  case Vendor::Clang:
+    return isFortran() ? "" : "#pragma clang loop vectorize(assume_safety)";
+  case Vendor::Gcc:
+    return isFortran() ? "!GCC$ ivdep" : "#pragma GCC ivdep";
+  case Vendor::Intel:
+    return isFortran() ? "!DIR$ IVDEP" : "#pragma ivdep";
+  case Vendor::Unknown:
+    break;
+  }
+  return "";
+}
+
+std::string Dialect::loopHint(const Twine &Option) const {
+  return Maker == Vendor::Clang && !isFortran()
+             ? ("#pragma clang loop " + Option).str()
+             : "";
+}
+
+StringRef Dialect::restrictKeyword() const {
+  if (isFortran())
+    return "";
+  return isCxx() ? "__restrict" : "restrict";
+}
+
+StringRef Dialect::simdFlag() const {
+  return Maker == Vendor::Intel ? "-qopenmp-simd" : "-fopenmp-simd";
+}
+
+StringRef Dialect::vectorMathFlags() const {
+  switch (Maker) {
+  case Vendor::Clang:
+    return "-fno-math-errno -fveclib=libmvec";
+  case Vendor::Gcc:
+    // Only then does glibc declare them.
+    return "-O3 -ffast-math";
+  case Vendor::Intel:
+    return "-fimf-use-svml=true";
+  case Vendor::Unknown:
+    break;
+  }
+  return "";
+}
+
+StringRef Dialect::remarksFlag() const {
+  switch (Maker) {
+  case Vendor::Clang:
+    return "-Rpass-analysis=loop-vectorize";
+  case Vendor::Gcc:
+    return "-fopt-info-vec-missed";
+  case Vendor::Intel:
+    return "-qopt-report=3";
+  case Vendor::Unknown:
+    break;
+  }
+  return "";
+}
+
+StringRef Dialect::linkTimeFlag() const {
+  return Maker == Vendor::Intel ? "-ipo" : "-flto";
+}
+
+std::string Dialect::vectorWidthFlag(unsigned Bits) const {
+  return ("-mprefer-vector-width=" + Twine(Bits)).str();
+}
+
+} // namespace loopreport::diagnose

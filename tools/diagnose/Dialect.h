@@ -1,0 +1,53 @@
+//===- Dialect.h - Flags and pragmas as a compiler spells them --*- C++ -*-===//
+//
+// Each is empty where the compiler has none. An unknown compiler gets what both
+// Clang and GCC accept.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_DIALECT_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_DIALECT_H
+
+#include "llvm/ADT/Twine.h"
+
+#include <string>
+
+namespace loopreport::diagnose {
+
+bool isFortranFile(llvm::StringRef File);
+
+class Dialect {
+public:
+  Dialect(llvm::StringRef Compiler, llvm::StringRef File);
+
+  bool isGcc() const { return Maker == Vendor::Gcc; }
+  bool isFortran() const { return Spoken == Language::Fortran; }
+  bool isCxx() const { return Spoken == Language::Cxx; }
+
+  /// `#pragma omp simd` for "simd".
+  std::string omp(const llvm::Twine &Directive) const;
+  /// Promises that no iteration depends on another through memory.
+  std::string independent() const;
+  /// `#pragma clang loop` with \p Option.
+  std::string loopHint(const llvm::Twine &Option) const;
+  llvm::StringRef restrictKeyword() const;
+
+  llvm::StringRef simdFlag() const;
+  /// Lets the vectorizer call vector forms of `exp` and the like.
+  llvm::StringRef vectorMathFlags() const;
+  /// Makes the compiler say why it did not vectorize.
+  llvm::StringRef remarksFlag() const;
+  llvm::StringRef linkTimeFlag() const;
+  std::string vectorWidthFlag(unsigned Bits) const;
+
+private:
+  enum class Vendor : uint8_t { Unknown, Clang, Gcc, Intel };
+  enum class Language : uint8_t { C, Cxx, Fortran };
+
+  Vendor Maker = Vendor::Unknown;
+  Language Spoken = Language::C;
+};
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_DIALECT_H

@@ -1,0 +1,241 @@
+//===- Obstacles.cpp - What keeps a loop from being vectorized ------------===//
+//
+// LLVM stops at the first stage that fails, and one remark can have several
+// causes. NonReductionValueUsedOutsideLoop is any value carried between
+// iterations that it does not know: a recurrence, a floating-point maximum, or
+// a plain sum in a loop with two exits. UnsafeDep is a dependence that it has
+// proved, or one that it cannot rule out.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/diagnose/Obstacles.h"
+
+#include "tools/diagnose/Case.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::machine::Recurrence;
+
+namespace loopreport::diagnose {
+namespace {
+
+using Names = std::initializer_list<StringRef>;
+
+const Names ReductionRemarks = {"CantReorderFPOps"};
+const Names CarriedRemarks = {"NonReductionValueUsedOutsideLoop",
+                              "CantVectorizeStoreToLoopInvariantAddress"};
+const Names AliasRemarks = {"CantIdentifyArrayBounds", "CantReorderMemOps",
+                            "CantCheckMemDepsAtRunTime", "UnsafeDep"};
+const Names ExitRemarks = {"CantComputeNumberOfIterations"};
+const Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
+
+bool startsWithAny(StringRef Name, Names Prefixes) {
+  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
+
+CalleeKind kindOf(StringRef Name, bool OnMainPath) {
+  auto IsMath = [&](Names Functions) {
+    return is_contained(Functions, Name) ||
+           (Name.ends_with("f") && is_contained(Functions, Name.drop_back()));
+  };
+  if (Name.empty())
+    return CalleeKind::Pointer;
+  if (IsMath({"sqrt"}) && !OnMainPath)
+    return CalleeKind::ErrnoOnly;
+  if (IsMath({"sqrt", "floor", "ceil", "trunc", "rint", "nearbyint", "round",
+              "fma", "fmin", "fmax", "lrint"}))
+    return CalleeKind::Instruction;
+  if (IsMath({"exp", "log", "pow", "sin", "cos"}))
+    return CalleeKind::VectorMath;
+  if (IsMath({"tan",   "tanh",  "sinh",   "cosh",   "asin",  "acos",   "atan",
+              "atan2", "erf",   "erfc",   "cbrt",   "hypot", "exp2",   "exp10",
+              "expm1", "log2",  "log10",  "log1p",  "fmod",  "sincos", "lround",
+              "ldexp", "frexp", "lgamma", "tgamma", "cabs",  "cexp"}))
+    return CalleeKind::OtherMath;
+  if (is_contained<StringRef>(
+          {"malloc",  "calloc", "realloc", "free",    "rand",   "random",
+           "drand48", "puts",   "putchar", "putc",    "fputc",  "fputs",
+           "fwrite",  "fread",  "fgets",   "getc",    "fflush", "read",
+           "write",   "memcpy", "memmove", "memset",  "memcmp", "memchr",
+           "bcmp",    "strlen", "strcmp",  "strncmp", "strcpy", "strchr",
+           "qsort",   "bsearch"},
+          Name) ||
+      Name.ends_with("printf") || Name.ends_with("scanf") ||
+      startsWithAny(Name, {"std::", "operator new", "operator delete", "__",
+                           "pthread_", "_gfortran_"}))
+    return CalleeKind::Library;
+  return CalleeKind::Users;
+}
+
+/// Vector math is the fix for a call, and waiting gets no advice.
+bool isWanted(StringRef Name) {
+  return startsWithAny(Name, {"_ZGV", "__svml_", "amd_vr", "__kmpc_", "GOMP_",
+                              "omp_", "MPI_", "PMPI_", "mpi_"});
+}
+
+const Recurrence *floatingReduction(const Case &C) {
+  auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Each) {
+    return Each.Floating && Each.Reduction;
+  });
+  return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
+}
+
+void readMachineCode(const Case &C, Obstacles &Found) {
+  if (const Recurrence *Sum = floatingReduction(C)) {
+    Found.Reduction = Sum->At;
+    Found.Extremum = Sum->Reduction == '<';
+  }
+  // Without optimization every variable goes round through memory.
+  if (const Recurrence *Carried = trueRecurrence(C);
+      Carried && !C.unoptimized())
+    Found.Dependence = Carried->At;
+  if (!C.Machine.DataExits.empty())
+    Found.Exit = C.Machine.DataExits.front();
+}
+
+void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
+  std::vector<Accumulation> Written = C.Text.reductions();
+  auto Extremum = find_if(Written, std::mem_fn(&Accumulation::isExtremum));
+  const Recurrence *Sum = floatingReduction(C);
+  const Recurrence *Carried = trueRecurrence(C);
+  if (Extremum != Written.end() &&
+      (!Carried || Carried->At.Line == Extremum->Line)) {
+    Found.Reduction = Location{C.Loop.Where.File, "", Extremum->Line, 0};
+    Found.Extremum = true;
+  } else if (Carried) {
+    Found.Dependence = Carried->At;
+  } else if (Sum && Sum->Reduction == '<' && C.Text.empty()) {
+    Found.Reduction = Sum->At;
+    Found.Extremum = true;
+  } else if (!Found.Exit) {
+    // Such as a running sum that each iteration also stores.
+    Found.Dependence = C.Machine.Recurrences.empty()
+                           ? Place(Said.Where)
+                           : Place(C.Machine.Recurrences.front().At);
+  }
+}
+
+bool isExplained(const Remark &Said, const Obstacles &Found) {
+  StringRef Name = Said.Name;
+  for (Names Known :
+       {ReductionRemarks, CarriedRemarks, AliasRemarks, ExitRemarks})
+    if (is_contained(Known, Name))
+      return true;
+  if (is_contained(CallRemarks, Name) || Name == "CantVectorizeInstruction")
+    return Found.Call.has_value();
+  if (Name == "CFGNotUnderstood")
+    return Found.Exit || Found.Call;
+  // These are no reasons, or are about another copy.
+  return startsWithAny(Name, {"Vectorized", "Interleav", "NotInnermost",
+                              "FullyUnrolled", "Deleted", "LibraryCall"});
+}
+
+void readRemarks(const Case &C, Obstacles &Found) {
+  if (const Remark *Said = C.remark(ReductionRemarks))
+    Found.Reduction = Said->Where;
+  if (!C.Machine.DataExits.empty())
+    Found.Exit = C.Machine.DataExits.front();
+  else if (const Remark *Said = C.remark(ExitRemarks))
+    Found.Exit = Said->Where;
+  if (const Remark *Said = C.remark(CarriedRemarks))
+    explainCarriedValue(C, *Said, Found);
+  if (const Remark *Said = C.remark(AliasRemarks)) {
+    StringRef Message = Said->Message;
+    if (Message.contains("Backward loop") || Message.contains("Forward loop"))
+      Found.Dependence = Said->Where;
+    else
+      Found.Alias = Said;
+  }
+  auto Other = find_if(C.Loop.Remarks, [&](const Remark &Said) {
+    return !isExplained(Said, Found);
+  });
+  if (Other != C.Loop.Remarks.end())
+    Found.Other = &*Other;
+}
+
+} // namespace
+
+std::vector<Callee> calleesOf(const Case &C) {
+  std::vector<Callee> Found;
+  StringMap<size_t> Index;
+  for (const machine::Call &Each : C.Machine.Calls) {
+    std::string Name =
+        shortFunctionName(StringRef(Each.Callee).split('@').first);
+    if (isWanted(Name))
+      continue;
+    Callee Added{Name, kindOf(Name, Each.OnMainPath), Each.At, Each.OnMainPath};
+    auto [Known, Fresh] = Index.try_emplace(Name, Found.size());
+    if (Fresh)
+      Found.push_back(std::move(Added));
+    else if (Each.OnMainPath && !Found[Known->second].OnMainPath)
+      Found[Known->second] = std::move(Added);
+  }
+  StringMap<double> Seconds;
+  for (const report::Callee &Each : C.Loop.Callees)
+    Seconds[shortFunctionName(Each.Name)] += Each.Seconds;
+  auto Rank = [&](const Callee &Of) {
+    return std::tuple(-Seconds.lookup(Of.Name), !Of.OnMainPath, Of.At.Address);
+  };
+  sort(Found,
+       [&](const Callee &A, const Callee &B) { return Rank(A) < Rank(B); });
+  return Found;
+}
+
+Obstacles::Obstacles(const Case &C) {
+  if (!isScalar(C))
+    return;
+  for (const Callee &Each : calleesOf(C))
+    Call = std::max(Call.value_or(Each.Kind), Each.Kind);
+  if (C.Loop.Described)
+    readRemarks(C, *this);
+  else
+    readMachineCode(C, *this);
+}
+
+bool isScalar(const Case &C) {
+  return C.Loop.Innermost && !C.Code.vectorized() &&
+         !C.Loop.bypassesVectorCode();
+}
+
+Figure vectorGain(const Case &C) {
+  Figure Gain = C.gain(machine::Change::FullyVectorized);
+  // An entry costs a vector loop about two scalar iterations at least.
+  if (Gain && C.Loop.IterationsPerEntry)
+    return std::min(*Gain, std::max(1.0, *C.Loop.IterationsPerEntry / 2));
+  return Gain;
+}
+
+const Recurrence *trueRecurrence(const Case &C) {
+  auto Found = find_if(C.Machine.Recurrences,
+                       [](const Recurrence &Each) { return !Each.Reduction; });
+  return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
+}
+
+const Stream *interchangeable(const Case &C) {
+  auto Found = find_if(C.Code.Strided, [&](const Stream &Each) {
+    return Each.UnitIn &&
+           Each.Spoils < count_if(
+                             C.Code.Strided,
+                             [&](const Stream &Other) {
+                               return Other.UnitIn &&
+                                      Other.UnitIn->Line == Each.UnitIn->Line;
+                             });
+  });
+  return Found == C.Code.Strided.end() ? nullptr : &*Found;
+}
+
+std::string interchangeAdvice(const Case &C, const Stream &Of) {
+  if (interchangeable(C))
+    return formatv("interchange this loop with {0}, in which that access is "
+                   "contiguous, if the iterations may run in that order",
+                   C.loopAt(*Of.UnitIn));
+  return formatv("that access is contiguous in {0}, but interchanging them "
+                 "would make another one strided; run both loops in tiles of "
+                 "about 32 by 32, or keep a transposed copy",
+                 C.loopAt(*Of.UnitIn));
+}
+
+} // namespace loopreport::diagnose

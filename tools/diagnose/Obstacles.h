@@ -1,0 +1,90 @@
+//===- Obstacles.h - What keeps a loop from being vectorized ----*- C++ -*-===//
+//
+// By the compiler's remarks where the plugin heard them, and otherwise by the
+// machine code. A finding claims the gain of vectorizing only if no obstacle
+// would be left that a flag or a pragma cannot remove.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_OBSTACLES_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_OBSTACLES_H
+
+#include "tools/report/Report.h"
+
+namespace loopreport::diagnose {
+
+class Case;
+
+/// A position in the source, from either the compiler or the machine code.
+struct Place {
+  Place(report::Location Where) : Where(std::move(Where)) {}
+  Place(const machine::Spot &At) : Where{At.File, "", At.Line, At.Column} {}
+
+  report::Location Where;
+};
+
+/// From the easiest to remove to the hardest.
+enum class CalleeKind : uint8_t {
+  /// A square root that is called only to set `errno`.
+  ErrnoOnly,
+  /// One instruction, if the target has it.
+  Instruction,
+  /// Math that has vector forms.
+  VectorMath,
+  OtherMath,
+  Users,
+  Pointer,
+  Library,
+};
+
+struct Callee {
+  std::string Name;
+  CalleeKind Kind = CalleeKind::Users;
+  machine::Spot At;
+  bool OnMainPath = false;
+};
+
+/// Each once, less vector math and the parallel runtimes. The one with most
+/// time is first, then those on the main path.
+std::vector<Callee> calleesOf(const Case &C);
+
+/// Each is absent unless that kept the loop from being vectorized.
+struct Obstacles {
+  explicit Obstacles(const Case &C);
+
+  std::optional<Place> Reduction;
+  /// Whether Reduction is a minimum or maximum.
+  bool Extremum = false;
+  std::optional<Place> Dependence;
+  std::optional<Place> Exit;
+  const report::Remark *Alias = nullptr;
+  /// A remark that none of the others explains.
+  const report::Remark *Other = nullptr;
+  /// The hardest.
+  std::optional<CalleeKind> Call;
+
+  bool any() const { return Reduction || Dependence || Exit || Alias || Call; }
+  bool anyHard() const {
+    return Dependence || Exit || Call > CalleeKind::VectorMath;
+  }
+};
+
+/// Whether the compiler made no vector code that this loop could have run.
+bool isScalar(const Case &C);
+
+/// What vectorizing would gain, at the loop's trip count.
+report::Figure vectorGain(const Case &C);
+
+/// The first recurrence that is no reduction.
+const machine::Recurrence *trueRecurrence(const Case &C);
+
+/// The first stream that interchanging two loops would make unit, with more
+/// gained than spoiled.
+const report::Stream *interchangeable(const Case &C);
+
+/// "swap this loop with the loop over `j` at line 11, ..."
+std::string interchangeAdvice(const Case &C, const report::Stream &Of);
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_OBSTACLES_H

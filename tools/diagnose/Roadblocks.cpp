@@ -1,0 +1,276 @@
+//===- Roadblocks.cpp - Findings on why a loop is not vectorized ----------===//
+
+#include "tools/diagnose/Rules.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+namespace {
+
+Figure gainUnlessBlocked(const Case &C) {
+  return C.Blocked.anyHard() ? std::nullopt : vectorGain(C);
+}
+
+/// `reduction(+:x,y) reduction(max:m)`
+std::string clausesFor(ArrayRef<Accumulation> Reductions) {
+  std::map<StringRef, std::vector<std::string>> ByOperator;
+  for (const Accumulation &Each : Reductions)
+    ByOperator[Each.Operator].push_back(Each.Target);
+  std::vector<std::string> Clauses;
+  for (const auto &[Operator, Targets] : ByOperator)
+    Clauses.push_back(
+        formatv("reduction({0}:{1})", Operator, join(Targets, ",")));
+  return join(Clauses, " ");
+}
+
+/// The compiler's words, on one line and without its own advice.
+std::string wordsOf(const Remark &Said) {
+  StringRef Words = Said.Message;
+  Words.consume_front("loop not vectorized: ");
+  return Words.split('\n').first.split(". ").first.str();
+}
+
+const Stream *scatteredStore(const Case &C) {
+  auto Found = find_if(C.Code.Strided, [](const Stream &Each) {
+    return Each.Kind == facts::StreamKind::Indirect && Each.Stores &&
+           !Each.UnitIn;
+  });
+  return Found == C.Code.Strided.end() ? nullptr : &*Found;
+}
+
+bool hasStridesOrPaths(const Case &C) {
+  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
+  return Streams.Constant + Streams.Unknown + Streams.Indirect > 0 ||
+         C.Code.Paths > 1U;
+}
+
+bool isBelowO2(const Case &C) {
+  return is_contained<StringRef>({"O0", "O1", "Og", "Os", "Oz"},
+                                 C.Loop.OptLevel);
+}
+
+Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
+  Diagnosis Found{Said.Where, "not vectorized: " + wordsOf(Said), ""};
+  StringRef Name = Said.Name;
+  if (Name == "VectorizerOff" || isBelowO2(C)) {
+    Found.Advice =
+        isBelowO2(C) ? "compile with `-O3`" : "compile with `-fvectorize`";
+    Found.Gain = gainUnlessBlocked(C);
+    Found.FlagsOnly = true;
+  } else if (Name == "DisabledByPragma" || Name == "MissedExplicitlyDisabled") {
+    Found.Advice = "remove the pragma that disables it";
+    Found.Gain = gainUnlessBlocked(C);
+  } else if (Name == "LoopContainsSwitch") {
+    Found.Advice = "replace the `switch`, or the chain of tests of one value, "
+                   "with a table or with `?:`, or give each case a loop of its "
+                   "own";
+  } else if (Name.ends_with("NotBeneficial")) {
+    Found.Advice =
+        hasStridesOrPaths(C)
+            ? "its strided accesses or branches cost more than vectors would "
+              "save, so remove those first"
+            : "to overrule the compiler, " +
+                  C.add(C.Speaks.loopHint("vectorize(enable) "
+                                          "vectorize_width(4)")) +
+                  ", and measure";
+  } else {
+    Found.Advice = "move what is not plain arithmetic on arrays, such as "
+                   "volatile or atomic accesses and assembly, to a loop of its "
+                   "own";
+  }
+  return Found;
+}
+
+Verdict withoutReason(const Case &C) {
+  if (!isScalar(C) || !C.Machine.Packable ||
+      (!isBelowO2(C) && (C.Blocked.any() || hasStridesOrPaths(C))))
+    return std::nullopt;
+  Diagnosis Found{C.Loop.Where, "", "", gainUnlessBlocked(C)};
+  StringRef Level = C.Loop.OptLevel;
+  // At -O2 GCC vectorizes only loops that need no remainder and no check.
+  if (isBelowO2(C) || (C.Speaks.isGcc() && Level == "O2")) {
+    Found.Message = formatv("not vectorized, and built with -{0}", Level);
+    Found.Advice = "compile with `-O3`";
+    Found.FlagsOnly = true;
+    return Found;
+  }
+  Found.Message = "not vectorized, though its machine code shows no obstacle";
+  if (Level.empty())
+    Found.Advice = "compile with `-O3` if it was not; then, ";
+  Found.Advice += independenceAdvice(C);
+  if (StringRef Flag = C.Speaks.remarksFlag(); !Flag.empty())
+    Found.Advice += formatv("; `{0}` gives the compiler's reason", Flag);
+  return Found;
+}
+
+} // namespace
+
+std::string reductionAdvice(const Case &C) {
+  constexpr StringLiteral Proviso = "; the last bits of the result may change";
+  std::vector<Accumulation> Reductions = C.Text.reductions();
+  auto InMemory = find_if_not(Reductions, std::mem_fn(&Accumulation::Variable));
+  if (InMemory != Reductions.end())
+    return formatv(
+        "accumulate in a local `acc` and store it to `{0}` after the "
+        "loop; then {1}{2}",
+        InMemory->Target,
+        C.addSimd(("reduction(" + InMemory->Operator + ":acc)").str()),
+        Proviso);
+  if (!Reductions.empty())
+    return C.addSimd(clausesFor(Reductions)) + Proviso.str();
+  return formatv("compile with `-fassociative-math -fno-signed-zeros "
+                 "-fno-trapping-math`, or name the variable in `{0}`{1}",
+                 C.Speaks.omp("simd reduction(+:...)"), Proviso);
+}
+
+std::string independenceAdvice(const Case &C) {
+  std::string Pragma = C.Speaks.independent();
+  return "if no iteration touches what another writes, " +
+         (Pragma.empty() ? C.addSimd(clausesFor(C.Text.reductions()))
+                         : C.add(Pragma));
+}
+
+Verdict fpReductionOrder(const Case &C) {
+  if (!C.Blocked.Reduction)
+    return std::nullopt;
+  Diagnosis Found{*C.Blocked.Reduction, "", "", gainUnlessBlocked(C)};
+  std::vector<Accumulation> Written = C.Text.reductions();
+  auto Here = find_if(Written, [&](const Accumulation &Each) {
+    return Each.Line == Found.At.Where.Line && !Each.Statement.empty();
+  });
+  std::string Subject = Here == Written.end()
+                            ? C.statement(Found.At, "the statement")
+                            : "`" + Here->Statement + "`" + C.at(Found.At);
+  if (C.Blocked.Extremum) {
+    Found.Message = Subject + " is a floating-point minimum or maximum, which "
+                              "the compiler may not reorder";
+    Found.Advice = "if the file's data hold no NaN or infinity, compile with "
+                   "`-ffinite-math-only -fno-signed-zeros`";
+    Found.FlagsOnly = true;
+  } else {
+    Found.Message = Subject + " is a floating-point reduction, which the "
+                              "compiler may not reorder";
+    Found.Advice = reductionAdvice(C);
+    Found.FlagsOnly = Written.empty();
+  }
+  return Found;
+}
+
+Verdict mayAlias(const Case &C) {
+  const Remark *Said = C.Blocked.Alias;
+  if (!Said)
+    return std::nullopt;
+  if (const Stream *Scattered = scatteredStore(C))
+    return Diagnosis{Scattered->Where,
+                     C.access(Scattered->Where, "a store") +
+                         " may write the same element in two iterations",
+                     independenceAdvice(C) +
+                         "; if they do collide, as in a histogram, it "
+                         "must stay scalar"};
+
+  Diagnosis Found{Said->Where, "", independenceAdvice(C), gainUnlessBlocked(C)};
+  if (Said->Name == "UnsafeDep") {
+    Found.Message = "the compiler cannot tell whether " +
+                    C.access(Said->Where, "an access") +
+                    " touches what another iteration writes";
+    return Found;
+  }
+  Arrays Used = C.Text.arrays();
+  if (Used.Written.empty() || Used.Written.size() + Used.OnlyRead.size() < 2) {
+    Found.Message = "the compiler cannot tell whether " +
+                    C.access(Said->Where, "an access") +
+                    " overlaps what the loop writes";
+    return Found;
+  }
+  Found.Message = formatv(
+      "the compiler cannot tell whether {0} {1}{2}", listed(Used.Written),
+      Used.OnlyRead.empty()
+          ? "overlap"
+          : (Used.Written.size() > 1 ? "overlap " : "overlaps ") +
+                listed(Used.OnlyRead),
+      C.at(Said->Where));
+  if (Used.Plain && !C.Speaks.restrictKeyword().empty())
+    Found.Advice =
+        formatv("if they never do, declare {0} as `{1}` in the "
+                "function's parameters; or, {2}",
+                listed(Used.Written), C.Speaks.restrictKeyword(), Found.Advice);
+  return Found;
+}
+
+Verdict loopCarriedDependence(const Case &C) {
+  if (!C.Blocked.Dependence)
+    return std::nullopt;
+  Diagnosis Found{*C.Blocked.Dependence, "", ""};
+  const machine::Recurrence *Carried = trueRecurrence(C);
+  if (Carried && Carried->ChasesPointers) {
+    Found.Message = C.statement(Found.At, "a load") +
+                    " takes its address from what the iteration before loaded";
+    Found.Advice = "keep the elements in an array in the order of the walk, or "
+                   "walk several lists in one loop";
+    return Found;
+  }
+  Found.Message = C.statement(Found.At, "a statement") +
+                  " needs a result of an earlier iteration";
+  if (const Stream *Across = interchangeable(C)) {
+    Found.Advice =
+        formatv("if the iterations of {0} are independent, make that "
+                "the innermost",
+                C.loopAt(*Across->UnitIn));
+    return Found;
+  }
+  Found.Advice = "move the work that does not need it to a loop of its own, or "
+                 "run several independent recurrences side by side in an inner "
+                 "loop";
+  return Found;
+}
+
+Verdict earlyExit(const Case &C) {
+  if (!C.Blocked.Exit)
+    return std::nullopt;
+  Diagnosis Found{*C.Blocked.Exit, "", ""};
+  bool OnlyObstacle =
+      !C.Blocked.Dependence && C.Blocked.Call <= CalleeKind::VectorMath;
+  std::string Bound = C.Text.bound();
+  if (!Bound.empty() && !C.Text.firstJump() && C.Machine.Exits.size() <= 1 &&
+      C.Blocked.Call <= CalleeKind::VectorMath) {
+    Found.At = C.Loop.Where;
+    Found.Message = formatv("the compiler cannot tell the trip count from the "
+                            "bound `{0}`{1}, which a store might change",
+                            Bound, C.at(Found.At));
+    Found.Advice =
+        formatv("copy `{0}` to a local variable before the loop, and "
+                "count up to that",
+                Bound);
+    Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
+    return Found;
+  }
+  Found.Message = C.statement(Found.At, "a test") +
+                  " can end the loop, so its trip count is not known when it "
+                  "starts";
+  // Blocks pay only in a long search.
+  constexpr double LongSearch = 64;
+  if (!OnlyObstacle ||
+      C.Loop.IterationsPerEntry.value_or(LongSearch) < LongSearch) {
+    Found.Advice = "if the count can be worked out first, do so and give the "
+                   "loop that one bound";
+    return Found;
+  }
+  Found.Advice = "test a block of 64 elements in an inner loop that has no "
+                 "exit, and leave between blocks; or find the count first";
+  if (C.Loop.IterationsPerEntry)
+    Found.Gain = vectorGain(C);
+  return Found;
+}
+
+Verdict notVectorized(const Case &C) {
+  if (!C.Loop.Described)
+    return withoutReason(C);
+  if (!C.Blocked.Other)
+    return std::nullopt;
+  return inCompilersWords(C, *C.Blocked.Other);
+}
+
+} // namespace loopreport::diagnose

@@ -1,0 +1,164 @@
+//===- Timing.cpp - Findings that rest on samples -------------------------===//
+
+#include "tools/diagnose/Rules.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+namespace {
+
+/// Where the time beyond the model's most likely goes, and what to do.
+Diagnosis likelyStall(const Case &C) {
+  constexpr uint64_t LineBytes = 64;
+  constexpr double ShortEntry = 16;
+  if (const machine::Recurrence *Carried = trueRecurrence(C);
+      Carried && Carried->ChasesPointers)
+    return {Carried->At,
+            "it follows pointers, and waits for " +
+                C.statement(Carried->At, "each load"),
+            "keep the elements in an array in the order of the walk, or walk "
+            "several lists in one loop"};
+
+  auto Far = find_if(C.Code.Strided, [](const Stream &Each) {
+    return Each.Kind != facts::StreamKind::Constant ||
+           Each.StepBytes >= LineBytes;
+  });
+  const Stream *Missing = interchangeable(C);
+  if (!Missing && Far != C.Code.Strided.end())
+    Missing = &*Far;
+  if (Missing)
+    return {Missing->Where,
+            C.access(Missing->Where, "a strided or indirect access") +
+                " probably misses the cache",
+            Missing->UnitIn
+                ? interchangeAdvice(C, *Missing)
+                : "store the data in the order in which the loop "
+                  "visits it, or work on a part that fits the cache"};
+
+  if (!C.Machine.Forks.empty())
+    return {C.Machine.Forks.front(),
+            C.statement(C.Machine.Forks.front(), "the branch") +
+                " may often be mispredicted",
+            "compute both sides and choose between them without a branch, or "
+            "group the elements by case"};
+  if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry)
+    return {C.Loop.Where,
+            "entries of " + rounded(*C.Loop.IterationsPerEntry) +
+                " iterations cost more to start and end than to run",
+            "make a longer loop the innermost, or make the count a "
+            "compile-time constant"};
+  if (!C.count(machine::Sort::Load) && !C.count(machine::Sort::Store))
+    return {C.Loop.Where, "it does not touch memory",
+            "look for subnormal numbers, and for more threads than cores"};
+  return {C.Loop.Where,
+          C.Loop.GBytes ? "it probably waits for its data, at " +
+                              rounded(*C.Loop.GBytes) + " GB/s"
+                        : "it probably waits for its data",
+          "use the data more while it is in the cache: fuse this loop with "
+          "others over the same arrays, work in blocks, or use smaller types"};
+}
+
+/// The loop of \p C, or the one around it, whose iterations OpenMP shares out.
+const Loop *sharedLoop(const Case &C) {
+  for (const Loop *At = &C.Loop; At;
+       At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr) {
+    ArrayRef<StringRef> Lines = C.In.Text.lines(At->Where.File);
+    if (!At->Where.Line || At->Where.Line > Lines.size())
+      continue;
+    // It is known by its own line or by its pragma's.
+    for (StringRef Line : Lines.take_front(At->Where.Line).take_back(2))
+      if (Line.contains_insensitive("omp ") &&
+          (Line.contains(" for") || Line.contains_insensitive(" do")))
+        return At;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+Verdict stalled(const Case &C) {
+  constexpr double LeastSamples = 100;
+  Figure Own = C.ownSeconds();
+  if (!Own || !C.Loop.MeasuredCycles || !(C.Loop.ModelledSeconds > 0.0) ||
+      *Own <= 2 * *C.Loop.ModelledSeconds)
+    return std::nullopt;
+  // A loop that mostly calls others is not held up by its own instructions.
+  const Time &Spent = *C.Loop.Timing;
+  if (Spent.Samples * *Own / Spent.Self < LeastSamples ||
+      2 * *Own < Spent.Total)
+    return std::nullopt;
+  Diagnosis Found = likelyStall(C);
+  Found.Message =
+      formatv("an iteration takes {0} cycles, against {1} with its data in L1 "
+              "and no branch misses: {2}",
+              rounded(*C.Loop.MeasuredCycles),
+              rounded(*C.Loop.MeasuredCycles * *C.Loop.ModelledSeconds / *Own),
+              Found.Message);
+  Found.ShareLost = (*Own - *C.Loop.ModelledSeconds) / Spent.Self;
+  return Found;
+}
+
+Verdict imbalanced(const Case &C) {
+  constexpr double Limit = 1.5;
+  if (C.Ran.Threads < 2 || !C.Loop.Timing || !C.Loop.Timing->supportsRates())
+    return std::nullopt;
+  const Time &Spent = *C.Loop.Timing;
+  double Mean = Spent.Self / C.Ran.Threads;
+  // Chance alone gives some thread more samples than the others.
+  if (Spent.MaxThread <= Limit * Mean ||
+      Spent.MaxThread - Spent.MaxThreadError.value_or(0) <= Mean)
+    return std::nullopt;
+
+  Diagnosis Found{C.Loop.Where, "", ""};
+  Found.ShareLost = 1 - Mean / Spent.MaxThread;
+  Found.Message =
+      Spent.Threads == 1
+          ? formatv("only one of the {0} threads runs it", C.Ran.Threads).str()
+          : formatv("its slowest thread takes {0} times the mean of the {1}",
+                    rounded(Spent.MaxThread / Mean), C.Ran.Threads)
+                .str();
+  if (const Loop *Shared = sharedLoop(C))
+    Found.Advice = "put `schedule(dynamic)` on the OpenMP loop" +
+                   C.at(Shared->Where) +
+                   ", with a chunk size if its iterations are short";
+  else if (Spent.Threads == 1 && C.Ran.Processes < C.Ran.Threads)
+    Found.Advice = formatv(
+        "if its iterations, or those of a loop around it, are independent, "
+        "share them out with `{0}`",
+        C.Speaks.omp(C.Speaks.isFortran() ? "parallel do" : "parallel for"));
+  else
+    Found.Advice = "divide the work by its cost, or hand it out in smaller "
+                   "pieces as each thread or rank becomes free";
+  return Found;
+}
+
+Verdict nonInnermost(const Case &C) {
+  if (C.Loop.Innermost || !C.Loop.Timing)
+    return std::nullopt;
+  // Time in callees is the finding `calls`.
+  const Time &Spent = *C.Loop.Timing;
+  if (2 * *C.ownSeconds() < Spent.Self)
+    return std::nullopt;
+  Diagnosis Found{
+      C.Loop.Where,
+      formatv("{0:F0}% of the time of this nest is outside its inner "
+              "loops, where nothing is vectorized",
+              100 * Spent.Self / Spent.Total),
+      "move the statements outside its inner loops to a loop of "
+      "their own, or give the inner loops more to do on each entry"};
+  constexpr double ShortEntry = 32;
+  auto Short = find_if(C.Children, [](const Loop *Inner) {
+    return Inner->IterationsPerEntry && *Inner->IterationsPerEntry < ShortEntry;
+  });
+  if (Short != C.Children.end())
+    Found.Advice = formatv(
+        "{0} runs only {1} per entry: make that count a compile-time constant, "
+        "so that it is unrolled, or make a longer loop the innermost",
+        C.loopAt((*Short)->Where), rounded(*(*Short)->IterationsPerEntry));
+  return Found;
+}
+
+} // namespace loopreport::diagnose

@@ -1,0 +1,107 @@
+//===- Tokens.cpp - The words and signs of source lines -------------------===//
+
+#include "tools/diagnose/Tokens.h"
+
+using namespace llvm;
+
+namespace loopreport::diagnose {
+namespace {
+
+size_t numberLength(StringRef Rest) {
+  size_t Length = 1;
+  while (Length < Rest.size() &&
+         (isAlnum(Rest[Length]) || StringRef("._'").contains(Rest[Length]) ||
+          (StringRef("+-").contains(Rest[Length]) &&
+           StringRef("eEdD").contains(Rest[Length - 1]))))
+    ++Length;
+  return Length;
+}
+
+size_t tokenLength(StringRef Rest) {
+  char First = Rest.front();
+  if (isDigit(First) || (First == '.' && Rest.size() > 1 && isDigit(Rest[1])))
+    return numberLength(Rest);
+  auto InName = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  if (InName(First))
+    return Rest.take_while(InName).size();
+  if (First == '"' || First == '\'') {
+    size_t Length = 1;
+    while (Length < Rest.size() && Rest[Length] != First)
+      Length += Rest[Length] == '\\' ? 2 : 1;
+    return std::min(Length + 1, Rest.size());
+  }
+  for (StringRef Sign :
+       {"<<=", ">>=", "->", "::", "++", "--", "&&", "||", "<<", ">>", "+=",
+        "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "==", "!=", "<=", ">="})
+    if (Sign.front() == First && Rest.starts_with(Sign))
+      return Sign.size();
+  return 1;
+}
+
+} // namespace
+
+std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
+                            bool Fortran) {
+  std::vector<Token> Tokens;
+  bool InComment = false;
+  for (auto [Index, Whole] : enumerate(Lines)) {
+    uint32_t Line = FirstLine + Index;
+    StringRef Rest = Whole.ltrim();
+    if (!InComment && Rest.starts_with("#"))
+      continue;
+    for (; !Rest.empty(); Rest = Rest.ltrim()) {
+      if (InComment || (!Fortran && Rest.consume_front("/*"))) {
+        InComment = !Rest.contains("*/");
+        Rest = Rest.split("*/").second;
+        continue;
+      }
+      if (Rest.starts_with(Fortran ? "!" : "//"))
+        break;
+      auto Column = static_cast<uint32_t>(Whole.size() - Rest.size() + 1);
+      Tokens.push_back({Rest.take_front(tokenLength(Rest)), Line, Column});
+      Rest = Rest.drop_front(Tokens.back().Text.size());
+    }
+    if (!Fortran || Tokens.empty())
+      continue;
+    if (Tokens.back().is("&"))
+      Tokens.pop_back();
+    else
+      Tokens.push_back({";", Line, static_cast<uint32_t>(Whole.size() + 1)});
+  }
+  return Tokens;
+}
+
+size_t partner(Span In, size_t Index) {
+  bool Forward = In[Index].opens();
+  int Depth = 0;
+  for (size_t At = Index; At < In.size(); Forward ? ++At : --At) {
+    Depth += In[At].opens() - In[At].closes();
+    if (Depth == 0)
+      return At;
+  }
+  return In.size();
+}
+
+size_t findOutside(Span In, std::initializer_list<StringRef> Words) {
+  for (size_t At = 0; At < In.size(); ++At) {
+    if (In[At].isAny(Words))
+      return At;
+    if (In[At].opens())
+      At = partner(In, At);
+  }
+  return In.size();
+}
+
+std::string spell(Span Of) {
+  std::string Text;
+  const Token *Before = nullptr;
+  for (const Token &Each : Of) {
+    if (Before && Before->Text.end() != Each.Text.begin())
+      Text += ' ';
+    Text += Each.Text;
+    Before = &Each;
+  }
+  return Text;
+}
+
+} // namespace loopreport::diagnose

@@ -1,0 +1,48 @@
+//===- Tokens.h - The words and signs of source lines -----------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_TOKENS_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_TOKENS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <vector>
+
+namespace loopreport::diagnose {
+
+struct Token {
+  llvm::StringRef Text;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+
+  bool is(llvm::StringRef Word) const { return Text.equals_insensitive(Word); }
+  bool isAny(std::initializer_list<llvm::StringRef> Words) const {
+    return llvm::any_of(Words, [&](llvm::StringRef Word) { return is(Word); });
+  }
+  bool isName() const { return llvm::isAlpha(Text[0]) || Text[0] == '_'; }
+  bool isNumber() const {
+    return llvm::isDigit(Text[Text.size() > 1 && Text[0] == '.']);
+  }
+  bool opens() const { return Text == "(" || Text == "["; }
+  bool closes() const { return Text == ")" || Text == "]"; }
+};
+
+using Span = llvm::ArrayRef<Token>;
+
+/// Leaves out comments and directives. The end of a Fortran statement is a `;`.
+std::vector<Token> tokenize(llvm::ArrayRef<llvm::StringRef> Lines,
+                            uint32_t FirstLine, bool Fortran);
+
+/// The index of the bracket that pairs with the one at \p Index, or the size of
+/// \p In.
+size_t partner(Span In, size_t Index);
+
+/// The index of the first of \p Words outside brackets, or the size of \p In.
+size_t findOutside(Span In, std::initializer_list<llvm::StringRef> Words);
+
+/// The text on one line, with single spaces where it had any.
+std::string spell(Span Of);
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_TOKENS_H

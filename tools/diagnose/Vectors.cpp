@@ -1,0 +1,200 @@
+//===- Vectors.cpp - Findings on vector code that could do more -----------===//
+
+#include "tools/diagnose/Rules.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::facts::VersionKind;
+using loopreport::machine::Change;
+using loopreport::machine::Sort;
+
+namespace loopreport::diagnose {
+namespace {
+
+bool writtenAsVectors(const Case &C) {
+  return C.Code.VectorizedBy == facts::Vectorizer::Intrinsics ||
+         C.Text.mentions("_mm");
+}
+
+std::string widthAdvice(const Case &C) {
+  uint32_t Bits = C.Ran.VectorBits;
+  if (writtenAsVectors(C))
+    return formatv("write it with {0}-bit intrinsics", Bits);
+  if (C.Code.VectorizedBy == facts::Vectorizer::SLP)
+    return "only neighbouring statements were packed; keep each member in an "
+           "array of its own, so that whole iterations can be";
+  // Many CPUs with 512-bit vectors are tuned to 256 by default.
+  constexpr uint32_t UsualBits = 256;
+  std::string Prefer = C.Speaks.vectorWidthFlag(Bits);
+  if (!C.builtForThisCpu())
+    return formatv("compile with `-march=native{0}`",
+                   Bits > UsualBits ? " " + Prefer : "");
+  std::string Hint = C.Speaks.loopHint(
+      "vectorize_width(" + Twine(C.Code.Lanes * Bits / C.Machine.WidestBits) +
+      ")");
+  if (Hint.empty() || !C.Loop.Described ||
+      (Bits > UsualBits && C.Machine.WidestBits == UsualBits))
+    return formatv("compile with `{0}`, and measure: wider vectors can lower "
+                   "the clock",
+                   Prefer);
+  return C.add(Hint) + ", and measure";
+}
+
+/// The scalar code that stands beside some vector code, and its share of the
+/// iterations of both.
+struct Bypass {
+  const Version *Vector = nullptr;
+  const Version *Scalar = nullptr;
+  double Share = 0;
+};
+
+Bypass findBypass(const Case &C) {
+  Bypass Found;
+  bool Counted = C.Loop.Work.Iterations > 0U;
+  if (!Counted && !(C.Loop.Timing && C.Loop.Timing->supportsRates()))
+    return Found;
+  double All = 0;
+  double Scalar = 0;
+  for (const Version &Each : C.Loop.Versions) {
+    if (!Each.Code)
+      continue;
+    // Without counts, take it that a lane is as fast as a scalar iteration.
+    double Iterations = Counted ? Each.Work.Iterations.value_or(0)
+                                : Each.Self.value_or(0) * Each.Code->Lanes;
+    All += Iterations;
+    if (Each.Code->vectorized()) {
+      if (!Found.Vector || Each.Code->Lanes > Found.Vector->Code->Lanes)
+        Found.Vector = &Each;
+    } else if (Each.Kind == VersionKind::Remainder ||
+               Each.Kind == VersionKind::Fallback) {
+      Scalar += Iterations;
+      Found.Scalar = Found.Scalar ? Found.Scalar : &Each;
+    }
+  }
+  Found.Share = All > 0 && Found.Vector ? Scalar / All : 0;
+  return Found;
+}
+
+} // namespace
+
+Verdict gatherScatter(const Case &C) {
+  std::vector<std::string> Parts;
+  if (C.count(Sort::Gather))
+    Parts.push_back(C.instructions(Sort::Gather, "gather", "gathers"));
+  if (C.count(Sort::Scatter))
+    Parts.push_back(C.instructions(Sort::Scatter, "scatter", "scatters"));
+  if (Parts.empty())
+    return std::nullopt;
+  const Stream *Across = interchangeable(C);
+  return Diagnosis{
+      C.first(C.count(Sort::Gather) ? Sort::Gather : Sort::Scatter),
+      "it has " + join(Parts, " and ") + ", moving one element at a time",
+      Across ? interchangeAdvice(C, *Across)
+             : "store the data in the order in which the loop visits it, so "
+               "that plain vector loads and stores will do",
+      C.gain(Change::NoGathers)};
+}
+
+Verdict singlePort(const Case &C) {
+  if (!C.count(Sort::SinglePort))
+    return std::nullopt;
+  return Diagnosis{
+      C.first(Sort::SinglePort),
+      "it has " + C.instructions(Sort::SinglePort, "shuffle", "shuffles") +
+          " that only one port of " + C.Ran.ModelCpu + " can run",
+      writtenAsVectors(C)
+          ? "store the data in the order that the lanes need, broadcast from "
+            "memory, and sum across lanes only after the loop"
+          : "keep each member or component in an array of its own, of one "
+            "element size, and walk it forwards",
+      C.gain(Change::NoSinglePort)};
+}
+
+Verdict masked(const Case &C) {
+  if (!C.count(Sort::Masked) || !C.Code.vectorized())
+    return std::nullopt;
+  return Diagnosis{
+      C.first(Sort::Masked),
+      "it has " +
+          C.instructions(Sort::Masked, "masked instruction",
+                         "masked instructions") +
+          "; lanes that are masked off cost as much as the others",
+      "if the test follows the counter, split the loop where it changes; if it "
+      "guards a store, choose the value and always store it; if few elements "
+      "pass, collect those first"};
+}
+
+Verdict narrowVectors(const Case &C) {
+  uint32_t Bits = C.Machine.WidestBits;
+  if (!C.Code.vectorized() || !Bits || Bits >= C.Ran.VectorBits ||
+      C.count(Sort::Matrix))
+    return std::nullopt;
+  // An epilogue is narrow on purpose; what is wrong then is the trip count.
+  if (!C.Loop.Versions.empty() &&
+      C.Loop.Versions.front().Kind == VersionKind::Epilogue)
+    return std::nullopt;
+  Diagnosis Found{
+      C.Loop.Where,
+      formatv("its widest vectors have {0} bits, and the CPU's have "
+              "{1}",
+              Bits, C.Ran.VectorBits),
+      widthAdvice(C)};
+  Found.FlagsOnly = StringRef(Found.Advice).starts_with("compile");
+  if (Figure Gain = vectorGain(C))
+    Found.Gain = std::min(*Gain, static_cast<double>(C.Ran.VectorBits) / Bits);
+  return Found;
+}
+
+Verdict remainderBound(const Case &C) {
+  auto [Vector, Scalar, Share] = findBypass(C);
+  if (Share <= 0.5)
+    return std::nullopt;
+  Diagnosis Found{
+      C.Loop.Where,
+      formatv("it is vectorized, yet {0}{1:F0}% of its iterations ran "
+              "in scalar code",
+              C.Loop.Work.Iterations ? "" : "about ", 100 * Share),
+      ""};
+  if (Figure Slow = Scalar->Code->ModelledCycles,
+      Fast = Vector->Code->ModelledCycles;
+      Slow && Fast > 0.0)
+    Found.Gain = std::max(1.0, *Slow / *Fast);
+
+  Figure Trips = C.Loop.IterationsPerEntry;
+  uint64_t Step = Vector->IterationsPerTrip.value_or(Vector->Code->Lanes);
+  bool Checks = Scalar->Kind == VersionKind::Fallback || Scalar->AlsoFallback;
+  if (Trips && (*Trips < Step || !Checks)) {
+    Found.Message += formatv(": an entry has {0}, and a vector step takes {1}",
+                             rounded(*Trips), Step);
+    uint64_t Width = std::min<uint64_t>(
+        bit_floor(static_cast<uint64_t>(*Trips)), Vector->Code->Lanes);
+    std::string Hint = C.Speaks.loopHint("vectorize_width(" + Twine(Width) +
+                                         ") interleave_count(1)");
+    Found.Advice = Width > 1 && !Hint.empty()
+                       ? C.add(Hint) + ", or make a longer loop the innermost"
+                       : "make a longer loop the innermost";
+    if (Found.Gain)
+      Found.Gain = std::clamp(Width / 2.0, 1.0, *Found.Gain);
+  } else if (Scalar->Code->Strides && Scalar->Code->Strides->Unknown) {
+    Found.Message += ": the vector code is only for a stride of 1";
+    const Stream *Across = interchangeable(C);
+    Found.Advice = Across ? interchangeAdvice(C, *Across)
+                          : "store the data so that this loop steps by one "
+                            "element";
+  } else if (Trips) {
+    Found.Message += ": its run-time check found that the arrays overlap";
+    Found.Advice =
+        "write to a separate array; or, as when it works in place, " +
+        independenceAdvice(C);
+  } else {
+    Found.Message += ": its entries are short, or its arrays overlap";
+    Found.Advice = "if they are short, make a longer loop the innermost; if "
+                   "not, and " +
+                   independenceAdvice(C);
+  }
+  return Found;
+}
+
+} // namespace loopreport::diagnose
