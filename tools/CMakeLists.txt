@@ -1,12 +1,13 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 # One library for each stage, in the order that data flows through them.
-foreach(Stage support profile launch binary report diagnose views)
+foreach(Stage support profile launch machine binary report diagnose views)
   add_subdirectory(${Stage})
 endforeach()
 
 add_executable(loopreport Main.cpp
-  cli/Flags.cpp cli/Installed.cpp cli/Options.cpp cli/Report.cpp cli/Run.cpp)
+  cli/Flags.cpp cli/Installed.cpp cli/Options.cpp cli/Report.cpp cli/Run.cpp
+  cli/Static.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
   LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})

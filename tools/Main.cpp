@@ -18,7 +18,10 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"flags", cli::flags}, {"report", cli::report}, {"run", cli::run}};
+    {"flags", cli::flags},
+    {"report", cli::report},
+    {"run", cli::run},
+    {"static", cli::analyse}};
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();

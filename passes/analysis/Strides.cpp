@@ -8,6 +8,8 @@
 
 #include "passes/analysis/Strides.h"
 
+#include "passes/facts/Extents.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -17,8 +19,6 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
-
-constexpr int64_t CacheLine = 64;
 
 /// Rewrites an address as an affine function of the loop's iteration number.
 class Linearizer : public SCEVRewriteVisitor<Linearizer> {
@@ -165,20 +165,6 @@ struct Extent {
 };
 using Extents = std::map<int64_t, Extent>;
 
-/// Whether stepping by \p Step leaves no byte between the accesses untouched.
-bool coversStep(const Extents &Stream, int64_t Step) {
-  std::map<int64_t, int64_t> Folded;
-  for (const auto &[Offset, Here] : Stream) {
-    int64_t &Longest = Folded[(Offset - Stream.begin()->first) % Step];
-    Longest = std::max(Longest, Here.Bytes);
-  }
-  int64_t Covered = 0;
-  for (auto [Offset, Bytes] : Folded)
-    if (Offset <= Covered)
-      Covered = std::max(Covered, Offset + Bytes);
-  return Covered >= Step;
-}
-
 /// What an expression gains in an iteration of an enclosing loop while the
 /// loops inside that one stand still.
 class OuterStep {
@@ -244,17 +230,14 @@ const Loop *findUnitLoop(const SCEV *Base, const Extents &Stream, const Loop &L,
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
     if (int64_t Step = OuterStep(*Outer, SE).of(Base).value_or(0);
-        Step != 0 && coversStep(Stream, std::abs(Step)))
+        Step != 0 && facts::coversStep(Stream, std::abs(Step)))
       return Outer;
   return nullptr;
 }
 
 void addStrided(facts::StreamKind Kind, const Extents &Stream, int64_t Step,
                 const Loop *UnitIn, LoopStreams &Into) {
-  facts::Strides &Counts = Into.Counts;
-  ++(Kind == facts::StreamKind::Constant  ? Counts.Constant
-     : Kind == facts::StreamKind::Unknown ? Counts.Unknown
-                                          : Counts.Indirect);
+  Into.Counts.add(Kind);
   const Extent &Lowest = Stream.begin()->second;
   facts::Stream Facts;
   Facts.Kind = Kind;
@@ -272,7 +255,8 @@ uint32_t countSpoiled(const UnitStreams &Units, const Loop &Outer,
                       ScalarEvolution &SE) {
   return count_if(Units, [&](const auto &Unit) {
     std::optional<int64_t> Step = OuterStep(Outer, SE).of(Unit.first);
-    return !Step || (*Step != 0 && !coversStep(Unit.second, std::abs(*Step)));
+    return !Step ||
+           (*Step != 0 && !facts::coversStep(Unit.second, std::abs(*Step)));
   });
 }
 
@@ -286,7 +270,7 @@ void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
       Known ? Known->getAPInt().abs().getLimitedValue(INT64_MAX) : 0);
   auto Add = [&](const Extents &Stream) {
     using enum facts::StreamKind;
-    if (Known && coversStep(Stream, Step))
+    if (Known && facts::coversStep(Stream, Step))
       Units.emplace_back(Base, Stream);
     else if (!Regular && SE.isLoopInvariant(Base, &L))
       ++Into.Counts.Invariant;
@@ -294,14 +278,7 @@ void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
       addStrided(Known ? Constant : (Regular ? Unknown : Indirect), Stream,
                  Step, findUnitLoop(Base, Stream, L, SE), Into);
   };
-  Extents Stream;
-  for (const auto &[Offset, Here] : Accesses) {
-    if (!Stream.empty() &&
-        Offset - Stream.rbegin()->first > std::max(Step, CacheLine))
-      Add(std::exchange(Stream, {}));
-    Stream[Offset] = Here;
-  }
-  Add(Stream);
+  facts::forEachStream(Accesses, Step, Add);
 }
 
 /// Whether \p I writes what \p Moved names. A copy only reads its source.

@@ -57,9 +57,6 @@ facts::Version staticFacts(const Partition::Part &Part, uint32_t Tag,
   Made.VectorizedBy = vectorizerOf(Part.Kind, *Notes, Sum);
   if (Made.VectorizedBy != Vectorizer::None)
     Made.Lanes = Notes->Lanes > 1 ? Notes->Lanes : Sum.MostLanes;
-  Made.Packable = Sum.Packable;
-  Made.Packed = Sum.Packed;
-  Made.BitsUsed = Sum.Bits;
   Made.StaticFlops = Sum.Flops.Total;
   Made.StaticBytes = Sum.Bytes.Total;
   Made.Paths = Notes->Paths;

@@ -2,13 +2,13 @@
 
 #include "passes/describe/Naming.h"
 
+#include "passes/facts/Identity.h"
 #include "passes/source/LineTables.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -73,28 +73,17 @@ facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
                                  ? std::max(Loop.Begin.Line, Loop.End.Line)
                                  : Loop.Begin.Line});
 
-  // Directories differ between builds, so only base names go into the ID.
-  auto Spell = [&](facts::Site Where) {
-    return formatv("{0}:{1}:{2} ",
-                   sys::path::filename(In.Files[Where.File].Path), Where.Line,
-                   Where.Column)
-        .str();
-  };
-  std::string Identity = Spell(Named.Where);
-  Identity += Named.Where.Line != 0
-                  ? std::to_string(Loop.Repeat)
-                  : formatv("{0} {1}", Function, Loop.Ordinal).str();
   if (isSystemHeader(Loop.Begin.File)) {
     auto Call = find_if(InlinedAt, [&](Position Where) {
       return !isSystemHeader(Where.File) && !isStandIn(Where.File);
     });
-    if (Call != InlinedAt.end()) {
+    if (Call != InlinedAt.end())
       Named.UserSite = site(*Call, In);
-      Identity += Spell({Named.UserSite->File, Call->Line, 0});
-    }
   }
-  constexpr unsigned Digits = 12;
-  Named.Id = formatv("{0:x-16}", xxh3_64bits(Identity)).str().substr(0, Digits);
+  Named.Id = facts::loopId(
+      Named, In,
+      Named.Where.Line != 0 ? std::to_string(Loop.Repeat)
+                            : formatv("{0} {1}", Function, Loop.Ordinal).str());
   return Named;
 }
 

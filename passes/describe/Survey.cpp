@@ -26,12 +26,8 @@ void addWork(PartSurvey &Sum, const Work &Done, NodeId Node,
   Add(Sum.Bytes, Done.Bytes);
   if (Done.Bits == 0)
     return;
-  // The back end splits a vector that is wider than any register.
-  uint64_t Pieces = Packed ? divideCeil(Done.Bits, VectorBits) : 1;
-  Sum.Packable += Pieces;
   Sum.Bits += Packed ? Done.Bits : std::min<uint64_t>(Done.Bits, VectorBits);
   if (Packed) {
-    Sum.Packed += Pieces;
     Sum.PackedBits += Done.Bits;
     Sum.MostLanes = std::max(Sum.MostLanes, Done.Lanes);
   }

@@ -21,8 +21,7 @@ struct PartSurvey {
   Amount IntOps;
   Amount Bytes;
 
-  uint32_t Packable = 0;
-  uint32_t Packed = 0;
+  /// Of the instructions that could be packed, and of those that are.
   uint64_t Bits = 0;
   uint64_t PackedBits = 0;
   unsigned MostLanes = 1;

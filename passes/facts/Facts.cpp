@@ -71,9 +71,6 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("per_trip", S.IterationsPerTrip);
     Field("lanes", S.Lanes);
     Field("by", S.VectorizedBy);
-    Field("packable", S.Packable);
-    Field("packed", S.Packed);
-    Field("bits", S.BitsUsed);
     Field("static_flops", S.StaticFlops);
     Field("static_bytes", S.StaticBytes);
     Field("paths", S.Paths);

@@ -50,6 +50,8 @@ struct Remark {
   Site Where; ///< Often the offending instruction, not the loop.
 };
 
+enum class StreamKind : uint8_t { Constant, Unknown, Indirect };
+
 /// Memory streams by their step per source iteration.
 struct Strides {
   uint32_t Invariant = 0;
@@ -57,9 +59,13 @@ struct Strides {
   uint32_t Constant = 0;
   uint32_t Unknown = 0;
   uint32_t Indirect = 0;
-};
 
-enum class StreamKind : uint8_t { Constant, Unknown, Indirect };
+  void add(StreamKind Kind) {
+    ++(Kind == StreamKind::Constant  ? Constant
+       : Kind == StreamKind::Unknown ? Unknown
+                                     : Indirect);
+  }
+};
 
 /// A stream that is neither invariant nor unit.
 struct Stream {
@@ -88,6 +94,12 @@ enum class VersionKind : uint8_t {
   Deleted,     ///< No code is left.
 };
 
+/// Whether a version of this kind has instructions that count as its own.
+inline bool hasOwnCode(VersionKind Kind) {
+  using enum VersionKind;
+  return Kind != Unrolled && Kind != LibraryCall && Kind != Deleted;
+}
+
 enum class Vectorizer : uint8_t { None, Loop, SLP, Intrinsics };
 
 /// One piece of code that the compiler made of a loop.
@@ -103,11 +115,6 @@ struct Version {
   uint32_t Lanes = 1;
   Vectorizer VectorizedBy = Vectorizer::None;
 
-  /// Instructions that could be packed, those that are, and the bits that all
-  /// of the former use.
-  uint32_t Packable = 0;
-  uint32_t Packed = 0;
-  uint64_t BitsUsed = 0;
   /// Work in one pass through every block of the version.
   uint64_t StaticFlops = 0;
   uint64_t StaticBytes = 0;

@@ -1,4 +1,5 @@
-// Time in a library belongs to the loop that called it, under the name called.
+// Time in a system library belongs to the loop that called it, under the name
+// called. Any other library has loops of its own.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: clang -O2 -shared -fPIC -s -DLIBRARY %s -o libwork.so
@@ -6,10 +7,10 @@
 // DEFINE: %{options} =
 // DEFINE: %{check} = rm -rf profile && clang -O2 %flags %{options} %s -lm \
 // DEFINE:   %t/libwork.so -o app && env LOOPREPORT_OUTPUT=profile ./app && \
-// DEFINE:   %expect profile '[row.callees[0].name for row in loops[:2]] \
-// DEFINE:     == ["expf", "work"]' \
+// DEFINE:   %expect profile 'loops[0].callees[0].name == "expf"' \
 // DEFINE:   'loops[0].self_s > 0.24 and loops[0].calls_s > 0.08' \
-// DEFINE:   'loops[1].calls_s > 0.06 and "libm" in failed' \
+// DEFINE:   'loops[1].module == "libwork.so" and "libm" in failed' \
+// DEFINE:   'loops[1].self_s > 0.06 and loop(55).total_s >= loops[1].self_s' \
 // DEFINE:   '[f.name[:13] for f in functions if "work" in f.called_as] \
 // DEFINE:     == ["libwork.so+0x"]'
 //

@@ -5,11 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/binary/Tags.h"
-#include "tools/binary/x86/Branches.h"
+#include "tools/machine/x86/Branches.h"
 
 #include <gmock/gmock.h>
 
 using namespace loopreport::binary;
+namespace x86 = loopreport::machine::x86;
 using testing::ElementsAre;
 using testing::FieldsAre;
 

@@ -198,13 +198,15 @@ TEST(MainVersion, GivesTheVectorFigures) {
   Scenario S;
   Place At = S.loop(S.function("f"), 10);
   EXPECT_EQ(S.build().Loops.at(0).Code->VectorRatioPct, nullopt);
-  S.versionAt(At).Packable = 4;
-  S.versionAt(At).Packed = 1;
-  S.versionAt(At).BitsUsed = 3 * 64 + 320;
+  auto Machine = std::make_shared<machine::Figures>();
+  S.functionAt(At).Code[S.versionAt(At).Tag] = Machine;
+  Machine->Packable = 4;
+  Machine->Packed = 1;
+  Machine->BitsUsed = 3 * 64 + 320;
   Shape Code = *S.build().Loops.at(0).Code;
   EXPECT_EQ(Code.VectorRatioPct, 25.0);
   EXPECT_EQ(Code.VectorLengthUsePct, 25.0);
-  S.versionAt(At).BitsUsed = 4 * 1024;
+  Machine->BitsUsed = 4 * 1024;
   EXPECT_EQ(S.build().Loops.at(0).Code->VectorLengthUsePct, 100.0);
 }
 

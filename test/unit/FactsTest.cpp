@@ -48,9 +48,8 @@ void expectVersion1(const Function &Read) {
       std::tuple(Made.Kind, Made.AlsoFallback, Made.Tag, Made.IterationsPerTrip,
                  Made.Lanes, Made.VectorizedBy),
       FieldsAre(VersionKind::Remainder, true, 2, 8, 4, Vectorizer::SLP));
-  EXPECT_THAT(std::tuple(Made.Packable, Made.Packed, Made.BitsUsed,
-                         Made.StaticFlops, Made.StaticBytes, Made.Paths),
-              FieldsAre(5, 3, 640, 16, 96, Optional(2)));
+  EXPECT_THAT(std::tuple(Made.StaticFlops, Made.StaticBytes, Made.Paths),
+              FieldsAre(16, 96, Optional(2)));
   EXPECT_THAT(Made.Streams, Optional(FieldsAre(1, 2, 3, 4, 5)));
   EXPECT_THAT(
       std::tuple(Made.Iterations, Made.Flops, Made.IntOps, Made.Bytes),

@@ -64,6 +64,7 @@ std::vector<uint64_t> &Scenario::counters(uint32_t Module) {
 
 Place Scenario::function(StringRef Symbol, StringRef File, uint32_t Module) {
   binary::Binary &Binary = Binaries[Module];
+  Binary.IsUsers = true;
   uint32_t Index = Binary.Functions.size();
   binary::Function &Added = Binary.Functions.emplace_back();
   Added.Facts.Symbol = Symbol;
@@ -72,7 +73,7 @@ Place Scenario::function(StringRef Symbol, StringRef File, uint32_t Module) {
   Added.Facts.Files.push_back({File.str(), ""});
   Added.Address = addSymbol(Binary, Symbol);
   Added.FirstSlot = Index * SlotsPerFunction;
-  Added.Tagged = true;
+  Added.Tagged = Binary.Symbols.back().Analysed = true;
   counters(Module).resize((Index + 1) * SlotsPerFunction);
   for (uint32_t Tag = format::OutsideLoopsTag; Tag < SlotsPerFunction; ++Tag)
     Binary.Tags.push_back({Added.Address + Tag * TagSize,
@@ -169,7 +170,8 @@ void Scenario::sample(std::vector<profile::Frame> Frames, uint64_t Samples,
 }
 
 report::Report Scenario::build() const {
-  report::Report Result = report::build(Profile, Binaries);
+  report::Report Result =
+      report::build(Profile, Binaries, binary::settingsFor(Profile, {}));
   const report::Summary &Totals = Result.Totals;
   if (!Totals.Loops)
     return Result;

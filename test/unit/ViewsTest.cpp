@@ -66,17 +66,25 @@ More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
 )");
 }
 
-TEST(Text, GivesHintsOnlyForScalarInnerLoops) {
+TEST(Text, GivesALeadingFindingOnceAndTheRestInOneLine) {
   Scenario S;
-  Place Inner = S.innerLoop(S.loop(S.function("f"), 10), 11);
-  S.loopAt(Inner).Remarks = {{"CantReorderFPOps", "cannot reorder", {}}};
-  S.versionAt(Inner).Streams = {.Constant = 1};
-  std::string Text = print(views::printText, S.build());
-  EXPECT_THAT(Text, HasSubstr("Try       it steps over memory"));
-  EXPECT_THAT(Text, HasSubstr("#pragma omp simd"));
-  S.version(Inner, facts::VersionKind::Vector, 100);
-  EXPECT_THAT(print(views::printText, S.build()),
-              testing::Not(HasSubstr("Try")));
+  S.loop(S.function("f"), 10);
+  report::Report Made = S.build();
+  Made.Loops.at(0).Findings = {
+      {"calls", "FR", "it calls g", "inline g", {}, 3.8, 1.6, 1.0},
+      {"low-fma", "C", "nothing is fused", "add -mfma", {}, 1.25, {}, {}},
+      {"masked", "I", "2 masks", "", {}, {}, {}, {}},
+      {"stack-loads", "D", "3 reloads", "", {}, {}, {}, {}}};
+  Made.Leads = {{0, 0}};
+  EXPECT_THAT(
+      print(views::printText, Made),
+      AllOf(HasSubstr("A. app.c:10, calls: estimated 3.8x on this loop, 1.6x "
+                      "overall\n   it calls g\n   Fix: inline g\n"),
+            HasSubstr("   Findings  calls: see A above\n"
+                      "             low-fma: estimated 1.2x on this loop\n"
+                      "               nothing is fused\n"
+                      "               Fix: add -mfma\n"
+                      "   Also      masked, stack-loads\n")));
 }
 
 TEST(Text, TellsAScalarCopyFromBypassedVectorCode) {
@@ -88,7 +96,6 @@ TEST(Text, TellsAScalarCopyFromBypassedVectorCode) {
   std::string Text = print(views::printText, S.build());
   EXPECT_THAT(Text, HasSubstr("not vectorized, though another copy of it is"));
   EXPECT_THAT(Text, HasSubstr("80.0% of iterations scalar, 20.0% vector\n"));
-  EXPECT_THAT(Text, HasSubstr("Try"));
   S.version(Scalar, facts::VersionKind::Remainder, 9000);
   EXPECT_THAT(print(views::printText, S.build()), HasSubstr("bypassed"));
 }

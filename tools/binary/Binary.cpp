@@ -1,131 +1,220 @@
-//===- Binary.cpp - Loading a profile's modules ---------------------------===//
+//===- Binary.cpp - What a module's ELF file says -------------------------===//
 //
-// The profile's own copy of a module comes first. The file that the program
-// loaded serves only if its build ID shows that it is still the same.
+// Decides how much of a module to read, and runs the readers in order.
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/binary/Readers.h"
-#include "tools/profile/Profile.h"
+#include "tools/binary/Analysis.h"
+#include "tools/binary/Owners.h"
+#include "tools/profile/DebugFile.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Object/BuildID.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
+
+#include <atomic>
 
 using namespace llvm;
 
 namespace loopreport::binary {
 namespace {
 
-void sortUnique(std::vector<uint64_t> &Addresses) {
-  sort(Addresses);
-  Addresses.erase(llvm::unique(Addresses), Addresses.end());
+/// In a run, a module with more code is read only where it was sampled.
+constexpr uint64_t LargestWholeModule = 8 << 20;
+
+std::unique_ptr<DWARFContext> readDwarf(const ElfFile &File) {
+  // Debug information that cannot be read leaves functions without lines, which
+  // the report says in its own words.
+  auto Ignore = [](Error Failure) { consumeError(std::move(Failure)); };
+  return DWARFContext::create(File,
+                              DWARFContext::ProcessDebugRelocations::Ignore,
+                              nullptr, "", Ignore, Ignore);
 }
 
-std::vector<Sampled> sampledAddresses(const profile::Profile &Profile) {
-  std::vector<Sampled> ByModule(Profile.Modules.size());
-  for (const profile::Process &Process : Profile.Processes)
-    for (const profile::Thread &Thread : Process.Threads)
-      for (const profile::Stack &Stack : Thread.Stacks)
-        for (auto [Depth, Frame] : enumerate(Stack.Frames)) {
-          if (!Frame.Module)
-            continue;
-          ByModule[*Frame.Module].All.push_back(Frame.Address);
-          if (Depth > 0)
-            ByModule[*Frame.Module].Calls.push_back(Frame.Address);
-        }
-  for (Sampled &Addresses : ByModule) {
-    sortUnique(Addresses.All);
-    sortUnique(Addresses.Calls);
+/// Stays open for as long as a listing may be asked for.
+class Loader {
+public:
+  Loader(OpenElf Opened, profile::Module Module, Request Asked)
+      : Opened(std::move(Opened)), File(*this->Opened.File),
+        Module(std::move(Module)), Asked(std::move(Asked)) {}
+
+  Binary load(StringRef Path) {
+    if (Error Failure = readFacts(File).moveInto(Result.Functions))
+      Result.Problem = toString(std::move(Failure));
+    bool System = !Asked.Static && systemLibrary(Module.Path);
+    bool Installed = isInstalled(Module.Path);
+    if (Result.Functions.empty() && Asked.Samples.empty() && !Asked.Static &&
+        (System || Installed))
+      return std::move(Result);
+
+    openDebugFile(Path);
+    const ElfFile &Described = Separate.File ? *Separate.File : File;
+    Symbols = readSymbols(File, Described);
+    addUnwindRanges(*readDwarf(File), ModuleImage(File, Symbols), Symbols);
+    Image.emplace(File, Symbols);
+    Result.Symbols = Symbols;
+    nameCalls();
+    // A system library's lines would cost more than all the rest.
+    Dwarf = readDwarf(System ? File : Described);
+    readLineTables(*Dwarf, Result);
+    Result.IsUsers = !Result.Functions.empty() || Asked.Static ||
+                     (!System && !Installed &&
+                      (isProgram(File) || Dwarf->getNumCompileUnits()));
+    Debug.emplace(*Dwarf);
+    addRegions();
+    if (!System && Result.Problem.empty())
+      analyse();
+    return std::move(Result);
   }
-  return ByModule;
-}
 
-bool hasCounters(const profile::Profile &Profile, uint32_t Module) {
-  for (const profile::Process &Process : Profile.Processes)
-    for (const profile::Thread &Thread : Process.Threads)
-      for (const profile::CounterBlock &Block : Thread.Counters)
-        if (Block.Module == Module)
-          return true;
-  return false;
-}
-
-Expected<Binary> loadModule(const profile::Module &Module,
-                            const Sampled &Addresses) {
-  std::string Why = "the profile holds no copy of it";
-  if (!Module.StoredCopy.empty()) {
-    Expected<Binary> Stored =
-        load(Module.StoredCopy, Module.BuildId, Addresses);
-    if (Stored)
-      return Stored;
-    Why = "its copy " + Module.StoredCopy + " is damaged (" +
-          toString(Stored.takeError()) + ")";
+  std::vector<machine::Line> list(uint32_t Function, uint32_t Tag) {
+    auto Found = JobOfFunction.find(Function);
+    if (Found == JobOfFunction.end())
+      return {};
+    return analyst().read(Jobs[Found->second], true).Listings[Tag];
   }
-  if (!Module.BuildId.empty())
-    if (std::optional<Binary> Original =
-            expectedToStdOptional(load(Module.Path, Module.BuildId, Addresses)))
-      return std::move(*Original);
-  return createStringError(Why + ", and the file that ran is gone or may have "
-                                 "changed; run the program again");
-}
+
+private:
+  void openDebugFile(StringRef Path) {
+    if (hasSection(File, ".debug_line"))
+      return;
+    std::string Found = Module.StoredDebugFile;
+    if (Found.empty())
+      Found = profile::findDebugFile(Path, Module.Path, Asked.DebugDirectories)
+                  .value_or("");
+    Separate = orDefault(openElf(Found, Module.BuildId));
+  }
+
+  void nameCalls() {
+    for (uint64_t Address : Asked.Calls)
+      if (StringRef Name = Image->calleeOfCallAt(Address); !Name.empty())
+        Result.Callees[Address] = Name;
+    std::map<uint64_t, Symbol> Stubs;
+    for (uint64_t Address : make_first_range(Asked.Samples))
+      if (std::optional<Symbol> Stub = Image->stubAround(Address))
+        Stubs[Stub->Begin] = *Stub;
+    addSymbols(Result.Symbols, std::move(Stubs));
+  }
+
+  bool isSampled(const Symbol &Each) const {
+    auto First = Asked.Samples.lower_bound(Each.Begin);
+    return First != Asked.Samples.end() && First->first < Each.End;
+  }
+
+  void addRegions() {
+    for (Symbol &Each : Result.Symbols) {
+      if (!Each.Line || !isSampled(Each))
+        continue;
+      machine::Range Code{Each.Begin, Each.End};
+      FunctionSource Source = Debug->sourceOf(Code);
+      for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
+        Each.Regions.push_back(
+            {Source.Files[Lines.File].Path, Lines.First, Lines.Last});
+    }
+  }
+
+  Analyst analyst() {
+    return {machine::Isa::create(File.getArch()), *Image, *Debug, Module.Path,
+            Asked};
+  }
+
+  void addDescribedJobs() {
+    std::map<uint32_t, std::vector<TagRange>> Tags;
+    for (const TagRange &Each : Result.Tags)
+      Tags[Each.Function].push_back(Each);
+    for (auto &[Index, Own] : Tags) {
+      JobOfFunction[Index] = Jobs.size();
+      Jobs.push_back({{Own.front().Begin, Own.back().End},
+                      "",
+                      Result.Functions[Index].Facts,
+                      std::move(Own)});
+    }
+  }
+
+  void addRecoveryJobs() {
+    uint64_t Bytes = 0;
+    for (const Symbol &Each : Result.Symbols)
+      Bytes += Each.End - Each.Begin;
+    bool Whole =
+        Asked.Static || (Result.IsUsers && Bytes <= LargestWholeModule);
+    // Most of the code that has no lines there is the C library's.
+    bool HoldsLibc = !Asked.Static && isStaticProgram(File);
+    for (Symbol &Each : Result.Symbols) {
+      Each.Analysed = rangeAt(Result.Tags, Each.Begin);
+      if (Each.Analysed || Image->isStub(Each.Begin) ||
+          (!systemLibrary(Module.Path) &&
+           systemFunction(Each.Name, Each.Line)) ||
+          !(isSampled(Each) || (Whole && (Each.Line || !HoldsLibc))))
+        continue;
+      Each.Analysed = true;
+      Jobs.push_back({{Each.Begin, Each.End}, Each.Name, std::nullopt, {}});
+    }
+  }
+
+  void analyse() {
+    addDescribedJobs();
+    addRecoveryJobs();
+    if (Jobs.empty())
+      return;
+    Image->findDeadEnds(*machine::Isa::create(File.getArch()));
+    std::vector<Outcome> Outcomes(Jobs.size());
+    std::atomic<size_t> Next = 0;
+    constexpr size_t JobsPerThread = 64;
+    parallelFor(
+        0,
+        std::min(parallel::getThreadCount(), 1 + Jobs.size() / JobsPerThread),
+        [&](size_t) {
+          Analyst Reader = analyst();
+          for (size_t Index = 0; (Index = Next++) < Jobs.size();)
+            Outcomes[Index] = Reader.read(Jobs[Index]);
+        });
+
+    for (auto [Index, Done] : enumerate(Outcomes)) {
+      if (Jobs[Index].Described) {
+        Function &Into = Result.Functions[Jobs[Index].Tags.front().Function];
+        Into.Code = std::move(Done.Read.Code);
+        Into.VectorBits = Done.Read.VectorBits;
+      } else if (Done.Read.Recovered) {
+        auto Number = static_cast<uint32_t>(Result.Functions.size());
+        JobOfFunction[Number] = Index;
+        Result.Functions.push_back(std::move(Done.Read));
+        for (TagRange Each : Done.Tags)
+          Result.Tags.push_back({Each.Begin, Each.End, Number, Each.Tag});
+      }
+    }
+    sort(Result.Tags, [](const TagRange &A, const TagRange &B) {
+      return A.Begin < B.Begin;
+    });
+  }
+
+  OpenElf Opened;
+  const ElfFile &File;
+  OpenElf Separate;
+  profile::Module Module;
+  Request Asked;
+  /// Those that Image refers to.
+  std::vector<Symbol> Symbols;
+  std::optional<ModuleImage> Image;
+  std::unique_ptr<DWARFContext> Dwarf;
+  std::optional<DebugInfo> Debug;
+  std::vector<Job> Jobs;
+  std::map<uint32_t, size_t> JobOfFunction;
+  Binary Result;
+};
 
 } // namespace
 
-Expected<Binary> load(StringRef Path, StringRef BuildId,
-                      const Sampled &Addresses) {
-  if (!sys::fs::is_regular_file(Path))
-    return createStringError("not a file");
-  auto Owner = object::ObjectFile::createObjectFile(Path);
-  if (!Owner)
-    return Owner.takeError();
-  const auto *File = dyn_cast<ElfFile>(Owner->getBinary());
-  if (!File)
-    return createStringError("not an ELF file");
-  if (!BuildId.empty() &&
-      !BuildId.equals_insensitive(toHex(object::getBuildID(File))))
-    return createStringError("another build ID");
-
-  Binary Result;
-  if (Error Failure = readFacts(*File).moveInto(Result.Functions))
-    Result.Problem = toString(std::move(Failure));
-  if (Result.Functions.empty() && Addresses.All.empty())
-    return Result;
-
-  Result.Symbols = readSymbols(*File);
-  nameCalls(*File, Addresses, Result);
-
-  // Debug information that cannot be read leaves functions untagged, which the
-  // report says in its own words.
-  auto Ignore = [](Error Failure) { consumeError(std::move(Failure)); };
-  std::unique_ptr<DWARFContext> Dwarf =
-      DWARFContext::create(*File, DWARFContext::ProcessDebugRelocations::Ignore,
-                           nullptr, "", Ignore, Ignore);
-  std::vector<uint64_t> Wanted = Addresses.All;
-  for (const Function &Described : Result.Functions)
-    if (Described.Address)
-      Wanted.push_back(Described.Address);
-  addUnwindRanges(*Dwarf, Wanted, Result.Symbols);
-  readLineTables(*Dwarf, Result);
+Expected<Binary> load(StringRef Path, const profile::Module &Module,
+                      const Request &Asked) {
+  Expected<OpenElf> Opened = openElf(Path, Module.BuildId);
+  if (!Opened)
+    return Opened.takeError();
+  auto Reader = std::make_shared<Loader>(std::move(*Opened), Module, Asked);
+  Binary Result = Reader->load(Path);
+  if (!Result.Functions.empty())
+    Result.List = [Reader](uint32_t Function, uint32_t Tag) {
+      return Reader->list(Function, Tag);
+    };
   return Result;
-}
-
-std::vector<Binary> loadModules(const profile::Profile &Profile) {
-  std::vector<Sampled> Addresses = sampledAddresses(Profile);
-  std::vector<Binary> Binaries(Profile.Modules.size());
-  for (auto [Index, Module] : enumerate(Profile.Modules)) {
-    Binary &Result = Binaries[Index];
-    if (Error Failure = loadModule(Module, Addresses[Index]).moveInto(Result)) {
-      // A system library that is gone costs only names: offsets stand in.
-      std::string Why = toString(std::move(Failure));
-      if (!Module.StoredCopy.empty() || hasCounters(Profile, Index))
-        Result.Problem = Why;
-    }
-    if (!Result.Problem.empty())
-      Result.Problem =
-          "cannot read the loops of " + Module.Path + ": " + Result.Problem;
-  }
-  return Binaries;
 }
 
 } // namespace loopreport::binary

@@ -1,7 +1,7 @@
 //===- Binary.h - What a module's ELF file says -----------------*- C++ -*-===//
 //
-// Loop facts, the version that each instruction belongs to, and names. Plain
-// data: no file stays open. Addresses are the file's virtual addresses.
+// Loop facts, the version that each instruction belongs to, what those
+// instructions are, and names. Addresses are the file's virtual addresses.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,20 +9,26 @@
 #define LOOPREPORT_TOOLS_BINARY_BINARY_H
 
 #include "passes/facts/Facts.h"
+#include "tools/machine/Cpus.h"
+#include "tools/machine/Figures.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <memory>
+#include <set>
 
 namespace loopreport::profile {
+struct Module;
 struct Profile;
 } // namespace loopreport::profile
 
 namespace loopreport::binary {
 
-/// A function that the plugin described.
+/// A function that has loops.
 struct Function {
   facts::Function Facts;
   /// 0 if it has no code.
@@ -31,6 +37,15 @@ struct Function {
   std::optional<uint64_t> FirstSlot;
   /// Whether Binary::Tags covers it, so that its loops can be timed.
   bool Tagged = false;
+  /// Whether Facts come from its machine code and DWARF, not from the plugin.
+  bool Recovered = false;
+  /// Whether it has no symbol, and goes by its module and offset.
+  bool Nameless = false;
+  /// By tag.
+  std::map<uint32_t, std::shared_ptr<const machine::Figures>> Code;
+  /// The widest vectors that its code is measured against; 0 if it was not
+  /// read.
+  uint32_t VectorBits = 0;
 };
 
 /// Instructions that carry one tag.
@@ -41,6 +56,14 @@ struct TagRange {
   uint32_t Tag = 0;
 };
 
+struct Region {
+  std::string File;
+  uint32_t First = 0;
+  uint32_t Last = 0;
+
+  bool operator==(const Region &) const = default;
+};
+
 struct Symbol {
   uint64_t Begin = 0;
   uint64_t End = 0;
@@ -49,6 +72,10 @@ struct Symbol {
   /// Where its body starts; Line is 0 if unknown.
   std::string File;
   uint32_t Line = 0;
+  /// Its own lines and those inlined into it, if it was sampled.
+  std::vector<Region> Regions = {};
+  /// Whether its loops, if it has any, are known.
+  bool Analysed = false;
 };
 
 struct Binary {
@@ -60,6 +87,10 @@ struct Binary {
   std::map<uint64_t, std::string> Callees;
   /// What could not be read and what to do about it; empty if all was well.
   std::string Problem;
+  /// Whether the user built it, by all signs.
+  bool IsUsers = false;
+  /// Disassembles a version, given an index into Functions and its tag.
+  std::function<std::vector<machine::Line>(uint32_t, uint32_t)> List;
 };
 
 /// The element of Ranges, which is in order of address, that holds Address.
@@ -71,19 +102,39 @@ template <typename Vector> auto *rangeAt(Vector &Ranges, uint64_t Address) {
   return Holds ? &*std::prev(After) : nullptr;
 }
 
-/// The addresses of one module that samples hold, each list in order.
-struct Sampled {
-  std::vector<uint64_t> All;
-  std::vector<uint64_t> Calls;
+struct Settings {
+  /// The CPU to model, or why there is none. Without either, each function gets
+  /// the one that it was built for.
+  std::optional<machine::Cpu> Cpu;
+  std::string WhyNoCpu;
+  /// 0 to take what each function was built for.
+  uint32_t VectorBits = 0;
+  /// Where else to look for separate debug files.
+  std::vector<std::string> DebugDirectories;
 };
 
-/// Fails if Path is not an ELF file or, given a BuildId, is another build.
-/// Only what Addresses touch is sure to get a name.
-llvm::Expected<Binary> load(llvm::StringRef Path, llvm::StringRef BuildId,
-                            const Sampled &Addresses);
+/// Adds the CPU that ran the profile, unless Given names one.
+Settings settingsFor(const profile::Profile &Profile, Settings Given);
+
+struct Request : Settings {
+  /// By address, in any frame; and those that are calls.
+  std::map<uint64_t, uint64_t> Samples = {};
+  std::set<uint64_t> Calls = {};
+  /// Whether to read all of it, whoever's it is.
+  bool Static = false;
+};
+
+/// Path is Module's file, or a copy. Fails unless it is an x86-64 ELF file with
+/// Module's build ID, if that is given.
+llvm::Expected<Binary> load(llvm::StringRef Path, const profile::Module &Module,
+                            const Request &Asked);
 
 /// One Binary for each of the profile's modules; empty where it has no file.
-std::vector<Binary> loadModules(const profile::Profile &Profile);
+std::vector<Binary> loadModules(const profile::Profile &Profile,
+                                const Settings &With);
+
+/// `libfoo.so+0x1a40`
+std::string offsetName(llvm::StringRef ModulePath, uint64_t Address);
 
 } // namespace loopreport::binary
 

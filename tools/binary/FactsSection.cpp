@@ -16,14 +16,6 @@ using namespace llvm;
 namespace loopreport::binary {
 namespace {
 
-std::optional<object::SectionRef> findSection(const ElfFile &File,
-                                              StringRef Name) {
-  for (object::SectionRef Section : File.sections())
-    if (orDefault(Section.getName()) == Name)
-      return Section;
-  return std::nullopt;
-}
-
 Error damaged(const Twine &Why) {
   return createStringError("its loop facts are damaged (" + Why +
                            "); rebuild it and run it again");

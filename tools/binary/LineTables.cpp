@@ -116,19 +116,10 @@ private:
            Next->Begin < Sequence.back().Address.Address;
          ++Next) {
       const DWARFDebugLine::Row &Row = from(Sequence, Next->Begin).front();
-      std::string Path;
-      if (Next->Line || Row.Address.Address != Next->Begin ||
-          !Table.getFileNameByIndex(
-              Row.File, Directory,
-              DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path))
+      if (Next->Line || Row.Address.Address != Next->Begin)
         continue;
-      // Without -g the plugin makes up a file, `<...>`, only to carry its tags.
-      if (sys::path::filename(Path).starts_with("<"))
-        continue;
-      SmallString<256> Normal(Path);
-      sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
-      Next->File = Normal.str();
-      Next->Line = Row.Line;
+      Next->File = sourcePath(Table, Row.File, Directory);
+      Next->Line = Next->File.empty() ? 0 : Row.Line;
     }
   }
 
@@ -139,12 +130,25 @@ private:
 
 } // namespace
 
+std::string sourcePath(const LineTable &Table, uint64_t File,
+                       StringRef Directory) {
+  std::string Path;
+  // Without -g the plugin makes up a file, `<...>`, only to carry its tags.
+  if (!Table.getFileNameByIndex(
+          File, Directory,
+          DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path) ||
+      sys::path::filename(Path).starts_with("<"))
+    return "";
+  SmallString<256> Normal(Path);
+  sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
+  return Normal.str().str();
+}
+
 void readLineTables(DWARFContext &Dwarf, Binary &Result) {
   LineTableReader Reader(Result);
   for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf.compile_units()) {
     if (const LineTable *Table = Dwarf.getLineTableForUnit(Unit.get()))
       Reader.read(*Table, Unit->getCompilationDir());
-    Dwarf.clearLineTableForUnit(Unit.get());
   }
   sort(Result.Tags,
        [](const TagRange &A, const TagRange &B) { return A.Begin < B.Begin; });

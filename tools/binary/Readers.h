@@ -9,6 +9,7 @@
 
 #include "tools/binary/Binary.h"
 
+#include "llvm/DebugInfo/DWARF/DWARFDebugLine.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 namespace llvm {
@@ -17,21 +18,41 @@ class DWARFContext;
 
 namespace loopreport::binary {
 
+class ModuleImage;
 using ElfFile = llvm::object::ELFObjectFileBase;
+
+struct OpenElf {
+  std::unique_ptr<llvm::MemoryBuffer> Bytes;
+  std::unique_ptr<ElfFile> File;
+};
+
+/// The message says what the file is instead. BuildId may be empty.
+llvm::Expected<OpenElf> openElf(llvm::StringRef Path, llvm::StringRef BuildId);
+/// A copy of an object file that reads as a program does.
+llvm::Expected<OpenElf> layOut(const ElfFile &Object);
+
+std::optional<llvm::object::SectionRef> findSection(const ElfFile &File,
+                                                    llvm::StringRef Name);
+bool hasSection(const ElfFile &File, llvm::StringRef Name);
+bool isProgram(const ElfFile &File);
+bool isStaticProgram(const ElfFile &File);
 
 /// All of the module's facts, or none: a part would give partial sums.
 llvm::Expected<std::vector<Function>> readFacts(const ElfFile &File);
 
-/// From .symtab, else the system's debug file for this build, else .dynsym.
-std::vector<Symbol> readSymbols(const ElfFile &File);
+/// From .symtab, else the debug file's, else .dynsym.
+std::vector<Symbol> readSymbols(const ElfFile &File, const ElfFile &DebugFile);
 
-/// Fills Callees, and adds a symbol for each PLT stub that was sampled.
-void nameCalls(const ElfFile &File, const Sampled &Addresses, Binary &Result);
-
-/// Adds a nameless symbol from .eh_frame for each address that no symbol holds.
-void addUnwindRanges(llvm::DWARFContext &Dwarf,
-                     llvm::ArrayRef<uint64_t> Addresses,
+/// Adds a nameless symbol from .eh_frame for each function that has none.
+void addUnwindRanges(llvm::DWARFContext &Dwarf, const ModuleImage &Image,
                      std::vector<Symbol> &Symbols);
+
+/// `f` for `f.constprop.0` and `f._omp_fn.1`.
+llvm::StringRef withoutCloneSuffix(llvm::StringRef Symbol);
+
+/// Absolute and without dots; empty if File names no real file.
+std::string sourcePath(const llvm::DWARFDebugLine::LineTable &Table,
+                       uint64_t File, llvm::StringRef Directory);
 
 /// Fills Tags and Function::Tagged, and gives symbols their source lines.
 void readLineTables(llvm::DWARFContext &Dwarf, Binary &Result);

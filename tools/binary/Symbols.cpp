@@ -5,11 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/binary/Readers.h"
+#include "tools/binary/ModuleImage.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFDebugFrame.h"
-#include "llvm/Object/BuildID.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -44,49 +45,29 @@ std::vector<Symbol> functionsOf(ElfFile::elf_symbol_iterator_range Table) {
   return Symbols;
 }
 
-std::vector<Symbol> debugFileSymbols(const ElfFile &File) {
-  object::BuildIDRef Id = object::getBuildID(&File);
-  if (Id.size() < 2)
-    return {};
-  std::optional<std::string> Path = object::BuildIDFetcher({}).fetch(Id);
-  if (!Path)
-    return {};
-  auto Owner = orDefault(object::ObjectFile::createObjectFile(*Path));
-  const auto *Debug = dyn_cast_if_present<ElfFile>(Owner.getBinary());
-  return Debug ? functionsOf(Debug->symbols()) : std::vector<Symbol>();
-}
-
 } // namespace
 
-std::vector<Symbol> readSymbols(const ElfFile &File) {
+std::vector<Symbol> readSymbols(const ElfFile &File, const ElfFile &DebugFile) {
   std::vector<Symbol> Symbols = functionsOf(File.symbols());
   if (Symbols.empty())
-    Symbols = debugFileSymbols(File);
+    Symbols = functionsOf(DebugFile.symbols());
   if (Symbols.empty())
     Symbols = functionsOf(File.getDynamicSymbolIterators());
   return Symbols;
 }
 
 void addSymbols(std::vector<Symbol> &Symbols, std::map<uint64_t, Symbol> More) {
-
   for (Symbol &Added : make_second_range(More))
     Symbols.push_back(std::move(Added));
   sort(Symbols,
        [](const Symbol &A, const Symbol &B) { return A.Begin < B.Begin; });
 }
 
-void addUnwindRanges(DWARFContext &Dwarf, ArrayRef<uint64_t> Addresses,
+void addUnwindRanges(DWARFContext &Dwarf, const ModuleImage &Image,
                      std::vector<Symbol> &Symbols) {
-  std::vector<uint64_t> Nameless;
-  copy_if(Addresses, std::back_inserter(Nameless),
-          [&](uint64_t Address) { return !rangeAt(Symbols, Address); });
-  if (Nameless.empty())
-    return;
   const DWARFDebugFrame *Frames = orDefault(Dwarf.getEHFrame());
   if (!Frames)
     return;
-  sort(Nameless);
-
   std::map<uint64_t, Symbol> Found;
   for (const dwarf::FrameEntry &Entry : Frames->entries()) {
     const auto *Function = dyn_cast<dwarf::FDE>(&Entry);
@@ -94,11 +75,19 @@ void addUnwindRanges(DWARFContext &Dwarf, ArrayRef<uint64_t> Addresses,
       continue;
     uint64_t Begin = Function->getInitialLocation();
     uint64_t End = Begin + Function->getAddressRange();
-    auto Inside = lower_bound(Nameless, Begin);
-    if (Inside != Nameless.end() && *Inside < End && !rangeAt(Symbols, Begin))
+    if (Begin < End && !rangeAt(Symbols, Begin) && !Image.isStub(Begin))
       Found[Begin] = {Begin, End, "", "", 0};
   }
   addSymbols(Symbols, std::move(Found));
+}
+
+StringRef withoutCloneSuffix(StringRef Symbol) {
+  return Symbol.take_front(Symbol.find('.', 1));
+}
+
+std::string offsetName(StringRef ModulePath, uint64_t Address) {
+  return sys::path::filename(ModulePath).str() + "+0x" +
+         utohexstr(Address, /*LowerCase=*/true);
 }
 
 } // namespace loopreport::binary

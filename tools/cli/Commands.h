@@ -19,6 +19,8 @@ using Arguments = llvm::ArrayRef<std::string>;
 /// How far a word may be from a command or option to be taken for a slip.
 inline constexpr unsigned MostTypos = 2;
 
+/// `loopreport static`.
+llvm::Error analyse(Arguments Words);
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 llvm::Error run(Arguments Words);

@@ -1,22 +1,14 @@
 //===- Report.cpp - loopreport report -------------------------------------===//
 //
-// Reads a profile and its modules, builds the Report, and hands it to a view.
+// Reads a profile and its modules.
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/cli/Options.h"
-#include "tools/report/Build.h"
-#include "tools/report/Source.h"
-#include "tools/views/Views.h"
+#include "tools/cli/Viewing.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-
-#include <boost/program_options/value_semantic.hpp>
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
-using namespace loopreport::report;
 
 namespace loopreport::cli {
 namespace {
@@ -24,9 +16,11 @@ namespace {
 constexpr Syntax ReportSyntax = {
     .Command = "report",
     .Usage = R"(Usage: loopreport [report] [PROFILE] [OPTIONS]
+       loopreport run [OPTIONS] -- COMMAND...
+       loopreport static FILE [OPTIONS]
        loopreport flags [OPTIONS]
 
-Shows where a program's time went, loop by loop, with exact counts and the compiler's reasons.
+Shows where a program's time went, loop by loop, with exact counts and what to change.
 PROFILE is a directory that the program wrote; by default, the newest under ./loopreport-data/.
 )",
     .Examples = R"(Examples:
@@ -39,189 +33,26 @@ PROFILE is a directory that the program wrote; by default, the newest under ./lo
 )",
     .TakesOperand = true};
 
-using Printer = void (*)(raw_ostream &, const Report &, const Selection &);
-template <typename T> using Choice = std::pair<StringLiteral, T>;
-
-constexpr Choice<Printer> Formats[] = {{"text", views::printText},
-                                       {"json", views::printJson},
-                                       {"csv", views::printCsv}};
-constexpr Choice<View> Views[] = {{"loops", View::Loops},
-                                  {"tree", View::Tree},
-                                  {"functions", View::Functions}};
-constexpr Choice<SortKey> SortKeys[] = {{"time", SortKey::Time},
-                                        {"self", SortKey::Self},
-                                        {"total", SortKey::Total},
-                                        {"location", SortKey::Location},
-                                        {"calls", SortKey::Calls},
-                                        {"entries", SortKey::Entries},
-                                        {"iterations", SortKey::Iterations},
-                                        {"flops", SortKey::Flops},
-                                        {"bytes", SortKey::Bytes},
-                                        {"gflops", SortKey::GFlops}};
-/// The first so many keys apply to functions as well.
-constexpr size_t FunctionSortKeys = 4;
-
-std::string word(const po::variables_map &Values, const char *Option) {
-  return Values.count(Option) ? Values[Option].as<std::string>() : "";
-}
-
-/// The first choice is the default.
-template <typename T>
-Error choose(const po::variables_map &Values, const char *Option,
-             ArrayRef<Choice<T>> Choices, T &Chosen) {
-  for (auto [Name, Meaning] : Choices)
-    if (!Values.count(Option) || word(Values, Option) == Name) {
-      Chosen = Meaning;
-      return Error::success();
-    }
-  return createStringError(Twine("--") + Option + " takes one of " +
-                           join(make_first_range(Choices), ", ") + ", not '" +
-                           word(Values, Option) + "'");
-}
-
-Error parseView(const po::variables_map &Values, Query &Asked) {
-  if (Values.count("view") + Values.count("tree") + Values.count("functions") >
-      1)
-    return createStringError("give only one of --view, --tree and --functions");
-  if (Error Failure = choose<View>(Values, "view", Views, Asked.Shown))
-    return Failure;
-  if (Values.count("tree"))
-    Asked.Shown = View::Tree;
-  if (Values.count("functions"))
-    Asked.Shown = View::Functions;
-
-  ArrayRef<Choice<SortKey>> Keys = SortKeys;
-  if (Asked.Shown == View::Functions) {
-    Keys = Keys.take_front(FunctionSortKeys);
-    for (const char *Option : {"loop", "innermost", "not-vectorized"})
-      if (Values.count(Option))
-        return createStringError(Twine("--") + Option +
-                                 " selects loops; drop it to list functions");
-  }
-  return choose(Values, "sort", Keys, Asked.Sort);
-}
-
-Error parseLimits(const po::variables_map &Values, Query &Asked) {
-  if (Values.count("top")) {
-    std::string Given = word(Values, "top");
-    if (!to_integer(Given, Asked.Top.emplace(), 10) || Asked.Top == 0U)
-      return createStringError("--top takes a whole number from 1 up, not '" +
-                               Given + "'");
-  }
-  if (Values.count("min-coverage")) {
-    std::string Given = word(Values, "min-coverage");
-    StringRef Digits = Given;
-    Digits.consume_back("%");
-    double &Pct = Asked.MinCoveragePct.emplace();
-    if (Digits.getAsDouble(Pct) || !(Pct >= 0 && Pct <= 100))
-      return createStringError(
-          "--min-coverage takes a percentage from 0 to 100, not '" + Given +
-          "'");
-  }
-  return Error::success();
-}
-
-Expected<Query> parseQuery(const po::variables_map &Values) {
-  Query Asked;
-  if (Error Failure = parseView(Values, Asked))
-    return Failure;
-  if (Error Failure = parseLimits(Values, Asked))
-    return Failure;
-  if (Values.count("loop"))
-    Asked.Loop = word(Values, "loop");
-  Asked.Function = word(Values, "function");
-  Asked.File = word(Values, "file");
-  Asked.Module = word(Values, "module");
-  Asked.Innermost = Values.count("innermost");
-  Asked.NotVectorized = Values.count("not-vectorized");
-  Asked.Brief = Values.count("brief");
-  return Asked;
-}
-
-Expected<Report> loadReport(const po::variables_map &Values) {
-  Expected<std::string> Directory =
-      Values.count("operand") ? word(Values, "operand") : profile::findNewest();
+Expected<Input> loadProfile(std::optional<std::string> Path,
+                            const binary::Settings &Given) {
+  Expected<std::string> Directory = Path ? *Path : profile::findNewest();
   if (!Directory)
     return Directory.takeError();
-  Expected<profile::Profile> Profile = profile::read(*Directory);
-  if (!Profile)
-    return Profile.takeError();
-  std::vector<binary::Binary> Binaries = binary::loadModules(*Profile);
-  Report Result = build(*Profile, Binaries);
-  if (Result.Loops.empty())
-    for (const binary::Binary &Binary : Binaries)
-      if (!Binary.Problem.empty())
-        return createStringError(Binary.Problem);
-  for (const std::string &Message : Result.Damage)
-    complain("warning: " + Message);
-  return Result;
-}
-
-bool wantsColour() {
-  return outs().has_colors() &&
-         sys::Process::GetEnv("NO_COLOR").value_or("").empty();
-}
-
-Error printReport(const po::variables_map &Values) {
-  std::string Path = Values.count("output") ? word(Values, "output") : "-";
-  Printer Print = nullptr;
-  if (Error Failure = choose<Printer>(Values, "format", Formats, Print))
+  Input Read;
+  if (Error Failure = profile::read(*Directory).moveInto(Read.Profile))
     return Failure;
-  for (auto [Name, Meaning] : Formats)
-    if (!Values.count("format") && sys::path::extension(Path).substr(1) == Name)
-      Print = Meaning;
-  Expected<Query> Asked = parseQuery(Values);
-  if (!Asked)
-    return Asked.takeError();
-  Asked->Concise = Print == views::printText;
-  Asked->Brief |= Print != views::printText;
-
-  Expected<Report> Result = loadReport(Values);
-  if (!Result)
-    return Result.takeError();
-  Expected<Selection> Chosen = select(*Result, *Asked);
-  if (!Chosen)
-    return Chosen.takeError();
-  Sources Text(*Result);
-  for (uint32_t Index : ArrayRef(Chosen->Loops).take_front(Chosen->Described))
-    Text.attach(Result->Loops[Index]);
-
-  return writeOutput(Path, [&](raw_ostream &Out) {
-    Out.enable_colors(Path == "-" && wantsColour());
-    Print(Out, *Result, *Chosen);
-  });
+  Read.With = binary::settingsFor(Read.Profile, Given);
+  Read.Binaries = binary::loadModules(Read.Profile, Read.With);
+  if (all_of(Read.Binaries,
+             [](const binary::Binary &Each) { return Each.Functions.empty(); }))
+    for (const binary::Binary &Each : Read.Binaries)
+      if (!Each.Problem.empty())
+        return createStringError(Each.Problem);
+  return Read;
 }
 
 } // namespace
 
-Error report(Arguments Words) {
-  auto Takes = [](const char *Name) {
-    return po::value<std::string>()->value_name(Name);
-  };
-  po::options_description Options("Options", HelpColumns);
-  auto Add = Options.add_options();
-  Add("format", Takes("FORMAT"), "text (the default), json or csv");
-  Add("output,o", Takes("FILE"),
-      "write to FILE; .json or .csv sets the default format");
-  Add("view", Takes("VIEW"), "loops (the default), tree or functions");
-  Add("tree", "the same as --view tree");
-  Add("functions", "the same as --view functions");
-  Add("loop", Takes("FILE:LINE"), "one loop in full; also takes an id");
-  Add("top", Takes("N"),
-      "only the first N; by default text shows the hottest, json and csv all");
-  Add("brief", "the table of loops without their descriptions");
-  Add("sort", Takes("KEY"),
-      "time (the default: self time on the slowest thread), self, total, "
-      "location, calls, entries, iterations, flops, bytes or gflops");
-  Add("function", Takes("TEXT"), "only in functions whose name holds TEXT");
-  Add("file", Takes("TEXT"), "only in source files whose path holds TEXT");
-  Add("module", Takes("TEXT"),
-      "only in programs and libraries whose name holds TEXT");
-  Add("min-coverage", Takes("PCT"),
-      "only with at least PCT percent of the CPU time");
-  Add("innermost", "only innermost loops");
-  Add("not-vectorized", "only loops that do most of their work in scalar code");
-  return withOptions(ReportSyntax, Options, Words, printReport);
-}
+Error report(Arguments Words) { return view(ReportSyntax, Words, loadProfile); }
 
 } // namespace loopreport::cli

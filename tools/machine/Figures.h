@@ -61,12 +61,30 @@ enum class Sort : uint8_t {
   Call,
 };
 inline constexpr std::array<llvm::StringLiteral, 25> SortNames = {
-    "loads",           "stores",          "stack_loads",      "stack_stores",
-    "vector_loads",    "unaligned_loads", "misaligned_loads", "fp_adds",
-    "fp_multiplies",   "fmas",            "fusable",          "expensive_fp",
-    "fp_conversions",  "packed_integer",  "dot_products",     "matrix",
-    "scalar_integer",  "integer_divides", "shuffles",         "single_port",
-    "gathers",         "scatters",        "masked",           "branches",
+    "loads",
+    "stores",
+    "stack_loads",
+    "stack_stores",
+    "vector_loads",
+    "unaligned_loads",
+    "misaligned_loads",
+    "fp_adds",
+    "fp_multiplies",
+    "fmas",
+    "fusable",
+    "expensive_fp",
+    "fp_conversions",
+    "packed_integer",
+    "dot_products",
+    "matrix",
+    "scalar_integer",
+    "integer_divides",
+    "shuffles",
+    "single_port",
+    "gathers",
+    "scatters",
+    "masked",
+    "branches",
     "calls"};
 
 /// One instruction, as evidence.
@@ -132,6 +150,8 @@ inline constexpr std::array<llvm::StringLiteral, 4> ProjectionNames = {
 
 /// A trip along the main path, with its data in L1 and its callees left out.
 struct Estimate {
+  /// LLVM's name for the CPU.
+  std::string Cpu;
   /// The greater of the next two.
   double Cycles = 0;
   double ThroughputCycles = 0;
@@ -189,6 +209,23 @@ struct Figures {
     auto Found = Mix.find(Of);
     return Found == Mix.end() ? 0 : Found->second.Count;
   }
+};
+
+/// One instruction of a listing.
+struct Line {
+  Spot At;
+  std::string Text;
+  /// Whether other code stands between it and the line before.
+  bool AfterGap = false;
+  bool IsTarget = false;
+  /// With those of its callee.
+  uint64_t Samples = 0;
+  /// From the model, for the main path. Pressure is its part of
+  /// Estimate::ThroughputCycles.
+  std::optional<double> Latency;
+  std::optional<double> Pressure;
+  /// Such as "spill", "chain" and "gather".
+  std::vector<llvm::StringRef> Notes;
 };
 
 } // namespace loopreport::machine

@@ -58,7 +58,7 @@ public:
     }
     Result.Work.addSelf(Thread, Sample);
     Result.Blas.add(Stack, Code.Functions, Sample.CpuNs);
-    if (Leaf.Owner != Category::User && Leaf.Owner != Category::Libm)
+    if (!Leaf.Analysed && Leaf.Owner != Category::Libm)
       Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Sample.CpuNs;
     if (Depth < Stack.size()) {
       chargeSelf(Thread, Sample, Stack, Depth);

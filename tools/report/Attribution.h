@@ -46,7 +46,7 @@ struct Attribution {
   /// Samples whose outer frames are unknown.
   uint64_t TruncatedNs = 0;
   std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
-  /// Work in modules without loop facts, libm aside, by module name.
+  /// Work in code whose loops were not analysed, libm aside, by module name.
   std::map<std::string, uint64_t> UnanalysedNs;
   BlasTally Blas;
 };

@@ -7,6 +7,7 @@
 #include "tools/report/Build.h"
 
 #include "tools/report/Checks.h"
+#include "tools/report/Projections.h"
 #include "tools/report/Tree.h"
 
 #include "llvm/Support/Path.h"
@@ -32,6 +33,9 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   Ran.Host = Busiest.Host;
   Ran.CpuName = Busiest.CpuName;
   Ran.VectorBits = Busiest.VectorBits;
+  Ran.HasFma = Busiest.HasFma.value_or(false);
+  if (Busiest.ClockHz)
+    Ran.ClockGHz = Busiest.ClockHz / 1e9;
   Ran.Wall = seconds(Clock.wallNs());
   Ran.Cpu = seconds(Clock.cpuNs());
   Ran.Processes = Profile.Processes.size();
@@ -46,6 +50,42 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   return Ran;
 }
 
+/// What the binary was built for stands in for the CPU of a run.
+Run describeBinary(const profile::Module &Module,
+                   const binary::Binary &Binary) {
+  Run Ran;
+  Ran.Measured = false;
+  Ran.Complete = true;
+  Ran.Name = moduleName(Module);
+  for (const binary::Function &Each : Binary.Functions)
+    Ran.VectorBits = std::max(Ran.VectorBits, Each.VectorBits);
+  Ran.HasFma = machine::genericCpu(Ran.VectorBits).HasFma;
+  return Ran;
+}
+
+void adoptCpu(Run &Ran, const machine::Cpu &Modelled, uint32_t VectorBits) {
+  Ran.ModelCpu = Modelled.Name;
+  Ran.HasFma = Modelled.HasFma;
+  Ran.VectorBits = VectorBits;
+}
+
+void stampFiles(Report &Result, const profile::Profile &Profile,
+                const Inventory &Loops) {
+  const binary::Function *Last = nullptr;
+  for (const Copy &Each : Loops.Copies) {
+    if (std::exchange(Last, Each.Function) == Each.Function)
+      continue;
+    uint64_t BuiltNs = Profile.Modules[Each.Module].ModifiedNs;
+    for (auto [Index, File] : enumerate(Each.Function->Facts.Files)) {
+      SourceStamp &Stamp = Result.Files
+                               .try_emplace(Loops.path(Each, Index).str(),
+                                            SourceStamp{File.MD5, BuiltNs})
+                               .first->second;
+      Stamp.BuiltNs = std::min(Stamp.BuiltNs, BuiltNs);
+    }
+  }
+}
+
 Summary summarizeSamples(const Attribution &Sampled, const Threads &Clock,
                          const Run &Ran) {
   Summary Totals;
@@ -56,6 +96,8 @@ Summary summarizeSamples(const Attribution &Sampled, const Threads &Clock,
     return Totals;
   Totals.Wait = Clock.share(Sampled.WaitNs);
   Totals.BalancePct = Clock.balancePct(Sampled.Work);
+  if (Totals.BalancePct > 0.0)
+    Totals.BalanceSpeedup = 100 / *Totals.BalancePct;
   for (auto [Part, Ns] : zip(Totals.Categories, Sampled.NsByCategory))
     Part = Clock.share(Ns);
   return Totals;
@@ -84,26 +126,39 @@ void summarizeLoops(Summary &Totals, ArrayRef<Loop> Loops,
                                     From.Sampled.WaitNs - LoopsNs);
 }
 
-bool hotter(const Loop &A, const Loop &B) {
-  auto Heat = [](const Loop &Of) {
-    Time Spent = Of.Timing.value_or(Time());
-    return std::tuple(Spent.MaxThread, Spent.Self, !Of.neverRan(),
-                      Of.Code.has_value(), Of.Work.Iterations);
-  };
-  auto Place = [](const Loop &Of) {
-    return std::tie(Of.Where.File, Of.Where.Line, Of.Where.Column, Of.Function,
-                    Of.Ordinal, Of.Id);
-  };
-  auto Order = Heat(A) <=> Heat(B);
-  return Order == 0 ? Place(A) < Place(B) : Order > 0;
+/// Without a run, the most deeply nested loops are the likeliest to be hot.
+std::vector<uint32_t> likelyHeat(ArrayRef<Loop> Loops) {
+  std::vector<uint32_t> Depths;
+  for (const Loop &Each : Loops) {
+    uint32_t Depth = 1;
+    for (auto Outer = Each.Parent; Outer; Outer = Loops[*Outer].Parent)
+      ++Depth;
+    Depths.push_back(Each.Innermost ? Depth : 0);
+  }
+  return Depths;
 }
 
 /// Sorts Loops, hottest first, and returns where each went.
-std::vector<uint32_t> rank(std::vector<Loop> &Loops) {
+std::vector<uint32_t> rank(std::vector<Loop> &Loops, bool Measured) {
+  std::vector<uint32_t> Likely =
+      Measured ? std::vector<uint32_t>(Loops.size()) : likelyHeat(Loops);
+  auto Heat = [&](uint32_t Index) {
+    const Loop &Of = Loops[Index];
+    Time Spent = Of.Timing.value_or(Time());
+    return std::tuple(Spent.MaxThread, Spent.Self, !Of.neverRan(),
+                      Of.Code.has_value(), Of.Work.Iterations, Likely[Index]);
+  };
+  auto Place = [&](uint32_t Index) {
+    const Loop &Of = Loops[Index];
+    return std::tie(Of.Where.File, Of.Where.Line, Of.Where.Column, Of.Function,
+                    Of.Ordinal, Of.Id);
+  };
   std::vector<uint32_t> Order(Loops.size());
   std::iota(Order.begin(), Order.end(), 0);
-  sort(Order,
-       [&](uint32_t A, uint32_t B) { return hotter(Loops[A], Loops[B]); });
+  sort(Order, [&](uint32_t A, uint32_t B) {
+    auto Hotter = Heat(A) <=> Heat(B);
+    return Hotter == 0 ? Place(A) < Place(B) : Hotter > 0;
+  });
   std::vector<uint32_t> Rank(Loops.size());
   std::vector<Loop> Sorted;
   Sorted.reserve(Loops.size());
@@ -120,8 +175,8 @@ std::vector<uint32_t> rank(std::vector<Loop> &Loops) {
 
 } // namespace
 
-Report build(const profile::Profile &Profile,
-             ArrayRef<binary::Binary> Binaries) {
+Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
+             const binary::Settings &With) {
   assert(Binaries.size() == Profile.Modules.size() &&
          "one binary for each module");
   Inventory Loops(Binaries);
@@ -134,10 +189,12 @@ Report build(const profile::Profile &Profile,
   for (const binary::Binary &Binary : Binaries)
     if (!Binary.Problem.empty())
       Result.Damage.push_back(Binary.Problem);
-  for (const Copy &Each : Loops.Copies)
-    for (auto [Index, File] : enumerate(Each.Function->Facts.Files))
-      Result.Files[Loops.path(Each, Index).str()].MD5 = File.MD5;
-  Result.Ran = describeRun(Profile, Clock);
+  stampFiles(Result, Profile, Loops);
+  Result.Ran = Profile.Processes.empty()
+                   ? describeBinary(Profile.Modules.front(), Binaries.front())
+                   : describeRun(Profile, Clock);
+  if (With.Cpu)
+    adoptCpu(Result.Ran, *With.Cpu, With.VectorBits);
   Result.Ran.Complete &= Result.Damage.empty();
   Result.Totals = summarizeSamples(Sampled, Clock, Result.Ran);
 
@@ -147,10 +204,16 @@ Report build(const profile::Profile &Profile,
                     Sampled, Result.Ran, RatesHold};
   Result.Loops = describeLoops(From);
   summarizeLoops(Result.Totals, Result.Loops, From);
-  std::vector<uint32_t> Rank = rank(Result.Loops);
+  project(Result.Totals, Result.Loops, seconds(Clock.busiestNs()));
+  std::vector<uint32_t> Rank = rank(Result.Loops, Result.Ran.Measured);
   Result.Tree =
       buildTree(std::move(Sampled.Contexts), Result.Loops, Rank, Clock);
   Result.Functions = std::move(Sampled.Functions);
+  if (!Result.Ran.Measured)
+    for (const binary::Symbol &Each : Binaries.front().Symbols)
+      if (Each.Analysed)
+        Result.Functions.push_back(
+            describeFunction(Profile.Modules.front(), Each));
   Result.Checks = runChecks(Result, From);
   return Result;
 }

@@ -1,6 +1,6 @@
 add_library(LoopReportReport STATIC
-  Attribution.cpp Build.cpp Checks.cpp Counters.cpp Frames.cpp Inventory.cpp
-  Loops.cpp Query.cpp Source.cpp Threads.cpp Tree.cpp Versions.cpp)
+  Assembly.cpp Attribution.cpp Build.cpp Checks.cpp Counters.cpp Frames.cpp Inventory.cpp
+  Loops.cpp Projections.cpp Query.cpp Source.cpp Threads.cpp Tree.cpp Versions.cpp)
 target_sources(LoopReportReport PRIVATE
   checks/Blas.cpp checks/Compilation.cpp checks/Parallelism.cpp
   checks/Recording.cpp checks/Shares.cpp)

@@ -15,7 +15,7 @@ using namespace llvm;
 namespace loopreport::report {
 
 Counters::Counters(const profile::Profile &Profile)
-    : Sums(Profile.Modules.size()) {
+    : Sums(Profile.Modules.size()), Ran(!Profile.Processes.empty()) {
   for (const profile::Process &Process : Profile.Processes) {
     Lost |= Process.CountsLost;
     for (const profile::Thread &Thread : Process.Threads)
@@ -32,6 +32,8 @@ Counters::Counters(const profile::Profile &Profile)
 
 StringRef Counters::obstacle(uint32_t Module,
                              const binary::Function &Function) const {
+  if (!Ran)
+    return "the program was not run";
   if (Lost)
     return "the runtime had no storage for some thread's counters";
   uint32_t Needed = Function.Facts.NumCounters;

@@ -37,6 +37,7 @@ private:
 
   /// By module; absent if no thread ran any of its counted code.
   std::vector<std::optional<std::vector<uint64_t>>> Sums;
+  bool Ran;
   bool Lost = false;
 };
 

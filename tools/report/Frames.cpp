@@ -1,12 +1,11 @@
 //===- Frames.cpp - What each sampled address is --------------------------===//
 //
-// Libraries are told by their file names, since most are shipped stripped.
+// Names are demangled here, and only for what was sampled.
 //
 //===----------------------------------------------------------------------===//
 
 #include "tools/report/Frames.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 
@@ -15,30 +14,21 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
-constexpr std::pair<StringLiteral, Category> Libraries[] = {
-    {"libm.", Category::Libm},      {"libm-", Category::Libm},
-    {"libmvec", Category::Libm},    {"libsvml", Category::Libm},
-    {"libimf", Category::Libm},     {"libalm", Category::Libm},
-    {"libamdlibm", Category::Libm}, {"libsleef", Category::Libm},
-    {"libc.", Category::Libc},      {"libc-", Category::Libc},
-    {"libpthread", Category::Libc}, {"ld-linux", Category::Libc},
-    {"linux-vdso", Category::Libc}, {"[vdso]", Category::Libc},
-    {"libomp.", Category::OpenMP},  {"libomp-", Category::OpenMP},
-    {"libgomp", Category::OpenMP},  {"libiomp", Category::OpenMP},
-    {"libmpi.", Category::MPI},     {"libmpi_", Category::MPI},
-    {"libmpich", Category::MPI},    {"libmpifort", Category::MPI},
-    {"libopen-pal", Category::MPI}};
-
 /// Parts of the names of OpenMP entry points that do work for their caller.
 constexpr StringLiteral OpenMPWork[] = {
     "_dispatch_", "_for_static_",       "_atomic", "_alloc",
     "omp_get_",   "_global_thread_num", "_next"};
 
-Category categorize(StringRef Module, const binary::Binary &Binary) {
-  for (auto [Prefix, Owner] : Libraries)
-    if (Module.starts_with(Prefix))
-      return Owner;
-  return Binary.Functions.empty() ? Category::Other : Category::User;
+Category categorize(StringRef Module, const binary::Binary &Binary,
+                    uint64_t Address) {
+  if (std::optional<Category> Owner = binary::systemLibrary(Module))
+    return *Owner;
+  const binary::Symbol *Symbol = binary::rangeAt(Binary.Symbols, Address);
+  if (Symbol && !Symbol->Analysed)
+    if (std::optional<Category> Owner =
+            binary::systemFunction(Symbol->Name, Symbol->Line))
+      return *Owner;
+  return Binary.IsUsers ? Category::User : Category::Other;
 }
 
 std::string readable(StringRef Symbol) {
@@ -55,6 +45,20 @@ bool isOpenMPWork(StringRef Name) {
 
 std::string moduleName(const profile::Module &Module) {
   return sys::path::filename(Module.Path).str();
+}
+
+Function describeFunction(const profile::Module &Module,
+                          const binary::Symbol &Symbol) {
+  Function Made;
+  Made.Module = moduleName(Module);
+  Made.Name = Symbol.Name.empty()
+                  ? binary::offsetName(Module.Path, Symbol.Begin)
+                  : readable(Symbol.Name);
+  if (Symbol.Line)
+    Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
+                  Symbol.Line, 0};
+  Made.Regions = Symbol.Regions;
+  return Made;
 }
 
 Frames::Frames(const profile::Profile &Profile,
@@ -78,14 +82,9 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
     Added.Name = "[code in no module]";
     return Entry->second;
   }
-  Added.Module = moduleName(Profile.Modules[*Frame.Module]);
-  Added.Name =
-      Symbol && !Symbol->Name.empty()
-          ? readable(Symbol->Name)
-          : Added.Module + "+0x" + utohexstr(Start, /*LowerCase=*/true);
-  if (Symbol && Symbol->Line)
-    Added.Where = {Symbol->File, sys::path::filename(Symbol->File).str(),
-                   Symbol->Line, 0};
+  Added = describeFunction(Profile.Modules[*Frame.Module],
+                           Symbol ? *Symbol
+                                  : binary::Symbol{Start, Start, "", "", 0});
   return Entry->second;
 }
 
@@ -99,7 +98,10 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
     return Info;
 
   const binary::Binary &Binary = Binaries[*Frame.Module];
-  Info.Owner = categorize(Functions[Info.Function].Module, Binary);
+  Info.Owner =
+      categorize(Functions[Info.Function].Module, Binary, Frame.Address);
+  const binary::Symbol *Symbol = binary::rangeAt(Binary.Symbols, Frame.Address);
+  Info.Analysed = Info.Owner == Category::User || (Symbol && Symbol->Analysed);
   if (const binary::TagRange *Range =
           binary::rangeAt(Binary.Tags, Frame.Address))
     Info.Version =

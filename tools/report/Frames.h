@@ -18,6 +18,8 @@ struct FrameInfo {
   uint32_t Function = 0;
   std::optional<VersionRef> Version;
   Category Owner = Category::Other;
+  /// Whether the loops of its function are known.
+  bool Analysed = false;
   /// The demangled name that the instruction calls; empty if unknown.
   std::string Callee;
 };
@@ -53,6 +55,10 @@ private:
 
 /// The name that a report gives a module: its file's.
 std::string moduleName(const profile::Module &Module);
+
+/// Without its time.
+Function describeFunction(const profile::Module &Module,
+                          const binary::Symbol &Symbol);
 
 } // namespace loopreport::report
 

@@ -49,19 +49,14 @@ shortestNames(size_t Count, function_ref<std::string(size_t, size_t)> Name) {
 
 } // namespace
 
-bool hasOwnCode(facts::VersionKind Kind) {
-  using enum facts::VersionKind;
-  return Kind != Unrolled && Kind != LibraryCall && Kind != Deleted;
-}
-
 Inventory::Inventory(ArrayRef<binary::Binary> Binaries) {
   addFiles(Binaries);
   // Records of vanished loops come last, to add only what no other describes.
   for (bool Vanished : {false, true})
     for (auto [Module, Binary] : enumerate(Binaries))
-      for (const binary::Function &Function : Binary.Functions)
+      for (auto [Number, Function] : enumerate(Binary.Functions))
         if (Function.Facts.Symbol.empty() == Vanished)
-          addFunction(Module, Function);
+          addFunction(Module, Number, Function);
   separateIds();
 }
 
@@ -89,10 +84,11 @@ void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
     ShortPaths[Path] = Name;
 }
 
-void Inventory::addFunction(uint32_t Module, const binary::Function &Function) {
+void Inventory::addFunction(uint32_t Module, uint32_t Number,
+                            const binary::Function &Function) {
   std::vector<uint32_t> Indices;
   for (const facts::Loop &Facts : Function.Facts.Loops) {
-    Copy Added{Module, &Function, &Facts, 0, std::nullopt};
+    Copy Added{Module, &Function, &Facts, 0, std::nullopt, Number};
     auto [Path, UserPath] = pathsOf(Added);
     auto [Entry, New] =
         RowByKey.try_emplace({Facts.Id, Path, UserPath}, Rows.size());

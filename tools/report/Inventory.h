@@ -23,6 +23,8 @@ struct Copy {
   uint32_t Row = 0;
   /// Index into Inventory::Copies.
   std::optional<uint32_t> Parent;
+  /// That of Function in its module.
+  uint32_t FunctionIndex = 0;
 };
 
 struct Row {
@@ -34,9 +36,6 @@ struct Row {
 
 /// A version, as indices into Inventory::Copies and that copy's versions.
 using VersionRef = std::pair<uint32_t, uint32_t>;
-
-/// Whether a version of this kind has instructions that count as its own.
-bool hasOwnCode(facts::VersionKind Kind);
 
 class Inventory {
 public:
@@ -53,7 +52,8 @@ public:
 
 private:
   void addFiles(llvm::ArrayRef<binary::Binary> Binaries);
-  void addFunction(uint32_t Module, const binary::Function &Function);
+  void addFunction(uint32_t Module, uint32_t Number,
+                   const binary::Function &Function);
   std::pair<llvm::StringRef, llvm::StringRef> pathsOf(const Copy &Of) const;
   void separateIds();
 

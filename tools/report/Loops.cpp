@@ -7,6 +7,7 @@
 
 #include "tools/report/Loops.h"
 
+#include "tools/report/Projections.h"
 #include "tools/report/Versions.h"
 
 #include <set>
@@ -41,6 +42,8 @@ void identify(Loop &Result, const Copy &Main, const Measurements &From) {
     Result.UserSite = From.Loops.locate(Main, *Facts.UserSite);
   Result.Function = Facts.SourceFunction;
   Result.Ordinal = Facts.Ordinal;
+  Result.Described = !Main.Function->Recovered;
+  Result.Nameless = Main.Function->Nameless;
   Result.Module = moduleName(From.Profile.Modules[Main.Module]);
   Result.Compiler = Function.Compiler;
   Result.OptLevel = Function.OptLevel;
@@ -139,6 +142,7 @@ void addTimes(Loop &Result, const LoopTally &Samples,
     Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
   if (!From.RatesHold)
     return;
+  compareWithModel(Result, From.Ran);
   double Nanoseconds = Result.Timing->MaxThread * 1e9;
   Result.GFlops = ratio(Result.Work.Flops, Nanoseconds);
   Result.GOps = ratio(Result.Work.IntOps, Nanoseconds);

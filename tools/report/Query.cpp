@@ -94,7 +94,7 @@ Expected<Indices> findLoops(const Report &From, StringRef Name) {
   }
   auto IsThere = [&](const Location &Where) {
     return isEndOf(File, Where.File) && Where.Line == Line &&
-           (!Column || Where.Column == Column);
+           (!Column || !Where.Column || Where.Column == Column);
   };
   Found = where(From.Loops, [&](const Loop &Each) {
     return IsThere(Each.Where) || (Each.UserSite && IsThere(*Each.UserSite));
@@ -244,6 +244,8 @@ size_t worthDescribing(const Report &From, const Indices &Loops, SortKey Key) {
 } // namespace
 
 std::string label(const Loop &Of) {
+  if (Of.Nameless && !Of.Where.Line && Of.offset())
+    return binary::offsetName(Of.Module, *Of.offset());
   return Of.Where.Line ? Of.Where.label()
                        : Of.Function + "#" + utostr(Of.Ordinal);
 }
@@ -284,13 +286,17 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
                         Concise && SamplesDecide ? ConciseTreePct : 0);
   Chosen.MoreNodes = AllNodes - Chosen.Tree.size();
 
-  limitFunctions(
-      Chosen, From, Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX),
-      Concise && Asked.Sort != SortKey::Total && Asked.Function.empty());
+  limitFunctions(Chosen, From,
+                 Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX),
+                 Concise && From.Ran.Measured && Asked.Sort != SortKey::Total &&
+                     Asked.Function.empty());
 
   if (Asked.Shown == View::Loops && !Asked.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked.Sort)
                                : Chosen.Loops.size();
+  if (Chosen.Described && !Chosen.InFull)
+    copy_if(From.Leads, std::back_inserter(Chosen.Leads),
+            [&](Lead Each) { return is_contained(Chosen.Loops, Each.Loop); });
   return Chosen;
 }
 

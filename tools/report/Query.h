@@ -34,7 +34,7 @@ struct Query {
   bool Concise = false;
   /// Describe no loop beyond its row in the table.
   bool Brief = false;
-  /// FILE:LINE, FILE:LINE:COLUMN, FUNCTION#ORDINAL or an id.
+  /// FILE:LINE, FILE:LINE:COLUMN, FUNCTION#ORDINAL, MODULE+OFFSET or an id.
   std::optional<std::string> Loop;
 
   /// Parts of names; an empty one matches all.
@@ -56,6 +56,8 @@ struct Selection {
   size_t Described = 0;
   /// Whether they were asked for by name, and so are described in full.
   bool InFull = false;
+  /// Those of the report's that are about Loops.
+  std::vector<Lead> Leads;
 
   /// What passed the filters and fell to the limit.
   size_t MoreLoops = 0;
@@ -68,8 +70,8 @@ struct Selection {
 /// Fails if Asked.Loop names no loop.
 llvm::Expected<Selection> select(const Report &From, const Query &Asked);
 
-/// `file.c:12`, or `function#2` without debug information. Query::Loop takes
-/// it.
+/// `file.c:12`; `function#2` without debug information; `app+0x1a40` without
+/// symbols. Query::Loop takes it.
 std::string label(const Loop &Of);
 
 } // namespace loopreport::report

@@ -8,8 +8,8 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_REPORT_H
 #define LOOPREPORT_TOOLS_REPORT_REPORT_H
 
-#include "passes/facts/Facts.h"
-#include "tools/machine/Figures.h"
+#include "tools/binary/Binary.h"
+#include "tools/binary/Owners.h"
 
 #include <algorithm>
 #include <array>
@@ -32,13 +32,7 @@ struct Location {
   std::string label() const { return ShortFile + ":" + std::to_string(Line); }
 };
 
-struct Region {
-  std::string File;
-  uint32_t First = 0;
-  uint32_t Last = 0;
-
-  bool operator==(const Region &) const = default;
-};
+using binary::Region;
 
 /// The samples of a loop or function.
 struct Time {
@@ -112,6 +106,9 @@ struct Shape {
   Figure ModelledCycles;
 
   bool vectorized() const { return Vectorized; }
+  const machine::Estimate *model() const {
+    return Machine && Machine->Model ? &*Machine->Model : nullptr;
+  }
 };
 
 struct Counts {
@@ -119,6 +116,14 @@ struct Counts {
   Count Flops;
   Count IntOps;
   Count Bytes;
+};
+
+struct AssemblyLine {
+  machine::Line Code;
+  /// Of the version's samples.
+  Figure SamplesPct;
+  /// Empty if its file cannot be trusted.
+  std::string Source;
 };
 
 struct Version {
@@ -134,6 +139,11 @@ struct Version {
   /// Of the iterations of all versions.
   Figure IterationsPct;
   Figure Self;
+
+  /// Its module, its index into that one's functions, and its tag.
+  std::array<uint32_t, 3> Origin = {};
+  /// attachAssembly() fills it.
+  std::vector<AssemblyLine> Listing;
 };
 
 /// What became of a loop, by the version that does most of its work.
@@ -170,6 +180,8 @@ struct Loop {
   std::optional<Location> UserSite;
   std::string Function;
   uint32_t Ordinal = 0;
+  /// Whether its function has no name, so that it goes by module and offset.
+  bool Nameless = false;
   std::string Module;
   std::vector<Region> Regions;
   Status Fate = Status::Loop;
@@ -237,6 +249,11 @@ struct Loop {
            Versions.front().Kind != facts::VersionKind::Scalar;
   }
 
+  /// Of the main version's code in its module.
+  Count offset() const {
+    return Code && Code->Machine ? Count(Code->Machine->Address) : std::nullopt;
+  }
+
   bool neverRan() const {
     return Work.Iterations == 0U && !(Timing && Timing->Total > 0);
   }
@@ -248,6 +265,8 @@ struct Function {
   std::vector<std::string> CalledAs;
   std::string Module;
   Location Where;
+  std::vector<Region> Regions;
+  /// All 0 unless Run::Measured.
   Time Timing;
 };
 
@@ -287,8 +306,7 @@ struct Run {
   bool Complete = false;
 };
 
-/// Whose code an instruction is. User code is in a module with loop facts.
-enum class Category : uint8_t { User, Libm, Libc, OpenMP, MPI, Other };
+using binary::Category;
 inline constexpr std::array<llvm::StringLiteral, 6> CategoryNames = {
     "user", "libm", "libc", "openmp", "mpi", "other"};
 

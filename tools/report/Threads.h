@@ -57,6 +57,7 @@ public:
   /// Those with at least 1% of the busiest one's CPU time.
   uint64_t numActive() const { return Active; }
   uint64_t cpuNs() const { return CpuNs; }
+  uint64_t busiestNs() const { return BusiestNs; }
   /// The time in which at least one process was alive.
   uint64_t wallNs() const { return WallNs; }
 

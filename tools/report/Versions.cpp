@@ -16,20 +16,52 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
-Shape shapeOf(const facts::Version &Facts, uint32_t VectorBits) {
+Figure accessEfficiencyPct(const facts::Strides &Of) {
+  double Streams =
+      Of.Invariant + Of.Unit + Of.Constant + Of.Unknown + Of.Indirect;
+  double Score = Of.Invariant + Of.Unit + 0.75 * Of.Constant + 0.5 * Of.Unknown;
+  return Streams > 0 ? Figure(percent(Score, Streams)) : std::nullopt;
+}
+
+void addMachineCode(Shape &Code, const facts::Version &Facts,
+                    uint32_t VectorBits) {
+  const machine::Figures &Read = *Code.Machine;
+  if (Read.Model && Read.Repeats && Facts.IterationsPerTrip)
+    Code.ModelledCycles = Read.Model->Cycles / Facts.IterationsPerTrip;
+  if (!Read.Packable)
+    return;
+  Code.VectorRatioPct = percent(Read.Packed, Read.Packable);
+  if (VectorBits)
+    Code.VectorLengthUsePct = std::min(
+        100.0, percent(static_cast<double>(Read.BitsUsed) / Read.Packable,
+                       VectorBits));
+}
+
+Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
+              const Measurements &From) {
   Shape Code;
-  Code.Vectorized = Facts.VectorizedBy != facts::Vectorizer::None;
+  Code.Vectorized =
+      Facts.VectorizedBy != facts::Vectorizer::None || Facts.Lanes > 1;
   Code.VectorizedBy = Facts.VectorizedBy;
   Code.Lanes = Facts.Lanes;
   Code.Paths = Facts.Paths;
   Code.Strides = Facts.Streams;
-  if (!Facts.Packable)
-    return Code;
-  Code.VectorRatioPct = percent(Facts.Packed, Facts.Packable);
-  if (VectorBits)
-    Code.VectorLengthUsePct = std::min(
-        100.0, percent(static_cast<double>(Facts.BitsUsed) / Facts.Packable,
-                       VectorBits));
+  if (Facts.Streams)
+    Code.AccessEfficiencyPct = accessEfficiencyPct(*Facts.Streams);
+  for (const facts::Stream &Each : Facts.Strided) {
+    Code.Strided.push_back({Each.Kind, From.Loops.locate(Holder, Each.Where),
+                            Each.StepBytes, Each.ElementBytes, Each.Stores,
+                            std::nullopt});
+    if (Each.UnitIn && Each.UnitIn->Line)
+      Code.Strided.back().UnitIn = From.Loops.locate(Holder, *Each.UnitIn);
+  }
+  const binary::Function &Function = *Holder.Function;
+  if (auto Read = Function.Code.find(Facts.Tag); Read != Function.Code.end()) {
+    Code.Machine = Read->second;
+    addMachineCode(Code, Facts,
+                   From.Ran.Measured ? From.Ran.VectorBits
+                                     : Function.VectorBits);
+  }
   return Code;
 }
 
@@ -46,7 +78,8 @@ Version measure(const Copy &Holder, const facts::Version &Facts,
   if (Facts.IterationsPerTrip)
     Result.IterationsPerTrip = Facts.IterationsPerTrip;
   if (hasOwnCode(Facts.Kind))
-    Result.Code = shapeOf(Facts, From.Ran.VectorBits);
+    Result.Code = shapeOf(Holder, Facts, From);
+  Result.Origin = {Holder.Module, Holder.FunctionIndex, Facts.Tag};
 
   auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
     return From.Counted.evaluate(Holder.Module, *Holder.Function, Formula);

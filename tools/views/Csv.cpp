@@ -62,11 +62,18 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   auto Messages = map_range(
       Of.Remarks, [](const Remark &Each) { return StringRef(Each.Message); });
   To.add({{"remarks", join(Messages, " | ")}});
+  auto Ids = map_range(Of.Findings,
+                       [](const Finding &Each) { return StringRef(Each.Id); });
+  To.add({{"findings", join(Ids, " | ")}});
+  To.add(cycleFields(Of));
+  To.add(speedupFields(Of.Code), "speedups_");
+  To.add(mixFields(Of.Code), "mix_");
 }
 
-void addRow(Line &&To, const Function &Of, const Report &) {
-  To.add(fieldsOf(Of));
+void addRow(Line &&To, const Function &Of, const Report &In) {
+  To.add(fieldsOf(Of, In));
   To.add({{"called_as", join(Of.CalledAs, " | ")}});
+  To.add(inclusiveFields(Of, In));
 }
 
 void addRow(Line &&To, const TreeNode &Of, const Report &In) {

@@ -72,31 +72,48 @@ Fields shapeFields(const std::optional<Shape> &Of) {
           {"paths", member(Of, &Shape::Paths)}};
 }
 
+/// For a report on a binary alone.
+Fields unless(bool Measured, Fields All) {
+  if (!Measured)
+    for (Field &Each : All)
+      Each.Held = Value();
+  return All;
+}
+
 } // namespace
 
 Fields fieldsOf(const Run &Of) {
-  return {{"name", text(Of.Name)},
-          {"profile", text(Of.Profile)},
-          {"host", text(Of.Host)},
-          {"cpu", text(Of.CpuName)},
-          {"vector_bits", positive(Of.VectorBits)},
-          {"frequency", value(Of.Frequency)},
-          {"wall_s", Of.Wall},
-          {"cpu_s", Of.Cpu},
-          {"processes", Of.Processes},
-          {"threads", Of.Threads},
-          {"threads_started", Of.ThreadsStarted},
-          {"complete", Of.Complete}};
+  return join({{{"name", text(Of.Name)},
+                {"profile", text(Of.Profile)},
+                {"host", text(Of.Host)},
+                {"cpu", text(Of.CpuName)},
+                {"model_cpu", text(Of.ModelCpu)},
+                {"clock_ghz", value(Of.ClockGHz)},
+                {"vector_bits", positive(Of.VectorBits)}},
+               unless(Of.Measured, {{"frequency", value(Of.Frequency)},
+                                    {"wall_s", Of.Wall},
+                                    {"cpu_s", Of.Cpu},
+                                    {"processes", Of.Processes},
+                                    {"threads", Of.Threads},
+                                    {"threads_started", Of.ThreadsStarted},
+                                    {"complete", Of.Complete}})});
 }
 
-Fields fieldsOf(const Summary &Of) {
-  return {{"loops_s", member(Of.Loops, &Share::Seconds)},
-          {"outside_s", member(Of.Outside, &Share::Seconds)},
-          {"unsampled_s", Of.Unsampled.Seconds},
-          {"innermost_s", member(Of.Innermost, &Share::Seconds)},
-          {"wait_s", member(Of.Wait, &Share::Seconds)},
-          {"balance_pct", value(Of.BalancePct)},
-          {"samples", Of.Samples}};
+Fields fieldsOf(const Summary &Of, const Report &In) {
+  return unless(In.Ran.Measured,
+                {{"loops_s", member(Of.Loops, &Share::Seconds)},
+                 {"outside_s", member(Of.Outside, &Share::Seconds)},
+                 {"unsampled_s", Of.Unsampled.Seconds},
+                 {"innermost_s", member(Of.Innermost, &Share::Seconds)},
+                 {"wait_s", member(Of.Wait, &Share::Seconds)},
+                 {"balance_pct", value(Of.BalancePct)},
+                 {"balance_speedup", value(Of.BalanceSpeedup)},
+                 {"samples", Of.Samples}});
+}
+
+Fields fieldsOf(const std::optional<Projection> &Of) {
+  return {{"speedup", member(Of, &Projection::Speedup)},
+          {"loops_for_80_pct", member(Of, &Projection::LoopsFor80Pct)}};
 }
 
 Fields fieldsOf(const Location &Of) {
@@ -143,14 +160,18 @@ Fields fieldsOf(const Version &Of) {
                shapeFields(Of.Code)});
 }
 
-Fields fieldsOf(const Function &Of) {
+Fields fieldsOf(const Function &Of, const Report &In) {
   return join({{{"name", text(Of.Name)},
                 {"module", text(Of.Module)},
                 {"file", text(Of.Where.File)},
                 {"line", positive(Of.Where.Line)}},
-               timeFields(Of.Timing),
-               {{"total_wall_s", Of.Timing.TotalWall},
-                {"max_thread_total_s", value(Of.Timing.MaxThreadTotal)}}});
+               unless(In.Ran.Measured, timeFields(Of.Timing))});
+}
+
+Fields inclusiveFields(const Function &Of, const Report &In) {
+  return unless(In.Ran.Measured,
+                {{"total_wall_s", Of.Timing.TotalWall},
+                 {"max_thread_total_s", value(Of.Timing.MaxThreadTotal)}});
 }
 
 Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
@@ -162,6 +183,68 @@ Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
           {"function", text(Of.Function)},
           {"self_s", value(Node.Self)},
           {"total_s", value(Node.Total)}};
+}
+
+Fields machineFields(const std::optional<Shape> &Of) {
+  const machine::Figures *Code = Of ? Of->Machine.get() : nullptr;
+  const machine::Estimate *Model = Of ? Of->model() : nullptr;
+  StringRef Bottleneck;
+  if (Model)
+    Bottleneck = Model->ChainCycles > Model->ThroughputCycles
+                     ? StringRef("dependency chain")
+                     : Model->Resource;
+  return {{"offset", Code ? value(Code->Address) : Value()},
+          {"instructions", Code ? value(Code->Instructions) : Value()},
+          {"access_efficiency_pct", member(Of, &Shape::AccessEfficiencyPct)},
+          {"model_cpu", text(Model ? StringRef(Model->Cpu) : "")},
+          {"modelled_cycles", member(Of, &Shape::ModelledCycles)},
+          {"modelled_cycles_per_trip", Model ? value(Model->Cycles) : Value()},
+          {"bottleneck", text(Bottleneck)},
+          {"unmodelled_reason", text(Code ? StringRef(Code->WhyNoModel) : "")}};
+}
+
+Fields cycleFields(const Loop &Of) {
+  return join({machineFields(Of.Code),
+               {{"measured_cycles", value(Of.MeasuredCycles)},
+                {"modelled_s", value(Of.ModelledSeconds)},
+                {"plugin", Of.Described}}});
+}
+
+Fields mixFields(const std::optional<Shape> &Of) {
+  Fields All;
+  for (auto [Index, Name] : enumerate(machine::SortNames))
+    All.push_back({Name, Of && Of->Machine
+                             ? value(Of->Machine->count(
+                                   static_cast<machine::Sort>(Index)))
+                             : Value()});
+  return All;
+}
+
+Fields speedupFields(const std::optional<Shape> &Of) {
+  Fields All;
+  for (auto [Index, Name] : enumerate(machine::ProjectionNames))
+    All.push_back({Name, Of && Of->model() ? value(Of->model()->Speedups[Index])
+                                           : Value()});
+  return All;
+}
+
+Fields fieldsOf(const Finding &Of) {
+  return {{"id", text(Of.Id)},
+          {"message", text(Of.Message)},
+          {"advice", text(Of.Advice)},
+          {"speedup", value(Of.Speedup)},
+          {"program_speedup", value(Of.ProgramSpeedup)},
+          {"saved_s", value(Of.Saved)},
+          {"file", text(Of.Where.File)},
+          {"line", positive(Of.Where.Line)}};
+}
+
+Fields fieldsOf(const AssemblyLine &Of) {
+  const machine::Line &Code = Of.Code;
+  return {{"offset", Code.At.Address},       {"text", text(Code.Text)},
+          {"file", text(Code.At.File)},      {"line", positive(Code.At.Line)},
+          {"samples", Code.Samples},         {"latency", value(Code.Latency)},
+          {"pressure", value(Code.Pressure)}};
 }
 
 Fields strideFields(const std::optional<Shape> &Of) {

@@ -26,13 +26,24 @@ struct Field {
 using Fields = std::vector<Field>;
 
 Fields fieldsOf(const report::Run &Of);
-Fields fieldsOf(const report::Summary &Of);
+Fields fieldsOf(const report::Summary &Of, const report::Report &In);
+Fields fieldsOf(const std::optional<report::Projection> &Of);
 Fields fieldsOf(const report::Location &Of);
 Fields fieldsOf(const report::Loop &Of, const report::Report &In);
 Fields fieldsOf(const report::Version &Of);
-Fields fieldsOf(const report::Function &Of);
+Fields fieldsOf(const report::Function &Of, const report::Report &In);
+Fields fieldsOf(const report::Finding &Of);
+Fields fieldsOf(const report::AssemblyLine &Of);
 Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Of);
+/// The rest of a row. CSV puts these last, so that its columns keep their
+/// places.
 Fields strideFields(const std::optional<report::Shape> &Of);
+Fields machineFields(const std::optional<report::Shape> &Of);
+Fields mixFields(const std::optional<report::Shape> &Of);
+Fields speedupFields(const std::optional<report::Shape> &Of);
+/// With the machineFields() of its main version.
+Fields cycleFields(const report::Loop &Of);
+Fields inclusiveFields(const report::Function &Of, const report::Report &In);
 
 /// The fewest digits that read back as Number.
 std::string exactDigits(double Number);

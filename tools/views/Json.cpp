@@ -38,8 +38,15 @@ public:
       objects("loops", Chosen.Loops,
               [&](uint32_t Index) { loop(Whole.Loops[Index]); });
       objects("functions", Chosen.Functions, [&](uint32_t Index) {
-        fields(fieldsOf(Whole.Functions[Index]));
-        strings("called_as", Whole.Functions[Index].CalledAs);
+        const Function &Each = Whole.Functions[Index];
+        fields(fieldsOf(Each, Whole));
+        fields(inclusiveFields(Each, Whole));
+        strings("called_as", Each.CalledAs);
+        regions(Each.Regions);
+      });
+      objects("leads", Whole.Leads, [&](Lead Each) {
+        const Loop &In = Whole.Loops[Each.Loop];
+        fields({{"loop", In.Id}, {"finding", In.Findings[Each.Finding].Id}});
       });
       objects("tree", Chosen.Tree, [&](uint32_t Index) {
         const TreeNode &Node = Whole.Tree[Index];
@@ -85,49 +92,88 @@ private:
 
   void run(const Run &Ran) {
     fields(fieldsOf(Ran));
-    fields({{"command", commandLine(Ran.Command)}});
+    std::string Command = commandLine(Ran.Command);
+    fields(
+        {{"command", Ran.Measured ? Field::Value(Command) : Field::Value()}});
     strings("arguments", Ran.Command);
     strings("damage", Whole.Damage);
   }
 
   void summary(const Summary &Totals) {
-    fields(fieldsOf(Totals));
+    fields(fieldsOf(Totals, Whole));
+    Out.attributeObject("speedups", [&] {
+      for (auto [Name, Each] :
+           zip(machine::ProjectionNames, Totals.Projections))
+        group(Name, Each.has_value(), fieldsOf(Each));
+    });
     Out.attributeObject("categories_s", [&] {
       for (auto [Name, Part] : zip(CategoryNames, Totals.Categories))
         fields({{Name, Part ? Field::Value(Part->Seconds) : Field::Value()}});
     });
   }
 
-  void strides(const std::optional<Shape> &Code) {
-    if (Code && Code->Strides)
-      Out.attributeObject("strides", [&] { fields(strideFields(Code)); });
+  void group(StringRef Name, bool Known, const Fields &All) {
+    if (Known)
+      Out.attributeObject(Name, [&] { fields(All); });
     else
-      Out.attribute("strides", nullptr);
+      Out.attribute(Name, nullptr);
   }
 
-  void loop(const Loop &Of) {
-    fields(fieldsOf(Of, Whole));
-    strides(Of.Code);
-    objects("regions", Of.Regions, [&](const Region &Each) {
+  void groups(const std::optional<Shape> &Code) {
+    group("strides", Code && Code->Strides, strideFields(Code));
+    group("mix", Code && Code->Machine, mixFields(Code));
+    group("speedups", Code && Code->model(), speedupFields(Code));
+  }
+
+  void regions(ArrayRef<Region> All) {
+    objects("regions", All, [&](const Region &Each) {
       fields({{"file", Each.File},
               {"first", uint64_t{Each.First}},
               {"last", uint64_t{Each.Last}}});
     });
+  }
+
+  void finding(const Finding &Of) {
+    fields(fieldsOf(Of));
+    Out.attributeArray("categories", [&] {
+      for (const char &Letter : Of.Categories)
+        value(StringRef(&Letter, 1));
+    });
+  }
+
+  void version(const Version &Of) {
+    fields(fieldsOf(Of));
+    fields(machineFields(Of.Code));
+    groups(Of.Code);
+    objects("inlined_at", Of.InlinedAt,
+            [&](const Location &Call) { fields(fieldsOf(Call)); });
+    if (!Of.Listing.empty())
+      objects("assembly", Of.Listing, [&](const AssemblyLine &Each) {
+        fields(fieldsOf(Each));
+        Out.attribute("notes", json::Array(Each.Code.Notes));
+      });
+  }
+
+  void loop(const Loop &Of) {
+    fields(fieldsOf(Of, Whole));
+    fields(cycleFields(Of));
+    groups(Of.Code);
+    regions(Of.Regions);
     objects("callees", Of.Callees, [&](const Callee &Each) {
       fields({{"name", Each.Name}, {"time_s", Each.Seconds}});
     });
-    objects("remarks", Of.Remarks, [&](const Remark &Each) {
-      fields({{"name", Each.Name}, {"message", Each.Message}});
-      fields(fieldsOf(Each.Where));
-    });
-    Out.attribute("findings", json::Array());
+    if (Of.Described)
+      objects("remarks", Of.Remarks, [&](const Remark &Each) {
+        fields({{"name", Each.Name}, {"message", Each.Message}});
+        fields(fieldsOf(Each.Where));
+      });
+    else
+      Out.attribute("remarks", nullptr);
+    objects("findings", Of.Findings,
+            [&](const Finding &Each) { finding(Each); });
     Out.attribute("counters", json::Object());
-    objects("versions", Of.Versions, [&](const Version &Each) {
-      fields(fieldsOf(Each));
-      strides(Each.Code);
-      objects("inlined_at", Each.InlinedAt,
-              [&](const Location &Call) { fields(fieldsOf(Call)); });
-    });
+    objects("versions", Of.Versions,
+            [&](const Version &Each) { version(Each); });
   }
 
   json::OStream Out;

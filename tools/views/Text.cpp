@@ -53,6 +53,36 @@ void printRun(raw_ostream &Out, const Run &Ran) {
   Out << elideEnd(Rest, PageWidth - columns(Command)) << '\n';
 }
 
+void printBinary(raw_ostream &Out, const Report &Of) {
+  auto Vectorized = [](const Loop &Each) {
+    return Each.Code && Each.Code->vectorized();
+  };
+  paragraph(Out, "",
+            Of.Ran.Name +
+                ", not run: " + counted(Of.Loops.size(), "loop", "loops") +
+                ", " + grouped(count_if(Of.Loops, Vectorized)) +
+                " vectorized; the most deeply nested come first",
+            Style::Plain, Style::Strong);
+}
+
+std::string projectedPhrase(const Summary &Totals) {
+  std::string Text = projectionsPhrase(
+      [&](size_t Index) {
+        const std::optional<Projection> &Each = Totals.Projections[Index];
+        return Each ? Figure(Each->Speedup) : std::nullopt;
+      },
+      [&](size_t Index) {
+        return " (" +
+               counted(Totals.Projections[Index]->LoopsFor80Pct, "loop",
+                       "loops") +
+               ")";
+      });
+  if (Totals.BalanceSpeedup >= 1.05)
+    Text += (Text.empty() ? "" : ", ") + factor(*Totals.BalanceSpeedup) +
+            " with perfect balance";
+  return Text;
+}
+
 std::string totalsPhrase(const Report &Of) {
   const Summary &Totals = Of.Totals;
   std::string Samples = counted(Totals.Samples, "sample", "samples");
@@ -81,11 +111,17 @@ void printFailedChecks(raw_ostream &Out, ArrayRef<Check> Checks) {
 
 void printLoops(raw_ostream &Out, const Report &Report,
                 const Selection &Chosen) {
-  if (Report.Loops.empty())
+  if (Report.Loops.empty() && Report.Ran.Measured)
     return printFunctions(Out, Report, Chosen);
   bool HasTable = !Chosen.InFull || !Chosen.Described;
   if (HasTable)
     printLoopTable(Out, Report, Chosen);
+  printLeads(Out, Report, Chosen);
+  if (std::string Text = projectedPhrase(Report.Totals);
+      HasTable && Chosen.Described && !Text.empty()) {
+    Out << '\n';
+    paragraph(Out, "At best, with all data in L1: ", Text);
+  }
   for (size_t Place = 0; Place < Chosen.Described; ++Place) {
     if (HasTable || Place > 0)
       Out << '\n';
@@ -100,8 +136,12 @@ void printLoops(raw_ostream &Out, const Report &Report,
 
 void printText(raw_ostream &Out, const Report &Report,
                const Selection &Chosen) {
-  printRun(Out, Report.Ran);
-  paragraph(Out, "", totalsPhrase(Report));
+  if (Report.Ran.Measured) {
+    printRun(Out, Report.Ran);
+    paragraph(Out, "", totalsPhrase(Report));
+  } else {
+    printBinary(Out, Report);
+  }
   printFailedChecks(Out, Report.Checks);
   Out << '\n';
   switch (Chosen.Shown) {

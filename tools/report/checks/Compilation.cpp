@@ -104,7 +104,7 @@ Outcome optimization(const Report &R, const Measurements &) {
 }
 
 Outcome targetCpu(const Report &R, const Measurements &) {
-  if (!R.Ran.VectorBits)
+  if (!R.Ran.VectorBits || !R.Ran.Measured)
     return std::nullopt;
   const Loop *Found = notable(R, [&](const Loop &Each) {
     return Each.TargetVectorBits && Each.TargetVectorBits < R.Ran.VectorBits;

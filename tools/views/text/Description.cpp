@@ -36,14 +36,9 @@ constexpr size_t MostVersions = 4;
 constexpr size_t MostRemarks = 4;
 constexpr double LeastSharePct = 1;
 
-void item(raw_ostream &Out, StringRef Label, StringRef Text,
-          Style As = Style::Plain) {
-  paragraph(Out, formatv("   {0,-10}", Label).str(), Text, As);
-}
-
 std::string heading(const Loop &Of) {
   std::string Function = shortFunctionName(Of.Function);
-  std::string Text = Of.Where.Line
+  std::string Text = Of.Where.Line || Of.Nameless
                          ? label(Of) + " in " + Function
                          : "loop " + utostr(Of.Ordinal) + " of " + Function;
   if (Of.UserSite)
@@ -154,6 +149,8 @@ std::string vectorPhrase(const Loop &Of) {
   case facts::Vectorizer::None:
     break;
   }
+  if (Of.Code->vectorized())
+    return Wide;
   if (Of.isOuter())
     return Of.Innermost ? "calls other loops, not vectorized"
                         : "an outer loop, not vectorized";
@@ -193,10 +190,6 @@ std::string stridesPhrase(const facts::Strides &Streams) {
     if (Number)
       Parts.push_back(utostr(Number) + Kind);
   return join(Parts, "; ");
-}
-
-std::string kindOf(const Version &Of) {
-  return facts::name(Of.Kind).str() + (Of.AlsoFallback ? "/fallback" : "");
 }
 
 /// Where a loop that has vector code spends its iterations, unless all in that.
@@ -281,10 +274,6 @@ void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
     item(Out, "",
          "... and " +
              counted(Remarks.size() - Shown, "more remark", "more remarks"));
-
-  Label = "Try";
-  for (StringRef Hint : hintsFor(Of))
-    item(Out, std::exchange(Label, "Or"), Hint, Style::Good);
 }
 
 void printIdentity(raw_ostream &Out, const Loop &Of, const Report &In) {
@@ -293,13 +282,16 @@ void printIdentity(raw_ostream &Out, const Loop &Of, const Report &In) {
   item(Out, "Function", Of.Function + ", in " + Of.Module);
   if (Of.Parent)
     item(Out, "Inside", label(In.Loops[*Of.Parent]));
-  if (!Of.OptLevel.empty())
-    item(Out, "Built",
-         Of.Compiler + ", -" + Of.OptLevel +
-             (Of.TargetCPU.empty() ? "" : ", for " + Of.TargetCPU));
+  item(Out, "Built",
+       Of.Compiler + (Of.OptLevel.empty() ? "" : ", -" + Of.OptLevel) +
+           (Of.TargetCPU.empty() ? "" : ", for " + Of.TargetCPU));
 }
 
 } // namespace
+
+std::string kindOf(const Version &Of) {
+  return facts::name(Of.Kind).str() + (Of.AlsoFallback ? "/fallback" : "");
+}
 
 void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
                size_t Place) {
@@ -317,16 +309,26 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
       item(Out, "Threads", threadsPhrase(*Of.Timing, Report.Ran));
     item(Out, "Calls", callsPhrase(Of, InFull));
   }
-  item(Out, "Counts", countsPhrase(Of));
+  if (InFull || (Of.Described && Report.Ran.Measured))
+    item(Out, "Counts", countsPhrase(Of));
   item(Out, "Work", workPhrase(Of, InFull));
   item(Out, "Code", codePhrase(Of));
   if (Of.Code && Of.Code->Strides)
-    item(Out, "Strides", stridesPhrase(*Of.Code->Strides));
+    item(Out, "Strides",
+         stridesPhrase(*Of.Code->Strides) +
+             (InFull && Of.Code->AccessEfficiencyPct
+                  ? "; access efficiency " +
+                        percentage(Of.Code->AccessEfficiencyPct)
+                  : ""));
   if (!InFull)
     item(Out, "Versions", versionsPhrase(Of));
+  printMachineCode(Out, Of, InFull);
   printRemarks(Out, Of, InFull);
-  if (InFull && !Of.Versions.empty())
+  printFindings(Out, Report, Chosen, Chosen.Loops[Place]);
+  if (InFull && !Of.Versions.empty()) {
     printVersions(Out, Of);
+    printAssembly(Out, Of);
+  }
 }
 
 } // namespace loopreport::views::text

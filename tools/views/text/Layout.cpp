@@ -46,6 +46,12 @@ void paragraph(raw_ostream &Out, StringRef Label, StringRef Text,
   }
 }
 
+void item(raw_ostream &Out, StringRef Label, StringRef Text, Style As) {
+  std::string Margin = "   " + Label.str();
+  Margin.resize(ItemIndent, ' ');
+  paragraph(Out, Margin, Text, Style::Plain, As);
+}
+
 Table::Cell::Cell(StringRef Bytes, Style As) : Text(printable(Bytes)), As(As) {}
 
 Table::Table(ArrayRef<Column> Columns, size_t Indent)

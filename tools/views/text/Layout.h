@@ -28,6 +28,11 @@ void paragraph(llvm::raw_ostream &Out, llvm::StringRef Label,
                llvm::StringRef Text, Style LabelStyle = Style::Plain,
                Style TextStyle = Style::Plain);
 
+/// A paragraph of a loop's description, whose text starts at ItemIndent.
+void item(llvm::raw_ostream &Out, llvm::StringRef Label, llvm::StringRef Text,
+          Style As = Style::Plain);
+inline constexpr size_t ItemIndent = 13;
+
 class Table {
 public:
   /// Numbers align right. Names and paths are cut, at their end or start, when

@@ -55,6 +55,10 @@ std::string percentage(Figure Value) {
                                      : formatv("{0:f1}%", *Value).str();
 }
 
+std::string factor(double Value) {
+  return formatv(Value < 1.1 ? "{0:f2}x" : "{0:f1}x", Value);
+}
+
 std::string duration(Figure Seconds) {
   if (!Seconds)
     return Unknown;

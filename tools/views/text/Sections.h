@@ -27,8 +27,28 @@ void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
 /// Unless InFull, a long loop keeps its start and the lines that remarks name.
 void printSource(llvm::raw_ostream &Out, const report::Loop &Of, bool InFull);
 
-/// What usually lifts the obstacles to vectorizing a loop, the likeliest first.
-std::vector<llvm::StringRef> hintsFor(const report::Loop &Of);
+/// The findings that would save most time.
+void printLeads(llvm::raw_ostream &Out, const report::Report &Report,
+                const report::Selection &Chosen);
+/// Those of the loop at Index in Report.Loops.
+void printFindings(llvm::raw_ostream &Out, const report::Report &Report,
+                   const report::Selection &Chosen, uint32_t Index);
+
+/// The main version's instruction mix and model.
+void printMachineCode(llvm::raw_ostream &Out, const report::Loop &Of,
+                      bool InFull);
+/// Each version that has a listing.
+void printAssembly(llvm::raw_ostream &Out, const report::Loop &Of);
+
+/// "2.1x fully vectorized, ...", for those that gain something. The callbacks
+/// take an index into machine::ProjectionNames.
+std::string
+projectionsPhrase(llvm::function_ref<report::Figure(size_t)> SpeedupOf,
+                  llvm::function_ref<std::string(size_t)> Suffix);
+
+/// A loop of a system header goes by the user's line, which can be changed.
+std::string placeOf(const report::Loop &Of);
+std::string kindOf(const report::Version &Of);
 
 } // namespace loopreport::views::text
 

@@ -25,15 +25,6 @@ using enum Table::Kind;
 /// The tree is indented no further, to leave room for names.
 constexpr uint32_t DeepestIndent = 10;
 
-/// A loop of a system header goes by the user's line, which can be changed.
-std::string placeOf(const Loop &Of) {
-  if (Of.UserSite)
-    return Of.UserSite->label();
-  return Of.Where.Line
-             ? label(Of)
-             : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
-}
-
 Table::Cell vectorCell(const Loop &Of) {
   if (!Of.Code)
     return Of.Fate == Status::LibraryCall ? "libcall" : name(Of.Fate);
@@ -56,6 +47,11 @@ std::string perEntryCell(const Loop &Of) {
   return Of.Entries == 0U ? "-" : scaled(Of.IterationsPerEntry);
 }
 
+std::string cyclesCell(const Loop &Of) {
+  const machine::Estimate *Model = Of.Code ? Of.Code->model() : nullptr;
+  return number(Model ? Figure(Model->Cycles) : std::nullopt);
+}
+
 Figure part(const std::optional<Time> &Of, double Time::*Which) {
   return Of ? Figure(*Of.*Which) : std::nullopt;
 }
@@ -63,6 +59,12 @@ Figure part(const std::optional<Time> &Of, double Time::*Which) {
 /// An empty column is not shown.
 std::string onlyIf(bool Shown, const std::string &Text) {
   return Shown ? Text : "";
+}
+
+bool isCounted(const Report &Report) {
+  return any_of(Report.Loops, [](const Loop &Each) {
+    return Each.Work.Iterations.has_value();
+  });
 }
 
 void printMore(raw_ostream &Out, const std::string &What) {
@@ -81,15 +83,21 @@ void printNoLoops(raw_ostream &Out, const Report &Report,
 
 } // namespace
 
+std::string placeOf(const Loop &Of) {
+  if (Of.UserSite)
+    return Of.UserSite->label();
+  return Of.Where.Line || Of.Nameless
+             ? label(Of)
+             : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
+}
+
 void printLoopTable(raw_ostream &Out, const Report &Report,
                     const Selection &Chosen) {
   if (Chosen.Loops.empty())
     return printNoLoops(Out, Report, Chosen);
   bool Timed = Report.timesLoops();
   bool Parallel = Timed && Report.Ran.Threads > 1;
-  bool Counted = any_of(Report.Loops, [](const Loop &Each) {
-    return Each.Work.Iterations.has_value();
-  });
+  bool Counted = isCounted(Report);
   Table Loops({{"#"},
                {"Loop", Path},
                {"Function", Name},
@@ -99,7 +107,9 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
                {"Iters"},
                {"/entry"},
                {"GFLOP/s"},
-               {"Vector", Word}});
+               {"Cyc/trip"},
+               {"Vector", Word},
+               {"First finding", Name}});
   bool Integers = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
     const Loop &Each = Report.Loops[Index];
@@ -111,7 +121,10 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
                onlyIf(Timed, sampledTime(part(Each.Timing, &Time::MaxThread))),
                uncertainty(Each.Timing, &Time::MaxThreadError),
                onlyIf(Counted, scaled(Each.Work.Iterations)),
-               onlyIf(Counted, perEntryCell(Each)), Rate, vectorCell(Each)});
+               onlyIf(Counted, perEntryCell(Each)), Rate,
+               onlyIf(!Counted, cyclesCell(Each)), vectorCell(Each),
+               onlyIf(!Counted,
+                      Each.Findings.empty() ? "" : Each.Findings.front().Id)});
   }
   Loops.print(Out);
   if (Integers)
@@ -133,6 +146,7 @@ void printTree(raw_ostream &Out, const Report &Report,
   if (Chosen.Tree.empty())
     return printNoLoops(Out, Report, Chosen);
   bool Timed = Report.timesLoops();
+  bool Counted = isCounted(Report);
   Table Nodes({{"Total"},
                {"Time"},
                {"Self"},
@@ -152,8 +166,8 @@ void printTree(raw_ostream &Out, const Report &Report,
                onlyIf(Timed, sampledTime(Node.Total)),
                onlyIf(Timed, percentage(Node.SelfPct)),
                Place + (Node.Called ? "> " : "") + placeOf(Each),
-               shortFunctionName(Each.Function), perEntryCell(Each),
-               vectorCell(Each)});
+               shortFunctionName(Each.Function),
+               onlyIf(Counted, perEntryCell(Each)), vectorCell(Each)});
   }
   Nodes.print(Out);
   if (Calls)
@@ -172,6 +186,7 @@ void printFunctions(raw_ostream &Out, const Report &Report,
                   "inlined counts as its caller.\n");
     return;
   }
+  bool Measured = Report.Ran.Measured;
   bool Parallel = Report.Ran.Threads > 1;
   Table Functions({{"Self"},
                    {Parallel ? "Max/thr" : "Time"},
@@ -203,10 +218,10 @@ void printFunctions(raw_ostream &Out, const Report &Report,
     std::string Source =
         Each.Where.Line ? Each.Where.label() : onlyIf(Parallel, Each.Module);
     Functions.add(
-        {percentage(Each.Timing.CoveragePct),
-         sampledTime(Each.Timing.MaxThread),
+        {onlyIf(Measured, percentage(Each.Timing.CoveragePct)),
+         onlyIf(Measured, sampledTime(Each.Timing.MaxThread)),
          uncertainty(Each.Timing, &Time::MaxThreadError),
-         onlyIf(!Parallel, percentage(Each.Timing.TotalPct)),
+         onlyIf(Measured && !Parallel, percentage(Each.Timing.TotalPct)),
          onlyIf(Parallel, sampledTime(Each.Timing.TotalWall)),
          onlyIf(Parallel, sampledTime(Each.Timing.MaxThreadTotal)),
          onlyIf(Parallel, utostr(Each.Timing.Threads)),

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/binary/x86/Branches.h"
+#include "tools/machine/x86/Branches.h"
 
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
 
-namespace loopreport::binary::x86 {
+namespace loopreport::machine::x86 {
 namespace {
 
 constexpr StringLiteral Call = "\xe8";
@@ -46,4 +46,4 @@ std::optional<uint64_t> stubSlot(StringRef Code, uint64_t Begin) {
          displacement(Rest);
 }
 
-} // namespace loopreport::binary::x86
+} // namespace loopreport::machine::x86

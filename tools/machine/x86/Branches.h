@@ -4,15 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_BINARY_X86_BRANCHES_H
-#define LOOPREPORT_TOOLS_BINARY_X86_BRANCHES_H
+#ifndef LOOPREPORT_TOOLS_MACHINE_X86_BRANCHES_H
+#define LOOPREPORT_TOOLS_MACHINE_X86_BRANCHES_H
 
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 #include <optional>
 
-namespace loopreport::binary::x86 {
+namespace loopreport::machine::x86 {
 
 inline constexpr uint64_t StubSize = 16;
 inline constexpr uint64_t LongestCall = 6;
@@ -30,6 +30,6 @@ std::optional<Target> callBefore(llvm::StringRef Code, uint64_t End);
 /// The slot that the PLT stub at the start of Code jumps through.
 std::optional<uint64_t> stubSlot(llvm::StringRef Code, uint64_t Begin);
 
-} // namespace loopreport::binary::x86
+} // namespace loopreport::machine::x86
 
-#endif // LOOPREPORT_TOOLS_BINARY_X86_BRANCHES_H
+#endif // LOOPREPORT_TOOLS_MACHINE_X86_BRANCHES_H

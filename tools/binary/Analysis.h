@@ -1,0 +1,61 @@
+//===- Analysis.h - Reading a module's machine code -------------*- C++ -*-===//
+//
+// Ties the machine loops of a function to the plugin's versions by their tags,
+// or recovers its loops if it has none.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_BINARY_ANALYSIS_H
+#define LOOPREPORT_TOOLS_BINARY_ANALYSIS_H
+
+#include "tools/binary/DebugInfo.h"
+#include "tools/binary/ModuleImage.h"
+
+namespace loopreport::binary {
+
+/// One function to read.
+struct Job {
+  machine::Range Extent;
+  std::string Symbol;
+  /// Absent if its loops are to be recovered. Only then are Tags empty.
+  std::optional<facts::Function> Described;
+  std::vector<TagRange> Tags;
+};
+
+struct Outcome {
+  /// Facts is set only for a function whose loops were recovered.
+  Function Read;
+  std::vector<TagRange> Tags;
+  /// By tag, if asked for.
+  std::map<uint32_t, std::vector<machine::Line>> Listings;
+};
+
+/// Each thread needs its own.
+class Analyst {
+public:
+  /// Module is the module's path.
+  Analyst(std::unique_ptr<machine::Isa> Set, const ModuleImage &Image,
+          DebugInfo &Debug, llvm::StringRef Module, const Request &Asked)
+      : Set(std::move(Set)), Image(Image), Debug(Debug), Module(Module),
+        Asked(Asked) {}
+
+  Outcome read(const Job &One, bool WithListings = false);
+
+private:
+  machine::Request requestFor(const Producer &Built, unsigned NeedsBits);
+  void recover(const Job &One, machine::Function &Code, bool WithListings,
+               Outcome &Into);
+  void tie(const Job &One, machine::Function &Code, bool WithListings,
+           Outcome &Into);
+
+  std::unique_ptr<machine::Isa> Set;
+  const ModuleImage &Image;
+  DebugInfo &Debug;
+  llvm::StringRef Module;
+  const Request &Asked;
+  std::map<std::string, machine::Costs> Models;
+};
+
+} // namespace loopreport::binary
+
+#endif // LOOPREPORT_TOOLS_BINARY_ANALYSIS_H

@@ -1,0 +1,199 @@
+//===- DebugInfo.cpp - The source of one function's code ------------------===//
+
+#include "tools/binary/DebugInfo.h"
+
+#include "tools/binary/Readers.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace loopreport::binary {
+namespace {
+
+class SourceReader {
+public:
+  SourceReader(DWARFUnit &Unit, const DWARFDebugLine::LineTable &Table)
+      : Unit(Unit), Table(Table),
+        // With -gsplit-dwarf, the scopes are in another file.
+        Full(*Unit.getNonSkeletonUnitDIE(false).getDwarfUnit()) {}
+
+  FunctionSource read(machine::Range Code) && {
+    const auto *Sequence = Table.Sequences.data() +
+                           (partition_point(Table.Sequences,
+                                            [&](const auto &Each) {
+                                              return Each.HighPC <= Code.Begin;
+                                            }) -
+                            Table.Sequences.begin());
+    const auto *End = Table.Sequences.data() + Table.Sequences.size();
+    // Linkers move the sequences of discarded functions to address 0.
+    while (Sequence != End && Sequence->LowPC == 0)
+      ++Sequence;
+    if (Sequence == End || Sequence->LowPC > Code.Begin)
+      return {};
+    auto Rows = ArrayRef(Table.Rows)
+                    .slice(Sequence->FirstRowIndex,
+                           Sequence->LastRowIndex - Sequence->FirstRowIndex);
+    for (const auto *Row = partition_point(Rows,
+                                           [&](const auto &Each) {
+                                             return Each.Address.Address <
+                                                    Code.Begin;
+                                           });
+         Row + 1 < Rows.end() && Row->Address.Address < Code.End; ++Row)
+      Made.Rows.push_back(
+          {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
+           scope(Full.getSubroutineForAddress(Row->Address.Address)),
+           Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
+    return std::move(Made);
+  }
+
+private:
+  facts::Site site(uint64_t File, uint32_t Line, uint32_t Column) {
+    auto [Entry, New] = Files.try_emplace(File);
+    std::optional<uint32_t> &Index = Entry->second;
+    if (std::string Path =
+            New ? sourcePath(Table, File, Unit.getCompilationDir()) : "";
+        !Path.empty()) {
+      Index = find_if(Made.Files,
+                      [&](const auto &Each) { return Each.Path == Path; }) -
+              Made.Files.begin();
+      if (Index == Made.Files.size())
+        Made.Files.push_back({Path, ""});
+      if (Table.Prologue.ContentTypes.HasMD5)
+        Made.Files[*Index].MD5 =
+            Table.Prologue.getFileNameEntry(File).Checksum.digest().str();
+    }
+    return Index && Line ? facts::Site{*Index, Line, Column} : facts::Site();
+  }
+
+  uint32_t scope(DWARFDie Die) {
+    while (Die && !Die.isSubroutineDIE())
+      Die = Die.getParent();
+    if (!Die)
+      return 0;
+    if (auto Known = Scopes.find(Die.getOffset()); Known != Scopes.end())
+      return Known->second;
+    uint32_t Index = 0;
+    if (!Die.isSubprogramDIE()) {
+      uint32_t Parent = scope(Die.getParent());
+      uint32_t File = 0;
+      uint32_t Line = 0;
+      uint32_t Column = 0;
+      uint32_t Unused = 0;
+      Die.getCallerFrame(File, Line, Column, Unused);
+      Index = Made.Scopes.size();
+      Made.Scopes.push_back({Parent, Made.Scopes[Parent].Depth + 1, "",
+                             site(File, Line, Column)});
+    }
+    StringRef Linkage = Die.getLinkageName();
+    Made.Scopes[Index].Name =
+        Linkage.starts_with("_Z")
+            ? demangle(withoutCloneSuffix(Linkage))
+            : withoutCloneSuffix(Die.getShortName()).str();
+    return Scopes[Die.getOffset()] = Index;
+  }
+
+  DWARFUnit &Unit;
+  const DWARFDebugLine::LineTable &Table;
+  DWARFUnit &Full;
+  DenseMap<uint64_t, std::optional<uint32_t>> Files;
+  DenseMap<uint64_t, uint32_t> Scopes;
+  FunctionSource Made;
+};
+
+} // namespace
+
+const SourceRow &FunctionSource::rowAt(uint64_t Address) const {
+  static const SourceRow None;
+  auto After = partition_point(
+      Rows, [&](const SourceRow &Row) { return Row.Address <= Address; });
+  return After == Rows.begin() ? None : *std::prev(After);
+}
+
+ArrayRef<SourceRow> FunctionSource::rowsIn(machine::Range Code) const {
+  auto From = [&](uint64_t Address) {
+    return partition_point(
+               Rows,
+               [&](const SourceRow &Row) { return Row.Address < Address; }) -
+           Rows.begin();
+  };
+  size_t First = From(Code.Begin);
+  if (First && (First == Rows.size() || Rows[First].Address != Code.Begin))
+    --First;
+  return ArrayRef(Rows).slice(First, From(Code.End) - First);
+}
+
+bool FunctionSource::holds(uint32_t Outer, uint32_t Inner) const {
+  while (Scopes[Inner].Depth > Scopes[Outer].Depth)
+    Inner = Scopes[Inner].Parent;
+  return Inner == Outer;
+}
+
+facts::Site FunctionSource::project(const SourceRow &Row, uint32_t In) const {
+  facts::Site Where = Row.Where;
+  uint32_t At = Row.Scope;
+  for (; Scopes[At].Depth > Scopes[In].Depth; At = Scopes[At].Parent)
+    Where = Scopes[At].Call;
+  return At == In ? Where : facts::Site();
+}
+
+facts::Site FunctionSource::userSite(facts::Site Where, uint32_t In) const {
+  facts::Site Out = Where;
+  for (; !Out.Line || facts::isSystemHeader(Files[Out.File].Path);
+       In = Scopes[In].Parent) {
+    if (In == 0)
+      return Where;
+    Out = Scopes[In].Call;
+  }
+  return Out;
+}
+
+std::vector<facts::Region>
+FunctionSource::regions(ArrayRef<machine::Range> Code, uint32_t Within,
+                        bool WithItsOwn) const {
+  MapVector<std::pair<StringRef, uint32_t>, facts::Region> ByFunction;
+  for (machine::Range Each : Code)
+    for (const SourceRow &Row : rowsIn(Each)) {
+      facts::Site Where = Row.Where;
+      if (Row.Empty || !Where.Line || !holds(Within, Row.Scope) ||
+          (Row.Scope == Within && !WithItsOwn))
+        continue;
+      facts::Region &Lines = ByFunction
+                                 .insert({{Scopes[Row.Scope].Name, Where.File},
+                                          {Where.File, Where.Line, Where.Line}})
+                                 .first->second;
+      Lines.First = std::min(Lines.First, Where.Line);
+      Lines.Last = std::max(Lines.Last, Where.Line);
+    }
+  std::vector<facts::Region> Found;
+  copy_if(make_second_range(ByFunction), std::back_inserter(Found),
+          [&](facts::Region Lines) {
+            return !facts::isSystemHeader(Files[Lines.File].Path);
+          });
+  return Found;
+}
+
+FunctionSource DebugInfo::sourceOf(machine::Range Code) {
+  std::scoped_lock Held(Lock);
+  DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Code.Begin);
+  const DWARFDebugLine::LineTable *Table =
+      Unit ? Dwarf.getLineTableForUnit(Unit) : nullptr;
+  return Table ? SourceReader(*Unit, *Table).read(Code) : FunctionSource();
+}
+
+Producer DebugInfo::producerAt(uint64_t Address) {
+  std::scoped_lock Held(Lock);
+  DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Address);
+  if (!Unit)
+    return {};
+  auto [Entry, New] = Producers.try_emplace(Unit->getOffset());
+  if (New)
+    Entry->second = parseProducer(dwarf::toStringRef(
+        Unit->getNonSkeletonUnitDIE().find(dwarf::DW_AT_producer)));
+  return Entry->second;
+}
+
+} // namespace loopreport::binary

@@ -1,0 +1,84 @@
+//===- DebugInfo.h - The source of one function's code ----------*- C++ -*-===//
+//
+// A copy of what DWARF says of it, so that no lock is held while it is used.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_BINARY_DEBUGINFO_H
+#define LOOPREPORT_TOOLS_BINARY_DEBUGINFO_H
+
+#include "passes/facts/Facts.h"
+#include "tools/binary/Producer.h"
+#include "tools/machine/Function.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <mutex>
+
+namespace llvm {
+class DWARFContext;
+} // namespace llvm
+
+namespace loopreport::binary {
+
+/// The function itself, or one copy of a function that was inlined into it.
+struct Scope {
+  /// An index into FunctionSource::Scopes, where the function itself is 0.
+  uint32_t Parent = 0;
+  uint32_t Depth = 0;
+  /// Demangled; empty if unknown.
+  std::string Name;
+  /// In Parent.
+  facts::Site Call;
+};
+
+/// Holds up to the next row's address. GCC also marks the start of a statement
+/// with a row that holds nothing.
+struct SourceRow {
+  uint64_t Address = 0;
+  facts::Site Where;
+  uint32_t Scope = 0;
+  bool StartsStatement = false;
+  bool Empty = false;
+};
+
+struct FunctionSource {
+  std::vector<facts::SourceFile> Files;
+  std::vector<Scope> Scopes = {Scope()};
+  /// Empty without debug information.
+  std::vector<SourceRow> Rows;
+
+  /// One of line 0 if there is none.
+  const SourceRow &rowAt(uint64_t Address) const;
+  /// Those that start in Code, after the one that its first instruction is in.
+  llvm::ArrayRef<SourceRow> rowsIn(machine::Range Code) const;
+
+  bool holds(uint32_t Outer, uint32_t Inner) const;
+  /// The row's own position, or that of the call in In that led to it. Line is
+  /// 0 if it is not in In.
+  facts::Site project(const SourceRow &Row, uint32_t In) const;
+  /// The innermost position of Where, in In, that is not in a system header.
+  facts::Site userSite(facts::Site Where, uint32_t In) const;
+  /// The user's lines in Code that were inlined into Within, by function.
+  std::vector<facts::Region> regions(llvm::ArrayRef<machine::Range> Code,
+                                     uint32_t Within, bool WithItsOwn) const;
+};
+
+/// Several threads may use one.
+class DebugInfo {
+public:
+  explicit DebugInfo(llvm::DWARFContext &Dwarf) : Dwarf(Dwarf) {}
+
+  FunctionSource sourceOf(machine::Range Code);
+  Producer producerAt(uint64_t Address);
+
+private:
+  llvm::DWARFContext &Dwarf;
+  std::mutex Lock;
+  /// By the offset of a unit.
+  llvm::DenseMap<uint64_t, Producer> Producers;
+};
+
+} // namespace loopreport::binary
+
+#endif // LOOPREPORT_TOOLS_BINARY_DEBUGINFO_H

@@ -1,0 +1,97 @@
+//===- Elf.cpp - Opening a file that can be analysed ----------------------===//
+
+#include "tools/binary/Readers.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace loopreport::binary {
+namespace {
+
+/// Why a file that starts so is of no use; empty if it may be.
+StringRef objection(StringRef Bytes) {
+  switch (identify_magic(Bytes)) {
+  case file_magic::elf:
+  case file_magic::elf_relocatable:
+  case file_magic::elf_executable:
+  case file_magic::elf_shared_object:
+    return "";
+  case file_magic::elf_core:
+    return "it is a core dump, not a program or library";
+  case file_magic::archive:
+    return "it is an archive; unpack it with `ar x`, or link it";
+  case file_magic::bitcode:
+    return "it is LLVM bitcode, as -flto makes, and has no machine code until "
+           "it is linked";
+  default:
+    break;
+  }
+  if (Bytes.empty())
+    return "it is empty";
+  return Bytes.starts_with("#!") ? "it is a script, not an ELF file"
+                                 : "it is not an ELF file";
+}
+
+} // namespace
+
+Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
+  sys::fs::file_status Status;
+  if (std::error_code Failure = sys::fs::status(Path, Status))
+    return errorCodeToError(Failure);
+  if (!sys::fs::is_regular_file(Status))
+    return createStringError(sys::fs::is_directory(Status)
+                                 ? "it is a directory"
+                                 : "it is not a regular file");
+  OpenElf Opened;
+  if (Error Failure = errorOrToExpected(MemoryBuffer::getFile(
+                                            Path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false))
+                          .moveInto(Opened.Bytes))
+    return Failure;
+  if (StringRef Why = objection(Opened.Bytes->getBuffer()); !Why.empty())
+    return createStringError(Why);
+  auto Parsed = object::ObjectFile::createELFObjectFile(*Opened.Bytes);
+  if (!Parsed)
+    return createStringError("it is a damaged ELF file: " +
+                             toString(Parsed.takeError()));
+  Opened.File.reset(cast<ElfFile>(Parsed->release()));
+
+  const ElfFile &File = *Opened.File;
+  if (File.getArch() != Triple::x86_64 || !isa<object::ELF64LEObjectFile>(File))
+    return createStringError("it is " + File.getFileFormatName() +
+                             ", and only x86-64 code can be read");
+  if (!BuildId.empty() &&
+      !BuildId.equals_insensitive(toHex(object::getBuildID(&File))))
+    return createStringError("it has another build ID");
+  if (File.getEType() == ELF::ET_REL)
+    return layOut(File);
+  return Opened;
+}
+
+bool hasSection(const ElfFile &File, StringRef Name) {
+  return findSection(File, Name).has_value();
+}
+
+std::optional<object::SectionRef> findSection(const ElfFile &File,
+                                              StringRef Name) {
+  for (object::SectionRef Section : File.sections())
+    if (orDefault(Section.getName()) == Name)
+      return Section;
+  return std::nullopt;
+}
+
+bool isProgram(const ElfFile &File) {
+  return File.getEType() == ELF::ET_EXEC || hasSection(File, ".interp") ||
+         isStaticProgram(File);
+}
+
+bool isStaticProgram(const ElfFile &File) {
+  return !hasSection(File, ".interp") && !hasSection(File, ".gnu.version_r") &&
+         hasSection(File, ".note.ABI-tag");
+}
+
+} // namespace loopreport::binary

@@ -1,0 +1,181 @@
+//===- ModuleImage.cpp - A module's bytes, slots and stubs ----------------===//
+
+#include "tools/binary/ModuleImage.h"
+
+#include "runtime/Format.h"
+#include "tools/machine/ControlFlow.h"
+#include "tools/machine/x86/Branches.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace loopreport::binary {
+namespace {
+
+namespace x86 = machine::x86;
+
+constexpr StringLiteral NeverReturning[] = {
+    "abort",       "exit",          "_exit",          "_Exit",
+    "quick_exit",  "pthread_exit",  "longjmp",        "_longjmp",
+    "siglongjmp",  "__longjmp_chk", "__assert_fail",  "__stack_chk_fail",
+    "__cxa_throw", "__cxa_rethrow", "_Unwind_Resume", "_ZSt9terminatev"};
+
+bool isNeverReturning(StringRef Name) {
+  return is_contained(NeverReturning, Name) ||
+         (Name.starts_with("_ZS") && Name.contains("__throw_")) ||
+         Name.starts_with("_gfortran_runtime_error") ||
+         Name.starts_with("_gfortran_os_error") ||
+         Name.starts_with("_gfortran_stop") ||
+         Name.starts_with("_gfortran_error_stop");
+}
+
+} // namespace
+
+ModuleImage::ModuleImage(const ElfFile &File,
+                         const std::vector<Symbol> &Symbols)
+    : Symbols(Symbols) {
+  for (object::ELFSectionRef Each : File.sections())
+    if (Each.getFlags() & ELF::SHF_ALLOC && !(Each.getFlags() & ELF::SHF_TLS)) {
+      if (Each.getType() == ELF::SHT_RELA)
+        addSlots(File, Each);
+      else
+        addSection(Each);
+    }
+  sort(Sections,
+       [](const Section &A, const Section &B) { return A.Begin < B.Begin; });
+}
+
+void ModuleImage::addSection(object::ELFSectionRef Added) {
+  StringRef Name = orDefault(Added.getName());
+  if (Name == format::CountersSection)
+    Counters = {Added.getAddress(), Added.getAddress() + Added.getSize(), ""};
+  StringRef Bytes = Added.isBSS() ? "" : orDefault(Added.getContents());
+  if (Bytes.empty())
+    return;
+  Section Made{Added.getAddress(), Added.getAddress() + Bytes.size(), Bytes};
+  Made.Constant = (Added.getType() == ELF::SHT_PROGBITS && !Added.isText() &&
+                   !(Added.getFlags() & ELF::SHF_WRITE)) ||
+                  Name.starts_with(".data.rel.ro") || Name == ".got";
+  // Stubs without lazy binding or branch tracking are half the usual size.
+  bool Short = Bytes.size() > x86::StubSize / 2 &&
+               x86::stubSlot(Bytes.substr(x86::StubSize / 2), 0);
+  if (Name.starts_with(".plt") || Name == ".iplt")
+    Made.StubSize = Short ? x86::StubSize / 2 : x86::StubSize;
+  Sections.push_back(Made);
+}
+
+void ModuleImage::addSlots(const ElfFile &File,
+                           object::ELFSectionRef Relocations) {
+  for (object::ELFRelocationRef Relocation : Relocations.relocations()) {
+    uint64_t Slot = Relocation.getOffset();
+    uint64_t Type = Relocation.getType();
+    if (Type == ELF::R_X86_64_RELATIVE)
+      ValueOfSlot[Slot] = orDefault(Relocation.getAddend());
+    else if (Type == ELF::R_X86_64_IRELATIVE)
+      NameOfSlot[Slot] = symbolAt(orDefault(Relocation.getAddend()));
+    else if ((Type == ELF::R_X86_64_JUMP_SLOT ||
+              Type == ELF::R_X86_64_GLOB_DAT) &&
+             Relocation.getSymbol() != File.symbol_end())
+      NameOfSlot[Slot] = orDefault(Relocation.getSymbol()->getName());
+  }
+}
+
+ArrayRef<uint8_t> ModuleImage::bytesAt(uint64_t Address) const {
+  const Section *In = rangeAt(Sections, Address);
+  return arrayRefFromStringRef(In ? In->Bytes.substr(Address - In->Begin) : "");
+}
+
+std::optional<uint64_t> ModuleImage::pointerAt(uint64_t Address) const {
+  if (auto Found = ValueOfSlot.find(Address); Found != ValueOfSlot.end())
+    return Found->second;
+  ArrayRef<uint8_t> Bytes = bytesAt(Address);
+  if (Bytes.size() < sizeof(uint64_t))
+    return std::nullopt;
+  return support::endian::read64le(Bytes.data());
+}
+
+bool ModuleImage::isConstant(uint64_t Address) const {
+  const Section *In = rangeAt(Sections, Address);
+  return In && In->Constant;
+}
+
+bool ModuleImage::isCounter(uint64_t Address) const {
+  return Address + format::BiasOffset - Counters.Begin <
+         Counters.End - Counters.Begin;
+}
+
+bool ModuleImage::isStub(uint64_t Address) const {
+  const Section *In = rangeAt(Sections, Address);
+  return In && In->StubSize;
+}
+
+StringRef ModuleImage::symbolAt(uint64_t Target) const {
+  if (isStub(Target))
+    Target = x86::stubSlot(toStringRef(bytesAt(Target)), Target).value_or(0);
+  if (auto Slot = NameOfSlot.find(Target); Slot != NameOfSlot.end())
+    return Slot->second;
+  const Symbol *Found = rangeAt(Symbols, Target);
+  return Found && Found->Begin == Target ? StringRef(Found->Name) : "";
+}
+
+uint64_t ModuleImage::targetOfCallBefore(uint64_t End) const {
+  const Section *In = rangeAt(Sections, End - 1);
+  if (!In)
+    return 0;
+  StringRef Code = In->Bytes.take_front(End - In->Begin);
+  return x86::callBefore(Code.take_back(x86::LongestCall), End)
+      .value_or(x86::Target())
+      .Address;
+}
+
+StringRef ModuleImage::calleeOfCallAt(uint64_t Address) const {
+  return symbolAt(targetOfCallBefore(Address + 1));
+}
+
+std::optional<Symbol> ModuleImage::stubAround(uint64_t Address) const {
+  const Section *In = rangeAt(Sections, Address);
+  if (!In || !In->StubSize)
+    return std::nullopt;
+  uint64_t Begin = Address - (Address - In->Begin) % In->StubSize;
+  StringRef Name = symbolAt(Begin);
+  return Symbol{Begin, Begin + In->StubSize,
+                Name.empty() ? "" : (Name + "@plt").str(), "", 0};
+}
+
+std::string ModuleImage::calleeName(uint64_t Target) const {
+  if (StringRef Name = symbolAt(Target); !Name.empty())
+    return demangle(Name);
+  return rangeAt(Symbols, Target) || isStub(Target)
+             ? "0x" + utohexstr(Target, /*LowerCase=*/true)
+             : "";
+}
+
+void ModuleImage::findDeadEnds(machine::Isa &Set) {
+  DenseSet<uint64_t> Last;
+  for (const Symbol &Each : Symbols)
+    if (uint64_t Target = targetOfCallBefore(Each.End);
+        !bytesAt(Target).empty())
+      Last.insert(Target);
+  // A call is also last if the compiler was told that nothing follows it.
+  for (uint64_t Target : Last) {
+    const Symbol *Callee = isStub(Target) ? nullptr : rangeAt(Symbols, Target);
+    auto Leaves = [&](const machine::Instruction &I) {
+      return I.Goes == machine::Flow::Return ||
+             (I.Goes == machine::Flow::Jump &&
+              I.Target - Callee->Begin >= Callee->End - Callee->Begin);
+    };
+    if (!Callee ||
+        none_of(disassemble(Set, *this, Callee->Begin, Callee->End).Code,
+                Leaves))
+      DeadEnds.insert(Target);
+  }
+}
+
+bool ModuleImage::neverReturns(uint64_t Target) const {
+  return !bytesAt(Target).empty() &&
+         (DeadEnds.contains(Target) || isNeverReturning(symbolAt(Target)));
+}
+
+} // namespace loopreport::binary

@@ -1,0 +1,277 @@
+//===- Recover.cpp - Loop facts from machine code alone -------------------===//
+
+#include "tools/binary/Recover.h"
+
+#include "passes/facts/Identity.h"
+#include "runtime/Format.h"
+#include "tools/binary/Placement.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+using namespace llvm;
+using loopreport::machine::LoopId;
+using loopreport::machine::NoLoop;
+
+namespace loopreport::binary {
+namespace {
+
+using facts::VersionKind;
+
+/// The scope, file, line and column of a row.
+using Position = std::array<uint32_t, 4>;
+
+Position positionOf(const SourceRow &Row) {
+  return {Row.Scope, Row.Where.File, Row.Where.Line, Row.Where.Column};
+}
+
+/// One copy of a source loop.
+struct Group {
+  std::optional<uint32_t> Parent;
+  Placement Place;
+  SmallVector<LoopId> Members;
+  /// Of its own instructions on data.
+  std::set<Position> Work;
+};
+
+class Recoverer {
+public:
+  Recoverer(ArrayRef<machine::Reading> Loops, const FunctionSource &Source)
+      : Loops(Loops), Source(Source), Places(placeLoops(Loops, Source)),
+        GroupOf(Loops.size()) {}
+
+  Recovered run(machine::Range Extent, StringRef Name, StringRef Module) && {
+    Made.Facts.Files = Source.Files;
+    for (LoopId Id = 0; Id < Loops.size(); ++Id)
+      join(Id);
+    for (const Group &Each : Groups)
+      Made.Facts.Loops.push_back(name(Each, Name, Module));
+    for (auto [Each, Into] : zip(Groups, Made.Facts.Loops))
+      for (LoopId Id : Each.Members)
+        addVersion(describe(Id, Each), Into, {0, Id, Loops[Id].Where.Own});
+    addStraightVersions(Extent);
+    return std::move(Made);
+  }
+
+private:
+  static bool sameLine(const Placement &A, const Placement &B) {
+    return A.Where.Line && std::tie(A.Scope, A.Where.File, A.Where.Line) ==
+                               std::tie(B.Scope, B.Where.File, B.Where.Line);
+  }
+
+  /// The versions of a loop may each have another line of its header, or none.
+  static bool sameWork(const Group &A, const Group &B) {
+    size_t Shared = count_if(
+        A.Work, [&](const Position &Each) { return B.Work.contains(Each); });
+    return 2 * Shared > std::max(A.Work.size(), B.Work.size());
+  }
+
+  void join(LoopId Id) {
+    Group Alone{{}, Places[Id], {Id}, {}};
+    for (uint64_t Address : Loops[Id].Where.Work)
+      if (const SourceRow &Row = Source.rowAt(Address); Row.Where.Line)
+        Alone.Work.insert(positionOf(Row));
+    if (LoopId Outer = Loops[Id].Where.Parent; Outer != NoLoop)
+      Alone.Parent = GroupOf[Outer];
+
+    auto Same = find_if(Groups, [&](const Group &Each) {
+      // Threading jumps makes a nest of one statement.
+      if (Alone.Parent && &Each == &Groups[*Alone.Parent])
+        return sameLine(Each.Place, Alone.Place) &&
+               Each.Place.Where.Column == Alone.Place.Where.Column;
+      return Each.Parent == Alone.Parent &&
+             (sameLine(Each.Place, Alone.Place) || sameWork(Each, Alone));
+    });
+    GroupOf[Id] = Same - Groups.begin();
+    if (Same == Groups.end()) {
+      Groups.push_back(std::move(Alone));
+      return;
+    }
+    Same->Members.push_back(Id);
+    Same->Work.merge(Alone.Work);
+    auto Merit = [&](const Placement &Of) {
+      return std::tuple(!Of.Sure, Source.Scopes[Of.Scope].Depth, Of.Where.Line);
+    };
+    if (Merit(Alone.Place) < Merit(Same->Place))
+      Same->Place = Alone.Place;
+  }
+
+  facts::Loop name(const Group &Of, StringRef Function, StringRef Module) {
+    facts::Function &In = Made.Facts;
+    const Placement &Place = Of.Place;
+    facts::Loop Named;
+    Named.Parent = Of.Parent;
+    const std::string &Inlined = Source.Scopes[Place.Scope].Name;
+    Named.SourceFunction = Inlined.empty() ? Function : Inlined;
+    Named.WhyUncounted = "it was built without the plugin";
+    if (!Place.Where.Line) {
+      if (In.Files.size() == Source.Files.size())
+        In.Files.push_back({Module.str(), ""});
+      Named.Where.File = Source.Files.size();
+      Named.Ordinal = In.Loops.size() + 1;
+      Named.Id = facts::loopId(Named, In,
+                               (Function + " " + Twine(Named.Ordinal)).str());
+      return Named;
+    }
+
+    Named.Where = {Place.Where.File, Place.Where.Line, 0};
+    for (uint32_t At = Place.Scope; At; At = Source.Scopes[At].Parent)
+      Named.InlinedAt.push_back(Source.Scopes[At].Call);
+    if (facts::Site User = Source.userSite(Place.Where, Place.Scope);
+        User.File != Place.Where.File)
+      Named.UserSite = User;
+    // Code that was moved into a loop keeps its line. Only a loop that tests at
+    // its end, or midway, starts above the test.
+    bool TestsFirst = 2 * Place.Where.Line <= Place.FirstLine + Place.LastLine;
+    Named.Regions = {{Place.Where.File,
+                      TestsFirst ? Place.Where.Line : Place.FirstLine,
+                      std::max(Place.Where.Line, Place.LastLine)}};
+    std::vector<machine::Range> Code;
+    for (LoopId Id : Of.Members)
+      append_range(Code, Loops[Id].Where.Own);
+    append_range(Named.Regions,
+                 Source.regions(Code, Place.Scope, /*WithItsOwn=*/false));
+
+    unsigned Around = 0;
+    for (auto Outer = Of.Parent; Outer; Outer = Groups[*Outer].Parent)
+      Around += sameLine(Groups[*Outer].Place, Place);
+    Named.Id = facts::loopId(Named, In, utostr(Around));
+    return Named;
+  }
+
+  bool usesIntrinsics(LoopId Id) const {
+    return any_of(Loops[Id].Where.Work, [&](uint64_t Address) {
+      facts::Site Where = Source.rowAt(Address).Where;
+      return Where.Line && Source.Files[Where.File].Path.ends_with("intrin.h");
+    });
+  }
+
+  /// An outer loop's packed instructions only set up or sum up inner ones,
+  /// unless they were written so.
+  uint32_t lanesOf(LoopId Id) const {
+    return Loops[Id].Code.Innermost || usesIntrinsics(Id) ? Loops[Id].Lanes : 1;
+  }
+
+  uint32_t mostLanes(const Group &Of) const {
+    uint32_t Most = 1;
+    for (LoopId Id : Of.Members)
+      Most = std::max(Most, lanesOf(Id));
+    return Most;
+  }
+
+  void addStreams(const machine::Streams &From, facts::Version &Into) const {
+    facts::Strides &Counts = Into.Streams.emplace();
+    Counts.Invariant = From.Invariant;
+    Counts.Unit = From.Unit;
+    // The copies of one access in unrolled code are one stream.
+    std::set<std::pair<Position, facts::StreamKind>> Seen;
+    for (const machine::StridedStream &Each : From.Strided) {
+      const SourceRow &Row = Source.rowAt(Each.First);
+      facts::Stream Added = Each.Facts;
+      if (Row.Where.Line && !Seen.emplace(positionOf(Row), Added.Kind).second)
+        continue;
+      Added.Where = Source.userSite(Row.Where, Row.Scope);
+      if (Each.UnitIn != NoLoop)
+        Added.UnitIn = Made.Facts.Loops[GroupOf[Each.UnitIn]].Where;
+      Counts.add(Added.Kind);
+      Into.Strided.push_back(Added);
+    }
+  }
+
+  facts::Version describe(LoopId Id, const Group &In) const {
+    facts::Version Version;
+    Version.Lanes = lanesOf(Id);
+    uint32_t Most = mostLanes(In);
+    if (Version.Lanes > 1 && usesIntrinsics(Id))
+      Version.VectorizedBy = facts::Vectorizer::Intrinsics;
+    else if (Version.Lanes > 1)
+      Version.Kind =
+          Version.Lanes == Most ? VersionKind::Vector : VersionKind::Epilogue;
+    else if (Most > 1)
+      Version.Kind = VersionKind::Remainder;
+    Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
+    Version.Paths = Loops[Id].Paths;
+    addStreams(Loops[Id].Accesses, Version);
+    return Version;
+  }
+
+  void addVersion(facts::Version Version, facts::Loop &Into, Piece Code) {
+    Version.Tag = Code.Tag = format::FirstVersionTag + Made.Pieces.size();
+    Into.Versions.push_back(std::move(Version));
+    Made.Pieces.push_back(std::move(Code));
+  }
+
+  /// GCC lays out the iterations that a vector loop leaves over one by one.
+  /// They are beside the loop, and have the positions of its body.
+  void addStraightVersions(machine::Range Extent) {
+    std::map<Position, uint32_t> Owners;
+    for (auto [Index, Each] : enumerate(Groups))
+      if (mostLanes(Each) > 1)
+        for (const Position &Where : Each.Work)
+          Owners[Where] = Index;
+    // By address, the group whose own code starts there.
+    std::map<uint64_t, std::optional<uint32_t>> Holders = {{0, std::nullopt}};
+    for (const Piece &Each : Made.Pieces)
+      for (machine::Range Code : Each.Code) {
+        Holders[Code.Begin] = GroupOf[Each.Loop];
+        Holders.try_emplace(Code.End);
+      }
+
+    std::map<uint32_t, std::vector<machine::Range>> Straight;
+    for (auto [Index, Row] : enumerate(Source.Rows)) {
+      auto Owner = Row.Empty ? Owners.end() : Owners.find(positionOf(Row));
+      auto Next = Holders.upper_bound(Row.Address);
+      if (Owner == Owners.end() ||
+          std::prev(Next)->second != Groups[Owner->second].Parent)
+        continue;
+      uint64_t End = Index + 1 < Source.Rows.size()
+                         ? Source.Rows[Index + 1].Address
+                         : Extent.End;
+      Straight[Owner->second].push_back(
+          {Row.Address,
+           Next == Holders.end() ? End : std::min(End, Next->first)});
+    }
+    for (auto &[Index, Code] : Straight) {
+      facts::Version Version;
+      Version.Kind = VersionKind::Peeled;
+      cutOut(Code);
+      addVersion(Version, Made.Facts.Loops[Index],
+                 {0, NoLoop, std::move(Code)});
+    }
+  }
+
+  /// Takes Code, which is in order, from the pieces that hold it.
+  void cutOut(ArrayRef<machine::Range> Code) {
+    for (Piece &Each : Made.Pieces) {
+      std::vector<machine::Range> Left;
+      for (machine::Range Own : Each.Code) {
+        for (machine::Range Cut : Code)
+          if (Own.Begin <= Cut.Begin && Cut.End <= Own.End)
+            Left.push_back({std::exchange(Own.Begin, Cut.End), Cut.Begin});
+        Left.push_back(Own);
+      }
+      erase_if(Left, [](machine::Range Own) { return Own.Begin == Own.End; });
+      Each.Code = std::move(Left);
+    }
+  }
+
+  ArrayRef<machine::Reading> Loops;
+  const FunctionSource &Source;
+  std::vector<Placement> Places;
+  std::vector<Group> Groups;
+  /// By machine loop.
+  std::vector<uint32_t> GroupOf;
+  Recovered Made;
+};
+
+} // namespace
+
+Recovered recoverLoops(ArrayRef<machine::Reading> Loops,
+                       const FunctionSource &Source, machine::Range Extent,
+                       StringRef Name, StringRef Module) {
+  return Recoverer(Loops, Source).run(Extent, Name, Module);
+}
+
+} // namespace loopreport::binary

@@ -1,0 +1,118 @@
+//===- Relocatable.cpp - An object file, as if it were linked -------------===//
+//
+// Its sections all start at 0 and its references are blank. A copy gets
+// addresses and has its relocations applied, so that every reader can take it
+// for a program.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/binary/Readers.h"
+
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+
+namespace loopreport::binary {
+namespace {
+
+using Elf = object::ELF64LE;
+
+constexpr uint64_t FirstAddress = 0x10000;
+constexpr uint64_t MostAlignment = 4096;
+/// What each undefined symbol takes, so that a call to it can be named.
+constexpr uint64_t UndefinedSize = 16;
+
+/// The headers that LLVM hands out point into our own copy.
+template <typename T> T &writable(const T &Header) {
+  return const_cast<T &>(Header);
+}
+
+void apply(const Elf::Rela &Relocation, uint64_t Symbol, uint64_t Base,
+           ArrayRef<uint8_t> Contents) {
+  uint64_t Value = Symbol + Relocation.r_addend;
+  size_t Size = sizeof(uint32_t);
+  switch (Relocation.getType(false)) {
+  case ELF::R_X86_64_64:
+    Size = sizeof(uint64_t);
+    break;
+  case ELF::R_X86_64_32:
+  case ELF::R_X86_64_32S:
+    break;
+  // A symbol stands in for its own slot in the global offset table.
+  case ELF::R_X86_64_PC32:
+  case ELF::R_X86_64_PLT32:
+  case ELF::R_X86_64_GOTPCREL:
+  case ELF::R_X86_64_GOTPCRELX:
+  case ELF::R_X86_64_REX_GOTPCRELX:
+    Value -= Base + Relocation.r_offset;
+    break;
+  default:
+    return;
+  }
+  support::ulittle64_t Bytes(Value);
+  if (Contents.size() >= Size && Relocation.r_offset <= Contents.size() - Size)
+    std::memcpy(&writable(Contents[Relocation.r_offset]), &Bytes, Size);
+}
+
+Error link(const object::ELFFile<Elf> &File) {
+  Elf::ShdrRange Sections;
+  if (Error Failure = File.sections().moveInto(Sections))
+    return Failure;
+  uint64_t Next = FirstAddress;
+  for (const Elf::Shdr &Each : Sections)
+    if (Each.sh_flags & ELF::SHF_ALLOC) {
+      writable(Each).sh_addr = Next = alignTo(
+          Next, std::clamp<uint64_t>(Each.sh_addralign, 1, MostAlignment));
+      Next += Each.sh_size;
+    }
+
+  const auto *Table = find_if(Sections, [](const Elf::Shdr &Each) {
+    return Each.sh_type == ELF::SHT_SYMTAB;
+  });
+  Elf::SymRange Symbols;
+  if (Error Failure = File.symbols(Table == Sections.end() ? nullptr : Table)
+                          .moveInto(Symbols))
+    return Failure;
+  for (const Elf::Sym &Each : Symbols) {
+    Elf::Sym &Placed = writable(Each);
+    if (Each.isUndefined() && Each.st_name) {
+      Placed.st_value = Next += UndefinedSize;
+      Placed.st_size = UndefinedSize;
+      Placed.setType(ELF::STT_FUNC);
+    } else if (Each.st_shndx < Sections.size()) {
+      Placed.st_value += Sections[Each.st_shndx].sh_addr;
+    }
+  }
+
+  for (const Elf::Shdr &Each : Sections) {
+    if (Each.sh_type != ELF::SHT_RELA || Each.sh_info >= Sections.size())
+      continue;
+    const Elf::Shdr &Target = Sections[Each.sh_info];
+    if (Target.sh_flags & ELF::SHF_COMPRESSED)
+      return createStringError("its debug information is compressed; link it, "
+                               "or compile it without -gz");
+    ArrayRef<uint8_t> Contents = orDefault(File.getSectionContents(Target));
+    for (const Elf::Rela &Relocation : orDefault(File.relas(Each)))
+      if (uint32_t Index = Relocation.getSymbol(false); Index < Symbols.size())
+        apply(Relocation, Symbols[Index].st_value, Target.sh_addr, Contents);
+  }
+  writable(File.getHeader()).e_type = ELF::ET_EXEC;
+  return Error::success();
+}
+
+} // namespace
+
+Expected<OpenElf> layOut(const ElfFile &Object) {
+  std::unique_ptr<WritableMemoryBuffer> Copy =
+      WritableMemoryBuffer::getNewUninitMemBuffer(Object.getData().size());
+  copy(Object.getData(), Copy->getBufferStart());
+  auto File = object::ELF64LEObjectFile::create(Copy->getMemBufferRef());
+  if (!File)
+    return File.takeError();
+  if (Error Failure = link(File->getELFFile()))
+    return Failure;
+  return OpenElf{std::move(Copy),
+                 std::make_unique<object::ELF64LEObjectFile>(std::move(*File))};
+}
+
+} // namespace loopreport::binary

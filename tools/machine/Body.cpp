@@ -1,0 +1,206 @@
+//===- Body.cpp - From a loop's instructions to its Figures ---------------===//
+
+#include "tools/machine/Body.h"
+
+#include "tools/machine/Roles.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+/// No finding names more branches or calls than this.
+constexpr size_t MostSpots = 16;
+
+constexpr std::pair<Sort, StringLiteral> Notes[] = {
+    {Sort::StackLoad, "reload"},          {Sort::StackStore, "spill"},
+    {Sort::MisalignedLoad, "misaligned"}, {Sort::ExpensiveFp, "divide"},
+    {Sort::IntegerDivide, "divide"},      {Sort::FpConversion, "conversion"},
+    {Sort::SinglePort, "one port"},       {Sort::Gather, "gather"},
+    {Sort::Scatter, "scatter"},           {Sort::Masked, "masked"}};
+
+} // namespace
+
+Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
+           Motions &Values, LoopId In, bool Innermost, Indices Own,
+           ArrayRef<uint32_t> Main)
+    : Set(Set), Module(Module), Graph(Graph), Values(Values), In(In),
+      Innermost(Innermost), Own(std::move(Own)),
+      All(gatherSteps(Graph, Values, Module, this->Own, In)) {
+  linkSteps(All, In != NoLoop);
+  assignRoles(All);
+  DenseMap<const Instruction *, const Step *> ByInstruction;
+  for (const Step &One : All)
+    ByInstruction[One.Is] = &One;
+  for (uint32_t Index : Main)
+    if (const Step *One = ByInstruction.lookup(&Graph.Code[Index]))
+      Path.push_back(*One);
+  // What an inner loop does to a chain is not known.
+  bool Chained = In != NoLoop && Innermost;
+  if (Path.size() != All.size() || !Chained)
+    linkSteps(Path, Chained);
+  if (Chained)
+    Chains = findChains(Path);
+}
+
+Spot Body::spotOf(const Instruction &I) const {
+  return {I.Address, Set.mnemonic(I), "", 0, 0};
+}
+
+const Step *Body::stepOf(const Instruction &I, const Steps &Among) const {
+  auto Found = find_if(Among, [&](const Step &One) { return One.Is == &I; });
+  return Found == Among.end() ? nullptr : &*Found;
+}
+
+void Body::addMix(Figures &Into, Costs *Cpu) {
+  bool HasVectorData = hasVectorData(All);
+  for (const Step &One : All) {
+    const Instruction &I = *One.Is;
+    Sorts &Found = Sorted.emplace_back(sortsOf(One, HasVectorData, Values));
+    if (Cpu && I.Does == Operation::Shuffle &&
+        Cpu->isSinglePort(Cpu->of(I).value_or(Cost())))
+      Found.push_back(Sort::SinglePort);
+    for (Sort Of : Found)
+      if (Tally &Sum = Into.Mix[Of]; Sum.Count++ == 0)
+        Sum.First = spotOf(I);
+    if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
+      Into.Calls.push_back({Module.calleeName(calleeOf(I)), spotOf(I),
+                            stepOf(I, Path) != nullptr});
+  }
+  Into.Instructions = All.size();
+  countPacked(All, Into);
+}
+
+bool Body::testsData(const Instruction &Branch) const {
+  // The branch of an inner loop is no step of this one.
+  const Step *Own = stepOf(Branch, All);
+  return Own && any_of(Own->Inputs,
+                       [&](Input Test) { return !All[Test.From].Regular; });
+}
+
+void Body::addModel(Figures &Into, const Request &Asked) {
+  if (!Asked.Cpu) {
+    Into.WhyNoModel = Asked.WhyNoCpu;
+    return;
+  }
+  const Cpu &Of = Asked.Cpu->cpu();
+  for (const Step &One : Path) {
+    if (std::optional<Cost> Price = Asked.Cpu->of(*One.Is)) {
+      Each.push_back(std::move(*Price));
+      continue;
+    }
+    Into.WhyNoModel =
+        (One.Is->NeedsBits > Of.VectorBits
+             ? Of.Name + " cannot run its `"
+             : "LLVM's model of " + Of.Name + " has no figures for `") +
+        Set.mnemonic(*One.Is) + "`";
+    Each.clear();
+    return;
+  }
+  if (Each.empty())
+    Into.WhyNoModel = "it has no instructions of its own";
+  else
+    Into.Model = estimate(Path, Chains, Each, *Asked.Cpu, Asked.VectorBits);
+}
+
+void Body::addRecurrences(Figures &Into) {
+  auto DelayOf = [&](uint32_t Index) {
+    return Each.empty() ? Delay() : Each[Index].Takes;
+  };
+  std::vector<std::pair<double, Chain>> Timed;
+  for (Chain &One : Chains) {
+    double Cycles = chainCycles(One, Path, DelayOf);
+    Timed.emplace_back(Cycles, std::move(One));
+  }
+  sort(Timed, [](const auto &A, const auto &B) {
+    return std::tuple(B.first, B.second.Data.has_value(), A.second.Members[0]) <
+           std::tuple(A.first, A.second.Data.has_value(), B.second.Members[0]);
+  });
+  Chains.clear();
+  for (Chain &One : make_second_range(Timed)) {
+    if (One.Data && Into.Recurrences.size() < MostSpots) {
+      uint32_t Slowest =
+          *std::ranges::max_element(One.Members, {}, [&](uint32_t Index) {
+            return std::pair(Path[Index].isArithmetic() &&
+                                 !One.Data->ChasesPointers,
+                             DelayOf(Index).Latency - DelayOf(Index).Advance);
+          });
+      One.Data->At = spotOf(*Path[Slowest].Is);
+      Into.Recurrences.push_back(*One.Data);
+    }
+    Chains.push_back(std::move(One));
+  }
+  if (Into.Model && !Chains.empty())
+    Into.Model->Chain = Chains.front().Data;
+}
+
+std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
+  std::map<uint64_t, Line> Lines;
+  for (uint32_t Index : Own) {
+    const Instruction &I = Graph.Code[Index];
+    Line &Added = Lines[I.Address];
+    Added.At = spotOf(I);
+    Added.Text = Set.print(I);
+    if (std::string Callee =
+            I.Goes == Flow::Call ? Module.calleeName(calleeOf(I)) : "";
+        !Callee.empty())
+      Added.Text = Added.At.Mnemonic + " " + Callee;
+    Added.AfterGap = !Index || !is_contained(Own, Index - 1);
+    for (auto At = Asked.Samples.lower_bound(I.Address);
+         At != Asked.Samples.end() && At->first < I.end(); ++At)
+      Added.Samples += At->second;
+    if (I.Does != Operation::Nop && !stepOf(I, All))
+      Added.Notes.emplace_back("counter");
+  }
+  for (auto [One, Found] : zip(All, Sorted)) {
+    for (auto [Which, Note] : Notes)
+      if (is_contained(Found, Which))
+        Lines[One.Is->Address].Notes.push_back(Note);
+    if (auto Target = Lines.find(One.Is->Target); Target != Lines.end())
+      Target->second.IsTarget = true;
+  }
+  if (Of.Model) {
+    Bound Limit = throughputOf(Each, *Asked.Cpu);
+    for (auto [One, Price] : zip(Path, Each)) {
+      Lines[One.Is->Address].Latency = Price.Takes.Latency;
+      Lines[One.Is->Address].Pressure = pressureOf(Price, Limit, *Asked.Cpu);
+    }
+    if (Of.Model->chainBound())
+      for (uint32_t Index : Chains.front().Members)
+        Lines[Path[Index].Is->Address].Notes.emplace_back("chain");
+  }
+  Lines.begin()->second.AfterGap = false;
+  auto InOrder = make_second_range(Lines);
+  return {InOrder.begin(), InOrder.end()};
+}
+
+Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
+                   ArrayRef<uint32_t> Forks) {
+  Reading Made;
+  Figures &Code = Made.Code;
+  Code.Repeats = In != NoLoop;
+  Code.Innermost = Innermost;
+  addMix(Code, Asked.Cpu);
+  for (uint32_t Index : Exits.take_front(MostSpots)) {
+    Code.Exits.push_back(spotOf(Graph.Code[Index]));
+    if (testsData(Graph.Code[Index]))
+      Code.DataExits.push_back(Code.Exits.back());
+  }
+  for (uint32_t Index : Forks.take_front(MostSpots))
+    Code.Forks.push_back(spotOf(Graph.Code[Index]));
+  addModel(Code, Asked);
+  addRecurrences(Code);
+
+  Made.Lanes = lanesOf(All);
+  for (const Step &One : All)
+    if (One.Serves == Role::Data)
+      Made.Where.Work.push_back(One.Is->Address);
+  if (Asked.WithListing)
+    Made.Listing = list(Code, Asked);
+  return Made;
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,52 @@
+//===- Body.h - From a loop's instructions to its Figures -------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_BODY_H
+#define LOOPREPORT_TOOLS_MACHINE_BODY_H
+
+#include "tools/machine/Function.h"
+#include "tools/machine/Mix.h"
+#include "tools/machine/Model.h"
+
+namespace loopreport::machine {
+
+class Body {
+public:
+  /// Own and Main are instructions, each in an order that they can run in.
+  Body(Isa &Set, const Image &Module, const ControlFlow &Graph, Motions &Values,
+       LoopId In, bool Innermost, Indices Own, llvm::ArrayRef<uint32_t> Main);
+
+  /// Fills Code, Lanes, Listing and Where.Work. Exits and Forks are branches.
+  Reading read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
+               llvm::ArrayRef<uint32_t> Forks);
+
+  const Steps &steps() const { return All; }
+
+private:
+  Spot spotOf(const Instruction &I) const;
+  const Step *stepOf(const Instruction &I, const Steps &Among) const;
+  void addMix(Figures &Into, Costs *Cpu);
+  bool testsData(const Instruction &Branch) const;
+  void addModel(Figures &Into, const Request &Asked);
+  void addRecurrences(Figures &Into);
+  std::vector<Line> list(const Figures &Of, const Request &Asked);
+
+  Isa &Set;
+  const Image &Module;
+  const ControlFlow &Graph;
+  Motions &Values;
+  LoopId In;
+  bool Innermost;
+  Indices Own;
+  Steps All;
+  /// By step of All.
+  std::vector<Sorts> Sorted;
+  Steps Path;
+  /// The slowest first, once addRecurrences() has run.
+  std::vector<Chain> Chains;
+  /// By step of Path; empty without a model.
+  Prices Each;
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_BODY_H

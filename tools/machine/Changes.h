@@ -1,0 +1,32 @@
+//===- Changes.h - A trip's costs, had the code been other ------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_CHANGES_H
+#define LOOPREPORT_TOOLS_MACHINE_CHANGES_H
+
+#include "tools/machine/Model.h"
+
+namespace loopreport::machine {
+
+/// The costs of the same source iterations after a Change.
+struct Supposition {
+  Prices Each;
+  /// What is left of the cycles of each kind of chain.
+  double OfCounters = 1;
+  double OfReductions = 1;
+  double OfRecurrences = 1;
+
+  double scaleOf(const Chain &One) const {
+    if (!One.Data)
+      return OfCounters;
+    return One.Data->Reduction ? OfReductions : OfRecurrences;
+  }
+};
+
+/// Absent if the change finds nothing to work on.
+std::optional<Supposition> suppose(Change By, const Steps &Path,
+                                   const Prices &Now, Costs &Cpu,
+                                   unsigned VectorBits);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_CHANGES_H

@@ -1,0 +1,93 @@
+//===- ControlFlow.cpp - A function's basic blocks ------------------------===//
+//
+// Compilers keep data out of the code section, so one sweep decodes it all.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/machine/ControlFlow.h"
+
+#include "tools/machine/JumpTables.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+
+std::optional<uint32_t> ControlFlow::indexOf(uint64_t Address) const {
+  auto Found = partition_point(
+      Code, [&](const Instruction &I) { return I.Address < Address; });
+  if (Found == Code.end() || Found->Address != Address)
+    return std::nullopt;
+  return Found - Code.begin();
+}
+
+ControlFlow disassemble(Isa &Set, const Image &In, uint64_t Begin,
+                        uint64_t End) {
+  ControlFlow Function;
+  ArrayRef<uint8_t> Bytes = In.bytesAt(Begin).take_front(End - Begin);
+  Function.Code.reserve(Bytes.size() / 4);
+  for (size_t At = 0; At < Bytes.size(); At += Function.Code.back().Size)
+    Function.Code.push_back(Set.decode(Bytes.drop_front(At), Begin + At));
+  return Function;
+}
+
+bool mayLoop(ArrayRef<Instruction> Code) {
+  return any_of(Code, [&](const Instruction &I) {
+    return (I.Goes == Flow::Branch || I.Goes == Flow::Jump) &&
+           (!I.Target ||
+            (I.Target <= I.Address && I.Target >= Code.front().Address));
+  });
+}
+
+uint64_t calleeOf(const Instruction &Call) {
+  const std::optional<MemoryOperand> &Slot = Call.Memory;
+  return Slot && !Slot->Base && !Slot->Index ? Slot->Offset : Call.Target;
+}
+
+void findBlocks(ControlFlow &Function, const Image &In) {
+  std::vector<Instruction> &Code = Function.Code;
+  JumpTables Tables(Function, In);
+  std::map<uint32_t, Indices> Targets;
+  std::vector<bool> Starts(Code.size() + 1);
+  for (auto [Index, I] : enumerate(Code)) {
+    if (I.Goes == Flow::Call && In.neverReturns(calleeOf(I)))
+      I.Goes = Flow::Trap;
+    if (I.Goes == Flow::Next || I.Goes == Flow::Call)
+      continue;
+    Starts[Index + 1] = true;
+    if (I.Goes != Flow::Branch && I.Goes != Flow::Jump)
+      continue;
+    Indices &Next = Targets[Index];
+    if (!I.Target)
+      Next = Tables.targetsOf(Index);
+    else if (std::optional<uint32_t> Target = Function.indexOf(I.Target))
+      Next = {*Target};
+    for (uint32_t Target : Next)
+      Starts[Target] = true;
+  }
+
+  std::vector<Block> &Blocks = Function.Blocks;
+  std::vector<uint32_t> BlockOf(Code.size());
+  for (uint32_t Index = 0; Index < Code.size(); ++Index) {
+    if (Starts[Index] || Index == 0)
+      Blocks.emplace_back().Begin = Index;
+    Blocks.back().End = Index + 1;
+    BlockOf[Index] = Blocks.size() - 1;
+  }
+  for (auto [Number, Each] : enumerate(Blocks)) {
+    Flow Goes = Code[Each.last()].Goes;
+    if (Each.End < Code.size() &&
+        (Goes == Flow::Next || Goes == Flow::Call || Goes == Flow::Branch))
+      Each.Next.push_back(Number + 1);
+    if (auto Found = Targets.find(Each.last()); Found != Targets.end())
+      for (uint32_t Target : Found->second)
+        Each.Next.push_back(BlockOf[Target]);
+    sort(Each.Next);
+    Each.Next.erase(llvm::unique(Each.Next), Each.Next.end());
+    for (uint32_t Next : Each.Next)
+      Blocks[Next].Before.push_back(Number);
+  }
+}
+
+} // namespace loopreport::machine

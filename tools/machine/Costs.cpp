@@ -1,0 +1,144 @@
+//===- Costs.cpp - What an instruction costs on one CPU -------------------===//
+
+#include "tools/machine/Costs.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MCA/CustomBehaviour.h"
+#include "llvm/MCA/InstrBuilder.h"
+#include "llvm/MCA/Support.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+/// What LLVM's models give an instruction that nobody measured.
+constexpr unsigned PlaceholderLatency = 100;
+
+} // namespace
+
+void Cost::add(const Cost &More, double Times) {
+  MicroOps += Times * More.MicroOps;
+  for (auto [Set, Cycles] : More.Uses) {
+    auto *Same = find_if(Uses, [&](auto Use) { return Use.first == Set; });
+    (Same == Uses.end() ? Uses.emplace_back(Set, 0) : *Same).second +=
+        Times * Cycles;
+  }
+}
+
+double Cost::cyclesOn(Ports Set) const {
+  double Sum = 0;
+  for (auto [Own, Cycles] : Uses)
+    Sum += Own & ~Set ? 0 : Cycles;
+  return Sum;
+}
+
+Costs::Costs(Isa &Set, Cpu Of)
+    : Set(Set), Of(std::move(Of)), Subtarget(Set.subtarget(this->Of.Name)) {
+  if (!Subtarget || !Subtarget->getSchedModel().hasInstrSchedModel())
+    return;
+  const MCSchedModel &Model = Subtarget->getSchedModel();
+  Instruments =
+      std::make_unique<mca::InstrumentManager>(*Subtarget, Set.instructions());
+  Builder = std::make_unique<mca::InstrBuilder>(
+      *Subtarget, Set.instructions(), Set.registers(), &Set.analysis(),
+      *Instruments, PlaceholderLatency);
+  Masks.resize(Model.getNumProcResourceKinds());
+  mca::computeProcResourceMasks(Model, Masks);
+  for (uint64_t Mask : Masks)
+    Units |= has_single_bit(Mask) ? Mask : 0;
+  for (bool Stores : {false, true})
+    for (auto [Used, Cycles] :
+         standIn(Operation::Move, 32, 128, Stores).value_or(Cost()).Uses)
+      Memory |= Used;
+}
+
+Costs::~Costs() = default;
+
+std::optional<Cost> Costs::derive(const MCInst &Encoded) {
+  if (!Builder)
+    return std::nullopt;
+  auto Built = expectedToStdOptional(Builder->createInstruction(Encoded, {}));
+  if (!Built || (*Built)->getLatency() == PlaceholderLatency)
+    return std::nullopt;
+  const mca::InstrDesc &Desc = (*Built)->getDesc();
+  Cost Made;
+  Made.MicroOps = Desc.NumMicroOps;
+  for (const auto &[Mask, Usage] : Desc.Resources)
+    if (Usage.size())
+      Made.Uses.emplace_back(Mask & Units, Usage.size());
+  Made.Takes.Latency = Desc.MaxLatency;
+  const MCSchedClassDesc *Class =
+      Subtarget->getSchedModel().getSchedClassDesc(Desc.SchedClassID);
+  for (const mca::ReadDescriptor &Read : Desc.Reads)
+    Made.Takes.Advance = std::max<double>(
+        Made.Takes.Advance,
+        Subtarget->getReadAdvanceCycles(Class, Read.UseIndex, 0));
+  return Made;
+}
+
+std::optional<Cost> Costs::of(const Instruction &I) {
+  if (!Builder || !I.Encoded.getOpcode() || I.NeedsBits > Of.VectorBits ||
+      I.Does == Operation::Matrix)
+    return std::nullopt;
+  // The model knows nothing of callees.
+  if (I.Goes == Flow::Call || I.Goes == Flow::Return || I.Goes == Flow::Trap)
+    return Cost{1, {}, {0, 0}};
+  unsigned Opcode = I.Encoded.getOpcode();
+  if (Subtarget->getSchedModel()
+          .getSchedClassDesc(Set.instructions().get(Opcode).getSchedClass())
+          ->isVariant())
+    return derive(I.Encoded);
+  auto [Entry, New] = ByOpcode.try_emplace(Opcode);
+  std::optional<Cost> &Known = Entry->second;
+  if (!New || !(Known = derive(I.Encoded)))
+    return Known;
+
+  // Some models price a gather as one load, and no CPU does better than one for
+  // each lane.
+  if (I.Does == Operation::Gather || I.Does == Operation::Scatter) {
+    double Lanes = static_cast<double>(I.Bits) / I.LaneBits;
+    Cost Each = standIn(Operation::Move, 32, 32, I.stores()).value_or(Cost());
+    if (Known->cyclesOn(Memory) < Lanes)
+      Known->add(Each, Lanes - 1);
+  }
+  return Known;
+}
+
+std::optional<Cost> Costs::standIn(Operation Does, unsigned LaneBits,
+                                   unsigned Bits, bool Stores) {
+  auto [Entry, New] = StandIns.try_emplace({Does, LaneBits, Bits, Stores});
+  if (New)
+    if (std::optional<MCInst> Made = Set.standIn(Does, LaneBits, Bits, Stores))
+      Entry->second = derive(*Made);
+  return Entry->second;
+}
+
+double Costs::dispatchWidth() const {
+  return Subtarget->getSchedModel().IssueWidth;
+}
+
+unsigned Costs::unitsIn(Ports Set) const {
+  unsigned Sum = 0;
+  for (auto [Index, Mask] : enumerate(Masks))
+    if (has_single_bit(Mask) && (Mask & Set))
+      Sum += Subtarget->getSchedModel().getProcResource(Index)->NumUnits;
+  return Sum;
+}
+
+std::string Costs::nameOf(Ports Set) const {
+  SmallVector<StringRef> Names;
+  for (auto [Index, Mask] : enumerate(Masks))
+    if (has_single_bit(Mask) && (Mask & Set))
+      Names.emplace_back(
+          Subtarget->getSchedModel().getProcResource(Index)->Name);
+  return join(Names, "+");
+}
+
+bool Costs::isSinglePort(const Cost &Of) const {
+  return any_of(Of.Uses, [&](auto Use) {
+    return (Use.first & ~Memory) && unitsIn(Use.first) == 1;
+  });
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,37 @@
+//===- Cpus.h - The CPUs that can be modelled -------------------*- C++ -*-===//
+//
+// Names are LLVM's, as for -march.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_CPUS_H
+#define LOOPREPORT_TOOLS_MACHINE_CPUS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+
+namespace loopreport::machine {
+
+struct Cpu {
+  std::string Name;
+  uint32_t VectorBits = 0;
+  bool HasFma = false;
+  /// Whether it names a level of the instruction set rather than a design.
+  bool Generic = false;
+};
+
+/// Takes "native" for this machine's. Fails with the names that it knows.
+llvm::Expected<Cpu> cpuNamed(llvm::StringRef Name);
+
+/// The CPU that reports this vendor and signature.
+std::optional<Cpu> identifyCpu(llvm::StringRef Vendor, uint32_t Signature);
+
+/// The level of the instruction set that has vectors of this width.
+Cpu genericCpu(uint32_t VectorBits);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_CPUS_H

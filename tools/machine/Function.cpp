@@ -1,0 +1,129 @@
+//===- Function.cpp - The loops in one function's code --------------------===//
+
+#include "tools/machine/Function.h"
+
+#include "tools/machine/Body.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+/// A loop's own guards and set-up take no more blocks than this.
+constexpr size_t LongestApproach = 6;
+
+Indices instructionsOf(const ControlFlow &Graph, ArrayRef<uint32_t> Blocks) {
+  Indices All;
+  for (uint32_t Number : Blocks)
+    append_range(All, Graph.Blocks[Number].instructions());
+  return All;
+}
+
+Range rangeOf(const ControlFlow &Graph, uint32_t Number) {
+  const Block &Here = Graph.Blocks[Number];
+  return {Graph.Code[Here.Begin].Address, Graph.Code[Here.last()].end()};
+}
+
+} // namespace
+
+Function::Function(Isa &Set, const Image &Module, Range Extent)
+    : Set(Set), Module(Module),
+      Graph(disassemble(Set, Module, Extent.Begin, Extent.End)) {
+  if (!mayLoop(Graph.Code))
+    return;
+  findBlocks(Graph, Module);
+  Loops.emplace(Graph);
+}
+
+Motions &Function::values() {
+  if (!Loops) {
+    findBlocks(Graph, Module);
+    Loops.emplace(Graph);
+  }
+  return Values ? *Values : Values.emplace(Graph, *Loops);
+}
+
+unsigned Function::needsBits() const {
+  unsigned Most = 0;
+  for (const Instruction &I : Graph.Code)
+    Most = std::max<unsigned>(Most, I.NeedsBits);
+  return Most;
+}
+
+Outline Function::outline(LoopId Which, const Routes &Ways) const {
+  const Cycle &Loop = Loops->Loops[Which];
+  Outline Made;
+  Made.Parent = Loop.Parent;
+  Made.Header = rangeOf(Graph, Loop.Headers.front()).Begin;
+  for (uint32_t Number : Loop.Blocks) {
+    if (Loops->LoopOf[Number] != Which)
+      continue;
+    Range Code = rangeOf(Graph, Number);
+    if (!Made.Own.empty() && Made.Own.back().End == Code.Begin)
+      Made.Own.back().End = Code.End;
+    else
+      Made.Own.push_back(Code);
+  }
+
+  Indices Tests;
+  copy_if(Ways.Exits, std::back_inserter(Tests),
+          [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
+  for (uint32_t Number : Tests.empty() ? Ways.Latches : Tests)
+    Made.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
+
+  for (uint32_t At = Loop.Headers.front();
+       Made.Approach.size() < LongestApproach;) {
+    const Indices &Before = Graph.Blocks[At].Before;
+    const auto *From = find_if(Before, [&](uint32_t Each) {
+      return Loops->LoopOf[Each] == Loop.Parent && !Loops->isBackEdge(Each, At);
+    });
+    if (From == Before.end())
+      break;
+    Made.Approach.push_back(rangeOf(Graph, At = *From));
+  }
+  return Made;
+}
+
+Reading Function::read(LoopId Which, const Request &Asked) {
+  Routes Ways = findRoutes(Graph, *Loops, Which, Asked.Samples);
+  Indices Own;
+  copy_if(Loops->Loops[Which].Blocks, std::back_inserter(Own),
+          [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
+  sort(Own,
+       [&](uint32_t A, uint32_t B) { return Loops->Rank[A] < Loops->Rank[B]; });
+  bool Innermost = Loops->Loops[Which].End == Which + 1;
+  Body Code(Set, Module, Graph, values(), Which, Innermost,
+            instructionsOf(Graph, Own), instructionsOf(Graph, Ways.Main));
+  auto Branches = [&](ArrayRef<uint32_t> Blocks) {
+    return to_vector<2>(map_range(
+        Blocks, [&](uint32_t Number) { return Graph.Blocks[Number].last(); }));
+  };
+  Reading Made = Code.read(Asked, Branches(Ways.Exits), Branches(Ways.Forks));
+  std::vector<uint64_t> Work = std::move(Made.Where.Work);
+  Made.Where = outline(Which, Ways);
+  Made.Where.Work = std::move(Work);
+  Made.Code.Address = Made.Where.Header;
+  Made.Paths = Ways.Count;
+  Made.Accesses = findStreams(Code.steps(), *Loops, Which, values(), Module);
+  return Made;
+}
+
+Reading Function::read(ArrayRef<Range> Code, const Request &Asked) {
+  Indices Chosen;
+  for (Range Each : Code)
+    for (size_t At = Graph.indexOf(Each.Begin).value_or(Graph.Code.size());
+         At < Graph.Code.size() && Graph.Code[At].Address < Each.End; ++At)
+      Chosen.push_back(At);
+  if (Chosen.empty())
+    return {};
+  Reading Made = Body(Set, Module, Graph, values(), NoLoop, /*Innermost=*/true,
+                      Chosen, Chosen)
+                     .read(Asked, {}, {});
+  Made.Where.Own = Code;
+  Made.Code.Address = Made.Where.Header = Code.front().Begin;
+  return Made;
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,84 @@
+//===- Function.h - The loops in one function's code ------------*- C++ -*-===//
+//
+// The way into this library: it finds the loops, and reads each on request.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_FUNCTION_H
+#define LOOPREPORT_TOOLS_MACHINE_FUNCTION_H
+
+#include "tools/machine/Costs.h"
+#include "tools/machine/Routes.h"
+#include "tools/machine/Streams.h"
+
+namespace loopreport::machine {
+
+struct Range {
+  uint64_t Begin = 0;
+  uint64_t End = 0;
+};
+
+/// Where a loop is. All are addresses.
+struct Outline {
+  LoopId Parent = NoLoop;
+  uint64_t Header = 0;
+  /// Without its inner loops.
+  std::vector<Range> Own;
+  /// Its instructions on data.
+  std::vector<uint64_t> Work;
+  /// The branches that end it, or failing those repeat it.
+  std::vector<uint64_t> Tests;
+  /// The blocks that control passes just before it, the nearest first.
+  std::vector<Range> Approach;
+};
+
+struct Reading {
+  Outline Where;
+  /// Its spots have no source lines yet.
+  Figures Code;
+  /// 1 unless it is vectorized.
+  uint32_t Lanes = 1;
+  uint64_t Paths = 0;
+  Streams Accesses;
+  /// Only if asked for.
+  std::vector<Line> Listing;
+};
+
+struct Request {
+  const SampleCounts &Samples;
+  /// Null, with the reason, if there is no CPU to model.
+  Costs *Cpu = nullptr;
+  llvm::StringRef WhyNoCpu;
+  /// The width that vectorizing would use.
+  unsigned VectorBits = 0;
+  bool WithListing = false;
+};
+
+class Function {
+public:
+  Function(Isa &Set, const Image &Module, Range Extent);
+
+  /// The vector width of the oldest CPUs that can run it; 0 if it has no
+  /// floating-point or vector code.
+  unsigned needsBits() const;
+  /// Each loop comes before those inside it.
+  LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
+
+  Reading read(LoopId Which, const Request &Asked);
+  /// Code that is no loop of its own.
+  Reading read(llvm::ArrayRef<Range> Code, const Request &Asked);
+
+private:
+  Motions &values();
+  Outline outline(LoopId Which, const Routes &Ways) const;
+
+  Isa &Set;
+  const Image &Module;
+  ControlFlow Graph;
+  std::optional<Nest> Loops;
+  std::optional<Motions> Values;
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_FUNCTION_H

@@ -1,0 +1,78 @@
+//===- Isa.h - An instruction set -------------------------------*- C++ -*-===//
+//
+// All that is known of one stands behind this interface, in a folder of its
+// own. An object keeps caches, so each thread needs its own.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_ISA_H
+#define LOOPREPORT_TOOLS_MACHINE_ISA_H
+
+#include "tools/machine/Instruction.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+
+#include <memory>
+
+namespace llvm {
+class Target;
+} // namespace llvm
+
+namespace loopreport::machine {
+
+class Isa {
+public:
+  /// Null for an architecture that is not supported.
+  static std::unique_ptr<Isa> create(llvm::Triple::ArchType Arch);
+  virtual ~Isa();
+
+  /// Bytes that are no instruction give a trap without an opcode.
+  virtual Instruction decode(llvm::ArrayRef<uint8_t> Bytes,
+                             uint64_t Address) = 0;
+
+  /// A typical instruction that does Does on Bits of data, which are packed if
+  /// there are more than LaneBits. For a Move, a load unless Stores.
+  virtual std::optional<llvm::MCInst> standIn(Operation Does, unsigned LaneBits,
+                                              unsigned Bits, bool Stores) = 0;
+
+  /// As objdump would print it.
+  std::string print(const Instruction &I) const;
+  std::string mnemonic(const Instruction &I) const;
+
+  /// Null if LLVM does not know the name.
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget(llvm::StringRef Cpu) const;
+
+  const llvm::MCInstrInfo &instructions() const { return *Instructions; }
+  const llvm::MCRegisterInfo &registers() const { return *Registers; }
+  const llvm::MCInstrAnalysis &analysis() const { return *Analysis; }
+
+protected:
+  /// The target must be registered.
+  explicit Isa(llvm::StringRef TripleName);
+
+  std::unique_ptr<llvm::MCInstPrinter> printer(unsigned Syntax) const;
+  std::string print(llvm::MCInstPrinter &With, const Instruction &I) const;
+
+  llvm::Triple Triple;
+  const llvm::Target *Target = nullptr;
+  std::unique_ptr<llvm::MCRegisterInfo> Registers;
+  std::unique_ptr<llvm::MCInstrInfo> Instructions;
+  std::unique_ptr<llvm::MCAsmInfo> Assembly;
+  std::unique_ptr<llvm::MCSubtargetInfo> AnyCpu;
+  std::unique_ptr<llvm::MCContext> Context;
+  std::unique_ptr<llvm::MCDisassembler> Disassembler;
+  std::unique_ptr<llvm::MCInstrAnalysis> Analysis;
+  std::unique_ptr<llvm::MCInstPrinter> Printer;
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_ISA_H

@@ -1,0 +1,131 @@
+//===- JumpTables.cpp - Where indirect jumps go ---------------------------===//
+
+#include "tools/machine/JumpTables.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Endian.h"
+
+#include <bitset>
+#include <set>
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+/// How far back from a jump its address is computed.
+constexpr uint32_t LookBack = 16;
+constexpr size_t MostEntries = 1 << 16;
+/// Entries may lead to the function's cold part, but not so many in a row.
+constexpr unsigned MostStrays = 16;
+
+/// The address that an instruction holds, if any.
+uint64_t addressIn(const Instruction &I) {
+  if (I.Memory)
+    return I.Memory->Offset;
+  return I.Result.Is == Formula::Kind::Sum ? I.Result.Constant : 0;
+}
+
+} // namespace
+
+JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
+    : Function(Function) {
+  if (none_of(Function.Code, [](const Instruction &I) {
+        return I.Goes == Flow::Jump && !calleeOf(I);
+      }))
+    return;
+  std::set<uint64_t> Named;
+  for (const Instruction &I : Function.Code)
+    if (uint64_t Address = addressIn(I); In.isConstant(Address))
+      Named.insert(Address);
+  for (auto At = Named.begin(); At != Named.end(); ++At) {
+    uint64_t Limit = std::next(At) == Named.end() ? UINT64_MAX : *std::next(At);
+    if (Indices Targets = read(*At, Limit, In); !Targets.empty())
+      Tables[*At] = std::move(Targets);
+  }
+}
+
+Indices JumpTables::read(uint64_t Begin, uint64_t Limit,
+                         const Image &In) const {
+  ArrayRef<uint8_t> Bytes = In.bytesAt(Begin).take_front(Limit - Begin);
+  for (bool Relative : {false, true}) {
+    size_t Size = Relative ? sizeof(int32_t) : sizeof(uint64_t);
+    Indices Targets;
+    unsigned Strays = 0;
+    for (size_t At = 0; At + Size <= std::min(Bytes.size(), MostEntries * Size);
+         At += Size) {
+      uint64_t Target =
+          Relative ? Begin + support::endian::read<int32_t, endianness::little>(
+                                 &Bytes[At])
+                   : In.pointerAt(Begin + At).value_or(0);
+      // Its own start is in tables of functions, and 0 stands for it here.
+      if (uint32_t Index = Function.indexOf(Target).value_or(0)) {
+        Targets.push_back(Index);
+        Strays = 0;
+      } else if (Target >= Function.Code.front().Address ||
+                 In.bytesAt(Target).empty() || ++Strays > MostStrays) {
+        // Cold code is linked before the rest, so this is past the table's end.
+        if (Target != Function.Code.back().end())
+          break;
+      }
+    }
+    if (!Targets.empty())
+      return Targets;
+  }
+  return {};
+}
+
+const Indices *JumpTables::tableNamedBy(const Instruction &I) const {
+  auto Found = Tables.find(addressIn(I));
+  return Found == Tables.end() ? nullptr : &Found->second;
+}
+
+/// A table's address is often put in a register before the loop.
+const Indices *JumpTables::lastTableIn(Reg Holder, uint32_t Before) const {
+  ArrayRef<Instruction> Code = Function.Code;
+  for (uint32_t Back = 1; Back < Code.size(); ++Back) {
+    const Instruction &I = Code[(Before + Code.size() - Back) % Code.size()];
+    if (I.Result.Into == Holder && !I.Memory)
+      if (const Indices *Table = tableNamedBy(I))
+        return Table;
+  }
+  return nullptr;
+}
+
+Indices JumpTables::targetsOf(uint32_t Jump) const {
+  if (Tables.empty())
+    return {};
+  // Follows the jump's inputs back through its block.
+  std::bitset<NumRegs> Wanted;
+  SmallVector<Reg, 4> Bases;
+  bool Indexed = false;
+  for (uint32_t Back = 0; Back <= std::min(Jump, LookBack); ++Back) {
+    const Instruction &I = Function.Code[Jump - Back];
+    if (Back && I.Goes != Flow::Next && I.Goes != Flow::Branch)
+      break;
+    // Taking the frame down comes before a tail call.
+    if (I.StackMove > 0)
+      return {};
+    if (Back && none_of(I.Writes, [&](Reg R) { return Wanted[R]; }))
+      continue;
+    if (const Indices *Table = tableNamedBy(I))
+      return *Table;
+    for (Reg R : I.Writes)
+      Wanted.reset(R);
+    for (Reg R : I.Reads)
+      Wanted[R] = isGeneral(R);
+    if (I.Memory && I.Memory->Index && !std::exchange(Indexed, true)) {
+      Bases = {I.Memory->Base};
+      Wanted.set(I.Memory->Base);
+    }
+  }
+  for (Reg Base : Bases)
+    if (const Indices *Table = Base ? lastTableIn(Base, Jump) : nullptr)
+      return *Table;
+  Indices All;
+  for (const Indices &Table : make_second_range(Tables))
+    append_range(All, Table);
+  return All;
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,36 @@
+//===- JumpTables.h - Where indirect jumps go -------------------*- C++ -*-===//
+//
+// A table is data that the function refers to, and whose entries lead to its
+// instructions: as addresses, or as offsets from the table. This serves both
+// `switch` and computed `goto`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_JUMPTABLES_H
+#define LOOPREPORT_TOOLS_MACHINE_JUMPTABLES_H
+
+#include "tools/machine/ControlFlow.h"
+
+#include <map>
+
+namespace loopreport::machine {
+
+class JumpTables {
+public:
+  JumpTables(const ControlFlow &Function, const Image &In);
+
+  /// Instructions; none if the jump is a tail call.
+  Indices targetsOf(uint32_t Jump) const;
+
+private:
+  Indices read(uint64_t Begin, uint64_t Limit, const Image &In) const;
+  const Indices *tableNamedBy(const Instruction &I) const;
+  const Indices *lastTableIn(Reg Holder, uint32_t Before) const;
+
+  const ControlFlow &Function;
+  std::map<uint64_t, Indices> Tables;
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_JUMPTABLES_H

@@ -1,0 +1,138 @@
+//===- Mix.cpp - Counting a loop's instructions by sort -------------------===//
+
+#include "tools/machine/Mix.h"
+
+#include "tools/machine/Roles.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+constexpr uint16_t SmallestVectorBytes = 16;
+
+void addAlignment(const Step &Each, Motions &Values, Sorts &Found) {
+  const MemoryOperand &At = *Each.Is->Memory;
+  if (At.Aligned || Each.usesStack() || !Each.Address.Form)
+    return;
+  std::optional<uint64_t> Granule = Values.granule(Each.Address);
+  bool Known = Granule && *Granule % At.Bytes == 0;
+  bool OnBoundary = Each.Address.Constant % At.Bytes == 0;
+  if (!Known || !OnBoundary)
+    Found.push_back(Sort::UnalignedLoad);
+  if (Known && !OnBoundary)
+    Found.push_back(Sort::MisalignedLoad);
+}
+
+void addAccesses(const Step &Each, Motions &Values, Sorts &Found) {
+  const Instruction &I = *Each.Is;
+  if (I.loads())
+    Found.push_back(Sort::Load);
+  if (I.stores())
+    Found.push_back(Sort::Store);
+  if (Each.usesStack() && I.loads())
+    Found.push_back(Sort::StackLoad);
+  if (Each.usesStack() && I.stores())
+    Found.push_back(Sort::StackStore);
+  if (I.loads() && I.Vector && I.Memory->Bytes >= SmallestVectorBytes) {
+    Found.push_back(Sort::VectorLoad);
+    addAlignment(Each, Values, Found);
+  }
+}
+
+std::optional<Sort> sortOfOperation(const Instruction &I) {
+  using enum Operation;
+  if (I.Goes != Flow::Next)
+    return I.Goes == Flow::Call ? Sort::Call : Sort::Branch;
+  switch (I.Does) {
+  case FpAdd:
+    return Sort::FpAdd;
+  case FpMultiply:
+    return Sort::FpMultiply;
+  case Fma:
+    return Sort::Fma;
+  case FpDivide:
+  case FpSquareRoot:
+  case FpReciprocal:
+    return Sort::ExpensiveFp;
+  case FpConversion:
+    return Sort::FpConversion;
+  case IntegerDivide:
+    return Sort::IntegerDivide;
+  case DotProduct:
+    return Sort::DotProduct;
+  case Matrix:
+    return Sort::Matrix;
+  case Shuffle:
+    return Sort::Shuffle;
+  case Gather:
+    return Sort::Gather;
+  case Scatter:
+    return Sort::Scatter;
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace
+
+Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values) {
+  const Instruction &I = *Each.Is;
+  Sorts Found;
+  addAccesses(Each, Values, Found);
+  if (std::optional<Sort> Own = sortOfOperation(I))
+    Found.push_back(*Own);
+  if (Each.Packed && !I.Floating && Each.isArithmetic())
+    Found.push_back(Sort::PackedInteger);
+  if (Each.Fusable)
+    Found.push_back(Sort::Fusable);
+  if (I.Masked)
+    Found.push_back(Sort::Masked);
+  if (isScalarInteger(Each, HasVectorData))
+    Found.push_back(Sort::ScalarInteger);
+  return Found;
+}
+
+void countPacked(const Steps &All, Figures &Into) {
+  uint16_t Needs = 0;
+  for (const Step &Each : All) {
+    Needs = std::max(Needs, Each.Is->NeedsBits);
+    if (Each.Serves != Role::Data)
+      continue;
+    ++Into.Packable;
+    Into.BitsUsed += Each.Bits;
+    if (Each.Packed) {
+      ++Into.Packed;
+      Into.WidestBits = std::max<uint32_t>(Into.WidestBits, Each.Bits);
+    }
+  }
+  Into.Baseline = Needs == 128 && hasVectorData(All);
+}
+
+uint32_t lanesOf(const Steps &All) {
+  // The bits of packed data less those of scalar data, in all and in
+  // arithmetic.
+  int64_t Lead = 0;
+  int64_t ArithmeticLead = 0;
+  // Floating-point arithmetic says most, then integer; a move says little.
+  std::pair<int, uint32_t> Most = {0, 1};
+  for (const Step &Each : All) {
+    if (Each.Serves != Role::Data)
+      continue;
+    const Instruction &I = *Each.Is;
+    int64_t Bits = Each.Packed ? Each.Bits : -Each.Bits;
+    Lead += Bits;
+    ArithmeticLead += Each.isArithmetic() ? Bits : 0;
+    bool Typed =
+        Each.isArithmetic() && I.LaneBits && I.Does != Operation::Logic;
+    int Rank = I.Does == Operation::DotProduct ? 3 : 1 + I.Floating;
+    if (Each.Packed)
+      Most = std::max(
+          Most, {Typed ? Rank : 0, Each.Bits / (I.LaneBits ? I.LaneBits : 32)});
+  }
+  return Lead > 0 || ArithmeticLead > 0 ? Most.second : 1;
+}
+
+} // namespace loopreport::machine

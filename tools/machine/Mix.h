@@ -1,0 +1,25 @@
+//===- Mix.h - Counting a loop's instructions by sort -----------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_MIX_H
+#define LOOPREPORT_TOOLS_MACHINE_MIX_H
+
+#include "tools/machine/Figures.h"
+#include "tools/machine/Steps.h"
+
+namespace loopreport::machine {
+
+using Sorts = llvm::SmallVector<Sort, 4>;
+
+/// All but Sort::SinglePort, which takes a model.
+Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values);
+
+/// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
+void countPacked(const Steps &All, Figures &Into);
+
+/// The lanes that the steps work in, if most of their data is in packed
+/// instructions; otherwise 1.
+uint32_t lanesOf(const Steps &All);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_MIX_H

@@ -1,0 +1,41 @@
+//===- Model.h - The cycles of one trip -------------------------*- C++ -*-===//
+//
+// A trip takes as long as the tightest of three limits allows:
+//
+//   dispatch  micro-operations / the dispatch width
+//   ports     for each set of ports, the cycles that only it can serve / its
+//   size chains    for each chain, its latency / the trips that it spans
+//
+// llvm-mca's simulation converges to much the same, and takes a thousand times
+// as long.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_MODEL_H
+#define LOOPREPORT_TOOLS_MACHINE_MODEL_H
+
+#include "tools/machine/Costs.h"
+
+namespace loopreport::machine {
+
+struct Bound {
+  double Cycles = 0;
+  /// Those that set it; 0 for dispatch.
+  Ports Busiest = 0;
+};
+
+/// One cost for each step of a path.
+using Prices = std::vector<Cost>;
+
+Bound throughputOf(const Prices &Each, const Costs &Cpu);
+/// The part of Limit's cycles that is due to one step.
+double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu);
+
+/// Leaves Estimate::Chain to the caller, who knows the instructions' places.
+/// VectorBits is the width that vectorizing would use.
+Estimate estimate(const Steps &Path, llvm::ArrayRef<Chain> Chains,
+                  const Prices &Each, Costs &Cpu, unsigned VectorBits);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_MODEL_H

@@ -1,0 +1,214 @@
+//===- Motions.cpp - How values change from trip to trip ------------------===//
+
+#include "tools/machine/Motions.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+using enum Symbol::Kind;
+
+constexpr Motion Erratic = {0, false, true};
+/// One counter may step by another, which may be a copy of a third.
+constexpr unsigned Rounds = 3;
+/// No address takes this many steps to compute.
+constexpr unsigned MostDepth = 64;
+constexpr size_t MostLeaves = 16;
+
+} // namespace
+
+Motions::Motions(const ControlFlow &Function, const Nest &Loops)
+    : Loops(Loops), Steps(trace(Function, Loops, Unknowns)) {
+  for (auto [Each, Loop] : zip(Function.Blocks, Loops.LoopOf))
+    for (uint32_t Index : Each.instructions())
+      if (Loop != NoLoop && Function.Code[Index].stores() && !Steps[Index].Slot)
+        Stores.insert({Steps[Index].Address, {Loop, Steps[Index].Result}});
+
+  std::vector<std::vector<SymbolId>> ByLoop(Loops.Loops.size());
+  for (SymbolId Id = 0; Id < Unknowns.size(); ++Id)
+    if (Unknowns[Id].Is == Carried)
+      ByLoop[Unknowns[Id].Loop].push_back(Id);
+  // Inner loops come first, since an outer step may be their sum.
+  for (std::vector<SymbolId> &Pending : reverse(ByLoop))
+    for (unsigned Round = 0; Round < Rounds; ++Round) {
+      size_t Before = Pending.size();
+      erase_if(Pending, [&](SymbolId Id) { return resolve(Id); });
+      if (Pending.size() == Before)
+        break;
+    }
+}
+
+/// The values that Of may be, by the way that control went through In.
+void Motions::addLeaves(Value Of, LoopId In, SmallVectorImpl<Value> &Leaves) {
+  SmallVector<Value> Pending = {Of};
+  for (size_t Opened = 0; !Pending.empty();) {
+    Value Next = expand(Pending.pop_back_val());
+    std::optional<SymbolId> Id = Unknowns.only(Next);
+    if (Id && Unknowns[*Id].Is == Merged &&
+        Loops.holds(In, Unknowns[*Id].Loop) && ++Opened <= MostLeaves)
+      for (Value Each : Unknowns[*Id].Inputs)
+        Pending.push_back(Unknowns.add(Each, {0, Next.Constant}));
+    else if (!is_contained(Leaves, Next))
+      Leaves.push_back(Next);
+  }
+}
+
+bool Motions::resolve(SymbolId Id) {
+  const Symbol &Phi = Unknowns[Id];
+  LoopId In = Phi.Loop;
+  Value Self = Unknowns.valueOf(Id);
+  Value First = expand(Phi.Inputs.front());
+  SmallVector<Value> Later;
+  for (Value Each : drop_begin(Phi.Inputs))
+    addLeaves(Each, In, Later);
+
+  Value Meaning = First;
+  if (!all_of(Later,
+              [&](Value Each) { return Each == Self || Each == First; })) {
+    // An inner loop that is skipped when it has no trips steps it by none.
+    if (Later.size() == 2 && is_contained(Later, Self) &&
+        Unknowns.add(Later[0], Later[1], -1).Form &&
+        In + 1 < Loops.Loops[In].End)
+      erase(Later, Self);
+    if (Later.size() != 1)
+      return false;
+    Value Step = Unknowns.add(Later.front(), Self, -1);
+    if (!Step.Form) {
+      Meaning =
+          Unknowns.add(First, Unknowns.shared({Trips, In}), Step.Constant);
+    } else if (motion(Step, In).isInvariant()) {
+      Meaning =
+          Unknowns.add(First, Unknowns.shared({ScaledTrips, In, 0, {Step}}));
+    } else {
+      // It holds what another counter held a trip ago.
+      Motion Lagging = motion(Later.front(), In);
+      if (Lagging.Irregular || Lagging.isInvariant())
+        return false;
+      Meaning = Unknowns.add(Later.front(), {0, Lagging.Step}, -1);
+    }
+  }
+  Resolved[Id] = Meaning;
+  Expanded.clear();
+  Known.clear();
+  return true;
+}
+
+Value Motions::expand(Value Of) {
+  auto Found = Expanded.find(Of.Form);
+  if (Found != Expanded.end())
+    return Unknowns.add(Found->second, {0, Of.Constant});
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MostDepth)
+    return Of;
+  Value Sum;
+  for (auto [Id, Times] : Unknowns.terms(Of)) {
+    Value Part = Unknowns.valueOf(Id);
+    if (auto Meaning = Resolved.find(Id); Meaning != Resolved.end()) {
+      Part = expand(Meaning->second);
+    } else if (const Symbol &Made = Unknowns[Id]; Made.Is == Merged) {
+      Value One = expand(Made.Inputs.front());
+      if (all_of(drop_begin(Made.Inputs),
+                 [&](Value Each) { return expand(Each) == One; }))
+        Part = One;
+    }
+    Sum = Unknowns.add(Sum, Part, Times);
+  }
+  Expanded[Of.Form] = Sum;
+  return Unknowns.add(Sum, {0, Of.Constant});
+}
+
+Motion Motions::motion(Value Of, LoopId In) {
+  Motion Sum;
+  for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
+    Motion Part = motionOf(Id, In);
+    if (Part.Irregular)
+      return Erratic;
+    Sum.Step = Unknowns.add({0, Sum.Step}, {0, Part.Step}, Times).Constant;
+    Sum.AtRunTime |= Part.AtRunTime;
+  }
+  return Sum;
+}
+
+Motion Motions::motionOf(SymbolId Id, LoopId In) {
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  auto [Entry, New] = Known.try_emplace({Id, In}, Erratic);
+  if (!New || Depth > MostDepth)
+    return Entry->second;
+  Motion Derived = derive(Id, In);
+  return Known[{Id, In}] = Derived;
+}
+
+Motion Motions::derive(SymbolId Id, LoopId In) {
+  const Symbol &Made = Unknowns[Id];
+  auto Input = [&](size_t Index) { return motion(Made.Inputs[Index], In); };
+  bool Inside = Loops.holds(In, Made.Loop);
+  switch (Made.Is) {
+  case Opaque:
+  case Carried:
+  case Merged:
+    return Inside ? Erratic : Motion();
+  case Loaded:
+    return Inside ? ofLoad(Id, In) : Motion();
+  case Trips:
+    return {Made.Loop == In};
+  case ScaledTrips:
+    return {0, Made.Loop == In || (Inside && !Input(0).isInvariant())};
+  case Product: {
+    Motion A = Input(0);
+    Motion B = Input(1);
+    if (A.Irregular || B.Irregular || (!A.isInvariant() && !B.isInvariant()))
+      return Erratic;
+    return {0, !A.isInvariant() || !B.isInvariant()};
+  }
+  case Shifted: {
+    Motion A = Input(0);
+    if (countr_zero(static_cast<uint64_t>(A.Step)) < Made.Amount)
+      return Erratic;
+    A.Step >>= Made.Amount;
+    return A;
+  }
+  case Computed:
+    return all_of(Made.Inputs,
+                  [&](Value Each) { return motion(Each, In).isInvariant(); })
+               ? Motion()
+               : Erratic;
+  }
+  return Erratic;
+}
+
+/// A variable in memory changes only where the loop stores to its address.
+Motion Motions::ofLoad(SymbolId Id, LoopId In) {
+  Value Address = Unknowns[Id].Inputs.front();
+  if (!motion(Address, In).isInvariant())
+    return Erratic;
+  Motion Sum;
+  for (auto [Loop, Stored] :
+       make_second_range(make_range(Stores.equal_range(Address)))) {
+    if (!Loops.holds(In, Loop))
+      continue;
+    Value Step = Unknowns.add(Stored, Unknowns.valueOf(Id), -1);
+    if (Step.Form || Loop != In)
+      return Erratic;
+    Sum.Step = Step.Constant;
+  }
+  return Sum;
+}
+
+std::optional<uint64_t> Motions::granule(Value Of) {
+  uint64_t Common = 0;
+  for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
+    if (Unknowns[Id].Is != Trips)
+      return std::nullopt;
+    Common =
+        std::gcd(Common, Times < 0 ? -static_cast<uint64_t>(Times) : Times);
+  }
+  return Common;
+}
+
+} // namespace loopreport::machine

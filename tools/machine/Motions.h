@@ -1,0 +1,66 @@
+//===- Motions.h - How values change from trip to trip ----------*- C++ -*-===//
+//
+// Each counter or pointer that a loop steps is rewritten as its first value
+// plus a step times the loop's trips. Two registers that walk one array then
+// differ by a constant, however the compiler chose to keep them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_MOTIONS_H
+#define LOOPREPORT_TOOLS_MACHINE_MOTIONS_H
+
+#include "tools/machine/Trace.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace loopreport::machine {
+
+struct Motion {
+  /// The part of the change that is a known constant.
+  int64_t Step = 0;
+  /// Whether it also changes by an amount that is fixed, but set at run time.
+  bool AtRunTime = false;
+  bool Irregular = false;
+
+  bool isInvariant() const { return !Step && !AtRunTime && !Irregular; }
+  bool operator==(const Motion &) const = default;
+};
+
+class Motions {
+public:
+  Motions(const ControlFlow &Function, const Nest &Loops);
+
+  const Traced &operator[](uint32_t Instruction) const {
+    return Steps[Instruction];
+  }
+
+  /// In terms of trips.
+  Value expand(Value Of);
+  /// Over one trip of In, with the trips of inner loops held still.
+  Motion motion(Value Of, LoopId In);
+  /// The number that Of is a multiple of, less its constant; 0 if it has no
+  /// more than that. Absent if it rests on anything but trips.
+  std::optional<uint64_t> granule(Value Of);
+
+private:
+  bool resolve(SymbolId Id);
+  void addLeaves(Value Of, LoopId In, llvm::SmallVectorImpl<Value> &Leaves);
+  Motion motionOf(SymbolId Id, LoopId In);
+  Motion derive(SymbolId Id, LoopId In);
+  Motion ofLoad(SymbolId Id, LoopId In);
+
+  const Nest &Loops;
+  Symbols Unknowns;
+  std::vector<Traced> Steps;
+  /// By address, the loop and value of each store that is not to a slot.
+  std::multimap<Value, std::pair<LoopId, Value>> Stores;
+  llvm::DenseMap<SymbolId, Value> Resolved;
+  /// Both are forgotten whenever Resolved grows.
+  llvm::DenseMap<uint32_t, Value> Expanded;
+  llvm::DenseMap<std::pair<SymbolId, LoopId>, Motion> Known;
+  unsigned Depth = 0;
+};
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_MOTIONS_H

@@ -1,0 +1,163 @@
+//===- Roles.cpp - What each instruction of a loop is for -----------------===//
+
+#include "tools/machine/Roles.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+using enum Operation;
+
+bool accessesData(const Step &Each) {
+  return (Each.Is->loads() || Each.Is->stores()) && !Each.usesStack();
+}
+
+Role vectorRole(const Step &Each) {
+  switch (Each.Is->Does) {
+  case Zero:
+  case Other:
+    return Role::Overhead;
+  case Move:
+    return accessesData(Each) ? Role::Data : Role::Overhead;
+  case Shuffle:
+    return accessesData(Each) ? Role::Data : Role::Shuffle;
+  default:
+    return Role::Data;
+  }
+}
+
+/// Which integer steps have a result that is stored, converted or accumulated.
+std::vector<bool> findIntegerData(const Steps &All, ArrayRef<Indices> Cycles) {
+  Indices Pending;
+  for (auto [Index, Each] : enumerate(All))
+    if (Each.Is->Vector || (Each.Is->stores() && !Each.usesStack()))
+      Pending.push_back(Index);
+  // An index that the loop advances now and then is in a cycle too.
+  std::vector<bool> Addresses(All.size());
+  for (const Step &Each : All)
+    for (Input In : Each.Inputs)
+      Addresses[In.From] = Addresses[In.From] || In.By == Input::Way::Address;
+  for (const Indices &Cycle : Cycles)
+    if (none_of(Cycle, [&](uint32_t Index) {
+          return All[Index].Regular || Addresses[Index];
+        }))
+      append_range(Pending, Cycle);
+
+  std::vector<bool> IsData(All.size());
+  while (!Pending.empty()) {
+    uint32_t Index = Pending.pop_back_val();
+    if (IsData[Index])
+      continue;
+    IsData[Index] = true;
+    for (Input In : All[Index].Inputs)
+      if (In.By != Input::Way::Address && !All[In.From].Regular &&
+          All[In.From].Is->Goes == Flow::Next)
+        Pending.push_back(In.From);
+  }
+  return IsData;
+}
+
+Role generalRole(const Step &Each, bool IsData, bool InCycle) {
+  const Instruction &I = *Each.Is;
+  if (I.Goes != Flow::Next)
+    return Role::Control;
+  if (accessesData(Each) && (I.stores() || !Each.Moves.isInvariant()) &&
+      I.Does != Other)
+    return Role::Data;
+  if (I.Does == Move || I.Does == Zero || I.Does == Other)
+    return Role::Overhead;
+  if (IsData)
+    return Role::Data;
+  return I.Does == Compare || (InCycle && Each.Regular) ? Role::Control
+                                                        : Role::Address;
+}
+
+/// Compilers negate, select and copy a scalar with a whole-register
+/// instruction, so these are as wide as what feeds them.
+void narrowToInputs(Step &Each, const Steps &All) {
+  const Instruction &I = *Each.Is;
+  if (!I.Vector || !I.Packed ||
+      !(I.Does == Logic || I.Does == Select || (I.Does == Move && !I.Memory) ||
+        Each.usesStack()))
+    return;
+  uint16_t Widest = 0;
+  for (Input In : Each.Inputs) {
+    const Step &From = All[In.From];
+    // Invariants and constants fit either kind.
+    if (In.By == Input::Way::Address || !From.Is->Vector ||
+        From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
+        (From.Is->Does == Move && From.Is->loads() &&
+         From.Moves.isInvariant() && none_of(From.Inputs, [](Input Of) {
+           return Of.By == Input::Way::Memory;
+         })))
+      continue;
+    if (From.Packed && !In.Distance)
+      return;
+    Widest = From.Packed ? Widest : std::max(Widest, From.Bits);
+  }
+  bool LoadsData = I.loads() && !Each.Moves.isInvariant();
+  if (Widest && I.Bits == 128 && !LoadsData &&
+      (I.Does == Move || I.Does == Logic || I.Does == Select)) {
+    Each.Packed = false;
+    Each.Bits = Widest;
+  }
+}
+
+/// A shuffle that loads or stores moves only as much as its memory operand.
+void narrowToMemory(Step &Each) {
+  const Instruction &I = *Each.Is;
+  if (I.Does != Shuffle || !I.Memory)
+    return;
+  Each.Bits = 8 * I.Memory->Bytes;
+  Each.Packed = Each.Bits >= 128;
+}
+
+void findFusable(Steps &All) {
+  std::vector<uint32_t> Users(All.size());
+  for (const Step &Each : All)
+    for (Input In : Each.Inputs)
+      ++Users[In.From];
+  for (Step &Each : All)
+    Each.Fusable = Each.Is->Does == FpAdd && any_of(Each.Inputs, [&](Input In) {
+                     const Step &From = All[In.From];
+                     return From.Is->Does == FpMultiply &&
+                            Users[In.From] == 1 && !In.Distance &&
+                            From.Bits == Each.Bits;
+                   });
+}
+
+} // namespace
+
+void assignRoles(Steps &All) {
+  std::vector<Indices> Cycles = cyclesOf(All);
+  std::vector<bool> IsData = findIntegerData(All, Cycles);
+  std::vector<bool> InCycle(All.size());
+  for (const Indices &Cycle : Cycles)
+    for (uint32_t Index : Cycle)
+      InCycle[Index] = true;
+  for (auto [Index, Each] : enumerate(All)) {
+    Each.Serves = Each.Is->Vector
+                      ? vectorRole(Each)
+                      : generalRole(Each, IsData[Index], InCycle[Index]);
+    narrowToInputs(Each, All);
+    narrowToMemory(Each);
+  }
+  findFusable(All);
+}
+
+bool hasVectorData(const Steps &All) {
+  return any_of(All, [](const Step &Each) {
+    return Each.Is->Vector && Each.Serves == Role::Data;
+  });
+}
+
+bool isScalarInteger(const Step &Each, bool HasVectorData) {
+  if (Each.Is->Vector || Each.Serves == Role::Control || Each.Is->Does == Other)
+    return false;
+  return Each.Serves != Role::Data || (HasVectorData && Each.isArithmetic());
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,25 @@
+//===- Roles.h - What each instruction of a loop is for ---------*- C++ -*-===//
+//
+// This is where data is told from loop control and address arithmetic, and a
+// packed instruction from a scalar one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_ROLES_H
+#define LOOPREPORT_TOOLS_MACHINE_ROLES_H
+
+#include "tools/machine/Steps.h"
+
+namespace loopreport::machine {
+
+/// Sets Serves, Packed, Bits and Fusable of steps that are linked.
+void assignRoles(Steps &All);
+
+/// Whether a step is of Sort::ScalarInteger. Where no data is in the vector
+/// unit, integer work on data is the point of the loop, and does not count.
+bool isScalarInteger(const Step &Each, bool HasVectorData);
+bool hasVectorData(const Steps &All);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_ROLES_H

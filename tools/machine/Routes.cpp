@@ -1,0 +1,171 @@
+//===- Routes.cpp - The ways through a loop's body ------------------------===//
+
+#include "tools/machine/Routes.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+/// The largest count that any JSON reader holds exactly.
+constexpr uint64_t MostPaths = uint64_t{1} << 53;
+constexpr uint64_t FewestSamples = 50;
+/// A block of a few instructions and a call is most often an error path.
+constexpr double CallPenalty = 20;
+/// Length only decides between ways that have the same samples.
+constexpr double SampleWeight = 1000;
+
+/// Whether control runs from Number straight into a trap, a call that does not
+/// return, or the function's cold part.
+bool isDeadEnd(const ControlFlow &Function, uint32_t Number) {
+  for (unsigned Steps = 0; Steps < 4; ++Steps) {
+    const Block &Here = Function.Blocks[Number];
+    if (Here.Next.size() != 1)
+      return Function.Code[Here.last()].Goes == Flow::Trap;
+    Number = Here.Next.front();
+  }
+  return false;
+}
+
+class Router {
+public:
+  Router(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+         const SampleCounts &Samples)
+      : Function(Function), Loops(Loops), Of(Of), Samples(Samples) {}
+
+  Routes run() {
+    uint64_t Sampled = 0;
+    for (uint32_t Number : Loops.Loops[Of].Blocks) {
+      addEdges(Number);
+      Sampled += Loops.LoopOf[Number] == Of ? samplesIn(Number) : 0;
+    }
+    BySamples = Sampled >= FewestSamples;
+    if (Found.Exits.empty())
+      Found.Exits = DeadEnds;
+
+    uint32_t At = Loops.Loops[Of].Headers.front();
+    weigh();
+    for (uint32_t Header : Loops.Loops[Of].Headers) {
+      Found.Count = std::min(Found.Count + Nodes[Header].Paths, MostPaths);
+      if (Nodes[Header].Weight > Nodes[At].Weight)
+        At = Header;
+    }
+    for (; At != Top; At = Nodes[At].Best)
+      if (Loops.LoopOf[At] == Of)
+        Found.Main.push_back(At);
+    return std::move(Found);
+  }
+
+private:
+  /// Where the back edges lead.
+  static constexpr uint32_t Top = UINT32_MAX - 2;
+
+  struct Node {
+    Indices Next;
+    /// From here to Top.
+    uint64_t Paths = 0;
+    double Weight = 0;
+    uint32_t Best = Top;
+  };
+
+  /// An inner loop goes by its first header.
+  uint32_t nodeOf(uint32_t Number) const {
+    LoopId In = Loops.LoopOf[Number];
+    if (In == Of)
+      return Number;
+    while (Loops.Loops[In].Parent != Of)
+      In = Loops.Loops[In].Parent;
+    return Loops.Loops[In].Headers.front();
+  }
+
+  void addEdges(uint32_t Number) {
+    uint32_t From = nodeOf(Number);
+    Indices &Next = Nodes[From].Next;
+    unsigned Staying = 0;
+    bool Repeats = false;
+    bool Own = Loops.LoopOf[Number] == Of;
+    for (uint32_t Target : Function.Blocks[Number].Next) {
+      if (!Loops.holds(Of, Loops.LoopOf[Target])) {
+        (isDeadEnd(Function, Target) ? DeadEnds : Found.Exits)
+            .push_back(Number);
+        continue;
+      }
+      ++Staying;
+      bool Back = Loops.LoopOf[Target] == Of && Loops.isHeader(Target);
+      Repeats |= Back;
+      uint32_t To = Back ? Top : nodeOf(Target);
+      if (To != From && !is_contained(Next, To))
+        Next.push_back(To);
+    }
+    if (Own && Staying > 1)
+      Found.Forks.push_back(Number);
+    if (Own && Repeats)
+      Found.Latches.push_back(Number);
+  }
+
+  uint64_t samplesIn(uint32_t Number) const {
+    const Block &Here = Function.Blocks[Number];
+    uint64_t Sum = 0;
+    for (auto At = Samples.lower_bound(Function.Code[Here.Begin].Address);
+         At != Samples.end() && At->first < Function.Code[Here.last()].end();
+         ++At)
+      Sum += At->second;
+    return Sum;
+  }
+
+  double weightOf(uint32_t Number) const {
+    if (Loops.LoopOf[Number] != Of)
+      return SampleWeight;
+    double Length = 0;
+    for (uint32_t Index : Function.Blocks[Number].instructions())
+      Length += Function.Code[Index].Goes == Flow::Call ? -CallPenalty : 1;
+    return BySamples ? SampleWeight * samplesIn(Number) - std::abs(Length)
+                     : Length;
+  }
+
+  /// Visits each node after those that it leads to.
+  void weigh() {
+    Nodes[Top].Paths = 1;
+    Indices Pending = Loops.Loops[Of].Headers;
+    while (!Pending.empty()) {
+      Node &Here = Nodes[Pending.back()];
+      size_t Before = Pending.size();
+      if (!Here.Paths)
+        copy_if(Here.Next, std::back_inserter(Pending),
+                [&](uint32_t Next) { return !Nodes[Next].Paths; });
+      if (Pending.size() != Before)
+        continue;
+      uint32_t Number = Pending.pop_back_val();
+      if (Here.Paths)
+        continue;
+      Here.Best = Here.Next.front();
+      for (uint32_t Next : Here.Next) {
+        Here.Paths = std::min(Here.Paths + Nodes[Next].Paths, MostPaths);
+        if (Nodes[Next].Weight > Nodes[Here.Best].Weight)
+          Here.Best = Next;
+      }
+      Here.Weight = weightOf(Number) + Nodes[Here.Best].Weight;
+    }
+  }
+
+  const ControlFlow &Function;
+  const Nest &Loops;
+  LoopId Of;
+  const SampleCounts &Samples;
+  bool BySamples = false;
+  DenseMap<uint32_t, Node> Nodes;
+  Indices DeadEnds;
+  Routes Found;
+};
+
+} // namespace
+
+Routes findRoutes(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+                  const SampleCounts &Samples) {
+  return Router(Function, Loops, Of, Samples).run();
+}
+
+} // namespace loopreport::machine

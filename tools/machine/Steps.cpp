@@ -1,0 +1,135 @@
+//===- Steps.cpp - A loop's instructions and their inputs -----------------===//
+
+#include "tools/machine/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+using enum Input::Way;
+
+/// A store from longer ago is done by the time that it is loaded.
+constexpr uint8_t FurthestStore = 8;
+
+void linkRegisters(Steps &All, bool Repeats) {
+  std::array<std::optional<Input>, NumRegs> Writers;
+  if (Repeats)
+    for (auto [Index, Each] : enumerate(All))
+      for (Reg R : Each.Is->Writes)
+        Writers[R] = {static_cast<uint32_t>(Index), 1};
+  for (auto [Index, Each] : enumerate(All)) {
+    const Instruction &I = *Each.Is;
+    auto Link = [&](Reg R, Input::Way By) {
+      if (const std::optional<Input> &Writer = Writers[R])
+        Each.Inputs.push_back({Writer->From, Writer->Distance, By});
+    };
+    Each.Inputs.clear();
+    for (Reg R : I.Reads)
+      Link(R, R == I.Addend ? Addend : Register);
+    if (I.Memory) {
+      Link(I.Memory->Base, Address);
+      Link(I.Memory->Index, Address);
+    }
+    for (Reg R : I.Writes)
+      Writers[R] = {static_cast<uint32_t>(Index), 0};
+  }
+}
+
+/// Whether Load reads some of what Store wrote Distance trips earlier.
+bool reaches(const Step &Store, const Step &Load, int64_t Distance) {
+  if (Load.usesStack())
+    return Distance <= 1;
+  if (Distance && (Load.Moves.Irregular || Load.Moves.AtRunTime))
+    return false;
+  auto Ahead = static_cast<int64_t>(
+      static_cast<uint64_t>(Store.Address.Constant) - Load.Address.Constant -
+      static_cast<uint64_t>(Load.Moves.Step) * Distance);
+  return -Store.Is->Memory->Bytes < Ahead && Ahead < Load.Is->Memory->Bytes;
+}
+
+void linkMemory(Steps &All, bool Repeats) {
+  auto KeyOf = [](const Step &Each) {
+    return std::pair(Each.Values->Slot,
+                     Each.usesStack() ? 0 : Each.Address.Form);
+  };
+  DenseMap<std::pair<uint32_t, uint32_t>, Indices> Stores;
+  for (auto [Index, Each] : enumerate(All))
+    if (Each.Is->stores() && Each.Is->Does != Operation::Scatter)
+      Stores[KeyOf(Each)].push_back(Index);
+  for (auto [Index, Load] : enumerate(All)) {
+    auto Found = Load.Is->loads() && Load.Is->Does != Operation::Gather
+                     ? Stores.find(KeyOf(Load))
+                     : Stores.end();
+    if (Found == Stores.end())
+      continue;
+    auto Latest = reverse(Found->second);
+    for (uint8_t Distance = 0; Distance <= (Repeats ? FurthestStore : 0);
+         ++Distance) {
+      auto Store = find_if(Latest, [&](uint32_t Each) {
+        return (Distance || Each < Index) && reaches(All[Each], Load, Distance);
+      });
+      if (Store != Latest.end()) {
+        Load.Inputs.push_back({*Store, Distance, Memory});
+        break;
+      }
+    }
+  }
+}
+
+} // namespace
+
+bool Step::isArithmetic() const {
+  using enum Operation;
+  return Serves == Role::Data &&
+         !is_contained({Move, Shuffle, Gather, Scatter}, Is->Does);
+}
+
+Steps gatherSteps(const ControlFlow &Function, Motions &Values,
+                  const Image &Module, ArrayRef<uint32_t> Chosen, LoopId In) {
+  auto MotionOf = [&](Value Of) {
+    return In == NoLoop ? Motion{0, false, Of.Form != 0}
+                        : Values.motion(Of, In);
+  };
+  Steps All;
+  All.reserve(Chosen.size());
+  for (uint32_t Index : Chosen) {
+    const Instruction &I = Function.Code[Index];
+    Step Made;
+    Made.Is = &I;
+    Made.Values = &Values[Index];
+    Made.Address = Values.expand(Made.Values->Address);
+    if (I.Does == Operation::Nop ||
+        (Made.Address.Form && Module.isCounter(Made.Address.Constant)))
+      continue;
+    if (I.Memory && !Made.usesStack())
+      Made.Moves = MotionOf(Made.Address);
+    if (I.Memory && I.Memory->Index >= FirstVector)
+      Made.Moves = {0, false, true};
+    Made.Regular = !I.Vector && all_of(I.Reads, isGeneral) &&
+                   none_of(Made.Values->Inputs, [&](Value Each) {
+                     return MotionOf(Each).Irregular;
+                   });
+    Made.Packed = I.Packed;
+    Made.Bits = I.Bits;
+    All.push_back(std::move(Made));
+  }
+  return All;
+}
+
+void linkSteps(Steps &All, bool Repeats) {
+  linkRegisters(All, Repeats);
+  linkMemory(All, Repeats);
+}
+
+std::vector<Indices> cyclesOf(const Steps &All) {
+  std::vector<Indices> Sources(All.size());
+  for (auto [Each, From] : zip(All, Sources))
+    for (Input In : Each.Inputs)
+      From.push_back(In.From);
+  return cyclesOf(Sources);
+}
+
+} // namespace loopreport::machine

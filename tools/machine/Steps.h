@@ -1,0 +1,69 @@
+//===- Steps.h - A loop's instructions and their inputs ---------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_MACHINE_STEPS_H
+#define LOOPREPORT_TOOLS_MACHINE_STEPS_H
+
+#include "tools/machine/Motions.h"
+
+namespace loopreport::machine {
+
+enum class Role : uint8_t {
+  /// Arithmetic, loads and stores of data: all that could be packed.
+  Data,
+  /// Moves data between the lanes of registers.
+  Shuffle,
+  /// Branches, their tests, and the steps of counters and pointers.
+  Control,
+  /// Other integer work, which serves addresses and branches.
+  Address,
+  /// Copies, spills and masks.
+  Overhead,
+};
+
+struct Input {
+  enum class Way : uint8_t { Register, Addend, Address, Memory };
+
+  /// An index into the same steps.
+  uint32_t From = 0;
+  /// How many trips earlier it ran.
+  uint8_t Distance = 0;
+  Way By = Way::Register;
+};
+
+struct Step {
+  const Instruction *Is = nullptr;
+  const Traced *Values = nullptr;
+  /// Of its memory operand, in terms of trips.
+  Value Address;
+  Motion Moves;
+  /// Whether it computes only on counters and invariants.
+  bool Regular = false;
+  llvm::SmallVector<Input, 3> Inputs;
+
+  Role Serves = Role::Overhead;
+  /// As the Instruction has them, unless its inputs show otherwise.
+  bool Packed = false;
+  uint16_t Bits = 0;
+  bool Fusable = false;
+
+  bool usesStack() const { return Values->Slot != 0; }
+  bool isArithmetic() const;
+};
+
+using Steps = std::vector<Step>;
+
+/// The instructions at Chosen, less padding and the plugin's counters. In is
+/// their loop, or NoLoop if they do not repeat.
+Steps gatherSteps(const ControlFlow &Function, Motions &Values,
+                  const Image &Module, llvm::ArrayRef<uint32_t> Chosen,
+                  LoopId In);
+
+/// Fills Inputs, as if each step ran after the one before.
+void linkSteps(Steps &All, bool Repeats);
+
+/// The groups of steps that feed themselves from trip to trip.
+std::vector<Indices> cyclesOf(const Steps &All);
+
+} // namespace loopreport::machine
+
+#endif // LOOPREPORT_TOOLS_MACHINE_STEPS_H

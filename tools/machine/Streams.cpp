@@ -1,0 +1,105 @@
+//===- Streams.cpp - How machine code steps through memory ----------------===//
+
+#include "tools/machine/Streams.h"
+
+#include "passes/facts/Extents.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+using facts::StreamKind;
+
+struct Extent {
+  int64_t Bytes = 0;
+  const Step *First = nullptr;
+  bool Stores = false;
+};
+using Extents = std::map<int64_t, Extent>;
+
+int64_t magnitude(int64_t Step) {
+  return Step == INT64_MIN ? INT64_MAX : std::abs(Step);
+}
+
+/// Unrolled code spreads several of the source's steps evenly over a trip.
+int64_t sourceStep(const Extents &Stream, int64_t Step) {
+  for (auto Copies = static_cast<int64_t>(Stream.size()); Copies > 1;
+       --Copies) {
+    int64_t Part = Step / Copies;
+    int64_t First = Stream.begin()->first;
+    if (Step % Copies == 0 && all_of(seq<int64_t>(1, Copies), [&](int64_t N) {
+          return Stream.contains(First + N * Part);
+        }))
+      return Part;
+  }
+  return Step;
+}
+
+StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
+                       Motions &Values) {
+  const Extent &Lowest = Stream.begin()->second;
+  const Step &First = *Lowest.First;
+  StridedStream Made;
+  Made.First = First.Is->Address;
+  Made.Facts.ElementBytes = Lowest.Bytes;
+  Made.Facts.Stores =
+      any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
+  if (First.Moves.Irregular) {
+    Made.Facts.Kind = StreamKind::Indirect;
+    return Made;
+  }
+  if (First.Moves.AtRunTime)
+    Made.Facts.Kind = StreamKind::Unknown;
+  else
+    Made.Facts.StepBytes = sourceStep(Stream, magnitude(First.Moves.Step));
+  for (LoopId Outer = Loops.Loops[In].Parent;
+       Outer != NoLoop && Made.UnitIn == NoLoop;
+       Outer = Loops.Loops[Outer].Parent) {
+    Motion There = Values.motion(First.Address, Outer);
+    if (There.Step && !There.AtRunTime &&
+        facts::coversStep(Stream, magnitude(There.Step)))
+      Made.UnitIn = Outer;
+  }
+  return Made;
+}
+
+} // namespace
+
+Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
+                    Motions &Values, const Image &Module) {
+  // A gather's vector index keeps it apart from other users of its base.
+  MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
+  for (const Step &Each : All) {
+    const Instruction &I = *Each.Is;
+    if (!(I.loads() || I.stores()) || Each.usesStack() ||
+        I.Goes != Flow::Next ||
+        (!Each.Address.Form && Module.isConstant(Each.Address.Constant)))
+      continue;
+    Extent &Here = ByBase[{Each.Address.Form,
+                           I.Memory->Index >= FirstVector ? &Each : nullptr}]
+                       .try_emplace(Each.Address.Constant, Extent{0, &Each})
+                       .first->second;
+    Here.Bytes = std::max<int64_t>(Here.Bytes, I.Memory->Bytes);
+    Here.Stores |= I.stores();
+  }
+
+  Streams Found;
+  for (const Extents &Accesses : make_second_range(ByBase)) {
+    Motion Moves = Accesses.begin()->second.First->Moves;
+    int64_t Step = Moves.AtRunTime ? 0 : magnitude(Moves.Step);
+    facts::forEachStream(Accesses, Step, [&](const Extents &Stream) {
+      if (Moves.isInvariant())
+        ++Found.Invariant;
+      else if (Step && facts::coversStep(Stream, Step))
+        ++Found.Unit;
+      else
+        Found.Strided.push_back(describe(Stream, Loops, In, Values));
+    });
+  }
+  return Found;
+}
+
+} // namespace loopreport::machine

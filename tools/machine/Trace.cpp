@@ -1,0 +1,257 @@
+//===- Trace.cpp - What each instruction's integers are -------------------===//
+
+#include "tools/machine/Trace.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::machine {
+namespace {
+
+using enum Symbol::Kind;
+
+/// Slots past this many are taken for any other memory.
+constexpr uint32_t MostSlots = 480;
+/// A longer sum is a hash or a checksum, not an address.
+constexpr size_t MostTerms = 12;
+/// The frame pointer is set within so many instructions of the stack's push.
+constexpr size_t PrologueLength = 8;
+
+bool hasFramePointer(ArrayRef<Instruction> Code) {
+  for (size_t At = 0; At < Code.size(); ++At) {
+    const Formula &Result = Code[At].Result;
+    if (Result.Into != FramePointer || Result.Is != Formula::Kind::Sum ||
+        Result.Terms[0].Of != StackPointer || Result.Constant)
+      continue;
+    // Otherwise it only points to an array at the bottom of the frame.
+    for (size_t Back = 1; Back <= std::min(At, PrologueLength); ++Back)
+      if (Code[At - Back].StackMove)
+        return is_contained(Code[At - Back].Reads, FramePointer);
+  }
+  return false;
+}
+
+class Tracer {
+public:
+  Tracer(const ControlFlow &Function, const Nest &Loops, Symbols &Unknowns)
+      : Function(Function), Loops(Loops), Unknowns(Unknowns),
+        Steps(Function.Code.size()), AtEnd(Function.Blocks.size()) {}
+
+  std::vector<Traced> run() && {
+    numberSlots();
+    findWrites();
+    for (uint32_t Number : Loops.Order) {
+      Here = Loops.LoopOf[Number];
+      enter(Number);
+      for (uint32_t Index : Function.Blocks[Number].instructions())
+        execute(Function.Code[Index], Steps[Index]);
+      AtEnd[Number] = Now;
+    }
+    for (auto [Header, Place, Id] : Open)
+      for (uint32_t From : Function.Blocks[Header].Before)
+        if (Loops.isBackEdge(From, Header))
+          Unknowns[Id].Inputs.push_back(AtEnd[From][Place]);
+    return std::move(Steps);
+  }
+
+private:
+  /// By place: the general registers, then the slots.
+  using State = std::vector<Value>;
+
+  std::optional<uint32_t> placeOf(const Traced &Step) const {
+    return Step.Slot && Step.Slot < PlaceOfSlot.size() && PlaceOfSlot[Step.Slot]
+               ? std::optional(PlaceOfSlot[Step.Slot])
+               : std::nullopt;
+  }
+
+  void numberSlots() {
+    bool Framed = hasFramePointer(Function.Code);
+    std::map<std::pair<Reg, int64_t>, uint32_t> Numbers;
+    for (const Block &Each : Function.Blocks) {
+      // Arguments are pushed and popped within a block. Only in a prologue does
+      // the stack end up lower, and there offsets count from the block's end.
+      int64_t Moved = 0;
+      for (uint32_t Index : Each.instructions())
+        Moved -= Function.Code[Index].StackMove;
+      Moved = std::max<int64_t>(Moved, 0);
+      for (uint32_t Index : Each.instructions()) {
+        const Instruction &I = Function.Code[Index];
+        if (const std::optional<MemoryOperand> &At = I.Memory;
+            At && !At->Index &&
+            (At->Base == StackPointer ||
+             (Framed && At->Base == FramePointer))) {
+          int64_t Offset = At->Offset + (At->Base == StackPointer ? Moved : 0);
+          uint32_t Slot =
+              Numbers.try_emplace({At->Base, Offset}, Numbers.size() + 1)
+                  .first->second;
+          Steps[Index].Slot = Slot;
+          PlaceOfSlot.resize(Numbers.size() + 1);
+          if (!I.Vector && !PlaceOfSlot[Slot] &&
+              Places <= LastGeneral + MostSlots)
+            PlaceOfSlot[Slot] = Places++;
+        }
+        Moved += I.StackMove;
+      }
+    }
+  }
+
+  void findWrites() {
+    Written.assign(Loops.Loops.size(), BitVector(Places));
+    for (auto [Each, Loop] : zip(Function.Blocks, Loops.LoopOf)) {
+      if (Loop == NoLoop)
+        continue;
+      for (uint32_t Index : Each.instructions()) {
+        const Instruction &I = Function.Code[Index];
+        for (Reg R : I.Writes)
+          if (isGeneral(R) && !(R == StackPointer && I.StackMove))
+            Written[Loop].set(R);
+        if (std::optional<uint32_t> Place = placeOf(Steps[Index]);
+            Place && I.stores())
+          Written[Loop].set(*Place);
+      }
+    }
+    for (LoopId Loop = Written.size(); Loop-- > 0;)
+      if (LoopId Parent = Loops.Loops[Loop].Parent; Parent != NoLoop)
+        Written[Parent] |= Written[Loop];
+  }
+
+  Value opaque() { return Unknowns.fresh({Opaque, Here}); }
+
+  /// Keeps a constant that all share, since it may tell what they point into.
+  Value merge(ArrayRef<uint32_t> From, uint32_t Place, LoopId In) {
+    Value First = AtEnd[From.front()][Place];
+    if (all_of(From,
+               [&](uint32_t Each) { return AtEnd[Each][Place] == First; }))
+      return First;
+    Symbol Made{Merged, In};
+    for (uint32_t Each : From)
+      Made.Inputs.push_back(AtEnd[Each][Place]);
+    bool Shares = all_of(Made.Inputs, [&](Value Each) {
+      return Each.Constant == First.Constant;
+    });
+    int64_t Constant = Shares ? First.Constant : 0;
+    for (Value &Each : Made.Inputs)
+      Each.Constant -= Constant;
+    // Places that hold the same on every way in still do.
+    Made.Amount = From.front() + (int64_t{From.back()} << 32);
+    return {Unknowns.shared(std::move(Made)).Form, Constant};
+  }
+
+  void enter(uint32_t Number) {
+    Indices From;
+    copy_if(Function.Blocks[Number].Before, std::back_inserter(From),
+            [&](uint32_t Each) { return !Loops.isBackEdge(Each, Number); });
+    bool IsHeader = Loops.isHeader(Number);
+    LoopId Outside = IsHeader ? Loops.Loops[Here].Parent : Here;
+    Now.resize(Places);
+    for (uint32_t Place = StackPointer; Place < Places; ++Place)
+      Now[Place] =
+          From.empty() ? unknownAtStart(Place) : merge(From, Place, Outside);
+    if (!IsHeader)
+      return;
+    for (uint32_t Place : Written[Here].set_bits()) {
+      if (Loops.Loops[Here].Headers.size() > 1) {
+        Now[Place] = opaque();
+        continue;
+      }
+      Open.emplace_back(Number, Place, Unknowns.size());
+      Now[Place] = Unknowns.fresh({Carried, Here, 0, {Now[Place]}});
+    }
+  }
+
+  /// Padding and exception handlers start from the same as the function does.
+  Value unknownAtStart(uint32_t Place) {
+    while (AtStart.size() <= Place)
+      AtStart.push_back(Unknowns.fresh({Opaque, NoLoop}));
+    return AtStart[Place];
+  }
+
+  Value compute(const Instruction &I, const Traced &Step, Value Loaded) {
+    const Formula &Result = I.Result;
+    auto Read = [&](const Formula::Term &Term) {
+      if (Term.Of == InMemory)
+        return Loaded;
+      return isGeneral(Term.Of) ? Now[Term.Of] : Value();
+    };
+    Value A = Read(Result.Terms[0]);
+    Value B = Read(Result.Terms[1]);
+    switch (Result.Is) {
+    case Formula::Kind::Sum: {
+      Value Sum = Unknowns.add(
+          Unknowns.add({0, Result.Constant}, A, Result.Terms[0].Times), B,
+          Result.Terms[1].Times);
+      return Unknowns.terms(Sum).size() <= MostTerms
+                 ? Sum
+                 : Unknowns.shared({Computed, NoLoop, 0, {Sum}});
+    }
+    case Formula::Kind::Product:
+      if (I.Does == Operation::IntegerMultiply && (!A.Form || !B.Form))
+        return A.Form ? Unknowns.add({}, A, B.Constant)
+                      : Unknowns.add({}, B, A.Constant);
+      return Unknowns.shared({Product, NoLoop, 0, {A, B}});
+    case Formula::Kind::ShiftRight:
+      return Unknowns.shared({Shifted, NoLoop, Result.Constant, {A}});
+    case Formula::Kind::Unknown:
+      break;
+    }
+    if (I.Vector || I.Goes != Flow::Next || I.StackMove ||
+        Step.Inputs.empty() || !all_of(I.Reads, isGeneral))
+      return opaque();
+    return Unknowns.fresh({Computed, NoLoop, 0, Step.Inputs});
+  }
+
+  void execute(const Instruction &I, Traced &Step) {
+    for (Reg R : I.Reads)
+      if (isGeneral(R))
+        Step.Inputs.push_back(Now[R]);
+    std::optional<uint32_t> Place = placeOf(Step);
+    Value Loaded;
+    if (const std::optional<MemoryOperand> &At = I.Memory) {
+      Step.Address = {0, At->Offset};
+      if (isGeneral(At->Base))
+        Step.Address = Unknowns.add(Step.Address, Now[At->Base]);
+      if (isGeneral(At->Index))
+        Step.Address = Unknowns.add(Step.Address, Now[At->Index], At->Scale);
+      if (At->Loads && !I.Vector)
+        Loaded = Step.Inputs.emplace_back(
+            Place ? Now[*Place]
+                  : Unknowns.shared(
+                        {Symbol::Kind::Loaded, Here, 0, {Step.Address}}));
+    }
+    if (!I.stores() && none_of(I.Writes, isGeneral))
+      return;
+    if (!I.Vector || Place || any_of(I.Writes, isGeneral))
+      Step.Result = compute(I, Step, Loaded);
+    if (Place && I.stores())
+      Now[*Place] = Step.Result;
+    for (Reg R : I.Writes)
+      if (isGeneral(R) && !(R == StackPointer && I.StackMove))
+        Now[R] = R == I.Result.Into ? Step.Result : opaque();
+  }
+
+  const ControlFlow &Function;
+  const Nest &Loops;
+  Symbols &Unknowns;
+  std::vector<Traced> Steps;
+  std::vector<uint32_t> PlaceOfSlot;
+  uint32_t Places = LastGeneral + 1;
+  /// By loop.
+  std::vector<BitVector> Written;
+  State AtStart;
+  std::vector<State> AtEnd;
+  /// The header and place of each Carried symbol.
+  std::vector<std::tuple<uint32_t, uint32_t, SymbolId>> Open;
+  State Now;
+  LoopId Here = NoLoop;
+};
+
+} // namespace
+
+std::vector<Traced> trace(const ControlFlow &Function, const Nest &Loops,
+                          Symbols &Unknowns) {
+  return Tracer(Function, Loops, Unknowns).run();
+}
+
+} // namespace loopreport::machine

@@ -1,0 +1,84 @@
+//===- Formulas.cpp - The integers that x86 computes ----------------------===//
+
+#include "tools/machine/x86/Formulas.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace loopreport::machine::x86 {
+namespace {
+
+/// Unrolled code sets the low bits of a counter that has none, in place of
+/// adding to it.
+constexpr int64_t LargestOrForAdd = 255;
+
+Formula sum(Reg Into, Source A, int64_t TimesA, Source B = {},
+            int64_t TimesB = 1) {
+  auto Constant = static_cast<uint64_t>(A.Constant) * TimesA +
+                  static_cast<uint64_t>(B.Constant) * TimesB;
+  return {Formula::Kind::Sum,
+          Into,
+          {{{A.From, TimesA}, {B.From, TimesB}}},
+          static_cast<int64_t>(Constant)};
+}
+
+} // namespace
+
+Arithmetic arithmeticOf(StringRef Mnemonic) {
+  using enum Arithmetic;
+  return StringSwitch<Arithmetic>(Mnemonic)
+      .Cases("mov", "movabs", "movzx", "movsx", "movsxd", "cdqe", "cwde", Copy)
+      .Case("add", Add)
+      .Case("sub", Subtract)
+      .Case("inc", Increment)
+      .Case("dec", Decrement)
+      .Cases("neg", "not", Negate)
+      .Case("or", Or)
+      .Case("imul", Multiply)
+      .Cases("shl", "shlx", ShiftLeft)
+      .Cases("shr", "sar", ShiftRight)
+      .Default(None);
+}
+
+Formula formulaOf(Arithmetic Does, Reg Into, ArrayRef<Source> Sources) {
+  Formula Unknown{Formula::Kind::Unknown, Into};
+  if (Sources.empty())
+    return Unknown;
+  Source A = Sources.front();
+  Source B = Sources.size() > 1 ? Sources[1] : Source{NoReg, 1};
+  Formula Product{Formula::Kind::Product, Into, {{{A.From}, {B.From}}}};
+  switch (Does) {
+  case Arithmetic::None:
+    return Unknown;
+  case Arithmetic::Copy:
+    return sum(Into, Sources.back(), 1);
+  case Arithmetic::Add:
+  case Arithmetic::Increment:
+    return sum(Into, A, 1, B, 1);
+  case Arithmetic::Subtract:
+  case Arithmetic::Decrement:
+    return sum(Into, A, 1, B, -1);
+  case Arithmetic::Negate:
+    return sum(Into, A, -1);
+  case Arithmetic::Or:
+    return !B.From && B.Constant > 0 && B.Constant <= LargestOrForAdd
+               ? sum(Into, A, 1, B, 1)
+               : Unknown;
+  case Arithmetic::Multiply:
+    return B.From ? Product : sum(Into, A, B.Constant);
+  case Arithmetic::ShiftLeft:
+    return B.From ? Product
+                  : sum(Into, A,
+                        static_cast<int64_t>(uint64_t{1} << (B.Constant & 63)));
+  case Arithmetic::ShiftRight:
+    return B.From ? Unknown
+                  : Formula{Formula::Kind::ShiftRight,
+                            Into,
+                            {{{A.From}, {}}},
+                            B.Constant & 63};
+  }
+  return Unknown;
+}
+
+} // namespace loopreport::machine::x86

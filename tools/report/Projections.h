@@ -1,0 +1,20 @@
+//===- Projections.h - The model beside the measurements --------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_PROJECTIONS_H
+#define LOOPREPORT_TOOLS_REPORT_PROJECTIONS_H
+
+#include "tools/report/Threads.h"
+
+namespace loopreport::report {
+
+/// Sets MeasuredCycles and ModelledSeconds, where counts and times allow.
+void compareWithModel(Loop &Of, const Run &Ran);
+
+/// For each projected speed-up, 1 / (1 - sum of coverage x (1 - 1 / speed-up)).
+/// Coverage is of the slowest thread, and leaves out callees.
+void project(Summary &Totals, llvm::ArrayRef<Loop> Loops,
+             double BusiestSeconds);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_PROJECTIONS_H

@@ -1,0 +1,90 @@
+//===- Advice.cpp - Findings, and what to do about them -------------------===//
+//
+//   Best gains
+//   1. dot.c:12, fp-reduction-order: estimated 3.8x on this loop, 1.6x overall
+//      `sum += a[i]` at line 13 is a floating-point reduction
+//      Add `#pragma omp simd reduction(+:sum)` ...
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/text/Layout.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+/// Besides those among the leads, unless the loop is shown in full.
+constexpr size_t MostInFull = 2;
+/// A smaller gain would print as 1.0x.
+constexpr double LeastSpeedup = 1.05;
+
+std::string heading(const Finding &Of) {
+  std::string Text = Of.Id;
+  if (Of.Speedup >= LeastSpeedup)
+    Text += ": estimated " + factor(*Of.Speedup) + " on this loop";
+  if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
+    Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
+  return Text;
+}
+
+void printBody(raw_ostream &Out, size_t Indent, const Finding &Of) {
+  std::string Margin(Indent, ' ');
+  paragraph(Out, Margin, Of.Message);
+  paragraph(Out, Margin + "Fix: ", Of.Advice, Style::Good);
+}
+
+} // namespace
+
+void printLeads(raw_ostream &Out, const Report &Report,
+                const Selection &Chosen) {
+  if (Chosen.Leads.empty())
+    return;
+  Out << '\n';
+  paint(Out, "What would save most time", Style::Strong);
+  Out << '\n';
+  for (auto [Place, Each] : enumerate(Chosen.Leads)) {
+    const Loop &In = Report.Loops[Each.Loop];
+    const Finding &Found = In.Findings[Each.Finding];
+    std::string Label = {static_cast<char>('A' + Place), '.', ' '};
+    paragraph(Out, Label, placeOf(In) + ", " + heading(Found), Style::Strong,
+              Style::Strong);
+    printBody(Out, Label.size(), Found);
+  }
+}
+
+void printFindings(raw_ostream &Out, const Report &Report,
+                   const Selection &Chosen, uint32_t Index) {
+  const Loop &Of = Report.Loops[Index];
+  StringRef Label = "Findings";
+  if (Of.Findings.empty() && Of.Code && Of.Code->Machine && !Of.neverRan())
+    item(Out, Label, "none: its code is good as it is", Style::Good);
+  std::vector<std::string> Rest;
+  for (auto [Number, Found] : enumerate(Of.Findings)) {
+    auto Lead = find_if(Chosen.Leads, [&](report::Lead Each) {
+      return Each.Loop == Index && Each.Finding == Number;
+    });
+    if (Lead != Chosen.Leads.end()) {
+      item(Out, std::exchange(Label, ""),
+           Found.Id + ": see " +
+               static_cast<char>('A' + (Lead - Chosen.Leads.begin())) +
+               " above",
+           Style::Warning);
+    } else if (Chosen.InFull ||
+               (Number < MostInFull &&
+                (Number == 0 || Found.Speedup >= LeastSpeedup))) {
+      item(Out, std::exchange(Label, ""), heading(Found), Style::Warning);
+      printBody(Out, ItemIndent + 2, Found);
+    } else {
+      Rest.push_back(Found.Id);
+    }
+  }
+  item(Out, "Also", join(Rest, ", "));
+}
+
+} // namespace loopreport::views::text

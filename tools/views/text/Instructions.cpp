@@ -1,0 +1,188 @@
+//===- Instructions.cpp - A loop's machine code ---------------------------===//
+//
+//   Mix       5 instructions: 2 loads, 1 FMA
+//   Model     4 cycles per iteration on znver3, set by a chain through ...
+//
+//   scalar version in dot, app+0x1150
+//   Offset  Time  Lat  Busy  Instruction                     Notes  Source
+//   > 1150    2%    8  0.50  vmovss (%rdi,%rax,4), %xmm1            13: sum +=
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Layout.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::machine::Sort;
+
+namespace loopreport::views::text {
+namespace {
+
+struct Noun {
+  Sort Of;
+  StringLiteral One;
+  StringLiteral Many;
+};
+
+constexpr Noun Nouns[] = {
+    {Sort::Load, "load", "loads"},
+    {Sort::Store, "store", "stores"},
+    {Sort::StackLoad, "reload from the stack", "reloads from the stack"},
+    {Sort::StackStore, "spill", "spills"},
+    {Sort::FpAdd, "add", "adds"},
+    {Sort::FpMultiply, "multiply", "multiplies"},
+    {Sort::Fma, "FMA", "FMAs"},
+    {Sort::ExpensiveFp, "divide or root", "divides or roots"},
+    {Sort::FpConversion, "conversion", "conversions"},
+    {Sort::PackedInteger, "packed integer", "packed integer"},
+    {Sort::DotProduct, "dot product", "dot products"},
+    {Sort::Matrix, "matrix", "matrix"},
+    {Sort::ScalarInteger, "scalar integer", "scalar integer"},
+    {Sort::IntegerDivide, "integer divide", "integer divides"},
+    {Sort::Shuffle, "shuffle", "shuffles"},
+    {Sort::Gather, "gather", "gathers"},
+    {Sort::Scatter, "scatter", "scatters"},
+    {Sort::Masked, "masked", "masked"},
+    {Sort::Call, "call", "calls"}};
+
+constexpr StringLiteral Suppositions[] = {
+    "without scalar integer work", "with arithmetic vectorized",
+    "fully vectorized", "with arithmetic only"};
+constexpr double LeastSpeedup = 1.05;
+
+std::string mixPhrase(const machine::Figures &Code) {
+  std::vector<std::string> Parts;
+  for (const Noun &Each : Nouns)
+    if (uint32_t Count = Code.count(Each.Of))
+      Parts.push_back(counted(Count, Each.One, Each.Many));
+  return counted(Code.Instructions, "instruction", "instructions") +
+         (Parts.empty() ? "" : ": " + join(Parts, ", "));
+}
+
+std::string cyclesPhrase(const Shape &Code) {
+  std::string Digits =
+      number(Code.ModelledCycles.value_or(Code.model()->Cycles));
+  return Digits + (Digits == "1" ? " cycle" : " cycles") +
+         (Code.ModelledCycles ? " per iteration" : " per trip");
+}
+
+std::string limitPhrase(const machine::Estimate &Model) {
+  if (Model.chainBound())
+    return "a dependency chain through " + Model.Chain->At.Mnemonic;
+  if (Model.ChainCycles > Model.ThroughputCycles)
+    return "its counter";
+  return Model.ResourceUse + " (" + Model.Resource + ")";
+}
+
+std::string modelPhrase(const Loop &Of) {
+  const machine::Estimate *Model = Of.Code->model();
+  if (!Model)
+    return "n/a: " + Of.Code->Machine->WhyNoModel;
+  std::string Text = "about " + cyclesPhrase(*Of.Code) + " on " + Model->Cpu;
+  if (Of.Code->Paths > 1U)
+    Text += " along its main path";
+  Text += ", limited by " + limitPhrase(*Model);
+  if (std::string Measured = rate(Of.MeasuredCycles, Of.Timing);
+      Measured != number({}) && Of.Code->ModelledCycles)
+    Text += "; measured " + Measured;
+  return Text;
+}
+
+std::string sourceCell(const AssemblyLine &Of, const Loop &In) {
+  const machine::Spot &At = Of.Code.At;
+  std::string Text = utostr(At.Line);
+  if (At.File != In.Where.File)
+    Text = sys::path::filename(At.File).str() + ":" + Text;
+  SmallVector<StringRef> Words;
+  SplitString(Of.Source, Words);
+  return Words.empty() ? Text : Text + ": " + join(Words, " ");
+}
+
+void printListing(raw_ostream &Out, const Version &Of, const Loop &In) {
+  using enum Table::Kind;
+  Table Lines({{"Offset"},
+               {"Time"},
+               {"Lat"},
+               {"Busy"},
+               {"Instruction", Word},
+               {"Notes", Word},
+               {"Source", Name}},
+              1);
+  constexpr size_t LongestInstruction = 48;
+  const machine::Spot *Last = nullptr;
+  for (const AssemblyLine &Each : Of.Listing) {
+    const machine::Line &Line = Each.Code;
+    if (Line.AfterGap)
+      Lines.add(std::vector<Table::Cell>{StringRef("..."), StringRef(),
+                                         StringRef(), StringRef(), StringRef(),
+                                         StringRef(), StringRef()});
+    bool NewLine = Line.At.Line && (!Last || Last->Line != Line.At.Line ||
+                                    Last->File != Line.At.File);
+    Last = NewLine ? &Line.At : Last;
+    Lines.add(
+        {(Line.IsTarget ? "> " : "") + utohexstr(Line.At.Address, true),
+         Each.SamplesPct ? formatv("{0:f0}%", *Each.SamplesPct).str() : "",
+         Line.Latency ? number(Line.Latency) : "",
+         Line.Pressure > 0.0 ? formatv("{0:f2}", *Line.Pressure).str() : "",
+         elideEnd(printable(Line.Text), LongestInstruction),
+         {join(Line.Notes, ","), Style::Warning},
+         NewLine ? sourceCell(Each, In) : ""});
+  }
+  Lines.print(Out);
+}
+
+} // namespace
+
+std::string projectionsPhrase(function_ref<Figure(size_t)> SpeedupOf,
+                              function_ref<std::string(size_t)> Suffix) {
+  std::vector<std::string> Parts;
+  for (auto [Index, Words] : enumerate(Suppositions))
+    if (Figure Speedup = SpeedupOf(Index); Speedup >= LeastSpeedup)
+      Parts.push_back(factor(*Speedup) + " " + Words.str() + Suffix(Index));
+  return join(Parts, ", ");
+}
+
+void printMachineCode(raw_ostream &Out, const Loop &Of, bool InFull) {
+  if (!Of.Code || !Of.Code->Machine)
+    return;
+  item(Out, "Mix", mixPhrase(*Of.Code->Machine));
+  item(Out, "Model", modelPhrase(Of));
+  if (const machine::Estimate *Model = InFull ? Of.Code->model() : nullptr)
+    item(Out, "Projected",
+         projectionsPhrase([&](size_t Index) { return Model->Speedups[Index]; },
+                           [](size_t) { return std::string(); }));
+}
+
+void printAssembly(raw_ostream &Out, const Loop &Of) {
+  const machine::Estimate *Modelled = nullptr;
+  for (const Version &Each : Of.Versions) {
+    if (Each.Listing.empty())
+      continue;
+    std::string Title =
+        kindOf(Each) + " version in " + shortFunctionName(Each.Function);
+    if (!Each.InlinedAt.empty())
+      Title += ", inlined at " + Each.InlinedAt.front().label();
+    if (const machine::Estimate *Model = Each.Code->model()) {
+      Modelled = Model;
+      Title += ": " + number(Model->Cycles) + " cycles a trip, limited by " +
+               limitPhrase(*Model);
+    }
+    Out << '\n';
+    paragraph(Out, " ", Title, Style::Plain, Style::Strong);
+    printListing(Out, Each, Of);
+  }
+  if (Modelled)
+    paragraph(Out, "",
+              "Time is the share of that version's samples, which land on or "
+              "just after a slow instruction. Lat is the modelled latency, and "
+              "Busy the cycles on the busiest ports, along the main path.");
+}
+
+} // namespace loopreport::views::text
