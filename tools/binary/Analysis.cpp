@@ -123,11 +123,13 @@ void Analyst::recover(const Job &One, machine::Function &Code,
     Loops.push_back(Code.read(Id, How));
 
   FunctionSource Source = Debug.sourceOf(One.Extent);
-  Recovered Found = recoverLoops(Loops, Source, One.Extent,
-                                 One.Symbol.empty()
-                                     ? offsetName(Module, One.Extent.Begin)
-                                     : demangle(withoutCloneSuffix(One.Symbol)),
-                                 Module);
+  Recovered Found = recoverLoops(
+      Loops, Source, One.Extent,
+      One.Symbol.empty() ? offsetName(Module, One.Extent.Begin)
+                         : demangle(withoutCloneSuffix(One.Symbol)),
+      Module, [&](ArrayRef<machine::Range> Straight) {
+        return Code.read(Straight, How).Lanes;
+      });
   for (const Piece &Each : Found.Pieces) {
     keep(Each.Loop == machine::NoLoop ? Code.read(Each.Code, How)
                                       : std::move(Loops[Each.Loop]),

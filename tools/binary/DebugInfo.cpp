@@ -47,10 +47,33 @@ public:
           {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
            scope(Full.getSubroutineForAddress(Row->Address.Address)),
            Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
+    DWARFDie Whole = Full.getSubroutineForAddress(Code.Begin);
+    while (Whole && !Whole.isSubprogramDIE())
+      Whole = Whole.getParent();
+    if (Whole)
+      addDeclarations(Whole);
     return std::move(Made);
   }
 
 private:
+  void addDeclarations(DWARFDie Block) {
+    SmallVector<DWARFDie, 2> Variables;
+    for (DWARFDie Child : Block.children())
+      if (Child.getTag() == dwarf::DW_TAG_variable)
+        Variables.push_back(Child);
+      else if (Child.getTag() == dwarf::DW_TAG_lexical_block ||
+               Child.getTag() == dwarf::DW_TAG_inlined_subroutine)
+        addDeclarations(Child);
+    if (Block.getTag() != dwarf::DW_TAG_lexical_block || Variables.size() != 1)
+      return;
+    uint64_t File = dwarf::toUnsigned(
+        Variables.front().findRecursively(dwarf::DW_AT_decl_file), 0);
+    Declaration Added{
+        site(File, Variables.front().getDeclLine(), 0), scope(Block), {}};
+    for (DWARFAddressRange Each : orDefault(Block.getAddressRanges()))
+      Added.Code.push_back({Each.LowPC, Each.HighPC});
+    Made.Declarations.push_back(std::move(Added));
+  }
   facts::Site site(uint64_t File, uint32_t Line, uint32_t Column) {
     auto [Entry, New] = Files.try_emplace(File);
     std::optional<uint32_t> &Index = Entry->second;

@@ -42,11 +42,19 @@ struct SourceRow {
   bool Empty = false;
 };
 
+/// A block that declares one variable, as `for (int i = 0; ...)` does.
+struct Declaration {
+  facts::Site Where;
+  uint32_t Scope = 0;
+  std::vector<machine::Range> Code;
+};
+
 struct FunctionSource {
   std::vector<facts::SourceFile> Files;
   std::vector<Scope> Scopes = {Scope()};
   /// Empty without debug information.
   std::vector<SourceRow> Rows;
+  std::vector<Declaration> Declarations;
 
   /// One of line 0 if there is none.
   const SourceRow &rowAt(uint64_t Address) const;

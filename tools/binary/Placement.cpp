@@ -18,11 +18,12 @@ bool samePosition(const SourceRow &A, const SourceRow &B) {
 
 class Placer {
 public:
-  /// Inner has the rows of the loops inside it.
+  /// Inner has the rows of the loops inside it, and OuterTests the addresses of
+  /// the tests of the one around it.
   Placer(const machine::Reading &Loop, const FunctionSource &Source,
-         const Rows &Inner)
-      : Loop(Loop), Source(Source), Body(rowsAt(Loop.Where.Work)),
-        Tests(rowsAt(Loop.Where.Tests)) {
+         const Rows &Inner, ArrayRef<uint64_t> OuterTests)
+      : Loop(Loop), Source(Source), OuterTests(OuterTests),
+        Body(rowsAt(Loop.Where.Work)), Tests(rowsAt(Loop.Where.Tests)) {
     append_range(Body, Inner);
   }
 
@@ -38,8 +39,14 @@ public:
              });
     });
     Made.Sure = takeEarliest(Own) || takeEarliest(statementsBeforeBody());
+    // A `break` may be the only test that has a line.
+    if (!Made.Sure || Made.Where.Line >= Made.FirstLine)
+      Made.Sure |= takeFromDeclaration();
     if (!Made.Sure && !takeFromApproach() && !takeEarliest(Tests))
       takeEarliest(Body);
+    if (!Made.Where.Line)
+      for (machine::Range Code : Loop.Where.Own)
+        takeEarliest(to_vector(make_pointer_range(Source.rowsIn(Code))));
     if (!Made.FirstLine || Made.Where.File != BodyFile)
       Made.FirstLine = Made.LastLine = Made.Where.Line;
     return Made;
@@ -107,6 +114,11 @@ private:
     return Where.Line && Where.File == BodyFile && Where.Line < Made.FirstLine;
   }
 
+  bool isNear(facts::Site Where) const {
+    constexpr uint32_t LongestGap = 8;
+    return Where.Line + LongestGap >= Made.FirstLine;
+  }
+
   /// The nearest one. An empty row has the scope of the code that follows it,
   /// which need not be its own.
   Rows statementsBeforeBody() const {
@@ -120,6 +132,25 @@ private:
     return Nearest ? Rows{Nearest} : Rows();
   }
 
+  /// `for (int i = 0; ...)` makes a block that holds the body, and not the test
+  /// of the loop around it.
+  bool takeFromDeclaration() {
+    facts::Site Nearest;
+    for (const Declaration &Each : Source.Declarations) {
+      auto Holds = [&](uint64_t Address) {
+        return any_of(Each.Code, [&](machine::Range Code) {
+          return Code.Begin <= Address && Address < Code.End;
+        });
+      };
+      if (Each.Scope == Made.Scope && isBeforeBody(Each.Where) &&
+          Each.Where.Line > Nearest.Line && isNear(Each.Where) &&
+          Holds(Body.front()->Address) && none_of(OuterTests, Holds))
+        Nearest = Each.Where;
+    }
+    Made.Where = Nearest.Line ? Nearest : Made.Where;
+    return Nearest.Line != 0;
+  }
+
   /// The code before a loop tests whether it has any iteration, and sets up its
   /// counter. Of all its lines, the loop's is the last before the body.
   bool takeFromApproach() {
@@ -128,15 +159,18 @@ private:
         if (facts::Site Where = project(Row);
             isBeforeBody(Where) && Where.Line > Made.Where.Line)
           Made.Where = Where;
-    // An array assignment is a loop of its own.
-    constexpr uint32_t LongestGap = 8;
-    if (Made.Where.Line + LongestGap < Made.FirstLine)
+    // An array assignment is a loop on the line of its body.
+    if (!isNear(Made.Where) || any_of(OuterTests, [&](uint64_t Address) {
+          return project(Source.rowAt(Address)).Line >= Made.Where.Line &&
+                 isBeforeBody(project(Source.rowAt(Address)));
+        }))
       Made.Where = {};
     return Made.Where.Line != 0;
   }
 
   const machine::Reading &Loop;
   const FunctionSource &Source;
+  ArrayRef<uint64_t> OuterTests;
   Rows Body;
   Rows Tests;
   uint32_t BodyFile = 0;
@@ -150,10 +184,12 @@ std::vector<Placement> placeLoops(ArrayRef<machine::Reading> Loops,
   std::vector<Placement> Places(Loops.size());
   std::vector<Rows> Inner(Loops.size());
   for (size_t Index = Loops.size(); Index-- > 0;) {
-    Placer One(Loops[Index], Source, Inner[Index]);
+    machine::LoopId Parent = Loops[Index].Where.Parent;
+    Placer One(Loops[Index], Source, Inner[Index],
+               Parent == machine::NoLoop ? ArrayRef<uint64_t>()
+                                         : ArrayRef(Loops[Parent].Where.Tests));
     Places[Index] = One.place();
-    if (machine::LoopId Parent = Loops[Index].Where.Parent;
-        Parent != machine::NoLoop)
+    if (Parent != machine::NoLoop)
       append_range(Inner[Parent], One.all());
   }
   return Places;

@@ -42,7 +42,8 @@ public:
       : Loops(Loops), Source(Source), Places(placeLoops(Loops, Source)),
         GroupOf(Loops.size()) {}
 
-  Recovered run(machine::Range Extent, StringRef Name, StringRef Module) && {
+  Recovered run(machine::Range Extent, StringRef Name, StringRef Module,
+                LaneCounter LanesOf) && {
     Made.Facts.Files = Source.Files;
     for (LoopId Id = 0; Id < Loops.size(); ++Id)
       join(Id);
@@ -51,7 +52,7 @@ public:
     for (auto [Each, Into] : zip(Groups, Made.Facts.Loops))
       for (LoopId Id : Each.Members)
         addVersion(describe(Id, Each), Into, {0, Id, Loops[Id].Where.Own});
-    addStraightVersions(Extent);
+    addStraightVersions(Extent, LanesOf);
     return std::move(Made);
   }
 
@@ -148,10 +149,15 @@ private:
     });
   }
 
-  /// An outer loop's packed instructions only set up or sum up inner ones,
+  /// Around a vector loop, packed instructions only set it up or sum it up,
   /// unless they were written so.
   uint32_t lanesOf(LoopId Id) const {
-    return Loops[Id].Code.Innermost || usesIntrinsics(Id) ? Loops[Id].Lanes : 1;
+    bool AroundVectors = false;
+    for (LoopId Inner = Id + 1;
+         Inner < Loops.size() && Loops[Inner].Where.Parent - Id < Inner - Id;
+         ++Inner)
+      AroundVectors |= Loops[Inner].Lanes > 1;
+    return !AroundVectors || usesIntrinsics(Id) ? Loops[Id].Lanes : 1;
   }
 
   uint32_t mostLanes(const Group &Of) const {
@@ -203,14 +209,14 @@ private:
     Made.Pieces.push_back(std::move(Code));
   }
 
-  /// GCC lays out the iterations that a vector loop leaves over one by one.
-  /// They are beside the loop, and have the positions of its body.
-  void addStraightVersions(machine::Range Extent) {
+  /// Iterations that were peeled off, or that a vector loop leaves over, may be
+  /// laid out one by one. They are beside the loop, and have the positions of
+  /// its body.
+  void addStraightVersions(machine::Range Extent, LaneCounter LanesOf) {
     std::map<Position, uint32_t> Owners;
     for (auto [Index, Each] : enumerate(Groups))
-      if (mostLanes(Each) > 1)
-        for (const Position &Where : Each.Work)
-          Owners[Where] = Index;
+      for (const Position &Where : Each.Work)
+        Owners[Where] = Index;
     // By address, the group whose own code starts there.
     std::map<uint64_t, std::optional<uint32_t>> Holders = {{0, std::nullopt}};
     for (const Piece &Each : Made.Pieces)
@@ -220,6 +226,7 @@ private:
       }
 
     std::map<uint32_t, std::vector<machine::Range>> Straight;
+    std::map<uint32_t, std::set<Position>> Seen;
     for (auto [Index, Row] : enumerate(Source.Rows)) {
       auto Owner = Row.Empty ? Owners.end() : Owners.find(positionOf(Row));
       auto Next = Holders.upper_bound(Row.Address);
@@ -229,14 +236,22 @@ private:
       uint64_t End = Index + 1 < Source.Rows.size()
                          ? Source.Rows[Index + 1].Address
                          : Extent.End;
+      Seen[Owner->second].insert(Owner->first);
       Straight[Owner->second].push_back(
           {Row.Address,
            Next == Holders.end() ? End : std::min(End, Next->first)});
     }
     for (auto &[Index, Code] : Straight) {
-      facts::Version Version;
+      // Less is only a load that was hoisted.
+      if (2 * Seen[Index].size() <= Groups[Index].Work.size())
+        continue;
+      facts::Version Version = Made.Facts.Loops[Index].Versions.front();
       Version.Kind = VersionKind::Peeled;
+      Version.AlsoFallback = false;
       cutOut(Code);
+      Version.Lanes = LanesOf(Code);
+      if (Version.Lanes == 1)
+        Version.VectorizedBy = facts::Vectorizer::None;
       addVersion(Version, Made.Facts.Loops[Index],
                  {0, NoLoop, std::move(Code)});
     }
@@ -270,8 +285,8 @@ private:
 
 Recovered recoverLoops(ArrayRef<machine::Reading> Loops,
                        const FunctionSource &Source, machine::Range Extent,
-                       StringRef Name, StringRef Module) {
-  return Recoverer(Loops, Source).run(Extent, Name, Module);
+                       StringRef Name, StringRef Module, LaneCounter LanesOf) {
+  return Recoverer(Loops, Source).run(Extent, Name, Module, LanesOf);
 }
 
 } // namespace loopreport::binary

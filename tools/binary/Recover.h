@@ -27,10 +27,15 @@ struct Recovered {
   std::vector<Piece> Pieces;
 };
 
+/// Gives the lanes of code that is no loop.
+using LaneCounter =
+    llvm::function_ref<uint32_t(llvm::ArrayRef<machine::Range>)>;
+
 /// Name is the function's, and Module stands in for an unknown source file.
 Recovered recoverLoops(llvm::ArrayRef<machine::Reading> Loops,
                        const FunctionSource &Source, machine::Range Extent,
-                       llvm::StringRef Name, llvm::StringRef Module);
+                       llvm::StringRef Name, llvm::StringRef Module,
+                       LaneCounter LanesOf);
 
 } // namespace loopreport::binary
 

@@ -196,7 +196,8 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
 
   Made.Lanes = lanesOf(All);
   for (const Step &One : All)
-    if (One.Serves == Role::Data)
+    if (One.isArithmetic() || One.Is->Goes == Flow::Call ||
+        (One.Serves == Role::Data && !One.Moves.isInvariant()))
       Made.Where.Work.push_back(One.Is->Address);
   if (Asked.WithListing)
     Made.Listing = list(Code, Asked);

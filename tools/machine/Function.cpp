@@ -106,7 +106,7 @@ Reading Function::read(LoopId Which, const Request &Asked) {
   Made.Where.Work = std::move(Work);
   Made.Code.Address = Made.Where.Header;
   Made.Paths = Ways.Count;
-  Made.Accesses = findStreams(Code.steps(), *Loops, Which, values(), Module);
+  Made.Accesses = findStreams(Code.steps(), *Loops, Which, values());
   return Made;
 }
 

@@ -24,7 +24,8 @@ struct Outline {
   uint64_t Header = 0;
   /// Without its inner loops.
   std::vector<Range> Own;
-  /// Its instructions on data.
+  /// Its calls and instructions on data, less the loads and stores of
+  /// invariants.
   std::vector<uint64_t> Work;
   /// The branches that end it, or failing those repeat it.
   std::vector<uint64_t> Tests;

@@ -119,7 +119,7 @@ uint32_t lanesOf(const Steps &All) {
   // Floating-point arithmetic says most, then integer; a move says little.
   std::pair<int, uint32_t> Most = {0, 1};
   for (const Step &Each : All) {
-    if (Each.Serves != Role::Data)
+    if (Each.Serves != Role::Data || Each.ServesLane)
       continue;
     const Instruction &I = *Each.Is;
     int64_t Bits = Each.Packed ? Each.Bits : -Each.Bits;
@@ -132,7 +132,7 @@ uint32_t lanesOf(const Steps &All) {
       Most = std::max(
           Most, {Typed ? Rank : 0, Each.Bits / (I.LaneBits ? I.LaneBits : 32)});
   }
-  return Lead > 0 || ArithmeticLead > 0 ? Most.second : 1;
+  return Lead >= 0 || ArithmeticLead > 0 ? Most.second : 1;
 }
 
 } // namespace loopreport::machine

@@ -16,8 +16,8 @@ Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values);
 /// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
 void countPacked(const Steps &All, Figures &Into);
 
-/// The lanes that the steps work in, if most of their data is in packed
-/// instructions; otherwise 1.
+/// The lanes that the steps work in, if at least half of their data is in
+/// packed instructions; otherwise 1.
 uint32_t lanesOf(const Steps &All);
 
 } // namespace loopreport::machine

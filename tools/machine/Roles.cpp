@@ -12,7 +12,8 @@ namespace {
 using enum Operation;
 
 bool accessesData(const Step &Each) {
-  return (Each.Is->loads() || Each.Is->stores()) && !Each.usesStack();
+  return (Each.Is->loads() || Each.Is->stores()) && !Each.usesStack() &&
+         !Each.ReadsConstant;
 }
 
 Role vectorRole(const Step &Each) {
@@ -106,6 +107,20 @@ void narrowToInputs(Step &Each, const Steps &All) {
   }
 }
 
+/// Two floats go through half of a register.
+void narrowToHalf(Step &Each, const Steps &All) {
+  const Instruction &I = *Each.Is;
+  if (!Each.Packed || I.Bits != 128 || !I.Floating || I.LaneBits != 32 ||
+      I.Memory ||
+      !is_contained({FpAdd, FpMultiply, Fma, FpDivide, Move}, I.Does))
+    return;
+  auto IsHalf = [&](Input In) { return All[In.From].Bits == 64; };
+  if (any_of(Each.Inputs, IsHalf) &&
+      (I.Does != Move || All[Each.Inputs[0].From].Packed) &&
+      all_of(Each.Inputs, [&](Input In) { return IsHalf(In) || In.Distance; }))
+    Each.Bits = 64;
+}
+
 /// A shuffle that loads or stores moves only as much as its memory operand.
 void narrowToMemory(Step &Each) {
   const Instruction &I = *Each.Is;
@@ -113,6 +128,29 @@ void narrowToMemory(Step &Each) {
     return;
   Each.Bits = 8 * I.Memory->Bytes;
   Each.Packed = Each.Bits >= 128;
+}
+
+void findLaneMoves(Steps &All) {
+  std::vector<bool> Used(All.size());
+  std::vector<bool> UsedAsScalar(All.size());
+  for (const Step &User : All)
+    for (Input In : User.Inputs) {
+      Used[In.From] = true;
+      if (In.By != Input::Way::Address && User.Is->Does != Shuffle &&
+          User.Serves != Role::Address)
+        UsedAsScalar[In.From] = true;
+    }
+  for (auto [Index, Each] : enumerate(All)) {
+    const Instruction &I = *Each.Is;
+    bool Extracted =
+        I.stores() && any_of(Each.Inputs, [&](Input In) {
+          return In.By == Input::Way::Register && All[In.From].Packed;
+        });
+    Each.ServesLane = !Each.Packed &&
+                      (I.Does == Shuffle ||
+                       (I.Does == Move &&
+                        (Extracted || (Used[Index] && !UsedAsScalar[Index]))));
+  }
 }
 
 void findFusable(Steps &All) {
@@ -143,8 +181,10 @@ void assignRoles(Steps &All) {
                       ? vectorRole(Each)
                       : generalRole(Each, IsData[Index], InCycle[Index]);
     narrowToInputs(Each, All);
+    narrowToHalf(Each, All);
     narrowToMemory(Each);
   }
+  findLaneMoves(All);
   findFusable(All);
 }
 

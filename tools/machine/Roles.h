@@ -12,7 +12,7 @@
 
 namespace loopreport::machine {
 
-/// Sets Serves, Packed, Bits and Fusable of steps that are linked.
+/// Sets Serves, Packed, Bits, Fusable and ServesLane of steps that are linked.
 void assignRoles(Steps &All);
 
 /// Whether a step is of Sort::ScalarInteger. Where no data is in the vector

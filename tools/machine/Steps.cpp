@@ -104,6 +104,8 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     if (I.Does == Operation::Nop ||
         (Made.Address.Form && Module.isCounter(Made.Address.Constant)))
       continue;
+    Made.ReadsConstant = I.loads() && !Made.Address.Form &&
+                         Module.isConstant(Made.Address.Constant);
     if (I.Memory && !Made.usesStack())
       Made.Moves = MotionOf(Made.Address);
     if (I.Memory && I.Memory->Index >= FirstVector)

@@ -36,6 +36,8 @@ struct Step {
   /// Of its memory operand, in terms of trips.
   Value Address;
   Motion Moves;
+  /// Whether that operand is in the program's read-only data.
+  bool ReadsConstant = false;
   /// Whether it computes only on counters and invariants.
   bool Regular = false;
   llvm::SmallVector<Input, 3> Inputs;
@@ -45,6 +47,9 @@ struct Step {
   bool Packed = false;
   uint16_t Bits = 0;
   bool Fusable = false;
+  /// Whether it only moves one lane of a vector, or that lane's index, where
+  /// the CPU or the compiler has no gather or scatter to do it.
+  bool ServesLane = false;
 
   bool usesStack() const { return Values->Slot != 0; }
   bool isArithmetic() const;

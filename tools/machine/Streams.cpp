@@ -69,14 +69,13 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
 } // namespace
 
 Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
-                    Motions &Values, const Image &Module) {
+                    Motions &Values) {
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
   for (const Step &Each : All) {
     const Instruction &I = *Each.Is;
     if (!(I.loads() || I.stores()) || Each.usesStack() ||
-        I.Goes != Flow::Next ||
-        (!Each.Address.Form && Module.isConstant(Each.Address.Constant)))
+        I.Goes != Flow::Next || Each.ReadsConstant)
       continue;
     Extent &Here = ByBase[{Each.Address.Form,
                            I.Memory->Index >= FirstVector ? &Each : nullptr}]
