@@ -200,7 +200,7 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
 }
 
 Outcome Analyst::read(const Job &One, bool WithListings) {
-  machine::Function Code(*Set, Image, One.Extent);
+  machine::Function Code(*Set, Image, Called, One.Extent);
   Outcome Made;
   if (One.Described)
     tie(One, Code, WithListings, Made);

@@ -37,7 +37,7 @@ public:
   Analyst(std::unique_ptr<machine::Isa> Set, const ModuleImage &Image,
           DebugInfo &Debug, llvm::StringRef Module, const Request &Asked)
       : Set(std::move(Set)), Image(Image), Debug(Debug), Module(Module),
-        Asked(Asked) {}
+        Asked(Asked), Called(*this->Set, Image) {}
 
   Outcome read(const Job &One, bool WithListings = false);
 
@@ -53,6 +53,7 @@ private:
   DebugInfo &Debug;
   llvm::StringRef Module;
   const Request &Asked;
+  machine::Callees Called;
   std::map<std::string, machine::Costs> Models;
 };
 

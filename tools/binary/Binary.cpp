@@ -155,7 +155,6 @@ private:
     addRecoveryJobs();
     if (Jobs.empty())
       return;
-    Image->findDeadEnds(*machine::Isa::create(File.getArch()));
     std::vector<Outcome> Outcomes(Jobs.size());
     std::atomic<size_t> Next = 0;
     constexpr size_t JobsPerThread = 64;

@@ -3,7 +3,6 @@
 #include "tools/binary/ModuleImage.h"
 
 #include "runtime/Format.h"
-#include "tools/machine/ControlFlow.h"
 #include "tools/machine/x86/Branches.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -45,6 +44,8 @@ ModuleImage::ModuleImage(const ElfFile &File,
     }
   sort(Sections,
        [](const Section &A, const Section &B) { return A.Begin < B.Begin; });
+  for (const Symbol &Each : Symbols)
+    CalledLast.insert(targetOfCallBefore(Each.End));
 }
 
 void ModuleImage::addSection(object::ELFSectionRef Added) {
@@ -152,30 +153,17 @@ std::string ModuleImage::calleeName(uint64_t Target) const {
              : "";
 }
 
-void ModuleImage::findDeadEnds(machine::Isa &Set) {
-  DenseSet<uint64_t> Last;
-  for (const Symbol &Each : Symbols)
-    if (uint64_t Target = targetOfCallBefore(Each.End);
-        !bytesAt(Target).empty())
-      Last.insert(Target);
-  // A call is also last if the compiler was told that nothing follows it.
-  for (uint64_t Target : Last) {
-    const Symbol *Callee = isStub(Target) ? nullptr : rangeAt(Symbols, Target);
-    auto Leaves = [&](const machine::Instruction &I) {
-      return I.Goes == machine::Flow::Return ||
-             (I.Goes == machine::Flow::Jump &&
-              I.Target - Callee->Begin >= Callee->End - Callee->Begin);
-    };
-    if (!Callee ||
-        none_of(disassemble(Set, *this, Callee->Begin, Callee->End).Code,
-                Leaves))
-      DeadEnds.insert(Target);
-  }
+ArrayRef<uint8_t> ModuleImage::functionAt(uint64_t Target) const {
+  const Symbol *Found = rangeAt(Symbols, Target);
+  return Found && Found->Begin == Target
+             ? bytesAt(Target).take_front(Found->End - Target)
+             : ArrayRef<uint8_t>();
 }
 
-bool ModuleImage::neverReturns(uint64_t Target) const {
-  return !bytesAt(Target).empty() &&
-         (DeadEnds.contains(Target) || isNeverReturning(symbolAt(Target)));
+bool ModuleImage::isKnownNotToReturn(uint64_t Target) const {
+  StringRef Name = symbolAt(Target);
+  return !Name.empty() && functionAt(Target).empty() &&
+         (CalledLast.contains(Target) || isNeverReturning(Name));
 }
 
 } // namespace loopreport::binary

@@ -11,12 +11,6 @@
 #include "tools/binary/Readers.h"
 #include "tools/machine/Image.h"
 
-#include "llvm/ADT/DenseSet.h"
-
-namespace loopreport::machine {
-class Isa;
-} // namespace loopreport::machine
-
 namespace loopreport::binary {
 
 class ModuleImage final : public machine::Image {
@@ -29,16 +23,13 @@ public:
   bool isStub(uint64_t Address) const;
   std::optional<Symbol> stubAround(uint64_t Address) const;
 
-  /// Learns which functions never return, from those that others end by
-  /// calling.
-  void findDeadEnds(machine::Isa &Set);
-
   llvm::ArrayRef<uint8_t> bytesAt(uint64_t Address) const override;
   std::optional<uint64_t> pointerAt(uint64_t Address) const override;
   bool isConstant(uint64_t Address) const override;
   bool isCounter(uint64_t Address) const override;
   std::string calleeName(uint64_t Target) const override;
-  bool neverReturns(uint64_t Target) const override;
+  llvm::ArrayRef<uint8_t> functionAt(uint64_t Target) const override;
+  bool isKnownNotToReturn(uint64_t Target) const override;
 
 private:
   struct Section {
@@ -60,7 +51,8 @@ private:
   Section Counters;
   std::map<uint64_t, llvm::StringRef> NameOfSlot;
   std::map<uint64_t, uint64_t> ValueOfSlot;
-  llvm::DenseSet<uint64_t> DeadEnds;
+  /// What some function ends by calling.
+  std::set<uint64_t> CalledLast;
 };
 
 } // namespace loopreport::binary

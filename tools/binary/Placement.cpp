@@ -30,18 +30,22 @@ public:
   Placement place() {
     Made.Scope = chooseScope();
     measureBody();
-    // An instruction without a line takes that of the one before it.
     Rows Own;
-    copy_if(Tests, std::back_inserter(Own), [&](const SourceRow *Test) {
-      return !Loop.Code.DataExits.empty() ||
-             none_of(Body, [&](const SourceRow *Work) {
-               return samePosition(*Test, *Work);
-             });
-    });
-    Made.Sure = takeEarliest(Own) || takeEarliest(statementsBeforeBody());
-    // A `break` may be the only test that has a line.
-    if (!Made.Sure || Made.Where.Line >= Made.FirstLine)
-      Made.Sure |= takeFromDeclaration();
+    bool Doubted = false;
+    for (uint64_t Address : Loop.Where.Tests) {
+      bool OnData = any_of(Loop.Code.DataExits, [&](const machine::Spot &Exit) {
+        return Exit.Address == Address;
+      });
+      const SourceRow &Row = Source.rowAt(Address);
+      bool Borrowed = !OnData && (!Row.Where.Line || followsWork(Address));
+      if (!Borrowed)
+        Own.push_back(&Row);
+      Doubted |= Borrowed || (!OnData && isAmidBody(Row));
+    }
+    Made.Sure = takeEarliest(Own);
+    if (Doubted && !isBeforeBody(Made.Where))
+      Made.Sure |=
+          takeInstead(statementBeforeBody()) || takeInstead(declaration());
     if (!Made.Sure && !takeFromApproach() && !takeEarliest(Tests))
       takeEarliest(Body);
     if (!Made.Where.Line)
@@ -119,22 +123,46 @@ private:
     return Where.Line + LongestGap >= Made.FirstLine;
   }
 
-  /// The nearest one. An empty row has the scope of the code that follows it,
-  /// which need not be its own.
-  Rows statementsBeforeBody() const {
-    const SourceRow *Nearest = nullptr;
+  /// An instruction without a line takes that of the one before it.
+  bool followsWork(uint64_t Address) const {
+    uint64_t Before = 0;
+    for (uint64_t Work : Loop.Where.Work)
+      Before = Work < Address ? std::max(Before, Work) : Before;
+    return Before && samePosition(Source.rowAt(Before), Source.rowAt(Address));
+  }
+
+  /// Whether it shares a line with the body, and starts no statement there.
+  bool isAmidBody(const SourceRow &Test) const {
     for (machine::Range Code : Loop.Where.Own)
       for (const SourceRow &Row : Source.rowsIn(Code))
-        if (Row.StartsStatement && Row.Scope == Made.Scope &&
-            Row.Address >= Code.Begin && isBeforeBody(Row.Where) &&
-            (!Nearest || Row.Where.Line > Nearest->Where.Line))
-          Nearest = &Row;
-    return Nearest ? Rows{Nearest} : Rows();
+        if (Row.Empty && samePosition(Row, Test))
+          return false;
+    return any_of(Body, [&](const SourceRow *Work) {
+      return project(*Work).Line == project(Test).Line;
+    });
+  }
+
+  bool takeInstead(facts::Site Where) {
+    Made.Where = Where.Line ? Where : Made.Where;
+    return Where.Line != 0;
+  }
+
+  /// The nearest one. An empty row has the scope of the code that follows it,
+  /// which need not be its own.
+  facts::Site statementBeforeBody() const {
+    facts::Site Nearest;
+    for (machine::Range Code : Loop.Where.Own)
+      for (const SourceRow &Row : Source.rowsIn(Code))
+        if (Row.StartsStatement && Row.Empty && Row.Scope == Made.Scope &&
+            isBeforeBody(Row.Where) && isNear(Row.Where) &&
+            Row.Where.Line > Nearest.Line)
+          Nearest = Row.Where;
+    return Nearest;
   }
 
   /// `for (int i = 0; ...)` makes a block that holds the body, and not the test
   /// of the loop around it.
-  bool takeFromDeclaration() {
+  facts::Site declaration() const {
     facts::Site Nearest;
     for (const Declaration &Each : Source.Declarations) {
       auto Holds = [&](uint64_t Address) {
@@ -142,13 +170,14 @@ private:
           return Code.Begin <= Address && Address < Code.End;
         });
       };
-      if (Each.Scope == Made.Scope && isBeforeBody(Each.Where) &&
-          Each.Where.Line > Nearest.Line && isNear(Each.Where) &&
-          Holds(Body.front()->Address) && none_of(OuterTests, Holds))
-        Nearest = Each.Where;
+      facts::Site Where = Each.Where;
+      if (Each.Scope == Made.Scope && Where.File == BodyFile &&
+          Where.Line <= Made.FirstLine && Where.Line > Nearest.Line &&
+          isNear(Where) && Holds(Body.front()->Address) &&
+          none_of(OuterTests, Holds))
+        Nearest = Where;
     }
-    Made.Where = Nearest.Line ? Nearest : Made.Where;
-    return Nearest.Line != 0;
+    return Nearest;
   }
 
   /// The code before a loop tests whether it has any iteration, and sets up its

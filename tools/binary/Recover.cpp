@@ -157,7 +157,13 @@ private:
          Inner < Loops.size() && Loops[Inner].Where.Parent - Id < Inner - Id;
          ++Inner)
       AroundVectors |= Loops[Inner].Lanes > 1;
-    return !AroundVectors || usesIntrinsics(Id) ? Loops[Id].Lanes : 1;
+    const machine::Reading &Read = Loops[Id];
+    bool Streams =
+        Read.Accesses.Unit && Read.Code.count(machine::Sort::VectorLoad);
+    return Read.Code.Innermost || usesIntrinsics(Id) ||
+                   (Streams && !AroundVectors)
+               ? Read.Lanes
+               : 1;
   }
 
   uint32_t mostLanes(const Group &Of) const {
@@ -242,14 +248,18 @@ private:
            Next == Holders.end() ? End : std::min(End, Next->first)});
     }
     for (auto &[Index, Code] : Straight) {
-      // Less is only a load that was hoisted.
-      if (2 * Seen[Index].size() <= Groups[Index].Work.size())
+      // Less is a load that was hoisted, or the test before the first trip.
+      const Group &Of = Groups[Index];
+      uint32_t Lanes = LanesOf(Code);
+      if (2 * Seen[Index].size() <= Of.Work.size() ||
+          (Lanes == 1 && mostLanes(Of) == 1 &&
+           Code.size() < 2 * Of.Work.size() + 2))
         continue;
       facts::Version Version = Made.Facts.Loops[Index].Versions.front();
       Version.Kind = VersionKind::Peeled;
       Version.AlsoFallback = false;
       cutOut(Code);
-      Version.Lanes = LanesOf(Code);
+      Version.Lanes = Lanes;
       if (Version.Lanes == 1)
         Version.VectorizedBy = facts::Vectorizer::None;
       addVersion(Version, Made.Facts.Loops[Index],

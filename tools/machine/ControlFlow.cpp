@@ -40,18 +40,13 @@ bool mayLoop(ArrayRef<Instruction> Code) {
   });
 }
 
-uint64_t calleeOf(const Instruction &Call) {
-  const std::optional<MemoryOperand> &Slot = Call.Memory;
-  return Slot && !Slot->Base && !Slot->Index ? Slot->Offset : Call.Target;
-}
-
-void findBlocks(ControlFlow &Function, const Image &In) {
+void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
   std::vector<Instruction> &Code = Function.Code;
   JumpTables Tables(Function, In);
   std::map<uint32_t, Indices> Targets;
   std::vector<bool> Starts(Code.size() + 1);
   for (auto [Index, I] : enumerate(Code)) {
-    if (I.Goes == Flow::Call && In.neverReturns(calleeOf(I)))
+    if (I.Goes == Flow::Call && Called.neverReturns(calleeOf(I)))
       I.Goes = Flow::Trap;
     if (I.Goes == Flow::Next || I.Goes == Flow::Call)
       continue;

@@ -3,9 +3,8 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_CONTROLFLOW_H
 #define LOOPREPORT_TOOLS_MACHINE_CONTROLFLOW_H
 
+#include "tools/machine/Callees.h"
 #include "tools/machine/Graph.h"
-#include "tools/machine/Image.h"
-#include "tools/machine/Isa.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -40,10 +39,7 @@ ControlFlow disassemble(Isa &Set, const Image &In, uint64_t Begin,
 /// False only if Code cannot hold a loop.
 bool mayLoop(llvm::ArrayRef<Instruction> Code);
 
-void findBlocks(ControlFlow &Function, const Image &In);
-
-/// What a call names: a function or a slot; 0 if it goes through a pointer.
-uint64_t calleeOf(const Instruction &Call);
+void findBlocks(ControlFlow &Function, const Image &In, Callees &Called);
 
 } // namespace loopreport::machine
 

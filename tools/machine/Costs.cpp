@@ -127,6 +127,9 @@ unsigned Costs::unitsIn(Ports Set) const {
 }
 
 std::string Costs::nameOf(Ports Set) const {
+  for (auto [Index, Mask] : enumerate(Masks))
+    if ((Mask & Units) == Set)
+      return Subtarget->getSchedModel().getProcResource(Index)->Name;
   SmallVector<StringRef> Names;
   for (auto [Index, Mask] : enumerate(Masks))
     if (has_single_bit(Mask) && (Mask & Set))

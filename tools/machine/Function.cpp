@@ -28,18 +28,18 @@ Range rangeOf(const ControlFlow &Graph, uint32_t Number) {
 
 } // namespace
 
-Function::Function(Isa &Set, const Image &Module, Range Extent)
-    : Set(Set), Module(Module),
+Function::Function(Isa &Set, const Image &Module, Callees &Called, Range Extent)
+    : Set(Set), Module(Module), Called(Called),
       Graph(disassemble(Set, Module, Extent.Begin, Extent.End)) {
   if (!mayLoop(Graph.Code))
     return;
-  findBlocks(Graph, Module);
+  findBlocks(Graph, Module, Called);
   Loops.emplace(Graph);
 }
 
 Motions &Function::values() {
   if (!Loops) {
-    findBlocks(Graph, Module);
+    findBlocks(Graph, Module, Called);
     Loops.emplace(Graph);
   }
   return Values ? *Values : Values.emplace(Graph, *Loops);

@@ -57,7 +57,7 @@ struct Request {
 
 class Function {
 public:
-  Function(Isa &Set, const Image &Module, Range Extent);
+  Function(Isa &Set, const Image &Module, Callees &Called, Range Extent);
 
   /// The vector width of the oldest CPUs that can run it; 0 if it has no
   /// floating-point or vector code.
@@ -75,6 +75,7 @@ private:
 
   Isa &Set;
   const Image &Module;
+  Callees &Called;
   ControlFlow Graph;
   std::optional<Nest> Loops;
   std::optional<Motions> Values;

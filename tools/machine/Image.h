@@ -30,7 +30,10 @@ public:
   /// Target is a function, a stub, or a slot that a call goes through. The name
   /// is demangled, and empty if unknown.
   virtual std::string calleeName(uint64_t Target) const = 0;
-  virtual bool neverReturns(uint64_t Target) const = 0;
+  /// The code of the function that starts at Target; empty if it is not here.
+  virtual llvm::ArrayRef<uint8_t> functionAt(uint64_t Target) const = 0;
+  /// For one that is not here.
+  virtual bool isKnownNotToReturn(uint64_t Target) const = 0;
 };
 
 } // namespace loopreport::machine

@@ -91,9 +91,7 @@ void narrowToInputs(Step &Each, const Steps &All) {
     if (In.By == Input::Way::Address || !From.Is->Vector ||
         From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
         (From.Is->Does == Move && From.Is->loads() &&
-         From.Moves.isInvariant() && none_of(From.Inputs, [](Input Of) {
-           return Of.By == Input::Way::Memory;
-         })))
+         (From.ReadsConstant || (From.Packed && From.Moves.isInvariant()))))
       continue;
     if (From.Packed && !In.Distance)
       return;

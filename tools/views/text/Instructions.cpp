@@ -66,11 +66,14 @@ std::string mixPhrase(const machine::Figures &Code) {
          (Parts.empty() ? "" : ": " + join(Parts, ", "));
 }
 
+std::string cycles(double Number) {
+  std::string Digits = number(Number);
+  return Digits + (Digits == "1" ? " cycle" : " cycles");
+}
+
 std::string cyclesPhrase(const Shape &Code) {
-  std::string Digits =
-      number(Code.ModelledCycles.value_or(Code.model()->Cycles));
-  return Digits + (Digits == "1" ? " cycle" : " cycles") +
-         (Code.ModelledCycles ? " per iteration" : " per trip");
+  return Code.ModelledCycles ? cycles(*Code.ModelledCycles) + " per iteration"
+                             : cycles(Code.model()->Cycles) + " per trip";
 }
 
 std::string limitPhrase(const machine::Estimate &Model) {
@@ -171,7 +174,7 @@ void printAssembly(raw_ostream &Out, const Loop &Of) {
       Title += ", inlined at " + Each.InlinedAt.front().label();
     if (const machine::Estimate *Model = Each.Code->model()) {
       Modelled = Model;
-      Title += ": " + number(Model->Cycles) + " cycles a trip, limited by " +
+      Title += ": " + cycles(Model->Cycles) + " per trip, limited by " +
                limitPhrase(*Model);
     }
     Out << '\n';
