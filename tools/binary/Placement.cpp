@@ -28,25 +28,33 @@ public:
   }
 
   Placement place() {
-    Made.Scope = chooseScope();
-    measureBody();
-    Rows Own;
-    bool Doubted = false;
+    // A counted test is the statement's own; one on data may be a `break`.
+    Rows Counted;
+    Rows OnData;
+    bool Borrowed = false;
     for (uint64_t Address : Loop.Where.Tests) {
-      bool OnData = any_of(Loop.Code.DataExits, [&](const machine::Spot &Exit) {
-        return Exit.Address == Address;
-      });
       const SourceRow &Row = Source.rowAt(Address);
-      bool Borrowed = !OnData && (!Row.Where.Line || followsWork(Address));
-      if (!Borrowed)
-        Own.push_back(&Row);
-      Doubted |= Borrowed || (!OnData && isAmidBody(Row));
+      if (any_of(Loop.Code.DataExits, [&](const machine::Spot &Exit) {
+            return Exit.Address == Address;
+          }))
+        OnData.push_back(&Row);
+      else if (Row.Where.Line && !followsWork(Address))
+        Counted.push_back(&Row);
+      else
+        Borrowed = true;
     }
-    Made.Sure = takeEarliest(Own);
+    Made.Scope = chooseScope(Counted.empty() ? Tests : Counted);
+    measureBody();
+    Made.Sure =
+        takeEarliest(to_vector(concat<const SourceRow *>(Counted, OnData)));
+    bool Doubted =
+        (Borrowed && !isOneExpression()) ||
+        any_of(Counted, [&](const SourceRow *Row) { return isAmidBody(*Row); });
     if (Doubted && !isBeforeBody(Made.Where))
       Made.Sure |=
           takeInstead(statementBeforeBody()) || takeInstead(declaration());
-    if (!Made.Sure && !takeFromApproach() && !takeEarliest(Tests))
+    if (!Made.Sure && (isOneExpression() || !takeFromApproach()) &&
+        !takeEarliest(Tests))
       takeEarliest(Body);
     if (!Made.Where.Line)
       for (machine::Range Code : Loop.Where.Own)
@@ -82,12 +90,24 @@ private:
     return Home;
   }
 
-  uint32_t chooseScope() const {
-    uint32_t Home = homeOf(Tests.empty() ? Body : Tests);
-    uint32_t OfBody = Body.empty() ? Home : homeOf(Body);
-    while (!Source.holds(Home, OfBody))
-      Home = Source.Scopes[Home].Parent;
+  uint32_t chooseScope(const Rows &Ends) const {
+    uint32_t Home = homeOf(Body.empty() ? Ends : Body);
+    for (const SourceRow *Row : Ends)
+      while (!Source.holds(Home, Row->Scope))
+        Home = Source.Scopes[Home].Parent;
     return Home;
+  }
+
+  /// Whether it and its guard all have one position, as an expanded memcpy or
+  /// an array assignment does.
+  bool isOneExpression() const {
+    if (Body.empty() || Loop.Where.Approach.empty())
+      return false;
+    auto IsSame = [&](const SourceRow *Row) {
+      return samePosition(*Row, *Body.front());
+    };
+    return all_of(Body, IsSame) && all_of(Tests, IsSame) &&
+           IsSame(&Source.rowAt(Loop.Where.Approach.front().End - 1));
   }
 
   facts::Site project(const SourceRow &Row) const {

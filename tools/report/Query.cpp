@@ -274,11 +274,14 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
   auto HasNoSample = [](const Loop &Each) {
     return Each.Timing && !Each.Timing->Samples;
   };
-  bool SamplesDecide = WellSampled && Asked.Sort == SortKey::Time &&
-                       !Chosen.Loops.empty() &&
-                       !HasNoSample(From.Loops[Chosen.Loops.front()]);
+  bool HottestIsSampled = Asked.Sort == SortKey::Time &&
+                          !Chosen.Loops.empty() &&
+                          !HasNoSample(From.Loops[Chosen.Loops.front()]);
+  bool SamplesDecide = WellSampled && HottestIsSampled;
   auto IsIdle = [&](const Loop &Each) {
-    return Concise && (Each.neverRan() || (SamplesDecide && HasNoSample(Each)));
+    // Without counts, only a sample shows that a loop ran.
+    bool Decided = SamplesDecide || (HottestIsSampled && !Each.Described);
+    return Concise && (Each.neverRan() || (Decided && HasNoSample(Each)));
   };
   limitLoops(Chosen, From,
              Concise ? ConciseLimit : Asked.Top.value_or(SIZE_MAX), IsIdle);

@@ -63,7 +63,11 @@ void printFindings(raw_ostream &Out, const Report &Report,
   const Loop &Of = Report.Loops[Index];
   StringRef Label = "Findings";
   if (Of.Findings.empty() && Of.Code && Of.Code->Machine && !Of.neverRan())
-    item(Out, Label, "none: its code is good as it is", Style::Good);
+    item(Out, Label,
+         Of.Code->Machine->Calls.empty() && Of.Innermost
+             ? "none: this loop is already good"
+             : "none in its own code",
+         Style::Good);
   std::vector<std::string> Rest;
   for (auto [Number, Found] : enumerate(Of.Findings)) {
     auto Lead = find_if(Chosen.Leads, [&](report::Lead Each) {
