@@ -184,8 +184,8 @@ TEST_F(Diagnose, Thresholds) {
   has(Sort::FpAdd, 5);
   gains(Change::NoScalarInteger, 1.2);
   Loop.IterationsPerEntry = 7.9;
-  EXPECT_THAT(ids(), ElementsAre("scalar-integer", "low-fma", "stack-loads",
-                                 "low-trip-count", "unaligned-loads"));
+  EXPECT_THAT(ids(), ElementsAre("scalar-integer", "low-trip-count", "low-fma",
+                                 "stack-loads", "unaligned-loads"));
   EXPECT_FALSE(Whole.Loops[0].Findings.back().Speedup);
 }
 

@@ -88,6 +88,17 @@ TEST(Excerpt, NamesArraysDivisorsAndDoubles) {
   EXPECT_THAT(Loop.doubles(2), ElementsAre("sqrt", "0.5", "1e-3"));
 }
 
+TEST(Excerpt, FindsWhereALoopEnds) {
+  auto LastLine = [](std::vector<StringRef> Lines, bool Fortran = false) {
+    return lastLineOfLoop(tokenize(Lines, 1, Fortran), Fortran);
+  };
+  EXPECT_EQ(LastLine({"for (;;)", "if (a) b;", "else { c; }", "d;"}), 3U);
+  EXPECT_EQ(LastLine({"while (a) {", "{ b; }", "}", "d;"}), 3U);
+  EXPECT_EQ(LastLine({"for (;;) {", "a;"}), 0U);
+  EXPECT_EQ(LastLine({"do i = 1, n", "do", "enddo", "END DO", "x = 1"}, true),
+            4U);
+}
+
 TEST(Excerpt, QuotesOnlyWhatIsThereInAnyText) {
   const std::vector<StringRef> Words = {
       "for", "if", "do", "(", ")",  "[", "]", "{", "}", ";",  "=",   "+=", "a",

@@ -15,6 +15,8 @@ namespace {
 
 /// A longer loop is quoted a statement at a time.
 constexpr uint32_t MostLines = 200;
+/// How far a loop may reach past the last line that has instructions.
+constexpr uint32_t UnseenLines = 12;
 /// How far a statement may reach from the line that it is known by.
 constexpr uint32_t Reach = 3;
 
@@ -28,8 +30,16 @@ Excerpt textOf(const Loop &Of, Sources &Text) {
     Last = std::max(Last, Of.Regions.front().Last);
   if (Last - Of.Where.Line > MostLines)
     return {};
-  return {Text.lines(Of.Where.File), Of.Where.Line, Last,
-          isFortranFile(Of.Where.File)};
+  ArrayRef<StringRef> Lines = Text.lines(Of.Where.File);
+  bool Fortran = isFortranFile(Of.Where.File);
+  // Machine code shows neither a closing brace nor the lines of a way out.
+  if (!Of.Described && Last <= Lines.size()) {
+    ArrayRef<StringRef> Ahead =
+        Lines.take_front(Last + UnseenLines).drop_front(Of.Where.Line - 1);
+    Last = std::max(
+        Last, lastLineOfLoop(tokenize(Ahead, Of.Where.Line, Fortran), Fortran));
+  }
+  return {Lines, Of.Where.Line, Last, Fortran};
 }
 
 bool isUsers(const Location &Where) {
@@ -73,6 +83,17 @@ bool Case::inSystemHeader() const {
   return facts::isSystemHeader(Loop.Where.File);
 }
 
+bool Case::isCompilersOwn() const {
+  if (Loop.Described || Loop.Regions.empty() || Code.vectorized())
+    return false;
+  // It ends on the directive, where the user's loop only starts.
+  ArrayRef<StringRef> Lines = In.Text.lines(Loop.Regions.front().File);
+  uint32_t Last = Loop.Regions.front().Last;
+  return Last && Last <= Lines.size() &&
+         Lines[Last - 1].contains_insensitive("omp ") &&
+         Lines[Last - 1].contains_insensitive(" simd");
+}
+
 bool Case::builtForThisCpu() const {
   if (!Loop.TargetCPU.empty() &&
       (Loop.TargetCPU == Ran.ModelCpu || Loop.TargetCPU == "native"))
@@ -81,7 +102,39 @@ bool Case::builtForThisCpu() const {
 }
 
 bool Case::callsEachTrip() const {
-  return any_of(Machine.Calls, std::mem_fn(&machine::Call::OnMainPath));
+  return any_of(Machine.Calls, [&](const machine::Call &Each) {
+    return Each.OnMainPath && !onlySetsErrno(*this, Each);
+  });
+}
+
+bool Case::mostlyCalls() const {
+  constexpr double LeastShare = 0.9;
+  return Loop.Timing && Loop.Timing->supportsRates() &&
+         Loop.Calls > LeastShare * Loop.Timing->Self;
+}
+
+bool Case::reducesInOrder() const {
+  constexpr double MostlyPackedPct = 75;
+  const std::optional<machine::Estimate> &Model = Machine.Model;
+  return Model && Model->chainBound() && Model->Chain->Floating &&
+         Model->Chain->Reduction && Model->Chain->Reduction != '<' &&
+         Code.vectorized() && Code.VectorRatioPct < MostlyPackedPct;
+}
+
+bool Case::isShared(const report::Loop &Of) const {
+  ArrayRef<StringRef> Lines = In.Text.lines(Of.Where.File);
+  // It is known by its own line or by its directive's.
+  return Of.Where.Line <= Lines.size() &&
+         any_of(Lines.take_front(Of.Where.Line).take_back(2),
+                [&](StringRef Line) {
+                  Line = Line.ltrim();
+                  bool Directive =
+                      Line.starts_with_insensitive("!$omp") ||
+                      (Line.starts_with("#") && Line.contains(" omp "));
+                  return Directive && !Line.contains_insensitive(" end ") &&
+                         (Line.contains(" for") ||
+                          Line.contains_insensitive(" do"));
+                });
 }
 
 Figure Case::ownSeconds() const {
@@ -116,13 +169,18 @@ Excerpt Case::around(const Location &Where) const {
     return {};
   // Go back to the line on which the statement starts.
   bool Fortran = isFortranFile(Where.File);
-  auto GoesOn = [&](StringRef Line) {
-    Line = Line.rtrim();
-    return !Line.empty() && !Line.contains("//") && !Line.ends_with("*/") &&
-           StringRef(Fortran ? "&" : "=+-*/,(&|?").contains(Line.back());
+  auto Continues = [&](uint32_t Line) {
+    std::vector<Token> Both =
+        tokenize(Lines.slice(Line - 2, 2), Line - 1, Fortran);
+    auto First = find_if(Both, [&](const Token &T) { return T.Line == Line; });
+    if (First == Both.begin() || First == Both.end() ||
+        First[-1].isAny({";", "{", "}", ":", "else"}))
+      return false;
+    return !First[-1].is(")") ||
+           !(First->isName() || First->isAny({"{", "++", "--", "(", "*"}));
   };
   uint32_t First = Where.Line;
-  while (First > 1 && Where.Line - First < Reach && GoesOn(Lines[First - 2]))
+  while (First > 1 && Where.Line - First < Reach && Continues(First))
     --First;
   return {Lines, First, std::min<uint32_t>(Where.Line + Reach, Lines.size()),
           Fortran};
@@ -139,6 +197,35 @@ std::string Case::access(const Place &At, StringRef Otherwise) const {
   const Location &Where = At.Where;
   return quotedOr(around(Where).accessAt(Where.Line, Where.Column), Otherwise) +
          at(At);
+}
+
+std::string Case::accessOf(const Stream &Of) const {
+  const Location &Where = Of.Where;
+  Excerpt Near = around(Where);
+  std::string Quote = Near.accessAt(Where.Line, Where.Column);
+  // A load that is folded into arithmetic has the position of that, and one in
+  // a macro has the macro's.
+  if (!Loop.Described || !StringRef(Quote).contains('[')) {
+    std::vector<std::string> Likely =
+        Near.stridedBy(Text.counter(), Where.Line);
+    if (Likely.size() == 1)
+      return Likely.front();
+    if (!Loop.Described && !Of.Stores && !is_contained(Likely, Quote))
+      return "";
+  }
+  return Quote;
+}
+
+std::string Case::access(const Stream &Of) const {
+  std::string Quote = accessOf(Of);
+  if (!Quote.empty())
+    return "`" + Quote + "`" + at(Of.Where);
+  Quote = around(Of.Where).statementAt(Of.Where.Line, Of.Where.Column);
+  bool InHeader =
+      Of.Where.Line == Loop.Where.Line && StringRef(Quote).starts_with("for");
+  return "an access" +
+         (Quote.empty() || InHeader ? "" : " in `" + Quote + "`") +
+         at(Of.Where);
 }
 
 std::string Case::loopAt(const Location &Where) const {
@@ -160,6 +247,11 @@ std::string Case::add(StringRef Pragma) const {
 }
 
 std::string Case::addSimd(StringRef Clauses) const {
+  if (isShared(Loop))
+    return formatv(
+        "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}",
+        Speaks.isFortran() ? "do" : "for", at(Loop.Where),
+        Clauses.empty() ? "" : ", which must have `" + Clauses.str() + "`");
   return formatv(
       "{0} and compile with `{1}`",
       add(Speaks.omp(Clauses.empty() ? "simd" : "simd " + Clauses.str())),

@@ -51,9 +51,18 @@ public:
   remark(std::initializer_list<llvm::StringRef> Names) const;
 
   bool inSystemHeader() const;
+  /// Whether it is the loop in which GCC adds up the lanes of `omp simd`.
+  bool isCompilersOwn() const;
   bool unoptimized() const { return Loop.OptLevel == "O0"; }
   bool builtForThisCpu() const;
   bool callsEachTrip() const;
+  /// Whether nearly all its time is in what it calls.
+  bool mostlyCalls() const;
+  /// Whether it packs the terms of a floating-point reduction, as GCC does, and
+  /// then adds them one by one.
+  bool reducesInOrder() const;
+  /// Whether \p Of stands under an OpenMP `for` or `do`.
+  bool isShared(const report::Loop &Of) const;
   /// Self time less calls; absent if it was not timed.
   report::Figure ownSeconds() const;
 
@@ -64,6 +73,9 @@ public:
   /// "`sum += a[i]` at line 12", or the same with \p Otherwise for the quote.
   std::string statement(const Place &At, llvm::StringRef Otherwise) const;
   std::string access(const Place &At, llvm::StringRef Otherwise) const;
+  std::string access(const report::Stream &Of) const;
+  /// Only its text; empty if that is unclear.
+  std::string accessOf(const report::Stream &Of) const;
   /// "the loop over `j` at line 11"
   std::string loopAt(const report::Location &Where) const;
   /// "2 gathers (first `vgatherdps` at line 12)"

@@ -19,16 +19,18 @@ std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
   const machine::Recurrence &Chain = *Model.Chain;
   if (Chain.ChasesPointers)
     return "keep the elements in an array, or walk several lists in one loop";
+  if (const Stream *Across = interchangeable(C))
+    return formatv(
+        "if the iterations of {0} are independent, make that the innermost",
+        C.loopAt(*Across->UnitIn));
   if (!Chain.Reduction)
     return "run several independent recurrences in one loop, or regroup the "
            "expression so that the carried value enters last";
-  if (Chain.ThroughMemory && C.Machine.Calls.empty())
+  if (Chain.Floating && Chain.Reduction != '<' && !C.Blocked.Reduction &&
+      (!C.Code.vectorized() || C.reducesInOrder()))
+    return reductionAdvice(C, Chain.At);
+  if (Chain.ThroughMemory)
     return "accumulate in a local variable, and store it after the loop";
-  // GCC packs the products of a sum that it may not reorder, then adds each.
-  constexpr double MostlyPackedPct = 75;
-  if (Chain.Floating && Chain.Reduction != '<' &&
-      (!C.Code.vectorized() || C.Code.VectorRatioPct < MostlyPackedPct))
-    return reductionAdvice(C);
 
   constexpr double MostFactor = 8;
   uint64_t Factor = PowerOf2Ceil(std::ceil(
@@ -40,9 +42,9 @@ std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
     return C.add(C.Speaks.loopHint("interleave_count(" +
                                    Twine(Factor * Step / C.Code.Lanes) + ")")) +
            ", for more accumulators";
-  return formatv("unroll it with {0} times as many accumulators, and combine "
-                 "them after the loop",
-                 Factor);
+  return formatv(
+      "unroll it with {0} {1}accumulators, and combine them after the loop",
+      Factor, C.Code.vectorized() ? "times as many " : "");
 }
 
 } // namespace
@@ -70,9 +72,8 @@ Verdict expensiveFp(const Case &C) {
   if (!Divisor.empty())
     Found.Advice =
         formatv("compute `1.0 / {0}` before the loop and multiply by "
-                "it, or compile with `-freciprocal-math`; the last "
-                "bit may change",
-                Divisor);
+                "it, or compile with `{1}`; the last bit may change",
+                Divisor, C.Speaks.reciprocalFlag());
   else if (Mnemonic.contains("sqrt"))
     Found.Advice = "compare squares where only the order matters, and take one "
                    "reciprocal root for all that divide by it; in single "
@@ -102,7 +103,6 @@ Verdict lowFma(const Case &C) {
           Fused > 1 ? "are" : "is",
           C.instructions(Sort::Fusable, "add", "adds")),
       "", C.gain(Change::Fused)};
-  Found.FlagsOnly = true;
   const std::optional<machine::Estimate> &Model = C.Machine.Model;
   if (C.Machine.Baseline)
     Found.Advice = "compile with `-march=native`, or with `-mfma`";
@@ -142,8 +142,8 @@ Verdict scalarInteger(const Case &C) {
   return Diagnosis{C.first(Sort::ScalarInteger),
                    Share + ", starting with " +
                        C.statement(C.first(Sort::ScalarInteger), "one"),
-                   "work out indices outside the loop or step them by a "
-                   "constant, and keep them in `long` or `size_t`",
+                   "step indices by a constant instead of computing them, and "
+                   "move other integer work to a loop of its own",
                    Gain};
 }
 

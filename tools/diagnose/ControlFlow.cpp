@@ -32,6 +32,10 @@ std::string callAdvice(const Case &C, const Callee &To) {
   case CalleeKind::OtherMath:
     break;
   case CalleeKind::Users:
+    if (C.mostlyCalls() || (C.Loop.Innermost && C.Loop.isOuter()))
+      return formatv("the work is in `{0}`, so call it less often or speed it "
+                     "up; `--functions` shows where its time goes",
+                     To.Name);
     if (!To.OnMainPath)
       return formatv("if the path that calls `{0}` is rare, note those "
                      "iterations and deal with them after the loop",
@@ -56,14 +60,15 @@ std::string callAdvice(const Case &C, const Callee &To) {
                  To.Name);
 }
 
-/// The paths that the source has: the branch round a call that only sets errno
-/// is the finding `calls`.
+/// The paths that the source has. Machine code also branches round a call that
+/// only sets errno, and GCC's round a masked store whose mask is empty.
 uint64_t pathsOf(const Case &C) {
-  auto ForErrno = [](const machine::Call &Each) {
-    return !Each.OnMainPath && StringRef(Each.Callee).starts_with("sqrt");
-  };
-  size_t Checks = count_if(C.Machine.Calls, ForErrno);
-  if (!C.Loop.Described && Checks && Checks >= C.Machine.Forks.size())
+  size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Each) {
+    return onlySetsErrno(C, Each);
+  });
+  if (C.Code.vectorized())
+    Added += C.count(machine::Sort::Masked);
+  if (!C.Loop.Described && Added && Added >= C.Machine.Forks.size())
     return 1;
   return C.Code.Paths.value_or(1);
 }
@@ -117,7 +122,12 @@ Verdict lowTripCount(const Case &C) {
     Found.Advice = C.add(Hint) + ", for steps of " + utostr(Lanes);
     return Found;
   }
-  if (Trips == std::floor(Trips) && !C.Blocked.Exit)
+  if (C.Blocked.Exit) {
+    Found.Advice = "vector code would not pay here; see that the commonest "
+                   "case ends it soonest";
+    return Found;
+  }
+  if (Trips == std::floor(Trips))
     Found.Advice = formatv("if {0} is always the same, make it a compile-time "
                            "constant, so that the loop is unrolled; otherwise ",
                            Bound.empty() ? "the count" : "`" + Bound + "`");
@@ -174,15 +184,16 @@ Verdict calls(const Case &C) {
 Verdict fewPaths(const Case &C) {
   if (pathsOf(C) < 2 || pathsOf(C) > C.In.With.MostPaths)
     return std::nullopt;
-  Diagnosis Found = branches(
-      C, C.Speaks.isFortran()
-             ? "compute both sides and choose with `merge`; or, if the test "
-               "follows the counter, split the loop where it changes"
-             : "compute both sides and choose with `?:`; or, if the test "
-               "follows the counter, split the loop where it changes");
-  if (isScalar(C) && !C.Blocked.any() && !C.Blocked.Other)
-    Found.Gain = vectorGain(C);
-  return Found;
+  std::string Advice =
+      formatv("compute both sides and choose with `{0}`; or, if the test "
+              "follows the counter, split the loop where it changes",
+              C.Speaks.isFortran() ? "merge" : "?:");
+  if (C.Speaks.isGcc() && isScalar(C) && !C.Blocked.any() &&
+      C.count(machine::Sort::FpAdd) + C.count(machine::Sort::FpMultiply) +
+              C.count(machine::Sort::Fma) >
+          0)
+    Advice += ". For GCC to compute both, compile with `-fno-trapping-math`";
+  return branches(C, Advice);
 }
 
 Verdict manyPaths(const Case &C) {

@@ -18,7 +18,8 @@ namespace {
 Stream exampleOf(const Case &C, StreamKind Kind) {
   Stream Best;
   auto Worth = [](const Stream &Of) {
-    return std::tuple(Of.UnitIn.has_value(), Of.Where.Line != 0, Of.StepBytes);
+    return std::tuple(Of.UnitIn.has_value(), Of.UnitIn ? Of.UnitIn->Line : 0,
+                      Of.Where.Line != 0, Of.StepBytes);
   };
   for (const Stream &Each : C.Code.Strided)
     if (Each.Kind == Kind && Worth(Each) >= Worth(Best) &&
@@ -39,15 +40,15 @@ Figure unitGain(const Case &C, const Stream &Of) {
   // An interchange also takes reductions and recurrences out of the inner loop.
   if (Of.UnitIn && interchangeable(C) && !C.Blocked.Exit &&
       C.Blocked.Call <= CalleeKind::VectorMath)
-    return C.gain(Change::FullyVectorized);
+    return std::max(C.gain(Change::FullyVectorized), C.gain(Change::NoChain));
   if (Of.UnitIn || Of.Kind == StreamKind::Indirect || C.Blocked.any())
     return std::nullopt;
-  return vectorGain(C);
+  return C.gain(Change::FullyVectorized);
 }
 
 Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
                   StringRef Does, StringRef Advice) {
-  std::string Message = C.access(Of.Where, "an access") + " " + Does.str();
+  std::string Message = C.access(Of) + " " + Does.str();
   if (Streams > 1)
     Message += "; " +
                counted(Streams - 1, "other stream is", "other streams are") +
@@ -66,16 +67,17 @@ Verdict constantStride(const Case &C) {
   if (Of.StepBytes && Of.ElementBytes)
     Does = formatv("steps {0:N} bytes an iteration, for an element of {1}",
                    Of.StepBytes, Of.ElementBytes);
-  std::string Access =
-      C.around(Of.Where).accessAt(Of.Where.Line, Of.Where.Column);
-  bool Member =
-      StringRef(Access).contains("].") || StringRef(Access).contains(")%");
-  return strided(C, Of, C.Code.Strides->Constant, Does,
-                 Member ? "keep each member that the loop uses in an array of "
-                          "its own"
-                        : "store the elements that the loop uses next to each "
-                          "other: an array for each member or component, or "
-                          "the dimensions in the other order");
+  // No structure that a loop walks is likely to be this large.
+  constexpr uint64_t RowBytes = 512;
+  std::string Access = C.accessOf(Of);
+  StringRef Advice = "store the elements that the loop uses next to each "
+                     "other: an array for each member or component";
+  if (StringRef(Access).contains("].") || StringRef(Access).contains(")%"))
+    Advice = "keep each member that the loop uses in an array of its own";
+  else if (Of.StepBytes >= RowBytes)
+    Advice = "it walks across rows: interchange the loops so that the "
+             "innermost walks along one, or store the array transposed";
+  return strided(C, Of, C.Code.Strides->Constant, Does, Advice);
 }
 
 Verdict unknownStride(const Case &C) {
@@ -106,22 +108,19 @@ Verdict stackLoads(const Case &C) {
   if (!Stack || 5 * Stack <= C.count(Sort::Load))
     return std::nullopt;
   Diagnosis Found{C.first(Sort::StackLoad),
-                  formatv("{0} of its {1} the stack (first `{2}`{3})", Stack,
-                          counted(C.count(Sort::Load), "load reads",
-                                  Stack == 1 ? "loads reads" : "loads read"),
-                          C.first(Sort::StackLoad).Mnemonic,
-                          C.at(C.first(Sort::StackLoad))),
+                  formatv("it has {0} from the stack, of {1} in all",
+                          C.instructions(Sort::StackLoad, "load", "loads"),
+                          C.count(Sort::Load)),
                   "it needs more registers than there are: split it into loops "
                   "that each use fewer arrays and values, or unroll it less",
                   C.gain(Change::NoStackTraffic)};
   if (C.unoptimized()) {
     Found.Advice = "compile with `-O3`, which keeps variables in registers";
-    Found.FlagsOnly = true;
-  } else if (!calleesOf(C).empty()) {
-    Found.Advice = "registers are saved round its calls, so remove those first";
   } else if (!C.Machine.Calls.empty()) {
-    Found.Advice = "registers are saved round its calls; move the calls to a "
-                   "loop of their own";
+    // That gain is the finding `calls`.
+    Found.Advice = "registers are saved round its calls, so remove those or "
+                   "move them to a loop of their own";
+    Found.Gain.reset();
   }
   return Found;
 }
@@ -150,12 +149,10 @@ Verdict unalignedLoads(const Case &C) {
   }
   return Diagnosis{
       C.first(Sort::UnalignedLoad),
-      formatv("{0} of its {1} not known to be aligned (first `{2}`{3})",
-              Unaligned,
-              counted(C.count(Sort::VectorLoad), "vector load is",
-                      Unaligned == 1 ? "vector loads is" : "vector loads are"),
-              C.first(Sort::UnalignedLoad).Mnemonic,
-              C.at(C.first(Sort::UnalignedLoad))),
+      formatv(
+          "it has {0} not known to be aligned, of {1} in all",
+          C.instructions(Sort::UnalignedLoad, "vector load", "vector loads"),
+          C.count(Sort::VectorLoad)),
       C.Speaks.isFortran()
           ? "this costs nothing if the arrays start on multiples of 64 bytes"
           : "this costs nothing if the arrays start on multiples of 64 bytes, "

@@ -80,12 +80,17 @@ bool deservesFindings(const Loop &Of) {
          (!Of.isOuter() || worksItself(Of));
 }
 
-bool applies(const Rule &Each, const Loop &To) {
-  return To.Innermost || Each.For == Scope::Any ||
-         (Each.For == Scope::Described && To.Described);
+bool applies(const Rule &Each, const Case &C) {
+  if (C.mostlyCalls())
+    return Each.Try == calls || Each.Try == imbalanced;
+  return C.Loop.Innermost || Each.For == Scope::Any ||
+         (Each.For == Scope::Described && C.Loop.Described);
 }
 
 void estimate(const Case &C, const Diagnosis &Found, Finding &Into) {
+  constexpr double LeastClaim = 1.02;
+  if (!Found.ShareLost && Found.Gain < LeastClaim)
+    return;
   const std::optional<Time> &Spent = C.Loop.Timing;
   bool Sampled = Spent && Spent->Self > 0;
   Figure Share = Found.ShareLost;
@@ -109,7 +114,8 @@ void estimate(const Case &C, const Diagnosis &Found, Finding &Into) {
 
 /// Nobody should edit a system header.
 std::string adviceFor(const Case &C, const Diagnosis &Found) {
-  if (!C.inSystemHeader() || Found.FlagsOnly)
+  if (!C.inSystemHeader() || Found.FlagsOnly ||
+      Found.Advice.starts_with("compile with"))
     return Found.Advice;
   return "this is a library's loop, so write your own in its place" +
          (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then " +
@@ -118,12 +124,14 @@ std::string adviceFor(const Case &C, const Diagnosis &Found) {
 
 std::vector<Finding> findingsOf(const Case &C) {
   std::vector<Finding> Findings;
+  if (C.isCompilersOwn())
+    return Findings;
   for (const Rule &Each : Rules) {
     StringRef Categories = Each.Categories;
     if (C.Code.vectorized())
       Categories.consume_back("R");
-    Verdict Found = !Categories.empty() && applies(Each, C.Loop) ? Each.Try(C)
-                                                                 : std::nullopt;
+    Verdict Found =
+        !Categories.empty() && applies(Each, C) ? Each.Try(C) : std::nullopt;
     if (!Found)
       continue;
     Finding Added;

@@ -98,6 +98,13 @@ StringRef Dialect::linkTimeFlag() const {
   return Maker == Vendor::Intel ? "-ipo" : "-flto";
 }
 
+StringRef Dialect::reciprocalFlag() const {
+  // GCC takes -freciprocal-math, but leaves a lone divide where it is.
+  return Maker == Vendor::Clang || Maker == Vendor::Intel
+             ? "-freciprocal-math"
+             : "-funsafe-math-optimizations";
+}
+
 std::string Dialect::vectorWidthFlag(unsigned Bits) const {
   return ("-mprefer-vector-width=" + Twine(Bits)).str();
 }

@@ -38,6 +38,8 @@ public:
   /// Makes the compiler say why it did not vectorize.
   llvm::StringRef remarksFlag() const;
   llvm::StringRef linkTimeFlag() const;
+  /// Lets a divide by an invariant leave the loop.
+  llvm::StringRef reciprocalFlag() const;
   std::string vectorWidthFlag(unsigned Bits) const;
 
 private:

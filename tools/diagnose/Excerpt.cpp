@@ -20,6 +20,13 @@ std::string quotable(Span Of) {
   return Text.size() <= LongestQuote ? Text : "";
 }
 
+/// Without the parentheses round all of it.
+Span bare(Span Of) {
+  while (Of.size() > 1 && Of[0].is("(") && partner(Of, 0) == Of.size() - 1)
+    Of = Of.drop_front().drop_back();
+  return Of;
+}
+
 bool same(Span A, Span B) {
   return equal(map_range(A, std::mem_fn(&Token::Text)),
                map_range(B, std::mem_fn(&Token::Text)));
@@ -75,13 +82,13 @@ StringRef foldOf(Span Target, Span Value) {
 /// "max" or "min", if that is what taking \p Value for \p Target when \p Test
 /// holds comes to.
 StringRef extremumOf(Span Test, Span Target, Span Value) {
-  if (!Test.empty() && Test[0].opens() && partner(Test, 0) == Test.size() - 1)
-    Test = Test.drop_front().drop_back();
+  Test = bare(Test);
   size_t Sign = findOutside(Test, {"<", "<=", ">", ">="});
   if (Sign == Test.size())
     return "";
-  Span Greater = Test.take_front(Sign);
-  Span Less = Test.drop_front(Sign + 1);
+  Span Greater = bare(Test.take_front(Sign));
+  Span Less = bare(Test.drop_front(Sign + 1));
+  Value = bare(Value);
   if (Test[Sign].Text.starts_with("<"))
     std::swap(Greater, Less);
   if (same(Greater, Value) && same(Less, Target))
@@ -154,7 +161,14 @@ bool Excerpt::mentions(StringRef Prefix) const {
 }
 
 std::string Excerpt::statementAt(uint32_t Line, uint32_t Column) const {
-  SmallVector<Span, 2> OnLine;
+  auto Quote = [](const Statement &Of) {
+    std::string Whole = quotable(Of.Whole);
+    std::string Target = quotable(Of.Target);
+    return Whole.empty() && !Target.empty()
+               ? Target + " " + Of.Assigns.str() + " ..."
+               : Whole;
+  };
+  SmallVector<const Statement *, 2> OnLine;
   for (const Statement &Each : Statements) {
     const Token &First = Each.Whole.front();
     const Token &Last = Each.Whole.back();
@@ -162,10 +176,10 @@ std::string Excerpt::statementAt(uint32_t Line, uint32_t Column) const {
       continue;
     if (std::pair(First.Line, First.Column) <= std::pair(Line, Column) &&
         std::pair(Line, Column) <= std::pair(Last.Line, Last.Column))
-      return quotable(Each.Whole);
-    OnLine.push_back(Each.Whole);
+      return Quote(Each);
+    OnLine.push_back(&Each);
   }
-  return OnLine.size() == 1 ? quotable(OnLine.front()) : "";
+  return OnLine.size() == 1 ? Quote(*OnLine.front()) : "";
 }
 
 bool Excerpt::opensSubscript(const Token &T) const {
@@ -214,6 +228,24 @@ std::string Excerpt::accessAt(uint32_t Line, uint32_t Column) const {
   return Access.size() > 1 ? quotable(Access) : "";
 }
 
+std::vector<std::string> Excerpt::stridedBy(StringRef Counter,
+                                            uint32_t Line) const {
+  std::vector<std::string> Found;
+  for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
+    if (Tokens[At].Line != Line || !Tokens[At].isName() ||
+        !Tokens[At + 1].is("["))
+      continue;
+    Span Access = accessAround(At);
+    size_t Size = Access.size();
+    bool Unit = Size >= 4 && Access[Size - 2].Text == Counter &&
+                Access[Size - 3].isAny({"[", "+", "-"});
+    if (!Unit &&
+        is_contained(map_range(Access, std::mem_fn(&Token::Text)), Counter))
+      addOnce(Found, quotable(Access));
+  }
+  return Found;
+}
+
 Span Excerpt::condition() const {
   if (Statements.empty() || !Statements[0].Whole[0].is("for") ||
       Statements[0].Whole.size() < 3)
@@ -243,11 +275,13 @@ std::string Excerpt::bound() const {
   return Test.empty() ? "" : quotable(Test.drop_front(2));
 }
 
-uint32_t Excerpt::firstJump() const {
+const Token *Excerpt::firstJump() const {
   auto Found = find_if(Tokens, [&](const Token &T) {
-    return T.isAny({"break", "return", "goto"}) || (Fortran && T.is("exit"));
+    return T.isAny({"break", "return", "goto", "exit", "throw", "abort",
+                    "assert"}) ||
+           (Fortran && T.is("stop"));
   });
-  return Found == Tokens.end() ? 0 : Found->Line;
+  return Found == Tokens.end() ? nullptr : &*Found;
 }
 
 bool Excerpt::changes(StringRef Name) const {

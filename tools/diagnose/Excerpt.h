@@ -48,19 +48,28 @@ public:
   Excerpt &operator=(Excerpt &&) = default;
 
   bool empty() const { return Tokens.empty(); }
+  bool holds(uint32_t Line) const {
+    return !empty() && Line >= Tokens.front().Line &&
+           Line <= Tokens.back().Line;
+  }
   bool mentions(llvm::StringRef Prefix) const;
 
   /// The statement or the header there. With no column, that of a line that has
-  /// only one. Empty if it is too long to quote.
+  /// only one. A long assignment is cut to `x = ...`.
   std::string statementAt(uint32_t Line, uint32_t Column) const;
   /// The `a[i].x` that a load or store with that position accesses.
   std::string accessAt(uint32_t Line, uint32_t Column) const;
 
+  /// Those accesses on \p Line that use \p Counter, other than as the last term
+  /// of their last subscript.
+  std::vector<std::string> stridedBy(llvm::StringRef Counter,
+                                     uint32_t Line) const;
+
   /// The `i` and the `n` of a first statement like `for (...; i < n; ...)`.
   std::string counter() const;
   std::string bound() const;
-  /// The line of the first `break`, `return`, `goto` or `exit`, or 0.
-  uint32_t firstJump() const;
+  /// The first `break`, `return`, `throw`, `abort` or the like; null if none.
+  const Token *firstJump() const;
 
   /// Those whose target is used for nothing else, and is the same in each
   /// iteration.

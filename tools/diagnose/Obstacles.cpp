@@ -36,15 +36,20 @@ bool startsWithAny(StringRef Name, Names Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }
 
-CalleeKind kindOf(StringRef Name, bool OnMainPath) {
+/// Without `@plt`, or the `.part.0` of a clone.
+std::string nameOf(StringRef Symbol) {
+  std::string Name = shortFunctionName(Symbol);
+  return Name.substr(0, Name.find_first_of("@."));
+}
+
+CalleeKind kindOf(StringRef Name) {
   auto IsMath = [&](Names Functions) {
     return is_contained(Functions, Name) ||
            (Name.ends_with("f") && is_contained(Functions, Name.drop_back()));
   };
   if (Name.empty())
     return CalleeKind::Pointer;
-  if (IsMath({"sqrt"}) && !OnMainPath)
-    return CalleeKind::ErrnoOnly;
+
   if (IsMath({"sqrt", "floor", "ceil", "trunc", "rint", "nearbyint", "round",
               "fma", "fmin", "fmax", "lrint"}))
     return CalleeKind::Instruction;
@@ -83,17 +88,43 @@ const Recurrence *floatingReduction(const Case &C) {
   return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
 }
 
+/// An exit whose test rests on data. A counter that is spilled, or stepped in
+/// several places, looks like data; so the text must not rule it out.
+std::optional<Place> dataExit(const Case &C) {
+  if (C.Machine.DataExits.empty() ||
+      (!C.Text.bound().empty() && !C.Text.firstJump()))
+    return std::nullopt;
+  return C.Machine.DataExits.front();
+}
+
 void readMachineCode(const Case &C, Obstacles &Found) {
   if (const Recurrence *Sum = floatingReduction(C)) {
-    Found.Reduction = Sum->At;
     Found.Extremum = Sum->Reduction == '<';
+    // No flag helps a loop that also notes where the extremum is.
+    bool Plain =
+        !Found.Extremum || C.Text.empty() ||
+        any_of(C.Text.reductions(), std::mem_fn(&Accumulation::isExtremum));
+    (Plain ? Found.Reduction : Found.Dependence) = Sum->At;
   }
   // Without optimization every variable goes round through memory.
   if (const Recurrence *Carried = trueRecurrence(C);
       Carried && !C.unoptimized())
     Found.Dependence = Carried->At;
-  if (!C.Machine.DataExits.empty())
-    Found.Exit = C.Machine.DataExits.front();
+  Found.Exit = dataExit(C);
+  // The machine code's exits leave out those that end the program.
+  if (const Token *Jump = C.Text.firstJump();
+      !Found.Exit && Jump && Jump->isAny({"exit", "abort", "throw", "stop"}))
+    Found.Exit = C.Loop.Where;
+}
+
+/// The floating-point add of one of \p Written, also off the main path.
+const machine::Spot *floatingSum(const Case &C,
+                                 ArrayRef<Accumulation> Written) {
+  for (machine::Sort Adds : {machine::Sort::FpAdd, machine::Sort::Fma})
+    for (const Accumulation &Each : Written)
+      if (C.count(Adds) && C.first(Adds).Line == Each.Line)
+        return &C.first(Adds);
+  return nullptr;
 }
 
 void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
@@ -110,6 +141,10 @@ void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
   } else if (Sum && Sum->Reduction == '<' && C.Text.empty()) {
     Found.Reduction = Sum->At;
     Found.Extremum = true;
+  } else if (const machine::Spot *Adds = floatingSum(C, Written);
+             Adds && !Found.Exit) {
+    Found.Reduction = *Adds;
+    Found.Conditional = true;
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.
     Found.Dependence = C.Machine.Recurrences.empty()
@@ -126,7 +161,7 @@ bool isExplained(const Remark &Said, const Obstacles &Found) {
       return true;
   if (is_contained(CallRemarks, Name) || Name == "CantVectorizeInstruction")
     return Found.Call.has_value();
-  if (Name == "CFGNotUnderstood")
+  if (Name == "CFGNotUnderstood" || Name == "NoCFGForSelect")
     return Found.Exit || Found.Call;
   // These are no reasons, or are about another copy.
   return startsWithAny(Name, {"Vectorized", "Interleav", "NotInnermost",
@@ -136,9 +171,8 @@ bool isExplained(const Remark &Said, const Obstacles &Found) {
 void readRemarks(const Case &C, Obstacles &Found) {
   if (const Remark *Said = C.remark(ReductionRemarks))
     Found.Reduction = Said->Where;
-  if (!C.Machine.DataExits.empty())
-    Found.Exit = C.Machine.DataExits.front();
-  else if (const Remark *Said = C.remark(ExitRemarks))
+  Found.Exit = dataExit(C);
+  if (const Remark *Said = C.remark(ExitRemarks); Said && !Found.Exit)
     Found.Exit = Said->Where;
   if (const Remark *Said = C.remark(CarriedRemarks))
     explainCarriedValue(C, *Said, Found);
@@ -158,24 +192,31 @@ void readRemarks(const Case &C, Obstacles &Found) {
 
 } // namespace
 
+bool onlySetsErrno(const Case &C, const machine::Call &Of) {
+  // The instruction is there too, unless the code is not optimized.
+  return is_contained<StringRef>({"sqrt", "sqrtf"}, nameOf(Of.Callee)) &&
+         (!Of.OnMainPath || C.count(machine::Sort::ExpensiveFp));
+}
+
 std::vector<Callee> calleesOf(const Case &C) {
   std::vector<Callee> Found;
   StringMap<size_t> Index;
   for (const machine::Call &Each : C.Machine.Calls) {
-    std::string Name =
-        shortFunctionName(StringRef(Each.Callee).split('@').first);
+    std::string Name = nameOf(Each.Callee);
     if (isWanted(Name))
       continue;
-    Callee Added{Name, kindOf(Name, Each.OnMainPath), Each.At, Each.OnMainPath};
+    Callee Added{Name, kindOf(Name), Each.At, Each.OnMainPath};
+    if (onlySetsErrno(C, Each))
+      Added = {Name, CalleeKind::ErrnoOnly, Each.At, false};
     auto [Known, Fresh] = Index.try_emplace(Name, Found.size());
     if (Fresh)
       Found.push_back(std::move(Added));
-    else if (Each.OnMainPath && !Found[Known->second].OnMainPath)
+    else if (Added.OnMainPath && !Found[Known->second].OnMainPath)
       Found[Known->second] = std::move(Added);
   }
   StringMap<double> Seconds;
   for (const report::Callee &Each : C.Loop.Callees)
-    Seconds[shortFunctionName(Each.Name)] += Each.Seconds;
+    Seconds[nameOf(Each.Name)] += Each.Seconds;
   auto Rank = [&](const Callee &Of) {
     return std::tuple(-Seconds.lookup(Of.Name), !Of.OnMainPath, Of.At.Address);
   };
@@ -202,10 +243,17 @@ bool isScalar(const Case &C) {
 
 Figure vectorGain(const Case &C) {
   Figure Gain = C.gain(machine::Change::FullyVectorized);
+  if (!Gain)
+    return Gain;
   // An entry costs a vector loop about two scalar iterations at least.
-  if (Gain && C.Loop.IterationsPerEntry)
-    return std::min(*Gain, std::max(1.0, *C.Loop.IterationsPerEntry / 2));
-  return Gain;
+  if (C.Loop.IterationsPerEntry)
+    Gain = std::min(*Gain, *C.Loop.IterationsPerEntry / 2);
+  // The model supposes unit strides. Any other takes about a cycle an element.
+  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
+  double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
+  if (Least > 0 && C.Code.ModelledCycles)
+    Gain = std::min(*Gain, *C.Code.ModelledCycles / Least);
+  return std::max(*Gain, 1.0);
 }
 
 const Recurrence *trueRecurrence(const Case &C) {
@@ -215,20 +263,21 @@ const Recurrence *trueRecurrence(const Case &C) {
 }
 
 const Stream *interchangeable(const Case &C) {
-  auto Found = find_if(C.Code.Strided, [&](const Stream &Each) {
-    return Each.UnitIn &&
-           Each.Spoils < count_if(
-                             C.Code.Strided,
-                             [&](const Stream &Other) {
-                               return Other.UnitIn &&
-                                      Other.UnitIn->Line == Each.UnitIn->Line;
-                             });
-  });
-  return Found == C.Code.Strided.end() ? nullptr : &*Found;
+  std::map<uint32_t, uint32_t> MendedByLine;
+  for (const Stream &Each : C.Code.Strided)
+    if (Each.UnitIn)
+      ++MendedByLine[Each.UnitIn->Line];
+  const Stream *Best = nullptr;
+  for (const Stream &Each : C.Code.Strided)
+    if (Each.UnitIn && Each.Spoils < MendedByLine[Each.UnitIn->Line] &&
+        (!Best || Each.UnitIn->Line > Best->UnitIn->Line))
+      Best = &Each;
+  return Best;
 }
 
 std::string interchangeAdvice(const Case &C, const Stream &Of) {
-  if (interchangeable(C))
+  if (const Stream *Best = interchangeable(C);
+      Best && Best->UnitIn->Line == Of.UnitIn->Line)
     return formatv("interchange this loop with {0}, in which that access is "
                    "contiguous, if the iterations may run in that order",
                    C.loopAt(*Of.UnitIn));

@@ -44,6 +44,8 @@ struct Callee {
   bool OnMainPath = false;
 };
 
+bool onlySetsErrno(const Case &C, const machine::Call &Of);
+
 /// Each once, less vector math and the parallel runtimes. The one with most
 /// time is first, then those on the main path.
 std::vector<Callee> calleesOf(const Case &C);
@@ -55,6 +57,8 @@ struct Obstacles {
   std::optional<Place> Reduction;
   /// Whether Reduction is a minimum or maximum.
   bool Extremum = false;
+  /// Whether it is a sum under a test, which LLVM does not take for one.
+  bool Conditional = false;
   std::optional<Place> Dependence;
   std::optional<Place> Exit;
   const report::Remark *Alias = nullptr;
@@ -72,17 +76,17 @@ struct Obstacles {
 /// Whether the compiler made no vector code that this loop could have run.
 bool isScalar(const Case &C);
 
-/// What vectorizing would gain, at the loop's trip count.
+/// What vectorizing would gain, at the loop's trip count and with its strides.
 report::Figure vectorGain(const Case &C);
 
 /// The first recurrence that is no reduction.
 const machine::Recurrence *trueRecurrence(const Case &C);
 
-/// The first stream that interchanging two loops would make unit, with more
-/// gained than spoiled.
+/// A stream that an interchange would make unit, mending more than it spoils;
+/// that with the nearest loop.
 const report::Stream *interchangeable(const Case &C);
 
-/// "swap this loop with the loop over `j` at line 11, ..."
+/// "interchange this loop with the loop over `j` at line 11, ..."
 std::string interchangeAdvice(const Case &C, const report::Stream &Of);
 
 } // namespace loopreport::diagnose

@@ -19,7 +19,7 @@ std::string clausesFor(ArrayRef<Accumulation> Reductions) {
   std::map<StringRef, std::vector<std::string>> ByOperator;
   for (const Accumulation &Each : Reductions)
     ByOperator[Each.Operator].push_back(Each.Target);
-  std::vector<std::string> Clauses;
+  SmallVector<std::string> Clauses;
   for (const auto &[Operator, Targets] : ByOperator)
     Clauses.push_back(
         formatv("reduction({0}:{1})", Operator, join(Targets, ",")));
@@ -52,6 +52,34 @@ bool isBelowO2(const Case &C) {
                                  C.Loop.OptLevel);
 }
 
+/// Only there does `restrict` help: not on a local, nor on a container.
+bool isPointerParameter(const Case &C, StringRef Name) {
+  constexpr size_t MostLinesBack = 100;
+  ArrayRef<StringRef> Lines = C.In.Text.lines(C.Loop.Where.File);
+  std::vector<Token> Before = tokenize(
+      Lines.take_front(C.Loop.Where.Line).take_back(MostLinesBack), 1, false);
+  for (size_t At = Before.size(); At-- > 3;) {
+    const Token &Mark = Before[At - 2];
+    if (Before[At - 1].Text == Name && Before[At].isAny({",", ")"}) &&
+        Mark.isAny({"*", "&"}) &&
+        (Before[At - 3].isName() || Before[At - 3].is(">")))
+      return Mark.is("*");
+  }
+  return false;
+}
+
+bool boundIsInMemory(const Case &C) {
+  std::string Bound = C.Text.bound();
+  return Bound.find_first_of(".>[") != std::string::npos ||
+         Bound.starts_with("*");
+}
+
+std::string boundAdvice(const Case &C) {
+  return formatv("copy `{0}` to a local variable before the loop, and count up "
+                 "to that",
+                 C.Text.bound());
+}
+
 Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
   Diagnosis Found{Said.Where, "not vectorized: " + wordsOf(Said), ""};
   StringRef Name = Said.Name;
@@ -59,7 +87,6 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
     Found.Advice =
         isBelowO2(C) ? "compile with `-O3`" : "compile with `-fvectorize`";
     Found.Gain = gainUnlessBlocked(C);
-    Found.FlagsOnly = true;
   } else if (Name == "DisabledByPragma" || Name == "MissedExplicitlyDisabled") {
     Found.Advice = "remove the pragma that disables it";
     Found.Gain = gainUnlessBlocked(C);
@@ -67,6 +94,9 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
     Found.Advice = "replace the `switch`, or the chain of tests of one value, "
                    "with a table or with `?:`, or give each case a loop of its "
                    "own";
+  } else if (Name == "NoCFGForSelect") {
+    Found.Advice = "take what may trap or has side effects out of its "
+                   "branches, so that both sides can be computed";
   } else if (Name.ends_with("NotBeneficial")) {
     Found.Advice =
         hasStridesOrPaths(C)
@@ -94,12 +124,14 @@ Verdict withoutReason(const Case &C) {
   if (isBelowO2(C) || (C.Speaks.isGcc() && Level == "O2")) {
     Found.Message = formatv("not vectorized, and built with -{0}", Level);
     Found.Advice = "compile with `-O3`";
-    Found.FlagsOnly = true;
     return Found;
   }
   Found.Message = "not vectorized, though its machine code shows no obstacle";
+  Found.Gain.reset();
   if (Level.empty())
-    Found.Advice = "compile with `-O3` if it was not; then, ";
+    Found.Advice = "compile with `-O3` if it was not; then ";
+  if (boundIsInMemory(C))
+    Found.Advice += boundAdvice(C) + "; or, ";
   Found.Advice += independenceAdvice(C);
   if (StringRef Flag = C.Speaks.remarksFlag(); !Flag.empty())
     Found.Advice += formatv("; `{0}` gives the compiler's reason", Flag);
@@ -108,9 +140,13 @@ Verdict withoutReason(const Case &C) {
 
 } // namespace
 
-std::string reductionAdvice(const Case &C) {
+std::string reductionAdvice(const Case &C, const Place &At) {
   constexpr StringLiteral Proviso = "; the last bits of the result may change";
-  std::vector<Accumulation> Reductions = C.Text.reductions();
+  // A pragma must name them all, and one may be in an inlined function.
+  std::vector<Accumulation> Reductions;
+  if (!At.Where.Line ||
+      (At.Where.File == C.Loop.Where.File && C.Text.holds(At.Where.Line)))
+    Reductions = C.Text.reductions();
   auto InMemory = find_if_not(Reductions, std::mem_fn(&Accumulation::Variable));
   if (InMemory != Reductions.end())
     return formatv(
@@ -122,24 +158,31 @@ std::string reductionAdvice(const Case &C) {
   if (!Reductions.empty())
     return C.addSimd(clausesFor(Reductions)) + Proviso.str();
   return formatv("compile with `-fassociative-math -fno-signed-zeros "
-                 "-fno-trapping-math`, or name the variable in `{0}`{1}",
+                 "-fno-trapping-math`, or {0}name the variable in `{1}`{2}",
+                 C.inSystemHeader() ? "write the loop out and " : "",
                  C.Speaks.omp("simd reduction(+:...)"), Proviso);
 }
 
 std::string independenceAdvice(const Case &C) {
   std::string Pragma = C.Speaks.independent();
   return "if no iteration touches what another writes, " +
-         (Pragma.empty() ? C.addSimd(clausesFor(C.Text.reductions()))
-                         : C.add(Pragma));
+         (Pragma.empty() || C.isShared(C.Loop)
+              ? C.addSimd(clausesFor(C.Text.reductions()))
+              : C.add(Pragma));
 }
 
 Verdict fpReductionOrder(const Case &C) {
   if (!C.Blocked.Reduction)
     return std::nullopt;
   Diagnosis Found{*C.Blocked.Reduction, "", "", gainUnlessBlocked(C)};
+  // The vectorizer also gives it several accumulators.
+  if (Found.Gain)
+    Found.Gain = std::max(Found.Gain, C.gain(machine::Change::NoChain));
   std::vector<Accumulation> Written = C.Text.reductions();
   auto Here = find_if(Written, [&](const Accumulation &Each) {
-    return Each.Line == Found.At.Where.Line && !Each.Statement.empty();
+    return !Each.Statement.empty() &&
+           (C.Blocked.Extremum ? Each.isExtremum()
+                               : Each.Line == Found.At.Where.Line);
   });
   std::string Subject = Here == Written.end()
                             ? C.statement(Found.At, "the statement")
@@ -147,14 +190,18 @@ Verdict fpReductionOrder(const Case &C) {
   if (C.Blocked.Extremum) {
     Found.Message = Subject + " is a floating-point minimum or maximum, which "
                               "the compiler may not reorder";
-    Found.Advice = "if the file's data hold no NaN or infinity, compile with "
-                   "`-ffinite-math-only -fno-signed-zeros`";
+    Found.Advice =
+        "if no value in the file is ever NaN or infinite, compile with "
+        "`-ffinite-math-only -fno-signed-zeros`";
     Found.FlagsOnly = true;
   } else {
     Found.Message = Subject + " is a floating-point reduction, which the "
                               "compiler may not reorder";
-    Found.Advice = reductionAdvice(C);
-    Found.FlagsOnly = Written.empty();
+    Found.Advice = reductionAdvice(C, Found.At);
+    if (C.Blocked.Conditional)
+      Found.Advice = "add to it in every iteration, as in `sum += test ? value "
+                     ": 0`; then " +
+                     Found.Advice;
   }
   return Found;
 }
@@ -164,12 +211,11 @@ Verdict mayAlias(const Case &C) {
   if (!Said)
     return std::nullopt;
   if (const Stream *Scattered = scatteredStore(C))
-    return Diagnosis{Scattered->Where,
-                     C.access(Scattered->Where, "a store") +
-                         " may write the same element in two iterations",
-                     independenceAdvice(C) +
-                         "; if they do collide, as in a histogram, it "
-                         "must stay scalar"};
+    return Diagnosis{
+        Scattered->Where,
+        C.access(*Scattered) + " may write the same element in two iterations",
+        independenceAdvice(C) + "; if they do collide, as in a histogram, it "
+                                "must stay scalar"};
 
   Diagnosis Found{Said->Where, "", independenceAdvice(C), gainUnlessBlocked(C)};
   if (Said->Name == "UnsafeDep") {
@@ -180,9 +226,11 @@ Verdict mayAlias(const Case &C) {
   }
   Arrays Used = C.Text.arrays();
   if (Used.Written.empty() || Used.Written.size() + Used.OnlyRead.size() < 2) {
-    Found.Message = "the compiler cannot tell whether " +
-                    C.access(Said->Where, "an access") +
-                    " overlaps what the loop writes";
+    Found.Message = Said->Where.Line == C.Loop.Where.Line
+                        ? "the compiler cannot tell whether its arrays overlap"
+                        : "the compiler cannot tell whether " +
+                              C.access(Said->Where, "an access") +
+                              " overlaps what the loop writes";
     return Found;
   }
   Found.Message = formatv(
@@ -192,7 +240,9 @@ Verdict mayAlias(const Case &C) {
           : (Used.Written.size() > 1 ? "overlap " : "overlaps ") +
                 listed(Used.OnlyRead),
       C.at(Said->Where));
-  if (Used.Plain && !C.Speaks.restrictKeyword().empty())
+  if (Used.Plain && !C.Speaks.restrictKeyword().empty() &&
+      all_of(Used.Written,
+             [&](StringRef Name) { return isPointerParameter(C, Name); }))
     Found.Advice =
         formatv("if they never do, declare {0} as `{1}` in the "
                 "function's parameters; or, {2}",
@@ -214,11 +264,23 @@ Verdict loopCarriedDependence(const Case &C) {
   }
   Found.Message = C.statement(Found.At, "a statement") +
                   " needs a result of an earlier iteration";
+  if (StringRef(Found.Message).starts_with("`for"))
+    Found.Message = "a variable that is no plain sum carries over from one "
+                    "iteration to the next";
   if (const Stream *Across = interchangeable(C)) {
     Found.Advice =
         formatv("if the iterations of {0} are independent, make that "
                 "the innermost",
                 C.loopAt(*Across->UnitIn));
+    return Found;
+  }
+  if (C.Machine.Recurrences.empty() && C.remark({"UnsafeDep"})) {
+    Found.Message = C.statement(Found.At, "a statement") +
+                    " touches an element that a nearby iteration writes, and "
+                    "vector code would change their order";
+    Found.Advice = "put the statement that touches an element first before the "
+                   "one that touches it later, split the loop between them, or "
+                   "write to a separate array";
     return Found;
   }
   Found.Advice = "move the work that does not need it to a loop of its own, or "
@@ -233,17 +295,22 @@ Verdict earlyExit(const Case &C) {
   Diagnosis Found{*C.Blocked.Exit, "", ""};
   bool OnlyObstacle =
       !C.Blocked.Dependence && C.Blocked.Call <= CalleeKind::VectorMath;
-  std::string Bound = C.Text.bound();
-  if (!Bound.empty() && !C.Text.firstJump() && C.Machine.Exits.size() <= 1 &&
-      C.Blocked.Call <= CalleeKind::VectorMath) {
+  const Token *Jump = C.Text.firstJump();
+  if (Jump && Jump->isAny({"exit", "abort", "assert", "throw", "stop"}) &&
+      !(C.Speaks.isFortran() && Jump->is("exit"))) {
+    Found.At = Location{C.Loop.Where.File, "", Jump->Line, Jump->Column};
+    Found.Message =
+        formatv("the `{0}`{1} can end the loop", Jump->Text, C.at(Found.At));
+    Found.Advice = "note a failure in a variable, and act on it after the loop";
+    Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
+    return Found;
+  }
+  if (!Jump && !C.Text.bound().empty() && C.Machine.Exits.size() <= 1) {
     Found.At = C.Loop.Where;
     Found.Message = formatv("the compiler cannot tell the trip count from the "
-                            "bound `{0}`{1}, which a store might change",
-                            Bound, C.at(Found.At));
-    Found.Advice =
-        formatv("copy `{0}` to a local variable before the loop, and "
-                "count up to that",
-                Bound);
+                            "bound `{0}`{1}, which the loop might change",
+                            C.Text.bound(), C.at(Found.At));
+    Found.Advice = boundAdvice(C);
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
   }

@@ -20,7 +20,8 @@ struct Diagnosis {
   report::Figure Gain = std::nullopt;
   /// In place of Gain, the measured share of the self time that could go.
   report::Figure ShareLost = std::nullopt;
-  /// Whether the advice leaves the loop's text alone.
+  /// Whether the advice leaves the loop's text alone, though it may not begin
+  /// with "compile with".
   bool FlagsOnly = false;
 };
 using Verdict = std::optional<Diagnosis>;
@@ -64,8 +65,9 @@ Verdict loopCarriedDependence(const Case &C);
 Verdict earlyExit(const Case &C);
 Verdict notVectorized(const Case &C);
 
-/// How to let the loop's floating-point sums and products be reordered.
-std::string reductionAdvice(const Case &C);
+/// How to let the loop's floating-point reductions, one of them \p At, be
+/// reordered.
+std::string reductionAdvice(const Case &C, const Place &At);
 /// How to promise that the iterations are independent.
 std::string independenceAdvice(const Case &C);
 

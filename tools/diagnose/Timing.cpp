@@ -4,6 +4,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -30,9 +32,7 @@ Diagnosis likelyStall(const Case &C) {
   if (!Missing && Far != C.Code.Strided.end())
     Missing = &*Far;
   if (Missing)
-    return {Missing->Where,
-            C.access(Missing->Where, "a strided or indirect access") +
-                " probably misses the cache",
+    return {Missing->Where, C.access(*Missing) + " probably misses the cache",
             Missing->UnitIn
                 ? interchangeAdvice(C, *Missing)
                 : "store the data in the order in which the loop "
@@ -64,16 +64,9 @@ Diagnosis likelyStall(const Case &C) {
 /// The loop of \p C, or the one around it, whose iterations OpenMP shares out.
 const Loop *sharedLoop(const Case &C) {
   for (const Loop *At = &C.Loop; At;
-       At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr) {
-    ArrayRef<StringRef> Lines = C.In.Text.lines(At->Where.File);
-    if (!At->Where.Line || At->Where.Line > Lines.size())
-      continue;
-    // It is known by its own line or by its pragma's.
-    for (StringRef Line : Lines.take_front(At->Where.Line).take_back(2))
-      if (Line.contains_insensitive("omp ") &&
-          (Line.contains(" for") || Line.contains_insensitive(" do")))
-        return At;
-  }
+       At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr)
+    if (C.isShared(*At))
+      return At;
   return nullptr;
 }
 
@@ -116,7 +109,8 @@ Verdict imbalanced(const Case &C) {
   Found.ShareLost = 1 - Mean / Spent.MaxThread;
   Found.Message =
       Spent.Threads == 1
-          ? formatv("only one of the {0} threads runs it", C.Ran.Threads).str()
+          ? formatv("all its time is on one of the {0} threads", C.Ran.Threads)
+                .str()
           : formatv("its slowest thread takes {0} times the mean of the {1}",
                     rounded(Spent.MaxThread / Mean), C.Ran.Threads)
                 .str();
@@ -151,13 +145,20 @@ Verdict nonInnermost(const Case &C) {
       "their own, or give the inner loops more to do on each entry"};
   constexpr double ShortEntry = 32;
   auto Short = find_if(C.Children, [](const Loop *Inner) {
-    return Inner->IterationsPerEntry && *Inner->IterationsPerEntry < ShortEntry;
+    Figure Trips = Inner->IterationsPerEntry;
+    return Trips && *Trips < ShortEntry && *Trips == std::floor(*Trips);
   });
-  if (Short != C.Children.end())
-    Found.Advice = formatv(
-        "{0} runs only {1} per entry: make that count a compile-time constant, "
-        "so that it is unrolled, or make a longer loop the innermost",
-        C.loopAt((*Short)->Where), rounded(*(*Short)->IterationsPerEntry));
+  if (Short == C.Children.end())
+    return Found;
+  const Loop &Inner = **Short;
+  std::string Trips = rounded(*Inner.IterationsPerEntry);
+  Found.Advice = formatv(
+      "{0} runs only {1} per entry: {2}, so that it is unrolled, or make a "
+      "longer loop the innermost",
+      C.loopAt(Inner.Where), Trips,
+      C.around(Inner.Where).bound() == Trips
+          ? "put `#pragma GCC unroll " + Trips + "` before it"
+          : "make that count a compile-time constant");
   return Found;
 }
 

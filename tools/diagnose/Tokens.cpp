@@ -38,6 +38,24 @@ size_t tokenLength(StringRef Rest) {
   return 1;
 }
 
+/// \p In from the last token of its first C statement; empty if that is cut
+/// off.
+Span endOfStatement(Span In) {
+  // Headers only lead to the statement that they govern.
+  while (In.size() > 2 && In[0].isAny({"for", "while", "if", "switch"}) &&
+         In[1].opens())
+    In = In.drop_front(std::min(partner(In, 1) + 1, In.size()));
+  int Depth = 0;
+  for (size_t At = 0; At < In.size(); ++At) {
+    Depth += (In[At].is("{") || In[At].opens()) -
+             (In[At].is("}") || In[At].closes());
+    if (Depth == 0 && In[At].isAny({";", "}"}) &&
+        !(At + 1 < In.size() && In[At + 1].is("else")))
+      return In.drop_front(At);
+  }
+  return {};
+}
+
 } // namespace
 
 std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
@@ -90,6 +108,25 @@ size_t findOutside(Span In, std::initializer_list<StringRef> Words) {
       At = partner(In, At);
   }
   return In.size();
+}
+
+uint32_t lastLineOfLoop(Span In, bool Fortran) {
+  if (In.empty() || !(Fortran ? In[0].is("do") : In[0].isAny({"for", "while"})))
+    return 0;
+  if (!Fortran) {
+    Span End = endOfStatement(In);
+    return End.empty() ? 0 : End.front().Line;
+  }
+  int Depth = 1;
+  for (size_t At = 1; At < In.size(); ++At) {
+    if (In[At].is("enddo") || (In[At].is("do") && In[At - 1].is("end")))
+      --Depth;
+    else if (In[At].is("do"))
+      ++Depth;
+    if (Depth == 0)
+      return In[At].Line;
+  }
+  return 0;
 }
 
 std::string spell(Span Of) {

@@ -40,6 +40,10 @@ size_t partner(Span In, size_t Index);
 /// The index of the first of \p Words outside brackets, or the size of \p In.
 size_t findOutside(Span In, std::initializer_list<llvm::StringRef> Words);
 
+/// The line on which the loop that \p In starts with ends; 0 if it is no loop,
+/// or does not end there.
+uint32_t lastLineOfLoop(Span In, bool Fortran);
+
 /// The text on one line, with single spaces where it had any.
 std::string spell(Span Of);
 

@@ -100,16 +100,25 @@ Verdict gatherScatter(const Case &C) {
 Verdict singlePort(const Case &C) {
   if (!C.count(Sort::SinglePort))
     return std::nullopt;
-  return Diagnosis{
+  Diagnosis Found{
       C.first(Sort::SinglePort),
       "it has " + C.instructions(Sort::SinglePort, "shuffle", "shuffles") +
-          " that only one port of " + C.Ran.ModelCpu + " can run",
-      writtenAsVectors(C)
-          ? "store the data in the order that the lanes need, broadcast from "
-            "memory, and sum across lanes only after the loop"
-          : "keep each member or component in an array of its own, of one "
-            "element size, and walk it forwards",
+          " that only one port" +
+          (C.Machine.Model ? " of " + C.Machine.Model->Cpu : "") + " can run",
+      "keep each member or component in an array of its own, of one element "
+      "size, and walk it forwards",
       C.gain(Change::NoSinglePort)};
+  if (C.reducesInOrder())
+    Found.Advice = "they take vectors apart to add in order; " +
+                   reductionAdvice(C, C.Machine.Model->Chain->At);
+  else if (writtenAsVectors(C))
+    Found.Advice =
+        "store the data in the order that the lanes need, broadcast from "
+        "memory, and sum across lanes only after the loop";
+  else if (!C.Code.Strided.empty())
+    Found.Advice = "they put vectors together from strided or indirect "
+                   "accesses, so make those contiguous";
+  return Found;
 }
 
 Verdict masked(const Case &C) {
@@ -141,7 +150,7 @@ Verdict narrowVectors(const Case &C) {
               "{1}",
               Bits, C.Ran.VectorBits),
       widthAdvice(C)};
-  Found.FlagsOnly = StringRef(Found.Advice).starts_with("compile");
+
   if (Figure Gain = vectorGain(C))
     Found.Gain = std::min(*Gain, static_cast<double>(C.Ran.VectorBits) / Bits);
   return Found;
@@ -185,9 +194,7 @@ Verdict remainderBound(const Case &C) {
                             "element";
   } else if (Trips) {
     Found.Message += ": its run-time check found that the arrays overlap";
-    Found.Advice =
-        "write to a separate array; or, as when it works in place, " +
-        independenceAdvice(C);
+    Found.Advice = "write to a separate array; or, " + independenceAdvice(C);
   } else {
     Found.Message += ": its entries are short, or its arrays overlap";
     Found.Advice = "if they are short, make a longer loop the innermost; if "

@@ -51,7 +51,7 @@ Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
   for (const facts::Stream &Each : Facts.Strided) {
     Code.Strided.push_back({Each.Kind, From.Loops.locate(Holder, Each.Where),
                             Each.StepBytes, Each.ElementBytes, Each.Stores,
-                            std::nullopt});
+                            std::nullopt, Each.Spoils});
     if (Each.UnitIn && Each.UnitIn->Line)
       Code.Strided.back().UnitIn = From.Loops.locate(Holder, *Each.UnitIn);
   }
