@@ -161,7 +161,14 @@ std::string Case::at(const Place &At) const {
                                        : " at " + Where.label();
 }
 
-Excerpt Case::around(const Location &Where) const {
+const Excerpt &Case::around(const Location &Where) const {
+  auto [Known, Fresh] = Nearby.try_emplace({Where.Line, Where.File});
+  if (Fresh)
+    Known->second = readAround(Where);
+  return Known->second;
+}
+
+Excerpt Case::readAround(const Location &Where) const {
   ArrayRef<StringRef> Lines;
   if (isUsers(Where))
     Lines = In.Text.lines(Where.File);
@@ -201,7 +208,7 @@ std::string Case::access(const Place &At, StringRef Otherwise) const {
 
 std::string Case::accessOf(const Stream &Of) const {
   const Location &Where = Of.Where;
-  Excerpt Near = around(Where);
+  const Excerpt &Near = around(Where);
   std::string Quote = Near.accessAt(Where.Line, Where.Column);
   // A load that is folded into arithmetic has the position of that, and one in
   // a macro has the macro's.

@@ -24,6 +24,11 @@ struct Context {
 };
 
 class Case {
+  Excerpt readAround(const report::Location &Where) const;
+
+  /// Several findings often quote one line.
+  mutable std::map<std::pair<uint32_t, std::string>, Excerpt> Nearby;
+
 public:
   /// The loop must have code.
   Case(const Context &In, uint32_t Index);
@@ -87,7 +92,7 @@ public:
   std::string addSimd(llvm::StringRef Clauses) const;
 
   /// The lines around \p Where.
-  Excerpt around(const report::Location &Where) const;
+  const Excerpt &around(const report::Location &Where) const;
 };
 
 /// "`a`, `b` and `c`", with at most four.

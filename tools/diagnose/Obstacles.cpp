@@ -117,14 +117,19 @@ void readMachineCode(const Case &C, Obstacles &Found) {
     Found.Exit = C.Loop.Where;
 }
 
-/// The floating-point add of one of \p Written, also off the main path.
-const machine::Spot *floatingSum(const Case &C,
-                                 ArrayRef<Accumulation> Written) {
+/// The line of the one of \p Written that has a floating-point add, or 0. An
+/// add that was moved above its test has the line of that.
+uint32_t floatingSum(const Case &C, ArrayRef<Accumulation> Written) {
+  SmallVector<uint32_t, 3> Lines;
+  if (const Recurrence *Sum = floatingReduction(C))
+    Lines.push_back(Sum->At.Line);
   for (machine::Sort Adds : {machine::Sort::FpAdd, machine::Sort::Fma})
-    for (const Accumulation &Each : Written)
-      if (C.count(Adds) && C.first(Adds).Line == Each.Line)
-        return &C.first(Adds);
-  return nullptr;
+    if (C.count(Adds))
+      Lines.push_back(C.first(Adds).Line);
+  for (const Accumulation &Each : Written)
+    if (is_contained(Lines, Each.Line) || is_contained(Lines, Each.Line - 1))
+      return Each.Line;
+  return 0;
 }
 
 void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
@@ -141,9 +146,8 @@ void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
   } else if (Sum && Sum->Reduction == '<' && C.Text.empty()) {
     Found.Reduction = Sum->At;
     Found.Extremum = true;
-  } else if (const machine::Spot *Adds = floatingSum(C, Written);
-             Adds && !Found.Exit) {
-    Found.Reduction = *Adds;
+  } else if (uint32_t Line = floatingSum(C, Written); Line && !Found.Exit) {
+    Found.Reduction = Location{C.Loop.Where.File, "", Line, 0};
     Found.Conditional = true;
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.

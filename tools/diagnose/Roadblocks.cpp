@@ -56,14 +56,16 @@ bool isBelowO2(const Case &C) {
 bool isPointerParameter(const Case &C, StringRef Name) {
   constexpr size_t MostLinesBack = 100;
   ArrayRef<StringRef> Lines = C.In.Text.lines(C.Loop.Where.File);
-  std::vector<Token> Before = tokenize(
-      Lines.take_front(C.Loop.Where.Line).take_back(MostLinesBack), 1, false);
-  for (size_t At = Before.size(); At-- > 3;) {
-    const Token &Mark = Before[At - 2];
-    if (Before[At - 1].Text == Name && Before[At].isAny({",", ")"}) &&
-        Mark.isAny({"*", "&"}) &&
-        (Before[At - 3].isName() || Before[At - 3].is(">")))
-      return Mark.is("*");
+  for (StringRef Line :
+       reverse(Lines.take_front(C.Loop.Where.Line).take_back(MostLinesBack))) {
+    if (!Line.contains(Name))
+      continue;
+    std::vector<Token> Words = tokenize(Line, 1, false);
+    for (size_t At = 2; At + 1 < Words.size(); ++At)
+      if (Words[At].Text == Name && Words[At + 1].isAny({",", ")"}) &&
+          Words[At - 1].isAny({"*", "&"}) &&
+          (Words[At - 2].isName() || Words[At - 2].is(">")))
+        return Words[At - 1].is("*");
   }
   return false;
 }

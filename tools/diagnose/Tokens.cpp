@@ -30,12 +30,20 @@ size_t tokenLength(StringRef Rest) {
       Length += Rest[Length] == '\\' ? 2 : 1;
     return std::min(Length + 1, Rest.size());
   }
-  for (StringRef Sign :
-       {"<<=", ">>=", "->", "::", "++", "--", "&&", "||", "<<", ">>", "+=",
-        "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "==", "!=", "<=", ">="})
-    if (Sign.front() == First && Rest.starts_with(Sign))
-      return Sign.size();
-  return 1;
+  char Second = Rest.size() > 1 ? Rest[1] : ' ';
+  if (Rest.starts_with("<<=") || Rest.starts_with(">>="))
+    return 3;
+  bool Pair = (Second == '=' && StringRef("+-*/%&|^=!<>").contains(First)) ||
+              (Second == First && StringRef(":+-&|<>").contains(First)) ||
+              Rest.starts_with("->");
+  return Pair ? 2 : 1;
+}
+
+/// Many times faster than StringRef::ltrim().
+StringRef skipSpace(StringRef Text) {
+  while (!Text.empty() && isSpace(Text.front()))
+    Text = Text.drop_front();
+  return Text;
 }
 
 /// \p In from the last token of its first C statement; empty if that is cut
@@ -60,14 +68,16 @@ Span endOfStatement(Span In) {
 
 std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
                             bool Fortran) {
+  constexpr size_t UsualPerLine = 16;
   std::vector<Token> Tokens;
+  Tokens.reserve(UsualPerLine * Lines.size());
   bool InComment = false;
   for (auto [Index, Whole] : enumerate(Lines)) {
     uint32_t Line = FirstLine + Index;
-    StringRef Rest = Whole.ltrim();
+    StringRef Rest = skipSpace(Whole);
     if (!InComment && Rest.starts_with("#"))
       continue;
-    for (; !Rest.empty(); Rest = Rest.ltrim()) {
+    for (; !Rest.empty(); Rest = skipSpace(Rest)) {
       if (InComment || (!Fortran && Rest.consume_front("/*"))) {
         InComment = !Rest.contains("*/");
         Rest = Rest.split("*/").second;

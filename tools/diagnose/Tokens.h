@@ -15,7 +15,11 @@ struct Token {
   uint32_t Line = 0;
   uint32_t Column = 0;
 
-  bool is(llvm::StringRef Word) const { return Text.equals_insensitive(Word); }
+  /// \p Word is in lower case; Fortran's may be in either.
+  bool is(llvm::StringRef Word) const {
+    return Text.size() == Word.size() && (Text[0] | ' ') == (Word[0] | ' ') &&
+           Text.equals_insensitive(Word);
+  }
   bool isAny(std::initializer_list<llvm::StringRef> Words) const {
     return llvm::any_of(Words, [&](llvm::StringRef Word) { return is(Word); });
   }
