@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 
 add_executable(loopreport-unit-tests
-  BinaryTest.cpp ChecksTest.cpp CountsTest.cpp FactsTest.cpp ProcessFileTest.cpp QueryTest.cpp
-  Scenario.cpp StringsTest.cpp TimeTest.cpp ViewsTest.cpp)
-target_sources(loopreport-unit-tests PRIVATE DiagnoseTest.cpp ExcerptTest.cpp)
+  BinaryTest.cpp ChecksTest.cpp CountsTest.cpp DiagnoseTest.cpp ExcerptTest.cpp
+  FactsTest.cpp MachineTest.cpp ProcessFileTest.cpp QueryTest.cpp Scenario.cpp
+  StringsTest.cpp TimeTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)

@@ -141,6 +141,7 @@ private:
     for (Symbol &Each : Result.Symbols) {
       Each.Analysed = rangeAt(Result.Tags, Each.Begin);
       if (Each.Analysed || Image->isStub(Each.Begin) ||
+          Image->bytesAt(Each.Begin).empty() ||
           (!systemLibrary(Module.Path) &&
            systemFunction(Each.Name, Each.Line)) ||
           !(isSampled(Each) || (Whole && (Each.Line || !HoldsLibc))))

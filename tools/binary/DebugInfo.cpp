@@ -47,6 +47,7 @@ public:
           {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
            scope(Full.getSubroutineForAddress(Row->Address.Address)),
            Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
+    mendScopes();
     DWARFDie Whole = Full.getSubroutineForAddress(Code.Begin);
     while (Whole && !Whole.isSubprogramDIE())
       Whole = Whole.getParent();
@@ -56,6 +57,31 @@ public:
   }
 
 private:
+  /// GCC can end an inlined function's ranges before its last rows. Those then
+  /// stand above the start of the function that they seem to be in.
+  void mendScopes() {
+    auto Fits = [&](facts::Site Where, uint32_t In) {
+      facts::Site Start = Starts.lookup(In);
+      return !Where.Line || !Start.Line ||
+             (Where.File == Start.File && Where.Line >= Start.Line);
+    };
+    for (size_t At = 1; At < Made.Rows.size(); ++At) {
+      SourceRow &Row = Made.Rows[At];
+      if (Fits(Row.Where, Row.Scope))
+        continue;
+      uint32_t Before = Made.Rows[At - 1].Scope;
+      while (Before && !Fits(Row.Where, Before))
+        Before = Made.Scopes[Before].Parent;
+      Row.Scope = Before ? Before : Row.Scope;
+    }
+  }
+
+  facts::Site declarationOf(DWARFDie Die) {
+    return site(
+        dwarf::toUnsigned(Die.findRecursively(dwarf::DW_AT_decl_file), 0),
+        Die.getDeclLine(), 0);
+  }
+
   void addDeclarations(DWARFDie Block) {
     SmallVector<DWARFDie, 2> Variables;
     for (DWARFDie Child : Block.children())
@@ -66,10 +92,7 @@ private:
         addDeclarations(Child);
     if (Block.getTag() != dwarf::DW_TAG_lexical_block || Variables.size() != 1)
       return;
-    uint64_t File = dwarf::toUnsigned(
-        Variables.front().findRecursively(dwarf::DW_AT_decl_file), 0);
-    Declaration Added{
-        site(File, Variables.front().getDeclLine(), 0), scope(Block), {}};
+    Declaration Added{declarationOf(Variables.front()), scope(Block), {}};
     for (DWARFAddressRange Each : orDefault(Block.getAddressRanges()))
       Added.Code.push_back({Each.LowPC, Each.HighPC});
     Made.Declarations.push_back(std::move(Added));
@@ -111,6 +134,7 @@ private:
       Made.Scopes.push_back({Parent, Made.Scopes[Parent].Depth + 1, "",
                              site(File, Line, Column)});
     }
+    Starts[Index] = declarationOf(Die);
     StringRef Linkage = Die.getLinkageName();
     Made.Scopes[Index].Name =
         Linkage.starts_with("_Z")
@@ -124,6 +148,8 @@ private:
   DWARFUnit &Full;
   DenseMap<uint64_t, std::optional<uint32_t>> Files;
   DenseMap<uint64_t, uint32_t> Scopes;
+  /// By scope, where its function is declared.
+  DenseMap<uint32_t, facts::Site> Starts;
   FunctionSource Made;
 };
 

@@ -36,6 +36,28 @@ StringRef objection(StringRef Bytes) {
                                  : "it is not an ELF file";
 }
 
+/// LLVM's iterators over symbols and relocations abort on a table that is bad.
+Error checkTables(const object::ELFFile<object::ELF64LE> &File) {
+  auto Sections = File.sections();
+  if (!Sections)
+    return Sections.takeError();
+  for (const auto &Each : *Sections) {
+    if (Each.sh_type == ELF::SHT_SYMTAB || Each.sh_type == ELF::SHT_DYNSYM)
+      if (Error Failure = File.symbols(&Each).takeError())
+        return Failure;
+    if (Each.sh_type == ELF::SHT_RELA)
+      if (Error Failure = joinErrors(File.relas(Each).takeError(),
+                                     File.getSection(Each.sh_link).takeError()))
+        return Failure;
+  }
+  return Error::success();
+}
+
+Error damaged(Error Cause) {
+  return createStringError("it is a damaged ELF file: " +
+                           toString(std::move(Cause)));
+}
+
 } // namespace
 
 Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
@@ -56,14 +78,16 @@ Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
     return createStringError(Why);
   auto Parsed = object::ObjectFile::createELFObjectFile(*Opened.Bytes);
   if (!Parsed)
-    return createStringError("it is a damaged ELF file: " +
-                             toString(Parsed.takeError()));
+    return damaged(Parsed.takeError());
   Opened.File.reset(cast<ElfFile>(Parsed->release()));
 
   const ElfFile &File = *Opened.File;
   if (File.getArch() != Triple::x86_64 || !isa<object::ELF64LEObjectFile>(File))
     return createStringError("it is " + File.getFileFormatName() +
                              ", and only x86-64 code can be read");
+  if (Error Failure =
+          checkTables(cast<object::ELF64LEObjectFile>(File).getELFFile()))
+    return damaged(std::move(Failure));
   if (!BuildId.empty() &&
       !BuildId.equals_insensitive(toHex(object::getBuildID(&File))))
     return createStringError("it has another build ID");

@@ -4,12 +4,16 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport::binary {
 namespace {
 
 using Rows = SmallVector<const SourceRow *>;
+/// Of a file and a line.
+using LineSet = std::set<std::pair<uint32_t, uint32_t>>;
 
 bool samePosition(const SourceRow &A, const SourceRow &B) {
   return std::tie(A.Scope, A.Where.File, A.Where.Line, A.Where.Column) ==
@@ -27,7 +31,8 @@ public:
     append_range(Body, Inner);
   }
 
-  Placement place() {
+  /// Busy has the lines on which any loop of the function works.
+  Placement place(const LineSet &Busy) {
     // A counted test is the statement's own; one on data may be a `break`.
     Rows Counted;
     Rows OnData;
@@ -53,8 +58,7 @@ public:
     if (Doubted && !isBeforeBody(Made.Where))
       Made.Sure |=
           takeInstead(statementBeforeBody()) || takeInstead(declaration());
-    if (!Made.Sure && (isOneExpression() || !takeFromApproach()) &&
-        !takeEarliest(Tests))
+    if (!Made.Sure && !takeFromNeighbours(Busy) && !takeEarliest(Tests))
       takeEarliest(Body);
     if (!Made.Where.Line)
       for (machine::Range Code : Loop.Where.Own)
@@ -200,14 +204,23 @@ private:
     return Nearest;
   }
 
-  /// The code before a loop tests whether it has any iteration, and sets up its
-  /// counter. Of all its lines, the loop's is the last before the body.
-  bool takeFromApproach() {
-    for (machine::Range Code : Loop.Where.Approach)
-      for (const SourceRow &Row : Source.rowsIn(Code))
-        if (facts::Site Where = project(Row);
-            isBeforeBody(Where) && Where.Line > Made.Where.Line)
-          Made.Where = Where;
+  /// The code beside a loop tests whether it has any iteration, sets up its
+  /// counter, and finishes what it leaves over. Of those lines, the loop's is
+  /// the last before the body.
+  bool takeFromNeighbours(const LineSet &Busy) {
+    auto Consider = [&](const SourceRow &Row) {
+      if (facts::Site Where = project(Row);
+          isBeforeBody(Where) && Where.Line > Made.Where.Line &&
+          !Busy.contains({Where.File, Where.Line}))
+        Made.Where = Where;
+    };
+    if (!isOneExpression())
+      for (machine::Range Code : Loop.Where.Approach)
+        Consider(Source.rowAt(Code.End - 1));
+    constexpr size_t RowsAfter = 8;
+    for_each(Source.rowsIn({Loop.Where.Own.back().End, UINT64_MAX})
+                 .take_front(RowsAfter),
+             Consider);
     // An array assignment is a loop on the line of its body.
     if (!isNear(Made.Where) || any_of(OuterTests, [&](uint64_t Address) {
           return project(Source.rowAt(Address)).Line >= Made.Where.Line &&
@@ -232,12 +245,20 @@ std::vector<Placement> placeLoops(ArrayRef<machine::Reading> Loops,
                                   const FunctionSource &Source) {
   std::vector<Placement> Places(Loops.size());
   std::vector<Rows> Inner(Loops.size());
+  LineSet Busy;
+  for (const machine::Reading &Each : Loops)
+    for (uint64_t Address : Each.Where.Work)
+      for (const SourceRow &Row = Source.rowAt(Address);
+           uint32_t In : {Row.Scope, Source.Scopes[Row.Scope].Parent}) {
+        facts::Site Where = Source.project(Row, In);
+        Busy.emplace(Where.File, Where.Line);
+      }
   for (size_t Index = Loops.size(); Index-- > 0;) {
     machine::LoopId Parent = Loops[Index].Where.Parent;
     Placer One(Loops[Index], Source, Inner[Index],
                Parent == machine::NoLoop ? ArrayRef<uint64_t>()
                                          : ArrayRef(Loops[Parent].Where.Tests));
-    Places[Index] = One.place();
+    Places[Index] = One.place(Busy);
     if (Parent != machine::NoLoop)
       append_range(Inner[Parent], One.all());
   }

@@ -192,6 +192,23 @@ private:
     }
   }
 
+  /// Vector code loads the elements that it skips, and a version may be for a
+  /// stride that was tested to be 1. The plainest shows the source's strides.
+  LoopId plainestFor(LoopId Id, const Group &In) const {
+    auto Moving = [&](LoopId Of) {
+      return Loops[Of].Accesses.Unit + Loops[Of].Accesses.Strided.size();
+    };
+    if (usesIntrinsics(Id))
+      return Id;
+    return *std::ranges::max_element(In.Members, {}, [&](LoopId Each) {
+      bool Fits = lanesOf(Each) == 1 &&
+                  (lanesOf(Id) > 1 || Moving(Each) >= Moving(Id)) &&
+                  Loops[Each].Code.Innermost == Loops[Id].Code.Innermost;
+      return std::tuple(Fits, Fits && !Loops[Each].Accesses.Strided.empty(),
+                        Each == Id);
+    });
+  }
+
   facts::Version describe(LoopId Id, const Group &In) const {
     facts::Version Version;
     Version.Lanes = lanesOf(Id);
@@ -205,7 +222,7 @@ private:
       Version.Kind = VersionKind::Remainder;
     Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
     Version.Paths = Loops[Id].Paths;
-    addStreams(Loops[Id].Accesses, Version);
+    addStreams(Loops[plainestFor(Id, In)].Accesses, Version);
     return Version;
   }
 

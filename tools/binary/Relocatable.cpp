@@ -77,6 +77,7 @@ Error link(const object::ELFFile<Elf> &File) {
     Elf::Sym &Placed = writable(Each);
     if (Each.isUndefined() && Each.st_name) {
       Placed.st_value = Next += UndefinedSize;
+      Placed.st_shndx = ELF::SHN_ABS;
       Placed.st_size = UndefinedSize;
       Placed.setType(ELF::STT_FUNC);
     } else if (Each.st_shndx < Sections.size()) {

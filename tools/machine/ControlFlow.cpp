@@ -54,7 +54,7 @@ void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
     if (I.Goes != Flow::Branch && I.Goes != Flow::Jump)
       continue;
     Indices &Next = Targets[Index];
-    if (!I.Target)
+    if (!calleeOf(I))
       Next = Tables.targetsOf(Index);
     else if (std::optional<uint32_t> Target = Function.indexOf(I.Target))
       Next = {*Target};

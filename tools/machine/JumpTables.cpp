@@ -30,9 +30,10 @@ uint64_t addressIn(const Instruction &I) {
 
 JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
     : Function(Function) {
-  if (none_of(Function.Code, [](const Instruction &I) {
-        return I.Goes == Flow::Jump && !calleeOf(I);
-      }))
+  auto IsIndirect = [](const Instruction &I) {
+    return I.Goes == Flow::Jump && !calleeOf(I);
+  };
+  if (none_of(Function.Code, IsIndirect))
     return;
   std::set<uint64_t> Named;
   for (const Instruction &I : Function.Code)
@@ -43,6 +44,9 @@ JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
     if (Indices Targets = read(*At, Limit, In); !Targets.empty())
       Tables[*At] = std::move(Targets);
   }
+  for (auto [Index, I] : enumerate(Function.Code))
+    if (!Tables.empty() && IsIndirect(I))
+      ++Users[originOf(Index).Table];
 }
 
 Indices JumpTables::read(uint64_t Begin, uint64_t Limit,
@@ -92,12 +96,10 @@ const Indices *JumpTables::lastTableIn(Reg Holder, uint32_t Before) const {
   return nullptr;
 }
 
-Indices JumpTables::targetsOf(uint32_t Jump) const {
-  if (Tables.empty())
-    return {};
+JumpTables::Origin JumpTables::originOf(uint32_t Jump) const {
   // Follows the jump's inputs back through its block.
   std::bitset<NumRegs> Wanted;
-  SmallVector<Reg, 4> Bases;
+  Reg Base = NoReg;
   bool Indexed = false;
   for (uint32_t Back = 0; Back <= std::min(Jump, LookBack); ++Back) {
     const Instruction &I = Function.Code[Jump - Back];
@@ -105,26 +107,36 @@ Indices JumpTables::targetsOf(uint32_t Jump) const {
       break;
     // Taking the frame down comes before a tail call.
     if (I.StackMove > 0)
-      return {};
+      return {nullptr, false, true};
     if (Back && none_of(I.Writes, [&](Reg R) { return Wanted[R]; }))
       continue;
     if (const Indices *Table = tableNamedBy(I))
-      return *Table;
+      return {Table};
     for (Reg R : I.Writes)
       Wanted.reset(R);
     for (Reg R : I.Reads)
       Wanted[R] = isGeneral(R);
     if (I.Memory && I.Memory->Index && !std::exchange(Indexed, true)) {
-      Bases = {I.Memory->Base};
-      Wanted.set(I.Memory->Base);
+      Base = I.Memory->Base;
+      Wanted.set(Base);
     }
   }
-  for (Reg Base : Bases)
-    if (const Indices *Table = Base ? lastTableIn(Base, Jump) : nullptr)
-      return *Table;
+  return {Base ? lastTableIn(Base, Jump) : nullptr, Indexed};
+}
+
+Indices JumpTables::targetsOf(uint32_t Jump) const {
+  if (Tables.empty())
+    return {};
+  Origin From = originOf(Jump);
+  if (From.Table || From.IsTailCall)
+    return From.Table ? *From.Table : Indices();
+  // The address was loaded in another block. The table of a `switch` has one
+  // jump, so with that found, this is a tail call.
   Indices All;
   for (const Indices &Table : make_second_range(Tables))
-    append_range(All, Table);
+    if (auto Known = Users.find(&Table);
+        From.Indexed || Known == Users.end() || Known->second > 1)
+      append_range(All, Table);
   return All;
 }
 

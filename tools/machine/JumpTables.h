@@ -23,12 +23,23 @@ public:
   Indices targetsOf(uint32_t Jump) const;
 
 private:
+  /// What the code before a jump shows.
+  struct Origin {
+    const Indices *Table = nullptr;
+    /// Whether its address was loaded from some array.
+    bool Indexed = false;
+    bool IsTailCall = false;
+  };
+
   Indices read(uint64_t Begin, uint64_t Limit, const Image &In) const;
   const Indices *tableNamedBy(const Instruction &I) const;
   const Indices *lastTableIn(Reg Holder, uint32_t Before) const;
+  Origin originOf(uint32_t Jump) const;
 
   const ControlFlow &Function;
   std::map<uint64_t, Indices> Tables;
+  /// How many jumps are known to use each table.
+  std::map<const Indices *, unsigned> Users;
 };
 
 } // namespace loopreport::machine

@@ -137,6 +137,9 @@ Meaning vectorMeaning(StringRef Mnemonic, bool FromMemory) {
     return {Move, false, false, 64};
   if (isOneOf(Mnemonic, "movd movw"))
     return {Move, false, false, integerLaneBits(Mnemonic)};
+  if (Does == Matrix)
+    return {Does, Mnemonic.ends_with("ps"), true,
+            Mnemonic.ends_with("ps") ? uint8_t{16} : uint8_t{8}};
   if (Mnemonic.starts_with("cvt"))
     return conversion(Mnemonic, Does);
   if (Mnemonic.starts_with("p"))
