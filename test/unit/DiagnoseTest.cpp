@@ -125,7 +125,7 @@ TEST_F(Diagnose, LeadsAreTheBestOfFiveLoopsAndNoneNegligible) {
       Whole.Loops.push_back(Loop);
     }
     diagnose();
-    std::vector<uint32_t> Loops;
+    llvm::SmallVector<uint32_t> Loops;
     for (report::Lead Each : Whole.Leads)
       Loops.push_back(Each.Loop);
     return Loops;

@@ -89,7 +89,7 @@ TEST(Excerpt, NamesArraysDivisorsAndDoubles) {
 }
 
 TEST(Excerpt, FindsWhereALoopEnds) {
-  auto LastLine = [](std::vector<StringRef> Lines, bool Fortran = false) {
+  auto LastLine = [](llvm::ArrayRef<StringRef> Lines, bool Fortran = false) {
     return lastLineOfLoop(tokenize(Lines, 1, Fortran), Fortran);
   };
   EXPECT_EQ(LastLine({"for (;;)", "if (a) b;", "else { c; }", "d;"}), 3U);
