@@ -107,6 +107,10 @@ bool ModuleImage::isCounter(uint64_t Address) const {
          Counters.End - Counters.Begin;
 }
 
+bool ModuleImage::isAttach(uint64_t Target) const {
+  return Counters.End && symbolAt(Target) == "loopreport.attach";
+}
+
 bool ModuleImage::isStub(uint64_t Address) const {
   const Section *In = rangeAt(Sections, Address);
   return In && In->StubSize;

@@ -27,6 +27,7 @@ public:
   std::optional<uint64_t> pointerAt(uint64_t Address) const override;
   bool isConstant(uint64_t Address) const override;
   bool isCounter(uint64_t Address) const override;
+  bool isAttach(uint64_t Target) const override;
   std::string calleeName(uint64_t Target) const override;
   llvm::ArrayRef<uint8_t> functionAt(uint64_t Target) const override;
   bool isKnownNotToReturn(uint64_t Target) const override;

@@ -27,6 +27,9 @@ public:
   /// Whether Address is that of one of the plugin's counters.
   virtual bool isCounter(uint64_t Address) const = 0;
 
+  /// Whether Target is the function that finds a thread's counters.
+  virtual bool isAttach(uint64_t Target) const = 0;
+
   /// Target is a function, a stub, or a slot that a call goes through. The name
   /// is demangled, and empty if unknown.
   virtual std::string calleeName(uint64_t Target) const = 0;

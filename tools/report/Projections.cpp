@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace loopreport::report {
@@ -35,9 +37,13 @@ void compareWithModel(Loop &Of, const Run &Ran) {
   if (!Ran.ClockGHz || !Of.Work.Iterations.value_or(0))
     return;
   double Hertz = *Ran.ClockGHz * 1e9;
-  if (Of.Timing && Of.Timing->Samples)
-    Of.MeasuredCycles =
-        (Of.Timing->Self - *Of.Calls) * Hertz / *Of.Work.Iterations;
+  // Callees may leave the loop's own code too few samples.
+  Time Own = *Of.Timing;
+  Own.Self -= *Of.Calls;
+  Own.Samples =
+      Own.Self > 0 ? std::lround(Own.Samples * Own.Self / Of.Timing->Self) : 0;
+  if (Own.supportsRates())
+    Of.MeasuredCycles = Own.Self * Hertz / *Of.Work.Iterations;
   double Cycles = 0;
   double UnmodelledPct = 0;
   for (const Version &Each : Of.Versions)

@@ -39,7 +39,8 @@ def main(cpu, *binaries):
     output = run("llvm-mca", *options, input=regions).stdout
     totals = re.findall(r"Total Cycles:\s+(\d+)", output)
     ratios = sorted(
-        ours * TRIPS / int(total) for (ours, _), total in zip(loops, totals, strict=True)
+        ours * TRIPS / int(total)
+        for (ours, _), total in zip(loops, totals, strict=True)
     )
     print(cpu, *(f"{ratio:.2f}" for ratio in ratios))
     assert len(ratios) >= 15

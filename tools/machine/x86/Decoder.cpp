@@ -30,12 +30,14 @@ constexpr Reg FirstMask = FirstVector + 32;
 constexpr Reg FirstTile = FirstMask + 8;
 constexpr uint16_t TileRowBits = 512;
 
-/// The first nine after the stack and frame pointers are lost in a call.
 constexpr StringLiteral GeneralNames[] = {
-    "RSP", "RBP", "RAX", "RCX", "RDX", "RSI", "RDI", "R8",  "R9",  "R10", "R11",
+    "RSP", "RBP", "RAX", "RDX", "RCX", "RSI", "RDI", "R8",  "R9",  "R10", "R11",
     "RBX", "R12", "R13", "R14", "R15", "R16", "R17", "R18", "R19", "R20", "R21",
     "R22", "R23", "R24", "R25", "R26", "R27", "R28", "R29", "R30", "R31"};
-constexpr Reg LastCallerSaved = FramePointer + 9;
+/// A call's results, the usual one first. Any other register that is read after
+/// a call was kept by it, whatever the calling convention allows.
+constexpr Reg Results[] = {FramePointer + 1, FramePointer + 2, FirstVector,
+                           FirstVector + 1, Flags};
 
 struct Register {
   Reg Whole = NoReg;
@@ -350,9 +352,7 @@ private:
       erase(I.Writes, StackPointer);
     }
     if (I.Goes == Flow::Call)
-      for (Reg Lost = FramePointer + 1; Lost < FirstTile; ++Lost)
-        if (Lost <= LastCallerSaved || Lost >= Flags)
-          I.Writes.push_back(Lost);
+      I.Writes.assign(std::begin(Results), std::end(Results));
     if (Known.AddendAt && *Known.AddendAt < Sources.size())
       I.Addend = Sources[*Known.AddendAt].From;
     if (Known.Merges && Sources.size() > 1 && Sources[0].From >= FirstVector &&
