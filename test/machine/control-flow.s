@@ -43,7 +43,7 @@ function nest
   repeat 1
 endfunction nest
 
-# LOOP: len(rows) == 1 and instructions == 5
+# LOOP: len(rows) == 1 and instructions == 5 and streams == {"unit": 2}
 function enteredTwice
   testq %rdx, %rdx
   je 2f

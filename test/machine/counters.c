@@ -15,7 +15,7 @@ __attribute__((noinline)) float visit(float Value) {
 float walk(const float *Values, float Limit) {
   float Sum = 0;
   // LOOP: mix["stores"] == mix["stack_stores"] and plugin
-  // LOOP: mix["loads"] - mix["stack_loads"] in (1, 2, 3) and vector_ratio_pct == 0
+  // LOOP: "indirect-access" not in found and mix["calls"] == 1
   for (; *Values < Limit; ++Values)
     Sum += *Values > 0 ? visit(*Values) : 1;
   return Sum;

@@ -143,7 +143,7 @@ TEST_F(Diagnose, AVectorizedLoopLosesOnlyR) {
   EXPECT_EQ(first().Categories, "D");
 }
 
-TEST_F(Diagnose, IdleOuterAndWaitingLoopsGetNothing) {
+TEST_F(Diagnose, IdleAndWaitingLoopsGetNothingAndOuterOnesLittle) {
   has(Sort::ExpensiveFp, 1);
   EXPECT_THAT(ids(), ElementsAre("expensive-fp"));
   Loop.Work.Iterations = 0;
@@ -153,7 +153,7 @@ TEST_F(Diagnose, IdleOuterAndWaitingLoopsGetNothing) {
   Loop.Innermost = false;
   time(0.1);
   Loop.Timing->Total = 5;
-  EXPECT_THAT(ids(), IsEmpty());
+  EXPECT_THAT(ids(), ElementsAre("expensive-fp"));
   time(2);
   Loop.Timing->Total = 5;
   EXPECT_THAT(ids(), ElementsAre("non-innermost", "expensive-fp"));

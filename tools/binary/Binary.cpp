@@ -9,6 +9,7 @@
 #include "tools/profile/DebugFile.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Parallel.h"
 
 #include <atomic>
@@ -28,6 +29,14 @@ std::unique_ptr<DWARFContext> readDwarf(const ElfFile &File) {
   return DWARFContext::create(File,
                               DWARFContext::ProcessDebugRelocations::Ignore,
                               nullptr, "", Ignore, Ignore);
+}
+
+/// LLVM's parser crashes on some damaged line tables.
+bool survives(function_ref<void()> Parse) {
+  CrashRecoveryContext::Enable();
+  bool Survived = CrashRecoveryContext().RunSafely(Parse);
+  CrashRecoveryContext::Disable();
+  return Survived;
 }
 
 /// Stays open for as long as a listing may be asked for.
@@ -55,7 +64,13 @@ public:
     nameCalls();
     // A system library's lines would cost more than all the rest.
     Dwarf = readDwarf(System ? File : Described);
-    readLineTables(*Dwarf, Result);
+    if (!survives([&] { readLineTables(*Dwarf, Result); })) {
+      Result.Problem = "its line tables are damaged; rebuild it";
+      Result.Tags.clear();
+      for (Function &Each : Result.Functions)
+        Each.Tagged = false;
+      return std::move(Result);
+    }
     Result.IsUsers = !Result.Functions.empty() || Asked.Static ||
                      (!System && !Installed &&
                       (isProgram(File) || Dwarf->getNumCompileUnits()));

@@ -136,10 +136,8 @@ private:
     }
     Starts[Index] = declarationOf(Die);
     StringRef Linkage = Die.getLinkageName();
-    Made.Scopes[Index].Name =
-        Linkage.starts_with("_Z")
-            ? demangle(withoutCloneSuffix(Linkage))
-            : withoutCloneSuffix(Die.getShortName()).str();
+    Made.Scopes[Index].Name = demangle(withoutCloneSuffix(
+        Linkage.starts_with("_Z") ? Linkage : Die.getShortName()));
     return Scopes[Die.getOffset()] = Index;
   }
 

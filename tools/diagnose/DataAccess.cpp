@@ -147,7 +147,7 @@ Verdict unalignedLoads(const Case &C) {
                            C.count(Sort::Load);
     return Found;
   }
-  return Diagnosis{
+  Diagnosis Found{
       C.first(Sort::UnalignedLoad),
       formatv(
           "it has {0} not known to be aligned, of {1} in all",
@@ -158,6 +158,8 @@ Verdict unalignedLoads(const Case &C) {
           : "this costs nothing if the arrays start on multiples of 64 bytes, "
             "as those from `aligned_alloc(64, size)` do; "
             "`__builtin_assume_aligned(p, 64)` then tells the compiler"};
+  Found.Minor = true;
+  return Found;
 }
 
 } // namespace loopreport::diagnose

@@ -16,7 +16,13 @@ namespace {
 
 /// Which loops a rule is for. An outer loop's own code is mostly the set-up of
 /// its inner loops, which the plugin can tell from the source's statements.
-enum class Scope : uint8_t { Innermost, Described, Any };
+enum class Scope : uint8_t {
+  Innermost,
+  /// Also outer loops that take time of their own: with the plugin, or at all.
+  Described,
+  Busy,
+  Any
+};
 
 struct Rule {
   StringLiteral Id;
@@ -28,7 +34,7 @@ struct Rule {
 /// Findings with equal or unknown gains keep this order: causes first.
 constexpr auto Rules = std::to_array<Rule>({
     {"stalled", "D", Scope::Innermost, stalled},
-    {"imbalanced", "F", Scope::Any, imbalanced},
+    {"imbalanced", "F", Scope::Busy, imbalanced},
     {"calls", "FR", Scope::Any, calls},
     {"constant-stride", "DR", Scope::Described, constantStride},
     {"unknown-stride", "DR", Scope::Described, unknownStride},
@@ -37,7 +43,7 @@ constexpr auto Rules = std::to_array<Rule>({
     {"may-alias", "R", Scope::Innermost, mayAlias},
     {"loop-carried-dependence", "R", Scope::Innermost, loopCarriedDependence},
     {"early-exit", "R", Scope::Innermost, earlyExit},
-    {"non-innermost", "FR", Scope::Any, nonInnermost},
+    {"non-innermost", "FR", Scope::Busy, nonInnermost},
     {"many-paths", "FR", Scope::Described, manyPaths},
     {"indirect-access", "DR", Scope::Described, indirectAccess},
     {"few-paths", "FR", Scope::Innermost, fewPaths},
@@ -76,14 +82,15 @@ bool worksItself(const Loop &Of) {
 bool deservesFindings(const Loop &Of) {
   // A loop that only waits is not work.
   bool Waits = Of.Timing && Of.Wait > 9 * Of.Timing->Self;
-  return Of.Code && !Of.neverRan() && !Waits &&
-         (!Of.isOuter() || worksItself(Of));
+  return Of.Code && !Of.neverRan() && !Waits;
 }
 
 bool applies(const Rule &Each, const Case &C) {
   if (C.mostlyCalls())
     return Each.Try == calls || Each.Try == imbalanced;
-  return C.Loop.Innermost || Each.For == Scope::Any ||
+  if (C.Loop.isOuter() && !worksItself(C.Loop))
+    return Each.For == Scope::Any;
+  return C.Loop.Innermost || Each.For >= Scope::Busy ||
          (Each.For == Scope::Described && C.Loop.Described);
 }
 
@@ -140,6 +147,8 @@ std::vector<Finding> findingsOf(const Case &C) {
     Added.Message = std::move(Found->Message);
     Added.Advice = adviceFor(C, *Found);
     Added.Where = C.place(Found->At);
+    Added.AtMost = Found->ShareLost.has_value();
+    Added.Minor = Found->Minor;
     estimate(C, *Found, Added);
     // Within a loop, the order of speed-ups is that of the time saved.
     auto Behind = find_if(Findings, [&](const Finding &Ahead) {

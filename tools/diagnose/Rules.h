@@ -23,6 +23,8 @@ struct Diagnosis {
   /// Whether the advice leaves the loop's text alone, though it may not begin
   /// with "compile with".
   bool FlagsOnly = false;
+  /// As in report::Finding.
+  bool Minor = false;
 };
 using Verdict = std::optional<Diagnosis>;
 

@@ -1,7 +1,8 @@
 //===- Changes.cpp - A trip's costs, had the code been other --------------===//
 //
 // A widened instruction costs what the model gives a full vector of its kind,
-// times the share of that vector which its data would fill.
+// times the share of that vector which its data would fill. Elements that lie
+// apart are still loaded and stored one by one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -159,7 +160,7 @@ private:
     Made.add(*Wide, Share);
     if (Each.Is->Does == Gather || Each.Is->Does == Scatter)
       Made.add(costOf(Each));
-    else if (Fully)
+    else if (Fully && !Each.Moves.Irregular && !Each.Moves.AtRunTime)
       Made.add(accessOf(Each, VectorBits), Share);
     else
       Made.add(accessOf(Each));

@@ -32,7 +32,8 @@ Motions::Motions(const ControlFlow &Function, const Nest &Loops)
 
   std::vector<std::vector<SymbolId>> ByLoop(Loops.Loops.size());
   for (SymbolId Id = 0; Id < Unknowns.size(); ++Id)
-    if (Unknowns[Id].Is == Carried)
+    if (Unknowns[Id].Is == Carried &&
+        Loops.Loops[Unknowns[Id].Loop].Headers.size() == 1)
       ByLoop[Unknowns[Id].Loop].push_back(Id);
   // Inner loops come first, since an outer step may be their sum.
   for (std::vector<SymbolId> &Pending : reverse(ByLoop))
@@ -198,6 +199,16 @@ Motion Motions::ofLoad(SymbolId Id, LoopId In) {
     Sum.Step = Step.Constant;
   }
   return Sum;
+}
+
+int64_t Motions::firstConstant(Value Of) {
+  for (unsigned Step = 0; Step < MostDepth; ++Step) {
+    std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
+    if (!Id || (Unknowns[*Id].Is != Carried && Unknowns[*Id].Is != Merged))
+      break;
+    Of = Unknowns.add(Unknowns[*Id].Inputs.front(), {0, Of.Constant});
+  }
+  return Of.Constant;
 }
 
 std::optional<uint64_t> Motions::granule(Value Of) {

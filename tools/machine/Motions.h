@@ -38,6 +38,8 @@ public:
   Value expand(Value Of);
   /// Over one trip of In, with the trips of inner loops held still.
   Motion motion(Value Of, LoopId In);
+  /// Its constant on one of the ways that lead to it.
+  int64_t firstConstant(Value Of);
   /// The number that Of is a multiple of, less its constant; 0 if it has no
   /// more than that. Absent if it rests on anything but trips.
   std::optional<uint64_t> granule(Value Of);

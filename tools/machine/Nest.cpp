@@ -49,20 +49,65 @@ bool Nest::isHeader(uint32_t Block) const {
          binary_search(Loops[LoopOf[Block]].Headers, Block);
 }
 
-void Nest::findLoops(const ControlFlow &Function, const Indices &Blocks,
-                     LoopId Parent) {
+/// Those left in Blocks, which are all of In, without the edges to Cut.
+std::vector<Indices> Nest::cyclesAmong(const ControlFlow &Function,
+                                       const Indices &Blocks, LoopId In,
+                                       const Indices &Cut) const {
   std::vector<Indices> Successors(Blocks.size());
   for (auto [Block, Inside] : zip(Blocks, Successors))
     for (uint32_t Next : Function.Blocks[Block].Next)
-      if (LoopOf[Next] == Parent && !isHeader(Next))
+      if (LoopOf[Next] == In && !binary_search(Cut, Next))
         Inside.push_back(lower_bound(Blocks, Next) - Blocks.begin());
-
-  for (Indices &Members : cyclesOf(Successors)) {
-    auto Id = static_cast<LoopId>(Loops.size());
-    for (uint32_t &Member : Members) {
+  std::vector<Indices> Cycles = cyclesOf(Successors);
+  for (Indices &Members : Cycles)
+    for (uint32_t &Member : Members)
       Member = Blocks[Member];
-      LoopOf[Member] = Id;
+  return Cycles;
+}
+
+/// A compiler that copies the first test or `switch` of a loop enters it at
+/// each arm. From the second trip on it is an ordinary loop.
+void Nest::unifyHeaders(ControlFlow &Function, LoopId Id) {
+  Cycle &Loop = Loops[Id];
+  std::vector<Block> &Blocks = Function.Blocks;
+  Indices Joins = Loop.Blocks;
+  sort(Joins, [&](uint32_t A, uint32_t B) {
+    return std::pair(Blocks[B].Before.size(), A) <
+           std::pair(Blocks[A].Before.size(), B);
+  });
+  constexpr size_t MostTries = 6;
+  Joins.truncate(std::min(Joins.size(), MostTries));
+  const auto *Top = find_if(Joins, [&](uint32_t Join) {
+    return none_of(cyclesAmong(Function, Loop.Blocks, Id, {Join}),
+                   [&](const Indices &Left) {
+                     return any_of(Loop.Headers, [&](uint32_t Header) {
+                       return binary_search(Left, Header);
+                     });
+                   });
+  });
+  if (Top == Joins.end())
+    return;
+  for (uint32_t Header : std::exchange(Loop.Headers, {*Top}))
+    for (uint32_t From : Indices(Blocks[Header].Before)) {
+      if (LoopOf[From] == Id)
+        continue;
+      erase(Blocks[From].Next, Header);
+      erase(Blocks[Header].Before, From);
+      if (!is_contained(Blocks[From].Next, *Top)) {
+        Blocks[From].Next.push_back(*Top);
+        Blocks[*Top].Before.push_back(From);
+      }
     }
+}
+
+void Nest::findLoops(ControlFlow &Function, const Indices &Blocks,
+                     LoopId Parent) {
+  for (const Indices &Members :
+       cyclesAmong(Function, Blocks, Parent,
+                   Parent == NoLoop ? Indices() : Loops[Parent].Headers)) {
+    auto Id = static_cast<LoopId>(Loops.size());
+    for (uint32_t Member : Members)
+      LoopOf[Member] = Id;
     Cycle Found{Parent, 0, {}, Members};
     for (uint32_t Member : Members)
       if (any_of(Function.Blocks[Member].Before,
@@ -72,6 +117,8 @@ void Nest::findLoops(const ControlFlow &Function, const Indices &Blocks,
     if (Found.Headers.empty())
       Found.Headers = {Members.front()};
     Loops.push_back(std::move(Found));
+    if (Loops[Id].Headers.size() > 1)
+      unifyHeaders(Function, Id);
     findLoops(Function, Members, Id);
     Loops[Id].End = Loops.size();
   }

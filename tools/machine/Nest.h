@@ -30,7 +30,8 @@ struct Cycle {
 class Nest {
 public:
   /// Drops the edges by which unreachable code, such as an exception handler or
-  /// padding, joins the rest.
+  /// padding, joins the rest. Where one block lies on every way round a loop
+  /// that has several entries, leads them all to that block.
   explicit Nest(ControlFlow &Function);
 
   /// Whether Inner is Outer or lies in it.
@@ -52,8 +53,11 @@ public:
   std::vector<uint32_t> Rank;
 
 private:
-  void findLoops(const ControlFlow &Function, const Indices &Blocks,
-                 LoopId Parent);
+  std::vector<Indices> cyclesAmong(const ControlFlow &Function,
+                                   const Indices &Blocks, LoopId In,
+                                   const Indices &Cut) const;
+  void unifyHeaders(ControlFlow &Function, LoopId Id);
+  void findLoops(ControlFlow &Function, const Indices &Blocks, LoopId Parent);
   void order(const ControlFlow &Function);
 };
 

@@ -13,7 +13,6 @@ namespace {
 /// The largest count that any JSON reader holds exactly.
 constexpr uint64_t MostPaths = uint64_t{1} << 53;
 constexpr uint64_t FewestSamples = 50;
-/// A block of a few instructions and a call is most often an error path.
 constexpr double CallPenalty = 20;
 /// Length only decides between ways that have the same samples.
 constexpr double SampleWeight = 1000;
@@ -119,11 +118,15 @@ private:
   double weightOf(uint32_t Number) const {
     if (Loops.LoopOf[Number] != Of)
       return SampleWeight;
-    double Length = 0;
-    for (uint32_t Index : Function.Blocks[Number].instructions())
-      Length += Function.Code[Index].Goes == Flow::Call ? -CallPenalty : 1;
-    return BySamples ? SampleWeight * samplesIn(Number) - std::abs(Length)
-                     : Length;
+    const Block &Here = Function.Blocks[Number];
+    double Length = Here.End - Here.Begin;
+    if (BySamples)
+      return SampleWeight * samplesIn(Number) - Length;
+    // A call that trips can go round is most often on an error path.
+    bool Calls = any_of(Here.instructions(), [&](uint32_t Index) {
+      return Function.Code[Index].Goes == Flow::Call;
+    });
+    return Calls ? -CallPenalty - Length : Length;
   }
 
   /// Visits each node after those that it leads to.

@@ -102,7 +102,8 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     Made.Values = &Values[Index];
     Made.Address = Values.expand(Made.Values->Address);
     if (I.Does == Operation::Nop ||
-        (Made.Address.Form && Module.isCounter(Made.Address.Constant)))
+        (Made.Address.Form &&
+         Module.isCounter(Values.firstConstant(Made.Address))))
       continue;
     Made.ReadsConstant = I.loads() && !Made.Address.Form &&
                          Module.isConstant(Made.Address.Constant);

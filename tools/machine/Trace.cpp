@@ -152,10 +152,6 @@ private:
     if (!IsHeader)
       return;
     for (uint32_t Place : Written[Here].set_bits()) {
-      if (Loops.Loops[Here].Headers.size() > 1) {
-        Now[Place] = opaque();
-        continue;
-      }
       Open.emplace_back(Number, Place, Unknowns.size());
       Now[Place] = Unknowns.fresh({Carried, Here, 0, {Now[Place]}});
     }

@@ -168,6 +168,10 @@ struct Finding {
   Figure ProgramSpeedup;
   /// Off the loop's Time::MaxThread.
   Figure Saved;
+  /// Whether those are the most that could be gained, by measurement.
+  bool AtMost = false;
+  /// Whether it may well cost nothing, so that the loop is good as it is.
+  bool Minor = false;
 };
 
 /// A source loop, over all its copies.

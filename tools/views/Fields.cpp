@@ -235,6 +235,7 @@ Fields fieldsOf(const Finding &Of) {
           {"speedup", value(Of.Speedup)},
           {"program_speedup", value(Of.ProgramSpeedup)},
           {"saved_s", value(Of.Saved)},
+          {"upper_bound", Of.AtMost},
           {"file", text(Of.Where.File)},
           {"line", positive(Of.Where.Line)}};
 }

@@ -65,12 +65,13 @@ Outcome plugin(const Report &R, const Measurements &) {
     return Verdict{false, "no module of the program holds loop facts",
                    "if it has loops, compile and link it with Clang and "
                    "$(loopreport flags), without -flto"};
-  return Verdict{false,
-                 "loops in " + (Found ? *Found : R.Loops.front()).Module +
-                     " are known from machine code alone",
-                 "the plugin would add exact counts, GFLOP/s and the "
-                 "compiler's reasons: compile and link with Clang and "
-                 "$(loopreport flags), without -flto"};
+  return Verdict{
+      false,
+      "loops in " + (Found ? *Found : R.Loops.front()).Module +
+          " are known from machine code alone",
+      "the plugin would add exact counts, GFLOP/s, memory stalls and the "
+      "compiler's reasons: compile and link with Clang and "
+      "$(loopreport flags), without -flto"};
 }
 
 Outcome debugInfo(const Report &R, const Measurements &) {

@@ -27,10 +27,21 @@ constexpr double LeastSpeedup = 1.05;
 std::string heading(const Finding &Of) {
   std::string Text = Of.Id;
   if (Of.Speedup >= LeastSpeedup)
-    Text += ": estimated " + factor(*Of.Speedup) + " on this loop";
+    Text += (Of.AtMost ? ": at most " : ": estimated ") + factor(*Of.Speedup) +
+            " on this loop";
   if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
     Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
   return Text;
+}
+
+/// For a loop with no finding that matters.
+StringRef verdict(const Loop &Of) {
+  if (Of.isOuter() || !Of.Code->Machine->Calls.empty())
+    return "none that matter in its own code";
+  if (Of.MeasuredCycles && Of.ModelledSeconds)
+    return "none that matter: this loop is already good";
+  return "none that matter: its code is already good; whether it waits for "
+         "memory is not known";
 }
 
 void printBody(raw_ostream &Out, size_t Indent, const Finding &Of) {
@@ -62,12 +73,9 @@ void printFindings(raw_ostream &Out, const Report &Report,
                    const Selection &Chosen, uint32_t Index) {
   const Loop &Of = Report.Loops[Index];
   StringRef Label = "Findings";
-  if (Of.Findings.empty() && Of.Code && Of.Code->Machine && !Of.neverRan())
-    item(Out, Label,
-         Of.Code->Machine->Calls.empty() && Of.Innermost
-             ? "none: this loop is already good"
-             : "none in its own code",
-         Style::Good);
+  if (all_of(Of.Findings, std::mem_fn(&Finding::Minor)) && Of.Code &&
+      Of.Code->Machine && !Of.neverRan())
+    item(Out, std::exchange(Label, ""), verdict(Of), Style::Good);
   std::vector<std::string> Rest;
   for (auto [Number, Found] : enumerate(Of.Findings)) {
     auto Lead = find_if(Chosen.Leads, [&](report::Lead Each) {
@@ -80,7 +88,7 @@ void printFindings(raw_ostream &Out, const Report &Report,
                " above",
            Style::Warning);
     } else if (Chosen.InFull ||
-               (Number < MostInFull &&
+               (Number < MostInFull && !Found.Minor &&
                 (Number == 0 || Found.Speedup >= LeastSpeedup))) {
       item(Out, std::exchange(Label, ""), heading(Found), Style::Warning);
       printBody(Out, ItemIndent + 2, Found);
