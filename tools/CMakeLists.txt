@@ -10,6 +10,10 @@ add_executable(loopreport Main.cpp
   cli/Static.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
   LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
+foreach(Target LoopReportProfile LoopReportLaunch LoopReportMachine LoopReportBinary
+               LoopReportReport LoopReportDiagnose LoopReportViews loopreport)
+  target_precompile_headers(${Target} REUSE_FROM LoopReportSupport)
+endforeach()
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})
 target_compile_definitions(loopreport PRIVATE
   LOOPREPORT_VERSION="${PROJECT_VERSION}"

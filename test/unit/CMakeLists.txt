@@ -6,3 +6,5 @@ add_executable(loopreport-unit-tests
   StringsTest.cpp TimeTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)
+target_precompile_headers(loopreport-unit-tests PRIVATE
+  <gmock/gmock.h> <llvm/ADT/STLExtras.h> <llvm/Support/Error.h>)
