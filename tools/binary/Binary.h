@@ -78,6 +78,15 @@ struct Symbol {
   bool Analysed = false;
 };
 
+/// One way in which some of a module's code was compiled.
+struct Build {
+  std::string Module;
+  std::string Compiler;
+  /// Empty if unknown.
+  std::string Flags;
+  uint64_t Samples = 0;
+};
+
 struct Binary {
   std::vector<Function> Functions;
   /// Both in order of address.
@@ -89,6 +98,8 @@ struct Binary {
   std::string Problem;
   /// Whether the user built it, by all signs.
   bool IsUsers = false;
+  /// Empty unless it is the user's.
+  std::vector<Build> Builds;
   /// Disassembles a version, given an index into Functions and its tag.
   std::function<std::vector<machine::Line>(uint32_t, uint32_t)> List;
 };

@@ -8,6 +8,8 @@
 #ifndef LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 #define LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 
+#include "tools/profile/RunRecord.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -29,6 +31,8 @@ struct Module {
   std::string StoredDebugFile = {};
   /// When the file was last written, since the Unix epoch; 0 if unknown.
   uint64_t ModifiedNs = 0;
+  /// Whether the run's config asks for its loops, wherever it is installed.
+  bool External = false;
 };
 
 struct Frame {
@@ -115,6 +119,7 @@ struct Profile {
   std::string Directory;
   /// What `loopreport run --name` called it; empty if nothing.
   std::string Name;
+  RunRecord Record;
   std::vector<Module> Modules;
   /// In the order they started; never empty.
   std::vector<Process> Processes;
@@ -127,6 +132,9 @@ inline constexpr size_t MaxNameSize = 256;
 
 /// Fails, with a message that says what to do, if no process can be read.
 llvm::Expected<Profile> read(llvm::StringRef Directory);
+
+/// Fails unless `loopreport run` made the profile.
+llvm::Expected<RunRecord> readRunRecord(llvm::StringRef Directory);
 
 /// The newest profile under ./loopreport-data/.
 llvm::Expected<std::string> findNewest();

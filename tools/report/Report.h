@@ -289,6 +289,10 @@ struct TreeNode {
 struct Run {
   std::string Name;
   std::vector<std::string> Command;
+  /// Performance variables, and those set for the run; absent if not recorded.
+  std::optional<std::map<std::string, std::string>> Environment;
+  /// The most sampled first.
+  std::vector<binary::Build> Builds;
   std::string Profile;
   std::string Host;
   std::string CpuName;
@@ -338,6 +342,8 @@ struct Summary {
   std::optional<Share> Wait;
   /// By program counter, in the order of Category.
   std::array<std::optional<Share>, CategoryNames.size()> Categories;
+  /// The config's own categories, whose time is in none of those.
+  std::map<std::string, std::optional<Share>> CustomCategories;
   /// The mean over threads of time not spent waiting, over its maximum.
   Figure BalancePct;
   uint64_t Samples = 0;
