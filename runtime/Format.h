@@ -67,6 +67,8 @@ inline constexpr char ModulesDirectory[] = "modules";
 inline constexpr char DebugFileSuffix[] = ".debug";
 /// Holds the name that the user gave the run, if any.
 inline constexpr char NameFile[] = "name";
+/// Made by the one process that says why events are not counted.
+inline constexpr char EventWarningFile[] = "counters-warned";
 inline constexpr char DefaultParentDirectory[] = "loopreport-data";
 
 inline constexpr uint64_t ProcessMagic = 0x666f7270706f6f6c; // "loopprof"
@@ -128,7 +130,15 @@ enum class ChunkKind : uint32_t {
   Schedule = 11,   ///< ScheduleRecord.
   Rank = 12,       ///< RankRecord.
   Events = 13,     ///< The text of LOOPREPORT_COUNTERS.
-  Last = Events,
+  /// The rest are of PAPI's events, and of the region of interest.
+  EventList = 14,      ///< EventListRecord.
+  EventProblem = 15,   ///< Text: why some events were not counted.
+  EventTotals = 16,    ///< EventTotalsRecord.
+  EventSamples = 17,   ///< EventSamplesRecord.
+  Window = 18,         ///< WindowRecord.
+  ThreadWindow = 19,   ///< ThreadWindowRecord.
+  CountersWindow = 20, ///< CountersRecord, then an offset for each counter.
+  Last = CountersWindow,
 };
 
 /// Two cache lines, so that threads never write to the same pair.
@@ -242,6 +252,61 @@ struct RankRecord {
   uint32_t Size;
 };
 
+inline constexpr uint32_t MaxEvents = 32;
+
+/// Followed by the names of the events that count, each ended by a zero byte.
+/// Their values are signed 64-bit numbers, since estimates can fall.
+struct EventListRecord {
+  uint32_t Count;
+  /// Nonzero if they took turns on the hardware.
+  uint32_t Multiplexed;
+};
+
+/// Followed by one value for each event.
+struct EventTotalsRecord {
+  uint32_t Thread;
+  uint32_t Reserved;
+  /// The lives that counted with no failure. Unless that is all of them, the
+  /// thread's events are unknown.
+  uint64_t Lives;
+};
+
+/// Followed by one value for each event, for each node from FirstNode on.
+struct EventSamplesRecord {
+  uint32_t Thread;
+  uint32_t FirstNode;
+};
+
+enum class WindowState : uint32_t { Closed = 0, Open = 1, Changing = 2 };
+
+/// A process that has this was measured for only part of its life. Samples and
+/// events are of that part. Clocks and counters run on outside it, and each has
+/// an offset, 0 if it is missing. Modulo 2^64,
+///
+///   the part inside = offset + (the window is open ? the whole : 0)
+struct WindowRecord {
+  WindowState State;
+  /// Stands in for the header's, which is set so that a reader that knows of
+  /// no window gives no counts.
+  uint32_t CountsLost;
+  /// Nonzero if a delay opened it, at whatever point the program had reached.
+  uint32_t Delayed;
+  uint32_t Reserved;
+  /// When it first opened, on the scale of ProcessHeader::WallNs.
+  uint64_t OpenedNs;
+  /// The offsets of the header's clocks.
+  uint64_t WallNs;
+  uint64_t CpuNs;
+};
+
+/// The offsets of a thread's CPU time, and of the wall time of its lives.
+struct ThreadWindowRecord {
+  uint32_t Thread;
+  uint32_t Reserved;
+  uint64_t CpuNs;
+  uint64_t AliveNs;
+};
+
 inline constexpr uint64_t ModuleMagic = 0x79706f63706f6f6c; // "loopcopy"
 
 /// Follows the bytes of a stored module, where ELF readers do not look.
@@ -256,7 +321,12 @@ static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
                   sizeof(CountersRecord) == 8 && sizeof(SamplesRecord) == 8 &&
                   sizeof(SampleNode) == 40 && sizeof(ModuleTrailer) == 24 &&
                   sizeof(CpuRecord) == 32 && sizeof(ModuleTimeRecord) == 16 &&
-                  sizeof(ScheduleRecord) == 32 && sizeof(RankRecord) == 8,
+                  sizeof(ScheduleRecord) == 32 && sizeof(RankRecord) == 8 &&
+                  sizeof(EventListRecord) == 8 &&
+                  sizeof(EventTotalsRecord) == 16 &&
+                  sizeof(EventSamplesRecord) == 8 &&
+                  sizeof(WindowRecord) == 40 &&
+                  sizeof(ThreadWindowRecord) == 24,
               "released layouts never change");
 
 /// Continues the checksum Sum, which starts at 0, over 64-bit words; a last

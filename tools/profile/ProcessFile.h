@@ -21,11 +21,20 @@ struct RecordedModule {
   uint64_t ModifiedNs = 0;
 };
 
+/// The part of a process's clocks that lies in its region of interest.
+struct WindowTimes {
+  uint64_t OpenedNs = 0;
+  uint64_t WallNs = 0;
+  uint64_t CpuNs = 0;
+};
+
 struct ProcessFile {
   format::ProcessHeader Header = {};
   std::vector<RecordedModule> Modules;
   /// Its module indices refer to the list above.
   Process Contents;
+  /// The clocks of Contents are whole, unlike those of its threads.
+  std::optional<WindowTimes> Window;
 };
 
 /// An error is the cause and the remedy, written to follow the file's name.

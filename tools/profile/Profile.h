@@ -52,6 +52,9 @@ struct Stack {
   uint64_t CpuNs = 0;
   /// True if the outer frames are unknown: there may be more loops around it.
   bool Truncated = false;
+  /// One for each of Process::Events; empty if the thread's are unknown.
+  /// Multiplexed events are estimates, and one stack's can be negative.
+  std::vector<int64_t> Events = {};
 };
 
 /// A thread's copy of a module's counters section.
@@ -74,6 +77,8 @@ struct Thread {
   std::optional<uint64_t> AliveNs = {};
   /// Samples that found it on another CPU than the one before did.
   std::optional<uint64_t> Moves = {};
+  /// The total of each of Process::Events, sampled or not; empty if unknown.
+  std::vector<int64_t> Events = {};
 };
 
 /// A process's place in an MPI job.
@@ -101,6 +106,14 @@ struct Process {
   std::optional<JobRank> Job;
   /// The names in LOOPREPORT_COUNTERS.
   std::vector<std::string> EventsAsked;
+  /// Those that PAPI counted, and why others, or some threads, were not.
+  std::vector<std::string> Events;
+  std::vector<std::string> EventProblems;
+  bool Multiplexed = false;
+  /// True if all times, counts and events are of a region of interest.
+  bool Windowed = false;
+  /// True if LOOPREPORT_START began it, wherever the program had got to.
+  bool Delayed = false;
   /// Since the Unix epoch.
   uint64_t StartNs = 0;
   uint64_t WallNs = 0;

@@ -174,6 +174,13 @@ struct Finding {
   bool Minor = false;
 };
 
+/// What PAPI counted in a loop, a thread or the run.
+struct EventCounts {
+  /// One for each of Run::Events, and of Run::EventRatios.
+  std::vector<Count> Values;
+  std::vector<Figure> Ratios;
+};
+
 /// A source loop, over all its copies.
 struct Loop {
   std::string Id;
@@ -222,6 +229,12 @@ struct Loop {
   Figure MeasuredCycles;
   /// What the model gives all its versions' trips, in seconds over all threads.
   Figure ModelledSeconds;
+
+  /// Those that its samples of self time brought.
+  EventCounts Events;
+  /// Whether it runs in stretches so short that those are partly the events of
+  /// other code; absent if that is not known.
+  std::optional<bool> EventsMixed;
 
   /// That of the main version.
   std::optional<Shape> Code;
@@ -311,6 +324,13 @@ struct Run {
   uint64_t Processes = 0;
   uint64_t Threads = 0;
   uint64_t ThreadsStarted = 0;
+  /// The events that PAPI counted, and the ratios that they give.
+  std::vector<std::string> Events;
+  std::vector<std::string> EventRatios;
+  bool Multiplexed = false;
+  /// See profile::Process.
+  bool Windowed = false;
+  bool Delayed = false;
   bool Complete = false;
 };
 
@@ -352,6 +372,7 @@ struct Summary {
       Projections;
   /// From perfect load balance.
   Figure BalanceSpeedup;
+  EventCounts Events;
 };
 
 /// How to tell that a source file is the one that was compiled.
