@@ -1,6 +1,7 @@
 // 20,000 threads, four at a time, are counted exactly and leave little behind.
 
-// RUN: %cc %s -o %t && %run %t && %expect
+// RUN: %cc %s -o %t && %run %t 2>&1 | count 0
+// RUN: %expect
 // RUN: test $(cat %t.profile/*.process | wc -c) -lt 1000000
 // EXPECT: counts("count") == (20000, 20000 * 37)
 
