@@ -29,6 +29,10 @@ add_library(LoopReportRuntimeObjects OBJECT
   Settings.cpp
   Storage.cpp
   Threads.cpp
+  Window.cpp
+  events/Descriptors.cpp
+  events/Plan.cpp
+  events/ThreadEvents.cpp
   support/Warning.cpp
   unwind/Expression.cpp
   unwind/FrameRules.cpp
@@ -48,3 +52,8 @@ target_link_libraries(LoopReportRuntimeStatic PRIVATE LoopReportRuntimeObjects)
 set_target_properties(LoopReportRuntime LoopReportRuntimeStatic PROPERTIES
   OUTPUT_NAME loopreport_rt)
 loopreport_ship_libraries(LoopReportRuntime LoopReportRuntimeStatic)
+
+# `loopreport flags` names a folder that holds nothing else.
+configure_file(include/loopreport.h ${LOOPREPORT_LIB_DIR}/include/loopreport.h COPYONLY)
+install(FILES include/loopreport.h DESTINATION ${LOOPREPORT_LIB_SUBDIR}/include)
+install(FILES include/loopreport.h DESTINATION include)

@@ -63,22 +63,28 @@ uint32_t CallTree::child(uint32_t Thread, uint32_t Parent, Frame Wanted) {
   return Number;
 }
 
-bool CallTree::add(uint32_t Thread, const CallStack &Stack, uint64_t CpuNs) {
+uint32_t CallTree::add(uint32_t Thread, const CallStack &Stack,
+                       uint64_t CpuNs) {
   uint32_t Number = 0;
   if (Stack.Truncated) {
     Number = child(Thread, 0, {0, UnknownCallers});
     if (Number == 0)
-      return false;
+      return 0;
   }
   for (size_t I = Stack.Frames.size(); I-- != 0;) {
     Number = child(Thread, Number, Stack.Frames[I]);
     if (Number == 0)
-      return false;
+      return 0;
   }
   SampleNode &Node = node(Number);
   ++Node.Samples;
   Node.CpuNs += CpuNs;
-  return true;
+  return Number;
+}
+
+void CallTree::discard() {
+  for (uint32_t Number = 1; Number <= Count; ++Number)
+    node(Number).Samples = node(Number).CpuNs = 0;
 }
 
 } // namespace loopreport::rt

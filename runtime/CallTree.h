@@ -16,14 +16,18 @@ namespace loopreport::rt {
 /// All zeros is the empty tree.
 class CallTree {
 public:
-  /// Returns false if the stack is new and there is no room for it.
-  bool add(uint32_t Thread, const CallStack &Stack, uint64_t CpuNs);
-
-private:
   /// Each chunk holds twice the nodes of the last: a million in all, or 40 MiB.
   static constexpr uint32_t FirstChunkNodes = 64;
   static constexpr unsigned MaxChunks = 14;
 
+  /// Returns the innermost frame's node, or 0 if the stack is new and there is
+  /// no room for it.
+  uint32_t add(uint32_t Thread, const CallStack &Stack, uint64_t CpuNs);
+
+  /// Forgets the samples, and keeps the nodes.
+  void discard();
+
+private:
   format::SampleNode &node(uint32_t Number);
   uint32_t append(uint32_t Thread, uint32_t Parent, Frame New);
   uint32_t child(uint32_t Thread, uint32_t Parent, Frame Wanted);

@@ -47,7 +47,7 @@ int createThread(pthread_t *Thread, const pthread_attr_t *Attributes,
   ThreadSlot *Slot = nullptr;
   {
     SignalBlock Block;
-    if (ensureStarted())
+    if (Routine != window::awaitDelay && ensureStarted())
       Slot = ThreadSlot::reserve();
   }
   if (!Slot)

@@ -7,6 +7,8 @@
 #ifndef LOOPREPORT_RUNTIME_LINKAGE_H
 #define LOOPREPORT_RUNTIME_LINKAGE_H
 
+#include "runtime/events/Papi.h"
+
 #include <pthread.h>
 
 namespace loopreport::rt {
@@ -20,6 +22,9 @@ CreateFunction *nextThreadCreator();
 /// Has the modules that are loaded now create their threads through Ours, if
 /// the order of loading has not seen to that.
 void redirectThreadCreation(CreateFunction *Ours);
+
+/// Null in a static program.
+const papi::Loader *dynamicLoader();
 
 } // namespace loopreport::rt
 

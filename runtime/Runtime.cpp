@@ -7,6 +7,8 @@
 #include "runtime/Settings.h"
 #include "runtime/Storage.h"
 #include "runtime/Threads.h"
+#include "runtime/Window.h"
+#include "runtime/events/Plan.h"
 #include "runtime/support/Warning.h"
 
 #include <pthread.h>
@@ -29,8 +31,10 @@ void restartInChild() {
   if (!storage::create()) {
     State = Phase::Off;
   } else if (ThreadSlot::moveToChild() && describeProcess() &&
-             recordInheritedModules()) {
+             recordInheritedModules() && window::restartInChild()) {
     ThreadSlot::current();
+    events::makePlanInChild();
+    ThreadSlot::startOwnEvents();
   } else {
     storage::abandon();
     State = Phase::Off;
@@ -59,8 +63,11 @@ void finish(void * /*Unused*/) {
   if (!storage::isOpen())
     return;
   updateCoreClock();
+  window::gate().shut();
+  ThreadSlot::readOwnEvents();
   ThreadSlot::updateClocks();
   storage::seal();
+  window::gate().reopen();
 }
 
 // In a static program, 101 is the first priority to start and the last to end.
@@ -71,8 +78,11 @@ void finish(void * /*Unused*/) {
   int SavedErrno = errno;
   recordLoadedModules();
   watchThreads();
+  events::makePlan();
   errno = SavedErrno;
   ThreadSlot::current();
+  ThreadSlot::startOwnEvents();
+  window::beginDelay();
 }
 
 [[gnu::destructor(101)]] void onExit() {

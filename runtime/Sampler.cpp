@@ -5,6 +5,8 @@
 #include "runtime/Settings.h"
 #include "runtime/support/Warning.h"
 
+#include <algorithm>
+
 namespace loopreport::rt {
 namespace {
 
@@ -38,28 +40,36 @@ void Sampler::stop() {
   HasTimer = false;
 }
 
-void Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
-                     format::ThreadRecord &Record) {
-  uint64_t ElapsedNs = NowNs - LastNs;
+uint32_t Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
+                         uint64_t MostNs, format::ThreadRecord &Record) {
+  uint64_t ElapsedNs = std::min(NowNs - LastNs, MostNs);
   LastNs = NowNs;
   // A signal that was held back says nothing of where the time went.
   if (machine::endsUnblocking(Context) ||
       (ElapsedNs > periodNs() + MaxDelayNs &&
        !machine::endsSystemCall(Context)))
-    return;
+    return Dropped;
   if (ToSkip != 0) {
     --ToSkip;
     SkippedNs += ElapsedNs;
-    return;
+    return Deferred;
   }
 
   CallStack Stack = Walker.walk(Context);
-  if (Stack.Lost || !Tree.add(Record.Id, Stack, ElapsedNs + SkippedNs))
+  uint32_t Node =
+      Stack.Lost ? Dropped : Tree.add(Record.Id, Stack, ElapsedNs + SkippedNs);
+  if (Node == Dropped)
     Record.DroppedNs += ElapsedNs + SkippedNs;
   ToSkip = Stack.Walked / FramesPerSignal;
   SkippedNs = 0;
   // Our own time, which may include copying a library, is no loop's.
   LastNs = readClock(CLOCK_THREAD_CPUTIME_ID);
+  return Node;
+}
+
+void Sampler::discard() {
+  SkippedNs = 0;
+  Tree.discard();
 }
 
 void Sampler::resetAfterFork() {

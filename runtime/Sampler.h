@@ -22,9 +22,17 @@ public:
   /// Deletes the timer of a thread that has ended.
   void stop();
 
-  /// Charges the time since the last sample to the interrupted stack.
-  void sample(const ucontext_t &Context, uint64_t NowNs,
-              format::ThreadRecord &Record);
+  /// Results of `sample`: the time is unsampled, or left to the next sample.
+  static constexpr uint32_t Dropped = 0;
+  static constexpr uint32_t Deferred = UINT32_MAX;
+
+  /// Charges the time since the last sample, but at most MostNs, to the
+  /// interrupted stack. Returns that stack's node.
+  uint32_t sample(const ucontext_t &Context, uint64_t NowNs, uint64_t MostNs,
+                  format::ThreadRecord &Record);
+
+  /// Forgets the samples so far.
+  void discard();
 
   /// A forked child inherits no timers, and starts with no samples.
   void resetAfterFork();

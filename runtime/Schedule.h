@@ -45,6 +45,23 @@ public:
     LastCpu = Cpu;
   }
 
+  /// Its next CPU is no move.
+  void lookAway() { LastCpu = NoCpu; }
+
+  void discardMoves() {
+    if (Record)
+      Record->Moves = 0;
+  }
+
+  /// The wall time of all lives, when the process is WallNs old.
+  uint64_t aliveNs(uint64_t WallNs) const {
+    if (!Record)
+      return 0;
+    uint64_t SinceNs = Record->LiveSinceNs;
+    return Record->EndedNs +
+           (SinceNs != 0 && SinceNs < WallNs ? WallNs - SinceNs : 0);
+  }
+
 private:
   static constexpr unsigned NoCpu = ~0U;
 

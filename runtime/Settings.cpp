@@ -2,6 +2,7 @@
 
 #include "runtime/Settings.h"
 #include "runtime/Format.h"
+#include "runtime/events/Papi.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"
@@ -19,11 +20,14 @@ namespace {
 /// The kernel's tick, 100 to 1,000 Hz, caps the rate whatever is asked.
 constexpr uint32_t DefaultFrequency = 1000;
 constexpr uint32_t MaxFrequency = 1'000'000;
+constexpr uint64_t MaxDelaySeconds = 100'000'000;
 
 PathText Directory;
 uint32_t Frequency;
 format::RankRecord Rank;
 Text<2048> Events;
+PathText PapiFile;
+uint64_t DelayNs;
 
 char **environment() {
   if (environ)
@@ -55,6 +59,23 @@ uint32_t readFrequency() {
   warn("LOOPREPORT_FREQUENCY must be a whole number from 0 to 1000000, not ",
        Setting, 0, "using 1000");
   return DefaultFrequency;
+}
+
+uint64_t readDelay() {
+  const char *Setting = variable("LOOPREPORT_START");
+  if (!Setting)
+    return 0;
+  const char *Rest = Setting;
+  uint64_t Ns = parseNumber(Rest, MaxDelaySeconds) * NsPerSecond;
+  if (*Rest == '.')
+    for (uint64_t Unit = NsPerSecond / 10; *++Rest >= '0' && *Rest <= '9';
+         Unit /= 10)
+      Ns += (*Rest - '0') * Unit;
+  if (*Rest == 0)
+    return Ns;
+  warn("LOOPREPORT_START must be a number of seconds, such as 2.5, not ",
+       Setting, 0, "profiling from the start");
+  return 0;
 }
 
 /// A number that the ranks of one MPI job share and other runs do not; 0
@@ -198,6 +219,9 @@ bool loadSettings() {
   Rank = readRank();
   if (const char *Names = variable("LOOPREPORT_COUNTERS"))
     Events << Names;
+  if (const char *Path = variable(papi::PathVariable))
+    PapiFile << Path;
+  DelayNs = readDelay();
   return true;
 }
 
@@ -208,6 +232,10 @@ uint32_t samplingFrequency() { return Frequency; }
 format::RankRecord jobRank() { return Rank; }
 
 const char *eventNames() { return Events.data(); }
+
+const char *papiPath() { return PapiFile.data(); }
+
+uint64_t startDelayNs() { return DelayNs; }
 
 uint64_t birthTicks(long Pid) {
   Text<40> Path;

@@ -28,6 +28,12 @@ format::RankRecord jobRank();
 /// The value of LOOPREPORT_COUNTERS; empty if it is unset.
 const char *eventNames();
 
+/// The value of LOOPREPORT_PAPI; empty if it is unset.
+const char *papiPath();
+
+/// What LOOPREPORT_START asks for; 0 if nothing.
+uint64_t startDelayNs();
+
 /// When the kernel created a process, in ticks since boot; 0 if unknown.
 uint64_t birthTicks(long Pid);
 

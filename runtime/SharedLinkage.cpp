@@ -105,4 +105,9 @@ void redirectThreadCreation(CreateFunction *Ours) {
       reinterpret_cast<void *>(Ours));
 }
 
+const papi::Loader *dynamicLoader() {
+  static constexpr papi::Loader Functions = {dlopen, dlsym, dlerror};
+  return &Functions;
+}
+
 } // namespace loopreport::rt

@@ -12,4 +12,6 @@ CreateFunction *nextThreadCreator() { return createInLibc; }
 // The static linker has bound every reference to our definition already.
 void redirectThreadCreation(CreateFunction * /*Ours*/) {}
 
+const papi::Loader *dynamicLoader() { return nullptr; }
+
 } // namespace loopreport::rt

@@ -38,8 +38,9 @@ std::atomic<uint64_t> Used;
 std::atomic<unsigned> Unpublished;
 std::atomic<bool> Open;
 std::atomic<bool> CountsLost;
+std::atomic<uint32_t *> LostFlag;
 
-ProcessHeader &header() { return *reinterpret_cast<ProcessHeader *>(Base); }
+ProcessHeader &mapped() { return *reinterpret_cast<ProcessHeader *>(Base); }
 
 ChunkHeader &chunkAt(char *View, uint64_t Offset) {
   return *reinterpret_cast<ChunkHeader *>(View + Offset);
@@ -95,7 +96,7 @@ bool startChunk(uint64_t Offset, uint64_t Size, uint64_t Backed) {
     return false;
   }
   setChunk(Offset, ChunkKind::Padding, Size);
-  raiseTo(header().Size, Offset + Backed);
+  raiseTo(mapped().Size, Offset + Backed);
   return true;
 }
 
@@ -203,6 +204,7 @@ bool create() {
     detachFromFile();
     return false;
   }
+  LostFlag = &mapped().CountsLost;
   Used = FirstChunk;
   Unpublished = 0;
   Open = true;
@@ -262,26 +264,35 @@ void loseCounts() {
   if (!Open)
     return;
   CountsLost = true;
-  header().CountsLost = 1;
+  *LostFlag = 1;
 }
+
+void moveLostFlag(uint32_t &Flag) {
+  LostFlag = &Flag;
+  if (CountsLost || mapped().CountsLost != 0)
+    Flag = 1;
+  mapped().CountsLost = 1;
+}
+
+const ProcessHeader &header() { return mapped(); }
 
 void updateTimes() {
   if (!isOpen())
     return;
-  raiseTo(header().CpuNs, readClock(CLOCK_PROCESS_CPUTIME_ID));
-  raiseTo(header().WallNs, elapsedNs());
+  raiseTo(mapped().CpuNs, readClock(CLOCK_PROCESS_CPUTIME_ID));
+  raiseTo(mapped().WallNs, elapsedNs());
 }
 
 void seal() {
   updateTimes();
   Open = false;
-  header().State = ProcessState::Exited;
+  mapped().State = ProcessState::Exited;
   File Output(Path.data(), O_RDWR | O_NOFOLLOW);
   if (checkIsOurs(Output) != 0 || !waitForWriters())
     return;
 
   constexpr int Access = PROT_READ | PROT_WRITE;
-  uint64_t Size = header().Size;
+  uint64_t Size = mapped().Size;
   long View = sys(SYS_mmap, 0, Size, Access, MAP_SHARED, Output.fd(), 0);
   if (View < 0 ||
       sys(SYS_mmap, Base, Size, Access, MAP_PRIVATE | MAP_NORESERVE | MAP_FIXED,
@@ -293,7 +304,7 @@ void seal() {
 }
 
 void abandon() {
-  if (header().Forked)
+  if (mapped().Forked)
     loseCounts();
   else
     sys(SYS_unlinkat, AT_FDCWD, Path.data(), 0);

@@ -49,6 +49,12 @@ template <typename T> T *add(format::ChunkKind Kind, const T &Record) {
 /// Records that some counts are in no file.
 void loseCounts();
 
+/// Has that recorded in Flag from now on; see format::WindowRecord.
+void moveLostFlag(uint32_t &Flag);
+
+/// As `updateTimes` last left it.
+const format::ProcessHeader &header();
+
 /// Brings the process's wall and CPU times up to date.
 void updateTimes();
 

@@ -4,7 +4,9 @@
 #include "runtime/SampleSignal.h"
 #include "runtime/Settings.h"
 #include "runtime/Storage.h"
+#include "runtime/events/Plan.h"
 
+#include <algorithm>
 #include <pthread.h>
 
 using namespace loopreport::format;
@@ -92,6 +94,7 @@ void ThreadSlot::startLife(Use NewState) {
   Current = this;
   State = NewState;
   Whereabouts.startLife();
+  Events.startLife();
   Samples.start(Tid, NowNs);
 }
 
@@ -99,11 +102,13 @@ void ThreadSlot::enter() {
   // A signal handler may have run instrumented code in this thread already.
   if (Current) {
     release();
+    startOwnEvents();
     return;
   }
   startLife(HasExitKey ? Use::Running : Use::MayEnd);
   if (HasExitKey && pthread_setspecific(ExitKey, this) != 0)
     State = Use::MayEnd;
+  startOwnEvents();
 }
 
 ThreadSlot *ThreadSlot::current() {
@@ -130,20 +135,117 @@ void ThreadSlot::onSample(const ucontext_t &Context) {
     current();
     return;
   }
+  // While the window changes, the time is left to the next sample.
+  if (window::gate().tryEnter()) {
+    Slot->sample(Context);
+    window::gate().leave();
+  }
+}
+
+events::Progress ThreadSlot::progress(uint64_t NowNs) const {
+  uint64_t WholeNs = NowNs + ClockOffsetNs;
+  return {WholeNs, Offsets.CpuNs + (window::isOpen() ? WholeNs : 0)};
+}
+
+void ThreadSlot::sample(const ucontext_t &Context) {
   uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
-  Slot->recordClock(NowNs);
-  if (NowNs >= Slot->NextUpdateNs) {
-    Slot->NextUpdateNs = NowNs + UpdateIntervalNs;
+  recordClock(NowNs);
+  if (NowNs >= NextUpdateNs) {
+    NextUpdateNs = NowNs + UpdateIntervalNs;
     storage::updateTimes();
   }
-  Slot->Whereabouts.look();
-  Slot->Samples.sample(Context, NowNs, *Slot->Record);
+  events::Progress Now = progress(NowNs);
+  Events.read(Now, /*MayWait=*/false);
+  if (!window::isOpen())
+    return;
+
+  Whereabouts.look();
+  auto NewNs = static_cast<int64_t>(Now.InsideNs - SampledInsideNs);
+  SampledInsideNs = Now.InsideNs;
+  uint32_t Node =
+      Samples.sample(Context, NowNs, std::max<int64_t>(NewNs, 0), *Record);
+  if (Node == Sampler::Deferred || !Events.isCounting())
+    return;
+  if (Node != Sampler::Dropped)
+    Events.charge(Node);
+  // Our own events are no loop's.
+  Events.read(progress(readClock(CLOCK_THREAD_CPUTIME_ID)), /*MayWait=*/false);
+  Events.dropPending();
+}
+
+void ThreadSlot::startOwnEvents() {
+  ThreadSlot *Slot = Current;
+  if (!Slot || !events::plan())
+    return;
+  window::gate().enter();
+  Slot->Events.start(Slot->Id);
+  Slot->Events.begin(Slot->progress(readClock(CLOCK_THREAD_CPUTIME_ID)));
+  window::gate().leave();
+}
+
+void ThreadSlot::readOwnEvents() {
+  ThreadSlot *Slot = Current;
+  if (Slot && Slot->Events.isCounting())
+    Slot->Events.read(Slot->progress(readClock(CLOCK_THREAD_CPUTIME_ID)),
+                      /*MayWait=*/true);
+}
+
+void ThreadSlot::crossBlock(Block &Each, const window::Edge &Change) const {
+  if (!Each.Offsets) {
+    Each.Offsets = static_cast<CountersRecord *>(
+        storage::allocate(sizeof(CountersRecord) + Each.Size));
+    if (!Each.Offsets)
+      return storage::loseCounts();
+    *Each.Offsets = {Id, Each.Module};
+    storage::publish(Each.Offsets, ChunkKind::CountersWindow);
+  }
+  auto *Values = reinterpret_cast<volatile uint64_t *>(Each.Record + 1);
+  auto *Moved = reinterpret_cast<uint64_t *>(Each.Offsets + 1);
+  for (size_t I = 0; I < Each.Size / sizeof(uint64_t); ++I)
+    Change.move(Moved[I], Values[I]);
+}
+
+void ThreadSlot::cross(const window::Edge &Change) {
+  Offsets.Thread = Id;
+  Change.move(Offsets.CpuNs, Record->CpuNs);
+  Change.move(Offsets.AliveNs, Whereabouts.aliveNs(storage::header().WallNs));
+  if (StoredOffsets)
+    *StoredOffsets = Offsets;
+  else
+    StoredOffsets = storage::add(ChunkKind::ThreadWindow, Offsets);
+  for (Block &Each : std::span(Blocks, BlockCount))
+    crossBlock(Each, Change);
+  Whereabouts.lookAway();
+  if (!Change.Discards)
+    return;
+  SampledInsideNs = Record->DroppedNs = 0;
+  Samples.discard();
+  Events.discard();
+  Whereabouts.discardMoves();
+}
+
+void ThreadSlot::crossAll(const window::Edge &Change) {
+  for (ThreadSlot *Slot = Slots; Slot; Slot = Slot->Next)
+    Slot->cross(Change);
+}
+
+void ThreadSlot::skipOwnEvents() {
+  ThreadSlot *Slot = Current;
+  if (Slot && Slot->Events.isCounting())
+    Slot->Events.skip(Slot->progress(readClock(CLOCK_THREAD_CPUTIME_ID)));
 }
 
 void ThreadSlot::onThreadExit(void * /*Slot*/) {
   ThreadSlot *Slot = Current;
   if (!Slot || !storage::isOpen())
     return;
+  if (events::plan()) {
+    SignalBlock Block;
+    window::gate().enter();
+    readOwnEvents();
+    Slot->Events.stop();
+    window::gate().leave();
+  }
   Slot->recordClock(readClock(CLOCK_THREAD_CPUTIME_ID));
   Slot->Whereabouts.endLife();
   Use Expected = Use::Running;
@@ -177,8 +279,10 @@ char *ThreadSlot::counters(uint32_t Module, size_t Size) {
       storage::allocate(sizeof(CountersRecord) + Size));
   if (!New)
     return nullptr;
-  Blocks[BlockCount] = {Module, static_cast<uint32_t>(Size), New};
-  publishBlock(Blocks[BlockCount++]);
+  Blocks[BlockCount] = {Module, static_cast<uint32_t>(Size), New, nullptr};
+  // Only a published block may get offsets.
+  publishBlock(Blocks[BlockCount]);
+  ++BlockCount;
   return reinterpret_cast<char *>(New + 1);
 }
 
@@ -186,6 +290,7 @@ bool ThreadSlot::moveToChild() {
   ThreadSlot *Own = Current;
   for (ThreadSlot *Slot = Slots.exchange(Own); Slot;) {
     ThreadSlot *Next = Slot->Next;
+    Slot->Events.resetAfterFork();
     if (Slot != Own)
       unmap(Slot);
     Slot = Next;
@@ -195,13 +300,18 @@ bool ThreadSlot::moveToChild() {
 
   Own->Next = nullptr;
   Own->Samples.resetAfterFork();
+  Own->Offsets = {};
+  Own->StoredOffsets = nullptr;
+  Own->SampledInsideNs = 0;
   for (const Block &Old : std::span(Own->Blocks, Own->BlockCount))
     if (!storage::reallocate(Old.Record, sizeof(CountersRecord) + Old.Size))
       return false;
   if (!Own->createRecord())
     return false;
-  for (const Block &Old : std::span(Own->Blocks, Own->BlockCount))
+  for (Block &Old : std::span(Own->Blocks, Own->BlockCount)) {
+    Old.Offsets = nullptr;
     Own->publishBlock(Old);
+  }
   Own->startLife(Use::MayEnd);
   return true;
 }

@@ -11,6 +11,8 @@
 
 #include "runtime/Sampler.h"
 #include "runtime/Schedule.h"
+#include "runtime/Window.h"
+#include "runtime/events/ThreadEvents.h"
 
 namespace loopreport::rt {
 
@@ -27,6 +29,18 @@ public:
 
   /// Brings the CPU time of every live thread up to date.
   static void updateClocks();
+
+  /// Has the calling thread count PAPI's events. Not for signal handlers.
+  static void startOwnEvents();
+
+  /// Brings those up to date. The caller is in the window's gate or has shut
+  /// it.
+  static void readOwnEvents();
+  /// The same, but what has happened since is the runtime's own work.
+  static void skipOwnEvents();
+
+  /// Takes every slot over an edge of the window, whose gate must be shut.
+  static void crossAll(const window::Edge &Change);
 
   /// In a forked child, drops the other threads' slots and gives the calling
   /// thread empty storage at the addresses that it had.
@@ -59,6 +73,8 @@ private:
     uint32_t Module;
     uint32_t Size;
     format::CountersRecord *Record;
+    /// Followed by the counters' offsets; null until the window changes.
+    format::CountersRecord *Offsets;
   };
 
   static constexpr uint32_t MaxBlocks = 4096;
@@ -71,16 +87,26 @@ private:
   void publishBlock(const Block &New) const;
   void startLife(Use NewState);
   void recordClock(uint64_t NowNs);
+  events::Progress progress(uint64_t NowNs) const;
+  void sample(const ucontext_t &Context);
+  void cross(const window::Edge &Change);
+  void crossBlock(Block &Each, const window::Edge &Change) const;
 
   ThreadSlot *Next;
   std::atomic<Use> State;
   std::atomic<long> Tid;
   uint32_t Id;
-  uint32_t BlockCount;
+  std::atomic<uint32_t> BlockCount;
   format::ThreadRecord *Record;
   /// Added to the thread's clock, gives the CPU time of all the slot's lives.
   uint64_t ClockOffsetNs;
   uint64_t NextUpdateNs;
+  /// The window's offsets, and their copy in the file once there is one.
+  format::ThreadWindowRecord Offsets;
+  format::ThreadWindowRecord *StoredOffsets;
+  /// The slot's time in the window at its last sample.
+  uint64_t SampledInsideNs;
+  events::ThreadEvents Events;
   Schedule Whereabouts;
   Sampler Samples;
   /// In order of address.

@@ -5,7 +5,7 @@ foreach(Stage support profile launch machine binary report diagnose views)
   add_subdirectory(${Stage})
 endforeach()
 
-add_executable(loopreport Main.cpp
+add_executable(loopreport Main.cpp cli/Counters.cpp
   cli/Flags.cpp cli/Installed.cpp cli/Options.cpp cli/Report.cpp cli/Run.cpp
   cli/Static.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
@@ -23,7 +23,7 @@ set_target_properties(loopreport PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS loopreport DESTINATION ${LOOPREPORT_BIN_SUBDIR})
 
-foreach(Config loopreport.cfg no-counters.cfg link.cfg)
+foreach(Config loopreport.cfg no-counters.cfg include.cfg link.cfg)
   configure_file(flags/${Config} ${LOOPREPORT_LIB_DIR}/${Config} COPYONLY)
   install(FILES flags/${Config} DESTINATION ${LOOPREPORT_LIB_SUBDIR})
 endforeach()

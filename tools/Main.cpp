@@ -18,6 +18,7 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
+    {"counters", cli::counters},
     {"flags", cli::flags},
     {"report", cli::report},
     {"run", cli::run},

@@ -30,6 +30,17 @@ inline long systemCall(long Number, long A = 0, long B = 0, long C = 0,
   return Number;
 }
 
+/// Calls Function(Data) on the stack that ends at Top, which is 16-aligned.
+inline void callOnStack(void (*Function)(void *), void *Data, void *Top) {
+  asm volatile("mov %%rsp, %%rbx; mov %2, %%rsp; call *%1; mov %%rbx, %%rsp"
+               : "+D"(Data), "+S"(Function), "+d"(Top)
+               :
+               : "rax", "rbx", "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1",
+                 "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+                 "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "cc",
+                 "memory");
+}
+
 /// The smallest unit of memory protection.
 inline constexpr uintptr_t PageSize = 4096;
 

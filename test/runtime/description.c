@@ -6,7 +6,8 @@
 // RUN: %expect
 // EXPECT: not {"ranks", "hardware-counters"} & {x.id for x in checks}
 
-// RUN: %run LOOPREPORT_COUNTERS='PAPI_TOT_CYC, b::c,' %t && %expect EVENTS
+// RUN: %run LOOPREPORT_COUNTERS='PAPI_TOT_CYC, b::c,' LOOPREPORT_PAPI=/none %t
+// RUN: %expect EVENTS
 // EVENTS: "not available: PAPI_TOT_CYC, b::c;" in failure("hardware-counters")
 
 // RUN: %run OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=4 \

@@ -21,6 +21,7 @@ inline constexpr unsigned MostTypos = 2;
 
 /// `loopreport static`.
 llvm::Error analyse(Arguments Words);
+llvm::Error counters(Arguments Words);
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 llvm::Error run(Arguments Words);

@@ -49,9 +49,11 @@ Expected<Words> readConfig(StringRef Name) {
 }
 
 Expected<Words> spellOut(StringRef Config, StringRef Step) {
+  if (Step == "include")
+    return readConfig("include.cfg");
   if (Step != "compile" && Step != "link")
-    return createStringError("--spell-out takes compile or link, not '" + Step +
-                             "'");
+    return createStringError(
+        "--spell-out takes compile, link or include, not '" + Step + "'");
   Expected<Words> Link = readConfig("link.cfg");
   if (!Link || Step == "link")
     return Link;
@@ -101,7 +103,8 @@ Error flags(Arguments Words) {
                      "counts are unknown");
   Add("spell-out", po::value<std::string>()->value_name("STEP"),
       "print the flags of one step, compile or link, instead of a config file; "
-      "put them before your own -g");
+      "put them before your own -g. include prints only the path of "
+      "loopreport.h, for any compiler");
   Add("quote",
       "quote each flag for a shell that reads it again, as make's does");
   return withOptions(FlagsSyntax, Options, Words, printFlags);

@@ -19,6 +19,7 @@ constexpr Syntax ReportSyntax = {
        loopreport run [OPTIONS] -- COMMAND...
        loopreport static FILE [OPTIONS]
        loopreport flags [OPTIONS]
+       loopreport counters [EVENT,...]
 
 Shows where a program's time went, loop by loop, with exact counts and what to change.
 PROFILE is a directory that the program wrote; by default, the newest under ./loopreport-data/.

@@ -142,8 +142,7 @@ Error run(Arguments Words) {
   Add("frequency", Takes("HZ"),
       "samples a second per thread; 0 turns sampling off");
   Add("counters", Takes("LIST"),
-      "PAPI events, comma-separated; none can be counted yet, and the report "
-      "says so");
+      "PAPI events, comma-separated; `loopreport counters` lists them");
   Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
       "also look for separate debug files in DIR; may be repeated");
   std::pair<Arguments, Arguments> Parts = splitCommand(Words);

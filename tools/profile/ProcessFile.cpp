@@ -96,6 +96,8 @@ public:
       for (StringRef Name : split(Text, ','))
         if (!Name.trim().empty())
           Out.EventsAsked.emplace_back(Name.trim());
+    for (StringRef Text : Chunks[ChunkKind::EventProblem])
+      Out.EventProblems.emplace_back(Text);
 
     // Each kind may refer to those before it.
     static constexpr RecordKind Kinds[] = {
@@ -106,7 +108,15 @@ public:
         {ChunkKind::Thread, &Decoder::addThread, "thread record"},
         {ChunkKind::Schedule, &Decoder::addSchedule, "schedule of a thread"},
         {ChunkKind::Counters, &Decoder::addCounters, "block of counters"},
-        {ChunkKind::Samples, &Decoder::addNodes, "block of samples"}};
+        {ChunkKind::Samples, &Decoder::addNodes, "block of samples"},
+        {ChunkKind::EventList, &Decoder::addEventList, "list of events"},
+        {ChunkKind::EventTotals, &Decoder::addEventTotals, "total of events"},
+        {ChunkKind::EventSamples, &Decoder::addEventSamples, "block of events"},
+        {ChunkKind::Window, &Decoder::addWindow, "region of interest"},
+        {ChunkKind::ThreadWindow, &Decoder::addThreadWindow,
+         "region of a thread"},
+        {ChunkKind::CountersWindow, &Decoder::addCountersWindow,
+         "region of counters"}};
     for (const RecordKind &Each : Kinds)
       for (StringRef Chunk : Chunks[Each.Kind])
         if (!(this->*Each.Add)(Chunk))
@@ -131,6 +141,9 @@ private:
   struct PendingThread {
     Thread Result;
     std::vector<SampleNode> Nodes;
+    /// The events of the first nodes, one node after another.
+    std::vector<int64_t> NodeEvents;
+    ThreadWindowRecord Offsets = {};
   };
 
   struct RecordKind {
@@ -214,7 +227,9 @@ private:
         !Threads.contains(Record.Thread) ||
         !ModuleIndex.contains(Record.Module))
       return false;
-    CounterBlock &Block = Threads[Record.Thread].Result.Counters.emplace_back();
+    std::vector<CounterBlock> &Blocks = Threads[Record.Thread].Result.Counters;
+    BlockIndex[{Record.Thread, Record.Module}] = Blocks.size();
+    CounterBlock &Block = Blocks.emplace_back();
     Block.Module = ModuleIndex[Record.Module];
     Block.Values.resize(Chunk.size() / sizeof(uint64_t));
     for (uint64_t &Value : Block.Values)
@@ -242,6 +257,108 @@ private:
     return true;
   }
 
+  bool addEventList(StringRef Chunk) {
+    EventListRecord Record = {};
+    if (!consume(Chunk, Record) || Record.Count > MaxEvents ||
+        !Out.Events.empty())
+      return false;
+    Out.Multiplexed = Record.Multiplexed != 0;
+    for (uint32_t I = 0; I < Record.Count; ++I) {
+      auto [Name, Rest] = Chunk.split('\0');
+      if (Name.empty() || !all_of(Name, isPrint) ||
+          is_contained(Out.Events, Name))
+        return false;
+      Out.Events.emplace_back(Name);
+      Chunk = Rest;
+    }
+    return true;
+  }
+
+  bool addEventTotals(StringRef Chunk) {
+    EventTotalsRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread) ||
+        Chunk.size() != Out.Events.size() * sizeof(int64_t))
+      return false;
+    Thread &Owner = Threads[Record.Thread].Result;
+    Owner.Events.resize(Record.Lives == Owner.Lives ? Out.Events.size() : 0);
+    for (int64_t &Value : Owner.Events)
+      consume(Chunk, Value);
+    return true;
+  }
+
+  bool addEventSamples(StringRef Chunk) {
+    EventSamplesRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
+      return false;
+    std::vector<int64_t> &Values = Threads[Record.Thread].NodeEvents;
+    if ((Record.FirstNode - uint64_t{1}) * Out.Events.size() != Values.size())
+      return false;
+    for (int64_t Value = 0; consume(Chunk, Value);)
+      Values.push_back(Value);
+    return true;
+  }
+
+  /// The part of a clock that lies in the window; see WindowRecord.
+  uint64_t inside(uint64_t WholeNs, uint64_t Offset) const {
+    auto Ns = static_cast<int64_t>(Offset + (WindowOpen ? WholeNs : 0));
+    return std::min<uint64_t>(std::max<int64_t>(Ns, 0), WholeNs);
+  }
+
+  bool addWindow(StringRef Chunk) {
+    WindowRecord Record = {};
+    if (!consume(Chunk, Record) || Record.State > WindowState::Changing ||
+        Record.OpenedNs > MaxNs || Out.Windowed)
+      return false;
+    WindowOpen = Record.State == WindowState::Open;
+    Out.Windowed = true;
+    Out.Delayed = Record.Delayed != 0;
+    Out.CountsLost =
+        Record.CountsLost != 0 || Record.State == WindowState::Changing;
+    File.Window = {Record.OpenedNs, inside(Out.WallNs, Record.WallNs),
+                   inside(Out.CpuNs, Record.CpuNs)};
+    if (!WindowOpen)
+      for (auto &[Id, Entry] : Threads)
+        for (CounterBlock &Block : Entry.Result.Counters)
+          std::ranges::fill(Block.Values, 0);
+    return true;
+  }
+
+  bool addThreadWindow(StringRef Chunk) {
+    ThreadWindowRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
+      return false;
+    Threads[Record.Thread].Offsets = Record;
+    return true;
+  }
+
+  bool addCountersWindow(StringRef Chunk) {
+    CountersRecord Record = {};
+    if (!consume(Chunk, Record) || !Out.Windowed)
+      return false;
+    auto Found = BlockIndex.find({Record.Thread, Record.Module});
+    if (Found == BlockIndex.end())
+      return false;
+    CounterBlock &Block = Threads[Record.Thread].Result.Counters[Found->second];
+    for (uint64_t &Value : Block.Values) {
+      uint64_t Offset = 0;
+      if (!consume(Chunk, Offset))
+        return false;
+      Value += Offset;
+    }
+    return true;
+  }
+
+  /// Nodes past the last block have had no events.
+  static std::vector<int64_t> eventsOf(const PendingThread &Entry,
+                                       const SampleNode &Node) {
+    std::vector<int64_t> Values(Entry.Result.Events.size());
+    size_t First = (&Node - Entry.Nodes.data()) * Values.size();
+    if (First + Values.size() <= Entry.NodeEvents.size())
+      std::copy_n(Entry.NodeEvents.data() + First, Values.size(),
+                  Values.begin());
+    return Values;
+  }
+
   Error buildStacks(PendingThread &Entry) {
     uint64_t SampledNs = Entry.Result.DroppedNs;
     uint64_t Samples = 0;
@@ -253,12 +370,17 @@ private:
       Stack &New = Entry.Result.Stacks.emplace_back();
       New.Samples = Leaf.Samples;
       New.CpuNs = Leaf.CpuNs;
+      New.Events = eventsOf(Entry, Leaf);
       if (Error Failure = collectFrames(Entry.Nodes, Leaf, New))
         return Failure;
     }
     if (SampledNs > Entry.Result.CpuNs + ClockSlackNs)
       return corrupted("more time was sampled than a thread ran");
-    Entry.Result.CpuNs = std::max(Entry.Result.CpuNs, SampledNs);
+    Thread &Result = Entry.Result;
+    Result.CpuNs =
+        std::max(inside(Result.CpuNs, Entry.Offsets.CpuNs), SampledNs);
+    if (Result.AliveNs)
+      Result.AliveNs = inside(*Result.AliveNs, Entry.Offsets.AliveNs);
     return Error::success();
   }
 
@@ -288,6 +410,9 @@ private:
   Process &Out;
   std::map<uint32_t, uint32_t> ModuleIndex;
   std::map<uint32_t, PendingThread> Threads;
+  /// By thread and module, as the file numbers them.
+  std::map<std::pair<uint32_t, uint32_t>, size_t> BlockIndex;
+  bool WindowOpen = true;
   uint64_t FrameCount = 0;
 };
 

@@ -190,6 +190,25 @@ void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
   }
 }
 
+/// Comes after joinAcrossExec, which needs the clocks whole.
+void narrowToWindows(std::vector<ProcessFile> &Files) {
+  for (ProcessFile &File : Files) {
+    if (!File.Window)
+      continue;
+    Process &Narrowed = File.Contents;
+    uint64_t ThreadsNs = 0;
+    for (const Thread &Each : Narrowed.Threads)
+      ThreadsNs += Each.CpuNs;
+    Narrowed.StartNs += File.Window->OpenedNs;
+    Narrowed.WallNs = File.Window->WallNs;
+    Narrowed.CpuNs = std::max(File.Window->CpuNs, ThreadsNs);
+  }
+  sort(Files, [](const ProcessFile &A, const ProcessFile &B) {
+    return std::tie(A.Contents.StartNs, A.Header.Pid) <
+           std::tie(B.Contents.StartNs, B.Header.Pid);
+  });
+}
+
 /// A child that forked only to exec another program, or to `_exit`, would
 /// otherwise mark the whole run as incomplete.
 bool isIdleChild(const ProcessFile &File) {
@@ -307,6 +326,7 @@ Expected<Profile> read(StringRef Directory) {
   if (!all_of(Files, isIdleChild))
     erase_if(Files, isIdleChild);
   joinAcrossExec(Files);
+  narrowToWindows(Files);
   if (!all_of(Files, isShellThatNeverExits))
     for (ProcessFile &File : make_filter_range(Files, isShellThatNeverExits))
       File.Contents.Complete = true;

@@ -33,7 +33,8 @@ public:
     Result.Contexts.emplace_back();
   }
 
-  void add(uint32_t Thread, const profile::Stack &Sample) {
+  void add(const profile::Process &Owner, uint32_t Thread,
+           const profile::Stack &Sample) {
     SmallVector<const FrameInfo *, 64> Stack;
     for (profile::Frame Frame : Sample.Frames)
       Stack.push_back(&Code.resolve(Frame));
@@ -62,6 +63,7 @@ public:
       Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Sample.CpuNs;
     if (Depth < Stack.size()) {
       chargeSelf(Thread, Sample, Stack, Depth);
+      loopOf(*Stack[Depth]).Events.add(Owner, Sample.Events);
       chargeTotals(loopsOn(Stack), Sample.CpuNs);
     }
   }
@@ -176,7 +178,7 @@ Attribution attribute(const profile::Profile &Profile,
   for (auto [ProcessIndex, Process] : enumerate(Profile.Processes))
     for (auto [ThreadIndex, Thread] : enumerate(Process.Threads))
       for (const profile::Stack &Sample : Thread.Stacks)
-        Charger.add(Clock.number(ProcessIndex, ThreadIndex), Sample);
+        Charger.add(Process, Clock.number(ProcessIndex, ThreadIndex), Sample);
   return std::move(Charger).finish(Clock);
 }
 

@@ -8,6 +8,7 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_ATTRIBUTION_H
 #define LOOPREPORT_TOOLS_REPORT_ATTRIBUTION_H
 
+#include "tools/report/Events.h"
 #include "tools/report/Frames.h"
 #include "tools/report/Threads.h"
 #include "tools/report/checks/Blas.h"
@@ -18,6 +19,7 @@ struct LoopTally : Tally {
   uint64_t CallsNs = 0;
   uint64_t WaitNs = 0;
   std::map<std::string, uint64_t> NsByCallee;
+  EventTally Events;
 };
 
 /// A loop as reached through one chain of enclosing and calling loops.

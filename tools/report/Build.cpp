@@ -44,6 +44,8 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   for (const profile::Process &Process : Profile.Processes) {
     Ran.Frequency = std::max(Ran.Frequency, Process.Frequency);
     Ran.Complete &= Process.Complete;
+    Ran.Windowed |= Process.Windowed;
+    Ran.Delayed |= Process.Delayed;
     for (const profile::Thread &Thread : Process.Threads)
       Ran.ThreadsStarted += Thread.Lives;
   }
@@ -197,12 +199,14 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
     adoptCpu(Result.Ran, *With.Cpu, With.VectorBits);
   Result.Ran.Complete &= Result.Damage.empty();
   Result.Totals = summarizeSamples(Sampled, Clock, Result.Ran);
+  describeEvents(Result, Profile);
 
   bool RatesHold =
       Result.Ran.Complete && Result.Totals.Unsampled.Pct <= MostUnsampledPct;
   Measurements From{Profile, Loops,      Counted,  Clock,
                     Sampled, Result.Ran, RatesHold};
   Result.Loops = describeLoops(From);
+  markMixedEvents(Result);
   summarizeLoops(Result.Totals, Result.Loops, From);
   project(Result.Totals, Result.Loops, seconds(Clock.busiestNs()));
   std::vector<uint32_t> Rank = rank(Result.Loops, Result.Ran.Measured);

@@ -4,4 +4,5 @@ add_library(LoopReportReport STATIC
 target_sources(LoopReportReport PRIVATE
   checks/Blas.cpp checks/Compilation.cpp checks/Parallelism.cpp
   checks/Recording.cpp checks/Shares.cpp)
+target_sources(LoopReportReport PRIVATE Events.cpp checks/Events.cpp)
 target_link_libraries(LoopReportReport PUBLIC LoopReportBinary LoopReportSupport)

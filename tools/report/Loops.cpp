@@ -17,6 +17,10 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
+/// A delay ends in the middle of some entry of each thread, which is timed in
+/// part and counted whole or not at all.
+constexpr uint64_t EntriesToOutweighEdge = 20;
+
 Status statusOf(facts::VersionKind Kind) {
   switch (Kind) {
   case facts::VersionKind::Unrolled:
@@ -140,7 +144,10 @@ void addTimes(Loop &Result, const LoopTally &Samples,
   Result.Wait = seconds(Samples.WaitNs);
   for (const auto &[Name, Ns] : largestFirst(Samples.NsByCallee))
     Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
-  if (!From.RatesHold)
+  Result.Events = Samples.Events.summarize(From.Ran);
+  if (!From.RatesHold ||
+      (From.Ran.Delayed &&
+       !(Result.Entries >= EntriesToOutweighEdge * Result.Timing->Threads)))
     return;
   compareWithModel(Result, From.Ran);
   double Nanoseconds = Result.Timing->MaxThread * 1e9;

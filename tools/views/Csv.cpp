@@ -44,7 +44,7 @@ public:
     for (const Field &Each : All) {
       Out << Comma;
       if (IsHeader)
-        Out << Prefix << Each.Name;
+        Out << cell(StringRef((Prefix + Each.Name).str()));
       else
         Out << std::visit([](auto Held) { return cell(Held); }, Each.Held);
     }
@@ -68,6 +68,12 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   To.add(cycleFields(Of));
   To.add(speedupFields(Of.Code), "speedups_");
   To.add(mixFields(Of.Code), "mix_");
+  if (In.Ran.Events.empty())
+    return;
+  To.add(eventFields(Of.Events, In.Ran), "counters_");
+  To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
+  To.add({{"counters_mixed",
+           Of.EventsMixed ? Field::Value(*Of.EventsMixed) : Field::Value()}});
 }
 
 void addRow(Line &&To, const Function &Of, const Report &In) {

@@ -258,6 +258,22 @@ Fields strideFields(const std::optional<Shape> &Of) {
           {"indirect", member(Streams, &Strides::Indirect)}};
 }
 
+Fields eventFields(const EventCounts &Of, const Run &Ran) {
+  Fields All;
+  for (auto [Index, Name] : enumerate(Ran.Events))
+    All.push_back(
+        {Name, Index < Of.Values.size() ? value(Of.Values[Index]) : Value()});
+  return All;
+}
+
+Fields ratioFields(const EventCounts &Of, const Run &Ran) {
+  Fields All;
+  for (auto [Index, Name] : enumerate(Ran.EventRatios))
+    All.push_back(
+        {Name, Index < Of.Ratios.size() ? value(Of.Ratios[Index]) : Value()});
+  return All;
+}
+
 std::string exactDigits(double Number) {
   std::array<char, 32> Digits;
   return {

@@ -44,6 +44,9 @@ Fields speedupFields(const std::optional<report::Shape> &Of);
 /// With the machineFields() of its main version.
 Fields cycleFields(const report::Loop &Of);
 Fields inclusiveFields(const report::Function &Of, const report::Report &In);
+/// One for each of the run's events, and for each ratio of them.
+Fields eventFields(const report::EventCounts &Of, const report::Run &Ran);
+Fields ratioFields(const report::EventCounts &Of, const report::Run &Ran);
 
 /// The fewest digits that read back as Number.
 std::string exactDigits(double Number);

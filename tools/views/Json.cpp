@@ -95,12 +95,15 @@ private:
     std::string Command = commandLine(Ran.Command);
     fields(
         {{"command", Ran.Measured ? Field::Value(Command) : Field::Value()}});
+    fields({{"region_of_interest", Ran.Windowed},
+            {"multiplexed", Ran.Multiplexed}});
     strings("arguments", Ran.Command);
     strings("damage", Whole.Damage);
   }
 
   void summary(const Summary &Totals) {
     fields(fieldsOf(Totals, Whole));
+    events(Totals.Events);
     Out.attributeObject("speedups", [&] {
       for (auto [Name, Each] :
            zip(machine::ProjectionNames, Totals.Projections))
@@ -117,6 +120,11 @@ private:
       Out.attributeObject(Name, [&] { fields(All); });
     else
       Out.attribute(Name, nullptr);
+  }
+
+  void events(const EventCounts &Of) {
+    group("counters", true, eventFields(Of, Whole.Ran));
+    group("counter_ratios", true, ratioFields(Of, Whole.Ran));
   }
 
   void groups(const std::optional<Shape> &Code) {
@@ -171,7 +179,8 @@ private:
       Out.attribute("remarks", nullptr);
     objects("findings", Of.Findings,
             [&](const Finding &Each) { finding(Each); });
-    Out.attribute("counters", json::Object());
+    events(Of.Events);
+    Out.attribute("counters_mixed", Of.EventsMixed);
     objects("versions", Of.Versions,
             [&](const Version &Each) { version(Each); });
   }

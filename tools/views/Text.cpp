@@ -139,6 +139,13 @@ void printText(raw_ostream &Out, const Report &Report,
   if (Report.Ran.Measured) {
     printRun(Out, Report.Ran);
     paragraph(Out, "", totalsPhrase(Report));
+    if (Report.Ran.Windowed)
+      paragraph(Out, "",
+                Report.Ran.Wall > 0
+                    ? "All figures are of the region of interest."
+                    : "The region of interest never began; is LOOPREPORT_START "
+                      "longer than the run?");
+    paragraph(Out, "Events: ", eventsPhrase(Report.Totals.Events, Report.Ran));
   } else {
     printBinary(Out, Report);
   }

@@ -50,7 +50,11 @@ def scope(report, profile):
         found = only([x for x in report.checks if x.id == check], check)
         return None if found.passed else found.message
 
-    helpers = [loop, function, counts, printed, failure, near, re]
+    def event(holder, name):
+        """A PAPI event of a loop or of the summary."""
+        return vars(holder.counters)[name]
+
+    helpers = [loop, function, counts, event, printed, failure, near, re]
     return vars(report) | {helper.__name__: helper for helper in helpers}
 
 
@@ -77,6 +81,7 @@ def main(profile, test, *prefixes):
         print(report.run, report.summary, sep="\n")
         for x in report.loops:
             print(x.function, x.line, x.entries, x.iterations, x.self_s, x.total_s)
+            print(" ", x.counters)
         sys.exit("\n".join(f"not true: {x}" for x in failures))
 
 

@@ -10,5 +10,6 @@ dpkg-query*)
   ;;
 "apt-get --simulate"*) [ -z "$CONFLICT" ] || echo "Remv $CONFLICT [1.0]" ;;
 apt-get*) echo "ran: apt-get $*" ;;
+micromamba*) echo "ran: micromamba $*" ;;
 sudo*) exec "$@" ;;
 esac

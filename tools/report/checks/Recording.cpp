@@ -3,7 +3,6 @@
 #include "tools/report/checks/Rules.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -114,19 +113,6 @@ Outcome counts(const Report &R, const Measurements &From) {
   if (std::ranges::none_of(R.Loops, &Loop::Described))
     return std::nullopt;
   return Verdict{true, "no counters were lost", ""};
-}
-
-Outcome hardwareCounters(const Report &, const Measurements &From) {
-  SmallSetVector<StringRef, 8> Asked;
-  for (const profile::Process &Each : From.Profile.Processes)
-    Asked.insert(Each.EventsAsked.begin(), Each.EventsAsked.end());
-  if (Asked.empty())
-    return std::nullopt;
-  return Verdict{false,
-                 "counters were asked for and are not available: " +
-                     join(Asked, ", "),
-                 "this loopreport has no PAPI support, and the other figures "
-                 "do not need it"};
 }
 
 Outcome samples(const Report &R, const Measurements &) {

@@ -312,6 +312,12 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
   if (InFull || (Of.Described && Report.Ran.Measured))
     item(Out, "Counts", countsPhrase(Of));
   item(Out, "Work", workPhrase(Of, InFull));
+  if (std::string Text = eventsPhrase(Of.Events, Report.Ran); !Text.empty())
+    item(Out, "Events",
+         Text + (Of.EventsMixed.value_or(false)
+                     ? "; mixed with those of the code around it, as it runs "
+                       "in short stretches"
+                     : ""));
   item(Out, "Code", codePhrase(Of));
   if (Of.Code && Of.Code->Strides)
     item(Out, "Strides",

@@ -46,6 +46,9 @@ std::string
 projectionsPhrase(llvm::function_ref<report::Figure(size_t)> SpeedupOf,
                   llvm::function_ref<std::string(size_t)> Suffix);
 
+/// Empty if no event is known.
+std::string eventsPhrase(const report::EventCounts &Of, const report::Run &Ran);
+
 /// A loop of a system header goes by the user's line, which can be changed.
 std::string placeOf(const report::Loop &Of);
 std::string kindOf(const report::Version &Of);

@@ -1,0 +1,183 @@
+//===- ThreadEvents.cpp - One thread's PAPI events ------------------------===//
+
+#include "runtime/events/ThreadEvents.h"
+#include "runtime/Storage.h"
+#include "runtime/events/Plan.h"
+
+#include <algorithm>
+
+using namespace loopreport::format;
+
+namespace loopreport::rt::events {
+namespace {
+
+/// The values that follow a record.
+template <typename T> int64_t *valuesAfter(T *Record) {
+  return reinterpret_cast<int64_t *>(Record + 1);
+}
+
+size_t valuesInChunk(unsigned Chunk) {
+  return size_t{CallTree::FirstChunkNodes << Chunk} * plan()->Count;
+}
+
+void clear(int64_t *Values, size_t Count) {
+  for (size_t I = 0; I < Count; ++I)
+    Values[I] = 0;
+}
+
+} // namespace
+
+bool ThreadEvents::createTotals(uint32_t Thread) {
+  Totals = static_cast<EventTotalsRecord *>(storage::allocate(
+      sizeof(EventTotalsRecord) + plan()->Count * sizeof(int64_t)));
+  if (!Totals)
+    return false;
+  Totals->Thread = Thread;
+  storage::publish(Totals, ChunkKind::EventTotals);
+  return true;
+}
+
+void ThreadEvents::open() {
+  const Plan &Wanted = *plan();
+  if (!Descriptors::hasRoomFor(Wanted.Count))
+    return threadFailed("each thread needs a descriptor for each event, and "
+                        "`ulimit -n` is too low");
+  Own->Held.beforeOpening();
+  auto Failed = Wanted.Papi.open(Set, Wanted.Codes, Wanted.Count,
+                                 Wanted.Multiplexed, Last);
+  HasSet = true;
+  if (!Own->Held.afterOpening())
+    return threadFailed("cannot find PAPI's descriptors in /proc");
+  // The thread's own events begin after that search.
+  if (int Code = Failed ? papi::Ok : Wanted.Papi.Read(Set, Last))
+    Failed = {"PAPI_read", Code};
+  if (Failed)
+    return threadFailed(Failed.Step, Wanted.Papi.explain(Failed.Code));
+  Counting = true;
+  ++Totals->Lives;
+}
+
+void ThreadEvents::start(uint32_t Thread) {
+  if (!plan() || Counting)
+    return;
+  if (!Own)
+    Own = mapZeroed<Workspace>();
+  if (!Own || (!Totals && !createTotals(Thread)))
+    return threadFailed("there is no room for a thread's events");
+  HasSet = false;
+  dropPending();
+  gate().shut();
+  Own->Stack.run([this] { open(); });
+  gate().reopen();
+}
+
+void ThreadEvents::stop() {
+  Counting = false;
+  if (!HasSet)
+    return;
+  HasSet = false;
+  // PAPI would close what are now the program's descriptors.
+  if (!Own->Held.areIntact())
+    return Own->Held.close();
+  gate().shut();
+  Own->Stack.run([this] {
+    plan()->Papi.close(Set, Latest);
+    plan()->Papi.UnregisterThread();
+  });
+  Own->Held.close();
+  gate().reopen();
+}
+
+void ThreadEvents::fail(const char *Problem, const char *Detail) {
+  Counting = false;
+  --Totals->Lives;
+  threadFailed(Problem, Detail);
+}
+
+void ThreadEvents::read(Progress Now, bool MayWait) {
+  if (!Counting)
+    return;
+  if (!Own->Held.areIntact())
+    return fail("the program closed PAPI's descriptors");
+  if (MayWait)
+    gate().enter();
+  else if (!gate().tryEnter())
+    return;
+  const Plan &Wanted = *plan();
+  int Code = papi::Ok;
+  Own->Stack.run([&] { Code = Wanted.Papi.Read(Set, Latest); });
+  gate().leave();
+  if (Code != papi::Ok)
+    return fail("PAPI_read", Wanted.Papi.explain(Code));
+
+  auto WholeNs = static_cast<int64_t>(Now.WholeNs - Before.WholeNs);
+  int64_t InsideNs = std::max<int64_t>(Now.InsideNs - Before.InsideNs, 0);
+  Before = Now;
+  for (unsigned I = 0; I < Wanted.Count; ++I) {
+    int64_t Change = Latest[I] - Last[I];
+    Last[I] = Latest[I];
+    if (InsideNs < WholeNs)
+      Change = static_cast<int64_t>(static_cast<double>(Change) * InsideNs /
+                                    WholeNs);
+    Pending[I] += Change;
+    valuesAfter(Totals)[I] += Change;
+  }
+}
+
+/// Null if there is no room.
+int64_t *ThreadEvents::valuesOf(uint32_t Node) {
+  uint32_t First = 1;
+  for (unsigned Chunk = 0; Chunk < CallTree::MaxChunks; ++Chunk) {
+    EventSamplesRecord *&Record = Chunks[Chunk];
+    if (!Record) {
+      Record = static_cast<EventSamplesRecord *>(storage::allocate(
+          sizeof(EventSamplesRecord) + valuesInChunk(Chunk) * sizeof(int64_t)));
+      if (!Record)
+        break;
+      *Record = {Totals->Thread, First};
+      storage::publish(Record, ChunkKind::EventSamples);
+    }
+    uint32_t Nodes = CallTree::FirstChunkNodes << Chunk;
+    if (Node - First < Nodes)
+      return valuesAfter(Record) + size_t{Node - First} * plan()->Count;
+    First += Nodes;
+  }
+  return nullptr;
+}
+
+void ThreadEvents::charge(uint32_t Node) {
+  if (!Counting)
+    return;
+  int64_t *Values = valuesOf(Node);
+  if (!Values)
+    return fail("there is no room for a thread's events");
+  for (unsigned I = 0; I < plan()->Count; ++I)
+    Values[I] += Pending[I];
+}
+
+void ThreadEvents::dropPending() { clear(Pending, MaxEvents); }
+
+void ThreadEvents::discard() {
+  if (!Totals)
+    return;
+  Before.InsideNs = 0;
+  dropPending();
+  clear(valuesAfter(Totals), plan()->Count);
+  for (unsigned Chunk = 0; Chunk < CallTree::MaxChunks && Chunks[Chunk];
+       ++Chunk)
+    clear(valuesAfter(Chunks[Chunk]), valuesInChunk(Chunk));
+}
+
+void ThreadEvents::resetAfterFork() {
+  if (!Own)
+    return;
+  Own->Held.close();
+  unmap(Own);
+  Own = nullptr;
+  Counting = HasSet = false;
+  Totals = nullptr;
+  for (EventSamplesRecord *&Record : Chunks)
+    Record = nullptr;
+}
+
+} // namespace loopreport::rt::events

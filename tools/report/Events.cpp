@@ -1,0 +1,146 @@
+//===- Events.cpp - PAPI's events, summed and divided ---------------------===//
+
+#include "tools/report/Events.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+/// Scale x Part / Whole. Each event goes by any of its names.
+struct Ratio {
+  StringLiteral Name;
+  StringLiteral Part;
+  StringLiteral Whole;
+  double Scale = 100;
+};
+
+constexpr StringLiteral Instructions =
+    "PAPI_TOT_INS perf::INSTRUCTIONS perf::PERF_COUNT_HW_INSTRUCTIONS";
+constexpr StringLiteral Cycles =
+    "PAPI_TOT_CYC perf::CYCLES perf::CPU-CYCLES perf::PERF_COUNT_HW_CPU_CYCLES";
+
+/// Of those with one name, the first whose events were counted is used.
+constexpr Ratio Ratios[] = {
+    {"ipc", Instructions, Cycles, 1},
+    {"l1_miss_pct", "PAPI_L1_DCM", "PAPI_L1_DCA PAPI_LST_INS"},
+    {"l1_miss_pct", "perf::L1-DCACHE-LOAD-MISSES", "perf::L1-DCACHE-LOADS"},
+    {"l2_miss_pct", "PAPI_L2_DCM", "PAPI_L2_DCA"},
+    {"l2_miss_pct", "PAPI_L2_TCM", "PAPI_L2_TCA"},
+    {"l3_miss_pct", "PAPI_L3_TCM", "PAPI_L3_TCA"},
+    {"cache_miss_pct", "perf::CACHE-MISSES", "perf::CACHE-REFERENCES"},
+    {"branch_miss_pct", "PAPI_BR_MSP", "PAPI_BR_CN PAPI_BR_INS"},
+    {"branch_miss_pct", "perf::BRANCH-MISSES",
+     "perf::BRANCHES perf::BRANCH-INSTRUCTIONS"},
+    {"l1_misses_per_1k_instructions", "PAPI_L1_DCM", Instructions, 1000},
+    {"l2_misses_per_1k_instructions", "PAPI_L2_DCM PAPI_L2_TCM", Instructions,
+     1000},
+    {"l3_misses_per_1k_instructions", "PAPI_L3_TCM", Instructions, 1000},
+    {"tlb_misses_per_1k_instructions", "PAPI_TLB_DM", Instructions, 1000}};
+
+/// A stretch of this many samples takes under a tenth of its events from the
+/// code before it, if it is nine tenths one loop.
+constexpr double LongStretch = 10;
+constexpr double MostOfStretch = 0.9;
+
+std::optional<size_t> indexOf(const Run &Ran, StringRef Names) {
+  for (StringRef Name : split(Names, ' '))
+    for (auto [Index, Event] : enumerate(Ran.Events))
+      if (Name.equals_insensitive(Event))
+        return Index;
+  return std::nullopt;
+}
+
+bool isAvailable(const Ratio &Of, const Run &Ran) {
+  return indexOf(Ran, Of.Part) && indexOf(Ran, Of.Whole);
+}
+
+Figure divide(StringRef Name, ArrayRef<Count> Values, const Run &Ran) {
+  for (const Ratio &Each : Ratios) {
+    std::optional<size_t> PartAt = indexOf(Ran, Each.Part);
+    std::optional<size_t> WholeAt = indexOf(Ran, Each.Whole);
+    if (Each.Name != Name || !PartAt || !WholeAt)
+      continue;
+    Count Part = Values[*PartAt];
+    Count Whole = Values[*WholeAt];
+    return Part && Whole > 0U ? Figure(Each.Scale * *Part / *Whole)
+                              : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+/// Looks for a long stretch that is mostly the loop: the run, one of its own
+/// entries, or one of a loop around it.
+std::optional<bool> isMixed(const Loop &Of, const Report &In) {
+  if (!Of.Timing || !Of.Timing->Samples)
+    return std::nullopt;
+  double Self = Of.Timing->Self;
+  if (Self >= MostOfStretch * In.Ran.Cpu)
+    return false;
+  double Spacing = Self / Of.Timing->Samples;
+  for (const Loop *At = &Of;
+       At && At->Timing && Self >= MostOfStretch * At->Timing->Total;
+       At = At->Parent ? &In.Loops[*At->Parent] : nullptr) {
+    if (!(At->Entries > 0U))
+      return std::nullopt;
+    if (At->Timing->Total / *At->Entries >= LongStretch * Spacing)
+      return false;
+  }
+  return true;
+}
+
+} // namespace
+
+void EventTally::add(const profile::Process &Owner, ArrayRef<int64_t> Values) {
+  ++Parts;
+  for (auto [Name, Value] : zip(Owner.Events, Values)) {
+    Sum &Total = Sums[Name];
+    Total.Value += Value;
+    ++Total.Parts;
+  }
+}
+
+EventCounts EventTally::summarize(const Run &Ran) const {
+  EventCounts Result;
+  for (const std::string &Name : Ran.Events) {
+    auto Found = Sums.find(Name);
+    bool Known = Found != Sums.end() && Found->second.Parts == Parts &&
+                 Found->second.Value <= INT64_MAX;
+    Result.Values.push_back(Known ? Count(Found->second.Value) : std::nullopt);
+  }
+  for (const std::string &Name : Ran.EventRatios)
+    Result.Ratios.push_back(divide(Name, Result.Values, Ran));
+  return Result;
+}
+
+void describeEvents(Report &Result, const profile::Profile &Profile) {
+  Run &Ran = Result.Ran;
+  EventTally Total;
+  for (const profile::Process &Process : Profile.Processes) {
+    for (const profile::Thread &Thread : Process.Threads)
+      if (!Thread.Events.empty() || !Thread.Stacks.empty())
+        Total.add(Process, Thread.Events);
+    if (all_of(Process.Threads,
+               [](const profile::Thread &Each) { return Each.Events.empty(); }))
+      continue;
+    Ran.Multiplexed |= Process.Multiplexed;
+    for (const std::string &Name : Process.Events)
+      if (!is_contained(Ran.Events, Name))
+        Ran.Events.push_back(Name);
+  }
+  for (const Ratio &Each : Ratios)
+    if (isAvailable(Each, Ran) && !is_contained(Ran.EventRatios, Each.Name))
+      Ran.EventRatios.emplace_back(Each.Name);
+  Result.Totals.Events = Total.summarize(Ran);
+}
+
+void markMixedEvents(Report &Result) {
+  if (!Result.Ran.Events.empty())
+    for (Loop &Each : Result.Loops)
+      Each.EventsMixed = isMixed(Each, Result);
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,46 @@
+//===- Events.h - PAPI's events, summed and divided -------------*- C++ -*-===//
+//
+// A sample brings the events of its thread since the sample before. A sum that
+// would lack some thread's is unknown.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REPORT_EVENTS_H
+#define LOOPREPORT_TOOLS_REPORT_EVENTS_H
+
+#include "tools/profile/Profile.h"
+#include "tools/report/Report.h"
+
+#include <map>
+
+namespace loopreport::report {
+
+/// The sum of the events of some stacks, or of some threads.
+class EventTally {
+public:
+  /// Values are those of a stack or a thread of Owner.
+  void add(const profile::Process &Owner, llvm::ArrayRef<int64_t> Values);
+
+  /// Ran must have its events listed.
+  EventCounts summarize(const Run &Ran) const;
+
+private:
+  struct Sum {
+    /// Wraps around, since estimates can be negative.
+    uint64_t Value = 0;
+    uint64_t Parts = 0;
+  };
+
+  std::map<std::string, Sum> Sums;
+  uint64_t Parts = 0;
+};
+
+/// Lists the run's events and ratios, and gives their totals.
+void describeEvents(Report &Result, const profile::Profile &Profile);
+
+/// Sets each loop's EventsMixed.
+void markMixedEvents(Report &Result);
+
+} // namespace loopreport::report
+
+#endif // LOOPREPORT_TOOLS_REPORT_EVENTS_H

@@ -1,0 +1,52 @@
+//===- Events.cpp - Whether PAPI counted what was asked for ---------------===//
+
+#include "tools/report/checks/Rules.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::report::checks {
+
+Outcome hardwareCounters(const Report &R, const Measurements &From) {
+  SmallSetVector<StringRef, 8> Missing;
+  SmallSetVector<StringRef, 4> Reasons;
+  size_t Uncounted = 0;
+  for (const profile::Process &Each : From.Profile.Processes) {
+    for (const std::string &Name : Each.EventsAsked)
+      if (!is_contained(R.Ran.Events, Name))
+        Missing.insert(Name);
+    Reasons.insert(Each.EventProblems.begin(), Each.EventProblems.end());
+    for (const profile::Thread &Thread : Each.Threads)
+      Uncounted +=
+          !Thread.Stacks.empty() && Thread.Events.size() < R.Ran.Events.size();
+  }
+  if (Missing.empty() && R.Ran.Events.empty())
+    return std::nullopt;
+
+  std::string Why = join(Reasons, "; ");
+  if (!Missing.empty())
+    return Verdict{false,
+                   "counters were asked for and are not available: " +
+                       join(Missing, ", "),
+                   Why + (Why.empty() ? "" : "; ") +
+                       "`loopreport counters` lists those that count"};
+  if (Uncounted)
+    return Verdict{false,
+                   "events are unknown for " +
+                       counted(Uncounted, "thread", "threads") +
+                       ", and for the loops sampled there",
+                   Why.empty() ? "only threads that are started through the "
+                                 "runtime count, so use `loopreport run`"
+                               : Why};
+  return Verdict{!R.Ran.Multiplexed,
+                 R.Ran.Multiplexed
+                     ? "the events do not fit the hardware at once and were "
+                       "multiplexed, so their counts are estimates"
+                     : "every event was counted all the time",
+                 "for measured counts, ask for fewer in each run"};
+}
+
+} // namespace loopreport::report::checks
