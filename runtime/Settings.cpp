@@ -67,10 +67,14 @@ uint64_t readDelay() {
     return 0;
   const char *Rest = Setting;
   uint64_t Ns = parseNumber(Rest, MaxDelaySeconds) * NsPerSecond;
-  if (*Rest == '.')
-    for (uint64_t Unit = NsPerSecond / 10; *++Rest >= '0' && *Rest <= '9';
-         Unit /= 10)
+  if (*Rest == '.') {
+    ++Rest;
+    for (uint64_t Unit = NsPerSecond / 10; *Rest >= '0' && *Rest <= '9';
+         ++Rest) {
       Ns += (*Rest - '0') * Unit;
+      Unit /= 10;
+    }
+  }
   if (*Rest == 0)
     return Ns;
   warn("LOOPREPORT_START must be a number of seconds, such as 2.5, not ",

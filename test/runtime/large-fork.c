@@ -29,6 +29,7 @@ int main(void) {
   int Status = 0;
   if (fork() != 0) {
     assert(wait(&Status) > 0 && Status == 0);
+    // NOLINTNEXTLINE(bugprone-command-processor)
     assert(system("exit 3") == 3 << 8 && pclose(popen("true", "r")) == 0);
   }
   count(1009 * One);
