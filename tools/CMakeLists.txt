@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 # One library for each stage, in the order that data flows through them.
-foreach(Stage support profile launch machine binary report diagnose views)
+foreach(Stage support profile config launch machine binary report diagnose views)
   add_subdirectory(${Stage})
 endforeach()
 
@@ -10,8 +10,8 @@ add_executable(loopreport Main.cpp cli/Counters.cpp
   cli/Static.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
   LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
-foreach(Target LoopReportProfile LoopReportLaunch LoopReportMachine LoopReportBinary
-               LoopReportReport LoopReportDiagnose LoopReportViews loopreport)
+foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMachine
+               LoopReportBinary LoopReportReport LoopReportDiagnose LoopReportViews loopreport)
   target_precompile_headers(${Target} REUSE_FROM LoopReportSupport)
 endforeach()
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})

@@ -11,6 +11,7 @@
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
 
 #include <atomic>
 
@@ -49,8 +50,9 @@ public:
   Binary load(StringRef Path) {
     if (Error Failure = readFacts(File).moveInto(Result.Functions))
       Result.Problem = toString(std::move(Failure));
-    bool System = !Asked.Static && systemLibrary(Module.Path);
-    bool Installed = isInstalled(Module.Path);
+    bool System =
+        !Asked.Static && !Module.External && systemLibrary(Module.Path);
+    bool Installed = !Module.External && isInstalled(Module.Path);
     if (Result.Functions.empty() && Asked.Samples.empty() && !Asked.Static &&
         (System || Installed))
       return std::move(Result);
@@ -72,10 +74,13 @@ public:
       return std::move(Result);
     }
     Result.IsUsers = !Result.Functions.empty() || Asked.Static ||
+                     Module.External ||
                      (!System && !Installed &&
                       (isProgram(File) || Dwarf->getNumCompileUnits()));
     Debug.emplace(*Dwarf);
     addRegions();
+    if (Result.IsUsers)
+      addBuilds();
     if (!System && Result.Problem.empty())
       analyse();
     return std::move(Result);
@@ -125,6 +130,34 @@ private:
         Each.Regions.push_back(
             {Source.Files[Lines.File].Path, Lines.First, Lines.Last});
     }
+  }
+
+  void addBuilds() {
+    std::map<uint64_t, const facts::Function *> Described;
+    for (const Function &Each : Result.Functions)
+      Described[Each.Address] = &Each.Facts;
+    std::map<std::pair<std::string, std::string>, uint64_t> SamplesByBuild;
+    for (const Symbol &Each : Result.Symbols) {
+      Producer Built = Debug->producerAt(Each.Begin);
+      // Clang lists no switches unless asked, but the plugin knows two.
+      if (auto Found = Described.find(Each.Begin);
+          Built.Flags.empty() && Found != Described.end()) {
+        const facts::Function &Facts = *Found->second;
+        Built.Compiler = Facts.Compiler;
+        Built.Flags = "-" + Facts.OptLevel;
+        if (!Facts.TargetCPU.empty())
+          Built.Flags += " -march=" + Facts.TargetCPU;
+      }
+      if (Built.Flags.empty() && (Built.Compiler.empty() || !Described.empty()))
+        continue;
+      uint64_t &Samples = SamplesByBuild[{Built.Compiler, Built.Flags}];
+      for (auto At = Asked.Samples.lower_bound(Each.Begin);
+           At != Asked.Samples.end() && At->first < Each.End; ++At)
+        Samples += Asked.Calls.contains(At->first) ? 0 : At->second;
+    }
+    for (const auto &[How, Samples] : SamplesByBuild)
+      Result.Builds.push_back({sys::path::filename(Module.Path).str(),
+                               How.first, How.second, Samples});
   }
 
   Analyst analyst() {

@@ -16,6 +16,7 @@ Producer parseProducer(StringRef Text) {
   Made.Compiler = Name;
   if (Name == Text)
     return Made;
+  Made.Flags = Text.drop_front(Name.size() + 1);
   // Intel's compilers optimize unless told not to.
   if (!Name.contains("Intel"))
     Made.OptLevel = "O0";

@@ -15,6 +15,8 @@ struct Producer {
   std::string OptLevel;
   std::string TargetCPU;
   uint32_t TargetVectorBits = 0;
+  /// The switches, as the compiler lists them.
+  std::string Flags = {};
 };
 
 /// GCC lists its switches after its name, and Clang does so with

@@ -9,7 +9,6 @@
 #include "tools/cli/Options.h"
 #include "tools/launch/Launch.h"
 #include "tools/profile/Profile.h"
-#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,6 +27,7 @@ namespace {
 constexpr Syntax RunSyntax = {
     .Command = "run",
     .Usage = R"(Usage: loopreport run [OPTIONS] [--] COMMAND...
+       loopreport run --config FILE [OPTIONS] [-- COMMAND...]
 
 Runs a command and profiles all of its processes, whether they were built with the plugin or not.
 Exits with the command's status: 128 + the signal if it was killed, 127 if it was not found, and
@@ -37,6 +37,8 @@ Exits with the command's status: 128 + the signal if it was killed, 127 if it wa
   gcc -O3 -march=native -g app.c -o app
   loopreport run -- ./app 512 && loopreport     the hot loops of that run
   loopreport run -o out --name gcc -- ./app     a named profile in out/
+  loopreport run -- mpirun -n 4 ./app           all ranks in one profile
+  loopreport run --config app.yml               as a file says, or as a batch job
 )"};
 
 /// The runtime's limit.
@@ -63,10 +65,10 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
   auto Word = [&](const char *Option) {
     return Values.count(Option) ? Values[Option].as<std::string>() : "";
   };
-  for (const char *Option : {"output", "name", "counters"})
+  for (const char *Option : {"output", "name", "counters", "config", "join"})
     if (Values.count(Option) && Word(Option).empty())
       return createStringError(Twine("--") + Option + " cannot be empty");
-  if (Command.empty())
+  if (Command.empty() && !Values.count("config"))
     return createStringError("name a command to run, as in `loopreport run -- "
                              "./app`; see `loopreport run --help`");
 
@@ -74,6 +76,16 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
   Asked.Command = Command;
   Asked.Directory = Word("output");
   Asked.Name = Word("name");
+  Asked.Tell = complain;
+  if (Values.count("join")) {
+    if (Values.size() > 1)
+      return createStringError("--join takes no other option");
+    Asked.Joins = true;
+    Asked.Directory = Word("join");
+  }
+  if (Values.count("config"))
+    if (Error Failure = config::read(Word("config")).moveInto(Asked.Config))
+      return Failure;
   if (Asked.Name.size() > profile::MaxNameSize)
     return createStringError("--name takes at most " +
                              Twine(profile::MaxNameSize) + " bytes");
@@ -106,10 +118,10 @@ void printOutcome(const launch::Outcome &Result) {
   if (int Signal = Result.Ended.Signal)
     Fate = formatv("the command was killed by signal {0} ({1}); ", Signal,
                    strsignal(Signal));
-  if (StringRef Path = Result.Directory; !Path.empty())
-    complain(Fate + "to view the profile: " +
-             commandLine({"loopreport", "report",
-                          (Path.starts_with("-") ? "./" : "") + Path.str()}));
+  if (!Result.Directory.empty())
+    complain(Fate + "to view the profile" +
+             (Result.Pending ? ", once the job has run: " : ": ") +
+             launch::reportCommand(Result.Directory));
   errs().clear_error();
 }
 
@@ -138,6 +150,8 @@ Error run(Arguments Words) {
   auto Add = Options.add_options();
   Add("output,o", Takes("PROFILE"),
       "an empty or new directory; by default, one under ./loopreport-data/");
+  Add("config", Takes("FILE"),
+      "what to run and how: YAML or JSON, with MAQAO ONE View's keys");
   Add("name", Takes("NAME"), "what reports call the run");
   Add("frequency", Takes("HZ"),
       "samples a second per thread; 0 turns sampling off");
@@ -145,6 +159,8 @@ Error run(Arguments Words) {
       "PAPI events, comma-separated; `loopreport counters` lists them");
   Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
       "also look for separate debug files in DIR; may be repeated");
+  Add("join", Takes("PROFILE"),
+      "add to a batch job's profile; this is what <run_command> stands for");
   std::pair<Arguments, Arguments> Parts = splitCommand(Words);
   return withOptions(RunSyntax, Options, Parts.first,
                      [&](const po::variables_map &Values) {

@@ -5,6 +5,7 @@
 #include "tools/diagnose/Diagnose.h"
 #include "tools/report/Assembly.h"
 #include "tools/report/Build.h"
+#include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -144,6 +145,28 @@ Expected<diagnose::Settings> parseRules(const po::variables_map &Values) {
   return Rules;
 }
 
+/// The command line goes before the run's config.
+void adoptConfig(const profile::RunRecord &Config,
+                 const po::variables_map &Values, Query &Asked,
+                 diagnose::Settings &Rules) {
+  if (!Values.count("max-paths"))
+    Rules.MostPaths = Config.MostPaths.value_or(Rules.MostPaths);
+  if (Values.count("all"))
+    return;
+  Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
+  Asked.Config = Config;
+  if (Asked.MinCoveragePct)
+    Asked.Config.LeastCoveragePct.reset();
+}
+
+void mentionHidden(const Selection &Chosen) {
+  if (Chosen.HiddenLoops || Chosen.HiddenFunctions)
+    complain("the run's config leaves out " +
+             counted(Chosen.HiddenLoops, "loop", "loops") + " and " +
+             counted(Chosen.HiddenFunctions, "function", "functions") +
+             "; --all shows them");
+}
+
 bool wantsColour() {
   return outs().has_colors() &&
          sys::Process::GetEnv("NO_COLOR").value_or("").empty();
@@ -179,12 +202,14 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   Report Result = build(Read->Profile, Read->Binaries, Read->With);
   for (const std::string &Message : Result.Damage)
     complain("warning: " + Message);
+  adoptConfig(Read->Profile.Record, Values, *Asked, *Rules);
   Sources Text(Result);
   diagnose::run(Result, Text, *Rules);
 
   Expected<Selection> Chosen = select(Result, *Asked);
   if (!Chosen)
     return Chosen.takeError();
+  mentionHidden(*Chosen);
   for (uint32_t Index : ArrayRef(Chosen->Loops).take_front(Chosen->Described))
     Text.attach(Result.Loops[Index]);
   if (Chosen->InFull)
@@ -227,6 +252,7 @@ Error view(const Syntax &Command, Arguments Words, Loader Load) {
       "only with at least PCT percent of the CPU time");
   Add("innermost", "only innermost loops");
   Add("not-vectorized", "only loops that do most of their work in scalar code");
+  Add("all", "also what the config of `loopreport run` leaves out");
   Add("cpu", Takes("NAME"), "model this CPU, by its -march name");
   Add("max-paths", Takes("N"),
       "a loop with more has the finding many-paths; the default is 4");

@@ -62,7 +62,6 @@ constexpr auto Rules = std::to_array<Rule>({
     {"unaligned-loads", "D", Scope::Innermost, unalignedLoads},
 });
 
-constexpr size_t MostLeads = 5;
 /// A lead gains this much on its loop, and this much on the run.
 constexpr double LeastLeadSpeedup = 1.05;
 constexpr double LeastLeadProgramSpeedup = 1.01;
@@ -160,7 +159,7 @@ std::vector<Finding> findingsOf(const Case &C) {
 }
 
 /// The first finding of each of the loops that have most to gain.
-std::vector<Lead> leadsOf(ArrayRef<Loop> Loops) {
+std::vector<Lead> leadsOf(ArrayRef<Loop> Loops, size_t MostLeads) {
   std::vector<Lead> Leads;
   for (auto [Index, Each] : enumerate(Loops))
     if (!Each.Findings.empty() &&
@@ -182,7 +181,7 @@ void run(Report &Into, Sources &Text, const Settings &With) {
   for (auto [Index, Each] : enumerate(Into.Loops))
     if (deservesFindings(Each))
       Each.Findings = findingsOf(Case(In, Index));
-  Into.Leads = leadsOf(Into.Loops);
+  Into.Leads = leadsOf(Into.Loops, With.MostLeads);
 }
 
 } // namespace loopreport::diagnose

@@ -15,6 +15,7 @@ namespace loopreport::diagnose {
 struct Settings {
   /// A loop with more has `many-paths` in place of `few-paths`.
   uint64_t MostPaths = 4;
+  uint64_t MostLeads = 5;
 };
 
 /// Fills each loop's Findings, and the report's Leads.

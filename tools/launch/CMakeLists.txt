@@ -1,2 +1,3 @@
-add_library(LoopReportLaunch STATIC Directory.cpp Launch.cpp Process.cpp)
-target_link_libraries(LoopReportLaunch PUBLIC LoopReportProfile)
+add_library(LoopReportLaunch STATIC
+  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Process.cpp)
+target_link_libraries(LoopReportLaunch PUBLIC LoopReportConfig LoopReportProfile)

@@ -9,6 +9,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <ctime>
+#include <random>
 
 using namespace llvm;
 
@@ -20,6 +21,11 @@ constexpr size_t MaxStemSize = 64;
 Error cannotUse(StringRef Path, const Twine &Why) {
   return createStringError("cannot write a profile to " + Path + ": " + Why +
                            "; choose another directory with -o");
+}
+
+Error holdsData(StringRef Path) {
+  return createStringError(Path + " already holds data; remove it, or choose "
+                                  "another directory with -o");
 }
 
 /// Whether Test holds for the path of some entry.
@@ -75,8 +81,7 @@ Expected<ProfileDirectory> ProfileDirectory::at(StringRef Path) {
   if (!HoldsData)
     return cannotUse(Path, HoldsData.getError().message());
   if (*HoldsData)
-    return createStringError(Path + " already holds data; remove it, or choose "
-                                    "another directory with -o");
+    return holdsData(Path);
   if (std::error_code Code = sys::fs::access(Path, sys::fs::AccessMode::Write))
     return cannotUse(Path, Code.message());
   return Result;
@@ -96,18 +101,78 @@ Expected<ProfileDirectory> ProfileDirectory::fresh(StringRef Stem) {
   }
 }
 
-Error ProfileDirectory::setName(StringRef Name) {
-  std::string File = Path + "/" + format::NameFile;
-  std::error_code Code;
-  raw_fd_ostream Out(File, Code, sys::fs::CD_CreateNew);
-  if (!Code) {
-    Made.push_back(File);
-    Out << Name << '\n';
-    Out.close();
-    Code = Out.error();
-    Out.clear_error();
+// The first thing that any rank makes is the directory of its job's claims.
+ErrorOr<bool> ProfileDirectory::claim(StringRef Job, uint32_t Rank) {
+  if (std::error_code Code =
+          sys::fs::create_directories(Path, true, sys::fs::all_all))
+    return Code;
+  std::string Claims = Path + "/ranks-" + Job.str();
+  ErrorOr<bool> HoldsData = anyEntry(Path, [](StringRef) { return true; });
+  if (!HoldsData)
+    return HoldsData;
+  if (*HoldsData && !sys::fs::exists(Claims))
+    return false;
+  std::error_code Code = make(Claims + "/" + utostr(Rank));
+  if (Code && Code != std::errc::file_exists)
+    return Code;
+  return !Code;
+}
+
+Expected<ProfileDirectory>
+ProfileDirectory::shared(StringRef Path, StringRef Job, uint32_t Rank) {
+  std::string First =
+      Path.empty() ? (format::DefaultParentDirectory + ("/job-" + Job)).str()
+                   : Path.str();
+  ProfileDirectory Result;
+  for (unsigned Attempt = 1;; ++Attempt) {
+    Result.Path = Attempt == 1 ? First : First + "-" + utostr(Attempt);
+    ErrorOr<bool> Claimed = Result.claim(Job, Rank);
+    if (!Claimed)
+      return cannotUse(Result.Path, Claimed.getError().message());
+    if (*Claimed)
+      return Result;
+    if (!Path.empty())
+      return holdsData(Path);
   }
-  return Code ? cannotUse(Path, Code.message()) : Error::success();
+}
+
+ProfileDirectory ProfileDirectory::existing(StringRef Path) {
+  ProfileDirectory Result;
+  Result.Path = Path;
+  return Result;
+}
+
+std::string ProfileDirectory::absolutePath() const {
+  SmallString<256> Absolute(Path);
+  std::ignore = sys::fs::make_absolute(Absolute);
+  return Absolute.str().str();
+}
+
+Error ProfileDirectory::write(StringRef Name, StringRef Bytes,
+                              bool Executable) {
+  // LLVM's TempFile would install signal handlers, which the command must not
+  // see the traces of.
+  std::string File = Path + "/" + Name.str();
+  std::string Draft = File + "." + utohexstr(std::random_device()());
+  std::error_code Code;
+  raw_fd_ostream Out(Draft, Code, sys::fs::CD_CreateNew);
+  if (Code)
+    return cannotUse(Path, Code.message());
+  Out << Bytes;
+  Out.close();
+  Code = Out.error();
+  Out.clear_error();
+  if (!Code && Executable)
+    Code = sys::fs::setPermissions(
+        Draft, static_cast<sys::fs::perms>(0777 & ~sys::fs::getUmask()));
+  if (!Code)
+    Code = sys::fs::rename(Draft, File);
+  if (Code) {
+    std::ignore = sys::fs::remove(Draft);
+    return cannotUse(Path, Code.message());
+  }
+  Made.push_back(File);
+  return Error::success();
 }
 
 bool ProfileDirectory::holdsProcesses() const {

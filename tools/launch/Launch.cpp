@@ -1,65 +1,25 @@
 //===- Launch.cpp - Profiling any command ---------------------------------===//
 
 #include "tools/launch/Launch.h"
-#include "tools/launch/Directory.h"
+#include "runtime/Format.h"
+#include "tools/launch/Dataset.h"
+#include "tools/launch/Environment.h"
 #include "tools/profile/DebugFile.h"
+#include "tools/profile/Launchers.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace loopreport::launch {
 namespace {
 
-std::string inherited(StringRef Name) {
-  return sys::Process::GetEnv(Name).value_or("");
-}
-
-/// Joins two lists that are separated by colons, and may be empty.
-std::string concatenate(StringRef First, StringRef Second) {
-  return (First + (First.empty() || Second.empty() ? "" : ":") + Second).str();
-}
-
-/// A program that links the runtime gets the preloaded one, by its soname.
-void preload(StringRef Runtime, Variables &Set) {
-  StringRef Name = sys::path::filename(Runtime);
-  std::string Own = inherited("LD_PRELOAD");
-  SmallVector<StringRef> Libraries;
-  SplitString(Own, Libraries, ": ");
-  // A second copy of the runtime would record everything again.
-  erase_if(Libraries,
-           [&](StringRef Each) { return sys::path::filename(Each) == Name; });
-  // A space separates the names in LD_PRELOAD, but not in LD_LIBRARY_PATH.
-  if (Runtime.contains(' ')) {
-    Set["LD_LIBRARY_PATH"] = concatenate(sys::path::parent_path(Runtime),
-                                         inherited("LD_LIBRARY_PATH"));
-    Runtime = Name;
-  }
-  Libraries.push_back(Runtime);
-  Set["LD_PRELOAD"] = join(Libraries, ":");
-  // A shared AddressSanitizer otherwise refuses to start unless it comes first.
-  Set["ASAN_OPTIONS"] =
-      concatenate("verify_asan_link_order=0", inherited("ASAN_OPTIONS"));
-}
-
-Expected<Variables> variablesFor(const Request &Asked, StringRef Directory) {
-  Variables Set;
-  preload(Asked.Runtime, Set);
-  SmallString<256> Absolute(Directory);
-  if (std::error_code Code = sys::fs::make_absolute(Absolute))
-    return createStringError("cannot tell the current directory: " +
-                             Code.message());
-  Set["LOOPREPORT_OUTPUT"] = Absolute.str();
-  if (Asked.Counters)
-    Set["LOOPREPORT_COUNTERS"] = *Asked.Counters;
-  if (Asked.Frequency)
-    Set["LOOPREPORT_FREQUENCY"] = utostr(*Asked.Frequency);
-  return Set;
-}
+using config::Plan;
+using profile::RunRecord;
 
 /// Why the runtime did not get into a program.
 std::string whyNoProfile(const std::string &Word) {
@@ -88,44 +48,233 @@ std::string whyNoProfile(const std::string &Word) {
          "no privileges";
 }
 
-Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Asked) {
-  if (!Asked.Name.empty())
-    if (Error Failure = Directory.setName(Asked.Name))
+std::string nameOf(const Request &Asked) {
+  return Asked.Name.empty() && Asked.Config ? Asked.Config->Name : Asked.Name;
+}
+
+std::string stemOf(const Request &Asked) {
+  if (std::string Name = nameOf(Asked); !Name.empty())
+    return Name;
+  if (!Asked.Command.empty())
+    return sys::path::filename(Asked.Command.front()).str();
+  const config::Config &Given = *Asked.Config;
+  return (Given.Binary.empty() ? sys::path::stem(Given.Path)
+                               : sys::path::filename(Given.Binary))
+      .str();
+}
+
+Expected<Plan> planFor(const Request &Asked, const std::string &Profile) {
+  Plan Made;
+  Made.Command = Made.Record.Command = Asked.Command;
+  if (Asked.Config) {
+    std::string Self = sys::fs::getMainExecutable("loopreport", nullptr);
+    config::Surroundings Around = {
+        Asked.Command, Profile, {Self, "run", "--join", Profile, "--"}};
+    if (Error Failure = config::plan(*Asked.Config, Around).moveInto(Made))
       return Failure;
-  Expected<Variables> Set = variablesFor(Asked, Directory.path());
-  if (!Set)
-    return Set.takeError();
-  return execute(Asked.Command, *Set);
+  }
+  Made.Record.Inherited = performanceVariables();
+  if (Asked.Counters)
+    Made.Record.Set["LOOPREPORT_COUNTERS"] = *Asked.Counters;
+  if (Asked.Frequency)
+    Made.Record.Set["LOOPREPORT_FREQUENCY"] = utostr(*Asked.Frequency);
+  return Made;
+}
+
+Error store(const RunRecord &Record, ProfileDirectory &Directory) {
+  std::string Bytes = profile::encode(Record);
+  if (Error Failure = profile::parseRunRecord(Bytes).takeError())
+    return createStringError("cannot record the command and its config: " +
+                             toString(std::move(Failure)));
+  return Directory.write(profile::RunRecordFile, Bytes);
+}
+
+/// What one process does for the whole run.
+Error describe(const Request &Asked, const Plan &Made,
+               ProfileDirectory &Directory) {
+  if (std::string Name = nameOf(Asked); !Name.empty())
+    if (Error Failure = Directory.write(format::NameFile, Name + "\n"))
+      return Failure;
+  if (!Made.Unused.empty())
+    Asked.Tell(Asked.Config->Path +
+               ": no effect on this run: " + join(Made.Unused, ", "));
+  return store(Made.Record, Directory);
+}
+
+Error makeWorkingDirectory(const RunRecord &Record) {
+  const std::string &Path = Record.WorkingDirectory;
+  if (Path.empty())
+    return Error::success();
+  if (std::error_code Code =
+          sys::fs::create_directories(Path, true, sys::fs::all_all))
+    return createStringError("cannot make the run_directory " + Path + ": " +
+                             Code.message());
+  return Error::success();
+}
+
+Variables profilingVariables(const Request &Asked, const RunRecord &Record,
+                             const ProfileDirectory &Directory) {
+  Variables Set = Record.Set;
+  preload(Asked.Runtime, Set);
+  Set["LOOPREPORT_OUTPUT"] = Directory.absolutePath();
+  return Set;
+}
+
+/// In a batch job, whose profile says how to run.
+Error joinJob(const Request &Asked) {
+  ProfileDirectory Directory = ProfileDirectory::existing(Asked.Directory);
+  Expected<RunRecord> Record = profile::readRunRecord(Asked.Directory);
+  if (!Record)
+    return createStringError(
+        toString(Record.takeError()) +
+        "; a job's profile must be on a file system that all nodes share");
+  Variables Set = profilingVariables(Asked, *Record, Directory);
+  std::optional<Rank> Own = ownRank();
+  if (!Own || Own->Number == 0) {
+    // The job's variables are not those that it was submitted with.
+    Record->Inherited = performanceVariables();
+    if (Error Failure = store(*Record, Directory))
+      Asked.Tell(toString(std::move(Failure)));
+  }
+  if (!Own)
+    if (Error Failure = forward(Set, Asked.Command, Directory))
+      Asked.Tell(toString(std::move(Failure)));
+  return replaceWith(Asked.Command, Set, Record->WorkingDirectory);
+}
+
+/// Under the user's own launcher.
+Error runAsRank(const Request &Asked, const Rank &Own) {
+  if (Asked.Directory.empty() && !Own.Named)
+    return createStringError("this launcher does not name its job, so its "
+                             "ranks need -o to share a profile");
+  if (Asked.Config && !Asked.Config->Dataset.empty())
+    return Asked.Config->fault("dataset",
+                               "each rank would prepare it; put `loopreport "
+                               "run` first, and the launcher in mpi_command");
+  Expected<Plan> Made = planFor(Asked, "");
+  if (!Made)
+    return Made.takeError();
+  if (Error Failure = makeWorkingDirectory(Made->Record))
+    return Failure;
+  Expected<ProfileDirectory> Directory =
+      ProfileDirectory::shared(Asked.Directory, Own.Job, Own.Number);
+  if (!Directory)
+    return Directory.takeError();
+  if (Own.Number == 0) {
+    if (Error Failure = describe(Asked, *Made, *Directory))
+      return Failure;
+    Asked.Tell("to view the profile, once the job has ended: " +
+               reportCommand(Directory->path()));
+  }
+  return replaceWith(Made->Command,
+                     profilingVariables(Asked, Made->Record, *Directory),
+                     Made->Record.WorkingDirectory);
+}
+
+Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Asked,
+                       Plan &Made) {
+  if (Error Failure = planFor(Asked, Directory.absolutePath()).moveInto(Made))
+    return Failure;
+  RunRecord &Record = Made.Record;
+  // It stays so if this process is killed.
+  Record.CutShort = !Record.Submitted;
+  if (Made.Dataset)
+    if (Error Failure = stage(*Made.Dataset, Directory.absolutePath()))
+      return Failure;
+  if (Error Failure = makeWorkingDirectory(Record))
+    return Failure;
+  if (Error Failure = describe(Asked, Made, Directory))
+    return Failure;
+
+  if (Record.Submitted) {
+    if (Error Failure = Directory.write(config::ScriptFile, Made.Script,
+                                        /*Executable=*/true))
+      return Failure;
+    return execute(Made.Command, Record.Set, Record.WorkingDirectory);
+  }
+  Variables Set = profilingVariables(Asked, Record, Directory);
+  if (Error Failure = forward(Set, Made.Command, Directory))
+    return Failure;
+  return execute(Made.Command, Set, Record.WorkingDirectory);
+}
+
+/// Stores debug files, and returns what the user should know of the profile.
+std::vector<std::string> finish(const Request &Asked, StringRef Directory) {
+  Expected<profile::Profile> Written = profile::read(Directory);
+  if (!Written)
+    return {toString(Written.takeError())};
+  std::vector<std::string> Problems =
+      profile::storeDebugFiles(*Written, Asked.DebugDirs);
+  // Launchers stay in a profile only if it holds nothing else.
+  if (any_of(Written->Modules, [](const profile::Module &Each) {
+        return profile::startsRanks(Each.Path);
+      }))
+    Problems.emplace_back(
+        "the profile holds the launcher and no rank; if ranks ran, put "
+        "`loopreport run` after the launcher");
+  for (const profile::Area &Library : Written->Record.ExternalLibraries)
+    if (none_of(Written->Modules, [&](const profile::Module &Each) {
+          return profile::matchesModule(Library.Pattern, Each.Path);
+        }))
+      Problems.push_back("external_libraries: no process loaded " +
+                         Library.Pattern);
+  return Problems;
 }
 
 } // namespace
 
+std::string reportCommand(StringRef Directory) {
+  return commandLine(
+      {"loopreport", "report",
+       (Directory.starts_with("-") ? "./" : "") + Directory.str()});
+}
+
 Expected<Outcome> profileCommand(const Request &Asked) {
-  const std::string &Program = Asked.Command.front();
+  if (Asked.Joins)
+    return joinJob(Asked);
+  // The shell of `srun --pty` looks like a rank, and may start jobs itself.
+  bool StartsJob = Asked.Config && !(Asked.Config->MpiCommand.empty() &&
+                                     Asked.Config->BatchScript.empty());
+  StartsJob |= !Asked.Command.empty() && profile::startsRanks(Asked.Command[0]);
+  if (std::optional<Rank> Own = ownRank(); Own && !StartsJob)
+    return runAsRank(Asked, *Own);
+
   Expected<ProfileDirectory> Directory =
-      !Asked.Directory.empty()
-          ? ProfileDirectory::at(Asked.Directory)
-          : ProfileDirectory::fresh(Asked.Name.empty()
-                                        ? sys::path::filename(Program)
-                                        : StringRef(Asked.Name));
+      Asked.Directory.empty() ? ProfileDirectory::fresh(stemOf(Asked))
+                              : ProfileDirectory::at(Asked.Directory);
   if (!Directory)
     return Directory.takeError();
-
+  Plan Made;
   Outcome Result;
-  if (Error Failure = runIn(*Directory, Asked).moveInto(Result.Ended)) {
+  if (Error Failure = runIn(*Directory, Asked, Made).moveInto(Result.Ended)) {
+    // The profile was empty, and no program has written to this copy.
+    std::ignore = sys::fs::remove_directories(Directory->path() + "/" +
+                                              config::DatasetDirectory);
     Directory->discard();
     return Failure;
   }
+
+  bool Submitted = Made.Record.Submitted;
   if (!Directory->holdsProcesses()) {
+    // A job outlives a submitter that is killed.
+    Result.Pending = Submitted && (!Result.Ended.Status || Result.Ended.Signal);
+    if (Result.Pending) {
+      Result.Directory = Directory->path();
+      return Result;
+    }
     Directory->discard();
-    Result.Problems = {"no profile was written: " + whyNoProfile(Program)};
+    Result.Problems = {"no profile was written: " +
+                       (Submitted ? "batch_command failed"
+                                  : whyNoProfile(Made.Command.front()))};
     return Result;
   }
   Result.Directory = Directory->path();
-  if (Expected<profile::Profile> Written = profile::read(Result.Directory))
-    Result.Problems = profile::storeDebugFiles(*Written, Asked.DebugDirs);
-  else
-    Result.Problems = {toString(Written.takeError())};
+  Result.Problems = finish(Asked, Result.Directory);
+  if (!Submitted && !Result.Ended.Signal) {
+    Made.Record.CutShort = false;
+    if (Error Failure = store(Made.Record, *Directory))
+      Result.Problems.push_back(toString(std::move(Failure)));
+  }
   return Result;
 }
 

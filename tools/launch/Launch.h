@@ -8,26 +8,34 @@
 #ifndef LOOPREPORT_TOOLS_LAUNCH_LAUNCH_H
 #define LOOPREPORT_TOOLS_LAUNCH_LAUNCH_H
 
+#include "tools/config/Config.h"
 #include "tools/launch/Process.h"
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 namespace loopreport::launch {
 
 struct Request {
+  /// May be empty if there is a Config.
   std::vector<std::string> Command;
+  std::optional<config::Config> Config;
   /// The absolute path of libloopreport_rt.so.
   std::string Runtime;
   /// Must be empty or not exist. If not given, it is a new directory under
   /// ./loopreport-data/.
   std::string Directory;
+  /// Whether Directory is instead that of the batch job that this is part of.
+  bool Joins = false;
   std::string Name;
   /// These two replace LOOPREPORT_COUNTERS and LOOPREPORT_FREQUENCY.
   std::optional<std::string> Counters;
   std::optional<uint32_t> Frequency;
   /// More places to look for separate debug files.
   std::vector<std::string> DebugDirs;
+  /// Takes each line that the user should see before the command starts.
+  std::function<void(llvm::StringRef)> Tell = [](llvm::StringRef) {};
 };
 
 struct Outcome {
@@ -35,10 +43,18 @@ struct Outcome {
   /// Empty if the command left no profile; Problems then says why.
   std::string Directory;
   std::vector<std::string> Problems;
+  /// Whether a batch job has yet to write to Directory.
+  bool Pending = false;
 };
 
 /// Fails only if the command did not run. It then leaves nothing behind.
+///
+/// In a rank of a job, the command takes this process's place, so that the
+/// launcher deals with it alone.
 llvm::Expected<Outcome> profileCommand(const Request &Asked);
+
+/// `loopreport report DIRECTORY`
+std::string reportCommand(llvm::StringRef Directory);
 
 } // namespace loopreport::launch
 

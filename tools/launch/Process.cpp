@@ -83,17 +83,21 @@ Expected<Ending> waitFor(pid_t Child, const HeldSignals &Signals) {
   return Ending{WEXITSTATUS(Status), 0};
 }
 
-/// In the child. If exec fails, its error number goes to the descriptor Errors.
-[[noreturn]] void become(std::vector<std::string> Command, const Variables &Set,
-                         int Errors) {
+/// Returns the error number if it fails.
+int become(std::vector<std::string> Command, const Variables &Set,
+           const std::string &Directory) {
+  if (!Directory.empty()) {
+    if (chdir(Directory.c_str()) != 0)
+      return errno;
+    setenv("PWD", Directory.c_str(), /*replace=*/1);
+  }
   for (const auto &[Name, Value] : Set)
     setenv(Name.c_str(), Value.c_str(), /*replace=*/1);
   std::vector<char *> Words(Command.size() + 1);
   transform(Command, Words.begin(),
             [](std::string &Word) { return Word.data(); });
   execvp(Words.front(), Words.data());
-  int Number = errno;
-  _exit(write(Errors, &Number, sizeof(Number)) < 0 ? 126 : 127);
+  return errno;
 }
 
 std::string explain(const std::string &Word, std::error_code Code) {
@@ -135,7 +139,13 @@ std::string findProgram(StringRef Word) {
   return Path && sys::fs::is_regular_file(*Path) ? *Path : "";
 }
 
-Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set) {
+Error replaceWith(ArrayRef<std::string> Command, const Variables &Set,
+                  const std::string &Directory) {
+  return cannotStart(Command.front(), become(Command, Set, Directory));
+}
+
+Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set,
+                         const std::string &Directory) {
   assert(!Command.empty() && "a command names a program");
   int Pipe[2];
   if (pipe2(Pipe, O_CLOEXEC) != 0)
@@ -146,7 +156,8 @@ Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set) {
   pid_t Child = fork();
   if (Child == 0) {
     Signals.restore();
-    become(Command, Set, Pipe[1]);
+    int Failure = become(Command, Set, Directory);
+    _exit(write(Pipe[1], &Failure, sizeof(Failure)) < 0 ? 126 : 127);
   }
   int Number = Child < 0 ? errno : 0;
   close(Pipe[1]);

@@ -41,9 +41,14 @@ public:
 std::string findProgram(llvm::StringRef Word);
 
 /// Signals that would end this process go to the command while it runs. No
-/// other thread may be running.
+/// other thread may be running. An empty Directory is the current one.
 llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> Command,
-                               const Variables &Set);
+                               const Variables &Set,
+                               const std::string &Directory = "");
+
+/// The same, in place of this process. Returns only if it fails.
+llvm::Error replaceWith(llvm::ArrayRef<std::string> Command,
+                        const Variables &Set, const std::string &Directory);
 
 } // namespace loopreport::launch
 

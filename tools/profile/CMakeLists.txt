@@ -1,7 +1,9 @@
 add_library(LoopReportProfile STATIC
   DebugFile.cpp
+  Launchers.cpp
   ProcessFile.cpp
   Profile.cpp
+  RunRecord.cpp
   StoredModule.cpp)
 target_link_libraries(LoopReportProfile
   PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)

@@ -183,6 +183,9 @@ private:
         !ModuleIndex.emplace(Record.Id, File.Modules.size()).second)
       return false;
     File.Modules.push_back({Chunk.str(), Name.str(), Record.HasBuildId != 0});
+    // A forked child lists its modules in any order.
+    if (Record.Id == ModuleIndex.begin()->first)
+      File.Program = Chunk;
     return true;
   }
 

@@ -31,6 +31,8 @@ struct WindowTimes {
 struct ProcessFile {
   format::ProcessHeader Header = {};
   std::vector<RecordedModule> Modules;
+  /// The path of the first module that it loaded; empty if there is none.
+  std::string Program;
   /// Its module indices refer to the list above.
   Process Contents;
   /// The clocks of Contents are whole, unlike those of its threads.

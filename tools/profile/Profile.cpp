@@ -1,6 +1,7 @@
 //===- Profile.cpp - A profile directory, read into memory ----------------===//
 
 #include "tools/profile/Profile.h"
+#include "tools/profile/Launchers.h"
 #include "tools/profile/ProcessFile.h"
 #include "tools/profile/StoredModule.h"
 
@@ -87,6 +88,12 @@ Expected<ProcessFile> readProcessFile(StringRef Path) {
   }
 }
 
+bool awaitsJob(StringRef Directory) {
+  std::optional<RunRecord> Record =
+      expectedToOptional(readRunRecord(Directory));
+  return Record && Record->Submitted;
+}
+
 /// When the profile in Directory was last added to; nothing if it is none. A
 /// damaged one still has a time, or an older run would silently take its place.
 std::optional<uint64_t> lastStartNs(StringRef Directory) {
@@ -103,6 +110,9 @@ std::optional<uint64_t> lastStartNs(StringRef Directory) {
       Ns = Status.getLastModificationTime().time_since_epoch().count();
     Latest = std::max(Latest.value_or(0), Ns);
   }
+  if (sys::fs::file_status Status;
+      !Latest && awaitsJob(Directory) && !sys::fs::status(Directory, Status))
+    return Status.getLastModificationTime().time_since_epoch().count();
   return Latest;
 }
 
@@ -121,6 +131,10 @@ std::optional<std::string> newestUnder(StringRef Parent) {
 }
 
 Error explainEmptyDirectory(StringRef Directory) {
+  if (awaitsJob(Directory))
+    return createStringError(
+        Directory + " awaits a batch job, which has not started the program; "
+                    "see the queue, or the job's output");
   std::optional<std::string> Inside = newestUnder(Directory);
   if (!Inside)
     Inside = newestUnder(join(Directory, format::DefaultParentDirectory));
@@ -226,8 +240,7 @@ bool isIdleChild(const ProcessFile &File) {
 /// Debian's /bin/sh always ends by `_exit`, which looks like being killed.
 bool isShellThatNeverExits(const ProcessFile &File) {
   constexpr StringLiteral Shells[] = {"dash", "ash", "busybox"};
-  return !File.Modules.empty() &&
-         is_contained(Shells, sys::path::filename(File.Modules.front().Path));
+  return is_contained(Shells, sys::path::filename(File.Program));
 }
 
 /// Gathers processes into a profile, listing each module once.
@@ -270,6 +283,9 @@ private:
   void addModule(const RecordedModule &Recorded) {
     Module &New = Out.Modules.emplace_back();
     New.Path = Recorded.Path;
+    New.External = any_of(Out.Record.ExternalLibraries, [&](const Area &Each) {
+      return matchesModule(Each.Pattern, New.Path);
+    });
     if (Recorded.HasBuildId)
       New.BuildId = Recorded.Name;
     std::string Copy =
@@ -326,6 +342,7 @@ Expected<Profile> read(StringRef Directory) {
   if (!all_of(Files, isIdleChild))
     erase_if(Files, isIdleChild);
   joinAcrossExec(Files);
+  dropLaunchers(Files);
   narrowToWindows(Files);
   if (!all_of(Files, isShellThatNeverExits))
     for (ProcessFile &File : make_filter_range(Files, isShellThatNeverExits))
@@ -333,10 +350,24 @@ Expected<Profile> read(StringRef Directory) {
   if (auto Name = expectedToOptional(
           readBytes(join(Result.Directory, format::NameFile), MaxNameSize)))
     Result.Name = (*Name)->getBuffer().rtrim('\n');
+  if (sys::fs::exists(join(StringRef(Result.Directory), RunRecordFile)))
+    if (Error Failure = readRunRecord(Result.Directory).moveInto(Result.Record))
+      Result.Damage.push_back(toString(std::move(Failure)) +
+                              "; copy the profile again or rerun the program");
   Assembler Processes(Result);
   for (ProcessFile &File : Files)
     Processes.add(File);
   return Result;
+}
+
+Expected<RunRecord> readRunRecord(StringRef Directory) {
+  std::string Path = join(Directory, RunRecordFile);
+  auto Buffer = readBytes(Path, MaxRunRecordSize + 1);
+  Expected<RunRecord> Record =
+      Buffer ? parseRunRecord((*Buffer)->getBuffer()) : Buffer.takeError();
+  if (!Record)
+    return createStringError(Path + ": " + toString(Record.takeError()));
+  return Record;
 }
 
 Expected<std::string> findNewest() {

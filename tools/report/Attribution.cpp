@@ -7,6 +7,8 @@
 
 #include "tools/report/Attribution.h"
 
+#include "tools/report/Areas.h"
+
 #include "llvm/ADT/SmallSet.h"
 
 using namespace llvm;
@@ -28,7 +30,10 @@ class Attributor {
 public:
   Attributor(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
              const Inventory &Loops)
-      : Loops(Loops), Code(Profile, Binaries, Loops) {
+      : Loops(Loops), Custom(Profile.Record.Categories),
+        Code(Profile, Binaries, Loops) {
+    for (const profile::Area &Each : Custom)
+      Result.NsByCustomCategory[Each.Category] = 0;
     Result.Loops.resize(Loops.Rows.size());
     Result.Contexts.emplace_back();
   }
@@ -43,7 +48,7 @@ public:
     const FrameInfo &Leaf = *Stack.front();
     Result.Samples += Sample.Samples;
     Result.TruncatedNs += Sample.Truncated ? Sample.CpuNs : 0;
-    Result.NsByCategory[static_cast<size_t>(Leaf.Owner)] += Sample.CpuNs;
+    categoryOf(Leaf) += Sample.CpuNs;
     chargeFunctions(Thread, Sample, Stack);
 
     size_t Depth = find_if(Stack,
@@ -83,6 +88,17 @@ public:
   }
 
 private:
+  uint64_t &categoryOf(const FrameInfo &Leaf) {
+    auto [Entry, New] = CustomByFunction.try_emplace(Leaf.Function);
+    if (New)
+      Entry->second = find_if(Custom, [&](const profile::Area &Each) {
+        return holds(Each, Code.Functions[Leaf.Function]);
+      });
+    return Entry->second == Custom.end()
+               ? Result.NsByCategory[static_cast<size_t>(Leaf.Owner)]
+               : Result.NsByCustomCategory[Entry->second->Category];
+  }
+
   LoopTally &loopOf(const FrameInfo &Frame) {
     return Result.Loops[Loops.Copies[Frame.Version->first].Row];
   }
@@ -164,6 +180,8 @@ private:
   }
 
   const Inventory &Loops;
+  ArrayRef<profile::Area> Custom;
+  std::map<uint32_t, const profile::Area *> CustomByFunction;
   Frames Code;
   std::vector<FunctionTally> Functions;
   Attribution Result;

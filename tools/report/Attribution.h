@@ -48,6 +48,8 @@ struct Attribution {
   /// Samples whose outer frames are unknown.
   uint64_t TruncatedNs = 0;
   std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
+  /// The config's own categories, whose time is in none of those.
+  std::map<std::string, uint64_t> NsByCustomCategory;
   /// Work in code whose loops were not analysed, libm aside, by module name.
   std::map<std::string, uint64_t> UnanalysedNs;
   BlasTally Blas;

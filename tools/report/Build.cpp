@@ -52,6 +52,27 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   return Ran;
 }
 
+/// What `loopreport run` knew, and no process did.
+void adoptRecord(Run &Ran, const profile::RunRecord &Record) {
+  if (Record.Command.empty())
+    return;
+  Ran.Command = Record.Command;
+  Ran.Environment = Record.Set;
+  Ran.Environment->insert(Record.Inherited.begin(), Record.Inherited.end());
+  Ran.Complete &= !Record.CutShort;
+}
+
+std::vector<binary::Build> buildsOf(ArrayRef<binary::Binary> Binaries) {
+  std::vector<binary::Build> All;
+  for (const binary::Binary &Each : Binaries)
+    append_range(All, Each.Builds);
+  sort(All, [](const binary::Build &A, const binary::Build &B) {
+    return std::tie(B.Samples, A.Module, A.Compiler, A.Flags) <
+           std::tie(A.Samples, B.Module, B.Compiler, B.Flags);
+  });
+  return All;
+}
+
 /// What the binary was built for stands in for the CPU of a run.
 Run describeBinary(const profile::Module &Module,
                    const binary::Binary &Binary) {
@@ -94,6 +115,9 @@ Summary summarizeSamples(const Attribution &Sampled, const Threads &Clock,
   Totals.Samples = Sampled.Samples;
   Totals.Unsampled =
       Clock.share(Clock.cpuNs() - Sampled.Work.SelfNs - Sampled.WaitNs);
+  for (const auto &[Name, Ns] : Sampled.NsByCustomCategory)
+    Totals.CustomCategories[Name] =
+        Ran.Frequency ? std::optional(Clock.share(Ns)) : std::nullopt;
   if (!Ran.Frequency)
     return Totals;
   Totals.Wait = Clock.share(Sampled.WaitNs);
@@ -195,6 +219,8 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   Result.Ran = Profile.Processes.empty()
                    ? describeBinary(Profile.Modules.front(), Binaries.front())
                    : describeRun(Profile, Clock);
+  adoptRecord(Result.Ran, Profile.Record);
+  Result.Ran.Builds = buildsOf(Binaries);
   if (With.Cpu)
     adoptCpu(Result.Ran, *With.Cpu, With.VectorBits);
   Result.Ran.Complete &= Result.Damage.empty();

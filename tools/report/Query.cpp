@@ -6,6 +6,8 @@
 
 #include "tools/report/Query.h"
 
+#include "tools/report/Areas.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -229,16 +231,29 @@ void limitFunctions(Selection &Chosen, const Report &From, size_t Limit,
   Chosen.MoreFunctions = All - Chosen.Functions.size();
 }
 
-size_t worthDescribing(const Report &From, const Indices &Loops, SortKey Key) {
+size_t worthDescribing(const Report &From, const Indices &Loops,
+                       const Query &Asked) {
+  if (Asked.Config.AdvisedLoops)
+    return std::min(Loops.size(), *Asked.Config.AdvisedLoops);
   auto Seconds = [&](size_t Place) {
     return From.Loops[Loops[Place]].Timing.value_or(Time()).MaxThread;
   };
   size_t Number = 0;
   while (Number < std::min(Loops.size(), ConciseDescriptions) &&
-         (Key != SortKey::Time ||
+         (Asked.Sort != SortKey::Time ||
           Seconds(Number) >= ConciseDescribedShare * Seconds(0)))
     ++Number;
   return Number;
+}
+
+void applyConfig(Selection &Chosen, const Report &From,
+                 const profile::RunRecord &Config) {
+  size_t Loops = Chosen.Loops.size();
+  size_t Functions = Chosen.Functions.size();
+  hideLoops(Chosen.Loops, From, Config);
+  hideFunctions(Chosen.Functions, From, Config);
+  Chosen.HiddenLoops = Loops - Chosen.Loops.size();
+  Chosen.HiddenFunctions = Functions - Chosen.Functions.size();
 }
 
 } // namespace
@@ -263,13 +278,16 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
   Chosen.Functions = where(From.Functions, [&](const Function &Each) {
     return passes(Each, Asked);
   });
+  if (!Asked.Loop)
+    applyConfig(Chosen, From, Asked.Config);
   order(Chosen.Loops, From.Loops, Asked.Sort);
   order(Chosen.Functions, From.Functions, Asked.Sort);
 
   bool Concise = Asked.Concise && !Asked.Top && !Asked.Loop;
   size_t AllNodes = nodesOf(From, Chosen.Loops, 0).size();
   size_t ConciseLimit =
-      Asked.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops;
+      std::max(Asked.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops,
+               Asked.Config.AdvisedLoops.value_or(0));
   bool WellSampled = From.Totals.Samples * ConciseTreePct >= 100;
   auto HasNoSample = [](const Loop &Each) {
     return Each.Timing && !Each.Timing->Samples;
@@ -295,7 +313,7 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
                      Asked.Function.empty());
 
   if (Asked.Shown == View::Loops && !Asked.Brief)
-    Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked.Sort)
+    Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked)
                                : Chosen.Loops.size();
   if (Chosen.Described && !Chosen.InFull)
     copy_if(From.Leads, std::back_inserter(Chosen.Leads),

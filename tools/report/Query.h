@@ -7,6 +7,7 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_QUERY_H
 #define LOOPREPORT_TOOLS_REPORT_QUERY_H
 
+#include "tools/profile/RunRecord.h"
 #include "tools/report/Report.h"
 
 namespace loopreport::report {
@@ -44,6 +45,8 @@ struct Query {
   Figure MinCoveragePct;
   bool Innermost = false;
   bool NotVectorized = false;
+  /// The run's config, which may leave out more.
+  profile::RunRecord Config;
 };
 
 /// Indices into the Report's lists, in the order to show them.
@@ -59,6 +62,9 @@ struct Selection {
   /// Those of the report's that are about Loops.
   std::vector<Lead> Leads;
 
+  /// What passed the query's own filters, and not the config's.
+  size_t HiddenLoops = 0;
+  size_t HiddenFunctions = 0;
   /// What passed the filters and fell to the limit.
   size_t MoreLoops = 0;
   size_t MoreThatNeverRan = 0;

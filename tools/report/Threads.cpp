@@ -73,6 +73,7 @@ Threads::Threads(const profile::Profile &Profile) {
     WallNs += EndNs - std::max(LastEndNs, Process.StartNs);
     LastEndNs = EndNs;
   }
+  LeastPct = Profile.Record.LeastThreadPct.value_or(LeastPct);
   for (uint64_t Ns : ThreadNs)
     BusiestNs = std::max(BusiestNs, Ns);
   for (uint32_t Thread = 0; Thread < ThreadNs.size(); ++Thread)

@@ -54,7 +54,8 @@ public:
     return Numbers[Process][Index];
   }
 
-  /// Those with at least 1% of the busiest one's CPU time.
+  /// Those with at least 1%, or the config's share, of the busiest one's CPU
+  /// time.
   uint64_t numActive() const { return Active; }
   uint64_t cpuNs() const { return CpuNs; }
   uint64_t busiestNs() const { return BusiestNs; }
@@ -68,12 +69,13 @@ public:
 
 private:
   bool isActive(uint32_t Thread) const {
-    return ThreadNs[Thread] * 100 >= BusiestNs;
+    return 100.0 * ThreadNs[Thread] >= LeastPct * BusiestNs;
   }
 
   std::vector<std::vector<uint32_t>> Numbers;
   std::vector<uint64_t> ThreadNs;
   uint64_t BusiestNs = 0;
+  double LeastPct = 1;
   uint64_t Active = 0;
   uint64_t CpuNs = 0;
   uint64_t WallNs = 0;

@@ -99,6 +99,31 @@ private:
             {"multiplexed", Ran.Multiplexed}});
     strings("arguments", Ran.Command);
     strings("damage", Whole.Damage);
+    build(Ran.Builds.empty() ? binary::Build() : Ran.Builds.front());
+    objects("builds", Ran.Builds, [&](const binary::Build &Each) {
+      fields({{"module", Each.Module}});
+      build(Each);
+    });
+    if (!Ran.Environment)
+      return Out.attribute("environment", nullptr);
+    Out.attributeObject("environment", [&] {
+      for (const auto &[Name, Value] : *Ran.Environment)
+        named(Name, Value);
+    });
+  }
+
+  void build(const binary::Build &Of) {
+    auto Known = [](const std::string &Text) {
+      return Text.empty() ? Field::Value() : Field::Value(Text);
+    };
+    fields({{"compiler", Known(Of.Compiler)}, {"flags", Known(Of.Flags)}});
+  }
+
+  /// For a name that the user chose.
+  void named(StringRef Name, const Field::Value &Held) {
+    Out.attributeBegin(printable(Name));
+    std::visit([&](auto Each) { value(Each); }, Held);
+    Out.attributeEnd();
   }
 
   void summary(const Summary &Totals) {
@@ -112,6 +137,8 @@ private:
     Out.attributeObject("categories_s", [&] {
       for (auto [Name, Part] : zip(CategoryNames, Totals.Categories))
         fields({{Name, Part ? Field::Value(Part->Seconds) : Field::Value()}});
+      for (const auto &[Name, Part] : Totals.CustomCategories)
+        named(Name, Part ? Field::Value(Part->Seconds) : Field::Value());
     });
   }
 

@@ -9,7 +9,7 @@ dpkg-query*)
   printf '<installed>'
   ;;
 "apt-get --simulate"*) [ -z "$CONFLICT" ] || echo "Remv $CONFLICT [1.0]" ;;
-apt-get*) echo "ran: apt-get $*" ;;
+apt-get* | invoke-rc.d* | update-rc.d*) echo "ran: ${0##*/} $*" ;;
 micromamba*) echo "ran: micromamba $*" ;;
 sudo*) exec "$@" ;;
 esac

@@ -51,6 +51,11 @@ Outcome complete(const Report &R, const Measurements &From) {
   size_t Unfinished =
       count_if(From.Profile.Processes,
                [](const profile::Process &Each) { return !Each.Complete; });
+  if (!Unfinished && From.Profile.Record.CutShort)
+    return Verdict{false,
+                   "the profile is incomplete: the command was killed or is "
+                   "still running",
+                   "times and counts cover the processes that it had started"};
   if (!Unfinished)
     return Verdict{true, "every process ran to its end", ""};
   return Verdict{false,

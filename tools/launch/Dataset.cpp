@@ -1,0 +1,117 @@
+//===- Dataset.cpp - Putting a run's input where it runs ------------------===//
+//
+// A copy holds no links, through which the program could write to an original.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/launch/Dataset.h"
+#include "runtime/Format.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <filesystem>
+
+using namespace llvm;
+namespace fs = std::filesystem;
+
+namespace loopreport::launch {
+namespace {
+
+bool isSame(const fs::path &A, const fs::path &B) {
+  std::error_code Missing;
+  return fs::equivalent(A, B, Missing);
+}
+
+bool haveEqualBytes(const fs::path &A, const fs::path &B) {
+  if (!fs::is_regular_file(B) || fs::file_size(A) != fs::file_size(B))
+    return false;
+  auto First = MemoryBuffer::getFile(A.string(), false, false);
+  auto Second = MemoryBuffer::getFile(B.string(), false, false);
+  return First && Second && (*First)->getBuffer() == (*Second)->getBuffer();
+}
+
+Error inTheWay(const fs::path &Path) {
+  return createStringError(Path.string() + " is in the way; move it, or choose "
+                                           "another run_directory");
+}
+
+class Stager {
+public:
+  Stager(const config::Staging &Dataset, StringRef Profile)
+      : Dataset(Dataset), Profile(Profile.str()) {}
+
+  Error run() {
+    fs::path Source = Dataset.Source;
+    fs::path Directory = Dataset.Directory;
+    fs::create_directories(Directory);
+    if (!fs::is_directory(Source))
+      return place(Source, Directory / Source.filename());
+    if (Dataset.Copies && isSame(Source, Directory))
+      return createStringError("run_directory is the dataset itself; write "
+                               "<dataset> there to run in a copy");
+    return placeEntries(Source, Directory);
+  }
+
+private:
+  Error placeEntries(const fs::path &From, const fs::path &To) {
+    if (any_of(Open, [&](const fs::path &Each) { return isSame(Each, From); }))
+      return createStringError(From.string() +
+                               " links to a directory that holds it");
+    Open.push_back(From);
+    for (const fs::path &Entry : fs::directory_iterator(From)) {
+      if (isSame(Entry, Profile) || isSame(Entry, Dataset.Directory) ||
+          Entry.filename() == format::DefaultParentDirectory)
+        continue;
+      if (Error Failure = place(Entry, To / Entry.filename()))
+        return Failure;
+    }
+    Open.pop_back();
+    return Error::success();
+  }
+
+  Error place(const fs::path &From, const fs::path &To) {
+    bool Taken = fs::exists(fs::symlink_status(To));
+    if (!Dataset.Copies) {
+      if (!Taken)
+        fs::create_symlink(From, To);
+      return !Taken || isSame(From, To) ? Error::success() : inTheWay(To);
+    }
+    if (Taken && (fs::is_symlink(To) || isSame(From, To)))
+      return inTheWay(To);
+    if (fs::is_directory(From)) {
+      fs::create_directory(To);
+      return placeEntries(From, To);
+    }
+    if (!fs::is_regular_file(From))
+      return createStringError(From.string() +
+                               " is neither a file nor a directory");
+    if (Taken)
+      return haveEqualBytes(From, To) ? Error::success() : inTheWay(To);
+    fs::copy_file(From, To);
+    return Error::success();
+  }
+
+  const config::Staging &Dataset;
+  fs::path Profile;
+  /// The directories that are being copied.
+  std::vector<fs::path> Open;
+};
+
+} // namespace
+
+Error stage(const config::Staging &Dataset, StringRef Profile) {
+  std::string Why;
+  try {
+    Error Failure = Stager(Dataset, Profile).run();
+    if (!Failure)
+      return Error::success();
+    Why = toString(std::move(Failure));
+  } catch (const fs::filesystem_error &Failure) {
+    Why = Failure.path1().string() + ": " + Failure.code().message();
+  }
+  return createStringError(Twine("cannot ") +
+                           (Dataset.Copies ? "copy" : "link") +
+                           " the dataset: " + Why);
+}
+
+} // namespace loopreport::launch

@@ -1,0 +1,43 @@
+//===- Environment.h - The variables of a run -------------------*- C++ -*-===//
+//
+// What to set so that every process of a command, on any node, loads the
+// runtime, and what this process's own variables tell.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_LAUNCH_ENVIRONMENT_H
+#define LOOPREPORT_TOOLS_LAUNCH_ENVIRONMENT_H
+
+#include "tools/launch/Directory.h"
+#include "tools/launch/Process.h"
+
+#include <optional>
+
+namespace loopreport::launch {
+
+/// This process's place among the ranks of a job.
+struct Rank {
+  uint32_t Number = 0;
+  /// A hash of the job's size and, if it is Named, of its name.
+  std::string Job;
+  bool Named = false;
+};
+
+/// Absent unless a launcher started this process as one of two or more.
+std::optional<Rank> ownRank();
+
+/// Those of this process's variables that bear on performance.
+Variables performanceVariables();
+
+/// Adds the absolute path Runtime to the libraries that Set, or else this
+/// process's environment, preloads.
+void preload(llvm::StringRef Runtime, Variables &Set);
+
+/// Has the launchers in Command hand Set, and the runtime's variables, to
+/// ranks on other nodes.
+llvm::Error forward(Variables &Set, llvm::ArrayRef<std::string> Command,
+                    ProfileDirectory &Directory);
+
+} // namespace loopreport::launch
+
+#endif // LOOPREPORT_TOOLS_LAUNCH_ENVIRONMENT_H

@@ -1,0 +1,83 @@
+//===- Areas.cpp - The code that a run's config names ---------------------===//
+
+#include "tools/report/Areas.h"
+
+#include "tools/report/Query.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+using profile::Area;
+using profile::matches;
+
+bool mayBe(const Area &Named, Area::Kind Type) {
+  return Named.Type == Type || Named.Type == Area::Kind::Any;
+}
+
+bool matchesEnd(StringRef Pattern, StringRef Path) {
+  Pattern.consume_front("./");
+  return matches(Pattern, Path) || matches("*/" + Pattern.str(), Path);
+}
+
+bool holdsCode(const Area &Named, StringRef Module, StringRef Function,
+               StringRef File) {
+  StringRef Pattern = Named.Pattern;
+  return (mayBe(Named, Area::Kind::Module) &&
+          profile::matchesModule(Pattern, Module)) ||
+         (mayBe(Named, Area::Kind::File) && !File.empty() &&
+          matchesEnd(Pattern, File)) ||
+         (mayBe(Named, Area::Kind::Function) &&
+          (matches(Pattern, Function) ||
+           matches(Pattern, shortFunctionName(Function))));
+}
+
+template <typename T>
+bool isHidden(const T &Each, const std::optional<Time> &Timing,
+              const Report &From, const profile::RunRecord &Record) {
+  auto Holds = [&](const Area &Named) { return holds(Named, Each); };
+  return (!Record.Included.empty() && none_of(Record.Included, Holds)) ||
+         any_of(Record.Excluded, Holds) ||
+         (From.Totals.Samples && Timing &&
+          Timing->CoveragePct < Record.LeastCoveragePct);
+}
+
+} // namespace
+
+bool holds(const Area &Named, const Function &Each) {
+  return holdsCode(Named, Each.Module, Each.Name, Each.Where.File);
+}
+
+bool holds(const Area &Named, const Loop &Each) {
+  auto IsAt = [&](const Location &Where) {
+    return matchesEnd(Named.Pattern,
+                      Where.File + ":" + std::to_string(Where.Line));
+  };
+  if (mayBe(Named, Area::Kind::Loop) &&
+      (Named.Pattern == Each.Id || Named.Pattern == label(Each) ||
+       IsAt(Each.Where) || (Each.UserSite && IsAt(*Each.UserSite))))
+    return true;
+  return holdsCode(Named, Each.Module, Each.Function, Each.Where.File);
+}
+
+void hideLoops(std::vector<uint32_t> &Loops, const Report &From,
+               const profile::RunRecord &Record) {
+  erase_if(Loops, [&](uint32_t Index) {
+    const Loop &Each = From.Loops[Index];
+    return isHidden(Each, Each.Timing, From, Record);
+  });
+}
+
+void hideFunctions(std::vector<uint32_t> &Functions, const Report &From,
+                   const profile::RunRecord &Record) {
+  erase_if(Functions, [&](uint32_t Index) {
+    const Function &Each = From.Functions[Index];
+    return isHidden(Each, Each.Timing, From, Record);
+  });
+}
+
+} // namespace loopreport::report
