@@ -28,6 +28,9 @@ add_library(LoopReportPasses OBJECT
   ledger/Sheet.cpp
   ledger/Sightings.cpp
   ledger/Transfer.cpp
+  lto/Courier.cpp
+  lto/Handover.cpp
+  lto/Parcel.cpp
   source/Inventory.cpp
   source/LineTables.cpp
   source/LoopShape.cpp

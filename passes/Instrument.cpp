@@ -25,6 +25,15 @@ std::string compilerOf(const Module &M) {
       .str();
 }
 
+std::string levelOf(const Function &F, const InstrumentOptions &Options) {
+  if (F.hasOptNone())
+    return "O0";
+  // A link has no -Os of its own.
+  if (Options.Compiled && F.hasOptSize() && !F.hasFnAttribute(Attribute::Cold))
+    return F.hasMinSize() ? "Oz" : "Os";
+  return Options.OptLevel;
+}
+
 /// The functions that the loader runs before thread-local storage exists.
 SmallPtrSet<const Function *, 4> resolversOf(const Module &M) {
   SmallPtrSet<const Function *, 4> Early;
@@ -68,12 +77,12 @@ facts::Function vanishedLoops(const Inventory &All,
 } // namespace
 
 void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options) {
-  Naming Names(M);
+  Naming Names(M, Options.Compiled.value_or(ResolvedFiles()));
   SmallVector<GlobalValue *> Records;
   auto Record = [&](facts::Function &Facts, Function *F,
                     GlobalVariable *Counters) {
     Facts.Compiler = compilerOf(M);
-    Facts.OptLevel = F && F->hasOptNone() ? "O0" : Options.OptLevel;
+    Facts.OptLevel = F ? levelOf(*F, Options) : Options.OptLevel;
     Records.push_back(embed(M, Facts, F, Counters));
     if (Options.Listing)
       *Options.Listing << facts::encode(Facts) << '\n';

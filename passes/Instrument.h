@@ -3,6 +3,7 @@
 #ifndef LOOPREPORT_PASSES_INSTRUMENT_H
 #define LOOPREPORT_PASSES_INSTRUMENT_H
 
+#include "passes/describe/Naming.h"
 #include "passes/ledger/Ledger.h"
 
 #include "llvm/IR/Module.h"
@@ -15,6 +16,8 @@ struct InstrumentOptions {
   std::string OptLevel;
   /// Gets each function's facts as a line of JSON, if not null.
   llvm::raw_ostream *Listing = nullptr;
+  /// Set in a link, to the files as the compiler found them.
+  std::optional<ResolvedFiles> Compiled = std::nullopt;
 };
 
 /// Closes \p Books: embeds the facts of every loop in \p M, adds the counters,

@@ -1,7 +1,8 @@
 //===- Plugin.cpp - Joining LLVM's pass pipeline --------------------------===//
 //
 // Default pipelines get an inventory at their start, and facts and counters at
-// their end. In a pipeline of `opt`, the two can be put around any passes:
+// their end, which with -flto is in the linker. In a pipeline of `opt`, the two
+// can be put around any passes:
 //
 //     opt -load-pass-plugin LoopReport.so
 //         -passes='loopreport-inventory,function(...),loopreport-instrument'
@@ -13,10 +14,16 @@
 
 #include "passes/Instrument.h"
 #include "passes/Tracker.h"
+#include "passes/lto/Handover.h"
 
+#include "llvm-c/Core.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
 #include "llvm/TargetParser/Triple.h"
+
+#include <cstdio>
+#include <dlfcn.h>
 
 using namespace llvm;
 
@@ -26,64 +33,120 @@ namespace {
 constexpr bool Counting = LOOPREPORT_COUNTERS;
 constexpr StringLiteral ClaimMark = "loopreport.instrumented";
 
-/// Shared by the passes and callbacks of one pipeline.
-struct Session {
-  std::optional<Tracker> Watching;
-  bool Declined = false;
-};
-
 bool shouldInstrument(const Module &M) {
   // The host's half of an offloading build is instrumented; the device's is
   // not.
   Triple Target(M.getTargetTriple());
-  if (M.getNamedMetadata(ClaimMark) || !Target.isOSLinux() ||
-      (Target.getArch() != Triple::x86_64 && !Target.isAArch64()))
-    return false;
-  if (M.getModuleFlag("EnableSplitLTOUnit") || M.getModuleFlag("ThinLTO")) {
-    errs()
-        << "loopreport: " << M.getSourceFileName()
-        << " is not instrumented, since with -flto its code is only final at "
-           "link time; build without -flto to see its loops\n";
-    return false;
-  }
-  return true;
+  return !M.getNamedMetadata(ClaimMark) && Target.isOSLinux() &&
+         (Target.getArch() == Triple::x86_64 || Target.isAArch64());
 }
 
-void open(Session &Shared, Module &M) {
-  if (Shared.Watching || Shared.Declined)
-    return;
-  Shared.Declined = !shouldInstrument(M);
-  if (Shared.Declined)
-    return;
-  // Claimed at once, since a plugin that is named twice joins the pipeline
-  // twice.
-  M.getOrInsertNamedMetadata(ClaimMark);
-  Shared.Watching.emplace(M, Counting);
-}
+/// Shared by the passes and callbacks of one pipeline.
+class Session {
+public:
+  /// Takes the inventory of \p M, unless that has been done.
+  void open(Module &M) {
+    if (Watching || !shouldInstrument(M))
+      return;
+    // Claimed at once, since a plugin that is named twice joins the pipeline
+    // twice.
+    M.getOrInsertNamedMetadata(ClaimMark);
+    Options = {};
+    Options.Counting = Counting;
+    HandsOver = isForLinkTime(M);
+    watch(M, Ledger(M));
+  }
+
+  /// Goes on from where the compiler left \p M, if it handed anything over.
+  bool resume(Module &M) {
+    std::optional<Handover> Taken = Watching ? std::nullopt : takeOver(M);
+    if (!Taken)
+      return false;
+    Options.Counting = Counting && Taken->Counting;
+    Options.Compiled = std::move(Taken->Files);
+    HandsOver = false;
+    watch(M, std::move(Taken->Books));
+    return true;
+  }
+
+  /// Returns whether \p M changed.
+  bool close(Module &M, StringRef OptLevel, raw_ostream *Listing = nullptr) {
+    if (!Watching)
+      return false;
+    Options.OptLevel = OptLevel;
+    Options.Listing = Listing;
+    if (HandsOver)
+      handOver(M, Watching->ledger(), Counting);
+    else
+      instrument(M, Watching->ledger(), Options);
+    Watching.reset();
+    return true;
+  }
+
+  void beforePass(StringRef Name, const Any &Unit) {
+    // A ThinLTO link has no extension point at its start, and at -O0 none at
+    // all.
+    if (const auto *M = any_cast<const Module *>(&Unit);
+        M && !std::exchange(Started, true) &&
+        resume(const_cast<Module &>(**M)) && !WillClose)
+      close(const_cast<Module &>(**M), "O0");
+    if (Watching)
+      Watching->beforePass(Name, Unit);
+  }
+
+  void afterPass(StringRef Name, const PreservedAnalyses &Kept) {
+    if (Watching)
+      Watching->afterPass(Name, Kept);
+  }
+
+  /// Whether the pipeline has a pass that calls close().
+  bool WillClose = false;
+
+private:
+  void watch(Module &M, Ledger Books) {
+    Watching.emplace(M, std::move(Books),
+                     HandsOver          ? Pinning::Forbidden
+                     : Options.Counting ? Pinning::Allowed
+                                        : Pinning::Needless);
+  }
+
+  std::optional<Tracker> Watching;
+  InstrumentOptions Options;
+  bool HandsOver = false;
+  bool Started = false;
+};
 
 struct InventoryPass : PassInfoMixin<InventoryPass> {
   std::shared_ptr<Session> Shared;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
-    open(*Shared, M);
+    Shared->open(M);
     // Only debug information has changed.
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 };
 
-struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+/// With -ffat-lto-objects, the compiler goes on to make machine code of the
+/// bitcode that it has just stored.
+struct ResumePass : PassInfoMixin<ResumePass> {
   std::shared_ptr<Session> Shared;
-  InstrumentOptions Options;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
-    if (!std::exchange(Shared->Declined, false) && Shared->Watching) {
-      instrument(M, Shared->Watching->ledger(), Options);
+    return Shared->resume(M) ? PreservedAnalyses::none()
+                             : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
 
-      Shared->Watching.reset();
-      return PreservedAnalyses::none();
-    }
-    return PreservedAnalyses::all();
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  std::shared_ptr<Session> Shared;
+  std::string OptLevel;
+  raw_ostream *Listing = nullptr;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
+    return Shared->close(M, OptLevel, Listing) ? PreservedAnalyses::none()
+                                               : PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 };
@@ -106,12 +169,10 @@ void registerCallbacks(PassBuilder &Builder) {
   auto Shared = std::make_shared<Session>();
   Hooks->registerBeforeNonSkippedPassCallback(
       [Shared](StringRef Name, const Any &Unit) {
-        if (Shared->Watching)
-          Shared->Watching->beforePass(Name, Unit);
+        Shared->beforePass(Name, Unit);
       });
   auto After = [Shared](StringRef Name, const PreservedAnalyses &Kept) {
-    if (Shared->Watching)
-      Shared->Watching->afterPass(Name, Kept);
+    Shared->afterPass(Name, Kept);
   };
   Hooks->registerAfterPassInvalidatedCallback(After);
   Hooks->registerAfterPassCallback(
@@ -123,10 +184,16 @@ void registerCallbacks(PassBuilder &Builder) {
       [Shared](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(InventoryPass{{}, Shared});
       });
-  Builder.registerOptimizerLastEPCallback(
-      [Shared](ModulePassManager &Passes, OptimizationLevel Level) {
-        Passes.addPass(InstrumentPass{{}, Shared, {Counting, nameOf(Level)}});
+  Builder.registerOptimizerEarlyEPCallback(
+      [Shared](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ResumePass{{}, Shared});
       });
+  auto Finish = [Shared](ModulePassManager &Passes, OptimizationLevel Level) {
+    Shared->WillClose = true;
+    Passes.addPass(InstrumentPass{{}, Shared, nameOf(Level)});
+  };
+  Builder.registerOptimizerLastEPCallback(Finish);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(Finish);
   Builder.registerPipelineParsingCallback(
       [Shared](StringRef Name, ModulePassManager &Passes,
                ArrayRef<PassBuilder::PipelineElement>) {
@@ -135,11 +202,28 @@ void registerCallbacks(PassBuilder &Builder) {
         if (!Instruments && Name != "loopreport-inventory")
           return false;
         Passes.addPass(InventoryPass{{}, Shared});
+        Shared->WillClose |= Instruments;
         if (Instruments)
-          Passes.addPass(InstrumentPass{
-              {}, Shared, {Counting, "", Prints ? &errs() : nullptr}});
+          Passes.addPass(
+              InstrumentPass{{}, Shared, "", Prints ? &errs() : nullptr});
         return true;
       });
+}
+
+/// Uses nothing of LLVM's C++ interface, which differs between versions.
+bool suitsHost() {
+  auto *GetVersion = reinterpret_cast<decltype(&LLVMGetVersion)>(
+      dlsym(RTLD_DEFAULT, "LLVMGetVersion"));
+  unsigned Major = LLVM_VERSION_MAJOR;
+  if (GetVersion)
+    GetVersion(&Major, nullptr, nullptr);
+  if (Major == LLVM_VERSION_MAJOR)
+    return true;
+  std::fprintf(stderr,
+               "loopreport: the plugin was built for LLVM %d, and this "
+               "compiler is LLVM %u; use clang-%d\n",
+               LLVM_VERSION_MAJOR, Major, LLVM_VERSION_MAJOR);
+  return false;
 }
 
 } // namespace
@@ -147,6 +231,7 @@ void registerCallbacks(PassBuilder &Builder) {
 
 extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
+  // The host refuses a plugin without a callback.
   return {LLVM_PLUGIN_API_VERSION, "LoopReport", LOOPREPORT_VERSION,
-          loopreport::registerCallbacks};
+          loopreport::suitsHost() ? loopreport::registerCallbacks : nullptr};
 }

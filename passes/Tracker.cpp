@@ -19,8 +19,8 @@ template <typename T> T *unitAs(const Any &Unit) {
 
 } // namespace
 
-Tracker::Tracker(Module &M, bool Counting)
-    : M(M), Books(M), Counting(Counting) {}
+Tracker::Tracker(Module &M, Ledger Opened, Pinning Pins)
+    : M(M), Books(std::move(Opened)), Pins(Pins) {}
 
 void Tracker::beforePass(StringRef Name, const Any &Unit) {
   Pass = {};
@@ -38,10 +38,11 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
       Pass.Idle = IdleLoop::note(*Filed->Current, *L, LatestIdiom);
     if (Name == "DSEPass")
       rememberLengths(*F);
-    if (Name == "SimplifyCFGPass" && Counting && Filed->HasVersions)
+    if (Name == "SimplifyCFGPass" && Pins == Pinning::Allowed &&
+        Filed->HasVersions)
       Pass.Branches.emplace(*Filed->Current);
     if (Name == "LoopVectorizePass")
-      Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Counting);
+      Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Pins);
     return;
   }
   const auto *Group = unitAs<LazyCallGraph::SCC>(Unit);

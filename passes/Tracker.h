@@ -17,7 +17,7 @@ namespace loopreport {
 /// Looks on as each pass runs, from the inventory until the counters go in.
 class Tracker {
 public:
-  Tracker(llvm::Module &M, bool Counting);
+  Tracker(llvm::Module &M, Ledger Opened, Pinning Pins);
 
   void beforePass(llvm::StringRef Name, const llvm::Any &Unit);
   void afterPass(llvm::StringRef Name, const llvm::PreservedAnalyses &Kept);
@@ -39,7 +39,7 @@ private:
 
   llvm::Module &M;
   Ledger Books;
-  bool Counting;
+  Pinning Pins;
   Running Pass;
   std::optional<Idiom> LatestIdiom;
   struct Identity : llvm::ValueMapConfig<const llvm::Function *> {

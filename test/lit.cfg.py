@@ -22,6 +22,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%check_loops", "%python %support/check_loops.py %s %t"),
     ("%levels", "-O0 -O1 -O2 -O3 -Os"),
+    ("%thin", "-flto=thin -fuse-ld=lld"),
+    ("%full", "-flto=full -fuse-ld=lld"),
     ("%avx2", "-march=x86-64-v3"),
     ("%python", sys.executable),
     ("%support", support),

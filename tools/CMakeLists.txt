@@ -27,3 +27,9 @@ foreach(Config loopreport.cfg no-counters.cfg include.cfg link.cfg)
   configure_file(flags/${Config} ${LOOPREPORT_LIB_DIR}/${Config} COPYONLY)
   install(FILES flags/${Config} DESTINATION ${LOOPREPORT_LIB_SUBDIR})
 endforeach()
+# Under each name that -fuse-ld can give it.
+foreach(Linker ld.lld ld.lld-${LOOPREPORT_LLVM_MAJOR})
+  configure_file(flags/ld.lld.in ${LOOPREPORT_LIB_DIR}/linker/${Linker} @ONLY)
+  install(PROGRAMS ${LOOPREPORT_LIB_DIR}/linker/${Linker}
+          DESTINATION ${LOOPREPORT_LIB_SUBDIR}/linker)
+endforeach()

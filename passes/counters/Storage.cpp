@@ -28,19 +28,6 @@ void hideFromSanitizers(Instruction *I) {
   I->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(I->getContext(), {}));
 }
 
-GlobalVariable *biasOf(Module &M) {
-  constexpr StringLiteral Name = "loopreport.bias";
-  if (GlobalVariable *Known = M.getNamedGlobal(Name))
-    return Known;
-  Type *Word = Type::getInt64Ty(M.getContext());
-  auto *Bias = new GlobalVariable(M, Word, /*isConstant=*/false,
-                                  GlobalValue::LinkOnceODRLinkage,
-                                  Constant::getNullValue(Word), Name, nullptr,
-                                  GlobalValue::InitialExecTLSModel);
-  shareInModule(*Bias);
-  return Bias;
-}
-
 /// Calls the runtime, and keeps its caller's registers, so that a hot function
 /// need not save any for a call that it almost never makes.
 Function *attachThunk(Module &M) {
@@ -128,6 +115,19 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
 }
 
 } // namespace
+
+GlobalVariable *biasOf(Module &M) {
+  constexpr StringLiteral Name = "loopreport.bias";
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  Type *Word = Type::getInt64Ty(M.getContext());
+  auto *Bias = new GlobalVariable(M, Word, /*isConstant=*/false,
+                                  GlobalValue::LinkOnceODRLinkage,
+                                  Constant::getNullValue(Word), Name, nullptr,
+                                  GlobalValue::InitialExecTLSModel);
+  shareInModule(*Bias);
+  return Bias;
+}
 
 GlobalVariable *emitCounters(Function &F, uint32_t NumCounters,
                              ArrayRef<Increment> Increments) {

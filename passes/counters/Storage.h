@@ -27,6 +27,9 @@ struct Increment {
   llvm::Value *Amount;
 };
 
+/// The thread-local word of \p M, which is added on first use.
+llvm::GlobalVariable *biasOf(llvm::Module &M);
+
 /// Adds \p NumCounters counters to \p F, and returns their slots.
 llvm::GlobalVariable *emitCounters(llvm::Function &F, uint32_t NumCounters,
                                    llvm::ArrayRef<Increment> Increments);

@@ -73,6 +73,9 @@ void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
   bool First = Adjusting != 0 && Adjusted.insert(*Part.Version).second;
   auto MeasureWork =
       [&](const PartSurvey::Amount &Work) -> std::optional<Formula> {
+    if (Work.Packed != 0 && Part.Version &&
+        Books[*Part.Version].Version->HidesLanes)
+      return std::nullopt;
     if (Adjusting == 0 || Work.Packed == 0)
       return Counters.measure(Work.ByNode);
     // Masked-off lanes can be taken off only if all lanes do the same work.

@@ -15,17 +15,18 @@ using namespace llvm;
 namespace loopreport {
 
 const facts::SourceFile &Naming::resolve(const DIFile *File) {
-  auto [Known, Fresh] = Files.try_emplace(isStandIn(File) ? nullptr : File);
+  auto [Known, Fresh] = Files.try_emplace(File);
   facts::SourceFile &Resolved = Known->second;
   if (!Fresh)
     return Resolved;
-  SmallString<256> Path(Known->first ? File->getFilename()
-                                     : StringRef(M.getSourceFileName()));
-  if (Known->first)
+  bool Real = !isStandIn(File);
+  SmallString<256> Path(Real ? File->getFilename()
+                             : StringRef(M.getSourceFileName()));
+  if (Real)
     sys::fs::make_absolute(File->getDirectory(), Path);
   else
     std::ignore = sys::fs::make_absolute(Path);
-  if (Known->first) {
+  if (Real) {
     // DWARF has checksums only from version 5 on.
     if (auto Sum = File->getChecksum(); Sum && Sum->Kind == DIFile::CSK_MD5)
       Resolved.MD5 = Sum->Value;

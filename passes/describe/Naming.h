@@ -10,11 +10,14 @@
 
 namespace loopreport {
 
+using ResolvedFiles = std::map<const llvm::DIFile *, facts::SourceFile>;
+
 /// Turns positions into the sites of one facts::Function.
 class Naming {
 public:
-  /// Remembers files across the functions of \p M.
-  explicit Naming(const llvm::Module &M) : M(M) {}
+  /// Remembers files across the functions of \p M, starting with \p Known.
+  explicit Naming(const llvm::Module &M, ResolvedFiles Known = {})
+      : M(M), Files(std::move(Known)) {}
 
   facts::Site site(Position Where, facts::Function &In);
 
@@ -23,12 +26,11 @@ public:
                    const CallChain &InlinedAt, facts::Function &In);
 
   bool isSystemHeader(const llvm::DIFile *File);
-
-private:
   const facts::SourceFile &resolve(const llvm::DIFile *File);
 
+private:
   const llvm::Module &M;
-  std::map<const llvm::DIFile *, facts::SourceFile> Files;
+  ResolvedFiles Files;
 };
 
 } // namespace loopreport

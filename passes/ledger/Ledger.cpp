@@ -96,6 +96,15 @@ const Page *Ledger::pageOf(const DbgRecord &Record) const {
 }
 
 void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
+  Fresh->normalize();
+  std::vector<Instruction *> Starts(Sheet::FirstBlock);
+  for (const Sheet::Node &Here : drop_begin(Fresh->Nodes, Sheet::FirstBlock))
+    Starts.push_back(Here.AfterCall ? Here.First : &Here.block()->front());
+  file(F, std::move(Fresh), Starts);
+}
+
+void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
+                  ArrayRef<Instruction *> Starts) {
   LLVMContext &Context = F.getContext();
   Page *Target = page(F);
   if (!Target) {
@@ -107,24 +116,22 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
   }
   unlabel(F);
   ensureLines(F);
-  Fresh->normalize();
 
   DISubprogram *Scope = F.getSubprogram();
   std::vector<DILabel *> &Labels = Target->Labels;
   if (!Labels.empty() && Labels.front()->getScope() != Scope)
     Labels.clear();
-  while (Labels.size() < Fresh->Nodes.size())
+  while (Labels.size() < S->Nodes.size())
     Labels.push_back(DILabel::get(Context, Scope, Target->LabelName,
                                   Scope->getFile(), Labels.size()));
   DebugLoc Loc = DILocation::get(Context, 0, 0, Scope);
-  for (NodeId Id = Sheet::FirstBlock; Id < Fresh->Nodes.size(); ++Id) {
-    const Sheet::Node &Here = Fresh->Nodes[Id];
-    Here.block()->insertDbgRecordBefore(
-        new DbgLabelRecord(Labels[Id], Loc),
-        Here.AfterCall ? Here.First->getIterator()
-                       : Here.block()->getFirstInsertionPt());
-  }
-  Target->Current = std::move(Fresh);
+  for (auto [Id, First] : enumerate(Starts))
+    if (BasicBlock *Block = First ? First->getParent() : nullptr)
+      Block->insertDbgRecordBefore(new DbgLabelRecord(Labels[Id], Loc),
+                                   First == &Block->front()
+                                       ? Block->getFirstInsertionPt()
+                                       : First->getIterator());
+  Target->Current = std::move(S);
 }
 
 void Ledger::restoreLabels(Function &F) {

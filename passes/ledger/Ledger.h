@@ -44,6 +44,8 @@ struct VersionNotes {
   /// Whether it had vector code before any vectorizer ran.
   bool WrittenAsVectors = false;
   bool Innermost = true;
+  /// Whether an unknown number of its last trip's lanes are masked off.
+  bool HidesLanes = false;
   std::optional<uint64_t> Paths;
   std::optional<facts::Strides> Streams;
   std::vector<StreamNotes> Strided;
@@ -97,12 +99,13 @@ struct Page {
   std::unique_ptr<Sheet> Current;
   llvm::MDString *LabelName = nullptr;
   std::vector<llvm::DILabel *> Labels;
-  /// Whether the versions of its loops have accounts.
+  /// Whether its census has been taken.
   bool HasVersions = false;
 };
 
 class Ledger {
 public:
+  Ledger() = default;
   /// Takes the inventory of \p M, and opens an account for each loop.
   explicit Ledger(llvm::Module &M);
 
@@ -120,6 +123,10 @@ public:
 
   /// Makes \p Fresh, just built from \p F, its sheet, and labels each node.
   void file(llvm::Function &F, std::unique_ptr<Sheet> Fresh);
+  /// The same for a sheet without blocks, which a transfer must then replace.
+  /// \p Starts has the first instruction of each node, or null.
+  void file(llvm::Function &F, std::unique_ptr<Sheet> S,
+            llvm::ArrayRef<llvm::Instruction *> Starts);
   /// Puts each label back at the start of its block, or after its call. A pass
   /// that reorders the instructions of a block leaves the labels behind.
   void restoreLabels(llvm::Function &F);
@@ -128,6 +135,7 @@ public:
   /// Takes the ledger's labels out of \p F.
   void unlabel(llvm::Function &F) const;
 
+  Inventory &inventory() { return SourceLoops; }
   const Inventory &inventory() const { return SourceLoops; }
 
   /// By the index in each pin.

@@ -64,6 +64,7 @@ struct Sheet {
   /// The node of the function's first instruction.
   static constexpr NodeId FirstBlock = 2;
 
+  Sheet() = default;
   /// The reachable blocks of \p F in reverse post-order, with no events.
   /// \p AllEdges includes what constant conditions rule out.
   explicit Sheet(llvm::Function &F, bool AllEdges = false);

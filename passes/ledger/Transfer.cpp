@@ -87,16 +87,21 @@ void LayerTransfer::openAccounts() {
     if (!Layer.Own) {
       Account Copy = Books[Id];
       append_range(Copy.InlinedAt, Calls);
-      if (Copy.Version)
-        Copy.Version->Of = Renamed.lookup(Copy.Version->Of);
-      if (Copy.Call) {
-        Events Each = std::exchange(Copy.Call->Each, {});
-        append(Copy.Call->Each, Each);
-      }
       Fresh = Books.open(std::move(Copy));
     }
     Renamed[Id] = Fresh;
     New.Accounts.push_back(Fresh);
+  }
+  if (Layer.Own)
+    return;
+  for (AccountId Id : Old.Accounts) {
+    Account &Copy = Books[Renamed[Id]];
+    if (Copy.Version)
+      Copy.Version->Of = Renamed.lookup(Copy.Version->Of);
+    if (Copy.Call) {
+      Events Each = std::exchange(Copy.Call->Each, {});
+      append(Copy.Call->Each, Each);
+    }
   }
 }
 

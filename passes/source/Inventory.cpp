@@ -94,6 +94,16 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
   return Found;
 }
 
+const SourceLoop *Inventory::adopt(const SourceLoop &Loop,
+                                   ArrayRef<std::pair<Position, bool>> Places) {
+  SourceLoop *&Source = ByStatement[{Loop.Begin, Loop.Repeat}];
+  if (!Source)
+    Source = &Loops.emplace_back(Loop);
+  for (auto [Where, Leaving] : Places)
+    ByInstruction[Where] = {Source, Leaving};
+  return Source;
+}
+
 Inventory::Membership Inventory::at(Position Where) const {
   auto Found = ByInstruction.find(Where);
   return Found == ByInstruction.end() ? Membership{} : Found->second;

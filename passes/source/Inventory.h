@@ -60,6 +60,17 @@ public:
   Membership at(Position Where) const;
 
   const std::deque<SourceLoop> &loops() const { return Loops; }
+  const std::map<Position, Membership> &memberships() const {
+    return ByInstruction;
+  }
+
+  /// Lists a loop of another inventory, unless it is here already. Each of
+  /// \p Places comes with its Membership::Leaving.
+  const SourceLoop *adopt(const SourceLoop &Loop,
+                          llvm::ArrayRef<std::pair<Position, bool>> Places);
+  void define(const SourceLoop &Loop) {
+    ByStatement.at({Loop.Begin, Loop.Repeat})->Defined = true;
+  }
 
 private:
   std::deque<SourceLoop> Loops;

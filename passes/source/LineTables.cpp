@@ -59,7 +59,7 @@ void ensureLines(Function &F) {
     return;
   LLVMContext &Context = F.getContext();
   // A file of its own keeps this function's positions apart from all others.
-  DIFile *File = DIFile::get(Context, StandInName, F.getName());
+  DIFile *File = DIFile::get(Context, StandInName, F.getGlobalIdentifier());
   DICompileUnit *Unit =
       unitFor(*F.getParent(), DIFile::get(Context, StandInName, ""));
   DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false, Unit);

@@ -53,12 +53,31 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
     std::optional<AccountId> Owner = Owners.owner(L);
     return Owner ? Books[*Owner].Loop : nullptr;
   };
+  // A loop that was vectorized or unrolled before the link has its versions.
+  std::set<AccountId> Listed;
+  for (AccountId Id : S.Accounts)
+    if (std::optional<VersionNotes> &Notes = Books[Id].Version) {
+      Listed.insert(Notes->Of);
+      if (Books[Id].Deleted && Notes->Kind == VersionKind::Scalar)
+        Notes->Kind = VersionKind::Deleted;
+    }
   DenseMap<const Loop *, AccountId> ByLoop;
   std::set<AccountId> Looping;
   for (Loop *L : A.LI.getLoopsInPreorder()) {
     std::optional<AccountId> Owner = Owners.owner(L);
     if (!Owner)
       continue;
+    if (Listed.contains(*Owner)) {
+      for (AccountId Id : accountsIn(S, *L))
+        if (std::optional<VersionNotes> &Notes = Books[Id].Version;
+            Notes && Notes->Of == *Owner &&
+            is_contained({VersionKind::Scalar, VersionKind::Deleted},
+                         Notes->Kind)) {
+          Notes->Kind = VersionKind::Scalar;
+          ByLoop[L] = Id;
+        }
+      continue;
+    }
     // A `continue` can make a nest of one source loop.
     const Loop *Whole =
         Owners.loopAt({*S.firstNode(L->getHeader()), {}}, *Owner);
@@ -70,7 +89,7 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
 
   Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
     for (const auto &[Id, Value] : Events(Here)) {
-      if (Value.Iterations == 0 || !Books[Id].isLoop())
+      if (Value.Iterations == 0 || !Books[Id].isLoop() || Listed.contains(Id))
         continue;
       const Loop *L = Owners.loopAt(Where, Id);
       auto [Version, Fresh] = Versions.try_emplace({Id, L});

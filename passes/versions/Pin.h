@@ -19,6 +19,14 @@
 
 namespace loopreport {
 
+enum class Pinning : uint8_t {
+  /// Nothing will be counted.
+  Needless,
+  Allowed,
+  /// The link will optimize the code again, and a pin would sway that.
+  Forbidden,
+};
+
 /// Pins \p Held, an integer, before \p Before.
 void insertPin(Ledger &Books, llvm::Value *Held, llvm::Instruction *Before,
                PinnedEvents Meaning);

@@ -19,6 +19,11 @@ struct TappedHandler : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &Info) override {
     if (const auto *Remark = dyn_cast<DiagnosticInfoIROptimization>(&Info))
       Hear(*Remark);
+    // A linker's handler prints whatever it is given.
+    if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info);
+        Remark && (!Remark->isEnabled() ||
+                   (Remark->isVerbose() && !Remark->getHotness())))
+      return true;
     return Users->handleDiagnostics(Info);
   }
   bool isAnyRemarkEnabled() const override { return true; }
@@ -47,7 +52,9 @@ RemarkTap::~RemarkTap() {
   std::unique_ptr<DiagnosticHandler> Installed = Context.getDiagnosticHandler();
   auto &Tap = static_cast<TappedHandler &>(*Installed);
   Tap.Users->HasErrors |= Tap.HasErrors;
-  Context.setDiagnosticHandler(std::move(Tap.Users));
+  // LLVM does not tell whether it filtered for the old handler. A linker's
+  // needs that, and Clang's applies the same filter itself.
+  Context.setDiagnosticHandler(std::move(Tap.Users), /*RespectFilters=*/true);
 }
 
 } // namespace loopreport

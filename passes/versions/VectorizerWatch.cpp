@@ -6,7 +6,6 @@
 #include "passes/ledger/Cycles.h"
 #include "passes/ledger/Transfer.h"
 #include "passes/versions/Census.h"
-#include "passes/versions/Pin.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -24,6 +23,9 @@ using facts::VersionKind;
 
 constexpr StringLiteral WhyInDoubt =
     "the vectorizer merged its iterations with those of other code";
+constexpr StringLiteral WhyMasked =
+    "the vectorizer masked its last trip before the link; -flto=thin keeps "
+    "such counts";
 
 /// What the first integer phi of \p Vector, its canonical one, steps by.
 std::optional<int64_t> stepOf(const Loop &Vector) {
@@ -66,8 +68,8 @@ Value *lastIteration(const Loop &Vector, IRBuilder<> &Builder) {
 
 } // namespace
 
-VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, bool Counting)
-    : Books(Books), F(F), Counting(Counting) {
+VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, Pinning Pins)
+    : Books(Books), F(F), Pins(Pins) {
   Analyses A(F);
   DenseMap<const Loop *, AccountId> Versions;
   if (!Books.page(F)->HasVersions)
@@ -75,8 +77,10 @@ VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, bool Counting)
   const Sheet &S = *Books.page(F)->Current;
   for (const Loop *L : A.LI.getLoopsInPreorder()) {
     ScalarLoop &Scalar = Scalars[L->getHeader()];
-    if (auto Version = Versions.find(L); Version != Versions.end())
+    if (auto Version = Versions.find(L); Version != Versions.end()) {
       Scalar.Version = Version->second;
+      Scalar.Explained = !Books[Version->second].Version->Remarks.empty();
+    }
     // The vectorizer's own remark would blame its cost model.
     Scalar.Forbidden =
         getOptionalIntLoopAttribute(L, "llvm.loop.vectorize.width") == 1;
@@ -104,8 +108,11 @@ void VectorizerWatch::hear(const DiagnosticInfoIROptimization &Remark) {
   for (const auto &Argument : Remark.getArgs())
     if (Argument.Key == "VectorizationFactor")
       StringRef(Argument.Val).getAsInteger(10, Scalar.Lanes);
-  if (!Scalar.Version || Scalar.Forbidden)
+  if (!Scalar.Version || Scalar.Forbidden ||
+      (Scalar.Explained && Scalar.Lanes == 1))
     return;
+  if (std::exchange(Scalar.Explained, false))
+    Books[*Scalar.Version].Version->Remarks.clear();
 
   // A remark keeps no more of its place than the line and the file's name.
   Account &Version = Books[*Scalar.Version];
@@ -171,9 +178,11 @@ void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
       continue;
     std::optional<int64_t> Step = stepOf(*Vector);
     Events Trip = Scalar.Trip;
+    VersionNotes *Made = nullptr;
     if (Scalar.Version) {
-      Account Fresh = Books[*Scalar.Version];
-      VersionNotes &Notes = *Fresh.Version;
+      AccountId Fresh = Books.open(Books[*Scalar.Version]);
+      VersionNotes &Notes = *Books[Fresh].Version;
+      Made = &Notes;
       bool Main = Step.value_or(1) == Widest;
       Notes.Kind = Scalar.Lanes == 1 ? VersionKind::Scalar
                    : Main            ? VersionKind::Vector
@@ -182,17 +191,21 @@ void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
       Notes.Lanes = Main ? Scalar.Lanes : Step.value_or(1);
       if (Scalar.Lanes != 1)
         Notes.Paths = countPaths(*Vector, LI);
-      Trip.set(S.Accounts.emplace_back(Books.open(std::move(Fresh))),
-               Trip.get(*Scalar.Version));
+      Trip.set(S.Accounts.emplace_back(Fresh), Trip.get(*Scalar.Version));
       Trip.set(*Scalar.Version, {});
     }
     bool Exact = Step && Scalar.Innermost &&
-                 (!Counting || !runsToTheEnd(*Vector) ||
+                 (Pins == Pinning::Needless || !runsToTheEnd(*Vector) ||
                   refundMaskedLanes(Scalar, *Vector, *Step, Trip));
+    if (Made)
+      Made->HidesLanes = !Exact && runsToTheEnd(*Vector);
+    StringRef Why = Pins == Pinning::Forbidden && runsToTheEnd(*Vector)
+                        ? WhyMasked
+                        : WhyInDoubt;
     for (const auto &[Id, Each] : Trip) {
       S.Nodes[*Top].Happens.append(Id, Each.repeated(Step.value_or(1)));
       if (!Exact || Each.Doubt)
-        Books.doubt(S.Nodes[*Top].Happens, Id, WhyInDoubt);
+        Books.doubt(S.Nodes[*Top].Happens, Id, Why);
     }
   }
 
@@ -213,6 +226,8 @@ bool VectorizerWatch::refundMaskedLanes(const ScalarLoop &Scalar,
                                         const Events &Trip) {
   if (Scalar.Trips && *Scalar.Trips % Step == 0)
     return true;
+  if (Pins == Pinning::Forbidden)
+    return false;
   IRBuilder<> Builder(Vector.getLoopPredecessor()->getTerminator());
   Value *Last = Scalar.Trips ? Builder.getInt64(*Scalar.Trips - 1)
                              : lastIteration(Vector, Builder);

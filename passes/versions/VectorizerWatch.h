@@ -10,16 +10,15 @@
 #define LOOPREPORT_PASSES_VERSIONS_VECTORIZERWATCH_H
 
 #include "passes/ledger/Ledger.h"
-
+#include "passes/versions/Pin.h"
 #include "passes/versions/RemarkTap.h"
 
 namespace loopreport {
 
 class VectorizerWatch {
 public:
-  /// Call before the pass runs on \p F, which must have a page. Without
-  /// \p Counting, nothing is added to the IR.
-  VectorizerWatch(Ledger &Books, llvm::Function &F, bool Counting);
+  /// Call before the pass runs on \p F, which must have a page.
+  VectorizerWatch(Ledger &Books, llvm::Function &F, Pinning Pins);
 
   /// Call after the pass.
   void finish();
@@ -29,6 +28,8 @@ private:
     std::optional<AccountId> Version;
     bool Innermost = true;
     bool Forbidden = false;
+    /// Whether it has remarks from before the link, and from before unrolling.
+    bool Explained = false;
     Events Trip;
     std::optional<int64_t> Trips;
     /// From the remarks.
@@ -43,7 +44,7 @@ private:
 
   Ledger &Books;
   llvm::Function &F;
-  bool Counting;
+  Pinning Pins;
   /// By header.
   llvm::DenseMap<const llvm::BasicBlock *, ScalarLoop> Scalars;
   /// The header of each block's innermost loop.

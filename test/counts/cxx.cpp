@@ -1,6 +1,7 @@
 // C++'s own kinds of loop, and its ways of leaving one.
 //
 // RUN: %check_loops %levels '-O3 %avx2 -g'
+// RUN: %check_loops '-O2 -rdynamic %full'
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 // Control flow that leaves little room for a counter.
 //
-// RUN: %check_loops %levels
+// RUN: %check_loops %levels '-O2 -rdynamic %thin' '-O2 -rdynamic %full'
 
 #include <setjmp.h>
 

@@ -2,6 +2,7 @@
 // source's iterations.
 //
 // RUN: %check_loops %levels -Oz '-O2 %avx2' '-O3 %avx2' '-Os %avx2'
+// RUN: %check_loops '-O2 -rdynamic %thin'
 
 #define KEEP __attribute__((noinline))
 

@@ -1,12 +1,5 @@
 // What the plugin cannot count it leaves alone, and the program still builds.
 //
-// RUN: for lto in thin full; do \
-// RUN:   clang -O2 -Werror -flto=$lto -fuse-ld=lld %flags %s -o %t 2>&1 \
-// RUN:     | FileCheck %s --check-prefix=LTO || exit; \
-// RUN:   LOOPREPORT_OUTPUT=%t.profile %t || exit; \
-// RUN: done
-// LTO: loopreport: {{.*}}declines.c is not instrumented, since with -flto
-//
 // RUN: clang -O2 --target=nvptx64 -nogpulib -fpass-plugin=%plugin -S -emit-llvm \
 // RUN:   %s -o - | FileCheck %s --check-prefix=DEVICE --implicit-check-not=loopreport.
 // RUN: clang -O2 --target=riscv64-linux-gnu -fpass-plugin=%plugin -c %s -o %t.o

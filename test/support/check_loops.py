@@ -1,8 +1,11 @@
-"""usage: check_loops.py SOURCE PROGRAM FLAGS...
+"""usage: check_loops.py SOURCE PROGRAM [FLAGS...]
 
 Profiles SOURCE once for each FLAGS, and checks its `// LOOP: expression` comments.
-Each speaks of the loop on the next line that is not a comment, or of the loop of
-a system header that was inlined there. It sees that loop's JSON fields and:
+Without FLAGS, PROGRAM is built already. The variable PREFIXES, such as `LOOP|MORE`,
+selects other comments.
+
+Each comment speaks of the loop on the next line that is not a comment, or of the
+loop of a system header that was inlined there. It sees that loop's JSON fields and:
 
     counts    (entries, iterations)
     by_kind   the iterations of each kind of version
@@ -13,17 +16,20 @@ a system header that was inlined there. It sees that loop's JSON fields and:
     rows      every loop of that line, outermost first; the fields are the last's
 """
 
+import os
 import re
 import sys
 
-from profiling import profile
+from profiling import measure, profile
+
+PREFIXES = os.environ.get("PREFIXES", "LOOP")
 
 
 def expectations(source):
     waiting = []
     with open(source) as text:
         for number, line in enumerate(text, 1):
-            if found := re.match(r"\s*// LOOP: (.*)", line):
+            if found := re.match(rf"\s*// (?:{PREFIXES}): (.*)", line):
                 waiting.append(found[1])
             elif not re.match(r"\s*(//|#pragma clang)", line):
                 yield from ((number, expression) for expression in waiting)
@@ -51,7 +57,7 @@ def scope(loops, line, flags):
     return loop | {
         "counts": (loop["entries"], loop["iterations"]),
         "by_kind": by_kind,
-        "said": "; ".join(remark["message"] for remark in loop["remarks"]),
+        "said": "; ".join(remark["message"] for remark in loop["remarks"] or []),
         "streams": {k: n for k, n in (loop["strides"] or {}).items() if n},
         "around": loop["parent"] and line_of(by_id[loop["parent"]]),
         "flags": flags.split(),
@@ -59,19 +65,26 @@ def scope(loops, line, flags):
     }
 
 
-def main(source, program, *builds):
+def fails(source, loops, flags):
     expected = list(expectations(source))
-    assert expected and builds
+    assert expected
+    failed = False
+    for line, expression in expected:
+        names = scope(loops, line, flags)
+        if not eval(expression, dict(names)):
+            used = set(re.findall(r"\w+", expression)) & set(names)
+            seen = {name: names[name] for name in used}
+            print(f"{source}:{line}: with {flags}, not {expression}: {seen}")
+            failed = True
+    return failed
+
+
+def main(source, program, *builds):
+    if not builds:
+        sys.exit(fails(source, measure(program)[1], ""))
     failed = False
     for flags in builds:
-        _, loops = profile(source, flags, program)
-        for line, expression in expected:
-            names = scope(loops, line, flags)
-            if not eval(expression, dict(names)):
-                used = set(re.findall(r"\w+", expression)) & set(names)
-                seen = {name: names[name] for name in used}
-                print(f"{source}:{line}: with {flags}, not {expression}: {seen}")
-                failed = True
+        failed |= fails(source, profile(source, flags, program)[1], flags)
     sys.exit(failed)
 
 

@@ -1,8 +1,8 @@
 """Checks loopreport's counts on random programs against each program's twin.
 
 Every count must be exact or null. Ordinary counted loops that still exist as
-loops must be exact, and so must two thirds of all: many random loops do nothing,
-and are removed.
+loops must be exact, unless -flto masked their last trip. So must two thirds of
+all: many random loops do nothing, and are removed.
 """
 
 import argparse
@@ -34,10 +34,14 @@ def faults(program, counts, loops, tally):
         got = (loop["entries"], loop["iterations"])
         kinds = {version["kind"] for version in loop["versions"]}
         if got == (None, None):
+            reason = loop["uncounted_reason"]
+            if want == (0, 0) and reason.startswith("no code is left"):
+                continue
             tally["null"] += 1
-            tally[loop["uncounted_reason"]] += 1
-            if line in program.plain and kinds <= {"scalar", "vector", "remainder"}:
-                yield f"{line}: null, as {loop['uncounted_reason']}"
+            tally[reason] += 1
+            ordinary = line in program.plain and "before the link" not in reason
+            if ordinary and kinds <= {"scalar", "vector", "remainder"}:
+                yield f"{line}: null, as {reason}"
         elif got == want:
             tally["exact"] += 1
         else:
@@ -47,6 +51,7 @@ def faults(program, counts, loops, tally):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cxx", action="store_true", help="write C++")
+    parser.add_argument("--split", action="store_true", help="make two objects")
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("first_seed", type=int)
     parser.add_argument("programs", type=int)
@@ -54,6 +59,7 @@ def main():
     arguments = parser.parse_args()
     arguments.folder.mkdir(exist_ok=True)
 
+    parts = [1, 2] if arguments.split else []
     tally = collections.Counter()
     failed = False
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
@@ -63,7 +69,8 @@ def main():
         source.write_text(program.text)
         output, counts = expected_counts(source)
         for number, flags in enumerate(arguments.flags):
-            got, rows = profile(source, f"-w {flags}", source.with_suffix(f".{number}"))
+            built = source.with_suffix(f".{number}")
+            got, rows = profile(source, f"-w {flags}", built, parts)
             loops = {loop["line"]: loop for loop in rows}
             assert len(loops) == len(rows), f"{source} has two rows for one loop"
             found = list(faults(program, counts, loops, tally))

@@ -2,7 +2,8 @@
 
 Built with -DTWIN, the program counts its own loops in the source and prints
 `line entries iterations` for each on stderr. Built without, it has no trace of
-those counters.
+those counters. Built with -DPART=1 and with -DPART=2, it gives two objects, and
+the second holds the functions that are meant to be inlined.
 """
 
 import random
@@ -18,11 +19,16 @@ static long Entries[9999], Iterations[9999];
 #define START(id)
 #define BODY(id)
 #endif
-unsigned A[512], B[512], C[512], Sum, Calls;
-float X[512], Y[512];
-volatile unsigned Sink;
-volatile int Sizes[] = {0, 1, 2, 3, 7, 13, 37, 70};
-char Text[] = "abcde\\0ghijklmnopq";
+#ifdef PART
+#define HELPER
+#else
+#define HELPER static inline
+#endif
+extern unsigned A[512], B[512], C[512], Sum;
+extern float X[512], Y[512];
+extern volatile unsigned Sink;
+extern char Text[];
+void opaque(unsigned V), leave(unsigned V);
 #ifdef __cplusplus
 struct Guard { unsigned V; ~Guard() { Sink = V; } };
 #define GUARD(V) Guard Held{V};
@@ -30,18 +36,27 @@ struct Guard { unsigned V; ~Guard() { Sink = V; } };
 #define CATCH catch (int) { ++Sum; }
 #define LEAVE throw 1
 #else
-static jmp_buf Out;
+extern jmp_buf Out;
 #define GUARD(V)
 #define TRY if (!setjmp(Out))
 #define CATCH
 #define LEAVE longjmp(Out, 1)
 #endif
+#if PART != 2
+unsigned A[512], B[512], C[512], Sum, Calls;
+float X[512], Y[512];
+volatile unsigned Sink;
+volatile int Sizes[] = {0, 1, 2, 3, 7, 13, 37, 70};
+char Text[] = "abcde\\0ghijklmnopq";
+jmp_buf Out;
 __attribute__((noinline)) void opaque(unsigned V) { Sink = V; }
 __attribute__((noinline)) void leave(unsigned V) {
   if (++Calls % 23 == V % 23)
     LEAVE;
 }
 """
+
+PARAMETERS = "(int N, int M, int Flag, unsigned *P)"
 
 MAIN = """\
 int main(void) {
@@ -63,6 +78,7 @@ int main(void) {
             Iterations[Lines[I]]);
 #endif
 }
+#endif
 """.replace("% ", "%% ")
 
 
@@ -80,7 +96,10 @@ class Program:
         calls = []
         for number in range(functions):
             if self.chance(0.4):
-                self.function(f"helper{number}", "static inline", depth=2)
+                self.emit("#endif", f"HELPER void helper{number}{PARAMETERS};")
+                self.emit("#if PART != 1")
+                self.function(f"helper{number}", "HELPER", depth=2)
+                self.emit("#endif", "#if PART != 2")
                 self.helpers.append(f"helper{number}")
             self.function(f"nest{number}", "__attribute__((noinline))", depth=3)
             calls.append(f"      nest{number}(N, M, Run & 1, Run % 3 ? B : A + 1);")
@@ -98,7 +117,7 @@ class Program:
 
     def function(self, name, prefix, depth):
         # The volatile store keeps calls from being merged or removed.
-        self.emit(f"{prefix} void {name}(int N, int M, int Flag, unsigned *P) {{")
+        self.emit(f"{prefix} void {name}{PARAMETERS} {{")
         self.emit("unsigned S = Sink, T = 1; Sink = N;")
         self.may_call = depth == 3
         for _ in range(self.pick(1, 1, 2)):

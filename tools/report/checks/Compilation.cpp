@@ -64,14 +64,14 @@ Outcome plugin(const Report &R, const Measurements &) {
   if (R.Loops.empty())
     return Verdict{false, "no module of the program holds loop facts",
                    "if it has loops, compile and link it with Clang and "
-                   "$(loopreport flags), without -flto"};
+                   "$(loopreport flags), and with -flto also -fuse-ld=lld"};
   return Verdict{
       false,
       "loops in " + (Found ? *Found : R.Loops.front()).Module +
           " are known from machine code alone",
       "the plugin would add exact counts, GFLOP/s, memory stalls and the "
       "compiler's reasons: compile and link with Clang and "
-      "$(loopreport flags), without -flto"};
+      "$(loopreport flags), and with -flto also -fuse-ld=lld"};
 }
 
 Outcome debugInfo(const Report &R, const Measurements &) {
