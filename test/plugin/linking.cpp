@@ -14,13 +14,24 @@
 // RUN:   $link slow.o fast.o && %{list} --check-prefix=SLOW || exit; \
 // RUN:   $link fast.o slow.a && %{list} --check-prefix=FAST || exit; \
 // RUN:   $link plain.o fast.o && %{list} --check-prefix=PLAIN || exit; \
+// RUN:   $link fast.o plain.o && %{list} --check-prefix=FAST || exit; \
+// RUN: done
+//
+// The same holds where some of the copies are bitcode.
+// RUN: for lto in thin full; do \
+// RUN:   clang++ -O0 -flto=$lto %flags -DOTHER -c %s -o slow.bc || exit; \
+// RUN:   link="clang++ %flags -fuse-ld=lld -Wl,--gc-sections"; \
+// RUN:   $link slow.bc fast.o && %{list} --check-prefix=SLOW || exit; \
+// RUN:   $link fast.o slow.bc && %{list} --check-prefix=FAST || exit; \
 // RUN: done
 //
 // SLOW:      shared(float*, int) 1040 False
 // SLOW-NEXT: end
 // FAST:      shared(float*, int) 1040 True
 // FAST-NEXT: end
-// PLAIN-NOT: shared{{.*}}
+// PLAIN-NOT: shared(float*, int) {{[0-9].*}}
+// PLAIN:     shared(float*, int) None True
+// PLAIN-NOT: shared(float*, int) {{[0-9].*}}
 // PLAIN:     end
 
 #include "Inputs/shared.h"
