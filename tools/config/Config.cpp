@@ -118,7 +118,7 @@ std::vector<Node> items(const Node &Value) {
 }
 
 StringRef oneOf(const Node &Value, ArrayRef<StringRef> Words) {
-  const StringRef *Found = find(Words, StringRef(text(Value)).lower());
+  const StringRef *Found = find(Words, text(Value));
   if (Found == Words.end())
     refuse(Value, "expected one of " + join(Words, ", ") + ", not '" +
                       text(Value) + "'");
@@ -138,10 +138,10 @@ void checkFields(const Node &Entry, ArrayRef<StringRef> Fields) {
 /// {A: 1}, [{name: A, value: 1}] or [A=1].
 Table variables(const Node &Value) {
   Table All;
-  auto Add = [&](const Node &At, const std::string &Name, std::string Text) {
+  auto Add = [&](const Node &At, const std::string &Name, StringRef Text) {
     if (!isName(Name))
       refuse(At, "'" + Name + "' is no name for a variable; write NAME: VALUE");
-    if (!All.try_emplace(Name, std::move(Text)).second)
+    if (!All.try_emplace(Name, Text).second)
       refuse(At, Name + " is given twice");
     if (All.size() > MaxEntries)
       refuse(At, "a table takes at most " + Twine(MaxEntries) + " entries");
@@ -152,7 +152,7 @@ Table variables(const Node &Value) {
       auto [Name, Text] = StringRef(Typed).split('=');
       if (Name == Typed)
         refuse(Entry, "expected NAME: VALUE, not '" + Typed + "'");
-      Add(Entry, Name.str(), Text.str());
+      Add(Entry, Name.str(), Text);
     } else if (Entry.size() == 2 && Entry["name"] && Entry["value"]) {
       Add(Entry, text(Entry["name"]), exactText(Entry["value"]));
     } else {
@@ -193,9 +193,15 @@ std::vector<Area> areas(const Node &Value) {
 
 std::vector<Area> libraries(const Node &Value) {
   std::vector<Area> All;
-  for (const Node &Entry : items(Value))
-    All.push_back(
-        area(Entry, {"value", "type"}, {"library"}, Area::Kind::Module));
+  for (const Node &Entry : items(Value)) {
+    Area Given =
+        area(Entry, {"value", "type"}, {"library"}, Area::Kind::Module);
+    for (StringRef Name : split(Given.Pattern, ','))
+      if (!Name.trim().empty())
+        All.push_back({Given.Type, Name.trim().str()});
+    if (All.size() > MaxEntries)
+      refuse(Entry, "a list takes at most " + Twine(MaxEntries) + " entries");
+  }
   return All;
 }
 
@@ -359,6 +365,64 @@ Node onlyDocument(const std::string &Text) {
   return YAML::Load(Text);
 }
 
+/// JSON escapes a character over U+FFFF as two halves, which YAML does not.
+std::string joinSurrogates(StringRef Text) {
+  auto Half = [](StringRef From, unsigned First) -> std::optional<unsigned> {
+    unsigned Code = 0;
+    if (!From.consume_front("\\u") ||
+        From.take_front(4).getAsInteger(16, Code) || Code - First >= 0x400)
+      return std::nullopt;
+    return Code - First;
+  };
+  std::string Joined;
+  for (size_t Size = 0; !Text.empty(); Text = Text.substr(Size)) {
+    std::optional<unsigned> High = Half(Text, 0xd800);
+    std::optional<unsigned> Low = Half(Text.substr(6), 0xdc00);
+    if (High && Low) {
+      Size = 12;
+      Joined += "\\U" + utohexstr(0x10000 + (*High << 10) + *Low, false, 8);
+    } else {
+      Size = Text.front() == '\\' ? 2 : 1;
+      Joined += Text.take_front(Size);
+    }
+  }
+  return Joined;
+}
+
+/// Makes up for what yaml-cpp lacks. UTF-16, which has zero bytes, is its own.
+std::string prepare(StringRef Saved) {
+  if (Saved.contains('\0'))
+    return Saved.str();
+  // It misses a quote that is never closed if the text ends with a newline.
+  std::string Text = Saved.rtrim().str();
+  if (!Saved.contains('\n'))
+    std::ranges::replace(Text, '\r', '\n');
+  bool IsJson = Saved.ltrim("\xef\xbb\xbf \t\r\n").starts_with("{");
+  return IsJson ? joinSurrogates(Text) : Text;
+}
+
+/// yaml-cpp's own words seldom name the cause.
+std::string explainSyntax(StringRef Text, const YAML::ParserException &Fault) {
+  size_t NoBreak = Text.find(":\xc2\xa0");
+  if (NoBreak != StringRef::npos)
+    return "line " + utostr(Text.take_front(NoBreak).count('\n') + 1) +
+           " has a no-break space after its key; type a plain one";
+  if (Fault.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
+    return "a quote on this line or an earlier one is not closed";
+  for (int Line = 0; Line < Fault.mark.line; ++Line)
+    Text = Text.split('\n').second;
+  StringRef Line = Text.split('\n').first;
+  std::string Cause = Fault.msg;
+  if (Line.ltrim(' ').starts_with("\t") && Cause == YAML::ErrorMsg::MAP_VALUE)
+    Cause = "YAML is indented with spaces, not tabs";
+  else if (Cause == YAML::ErrorMsg::MAP_VALUE)
+    Cause = "a ':' is out of place; see to the indentation and the line "
+            "before, and put quotes around a value that holds ': '";
+  constexpr size_t MostShown = 40;
+  return "not YAML or JSON at '" + Line.trim().take_front(MostShown).str() +
+         "': " + Cause;
+}
+
 void readKeys(Config &Into, const std::string &Text) {
   Node Root = onlyDocument(Text);
   if (!Root.IsMap() && !Root.IsNull())
@@ -392,12 +456,16 @@ Expected<Config> read(StringRef Path) {
   Expected<std::string> Text = readFile(Path);
   if (!Text)
     return Text.takeError();
+  *Text = prepare(*Text);
   Config Result;
   Result.Path = Path;
   try {
     readKeys(Result, *Text);
   } catch (const YAML::DeepRecursion &) {
     return createStringError(Path + ": lists or tables are nested too deeply");
+  } catch (const YAML::ParserException &Fault) {
+    return createStringError(Path + ":" + Twine(Fault.mark.line + 1) + ": " +
+                             explainSyntax(*Text, Fault));
   } catch (const YAML::Exception &Fault) {
     std::string Line =
         Fault.mark.is_null() ? "" : ":" + itostr(Fault.mark.line + 1);

@@ -38,7 +38,9 @@ bool startsWithAssignment(StringRef Text) {
 std::string afterLauncher(const ShellText &Command) {
   if (Command.Compound)
     return commandLine({"/bin/sh", "-c", Command.Text});
-  return (startsWithAssignment(Command.Text) ? "env " : "") + Command.Text;
+  StringRef Text = Command.Text;
+  Text.consume_front("exec ");
+  return (startsWithAssignment(Text) ? "env " : "") + Text.str();
 }
 
 ShellText launched(const ShellText &Launcher, const ShellText &Command) {
