@@ -236,7 +236,8 @@ struct ModuleTimeRecord {
 /// When and where the threads of one ThreadRecord ran.
 struct ScheduleRecord {
   uint32_t Thread;
-  uint32_t Reserved;
+  /// The CPU that it was last seen on, plus 1; 0 if unknown.
+  uint32_t LastCpu;
   /// Samples that found a thread on another CPU than the one before did.
   uint64_t Moves;
   /// The wall time of the threads that have ended.

@@ -42,6 +42,7 @@ public:
     if (!Record || sys(SYS_getcpu, &Cpu, nullptr, nullptr) != 0)
       return;
     Record->Moves += LastCpu != NoCpu && Cpu != LastCpu;
+    Record->LastCpu = Cpu + 1;
     LastCpu = Cpu;
   }
 

@@ -3,9 +3,8 @@ find_file(LOOPREPORT_LIT lit.py REQUIRED NO_DEFAULT_PATH
           HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt)
-  add_subdirectory(unit)
-endif()
+add_subdirectory(fuzz)
+add_subdirectory(unit)
 
 # `build/test/run PATH...` runs some of the tests.
 file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/run.in @ONLY CONTENT [[

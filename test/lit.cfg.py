@@ -8,7 +8,7 @@ import lit.formats
 config.name = "loopreport"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "support", "unit"]
+config.excludes = ["Inputs", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
@@ -26,6 +26,11 @@ config.substitutions += [
     ("%full", "-flto=full -fuse-ld=lld"),
     ("%avx2", "-march=x86-64-v3"),
     ("%python", sys.executable),
+    (
+        "%mpirun",
+        "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader"
+        " --mca oob_tcp_if_include lo",
+    ),
     ("%support", support),
     ("%project", config.project_dir),
     ("%build", config.build_dir),

@@ -5,6 +5,7 @@
 #include "tools/diagnose/Diagnose.h"
 #include "tools/report/Assembly.h"
 #include "tools/report/Build.h"
+#include "tools/report/Workers.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
@@ -29,7 +30,9 @@ constexpr Choice<Printer> Formats[] = {{"text", views::printText},
                                        {"csv", views::printCsv}};
 constexpr Choice<View> Views[] = {{"loops", View::Loops},
                                   {"tree", View::Tree},
-                                  {"functions", View::Functions}};
+                                  {"functions", View::Functions},
+                                  {"threads", View::Threads},
+                                  {"ranks", View::Ranks}};
 constexpr Choice<SortKey> SortKeys[] = {{"time", SortKey::Time},
                                         {"self", SortKey::Self},
                                         {"total", SortKey::Total},
@@ -62,15 +65,17 @@ Error choose(const po::variables_map &Values, const char *Option,
 }
 
 Error parseView(const po::variables_map &Values, Query &Asked) {
-  if (Values.count("view") + Values.count("tree") + Values.count("functions") >
-      1)
-    return createStringError("give only one of --view, --tree and --functions");
   if (Error Failure = choose<View>(Values, "view", Views, Asked.Shown))
     return Failure;
-  if (Values.count("tree"))
-    Asked.Shown = View::Tree;
-  if (Values.count("functions"))
-    Asked.Shown = View::Functions;
+  size_t Given = Values.count("view");
+  for (auto [Name, Meaning] : drop_begin(Views))
+    if (Values.count(Name.str())) {
+      Asked.Shown = Meaning;
+      ++Given;
+    }
+  if (Given > 1)
+    return createStringError(
+        "give only one of --view, --tree, --functions, --threads and --ranks");
 
   ArrayRef<Choice<SortKey>> Keys = SortKeys;
   if (Asked.Shown == View::Functions) {
@@ -167,6 +172,24 @@ void mentionHidden(const Selection &Chosen) {
              "; --all shows them");
 }
 
+Error keepPart(const po::variables_map &Values, profile::Profile &Profile) {
+  if (Values.count("thread") && Values.count("rank"))
+    return createStringError("give --thread or --rank, not both; threads are "
+                             "numbered through all ranks");
+  for (auto [Option, Keep] :
+       {std::pair("thread", &keepThread), std::pair("rank", &keepRank)}) {
+    uint32_t Number = 0;
+    if (!Values.count(Option))
+      continue;
+    if (!to_integer(word(Values, Option), Number, 10))
+      return createStringError(Twine("--") + Option +
+                               " takes a whole number, not '" +
+                               word(Values, Option) + "'");
+    return Keep(Profile, Number);
+  }
+  return Error::success();
+}
+
 bool wantsColour() {
   return outs().has_colors() &&
          sys::Process::GetEnv("NO_COLOR").value_or("").empty();
@@ -199,6 +222,8 @@ Error printReport(const po::variables_map &Values, Loader Load) {
            *Given);
   if (!Read)
     return Read.takeError();
+  if (Error Failure = keepPart(Values, Read->Profile))
+    return Failure;
   Report Result = build(Read->Profile, Read->Binaries, Read->With);
   for (const std::string &Message : Result.Damage)
     complain("warning: " + Message);
@@ -233,9 +258,14 @@ Error view(const Syntax &Command, Arguments Words, Loader Load) {
   Add("format", Takes("FORMAT"), "text (the default), json or csv");
   Add("output,o", Takes("FILE"),
       "write to FILE; .json or .csv sets the default format");
-  Add("view", Takes("VIEW"), "loops (the default), tree or functions");
+  Add("view", Takes("VIEW"),
+      "loops (the default), tree, functions, threads or ranks");
   Add("tree", "the same as --view tree");
   Add("functions", "the same as --view functions");
+  Add("threads", "the same as --view threads");
+  Add("ranks", "the same as --view ranks; any process counts as one");
+  Add("thread", Takes("N"), "report on that thread alone");
+  Add("rank", Takes("N"), "report on that rank alone");
   Add("loop", Takes("FILE:LINE"),
       "one loop in full, with its assembly; also takes an id");
   Add("top", Takes("N"),

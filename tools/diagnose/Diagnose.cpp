@@ -81,7 +81,7 @@ bool worksItself(const Loop &Of) {
 bool deservesFindings(const Loop &Of) {
   // A loop that only waits is not work.
   bool Waits = Of.Timing && Of.Wait > 9 * Of.Timing->Self;
-  return Of.Code && !Of.neverRan() && !Waits;
+  return Of.Code && !Of.neverRan() && !Waits && !Of.spins();
 }
 
 bool applies(const Rule &Each, const Case &C) {

@@ -184,6 +184,11 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   Code.Repeats = In != NoLoop;
   Code.Innermost = Innermost;
   addMix(Code, Asked.Cpu);
+  constexpr size_t LongestSpin = 32;
+  Code.Spins = Code.Repeats && Innermost && All.size() <= LongestSpin &&
+               !hasVectorData(All) && any_of(All, [](const Step &One) {
+                 return One.Is->Does == Operation::Pause;
+               });
   for (uint32_t Index : Exits.take_front(MostSpots)) {
     Code.Exits.push_back(spotOf(Graph.Code[Index]));
     if (testsData(Graph.Code[Index]))

@@ -190,6 +190,8 @@ struct Figures {
   /// False for straight code, such as a peeled iteration.
   bool Repeats = false;
   bool Innermost = true;
+  /// Whether it pauses, and does little else but test memory.
+  bool Spins = false;
   /// Its ways out, less those that end the program or throw. In an unrolled
   /// loop one test can be several.
   std::vector<Spot> Exits;

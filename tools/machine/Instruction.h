@@ -36,6 +36,8 @@ enum class Flow : uint8_t { Next, Branch, Jump, Call, Return, Trap };
 enum class Operation : uint8_t {
   /// Padding and hints.
   Nop,
+  /// Tells the core that it waits in a spin loop.
+  Pause,
   Other,
   /// A copy, load or store, perhaps widened or broadcast.
   Move,

@@ -63,7 +63,7 @@ std::vector<bool> findIntegerData(const Steps &All, ArrayRef<Indices> Cycles) {
 
 Role generalRole(const Step &Each, bool IsData, bool InCycle) {
   const Instruction &I = *Each.Is;
-  if (I.Goes != Flow::Next)
+  if (I.Goes != Flow::Next || I.Does == Pause)
     return Role::Control;
   if (accessesData(Each) && (I.stores() || !Each.Moves.isInvariant()) &&
       I.Does != Other)

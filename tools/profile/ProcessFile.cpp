@@ -218,6 +218,8 @@ private:
       return false;
     Thread &Owner = Threads[Record.Thread].Result;
     Owner.Moves = Record.Moves;
+    if (Record.LastCpu)
+      Owner.LastCpu = Record.LastCpu - 1;
     Owner.AliveNs = Record.EndedNs;
     if (Record.LiveSinceNs != 0 && Record.LiveSinceNs < Out.WallNs)
       *Owner.AliveNs += Out.WallNs - Record.LiveSinceNs;
@@ -441,11 +443,14 @@ Expected<ProcessHeader> parseProcessHeader(StringRef Bytes) {
   ProcessHeader Header = {};
   if (!consume(Bytes, Header))
     return truncated(Bytes.size(), sizeof(Header));
+  if (Header.Size > MaxProcessFileSize)
+    return damaged("the file is over the limit of " +
+                   Twine(MaxProcessFileSize >> 30) +
+                   " GiB, or its header is corrupted");
   if (Header.Version == 0 || Header.HeaderSize < sizeof(Header) ||
       Header.HeaderSize % ChunkAlignment != 0 ||
-      Header.HeaderSize > Header.Size || Header.Size > MaxProcessFileSize ||
-      Header.State > ProcessState::Sealed || Header.CountsLost > 1 ||
-      Header.WallNs > MaxNs || Header.CpuNs > MaxNs ||
+      Header.HeaderSize > Header.Size || Header.State > ProcessState::Sealed ||
+      Header.CountsLost > 1 || Header.WallNs > MaxNs || Header.CpuNs > MaxNs ||
       Header.StartCpuNs > Header.CpuNs || Header.StartNs > INT64_MAX)
     return corrupted("a bad header");
   return Header;

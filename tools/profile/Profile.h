@@ -79,6 +79,8 @@ struct Thread {
   std::optional<uint64_t> Moves = {};
   /// The total of each of Process::Events, sampled or not; empty if unknown.
   std::vector<int64_t> Events = {};
+  /// Where its last sample found it.
+  std::optional<uint32_t> LastCpu = {};
 };
 
 /// A process's place in an MPI job.
@@ -133,6 +135,8 @@ struct Profile {
   /// What `loopreport run --name` called it; empty if nothing.
   std::string Name;
   RunRecord Record;
+  /// Such as "rank 3", if Processes was cut down to that.
+  std::string Part;
   std::vector<Module> Modules;
   /// In the order they started; never empty.
   std::vector<Process> Processes;

@@ -49,6 +49,10 @@ public:
     Result.Samples += Sample.Samples;
     Result.TruncatedNs += Sample.Truncated ? Sample.CpuNs : 0;
     categoryOf(Leaf) += Sample.CpuNs;
+    Result.ByThread.resize(
+        std::max<size_t>(Result.ByThread.size(), Thread + 1));
+    ThreadTally &Own = Result.ByThread[Thread];
+    Own.NsByCategory[static_cast<size_t>(Leaf.Owner)] += Sample.CpuNs;
     chargeFunctions(Thread, Sample, Stack);
 
     size_t Depth = find_if(Stack,
@@ -56,10 +60,12 @@ public:
                              return Frame->Version.has_value();
                            }) -
                    Stack.begin();
-    if (Code.isWaiting(Stack)) {
+    bool Spins = Depth < Stack.size() && Stack[Depth]->Spins;
+    if (Spins || Code.isWaiting(Stack)) {
       Result.WaitNs += Sample.CpuNs;
-      if (Depth < Stack.size())
-        loopOf(*Stack[Depth]).WaitNs += Sample.CpuNs;
+      Own.WaitNs += Sample.CpuNs;
+      if (SmallVector<Step, 16> Around = loopsOn(Stack); Around.size() > Spins)
+        Result.Loops[Around[Spins].Row].WaitNs += Sample.CpuNs;
       return;
     }
     Result.Work.addSelf(Thread, Sample);

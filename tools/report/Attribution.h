@@ -22,6 +22,11 @@ struct LoopTally : Tally {
   EventTally Events;
 };
 
+struct ThreadTally {
+  uint64_t WaitNs = 0;
+  std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
+};
+
 /// A loop as reached through one chain of enclosing and calling loops.
 struct Context {
   uint32_t Row = 0;
@@ -41,6 +46,8 @@ struct Attribution {
   /// Hottest first.
   std::vector<Function> Functions;
 
+  /// By number; a thread past the end has no samples.
+  std::vector<ThreadTally> ByThread;
   /// Every sample that is not of waiting.
   Tally Work;
   uint64_t WaitNs = 0;

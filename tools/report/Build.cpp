@@ -9,6 +9,7 @@
 #include "tools/report/Checks.h"
 #include "tools/report/Projections.h"
 #include "tools/report/Tree.h"
+#include "tools/report/Workers.h"
 
 #include "llvm/Support/Path.h"
 
@@ -30,6 +31,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   if (!Profile.Name.empty())
     Ran.Name = Profile.Name;
   Ran.Profile = Profile.Directory;
+  Ran.Part = Profile.Part;
   Ran.Host = Busiest.Host;
   Ran.CpuName = Busiest.CpuName;
   Ran.VectorBits = Busiest.VectorBits;
@@ -244,6 +246,7 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
       if (Each.Analysed)
         Result.Functions.push_back(
             describeFunction(Profile.Modules.front(), Each));
+  describeWorkers(Result, From);
   Result.Checks = runChecks(Result, From);
   return Result;
 }

@@ -14,6 +14,10 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
+constexpr StringLiteral LibcWaits[] = {
+    "pthread_spin_lock", "pthread_barrier_wait", "pthread_cond_wait",
+    "pthread_cond_timedwait", "sched_yield"};
+
 /// Parts of the names of OpenMP entry points that do work for their caller.
 constexpr StringLiteral OpenMPWork[] = {
     "_dispatch_", "_for_static_",       "_atomic", "_alloc",
@@ -36,6 +40,23 @@ std::string readable(StringRef Symbol) {
                                      : demangle(Symbol);
 }
 
+/// Compilers name the body of an OpenMP region after the function that holds
+/// it.
+StringRef withoutOutlining(StringRef Symbol) {
+  size_t At = StringRef::npos;
+  for (StringRef Mark :
+       {".omp_outlined", "._omp_fn.", ".extracted", ".DIR.OMP"})
+    At = std::min(At, Symbol.find(Mark, 1));
+  return Symbol.take_front(At);
+}
+
+void merge(Function &Into, const binary::Symbol &Part) {
+  Into.Where.Line = std::min(Into.Where.Line, Part.Line);
+  for (const Region &Lines : Part.Regions)
+    if (!is_contained(Into.Regions, Lines))
+      Into.Regions.push_back(Lines);
+}
+
 bool isOpenMPWork(StringRef Name) {
   return any_of(OpenMPWork,
                 [&](StringRef Part) { return Name.contains(Part); });
@@ -53,7 +74,7 @@ Function describeFunction(const profile::Module &Module,
   Made.Module = moduleName(Module);
   Made.Name = Symbol.Name.empty()
                   ? binary::offsetName(Module.Path, Symbol.Begin)
-                  : readable(Symbol.Name);
+                  : readable(withoutOutlining(Symbol.Name));
   if (Symbol.Line)
     Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
                   Symbol.Line, 0};
@@ -76,6 +97,19 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
       FunctionByStart.try_emplace({Frame.Module, Start}, Functions.size());
   if (!New)
     return Entry->second;
+  if (Symbol && !Symbol->Name.empty()) {
+    auto [Named, First] = FunctionByName.try_emplace(
+        {*Frame.Module, withoutOutlining(Symbol->Name), Symbol->File},
+        Entry->second);
+    // Without a file, two static functions may only share a name.
+    if (!First && (Symbol->Line || Outlined.contains(Named->second) ||
+                   withoutOutlining(Symbol->Name) != Symbol->Name)) {
+      merge(Functions[Named->second], *Symbol);
+      return Entry->second = Named->second;
+    }
+    if (withoutOutlining(Symbol->Name) != Symbol->Name)
+      Outlined.insert(Entry->second);
+  }
 
   Function &Added = Functions.emplace_back();
   if (!Frame.Module) {
@@ -103,9 +137,12 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
   const binary::Symbol *Symbol = binary::rangeAt(Binary.Symbols, Frame.Address);
   Info.Analysed = Info.Owner == Category::User || (Symbol && Symbol->Analysed);
   if (const binary::TagRange *Range =
-          binary::rangeAt(Binary.Tags, Frame.Address))
-    Info.Version =
-        Loops.versionOf(Binary.Functions[Range->Function], Range->Tag);
+          binary::rangeAt(Binary.Tags, Frame.Address)) {
+    const binary::Function &Holder = Binary.Functions[Range->Function];
+    Info.Version = Loops.versionOf(Holder, Range->Tag);
+    auto Code = Holder.Code.find(Range->Tag);
+    Info.Spins = Code != Holder.Code.end() && Code->second->Spins;
+  }
   if (auto Call = Binary.Callees.find(Frame.Address);
       Call != Binary.Callees.end())
     Info.Callee = readable(Call->second);
@@ -115,9 +152,12 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
 bool Frames::isWaiting(CallStack Stack) const {
   CallStack Library = Stack.take_until(
       [](const FrameInfo *Frame) { return Frame->Owner == Category::User; });
-  if (any_of(Library, [](const FrameInfo *Frame) {
-        return Frame->Owner == Category::MPI;
-      }))
+  if (any_of(Library,
+             [](const FrameInfo *Frame) {
+               return Frame->Owner == Category::MPI;
+             }) ||
+      (!Library.empty() && Library.size() < Stack.size() &&
+       is_contained(LibcWaits, Stack[Library.size()]->Callee)))
     return true;
 
   // OpenMP's runtime is also below every parallel region, so it is waiting only

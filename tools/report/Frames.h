@@ -17,6 +17,8 @@ struct FrameInfo {
   /// Index into Frames::Functions.
   uint32_t Function = 0;
   std::optional<VersionRef> Version;
+  /// Whether that version is a spin loop.
+  bool Spins = false;
   Category Owner = Category::Other;
   /// Whether the loops of its function are known.
   bool Analysed = false;
@@ -35,7 +37,8 @@ public:
   /// The result lives as long as this object.
   const FrameInfo &resolve(profile::Frame Frame);
 
-  /// Whether a sample is of waiting, in MPI or OpenMP, rather than of work.
+  /// Whether a sample is of waiting, in MPI, OpenMP or libc, rather than of
+  /// work.
   bool isWaiting(CallStack Stack) const;
 
   /// Those seen so far, without their times.
@@ -51,6 +54,10 @@ private:
   const Inventory &Loops;
   std::map<Key, FrameInfo> Known;
   std::map<Key, uint32_t> FunctionByStart;
+  /// By module, name and file, so that an OpenMP region finds its function.
+  std::map<std::tuple<uint32_t, llvm::StringRef, llvm::StringRef>, uint32_t>
+      FunctionByName;
+  std::set<uint32_t> Outlined;
 };
 
 /// The name that a report gives a module: its file's.

@@ -20,6 +20,7 @@ namespace {
 constexpr size_t ConciseLoops = 12;
 constexpr size_t ConciseDescriptions = 5;
 constexpr size_t ConciseFunctions = 20;
+constexpr size_t ConciseWorkers = 64;
 constexpr size_t ConciseTreeLoops = 30;
 constexpr double ConciseTreePct = 0.5;
 /// A loop is described if it takes this share of the hottest one's time.
@@ -231,6 +232,17 @@ void limitFunctions(Selection &Chosen, const Report &From, size_t Limit,
   Chosen.MoreFunctions = All - Chosen.Functions.size();
 }
 
+/// The busiest, in order of number.
+Indices busiest(const std::vector<Worker> &All, size_t Limit) {
+  Indices Chosen = where(All, [](const Worker &) { return true; });
+  sort(Chosen, [&](uint32_t A, uint32_t B) {
+    return std::pair(All[B].Cpu, A) < std::pair(All[A].Cpu, B);
+  });
+  Chosen.resize(std::min(Chosen.size(), Limit));
+  sort(Chosen);
+  return Chosen;
+}
+
 size_t worthDescribing(const Report &From, const Indices &Loops,
                        const Query &Asked) {
   if (Asked.Config.AdvisedLoops)
@@ -311,6 +323,11 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
                  Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX),
                  Concise && From.Ran.Measured && Asked.Sort != SortKey::Total &&
                      Asked.Function.empty());
+
+  if (Asked.Shown == View::Threads || Asked.Shown == View::Ranks)
+    Chosen.Workers =
+        busiest(Asked.Shown == View::Ranks ? From.Ranks : From.Threads,
+                Asked.Top.value_or(Concise ? ConciseWorkers : SIZE_MAX));
 
   if (Asked.Shown == View::Loops && !Asked.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked)

@@ -12,7 +12,7 @@
 
 namespace loopreport::report {
 
-enum class View : uint8_t { Loops, Tree, Functions };
+enum class View : uint8_t { Loops, Tree, Functions, Threads, Ranks };
 
 enum class SortKey : uint8_t {
   Time,
@@ -55,6 +55,8 @@ struct Selection {
   std::vector<uint32_t> Loops;
   std::vector<uint32_t> Functions;
   std::vector<uint32_t> Tree;
+  /// Into the threads or the ranks, whichever is shown.
+  std::vector<uint32_t> Workers;
   /// The first so many of Loops are described, with their source.
   size_t Described = 0;
   /// Whether they were asked for by name, and so are described in full.

@@ -34,6 +34,9 @@ struct Location {
 
 using binary::Region;
 
+/// The number of a thread or rank, and its seconds.
+using Portion = std::pair<uint32_t, double>;
+
 /// The samples of a loop or function.
 struct Time {
   double Self = 0;
@@ -55,6 +58,13 @@ struct Time {
   double DeviationCoveragePct = 0;
   uint64_t Threads = 0;
   uint64_t Samples = 0;
+
+  /// MaxThread over the mean of the run's threads, idle ones included.
+  Figure Imbalance;
+  double MaxRank = 0;
+  /// Of Self, in order of number; only those with samples.
+  std::vector<Portion> ByThread;
+  std::vector<Portion> ByRank;
 
   /// With fewer samples, a rate over this time could be out by half.
   bool supportsRates() const { return Samples >= 16; }
@@ -271,6 +281,9 @@ struct Loop {
     return Code && Code->Machine ? Count(Code->Machine->Address) : std::nullopt;
   }
 
+  /// Whether it only waits for another thread.
+  bool spins() const { return Code && Code->Machine && Code->Machine->Spins; }
+
   bool neverRan() const {
     return Work.Iterations == 0U && !(Timing && Timing->Total > 0);
   }
@@ -307,6 +320,8 @@ struct Run {
   /// The most sampled first.
   std::vector<binary::Build> Builds;
   std::string Profile;
+  /// Such as "rank 3", for a report on that alone.
+  std::string Part;
   std::string Host;
   std::string CpuName;
   uint32_t VectorBits = 0;
@@ -375,6 +390,33 @@ struct Summary {
   EventCounts Events;
 };
 
+/// A thread or a rank. Work + Wait + Unsampled = Cpu.
+struct Worker {
+  uint32_t Number = 0;
+  /// MPI's if it has one; the other processes follow those.
+  uint32_t Rank = 0;
+  /// Of the first of those that it stands for.
+  std::string Host;
+  uint64_t Pid = 0;
+  uint64_t Tid = 0;
+  /// Those that count in Run::Threads.
+  uint64_t Threads = 0;
+  /// Where its threads were last seen.
+  std::vector<uint32_t> Cpus;
+
+  double Cpu = 0;
+  Figure Work;
+  Figure Wait;
+  Figure Unsampled;
+  /// A part of Work.
+  Figure InLoops;
+  /// Asleep, blocked, or waiting for a core.
+  Figure OffCpu;
+  std::array<Figure, CategoryNames.size()> Categories;
+  /// An index into Report::Loops, and its seconds there.
+  std::optional<Portion> Hottest;
+};
+
 /// How to tell that a source file is the one that was compiled.
 struct SourceStamp {
   /// Empty if the compiler recorded none.
@@ -404,6 +446,9 @@ struct Report {
   std::vector<Function> Functions;
   /// In preorder, the hottest sibling first.
   std::vector<TreeNode> Tree;
+  /// Both in order of number.
+  std::vector<Worker> Threads;
+  std::vector<Worker> Ranks;
   /// The few findings that would save most time, the best first.
   std::vector<Lead> Leads;
   /// By Location::File.

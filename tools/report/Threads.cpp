@@ -16,22 +16,38 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
-/// Processes of one host, each started after the last had ended.
+/// Processes of one host and MPI rank, each started after the last had ended.
 struct Succession {
   StringRef Host;
+  std::optional<uint32_t> JobRank;
   uint64_t EndNs = 0;
   std::vector<uint32_t> Threads;
 };
 
 Succession &successionFor(std::vector<Succession> &All,
                           const profile::Process &Process) {
+  std::optional<uint32_t> JobRank;
+  if (Process.Job)
+    JobRank = Process.Job->Rank;
   auto Free = find_if(All, [&](const Succession &Each) {
-    return Each.Host == Process.Host && Each.EndNs <= Process.StartNs;
+    return Each.Host == Process.Host && Each.JobRank == JobRank &&
+           Each.EndNs <= Process.StartNs;
   });
   Succession &Found = Free == All.end() ? All.emplace_back() : *Free;
   Found.Host = Process.Host;
+  Found.JobRank = JobRank;
   Found.EndNs = Process.StartNs + Process.WallNs;
   return Found;
+}
+
+std::vector<uint32_t> numberRanks(ArrayRef<Succession> All) {
+  uint32_t Next = 0;
+  for (const Succession &Each : All)
+    Next = std::max(Next, Each.JobRank ? *Each.JobRank + 1 : 0);
+  std::vector<uint32_t> Numbers;
+  for (const Succession &Each : All)
+    Numbers.push_back(Each.JobRank ? *Each.JobRank : Next++);
+  return Numbers;
 }
 
 /// The population standard deviation of Values, padded with zeros to Size.
@@ -53,7 +69,9 @@ Threads::Threads(const profile::Profile &Profile) {
   std::vector<Succession> Successions;
   uint64_t LastEndNs = 0;
   for (const profile::Process &Process : Profile.Processes) {
-    std::vector<uint32_t> &Own = successionFor(Successions, Process).Threads;
+    Succession &Line = successionFor(Successions, Process);
+    Ranks.push_back(&Line - Successions.data());
+    std::vector<uint32_t> &Own = Line.Threads;
     uint64_t ProcessSampledNs = 0;
     for (auto [Index, Thread] : enumerate(Process.Threads)) {
       if (Index == Own.size()) {
@@ -74,6 +92,9 @@ Threads::Threads(const profile::Profile &Profile) {
     LastEndNs = EndNs;
   }
   LeastPct = Profile.Record.LeastThreadPct.value_or(LeastPct);
+  std::vector<uint32_t> RankOf = numberRanks(Successions);
+  for (uint32_t &Each : Ranks)
+    Each = RankOf[Each];
   for (uint64_t Ns : ThreadNs)
     BusiestNs = std::max(BusiestNs, Ns);
   for (uint32_t Thread = 0; Thread < ThreadNs.size(); ++Thread)
@@ -99,6 +120,7 @@ Time Threads::summarize(const Tally &Samples) const {
   SmallVector<double> Coverages;
   for (auto [Thread, Ns] : Samples.SelfNsByThread) {
     Result.MaxThread = std::max(Result.MaxThread, seconds(Ns));
+    Result.ByThread.emplace_back(Thread, seconds(Ns));
     if (isActive(Thread)) {
       Times.push_back(seconds(Ns));
       Coverages.push_back(percent(Ns, ThreadNs[Thread]));
@@ -107,6 +129,8 @@ Time Threads::summarize(const Tally &Samples) const {
   if (Result.Error > 0.0)
     Result.MaxThreadError =
         *Result.Error * std::sqrt(Result.MaxThread / Result.Self);
+  if (Result.Self > 0)
+    Result.Imbalance = std::max(1.0, Result.MaxThread * Active / Result.Self);
   Result.Threads = Times.size();
   Result.Deviation = deviation(Times, Active);
   Result.DeviationCoveragePct = deviation(Coverages, Active);

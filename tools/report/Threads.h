@@ -54,6 +54,12 @@ public:
     return Numbers[Process][Index];
   }
 
+  /// The number of the rank that a process counts as.
+  uint32_t rank(size_t Process) const { return Ranks[Process]; }
+
+  bool isActive(uint32_t Thread) const {
+    return 100.0 * ThreadNs[Thread] >= LeastPct * BusiestNs;
+  }
   /// Those with at least 1%, or the config's share, of the busiest one's CPU
   /// time.
   uint64_t numActive() const { return Active; }
@@ -68,11 +74,8 @@ public:
   Share share(uint64_t Ns) const { return {seconds(Ns), percent(Ns, CpuNs)}; }
 
 private:
-  bool isActive(uint32_t Thread) const {
-    return 100.0 * ThreadNs[Thread] >= LeastPct * BusiestNs;
-  }
-
   std::vector<std::vector<uint32_t>> Numbers;
+  std::vector<uint32_t> Ranks;
   std::vector<uint64_t> ThreadNs;
   uint64_t BusiestNs = 0;
   double LeastPct = 1;

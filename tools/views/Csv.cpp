@@ -68,6 +68,7 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   To.add(cycleFields(Of));
   To.add(speedupFields(Of.Code), "speedups_");
   To.add(mixFields(Of.Code), "mix_");
+  To.add(balanceFields(Of.Timing));
   if (In.Ran.Events.empty())
     return;
   To.add(eventFields(Of.Events, In.Ran), "counters_");
@@ -80,6 +81,8 @@ void addRow(Line &&To, const Function &Of, const Report &In) {
   To.add(fieldsOf(Of, In));
   To.add({{"called_as", join(Of.CalledAs, " | ")}});
   To.add(inclusiveFields(Of, In));
+  To.add(
+      balanceFields(In.Ran.Measured ? std::optional(Of.Timing) : std::nullopt));
 }
 
 void addRow(Line &&To, const TreeNode &Of, const Report &In) {
@@ -94,6 +97,20 @@ void printTable(raw_ostream &Out, const std::vector<T> &All,
     addRow(Line(Out, /*IsHeader=*/false), All[Index], In);
 }
 
+void printWorkers(raw_ostream &Out, const Report &In, const Selection &Chosen) {
+  bool OfRanks = Chosen.Shown == View::Ranks;
+  auto AddRow = [&](Line &&To, const Worker &Of) {
+    To.add(fieldsOf(Of, OfRanks, In));
+    To.add(categoryFields(Of), "categories_s_");
+    auto Cpus = map_range(Of.Cpus, [](uint32_t Cpu) { return utostr(Cpu); });
+    To.add({{"cpus", join(Cpus, " | ")}});
+  };
+  AddRow(Line(Out, /*IsHeader=*/true), Worker());
+  for (uint32_t Index : Chosen.Workers)
+    AddRow(Line(Out, /*IsHeader=*/false),
+           (OfRanks ? In.Ranks : In.Threads)[Index]);
+}
+
 } // namespace
 
 void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
@@ -104,6 +121,9 @@ void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
     return printTable(Out, Report.Tree, Chosen.Tree, Report);
   case View::Functions:
     return printTable(Out, Report.Functions, Chosen.Functions, Report);
+  case View::Threads:
+  case View::Ranks:
+    return printWorkers(Out, Report, Chosen);
   }
 }
 

@@ -85,6 +85,7 @@ Fields unless(bool Measured, Fields All) {
 Fields fieldsOf(const Run &Of) {
   return join({{{"name", text(Of.Name)},
                 {"profile", text(Of.Profile)},
+                {"part", text(Of.Part)},
                 {"host", text(Of.Host)},
                 {"cpu", text(Of.CpuName)},
                 {"model_cpu", text(Of.ModelCpu)},
@@ -226,6 +227,37 @@ Fields speedupFields(const std::optional<Shape> &Of) {
     All.push_back({Name, Of && Of->model() ? value(Of->model()->Speedups[Index])
                                            : Value()});
   return All;
+}
+
+Fields fieldsOf(const Worker &Of, bool IsRank, const Report &In) {
+  Fields Identity = {
+      {"thread", value(Of.Number)}, {"rank", value(Of.Rank)}, {"tid", Of.Tid}};
+  if (IsRank)
+    Identity = {{"rank", value(Of.Rank)}, {"threads", Of.Threads}};
+  return join({Identity,
+               {{"host", text(Of.Host)},
+                {"pid", Of.Pid},
+                {"cpu_s", Of.Cpu},
+                {"work_s", value(Of.Work)},
+                {"wait_s", value(Of.Wait)},
+                {"unsampled_s", value(Of.Unsampled)},
+                {"loops_s", value(Of.InLoops)},
+                {"off_cpu_s", value(Of.OffCpu)},
+                {"hottest_loop",
+                 Of.Hottest ? text(In.Loops[Of.Hottest->first].Id) : Value()},
+                {"hottest_loop_s", member(Of.Hottest, &Portion::second)}}});
+}
+
+Fields categoryFields(const Worker &Of) {
+  Fields All;
+  for (auto [Name, Seconds] : zip(CategoryNames, Of.Categories))
+    All.push_back({Name, value(Seconds)});
+  return All;
+}
+
+Fields balanceFields(const std::optional<Time> &Of) {
+  return {{"imbalance", member(Of, &Time::Imbalance)},
+          {"max_rank_s", member(Of, &Time::MaxRank)}};
 }
 
 Fields fieldsOf(const Finding &Of) {

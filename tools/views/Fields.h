@@ -33,6 +33,9 @@ Fields fieldsOf(const report::Loop &Of, const report::Report &In);
 Fields fieldsOf(const report::Version &Of);
 Fields fieldsOf(const report::Function &Of, const report::Report &In);
 Fields fieldsOf(const report::Finding &Of);
+Fields fieldsOf(const report::Worker &Of, bool IsRank,
+                const report::Report &In);
+Fields categoryFields(const report::Worker &Of);
 Fields fieldsOf(const report::AssemblyLine &Of);
 Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Of);
 /// The rest of a row. CSV puts these last, so that its columns keep their
@@ -41,6 +44,7 @@ Fields strideFields(const std::optional<report::Shape> &Of);
 Fields machineFields(const std::optional<report::Shape> &Of);
 Fields mixFields(const std::optional<report::Shape> &Of);
 Fields speedupFields(const std::optional<report::Shape> &Of);
+Fields balanceFields(const std::optional<report::Time> &Of);
 /// With the machineFields() of its main version.
 Fields cycleFields(const report::Loop &Of);
 Fields inclusiveFields(const report::Function &Of, const report::Report &In);

@@ -43,7 +43,11 @@ public:
         fields(inclusiveFields(Each, Whole));
         strings("called_as", Each.CalledAs);
         regions(Each.Regions);
+        portions(Whole.Ran.Measured ? std::optional(Each.Timing)
+                                    : std::nullopt);
       });
+      workers("threads", Whole.Threads);
+      workers("ranks", Whole.Ranks);
       objects("leads", Whole.Leads, [&](Lead Each) {
         const Loop &In = Whole.Loops[Each.Loop];
         fields({{"loop", In.Id}, {"finding", In.Findings[Each.Finding].Id}});
@@ -168,6 +172,28 @@ private:
     });
   }
 
+  void workers(StringRef Name, const std::vector<Worker> &All) {
+    objects(Name, All, [&](const Worker &Each) {
+      fields(fieldsOf(Each, &All == &Whole.Ranks, Whole));
+      group("categories_s", true, categoryFields(Each));
+      Out.attribute("cpus", json::Array(Each.Cpus));
+    });
+  }
+
+  void portions(const std::optional<Time> &Of) {
+    fields(balanceFields(Of));
+    auto List = [&](StringRef Name, StringRef Key,
+                    std::vector<Portion> Time::*Which) {
+      if (!Of)
+        return Out.attribute(Name, nullptr);
+      objects(Name, *Of.*Which, [&](Portion Each) {
+        fields({{Key, uint64_t{Each.first}}, {"self_s", Each.second}});
+      });
+    };
+    List("by_thread", "thread", &Time::ByThread);
+    List("by_rank", "rank", &Time::ByRank);
+  }
+
   void finding(const Finding &Of) {
     fields(fieldsOf(Of));
     Out.attributeArray("categories", [&] {
@@ -192,6 +218,7 @@ private:
   void loop(const Loop &Of) {
     fields(fieldsOf(Of, Whole));
     fields(cycleFields(Of));
+    portions(Of.Timing);
     groups(Of.Code);
     regions(Of.Regions);
     objects("callees", Of.Callees, [&](const Callee &Each) {

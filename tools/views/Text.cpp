@@ -26,8 +26,9 @@ namespace {
 constexpr size_t LeastCommandWidth = 24;
 
 void printRun(raw_ostream &Out, const Run &Ran) {
-  std::string Rest =
-      ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) + " CPU, ";
+  std::string Rest = (Ran.Part.empty() ? "" : ", " + Ran.Part + " only") +
+                     ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) +
+                     " CPU, ";
   if (Ran.Processes > 1)
     Rest += counted(Ran.Processes, "process", "processes") + ", ";
   Rest += counted(Ran.Threads, "thread", "threads");
@@ -129,7 +130,8 @@ void printLoops(raw_ostream &Out, const Report &Report,
   }
   if (HasTable && Chosen.Described)
     Out << "\nMore: --loop FILE:LINE for one loop in full, --tree, "
-           "--functions, --help.\n";
+           "--functions, "
+        << (Report.Ran.Threads > 1 ? "--threads, " : "") << "--help.\n";
 }
 
 } // namespace
@@ -160,6 +162,10 @@ void printText(raw_ostream &Out, const Report &Report,
     break;
   case View::Functions:
     printFunctions(Out, Report, Chosen);
+    break;
+  case View::Threads:
+  case View::Ranks:
+    printWorkers(Out, Report, Chosen);
     break;
   }
   // A program built without the flags leaves an older profile as the newest.

@@ -47,6 +47,13 @@ def check_totals(report):
 
     sampled = cpu - summary["unsampled_s"]
     adds_up([row["self_s"] for row in report["functions"]], sampled)
+    for view in ("threads", "ranks"):
+        for row in report[view]:
+            if row["work_s"] is not None:
+                parts = [row["work_s"], row["wait_s"], row["unsampled_s"]]
+                adds_up(parts, row["cpu_s"])
+        if summary["loops_s"] is not None:
+            adds_up([row["loops_s"] for row in report[view]], summary["loops_s"])
     if summary["loops_s"] is not None:
         adds_up([summary[key] for key in ("loops_s", "outside_s", "unsampled_s")], cpu)
         adds_up([row["self_s"] or 0 for row in report["loops"]], summary["loops_s"])
@@ -81,7 +88,7 @@ def main():
     report = json.loads(text)
     check_names(report)
     check_totals(report)
-    for view in ("loops", "tree", "functions"):
+    for view in ("loops", "tree", "functions", "threads", "ranks"):
         check_csv(report, view)
         check_text("--view", view, "--top", "99")
     check_text("--loop", report["loops"][0]["id"])

@@ -37,7 +37,8 @@ Operation lookUp(ArrayRef<Family> Families, StringRef Mnemonic,
 }
 
 constexpr Family General[] = {
-    {Nop, "nop endbr pause vzero"},
+    {Nop, "nop endbr vzero"},
+    {Pause, "pause"},
     {Other, "prefetch cmpxchg xchg xadd rep lock stos rdtsc cpuid syscall "
             "lfence mfence sfence leave ldtilecfg tilerelease"},
     {Move, "mov cdqe cwde push pop"},

@@ -74,7 +74,7 @@ void printFindings(raw_ostream &Out, const Report &Report,
   const Loop &Of = Report.Loops[Index];
   StringRef Label = "Findings";
   if (all_of(Of.Findings, std::mem_fn(&Finding::Minor)) && Of.Code &&
-      Of.Code->Machine && !Of.neverRan())
+      Of.Code->Machine && !Of.neverRan() && !Of.spins())
     item(Out, std::exchange(Label, ""), verdict(Of), Style::Good);
   std::vector<std::string> Rest;
   for (auto [Number, Found] : enumerate(Of.Findings)) {

@@ -64,9 +64,10 @@ std::string timePhrase(const Loop &Of) {
 }
 
 std::string threadsPhrase(const Time &Spent, const Run &Ran) {
-  return formatv("sampled on {0} of {1}; {2} on the slowest, deviation {3}",
-                 Spent.Threads, Ran.Threads, duration(Spent.MaxThread),
-                 duration(Spent.Deviation));
+  return formatv(
+      "sampled on {0} of {1}; {2} on the slowest, {3} the mean; deviation {4}",
+      Spent.Threads, Ran.Threads, duration(Spent.MaxThread),
+      factor(Spent.Imbalance.value_or(1)), duration(Spent.Deviation));
 }
 
 std::string callsPhrase(const Loop &Of, bool InFull) {
@@ -167,6 +168,8 @@ std::string codePhrase(const Loop &Of) {
     return "turned into a call of memset, memcpy or memmove";
   if (!Of.Code)
     return "deleted by the optimizer";
+  if (Of.spins())
+    return "a spin loop; its time is the waiting of the loop around it";
   Phrases Parts = {vectorPhrase(Of)};
   if (Of.Code->VectorRatioPct > 0.0)
     Parts.push_back(percentage(Of.Code->VectorRatioPct) + " packed");
@@ -307,6 +310,10 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
     item(Out, "Time", timePhrase(Of));
     if (Report.Ran.Threads > 1 && Of.Timing->Samples)
       item(Out, "Threads", threadsPhrase(*Of.Timing, Report.Ran));
+    if (InFull && Report.Ran.Threads > 1)
+      item(Out, "", portionsPhrase(Of.Timing->ByThread, "thread"));
+    if (InFull && Report.Ranks.size() > 1)
+      item(Out, "Ranks", portionsPhrase(Of.Timing->ByRank, "rank"));
     item(Out, "Calls", callsPhrase(Of, InFull));
   }
   if (InFull || (Of.Described && Report.Ran.Measured))

@@ -20,6 +20,13 @@ void printTree(llvm::raw_ostream &Out, const report::Report &Report,
 void printFunctions(llvm::raw_ostream &Out, const report::Report &Report,
                     const report::Selection &Chosen);
 
+/// The threads or the ranks.
+void printWorkers(llvm::raw_ostream &Out, const report::Report &Report,
+                  const report::Selection &Chosen);
+/// "2 s on thread 3, 1 s on 0", the slowest first.
+std::string portionsPhrase(llvm::ArrayRef<report::Portion> Portions,
+                           llvm::StringRef Of);
+
 /// Describes the loop at Place in Chosen.Loops.
 void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
                const report::Selection &Chosen, size_t Place);

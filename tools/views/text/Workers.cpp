@@ -1,0 +1,101 @@
+//===- Workers.cpp - Threads and ranks as tables --------------------------===//
+//
+//   Thread  Rank  Host  CPU     Time   Work   Wait  Off CPU  Hottest loop
+//        0     0  n01     0   4.01 s  97.2%   2.1%    12 ms  dot.c:12, 61.0%
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Layout.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+using enum Table::Kind;
+
+/// Of a loop's threads or ranks, the slowest and the fastest so many are named.
+constexpr size_t MostAtEachEnd = 4;
+
+std::string shareOf(Figure Seconds, const Worker &Of) {
+  return Seconds && Of.Cpu > 0 ? percentage(100 * *Seconds / Of.Cpu) : "";
+}
+
+std::string cpuList(const Worker &Of) {
+  return join(map_range(Of.Cpus, [](uint32_t Cpu) { return utostr(Cpu); }),
+              ",");
+}
+
+/// Those other than the user's that have a twentieth of the time.
+std::string libraries(const Worker &Of) {
+  std::vector<std::string> Parts;
+  for (auto [Name, Seconds] : drop_begin(zip(CategoryNames, Of.Categories)))
+    if (Seconds > Of.Cpu / 20)
+      Parts.push_back(Name.str() + " " + shareOf(Seconds, Of));
+  return join(Parts, ", ");
+}
+
+} // namespace
+
+void printWorkers(raw_ostream &Out, const Report &Report,
+                  const Selection &Chosen) {
+  bool OfRanks = Chosen.Shown == View::Ranks;
+  const std::vector<Worker> &All = OfRanks ? Report.Ranks : Report.Threads;
+  bool ManyRanks = Report.Ranks.size() > 1;
+  Table Rows({{"Thread"},
+              {"Rank"},
+              {"Host", Name},
+              {"Threads"},
+              {OfRanks ? "CPUs" : "CPU", Name},
+              {"Time"},
+              {"In loops"},
+              {"Waiting"},
+              {"Off CPU"},
+              {"Libraries", Name},
+              {"Hottest loop", Path}});
+  for (uint32_t Index : Chosen.Workers) {
+    const Worker &Each = All[Index];
+    Rows.add({OfRanks ? "" : utostr(Each.Number),
+              OfRanks || ManyRanks ? utostr(Each.Rank) : "",
+              OfRanks || ManyRanks ? Each.Host : "",
+              OfRanks ? utostr(Each.Threads) : "", cpuList(Each),
+              duration(Each.Cpu), shareOf(Each.InLoops, Each),
+              shareOf(Each.Wait, Each),
+              Each.OffCpu ? duration(Each.OffCpu) : "", libraries(Each),
+              Each.Hottest ? placeOf(Report.Loops[Each.Hottest->first]) : ""});
+  }
+  if (Chosen.Workers.empty()) {
+    Out << "Nothing was run.\n";
+    return;
+  }
+  Rows.print(Out);
+  StringRef One = OfRanks ? "rank" : "thread";
+  if (size_t More = All.size() - Chosen.Workers.size())
+    paragraph(Out, "",
+              "... and " + counted(More, One, One.str() + "s") +
+                  " with less time; --top N lists more.");
+  paragraph(Out, "",
+            "Time is CPU time, and CPU is where a thread was last seen. --" +
+                One.str() + " N reports on one alone.");
+}
+
+std::string portionsPhrase(ArrayRef<Portion> Portions, StringRef Of) {
+  std::vector<Portion> Sorted = Portions;
+  sort(Sorted, [](Portion A, Portion B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
+  });
+  std::vector<std::string> Parts;
+  for (auto [Place, Each] : enumerate(Sorted))
+    if (Place < MostAtEachEnd || Place + MostAtEachEnd >= Sorted.size())
+      Parts.push_back(duration(Each.second) + " on " +
+                      (Place ? "" : Of.str() + " ") + utostr(Each.first));
+    else if (Place == MostAtEachEnd)
+      Parts.emplace_back("...");
+  return join(Parts, ", ");
+}
+
+} // namespace loopreport::views::text
