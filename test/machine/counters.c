@@ -1,8 +1,9 @@
 // The plugin's counters are not the loop's code.
 //
 // RUN: %check_static "clang -O0 %flags" "clang -O2 %flags" \
+// RUN:   "clang -O2 -c %flags" \
 // RUN:   "clang -O2 -fno-pie -no-pie %flags" "clang -O2 -shared -fPIC %flags"
-// RUN: loopreport static %t --loop counters.c:19 | FileCheck %s
+// RUN: loopreport static %t --loop counters.c:20 | FileCheck %s
 // CHECK: {{inc|add}}q {{.*}}) counter
 
 volatile int Sink;

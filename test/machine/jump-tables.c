@@ -12,7 +12,8 @@ volatile int Sink;
 volatile float Value;
 
 void dispatch(const unsigned char *Code, int Length) {
-  // LOOP: len(rows) == 1 and paths >= 7
+  // LOOP: len(rows) == 1 and paths >= 7 and "indirect" not in streams
+  // LOOP: ("-O0" in build) == (opt_level == "O0")
   // LOOP: (mix["expensive_fp"], mix["fp_multiplies"]) == (1, 1)
   for (int I = 0; I < Length; ++I)
     switch (Code[I]) {

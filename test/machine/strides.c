@@ -3,7 +3,7 @@
 // RUN: %check_static 'gcc -g -O1 -c %avx2' 'gcc -g -O2 -c %avx2' \
 // RUN:   'gcc -g -O3 -funroll-loops -c %avx2' 'gcc -g -Os -c %avx2' \
 // RUN:   'gcc -g -O3 -c -march=skylake-avx512 -mprefer-vector-width=512' \
-// RUN:   'clang -g -O1 -c %avx2' 'clang -g -O3 -c %avx2' \
+// RUN:   'clang -g -O1 -c %avx2' 'clang -g -O2 -c ' 'clang -g -O3 -c %avx2' \
 // RUN:   'clang -g -O3 -c -march=znver3' 'clang -g -Os -c %avx2'
 
 #include <immintrin.h>
@@ -17,6 +17,31 @@ void unit(float *restrict Out, const float *P, const float *Q, int N) {
   // LOOP: streams == {"unit": 3} and access_efficiency_pct == 100
   for (int I = 0; I < N; ++I)
     Out[I] += P[I] * Q[N - I];
+}
+
+double backwards(const double *P, const double *Q, int N) {
+  double Sum = 0;
+  // LOOP: streams == {"unit": 2} and "fp-reduction-order" in found
+  for (int I = 0; I < N; ++I)
+    Sum += P[N - 1 - I] * Q[I];
+  return Sum;
+}
+
+__attribute__((noinline)) double square(double X) { return X * X; }
+double From[1024], Into[1024];
+
+void acrossCalls(void) {
+  // LOOP: streams == {"unit": 2} and "calls" in found
+  for (int I = 0; I < 1024; ++I)
+    Into[I] = square(From[I]);
+}
+
+void aligned(double *restrict Out, const double *restrict In, int N) {
+  Out = __builtin_assume_aligned(Out, 64);
+  In = __builtin_assume_aligned(In, 64);
+  // LOOP: streams == {"unit": 2} and mix["unaligned_loads"] == 0
+  for (int I = 0; I < N; ++I)
+    Out[I] += In[I] * 2;
 }
 
 void neighbours(double *restrict Out, const double *In, int N) {

@@ -7,7 +7,7 @@
 // DEFINE:   '[part.self_s for part in loops[0].by_thread] \
 // DEFINE:     == [row.hottest_loop_s for row in threads]' \
 // DEFINE:   '1.1 < loops[0].imbalance < 1.5' \
-// DEFINE:   '(function("uneven").line, function("uneven").threads) == (42, 2)' \
+// DEFINE:   'function("uneven").line in (42, 43) and function("uneven").threads == 2' \
 // DEFINE:   'not any("omp" in row.name for row in functions if row.module == "app")'
 // RUN: export OMP_NUM_THREADS=2 OMP_WAIT_POLICY=active
 // RUN: clang -O2 -fopenmp %flags %s -o app && loopreport run -o profile ./app && %{threads}

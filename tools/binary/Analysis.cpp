@@ -3,6 +3,7 @@
 #include "tools/binary/Analysis.h"
 
 #include "runtime/Format.h"
+#include "tools/binary/Owners.h"
 #include "tools/binary/Recover.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -121,10 +122,12 @@ void Analyst::recover(const Job &One, machine::Function &Code,
   std::vector<machine::Reading> Loops;
   for (machine::LoopId Id = 0; Id < Code.numLoops(); ++Id)
     Loops.push_back(Code.read(Id, How));
+  if (Built.OptLevel.empty() && Code.isUnoptimized())
+    Built.OptLevel = "O0";
 
   FunctionSource Source = Debug.sourceOf(One.Extent);
   Recovered Found = recoverLoops(
-      Loops, Source, One.Extent,
+      Loops, Source, One.Extent, withoutOutlining(One.Symbol) != One.Symbol,
       One.Symbol.empty() ? offsetName(Module, One.Extent.Begin)
                          : demangle(withoutCloneSuffix(One.Symbol)),
       Module, [&](ArrayRef<machine::Range> Straight) {
@@ -169,10 +172,12 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
           Looping.insert(Version.Tag);
       }
 
-  // The back end can make several loops of one version; the busiest speaks for
-  // it.
+  // A version can be several loops, as with the chunks of an OpenMP loop. The
+  // busiest of the innermost speaks for it.
   auto Weight = [&](const machine::Reading &Of) {
-    return std::pair(samplesIn(Of.Where, Asked.Samples), Of.Code.Instructions);
+    return std::tuple(Of.Code.Innermost && !Of.Where.Work.empty() &&
+                          !Of.Retries,
+                      samplesIn(Of.Where, Asked.Samples), Of.Code.Instructions);
   };
   std::vector<SmallDenseSet<uint32_t>> Inside(Code.numLoops());
   for (machine::LoopId Id = Code.numLoops(); Id-- > 0;) {

@@ -48,6 +48,10 @@ public:
         Module(std::move(Module)), Asked(std::move(Asked)) {}
 
   Binary load(StringRef Path) {
+    if (StringRef Why = Asked.Static ? whyNoCode(File) : ""; !Why.empty()) {
+      Result.Problem = Why;
+      return std::move(Result);
+    }
     if (Error Failure = readFacts(File).moveInto(Result.Functions))
       Result.Problem = toString(std::move(Failure));
     bool System =
@@ -232,6 +236,25 @@ private:
     sort(Result.Tags, [](const TagRange &A, const TagRange &B) {
       return A.Begin < B.Begin;
     });
+    if (!Asked.VectorBits)
+      shareTarget();
+  }
+
+  /// Without a record of its target, a function was built for what the widest
+  /// of its compiler's shows.
+  void shareTarget() {
+    auto Unrecorded =
+        make_filter_range(Result.Functions, [](const Function &Each) {
+          return Each.Recovered && Each.Facts.TargetCPU.empty();
+        });
+    StringMap<uint32_t> Widest;
+    for (const Function &Each : Unrecorded) {
+      uint32_t &Bits = Widest[Each.Facts.Compiler];
+      Bits = std::max(Bits, Each.VectorBits);
+    }
+    for (Function &Each : Unrecorded)
+      Each.VectorBits = Each.Facts.TargetVectorBits =
+          Widest[Each.Facts.Compiler];
   }
 
   OpenElf Opened;

@@ -108,6 +108,22 @@ std::optional<object::SectionRef> findSection(const ElfFile &File,
   return std::nullopt;
 }
 
+StringRef whyNoCode(const ElfFile &File) {
+  bool Code = false;
+  bool Absent = false;
+  bool Intermediate = false;
+  for (object::ELFSectionRef Each : File.sections()) {
+    if (Each.isText() && Each.getSize())
+      (Each.getType() == ELF::SHT_NOBITS ? Absent : Code) = true;
+    Intermediate |= orDefault(Each.getName()).starts_with(".gnu.lto_");
+  }
+  if (Absent)
+    return "it is a separate debug file; name the program that it belongs to";
+  return Intermediate && !Code ? "it was compiled with -flto, and has no "
+                                 "machine code until it is linked"
+                               : "";
+}
+
 bool isProgram(const ElfFile &File) {
   return File.getEType() == ELF::ET_EXEC || hasSection(File, ".interp") ||
          isStaticProgram(File);

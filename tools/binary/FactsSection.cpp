@@ -34,20 +34,12 @@ std::optional<uint64_t> slotIndex(std::optional<object::SectionRef> Section,
   return First;
 }
 
-} // namespace
-
-Expected<std::vector<Function>> readFacts(const ElfFile &File) {
-  std::vector<Function> Functions;
-  std::optional<object::SectionRef> Section =
-      findSection(File, format::FactsSection);
-  if (!Section)
-    return Functions;
-  Expected<StringRef> Bytes = Section->getContents();
+Error readRecords(object::SectionRef Section,
+                  std::optional<object::SectionRef> Counters,
+                  std::vector<Function> &Functions) {
+  Expected<StringRef> Bytes = Section.getContents();
   if (!Bytes)
     return damaged(toString(Bytes.takeError()));
-  std::optional<object::SectionRef> Counters =
-      findSection(File, format::CountersSection);
-
   for (size_t At = 0;
        (At = Bytes->find_first_not_of('\0', At)) != StringRef::npos;) {
     format::FactsRecord Record;
@@ -71,7 +63,7 @@ Expected<std::vector<Function>> readFacts(const ElfFile &File) {
     Function &Described = Functions.emplace_back();
     if (Error Failure = facts::decode(Payload).moveInto(Described.Facts))
       return damaged(toString(std::move(Failure)));
-    uint64_t Start = Section->getAddress() + At;
+    uint64_t Start = Section.getAddress() + At;
     if (Record.FunctionOffset)
       Described.Address = Start + Record.FunctionOffset;
     if (Record.CountersOffset)
@@ -79,6 +71,20 @@ Expected<std::vector<Function>> readFacts(const ElfFile &File) {
                                       Described.Facts.NumCounters);
     At += sizeof(Record) + Payload.size();
   }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<std::vector<Function>> readFacts(const ElfFile &File) {
+  std::vector<Function> Functions;
+  std::optional<object::SectionRef> Counters =
+      findSection(File, format::CountersSection);
+  // An object file has one for each function.
+  for (object::SectionRef Section : File.sections())
+    if (orDefault(Section.getName()) == format::FactsSection)
+      if (Error Failure = readRecords(Section, Counters, Functions))
+        return Failure;
   return Functions;
 }
 

@@ -51,7 +51,8 @@ ModuleImage::ModuleImage(const ElfFile &File,
 void ModuleImage::addSection(object::ELFSectionRef Added) {
   StringRef Name = orDefault(Added.getName());
   if (Name == format::CountersSection)
-    Counters = {Added.getAddress(), Added.getAddress() + Added.getSize(), ""};
+    Counters.push_back(
+        {Added.getAddress(), Added.getAddress() + Added.getSize(), ""});
   StringRef Bytes = Added.isBSS() ? "" : orDefault(Added.getContents());
   if (Bytes.empty())
     return;
@@ -103,12 +104,11 @@ bool ModuleImage::isConstant(uint64_t Address) const {
 }
 
 bool ModuleImage::isCounter(uint64_t Address) const {
-  return Address + format::BiasOffset - Counters.Begin <
-         Counters.End - Counters.Begin;
+  return rangeAt(Counters, Address + format::BiasOffset);
 }
 
 bool ModuleImage::isAttach(uint64_t Target) const {
-  return Counters.End && symbolAt(Target) == "loopreport.attach";
+  return !Counters.empty() && symbolAt(Target) == "loopreport.attach";
 }
 
 bool ModuleImage::isStub(uint64_t Address) const {

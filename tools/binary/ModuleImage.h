@@ -49,7 +49,7 @@ private:
 
   const std::vector<Symbol> &Symbols;
   std::vector<Section> Sections;
-  Section Counters;
+  std::vector<Section> Counters;
   std::map<uint64_t, llvm::StringRef> NameOfSlot;
   std::map<uint64_t, uint64_t> ValueOfSlot;
   /// What some function ends by calling.

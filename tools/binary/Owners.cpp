@@ -61,6 +61,14 @@ std::optional<Category> systemFunction(StringRef Symbol, bool HasSourceLine) {
   return std::nullopt;
 }
 
+StringRef withoutOutlining(StringRef Symbol) {
+  size_t At = StringRef::npos;
+  for (StringRef Mark :
+       {".omp_outlined", "._omp_fn.", ".extracted", ".DIR.OMP"})
+    At = std::min(At, Symbol.find(Mark, 1));
+  return Symbol.take_front(At);
+}
+
 bool isInstalled(StringRef Path) {
   return startsAsOneOf(Path, "/lib/ /lib64/ /bin/ /sbin/ /usr/lib/ /usr/lib64/ "
                              "/usr/libexec/ /usr/bin/ /usr/sbin/");

@@ -167,7 +167,8 @@ private:
   }
 
   bool takeInstead(facts::Site Where) {
-    Made.Where = Where.Line ? Where : Made.Where;
+    if (Where.Line && Where.Line != Made.Where.Line)
+      Made.Where = Where;
     return Where.Line != 0;
   }
 

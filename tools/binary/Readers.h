@@ -34,6 +34,8 @@ llvm::Expected<OpenElf> layOut(const ElfFile &Object);
 std::optional<llvm::object::SectionRef> findSection(const ElfFile &File,
                                                     llvm::StringRef Name);
 bool hasSection(const ElfFile &File, llvm::StringRef Name);
+/// Empty unless it is a kind of file that has no machine code.
+llvm::StringRef whyNoCode(const ElfFile &File);
 bool isProgram(const ElfFile &File);
 bool isStaticProgram(const ElfFile &File);
 

@@ -38,9 +38,10 @@ struct Group {
 
 class Recoverer {
 public:
-  Recoverer(ArrayRef<machine::Reading> Loops, const FunctionSource &Source)
-      : Loops(Loops), Source(Source), Places(placeLoops(Loops, Source)),
-        GroupOf(Loops.size()) {}
+  Recoverer(ArrayRef<machine::Reading> Loops, const FunctionSource &Source,
+            bool Outlined)
+      : Loops(Loops), Source(Source), Outlined(Outlined),
+        Places(placeLoops(Loops, Source)), GroupOf(Loops.size()) {}
 
   Recovered run(machine::Range Extent, StringRef Name, StringRef Module,
                 LaneCounter LanesOf) && {
@@ -52,6 +53,10 @@ public:
     for (auto [Each, Into] : zip(Groups, Made.Facts.Loops))
       for (LoopId Id : Each.Members)
         addVersion(describe(Id, Each), Into, {0, Id, Loops[Id].Where.Own});
+    for (LoopId Id = 0; Id < Loops.size(); ++Id)
+      for (Piece &Each : Made.Pieces)
+        if (Each.Loop == Loops[Id].Where.Parent && isAtomicUpdate(Id))
+          append_range(Each.Code, Loops[Id].Where.Own);
     addStraightVersions(Extent, LanesOf);
     return std::move(Made);
   }
@@ -69,7 +74,28 @@ private:
     return 2 * Shared > std::max(A.Work.size(), B.Work.size());
   }
 
+  /// Threading jumps makes a nest of one statement, and so does handing out an
+  /// OpenMP loop in chunks.
+  bool isOneStatement(const Group &Outer, const Group &Inner) const {
+    const Placement &Place = Inner.Place;
+    bool Same = sameLine(Outer.Place, Place) &&
+                Outer.Place.Where.Column == Place.Where.Column;
+    if (Outlined && !Outer.Parent)
+      return Same || (!Place.Sure && Place.Where.Line >= Place.FirstLine);
+    // The loops of a macro all have one position, which their bodies share.
+    return Same && !Inner.Work.contains({Place.Scope, Place.Where.File,
+                                         Place.Where.Line, Place.Where.Column});
+  }
+
+  /// An atomic update that the CPU lacks is tried again until it holds.
+  bool isAtomicUpdate(LoopId Id) const {
+    return Loops[Id].Retries && Places[Id].Where.Line &&
+           Places[Id].FirstLine == Places[Id].LastLine;
+  }
+
   void join(LoopId Id) {
+    if (isAtomicUpdate(Id))
+      return;
     Group Alone{{}, Places[Id], {Id}, {}};
     for (uint64_t Address : Loops[Id].Where.Work)
       if (const SourceRow &Row = Source.rowAt(Address); Row.Where.Line)
@@ -78,10 +104,8 @@ private:
       Alone.Parent = GroupOf[Outer];
 
     auto Same = find_if(Groups, [&](const Group &Each) {
-      // Threading jumps makes a nest of one statement.
       if (Alone.Parent && &Each == &Groups[*Alone.Parent])
-        return sameLine(Each.Place, Alone.Place) &&
-               Each.Place.Where.Column == Alone.Place.Where.Column;
+        return isOneStatement(Each, Alone);
       return Each.Parent == Alone.Parent &&
              (sameLine(Each.Place, Alone.Place) || sameWork(Each, Alone));
     });
@@ -218,7 +242,7 @@ private:
     else if (Version.Lanes > 1)
       Version.Kind =
           Version.Lanes == Most ? VersionKind::Vector : VersionKind::Epilogue;
-    else if (Most > 1)
+    else if (Most > 1 && Loops[Id].Code.Innermost)
       Version.Kind = VersionKind::Remainder;
     Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
     Version.Paths = Loops[Id].Paths;
@@ -301,6 +325,7 @@ private:
 
   ArrayRef<machine::Reading> Loops;
   const FunctionSource &Source;
+  bool Outlined;
   std::vector<Placement> Places;
   std::vector<Group> Groups;
   /// By machine loop.
@@ -312,8 +337,9 @@ private:
 
 Recovered recoverLoops(ArrayRef<machine::Reading> Loops,
                        const FunctionSource &Source, machine::Range Extent,
-                       StringRef Name, StringRef Module, LaneCounter LanesOf) {
-  return Recoverer(Loops, Source).run(Extent, Name, Module, LanesOf);
+                       bool Outlined, StringRef Name, StringRef Module,
+                       LaneCounter LanesOf) {
+  return Recoverer(Loops, Source, Outlined).run(Extent, Name, Module, LanesOf);
 }
 
 } // namespace loopreport::binary

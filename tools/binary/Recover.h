@@ -31,11 +31,12 @@ struct Recovered {
 using LaneCounter =
     llvm::function_ref<uint32_t(llvm::ArrayRef<machine::Range>)>;
 
+/// Outlined is true for the body of an OpenMP region.
 /// Name is the function's, and Module stands in for an unknown source file.
 Recovered recoverLoops(llvm::ArrayRef<machine::Reading> Loops,
                        const FunctionSource &Source, machine::Range Extent,
-                       llvm::StringRef Name, llvm::StringRef Module,
-                       LaneCounter LanesOf);
+                       bool Outlined, llvm::StringRef Name,
+                       llvm::StringRef Module, LaneCounter LanesOf);
 
 } // namespace loopreport::binary
 

@@ -61,8 +61,8 @@ Context::Context(const Report &Whole, Sources &Text, const Settings &With)
   }
 }
 
-Case::Case(const Context &In, uint32_t Index)
-    : In(In), Ran(In.Whole.Ran), Loop(In.Whole.Loops[Index]), Code(*Loop.Code),
+Case::Case(const Context &In, uint32_t Index, const report::Loop &Loop)
+    : In(In), Ran(In.Whole.Ran), Loop(Loop), Code(*Loop.Code),
       Machine(Code.Machine ? *Code.Machine : NoFigures),
       Children(In.Children[Index]),
       Speaks(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File),
@@ -114,11 +114,28 @@ bool Case::mostlyCalls() const {
 }
 
 bool Case::reducesInOrder() const {
-  constexpr double MostlyPackedPct = 75;
   const std::optional<machine::Estimate> &Model = Machine.Model;
   return Model && Model->chainBound() && Model->Chain->Floating &&
          Model->Chain->Reduction && Model->Chain->Reduction != '<' &&
-         Code.vectorized() && Code.VectorRatioPct < MostlyPackedPct;
+         !Model->Chain->Packed && Code.vectorized() && !writtenAsVectors();
+}
+
+bool Case::writtenAsVectors() const {
+  return Code.VectorizedBy == facts::Vectorizer::Intrinsics ||
+         Text.mentions("_mm");
+}
+
+bool Case::standsUnder(StringRef Directive) const {
+  ArrayRef<StringRef> Lines = In.Text.lines(Loop.Where.File);
+  // It is known by its own line, by its directive's, or in a collapsed nest by
+  // that of an inner loop.
+  return Loop.Where.Line <= Lines.size() &&
+         any_of(Lines.take_front(Loop.Where.Line)
+                    .take_back(Directive == "collapse" ? 4 : 2),
+                [&](StringRef Line) {
+                  return Line.ltrim().find_first_of("#!") == 0 &&
+                         Line.contains_insensitive(Directive);
+                });
 }
 
 bool Case::isShared(const report::Loop &Of) const {
@@ -249,6 +266,10 @@ std::string Case::instructions(machine::Sort Of, StringRef One,
 }
 
 std::string Case::add(StringRef Pragma) const {
+  // Nothing may come before an OpenMP directive.
+  if (standsUnder("omp "))
+    return formatv("add `{0}` between the OpenMP directive{1} and its loop",
+                   Pragma, at(Loop.Where));
   return formatv("add `{0}` before the loop{1}", Pragma,
                  inSystemHeader() ? "" : at(Loop.Where));
 }
@@ -259,8 +280,11 @@ std::string Case::addSimd(StringRef Clauses) const {
         "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}",
         Speaks.isFortran() ? "do" : "for", at(Loop.Where),
         Clauses.empty() ? "" : ", which must have `" + Clauses.str() + "`");
+  // GCC takes no iterators under that directive.
+  bool OverRange = Speaks.isGcc() && Speaks.isCxx() && Text.isRangeFor();
   return formatv(
-      "{0} and compile with `{1}`",
+      "{0}{1} and compile with `{2}`",
+      OverRange ? "write the loop over an index, " : "",
       add(Speaks.omp(Clauses.empty() ? "simd" : "simd " + Clauses.str())),
       Speaks.simdFlag());
 }

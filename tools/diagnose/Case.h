@@ -30,8 +30,8 @@ class Case {
   mutable std::map<std::pair<uint32_t, std::string>, Excerpt> Nearby;
 
 public:
-  /// The loop must have code.
-  Case(const Context &In, uint32_t Index);
+  /// \p Loop is the one at \p Index, or one copy of it, and must have code.
+  Case(const Context &In, uint32_t Index, const report::Loop &Loop);
 
   const Context &In;
   const report::Run &Ran;
@@ -66,6 +66,9 @@ public:
   /// Whether it packs the terms of a floating-point reduction, as GCC does, and
   /// then adds them one by one.
   bool reducesInOrder() const;
+  bool writtenAsVectors() const;
+  /// Whether a pragma over the loop has that word.
+  bool standsUnder(llvm::StringRef Directive) const;
   /// Whether \p Of stands under an OpenMP `for` or `do`.
   bool isShared(const report::Loop &Of) const;
   /// Self time less calls; absent if it was not timed.

@@ -109,7 +109,7 @@ Verdict lowFma(const Case &C) {
   else if (Model && Model->chainBound() && Model->Chain->Reduction)
     // Compilers keep these apart on purpose: an add has the shorter latency.
     return std::nullopt;
-  else if (Fused || C.builtForThisCpu())
+  else if (Fused)
     Found.Advice = "compile with `-ffp-contract=fast`";
   else
     Found.Advice = "compile with `-mfma -ffp-contract=fast`";

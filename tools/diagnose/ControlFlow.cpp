@@ -13,6 +13,12 @@ using namespace loopreport::report;
 namespace loopreport::diagnose {
 namespace {
 
+bool hasGlibcVectorForm(StringRef Name) {
+  return none_of(std::array{"fmod", "lround", "ldexp", "frexp", "lgamma",
+                            "tgamma", "cabs", "cexp"},
+                 [&](StringRef Other) { return Name.starts_with(Other); });
+}
+
 std::string callAdvice(const Case &C, const Callee &To) {
   switch (To.Kind) {
   case CalleeKind::ErrnoOnly:
@@ -22,15 +28,24 @@ std::string callAdvice(const Case &C, const Callee &To) {
     return formatv("compile with `{0}-ffast-math`, which turns `{1}` into "
                    "instructions but also lets results be rounded differently",
                    C.Machine.Baseline ? "-march=native " : "", To.Name);
+  case CalleeKind::Complex:
+    return "if no value is ever infinite or NaN, compile with "
+           "`-fcx-limited-range`";
+  case CalleeKind::OtherMath:
+    // Clang 19 knows fewer of glibc's vector functions than GCC does.
+    if (!C.Speaks.isGcc() || !hasGlibcVectorForm(To.Name) ||
+        C.Blocked.Dependence || C.Blocked.Exit || !C.Loop.Innermost)
+      break;
+    return formatv(
+        "compile with `{0}` to call a vector `{1}`, whose last bits may differ",
+        C.Speaks.vectorMathFlags(), To.Name);
   case CalleeKind::VectorMath:
-    if (C.Speaks.vectorMathFlags().empty() || !isScalar(C) ||
+    if (C.Speaks.vectorMathFlags().empty() || !C.Loop.Innermost ||
         C.Blocked.anyHard())
       break;
     return formatv("compile with `{0}` to call a vector `{1}`, whose last bits "
                    "may differ",
                    C.Speaks.vectorMathFlags(), To.Name);
-  case CalleeKind::OtherMath:
-    break;
   case CalleeKind::Users:
     if (C.mostlyCalls() || (C.Loop.Innermost && C.Loop.isOuter()))
       return formatv("the work is in `{0}`, so call it less often or speed it "

@@ -96,16 +96,21 @@ Verdict unknownStride(const Case &C) {
 Verdict indirectAccess(const Case &C) {
   if (!C.Code.Strides || !C.Code.Strides->Indirect)
     return std::nullopt;
-  return strided(C, exampleOf(C, StreamKind::Indirect),
-                 C.Code.Strides->Indirect,
-                 "has an address that is loaded, or that moves irregularly",
-                 "store the data in the order in which the loop visits it; if "
-                 "it is visited often, copy it to a contiguous array once");
+  return strided(
+      C, exampleOf(C, StreamKind::Indirect), C.Code.Strides->Indirect,
+      "has an address that is loaded, or that moves irregularly",
+      C.standsUnder("collapse")
+          ? "`collapse` works its indices out by division; drop it if the "
+            "outer loop alone has enough iterations"
+          : "store the data in the order in which the loop visits it; if "
+            "it is visited often, copy it to a contiguous array once");
 }
 
 Verdict stackLoads(const Case &C) {
   uint32_t Stack = C.count(Sort::StackLoad);
-  if (!Stack || 5 * Stack <= C.count(Sort::Load))
+  // Those round a call that is seldom made cost nothing.
+  if (5 * Stack <= C.count(Sort::Load) ||
+      5 * C.Machine.MainStackLoads < C.Machine.MainLoads)
     return std::nullopt;
   Diagnosis Found{C.first(Sort::StackLoad),
                   formatv("it has {0} from the stack, of {1} in all",

@@ -7,6 +7,7 @@
 #include "tools/diagnose/Diagnose.h"
 
 #include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -93,7 +94,8 @@ bool applies(const Rule &Each, const Case &C) {
          (Each.For == Scope::Described && C.Loop.Described);
 }
 
-void estimate(const Case &C, const Diagnosis &Found, Finding &Into) {
+void estimate(const Case &C, const Diagnosis &Found, double Part,
+              Finding &Into) {
   constexpr double LeastClaim = 1.02;
   if (!Found.ShareLost && Found.Gain < LeastClaim)
     return;
@@ -102,7 +104,7 @@ void estimate(const Case &C, const Diagnosis &Found, Finding &Into) {
   Figure Share = Found.ShareLost;
   if (Found.Gain && Sampled) {
     double Own = *C.ownSeconds();
-    Share = std::min(Own, C.Loop.ModelledSeconds.value_or(Own)) *
+    Share = std::min(Own, C.Loop.ModelledSeconds.value_or(Own)) * Part *
             (1 - 1 / *Found.Gain) / Spent->Self;
   }
   // The model's ratio leaves callees out, so it cannot stand for such a loop.
@@ -128,7 +130,16 @@ std::string adviceFor(const Case &C, const Diagnosis &Found) {
          Found.Advice;
 }
 
-std::vector<Finding> findingsOf(const Case &C) {
+/// Within a loop, the order of speed-ups is that of the time saved.
+void insertByGain(std::vector<Finding> &Findings, Finding Added) {
+  auto Behind = find_if(Findings, [&](const Finding &Ahead) {
+    return Ahead.Id != "stalled" && Ahead.Speedup < Added.Speedup;
+  });
+  Findings.insert(Behind, std::move(Added));
+}
+
+/// Part is the share of the loop's time that the case stands for.
+std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
   std::vector<Finding> Findings;
   if (C.isCompilersOwn())
     return Findings;
@@ -136,6 +147,8 @@ std::vector<Finding> findingsOf(const Case &C) {
     StringRef Categories = Each.Categories;
     if (C.Code.vectorized())
       Categories.consume_back("R");
+    if (Each.Try == fpReductionOrder && C.reducesInOrder())
+      Categories = "I";
     Verdict Found =
         !Categories.empty() && applies(Each, C) ? Each.Try(C) : std::nullopt;
     if (!Found)
@@ -148,14 +161,40 @@ std::vector<Finding> findingsOf(const Case &C) {
     Added.Where = C.place(Found->At);
     Added.AtMost = Found->ShareLost.has_value();
     Added.Minor = Found->Minor;
-    estimate(C, *Found, Added);
-    // Within a loop, the order of speed-ups is that of the time saved.
-    auto Behind = find_if(Findings, [&](const Finding &Ahead) {
-      return Ahead.Id != "stalled" && Ahead.Speedup < Added.Speedup;
-    });
-    Findings.insert(Behind, std::move(Added));
+    estimate(C, *Found, Part, Added);
+    insertByGain(Findings, std::move(Added));
   }
   return Findings;
+}
+
+/// The instances of a template, or the copies of an inlined loop, can differ.
+/// Adds what only the other copies have, if they take a good part of the time.
+void addOtherCopies(const Context &In, uint32_t Index, Loop &Into) {
+  constexpr double LeastShare = 0.2;
+  if (!Into.Timing || !Into.Timing->supportsRates())
+    return;
+  auto SiteOf = [](const Version &Each) {
+    return Each.InlinedAt.empty()
+               ? "in `" + shortFunctionName(Each.Function) + "`"
+               : "inlined at " + Each.InlinedAt.front().label();
+  };
+  std::set<std::pair<std::string, std::string>> Seen;
+  for (const Version &Each : Into.Versions) {
+    bool First = Seen.emplace(Each.Function, SiteOf(Each)).second;
+    double Share = Each.Self.value_or(0) / Into.Timing->Self;
+    if (!First || Seen.size() == 1 || !Each.Code || Share < LeastShare)
+      continue;
+    Loop Copy = Into;
+    Copy.Code = Each.Code;
+    Copy.Versions = {Each};
+    Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
+    for (Finding &Found : findingsOf(Case(In, Index, Copy), Share))
+      if (none_of(Into.Findings,
+                  [&](const Finding &Known) { return Known.Id == Found.Id; })) {
+        Found.Message = "in its copy " + SiteOf(Each) + ", " + Found.Message;
+        insertByGain(Into.Findings, std::move(Found));
+      }
+  }
 }
 
 /// The first finding of each of the loops that have most to gain.
@@ -179,8 +218,10 @@ std::vector<Lead> leadsOf(ArrayRef<Loop> Loops, size_t MostLeads) {
 void run(Report &Into, Sources &Text, const Settings &With) {
   Context In(Into, Text, With);
   for (auto [Index, Each] : enumerate(Into.Loops))
-    if (deservesFindings(Each))
-      Each.Findings = findingsOf(Case(In, Index));
+    if (deservesFindings(Each)) {
+      Each.Findings = findingsOf(Case(In, Index, Each));
+      addOtherCopies(In, Index, Each);
+    }
   Into.Leads = leadsOf(Into.Loops, With.MostLeads);
 }
 

@@ -129,6 +129,11 @@ Excerpt::Excerpt(ArrayRef<StringRef> File, uint32_t First, uint32_t Last,
       Rest = Rest.drop_front();
       continue;
     }
+    if (!Fortran && Rest[0].isAny({"case", "default"})) {
+      Rest =
+          Rest.drop_front(std::min(findOutside(Rest, {":"}) + 1, Rest.size()));
+      continue;
+    }
     size_t End = isHeader(Rest[0]) && Rest.size() > 1 && Rest[1].opens()
                      ? partner(Rest, 1) + 1
                      : findOutside(Rest, {";", "{", "}"});
@@ -153,6 +158,12 @@ void Excerpt::addStatement(Span Whole) {
         Whole.front().isName() ? Whole.drop_back() : Whole.drop_front();
     Added.Assigns = "+=";
   }
+}
+
+bool Excerpt::isRangeFor() const {
+  return !Statements.empty() && Statements.front().Whole.front().is("for") &&
+         none_of(Statements.front().Whole,
+                 [](const Token &T) { return T.is(";"); });
 }
 
 bool Excerpt::mentions(StringRef Prefix) const {

@@ -65,6 +65,8 @@ public:
   std::vector<std::string> stridedBy(llvm::StringRef Counter,
                                      uint32_t Line) const;
 
+  /// Whether the first statement is like `for (x : values)`.
+  bool isRangeFor() const;
   /// The `i` and the `n` of a first statement like `for (...; i < n; ...)`.
   std::string counter() const;
   std::string bound() const;

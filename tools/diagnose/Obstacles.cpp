@@ -55,6 +55,9 @@ CalleeKind kindOf(StringRef Name) {
     return CalleeKind::Instruction;
   if (IsMath({"exp", "log", "pow", "sin", "cos"}))
     return CalleeKind::VectorMath;
+  if (is_contained<StringRef>({"__muldc3", "__mulsc3", "__divdc3", "__divsc3"},
+                              Name))
+    return CalleeKind::Complex;
   if (IsMath({"tan",   "tanh",  "sinh",   "cosh",   "asin",  "acos",   "atan",
               "atan2", "erf",   "erfc",   "cbrt",   "hypot", "exp2",   "exp10",
               "expm1", "log2",  "log10",  "log1p",  "fmod",  "sincos", "lround",
@@ -149,6 +152,10 @@ void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
   } else if (uint32_t Line = floatingSum(C, Written); Line && !Found.Exit) {
     Found.Reduction = Location{C.Loop.Where.File, "", Line, 0};
     Found.Conditional = true;
+  } else if (!Found.Exit && C.Machine.Repeats &&
+             C.Machine.Recurrences.empty() && !C.Text.bound().empty()) {
+    // What is carried is only a bound or a pointer that a store might change.
+    Found.Exit = Said.Where;
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.
     Found.Dependence = C.Machine.Recurrences.empty()

@@ -29,6 +29,8 @@ enum class CalleeKind : uint8_t {
   ErrnoOnly,
   /// One instruction, if the target has it.
   Instruction,
+  /// Complex arithmetic that minds infinities.
+  Complex,
   /// Math that has vector forms.
   VectorMath,
   OtherMath,

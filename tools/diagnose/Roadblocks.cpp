@@ -52,6 +52,11 @@ bool isBelowO2(const Case &C) {
                                  C.Loop.OptLevel);
 }
 
+/// At -O2 GCC vectorizes only loops that need no remainder and no check.
+bool needsO3(const Case &C) {
+  return isBelowO2(C) || (C.Speaks.isGcc() && C.Loop.OptLevel == "O2");
+}
+
 /// Only there does `restrict` help: not on a local, nor on a container.
 bool isPointerParameter(const Case &C, StringRef Name) {
   constexpr size_t MostLinesBack = 100;
@@ -122,8 +127,7 @@ Verdict withoutReason(const Case &C) {
     return std::nullopt;
   Diagnosis Found{C.Loop.Where, "", "", gainUnlessBlocked(C)};
   StringRef Level = C.Loop.OptLevel;
-  // At -O2 GCC vectorizes only loops that need no remainder and no check.
-  if (isBelowO2(C) || (C.Speaks.isGcc() && Level == "O2")) {
+  if (needsO3(C)) {
     Found.Message = formatv("not vectorized, and built with -{0}", Level);
     Found.Advice = "compile with `-O3`";
     return Found;
@@ -134,7 +138,11 @@ Verdict withoutReason(const Case &C) {
     Found.Advice = "compile with `-O3` if it was not; then ";
   if (boundIsInMemory(C))
     Found.Advice += boundAdvice(C) + "; or, ";
-  Found.Advice += independenceAdvice(C);
+  Found.Advice +=
+      C.standsUnder("ivdep") || C.standsUnder("simd") ||
+              C.standsUnder("assume_safety")
+          ? "use a signed or 64-bit counter, and keep sums in local variables"
+          : independenceAdvice(C);
   if (StringRef Flag = C.Speaks.remarksFlag(); !Flag.empty())
     Found.Advice += formatv("; `{0}` gives the compiler's reason", Flag);
   return Found;
@@ -174,6 +182,14 @@ std::string independenceAdvice(const Case &C) {
 }
 
 Verdict fpReductionOrder(const Case &C) {
+  if (C.reducesInOrder()) {
+    const machine::Spot &At = C.Machine.Model->Chain->At;
+    return Diagnosis{At,
+                     C.statement(At, "the statement") +
+                         " is a floating-point reduction, so the compiler "
+                         "packs its terms and then adds them one by one",
+                     reductionAdvice(C, At), C.gain(machine::Change::NoChain)};
+  }
   if (!C.Blocked.Reduction)
     return std::nullopt;
   Diagnosis Found{*C.Blocked.Reduction, "", "", gainUnlessBlocked(C)};
@@ -193,8 +209,9 @@ Verdict fpReductionOrder(const Case &C) {
     Found.Message = Subject + " is a floating-point minimum or maximum, which "
                               "the compiler may not reorder";
     Found.Advice =
-        "if no value in the file is ever NaN or infinite, compile with "
-        "`-ffinite-math-only -fno-signed-zeros`";
+        formatv("if no value in the file is ever NaN or infinite, compile with "
+                "`{0}-ffinite-math-only -fno-signed-zeros`",
+                needsO3(C) ? "-O3 " : "");
     Found.FlagsOnly = true;
   } else {
     Found.Message = Subject + " is a floating-point reduction, which the "

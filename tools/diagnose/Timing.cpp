@@ -24,6 +24,15 @@ Diagnosis likelyStall(const Case &C) {
             "keep the elements in an array in the order of the walk, or walk "
             "several lists in one loop"};
 
+  if ((C.Loop.bypassesVectorCode() && C.Loop.Versions.front().AlsoFallback) ||
+      C.Blocked.Alias)
+    if (C.Loop.IterationsPerEntry >= 4 * ShortEntry && C.Code.Strided.empty())
+      return {C.Loop.Where,
+              "its arrays may overlap, and then each load waits for the store "
+              "before it",
+              "write to a separate array, or run several such recurrences side "
+              "by side"};
+
   auto Far = find_if(C.Code.Strided, [](const Stream &Each) {
     return Each.Kind != facts::StreamKind::Constant ||
            Each.StepBytes >= LineBytes;

@@ -13,14 +13,9 @@ using loopreport::machine::Sort;
 namespace loopreport::diagnose {
 namespace {
 
-bool writtenAsVectors(const Case &C) {
-  return C.Code.VectorizedBy == facts::Vectorizer::Intrinsics ||
-         C.Text.mentions("_mm");
-}
-
 std::string widthAdvice(const Case &C) {
   uint32_t Bits = C.Ran.VectorBits;
-  if (writtenAsVectors(C))
+  if (C.writtenAsVectors())
     return formatv("write it with {0}-bit intrinsics", Bits);
   if (C.Code.VectorizedBy == facts::Vectorizer::SLP)
     return "only neighbouring statements were packed; keep each member in an "
@@ -34,6 +29,12 @@ std::string widthAdvice(const Case &C) {
   std::string Hint = C.Speaks.loopHint(
       "vectorize_width(" + Twine(C.Code.Lanes * Bits / C.Machine.WidestBits) +
       ")");
+  if (C.Machine.WidestBits < UsualBits && (Hint.empty() || !C.Loop.Described))
+    return "the compiler chose that width, as for a short loop or a near "
+           "dependence; if neither holds, " +
+           C.addSimd("simdlen(" +
+                     utostr(C.Code.Lanes * Bits / C.Machine.WidestBits) + ")") +
+           ", and measure";
   if (Hint.empty() || !C.Loop.Described ||
       (Bits > UsualBits && C.Machine.WidestBits == UsualBits))
     return formatv("compile with `{0}`, and measure: wider vectors can lower "
@@ -64,10 +65,11 @@ Bypass findBypass(const Case &C) {
     double Iterations = Counted ? Each.Work.Iterations.value_or(0)
                                 : Each.Self.value_or(0) * Each.Code->Lanes;
     All += Iterations;
-    if (Each.Code->vectorized()) {
+    bool LeftOver = !C.Loop.Described && Each.Kind == VersionKind::Peeled;
+    if (Each.Code->vectorized() && !LeftOver) {
       if (!Found.Vector || Each.Code->Lanes > Found.Vector->Code->Lanes)
         Found.Vector = &Each;
-    } else if (Each.Kind == VersionKind::Remainder ||
+    } else if (LeftOver || Each.Kind == VersionKind::Remainder ||
                Each.Kind == VersionKind::Fallback) {
       Scalar += Iterations;
       Found.Scalar = Found.Scalar ? Found.Scalar : &Each;
@@ -111,7 +113,7 @@ Verdict singlePort(const Case &C) {
   if (C.reducesInOrder())
     Found.Advice = "they take vectors apart to add in order; " +
                    reductionAdvice(C, C.Machine.Model->Chain->At);
-  else if (writtenAsVectors(C))
+  else if (C.writtenAsVectors())
     Found.Advice =
         "store the data in the order that the lanes need, broadcast from "
         "memory, and sum across lanes only after the loop";
@@ -141,8 +143,10 @@ Verdict narrowVectors(const Case &C) {
       C.count(Sort::Matrix))
     return std::nullopt;
   // An epilogue is narrow on purpose; what is wrong then is the trip count.
-  if (!C.Loop.Versions.empty() &&
-      C.Loop.Versions.front().Kind == VersionKind::Epilogue)
+  if (any_of(C.Loop.Versions, [&](const Version &Each) {
+        return Each.Code && Each.Code->Lanes > C.Code.Lanes &&
+               Each.Function == C.Loop.Versions.front().Function;
+      }))
     return std::nullopt;
   Diagnosis Found{
       C.Loop.Where,
@@ -186,6 +190,10 @@ Verdict remainderBound(const Case &C) {
                        : "make a longer loop the innermost";
     if (Found.Gain)
       Found.Gain = std::clamp(Width / 2.0, 1.0, *Found.Gain);
+  } else if (Scalar->Kind == VersionKind::Peeled) {
+    Found.Message += ": its entries are short";
+    Found.Advice = "make a longer loop the innermost, or make the count a "
+                   "compile-time constant";
   } else if (Scalar->Code->Strides && Scalar->Code->Strides->Unknown) {
     Found.Message += ": the vector code is only for a stride of 1";
     const Stream *Across = interchangeable(C);

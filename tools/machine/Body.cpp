@@ -55,11 +55,22 @@ const Step *Body::stepOf(const Instruction &I, const Steps &Among) const {
   return Found == Among.end() ? nullptr : &*Found;
 }
 
+/// A compiler may load a callee's address into a register before the loop.
+std::string Body::calleeNameOf(const Step &Call) {
+  uint64_t Target = calleeOf(*Call.Is);
+  if (!Target && !Call.Is->Memory && !Call.Values->Inputs.empty())
+    Target = Values.slotOrConstant(Call.Values->Inputs.front());
+  return Module.calleeName(Target);
+}
+
 void Body::addMix(Figures &Into, Costs *Cpu) {
   bool HasVectorData = hasVectorData(All);
+  bool Aligned = seemsAligned(All);
   for (const Step &One : All) {
     const Instruction &I = *One.Is;
     Sorts &Found = Sorted.emplace_back(sortsOf(One, HasVectorData, Values));
+    if (Aligned && !is_contained(Found, Sort::MisalignedLoad))
+      erase(Found, Sort::UnalignedLoad);
     if (Cpu && I.Does == Operation::Shuffle &&
         Cpu->isSinglePort(Cpu->of(I).value_or(Cost())))
       Found.push_back(Sort::SinglePort);
@@ -67,8 +78,12 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
       if (Tally &Sum = Into.Mix[Of]; Sum.Count++ == 0)
         Sum.First = spotOf(I);
     if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
-      Into.Calls.push_back({Module.calleeName(calleeOf(I)), spotOf(I),
-                            stepOf(I, Path) != nullptr});
+      Into.Calls.push_back(
+          {calleeNameOf(One), spotOf(I), stepOf(I, Path) != nullptr});
+  }
+  for (const Step &One : Path) {
+    Into.MainLoads += One.Is->loads();
+    Into.MainStackLoads += One.Is->loads() && One.usesStack();
   }
   Into.Instructions = All.size();
   countPacked(All, Into);
@@ -199,6 +214,10 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   addModel(Code, Asked);
   addRecurrences(Code);
 
+  Made.Retries = Code.Repeats && Innermost && All.size() <= LongestSpin &&
+                 any_of(All, [](const Step &One) {
+                   return One.Is->Does == Operation::CompareAndSwap;
+                 });
   Made.Lanes = lanesOf(All);
   for (const Step &One : All)
     if (One.isArithmetic() || One.Is->Goes == Flow::Call ||

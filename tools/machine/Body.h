@@ -24,6 +24,7 @@ public:
 private:
   Spot spotOf(const Instruction &I) const;
   const Step *stepOf(const Instruction &I, const Steps &Among) const;
+  std::string calleeNameOf(const Step &Call);
   void addMix(Figures &Into, Costs *Cpu);
   bool testsData(const Instruction &Branch) const;
   void addModel(Figures &Into, const Request &Asked);

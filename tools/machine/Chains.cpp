@@ -90,6 +90,7 @@ Recurrence describe(const Steps &Path, const Indices &Members) {
   for (uint32_t Index : Members) {
     const Step &Each = Path[Index];
     Made.Floating |= Each.Is->Floating && Each.isArithmetic();
+    Made.Packed |= Each.Packed && Each.isArithmetic();
     for (Input In : Each.Inputs) {
       if (!holds(Members, In.From))
         continue;

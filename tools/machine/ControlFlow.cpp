@@ -46,9 +46,8 @@ void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
   std::map<uint32_t, Indices> Targets;
   std::vector<bool> Starts(Code.size() + 1);
   for (auto [Index, I] : enumerate(Code)) {
-    // It keeps every register but that of its one result.
-    if (I.Goes == Flow::Call && In.isAttach(I.Target))
-      I.Writes.resize(1);
+    if (I.Goes == Flow::Call)
+      Called.narrowWrites(I);
     if (I.Goes == Flow::Call && Called.neverReturns(calleeOf(I)))
       I.Goes = Flow::Trap;
     if (I.Goes == Flow::Next || I.Goes == Flow::Call)

@@ -116,6 +116,8 @@ struct Recurrence {
   /// Its slowest instruction.
   Spot At;
   bool Floating = false;
+  /// Whether it goes round in whole vectors.
+  bool Packed = false;
   /// '+' or '*' if it only accumulates, so that its order could change; '<' for
   /// a minimum or maximum; otherwise 0.
   char Reduction = 0;
@@ -176,6 +178,10 @@ struct Figures {
   uint32_t Instructions = 0;
   /// Only the sorts that occur.
   std::map<Sort, Tally> Mix;
+
+  /// Of the loads and stack loads in Mix, those on the main path.
+  uint32_t MainLoads = 0;
+  uint32_t MainStackLoads = 0;
 
   /// Arithmetic, loads and stores of data; the packed ones among them; and the
   /// bits that they all use.

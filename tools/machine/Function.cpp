@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <bitset>
+
 using namespace llvm;
 
 namespace loopreport::machine {
@@ -50,6 +52,27 @@ unsigned Function::needsBits() const {
   for (const Instruction &I : Graph.Code)
     Most = std::max<unsigned>(Most, I.NeedsBits);
   return Most;
+}
+
+bool Function::isUnoptimized() const {
+  for (auto [Each, In] : zip(Graph.Blocks, Loops->LoopOf)) {
+    std::bitset<NumRegs> Set;
+    for (Reg R : {NoReg, StackPointer, FramePointer})
+      Set.set(R);
+    for (uint32_t Index : Each.instructions()) {
+      const Instruction &I = Graph.Code[Index];
+      auto IsSet = [&](Reg R) { return Set[R] || !isGeneral(R); };
+      if (In != NoLoop && I.Does != Operation::Nop &&
+          (!all_of(I.Reads, IsSet) ||
+           (I.Memory && !(IsSet(I.Memory->Base) && IsSet(I.Memory->Index)))))
+        return false;
+      for (Reg R : I.Writes)
+        Set.set(R);
+    }
+  }
+  return any_of(Graph.Code, [](const Instruction &I) {
+    return I.stores() && I.Memory->Base == FramePointer;
+  });
 }
 
 Outline Function::outline(LoopId Which, const Routes &Ways) const {

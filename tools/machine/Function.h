@@ -39,6 +39,8 @@ struct Reading {
   Figures Code;
   /// 1 unless it is vectorized.
   uint32_t Lanes = 1;
+  /// Whether it only repeats a compare-and-swap.
+  bool Retries = false;
   uint64_t Paths = 0;
   Streams Accesses;
   /// Only if asked for.
@@ -62,6 +64,8 @@ public:
   /// The vector width of the oldest CPUs that can run it; 0 if it has no
   /// floating-point or vector code.
   unsigned needsBits() const;
+  /// Whether its loops keep nothing in a register from one block to the next.
+  bool isUnoptimized() const;
   /// Each loop comes before those inside it.
   LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
 

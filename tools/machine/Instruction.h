@@ -38,6 +38,7 @@ enum class Operation : uint8_t {
   Nop,
   /// Tells the core that it waits in a spin loop.
   Pause,
+  CompareAndSwap,
   Other,
   /// A copy, load or store, perhaps widened or broadcast.
   Move,
@@ -93,6 +94,8 @@ struct Formula {
     Product,
     /// Of the first term, by Constant bits.
     ShiftRight,
+    /// The bits of the first term that the second, or else Constant, has.
+    Flip,
   };
   struct Term {
     Reg Of = NoReg;

@@ -95,6 +95,16 @@ Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values) {
   return Found;
 }
 
+bool seemsAligned(const Steps &All) {
+  auto Moves = make_filter_range(All, [](const Step &Each) {
+    return Each.Serves == Role::Data && Each.Is->Does == Operation::Move &&
+           Each.Is->Memory->Bytes >= SmallestVectorBytes;
+  });
+  return !Moves.empty() && all_of(Moves, [](const Step &Each) {
+    return Each.Is->Memory->Aligned;
+  });
+}
+
 void countPacked(const Steps &All, Figures &Into) {
   uint16_t Needs = 0;
   for (const Step &Each : All) {

@@ -13,6 +13,10 @@ using Sorts = llvm::SmallVector<Sort, 4>;
 /// All but Sort::SinglePort, which takes a model.
 Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values);
 
+/// A load that is part of arithmetic does not show whether it is aligned. It is
+/// taken to be if the loop has plain vector moves, and they all are.
+bool seemsAligned(const Steps &All);
+
 /// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
 void countPacked(const Steps &All, Figures &Into);
 

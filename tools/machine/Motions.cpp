@@ -201,6 +201,13 @@ Motion Motions::ofLoad(SymbolId Id, LoopId In) {
   return Sum;
 }
 
+uint64_t Motions::slotOrConstant(Value Of) {
+  if (std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
+      Id && Unknowns[*Id].Is == Loaded)
+    Of = Unknowns[*Id].Inputs.front();
+  return Of.Form ? 0 : Of.Constant;
+}
+
 int64_t Motions::firstConstant(Value Of) {
   for (unsigned Step = 0; Step < MostDepth; ++Step) {
     std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));

@@ -38,6 +38,9 @@ public:
   Value expand(Value Of);
   /// Over one trip of In, with the trips of inner loops held still.
   Motion motion(Value Of, LoopId In);
+  /// Of itself if it is a constant, or the constant address that it was loaded
+  /// from; otherwise 0.
+  uint64_t slotOrConstant(Value Of);
   /// Its constant on one of the ways that lead to it.
   int64_t firstConstant(Value Of);
   /// The number that Of is a multiple of, less its constant; 0 if it has no

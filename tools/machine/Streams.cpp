@@ -5,6 +5,7 @@
 #include "passes/facts/Extents.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -70,12 +71,24 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
 
 Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
                     Motions &Values) {
+  // The table of a `switch` is not the program's data.
+  SmallPtrSet<const Step *, 4> ForJumps;
+  for (const Step &Each : All)
+    if (Each.Is->Goes == Flow::Jump)
+      for (Input Sum : Each.Inputs) {
+        if (Sum.By != Input::Way::Register)
+          continue;
+        ForJumps.insert(&All[Sum.From]);
+        for (Input Entry : All[Sum.From].Inputs)
+          if (Entry.By == Input::Way::Register)
+            ForJumps.insert(&All[Entry.From]);
+      }
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
   for (const Step &Each : All) {
     const Instruction &I = *Each.Is;
     if (!(I.loads() || I.stores()) || Each.usesStack() ||
-        I.Goes != Flow::Next || Each.ReadsConstant)
+        I.Goes != Flow::Next || Each.ReadsConstant || ForJumps.contains(&Each))
       continue;
     Extent &Here = ByBase[{Each.Address.Form,
                            I.Memory->Index >= FirstVector ? &Each : nullptr}]

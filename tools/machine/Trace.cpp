@@ -189,6 +189,16 @@ private:
       return Unknowns.shared({Product, NoLoop, 0, {A, B}});
     case Formula::Kind::ShiftRight:
       return Unknowns.shared({Shifted, NoLoop, Result.Constant, {A}});
+    case Formula::Kind::Flip: {
+      // Unrolled code so subtracts a counter whose low bits are clear. The top
+      // bits of an index do not matter once it is scaled.
+      constexpr int64_t LargestCopy = 255;
+      int64_t Bits = B.Constant + Result.Constant;
+      Bits |= Bits >> 56 ? INT64_MIN >> 3 : 0;
+      if (!B.Form && Bits < 0 && ~Bits <= LargestCopy)
+        return Unknowns.add({0, Bits}, A, -1);
+      break;
+    }
     case Formula::Kind::Unknown:
       break;
     }

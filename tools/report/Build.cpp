@@ -82,8 +82,11 @@ Run describeBinary(const profile::Module &Module,
   Ran.Measured = false;
   Ran.Complete = true;
   Ran.Name = moduleName(Module);
+  // Code without debug information may be a library's, for many CPUs.
+  std::pair<bool, uint32_t> Widest;
   for (const binary::Function &Each : Binary.Functions)
-    Ran.VectorBits = std::max(Ran.VectorBits, Each.VectorBits);
+    Widest = std::max(Widest, {!Each.Facts.Compiler.empty(), Each.VectorBits});
+  Ran.VectorBits = Widest.second;
   Ran.HasFma = machine::genericCpu(Ran.VectorBits).HasFma;
   return Ran;
 }

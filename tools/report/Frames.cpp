@@ -40,16 +40,6 @@ std::string readable(StringRef Symbol) {
                                      : demangle(Symbol);
 }
 
-/// Compilers name the body of an OpenMP region after the function that holds
-/// it.
-StringRef withoutOutlining(StringRef Symbol) {
-  size_t At = StringRef::npos;
-  for (StringRef Mark :
-       {".omp_outlined", "._omp_fn.", ".extracted", ".DIR.OMP"})
-    At = std::min(At, Symbol.find(Mark, 1));
-  return Symbol.take_front(At);
-}
-
 void merge(Function &Into, const binary::Symbol &Part) {
   Into.Where.Line = std::min(Into.Where.Line, Part.Line);
   for (const Region &Lines : Part.Regions)
@@ -74,7 +64,7 @@ Function describeFunction(const profile::Module &Module,
   Made.Module = moduleName(Module);
   Made.Name = Symbol.Name.empty()
                   ? binary::offsetName(Module.Path, Symbol.Begin)
-                  : readable(withoutOutlining(Symbol.Name));
+                  : readable(binary::withoutOutlining(Symbol.Name));
   if (Symbol.Line)
     Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
                   Symbol.Line, 0};
@@ -99,15 +89,15 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
     return Entry->second;
   if (Symbol && !Symbol->Name.empty()) {
     auto [Named, First] = FunctionByName.try_emplace(
-        {*Frame.Module, withoutOutlining(Symbol->Name), Symbol->File},
+        {*Frame.Module, binary::withoutOutlining(Symbol->Name), Symbol->File},
         Entry->second);
     // Without a file, two static functions may only share a name.
     if (!First && (Symbol->Line || Outlined.contains(Named->second) ||
-                   withoutOutlining(Symbol->Name) != Symbol->Name)) {
+                   binary::withoutOutlining(Symbol->Name) != Symbol->Name)) {
       merge(Functions[Named->second], *Symbol);
       return Entry->second = Named->second;
     }
-    if (withoutOutlining(Symbol->Name) != Symbol->Name)
+    if (binary::withoutOutlining(Symbol->Name) != Symbol->Name)
       Outlined.insert(Entry->second);
   }
 

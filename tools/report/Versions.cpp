@@ -137,12 +137,14 @@ std::vector<MeasuredVersion> measureVersions(const Row &Of,
   auto Weight = [&](const Version &Figures) {
     bool HasCode = Figures.Code.has_value();
     bool MayHaveRun = ran(Figures) || !Figures.Work.Iterations;
-    return std::tuple(MayHaveRun && HasCode,
-                      CodeIsCounted ? Figures.Work.Iterations.value_or(0) : 0,
-                      Figures.Self.value_or(0), HasCode,
-                      HasCode ? Figures.Code->Lanes : 0,
-                      Figures.IterationsPerTrip.value_or(0),
-                      Figures.Kind != facts::VersionKind::Deleted);
+    return std::tuple(
+        MayHaveRun && HasCode,
+        CodeIsCounted ? Figures.Work.Iterations.value_or(0) : 0,
+        Figures.Self.value_or(0), HasCode,
+        HasCode && (!Figures.Code->Machine || Figures.Code->Machine->Innermost),
+        HasCode ? Figures.Code->Lanes : 0,
+        Figures.IterationsPerTrip.value_or(0),
+        Figures.Kind != facts::VersionKind::Deleted);
   };
   sort(Versions, [&](const MeasuredVersion &A, const MeasuredVersion &B) {
     return std::tuple(Weight(B.Figures), A.Holder, A.Number) <

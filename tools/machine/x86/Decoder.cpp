@@ -29,6 +29,7 @@ constexpr unsigned MemoryOperands = 5;
 constexpr Reg FirstMask = FirstVector + 32;
 constexpr Reg FirstTile = FirstMask + 8;
 constexpr uint16_t TileRowBits = 512;
+constexpr uint16_t TileRows = 16;
 
 constexpr StringLiteral GeneralNames[] = {
     "RSP", "RBP", "RAX", "RDX", "RCX", "RSI", "RDI", "R8",  "R9",  "R10", "R11",
@@ -270,7 +271,7 @@ private:
       I.NeedsBits = 512;
     if (I.Memory) {
       if (Mnemonic.starts_with("tile"))
-        I.Memory->Bytes = TileRowBits / 8;
+        I.Memory->Bytes = TileRows * TileRowBits / 8;
       if (Scattered)
         I.Memory->Bytes = I.LaneBits / 8;
       if (Mnemonic.contains("maskmov") && I.Memory->Stores)

@@ -33,7 +33,9 @@ Arithmetic arithmeticOf(StringRef Mnemonic) {
       .Case("sub", Subtract)
       .Case("inc", Increment)
       .Case("dec", Decrement)
-      .Cases("neg", "not", Negate)
+      .Case("neg", Negate)
+      .Case("not", Not)
+      .Case("xor", Xor)
       .Case("or", Or)
       .Case("imul", Multiply)
       .Cases("shl", "shlx", ShiftLeft)
@@ -61,6 +63,10 @@ Formula formulaOf(Arithmetic Does, Reg Into, ArrayRef<Source> Sources) {
     return sum(Into, A, 1, B, -1);
   case Arithmetic::Negate:
     return sum(Into, A, -1);
+  case Arithmetic::Not:
+    return sum(Into, A, -1, {NoReg, -1});
+  case Arithmetic::Xor:
+    return {Formula::Kind::Flip, Into, {{{A.From}, {B.From}}}, B.Constant};
   case Arithmetic::Or:
     return !B.From && B.Constant > 0 && B.Constant <= LargestOrForAdd
                ? sum(Into, A, 1, B, 1)

@@ -39,7 +39,8 @@ Operation lookUp(ArrayRef<Family> Families, StringRef Mnemonic,
 constexpr Family General[] = {
     {Nop, "nop endbr vzero"},
     {Pause, "pause"},
-    {Other, "prefetch cmpxchg xchg xadd rep lock stos rdtsc cpuid syscall "
+    {CompareAndSwap, "cmpxchg"},
+    {Other, "prefetch xchg xadd rep lock stos rdtsc cpuid syscall "
             "lfence mfence sfence leave ldtilecfg tilerelease"},
     {Move, "mov cdqe cwde push pop"},
     {Compare, "cmp test bt"},

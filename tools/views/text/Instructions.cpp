@@ -169,7 +169,10 @@ void printAssembly(raw_ostream &Out, const Loop &Of) {
     if (Each.Listing.empty())
       continue;
     std::string Title =
-        kindOf(Each) + " version in " + shortFunctionName(Each.Function);
+        (Each.Kind == facts::VersionKind::Scalar && Each.Code->vectorized()
+             ? "packed"
+             : kindOf(Each)) +
+        " version in " + shortFunctionName(Each.Function);
     if (!Each.InlinedAt.empty())
       Title += ", inlined at " + Each.InlinedAt.front().label();
     if (const machine::Estimate *Model = Each.Code->model()) {
