@@ -16,7 +16,7 @@ void chunks(double *Values, int N) {
 
 double total(const double *Values, int N) {
   double Sum = 0;
-  // LOOP: vectorized and streams == {"unit": 1}
+  // LOOP: vectorized and strides["unit"] == 1
   REDUCED for (int I = 0; I < N; ++I) Sum += Values[I];
   return Sum;
 }

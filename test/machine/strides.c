@@ -39,7 +39,7 @@ void acrossCalls(void) {
 void aligned(double *restrict Out, const double *restrict In, int N) {
   Out = __builtin_assume_aligned(Out, 64);
   In = __builtin_assume_aligned(In, 64);
-  // LOOP: streams == {"unit": 2} and mix["unaligned_loads"] == 0
+  // LOOP: streams == {"unit": 2} and (mix["masked"] or not mix["unaligned_loads"])
   for (int I = 0; I < N; ++I)
     Out[I] += In[I] * 2;
 }

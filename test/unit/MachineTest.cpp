@@ -39,14 +39,18 @@ TEST(Cpus, AnUnknownOneLeavesNoModelAndSaysWhy) {
 }
 
 TEST(Producer, GivesWhatTheSwitchesSay) {
-  using binary::parseProducer;
-  EXPECT_THAT(parseProducer("GNU C17 12.2.0 -mavx2 -march=x86-64 -g -O1 -O3"),
+  auto Parse = [](llvm::StringRef Text) {
+    binary::Producer Read = binary::parseProducer(Text);
+    return std::tuple(Read.Compiler, Read.OptLevel, Read.TargetCPU,
+                      Read.TargetVectorBits);
+  };
+  EXPECT_THAT(Parse("GNU C17 12.2.0 -mavx2 -march=x86-64 -g -O1 -O3"),
               FieldsAre("GNU C17 12.2.0", "O3", "x86-64", 256));
-  EXPECT_THAT(parseProducer("GNU C17 12.2.0 -march=znver4 -mno-avx512f -g"),
+  EXPECT_THAT(Parse("GNU C17 12.2.0 -march=znver4 -mno-avx512f -g"),
               FieldsAre("GNU C17 12.2.0", "O0", "znver4", 256));
-  EXPECT_THAT(parseProducer("clang version 17 /bin/clang -O2 -march=native"),
+  EXPECT_THAT(Parse("clang version 17 /bin/clang -O2 -march=native"),
               FieldsAre("clang version 17", "O2", "", 0));
-  EXPECT_THAT(parseProducer("AMD clang version 17.0.6"),
+  EXPECT_THAT(Parse("AMD clang version 17.0.6"),
               FieldsAre("AMD clang version 17.0.6", "", "", 0));
 }
 

@@ -67,22 +67,23 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
   return Made;
 }
 
+/// The table of a `switch` is not the program's data.
+SmallPtrSet<const Step *, 4> jumpTableLoads(const Steps &All) {
+  SmallPtrSet<const Step *, 4> Feeding;
+  for (const Step &Each : reverse(All))
+    if (Each.Is->Goes == Flow::Jump ||
+        (Feeding.contains(&Each) && !Each.Is->loads()))
+      for (Input In : Each.Inputs)
+        if (In.By == Input::Way::Register && !In.Distance)
+          Feeding.insert(&All[In.From]);
+  return Feeding;
+}
+
 } // namespace
 
 Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
                     Motions &Values) {
-  // The table of a `switch` is not the program's data.
-  SmallPtrSet<const Step *, 4> ForJumps;
-  for (const Step &Each : All)
-    if (Each.Is->Goes == Flow::Jump)
-      for (Input Sum : Each.Inputs) {
-        if (Sum.By != Input::Way::Register)
-          continue;
-        ForJumps.insert(&All[Sum.From]);
-        for (Input Entry : All[Sum.From].Inputs)
-          if (Entry.By == Input::Way::Register)
-            ForJumps.insert(&All[Entry.From]);
-      }
+  SmallPtrSet<const Step *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
   for (const Step &Each : All) {
