@@ -13,6 +13,8 @@
 // EXPECT: event(loop("burn"), "perf::PAGE-FAULTS") < 0.03 * 180000
 // EXPECT: 180000 <= event(summary, "perf::PAGE-FAULTS") < 181000
 // EXPECT: event(loop("burn"), "perf::TASK-CLOCK") > 0.8e9 * 3 * 0.1
+// EXPECT: [60000 <= event(x, "perf::PAGE-FAULTS") < 60500 for x in threads] == [True] * 3
+// EXPECT: sorted(event(x, "perf::PAGE-FAULTS") // 60000 for x in ranks) == [1, 2]
 // EXPECT: loop("touch").counters_mixed is False
 
 // RUN: %{papi} loopreport counters | FileCheck %s --check-prefix=LIST

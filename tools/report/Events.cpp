@@ -121,8 +121,7 @@ void describeEvents(Report &Result, const profile::Profile &Profile) {
   EventTally Total;
   for (const profile::Process &Process : Profile.Processes) {
     for (const profile::Thread &Thread : Process.Threads)
-      if (!Thread.Events.empty() || !Thread.Stacks.empty())
-        Total.add(Process, Thread.Events);
+      Total.add(Process, Thread);
     if (all_of(Process.Threads,
                [](const profile::Thread &Each) { return Each.Events.empty(); }))
       continue;

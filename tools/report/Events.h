@@ -21,6 +21,12 @@ public:
   /// Values are those of a stack or a thread of Owner.
   void add(const profile::Process &Owner, llvm::ArrayRef<int64_t> Values);
 
+  /// A thread that neither counted nor was sampled is too brief to matter.
+  void add(const profile::Process &Owner, const profile::Thread &Thread) {
+    if (!Thread.Events.empty() || !Thread.Stacks.empty())
+      add(Owner, Thread.Events);
+  }
+
   /// Ran must have its events listed.
   EventCounts summarize(const Run &Ran) const;
 

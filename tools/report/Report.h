@@ -415,6 +415,8 @@ struct Worker {
   std::array<Figure, CategoryNames.size()> Categories;
   /// An index into Report::Loops, and its seconds there.
   std::optional<Portion> Hottest;
+  /// Sampled or not.
+  EventCounts Events;
 };
 
 /// How to tell that a source file is the one that was compiled.

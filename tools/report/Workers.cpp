@@ -112,12 +112,16 @@ Error keep(profile::Profile &Profile, StringRef What, uint32_t Number,
 
 void describeWorkers(Report &Into, const Measurements &From) {
   std::map<uint32_t, Worker> Threads;
+  std::map<uint32_t, EventTally> ThreadEvents;
+  std::map<uint32_t, EventTally> RankEvents;
   for (auto [ProcessIndex, Process] : enumerate(From.Profile.Processes))
     for (auto [Index, Thread] : enumerate(Process.Threads)) {
       Worker Life = describeLife(Process, Thread);
       Life.Number = From.Clock.number(ProcessIndex, Index);
       Life.Rank = From.Clock.rank(ProcessIndex);
       addTo(Threads, Life);
+      ThreadEvents[Life.Number].add(Process, Thread);
+      RankEvents[Life.Rank].add(Process, Thread);
     }
 
   std::map<uint32_t, Worker> Ranks;
@@ -133,7 +137,10 @@ void describeWorkers(Report &Into, const Measurements &From) {
     if (Part.OffCpu && !Thread.Threads)
       Part.OffCpu = 0;
     addTo(Ranks, Part);
+    Thread.Events = ThreadEvents[Number].summarize(From.Ran);
   }
+  for (auto &[Number, Rank] : Ranks)
+    Rank.Events = RankEvents[Number].summarize(From.Ran);
 
   for (Function &Each : Into.Functions)
     spreadOverRanks(Each.Timing, Threads);

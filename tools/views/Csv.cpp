@@ -104,6 +104,8 @@ void printWorkers(raw_ostream &Out, const Report &In, const Selection &Chosen) {
     To.add(categoryFields(Of), "categories_s_");
     auto Cpus = map_range(Of.Cpus, [](uint32_t Cpu) { return utostr(Cpu); });
     To.add({{"cpus", join(Cpus, " | ")}});
+    To.add(eventFields(Of.Events, In.Ran), "counters_");
+    To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
   };
   AddRow(Line(Out, /*IsHeader=*/true), Worker());
   for (uint32_t Index : Chosen.Workers)

@@ -176,6 +176,7 @@ private:
     objects(Name, All, [&](const Worker &Each) {
       fields(fieldsOf(Each, &All == &Whole.Ranks, Whole));
       group("categories_s", true, categoryFields(Each));
+      events(Each.Events);
       Out.attribute("cpus", json::Array(Each.Cpus));
     });
   }

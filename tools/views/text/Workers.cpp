@@ -74,6 +74,10 @@ void printWorkers(raw_ostream &Out, const Report &Report,
   }
   Rows.print(Out);
   StringRef One = OfRanks ? "rank" : "thread";
+  for (uint32_t Index : Chosen.Workers)
+    paragraph(Out,
+              "Events of " + One.str() + " " + utostr(All[Index].Number) + ": ",
+              eventsPhrase(All[Index].Events, Report.Ran));
   if (size_t More = All.size() - Chosen.Workers.size())
     paragraph(Out, "",
               "... and " + counted(More, One, One.str() + "s") +
