@@ -190,12 +190,14 @@ private:
         Asked.Static || (Result.IsUsers && Bytes <= LargestWholeModule);
     // Most of the code that has no lines there is the C library's.
     bool HoldsLibc = !Asked.Static && isStaticProgram(File);
+    bool UserHasLines = !Result.Tags.empty();
     for (Symbol &Each : Result.Symbols) {
       Each.Analysed = rangeAt(Result.Tags, Each.Begin);
       if (Each.Analysed || Image->isStub(Each.Begin) ||
           Image->bytesAt(Each.Begin).empty() ||
           (!systemLibrary(Module.Path) &&
            systemFunction(Each.Name, Each.Line)) ||
+          (HoldsLibc && UserHasLines && !Each.Line) ||
           !(isSampled(Each) || (Whole && (Each.Line || !HoldsLibc))))
         continue;
       Each.Analysed = true;
