@@ -62,8 +62,10 @@ int main(void) {
   if (Generation != 0)
     return 0;
 
+  // NOLINTBEGIN(bugprone-command-processor)
   assert(system("exit 3") == 3 << 8);
   assert(pclose(popen("true", "r")) == 0);
+  // NOLINTEND(bugprone-command-processor)
   if (fork() == 0)
     execlp("true", "true", NULL);
   reap();
