@@ -44,6 +44,19 @@ void aligned(double *restrict Out, const double *restrict In, int N) {
     Out[I] += In[I] * 2;
 }
 
+struct Point {
+  float X, Y, Z, W;
+};
+
+void members(float *restrict Out, const struct Point *In, int N) {
+  // LOOP: streams == {"unit": 1, "constant": 1}
+  for (int I = 0; I < N; ++I)
+    Out[I] = In[I].X * 2;
+  // LOOP: streams == {"unit": 2}
+  for (int I = 0; I < N; ++I)
+    Out[I] += In[I].X * In[I].Y + In[I].Z * In[I].W;
+}
+
 void neighbours(double *restrict Out, const double *In, int N) {
   // LOOP: streams == {"unit": 2}
   for (int I = 1; I < N; ++I)

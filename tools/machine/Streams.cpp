@@ -45,7 +45,10 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
   const Step &First = *Lowest.First;
   StridedStream Made;
   Made.First = First.Is->Address;
-  Made.Facts.ElementBytes = Lowest.Bytes;
+  Made.Facts.ElementBytes =
+      First.Packed && First.Is->Floating && First.Is->Does != Operation::Move
+          ? First.Is->LaneBits / 8
+          : Lowest.Bytes;
   Made.Facts.Stores =
       any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
   if (First.Moves.Irregular) {
@@ -64,6 +67,53 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
         facts::coversStep(Stream, magnitude(There.Step)))
       Made.UnitIn = Outer;
   }
+  return Made;
+}
+
+/// Vector code may load whole vectors only to pick a few lanes from them. Gives
+/// the stream that the source then has, if shuffles pass on less than is
+/// loaded. Integers are left alone, since narrowing them looks the same.
+std::optional<StridedStream>
+withSkippedLanes(const Extents &Stream, int64_t StepBytes, const Steps &All) {
+  const Step &First = *Stream.begin()->second.First;
+  auto Rearranges = [](const Step &Each) {
+    return Each.Is->Does == Operation::Shuffle ||
+           (Each.Is->Does == Operation::Select && !Each.Is->Masked) ||
+           (Each.Is->Does == Operation::Move && !Each.Is->stores());
+  };
+  std::vector<bool> Carries(All.size());
+  std::map<uint32_t, unsigned> PassedBits;
+  unsigned LaneBits = 0;
+  for (auto [Index, Each] : enumerate(All)) {
+    if (Each.Is->loads() && Each.Address.Form == First.Address.Form &&
+        !Each.usesStack() && Stream.contains(Each.Address.Constant)) {
+      if (!Each.Packed || !Rearranges(Each))
+        return std::nullopt;
+      Carries[Index] = true;
+    }
+    for (Input In : Each.Inputs) {
+      if (In.By == Input::Way::Address || In.Distance || !Carries[In.From])
+        continue;
+      if (Rearranges(Each) && !Each.Is->stores()) {
+        Carries[Index] = true;
+      } else if (!Each.Is->Floating || Each.usesStack()) {
+        return std::nullopt;
+      } else {
+        PassedBits[In.From] =
+            std::max<unsigned>(PassedBits[In.From], Each.Bits);
+        LaneBits = Each.Is->LaneBits;
+      }
+    }
+  }
+  int64_t Passed = 0;
+  for (unsigned Bits : make_second_range(PassedBits))
+    Passed += Bits / 8;
+  if (!Passed || Passed >= StepBytes)
+    return std::nullopt;
+  StridedStream Made;
+  Made.First = First.Is->Address;
+  Made.Facts.ElementBytes = LaneBits / 8;
+  Made.Facts.StepBytes = StepBytes * Made.Facts.ElementBytes / Passed;
   return Made;
 }
 
@@ -106,10 +156,13 @@ Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
     facts::forEachStream(Accesses, Step, [&](const Extents &Stream) {
       if (Moves.isInvariant())
         ++Found.Invariant;
-      else if (Step && facts::coversStep(Stream, Step))
-        ++Found.Unit;
-      else
+      else if (!Step || !facts::coversStep(Stream, Step))
         Found.Strided.push_back(describe(Stream, Loops, In, Values));
+      else if (std::optional<StridedStream> Sparse =
+                   withSkippedLanes(Stream, Step, All))
+        Found.Strided.push_back(*Sparse);
+      else
+        ++Found.Unit;
     });
   }
   return Found;
