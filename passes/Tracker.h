@@ -42,10 +42,11 @@ private:
   Pinning Pins;
   Running Pass;
   std::optional<Idiom> LatestIdiom;
-  struct Identity : llvm::ValueMapConfig<const llvm::Function *> {
+  struct Identity : llvm::ValueMapConfig<const llvm::Value *> {
     enum : uint8_t { FollowRAUW = false };
   };
-  llvm::ValueMap<const llvm::Function *, bool, Identity> Known;
+  /// Keyed by Value, since a dead function may be replaced by a constant.
+  llvm::ValueMap<const llvm::Value *, bool, Identity> Known;
 };
 
 } // namespace loopreport
