@@ -3,6 +3,7 @@ add_subdirectory(facts)
 add_library(LoopReportPasses OBJECT
   Instrument.cpp
   Tracker.cpp
+  analysis/Addresses.cpp
   analysis/Paths.cpp
   analysis/Strides.cpp
   analysis/Work.cpp

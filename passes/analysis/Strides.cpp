@@ -1,13 +1,8 @@
 //===- Strides.cpp - How a loop steps through memory ----------------------===//
-//
-// Strides describe the source, so they should not depend on what the optimizer
-// could prove. Unlike ScalarEvolution, this takes it that indices do not wrap,
-// and that a variable in memory changes only where the loop stores to it.
-//
-//===----------------------------------------------------------------------===//
 
 #include "passes/analysis/Strides.h"
 
+#include "passes/analysis/Addresses.h"
 #include "passes/facts/Extents.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -19,123 +14,6 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
-
-/// Rewrites an address as an affine function of the loop's iteration number.
-class Linearizer : public SCEVRewriteVisitor<Linearizer> {
-public:
-  Linearizer(const Loop &L, Analyses &A)
-      : SCEVRewriteVisitor(A.SE), L(L), DT(A.DT) {
-    for (BasicBlock *Block : L.blocks())
-      for (Instruction &I : *Block)
-        if (auto *Store = dyn_cast<StoreInst>(&I))
-          Stores[SE.getSCEV(Store->getPointerOperand())].push_back(Store);
-  }
-
-  const SCEV *visitUnknown(const SCEVUnknown *Leaf) {
-    auto *Load = dyn_cast<LoadInst>(Leaf->getValue());
-    if (!Load || !L.contains(Load))
-      return Leaf;
-    const SCEV *Written = SE.getSCEV(Load->getPointerOperand());
-    const SCEV *Address = visit(Written);
-    if (!SE.isLoopInvariant(Address, &L))
-      return Leaf;
-    auto Changes = Stores.find(Written);
-    if (Changes == Stores.end())
-      return standIn(Address, Leaf);
-    if (Changes->second.size() != 1 || !runsEachTrip(*Changes->second.front()))
-      return Leaf;
-
-    // The variable is either recomputed in each iteration or stepped.
-    const SCEV *Initial = standIn(Address, Leaf);
-    if (!Open.insert(Written).second)
-      return Initial;
-    Value *Stored = Changes->second.front()->getValueOperand();
-    const SCEV *Next = Leaf;
-    if (Stored->getType() == Load->getType()) {
-      // Results that rest on the open variable must not be remembered.
-      auto Remembered = RewriteResults;
-      Next = visit(SE.getSCEV(Stored));
-      RewriteResults = std::move(Remembered);
-    }
-    Open.erase(Written);
-    auto RestsOnItself = [&](const SCEV *Whole) {
-      return SCEVExprContains(Whole,
-                              [&](const SCEV *S) { return S == Initial; });
-    };
-    if (!RestsOnItself(Next))
-      return Next;
-    const SCEV *Step = SE.getMinusSCEV(Next, Initial);
-    if (isa<SCEVCouldNotCompute>(Step) || RestsOnItself(Step) ||
-        !SE.isLoopInvariant(Step, &L))
-      return Leaf;
-    return recurrence(Initial, Step);
-  }
-
-  const SCEV *visitZeroExtendExpr(const SCEVZeroExtendExpr *E) {
-    return widen(visit(E->getOperand()), E->getType());
-  }
-  const SCEV *visitSignExtendExpr(const SCEVSignExtendExpr *E) {
-    return widen(visit(E->getOperand()), E->getType());
-  }
-  const SCEV *visitAddRecExpr(const SCEVAddRecExpr *E) {
-    if (E->getLoop() != &L || !E->isAffine())
-      return E;
-    return recurrence(E->getStart(), E->getOperand(1));
-  }
-
-private:
-  const SCEV *recurrence(const SCEV *Start, const SCEV *Step) {
-    return SE.getAddRecExpr(Start, Step, &L, SCEV::FlagAnyWrap);
-  }
-
-  const SCEV *widen(const SCEV *Narrow, Type *Wide) {
-    // An index masked to a few bits is meant to wrap.
-    if (!is_contained<uint64_t>({8, 16, 32, 64},
-                                SE.getTypeSizeInBits(Narrow->getType())) &&
-        !SE.isLoopInvariant(Narrow, &L))
-      return SE.getZeroExtendExpr(Narrow, Wide);
-    const auto *Moving = dyn_cast<SCEVAddRecExpr>(Narrow);
-    if (Moving && Moving->getLoop() == &L && Moving->isAffine())
-      return recurrence(widen(Moving->getStart(), Wide),
-                        widen(Moving->getOperand(1), Wide));
-    if (const auto *Sum = dyn_cast<SCEVAddExpr>(Narrow)) {
-      SmallVector<const SCEV *> Terms;
-      for (const SCEV *Term : Sum->operands())
-        Terms.push_back(widen(Term, Wide));
-      return SE.getAddExpr(Terms);
-    }
-    return SE.getSignExtendExpr(Narrow, Wide);
-  }
-
-  /// An invariant for "what is at \p Address when the loop starts".
-  const SCEV *standIn(const SCEV *Address, const SCEV *Like) {
-    Type *Loaded = Like->getType();
-    std::unique_ptr<GlobalVariable> &Symbol = StandIns[{Address, Loaded}];
-    if (!Symbol)
-      Symbol = std::make_unique<GlobalVariable>(
-          Type::getInt8Ty(SE.getContext()), /*isConstant=*/false,
-          GlobalValue::ExternalLinkage, nullptr, Twine(StandIns.size()),
-          GlobalValue::NotThreadLocal,
-          Loaded->isPointerTy() ? Loaded->getPointerAddressSpace() : 0);
-    const SCEV *Pointer = SE.getUnknown(Symbol.get());
-    return Loaded->isPointerTy() ? Pointer
-                                 : SE.getPtrToIntExpr(Pointer, Loaded);
-  }
-
-  bool runsEachTrip(const Instruction &I) const {
-    return none_of(L, [&](const Loop *Inner) { return Inner->contains(&I); }) &&
-           all_of(predecessors(L.getHeader()), [&](const BasicBlock *From) {
-             return !L.contains(From) || DT.dominates(I.getParent(), From);
-           });
-  }
-
-  const Loop &L;
-  const DominatorTree &DT;
-  DenseMap<const SCEV *, SmallVector<StoreInst *, 1>> Stores;
-  SmallPtrSet<const SCEV *, 4> Open;
-  std::map<std::pair<const SCEV *, Type *>, std::unique_ptr<GlobalVariable>>
-      StandIns;
-};
 
 /// Splits \p Address into a constant and the rest.
 std::pair<const SCEV *, int64_t> splitOffset(const SCEV *Address,
@@ -293,7 +171,7 @@ bool stores(const Instruction &I, const Access &Moved) {
 LoopStreams classifyStreams(const Loop &L, Analyses &A,
                             const WorkAnalysis &Works) {
   LoopStreams Found;
-  Linearizer Linear(L, A);
+  Addresses Where(L, A);
   MapVector<const SCEV *, Extents> ByBase;
   for (const BasicBlock *Block : L.blocks()) {
     if (A.LI.getLoopFor(Block) != &L)
@@ -306,11 +184,12 @@ LoopStreams classifyStreams(const Loop &L, Analyses &A,
                      Found);
           continue;
         }
-        auto [Base, Offset] =
-            splitOffset(Linear.visit(A.SE.getSCEV(Moved.Address)), A.SE);
-        Extent &Here = ByBase[Base].try_emplace(Offset, Alone).first->second;
-        Here.Bytes = std::max(Here.Bytes, Alone.Bytes);
-        Here.Stores |= Alone.Stores;
+        for (const SCEV *Address : Where.of(*Moved.Address)) {
+          auto [Base, Offset] = splitOffset(Address, A.SE);
+          Extent &Here = ByBase[Base].try_emplace(Offset, Alone).first->second;
+          Here.Bytes = std::max(Here.Bytes, Alone.Bytes);
+          Here.Stores |= Alone.Stores;
+        }
       }
   }
   UnitStreams Units;

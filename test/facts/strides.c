@@ -60,6 +60,34 @@ KEEP void indirect(float *Out, const float *In, const int *Where, int N) {
     Out[I] = In[I * I % 7];
 }
 
+KEEP void chosen(float *restrict Out, const float *P, const float *Q, int N) {
+  // LOOP: streams == {"unit": 3}
+  for (int I = 0; I < N; ++I)
+    Out[I] = (Out[I] > 0 ? P : Q)[I];
+  // LOOP: streams == {"unit": 2, "invariant": 1}
+  for (int I = 0; I < N; ++I)
+    Out[I] += P[I == N - 1 ? 0 : I + 1];
+  // LOOP: streams == {"unit": 1, "indirect": 1}
+  for (int I = 0; I < N; ++I)
+    Out[I] += P[Out[I] > 0 ? I : I * I % 7];
+}
+
+KEEP void lagging(float *restrict Out, const float *In, int N) {
+  int Last = N - 1;
+  int Before = N - 2;
+  // LOOP: streams == {"unit": 2}
+  for (int I = 0; I < N; ++I) {
+    Out[I] = In[I] + In[Last] + In[Before];
+    Before = Last;
+    Last = I;
+  }
+  // LOOP: streams == {"unit": 1, "indirect": 1}
+  for (int I = 0; I < N; ++I) {
+    Out[I] += In[Last];
+    Last = Out[I] > 0 ? I : Last;
+  }
+}
+
 struct Buffer {
   char *Data;
 };

@@ -1,0 +1,31 @@
+//===- Addresses.h - Addresses by iteration number --------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_ANALYSIS_ADDRESSES_H
+#define LOOPREPORT_PASSES_ANALYSIS_ADDRESSES_H
+
+#include "passes/analysis/Analyses.h"
+
+#include <memory>
+
+namespace loopreport {
+
+/// Where the pointers of one loop point. Results last as long as this does.
+class Addresses {
+public:
+  Addresses(const llvm::Loop &L, Analyses &A);
+  ~Addresses();
+
+  /// \p Pointer as an affine function of the iteration, where it is one. A
+  /// choice among such, as in `(Odd ? P : Q)[I]`, gives each of them.
+  llvm::SmallVector<const llvm::SCEV *> of(llvm::Value &Pointer);
+
+private:
+  class Linearizer;
+  const llvm::Loop &L;
+  Analyses &A;
+  std::unique_ptr<Linearizer> Linear;
+};
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_ANALYSIS_ADDRESSES_H
