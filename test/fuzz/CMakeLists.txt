@@ -1,5 +1,7 @@
 add_executable(profile-fuzzer
-  ProfileFuzzer.cpp ${PROJECT_SOURCE_DIR}/tools/profile/ProcessFile.cpp)
+  ProfileFuzzer.cpp
+  ${PROJECT_SOURCE_DIR}/tools/profile/ProcessFile.cpp
+  ${PROJECT_SOURCE_DIR}/tools/profile/RunRecord.cpp)
 target_link_libraries(profile-fuzzer PRIVATE LoopReportOptions LoopReportLLVMHeaders LLVM)
 set(Sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 target_compile_options(profile-fuzzer PRIVATE ${Sanitizers})

@@ -1,10 +1,12 @@
-//===- ProfileFuzzer.cpp - Any bytes as a process file --------------------===//
+//===- ProfileFuzzer.cpp - Any bytes as a file of a profile ---------------===//
 //
-// The reader must refuse them, or give a process whose indices are in range.
+// The readers must refuse them, or give a process whose indices are in range,
+// or a record that can be written and read again.
 //
 //===----------------------------------------------------------------------===//
 
 #include "tools/profile/ProcessFile.h"
+#include "tools/profile/RunRecord.h"
 
 #include <cstdlib>
 
@@ -12,9 +14,16 @@ using namespace loopreport;
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  std::optional<profile::ProcessFile> File =
-      llvm::expectedToStdOptional(profile::parseProcessFile(
-          llvm::StringRef(reinterpret_cast<const char *>(Data), Size)));
+  llvm::StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
+  if (Bytes.starts_with("argument=")) {
+    auto Record = llvm::expectedToStdOptional(profile::parseRunRecord(Bytes));
+    if (Record &&
+        llvm::errorToBool(
+            profile::parseRunRecord(profile::encode(*Record)).takeError()))
+      std::abort();
+    return 0;
+  }
+  auto File = llvm::expectedToStdOptional(profile::parseProcessFile(Bytes));
   if (!File)
     return 0;
   auto Check = [&](uint32_t Module) {
