@@ -1,7 +1,8 @@
 //===- Source.h - The source lines of loops ---------------------*- C++ -*-===//
 //
 // Lines come only from a file that is the one that was compiled: by its
-// checksum or, where the compiler recorded none, by being older than the binary.
+// checksum or, where the compiler recorded none, by being older than the
+// binary.
 //
 //===----------------------------------------------------------------------===//
 
