@@ -8,7 +8,6 @@
 #include "runtime/Threads.h"
 #include "runtime/support/Text.h"
 
-#include <bit>
 #include <dirent.h>
 #include <threads.h>
 
@@ -106,7 +105,8 @@ pthread_create(pthread_t *Thread, const pthread_attr_t *Attributes,
 // the result from the low half of a pointer.
 extern "C" [[gnu::weak, gnu::visibility("default")]] int
 thrd_create(thrd_t *Thread, thrd_start_t Routine, void *Argument) {
-  auto *AsPosix = std::bit_cast<void *(*)(void *)>(Routine);
+  auto *AsPosix = reinterpret_cast<void *(*)(void *)>(
+      reinterpret_cast<void (*)()>(Routine));
   int Error = pthread_create(Thread, nullptr, AsPosix, Argument);
   if (Error == 0)
     return thrd_success;

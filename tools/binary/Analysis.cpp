@@ -120,6 +120,7 @@ void Analyst::recover(const Job &One, machine::Function &Code,
   machine::Request How = requestFor(Built, Code.needsBits());
   How.WithListing = WithListings;
   std::vector<machine::Reading> Loops;
+  Loops.reserve(Code.numLoops());
   for (machine::LoopId Id = 0; Id < Code.numLoops(); ++Id)
     Loops.push_back(Code.read(Id, How));
   if (Built.OptLevel.empty() && Code.isUnoptimized())

@@ -24,13 +24,13 @@ namespace {
 
 using Names = std::initializer_list<StringRef>;
 
-const Names ReductionRemarks = {"CantReorderFPOps"};
-const Names CarriedRemarks = {"NonReductionValueUsedOutsideLoop",
-                              "CantVectorizeStoreToLoopInvariantAddress"};
-const Names AliasRemarks = {"CantIdentifyArrayBounds", "CantReorderMemOps",
-                            "CantCheckMemDepsAtRunTime", "UnsafeDep"};
-const Names ExitRemarks = {"CantComputeNumberOfIterations"};
-const Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
+constexpr Names ReductionRemarks = {"CantReorderFPOps"};
+constexpr Names CarriedRemarks = {"NonReductionValueUsedOutsideLoop",
+                                  "CantVectorizeStoreToLoopInvariantAddress"};
+constexpr Names AliasRemarks = {"CantIdentifyArrayBounds", "CantReorderMemOps",
+                                "CantCheckMemDepsAtRunTime", "UnsafeDep"};
+constexpr Names ExitRemarks = {"CantComputeNumberOfIterations"};
+constexpr Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
 
 bool startsWithAny(StringRef Name, Names Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });

@@ -66,8 +66,8 @@ void linkMemory(Steps &All, bool Repeats) {
     if (Found == Stores.end())
       continue;
     auto Latest = reverse(Found->second);
-    for (uint8_t Distance = 0; Distance <= (Repeats ? FurthestStore : 0);
-         ++Distance) {
+    uint8_t Furthest = Repeats ? FurthestStore : 0;
+    for (uint8_t Distance = 0; Distance <= Furthest; ++Distance) {
       auto Store = find_if(Latest, [&](uint32_t Each) {
         return (Distance || Each < Index) && reaches(All[Each], Load, Distance);
       });
