@@ -191,6 +191,7 @@ TEST_F(Diagnose, Thresholds) {
 
 TEST_F(Diagnose, ImbalanceCountsIdleThreads) {
   Whole.Ran.Threads = 4;
+  Whole.Ran.Team = true;
   time(8);
   Loop.Timing->Threads = 3;
   Loop.Timing->MaxThread = 3;

@@ -105,7 +105,7 @@ Verdict stalled(const Case &C) {
 
 Verdict imbalanced(const Case &C) {
   constexpr double Limit = 1.5;
-  if (C.Ran.Threads < 2 || !C.Loop.Timing || !C.Loop.Timing->supportsRates())
+  if (!C.Ran.Team || !C.Loop.Timing || !C.Loop.Timing->supportsRates())
     return std::nullopt;
   const Time &Spent = *C.Loop.Timing;
   double Mean = Spent.Self / C.Ran.Threads;

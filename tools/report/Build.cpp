@@ -42,6 +42,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   Ran.Cpu = seconds(Clock.cpuNs());
   Ran.Processes = Profile.Processes.size();
   Ran.Threads = Clock.numActive();
+  Ran.Team = Clock.areTeam();
   Ran.Complete = true;
   for (const profile::Process &Process : Profile.Processes) {
     Ran.Frequency = std::max(Ran.Frequency, Process.Frequency);
@@ -128,7 +129,7 @@ Summary summarizeSamples(const Attribution &Sampled, const Threads &Clock,
   Totals.Wait = Clock.share(Sampled.WaitNs);
   Totals.BalancePct = Clock.balancePct(Sampled.Work);
   if (Totals.BalancePct > 0.0)
-    Totals.BalanceSpeedup = 100 / *Totals.BalancePct;
+    Totals.BalanceSpeedup = Ran.Team ? 100 / *Totals.BalancePct : 1;
   for (auto [Part, Ns] : zip(Totals.Categories, Sampled.NsByCategory))
     Part = Clock.share(Ns);
   return Totals;

@@ -339,6 +339,8 @@ struct Run {
   uint64_t Processes = 0;
   uint64_t Threads = 0;
   uint64_t ThreadsStarted = 0;
+  /// Whether work could move between those threads.
+  bool Team = false;
   /// The events that PAPI counted, and the ratios that they give.
   std::vector<std::string> Events;
   std::vector<std::string> EventRatios;

@@ -68,10 +68,14 @@ double deviation(ArrayRef<double> Values, uint64_t Size) {
 Threads::Threads(const profile::Profile &Profile) {
   std::vector<Succession> Successions;
   uint64_t LastEndNs = 0;
+  /// For each command, or for all ranks, the CPU time of each thread.
+  std::map<std::vector<std::string>, std::map<uint32_t, uint64_t>> Teams;
   for (const profile::Process &Process : Profile.Processes) {
     Succession &Line = successionFor(Successions, Process);
     Ranks.push_back(&Line - Successions.data());
     std::vector<uint32_t> &Own = Line.Threads;
+    auto &Peers =
+        Teams[Process.Job ? std::vector<std::string>() : Process.Command];
     uint64_t ProcessSampledNs = 0;
     for (auto [Index, Thread] : enumerate(Process.Threads)) {
       if (Index == Own.size()) {
@@ -81,7 +85,9 @@ Threads::Threads(const profile::Profile &Profile) {
       uint64_t SampledNs = 0;
       for (const profile::Stack &Stack : Thread.Stacks)
         SampledNs += Stack.CpuNs;
-      ThreadNs[Own[Index]] += std::max(Thread.CpuNs, SampledNs);
+      uint64_t Ns = std::max(Thread.CpuNs, SampledNs);
+      ThreadNs[Own[Index]] += Ns;
+      Peers[Own[Index]] += Ns;
       ProcessSampledNs += SampledNs;
     }
     Numbers.push_back(Own);
@@ -99,6 +105,9 @@ Threads::Threads(const profile::Profile &Profile) {
     BusiestNs = std::max(BusiestNs, Ns);
   for (uint32_t Thread = 0; Thread < ThreadNs.size(); ++Thread)
     Active += isActive(Thread);
+  for (const auto &Peers : make_second_range(Teams))
+    Team |= count_if(make_second_range(Peers),
+                     [&](uint64_t Ns) { return isBusy(Ns); }) > 1;
 }
 
 Time Threads::summarize(const Tally &Samples) const {

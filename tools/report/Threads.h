@@ -57,12 +57,13 @@ public:
   /// The number of the rank that a process counts as.
   uint32_t rank(size_t Process) const { return Ranks[Process]; }
 
-  bool isActive(uint32_t Thread) const {
-    return 100.0 * ThreadNs[Thread] >= LeastPct * BusiestNs;
-  }
+  bool isActive(uint32_t Thread) const { return isBusy(ThreadNs[Thread]); }
   /// Those with at least 1%, or the config's share, of the busiest one's CPU
   /// time.
   uint64_t numActive() const { return Active; }
+  /// Whether work could move between the active threads: some are MPI's ranks,
+  /// or ran the same command. A pipeline's programs cannot help each other.
+  bool areTeam() const { return Team; }
   uint64_t cpuNs() const { return CpuNs; }
   uint64_t busiestNs() const { return BusiestNs; }
   /// The time in which at least one process was alive.
@@ -74,12 +75,14 @@ public:
   Share share(uint64_t Ns) const { return {seconds(Ns), percent(Ns, CpuNs)}; }
 
 private:
+  bool isBusy(uint64_t Ns) const { return 100.0 * Ns >= LeastPct * BusiestNs; }
   std::vector<std::vector<uint32_t>> Numbers;
   std::vector<uint32_t> Ranks;
   std::vector<uint64_t> ThreadNs;
   uint64_t BusiestNs = 0;
   double LeastPct = 1;
   uint64_t Active = 0;
+  bool Team = false;
   uint64_t CpuNs = 0;
   uint64_t WallNs = 0;
 };

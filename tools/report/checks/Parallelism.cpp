@@ -94,7 +94,7 @@ Outcome waiting(const Report &R, const Measurements &) {
 }
 
 Outcome balance(const Report &R, const Measurements &) {
-  if (!hasShares(R) || R.Ran.Threads < 2 || !R.Totals.BalancePct)
+  if (!hasShares(R) || !R.Ran.Team || !R.Totals.BalancePct)
     return std::nullopt;
   return Verdict{*R.Totals.BalancePct >= LeastBalancePct,
                  "the mean thread works " + pct(*R.Totals.BalancePct) +
