@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 int main(int argc, char **argv) {
-  int Left = atoi(argv[1]);
+  int Left = (int)strtol(argv[1], NULL, 10);
   count(Left + 1);
   burn(0.001);
   if (Left == 0) {

@@ -1,6 +1,6 @@
 // Threads that sleep, and a thread that moves between CPUs, are seen to.
 
-// RUN: %cc -D_GNU_SOURCE %s -o %t
+// RUN: %cc %s -o %t
 // RUN: %run %t sleepers && %expect IDLE
 // RUN: %run not --crash %t killed && %expect IDLE
 // IDLE: re.match("[34] of 4 threads were mostly off the CPU", failure("idle-threads"))
@@ -15,6 +15,7 @@
 // RUN: %run %t pinned && %expect PINNED
 // PINNED: failure("migration") is None
 
+#define _GNU_SOURCE
 #include "Inputs/work.h"
 #include <pthread.h>
 #include <sched.h>

@@ -6,7 +6,7 @@
 
 int main(int argc, char **argv) {
   assert(argc == 3);
-  count(atoi(argv[1]));
-  burn(atof(argv[2]));
+  count((int)strtol(argv[1], NULL, 10));
+  burn(strtod(argv[2], NULL));
   puts("done");
 }

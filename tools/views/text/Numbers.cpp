@@ -39,8 +39,10 @@ std::string scaled(Figure Value) {
     return number(Value);
   StringRef Prefixes = "kMGTPE";
   double Rest = *Value / 1000;
-  for (; Rest >= 999.5 && Prefixes.size() > 1; Rest /= 1000)
+  while (Rest >= 999.5 && Prefixes.size() > 1) {
+    Rest /= 1000;
     Prefixes = Prefixes.drop_front();
+  }
   return number(Rest) + Prefixes.front();
 }
 

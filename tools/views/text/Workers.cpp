@@ -10,6 +10,8 @@
 #include "tools/views/text/Numbers.h"
 #include "tools/views/text/Sections.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 
