@@ -52,7 +52,8 @@ public:
 
   const SCEV *visitUnknown(const SCEVUnknown *Leaf) {
     if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue()))
-      return lagging(*Phi, Leaf);
+      return Phi->getParent() == L.getHeader() ? carried(*Phi, Leaf)
+                                               : merged(*Phi, Leaf);
     auto *Load = dyn_cast<LoadInst>(Leaf->getValue());
     if (!Load || !L.contains(Load))
       return Leaf;
@@ -109,20 +110,38 @@ private:
     return SE.getAddRecExpr(Start, Step, &L, SCEV::FlagAnyWrap);
   }
 
-  /// Reads `Last = I` as `I - 1`, which it is in all but the first iteration.
-  const SCEV *lagging(const PHINode &Phi, const SCEV *Leaf) {
-    if (Phi.getParent() != L.getHeader() || !L.getLoopLatch() ||
-        Open.size() > MostLag || !Open.insert(Leaf).second)
+  /// The optimizer may compute `I + 1` anew in each branch.
+  const SCEV *merged(const PHINode &Phi, const SCEV *Leaf) {
+    auto Options = map_range(Phi.incoming_values(),
+                             [&](Value *Each) { return SE.getSCEV(Each); });
+    return L.contains(&Phi) && Phi.getNumIncomingValues() > 1 &&
+                   all_equal(to_vector(Options)) && *Options.begin() != Leaf
+               ? visit(*Options.begin())
+               : Leaf;
+  }
+
+  /// A variable that is stepped, or that lags behind one: `Last = I` makes it
+  /// `I - 1` in all but the first iteration.
+  const SCEV *carried(const PHINode &Phi, const SCEV *Leaf) {
+    if (!L.getLoopLatch() || !L.getLoopPredecessor() || Open.size() > MostLag ||
+        !Open.insert(Leaf).second)
       return Leaf;
+    auto From = [&](const BasicBlock *Block) {
+      return SE.getSCEV(Phi.getIncomingValueForBlock(Block));
+    };
     auto Remembered = RewriteResults;
-    const auto *Next = dyn_cast<SCEVAddRecExpr>(
-        visit(SE.getSCEV(Phi.getIncomingValueForBlock(L.getLoopLatch()))));
+    const SCEV *Next = visit(From(L.getLoopLatch()));
     RewriteResults = std::move(Remembered);
     Open.erase(Leaf);
-    if (!Next || Next->getLoop() != &L || !Next->isAffine())
+    if (const auto *Leader = dyn_cast<SCEVAddRecExpr>(Next);
+        Leader && Leader->getLoop() == &L && Leader->isAffine()) {
+      const SCEV *Step = Leader->getOperand(1);
+      return recurrence(SE.getMinusSCEV(Leader->getStart(), Step), Step);
+    }
+    const SCEV *Step = SE.getMinusSCEV(Next, Leaf);
+    if (isa<SCEVCouldNotCompute>(Step) || !SE.isLoopInvariant(Step, &L))
       return Leaf;
-    const SCEV *Step = Next->getOperand(1);
-    return recurrence(SE.getMinusSCEV(Next->getStart(), Step), Step);
+    return recurrence(From(L.getLoopPredecessor()), Step);
   }
 
   const SCEV *widen(const SCEV *Narrow, Type *Wide) {

@@ -72,6 +72,15 @@ KEEP void chosen(float *restrict Out, const float *P, const float *Q, int N) {
     Out[I] += P[Out[I] > 0 ? I : I * I % 7];
 }
 
+KEEP void steppedInBranches(float *restrict P, float *restrict Q, int N) {
+  // LOOP: streams == {"unit": 2}
+  for (int I = 0; I < N; ++I)
+    if (Q[I] < 0)
+      Q[I + 1] = P[I] * 2;
+    else
+      P[I] = Q[I] + 1;
+}
+
 KEEP void lagging(float *restrict Out, const float *In, int N) {
   int Last = N - 1;
   int Before = N - 2;
