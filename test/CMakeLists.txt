@@ -3,6 +3,9 @@ find_file(LOOPREPORT_LIT lit.py REQUIRED NO_DEFAULT_PATH
           HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+add_library(loopback MODULE support/loopback.c)
+set_target_properties(loopback PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_subdirectory(fuzz)
 add_subdirectory(unit)
 

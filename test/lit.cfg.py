@@ -28,7 +28,8 @@ config.substitutions += [
     ("%python", sys.executable),
     (
         "%mpirun",
-        "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader"
+        "env LD_PRELOAD=%build/test/loopback.so"
+        " mpirun --allow-run-as-root --oversubscribe --mca btl self,vader"
         " --mca oob_tcp_if_include lo",
     ),
     ("%support", support),
