@@ -27,7 +27,7 @@
 // RUN: loopreport profile --ranks --format csv | grep -c '^[01],' | grep -x 2
 //
 // CHECK: [[PART]] 1 only
-// CHECK: 1 entry, 100,000,000 iterations
+// CHECK: 1 entry, 1,000,000,000 iterations
 // THREADS: Thread CPU Time In loops Waiting Off CPU {{.*}}Hottest loop
 // THREADS-NEXT: 0 {{.*}} workers.c:46
 
@@ -43,7 +43,7 @@ __attribute__((noinline)) void uneven(int Rank) {
 #pragma omp parallel
   {
     volatile double Value = 1;
-    for (int I = 0, N = 50000000 * (NUMBER + 1); I < N; ++I)
+    for (int I = 0, N = 500000000 * (NUMBER + 1); I < N; ++I)
       Value = Value * 0.5 + 1;
   }
 }
