@@ -18,6 +18,7 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
+    {"compare", cli::compareRuns},
     {"counters", cli::counters},
     {"flags", cli::flags},
     {"report", cli::report},

@@ -94,7 +94,14 @@ public:
     auto Found = JobOfFunction.find(Function);
     if (Found == JobOfFunction.end())
       return {};
-    return analyst().read(Jobs[Found->second], true).Listings[Tag];
+    auto [Read, New] = Listings.try_emplace(Function);
+    if (New) {
+      if (!Lister)
+        Lister.emplace(machine::Isa::create(File.getArch()), *Image, *Debug,
+                       Module.Path, Asked);
+      Read->second = Lister->read(Jobs[Found->second], true).Listings;
+    }
+    return Read->second[Tag];
   }
 
 private:
@@ -133,6 +140,8 @@ private:
       for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
         Each.Regions.push_back(
             {Source.Files[Lines.File].Path, Lines.First, Lines.Last});
+      for (const Scope &Copy : drop_begin(Source.Scopes))
+        Each.Inlined.insert(Copy.Name);
     }
   }
 
@@ -271,6 +280,9 @@ private:
   std::optional<DebugInfo> Debug;
   std::vector<Job> Jobs;
   std::map<uint32_t, size_t> JobOfFunction;
+  /// A function is listed whole, so its other loops are kept, by tag.
+  std::optional<Analyst> Lister;
+  std::map<uint32_t, std::map<uint32_t, std::vector<machine::Line>>> Listings;
   Binary Result;
 };
 

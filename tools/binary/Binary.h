@@ -76,6 +76,8 @@ struct Symbol {
   std::vector<Region> Regions = {};
   /// Whether its loops, if it has any, are known.
   bool Analysed = false;
+  /// The demangled names of what was inlined into it, if it was sampled.
+  std::set<std::string> Inlined = {};
 };
 
 /// One way in which some of a module's code was compiled.

@@ -21,6 +21,8 @@ inline constexpr unsigned MostTypos = 2;
 
 /// `loopreport static`.
 llvm::Error analyse(Arguments Words);
+/// `loopreport compare`.
+llvm::Error compareRuns(Arguments Words);
 llvm::Error counters(Arguments Words);
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);

@@ -41,7 +41,7 @@ LOOPREPORT_PAPI names the library's file, if the loader does not find libpapi.so
   loopreport counters PAPI_TOT_CYC,PAPI_TOT_INS
   loopreport run --counters PAPI_TOT_CYC,PAPI_TOT_INS -- ./app
 )",
-                                   .TakesOperand = true};
+                                   .MostOperands = 1};
 
 constexpr size_t MostFailuresNamed = 3;
 
@@ -177,8 +177,8 @@ bool survey(raw_ostream &Out, std::vector<std::string> Names) {
 
 Error printCounters(const po::variables_map &Values) {
   std::vector<std::string> Asked;
-  if (Values.count("operand"))
-    for (StringRef Name : split(Values["operand"].as<std::string>(), ','))
+  for (StringRef List : operands(Values))
+    for (StringRef Name : split(List, ','))
       if (!Name.trim().empty())
         Asked.emplace_back(Name.trim());
   bool AllCount = false;

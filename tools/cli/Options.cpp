@@ -90,6 +90,14 @@ void complain(StringRef Message) {
   errs() << "loopreport: " << printable(Message) << '\n';
 }
 
+std::string word(const po::variables_map &Values, const char *Option) {
+  return Values.count(Option) ? Values[Option].as<std::string>() : "";
+}
+
+Arguments operands(const po::variables_map &Values) {
+  return Values["operands"].as<std::vector<std::string>>();
+}
+
 Error writeOutput(StringRef Path, Writer Write) {
   if (std::error_code Failure = writePath(Path, Write))
     return createStringError(
@@ -138,13 +146,13 @@ Error withOptions(const Syntax &Command, po::options_description Options,
       Out << "loopreport " LOOPREPORT_VERSION " (LLVM " LLVM_VERSION_STRING
              ")\n";
     });
-  if (Operands.size() > 1 && Command.TakesOperand)
-    return Misuse("unexpected '" + Operands[1] + "' after the profile '" +
-                  Operands[0] + "'");
-  if (!Operands.empty() && !Command.TakesOperand)
-    return Misuse("unexpected '" + Operands[0] + "'");
-  if (!Operands.empty())
-    Values.emplace("operand", po::variable_value(Operands[0], false));
+  if (Operands.size() > Command.MostOperands)
+    return Misuse("unexpected '" + Operands[Command.MostOperands] + "'" +
+                  (Command.MostOperands
+                       ? " after the profile '" + Operands[0] + "'"
+                       : ""));
+  if (Command.MostOperands)
+    Values.emplace("operands", po::variable_value(Operands, false));
   return Run(Values);
 }
 

@@ -14,6 +14,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/variables_map.hpp>
 
 namespace loopreport::cli {
@@ -25,8 +26,8 @@ struct Syntax {
   /// What --help prints above and below the options.
   llvm::StringRef Usage;
   llvm::StringRef Examples;
-  /// Whether one word that is no option is allowed; it is stored as "operand".
-  bool TakesOperand = false;
+  /// How many words that are no options are allowed.
+  size_t MostOperands = 0;
 };
 
 /// The width of --help.
@@ -37,6 +38,15 @@ llvm::Error
 withOptions(const Syntax &Command, po::options_description Options,
             Arguments Words,
             llvm::function_ref<llvm::Error(const po::variables_map &)> Run);
+
+/// For an option that takes one word, which --help calls Name.
+inline po::typed_value<std::string> *takes(const char *Name) {
+  return po::value<std::string>()->value_name(Name);
+}
+
+/// Empty if Option was not given.
+std::string word(const po::variables_map &Values, const char *Option);
+Arguments operands(const po::variables_map &Values);
 
 /// Path is "-" for standard output. A file is replaced whole or not at all.
 llvm::Error writeOutput(llvm::StringRef Path,

@@ -6,8 +6,6 @@
 
 #include "tools/cli/Viewing.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 using namespace llvm;
 
 namespace loopreport::cli {
@@ -17,6 +15,7 @@ constexpr Syntax ReportSyntax = {
     .Command = "report",
     .Usage = R"(Usage: loopreport [report] [PROFILE] [OPTIONS]
        loopreport run [OPTIONS] -- COMMAND...
+       loopreport compare PROFILE PROFILE... [OPTIONS]
        loopreport static FILE [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
@@ -30,26 +29,17 @@ PROFILE is a directory that the program wrote; by default, the newest under ./lo
   loopreport --loop app.c:42                 one loop in full
   loopreport --innermost --not-vectorized    what is left to vectorize
   loopreport --tree                          loops under those that hold or call them
+  loopreport -o report.html                  one page to browse or to mail
   loopreport -o loops.json                   every figure of every loop
 )",
-    .TakesOperand = true};
+    .MostOperands = 1};
 
-Expected<Input> loadProfile(std::optional<std::string> Path,
-                            const binary::Settings &Given) {
-  Expected<std::string> Directory = Path ? *Path : profile::findNewest();
-  if (!Directory)
-    return Directory.takeError();
-  Input Read;
-  if (Error Failure = profile::read(*Directory).moveInto(Read.Profile))
-    return Failure;
-  Read.With = binary::settingsFor(Read.Profile, Given);
-  Read.Binaries = binary::loadModules(Read.Profile, Read.With);
-  if (all_of(Read.Binaries,
-             [](const binary::Binary &Each) { return Each.Functions.empty(); }))
-    for (const binary::Binary &Each : Read.Binaries)
-      if (!Each.Problem.empty())
-        return createStringError(Each.Problem);
-  return Read;
+Expected<Study> loadProfile(Arguments Paths, const Choices &How) {
+  Expected<std::string> Path =
+      Paths.empty() ? profile::findNewest() : Paths.front();
+  if (!Path)
+    return Path.takeError();
+  return loadStudy(*Path, How);
 }
 
 } // namespace

@@ -7,14 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/cli/Options.h"
-#include "tools/launch/Launch.h"
+#include "tools/launch/Series.h"
 #include "tools/profile/Profile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <boost/program_options/value_semantic.hpp>
 
 #include <csignal>
 #include <cstring>
@@ -38,11 +36,13 @@ Exits with the command's status: 128 + the signal if it was killed, 127 if it wa
   loopreport run -- ./app 512 && loopreport     the hot loops of that run
   loopreport run -o out --name gcc -- ./app     a named profile in out/
   loopreport run -- mpirun -n 4 ./app           all ranks in one profile
+  loopreport run --repeat 10 -- ./app           each loop's median and spread
   loopreport run --config app.yml               as a file says, or as a batch job
 )"};
 
 /// The runtime's limit.
 constexpr uint32_t MaxFrequency = 1'000'000;
+constexpr uint64_t DefaultRepetitions = 10;
 
 /// Options end at `--`, or at the first word that is neither an option nor an
 /// option's value. Returns them and the command.
@@ -54,7 +54,7 @@ std::pair<Arguments, Arguments> splitCommand(Arguments Words) {
       return {Words.take_front(End), Words.drop_front(End + 1)};
     if (!IsValue && !Word.starts_with("-"))
       break;
-    IsValue = !IsValue &&
+    IsValue = !IsValue && Word != "--stability" &&
               (Word == "-o" || (Word.starts_with("--") && !Word.contains('=')));
   }
   return {Words.take_front(End), Words.drop_front(End)};
@@ -62,11 +62,8 @@ std::pair<Arguments, Arguments> splitCommand(Arguments Words) {
 
 Expected<launch::Request> parseRequest(const po::variables_map &Values,
                                        Arguments Command) {
-  auto Word = [&](const char *Option) {
-    return Values.count(Option) ? Values[Option].as<std::string>() : "";
-  };
   for (const char *Option : {"output", "name", "counters", "config", "join"})
-    if (Values.count(Option) && Word(Option).empty())
+    if (Values.count(Option) && word(Values, Option).empty())
       return createStringError(Twine("--") + Option + " cannot be empty");
   if (Command.empty() && !Values.count("config"))
     return createStringError("name a command to run, as in `loopreport run -- "
@@ -74,29 +71,30 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
 
   launch::Request Asked;
   Asked.Command = Command;
-  Asked.Directory = Word("output");
-  Asked.Name = Word("name");
+  Asked.Directory = word(Values, "output");
+  Asked.Name = word(Values, "name");
   Asked.Tell = complain;
   if (Values.count("join")) {
     if (Values.size() > 1)
       return createStringError("--join takes no other option");
     Asked.Joins = true;
-    Asked.Directory = Word("join");
+    Asked.Directory = word(Values, "join");
   }
   if (Values.count("config"))
-    if (Error Failure = config::read(Word("config")).moveInto(Asked.Config))
+    if (Error Failure =
+            config::read(word(Values, "config")).moveInto(Asked.Config))
       return Failure;
   if (Asked.Name.size() > profile::MaxNameSize)
     return createStringError("--name takes at most " +
                              Twine(profile::MaxNameSize) + " bytes");
   if (Values.count("counters"))
-    Asked.Counters = Word("counters");
+    Asked.Counters = word(Values, "counters");
   if (Values.count("frequency") &&
-      (!to_integer(Word("frequency"), Asked.Frequency.emplace(), 10) ||
+      (!to_integer(word(Values, "frequency"), Asked.Frequency.emplace(), 10) ||
        Asked.Frequency > MaxFrequency))
     return createStringError(
         formatv("--frequency takes a whole number from 0 to {0}, not '{1}'",
-                MaxFrequency, Word("frequency")));
+                MaxFrequency, word(Values, "frequency")));
   if (Values.count("debug-dir"))
     Asked.DebugDirs = Values["debug-dir"].as<std::vector<std::string>>();
   for (const std::string &Directory : Asked.DebugDirs)
@@ -107,6 +105,24 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
           findInstalled("libloopreport_rt.so").moveInto(Asked.Runtime))
     return Failure;
   return Asked;
+}
+
+Expected<uint64_t> parseRepeats(const po::variables_map &Values,
+                                const std::optional<config::Config> &Given) {
+  if (!Values.count("repeat")) {
+    if (!Values.count("stability"))
+      return 1;
+    return Given && Given->Repetitions ? *Given->Repetitions
+                                       : DefaultRepetitions;
+  }
+  std::string Typed = word(Values, "repeat");
+  uint64_t Repeats = 0;
+  if (!to_integer(Typed, Repeats, 10) || !Repeats ||
+      Repeats > profile::MaxMembers)
+    return createStringError(
+        formatv("--repeat takes a whole number from 1 to {0}, not '{1}'",
+                profile::MaxMembers, Typed));
+  return Repeats;
 }
 
 void printOutcome(const launch::Outcome &Result) {
@@ -129,7 +145,10 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
   Expected<launch::Request> Asked = parseRequest(Values, Command);
   if (!Asked)
     return Asked.takeError();
-  Expected<launch::Outcome> Result = launch::profileCommand(*Asked);
+  Expected<uint64_t> Repeats = parseRepeats(Values, Asked->Config);
+  if (!Repeats)
+    return Repeats.takeError();
+  Expected<launch::Outcome> Result = launch::profileSeries(*Asked, *Repeats);
   if (!Result)
     return handleErrors(Result.takeError(),
                         [](const launch::StartError &Failure) {
@@ -143,23 +162,23 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
 } // namespace
 
 Error run(Arguments Words) {
-  auto Takes = [](const char *Name) {
-    return po::value<std::string>()->value_name(Name);
-  };
   po::options_description Options("Options", HelpColumns);
   auto Add = Options.add_options();
-  Add("output,o", Takes("PROFILE"),
+  Add("output,o", takes("PROFILE"),
       "an empty or new directory; by default, one under ./loopreport-data/");
-  Add("config", Takes("FILE"),
+  Add("config", takes("FILE"),
       "what to run and how: YAML or JSON, with MAQAO ONE View's keys");
-  Add("name", Takes("NAME"), "what reports call the run");
-  Add("frequency", Takes("HZ"),
+  Add("name", takes("NAME"), "what reports call the run");
+  Add("repeat", takes("N"),
+      "run it N times, for the spread of each time and closer comparisons");
+  Add("stability", "the same, with the config's repetitions, or 10");
+  Add("frequency", takes("HZ"),
       "samples a second per thread; 0 turns sampling off");
-  Add("counters", Takes("LIST"),
+  Add("counters", takes("LIST"),
       "PAPI events, comma-separated; `loopreport counters` lists them");
   Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
       "also look for separate debug files in DIR; may be repeated");
-  Add("join", Takes("PROFILE"),
+  Add("join", takes("PROFILE"),
       "add to a batch job's profile; this is what <run_command> stands for");
   std::pair<Arguments, Arguments> Parts = splitCommand(Words);
   return withOptions(RunSyntax, Options, Parts.first,

@@ -26,31 +26,34 @@ Any compiler's will do; with -g, loops have their source lines.
   loopreport static libfoo.so --cpu znver4     as modelled for another CPU
   loopreport static app --innermost --not-vectorized
 )",
-                                 .TakesOperand = true};
+                                 .MostOperands = 1};
 
-Expected<Input> loadFile(std::optional<std::string> Path,
-                         const binary::Settings &Given) {
-  if (!Path)
+Expected<Study> loadFile(Arguments Paths, const Choices &How) {
+  if (Paths.empty())
     return createStringError("name the program, library or object file to "
                              "read: loopreport static FILE");
-  Input Read;
+  if (How.Thread || How.Rank)
+    return createStringError("a binary alone has no threads or ranks");
+  const std::string &Path = Paths.front();
+  Study Made;
+  LoadedRun &Read = *Made.Runs.emplace_back(std::make_unique<LoadedRun>());
   profile::Module &Module = Read.Profile.Modules.emplace_back();
-  SmallString<256> Absolute(*Path);
+  SmallString<256> Absolute(Path);
   std::ignore = sys::fs::make_absolute(Absolute);
   Module.Path = Absolute.str();
-  if (sys::fs::file_status Status; !sys::fs::status(*Path, Status))
+  if (sys::fs::file_status Status; !sys::fs::status(Path, Status))
     Module.ModifiedNs =
         Status.getLastModificationTime().time_since_epoch().count();
 
-  Read.With = binary::settingsFor(Read.Profile, Given);
-  binary::Request Asked{Read.With};
+  binary::Request Asked{binary::settingsFor(Read.Profile, How.Given)};
   Asked.Static = true;
-  Expected<binary::Binary> Loaded = binary::load(*Path, Module, Asked);
+  Expected<binary::Binary> Loaded = binary::load(Path, Module, Asked);
   std::string Why = Loaded ? Loaded->Problem : toString(Loaded.takeError());
   if (!Why.empty())
-    return createStringError("cannot read " + *Path + ": " + Why);
+    return createStringError("cannot read " + Path + ": " + Why);
   Read.Binaries.push_back(std::move(*Loaded));
-  return Read;
+  analyseRun(Read, Asked, How);
+  return Made;
 }
 
 } // namespace

@@ -14,12 +14,9 @@
 #define LOOPREPORT_TOOLS_CONFIG_CONFIG_H
 
 #include "tools/profile/RunRecord.h"
-
-#include "llvm/ADT/ArrayRef.h"
+#include "tools/profile/Series.h"
 
 namespace loopreport::config {
-
-inline constexpr size_t MaxFileSize = 256 << 10;
 
 /// Paths and commands are as typed, and empty if not given.
 struct Config {
@@ -49,21 +46,19 @@ struct Config {
   /// The variables, and the keys that shape the report.
   profile::RunRecord Record;
 
+  /// These two apply only when stability is asked for.
+  std::optional<uint64_t> Repetitions;
+  double DelaySeconds = 0;
+  /// The keys that shape the report of several runs.
+  profile::Series Series;
+  /// The runs besides this one, each with all its keys.
+  std::vector<Config> Variants;
+
   /// `FILE:LINE: KEY: Message`
   llvm::Error fault(llvm::StringRef Key, const llvm::Twine &Message) const;
 };
 
 llvm::Expected<Config> read(llvm::StringRef Path);
-
-/// Refuses a file of over MaxFileSize. It may be a pipe.
-llvm::Expected<std::string> readFile(llvm::StringRef Path);
-
-/// The one of Names, which is not empty, that Typed is nearest to.
-llvm::StringRef nearest(llvm::StringRef Typed,
-                        llvm::ArrayRef<llvm::StringRef> Names);
-
-/// Whether it can name a variable or a placeholder.
-bool isName(llvm::StringRef Text);
 
 } // namespace loopreport::config
 

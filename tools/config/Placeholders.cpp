@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/config/Placeholders.h"
-#include "tools/config/Config.h"
+#include "tools/config/Names.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,8 @@
 //===- Plan.cpp - From a config to a command ------------------------------===//
 
 #include "tools/config/Plan.h"
+#include "tools/config/Document.h"
+#include "tools/config/Names.h"
 #include "tools/config/Placeholders.h"
 #include "tools/support/Strings.h"
 
@@ -272,6 +274,11 @@ private:
     List("number_nodes", !Names.wasUsed("number_nodes"));
     List("dataset_handler", Given.Dataset.empty());
     List("batch_command", !Submits);
+    for (const char *Key :
+         {"repetitions", "outliers_count", "ranges_count", "delay"})
+      List(Key, !Around.Repeated);
+    for (const char *Key : {"base_run_index", "scalability_reference"})
+      List(Key, !Around.Varied);
     List("script_variables",
          none_of(make_first_range(Given.ScriptVariables),
                  [&](const std::string &Name) { return Names.wasUsed(Name); }));

@@ -20,6 +20,9 @@ struct Surroundings {
   std::string Profile;
   /// The words that start a rank of a batch job.
   std::vector<std::string> Joiner;
+  /// Whether the run is one of several repeats, and of several variants.
+  bool Repeated = false;
+  bool Varied = false;
 };
 
 /// A file or a directory's entries, to be put in a directory.

@@ -1,3 +1,4 @@
 add_library(LoopReportLaunch STATIC
-  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Process.cpp)
+  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Process.cpp
+  Series.cpp)
 target_link_libraries(LoopReportLaunch PUBLIC LoopReportConfig LoopReportProfile)

@@ -3,7 +3,6 @@
 #include "tools/launch/Launch.h"
 #include "runtime/Format.h"
 #include "tools/launch/Dataset.h"
-#include "tools/launch/Environment.h"
 #include "tools/profile/DebugFile.h"
 #include "tools/profile/Launchers.h"
 #include "tools/support/Strings.h"
@@ -68,8 +67,11 @@ Expected<Plan> planFor(const Request &Asked, const std::string &Profile) {
   Made.Command = Made.Record.Command = Asked.Command;
   if (Asked.Config) {
     std::string Self = sys::fs::getMainExecutable("loopreport", nullptr);
-    config::Surroundings Around = {
-        Asked.Command, Profile, {Self, "run", "--join", Profile, "--"}};
+    config::Surroundings Around = {Asked.Command,
+                                   Profile,
+                                   {Self, "run", "--join", Profile, "--"},
+                                   Asked.Repeated,
+                                   Asked.Varied};
     if (Error Failure = config::plan(*Asked.Config, Around).moveInto(Made))
       return Failure;
   }
@@ -229,19 +231,28 @@ std::string reportCommand(StringRef Directory) {
        (Directory.starts_with("-") ? "./" : "") + Directory.str()});
 }
 
-Expected<Outcome> profileCommand(const Request &Asked) {
-  if (Asked.Joins)
-    return joinJob(Asked);
+Error check(const Request &Asked) { return planFor(Asked, "").takeError(); }
+
+Expected<ProfileDirectory> makeDirectory(const Request &Asked) {
+  return Asked.Directory.empty() ? ProfileDirectory::fresh(stemOf(Asked))
+                                 : ProfileDirectory::at(Asked.Directory);
+}
+
+std::optional<Rank> rankFor(const Request &Asked) {
   // The shell of `srun --pty` looks like a rank, and may start jobs itself.
   bool StartsJob = Asked.Config && !(Asked.Config->MpiCommand.empty() &&
                                      Asked.Config->BatchScript.empty());
   StartsJob |= !Asked.Command.empty() && profile::startsRanks(Asked.Command[0]);
-  if (std::optional<Rank> Own = ownRank(); Own && !StartsJob)
+  return StartsJob ? std::nullopt : ownRank();
+}
+
+Expected<Outcome> profileCommand(const Request &Asked) {
+  if (Asked.Joins)
+    return joinJob(Asked);
+  if (std::optional<Rank> Own = rankFor(Asked))
     return runAsRank(Asked, *Own);
 
-  Expected<ProfileDirectory> Directory =
-      Asked.Directory.empty() ? ProfileDirectory::fresh(stemOf(Asked))
-                              : ProfileDirectory::at(Asked.Directory);
+  Expected<ProfileDirectory> Directory = makeDirectory(Asked);
   if (!Directory)
     return Directory.takeError();
   Plan Made;

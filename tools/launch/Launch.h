@@ -9,7 +9,7 @@
 #define LOOPREPORT_TOOLS_LAUNCH_LAUNCH_H
 
 #include "tools/config/Config.h"
-#include "tools/launch/Process.h"
+#include "tools/launch/Environment.h"
 
 #include <functional>
 #include <optional>
@@ -34,6 +34,9 @@ struct Request {
   std::optional<uint32_t> Frequency;
   /// More places to look for separate debug files.
   std::vector<std::string> DebugDirs;
+  /// See config::Surroundings.
+  bool Repeated = false;
+  bool Varied = false;
   /// Takes each line that the user should see before the command starts.
   std::function<void(llvm::StringRef)> Tell = [](llvm::StringRef) {};
 };
@@ -52,6 +55,16 @@ struct Outcome {
 /// In a rank of a job, the command takes this process's place, so that the
 /// launcher deals with it alone.
 llvm::Expected<Outcome> profileCommand(const Request &Asked);
+
+/// Fails if the request's config has a fault. Changes no file.
+llvm::Error check(const Request &Asked);
+
+/// Request::Directory, or a new one.
+llvm::Expected<ProfileDirectory> makeDirectory(const Request &Asked);
+
+/// Absent unless a launcher started this process to run one rank of the
+/// command.
+std::optional<Rank> rankFor(const Request &Asked);
 
 /// `loopreport report DIRECTORY`
 std::string reportCommand(llvm::StringRef Directory);

@@ -7,6 +7,7 @@
 
 #include "tools/launch/Process.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -72,15 +73,19 @@ bool needsPassingOn(const siginfo_t &Info, pid_t Child) {
 
 Expected<Ending> waitFor(pid_t Child, const HeldSignals &Signals) {
   int Status = 0;
+  bool Interrupted = false;
   for (pid_t Ended; (Ended = waitpid(Child, &Status, WNOHANG)) != Child;) {
     if (Ended < 0)
       return createStringError("lost track of the command: " + sys::StrError());
-    if (siginfo_t Info = Signals.next(); needsPassingOn(Info, Child))
+    siginfo_t Info = Signals.next();
+    if (needsPassingOn(Info, Child))
       kill(Child, Info.si_signo);
+    Interrupted |=
+        is_contained({SIGINT, SIGTERM, SIGHUP, SIGQUIT}, Info.si_signo);
   }
   if (WIFSIGNALED(Status))
-    return Ending{128 + WTERMSIG(Status), WTERMSIG(Status)};
-  return Ending{WEXITSTATUS(Status), 0};
+    return Ending{128 + WTERMSIG(Status), WTERMSIG(Status), Interrupted};
+  return Ending{WEXITSTATUS(Status), 0, Interrupted};
 }
 
 /// Returns the error number if it fails.

@@ -24,6 +24,8 @@ struct Ending {
   int Status = 0;
   /// 0 if it exited.
   int Signal = 0;
+  /// Whether this process was told to stop meanwhile, as by Ctrl-C.
+  bool Interrupted = false;
 };
 
 /// The command never started.

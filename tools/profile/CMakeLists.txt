@@ -4,6 +4,7 @@ add_library(LoopReportProfile STATIC
   ProcessFile.cpp
   Profile.cpp
   RunRecord.cpp
+  Series.cpp
   StoredModule.cpp)
 target_link_libraries(LoopReportProfile
   PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)

@@ -97,6 +97,9 @@ bool awaitsJob(StringRef Directory) {
 /// When the profile in Directory was last added to; nothing if it is none. A
 /// damaged one still has a time, or an older run would silently take its place.
 std::optional<uint64_t> lastStartNs(StringRef Directory) {
+  if (sys::fs::file_status Status;
+      !sys::fs::status(join(Directory, SeriesFile), Status))
+    return Status.getLastModificationTime().time_since_epoch().count();
   std::optional<uint64_t> Latest;
   auto Paths = list(Directory);
   if (!Paths)
@@ -368,6 +371,20 @@ Expected<RunRecord> readRunRecord(StringRef Directory) {
   if (!Record)
     return createStringError(Path + ": " + toString(Record.takeError()));
   return Record;
+}
+
+Expected<std::optional<Series>> readSeries(StringRef Directory) {
+  std::string Path = join(Directory, SeriesFile);
+  if (!sys::fs::exists(Path))
+    return std::nullopt;
+  constexpr uint64_t MostBytes = 4096;
+  auto Buffer = readBytes(Path, MostBytes);
+  Expected<Series> Read =
+      Buffer ? parseSeries((*Buffer)->getBuffer()) : Buffer.takeError();
+  if (!Read)
+    return createStringError(Path + ": " + toString(Read.takeError()) +
+                             "; each directory beside it opens by itself");
+  return *Read;
 }
 
 Expected<std::string> findNewest() {

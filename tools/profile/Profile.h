@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 
 #include "tools/profile/RunRecord.h"
+#include "tools/profile/Series.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -153,7 +154,10 @@ llvm::Expected<Profile> read(llvm::StringRef Directory);
 /// Fails unless `loopreport run` made the profile.
 llvm::Expected<RunRecord> readRunRecord(llvm::StringRef Directory);
 
-/// The newest profile under ./loopreport-data/.
+/// Nothing if Directory is not a series.
+llvm::Expected<std::optional<Series>> readSeries(llvm::StringRef Directory);
+
+/// The newest profile or series under ./loopreport-data/.
 llvm::Expected<std::string> findNewest();
 
 } // namespace loopreport::profile

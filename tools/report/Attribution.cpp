@@ -75,7 +75,7 @@ public:
     if (Depth < Stack.size()) {
       chargeSelf(Thread, Sample, Stack, Depth);
       loopOf(*Stack[Depth]).Events.add(Owner, Sample.Events);
-      chargeTotals(loopsOn(Stack), Sample.CpuNs);
+      chargeTotals(Thread, Sample, loopsOn(Stack));
     }
   }
 
@@ -157,12 +157,13 @@ private:
     return Steps;
   }
 
-  void chargeTotals(ArrayRef<Step> Steps, uint64_t Ns) {
+  void chargeTotals(uint32_t Thread, const profile::Stack &Sample,
+                    ArrayRef<Step> Steps) {
     SmallSet<uint32_t, 16> Seen;
     SmallVector<Step, 16> Path;
     for (Step Next : reverse(Steps)) {
       if (Seen.insert(Next.Row).second)
-        Result.Loops[Next.Row].TotalNs += Ns;
+        Result.Loops[Next.Row].addTotal(Thread, Sample);
       // Recursion returns to the context in which the loop was first entered.
       auto *Again =
           find_if(Path, [&](Step Outer) { return Outer.Row == Next.Row; });
@@ -180,9 +181,9 @@ private:
                .first->second;
       if (At == Contexts.size())
         Contexts.push_back({Next.Row, Next.Called, 0, 0, {}});
-      Contexts[At].TotalNs += Ns;
+      Contexts[At].TotalNs += Sample.CpuNs;
     }
-    Contexts[At].SelfNs += Ns;
+    Contexts[At].SelfNs += Sample.CpuNs;
   }
 
   const Inventory &Loops;

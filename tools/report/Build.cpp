@@ -26,8 +26,10 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
       Profile.Processes, {}, &profile::Process::CpuNs);
   Run Ran;
   Ran.Command = Busiest.Command;
-  if (!Ran.Command.empty())
+  if (!Ran.Command.empty()) {
     Ran.Name = sys::path::filename(Ran.Command.front());
+    Ran.Arguments = ArrayRef(Ran.Command).drop_front();
+  }
   if (!Profile.Name.empty())
     Ran.Name = Profile.Name;
   Ran.Profile = Profile.Directory;

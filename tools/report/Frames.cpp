@@ -42,6 +42,7 @@ std::string readable(StringRef Symbol) {
 
 void merge(Function &Into, const binary::Symbol &Part) {
   Into.Where.Line = std::min(Into.Where.Line, Part.Line);
+  Into.Inlined.insert(Part.Inlined.begin(), Part.Inlined.end());
   for (const Region &Lines : Part.Regions)
     if (!is_contained(Into.Regions, Lines))
       Into.Regions.push_back(Lines);
@@ -69,6 +70,7 @@ Function describeFunction(const profile::Module &Module,
     Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
                   Symbol.Line, 0};
   Made.Regions = Symbol.Regions;
+  Made.Inlined = Symbol.Inlined;
   return Made;
 }
 

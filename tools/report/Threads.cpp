@@ -115,6 +115,7 @@ Time Threads::summarize(const Tally &Samples) const {
   Result.Self = seconds(Samples.SelfNs);
   Result.Total = seconds(Samples.TotalNs);
   Result.Samples = Samples.Samples;
+  Result.TotalSamples = Samples.TotalSamples;
   if (Samples.Samples)
     Result.Error = 2 * Result.Self / std::sqrt(Samples.Samples);
   Result.CoveragePct = percent(Samples.SelfNs, CpuNs);
@@ -122,8 +123,7 @@ Time Threads::summarize(const Tally &Samples) const {
   Result.Wall = Result.CoveragePct / 100 * seconds(BusiestNs);
   Result.TotalWall = Result.TotalPct / 100 * seconds(BusiestNs);
   for (uint64_t Ns : make_second_range(Samples.TotalNsByThread))
-    Result.MaxThreadTotal =
-        std::max(Result.MaxThreadTotal, Figure(seconds(Ns)));
+    Result.MaxThreadTotal = std::max(Result.MaxThreadTotal, seconds(Ns));
 
   SmallVector<double> Times;
   SmallVector<double> Coverages;

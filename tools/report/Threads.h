@@ -29,8 +29,8 @@ struct Tally {
   uint64_t SelfNs = 0;
   uint64_t TotalNs = 0;
   uint64_t Samples = 0;
+  uint64_t TotalSamples = 0;
   std::map<uint32_t, uint64_t> SelfNsByThread;
-  /// Kept only for functions.
   std::map<uint32_t, uint64_t> TotalNsByThread;
 
   void addSelf(uint32_t Thread, const profile::Stack &Stack) {
@@ -41,6 +41,7 @@ struct Tally {
 
   void addTotal(uint32_t Thread, const profile::Stack &Stack) {
     TotalNs += Stack.CpuNs;
+    TotalSamples += Stack.Samples;
     TotalNsByThread[Thread] += Stack.CpuNs;
   }
 };

@@ -136,6 +136,14 @@ std::string shortFunctionName(StringRef Name) {
   return Short.empty() || Name.starts_with("[") ? Name.str() : Short;
 }
 
+std::string bareFunctionName(StringRef Name) {
+  std::string Short = shortFunctionName(Name);
+  // A clone or an OpenMP region has its function's name, a dot and more.
+  Short.resize(std::min(Short.size(), Short.find('.', 1)));
+  size_t Scope = Short.rfind("::");
+  return Scope == std::string::npos ? Short : Short.substr(Scope + 2);
+}
+
 std::string counted(uint64_t Number, StringRef One, StringRef Many) {
   return formatv("{0:N} {1}", Number, Number == 1 ? One : Many);
 }

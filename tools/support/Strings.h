@@ -32,6 +32,9 @@ std::vector<std::string> wrap(llvm::StringRef Text, size_t Width);
 /// A demangled name without return type, template arguments or parameters.
 std::string shortFunctionName(llvm::StringRef Name);
 
+/// The same without its namespace or class, as every compiler gives it.
+std::string bareFunctionName(llvm::StringRef Name);
+
 /// "1 entry", "1,000 entries"
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 

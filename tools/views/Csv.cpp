@@ -5,6 +5,8 @@
 //
 //   id,parent,file,line,column,function,...
 //
+// A comparison has a line for each run of each of its rows.
+//
 //===----------------------------------------------------------------------===//
 
 #include "tools/support/Strings.h"
@@ -40,12 +42,15 @@ public:
   Line(raw_ostream &Out, bool IsHeader) : Out(Out), IsHeader(IsHeader) {}
   ~Line() { Out << '\n'; }
 
+  /// The cells that follow stay empty.
+  void blank() { IsBlank = true; }
+
   void add(const Fields &All, StringRef Prefix = "") {
     for (const Field &Each : All) {
       Out << Comma;
       if (IsHeader)
         Out << cell(StringRef((Prefix + Each.Name).str()));
-      else
+      else if (!IsBlank)
         Out << std::visit([](auto Held) { return cell(Held); }, Each.Held);
     }
   }
@@ -53,10 +58,12 @@ public:
 private:
   raw_ostream &Out;
   bool IsHeader;
+  bool IsBlank = false;
   ListSeparator Comma{","};
 };
 
-void addRow(Line &&To, const Loop &Of, const Report &In) {
+/// Those that every run has.
+void addLoop(Line &To, const Loop &Of, const Report &In) {
   To.add(fieldsOf(Of, In));
   To.add(strideFields(Of.Code), "strides_");
   auto Messages = map_range(
@@ -69,6 +76,12 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   To.add(speedupFields(Of.Code), "speedups_");
   To.add(mixFields(Of.Code), "mix_");
   To.add(balanceFields(Of.Timing));
+  To.add(inclusiveFields(Of));
+  To.add(fieldsOf(Of.Stability), "stability_");
+}
+
+void addRow(Line &&To, const Loop &Of, const Report &In) {
+  addLoop(To, Of, In);
   if (In.Ran.Events.empty())
     return;
   To.add(eventFields(Of.Events, In.Ran), "counters_");
@@ -113,7 +126,43 @@ void printWorkers(raw_ostream &Out, const Report &In, const Selection &Chosen) {
            (OfRanks ? In.Ranks : In.Threads)[Index]);
 }
 
+/// One run's cell of a comparison's row.
+void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
+             uint64_t Place, size_t Run, bool IsFunction) {
+  const compare::Cell &Own = Of.Cells[Run];
+  auto Messages = map_range(Own.Changes, [](const compare::Change &Each) {
+    return StringRef(Each.Message);
+  });
+  To.add({{"row", Place + 1},
+          {"run", In.Runs[Run].Label},
+          {"present", Own.Index.has_value()}});
+  To.add(fieldsOf(Own));
+  To.add({{IsFunction ? "inlined_into" : "changes",
+           IsFunction ? join(Own.InlinedInto, " | ") : join(Messages, " | ")}});
+  if (!Own.Index)
+    To.blank();
+  const Report &Whole = *In.Runs[Run].Of;
+  if (IsFunction)
+    addRow(std::move(To), Own.Index ? *In.function(Of, Run) : Function(),
+           Whole);
+  else
+    addLoop(To, Own.Index ? *In.loop(Of, Run) : Loop(), Whole);
+}
+
 } // namespace
+
+void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Of,
+                        const compare::Selection &Chosen) {
+  bool OfFunctions = Chosen.Shown == View::Functions;
+  addCell(Line(Out, /*IsHeader=*/true), Of, {{compare::Cell()}}, 0, 0,
+          OfFunctions);
+  for (auto [Place, Index] :
+       enumerate(OfFunctions ? Chosen.Functions : Chosen.Loops))
+    for (size_t Run = 0; Run < Of.Runs.size(); ++Run)
+      addCell(Line(Out, /*IsHeader=*/false), Of,
+              (OfFunctions ? Of.Functions : Of.Loops)[Index], Place, Run,
+              OfFunctions);
+}
 
 void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
   switch (Chosen.Shown) {

@@ -83,8 +83,7 @@ Fields unless(bool Measured, Fields All) {
 } // namespace
 
 Fields fieldsOf(const Run &Of) {
-  return join({{{"name", text(Of.Name)},
-                {"profile", text(Of.Profile)},
+  return join({{{"profile", text(Of.Profile)},
                 {"part", text(Of.Part)},
                 {"host", text(Of.Host)},
                 {"cpu", text(Of.CpuName)},
@@ -97,6 +96,7 @@ Fields fieldsOf(const Run &Of) {
                                     {"processes", Of.Processes},
                                     {"threads", Of.Threads},
                                     {"threads_started", Of.ThreadsStarted},
+                                    {"repeats", uint64_t{Of.repeats()}},
                                     {"complete", Of.Complete}})});
 }
 
@@ -173,6 +173,30 @@ Fields inclusiveFields(const Function &Of, const Report &In) {
   return unless(In.Ran.Measured,
                 {{"total_wall_s", Of.Timing.TotalWall},
                  {"max_thread_total_s", value(Of.Timing.MaxThreadTotal)}});
+}
+
+Fields inclusiveFields(const Loop &Of) {
+  return {{"max_thread_total_s", member(Of.Timing, &Time::MaxThreadTotal)}};
+}
+
+Fields fieldsOf(const std::optional<stats::Spread> &Of) {
+  using stats::Spread;
+  return {{"median_s", member(Of, &Spread::Median)},
+          {"min_s", member(Of, &Spread::Min)},
+          {"max_s", member(Of, &Spread::Max)},
+          {"deviation_s", member(Of, &Spread::Deviation)},
+          {"spread_pct", member(Of, &Spread::RangePct)}};
+}
+
+Fields fieldsOf(const compare::Cell &Of) {
+  using compare::Speedup;
+  return {{"time_s", value(Of.Seconds)},
+          {"speedup", member(Of.Gain, &Speedup::Ratio)},
+          {"speedup_low", member(Of.Gain, &Speedup::Low)},
+          {"speedup_high", member(Of.Gain, &Speedup::High)},
+          {"verdict", Of.Gain ? name(Of.Gain->Shown) : Value()},
+          {"inconclusive", member(Of.Gain, &Speedup::Inconclusive)},
+          {"efficiency_pct", value(Of.EfficiencyPct)}};
 }
 
 Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
@@ -268,6 +292,7 @@ Fields fieldsOf(const Finding &Of) {
           {"program_speedup", value(Of.ProgramSpeedup)},
           {"saved_s", value(Of.Saved)},
           {"upper_bound", Of.AtMost},
+          {"minor", Of.Minor},
           {"file", text(Of.Where.File)},
           {"line", positive(Of.Where.Line)}};
 }

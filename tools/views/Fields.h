@@ -8,7 +8,7 @@
 #ifndef LOOPREPORT_TOOLS_VIEWS_FIELDS_H
 #define LOOPREPORT_TOOLS_VIEWS_FIELDS_H
 
-#include "tools/report/Report.h"
+#include "tools/compare/Comparison.h"
 
 #include <variant>
 
@@ -48,6 +48,9 @@ Fields balanceFields(const std::optional<report::Time> &Of);
 /// With the machineFields() of its main version.
 Fields cycleFields(const report::Loop &Of);
 Fields inclusiveFields(const report::Function &Of, const report::Report &In);
+Fields inclusiveFields(const report::Loop &Of);
+Fields fieldsOf(const std::optional<stats::Spread> &Of);
+Fields fieldsOf(const compare::Cell &Of);
 /// One for each of the run's events, and for each ratio of them.
 Fields eventFields(const report::EventCounts &Of, const report::Run &Ran);
 Fields ratioFields(const report::EventCounts &Of, const report::Run &Ran);

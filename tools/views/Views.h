@@ -1,26 +1,39 @@
 //===- Views.h - The output formats -----------------------------*- C++ -*-===//
 //
-// A view formats the selected part of a Report. It computes nothing and opens
-// no file.
+// A view formats the selected part of a Report or a Comparison. It computes
+// nothing and opens no file.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_VIEWS_VIEWS_H
 #define LOOPREPORT_TOOLS_VIEWS_VIEWS_H
 
+#include "tools/compare/Query.h"
 #include "tools/report/Query.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace loopreport::views {
 
-/// In colour if Out has colours enabled.
-void printText(llvm::raw_ostream &Out, const report::Report &Report,
-               const report::Selection &Chosen);
-void printJson(llvm::raw_ostream &Out, const report::Report &Report,
-               const report::Selection &Chosen);
-void printCsv(llvm::raw_ostream &Out, const report::Report &Report,
-              const report::Selection &Chosen);
+using ReportView = void(llvm::raw_ostream &Out, const report::Report &Report,
+                        const report::Selection &Chosen);
+using ComparisonView = void(llvm::raw_ostream &Out,
+                            const compare::Comparison &Of,
+                            const compare::Selection &Chosen);
+
+/// Text is in colour if Out has colours enabled.
+ReportView printText, printJson, printCsv, printMarkdown, printHtml,
+    printFolded;
+ComparisonView printComparisonText, printComparisonJson, printComparisonCsv,
+    printComparisonMarkdown, printComparisonHtml;
+
+/// The tables of a config's runs, to stand before the report on one of them.
+ComparisonView printScalingText, printScalingMarkdown;
+/// That report, with the comparison as its `scalability`.
+void printScalingJson(llvm::raw_ostream &Out, const report::Report &Report,
+                      const report::Selection &Chosen,
+                      const compare::Comparison &Scaling,
+                      const compare::Selection &Rows);
 
 } // namespace loopreport::views
 

@@ -24,16 +24,6 @@ constexpr size_t MostInFull = 2;
 /// A smaller gain would print as 1.0x.
 constexpr double LeastSpeedup = 1.05;
 
-std::string heading(const Finding &Of) {
-  std::string Text = Of.Id;
-  if (Of.Speedup >= LeastSpeedup)
-    Text += (Of.AtMost ? ": at most " : ": estimated ") + factor(*Of.Speedup) +
-            " on this loop";
-  if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
-    Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
-  return Text;
-}
-
 /// For a loop with no finding that matters.
 StringRef verdict(const Loop &Of) {
   if (Of.isOuter() || !Of.Code->Machine->Calls.empty())
@@ -52,6 +42,16 @@ void printBody(raw_ostream &Out, size_t Indent, const Finding &Of) {
 
 } // namespace
 
+std::string headingOf(const Finding &Of) {
+  std::string Text = Of.Id;
+  if (Of.Speedup >= LeastSpeedup)
+    Text += (Of.AtMost ? ": at most " : ": estimated ") + factor(*Of.Speedup) +
+            " on this loop";
+  if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
+    Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
+  return Text;
+}
+
 void printLeads(raw_ostream &Out, const Report &Report,
                 const Selection &Chosen) {
   if (Chosen.Leads.empty())
@@ -63,7 +63,7 @@ void printLeads(raw_ostream &Out, const Report &Report,
     const Loop &In = Report.Loops[Each.Loop];
     const Finding &Found = In.Findings[Each.Finding];
     std::string Label = {static_cast<char>('A' + Place), '.', ' '};
-    paragraph(Out, Label, placeOf(In) + ", " + heading(Found), Style::Strong,
+    paragraph(Out, Label, placeOf(In) + ", " + headingOf(Found), Style::Strong,
               Style::Strong);
     printBody(Out, Label.size(), Found);
   }
@@ -90,7 +90,7 @@ void printFindings(raw_ostream &Out, const Report &Report,
     } else if (Chosen.InFull ||
                (Number < MostInFull && !Found.Minor &&
                 (Number == 0 || Found.Speedup >= LeastSpeedup))) {
-      item(Out, std::exchange(Label, ""), heading(Found), Style::Warning);
+      item(Out, std::exchange(Label, ""), headingOf(Found), Style::Warning);
       printBody(Out, ItemIndent + 2, Found);
     } else {
       Rest.push_back(Found.Id);

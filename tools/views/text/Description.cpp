@@ -36,18 +36,6 @@ constexpr size_t MostVersions = 4;
 constexpr size_t MostRemarks = 4;
 constexpr double LeastSharePct = 1;
 
-std::string heading(const Loop &Of) {
-  std::string Function = shortFunctionName(Of.Function);
-  std::string Text = Of.Where.Line || Of.Nameless
-                         ? label(Of) + " in " + Function
-                         : "loop " + utostr(Of.Ordinal) + " of " + Function;
-  if (Of.UserSite)
-    Text += ", used at " + Of.UserSite->label();
-  if (Of.Timing && Of.Timing->Samples)
-    Text += ": " + percentage(Of.Timing->CoveragePct) + " of the CPU time";
-  return Text;
-}
-
 std::string timePhrase(const Loop &Of) {
   const Time &Spent = *Of.Timing;
   std::string Text =
@@ -91,9 +79,9 @@ std::string countsPhrase(const Loop &Of) {
     return "it never ran";
   std::string Text = counted(*Of.Entries, "entry", "entries") + ", " +
                      counted(*Of.Work.Iterations, "iteration", "iterations");
-  return Of.IterationsPerEntry
-             ? Text + " (" + scaled(Of.IterationsPerEntry) + " per entry)"
-             : Text;
+  if (Of.IterationsPerEntry)
+    Text += " (" + scaled(Of.IterationsPerEntry) + " per entry)";
+  return Of.CountsVary ? Text + "; they differ between the repeats" : Text;
 }
 
 std::string workPhrase(const Loop &Of, bool InFull) {
@@ -292,6 +280,18 @@ void printIdentity(raw_ostream &Out, const Loop &Of, const Report &In) {
 
 } // namespace
 
+std::string headingOf(const Loop &Of) {
+  std::string Function = shortFunctionName(Of.Function);
+  std::string Text = Of.Where.Line || Of.Nameless
+                         ? label(Of) + " in " + Function
+                         : "loop " + utostr(Of.Ordinal) + " of " + Function;
+  if (Of.UserSite)
+    Text += ", used at " + Of.UserSite->label();
+  if (Of.Timing && Of.Timing->Samples)
+    Text += ": " + percentage(Of.Timing->CoveragePct) + " of the CPU time";
+  return Text;
+}
+
 std::string kindOf(const Version &Of) {
   return facts::name(Of.Kind).str() + (Of.AlsoFallback ? "/fallback" : "");
 }
@@ -300,7 +300,7 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
                size_t Place) {
   const Loop &Of = Report.Loops[Chosen.Loops[Place]];
   bool InFull = Chosen.InFull;
-  paragraph(Out, InFull ? "" : utostr(Place + 1) + ". ", heading(Of),
+  paragraph(Out, InFull ? "" : utostr(Place + 1) + ". ", headingOf(Of),
             Style::Strong, Style::Strong);
   printSource(Out, Of, InFull);
   if (InFull)

@@ -57,12 +57,15 @@ constexpr StringLiteral Suppositions[] = {
     "fully vectorized", "with arithmetic only"};
 constexpr double LeastSpeedup = 1.05;
 
-std::string mixPhrase(const machine::Figures &Code) {
+std::string mixPhrase(const Loop &Of) {
+  const machine::Figures &Code = *Of.Code->Machine;
+  uint64_t Step = Of.Versions.front().IterationsPerTrip.value_or(1);
   std::vector<std::string> Parts;
   for (const Noun &Each : Nouns)
     if (uint32_t Count = Code.count(Each.Of))
       Parts.push_back(counted(Count, Each.One, Each.Many));
   return counted(Code.Instructions, "instruction", "instructions") +
+         (Step > 1 ? " for " + grouped(Step) + " iterations" : "") +
          (Parts.empty() ? "" : ": " + join(Parts, ", "));
 }
 
@@ -155,7 +158,7 @@ std::string projectionsPhrase(function_ref<Figure(size_t)> SpeedupOf,
 void printMachineCode(raw_ostream &Out, const Loop &Of, bool InFull) {
   if (!Of.Code || !Of.Code->Machine)
     return;
-  item(Out, "Mix", mixPhrase(*Of.Code->Machine));
+  item(Out, "Mix", mixPhrase(Of));
   item(Out, "Model", modelPhrase(Of));
   if (const machine::Estimate *Model = InFull ? Of.Code->model() : nullptr)
     item(Out, "Projected",

@@ -57,7 +57,7 @@ Table::Cell::Cell(StringRef Bytes, Style As) : Text(printable(Bytes)), As(As) {}
 Table::Table(ArrayRef<Column> Columns, size_t Indent)
     : Columns(Columns), Indent(Indent), Rows(1) {
   for (const Column &Each : Columns)
-    Rows.front().emplace_back(Each.Title, Style::Strong);
+    Rows.front().emplace_back(StringRef(Each.Title), Style::Strong);
 }
 
 void Table::add(std::vector<Cell> Row) {
@@ -71,9 +71,9 @@ std::vector<size_t> Table::widths() const {
     for (auto [Width, Each] : zip(Widths, Row))
       Width = std::max(Width, columns(Each.Text));
   size_t Used = Indent;
-  for (auto [Width, Each] : zip(Widths, Columns))
+  for (auto [Width, Title] : zip(Widths, Rows.front()))
     if (Width) {
-      Width = std::max(Width, Each.Title.size());
+      Width = std::max(Width, columns(Title.Text));
       Used += Width + Gap;
     }
   for (; Used > PageWidth + Gap; --Used) {
@@ -91,7 +91,7 @@ std::vector<size_t> Table::widths() const {
 
 void Table::print(raw_ostream &Out) const {
   std::vector<size_t> Widths = widths();
-  for (const std::vector<Cell> &Row : Rows) {
+  for (const std::vector<Cell> &Row : drop_begin(Rows, body().empty())) {
     // Spaces are owed until some text follows, so that no line ends in them.
     size_t Owed = Indent;
     for (auto [Each, Width, Of] : zip(Row, Widths, Columns)) {
@@ -110,6 +110,8 @@ void Table::print(raw_ostream &Out) const {
     }
     Out << '\n';
   }
+  for (const std::string &Text : Notes)
+    paragraph(Out, "", Text);
 }
 
 } // namespace loopreport::views::text

@@ -40,7 +40,7 @@ public:
   enum class Kind : uint8_t { Number, Word, Name, Path };
 
   struct Column {
-    llvm::StringRef Title;
+    std::string Title;
     Kind Holds = Kind::Number;
   };
 
@@ -55,8 +55,16 @@ public:
   explicit Table(llvm::ArrayRef<Column> Columns, size_t Indent = 0);
 
   void add(std::vector<Cell> Row);
+  /// A paragraph to follow the rows.
+  void note(std::string Text) { Notes.push_back(std::move(Text)); }
   /// Leaves out the columns in which every cell is empty.
   void print(llvm::raw_ostream &Out) const;
+
+  llvm::ArrayRef<Column> header() const { return Columns; }
+  llvm::ArrayRef<std::vector<Cell>> body() const {
+    return llvm::ArrayRef(Rows).drop_front();
+  }
+  llvm::ArrayRef<std::string> notes() const { return Notes; }
 
 private:
   std::vector<size_t> widths() const;
@@ -65,7 +73,13 @@ private:
   size_t Indent;
   /// The titles first.
   std::vector<std::vector<Cell>> Rows;
+  std::vector<std::string> Notes;
 };
+
+/// A cell for a column that is shown only in some tables.
+inline std::string onlyIf(bool Shown, const std::string &Text) {
+  return Shown ? Text : "";
+}
 
 } // namespace loopreport::views::text
 

@@ -8,25 +8,39 @@
 #define LOOPREPORT_TOOLS_VIEWS_TEXT_SECTIONS_H
 
 #include "tools/report/Query.h"
+#include "tools/views/text/Layout.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace loopreport::views::text {
 
-void printLoopTable(llvm::raw_ostream &Out, const report::Report &Report,
-                    const report::Selection &Chosen);
-void printTree(llvm::raw_ostream &Out, const report::Report &Report,
-               const report::Selection &Chosen);
-void printFunctions(llvm::raw_ostream &Out, const report::Report &Report,
-                    const report::Selection &Chosen);
+/// ": 3.02 s wall, 3.01 s CPU, 1 thread", to follow the command.
+std::string runPhrase(const report::Run &Ran);
+/// The lines below that one.
+std::vector<std::string> totalsPhrases(const report::Report &Of);
+/// In place of both, for a binary that was not run.
+std::string binaryPhrase(const report::Report &Of);
+/// The whole run's projected speed-ups; empty if none gains anything.
+std::string projectedPhrase(const report::Summary &Totals);
 
+/// That of the view that was asked for.
+Table mainTable(const report::Report &Report, const report::Selection &Chosen);
 /// The threads or the ranks.
-void printWorkers(llvm::raw_ostream &Out, const report::Report &Report,
+Table workerTable(const report::Report &Report,
                   const report::Selection &Chosen);
+/// For a run that was repeated.
+Table stabilityTable(const report::Report &Report,
+                     const report::Selection &Chosen);
+Table::Cell vectorCell(const report::Loop &Of);
+/// Its GFLOP/s or, marked `i`, its GOP/s.
+std::string rateCell(const report::Loop &Of);
+
 /// "2 s on thread 3, 1 s on 0", the slowest first.
 std::string portionsPhrase(llvm::ArrayRef<report::Portion> Portions,
                            llvm::StringRef Of);
 
+/// Its place, function and share of the time.
+std::string headingOf(const report::Loop &Of);
 /// Describes the loop at Place in Chosen.Loops.
 void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
                const report::Selection &Chosen, size_t Place);
@@ -34,6 +48,8 @@ void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
 /// Unless InFull, a long loop keeps its start and the lines that remarks name.
 void printSource(llvm::raw_ostream &Out, const report::Loop &Of, bool InFull);
 
+/// Its id, and what it would gain.
+std::string headingOf(const report::Finding &Of);
 /// The findings that would save most time.
 void printLeads(llvm::raw_ostream &Out, const report::Report &Report,
                 const report::Selection &Chosen);

@@ -25,6 +25,40 @@ using enum Table::Kind;
 /// The tree is indented no further, to leave room for names.
 constexpr uint32_t DeepestIndent = 10;
 
+std::string perEntryCell(const Loop &Of) {
+  return Of.Entries == 0U ? "-" : scaled(Of.IterationsPerEntry);
+}
+
+std::string cyclesCell(const Loop &Of) {
+  const machine::Estimate *Model = Of.Code ? Of.Code->model() : nullptr;
+  return number(Model ? Figure(Model->Cycles) : std::nullopt);
+}
+
+Figure part(const std::optional<Time> &Of, double Time::*Which) {
+  return Of ? Figure(*Of.*Which) : std::nullopt;
+}
+
+std::string more(const std::string &What) {
+  return "... and " + What + "; --top N lists more.";
+}
+
+Table only(std::string Note) {
+  Table Empty({});
+  Empty.note(std::move(Note));
+  return Empty;
+}
+
+Table noLoops(const Report &Report, const Selection &Chosen) {
+  if (Chosen.MoreLoops || Chosen.MoreNodes)
+    return only(
+        "Only loops that took little or no time are left; --top N lists "
+        "them.");
+  return only(Report.Loops.empty() ? "No loops are known."
+                                   : "No loop passes the filters.");
+}
+
+} // namespace
+
 Table::Cell vectorCell(const Loop &Of) {
   if (!Of.Code)
     return Of.Fate == Status::LibraryCall ? "libcall" : name(Of.Fate);
@@ -43,46 +77,6 @@ std::string rateCell(const Loop &Of) {
   return Of.Work.Flops == 0U ? "0" : rate(Of.GFlops, Of.Timing);
 }
 
-std::string perEntryCell(const Loop &Of) {
-  return Of.Entries == 0U ? "-" : scaled(Of.IterationsPerEntry);
-}
-
-std::string cyclesCell(const Loop &Of) {
-  const machine::Estimate *Model = Of.Code ? Of.Code->model() : nullptr;
-  return number(Model ? Figure(Model->Cycles) : std::nullopt);
-}
-
-Figure part(const std::optional<Time> &Of, double Time::*Which) {
-  return Of ? Figure(*Of.*Which) : std::nullopt;
-}
-
-/// An empty column is not shown.
-std::string onlyIf(bool Shown, const std::string &Text) {
-  return Shown ? Text : "";
-}
-
-bool isCounted(const Report &Report) {
-  return any_of(Report.Loops, [](const Loop &Each) {
-    return Each.Work.Iterations.has_value();
-  });
-}
-
-void printMore(raw_ostream &Out, const std::string &What) {
-  paragraph(Out, "", "... and " + What + "; --top N lists more.");
-}
-
-void printNoLoops(raw_ostream &Out, const Report &Report,
-                  const Selection &Chosen) {
-  if (Chosen.MoreLoops || Chosen.MoreNodes)
-    Out << "Only loops that took little or no time are left; --top N lists "
-           "them.\n";
-  else
-    Out << (Report.Loops.empty() ? "No loops are known.\n"
-                                 : "No loop passes the filters.\n");
-}
-
-} // namespace
-
 std::string placeOf(const Loop &Of) {
   if (Of.UserSite)
     return Of.UserSite->label();
@@ -91,13 +85,12 @@ std::string placeOf(const Loop &Of) {
              : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
 }
 
-void printLoopTable(raw_ostream &Out, const Report &Report,
-                    const Selection &Chosen) {
+static Table loopTable(const Report &Report, const Selection &Chosen) {
   if (Chosen.Loops.empty())
-    return printNoLoops(Out, Report, Chosen);
+    return noLoops(Report, Chosen);
   bool Timed = Report.timesLoops();
   bool Parallel = Timed && Report.Ran.Threads > 1;
-  bool Counted = isCounted(Report);
+  bool Counted = Report.countsLoops();
   Table Loops({{"#"},
                {"Loop", Path},
                {"Function", Name},
@@ -126,11 +119,10 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
                onlyIf(!Counted,
                       Each.Findings.empty() ? "" : Each.Findings.front().Id)});
   }
-  Loops.print(Out);
   if (Integers)
-    Out << "A rate marked i is of packed integer operations (GOP/s).\n";
+    Loops.note("A rate marked i is of packed integer operations (GOP/s).");
   if (!Chosen.MoreLoops)
-    return;
+    return Loops;
   std::string More = counted(Chosen.MoreLoops, "more loop", "more loops");
   if (Timed && Chosen.MoreLoopsPct)
     More += Chosen.MoreLoopsPct == 0.0
@@ -138,15 +130,15 @@ void printLoopTable(raw_ostream &Out, const Report &Report,
                 : " with " + percentage(Chosen.MoreLoopsPct) + " of the time";
   if (Chosen.MoreThatNeverRan)
     More += " (" + grouped(Chosen.MoreThatNeverRan) + " never ran)";
-  printMore(Out, More);
+  Loops.note(more(More));
+  return Loops;
 }
 
-void printTree(raw_ostream &Out, const Report &Report,
-               const Selection &Chosen) {
+static Table treeTable(const Report &Report, const Selection &Chosen) {
   if (Chosen.Tree.empty())
-    return printNoLoops(Out, Report, Chosen);
+    return noLoops(Report, Chosen);
   bool Timed = Report.timesLoops();
-  bool Counted = isCounted(Report);
+  bool Counted = Report.countsLoops();
   Table Nodes({{"Total"},
                {"Time"},
                {"Self"},
@@ -169,23 +161,20 @@ void printTree(raw_ostream &Out, const Report &Report,
                shortFunctionName(Each.Function),
                onlyIf(Counted, perEntryCell(Each)), vectorCell(Each)});
   }
-  Nodes.print(Out);
   if (Calls)
-    Out << "> marks a loop reached by a call. Times are for that caller; "
-           "/entry is over all callers.\n";
+    Nodes.note("> marks a loop reached by a call. Times are for that caller; "
+               "/entry is over all callers.");
   if (Chosen.MoreNodes)
-    printMore(Out, counted(Chosen.MoreNodes, "more line", "more lines"));
+    Nodes.note(more(counted(Chosen.MoreNodes, "more line", "more lines")));
+  return Nodes;
 }
 
-void printFunctions(raw_ostream &Out, const Report &Report,
-                    const Selection &Chosen) {
-  if (Chosen.Functions.empty()) {
-    Out << (Report.Functions.empty()
-                ? "No function was sampled.\n"
-                : "No sampled function passes the filters. One that was "
-                  "inlined counts as its caller.\n");
-    return;
-  }
+static Table functionTable(const Report &Report, const Selection &Chosen) {
+  if (Chosen.Functions.empty())
+    return only(Report.Functions.empty()
+                    ? "No function was sampled."
+                    : "No sampled function passes the filters. One that was "
+                      "inlined counts as its caller.");
   bool Measured = Report.Ran.Measured;
   bool Parallel = Report.Ran.Threads > 1;
   Table Functions({{"Self"},
@@ -229,15 +218,35 @@ void printFunctions(raw_ostream &Out, const Report &Report,
          onlyIf(Parallel, percentage(Each.Timing.DeviationCoveragePct)), Title,
          Source, onlyIf(!Parallel, Each.Module)});
   }
-  Functions.print(Out);
-  if (Parallel)
-    Out << "Incl is with callees, as a part of the busiest thread's time; Max "
-           "incl is on the slowest thread.\n"
-           "Dev is the standard deviation over threads of self time, and Dev % "
-           "that of its share.\n";
+  if (Parallel) {
+    Functions.note(
+        "Incl is with callees, as a part of the busiest thread's time; Max "
+        "incl is on the slowest thread.");
+    Functions.note(
+        "Dev is the standard deviation over threads of self time, and Dev % "
+        "that of its share.");
+  }
   if (Chosen.MoreFunctions)
-    printMore(Out,
-              counted(Chosen.MoreFunctions, "more function", "more functions"));
+    Functions.note(
+        more(counted(Chosen.MoreFunctions, "more function", "more functions")));
+  return Functions;
+}
+
+Table mainTable(const Report &Report, const Selection &Chosen) {
+  switch (Chosen.Shown) {
+  case View::Loops:
+    return Report.Loops.empty() && Report.Ran.Measured
+               ? functionTable(Report, Chosen)
+               : loopTable(Report, Chosen);
+  case View::Tree:
+    return treeTable(Report, Chosen);
+  case View::Functions:
+    return functionTable(Report, Chosen);
+  case View::Threads:
+  case View::Ranks:
+    break;
+  }
+  return workerTable(Report, Chosen);
 }
 
 } // namespace loopreport::views::text

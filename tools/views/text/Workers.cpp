@@ -43,8 +43,7 @@ std::string libraries(const Worker &Of) {
 
 } // namespace
 
-void printWorkers(raw_ostream &Out, const Report &Report,
-                  const Selection &Chosen) {
+Table workerTable(const Report &Report, const Selection &Chosen) {
   bool OfRanks = Chosen.Shown == View::Ranks;
   const std::vector<Worker> &All = OfRanks ? Report.Ranks : Report.Threads;
   bool ManyRanks = Report.Ranks.size() > 1;
@@ -71,22 +70,21 @@ void printWorkers(raw_ostream &Out, const Report &Report,
               Each.Hottest ? placeOf(Report.Loops[Each.Hottest->first]) : ""});
   }
   if (Chosen.Workers.empty()) {
-    Out << "Nothing was run.\n";
-    return;
+    Rows.note("Nothing was run.");
+    return Rows;
   }
-  Rows.print(Out);
-  StringRef One = OfRanks ? "rank" : "thread";
+  std::string One = OfRanks ? "rank" : "thread";
   for (uint32_t Index : Chosen.Workers)
-    paragraph(Out,
-              "Events of " + One.str() + " " + utostr(All[Index].Number) + ": ",
-              eventsPhrase(All[Index].Events, Report.Ran));
+    if (std::string Text = eventsPhrase(All[Index].Events, Report.Ran);
+        !Text.empty())
+      Rows.note("Events of " + One + " " + utostr(All[Index].Number) + ": " +
+                Text);
   if (size_t More = All.size() - Chosen.Workers.size())
-    paragraph(Out, "",
-              "... and " + counted(More, One, One.str() + "s") +
-                  " with less time; --top N lists more.");
-  paragraph(Out, "",
-            "Time is CPU time, and CPU is where a thread was last seen. --" +
-                One.str() + " N reports on one alone.");
+    Rows.note("... and " + counted(More, One, One + "s") +
+              " with less time; --top N lists more.");
+  Rows.note("Time is CPU time, and CPU is where a thread was last seen. --" +
+            One + " N reports on one alone.");
+  return Rows;
 }
 
 std::string portionsPhrase(ArrayRef<Portion> Portions, StringRef Of) {

@@ -1,0 +1,72 @@
+//===- Compare.cpp - loopreport compare -----------------------------------===//
+
+#include "tools/cli/Viewing.h"
+
+using namespace llvm;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax CompareSyntax = {
+    .Command = "compare",
+    .Usage = R"(Usage: loopreport compare PROFILE PROFILE... [OPTIONS]
+
+Shows which loops explain the difference between runs, and what changed in each. The first is the
+reference. One PROFILE is enough if a config's multiruns_params made it.
+)",
+    .Examples = R"(Examples:
+  loopreport run -o gcc -- ./app-gcc && loopreport run -o clang -- ./app-clang
+  loopreport compare gcc clang                    the answer, then the hot loops
+  loopreport compare gcc clang --functions        the same by function
+  loopreport compare gcc clang -o compare.html    one page to browse or to mail
+  loopreport run --repeat 5 -o gcc5 -- ./app-gcc  repeats tell smaller differences
+)",
+    .MostOperands = SIZE_MAX};
+
+Error compareProfiles(const po::variables_map &Values) {
+  Expected<Choices> How = parseChoices(Values);
+  if (!How)
+    return How.takeError();
+  if (How->As == Format::Folded)
+    return createStringError("folded stacks are of one run; use `loopreport "
+                             "report PROFILE --format folded`");
+  report::Figure NoisePct;
+  if (Error Failure = parsePercentage(Values, "noise", NoisePct))
+    return Failure;
+
+  Study All;
+  Arguments Paths = operands(Values);
+  for (const std::string &Path : Paths) {
+    Expected<Study> Read = loadStudy(Path, *How);
+    if (!Read)
+      return Read.takeError();
+    if (All.Runs.empty())
+      All.Reference = Read->Reference;
+    std::ranges::move(Read->Runs, std::back_inserter(All.Runs));
+  }
+  if (All.Runs.size() < 2)
+    return createStringError("name two or more profiles, the reference first; "
+                             "see `loopreport compare --help`");
+  return viewComparison(All, *How, NoisePct);
+}
+
+} // namespace
+
+Error compareRuns(Arguments Words) {
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("format", takes("FORMAT"),
+      "text (the default), json, csv, markdown or html");
+  Add("output,o", takes("FILE"),
+      "write to FILE, whose extension sets the default format");
+  Add("functions", "compare functions, not loops");
+  Add("loop", takes("FILE:LINE"),
+      "one loop, with its exact counts; also takes an id");
+  Add("noise", takes("PCT"),
+      "how much a program's time differs from itself; by default 15 for single "
+      "runs, and 3 beyond the spread of repeated ones");
+  addSharedOptions(Options);
+  return withOptions(CompareSyntax, Options, Words, compareProfiles);
+}
+
+} // namespace loopreport::cli

@@ -1,0 +1,145 @@
+//===- Causes.cpp - Which loops explain a difference in time --------------===//
+//
+// Self times are used, since those add up. Where one run has an inner loop's
+// code as part of the loop around it, the other's two are taken together.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/compare/Speedups.h"
+#include "tools/compare/Steps.h"
+#include "tools/report/Query.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::compare {
+namespace {
+
+constexpr size_t MostCauses = 8;
+constexpr size_t MostReasons = 4;
+/// A cause changes at least this share of the longer run's time.
+constexpr double LeastShare = 0.01;
+/// With this share of a difference that was shown, it needs no verdict itself.
+constexpr double TellingShare = 0.15;
+
+/// One row's own time in the reference and in the other run.
+struct Account {
+  std::array<Evidence, 2> Times;
+  /// Of the loops that were taken together with it.
+  std::vector<std::string> Merged;
+};
+
+class Explainer {
+public:
+  Explainer(Comparison &In, size_t Run) : In(In), Runs({In.Reference, Run}) {
+    for (size_t Side : {0, 1}) {
+      RowOf[Side].resize(reportOf(Side).Loops.size());
+      for (auto [Place, Each] : enumerate(In.Loops))
+        if (std::optional<uint32_t> Index = Each.Cells[Runs[Side]].Index)
+          RowOf[Side][*Index] = Place;
+    }
+  }
+
+  void run() {
+    Contender &Own = In.Runs[Runs[1]];
+    double Before = *In.reference().Whole.Seconds;
+    double Difference = Own.Unexplained = *Own.Whole.Seconds - Before;
+    if (!reportOf(0).timesLoops() || !reportOf(1).timesLoops())
+      return;
+    for (size_t Side : {0, 1})
+      charge(Side);
+    for (const auto &[Place, Each] : Accounts) {
+      double From = Each.Times[0].seconds();
+      double To = Each.Times[1].seconds();
+      bool Telling = Own.Whole.Gain->Shown != Verdict::Same &&
+                     (To - From) / Difference >= TellingShare;
+      if (std::abs(To - From) >=
+              LeastShare * std::max(Before, *Own.Whole.Seconds) &&
+          (Telling ||
+           judge(Each.Times[0], Each.Times[1], In).Shown != Verdict::Same))
+        Own.Causes.push_back({Place, From, To, why(In.Loops[Place], Each)});
+    }
+    sort(Own.Causes, [](const Cause &A, const Cause &B) {
+      return std::pair(std::abs(B.To - B.From), A.Row) <
+             std::pair(std::abs(A.To - A.From), B.Row);
+    });
+    Own.Causes.resize(std::min(Own.Causes.size(), MostCauses));
+    for (const Cause &Each : Own.Causes)
+      Own.Unexplained -= Each.To - Each.From;
+  }
+
+private:
+  const Report &reportOf(size_t Side) const { return *In.Runs[Runs[Side]].Of; }
+
+  /// The other run's loop for one of Side's; null if it has none.
+  const Loop *twinOf(size_t Side, uint32_t Index) const {
+    return In.loop(In.Loops[RowOf[Side][Index]], Runs[1 - Side]);
+  }
+
+  /// The loop whose twin has this one's time in the other run. Without the
+  /// plugin, a loop that was unrolled is not listed at all.
+  uint32_t hostOf(size_t Side, uint32_t Index) const {
+    bool Unlisted = false;
+    for (std::optional<uint32_t> At = Index; At;
+         At = reportOf(Side).Loops[*At].Parent) {
+      const Loop *Twin = twinOf(Side, *At);
+      if (Twin && isTimed(*Twin, reportOf(1 - Side)))
+        return Unlisted && Twin->Described ? Index : *At;
+      Unlisted |= !Twin;
+    }
+    return Index;
+  }
+
+  void charge(size_t Side) {
+    for (auto [Index, Each] : enumerate(reportOf(Side).Loops)) {
+      if (!Each.Timing || (!Each.Timing->Samples && !Each.Stability))
+        continue;
+      uint32_t Host = hostOf(Side, Index);
+      Account &Into = Accounts
+                          .try_emplace(RowOf[Side][Host],
+                                       Account{{Evidence::none(reportOf(0)),
+                                                Evidence::none(reportOf(1))},
+                                               {}})
+                          .first->second;
+      Into.Times[Side].add(*Each.Timing, &Readings::Self);
+      if (Host != Index)
+        Into.Merged.push_back(label(Each));
+    }
+  }
+
+  std::string why(const Row &Of, const Account &Own) const {
+    const Loop *Before = In.loop(Of, Runs[0]);
+    const Loop *After = In.loop(Of, Runs[1]);
+    if (!Before || !After)
+      return "only in " + In.Runs[Runs[After != nullptr]].Label;
+    std::vector<std::string> Parts;
+    for (const Change &Each :
+         ArrayRef(Of.Cells[Runs[1]].Changes).take_front(MostReasons))
+      Parts.push_back(Each.Message);
+    if (!Own.Merged.empty())
+      Parts.push_back("with " +
+                      join(ArrayRef(Own.Merged).take_front(MostReasons), ", ") +
+                      ", which only one run has as a loop");
+    if (!Parts.empty())
+      return join(Parts, "; ");
+    bool Counted = Before->Work.Iterations && After->Work.Iterations &&
+                   !Before->CountsVary && !After->CountsVary;
+    return Counted ? "the same counts, and no change seen in its code"
+                   : "no change seen in its code; its counts may differ";
+  }
+
+  Comparison &In;
+  /// The reference, and the other.
+  std::array<size_t, 2> Runs;
+  /// By the index of a loop.
+  std::array<std::vector<uint32_t>, 2> RowOf;
+  std::map<uint32_t, Account> Accounts;
+};
+
+} // namespace
+
+void explain(Comparison &In, size_t Run) { Explainer(In, Run).run(); }
+
+} // namespace loopreport::compare

@@ -1,0 +1,269 @@
+//===- Changes.cpp - How a loop differs between two runs ------------------===//
+//
+//   now vectorized, 8 wide; twice the iterations; spills appeared
+//
+// What either run does not know is no change.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/compare/Steps.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::machine::Sort;
+
+namespace loopreport::compare {
+namespace {
+
+/// Each returns an empty text for no change.
+using Rule = std::string (*)(const Loop &From, const Loop &To);
+
+std::string flipped(bool From, bool To, StringRef Gained, StringRef Lost) {
+  return From == To ? "" : (To ? Gained : Lost).str();
+}
+
+std::string status(const Loop &From, const Loop &To) {
+  constexpr StringLiteral Fates[] = {"a loop", "fully unrolled",
+                                     "a library call", "deleted"};
+  if (From.Fate == To.Fate)
+    return "";
+  return formatv("now {0}, was {1}", Fates[static_cast<size_t>(To.Fate)],
+                 Fates[static_cast<size_t>(From.Fate)]);
+}
+
+const machine::Figures *codeOf(const Loop &Each) {
+  return Each.Code ? Each.Code->Machine.get() : nullptr;
+}
+
+std::string vectorization(const Loop &From, const Loop &To) {
+  if (!From.Code || !To.Code)
+    return "";
+  if (!From.Code->vectorized() || !To.Code->vectorized())
+    return flipped(From.Code->vectorized(), To.Code->vectorized(),
+                   formatv("now vectorized, {0} wide", To.Code->Lanes).str(),
+                   To.bypassesVectorCode() ? "now bypasses its vector code"
+                                           : "no longer vectorized");
+  // The plugin and the machine code can count the lanes of mixed types apart.
+  if (From.Code->Lanes == To.Code->Lanes ||
+      (From.Described != To.Described && codeOf(From) && codeOf(To) &&
+       codeOf(From)->WidestBits == codeOf(To)->WidestBits))
+    return "";
+  return formatv("now {0} wide, was {1}", To.Code->Lanes, From.Code->Lanes);
+}
+
+std::string countChange(Count From, Count To, StringRef One, StringRef Many) {
+  if (!From || !To || From == To)
+    return "";
+  if (!*From || !*To)
+    return formatv("{0}, was {1:N}", counted(*To, One, Many), *From);
+  if (*To % 2 == 0 && *To / 2 == *From)
+    return "twice the " + Many.str();
+  if (*From % 2 == 0 && *From / 2 == *To)
+    return "half the " + Many.str();
+  if (*To % *From == 0)
+    return formatv("{0:N} times the {1}", *To / *From, Many);
+  if (*From % *To == 0)
+    return formatv("1/{0:N} of the {1}", *From / *To, Many);
+  double Ratio = static_cast<double>(*To) / *From;
+  if (Ratio >= 1.1)
+    return formatv("{0:f2} times the {1}", Ratio, Many);
+  if (Ratio <= 0.9 && Ratio >= 0.01)
+    return formatv("{0:P0} fewer {1}", 1 - Ratio, Many);
+  std::string Way = To > From ? "more " : "fewer ";
+  return counted(std::max(*From, *To) - std::min(*From, *To), Way + One.str(),
+                 Way + Many.str());
+}
+
+bool areSteady(const Loop &From, const Loop &To) {
+  return !From.CountsVary && !To.CountsVary;
+}
+
+std::string iterations(const Loop &From, const Loop &To) {
+  return areSteady(From, To)
+             ? countChange(From.Work.Iterations, To.Work.Iterations,
+                           "iteration", "iterations")
+             : "";
+}
+
+/// Leaves out a count that only follows the iterations.
+std::string otherCount(const Loop &From, const Loop &To, Count Before,
+                       Count After, StringRef One, StringRef Many) {
+  using Wide = unsigned __int128;
+  bool Follows = From.Work.Iterations && To.Work.Iterations &&
+                 From.Work.Iterations != To.Work.Iterations &&
+                 Wide(Before.value_or(0)) * *To.Work.Iterations ==
+                     Wide(After.value_or(0)) * *From.Work.Iterations;
+  return Follows || !areSteady(From, To)
+             ? ""
+             : countChange(Before, After, One, Many);
+}
+
+std::string entries(const Loop &From, const Loop &To) {
+  return otherCount(From, To, From.Entries, To.Entries, "entry", "entries");
+}
+
+std::string flops(const Loop &From, const Loop &To) {
+  return otherCount(From, To, From.Work.Flops, To.Work.Flops, "FLOP", "FLOPs");
+}
+
+std::string intOps(const Loop &From, const Loop &To) {
+  return otherCount(From, To, From.Work.IntOps, To.Work.IntOps,
+                    "packed integer operation", "packed integer operations");
+}
+
+std::string bytes(const Loop &From, const Loop &To) {
+  return otherCount(From, To, From.Work.Bytes, To.Work.Bytes, "byte", "bytes");
+}
+
+std::string calls(const Loop &From, const Loop &To) {
+  if (!codeOf(From) || !codeOf(To))
+    return "";
+  auto Callees = [](const Loop &Each) {
+    std::set<std::string> Names;
+    for (const machine::Call &Made : codeOf(Each)->Calls)
+      if (Made.OnMainPath)
+        Names.insert(Made.Callee.empty() ? "a function pointer"
+                                         : bareFunctionName(Made.Callee));
+    return Names;
+  };
+  std::vector<std::string> Parts;
+  for (auto [Own, Other, Words] :
+       {std::tuple(&To, &From, "now calls "),
+        std::tuple(&From, &To, "no longer calls ")}) {
+    std::vector<std::string> Only;
+    std::ranges::set_difference(Callees(*Own), Callees(*Other),
+                                std::back_inserter(Only));
+    constexpr size_t MostNamed = 3;
+    if (!Only.empty())
+      Parts.push_back(Words + join(ArrayRef(Only).take_front(MostNamed), ", ") +
+                      (Only.size() > MostNamed ? " and more" : ""));
+  }
+  return join(Parts, "; ");
+}
+
+std::string strides(const Loop &From, const Loop &To) {
+  auto Jumps = [](const Loop &Each) -> Count {
+    if (!Each.Code || !Each.Code->Strides)
+      return std::nullopt;
+    const facts::Strides &Streams = *Each.Code->Strides;
+    return Streams.Constant + Streams.Unknown + Streams.Indirect;
+  };
+  // Machine code alone shows strides less surely than the plugin does.
+  if (!Jumps(From) || !Jumps(To) || From.Described != To.Described ||
+      !From.Innermost || !To.Innermost)
+    return "";
+  return flipped(*Jumps(From), *Jumps(To),
+                 "its accesses are no longer contiguous",
+                 "its accesses are now contiguous");
+}
+
+/// An outer loop's own code is mostly the setting up of inner ones.
+std::string sortChange(const Loop &From, const Loop &To, ArrayRef<Sort> Sorts,
+                       StringRef Gained, StringRef Lost) {
+  if (!codeOf(From) || !codeOf(To) || !From.Innermost || !To.Innermost)
+    return "";
+  auto Has = [&](const Loop &Each) {
+    return any_of(Sorts, [&](Sort Of) { return codeOf(Each)->count(Of); });
+  };
+  return flipped(Has(From), Has(To), Gained, Lost);
+}
+
+std::string spills(const Loop &From, const Loop &To) {
+  return sortChange(From, To, {Sort::StackLoad, Sort::StackStore},
+                    "spills appeared", "spills are gone");
+}
+
+std::string divides(const Loop &From, const Loop &To) {
+  return sortChange(From, To, {Sort::ExpensiveFp, Sort::IntegerDivide},
+                    "divides or roots appeared", "divides and roots are gone");
+}
+
+std::string gathers(const Loop &From, const Loop &To) {
+  return sortChange(From, To, {Sort::Gather, Sort::Scatter},
+                    "gathers or scatters appeared",
+                    "gathers and scatters are gone");
+}
+
+std::string fused(const Loop &From, const Loop &To) {
+  return sortChange(From, To, Sort::Fma, "now uses FMA", "no longer uses FMA");
+}
+
+std::string chain(const Loop &From, const Loop &To) {
+  if (!From.Code || !To.Code || !From.Code->model() || !To.Code->model() ||
+      !From.Innermost || !To.Innermost)
+    return "";
+  return flipped(From.Code->model()->chainBound(),
+                 To.Code->model()->chainBound(),
+                 "now bound by a dependency chain",
+                 "no longer bound by a dependency chain");
+}
+
+std::string unrolling(const Loop &From, const Loop &To) {
+  auto Copies = [](const Loop &Each) -> uint64_t {
+    if (!Each.Code || !Each.Code->Lanes ||
+        Each.Code->VectorizedBy == facts::Vectorizer::SLP ||
+        Each.Code->VectorizedBy == facts::Vectorizer::Intrinsics)
+      return 0;
+    return Each.Versions.front().IterationsPerTrip.value_or(0) /
+           Each.Code->Lanes;
+  };
+  if (!Copies(From) || !Copies(To) || Copies(From) == Copies(To) ||
+      From.Code->Lanes != To.Code->Lanes)
+    return "";
+  return Copies(To) == 1 ? "no longer unrolled"
+                         : formatv("now unrolled {0} times", Copies(To)).str();
+}
+
+std::string threads(const Loop &From, const Loop &To) {
+  if (!From.Timing || !To.Timing || !From.Timing->supportsRates() ||
+      !To.Timing->supportsRates() || From.Timing->Threads == To.Timing->Threads)
+    return "";
+  return formatv("on {0}, was {1}",
+                 counted(To.Timing->Threads, "thread", "threads"),
+                 From.Timing->Threads);
+}
+
+std::string inlining(const Loop &From, const Loop &To) {
+  if (!From.Code || !To.Code || From.UserSite)
+    return "";
+  const Version &Now = To.Versions.front();
+  return flipped(!From.Versions.front().InlinedAt.empty(),
+                 !Now.InlinedAt.empty(),
+                 "now inlined into " + bareFunctionName(Now.Function),
+                 "no longer inlined");
+}
+
+constexpr std::pair<StringLiteral, Rule> Rules[] = {
+    {"status", status},
+    {"vectorization", vectorization},
+    {"iterations", iterations},
+    {"threads", threads},
+    {"calls", calls},
+    {"strides", strides},
+    {"spills", spills},
+    {"divides", divides},
+    {"gathers", gathers},
+    {"chain", chain},
+    {"fma", fused},
+    {"flops", flops},
+    {"int_ops", intOps},
+    {"bytes", bytes},
+    {"entries", entries},
+    {"unrolling", unrolling},
+    {"inlining", inlining}};
+
+} // namespace
+
+std::vector<Change> changesOf(const Loop &From, const Loop &To) {
+  std::vector<Change> All;
+  for (auto [Id, Find] : Rules)
+    if (std::string Message = Find(From, To); !Message.empty())
+      All.push_back({Id, std::move(Message)});
+  return All;
+}
+
+} // namespace loopreport::compare

@@ -1,0 +1,31 @@
+//===- Compare.h - From Reports to a Comparison -----------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_COMPARE_COMPARE_H
+#define LOOPREPORT_TOOLS_COMPARE_COMPARE_H
+
+#include "tools/compare/Comparison.h"
+#include "tools/profile/Series.h"
+#include "tools/report/Source.h"
+
+namespace loopreport::compare {
+
+struct Input {
+  const report::Report *Of = nullptr;
+  report::Sources *Text = nullptr;
+};
+
+struct Settings {
+  size_t Reference = 0;
+  /// In place of both of the defaults.
+  Figure NoisePct;
+};
+
+/// The result refers to the reports.
+Comparison build(llvm::ArrayRef<Input> Runs, const Settings &With);
+
+/// The run that a rule other than Numbered picks; of equals, the first.
+size_t pickReference(llvm::ArrayRef<Input> Runs, profile::Reference By);
+
+} // namespace loopreport::compare
+
+#endif // LOOPREPORT_TOOLS_COMPARE_COMPARE_H

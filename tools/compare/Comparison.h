@@ -1,0 +1,120 @@
+//===- Comparison.h - Several runs, side by side ----------------*- C++ -*-===//
+//
+// docs/compare.md defines the figures. Each list of cells follows the order of
+// the runs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_COMPARE_COMPARISON_H
+#define LOOPREPORT_TOOLS_COMPARE_COMPARISON_H
+
+#include "tools/report/Report.h"
+
+namespace loopreport::compare {
+
+using report::Figure;
+
+/// Fewer repeats say too little of the spread to replace the noise floor.
+inline constexpr size_t LeastRepeats = 3;
+
+enum class Verdict : uint8_t { Same, Faster, Slower };
+
+/// The reference's time over a run's.
+struct Speedup {
+  /// Absent where it, or that end of its interval, is unknown or unbounded.
+  Figure Ratio;
+  Figure Low;
+  Figure High;
+  Verdict Shown = Verdict::Same;
+  /// Whether it is Same only for lack of evidence.
+  bool Inconclusive = true;
+};
+
+/// How a loop differs from the reference's.
+struct Change {
+  llvm::StringRef Id;
+  std::string Message;
+};
+
+/// A loop, a function or the whole, in one run.
+struct Cell {
+  /// Into that run's loops or functions; absent if it has no such one.
+  std::optional<uint32_t> Index;
+  /// On the busiest thread, with what it holds and calls; the median of
+  /// repeats. For the whole run, wall time.
+  Figure Seconds;
+  /// Absent unless the reference has it too.
+  std::optional<Speedup> Gain;
+  /// The speed-up over the ratio of the threads, if Comparison::Scales.
+  Figure EfficiencyPct;
+  /// The most telling first.
+  std::vector<Change> Changes;
+  /// For a function, the sampled functions that hold a copy of it.
+  std::vector<std::string> InlinedInto;
+};
+
+struct Row {
+  std::vector<Cell> Cells;
+  /// The run that it goes by: the reference, or else the first that has it.
+  size_t Namer = 0;
+};
+
+/// A loop whose own time explains some of a run's difference from the
+/// reference.
+struct Cause {
+  /// Into Comparison::Loops.
+  uint32_t Row = 0;
+  /// On the busiest thread, without the loops that it holds or calls.
+  double From = 0;
+  double To = 0;
+  std::string Why;
+};
+
+struct Contender {
+  /// Unique among the runs.
+  std::string Label;
+  /// The compiler of its most sampled code, and the flags that tell it apart.
+  std::string Build;
+  const report::Report *Of = nullptr;
+  Cell Whole;
+  /// The largest first.
+  std::vector<Cause> Causes;
+  /// The difference in wall time that those leave.
+  double Unexplained = 0;
+};
+
+struct Comparison {
+  std::vector<Contender> Runs;
+  size_t Reference = 0;
+  /// By their largest self time in any run.
+  std::vector<Row> Loops;
+  std::vector<Row> Functions;
+  /// Whether the runs differ in their numbers of threads.
+  bool Scales = false;
+  /// The noise that intervals allow for, with single and with repeated runs.
+  double NoisePct = 0;
+  double RepeatedNoisePct = 0;
+  std::vector<std::string> Warnings;
+
+  const Contender &reference() const { return Runs[Reference]; }
+
+  /// These are null where the run lacks it.
+  const report::Loop *loop(const Row &In, size_t Run) const {
+    std::optional<uint32_t> Index = In.Cells[Run].Index;
+    return Index ? &Runs[Run].Of->Loops[*Index] : nullptr;
+  }
+  const report::Function *function(const Row &In, size_t Run) const {
+    std::optional<uint32_t> Index = In.Cells[Run].Index;
+    return Index ? &Runs[Run].Of->Functions[*Index] : nullptr;
+  }
+};
+
+inline llvm::StringRef name(Verdict Shown) {
+  constexpr std::array<llvm::StringLiteral, 3> Names = {"same", "faster",
+                                                        "slower"};
+  return Names[static_cast<size_t>(Shown)];
+}
+
+} // namespace loopreport::compare
+
+#endif // LOOPREPORT_TOOLS_COMPARE_COMPARISON_H

@@ -1,0 +1,162 @@
+//===- Likeness.cpp - How alike two loops are -----------------------------===//
+//
+// The weights are such that two loops of one shape, matched in order, outweigh
+// one match of equal counts. Counts follow the input, and can agree by chance.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/compare/Likeness.h"
+
+#include "tools/diagnose/Dialect.h"
+#include "tools/diagnose/Tokens.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/Hashing.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::compare {
+namespace {
+
+/// Of a longer loop, the first so many lines stand for it.
+constexpr size_t MostLines = 200;
+
+/// Nothing if either is unknown.
+template <typename T>
+double weigh(const std::optional<T> &A, const std::optional<T> &B,
+             double IfEqual, double IfNot = 0) {
+  if (!A || !B)
+    return 0;
+  return *A != *B ? IfNot : *A > 0 ? IfEqual : 0;
+}
+
+Count known(uint32_t Number) { return Number ? Count(Number) : std::nullopt; }
+
+double byShape(const Traits &A, const Traits &B) {
+  return (A.Of->Innermost == B.Of->Innermost ? 1 : -2) +
+         (A.Depth == B.Depth ? 0.5 : -1) +
+         (A.Of->Function == B.Of->Function ? 1 : 0) +
+         (A.LastLine - A.At->Line == B.LastLine - B.At->Line ? 1 : 0) +
+         weigh(known(A.At->Line), known(B.At->Line), 0.25) +
+         weigh(known(A.At->Column), known(B.At->Column), 1) +
+         weigh(known(A.GapBefore), known(B.GapBefore), 0.5) +
+         weigh(known(A.GapAfter), known(B.GapAfter), 0.5);
+}
+
+double byCounts(const Loop &A, const Loop &B) {
+  double Work = weigh(A.Work.Iterations, B.Work.Iterations, 3) +
+                weigh(A.Work.Flops, B.Work.Flops, 1.5) +
+                weigh(A.FlopsPerIteration, B.FlopsPerIteration, 1.5) +
+                weigh(A.BytesPerIteration, B.BytesPerIteration, 1);
+  // No count agrees, though both did some work.
+  if (Work == 0 && A.FlopsPerIteration && B.FlopsPerIteration &&
+      (A.FlopsPerIteration != B.FlopsPerIteration ||
+       A.BytesPerIteration != B.BytesPerIteration))
+    Work = -3;
+  return Work + weigh(A.Entries, B.Entries, 1, -0.5);
+}
+
+double byCode(const Loop &A, const Loop &B) {
+  const machine::Figures *First = A.Code ? A.Code->Machine.get() : nullptr;
+  const machine::Figures *Second = B.Code ? B.Code->Machine.get() : nullptr;
+  if (!First || !Second)
+    return 0;
+  using enum machine::Sort;
+  double Score = 0;
+  // These survive a change of compiler.
+  for (machine::Sort Each : {Load, Store, ExpensiveFp, IntegerDivide, Call})
+    Score += !First->count(Each) == !Second->count(Each) ? 0.1 : -0.5;
+  bool SameMix = std::ranges::equal(
+      First->Mix, Second->Mix, [](const auto &One, const auto &Other) {
+        return One.first == Other.first &&
+               One.second.Count == Other.second.Count;
+      });
+  return Score + (SameMix ? 2 : 0);
+}
+
+double byTime(const Loop &A, const Loop &B) {
+  if (!A.Timing || !B.Timing ||
+      !(A.Timing->TotalSamples + B.Timing->TotalSamples))
+    return 0;
+  auto [Less, More] = std::minmax(A.Timing->TotalPct, B.Timing->TotalPct);
+  return More > 0 ? 1.5 * Less / More : 0;
+}
+
+/// By Dice's coefficient, which is about 0.3 for any two `for` loops.
+double byText(const Traits &A, const Traits &B) {
+  if (A.Text.empty() || B.Text.empty())
+    return 0;
+  std::vector<uint64_t> Shared;
+  std::ranges::set_intersection(A.Text, B.Text, std::back_inserter(Shared));
+  return 8 * (2.0 * Shared.size() / (A.Text.size() + B.Text.size())) - 3;
+}
+
+} // namespace
+
+std::vector<Traits> traitsOf(const Report &Run) {
+  std::vector<Traits> All(Run.Loops.size());
+  for (auto [Index, Each, Made] : enumerate(Run.Loops, All)) {
+    Made.Index = Index;
+    Made.Of = &Each;
+    Made.At = Each.UserSite ? &*Each.UserSite : &Each.Where;
+    Made.Function = bareFunctionName(Each.Function);
+    Made.LastLine = Made.At->Line;
+    if (!Each.UserSite && !Each.Regions.empty() &&
+        Each.Regions.front().File == Each.Where.File)
+      Made.LastLine = std::max(Made.LastLine, Each.Regions.front().Last);
+    for (auto Outer = Each.Parent;
+         Outer && Run.Loops[*Outer].Function == Each.Function;
+         Outer = Run.Loops[*Outer].Parent)
+      ++Made.Depth;
+  }
+  auto Place = [](const Traits &Each) {
+    return std::tuple(StringRef(Each.At->File), Each.At->Line,
+                      Each.At->Line ? Each.Depth : 0, Each.At->Column,
+                      Each.Of->Where.Line, Each.Of->Ordinal,
+                      StringRef(Each.Of->Id));
+  };
+  sort(All,
+       [&](const Traits &A, const Traits &B) { return Place(A) < Place(B); });
+  for (auto [Before, After] : zip(All, drop_begin(All, !All.empty())))
+    if (Before.At->File == After.At->File && Before.Function == After.Function)
+      Before.GapAfter = After.GapBefore = After.At->Line - Before.At->Line;
+  return All;
+}
+
+void addText(Traits &To, Sources &From) {
+  if (!To.Text.empty() || !To.At->Line)
+    return;
+  ArrayRef<StringRef> Lines = From.lines(To.At->File);
+  if (To.LastLine > Lines.size())
+    return;
+  std::vector<diagnose::Token> Tokens = diagnose::tokenize(
+      Lines.take_front(To.LastLine)
+          .drop_front(To.At->Line - 1)
+          .take_front(MostLines),
+      To.At->Line,
+      diagnose::isFortranFile(To.At->File));
+  for (auto [First, Second] : zip(Tokens, drop_begin(Tokens, !Tokens.empty())))
+    To.Text.push_back(hash_combine(First.Text, Second.Text));
+  sort(To.Text);
+}
+
+double likeness(const Traits &A, const Traits &B) {
+  return 1 + byShape(A, B) + byCounts(*A.Of, *B.Of) + byCode(*A.Of, *B.Of) +
+         byTime(*A.Of, *B.Of) + byText(A, B);
+}
+
+std::vector<uint64_t> textMark(const Traits &Of) {
+  // A line that uses a library can hold several of its loops.
+  return Of.Of->UserSite ? std::vector<uint64_t>() : Of.Text;
+}
+
+std::vector<uint64_t> countsMark(const Traits &Of) {
+  const Counts &Work = Of.Of->Work;
+  if (!Of.Of->Entries || !Work.Iterations.value_or(0))
+    return {};
+  return {*Of.Of->Entries, *Work.Iterations, Work.Flops.value_or(0),
+          Work.Bytes.value_or(0), Of.LastLine - Of.At->Line};
+}
+
+} // namespace loopreport::compare

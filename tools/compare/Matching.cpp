@@ -1,0 +1,339 @@
+//===- Matching.cpp - Which loops of several runs are one -----------------===//
+//
+// Each run joins the rows of those before it. The surest evidence goes first:
+//
+//   1. In a file that is unchanged, the line.
+//   2. In one that may have been edited, the order and likeness of the loops
+//      of each function; then text or counts that only one loop has.
+//   3. The same for a function that is in another file, or in none.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/compare/Likeness.h"
+#include "tools/compare/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <deque>
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::compare {
+namespace {
+
+using Group = std::vector<Traits *>;
+using Scorer = function_ref<double(const Traits &, const Traits &)>;
+using Marker = function_ref<std::vector<uint64_t>(const Traits &)>;
+
+/// An alignment looks this far beyond the difference in the numbers of loops,
+/// and is given up if it would take more steps than the second.
+constexpr size_t Slack = 64;
+constexpr size_t MostSteps = 16 << 20;
+
+struct Side {
+  explicit Side(const Input &Run)
+      : Run(Run), Loops(traitsOf(*Run.Of)), Rows(Loops.size()) {
+    for (Traits &Each : Loops)
+      ByFile[Each.At->File].push_back(&Each);
+  }
+
+  StringRef checksum(const std::string &File) const {
+    auto Found = Run.Of->Files.find(File);
+    return Found == Run.Of->Files.end() ? StringRef() : Found->second.MD5;
+  }
+
+  Input Run;
+  std::vector<Traits> Loops;
+  /// Loops without debug information are under the empty name.
+  std::map<std::string, Group> ByFile;
+  /// By Traits::Index.
+  std::vector<std::optional<uint32_t>> Rows;
+};
+
+template <typename KeyOf> auto groupBy(const Group &All, KeyOf Key) {
+  std::map<std::decay_t<std::invoke_result_t<KeyOf, Traits &>>, Group> Groups;
+  for (Traits *Each : All)
+    Groups[std::invoke(Key, *Each)].push_back(Each);
+  return Groups;
+}
+
+/// Calls Visit with the loops of each side that have one key.
+template <typename KeyOf>
+void forEachKey(const Group &A, const Group &B, KeyOf Key,
+                function_ref<void(const Group &, const Group &)> Visit) {
+  auto Others = groupBy(B, Key);
+  for (const auto &[Name, Own] : groupBy(A, Key))
+    if (auto Found = Others.find(Name); Found != Others.end())
+      Visit(Own, Found->second);
+}
+
+size_t sharedEnd(StringRef A, StringRef B) {
+  auto First = sys::path::rbegin(A);
+  auto Second = sys::path::rbegin(B);
+  size_t Components = 0;
+  for (; First != sys::path::rend(A) && Second != sys::path::rend(B) &&
+         *First == *Second;
+       ++First, ++Second)
+    ++Components;
+  return Components;
+}
+
+/// Adds the loops of a new run to the rows of an earlier one.
+class Matcher {
+public:
+  Matcher(Side &Old, Side &New, size_t Run, std::vector<Row> &Rows)
+      : Old(Old), New(New), Run(Run), Rows(Rows) {
+    pairFiles();
+  }
+
+  void matchUnchangedFiles() {
+    for (const FilePair &Each : Files)
+      if (Each.Unchanged == true) {
+        matchLines(*Each.Old, *Each.New);
+        matchMisplaced(*Each.Old, *Each.New);
+      }
+  }
+
+  void matchEditedFiles() {
+    for (const FilePair &Each : Files) {
+      if (Each.Unchanged == true)
+        continue;
+      forEachKey(*Each.Old, *Each.New, &Traits::Function,
+                 [&](const Group &A, const Group &B) { matchFunction(A, B); });
+      if (!Each.Unchanged)
+        matchLines(*Each.Old, *Each.New);
+      // These may have moved to a function of another name.
+      readText(*Each.Old, *Each.New);
+      matchMarks(*Each.Old, *Each.New, textMark);
+      matchMarks(*Each.Old, *Each.New, countsMark);
+    }
+  }
+
+  void matchStrayFunctions() {
+    auto InOneFile = [](const Group &All) {
+      return All.front()->At->File == All.back()->At->File;
+    };
+    forEachKey(
+        strays(Old, &Matcher::oldAndOpen), strays(New, &Matcher::newAndOpen),
+        [](const Traits &Each) {
+          // An offset names the same code only in the same binary.
+          return Each.Of->Nameless ? Each.Of->Id : Each.Function;
+        },
+        [&](const Group &A, const Group &B) {
+          if (InOneFile(A) && InOneFile(B) &&
+              !Unchanged.contains({A.front()->At->File, B.front()->At->File}))
+            matchFunction(A, B);
+        });
+  }
+
+private:
+  struct FilePair {
+    const Group *Old = nullptr;
+    const Group *New = nullptr;
+    /// Absent if that is not known.
+    std::optional<bool> Unchanged;
+  };
+
+  std::optional<bool> isUnchanged(const std::string &A, const std::string &B) {
+    if (!Old.checksum(A).empty() && !New.checksum(B).empty())
+      return Old.checksum(A) == New.checksum(B);
+    ArrayRef<StringRef> First = Old.Run.Text->lines(A);
+    ArrayRef<StringRef> Second = New.Run.Text->lines(B);
+    if (A == B ? First.empty() && Second.empty()
+               : First.empty() || Second.empty())
+      return std::nullopt;
+    return First == Second;
+  }
+
+  /// Files of one name go together by the longest end that their paths share.
+  void pairFiles() {
+    std::multimap<StringRef, const std::string *> ByName;
+    for (const std::string &Path : make_first_range(New.ByFile))
+      if (!Path.empty())
+        ByName.emplace(sys::path::filename(Path), &Path);
+    struct Candidate {
+      size_t Shared;
+      bool SameText;
+      const std::string *A;
+      const std::string *B;
+    };
+    std::vector<Candidate> All;
+    for (const std::string &A : make_first_range(Old.ByFile))
+      for (const std::string *B : make_second_range(
+               make_range(ByName.equal_range(sys::path::filename(A)))))
+        All.push_back(
+            {sharedEnd(A, *B), Old.checksum(A) == New.checksum(*B), &A, B});
+    sort(All, [](const Candidate &X, const Candidate &Y) {
+      return std::tie(Y.Shared, Y.SameText, *X.A, *X.B) <
+             std::tie(X.Shared, X.SameText, *Y.A, *Y.B);
+    });
+    std::set<const std::string *> Taken;
+    for (const Candidate &Each : All) {
+      if (Taken.contains(Each.A) || Taken.contains(Each.B))
+        continue;
+      Taken.insert({Each.A, Each.B});
+      Files.push_back({&Old.ByFile[*Each.A], &New.ByFile[*Each.B],
+                       isUnchanged(*Each.A, *Each.B)});
+      if (Files.back().Unchanged == true)
+        Unchanged.emplace(*Each.A, *Each.B);
+    }
+  }
+
+  Group oldAndOpen(Group All) const {
+    erase_if(All, [&](Traits *Each) {
+      return Rows[*Old.Rows[Each->Index]].Cells[Run].Index.has_value();
+    });
+    return All;
+  }
+
+  Group newAndOpen(Group All) const {
+    erase_if(All,
+             [&](Traits *Each) { return New.Rows[Each->Index].has_value(); });
+    return All;
+  }
+
+  /// The loops of the functions in which none has been matched.
+  Group strays(const Side &Of, Group (Matcher::*Open)(Group) const) const {
+    Group All;
+    for (const Group &File : make_second_range(Of.ByFile))
+      for (const auto &[Name, Own] : groupBy(File, &Traits::Function))
+        if ((this->*Open)(Own).size() == Own.size())
+          append_range(All, Own);
+    return All;
+  }
+
+  void link(const Traits &A, const Traits &B) {
+    New.Rows[B.Index] = Old.Rows[A.Index];
+    Rows[*Old.Rows[A.Index]].Cells[Run].Index = B.Index;
+  }
+
+  void readText(const Group &A, const Group &B) {
+    for (Traits *Each : oldAndOpen(A))
+      addText(*Each, *Old.Run.Text);
+    for (Traits *Each : newAndOpen(B))
+      addText(*Each, *New.Run.Text);
+  }
+
+  void matchLines(const Group &AllA, const Group &AllB) {
+    auto Line = [](const Traits &Each) {
+      return std::pair(Each.At->Line, Each.Of->UserSite.has_value());
+    };
+    forEachKey(AllA, AllB, Line, [&](const Group &A, const Group &B) {
+      align(A, B, [](const Traits &X, const Traits &Y) {
+        constexpr double Sure = 100;
+        if (X.Of->Id == Y.Of->Id)
+          return Sure;
+        if (X.Of->UserSite && X.Function != Y.Function)
+          return 0.0;
+        return std::max(1.0, likeness(X, Y));
+      });
+    });
+  }
+
+  /// From machine code alone, a loop can get the line of its test or body.
+  void matchMisplaced(const Group &AllA, const Group &AllB) {
+    forEachKey(
+        AllA, AllB, &Traits::Function, [&](const Group &A, const Group &B) {
+          align(A, B, [](const Traits &X, const Traits &Y) {
+            bool Overlap = X.At->Line <= Y.LastLine && Y.At->Line <= X.LastLine;
+            return Overlap && !(X.Of->Described && Y.Of->Described)
+                       ? likeness(X, Y)
+                       : 0;
+          });
+        });
+  }
+
+  void matchFunction(const Group &A, const Group &B) {
+    readText(A, B);
+    matchMarks(A, B, textMark);
+    // Loops may have changed places, if each still has its counts.
+    auto Counts = [](const Group &All) {
+      std::multiset<std::vector<uint64_t>> Marks;
+      for (const Traits *Each : All)
+        Marks.insert(countsMark(*Each));
+      return Marks;
+    };
+    if (Counts(oldAndOpen(A)) == Counts(newAndOpen(B)))
+      matchMarks(A, B, countsMark);
+    align(A, B, likeness);
+  }
+
+  /// Where one loop of each side has the mark.
+  void matchMarks(const Group &AllA, const Group &AllB, Marker Mark) {
+    forEachKey(oldAndOpen(AllA), newAndOpen(AllB), Mark,
+               [&](const Group &A, const Group &B) {
+                 if (A.size() == 1 && B.size() == 1 &&
+                     !Mark(*A.front()).empty())
+                   link(*A.front(), *B.front());
+               });
+  }
+
+  /// Links the pairs that keep both orders and have the highest sum of scores.
+  void align(const Group &AllA, const Group &AllB, Scorer Score) {
+    Group A = oldAndOpen(AllA);
+    Group B = newAndOpen(AllB);
+    // Best(I, J) is for A from I on and B from J on, and is kept only for a
+    // band of J around I.
+    size_t Behind = Slack + A.size() - std::min(A.size(), B.size());
+    size_t Width = Behind + 1 + Slack + B.size() - std::min(A.size(), B.size());
+    if (A.empty() || B.empty() || A.size() * Width > MostSteps)
+      return;
+    std::vector<double> Sums(A.size() * Width);
+    auto Slot = [&](size_t I, size_t J) -> double * {
+      return I < A.size() && J < B.size() && J + Behind - I < Width
+                 ? &Sums[I * Width + J + Behind - I]
+                 : nullptr;
+    };
+    auto Best = [&](size_t I, size_t J) {
+      return Slot(I, J) ? *Slot(I, J) : 0;
+    };
+    for (size_t I = A.size(); I-- > 0;)
+      for (size_t J = std::min(B.size(), I + Width - Behind); Slot(I, --J);)
+        *Slot(I, J) = std::max({Best(I + 1, J), Best(I, J + 1),
+                                Best(I + 1, J + 1) + Score(*A[I], *B[J])});
+    for (size_t I = 0, J = 0; Best(I, J) > 0;) {
+      if (double Own = Score(*A[I], *B[J]);
+          Own > 0 && Best(I, J) == Best(I + 1, J + 1) + Own)
+        link(*A[I++], *B[J++]);
+      else if (Best(I, J) == Best(I + 1, J))
+        ++I;
+      else
+        ++J;
+    }
+  }
+
+  Side &Old;
+  Side &New;
+  size_t Run;
+  std::vector<Row> &Rows;
+  std::vector<FilePair> Files;
+  std::set<std::pair<StringRef, StringRef>> Unchanged;
+};
+
+} // namespace
+
+std::vector<Row> matchLoops(ArrayRef<Input> Runs) {
+  std::vector<Row> Rows;
+  std::deque<Side> Sides;
+  for (auto [Run, Each] : enumerate(Runs)) {
+    Side &New = Sides.emplace_back(Each);
+    std::vector<Matcher> Earlier;
+    for (Side &Old : drop_end(Sides))
+      Earlier.emplace_back(Old, New, Run, Rows);
+    for (auto Step : {&Matcher::matchUnchangedFiles, &Matcher::matchEditedFiles,
+                      &Matcher::matchStrayFunctions})
+      for (Matcher &With : Earlier)
+        (With.*Step)();
+    for (auto [Index, Place] : enumerate(New.Rows))
+      if (!Place) {
+        Place = Rows.size();
+        Rows.push_back({std::vector<Cell>(Runs.size()), Run});
+        Rows.back().Cells[Run].Index = Index;
+      }
+  }
+  return Rows;
+}
+
+} // namespace loopreport::compare

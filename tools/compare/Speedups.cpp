@@ -1,0 +1,115 @@
+//===- Speedups.cpp - Whether one time differs from another ---------------===//
+
+#include "tools/compare/Speedups.h"
+
+#include "tools/stats/Ratios.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::compare {
+namespace {
+
+constexpr double Alpha = 0.05;
+constexpr double LeastShare = 1e-4;
+/// Starting and ending a process can take this much longer one time than
+/// another.
+constexpr double WallJitter = 0.005;
+/// An interval that holds 1 is inconclusive if it also holds this factor.
+constexpr double WideFactor = 4.0 / 3;
+
+/// What one of its samples adds to its mean time.
+double secondsPerSample(const Evidence &Of) {
+  if (Of.Samples > 0.0)
+    return stats::mean(Of.Times) / *Of.Samples;
+  return Of.In->Ran.Cpu / Of.In->Totals.Samples / Of.Times.size();
+}
+
+/// What the clock or the samples alone allow.
+stats::Interval measurementError(const Evidence &A, const Evidence &B,
+                                 double Miss) {
+  if (A.Samples)
+    return stats::countRatio(*A.Samples, *B.Samples, Miss)
+        .times(secondsPerSample(A) / secondsPerSample(B));
+  return {A.seconds() / (B.seconds() + WallJitter),
+          (A.seconds() + WallJitter) / B.seconds()};
+}
+
+Figure bounded(double Value) {
+  return std::isfinite(Value) && Value > 0 ? Figure(Value) : std::nullopt;
+}
+
+} // namespace
+
+Evidence::Evidence(const Report &In)
+    : In(&In), Times(In.Ran.Stability ? In.Ran.Stability->Values
+                                      : std::vector{In.Ran.Wall}) {}
+
+Evidence Evidence::none(const Report &In) {
+  Evidence Made(In);
+  Made.Times.assign(Made.Times.size(), 0);
+  Made.Samples = 0;
+  return Made;
+}
+
+void Evidence::add(const Time &Spent, Reading Readings::*Which) {
+  Readings Only = Spent.readings();
+  for (auto [Seconds, Repeat] :
+       zip(Times,
+           Spent.Repeats.empty() ? ArrayRef(Only) : ArrayRef(Spent.Repeats))) {
+    Seconds += (Repeat.*Which).Seconds;
+    *Samples += (Repeat.*Which).Samples;
+  }
+}
+
+double Evidence::seconds() const { return stats::median(Times); }
+
+bool isTimed(const Loop &Each, const Report &In) {
+  return In.timesLoops() && Each.Timing &&
+         (Each.Fate == Status::Loop || Each.Fate == Status::LibraryCall);
+}
+
+Speedup judge(const Evidence &Reference, const Evidence &Other,
+              const Comparison &Allowing) {
+  Speedup Result;
+  double From = Reference.seconds();
+  double To = Other.seconds();
+  if (From <= 0 && To <= 0)
+    return Result;
+  double Share =
+      std::max(From / Reference.In->Ran.Wall, To / Other.In->Ran.Wall);
+  double Miss = Alpha * (Share < 1 ? std::max(Share, LeastShare) : 1);
+
+  stats::Interval Bounds = measurementError(Reference, Other, Miss);
+  size_t Fewest = std::min(Reference.Times.size(), Other.Times.size());
+  size_t Most = std::max(Reference.Times.size(), Other.Times.size());
+  bool HasSpread = Most >= LeastRepeats && !is_contained(Reference.Times, 0) &&
+                   !is_contained(Other.Times, 0);
+  bool Repeated = HasSpread && Fewest >= LeastRepeats;
+  if (!Repeated)
+    Bounds = Bounds.widened(1 + Allowing.NoisePct / 100);
+  if (HasSpread)
+    Bounds = Bounds.with(stats::meanRatio(Reference.Times, Other.Times, Miss));
+  if (Repeated)
+    Bounds = Bounds.widened(1 + Allowing.RepeatedNoisePct / 100);
+  Result.Ratio = bounded(From / To);
+  if (Result.Ratio)
+    Bounds = Bounds.with({*Result.Ratio, *Result.Ratio});
+
+  Result.Low = bounded(Bounds.Low);
+  Result.High = bounded(Bounds.High);
+  if (Bounds.Low > 1)
+    Result.Shown = Verdict::Faster;
+  else if (Bounds.High < 1)
+    Result.Shown = Verdict::Slower;
+  Result.Inconclusive =
+      Result.Shown == Verdict::Same &&
+      !(Bounds.Low >= 1 / WideFactor && Bounds.High <= WideFactor);
+  return Result;
+}
+
+} // namespace loopreport::compare

@@ -1,0 +1,35 @@
+//===- Steps.h - The steps that fill a Comparison ---------------*- C++ -*-===//
+//
+// Each has a file of its own.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_COMPARE_STEPS_H
+#define LOOPREPORT_TOOLS_COMPARE_STEPS_H
+
+#include "tools/compare/Compare.h"
+
+namespace loopreport::compare {
+
+/// Each run's name or, where several share one, its directory's.
+void labelRuns(std::vector<Contender> &Runs);
+void describeBuilds(std::vector<Contender> &Runs);
+
+/// Rows whose cells have only their Index.
+std::vector<Row> matchLoops(llvm::ArrayRef<Input> Runs);
+/// The same, with InlinedInto.
+std::vector<Row> matchFunctions(llvm::ArrayRef<Input> Runs);
+
+/// Whether the samples of a function are of the same code in two runs.
+bool isComparable(const Cell &A, const Cell &B);
+
+std::vector<Change> changesOf(const report::Loop &From, const report::Loop &To);
+
+/// Fills that run's Causes and Unexplained.
+void explain(Comparison &In, size_t Run);
+
+std::vector<std::string> warningsOf(const Comparison &Of);
+
+} // namespace loopreport::compare
+
+#endif // LOOPREPORT_TOOLS_COMPARE_STEPS_H

@@ -1,0 +1,31 @@
+//===- Document.h - Reading a YAML or JSON file -----------------*- C++ -*-===//
+//
+// yaml-cpp reads JSON as well, and any Unicode encoding.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_CONFIG_DOCUMENT_H
+#define LOOPREPORT_TOOLS_CONFIG_DOCUMENT_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace YAML {
+class Node;
+} // namespace YAML
+
+namespace loopreport::config {
+
+inline constexpr size_t MaxFileSize = 256 << 10;
+
+/// Refuses a file of over MaxFileSize. It may be a pipe.
+llvm::Expected<std::string> readFile(llvm::StringRef Path);
+
+/// Hands Read the file's one document. An exception of yaml-cpp's, from the
+/// file or from Read, becomes `PATH:LINE: cause`.
+llvm::Error readYaml(llvm::StringRef Path,
+                     llvm::function_ref<void(const YAML::Node &)> Read);
+
+} // namespace loopreport::config
+
+#endif // LOOPREPORT_TOOLS_CONFIG_DOCUMENT_H

@@ -1,0 +1,232 @@
+//===- Series.cpp - Profiling a command several times ---------------------===//
+//
+// The series' file is written again after each run, so that one that is killed
+// keeps those that finished.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/launch/Series.h"
+
+#include "runtime/Format.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace loopreport::launch {
+namespace {
+
+using profile::Series;
+
+/// Input that only the first run could read.
+bool inputIsPiped() {
+  constexpr int WaitMs = 50;
+  pollfd Input = {STDIN_FILENO, POLLIN, 0};
+  int Waiting = 0;
+  return !isatty(STDIN_FILENO) && lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 &&
+         poll(&Input, 1, WaitMs) > 0 &&
+         ioctl(STDIN_FILENO, FIONREAD, &Waiting) == 0 && Waiting > 0;
+}
+
+/// Makes the modules that two profiles both hold one file on disk.
+void shareModules(StringRef First, StringRef Later) {
+  std::error_code Code;
+  for (sys::fs::directory_iterator
+           Entry(Later + "/" + format::ModulesDirectory, Code),
+       End;
+       !Code && Entry != End; Entry.increment(Code)) {
+    std::string Twin = (First + "/" + format::ModulesDirectory + "/" +
+                        sys::path::filename(Entry->path()))
+                           .str();
+    auto Own = MemoryBuffer::getFile(Entry->path());
+    auto Other = MemoryBuffer::getFile(Twin);
+    std::string Link = (Later + "/module.link").str();
+    if (Own && Other && (*Own)->getBuffer() == (*Other)->getBuffer() &&
+        !sys::fs::create_hard_link(Twin, Link))
+      std::ignore = sys::fs::rename(Link, Entry->path());
+  }
+}
+
+std::vector<Request> variantsOf(const Request &Asked, uint64_t Repeats) {
+  Request Base = Asked;
+  std::vector<config::Config> Others;
+  if (Base.Config)
+    Others = std::exchange(Base.Config->Variants, {});
+  Base.Repeated = Repeats > 1;
+  Base.Varied = !Others.empty();
+  if (Base.Varied && Base.Config->Name.empty())
+    Base.Config->Name = "run_0";
+  std::vector<Request> All = {Base};
+  Base.Name.clear();
+  for (config::Config &Each : Others) {
+    Base.Config = std::move(Each);
+    All.push_back(Base);
+  }
+  return All;
+}
+
+Error checkSeries(ArrayRef<Request> Variants, uint64_t Repeats) {
+  for (const Request &Each : Variants) {
+    if (rankFor(Each))
+      return createStringError(
+          "a rank cannot run the job several times; put `loopreport run` "
+          "before the launcher");
+    if (Error Failure = check(Each))
+      return Failure;
+  }
+  const std::optional<config::Config> &Given = Variants.front().Config;
+  if (Given && Repeats > 1 && Given->Series.Outliers + 2 > Repeats)
+    return Given->fault(
+        "outliers_count",
+        formatv("that leaves fewer than 2 of {0} runs", Repeats));
+  if (inputIsPiped())
+    return createStringError(
+        "only the first run could read the pipe on standard input; save it to "
+        "a file and use < FILE, or use < /dev/null");
+  return Error::success();
+}
+
+class Runner {
+public:
+  Runner(const Request &Asked, std::vector<Request> Variants, uint64_t Repeats,
+         ProfileDirectory Top)
+      : Asked(Asked), Variants(std::move(Variants)), Top(std::move(Top)) {
+    Inner = Outer = Asked.Config ? Asked.Config->Series : Series();
+    Inner.Planned = Repeats;
+    Outer.OfVariants = true;
+    Outer.Planned = this->Variants.size();
+  }
+
+  Expected<Outcome> run() {
+    off_t InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    Outcome Result;
+    for (size_t Step = 0; Step < numRuns(); ++Step) {
+      if (Step && Inner.Planned > 1 && Asked.Config)
+        std::this_thread::sleep_for(
+            std::chrono::duration<double>(Asked.Config->DelaySeconds));
+      lseek(STDIN_FILENO, InputStart, SEEK_SET);
+      Expected<Outcome> Last = runOne(Step);
+      if (!Step && (!Last || Last->Directory.empty())) {
+        Top.discard();
+        return Last;
+      }
+      if (!Last)
+        Last = failure(Last.takeError());
+      bool Good = !Last->Directory.empty() && !Last->Ended.Status &&
+                  !Last->Ended.Interrupted;
+      for (const std::string &Problem : Last->Problems)
+        if (Said.insert(Problem).second)
+          Result.Problems.push_back(Problem);
+      Result.Ended = Last->Ended;
+      Result.Pending |= Last->Pending;
+      if (Error Failure = record(Step, Good))
+        return Failure;
+      if (!Good) {
+        Result.Problems.push_back(whyStopped(Step, *Last));
+        break;
+      }
+    }
+    Result.Directory = Top.path();
+    return Result;
+  }
+
+private:
+  size_t numRuns() const { return Inner.Planned * Outer.Planned; }
+
+  /// Where the repeats of a step's variant go.
+  std::string homeOf(size_t Step) const {
+    return Outer.Planned > 1 ? Outer.member(Top.path(), Step % Outer.Planned)
+                             : Top.path();
+  }
+
+  std::string profileOf(size_t Step) const {
+    return Inner.Planned > 1 ? Inner.member(homeOf(Step), Step / Outer.Planned)
+                             : homeOf(Step);
+  }
+
+  Expected<Outcome> runOne(size_t Step) {
+    Request One = Variants[Step % Outer.Planned];
+    One.Directory = profileOf(Step);
+    One.Tell = [&](StringRef Line) {
+      if (Said.insert(Line).second)
+        Asked.Tell(Line);
+    };
+    std::string Name;
+    if (One.Varied)
+      Name = ": " + (One.Name.empty() ? One.Config->Name : One.Name);
+    Asked.Tell(formatv("run {0} of {1}{2}", Step + 1, numRuns(), Name).str());
+    Expected<Outcome> Result = profileCommand(One);
+    if (Result && Step && !Result->Pending)
+      shareModules(profileOf(Step >= Outer.Planned ? Step % Outer.Planned : 0),
+                   One.Directory);
+    return Result;
+  }
+
+  /// For a run that could not start, once others have finished.
+  static Outcome failure(Error Why) {
+    Outcome Result;
+    Result.Ended.Status = 2;
+    handleAllErrors(std::move(Why), [&](const ErrorInfoBase &Info) {
+      if (Info.isA<StartError>())
+        Result.Ended.Status = static_cast<const StartError &>(Info).status();
+      Result.Problems.push_back(Info.message());
+    });
+    return Result;
+  }
+
+  Error record(size_t Step, bool Good) {
+    Inner.Finished = Step / Outer.Planned + Good;
+    Outer.Finished = std::min(Outer.Planned, Step + Good);
+    if (Inner.Planned > 1 && sys::fs::exists(homeOf(Step)))
+      if (Error Failure = ProfileDirectory::existing(homeOf(Step))
+                              .write(profile::SeriesFile, encode(Inner)))
+        return Failure;
+    return Outer.Planned > 1 ? Top.write(profile::SeriesFile, encode(Outer))
+                             : Error::success();
+  }
+
+  std::string whyStopped(size_t Step, const Outcome &Last) const {
+    std::string Text =
+        formatv("stopped at run {0} of {1}, which {2}", Step + 1, numRuns(),
+                Last.Ended.Interrupted ? "was interrupted"
+                : Last.Ended.Status    ? "failed"
+                                       : "left no profile");
+    if (Step && !Last.Directory.empty())
+      Text += "; the report leaves it out, and it is in " + Last.Directory;
+    return Text;
+  }
+
+  const Request &Asked;
+  std::vector<Request> Variants;
+  ProfileDirectory Top;
+  /// Of the variants, and of each one's repeats.
+  Series Outer;
+  Series Inner;
+  /// What several runs have to say is said once.
+  StringSet<> Said;
+};
+
+} // namespace
+
+Expected<Outcome> profileSeries(const Request &Asked, uint64_t Repeats) {
+  std::vector<Request> Variants = variantsOf(Asked, Repeats);
+  if (Variants.size() == 1 && Repeats == 1)
+    return profileCommand(Asked);
+  if (Error Failure = checkSeries(Variants, Repeats))
+    return Failure;
+  Expected<ProfileDirectory> Top = makeDirectory(Asked);
+  if (!Top)
+    return Top.takeError();
+  return Runner(Asked, std::move(Variants), Repeats, std::move(*Top)).run();
+}
+
+} // namespace loopreport::launch

@@ -1,0 +1,81 @@
+//===- Repeats.cpp - One report of a run that was repeated ----------------===//
+
+#include "tools/report/Repeats.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::report {
+namespace {
+
+std::string keyOf(const Function &Each) {
+  return join_items('\0', Each.Name, Each.Module, Each.Where.File);
+}
+
+} // namespace
+
+size_t typicalRepeat(ArrayRef<double> Walls) {
+  std::vector<double> Sorted = Walls;
+  sort(Sorted);
+  return find(Walls, Sorted[(Sorted.size() - 1) / 2]) - Walls.begin();
+}
+
+void Repeats::note(ByName &All, const std::string &Name,
+                   const Time &Spent) const {
+  if (!Spent.TotalSamples)
+    return;
+  std::vector<Readings> &Own = All[Name];
+  // Of two functions of one name, the hotter comes first.
+  if (Own.size() < Walls.size()) {
+    Own.resize(Walls.size() - 1);
+    Own.push_back(Spent.readings());
+  }
+}
+
+void Repeats::add(const Report &Next) {
+  Walls.push_back(Next.Ran.Wall);
+  Complete &= Next.Ran.Complete;
+  append_range(Damage, Next.Damage);
+  for (const Loop &Each : Next.Loops) {
+    if (Each.Timing)
+      note(Loops, Each.Id, *Each.Timing);
+    const Counts &Work = Each.Work;
+    Counted[Each.Id].insert(
+        {Each.Entries, Work.Iterations, Work.Flops, Work.IntOps, Work.Bytes});
+  }
+  for (const Function &Each : Next.Functions)
+    note(Functions, keyOf(Each), Each.Timing);
+}
+
+std::vector<Readings> Repeats::readingsOf(const ByName &All,
+                                          const std::string &Name) const {
+  auto Found = All.find(Name);
+  if (Found == All.end())
+    return {};
+  std::vector<Readings> Own = Found->second;
+  Own.resize(Walls.size());
+  return Own;
+}
+
+void Repeats::attach(Report &Typical, const profile::Series &How) const {
+  Typical.Ran.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
+  Typical.Ran.Complete = Complete;
+  Typical.Damage = Damage;
+  for (Loop &Each : Typical.Loops) {
+    Each.CountsVary = Counted.at(Each.Id).size() > 1;
+    if (!Each.Timing)
+      continue;
+    Each.Timing->Repeats = readingsOf(Loops, Each.Id);
+    std::vector<double> Times;
+    for (const Readings &Repeat : Each.Timing->Repeats)
+      Times.push_back(Repeat.Self.Seconds);
+    if (any_of(Times, [](double Seconds) { return Seconds > 0; }))
+      Each.Stability = stats::spreadOf(Times, How.Outliers, How.Ranges);
+  }
+  for (Function &Each : Typical.Functions)
+    Each.Timing.Repeats = readingsOf(Functions, keyOf(Each));
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,60 @@
+//===- Ratios.cpp - Confidence intervals of ratios ------------------------===//
+
+#include "tools/stats/Ratios.h"
+
+#include "tools/stats/Spread.h"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
+
+using namespace llvm;
+
+namespace loopreport::stats {
+namespace {
+
+namespace policies = boost::math::policies;
+
+/// A root that is not found to the last digit is still good enough.
+using Lenient =
+    policies::policy<policies::promote_double<false>,
+                     policies::evaluation_error<policies::ignore_error>,
+                     policies::overflow_error<policies::ignore_error>>;
+
+double leastOdds(double For, double Against, double Alpha) {
+  if (For <= 0)
+    return 0;
+  double Rest = 0;
+  double Share =
+      boost::math::ibeta_inv(For, Against + 1, Alpha / 2, &Rest, Lenient());
+  return Share / Rest;
+}
+
+std::vector<double> logarithms(ArrayRef<double> Values) {
+  std::vector<double> All;
+  for (double Value : Values)
+    All.push_back(std::log(Value));
+  return All;
+}
+
+} // namespace
+
+Interval countRatio(double A, double B, double Alpha) {
+  return {leastOdds(A, B, Alpha), 1 / leastOdds(B, A, Alpha)};
+}
+
+Interval meanRatio(ArrayRef<double> A, ArrayRef<double> B, double Alpha) {
+  assert(!A.empty() && !B.empty() && A.size() + B.size() > 2 &&
+         "a spread needs a degree of freedom");
+  std::vector<double> LogA = logarithms(A);
+  std::vector<double> LogB = logarithms(B);
+  double Freedom = A.size() + B.size() - 2;
+  double Variance = (squaredDistances(LogA) + squaredDistances(LogB)) / Freedom;
+  boost::math::students_t_distribution<double, Lenient> Student(Freedom);
+  double Half = quantile(complement(Student, Alpha / 2)) *
+                std::sqrt(Variance / A.size() + Variance / B.size());
+  return Interval()
+      .times(std::exp(mean(LogA) - mean(LogB)))
+      .widened(std::exp(Half));
+}
+
+} // namespace loopreport::stats

@@ -1,0 +1,198 @@
+//===- Html.cpp - A report or comparison as one page ----------------------===//
+//
+// The page is html/page.html, with its style and scripts put in when loopreport
+// is built. This adds the data, whose shape html/data.d.ts gives. What only a
+// loop's own page shows is compressed, a few loops at a time, so that a large
+// page stays small and opens at once.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/views/Views.h"
+#include "tools/views/json/Objects.h"
+#include "tools/views/text/Differences.h"
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/Compression.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+/// html/CMakeLists.txt defines it.
+extern "C" const char LoopReportPage[];
+
+namespace loopreport::views {
+namespace {
+
+constexpr size_t LoopsPerChunk = 64;
+
+/// Those of a loop's fields that the tables show.
+constexpr StringLiteral TableFields[] = {
+    "id",           "module",           "innermost",
+    "coverage_pct", "wall_s",           "max_thread_s",
+    "threads",      "samples",          "iterations",
+    "flops",        "gflops",           "gops",
+    "vectorized",   "vector_ratio_pct", "vector_length_use_pct"};
+
+void withTableFields(uint32_t Index, const Loop &Of, const Report &In,
+                     function_ref<void(const Fields &)> Use) {
+  std::string Label = text::placeOf(Of);
+  std::string Function = shortFunctionName(Of.Function);
+  std::string Vector = text::vectorCell(Of).Text;
+  std::vector<StringRef> Ids;
+  for (const Finding &Each : Of.Findings)
+    if (!Each.Minor)
+      Ids.emplace_back(Each.Id);
+  std::string Findings = join(Ids, " ");
+  Fields All = fieldsOf(Of, In);
+  erase_if(All, [](const Field &Each) {
+    return !is_contained(TableFields, Each.Name);
+  });
+  append_range(All, inclusiveFields(Of));
+  All.insert(All.end(),
+             {{"index", uint64_t{Index}},
+              {"label", Label},
+              {"function", Function},
+              {"vector", Vector},
+              {"findings", Findings},
+              {"per_entry", Of.IterationsPerEntry ? *Of.IterationsPerEntry
+                                                  : Field::Value()}});
+  Use(All);
+}
+
+std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  JsonWriter Out(Stream);
+  Out.array([&] {
+    for (uint32_t Index : Loops)
+      Out.object([&] {
+        const Loop &Each = In.Loops[Index];
+        writeLoop(Out, Each, In);
+        Out.fields(
+            {{"no_source", Each.WhyNoSource},
+             {"first_line",
+              uint64_t{Each.Source.empty() ? 0 : Each.Source.front().Number}}});
+        Out.list("source", Each.Source,
+                 [&](const SourceLine &Line) { Out.field(Line.Text); });
+      });
+  });
+  SmallVector<uint8_t, 0> Packed;
+  compression::zlib::compress(arrayRefFromStringRef(Text), Packed);
+  return encodeBase64(Packed);
+}
+
+void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
+  withTableFields(0, Loop(), Of, [&](const Fields &All) {
+    Out.list("columns", All, [&](const Field &Each) { Out.value(Each.Name); });
+  });
+  Out.list("rows", Loops, [&](uint32_t Index) {
+    withTableFields(Index, Of.Loops[Index], Of, [&](const Fields &All) {
+      Out.array([&] {
+        for (const Field &Each : All)
+          Out.field(Each.Held);
+      });
+    });
+  });
+  Out.attribute("loops_per_chunk", LoopsPerChunk);
+  Out.attributeArray("chunks", [&] {
+    for (size_t First = 0; First < Loops.size(); First += LoopsPerChunk)
+      Out.value(
+          packDetails(Of, Loops.drop_front(First).take_front(LoopsPerChunk)));
+  });
+  Out.objects("spreads",
+              make_filter_range(Loops,
+                                [&](uint32_t Index) {
+                                  return Of.Loops[Index].Stability.has_value();
+                                }),
+              [&](uint32_t Index) {
+                Out.attribute("loop", Index);
+                Out.attribute("counts_vary", Of.Loops[Index].CountsVary);
+                writeSpread(Out, Of.Loops[Index].Stability);
+              });
+}
+
+/// A page is mailed about, so it does not hold the run's variables.
+void writeReport(JsonWriter &Out, const Report &Of, const Selection &Chosen,
+                 StringRef Name) {
+  Out.attributeObject("run", [&] { writeRun(Out, Of, Name); });
+  writeTotals(Out, Of);
+  writeWorkers(Out, Of);
+  writeLoops(Out, Of, Chosen.Loops);
+  Out.attribute("all_loops", Of.Loops.size());
+  Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
+    const Function &Each = Of.Functions[Index];
+    Out.fields({{"index", uint64_t{Index}},
+                {"short_name", shortFunctionName(Each.Name)}});
+    Out.fields(fieldsOf(Each, Of));
+    Out.fields(inclusiveFields(Each, Of));
+    writeRegions(Out, Each.Regions);
+  });
+  Out.objects("leads", Chosen.Leads, [&](Lead Each) {
+    Out.attribute("loop", Each.Loop);
+    writeFinding(Out, Of.Loops[Each.Loop].Findings[Each.Finding]);
+  });
+  Out.objects("tree",
+              make_filter_range(
+                  Chosen.Tree,
+                  [&](uint32_t Index) { return Of.Tree[Index].Total > 0.0; }),
+              [&](uint32_t Index) {
+                const TreeNode &Node = Of.Tree[Index];
+                const Loop &Each = Of.Loops[Node.Loop];
+                Out.fields({{"loop", uint64_t{Node.Loop}},
+                            {"depth", uint64_t{Node.Depth}},
+                            {"label", text::placeOf(Each)},
+                            {"function", shortFunctionName(Each.Function)},
+                            {"vector", text::vectorCell(Each).Text},
+                            {"self_s", *Node.Self},
+                            {"total_s", *Node.Total}});
+              });
+}
+
+void printPage(raw_ostream &Page, function_ref<void(JsonWriter &)> Write) {
+  std::string Data;
+  raw_string_ostream Stream(Data);
+  JsonWriter Out(Stream);
+  Out.object([&] {
+    Out.attribute("version", LOOPREPORT_VERSION);
+    Write(Out);
+  });
+  auto [Before, After] = StringRef(LoopReportPage).split("\"the data\"");
+  // Only a `<` could end the element that holds it.
+  Page << Before;
+  interleave(split(Data, '<'), Page, "\\u003c");
+  Page << After;
+}
+
+} // namespace
+
+void printHtml(raw_ostream &Page, const Report &Report,
+               const Selection &Chosen) {
+  printPage(Page, [&](JsonWriter &Out) {
+    Out.attributeArray("reports", [&] {
+      Out.object([&] { writeReport(Out, Report, Chosen, Report.Ran.Name); });
+    });
+    Out.attribute("comparison", nullptr);
+  });
+}
+
+void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
+                         const compare::Selection &Chosen) {
+  printPage(Page, [&](JsonWriter &Out) {
+    auto Runs = seq(Of.Runs.size());
+    Out.objects("reports", Runs, [&](size_t Run) {
+      writeReport(Out, *Of.Runs[Run].Of, partOf(Of, Chosen, Run),
+                  Of.Runs[Run].Label);
+    });
+    Out.attributeObject("comparison", [&] {
+      writeComparison(Out, Of, Chosen, /*InFull=*/false);
+      Out.attribute("method", text::methodPhrase(Of));
+      Out.list("answers", Runs,
+               [&](size_t Run) { Out.field(text::answerPhrase(Of, Run)); });
+    });
+  });
+}
+
+} // namespace loopreport::views

@@ -1,0 +1,198 @@
+// Every loop or function of a comparison, with a column for each run.
+
+/**
+ * A table with a column for each run, of the figure that the reader chooses.
+ * @template {ComparedRow} Row
+ * @param {object} parts
+ * @param {string} parts.noun
+ * @param {Row[]} parts.rows
+ * @param {Column<Row>[]} parts.before
+ * @param {Column<Row>} parts.after
+ * @param {(row: Row, run: Run) => string} parts.whyAbsent
+ * @param {((run: Run) => Column<Row>)[]} parts.figures
+ */
+function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
+  /** @type {(run: Run) => Column<Row>} */
+  const time = (run) => ({
+    title: "Total time and speed-up",
+    tip: `${METRICS.max_thread_total_s.tip} ${SPEEDUP_TIP}`,
+    value: (row) => row.time_s[run.number],
+    show: (row) => [
+      known(row.time_s[run.number], sampledTime),
+      run.number !== page.comparison?.reference &&
+        el(
+          "span",
+          { class: "verdict" },
+          row.time_s.some(Boolean) && verdictBadge(gainOf(row, run), run),
+        ),
+    ],
+  });
+  const choices = [time, ...figures];
+  const holder = el("div");
+  const chooser = choice(
+    "Show",
+    choices.map((make) => make(runs[0]).title),
+    show,
+  );
+
+  /** @param {number} index */
+  function show(index) {
+    const columns = runs.map((run) => {
+      const column = choices[index](run);
+      return {
+        ...column,
+        title: run.name,
+        /** @param {Row} row */
+        value: (row) => column.value(row) ?? (column.text ? " " : -1),
+        /** @param {Row} row */
+        show: (row) =>
+          row.runs[run.number] === null
+            ? el("span", { class: "muted" }, whyAbsent(row, run))
+            : column.show(row),
+      };
+    });
+    const focused = chooser.contains(document.activeElement);
+    fill(
+      holder,
+      table(rows, [...before, ...columns, after], {
+        noun,
+        filter: holder.querySelector("input")?.value,
+        controls: chooser,
+        switches: [
+          ["Faster or slower", (row) => row.verdict.some((each) => each && each !== "same")],
+        ],
+      }),
+    );
+    if (focused) chooser.focus();
+  }
+
+  show(0);
+  return holder;
+}
+
+/**
+ * What several runs have to say, each text once, after the runs that say it.
+ * @param {(run: Run) => string} textOf
+ */
+function byText(textOf) {
+  /** @type {Map<string, string[]>} */
+  const names = new Map();
+  for (const run of runs) names.set(textOf(run), [...(names.get(textOf(run)) ?? []), run.name]);
+  names.delete("");
+  return [...names].map(([text, who]) => ({ text, who: who.join(", ") }));
+}
+
+/**
+ * @template Row
+ * @param {string} title
+ * @param {string} tip
+ * @param {(row: Row, run: Run) => string} textOf
+ * @returns {Column<Row>}
+ */
+function remarksColumn(title, tip, textOf) {
+  return textColumn(
+    title,
+    tip,
+    (row) => runs.map((run) => textOf(row, run)).join(""),
+    (row) =>
+      byText((run) => textOf(row, run)).map(({ text, who }) =>
+        el("div", { class: "remarks" }, el("span", { class: "muted" }, `${who}: `), text),
+      ),
+  );
+}
+
+/**
+ * @param {MetricName[]} names
+ * @param {(row: ComparedRow, run: Run) => Figures | undefined} figuresOf
+ * @returns {((run: Run) => Column<ComparedRow>)[]}
+ */
+function figuresByRun(names, figuresOf) {
+  return names.map((name) => (run) => metricColumn(name, (row) => figuresOf(row, run)));
+}
+
+/** @returns {Column<ComparedRow>[]} */
+function comparedLoopNames() {
+  return [
+    textColumn(
+      "Loop",
+      "Its place in the reference, or else in the first run that has it.",
+      (row) => loopOf(row)?.label ?? null,
+      (row) => namerOf(row).link(loopOf(row)),
+    ),
+    textColumn(
+      "Function",
+      "The function that it is written in.",
+      (row) => loopOf(row)?.function ?? null,
+    ),
+  ];
+}
+
+/** @param {Comparison} comparison */
+function comparedLoops({ loops }) {
+  return sideBySide({
+    noun: "loop",
+    rows: loops,
+    before: comparedLoopNames(),
+    after: remarksColumn(
+      "What changed",
+      "Against the reference, in its code or its exact counts.",
+      changesText,
+    ),
+    whyAbsent: () => "absent",
+    figures: [
+      ...figuresByRun(["max_thread_s", "wall_s", "coverage_pct", "threads", "iterations"], loopOf),
+      ...figuresByRun(["gflops", "vector_ratio_pct", "vector_length_use_pct"], loopOf),
+      (run) =>
+        textColumn(
+          "Vector",
+          VECTOR_TIP,
+          (row) => loopOf(row, run)?.vector ?? null,
+          (row) => vectorBadge(loopOf(row, run)),
+        ),
+      (run) =>
+        textColumn(
+          "Findings",
+          FINDINGS_TIP,
+          (row) => loopOf(row, run)?.findings ?? null,
+          (row) => findingBadges(loopOf(row, run)),
+        ),
+    ],
+  });
+}
+
+/** @param {Comparison} comparison */
+function comparedFunctions({ functions }) {
+  return sideBySide({
+    noun: "function",
+    rows: functions,
+    before: [
+      textColumn(
+        "Function",
+        "Clones go by their original's name.",
+        (row) => functionOf(row)?.name ?? null,
+        (row) => functionName(functionOf(row)),
+      ),
+      textColumn(
+        "Source",
+        "Where its body starts, or its module.",
+        (row) => functionOf(row)?.file ?? functionOf(row)?.module ?? null,
+        (row) => functionSource(functionOf(row)) ?? functionOf(row)?.module ?? null,
+      ),
+    ],
+    after: remarksColumn("Inlined into", "Its time there counts as that function's.", (row, run) =>
+      row.inlined_into[run.number].join(", "),
+    ),
+    whyAbsent: (row, run) => (row.inlined_into[run.number].length ? "inlined" : "no samples"),
+    figures: figuresByRun(
+      [
+        "max_thread_s",
+        "total_wall_s",
+        "coverage_pct",
+        "threads",
+        "deviation_s",
+        "deviation_coverage_pct",
+      ],
+      functionOf,
+    ),
+  });
+}

@@ -1,0 +1,195 @@
+// A loop's source with its findings in the margin, and its assembly.
+
+/**
+ * @param {string[]} lines
+ * @param {string} language
+ * @returns {Child[][]} the coloured parts of each line
+ */
+function highlight(lines, language) {
+  // A template is inert, and only text and class names are taken from it.
+  const parsed = el("template");
+  parsed.innerHTML = hljs.highlight(language, lines.map(visible).join("\n"), true).value;
+  /** @type {Child[][]} */
+  const coloured = [[]];
+  const texts = document.createTreeWalker(parsed.content, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { textContent, parentElement } = texts.currentNode;
+    (textContent ?? "").split("\n").forEach((part, index) => {
+      if (index) coloured.push([]);
+      coloured.at(-1)?.push(el("span", { class: parentElement?.className }, part));
+    });
+  }
+  return coloured;
+}
+
+/** @param {Finding} finding */
+function gainBadges({ speedup, program_speedup: overall, upper_bound: atMost }) {
+  if (speedup === null || speedup < 1.05) return null;
+  const tip = atMost
+    ? "The most that could be gained, going by the measured time."
+    : "Estimated with LLVM's model of the CPU, and not measured.";
+  /** @param {number} gain */
+  const rounded = (gain) => `${gain.toFixed(gain < 1.1 ? 2 : 1)}×`;
+  const whole = overall !== null && overall >= 1.005 ? `, ${rounded(overall)} overall` : "";
+  return badge(
+    "good",
+    term(`${atMost ? "at most" : "about"} ${rounded(speedup)} on this loop${whole}`, tip),
+  );
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Child} place
+ */
+function findingBox(finding, place = null) {
+  return el(
+    "div",
+    { class: finding.minor ? "finding minor" : "finding" },
+    el("div", { class: "head" }, place, el("strong", {}, finding.id), gainBadges(finding)),
+    el("p", {}, prose(finding.message)),
+    el("p", {}, el("b", {}, "Fix: "), prose(finding.advice)),
+  );
+}
+
+/** @param {{message: string}} remark */
+function remarkBox({ message }) {
+  return el("p", { class: "remark" }, el("b", {}, "Compiler: "), message);
+}
+
+/** @param {LoopDetails} loop */
+function sourceListing(loop) {
+  const last = loop.first_line + loop.source.length - 1;
+  /** @param {Place} place */
+  const lineOf = ({ file, line }) =>
+    file === loop.file && line !== null && line >= loop.first_line && line <= last
+      ? line
+      : loop.first_line;
+  const notes = [
+    ...loop.findings.map((each) => ({
+      line: lineOf(each),
+      box: findingBox(each),
+      loud: !each.minor,
+    })),
+    ...(loop.remarks ?? []).map((each) => ({
+      line: lineOf(each),
+      box: remarkBox(each),
+      loud: false,
+    })),
+  ];
+  if (!loop.source.length)
+    return [aside(`The source is not shown: ${loop.no_source}.`), notes.map(({ box }) => box)];
+
+  const margin = loop.source.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
+    Infinity,
+  );
+  const lines = highlight(
+    loop.source.map((line) => line.slice(margin)),
+    /\.f(or|\d\d)?$/i.test(loop.file ?? "") ? "fortran" : "cpp",
+  );
+  const instructions = loop.versions.flatMap((version) => version.assembly ?? []);
+  const total = instructions.reduce((sum, { samples }) => sum + samples, 0);
+  /** @type {number[]} */
+  const shares = [];
+  for (const each of instructions)
+    if (each.samples && each.file === loop.file && each.line)
+      shares[each.line] = (shares[each.line] ?? 0) + each.samples / total;
+
+  // Each block of lines starts at one that has notes, which stand beside it.
+  const starts = [...new Set([loop.first_line, ...notes.map(({ line }) => line)])].sort(
+    (a, b) => a - b,
+  );
+  const code = lines.map((parts, index) => {
+    const number = loop.first_line + index;
+    const marked = notes.some(({ line, loud }) => loud && line === number);
+    return el(
+      "div",
+      { class: marked ? "line marked" : "line" },
+      el(
+        "span",
+        { class: "share" },
+        !!shares[number] && meter(`${Math.round(100 * shares[number])}%`, shares[number]),
+      ),
+      el("span", { class: "gutter" }, String(number)),
+      el("code", {}, parts),
+    );
+  });
+  // A short loop stays in one piece.
+  if (lines.length <= 16) starts.length = 1;
+  return [
+    el(
+      "div",
+      { class: notes.length ? "source" : "source bare" },
+      starts.map((start, index) => {
+        const end = starts[index + 1] ?? last + 1;
+        const beside = notes.filter(({ line }) => line >= start && line < end);
+        return [
+          el("div", { class: "lines" }, code.slice(start - loop.first_line, end - loop.first_line)),
+          el(
+            "div",
+            { class: "margin" },
+            beside.map(({ box }) => box),
+          ),
+        ];
+      }),
+    ),
+    total > 0 &&
+      aside("The bars share out the samples of this loop's own code and calls, by line."),
+  ];
+}
+
+/** @param {Instruction[]} instructions */
+function assemblyListing(instructions) {
+  const total = instructions.reduce((sum, { samples }) => sum + samples, 0);
+  const coloured = highlight(
+    instructions.map(({ text }) => text),
+    "x86asm",
+  );
+  const rows = instructions.map((each, index) => ({ ...each, parts: coloured[index] }));
+  return el(
+    "div",
+    { class: "assembly" },
+    table(rows, [
+      {
+        title: "Offset",
+        tip: "In its module.",
+        value: ({ offset }) => -offset,
+        show: ({ offset }) => el("span", { class: "muted" }, offset.toString(16)),
+      },
+      {
+        title: "Time",
+        tip: "Its share of this version's samples, which land on or just after a slow instruction.",
+        value: ({ samples }) => samples || null,
+        show: ({ samples }) =>
+          samples > 0 && meter(percentage((100 * samples) / total), samples / total),
+      },
+      {
+        title: "Latency",
+        tip: "Modelled cycles until its result is ready, along the main path.",
+        value: ({ latency }) => latency,
+        show: ({ latency }) => latency !== null && digits(latency),
+      },
+      {
+        title: "Busy",
+        tip: "Its modelled cycles on the loop's busiest ports.",
+        value: ({ pressure }) => pressure || null,
+        show: ({ pressure }) => !!pressure && pressure.toFixed(2),
+      },
+      textColumn(
+        "Instruction",
+        "In AT&T syntax.",
+        ({ text }) => text,
+        ({ parts }) => el("code", {}, parts),
+      ),
+      textColumn(
+        "Notes",
+        "Such as a spill, or a link of the chain that sets the pace.",
+        ({ notes }) => notes.join(" "),
+        ({ notes }) => notes.map((note) => badge("warn", note)),
+      ),
+      textColumn("Source", "The line that it comes from.", ({ file, line }) =>
+        file && line ? `${fileName(file)}:${line}` : "",
+      ),
+    ]),
+  );
+}

@@ -1,0 +1,142 @@
+// The tables of one run's loops and functions.
+
+const VECTOR_TIP =
+  "How wide its main version is. outer: it holds other loops. calls: it calls some. " +
+  "bypassed: most iterations miss its vector code. unrolled, libcall, deleted: no loop is left.";
+const FINDINGS_TIP =
+  "What holds it back, the most worthwhile first. The loop's page has the fixes.";
+
+/**
+ * @param {string} vector
+ */
+function vectorKind(vector) {
+  if (vector.endsWith("wide")) return "good";
+  return vector === "no" || vector === "bypassed" ? "warn" : "plain";
+}
+
+/** @param {LoopRow | undefined} loop */
+function vectorBadge(loop) {
+  return !!loop && badge(vectorKind(loop.vector), loop.vector);
+}
+
+/** @param {LoopRow | undefined} loop */
+function findingBadges(loop, most = Infinity) {
+  const ids = loop?.findings ? loop.findings.split(" ") : [];
+  return [
+    ids.slice(0, most).map((id) => badge("plain", id)),
+    ids.length > most && term(`+${ids.length - most}`, ids.slice(most).join(", ")),
+  ];
+}
+
+/**
+ * @param {Run} run
+ * @param {boolean} inFull
+ * @returns {(Column<LoopRow> | false)[]}
+ */
+function loopColumns(run, inFull) {
+  const modules = new Set(run.loops.map((loop) => loop.module));
+  return [
+    textColumn(
+      "Loop",
+      "The line of its for, while or do. For a loop of a system header, your line that uses it.",
+      (loop) => loop.label,
+      (loop) => run.link(loop),
+    ),
+    textColumn("Function", "The function that it is written in.", (loop) => loop.function),
+    inFull &&
+      modules.size > 1 &&
+      textColumn("Module", "The program or library.", (loop) => loop.module),
+    ...metricColumns("coverage_pct", "max_thread_s"),
+    ...(inFull ? metricColumns("max_thread_total_s") : []),
+    ...(run.parallel ? metricColumns("threads") : []),
+    ...metricColumns("iterations", "per_entry", "gflops"),
+    ...(run.loops.some((loop) => figure(loop, "gops")) ? metricColumns("gops") : []),
+    textColumn(
+      "Vector",
+      VECTOR_TIP,
+      (loop) => loop.vector,
+      (loop) => vectorBadge(loop),
+    ),
+    ...(inFull ? metricColumns("vector_ratio_pct", "vector_length_use_pct") : []),
+    textColumn(
+      "Findings",
+      FINDINGS_TIP,
+      (loop) => loop.findings,
+      (loop) => findingBadges(loop, inFull ? 1 : 2),
+    ),
+  ];
+}
+
+/**
+ * @param {Run} run
+ * @param {string} filter
+ */
+function loopsView(run, filter) {
+  const hidden = run.report.all_loops - run.loops.length;
+  /** @type {[string, (loop: LoopRow) => boolean][]} */
+  const switches = [
+    ["Innermost", (loop) => loop.innermost],
+    ["Not vectorized", (loop) => loop.vectorized === false],
+  ];
+  if (run.report.summary.samples) switches.push(["Sampled", (loop) => !!loop.samples]);
+  return card(
+    null,
+    table(run.loops, loopColumns(run, true), { noun: "loop", filter, switches }),
+    hidden > 0 && aside(`Options or the run's config leave out ${counted(hidden, "more loop")}.`),
+  );
+}
+
+/** @param {Region[]} regions */
+function regionsText(regions) {
+  return regions.map(({ file, first, last }) => `${fileName(file)}:${first}–${last}`).join(", ");
+}
+
+/** @param {FunctionRow | undefined} row */
+function functionName(row) {
+  if (!row) return null;
+  return row.name === row.short_name ? row.name : term(row.short_name, row.name);
+}
+
+/** @param {FunctionRow | undefined} row */
+function functionSource(row) {
+  if (!row?.file) return null;
+  const place = `${fileName(row.file)}:${row.line}`;
+  return row.regions.length
+    ? term(place, `Its own lines and those inlined into it: ${regionsText(row.regions)}`)
+    : place;
+}
+
+/** @param {Run} run */
+function functionsView(run) {
+  const withLoops = new Set(run.loops.map((loop) => loop.function));
+  /** @type {(Column<FunctionRow> | false)[]} */
+  const columns = [
+    textColumn(
+      "Function",
+      "One that was inlined counts as its caller.",
+      (row) => row.name,
+      (row) => functionName(row),
+    ),
+    textColumn(
+      "Source",
+      "Where its body starts.",
+      (row) => row.file && `${row.file}:${row.line}`,
+      (row) => functionSource(row),
+    ),
+    textColumn("Module", "The program or library.", (row) => row.module),
+    ...metricColumns("coverage_pct", "max_thread_s", "max_thread_total_s"),
+    ...(run.parallel
+      ? metricColumns("total_wall_s", "threads", "deviation_s", "deviation_coverage_pct")
+      : []),
+    ...metricColumns("samples"),
+    textColumn(
+      "Loops",
+      "Those that are written in it.",
+      (row) => (withLoops.has(row.short_name) ? " " : null),
+      (row) =>
+        withLoops.has(row.short_name) &&
+        el("a", { href: run.href("loops", row.short_name) }, "list"),
+    ),
+  ];
+  return card(null, table(run.report.functions, columns, { noun: "function" }));
+}

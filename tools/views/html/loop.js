@@ -1,0 +1,191 @@
+// One loop in full.
+
+/** @type {Record<string, string>} */
+const STRIDES = {
+  unit: "contiguous",
+  constant: "with a constant step",
+  unknown: "with a step set at run time",
+  indirect: "indirect",
+  invariant: "invariant",
+};
+
+/**
+ * @param {Record<string, number> | null} counts
+ * @param {(name: string, count: number) => string} phrase
+ */
+function nonZero(counts, phrase) {
+  return Object.entries(counts ?? {})
+    .flatMap(([name, count]) => (count ? [phrase(name, count)] : []))
+    .join(", ");
+}
+
+/**
+ * @param {Run} run
+ * @param {LoopRow} row
+ * @param {LoopDetails} loop
+ */
+function figuresCard(run, row, loop) {
+  /**
+   * @param {MetricName} name
+   * @returns {[Child, Child]}
+   */
+  const fact = (name, format = METRICS[name].format) => {
+    const value = figure(loop, name);
+    return [term(METRICS[name].title, METRICS[name].tip), value !== null && format(value)];
+  };
+  const inside = run.loops.find((each) => each.id === loop.parent);
+  const calls = loop.callees
+    .slice(0, 6)
+    .map(({ name, time_s: time }) => `${name} ${duration(time)}`);
+  return card(
+    "Figures",
+    el(
+      "div",
+      { class: "columns" },
+      facts([
+        fact("entries"),
+        fact("iterations", grouped),
+        [
+          term(METRICS.per_entry.title, METRICS.per_entry.tip),
+          row.per_entry !== null && scaled(row.per_entry),
+        ],
+        fact("flops", grouped),
+        fact("bytes", grouped),
+        ["Not counted", loop.uncounted_reason],
+        ["Repeats", !!loop.counts_vary && "these counts differ between them"],
+        fact("samples"),
+        fact("self_error_s"),
+        ["Time in calls", calls.join(", ")],
+        ...(run.parallel ? [fact("wall_s"), fact("imbalance"), fact("wait_s")] : []),
+        ...eventFacts(loop),
+      ]),
+      facts([
+        fact("vector_ratio_pct"),
+        fact("vector_length_use_pct"),
+        fact("paths"),
+        [
+          term("Streams", "Its memory accesses, by how they step from one iteration to the next."),
+          nonZero(loop.strides, (name, count) => `${count} ${STRIDES[name]}`),
+        ],
+        [
+          term("Mix", "The instructions of one pass through its main version."),
+          nonZero(loop.mix, (name, count) => `${name.replaceAll("_", " ")} ${count}`),
+        ],
+        [term("Lines", "Its own, then those inlined into it."), regionsText(loop.regions)],
+        ["Inside", !!inside && run.link(inside)],
+        ["Function", loop.function],
+        ["File", loop.file],
+        ["Built", [loop.module, loop.compiler].filter(Boolean).join(", ")],
+      ]),
+    ),
+  );
+}
+
+/** @param {Version} version */
+function versionName({ kind, also_fallback: alsoFallback }) {
+  return alsoFallback ? `${kind}/fallback` : kind;
+}
+
+/** @param {Version} version */
+function inlinedAt(version) {
+  return version.inlined_at.map(({ file, line }) => `${fileName(file ?? "")}:${line}`).join(" < ");
+}
+
+/** @param {LoopDetails} loop */
+function versionsCard(loop) {
+  /** @type {Column<Version>[]} */
+  const columns = [
+    textColumn(
+      "Version",
+      "One piece of code that the compiler made of the loop; the main one is first.",
+      versionName,
+    ),
+    ...metricColumns("self_s", "iterations", "lanes", "iterations_per_trip", "instructions"),
+    ...metricColumns("vector_ratio_pct", "vector_length_use_pct", "modelled_cycles_per_trip"),
+    textColumn(
+      "Limited by",
+      "The ports or the chain that the model finds slowest.",
+      (each) => each.bottleneck,
+    ),
+    textColumn("Inlined at", "The calls that put this copy in another function.", inlinedAt),
+  ];
+  const listings = loop.versions.flatMap((version, index) => {
+    const { assembly } = version;
+    if (!assembly) return [];
+    const title = `Assembly of the ${versionName(version)} version in ${version.function}`;
+    const fold = el("details", { open: index === 0 && "" }, el("summary", {}, title));
+    const unfold = () =>
+      fold.open && fold.children.length === 1 && fold.append(assemblyListing(assembly));
+    fold.addEventListener("toggle", unfold);
+    unfold();
+    return [fold];
+  });
+  const unlisted = !listings.length && loop.versions.some((version) => version.instructions);
+  return card(
+    "Versions",
+    table(loop.versions, columns),
+    listings,
+    unlisted &&
+      aside(
+        prose(
+          `A page has the assembly of its first 2,000 loops. \`loopreport --loop ${loop.id}\` shows this one's.`,
+        ),
+      ),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {LoopDetails} loop
+ */
+function loopThreadsCard(run, loop) {
+  const times = new Map(loop.by_thread?.map((each) => [each.thread, each.self_s]));
+  const { threads } = run.report;
+  return card(
+    "Its time on each thread",
+    stackedBars("The loop's own time on each thread", threads.map(workerName), [
+      {
+        name: "time",
+        colour: "series-0",
+        seconds: threads.map(({ thread }) => times.get(thread ?? 0) ?? 0),
+      },
+    ]),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {string} id
+ */
+async function loopView(run, id) {
+  const row = run.loopNamed.get(id);
+  if (!row) return warning(`This report has no loop with the id ${id}.`);
+  const loop = await run.details(row);
+  const compared = comparedRow(run, row);
+  /** @type {MetricName[]} */
+  const headline = ["coverage_pct", "max_thread_s", "max_thread_total_s", "iterations", "gflops"];
+  headline.push("gops", "gbytes_per_s", "modelled_cycles", "measured_cycles");
+  return [
+    el(
+      "h1",
+      {},
+      row.label,
+      " ",
+      el("span", { class: "muted" }, `in ${row.function} `),
+      vectorBadge(row),
+    ),
+    !!compared && acrossRunsCard(compared, run),
+    runs.length > 1 && el("h2", {}, `In ${run.name}`),
+    tiles(
+      headline.map((name) => [
+        { ...METRICS[name], format: () => showFigure(loop, name) },
+        figure(loop, name) || null,
+      ]),
+    ),
+    card("Source and findings", sourceListing(loop)),
+    figuresCard(run, row, loop),
+    run.parallel && !!loop.samples && loopThreadsCard(run, loop),
+    !!loop.stability && spreadCard("Its own time over the repeats", loop.stability),
+    loop.versions.length > 0 && versionsCard(loop),
+  ];
+}

@@ -1,0 +1,57 @@
+// What each thread and rank did with its time.
+
+/** @param {RunWorker} worker */
+function workerName({ thread, rank }) {
+  return thread === undefined ? `rank ${rank}` : `thread ${thread}`;
+}
+
+/**
+ * @param {Run} run
+ * @param {RunWorker[]} workers
+ * @param {string} noun
+ */
+function workersCard(run, workers, noun) {
+  /** @type {[string, string, (worker: RunWorker) => Figure][]} */
+  const parts = [
+    ["in loops", "series-0", (each) => each.loops_s],
+    ["other work", "series-2", (each) => Math.max(0, (each.work_s ?? 0) - (each.loops_s ?? 0))],
+    ["waiting", "series-1", (each) => each.wait_s],
+    ["not sampled", "muted", (each) => each.unsampled_s ?? each.cpu_s],
+    ["off the CPU", "rest", (each) => each.off_cpu_s],
+  ];
+  const ranks = run.report.ranks.length > 1;
+  /** @param {RunWorker} worker */
+  const hottest = (worker) => run.loopNamed.get(worker.hottest_loop);
+  /** @type {(Column<RunWorker> | false)[]} */
+  const columns = [
+    textColumn("Name", "Threads are numbered through all processes.", workerName),
+    ranks && noun === "thread" && textColumn("Rank", "Its process.", (each) => String(each.rank)),
+    ranks && textColumn("Host", "Where it ran.", (each) => each.host),
+    textColumn("CPU", "Where it was last sampled.", (each) => each.cpus.join(", ")),
+    ...metricColumns("cpu_s", "loops_s", "wait_s", "off_cpu_s"),
+    textColumn(
+      "Hottest loop",
+      "The loop with most of its time.",
+      (each) => hottest(each)?.label ?? null,
+      (each) => run.link(hottest(each)),
+    ),
+  ];
+  return card(
+    `Time by ${noun}`,
+    stackedBars(
+      `The time of each ${noun}; the table below has the figures`,
+      workers.map(workerName),
+      parts.map(([name, colour, seconds]) => ({ name, colour, seconds: workers.map(seconds) })),
+    ),
+    table(workers, columns, { noun: workers.length > 16 ? noun : undefined }),
+  );
+}
+
+/** @param {Run} run */
+function threadsView(run) {
+  const { threads, ranks } = run.report;
+  return [
+    ranks.length > 1 && workersCard(run, ranks, "rank"),
+    (ranks.length === 1 || threads.length > ranks.length) && workersCard(run, threads, "thread"),
+  ];
+}

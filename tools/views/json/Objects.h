@@ -1,0 +1,37 @@
+//===- Objects.h - The objects of our JSON ----------------------*- C++ -*-===//
+//
+// Each function writes attributes into an object that is open.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H
+#define LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H
+
+#include "tools/compare/Query.h"
+#include "tools/views/json/Writer.h"
+
+namespace loopreport::views {
+
+/// Its variables aside.
+void writeRun(JsonWriter &Out, const report::Report &Of, llvm::StringRef Name);
+void writeEnvironment(JsonWriter &Out, const report::Run &Of);
+/// `summary` and `checks`.
+void writeTotals(JsonWriter &Out, const report::Report &Of);
+/// `threads` and `ranks`.
+void writeWorkers(JsonWriter &Out, const report::Report &Of);
+void writeLoop(JsonWriter &Out, const report::Loop &Of,
+               const report::Report &In);
+void writeFunction(JsonWriter &Out, const report::Function &Of,
+                   const report::Report &In);
+void writeFinding(JsonWriter &Out, const report::Finding &Of);
+void writeRegions(JsonWriter &Out, llvm::ArrayRef<report::Region> All);
+/// `stability`.
+void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Of);
+
+/// Unless InFull, the `runs` of a row are indices into each report's lists.
+void writeComparison(JsonWriter &Out, const compare::Comparison &Of,
+                     const compare::Selection &Chosen, bool InFull);
+
+} // namespace loopreport::views
+
+#endif // LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H

@@ -1,0 +1,48 @@
+//===- Stability.cpp - How times vary between repeats ---------------------===//
+//
+//   Over 10 runs  Median     Min     Max  Spread  Histogram
+//   wall time     3.02 s  2.98 s  3.31 s   10.9%  521.1....1
+//   dot.c:12      1.83 s  1.79 s  2.02 s   12.6%  4311.....1
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+
+Table stabilityTable(const Report &Report, const Selection &Chosen) {
+  using enum Table::Kind;
+  Table Rows({{"Over " + grouped(Report.Ran.repeats()) + " runs", Path},
+              {"Median"},
+              {"Min"},
+              {"Max"},
+              {"Spread"},
+              {"Histogram", Name},
+              {"Counts", Word}});
+  auto Add = [&](const std::string &What, const stats::Spread &Of, bool Vary) {
+    std::string Digits;
+    for (uint32_t Runs : Of.Histogram)
+      Digits += Runs > 9 ? '#' : Runs ? static_cast<char>('0' + Runs) : '.';
+    Rows.add({What, sampledTime(Of.Median), sampledTime(Of.Min),
+              duration(Of.Max), percentage(Of.RangePct), Digits,
+              onlyIf(Vary, "vary")});
+  };
+  Add("wall time", *Report.Ran.Stability, false);
+  for (uint32_t Index : Chosen.Loops)
+    if (const Loop &Each = Report.Loops[Index]; Each.Stability)
+      Add(placeOf(Each), *Each.Stability, Each.CountsVary);
+  std::string Note = "Spread is Max less Min, over the median. The histogram "
+                     "counts runs from Min to Max; # is over 9.";
+  if (size_t Outliers = Report.Ran.Stability->Outliers.size())
+    Note += " Each row leaves out " + counted(Outliers, "outlier", "outliers") +
+            ".";
+  Rows.note(Note);
+  return Rows;
+}
+
+} // namespace loopreport::views::text

@@ -1,0 +1,95 @@
+//===- Totals.cpp - The run as a whole ------------------------------------===//
+//
+//   ./app 512: 3.02 s wall, 3.01 s CPU, 1 thread, on AMD EPYC 9B45
+//   97.1% in loops (85.0% innermost), 2.5% outside, 0.4% unsampled; 752 samples
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+std::string sharesPhrase(const Report &Of) {
+  const Summary &Totals = Of.Totals;
+  std::string Samples = counted(Totals.Samples, "sample", "samples");
+  if (Of.Loops.empty())
+    return "no loops are known; " + Samples;
+  if (!Of.timesLoops())
+    return counted(Of.Loops.size(), "loop", "loops") + ", not timed; " +
+           Samples;
+  std::string Text = percentage(Totals.Loops->Pct) + " in loops (" +
+                     percentage(Totals.Innermost->Pct) + " innermost), " +
+                     percentage(Totals.Outside->Pct) + " outside";
+  if (Totals.Wait->Seconds > 0)
+    Text += " (" + percentage(Totals.Wait->Pct) + " waiting)";
+  return Text + ", " + percentage(Totals.Unsampled.Pct) + " unsampled; " +
+         Samples;
+}
+
+} // namespace
+
+std::string runPhrase(const Run &Ran) {
+  std::string Rest = (Ran.Part.empty() ? "" : ", " + Ran.Part + " only") +
+                     ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) +
+                     " CPU, ";
+  if (Ran.Processes > 1)
+    Rest += counted(Ran.Processes, "process", "processes") + ", ";
+  Rest += counted(Ran.Threads, "thread", "threads");
+  if (Ran.Threads < Ran.Processes)
+    Rest += " at a time";
+  if (!Ran.CpuName.empty())
+    Rest += ", on " + printable(Ran.CpuName);
+  return Rest;
+}
+
+std::vector<std::string> totalsPhrases(const Report &Of) {
+  std::vector<std::string> Lines = {sharesPhrase(Of)};
+  if (Of.Ran.Stability)
+    Lines.push_back("This is the median of " + grouped(Of.Ran.repeats()) +
+                    " runs, by wall time.");
+  if (Of.Ran.Windowed)
+    Lines.emplace_back(
+        Of.Ran.Wall > 0
+            ? "All figures are of the region of interest."
+            : "The region of interest never began; is LOOPREPORT_START "
+              "longer than the run?");
+  if (std::string Text = eventsPhrase(Of.Totals.Events, Of.Ran); !Text.empty())
+    Lines.push_back("Events: " + Text);
+  return Lines;
+}
+
+std::string binaryPhrase(const Report &Of) {
+  auto Vectorized = [](const Loop &Each) {
+    return Each.Code && Each.Code->vectorized();
+  };
+  return Of.Ran.Name +
+         ", not run: " + counted(Of.Loops.size(), "loop", "loops") + ", " +
+         grouped(count_if(Of.Loops, Vectorized)) +
+         " vectorized; the most deeply nested come first";
+}
+
+std::string projectedPhrase(const Summary &Totals) {
+  std::string Text = projectionsPhrase(
+      [&](size_t Index) {
+        const std::optional<Projection> &Each = Totals.Projections[Index];
+        return Each ? Figure(Each->Speedup) : std::nullopt;
+      },
+      [&](size_t Index) {
+        return " (" +
+               counted(Totals.Projections[Index]->LoopsFor80Pct, "loop",
+                       "loops") +
+               ")";
+      });
+  if (Totals.BalanceSpeedup >= 1.05)
+    Text += (Text.empty() ? "" : ", ") + factor(*Totals.BalanceSpeedup) +
+            " with perfect balance";
+  return Text;
+}
+
+} // namespace loopreport::views::text
