@@ -25,6 +25,7 @@ using RunPointer = std::unique_ptr<LoadedRun>;
 
 /// A page has the assembly of so many loops, which is most of its size.
 constexpr size_t MostListedLoops = 2000;
+constexpr uint32_t ContextLines = 4;
 
 Expected<profile::Profile> readPart(StringRef Path, const Choices &How) {
   Expected<profile::Profile> Read = profile::read(Path);
@@ -179,7 +180,8 @@ void analyseRun(LoadedRun &Of, const binary::Settings &With,
 void attachListings(LoadedRun &To, const Selection &Chosen, Format As) {
   ArrayRef<uint32_t> Loops = Chosen.Loops;
   for (uint32_t Index : Loops.take_front(Chosen.Described))
-    To.Text->attach(To.Result.Loops[Index]);
+    To.Text->attach(To.Result.Loops[Index],
+                    As == Format::Html ? ContextLines : 0);
   if (Chosen.InFull || As == Format::Html)
     for (uint32_t Index : Loops.take_front(MostListedLoops))
       attachAssembly(To.Result.Loops[Index], To.Binaries, *To.Text);

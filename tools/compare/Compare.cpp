@@ -48,7 +48,11 @@ void measure(Cell &Into, const Evidence &Base, const Evidence &Own,
              const Comparison &In, size_t Run) {
   Into.Gain = Run == In.Reference ? Speedup{1, 1, 1, Verdict::Same, false}
                                   : judge(Base, Own, In);
-  if (In.Scales && Into.Gain->Ratio && Own.In->Ran.Threads)
+  auto IsFirm = [](const Evidence &Of) {
+    return !Of.Samples || *Of.Samples >= Time::SamplesForRates;
+  };
+  if (In.Scales && Into.Gain->Ratio && Own.In->Ran.Threads && IsFirm(Base) &&
+      IsFirm(Own))
     Into.EfficiencyPct =
         100 * *Into.Gain->Ratio * Base.In->Ran.Threads / Own.In->Ran.Threads;
 }

@@ -45,7 +45,8 @@ struct Cell {
   Figure Seconds;
   /// Absent unless the reference has it too.
   std::optional<Speedup> Gain;
-  /// The speed-up over the ratio of the threads, if Comparison::Scales.
+  /// The speed-up over the ratio of the threads, if Comparison::Scales and
+  /// both times have the samples for a rate.
   Figure EfficiencyPct;
   /// The most telling first.
   std::vector<Change> Changes;

@@ -21,6 +21,8 @@ namespace {
 
 /// Of a longer loop, the first so many lines stand for it.
 constexpr size_t MostLines = 200;
+/// A loop can end this far below the last line that its code has.
+constexpr size_t UnseenLines = 20;
 
 /// Nothing if either is unknown.
 template <typename T>
@@ -34,10 +36,15 @@ double weigh(const std::optional<T> &A, const std::optional<T> &B,
 Count known(uint32_t Number) { return Number ? Count(Number) : std::nullopt; }
 
 double byShape(const Traits &A, const Traits &B) {
+  // Machine code does not show the line of a closing brace.
+  int64_t Stretch =
+      (int64_t{A.LastLine} - A.At->Line) - (B.LastLine - B.At->Line);
+  if (A.Of->Described != B.Of->Described &&
+      Stretch == (A.Of->Described ? 1 : -1))
+    Stretch = 0;
   return (A.Of->Innermost == B.Of->Innermost ? 1 : -2) +
          (A.Depth == B.Depth ? 0.5 : -1) +
-         (A.Of->Function == B.Of->Function ? 1 : 0) +
-         (A.LastLine - A.At->Line == B.LastLine - B.At->Line ? 1 : 0) +
+         (A.Of->Function == B.Of->Function ? 1 : 0) + (Stretch == 0 ? 1 : 0) +
          weigh(known(A.At->Line), known(B.At->Line), 0.25) +
          weigh(known(A.At->Column), known(B.At->Column), 1) +
          weigh(known(A.GapBefore), known(B.GapBefore), 0.5) +
@@ -67,6 +74,16 @@ double byCode(const Loop &A, const Loop &B) {
   // These survive a change of compiler.
   for (machine::Sort Each : {Load, Store, ExpensiveFp, IntegerDivide, Call})
     Score += !First->count(Each) == !Second->count(Each) ? 0.1 : -0.5;
+  auto Multiplies = [](const machine::Figures &Code) {
+    return Code.count(FpMultiply) || Code.count(Fma);
+  };
+  Score += Multiplies(*First) == Multiplies(*Second) ? 0.1 : -0.5;
+  if (A.Code->Strides && B.Code->Strides) {
+    auto Streams = [](const facts::Strides &All) {
+      return std::pair(All.Unit + All.Constant + All.Unknown, All.Indirect);
+    };
+    Score += Streams(*A.Code->Strides) == Streams(*B.Code->Strides) ? 1 : 0;
+  }
   bool SameMix = std::ranges::equal(
       First->Mix, Second->Mix, [](const auto &One, const auto &Other) {
         return One.first == Other.first &&
@@ -119,8 +136,12 @@ std::vector<Traits> traitsOf(const Report &Run) {
   sort(All,
        [&](const Traits &A, const Traits &B) { return Place(A) < Place(B); });
   for (auto [Before, After] : zip(All, drop_begin(All, !All.empty())))
-    if (Before.At->File == After.At->File && Before.Function == After.Function)
+    if (Before.At->File == After.At->File &&
+        Before.Function == After.Function) {
       Before.GapAfter = After.GapBefore = After.At->Line - Before.At->Line;
+      if (After.Depth > Before.Depth)
+        Before.FirstInner = After.Of;
+    }
   return All;
 }
 
@@ -130,19 +151,28 @@ void addText(Traits &To, Sources &From) {
   ArrayRef<StringRef> Lines = From.lines(To.At->File);
   if (To.LastLine > Lines.size())
     return;
-  std::vector<diagnose::Token> Tokens = diagnose::tokenize(
-      Lines.take_front(To.LastLine)
-          .drop_front(To.At->Line - 1)
-          .take_front(MostLines),
-      To.At->Line,
-      diagnose::isFortranFile(To.At->File));
+  bool Fortran = diagnose::isFortranFile(To.At->File);
+  std::vector<diagnose::Token> Tokens =
+      diagnose::tokenize(Lines.take_front(To.LastLine + UnseenLines)
+                             .drop_front(To.At->Line - 1)
+                             .take_front(MostLines),
+                         To.At->Line, Fortran);
+  uint32_t Last = diagnose::lastLineOfLoop(Tokens, Fortran);
+  erase_if(Tokens, [&](const diagnose::Token &Each) {
+    return Each.Line > (Last ? Last : To.LastLine);
+  });
   for (auto [First, Second] : zip(Tokens, drop_begin(Tokens, !Tokens.empty())))
     To.Text.push_back(hash_combine(First.Text, Second.Text));
   sort(To.Text);
 }
 
 double likeness(const Traits &A, const Traits &B) {
-  return 1 + byShape(A, B) + byCounts(*A.Of, *B.Of) + byCode(*A.Of, *B.Of) +
+  // One outer loop's code is much like another's, so what it holds speaks for
+  // it.
+  double Code = A.FirstInner && B.FirstInner
+                    ? byCode(*A.FirstInner, *B.FirstInner)
+                    : byCode(*A.Of, *B.Of);
+  return 1 + byShape(A, B) + byCounts(*A.Of, *B.Of) + Code +
          byTime(*A.Of, *B.Of) + byText(A, B);
 }
 

@@ -25,6 +25,7 @@ struct Traits {
   /// Lines to the loops before and after it in that function; 0 if none.
   uint32_t GapBefore = 0;
   uint32_t GapAfter = 0;
+  const report::Loop *FirstInner = nullptr;
   /// Sorted hashes of its pairs of neighbouring tokens; empty without source.
   std::vector<uint64_t> Text;
 };

@@ -82,7 +82,8 @@ struct Time {
   }
 
   /// With fewer samples, a rate over this time could be out by half.
-  bool supportsRates() const { return Samples >= 16; }
+  static constexpr uint64_t SamplesForRates = 16;
+  bool supportsRates() const { return Samples >= SamplesForRates; }
 };
 
 struct Callee {

@@ -74,7 +74,7 @@ const Sources::Text &Sources::read(StringRef File) {
 
 ArrayRef<StringRef> Sources::lines(StringRef File) { return read(File).Lines; }
 
-void Sources::attach(Loop &To) {
+void Sources::attach(Loop &To, uint32_t Context) {
   if (!To.Where.Line) {
     To.WhyNoSource = "it was compiled without debug information";
     return;
@@ -91,6 +91,8 @@ void Sources::attach(Loop &To) {
     First = std::min(First, To.Regions.front().First);
     Last = std::clamp<size_t>(To.Regions.front().Last, Last, Read.Lines.size());
   }
+  First -= std::min(First - 1, Context);
+  Last = std::min<size_t>(Last + Context, Read.Lines.size());
   for (uint32_t Number = First; Number <= Last; ++Number)
     To.Source.push_back({Number, Read.Lines[Number - 1].str()});
 }

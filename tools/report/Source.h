@@ -24,8 +24,9 @@ public:
   /// Empty if the file cannot be trusted. Line 1 is the first.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);
 
-  /// Gives a loop its lines, or the reason why it has none.
-  void attach(Loop &To);
+  /// Gives a loop its lines and so many around them, or the reason why it has
+  /// none.
+  void attach(Loop &To, uint32_t Context = 0);
 
 private:
   struct Text {

@@ -41,14 +41,16 @@ std::string unlinked(StringRef Safe) {
   std::string Text;
   for (auto [Index, Each] : enumerate(Safe)) {
     Text += Each;
-    if ((Each == '@' || Each == '#') && Index + 1 < Safe.size() &&
-        isAlnum(Safe[Index + 1]))
+    char Next = Index + 1 < Safe.size() ? Safe[Index + 1] : ' ';
+    if ((Each == '@' && isAlnum(Next)) ||
+        (Each == '#' && isDigit(Next) && !Text.ends_with("&#")))
       Text += "&#8288;";
   }
   return Text;
 }
 
-std::string escaped(StringRef Bytes) {
+/// For code, which GitHub does not link and the reader may paste.
+std::string literal(StringRef Bytes) {
   std::string Text = printable(Bytes);
   std::string Safe;
   for (auto [Index, Each] : enumerate(Text)) {
@@ -65,8 +67,10 @@ std::string escaped(StringRef Bytes) {
     else
       Safe += (Marks ? "\\" : "") + std::string(1, Each);
   }
-  return unlinked(Safe);
+  return Safe;
 }
+
+std::string escaped(StringRef Bytes) { return unlinked(literal(Bytes)); }
 
 /// Our own sentences quote code between backticks.
 std::string prose(StringRef Text) {
@@ -76,7 +80,7 @@ std::string prose(StringRef Text) {
     return escaped(Text);
   std::string Safe;
   for (auto [Index, Part] : enumerate(Parts))
-    Safe += Index % 2 ? "<code>" + escaped(Part) + "</code>" : escaped(Part);
+    Safe += Index % 2 ? "<code>" + literal(Part) + "</code>" : escaped(Part);
   return Safe;
 }
 

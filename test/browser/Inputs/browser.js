@@ -13,6 +13,7 @@ async function visit(file, check, options = {}) {
   const browser = await chromium.launch({ executablePath });
   try {
     const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, ...options });
+    page.setDefaultTimeout(20_000);
     const address = pathToFileURL(file).href;
     const problems = [];
     page.on("console", (message) => problems.push(message.text()));

@@ -22,8 +22,8 @@ function verdictBadge(gain, run) {
   const tip = interval
     ? `The speed-up is ${interval}.`
     : "Its times are too small, or not of the same code.";
-  if (verdict === "same")
-    return badge("plain", term(gain.inconclusive ? "inconclusive" : "same", tip));
+  if (gain.inconclusive) return el("span", { class: "quiet" }, term("inconclusive", tip));
+  if (verdict === "same") return badge("plain", term("same", tip));
   const by = speedup === null ? "" : `${factor(verdict === "faster" ? speedup : 1 / speedup)} `;
   return badge(verdict === "faster" ? "good" : "bad", term(by + verdict, tip));
 }

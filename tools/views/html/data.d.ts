@@ -3,6 +3,7 @@
 
 declare const Chart: typeof import("chart.js").Chart;
 declare const hljs: {
+  configure(options: Record<string, boolean>): void;
   highlight(language: string, code: string, lenient: true): { value: string };
 };
 

@@ -37,16 +37,20 @@ function treeView(run) {
   function bar(branch, zoomed) {
     const { node } = branch;
     const label = node?.label ?? "whole run";
+    const share = percentage((100 * branch.total) / root.total);
+    const width = branch.total / zoomed.total;
+    // A narrow bar has room for the line alone, or for nothing.
+    const short = width < 0.03 ? "" : label.slice(label.lastIndexOf(":"));
     const button = el(
       "button",
       {
         type: "button",
         class: node ? vectorKind(node.vector) : "root",
+        "aria-label": label,
         "data-tip": `${label} ${describe(branch)}`,
         "aria-current": branch === zoomed && "true",
       },
-      el("b", {}, label),
-      ` ${node?.function ?? ""} ${percentage((100 * branch.total) / root.total)}`,
+      width < 0.1 ? short : [el("b", {}, label), ` ${share} ${node?.function ?? ""}`],
     );
     button.addEventListener("click", () => {
       zoom(branch);

@@ -1,11 +1,18 @@
 // A loop's source with its findings in the margin, and its assembly.
 
+// Debian's version would say in the console that its makers have a newer one.
+hljs.configure({ hideUpgradeWarningAcceptNoSupportOrSecurityUpdates: true });
+
+/** The highlighter's patterns can take very long over a longer line. */
+const LONGEST_COLOURED_LINE = 400;
+
 /**
  * @param {string[]} lines
  * @param {string} language
  * @returns {Child[][]} the coloured parts of each line
  */
 function highlight(lines, language) {
+  if (lines.some((line) => line.length > LONGEST_COLOURED_LINE)) return lines.map((line) => [line]);
   // A template is inert, and only text and class names are taken from it.
   const parsed = el("template");
   parsed.innerHTML = hljs.highlight(language, lines.map(visible).join("\n"), true).value;
@@ -63,7 +70,7 @@ function sourceListing(loop) {
   const lineOf = ({ file, line }) =>
     file === loop.file && line !== null && line >= loop.first_line && line <= last
       ? line
-      : loop.first_line;
+      : (loop.line ?? 0);
   const notes = [
     ...loop.findings.map((each) => ({
       line: lineOf(each),
@@ -95,6 +102,10 @@ function sourceListing(loop) {
     if (each.samples && each.file === loop.file && each.line)
       shares[each.line] = (shares[each.line] ?? 0) + each.samples / total;
 
+  /** @param {number} line */
+  const isOwn = (line) =>
+    line === loop.line || (line >= loop.regions[0]?.first && line <= loop.regions[0].last);
+
   // Each block of lines starts at one that has notes, which stand beside it.
   const starts = [...new Set([loop.first_line, ...notes.map(({ line }) => line)])].sort(
     (a, b) => a - b,
@@ -104,7 +115,7 @@ function sourceListing(loop) {
     const marked = notes.some(({ line, loud }) => loud && line === number);
     return el(
       "div",
-      { class: marked ? "line marked" : "line" },
+      { class: marked ? "line marked" : isOwn(number) ? "line" : "line context" },
       el(
         "span",
         { class: "share" },
@@ -115,7 +126,7 @@ function sourceListing(loop) {
     );
   });
   // A short loop stays in one piece.
-  if (lines.length <= 16) starts.length = 1;
+  if (lines.length <= 24) starts.length = 1;
   return [
     el(
       "div",

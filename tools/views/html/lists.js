@@ -22,10 +22,12 @@ function vectorBadge(loop) {
 /** @param {LoopRow | undefined} loop */
 function findingBadges(loop, most = Infinity) {
   const ids = loop?.findings ? loop.findings.split(" ") : [];
-  return [
+  return el(
+    "span",
+    { class: most < Infinity && "badges" },
     ids.slice(0, most).map((id) => badge("plain", id)),
     ids.length > most && term(`+${ids.length - most}`, ids.slice(most).join(", ")),
-  ];
+  );
 }
 
 /**
@@ -88,7 +90,9 @@ function loopsView(run, filter) {
 
 /** @param {Region[]} regions */
 function regionsText(regions) {
-  return regions.map(({ file, first, last }) => `${fileName(file)}:${first}–${last}`).join(", ");
+  return regions
+    .map(({ file, first, last }) => `${fileName(file)}:${first}${last > first ? `–${last}` : ""}`)
+    .join(", ");
 }
 
 /** @param {FunctionRow | undefined} row */

@@ -1,6 +1,15 @@
 // One loop in full.
 
 /** @type {Record<string, string>} */
+const VECTOR_WORDS = {
+  no: "not vectorized",
+  outer: "outer loop",
+  calls: "calls other loops",
+  bypassed: "bypasses its vector code",
+  libcall: "library call",
+};
+
+/** @type {Record<string, string>} */
 const STRIDES = {
   unit: "contiguous",
   constant: "with a constant step",
@@ -172,10 +181,12 @@ async function loopView(run, id) {
       row.label,
       " ",
       el("span", { class: "muted" }, `in ${row.function} `),
-      vectorBadge(row),
+      badge(vectorKind(row.vector), VECTOR_WORDS[row.vector] ?? row.vector),
     ),
     !!compared && acrossRunsCard(compared, run),
-    runs.length > 1 && el("h2", {}, `In ${run.name}`),
+    runs.length > 1 && el("h2", {}, `The run “${run.name}”`),
+    !!run.report.run.stability &&
+      aside("These figures are of the repeat with the median wall time."),
     tiles(
       headline.map((name) => [
         { ...METRICS[name], format: () => showFigure(loop, name) },

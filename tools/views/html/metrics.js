@@ -75,7 +75,7 @@ function figure(figures, name) {
  */
 function showFigure(figures, name) {
   const value = figure(figures, name);
-  const rough = value && RATES.includes(name) && (figures?.samples ?? 0) < 100;
+  const rough = (value ?? 0) >= 0.001 && RATES.includes(name) && (figures?.samples ?? 0) < 100;
   return (rough ? "~" : "") + known(value, METRICS[name].format);
 }
 
