@@ -110,13 +110,13 @@ TEST(Verdict, OfSingleRunsNeedsMoreThanTheNoiseFloor) {
   auto GainOf = [](uint64_t Before, uint64_t After) {
     return *Compared({runOf({Before}), runOf({After})}).at(10).Gain;
   };
-  EXPECT_EQ(GainOf(114'000, 100'000).Shown, Verdict::Same);
+  EXPECT_EQ(GainOf(119'000, 100'000).Shown, Verdict::Same);
   EXPECT_FALSE(GainOf(110'000, 100'000).Inconclusive);
-  EXPECT_EQ(GainOf(120'000, 100'000).Shown, Verdict::Faster);
-  EXPECT_EQ(GainOf(100'000, 120'000).Shown, Verdict::Slower);
-  // For many samples: 1.96 standard errors of the logarithm, and then 15%.
+  EXPECT_EQ(GainOf(125'000, 100'000).Shown, Verdict::Faster);
+  EXPECT_EQ(GainOf(100'000, 125'000).Shown, Verdict::Slower);
+  // For many samples: 1.96 standard errors of the logarithm, and then 20%.
   EXPECT_NEAR(*GainOf(20'000, 10'000).Low,
-              2 / std::exp(1.96 * std::sqrt(1 / 2e4 + 1 / 1e4)) / 1.15, 1e-3);
+              2 / std::exp(1.96 * std::sqrt(1 / 2e4 + 1 / 1e4)) / 1.2, 1e-3);
   EXPECT_EQ(GainOf(12, 6).Shown, Verdict::Same);
   EXPECT_TRUE(GainOf(12, 6).Inconclusive);
 }
@@ -130,9 +130,9 @@ TEST(Verdict, NeedsNoSampleInTheFasterRun) {
 
 TEST(Verdict, OfRepeatedRunsFollowsTheirSpread) {
   Report Steady = repeatsOf({10'000, 10'050, 9'950, 10'020, 9'980});
-  Compared Close({Steady, repeatsOf({9'200, 9'250, 9'150, 9'220, 9'180})});
+  Compared Close({Steady, repeatsOf({9'000, 9'050, 8'950, 9'020, 8'980})});
   EXPECT_EQ(Close.at(10).Gain->Shown, Verdict::Faster);
-  EXPECT_DOUBLE_EQ(*Close.at(10).Gain->Ratio, 10'000.0 / 9'200);
+  EXPECT_DOUBLE_EQ(*Close.at(10).Gain->Ratio, 10'000.0 / 9'000);
   Compared Wild({Steady, repeatsOf({7'000, 14'000, 6'000, 12'000, 7'500})});
   EXPECT_EQ(Wild.at(10).Gain->Shown, Verdict::Same);
 }

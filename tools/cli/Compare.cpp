@@ -63,8 +63,8 @@ Error compareRuns(Arguments Words) {
   Add("loop", takes("FILE:LINE"),
       "one loop, with its exact counts; also takes an id");
   Add("noise", takes("PCT"),
-      "how much a program's time differs from itself; by default 15 for single "
-      "runs, and 3 beyond the spread of repeated ones");
+      "how much a program's time differs from itself; by default 20 for single "
+      "runs, and 5 beyond the spread of repeated ones");
   addSharedOptions(Options);
   return withOptions(CompareSyntax, Options, Words, compareProfiles);
 }

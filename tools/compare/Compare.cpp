@@ -17,9 +17,9 @@ using namespace loopreport::report;
 namespace loopreport::compare {
 namespace {
 
-/// docs/compare.md has the measurements behind these.
-constexpr double NoisePct = 15;
-constexpr double RepeatedNoisePct = 3;
+/// docs/accuracy.md has the measurements behind these.
+constexpr double NoisePct = 20;
+constexpr double RepeatedNoisePct = 5;
 
 /// TimeOf is null where a run lacks the row, or did not time it.
 using Timer = function_ref<const Time *(const Row &, size_t Run)>;

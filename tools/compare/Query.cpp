@@ -11,7 +11,7 @@ namespace loopreport::compare {
 namespace {
 
 /// What a concise comparison keeps: so many rows, of those that take this share
-/// of some run.
+/// of the hottest one's time in some run.
 constexpr size_t ConciseRows = 12;
 constexpr double ConcisePct = 1;
 constexpr size_t ConciseDescribed = 5;
@@ -35,6 +35,10 @@ keep(std::vector<uint32_t> &Kept, ArrayRef<Row> Rows, const Passing &ByRun,
       (Wanted && Kept.size() < Limit ? Kept : Rest).push_back(Place);
   }
   return Rest;
+}
+
+bool isHot(const report::Time &Own, const report::Time &Hottest) {
+  return Own.Samples && 100 * Own.MaxThread >= ConcisePct * Hottest.MaxThread;
 }
 
 bool hasChanged(const Row &Each) {
@@ -83,7 +87,10 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
             hasChanged(Each))
           return true;
         return !Concise ||
-               (Own.Timing && Own.Timing->CoveragePct >= ConcisePct);
+               (Own.Timing &&
+                isHot(*Own.Timing,
+                      From.Runs[Run].Of->Loops.front().Timing.value_or(
+                          report::Time())));
       });
   Chosen.MoreLoops = Rest.size();
   Chosen.MoreThatChanged = count_if(
@@ -92,7 +99,8 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
       keep(Chosen.Functions, From.Functions, Functions, Limit,
            [&](const Row &Each, size_t Run) {
              return !Concise ||
-                    From.function(Each, Run)->Timing.CoveragePct >= ConcisePct;
+                    isHot(From.function(Each, Run)->Timing,
+                          From.Runs[Run].Of->Functions.front().Timing);
            })
           .size();
   return Chosen;

@@ -20,7 +20,7 @@ constexpr double LeastShare = 1e-4;
 /// another.
 constexpr double WallJitter = 0.005;
 /// An interval that holds 1 is inconclusive if it also holds this factor.
-constexpr double WideFactor = 4.0 / 3;
+constexpr double WideFactor = 1.4;
 
 /// What one of its samples adds to its mean time.
 double secondsPerSample(const Evidence &Of) {

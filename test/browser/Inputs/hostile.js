@@ -4,7 +4,7 @@ const markdown = require("markdown-it")({ html: true, linkify: true });
 const { leadsTo, visit } = require("./browser.js");
 
 const NAME = '<img src=x onerror=alert(1)>|*b*`c`[d](e)@f;"&amp;\\x1b\\xff\\xe2\\x80\\xae';
-const COMMENT = "// </pre></details></script><img src=x onerror=alert(2)> ```";
+const COMMENT = "//</pre></details></script><img onerror=alert(2)>```";
 
 async function checkPage(page) {
   const tabs = await page.locator("nav a").evaluateAll((all) => all.map((tab) => tab.hash));
