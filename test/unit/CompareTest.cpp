@@ -137,6 +137,11 @@ TEST(Verdict, OfRepeatedRunsFollowsTheirSpread) {
   EXPECT_EQ(Wild.at(10).Gain->Shown, Verdict::Same);
 }
 
+TEST(Verdict, OfAFewRepeatsIsAsSureAsOfOneRun) {
+  Compared Runs({repeatsOf({800, 1000, 1250}), repeatsOf({1400, 1750, 2200})});
+  EXPECT_EQ(Runs.at(10).Gain->Shown, Verdict::Slower);
+}
+
 // Each run has 40 loops of falling size, and is up to 7% off as a whole.
 TEST(Verdict, SeldomRaisesAFalseAlarmAndFindsADoubling) {
   std::mt19937 Random(1);

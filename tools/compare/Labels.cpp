@@ -58,10 +58,13 @@ void describeBuilds(std::vector<Contender> &Runs) {
     if (StringRef Version = StringRef(Each.Build).split("clang version").second;
         !Version.empty())
       Each.Build = "clang" + Version.str();
+    std::string Usual;
     for (StringRef Flag : split(Own->Flags, ' '))
-      if (Flag.starts_with("-O") || Flag.starts_with("-march=") ||
-          (Flag.starts_with("-") && SetsApart(Flag)))
+      if (Flag.starts_with("-") && SetsApart(Flag))
         Each.Build += " " + Flag.str();
+      else if (Flag.starts_with("-O") || Flag.starts_with("-march="))
+        Usual += " " + Flag.str();
+    Each.Build += Usual;
   }
 }
 

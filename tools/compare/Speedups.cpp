@@ -39,6 +39,18 @@ stats::Interval measurementError(const Evidence &A, const Evidence &B,
           (A.seconds() + WallJitter) / B.seconds()};
 }
 
+/// From the least to the greatest ratio of one repeat of each.
+stats::Interval extremes(const Evidence &A, const Evidence &B) {
+  auto [LeastA, MostA] = std::ranges::minmax(A.Times);
+  auto [LeastB, MostB] = std::ranges::minmax(B.Times);
+  return {LeastA > 0 ? LeastA / MostB : 0,
+          LeastB > 0 ? MostA / LeastB : INFINITY};
+}
+
+bool hasSpread(const Evidence &Of) {
+  return Of.Times.size() >= LeastRepeats && !is_contained(Of.Times, 0);
+}
+
 Figure bounded(double Value) {
   return std::isfinite(Value) && Value > 0 ? Figure(Value) : std::nullopt;
 }
@@ -84,18 +96,14 @@ Speedup judge(const Evidence &Reference, const Evidence &Other,
       std::max(From / Reference.In->Ran.Wall, To / Other.In->Ran.Wall);
   double Miss = Alpha * (Share < 1 ? std::max(Share, LeastShare) : 1);
 
-  stats::Interval Bounds = measurementError(Reference, Other, Miss);
-  size_t Fewest = std::min(Reference.Times.size(), Other.Times.size());
-  size_t Most = std::max(Reference.Times.size(), Other.Times.size());
-  bool HasSpread = Most >= LeastRepeats && !is_contained(Reference.Times, 0) &&
-                   !is_contained(Other.Times, 0);
-  bool Repeated = HasSpread && Fewest >= LeastRepeats;
-  if (!Repeated)
-    Bounds = Bounds.widened(1 + Allowing.NoisePct / 100);
-  if (HasSpread)
-    Bounds = Bounds.with(stats::meanRatio(Reference.Times, Other.Times, Miss));
-  if (Repeated)
-    Bounds = Bounds.widened(1 + Allowing.RepeatedNoisePct / 100);
+  stats::Interval Measured = measurementError(Reference, Other, Miss);
+  stats::Interval Bounds = Measured.widened(1 + Allowing.NoisePct / 100)
+                               .with(extremes(Reference, Other));
+  // Repeats can narrow that, unless they are too few to be as sure.
+  if (hasSpread(Reference) && hasSpread(Other))
+    Bounds = Bounds.within(
+        Measured.with(stats::meanRatio(Reference.Times, Other.Times, Miss))
+            .widened(1 + Allowing.RepeatedNoisePct / 100));
   Result.Ratio = bounded(From / To);
   if (Result.Ratio)
     Bounds = Bounds.with({*Result.Ratio, *Result.Ratio});

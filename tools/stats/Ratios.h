@@ -24,6 +24,9 @@ struct Interval {
   Interval with(Interval Other) const {
     return {std::min(Low, Other.Low), std::max(High, Other.High)};
   }
+  Interval within(Interval Other) const {
+    return {std::max(Low, Other.Low), std::min(High, Other.High)};
+  }
 };
 
 /// Of the means of two Poisson counts. Given their sum, A is binomial, so this
