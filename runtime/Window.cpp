@@ -72,7 +72,10 @@ void endDelay() {
 void startWaiter() {
   int SavedErrno = errno;
   pthread_t Waiter;
-  if (int Error = pthread_create(&Waiter, nullptr, awaitDelay, nullptr)) {
+  // ThreadSanitizer kills a forked child that starts a thread.
+  if (int Error = threadSanitizer && storage::header().Forked
+                      ? ENOTSUP
+                      : pthread_create(&Waiter, nullptr, awaitDelay, nullptr)) {
     warnOnce("cannot create a thread", "", -Error, "ignoring LOOPREPORT_START");
     endDelay();
   } else {

@@ -12,8 +12,6 @@ using namespace loopreport::format;
 
 namespace loopreport::rt::events {
 
-/// Present only under ThreadSanitizer, whose `read` is not safe in our handler.
-extern "C" [[gnu::weak]] void threadSanitizer() asm("__tsan_init");
 
 namespace {
 

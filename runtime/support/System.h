@@ -25,6 +25,9 @@
 #include <sys/syscall.h>
 #include <type_traits>
 
+/// Null unless the program was built with it.
+extern "C" [[gnu::weak]] void threadSanitizer() asm("__tsan_init");
+
 namespace loopreport::rt {
 
 inline constexpr uint64_t NsPerSecond = 1'000'000'000;

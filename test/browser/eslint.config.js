@@ -15,7 +15,7 @@ module.exports = [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["test/**/*.js"],
+    files: ["test/**/*.js", "scripts/**/*.js"],
     languageOptions: {
       sourceType: "commonjs",
       globals: readonly("Chart", "console", "document", "getComputedStyle", "process", "window"),

@@ -4,6 +4,7 @@
 // RUN: %cc %s -o %t
 // RUN: %run LOOPREPORT_PAPI=%papi LOOPREPORT_COUNTERS=perf::TASK-CLOCK %t && %expect
 // RUN: %cc %s -o %t -fsanitize=thread && %run LOOPREPORT_START=0.01 %t && %expect
+// RUN: %run LOOPREPORT_START=100 %t 2>&1 | grep "ignoring LOOPREPORT_START"
 // EXPECT: counts("count") == (1, 1009) and run.complete and run.processes == 6
 
 #include "../../runtime/include/loopreport.h"

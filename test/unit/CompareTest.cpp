@@ -260,6 +260,21 @@ TEST(Matching, KeepsFilesOfOneNameApart) {
               UnorderedElementsAre(Lines{10, 20}, Lines{20, 10}));
 }
 
+TEST(Matching, KeepsStaticFunctionsOfOneNameApart) {
+  auto Two = [](const std::string &Root, uint64_t First, uint64_t Second) {
+    Scenario S;
+    for (auto [Folder, Samples] : {std::pair("/a", First), {"/b", Second}}) {
+      Place F = S.function("init");
+      S.Binaries[0].Symbols.back().File = Root + Folder + "/util.c";
+      S.Binaries[0].Symbols.back().Line = 1;
+      S.sample({S.outsideLoops(F)}, Samples);
+    }
+    return finish(S);
+  };
+  Compared Runs({Two("/old", 1000, 500), Two("/new", 250, 500)});
+  EXPECT_EQ(Runs.Functions[0].Cells[1].Gain->Ratio, 4);
+}
+
 TEST(Changes, GiveCountsExactly) {
   auto Said = [](uint64_t Before, uint64_t After) {
     return Compared(

@@ -1,6 +1,6 @@
 //===- Loading.cpp - From a profile's path to its Reports -----------------===//
 //
-// A member of a series that cannot be read is left out, with a warning.
+// A member of a series that cannot be read is left out; the report says so.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,39 +52,47 @@ Expected<RunPointer> loadProfile(StringRef Path, const Choices &How) {
   return Run;
 }
 
-/// Calls Load with each member's number and path. Fails if it always does.
-Error forEachMember(const Series &Of, StringRef Directory,
-                    function_ref<Error(size_t, const std::string &)> Load) {
+/// Calls Load with each member's number and path, and fails if it always does.
+/// Returns what is missing.
+Expected<std::vector<std::string>>
+forEachMember(const Series &Of, StringRef Directory,
+              function_ref<Error(size_t, const std::string &)> Load) {
   std::vector<std::string> Members = Of.members(Directory);
-  std::vector<std::string> Problems;
+  std::vector<std::string> Gaps;
   for (auto [Number, Path] : enumerate(Members))
     if (Error Failure = Load(Number, Path))
-      Problems.push_back(toString(std::move(Failure)));
-  if (Problems.size() == Members.size())
-    return createStringError(Problems.front());
+      Gaps.push_back(toString(std::move(Failure)));
+  if (Gaps.size() == Members.size())
+    return createStringError(Gaps.front());
+  for (std::string &Each : Gaps)
+    Each.insert(0, "a run is left out: ");
   if (Of.Finished < Of.Planned)
-    complain(formatv("warning: only {0} of the {1} runs in {2} finished",
-                     Of.Finished, Of.Planned, Directory)
-                 .str());
-  for (const std::string &Problem : Problems)
-    complain("warning: a run is left out: " + Problem);
-  return Error::success();
+    Gaps.push_back(formatv("only {0} of the {1} runs in {2} finished",
+                           Of.Finished, Of.Planned, Directory));
+  return Gaps;
+}
+
+void addGaps(Report &To, ArrayRef<std::string> Gaps) {
+  append_range(To.Gaps, Gaps);
+  for (const std::string &Each : Gaps)
+    To.Checks.push_back({"series", false, Each});
 }
 
 Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
                                  const Choices &How) {
   std::vector<std::string> Paths;
   std::vector<double> Walls;
-  if (Error Failure = forEachMember(
-          Of, Directory, [&](size_t, const std::string &Path) -> Error {
-            Expected<profile::Profile> Read = readPart(Path, How);
-            if (!Read)
-              return Read.takeError();
-            Paths.push_back(Path);
-            Walls.push_back(seconds(Threads(*Read).wallNs()));
-            return Error::success();
-          }))
-    return Failure;
+  auto Gaps = forEachMember(
+      Of, Directory, [&](size_t, const std::string &Path) -> Error {
+        Expected<profile::Profile> Read = readPart(Path, How);
+        if (!Read)
+          return Read.takeError();
+        Paths.push_back(Path);
+        Walls.push_back(seconds(Threads(*Read).wallNs()));
+        return Error::success();
+      });
+  if (!Gaps)
+    return Gaps.takeError();
 
   size_t Wanted = typicalRepeat(Walls);
   RunPointer Typical;
@@ -100,6 +108,7 @@ Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
   if (Paths.size() > 1)
     All.attach(Typical->Result, Of);
   Typical->Result.Ran.Profile = Directory;
+  addGaps(Typical->Result, *Gaps);
   return Typical;
 }
 
@@ -119,17 +128,24 @@ Expected<Study> loadVariants(const Series &Of, StringRef Directory,
                              const Choices &How) {
   Study Made;
   const LoadedRun *Numbered = nullptr;
-  if (Error Failure = forEachMember(
-          Of, Directory, [&](size_t Number, const std::string &Path) -> Error {
-            Expected<RunPointer> Run = loadRun(Path, How);
-            if (!Run)
-              return Run.takeError();
-            if (!Numbered || Number == Of.ReferenceNumber)
-              Numbered = Run->get();
-            Made.Runs.push_back(std::move(*Run));
-            return Error::success();
-          }))
-    return Failure;
+  auto Gaps = forEachMember(
+      Of, Directory, [&](size_t Number, const std::string &Path) -> Error {
+        Expected<RunPointer> Run = loadRun(Path, How);
+        if (!Run)
+          return Run.takeError();
+        if (Number == Of.ReferenceNumber)
+          Numbered = Run->get();
+        Made.Runs.push_back(std::move(*Run));
+        return Error::success();
+      });
+  if (!Gaps)
+    return Gaps.takeError();
+  if (!Numbered && Of.Against == profile::Reference::Numbered) {
+    Numbered = Made.Runs.front().get();
+    Gaps->push_back(
+        "the scalability_reference is missing, so the first run stands in");
+  }
+  addGaps(Made.Runs.front()->Result, *Gaps);
   const LoadedRun *Reference =
       Of.Against == profile::Reference::Numbered
           ? Numbered

@@ -70,6 +70,8 @@ Error printReport(const po::variables_map &Values, Loader Load) {
     return viewComparison(*Read, *How, {});
 
   LoadedRun &Run = *Read->Runs[Read->Base];
+  for (const std::string &Each : Run.Result.Gaps)
+    complain("warning: " + Each);
   Expected<Selection> Chosen =
       select(Run.Result, withConfig(*How, Run.Profile.Record));
   if (!Chosen)

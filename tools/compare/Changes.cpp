@@ -230,11 +230,17 @@ std::string threads(const Loop &From, const Loop &To) {
 std::string inlining(const Loop &From, const Loop &To) {
   if (!From.Code || !To.Code || From.UserSite)
     return "";
-  const Version &Now = To.Versions.front();
-  return flipped(!From.Versions.front().InlinedAt.empty(),
-                 !Now.InlinedAt.empty(),
-                 "now inlined into " + bareFunctionName(Now.Function),
-                 "no longer inlined");
+  // An OpenMP region is outlined, and may be inlined again, within its
+  // function.
+  auto HolderOf = [](const Loop &Each) {
+    const Version &Main = Each.Versions.front();
+    std::string Name = bareFunctionName(Main.Function);
+    return Main.InlinedAt.empty() || Name == bareFunctionName(Each.Function)
+               ? ""
+               : Name;
+  };
+  return flipped(!HolderOf(From).empty(), !HolderOf(To).empty(),
+                 "now inlined into " + HolderOf(To), "no longer inlined");
 }
 
 constexpr std::pair<StringLiteral, Rule> Rules[] = {

@@ -9,8 +9,7 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -26,17 +25,22 @@ StringRef withoutClone(StringRef Name) {
                             : Name.take_front(Name.find('.', 1));
 }
 
-/// The names that several files of one run have a function of.
-StringSet<> namesakes(ArrayRef<Input> Runs) {
-  StringSet<> Names;
+/// For each name, how many of a path's last components tell apart the files
+/// that one run has a function of that name in.
+StringMap<size_t> namesakes(ArrayRef<Input> Runs) {
+  StringMap<size_t> Needed;
   for (const Input &Run : Runs) {
-    StringMap<StringRef> Files;
-    for (const Function &Each : Run.Of->Functions)
-      if (Files.try_emplace(withoutClone(Each.Name), Each.Where.File)
-              .first->second != Each.Where.File)
-        Names.insert(withoutClone(Each.Name));
+    StringMap<std::set<StringRef>> Files;
+    for (const Function &Each : Run.Of->Functions) {
+      StringRef Name = withoutClone(Each.Name);
+      for (StringRef Other : Files[Name])
+        if (Other != Each.Where.File)
+          Needed[Name] =
+              std::max(Needed[Name], sharedEnd(Other, Each.Where.File) + 1);
+      Files[Name].insert(Each.Where.File);
+    }
   }
-  return Names;
+  return Needed;
 }
 
 void markInlined(std::vector<Row> &Rows, ArrayRef<Input> Runs, size_t Run) {
@@ -61,14 +65,12 @@ void markInlined(std::vector<Row> &Rows, ArrayRef<Input> Runs, size_t Run) {
 } // namespace
 
 std::vector<Row> matchFunctions(ArrayRef<Input> Runs) {
-  StringSet<> Ambiguous = namesakes(Runs);
+  StringMap<size_t> Needed = namesakes(Runs);
   std::vector<Row> Rows;
   using Key = std::pair<StringRef, StringRef>;
   auto KeyOf = [&](const Function &Each) {
     StringRef Name = withoutClone(Each.Name);
-    return Key(Name, Ambiguous.contains(Name)
-                         ? sys::path::filename(Each.Where.File)
-                         : "");
+    return Key(Name, pathEnd(Each.Where.File, Needed.lookup(Name)));
   };
   // A function that some run has in several pieces is compared piece by piece.
   std::set<Key> InPieces;

@@ -148,7 +148,7 @@ std::vector<Traits> traitsOf(const Report &Run) {
 void addText(Traits &To, Sources &From) {
   if (!To.Text.empty() || !To.At->Line)
     return;
-  ArrayRef<StringRef> Lines = From.lines(To.At->File);
+  ArrayRef<StringRef> Lines = From.certainLines(To.At->File);
   if (To.LastLine > Lines.size())
     return;
   bool Fortran = diagnose::isFortranFile(To.At->File);
@@ -179,6 +179,16 @@ double likeness(const Traits &A, const Traits &B) {
 std::vector<uint64_t> textMark(const Traits &Of) {
   // A line that uses a library can hold several of its loops.
   return Of.Of->UserSite ? std::vector<uint64_t>() : Of.Text;
+}
+
+std::vector<uint64_t> codeMark(const Traits &Of) {
+  const Loop &Speaker = Of.FirstInner ? *Of.FirstInner : *Of.Of;
+  if (!Speaker.Code || !Speaker.Code->Machine)
+    return {};
+  std::vector<uint64_t> Mark = {Of.Depth, Of.FirstInner != nullptr};
+  for (const auto &[Sort, Seen] : Speaker.Code->Machine->Mix)
+    Mark.insert(Mark.end(), {static_cast<uint64_t>(Sort), Seen.Count});
+  return Mark;
 }
 
 std::vector<uint64_t> countsMark(const Traits &Of) {

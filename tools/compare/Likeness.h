@@ -41,6 +41,7 @@ double likeness(const Traits &A, const Traits &B);
 /// Each is empty if it is unknown or says too little.
 std::vector<uint64_t> textMark(const Traits &Of);
 std::vector<uint64_t> countsMark(const Traits &Of);
+std::vector<uint64_t> codeMark(const Traits &Of);
 
 } // namespace loopreport::compare
 

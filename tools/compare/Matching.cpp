@@ -11,6 +11,7 @@
 
 #include "tools/compare/Likeness.h"
 #include "tools/compare/Steps.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -33,8 +34,8 @@ constexpr size_t Slack = 64;
 constexpr size_t MostSteps = 16 << 20;
 
 struct Side {
-  explicit Side(const Input &Run)
-      : Run(Run), Loops(traitsOf(*Run.Of)), Rows(Loops.size()) {
+  Side(const Input &Run, size_t Number)
+      : Run(Run), Number(Number), Loops(traitsOf(*Run.Of)), Rows(Loops.size()) {
     for (Traits &Each : Loops)
       ByFile[Each.At->File].push_back(&Each);
   }
@@ -45,12 +46,15 @@ struct Side {
   }
 
   Input Run;
+  size_t Number;
   std::vector<Traits> Loops;
   /// Loops without debug information are under the empty name.
   std::map<std::string, Group> ByFile;
   /// By Traits::Index.
   std::vector<std::optional<uint32_t>> Rows;
 };
+
+StringRef fullName(const Traits &Each) { return Each.Of->Function; }
 
 template <typename KeyOf> auto groupBy(const Group &All, KeyOf Key) {
   std::map<std::decay_t<std::invoke_result_t<KeyOf, Traits &>>, Group> Groups;
@@ -69,22 +73,11 @@ void forEachKey(const Group &A, const Group &B, KeyOf Key,
       Visit(Own, Found->second);
 }
 
-size_t sharedEnd(StringRef A, StringRef B) {
-  auto First = sys::path::rbegin(A);
-  auto Second = sys::path::rbegin(B);
-  size_t Components = 0;
-  for (; First != sys::path::rend(A) && Second != sys::path::rend(B) &&
-         *First == *Second;
-       ++First, ++Second)
-    ++Components;
-  return Components;
-}
-
 /// Adds the loops of a new run to the rows of an earlier one.
 class Matcher {
 public:
-  Matcher(Side &Old, Side &New, size_t Run, std::vector<Row> &Rows)
-      : Old(Old), New(New), Run(Run), Rows(Rows) {
+  Matcher(Side &Old, Side &New, std::vector<Row> &Rows)
+      : Old(Old), New(New), Rows(Rows) {
     pairFiles();
   }
 
@@ -100,14 +93,19 @@ public:
     for (const FilePair &Each : Files) {
       if (Each.Unchanged == true)
         continue;
-      forEachKey(*Each.Old, *Each.New, &Traits::Function,
-                 [&](const Group &A, const Group &B) { matchFunction(A, B); });
-      if (!Each.Unchanged)
-        matchLines(*Each.Old, *Each.New);
+      auto Match = [&](const Group &A, const Group &B) { matchFunction(A, B); };
+      // Overloads are told apart where both compilers give their parameters.
+      forEachKey(*Each.Old, *Each.New, fullName, Match);
+      forEachKey(strays(*Each.Old, &Matcher::oldAndOpen),
+                 strays(*Each.New, &Matcher::newAndOpen), &Traits::Function,
+                 Match);
       // These may have moved to a function of another name.
       readText(*Each.Old, *Each.New);
       matchMarks(*Each.Old, *Each.New, textMark);
       matchMarks(*Each.Old, *Each.New, countsMark);
+      matchRenamed(*Each.Old, *Each.New);
+      if (!Each.Unchanged && noneHasMoved(*Each.New))
+        matchLines(*Each.Old, *Each.New);
     }
   }
 
@@ -139,10 +137,9 @@ private:
   std::optional<bool> isUnchanged(const std::string &A, const std::string &B) {
     if (!Old.checksum(A).empty() && !New.checksum(B).empty())
       return Old.checksum(A) == New.checksum(B);
-    ArrayRef<StringRef> First = Old.Run.Text->lines(A);
-    ArrayRef<StringRef> Second = New.Run.Text->lines(B);
-    if (A == B ? First.empty() && Second.empty()
-               : First.empty() || Second.empty())
+    ArrayRef<StringRef> First = Old.Run.Text->certainLines(A);
+    ArrayRef<StringRef> Second = New.Run.Text->certainLines(B);
+    if (First.empty() || Second.empty())
       return std::nullopt;
     return First == Second;
   }
@@ -183,7 +180,7 @@ private:
 
   Group oldAndOpen(Group All) const {
     erase_if(All, [&](Traits *Each) {
-      return Rows[*Old.Rows[Each->Index]].Cells[Run].Index.has_value();
+      return Rows[*Old.Rows[Each->Index]].Cells[New.Number].Index.has_value();
     });
     return All;
   }
@@ -194,19 +191,69 @@ private:
     return All;
   }
 
-  /// The loops of the functions in which none has been matched.
-  Group strays(const Side &Of, Group (Matcher::*Open)(Group) const) const {
+  using Opener = Group (Matcher::*)(Group) const;
+
+  /// The loops of a file's functions in which none has been matched.
+  Group strays(const Group &File, Opener Open) const {
+    std::set<StringRef> Begun;
+    for (const auto &[Name, Own] : groupBy(File, fullName))
+      if ((this->*Open)(Own).size() < Own.size())
+        Begun.insert(Name);
+    Group All = File;
+    erase_if(All,
+             [&](Traits *Each) { return Begun.contains(fullName(*Each)); });
+    return All;
+  }
+
+  Group strays(const Side &Of, Opener Open) const {
     Group All;
     for (const Group &File : make_second_range(Of.ByFile))
-      for (const auto &[Name, Own] : groupBy(File, &Traits::Function))
-        if ((this->*Open)(Own).size() == Own.size())
-          append_range(All, Own);
+      append_range(All, strays(File, Open));
     return All;
+  }
+
+  /// Whether some are matched, and all of those on their old lines.
+  bool noneHasMoved(const Group &Own) const {
+    bool Some = false;
+    for (const Traits *Each : Own) {
+      std::optional<uint32_t> Place = New.Rows[Each->Index];
+      if (std::optional<uint32_t> Index =
+              Place ? Rows[*Place].Cells[Old.Number].Index : Place) {
+        const Loop &Twin = Old.Run.Of->Loops[*Index];
+        if (Twin.UserSite.value_or(Twin.Where).Line != Each->At->Line)
+          return false;
+        Some = true;
+      }
+    }
+    return Some;
+  }
+
+  /// Functions whose loops are laid out alike and have the same code.
+  void matchRenamed(const Group &AllA, const Group &AllB) {
+    auto ByLayout = [](const Group &All) {
+      std::map<std::vector<uint64_t>, std::vector<Group>> Functions;
+      for (const auto &[Name, Own] : groupBy(All, fullName)) {
+        std::vector<uint64_t> Layout;
+        for (const Traits *Each : Own) {
+          append_range(Layout, codeMark(*Each));
+          Layout.push_back(Each->GapAfter);
+        }
+        if (none_of(Own, [](Traits *Each) { return codeMark(*Each).empty(); }))
+          Functions[Layout].push_back(Own);
+      }
+      return Functions;
+    };
+    auto Others = ByLayout(strays(AllB, &Matcher::newAndOpen));
+    for (const auto &[Layout, Own] :
+         ByLayout(strays(AllA, &Matcher::oldAndOpen)))
+      if (Own.size() == 1 && Others[Layout].size() == 1)
+        for (auto [A, B] : zip(Own.front(), Others[Layout].front()))
+          link(*A, *B);
   }
 
   void link(const Traits &A, const Traits &B) {
     New.Rows[B.Index] = Old.Rows[A.Index];
-    Rows[*Old.Rows[A.Index]].Cells[Run].Index = B.Index;
+    Rows[*Old.Rows[A.Index]].Cells[New.Number].Index = B.Index;
   }
 
   void readText(const Group &A, const Group &B) {
@@ -217,15 +264,14 @@ private:
   }
 
   void matchLines(const Group &AllA, const Group &AllB) {
-    auto Line = [](const Traits &Each) {
-      return std::pair(Each.At->Line, Each.Of->UserSite.has_value());
-    };
+    auto Line = [](const Traits &Each) { return Each.At->Line; };
     forEachKey(AllA, AllB, Line, [&](const Group &A, const Group &B) {
       align(A, B, [](const Traits &X, const Traits &Y) {
         constexpr double Sure = 100;
         if (X.Of->Id == Y.Of->Id)
           return Sure;
-        if (X.Of->UserSite && X.Function != Y.Function)
+        if (X.Of->UserSite && Y.Of->UserSite &&
+            !sharedEnd(X.Of->Where.File, Y.Of->Where.File))
           return 0.0;
         return std::max(1.0, likeness(X, Y));
       });
@@ -248,15 +294,17 @@ private:
   void matchFunction(const Group &A, const Group &B) {
     readText(A, B);
     matchMarks(A, B, textMark);
-    // Loops may have changed places, if each still has its counts.
-    auto Counts = [](const Group &All) {
-      std::multiset<std::vector<uint64_t>> Marks;
-      for (const Traits *Each : All)
-        Marks.insert(countsMark(*Each));
-      return Marks;
-    };
-    if (Counts(oldAndOpen(A)) == Counts(newAndOpen(B)))
-      matchMarks(A, B, countsMark);
+    // Loops may have changed places, if each still has its counts or its code.
+    for (auto Mark : {countsMark, codeMark}) {
+      auto MarksOf = [&](const Group &All) {
+        std::multiset<std::vector<uint64_t>> Marks;
+        for (const Traits *Each : All)
+          Marks.insert(Mark(*Each));
+        return Marks;
+      };
+      if (MarksOf(oldAndOpen(A)) == MarksOf(newAndOpen(B)))
+        matchMarks(A, B, Mark);
+    }
     align(A, B, likeness);
   }
 
@@ -306,7 +354,6 @@ private:
 
   Side &Old;
   Side &New;
-  size_t Run;
   std::vector<Row> &Rows;
   std::vector<FilePair> Files;
   std::set<std::pair<StringRef, StringRef>> Unchanged;
@@ -318,10 +365,10 @@ std::vector<Row> matchLoops(ArrayRef<Input> Runs) {
   std::vector<Row> Rows;
   std::deque<Side> Sides;
   for (auto [Run, Each] : enumerate(Runs)) {
-    Side &New = Sides.emplace_back(Each);
+    Side &New = Sides.emplace_back(Each, Run);
     std::vector<Matcher> Earlier;
     for (Side &Old : drop_end(Sides))
-      Earlier.emplace_back(Old, New, Run, Rows);
+      Earlier.emplace_back(Old, New, Rows);
     for (auto Step : {&Matcher::matchUnchangedFiles, &Matcher::matchEditedFiles,
                       &Matcher::matchStrayFunctions})
       for (Matcher &With : Earlier)

@@ -42,6 +42,12 @@ std::vector<std::string> warningsOf(const Comparison &Of) {
   };
   const Run &Base = Of.reference().Of->Ran;
 
+  for (const Contender &Each : Of.Runs) {
+    append_range(All, Each.Of->Gaps);
+    if (Count Status = Each.Of->Ran.Failure)
+      All.push_back(Each.Label + " exited with status " + utostr(*Status) +
+                    ", so it may not have done all of its work");
+  }
   IfOnlySome(
       std::mem_fn(&Report::countsLoops), "only some runs carry counters (",
       "): counts cannot be compared with the others', and counting adds a "
@@ -57,12 +63,9 @@ std::vector<std::string> warningsOf(const Comparison &Of) {
         "no loop was timed in ", "");
   IfAny([&](const Report &Each) { return Each.Ran.CpuName != Base.CpuName; },
         "another CPU than the reference's ran ", "");
-  if (!Of.Scales)
-    IfAny(
-        [&](const Report &Each) {
-          return Each.Ran.Arguments != Base.Arguments;
-        },
-        "other arguments than the reference's were given to ", "");
+  IfAny(
+      [&](const Report &Each) { return Each.Ran.Arguments != Base.Arguments; },
+      "other arguments than the reference's were given to ", "");
   IfAny(
       waitsOffCpu, "every thread of ",
       " was off the CPU for over a quarter of the run, asleep or waiting for a "

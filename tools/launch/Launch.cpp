@@ -283,6 +283,8 @@ Expected<Outcome> profileCommand(const Request &Asked) {
   Result.Problems = finish(Asked, Result.Directory);
   if (!Submitted && !Result.Ended.Signal) {
     Made.Record.CutShort = false;
+    if (Result.Ended.Status)
+      Made.Record.Failure = Result.Ended.Status;
     if (Error Failure = store(Made.Record, *Directory))
       Result.Problems.push_back(toString(std::move(Failure)));
   }

@@ -27,14 +27,25 @@ namespace {
 
 using profile::Series;
 
-/// Input that only the first run could read.
-bool inputIsPiped() {
-  constexpr int WaitMs = 50;
+/// Standard input can be a pipe that nothing is ever written to, as in CI.
+enum class Pipe : uint8_t { None, Idle, Written };
+
+Pipe inputPipe(int WaitMs) {
+  if (isatty(STDIN_FILENO) || lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0)
+    return Pipe::None;
   pollfd Input = {STDIN_FILENO, POLLIN, 0};
   int Waiting = 0;
-  return !isatty(STDIN_FILENO) && lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 &&
-         poll(&Input, 1, WaitMs) > 0 &&
-         ioctl(STDIN_FILENO, FIONREAD, &Waiting) == 0 && Waiting > 0;
+  if (poll(&Input, 1, WaitMs) <= 0)
+    return Pipe::Idle;
+  return ioctl(STDIN_FILENO, FIONREAD, &Waiting) == 0 && Waiting > 0
+             ? Pipe::Written
+             : Pipe::None;
+}
+
+Error pipeError() {
+  return createStringError(
+      "only the first run could read the pipe on standard input; save it to "
+      "a file and use < FILE, or use < /dev/null");
 }
 
 /// Makes the modules that two profiles both hold one file on disk.
@@ -88,10 +99,6 @@ Error checkSeries(ArrayRef<Request> Variants, uint64_t Repeats) {
     return Given->fault(
         "outliers_count",
         formatv("that leaves fewer than 2 of {0} runs", Repeats));
-  if (inputIsPiped())
-    return createStringError(
-        "only the first run could read the pipe on standard input; save it to "
-        "a file and use < FILE, or use < /dev/null");
   return Error::success();
 }
 
@@ -107,6 +114,12 @@ public:
   }
 
   Expected<Outcome> run() {
+    constexpr int WaitMs = 50;
+    Pipe Input = inputPipe(WaitMs);
+    if (Input == Pipe::Written) {
+      Top.discard();
+      return pipeError();
+    }
     off_t InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
     Outcome Result;
     for (size_t Step = 0; Step < numRuns(); ++Step) {
@@ -114,7 +127,9 @@ public:
         std::this_thread::sleep_for(
             std::chrono::duration<double>(Asked.Config->DelaySeconds));
       lseek(STDIN_FILENO, InputStart, SEEK_SET);
-      Expected<Outcome> Last = runOne(Step);
+      // A writer that was slow to start has since written, or gone.
+      Expected<Outcome> Last =
+          Step && inputPipe(0) != Input ? pipeError() : runOne(Step);
       if (!Step && (!Last || Last->Directory.empty())) {
         Top.discard();
         return Last;

@@ -33,6 +33,7 @@ void forEachMember(Record &Of, Visitor Visit) {
   Visit("directory", Of.WorkingDirectory);
   Visit("submitted", Of.Submitted);
   Visit("cut-short", Of.CutShort);
+  Visit("failure", Of.Failure);
   Visit("external", Of.ExternalLibraries);
   Visit("category", Of.Categories);
   Visit("included", Of.Included);

@@ -42,6 +42,8 @@ struct RunRecord {
   bool Submitted = false;
   /// Whether the command was killed or has yet to end, where that is known.
   bool CutShort = false;
+  /// The status that it ended with, unless that was 0.
+  std::optional<uint64_t> Failure;
 
   std::vector<Area> ExternalLibraries;
   std::vector<Area> Categories;

@@ -65,6 +65,7 @@ void adoptRecord(Run &Ran, const profile::RunRecord &Record) {
   Ran.Environment = Record.Set;
   Ran.Environment->insert(Record.Inherited.begin(), Record.Inherited.end());
   Ran.Complete &= !Record.CutShort;
+  Ran.Failure = Record.Failure;
 }
 
 std::vector<binary::Build> buildsOf(ArrayRef<binary::Binary> Binaries) {

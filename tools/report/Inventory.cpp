@@ -8,6 +8,7 @@
 #include "tools/report/Inventory.h"
 
 #include "runtime/Format.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -18,15 +19,6 @@ using namespace llvm;
 
 namespace loopreport::report {
 namespace {
-
-/// The last Components of Path, or all of it.
-StringRef tail(StringRef Path, size_t Components) {
-  size_t Slash = Path.size();
-  while (Components-- > 0)
-    if ((Slash = Path.rfind('/', Slash)) == StringRef::npos)
-      return Path;
-  return Path.substr(Slash + 1);
-}
 
 /// For each of Count different things, Name(Index, N) with the least N that
 /// gives no other thing the same name.
@@ -78,7 +70,7 @@ void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
       }
   std::vector<std::string> Short =
       shortestNames(Paths.size(), [&](size_t I, size_t N) {
-        return tail(Paths[I], N).str();
+        return pathEnd(Paths[I], N).str();
       });
   for (auto [Path, Name] : zip(Paths, Short))
     ShortPaths[Path] = Name;
@@ -128,8 +120,8 @@ void Inventory::separateIds() {
     std::vector<std::string> Ends =
         shortestNames(Sharing.size(), [&](size_t I, size_t N) {
           auto [Path, UserPath] = pathsOf(Copies[Sharing[I]->Copies.front()]);
-          return (Twine(tail(Path, N).size()) + ":" + tail(Path, N) +
-                  tail(UserPath, N))
+          return (Twine(pathEnd(Path, N).size()) + ":" + pathEnd(Path, N) +
+                  pathEnd(UserPath, N))
               .str();
         });
     for (auto [Each, End] : zip(Sharing, Ends))

@@ -64,6 +64,8 @@ struct Run {
   bool Windowed = false;
   bool Delayed = false;
   bool Complete = false;
+  /// See profile::RunRecord.
+  Count Failure;
   /// Of Wall, if the run was repeated. All else is of the repeat whose Wall is
   /// the median.
   std::optional<stats::Spread> Stability;
@@ -186,6 +188,8 @@ struct Report {
   std::vector<Stack> Stacks;
   /// By Location::File.
   std::map<std::string, SourceStamp> Files;
+  /// What its series lacks.
+  std::vector<std::string> Gaps;
   /// One message for each file of the profile that could not be read.
   std::vector<std::string> Damage;
 

@@ -10,6 +10,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
 
+#include <sys/stat.h>
+
 using namespace llvm;
 
 namespace loopreport::report {
@@ -63,16 +65,25 @@ const Sources::Text &Sources::read(StringRef File) {
     return Read;
   }
   Read.Bytes = std::move(*Bytes);
-  auto Stamp = Stamps.find(File.str());
-  Read.Problem =
-      problemWith(Read.Bytes->getBuffer(), Status,
-                  Stamp == Stamps.end() ? SourceStamp() : Stamp->second);
+  auto Found = Stamps.find(File.str());
+  SourceStamp Stamp = Found == Stamps.end() ? SourceStamp() : Found->second;
+  Read.Problem = problemWith(Read.Bytes->getBuffer(), Status, Stamp);
+  struct stat Inode = {};
+  Read.Certain =
+      !Stamp.MD5.empty() ||
+      (stat(File.str().c_str(), &Inode) == 0 &&
+       Inode.st_ctim.tv_sec * 1'000'000'000ULL + Inode.st_ctim.tv_nsec <=
+           Stamp.BuiltNs);
   if (Read.Problem.empty())
     Read.Lines = splitLines(Read.Bytes->getBuffer());
   return Read;
 }
 
 ArrayRef<StringRef> Sources::lines(StringRef File) { return read(File).Lines; }
+
+ArrayRef<StringRef> Sources::certainLines(StringRef File) {
+  return read(File).Certain ? lines(File) : ArrayRef<StringRef>();
+}
 
 void Sources::attach(Loop &To, uint32_t Context) {
   if (!To.Where.Line) {

@@ -24,6 +24,10 @@ public:
   /// Empty if the file cannot be trusted. Line 1 is the first.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);
 
+  /// The same, but also empty if the file has no checksum and was moved or
+  /// copied since the build, as a backup is when it is put back.
+  llvm::ArrayRef<llvm::StringRef> certainLines(llvm::StringRef File);
+
   /// Gives a loop its lines and so many around them, or the reason why it has
   /// none.
   void attach(Loop &To, uint32_t Context = 0);
@@ -34,6 +38,7 @@ private:
     llvm::SmallVector<llvm::StringRef, 0> Lines;
     /// Follows the file's name; empty if Lines can be trusted.
     std::string Problem;
+    bool Certain = false;
   };
 
   const Text &read(llvm::StringRef File);

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
@@ -142,6 +143,27 @@ std::string bareFunctionName(StringRef Name) {
   Short.resize(std::min(Short.size(), Short.find('.', 1)));
   size_t Scope = Short.rfind("::");
   return Scope == std::string::npos ? Short : Short.substr(Scope + 2);
+}
+
+StringRef pathEnd(StringRef Path, size_t Components) {
+  if (!Components)
+    return {};
+  size_t Slash = Path.size();
+  while (Components-- > 0)
+    if ((Slash = Path.rfind('/', Slash)) == StringRef::npos)
+      return Path;
+  return Path.substr(Slash + 1);
+}
+
+size_t sharedEnd(StringRef A, StringRef B) {
+  auto First = sys::path::rbegin(A);
+  auto Second = sys::path::rbegin(B);
+  size_t Components = 0;
+  for (; First != sys::path::rend(A) && Second != sys::path::rend(B) &&
+         *First == *Second;
+       ++First, ++Second)
+    ++Components;
+  return Components;
 }
 
 std::string counted(uint64_t Number, StringRef One, StringRef Many) {

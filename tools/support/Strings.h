@@ -35,6 +35,11 @@ std::string shortFunctionName(llvm::StringRef Name);
 /// The same without its namespace or class, as every compiler gives it.
 std::string bareFunctionName(llvm::StringRef Name);
 
+/// The last Components of Path, or all of it.
+llvm::StringRef pathEnd(llvm::StringRef Path, size_t Components);
+/// How many of their last components two paths share.
+size_t sharedEnd(llvm::StringRef A, llvm::StringRef B);
+
 /// "1 entry", "1,000 entries"
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 

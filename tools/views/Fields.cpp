@@ -97,6 +97,7 @@ Fields fieldsOf(const Run &Of) {
                                     {"threads", Of.Threads},
                                     {"threads_started", Of.ThreadsStarted},
                                     {"repeats", uint64_t{Of.repeats()}},
+                                    {"failure_status", value(Of.Failure)},
                                     {"complete", Of.Complete}})});
 }
 

@@ -114,8 +114,8 @@ void printTable(raw_ostream &Out, const Table &Rows) {
     Out << prose(Note) << "\n\n";
 }
 
-void printNote(raw_ostream &Out, StringRef Kind, StringRef Text) {
-  Out << "> **" << Kind << ":** " << prose(Text) << "\n\n";
+void printNote(raw_ostream &Out, StringRef Kind, StringRef Safe) {
+  Out << "> **" << Kind << ":** " << Safe << "\n\n";
 }
 
 void printDetails(raw_ostream &Out, size_t Number,
@@ -153,7 +153,7 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
   }
   for (const Check &Each : Report.Checks)
     if (!Each.Passed)
-      printNote(Out, "Note", Each.Message);
+      printNote(Out, "Note", prose(Each.Message));
 
   if (!Chosen.Leads.empty())
     Out << "#### What would save most time\n\n";
@@ -183,7 +183,7 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
 void printScalingMarkdown(raw_ostream &Out, const compare::Comparison &Of,
                           const compare::Selection &Chosen) {
   for (const std::string &Each : Of.Warnings)
-    printNote(Out, "Warning", Each);
+    printNote(Out, "Warning", escaped(Each));
   printTable(Out, runTable(Of));
   for (const Table &Each : overviewTables(Of, Chosen))
     printTable(Out, Each);

@@ -70,7 +70,10 @@ def write(functions, heading):
     lines += ["float A[8000], B[8000], C[8000], Total;", "int Order[8000];"]
     names = {}
     for function, loops in functions:
-        lines += [f"__attribute__((noinline)) void {function}(int One) {{", "  float Sum = 0;"]
+        lines += [
+            f"__attribute__((noinline)) void {function}(int One) {{",
+            "  float Sum = 0;",
+        ]
         for loop in loops:
             lines += ["  // A comment."] * loop.comments
             indent = "    " if loop.nested else "  "
@@ -79,7 +82,9 @@ def write(functions, heading):
                 names[len(lines)] = -loop.name
             lines.append(f"{indent}for (int I = 0; I < {loop.trips} * One; ++I) {{")
             names[len(lines)] = loop.name
-            lines += [f"{indent}  {each}" for each in BODIES[loop.body]] + [f"{indent}}}"]
+            lines += [f"{indent}  {each}" for each in BODIES[loop.body]] + [
+                f"{indent}}}"
+            ]
         lines += ["  Total += Sum;", "}"]
     calls = " ".join(f"{function}(argc);" for function, _ in functions)
     lines.append(f"int main(int argc, char **argv) {{ {calls} }}")
@@ -102,20 +107,34 @@ def main(directory, before, after, first, seeds, least_pct="100"):
         os.chdir(f"{directory}/{seed}")
         rng = random.Random(seed)
         functions = [
-            (f"f{each}", [new_loop(rng) for _ in range(rng.randrange(1, 5))]) for each in range(8)
+            (f"f{each}", [new_loop(rng) for _ in range(rng.randrange(1, 5))])
+            for each in range(8)
         ]
         names = [write(functions, 0)]
         profile(before, "before")
         names.append(write(edit(rng, functions), rng.randrange(4)))
         profile(after, "after")
-        compared = run("loopreport", "compare", "before", "after", "--format", "json", stderr=DEVNULL)
+        compared = run(
+            "loopreport",
+            "compare",
+            "before",
+            "after",
+            "--format",
+            "json",
+            stderr=DEVNULL,
+        )
         rows = [
-            [loop and known.get(loop["line"]) for loop, known in zip(row["runs"], names)]
+            [
+                loop and known.get(loop["line"])
+                for loop, known in zip(row["runs"], names)
+            ]
             for row in json.loads(compared.stdout)["loops"]
         ]
         listed = [{row[side] for row in rows} for side in (0, 1)]
         for old, new in rows:
-            if old == new or not (old and new or old in listed[1] - {None} or new in listed[0] - {None}):
+            if old == new or not (
+                old and new or old in listed[1] - {None} or new in listed[0] - {None}
+            ):
                 right += 1
             else:
                 wrong += 1

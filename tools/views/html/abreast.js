@@ -17,14 +17,10 @@ function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
     title: "Total time and speed-up",
     tip: `${METRICS.max_thread_total_s.tip} ${SPEEDUP_TIP}`,
     value: (row) => row.time_s[run.number],
+    left: true,
     show: (row) => [
-      known(row.time_s[run.number], sampledTime),
-      run.number !== page.comparison?.reference &&
-        el(
-          "span",
-          { class: "verdict" },
-          row.time_s.some(Boolean) && verdictBadge(gainOf(row, run), run),
-        ),
+      el("span", { class: "time" }, known(row.time_s[run.number], sampledTime)),
+      row.time_s.some(Boolean) && verdictBadge(gainOf(row, run), run),
     ],
   });
   const choices = [time, ...figures];

@@ -7,7 +7,7 @@ const SPEEDUP_TIP =
 /** @param {Gain} gain */
 function intervalText({ speedup_low: low, speedup_high: high }) {
   if (low !== null && high !== null) return `${factor(low)} to ${factor(high)}`;
-  if (low !== null) return `over ${factor(low)}`;
+  if (low !== null && low >= 0.001) return `over ${factor(low)}`;
   return high === null ? "" : `under ${factor(high)}`;
 }
 

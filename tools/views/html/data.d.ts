@@ -273,6 +273,8 @@ interface Column<Row> {
   show(row: Row): Child;
   /** Text is aligned left, sorts from A, and is what the filter looks in. */
   text?: boolean;
+  /** For numbers that are aligned left all the same. */
+  left?: boolean;
 }
 
 interface Metric {

@@ -168,7 +168,7 @@ function loopThreadsCard(run, loop) {
  */
 async function loopView(run, id) {
   const row = run.loopNamed.get(id);
-  if (!row) return warning(`This report has no loop with the id ${id}.`);
+  if (!row) return warning(`this report has no loop with the id ${id}.`);
   const loop = await run.details(row);
   const compared = comparedRow(run, row);
   /** @type {MetricName[]} */

@@ -13,8 +13,14 @@ function scalingChart(comparison, curves, name) {
   const ordered = [...runs].sort((a, b) => threads(a) - threads(b));
   const base = threads(runs[comparison.reference]);
   const title = name === "speedup" ? "speed-up" : "efficiency (%)";
+  // Runs with as many threads each need a place of their own.
+  const byName = new Set(runs.map(threads)).size < runs.length;
   /** @param {(run: Run) => Figure} valueOf */
-  const points = (valueOf) => ordered.map((run) => ({ x: threads(run), y: valueOf(run) ?? NaN }));
+  const points = (valueOf) =>
+    ordered.map((run, place) => ({ x: byName ? place : threads(run), y: valueOf(run) ?? NaN }));
+  /** @param {string | number} place */
+  const nameAt = (place) => `${visible(ordered[+place].name)} (${threads(ordered[+place])})`;
+  const ticks = byName ? { stepSize: 1, callback: nameAt } : { precision: 0 };
   return chart(`The ${title} against threads; the tables below have the figures`, 340, () => ({
     type: "scatter",
     data: {
@@ -40,7 +46,7 @@ function scalingChart(comparison, curves, name) {
     },
     options: {
       scales: {
-        x: { title: axisTitle("threads, over all ranks"), bounds: "data", ticks: { precision: 0 } },
+        x: { title: axisTitle("threads, over all ranks"), bounds: "data", ticks },
         y: { title: axisTitle(title), beginAtZero: true },
       },
     },

@@ -8,9 +8,9 @@ const SUPPOSITIONS = {
   arithmetic_only: "with arithmetic only",
 };
 
-/** @param {string} text */
+/** @param {Child} text */
 function warning(text) {
-  return el("p", { class: "warning" }, prose(text[0].toUpperCase() + text.slice(1)));
+  return el("p", { class: "warning" }, el("b", {}, "Note: "), text);
 }
 
 /**
@@ -119,7 +119,7 @@ function summaryView(run) {
   const hottest = (sampled.length ? sampled : run.loops).slice(0, 8);
   return [
     totalTiles(run),
-    checks.map((check) => !check.passed && warning(check.message)),
+    checks.map((check) => !check.passed && warning(prose(check.message))),
     leadsCard(run),
     hottest.length > 0 &&
       card(

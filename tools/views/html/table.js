@@ -63,7 +63,7 @@ function table(all, wanted, { noun, filter = "", switches = [], controls = null 
   let passing = [];
 
   /** @param {Column<Row>} column */
-  const align = (column) => (column.text ? "text" : "number");
+  const align = (column) => (column.text ? "text" : column.left ? "left" : "number");
 
   function showMore() {
     const first = body.rows.length;

@@ -40,6 +40,10 @@ std::string ratio(double Value) {
 }
 
 std::string interval(Figure Low, Figure High, StringRef Unit) {
+  // Such an end says nothing.
+  constexpr double Farthest = 1000;
+  Low = Low > 1 / Farthest ? Low : std::nullopt;
+  High = High < Farthest ? High : std::nullopt;
   if (Low && High)
     return ratio(*Low) + Unit.str() + " to " + ratio(*High) + Unit.str();
   if (Low || High)
@@ -229,6 +233,23 @@ Table::Cell overviewCell(const Comparison &In, size_t Run, const Cell &Of,
   return Made;
 }
 
+/// Overloads differ only in their full names, and static functions in their
+/// files.
+std::string functionTitle(const Comparison &In,
+                          const compare::Selection &Chosen, const Row &Of) {
+  const Function &Own = *In.function(Of, Of.Namer);
+  std::string Title = shortFunctionName(Own.Name);
+  for (uint32_t Place : Chosen.Functions) {
+    const Row &Each = In.Functions[Place];
+    StringRef Name = In.function(Each, Each.Namer)->Name;
+    if (&Each != &Of && shortFunctionName(Name) == Title)
+      return Name == Own.Name
+                 ? Own.Name + " in " + pathEnd(Own.Where.File, 2).str()
+                 : Own.Name;
+  }
+  return Title;
+}
+
 std::string signedDuration(double Seconds) {
   return (Seconds < 0 ? "-" : "+") + duration(std::abs(Seconds));
 }
@@ -240,6 +261,10 @@ std::string answerPhrase(const Comparison &Of, size_t Run) {
   const Speedup &Gain = *Own.Whole.Gain;
   std::string Times = duration(Of.reference().Whole.Seconds) + " to " +
                       duration(Own.Whole.Seconds);
+  for (const Contender *Each : {&Of.reference(), &Own})
+    if (Each->Of->Ran.Failure || !Each->Of->Ran.Complete)
+      Times += ", but " + Each->Label +
+               (Each->Of->Ran.Failure ? " failed" : " is incomplete");
   std::string Bounds =
       Gain.Shown == Verdict::Slower
           ? interval(inverse(Gain.High), inverse(Gain.Low), "x")
@@ -330,10 +355,9 @@ std::vector<Table> overviewTables(const Comparison &Of,
       const Loop *Named = OfFunctions ? nullptr : Of.loop(Each, Each.Namer);
       std::vector<Table::Cell> Cells = {
           Named ? placeOf(*Named) : "",
-          Named && Shown.size() > MostRunsAbreast
-              ? ""
-              : shortFunctionName(Named ? Named->Function
-                                        : Of.function(Each, Each.Namer)->Name)};
+          !Named ? functionTitle(Of, Chosen, Each)
+                 : onlyIf(Shown.size() <= MostRunsAbreast,
+                          shortFunctionName(Named->Function))};
       for (size_t Run : Shown)
         Cells.push_back(overviewCell(Of, Run, Each.Cells[Run], OfFunctions));
       Rows.add(std::move(Cells));
@@ -355,7 +379,9 @@ std::vector<Table> overviewTables(const Comparison &Of,
                          " with other counts or code)") +
               "; --top N lists more.");
   else if (Last.body().empty())
-    Last.note("Nothing passes the filters.");
+    Last.note((OfFunctions ? Of.Functions : Of.Loops).empty()
+                  ? "None is known."
+                  : "Nothing passes the filters.");
   return All;
 }
 

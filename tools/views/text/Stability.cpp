@@ -10,6 +10,8 @@
 #include "tools/views/text/Numbers.h"
 #include "tools/views/text/Sections.h"
 
+#include <numeric>
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -22,12 +24,19 @@ Table stabilityTable(const Report &Report, const Selection &Chosen) {
               {"Min"},
               {"Max"},
               {"Spread"},
-              {"Histogram", Name},
+              {"Histogram", Word},
               {"Counts", Word}});
   auto Add = [&](const std::string &What, const stats::Spread &Of, bool Vary) {
     std::string Digits;
-    for (uint32_t Runs : Of.Histogram)
+    // Many ranges are taken a few at a time, to fit the page.
+    constexpr size_t MostDigits = 32;
+    size_t Step = divideCeil(Of.Histogram.size(), MostDigits);
+    for (size_t First = 0; First < Of.Histogram.size(); First += Step) {
+      ArrayRef<uint32_t> Ranges =
+          ArrayRef(Of.Histogram).drop_front(First).take_front(Step);
+      uint32_t Runs = std::accumulate(Ranges.begin(), Ranges.end(), 0U);
       Digits += Runs > 9 ? '#' : Runs ? static_cast<char>('0' + Runs) : '.';
+    }
     Rows.add({What, sampledTime(Of.Median), sampledTime(Of.Min),
               duration(Of.Max), percentage(Of.RangePct), Digits,
               onlyIf(Vary, "vary")});
