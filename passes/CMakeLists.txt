@@ -10,7 +10,9 @@ add_library(LoopReportPasses OBJECT
   analysis/X86.cpp
   counters/FlowTree.cpp
   counters/Meter.cpp
+  counters/Sinking.cpp
   counters/Storage.cpp
+  counters/Trips.cpp
   describe/Counts.cpp
   describe/Describe.cpp
   describe/Embed.cpp

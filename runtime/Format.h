@@ -25,7 +25,8 @@ inline constexpr char FactsSection[] = "loopreport_facts";
 inline constexpr char CountersSection[] = "loopreport_counters";
 
 inline constexpr uint32_t FactsMagic = 0x7466726c; // "lrft"
-inline constexpr uint32_t FactsVersion = 1;
+/// Version 1 is the same, without `steps`.
+inline constexpr uint32_t FactsVersion = 2;
 
 /// Describes the loops of one function. Both offsets count from the start of
 /// the record, and are 0 where there is nothing to point at.
@@ -46,12 +47,12 @@ inline constexpr uint32_t OutsideLoopsTag = 1;
 inline constexpr uint32_t FirstVersionTag = 2;
 
 /// Instrumented code finds a counter at `&slot + Bias - BiasOffset`. Bias is
-/// the module's one thread-local word, and is 0 until the thread has attached.
+/// the module's thread-local word, which a thread must attach to set.
 /// A Bias of BiasOffset counts into the section itself, which nobody reads.
 inline constexpr uintptr_t BiasOffset = 1;
 
-/// Called when Bias is 0, with the bounds of the module's CountersSection.
-/// Stores the thread's bias, never 0, in `*Bias` and returns it:
+/// Called once a thread, with the bounds of the module's CountersSection.
+/// Stores the thread's bias in `*Bias` and returns it:
 ///
 ///   uintptr_t loopreport_attach_v1(char *Begin, char *End, uintptr_t *Bias);
 inline constexpr char AttachFunction[] = "loopreport_attach_v1";

@@ -44,7 +44,7 @@ unsigned FlowTree::start(NodeId Id) const {
   return S.Nodes[Id].AfterCall ? end(Id - 1) : 2 * Id;
 }
 
-void FlowTree::listArcs(Analyses &A) {
+void FlowTree::listArcs(Analyses &A, const CountedLoops &Known) {
   const Function &F = *A.DT.getRoot()->getParent();
   BranchProbabilityInfo Odds(F, A.LI, &A.TLI, &A.DT);
   BlockFrequencyInfo Heat(F, Odds, A.LI);
@@ -64,8 +64,12 @@ void FlowTree::listArcs(Analyses &A) {
          A.LI.getLoopDepth(Block), Cost - (Cost / 16)});
     if (Here.AfterCall)
       ArcAt[{Id - 1, Id}] = Arcs.size() - 1;
-    else if (L && L->isOutermost() && L->getHeader() == Block)
-      Add({start(Id), Root, std::nullopt});
+    else if (L && L->isOutermost() && L->getHeader() == Block) {
+      // Trips that are added all at once stand whole, wherever the run ends.
+      std::optional<NodeId> Latch = S.lastNode(L->getLoopLatch());
+      Add({Latch && Known.contains({*Latch, Id}) ? end(*Latch) : start(Id),
+           Root, std::nullopt});
+    }
     if (Here.Out.empty() || Here.Out.front().To == Sheet::Exit ||
         mayNotComeBack(*std::prev(S.instructions(Id).end())))
       Add({end(Id), Root, std::nullopt});
@@ -86,10 +90,9 @@ void FlowTree::listArcs(Analyses &A) {
   }
 }
 
-FlowTree::FlowTree(const Sheet &S, Analyses &A,
-                   const std::set<Sheet::Place> &Known)
+FlowTree::FlowTree(const Sheet &S, Analyses &A, const CountedLoops &Known)
     : S(S) {
-  listArcs(A);
+  listArcs(A, Known);
   // Inner loops first, so that the cycle of each of their chords stays inside.
   std::vector<unsigned> Order(Arcs.size());
   std::iota(Order.begin(), Order.end(), 0);

@@ -13,11 +13,7 @@
 #ifndef LOOPREPORT_PASSES_COUNTERS_FLOWTREE_H
 #define LOOPREPORT_PASSES_COUNTERS_FLOWTREE_H
 
-#include "passes/analysis/Analyses.h"
-#include "passes/ledger/Sheet.h"
-
-#include <map>
-#include <set>
+#include "passes/counters/Trips.h"
 
 namespace loopreport {
 
@@ -26,8 +22,8 @@ bool canHoldCode(const Sheet &S, Sheet::Place Where);
 
 class FlowTree {
 public:
-  /// \p Known are edges to leave out of the tree.
-  FlowTree(const Sheet &S, Analyses &A, const std::set<Sheet::Place> &Known);
+  /// The back edges of \p Known stay out of the tree.
+  FlowTree(const Sheet &S, Analyses &A, const CountedLoops &Known);
 
   /// The same sum over chords alone. Fails if it needs one that cannot hold
   /// code.
@@ -44,7 +40,7 @@ private:
     uint64_t Cost = 0;
   };
 
-  void listArcs(Analyses &A);
+  void listArcs(Analyses &A, const CountedLoops &Known);
   unsigned start(NodeId Id) const;
   static unsigned end(NodeId Id);
 

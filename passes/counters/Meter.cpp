@@ -2,8 +2,10 @@
 
 #include "passes/counters/Meter.h"
 
+#include "passes/counters/Sinking.h"
 #include "passes/ledger/Entries.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -12,94 +14,8 @@
 using namespace llvm;
 
 namespace loopreport {
-namespace {
 
 using facts::Formula;
-
-/// With steps up to this, 64 bits overflow only in more trips than a run has
-/// time for.
-constexpr uint64_t LongestStep = 1 << 12;
-
-/// How often one entry of \p L runs its header, as an i64; null if unknown.
-const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
-  const SCEV *Taken = SE.getBackedgeTakenCount(&L);
-  Type *Word = Type::getInt64Ty(SE.getContext());
-  if (isa<SCEVCouldNotCompute>(Taken) || !Taken->getType()->isIntegerTy() ||
-      SE.getTypeSizeInBits(Taken->getType()) > SE.getTypeSizeInBits(Word))
-    return nullptr;
-
-  // (X - N) / N + 1 is cheaper as X / N.
-  if (const auto *Division = dyn_cast<SCEVUDivExpr>(Taken);
-      Division && Taken->getType() == Word)
-    if (const auto *Step = dyn_cast<SCEVConstant>(Division->getRHS());
-        Step && Step->getAPInt().ule(LongestStep))
-      return SE.getUDivExpr(SE.getAddExpr(Division->getLHS(), Step), Step);
-  return SE.getTripCountFromExitCount(Taken, Word, &L);
-}
-
-/// The same, if it can be computed before \p L starts.
-const SCEV *foreseenTrips(const Loop &L, ScalarEvolution &SE) {
-  const SCEV *Trips = tripsOf(L, SE);
-  return Trips && SCEVExpander(SE, SE.getDataLayout(), "trips")
-                      .isSafeToExpandAt(Trips,
-                                        L.getLoopPreheader()->getTerminator())
-             ? Trips
-             : nullptr;
-}
-
-/// A 64-bit variable of \p L that moves by a constant step, if there is one.
-/// How far it got tells the trips afterwards, where they cannot be foreseen.
-std::pair<PHINode *, ConstantInt *> odometerOf(const Loop &L,
-                                               ScalarEvolution &SE) {
-  if (L.isInnermost() && L.getExitBlock() && L.getExitingBlock())
-    for (PHINode &Variable : L.getHeader()->phis()) {
-      if (!SE.isSCEVable(Variable.getType()) ||
-          SE.getTypeSizeInBits(Variable.getType()) != 64)
-        continue;
-      const auto *Moving = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Variable));
-      const auto *Step =
-          Moving && Moving->getLoop() == &L
-              ? dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE))
-              : nullptr;
-      if (Step && Step->getAPInt().abs().ule(LongestStep))
-        return {&Variable, Step->getValue()};
-    }
-  return {};
-}
-
-/// The loops whose trips can be added once an entry, by back edge.
-std::map<Sheet::Place, const Loop *> findCountedLoops(const Sheet &S,
-                                                      Analyses &A) {
-  std::map<Sheet::Place, const Loop *> Counted;
-  for (const Loop *L : A.LI.getLoopsInPreorder()) {
-    // The trips of a whole nest, added up front, would overstate a killed run.
-    if (L->isOutermost() && !L->isInnermost())
-      continue;
-    std::optional<NodeId> Header = S.firstNode(L->getHeader());
-    std::optional<NodeId> Latch = S.lastNode(L->getLoopLatch());
-    if (!Header || !Latch || !S.edge(*Latch, *Header) ||
-        !L->getLoopPreheader() ||
-        any_of(L->blocks(), [](const BasicBlock *Block) {
-          return !isa<BranchInst, SwitchInst>(Block->getTerminator()) ||
-                 any_of(*Block, mayNotComeBack);
-        }))
-      continue;
-    bool Leaves = S.lastNode(L->getExitingBlock()) &&
-                  S.firstNode(L->getExitBlock()) &&
-                  S.edge(*S.lastNode(L->getExitingBlock()),
-                         *S.firstNode(L->getExitBlock()));
-    if (foreseenTrips(*L, A.SE) || (Leaves && odometerOf(*L, A.SE).first))
-      Counted[{*Latch, Header}] = L;
-  }
-  return Counted;
-}
-
-std::set<Sheet::Place> placesOf(const auto &ByPlace) {
-  auto Places = make_first_range(ByPlace);
-  return {Places.begin(), Places.end()};
-}
-
-} // namespace
 
 void addScaled(Formula &Sum, const Formula &Term, int64_t Times) {
   for (auto [Counter, Coefficient] : Term) {
@@ -113,8 +29,8 @@ void addScaled(Formula &Sum, const Formula &Term, int64_t Times) {
 }
 
 Meter::Meter(const Sheet &S, Analyses &A)
-    : S(S), A(A), CountedLoops(findCountedLoops(S, A)),
-      Tree(S, A, placesOf(CountedLoops)), Effects(S.effectsByAccount()) {}
+    : S(S), A(A), Counted(findCountedLoops(S, A)), Tree(S, A, Counted),
+      Effects(S.effectsByAccount()) {}
 
 std::optional<Formula> Meter::measure(const Weights &Sum) {
   std::optional<Weights> Reduced = Tree.overChords(Sum);
@@ -127,8 +43,8 @@ std::optional<Formula> Meter::measure(const Weights &Sum) {
     const Loop *Deepest = nullptr;
     Sheet::Place Back{};
     for (Sheet::Place Where : make_first_range(*Reduced))
-      if (auto Found = CountedLoops.find(Where);
-          Found != CountedLoops.end() &&
+      if (auto Found = Counted.find(Where);
+          Found != Counted.end() &&
           (!Deepest || Found->second->getLoopDepth() > Deepest->getLoopDepth()))
         std::tie(Back, Deepest) = *Found;
     if (!Deepest)
@@ -245,44 +161,48 @@ void Meter::installTripCounts() {
   struct Reading {
     uint32_t Counter;
     Sheet::Place Exit;
-    PHINode *Variable;
-    ConstantInt *Step;
-    Value *Start;
+    Odometer Meter;
+    bool NextIsKnown;
   };
   SmallVector<Reading> Readings;
   SCEVExpander Expander(A.SE, A.SE.getDataLayout(), "trips",
                         /*PreserveLCSSA=*/false);
   for (auto [Where, Counter] : Chords) {
-    auto Found = CountedLoops.find(Where);
-    if (Found == CountedLoops.end())
+    auto Found = Counted.find(Where);
+    if (Found == Counted.end())
       continue;
     const Loop &L = *Found->second;
+    TripPlan Plan = planTrips(L, A.SE);
+    if (Plan.step() > 1) {
+      Steps.resize(NumCounters, 1);
+      Steps[Counter] = Plan.step();
+    }
     Instruction *Before = L.getLoopPreheader()->getTerminator();
-    if (const SCEV *Trips = foreseenTrips(L, A.SE)) {
+    if (Plan.Limit || Plan.Foreseen) {
+      IRBuilder<> Builder(Before);
       Increments.push_back(
           {Counter, Before,
-           Expander.expandCodeFor(Trips, Trips->getType(), Before)});
-    } else {
-      auto [Variable, Step] = odometerOf(L, A.SE);
+           Plan.Limit ? Plan.Meter.distance(Builder, Plan.Limit)
+                      : Expander.expandCodeFor(
+                            Plan.Foreseen, Plan.Foreseen->getType(), Before)});
+      continue;
+    }
+    SmallVector<Loop::Edge> Exits;
+    L.getExitEdges(Exits);
+    // A switch can have several edges to one block.
+    for (auto [From, To] :
+         SmallSetVector<Loop::Edge, 4>(Exits.begin(), Exits.end()))
       Readings.push_back(
           {Counter,
-           {*S.lastNode(L.getExitingBlock()), S.firstNode(L.getExitBlock())},
-           Variable,
-           Step,
-           Variable->getIncomingValueForBlock(Before->getParent())});
-    }
+           {*S.lastNode(From), S.firstNode(To)},
+           Plan.Meter,
+           A.DT.dominates(Plan.Meter.Next, From->getTerminator())});
   }
   // These split edges, after which the analyses no longer hold.
   for (const Reading &Each : Readings) {
     IRBuilder<> Builder(codeAt(Each.Exit));
-    auto AsWord = [&](Value *V) {
-      return Builder.CreateBitOrPointerCast(V, Builder.getInt64Ty());
-    };
-    Value *Steps = Builder.CreateExactSDiv(
-        Builder.CreateSub(AsWord(Each.Variable), AsWord(Each.Start)),
-        Each.Step);
     Increments.push_back({Each.Counter, codeAt(Each.Exit),
-                          Builder.CreateAdd(Steps, Builder.getInt64(1))});
+                          Each.Meter.distanceSoFar(Builder, Each.NextIsKnown)});
   }
 }
 
@@ -294,7 +214,7 @@ GlobalVariable *Meter::install() {
 
   installTripCounts();
   for (auto [Where, Counter] : Chords)
-    if (!CountedLoops.contains(Where))
+    if (!Counted.contains(Where))
       Increments.push_back({Counter, codeAt(Where), Builder.getInt64(1)});
 
   // Code that goes in must not become the point of another place.
@@ -307,11 +227,12 @@ GlobalVariable *Meter::install() {
     Slots.push_back(Builder.CreateAlloca(Builder.getInt64Ty()));
     installFlag(Which, Slots.back());
   }
-  GlobalVariable *Counters = emitCounters(F, NumCounters, Increments);
-  DominatorTree DT(F);
-  if (!Slots.empty())
+  if (!Slots.empty()) {
+    DominatorTree DT(F);
     PromoteMemToReg(Slots, DT);
-  return Counters;
+  }
+  sinkIncrements(F, Increments);
+  return emitCounters(F, NumCounters, Increments);
 }
 
 } // namespace loopreport

@@ -1,9 +1,7 @@
 //===- Meter.h - Formulas over as few counters as possible ------*- C++ -*-===//
 //
 // Answers "how often does this run?" with a formula, and remembers the counters
-// that the answers need. A loop whose trips are known when it starts adds them
-// once, in its preheader; one with constant trips needs no counter at all.
-// Others that step a variable add how far it got when they leave.
+// that the answers need. A loop with constant trips needs no counter at all.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +11,8 @@
 #include "passes/counters/FlowTree.h"
 #include "passes/counters/Storage.h"
 #include "passes/facts/Facts.h"
+
+#include <set>
 
 namespace loopreport {
 
@@ -38,6 +38,8 @@ public:
   /// Changes the function. Returns its counters, or null if it needs none.
   llvm::GlobalVariable *install();
   uint32_t size() const { return NumCounters; }
+  /// See facts::Function::Steps. It is known after install().
+  const std::vector<uint32_t> &steps() const { return Steps; }
 
 private:
   /// An account whose entries depend on the path taken, and are counted with a
@@ -55,14 +57,14 @@ private:
 
   const Sheet &S;
   Analyses &A;
-  /// By back edge.
-  std::map<Sheet::Place, const llvm::Loop *> CountedLoops;
+  CountedLoops Counted;
   FlowTree Tree;
   std::map<const llvm::Loop *, std::optional<Weights>> LoopEntries;
   /// Where each account has events.
   std::map<AccountId, EffectsByPlace> Effects;
 
   uint32_t NumCounters = 0;
+  std::vector<uint32_t> Steps;
   std::map<Sheet::Place, uint32_t> Chords;
   std::vector<Flag> Flags;
   std::vector<Increment> Increments;

@@ -8,14 +8,22 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace loopreport {
 namespace {
+
+/// The bias until a thread has attached. Adding an address to it sets the sign
+/// flag, which saves a test.
+constexpr uint64_t Unattached = uint64_t{1} << 63;
 
 /// Makes \p Object one for the whole executable or shared library.
 void shareInModule(GlobalObject &Object) {
@@ -31,7 +39,8 @@ void hideFromSanitizers(Instruction *I) {
 /// Calls the runtime, and keeps its caller's registers, so that a hot function
 /// need not save any for a call that it almost never makes.
 Function *attachThunk(Module &M) {
-  constexpr StringLiteral Name = "loopreport.attach";
+  // An object from another version may hold a thunk for another word.
+  constexpr StringLiteral Name = "loopreport.attach.offset";
   if (Function *Known = M.getFunction(Name))
     return Known;
   IRBuilder<> Builder(M.getContext());
@@ -40,6 +49,7 @@ Function *attachThunk(Module &M) {
       GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
   shareInModule(*Thunk);
   Thunk->setCallingConv(CallingConv::PreserveMost);
+  Thunk->addFnAttr("stackrealign");
   for (Attribute::AttrKind Kind :
        {Attribute::Cold, Attribute::NoInline, Attribute::NoUnwind,
         Attribute::DisableSanitizerInstrumentation})
@@ -61,6 +71,33 @@ Function *attachThunk(Module &M) {
       {Bound("__start_"), Bound("__stop_"),
        Builder.CreateThreadLocalAddress(biasOf(M))}));
   return Thunk;
+}
+
+/// A call that the back end sees would give a leaf function a stack frame on
+/// all of its paths.
+Value *callAttach(IRBuilder<> &Builder) {
+  Function &Caller = *Builder.GetInsertBlock()->getParent();
+  Function *Thunk = attachThunk(*Caller.getParent());
+  bool IsLeaf = none_of(instructions(Caller), [](const Instruction &I) {
+    return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+  });
+  if (!IsLeaf || Triple(Caller.getParent()->getTargetTriple()).getArch() !=
+                     Triple::x86_64) {
+    CallInst *Call = Builder.CreateCall(Thunk);
+    Call->setCallingConv(CallingConv::PreserveMost);
+    return Call;
+  }
+  Caller.addFnAttr(Attribute::NoRedZone);
+  std::string Constraints =
+      "={rax},X,~{r11},~{memory},~{flags},~{dirflag},~{fpsr}";
+  for (auto [Bank, Size] : {std::pair("xmm", 32), std::pair("k", 8)})
+    for (int Number = 0; Number < Size; ++Number)
+      Constraints += (Twine(",~{") + Bank + Twine(Number) + "}").str();
+  auto *Type = FunctionType::get(Builder.getInt64Ty(), {Thunk->getType()},
+                                 /*isVarArg=*/false);
+  return Builder.CreateCall(
+      InlineAsm::get(Type, "call ${1:P}", Constraints, /*hasSideEffects=*/true),
+      {Thunk});
 }
 
 /// The last point outside any loop that every increment comes after.
@@ -90,22 +127,18 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
   LoadInst *Known = Builder.CreateLoad(
       Builder.getInt64Ty(), Builder.CreateThreadLocalAddress(biasOf(M)));
   hideFromSanitizers(Known);
-  // Added on each side of the branch, or the back end would repeat the sum at
-  // every use.
-  auto BaseFrom = [&](Value *Bias) {
-    return Builder.CreateIntToPtr(
-        Builder.CreateAdd(Bias, Builder.CreatePtrToInt(Slots, Bias->getType())),
-        Builder.getPtrTy());
+  auto SumOf = [&](Value *Bias) {
+    return Builder.CreateAdd(Bias,
+                             Builder.CreatePtrToInt(Slots, Bias->getType()));
   };
-  Value *Usual = BaseFrom(Known);
+  Value *Sum = SumOf(Known);
+  Value *Usual = Builder.CreateIntToPtr(Sum, Builder.getPtrTy());
   Instruction *Once = SplitBlockAndInsertIfThen(
-      Builder.CreateIsNull(Known), Point, /*Unreachable=*/false,
+      Builder.CreateIsNeg(Sum), Point, /*Unreachable=*/false,
       MDBuilder(M.getContext()).createUnlikelyBranchWeights());
   Builder.SetInsertPoint(Once);
-  CallInst *Attached = Builder.CreateCall(attachThunk(M));
-  Attached->setCallingConv(CallingConv::PreserveMost);
-
-  Value *First = BaseFrom(Attached);
+  Value *First =
+      Builder.CreateIntToPtr(SumOf(callAttach(Builder)), Builder.getPtrTy());
 
   Builder.SetInsertPoint(Point);
   PHINode *Base = Builder.CreatePHI(Builder.getPtrTy(), 2);
@@ -117,14 +150,14 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
 } // namespace
 
 GlobalVariable *biasOf(Module &M) {
-  constexpr StringLiteral Name = "loopreport.bias";
+  constexpr StringLiteral Name = "loopreport.offset";
   if (GlobalVariable *Known = M.getNamedGlobal(Name))
     return Known;
   Type *Word = Type::getInt64Ty(M.getContext());
   auto *Bias = new GlobalVariable(M, Word, /*isConstant=*/false,
                                   GlobalValue::LinkOnceODRLinkage,
-                                  Constant::getNullValue(Word), Name, nullptr,
-                                  GlobalValue::InitialExecTLSModel);
+                                  ConstantInt::get(Word, Unattached), Name,
+                                  nullptr, GlobalValue::InitialExecTLSModel);
   shareInModule(*Bias);
   return Bias;
 }

@@ -3,12 +3,11 @@
 // Each use costs one add to memory. Before the first, on paths that reach one,
 // the function finds this thread's copy of its counters:
 //
-//     %bias = load i64, ptr @loopreport.bias        ; thread-local
-//     br (%bias == 0), label %attach, label %go     ; once a thread and module
+//     %base = @counters + load @loopreport.offset   ; thread-local
+//     br (%base < 0), label %attach, label %go      ; once a thread and module
 //   go:
-//     %base = @counters + %bias - 1
 //     ...
-//     *(%base + 8 * index) += amount
+//     *(%base - 1 + 8 * index) += amount
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,6 +16,7 @@
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/ValueHandle.h"
 
 namespace loopreport {
 
@@ -24,7 +24,7 @@ struct Increment {
   uint32_t Counter;
   llvm::Instruction *Before;
   /// An i64.
-  llvm::Value *Amount;
+  llvm::WeakTrackingVH Amount;
 };
 
 /// The thread-local word of \p M, which is added on first use.

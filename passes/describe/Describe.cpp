@@ -167,6 +167,7 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
   if (Counted) {
     Facts.NumCounters = Counted->meter().size();
     Done.Counters = Counted->meter().install();
+    Facts.Steps = Counted->meter().steps();
   }
   for (IntrinsicInst *Pin : findPins(F))
     Pin->eraseFromParent();

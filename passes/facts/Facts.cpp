@@ -103,6 +103,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("cpu", S.TargetCPU);
     Field("vector_bits", S.TargetVectorBits);
     Field("counters", S.NumCounters);
+    Field("steps", S.Steps);
     Field("files", S.Files);
     Field("loops", S.Loops);
   }
@@ -283,6 +284,9 @@ Expected<Function> decode(StringRef Payload) {
     return createStringError("a field has the wrong type");
   if (!inRange(Facts, Facts))
     return createStringError("a file or counter index is out of range");
+  if (is_contained(Facts.Steps, 0U) ||
+      (!Facts.Steps.empty() && Facts.Steps.size() != Facts.NumCounters))
+    return createStringError("the counters' steps do not fit them");
   for (auto [Index, Copy] : enumerate(Facts.Loops))
     if (Copy.Parent.has_value() && Copy.Parent >= Index)
       return createStringError("a loop comes before its parent");

@@ -171,6 +171,9 @@ struct Function {
   std::string TargetCPU;
   uint32_t TargetVectorBits = 0;
   uint32_t NumCounters = 0;
+  /// What formulas take each counter to be is its value over its step. It may
+  /// be empty, if all steps are 1.
+  std::vector<uint32_t> Steps;
   std::vector<SourceFile> Files;
   /// A parent comes before its children.
   std::vector<Loop> Loops;

@@ -30,7 +30,8 @@ target triple = "x86_64-pc-linux-gnu"
 ;
 ; FACTS: "symbol":"counted"{{.*}}"per_trip":4
 ; CHECK-LABEL: define void @counted(
-; CHECK:      add i64 %{{[0-9]+}}, %n
+; CHECK:      %[[TRIPS:[0-9]+]] = sub i64 %n, 0
+; CHECK:      add i64 %{{[0-9]+}}, %[[TRIPS]]
 ; CHECK:      {{^}}loop:
 ; CHECK-NEXT:   %i = phi
 ; CHECK-NEXT:   %at = getelementptr
@@ -62,7 +63,7 @@ exit:
 ; CHECK:      {{^}}loop:
 ; CHECK:        add i64 %{{[0-9]+}}, 1
 ; CHECK:        br i1 %done
-; CHECK:      attributes #[[PLAIN]] = { noinline }
+; CHECK:      attributes #[[PLAIN]] = { noinline noredzone }
 define ptr @search(ptr %text) noinline memory(argmem: read) {
 entry:
   br label %loop

@@ -34,10 +34,11 @@ constexpr llvm::StringLiteral Version1 = R"json({
 })json";
 
 void expectVersion1(const Function &Read) {
-  EXPECT_THAT(Read, FieldsAre("_Z1fv", "clang", "O3", "znver3", 256, 3,
-                              ElementsAre(FieldsAre("/a.c", "00ff"),
-                                          FieldsAre("/\xff", "")),
-                              testing::SizeIs(2)));
+  EXPECT_THAT(
+      Read,
+      FieldsAre("_Z1fv", "clang", "O3", "znver3", 256, 3, testing::IsEmpty(),
+                ElementsAre(FieldsAre("/a.c", "00ff"), FieldsAre("/\xff", "")),
+                testing::SizeIs(2)));
   const Loop &Outer = Read.Loops.at(0);
   EXPECT_EQ(Outer.Iterations, std::nullopt);
   EXPECT_EQ(Outer.WhyUncounted, "gone");
@@ -82,6 +83,14 @@ TEST(Facts, StreamsKeepTheirDetails) {
                             true, Optional(FieldsAre(0, 4, 0)), 2),
                   FieldsAre(StreamKind::Indirect, FieldsAre(0, 0, 0), 0, 0,
                             false, testing::Eq(std::nullopt), 0)));
+}
+
+TEST(Facts, EachCounterHasAStepOrNoneHas) {
+  Function Read = llvm::cantFail(decode(R"({"counters": 2, "steps": [1, 8]})"));
+  EXPECT_THAT(llvm::cantFail(decode(encode(Read))).Steps, ElementsAre(1, 8));
+  for (const char *Bad : {R"({"counters": 2, "steps": [1]})",
+                          R"({"counters": 2, "steps": [1, 0]})"})
+    EXPECT_TRUE(llvm::errorToBool(decode(Bad).takeError())) << Bad;
 }
 
 TEST(Facts, IndicesMustBeInRange) {

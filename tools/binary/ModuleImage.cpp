@@ -108,7 +108,7 @@ bool ModuleImage::isCounter(uint64_t Address) const {
 }
 
 bool ModuleImage::isAttach(uint64_t Target) const {
-  return !Counters.empty() && symbolAt(Target) == "loopreport.attach";
+  return !Counters.empty() && symbolAt(Target).starts_with("loopreport.attach");
 }
 
 bool ModuleImage::isStub(uint64_t Address) const {

@@ -67,8 +67,10 @@ uint64_t Counters::wrappingValue(uint32_t Module,
   uint64_t Value = 0;
   if (const std::optional<std::vector<uint64_t>> &Sum = Sums[Module])
     for (auto [Counter, Coefficient] : Formula)
-      Value += static_cast<uint64_t>(Coefficient) *
-               (*Sum)[*Function.FirstSlot + Counter];
+      Value +=
+          static_cast<uint64_t>(Coefficient) *
+          ((*Sum)[*Function.FirstSlot + Counter] /
+           (Function.Facts.Steps.empty() ? 1 : Function.Facts.Steps[Counter]));
   return Value;
 }
 

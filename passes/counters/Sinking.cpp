@@ -1,0 +1,88 @@
+//===- Sinking.cpp - Moving increments out of loops -----------------------===//
+
+#include "passes/counters/Sinking.h"
+
+#include "passes/counters/Trips.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+/// What one way out adds: Sum, less Pending if there is one.
+struct Exit {
+  uint32_t Counter;
+  Value *Sum;
+  Value *Pending;
+};
+
+class Sinker {
+public:
+  explicit Sinker(Function &F) : DT(F), LI(DT) {}
+
+  /// Returns whether \p Each is now booked on exits.
+  bool sink(const Increment &Each) {
+    BasicBlock *Block = Each.Before->getParent();
+    const Loop *L = LI.getLoopFor(Block);
+    auto *Flag = dyn_cast<PHINode>(Each.Amount);
+    if (!Flag || !L || !L->isInnermost() || !runsToAnExit(*L) ||
+        !isFirstTrip(*Flag, *L) || !DT.dominates(Block, L->getLoopLatch()))
+      return false;
+    SmallVector<Loop::Edge> Exits;
+    L->getExitEdges(Exits);
+    // Each must come either before the increment in a trip, or after it.
+    if (!all_of(Exits, [&](Loop::Edge Way) {
+          return isa<BranchInst>(Way.first->getTerminator()) &&
+                 (DT.dominates(Block, Way.first) ||
+                  DT.dominates(Way.first, Block));
+        }))
+      return false;
+
+    Value *First = Flag->getIncomingValueForBlock(L->getLoopPreheader());
+    for (Loop::Edge Way : Exits)
+      Sunk[Way].push_back({Each.Counter, First,
+                           DT.dominates(Block, Way.first) ? nullptr : Flag});
+    return true;
+  }
+
+  /// Splits edges, and so comes last.
+  void book(std::vector<Increment> &Into) {
+    for (auto &[Way, Exits] : Sunk) {
+      BasicBlock *Own = SplitCriticalEdge(Way.first, Way.second);
+      IRBuilder<> Builder(
+          &*(Own ? Own : Way.second)->getFirstNonPHIOrDbgOrAlloca());
+      for (const Exit &Each : Exits)
+        Into.push_back({Each.Counter, &*Builder.GetInsertPoint(),
+                        Each.Pending ? Builder.CreateSub(Each.Sum, Each.Pending)
+                                     : Each.Sum});
+    }
+  }
+
+private:
+  static bool isFirstTrip(const PHINode &Flag, const Loop &L) {
+    if (Flag.getParent() != L.getHeader())
+      return false;
+    const auto *Later =
+        dyn_cast<Constant>(Flag.getIncomingValueForBlock(L.getLoopLatch()));
+    return Later && Later->isZeroValue();
+  }
+
+  DominatorTree DT;
+  LoopInfo LI;
+  MapVector<Loop::Edge, SmallVector<Exit, 1>> Sunk;
+};
+
+} // namespace
+
+void sinkIncrements(Function &F, std::vector<Increment> &All) {
+  if (F.hasOptNone())
+    return;
+  Sinker Moving(F);
+  erase_if(All, [&](const Increment &Each) { return Moving.sink(Each); });
+  Moving.book(All);
+}
+
+} // namespace loopreport

@@ -1,0 +1,61 @@
+//===- Trips.h - Adding a loop's trips once an entry ------------*- C++ -*-===//
+//
+// In its preheader, if they are known by then; otherwise as it leaves, by how
+// far one of its variables got. Where that saves a division, the counter gets
+// the distance, and the reader divides by the step.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_COUNTERS_TRIPS_H
+#define LOOPREPORT_PASSES_COUNTERS_TRIPS_H
+
+#include "passes/analysis/Analyses.h"
+#include "passes/ledger/Sheet.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+#include <map>
+
+namespace loopreport {
+
+/// By back edge.
+using CountedLoops = std::map<Sheet::Place, const llvm::Loop *>;
+
+/// The loops whose trips can be added once an entry.
+CountedLoops findCountedLoops(const Sheet &S, Analyses &A);
+
+/// Whether control leaves \p L only by its branches, to places that can hold
+/// code.
+bool runsToAnExit(const llvm::Loop &L);
+
+/// A 64-bit variable of a loop that moves by a constant step.
+struct Odometer {
+  llvm::PHINode *Variable = nullptr;
+  llvm::Value *Start = nullptr;
+  /// Its value in the next trip.
+  llvm::Value *Next = nullptr;
+  int64_t Step = 0;
+
+  /// From Start to \p Reached, in the direction of Step.
+  llvm::Value *distance(llvm::IRBuilder<> &At, llvm::Value *Reached) const;
+  /// The same for the trips so far, the current one included.
+  llvm::Value *distanceSoFar(llvm::IRBuilder<> &At, bool NextIsKnown) const;
+};
+
+/// How to count one of those loops: by the first of these that it has.
+struct TripPlan {
+  /// What Meter.Next is when it leaves.
+  llvm::Value *Limit = nullptr;
+  /// How often one entry runs its header.
+  const llvm::SCEV *Foreseen = nullptr;
+  Odometer Meter;
+
+  /// What each trip adds to the counter.
+  uint32_t step() const { return Foreseen ? 1 : std::abs(Meter.Step); }
+};
+
+TripPlan planTrips(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_COUNTERS_TRIPS_H
