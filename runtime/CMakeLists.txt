@@ -20,6 +20,7 @@ add_library(LoopReportRuntimeObjects OBJECT
   CoreClock.cpp
   CreateThread.cpp
   Description.cpp
+  FastTimer.cpp
   Image.cpp
   ModuleCopy.cpp
   Modules.cpp

@@ -4,6 +4,9 @@
 #include "runtime/Storage.h"
 #include "runtime/support/Text.h"
 
+#include <linux/perf_event.h>
+#include <span>
+
 // libc's functions under names that neither we nor sanitizers stand in front
 // of. ThreadSanitizer would put off a sample until its stack was gone.
 extern "C" int directSigaction(int, const struct sigaction *,
@@ -21,7 +24,10 @@ constexpr int SampleSignal = SIGURG;
 char Repeating;
 char Once;
 
-std::atomic<void (*)(const ucontext_t &)> SampleCallback;
+/// The descriptor that the thread's perf event had, plus 1, marks its signals.
+[[gnu::tls_model("initial-exec")]] thread_local long EventMark;
+
+std::atomic<void (*)(Trigger, const ucontext_t &)> SampleCallback;
 /// What the program believes is installed.
 struct sigaction Program;
 
@@ -54,7 +60,9 @@ void handleSignal(int Signal, siginfo_t *Info, void *Data) {
   if (Mark == &Once)
     sys(SYS_timer_delete, Info->si_timerid);
   if (Mark == &Once || Mark == &Repeating)
-    SampleCallback.load()(*Context);
+    SampleCallback.load()(Trigger::Tick, *Context);
+  else if (Info->si_code == POLL_IN && Info->si_fd + 1 == EventMark)
+    SampleCallback.load()(Trigger::PerfEvent, *Context);
   else
     forward(Signal, Info, Context);
 }
@@ -127,7 +135,7 @@ long startTimer(long Tid, uint64_t PeriodNs, char *Mark) {
 
 } // namespace
 
-void installSampleHandler(void (*OnSample)(const ucontext_t &)) {
+void installSampleHandler(void (*OnSample)(Trigger, const ucontext_t &)) {
   directSigaction(SampleSignal, nullptr, &Program);
   SampleCallback = OnSample;
   install();
@@ -135,6 +143,35 @@ void installSampleHandler(void (*OnSample)(const ucontext_t &)) {
 
 long startSampleTimer(long Tid, uint64_t PeriodNs) {
   return startTimer(Tid, PeriodNs, &Repeating);
+}
+
+long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started) {
+  perf_event_attr Wanted;
+  for (char &Byte :
+       std::span(reinterpret_cast<char *>(&Wanted), sizeof(Wanted)))
+    Byte = 0;
+  Wanted.size = sizeof(Wanted);
+  Wanted.type = PERF_TYPE_SOFTWARE;
+  Wanted.config = PERF_COUNT_SW_TASK_CLOCK;
+  Wanted.sample_period = PeriodNs;
+  Wanted.exclude_kernel = Wanted.exclude_hv = 1;
+  long Fd = sys(SYS_perf_event_open, &Wanted, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+  if (Fd < 0)
+    return Fd;
+  EventMark = Fd + 1;
+  f_owner_ex Owner = {F_OWNER_TID, static_cast<pid_t>(Tid)};
+  long Result = sys(SYS_fcntl, Fd, F_SETOWN_EX, &Owner);
+  if (Result == 0)
+    Result = sys(SYS_fcntl, Fd, F_SETSIG, SampleSignal);
+  if (Result == 0)
+    Result = sys(SYS_fcntl, Fd, F_SETFL, O_ASYNC);
+  if (Result == 0)
+    Result = sys(SYS_mmap, 0, sizeof(PerfEvent), PROT_READ, MAP_SHARED, Fd, 0);
+  sys(SYS_close, Fd);
+  if (Result < 0)
+    return Result;
+  Started = toPointer<PerfEvent>(Result);
+  return 0;
 }
 
 void requestSample(long Tid) { startTimer(Tid, NsPerMs, &Once); }

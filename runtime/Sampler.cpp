@@ -14,7 +14,8 @@ namespace {
 constexpr uint64_t MaxDelayNs = 100 * NsPerMs;
 
 /// Deeper stacks are sampled less often, which bounds the cost of walking them.
-constexpr uint32_t FramesPerSignal = 4096;
+constexpr uint64_t FramesPerTick = 4096;
+constexpr uint64_t PeriodNsPerFrame = 250;
 
 uint64_t periodNs() { return NsPerSecond / samplingFrequency(); }
 
@@ -27,6 +28,7 @@ void Sampler::start(long Tid, uint64_t NowNs) {
   if (samplingFrequency() == 0)
     return;
 
+  Fast.start(Tid);
   Timer = startSampleTimer(Tid, periodNs());
   HasTimer = Timer >= 0;
   if (!HasTimer)
@@ -35,12 +37,13 @@ void Sampler::start(long Tid, uint64_t NowNs) {
 }
 
 void Sampler::stop() {
+  Fast.stop();
   if (HasTimer)
     sys(SYS_timer_delete, Timer);
   HasTimer = false;
 }
 
-uint32_t Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
+uint32_t Sampler::sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
                          uint64_t MostNs, format::ThreadRecord &Record) {
   uint64_t ElapsedNs = std::min(NowNs - LastNs, MostNs);
   LastNs = NowNs;
@@ -49,6 +52,11 @@ uint32_t Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
       (ElapsedNs > periodNs() + MaxDelayNs &&
        !machine::endsSystemCall(Context)))
     return Dropped;
+  if (Fast.runs()) {
+    ElapsedNs = Fast.weigh(By, Context, ElapsedNs);
+    if (ElapsedNs == 0)
+      return Deferred;
+  }
   if (ToSkip != 0) {
     --ToSkip;
     SkippedNs += ElapsedNs;
@@ -60,7 +68,8 @@ uint32_t Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
       Stack.Lost ? Dropped : Tree.add(Record.Id, Stack, ElapsedNs + SkippedNs);
   if (Node == Dropped)
     Record.DroppedNs += ElapsedNs + SkippedNs;
-  ToSkip = Stack.Walked / FramesPerSignal;
+  ToSkip = Stack.Walked /
+           (Fast.runs() ? Fast.periodNs() / PeriodNsPerFrame : FramesPerTick);
   SkippedNs = 0;
   // Our own time, which may include copying a library, is no loop's.
   LastNs = readClock(CLOCK_THREAD_CPUTIME_ID);
@@ -69,11 +78,13 @@ uint32_t Sampler::sample(const ucontext_t &Context, uint64_t NowNs,
 
 void Sampler::discard() {
   SkippedNs = 0;
+  Fast.discard();
   Tree.discard();
 }
 
 void Sampler::resetAfterFork() {
   HasTimer = false;
+  Fast.resetAfterFork();
   Tree = CallTree();
 }
 

@@ -9,6 +9,7 @@
 #define LOOPREPORT_RUNTIME_SAMPLER_H
 
 #include "runtime/CallTree.h"
+#include "runtime/FastTimer.h"
 #include "runtime/unwind/Unwinder.h"
 
 namespace loopreport::rt {
@@ -19,7 +20,7 @@ public:
   /// Starts sampling the calling thread, whose clock reads NowNs.
   void start(long Tid, uint64_t NowNs);
 
-  /// Deletes the timer of a thread that has ended.
+  /// Deletes the timers of a thread that has ended.
   void stop();
 
   /// Results of `sample`: the time is unsampled, or left to the next sample.
@@ -28,8 +29,8 @@ public:
 
   /// Charges the time since the last sample, but at most MostNs, to the
   /// interrupted stack. Returns that stack's node.
-  uint32_t sample(const ucontext_t &Context, uint64_t NowNs, uint64_t MostNs,
-                  format::ThreadRecord &Record);
+  uint32_t sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
+                  uint64_t MostNs, format::ThreadRecord &Record);
 
   /// Forgets the samples so far.
   void discard();
@@ -40,6 +41,7 @@ public:
 private:
   bool HasTimer;
   long Timer;
+  FastTimer Fast;
   /// The thread's clock when the last signal had been dealt with.
   uint64_t LastNs;
   /// Signals still to be let pass after a deep stack, and their time so far.

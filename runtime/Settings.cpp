@@ -8,6 +8,7 @@
 #include "runtime/support/Warning.h"
 
 #include <chrono>
+#include <optional>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -17,13 +18,13 @@ extern "C" void *InitialStack asm("__libc_stack_end");
 namespace loopreport::rt {
 namespace {
 
-/// The kernel's tick, 100 to 1,000 Hz, caps the rate whatever is asked.
+/// The kernel's tick, 100 to 1,000 Hz, caps this rate.
 constexpr uint32_t DefaultFrequency = 1000;
 constexpr uint32_t MaxFrequency = 1'000'000;
 constexpr uint64_t MaxDelaySeconds = 100'000'000;
 
 PathText Directory;
-uint32_t Frequency;
+std::optional<uint32_t> Frequency;
 format::RankRecord Rank;
 Text<2048> Events;
 PathText PapiFile;
@@ -48,17 +49,17 @@ const char *variable(const char *Name) {
   return nullptr;
 }
 
-uint32_t readFrequency() {
+std::optional<uint32_t> readFrequency() {
   const char *Setting = variable("LOOPREPORT_FREQUENCY");
   if (!Setting)
-    return DefaultFrequency;
+    return std::nullopt;
   const char *Rest = Setting;
   uint64_t Value = parseNumber(Rest, MaxFrequency);
   if (*Rest == 0)
     return Value;
   warn("LOOPREPORT_FREQUENCY must be a whole number from 0 to 1000000, not ",
-       Setting, 0, "using 1000");
-  return DefaultFrequency;
+       Setting, 0, "using the default");
+  return std::nullopt;
 }
 
 uint64_t readDelay() {
@@ -231,7 +232,9 @@ bool loadSettings() {
 
 const char *profileDirectory() { return Directory.data(); }
 
-uint32_t samplingFrequency() { return Frequency; }
+uint32_t samplingFrequency() { return Frequency.value_or(DefaultFrequency); }
+
+bool isFrequencyChosen() { return Frequency > 0U; }
 
 format::RankRecord jobRank() { return Rank; }
 

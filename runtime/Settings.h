@@ -22,6 +22,9 @@ const char *profileDirectory();
 /// Samples a second per thread; 0 if sampling is off.
 uint32_t samplingFrequency();
 
+/// Whether the user asked for that frequency, and it is not 0.
+bool isFrequencyChosen();
+
 /// What the launcher's variables say; Size is 0 outside a job of several ranks.
 format::RankRecord jobRank();
 

@@ -128,7 +128,7 @@ void ThreadSlot::recordClock(uint64_t NowNs) {
   raiseTo(Record->CpuNs, NowNs + ClockOffsetNs);
 }
 
-void ThreadSlot::onSample(const ucontext_t &Context) {
+void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
   ThreadSlot *Slot = Current;
   if (!Slot) {
     // A thread that is older than the runtime is sampled from here on.
@@ -137,7 +137,7 @@ void ThreadSlot::onSample(const ucontext_t &Context) {
   }
   // While the window changes, the time is left to the next sample.
   if (window::gate().tryEnter()) {
-    Slot->sample(Context);
+    Slot->sample(By, Context);
     window::gate().leave();
   }
 }
@@ -147,7 +147,7 @@ events::Progress ThreadSlot::progress(uint64_t NowNs) const {
   return {WholeNs, Offsets.CpuNs + (window::isOpen() ? WholeNs : 0)};
 }
 
-void ThreadSlot::sample(const ucontext_t &Context) {
+void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
   uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
   recordClock(NowNs);
   if (NowNs >= NextUpdateNs) {
@@ -163,7 +163,7 @@ void ThreadSlot::sample(const ucontext_t &Context) {
   auto NewNs = static_cast<int64_t>(Now.InsideNs - SampledInsideNs);
   SampledInsideNs = Now.InsideNs;
   uint32_t Node =
-      Samples.sample(Context, NowNs, std::max<int64_t>(NewNs, 0), *Record);
+      Samples.sample(By, Context, NowNs, std::max<int64_t>(NewNs, 0), *Record);
   if (Node == Sampler::Deferred || !Events.isCounting())
     return;
   if (Node != Sampler::Dropped)

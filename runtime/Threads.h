@@ -79,7 +79,7 @@ private:
 
   static constexpr uint32_t MaxBlocks = 4096;
 
-  static void onSample(const ucontext_t &Context);
+  static void onSample(Trigger By, const ucontext_t &Context);
   static void onThreadExit(void *Slot);
 
   bool tryReuse();
@@ -88,7 +88,7 @@ private:
   void startLife(Use NewState);
   void recordClock(uint64_t NowNs);
   events::Progress progress(uint64_t NowNs) const;
-  void sample(const ucontext_t &Context);
+  void sample(Trigger By, const ucontext_t &Context);
   void cross(const window::Edge &Change);
   void crossBlock(Block &Each, const window::Edge &Change) const;
 

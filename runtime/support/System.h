@@ -55,11 +55,14 @@ inline uint64_t readClock(clockid_t Clock) {
   return Time.tv_sec * NsPerSecond + Time.tv_nsec;
 }
 
-/// The CPU clock of a thread of this process, as the kernel encodes it.
-inline clockid_t threadClock(long Tid) {
-  constexpr unsigned PerThreadSchedulerTime = 6;
-  return static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 |
-                                PerThreadSchedulerTime);
+/// The first two advance by whole ticks.
+enum class CpuClock : uint8_t { UserAndSystem = 0, User = 1, Exact = 2 };
+
+/// A clock of a thread of this process, as the kernel encodes it.
+inline clockid_t threadClock(long Tid, CpuClock Which = CpuClock::Exact) {
+  constexpr unsigned PerThread = 4;
+  return static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 | PerThread |
+                                static_cast<unsigned>(Which));
 }
 
 inline uint64_t resourceLimit(int Resource) {

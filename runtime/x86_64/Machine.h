@@ -75,6 +75,10 @@ inline void loadRegisters(const ucontext_t &Context, Registers &Out) {
     Out.Value[I] = Context.uc_mcontext.gregs[Slots[I]];
 }
 
+inline uintptr_t interruptedAt(const ucontext_t &Context) {
+  return Context.uc_mcontext.gregs[REG_RIP];
+}
+
 /// Steps out of code that has not touched the stack since it was called, such
 /// as a PLT entry. `Read(Address, Word)` fetches a word if it can.
 template <typename Reader> bool leaveStub(Registers &Regs, Reader Read) {

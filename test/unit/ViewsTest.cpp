@@ -47,7 +47,7 @@ TEST(Text, ShowsTheRunTheTableAndEachLoop) {
 
   EXPECT_EQ(print(views::printText, R, Asked),
             R"(./app: 1 s wall, 1 s CPU, 1 thread
-99.6% in loops (99.6% innermost), 0.4% outside, 0.0% unsampled; 1,000 samples
+99.6% in loops (99.6% innermost), 0.4% outside, 0.0% unsampled; 1,000 samples at 1,000 Hz
 
 #  Loop      Function   Self    Time    +/-  Iters  /entry  GFLOP/s  Vector
 1  app.c:10  dot       96.0%  960 ms          960M    960k        2  no

@@ -129,6 +129,8 @@ Summary summarizeSamples(const Attribution &Sampled, const Threads &Clock,
         Ran.Frequency ? std::optional(Clock.share(Ns)) : std::nullopt;
   if (!Ran.Frequency)
     return Totals;
+  if (Ran.Cpu > 0)
+    Totals.SampleRate = static_cast<double>(Sampled.Samples) / Ran.Cpu;
   Totals.Wait = Clock.share(Sampled.WaitNs);
   Totals.BalancePct = Clock.balancePct(Sampled.Work);
   if (Totals.BalancePct > 0.0)

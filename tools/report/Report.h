@@ -106,6 +106,8 @@ struct Summary {
   /// The mean over threads of time not spent waiting, over its maximum.
   Figure BalancePct;
   uint64_t Samples = 0;
+  /// Samples for each second of CPU time.
+  Figure SampleRate;
   /// In the order of machine::ProjectionNames.
   std::array<std::optional<Projection>, machine::ProjectionNames.size()>
       Projections;

@@ -110,7 +110,8 @@ Fields fieldsOf(const Summary &Of, const Report &In) {
                  {"wait_s", member(Of.Wait, &Share::Seconds)},
                  {"balance_pct", value(Of.BalancePct)},
                  {"balance_speedup", value(Of.BalanceSpeedup)},
-                 {"samples", Of.Samples}});
+                 {"samples", Of.Samples},
+                 {"sample_rate_hz", value(Of.SampleRate)}});
 }
 
 Fields fieldsOf(const std::optional<Projection> &Of) {

@@ -16,6 +16,7 @@ namespace {
 constexpr uint64_t FewestSamples = 200;
 /// In seconds, with CONFIG_HZ=100.
 constexpr double LongestTick = 0.01;
+constexpr double FastestTickHz = 1000;
 constexpr double MostSpacingRatio = 1.5;
 constexpr double MostTruncatedPct = 5;
 constexpr size_t MostGapsNamed = 6;
@@ -124,10 +125,12 @@ Outcome samples(const Report &R, const Measurements &) {
   if (!R.Ran.Frequency)
     return Verdict{false, "sampling was off, so no times are given",
                    "unset LOOPREPORT_FREQUENCY to get them"};
-  return Verdict{
-      R.Totals.Samples >= FewestSamples,
-      "the run gave " + counted(R.Totals.Samples, "sample", "samples"),
-      formatv("times need {0} or more, so run for longer", FewestSamples)};
+  return Verdict{R.Totals.Samples >= FewestSamples,
+                 "the run gave " +
+                     counted(R.Totals.Samples, "sample", "samples"),
+                 formatv("times need {0} or more, so run for longer or set a "
+                         "higher LOOPREPORT_FREQUENCY",
+                         FewestSamples)};
 }
 
 /// A thread is sampled only if a kernel tick finds it running.
@@ -147,11 +150,14 @@ Outcome unsampled(const Report &R, const Measurements &) {
   // A short run's start-up says nothing of how well it was sampled.
   if (!R.Ran.Frequency || (!hasShares(R) && R.Ran.Cpu < 0.5))
     return std::nullopt;
-  return Verdict{R.Totals.Unsampled.Pct <= MostUnsampledPct,
-                 pct(R.Totals.Unsampled.Pct) +
-                     " of the CPU time was not sampled",
-                 "loops' times may be too low, so no rates are given; look for "
-                 "threads that block signals or live only milliseconds"};
+  return Verdict{
+      R.Totals.Unsampled.Pct <= MostUnsampledPct,
+      pct(R.Totals.Unsampled.Pct) + " of the CPU time was not sampled",
+      R.Totals.SampleRate > FastestTickHz
+          ? "sampling this fast takes time of its own, so no rates are given; "
+            "set a lower LOOPREPORT_FREQUENCY for them"
+          : "loops' times may be too low, so no rates are given; look for "
+            "threads that block signals or live only milliseconds"};
 }
 
 Outcome stacks(const Report &R, const Measurements &From) {

@@ -51,6 +51,7 @@ interface RunReport {
     wait_s: Figure;
     unsampled_s: Figure;
     samples: Figure;
+    sample_rate_hz: Figure;
     balance_pct: Figure;
     categories_s: Record<string, Figure>;
     counters: Record<string, Figure>;

@@ -40,6 +40,7 @@ function totalTiles({ report, loops, parallel }) {
     [metric("Innermost", percentage, "CPU time in loops that hold no others."), share(summary.innermost_s)],
     [{ ...METRICS.wait_s, format: percentage }, share(summary.wait_s || null)],
     [metric("Samples", grouped, "Times rest on these; counts do not."), summary.samples],
+    [metric("Sample rate, Hz", grouped, "Samples for each second of CPU time."), summary.sample_rate_hz && Math.round(summary.sample_rate_hz)],
     [metric("Loops", grouped, "Source loops, whether they ran or not."), report.all_loops],
     [metric("Vectorized", grouped, "Loops that do their work in packed instructions."),
       run.command === null ? loops.filter((loop) => loop.vectorized).length : null],

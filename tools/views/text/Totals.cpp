@@ -2,6 +2,7 @@
 //
 //   ./app 512: 3.02 s wall, 3.01 s CPU, 1 thread, on AMD EPYC 9B45
 //   97.1% in loops (85.0% innermost), 2.5% outside, 0.4% unsampled; 752 samples
+//   at 250 Hz
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +19,8 @@ namespace {
 std::string sharesPhrase(const Report &Of) {
   const Summary &Totals = Of.Totals;
   std::string Samples = counted(Totals.Samples, "sample", "samples");
+  if (Totals.SampleRate >= 1.0)
+    Samples += " at " + grouped(std::llround(*Totals.SampleRate)) + " Hz";
   if (Of.Loops.empty())
     return "no loops are known; " + Samples;
   if (!Of.timesLoops())
