@@ -7,8 +7,9 @@ foreach(Kernel attention nbody qgemv spmv stencil triad)
   target_link_libraries(kernel-${Kernel} PRIVATE LoopReportOptions m)
 endforeach()
 
-# test/findings/ builds and runs these. They are here for the linters.
-file(GLOB Twins CONFIGURE_DEPENDS findings/*.c)
-add_library(kernel-findings OBJECT EXCLUDE_FROM_ALL ${Twins})
+# The tests and the benchmark build these. They are here for the linters.
+file(GLOB Others CONFIGURE_DEPENDS findings/*.c hard/*.c)
+add_library(kernel-findings OBJECT EXCLUDE_FROM_ALL ${Others}
+  ${PROJECT_SOURCE_DIR}/scripts/lib/benchmark/crowd.c)
 target_compile_features(kernel-findings PRIVATE c_std_11)
 target_link_libraries(kernel-findings PRIVATE LoopReportOptions)

@@ -1,0 +1,50 @@
+"""What the plugin adds to a build: the compiler's time, and machine code."""
+
+import statistics
+from functools import partial
+from pathlib import Path
+
+from .harness import Bench, estimate, heading, interleave, ratios, row, run
+from .programs import chosen
+
+
+def code_bytes(path: Path) -> int:
+    sections = [line.split() for line in run("size", "-A", path).output.splitlines()]
+    return sum(
+        int(each[1]) for each in sections if each and each[0].startswith(".text")
+    )
+
+
+def build(bench: Bench) -> None:
+    heading(
+        f"Compiling to an object file, at {' '.join(bench.flags())}",
+        *("Program", "CPU time over plain", "Over plain with line tables", "Code size"),
+    )
+    extras = {
+        "plain": [],
+        "lines": ["-gline-tables-only"],
+        "plugin": bench.plugin_flags,
+    }
+
+    def compile_to(name: str, source: Path) -> float:
+        flags = bench.flags() + extras[name]
+        return run(
+            "clang-19", *flags, "-c", source, "-o", bench.folder / name
+        ).cpu_seconds
+
+    times: list[list[list[float]]] = []
+    sizes = []
+    for program in chosen(bench):
+        seconds = interleave(
+            bench.rounds,
+            {name: partial(compile_to, name, program.path) for name in extras},
+        )
+        times.append(
+            [ratios(seconds["plugin"], seconds[base]) for base in ("plain", "lines")]
+        )
+        sizes.append(
+            code_bytes(bench.folder / "plugin") / code_bytes(bench.folder / "plain")
+        )
+        row(program.name, *(estimate([each]) for each in times[-1]), f"{sizes[-1]:.3f}")
+    size = statistics.geometric_mean(sizes)
+    row("geometric mean", *map(estimate, zip(*times)), f"{size:.3f}")
