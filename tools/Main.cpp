@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
+#include <malloc.h>
 #include <vector>
 
 using namespace llvm;
@@ -52,6 +53,8 @@ int main(int argc, char **argv) {
   // SIG_IGN, is not inherited by the commands that we run.
   if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
     std::signal(SIGXFSZ, SIG_IGN);
+  // Otherwise each thread's heap grows by a system call every few pages.
+  mallopt(M_TOP_PAD, 4 << 20);
   int Status = 0;
   if (Error Failure = handleErrors(
           dispatch(std::vector<std::string>(argv + 1, argv + argc)),

@@ -8,6 +8,7 @@
 #include "tools/binary/Readers.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Parallel.h"
 
 #include <cstring>
 
@@ -34,9 +35,13 @@ std::optional<uint64_t> slotIndex(std::optional<object::SectionRef> Section,
   return First;
 }
 
-Error readRecords(object::SectionRef Section,
-                  std::optional<object::SectionRef> Counters,
-                  std::vector<Function> &Functions) {
+struct Stored {
+  format::FactsRecord Header;
+  uint64_t Address;
+  StringRef Payload;
+};
+
+Error findRecords(object::SectionRef Section, std::vector<Stored> &Records) {
   Expected<StringRef> Bytes = Section.getContents();
   if (!Bytes)
     return damaged(toString(Bytes.takeError()));
@@ -60,31 +65,45 @@ Error readRecords(object::SectionRef Section,
     if (Payload.size() != Record.PayloadSize)
       return damaged("a record is cut short");
 
-    Function &Described = Functions.emplace_back();
-    if (Error Failure = facts::decode(Payload).moveInto(Described.Facts))
-      return damaged(toString(std::move(Failure)));
-    uint64_t Start = Section.getAddress() + At;
-    if (Record.FunctionOffset)
-      Described.Address = Start + Record.FunctionOffset;
-    if (Record.CountersOffset)
-      Described.FirstSlot = slotIndex(Counters, Start + Record.CountersOffset,
-                                      Described.Facts.NumCounters);
+    Records.push_back({Record, Section.getAddress() + At, Payload});
     At += sizeof(Record) + Payload.size();
   }
+  return Error::success();
+}
+
+Error decode(const Stored &Record, std::optional<object::SectionRef> Counters,
+             Function &Into) {
+  if (Error Failure = facts::decode(Record.Payload).moveInto(Into.Facts))
+    return Failure;
+  if (int32_t Offset = Record.Header.FunctionOffset)
+    Into.Address = Record.Address + Offset;
+  if (int32_t Offset = Record.Header.CountersOffset)
+    Into.FirstSlot =
+        slotIndex(Counters, Record.Address + Offset, Into.Facts.NumCounters);
   return Error::success();
 }
 
 } // namespace
 
 Expected<std::vector<Function>> readFacts(const ElfFile &File) {
-  std::vector<Function> Functions;
-  std::optional<object::SectionRef> Counters =
-      findSection(File, format::CountersSection);
+  std::vector<Stored> Records;
   // An object file has one for each function.
   for (object::SectionRef Section : File.sections())
     if (orDefault(Section.getName()) == format::FactsSection)
-      if (Error Failure = readRecords(Section, Counters, Functions))
+      if (Error Failure = findRecords(Section, Records))
         return Failure;
+
+  std::optional<object::SectionRef> Counters =
+      findSection(File, format::CountersSection);
+  std::vector<Function> Functions(Records.size());
+  std::vector<std::string> Problems(Records.size());
+  parallelFor(0, Records.size(), [&](size_t Index) {
+    Problems[Index] =
+        toString(decode(Records[Index], Counters, Functions[Index]));
+  });
+  for (const std::string &Why : Problems)
+    if (!Why.empty())
+      return damaged(Why);
   return Functions;
 }
 

@@ -11,6 +11,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <unordered_map>
+
 using namespace llvm;
 
 namespace loopreport::binary {
@@ -18,16 +20,26 @@ namespace {
 
 void addSamples(const profile::Profile &Profile,
                 MutableArrayRef<Request> ByModule) {
+  struct Seen {
+    uint64_t Samples = 0;
+    bool Calls = false;
+  };
+  std::vector<std::unordered_map<uint64_t, Seen>> All(ByModule.size());
   for (const profile::Process &Process : Profile.Processes)
     for (const profile::Thread &Thread : Process.Threads)
       for (const profile::Stack &Stack : Thread.Stacks)
-        for (auto [Depth, Frame] : enumerate(Stack.Frames)) {
-          if (!Frame.Module)
-            continue;
-          ByModule[*Frame.Module].Samples[Frame.Address] += Stack.Samples;
-          if (Depth > 0)
-            ByModule[*Frame.Module].Calls.insert(Frame.Address);
-        }
+        for (auto [Depth, Frame] : enumerate(Stack.Frames))
+          if (Frame.Module) {
+            Seen &At = All[*Frame.Module][Frame.Address];
+            At.Samples += Stack.Samples;
+            At.Calls |= Depth > 0;
+          }
+  for (auto [Asked, Own] : zip(ByModule, All))
+    for (auto [Address, At] : Own) {
+      Asked.Samples[Address] = At.Samples;
+      if (At.Calls)
+        Asked.Calls.insert(Address);
+    }
 }
 
 bool hasCounters(const profile::Profile &Profile, uint32_t Module) {

@@ -6,6 +6,9 @@
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/BuryPointer.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -65,6 +68,9 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   Expected<Study> Read = Load(operands(Values), *How);
   if (!Read)
     return Read.takeError();
+  // The process is about to end, and freeing a large run takes a while.
+  auto Leave = make_scope_exit(
+      [&] { BuryPointer(std::make_unique<Study>(std::move(*Read))); });
   bool Several = Read->Runs.size() > 1;
   if (Several && How->As == Format::Html)
     return viewComparison(*Read, *How, {});

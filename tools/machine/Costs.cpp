@@ -45,8 +45,11 @@ Costs::Costs(Isa &Set, Cpu Of)
       *Instruments, PlaceholderLatency);
   Masks.resize(Model.getNumProcResourceKinds());
   mca::computeProcResourceMasks(Model, Masks);
-  for (uint64_t Mask : Masks)
-    Units |= has_single_bit(Mask) ? Mask : 0;
+  for (auto [Index, Mask] : enumerate(Masks))
+    if (has_single_bit(Mask)) {
+      Units |= Mask;
+      Widths[countr_zero(Mask)] = Model.getProcResource(Index)->NumUnits;
+    }
   for (bool Stores : {false, true})
     for (auto [Used, Cycles] :
          standIn(Operation::Move, 32, 128, Stores).value_or(Cost()).Uses)
@@ -120,9 +123,8 @@ double Costs::dispatchWidth() const {
 
 unsigned Costs::unitsIn(Ports Set) const {
   unsigned Sum = 0;
-  for (auto [Index, Mask] : enumerate(Masks))
-    if (has_single_bit(Mask) && (Mask & Set))
-      Sum += Subtarget->getSchedModel().getProcResource(Index)->NumUnits;
+  for (; Set; Set &= Set - 1)
+    Sum += Widths[countr_zero(Set)];
   return Sum;
 }
 

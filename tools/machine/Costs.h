@@ -67,6 +67,8 @@ private:
   /// By resource of the model.
   llvm::SmallVector<uint64_t> Masks;
   Ports Units = 0;
+  /// By bit of Units.
+  std::array<uint8_t, 64> Widths = {};
   Ports Memory = 0;
   llvm::DenseMap<unsigned, std::optional<Cost>> ByOpcode;
   std::map<std::tuple<Operation, unsigned, unsigned, bool>, std::optional<Cost>>

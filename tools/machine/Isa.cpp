@@ -58,12 +58,19 @@ std::string Isa::print(const Instruction &I) const {
   return print(*Printer, I);
 }
 
-std::string Isa::mnemonic(const Instruction &I) const {
+std::string Isa::mnemonic(const Instruction &I) {
+  const MCInst &Of = I.Encoded;
+  // A last operand may be a condition, which is part of the name.
+  const MCOperand *Last = Of.size() ? Of.end() - 1 : nullptr;
+  uint8_t Condition = Last && Last->isImm() ? Last->getImm() : 0;
+  std::string &Known = Mnemonics[{Of.getOpcode(), Of.getFlags(), Condition}];
+  if (!Known.empty())
+    return Known;
   std::string Text = print(I);
   // A prefix in braces only chooses the encoding.
   for (StringRef Word : split(Text, ' '))
     if (!Word.starts_with("{"))
-      return Word.str();
+      return Known = Word;
   return Text;
 }
 

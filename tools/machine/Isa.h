@@ -45,7 +45,7 @@ public:
 
   /// As objdump would print it.
   std::string print(const Instruction &I) const;
-  std::string mnemonic(const Instruction &I) const;
+  std::string mnemonic(const Instruction &I);
 
   /// Null if LLVM does not know the name.
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget(llvm::StringRef Cpu) const;
@@ -71,6 +71,10 @@ protected:
   std::unique_ptr<llvm::MCDisassembler> Disassembler;
   std::unique_ptr<llvm::MCInstrAnalysis> Analysis;
   std::unique_ptr<llvm::MCInstPrinter> Printer;
+
+private:
+  llvm::DenseMap<std::tuple<unsigned, unsigned, uint8_t>, std::string>
+      Mnemonics;
 };
 
 } // namespace loopreport::machine

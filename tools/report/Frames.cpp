@@ -76,7 +76,8 @@ Function describeFunction(const profile::Module &Module,
 
 Frames::Frames(const profile::Profile &Profile,
                ArrayRef<binary::Binary> Binaries, const Inventory &Loops)
-    : Profile(Profile), Binaries(Binaries), Loops(Loops) {}
+    : Profile(Profile), Binaries(Binaries), Loops(Loops),
+      Known(Binaries.size() + 1) {}
 
 uint32_t Frames::functionAt(profile::Frame Frame) {
   const binary::Symbol *Symbol = nullptr;
@@ -115,7 +116,8 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
 }
 
 const FrameInfo &Frames::resolve(profile::Frame Frame) {
-  auto [Entry, New] = Known.try_emplace({Frame.Module, Frame.Address});
+  auto [Entry, New] =
+      Known[Frame.Module ? *Frame.Module + 1 : 0].try_emplace(Frame.Address);
   FrameInfo &Info = Entry->second;
   if (!New)
     return Info;

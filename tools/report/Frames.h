@@ -11,6 +11,8 @@
 #include "tools/profile/Profile.h"
 #include "tools/report/Inventory.h"
 
+#include <unordered_map>
+
 namespace loopreport::report {
 
 struct FrameInfo {
@@ -52,7 +54,8 @@ private:
   const profile::Profile &Profile;
   llvm::ArrayRef<binary::Binary> Binaries;
   const Inventory &Loops;
-  std::map<Key, FrameInfo> Known;
+  /// By module, from 1, and then by address.
+  std::vector<std::unordered_map<uint64_t, FrameInfo>> Known;
   std::map<Key, uint32_t> FunctionByStart;
   /// By module, name and file, so that an OpenMP region finds its function.
   std::map<std::tuple<uint32_t, llvm::StringRef, llvm::StringRef>, uint32_t>

@@ -65,6 +65,22 @@ double deviation(ArrayRef<double> Values, uint64_t Size) {
 
 } // namespace
 
+void ThreadTimes::add(uint32_t Thread, uint64_t Ns) {
+  auto At =
+      empty() || back().first < Thread ? end()
+      : back().first == Thread
+          ? end() - 1
+          : std::ranges::lower_bound(*this, Thread, {}, &value_type::first);
+  if (At == end() || At->first != Thread)
+    At = emplace(At, Thread, 0);
+  At->second += Ns;
+}
+
+uint64_t ThreadTimes::of(uint32_t Thread) const {
+  auto At = std::ranges::lower_bound(*this, Thread, {}, &value_type::first);
+  return At != end() && At->first == Thread ? At->second : 0;
+}
+
 Threads::Threads(const profile::Profile &Profile) {
   std::vector<Succession> Successions;
   uint64_t LastEndNs = 0;

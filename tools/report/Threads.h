@@ -24,25 +24,31 @@ inline double percent(double Part, double Whole) {
   return Whole > 0 ? 100 * Part / Whole : 0;
 }
 
+/// Nanoseconds by thread, in order of number, which is how most are added.
+struct ThreadTimes : std::vector<std::pair<uint32_t, uint64_t>> {
+  void add(uint32_t Thread, uint64_t Ns);
+  uint64_t of(uint32_t Thread) const;
+};
+
 /// The samples charged to one loop or function.
 struct Tally {
   uint64_t SelfNs = 0;
   uint64_t TotalNs = 0;
   uint64_t Samples = 0;
   uint64_t TotalSamples = 0;
-  std::map<uint32_t, uint64_t> SelfNsByThread;
-  std::map<uint32_t, uint64_t> TotalNsByThread;
+  ThreadTimes SelfNsByThread;
+  ThreadTimes TotalNsByThread;
 
   void addSelf(uint32_t Thread, const profile::Stack &Stack) {
     SelfNs += Stack.CpuNs;
     Samples += Stack.Samples;
-    SelfNsByThread[Thread] += Stack.CpuNs;
+    SelfNsByThread.add(Thread, Stack.CpuNs);
   }
 
   void addTotal(uint32_t Thread, const profile::Stack &Stack) {
     TotalNs += Stack.CpuNs;
     TotalSamples += Stack.Samples;
-    TotalNsByThread[Thread] += Stack.CpuNs;
+    TotalNsByThread.add(Thread, Stack.CpuNs);
   }
 };
 

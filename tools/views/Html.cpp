@@ -16,6 +16,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Compression.h"
+#include "llvm/Support/Parallel.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -97,11 +98,12 @@ void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
     });
   });
   Out.attribute("loops_per_chunk", LoopsPerChunk);
-  Out.attributeArray("chunks", [&] {
-    for (size_t First = 0; First < Loops.size(); First += LoopsPerChunk)
-      Out.value(
-          packDetails(Of, Loops.drop_front(First).take_front(LoopsPerChunk)));
+  std::vector<std::string> Chunks(divideCeil(Loops.size(), LoopsPerChunk));
+  parallelFor(0, Chunks.size(), [&](size_t Index) {
+    Chunks[Index] = packDetails(
+        Of, Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
   });
+  Out.strings("chunks", Chunks);
   Out.objects("spreads",
               make_filter_range(Loops,
                                 [&](uint32_t Index) {

@@ -75,8 +75,7 @@ std::map<uint32_t, Life> workersLives(const Report &R,
 
 /// CPU time less waiting. What was not sampled is taken to be work.
 uint64_t workingNs(uint32_t Thread, const Life &Of, const Tally &Work) {
-  auto Found = Work.SelfNsByThread.find(Thread);
-  uint64_t WorkNs = Found == Work.SelfNsByThread.end() ? 0 : Found->second;
+  uint64_t WorkNs = Work.SelfNsByThread.of(Thread);
   uint64_t WaitNs = Of.SampledNs - std::min(Of.SampledNs, WorkNs);
   return Of.CpuNs - std::min(Of.CpuNs, WaitNs);
 }
