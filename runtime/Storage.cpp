@@ -14,8 +14,10 @@ using namespace loopreport::format;
 namespace loopreport::rt::storage {
 namespace {
 
-/// Disk space taken at the start, which saves small chunks their system calls.
+/// Disk space taken ahead of need, which saves most chunks their system calls:
+/// at the start, and later half of the file's size, up to a limit.
 constexpr uint64_t InitialSpace = 8192;
+constexpr uint64_t MostSpaceAhead = 64 << 10;
 /// Under `ulimit -v`, the mapping takes at most one part in this many.
 constexpr uint64_t AddressSpaceShare = 32;
 constexpr uint64_t MinCapacity = 1 << 20;
@@ -35,6 +37,8 @@ uint64_t StartMonotonicNs;
 char *Base;
 uint64_t Capacity;
 std::atomic<uint64_t> Used;
+/// New chunks that end by here have their disk space.
+uint64_t Claimed;
 std::atomic<unsigned> Unpublished;
 std::atomic<bool> Open;
 std::atomic<bool> CountsLost;
@@ -80,12 +84,19 @@ long claimDisk(const File &Output, uint64_t Offset, uint64_t Size) {
 long grow(uint64_t Offset, uint64_t Size) {
   if (Offset + Size > Capacity)
     return -EFBIG;
-  if (Offset + Size <= InitialSpace)
+  uint64_t From = std::atomic_ref(Claimed).load();
+  if (Offset + Size <= From)
     return 0;
   File Output(Path.data(), O_RDWR | O_NOFOLLOW);
   if (long Error = checkIsOurs(Output))
     return Error;
-  return claimDisk(Output, Offset, Size);
+  // Unlike claimDisk, this harms no chunk that another thread has in the range.
+  uint64_t To = Offset + Size + std::min(Offset / 2, MostSpaceAhead);
+  if (To > std::min(Capacity, resourceLimit(RLIMIT_FSIZE)) ||
+      sys(SYS_fallocate, Output.fd(), 0, From, To - From) != 0)
+    return claimDisk(Output, Offset, Size);
+  raiseTo(Claimed, To);
+  return 0;
 }
 
 /// Starts a chunk as padding, of which the first Backed bytes may be touched.
@@ -206,6 +217,7 @@ bool create() {
   }
   LostFlag = &mapped().CountsLost;
   Used = FirstChunk;
+  Claimed = InitialSpace;
   Unpublished = 0;
   Open = true;
   return true;
@@ -242,6 +254,7 @@ bool reallocate(void *Payload, size_t Size) {
   if (Gap != 0 && !startChunk(Used, Gap - sizeof(ChunkHeader), ChunkAlignment))
     return false;
   Used = Offset;
+  raiseTo(Claimed, Offset);
   return allocate(Size) == Payload;
 }
 

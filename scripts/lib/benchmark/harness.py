@@ -66,6 +66,11 @@ def run(*command: Word, **variables: Word) -> Run:
         return Run(out.read(), seconds, cpu_seconds, usage.ru_maxrss / 1024)
 
 
+def one_core() -> list[str]:
+    """Goes before a command."""
+    return ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+
+
 def interleave(
     rounds: int, trials: dict[Key, Callable[[], float]]
 ) -> dict[Key, list[float]]:

@@ -1,6 +1,5 @@
 """What profiling adds to a run: wall time and instructions, beside the peers."""
 
-import os
 import re
 import shutil
 import statistics
@@ -16,6 +15,7 @@ from .harness import (
     estimate,
     heading,
     interleave,
+    one_core,
     ratios,
     row,
     run,
@@ -103,7 +103,6 @@ def cpu(bench: Bench) -> None:
     rounds = max(3, bench.rounds // 4)
     title = f"CPU time over the plain build's, all at once on one core: {rounds} rounds"
     heading(title, "Program", *columns)
-    core = str(min(os.sched_getaffinity(0)))
     every: list[dict[str, list[float]]] = []
     for program in chosen(bench):
         built = builds(bench, program, "cpu", bench.flags())
@@ -112,7 +111,7 @@ def cpu(bench: Bench) -> None:
         def seconds(name: str) -> float:
             with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
                 return run(
-                    *("taskset", "-c", core, built[name], *program.timed.split()),
+                    *(*one_core(), built[name], *program.timed.split()),
                     LOOPREPORT_OUTPUT=scratch,
                     LLVM_PROFILE_FILE=f"{scratch}/raw",
                 ).cpu_seconds

@@ -5,17 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from .generated import LOOPS_A_FUNCTION, crowd
-from .harness import Bench, heading, interleave, row, run
+from .harness import Bench, Word, heading, interleave, one_core, row, run
 
 
 def start(bench: Bench) -> None:
-    heading("Added to the plain build's time: medians", "What", "Added")
+    heading("Added to the plain build's time, on one core: medians", "What", "Added")
     # The warm-up round stores the modules, and the others find them there.
     profile = bench.folder / "start"
 
     def added(rounds: int, arguments: str) -> float:
         def seconds(program: Path) -> float:
-            return run(program, *arguments.split(), LOOPREPORT_OUTPUT=profile).seconds
+            command: list[Word] = [*one_core(), program, *arguments.split()]
+            return run(*command, LOOPREPORT_OUTPUT=profile).seconds
 
         times = interleave(
             rounds,
