@@ -162,6 +162,9 @@ def instructions(bench: Bench) -> None:
     for program in chosen(bench):
         built = builds(bench, program, "instructions", flags)
         arguments = program.counted.split()
+        # This stores the modules, which would weigh on runs as short as these.
+        profiled = built["loopreport"]
+        run(profiled, *arguments, LOOPREPORT_OUTPUT=profiled.with_name("profile"))
         counts = {
             name: under_callgrind(path, arguments) for name, path in built.items()
         }
