@@ -13,3 +13,8 @@ add_library(kernel-findings OBJECT EXCLUDE_FROM_ALL ${Others}
   ${PROJECT_SOURCE_DIR}/scripts/lib/benchmark/crowd.c)
 target_compile_features(kernel-findings PRIVATE c_std_11)
 target_link_libraries(kernel-findings PRIVATE LoopReportOptions)
+
+add_library(kernel-gather OBJECT EXCLUDE_FROM_ALL gather/src/main.c)
+target_compile_options(kernel-gather PRIVATE -mavx2)
+target_include_directories(kernel-gather PRIVATE ${PROJECT_SOURCE_DIR}/runtime/harness/include)
+target_link_libraries(kernel-gather PRIVATE LoopReportOptions)

@@ -58,3 +58,5 @@ loopreport_ship_libraries(LoopReportRuntime LoopReportRuntimeStatic)
 configure_file(include/loopreport.h ${LOOPREPORT_LIB_DIR}/include/loopreport.h COPYONLY)
 install(FILES include/loopreport.h DESTINATION ${LOOPREPORT_LIB_SUBDIR}/include)
 install(FILES include/loopreport.h DESTINATION include)
+
+add_subdirectory(harness)

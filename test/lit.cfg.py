@@ -19,7 +19,12 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONPATH"] = support
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# A real PAPI, which `scripts/install-packages papi` puts there.
+papi = os.path.join(config.project_dir, "build", "papi", "lib", "libpapi.so")
+
 config.substitutions += [
+    ("%papi", os.environ.get("LOOPREPORT_PAPI") or papi),
+    ("%table", "%python %support/check_table.py %s"),
     ("%check_loops", "%python %support/check_loops.py %s %t"),
     ("%levels", "-O0 -O1 -O2 -O3 -Os"),
     ("%thin", "-flto=thin -fuse-ld=lld"),

@@ -24,7 +24,8 @@ constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
     {"flags", cli::flags},
     {"report", cli::report},
     {"run", cli::run},
-    {"static", cli::analyse}};
+    {"static", cli::analyse},
+    {"sweep", cli::runSweep}};
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();

@@ -158,6 +158,23 @@ inline void identifyCpu(Cpu &Out) {
     Out.VectorBits = 512;
 }
 
+/// The time-stamp counter, once all earlier instructions and stores are done.
+/// No later one starts before it is read.
+inline uint64_t fencedTicks() {
+  uint32_t Low = 0;
+  uint32_t High = 0;
+  asm volatile("mfence; lfence; rdtsc; lfence"
+               : "=a"(Low), "=d"(High)
+               :
+               : "memory");
+  return uint64_t{High} << 32 | Low;
+}
+
+/// Takes the line that holds Address out of every cache.
+inline void evictLine(uintptr_t Address) {
+  asm volatile("clflush (%0)" : : "r"(Address) : "memory");
+}
+
 /// A 32-bit multiplication takes 3 cycles on Intel's cores since Core 2 and on
 /// all of AMD's Zen. Additions would not do: new cores fold chains of them.
 inline constexpr uint64_t CyclesPerRound = 32 * 3;

@@ -1,5 +1,6 @@
 //===- StatsTest.cpp - Spreads and intervals ------------------------------===//
 
+#include "tools/stats/Effects.h"
 #include "tools/stats/Ratios.h"
 #include "tools/stats/Spread.h"
 
@@ -52,4 +53,18 @@ TEST(MeanRatio, IsStudentsIntervalOfTheLogarithms) {
                               {1, std::exp(1), std::exp(2)}, 0.05);
   EXPECT_NEAR(std::log(Bounds.Low), 1 - 2.776 * std::sqrt(2 / 3.0), 1e-3);
   EXPECT_NEAR(std::log(Bounds.High), 1 + 2.776 * std::sqrt(2 / 3.0), 1e-3);
+}
+
+// The means are 2, 4, 3 and 5, so the sums of squares are 8 between the first
+// grouping's two groups, 2 between the second's, 8 within the points and 18 in
+// all. With 4 degrees of freedom, noise has a mean square of 2. F is then 4, so
+// t is 2, whose two-sided tail is 1 - 2.5 / sqrt(8).
+TEST(Variation, IsAnAnalysisOfVarianceAgainstTheRepeats) {
+  std::vector<std::vector<double>> Points = {{1, 3}, {3, 5}, {2, 4}, {4, 6}};
+  Variation Whole(Points);
+  EXPECT_NEAR(Whole.of({0, 1, 0, 1}).Share, (8 - 2) / 18.0, 1e-12);
+  EXPECT_NEAR(Whole.of({0, 1, 0, 1}).Chance, 1 - 2.5 / std::sqrt(8), 1e-12);
+  EXPECT_NEAR(Whole.of({0, 0, 1, 1}).Share, 0, 1e-12);
+  EXPECT_NEAR(*Whole.noiseShare(), 7 * 2 / 18.0, 1e-12);
+  EXPECT_EQ(Whole.of({0, 0, 0, 0}).Chance, 1);
 }

@@ -17,6 +17,7 @@ constexpr Syntax ReportSyntax = {
        loopreport run [OPTIONS] -- COMMAND...
        loopreport compare PROFILE PROFILE... [OPTIONS]
        loopreport static FILE [OPTIONS]
+       loopreport sweep FILE.yml [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
 

@@ -122,16 +122,19 @@ Expected<std::string> readFile(StringRef Path) {
 
 Error readYaml(StringRef Path, function_ref<void(const YAML::Node &)> Read) {
   Expected<std::string> Text = readFile(Path);
-  if (!Text)
-    return Text.takeError();
-  *Text = prepare(*Text);
+  return Text ? parseYaml(Path, *Text, Read) : Text.takeError();
+}
+
+Error parseYaml(StringRef Path, StringRef Saved,
+                function_ref<void(const YAML::Node &)> Read) {
+  std::string Text = prepare(Saved);
   try {
-    Read(onlyDocument(*Text));
+    Read(onlyDocument(Text));
   } catch (const YAML::DeepRecursion &) {
     return createStringError(Path + ": lists or tables are nested too deeply");
   } catch (const YAML::ParserException &Fault) {
     return createStringError(Path + ":" + Twine(Fault.mark.line + 1) + ": " +
-                             explainSyntax(*Text, Fault));
+                             explainSyntax(Text, Fault));
   } catch (const YAML::Exception &Fault) {
     std::string Line =
         Fault.mark.is_null() ? "" : ":" + itostr(Fault.mark.line + 1);

@@ -26,6 +26,10 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path);
 llvm::Error readYaml(llvm::StringRef Path,
                      llvm::function_ref<void(const YAML::Node &)> Read);
 
+/// The same for what readFile() gave.
+llvm::Error parseYaml(llvm::StringRef Path, llvm::StringRef Saved,
+                      llvm::function_ref<void(const YAML::Node &)> Read);
+
 } // namespace loopreport::config
 
 #endif // LOOPREPORT_TOOLS_CONFIG_DOCUMENT_H

@@ -1,4 +1,4 @@
 add_library(LoopReportLaunch STATIC
-  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Process.cpp
-  Series.cpp)
+  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Pool.cpp Process.cpp
+  Progress.cpp Series.cpp)
 target_link_libraries(LoopReportLaunch PUBLIC LoopReportConfig LoopReportProfile)

@@ -46,6 +46,9 @@ public:
   /// As objdump would print it.
   std::string print(const Instruction &I) const;
   std::string mnemonic(const Instruction &I);
+  /// With the kinds of its operands, as in `vgatherdps_YMM_MEM_YMM`; in the
+  /// vendor's syntax, or in objdump's.
+  virtual std::string shape(const Instruction &I, bool Vendors) const = 0;
 
   /// Null if LLVM does not know the name.
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget(llvm::StringRef Cpu) const;

@@ -14,30 +14,6 @@ using enum Input::Way;
 /// A store from longer ago is done by the time that it is loaded.
 constexpr uint8_t FurthestStore = 8;
 
-void linkRegisters(Steps &All, bool Repeats) {
-  std::array<std::optional<Input>, NumRegs> Writers;
-  if (Repeats)
-    for (auto [Index, Each] : enumerate(All))
-      for (Reg R : Each.Is->Writes)
-        Writers[R] = {static_cast<uint32_t>(Index), 1};
-  for (auto [Index, Each] : enumerate(All)) {
-    const Instruction &I = *Each.Is;
-    auto Link = [&](Reg R, Input::Way By) {
-      if (const std::optional<Input> &Writer = Writers[R])
-        Each.Inputs.push_back({Writer->From, Writer->Distance, By});
-    };
-    Each.Inputs.clear();
-    for (Reg R : I.Reads)
-      Link(R, R == I.Addend ? Addend : Register);
-    if (I.Memory) {
-      Link(I.Memory->Base, Address);
-      Link(I.Memory->Index, Address);
-    }
-    for (Reg R : I.Writes)
-      Writers[R] = {static_cast<uint32_t>(Index), 0};
-  }
-}
-
 /// Whether Load reads some of what Store wrote Distance trips earlier.
 bool reaches(const Step &Store, const Step &Load, int64_t Distance) {
   if (Load.usesStack())
@@ -120,6 +96,30 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     All.push_back(std::move(Made));
   }
   return All;
+}
+
+void linkRegisters(Steps &All, bool Repeats) {
+  std::array<std::optional<Input>, NumRegs> Writers;
+  if (Repeats)
+    for (auto [Index, Each] : enumerate(All))
+      for (Reg R : Each.Is->Writes)
+        Writers[R] = {static_cast<uint32_t>(Index), 1};
+  for (auto [Index, Each] : enumerate(All)) {
+    const Instruction &I = *Each.Is;
+    auto Link = [&](Reg R, Input::Way By) {
+      if (const std::optional<Input> &Writer = Writers[R])
+        Each.Inputs.push_back({Writer->From, Writer->Distance, By});
+    };
+    Each.Inputs.clear();
+    for (Reg R : I.Reads)
+      Link(R, R == I.Addend ? Addend : Register);
+    if (I.Memory) {
+      Link(I.Memory->Base, Address);
+      Link(I.Memory->Index, Address);
+    }
+    for (Reg R : I.Writes)
+      Writers[R] = {static_cast<uint32_t>(Index), 0};
+  }
 }
 
 void linkSteps(Steps &All, bool Repeats) {

@@ -65,6 +65,8 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
 
 /// Fills Inputs, as if each step ran after the one before.
 void linkSteps(Steps &All, bool Repeats);
+/// The same without memory, for which it needs only Step::Is.
+void linkRegisters(Steps &All, bool Repeats);
 
 /// The groups of steps that feed themselves from trip to trip.
 std::vector<Indices> cyclesOf(const Steps &All);

@@ -12,6 +12,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Unicode.h"
 
+#include <charconv>
+
 using namespace llvm;
 
 namespace loopreport {
@@ -168,6 +170,13 @@ size_t sharedEnd(StringRef A, StringRef B) {
 
 std::string counted(uint64_t Number, StringRef One, StringRef Many) {
   return formatv("{0:N} {1}", Number, Number == 1 ? One : Many);
+}
+
+std::string exactDigits(double Number) {
+  std::array<char, 32> Digits;
+  return {
+      Digits.data(),
+      std::to_chars(Digits.data(), Digits.data() + Digits.size(), Number).ptr};
 }
 
 std::string shellQuote(StringRef Word) {

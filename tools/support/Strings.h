@@ -43,6 +43,9 @@ size_t sharedEnd(llvm::StringRef A, llvm::StringRef B);
 /// "1 entry", "1,000 entries"
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 
+/// The fewest digits that read back as Number.
+std::string exactDigits(double Number);
+
 std::string shellQuote(llvm::StringRef Word);
 
 /// Words as one would type them, quoted only where a shell needs it.

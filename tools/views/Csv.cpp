@@ -26,14 +26,31 @@ std::string cell(bool Held) { return Held ? "true" : "false"; }
 std::string cell(uint64_t Held) { return utostr(Held); }
 std::string cell(double Held) { return exactDigits(Held); }
 
+std::string quoted(const std::string &Text) {
+  if (Text.find_first_of(",;\"") == std::string::npos)
+    return Text;
+  return '"' + join(split(Text, '"'), "\"\"") + '"';
+}
+
 std::string cell(StringRef Held) {
   std::string Text = printable(Held);
   // A spreadsheet would run such a cell as a formula.
   if (StringRef(Text).ltrim(' ').find_first_of("=+-@") == 0)
     Text.insert(0, "'");
-  if (Text.find_first_of(",;\"") == std::string::npos)
-    return Text;
-  return '"' + join(split(Text, '"'), "\"\"") + '"';
+  return quoted(Text);
+}
+
+/// A space keeps compiler options text too, and leaves them fit for a shell.
+/// They could call no function even without it.
+std::string cell(const sweep::Cell &Held) {
+  StringRef Text = Held.Text;
+  if (Held.Holds == sweep::Cell::Kind::Number)
+    return Held.Text;
+  bool AreOptions =
+      Text.starts_with("-") && all_of(Text, [](char Each) {
+        return isAlnum(Each) || StringRef("-+_=.,:/ ").contains(Each);
+      });
+  return AreOptions ? quoted(" " + Held.Text) : cell(Text);
 }
 
 /// A line of the table: its names, or its values.
@@ -176,6 +193,22 @@ void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
   case View::Ranks:
     return printWorkers(Out, Report, Chosen);
   }
+}
+
+void printSweepCsv(raw_ostream &Out, const sweep::Table &Of,
+                   const sweep::Summary & /*About*/) {
+  auto Shown = make_filter_range(
+      Of.Columns, [](const sweep::Column &Each) { return Each.Shown; });
+  interleave(
+      Shown, Out,
+      [&](const sweep::Column &Each) { Out << cell(StringRef(Each.Name)); },
+      ",");
+  for (size_t Point = 0; Point < Of.Points; ++Point)
+    interleave(
+        Shown, Out << '\n',
+        [&](const sweep::Column &Each) { Out << cell(Each.Values[Point]); },
+        ",");
+  Out << '\n';
 }
 
 } // namespace loopreport::views

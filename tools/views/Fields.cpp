@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <charconv>
-
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -331,13 +329,6 @@ Fields ratioFields(const EventCounts &Of, const Run &Ran) {
     All.push_back(
         {Name, Index < Of.Ratios.size() ? value(Of.Ratios[Index]) : Value()});
   return All;
-}
-
-std::string exactDigits(double Number) {
-  std::array<char, 32> Digits;
-  return {
-      Digits.data(),
-      std::to_chars(Digits.data(), Digits.data() + Digits.size(), Number).ptr};
 }
 
 } // namespace loopreport::views

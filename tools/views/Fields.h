@@ -55,9 +55,6 @@ Fields fieldsOf(const compare::Cell &Of);
 Fields eventFields(const report::EventCounts &Of, const report::Run &Ran);
 Fields ratioFields(const report::EventCounts &Of, const report::Run &Ran);
 
-/// The fewest digits that read back as Number.
-std::string exactDigits(double Number);
-
 } // namespace loopreport::views
 
 #endif // LOOPREPORT_TOOLS_VIEWS_FIELDS_H

@@ -1,4 +1,4 @@
-//===- Html.cpp - A report or comparison as one page ----------------------===//
+//===- Html.cpp - A report, comparison or sweep as one page ---------------===//
 //
 // The page is html/page.html, with its style and scripts put in when loopreport
 // is built. This adds the data, whose shape html/data.d.ts gives. What only a
@@ -10,6 +10,7 @@
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
 #include "tools/views/text/Differences.h"
+#include "tools/views/text/Influences.h"
 #include "tools/views/text/Sections.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -21,8 +22,8 @@
 using namespace llvm;
 using namespace loopreport::report;
 
-/// html/CMakeLists.txt defines it.
-extern "C" const char LoopReportPage[];
+/// html/CMakeLists.txt defines them.
+extern "C" const char LoopReportPage[], LoopReportSweepPage[];
 
 namespace loopreport::views {
 namespace {
@@ -153,7 +154,8 @@ void writeReport(JsonWriter &Out, const Report &Of, const Selection &Chosen,
               });
 }
 
-void printPage(raw_ostream &Page, function_ref<void(JsonWriter &)> Write) {
+void printPage(raw_ostream &Page, StringRef Blank,
+               function_ref<void(JsonWriter &)> Write) {
   std::string Data;
   raw_string_ostream Stream(Data);
   JsonWriter Out(Stream);
@@ -161,7 +163,7 @@ void printPage(raw_ostream &Page, function_ref<void(JsonWriter &)> Write) {
     Out.attribute("version", LOOPREPORT_VERSION);
     Write(Out);
   });
-  auto [Before, After] = StringRef(LoopReportPage).split("\"the data\"");
+  auto [Before, After] = Blank.split("\"the data\"");
   // Only a `<` could end the element that holds it.
   Page << Before;
   interleave(split(Data, '<'), Page, "\\u003c");
@@ -172,7 +174,7 @@ void printPage(raw_ostream &Page, function_ref<void(JsonWriter &)> Write) {
 
 void printHtml(raw_ostream &Page, const Report &Report,
                const Selection &Chosen) {
-  printPage(Page, [&](JsonWriter &Out) {
+  printPage(Page, LoopReportPage, [&](JsonWriter &Out) {
     Out.attributeArray("reports", [&] {
       Out.object([&] { writeReport(Out, Report, Chosen, Report.Ran.Name); });
     });
@@ -182,7 +184,7 @@ void printHtml(raw_ostream &Page, const Report &Report,
 
 void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
                          const compare::Selection &Chosen) {
-  printPage(Page, [&](JsonWriter &Out) {
+  printPage(Page, LoopReportPage, [&](JsonWriter &Out) {
     auto Runs = seq(Of.Runs.size());
     Out.objects("reports", Runs, [&](size_t Run) {
       writeReport(Out, *Of.Runs[Run].Of, partOf(Of, Chosen, Run),
@@ -193,6 +195,19 @@ void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
       Out.attribute("method", text::methodPhrase(Of));
       Out.list("answers", Runs,
                [&](size_t Run) { Out.field(text::answerPhrase(Of, Run)); });
+    });
+  });
+}
+
+void printSweepHtml(raw_ostream &Page, const sweep::Table &Of,
+                    const sweep::Summary &About) {
+  printPage(Page, LoopReportSweepPage, [&](JsonWriter &Out) {
+    writeSweep(Out, Of, About);
+    Out.list("facts", text::sweepFacts(Of, About), [&](const auto &Each) {
+      Out.array([&] {
+        Out.field(Each.first);
+        Out.field(Each.second);
+      });
     });
   });
 }

@@ -79,4 +79,11 @@ void printScalingJson(raw_ostream &Stream, const Report &Report,
   });
 }
 
+void printSweepJson(raw_ostream &Stream, const sweep::Table &Of,
+                    const sweep::Summary &About) {
+  JsonWriter Out(Stream, 2);
+  Out.object([&] { writeSweep(Out, Of, About); });
+  Stream << '\n';
+}
+
 } // namespace loopreport::views

@@ -1,7 +1,7 @@
 //===- Views.h - The output formats -----------------------------*- C++ -*-===//
 //
-// A view formats the selected part of a Report or a Comparison. It computes
-// nothing and opens no file.
+// A view formats the selected part of a Report or a Comparison, or a sweep. It
+// computes nothing and opens no file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +10,7 @@
 
 #include "tools/compare/Query.h"
 #include "tools/report/Query.h"
+#include "tools/sweep/Summary.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -34,6 +35,12 @@ void printScalingJson(llvm::raw_ostream &Out, const report::Report &Report,
                       const report::Selection &Chosen,
                       const compare::Comparison &Scaling,
                       const compare::Selection &Rows);
+
+using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Of,
+                       const sweep::Summary &About);
+
+/// The text is the summary alone, and CSV the table alone.
+SweepView printSweepText, printSweepCsv, printSweepJson, printSweepHtml;
 
 } // namespace loopreport::views
 

@@ -9,6 +9,7 @@
 
 #include "tools/machine/x86/Formulas.h"
 #include "tools/machine/x86/Mnemonics.h"
+#include "tools/machine/x86/Shapes.h"
 #include "tools/machine/x86/StandIns.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,6 +94,10 @@ public:
     Regs.resize(Registers->getNumRegs());
     for (unsigned Number = 1; Number < Regs.size(); ++Number)
       nameRegister(Number);
+  }
+
+  std::string shape(const Instruction &I, bool Vendors) const override {
+    return shapeOf(print(Vendors ? *Intel : *Printer, I), I.Target != 0);
   }
 
   Instruction decode(ArrayRef<uint8_t> Bytes, uint64_t Address) override {

@@ -21,24 +21,33 @@ function(loopreport_read Variable)
   set(${Variable} "${All}" PARENT_SCOPE)
 endfunction()
 
-loopreport_read(Style page.css)
-loopreport_read(Licenses ${LOOPREPORT_CHART_JS_LICENSE} ${LOOPREPORT_HIGHLIGHT_JS_LICENSE})
-loopreport_read(Libraries ${LOOPREPORT_CHART_JS} ${LOOPREPORT_HIGHLIGHT_JS})
-# They share one scope, and main.js starts the page.
-loopreport_read(Scripts
-  dom.js numbers.js metrics.js model.js table.js charts.js listing.js summary.js
-  lists.js icicle.js loop.js threads.js stability.js comparison.js abreast.js
-  scaling.js main.js)
+# Writes Name.html. The Scripts share one scope, and the last starts the page.
+function(loopreport_page Name)
+  cmake_parse_arguments(PARSE_ARGV 1 Its "" "" "LIBRARIES;SCRIPTS")
+  loopreport_read(Style page.css)
+  list(TRANSFORM Its_LIBRARIES REPLACE ".+" "LOOPREPORT_\\0")
+  foreach(Library ${Its_LIBRARIES})
+    list(APPEND LibraryFiles ${${Library}})
+    list(APPEND LicenseFiles ${${Library}_LICENSE})
+  endforeach()
+  loopreport_read(Licenses ${LicenseFiles})
+  loopreport_read(Libraries ${LibraryFiles})
+  loopreport_read(Scripts dom.js numbers.js table.js charts.js theme.js ${Its_SCRIPTS})
+  file(READ page.html Page)
+  foreach(Part Style Licenses Libraries Scripts)
+    string(REPLACE "/* ${Part} */" "${${Part}}" Page "${Page}")
+  endforeach()
+  set(Whole ${CMAKE_CURRENT_BINARY_DIR}/${Name}.html)
+  file(WRITE ${Whole}.new "${Page}")
+  file(COPY_FILE ${Whole}.new ${Whole} ONLY_IF_DIFFERENT)
+  set_property(SOURCE Page.c APPEND PROPERTY OBJECT_DEPENDS ${Whole})
+endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html)
-file(READ page.html Page)
-foreach(Part Style Licenses Libraries Scripts)
-  string(REPLACE "/* ${Part} */" "${${Part}}" Page "${Page}")
-endforeach()
-set(Whole ${CMAKE_CURRENT_BINARY_DIR}/page.html)
-file(WRITE ${Whole}.new "${Page}")
-file(COPY_FILE ${Whole}.new ${Whole} ONLY_IF_DIFFERENT)
+loopreport_page(report LIBRARIES CHART_JS HIGHLIGHT_JS
+  SCRIPTS metrics.js model.js listing.js summary.js lists.js icicle.js loop.js threads.js
+          stability.js comparison.js abreast.js scaling.js main.js)
+loopreport_page(sweep LIBRARIES CHART_JS SCRIPTS plots.js sweep.js)
 
 add_library(LoopReportPage STATIC Page.c)
-target_compile_definitions(LoopReportPage PRIVATE LOOPREPORT_PAGE="${Whole}")
-set_source_files_properties(Page.c PROPERTIES OBJECT_DEPENDS ${Whole})
+target_compile_definitions(LoopReportPage PRIVATE LOOPREPORT_PAGES="${CMAKE_CURRENT_BINARY_DIR}")

@@ -283,3 +283,21 @@ interface Metric {
   tip: string;
   format(value: number): string;
 }
+
+type SweepCell = number | string | number[] | null;
+type SweepPoint = Record<string, SweepCell>;
+
+interface Sweep {
+  version: string;
+  name: string;
+  description: string;
+  columns: { name: string; role: "parameter" | "implied" | "result" | "detail" }[];
+  points: SweepPoint[];
+  facts: [string, string][];
+  summary: {
+    measure: string;
+    verdict: string;
+    noise_pct: Figure;
+    parameters: { name: string; explains_pct: number; significant: boolean }[];
+  };
+}

@@ -66,20 +66,6 @@ function switchRun() {
   location.hash = twin ? next.href("loop", twin.id) : next.href(loop ? "loops" : view.name);
 }
 
-function startTheme() {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const { dataset } = document.documentElement;
-  /** @param {boolean} dark */
-  const use = (dark) => {
-    dataset.theme = dark ? "dark" : "light";
-    fill(byId("theme"), dark ? "Light" : "Dark");
-    drawCharts();
-  };
-  use(system.matches);
-  system.addEventListener("change", () => use(system.matches));
-  byId("theme").addEventListener("click", () => use(dataset.theme === "light"));
-}
-
 const subject =
   runs.length > 1
     ? runs.map((run) => run.name).join(" · ")

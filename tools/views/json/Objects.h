@@ -8,6 +8,7 @@
 #define LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H
 
 #include "tools/compare/Query.h"
+#include "tools/sweep/Summary.h"
 #include "tools/views/json/Writer.h"
 
 namespace loopreport::views {
@@ -31,6 +32,9 @@ void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Of);
 /// Unless InFull, the `runs` of a row are indices into each report's lists.
 void writeComparison(JsonWriter &Out, const compare::Comparison &Of,
                      const compare::Selection &Chosen, bool InFull);
+
+void writeSweep(JsonWriter &Out, const sweep::Table &Of,
+                const sweep::Summary &About);
 
 } // namespace loopreport::views
 

@@ -1,0 +1,249 @@
+//===- Sweep.cpp - loopreport sweep ---------------------------------------===//
+
+#include "tools/sweep/Sweep.h"
+#include "tools/cli/Loading.h"
+#include "tools/cli/SweepOutput.h"
+#include "tools/config/Document.h"
+#include "tools/support/Strings.h"
+#include "tools/sweep/Results.h"
+#include "tools/sweep/Stored.h"
+#include "tools/views/Views.h"
+
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+using loopreport::launch::Pool;
+using loopreport::sweep::Cell;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax SweepSyntax = {
+    .Command = "sweep",
+    .Usage = R"(Usage: loopreport sweep FILE.yml [OPTIONS]
+       loopreport sweep RESULTS.json [-o FILE]...
+
+Builds and measures a kernel for each compiler, set of flags and -D value in FILE, which is in the
+format of MARTA's profiler. Like a Makefile, FILE is code: its expressions and commands run.
+If it is interrupted, the same command resumes. It exits with 1 if a point fails.
+)",
+    .Examples = R"(Examples:
+  loopreport sweep gather.yml --dry-run              the points, as CSV
+  loopreport sweep gather.yml -o g.csv -o g.html     the table, and a page of plots
+  loopreport sweep gather.yml --set execution.nexec=3 --set preamble.command=
+  loopreport sweep gather.yml --slurm 16 --sbatch '--partition=cpu --time=30'
+)",
+    .MostOperands = 1};
+
+/// Slurm's default MaxArraySize.
+constexpr size_t MostTasks = 1000;
+
+Expected<sweep::Cells> describeProfile(StringRef Directory) {
+  Expected<Study> Read = loadStudy(Directory, {});
+  if (!Read)
+    return Read.takeError();
+  ArrayRef<report::Loop> Loops = Read->Runs.front()->Result.Loops;
+  if (Loops.empty() || !Loops.front().Timing || !Loops.front().Timing->Samples)
+    return createStringError("no sample fell in a loop");
+  const report::Loop &Hot = Loops.front();
+  std::vector<StringRef> Findings;
+  for (const report::Finding &Each : Hot.Findings)
+    if (!Each.Minor)
+      Findings.emplace_back(Each.Id);
+  Cell Values[] = {
+      Cell::text(Hot.Where.Line ? Hot.Where.label() : Hot.Function),
+      Cell::number(Hot.Code ? Hot.Code->VectorRatioPct : std::nullopt),
+      Cell::number(Hot.Timing->supportsRates() ? Hot.GFlops : std::nullopt),
+      Cell::text(join(Findings, " | "))};
+  sweep::Cells All;
+  for (auto [Name, Value] : zip_equal(sweep::ProfileColumns, Values))
+    All.emplace_back(Name, Value);
+  return All;
+}
+
+Error show(const po::variables_map &Values, const sweep::Table &Results,
+           StringRef Format) {
+  sweep::Output Plain;
+  Plain.Name = "-";
+  Plain.Format = Values.count("output") ? "csv" : Format;
+  Expected<std::vector<Destination>> All = destinationsOf(Values, Plain);
+  if (!All)
+    return All.takeError();
+  for (Destination &Each : *All) {
+    Each.Results = Results;
+    if (Error Failure = deliver(Each))
+      return Failure;
+  }
+  return Error::success();
+}
+
+Expected<sweep::Choices> choicesOf(const po::variables_map &Values) {
+  sweep::Choices How = {!Values.count("fresh"), 0, word(Values, "sbatch")};
+  if (Values.count("slurm") &&
+      (!to_integer(word(Values, "slurm"), How.Tasks, 10) || How.Tasks == 0 ||
+       How.Tasks > MostTasks))
+    return createStringError("--slurm takes a number of tasks from 1 to " +
+                             Twine(MostTasks) + ", not '" +
+                             word(Values, "slurm") + "'");
+  if (Values.count("sbatch") && How.Tasks == 0)
+    return createStringError("--sbatch needs --slurm TASKS");
+  if (How.Tasks && !Values.count("dry-run") &&
+      launch::findProgram("sbatch").empty())
+    return createStringError("--slurm needs sbatch, which is not in PATH");
+  return How;
+}
+
+Error leaveUnfinished(const sweep::Outcome &Done) {
+  std::string Path = Done.Kept->directory() + "/unfinished.json";
+  if (Error Failure = storeResults(Path, Done.Results))
+    return Failure;
+  if (!Pool::interruption())
+    complain("the job ended before its tasks had finished; their logs are in " +
+             Done.Kept->directory());
+  complain(formatv("stopped after {0}; the same command resumes, and the "
+                   "results so far are in {1}",
+                   counted(Done.Kept->numLaunches(), "launch", "launches"),
+                   Path)
+               .str());
+  return make_error<ExitStatus>(1);
+}
+
+Error finish(ArrayRef<sweep::Outcome> Outcomes, ArrayRef<Destination> All) {
+  // Only now, so that an interrupted file resumes at the kernel it had reached.
+  bool Failed = false;
+  raw_ostream &Screen =
+      std::ranges::count(All, "-", &Destination::Path) ? errs() : outs();
+  for (const sweep::Outcome &Each : Outcomes) {
+    sweep::Summary About = sweep::summarize(Each.Results);
+    Failed |= any_of(make_first_range(About.Statuses), [](StringRef Status) {
+      return Status != sweep::Succeeded;
+    });
+    views::printSweepText(Screen << (&Each == Outcomes.begin() ? "" : "\n"),
+                          Each.Results, About);
+    Screen.flush();
+  }
+  for (const Destination &Each : All)
+    if (Error Failure = deliver(Each))
+      return createStringError(toString(std::move(Failure)) +
+                               " (what was measured is kept)");
+  for (const sweep::Outcome &Each : Outcomes)
+    if (Error Failure =
+            Each.Kept ? storeResults(Each.Kept->resultsPath(), Each.Results)
+                      : Error::success())
+      return Failure;
+  return Failed ? make_error<ExitStatus>(1) : Error::success();
+}
+
+Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
+             ArrayRef<sweep::Plan> Plans, const sweep::Choices &How,
+             sweep::Tools &With) {
+  std::vector<Destination> All;
+  std::vector<std::vector<size_t>> Routes;
+  for (const sweep::Plan &Each : Plans) {
+    Expected<std::vector<Destination>> Own =
+        destinationsOf(Values, Each.Asked.Write);
+    if (!Own)
+      return Own.takeError();
+    std::vector<size_t> &Route = Routes.emplace_back();
+    for (const Destination &To : *Own) {
+      size_t Index =
+          std::ranges::find(All, To.Path, &Destination::Path) - All.begin();
+      if (Index == All.size())
+        All.push_back(To);
+      if (!is_contained(Route, Index))
+        Route.push_back(Index);
+    }
+  }
+  // A job's tasks check their own nodes.
+  if (Error Failure =
+          How.Tasks ? Error::success() : sweep::checkMachine(Plans, With))
+    return Failure;
+  std::vector<sweep::Outcome> Outcomes;
+  for (auto [Kernel, Each] : enumerate(Plans)) {
+    if (Error Failure = sweep::run(File, Kernel, Each, How, With)
+                            .moveInto(Outcomes.emplace_back()))
+      return Failure;
+    if (!Outcomes.back().Finished)
+      return leaveUnfinished(Outcomes.back());
+    for (size_t Index : Routes[Kernel])
+      All[Index].Results.append(Outcomes.back().Results);
+  }
+  return finish(Outcomes, All);
+}
+
+Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
+  if (Values.count("profile") || Values.count("task"))
+    With.DescribeProfile = describeProfile;
+  if (Values.count("task"))
+    return sweep::runTask(word(Values, "task"), With);
+  if (operands(Values).empty())
+    return createStringError("name the sweep file: loopreport sweep FILE.yml");
+  sweep::SweepFile File = {operands(Values).front(), "", {}};
+  Expected<std::optional<sweep::Table>> Stored = sweep::readTable(File.Path);
+  if (!Stored || *Stored)
+    return Stored ? show(Values, **Stored, "text") : Stored.takeError();
+
+  Expected<sweep::Choices> How = choicesOf(Values);
+  if (!How)
+    return How.takeError();
+  if (Values.count("set"))
+    File.Settings = Values["set"].as<std::vector<std::string>>();
+  if (Error Failure = config::readFile(File.Path).moveInto(File.Bytes))
+    return Failure;
+  Expected<std::vector<sweep::Plan>> Plans = sweep::plan(File, With);
+  if (!Plans)
+    return Plans.takeError();
+  if (!Values.count("dry-run"))
+    return runAll(Values, File, *Plans, *How, With);
+  sweep::Table Points;
+  for (const sweep::Plan &Each : *Plans)
+    Points.append(Each.Parameters);
+  return show(Values, Points, "csv");
+}
+
+Error startSweep(const po::variables_map &Values) {
+  Expected<std::string> Header = findInstalled("sweep/marta_wrapper.h");
+  if (!Header)
+    return Header.takeError();
+  // Other threads would take the signals that launch::execute() waits for.
+  parallel::strategy = hardware_concurrency(1);
+  Pool Jobs;
+  launch::Progress Screen;
+  sweep::Tools With = {
+      sys::path::parent_path(sys::path::parent_path(*Header)).str(), Jobs,
+      Screen, nullptr};
+  Error Failure = sweepWith(Values, With);
+  if (!Pool::interruption())
+    return Failure;
+  consumeError(std::move(Failure));
+  return make_error<ExitStatus>(128 + Pool::interruption());
+}
+
+} // namespace
+
+Error runSweep(Arguments Words) {
+  po::options_description Options("Options", HelpColumns);
+  auto Several = [](const char *Name) {
+    return po::value<std::vector<std::string>>()->value_name(Name);
+  };
+  auto Add = Options.add_options();
+  Add("dry-run", "build and run nothing; print the points, with the columns "
+                 "that need no measurement");
+  Add("set", Several("KEY=VALUE"),
+      "replace a key of the file, as in execution.cpu_affinity=1; may be "
+      "repeated");
+  Add("output,o", Several("FILE"),
+      "write to FILE, whose extension sets the format, or - for standard "
+      "output; may be repeated. By default, output.name with its format");
+  Add("format", takes("FORMAT"), "csv, json, html, or text for the summary");
+  Add("profile", "also profile each point, for its hottest loop's vector "
+                 "ratio, GFLOP/s and findings");
+  Add("fresh", "start again, even if an unfinished sweep could resume");
+  Add("slurm", takes("TASKS"),
+      "measure in a Slurm job array of so many tasks, and wait for it");
+  Add("sbatch", takes("OPTIONS"), "more options for that job");
+  Add("task", takes("DIR"), "what each of those tasks runs");
+  return withOptions(SweepSyntax, Options, Words, startSweep);
+}
+
+} // namespace loopreport::cli

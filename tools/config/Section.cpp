@@ -1,0 +1,174 @@
+//===- Section.cpp - A table of a YAML file, with `--set` -----------------===//
+
+#include "tools/config/Section.h"
+
+#include "tools/config/Names.h"
+
+using namespace llvm;
+
+namespace loopreport::config {
+namespace {
+
+/// A table that is merged in may have merged one of its own, and no more.
+constexpr unsigned DeepestMerge = 2;
+constexpr size_t MostMerged = 8;
+
+} // namespace
+
+Section::Section(Source &From, const Node &Value, std::string Start, bool IsSet)
+    : From(From), Prefix(std::move(Start)) {
+  if (!isEmpty(Value))
+    addMembers(Value, IsSet, 0);
+  for (const Override &Each : From.Overrides) {
+    StringRef Key = Each.Key;
+    if (!Key.consume_front(Prefix))
+      continue;
+    auto [Own, Deeper] = Key.split('.');
+    if (Deeper.empty() || !has(Own))
+      put({Own.str(),
+           std::make_shared<Node>(Deeper.empty() ? Each.Value : Node()),
+           YAML::Mark::null_mark(), true});
+  }
+}
+
+void Section::addMembers(const Node &Table, bool IsSet, unsigned Depth) {
+  if (!Table.IsMap())
+    config::refuse(Table, "expected a table of `key: value` lines");
+  if (Table.size() > MaxEntries || Depth > DeepestMerge)
+    config::refuse(Table, "a table takes at most " + Twine(MaxEntries) +
+                              " entries, and merges " + Twine(DeepestMerge) +
+                              " deep");
+  // Of the tables that `<<` merges, the first wins.
+  std::vector<Node> Merged = items(Table["<<"]);
+  if (Merged.size() > MostMerged)
+    config::refuse(Table,
+                   "`<<` takes at most " + Twine(MostMerged) + " tables");
+  for (const Node &Other : reverse(Merged))
+    addMembers(Other, IsSet, Depth + 1);
+  std::set<std::string> Seen;
+  for (const auto &Entry : Table) {
+    std::string Key = text(Entry.first);
+    if (Key != "<<")
+      put({Key, std::make_shared<Node>(Entry.second), Entry.first.Mark(),
+           IsSet});
+    if (!Seen.insert(Key).second)
+      warn(Key, "this key is given twice, and the last one counts");
+  }
+}
+
+const Section::Member *Section::find(StringRef Key) const {
+  auto Found = std::ranges::find(Members, Key, &Member::Key);
+  return Found == Members.end() ? nullptr : &*Found;
+}
+
+void Section::put(Member Added) {
+  auto Found = std::ranges::find(Members, Added.Key, &Member::Key);
+  (Found == Members.end() ? Members.emplace_back() : *Found) = std::move(Added);
+}
+
+std::vector<std::string> Section::keys() const {
+  std::vector<std::string> All;
+  All.reserve(Members.size());
+  for (const Member &Each : Members)
+    All.push_back(Each.Key);
+  return All;
+}
+
+bool Section::isTable(StringRef Key) const {
+  const Member *Found = find(Key);
+  return Found && (Found->Value->IsMap() || Found->Value->IsNull());
+}
+
+void Section::read(StringRef Key, function_ref<void(const Node &)> Read) {
+  accept(Key);
+  const Member *Found = find(Key);
+  if (!Found || Found->Value->IsNull())
+    return;
+  try {
+    Read(*Found->Value);
+  } catch (const YAML::Exception &Fault) {
+    refuse(Key, Fault.msg);
+  }
+}
+
+void Section::read(StringRef Key, std::string &Into) {
+  read(Key, [&](const Node &Value) { Into = text(Value); });
+}
+
+void Section::read(StringRef Key, bool &Into) {
+  read(Key, [&](const Node &Value) {
+    std::string Word = StringRef(text(Value)).lower();
+    if (Word == "1" || Word == "0")
+      Into = Word == "1";
+    else if (!YAML::convert<bool>::decode(Node(Word), Into))
+      config::refuse(Value,
+                     "expected True or False, not '" + text(Value) + "'");
+  });
+}
+
+void Section::read(StringRef Key, uint64_t &Into, uint64_t Least,
+                   uint64_t Most) {
+  read(Key, [&](const Node &Value) { Into = wholeNumber(Value, Least, Most); });
+}
+
+void Section::read(StringRef Key, std::vector<std::string> &Into) {
+  read(Key, [&](const Node &Value) {
+    Into.clear();
+    for (const Node &Each : items(Value))
+      Into.push_back(text(Each));
+  });
+}
+
+void Section::enter(StringRef Key, function_ref<void(Section &)> Read) {
+  std::optional<Section> Inner;
+  std::string Start = Prefix + Key.str() + ".";
+  read(Key, [&](const Node &Value) {
+    Inner.emplace(From, Value, Start, find(Key)->IsSet);
+  });
+  if (!Inner)
+    Inner.emplace(From, Node(), Start);
+  Read(*Inner);
+  Inner->finish();
+}
+
+void Section::accept(ArrayRef<StringRef> Keys) {
+  Asked.insert(Asked.end(), Keys.begin(), Keys.end());
+}
+
+std::string Section::where(StringRef Key) const {
+  const Member *Found = find(Key);
+  std::string Name = Prefix + Key.str();
+  if (Found && Found->IsSet)
+    return "--set " + Name;
+  return From.Path + (Found ? ":" + itostr(Found->At.line + 1) : "") + ": " +
+         Name;
+}
+
+void Section::refuse(StringRef Key, const Twine &Why) const {
+  const Member *Found = find(Key);
+  bool IsSet = Found && Found->IsSet;
+  throw YAML::Exception(
+      Found && !IsSet ? Found->At : YAML::Mark::null_mark(),
+      ((IsSet ? "--set " : "") + Prefix + Key + ": " + Why).str());
+}
+
+void Section::warn(StringRef Key, const Twine &Why) {
+  From.Warnings.push_back((where(Key) + ": " + Why).str());
+}
+
+void Section::finish() {
+  std::vector<StringRef> Known(Asked.begin(), Asked.end());
+  for (const Member &Each : Members) {
+    if (is_contained(Known, Each.Key))
+      continue;
+    std::string Nearest =
+        Known.empty()
+            ? ""
+            : "; the nearest is '" + nearest(Each.Key, Known).str() + "'";
+    if (Each.IsSet)
+      refuse(Each.Key, "there is no such key" + Nearest);
+    warn(Each.Key, "unknown key, ignored" + Nearest);
+  }
+}
+
+} // namespace loopreport::config

@@ -1,0 +1,202 @@
+//===- Pool.cpp - Running many commands, unattended -----------------------===//
+
+#include "tools/launch/Pool.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+#include <cstring>
+#include <fcntl.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace loopreport::launch {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int Watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+volatile std::sig_atomic_t Stop;
+volatile std::sig_atomic_t Woken;
+
+struct Running {
+  size_t Number;
+  pid_t Pid;
+  Clock::time_point Start;
+  double MostSeconds;
+
+  double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - Start).count();
+  }
+};
+
+void onSignal(int Signal) {
+  Woken = 1;
+  if (Signal != SIGCHLD)
+    Stop = Signal;
+}
+
+/// Returns at once if a signal has come since the last call.
+void awaitSignal(double Seconds) {
+  sigset_t Held;
+  sigset_t Old;
+  sigemptyset(&Held);
+  for (int Signal : Watched)
+    sigaddset(&Held, Signal);
+  pthread_sigmask(SIG_BLOCK, &Held, &Old);
+  sigset_t Open = Old;
+  sigdelset(&Open, SIGCHLD);
+  Seconds = std::max(Seconds, 0.0);
+  timespec Limit = {static_cast<time_t>(Seconds),
+                    static_cast<long>(std::fmod(Seconds, 1) * 1e9)};
+  if (!Woken)
+    pselect(0, nullptr, nullptr, nullptr, &Limit, &Open);
+  Woken = 0;
+  pthread_sigmask(SIG_SETMASK, &Old, nullptr);
+}
+
+std::vector<char *> pointersTo(std::vector<std::string> &Words) {
+  std::vector<char *> All(Words.size() + 1);
+  transform(Words, All.begin(), [](std::string &Word) { return Word.data(); });
+  return All;
+}
+
+/// Returns an error number, or 0.
+int spawn(Job &What, pid_t &Pid) {
+  std::vector<std::string> Environment;
+  for (char **Each = environ; *Each; ++Each)
+    if (!What.Set.contains(StringRef(*Each).split('=').first.str()))
+      Environment.emplace_back(*Each);
+  for (const auto &[Name, Value] : What.Set)
+    Environment.push_back(Name + "=" + Value);
+
+  posix_spawn_file_actions_t Files;
+  posix_spawn_file_actions_init(&Files);
+  constexpr int Adding = O_WRONLY | O_CREAT | O_APPEND;
+  posix_spawn_file_actions_addopen(&Files, 0, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&Files, 2, What.Log.c_str(),
+                                   Adding | O_TRUNC, 0666);
+  const std::string &Output = What.Output.empty() ? What.Log : What.Output;
+  posix_spawn_file_actions_addopen(&Files, 1, Output.c_str(), Adding, 0666);
+  posix_spawnattr_t How;
+  posix_spawnattr_init(&How);
+  posix_spawnattr_setflags(&How, POSIX_SPAWN_SETPGROUP);
+  int Failure = posix_spawnp(&Pid, What.Command.front().c_str(), &Files, &How,
+                             pointersTo(What.Command).data(),
+                             pointersTo(Environment).data());
+  posix_spawnattr_destroy(&How);
+  posix_spawn_file_actions_destroy(&Files);
+  return Failure;
+}
+
+bool hasEnded(pid_t Pid) {
+  siginfo_t Info = {};
+  return waitid(P_PID, Pid, &Info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         Info.si_pid != 0;
+}
+
+/// Kills all that is left of it. Until it is waited for, its number is no
+/// other group's.
+Outcome finish(const Running &Each) {
+  Outcome Result;
+  Result.Seconds = Each.seconds();
+  Result.TimedOut = !hasEnded(Each.Pid);
+  kill(-Each.Pid, SIGKILL);
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, Each.Pid, &Status, 0);
+  if (Result.TimedOut)
+    Result.Failure = formatv("took over {0} s", format("%g", Each.MostSeconds));
+  else if (WIFSIGNALED(Status))
+    Result.Failure = formatv("was killed by signal {0} ({1})", WTERMSIG(Status),
+                             strsignal(WTERMSIG(Status)));
+  else if (WEXITSTATUS(Status) != 0)
+    Result.Failure = formatv("exited with status {0}", WEXITSTATUS(Status));
+  return Result;
+}
+
+} // namespace
+
+Pool::Pool() {
+  struct sigaction Action = {};
+  Action.sa_handler = onSignal;
+  Action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
+  for (int Signal : Watched) {
+    sigaction(Signal, nullptr, &Before[Signal]);
+    // As under nohup.
+    if (Signal == SIGCHLD || Before[Signal].sa_handler != SIG_IGN)
+      sigaction(Signal, &Action, nullptr);
+  }
+}
+
+Pool::~Pool() {
+  for (const auto &[Signal, Action] : Before)
+    sigaction(Signal, &Action, nullptr);
+}
+
+int Pool::interruption() { return Stop; }
+
+void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
+               function_ref<void(size_t, const Outcome &)> Done) {
+  std::vector<Running> Live;
+  for (size_t Next = 0; !Stop && (Next < Count || !Live.empty());) {
+    auto Over = find_if(Live, [](const Running &Each) {
+      return hasEnded(Each.Pid) || Each.seconds() >= Each.MostSeconds;
+    });
+    if (Over != Live.end()) {
+      Running Ended = *Over;
+      Live.erase(Over);
+      // Slurm and kill -1 signal a command and this process together.
+      if (Outcome Result = finish(Ended); !Stop)
+        Done(Ended.Number, Result);
+    } else if (Next < Count && Live.size() < Width) {
+      Job What = Make(Next);
+      Running Started = {Next++, 0, Clock::now(), What.MostSeconds};
+      if (int Failure = spawn(What, Started.Pid))
+        Done(Started.Number, {"could not start " + What.Command.front() + ": " +
+                              sys::StrError(Failure)});
+      else
+        Live.push_back(Started);
+    } else {
+      double Soonest = INFINITY;
+      for (const Running &Each : Live)
+        Soonest = std::min(Soonest, Each.MostSeconds - Each.seconds());
+      awaitSignal(Soonest);
+    }
+  }
+  for (const Running &Each : Live)
+    finish(Each);
+}
+
+Outcome Pool::run(const Job &One) {
+  Outcome Result = {"was interrupted"};
+  run(
+      1, 1, [&](size_t) { return One; },
+      [&](size_t, const Outcome &Ended) { Result = Ended; });
+  return Result;
+}
+
+void Pool::sleep(double Seconds) {
+  for (Running Nap = {0, 0, Clock::now(), Seconds};
+       !Stop && Nap.seconds() < Seconds;)
+    awaitSignal(Seconds - Nap.seconds());
+}
+
+std::vector<unsigned> allowedCpus() {
+  cpu_set_t Set;
+  CPU_ZERO(&Set);
+  sched_getaffinity(0, sizeof(Set), &Set);
+  std::vector<unsigned> All;
+  for (unsigned Cpu = 0; Cpu < CPU_SETSIZE; ++Cpu)
+    if (CPU_ISSET(Cpu, &Set))
+      All.push_back(Cpu);
+  return All;
+}
+
+} // namespace loopreport::launch

@@ -1,0 +1,64 @@
+//===- Pool.h - Running many commands, unattended ---------------*- C++ -*-===//
+//
+// Each gets a process group of its own, no input, a log and a time limit. While
+// a Pool exists, a signal that would end this process ends its commands
+// instead.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_LAUNCH_POOL_H
+#define LOOPREPORT_TOOLS_LAUNCH_POOL_H
+
+#include "tools/launch/Process.h"
+
+#include <csignal>
+
+namespace loopreport::launch {
+
+struct Job {
+  std::vector<std::string> Command;
+  Variables Set = {};
+  /// Takes standard error, and standard output unless that is added to Output.
+  std::string Log;
+  std::string Output = "";
+  double MostSeconds = 0;
+};
+
+struct Outcome {
+  /// As in "was killed by SIGSEGV"; empty if it succeeded.
+  std::string Failure;
+  bool TimedOut = false;
+  double Seconds = 0;
+};
+
+/// There is at most one at a time.
+class Pool {
+public:
+  Pool();
+  Pool(const Pool &) = delete;
+  Pool &operator=(const Pool &) = delete;
+  ~Pool();
+
+  /// The signal that asked this process to stop, or 0. From then on nothing
+  /// starts, and no job is said to be done.
+  static int interruption();
+
+  /// Runs the jobs numbered below Count, Width at a time.
+  void run(size_t Count, size_t Width, llvm::function_ref<Job(size_t)> Make,
+           llvm::function_ref<void(size_t, const Outcome &)> Done);
+  /// Fails if it is interrupted.
+  Outcome run(const Job &One);
+
+  /// Ends early if it is interrupted.
+  void sleep(double Seconds);
+
+private:
+  std::map<int, struct sigaction> Before;
+};
+
+/// The CPUs that this process may run on, in order.
+std::vector<unsigned> allowedCpus();
+
+} // namespace loopreport::launch
+
+#endif // LOOPREPORT_TOOLS_LAUNCH_POOL_H

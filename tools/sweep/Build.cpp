@@ -1,0 +1,153 @@
+//===- Build.cpp - The command that builds a point ------------------------===//
+
+#include "tools/sweep/Build.h"
+
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep {
+namespace {
+
+constexpr StringLiteral CxxExtensions[] = {".cc", ".cpp", ".cxx", ".C"};
+constexpr StringLiteral RuleFiles[] = {"/main.d", "/other.d"};
+
+Error writeAsm(const Configuration &Of, const AsmChoice &Chosen,
+               StringRef Folder) {
+  const AsmVersion &Version = Of.Asm[Chosen.Version];
+  std::string Body;
+  for (size_t Line : Chosen.Lines)
+    Body += Version.Body[Line] + '\n';
+  if (Error Failure = writeFile(Folder + "/asm_body.inc", Body))
+    return Failure;
+  return writeFile(Folder + "/asm_init.inc", join(Version.Init, "\n") + '\n');
+}
+
+/// The sweep's own options, which follow the user's.
+Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
+  Words All = {"-isystem", (Library + "/sweep").str(),
+               "-Wno-unused-command-line-argument"};
+  if (std::ranges::count(At.Features, "TSTEPS", &Cells::value_type::first) == 0)
+    All.push_back("-DTSTEPS=" + utostr(Of.Run.Steps));
+  if (Of.Run.FlushesCaches)
+    All.emplace_back("-DMARTA_FLUSH_DATA=1");
+  if (Of.Run.Multithreaded)
+    append_range(All, Words{"-fopenmp", "-DMARTA_MULTITHREAD"});
+  for (const auto &[Name, Value] : At.Features)
+    All.push_back("-D" + Name + "=" + Value.Text);
+  return All;
+}
+
+} // namespace
+
+std::string inFolder(const Spec &Of, StringRef File) {
+  SmallString<256> Path(File);
+  sys::fs::make_absolute(Of.Folder, Path);
+  return Path.str().str();
+}
+
+Words sourcesOf(const Spec &Of) {
+  if (!Of.Vary.Asm.empty())
+    return {};
+  Words All = {Of.Build.MainSource};
+  if (Of.Build.Inlined.value_or(false))
+    return All;
+  std::string Other = Of.Name + ".c";
+  for (StringRef Extension : CxxExtensions)
+    if (!sys::fs::exists(inFolder(Of, Other)) &&
+        sys::fs::exists(inFolder(Of, Of.Name + Extension.str())))
+      Other = Of.Name + Extension.str();
+  bool IsThere = sys::fs::exists(inFolder(Of, Other));
+  if (IsThere
+          ? !sys::fs::equivalent(inFolder(Of, Other), inFolder(Of, All.front()))
+          : Of.Build.Inlined.has_value() && Other != All.front())
+    All.push_back(Other);
+  return All;
+}
+
+Words BuildFolder::dependencies(const Spec &Of) const {
+  Words All;
+  for (StringRef Name : RuleFiles) {
+    auto Rule = MemoryBuffer::getFile(Path + Name);
+    if (!Rule)
+      continue;
+    // Make's syntax: a backslash keeps a space, and `$$` is a dollar sign.
+    std::string Word;
+    for (StringRef Rest = (*Rule)->getBuffer().split(": ").second;
+         !Rest.empty(); Rest = Rest.drop_front()) {
+      bool IsKept = Rest.starts_with("\\ ") || Rest.starts_with("\\#") ||
+                    Rest.starts_with("$$");
+      Rest = Rest.drop_front(IsKept || Rest.starts_with("\\\n"));
+      if (IsKept || !isSpace(Rest.front()))
+        Word += Rest.front();
+      else if (!Word.empty())
+        All.push_back(inFolder(Of, std::exchange(Word, "")));
+    }
+  }
+  erase_if(All, [&](StringRef Each) { return Each.starts_with(Path + "/"); });
+  return All;
+}
+
+Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
+                                   const BuildFolder &Into, StringRef Library) {
+  if (std::error_code Code = sys::fs::create_directories(Into.Path))
+    return createStringError("cannot create " + Into.Path + ": " +
+                             Code.message());
+  Words Sources = sourcesOf(Of);
+  Words Own = ownOptions(Of, At, Library);
+  Words Link = {"-MMD",
+                "-MT",
+                "it",
+                "-MF",
+                Into.Path + RuleFiles[0].str(),
+                "-o",
+                Into.program(),
+                (Library + "/libloopreport_harness.a").str(),
+                "-lm"};
+  if (any_of(Sources, [](StringRef Each) {
+        return is_contained(CxxExtensions, sys::path::extension(Each));
+      }))
+    Link.emplace_back("-lstdc++");
+  if (Sources.empty()) {
+    if (Error Failure = writeAsm(Of.Vary, At.Asm, Into.Path))
+      return Failure;
+    Sources = {(Library + "/sweep/x86_64_kernel.S").str()};
+    append_range(Own, Words{"-I" + Into.Path,
+                            "-DLOOPREPORT_UNROLL=" + utostr(Of.Vary.Unroll)});
+  }
+  if (For != Purpose::Measure)
+    append_range(Own, Words{"-DLOOPREPORT_PROFILED", "-g"});
+  if (For == Purpose::ProfileByPlugin)
+    Own.push_back(("--config=" + Library + "/loopreport.cfg").str());
+  if (For == Purpose::ProfileByRuntime)
+    append_range(Link, Words{"-Wl,--build-id,--no-as-needed",
+                             (Library + "/libloopreport_rt.so").str(),
+                             "-Xlinker", "-rpath", "-Xlinker", Library.str()});
+
+  // The sources come before any library among the flags.
+  auto Compile = [&](const Words &Inputs, const Words &Last) {
+    Words Parts = {At.Compiler,      commandLine(Inputs), Of.Build.CommonFlags,
+                   At.Flags,         At.KernelFlags,      commandLine(Own),
+                   commandLine(Last)};
+    erase(Parts, "");
+    std::string Line = join(Parts, " ");
+    std::ranges::replace(Line, '\n', ' ');
+    return Line;
+  };
+  std::string Command = Of.Vary.Asm.empty() || sys::fs::exists(Of.Folder)
+                            ? "cd " + commandLine(Of.Folder) + " && "
+                            : "";
+  if (Sources.size() > 1) {
+    std::string Object = Into.Path + "/other.o";
+    Command += Compile({Sources[1]},
+                       {"-MMD", "-MT", "it", "-MF",
+                        Into.Path + RuleFiles[1].str(), "-c", "-o", Object}) +
+               " && ";
+    Sources[1] = Object;
+  }
+  return Command + Compile(Sources, Link);
+}
+
+} // namespace loopreport::sweep

@@ -1,0 +1,40 @@
+//===- Build.h - The command that builds a point ----------------*- C++ -*-===//
+//
+// It runs in the kernel's folder, as MARTA's Makefile does. Flags are the
+// shell's, and a feature's value stays one word.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_SWEEP_BUILD_H
+#define LOOPREPORT_TOOLS_SWEEP_BUILD_H
+
+#include "tools/sweep/Points.h"
+
+namespace loopreport::sweep {
+
+/// The absolute path of a file that is named from the kernel's folder.
+std::string inFolder(const Spec &Of, llvm::StringRef File);
+
+/// Relative to that folder. None for a kernel of type `asm`.
+Words sourcesOf(const Spec &Of);
+
+enum class Purpose : uint8_t { Measure, ProfileByPlugin, ProfileByRuntime };
+
+/// The files of one point's build.
+struct BuildFolder {
+  std::string Path;
+
+  std::string program() const { return Path + "/kernel"; }
+  std::string log() const { return Path + "/log"; }
+  /// The absolute paths of the user's files that went into the program.
+  Words dependencies(const Spec &Of) const;
+};
+
+/// Creates the folder, and returns the shell's command.
+llvm::Expected<std::string> prepareBuild(const Spec &Of, const Point &At,
+                                         Purpose For, const BuildFolder &Into,
+                                         llvm::StringRef Library);
+
+} // namespace loopreport::sweep
+
+#endif // LOOPREPORT_TOOLS_SWEEP_BUILD_H

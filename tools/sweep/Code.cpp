@@ -1,0 +1,47 @@
+//===- Code.cpp - What a point's instructions say -------------------------===//
+
+#include "tools/sweep/Code.h"
+
+#include "tools/binary/Marked.h"
+#include "tools/machine/Region.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep {
+
+CodeReader::CodeReader(const Compilation &Asked)
+    : Asked(Asked), Set(machine::Isa::create(Triple::x86_64)) {}
+
+Error CodeReader::read(StringRef Program, Record &Into) {
+  if (!Asked.CountInstructions && !Asked.Model)
+    return Error::success();
+  Expected<std::vector<machine::Instruction>> Code =
+      binary::readMarkedStep(Program, *Set);
+  if (!Code)
+    return Code.takeError();
+  if (Asked.CountInstructions) {
+    Into.Facts["instructions"] = Cell::number(Code->size());
+    for (const machine::Instruction &Each : *Code)
+      ++Into.Instructions[Set->shape(Each, Asked.IntelSyntax)];
+  }
+  if (!Asked.Model)
+    return Error::success();
+  if (!Cpu) {
+    Expected<machine::Cpu> Host = machine::cpuNamed("native");
+    if (!Host)
+      return Host.takeError();
+    Cpu.emplace(*Set, *Host);
+  }
+  Expected<machine::RegionModel> Model =
+      machine::modelRegion(*Code, *Set, *Cpu);
+  if (!Model)
+    return Model.takeError();
+  double Values[] = {Code->size() / Model->Cycles, Model->Cycles,
+                     Model->MicroOps / Model->Cycles, Model->ThroughputCycles};
+  for (auto [Name, Value] : zip_equal(ModelColumns, Values))
+    Into.Facts[Name.str()] = Cell::number(Value);
+  Into.Facts["model_cpu"] = Cell::text(Cpu->cpu().Name);
+  return Error::success();
+}
+
+} // namespace loopreport::sweep

@@ -1,0 +1,24 @@
+//===- Derive.h - The columns that expressions give -------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_SWEEP_DERIVE_H
+#define LOOPREPORT_TOOLS_SWEEP_DERIVE_H
+
+#include "tools/sweep/Spec.h"
+#include "tools/sweep/Tools.h"
+
+namespace loopreport::sweep {
+
+/// Each point's FLOPs in a step, if the file gives them.
+inline constexpr llvm::StringLiteral FlopsColumn = "flops_per_step";
+
+/// Adds the columns that need no measurement. It tries the others on stand-ins
+/// for the Measured ones, so that a slip shows before anything runs.
+llvm::Error deriveEarly(const Spec &Of, Table &Into,
+                        llvm::ArrayRef<std::string> Measured, Tools &With);
+
+/// Adds the others. Where an expression fails, the cell is empty.
+llvm::Error deriveLate(const Spec &Of, Table &Into, Tools &With);
+
+} // namespace loopreport::sweep
+
+#endif // LOOPREPORT_TOOLS_SWEEP_DERIVE_H

@@ -1,0 +1,80 @@
+//===- Launch.cpp - The command that measures a point ---------------------===//
+
+#include "tools/sweep/Launch.h"
+
+#include "runtime/harness/Reading.h"
+#include "tools/config/Names.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep {
+namespace {
+
+constexpr StringLiteral ThreadsVariable = "OMP_NUM_THREADS";
+
+/// Absent to leave the choice of one CPU to the harness.
+std::optional<Words> cpusOf(const Spec &Of, const Point &At) {
+  std::vector<unsigned> Allowed = launch::allowedCpus();
+  bool HasOpenMP =
+      Of.Run.Multithreaded || StringRef(Of.Build.CommonFlags + " " + At.Flags +
+                                        " " + At.KernelFlags + " ")
+                                  .contains("openmp ");
+  size_t Threads = threadsOf(Of, At).value_or(HasOpenMP ? Allowed.size() : 1);
+  if (!Of.Run.Cpu && Threads == 1)
+    return std::nullopt;
+  Words Chosen;
+  if (Of.Run.Cpu.value_or(Execution::Unpinned) == Execution::Unpinned)
+    return Chosen;
+  size_t First = find(Allowed, *Of.Run.Cpu) - Allowed.begin();
+  for (size_t Next = 0; Next < std::min(Threads, Allowed.size()); ++Next)
+    Chosen.push_back(utostr(Allowed[(First + Next) % Allowed.size()]));
+  return Chosen;
+}
+
+} // namespace
+
+Prefix::Prefix(const Execution &Of) {
+  for (const std::string &Word : splitWords(Of.Prefix))
+    if (auto [Name, Value] = StringRef(Word).split('=');
+        Name != Word && config::isName(Name))
+      Set[Name.str()] = Value;
+    else
+      Command.push_back(Word);
+  auto Taskset = find_if(Command, [](StringRef Word) {
+    return sys::path::filename(Word) == "taskset";
+  });
+  if (Taskset == Command.end())
+    return;
+  auto Last = std::find_if(Taskset + 1, Command.end(), [](StringRef Word) {
+    return !Word.starts_with("-");
+  });
+  auto End = Last == Command.end() ? Last : Last + 1;
+  TasksetCpus.assign(Taskset + 1, End);
+  if (Of.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned)
+    Command.erase(Taskset, End);
+}
+
+std::optional<uint64_t> threadsOf(const Spec &Of, const Point &At) {
+  std::string Text = Prefix(Of.Run).Set[ThreadsVariable.str()];
+  for (const auto &[Name, Value] : At.Features)
+    if (Name == "MARTA_NUM_THREADS")
+      Text = Value.Text;
+  uint64_t Threads = 0;
+  return to_integer(Text, Threads, 10) && Threads ? std::optional(Threads)
+                                                  : std::nullopt;
+}
+
+launch::Job launchOf(const Spec &Of, const Point &At,
+                     const std::string &Program) {
+  Prefix Before(Of.Run);
+  launch::Job Made = {Before.Command, Before.Set, "", Of.Run.StandardOutput,
+                      Of.Run.MostSeconds};
+  Made.Command.push_back(Program);
+  if (std::optional<uint64_t> Threads = threadsOf(Of, At))
+    Made.Set[ThreadsVariable.str()] = utostr(*Threads);
+  if (std::optional<Words> Cpus = cpusOf(Of, At))
+    Made.Set[harness::CpusVariable] = join(*Cpus, ",");
+  return Made;
+}
+
+} // namespace loopreport::sweep

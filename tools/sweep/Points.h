@@ -1,0 +1,50 @@
+//===- Points.h - The points of a sweep -------------------------*- C++ -*-===//
+//
+// Compiler x flags x features x assembly x kernel_cfg, the last changing
+// fastest.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_SWEEP_POINTS_H
+#define LOOPREPORT_TOOLS_SWEEP_POINTS_H
+
+#include "tools/sweep/Spec.h"
+#include "tools/sweep/Tools.h"
+
+namespace loopreport::sweep {
+
+/// Lines of one of Configuration::Asm, by their numbers from 0.
+struct AsmChoice {
+  size_t Version = 0;
+  std::vector<size_t> Lines;
+};
+
+struct Point {
+  std::string Compiler;
+  std::string Flags;
+  std::string KernelFlags;
+  /// Those that `restrict` has left it.
+  Cells Features;
+  AsmChoice Asm;
+};
+
+struct Plan {
+  Spec Asked;
+  /// As Python gave them, which it might not again.
+  llvm::json::Array FeatureValues;
+  std::vector<Point> Points;
+  /// A row for each point.
+  Table Parameters;
+};
+
+/// Refuses more than MaxPoints.
+llvm::Expected<llvm::json::Array> evaluateFeatures(const Spec &Of, Tools &With);
+
+llvm::Expected<Plan> makePlan(const Spec &Of, llvm::json::Array FeatureValues);
+
+/// "gcc -O2 N=8", from the parameters that tell a point from the others.
+std::string describePoint(const Table &Of, size_t Point);
+
+} // namespace loopreport::sweep
+
+#endif // LOOPREPORT_TOOLS_SWEEP_POINTS_H

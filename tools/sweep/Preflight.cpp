@@ -1,0 +1,137 @@
+//===- Preflight.cpp - What this machine lacks for a sweep ----------------===//
+
+#include "tools/sweep/Preflight.h"
+
+#include "tools/support/Strings.h"
+#include "tools/sweep/Build.h"
+#include "tools/sweep/Launch.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep {
+namespace {
+
+std::string setting(const Twine &Text) {
+  return "--set " + commandLine(Text.str());
+}
+
+/// A compiler is run from the kernel's folder, and may follow a launcher.
+bool isThere(StringRef Compiler, const Spec &Of) {
+  Words Command = splitWords(Compiler);
+  if (Command.empty())
+    return false;
+  StringRef First = Command.front();
+  // Only the shell can tell what those stand for.
+  return First.starts_with("$") || First.starts_with("~") ||
+         !launch::findProgram(First.contains('/') ? inFolder(Of, First)
+                                                  : First.str())
+              .empty();
+}
+
+/// The same family without its version, or failing that any compiler.
+std::string standInFor(StringRef Compiler, const Spec &Of) {
+  StringRef Family = sys::path::filename(Compiler).rtrim("0123456789.-");
+  std::string Ours = "clang-" + utostr(LLVM_VERSION_MAJOR);
+  for (StringRef Each : {Family, Family == "clang" ? StringRef(Ours) : "gcc",
+                         StringRef(Ours), StringRef("cc")})
+    if (isThere(Each, Of))
+      return Each.str();
+  return "gcc";
+}
+
+void checkCompilers(const Spec &Of, Words &Missing) {
+  Words Absent;
+  MapVector<std::string, Words, std::map<std::string, unsigned>> Usable;
+  for (const auto &[Compiler, Flags] : Of.Build.FlagsByCompiler) {
+    bool Found = isThere(Compiler, Of);
+    if (!Found)
+      Absent.push_back(Compiler);
+    Words &Own = Usable[Found ? Compiler : standInFor(Compiler, Of)];
+    for (const std::string &Each : Flags)
+      if (!is_contained(Own, Each))
+        Own.push_back(Each);
+  }
+  if (Absent.empty())
+    return;
+  Words Entries;
+  for (const auto &[Compiler, Flags] : Usable)
+    Entries.push_back(
+        formatv("{0}: {1}", Compiler,
+                json::Value(json::Array(map_range(Flags, [](StringRef Each) {
+                  return Cell::text(Each).toJson();
+                })))));
+  Missing.push_back(
+      "no compiler " + join(Absent, " or ") + " is in PATH: " +
+      setting("compilation.compiler_flags={" + join(Entries, ", ") + "}"));
+}
+
+void checkSources(const Spec &Of, Words &Missing) {
+  Words Sources = sourcesOf(Of);
+  if (!Sources.empty() && !sys::fs::is_directory(Of.Folder)) {
+    Missing.push_back("there is no folder " + Of.Folder +
+                      ", and `path` is relative to the working directory: " +
+                      setting("path=FOLDER"));
+    return;
+  }
+  for (auto [Index, Name] : enumerate(Sources))
+    if (!sys::fs::exists(inFolder(Of, Name)))
+      Missing.push_back("there is no file " + inFolder(Of, Name) + ": " +
+                        setting(Index ? "compilation.kernel_inlined=True"
+                                      : "compilation.main_src=FILE"));
+}
+
+void checkPlacement(const Plan &Of, Tools &With, Words &Missing) {
+  const Execution &Run = Of.Asked.Run;
+  std::vector<unsigned> Allowed = launch::allowedCpus();
+  std::string Fix = setting("execution.cpu_affinity=" + Twine(Allowed.back()));
+  Prefix Before(Run);
+  bool Pinned = Run.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned;
+  unsigned Named = 0;
+  bool NamesOne = Before.TasksetCpus.size() == 2 &&
+                  to_integer(Before.TasksetCpus[1], Named, 10);
+  if ((Pinned || NamesOne) && !is_contained(Allowed, Pinned ? *Run.Cpu : Named))
+    Missing.push_back(
+        formatv("CPU {0} is not one that this process may use: {1}",
+                Pinned ? *Run.Cpu : Named, Fix));
+  else if (Pinned && !Before.TasksetCpus.empty() &&
+           !(NamesOne && Named == *Run.Cpu))
+    With.Screen.say("warning: cpu_affinity overrides the prefix's `taskset " +
+                    join(Before.TasksetCpus, " ") +
+                    "`, so the kernel runs on CPU " + Twine(*Run.Cpu));
+
+  for (auto [Index, Word] : enumerate(Before.Command))
+    if ((Index == 0 || Word == "numactl" || Word == "taskset") &&
+        launch::findProgram(Word).empty())
+      Missing.push_back("the prefix's program " + Word +
+                        " is not in PATH: " + setting("execution.prefix="));
+
+  uint64_t Threads = 0;
+  for (const Point &Each : Of.Points)
+    Threads = std::max(Threads, threadsOf(Of.Asked, Each).value_or(0));
+  if (Threads > Allowed.size())
+    With.Screen.say(formatv("warning: up to {0} threads will share {1}",
+                            Threads, counted(Allowed.size(), "CPU", "CPUs")));
+}
+
+} // namespace
+
+Words findMissing(const Plan &Of, Tools &With) {
+  const Spec &Asked = Of.Asked;
+  Words Missing;
+  if (!Asked.Build.Enabled && !Asked.Run.Enabled)
+    return Missing;
+  if (!Asked.Build.Enabled)
+    With.Screen.say("warning: compilation.enabled is False, but no earlier "
+                    "build is kept, so each point is built");
+  checkCompilers(Asked, Missing);
+  if (Asked.Run.Enabled)
+    checkPlacement(Of, With, Missing);
+  // A preamble may make them.
+  if (Asked.Preamble.Text.empty() || !Missing.empty())
+    checkSources(Asked, Missing);
+  return Missing;
+}
+
+} // namespace loopreport::sweep

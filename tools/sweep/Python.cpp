@@ -1,0 +1,67 @@
+//===- Python.cpp - Having python3 evaluate expressions -------------------===//
+
+#include "tools/sweep/Python.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep::python {
+
+Expected<json::Object> ask(json::Object Request, Tools &With) {
+  constexpr double MostSeconds = 120;
+  if (launch::findProgram("python3").empty())
+    return createStringError(
+        "a sweep file's expressions are Python, and python3 is not in PATH");
+  SmallString<128> Made;
+  if (std::error_code Code = sys::fs::createUniqueDirectory("loopreport", Made))
+    return createStringError("cannot create a temporary directory: " +
+                             Code.message());
+  auto Remove =
+      make_scope_exit([&] { std::ignore = sys::fs::remove_directories(Made); });
+  std::string Folder(Made);
+  if (Error Failure =
+          writeFile(Folder + "/request",
+                    formatv("{0}", json::Value(std::move(Request))).str()))
+    return Failure;
+  launch::Outcome Ended =
+      With.Jobs.run({.Command = {"python3", With.Library + "/sweep/evaluate.py",
+                                 Folder + "/request", Folder + "/answer"},
+                     .Log = Folder + "/log",
+                     .MostSeconds = MostSeconds});
+  auto Text = MemoryBuffer::getFile(Folder + "/answer");
+  if (!Ended.Failure.empty() || !Text)
+    return createStringError("python3 " + Ended.Failure +
+                             " on the file's expressions. " +
+                             causeIn(Folder + "/log"));
+  Expected<json::Value> Answer = json::parse((*Text)->getBuffer());
+  if (!Answer)
+    return Answer.takeError();
+  if (std::optional<StringRef> Why = Answer->getAsObject()->getString("error"))
+    return createStringError(*Why);
+  return std::move(*Answer->getAsObject());
+}
+
+json::Value encode(const Placed &Expression) {
+  return json::Array{Cell::text(Expression.Text).toJson(),
+                     Cell::text(Expression.Where).toJson()};
+}
+
+json::Value encode(const Cell &Value) {
+  if (Value.Holds == Cell::Kind::Empty)
+    return nullptr;
+  return Cell::text((Value.Holds == Cell::Kind::Number ? "n" : "s") +
+                    Value.Text)
+      .toJson();
+}
+
+Cell decode(const json::Value &Encoded) {
+  StringRef Text = Encoded.getAsString().value_or("");
+  if (Text.empty())
+    return {};
+  return {Text.front() == 'n' ? Cell::Kind::Number : Cell::Kind::Text,
+          Text.drop_front().str()};
+}
+
+} // namespace loopreport::sweep::python

@@ -1,0 +1,26 @@
+//===- Results.h - From launches to the table -------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_SWEEP_RESULTS_H
+#define LOOPREPORT_TOOLS_SWEEP_RESULTS_H
+
+#include "tools/sweep/Store.h"
+
+namespace loopreport::sweep {
+
+/// Those of a point's hottest loop.
+inline constexpr llvm::StringLiteral ProfileColumns[] = {
+    "hot_loop", "vector_ratio_pct", "gflops", "findings"};
+
+/// The columns that measuring will add, those of instructions aside.
+Words measuredColumns(const Spec &Of, bool Profiled);
+
+/// The parameters, what was measured, and what derives from that.
+llvm::Expected<Table>
+tabulateResults(const Plan &Of, llvm::ArrayRef<Record> Points, Tools &With);
+
+/// Sorts the points and hides columns, as the file's `output` says.
+void arrange(const Output &How, Table &Results, Tools &With);
+
+} // namespace loopreport::sweep
+
+#endif // LOOPREPORT_TOOLS_SWEEP_RESULTS_H

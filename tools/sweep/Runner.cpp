@@ -1,0 +1,359 @@
+//===- Runner.cpp - Building and measuring points -------------------------===//
+
+#include "tools/sweep/Runner.h"
+
+#include "runtime/harness/Reading.h"
+#include "tools/support/Strings.h"
+#include "tools/sweep/Build.h"
+#include "tools/sweep/Code.h"
+#include "tools/sweep/Events.h"
+#include "tools/sweep/Launch.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <random>
+#include <unistd.h>
+
+using namespace llvm;
+using loopreport::launch::Outcome;
+using loopreport::launch::Pool;
+
+namespace loopreport::sweep {
+namespace {
+
+constexpr size_t BatchSize = 256;
+/// The table has them all.
+constexpr size_t MostFailuresShown = 5;
+
+/// How much of one kind of job is left, and how long that will take.
+struct Work {
+  size_t All = 0;
+  size_t Done = 0;
+  double Seconds = 0;
+
+  void add(double Took) {
+    ++Done;
+    Seconds += Took;
+  }
+  double secondsLeft(double IfUnknown) const {
+    return (All - Done) * (Done ? Seconds / Done : IfUnknown);
+  }
+};
+
+std::string hostName() {
+  std::array<char, 256> Name = {};
+  gethostname(Name.data(), Name.size() - 1);
+  return Name.data();
+}
+
+class Runner {
+public:
+  Runner(const Plan &Of, Store &Into, Tools &With)
+      : Of(Of), Asked(Of.Asked), Into(Into), With(With), Code(Asked.Build),
+        Scratch(
+            formatv("{0}/builds/{1}-{2}", Into.directory(), Host, getpid())),
+        Width(std::min<size_t>(Asked.Build.Processes,
+                               launch::allowedCpus().size())) {}
+
+  Error run(ArrayRef<size_t> Points) {
+    if (Asked.Run.Enabled)
+      Groups = groupEvents(Asked.Run.Events, With);
+    Builds.All = Points.size();
+    Profiles.All = With.DescribeProfile ? Points.size() : 0;
+    for (size_t Point : Points)
+      Launches.All += launchesLeft(Point);
+    for (; !Points.empty() && goesOn();
+         Points = Points.drop_front(std::min(BatchSize, Points.size())))
+      runBatch(Points.take_front(BatchSize));
+    if (!Asked.Debug) {
+      std::ignore = sys::fs::remove_directories(Scratch);
+      std::ignore = sys::fs::remove(sys::path::parent_path(Scratch));
+    }
+    With.Screen.clear();
+    return Stopped.empty() ? Error::success() : createStringError(Stopped);
+  }
+
+private:
+  bool goesOn() const { return Stopped.empty() && !Pool::interruption(); }
+  bool isOpen(size_t Point) const {
+    return goesOn() && Into.points()[Point].Status.empty();
+  }
+  BuildFolder folderOf(size_t Point) const {
+    return {Scratch + "/" + utostr(Point)};
+  }
+
+  void keep(Error Failure) {
+    if (std::string Why = toString(std::move(Failure)); Stopped.empty())
+      Stopped = Why;
+  }
+
+  void warnOnce(const std::string &Message) {
+    if (Said.size() < MostFailuresShown && Said.insert(Message).second)
+      With.Screen.say("warning: " + Message);
+  }
+
+  size_t launchesOf(size_t Point, size_t Group) const {
+    const auto &Samples = Into.points()[Point].Samples;
+    auto Found = Samples.find(Group ? Groups[Group].front() : "time");
+    return Found == Samples.end()
+               ? 0
+               : std::min<size_t>(Found->second.size(), Asked.Run.Launches);
+  }
+
+  size_t launchesLeft(size_t Point) const {
+    size_t Left = 0;
+    for (size_t Group : seq(Groups.size()))
+      Left += Asked.Run.Launches - launchesOf(Point, Group);
+    return Left;
+  }
+
+  void showProgress() {
+    constexpr double ProfileSeconds = 1;
+    std::optional<double> Left;
+    if (Builds.Done)
+      Left = (Builds.secondsLeft(0) / Width) + Launches.secondsLeft(0) +
+             Profiles.secondsLeft(ProfileSeconds);
+    std::string Text =
+        formatv("{0}: built {1:N}/{2:N}", Asked.Name, Builds.Done, Builds.All);
+    if (Launches.Done)
+      Text += formatv(", launched {0:N}/{1:N}", Launches.Done, Launches.All);
+    if (Profiles.Done)
+      Text += formatv(", profiled {0:N}/{1:N}", Profiles.Done, Profiles.All);
+    With.Screen.show(Text, Left, /*IsLeast=*/Launches.All && !Launches.Done);
+  }
+
+  /// Keeps the log.
+  void fail(size_t Point, StringRef Status, const Twine &What) {
+    std::string Log = formatv("{0}/point-{1}.log", Into.directory(), Point);
+    std::ignore = sys::fs::rename(folderOf(Point).log(), Log);
+    std::string Cause = causeIn(Log);
+    std::string Why = (What + (Cause.empty() ? "" : ": ") + Cause).str();
+    if (++Failures <= MostFailuresShown)
+      With.Screen.say(describePoint(Of.Parameters, Point) + ": " + Why +
+                      (Cause.empty() ? "" : " (see " + Log + ")"));
+    Launches.All -= launchesLeft(Point);
+    Profiles.All -= Profiles.All != 0;
+    Record Failed;
+    Failed.Status = Status;
+    Failed.Facts["error"] = Cell::text(Why);
+    keep(Into.add(Point, Failed));
+  }
+
+  launch::Job shown(launch::Job Next) {
+    if (Asked.Debug) {
+      std::string Line;
+      for (const auto &[Name, Value] : Next.Set)
+        Line += Name + "=" + commandLine(Value) + " ";
+      With.Screen.say(Next.Command.front() == "sh"
+                          ? Next.Command.back()
+                          : Line + commandLine(Next.Command));
+    }
+    return Next;
+  }
+
+  launch::Job buildJob(size_t Point, Purpose For) {
+    std::string Command;
+    keep(prepareBuild(Asked, Of.Points[Point], For, folderOf(Point),
+                      With.Library)
+             .moveInto(Command));
+    return shown({.Command = {"sh", "-c", Command},
+                  .Log = folderOf(Point).log(),
+                  .MostSeconds = Asked.Run.MostSeconds});
+  }
+
+  void build(ArrayRef<size_t> Batch) {
+    Words Main;
+    for (const std::string &Name : sourcesOf(Asked))
+      Main.push_back(inFolder(Asked, Name));
+    keep(Into.noteSources(Main));
+    showProgress();
+    With.Jobs.run(
+        goesOn() ? Batch.size() : 0, Width,
+        [&](size_t Index) { return buildJob(Batch[Index], Purpose::Measure); },
+        [&](size_t Index, const Outcome &Ended) {
+          size_t Point = Batch[Index];
+          Builds.add(Ended.Seconds);
+          keep(Into.noteSources(folderOf(Point).dependencies(Asked)));
+          if (!goesOn())
+            return;
+          Record Read;
+          if (!Ended.Failure.empty())
+            fail(Point, "build-failed", "the build " + Ended.Failure);
+          else if (Error Failure = Code.read(folderOf(Point).program(), Read))
+            warnOnce("asm_analysis leaves cells empty: " +
+                     toString(std::move(Failure)));
+          if (!Read.Facts.empty())
+            keep(Into.add(Point, Read));
+          showProgress();
+        });
+  }
+
+  launch::Job launchJob(size_t Point, const Words &Events) {
+    BuildFolder Own = folderOf(Point);
+    launch::Job Made = launchOf(Asked, Of.Points[Point], Own.program());
+    Made.Log = Own.log();
+    Made.Set[harness::ResultVariable] = Own.Path + "/reading";
+    Made.Set[harness::EventsVariable] = join(Events, ",");
+    return Made;
+  }
+
+  Record recordOf(const harness::Reading &Got, size_t Group) const {
+    Record Made;
+    auto Add = [&](const std::string &Name, double Sum,
+                   const harness::Span &Over) {
+      Made.Samples[Name] = {Sum / Over.Steps};
+    };
+    for (auto [Name, Count] : zip_first(Groups[Group], Got.Events))
+      Add(Name, Count, Got.Measured);
+    if (Group != 0)
+      return Made;
+    for (auto [Start, Span] :
+         {std::pair("", Got.Measured), std::pair("overhead_", Got.Empty)}) {
+      Add(Start + std::string("time"), Span.Ns / 1e9, Span);
+      Add(Start + std::string("tsc"), Span.Ticks, Span);
+    }
+    Made.Facts = {{"cpu", Cell::number(Got.Cpu)}, {"host", Cell::text(Host)}};
+    return Made;
+  }
+
+  void launchOnce(size_t Point, size_t Group) {
+    launch::Job Next = shown(launchJob(Point, Groups[Group]));
+    const std::string &Path = Next.Set[harness::ResultVariable];
+    std::ignore = sys::fs::remove(Path);
+    Outcome Ended = With.Jobs.run(Next);
+    if (!goesOn())
+      return;
+    auto File = MemoryBuffer::getFile(Path);
+    harness::Reading Got;
+    if (!Ended.Failure.empty())
+      return fail(Point, Ended.TimedOut ? "timeout" : "run-failed",
+                  "the kernel " + Ended.Failure +
+                      (Ended.TimedOut ? ", which is execution.timeout" : ""));
+    if (!File || (*File)->getBufferSize() != sizeof(Got))
+      return fail(Point, "run-failed",
+                  "the kernel ended without measuring a PROFILE_FUNCTION");
+    std::memcpy(&Got, (*File)->getBufferStart(), sizeof(Got));
+    Launches.add(Ended.Seconds);
+    keep(Into.add(Point, recordOf(Got, Group)));
+    showProgress();
+  }
+
+  Purpose profilerFor(size_t Point) {
+    auto [Known, New] = Profilers.try_emplace(Of.Points[Point].Compiler,
+                                              Purpose::ProfileByRuntime);
+    if (!New)
+      return Known->second;
+    std::string Log = folderOf(Point).log();
+    With.Jobs.run({.Command = {"sh", "-c", Known->first + " --version"},
+                   .Log = Log,
+                   .MostSeconds = Asked.Run.MostSeconds});
+    if (auto Version = MemoryBuffer::getFile(Log);
+        Version && (*Version)->getBuffer().contains(
+                       "clang version " + utostr(LLVM_VERSION_MAJOR) + "."))
+      Known->second = Purpose::ProfileByPlugin;
+    return Known->second;
+  }
+
+  void profile(size_t Point, Record &Last) {
+    BuildFolder Own = folderOf(Point);
+    Outcome Ended = With.Jobs.run(buildJob(Point, profilerFor(Point)));
+    double Seconds = Ended.Seconds;
+    launch::Job Next = launchJob(Point, {});
+    Next.Set["LOOPREPORT_OUTPUT"] = Own.Path + "/profile";
+    if (Ended.Failure.empty())
+      Ended = With.Jobs.run(shown(Next));
+    Profiles.add(Seconds + Ended.Seconds);
+    if (!goesOn())
+      return;
+    Expected<Cells> Found = Ended.Failure.empty()
+                                ? With.DescribeProfile(Own.Path + "/profile")
+                                : createStringError("it " + Ended.Failure +
+                                                    ": " + causeIn(Own.log()));
+    if (Found)
+      Last.Facts.insert(Found->begin(), Found->end());
+    else
+      warnOnce("a point has no profile: " + toString(Found.takeError()));
+    showProgress();
+  }
+
+  void runBatch(ArrayRef<size_t> Batch) {
+    build(Batch);
+    std::vector<size_t> Order = Batch;
+    for (size_t Round = 0; Round < Asked.Run.Launches && goesOn(); ++Round)
+      for (size_t Group : seq(Groups.size())) {
+        std::ranges::shuffle(Order, Random);
+        for (size_t Point : Order)
+          if (isOpen(Point) && launchesOf(Point, Group) <= Round)
+            launchOnce(Point, Group);
+      }
+    for (size_t Point : Batch) {
+      Record Last;
+      Last.Status = Succeeded;
+      if (isOpen(Point) && With.DescribeProfile && Asked.Run.Enabled)
+        profile(Point, Last);
+      if (isOpen(Point))
+        keep(Into.add(Point, Last));
+      if (!Asked.Debug)
+        std::ignore = sys::fs::remove_directories(folderOf(Point).Path);
+    }
+  }
+
+  const Plan &Of;
+  const Spec &Asked;
+  Store &Into;
+  Tools &With;
+  CodeReader Code;
+  std::string Host = hostName();
+  std::string Scratch;
+  size_t Width;
+  /// Each takes launches of its own, and the first one's are timed.
+  std::vector<Words> Groups;
+  std::map<std::string, Purpose> Profilers;
+  Work Builds, Launches, Profiles;
+  size_t Failures = 0;
+  std::set<std::string> Said;
+  /// Why the whole sweep cannot go on.
+  std::string Stopped;
+  std::mt19937_64 Random{std::random_device()()};
+};
+
+/// In the foreground, since it may ask for a password.
+Error runCommand(const Placed &Command, Tools &With) {
+  if (Command.Text.empty())
+    return Error::success();
+  With.Screen.clear();
+  Expected<launch::Ending> Ended =
+      launch::execute({"sh", "-c", "exec >&2\n" + Command.Text}, {});
+  if (!Ended)
+    return Ended.takeError();
+  if (Ended->Status == 0 && !Ended->Interrupted)
+    return Error::success();
+  StringRef Key = StringRef(Command.Where).rsplit(' ').second;
+  return createStringError(Command.Where + ": the command ended with status " +
+                           Twine(Ended->Status) + "; --set " + Key +
+                           "= leaves it out");
+}
+
+} // namespace
+
+Error measure(const Plan &Of, Share Part, Store &Into, Tools &With) {
+  // The same order in every task of a job array.
+  auto Order = to_vector(seq(Of.Points.size()));
+  llvm::shuffle(Order.begin(), Order.end(), std::mt19937_64(Order.size()));
+  std::vector<size_t> Open;
+  for (auto [Place, Point] : enumerate(Order))
+    if (Place % Part.Count == Part.Index && Into.points()[Point].Status.empty())
+      Open.push_back(Point);
+  if (Open.empty())
+    return Error::success();
+
+  if (Error Failure = runCommand(Of.Asked.Preamble, With))
+    return Failure;
+  Error Failure = Runner(Of, Into, With).run(Open);
+  if (Error Late = runCommand(Of.Asked.Finalize, With))
+    With.Screen.say("warning: " + toString(std::move(Late)));
+  return Failure;
+}
+
+} // namespace loopreport::sweep

@@ -1,0 +1,28 @@
+//===- Runner.h - Building and measuring points -----------------*- C++ -*-===//
+//
+// Points are taken in random batches. A batch is built in parallel, and then
+// launched one at a time, in rounds, so that a machine's drift is no
+// parameter's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_SWEEP_RUNNER_H
+#define LOOPREPORT_TOOLS_SWEEP_RUNNER_H
+
+#include "tools/sweep/Store.h"
+
+namespace loopreport::sweep {
+
+/// One of so many equal parts of the points.
+struct Share {
+  size_t Index = 0;
+  size_t Count = 1;
+};
+
+/// Finishes those that are unfinished, between the preamble and `finalize`,
+/// unless it is interrupted. A point that fails is no Error.
+llvm::Error measure(const Plan &Of, Share Part, Store &Into, Tools &With);
+
+} // namespace loopreport::sweep
+
+#endif // LOOPREPORT_TOOLS_SWEEP_RUNNER_H

@@ -1,0 +1,214 @@
+//===- Spec.cpp - What a sweep file asks for ------------------------------===//
+
+#include "tools/sweep/Spec.h"
+
+#include "runtime/Format.h"
+#include "tools/config/Document.h"
+#include "tools/sweep/Configuration.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using namespace loopreport::config;
+
+namespace loopreport::sweep {
+namespace {
+
+constexpr uint64_t MostLaunches = 10'000;
+constexpr uint64_t MostCpus = 1024;
+
+/// A list or table is YAML, except where it would be Python or a command.
+Expected<Override> parseSetting(StringRef Typed) {
+  auto [Key, Value] = Typed.split('=');
+  if (Key == Typed || Key.trim().empty())
+    return createStringError(
+        "--set takes KEY=VALUE, as in execution.nexec=3, not '" + Typed + "'");
+  Key = Key.trim();
+  Key.consume_front("kernel.");
+  Value = Value.trim();
+  StringRef Last = Key.substr(Key.rfind('.') + 1);
+  bool IsCode =
+      is_contained({"value", "restrict", "expression", "flops", "command"},
+                   Last) ||
+      Key.drop_back(Last.size()).ends_with("d_features.");
+  bool IsQuoted =
+      Value == "\"\"" || Value == "''" || Value == "null" || Value == "~";
+  if (Value.empty() || IsQuoted)
+    return Override{Key.str(), Node()};
+  if (IsCode || !StringRef("[{").contains(Value.front()))
+    return Override{Key.str(), Node(Value.str())};
+  std::optional<Override> Made;
+  if (Error Failure =
+          parseYaml("--set " + Key.str(), Value, [&](const Node &Parsed) {
+            Made.emplace(Override{Key.str(), Parsed});
+          }))
+    return Failure;
+  return *Made;
+}
+
+Placed readCommand(Section &From, StringRef Key) {
+  if (From.has(Key) && !From.isTable(Key))
+    return readPlaced(From, Key);
+  Placed Made;
+  From.enter(Key, [&](Section &Own) {
+    Made = readPlaced(Own, "command");
+    Own.accept({"clean_asm_files", "clean_bin_files", "clean_tmp_files"});
+  });
+  return Made;
+}
+
+void readAnalysis(Section &From, Compilation &Into) {
+  From.read("count_ins", Into.CountInstructions);
+  From.read("syntax", [&](const Node &Value) {
+    Into.IntelSyntax = oneOf(Node(StringRef(text(Value)).lower()),
+                             {"att", "intel"}) == "intel";
+  });
+  From.read("static_analysis", [&](const Node &Value) {
+    Into.Model = !is_contained({"", "0", "false", "no", "off"},
+                               StringRef(text(Value)).lower());
+  });
+  From.accept({"llvm_mca_bin"});
+}
+
+void readCompilation(Section &From, Spec &Of) {
+  Compilation &Into = Of.Build;
+  From.read("enabled", Into.Enabled);
+  From.enter("compiler_flags", [&](Section &All) {
+    if (!All.keys().empty())
+      Into.FlagsByCompiler.clear();
+    for (const std::string &Name : All.keys()) {
+      Words &Flags = Into.FlagsByCompiler.emplace_back(Name, Words()).second;
+      All.read(Name, Flags);
+      Flags.resize(std::max<size_t>(Flags.size(), 1));
+    }
+  });
+  From.read("common_flags", Into.CommonFlags);
+  From.read("main_src", Into.MainSource);
+  bool Inlined = false;
+  From.read("kernel_inlined", Inlined);
+  if (From.has("kernel_inlined"))
+    Into.Inlined = Inlined;
+  From.read("processes", Into.Processes, 1, UINT32_MAX);
+  From.enter("asm_analysis", [&](Section &Own) { readAnalysis(Own, Into); });
+  bool Debug = false;
+  From.read("debug", Debug);
+  Of.Debug |= Debug;
+  From.accept({"language", "loop_type"});
+}
+
+void readExecution(Section &From, Execution &Into) {
+  From.read("enabled", Into.Enabled);
+  From.read("nexec", Into.Launches, 1, MostLaunches);
+  From.read("nsteps", Into.Steps, 1, INT32_MAX);
+  From.read("tsc", Into.Ticks);
+  From.read("papi_counters", Into.Events);
+  SetVector<std::string, Words, std::set<std::string>> Unique(
+      Into.Events.begin(), Into.Events.end());
+  Into.Events = Unique.takeVector();
+  if (Into.Events.size() > format::MaxEvents)
+    From.refuse("papi_counters",
+                "it takes at most " + Twine(format::MaxEvents) + " events");
+  From.read("compute_avg", Into.Average);
+  From.read("discard_outliers", Into.Discards);
+  From.read("threshold_outliers", [&](const Node &Value) {
+    if (!to_float(text(Value), Into.MostDeviations) ||
+        !(Into.MostDeviations > 0))
+      refuse(Value, "expected a number of standard deviations, not '" +
+                        text(Value) + "'");
+  });
+  From.read("cpu_affinity", [&](const Node &Value) {
+    Into.Cpu = text(Value) == "-1" ? Execution::Unpinned
+                                   : wholeNumber(Value, 0, MostCpus - 1);
+  });
+  From.read("prefix", Into.Prefix);
+  From.read("cache_flush", Into.FlushesCaches);
+  From.read("multithread", Into.Multithreaded);
+  From.read("stdout_redirect", Into.StandardOutput);
+  if (StringRef(Into.StandardOutput).equals_insensitive("false"))
+    Into.StandardOutput.clear();
+  From.read("timeout", [&](const Node &Value) {
+    if ((Into.MostSeconds = seconds(Value)) == 0)
+      refuse(Value, "expected more than 0 seconds");
+  });
+  From.accept({"time"});
+}
+
+void readOutput(Section &From, Output &Into) {
+  From.read("name", Into.Name);
+  From.read("format", [&](const Node &Value) {
+    Into.Format =
+        oneOf(Node(StringRef(text(Value)).lower()), {"csv", "json", "html"});
+  });
+  From.read("columns", Into.Columns);
+  if (Into.Columns == Words{"all"})
+    Into.Columns.clear();
+  Into.ColumnsWhere = From.where("columns");
+  From.read("sort_by", Into.SortBy);
+  Into.SortByWhere = From.where("sort_by");
+  From.read("report", Into.Report);
+  From.accept({"verbose"});
+}
+
+Spec readKernel(Section &From) {
+  if (From.has("prepare_data"))
+    From.refuse("prepare_data", "this file is for MARTA's analyzer; a sweep "
+                                "takes one for its profiler");
+  Spec Made;
+  From.read("name", Made.Name);
+  if (Made.Name.empty())
+    From.refuse("name", "each kernel needs one");
+  From.read("description", Made.Description);
+  From.read("path", Made.Folder);
+  SmallString<256> Folder(Made.Folder);
+  std::ignore = sys::fs::make_absolute(Folder);
+  sys::path::remove_dots(Folder);
+  Made.Folder = Folder.str();
+  bool IsAsm = false;
+  From.read("type", [&](const Node &Value) {
+    IsAsm = oneOf(Value, {"regular", "micro", "asm"}) == "asm";
+  });
+  From.read("debug", Made.Debug);
+  From.read("show_progress_bars", Made.ShowsProgress);
+  Made.Preamble = readCommand(From, "preamble");
+  Made.Finalize = readCommand(From, "finalize");
+  From.enter("configuration",
+             [&](Section &Own) { readConfiguration(Own, IsAsm, Made.Vary); });
+  From.enter("compilation", [&](Section &Own) { readCompilation(Own, Made); });
+  From.enter("execution", [&](Section &Own) { readExecution(Own, Made.Run); });
+  From.enter("output", [&](Section &Own) { readOutput(Own, Made.Write); });
+  if (Made.Write.Name.empty() || Made.Write.Name == "default")
+    Made.Write.Name = Made.Name;
+  From.finish();
+  return Made;
+}
+
+} // namespace
+
+Expected<std::vector<Spec>> readSpecs(const SweepFile &File, Words &Warnings) {
+  Source From = {File.Path, {}, {}};
+  for (const std::string &Typed : File.Settings) {
+    Expected<Override> Parsed = parseSetting(Typed);
+    if (!Parsed)
+      return Parsed.takeError();
+    From.Overrides.push_back(*Parsed);
+  }
+  std::vector<Spec> All;
+  Error Failure = parseYaml(File.Path, File.Bytes, [&](const Node &Document) {
+    if (isEmpty(Document))
+      refuse(Document,
+             "it is empty; a sweep file is a list of `- kernel:` tables");
+    for (const Node &Entry : items(Document)) {
+      if (!Entry.IsMap() || Entry.size() != 1 || !Entry["kernel"])
+        refuse(Entry, "expected `- kernel:`, with the kernel's keys indented "
+                      "further than that word");
+      Section Kernel(From, Entry["kernel"]);
+      All.push_back(readKernel(Kernel));
+    }
+  });
+  Warnings = std::move(From.Warnings);
+  if (Failure)
+    return Failure;
+  return All;
+}
+
+} // namespace loopreport::sweep

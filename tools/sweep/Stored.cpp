@@ -1,0 +1,118 @@
+//===- Stored.cpp - A sweep's results as JSON -----------------------------===//
+
+#include "tools/sweep/Stored.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace loopreport::sweep {
+namespace {
+
+constexpr int64_t Version = 1;
+constexpr StringLiteral VersionKey = "sweep_version";
+/// In the order of Role.
+constexpr StringLiteral RoleNames[] = {"parameter", "implied", "result",
+                                       "detail"};
+
+/// LLVM's parser recurses, and results are 4 levels deep.
+bool isShallow(StringRef Text) {
+  constexpr int Deepest = 64;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size() && Depth <= Deepest; ++At) {
+    InString ^= Text[At] == '"';
+    if (!InString)
+      Depth += int{Text[At] == '[' || Text[At] == '{'} -
+               int{Text[At] == ']' || Text[At] == '}'};
+    At += Text[At] == '\\';
+  }
+  return Depth <= Deepest;
+}
+
+Expected<Table> parseTable(StringRef Text) {
+  if (!isShallow(Text))
+    return createStringError("it is nested too deeply");
+  Expected<json::Value> Parsed = json::parse(Text);
+  if (!Parsed)
+    return Parsed.takeError();
+  const json::Object *Top = Parsed->getAsObject();
+  if (Top && Top->getInteger(VersionKey) > Version)
+    return createStringError("a later loopreport wrote it");
+  const json::Array *Columns = Top ? Top->getArray("columns") : nullptr;
+  const json::Array *Points = Top ? Top->getArray("points") : nullptr;
+  if (!Columns || !Points)
+    return createStringError("it lacks its columns or points");
+  Table Made = {Top->getString("name").value_or("").str(),
+                Top->getString("description").value_or("").str(),
+                Points->size(),
+                {}};
+  for (const json::Value &Each : *Columns) {
+    const json::Object *About = Each.getAsObject();
+    const auto *Named =
+        About ? find(RoleNames, About->getString("role")) : std::end(RoleNames);
+    if (Named == std::end(RoleNames) || !About->getString("name"))
+      return createStringError("a column lacks its name or role");
+    Column &Added = Made.column(*About->getString("name"),
+                                static_cast<Role>(Named - RoleNames));
+    Added.Shown = About->getBoolean("shown").value_or(true);
+    for (auto [Point, Value] : zip(*Points, Added.Values)) {
+      const json::Value *Held =
+          Point.getAsObject() ? Point.getAsObject()->get(Added.Name) : nullptr;
+      if (!Held)
+        return createStringError("a point lacks its " + Added.Name);
+      Value = Cell::fromJson(*Held);
+    }
+  }
+  return Made;
+}
+
+void writeCell(json::OStream &Out, const Cell &Of) {
+  if (Of.Holds == Cell::Kind::Number)
+    Out.rawValue(Of.Text);
+  else if (Of.Holds == Cell::Kind::Numbers)
+    Out.rawValue("[" + join(split(Of.Text, ' '), ", ") + "]");
+  else
+    Out.value(Of.toJson());
+}
+
+} // namespace
+
+void writeTable(json::OStream &Out, const Table &Of) {
+  Out.attribute(VersionKey, Version);
+  Out.attribute("name", Cell::text(Of.Name).toJson());
+  Out.attribute("description", Cell::text(Of.Description).toJson());
+  Out.attributeArray("columns", [&] {
+    for (const Column &Each : Of.Columns)
+      Out.object([&] {
+        Out.attribute("name", Each.Name);
+        Out.attribute("role", RoleNames[static_cast<size_t>(Each.Is)]);
+        Out.attribute("shown", Each.Shown);
+      });
+  });
+  Out.attributeArray("points", [&] {
+    for (size_t Point = 0; Point < Of.Points; ++Point)
+      Out.object([&] {
+        for (const Column &Each : Of.Columns) {
+          Out.attributeBegin(Each.Name);
+          writeCell(Out, Each.Values[Point]);
+          Out.attributeEnd();
+        }
+      });
+  });
+}
+
+Expected<std::optional<Table>> readTable(StringRef Path) {
+  if (!Path.ends_with_insensitive(".json") || !sys::fs::is_regular_file(Path))
+    return std::nullopt;
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File || !(*File)->getBuffer().contains(("\"" + VersionKey + "\"").str()))
+    return std::nullopt;
+  Expected<Table> Read = parseTable((*File)->getBuffer());
+  if (!Read)
+    return createStringError("cannot read the results in " + Path + ": " +
+                             toString(Read.takeError()));
+  return std::move(*Read);
+}
+
+} // namespace loopreport::sweep

@@ -1,0 +1,141 @@
+// A sweep's result against one parameter: a dot for each point, and a line
+// through the medians.
+
+const MOST_DOTS = 3000;
+const MOST_COLOURS = 8;
+
+/** @param {SweepCell} cell */
+function cellText(cell) {
+  if (Array.isArray(cell)) return cell.map(figureText).join(" ");
+  return typeof cell === "number" ? figureText(cell) : (cell ?? "");
+}
+
+/** @param {number} value */
+function figureText(value) {
+  if (Number.isSafeInteger(value)) return String(value);
+  const rounded = Number(value.toPrecision(4));
+  const size = Math.abs(value);
+  return size < 1e-3 || size >= 1e7 ? rounded.toExponential() : String(rounded);
+}
+
+/**
+ * A column's values, in order.
+ * @param {SweepPoint[]} points
+ * @param {string} name
+ */
+function levelsOf(points, name) {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return [...new Set(points.map((point) => point[name]))].sort((a, b) =>
+    typeof a === "number" && typeof b === "number" ? a - b : compare(cellText(a), cellText(b)),
+  );
+}
+
+/** @param {SweepCell} level */
+function levelName(level) {
+  return visible(String(level ?? "") || "(none)");
+}
+
+/** @param {number[]} values */
+function medianOf(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/**
+ * @param {SweepPoint[]} all
+ * @param {{x: string, y: string, by: string, log: boolean, describe: (point: SweepPoint) => string}} how
+ */
+function plotAgainst(all, { x, y, by, log, describe }) {
+  const points = all.filter((point) => typeof point[y] === "number");
+  const levels = levelsOf(points, x);
+  const places = new Map(levels.map((level, place) => [level, place]));
+  const groups = by && by !== x ? levelsOf(points, by) : [undefined];
+  const step = Math.ceil(points.length / MOST_DOTS);
+  const ordered = levels.every((level) => typeof level === "number");
+
+  /**
+   * @param {SweepCell | undefined} group
+   * @param {number} index
+   */
+  function datasets(group, index) {
+    const own = points.filter((point) => group === undefined || point[by] === group);
+    /** @type {number[][]} */
+    const values = levels.map(() => []);
+    for (const point of own) values[places.get(point[x]) ?? 0].push(Number(point[y]));
+    const tint = seriesColour(index);
+    const medians = values.flatMap((each, place) =>
+      each.length
+        ? [{ x: place, y: medianOf(each), text: `median at ${levelName(levels[place])}` }]
+        : [],
+    );
+    // The golden ratio spreads the dots evenly, whatever order they are in.
+    const dots = own
+      .filter(
+        (point, at) =>
+          (at * 0.618034) % 1 < 1 / step && values[places.get(point[x]) ?? 0].length > 1,
+      )
+      .map((point, at) => ({
+        x: (places.get(point[x]) ?? 0) + 0.4 * (((at * 0.754878) % 1) - 0.5),
+        y: Number(point[y]),
+        text: describe(point),
+      }));
+    return [
+      {
+        label: group === undefined ? "median" : `${visible(by)} = ${levelName(group)}`,
+        data: medians,
+        showLine: ordered,
+        pointRadius: 5,
+        borderWidth: 2,
+        borderColor: tint,
+        backgroundColor: tint,
+      },
+      {
+        label: "",
+        data: dots,
+        pointRadius: 2.5,
+        borderWidth: 0,
+        backgroundColor: tint.replace("rgb(", "rgba(").replace(")", ", 0.4)"),
+      },
+    ];
+  }
+
+  /** @param {string | number} place */
+  function tickAt(place) {
+    const name = (+place) in levels ? levelName(levels[+place]) : "";
+    return name.length > 28 ? `…${name.slice(-27)}` : name;
+  }
+
+  return chart(`${y} against ${x}; the table below has the figures`, 300, () => ({
+    type: "scatter",
+    data: { datasets: groups.flatMap(datasets) },
+    options: {
+      scales: {
+        x: {
+          title: axisTitle(visible(x)),
+          min: -0.5,
+          max: levels.length - 0.5,
+          afterBuildTicks: (axis) => (axis.ticks = levels.map((_, value) => ({ value }))),
+          ticks: { callback: tickAt },
+        },
+        y: {
+          type: log ? "logarithmic" : "linear",
+          title: axisTitle(visible(y)),
+          beginAtZero: !log,
+          ticks: {
+            maxTicksLimit: 8,
+            callback: (value) => figureText(Number(Number(value).toPrecision(12))),
+          },
+        },
+      },
+      plugins: {
+        legend: { display: groups.length > 1, labels: { filter: (item) => !!item.text } },
+        tooltip: {
+          callbacks: {
+            label: ({ raw, parsed }) =>
+              `${figureText(parsed.y)}: ${/** @type {{text: string}} */ (raw).text}`,
+          },
+        },
+      },
+    },
+  }));
+}

@@ -1,0 +1,29 @@
+//===- Sweep.cpp - A sweep and its summary as JSON ------------------------===//
+
+#include "tools/sweep/Stored.h"
+#include "tools/views/json/Objects.h"
+#include "tools/views/text/Influences.h"
+
+using namespace llvm;
+
+namespace loopreport::views {
+
+void writeSweep(JsonWriter &Out, const sweep::Table &Of,
+                const sweep::Summary &About) {
+  sweep::writeTable(Out, Of);
+  Out.attributeObject("summary", [&] {
+    Out.fields({{"measure", About.Measure},
+                {"verdict", text::sweepVerdict(About)},
+                {"points_differ", About.PointsDiffer},
+                {"noise_pct",
+                 About.NoiseShare ? 100 * *About.NoiseShare : Field::Value()}});
+    Out.objects("parameters", About.Influences,
+                [&](const sweep::Influence &Each) {
+                  Out.fields({{"name", Each.Parameter},
+                              {"explains_pct", 100 * Each.Share},
+                              {"significant", Each.Significant}});
+                });
+  });
+}
+
+} // namespace loopreport::views
