@@ -10,13 +10,8 @@
       asm_analysis: {count_ins: True, static_analysis: True}
     configuration:
       d_features:
-        # Cold steps are two pages and a line apart, beyond a prefetcher's reach.
-        OFFSET: {value: "[0, 2 * 1024 + 16]"}
+        COLD: {value: "[0, 1]"}
         LINES: {value: "range(1, 9)"}
-      derived:
-        CACHE:
-          variables: [OFFSET]
-          expression: "'cold' if VAR_0 else 'hot'"
     execution:
       tsc: True
       nexec: 15

@@ -148,9 +148,7 @@ Error withOptions(const Syntax &Command, po::options_description Options,
     });
   if (Operands.size() > Command.MostOperands)
     return Misuse("unexpected '" + Operands[Command.MostOperands] + "'" +
-                  (Command.MostOperands
-                       ? " after the profile '" + Operands[0] + "'"
-                       : ""));
+                  (Command.MostOperands ? " after '" + Operands[0] + "'" : ""));
   if (Command.MostOperands)
     Values.emplace("operands", po::variable_value(Operands, false));
   return Run(Values);

@@ -111,17 +111,23 @@ Error leaveUnfinished(const sweep::Outcome &Done) {
 Error finish(ArrayRef<sweep::Outcome> Outcomes, ArrayRef<Destination> All) {
   // Only now, so that an interrupted file resumes at the kernel it had reached.
   bool Failed = false;
-  raw_ostream &Screen =
-      std::ranges::count(All, "-", &Destination::Path) ? errs() : outs();
-  for (const sweep::Outcome &Each : Outcomes) {
-    sweep::Summary About = sweep::summarize(Each.Results);
-    Failed |= any_of(make_first_range(About.Statuses), [](StringRef Status) {
-      return Status != sweep::Succeeded;
-    });
-    views::printSweepText(Screen << (&Each == Outcomes.begin() ? "" : "\n"),
-                          Each.Results, About);
-    Screen.flush();
-  }
+  auto Summarize = [&](raw_ostream &Out) {
+    for (const sweep::Outcome &Each : Outcomes) {
+      sweep::Summary About = sweep::summarize(Each.Results);
+      Failed |= any_of(make_first_range(About.Statuses), [](StringRef Status) {
+        return Status != sweep::Succeeded;
+      });
+      views::printSweepText(Out << (&Each == Outcomes.begin() ? "" : "\n"),
+                            Each.Results, About);
+    }
+  };
+  Choices Screen;
+  Screen.Path = "-";
+  errs().enable_colors(false);
+  if (std::ranges::count(All, "-", &Destination::Path))
+    Summarize(errs());
+  else if (Error Failure = Screen.write(Summarize))
+    complain(toString(std::move(Failure)));
   for (const Destination &Each : All)
     if (Error Failure = deliver(Each))
       return createStringError(toString(std::move(Failure)) +

@@ -39,7 +39,7 @@ Error CodeReader::read(StringRef Program, Record &Into) {
   double Values[] = {Code->size() / Model->Cycles, Model->Cycles,
                      Model->MicroOps / Model->Cycles, Model->ThroughputCycles};
   for (auto [Name, Value] : zip_equal(ModelColumns, Values))
-    Into.Facts[Name.str()] = Cell::number(Value);
+    Into.Facts[Name.str()] = Cell::measured(Value);
   Into.Facts["model_cpu"] = Cell::text(Cpu->cpu().Name);
   return Error::success();
 }

@@ -100,8 +100,8 @@ private:
   void addMeasures() {
     for (const std::string &Name : measuresOf(Of.Run))
       addStatistic(Name, Role::Result, Name, [&](ArrayRef<double> Values) {
-        return Cell::number(Of.Run.Average ? stats::mean(kept(Values))
-                                           : *min_element(Values));
+        return Cell::measured(Of.Run.Average ? stats::mean(kept(Values))
+                                             : *min_element(Values));
       });
     if (Of.Vary.Flops.Text.empty())
       return;
@@ -141,13 +141,13 @@ private:
 
   void addDetails() {
     auto Median = [](ArrayRef<double> Values) {
-      return Cell::number(stats::median(Values));
+      return Cell::measured(stats::median(Values));
     };
     for (const std::string &Name : measuresOf(Of.Run)) {
       addStatistic(Name + "_median", Role::Result, Name, Median);
       addStatistic(Name + "_spread_pct", Role::Detail, Name,
                    [](ArrayRef<double> Values) {
-                     return Cell::number(
+                     return Cell::measured(
                          Values.size() > 1
                              ? stats::spreadOf(Values, 0, 1).RangePct
                              : std::nullopt);
@@ -189,9 +189,10 @@ Expected<Table> tabulateResults(const Plan &Of, ArrayRef<Record> Points,
     return Failure;
   // The derived columns go before the details.
   auto First = Made.Columns.begin() + Of.Parameters.Columns.size() + 1;
-  auto Details =
-      std::find_if(First, Made.Columns.begin() + Measured,
-                   [](const Column &Each) { return Each.Is == Role::Detail; });
+  auto Details = std::find_if(
+      First, Made.Columns.begin() + Measured, [](const Column &Each) {
+        return Each.Is == Role::Detail || Each.Name == "time_median";
+      });
   std::rotate(Details, Made.Columns.begin() + Measured, Made.Columns.end());
   return Made;
 }

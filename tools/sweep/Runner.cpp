@@ -202,7 +202,7 @@ private:
     Record Made;
     auto Add = [&](const std::string &Name, double Sum,
                    const harness::Span &Over) {
-      Made.Samples[Name] = {Sum / Over.Steps};
+      Made.Samples[Name] = {*Cell::measured(Sum / Over.Steps).asNumber()};
     };
     for (auto [Name, Count] : zip_first(Groups[Group], Got.Events))
       Add(Name, Count, Got.Measured);

@@ -19,6 +19,12 @@ Cell Cell::number(std::optional<double> Value) {
           IsCount ? itostr(static_cast<int64_t>(*Value)) : exactDigits(*Value)};
 }
 
+Cell Cell::measured(std::optional<double> Value) {
+  if (Value && *Value != std::trunc(*Value))
+    to_float(formatv("{0}", format("%.9g", *Value)).str(), *Value);
+  return number(Value);
+}
+
 Cell Cell::numbers(ArrayRef<double> Values) {
   auto Digits =
       map_range(Values, [](double Each) { return number(Each).Text; });

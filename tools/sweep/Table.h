@@ -19,6 +19,8 @@ struct Cell {
 
   /// Empty unless it is finite.
   static Cell number(std::optional<double> Value);
+  /// The same, to 9 digits unless it is whole.
+  static Cell measured(std::optional<double> Value);
   static Cell numbers(llvm::ArrayRef<double> Values);
   static Cell text(llvm::StringRef Bytes) { return {Kind::Text, Bytes.str()}; }
   static Cell fromJson(const llvm::json::Value &Value);

@@ -22,6 +22,7 @@ from typing import Any
 # So that a huge list is refused before it fills the machine.
 MOST_BYTES = 2 << 30
 NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?")
+VARIABLE = re.compile(r"\bVAR(?:_\d+)?\b")
 
 Cells = list[Any]
 Scope = dict[str, Any]
@@ -29,6 +30,18 @@ Scope = dict[str, Any]
 
 class Refusal(Exception):
     """The file is at fault."""
+
+
+class Pasting(ast.NodeTransformer):
+    """MARTA pastes its variables into the text, so files write 'VAR_0'.split()."""
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        if isinstance(node.value, str) and VARIABLE.search(node.value):
+            return ast.Call(ast.Name("_paste", ast.Load()), [node], [])
+        return node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return node
 
 
 class Expression:
@@ -43,6 +56,8 @@ class Expression:
             if folder and isinstance(each.value, str):
                 each.value = each.value.replace("[PATH]", folder)
         self.names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+        self.names.update(VARIABLE.findall(text))
+        tree = ast.fix_missing_locations(Pasting().visit(tree))
         self.code = compile(tree, "<sweep>", "eval")
         self.scope: Scope = {"it": itertools, "glob": SORTED_GLOB, "os": os}
         self.scope.update(math=math, SIZE=len, UNIQUE=lambda all: sorted(set(all)))
@@ -62,8 +77,11 @@ class Expression:
         return self.refusal(f"fails{' with ' * bool(used)}{', '.join(used)}: {cause}")
 
     def __call__(self, given: Scope) -> Any:
+        def paste(text: str) -> str:
+            return VARIABLE.sub(lambda name: str(given.get(name[0], name[0])), text)
+
         try:
-            return eval(self.code, {**self.scope, **given})
+            return eval(self.code, {**self.scope, **given, "_paste": paste})
         except (Exception, SystemExit) as problem:
             raise self.failure(problem, given) from problem
 

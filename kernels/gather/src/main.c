@@ -19,8 +19,12 @@
 #ifndef ELEMS
 #define ELEMS 8
 #endif
+#ifndef COLD
+#define COLD 0
+#endif
+// Two pages and a line are beyond a prefetcher's reach.
 #ifndef OFFSET
-#define OFFSET 0
+#define OFFSET (COLD ? 2064 : 0)
 #endif
 #ifndef LINES
 #define LINES 1

@@ -83,12 +83,7 @@ addEventListener("hashchange", async () => {
   scrollTo(0, 0);
   if (document.activeElement !== runMenu) byId("view").focus({ preventScroll: true });
 });
-addEventListener("keydown", (event) => {
-  const search = document.querySelector("input");
-  if (event.key !== "/" || !search || event.target instanceof HTMLInputElement) return;
-  event.preventDefault();
-  search.focus();
-});
+startFilterKey();
 startTheme();
 startTooltips();
 showView();

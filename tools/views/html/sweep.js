@@ -127,8 +127,9 @@ function pointsCard() {
 document.title = visible(`${sweep.name} – loopreport`);
 fill(byId("subject"), `sweep of ${sweep.name}`);
 fill(byId("made-by"), `loopreport ${sweep.version}, with Chart.js`);
-byId("tabs").remove();
+byId("tabs").ariaHidden = "true";
 fill(byId("view"), [sweepSummaryCard(), plotsCard(), pointsCard()]);
 byId("view").dataset.view = "sweep";
+startFilterKey();
 startTheme();
 startTooltips();

@@ -129,3 +129,17 @@ function table(all, wanted, { noun, filter = "", switches = [], controls = null 
     more,
   );
 }
+
+function startFilterKey() {
+  addEventListener("keydown", (event) => {
+    const search = document.querySelector("input[type=search]");
+    if (
+      event.key !== "/" ||
+      !(search instanceof HTMLElement) ||
+      event.target instanceof HTMLInputElement
+    )
+      return;
+    event.preventDefault();
+    search.focus();
+  });
+}

@@ -111,7 +111,8 @@ Table influenceTable(const Summary &About) {
     Made.note("And " + grouped(Significant - MostInfluences) +
               " more that explain less.");
   if (Significant && !Silent.empty())
-    Made.note("Within the noise: " + join(Silent, ", ") + ".");
+    Made.note("No effect that stands out from the noise, taken alone: " +
+              join(Silent, ", ") + ".");
   return Made;
 }
 
