@@ -51,6 +51,15 @@ TEST(SweepSummary, RanksTheParametersByTheirEffects) {
   EXPECT_FALSE(About.Influences[2].Significant);
 }
 
+TEST(SweepSummary, SeesASmallEffectThroughDisturbedLaunches) {
+  int Found = 0;
+  for (unsigned Seed = 0; Seed < 100; ++Seed)
+    Found += simulate(Seed, [](int A, int, int) { return 1 + 0.015 * A; })
+                 .Influences[0]
+                 .Significant;
+  EXPECT_GE(Found, 85);
+}
+
 TEST(SweepSummary, SeesPointsThatDifferOnlyInCombination) {
   Summary About =
       simulate(1, [](int A, int B, int) { return 1.0 + (A + B) % 2; });

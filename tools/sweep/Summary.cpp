@@ -45,12 +45,33 @@ std::pair<Influence::Level, Influence::Level> extremesOf(const Column &By,
   return {Low, High};
 }
 
+/// Each value's place among all of them. Equal ones share the mean of theirs.
+std::vector<std::vector<double>>
+ranksOf(std::vector<std::vector<double>> Points) {
+  std::vector<double> Sorted;
+  for (const std::vector<double> &Values : Points)
+    append_range(Sorted, Values);
+  sort(Sorted);
+  for (std::vector<double> &Values : Points)
+    for (double &Each : Values) {
+      auto Equal = std::ranges::equal_range(Sorted, Each);
+      Each = (Equal.begin() - Sorted.begin()) + (Equal.size() / 2.0);
+    }
+  return Points;
+}
+
 void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
   std::vector<std::vector<double>> Logs = All.Values;
   for (std::vector<double> &Values : Logs)
     for (double &Each : Values)
       Each = std::log(Each);
   stats::Variation Whole(Logs);
+  // A few disturbed launches hide an effect from the logarithms, and too few
+  // launches hide it from the ranks.
+  stats::Variation Ranked(ranksOf(All.Values));
+  auto ChanceOf = [&](ArrayRef<uint32_t> Groups) {
+    return 2 * std::min(Whole.of(Groups).Chance, Ranked.of(Groups).Chance);
+  };
   std::set<std::vector<uint32_t>> Seen = {std::vector<uint32_t>(Logs.size())};
   std::vector<double> Chances;
   for (const Column &Each : Of.Columns) {
@@ -59,16 +80,15 @@ void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
     auto [Groups, New] = Seen.insert(groupsOf(Each, All));
     if (!New)
       continue;
-    stats::Effect Found = Whole.of(*Groups);
     auto [Low, High] = extremesOf(Each, All);
-    Into.Influences.push_back({Each.Name, Found.Share, false, Low, High});
-    Chances.push_back(Found.Chance);
+    Into.Influences.push_back(
+        {Each.Name, Whole.of(*Groups).Share, false, Low, High});
+    Chances.push_back(ChanceOf(*Groups));
   }
   // Bonferroni's correction, over these and the test of the points themselves.
   double Limit = FalseAlarms / (Chances.size() + 1);
   Into.NoiseShare = Whole.noiseShare();
-  Into.PointsDiffer =
-      Whole.of(to_vector(seq<uint32_t>(Logs.size()))).Chance < Limit;
+  Into.PointsDiffer = ChanceOf(to_vector(seq<uint32_t>(Logs.size()))) < Limit;
   for (auto [Each, Chance] : zip(Into.Influences, Chances))
     Into.PointsDiffer |= Each.Significant = Chance < Limit;
   sort(Into.Influences, [](const Influence &A, const Influence &B) {

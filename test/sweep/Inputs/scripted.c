@@ -8,7 +8,6 @@
 #include "marta_wrapper.h"
 
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 #ifndef WAIT
