@@ -19,13 +19,10 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"compare", cli::compareRuns},
-    {"counters", cli::counters},
-    {"flags", cli::flags},
-    {"report", cli::report},
-    {"run", cli::run},
-    {"static", cli::analyse},
-    {"sweep", cli::runSweep}};
+    {"bench", cli::runBench},    {"compare", cli::compareRuns},
+    {"counters", cli::counters}, {"flags", cli::flags},
+    {"report", cli::report},     {"run", cli::run},
+    {"static", cli::analyse},    {"sweep", cli::runSweep}};
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();

@@ -10,8 +10,9 @@ Checks a sweep's CSV against the `# PREFIX: expression` lines of TEST. They see:
 
 import csv
 import json
-import re
 import sys
+
+from claims import check
 
 
 def value(text):
@@ -34,14 +35,8 @@ def main(test, table, prefix):
     def near(found, expected, share=1e-9):
         return abs(found - expected) <= share * abs(expected)
 
-    with open(test, encoding="utf-8") as file:
-        claims = re.findall(rf"^# {prefix}: (.*)$", file.read(), re.MULTILINE)
-    if not claims:
-        sys.exit(f"{test} has no {prefix} line")
     scope = {"names": names, "rows": rows, "col": col, "near": near}
-    if wrong := [each for each in claims if not eval(each, scope)]:
-        print(*rows[:20], sep="\n")
-        sys.exit("\n".join(f"not true: {each}" for each in wrong))
+    check(test, prefix, scope, rows)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 //===- StatsTest.cpp - Spreads and intervals ------------------------------===//
 
 #include "tools/stats/Effects.h"
+#include "tools/stats/Ranks.h"
 #include "tools/stats/Ratios.h"
 #include "tools/stats/Spread.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
 using namespace loopreport::stats;
 using testing::ElementsAre;
@@ -67,4 +69,61 @@ TEST(Variation, IsAnAnalysisOfVarianceAgainstTheRepeats) {
   EXPECT_NEAR(Whole.of({0, 0, 1, 1}).Share, 0, 1e-12);
   EXPECT_NEAR(*Whole.noiseShare(), 7 * 2 / 18.0, 1e-12);
   EXPECT_EQ(Whole.of({0, 0, 0, 0}).Chance, 1);
+}
+
+// Hollander and Wolfe's permeability constants, as on the help page of R's
+// wilcox.test: W = 35, and one-sided p = 0.1272.
+TEST(MannWhitney, AgreesWithAPublishedExample) {
+  std::vector<double> Term = {0.80, 0.83, 1.89, 1.04, 1.45,
+                              1.38, 1.91, 1.64, 0.73, 1.46};
+  std::vector<double> Earlier = {1.15, 0.88, 0.90, 0.74, 1.21};
+  EXPECT_NEAR(mannWhitney(Term, Earlier), 2 * 0.1272, 1e-4);
+  EXPECT_EQ(mannWhitney(Earlier, Term), mannWhitney(Term, Earlier));
+}
+
+// Of the 10 pairs from the ranks 1.5, 1.5, 3.5, 3.5 and 5, one has the sum 3,
+// and no other is as far from 6.
+TEST(MannWhitney, IsExactWithTies) {
+  EXPECT_NEAR(mannWhitney({1, 1}, {2, 2, 3}), 0.1, 1e-12);
+  EXPECT_EQ(mannWhitney({1, 1}, {1, 1, 1}), 1);
+}
+
+// For 1 to 40 against 11.5 to 50.5, U is 435, its mean 800 and its variance
+// 1600 x 81 / 12. So z is 3.5074, with a two-sided tail of 4.525e-4.
+TEST(MannWhitney, IsNormalForManySamples) {
+  std::vector<double> Low(40);
+  std::vector<double> High(40);
+  std::iota(Low.begin(), Low.end(), 1);
+  std::iota(High.begin(), High.end(), 11.5);
+  EXPECT_NEAR(mannWhitney(Low, High), 4.525e-4, 1e-6);
+  EXPECT_EQ(mannWhitney(std::vector(40, 1.0), std::vector(40, 1.0)), 1);
+}
+
+TEST(MannWhitney, HasItsLeastChanceWhenTheSidesAreApart) {
+  EXPECT_NEAR(leastChance(7, 7), 2 / 3432.0, 1e-15);
+  for (auto [Few, Many] : {std::pair(1, 1), {3, 100}, {8, 8}, {31, 40}}) {
+    std::vector<double> All(Few + Many);
+    std::iota(All.begin(), All.end(), 0);
+    llvm::ArrayRef<double> Both = All;
+    EXPECT_NEAR(mannWhitney(Both.take_front(Few), Both.drop_front(Few)) /
+                    leastChance(Few, Many),
+                1, 1e-9);
+  }
+}
+
+// The smallest is multiplied by 4, the next by 3, and none falls.
+TEST(Holm, StepsDown) {
+  using testing::DoubleEq;
+  EXPECT_THAT(holm({0.01, 0.04, 0.03, 0.005}),
+              ElementsAre(DoubleEq(0.03), DoubleEq(0.06), DoubleEq(0.06),
+                          DoubleEq(0.02)));
+}
+
+// Of 10 values, at most 1 is below the median with probability 11 / 1024, and
+// at most 2 with 56 / 1024.
+TEST(MedianInterval, IsOfOrderStatistics) {
+  EXPECT_THAT(medianInterval({5, 1, 9, 3, 7, 2, 10, 4, 8, 6}, 0.05),
+              testing::Optional(testing::FieldsAre(2, 9)));
+  EXPECT_FALSE(medianInterval({1, 2, 3, 4, 5}, 0.05));
+  EXPECT_NEAR(normalReach(0.05), 1.959964, 1e-6);
 }

@@ -17,11 +17,18 @@ Expected<std::vector<machine::Instruction>> readMarkedStep(StringRef Path,
   const ElfFile &File = *Opened->File;
   std::set<uint64_t> Begins;
   std::set<uint64_t> Ends;
-  for (object::ELFSymbolRef Each : File.symbols())
-    if (StringRef Name = orDefault(Each.getName());
-        Name.consume_front("loopreport_step_"))
-      (Name.starts_with("begin") ? Begins : Ends)
-          .insert(orDefault(Each.getAddress()));
+  std::set<StringRef> Lines;
+  for (object::ELFSymbolRef Each : File.symbols()) {
+    StringRef Name = orDefault(Each.getName());
+    if (Name.starts_with("loopreport_step_end_"))
+      Ends.insert(orDefault(Each.getAddress()));
+    if (Name.consume_front("loopreport_step_begin_")) {
+      Begins.insert(orDefault(Each.getAddress()));
+      Lines.insert(Name.split('_').first);
+    }
+  }
+  if (Lines.size() > 1)
+    return createStringError("the program has more than one PROFILE_FUNCTION");
   if (Begins.empty())
     return createStringError(
         "the program has no PROFILE_FUNCTION, or its symbols were stripped");

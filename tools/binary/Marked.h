@@ -13,7 +13,8 @@
 
 namespace loopreport::binary {
 
-/// The instructions of the first step in the program at Path.
+/// The instructions of a step in the program at Path: of one copy, if the
+/// compiler made several.
 llvm::Expected<std::vector<machine::Instruction>>
 readMarkedStep(llvm::StringRef Path, machine::Isa &Set);
 

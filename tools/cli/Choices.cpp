@@ -92,12 +92,7 @@ Error parseNumber(const po::variables_map &Values, const char *Option, T Least,
 
 Error parseFormat(const po::variables_map &Values, Choices &Into) {
   Into.Path = Values.count("output") ? word(Values, "output") : "-";
-  if (Values.count("format"))
-    return choose<Format>(Values, "format", Formats, Into.As);
-  for (auto [Name, Meaning] : concat<const Choice<Format>>(Formats, Extensions))
-    if (sys::path::extension(Into.Path).substr(1).equals_insensitive(Name))
-      Into.As = Meaning;
-  return Error::success();
+  return formatFor(Values, Into.Path).moveInto(Into.As);
 }
 
 Error parseQuery(const po::variables_map &Values, Choices &Into) {
@@ -147,6 +142,17 @@ Error parsePart(const po::variables_map &Values, Choices &Into) {
 }
 
 } // namespace
+
+Expected<Format> formatFor(const po::variables_map &Values, StringRef Path) {
+  Format Chosen = Format::Text;
+  for (auto [Name, Meaning] : concat<const Choice<Format>>(Formats, Extensions))
+    if (sys::path::extension(Path).substr(1).equals_insensitive(Name))
+      Chosen = Meaning;
+  if (Values.count("format"))
+    if (Error Failure = choose<Format>(Values, "format", Formats, Chosen))
+      return Failure;
+  return Chosen;
+}
 
 Error Choices::write(function_ref<void(raw_ostream &)> Print) const {
   return writeOutput(Path, [&](raw_ostream &Out) {

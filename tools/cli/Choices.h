@@ -27,6 +27,10 @@ struct Choices {
   llvm::Error write(llvm::function_ref<void(llvm::raw_ostream &)> Print) const;
 };
 
+/// By --format, or else by the extension of Path.
+llvm::Expected<Format> formatFor(const po::variables_map &Values,
+                                 llvm::StringRef Path);
+
 /// The filters, limits and settings that all those commands have.
 void addSharedOptions(po::options_description &Options);
 

@@ -27,6 +27,8 @@ llvm::Error counters(Arguments Words);
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 llvm::Error run(Arguments Words);
+/// `loopreport bench`.
+llvm::Error runBench(Arguments Words);
 /// `loopreport sweep`.
 llvm::Error runSweep(Arguments Words);
 

@@ -94,8 +94,32 @@ std::string word(const po::variables_map &Values, const char *Option) {
   return Values.count(Option) ? Values[Option].as<std::string>() : "";
 }
 
+std::vector<std::string> words(const po::variables_map &Values,
+                               const char *Option) {
+  return Values.count(Option) ? Values[Option].as<std::vector<std::string>>()
+                              : std::vector<std::string>();
+}
+
 Arguments operands(const po::variables_map &Values) {
   return Values["operands"].as<std::vector<std::string>>();
+}
+
+Error checkWritable(const std::string &Path, StringRef Input) {
+  if (Path == "-")
+    return Error::success();
+  StringRef Parent = sys::path::parent_path(Path);
+  StringRef Tested = sys::fs::exists(Path) ? StringRef(Path)
+                     : Parent.empty()      ? "."
+                                           : Parent;
+  std::error_code Code =
+      sys::fs::is_directory(Path)
+          ? std::make_error_code(std::errc::is_a_directory)
+          : sys::fs::access(Tested, sys::fs::AccessMode::Write);
+  if (!Code && !sys::fs::equivalent(Path, Input))
+    return Error::success();
+  return createStringError("cannot write " + Path + ": " +
+                           (Code ? Code.message() : "it is the file to read") +
+                           "; choose another place with -o FILE");
 }
 
 Error writeOutput(StringRef Path, Writer Write) {

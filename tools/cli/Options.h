@@ -44,9 +44,20 @@ inline po::typed_value<std::string> *takes(const char *Name) {
   return po::value<std::string>()->value_name(Name);
 }
 
+/// The same for one that may be repeated.
+inline po::typed_value<std::vector<std::string>> *takesEach(const char *Name) {
+  return po::value<std::vector<std::string>>()->value_name(Name);
+}
+
 /// Empty if Option was not given.
 std::string word(const po::variables_map &Values, const char *Option);
+std::vector<std::string> words(const po::variables_map &Values,
+                               const char *Option);
 Arguments operands(const po::variables_map &Values);
+
+/// For a command that has long work to do first. It refuses the file that it
+/// reads.
+llvm::Error checkWritable(const std::string &Path, llvm::StringRef Input);
 
 /// Path is "-" for standard output. A file is replaced whole or not at all.
 llvm::Error writeOutput(llvm::StringRef Path,

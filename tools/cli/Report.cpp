@@ -18,6 +18,7 @@ constexpr Syntax ReportSyntax = {
        loopreport compare PROFILE PROFILE... [OPTIONS]
        loopreport static FILE [OPTIONS]
        loopreport sweep FILE.yml [OPTIONS]
+       loopreport bench SUITE.yml [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
 

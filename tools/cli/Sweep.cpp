@@ -6,6 +6,7 @@
 #include "tools/config/Document.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Results.h"
+#include "tools/sweep/Slurm.h"
 #include "tools/sweep/Stored.h"
 #include "tools/views/Views.h"
 
@@ -97,9 +98,12 @@ Error leaveUnfinished(const sweep::Outcome &Done) {
   std::string Path = Done.Kept->directory() + "/unfinished.json";
   if (Error Failure = storeResults(Path, Done.Results))
     return Failure;
-  if (!Pool::interruption())
+  if (!Pool::interruption()) {
     complain("the job ended before its tasks had finished; their logs are in " +
              Done.Kept->directory());
+    for (const std::string &Line : sweep::complaintsOfTasks(*Done.Kept))
+      complain("a task said: " + Line);
+  }
   complain(formatv("stopped after {0}; the same command resumes, and the "
                    "results so far are in {1}",
                    counted(Done.Kept->numLaunches(), "launch", "launches"),
@@ -167,8 +171,14 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
   std::vector<sweep::Outcome> Outcomes;
   for (auto [Kernel, Each] : enumerate(Plans)) {
     if (Error Failure = sweep::run(File, Kernel, Each, How, With)
-                            .moveInto(Outcomes.emplace_back()))
+                            .moveInto(Outcomes.emplace_back())) {
+      for (const sweep::Outcome &Done : drop_end(Outcomes))
+        if (std::string Path =
+                Done.Kept ? Done.Kept->directory() + "/unfinished.json" : "";
+            Done.Kept && !errorToBool(storeResults(Path, Done.Results)))
+          complain("the results of " + Done.Results.Name + " are in " + Path);
       return Failure;
+    }
     if (!Outcomes.back().Finished)
       return leaveUnfinished(Outcomes.back());
     for (size_t Index : Routes[Kernel])
@@ -192,8 +202,7 @@ Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
   Expected<sweep::Choices> How = choicesOf(Values);
   if (!How)
     return How.takeError();
-  if (Values.count("set"))
-    File.Settings = Values["set"].as<std::vector<std::string>>();
+  File.Settings = words(Values, "set");
   if (Error Failure = config::readFile(File.Path).moveInto(File.Bytes))
     return Failure;
   Expected<std::vector<sweep::Plan>> Plans = sweep::plan(File, With);
@@ -229,16 +238,13 @@ Error startSweep(const po::variables_map &Values) {
 
 Error runSweep(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
-  auto Several = [](const char *Name) {
-    return po::value<std::vector<std::string>>()->value_name(Name);
-  };
   auto Add = Options.add_options();
   Add("dry-run", "build and run nothing; print the points, with the columns "
                  "that need no measurement");
-  Add("set", Several("KEY=VALUE"),
+  Add("set", takesEach("KEY=VALUE"),
       "replace a key of the file, as in execution.cpu_affinity=1; may be "
       "repeated");
-  Add("output,o", Several("FILE"),
+  Add("output,o", takesEach("FILE"),
       "write to FILE, whose extension sets the format, or - for standard "
       "output; may be repeated. By default, output.name with its format");
   Add("format", takes("FORMAT"), "csv, json, html, or text for the summary");

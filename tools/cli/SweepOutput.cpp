@@ -37,24 +37,6 @@ std::string withExtension(StringRef Path, const Twine &Extension) {
   return (Path.drop_back(sys::path::extension(Path).size()) + Extension).str();
 }
 
-Error checkWritable(const std::string &Path, StringRef Input) {
-  if (Path == "-")
-    return Error::success();
-  StringRef Parent = sys::path::parent_path(Path);
-  StringRef Tested = sys::fs::exists(Path) ? StringRef(Path)
-                     : Parent.empty()      ? "."
-                                           : Parent;
-  std::error_code Code =
-      sys::fs::is_directory(Path)
-          ? std::make_error_code(std::errc::is_a_directory)
-          : sys::fs::access(Tested, sys::fs::AccessMode::Write);
-  if (!Code && !sys::fs::equivalent(Path, Input))
-    return Error::success();
-  return createStringError("cannot write " + Path + ": " +
-                           (Code ? Code.message() : "it is the file to read") +
-                           "; choose another place with -o FILE");
-}
-
 Error keepEarlier(StringRef Path, StringRef New) {
   if (Path == "-" || !sys::fs::is_regular_file(Path))
     return Error::success();
@@ -102,7 +84,7 @@ destinationsOf(const po::variables_map &Values, const sweep::Output &ByFile) {
                              Chosen + "'");
   std::vector<std::string> Paths = {ByFile.Name};
   if (Values.count("output"))
-    Paths = Values["output"].as<std::vector<std::string>>();
+    Paths = words(Values, "output");
   else if (ByFile.Name != "-" && formatOf(ByFile.Name, "").empty())
     Paths.front() += "." + (Chosen.empty()     ? ByFile.Format
                             : Chosen == "text" ? "txt"

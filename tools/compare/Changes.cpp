@@ -120,23 +120,11 @@ std::string bytes(const Loop &From, const Loop &To) {
 }
 
 std::string calls(const Loop &From, const Loop &To) {
-  if (!codeOf(From) || !codeOf(To))
-    return "";
-  auto Callees = [](const Loop &Each) {
-    std::set<std::string> Names;
-    for (const machine::Call &Made : codeOf(Each)->Calls)
-      if (Made.OnMainPath)
-        Names.insert(Made.Callee.empty() ? "a function pointer"
-                                         : bareFunctionName(Made.Callee));
-    return Names;
-  };
   std::vector<std::string> Parts;
   for (auto [Own, Other, Words] :
        {std::tuple(&To, &From, "now calls "),
         std::tuple(&From, &To, "no longer calls ")}) {
-    std::vector<std::string> Only;
-    std::ranges::set_difference(Callees(*Own), Callees(*Other),
-                                std::back_inserter(Only));
+    std::vector<std::string> Only = addedCallees(*Other, *Own);
     constexpr size_t MostNamed = 3;
     if (!Only.empty())
       Parts.push_back(Words + join(ArrayRef(Only).take_front(MostNamed), ", ") +
@@ -263,6 +251,22 @@ constexpr std::pair<StringLiteral, Rule> Rules[] = {
     {"inlining", inlining}};
 
 } // namespace
+
+std::vector<std::string> addedCallees(const Loop &From, const Loop &To) {
+  auto Callees = [](const Loop &Each) {
+    std::set<std::string> Names;
+    for (const machine::Call &Made : codeOf(Each)->Calls)
+      if (Made.OnMainPath)
+        Names.insert(Made.Callee.empty() ? "a function pointer"
+                                         : bareFunctionName(Made.Callee));
+    return Names;
+  };
+  std::vector<std::string> Added;
+  if (codeOf(From) && codeOf(To))
+    std::ranges::set_difference(Callees(To), Callees(From),
+                                std::back_inserter(Added));
+  return Added;
+}
 
 std::vector<Change> changesOf(const Loop &From, const Loop &To) {
   std::vector<Change> All;

@@ -23,6 +23,10 @@ struct Settings {
 /// The result refers to the reports.
 Comparison build(llvm::ArrayRef<Input> Runs, const Settings &With);
 
+/// The functions that a loop calls in one run, and did not in the other.
+std::vector<std::string> addedCallees(const report::Loop &From,
+                                      const report::Loop &To);
+
 /// The run that a rule other than Numbered picks; of equals, the first.
 size_t pickReference(llvm::ArrayRef<Input> Runs, profile::Reference By);
 

@@ -15,19 +15,28 @@ constexpr size_t MostMerged = 8;
 
 } // namespace
 
-Section::Section(Source &From, const Node &Value, std::string Start, bool IsSet)
-    : From(From), Prefix(std::move(Start)) {
+Section::Section(Source &From, const Node &Value, std::string Prefix,
+                 bool IsSet)
+    : From(From), Prefix(std::move(Prefix)),
+      Start(IsSet || isEmpty(Value) ? YAML::Mark::null_mark() : Value.Mark()) {
   if (!isEmpty(Value))
     addMembers(Value, IsSet, 0);
   for (const Override &Each : From.Overrides) {
     StringRef Key = Each.Key;
-    if (!Key.consume_front(Prefix))
+    if (!Key.consume_front(this->Prefix))
       continue;
     auto [Own, Deeper] = Key.split('.');
-    if (Deeper.empty() || !has(Own))
+    if (Deeper.empty() && Each.Value.IsNull()) {
+      // Of a key that is not there, all that is left to do is to check its
+      // name.
+      if (std::erase_if(Members,
+                        [&](const Member &One) { return One.Key == Own; }) == 0)
+        Removed.push_back(Own.str());
+    } else if (Deeper.empty() || !has(Own)) {
       put({Own.str(),
            std::make_shared<Node>(Deeper.empty() ? Each.Value : Node()),
            YAML::Mark::null_mark(), true});
+    }
   }
 }
 
@@ -51,8 +60,11 @@ void Section::addMembers(const Node &Table, bool IsSet, unsigned Depth) {
     if (Key != "<<")
       put({Key, std::make_shared<Node>(Entry.second), Entry.first.Mark(),
            IsSet});
-    if (!Seen.insert(Key).second)
-      warn(Key, "this key is given twice, and the last one counts");
+    if (Seen.insert(Key).second)
+      continue;
+    if (From.IsStrict)
+      refuse(Key, "this key is given twice");
+    warn(Key, "this key is given twice, and the last one counts");
   }
 }
 
@@ -120,15 +132,26 @@ void Section::read(StringRef Key, std::vector<std::string> &Into) {
 }
 
 void Section::enter(StringRef Key, function_ref<void(Section &)> Read) {
+  Entered.push_back(Key.str());
   std::optional<Section> Inner;
-  std::string Start = Prefix + Key.str() + ".";
+  std::string Path = Prefix + Key.str() + ".";
   read(Key, [&](const Node &Value) {
-    Inner.emplace(From, Value, Start, find(Key)->IsSet);
+    Inner.emplace(From, Value, Path, find(Key)->IsSet);
   });
   if (!Inner)
-    Inner.emplace(From, Node(), Start);
+    Inner.emplace(From, Node(), Path);
   Read(*Inner);
   Inner->finish();
+}
+
+void Section::enterEach(StringRef Key, function_ref<void(Section &)> Read) {
+  std::vector<Node> Tables;
+  read(Key, [&](const Node &Value) { Tables = items(Value); });
+  for (const Node &Table : Tables) {
+    Section Inner(From, Table, Prefix + Key.str() + ".");
+    Read(Inner);
+    Inner.finish();
+  }
 }
 
 void Section::accept(ArrayRef<StringRef> Keys) {
@@ -148,7 +171,9 @@ void Section::refuse(StringRef Key, const Twine &Why) const {
   const Member *Found = find(Key);
   bool IsSet = Found && Found->IsSet;
   throw YAML::Exception(
-      Found && !IsSet ? Found->At : YAML::Mark::null_mark(),
+      IsSet   ? YAML::Mark::null_mark()
+      : Found ? Found->At
+              : Start,
       ((IsSet ? "--set " : "") + Prefix + Key + ": " + Why).str());
 }
 
@@ -158,14 +183,24 @@ void Section::warn(StringRef Key, const Twine &Why) {
 
 void Section::finish() {
   std::vector<StringRef> Known(Asked.begin(), Asked.end());
+  for (const std::string &Key : Removed)
+    if (!has(Key))
+      put({Key, std::make_shared<Node>(), YAML::Mark::null_mark(), true});
   for (const Member &Each : Members) {
-    if (is_contained(Known, Each.Key))
+    if (is_contained(Known, Each.Key)) {
+      for (const Override &Deeper : From.Overrides)
+        if (!is_contained(Entered, Each.Key) &&
+            StringRef(Deeper.Key).starts_with(Prefix + Each.Key + "."))
+          refuse(Each.Key,
+                 "it has no keys under it, as --set " + Deeper.Key +
+                     " needs; set the whole value, or the table around it");
       continue;
+    }
     std::string Nearest =
         Known.empty()
             ? ""
             : "; the nearest is '" + nearest(Each.Key, Known).str() + "'";
-    if (Each.IsSet)
+    if (Each.IsSet || From.IsStrict)
       refuse(Each.Key, "there is no such key" + Nearest);
     warn(Each.Key, "unknown key, ignored" + Nearest);
   }

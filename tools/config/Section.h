@@ -25,6 +25,8 @@ struct Source {
   std::string Path;
   std::vector<Override> Overrides;
   std::vector<std::string> Warnings;
+  /// Whether an unknown or repeated key is refused, not warned of.
+  bool IsStrict = false;
 };
 
 class Section {
@@ -47,6 +49,8 @@ public:
   void read(llvm::StringRef Key, std::vector<std::string> &Into);
   /// Calls Read even if the table is missing, and then sees to unknown keys.
   void enter(llvm::StringRef Key, llvm::function_ref<void(Section &)> Read);
+  /// The same for each table of a list; one table is a list of one.
+  void enterEach(llvm::StringRef Key, llvm::function_ref<void(Section &)> Read);
   void accept(llvm::ArrayRef<llvm::StringRef> Keys);
 
   /// `FILE:LINE: a.b`, or `--set a.b`.
@@ -72,8 +76,12 @@ private:
 
   Source &From;
   std::string Prefix;
+  /// Stands for a key that is missing.
+  YAML::Mark Start;
   std::vector<Member> Members;
   std::vector<std::string> Asked;
+  std::vector<std::string> Entered;
+  std::vector<std::string> Removed;
 };
 
 } // namespace loopreport::config

@@ -2,9 +2,12 @@
 
 #include "tools/launch/Pool.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <chrono>
 #include <cstring>
@@ -68,6 +71,14 @@ std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   return All;
 }
 
+void moveTo(ArrayRef<unsigned> Cpus) {
+  cpu_set_t Set;
+  CPU_ZERO(&Set);
+  for (unsigned Cpu : Cpus)
+    CPU_SET(Cpu, &Set);
+  sched_setaffinity(0, sizeof(Set), &Set);
+}
+
 /// Returns an error number, or 0.
 int spawn(Job &What, pid_t &Pid) {
   std::vector<std::string> Environment;
@@ -85,12 +96,20 @@ int spawn(Job &What, pid_t &Pid) {
                                    Adding | O_TRUNC, 0666);
   const std::string &Output = What.Output.empty() ? What.Log : What.Output;
   posix_spawn_file_actions_addopen(&Files, 1, Output.c_str(), Adding, 0666);
+  if (!What.Directory.empty())
+    posix_spawn_file_actions_addchdir_np(&Files, What.Directory.c_str());
+  // The command inherits them.
+  std::vector<unsigned> Own = allowedCpus();
+  if (!What.Cpus.empty())
+    moveTo(What.Cpus);
   posix_spawnattr_t How;
   posix_spawnattr_init(&How);
   posix_spawnattr_setflags(&How, POSIX_SPAWN_SETPGROUP);
   int Failure = posix_spawnp(&Pid, What.Command.front().c_str(), &Files, &How,
                              pointersTo(What.Command).data(),
                              pointersTo(Environment).data());
+  if (!What.Cpus.empty())
+    moveTo(Own);
   posix_spawnattr_destroy(&How);
   posix_spawn_file_actions_destroy(&Files);
   return Failure;
@@ -186,6 +205,28 @@ void Pool::sleep(double Seconds) {
   for (Running Nap = {0, 0, Clock::now(), Seconds};
        !Stop && Nap.seconds() < Seconds;)
     awaitSignal(Seconds - Nap.seconds());
+}
+
+std::string causeIn(const Twine &Log) {
+  constexpr size_t Longest = 300;
+  auto Read = MemoryBuffer::getFile(Log);
+  if (!Read)
+    return "";
+  StringRef Line;
+  for (StringRef Next : split((*Read)->getBuffer().rtrim(), '\n')) {
+    Line = Next;
+    if (Line.contains_insensitive("error:") ||
+        Line.contains("undefined reference") ||
+        Line.contains("multiple definition"))
+      break;
+  }
+  return elideEnd(printable(Line.trim().take_front(2 * Longest)), Longest);
+}
+
+std::string hostName() {
+  std::array<char, 256> Name = {};
+  gethostname(Name.data(), Name.size() - 1);
+  return Name.data();
 }
 
 std::vector<unsigned> allowedCpus() {

@@ -22,6 +22,9 @@ struct Job {
   std::string Log;
   std::string Output = "";
   double MostSeconds = 0;
+  /// Empty for those of this process.
+  std::string Directory = "";
+  std::vector<unsigned> Cpus = {};
 };
 
 struct Outcome {
@@ -55,6 +58,11 @@ public:
 private:
   std::map<int, struct sigaction> Before;
 };
+
+/// The line of a failed command's log that says most; empty if it has none.
+std::string causeIn(const llvm::Twine &Log);
+
+std::string hostName();
 
 /// The CPUs that this process may run on, in order.
 std::vector<unsigned> allowedCpus();

@@ -1,4 +1,4 @@
-add_library(LoopReportSupport STATIC Strings.cpp)
+add_library(LoopReportSupport STATIC Files.cpp Strings.cpp)
 target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)
 
 # The other libraries reuse these.

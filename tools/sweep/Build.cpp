@@ -12,7 +12,6 @@ namespace loopreport::sweep {
 namespace {
 
 constexpr StringLiteral CxxExtensions[] = {".cc", ".cpp", ".cxx", ".C"};
-constexpr StringLiteral RuleFiles[] = {"/main.d", "/other.d"};
 
 Error writeAsm(const Configuration &Of, const AsmChoice &Chosen,
                StringRef Folder) {
@@ -27,8 +26,12 @@ Error writeAsm(const Configuration &Of, const AsmChoice &Chosen,
 
 /// The sweep's own options, which follow the user's.
 Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
-  Words All = {"-isystem", (Library + "/sweep").str(),
-               "-Wno-unused-command-line-argument"};
+  Words All = {"-isystem",
+               (Library + "/sweep").str(),
+               "-Wno-unused-command-line-argument",
+               "-MMD",
+               "-MF",
+               "-"};
   if (std::ranges::count(At.Features, "TSTEPS", &Cells::value_type::first) == 0)
     All.push_back("-DTSTEPS=" + utostr(Of.Run.Steps));
   if (Of.Run.FlushesCaches)
@@ -69,25 +72,37 @@ Words sourcesOf(const Spec &Of) {
 
 Words BuildFolder::dependencies(const Spec &Of) const {
   Words All;
-  for (StringRef Name : RuleFiles) {
-    auto Rule = MemoryBuffer::getFile(Path + Name);
-    if (!Rule)
-      continue;
-    // Make's syntax: a backslash keeps a space, and `$$` is a dollar sign.
-    std::string Word;
-    for (StringRef Rest = (*Rule)->getBuffer().split(": ").second;
-         !Rest.empty(); Rest = Rest.drop_front()) {
-      bool IsKept = Rest.starts_with("\\ ") || Rest.starts_with("\\#") ||
-                    Rest.starts_with("$$");
-      Rest = Rest.drop_front(IsKept || Rest.starts_with("\\\n"));
-      if (IsKept || !isSpace(Rest.front()))
-        Word += Rest.front();
-      else if (!Word.empty())
-        All.push_back(inFolder(Of, std::exchange(Word, "")));
-    }
+  auto Rules = MemoryBuffer::getFile(rules());
+  // Make's syntax: a backslash keeps a space, and `$$` is a dollar sign.
+  std::string Word;
+  for (StringRef Rest = Rules ? (*Rules)->getBuffer() : ""; !Rest.empty();
+       Rest = Rest.drop_front()) {
+    bool IsKept = Rest.starts_with("\\ ") || Rest.starts_with("\\#") ||
+                  Rest.starts_with("$$");
+    Rest = Rest.drop_front(IsKept || Rest.starts_with("\\\n"));
+    if (IsKept || !isSpace(Rest.front()))
+      Word += Rest.front();
+    else if (!Word.empty())
+      All.push_back(inFolder(Of, std::exchange(Word, "")));
   }
-  erase_if(All, [&](StringRef Each) { return Each.starts_with(Path + "/"); });
+  erase_if(All, [&](StringRef Each) {
+    return Each.starts_with(Path + "/") || !sys::fs::is_regular_file(Each);
+  });
   return All;
+}
+
+std::string toolchainProbe(const Spec &Of) {
+  std::string Script = "cd " + commandLine(Of.Folder) + "\n";
+  Words Flags = Of.Vary.KernelFlags;
+  Flags.push_back(Of.Build.CommonFlags);
+  for (const auto &[Compiler, Own] : Of.Build.FlagsByCompiler) {
+    Script += Compiler + " --version\n";
+    append_range(Flags, Own);
+  }
+  std::string All = join(Flags, " ");
+  std::ranges::replace(All, '\n', ' ');
+  return Script + "for word in " + All +
+         "\ndo echo \"$word\"; test ! -f \"$word\" || cksum < \"$word\"; done";
 }
 
 Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
@@ -97,13 +112,10 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
                              Code.message());
   Words Sources = sourcesOf(Of);
   Words Own = ownOptions(Of, At, Library);
-  Words Link = {"-MMD",
-                "-MT",
-                "it",
-                "-MF",
-                Into.Path + RuleFiles[0].str(),
-                "-o",
+  Words Link = {"-o",
                 Into.program(),
+                "-x",
+                "none",
                 (Library + "/libloopreport_harness.a").str(),
                 "-lm"};
   if (any_of(Sources, [](StringRef Each) {
@@ -141,10 +153,7 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
                             : "";
   if (Sources.size() > 1) {
     std::string Object = Into.Path + "/other.o";
-    Command += Compile({Sources[1]},
-                       {"-MMD", "-MT", "it", "-MF",
-                        Into.Path + RuleFiles[1].str(), "-c", "-o", Object}) +
-               " && ";
+    Command += Compile({Sources[1]}, {"-c", "-o", Object}) + " && ";
     Sources[1] = Object;
   }
   return Command + Compile(Sources, Link);

@@ -26,9 +26,15 @@ struct BuildFolder {
 
   std::string program() const { return Path + "/kernel"; }
   std::string log() const { return Path + "/log"; }
+  /// For the build's standard output, where the compiler lists what it read.
+  std::string rules() const { return Path + "/rules"; }
   /// The absolute paths of the user's files that went into the program.
   Words dependencies(const Spec &Of) const;
 };
+
+/// A script whose output changes with the compilers, with what the shell makes
+/// of the flags, and with the files that they name.
+std::string toolchainProbe(const Spec &Of);
 
 /// Creates the folder, and returns the shell's command.
 llvm::Expected<std::string> prepareBuild(const Spec &Of, const Point &At,

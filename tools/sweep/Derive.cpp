@@ -140,6 +140,12 @@ Error deriveEarly(const Spec &Of, Table &Into, ArrayRef<std::string> Measured,
   for (const Task &Each : Tasks)
     if (!is_contained(Late, Each.Name))
       adopt(*Answer, Each, Each.From ? Role::Implied : Role::Detail, Into);
+  if (const Column *Flops = Into.find(FlopsColumn);
+      Flops && !Of.Vary.Flops.Text.empty())
+    for (const Cell &Each : Flops->Values)
+      if (Each.Holds == Cell::Kind::Text)
+        return createStringError(Of.Vary.Flops.Where + ": it gives '" +
+                                 Each.Text + "', which is no number");
   return Error::success();
 }
 
@@ -151,7 +157,12 @@ Error deriveLate(const Spec &Of, Table &Into, Tools &With) {
   json::Array Jobs;
   for (const Task &Each : Tasks) {
     for (const std::string &Variable : Each.Variables)
-      Into.column(Variable, Role::Result);
+      if (!Into.find(Variable) && Into.find("instructions")) {
+        With.Screen.say("warning: no point has the instruction " + Variable);
+        std::vector<Cell> &Zeros = Into.column(Variable, Role::Detail).Values;
+        for (auto [Zero, All] : zip(Zeros, Into.find("instructions")->Values))
+          Zero = All.asNumber() ? Cell::number(0) : Cell();
+      }
     Into.column(Each.Name, Role::Result);
     Jobs.push_back(Each.encode(false));
   }

@@ -16,9 +16,13 @@ constexpr StringLiteral ThreadsVariable = "OMP_NUM_THREADS";
 std::optional<Words> cpusOf(const Spec &Of, const Point &At) {
   std::vector<unsigned> Allowed = launch::allowedCpus();
   bool HasOpenMP =
-      Of.Run.Multithreaded || StringRef(Of.Build.CommonFlags + " " + At.Flags +
-                                        " " + At.KernelFlags + " ")
-                                  .contains("openmp ");
+      Of.Run.Multithreaded ||
+      any_of(splitWords(Of.Build.CommonFlags + " " + At.Flags + " " +
+                        At.KernelFlags),
+             [](StringRef Flag) {
+               return is_contained({"-fopenmp", "-qopenmp", "-fiopenmp", "-mp"},
+                                   Flag.split('=').first);
+             });
   size_t Threads = threadsOf(Of, At).value_or(HasOpenMP ? Allowed.size() : 1);
   if (!Of.Run.Cpu && Threads == 1)
     return std::nullopt;

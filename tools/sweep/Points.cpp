@@ -134,7 +134,7 @@ Expected<json::Array> evaluateFeatures(const Spec &Of, Tools &With) {
   for (const Feature &Each : Of.Vary.Features) {
     json::Array Listed;
     for (const auto &[Text, Quoted] : Each.Listed)
-      Listed.push_back(json::Array{Cell::text(Text).toJson(), Quoted});
+      Listed.push_back(json::Array{jsonText(Text), Quoted});
     Features.push_back(
         json::Object{{"name", Each.Name},
                      {"values", python::encode(Each.Values)},
@@ -143,8 +143,8 @@ Expected<json::Array> evaluateFeatures(const Spec &Of, Tools &With) {
   }
   Expected<json::Object> Answer =
       python::ask(json::Object{{"features", std::move(Features)},
-                               {"folder", Cell::text(Of.Folder + "/").toJson()},
-                               {"where", Cell::text(Of.Name).toJson()},
+                               {"folder", jsonText(Of.Folder + "/")},
+                               {"where", jsonText(Of.Name)},
                                {"times", Times},
                                {"most", MaxPoints}},
                   With);

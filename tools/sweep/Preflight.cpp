@@ -59,9 +59,8 @@ void checkCompilers(const Spec &Of, Words &Missing) {
   for (const auto &[Compiler, Flags] : Usable)
     Entries.push_back(
         formatv("{0}: {1}", Compiler,
-                json::Value(json::Array(map_range(Flags, [](StringRef Each) {
-                  return Cell::text(Each).toJson();
-                })))));
+                json::Value(json::Array(map_range(
+                    Flags, [](StringRef Each) { return jsonText(Each); })))));
   Missing.push_back(
       "no compiler " + join(Absent, " or ") + " is in PATH: " +
       setting("compilation.compiler_flags={" + join(Entries, ", ") + "}"));
@@ -91,14 +90,20 @@ void checkPlacement(const Plan &Of, Tools &With, Words &Missing) {
   unsigned Named = 0;
   bool NamesOne = Before.TasksetCpus.size() == 2 &&
                   to_integer(Before.TasksetCpus[1], Named, 10);
-  if ((Pinned || NamesOne) && !is_contained(Allowed, Pinned ? *Run.Cpu : Named))
-    Missing.push_back(
-        formatv("CPU {0} is not one that this process may use: {1}",
-                Pinned ? *Run.Cpu : Named, Fix));
+  Words Taskset = Before.TasksetCpus;
+  Taskset.insert(Taskset.begin(), "taskset");
+  std::string Typed = commandLine(Taskset);
+  Taskset.emplace_back("true");
+  if (Pinned && !is_contained(Allowed, *Run.Cpu))
+    Missing.push_back(formatv(
+        "CPU {0} is not one that this process may use: {1}", *Run.Cpu, Fix));
+  else if (!Pinned && !Before.TasksetCpus.empty() &&
+           !With.Jobs.run({Taskset, {}, "/dev/null", "", Run.MostSeconds})
+                .Failure.empty())
+    Missing.push_back("the prefix's `" + Typed + "` fails here: " + Fix);
   else if (Pinned && !Before.TasksetCpus.empty() &&
            !(NamesOne && Named == *Run.Cpu))
-    With.Screen.say("warning: cpu_affinity overrides the prefix's `taskset " +
-                    join(Before.TasksetCpus, " ") +
+    With.Screen.say("warning: cpu_affinity overrides the prefix's `" + Typed +
                     "`, so the kernel runs on CPU " + Twine(*Run.Cpu));
 
   for (auto [Index, Word] : enumerate(Before.Command))
@@ -106,6 +111,13 @@ void checkPlacement(const Plan &Of, Tools &With, Words &Missing) {
         launch::findProgram(Word).empty())
       Missing.push_back("the prefix's program " + Word +
                         " is not in PATH: " + setting("execution.prefix="));
+
+  if (std::error_code Code;
+      !Run.StandardOutput.empty() &&
+      (raw_fd_ostream(Run.StandardOutput, Code, sys::fs::OF_Append), Code))
+    Missing.push_back("cannot write " + Run.StandardOutput + " (" +
+                      Code.message() +
+                      "): " + setting("execution.stdout_redirect="));
 
   uint64_t Threads = 0;
   for (const Point &Each : Of.Points)

@@ -2,7 +2,6 @@
 
 #include "tools/sweep/Python.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -14,13 +13,10 @@ Expected<json::Object> ask(json::Object Request, Tools &With) {
   if (launch::findProgram("python3").empty())
     return createStringError(
         "a sweep file's expressions are Python, and python3 is not in PATH");
-  SmallString<128> Made;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("loopreport", Made))
-    return createStringError("cannot create a temporary directory: " +
-                             Code.message());
-  auto Remove =
-      make_scope_exit([&] { std::ignore = sys::fs::remove_directories(Made); });
-  std::string Folder(Made);
+  Expected<Scratch> Own = Scratch::create();
+  if (!Own)
+    return Own.takeError();
+  const std::string &Folder = Own->path();
   if (Error Failure =
           writeFile(Folder + "/request",
                     formatv("{0}", json::Value(std::move(Request))).str()))
@@ -34,7 +30,7 @@ Expected<json::Object> ask(json::Object Request, Tools &With) {
   if (!Ended.Failure.empty() || !Text)
     return createStringError("python3 " + Ended.Failure +
                              " on the file's expressions. " +
-                             causeIn(Folder + "/log"));
+                             launch::causeIn(Folder + "/log"));
   Expected<json::Value> Answer = json::parse((*Text)->getBuffer());
   if (!Answer)
     return Answer.takeError();
@@ -44,8 +40,7 @@ Expected<json::Object> ask(json::Object Request, Tools &With) {
 }
 
 json::Value encode(const Placed &Expression) {
-  return json::Array{Cell::text(Expression.Text).toJson(),
-                     Cell::text(Expression.Where).toJson()};
+  return json::Array{jsonText(Expression.Text), jsonText(Expression.Where)};
 }
 
 json::Value encode(const Cell &Value) {

@@ -41,12 +41,6 @@ struct Work {
   }
 };
 
-std::string hostName() {
-  std::array<char, 256> Name = {};
-  gethostname(Name.data(), Name.size() - 1);
-  return Name.data();
-}
-
 class Runner {
 public:
   Runner(const Plan &Of, Store &Into, Tools &With)
@@ -127,7 +121,7 @@ private:
   void fail(size_t Point, StringRef Status, const Twine &What) {
     std::string Log = formatv("{0}/point-{1}.log", Into.directory(), Point);
     std::ignore = sys::fs::rename(folderOf(Point).log(), Log);
-    std::string Cause = causeIn(Log);
+    std::string Cause = launch::causeIn(Log);
     std::string Why = (What + (Cause.empty() ? "" : ": ") + Cause).str();
     if (++Failures <= MostFailuresShown)
       With.Screen.say(describePoint(Of.Parameters, Point) + ": " + Why +
@@ -159,6 +153,7 @@ private:
              .moveInto(Command));
     return shown({.Command = {"sh", "-c", Command},
                   .Log = folderOf(Point).log(),
+                  .Output = folderOf(Point).rules(),
                   .MostSeconds = Asked.Run.MostSeconds});
   }
 
@@ -179,7 +174,7 @@ private:
             return;
           Record Read;
           if (!Ended.Failure.empty())
-            fail(Point, "build-failed", "the build " + Ended.Failure);
+            fail(Point, BuildFailed, "the build " + Ended.Failure);
           else if (Error Failure = Code.read(folderOf(Point).program(), Read))
             warnOnce("asm_analysis leaves cells empty: " +
                      toString(std::move(Failure)));
@@ -266,10 +261,10 @@ private:
     Profiles.add(Seconds + Ended.Seconds);
     if (!goesOn())
       return;
-    Expected<Cells> Found = Ended.Failure.empty()
-                                ? With.DescribeProfile(Own.Path + "/profile")
-                                : createStringError("it " + Ended.Failure +
-                                                    ": " + causeIn(Own.log()));
+    Expected<Cells> Found =
+        Ended.Failure.empty() ? With.DescribeProfile(Own.Path + "/profile")
+                              : createStringError("it " + Ended.Failure + ": " +
+                                                  launch::causeIn(Own.log()));
     if (Found)
       Last.Facts.insert(Found->begin(), Found->end());
     else
@@ -304,7 +299,7 @@ private:
   Store &Into;
   Tools &With;
   CodeReader Code;
-  std::string Host = hostName();
+  std::string Host = launch::hostName();
   std::string Scratch;
   size_t Width;
   /// Each takes launches of its own, and the first one's are timed.

@@ -37,7 +37,7 @@ Expected<std::string> askSlurm(Words Command, const Store &In, Tools &With) {
   auto Answer = MemoryBuffer::getFile(Output);
   if (!Ended.Failure.empty() || !Answer)
     return createStringError(Command.front() + " " + Ended.Failure + ". " +
-                             causeIn(Log));
+                             launch::causeIn(Log));
   return (*Answer)->getBuffer().trim().str();
 }
 
@@ -60,6 +60,20 @@ Error submitArray(const Order &What, StringRef Options, Store &Into,
     return Failure;
   Words Task = {sys::fs::getMainExecutable("loopreport", nullptr), "sweep",
                 "--task", Directory};
+  std::string Queue =
+      expectedToStdOptional(
+          askSlurm({"squeue", "--noheader", "--me", "--format=%j %F %Z"}, Into,
+                   With))
+          .value_or("");
+  std::set<StringRef> Earlier;
+  for (StringRef Line : split(Queue, '\n'))
+    if (auto [Job, Folder] = Line.split(' ').second.split(' ');
+        Line.starts_with("loopreport-") && sys::fs::equivalent(Folder, "."))
+      Earlier.insert(Job);
+  if (!Earlier.empty())
+    With.Screen.say("warning: an earlier sweep from this folder is still in "
+                    "the queue; `scancel " +
+                    join(Earlier, " ") + "` ends it");
   // A neighbour on the node would disturb the times.
   Words Command = {"sbatch", "--exclusive", "--nodes=1"};
   append_range(Command, splitWords(Options));
@@ -123,6 +137,26 @@ Expected<bool> awaitArray(const Plan &Of, Store &In, Tools &With) {
                      Left);
     With.Jobs.sleep(Pause);
   }
+}
+
+Words complaintsOfTasks(const Store &In) {
+  constexpr size_t MostLines = 10;
+  std::map<uint64_t, Words> ByJob;
+  for (const std::string &Name : namesIn(In.directory())) {
+    uint64_t Job = 0;
+    StringRef Rest = Name;
+    if (!Rest.consume_front("task-") || Rest.consumeInteger(10, Job))
+      continue;
+    Words &Lines = ByJob[Job];
+    auto Log = MemoryBuffer::getFile(In.directory() + "/" + Name);
+    for (StringRef Line : split(Log ? (*Log)->getBuffer() : "", '\n')) {
+      Line.consume_front("loopreport: ");
+      if (!Line.empty() && !Line.contains(": built ") &&
+          Lines.size() < MostLines && !is_contained(Lines, Line))
+        Lines.push_back(Line.str());
+    }
+  }
+  return ByJob.empty() ? Words() : ByJob.rbegin()->second;
 }
 
 Expected<std::pair<Order, Share>> readOrder(StringRef Directory) {

@@ -30,6 +30,9 @@ llvm::Error submitArray(const Order &What, llvm::StringRef Options, Store &Into,
 /// interrupted. Returns whether there was one.
 llvm::Expected<bool> awaitArray(const Plan &Of, Store &In, Tools &With);
 
+/// What the last job's tasks printed besides their progress, each line once.
+Words complaintsOfTasks(const Store &In);
+
 /// For a task.
 llvm::Expected<std::pair<Order, Share>> readOrder(llvm::StringRef Directory);
 

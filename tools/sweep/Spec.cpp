@@ -124,7 +124,7 @@ void readExecution(Section &From, Execution &Into) {
   From.read("cache_flush", Into.FlushesCaches);
   From.read("multithread", Into.Multithreaded);
   From.read("stdout_redirect", Into.StandardOutput);
-  if (StringRef(Into.StandardOutput).equals_insensitive("false"))
+  if (is_contained({"false", "true"}, StringRef(Into.StandardOutput).lower()))
     Into.StandardOutput.clear();
   From.read("timeout", [&](const Node &Value) {
     if ((Into.MostSeconds = seconds(Value)) == 0)

@@ -114,12 +114,10 @@ void Store::replay(const json::Object &Line) {
 }
 
 void Store::refresh() {
-  std::error_code Code;
-  for (sys::fs::directory_iterator Each(Directory, Code), End;
-       Each != End && !Code; Each.increment(Code))
-    if (sys::path::extension(Each->path()) == JournalExtension &&
-        Each->path() != JournalPath)
-      Offsets.try_emplace(Each->path(), 0);
+  for (const std::string &Name : namesIn(Directory))
+    if (std::string Path = Directory + "/" + Name;
+        Name.ends_with(JournalExtension) && Path != JournalPath)
+      Offsets.try_emplace(Path, 0);
   for (auto &[Path, Offset] : Offsets) {
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false,
@@ -191,6 +189,17 @@ Error Store::add(size_t Point, const Record &More) {
   if (!More.Status.empty())
     Line["status"] = More.Status;
   return append(std::move(Line));
+}
+
+Error Store::retryBuilds() {
+  for (auto [Number, Each] : enumerate(Points))
+    if (Each.Status == BuildFailed)
+      if (Error Failure =
+              append(json::Object{{"point", Number},
+                                  {"status", ""},
+                                  {"facts", json::Object{{"error", nullptr}}}}))
+        return Failure;
+  return Error::success();
 }
 
 Error Store::noteSources(ArrayRef<std::string> Paths) {

@@ -16,6 +16,7 @@
 namespace loopreport::sweep {
 
 inline constexpr llvm::StringLiteral Succeeded = "ok";
+inline constexpr llvm::StringLiteral BuildFailed = "build-failed";
 
 /// All that is known of a point, or what one step adds to that.
 struct Record {
@@ -54,6 +55,8 @@ public:
   size_t numLaunches() const;
 
   llvm::Error add(size_t Point, const Record &More);
+  /// Makes the points whose builds failed unfinished again.
+  llvm::Error retryBuilds();
   /// Fails if one of them has changed since it was first noted.
   llvm::Error noteSources(llvm::ArrayRef<std::string> Paths);
 

@@ -2,6 +2,8 @@
 
 #include "tools/sweep/Stored.h"
 
+#include "tools/support/Files.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -15,25 +17,8 @@ constexpr StringLiteral VersionKey = "sweep_version";
 constexpr StringLiteral RoleNames[] = {"parameter", "implied", "result",
                                        "detail"};
 
-/// LLVM's parser recurses, and results are 4 levels deep.
-bool isShallow(StringRef Text) {
-  constexpr int Deepest = 64;
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Text.size() && Depth <= Deepest; ++At) {
-    InString ^= Text[At] == '"';
-    if (!InString)
-      Depth += int{Text[At] == '[' || Text[At] == '{'} -
-               int{Text[At] == ']' || Text[At] == '}'};
-    At += Text[At] == '\\';
-  }
-  return Depth <= Deepest;
-}
-
 Expected<Table> parseTable(StringRef Text) {
-  if (!isShallow(Text))
-    return createStringError("it is nested too deeply");
-  Expected<json::Value> Parsed = json::parse(Text);
+  Expected<json::Value> Parsed = parseJson(Text);
   if (!Parsed)
     return Parsed.takeError();
   const json::Object *Top = Parsed->getAsObject();
@@ -80,8 +65,8 @@ void writeCell(json::OStream &Out, const Cell &Of) {
 
 void writeTable(json::OStream &Out, const Table &Of) {
   Out.attribute(VersionKey, Version);
-  Out.attribute("name", Cell::text(Of.Name).toJson());
-  Out.attribute("description", Cell::text(Of.Description).toJson());
+  Out.attribute("name", jsonText(Of.Name));
+  Out.attribute("description", jsonText(Of.Description));
   Out.attributeArray("columns", [&] {
     for (const Column &Each : Of.Columns)
       Out.object([&] {

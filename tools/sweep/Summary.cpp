@@ -3,6 +3,7 @@
 #include "tools/sweep/Summary.h"
 
 #include "tools/stats/Effects.h"
+#include "tools/stats/Ranks.h"
 #include "tools/stats/Spread.h"
 #include "tools/sweep/Points.h"
 
@@ -45,21 +46,6 @@ std::pair<Influence::Level, Influence::Level> extremesOf(const Column &By,
   return {Low, High};
 }
 
-/// Each value's place among all of them. Equal ones share the mean of theirs.
-std::vector<std::vector<double>>
-ranksOf(std::vector<std::vector<double>> Points) {
-  std::vector<double> Sorted;
-  for (const std::vector<double> &Values : Points)
-    append_range(Sorted, Values);
-  sort(Sorted);
-  for (std::vector<double> &Values : Points)
-    for (double &Each : Values) {
-      auto Equal = std::ranges::equal_range(Sorted, Each);
-      Each = (Equal.begin() - Sorted.begin()) + (Equal.size() / 2.0);
-    }
-  return Points;
-}
-
 void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
   std::vector<std::vector<double>> Logs = All.Values;
   for (std::vector<double> &Values : Logs)
@@ -68,7 +54,7 @@ void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
   stats::Variation Whole(Logs);
   // A few disturbed launches hide an effect from the logarithms, and too few
   // launches hide it from the ranks.
-  stats::Variation Ranked(ranksOf(All.Values));
+  stats::Variation Ranked(stats::ranksOf(All.Values));
   auto ChanceOf = [&](ArrayRef<uint32_t> Groups) {
     return 2 * std::min(Whole.of(Groups).Chance, Ranked.of(Groups).Chance);
   };

@@ -3,12 +3,14 @@
 #include "tools/sweep/Sweep.h"
 
 #include "tools/support/Strings.h"
+#include "tools/sweep/Build.h"
 #include "tools/sweep/Derive.h"
 #include "tools/sweep/Preflight.h"
 #include "tools/sweep/Results.h"
 #include "tools/sweep/Slurm.h"
 
 #include "llvm/Support/MD5.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -16,8 +18,20 @@ namespace loopreport::sweep {
 namespace {
 
 /// Of all that decides the points and how they are measured, the sources aside.
-std::string fingerprintOf(const Order &What) {
+Expected<std::string> fingerprintOf(const Order &What, const Spec &Of,
+                                    Tools &With) {
+  Expected<Scratch> Own = Scratch::create();
+  if (!Own)
+    return Own.takeError();
+  std::string Answer = Own->path() + "/toolchain";
+  With.Jobs.run({{"sh", "-c", toolchainProbe(Of)},
+                 {},
+                 "/dev/null",
+                 Answer,
+                 Of.Run.MostSeconds});
   MD5 Sum;
+  if (auto Toolchain = MemoryBuffer::getFile(Answer))
+    Sum.update((*Toolchain)->getBuffer());
   Sum.update(formatv("{0}\n{1}\n{2}\n{3}\n{4}", What.Kernel, What.Profiled,
                      json::Value(json::Array(What.FeatureValues)),
                      commandLine(What.File.Settings), What.File.Bytes)
@@ -32,6 +46,8 @@ Error finishPoints(const Order &What, const Plan &Of, const Choices &How,
     return WasQueued.takeError();
   if (Into.numFinished() == Of.Points.size())
     return Error::success();
+  if (Error Failure = Into.retryBuilds())
+    return Failure;
   if (Into.numLaunches() || Into.numFinished())
     With.Screen.say(formatv("resuming {0}, with {1} and {2} finished",
                             Of.Asked.Name,
@@ -65,6 +81,8 @@ Expected<std::vector<Plan>> plan(const SweepFile &File, Tools &With) {
             Each, Made->Parameters,
             measuredColumns(Each, bool(With.DescribeProfile)), With))
       return Failure;
+    if (std::ranges::count(*Specs, Each.Name, &Spec::Name) > 1)
+      Made->Parameters.Name += " " + utostr(All.size() + 1);
     All.push_back(std::move(*Made));
   }
   return All;
@@ -88,7 +106,10 @@ Expected<Outcome> run(const SweepFile &File, size_t Kernel, const Plan &Of,
                 std::min(How.Tasks, Of.Points.size())};
   Outcome Made = {Of.Parameters, true, nullptr};
   if (Of.Asked.Build.Enabled || Of.Asked.Run.Enabled) {
-    if (Error Failure = Store::claim(Of, fingerprintOf(What), How.Resumes, With)
+    Expected<std::string> Fingerprint = fingerprintOf(What, Of.Asked, With);
+    if (!Fingerprint)
+      return Fingerprint.takeError();
+    if (Error Failure = Store::claim(Of, *Fingerprint, How.Resumes, With)
                             .moveInto(Made.Kept))
       return Failure;
     Store &Kept = *Made.Kept;

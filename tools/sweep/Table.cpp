@@ -2,6 +2,7 @@
 
 #include "tools/sweep/Table.h"
 
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include <numeric>
@@ -64,7 +65,7 @@ std::vector<double> Cell::asNumbers() const {
 
 json::Value Cell::toJson() const {
   if (Holds == Kind::Text)
-    return json::isUTF8(Text) ? Text : printable(Text);
+    return jsonText(Text);
   if (Holds == Kind::Numbers)
     return json::Array(asNumbers());
   if (int64_t Whole = 0; to_integer(Text, Whole, 10))

@@ -5,6 +5,7 @@
 
 #include "tools/launch/Pool.h"
 #include "tools/launch/Progress.h"
+#include "tools/support/Files.h"
 #include "tools/sweep/Table.h"
 
 #include <functional>
@@ -21,13 +22,8 @@ struct Tools {
       DescribeProfile;
 };
 
-llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Bytes);
-
 /// As a shell would split it, but with nothing expanded.
 std::vector<std::string> splitWords(llvm::StringRef Line);
-
-/// The line of a failed command's log that says most; empty if it has none.
-std::string causeIn(const llvm::Twine &Log);
 
 } // namespace loopreport::sweep
 

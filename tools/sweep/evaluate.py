@@ -6,6 +6,7 @@ letter: `n` for a number and `s` for a string.
 """
 
 import ast
+import contextlib
 import glob
 import itertools
 import json
@@ -116,6 +117,12 @@ def listed(text: str, quoted: bool, folder: str) -> str:
         return f"n{int(text.lower() == 'true')}"
     if not quoted and NUMBER.fullmatch(text):
         return f"n{text}"
+    if not quoted and re.fullmatch(r"[-+]?[.\d][-+.\w]*", text):
+        # 010 is octal, as in C and in the YAML that MARTA reads.
+        with contextlib.suppress(ValueError, SyntaxError):
+            literal = re.sub(r"^([-+]?)0(?=\d+$)", r"\g<1>0o", text)
+            if isinstance(value := ast.literal_eval(literal), (int, float)):
+                return str(encode(value))
     return f"s{text.replace('[PATH]', folder)}"
 
 

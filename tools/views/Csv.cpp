@@ -12,6 +12,7 @@
 #include "tools/support/Strings.h"
 #include "tools/views/Fields.h"
 #include "tools/views/Views.h"
+#include "tools/views/json/Objects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -209,6 +210,27 @@ void printSweepCsv(raw_ostream &Out, const sweep::Table &Of,
         [&](const sweep::Column &Each) { Out << cell(Each.Values[Point]); },
         ",");
   Out << '\n';
+}
+
+void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
+  auto Print = [&](const bench::Row &Each, bool IsHeader) {
+    Line Next(Out, IsHeader);
+    const bench::Result &Own = Each.Own;
+    Next.add({{"name", Own.Name},
+              {"group", Own.Group},
+              {"unit", Own.Unit},
+              {"better", StringRef(Own.HigherIsBetter ? "higher" : "lower")}});
+    Next.add(fieldsOf(Each));
+    Next.add({{"samples", join(map_range(Own.Samples, exactDigits), " ")},
+              {"error", Own.Problem}});
+    for (auto [Judged, Against] : zip(Each.By, Of.Baselines)) {
+      Next.add(fieldsOf(Judged), Against.Name + "_");
+      Next.add({{"causes", join(Judged.Causes, " | ")}}, Against.Name + "_");
+    }
+  };
+  Print(Of.Rows.front(), /*IsHeader=*/true);
+  for (const bench::Row &Each : Of.Rows)
+    Print(Each, /*IsHeader=*/false);
 }
 
 } // namespace loopreport::views

@@ -1,4 +1,4 @@
-//===- Html.cpp - A report, comparison or sweep as one page ---------------===//
+//===- Html.cpp - A result as one page ------------------------------------===//
 //
 // The page is html/page.html, with its style and scripts put in when loopreport
 // is built. This adds the data, whose shape html/data.d.ts gives. What only a
@@ -9,6 +9,7 @@
 
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
+#include "tools/views/text/Benchmarks.h"
 #include "tools/views/text/Differences.h"
 #include "tools/views/text/Influences.h"
 #include "tools/views/text/Sections.h"
@@ -23,7 +24,8 @@ using namespace llvm;
 using namespace loopreport::report;
 
 /// html/CMakeLists.txt defines them.
-extern "C" const char LoopReportPage[], LoopReportSweepPage[];
+extern "C" const char LoopReportPage[], LoopReportSweepPage[],
+    LoopReportBenchPage[];
 
 namespace loopreport::views {
 namespace {
@@ -208,6 +210,40 @@ void printSweepHtml(raw_ostream &Page, const sweep::Table &Of,
         Out.field(Each.first);
         Out.field(Each.second);
       });
+    });
+  });
+}
+
+void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
+  printPage(Page, LoopReportBenchPage, [&](JsonWriter &Out) {
+    writeBench(Out, Of);
+    Out.strings("outcomes", text::outcomePhrases(Of));
+    Out.fields({{"origin", text::originPhrase(Of.Now)},
+                {"method", text::benchMethodPhrase(Of)}});
+    Out.objects("notices", text::noticesOf(Of), [&](const text::Notice &Each) {
+      Out.fields({{"verdict", name(Each.Is)}, {"text", Each.Text}});
+      Out.strings("causes", Each.Causes);
+    });
+    Out.objects("history", Of.Baselines, [&](const bench::Baseline &Each) {
+      Out.attribute("name", printable(Each.Name));
+      Out.objects("runs",
+                  Each.History.empty() ? ArrayRef(Each.Latest)
+                                       : ArrayRef(Each.History),
+                  [&](const bench::Run &Ran) {
+                    Out.fields({{"date", Ran.Date},
+                                {"origin", text::originPhrase(Ran)}});
+                    // By row: its least sample, median and greatest.
+                    Out.list("figures", Of.Rows, [&](const bench::Row &Own) {
+                      const bench::Result *Old = Ran.find(Own.Own.Name);
+                      Out.array([&] {
+                        if (Old && !Old->failed() && Old->isLike(Own.Own))
+                          for (double Value : {*min_element(Old->Samples),
+                                               stats::median(Old->Samples),
+                                               *max_element(Old->Samples)})
+                            Out.field(Value);
+                      });
+                    });
+                  });
     });
   });
 }

@@ -86,4 +86,13 @@ void printSweepJson(raw_ostream &Stream, const sweep::Table &Of,
   Stream << '\n';
 }
 
+void printBenchJson(raw_ostream &Stream, const bench::Assessment &Of) {
+  JsonWriter Out(Stream, 2);
+  Out.object([&] {
+    Out.attribute("version", 1);
+    writeBench(Out, Of);
+  });
+  Stream << '\n';
+}
+
 } // namespace loopreport::views

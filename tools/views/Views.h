@@ -1,13 +1,14 @@
 //===- Views.h - The output formats -----------------------------*- C++ -*-===//
 //
-// A view formats the selected part of a Report or a Comparison, or a sweep. It
-// computes nothing and opens no file.
+// A view formats the selected part of a Report or a Comparison, a sweep or a
+// benchmark run. It computes nothing and opens no file.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_VIEWS_VIEWS_H
 #define LOOPREPORT_TOOLS_VIEWS_VIEWS_H
 
+#include "tools/bench/Assessment.h"
 #include "tools/compare/Query.h"
 #include "tools/report/Query.h"
 #include "tools/sweep/Summary.h"
@@ -41,6 +42,11 @@ using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Of,
 
 /// The text is the summary alone, and CSV the table alone.
 SweepView printSweepText, printSweepCsv, printSweepJson, printSweepHtml;
+
+using BenchView = void(llvm::raw_ostream &Out, const bench::Assessment &Of);
+
+BenchView printBenchText, printBenchJson, printBenchCsv, printBenchMarkdown,
+    printBenchHtml;
 
 } // namespace loopreport::views
 

@@ -76,7 +76,8 @@ void loopreport_flush_caches(void);
 /* Keeping the optimizer from removing the work. */
 
 #define CLOBBER_MEMORY __asm__ volatile("" : : : "memory")
-/* The variable is read and changed, in a vector or a general register. */
+/* The variable is read and changed: in a vector register, which holds no char
+ * or short, or in a general one. */
 #define DO_NOT_TOUCH(loopreport_it) __asm__ volatile("" : "+x"(loopreport_it));
 #define DO_NOT_TOUCH_READ(loopreport_it)                                       \
   __asm__ volatile("" : "+r"(loopreport_it))
@@ -117,7 +118,11 @@ void loopreport_flush_caches(void);
 /* A symbol that shows where a step's code is. No load or store crosses it, so
  * each step does its own. */
 #define LOOPREPORT_MARK(loopreport_edge)                                       \
-  __asm__ volatile("loopreport_step_" loopreport_edge "_%=:" : : : "memory")
+  __asm__ volatile("loopreport_step_" loopreport_edge                          \
+                   "_" TO_STRING(__LINE__) "_%=:"                              \
+                   :                                                           \
+                   :                                                           \
+                   : "memory")
 
 #define LOOPREPORT_MEASURE(loopreport_steps, ...)                              \
   {                                                                            \

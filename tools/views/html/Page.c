@@ -1,9 +1,9 @@
 //===- Page.c - The pages, as strings -------------------------------------===//
 
-__asm__(".pushsection .rodata\n"
-        ".globl LoopReportPage, LoopReportSweepPage\n"
-        "LoopReportPage: .incbin \"" LOOPREPORT_PAGES "/report.html\"\n"
-        ".byte 0\n"
-        "LoopReportSweepPage: .incbin \"" LOOPREPORT_PAGES "/sweep.html\"\n"
-        ".byte 0\n"
-        ".popsection");
+#define EMBED(Symbol, File)                                                    \
+  __asm__(".pushsection .rodata\n.globl " Symbol "\n" Symbol                   \
+          ": .incbin \"" LOOPREPORT_PAGES "/" File "\"\n.byte 0\n.popsection")
+
+EMBED("LoopReportPage", "report.html");
+EMBED("LoopReportSweepPage", "sweep.html");
+EMBED("LoopReportBenchPage", "bench.html");

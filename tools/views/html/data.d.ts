@@ -301,3 +301,43 @@ interface Sweep {
     parameters: { name: string; explains_pct: number; significant: boolean }[];
   };
 }
+
+interface Judgement {
+  median: Figure;
+  relative: Figure;
+  verdict: "regressed" | "failed" | "missing" | "improved" | "same";
+  new: boolean;
+  limit_pct: Figure;
+}
+
+interface Benchmark {
+  name: string;
+  group: string | null;
+  unit: string;
+  better: string;
+  status: string;
+  median: Figure;
+  error_pct: Figure;
+  samples: number[];
+  command: string;
+  env: Record<string, string>;
+  output: string;
+  baselines: Record<string, Judgement>;
+}
+
+interface BenchRun {
+  version: string;
+  date: string;
+  origin: string;
+  method: string;
+  passed: boolean;
+  outcomes: string[];
+  warnings: string[];
+  notices: { verdict: Judgement["verdict"]; text: string; causes: string[] }[];
+  groups: {
+    name: string | null;
+    baselines: Record<string, { relative: Figure; matched: number }>;
+  }[];
+  benchmarks: Benchmark[];
+  history: { name: string; runs: { date: string; origin: string; figures: number[][] }[] }[];
+}

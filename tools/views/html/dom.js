@@ -63,6 +63,11 @@ function aside(...children) {
   return el("p", { class: "muted" }, children);
 }
 
+/** @param {Child} text */
+function warning(text) {
+  return el("p", { class: "warning" }, el("b", {}, "Note: "), text);
+}
+
 /**
  * @param {string} kind good, warn, bad or plain
  * @param {Child} text

@@ -64,3 +64,14 @@ function known(value, format) {
 function fileName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
+
+/**
+ * Four digits of a figure of any size.
+ * @param {number} value
+ */
+function figureText(value) {
+  if (Number.isSafeInteger(value)) return String(value);
+  const rounded = Number(value.toPrecision(4));
+  const size = Math.abs(value);
+  return size < 1e-3 || size >= 1e7 ? rounded.toExponential() : String(rounded);
+}

@@ -10,14 +10,6 @@ function cellText(cell) {
   return typeof cell === "number" ? figureText(cell) : (cell ?? "");
 }
 
-/** @param {number} value */
-function figureText(value) {
-  if (Number.isSafeInteger(value)) return String(value);
-  const rounded = Number(value.toPrecision(4));
-  const size = Math.abs(value);
-  return size < 1e-3 || size >= 1e7 ? rounded.toExponential() : String(rounded);
-}
-
 /**
  * A column's values, in order.
  * @param {SweepPoint[]} points

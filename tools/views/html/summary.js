@@ -8,11 +8,6 @@ const SUPPOSITIONS = {
   arithmetic_only: "with arithmetic only",
 };
 
-/** @param {Child} text */
-function warning(text) {
-  return el("p", { class: "warning" }, el("b", {}, "Note: "), text);
-}
-
 /**
  * @param {{counters: Record<string, Figure>, counter_ratios: Record<string, Figure>}} of
  * @returns {[Child, Child][]}

@@ -124,12 +124,8 @@ function pointsCard() {
   );
 }
 
-document.title = visible(`${sweep.name} – loopreport`);
-fill(byId("subject"), `sweep of ${sweep.name}`);
-fill(byId("made-by"), `loopreport ${sweep.version}, with Chart.js`);
-byId("tabs").ariaHidden = "true";
-fill(byId("view"), [sweepSummaryCard(), plotsCard(), pointsCard()]);
-byId("view").dataset.view = "sweep";
-startFilterKey();
-startTheme();
-startTooltips();
+startPlainPage(`sweep of ${sweep.name}`, sweep.version, [
+  sweepSummaryCard(),
+  plotsCard(),
+  pointsCard(),
+]);

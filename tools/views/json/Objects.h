@@ -7,6 +7,7 @@
 #ifndef LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H
 #define LOOPREPORT_TOOLS_VIEWS_JSON_OBJECTS_H
 
+#include "tools/bench/Assessment.h"
 #include "tools/compare/Query.h"
 #include "tools/sweep/Summary.h"
 #include "tools/views/json/Writer.h"
@@ -35,6 +36,10 @@ void writeComparison(JsonWriter &Out, const compare::Comparison &Of,
 
 void writeSweep(JsonWriter &Out, const sweep::Table &Of,
                 const sweep::Summary &About);
+
+Fields fieldsOf(const bench::Row &Of);
+Fields fieldsOf(const bench::Judgement &Of);
+void writeBench(JsonWriter &Out, const bench::Assessment &Of);
 
 } // namespace loopreport::views
 

@@ -83,6 +83,9 @@ std::string sweepVerdict(const Summary &About) {
   if (About.PointsDiffer)
     return "The points differ, but by no single parameter: only their "
            "combinations matter.";
+  if (About.NoiseShare < 0.5)
+    return "The points seem to differ, but there are too few launches to be "
+           "sure; raise nexec.";
   return "It is all noise: the points differ no more than the launches of one "
          "point do.";
 }

@@ -1,0 +1,269 @@
+//===- Assessment.cpp - A run against its baselines -----------------------===//
+
+#include "tools/bench/Assessment.h"
+
+#include "tools/bench/Drift.h"
+#include "tools/bench/Sampling.h"
+#include "tools/stats/Ranks.h"
+#include "tools/stats/Spread.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace loopreport::bench {
+namespace {
+
+constexpr size_t MostCauses = 3;
+/// A drift is estimated from few runs, so it is never trusted to be smaller.
+constexpr double LeastDriftDeviations = 3;
+
+/// A result that this run and a baseline both measured.
+struct Pair {
+  const Result &New;
+  const Result &Old;
+  Judgement &Into;
+  size_t Baseline;
+};
+
+std::string describe(const Machine &Of) {
+  return formatv("{0} ({1}, {2})", Of.Host, Of.Cpu,
+                 counted(Of.Cpus, "CPU", "CPUs"));
+}
+
+class Assessor {
+public:
+  Assessor(Assessment &Made, const LoopComparer &Compare)
+      : Made(Made), Compare(Compare) {}
+
+  void run() {
+    addRows();
+    for (Row &Each : Made.Rows) {
+      Each.By.resize(Made.Baselines.size());
+      for (size_t Number : seq(Each.By.size()))
+        match(Each, Number);
+    }
+    if (Made.IsExact)
+      judgeByCounts();
+    else
+      judgeBySamples();
+    addMeans();
+    for (auto [Each, Mean] : zip(Made.Baselines, Made.Overall)) {
+      if (Each.Latest.On != Made.Now.On)
+        Made.Warnings.push_back(
+            "baseline " + Each.Name +
+            " is from a different machine: " + describe(Each.Latest.On) +
+            ", and this is " + describe(Made.Now.On));
+      if (Mean.Matched == 0)
+        Made.WhyBlind =
+            "no benchmark has results both here and in " + Each.Name;
+    }
+  }
+
+private:
+  void addRows() {
+    StringSet<> Names;
+    for (Result &Each : std::exchange(Made.Now.Results, {})) {
+      Names.insert(Each.Name);
+      Row &Added = Made.Rows.emplace_back();
+      if (!Each.failed())
+        Added.Median = stats::median(Each.Samples);
+      if (std::optional<stats::Interval> Bounds =
+              stats::medianInterval(Each.Samples, 0.05))
+        Added.ErrorPct = 50 * (Bounds->High - Bounds->Low) / *Added.Median;
+      Added.Own = std::move(Each);
+    }
+    for (const Baseline &Each : Made.Baselines)
+      for (const Result &Old : Each.Latest.Results)
+        if (!is_contained(Made.Now.Skipped, Old.Benchmark) && !Old.failed() &&
+            Names.insert(Old.Name).second) {
+          Row &Added = Made.Rows.emplace_back();
+          Added.IsGone = true;
+          Added.Own = {Old.Name,
+                       Old.Benchmark,
+                       Old.Group,
+                       Old.Unit,
+                       Old.HigherIsBetter,
+                       0,
+                       {},
+                       "",
+                       Old.Command,
+                       Old.Variables,
+                       "",
+                       ""};
+        }
+  }
+
+  void match(Row &Own, size_t Number) {
+    const Baseline &In = Made.Baselines[Number];
+    Judgement &Into = Own.By[Number];
+    const Result *Old = In.Latest.find(Own.Own.Name);
+    bool HasOld = Old && !Old->failed();
+    if (HasOld && Old->isLike(Own.Own))
+      Into.Median = stats::median(Old->Samples);
+    if (Own.failed()) {
+      Into.Is = Verdict::Failed;
+    } else if (!HasOld) {
+      Into.IsNew = true;
+      if (Old)
+        Made.Warnings.push_back(Old->Name + " failed in " + In.Name +
+                                ", so it has no verdict: " + Old->Problem);
+    } else if (!Into.Median) {
+      Into.Causes = {"its unit or direction is not the baseline's, which has " +
+                     Old->Unit + " with " +
+                     (Old->HigherIsBetter ? "higher" : "lower") + " better"};
+    } else if (!Own.IsGone) {
+      Into.Is = Verdict::Same;
+      Into.Relative = Old->HigherIsBetter ? *Own.Median / *Into.Median
+                                          : *Into.Median / *Own.Median;
+      Pairs.push_back({Own.Own, *Old, Into, Number});
+    }
+  }
+
+  /// Null unless both have a profile that can be read.
+  const LoopChanges *loopsOf(const Pair &Of) {
+    if (Of.Old.Profile.empty() || Of.New.Profile.empty())
+      return nullptr;
+    auto [Entry, New] = Compared.try_emplace({Of.Old.Profile, Of.New.Profile});
+    if (New)
+      if (Error Failure =
+              Compare(Of.Old.Profile, Of.New.Profile).moveInto(Entry->second))
+        Made.Warnings.push_back("cannot compare the loops of " +
+                                Of.New.Benchmark + ": " +
+                                toString(std::move(Failure)));
+    return Entry->second ? &*Entry->second : nullptr;
+  }
+
+  static Words firstOf(const Words &Causes) {
+    Words Shown = ArrayRef(Causes).take_front(MostCauses);
+    if (Causes.size() > MostCauses)
+      Shown.push_back("and " + counted(Causes.size() - MostCauses, "more loop",
+                                       "more loops"));
+    return Shown;
+  }
+
+  void judgeBySamples() {
+    std::vector<double> Chances;
+    Chances.reserve(Pairs.size());
+    for (const Pair &Each : Pairs)
+      Chances.push_back(stats::mannWhitney(Each.New.Samples, Each.Old.Samples));
+    std::vector<StringMap<double>> Drifts;
+    transform(Made.Baselines, std::back_inserter(Drifts), driftOf);
+    double Deviations = std::max(
+        stats::normalReach(FalseAlarms / std::max<size_t>(Pairs.size(), 1)),
+        LeastDriftDeviations);
+    for (auto [Each, Chance] : zip(Pairs, stats::holm(Chances))) {
+      Judgement &Into = Each.Into;
+      Into.Chance = Chance;
+      Into.LeastChangePct =
+          std::max(Each.New.ThresholdPct,
+                   100 * std::expm1(Deviations * Drifts[Each.Baseline].lookup(
+                                                     Each.New.Name)));
+      if (Chance < FalseAlarms &&
+          100 * std::expm1(std::abs(std::log(*Into.Relative))) >
+              *Into.LeastChangePct)
+        Into.Is = Into.Relative > 1.0 ? Verdict::Improved : Verdict::Regressed;
+      if (const LoopChanges *Loops =
+              Into.Is == Verdict::Regressed ? loopsOf(Each) : nullptr) {
+        Into.Causes =
+            firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
+        if (Into.Causes.empty() && Loops->Counted)
+          Into.Causes = {"no loop does more work or has lost its vector code"};
+      }
+      size_t New = Each.New.Samples.size();
+      size_t Old = Each.Old.Samples.size();
+      if (stats::leastChance(New, Old) * Pairs.size() >= FalseAlarms)
+        Made.WhyBlind =
+            formatv("{0} has {1} and {2} samples, and among {3} a verdict "
+                    "needs {4} a side",
+                    Each.New.Name, New, Old,
+                    counted(Pairs.size(), "comparison", "comparisons"),
+                    samplesNeeded(Pairs.size()));
+    }
+  }
+
+  void judgeByCounts() {
+    std::set<size_t> Gated;
+    SetVector<StringRef> Uncounted;
+    SetVector<std::pair<StringRef, size_t>> Unsteady;
+    for (const Pair &Each : Pairs) {
+      const LoopChanges *Loops = loopsOf(Each);
+      if (Loops && Loops->Unsteady)
+        Unsteady.insert({Each.New.Benchmark, Loops->Unsteady});
+      if (Loops && Loops->Counted) {
+        Gated.insert(Each.Baseline);
+        Each.Into.Is = !Loops->Worse.empty()   ? Verdict::Regressed
+                       : Loops->Better.empty() ? Verdict::Same
+                                               : Verdict::Improved;
+        Each.Into.Causes =
+            firstOf(Loops->Worse.empty() ? Loops->Better : Loops->Worse);
+      } else if (!Each.Old.Profile.empty() && !(Loops && Loops->Unsteady)) {
+        Each.Into.Is = Verdict::Failed;
+        Each.Into.Causes = {
+            "the baseline has a profile, but there are no counts to compare; "
+            "build both with `loopreport flags`"};
+      } else {
+        Uncounted.insert(Each.New.Benchmark);
+      }
+    }
+    for (auto [Name, Count] : Unsteady)
+      Made.Warnings.push_back(formatv("{0} has {1} whose counts vary between "
+                                      "repeats, which the exact gate skips",
+                                      Name, counted(Count, "loop", "loops")));
+    if (!Uncounted.empty())
+      Made.Warnings.push_back("the exact gate has no counts for " +
+                              join(Uncounted, ", "));
+    if (Gated.size() < Made.Baselines.size())
+      Made.WhyBlind = "--exact needs benchmarks that were built with "
+                      "`loopreport flags`, in the baseline too";
+  }
+
+  std::vector<Mean> meansOf(ArrayRef<size_t> Rows) const {
+    std::vector<Mean> All(Made.Baselines.size());
+    for (auto [Number, Each] : enumerate(All)) {
+      std::vector<double> Logs;
+      for (size_t Index : Rows)
+        if (report::Figure Relative = Made.Rows[Index].By[Number].Relative)
+          Logs.push_back(std::log(*Relative));
+      if (!Logs.empty())
+        Each = {std::exp(stats::mean(Logs)), Logs.size()};
+    }
+    return All;
+  }
+
+  void addMeans() {
+    for (auto [Index, Each] : enumerate(Made.Rows)) {
+      auto Found = std::ranges::find(Made.Groups, Each.Own.Group, &Group::Name);
+      (Found == Made.Groups.end()
+           ? Made.Groups.emplace_back(Group{Each.Own.Group, {}, {}})
+           : *Found)
+          .Rows.push_back(Index);
+    }
+    for (Group &Each : Made.Groups)
+      Each.By = meansOf(Each.Rows);
+    Made.Overall = meansOf(to_vector(seq(Made.Rows.size())));
+  }
+
+  Assessment &Made;
+  const LoopComparer &Compare;
+  std::vector<Pair> Pairs;
+  std::map<std::pair<std::string, std::string>, std::optional<LoopChanges>>
+      Compared;
+};
+
+} // namespace
+
+Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact,
+                  const LoopComparer &Compare) {
+  Assessment Made;
+  Made.Now = std::move(Now);
+  Made.Baselines = std::move(Baselines);
+  Made.IsExact = IsExact;
+  Assessor(Made, Compare).run();
+  return Made;
+}
+
+} // namespace loopreport::bench

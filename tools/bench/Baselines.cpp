@@ -1,0 +1,151 @@
+//===- Baselines.cpp - Saved runs, by name --------------------------------===//
+
+#include "tools/bench/Baselines.h"
+
+#include "tools/support/Files.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace loopreport::bench {
+namespace {
+
+constexpr StringLiteral RunFile = "/run.json";
+/// What the charts and the drift need.
+constexpr size_t MostRunsRead = 100;
+constexpr size_t LongestName = 80;
+
+std::vector<uint64_t> numbersIn(const Twine &Folder) {
+  std::vector<uint64_t> All;
+  for (const std::string &Name : namesIn(Folder))
+    if (uint64_t Number = 0;
+        to_integer(Name, Number, 10) && utostr(Number) == Name)
+      All.push_back(Number);
+  sort(All);
+  return All;
+}
+
+/// The reverse of Baselines::folderOf().
+std::string unescaped(StringRef Folder) {
+  auto [Plain, Rest] = Folder.split('%');
+  return Rest.empty() ? Plain.str()
+                      : Plain.str() + fromHex(Rest.take_front(2)) +
+                            unescaped(Rest.substr(2));
+}
+
+Run latestOf(ArrayRef<Run> History) {
+  Run Made = History.back();
+  // A failure may hide any of a benchmark's results.
+  auto WantsEarlier = [](const Run &Of, const Result &Earlier) {
+    const Result *Own = Of.find(Earlier.Name);
+    return is_contained(Of.Skipped, Earlier.Benchmark) ||
+           (Own ? Own->failed() : any_of(Of.Results, [&](const Result &Each) {
+             return Each.failed() && Each.Benchmark == Earlier.Benchmark;
+           }));
+  };
+  erase_if(Made.Results, [](const Result &Each) { return Each.failed(); });
+  for (size_t Back = History.size() - 1; Back-- > 0;)
+    for (const Result &Each : History[Back].Results)
+      if (!Each.failed() &&
+          all_of(reverse(History.drop_front(Back + 1)),
+                 [&](const Run &Later) { return WantsEarlier(Later, Each); }))
+        Made.Results.push_back(Each);
+  return Made;
+}
+
+} // namespace
+
+std::string Baselines::folderOf(StringRef Name) const {
+  std::string Folder;
+  for (char Each : Name)
+    if (isAlnum(Each) || Each == '-' || Each == '_' ||
+        (Each == '.' && !Folder.empty()))
+      Folder += Each;
+    else
+      Folder += "%" + toHex(StringRef(&Each, 1));
+  return Directory + "/" + Folder;
+}
+
+bool Baselines::has(StringRef Name) const {
+  return !Name.empty() && !numbersIn(folderOf(Name)).empty();
+}
+
+Expected<Baseline> Baselines::load(StringRef Name, Words &Warnings) const {
+  if (!has(Name)) {
+    Words Known;
+    for (const std::string &Folder : namesIn(Directory))
+      if (has(unescaped(Folder)))
+        Known.push_back(unescaped(Folder));
+    return createStringError("there is no baseline '" + Name + "' in " +
+                             Directory +
+                             (Known.empty() ? "; --save NAME stores one"
+                                            : "; it has " + join(Known, ", ")));
+  }
+  Baseline Made = {Name.str(), {}, {}};
+  std::vector<uint64_t> Numbers = numbersIn(folderOf(Name));
+  for (uint64_t Number : ArrayRef(Numbers).take_back(MostRunsRead)) {
+    std::string Folder = folderOf(Name) + "/" + utostr(Number);
+    auto File = MemoryBuffer::getFile(Folder + RunFile);
+    Expected<Run> Read = File ? decode((*File)->getBuffer(), Folder)
+                              : errorCodeToError(File.getError());
+    if (Read) {
+      Made.History.push_back(std::move(*Read));
+      continue;
+    }
+    std::string Why = "cannot read " + Folder + RunFile.str() + ": " +
+                      toString(Read.takeError());
+    if (Number == Numbers.back())
+      return createStringError(Why);
+    Warnings.push_back(Why);
+  }
+  Made.Latest = latestOf(Made.History);
+  return Made;
+}
+
+Expected<std::string> Baselines::begin(StringRef Name) const {
+  if (Name.empty() || Name.size() > LongestName)
+    return createStringError("a baseline's name has 1 to " +
+                             Twine(LongestName) + " bytes");
+  SmallString<256> Prefix(folderOf(Name));
+  std::ignore = sys::fs::make_absolute(Prefix);
+  std::error_code Code = sys::fs::create_directories(Prefix);
+  // LLVM would take a % in the name for a random digit.
+  std::string Made;
+  for (uint64_t Number = getpid(); !Code || Code == std::errc::file_exists;
+       ++Number) {
+    Made = (Prefix + "/.new-" + Twine(Number)).str();
+    if (!(Code = sys::fs::create_directory(Made, /*IgnoreExisting=*/false,
+                                           sys::fs::all_all)))
+      return Made;
+  }
+  return createStringError("cannot write to " + folderOf(Name) + ": " +
+                           Code.message());
+}
+
+Expected<std::string> Baselines::save(StringRef Name, const Run &Of,
+                                      StringRef Begun) const {
+  std::string Path = (Begun + RunFile).str();
+  if (Error Failure = writeFile(Path, encode(Of)))
+    return Failure;
+  if (int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC); File >= 0) {
+    fsync(File);
+    close(File);
+  }
+  std::vector<uint64_t> Numbers = numbersIn(folderOf(Name));
+  for (uint64_t Next = Numbers.empty() ? 1 : Numbers.back() + 1;; ++Next) {
+    std::string Folder = folderOf(Name) + "/" + utostr(Next);
+    std::error_code Code = sys::fs::rename(Begun, Folder);
+    if (!Code)
+      return Folder;
+    if (Code != std::errc::directory_not_empty &&
+        Code != std::errc::file_exists)
+      return createStringError("cannot write " + Folder + ": " +
+                               Code.message());
+  }
+}
+
+} // namespace loopreport::bench

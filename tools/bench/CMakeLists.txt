@@ -1,0 +1,5 @@
+add_library(LoopReportBench STATIC
+  Assessment.cpp Baselines.cpp Drift.cpp Loops.cpp Measure.cpp Metrics.cpp Patterns.cpp
+  Profiles.cpp Run.cpp Sampling.cpp Suite.cpp)
+target_link_libraries(LoopReportBench PUBLIC LoopReportCompare LoopReportLaunch
+  PRIVATE Boost::regex)

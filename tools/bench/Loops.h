@@ -1,0 +1,32 @@
+//===- Loops.h - What changed in a benchmark's loops ------------*- C++ -*-===//
+//
+//   `attention.c:42` is no longer vectorized: a call to `log` was added
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_BENCH_LOOPS_H
+#define LOOPREPORT_TOOLS_BENCH_LOOPS_H
+
+#include "tools/bench/Suite.h"
+#include "tools/compare/Comparison.h"
+
+namespace loopreport::bench {
+
+struct LoopChanges {
+  /// Whether some loop has exact counts in both runs.
+  bool Counted = false;
+  /// More iterations or FLOPs, or lost vectorization; the hottest loop first.
+  Words Worse;
+  Words Better;
+  /// The loops whose samples show that they take longer.
+  Words Slower;
+  /// Those that are left out, as their counts vary between repeats.
+  size_t Unsteady = 0;
+};
+
+/// From the reference to the other of two runs.
+LoopChanges changesIn(const compare::Comparison &Of);
+
+} // namespace loopreport::bench
+
+#endif // LOOPREPORT_TOOLS_BENCH_LOOPS_H

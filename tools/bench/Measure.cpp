@@ -1,0 +1,334 @@
+//===- Measure.cpp - Launching the benchmarks -----------------------------===//
+
+#include "tools/bench/Measure.h"
+
+#include "tools/bench/Metrics.h"
+#include "tools/bench/Profiles.h"
+#include "tools/bench/Sampling.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <deque>
+#include <random>
+
+using namespace llvm;
+
+namespace loopreport::bench {
+namespace {
+
+constexpr size_t KeptOutputBytes = 2000;
+
+/// Each line is made printable, and the first is dropped if it is cut.
+std::string endOf(StringRef Output) {
+  StringRef Kept = Output.rtrim().take_back(KeptOutputBytes);
+  bool IsCut = Kept.size() < Output.rtrim().size();
+  Words Lines(IsCut ? 1 : 0, "...");
+  for (StringRef Line : split(
+           IsCut && Kept.contains('\n') ? Kept.split('\n').second : Kept, '\n'))
+    Lines.push_back(
+        join(map_range(split(Line.rtrim('\r'), '\t'), printable), "\t"));
+  return join(Lines, "\n");
+}
+
+/// One benchmark of one side.
+class Subject {
+public:
+  Subject(const Benchmark &Asked, const Side &Of, size_t Number,
+          const Workplace &At)
+      : Asked(Asked), Folder(Of.Asked.Folder),
+        Profiles(Of.Keep + "/profile-" + utostr(Number), At.Modules) {}
+
+  void launchOnce(Workplace &At) {
+    launch::Job Next = {{"sh", "-c", Asked.Command},
+                        Asked.How.Variables,
+                        At.Scratch + "/errors",
+                        At.Scratch + "/output",
+                        Asked.How.TimeoutSeconds,
+                        Folder,
+                        Asked.How.Cpus};
+    Next.Set.try_emplace("LOOPREPORT_OUTPUT", Profiles.prepare());
+    std::ignore = sys::fs::remove(Next.Output);
+    launch::Outcome Ended = At.Jobs.run(Next);
+    bool IsSample = ++Launches > Asked.How.Warmups;
+    Seconds += Ended.Seconds;
+    Profiles.collect(IsSample && Ended.Failure.empty());
+    auto Printed = MemoryBuffer::getFile(Next.Output);
+    auto Errors = MemoryBuffer::getFile(Next.Log);
+    Launch Done = {Ended.Seconds, Printed ? (*Printed)->getBuffer() : "",
+                   Errors ? (*Errors)->getBuffer() : ""};
+    Output =
+        StringRef(endOf(Done.Output) + "\n" + endOf(Done.Errors)).trim('\n');
+
+    std::string Cause = Ended.Failure.empty() || Ended.TimedOut
+                            ? ""
+                            : launch::causeIn(Next.Log);
+    for (const Metric &Each : Asked.Metrics) {
+      Expected<std::vector<Figure>> Found =
+          Ended.Failure.empty()
+              ? extract(Each, Done)
+              : createStringError("it " + Ended.Failure +
+                                  (Cause.empty() ? "" : ": " + Cause));
+      take(Each, std::move(Found), IsSample);
+    }
+  }
+
+  size_t samples() const {
+    return Launches - std::min(Launches, Asked.How.Warmups);
+  }
+  size_t numResults() const {
+    return std::max(Results.size(), Asked.Metrics.size());
+  }
+  bool failed() const {
+    return Launches &&
+           all_of(make_second_range(Results),
+                  [](const Result &Each) { return !Each.Problem.empty(); });
+  }
+
+  bool wantsMore(uint64_t Least) const {
+    if (failed() || samples() >= Asked.How.MostSamples)
+      return false;
+    return samples() < Least ||
+           (Seconds < Asked.How.BudgetSeconds &&
+            any_of(
+                make_second_range(Results),
+                [&](const Result &Each) {
+                  return Each.Problem.empty() &&
+                         !isTight(Each.Samples, Asked.How.PrecisionPct);
+                }));
+  }
+
+  /// Until it has that many.
+  double secondsLeft(uint64_t Least) const {
+    return Launches && !failed()
+               ? Seconds / Launches *
+                     (std::max<size_t>(Least, samples()) - samples())
+               : 0;
+  }
+
+  void addTo(Run &Into) const {
+    for (Result Each : make_second_range(Results)) {
+      // Our own side failed first.
+      if (Each.Problem.empty() && Each.Samples.empty())
+        Each.Problem = "it was not sampled";
+      if (Each.Problem.empty()) {
+        Each.Output = Output;
+        Each.Profile = Profiles.series();
+      }
+      // "a" with a metric "b", beside a benchmark "a/b".
+      while (Into.find(Each.Name))
+        Each.Name += " (" + Asked.Name + ")";
+      Into.Results.push_back(std::move(Each));
+    }
+  }
+
+  const Benchmark &Asked;
+
+private:
+  Result &resultOf(const Metric &Of, const std::string &Case) {
+    auto [Entry, New] = Results.try_emplace({&Of, Case});
+    Result &Own = Entry->second;
+    if (!New)
+      return Own;
+    Words Parts = {Asked.Name, Case, Of.Name};
+    erase(Parts, "");
+    std::string Name = join(Parts, "/");
+    Own = {json::isUTF8(Name) ? Name : printable(Name),
+           Asked.Name,
+           Asked.Group,
+           Of.Unit,
+           Of.HigherIsBetter,
+           Asked.How.ThresholdPct,
+           {},
+           "",
+           Asked.Command,
+           Asked.How.Variables,
+           "",
+           ""};
+    return Own;
+  }
+
+  /// One failure spoils a result, since those that are left would be chosen
+  /// ones.
+  void fail(Result &Which, const std::string &Why) {
+    if (!Which.Problem.empty())
+      return;
+    Which.Samples.clear();
+    Which.Problem = Why;
+    Which.Output = Output;
+  }
+
+  void take(const Metric &Of, Expected<std::vector<Figure>> Found,
+            bool IsSample) {
+    std::string Why =
+        Found ? "some launches do not report it" : toString(Found.takeError());
+    std::set<std::string> Reported;
+    for (const Figure &Each : Found ? ArrayRef(*Found) : ArrayRef<Figure>()) {
+      Result &Own = resultOf(Of, Each.Case);
+      Reported.insert(Each.Case);
+      if (!Each.Problem.empty())
+        fail(Own, Each.Problem);
+      else if (IsSample && Own.Problem.empty())
+        Own.Samples.push_back(Each.Value);
+    }
+    if (Launches == 1 && Reported.empty())
+      resultOf(Of, "");
+    for (auto &[Key, Own] : Results)
+      if (Key.first == &Of &&
+          (!Reported.contains(Key.second) || Own.Samples.size() != samples()))
+        fail(Own, Why);
+  }
+
+  std::string Folder;
+  ProfileKeeper Profiles;
+  using Key = std::pair<const Metric *, std::string>;
+  MapVector<Key, Result, std::map<Key, unsigned>> Results;
+  uint64_t Launches = 0;
+  double Seconds = 0;
+  std::string Output;
+};
+
+std::string commitOf(const std::string &Folder, Workplace &At) {
+  constexpr double MostSeconds = 60;
+  std::string Path = At.Scratch + "/commit";
+  std::ignore = sys::fs::remove(Path);
+  launch::Outcome Ended = At.Jobs.run(
+      {{"git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"},
+       {},
+       At.Scratch + "/errors",
+       Path,
+       MostSeconds,
+       Folder});
+  auto Answer = MemoryBuffer::getFile(Path);
+  return Ended.Failure.empty() && Answer ? (*Answer)->getBuffer().trim().str()
+                                         : "";
+}
+
+class Rounds {
+public:
+  Rounds(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved, bool OnlyCounts,
+         Workplace &At)
+      : Saved(Saved), OnlyCounts(OnlyCounts), At(At), Subjects(Sides.size()) {
+    for (auto [Each, Own] : zip(Sides, Subjects))
+      for (const Benchmark &Asked : Each.Asked.Benchmarks)
+        ByName[Asked.Name].Builds.push_back(
+            &Own.emplace_back(Asked, Each, Own.size(), At));
+    // Those that this side no longer has need only show their results' names.
+    for (Subject &Each : Subjects.front())
+      ByName[Each.Asked.Name].IsOurs = true;
+  }
+
+  void run() {
+    std::mt19937_64 Random(std::random_device{}());
+    for (std::vector<Group *> Open; !(Open = plan()).empty();) {
+      std::ranges::shuffle(Open, Random);
+      for (const Group *Each : Open) {
+        std::vector<Subject *> Order = Each->Builds;
+        std::ranges::shuffle(Order, Random);
+        for (Subject *Next : Order)
+          if (!Next->failed() &&
+              Next->samples() < Next->Asked.How.MostSamples &&
+              !launch::Pool::interruption()) {
+            showProgress(Open.size());
+            Next->launchOnce(At);
+            ++Launches;
+          }
+      }
+      ++Round;
+    }
+    At.Screen.clear();
+  }
+
+  void addTo(Run &Into, size_t Side) const {
+    for (const Subject &Each : Subjects[Side])
+      Each.addTo(Into);
+  }
+
+private:
+  /// The builds of one benchmark, ours first. They get as many launches each.
+  struct Group {
+    std::vector<Subject *> Builds;
+    bool IsOurs = false;
+    uint64_t Least = 1;
+  };
+
+  /// Those that get another round. A first launch may show more results.
+  std::vector<Group *> plan() {
+    size_t Results = 0;
+    for (const Subject &Each : Subjects.front())
+      Results += Each.numResults();
+    if (size_t Now =
+            Results * std::max<size_t>(Saved.size() + Subjects.size() - 1, 1);
+        std::exchange(Tests, Now) != Now)
+      for (auto &[Name, Each] : ByName)
+        Each.Least = !Each.IsOurs ? 1
+                     : OnlyCounts ? KeptProfiles
+                                  : leastSamples(Each.Builds.front()->Asked.How,
+                                                 neededFor(Name));
+    std::vector<Group *> Open;
+    for (Group &Each : make_second_range(ByName))
+      if (!launch::Pool::interruption() && !Each.Builds.front()->failed() &&
+          any_of(Each.Builds, [&](const Subject *Build) {
+            return Build->wantsMore(Each.Least) &&
+                   ((Each.IsOurs && !OnlyCounts) ||
+                    Build->samples() < Each.Least);
+          }))
+        Open.push_back(&Each);
+    return Open;
+  }
+
+  uint64_t neededFor(StringRef Benchmark) const {
+    uint64_t Needed = samplesNeeded(Tests);
+    for (const Baseline &Each : Saved)
+      for (const Result &Old : Each.Latest.Results)
+        if (Old.Benchmark == Benchmark)
+          Needed = std::max(Needed, samplesNeeded(Tests, Old.Samples.size()));
+    return Needed;
+  }
+
+  void showProgress(size_t Open) {
+    double Left = 0;
+    for (const Group &Each : make_second_range(ByName))
+      for (const Subject *Build : Each.Builds)
+        Left += Build->secondsLeft(Each.Least);
+    At.Screen.show(formatv("round {0}: {1} to go, after {2}", Round + 1,
+                           counted(Open, "benchmark", "benchmarks"),
+                           counted(Launches, "launch", "launches")),
+                   Round && Left > 0 ? std::optional(Left) : std::nullopt,
+                   /*IsLeast=*/true);
+  }
+
+  ArrayRef<Baseline> Saved;
+  bool OnlyCounts;
+  Workplace &At;
+  /// By side.
+  std::vector<std::deque<Subject>> Subjects;
+  std::map<std::string, Group> ByName;
+  size_t Tests = 0;
+  size_t Round = 0;
+  size_t Launches = 0;
+};
+
+} // namespace
+
+std::vector<Run> measure(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved,
+                         bool OnlyCounts, Workplace &At) {
+  std::time_t Now = std::time(nullptr);
+  std::array<char, 32> Date = {};
+  std::strftime(Date.data(), Date.size(), "%FT%TZ", std::gmtime(&Now));
+  std::vector<Run> Runs;
+  for (const Side &Each : Sides)
+    Runs.push_back({commitOf(Each.Asked.Folder, At),
+                    Date.data(),
+                    Machine::here(),
+                    {},
+                    Each.Asked.Skipped});
+  Rounds All(Sides, Saved, OnlyCounts, At);
+  All.run();
+  for (auto [Number, Each] : enumerate(Runs))
+    All.addTo(Each, Number);
+  return Runs;
+}
+
+} // namespace loopreport::bench

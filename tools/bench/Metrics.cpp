@@ -1,0 +1,183 @@
+//===- Metrics.cpp - Taking figures from a launch's output ----------------===//
+
+#include "tools/bench/Metrics.h"
+
+#include "tools/bench/Patterns.h"
+#include "tools/stats/Spread.h"
+#include "tools/support/Files.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <boost/tokenizer.hpp>
+#include <charconv>
+
+using namespace llvm;
+
+namespace loopreport::bench {
+namespace {
+
+using Figures = std::vector<Figure>;
+
+std::string quoted(StringRef Text) {
+  constexpr size_t Longest = 60;
+  return "'" + elideEnd(printable(Text.take_front(2 * Longest)), Longest) + "'";
+}
+
+std::string whyNoRatio(double Value) {
+  return Value > 0 && std::isfinite(Value)
+             ? ""
+             : "the metric is " + exactDigits(Value) +
+                   ", and a ratio needs a value above 0";
+}
+
+Expected<Figures> parseNumber(StringRef Text) {
+  StringRef Digits = Text.trim();
+  Digits.consume_front("+");
+  double Value = 0;
+  auto [End, Fault] = std::from_chars(Digits.begin(), Digits.end(), Value);
+  // A pattern such as [0-9.]+ takes a sentence's full stop too.
+  if (StringRef Rest(End, Digits.end() - End);
+      Fault != std::errc() || (!Rest.empty() && Rest != "."))
+    return createStringError(quoted(Text) + " is no number");
+  if (std::string Why = whyNoRatio(Value); !Why.empty())
+    return createStringError(Why);
+  return Figures{{"", Value}};
+}
+
+Expected<Figures> byPattern(const Metric &Wanted, const Launch &From) {
+  for (StringRef Text : {From.Output, From.Errors}) {
+    Expected<std::optional<StringRef>> Found =
+        findPattern(Wanted.Key, Text, Wanted.TakesLast);
+    if (!Found)
+      return Found.takeError();
+    if (!*Found)
+      continue;
+    StringRef After((*Found)->end(), Text.end() - (*Found)->end());
+    if (After.starts_with_insensitive("e") &&
+        After.drop_front().ltrim("+-").find_if(isDigit) == 0)
+      return createStringError("the regex takes " + quoted(**Found) +
+                               " without its exponent; use ([-+.\\deE]+)");
+    return parseNumber(**Found);
+  }
+  return createStringError("the output has no match for " + quoted(Wanted.Key));
+}
+
+Words cellsOf(StringRef Line) {
+  Words Cells;
+  using Separator = boost::escaped_list_separator<char>;
+  std::string Text = Line.str();
+  for (const std::string &Each :
+       boost::tokenizer<Separator>(Text, Separator("", ",", "\"")))
+    Cells.push_back(StringRef(Each).trim().str());
+  return Cells;
+}
+
+/// Other lines may stand around the table. A column that is given by its number
+/// needs no header.
+Expected<Figures> byColumn(const Metric &Wanted, StringRef Output) {
+  size_t Column = 0;
+  bool Numbered = to_integer(Wanted.Key, Column, 10) && Column > 0;
+  size_t Width = 0;
+  Words Values;
+  for (StringRef Line : split(Output, '\n')) {
+    Words Cells = cellsOf(Line);
+    if (size_t At = find(Cells, Wanted.Key) - Cells.begin();
+        !Numbered && At < Cells.size()) {
+      Column = At + 1;
+      Width = Cells.size();
+    } else if (double Any = 0;
+               Column && Cells.size() >= std::max(Column, Width) &&
+               (Wanted.Row.empty() ? to_float(Cells[Column - 1], Any) &&
+                                         !Cells[Column - 1].empty()
+                                   : is_contained(Cells, Wanted.Row))) {
+      Values.push_back(Cells[Column - 1]);
+    }
+  }
+  if (Values.size() == 1)
+    return parseNumber(Values.front());
+  if (Column == 0)
+    return createStringError("the output has no CSV column " +
+                             quoted(Wanted.Key));
+  if (Values.empty())
+    return createStringError("the output has no CSV row with " +
+                             (Wanted.Row.empty()
+                                  ? "a number in column " + quoted(Wanted.Key)
+                                  : quoted(Wanted.Row)));
+  return createStringError(
+      "the output has " + Twine(Values.size()) +
+      " CSV rows; give the metric a `row` that only one of them holds");
+}
+
+/// The median of a case's repetitions is one sample, since they share a
+/// process.
+Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
+  size_t Start = Output.rfind(
+      '{', std::min(Output.find("\"context\""), Output.find("\"benchmarks\"")));
+  std::optional<json::Value> Parsed = expectedToStdOptional(
+      parseJson(Output.slice(Start, Output.rfind("}") + 1)));
+  const json::Array *Entries =
+      Parsed && Parsed->getAsObject()
+          ? Parsed->getAsObject()->getArray("benchmarks")
+          : nullptr;
+  if (!Entries)
+    return createStringError("the output is not Google Benchmark's JSON; add "
+                             "--benchmark_format=json");
+
+  struct Case {
+    std::vector<double> Values;
+    std::string Problem;
+  };
+  MapVector<StringRef, Case> Cases;
+  for (const json::Value &Each : *Entries) {
+    const json::Object *Entry = Each.getAsObject();
+    if (!Entry ||
+        Entry->getString("aggregate_name").value_or("median") != "median")
+      continue;
+    Case &Own = Cases[Entry->getString("run_name")
+                          .value_or(Entry->getString("name").value_or(""))];
+    StringRef Unit = is_contained({"real_time", "cpu_time"}, Wanted.Key)
+                         ? Entry->getString("time_unit").value_or("ns")
+                         : "ns";
+    if (Entry->getBoolean("error_occurred").value_or(false) ||
+        Entry->getBoolean("skipped").value_or(false))
+      Own.Problem =
+          "it says " +
+          quoted(Entry->getString("error_message")
+                     .value_or(Entry->getString("skip_message").value_or("")));
+    else if (std::optional<double> Value = Entry->getNumber(Wanted.Key))
+      Own.Values.push_back(*Value * (Unit == "s"    ? 1e9
+                                     : Unit == "ms" ? 1e6
+                                     : Unit == "us" ? 1e3
+                                                    : 1));
+  }
+  Figures All;
+  for (const auto &[Name, Own] : Cases)
+    if (!Own.Problem.empty())
+      All.push_back({Name.str(), 0, Own.Problem});
+    else if (!Own.Values.empty())
+      All.push_back({Name.str(), stats::median(Own.Values),
+                     whyNoRatio(stats::median(Own.Values))});
+  if (All.empty())
+    return createStringError("no benchmark in the JSON has " +
+                             quoted(Wanted.Key));
+  return All;
+}
+
+} // namespace
+
+Expected<Figures> extract(const Metric &Wanted, const Launch &From) {
+  switch (Wanted.From) {
+  case Metric::Source::Regex:
+    return byPattern(Wanted, From);
+  case Metric::Source::Csv:
+    return byColumn(Wanted, From.Output);
+  case Metric::Source::GoogleBenchmark:
+    return byGoogleBenchmark(Wanted, From.Output);
+  case Metric::Source::WallTime:
+    break;
+  }
+  return Figures{{"", From.Seconds}};
+}
+
+} // namespace loopreport::bench

@@ -1,0 +1,31 @@
+//===- Metrics.h - Taking figures from a launch's output --------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_BENCH_METRICS_H
+#define LOOPREPORT_TOOLS_BENCH_METRICS_H
+
+#include "tools/bench/Suite.h"
+
+namespace loopreport::bench {
+
+struct Figure {
+  /// Google Benchmark's name for it; otherwise empty.
+  std::string Case;
+  /// Above 0, or there would be no ratios.
+  double Value = 0;
+  /// Why this case has no value.
+  std::string Problem = "";
+};
+
+struct Launch {
+  double Seconds = 0;
+  llvm::StringRef Output;
+  llvm::StringRef Errors;
+};
+
+/// At least one, or the reason why there is none.
+llvm::Expected<std::vector<Figure>> extract(const Metric &Wanted,
+                                            const Launch &From);
+
+} // namespace loopreport::bench
+
+#endif // LOOPREPORT_TOOLS_BENCH_METRICS_H

@@ -1,0 +1,46 @@
+//===- Patterns.cpp - Regular expressions, in Perl's syntax ---------------===//
+//
+// LLVM's lack \d and \s, and those of libstdc++ overflow the stack on long
+// lines.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/bench/Patterns.h"
+
+#include <boost/regex.hpp>
+
+using namespace llvm;
+
+namespace loopreport::bench {
+
+std::string whyNoPattern(const std::string &Pattern) {
+  try {
+    const boost::regex Compiled(Pattern);
+    return "";
+  } catch (const std::runtime_error &Fault) {
+    return "'" + Pattern + "' is no regular expression: " +
+           StringRef(Fault.what()).split(".  The error").first.str();
+  }
+}
+
+Expected<std::optional<StringRef>> findPattern(const std::string &Pattern,
+                                               StringRef Text, bool TakesLast) {
+  std::optional<StringRef> Found;
+  try {
+    const boost::regex Compiled(Pattern);
+    for (boost::cregex_iterator Each(Text.begin(), Text.end(), Compiled,
+                                     boost::match_not_dot_newline),
+         End;
+         Each != End && (TakesLast || !Found); ++Each) {
+      auto Group = std::find_if(Each->begin() + 1, Each->end(),
+                                [](const auto &Part) { return Part.matched; });
+      const auto &Taken = Group == Each->end() ? (*Each)[0] : *Group;
+      Found = StringRef(Taken.first, Taken.length());
+    }
+  } catch (const std::runtime_error &) {
+    return createStringError("'" + Pattern + "' takes too long to match");
+  }
+  return Found;
+}
+
+} // namespace loopreport::bench

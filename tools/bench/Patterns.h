@@ -1,0 +1,23 @@
+//===- Patterns.h - Regular expressions, in Perl's syntax -------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_BENCH_PATTERNS_H
+#define LOOPREPORT_TOOLS_BENCH_PATTERNS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+
+namespace loopreport::bench {
+
+/// Empty if it is a regular expression.
+std::string whyNoPattern(const std::string &Pattern);
+
+/// The first group that took part in a match, or else all of the match. It
+/// points into Text.
+llvm::Expected<std::optional<llvm::StringRef>>
+findPattern(const std::string &Pattern, llvm::StringRef Text, bool TakesLast);
+
+} // namespace loopreport::bench
+
+#endif // LOOPREPORT_TOOLS_BENCH_PATTERNS_H

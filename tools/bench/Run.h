@@ -1,0 +1,75 @@
+//===- Run.h - One run of a suite -------------------------------*- C++ -*-===//
+//
+// A baseline stores this as JSON, which every later release reads. Members may
+// be added; any other change needs a new version, and a reader for the old one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_BENCH_RUN_H
+#define LOOPREPORT_TOOLS_BENCH_RUN_H
+
+#include "tools/bench/Suite.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace loopreport::bench {
+
+/// One metric of one benchmark.
+struct Result {
+  /// BENCHMARK, then /CASE and /METRIC where it has those.
+  std::string Name;
+  std::string Benchmark;
+  std::string Group;
+  std::string Unit;
+  bool HigherIsBetter = false;
+  double ThresholdPct = 0;
+  /// One for each launch, in order. None if it failed.
+  std::vector<double> Samples;
+  std::string Problem;
+  std::string Command;
+  std::map<std::string, std::string> Variables;
+  /// The end of what its last launch printed.
+  std::string Output;
+  /// A series of profiles; empty if it wrote none.
+  std::string Profile;
+
+  bool failed() const { return Samples.empty(); }
+  /// Whether their figures can be compared.
+  bool isLike(const Result &Other) const {
+    return Unit == Other.Unit && HigherIsBetter == Other.HigherIsBetter;
+  }
+};
+
+struct Machine {
+  std::string Host;
+  std::string Cpu;
+  uint64_t Cpus = 0;
+
+  static Machine here();
+  bool operator==(const Machine &) const = default;
+};
+
+struct Run {
+  /// Empty outside git. It ends in -dirty if files were changed.
+  std::string Commit;
+  /// ISO 8601, in UTC.
+  std::string Date;
+  Machine On;
+  std::vector<Result> Results;
+  /// The benchmarks that a filter left out.
+  Words Skipped;
+
+  const Result *find(llvm::StringRef Name) const;
+};
+
+/// These write members into the open object.
+void writeOrigin(llvm::json::OStream &Out, const Run &Of);
+void writeResult(llvm::json::OStream &Out, const Result &Of);
+
+/// Profiles are named from the directory that the text is stored in.
+std::string encode(const Run &Of);
+llvm::Expected<Run> decode(llvm::StringRef Text, llvm::StringRef Directory);
+
+} // namespace loopreport::bench
+
+#endif // LOOPREPORT_TOOLS_BENCH_RUN_H

@@ -1,0 +1,32 @@
+//===- Sampling.cpp - How many launches a benchmark gets ------------------===//
+
+#include "tools/bench/Sampling.h"
+
+#include "tools/stats/Ranks.h"
+#include "tools/stats/Spread.h"
+
+using namespace llvm;
+
+namespace loopreport::bench {
+
+uint64_t samplesNeeded(size_t Tests, size_t Others) {
+  uint64_t Count = 1;
+  while (Count <= MaxSamples &&
+         stats::leastChance(Count, Others ? Others : Count) * Tests >=
+             FalseAlarms)
+    ++Count;
+  return Count;
+}
+
+bool isTight(ArrayRef<double> Samples, double PrecisionPct) {
+  std::optional<stats::Interval> Bounds = stats::medianInterval(Samples, 0.05);
+  return Bounds && 50 * (Bounds->High - Bounds->Low) <=
+                       PrecisionPct * stats::median(Samples);
+}
+
+uint64_t leastSamples(const Settings &How, uint64_t Needed) {
+  constexpr uint64_t Spare = 4;
+  return std::clamp(Needed + Spare, How.LeastSamples, How.MostSamples);
+}
+
+} // namespace loopreport::bench

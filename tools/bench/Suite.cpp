@@ -1,0 +1,219 @@
+//===- Suite.cpp - What a suite file asks for -----------------------------===//
+
+#include "tools/bench/Suite.h"
+
+#include "tools/bench/Patterns.h"
+#include "tools/config/Document.h"
+#include "tools/config/Section.h"
+
+using namespace llvm;
+using namespace loopreport::config;
+
+namespace loopreport::bench {
+namespace {
+
+constexpr unsigned MostCpus = 1024;
+
+/// 3, [0, 2] or "0-3,8".
+std::vector<unsigned> cpuList(const Node &Value) {
+  std::set<unsigned> All;
+  for (const Node &Item : items(Value)) {
+    std::string Text = text(Item);
+    for (StringRef Range : split(Text, ',')) {
+      auto [From, To] = Range.split('-');
+      unsigned First = 0;
+      unsigned Last = 0;
+      if (!to_integer(From.trim(), First, 10) ||
+          !to_integer((From == Range ? From : To).trim(), Last, 10) ||
+          First > Last || Last >= MostCpus)
+        refuse(Value,
+               "expected the numbers of CPUs, such as 2 or 0-3,8, not '" +
+                   Text + "'");
+      while (First <= Last)
+        All.insert(First++);
+    }
+  }
+  return {All.begin(), All.end()};
+}
+
+/// 0.05 might mean 5%, so below 1 it needs its sign.
+double share(const Node &Value) {
+  double Pct = percentage(Value);
+  if (Pct > 0 && Pct < 1 && !StringRef(text(Value)).ends_with("%"))
+    refuse(Value, "write '" + text(Value) +
+                      "' as a percentage, with its sign, such as 5%");
+  return Pct;
+}
+
+void readSettings(Section &From, Settings &Into) {
+  From.read("warmup", Into.Warmups, 0, MaxSamples);
+  From.read("samples", [&](const Node &Value) {
+    Into.LeastSamples = Into.MostSamples = wholeNumber(Value, 1, MaxSamples);
+  });
+  From.read("min_samples", Into.LeastSamples, 1, MaxSamples);
+  From.read("max_samples", Into.MostSamples, 1, MaxSamples);
+  if (From.has("min_samples") && From.has("max_samples") &&
+      Into.LeastSamples > Into.MostSamples)
+    From.refuse("min_samples", "it is more than max_samples");
+  if (From.has("min_samples"))
+    Into.MostSamples = std::max(Into.MostSamples, Into.LeastSamples);
+  Into.LeastSamples = std::min(Into.LeastSamples, Into.MostSamples);
+  From.read("precision",
+            [&](const Node &Value) { Into.PrecisionPct = share(Value); });
+  From.read("threshold",
+            [&](const Node &Value) { Into.ThresholdPct = share(Value); });
+  From.read("budget",
+            [&](const Node &Value) { Into.BudgetSeconds = seconds(Value); });
+  From.read("timeout", [&](const Node &Value) {
+    if ((Into.TimeoutSeconds = seconds(Value)) == 0)
+      refuse(Value, "expected more than 0 seconds");
+  });
+  From.read("cpus", [&](const Node &Value) { Into.Cpus = cpuList(Value); });
+  From.read("env", [&](const Node &Value) {
+    for (const auto &[Name, Text] : variables(Value))
+      Into.Variables[Name] = Text;
+  });
+}
+
+Metric readMetric(Section &From) {
+  using enum Metric::Source;
+  Metric Made;
+  From.read("name", Made.Name);
+  auto Choose = [&](StringRef Key, Metric::Source Way) {
+    From.read(Key, [&](const Node &Value) {
+      if (std::exchange(Made.From, Way) != WallTime)
+        refuse(Value, "a metric has one of regex, csv and google_benchmark");
+      Made.Key = Way == Regex ? exactText(Value) : text(Value);
+      if (std::string Why = Way == Regex ? whyNoPattern(Made.Key) : "";
+          !Why.empty())
+        refuse(Value, Why);
+    });
+    if (From.has(Key) && Made.Key.empty())
+      From.refuse(Key, "it is empty");
+  };
+  Choose("regex", Regex);
+  Choose("csv", Csv);
+  Choose("google_benchmark", GoogleBenchmark);
+  if (Made.From == Regex)
+    From.read("match", [&](const Node &Value) {
+      Made.TakesLast = oneOf(Value, {"first", "last"}) == "last";
+    });
+  if (Made.From == Csv)
+    From.read("row", Made.Row);
+  if (Made.From == GoogleBenchmark &&
+      StringRef(Made.Key).equals_insensitive("true"))
+    Made.Key = "real_time";
+  bool IsRate = Made.From == GoogleBenchmark &&
+                StringRef(Made.Key).ends_with("_per_second");
+  bool IsTime = Made.From == GoogleBenchmark &&
+                is_contained({"real_time", "cpu_time"}, Made.Key);
+  Made.Unit = IsRate   ? StringRef(Made.Key).split("_per_").first.str() + "/s"
+              : IsTime ? "ns"
+              : Made.From == WallTime ? "s"
+                                      : "";
+  Made.HigherIsBetter = IsRate;
+  From.read("unit", [&](const Node &Value) {
+    if ((IsTime || Made.From == WallTime) && text(Value) != Made.Unit)
+      refuse(Value, "this time is in " + Made.Unit +
+                        (IsTime ? ""
+                                : "; a figure from the output needs regex, csv "
+                                  "or google_benchmark"));
+    Made.Unit = text(Value);
+  });
+  From.read("better", [&](const Node &Value) {
+    Made.HigherIsBetter = oneOf(Node(StringRef(text(Value)).lower()),
+                                {"higher", "lower"}) == "higher";
+  });
+  // To guess would turn the gate around.
+  if (!From.has("better") && !IsRate &&
+      StringRef(Made.Unit).contains_insensitive("/s"))
+    From.refuse("unit", "say whether higher or lower is `better`");
+  return Made;
+}
+
+Benchmark readBenchmark(Section &From, const Settings &Common) {
+  Benchmark Made;
+  From.read("name", Made.Name);
+  From.read("group", Made.Group);
+  From.read("command", Made.Command);
+  if (Made.Name.empty() || Made.Command.empty())
+    From.refuse(Made.Name.empty() ? "name" : "command",
+                "each benchmark needs one");
+  for (StringRef Key : {"metric", "metrics"})
+    From.enterEach(Key, [&](Section &Own) {
+      Metric Added = readMetric(Own);
+      if (!Made.Metrics.empty() &&
+          std::ranges::count(Made.Metrics, Added.Name, &Metric::Name))
+        Own.refuse("name",
+                   "each of a benchmark's metrics needs one of its own");
+      Made.Metrics.push_back(std::move(Added));
+    });
+  if (Made.Metrics.empty())
+    Made.Metrics.emplace_back().Unit = "s";
+  Made.How = Common;
+  readSettings(From, Made.How);
+  return Made;
+}
+
+} // namespace
+
+Expected<Suite> readSuite(StringRef Path,
+                          const std::map<std::string, std::string> &Overrides) {
+  Suite Made;
+  SmallString<256> Folder(sys::path::parent_path(Path));
+  std::ignore = sys::fs::make_absolute(Folder);
+  Made.Folder = Folder.str();
+  Source From = {Path.str(), {}, {}, /*IsStrict=*/true};
+  if (Error Failure = readYaml(Path, [&](const Node &Document) {
+        Section Top(From, Document);
+        Settings Common;
+        readSettings(Top, Common);
+        std::set<std::string> Names;
+        Top.enterEach("benchmarks", [&](Section &Own) {
+          if (!Names
+                   .insert(
+                       Made.Benchmarks.emplace_back(readBenchmark(Own, Common))
+                           .Name)
+                   .second)
+            Own.refuse("name", "two benchmarks are named '" +
+                                   Made.Benchmarks.back().Name + "'");
+        });
+        Top.finish();
+        if (Made.Benchmarks.empty())
+          Top.refuse(
+              "benchmarks",
+              "a suite needs a list of them, each with a name and a command");
+      }))
+    return Failure;
+
+  for (const auto &[Key, Text] : Overrides)
+    try {
+      Source Typed = {"", {{Key, Node(Text)}}, {}};
+      Section One(Typed, Node());
+      for (Benchmark &Each : Made.Benchmarks)
+        readSettings(One, Each.How);
+    } catch (const YAML::Exception &Fault) {
+      return createStringError("--" +
+                               StringRef(Fault.msg).split("--set ").second);
+    }
+  return Made;
+}
+
+Error filter(Suite &Of, const std::string &Pattern) {
+  if (std::string Why = whyNoPattern(Pattern); !Why.empty())
+    return createStringError("--filter: " + Why);
+  erase_if(Of.Benchmarks, [&](const Benchmark &Each) {
+    auto Matches = [&](const std::string &Text) {
+      return expectedToStdOptional(findPattern(Pattern, Text, false))
+          .value_or(std::nullopt)
+          .has_value();
+    };
+    if (Matches(Each.Name) || (!Each.Group.empty() && Matches(Each.Group)))
+      return false;
+    Of.Skipped.push_back(Each.Name);
+    return true;
+  });
+  return Error::success();
+}
+
+} // namespace loopreport::bench

@@ -1,0 +1,307 @@
+//===- Bench.cpp - loopreport bench ---------------------------------------===//
+
+#include "runtime/Format.h"
+#include "tools/bench/Measure.h"
+#include "tools/bench/Sampling.h"
+#include "tools/cli/Loading.h"
+#include "tools/support/Files.h"
+#include "tools/support/Strings.h"
+#include "tools/views/Views.h"
+
+using namespace llvm;
+using namespace loopreport::bench;
+using loopreport::launch::Pool;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax BenchSyntax = {
+    .Command = "bench",
+    .Usage = R"(Usage: loopreport bench SUITE.yml [OPTIONS]
+
+Runs a suite's commands in turn until their medians are sure, and compares them with saved baselines
+or with another build. For a program that was built with `loopreport flags`, a regression names the
+loop and the cause.
+)",
+    .Examples = R"(Examples:
+  loopreport bench suite.yml --save main
+  loopreport bench suite.yml --compare main --compare v1.0 -o bench.html
+  loopreport bench suite.yml --against main=../main --fail-on-regression -o comment.md
+  loopreport bench suite.yml --compare main --exact --fail-on-regression
+)",
+    .MostOperands = 1};
+
+/// In the order of Format.
+constexpr views::BenchView *Views[] = {
+    views::printBenchText, views::printBenchJson, views::printBenchCsv,
+    views::printBenchMarkdown, views::printBenchHtml};
+
+/// Those that go before the suite's keys of the same names.
+constexpr std::array<const char *, 3> SettingOptions[] = {
+    {"warmup", "N",
+     "launches of each benchmark that are not measured; by default 1"},
+    {"samples", "N", "take exactly N of each"},
+    {"budget", "SECONDS",
+     "stop sampling a benchmark after this long, once it has enough; by "
+     "default 10"},
+    {"timeout", "SECONDS", "fail a launch that takes longer; by default 600"},
+    {"threshold", "PCT", "the least change that gets a verdict; by default 5"},
+    {"cpus", "LIST", "pin the benchmarks, as in 2 or 0-3"}};
+
+Expected<LoopChanges> compareLoops(const std::string &Old,
+                                   const std::string &New) {
+  Study Both;
+  for (const std::string &Path : {Old, New}) {
+    Expected<Study> Read = loadStudy(Path, {});
+    if (!Read)
+      return Read.takeError();
+    Both.Runs.push_back(std::move(Read->Runs.front()));
+  }
+  return changesIn(compare::build(Both.inputs(), {}));
+}
+
+class BenchCommand {
+public:
+  explicit BenchCommand(const po::variables_map &Values)
+      : Values(Values),
+        Saved(Values.count("baseline-dir")
+                  ? word(Values, "baseline-dir")
+                  : std::string(format::DefaultParentDirectory) +
+                        "/baselines") {}
+
+  Error run() {
+    if (operands(Values).empty())
+      return createStringError("name the suite: loopreport bench SUITE.yml");
+    for (auto Step : {&BenchCommand::chooseOutputs, &BenchCommand::readSides,
+                      &BenchCommand::loadBaselines, &BenchCommand::checkGate,
+                      &BenchCommand::measureAll})
+      if (Error Failure = (this->*Step)())
+        return Failure;
+    return conclude();
+  }
+
+private:
+  bool has(const char *Option) const { return Values.count(Option); }
+
+  Error chooseOutputs() {
+    Words Paths = words(Values, "output");
+    for (const std::string &Path : Paths.empty() ? Words{"-"} : Paths) {
+      Choices &Added = Outputs.emplace_back();
+      Added.Path = Path;
+      if (Error Failure =
+              joinErrors(formatFor(Values, Path).moveInto(Added.As),
+                         checkWritable(Path, operands(Values).front())))
+        return Failure;
+      if (Added.As == Format::Folded)
+        return createStringError("folded stacks are of one profile; bench "
+                                 "writes text, json, csv, markdown or html");
+    }
+    if (std::ranges::count(Outputs, "-", &Choices::Path) == 0)
+      Outputs.emplace_back().Path = "-";
+    return Error::success();
+  }
+
+  Error addSide(StringRef Path) {
+    std::map<std::string, std::string> Overrides;
+    for (auto [Key, Value, Help] : SettingOptions)
+      if (has(Key))
+        Overrides[Key] = word(Values, Key);
+    Suite &Added = Sides.emplace_back().Asked;
+    if (Error Failure = readSuite(Path, Overrides).moveInto(Added))
+      return Failure;
+    if (Error Failure = has("filter") ? filter(Added, word(Values, "filter"))
+                                      : Error::success())
+      return Failure;
+    std::vector<unsigned> Allowed = launch::allowedCpus();
+    for (const Benchmark &Each : Added.Benchmarks)
+      for (unsigned Cpu : Each.How.Cpus)
+        if (!is_contained(Allowed, Cpu))
+          return createStringError(
+              formatv("{0} is pinned to CPU {1}, which this process may not "
+                      "use; try --cpus {2}",
+                      Each.Name, Cpu, Allowed.back())
+                  .str());
+    return Error::success();
+  }
+
+  Error readSides() {
+    const std::string &Path = operands(Values).front();
+    if (Error Failure = addSide(Path))
+      return Failure;
+    if (Sides.front().Asked.Benchmarks.empty())
+      return createStringError("--filter matches no benchmark's name or group");
+    for (const std::string &Word : words(Values, "against")) {
+      StringRef Typed = Word;
+      auto [Name, Folder] = Typed.contains('=') && !sys::fs::is_directory(Typed)
+                                ? Typed.split('=')
+                                : std::pair(Typed, Typed);
+      if (!sys::fs::is_directory(Folder) || Name.empty())
+        return createStringError(
+            "--against takes the other build's folder, or NAME=FOLDER, not '" +
+            Typed + "'");
+      // A checkout from before the suite runs this one's commands.
+      std::string Own = (Folder + "/" + sys::path::filename(Path)).str();
+      if (Error Failure = addSide(sys::fs::exists(Own) ? Own : Path))
+        return Failure;
+      Sides.back().Asked.Folder = Folder;
+      SideNames.push_back(Name.str());
+    }
+    return Error::success();
+  }
+
+  Error loadBaselines() {
+    Words Names = SideNames;
+    for (const std::string &Name : words(Values, "compare")) {
+      if (Error Failure =
+              Saved.load(Name, Warnings).moveInto(Others.emplace_back()))
+        return Failure;
+      Names.push_back(Name);
+    }
+    sort(Names);
+    auto Twice = std::ranges::adjacent_find(Names);
+    return Twice == Names.end()
+               ? Error::success()
+               : createStringError("two baselines are named '" + *Twice + "'");
+  }
+
+  /// As far as can be told before anything runs.
+  Error checkGate() {
+    size_t Baselines = Others.size() + SideNames.size();
+    if (!has("fail-on-regression"))
+      return Error::success();
+    if (Baselines == 0)
+      return createStringError(
+          "the gate could not fail, as it has no baseline; add --compare NAME "
+          "or --against FOLDER");
+    size_t Tests = 0;
+    for (const Benchmark &Each : Sides.front().Asked.Benchmarks)
+      Tests += Baselines * Each.Metrics.size();
+    for (const Benchmark &Each : Sides.front().Asked.Benchmarks)
+      if (!has("exact") && Others.empty() &&
+          Each.How.MostSamples < samplesNeeded(Tests))
+        return createStringError(
+            formatv("the gate could not fail: {0} may take {1}, and among {2} "
+                    "a verdict needs {3} a side",
+                    Each.Name,
+                    counted(Each.How.MostSamples, "sample", "samples"),
+                    counted(Tests, "comparison", "comparisons"),
+                    samplesNeeded(Tests))
+                .str());
+    return Error::success();
+  }
+
+  Error measureAll() {
+    Expected<Scratch> Made = Scratch::create();
+    if (!Made)
+      return Made.takeError();
+    const std::string &Folder = Temporary.emplace(std::move(*Made)).path();
+    for (auto [Number, Each] : enumerate(Sides))
+      Each.Keep = Folder + "/side-" + utostr(Number);
+    SmallString<256> Modules(has("save") ? Saved.modules()
+                                         : Folder + "/modules");
+    std::ignore = sys::fs::make_absolute(Modules);
+    if (has("save")) {
+      if (Error Failure =
+              Saved.begin(word(Values, "save")).moveInto(Sides.front().Keep))
+        return Failure;
+      Unsaved.emplace(Sides.front().Keep);
+    }
+    // Counts need few samples, unless later runs will compare with them.
+    bool OnlyCounts = has("exact") && !has("save");
+    Pool Jobs;
+    launch::Progress Screen;
+    Workplace At = {Jobs, Screen, Folder, std::string(Modules)};
+    Runs = measure(Sides, Others, OnlyCounts, At);
+    if (!Pool::interruption())
+      return Error::success();
+    Screen.say("interrupted; nothing is saved");
+    return make_error<ExitStatus>(128 + Pool::interruption());
+  }
+
+  Error conclude() {
+    for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
+      Others.push_back({Name, Ran, {}});
+    Assessment Result =
+        assess(Runs.front(), std::move(Others), has("exact"), compareLoops);
+    append_range(Result.Warnings, Warnings);
+    if (!Result.WhyBlind.empty())
+      Result.Warnings.push_back("a regression could go unseen: " +
+                                Result.WhyBlind);
+    for (const std::string &Each : Result.Warnings)
+      complain("warning: " + Each);
+
+    // No failure to write one thing loses another.
+    Error Failure = Error::success();
+    if (has("save")) {
+      Expected<std::string> Where =
+          Saved.save(word(Values, "save"), Runs.front(), Sides.front().Keep);
+      if (Where)
+        complain("saved " + *Where);
+      Failure = Where.takeError();
+    }
+    for (const Choices &Each : Outputs)
+      Failure =
+          joinErrors(std::move(Failure), Each.write([&](raw_ostream &Out) {
+            Views[static_cast<size_t>(Each.As)](Out, Result);
+          }));
+    if (Failure)
+      return Failure;
+    if (!has("fail-on-regression")) {
+      if (size_t Failed = count_if(Result.Rows, std::mem_fn(&Row::failed)))
+        complain("warning: " + counted(Failed, "benchmark", "benchmarks") +
+                 " failed");
+      return Error::success();
+    }
+    if (Result.failsGate())
+      return make_error<ExitStatus>(1);
+    return Result.WhyBlind.empty()
+               ? Error::success()
+               : createStringError("the gate could not fail: " +
+                                   Result.WhyBlind);
+  }
+
+  const po::variables_map &Values;
+  Baselines Saved;
+  std::vector<Choices> Outputs;
+  /// This build's, and then one for each of SideNames.
+  std::vector<Side> Sides;
+  Words SideNames;
+  std::vector<Baseline> Others;
+  Words Warnings;
+  std::optional<Scratch> Temporary;
+  std::optional<Scratch> Unsaved;
+  std::vector<Run> Runs;
+};
+
+} // namespace
+
+Error runBench(Arguments Typed) {
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("save", takes("NAME"), "add this run to that baseline's history");
+  Add("compare", takesEach("NAME"),
+      "compare with that baseline's last run; may be repeated");
+  Add("against", takesEach("[NAME=]FOLDER"),
+      "compare with the suite's folder in another build, run interleaved with "
+      "this one; may be repeated");
+  Add("fail-on-regression",
+      "exit with 1 if a benchmark regressed, failed or is missing");
+  Add("exact",
+      "judge by iterations, FLOPs and vectorization, and not by samples");
+  Add("baseline-dir", takes("DIR"), "by default loopreport-data/baselines");
+  Add("filter", takes("REGEX"),
+      "only the benchmarks whose name or group matches");
+  for (auto [Key, Value, Help] : SettingOptions)
+    Add(Key, takes(Value), Help);
+  Add("format", takes("FORMAT"),
+      "text (the default), json, csv, markdown or html");
+  Add("output,o", takesEach("FILE"),
+      "write to FILE, whose extension sets the default format; may be "
+      "repeated");
+  return withOptions(BenchSyntax, Options, Typed,
+                     [](const po::variables_map &Values) {
+                       return BenchCommand(Values).run();
+                     });
+}
+
+} // namespace loopreport::cli

@@ -1,0 +1,76 @@
+//===- Files.cpp - Writing files, and reading back JSON -------------------===//
+
+#include "tools/support/Files.h"
+
+#include "tools/support/Strings.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+bool isShallow(StringRef Text) {
+  constexpr int Deepest = 64;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size() && Depth <= Deepest; ++At) {
+    InString ^= Text[At] == '"';
+    if (!InString)
+      Depth += int{Text[At] == '[' || Text[At] == '{'} -
+               int{Text[At] == ']' || Text[At] == '}'};
+    At += Text[At] == '\\';
+  }
+  return Depth <= Deepest;
+}
+
+} // namespace
+
+Expected<Scratch> Scratch::create() {
+  SmallString<128> Made;
+  if (std::error_code Code = sys::fs::createUniqueDirectory("loopreport", Made))
+    return createStringError("cannot create a temporary directory: " +
+                             Code.message());
+  std::ignore = sys::fs::make_absolute(Made);
+  return Scratch(std::string(Made));
+}
+
+Scratch::~Scratch() {
+  if (!Path.empty())
+    std::ignore = sys::fs::remove_directories(Path);
+}
+
+Error writeFile(const Twine &Path, StringRef Bytes) {
+  std::error_code Code;
+  raw_fd_ostream Out(Path.str(), Code);
+  if (!Code) {
+    Out << Bytes;
+    Out.close();
+    Code = Out.error();
+    Out.clear_error();
+  }
+  return Code
+             ? createStringError("cannot write " + Path + ": " + Code.message())
+             : Error::success();
+}
+
+std::vector<std::string> namesIn(const Twine &Folder) {
+  std::vector<std::string> All;
+  std::error_code Code;
+  for (sys::fs::directory_iterator Each(Folder, Code), End;
+       Each != End && !Code; Each.increment(Code))
+    All.push_back(sys::path::filename(Each->path()).str());
+  sort(All);
+  return All;
+}
+
+Expected<json::Value> parseJson(StringRef Text) {
+  if (!isShallow(Text))
+    return createStringError("it is nested too deeply");
+  return json::parse(Text);
+}
+
+json::Value jsonText(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : printable(Bytes);
+}
+
+} // namespace loopreport

@@ -1,0 +1,126 @@
+//===- BenchMarkdown.cpp - A benchmark run for a pull request -------------===//
+//
+// The outcome and what changed come first. Each group's table, and each
+// benchmark's command and output, are folded, and left out once the comment is
+// full.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/Views.h"
+#include "tools/views/markdown/Writing.h"
+#include "tools/views/text/Benchmarks.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+using namespace loopreport::bench;
+using namespace loopreport::views::markdown;
+using namespace loopreport::views::text;
+
+namespace loopreport::views {
+namespace {
+
+constexpr size_t RowsPerPart = 50;
+constexpr size_t LongestSentence = 400;
+
+std::string shortened(StringRef Text) {
+  return elideEnd(printable(Text), LongestSentence);
+}
+
+/// Leaves out those that would take the output past Limit.
+void printLines(raw_ostream &Out, ArrayRef<std::string> Lines, size_t Limit) {
+  for (; !Lines.empty() && Out.tell() + Lines.front().size() < Limit;
+       Lines = Lines.drop_front())
+    Out << Lines.front();
+  if (!Lines.empty())
+    Out << "\nAnd " << Lines.size() << " more, left out to fit a comment.\n";
+  Out << '\n';
+}
+
+void printSummary(raw_ostream &Out, const Assessment &Of) {
+  Out << "### Benchmarks: "
+      << (Of.failsGate()         ? "something regressed, failed or is missing"
+          : Of.Baselines.empty() ? "no baseline"
+                                 : "no regression")
+      << "\n\n";
+  Words Lines;
+  for (const std::string &Each : outcomePhrases(Of))
+    Lines.push_back("**" + escaped(shortened(Each)) + "**\n\n");
+  for (const Notice &Each : noticesOf(Of)) {
+    Lines.push_back("- " + escaped(shortened(Each.Text)) + "\n");
+    for (const std::string &Cause : Each.Causes)
+      Lines.back() += "  - " + prose(shortened(Cause)) + "\n";
+  }
+  printLines(Out, Lines, MostBytes / 3);
+  Lines.clear();
+  for (const std::string &Each : Of.Warnings)
+    Lines.push_back("> **Warning:** " + escaped(shortened(Each)) + "\n\n");
+  Lines.push_back("This run: " + escaped(shortened(originPhrase(Of.Now))) +
+                  ".\n");
+  for (const Baseline &Each : Of.Baselines)
+    Lines.push_back(
+        escaped(shortened(Each.Name + ": " + originPhrase(Each.Latest))) +
+        (Each.History.empty() ? ", interleaved.\n" : ".\n"));
+  Lines.push_back(escaped(benchMethodPhrase(Of)) + "\n");
+  printLines(Out, Lines, MostBytes / 2);
+}
+
+/// A blank line would end the block of HTML.
+void printBlock(raw_ostream &Out, StringRef Title, StringRef Text) {
+  if (Text.empty())
+    return;
+  Out << Title << ":\n\n<pre>";
+  interleave(
+      split(Text, '\n'), Out,
+      [&](StringRef Line) {
+        Out << inHtml(join(map_range(split(Line, '\t'), printable), "\t"));
+      },
+      "&#10;");
+  Out << "</pre>\n\n";
+}
+
+} // namespace
+
+void printBenchMarkdown(raw_ostream &Out, const Assessment &Of) {
+  printSummary(Out, Of);
+  std::vector<std::pair<const Group *, ArrayRef<size_t>>> Parts;
+  for (const Group &Each : Of.Groups)
+    for (ArrayRef<size_t> Rest = Each.Rows; !Rest.empty();
+         Rest = Rest.drop_front(Parts.back().second.size()))
+      Parts.emplace_back(&Each, Rest.take_front(RowsPerPart));
+  printDetails(
+      Out, Parts.size(),
+      [&](size_t Place) {
+        auto [In, Rows] = Parts[Place];
+        return shortened(groupPhrase(Of, *In)) +
+               (Rows.begin() == In->Rows.data() ? "" : ", continued");
+      },
+      [&](raw_ostream &Body, size_t Place) {
+        printTable(Body, benchmarkTable(Of, Parts[Place].second));
+      });
+
+  // One for each command, and those that need a look first.
+  std::vector<const Result *> Commands;
+  StringSet<> Seen;
+  for (bool Urgent : {true, false})
+    for (const Row &Each : Of.Rows)
+      if (!Each.IsGone && Each.failsGate() == Urgent &&
+          Seen.insert(Each.Own.Benchmark).second)
+        Commands.push_back(&Each.Own);
+  Out << "<details><summary>Commands and output</summary>\n\n";
+  printDetails(
+      Out, Commands.size(),
+      [&](size_t Place) { return shortened(Commands[Place]->Benchmark); },
+      [&](raw_ostream &Body, size_t Place) {
+        Words Variables;
+        for (const auto &[Name, Value] : Commands[Place]->Variables)
+          Variables.push_back(Name + "=" + Value);
+        printBlock(Body, "Command", Commands[Place]->Command);
+        printBlock(Body, "Environment", join(Variables, "\n"));
+        printBlock(Body, "Output", Commands[Place]->Output);
+      });
+  Out << "</details>\n";
+}
+
+} // namespace loopreport::views
