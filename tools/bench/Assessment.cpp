@@ -50,6 +50,7 @@ public:
       judgeByCounts();
     else
       judgeBySamples();
+    warnOfDrift();
     addMeans();
     for (auto [Each, Mean] : zip(Made.Baselines, Made.Overall)) {
       if (Each.Latest.On != Made.Now.On)
@@ -182,6 +183,30 @@ private:
                     Each.New.Name, New, Old,
                     counted(Pairs.size(), "comparison", "comparisons"),
                     samplesNeeded(Pairs.size()));
+    }
+  }
+
+  void warnOfDrift() {
+    for (auto [Number, Against] : enumerate(Made.Baselines)) {
+      double Most = 0;
+      bool Regressed = false;
+      for (const Pair &Each : Pairs)
+        if (Each.Baseline == Number) {
+          Regressed |= Each.Into.Is == Verdict::Regressed &&
+                       !all_equal(Each.New.Samples);
+          if (Each.Into.LeastChangePct > 2 * Each.New.ThresholdPct)
+            Most = std::max(Most, *Each.Into.LeastChangePct);
+        }
+      if (Most > 0)
+        Made.Warnings.push_back(formatv(
+            "the runs of {0} drift so much that a change of up to {1:f0}% gets "
+            "no verdict; --against and --exact see smaller ones",
+            Against.Name, Most));
+      if (Regressed && Against.History.size() == 1)
+        Made.Warnings.push_back(
+            Against.Name +
+            " has only one run, so a drift of the machine cannot be told from "
+            "a change; save more, or use --against");
     }
   }
 

@@ -63,15 +63,16 @@ StringMap<double> driftOf(const Baseline &Of) {
     double &Deviation = Drift[Each.Name];
     for (Step One : Steps) {
       Deviation += One.Size * One.Size / Steps.size();
-      All.push_back(One.Size);
+      if (!all_equal(Each.Samples))
+        All.push_back(One.Size);
     }
     Deviation = std::sqrt(Deviation);
   }
-  if (All.empty())
-    return {};
-  double Typical = stats::median(All) / MedianSize;
-  for (auto &Each : Drift)
-    Each.second = std::max(Each.second, Typical);
+  double Typical = All.empty() ? 0 : stats::median(All) / MedianSize;
+  // A figure that never varies, such as a size, does not drift with the times.
+  for (const Result &Each : Of.Latest.Results)
+    if (!all_equal(Each.Samples))
+      Drift[Each.Name] = std::max(Drift[Each.Name], Typical);
   return Drift;
 }
 

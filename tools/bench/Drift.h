@@ -16,7 +16,7 @@
 namespace loopreport::bench {
 
 /// The standard deviation of such a step, by result: its own, or the suite's
-/// typical one if that is more. Empty without two runs on that kind of CPU.
+/// typical one if that is more. 0 without two runs on that kind of CPU.
 llvm::StringMap<double> driftOf(const Baseline &Of);
 
 } // namespace loopreport::bench

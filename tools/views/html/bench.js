@@ -53,6 +53,7 @@ function groupsCard() {
       textColumn("Group", "Its name in the suite.", (each) => each.name ?? "no group"),
       ...baselineNames.map((name) => ({
         title: `Against ${name}`,
+        left: true,
         tip: "Over the benchmarks that both runs have. Above 1, this run is better.",
         value: (/** @type {BenchRun["groups"][number]} */ each) => each.baselines[name].relative,
         show: (/** @type {BenchRun["groups"][number]} */ { baselines: { [name]: mean } }) =>

@@ -31,6 +31,8 @@ function historyChart(run, benchmark) {
   // In order of time, evenly spaced.
   const order = series.flatMap(({ runs }) => runs).sort((a, b) => a.date.localeCompare(b.date));
 
+  if (!order.length) return aside("It has no figures.");
+
   /**
    * @param {(typeof series)[number]} each
    * @param {number} index
