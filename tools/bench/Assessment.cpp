@@ -53,11 +53,10 @@ public:
     warnOfDrift();
     addMeans();
     for (auto [Each, Mean] : zip(Made.Baselines, Made.Overall)) {
-      if (Each.Latest.On != Made.Now.On)
+      if (const Machine *Other = otherMachineIn(Each))
         Made.Warnings.push_back(
-            "baseline " + Each.Name +
-            " is from a different machine: " + describe(Each.Latest.On) +
-            ", and this is " + describe(Made.Now.On));
+            "baseline " + Each.Name + " is from a different machine: " +
+            describe(*Other) + ", and this is " + describe(Made.Now.On));
       if (Mean.Matched == 0)
         Made.WhyBlind =
             "no benchmark has results both here and in " + Each.Name;
@@ -65,12 +64,31 @@ public:
   }
 
 private:
+  /// Of the last run, or of an earlier one whose results still stand.
+  const Machine *otherMachineIn(const Baseline &Of) const {
+    if (Of.Latest.On != Made.Now.On)
+      return &Of.Latest.On;
+    for (const Result &Own : Of.Latest.Results)
+      for (const Run &Each : reverse(Of.History))
+        if (const Result *Saved = Each.find(Own.Name);
+            Saved && !Saved->failed()) {
+          if (Each.On != Made.Now.On)
+            return &Each.On;
+          break;
+        }
+    return nullptr;
+  }
+
   void addRows() {
     StringSet<> Names;
+    // A benchmark that failed may have hidden any of its results.
+    Words Excused = Made.Now.Skipped;
     for (Result &Each : std::exchange(Made.Now.Results, {})) {
       Names.insert(Each.Name);
       Row &Added = Made.Rows.emplace_back();
-      if (!Each.failed())
+      if (Each.failed())
+        Excused.push_back(Each.Benchmark);
+      else
         Added.Median = stats::median(Each.Samples);
       if (std::optional<stats::Interval> Bounds =
               stats::medianInterval(Each.Samples, 0.05))
@@ -79,7 +97,7 @@ private:
     }
     for (const Baseline &Each : Made.Baselines)
       for (const Result &Old : Each.Latest.Results)
-        if (!is_contained(Made.Now.Skipped, Old.Benchmark) && !Old.failed() &&
+        if (!is_contained(Excused, Old.Benchmark) && !Old.failed() &&
             Names.insert(Old.Name).second) {
           Row &Added = Made.Rows.emplace_back();
           Added.IsGone = true;
@@ -171,7 +189,9 @@ private:
               Into.Is == Verdict::Regressed ? loopsOf(Each) : nullptr) {
         Into.Causes =
             firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
-        if (Into.Causes.empty() && Loops->Counted)
+        if (Into.Causes.empty())
+          Into.Causes = firstOf(Loops->Unsure);
+        if (Into.Causes.empty() && Loops->Counted && !Loops->Unsteady)
           Into.Causes = {"no loop does more work or has lost its vector code"};
       }
       size_t New = Each.New.Samples.size();

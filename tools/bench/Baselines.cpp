@@ -54,6 +54,9 @@ Run latestOf(ArrayRef<Run> History) {
           all_of(reverse(History.drop_front(Back + 1)),
                  [&](const Run &Later) { return WantsEarlier(Later, Each); }))
         Made.Results.push_back(Each);
+  for (const Result &Each : History.back().Results)
+    if (!Made.find(Each.Name))
+      Made.Results.push_back(Each);
   return Made;
 }
 

@@ -12,32 +12,37 @@ namespace {
 constexpr size_t MostSteps = 20;
 /// The median size of a normal value, in standard deviations.
 constexpr double MedianSize = 0.6745;
-/// A step is taken for a real change if it is so many deviations large; or,
-/// among too few to tell, over 25%.
+/// A step is a real change if it is so many deviations large.
+/// So it is if the runs' samples lie apart and it is over 25%; or over 10%,
+/// among too few steps for a deviation.
 constexpr double MostDeviations = 4;
-constexpr size_t FewestToTell = 3;
-constexpr double LargestOfFew = 0.223;
+constexpr size_t FewestForDeviation = 3;
+constexpr double Largest = 0.223;
+constexpr double LargestOfFew = 0.095;
 
 struct Step {
   double Size = 0;
-  bool IsOneCommit = false;
+  /// Whether no sample of one run reaches the other's.
+  bool Apart = false;
 };
+
+Step stepBetween(ArrayRef<double> Old, ArrayRef<double> New) {
+  return {std::abs(std::log(stats::median(New) / stats::median(Old))),
+          *max_element(Old) < *min_element(New) ||
+              *max_element(New) < *min_element(Old)};
+}
 
 std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
   std::vector<Step> Steps;
-  std::optional<std::pair<double, StringRef>> Later;
+  const Result *Later = nullptr;
   for (const Run &Each : reverse(In.History)) {
     const Result *Own = Each.find(Of.Name);
     if (!Own || Own->failed() || !Own->isLike(Of) ||
         Each.On.Cpu != In.Latest.On.Cpu)
       continue;
-    double Level = std::log(stats::median(Own->Samples));
     if (Later)
-      Steps.push_back({std::abs(Level - Later->first),
-                       !Each.Commit.empty() &&
-                           !Each.Commit.ends_with("-dirty") &&
-                           Each.Commit == Later->second});
-    Later = {Level, Each.Commit};
+      Steps.push_back(stepBetween(Own->Samples, Later->Samples));
+    Later = Own;
     if (Steps.size() == MostSteps)
       break;
   }
@@ -55,11 +60,13 @@ StringMap<double> driftOf(const Baseline &Of) {
     Sizes.reserve(Steps.size());
     for (Step One : Steps)
       Sizes.push_back(One.Size);
-    double Largest = Steps.size() < FewestToTell
-                         ? LargestOfFew
-                         : MostDeviations * stats::median(Sizes) / MedianSize;
-    erase_if(Steps,
-             [&](Step One) { return One.Size > Largest && !One.IsOneCommit; });
+    bool AreFew = Steps.size() < FewestForDeviation;
+    double Usual =
+        AreFew ? INFINITY : MostDeviations * stats::median(Sizes) / MedianSize;
+    erase_if(Steps, [&](Step One) {
+      return One.Size > Usual ||
+             (One.Apart && One.Size > (AreFew ? LargestOfFew : Largest));
+    });
     double &Deviation = Drift[Each.Name];
     for (Step One : Steps) {
       Deviation += One.Size * One.Size / Steps.size();

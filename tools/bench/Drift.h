@@ -1,8 +1,7 @@
 //===- Drift.h - How much saved runs differ by chance -----------*- C++ -*-===//
 //
 // From the steps between one run's median and the next one's, in logarithms. A
-// step from one commit to another may be a real change, so a large one is left
-// out.
+// step may be a real change, so a large one is left out.
 //
 //===----------------------------------------------------------------------===//
 

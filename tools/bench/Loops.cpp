@@ -12,10 +12,17 @@ using namespace loopreport::report;
 namespace loopreport::bench {
 namespace {
 
-std::string named(const Loop &Of) { return "`" + label(Of) + "`"; }
+std::string named(const Loop &Of) {
+  return Of.UserSite
+             ? "`" + label(Of) + "`, inlined at `" + Of.UserSite->label() + "`,"
+             : "`" + label(Of) + "`";
+}
 
-/// Whether most of its iterations ran in vector code. No sample has a say.
+/// Whether most of its iterations ran in vector code, or in a memcpy or memset.
+/// No sample has a say.
 bool runsVectorized(const Loop &Of) {
+  if (Of.Fate == Status::LibraryCall)
+    return true;
   uint64_t Sum = 0;
   for (const Version &Each : Of.Versions)
     if (Each.Code && Each.Code->vectorized())
@@ -23,13 +30,14 @@ bool runsVectorized(const Loop &Of) {
   return Sum > *Of.Work.Iterations / 2;
 }
 
-/// A loop that became a memset or was unrolled has lost nothing.
+/// A loop that was fully unrolled has lost nothing.
 bool lostVectors(const Loop &From, const Loop &To) {
   return From.Work.Iterations > 0U && To.Work.Iterations > 0U &&
          To.Fate == Status::Loop && runsVectorized(From) && !runsVectorized(To);
 }
 
 std::string whyScalar(const Loop &From, const Loop &To) {
+  constexpr std::string_view Repeated = "not vectorized: ";
   if (Words Added = compare::addedCallees(From, To); !Added.empty())
     return ": a call to `" + join(Added, "` and `") + "` was added";
   if (To.hasVectorVersion())
@@ -37,7 +45,9 @@ std::string whyScalar(const Loop &From, const Loop &To) {
   for (const Finding &Each : To.Findings)
     if (StringRef(Each.Categories).contains('R') &&
         std::ranges::count(From.Findings, Each.Id, &Finding::Id) == 0)
-      return ": " + Each.Message;
+      return ": " + Each.Message.substr(Each.Message.starts_with(Repeated)
+                                            ? Repeated.size()
+                                            : 0);
   for (const Remark &Each : To.Remarks)
     if (StringRef Why = Each.Message;
         Why.consume_front("loop not vectorized: "))
@@ -50,7 +60,10 @@ std::string whyScalar(const Loop &From, const Loop &To) {
 /// Empty unless To is the worse of the two.
 std::string lossOf(const Loop &From, const Loop &To) {
   if (lostVectors(From, To))
-    return named(To) + " is no longer vectorized" + whyScalar(From, To);
+    return named(To) +
+           (From.Fate == Status::LibraryCall ? " is no longer a library call"
+                                             : " is no longer vectorized") +
+           whyScalar(From, To);
   if (To.Work.Iterations > From.Work.Iterations)
     return formatv("{0} runs {1:N} iterations, up from {2:N}", named(To),
                    *To.Work.Iterations, *From.Work.Iterations);
@@ -71,6 +84,36 @@ std::string gainOf(const Loop &From, const Loop &To) {
                    *To.Work.Flops, *From.Work.Flops);
   return "";
 }
+
+/// The loops that only one run has, which may have taken the place of the
+/// other's.
+struct Unmatched {
+  void add(const Loop &One) {
+    Sums[0] += *One.Work.Iterations;
+    Sums[1] += One.Work.Flops.value_or(0);
+    Sums[2] += One.Fate != Status::Loop || runsVectorized(One)
+                   ? 0
+                   : *One.Work.Iterations;
+    if (!Largest || One.Work.Iterations > Largest->Work.Iterations)
+      Largest = &One;
+  }
+
+  /// The first of the sums that is more than Other's, and its name.
+  std::string excessOver(const Unmatched &Other) const {
+    for (auto [Own, Others, Name] :
+         zip(Sums, Other.Sums,
+             std::array{"iterations", "FLOPs", "scalar iterations"}))
+      if (Own > Others)
+        return formatv("{0:N} {1}", Own, Name).str() +
+               (Other.Largest
+                    ? formatv(", against {0:N} in their place", Others).str()
+                    : "");
+    return "";
+  }
+
+  std::array<uint64_t, 3> Sums = {};
+  const Loop *Largest = nullptr;
+};
 
 void addSlower(const compare::Comparison &Of, LoopChanges &Into) {
   for (const compare::Cause &Each : Of.Runs[1].Causes) {
@@ -94,13 +137,13 @@ void addSlower(const compare::Comparison &Of, LoopChanges &Into) {
 
 LoopChanges changesIn(const compare::Comparison &Of) {
   LoopChanges Made;
-  // A loop that only one run has may have taken another's place.
-  std::array<uint64_t, 2> Unmatched = {};
-  std::array<const Loop *, 2> Largest = {};
+  std::array<Unmatched, 2> Only;
   for (const compare::Row &Each : Of.Loops) {
     std::array<const Loop *, 2> Pair = {Of.loop(Each, 0), Of.loop(Each, 1)};
     if (any_of(Pair, [](const Loop *One) { return One && One->CountsVary; })) {
       ++Made.Unsteady;
+      if (Pair[0] && Pair[1] && lostVectors(*Pair[0], *Pair[1]))
+        Made.Unsure.push_back(lossOf(*Pair[0], *Pair[1]));
     } else if (any_of(Pair, [](const Loop *One) {
                  return One && !One->Work.Iterations;
                })) {
@@ -113,21 +156,18 @@ LoopChanges changesIn(const compare::Comparison &Of) {
         Made.Better.push_back(Gain);
     } else {
       size_t Side = Pair[1] != nullptr;
-      Unmatched[Side] += *Pair[Side]->Work.Iterations;
-      if (!Largest[Side] ||
-          Pair[Side]->Work.Iterations > Largest[Side]->Work.Iterations)
-        Largest[Side] = Pair[Side];
+      Only[Side].add(*Pair[Side]);
     }
   }
-  Made.Counted |= Largest[0] && Largest[1];
-  if (Made.Counted && Unmatched[0] != Unmatched[1]) {
-    size_t Side = Unmatched[1] > Unmatched[0];
-    (Side ? Made.Worse : Made.Better)
-        .push_back(named(*Largest[Side]) +
-                   (Side ? " is new, and runs " : " is gone, and ran ") +
-                   counted(*Largest[Side]->Work.Iterations, "iteration",
-                           "iterations"));
-  }
+  Made.Counted |= Only[0].Largest && Only[1].Largest;
+  if (std::string More = Only[1].excessOver(Only[0]);
+      Made.Counted && !More.empty())
+    Made.Worse.push_back(named(*Only[1].Largest) +
+                         " is new, and the new loops have " + More);
+  else if (std::string Less = Only[0].excessOver(Only[1]);
+           Made.Counted && !Less.empty())
+    Made.Better.push_back(named(*Only[0].Largest) +
+                          " is gone, and the loops that are gone had " + Less);
   addSlower(Of, Made);
   return Made;
 }

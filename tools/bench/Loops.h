@@ -22,6 +22,8 @@ struct LoopChanges {
   Words Slower;
   /// Those that are left out, as their counts vary between repeats.
   size_t Unsteady = 0;
+  /// Those of them that lost their vectorization.
+  Words Unsure;
 };
 
 /// From the reference to the other of two runs.

@@ -32,7 +32,13 @@ std::string whyNoRatio(double Value) {
 }
 
 Expected<Figures> parseNumber(StringRef Text) {
-  StringRef Digits = Text.trim();
+  std::string Plain = Text.trim().str();
+  // Fortran's exponent; and commas, unless one might be a decimal point.
+  if (matches(R"(\A[-+\d.]+[dD][-+]?\d+\z)", Plain))
+    std::ranges::replace_if(Plain, isAlpha, 'e');
+  if (matches(R"(\A\d{1,3},\d{3}((,\d{3})+(\.\d*)?|\.\d+)\z)", Plain))
+    llvm::erase(Plain, ',');
+  StringRef Digits = Plain;
   Digits.consume_front("+");
   double Value = 0;
   auto [End, Fault] = std::from_chars(Digits.begin(), Digits.end(), Value);
@@ -53,11 +59,24 @@ Expected<Figures> byPattern(const Metric &Wanted, const Launch &From) {
       return Found.takeError();
     if (!*Found)
       continue;
-    StringRef After((*Found)->end(), Text.end() - (*Found)->end());
-    if (After.starts_with_insensitive("e") &&
-        After.drop_front().ltrim("+-").find_if(isDigit) == 0)
-      return createStringError("the regex takes " + quoted(**Found) +
-                               " without its exponent; use ([-+.\\deE]+)");
+    constexpr size_t Near = 8;
+    StringRef Before =
+        Text.take_front((*Found)->begin() - Text.begin()).take_back(Near);
+    StringRef After =
+        Text.drop_front((*Found)->end() - Text.begin()).take_front(Near);
+    // A pattern that has a comma knows of those around its number.
+    bool MayBeGrouped = !StringRef(Wanted.Key).contains(',');
+    if (matches(R"((\d\.?([eEdD][-+]?)?|(\A|[\s:=(])-)\z)", Before) ||
+        matches(R"(\A([eEdD][-+]?|\.)?\d)", After) ||
+        (MayBeGrouped &&
+         ((!(*Found)->contains('.') && matches(R"(\A,\d{3}(?!\d))", After)) ||
+          (matches(R"(\d,\z)", Before) &&
+           matches(R"(\A\d{3}(?!\d))", **Found)))))
+      return createStringError(
+          "the regex takes only " + quoted(**Found) + " of the number in " +
+          quoted(Before.substr(Before.rfind('\n') + 1).str() + (*Found)->str() +
+                 After.split('\n').first.str()) +
+          "; try ([-+\\d.,eE]+)");
     return parseNumber(**Found);
   }
   return createStringError("the output has no match for " + quoted(Wanted.Key));
@@ -80,12 +99,18 @@ Expected<Figures> byColumn(const Metric &Wanted, StringRef Output) {
   bool Numbered = to_integer(Wanted.Key, Column, 10) && Column > 0;
   size_t Width = 0;
   Words Values;
+  bool HadHeader = false;
+  Output.consume_front("\xef\xbb\xbf");
   for (StringRef Line : split(Output, '\n')) {
     Words Cells = cellsOf(Line);
+    // What follows an empty line is another table.
+    if (!Numbered && Line.trim().empty())
+      Column = 0;
     if (size_t At = find(Cells, Wanted.Key) - Cells.begin();
         !Numbered && At < Cells.size()) {
       Column = At + 1;
       Width = Cells.size();
+      HadHeader = true;
     } else if (double Any = 0;
                Column && Cells.size() >= std::max(Column, Width) &&
                (Wanted.Row.empty() ? to_float(Cells[Column - 1], Any) &&
@@ -96,7 +121,7 @@ Expected<Figures> byColumn(const Metric &Wanted, StringRef Output) {
   }
   if (Values.size() == 1)
     return parseNumber(Values.front());
-  if (Column == 0)
+  if (!Numbered && !HadHeader)
     return createStringError("the output has no CSV column " +
                              quoted(Wanted.Key));
   if (Values.empty())
@@ -114,8 +139,11 @@ Expected<Figures> byColumn(const Metric &Wanted, StringRef Output) {
 Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
   size_t Start = Output.rfind(
       '{', std::min(Output.find("\"context\""), Output.find("\"benchmarks\"")));
-  std::optional<json::Value> Parsed = expectedToStdOptional(
-      parseJson(Output.slice(Start, Output.rfind("}") + 1)));
+  std::string Text = Output.slice(Start, Output.rfind("}") + 1).str();
+  // It writes these for some counters, and JSON has no such numbers.
+  for (StringRef Odd : {": NaN", ": -NaN", ": Infinity", ": -Infinity"})
+    Text = join(split(Text, Odd), ": null");
+  std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Text));
   const json::Array *Entries =
       Parsed && Parsed->getAsObject()
           ? Parsed->getAsObject()->getArray("benchmarks")

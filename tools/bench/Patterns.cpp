@@ -43,4 +43,10 @@ Expected<std::optional<StringRef>> findPattern(const std::string &Pattern,
   return Found;
 }
 
+bool matches(const std::string &Pattern, StringRef Text) {
+  return expectedToStdOptional(findPattern(Pattern, Text, false))
+      .value_or(std::nullopt)
+      .has_value();
+}
+
 } // namespace loopreport::bench

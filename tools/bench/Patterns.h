@@ -18,6 +18,8 @@ std::string whyNoPattern(const std::string &Pattern);
 llvm::Expected<std::optional<llvm::StringRef>>
 findPattern(const std::string &Pattern, llvm::StringRef Text, bool TakesLast);
 
+bool matches(const std::string &Pattern, llvm::StringRef Text);
+
 } // namespace loopreport::bench
 
 #endif // LOOPREPORT_TOOLS_BENCH_PATTERNS_H

@@ -203,12 +203,8 @@ Error filter(Suite &Of, const std::string &Pattern) {
   if (std::string Why = whyNoPattern(Pattern); !Why.empty())
     return createStringError("--filter: " + Why);
   erase_if(Of.Benchmarks, [&](const Benchmark &Each) {
-    auto Matches = [&](const std::string &Text) {
-      return expectedToStdOptional(findPattern(Pattern, Text, false))
-          .value_or(std::nullopt)
-          .has_value();
-    };
-    if (Matches(Each.Name) || (!Each.Group.empty() && Matches(Each.Group)))
+    if (matches(Pattern, Each.Name) ||
+        (!Each.Group.empty() && matches(Pattern, Each.Group)))
       return false;
     Of.Skipped.push_back(Each.Name);
     return true;

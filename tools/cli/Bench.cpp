@@ -2,6 +2,7 @@
 
 #include "runtime/Format.h"
 #include "tools/bench/Measure.h"
+#include "tools/bench/Profiles.h"
 #include "tools/bench/Sampling.h"
 #include "tools/cli/Loading.h"
 #include "tools/support/Files.h"
@@ -112,6 +113,10 @@ private:
     if (Error Failure = has("filter") ? filter(Added, word(Values, "filter"))
                                       : Error::success())
       return Failure;
+    // Fewer would not show the counts that vary.
+    for (Benchmark &Each : Added.Benchmarks)
+      for (uint64_t *Bound : {&Each.How.LeastSamples, &Each.How.MostSamples})
+        *Bound = std::max<uint64_t>(*Bound, has("exact") ? KeptProfiles : 1);
     std::vector<unsigned> Allowed = launch::allowedCpus();
     for (const Benchmark &Each : Added.Benchmarks)
       for (unsigned Cpu : Each.How.Cpus)
@@ -135,7 +140,9 @@ private:
       auto [Name, Folder] = Typed.contains('=') && !sys::fs::is_directory(Typed)
                                 ? Typed.split('=')
                                 : std::pair(Typed, Typed);
-      if (!sys::fs::is_directory(Folder) || Name.empty())
+      if (!Folder.empty() && !sys::fs::is_directory(Folder))
+        return createStringError("--against: there is no folder " + Folder);
+      if (Folder.empty() || Name.empty())
         return createStringError(
             "--against takes the other build's folder, or NAME=FOLDER, not '" +
             Typed + "'");

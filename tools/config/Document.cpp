@@ -72,6 +72,10 @@ std::string joinSurrogates(StringRef Text) {
   return Joined;
 }
 
+bool isJson(StringRef Text) {
+  return Text.ltrim("\xef\xbb\xbf \t\r\n").starts_with("{");
+}
+
 /// Makes up for what yaml-cpp lacks. UTF-16, which has zero bytes, is its own.
 std::string prepare(StringRef Saved) {
   if (Saved.contains('\0'))
@@ -80,8 +84,7 @@ std::string prepare(StringRef Saved) {
   std::string Text = Saved.rtrim().str();
   if (!Saved.contains('\n'))
     std::ranges::replace(Text, '\r', '\n');
-  bool IsJson = Saved.ltrim("\xef\xbb\xbf \t\r\n").starts_with("{");
-  return IsJson ? joinSurrogates(Text) : Text;
+  return isJson(Saved) ? joinSurrogates(Text) : Text;
 }
 
 /// yaml-cpp's own words seldom name the cause.
@@ -90,13 +93,14 @@ std::string explainSyntax(StringRef Text, const YAML::ParserException &Fault) {
   if (NoBreak != StringRef::npos)
     return "line " + utostr(Text.take_front(NoBreak).count('\n') + 1) +
            " has a no-break space after its key; type a plain one";
+  bool IsJson = isJson(Text);
   if (Fault.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
     return "a quote on this line or an earlier one is not closed";
   for (int Line = 0; Line < Fault.mark.line; ++Line)
     Text = Text.split('\n').second;
   StringRef Line = Text.split('\n').first;
   std::string Cause = Fault.msg;
-  if (Line.ltrim(' ').starts_with("\t") && Cause == YAML::ErrorMsg::MAP_VALUE)
+  if (Line.ltrim(' ').starts_with("\t") && !IsJson)
     Cause = "YAML is indented with spaces, not tabs";
   else if (Cause == YAML::ErrorMsg::MAP_VALUE)
     Cause = "a ':' is out of place; see to the indentation and the line "

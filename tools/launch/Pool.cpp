@@ -2,6 +2,7 @@
 
 #include "tools/launch/Pool.h"
 
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -104,7 +105,7 @@ int spawn(Job &What, pid_t &Pid) {
     moveTo(What.Cpus);
   posix_spawnattr_t How;
   posix_spawnattr_init(&How);
-  posix_spawnattr_setflags(&How, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&How, POSIX_SPAWN_SETSID);
   int Failure = posix_spawnp(&Pid, What.Command.front().c_str(), &Files, &How,
                              pointersTo(What.Command).data(),
                              pointersTo(Environment).data());
@@ -128,6 +129,12 @@ Outcome finish(const Running &Each) {
   Result.Seconds = Each.seconds();
   Result.TimedOut = !hasEnded(Each.Pid);
   kill(-Each.Pid, SIGKILL);
+  // Some, such as timeout and mpirun, make groups of their own.
+  if (Result.TimedOut)
+    for (const std::string &Name : namesIn("/proc"))
+      if (pid_t Other = 0;
+          to_integer(Name, Other, 10) && getsid(Other) == Each.Pid)
+        kill(Other, SIGKILL);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Each.Pid, &Status, 0);
   if (Result.TimedOut)

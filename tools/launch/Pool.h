@@ -1,6 +1,6 @@
 //===- Pool.h - Running many commands, unattended ---------------*- C++ -*-===//
 //
-// Each gets a process group of its own, no input, a log and a time limit. While
+// Each gets a session of its own, no input, a log and a time limit. While
 // a Pool exists, a signal that would end this process ends its commands
 // instead.
 //

@@ -42,7 +42,8 @@ void printSummary(raw_ostream &Out, const Assessment &Of) {
   Out << "### Benchmarks: "
       << (Of.failsGate()         ? "something regressed, failed or is missing"
           : Of.Baselines.empty() ? "no baseline"
-                                 : "no regression")
+          : Of.WhyBlind.empty()  ? "no regression"
+                                 : "a regression could go unseen")
       << "\n\n";
   Words Lines;
   for (const std::string &Each : outcomePhrases(Of))

@@ -47,7 +47,8 @@ Fields fieldsOf(const Judgement &Of) {
 
 void writeBench(JsonWriter &Out, const Assessment &Of) {
   writeOrigin(Out, Of.Now);
-  Out.fields({{"exact", Of.IsExact}, {"passed", !Of.failsGate()}});
+  Out.fields({{"exact", Of.IsExact},
+              {"passed", !Of.failsGate() && Of.WhyBlind.empty()}});
   Out.strings("warnings", Of.Warnings);
   byBaseline(Out, Of, [&](size_t Number) {
     writeOrigin(Out, Of.Baselines[Number].Latest);
