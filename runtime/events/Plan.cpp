@@ -12,7 +12,6 @@ using namespace loopreport::format;
 
 namespace loopreport::rt::events {
 
-
 namespace {
 
 Plan Chosen;

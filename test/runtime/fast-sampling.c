@@ -1,6 +1,6 @@
 // Rates above the kernel's tick, which is at most 1,000 Hz.
 //
-// RUN: %cc -I%inputs %s -o %t
+// RUN: %cc %s -o %t
 //
 // The interrupts take up to half of the time, and no loop gets theirs.
 // RUN: %run LOOPREPORT_FREQUENCY=5000 %t short 2>&1 | count 0
@@ -32,7 +32,7 @@
 // RUN: %expect REFUSED
 // REFUSED: 20 < loop("burn").samples <= 5 * 81
 
-#include "work.h"
+#include "Inputs/work.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>

@@ -63,6 +63,7 @@ struct Compared : Comparison {
   explicit Compared(std::vector<Report> Given) : Reports(std::move(Given)) {
     std::deque<report::Sources> Texts;
     std::vector<Input> Inputs;
+    Inputs.reserve(Reports.size());
     for (const Report &Each : Reports)
       Inputs.push_back({&Each, &Texts.emplace_back(Each)});
     static_cast<Comparison &>(*this) = build(Inputs, {});

@@ -6,6 +6,9 @@
 #include "tools/report/Query.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 

@@ -8,10 +8,15 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <deque>
+#include <map>
 #include <random>
+#include <set>
 
 using namespace llvm;
 

@@ -8,9 +8,11 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <boost/tokenizer.hpp>
 #include <charconv>
+#include <cmath>
 
 using namespace llvm;
 

@@ -6,6 +6,7 @@
 #include "tools/profile/Series.h"
 #include "tools/support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
 
 using namespace llvm;

@@ -7,6 +7,9 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <cmath>
 
 using namespace llvm;
 

@@ -6,6 +6,14 @@
 #include "tools/config/Document.h"
 #include "tools/config/Section.h"
 
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <set>
+
 using namespace llvm;
 using namespace loopreport::config;
 

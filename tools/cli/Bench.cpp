@@ -9,6 +9,14 @@
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
 using namespace llvm;
 using namespace loopreport::bench;
 using loopreport::launch::Pool;

@@ -9,8 +9,10 @@
 
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <boost/program_options/parsers.hpp>
 

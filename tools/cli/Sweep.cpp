@@ -10,7 +10,10 @@
 #include "tools/sweep/Stored.h"
 #include "tools/views/Views.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using loopreport::launch::Pool;

@@ -4,7 +4,9 @@
 
 #include "tools/views/Views.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <unistd.h>
 

@@ -10,7 +10,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
-namespace YAML {
+namespace YAML { // NOLINT(readability-identifier-naming): yaml-cpp's.
 class Node;
 } // namespace YAML
 

@@ -4,6 +4,10 @@
 
 #include "tools/config/Names.h"
 
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport::config {

@@ -7,6 +7,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace std::chrono_literals;
 

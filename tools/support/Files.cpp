@@ -4,6 +4,10 @@
 
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
 using namespace llvm;
 
 namespace loopreport {

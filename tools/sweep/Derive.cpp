@@ -5,6 +5,8 @@
 #include "tools/config/Names.h"
 #include "tools/sweep/Python.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace loopreport::sweep {

@@ -4,6 +4,7 @@
 
 #include "runtime/Format.h"
 #include "runtime/events/Papi.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 

@@ -5,6 +5,9 @@
 #include "runtime/harness/Reading.h"
 #include "tools/config/Names.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
 using namespace llvm;
 
 namespace loopreport::sweep {

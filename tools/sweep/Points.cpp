@@ -5,6 +5,9 @@
 #include "tools/config/Names.h"
 #include "tools/sweep/Python.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 
 namespace loopreport::sweep {

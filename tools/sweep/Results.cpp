@@ -7,6 +7,9 @@
 #include "tools/sweep/Code.h"
 #include "tools/sweep/Derive.h"
 
+#include <cmath>
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport::sweep {

@@ -10,9 +10,15 @@
 #include "tools/sweep/Launch.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
+#include <map>
 #include <random>
+#include <set>
 #include <unistd.h>
 
 using namespace llvm;

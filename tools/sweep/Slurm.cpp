@@ -4,10 +4,15 @@
 
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <chrono>
+#include <map>
+#include <set>
 
 using namespace llvm;
 

@@ -7,6 +7,12 @@
 #include "tools/sweep/Configuration.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
 
 using namespace llvm;
 using namespace loopreport::config;

@@ -8,6 +8,11 @@
 #include "tools/sweep/Points.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <cmath>
+#include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -27,6 +32,7 @@ struct Launches {
 std::vector<uint32_t> groupsOf(const Column &By, const Launches &All) {
   StringMap<uint32_t> Numbers;
   std::vector<uint32_t> Groups;
+  Groups.reserve(All.Points.size());
   for (size_t Point : All.Points)
     Groups.push_back(Numbers.try_emplace(By.Values[Point].Text, Numbers.size())
                          .first->second);

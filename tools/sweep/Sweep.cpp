@@ -9,6 +9,9 @@
 #include "tools/sweep/Results.h"
 #include "tools/sweep/Slurm.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -5,6 +5,10 @@
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
 #include <numeric>
 
 using namespace llvm;

@@ -169,7 +169,7 @@ def expand(request: Scope) -> Scope:
         )
     names = [each["name"] for each in features]
     tests = [each["restrict"][0] and Expression(*each["restrict"]) for each in features]
-    points = {}
+    points: dict[tuple[Any, ...], None] = {}
     for point in itertools.product(*lists):
         given = dict(zip(names, map(decode, point))) if any(tests) else {}
         kept = [not test or bool(test(given)) for test in tests]

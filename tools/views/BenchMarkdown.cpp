@@ -11,6 +11,7 @@
 #include "tools/views/markdown/Writing.h"
 #include "tools/views/text/Benchmarks.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;

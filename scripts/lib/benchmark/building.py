@@ -20,7 +20,7 @@ def build(bench: Bench) -> None:
         f"Compiling to an object file, at {' '.join(bench.flags())}",
         *("Program", "CPU time over plain", "Over plain with line tables", "Code size"),
     )
-    extras = {
+    extras: dict[str, list[str]] = {
         "plain": [],
         "lines": ["-gline-tables-only"],
         "plugin": bench.plugin_flags,

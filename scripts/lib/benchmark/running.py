@@ -29,7 +29,11 @@ def builds(
     bench: Bench, program: Program, part: str, flags: list[str]
 ) -> dict[str, Path]:
     folder = bench.folder / part / program.name
-    extras = {"plain": [], "loopreport": bench.plugin_flags, PGO: [PGO]}
+    extras: dict[str, list[str]] = {
+        "plain": [],
+        "loopreport": bench.plugin_flags,
+        PGO: [PGO],
+    }
     return {
         name: program.build(folder / str(index), flags + extra)
         for index, (name, extra) in enumerate(extras.items())
@@ -109,9 +113,10 @@ def cpu(bench: Bench) -> None:
         built["plain again"] = built["plain"]
 
         def seconds(name: str) -> float:
+            command: list[Word] = [*one_core(), built[name], *program.timed.split()]
             with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
                 return run(
-                    *(*one_core(), built[name], *program.timed.split()),
+                    *command,
                     LOOPREPORT_OUTPUT=scratch,
                     LLVM_PROFILE_FILE=f"{scratch}/raw",
                 ).cpu_seconds

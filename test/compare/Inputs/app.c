@@ -29,10 +29,10 @@ __attribute__((noinline)) void extra(int N) {
 #endif
 
 int main(int argc, char **argv) {
-  long Rounds = atol(argv[1]);
+  long Rounds = strtol(argv[1], NULL, 10);
   for (long R = 0; R < Rounds; ++R)
     add(1021 + argc);
-  spin(atol(argv[2]));
+  spin(strtol(argv[2], NULL, 10));
 #ifdef EXTRA
   extra(1000 + argc);
 #endif

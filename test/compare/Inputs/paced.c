@@ -23,7 +23,7 @@ SEPARATE void serial(double Seconds) {
 int main(int argc, char **argv) {
   assert(argc == 3);
 #pragma omp parallel
-  parallel(atof(argv[1]));
-  serial(atof(argv[2]));
+  parallel(strtod(argv[1], NULL));
+  serial(strtod(argv[2], NULL));
   return 0;
 }

@@ -4,6 +4,8 @@
 
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using loopreport::views::text::Table;
 

@@ -5,6 +5,12 @@
 #include "tools/support/Strings.h"
 #include "tools/views/text/Numbers.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <map>
+
 using namespace llvm;
 using namespace loopreport::bench;
 

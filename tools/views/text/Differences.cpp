@@ -21,6 +21,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+#include <map>
+
 using namespace llvm;
 using namespace loopreport::compare;
 using namespace loopreport::report;

@@ -5,6 +5,10 @@
 #include "tools/support/Strings.h"
 #include "tools/views/text/Numbers.h"
 
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
 using namespace llvm;
 using loopreport::sweep::Influence;
 using loopreport::sweep::Summary;
@@ -51,8 +55,8 @@ sweepFacts(const sweep::Table &Of, const Summary &About) {
   if (About.Measured == 1)
     All.emplace_back("A step", amount(About.Fastest.Result, About));
   else if (About.Measured)
-    for (auto [Label, Level] : {std::pair("Fastest", About.Fastest),
-                                std::pair("Slowest", About.Slowest)})
+    for (const auto &[Label, Level] : {std::pair("Fastest", About.Fastest),
+                                       std::pair("Slowest", About.Slowest)})
       All.emplace_back(Label, amount(Level.Result, About) + " a step, at " +
                                   Level.Value);
   if (About.Overhead)

@@ -12,6 +12,8 @@
 
 #include <numeric>
 
+#include "llvm/Support/MathExtras.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 

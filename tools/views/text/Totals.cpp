@@ -10,6 +10,8 @@
 #include "tools/views/text/Numbers.h"
 #include "tools/views/text/Sections.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace loopreport::report;
 
