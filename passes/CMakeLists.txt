@@ -34,6 +34,13 @@ add_library(LoopReportPasses OBJECT
   lto/Courier.cpp
   lto/Handover.cpp
   lto/Parcel.cpp
+  requests/Anatomy.cpp
+  requests/Hints.cpp
+  requests/Instances.cpp
+  requests/Opaque.cpp
+  requests/Replay.cpp
+  requests/Sites.cpp
+  requests/Variants.cpp
   source/Inventory.cpp
   source/LineTables.cpp
   source/LoopShape.cpp

@@ -5,6 +5,7 @@
 #include "passes/counters/Storage.h"
 #include "passes/describe/Describe.h"
 #include "passes/describe/Embed.h"
+#include "passes/requests/Replay.h"
 
 #include "llvm/IR/GlobalIFunc.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -76,7 +77,8 @@ facts::Function vanishedLoops(const Inventory &All,
 
 } // namespace
 
-void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options) {
+void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options,
+                FunctionAnalysisManager *Known) {
   Naming Names(M, Options.Compiled.value_or(ResolvedFiles()));
   SmallVector<GlobalValue *> Records;
   auto Record = [&](facts::Function &Facts, Function *F,
@@ -106,6 +108,8 @@ void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options) {
       WhyUncounted = "an ifunc resolver runs it before the program starts";
     Description Done = describe(Books, *F, Names, WhyUncounted);
     Record(Done.Facts, F, Done.Counters);
+    if (WhyUncounted.empty() && Known)
+      addReplays(*F, Done, *Known);
     if (Done.Counters)
       Counted.push_back(F);
   }

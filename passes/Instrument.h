@@ -8,6 +8,8 @@
 
 #include "llvm/IR/Module.h"
 
+#include "llvm/IR/PassManager.h"
+
 namespace loopreport {
 
 struct InstrumentOptions {
@@ -22,8 +24,10 @@ struct InstrumentOptions {
 
 /// Closes \p Books: embeds the facts of every loop in \p M, adds the counters,
 /// and takes the labels out.
+/// \p Known is null outside a pass; no loop is then replayed.
 void instrument(llvm::Module &M, Ledger &Books,
-                const InstrumentOptions &Options);
+                const InstrumentOptions &Options,
+                llvm::FunctionAnalysisManager *Known);
 
 } // namespace loopreport
 

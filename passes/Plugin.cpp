@@ -15,6 +15,8 @@
 #include "passes/Instrument.h"
 #include "passes/Tracker.h"
 #include "passes/lto/Handover.h"
+#include "passes/requests/Hints.h"
+#include "passes/requests/Instances.h"
 
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
@@ -54,6 +56,7 @@ public:
     Options = {};
     Options.Counting = Counting;
     HandsOver = isForLinkTime(M);
+    applyRequests(M);
     watch(M, Ledger(M));
   }
 
@@ -70,7 +73,9 @@ public:
   }
 
   /// Returns whether \p M changed.
-  bool close(Module &M, StringRef OptLevel, raw_ostream *Listing = nullptr) {
+  bool close(Module &M, StringRef OptLevel,
+             FunctionAnalysisManager *Known = nullptr,
+             raw_ostream *Listing = nullptr) {
     if (!Watching)
       return false;
     Options.OptLevel = OptLevel;
@@ -78,7 +83,7 @@ public:
     if (HandsOver)
       handOver(M, Watching->ledger(), Counting);
     else
-      instrument(M, Watching->ledger(), Options);
+      instrument(M, Watching->ledger(), Options, Known);
     Watching.reset();
     return true;
   }
@@ -121,7 +126,7 @@ struct InventoryPass : PassInfoMixin<InventoryPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
     Shared->open(M);
-    // Only debug information has changed.
+    // Only metadata has changed.
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -144,9 +149,12 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   std::string OptLevel;
   raw_ostream *Listing = nullptr;
 
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
-    return Shared->close(M, OptLevel, Listing) ? PreservedAnalyses::none()
-                                               : PreservedAnalyses::all();
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Known) const {
+    auto &Functions =
+        Known.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    return Shared->close(M, OptLevel, &Functions, Listing)
+               ? PreservedAnalyses::none()
+               : PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 };
@@ -188,6 +196,11 @@ void registerCallbacks(PassBuilder &Builder) {
       [Shared](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ResumePass{{}, Shared});
       });
+  if (Counting)
+    Builder.registerVectorizerStartEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel) {
+          Passes.addPass(InstancesPass());
+        });
   auto Finish = [Shared](ModulePassManager &Passes, OptimizationLevel Level) {
     Shared->WillClose = true;
     Passes.addPass(InstrumentPass{{}, Shared, nameOf(Level)});

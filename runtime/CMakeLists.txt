@@ -34,6 +34,10 @@ add_library(LoopReportRuntimeObjects OBJECT
   events/Descriptors.cpp
   events/Plan.cpp
   events/ThreadEvents.cpp
+  probes/Child.cpp
+  probes/Instances.cpp
+  probes/Replay.cpp
+  probes/Stopwatch.cpp
   support/Warning.cpp
   unwind/Expression.cpp
   unwind/FrameRules.cpp

@@ -1,7 +1,7 @@
 //===- Format.h - What the plugin, runtime and reader share -----*- C++ -*-===//
 //
-// The one definition of every binary layout in loopreport. All integers are
-// little-endian.
+// With ProbeFormat.h, the one definition of every binary layout in loopreport.
+// All integers are little-endian.
 //
 //===----------------------------------------------------------------------===//
 
@@ -139,7 +139,10 @@ enum class ChunkKind : uint32_t {
   Window = 18,         ///< WindowRecord.
   ThreadWindow = 19,   ///< ThreadWindowRecord.
   CountersWindow = 20, ///< CountersRecord, then an offset for each counter.
-  Last = CountersWindow,
+  /// ProbeFormat.h has these two.
+  Instances = 21, ///< InstancesRecord.
+  Replay = 22,    ///< ReplayRecord.
+  Last = Replay,
 };
 
 /// Two cache lines, so that threads never write to the same pair.

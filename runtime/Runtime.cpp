@@ -9,6 +9,8 @@
 #include "runtime/Threads.h"
 #include "runtime/Window.h"
 #include "runtime/events/Plan.h"
+#include "runtime/probes/Instances.h"
+#include "runtime/probes/Replay.h"
 #include "runtime/support/Warning.h"
 
 #include <pthread.h>
@@ -28,6 +30,8 @@ void restartInChild() {
   SignalBlock Block;
   if (State != Phase::Started)
     return;
+  probes::restartInstances(/*InChild=*/true);
+  probes::restartReplaysInChild();
   if (!storage::create()) {
     State = Phase::Off;
   } else if (ThreadSlot::moveToChild() && describeProcess() &&

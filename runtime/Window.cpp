@@ -5,6 +5,7 @@
 #include "runtime/Settings.h"
 #include "runtime/Storage.h"
 #include "runtime/Threads.h"
+#include "runtime/probes/Instances.h"
 #include "runtime/support/Warning.h"
 
 #include <pthread.h>
@@ -16,7 +17,7 @@ namespace {
 
 Gate Changes;
 WindowRecord *Record;
-bool Open = true;
+std::atomic<bool> Open = true;
 /// Whether the program has called either function, and which it called last.
 bool Called;
 bool Stopped;
@@ -54,6 +55,8 @@ void update(bool Discards, bool ByDelay) {
   Change.move(Record->CpuNs, Clocks.CpuNs);
   Record->Delayed = ByDelay || (Record->Delayed && !Discards);
   ThreadSlot::crossAll(Change);
+  if (Discards)
+    probes::restartInstances(/*InChild=*/false);
   Open = Change.Open;
   ThreadSlot::skipOwnEvents();
   std::atomic_ref(Record->State)

@@ -30,7 +30,7 @@ struct Edge {
 /// Shut while the window changes.
 Gate &gate();
 
-/// For a thread that is inside the gate, or has shut it.
+/// It may change at any time, unless the caller is in the gate or has shut it.
 bool isOpen();
 
 /// Closes the window until the delay of LOOPREPORT_START, if any, has passed.

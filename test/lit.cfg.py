@@ -17,6 +17,8 @@ config.environment["PATH"] = os.pathsep.join(
     [config.bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
 )
 config.environment["PYTHONPATH"] = support
+# Reports must not depend on whether this machine has been calibrated.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "no-cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 # A real PAPI, which `scripts/install-packages papi` puts there.

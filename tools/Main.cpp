@@ -19,10 +19,16 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"bench", cli::runBench},    {"compare", cli::compareRuns},
-    {"counters", cli::counters}, {"flags", cli::flags},
-    {"report", cli::report},     {"run", cli::run},
-    {"static", cli::analyse},    {"sweep", cli::runSweep}};
+    {"bench", cli::runBench},
+    {"calibrate", cli::calibrate},
+    {"compare", cli::compareRuns},
+    {"counters", cli::counters},
+    {"flags", cli::flags},
+    {"report", cli::report},
+    {"run", cli::run},
+    {"static", cli::analyse},
+    {"sweep", cli::runSweep},
+    {"tune", cli::runTune}};
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();

@@ -146,6 +146,9 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
     facts::Loop &Into = Facts.Loops[Part.Copy];
     const VersionNotes *Notes =
         Part.Version ? &*Books[*Part.Version].Version : nullptr;
+    if (Part.Cycle)
+      Done.Cycles.push_back(
+          {Part.Cycle->getHeader(), Part.Copy, Into.Versions.size()});
     facts::Version &Made = Into.Versions.emplace_back(
         staticFacts(Part, format::FirstVersionTag + Index, Notes, Sum));
     if (Counted)

@@ -12,6 +12,14 @@ struct Description {
   facts::Function Facts;
   /// Null if the function has no counters.
   llvm::GlobalVariable *Counters = nullptr;
+
+  /// An IR loop, with indices into Facts.Loops and that one's versions.
+  struct Cycle {
+    llvm::BasicBlock *Header;
+    size_t Loop;
+    size_t Version;
+  };
+  std::vector<Cycle> Cycles;
 };
 
 /// Tags the finished code of \p F, which must have a page, and adds counters to

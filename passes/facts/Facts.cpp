@@ -95,6 +95,21 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("why_uncounted", S.WhyUncounted);
     Field("remarks", S.Remarks);
     Field("versions", S.Versions);
+  } else if constexpr (std::is_same_v<Type, ProbedStream>) {
+    Field("file", S.File);
+    Field("line", S.Line);
+    Field("column", S.Column);
+    Field("bytes", S.Bytes);
+    Field("stores", S.Stores);
+    Field("set_at_run_time", S.SetAtRunTime);
+  } else if constexpr (std::is_same_v<Type, Probe>) {
+    Field("id", S.Id);
+    Field("file", S.File);
+    Field("streams", S.Streams);
+    Field("misses_streams", S.MissesStreams);
+    Field("kind", S.Kind);
+    Field("per_trip", S.IterationsPerTrip);
+    Field("refusal", S.Refusal);
   } else {
     static_assert(std::is_same_v<Type, Function>);
     Field("symbol", S.Symbol);
@@ -164,6 +179,14 @@ template <typename T> void write(json::OStream &Out, const T &V) {
       });
     });
   }
+}
+
+template <typename T> std::string payloadOf(const T &Facts) {
+  std::string Payload;
+  raw_string_ostream Stream(Payload);
+  json::OStream Out(Stream);
+  write(Out, Facts);
+  return Payload;
 }
 
 bool readFormula(const json::Value &In, Formula &Terms) {
@@ -267,12 +290,12 @@ bool isSystemHeader(StringRef Path) {
                 [&](StringRef Folder) { return Path.contains(Folder); });
 }
 
-std::string encode(const Function &Facts) {
-  std::string Payload;
-  raw_string_ostream Stream(Payload);
-  json::OStream Out(Stream);
-  write(Out, Facts);
-  return Payload;
+std::string encode(const Function &Facts) { return payloadOf(Facts); }
+
+std::string encode(const Probe &Facts) { return payloadOf(Facts); }
+
+bool decode(const json::Value &Payload, Probe &Into) {
+  return read(Payload, Into);
 }
 
 Expected<Function> decode(StringRef Payload) {

@@ -17,6 +17,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm::json {
+class Value;
+} // namespace llvm::json
+
 namespace loopreport::facts {
 
 /// The sum of coefficient x counter, keyed by the counter's index in its
@@ -179,6 +183,34 @@ struct Function {
   std::vector<Loop> Loops;
 };
 
+/// A load or store whose address steps evenly, as a probe watches it.
+struct ProbedStream {
+  std::string File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  uint32_t Bytes = 0;
+  bool Stores = false;
+  bool SetAtRunTime = false;
+};
+
+/// What the compiler knew of a probe. The runtime copies it into the profile,
+/// beside what the probe measured.
+struct Probe {
+  /// The loop's, and the path of its file.
+  std::string Id;
+  std::string File;
+
+  /// For instances: one for each format::StreamRecord, and whether the loop has
+  /// others that cannot be watched.
+  std::vector<ProbedStream> Streams;
+  bool MissesStreams = false;
+
+  /// For a replay: the version, and why it is not replayed, if it is not.
+  VersionKind Kind = VersionKind::Scalar;
+  uint64_t IterationsPerTrip = 0;
+  std::string Refusal;
+};
+
 /// The name of each value in payloads and reports: "vector", "library-call".
 llvm::StringRef name(VersionKind Kind);
 llvm::StringRef name(Vectorizer By);
@@ -191,6 +223,10 @@ std::string encode(const Function &Facts);
 
 /// Fails unless every file, parent and counter index is in range.
 llvm::Expected<Function> decode(llvm::StringRef Payload);
+
+std::string encode(const Probe &Facts);
+/// Returns whether every field has the right type.
+bool decode(const llvm::json::Value &Payload, Probe &Into);
 
 } // namespace loopreport::facts
 

@@ -170,6 +170,9 @@ inline uint64_t fencedTicks() {
   return uint64_t{High} << 32 | Low;
 }
 
+/// Makes subnormal numbers zero, and turns off floating-point traps.
+inline void flushSubnormals() { __builtin_ia32_ldmxcsr(0x9fc0); }
+
 /// Takes the line that holds Address out of every cache.
 inline void evictLine(uintptr_t Address) {
   asm volatile("clflush (%0)" : : "r"(Address) : "memory");

@@ -1,5 +1,4 @@
 add_library(LoopReportBench STATIC
-  Assessment.cpp Baselines.cpp Drift.cpp Loops.cpp Measure.cpp Metrics.cpp Patterns.cpp
+  Assessment.cpp Baselines.cpp Drift.cpp Loops.cpp Measure.cpp Metrics.cpp
   Profiles.cpp Run.cpp Sampling.cpp Suite.cpp)
-target_link_libraries(LoopReportBench PUBLIC LoopReportCompare LoopReportLaunch
-  PRIVATE Boost::regex)
+target_link_libraries(LoopReportBench PUBLIC LoopReportCompare LoopReportLaunch)

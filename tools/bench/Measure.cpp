@@ -319,13 +319,10 @@ private:
 
 std::vector<Run> measure(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved,
                          bool OnlyCounts, Workplace &At) {
-  std::time_t Now = std::time(nullptr);
-  std::array<char, 32> Date = {};
-  std::strftime(Date.data(), Date.size(), "%FT%TZ", std::gmtime(&Now));
   std::vector<Run> Runs;
   for (const Side &Each : Sides)
     Runs.push_back({commitOf(Each.Asked.Folder, At),
-                    Date.data(),
+                    currentDate(),
                     Machine::here(),
                     {},
                     Each.Asked.Skipped});

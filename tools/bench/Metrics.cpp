@@ -2,9 +2,9 @@
 
 #include "tools/bench/Metrics.h"
 
-#include "tools/bench/Patterns.h"
 #include "tools/stats/Spread.h"
 #include "tools/support/Files.h"
+#include "tools/support/Patterns.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -36,9 +36,9 @@ std::string whyNoRatio(double Value) {
 Expected<Figures> parseNumber(StringRef Text) {
   std::string Plain = Text.trim().str();
   // Fortran's exponent; and commas, unless one might be a decimal point.
-  if (matches(R"(\A[-+\d.]+[dD][-+]?\d+\z)", Plain))
+  if (holdsPattern(R"(\A[-+\d.]+[dD][-+]?\d+\z)", Plain))
     std::ranges::replace_if(Plain, isAlpha, 'e');
-  if (matches(R"(\A\d{1,3},\d{3}((,\d{3})+(\.\d*)?|\.\d+)\z)", Plain))
+  if (holdsPattern(R"(\A\d{1,3},\d{3}((,\d{3})+(\.\d*)?|\.\d+)\z)", Plain))
     llvm::erase(Plain, ',');
   StringRef Digits = Plain;
   Digits.consume_front("+");
@@ -68,12 +68,12 @@ Expected<Figures> byPattern(const Metric &Wanted, const Launch &From) {
         Text.drop_front((*Found)->end() - Text.begin()).take_front(Near);
     // A pattern that has a comma knows of those around its number.
     bool MayBeGrouped = !StringRef(Wanted.Key).contains(',');
-    if (matches(R"((\d\.?([eEdD][-+]?)?|(\A|[\s:=(])-)\z)", Before) ||
-        matches(R"(\A([eEdD][-+]?|\.)?\d)", After) ||
-        (MayBeGrouped &&
-         ((!(*Found)->contains('.') && matches(R"(\A,\d{3}(?!\d))", After)) ||
-          (matches(R"(\d,\z)", Before) &&
-           matches(R"(\A\d{3}(?!\d))", **Found)))))
+    if (holdsPattern(R"((\d\.?([eEdD][-+]?)?|(\A|[\s:=(])-)\z)", Before) ||
+        holdsPattern(R"(\A([eEdD][-+]?|\.)?\d)", After) ||
+        (MayBeGrouped && ((!(*Found)->contains('.') &&
+                           holdsPattern(R"(\A,\d{3}(?!\d))", After)) ||
+                          (holdsPattern(R"(\d,\z)", Before) &&
+                           holdsPattern(R"(\A\d{3}(?!\d))", **Found)))))
       return createStringError(
           "the regex takes only " + quoted(**Found) + " of the number in " +
           quoted(Before.substr(Before.rfind('\n') + 1).str() + (*Found)->str() +

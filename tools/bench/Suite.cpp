@@ -2,9 +2,9 @@
 
 #include "tools/bench/Suite.h"
 
-#include "tools/bench/Patterns.h"
 #include "tools/config/Document.h"
 #include "tools/config/Section.h"
+#include "tools/support/Patterns.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -211,8 +211,8 @@ Error filter(Suite &Of, const std::string &Pattern) {
   if (std::string Why = whyNoPattern(Pattern); !Why.empty())
     return createStringError("--filter: " + Why);
   erase_if(Of.Benchmarks, [&](const Benchmark &Each) {
-    if (matches(Pattern, Each.Name) ||
-        (!Each.Group.empty() && matches(Pattern, Each.Group)))
+    if (holdsPattern(Pattern, Each.Name) ||
+        (!Each.Group.empty() && holdsPattern(Pattern, Each.Group)))
       return false;
     Of.Skipped.push_back(Each.Name);
     return true;

@@ -93,21 +93,7 @@ private:
   bool has(const char *Option) const { return Values.count(Option); }
 
   Error chooseOutputs() {
-    Words Paths = words(Values, "output");
-    for (const std::string &Path : Paths.empty() ? Words{"-"} : Paths) {
-      Choices &Added = Outputs.emplace_back();
-      Added.Path = Path;
-      if (Error Failure =
-              joinErrors(formatFor(Values, Path).moveInto(Added.As),
-                         checkWritable(Path, operands(Values).front())))
-        return Failure;
-      if (Added.As == Format::Folded)
-        return createStringError("folded stacks are of one profile; bench "
-                                 "writes text, json, csv, markdown or html");
-    }
-    if (std::ranges::count(Outputs, "-", &Choices::Path) == 0)
-      Outputs.emplace_back().Path = "-";
-    return Error::success();
+    return outputsFor(Values, operands(Values).front()).moveInto(Outputs);
   }
 
   Error addSide(StringRef Path) {

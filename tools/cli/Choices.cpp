@@ -22,11 +22,10 @@ constexpr Choice<Format> Formats[] = {
 /// A format's own name is an extension too.
 constexpr Choice<Format> Extensions[] = {{"md", Format::Markdown},
                                          {"htm", Format::Html}};
-constexpr Choice<View> Views[] = {{"loops", View::Loops},
-                                  {"tree", View::Tree},
-                                  {"functions", View::Functions},
-                                  {"threads", View::Threads},
-                                  {"ranks", View::Ranks}};
+constexpr Choice<View> Views[] = {
+    {"loops", View::Loops},         {"tree", View::Tree},
+    {"functions", View::Functions}, {"threads", View::Threads},
+    {"ranks", View::Ranks},         {"roofline", View::Roofline}};
 constexpr Choice<SortKey> SortKeys[] = {{"time", SortKey::Time},
                                         {"self", SortKey::Self},
                                         {"total", SortKey::Total},
@@ -64,8 +63,8 @@ Error parseView(const po::variables_map &Values, Query &Asked) {
       ++Given;
     }
   if (Given > 1)
-    return createStringError(
-        "give only one of --view, --tree, --functions, --threads and --ranks");
+    return createStringError("give only one of --view, --tree, --functions, "
+                             "--threads, --ranks and --roofline");
 
   ArrayRef<Choice<SortKey>> Keys = SortKeys;
   if (Asked.Shown == View::Functions) {
@@ -152,6 +151,27 @@ Expected<Format> formatFor(const po::variables_map &Values, StringRef Path) {
     if (Error Failure = choose<Format>(Values, "format", Formats, Chosen))
       return Failure;
   return Chosen;
+}
+
+Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
+                                          StringRef Input) {
+  std::vector<std::string> Paths = words(Values, "output");
+  if (Paths.empty())
+    Paths.emplace_back("-");
+  std::vector<Choices> Outputs;
+  for (const std::string &Path : Paths) {
+    Choices &Added = Outputs.emplace_back();
+    Added.Path = Path;
+    if (Error Failure = joinErrors(formatFor(Values, Path).moveInto(Added.As),
+                                   checkWritable(Path, Input)))
+      return Failure;
+    if (Added.As == Format::Folded)
+      return createStringError("folded stacks are of one profile; this command "
+                               "writes text, json, csv, markdown or html");
+  }
+  if (!is_contained(Paths, "-"))
+    Outputs.emplace_back().Path = "-";
+  return Outputs;
 }
 
 Error Choices::write(function_ref<void(raw_ostream &)> Print) const {

@@ -31,6 +31,11 @@ struct Choices {
 llvm::Expected<Format> formatFor(const po::variables_map &Values,
                                  llvm::StringRef Path);
 
+/// For a command that takes several -o: those, and standard output. It refuses
+/// the file that the command reads.
+llvm::Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
+                                                llvm::StringRef Input);
+
 /// The filters, limits and settings that all those commands have.
 void addSharedOptions(po::options_description &Options);
 

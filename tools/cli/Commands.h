@@ -21,6 +21,7 @@ inline constexpr unsigned MostTypos = 2;
 
 /// `loopreport static`.
 llvm::Error analyse(Arguments Words);
+llvm::Error calibrate(Arguments Words);
 /// `loopreport compare`.
 llvm::Error compareRuns(Arguments Words);
 llvm::Error counters(Arguments Words);
@@ -31,6 +32,8 @@ llvm::Error run(Arguments Words);
 llvm::Error runBench(Arguments Words);
 /// `loopreport sweep`.
 llvm::Error runSweep(Arguments Words);
+/// `loopreport tune`.
+llvm::Error runTune(Arguments Words);
 
 /// Ends the program with a status, in silence. Any other error is printed and
 /// ends it with 2.

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/cli/Options.h"
+#include "tools/cli/Requests.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,6 +28,7 @@ runtime. It changes no optimization flag and never lowers your -g.
 )",
                                 .Examples = R"x(Examples:
   clang-19 -O3 -march=native $(loopreport flags) app.c -o app
+  clang-19 -O3 -march=native $(loopreport flags --differential) app.c -o app     after a first run
   cmake -B build -DCMAKE_C_COMPILER=clang-19 -DCMAKE_C_FLAGS="$(loopreport flags)"
   make CC=clang-19 CFLAGS="$(loopreport flags --spell-out compile) -O3 -g" \
        LDFLAGS="$(loopreport flags --spell-out link)"
@@ -80,6 +81,11 @@ Error printFlags(const po::variables_map &Values) {
   Expected<Words> Flags = chooseFlags(Values);
   if (!Flags)
     return Flags.takeError();
+  Expected<Words> Requests = requestFlags(Values);
+  if (!Requests)
+    return Requests.takeError();
+  if (!is_contained({"link", "include"}, word(Values, "spell-out")))
+    append_range(*Flags, *Requests);
   for (std::string &Word : *Flags) {
     if (Values.count("quote"))
       Word = shellQuote(Word);
@@ -107,6 +113,7 @@ Error flags(Arguments Words) {
       "loopreport.h, for any compiler");
   Add("quote",
       "quote each flag for a shell that reads it again, as make's does");
+  addRequestOptions(Options);
   return withOptions(FlagsSyntax, Options, Words, printFlags);
 }
 

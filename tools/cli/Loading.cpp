@@ -11,6 +11,7 @@
 #include "tools/report/Build.h"
 #include "tools/report/Repeats.h"
 #include "tools/report/Workers.h"
+#include "tools/roofline/Place.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -183,6 +184,15 @@ Expected<Study> loadStudy(StringRef Path, const Choices &How) {
 void analyseRun(LoadedRun &Of, const binary::Settings &With,
                 const Choices &How) {
   Of.Result = build(Of.Profile, Of.Binaries, With);
+  const Run &Ran = Of.Result.Ran;
+  if (Ran.Measured) {
+    auto Found =
+        roofline::findCalibration({Ran.Host, Ran.CpuName, Ran.CpuSignature});
+    if (!Found)
+      complain("warning: " + toString(Found.takeError()));
+    else if (*Found)
+      roofline::place(Of.Result, **Found);
+  }
   // The command line goes before the run's config.
   const profile::RunRecord &Config = Of.Profile.Record;
   diagnose::Settings Rules;

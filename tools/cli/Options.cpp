@@ -106,6 +106,21 @@ Arguments operands(const po::variables_map &Values) {
   return Values["operands"].as<std::vector<std::string>>();
 }
 
+std::pair<Arguments, Arguments> splitCommand(Arguments Words,
+                                             StringRef Switch) {
+  size_t End = 0;
+  for (bool IsValue = false; End < Words.size(); ++End) {
+    StringRef Word = Words[End];
+    if (Word == "--")
+      return {Words.take_front(End), Words.drop_front(End + 1)};
+    if (!IsValue && !Word.starts_with("-"))
+      break;
+    IsValue = !IsValue && Word != Switch &&
+              (Word == "-o" || (Word.starts_with("--") && !Word.contains('=')));
+  }
+  return {Words.take_front(End), Words.drop_front(End)};
+}
+
 Error checkWritable(const std::string &Path, StringRef Input) {
   if (Path == "-")
     return Error::success();

@@ -19,6 +19,8 @@ constexpr Syntax ReportSyntax = {
        loopreport static FILE [OPTIONS]
        loopreport sweep FILE.yml [OPTIONS]
        loopreport bench SUITE.yml [OPTIONS]
+       loopreport tune --build 'CMD {flags}' [OPTIONS] -- COMMAND...
+       loopreport calibrate [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
 

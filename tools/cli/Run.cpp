@@ -44,22 +44,6 @@ Exits with the command's status: 128 + the signal if it was killed, 127 if it wa
 constexpr uint32_t MaxFrequency = 1'000'000;
 constexpr uint64_t DefaultRepetitions = 10;
 
-/// Options end at `--`, or at the first word that is neither an option nor an
-/// option's value. Returns them and the command.
-std::pair<Arguments, Arguments> splitCommand(Arguments Words) {
-  size_t End = 0;
-  for (bool IsValue = false; End < Words.size(); ++End) {
-    StringRef Word = Words[End];
-    if (Word == "--")
-      return {Words.take_front(End), Words.drop_front(End + 1)};
-    if (!IsValue && !Word.starts_with("-"))
-      break;
-    IsValue = !IsValue && Word != "--stability" &&
-              (Word == "-o" || (Word.starts_with("--") && !Word.contains('=')));
-  }
-  return {Words.take_front(End), Words.drop_front(End)};
-}
-
 Expected<launch::Request> parseRequest(const po::variables_map &Values,
                                        Arguments Command) {
   for (const char *Option : {"output", "name", "counters", "config", "join"})
@@ -180,7 +164,7 @@ Error run(Arguments Words) {
       "also look for separate debug files in DIR; may be repeated");
   Add("join", takes("PROFILE"),
       "add to a batch job's profile; this is what <run_command> stands for");
-  std::pair<Arguments, Arguments> Parts = splitCommand(Words);
+  std::pair<Arguments, Arguments> Parts = splitCommand(Words, "--stability");
   return withOptions(RunSyntax, Options, Parts.first,
                      [&](const po::variables_map &Values) {
                        return runCommand(Values, Parts.second);

@@ -128,11 +128,13 @@ Error view(const Syntax &Command, Arguments Words, Loader Load) {
   Add("output,o", takes("FILE"),
       "write to FILE, whose extension sets the default format");
   Add("view", takes("VIEW"),
-      "loops (the default), tree, functions, threads or ranks");
+      "loops (the default), tree, functions, threads, ranks or roofline");
   Add("tree", "the same as --view tree");
   Add("functions", "the same as --view functions");
   Add("threads", "the same as --view threads");
   Add("ranks", "the same as --view ranks; any process counts as one");
+  Add("roofline",
+      "the same as --view roofline; it needs `loopreport calibrate`");
   Add("thread", takes("N"), "report on that thread alone");
   Add("rank", takes("N"), "report on that rank alone");
   Add("loop", takes("FILE:LINE"),

@@ -24,7 +24,7 @@ using profile::MaxMembers;
 constexpr StringLiteral IgnoredKeys =
     "__filter _is_custom_categories _is_loaded _scalability_bins basebinary "
     "bucket_threshold cqa_params decan_all_variants decan_multi_variant "
-    "decan_params decan_threshold filter filter_decan frequencies "
+    "decan_params decan_threshold frequencies "
     "is_all_external_libraries_in_cc is_sudo_available "
     "job_submission_threshold keep_executable_location localbinary "
     "lprof_params lprof_post_process_params throughput_core "
@@ -132,6 +132,25 @@ uint64_t count(const Node &Value) {
   return wholeNumber(Value, Least, Most);
 }
 
+/// 3, `all`, or {type: coverage, value: 5}.
+profile::LoopFilter loopFilter(const Node &Value) {
+  using profile::LoopFilter;
+  if (!Value.IsMap())
+    return text(Value) == "all" ? LoopFilter()
+                                : LoopFilter{LoopFilter::Kind::Number,
+                                             static_cast<double>(count(Value))};
+  checkFields(Value, {"type", "value"});
+  SmallVector<StringRef> Names(std::begin(LoopFilter::Names),
+                               std::end(LoopFilter::Names));
+  auto Type = static_cast<LoopFilter::Kind>(
+      find(Names, oneOf(Value["type"], Names)) - Names.begin());
+  if (Type == LoopFilter::Kind::All)
+    return {};
+  checkFields(Value, {"value", "type"});
+  return {Type, Type == LoopFilter::Kind::Number ? count(Value["value"])
+                                                 : percentage(Value["value"])};
+}
+
 void readReference(Config &Into, const Node &Value) {
   using profile::ReferenceNames;
   if (isDigit(text(Value).front())) {
@@ -194,6 +213,8 @@ constexpr Key Keys[] = {
     {"thread_filter_threshold", set<&RunRecord::LeastThreadPct, percentage>},
     {"object_coverage_threshold",
      set<&RunRecord::LeastCoveragePct, percentage>},
+    {"filter", set<&RunRecord::Filter, loopFilter>},
+    {"filter_decan", set<&RunRecord::ReplayFilter, loopFilter>},
     {"maximal_path_number", set<&RunRecord::MostPaths, count<>>},
     {"optimizer_loop_count", set<&RunRecord::AdvisedLoops, count<>>}};
 

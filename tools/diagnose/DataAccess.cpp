@@ -57,6 +57,15 @@ Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
           Of.UnitIn ? interchangeAdvice(C, Of) : Advice.str(), unitGain(C, Of)};
 }
 
+std::string stepSeen(const Instances &Seen, const Stream &Of) {
+  for (const SeenStream &Each : Seen.Streams)
+    if (Each.SetAtRunTime && Each.Where.Line == Of.Where.Line &&
+        Each.Where.Column == Of.Where.Column && !Each.StepsPct.empty())
+      return formatv(": measured, {0:N} bytes in {1:F0}% of its iterations",
+                     Each.StepsPct.front().first, Each.StepsPct.front().second);
+  return "";
+}
+
 } // namespace
 
 Verdict constantStride(const Case &C) {
@@ -81,10 +90,14 @@ Verdict constantStride(const Case &C) {
 }
 
 Verdict unknownStride(const Case &C) {
-  if (!C.Code.Strides || !C.Code.Strides->Unknown)
+  const Instances *Seen = C.Loop.Watched.get();
+  if (!C.Code.Strides || !C.Code.Strides->Unknown ||
+      (Seen && Seen->StridesAreUnit == true))
     return std::nullopt;
-  return strided(C, exampleOf(C, StreamKind::Unknown), C.Code.Strides->Unknown,
-                 "steps by an amount that is set at run time",
+  Stream Of = exampleOf(C, StreamKind::Unknown);
+  return strided(C, Of, C.Code.Strides->Unknown,
+                 "steps by an amount that is set at run time" +
+                     (Seen ? stepSeen(*Seen, Of) : ""),
                  C.Speaks.isFortran()
                      ? "make the first subscript the one that this loop steps, "
                        "and declare assumed-shape arrays `contiguous`"
@@ -132,17 +145,27 @@ Verdict stackLoads(const Case &C) {
 
 Verdict unalignedLoads(const Case &C) {
   uint32_t Unaligned = C.count(Sort::UnalignedLoad);
-  uint32_t Misaligned = C.count(Sort::MisalignedLoad);
+  double Misaligned = C.count(Sort::MisalignedLoad);
   if (!Unaligned || 10 * Unaligned <= C.count(Sort::VectorLoad) ||
       !C.Code.vectorized())
     return std::nullopt;
+  const Instances *Seen = C.Loop.Watched.get();
+  if (Seen && Seen->isAligned())
+    return std::nullopt;
   constexpr uint32_t LineBytes = 64;
-  if (Misaligned) {
+  Figure SeenPct = Seen ? Seen->MisalignedPct : std::nullopt;
+  if (SeenPct)
+    Misaligned = *SeenPct / 100 * C.count(Sort::VectorLoad);
+  if (Misaligned > 0) {
     Diagnosis Found{
-        C.first(Sort::MisalignedLoad),
-        "it has " + C.instructions(Sort::MisalignedLoad,
-                                   "vector load that is misaligned",
-                                   "vector loads that are misaligned"),
+        C.first(SeenPct ? Sort::UnalignedLoad : Sort::MisalignedLoad),
+        SeenPct
+            ? formatv("measured, {0:F0}% of its vector loads are misaligned",
+                      *SeenPct)
+                  .str()
+            : "it has " + C.instructions(Sort::MisalignedLoad,
+                                         "vector load that is misaligned",
+                                         "vector loads that are misaligned"),
         "start the arrays, and the loop's first element, on multiples of 64 "
         "bytes; a stencil's neighbours cannot all be aligned"};
     // A load that crosses a cache line counts as two.

@@ -78,10 +78,10 @@ CalleeKind kindOf(StringRef Name) {
   return CalleeKind::Users;
 }
 
-/// Vector math is the fix for a call, and waiting gets no advice.
+/// Vector math is the fix for a call, and waiting and probes get no advice.
 bool isWanted(StringRef Name) {
   return startsWithAny(Name, {"_ZGV", "__svml_", "amd_vr", "__kmpc_", "GOMP_",
-                              "omp_", "MPI_", "PMPI_", "mpi_"});
+                              "omp_", "MPI_", "PMPI_", "mpi_", "loopreport_"});
 }
 
 const Recurrence *floatingReduction(const Case &C) {

@@ -92,6 +92,10 @@ Verdict stalled(const Case &C) {
   if (Spent.Samples * *Own / Spent.Self < LeastSamples ||
       2 * *Own < Spent.Total)
     return std::nullopt;
+  const Differential *Replayed = C.Loop.Replayed.get();
+  if (Replayed && Replayed->By != Bound::Memory &&
+      Replayed->By != Bound::Unclear)
+    return std::nullopt;
   Diagnosis Found = likelyStall(C);
   Found.Message =
       formatv("an iteration takes {0} cycles, against {1} with its data in L1 "
@@ -99,7 +103,10 @@ Verdict stalled(const Case &C) {
               rounded(*C.Loop.MeasuredCycles),
               rounded(*C.Loop.MeasuredCycles * *C.Loop.ModelledSeconds / *Own),
               Found.Message);
-  Found.ShareLost = (*Own - *C.Loop.ModelledSeconds) / Spent.Self;
+  Found.ShareLost =
+      (Replayed && Replayed->Speedup ? *Own * (1 - 1 / *Replayed->Speedup)
+                                     : *Own - *C.Loop.ModelledSeconds) /
+      Spent.Self;
   return Found;
 }
 

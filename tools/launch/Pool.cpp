@@ -45,6 +45,9 @@ void onSignal(int Signal) {
   Woken = 1;
   if (Signal != SIGCHLD)
     Stop = Signal;
+  // LLVM's idle threads can take a signal that the first one is waiting for.
+  if (gettid() != getpid())
+    tgkill(getpid(), getpid(), SIGCHLD);
 }
 
 /// Returns at once if a signal has come since the last call.
@@ -70,14 +73,6 @@ std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   std::vector<char *> All(Words.size() + 1);
   transform(Words, All.begin(), [](std::string &Word) { return Word.data(); });
   return All;
-}
-
-void moveTo(ArrayRef<unsigned> Cpus) {
-  cpu_set_t Set;
-  CPU_ZERO(&Set);
-  for (unsigned Cpu : Cpus)
-    CPU_SET(Cpu, &Set);
-  sched_setaffinity(0, sizeof(Set), &Set);
 }
 
 /// Returns an error number, or 0.
@@ -234,6 +229,14 @@ std::string hostName() {
   std::array<char, 256> Name = {};
   gethostname(Name.data(), Name.size() - 1);
   return Name.data();
+}
+
+void moveTo(ArrayRef<unsigned> Cpus) {
+  cpu_set_t Set;
+  CPU_ZERO(&Set);
+  for (unsigned Cpu : Cpus)
+    CPU_SET(Cpu, &Set);
+  sched_setaffinity(0, sizeof(Set), &Set);
 }
 
 std::vector<unsigned> allowedCpus() {

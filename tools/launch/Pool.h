@@ -66,6 +66,8 @@ std::string hostName();
 
 /// The CPUs that this process may run on, in order.
 std::vector<unsigned> allowedCpus();
+/// Keeps the calling thread on those.
+void moveTo(llvm::ArrayRef<unsigned> Cpus);
 
 } // namespace loopreport::launch
 

@@ -190,6 +190,8 @@ struct Figures {
   uint64_t BitsUsed = 0;
   /// Of its packed instructions; 0 if it has none.
   uint32_t WidestBits = 0;
+  /// Of one number in its floating-point arithmetic, the narrowest; 0 if none.
+  uint32_t FpLaneBits = 0;
   /// Whether it has SSE or x87 arithmetic, and nothing that needs AVX.
   bool Baseline = false;
 

@@ -112,6 +112,10 @@ void countPacked(const Steps &All, Figures &Into) {
     if (Each.Serves != Role::Data)
       continue;
     ++Into.Packable;
+    if (const Instruction &I = *Each.Is;
+        I.Does >= Operation::FpAdd && I.Does <= Operation::FpReciprocal &&
+        (!Into.FpLaneBits || I.LaneBits < Into.FpLaneBits))
+      Into.FpLaneBits = I.LaneBits;
     Into.BitsUsed += Each.Bits;
     if (Each.Packed) {
       ++Into.Packed;

@@ -1,10 +1,11 @@
 add_library(LoopReportProfile STATIC
   DebugFile.cpp
   Launchers.cpp
+  Probes.cpp
   ProcessFile.cpp
   Profile.cpp
   RunRecord.cpp
   Series.cpp
   StoredModule.cpp)
 target_link_libraries(LoopReportProfile
-  PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)
+  PUBLIC LoopReportFacts LoopReportSupport)

@@ -2,11 +2,12 @@
 
 #include "tools/profile/ProcessFile.h"
 
+#include "tools/profile/Bytes.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <cstring>
 #include <map>
 
 using namespace llvm;
@@ -34,15 +35,6 @@ Error corrupted(const Twine &Detail) {
 Error truncated(uint64_t Size, uint64_t Expected) {
   return damaged(
       formatv("the file is truncated ({0} of {1} bytes)", Size, Expected));
-}
-
-/// Takes a T from the front of Bytes, if there is one.
-template <typename T> bool consume(StringRef &Bytes, T &Out) {
-  if (Bytes.size() < sizeof(T))
-    return false;
-  std::memcpy(&Out, Bytes.begin(), sizeof(T));
-  Bytes = Bytes.drop_front(sizeof(T));
-  return true;
 }
 
 /// Adds to a sum that is at most MaxNs, unless that takes it over.
@@ -116,7 +108,9 @@ public:
         {ChunkKind::ThreadWindow, &Decoder::addThreadWindow,
          "region of a thread"},
         {ChunkKind::CountersWindow, &Decoder::addCountersWindow,
-         "region of counters"}};
+         "region of counters"},
+        {ChunkKind::Instances, &Decoder::addInstances, "record of instances"},
+        {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"}};
     for (const RecordKind &Each : Kinds)
       for (StringRef Chunk : Chunks[Each.Kind])
         if (!(this->*Each.Add)(Chunk))
@@ -352,6 +346,9 @@ private:
     }
     return true;
   }
+
+  bool addInstances(StringRef Chunk) { return Out.Probed.addInstances(Chunk); }
+  bool addReplay(StringRef Chunk) { return Out.Probed.addReplay(Chunk); }
 
   /// Nodes past the last block have had no events.
   static std::vector<int64_t> eventsOf(const PendingThread &Entry,

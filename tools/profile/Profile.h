@@ -8,6 +8,7 @@
 #ifndef LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 #define LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 
+#include "tools/profile/Probes.h"
 #include "tools/profile/RunRecord.h"
 #include "tools/profile/Series.h"
 
@@ -129,6 +130,7 @@ struct Process {
   /// The modules that it loaded, as indices into Profile::Modules.
   std::vector<uint32_t> Modules;
   std::vector<Thread> Threads;
+  Probes Probed;
 };
 
 struct Profile {

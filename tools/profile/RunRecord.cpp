@@ -42,6 +42,8 @@ void forEachMember(Record &Of, Visitor Visit) {
   Visit("least-coverage-pct", Of.LeastCoveragePct);
   Visit("most-paths", Of.MostPaths);
   Visit("advised-loops", Of.AdvisedLoops);
+  Visit("filter", Of.Filter);
+  Visit("replay-filter", Of.ReplayFilter);
 }
 
 using Values = std::vector<std::string>;
@@ -55,6 +57,13 @@ Values spell(std::optional<uint64_t> Number) {
 }
 Values spell(std::optional<double> Pct) {
   return Pct ? Values{formatv("{0:e16}", *Pct)} : Values();
+}
+Values spell(std::optional<LoopFilter> Given) {
+  if (!Given)
+    return {};
+  return {formatv("{0} {1:e16}",
+                  LoopFilter::Names[static_cast<size_t>(Given->Type)],
+                  Given->Value)};
 }
 Values spell(const Table &Variables) {
   Values All;
@@ -85,6 +94,12 @@ bool take(StringRef Text, std::optional<uint64_t> &Into) {
 }
 bool take(StringRef Text, std::optional<double> &Into) {
   return to_float(Text, Into.emplace()) && Into >= 0.0 && Into <= 100.0;
+}
+bool take(StringRef Text, std::optional<LoopFilter> &Into) {
+  auto [Kind, Number] = Text.split(' ');
+  const StringLiteral *Found = find(LoopFilter::Names, Kind);
+  Into = {static_cast<LoopFilter::Kind>(Found - LoopFilter::Names)};
+  return Found != std::end(LoopFilter::Names) && to_float(Number, Into->Value);
 }
 bool take(StringRef Text, Table &Into) {
   auto [Name, Value] = Text.split('=');

@@ -29,6 +29,17 @@ struct Area {
   std::string Category = {};
 };
 
+/// Which of the hottest loops get probes.
+struct LoopFilter {
+  /// So many; those with that percentage each; enough for that together; all.
+  enum class Kind : uint8_t { Number, Coverage, CumulatedCoverage, All };
+  static constexpr llvm::StringLiteral Names[] = {"number", "coverage",
+                                                  "cumulated_coverage", "all"};
+
+  Kind Type = Kind::All;
+  double Value = 0;
+};
+
 struct RunRecord {
   /// Launchers included.
   std::vector<std::string> Command;
@@ -53,6 +64,9 @@ struct RunRecord {
   std::optional<double> LeastCoveragePct;
   std::optional<uint64_t> MostPaths;
   std::optional<uint64_t> AdvisedLoops;
+  std::optional<LoopFilter> Filter;
+  /// Of the loops that pass Filter, those to replay.
+  std::optional<LoopFilter> ReplayFilter;
 };
 
 inline constexpr llvm::StringLiteral RunRecordFile = "run";

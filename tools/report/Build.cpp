@@ -36,6 +36,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   Ran.Part = Profile.Part;
   Ran.Host = Busiest.Host;
   Ran.CpuName = Busiest.CpuName;
+  Ran.CpuSignature = Busiest.CpuSignature;
   Ran.VectorBits = Busiest.VectorBits;
   Ran.HasFma = Busiest.HasFma.value_or(false);
   if (Busiest.ClockHz)

@@ -1,7 +1,8 @@
 add_library(LoopReportReport STATIC
   Areas.cpp Assembly.cpp Attribution.cpp Build.cpp Checks.cpp Counters.cpp
-  Events.cpp Frames.cpp Inventory.cpp Loops.cpp Projections.cpp Query.cpp
-  Repeats.cpp Source.cpp Stacks.cpp Threads.cpp Tree.cpp Versions.cpp Workers.cpp
+  Differential.cpp Events.cpp Frames.cpp Instances.cpp Inventory.cpp Loops.cpp
+  Projections.cpp Query.cpp Repeats.cpp Source.cpp Stacks.cpp Threads.cpp
+  Tree.cpp Versions.cpp Workers.cpp
   checks/Blas.cpp checks/Compilation.cpp checks/Events.cpp
   checks/Parallelism.cpp checks/Recording.cpp checks/Shares.cpp)
 target_link_libraries(LoopReportReport PUBLIC LoopReportBinary LoopReportStats)

@@ -4,6 +4,7 @@
 #define LOOPREPORT_TOOLS_REPORT_LOOP_H
 
 #include "tools/binary/Binary.h"
+#include "tools/report/Evidence.h"
 #include "tools/stats/Spread.h"
 
 #include <algorithm>
@@ -11,21 +12,6 @@
 #include <memory>
 
 namespace loopreport::report {
-
-using Count = std::optional<uint64_t>;
-using Figure = std::optional<double>;
-
-/// Line is 0, and the names are empty, without debug information.
-struct Location {
-  std::string File;
-  /// The shortest end of File that tells it from the report's other files.
-  std::string ShortFile;
-  uint32_t Line = 0;
-  uint32_t Column = 0;
-
-  /// `file.c:12`
-  std::string label() const { return ShortFile + ":" + std::to_string(Line); }
-};
 
 using binary::Region;
 
@@ -266,6 +252,12 @@ struct Loop {
   /// Whether it runs in stretches so short that those are partly the events of
   /// other code; absent if that is not known.
   std::optional<bool> EventsMixed;
+
+  /// From the probes of an opt-in build; null without.
+  std::shared_ptr<const Instances> Watched;
+  std::shared_ptr<const Differential> Replayed;
+  /// Absent without a calibration, or without a rate.
+  std::optional<Placement> Roofline;
 
   /// That of the main version.
   std::optional<Shape> Code;

@@ -7,9 +7,12 @@
 
 #include "tools/report/Loops.h"
 
+#include "tools/report/Differential.h"
+#include "tools/report/Instances.h"
 #include "tools/report/Projections.h"
 #include "tools/report/Versions.h"
 
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -156,7 +159,38 @@ void addTimes(Loop &Result, const LoopTally &Samples,
   Result.GBytes = ratio(Result.Work.Bytes, Nanoseconds);
 }
 
-Loop describe(uint32_t Index, const Measurements &From) {
+/// The records of probes, by their loop's id and file.
+struct ProbeIndex {
+  template <typename T>
+  using ByLoop =
+      std::map<std::pair<StringRef, StringRef>, std::vector<const T *>>;
+
+  explicit ProbeIndex(const profile::Profile &Of) {
+    for (const profile::Process &Process : Of.Processes) {
+      for (const profile::ProbedInstances &Each : Process.Probed.Instances)
+        Instances[{Each.Facts.Id, Each.Facts.File}].push_back(&Each);
+      for (const profile::ProbedReplay &Each : Process.Probed.Replays)
+        Replays[{Each.Facts.Id, Each.Facts.File}].push_back(&Each);
+    }
+  }
+
+  void attach(Loop &To, const Copy &Main, const Run &Ran) const {
+    std::pair<StringRef, StringRef> Key = {
+        Main.Facts->Id,
+        Main.Function->Facts.Files[Main.Facts->Where.File].Path};
+    if (auto Found = Instances.find(Key); Found != Instances.end())
+      To.Watched = mergeInstances(Found->second, To);
+    if (auto Found = Replays.find(Key); Found != Replays.end())
+      To.Replayed = std::make_shared<const Differential>(
+          judgeReplays(Found->second, To, Ran));
+  }
+
+  ByLoop<profile::ProbedInstances> Instances;
+  ByLoop<profile::ProbedReplay> Replays;
+};
+
+Loop describe(uint32_t Index, const Measurements &From,
+              const ProbeIndex &Probed) {
   const Row &Of = From.Loops.Rows[Index];
   Loop Result;
   Result.Id = Of.Id;
@@ -180,6 +214,8 @@ Loop describe(uint32_t Index, const Measurements &From) {
   addCounts(Result, Copies, From.Counted);
   if (all_of(Copies, [&](const Copy *Each) { return isTimed(*Each, From); }))
     addTimes(Result, From.Sampled.Loops[Index], From);
+  if (Result.Described)
+    Probed.attach(Result, *Copies.front(), From.Ran);
   return Result;
 }
 
@@ -212,8 +248,9 @@ void breakCycles(std::vector<Loop> &Loops) {
 std::vector<Loop> describeLoops(const Measurements &From) {
   std::vector<Loop> Loops;
   Loops.reserve(From.Loops.Rows.size());
+  ProbeIndex Probed(From.Profile);
   for (uint32_t Index = 0; Index < From.Loops.Rows.size(); ++Index)
-    Loops.push_back(describe(Index, From));
+    Loops.push_back(describe(Index, From, Probed));
   markOuterLoops(Loops, From.Loops.Copies);
   breakCycles(Loops);
   return Loops;

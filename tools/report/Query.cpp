@@ -287,6 +287,17 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
     return Failure;
   erase_if(Chosen.Loops,
            [&](uint32_t Index) { return !passes(From.Loops[Index], Asked); });
+  if (Asked.Shown == View::Roofline) {
+    if (From.Calibrated.empty())
+      return createStringError(
+          From.Ran.Measured
+              ? "the roofs of " + From.Ran.CpuName +
+                    " are not known; run `loopreport calibrate` on " +
+                    From.Ran.Host
+              : "a roofline needs the counts and times of a run");
+    erase_if(Chosen.Loops,
+             [&](uint32_t Index) { return !From.Loops[Index].Roofline; });
+  }
   Chosen.Functions = where(From.Functions, [&](const Function &Each) {
     return passes(Each, Asked);
   });

@@ -12,7 +12,7 @@
 
 namespace loopreport::report {
 
-enum class View : uint8_t { Loops, Tree, Functions, Threads, Ranks };
+enum class View : uint8_t { Loops, Tree, Functions, Threads, Ranks, Roofline };
 
 enum class SortKey : uint8_t {
   Time,

@@ -39,6 +39,8 @@ struct Run {
   std::string Part;
   std::string Host;
   std::string CpuName;
+  /// See profile::Process.
+  uint32_t CpuSignature = 0;
   uint32_t VectorBits = 0;
   bool HasFma = false;
   /// LLVM's name for the CPU that is modelled; empty if there is none.
@@ -186,6 +188,10 @@ struct Report {
   std::vector<Worker> Ranks;
   /// The few findings that would save most time, the best first.
   std::vector<Lead> Leads;
+  /// One for each number of threads that a loop on the roofline has, and where
+  /// and when they were measured. Both are empty without a calibration.
+  std::vector<Roofs> Rooflines;
+  std::string Calibrated;
   /// attachStacks() fills it.
   std::vector<Stack> Stacks;
   /// By Location::File.

@@ -36,6 +36,14 @@ std::vector<double> logarithms(ArrayRef<double> Values) {
   return All;
 }
 
+/// Of a ratio whose logarithm has that estimate and variance.
+Interval studentInterval(double Log, double Variance, double Freedom,
+                         double Alpha) {
+  boost::math::students_t_distribution<double, Lenient> Student(Freedom);
+  double Half = quantile(complement(Student, Alpha / 2)) * std::sqrt(Variance);
+  return Interval().times(std::exp(Log)).widened(std::exp(Half));
+}
+
 } // namespace
 
 Interval countRatio(double A, double B, double Alpha) {
@@ -49,12 +57,20 @@ Interval meanRatio(ArrayRef<double> A, ArrayRef<double> B, double Alpha) {
   std::vector<double> LogB = logarithms(B);
   double Freedom = A.size() + B.size() - 2;
   double Variance = (squaredDistances(LogA) + squaredDistances(LogB)) / Freedom;
-  boost::math::students_t_distribution<double, Lenient> Student(Freedom);
-  double Half = quantile(complement(Student, Alpha / 2)) *
-                std::sqrt(Variance / A.size() + Variance / B.size());
-  return Interval()
-      .times(std::exp(mean(LogA) - mean(LogB)))
-      .widened(std::exp(Half));
+  return studentInterval(mean(LogA) - mean(LogB),
+                         Variance / A.size() + Variance / B.size(), Freedom,
+                         Alpha);
+}
+
+Interval pairedRatio(ArrayRef<double> A, ArrayRef<double> B, double Alpha) {
+  assert(A.size() == B.size() && A.size() > 1 && "a spread needs two pairs");
+  std::vector<double> Logs = logarithms(A);
+  for (size_t Pair = 0; Pair < Logs.size(); ++Pair)
+    Logs[Pair] -= std::log(B[Pair]);
+  double Freedom = Logs.size() - 1;
+  return studentInterval(mean(Logs),
+                         squaredDistances(Logs) / Freedom / Logs.size(),
+                         Freedom, Alpha);
 }
 
 } // namespace loopreport::stats

@@ -38,6 +38,11 @@ Interval countRatio(double A, double B, double Alpha);
 Interval meanRatio(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B,
                    double Alpha);
 
+/// The same for two or more pairs that were each measured together: Student's
+/// interval of the logarithms of their ratios, which drift does not widen.
+Interval pairedRatio(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B,
+                     double Alpha);
+
 } // namespace loopreport::stats
 
 #endif // LOOPREPORT_TOOLS_STATS_RATIOS_H

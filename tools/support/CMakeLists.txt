@@ -1,5 +1,6 @@
-add_library(LoopReportSupport STATIC Files.cpp Strings.cpp)
-target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM)
+add_library(LoopReportSupport STATIC Files.cpp Patterns.cpp Strings.cpp)
+target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM
+  PRIVATE Boost::regex)
 
 # The other libraries reuse these.
 target_precompile_headers(LoopReportSupport PRIVATE

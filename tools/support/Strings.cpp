@@ -13,6 +13,7 @@
 #include "llvm/Support/Unicode.h"
 
 #include <charconv>
+#include <ctime>
 
 using namespace llvm;
 
@@ -177,6 +178,13 @@ std::string exactDigits(double Number) {
   return {
       Digits.data(),
       std::to_chars(Digits.data(), Digits.data() + Digits.size(), Number).ptr};
+}
+
+std::string currentDate() {
+  std::time_t Now = std::time(nullptr);
+  std::array<char, 32> Date = {};
+  std::strftime(Date.data(), Date.size(), "%FT%TZ", std::gmtime(&Now));
+  return Date.data();
 }
 
 std::string shellQuote(StringRef Word) {

@@ -46,6 +46,9 @@ std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 /// The fewest digits that read back as Number.
 std::string exactDigits(double Number);
 
+/// "2026-01-31T12:00:00Z"
+std::string currentDate();
+
 std::string shellQuote(llvm::StringRef Word);
 
 /// Words as one would type them, quoted only where a shell needs it.

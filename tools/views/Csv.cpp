@@ -100,12 +100,14 @@ void addLoop(Line &To, const Loop &Of, const Report &In) {
 
 void addRow(Line &&To, const Loop &Of, const Report &In) {
   addLoop(To, Of, In);
-  if (In.Ran.Events.empty())
-    return;
-  To.add(eventFields(Of.Events, In.Ran), "counters_");
-  To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
-  To.add({{"counters_mixed",
-           Of.EventsMixed ? Field::Value(*Of.EventsMixed) : Field::Value()}});
+  if (!In.Ran.Events.empty()) {
+    To.add(eventFields(Of.Events, In.Ran), "counters_");
+    To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
+    To.add({{"counters_mixed",
+             Of.EventsMixed ? Field::Value(*Of.EventsMixed) : Field::Value()}});
+  }
+  To.add(fieldsOf(Of.Roofline), "roofline_");
+  To.add(fieldsOf(Of.Replayed.get()), "differential_");
 }
 
 void addRow(Line &&To, const Function &Of, const Report &In) {
@@ -185,6 +187,7 @@ void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Of,
 void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
   switch (Chosen.Shown) {
   case View::Loops:
+  case View::Roofline:
     return printTable(Out, Report.Loops, Chosen.Loops, Report);
   case View::Tree:
     return printTable(Out, Report.Tree, Chosen.Tree, Report);
@@ -230,6 +233,16 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
   };
   Print(Of.Rows.front(), /*IsHeader=*/true);
   for (const bench::Row &Each : Of.Rows)
+    Print(Each, /*IsHeader=*/false);
+}
+
+void printTuneCsv(raw_ostream &Out, const tune::Outcome &Of) {
+  auto Print = [&](const tune::Trial &Each, bool IsHeader) {
+    withTrialFields(Each, Of,
+                    [&](const Fields &All) { Line(Out, IsHeader).add(All); });
+  };
+  Print({}, /*IsHeader=*/true);
+  for (const tune::Trial &Each : Of.Trials)
     Print(Each, /*IsHeader=*/false);
 }
 

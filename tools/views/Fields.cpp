@@ -188,6 +188,39 @@ Fields fieldsOf(const std::optional<stats::Spread> &Of) {
           {"spread_pct", member(Of, &Spread::RangePct)}};
 }
 
+Fields fieldsOf(const std::optional<Placement> &Of) {
+  return {{"intensity", member(Of, &Placement::Intensity)},
+          {"rate", member(Of, &Placement::Rate)},
+          {"integer", member(Of, &Placement::Integer)},
+          {"threads", member(Of, &Placement::Threads)},
+          {"roof", Of ? text(Of->Roof) : Value()},
+          {"roof_pct", member(Of, &Placement::RoofPct)},
+          {"top_roof", Of ? text(Of->TopRoof) : Value()},
+          {"headroom", member(Of, &Placement::Headroom)}};
+}
+
+Fields fieldsOf(const Differential *Of) {
+  static const Differential None;
+  const Differential &Own = Of ? *Of : None;
+  return join(
+      {{{"refused", text(Own.Refusal)}},
+       unless(Own.Original.has_value(),
+              {{"bound", StringRef(BoundNames[static_cast<size_t>(Own.By)])},
+               {"cause", text(Own.Cause)},
+               {"speedup", value(Own.Speedup)},
+               {"message", text(Own.Verdict)},
+               {"version", facts::name(Own.Kind)},
+               {"entries", Own.Entries},
+               {"iterations", Own.Iterations},
+               {"program_cycles", value(Own.InProgram)},
+               {"replay_cycles", value(Own.Original)},
+               {"l1_cycles", value(Own.InL1)},
+               {"arithmetic_cycles", value(Own.ArithmeticOnly)},
+               {"accesses_cycles", value(Own.AccessesOnly)},
+               {"unchained_cycles", value(Own.Unchained)},
+               {"undivided_cycles", value(Own.Undivided)}})});
+}
+
 Fields fieldsOf(const compare::Cell &Of) {
   using compare::Speedup;
   return {{"time_s", value(Of.Seconds)},

@@ -25,6 +25,10 @@ struct Field {
 
 using Fields = std::vector<Field>;
 
+inline Field::Value known(report::Figure Value) {
+  return Value ? *Value : Field::Value();
+}
+
 Fields fieldsOf(const report::Run &Of);
 Fields fieldsOf(const report::Summary &Of, const report::Report &In);
 Fields fieldsOf(const std::optional<report::Projection> &Of);
@@ -50,6 +54,8 @@ Fields cycleFields(const report::Loop &Of);
 Fields inclusiveFields(const report::Function &Of, const report::Report &In);
 Fields inclusiveFields(const report::Loop &Of);
 Fields fieldsOf(const std::optional<stats::Spread> &Of);
+Fields fieldsOf(const std::optional<report::Placement> &Of);
+Fields fieldsOf(const report::Differential *Of);
 Fields fieldsOf(const compare::Cell &Of);
 /// One for each of the run's events, and for each ratio of them.
 Fields eventFields(const report::EventCounts &Of, const report::Run &Ran);

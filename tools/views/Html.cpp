@@ -13,6 +13,7 @@
 #include "tools/views/text/Differences.h"
 #include "tools/views/text/Influences.h"
 #include "tools/views/text/Sections.h"
+#include "tools/views/text/Trials.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +26,7 @@ using namespace loopreport::report;
 
 /// html/CMakeLists.txt defines them.
 extern "C" const char LoopReportPage[], LoopReportSweepPage[],
-    LoopReportBenchPage[];
+    LoopReportBenchPage[], LoopReportTunePage[];
 
 namespace loopreport::views {
 namespace {
@@ -79,6 +80,11 @@ std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
             {{"no_source", Each.WhyNoSource},
              {"first_line",
               uint64_t{Each.Source.empty() ? 0 : Each.Source.front().Number}}});
+        Out.objects("evidence", text::evidenceOf(Each, /*InFull=*/true),
+                    [&](const text::Evidence &One) {
+                      Out.attribute("label", One.Label);
+                      Out.strings("lines", One.Lines);
+                    });
         Out.list("source", Each.Source,
                  [&](const SourceLine &Line) { Out.field(Line.Text); });
       });
@@ -126,6 +132,16 @@ void writeReport(JsonWriter &Out, const Report &Of, const Selection &Chosen,
   writeTotals(Out, Of);
   writeWorkers(Out, Of);
   writeLoops(Out, Of, Chosen.Loops);
+  writeRoofs(Out, Of);
+  Out.objects("placed",
+              make_filter_range(Chosen.Loops,
+                                [&](uint32_t Index) {
+                                  return Of.Loops[Index].Roofline.has_value();
+                                }),
+              [&](uint32_t Index) {
+                Out.attribute("loop", Index);
+                Out.fields(fieldsOf(Of.Loops[Index].Roofline));
+              });
   Out.attribute("all_loops", Of.Loops.size());
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
     const Function &Each = Of.Functions[Index];
@@ -244,6 +260,19 @@ void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
                       });
                     });
                   });
+    });
+  });
+}
+
+void printTuneHtml(raw_ostream &Page, const tune::Outcome &Of) {
+  printPage(Page, LoopReportTunePage, [&](JsonWriter &Out) {
+    writeTune(Out, Of);
+    Out.fields({{"answer", text::tuneAnswer(Of)},
+                {"loop_gains", text::loopGainsPhrase(Of)},
+                {"method", text::tuneMethodPhrase(Of)}});
+    Out.objects("steps", text::stepsOf(Of), [&](const text::Step &Each) {
+      Out.fields({{"where", Each.Where}, {"paste", Each.Paste}});
+      Out.strings("notes", Each.Notes);
     });
   });
 }

@@ -35,6 +35,7 @@ void writeReport(JsonWriter &Out, const Report &Whole,
     writeEnvironment(Out, Whole.Ran);
   });
   writeTotals(Out, Whole);
+  writeRoofs(Out, Whole);
   Out.objects("loops", Chosen.Loops, [&](uint32_t Index) {
     writeLoop(Out, Whole.Loops[Index], Whole);
   });
@@ -86,6 +87,13 @@ void printSweepJson(raw_ostream &Stream, const sweep::Table &Of,
   Stream << '\n';
 }
 
+void printCalibrationJson(raw_ostream &Stream,
+                          const roofline::Calibration &Of) {
+  JsonWriter Out(Stream, 2);
+  Out.object([&] { writeCalibration(Out, Of); });
+  Stream << '\n';
+}
+
 void printBenchJson(raw_ostream &Stream, const bench::Assessment &Of) {
   JsonWriter Out(Stream, 2);
   Out.object([&] {
@@ -93,6 +101,10 @@ void printBenchJson(raw_ostream &Stream, const bench::Assessment &Of) {
     writeBench(Out, Of);
   });
   Stream << '\n';
+}
+
+void printTuneJson(raw_ostream &Stream, const tune::Outcome &Of) {
+  printDocument(Stream, [&](JsonWriter &Out) { writeTune(Out, Of); });
 }
 
 } // namespace loopreport::views

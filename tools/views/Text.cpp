@@ -73,6 +73,7 @@ void printLoops(raw_ostream &Out, const Report &Report,
   if (HasTable && Chosen.Described)
     Out << "\nMore: --loop FILE:LINE for one loop in full, --tree, "
            "--functions, "
+        << (Report.Rooflines.empty() ? "" : "--roofline, ")
         << (Report.Ran.Threads > 1 ? "--threads, " : "") << "--help.\n";
 }
 

@@ -1,7 +1,7 @@
 //===- Views.h - The output formats -----------------------------*- C++ -*-===//
 //
-// A view formats the selected part of a Report or a Comparison, a sweep or a
-// benchmark run. It computes nothing and opens no file.
+// A view formats the selected part of a Report or a Comparison, or the result
+// of another command. It computes nothing and opens no file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +11,9 @@
 #include "tools/bench/Assessment.h"
 #include "tools/compare/Query.h"
 #include "tools/report/Query.h"
+#include "tools/roofline/Calibration.h"
 #include "tools/sweep/Summary.h"
+#include "tools/tune/Trial.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -43,10 +45,20 @@ using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Of,
 /// The text is the summary alone, and CSV the table alone.
 SweepView printSweepText, printSweepCsv, printSweepJson, printSweepHtml;
 
+using CalibrationView = void(llvm::raw_ostream &Out,
+                             const roofline::Calibration &Of);
+
+CalibrationView printCalibrationText, printCalibrationJson;
+
 using BenchView = void(llvm::raw_ostream &Out, const bench::Assessment &Of);
 
 BenchView printBenchText, printBenchJson, printBenchCsv, printBenchMarkdown,
     printBenchHtml;
+
+using TuneView = void(llvm::raw_ostream &Out, const tune::Outcome &Of);
+
+TuneView printTuneText, printTuneJson, printTuneCsv, printTuneMarkdown,
+    printTuneHtml;
 
 } // namespace loopreport::views
 

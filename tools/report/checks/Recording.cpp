@@ -121,6 +121,18 @@ Outcome counts(const Report &R, const Measurements &From) {
   return Verdict{true, "no counters were lost", ""};
 }
 
+Outcome probes(const Report &R, const Measurements & /*From*/) {
+  size_t Probed = count_if(
+      R.Loops, [](const Loop &Each) { return Each.Watched || Each.Replayed; });
+  if (!Probed)
+    return std::nullopt;
+  return Verdict{false,
+                 "this build has probes in " +
+                     counted(Probed, "loop", "loops") +
+                     ", which add to its time",
+                 "compare times only between builds without them"};
+}
+
 Outcome samples(const Report &R, const Measurements &) {
   if (!R.Ran.Frequency)
     return Verdict{false, "sampling was off, so no times are given",

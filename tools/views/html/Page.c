@@ -7,3 +7,4 @@
 EMBED("LoopReportPage", "report.html");
 EMBED("LoopReportSweepPage", "sweep.html");
 EMBED("LoopReportBenchPage", "bench.html");
+EMBED("LoopReportTunePage", "tune.html");

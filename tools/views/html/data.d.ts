@@ -65,6 +65,9 @@ interface RunReport {
   columns: string[];
   rows: unknown[][];
   all_loops: number;
+  calibrated: string | null;
+  roofs: Roofs[];
+  placed: Placed[];
   /** Each is zlib and base64 around the JSON of so many LoopDetails. */
   chunks: string[];
   loops_per_chunk: number;
@@ -73,6 +76,25 @@ interface RunReport {
   leads: (Finding & { loop: number })[];
   /** In preorder. */
   tree: TreeNode[];
+}
+
+interface Roofs {
+  threads: number;
+  peaks: Record<string, number>;
+  /** L1 first. */
+  bandwidths: Record<string, number>;
+}
+
+interface Placed {
+  loop: number;
+  intensity: Figure;
+  rate: number;
+  integer: boolean;
+  threads: number;
+  roof: string;
+  roof_pct: number;
+  top_roof: string;
+  headroom: number;
 }
 
 interface LoopSpread {
@@ -227,6 +249,7 @@ interface LoopDetails extends LoopFigures, Place {
   findings: Finding[];
   versions: Version[];
   stability: Spread | null;
+  evidence: { label: string; lines: string[] }[];
   source: string[];
   first_line: number;
   no_source: string;
@@ -340,4 +363,29 @@ interface BenchRun {
   }[];
   benchmarks: Benchmark[];
   history: { name: string; runs: { date: string; origin: string; figures: number[][] }[] }[];
+}
+
+interface TuneTrial extends Place {
+  change: string;
+  flags: string | null;
+  speedup: Figure;
+  speedup_low: Figure;
+  speedup_high: Figure;
+  loop_speedup: Figure;
+  estimated_loop_speedup: Figure;
+  verdict: string;
+  recommended: boolean;
+  note: string | null;
+}
+
+interface Tuning {
+  version: string;
+  build: string;
+  command: string;
+  answer: string;
+  loop_gains: string;
+  method: string;
+  warnings: string[];
+  steps: { where: string; paste: string; notes: string[] }[];
+  trials: TuneTrial[];
 }

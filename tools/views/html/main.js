@@ -19,6 +19,7 @@ function viewsOf(run) {
     ["loops", "Loops", true, (filter) => loopsView(run, filter)],
     ["functions", "Functions", true, () => functionsView(run)],
     ["tree", "Loop tree", tree.length, () => treeView(run)],
+    ["roofline", "Roofline", run.report.placed.length, () => rooflineView(run)],
     ["threads", "Threads", threads.length > 1, () => threadsView(run)],
     ["stability", "Stability", about.stability, () => stabilityView(run)],
     ["loop", "", true, (id) => loopView(run, id)],

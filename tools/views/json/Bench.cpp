@@ -10,10 +10,6 @@ using namespace loopreport::bench;
 namespace loopreport::views {
 namespace {
 
-Field::Value known(report::Figure Value) {
-  return Value ? *Value : Field::Value();
-}
-
 /// An object with a member for each baseline.
 void byBaseline(JsonWriter &Out, const Assessment &Of,
                 function_ref<void(size_t)> Write) {

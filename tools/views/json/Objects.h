@@ -10,6 +10,7 @@
 #include "tools/bench/Assessment.h"
 #include "tools/compare/Query.h"
 #include "tools/sweep/Summary.h"
+#include "tools/tune/Trial.h"
 #include "tools/views/json/Writer.h"
 
 namespace loopreport::views {
@@ -23,6 +24,10 @@ void writeTotals(JsonWriter &Out, const report::Report &Of);
 void writeWorkers(JsonWriter &Out, const report::Report &Of);
 void writeLoop(JsonWriter &Out, const report::Loop &Of,
                const report::Report &In);
+/// `roofline`, `differential` and `instances`.
+void writeEvidence(JsonWriter &Out, const report::Loop &Of);
+/// `calibrated` and `roofs`.
+void writeRoofs(JsonWriter &Out, const report::Report &Of);
 void writeFunction(JsonWriter &Out, const report::Function &Of,
                    const report::Report &In);
 void writeFinding(JsonWriter &Out, const report::Finding &Of);
@@ -40,6 +45,10 @@ void writeSweep(JsonWriter &Out, const sweep::Table &Of,
 Fields fieldsOf(const bench::Row &Of);
 Fields fieldsOf(const bench::Judgement &Of);
 void writeBench(JsonWriter &Out, const bench::Assessment &Of);
+
+void withTrialFields(const tune::Trial &Of, const tune::Outcome &In,
+                     llvm::function_ref<void(const Fields &)> Use);
+void writeTune(JsonWriter &Out, const tune::Outcome &Of);
 
 } // namespace loopreport::views
 

@@ -142,6 +142,7 @@ void writeLoop(JsonWriter &Out, const Loop &Of, const Report &In) {
     Out.attribute("remarks", nullptr);
   Out.objects("findings", Of.Findings,
               [&](const Finding &Each) { writeFinding(Out, Each); });
+  writeEvidence(Out, Of);
   writeEvents(Out, Of.Events, In.Ran);
   Out.attribute("counters_mixed", Of.EventsMixed);
   writeSpread(Out, Of.Stability);

@@ -336,6 +336,9 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
   if (!InFull)
     item(Out, "Versions", versionsPhrase(Of));
   printMachineCode(Out, Of, InFull);
+  for (Evidence &Each : evidenceOf(Of, InFull))
+    for (const std::string &Line : Each.Lines)
+      item(Out, std::exchange(Each.Label, ""), Line);
   printRemarks(Out, Of, InFull);
   printFindings(Out, Report, Chosen, Chosen.Loops[Place]);
   if (InFull && !Of.Versions.empty()) {

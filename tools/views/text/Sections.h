@@ -69,6 +69,15 @@ std::string
 projectionsPhrase(llvm::function_ref<report::Figure(size_t)> SpeedupOf,
                   llvm::function_ref<std::string(size_t)> Suffix);
 
+/// Some lines on a loop's roofline, its instances or its replay.
+struct Evidence {
+  llvm::StringRef Label;
+  std::vector<std::string> Lines;
+};
+std::vector<Evidence> evidenceOf(const report::Loop &Of, bool InFull);
+Table rooflineTable(const report::Report &Report,
+                    const report::Selection &Chosen);
+
 /// Empty if no event is known.
 std::string eventsPhrase(const report::EventCounts &Of, const report::Run &Ran);
 

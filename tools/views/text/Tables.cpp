@@ -242,6 +242,8 @@ Table mainTable(const Report &Report, const Selection &Chosen) {
     return treeTable(Report, Chosen);
   case View::Functions:
     return functionTable(Report, Chosen);
+  case View::Roofline:
+    return rooflineTable(Report, Chosen);
   case View::Threads:
   case View::Ranks:
     break;

@@ -1,14 +1,14 @@
 //===- Patterns.h - Regular expressions, in Perl's syntax -------*- C++ -*-===//
 
-#ifndef LOOPREPORT_TOOLS_BENCH_PATTERNS_H
-#define LOOPREPORT_TOOLS_BENCH_PATTERNS_H
+#ifndef LOOPREPORT_TOOLS_SUPPORT_PATTERNS_H
+#define LOOPREPORT_TOOLS_SUPPORT_PATTERNS_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>
 
-namespace loopreport::bench {
+namespace loopreport {
 
 /// Empty if it is a regular expression.
 std::string whyNoPattern(const std::string &Pattern);
@@ -18,8 +18,8 @@ std::string whyNoPattern(const std::string &Pattern);
 llvm::Expected<std::optional<llvm::StringRef>>
 findPattern(const std::string &Pattern, llvm::StringRef Text, bool TakesLast);
 
-bool matches(const std::string &Pattern, llvm::StringRef Text);
+bool holdsPattern(const std::string &Pattern, llvm::StringRef Text);
 
-} // namespace loopreport::bench
+} // namespace loopreport
 
-#endif // LOOPREPORT_TOOLS_BENCH_PATTERNS_H
+#endif // LOOPREPORT_TOOLS_SUPPORT_PATTERNS_H

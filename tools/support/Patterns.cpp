@@ -5,13 +5,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/bench/Patterns.h"
+#include "tools/support/Patterns.h"
 
 #include <boost/regex.hpp>
 
 using namespace llvm;
 
-namespace loopreport::bench {
+namespace loopreport {
 
 std::string whyNoPattern(const std::string &Pattern) {
   try {
@@ -43,10 +43,10 @@ Expected<std::optional<StringRef>> findPattern(const std::string &Pattern,
   return Found;
 }
 
-bool matches(const std::string &Pattern, StringRef Text) {
+bool holdsPattern(const std::string &Pattern, StringRef Text) {
   return expectedToStdOptional(findPattern(Pattern, Text, false))
       .value_or(std::nullopt)
       .has_value();
 }
 
-} // namespace loopreport::bench
+} // namespace loopreport

@@ -1,0 +1,107 @@
+//===- Replay.cpp - Handing a loop to the runtime to replay ---------------===//
+
+#include "passes/requests/Replay.h"
+
+#include "passes/facts/Requests.h"
+#include "passes/requests/Sites.h"
+#include "passes/requests/Variants.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+GlobalVariable *siteOf(const Anatomy &Of, const facts::Probe &Facts,
+                       StructType *Entry, FunctionAnalysisManager &Known) {
+  Function &F = *Of.L.getHeader()->getParent();
+  IRBuilder<> Builder(F.getContext());
+  Constant *Null = Constant::getNullValue(Builder.getPtrTy());
+  SmallVector<Constant *> Fields = {
+      Builder.getInt64(F.getParent()->getDataLayout().getTypeAllocSize(Entry)),
+      Builder.getInt64(Facts.IterationsPerTrip)};
+  for (unsigned Which = 0; Which < format::NumVariants; ++Which) {
+    Function *Made =
+        Facts.Refusal.empty()
+            ? makeVariant(Of, static_cast<format::Variant>(Which), Entry, Known)
+            : nullptr;
+    Fields.push_back(Made ? Made : Null);
+  }
+  Fields.push_back(Null);
+  return addSite(F, Facts, Fields);
+}
+
+void addReplay(Loop &L, Analyses &A, facts::Probe Facts,
+               FunctionAnalysisManager &Known) {
+  Function &F = *L.getHeader()->getParent();
+  Module &M = *F.getParent();
+  Anatomy Parts(L, A);
+  Facts.Refusal = Parts.Refusal;
+  if (Facts.Refusal.empty() && !Facts.IterationsPerTrip)
+    Facts.Refusal = "the iterations in one pass through its code are unknown";
+  if (!Facts.Refusal.empty())
+    Parts.Inputs.clear();
+  auto *Entry = StructType::get(
+      F.getContext(),
+      to_vector(map_range(Parts.Inputs, std::mem_fn(&Value::getType))),
+      /*isPacked=*/true);
+  GlobalVariable *Site = siteOf(Parts, Facts, Entry, Known);
+
+  Instruction *Before = L.getLoopPreheader()->getTerminator();
+  IRBuilder<> Builder(&*F.getEntryBlock().begin());
+  Value *Values = Builder.CreateAlloca(Entry);
+  Builder.SetInsertPoint(Before);
+  Type *Word = Builder.getInt64Ty();
+  Value *Trips = Builder.getInt64(1);
+  if (Facts.Refusal.empty())
+    Trips = Builder.CreateAdd(
+        Builder.CreateZExtOrTrunc(
+            SCEVExpander(A.SE, M.getDataLayout(), "loopreport",
+                         /*PreserveLCSSA=*/false)
+                .expandCodeFor(Parts.BackEdges, nullptr, Before),
+            Word),
+        Trips);
+  Value *Due = Builder.CreateThreadLocalAddress(
+      addVariable(F, Builder.getInt64(0), /*PerThread=*/true));
+  Value *Sum = Builder.CreateAdd(Builder.CreateLoad(Word, Due), Trips);
+  Builder.CreateStore(Sum, Due);
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Builder.CreateIsNotNeg(Sum), Before, /*Unreachable=*/false,
+      MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
+  for (auto [Field, Input] : enumerate(Parts.Inputs))
+    Builder.CreateAlignedStore(
+        Input, Builder.CreateStructGEP(Entry, Values, Field), Align());
+  Type *Pointer = Builder.getPtrTy();
+  Builder
+      .CreateCall(M.getOrInsertFunction(format::ReplayFunction,
+                                        Builder.getVoidTy(), Pointer, Pointer,
+                                        Pointer, Word),
+                  {Site, Due, Values, Trips})
+      ->setDoesNotThrow();
+}
+
+} // namespace
+
+void addReplays(Function &F, const Description &Done,
+                FunctionAnalysisManager &Known) {
+  for (const Description::Cycle &Each : Done.Cycles) {
+    const facts::Loop &Source = Done.Facts.Loops[Each.Loop];
+    if (!F.hasFnAttribute(facts::ReplayRequest.str() + Source.Id))
+      continue;
+    facts::Probe Facts;
+    Facts.Id = Source.Id;
+    Facts.File = Done.Facts.Files[Source.Where.File].Path;
+    Facts.Kind = Source.Versions[Each.Version].Kind;
+    Facts.IterationsPerTrip = Source.Versions[Each.Version].IterationsPerTrip;
+    // Each probe changes the control flow.
+    Analyses A(F);
+    if (Loop *L = A.LI.getLoopFor(Each.Header); L && L->getLoopPreheader())
+      addReplay(*L, A, std::move(Facts), Known);
+  }
+}
+
+} // namespace loopreport

@@ -1,0 +1,152 @@
+//===- Instances.cpp - Recording each entry of a loop ---------------------===//
+
+#include "runtime/probes/Instances.h"
+
+#include "runtime/ProbeFormat.h"
+#include "runtime/Runtime.h"
+#include "runtime/Storage.h"
+#include "runtime/Threads.h"
+#include "runtime/probes/Stopwatch.h"
+#include "runtime/support/Text.h"
+
+#include <algorithm>
+#include <cstdarg>
+#include <span>
+
+using namespace loopreport::format;
+
+namespace loopreport::rt::probes {
+namespace {
+
+/// A thread times its first entries, and then one in so many, at random.
+constexpr uint64_t AlwaysTimed = 256;
+constexpr uint64_t TimedOneIn = 16;
+constexpr uint32_t MaxRecords = 1 << 14;
+
+struct ThreadState {
+  InstancesRecord *Record;
+  /// Record holds only while this is the current one.
+  uint64_t Generation;
+  uint64_t Entries;
+  uint64_t Random;
+};
+static_assert(sizeof(ThreadState) == InstancesStateWords * sizeof(uint64_t));
+
+struct KnownRecord {
+  const ThreadSlot *Slot;
+  /// A library that is loaded again, or another at its address, has other ones.
+  uint64_t FactsSum;
+  uint64_t Generation;
+  std::atomic<InstancesRecord *> Record;
+};
+
+KnownRecord Known[MaxRecords];
+std::atomic<uint32_t> KnownCount;
+std::atomic<uint64_t> Generation = 1;
+
+std::span<KnownRecord> knownRecords() {
+  return {Known, std::min<uint32_t>(KnownCount, MaxRecords)};
+}
+
+StreamRecord *streamsOf(InstancesRecord &Record) {
+  return reinterpret_cast<StreamRecord *>(&Record + 1);
+}
+
+/// Null if there is no room.
+InstancesRecord *findRecord(const InstancesSite &Site) {
+  SignalBlock Block;
+  const ThreadSlot *Slot = ensureStarted() ? ThreadSlot::current() : nullptr;
+  if (!Slot)
+    return nullptr;
+  calibrateStopwatch();
+  uint64_t Sum = checksum(0, Site.Facts, Site.FactsSize);
+  for (const KnownRecord &Each : knownRecords())
+    if (Each.Record && Each.Slot == Slot && Each.FactsSum == Sum &&
+        Each.Generation == Generation)
+      return Each.Record;
+
+  uint32_t Index = KnownCount++;
+  auto *Made = static_cast<InstancesRecord *>(
+      Index < MaxRecords
+          ? storage::allocate(sizeof(InstancesRecord) +
+                              Site.Streams * sizeof(StreamRecord) +
+                              Site.FactsSize)
+          : nullptr);
+  if (!Made)
+    return nullptr;
+  Made->Streams = Site.Streams;
+  copyBytes(streamsOf(*Made) + Site.Streams, Site.Facts, Site.FactsSize);
+  storage::publish(Made, ChunkKind::Instances);
+  Known[Index].Slot = Slot;
+  Known[Index].FactsSum = Sum;
+  Known[Index].Generation = Generation;
+  Known[Index].Record = Made;
+  return Made;
+}
+
+void addStream(StreamRecord &To, uint64_t Start, int64_t Step, uint64_t Trips) {
+  To.Alignments[std::countr_zero(Start | 1U << LineBits)] += Trips;
+  for (auto &Each : To.Steps)
+    if (Each.Trips == 0 || Each.Bytes == Step) {
+      Each.Bytes = Step;
+      Each.Trips += Trips;
+      return;
+    }
+}
+
+} // namespace
+
+void restartInstances(bool InChild) {
+  ++Generation;
+  for (KnownRecord &Each : knownRecords())
+    if (InstancesRecord *Old = Each.Record.exchange(nullptr); Old && !InChild)
+      Old->Void = 1;
+  if (InChild)
+    KnownCount = 0;
+}
+
+extern "C" [[gnu::visibility("default")]] uint64_t
+loopreport_enter_v1(ThreadState *State) {
+  State->Random = State->Random * 6364136223846793005U + 1442695040888963407U;
+  bool Timed = ++State->Entries <= AlwaysTimed ||
+               State->Random < UINT64_MAX / TimedOneIn;
+  return Timed ? machine::fencedTicks() : 0;
+}
+
+extern "C" [[gnu::visibility("default")]] void
+loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
+                    uint64_t Began, uint64_t Trips, ...) {
+  uint64_t Ticks = Began ? machine::fencedTicks() - Began : 0;
+  if (!window::isOpen())
+    return;
+  if (State->Generation != Generation) {
+    State->Generation = Generation;
+    State->Record = findRecord(*Site);
+  }
+  InstancesRecord *Record = State->Record;
+  if (!Record || Trips == 0)
+    return;
+
+  TripBucket &Bucket = Record->Buckets[std::min<size_t>(
+      std::bit_width(Trips) - 1, std::size(Record->Buckets) - 1)];
+  Bucket.Least = Bucket.Entries++ ? std::min(Bucket.Least, Trips) : Trips;
+  Bucket.Most = std::max(Bucket.Most, Trips);
+  Bucket.Trips += Trips;
+  if (Began) {
+    uint64_t Weight = State->Entries <= AlwaysTimed ? 1 : TimedOneIn;
+    uint64_t Cycles = cyclesIn(Ticks);
+    Bucket.TimedTrips += Weight * Trips;
+    Bucket.TimedCycles += Weight * Cycles;
+    Record->Paces[paceBucket(Cycles * PaceScale / Trips)] += Weight;
+  }
+
+  va_list Values;
+  va_start(Values, Trips);
+  for (StreamRecord &Each : std::span(streamsOf(*Record), Site->Streams)) {
+    uint64_t Start = va_arg(Values, uint64_t);
+    addStream(Each, Start, va_arg(Values, int64_t), Trips);
+  }
+  va_end(Values);
+}
+
+} // namespace loopreport::rt::probes

@@ -1,0 +1,43 @@
+//===- Stopwatch.cpp - Core cycles from the tick counter ------------------===//
+
+#include "runtime/probes/Stopwatch.h"
+
+#include <algorithm>
+
+namespace loopreport::rt::probes {
+namespace {
+
+constexpr uint64_t Rounds = 1024;
+
+std::atomic<uint64_t> IdleTicks;
+std::atomic<uint64_t> RoundsTicks;
+
+/// An interruption can only lengthen a try.
+uint64_t leastTicks(uint64_t Spent, unsigned Tries) {
+  uint64_t Least = UINT64_MAX;
+  while (Tries-- > 0) {
+    uint64_t Start = machine::fencedTicks();
+    if (Spent)
+      machine::spendCycles(Spent);
+    Least = std::min(Least, machine::fencedTicks() - Start);
+  }
+  return Least;
+}
+
+} // namespace
+
+void calibrateStopwatch() {
+  if (RoundsTicks != 0)
+    return;
+  IdleTicks = leastTicks(0, 64);
+  RoundsTicks = std::max<uint64_t>(leastTicks(Rounds, 8) - IdleTicks, 1);
+}
+
+uint64_t cyclesIn(uint64_t Ticks) {
+  constexpr uint64_t Cycles = Rounds * machine::CyclesPerRound;
+  Ticks -= std::min<uint64_t>(Ticks, IdleTicks);
+  return Ticks / RoundsTicks * Cycles +
+         Ticks % RoundsTicks * Cycles / RoundsTicks;
+}
+
+} // namespace loopreport::rt::probes

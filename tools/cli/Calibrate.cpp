@@ -1,0 +1,61 @@
+//===- Calibrate.cpp - loopreport calibrate -------------------------------===//
+
+#include "tools/cli/Choices.h"
+#include "tools/roofline/Measure.h"
+#include "tools/views/Views.h"
+
+using namespace llvm;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax CalibrateSyntax = {.Command = "calibrate",
+                                    .Usage =
+                                        R"(Usage: loopreport calibrate [OPTIONS]
+
+Measures this machine's peak FLOP/s and the bandwidth of each memory level, in a few seconds, and
+keeps them in $XDG_CACHE_HOME/loopreport or ~/.cache/loopreport. Reports of runs on this kind of
+CPU then place each loop on a roofline. The machine should be idle.
+)",
+                                    .Examples = R"(Examples:
+  loopreport calibrate && loopreport --roofline
+  srun --exclusive loopreport calibrate       a cluster's compute node
+)"};
+
+Error measure(const po::variables_map &Values) {
+  Choices How;
+  How.Path = Values.count("output") ? word(Values, "output") : "-";
+  std::string Cache;
+  if (Error Failure = joinErrors(
+          joinErrors(formatFor(Values, How.Path).moveInto(How.As),
+                     checkWritable(How.Path, "")),
+          roofline::cacheFileFor(roofline::thisMachine()).moveInto(Cache)))
+    return Failure;
+  if (How.As != Format::Text && How.As != Format::Json)
+    return createStringError("calibrate writes text or json");
+  Expected<roofline::Calibration> Made = roofline::calibrate();
+  if (!Made)
+    return Made.takeError();
+  Error Unsaved = writeOutput(Cache, [&](raw_ostream &Out) {
+    views::printCalibrationJson(Out, *Made);
+  });
+  if (!Unsaved)
+    complain("saved " + Cache);
+  return joinErrors(std::move(Unsaved), How.write([&](raw_ostream &Out) {
+    (How.As == Format::Json ? views::printCalibrationJson
+                            : views::printCalibrationText)(Out, *Made);
+  }));
+}
+
+} // namespace
+
+Error calibrate(Arguments Words) {
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("format", takes("FORMAT"), "text (the default) or json");
+  Add("output,o", takes("FILE"),
+      "write to FILE, whose extension sets the default format");
+  return withOptions(CalibrateSyntax, Options, Words, measure);
+}
+
+} // namespace loopreport::cli

@@ -1,0 +1,244 @@
+//===- Tune.cpp - loopreport tune -----------------------------------------===//
+
+#include "tools/cli/Choices.h"
+#include "tools/support/Files.h"
+#include "tools/support/Patterns.h"
+#include "tools/tune/Patch.h"
+#include "tools/tune/Search.h"
+#include "tools/views/Views.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace loopreport::tune;
+using loopreport::launch::Pool;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax TuneSyntax = {
+    .Command = "tune",
+    .Usage =
+        R"(Usage: loopreport tune --build 'CMD {flags}' [OPTIONS] -- COMMAND...
+
+Profiles COMMAND, rebuilds it with the flags and loop pragmas that its findings suggest, and measures
+each against the untouched build. A change that alters the result is never recommended, and no source
+is modified. The build must compile everything anew, with {flags} after its own.
+)",
+    .Examples = R"(Examples:
+  loopreport tune --build 'clang-19 -O2 {flags} app.c -o app -lm' -- ./app 512
+  loopreport tune --build 'make -B CC={cc} CFLAGS="-O2 {flags}"' --cc clang-19,gcc -- ./app
+  loopreport tune --build '...' --tolerance 1e-6 --ignore '^Elapsed' --patch -- ./app > tune.patch
+)"};
+
+/// In the order of Format.
+constexpr views::TuneView *Views[] = {
+    views::printTuneText, views::printTuneJson, views::printTuneCsv,
+    views::printTuneMarkdown, views::printTuneHtml};
+
+constexpr double DefaultBudgetSeconds = 300;
+constexpr double DefaultLoops = 5;
+
+/// Leaves Into alone if Option was not given.
+Error parseAmount(const po::variables_map &Values, const char *Option,
+                  StringRef What, double Most, double &Into) {
+  std::string Typed = word(Values, Option);
+  StringRef Digits = Typed;
+  if (What.starts_with("seconds"))
+    Digits.consume_back("s");
+  if (!Values.count(Option) ||
+      (!Digits.getAsDouble(Into) && Into >= 0 && Into <= Most))
+    return Error::success();
+  return createStringError(Twine("--") + Option + " takes " + What + ", not '" +
+                           Typed + "'");
+}
+
+/// Those on the PATH, for the language that the build seems to be of.
+Words usualCompilers(const std::string &Build) {
+  std::string Version = "-" + utostr(LLVM_VERSION_MAJOR);
+  Words All = {"clang" + Version, "gcc", "icx"};
+  if (holdsPattern(R"(\.(cpp|cc|cxx|C)\b|CXX)", Build))
+    All = {"clang++" + Version, "g++", "icpx"};
+  else if (holdsPattern(R"(\.[fF](90|95|03|08)?\b|\bFC=|Fortran)", Build))
+    All = {"gfortran", "ifx"};
+  erase_if(All, [](const std::string &Each) {
+    return launch::findProgram(Each).empty();
+  });
+  return All;
+}
+
+Error parseCompilers(const po::variables_map &Values, Request &Asked) {
+  for (StringRef List : words(Values, "cc"))
+    for (StringRef Each : split(List, ','))
+      if (!Each.trim().empty())
+        Asked.Compilers.emplace_back(Each.trim());
+  if (!StringRef(Asked.Build).contains("{cc}"))
+    return Values.count("cc") ? createStringError("--cc needs {cc} in --build")
+                              : Error::success();
+  if (Asked.Compilers.empty())
+    Asked.Compilers = usualCompilers(Asked.Build);
+  return Asked.Compilers.empty()
+             ? createStringError("name the compilers for {cc} with --cc")
+             : Error::success();
+}
+
+Error parseChecks(const po::variables_map &Values, Request &Asked) {
+  Asked.Check = word(Values, "check");
+  for (const char *Option : {"tolerance", "abs-tolerance", "ignore"})
+    if (Values.count(Option) && Values.count("check"))
+      return createStringError(Twine("--check takes the place of --") + Option +
+                               "; give only one");
+  if (Values.count("check") && Asked.Check.empty())
+    return createStringError("--check cannot be empty");
+  Asked.Results = words(Values, "result");
+  Asked.Allowed.Ignored = words(Values, "ignore");
+  for (const std::string &Each : Asked.Allowed.Ignored)
+    if (std::string Why = whyNoPattern(Each); !Why.empty())
+      return createStringError("--ignore: " + Why);
+  return joinErrors(
+      parseAmount(Values, "tolerance", "a number from 0 to 1, such as 1e-6", 1,
+                  Asked.Allowed.Relative),
+      parseAmount(Values, "abs-tolerance", "a number such as 1e-12", 1e300,
+                  Asked.Allowed.Absolute));
+}
+
+Expected<Request> parseRequest(const po::variables_map &Values,
+                               Arguments Command) {
+  Request Asked;
+  Asked.Build = word(Values, "build");
+  Asked.Command = Command;
+  Asked.Extra = words(Values, "try");
+  if (!StringRef(Asked.Build).contains("{flags}"))
+    return createStringError("--build takes a command with {flags} in it, as "
+                             "in --build 'cc -O2 {flags} app.c -o app'");
+  if (Command.empty())
+    return createStringError("name a command to run, as in `loopreport tune "
+                             "--build '...' -- ./app`");
+  Asked.BudgetSeconds = DefaultBudgetSeconds;
+  double Loops = DefaultLoops;
+  if (Error Failure = joinErrors(
+          joinErrors(parseAmount(Values, "budget", "seconds, such as 120", 1e7,
+                                 Asked.BudgetSeconds),
+                     parseAmount(Values, "loops", "a number from 0 to 100", 100,
+                                 Loops)),
+          joinErrors(parseCompilers(Values, Asked),
+                     parseChecks(Values, Asked))))
+    return Failure;
+  Asked.MostLoops = Loops;
+  return Asked;
+}
+
+/// Gives the installation a path that needs no quotes, since {flags} may pass
+/// through any number of shells.
+Expected<std::string> linkLibrary(const std::string &Folder) {
+  if (holdsPattern(R"([^\w/.+-])", Folder))
+    return createStringError("a build could not be given paths in " + Folder +
+                             "; set TMPDIR to a folder with a plain name");
+  Expected<std::string> Runtime = findInstalled("libloopreport_rt.so");
+  if (!Runtime)
+    return Runtime.takeError();
+  std::string Link = Folder + "/lib";
+  if (std::error_code Code =
+          sys::fs::create_link(sys::path::parent_path(*Runtime), Link))
+    return createStringError("cannot create " + Link + ": " + Code.message());
+  return Link;
+}
+
+Expected<Outcome> searchIn(const std::string &Folder, const Request &Asked) {
+  Pool Jobs;
+  launch::Progress Screen;
+  Workplace At = {Jobs, Screen, Folder};
+  Expected<Outcome> Result = search(Asked, At);
+  if (!Pool::interruption())
+    return Result;
+  consumeError(Result.takeError());
+  Screen.say("interrupted");
+  return make_error<ExitStatus>(128 + Pool::interruption());
+}
+
+Error tuneCommand(const po::variables_map &Values, Arguments Command) {
+  Request Asked;
+  std::vector<Choices> Outputs;
+  if (Error Failure = joinErrors(parseRequest(Values, Command).moveInto(Asked),
+                                 outputsFor(Values, "").moveInto(Outputs)))
+    return Failure;
+  bool Patches = Values.count("patch");
+  if (Patches && any_of(Outputs, [](const Choices &Each) {
+        return Each.Path == "-" && Each.As != Format::Text;
+      }))
+    return createStringError(
+        "--patch takes standard output; give the other format a file with -o");
+  Expected<Scratch> Temporary = Scratch::create();
+  if (!Temporary)
+    return Temporary.takeError();
+  if (Error Failure = linkLibrary(Temporary->path()).moveInto(Asked.Library))
+    return Failure;
+  Expected<Outcome> Result = searchIn(Temporary->path(), Asked);
+  if (!Result)
+    return Result.takeError();
+
+  for (const std::string &Each : Result->Warnings)
+    complain("warning: " + Each);
+  // No failure to write one thing loses another.
+  Error Failure = Error::success();
+  for (const Choices &Each : Outputs) {
+    auto Print = [&](raw_ostream &Out) {
+      Views[static_cast<size_t>(Each.As)](Out, *Result);
+    };
+    if (Patches && Each.Path == "-")
+      Print(errs());
+    else
+      Failure = joinErrors(std::move(Failure), Each.write(Print));
+  }
+  if (!Patches)
+    return Failure;
+  Expected<std::string> Patch = patchOf(*Result, Temporary->path());
+  return joinErrors(
+      std::move(Failure),
+      Patch ? writeOutput("-", [&](raw_ostream &Out) { Out << *Patch; })
+            : Patch.takeError());
+}
+
+} // namespace
+
+Error runTune(Arguments Typed) {
+  po::options_description Options("Options", HelpColumns);
+  auto Add = Options.add_options();
+  Add("build", takes("CMD"),
+      "builds the program, in a shell; {flags} and {cc} are filled in");
+  Add("cc", takesEach("LIST"),
+      "compilers for {cc}, of which the first is the untouched build's; by "
+      "default Clang, GCC and Intel's");
+  Add("budget", takes("SECONDS"), "for all builds and runs; by default 300");
+  Add("loops", takes("N"),
+      "choose trials for the N hottest loops; by default 5");
+  Add("try", takesEach("FLAGS"),
+      "also try these, as in --try=-ffast-math; may be repeated");
+  Add("tolerance", takes("X"),
+      "let numbers in the result differ by this part of their size");
+  Add("abs-tolerance", takes("X"), "or by this much");
+  Add("ignore", takesEach("REGEX"),
+      "leave out lines that match, such as timings; may be repeated");
+  Add("result", takesEach("FILE"),
+      "also compare this file; those in the working directory are found "
+      "anyway");
+  Add("check", takes("CMD"),
+      "decide by this command's status instead; {expected} and {actual} are "
+      "files of the two outputs");
+  Add("patch", "print the pragmas as a diff, and the text on standard error");
+  Add("format", takes("FORMAT"),
+      "text (the default), json, csv, markdown or html");
+  Add("output,o", takesEach("FILE"),
+      "write to FILE, whose extension sets the default format; may be "
+      "repeated");
+  std::pair<Arguments, Arguments> Parts = splitCommand(Typed, "--patch");
+  return withOptions(TuneSyntax, Options, Parts.first,
+                     [&](const po::variables_map &Values) {
+                       return tuneCommand(Values, Parts.second);
+                     });
+}
+
+} // namespace loopreport::cli

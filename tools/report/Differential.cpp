@@ -1,0 +1,162 @@
+//===- Differential.cpp - What the variants of a loop say limits it -------===//
+
+#include "tools/report/Differential.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::format;
+using loopreport::profile::ProbedReplay;
+
+namespace loopreport::report {
+namespace {
+
+/// A part limits the loop if it is this much faster without it.
+constexpr double LeastGain = 1.3;
+/// A replay stands for the loop unless that takes this much longer.
+constexpr double MostGap = 1.6;
+
+std::string whyNotTimed(const ProbedReplay &Of) {
+  if (!Of.Facts.Refusal.empty())
+    return Of.Facts.Refusal;
+  switch (Of.Record.Outcome) {
+  case ReplayOutcome::NotTried:
+    return "it ran too few iterations";
+  case ReplayOutcome::NoChild:
+    return "no child process could be made to run it in";
+  case ReplayOutcome::Unprotected:
+    return "the program's shared memory could not be put out of its reach";
+  case ReplayOutcome::WritesShared:
+    return "it writes memory that is shared with a file or another process";
+  case ReplayOutcome::TookTooLong:
+    return "its replay took over two minutes";
+  default:
+    return "its replay crashed, as when its data has been freed or it cannot "
+           "run twice";
+  }
+}
+
+Figure cyclesInProgram(const Loop &Of, const Version &Main, const Run &Ran) {
+  if (!Of.MeasuredCycles || !Main.Self || !(Main.Work.Iterations > 0U))
+    return std::nullopt;
+  return *Main.Self * *Ran.ClockGHz * 1e9 / *Main.Work.Iterations;
+}
+
+std::string times(double Factor) { return formatv("{0:F1}x", Factor); }
+
+void blameMemory(Differential &Timed, const facts::Strides &Streams) {
+  Timed.By = Bound::Memory;
+  Timed.Speedup = *Timed.Original / *Timed.InL1;
+  Timed.Verdict =
+      "memory-bound: " + times(*Timed.Speedup) + " faster with data in L1";
+  Timed.Cause = "streaming";
+  if (Streams.Indirect) {
+    Timed.Cause = "irregular";
+    Timed.Verdict += "; its addresses are irregular, so it waits for latency";
+  } else if (Streams.Unknown || Streams.Constant) {
+    Timed.Cause = "strided";
+    Timed.Verdict += "; it strides, and so uses a part of each cache line";
+  }
+}
+
+void blameCore(Differential &Timed) {
+  auto GainOf = [&](Figure Without) {
+    return Without ? *Timed.InL1 / *Without : 1;
+  };
+  auto Blame = [&](Bound By, StringRef Cause, double Gain, StringRef Without) {
+    Timed.By = By;
+    Timed.Cause = Cause;
+    Timed.Speedup = Gain;
+    Timed.Verdict =
+        formatv("{0}-bound: {1} faster {2}",
+                BoundNames[static_cast<size_t>(By)], times(Gain), Without);
+  };
+  double Unchained = GainOf(Timed.Unchained);
+  double Undivided = GainOf(Timed.Undivided);
+  double Arithmetic = *Timed.ArithmeticOnly;
+  double Accesses = Timed.AccessesOnly.value_or(0);
+  if (Unchained >= std::max(LeastGain, Undivided)) {
+    Blame(Bound::Latency, "chain", Unchained,
+          "if no iteration waits for an earlier one");
+  } else if (Undivided >= LeastGain) {
+    Blame(Bound::Compute, "divides", Undivided,
+          "with multiplies for its divides and square roots");
+  } else if (!Timed.AccessesOnly) {
+    Timed.By = Bound::Compute;
+    Timed.Cause = "arithmetic";
+    Timed.Verdict = "compute-bound: it does not touch memory";
+  } else if (Arithmetic >= LeastGain * Accesses) {
+    Blame(Bound::Compute, "arithmetic", *Timed.Original / Accesses,
+          "without its arithmetic");
+  } else if (Accesses >= LeastGain * Arithmetic) {
+    Blame(Bound::LoadStore, "accesses", *Timed.Original / Arithmetic,
+          "without its loads and stores, though their data is at hand");
+  } else {
+    Timed.By = Bound::Balanced;
+    Timed.Verdict = "balanced: its arithmetic and its accesses take about as "
+                    "long as each other";
+  }
+}
+
+} // namespace
+
+void classify(Differential &Timed, const facts::Strides &Streams) {
+  // Without the accesses' own evidence, the gain could be the variant's doing.
+  if (*Timed.Original >= LeastGain * *Timed.InL1 &&
+      Timed.AccessesOnly > 0.5 * (*Timed.Original - *Timed.InL1))
+    return blameMemory(Timed, Streams);
+  if (!(Timed.InProgram > MostGap * *Timed.Original))
+    return blameCore(Timed);
+  Timed.By = Bound::Unclear;
+  Timed.Verdict =
+      "inconclusive: it is " + times(*Timed.InProgram / *Timed.Original) +
+      " faster when replayed alone, so in the program other code evicts its "
+      "data, its entries are too short to stand alone, or it meets subnormal "
+      "numbers";
+}
+
+Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
+                          const Loop &Of, const Run &Ran) {
+  Differential Judged;
+  // Of several processes or copies, the longest stretch says most.
+  auto Rank = [&](const ProbedReplay *Each) {
+    bool IsMain = !Of.Versions.empty() &&
+                  Each->Facts.Kind == Of.Versions.front().Kind &&
+                  Each->Facts.IterationsPerTrip ==
+                      Of.Versions.front().IterationsPerTrip.value_or(0);
+    return std::tuple(IsMain, Each->Record.Outcome == ReplayOutcome::Timed,
+                      Each->Record.Trips);
+  };
+  const ProbedReplay &Best = **std::ranges::max_element(Records, {}, Rank);
+  if (!std::get<0>(Rank(&Best))) {
+    Judged.Refusal = "the version that does most of its work is no loop";
+    return Judged;
+  }
+  uint64_t Iterations = Best.Record.Trips * Best.Facts.IterationsPerTrip;
+  auto CyclesOf = [&](Variant Which) -> Figure {
+    uint64_t Cycles = Best.Record.Cycles[static_cast<size_t>(Which)];
+    return Cycles ? Figure(static_cast<double>(Cycles) / Iterations)
+                  : std::nullopt;
+  };
+  if (Best.Record.Outcome != ReplayOutcome::Timed || !Iterations ||
+      !CyclesOf(Variant::Original) || !CyclesOf(Variant::InL1) ||
+      !CyclesOf(Variant::ArithmeticOnly)) {
+    Judged.Refusal = whyNotTimed(Best);
+    return Judged;
+  }
+  Judged.Kind = Best.Facts.Kind;
+  Judged.Entries = Best.Record.Entries;
+  Judged.Iterations = Iterations;
+  Judged.Original = CyclesOf(Variant::Original);
+  Judged.InL1 = CyclesOf(Variant::InL1);
+  Judged.ArithmeticOnly = CyclesOf(Variant::ArithmeticOnly);
+  Judged.AccessesOnly = CyclesOf(Variant::AccessesOnly);
+  Judged.Unchained = CyclesOf(Variant::Unchained);
+  Judged.Undivided = CyclesOf(Variant::Undivided);
+  Judged.InProgram = cyclesInProgram(Of, Of.Versions.front(), Ran);
+  classify(Judged, Of.Code ? Of.Code->Strides.value_or(facts::Strides())
+                           : facts::Strides());
+  return Judged;
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,194 @@
+//===- Instances.cpp - Merging what a loop's entries were like ------------===//
+
+#include "tools/report/Instances.h"
+
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <numeric>
+
+using namespace llvm;
+using namespace loopreport::format;
+
+namespace loopreport::report {
+namespace {
+
+using Records = ArrayRef<const profile::ProbedInstances *>;
+
+constexpr uint32_t SmallestVectorBytes = 16;
+constexpr uint32_t LineBytes = 1 << LineBits;
+
+void addRanges(Records All, Instances &Into) {
+  for (size_t Index = 0; Index < std::size(InstancesRecord().Buckets);
+       ++Index) {
+    TripRange Range = {.Least = UINT64_MAX, .Cycles = {}};
+    double Trips = 0;
+    double Cycles = 0;
+    for (const profile::ProbedInstances *Each : All) {
+      const TripBucket &Bucket = Each->Record.Buckets[Index];
+      if (!Bucket.Entries)
+        continue;
+      Range.Least = std::min(Range.Least, Bucket.Least);
+      Range.Most = std::max(Range.Most, Bucket.Most);
+      Range.Entries += Bucket.Entries;
+      Range.Iterations += Bucket.Trips;
+      Trips += Bucket.TimedTrips;
+      Cycles += Bucket.TimedCycles;
+    }
+    if (!Range.Entries)
+      continue;
+    if (Trips > 0)
+      Range.Cycles = Cycles / Trips;
+    Into.Entries += Range.Entries;
+    Into.Iterations += Range.Iterations;
+    Into.Ranges.push_back(Range);
+  }
+  for (TripRange &Each : Into.Ranges)
+    Each.EntriesPct = 100.0 * Each.Entries / Into.Entries;
+}
+
+Figure paceUnder(double Share, Records All) {
+  std::vector<double> Sums(PaceBuckets);
+  for (const profile::ProbedInstances *Each : All)
+    for (auto [Sum, Weight] : zip(Sums, Each->Record.Paces))
+      Sum += Weight;
+  std::partial_sum(Sums.begin(), Sums.end(), Sums.begin());
+  if (Sums.back() == 0)
+    return std::nullopt;
+  unsigned Bucket = lower_bound(Sums, Share * Sums.back()) - Sums.begin();
+  return (leastPace(Bucket) + leastPace(Bucket + 1)) / 2.0 / PaceScale;
+}
+
+/// One access, over all threads and copies.
+struct StreamSum {
+  facts::ProbedStream Facts;
+  std::map<int64_t, double> Steps;
+  std::array<double, LineBits + 1> Alignments = {};
+
+  double trips() const {
+    return std::accumulate(Alignments.begin(), Alignments.end(), 0.0);
+  }
+};
+
+std::vector<StreamSum> sumStreams(Records All) {
+  using Key = std::tuple<StringRef, uint32_t, uint32_t, bool, uint32_t>;
+  // The accesses of one macro have one position, and go by their order.
+  std::map<std::pair<Key, unsigned>, StreamSum> Sums;
+  for (const profile::ProbedInstances *Each : All) {
+    std::map<Key, unsigned> Repeats;
+    for (auto [Facts, Seen] : zip(Each->Facts.Streams, Each->Streams)) {
+      Key Place = {Facts.File, Facts.Line, Facts.Column, Facts.Stores,
+                   Facts.Bytes};
+      StreamSum &Sum = Sums[{Place, Repeats[Place]++}];
+      bool SetAtRunTime = Sum.Facts.SetAtRunTime || Facts.SetAtRunTime;
+      Sum.Facts = Facts;
+      Sum.Facts.SetAtRunTime = SetAtRunTime;
+      for (auto [Bytes, Trips] : Seen.Steps)
+        if (Trips)
+          Sum.Steps[Bytes] += Trips;
+      for (auto [Total, Trips] : zip(Sum.Alignments, Seen.Alignments))
+        Total += Trips;
+    }
+  }
+  std::vector<StreamSum> Ran;
+  for (StreamSum &Each : make_second_range(Sums))
+    if (Each.trips() > 0)
+      Ran.push_back(std::move(Each));
+  return Ran;
+}
+
+uint32_t vectorBytesOf(const SeenStream &Stream, const Loop &Of) {
+  if (Stream.Bytes >= SmallestVectorBytes)
+    return std::min(bit_floor(Stream.Bytes), LineBytes);
+  if (!Of.Code || Of.Code->VectorizedBy != facts::Vectorizer::Loop ||
+      !Of.Code->Machine || Stream.UnitPct < 100)
+    return 0;
+  return bit_floor(std::min({Stream.Bytes * Of.Code->Lanes,
+                             Of.Code->Machine->WidestBits / 8, LineBytes}));
+}
+
+SeenStream describe(const StreamSum &Sum, const Loop &Of) {
+  const facts::ProbedStream &Facts = Sum.Facts;
+  SeenStream Seen;
+  Seen.Where = {Facts.File, sys::path::filename(Facts.File).str(), Facts.Line,
+                Facts.Column};
+  Seen.Bytes = Facts.Bytes;
+  Seen.Stores = Facts.Stores;
+  Seen.SetAtRunTime = Facts.SetAtRunTime;
+  double Unit = 0;
+  for (auto [Bytes, Trips] : Sum.Steps) {
+    Seen.StepsPct.emplace_back(Bytes, 100 * (Trips / Sum.trips()));
+    Unit += Bytes == Facts.Bytes || Bytes == -int64_t{Facts.Bytes} ? Trips : 0;
+  }
+  Seen.UnitPct = 100 * (Unit / Sum.trips());
+  std::ranges::sort(Seen.StepsPct, std::greater(),
+                    &std::pair<int64_t, double>::second);
+  Seen.Alignment =
+      1U << (find_if(Sum.Alignments, [](double Trips) { return Trips > 0; }) -
+             Sum.Alignments.begin());
+
+  Seen.VectorBytes = vectorBytesOf(Seen, Of);
+  if (!Seen.VectorBytes)
+    return Seen;
+  // The starts of vectors that are written as such move by their step.
+  bool StaysAligned = Seen.UnitPct == 100 || all_of(Sum.Steps, [&](auto Step) {
+                        return Step.first % Seen.VectorBytes == 0;
+                      });
+  if (StaysAligned)
+    Seen.AlignedPct =
+        100 *
+        (std::accumulate(Sum.Alignments.begin() + Log2_32(Seen.VectorBytes),
+                         Sum.Alignments.end(), 0.0) /
+         Sum.trips());
+  return Seen;
+}
+
+void judgeStreams(Instances &Into, bool Missed, const Loop &Of) {
+  auto SetAtRunTime =
+      make_filter_range(Into.Streams, std::mem_fn(&SeenStream::SetAtRunTime));
+  if (any_of(SetAtRunTime,
+             [](const SeenStream &Each) { return Each.UnitPct < 100; }))
+    Into.StridesAreUnit = false;
+  else if (!Missed && Of.Code && Of.Code->Strides &&
+           Of.Code->Strides->Unknown &&
+           range_size(SetAtRunTime) >= Of.Code->Strides->Unknown)
+    Into.StridesAreUnit = true;
+
+  double Loads = 0;
+  double MisalignedPct = 0;
+  for (const SeenStream &Each : Into.Streams) {
+    if (Each.Stores)
+      continue;
+    ++Loads;
+    Missed |= !Each.AlignedPct;
+    MisalignedPct += 100 - Each.AlignedPct.value_or(100);
+  }
+  // Loads that were not seen could only add to it.
+  if (Loads > 0 &&
+      (!Missed || MisalignedPct / Loads > Instances::MostMisalignedPct))
+    Into.MisalignedPct = MisalignedPct / Loads;
+}
+
+} // namespace
+
+std::shared_ptr<const Instances> mergeInstances(Records All, const Loop &Of) {
+  Instances Merged;
+  addRanges(All, Merged);
+  if (!Merged.Entries)
+    return nullptr;
+  Merged.Exact =
+      Of.Entries == Merged.Entries && Of.Work.Iterations == Merged.Iterations;
+  Merged.Cycles = {paceUnder(0.1, All), paceUnder(0.5, All),
+                   paceUnder(0.9, All)};
+  for (const StreamSum &Each : sumStreams(All))
+    Merged.Streams.push_back(describe(Each, Of));
+  judgeStreams(Merged,
+               any_of(All,
+                      [](const profile::ProbedInstances *Each) {
+                        return Each->Facts.MissesStreams;
+                      }),
+               Of);
+  return std::make_shared<const Instances>(std::move(Merged));
+}
+
+} // namespace loopreport::report

@@ -1,0 +1,101 @@
+//===- Place.cpp - Putting loops under the roofs --------------------------===//
+
+#include "tools/roofline/Place.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::roofline {
+namespace {
+
+/// Noise can lift a loop this far over the roof that holds it.
+constexpr double MostOverRoof = 1.1;
+
+Roofs roofsFor(uint64_t Threads, size_t Hosts, const Calibration &With) {
+  auto Scale = [&](ArrayRef<Rates> All) {
+    std::vector<Ceiling> Scaled;
+    for (const Rates &Each : All)
+      Scaled.push_back({Each.Name, std::min(Threads * Each.OneThread,
+                                            std::min<double>(Hosts, Threads) *
+                                                Each.AllThreads)});
+    return Scaled;
+  };
+  return {Threads, Scale(With.Peaks), Scale(With.Levels)};
+}
+
+bool canBePlaced(const Loop &Of) {
+  if (!Of.GFlops || !Of.GOps || !Of.GBytes || !Of.Timing->supportsRates() ||
+      !Of.Code || !Of.Code->Machine || *Of.GFlops + *Of.GOps + *Of.GBytes == 0)
+    return false;
+  // What callees do is in its time and not in its counts. No peak is measured
+  // for matrix units or for half precision.
+  const machine::Figures &Code = *Of.Code->Machine;
+  return 2 * *Of.Calls < Of.Timing->Self &&
+         !Code.count(machine::Sort::Matrix) && Code.FpLaneBits != 16;
+}
+
+Placement placementOf(const Loop &Of, const Roofs &Under) {
+  Placement At;
+  At.Threads = Under.Threads;
+  At.Integer = Of.GOps > Of.GFlops;
+  At.Rate = At.Integer ? *Of.GOps : *Of.GFlops;
+  if (Of.GBytes > 0.0)
+    At.Intensity = At.Rate / *Of.GBytes;
+
+  // A roof's name, and the share of it that the loop reaches.
+  using Reach = std::pair<double, StringRef>;
+  auto OfPeak = [&](Peak Which) -> Reach {
+    const Ceiling &Top = Under.Peaks[static_cast<size_t>(Which)];
+    return {At.Rate / Top.Rate, Top.Name};
+  };
+  auto OfLevel = [&](const Ceiling &Level) -> Reach {
+    return {*Of.GBytes / Level.Rate, Level.Name};
+  };
+  bool Single = Of.Code->Machine->FpLaneBits == 32;
+  Reach Top = std::max(OfPeak(At.Integer ? Peak::VectorInt8
+                              : Single   ? Peak::VectorSingle
+                                         : Peak::VectorDouble),
+                       OfLevel(Under.Levels.front()));
+  Reach Nearest = Top;
+  auto Consider = [&](Reach Lower) {
+    if (Lower.first <= MostOverRoof)
+      Nearest = std::max(Nearest, Lower);
+  };
+  for (const Ceiling &Each : Under.Levels)
+    Consider(OfLevel(Each));
+  if (!At.Integer && !Of.Code->vectorized())
+    Consider(OfPeak(Single ? Peak::ScalarSingle : Peak::ScalarDouble));
+  At.Roof = Nearest.second;
+  At.RoofPct = 100 * Nearest.first;
+  At.TopRoof = Top.second;
+  At.Headroom = 1 / Top.first;
+  return At;
+}
+
+} // namespace
+
+void place(Report &Into, const Calibration &With) {
+  StringSet<> Hosts = {Into.Ran.Host};
+  for (const Worker &Each : Into.Ranks)
+    Hosts.insert(Each.Host);
+  Into.Calibrated =
+      With.Of.Host + " on " + With.Date.substr(0, With.Date.find('T'));
+  for (Loop &Each : Into.Loops) {
+    if (!canBePlaced(Each))
+      continue;
+    // Threads that ran one after another count as one in its rates.
+    uint64_t Threads = Each.Timing->Self > Each.Timing->MaxThread
+                           ? std::max<uint64_t>(Each.Timing->Threads, 1)
+                           : 1;
+    auto Known = std::ranges::find(Into.Rooflines, Threads, &Roofs::Threads);
+    Each.Roofline =
+        placementOf(Each, Known != Into.Rooflines.end()
+                              ? *Known
+                              : Into.Rooflines.emplace_back(
+                                    roofsFor(Threads, Hosts.size(), With)));
+  }
+}
+
+} // namespace loopreport::roofline

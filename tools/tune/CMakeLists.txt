@@ -1,0 +1,3 @@
+add_library(LoopReportTune STATIC
+  Outputs.cpp Patch.cpp Plan.cpp Race.cpp Referee.cpp Runner.cpp Search.cpp Trial.cpp Workshop.cpp)
+target_link_libraries(LoopReportTune PUBLIC LoopReportDiagnose LoopReportLaunch)

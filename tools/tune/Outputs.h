@@ -1,0 +1,34 @@
+//===- Outputs.h - Whether two runs gave the same result --------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_OUTPUTS_H
+#define LOOPREPORT_TOOLS_TUNE_OUTPUTS_H
+
+#include "tools/tune/Trial.h"
+
+namespace loopreport::tune {
+
+struct Leeway {
+  /// Lines that hold one of these patterns are left out.
+  Words Ignored;
+  /// Two numbers agree if they are within either. Two whole numbers must be
+  /// equal.
+  double Relative = 0;
+  double Absolute = 0;
+
+  bool isExact() const { return Relative == 0 && Absolute == 0; }
+};
+
+struct Difference {
+  /// "line 3 is `b`, not `a`"
+  std::string First;
+  /// The largest relative one, if only numbers with fractions differ.
+  Figure Relative;
+};
+
+std::optional<Difference> compareOutputs(llvm::StringRef Expected,
+                                         llvm::StringRef Actual,
+                                         const Leeway &Allowed);
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_OUTPUTS_H

@@ -1,0 +1,181 @@
+//===- Patch.cpp - Pragmas as a diff --------------------------------------===//
+
+#include "tools/tune/Patch.h"
+
+#include "tools/support/Files.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+bool isDirective(StringRef Line) { return Line.ltrim().starts_with("#"); }
+
+bool steersOptimizer(StringRef Line) {
+  return Line.contains_insensitive("pragma") &&
+         any_of(std::array{"clang loop", "unroll", "simd", "ivdep", "collapse",
+                           "tile"},
+                [&](StringRef Word) { return Line.contains(Word); });
+}
+
+bool startsLoop(StringRef Code) {
+  return is_contained<StringRef>(
+      {"for", "while", "do"},
+      Code.take_while([](char Each) { return isAlnum(Each) || Each == '_'; }));
+}
+
+/// A folder that holds the working directory and all of Files.
+std::string commonFolder(ArrayRef<StringRef> Files) {
+  SmallString<256> Here;
+  std::ignore = sys::fs::current_path(Here);
+  StringRef Folder = Here;
+  for (StringRef File : Files)
+    while (Folder.size() > 1 && !File.starts_with((Folder + "/").str()))
+      Folder = sys::path::parent_path(Folder);
+  return Folder.rtrim('/').str() + "/";
+}
+
+Expected<std::string> diff(const std::string &File, StringRef Name,
+                           StringRef Changed, const std::string &Folder) {
+  std::string New = Folder + "/patched";
+  std::string Printed = Folder + "/diff";
+  std::ignore = sys::fs::remove(Printed);
+  if (Error Failure = writeFile(New, Changed))
+    return Failure;
+  // A tab ends a name that has spaces.
+  std::string Label = Name.str() + (Name.contains(' ') ? "\t" : "");
+  std::string Labels[] = {"--label=a/" + Label, "--label=b/" + Label};
+  std::optional<StringRef> Streams[] = {std::nullopt, Printed, std::nullopt};
+  ErrorOr<std::string> Program = sys::findProgramByName("diff");
+  if (!Program ||
+      sys::ExecuteAndWait(*Program,
+                          {"diff", "-au", Labels[0], Labels[1], File, New},
+                          std::nullopt, Streams) != 1)
+    return createStringError("cannot run `diff` to make the patch");
+  auto Text = MemoryBuffer::getFile(Printed);
+  if (!Text)
+    return errorCodeToError(Text.getError());
+  return (*Text)->getBuffer().str();
+}
+
+std::string preamble(const Outcome &Of) {
+  if (!Of.Best)
+    return "";
+  const Advice &Best = *Of.Best;
+  std::string Text =
+      formatv("Measured: {0:F2}x ({1:F2}x to {2:F2}x)\n", Best.Program.Ratio,
+              Best.Program.Low, Best.Program.High);
+  if (!Best.Compiler.empty())
+    Text += "Compiler: " + printable(Best.Compiler) + "\n";
+  if (!Best.Flags.empty())
+    Text += "Flags: " + printable(join(Best.Flags, " ")) + "\n";
+  for (const Trial &Each : Of.Trials)
+    if (Each.Recommended)
+      for (const std::string &Claim : Each.What.Assumes)
+        Text += "Assumes: " +
+                printable(
+                    Each.What.Loop
+                        ? "at " + Of.Loops[*Each.What.Loop].Where.label() + ", "
+                        : "") +
+                Claim + "\n";
+  return Text;
+}
+
+} // namespace
+
+std::optional<std::string>
+withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
+  SmallVector<StringRef, 0> Lines;
+  Text.split(Lines, '\n');
+  if (!Where.Line || !Where.Column || Where.Line > Lines.size())
+    return std::nullopt;
+  size_t At = Where.Line - 1;
+  size_t Column = Where.Column - 1;
+  // An OpenMP loop may go by its directive.
+  if (isDirective(Lines[At])) {
+    while (At + 1 < Lines.size() &&
+           (isDirective(Lines[At]) || Lines[At].trim().empty() ||
+            Lines[At - 1].rtrim().ends_with("\\")))
+      ++At;
+    Column = Lines[At].size() - Lines[At].ltrim().size();
+  }
+  StringRef Line = Lines[At];
+  StringRef Before = Line.take_front(Column);
+  if (!startsLoop(Line.substr(Column)) || steersOptimizer(Before))
+    return std::nullopt;
+  // The directives above it, past blank lines and comments.
+  std::string Above;
+  for (size_t Up = At; Before.trim().empty() && Up-- > 0;) {
+    StringRef Earlier = Lines[Up].trim();
+    if (!Earlier.empty() && !isDirective(Earlier) &&
+        !Earlier.starts_with("//") && !Earlier.starts_with("_Pragma") &&
+        !(Up && Lines[Up - 1].rtrim().ends_with("\\")))
+      break;
+    if (!Earlier.starts_with("//"))
+      Above += Earlier;
+  }
+  if (steersOptimizer(Above))
+    return std::nullopt;
+
+  StringRef End = Line.ends_with("\r") ? "\r\n" : "\n";
+  std::string Indent = Line.take_while(isSpace).str();
+  std::string Result = Text.take_front(Line.data() - Text.data()).str();
+  if (!Before.trim().empty()) {
+    Result += (Before.rtrim() + End).str();
+    Indent += "  ";
+  }
+  return (Result + Indent + Pragma + End + Indent +
+          Text.substr(Line.data() + Column - Text.data()))
+      .str();
+}
+
+Expected<std::string> patchOf(const Outcome &Of, const std::string &Folder) {
+  // From the end of each file, so that the places before stay as they are.
+  std::map<StringRef, std::map<std::pair<uint32_t, uint32_t>, const Change *,
+                               std::greater<>>>
+      ByFile;
+  for (const Trial &Each : Of.Trials)
+    if (Each.Recommended && Each.What.Loop) {
+      const report::Location &Where = Of.Loops[*Each.What.Loop].Where;
+      ByFile[Where.File][{Where.Line, Where.Column}] = &Each.What;
+    }
+  std::string Root = commonFolder(to_vector(make_first_range(ByFile)));
+  std::string Patch = preamble(Of);
+  if (!ByFile.empty())
+    Patch += "Apply with `patch -p1" +
+             (sys::fs::equivalent(Root, ".")
+                  ? ""
+                  : " -d " + printable(shellQuote(Root))) +
+             "`\n\n";
+  for (const auto &[File, Changes] : ByFile) {
+    auto Read = MemoryBuffer::getFile(File);
+    std::optional<std::string> Text =
+        Read ? std::optional((*Read)->getBuffer().str()) : std::nullopt;
+    for (const Change *Each : make_second_range(Changes))
+      Text =
+          Text ? withPragma(*Text, Of.Loops[*Each->Loop].Where, Each->pragma())
+               : std::nullopt;
+    if (!Text)
+      return createStringError("cannot make the patch, as " + File +
+                               " has changed since it was built");
+    Expected<std::string> Part =
+        diff(File.str(), File.drop_front(Root.size()), *Text, Folder);
+    if (!Part)
+      return Part.takeError();
+    Patch += *Part;
+  }
+  return Patch;
+}
+
+} // namespace loopreport::tune

@@ -1,0 +1,34 @@
+//===- Plan.h - Choosing the changes to try ---------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_PLAN_H
+#define LOOPREPORT_TOOLS_TUNE_PLAN_H
+
+#include "tools/report/Report.h"
+#include "tools/tune/Request.h"
+
+namespace loopreport::tune {
+
+/// Groups whose changes can help others though they gain nothing alone.
+inline constexpr llvm::StringLiteral LevelGroup = "level";
+inline constexpr llvm::StringLiteral TargetGroup = "target";
+
+struct Subject {
+  /// The paths of the files that the build makes.
+  Words Products;
+  /// One of its command lines, as the compiler recorded it.
+  std::string Recorded;
+  bool HasPlugin = false;
+};
+
+struct Plan {
+  std::vector<HotLoop> Loops;
+  /// The most promising first.
+  std::vector<Change> Changes;
+};
+
+/// Diagnoses Profile, which may be empty, and picks changes from its findings.
+Plan makePlan(report::Report &Profile, const Subject &Of, const Request &Asked);
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_PLAN_H

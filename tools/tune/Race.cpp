@@ -1,0 +1,102 @@
+//===- Race.cpp - Measuring builds against the untouched one --------------===//
+
+#include "tools/tune/Race.h"
+
+#include "tools/stats/Ratios.h"
+
+#include <chrono>
+#include <cmath>
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+/// A run is given up after so many times the untouched one's, and some seconds.
+constexpr double MostSlowdown = 10;
+constexpr double SlackSeconds = 10;
+
+struct Reading {
+  double Seconds = 0;
+  std::vector<Figure> Loops;
+};
+
+void record(const Reading &Own, const Reading &Untouched, Entrant &Into) {
+  auto Add = [](Pairs &To, double Before, double After) {
+    To.Untouched.push_back(Before);
+    To.Changed.push_back(After);
+  };
+  Add(Into.Program, Untouched.Seconds, Own.Seconds);
+  Into.Loops.resize(Untouched.Loops.size());
+  for (auto [To, Before, After] : zip(Into.Loops, Untouched.Loops, Own.Loops))
+    if (Before && After)
+      Add(To, *Before, *After);
+}
+
+} // namespace
+
+std::optional<Gain> Pairs::gain(double Alpha) const {
+  if (Changed.size() < 2)
+    return std::nullopt;
+  auto [Low, High] = stats::pairedRatio(Untouched, Changed, Alpha);
+  auto Middle = stats::pairedRatio(Untouched, Changed, 1).Low;
+  return Gain{Middle, Low, High};
+}
+
+double Pairs::promise() const {
+  return Changed.empty() ? 1 : *min_element(Untouched) / *min_element(Changed);
+}
+
+Error unsteady(const Difference &Found) {
+  return createStringError(
+      "two runs of the untouched build differ: " + Found.First +
+      ". Leave out such lines with --ignore REGEX, allow for rounding with "
+      "--tolerance, or "
+      "give your own --check");
+}
+
+Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
+  auto Began = std::chrono::steady_clock::now();
+  // Null stands for the untouched build.
+  std::vector<Entrant *> Order = {nullptr};
+  copy_if(All, std::back_inserter(Order),
+          [](const Entrant *Each) { return Each->Failure.empty(); });
+  bool TimesLoops =
+      any_of(drop_begin(Order), std::mem_fn(&Entrant::TimesLoops));
+  std::ranges::shuffle(Order, Shuffler);
+
+  std::map<Entrant *, Reading> Readings;
+  for (Entrant *Each : Order) {
+    BeforeEach();
+    if (Error Failure = Shop.putInPlace(Each ? Each->Made : Untouched))
+      return Failure;
+    launch::Outcome Ended = Runs.run(MostSlowdown * RunSeconds + SlackSeconds);
+    std::optional<Difference> Differs =
+        Ended.Failure.empty() ? Judge.judge() : std::nullopt;
+    if (launch::Pool::interruption())
+      return createStringError("interrupted");
+    if (!Each && Differs)
+      return unsteady(*Differs);
+    if (!Each && !Ended.Failure.empty())
+      return createStringError("a later run of the untouched build " +
+                               Ended.Failure);
+    if (Each && !Each->Differs)
+      Each->Differs = Differs;
+    if (!Ended.Failure.empty())
+      Each->Failure = Ended.Failure;
+    else
+      Readings[Each] = {Ended.Seconds, (Each ? Each->TimesLoops : TimesLoops)
+                                           ? Runs.secondsIn(Loops)
+                                           : std::vector<Figure>(Loops.size())};
+  }
+  for (const auto &[Each, Own] : Readings)
+    if (Each)
+      record(Own, Readings.at(nullptr), *Each);
+  CostSeconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - Began)
+          .count() /
+      Order.size();
+  return Error::success();
+}
+
+} // namespace loopreport::tune

@@ -1,0 +1,77 @@
+//===- Race.h - Measuring builds against the untouched one ------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_RACE_H
+#define LOOPREPORT_TOOLS_TUNE_RACE_H
+
+#include "tools/tune/Runner.h"
+#include "tools/tune/Workshop.h"
+
+#include <random>
+
+namespace loopreport::tune {
+
+/// Times of one thing in two builds, from the same rounds.
+struct Pairs {
+  std::vector<double> Untouched;
+  std::vector<double> Changed;
+
+  /// Absent with under two. It misses the true gain with probability Alpha.
+  std::optional<Gain> gain(double Alpha = 0.05) const;
+  /// By the best time of each, which one slow run does not sway; 1 if empty.
+  double promise() const;
+};
+
+struct Entrant {
+  Build Made;
+  /// Indices into Outcome::Trials.
+  std::vector<size_t> Trials;
+  bool TimesLoops = false;
+
+  Pairs Program = {};
+  /// One for each hot loop.
+  std::vector<Pairs> Loops = {};
+  /// How it failed, if it did; it then runs no more.
+  std::string Failure = {};
+  std::optional<Difference> Differs = {};
+
+  bool isSound() const { return Failure.empty() && !Differs; }
+  void forgetTimes() {
+    Program = {};
+    Loops.clear();
+  }
+};
+
+class Race {
+public:
+  Race(Workshop &Shop, Runner &Runs, Referee &Judge, Build Untouched,
+       llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
+      : Shop(Shop), Runs(Runs), Judge(Judge), Untouched(Untouched),
+        Loops(Loops), RunSeconds(RunSeconds), CostSeconds(RunSeconds) {}
+
+  /// Runs each once, and the untouched build, in a new order. Fails if that one
+  /// does, or on an interruption.
+  llvm::Error round(llvm::ArrayRef<Entrant *> All,
+                    llvm::function_ref<void()> BeforeEach);
+
+  /// What a round of so many takes, with checks and profiles.
+  double secondsFor(size_t Entrants) const {
+    return (Entrants + 1) * CostSeconds;
+  }
+
+private:
+  Workshop &Shop;
+  Runner &Runs;
+  Referee &Judge;
+  Build Untouched;
+  llvm::ArrayRef<HotLoop> Loops;
+  double RunSeconds;
+  double CostSeconds;
+  std::mt19937 Shuffler;
+};
+
+/// The error for an untouched build whose runs disagree.
+llvm::Error unsteady(const Difference &Found);
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_RACE_H

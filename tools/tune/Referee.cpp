@@ -1,0 +1,162 @@
+//===- Referee.cpp - Checking each run's result ---------------------------===//
+
+#include "tools/tune/Referee.h"
+
+#include "tools/support/Files.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+constexpr size_t Streams = 2;
+constexpr double MostCheckSeconds = 3600;
+
+bool isOwnStream(const sys::fs::file_status &File) {
+  return any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int Descriptor) {
+    sys::fs::file_status Own;
+    return !sys::fs::status(Descriptor, Own) && sys::fs::equivalent(File, Own);
+  });
+}
+
+} // namespace
+
+std::map<std::string, Referee::Stamp> Referee::candidates() const {
+  Words Paths = Asked.Results;
+  if (Results.empty()) {
+    append_range(Paths, namesIn("."));
+    for (StringRef Word : drop_begin(Asked.Command))
+      Paths.emplace_back(Word.contains('=') ? Word.split('=').second : Word);
+  } else {
+    for (const Result &Each : drop_begin(Results, Streams))
+      Paths.push_back(Each.Path);
+  }
+  std::map<std::string, Stamp> All;
+  for (StringRef Path : Paths)
+    if (sys::fs::file_status File; !sys::fs::status(Path, File) &&
+                                   sys::fs::is_regular_file(File) &&
+                                   !isOwnStream(File))
+      All[Path.str()] = {File.getLastModificationTime(), File.getSize()};
+  return All;
+}
+
+void Referee::prepare() {
+  std::ignore = sys::fs::remove(output());
+  Before = candidates();
+}
+
+Error Referee::adopt() {
+  std::map<std::string, Stamp> After = candidates();
+  std::erase_if(After, [&](const auto &Each) {
+    return Before[Each.first] == Each.second;
+  });
+  for (const std::string &Path : Asked.Results)
+    if (!After.contains(Path))
+      return createStringError("the command did not write " + Path);
+  Results = {{"the output", output(), ""}, {"standard error", errors(), ""}};
+  for (const std::string &Path : make_first_range(After)) {
+    bool Named = is_contained(Asked.Results, Path);
+    if (Named || none_of(Asked.Results, [&](const std::string &Other) {
+          return sys::fs::equivalent(Path, Other);
+        }))
+      Results.push_back({Path, Path, "", !Named});
+  }
+  for (auto [Number, Each] : enumerate(Results)) {
+    Each.Expected = At.Folder + "/expected-" + utostr(Number);
+    if (std::error_code Code = sys::fs::copy_file(Each.Path, Each.Expected))
+      return createStringError("cannot keep a copy of " + Each.Name + ": " +
+                               Code.message());
+  }
+  return Error::success();
+}
+
+std::optional<Difference> Referee::compare(const Result &Of) const {
+  auto Expected = MemoryBuffer::getFile(Of.Expected);
+  auto Actual = MemoryBuffer::getFile(Of.Path);
+  if (!Expected || !Actual ||
+      (Before.contains(Of.Path) && Before.at(Of.Path) == candidates()[Of.Path]))
+    return Difference{Of.Name + " was not written", {}};
+  std::optional<Difference> Found = compareOutputs(
+      (*Expected)->getBuffer(), (*Actual)->getBuffer(), Asked.Allowed);
+  if (Found)
+    Found->First = "in " + Of.Name + ", " + Found->First;
+  return Found;
+}
+
+Words Referee::dropUnsteady() {
+  Words Dropped;
+  for (Result &Each : Results)
+    if (Asked.Check.empty() && Each.Found && compare(Each)) {
+      Each.Steady = false;
+      Dropped.push_back(Each.Name);
+    }
+  return Dropped;
+}
+
+std::optional<Difference> Referee::judge() {
+  if (!Asked.Check.empty()) {
+    std::string Log = At.Folder + "/check.log";
+    std::string Command =
+        fillIn(fillIn(Asked.Check, "expected", Results.front().Expected),
+               "actual", output());
+    launch::Outcome Ended = At.Jobs.run({.Command = {"/bin/sh", "-c", Command},
+                                         .Log = Log,
+                                         .MostSeconds = MostCheckSeconds});
+    if (Ended.Failure.empty())
+      return std::nullopt;
+    std::string Cause = launch::causeIn(Log);
+    return Difference{
+        "the check " + Ended.Failure + (Cause.empty() ? "" : ": " + Cause), {}};
+  }
+  std::optional<Difference> Worst;
+  for (const Result &Each : Results) {
+    std::optional<Difference> Found =
+        Each.Steady ? compare(Each) : std::nullopt;
+    if (Found && !Found->Relative)
+      return Found;
+    if (Found && (!Worst || Found->Relative > Worst->Relative))
+      Worst = Found;
+  }
+  return Worst;
+}
+
+void Referee::restore() const {
+  // One that differs from run to run may be a log that others add to.
+  for (const Result &Each :
+       ArrayRef(Results).drop_front(std::min(Streams, Results.size())))
+    if (Each.Steady && (!Each.Found || Asked.Check.empty()))
+      std::ignore = sys::fs::copy_file(Each.Expected, Each.Path);
+}
+
+std::string Referee::describe() const {
+  if (!Asked.Check.empty())
+    return "checked by `" + Asked.Check + "`";
+  Words Names;
+  for (const Result &Each : Results) {
+    auto Text = MemoryBuffer::getFile(Each.Expected);
+    // Unless all of it is ignored.
+    if (Each.Steady && Text &&
+        compareOutputs((*Text)->getBuffer(), "", Asked.Allowed))
+      Names.push_back(Each.Name);
+  }
+  if (Names.empty())
+    return "";
+  Words Within;
+  if (Asked.Allowed.Relative > 0)
+    Within.push_back("a relative " + exactDigits(Asked.Allowed.Relative));
+  if (Asked.Allowed.Absolute > 0)
+    Within.push_back("an absolute " + exactDigits(Asked.Allowed.Absolute));
+  return "checked by " + join(Names, ", ") +
+         (Within.empty() ? ", byte for byte"
+                         : ", with numbers within " + join(Within, " or ")) +
+         (Asked.Allowed.Ignored.empty() ? "" : ", but for the ignored lines");
+}
+
+} // namespace loopreport::tune

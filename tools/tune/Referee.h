@@ -1,0 +1,63 @@
+//===- Referee.h - Checking each run's result -------------------*- C++ -*-===//
+//
+// That is what it prints, and the files that it writes in the working directory
+// or that its arguments name.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_REFEREE_H
+#define LOOPREPORT_TOOLS_TUNE_REFEREE_H
+
+#include "tools/tune/Request.h"
+
+#include "llvm/Support/Chrono.h"
+
+namespace loopreport::tune {
+
+class Referee {
+public:
+  Referee(const Request &Asked, Workplace &At) : Asked(Asked), At(At) {}
+
+  /// Where a run's standard output and error are to go.
+  std::string output() const { return At.Folder + "/output"; }
+  std::string errors() const { return At.Folder + "/errors"; }
+  /// Comes before each run.
+  void prepare();
+
+  /// Takes the run that has just ended as the right one.
+  llvm::Error adopt();
+  /// After a second run of that build: stops comparing the files that it found
+  /// by itself and that differ, and returns their names.
+  Words dropUnsteady();
+
+  std::optional<Difference> judge();
+
+  /// Puts the right run's files back.
+  void restore() const;
+  /// What judge() compares; empty if there is nothing.
+  std::string describe() const;
+
+private:
+  struct Result {
+    std::string Name;
+    std::string Path;
+    std::string Expected;
+    /// Whether the user did not name it, and whether it is compared.
+    bool Found = false;
+    bool Steady = true;
+  };
+  using Stamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;
+
+  std::map<std::string, Stamp> candidates() const;
+  std::optional<Difference> compare(const Result &Of) const;
+
+  const Request &Asked;
+  Workplace &At;
+  /// The two streams, and then the files.
+  std::vector<Result> Results;
+  std::map<std::string, Stamp> Before;
+};
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_REFEREE_H

@@ -1,0 +1,44 @@
+//===- Runner.h - One run of the command ------------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_RUNNER_H
+#define LOOPREPORT_TOOLS_TUNE_RUNNER_H
+
+#include "tools/report/Source.h"
+#include "tools/tune/Referee.h"
+
+namespace loopreport::tune {
+
+struct Profiled {
+  /// The paths of all that it loaded.
+  Words Modules;
+  report::Report Result;
+};
+
+class Runner {
+public:
+  Runner(const Request &Asked, Workplace &At, Referee &Judge)
+      : Asked(Asked), At(At), Judge(Judge) {}
+
+  /// Runs the build that is in place, under the sampler. A failure names its
+  /// cause.
+  launch::Outcome run(double MostSeconds);
+
+  /// Of that run; null if it left none.
+  std::unique_ptr<Profiled> profile() const;
+  /// Each loop's time in it, with what it holds and calls. Absent where the
+  /// build has no such loop.
+  std::vector<Figure> secondsIn(llvm::ArrayRef<HotLoop> Loops) const;
+
+private:
+  std::string directory() const { return At.Folder + "/profile"; }
+
+  const Request &Asked;
+  Workplace &At;
+  Referee &Judge;
+};
+
+bool isPartlyUnrolled(const report::Loop &Of);
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_RUNNER_H

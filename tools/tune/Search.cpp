@@ -1,0 +1,542 @@
+//===- Search.cpp - From a build command to measured advice ---------------===//
+
+#include "tools/tune/Search.h"
+
+#include "tools/support/Strings.h"
+#include "tools/tune/Plan.h"
+#include "tools/tune/Race.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+#include <deque>
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+using Field = std::vector<Entrant *>;
+
+/// The least gains that are worth a change.
+constexpr double LeastGain = 1.03;
+constexpr double LeastLoopGain = 1.05;
+/// The chance that noise alone makes a winner, over all trials.
+constexpr double FalseWins = 0.05;
+/// A trial that only rounds this much differently is still timed.
+constexpr double MostRounding = 0.05;
+
+/// The shares of the budget by which the first two steps end, and their rounds.
+constexpr double ScreenShare = 0.6;
+constexpr double ConfirmShare = 0.82;
+constexpr size_t LeastScreenRounds = 2;
+constexpr size_t MostScreenRounds = 5;
+constexpr size_t LeastRounds = 3;
+constexpr size_t MostRounds = 20;
+/// After so many, a step ends if its answers are beyond doubt.
+constexpr size_t EnoughRounds = 8;
+
+class Search {
+public:
+  Search(const Request &Asked, Workplace &At)
+      : Asked(Asked), At(At), Shop(Asked, At), Judge(Asked, At),
+        Runs(Asked, At, Judge) {
+    Result.Build = Asked.Build;
+    Result.Command = Asked.Command;
+  }
+
+  Expected<Outcome> run() {
+    Error Failure = Error::success();
+    for (auto Step : {&Search::discover, &Search::plan, &Search::screen,
+                      &Search::confirm, &Search::combine})
+      if (!Failure)
+        Failure = (this->*Step)();
+    show("building it as it was");
+    Judge.restore();
+    if (std::string Warning = Shop.tidyUp(); !Warning.empty())
+      At.Screen.say("warning: " + Warning);
+    if (Failure)
+      return Failure;
+    conclude();
+    return std::move(Result);
+  }
+
+private:
+  double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                         Began)
+        .count();
+  }
+  /// Until that share of the budget is spent, with a last build to come.
+  double secondsUntil(double Share) const {
+    return SetUpSeconds +
+           Share * (Asked.BudgetSeconds - SetUpSeconds - Shop.seconds()) -
+           elapsed();
+  }
+  void show(const Twine &Doing) {
+    At.Screen.show(formatv("{0} ({1:F0} of at most {2:F0} s)", Doing.str(),
+                           elapsed(), Asked.BudgetSeconds),
+                   std::nullopt);
+  }
+  static Error blame(const Twine &Who, Error Failure) {
+    return createStringError(Who + " " + toString(std::move(Failure)));
+  }
+
+  Error runUntouched() {
+    constexpr double Forever = 1e7;
+    launch::Outcome Ended = Runs.run(Forever);
+    RunSeconds = Ended.Seconds;
+    return Ended.Failure.empty()
+               ? Error::success()
+               : createStringError("the command " + Ended.Failure);
+  }
+
+  Words withPlugin(StringRef Config) const {
+    // A hint that cannot be followed is a trial that changes nothing.
+    return {("--config=" + Asked.Library + "/" + Config).str(),
+            "-Wno-pass-failed", "-Wno-unused-command-line-argument"};
+  }
+
+  /// Finds what the build makes and what the command gives.
+  Error discover() {
+    show("building and running it as it is");
+    if (Error Failure = Shop.buildFirst())
+      return blame("the build", std::move(Failure));
+    if (Error Failure = runUntouched())
+      return Failure;
+    std::unique_ptr<Profiled> First = Runs.profile();
+    if (Error Failure = joinErrors(
+            Judge.adopt(), Shop.findProducts(First ? First->Modules : Words())))
+      return Failure;
+
+    if (Shop.takesPlugin()) {
+      Error Failure =
+          Shop.build("", withPlugin("no-counters.cfg")).moveInto(Untouched);
+      HasPlugin = !Failure;
+      WhyNoPlugin =
+          "with the plugin, the build " + toString(std::move(Failure));
+    }
+    if (Error Failure = HasPlugin ? Error::success()
+                                  : Shop.build("", {}).moveInto(Untouched))
+      return blame("the build", std::move(Failure));
+    if (Error Failure = runUntouched())
+      return Failure;
+    if (Words Dropped = Judge.dropUnsteady(); !Dropped.empty())
+      Result.Warnings.push_back(
+          "these files differ from run to run, and are not compared: " +
+          join(Dropped, ", "));
+    if (std::optional<Difference> Found = Judge.judge())
+      return Asked.Check.empty()
+                 ? unsteady(*Found)
+                 : createStringError("on the untouched build, " + Found->First);
+    Result.Checked = Judge.describe();
+    if (Result.Checked.empty())
+      return createStringError("the command prints nothing that could show a "
+                               "wrong result; name a file that it "
+                               "writes with --result, or give your own --check "
+                               "(`--check true` trusts its exit status)");
+    return Error::success();
+  }
+
+  Error plan() {
+    show("profiling");
+    std::unique_ptr<Profiled> Profile = Runs.profile();
+    // The findings are better with counts, which need the flags in the link.
+    if (HasPlugin &&
+        !errorToBool(
+            Shop.build("", withPlugin("loopreport.cfg")).takeError()) &&
+        Runs.run(10 * RunSeconds + 10).Failure.empty())
+      Profile = Runs.profile();
+    if (!Profile)
+      Profile = std::make_unique<Profiled>();
+    Plan Made =
+        makePlan(Profile->Result,
+                 {Shop.products(), Shop.recorded().str(), HasPlugin}, Asked);
+    Result.Loops = std::move(Made.Loops);
+    for (Change &Each : Made.Changes)
+      Result.Trials.push_back({.What = std::move(Each),
+                               .Note = OutOfTime.str(),
+                               .OutputMatches = {},
+                               .Program = {},
+                               .OfLoop = {}});
+    if (Result.Loops.empty())
+      Result.Warnings.emplace_back(
+          "no hot loop was seen in what the build makes, so only flags are "
+          "tried; a longer run may show some");
+    else if (!HasPlugin)
+      Result.Warnings.push_back("only flags are tried, and no pragmas: " +
+                                WhyNoPlugin);
+    Rounds.emplace(Shop, Runs, Judge, Untouched, Result.Loops, RunSeconds);
+    SetUpSeconds = elapsed();
+    return Error::success();
+  }
+
+  /// The flags of those trials, each once.
+  Words flagsOf(ArrayRef<size_t> Trials) const {
+    Words All;
+    for (size_t Index : Trials)
+      for (const std::string &Flag : Result.Trials[Index].What.Flags)
+        if (Trials.size() == 1 || !is_contained(All, Flag) ||
+            !Flag.starts_with("-"))
+          All.push_back(Flag);
+    if (is_contained(All, "-O3"))
+      erase(All, "-O2");
+    return All;
+  }
+
+  Expected<Entrant *> enter(std::vector<size_t> Trials) {
+    StringRef Compiler = Result.Trials[Trials.front()].What.Compiler;
+    Words Flags =
+        HasPlugin && Compiler.empty() ? withPlugin("no-counters.cfg") : Words();
+    append_range(Flags, flagsOf(Trials));
+    bool HasHint = false;
+    for (size_t Index : Trials)
+      if (const Change &Each = Result.Trials[Index].What; Each.Loop) {
+        append_range(Flags, optionsFor(facts::HintRequest,
+                                       Result.Loops[*Each.Loop].Id, Each.Hint));
+        HasHint = true;
+      }
+    Expected<Build> Made = Shop.build(Compiler, Flags);
+    if (!Made)
+      return blame("the build", Made.takeError());
+    return &Entrants.emplace_back(Entrant{*Made, std::move(Trials), HasHint});
+  }
+
+  Trial &trialOf(const Entrant &Single) {
+    return Result.Trials[Single.Trials.front()];
+  }
+
+  /// Null for flags, or if the loop is gone.
+  const Pairs *ownLoop(const Entrant &Single) {
+    std::optional<size_t> Loop = trialOf(Single).What.Loop;
+    return Loop && *Loop < Single.Loops.size() &&
+                   !Single.Loops[*Loop].Changed.empty()
+               ? &Single.Loops[*Loop]
+               : nullptr;
+  }
+
+  /// Above 1 if it may be worth having. A loop's own time shows a pragma's gain
+  /// better than the program's.
+  double promiseOf(const Entrant &Single) {
+    const Pairs *Loop = ownLoop(Single);
+    return Loop ? Loop->promise() / LeastLoopGain
+                : Single.Program.promise() / LeastGain;
+  }
+
+  Verdict verdictOf(const Entrant &Single, double Alpha) {
+    const Pairs *Loop = ownLoop(Single);
+    std::optional<Gain> Whole = Single.Program.gain(Alpha);
+    std::optional<Gain> Own = Loop ? Loop->gain(Alpha) : Whole;
+    double Least = Loop ? LeastLoopGain : LeastGain;
+    if (!Own)
+      return Verdict::Same;
+    if ((Own->High < 1 && Own->Ratio <= 1 / Least) ||
+        (Whole->High < 1 && Whole->Ratio <= 1 / LeastGain))
+      return Verdict::Slower;
+    return Own->Low > 1 && Own->Ratio >= Least ? Verdict::Faster
+                                               : Verdict::Same;
+  }
+
+  void judge(const Entrant &Single, double Alpha) {
+    Trial &Into = trialOf(Single);
+    Into.Is = verdictOf(Single, Alpha);
+    Into.Note.clear();
+    Into.Program = Single.Program.gain();
+    Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain() : std::nullopt;
+    Into.Runs = Single.Program.Changed.size();
+    Into.OutputMatches = Single.isSound();
+    if (!Single.Failure.empty()) {
+      Into.Is = Verdict::Failed;
+      Into.Note = "the command " + Single.Failure;
+    } else if (Single.Differs) {
+      Into.Is = Verdict::Rejected;
+      Into.Note = Single.Differs->First;
+      if (Single.Differs->Relative > 0.0)
+        Into.Note += formatv("; only numbers differ, by a relative {0} at most",
+                             format("%.2g", *Single.Differs->Relative));
+    }
+  }
+
+  /// Builds trials while there is time left to run them.
+  Field buildTrials() {
+    Field Built;
+    std::map<uint64_t, const Trial *> ByCode = {{Untouched.Code, nullptr}};
+    for (auto [Index, Each] : enumerate(Result.Trials)) {
+      double Needed = Shop.seconds() + (LeastScreenRounds + 0.5) *
+                                           Rounds->secondsFor(Built.size() + 1);
+      if (launch::Pool::interruption() ||
+          (!Built.empty() && Needed > secondsUntil(ScreenShare)))
+        break;
+      show(formatv("building trial {0} of {1}", Index + 1,
+                   Result.Trials.size()));
+      Expected<Entrant *> Made = enter({Index});
+      Each.Is = Made ? Verdict::Same : Verdict::Failed;
+      if (!Made) {
+        Each.Note = toString(Made.takeError());
+        continue;
+      }
+      auto [Known, IsNew] = ByCode.try_emplace((*Made)->Made.Code, &Each);
+      if (IsNew) {
+        Built.push_back(*Made);
+      } else if (Known->second) {
+        Each.Is = Verdict::Skipped;
+        Each.Note =
+            "it gives the same code as `" + Known->second->What.text() + "`";
+      } else {
+        Each.Note = "it does not change the code";
+        Each.Program = Gain();
+        Each.OutputMatches = true;
+      }
+    }
+    return Built;
+  }
+
+  Error screen() {
+    Screened = buildTrials();
+    Field Live = Screened;
+    for (size_t Round = 1; !Live.empty() && Round <= MostScreenRounds;
+         ++Round) {
+      if (Round > LeastScreenRounds &&
+          Rounds->secondsFor(Live.size()) > secondsUntil(ScreenShare))
+        break;
+      if (Error Failure = Rounds->round(Live, [&] {
+            show(formatv("trying {0}, round {1}",
+                         counted(Live.size(), "change", "changes"), Round));
+          }))
+        return Failure;
+      // The bar rises as the best times settle.
+      double Bar = Round < LeastScreenRounds ? 0 : 1 - 0.2 / (Round * Round);
+      erase_if(Live, [&](const Entrant *Each) {
+        bool Rounding = Each->Differs && Each->Differs->Relative &&
+                        *Each->Differs->Relative <= MostRounding;
+        return promiseOf(*Each) < Bar ||
+               !(Each->isSound() ||
+                 (Rounding && Each->Failure.empty() && Round < LeastRounds));
+      });
+    }
+    for (const Entrant *Each : Screened)
+      judge(*Each, FalseWins / Screened.size());
+    return launch::Pool::interruption() ? createStringError("interrupted")
+                                        : Error::success();
+  }
+
+  /// Afresh, until Settled or that share of the budget.
+  Error measure(const Field &All, double Share, StringRef Doing,
+                function_ref<bool(const Entrant &)> Settled) {
+    for (Entrant *Each : All)
+      Each->forgetTimes();
+    for (size_t Round = 1; Round <= MostRounds; ++Round) {
+      Field Live;
+      copy_if(All, std::back_inserter(Live),
+              [&](const Entrant *Each) { return Each->isSound(); });
+      if (Live.empty() ||
+          (Round > EnoughRounds && all_of(make_pointee_range(Live), Settled)) ||
+          (Round > LeastRounds &&
+           Rounds->secondsFor(Live.size()) > secondsUntil(Share)))
+        break;
+      if (Error Failure = Rounds->round(
+              Live, [&] { show(Doing + ", round " + Twine(Round)); }))
+        return Failure;
+    }
+    return Error::success();
+  }
+
+  /// The most promising sound trial of each group.
+  Field bestOfGroups() {
+    MapVector<StringRef, Entrant *> Best;
+    // One that rests on fewer assumptions may be a little slower.
+    auto Worth = [&](const Entrant *Each) {
+      return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
+    };
+    for (Entrant *Each : Screened)
+      if (Entrant *&Known = Best[trialOf(*Each).What.Group];
+          Each->isSound() && (!Known || Worth(Each) > Worth(Known)))
+        Known = Each;
+    Field All;
+    copy_if(make_second_range(Best), std::back_inserter(All),
+            [](const Entrant *Each) { return Each; });
+    return All;
+  }
+
+  Error confirm() {
+    Leaders = bestOfGroups();
+    copy_if(Leaders, std::back_inserter(Winners),
+            [&](const Entrant *Each) { return promiseOf(*Each) >= 1; });
+    double Alpha = FalseWins / std::max<size_t>(Winners.size(), 1);
+    // Looking after every round would make false wins, but for the far smaller
+    // level.
+    auto Settled = [&](const Entrant &Each) {
+      const Pairs *Loop = ownLoop(Each);
+      std::optional<Gain> Own = (Loop ? *Loop : Each.Program).gain();
+      return verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
+             (Own && Own->High < (Loop ? LeastLoopGain : LeastGain));
+    };
+    if (Error Failure =
+            measure(Winners, ConfirmShare, "measuring the best again", Settled))
+      return Failure;
+    for (const Entrant *Each : Winners)
+      judge(*Each, Alpha);
+    erase_if(Winners, [&](const Entrant *Each) {
+      return trialOf(*Each).Is != Verdict::Faster;
+    });
+    return Error::success();
+  }
+
+  /// Sets of trials, each preferred to those after it: the best winner, all of
+  /// them, and those with the flags that may only help others.
+  std::vector<std::vector<size_t>> combinations() {
+    auto GainOf = [&](const Entrant *Each) {
+      return trialOf(*Each).Program->Ratio;
+    };
+    std::vector<std::vector<size_t>> All = {
+        (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
+    std::vector<size_t> Set;
+    auto Extend = [&](const Field &From,
+                      function_ref<bool(const Trial &)> Takes) {
+      for (const Entrant *Each : From)
+        if (Takes(trialOf(*Each)) && !is_contained(Set, Each->Trials.front()))
+          Set.push_back(Each->Trials.front());
+      if (!Set.empty() && !is_contained(All, Set))
+        All.push_back(Set);
+    };
+    Extend(Winners,
+           [](const Trial &Each) { return Each.What.Compiler.empty(); });
+    if (!Set.empty())
+      Extend(Leaders, [](const Trial &Each) {
+        return Each.Is == Verdict::Same &&
+               (Each.What.Group == TargetGroup ||
+                (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
+      });
+    return All;
+  }
+
+  Error combine() {
+    if (Winners.empty())
+      return Error::success();
+    Field Finalists;
+    for (std::vector<size_t> &Set : combinations()) {
+      show("building the winners together");
+      auto Single = find_if(
+          Winners, [&](const Entrant *Each) { return Each->Trials == Set; });
+      Expected<Entrant *> Made =
+          Single != Winners.end() ? *Single : enter(std::move(Set));
+      if (!Made) {
+        Result.Warnings.push_back("with several winners at once, " +
+                                  toString(Made.takeError()));
+        continue;
+      }
+      (*Made)->TimesLoops = true;
+      Finalists.push_back(*Made);
+    }
+    auto IsTight = [](const Entrant &Each) {
+      return Each.Program.gain()->High < LeastGain * Each.Program.gain()->Low;
+    };
+    if (Error Failure =
+            measure(Finalists, 1, "measuring the winners together", IsTight))
+      return Failure;
+
+    const Entrant *Chosen = nullptr;
+    for (const Entrant *Each : Finalists) {
+      if (!Each->isSound() && Each->Trials.size() == 1)
+        judge(*Each, FalseWins);
+      else if (!Each->isSound())
+        Result.Warnings.push_back(
+            "with several winners at once, " +
+            (Each->Differs ? "the result differs: " + Each->Differs->First
+                           : "the command " + Each->Failure));
+      else if (!Chosen || beats(*Each, *Chosen))
+        Chosen = Each;
+    }
+    if (Chosen)
+      recommend(*Chosen);
+    return Error::success();
+  }
+
+  /// Winners have shown their worth already; other changes must do so here.
+  bool beats(const Entrant &Larger, const Entrant &Smaller) const {
+    Gain Lead = *Pairs{Smaller.Program.Changed, Larger.Program.Changed}.gain();
+    return all_of(Larger.Trials,
+                  [&](size_t Index) {
+                    return Result.Trials[Index].Is == Verdict::Faster;
+                  })
+               ? Lead.Ratio > 1
+               : Lead.Low > 1 && Lead.Ratio >= LeastGain;
+  }
+
+  void recommend(const Entrant &Chosen) {
+    Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
+                   flagsOf(Chosen.Trials),
+                   *Chosen.Program.gain(),
+                   {},
+                   stats::median(Chosen.Program.Untouched),
+                   stats::median(Chosen.Program.Changed),
+                   Chosen.Program.Changed.size()};
+    for (const Pairs &Each : Chosen.Loops)
+      Best.Loops.push_back(Each.gain());
+    bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
+      std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
+      return Loop && Best.Loops[*Loop] && Best.Loops[*Loop]->Low > 1;
+    });
+    if (Best.Program.Low <= 1 && !(LoopGains && Best.Program.Ratio > 1)) {
+      Result.Warnings.emplace_back(
+          "the winners' gain did not show in the last runs, so none is "
+          "recommended; a larger --budget may settle it");
+      return;
+    }
+    for (size_t Index : Chosen.Trials)
+      Result.Trials[Index].Recommended = true;
+    Result.Best = std::move(Best);
+  }
+
+  void conclude() {
+    if (size_t Left = count_if(Result.Trials, [](const Trial &Each) {
+          return Each.Note == OutOfTime;
+        }))
+      Result.Warnings.push_back("the budget left no time for " +
+                                counted(Left, "trial", "trials") +
+                                "; raise --budget");
+    if (elapsed() > 1.1 * Asked.BudgetSeconds)
+      Result.Warnings.push_back(formatv(
+          "it took {0:F0} s, since the budget is less than one trial needs",
+          elapsed()));
+    std::ranges::sort(Result.Trials, {}, [](const Trial &Each) {
+      return std::tuple(!Each.Recommended, Each.Is,
+                        -Each.Program.value_or(Gain{0}).Ratio, Each.What.Loop,
+                        Each.What.text());
+    });
+  }
+
+  static constexpr StringLiteral OutOfTime = "the budget ran out";
+
+  const Request &Asked;
+  Workplace &At;
+  std::chrono::steady_clock::time_point Began =
+      std::chrono::steady_clock::now();
+  Workshop Shop;
+  Referee Judge;
+  Runner Runs;
+  Outcome Result;
+
+  bool HasPlugin = false;
+  std::string WhyNoPlugin = "those need Clang " + utostr(LLVM_VERSION_MAJOR);
+  Build Untouched;
+  double RunSeconds = 0;
+  double SetUpSeconds = 0;
+  std::optional<Race> Rounds;
+  std::deque<Entrant> Entrants;
+  /// All that ran, the best of each group, and those of them that held up.
+  Field Screened;
+  Field Leaders;
+  Field Winners;
+};
+
+} // namespace
+
+Expected<Outcome> search(const Request &Asked, Workplace &At) {
+  return Search(Asked, At).run();
+}
+
+} // namespace loopreport::tune

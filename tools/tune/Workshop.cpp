@@ -1,0 +1,234 @@
+//===- Workshop.cpp - Making builds, and keeping them all at hand ---------===//
+
+#include "tools/tune/Workshop.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+constexpr double Forever = 1e7;
+
+struct Contents {
+  /// The recorded command lines that hold one of our marks.
+  Words Marked;
+  std::string Comment;
+  uint64_t Code = 0;
+};
+
+/// Blank if it is no object file.
+Contents readProduct(StringRef Path, StringRef MarkStart) {
+  Contents Read;
+  auto Opened =
+      expectedToStdOptional(object::ObjectFile::createObjectFile(Path));
+  if (!Opened)
+    return Read;
+  for (const object::SectionRef &Each : Opened->getBinary()->sections()) {
+    StringRef Name = expectedToStdOptional(Each.getName()).value_or("");
+    StringRef Bytes = expectedToStdOptional(Each.getContents()).value_or("");
+    if (Each.isText() || Name == ".rodata")
+      Read.Code = 31 * Read.Code + xxh3_64bits(Bytes);
+    if (Name == ".comment")
+      Read.Comment = Bytes;
+    if (Name == ".GCC.command.line")
+      for (StringRef Line : split(Bytes, '\0'))
+        if (Line.contains(MarkStart))
+          Read.Marked.emplace_back(Line);
+  }
+  return Read;
+}
+
+/// The option of a recorded command line that takes the place of Flag, if any.
+StringRef overriding(StringRef Flag, StringRef Line) {
+  StringRef Family =
+      Flag.starts_with("-O") ? "-O" : Flag.take_front(Flag.find('=') + 1);
+  // GCC records what `native` stands for.
+  if (Family.empty() || !(Family == "-O" || Family.starts_with("-m")) ||
+      !Line.contains((" " + Flag).str()))
+    return "";
+  StringRef Last;
+  for (StringRef Word : split(Line, ' '))
+    if (Word.starts_with(Family))
+      Last = Word;
+  return Last == Flag ? "" : Last;
+}
+
+std::error_code copyProgram(const std::string &From, const std::string &To) {
+  ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(From);
+  if (!Mode)
+    return Mode.getError();
+  std::string Partial = To + ".loopreport";
+  std::error_code Code = sys::fs::copy_file(From, Partial);
+  Code = Code ? Code : sys::fs::setPermissions(Partial, *Mode);
+  Code = Code ? Code : sys::fs::rename(Partial, To);
+  if (Code)
+    std::ignore = sys::fs::remove(Partial);
+  return Code;
+}
+
+} // namespace
+
+std::string fillIn(StringRef Command, StringRef Name, StringRef Value) {
+  std::string Placeholder = ("{" + Name + "}").str();
+  std::string Filled;
+  char Quote = 0;
+  while (!Command.empty()) {
+    if (Command.consume_front(Placeholder)) {
+      bool Splits = !Quote && !Filled.empty() && Filled.back() == '=' &&
+                    Value.contains(' ');
+      Filled += Splits ? "'" + Value.str() + "'" : Value.str();
+      continue;
+    }
+    char Next = Command.front();
+    if (Quote ? Next == Quote : Next == '\'' || Next == '"')
+      Quote = Quote ? 0 : Next;
+    size_t Length = Next == '\\' && Quote != '\'' ? 2 : 1;
+    Filled += Command.take_front(Length);
+    Command = Command.substr(Length);
+  }
+  return Filled;
+}
+
+Workshop::Workshop(const Request &Asked, Workplace &At)
+    : Asked(Asked), At(At),
+      MarkStart("-frandom-seed=" + sys::path::filename(At.Folder).str() + "-") {
+}
+
+std::string Workshop::markOf(size_t Number) const {
+  return MarkStart + utostr(Number) + ".";
+}
+
+std::string Workshop::copyOf(size_t Number, size_t Product) const {
+  return At.Folder + "/build-" + utostr(Number) + "-" + utostr(Product);
+}
+
+Error Workshop::run(StringRef Compiler, const Words &Flags) {
+  constexpr double MostSlowdown = 30;
+  constexpr double LeastLimit = 600;
+  std::string Command = fillIn(Asked.Build, "flags", join(Flags, " "));
+  if (!Asked.Compilers.empty())
+    Command = fillIn(Command, "cc",
+                     Compiler.empty() ? Asked.Compilers.front() : Compiler);
+  std::string Log = At.Folder + "/build.log";
+  InPlace.reset();
+  launch::Outcome Ended = At.Jobs.run(
+      {.Command = {"/bin/sh", "-c", Command},
+       .Log = Log,
+       .MostSeconds = Seconds > 0 ? std::max(LeastLimit, MostSlowdown * Seconds)
+                                  : Forever});
+  if (Ended.Failure.empty()) {
+    Seconds = std::max(Seconds, Ended.Seconds);
+    return Error::success();
+  }
+  std::string Cause = launch::causeIn(Log);
+  return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
+}
+
+Error Workshop::runMarked(StringRef Compiler, Words Flags) {
+  // None of these changes the code.
+  Flags.insert(Flags.begin(),
+               {"-g1", "-frecord-gcc-switches", markOf(++Builds)});
+  return run(Compiler, Flags);
+}
+
+Error Workshop::buildFirst() { return runMarked("", {}); }
+
+Error Workshop::findProducts(Words Loaded) {
+  // A static program, or one under a launcher, may have left no profile.
+  for (const std::string &Word : Asked.Command)
+    Loaded.push_back(
+        sys::fs::is_regular_file(Word) ? Word : launch::findProgram(Word));
+  for (const std::string &Each : Loaded) {
+    SmallString<256> Path;
+    if (sys::fs::real_path(Each, Path) || is_contained(Products, Path))
+      continue;
+    Contents Read = readProduct(Path, MarkStart);
+    if (Read.Marked.empty())
+      continue;
+    Products.emplace_back(Path);
+    if (Recorded.empty())
+      Recorded = Read.Marked.front();
+    TakesPlugin |=
+        StringRef(Read.Comment)
+            .contains("clang version " + utostr(LLVM_VERSION_MAJOR) + ".");
+  }
+  if (Products.empty())
+    return createStringError(
+        "the build ignores {flags}: nothing that the command ran was compiled "
+        "with them. It must pass them to "
+        "the compiler and rebuild every time, as `make -B CFLAGS=\"-O2 "
+        "{flags}\"` does");
+  return collect({}).takeError();
+}
+
+Expected<Build> Workshop::collect(const Words &Flags) {
+  Build Made = {Builds};
+  for (auto [Number, Path] : enumerate(Products)) {
+    Contents Read = readProduct(Path, MarkStart);
+    auto IsOwn = [&](StringRef Line) { return Line.contains(markOf(Builds)); };
+    if (Read.Marked.empty() || !all_of(Read.Marked, IsOwn))
+      return createStringError(
+          "ignores {flags}: it did not compile " +
+          Twine(any_of(Read.Marked, IsOwn) ? "all of " : "") +
+          sys::path::filename(Path) +
+          " anew with them; `make -B` rebuilds everything");
+    for (StringRef Flag : Flags)
+      if (all_of(Read.Marked, [&](StringRef Line) {
+            return !overriding(Flag, Line).empty();
+          }))
+        return createStringError("overrides " + Flag + " with " +
+                                 overriding(Flag, Read.Marked.front()) +
+                                 "; put {flags} after its own");
+    Made.Code = 31 * Made.Code + Read.Code;
+    if (std::error_code Code = copyProgram(Path, copyOf(Builds, Number)))
+      return createStringError("could not be kept in " + At.Folder + ": " +
+                               Code.message());
+  }
+  InPlace = Builds;
+  return Made;
+}
+
+Expected<Build> Workshop::build(StringRef Compiler, const Words &Flags) {
+  if (Error Failure = runMarked(Compiler, Flags))
+    return Failure;
+  return collect(Flags);
+}
+
+Error Workshop::putInPlace(const Build &Which) {
+  if (std::exchange(InPlace, std::nullopt) != Which.Number)
+    for (auto [Number, Path] : enumerate(Products))
+      if (std::error_code Code =
+              copyProgram(copyOf(Which.Number, Number), Path))
+        return createStringError("cannot replace " + Path + ": " +
+                                 Code.message());
+  InPlace = Which.Number;
+  return Error::success();
+}
+
+std::string Workshop::tidyUp() {
+  if (Builds < 2)
+    return "";
+  // A build that goes by dates would take the last trial for up to date.
+  for (const std::string &Path : Products)
+    std::ignore = sys::fs::remove(Path);
+  if (!errorToBool(run("", {})) &&
+      all_of(Products, [&](const std::string &Path) {
+        return sys::fs::exists(Path) &&
+               readProduct(Path, MarkStart).Marked.empty();
+      }))
+    return "";
+  if (Error Failure = putInPlace({1}))
+    return toString(std::move(Failure)) + "; build again";
+  return "the untouched program is back in place, but object files may still "
+         "be a trial's; rebuild them all";
+}
+
+} // namespace loopreport::tune

@@ -1,0 +1,161 @@
+// Each loop under the machine's roofs.
+
+const NAMED_DOTS = 8;
+
+/** @param {number} value */
+function powerOfTen(value) {
+  const power = Math.log10(value);
+  return Math.abs(power - Math.round(power)) < 1e-9 ? figureText(value) : null;
+}
+
+/**
+ * Writes each roof's name along it, and the hottest loops' beside their dots.
+ * @type {import("chart.js").Plugin}
+ */
+const roofLabels = {
+  id: "roofLabels",
+  afterDatasetsDraw(drawn) {
+    const { ctx, data, chartArea } = drawn;
+    ctx.save();
+    ctx.font = `12px ${Chart.defaults.font.family}`;
+    /** @type {{x: number, y: number}[]} */
+    const taken = [];
+    data.datasets.forEach((set, index) => {
+      const [first, last] = drawn.getDatasetMeta(index).data;
+      const toLeft = last ? first.y === last.y : first.x > chartArea.right - 120;
+      ctx.save();
+      ctx.fillStyle = last ? String(set.borderColor) : colour("text");
+      ctx.textAlign = toLeft ? "right" : "left";
+      if (last) {
+        const from = toLeft ? last : first;
+        ctx.translate(from.x, from.y);
+        ctx.rotate(Math.atan2(last.y - first.y, last.x - first.x));
+        ctx.fillText(set.label ?? "", toLeft ? -6 : 10, -4);
+      } else if (
+        taken.length < NAMED_DOTS &&
+        taken.every(({ x, y }) => Math.abs(x - first.x) > 100 || Math.abs(y - first.y) > 13)
+      ) {
+        taken.push(first);
+        ctx.fillText(set.label ?? "", first.x + (toLeft ? -14 : 14), first.y + 4);
+      }
+      ctx.restore();
+    });
+    ctx.restore();
+  },
+};
+
+/**
+ * @param {Run} run
+ * @param {Roofs} roofs
+ * @param {Placed[]} loops
+ */
+function rooflineChart(run, roofs, loops) {
+  const dots = loops.flatMap(({ loop, intensity: x, rate: y }) => {
+    const row = run.loopAt.get(loop);
+    return x && row ? [{ x, y, row }] : [];
+  });
+  // Where both precisions have one scalar peak, one line stands for both.
+  const peaks = Object.entries(roofs.peaks).filter(
+    ([name, rate]) =>
+      (name !== "vector int8" || loops.some((each) => each.integer)) &&
+      (name !== "scalar single" || rate > 1.2 * roofs.peaks["scalar double"]),
+  );
+  const levels = Object.entries(roofs.bandwidths);
+  const top = Math.max(...peaks.map(([, rate]) => rate));
+  const [fastest, slowest] = [levels[0][1], levels[levels.length - 1][1]];
+  const left = Math.min(0.02, ...dots.map(({ x }) => x / 3));
+  const right = Math.max((4 * top) / slowest, ...dots.map(({ x }) => x * 3));
+  const bottom = Math.min(left * slowest, ...dots.map(({ y }) => y / 2));
+  const line = { showLine: true, pointRadius: 0, pointHitRadius: 0, borderWidth: 2 };
+  const ticks = { autoSkip: false, callback: (/** @type {unknown} */ at) => powerOfTen(Number(at)) };
+  const unit = loops.some((each) => each.integer) ? "operations" : "FLOP";
+
+  return chart("The roofline; the table below has the figures", 480, () => ({
+    type: "scatter",
+    plugins: [roofLabels],
+    data: {
+      datasets: [
+        ...dots.map(({ x, y, row }) => ({
+          label: visible(row.label),
+          data: [{ x, y }],
+          pointRadius: 3 + Math.sqrt(row.coverage_pct ?? 0) * 0.8,
+          pointHoverRadius: 4 + Math.sqrt(row.coverage_pct ?? 0) * 0.8,
+          backgroundColor: seriesColour(row.vectorized ? 2 : 1),
+        })),
+        ...levels.map(([name, rate]) => ({
+          ...line,
+          label: `${visible(name)}, ${digits(rate)} GB/s`,
+          borderColor: seriesColour(0),
+          data: [left, top / rate].map((x) => ({ x, y: x * rate })),
+        })),
+        ...peaks.map(([name, rate]) => ({
+          ...line,
+          label: `${visible(name)}, ${digits(rate)}`,
+          borderColor: colour("muted"),
+          data: [Math.max(left, rate / fastest), right].map((x) => ({ x, y: rate })),
+        })),
+      ],
+    },
+    options: {
+      onClick: (_, [hit]) => {
+        const dot = hit && dots[hit.datasetIndex];
+        if (dot) location.hash = run.href("loop", dot.row.id);
+      },
+      scales: {
+        x: { type: "logarithmic", min: left, max: right, ticks, title: axisTitle(`${unit} a byte`) },
+        y: { type: "logarithmic", min: bottom, max: 2 * top, ticks, title: axisTitle(`10⁹ ${unit} a second`) },
+      },
+      plugins: {
+        legend: { display: false },
+        tooltip: {
+          callbacks: {
+            label: ({ dataset, parsed }) => `${dataset.label}: ${digits(parsed.y)} at ${digits(parsed.x)} a byte`,
+          },
+        },
+      },
+    },
+  }));
+}
+
+/**
+ * @param {Run} run
+ * @param {Placed[]} loops
+ */
+function placedTable(run, loops) {
+  /** @param {Placed} each */
+  const rowOf = (each) => run.loopAt.get(each.loop);
+  /**
+   * @param {string} title
+   * @param {string} tip
+   * @param {(each: Placed) => Figure} value
+   * @returns {Column<Placed>}
+   */
+  const column = (title, tip, value, format = digits) => ({ title, tip, value, show: (each) => known(value(each), format) });
+  return table(loops, [
+    textColumn("Loop", "Its file and line.", (each) => rowOf(each)?.label ?? null, (each) => run.link(rowOf(each))),
+    textColumn("Function", "The function that it stands in.", (each) => rowOf(each)?.function ?? null),
+    column("Self", METRICS.coverage_pct.tip, (each) => rowOf(each)?.coverage_pct ?? null, percentage),
+    column("Intensity", "FLOPs, or packed integer operations, for each byte that it loads or stores.", (each) => each.intensity),
+    column("Rate", "10⁹ of those a second.", (each) => each.rate),
+    textColumn("Under", "The lowest roof above it. A memory level limits it only if its data comes from there.", (each) => each.roof),
+    column("At", "How much of that roof it reaches.", (each) => each.roof_pct, (pct) => `${pct.toFixed(0)}%`),
+    textColumn("Highest", "The highest roof at its intensity.", (each) => each.top_roof),
+    column("Gap", "That roof over its rate.", (each) => each.headroom, factor),
+  ]);
+}
+
+/** @param {Run} run */
+function rooflineView(run) {
+  const { roofs, placed, calibrated } = run.report;
+  const cards = roofs.map((each) => {
+    const loops = placed.filter(({ threads }) => threads === each.threads);
+    return (
+      loops.length > 0 &&
+      card(`Loops on ${counted(each.threads, "thread")}`, rooflineChart(run, each, loops), placedTable(run, loops))
+    );
+  });
+  return [
+    cards,
+    aside(`A dot's size is its loop's time, and a green one is vectorized. The roofs were measured on ${calibrated}.`),
+  ];
+}

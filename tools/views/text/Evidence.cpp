@@ -1,0 +1,199 @@
+//===- Evidence.cpp - Instances, replays and the roofline -----------------===//
+//
+//   Roofline  0.083 FLOPs a byte; 71% of the DRAM roof, and 14x under the
+//             highest, L1
+//   Instances 100.0% of entries have 8,000,000 iterations
+//             load of 8 bytes at triad.c:13:12 steps 8, from a multiple of 16
+//   Limit     memory-bound: 9.1x faster with data in L1
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/text/Numbers.h"
+#include "tools/views/text/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views::text {
+namespace {
+
+using Phrases = std::vector<std::string>;
+
+/// Unless a loop is shown in full.
+constexpr size_t MostStreams = 6;
+constexpr double LeastRangePct = 1;
+
+std::string threadsPhrase(uint64_t Threads) {
+  return counted(Threads, "thread", "threads");
+}
+
+std::string rooflinePhrase(const Placement &At) {
+  std::string Text;
+  if (At.Intensity > 0.0)
+    Text = number(At.Intensity) + (At.Integer ? " operations" : " FLOPs") +
+           " a byte; ";
+  Text += formatv("{0:F0}% of the {1} roof", At.RoofPct, At.Roof);
+  if (At.Threads > 1)
+    Text += " of " + threadsPhrase(At.Threads);
+  if (At.TopRoof != At.Roof)
+    Text +=
+        ", and " + factor(At.Headroom) + " under the highest, " + At.TopRoof;
+  return Text;
+}
+
+std::string rangesPhrase(const Instances &Of, bool InFull) {
+  Phrases Parts;
+  for (const TripRange &Each : Of.Ranges) {
+    if (!InFull && Each.EntriesPct < LeastRangePct &&
+        100.0 * Each.Iterations < LeastRangePct * Of.Iterations)
+      continue;
+    std::string Text = percentage(Each.EntriesPct) +
+                       (Parts.empty() ? " of entries have " : " ") +
+                       grouped(Each.Least);
+    if (Each.Most != Each.Least)
+      Text += " to " + grouped(Each.Most);
+    if (Parts.empty())
+      Text += Each.Most == 1 ? " iteration" : " iterations";
+    if (Each.Cycles && Of.Ranges.size() > 1)
+      Text +=
+          " (" + number(Each.Cycles) + (Parts.empty() ? " cycles each)" : ")");
+    Parts.push_back(Text);
+  }
+  return join(Parts, ", ");
+}
+
+std::string streamPhrase(const SeenStream &Of) {
+  Phrases Steps;
+  for (auto [Bytes, Pct] : Of.StepsPct)
+    Steps.push_back(formatv("{0:N}", Bytes).str() +
+                    (Pct < 100 ? " (" + percentage(Pct) + ")" : ""));
+  std::string Text =
+      formatv("{0} of {1} at {2}:{3} steps {4}", Of.Stores ? "store" : "load",
+              counted(Of.Bytes, "byte", "bytes"), Of.Where.label(),
+              Of.Where.Column, join(Steps, ", "));
+  Text += ", from a multiple of " + utostr(Of.Alignment);
+  if (Of.AlignedPct && *Of.AlignedPct < 100)
+    Text += formatv("; {0:F0}% of its {1}-byte vectors are misaligned",
+                    100 - *Of.AlignedPct, Of.VectorBytes);
+  return Text;
+}
+
+Phrases instancesPhrases(const Instances &Of, bool InFull) {
+  Phrases Lines = {rangesPhrase(Of, InFull)};
+  if (!Of.Exact)
+    Lines.push_back("these are the " + counted(Of.Iterations, "trip", "trips") +
+                    " in " + counted(Of.Entries, "entry", "entries") +
+                    " of the loop that the optimizer left, which are not the "
+                    "source's counts");
+  if (Of.Cycles[1])
+    Lines.push_back("the median entry takes " + number(Of.Cycles[1]) +
+                    " cycles an iteration, and 80% take " +
+                    number(Of.Cycles[0]) + " to " + number(Of.Cycles[2]));
+  size_t Shown =
+      InFull ? Of.Streams.size() : std::min(Of.Streams.size(), MostStreams);
+  for (const SeenStream &Each : ArrayRef(Of.Streams).take_front(Shown))
+    Lines.push_back(streamPhrase(Each));
+  if (Shown < Of.Streams.size())
+    Lines.push_back("... and " + counted(Of.Streams.size() - Shown,
+                                         "more access", "more accesses"));
+  if (Of.StridesAreUnit == true)
+    Lines.emplace_back("every step that is set at run time was one element, so "
+                       "unknown-stride does not apply");
+  if (Of.isAligned())
+    Lines.emplace_back(
+        "its vector loads were aligned, so unaligned-loads does not apply");
+  return Lines;
+}
+
+Phrases replayPhrases(const Differential &Of) {
+  if (!Of.Refusal.empty())
+    return {"not replayed: " + Of.Refusal};
+  Phrases Parts;
+  for (auto [Cycles, Name] :
+       {std::pair(Of.InProgram, " in the program"),
+        std::pair(Of.Original, " replayed"), std::pair(Of.InL1, " in L1"),
+        std::pair(Of.ArithmeticOnly, " arithmetic only"),
+        std::pair(Of.AccessesOnly, " accesses only"),
+        std::pair(Of.Unchained, " in L1 without chains"),
+        std::pair(Of.Undivided, " in L1 without divides")})
+    if (Cycles)
+      Parts.push_back(number(Cycles) + Name);
+  return {Of.Verdict, "cycles an iteration: " + join(Parts, ", ")};
+}
+
+std::string ceilingsPhrase(ArrayRef<Ceiling> All) {
+  return join(map_range(All,
+                        [](const Ceiling &Each) {
+                          return Each.Name + " " + number(Each.Rate);
+                        }),
+              ", ");
+}
+
+} // namespace
+
+std::vector<Evidence> evidenceOf(const Loop &Of, bool InFull) {
+  std::vector<Evidence> All;
+  if (Of.Roofline)
+    All.push_back({"Roofline", {rooflinePhrase(*Of.Roofline)}});
+  if (Of.Watched)
+    All.push_back({"Instances", instancesPhrases(*Of.Watched, InFull)});
+  if (Of.Replayed)
+    All.push_back({"Limit", replayPhrases(*Of.Replayed)});
+  return All;
+}
+
+Table rooflineTable(const Report &Report, const Selection &Chosen) {
+  using enum Table::Kind;
+  Table Loops({{"#"},
+               {"Loop", Path},
+               {"Function", Name},
+               {"Self"},
+               {"Thr"},
+               {"FLOP/B"},
+               {"GFLOP/s"},
+               {"GB/s"},
+               {"Under", Word},
+               {"At"},
+               {"Highest", Word},
+               {"Gap"}});
+  bool Integers = false;
+  for (auto [Place, Index] : enumerate(Chosen.Loops)) {
+    const Loop &Each = Report.Loops[Index];
+    const Placement &At = *Each.Roofline;
+    Integers |= At.Integer;
+    Loops.add(
+        {utostr(Place + 1), placeOf(Each), shortFunctionName(Each.Function),
+         percentage(Each.Timing->CoveragePct),
+         onlyIf(Report.Ran.Threads > 1, utostr(At.Threads)),
+         number(At.Intensity), rateCell(Each), rate(Each.GBytes, Each.Timing),
+         At.Roof, formatv("{0:F0}%", At.RoofPct).str(), At.TopRoof,
+         factor(At.Headroom)});
+  }
+  if (Chosen.Loops.empty()) {
+    Table None({});
+    None.note("No loop can be placed. That takes the counts of a build with "
+              "`loopreport flags`, 16 samples, "
+              "and most of the loop's time outside calls.");
+    return None;
+  }
+  if (Integers)
+    Loops.note("A rate marked i is of packed integer operations (GOP/s).");
+  Loops.note("Under is the lowest roof above the loop. A memory level limits "
+             "it only if its data comes from "
+             "there, which `loopreport flags --differential` can test.");
+  for (const Roofs &Each : Report.Rooflines)
+    if (any_of(Chosen.Loops, [&](uint32_t Index) {
+          return Report.Loops[Index].Roofline->Threads == Each.Threads;
+        }))
+      Loops.note("Roofs of " + threadsPhrase(Each.Threads) +
+                 ", in GFLOP/s: " + ceilingsPhrase(Each.Peaks) +
+                 "; in GB/s: " + ceilingsPhrase(Each.Levels) + ".");
+  Loops.note("They were measured on " + Report.Calibrated + ".");
+  return Loops;
+}
+
+} // namespace loopreport::views::text

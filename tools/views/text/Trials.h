@@ -1,0 +1,33 @@
+//===- Trials.h - What tune found, in words and a table ---------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_VIEWS_TEXT_TRIALS_H
+#define LOOPREPORT_TOOLS_VIEWS_TEXT_TRIALS_H
+
+#include "tools/tune/Trial.h"
+#include "tools/views/text/Layout.h"
+
+namespace loopreport::views::text {
+
+/// "1.85x faster (1.79x to 1.91x): 1.32 s, down from 2.44 s"
+std::string tuneAnswer(const tune::Outcome &Of);
+
+/// One thing to paste, and what to know of it.
+struct Step {
+  std::string Where;
+  std::string Paste;
+  std::vector<std::string> Notes;
+};
+std::vector<Step> stepsOf(const tune::Outcome &Of);
+
+/// "dot.c:12 4.1x (3.9x to 4.3x), ..."; empty if no loop was timed.
+std::string loopGainsPhrase(const tune::Outcome &Of);
+
+/// Its notes give the reasons of numbered rows.
+Table trialTable(const tune::Outcome &Of);
+
+/// How to read all that.
+std::string tuneMethodPhrase(const tune::Outcome &Of);
+
+} // namespace loopreport::views::text
+
+#endif // LOOPREPORT_TOOLS_VIEWS_TEXT_TRIALS_H
