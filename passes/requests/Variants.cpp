@@ -164,6 +164,10 @@ private:
                             {Number, Builder.getInt32(Field)}),
           Align());
 
+    // First, since copies branch into the original until they are remapped.
+    Next = BasicBlock::Create(Context, "", Made);
+    Twins[Of.L.getLoopPreheader()] = Start;
+    Twins[Of.L.getExitBlock()] = Next;
     SmallVector<BasicBlock *> Blocks;
     for (BasicBlock *Block : Of.L.blocks()) {
       Twins[Block] =
@@ -174,9 +178,6 @@ private:
         I.setDebugLoc({});
       }
     }
-    Next = BasicBlock::Create(Context, "", Made);
-    Twins[Of.L.getLoopPreheader()] = Start;
-    Twins[Of.L.getExitBlock()] = Next;
     remapInstructionsInBlocks(Blocks, Twins);
     erase(Of.Asides);
     Builder.CreateBr(header());

@@ -120,10 +120,10 @@ void runChild(void *Data) {
     for (unsigned Each = 1; Each < NumVariants; ++Each) {
       if (!Variants[Each])
         continue;
-      uint64_t Began = machine::fencedTicks();
+      uint64_t Began = machine::orderedTicks();
       Variants[Each](Work.Entries, Result.Entries, Work.Slots);
       uint64_t Cycles =
-          std::max<uint64_t>(cyclesIn(machine::fencedTicks() - Began), 1);
+          std::max<uint64_t>(cyclesIn(machine::orderedTicks() - Began), 1);
       Result.Cycles[Each] =
           Round ? std::min(Result.Cycles[Each], Cycles) : Cycles;
     }

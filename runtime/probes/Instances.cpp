@@ -110,13 +110,13 @@ loopreport_enter_v1(ThreadState *State) {
   State->Random = State->Random * 6364136223846793005U + 1442695040888963407U;
   bool Timed = ++State->Entries <= AlwaysTimed ||
                State->Random < UINT64_MAX / TimedOneIn;
-  return Timed ? machine::fencedTicks() : 0;
+  return Timed ? machine::orderedTicks() : 0;
 }
 
 extern "C" [[gnu::visibility("default")]] void
 loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
                     uint64_t Began, uint64_t Trips, ...) {
-  uint64_t Ticks = Began ? machine::fencedTicks() - Began : 0;
+  uint64_t Ticks = Began ? machine::orderedTicks() - Began : 0;
   if (!window::isOpen())
     return;
   if (State->Generation != Generation) {
@@ -132,7 +132,7 @@ loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
   Bucket.Least = Bucket.Entries++ ? std::min(Bucket.Least, Trips) : Trips;
   Bucket.Most = std::max(Bucket.Most, Trips);
   Bucket.Trips += Trips;
-  if (Began) {
+  if (Began > LastPause) {
     uint64_t Weight = State->Entries <= AlwaysTimed ? 1 : TimedOneIn;
     uint64_t Cycles = cyclesIn(Ticks);
     Bucket.TimedTrips += Weight * Trips;

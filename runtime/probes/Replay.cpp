@@ -6,6 +6,7 @@
 #include "runtime/Storage.h"
 #include "runtime/Window.h"
 #include "runtime/probes/Child.h"
+#include "runtime/probes/Stopwatch.h"
 #include "runtime/support/Text.h"
 
 #include <algorithm>
@@ -93,7 +94,7 @@ void Stretch::arrive(const ReplaySite &Site, int64_t &Due, const void *Entry,
 
 void Stretch::record(const ReplaySite &Site, int64_t &Due, const void *Entry,
                      uint64_t Trips) {
-  uint64_t Now = machine::fencedTicks();
+  uint64_t Now = machine::orderedTicks();
   if (Owner != &Due) {
     // Its owner may have ended.
     if (Owner && Now - BeganTicks < 2 * MostTicks)
@@ -103,6 +104,7 @@ void Stretch::record(const ReplaySite &Site, int64_t &Due, const void *Entry,
     Wanted = std::clamp<uint64_t>(NextAt, LeastIterations, MostIterations);
     RecordedEntries = RecordedTrips = 0;
   }
+  LastPause = Now;
   copyBytes(Entries + RecordedEntries++ * Site.EntrySize, Entry,
             Site.EntrySize);
   RecordedTrips += Trips;

@@ -16,10 +16,10 @@ std::atomic<uint64_t> RoundsTicks;
 uint64_t leastTicks(uint64_t Spent, unsigned Tries) {
   uint64_t Least = UINT64_MAX;
   while (Tries-- > 0) {
-    uint64_t Start = machine::fencedTicks();
+    uint64_t Start = machine::orderedTicks();
     if (Spent)
       machine::spendCycles(Spent);
-    Least = std::min(Least, machine::fencedTicks() - Start);
+    Least = std::min(Least, machine::orderedTicks() - Start);
   }
   return Least;
 }

@@ -10,8 +10,12 @@ namespace loopreport::rt::probes {
 /// Measures the ticks of a cycle, and of reading the counter, the first time.
 void calibrateStopwatch();
 
-/// Between two readings of machine::fencedTicks(), less the cost of those.
+/// Between two readings of machine::orderedTicks(), less the cost of those.
 uint64_t cyclesIn(uint64_t Ticks);
+
+/// When a replay last began to hold a thread up, in ticks. That time is no
+/// loop's.
+inline std::atomic<uint64_t> LastPause;
 
 } // namespace loopreport::rt::probes
 

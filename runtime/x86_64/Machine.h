@@ -158,16 +158,19 @@ inline void identifyCpu(Cpu &Out) {
     Out.VectorBits = 512;
 }
 
-/// The time-stamp counter, once all earlier instructions and stores are done.
-/// No later one starts before it is read.
-inline uint64_t fencedTicks() {
+/// The time-stamp counter, once all earlier instructions are done. No later one
+/// starts before it is read.
+inline uint64_t orderedTicks() {
   uint32_t Low = 0;
   uint32_t High = 0;
-  asm volatile("mfence; lfence; rdtsc; lfence"
-               : "=a"(Low), "=d"(High)
-               :
-               : "memory");
+  asm volatile("lfence; rdtsc; lfence" : "=a"(Low), "=d"(High) : : "memory");
   return uint64_t{High} << 32 | Low;
+}
+
+/// The same, once all earlier stores are done too.
+inline uint64_t fencedTicks() {
+  asm volatile("mfence" : : : "memory");
+  return orderedTicks();
 }
 
 /// Makes subnormal numbers zero, and turns off floating-point traps.

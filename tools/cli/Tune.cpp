@@ -188,10 +188,12 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
     auto Print = [&](raw_ostream &Out) {
       Views[static_cast<size_t>(Each.As)](Out, *Result);
     };
-    if (Patches && Each.Path == "-")
+    if (Patches && Each.Path == "-") {
+      errs().enable_colors(false);
       Print(errs());
-    else
+    } else {
       Failure = joinErrors(std::move(Failure), Each.write(Print));
+    }
   }
   if (!Patches)
     return Failure;

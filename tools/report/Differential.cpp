@@ -13,8 +13,9 @@ namespace {
 
 /// A part limits the loop if it is this much faster without it.
 constexpr double LeastGain = 1.3;
-/// A replay stands for the loop unless that takes this much longer.
+/// A replay stands for the loop unless it is this much faster, or slower.
 constexpr double MostGap = 1.6;
+constexpr double MostLag = 1.4;
 
 std::string whyNotTimed(const ProbedReplay &Of) {
   if (!Of.Facts.Refusal.empty())
@@ -37,7 +38,8 @@ std::string whyNotTimed(const ProbedReplay &Of) {
 }
 
 Figure cyclesInProgram(const Loop &Of, const Version &Main, const Run &Ran) {
-  if (!Of.MeasuredCycles || !Main.Self || !(Main.Work.Iterations > 0U))
+  if (!Ran.ClockGHz || !Of.GBytes || !Of.Timing->supportsRates() ||
+      !Main.Self || !(Main.Work.Iterations > 0U))
     return std::nullopt;
   return *Main.Self * *Ran.ClockGHz * 1e9 / *Main.Work.Iterations;
 }
@@ -50,12 +52,15 @@ void blameMemory(Differential &Timed, const facts::Strides &Streams) {
   Timed.Verdict =
       "memory-bound: " + times(*Timed.Speedup) + " faster with data in L1";
   Timed.Cause = "streaming";
-  if (Streams.Indirect) {
+  // An access that a prefetcher follows costs less than this.
+  constexpr double MissCycles = 2;
+  double Waited = *Timed.Original - *Timed.InL1;
+  if (Streams.Indirect && Waited >= MissCycles * Streams.Indirect) {
     Timed.Cause = "irregular";
     Timed.Verdict += "; its addresses are irregular, so it waits for latency";
   } else if (Streams.Unknown || Streams.Constant) {
     Timed.Cause = "strided";
-    Timed.Verdict += "; it strides, and so uses a part of each cache line";
+    Timed.Verdict += "; its accesses are strided";
   }
 }
 
@@ -101,18 +106,31 @@ void blameCore(Differential &Timed) {
 } // namespace
 
 void classify(Differential &Timed, const facts::Strides &Streams) {
+  if (Timed.InProgram && *Timed.Original > MostLag * *Timed.InProgram) {
+    Timed.By = Bound::Unclear;
+    Timed.Verdict = "inconclusive; its replay takes " +
+                    times(*Timed.Original / *Timed.InProgram) +
+                    " as long as it does in the program, as when running it "
+                    "again changes its data";
+    return;
+  }
+  bool StandsForLoop = !(Timed.InProgram > MostGap * *Timed.Original);
   // Without the accesses' own evidence, the gain could be the variant's doing.
   if (*Timed.Original >= LeastGain * *Timed.InL1 &&
-      Timed.AccessesOnly > 0.5 * (*Timed.Original - *Timed.InL1))
-    return blameMemory(Timed, Streams);
-  if (!(Timed.InProgram > MostGap * *Timed.Original))
-    return blameCore(Timed);
-  Timed.By = Bound::Unclear;
-  Timed.Verdict =
-      "inconclusive: it is " + times(*Timed.InProgram / *Timed.Original) +
-      " faster when replayed alone, so in the program other code evicts its "
-      "data, its entries are too short to stand alone, or it meets subnormal "
-      "numbers";
+      Timed.AccessesOnly > 0.5 * (*Timed.Original - *Timed.InL1)) {
+    blameMemory(Timed, Streams);
+  } else if (StandsForLoop) {
+    blameCore(Timed);
+  } else {
+    Timed.By = Bound::Unclear;
+    Timed.Verdict = "inconclusive";
+  }
+  if (!StandsForLoop)
+    Timed.Verdict +=
+        "; it takes " + times(*Timed.InProgram / *Timed.Original) +
+        " as long in the program as when replayed, which page faults, other "
+        "code's use of the caches, "
+        "subnormal numbers or the probes of short entries can cause";
 }
 
 Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,

@@ -54,6 +54,7 @@ struct Instances {
   /// The shortest first.
   std::vector<TripRange> Ranges;
   /// Cycles per iteration that 10%, 50% and 90% of the entries stay under.
+  /// These and those of Ranges are absent if entries are too short to time.
   std::array<Figure, 3> Cycles;
   std::vector<SeenStream> Streams;
 

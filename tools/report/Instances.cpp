@@ -59,6 +59,28 @@ Figure paceUnder(double Share, Records All) {
   return (leastPace(Bucket) + leastPace(Bucket + 1)) / 2.0 / PaceScale;
 }
 
+Figure meanCycles(const Instances &Merged) {
+  double Cycles = 0;
+  double Iterations = 0;
+  for (const TripRange &Each : Merged.Ranges)
+    if (Each.Cycles) {
+      Cycles += *Each.Cycles * Each.Iterations;
+      Iterations += Each.Iterations;
+    }
+  return Iterations > 0 ? Figure(Cycles / Iterations) : std::nullopt;
+}
+
+/// An entry that is timed cannot overlap those around it, which only a short
+/// one feels. Its time then stands only if the samples bear it out.
+bool timesHold(const Instances &Merged, const Loop &Of) {
+  Figure MeanCycles = meanCycles(Merged);
+  constexpr double LongEntryCycles = 1000;
+  constexpr double MostGap = 1.3;
+  return MeanCycles &&
+         (*MeanCycles * Merged.Iterations / Merged.Entries >= LongEntryCycles ||
+          (Of.MeasuredCycles && *MeanCycles <= MostGap * *Of.MeasuredCycles));
+}
+
 /// One access, over all threads and copies.
 struct StreamSum {
   facts::ProbedStream Facts;
@@ -178,8 +200,12 @@ std::shared_ptr<const Instances> mergeInstances(Records All, const Loop &Of) {
     return nullptr;
   Merged.Exact =
       Of.Entries == Merged.Entries && Of.Work.Iterations == Merged.Iterations;
-  Merged.Cycles = {paceUnder(0.1, All), paceUnder(0.5, All),
-                   paceUnder(0.9, All)};
+  if (timesHold(Merged, Of))
+    Merged.Cycles = {paceUnder(0.1, All), paceUnder(0.5, All),
+                     paceUnder(0.9, All)};
+  else
+    for (TripRange &Each : Merged.Ranges)
+      Each.Cycles.reset();
   for (const StreamSum &Each : sumStreams(All))
     Merged.Streams.push_back(describe(Each, Of));
   judgeStreams(Merged,

@@ -210,7 +210,8 @@ Expected<Calibration> calibrate() {
   Calibration Made = {thisMachine(), currentDate(), Cpus.size(), {}, {}};
   auto Add = [&](std::vector<Rates> &To, std::string Name, uint64_t Bytes) {
     size_t Figure = Made.Peaks.size() + Made.Levels.size();
-    To.push_back({std::move(Name), One[Figure],
+    To.push_back({std::move(Name),
+                  std::max(One[Figure], All[Figure] / Cpus.size()),
                   std::max(One[Figure], All[Figure]), Bytes});
   };
   for (StringRef Name : PeakNames)

@@ -32,7 +32,8 @@ bool canBePlaced(const Loop &Of) {
   // What callees do is in its time and not in its counts. No peak is measured
   // for matrix units or for half precision.
   const machine::Figures &Code = *Of.Code->Machine;
-  return 2 * *Of.Calls < Of.Timing->Self &&
+  double MostInCalls = Of.Watched ? 0.1 : 0.5;
+  return *Of.Calls < MostInCalls * Of.Timing->Self &&
          !Code.count(machine::Sort::Matrix) && Code.FpLaneBits != 16;
 }
 
@@ -63,8 +64,11 @@ Placement placementOf(const Loop &Of, const Roofs &Under) {
     if (Lower.first <= MostOverRoof)
       Nearest = std::max(Nearest, Lower);
   };
-  for (const Ceiling &Each : Under.Levels)
-    Consider(OfLevel(Each));
+  // A replay may have shown that no level below L1 holds it back.
+  if (!Of.Replayed ||
+      is_contained({Bound::Memory, Bound::Unclear}, Of.Replayed->By))
+    for (const Ceiling &Each : Under.Levels)
+      Consider(OfLevel(Each));
   if (!At.Integer && !Of.Code->vectorized())
     Consider(OfPeak(Single ? Peak::ScalarSingle : Peak::ScalarDouble));
   At.Roof = Nearest.second;

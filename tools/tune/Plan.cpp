@@ -27,8 +27,8 @@ constexpr uint64_t LeastSamples = 4;
 /// Entries shorter than this may not fill an interleaved vector loop.
 constexpr double ShortEntry = 256;
 
-constexpr StringLiteral Reorders =
-    "floating-point sums may be reordered, which can change their last bits";
+constexpr StringLiteral Reorders = "its floating-point sums may be reordered, "
+                                   "which can change their last bits";
 constexpr StringLiteral Independent =
     "no iteration touches what another writes, for every input: its arrays "
     "never overlap";
@@ -143,9 +143,12 @@ private:
     New.Assumes = std::move(Assumes);
     if (Given.Vectorize == AssumeSafety)
       New.Assumes.emplace_back(Independent);
-    if (hasFloatingSum(C) &&
-        (Given.forcesVectors() ||
-         (C.Code.vectorized() && (Given.Width || Given.Interleave))))
+    // In scalar code, another obstacle may have hidden a sum.
+    bool Adds = C.count(machine::Sort::FpAdd) || C.count(machine::Sort::Fma);
+    if (C.Code.vectorized()
+            ? hasFloatingSum(C) &&
+                  (Given.forcesVectors() || Given.Width || Given.Interleave)
+            : Given.forcesVectors() && (Adds || hasFloatingSum(C)))
       New.Assumes.emplace_back(Reorders);
     add(std::move(New), Share * (From ? 0.3 : 0.1), From);
   }
@@ -165,6 +168,11 @@ private:
     const Finding *Alias = findingOf(C, {"may-alias"});
     const Finding *Sum =
         C.Blocked.Extremum ? nullptr : findingOf(C, {"fp-reduction-order"});
+    // The vectorizer gives up at a call, before it comes to a sum.
+    const Finding *Calls = findingOf(C, {"calls"});
+    if (!Sum && C.Blocked.Call &&
+        (hasFloatingSum(C) || !C.Text.reductions().empty()))
+      Sum = Calls;
     if ((Alias || Sum) && !C.Blocked.anyHard()) {
       Hint Given = {.Vectorize = Alias ? AssumeSafety : Enable};
       addVectorizing(C, Given, Alias ? Alias : Sum);

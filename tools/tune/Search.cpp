@@ -236,16 +236,18 @@ private:
     if ((Own->High < 1 && Own->Ratio <= 1 / Least) ||
         (Whole->High < 1 && Whole->Ratio <= 1 / LeastGain))
       return Verdict::Slower;
-    return Own->Low > 1 && Own->Ratio >= Least ? Verdict::Faster
-                                               : Verdict::Same;
+    return (Own->Low > 1 && Own->Ratio >= Least) ||
+                   (Whole->Low > 1 && Whole->Ratio >= LeastGain)
+               ? Verdict::Faster
+               : Verdict::Same;
   }
 
   void judge(const Entrant &Single, double Alpha) {
     Trial &Into = trialOf(Single);
     Into.Is = verdictOf(Single, Alpha);
     Into.Note.clear();
-    Into.Program = Single.Program.gain();
-    Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain() : std::nullopt;
+    Into.Program = Single.Program.gain(Alpha);
+    Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain(Alpha) : std::nullopt;
     Into.Runs = Single.Program.Changed.size();
     Into.OutputMatches = Single.isSound();
     if (!Single.Failure.empty()) {

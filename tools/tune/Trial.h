@@ -48,7 +48,7 @@ struct Change {
   std::string text() const;
 };
 
-/// The untouched build's time over another's, and its 95% interval.
+/// The untouched build's time over another's, and its interval.
 struct Gain {
   double Ratio = 1;
   double Low = 1;

@@ -102,7 +102,9 @@ Outcome balance(const Report &R, const Measurements &) {
 }
 
 Outcome idleThreads(const Report &R, const Measurements &From) {
-  if (!hasShares(R))
+  // A thread sleeps while its loop is replayed.
+  if (!hasShares(R) ||
+      any_of(R.Loops, [](const Loop &Each) { return Each.Replayed; }))
     return std::nullopt;
   std::map<uint32_t, Life> Lives = workersLives(R, From);
   if (Lives.empty())

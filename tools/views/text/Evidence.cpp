@@ -3,7 +3,7 @@
 //   Roofline  0.083 FLOPs a byte; 71% of the DRAM roof, and 14x under the
 //             highest, L1
 //   Instances 100.0% of entries have 8,000,000 iterations
-//             load of 8 bytes at triad.c:13:12 steps 8, from a multiple of 16
+//             triad.c:13:12: 1 load of 8 bytes, step 8, 16-byte aligned
 //   Limit     memory-bound: 9.1x faster with data in L1
 //
 //===----------------------------------------------------------------------===//
@@ -66,19 +66,20 @@ std::string rangesPhrase(const Instances &Of, bool InFull) {
   return join(Parts, ", ");
 }
 
-std::string streamPhrase(const SeenStream &Of) {
+std::string streamPhrase(ArrayRef<SeenStream> Alike) {
+  const SeenStream &Of = Alike.front();
   Phrases Steps;
   for (auto [Bytes, Pct] : Of.StepsPct)
     Steps.push_back(formatv("{0:N}", Bytes).str() +
                     (Pct < 100 ? " (" + percentage(Pct) + ")" : ""));
-  std::string Text =
-      formatv("{0} of {1} at {2}:{3} steps {4}", Of.Stores ? "store" : "load",
-              counted(Of.Bytes, "byte", "bytes"), Of.Where.label(),
-              Of.Where.Column, join(Steps, ", "));
-  Text += ", from a multiple of " + utostr(Of.Alignment);
+  std::string Kind = Of.Stores ? "store" : "load";
+  std::string Text = formatv(
+      "{0}:{1}: {2} of {3}, step {4}, {5}-byte aligned", Of.Where.label(),
+      Of.Where.Column, counted(Alike.size(), Kind, Kind + "s"),
+      counted(Of.Bytes, "byte", "bytes"), join(Steps, ", "),
+      std::ranges::min_element(Alike, {}, &SeenStream::Alignment)->Alignment);
   if (Of.AlignedPct && *Of.AlignedPct < 100)
-    Text += formatv("; {0:F0}% of its {1}-byte vectors are misaligned",
-                    100 - *Of.AlignedPct, Of.VectorBytes);
+    Text += formatv("; {0:F0}% of vectors misaligned", 100 - *Of.AlignedPct);
   return Text;
 }
 
@@ -93,13 +94,27 @@ Phrases instancesPhrases(const Instances &Of, bool InFull) {
     Lines.push_back("the median entry takes " + number(Of.Cycles[1]) +
                     " cycles an iteration, and 80% take " +
                     number(Of.Cycles[0]) + " to " + number(Of.Cycles[2]));
+  else
+    Lines.emplace_back(
+        "its entries are too few or too short to time one by one");
+  // An inner loop that was unrolled leaves many accesses at one place.
+  Phrases Streams;
+  for (ArrayRef<SeenStream> Rest = Of.Streams; !Rest.empty();) {
+    ArrayRef<SeenStream> Alike = Rest.take_while([&](const SeenStream &Each) {
+      const SeenStream &First = Rest.front();
+      return std::tie(Each.Where.Line, Each.Where.Column, Each.Stores,
+                      Each.Bytes, Each.StepsPct, Each.AlignedPct) ==
+             std::tie(First.Where.Line, First.Where.Column, First.Stores,
+                      First.Bytes, First.StepsPct, First.AlignedPct);
+    });
+    Streams.push_back(streamPhrase(Alike));
+    Rest = Rest.drop_front(Alike.size());
+  }
   size_t Shown =
-      InFull ? Of.Streams.size() : std::min(Of.Streams.size(), MostStreams);
-  for (const SeenStream &Each : ArrayRef(Of.Streams).take_front(Shown))
-    Lines.push_back(streamPhrase(Each));
-  if (Shown < Of.Streams.size())
-    Lines.push_back("... and " + counted(Of.Streams.size() - Shown,
-                                         "more access", "more accesses"));
+      InFull ? Streams.size() : std::min(Streams.size(), MostStreams);
+  append_range(Lines, ArrayRef(Streams).take_front(Shown));
+  if (Shown < Streams.size())
+    Lines.push_back("... and " + utostr(Streams.size() - Shown) + " more");
   if (Of.StridesAreUnit == true)
     Lines.emplace_back("every step that is set at run time was one element, so "
                        "unknown-stride does not apply");

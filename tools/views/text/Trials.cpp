@@ -17,6 +17,8 @@ namespace {
 
 /// An interval that is wider than this says nothing.
 constexpr double WidestInterval = 10;
+/// One that is wider than this does not show that two builds are alike.
+constexpr double WidestSame = 1.2;
 
 std::string ratio(double Value) { return formatv("{0:F2}x", Value); }
 
@@ -31,6 +33,11 @@ std::string intervalCell(const Trial &Of) {
              ? "wide"
              : formatv("{0:F2}-{1:F2}", Of.Program->Low, Of.Program->High)
                    .str();
+}
+
+StringRef verdictWord(const Trial &Of) {
+  bool IsWide = !Of.Program || Of.Program->High > WidestSame * Of.Program->Low;
+  return Of.Is == Verdict::Same && IsWide ? "inconclusive" : name(Of.Is);
 }
 
 std::string alonePhrase(const Trial &Of) {
@@ -133,7 +140,7 @@ Table trialTable(const Outcome &Of) {
                 Each.OfLoop ? ratio(Each.OfLoop->Ratio) : "",
                 Each.Program ? ratio(Each.Program->Ratio) : "",
                 intervalCell(Each),
-                {name(Each.Is),
+                {verdictWord(Each),
                  Each.Recommended ? Style::Good
                  : is_contained({Verdict::Rejected, Verdict::Failed}, Each.Is)
                      ? Style::Warning
@@ -150,9 +157,7 @@ std::string tuneMethodPhrase(const Outcome &Of) {
   return "Gains are against the untouched build, from interleaved runs" +
          (Of.Best ? ": " + utostr(Of.Best->Runs) + " of each for the answer"
                   : "") +
-         ". Every run was " + Of.Checked +
-         ". A trial that is `same` showed no difference in the runs that it "
-         "got.";
+         ". Every run was " + Of.Checked + ".";
 }
 
 } // namespace loopreport::views::text
