@@ -27,6 +27,7 @@ papi = os.path.join(config.project_dir, "build", "papi", "lib", "libpapi.so")
 config.substitutions += [
     ("%papi", os.environ.get("LOOPREPORT_PAPI") or papi),
     ("%judged", "%python %support/check_bench.py %s"),
+    ("%tuned", "%python %support/check_tune.py %s"),
     ("%table", "%python %support/check_table.py %s"),
     ("%check_loops", "%python %support/check_loops.py %s %t"),
     ("%levels", "-O0 -O1 -O2 -O3 -Os"),

@@ -183,7 +183,9 @@ Verdict dependencyChain(const Case &C) {
               rounded(Model->ChainCycles), At.Mnemonic,
               C.statement(At, "the statement"),
               rounded(Model->ThroughputCycles)),
-      chainAdvice(C, *Model), C.gain(Change::NoChain)};
+      chainAdvice(C, *Model),
+      interchangeable(C) ? *C.gain(Change::NoChain)
+                         : withItsStrides(C, *C.gain(Change::NoChain))};
 }
 
 } // namespace loopreport::diagnose

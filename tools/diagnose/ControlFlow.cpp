@@ -191,8 +191,22 @@ Verdict calls(const Case &C) {
   if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates())
     Found.Message += formatv("; callees take {0:F0}% of its time",
                              100 * *C.Loop.Calls / C.Loop.Timing->Self);
-  if (isScalar(C) && !C.Blocked.anyHard())
-    Found.Gain = vectorGain(C);
+  if (!isScalar(C) || C.Blocked.anyHard())
+    return Found;
+  Found.Gain = vectorGain(C);
+  if (Main.Kind != CalleeKind::VectorMath)
+    return Found;
+  // glibc's vector functions gain about 3/4 of their lanes, up to about 4.
+  uint32_t Lanes = std::max(C.Loop.TargetVectorBits, 128U) /
+                   (Main.Name.ends_with("f") ? 32 : 64);
+  Found.CalleeGain = std::min(0.75 * Lanes, 4.0);
+  // The vectorizer gave up at the call, before it came to the sum.
+  if (!C.Speaks.isGcc() && !C.Blocked.Reduction &&
+      C.count(machine::Sort::FpAdd) + C.count(machine::Sort::Fma) &&
+      !C.Text.reductions().empty()) {
+    Found.Advice += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
+    Found.FlagsOnly = false;
+  }
   return Found;
 }
 

@@ -106,6 +106,7 @@ void estimate(const Case &C, const Diagnosis &Found, double Part,
     double Own = *C.ownSeconds();
     Share = std::min(Own, C.Loop.ModelledSeconds.value_or(Own)) * Part *
             (1 - 1 / *Found.Gain) / Spent->Self;
+    *Share += (1 - Own / Spent->Self) * Part * (1 - 1 / Found.CalleeGain);
   }
   // The model's ratio leaves callees out, so it cannot stand for such a loop.
   if (Share && (Spent->supportsRates() || C.callsEachTrip()))
@@ -118,6 +119,18 @@ void estimate(const Case &C, const Diagnosis &Found, double Part,
   double Busiest =
       std::max(Spent->Wall * 100 / Spent->CoveragePct, Spent->MaxThread);
   Into.ProgramSpeedup = Busiest / (Busiest - *Into.Saved);
+}
+
+/// The model has all data in L1. Where it really is, nothing here knows.
+Figure speedupFromDram(const Case &C, const Finding &Of) {
+  constexpr double LeastGap = 1.15;
+  if (!C.Loop.Roofline || Of.AtMost || !(C.Loop.GBytes > 0.0))
+    return std::nullopt;
+  const Roofs &Under = *std::ranges::find(
+      C.In.Whole.Rooflines, C.Loop.Roofline->Threads, &Roofs::Threads);
+  double Most = Under.Levels.back().Rate / *C.Loop.GBytes;
+  return Most >= 1 && Of.Speedup > LeastGap * Most ? Figure(Most)
+                                                   : std::nullopt;
 }
 
 /// Nobody should edit a system header.
@@ -162,6 +175,7 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
     Added.AtMost = Found->ShareLost.has_value();
     Added.Minor = Found->Minor;
     estimate(C, *Found, Part, Added);
+    Added.SpeedupFromDram = speedupFromDram(C, Added);
     insertByGain(Findings, std::move(Added));
   }
   return Findings;

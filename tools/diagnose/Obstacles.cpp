@@ -252,6 +252,23 @@ bool isScalar(const Case &C) {
          !C.Loop.bypassesVectorCode();
 }
 
+double withItsStrides(const Case &C, double Gain) {
+  // The model supposes unit strides. Any other takes about a cycle an element,
+  // and a walk down a column waits for a whole line from L2 each time.
+  constexpr uint64_t LineBytes = 64;
+  constexpr double LineCycles = 2;
+  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
+  double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
+  Least = std::max(
+      Least, LineCycles * count_if(C.Code.Strided, [](const Stream &Each) {
+               return Each.StepBytes >= LineBytes ||
+                      (Each.Kind == facts::StreamKind::Unknown && Each.UnitIn);
+             }));
+  if (Least > 0 && C.Code.ModelledCycles)
+    Gain = std::min(Gain, *C.Code.ModelledCycles / Least);
+  return std::max(Gain, 1.0);
+}
+
 Figure vectorGain(const Case &C) {
   Figure Gain = C.gain(machine::Change::FullyVectorized);
   if (!Gain)
@@ -259,12 +276,7 @@ Figure vectorGain(const Case &C) {
   // An entry costs a vector loop about two scalar iterations at least.
   if (C.Loop.IterationsPerEntry)
     Gain = std::min(*Gain, *C.Loop.IterationsPerEntry / 2);
-  // The model supposes unit strides. Any other takes about a cycle an element.
-  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
-  double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
-  if (Least > 0 && C.Code.ModelledCycles)
-    Gain = std::min(*Gain, *C.Code.ModelledCycles / Least);
-  return std::max(*Gain, 1.0);
+  return withItsStrides(C, *Gain);
 }
 
 const Recurrence *trueRecurrence(const Case &C) {

@@ -78,6 +78,9 @@ struct Obstacles {
 /// Whether the compiler made no vector code that this loop could have run.
 bool isScalar(const Case &C);
 
+/// As much of \p Gain as accesses that are not contiguous leave.
+double withItsStrides(const Case &C, double Gain);
+
 /// What vectorizing would gain, at the loop's trip count and with its strides.
 report::Figure vectorGain(const Case &C);
 

@@ -188,14 +188,16 @@ Verdict fpReductionOrder(const Case &C) {
                      C.statement(At, "the statement") +
                          " is a floating-point reduction, so the compiler "
                          "packs its terms and then adds them one by one",
-                     reductionAdvice(C, At), C.gain(machine::Change::NoChain)};
+                     reductionAdvice(C, At),
+                     withItsStrides(C, *C.gain(machine::Change::NoChain))};
   }
   if (!C.Blocked.Reduction)
     return std::nullopt;
   Diagnosis Found{*C.Blocked.Reduction, "", "", gainUnlessBlocked(C)};
   // The vectorizer also gives it several accumulators.
   if (Found.Gain)
-    Found.Gain = std::max(Found.Gain, C.gain(machine::Change::NoChain));
+    Found.Gain = std::max(*Found.Gain,
+                          withItsStrides(C, *C.gain(machine::Change::NoChain)));
   std::vector<Accumulation> Written = C.Text.reductions();
   auto Here = find_if(Written, [&](const Accumulation &Each) {
     return !Each.Statement.empty() &&

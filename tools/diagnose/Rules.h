@@ -25,6 +25,8 @@ struct Diagnosis {
   bool FlagsOnly = false;
   /// As in report::Finding.
   bool Minor = false;
+  /// With Gain, that of the time in its callees.
+  double CalleeGain = 1;
 };
 using Verdict = std::optional<Diagnosis>;
 

@@ -178,6 +178,8 @@ struct Finding {
   /// Estimated, for the loop's self time and for the whole run.
   Figure Speedup;
   Figure ProgramSpeedup;
+  /// Speedup if the loop's data is in DRAM, where that is less and is possible.
+  Figure SpeedupFromDram;
   /// Off the loop's Time::MaxThread.
   Figure Saved;
   /// Whether those are the most that could be gained, by measurement.

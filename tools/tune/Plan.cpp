@@ -287,7 +287,7 @@ private:
     // Fused multiply-adds round differently.
     if (!isBuiltWith("-march="))
       addFlags("-march=native -ffp-contract=off", TargetGroup, Promise / 2,
-               nullptr, {ThisCpu.str()});
+               From, {ThisCpu.str()});
   }
 
   void addLinkTime(double Promise, const Finding *From) {

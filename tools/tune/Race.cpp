@@ -70,7 +70,8 @@ Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
     BeforeEach();
     if (Error Failure = Shop.putInPlace(Each ? Each->Made : Untouched))
       return Failure;
-    launch::Outcome Ended = Runs.run(MostSlowdown * RunSeconds + SlackSeconds);
+    launch::Outcome Ended =
+        Runs.run(MostSlowdown * RunSeconds + SlackSeconds, Sampled);
     std::optional<Difference> Differs =
         Ended.Failure.empty() ? Judge.judge() : std::nullopt;
     if (launch::Pool::interruption())
@@ -85,9 +86,10 @@ Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
     if (!Ended.Failure.empty())
       Each->Failure = Ended.Failure;
     else
-      Readings[Each] = {Ended.Seconds, (Each ? Each->TimesLoops : TimesLoops)
-                                           ? Runs.secondsIn(Loops)
-                                           : std::vector<Figure>(Loops.size())};
+      Readings[Each] = {Ended.Seconds,
+                        Sampled && (Each ? Each->TimesLoops : TimesLoops)
+                            ? Runs.secondsIn(Loops)
+                            : std::vector<Figure>(Loops.size())};
   }
   for (const auto &[Each, Own] : Readings)
     if (Each)

@@ -35,10 +35,6 @@ struct Entrant {
   std::optional<Difference> Differs = {};
 
   bool isSound() const { return Failure.empty() && !Differs; }
-  void forgetTimes() {
-    Program = {};
-    Loops.clear();
-  }
 };
 
 class Race {
@@ -52,6 +48,10 @@ public:
   /// does, or on an interruption.
   llvm::Error round(llvm::ArrayRef<Entrant *> All,
                     llvm::function_ref<void()> BeforeEach);
+
+  /// Without the sampler no loop is timed, and the program's time is the one
+  /// that its users will see.
+  bool Sampled = true;
 
   /// What a round of so many takes, with checks and profiles.
   double secondsFor(size_t Entrants) const {

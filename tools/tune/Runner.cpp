@@ -11,14 +11,15 @@ using namespace llvm;
 
 namespace loopreport::tune {
 
-launch::Outcome Runner::run(double MostSeconds) {
+launch::Outcome Runner::run(double MostSeconds, bool Sampled) {
   std::ignore = sys::fs::remove_directories(directory());
   launch::Job Once = {.Command = Asked.Command,
                       .Set = {{"LOOPREPORT_OUTPUT", directory()}},
                       .Log = Judge.errors(),
                       .Output = Judge.output(),
                       .MostSeconds = MostSeconds};
-  launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
+  if (Sampled)
+    launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
   Judge.prepare();
   launch::Outcome Ended = At.Jobs.run(Once);
   if (std::string Cause =

@@ -19,9 +19,8 @@ public:
   Runner(const Request &Asked, Workplace &At, Referee &Judge)
       : Asked(Asked), At(At), Judge(Judge) {}
 
-  /// Runs the build that is in place, under the sampler. A failure names its
-  /// cause.
-  launch::Outcome run(double MostSeconds);
+  /// Runs the build that is in place. A failure names its cause.
+  launch::Outcome run(double MostSeconds, bool Sampled = true);
 
   /// Of that run; null if it left none.
   std::unique_ptr<Profiled> profile() const;

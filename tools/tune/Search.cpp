@@ -29,9 +29,10 @@ constexpr double FalseWins = 0.05;
 /// A trial that only rounds this much differently is still timed.
 constexpr double MostRounding = 0.05;
 
-/// The shares of the budget by which the first two steps end, and their rounds.
-constexpr double ScreenShare = 0.6;
-constexpr double ConfirmShare = 0.82;
+/// The shares of the budget by which the steps end, and their rounds.
+constexpr double ScreenShare = 0.55;
+constexpr double ConfirmShare = 0.75;
+constexpr double LoopsShare = 0.84;
 constexpr size_t LeastScreenRounds = 2;
 constexpr size_t MostScreenRounds = 5;
 constexpr size_t LeastRounds = 3;
@@ -94,10 +95,12 @@ private:
                : createStringError("the command " + Ended.Failure);
   }
 
-  Words withPlugin(StringRef Config) const {
+  /// The code is the plain build's, and nothing more is linked.
+  Words withPlugin() const {
     // A hint that cannot be followed is a trial that changes nothing.
-    return {("--config=" + Asked.Library + "/" + Config).str(),
-            "-Wno-pass-failed", "-Wno-unused-command-line-argument"};
+    return {"-fpass-plugin=" + Asked.Library + "/LoopReportNoCounters.so",
+            "-B" + Asked.Library + "/linker/", "-Wno-pass-failed",
+            "-Wno-unused-command-line-argument"};
   }
 
   /// Finds what the build makes and what the command gives.
@@ -113,8 +116,7 @@ private:
       return Failure;
 
     if (Shop.takesPlugin()) {
-      Error Failure =
-          Shop.build("", withPlugin("no-counters.cfg")).moveInto(Untouched);
+      Error Failure = Shop.build("", withPlugin()).moveInto(Untouched);
       HasPlugin = !Failure;
       WhyNoPlugin =
           "with the plugin, the build " + toString(std::move(Failure));
@@ -147,7 +149,8 @@ private:
     // The findings are better with counts, which need the flags in the link.
     if (HasPlugin &&
         !errorToBool(
-            Shop.build("", withPlugin("loopreport.cfg")).takeError()) &&
+            Shop.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
+                .takeError()) &&
         Runs.run(10 * RunSeconds + 10).Failure.empty())
       Profile = Runs.profile();
     if (!Profile)
@@ -189,8 +192,7 @@ private:
 
   Expected<Entrant *> enter(std::vector<size_t> Trials) {
     StringRef Compiler = Result.Trials[Trials.front()].What.Compiler;
-    Words Flags =
-        HasPlugin && Compiler.empty() ? withPlugin("no-counters.cfg") : Words();
+    Words Flags = HasPlugin && Compiler.empty() ? withPlugin() : Words();
     append_range(Flags, flagsOf(Trials));
     bool HasHint = false;
     for (size_t Index : Trials)
@@ -328,8 +330,11 @@ private:
   /// Afresh, until Settled or that share of the budget.
   Error measure(const Field &All, double Share, StringRef Doing,
                 function_ref<bool(const Entrant &)> Settled) {
-    for (Entrant *Each : All)
-      Each->forgetTimes();
+    for (Entrant *Each : All) {
+      Each->Program = {};
+      if (Rounds->Sampled)
+        Each->Loops.clear();
+    }
     for (size_t Round = 1; Round <= MostRounds; ++Round) {
       Field Live;
       copy_if(All, std::back_inserter(Live),
@@ -437,6 +442,13 @@ private:
       return Each.Program.gain()->High < LeastGain * Each.Program.gain()->Low;
     };
     if (Error Failure =
+            Result.Loops.empty()
+                ? Error::success()
+                : measure(Finalists, LoopsShare, "timing the winners' loops",
+                          [](const Entrant &) { return true; }))
+      return Failure;
+    Rounds->Sampled = false;
+    if (Error Failure =
             measure(Finalists, 1, "measuring the winners together", IsTight))
       return Failure;
 
@@ -476,8 +488,9 @@ private:
                    stats::median(Chosen.Program.Untouched),
                    stats::median(Chosen.Program.Changed),
                    Chosen.Program.Changed.size()};
-    for (const Pairs &Each : Chosen.Loops)
-      Best.Loops.push_back(Each.gain());
+    Best.Loops.resize(Result.Loops.size());
+    for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
+      Gained = Times.gain();
     bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
       std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
       return Loop && Best.Loops[*Loop] && Best.Loops[*Loop]->Low > 1;

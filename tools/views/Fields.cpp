@@ -323,6 +323,7 @@ Fields fieldsOf(const Finding &Of) {
           {"advice", text(Of.Advice)},
           {"speedup", value(Of.Speedup)},
           {"program_speedup", value(Of.ProgramSpeedup)},
+          {"speedup_from_dram", value(Of.SpeedupFromDram)},
           {"saved_s", value(Of.Saved)},
           {"upper_bound", Of.AtMost},
           {"minor", Of.Minor},

@@ -193,6 +193,7 @@ interface Finding extends Place {
   advice: string;
   speedup: Figure;
   program_speedup: Figure;
+  speedup_from_dram: Figure;
   upper_bound: boolean;
   minor: boolean;
 }

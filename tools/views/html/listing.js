@@ -30,17 +30,18 @@ function highlight(lines, language) {
 }
 
 /** @param {Finding} finding */
-function gainBadges({ speedup, program_speedup: overall, upper_bound: atMost }) {
+function gainBadges({ speedup, speedup_from_dram: fed, program_speedup: overall, upper_bound: atMost }) {
   if (speedup === null || speedup < 1.05) return null;
   const tip = atMost
     ? "The most that could be gained, going by the measured time."
     : "Estimated with LLVM's model of the CPU, and not measured.";
   /** @param {number} gain */
   const rounded = (gain) => `${gain.toFixed(gain < 1.1 ? 2 : 1)}×`;
+  const dram = fed === null ? "" : ` (${rounded(fed)} with its data in DRAM)`;
   const whole = overall !== null && overall >= 1.005 ? `, ${rounded(overall)} overall` : "";
   return badge(
     "good",
-    term(`${atMost ? "at most" : "about"} ${rounded(speedup)} on this loop${whole}`, tip),
+    term(`${atMost ? "at most" : "about"} ${rounded(speedup)} on this loop${dram}${whole}`, tip),
   );
 }
 

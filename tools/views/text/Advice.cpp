@@ -47,6 +47,8 @@ std::string headingOf(const Finding &Of) {
   if (Of.Speedup >= LeastSpeedup)
     Text += (Of.AtMost ? ": at most " : ": estimated ") + factor(*Of.Speedup) +
             " on this loop";
+  if (Of.Speedup >= LeastSpeedup && Of.SpeedupFromDram)
+    Text += " (" + factor(*Of.SpeedupFromDram) + " with its data in DRAM)";
   if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
     Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
   return Text;

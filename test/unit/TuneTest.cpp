@@ -1,0 +1,159 @@
+//===- TuneTest.cpp - Outputs, pragmas and placeholders -------------------===//
+
+#include "runtime/ProbeFormat.h"
+#include "tools/report/Differential.h"
+#include "tools/stats/Ratios.h"
+#include "tools/tune/Patch.h"
+#include "tools/tune/Race.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+
+using namespace loopreport;
+using namespace loopreport::tune;
+using llvm::StringRef;
+
+namespace {
+
+bool agree(StringRef Expected, StringRef Actual, double Relative = 0,
+           double Absolute = 0) {
+  return !compareOutputs(Expected, Actual, {{"^time"}, Relative, Absolute});
+}
+
+TEST(Outputs, AreComparedExactlyByDefault) {
+  EXPECT_TRUE(agree("a 1.0\n", "a 1.0\n"));
+  for (StringRef Other :
+       {"a 1.00\n", "a  1.0\n", "a 1.0", "a 1.0\n\n", "", "a 1.0\r\n"})
+    EXPECT_FALSE(agree("a 1.0\n", Other)) << Other.str();
+  EXPECT_FALSE(agree("0.0\n", "-0.0\n"));
+}
+
+TEST(Outputs, LeaveOutIgnoredLinesWhereverTheyAre) {
+  EXPECT_TRUE(agree("time 1\na\n", "time 2\na\n"));
+  EXPECT_TRUE(agree("a\nb\ntime 1", "time 2\na\ntime 3\ntime 4\nb\n"));
+  EXPECT_FALSE(agree("time 1\na\n", "time 2\nb\n"));
+  EXPECT_FALSE(agree("a time 1\n", "a time 2\n"));
+}
+
+TEST(Outputs, AllowFractionsATolerance) {
+  EXPECT_TRUE(agree("x=1.0000,-2.5e-3\n", "x=1.0009,-2.501e-3\n", 1e-3));
+  EXPECT_FALSE(agree("x=1.0000\n", "x=1.0011\n", 1e-3));
+  EXPECT_TRUE(agree("1000 9.9999\n", "1000.01  10\n", 1e-3));
+  EXPECT_TRUE(agree("a 0.00  1e-17\n", "a-0.00 -2e-17\n", 0, 1e-12));
+  EXPECT_FALSE(agree("1e-17\n", "-1e-17\n", 0.5));
+}
+
+TEST(Outputs, AllowNothingElseOne) {
+  for (auto [Expected, Actual] :
+       {std::pair("1000000", "1000001"),
+        {"18446744073709551614", "18446744073709551615"},
+        {"1.0", "nan"},
+        {"1.0", "inf"},
+        {"1.0 2.0", "1.0"},
+        {"v1.5", "v2.5"},
+        {"12e34ab", "13e34ab"},
+        {"a b", "ab"},
+        {"-5", "5"}})
+    EXPECT_FALSE(agree(Expected, Actual, 1)) << Actual;
+  EXPECT_FALSE(agree(StringRef("\0 1.0", 5), StringRef("\0 1.1", 5), 1));
+}
+
+TEST(Outputs, TellHowFarApartNumbersAre) {
+  std::optional<Difference> Found =
+      compareOutputs("a\n1.0\n4.0\n", "a\n1.25\n5.0\n", {});
+  EXPECT_EQ(Found->First, "line 2 is `1.25`, not `1.0`");
+  EXPECT_DOUBLE_EQ(*Found->Relative, 0.2);
+  EXPECT_FALSE(compareOutputs("1.0\na\n", "1.1\nb\n", {})->Relative);
+}
+
+std::string patched(StringRef Text, uint32_t Line, uint32_t Column) {
+  return withPragma(Text, {"", "", Line, Column}, "#P").value_or("none");
+}
+
+TEST(Pragmas, GoOnALineOfTheirOwn) {
+  EXPECT_EQ(patched("{\n\tfor (;;)\n}", 2, 2), "{\n\t#P\n\tfor (;;)\n}");
+  EXPECT_EQ(patched("{\r\n do x;\r\n", 2, 2), "{\r\n #P\r\n do x;\r\n");
+  EXPECT_EQ(patched("for (a) while (b) c;", 1, 9),
+            "for (a)\n  #P\n  while (b) c;");
+  EXPECT_EQ(patched("x;\n#pragma omp for \\\n nowait\n for (;;)", 2, 1),
+            "x;\n#pragma omp for \\\n nowait\n #P\n for (;;)");
+}
+
+TEST(Pragmas, AvoidMacrosAndOtherPragmas) {
+  EXPECT_EQ(patched("forEach(x)", 1, 1), "none");
+  EXPECT_EQ(patched("#pragma unroll 4\n// Why.\n\nfor (;;)", 4, 1), "none");
+  EXPECT_EQ(patched("#pragma omp simd\nfor (;;)", 1, 1), "none");
+  EXPECT_EQ(patched("_Pragma(\"GCC ivdep\") for (;;)", 1, 22), "none");
+  EXPECT_EQ(patched("for (;;)", 2, 1), "none");
+  EXPECT_EQ(patched("for (;;)", 1, 30), "none");
+}
+
+TEST(Placeholders, StayOneWordAfterAnEqualsSign) {
+  EXPECT_EQ(fillIn("cc {f} x {f}", "f", "-a -b"), "cc -a -b x -a -b");
+  EXPECT_EQ(fillIn("make C={f}", "f", "-a -b"), "make C='-a -b'");
+  EXPECT_EQ(fillIn("make C=\"{f}\" 'D={f}'", "f", "-a -b"),
+            "make C=\"-a -b\" 'D=-a -b'");
+  EXPECT_EQ(fillIn("echo \\\" C={f}", "f", "-a -b"), "echo \\\" C='-a -b'");
+}
+
+// The logarithms of the ratios are 0, 1 and 2; t(0.975, 2) is 4.302653.
+TEST(Gains, HaveStudentsInterval) {
+  Gain Found = *Pairs{{5, 2 * M_E, 7 * M_E * M_E}, {5, 2, 7}}.gain();
+  EXPECT_NEAR(std::log(Found.Ratio), 1, 1e-9);
+  EXPECT_NEAR(std::log(Found.High), 1 + 4.302653 / std::sqrt(3), 1e-5);
+  EXPECT_NEAR(std::log(Found.Low), 1 - 4.302653 / std::sqrt(3), 1e-5);
+}
+
+TEST(Gains, CoverTheTruthUnderDrift) {
+  std::mt19937 Random(1);
+  std::lognormal_distribution Noise(0.0, 0.05);
+  int Covered = 0;
+  for (int Try = 0; Try < 1000; ++Try) {
+    Pairs Times;
+    for (int Round = 1; Round <= 8; ++Round) {
+      Times.Untouched.push_back(1.5 * Round * Noise(Random));
+      Times.Changed.push_back(Round * Noise(Random));
+    }
+    Covered += Times.gain()->Low < 1.5 && Times.gain()->High > 1.5;
+  }
+  EXPECT_NEAR(Covered, 950, 20);
+}
+
+TEST(Paces, FallInTheBucketThatHoldsThem) {
+  for (uint64_t Pace = 0; Pace < uint64_t{1} << 45; Pace += 1 + Pace / 97) {
+    unsigned Bucket = format::paceBucket(Pace);
+    ASSERT_LE(format::leastPace(Bucket), Pace);
+    ASSERT_GT(format::leastPace(Bucket + 1), Pace);
+    ASSERT_LE(format::leastPace(Bucket + 1), Pace + Pace / 16 + 1);
+  }
+}
+
+std::string verdictOf(double InProgram, double Original, double InL1,
+                      double Arithmetic, double Accesses) {
+  report::Differential Timed;
+  Timed.InProgram = InProgram;
+  Timed.Original = Original;
+  Timed.InL1 = InL1;
+  Timed.ArithmeticOnly = Arithmetic;
+  Timed.AccessesOnly = Accesses;
+  report::classify(Timed, {});
+  return Timed.Verdict;
+}
+
+TEST(Replays, NameTheLimitOnlyIfTheyStandForTheLoop) {
+  using testing::StartsWith;
+  EXPECT_EQ(verdictOf(6.2, 6.2, 2, 1, 6),
+            "memory-bound: 3.1x faster with data in L1");
+  EXPECT_EQ(verdictOf(4, 4, 4, 4, 1),
+            "compute-bound: 4.0x faster without its arithmetic");
+  EXPECT_THAT(verdictOf(4, 4, 4, 2, 4), StartsWith("load-store-bound: 2.0x"));
+  EXPECT_THAT(verdictOf(4, 4, 4, 3, 3), StartsWith("balanced"));
+  EXPECT_THAT(verdictOf(12, 4, 4, 4, 1),
+              StartsWith("inconclusive; it takes 3.0x as long in the program"));
+  EXPECT_THAT(verdictOf(2, 6, 2, 1, 6),
+              StartsWith("inconclusive; its replay takes 3.0x"));
+}
+
+} // namespace
