@@ -45,6 +45,16 @@ bool isMath(const CallInst &Call, const TargetLibraryInfo &TLI) {
           Callee->getName().starts_with("__svml_"));
 }
 
+/// A counter, or a probe of an inner loop that has since been unrolled.
+bool isOurs(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    return is_contained<StringRef>(
+        {format::EnterFunction, format::LeaveFunction},
+        Call->getCalledOperand()->getName());
+  return isa<LoadInst, StoreInst>(I) &&
+         I.hasMetadata(LLVMContext::MD_nosanitize);
+}
+
 bool divides(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallInst>(&I))
     return Call->getIntrinsicID() == Intrinsic::sqrt ||
@@ -70,7 +80,7 @@ public:
       for (Instruction &I : *Block)
         if (std::string Why = sort(I); !Why.empty())
           return Why;
-    Into.BackEdges = A.SE.getBackedgeTakenCount(&L);
+    Into.BackEdges = backEdges();
     if (!L.getExitingBlock() || !L.getExitBlock() ||
         isa<SCEVCouldNotCompute>(Into.BackEdges) ||
         !SCEVExpander(A.SE, Layout, "")
@@ -98,12 +108,31 @@ private:
   static constexpr StringLiteral OddType =
       "it works on a type that has no plain register, such as long double";
 
+  /// An unrolled loop steps by several until it equals its bound. LLVM can no
+  /// longer prove that it will, but the program relies on it.
+  const SCEV *backEdges() const {
+    const SCEV *Proved = A.SE.getBackedgeTakenCount(&L);
+    const ICmpInst *Test =
+        L.getLoopLatch() == L.getExitingBlock() ? L.getLatchCmpInst() : nullptr;
+    if (!isa<SCEVCouldNotCompute>(Proved) || !Test || !Test->isEquality() ||
+        L.contains(L.getLoopLatch()->getTerminator()->getSuccessor(0)) !=
+            (Test->getPredicate() == CmpInst::ICMP_NE))
+      return Proved;
+    const auto *Gap = dyn_cast<SCEVAddRecExpr>(A.SE.getMinusSCEV(
+        A.SE.getSCEV(Test->getOperand(0)), A.SE.getSCEV(Test->getOperand(1))));
+    if (!Gap || Gap->getLoop() != &L || !Gap->isAffine() ||
+        !isa<SCEVConstant>(Gap->getOperand(1)))
+      return Proved;
+    const SCEV *Step = Gap->getOperand(1);
+    return A.SE.isKnownNegative(Step)
+               ? A.SE.getUDivExpr(Gap->getStart(), A.SE.getNegativeSCEV(Step))
+               : A.SE.getUDivExpr(A.SE.getNegativeSCEV(Gap->getStart()), Step);
+  }
+
   std::string sort(Instruction &I) {
     const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
-    if ((isa<LoadInst, StoreInst>(I) &&
-         I.hasMetadata(LLVMContext::MD_nosanitize)) ||
-        (Builtin && Builtin->isAssumeLikeIntrinsic() &&
-         I.getType()->isVoidTy())) {
+    if (isOurs(I) || (Builtin && Builtin->isAssumeLikeIntrinsic() &&
+                      I.getType()->isVoidTy())) {
       Into.Asides.push_back(&I);
       return "";
     }
@@ -219,7 +248,8 @@ private:
         for (Value *Operand : I.operand_values())
           if (isa<Argument, Instruction>(Operand) && L.isLoopInvariant(Operand))
             Into.Inputs.insert(Operand);
-        if (fitsRegisters(I.getType()) && any_of(I.users(), [&](User *Each) {
+        if (!isOurs(I) && fitsRegisters(I.getType()) &&
+            any_of(I.users(), [&](User *Each) {
               return !L.contains(cast<Instruction>(Each));
             }))
           Into.Results.push_back(&I);

@@ -6,6 +6,7 @@
 #include "passes/requests/Sites.h"
 #include "passes/requests/Variants.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -15,6 +16,56 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
+
+/// A loop may load its bound anew on each trip, as OpenMP's do, only because
+/// the optimizer cannot rule out a write to it. While this lives, the loop has
+/// the bound that it starts with.
+class FixedBound {
+public:
+  explicit FixedBound(Loop &L) {
+    BasicBlock *Last = L.getExitingBlock();
+    auto *Exit = Last ? dyn_cast<BranchInst>(Last->getTerminator()) : nullptr;
+    if (auto *Test = Exit ? dyn_cast<ICmpInst>(Exit->getCondition()) : nullptr)
+      for (Use &Side : Test->operands())
+        fix(isa<CastInst>(Side) && L.contains(cast<Instruction>(Side))
+                ? cast<CastInst>(Side)->getOperandUse(0)
+                : Side,
+            L);
+  }
+  FixedBound(const FixedBound &) = delete;
+  FixedBound &operator=(const FixedBound &) = delete;
+
+  ~FixedBound() {
+    for (auto [Where, Load] : Replaced) {
+      auto *First = cast<Instruction>(Where->get());
+      Where->set(Load);
+      if (First->use_empty())
+        First->eraseFromParent();
+    }
+  }
+
+private:
+  void fix(Use &Bound, Loop &L) {
+    auto *Load = dyn_cast<LoadInst>(Bound);
+    if (!Load || !L.contains(Load) || !Load->isSimple() ||
+        !L.hasLoopInvariantOperands(Load) ||
+        Load->getParent() != L.getExitingBlock() ||
+        any_of(Load->getPointerOperand()->users(),
+               [&](const User *Each) {
+                 return isa<StoreInst, CallBase>(Each) &&
+                        L.contains(cast<Instruction>(Each));
+               }) ||
+        !isSafeToSpeculativelyExecute(Load))
+      return;
+    Instruction *First = Load->clone();
+    First->dropUnknownNonDebugMetadata();
+    First->insertBefore(L.getLoopPreheader()->getTerminator());
+    Bound.set(First);
+    Replaced.emplace_back(&Bound, Load);
+  }
+
+  SmallVector<std::pair<Use *, LoadInst *>, 2> Replaced;
+};
 
 GlobalVariable *siteOf(const Anatomy &Of, const facts::Probe &Facts,
                        StructType *Entry, FunctionAnalysisManager &Known) {
@@ -39,6 +90,7 @@ void addReplay(Loop &L, Analyses &A, facts::Probe Facts,
                FunctionAnalysisManager &Known) {
   Function &F = *L.getHeader()->getParent();
   Module &M = *F.getParent();
+  FixedBound Bound(L);
   Anatomy Parts(L, A);
   Facts.Refusal = Parts.Refusal;
   if (Facts.Refusal.empty() && !Facts.IterationsPerTrip)

@@ -113,7 +113,8 @@ public:
     // The math functions, whose only effect is on errno.
     for (BasicBlock *Block : Of.L.blocks())
       for (Instruction &I : *Block)
-        if (isa<CallInst>(I) && !isa<IntrinsicInst>(I)) {
+        if (isa<CallInst>(I) && !isa<IntrinsicInst>(I) &&
+            !is_contained(Of.Asides, &I)) {
           cast<CallInst>(twin(&I))->setDoesNotAccessMemory();
           cast<CallInst>(twin(&I))->addFnAttr(Attribute::WillReturn);
         }
