@@ -49,7 +49,7 @@ private:
     auto *Load = dyn_cast<LoadInst>(Bound);
     if (!Load || !L.contains(Load) || !Load->isSimple() ||
         !L.hasLoopInvariantOperands(Load) ||
-        Load->getParent() != L.getExitingBlock() ||
+
         any_of(Load->getPointerOperand()->users(),
                [&](const User *Each) {
                  return isa<StoreInst, CallBase>(Each) &&

@@ -30,7 +30,12 @@ function highlight(lines, language) {
 }
 
 /** @param {Finding} finding */
-function gainBadges({ speedup, speedup_from_dram: fed, program_speedup: overall, upper_bound: atMost }) {
+function gainBadges({
+  speedup,
+  speedup_from_dram: fed,
+  program_speedup: overall,
+  upper_bound: atMost,
+}) {
   if (speedup === null || speedup < 1.05) return null;
   const tip = atMost
     ? "The most that could be gained, going by the measured time."

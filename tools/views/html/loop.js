@@ -195,7 +195,15 @@ async function loopView(run, id) {
     ),
     card("Source and findings", sourceListing(loop)),
     loop.evidence.length > 0 &&
-      card("What limits it", facts(loop.evidence.map(({ label, lines }) => [label, lines.map((line) => el("div", {}, prose(line)))]))),
+      card(
+        "What limits it",
+        facts(
+          loop.evidence.map(({ label, lines }) => [
+            label,
+            lines.map((line) => el("div", {}, prose(line))),
+          ]),
+        ),
+      ),
     figuresCard(run, row, loop),
     run.parallel && !!loop.samples && loopThreadsCard(run, loop),
     !!loop.stability && spreadCard("Its own time over the repeats", loop.stability),

@@ -67,7 +67,10 @@ function rooflineChart(run, roofs, loops) {
   const right = Math.max((4 * top) / slowest, ...dots.map(({ x }) => x * 3));
   const bottom = Math.min(left * slowest, ...dots.map(({ y }) => y / 2));
   const line = { showLine: true, pointRadius: 0, pointHitRadius: 0, borderWidth: 2 };
-  const ticks = { autoSkip: false, callback: (/** @type {unknown} */ at) => powerOfTen(Number(at)) };
+  const ticks = {
+    autoSkip: false,
+    callback: (/** @type {unknown} */ at) => powerOfTen(Number(at)),
+  };
   const unit = loops.some((each) => each.integer) ? "operations" : "FLOP";
 
   return chart("The roofline; the table below has the figures", 480, () => ({
@@ -102,14 +105,27 @@ function rooflineChart(run, roofs, loops) {
         if (dot) location.hash = run.href("loop", dot.row.id);
       },
       scales: {
-        x: { type: "logarithmic", min: left, max: right, ticks, title: axisTitle(`${unit} a byte`) },
-        y: { type: "logarithmic", min: bottom, max: 2 * top, ticks, title: axisTitle(`10⁹ ${unit} a second`) },
+        x: {
+          type: "logarithmic",
+          min: left,
+          max: right,
+          ticks,
+          title: axisTitle(`${unit} a byte`),
+        },
+        y: {
+          type: "logarithmic",
+          min: bottom,
+          max: 2 * top,
+          ticks,
+          title: axisTitle(`10⁹ ${unit} a second`),
+        },
       },
       plugins: {
         legend: { display: false },
         tooltip: {
           callbacks: {
-            label: ({ dataset, parsed }) => `${dataset.label}: ${digits(parsed.y)} at ${digits(parsed.x)} a byte`,
+            label: ({ dataset, parsed }) =>
+              `${dataset.label}: ${digits(parsed.y)} at ${digits(parsed.x)} a byte`,
           },
         },
       },
@@ -130,15 +146,47 @@ function placedTable(run, loops) {
    * @param {(each: Placed) => Figure} value
    * @returns {Column<Placed>}
    */
-  const column = (title, tip, value, format = digits) => ({ title, tip, value, show: (each) => known(value(each), format) });
+  const column = (title, tip, value, format = digits) => ({
+    title,
+    tip,
+    value,
+    show: (each) => known(value(each), format),
+  });
   return table(loops, [
-    textColumn("Loop", "Its file and line.", (each) => rowOf(each)?.label ?? null, (each) => run.link(rowOf(each))),
-    textColumn("Function", "The function that it stands in.", (each) => rowOf(each)?.function ?? null),
-    column("Self", METRICS.coverage_pct.tip, (each) => rowOf(each)?.coverage_pct ?? null, percentage),
-    column("Intensity", "FLOPs, or packed integer operations, for each byte that it loads or stores.", (each) => each.intensity),
+    textColumn(
+      "Loop",
+      "Its file and line.",
+      (each) => rowOf(each)?.label ?? null,
+      (each) => run.link(rowOf(each)),
+    ),
+    textColumn(
+      "Function",
+      "The function that it stands in.",
+      (each) => rowOf(each)?.function ?? null,
+    ),
+    column(
+      "Self",
+      METRICS.coverage_pct.tip,
+      (each) => rowOf(each)?.coverage_pct ?? null,
+      percentage,
+    ),
+    column(
+      "Intensity",
+      "FLOPs, or packed integer operations, for each byte that it loads or stores.",
+      (each) => each.intensity,
+    ),
     column("Rate", "10⁹ of those a second.", (each) => each.rate),
-    textColumn("Under", "The lowest roof above it. A memory level limits it only if its data comes from there.", (each) => each.roof),
-    column("At", "How much of that roof it reaches.", (each) => each.roof_pct, (pct) => `${pct.toFixed(0)}%`),
+    textColumn(
+      "Under",
+      "The lowest roof above it. A memory level limits it only if its data comes from there.",
+      (each) => each.roof,
+    ),
+    column(
+      "At",
+      "How much of that roof it reaches.",
+      (each) => each.roof_pct,
+      (pct) => `${pct.toFixed(0)}%`,
+    ),
     textColumn("Highest", "The highest roof at its intensity.", (each) => each.top_roof),
     column("Gap", "That roof over its rate.", (each) => each.headroom, factor),
   ]);
@@ -151,11 +199,17 @@ function rooflineView(run) {
     const loops = placed.filter(({ threads }) => threads === each.threads);
     return (
       loops.length > 0 &&
-      card(`Loops on ${counted(each.threads, "thread")}`, rooflineChart(run, each, loops), placedTable(run, loops))
+      card(
+        `Loops on ${counted(each.threads, "thread")}`,
+        rooflineChart(run, each, loops),
+        placedTable(run, loops),
+      )
     );
   });
   return [
     cards,
-    aside(`A dot's size is its loop's time, and a green one is vectorized. The roofs were measured on ${calibrated}.`),
+    aside(
+      `A dot's size is its loop's time, and a green one is vectorized. The roofs were measured on ${calibrated}.`,
+    ),
   ];
 }

@@ -15,7 +15,11 @@ function answerCard() {
         { class: "notice" },
         el("b", {}, `${where}: `),
         el("code", {}, paste),
-        el("ul", {}, notes.map((note) => el("li", {}, prose(note)))),
+        el(
+          "ul",
+          {},
+          notes.map((note) => el("li", {}, prose(note))),
+        ),
       ),
     ),
     facts([
@@ -33,13 +37,22 @@ function trialsCard() {
    * @param {(trial: TuneTrial) => Figure} value
    * @returns {Column<TuneTrial>}
    */
-  const gain = (title, tip, value) => ({ title, tip, value, show: (trial) => value(trial) !== null && known(value(trial), factor) });
+  const gain = (title, tip, value) => ({
+    title,
+    tip,
+    value,
+    show: (trial) => value(trial) !== null && known(value(trial), factor),
+  });
   return card(
     "Trials",
     table(
       tuning.trials,
       [
-        textColumn("Loop", "Empty for the whole program.", ({ file, line }) => file && `${fileName(file)}:${line}`),
+        textColumn(
+          "Loop",
+          "Empty for the whole program.",
+          ({ file, line }) => file && `${fileName(file)}:${line}`,
+        ),
         textColumn(
           "Change",
           "The text to paste.",
@@ -50,8 +63,16 @@ function trialsCard() {
             note && el("div", { class: "muted" }, prose(note)),
           ],
         ),
-        gain("Estimated", "What the finding behind it promised for the loop.", (trial) => trial.estimated_loop_speedup),
-        gain("On loop", "The loop's time in the untouched build, over that with this change.", (trial) => trial.loop_speedup),
+        gain(
+          "Estimated",
+          "What the finding behind it promised for the loop.",
+          (trial) => trial.estimated_loop_speedup,
+        ),
+        gain(
+          "On loop",
+          "The loop's time in the untouched build, over that with this change.",
+          (trial) => trial.loop_speedup,
+        ),
         gain("Overall", "The same for the command's wall time.", (trial) => trial.speedup),
         gain("From", "The low end of that gain's 95% interval.", (trial) => trial.speedup_low),
         gain("To", "Its high end.", (trial) => trial.speedup_high),
@@ -59,7 +80,8 @@ function trialsCard() {
           "Verdict",
           "A trial is rejected if it changes the result.",
           (trial) => trial.verdict,
-          ({ verdict, recommended }) => badge(TRIAL_BADGES[verdict] ?? "plain", recommended ? "recommended" : verdict),
+          ({ verdict, recommended }) =>
+            badge(TRIAL_BADGES[verdict] ?? "plain", recommended ? "recommended" : verdict),
         ),
       ],
       { noun: "trial" },
