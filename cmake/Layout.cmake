@@ -5,10 +5,16 @@ set(LOOPREPORT_LIB_SUBDIR lib/loopreport)
 set(LOOPREPORT_BIN_DIR ${PROJECT_BINARY_DIR}/${LOOPREPORT_BIN_SUBDIR})
 set(LOOPREPORT_LIB_DIR ${PROJECT_BINARY_DIR}/${LOOPREPORT_LIB_SUBDIR})
 
-# Puts targets where users' compile and link lines look for them.
+# Stands for all that compiling and linking a user's program needs.
+add_custom_target(LoopReportLibraries)
+
+# Puts targets where users' compile and link lines look for them, or in a FOLDER
+# below that. $<1:> keeps a generator from adding the configuration's name.
 function(loopreport_ship_libraries)
-  set_target_properties(${ARGN} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${LOOPREPORT_LIB_DIR}
-    ARCHIVE_OUTPUT_DIRECTORY ${LOOPREPORT_LIB_DIR})
-  install(TARGETS ${ARGN} DESTINATION ${LOOPREPORT_LIB_SUBDIR})
+  cmake_parse_arguments(PARSE_ARGV 0 Ship "" FOLDER "")
+  set_target_properties(${Ship_UNPARSED_ARGUMENTS} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY $<1:${LOOPREPORT_LIB_DIR}/${Ship_FOLDER}>
+    ARCHIVE_OUTPUT_DIRECTORY $<1:${LOOPREPORT_LIB_DIR}/${Ship_FOLDER}>)
+  install(TARGETS ${Ship_UNPARSED_ARGUMENTS} DESTINATION ${LOOPREPORT_LIB_SUBDIR}/${Ship_FOLDER})
+  add_dependencies(LoopReportLibraries ${Ship_UNPARSED_ARGUMENTS})
 endfunction()

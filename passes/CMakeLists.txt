@@ -1,8 +1,13 @@
-add_subdirectory(facts)
+# `loopreport` reads what the plugin writes.
+set(SharedSources facts/Facts.cpp facts/Identity.cpp facts/Names.cpp facts/Requests.cpp)
+add_library(LoopReportFacts STATIC ${SharedSources})
+target_link_libraries(LoopReportFacts PUBLIC LoopReportOptions LoopReportLLVMHeaders)
 
-add_library(LoopReportPasses OBJECT
+set(Sources
   Instrument.cpp
+  Plugin.cpp
   Tracker.cpp
+  analysis/AArch64.cpp
   analysis/Addresses.cpp
   analysis/Paths.cpp
   analysis/Strides.cpp
@@ -41,37 +46,47 @@ add_library(LoopReportPasses OBJECT
   requests/Replay.cpp
   requests/Sites.cpp
   requests/Variants.cpp
+  source/FortranShape.cpp
   source/Inventory.cpp
   source/LineTables.cpp
+  source/LoopParts.cpp
   source/LoopShape.cpp
   versions/BranchWatch.cpp
   versions/Census.cpp
   versions/Partition.cpp
   versions/Pin.cpp
   versions/RemarkTap.cpp
+  versions/VectorLoop.cpp
   versions/VectorizerWatch.cpp)
-target_link_libraries(LoopReportPasses PUBLIC LoopReportFacts)
-set_target_properties(LoopReportPasses PROPERTIES
-  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
-target_precompile_headers(LoopReportPasses PRIVATE
-  <llvm/Analysis/LoopInfo.h>
-  <llvm/Analysis/ScalarEvolutionExpressions.h>
-  <llvm/Analysis/TargetLibraryInfo.h>
-  <llvm/IR/DebugInfoMetadata.h>
-  <llvm/IR/Dominators.h>
-  <llvm/IR/IRBuilder.h>
-  <llvm/IR/IntrinsicInst.h>
-  <llvm/IR/Module.h>)
+
+foreach(Major IN LISTS LOOPREPORT_PLUGIN_MAJORS)
+  set(Name LoopReportPasses${Major})
+  add_library(${Name} MODULE ${Sources} ${SharedSources})
+  target_link_libraries(${Name} PRIVATE LoopReportOptions LoopReportLLVM${Major})
+  target_compile_definitions(${Name} PRIVATE LOOPREPORT_VERSION="${PROJECT_VERSION}")
+  set_target_properties(${Name} PROPERTIES
+    PREFIX "" OUTPUT_NAME llvm-${Major} VISIBILITY_INLINES_HIDDEN ON)
+  target_precompile_headers(${Name} PRIVATE
+    <llvm/Analysis/LoopInfo.h>
+    <llvm/Analysis/ScalarEvolutionExpressions.h>
+    <llvm/Analysis/TargetLibraryInfo.h>
+    <llvm/IR/DebugInfoMetadata.h>
+    <llvm/IR/Dominators.h>
+    <llvm/IR/IRBuilder.h>
+    <llvm/IR/IntrinsicInst.h>
+    <llvm/IR/Module.h>)
+  loopreport_ship_libraries(${Name} FOLDER plugins)
+endforeach()
 
 # Clang parses its options before it loads a pass plugin, so a plugin can have
 # none: each choice is a file of its own.
-function(loopreport_plugin Name Counters)
-  add_library(${Name} MODULE Plugin.cpp)
-  target_link_libraries(${Name} PRIVATE LoopReportPasses)
+function(loopreport_loader Name Counters)
+  add_library(${Name} MODULE Loader.cpp)
+  target_link_libraries(${Name} PRIVATE LoopReportOptions ${CMAKE_DL_LIBS})
   target_compile_definitions(${Name} PRIVATE
-    LOOPREPORT_COUNTERS=${Counters} LOOPREPORT_VERSION="${PROJECT_VERSION}")
-  set_target_properties(${Name} PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
+    LOOPREPORT_COUNTERS=${Counters} LOOPREPORT_PLUGINS=${LOOPREPORT_PLUGIN_LIST})
+  set_target_properties(${Name} PROPERTIES PREFIX "")
   loopreport_ship_libraries(${Name})
 endfunction()
-loopreport_plugin(LoopReport true)
-loopreport_plugin(LoopReportNoCounters false)
+loopreport_loader(LoopReport true)
+loopreport_loader(LoopReportNoCounters false)

@@ -14,25 +14,21 @@
 
 #include "passes/Instrument.h"
 #include "passes/Tracker.h"
+#include "passes/facts/Compatibility.h"
 #include "passes/lto/Handover.h"
 #include "passes/requests/Hints.h"
 #include "passes/requests/Instances.h"
 
-#include "llvm-c/Core.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/PassPlugin.h"
 #include "llvm/TargetParser/Triple.h"
 
-#include <cstdio>
-#include <dlfcn.h>
+#include LOOPREPORT_PASS_PLUGIN_HEADER
 
 using namespace llvm;
 
 namespace loopreport {
 namespace {
 
-constexpr bool Counting = LOOPREPORT_COUNTERS;
 constexpr StringLiteral ClaimMark = "loopreport.instrumented";
 
 bool shouldInstrument(const Module &M) {
@@ -46,6 +42,8 @@ bool shouldInstrument(const Module &M) {
 /// Shared by the passes and callbacks of one pipeline.
 class Session {
 public:
+  explicit Session(bool Counting) : Counting(Counting) {}
+
   /// Takes the inventory of \p M, unless that has been done.
   void open(Module &M) {
     if (Watching || !shouldInstrument(M))
@@ -115,6 +113,7 @@ private:
                                         : Pinning::Needless);
   }
 
+  bool Counting;
   std::optional<Tracker> Watching;
   InstrumentOptions Options;
   bool HandsOver = false;
@@ -165,7 +164,7 @@ std::string nameOf(OptimizationLevel Level) {
   return "O" + std::to_string(Level.getSpeedupLevel());
 }
 
-void registerCallbacks(PassBuilder &Builder) {
+template <bool Counting> void registerCallbacks(PassBuilder &Builder) {
   PassInstrumentationCallbacks *Hooks =
       Builder.getPassInstrumentationCallbacks();
   if (!Hooks) {
@@ -174,7 +173,7 @@ void registerCallbacks(PassBuilder &Builder) {
            "so nothing is instrumented\n";
     return;
   }
-  auto Shared = std::make_shared<Session>();
+  auto Shared = std::make_shared<Session>(Counting);
   Hooks->registerBeforeNonSkippedPassCallback(
       [Shared](StringRef Name, const Any &Unit) {
         Shared->beforePass(Name, Unit);
@@ -193,7 +192,7 @@ void registerCallbacks(PassBuilder &Builder) {
         Passes.addPass(InventoryPass{{}, Shared});
       });
   Builder.registerOptimizerEarlyEPCallback(
-      [Shared](ModulePassManager &Passes, OptimizationLevel) {
+      [Shared](ModulePassManager &Passes, auto...) {
         Passes.addPass(ResumePass{{}, Shared});
       });
   if (Counting)
@@ -201,7 +200,8 @@ void registerCallbacks(PassBuilder &Builder) {
         [](FunctionPassManager &Passes, OptimizationLevel) {
           Passes.addPass(InstancesPass());
         });
-  auto Finish = [Shared](ModulePassManager &Passes, OptimizationLevel Level) {
+  auto Finish = [Shared](ModulePassManager &Passes, OptimizationLevel Level,
+                         auto...) {
     Shared->WillClose = true;
     Passes.addPass(InstrumentPass{{}, Shared, nameOf(Level)});
   };
@@ -223,28 +223,15 @@ void registerCallbacks(PassBuilder &Builder) {
       });
 }
 
-/// Uses nothing of LLVM's C++ interface, which differs between versions.
-bool suitsHost() {
-  auto *GetVersion = reinterpret_cast<decltype(&LLVMGetVersion)>(
-      dlsym(RTLD_DEFAULT, "LLVMGetVersion"));
-  unsigned Major = LLVM_VERSION_MAJOR;
-  if (GetVersion)
-    GetVersion(&Major, nullptr, nullptr);
-  if (Major == LLVM_VERSION_MAJOR)
-    return true;
-  std::fprintf(stderr,
-               "loopreport: the plugin was built for LLVM %d, and this "
-               "compiler is LLVM %u; use clang-%d\n",
-               LLVM_VERSION_MAJOR, Major, LLVM_VERSION_MAJOR);
-  return false;
-}
-
 } // namespace
 } // namespace loopreport
 
-extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo
-llvmGetPassPluginInfo() {
-  // The host refuses a plugin without a callback.
+/// Loader.cpp calls this.
+[[gnu::visibility("default")]] PassPluginLibraryInfo
+describePlugin(bool Counting) __asm__("loopreport_plugin");
+
+PassPluginLibraryInfo describePlugin(bool Counting) {
   return {LLVM_PLUGIN_API_VERSION, "LoopReport", LOOPREPORT_VERSION,
-          loopreport::suitsHost() ? loopreport::registerCallbacks : nullptr};
+          Counting ? loopreport::registerCallbacks<true>
+                   : loopreport::registerCallbacks<false>};
 }

@@ -34,7 +34,9 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
     Pass.Functions.emplace_back(F);
     if (L && Name == "LoopIdiomRecognizePass")
       Pass.Stores.emplace(*L);
-    if (L && (Name == "IndVarSimplifyPass" || Name == "LoopDeletionPass"))
+    if (L && is_contained({"IndVarSimplifyPass", "LoopDeletionPass",
+                           "LoopIdiomRecognizePass"},
+                          Name))
       Pass.Idle = IdleLoop::note(*Filed->Current, *L, LatestIdiom);
     if (Name == "DSEPass")
       rememberLengths(*F);

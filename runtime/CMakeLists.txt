@@ -14,7 +14,7 @@ target_compile_options(LoopReportRuntimeOptions INTERFACE
   -O2 -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -fno-builtin
   -fno-threadsafe-statics -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto)
 
-add_library(LoopReportRuntimeObjects OBJECT
+set(Sources
   Attach.cpp
   CallTree.cpp
   CoreClock.cpp
@@ -42,21 +42,31 @@ add_library(LoopReportRuntimeObjects OBJECT
   unwind/Expression.cpp
   unwind/FrameRules.cpp
   unwind/Unwinder.cpp)
-target_link_libraries(LoopReportRuntimeObjects PUBLIC LoopReportRuntimeOptions)
 
-# Never unloaded, since its signal handler stays; bound at once, since lazy
-# binding would run the loader inside that handler.
-add_library(LoopReportRuntime SHARED SharedLinkage.cpp)
-target_link_libraries(LoopReportRuntime PRIVATE LoopReportRuntimeObjects)
-target_link_options(LoopReportRuntime PRIVATE
-  -fno-sanitize=all LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
+# Builds it into Folder, with any further arguments as flags.
+function(loopreport_runtime Name Folder)
+  add_library(${Name}Objects OBJECT ${Sources})
+  target_link_libraries(${Name}Objects PUBLIC LoopReportRuntimeOptions)
+  target_compile_options(${Name}Objects PUBLIC ${ARGN})
 
-add_library(LoopReportRuntimeStatic STATIC StaticLinkage.cpp StaticPie.cpp)
-target_link_libraries(LoopReportRuntimeStatic PRIVATE LoopReportRuntimeObjects)
+  # Never unloaded, since its signal handler stays; bound at once, since lazy
+  # binding would run the loader inside that handler.
+  add_library(${Name} SHARED SharedLinkage.cpp)
+  target_link_libraries(${Name} PRIVATE ${Name}Objects)
+  target_link_options(${Name} PRIVATE ${ARGN}
+    -fno-sanitize=all LINKER:--as-needed,--build-id,-z,defs,-z,nodelete,-z,now)
 
-set_target_properties(LoopReportRuntime LoopReportRuntimeStatic PROPERTIES
-  OUTPUT_NAME loopreport_rt)
-loopreport_ship_libraries(LoopReportRuntime LoopReportRuntimeStatic)
+  add_library(${Name}Static STATIC StaticLinkage.cpp StaticPie.cpp)
+  target_link_libraries(${Name}Static PRIVATE ${Name}Objects)
+
+  set_target_properties(${Name} ${Name}Static PROPERTIES OUTPUT_NAME loopreport_rt)
+  loopreport_ship_libraries(${Name} ${Name}Static FOLDER "${Folder}")
+endfunction()
+loopreport_runtime(LoopReportRuntime "")
+
+if(LOOPREPORT_CROSS_AARCH64)
+  loopreport_runtime(LoopReportRuntimeAArch64 aarch64 --target=aarch64-linux-gnu)
+endif()
 
 # `loopreport flags` names a folder that holds nothing else.
 configure_file(include/loopreport.h ${LOOPREPORT_LIB_DIR}/include/loopreport.h COPYONLY)

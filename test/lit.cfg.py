@@ -1,5 +1,6 @@
 """Configures lit. LLVM's tools and `loopreport` are on each test's PATH."""
 
+import glob
 import os
 import sys
 
@@ -7,7 +8,7 @@ import lit.formats
 
 config.name = "loopreport"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
@@ -20,16 +21,23 @@ config.environment["PYTHONPATH"] = support
 # Reports must not depend on whether this machine has been calibrated.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "no-cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+for variable in ("CPATH", "LIBRARY_PATH"):
+    config.environment[variable] = os.path.join(config.test_exec_root, "openmp")
 
-# A real PAPI, which `scripts/install-packages papi` puts there.
+# A real PAPI, which `scripts/install-packages papi` puts in one of these.
 papi = os.path.join(config.project_dir, "build", "papi", "lib", "libpapi.so")
+papi = (glob.glob(papi) + glob.glob("/usr/lib/*/libpapi.so.7.0") + [papi])[0]
 
 config.substitutions += [
     ("%papi", os.environ.get("LOOPREPORT_PAPI") or papi),
     ("%judged", "%python %support/check_bench.py %s"),
     ("%tuned", "%python %support/check_tune.py %s"),
+    ("%valid", "/usr/bin/python3 %support/check_schema.py"),
     ("%table", "%python %support/check_table.py %s"),
     ("%check_loops", "%python %support/check_loops.py %s %t"),
+    ("%llvm", config.llvm_major),
+    ("%arm", "--target=aarch64-linux-gnu"),
+    ("%qemu", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
     ("%levels", "-O0 -O1 -O2 -O3 -Os"),
     ("%thin", "-flto=thin -fuse-ld=lld"),
     ("%full", "-flto=full -fuse-ld=lld"),

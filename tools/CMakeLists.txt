@@ -7,9 +7,10 @@ foreach(Stage support stats profile config launch machine binary report diagnose
 endforeach()
 
 add_executable(loopreport Main.cpp
-  cli/Bench.cpp cli/Calibrate.cpp cli/Choices.cpp cli/Compare.cpp cli/Counters.cpp cli/Flags.cpp
-  cli/Installed.cpp cli/Loading.cpp cli/Options.cpp cli/Report.cpp cli/Requests.cpp cli/Run.cpp
-  cli/Static.cpp cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
+  cli/Bench.cpp cli/Calibrate.cpp cli/Choices.cpp cli/Compare.cpp cli/Counters.cpp cli/Doctor.cpp
+  cli/Flags.cpp cli/Installed.cpp cli/Loading.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
+  cli/Requests.cpp cli/Run.cpp cli/Static.cpp
+  cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
   LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
 foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMachine
@@ -23,16 +24,20 @@ target_compile_definitions(loopreport PRIVATE
   LOOPREPORT_VERSION="${PROJECT_VERSION}"
   LOOPREPORT_LIB_FROM_BIN="${LibFromBin}")
 set_target_properties(loopreport PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${LOOPREPORT_BIN_DIR}
+  RUNTIME_OUTPUT_DIRECTORY $<1:${LOOPREPORT_BIN_DIR}>
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS loopreport DESTINATION ${LOOPREPORT_BIN_SUBDIR})
+add_executable(LoopReport::loopreport ALIAS loopreport)
+add_subdirectory(manual)
 
-foreach(Config loopreport.cfg no-counters.cfg include.cfg link.cfg)
+foreach(Config loopreport.cfg no-counters.cfg include.cfg link.cfg aarch64.cfg)
   configure_file(flags/${Config} ${LOOPREPORT_LIB_DIR}/${Config} COPYONLY)
   install(FILES flags/${Config} DESTINATION ${LOOPREPORT_LIB_SUBDIR})
 endforeach()
 # Under each name that -fuse-ld can give it.
-foreach(Linker ld.lld ld.lld-${LOOPREPORT_LLVM_MAJOR})
+list(TRANSFORM LOOPREPORT_PLUGIN_MAJORS PREPEND ld.lld- OUTPUT_VARIABLE Versioned)
+list(JOIN LOOPREPORT_PLUGIN_MAJORS ".\"* | *\"LLD " LinkerVersions)
+foreach(Linker ld.lld ${Versioned})
   configure_file(flags/ld.lld.in ${LOOPREPORT_LIB_DIR}/linker/${Linker} @ONLY)
   install(PROGRAMS ${LOOPREPORT_LIB_DIR}/linker/${Linker}
           DESTINATION ${LOOPREPORT_LIB_SUBDIR}/linker)

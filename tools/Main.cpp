@@ -19,16 +19,21 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"bench", cli::runBench},
-    {"calibrate", cli::calibrate},
-    {"compare", cli::compareRuns},
-    {"counters", cli::counters},
-    {"flags", cli::flags},
-    {"report", cli::report},
-    {"run", cli::run},
-    {"static", cli::analyse},
-    {"sweep", cli::runSweep},
+    {"bench", cli::runBench},      {"calibrate", cli::calibrate},
+    {"compare", cli::compareRuns}, {"counters", cli::counters},
+    {"doctor", cli::doctor},       {"flags", cli::flags},
+    {"report", cli::report},       {"run", cli::run},
+    {"static", cli::analyse},      {"sweep", cli::runSweep},
     {"tune", cli::runTune}};
+
+/// The build makes the manual page of this.
+Error printManual() {
+  Error Failure = cli::report({"--help=roff"});
+  for (auto [Name, Run] : Commands)
+    if (!Failure && Run != cli::report)
+      Failure = Run({"--help=roff"});
+  return Failure;
+}
 
 Error dispatch(cli::Arguments Words) {
   StringRef First = Words.empty() ? StringRef() : Words.front();
@@ -38,11 +43,13 @@ Error dispatch(cli::Arguments Words) {
   if (First.starts_with("-") || First.contains('/') ||
       sys::fs::is_directory(First))
     return cli::report(Words);
+  if (First == "help" && Words.back() == "--roff")
+    return printManual();
   if (First == "help")
-    return cli::report({"--help"});
+    return dispatch({Words.size() > 1 ? Words[1] : "report", "--help"});
   for (StringRef Name : make_first_range(Commands))
     if (First.edit_distance(Name) <=
-        std::min<size_t>(cli::MostTypos, Name.size() / 2))
+        std::min<size_t>(cli::MostTypos, (Name.size() - 1) / 2))
       return createStringError(
           "'" + First +
           "' is neither a command nor a profile; did you mean `loopreport " +

@@ -1,20 +1,20 @@
-//===- masked.c - Clipping ------------------------------------------------===//
+//===- masked.c - Scaling a tail ------------------------------------------===//
 //
-// A store under a test needs a mask. The twin always stores.
+// A store under a test needs a mask. The twin starts where the test holds.
 //
 //===----------------------------------------------------------------------===//
 
 #include "twins.h"
 
-KERNEL void clip(float *Values, long N) {
+KERNEL void scale(float *Values, long From, long N) {
   for (long I = 0; I < N; ++I)
-    if (Values[I] > 2)
-      Values[I] = 2;
+    if (I >= From)
+      Values[I] *= 2;
 }
 
-KERNEL void clipFixed(float *Values, long N) {
-  for (long I = 0; I < N; ++I)
-    Values[I] = Values[I] > 2 ? 2 : Values[I];
+KERNEL void scaleFixed(float *Values, long From, long N) {
+  for (long I = From; I < N; ++I)
+    Values[I] *= 2;
 }
 
 int main(void) {
@@ -22,7 +22,7 @@ int main(void) {
   float *Out = randomFloats(N), *Twin = randomFloats(N);
   for (long I = 0; I < N; ++I)
     Twin[I] = Out[I];
-  clip(Out, N);
-  clipFixed(Twin, N);
+  scale(Out, N / 4, N);
+  scaleFixed(Twin, N / 4, N);
   checkAllSame(Out, Twin, N);
 }

@@ -2,13 +2,16 @@
 
 #include "passes/analysis/Work.h"
 
+#include "passes/analysis/AArch64.h"
 #include "passes/analysis/X86.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -20,9 +23,21 @@ bool isX86(const IntrinsicInst &Call) {
   return Call.getCalledFunction()->getName().starts_with("llvm.x86.");
 }
 
+bool isAArch64(const IntrinsicInst &Call) {
+  return Call.getCalledFunction()->getName().starts_with("llvm.aarch64.");
+}
+
+bool isScalable(const Instruction &I) {
+  return I.getType()->isScalableTy() ||
+         any_of(I.operand_values(), [](const Value *Operand) {
+           return Operand->getType()->isScalableTy();
+         });
+}
+
+/// Of a scalable vector, the fewest.
 unsigned lanesOf(const Type *T) {
-  const auto *Vector = dyn_cast<FixedVectorType>(T);
-  return Vector ? Vector->getNumElements() : 1;
+  const auto *Vector = dyn_cast<VectorType>(T);
+  return Vector ? Vector->getElementCount().getKnownMinValue() : 1;
 }
 
 /// The back end inlines these, and calls the library only to set errno.
@@ -79,9 +94,9 @@ Type *workingType(const Instruction &I, const DataLayout &Layout) {
   Type *Widest = nullptr;
   auto Consider = [&](Type *T) {
     if ((T->isIntOrIntVectorTy() || T->isFPOrFPVectorTy()) &&
-        !isa<ScalableVectorType>(T) &&
-        (!Widest || Layout.getTypeSizeInBits(T).getFixedValue() >
-                        Layout.getTypeSizeInBits(Widest).getFixedValue()))
+
+        (!Widest || Layout.getTypeSizeInBits(T).getKnownMinValue() >
+                        Layout.getTypeSizeInBits(Widest).getKnownMinValue()))
       Widest = T;
   };
   Consider(I.getType());
@@ -111,10 +126,25 @@ bool usesFloats(const Instruction &I) {
          });
 }
 
+/// A constant, or a multiple of the width of scalable vectors.
+bool isFixedAmount(const Value *V) {
+  using namespace PatternMatch;
+  if (match(V, m_CombineOr(m_ImmConstant(), m_VScale())))
+    return true;
+  if (const Value *Each =
+          V->getType()->isVectorTy() ? getSplatValue(V) : nullptr)
+    return isFixedAmount(Each);
+  const auto *Made = dyn_cast<Instruction>(V);
+  return Made && isa<BinaryOperator, CastInst>(Made) &&
+         (Made->getNumOperands() == 1 || isa<Constant>(Made->getOperand(1))) &&
+         isFixedAmount(Made->getOperand(0));
+}
+
 /// What is left of \p V without the constants added to it.
 const Value *withoutSteps(const Value *V) {
   using namespace PatternMatch;
-  for (Value *Rest = nullptr; match(V, m_Add(m_Value(Rest), m_ImmConstant()));)
+  for (Value *Rest = nullptr, *Step = nullptr;
+       match(V, m_Add(m_Value(Rest), m_Value(Step))) && isFixedAmount(Step);)
     V = Rest;
   return V;
 }
@@ -221,17 +251,22 @@ SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
   default:
     if (auto Special = isX86(*Call) ? x86::access(*Call) : std::nullopt)
       return {*Special};
+    if (auto Special = isAArch64(*Call) ? aarch64::access(*Call) : std::nullopt)
+      return {*Special};
     return {};
   }
 }
 
 Work WorkAnalysis::of(const Instruction &I) const {
   Work Done;
+  Done.Scalable = isScalable(I);
   if (SmallVector<Access, 2> Moved = accesses(I); !Moved.empty()) {
     for (const Access &One : Moved)
       Done.Bytes += One.Bytes;
     Done.Bits = Moved.front().Bytes * 8;
-    Done.Lanes = lanesOf(I.getType());
+    Type *Loaded = I.getType();
+    Done.Lanes =
+        lanesOf(Loaded->isStructTy() ? Loaded->getContainedType(0) : Loaded);
     if (I.getType()->isVoidTy())
       for (const Value *Operand : I.operand_values())
         Done.Lanes = std::max(Done.Lanes, lanesOf(Operand->getType()));
@@ -245,7 +280,7 @@ Work WorkAnalysis::of(const Instruction &I) const {
   Type *Working = workingType(I, Layout);
   if (isArithmetic(I) && Working && !Working->isIntOrIntVectorTy(1) &&
       Data.contains(&I) && !stepsCounter(I)) {
-    Done.Bits = Layout.getTypeSizeInBits(Working);
+    Done.Bits = Layout.getTypeSizeInBits(Working).getKnownMinValue();
     Done.Lanes = lanesOf(Special ? I.getType() : Working);
     uint64_t Operations =
         uint64_t{operationsPerLane(I)} * lanesKept(I, Done.Lanes);
@@ -257,12 +292,17 @@ Work WorkAnalysis::of(const Instruction &I) const {
   if (Special && (Done.Bits != 0 || !Call->doesNotAccessMemory() ||
                   I.getType()->isX86_AMXTy()))
     x86::addArithmetic(*Call, Done);
+  if (Call && Done.Bits != 0 && isAArch64(*Call))
+    aarch64::addArithmetic(*Call, Done);
   return Done;
 }
 
 unsigned targetVectorBits(const Function &F) {
-  return x86::vectorBits(
-      F.getFnAttribute("target-features").getValueAsString());
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  return Triple(F.getParent()->getTargetTriple()).isAArch64()
+             ? aarch64::vectorBits(Features)
+             : x86::vectorBits(
+                   Features, F.getFnAttribute("target-cpu").getValueAsString());
 }
 
 } // namespace loopreport

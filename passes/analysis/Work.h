@@ -30,6 +30,8 @@ struct Work {
   /// The width of an instruction that is, or could be, packed; otherwise 0.
   uint64_t Bits = 0;
   unsigned Lanes = 1;
+  /// Whether all of these are for vectors of 128 bits, and grow with the CPU's.
+  bool Scalable = false;
 };
 
 class WorkAnalysis {
@@ -49,7 +51,7 @@ private:
   llvm::SmallPtrSet<const llvm::Instruction *, 32> Data;
 };
 
-/// The widest vector registers that \p F may use.
+/// The widest vector registers that \p F may use; 0 if it takes any width.
 unsigned targetVectorBits(const llvm::Function &F);
 
 } // namespace loopreport

@@ -7,6 +7,7 @@
 #include "passes/analysis/X86.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 #include <array>
 
@@ -111,10 +112,19 @@ std::optional<Access> access(const IntrinsicInst &Call) {
                 Name.contains("gather") || Name.contains("scatter")};
 }
 
-unsigned vectorBits(StringRef Features) {
+unsigned vectorBits(StringRef Features, StringRef Cpu) {
+  // Flang lists only those that its CPU does not imply.
+  SmallVector<StringRef> Implied;
+  if (!Features.contains("+sse2") && X86::parseArchX86(Cpu) != X86::CK_None)
+    X86::getFeaturesForCPU(Cpu, Implied);
+  if (is_contained(Implied, "avx512f"))
+    return 512;
   if (Features.contains("+avx512f") && !Features.contains("-evex512"))
     return 512;
-  return Features.contains("+avx") ? 256 : 128;
+  return Features.contains("+avx") || is_contained(Implied, "avx") ||
+                 is_contained(Implied, "avx2")
+             ? 256
+             : 128;
 }
 
 } // namespace loopreport::x86

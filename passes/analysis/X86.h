@@ -15,7 +15,7 @@ void addArithmetic(const llvm::IntrinsicInst &Call, Work &Done);
 std::optional<Access> access(const llvm::IntrinsicInst &Call);
 
 /// \p Features is a function's "target-features".
-unsigned vectorBits(llvm::StringRef Features);
+unsigned vectorBits(llvm::StringRef Features, llvm::StringRef Cpu);
 
 } // namespace loopreport::x86
 

@@ -3,6 +3,7 @@
 #include "passes/counters/Meter.h"
 
 #include "passes/counters/Sinking.h"
+#include "passes/facts/Compatibility.h"
 #include "passes/ledger/Entries.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -165,8 +166,7 @@ void Meter::installTripCounts() {
     bool NextIsKnown;
   };
   SmallVector<Reading> Readings;
-  SCEVExpander Expander(A.SE, A.SE.getDataLayout(), "trips",
-                        /*PreserveLCSSA=*/false);
+  auto Expander = compat::expander<SCEVExpander>(A.SE);
   for (auto [Where, Counter] : Chords) {
     auto Found = Counted.find(Where);
     if (Found == Counted.end())

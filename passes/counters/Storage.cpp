@@ -2,6 +2,7 @@
 
 #include "passes/counters/Storage.h"
 
+#include "passes/facts/Compatibility.h"
 #include "runtime/Format.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -13,6 +14,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -73,6 +75,15 @@ Function *attachThunk(Module &M) {
   return Thunk;
 }
 
+/// Flang has no parser for assembly.
+bool takesX86Assembly(const Module &M) {
+  Triple For(M.getTargetTriple());
+  std::string Unused;
+  const Target *Found =
+      TargetRegistry::lookupTarget(compat::named(For), Unused);
+  return For.getArch() == Triple::x86_64 && Found && Found->hasMCAsmParser();
+}
+
 /// A call that the back end sees would give a leaf function a stack frame on
 /// all of its paths.
 Value *callAttach(IRBuilder<> &Builder) {
@@ -81,8 +92,7 @@ Value *callAttach(IRBuilder<> &Builder) {
   bool IsLeaf = none_of(instructions(Caller), [](const Instruction &I) {
     return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
   });
-  if (!IsLeaf || Triple(Caller.getParent()->getTargetTriple()).getArch() !=
-                     Triple::x86_64) {
+  if (!IsLeaf || !takesX86Assembly(*Caller.getParent())) {
     CallInst *Call = Builder.CreateCall(Thunk);
     Call->setCallingConv(CallingConv::PreserveMost);
     return Call;
@@ -120,7 +130,7 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
            make_range(std::next(Point->getIterator()), Block->end())))
     if (auto *Slot = dyn_cast<AllocaInst>(&Later);
         Slot && Slot->isStaticAlloca())
-      Slot->moveBefore(Point);
+      Slot->moveBefore(*Block, Point->getIterator());
 
   Module &M = *Slots->getParent();
   IRBuilder<> Builder(Point);

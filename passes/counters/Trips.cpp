@@ -2,6 +2,8 @@
 
 #include "passes/counters/Trips.h"
 
+#include "passes/facts/Compatibility.h"
+
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -35,9 +37,8 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
 /// The same, if it can be computed before \p L starts.
 const SCEV *foreseenTrips(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Trips = tripsOf(L, SE);
-  return Trips && SCEVExpander(SE, SE.getDataLayout(), "trips")
-                      .isSafeToExpandAt(Trips,
-                                        L.getLoopPreheader()->getTerminator())
+  return Trips && compat::expander<SCEVExpander>(SE).isSafeToExpandAt(
+                      Trips, L.getLoopPreheader()->getTerminator())
              ? Trips
              : nullptr;
 }

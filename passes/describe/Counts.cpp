@@ -38,6 +38,22 @@ void Counts::adjust(Formula &Sum, AccountId Id,
       addScaled(Sum, More.Trips, PerTrip(Trip));
 }
 
+const Formula &Counts::extraScale(Instruction *At) {
+  auto [Entry, New] = ExtraScales.try_emplace(At);
+  if (New) {
+    if (isa<PHINode>(At) || At->isEHPad() || isa<AllocaInst>(At))
+      At = &*At->getParent()->getFirstNonPHIOrDbgOrAlloca();
+    IRBuilder<> Builder(At);
+    Entry->second =
+        Counters.total(Builder.CreateSub(Builder.CreateElementCount(
+                                             Builder.getInt64Ty(),
+                                             ElementCount::getScalable(1)),
+                                         Builder.getInt64(1)),
+                       At);
+  }
+  return Entry->second;
+}
+
 void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
   Formula Entries;
   Formula Iterations;
@@ -76,8 +92,13 @@ void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
     if (Work.Packed != 0 && Part.Version &&
         Books[*Part.Version].Version->HidesLanes)
       return std::nullopt;
-    if (Adjusting == 0 || Work.Packed == 0)
-      return Counters.measure(Work.ByNode);
+    if (Adjusting == 0 || Work.Packed == 0) {
+      std::optional<Formula> Result = Counters.measure(Work.ByNode);
+      for (auto [At, Amount] : Work.Scalable)
+        if (Result)
+          addScaled(*Result, extraScale(At), Amount);
+      return Result;
+    }
     // Masked-off lanes can be taken off only if all lanes do the same work.
     if (Adjusting != 1 || !First || Part.PerTrip == 0 ||
         Work.Packed % Part.PerTrip != 0)

@@ -33,9 +33,13 @@ private:
   void adjust(facts::Formula &Sum, AccountId Id,
               llvm::function_ref<int64_t(Effect)> PerTrip) const;
 
+  /// The runs of \p At, times how many more units than one a vector has.
+  const facts::Formula &extraScale(llvm::Instruction *At);
+
   const Ledger &Books;
   Meter Counters;
   std::vector<Adjustment> Adjustments;
+  std::map<llvm::Instruction *, facts::Formula> ExtraScales;
   /// Of several parts of one version, the first takes its adjustments.
   std::set<AccountId> Adjusted;
 };

@@ -57,6 +57,7 @@ facts::Version staticFacts(const Partition::Part &Part, uint32_t Tag,
   Made.VectorizedBy = vectorizerOf(Part.Kind, *Notes, Sum);
   if (Made.VectorizedBy != Vectorizer::None)
     Made.Lanes = Notes->Lanes > 1 ? Notes->Lanes : Sum.MostLanes;
+  Made.Scalable = Made.VectorizedBy != Vectorizer::None && Sum.Scalable;
   Made.StaticFlops = Sum.Flops.Total;
   Made.StaticBytes = Sum.Bytes.Total;
   Made.Paths = Notes->Paths;

@@ -2,10 +2,12 @@
 
 #include "passes/describe/Naming.h"
 
+#include "passes/facts/Compatibility.h"
 #include "passes/facts/Identity.h"
+#include "passes/facts/Names.h"
+#include "passes/source/FortranShape.h"
 #include "passes/source/LineTables.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -23,7 +25,7 @@ const facts::SourceFile &Naming::resolve(const DIFile *File) {
   SmallString<256> Path(Real ? File->getFilename()
                              : StringRef(M.getSourceFileName()));
   if (Real)
-    sys::fs::make_absolute(File->getDirectory(), Path);
+    compat::make_absolute(File->getDirectory(), Path);
   else
     std::ignore = sys::fs::make_absolute(Path);
   if (Real) {
@@ -63,8 +65,12 @@ facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
                          const CallChain &InlinedAt, facts::Function &In) {
   facts::Loop Named;
   Named.Where = site(Loop.Begin, In);
-  // Clang names an outlined OpenMP body `<function>.omp_outlined`.
-  Named.SourceFunction = demangle(Function.split(".omp_outlined").first);
+  StringRef Symbol = facts::withoutOutlining(Function);
+  const llvm::Function *Holder = M.getFunction(Symbol);
+  Named.SourceFunction =
+      Holder && isFortran(*Holder)
+          ? facts::fortranName(Symbol, Holder->getSubprogram()->getName())
+          : facts::sourceName(Symbol);
   Named.Ordinal = Loop.Ordinal;
   for (Position Call : InlinedAt)
     Named.InlinedAt.push_back(site(Call, In));

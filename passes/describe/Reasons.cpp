@@ -44,7 +44,9 @@ std::vector<CompilerRemark> reasonsFor(const facts::Version &Made,
     copy_if(
         Notes->Remarks, std::back_inserter(Said), [](const CompilerRemark &R) {
           return !StringRef(R.Message).starts_with("loop not vectorized (") &&
-                 R.Message != "loop not vectorized";
+                 R.Message != "loop not vectorized" &&
+                 R.Name != "InvalidCost" &&
+                 !StringRef(R.Message).ends_with("that explicitly request it");
         });
   if (!Said.empty())
     return Said;

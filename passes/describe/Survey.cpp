@@ -11,7 +11,7 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-void addWork(PartSurvey &Sum, const Work &Done, NodeId Node,
+void addWork(PartSurvey &Sum, const Work &Done, NodeId Node, Instruction *First,
              unsigned VectorBits) {
   bool Packed = Done.Lanes > 1;
   auto Add = [&](PartSurvey::Amount &Into, uint64_t Count) {
@@ -20,6 +20,8 @@ void addWork(PartSurvey &Sum, const Work &Done, NodeId Node,
     Into.ByNode[{Node, {}}] += Count;
     Into.Total += Count;
     Into.Packed += Packed ? Count : 0;
+    if (Done.Scalable)
+      Into.Scalable[First] += Count;
   };
   Add(Sum.Flops, Done.Flops);
   Add(Sum.IntOps, Done.IntOps);
@@ -29,6 +31,7 @@ void addWork(PartSurvey &Sum, const Work &Done, NodeId Node,
   Sum.Bits += Packed ? Done.Bits : std::min<uint64_t>(Done.Bits, VectorBits);
   if (Packed) {
     Sum.PackedBits += Done.Bits;
+    Sum.Scalable |= Done.Scalable;
     Sum.MostLanes = std::max(Sum.MostLanes, Done.Lanes);
   }
 }
@@ -70,7 +73,7 @@ const DILocation *lineOf(const Instruction &I) {
 std::vector<PartSurvey> surveyAndTag(const Sheet &S, const Partition &Split) {
   const Function &F = *S.Nodes[Sheet::FirstBlock].block()->getParent();
   WorkAnalysis Works(F);
-  unsigned VectorBits = targetVectorBits(F);
+  unsigned VectorBits = std::max(targetVectorBits(F), facts::LeastVectorBits);
   std::vector<PartSurvey> Sums(Split.Parts.size());
 
   for (NodeId Node = Sheet::FirstBlock; Node < S.Nodes.size(); ++Node) {
@@ -81,7 +84,7 @@ std::vector<PartSurvey> surveyAndTag(const Sheet &S, const Partition &Split) {
     for (Instruction &I : Code) {
       auto [Time, Index] = Split.shareOf(I);
       if (Index) {
-        addWork(Sums[*Index], Works.of(I), Node, VectorBits);
+        addWork(Sums[*Index], Works.of(I), Node, &*Code.begin(), VectorBits);
         addLine(Sums[*Index], I.getDebugLoc(),
                 Split.Copies[Split.Parts[*Index].Copy]);
       }

@@ -16,6 +16,9 @@ struct PartSurvey {
     Weights ByNode;
     int64_t Total = 0;
     int64_t Packed = 0;
+    /// The part that is in scalable vectors, by the first instruction of its
+    /// node.
+    llvm::MapVector<llvm::Instruction *, int64_t> Scalable;
   };
   Amount Flops;
   Amount IntOps;
@@ -25,6 +28,7 @@ struct PartSurvey {
   uint64_t Bits = 0;
   uint64_t PackedBits = 0;
   unsigned MostLanes = 1;
+  bool Scalable = false;
 
   /// The first and last line of each function inlined into the part.
   llvm::MapVector<const llvm::DISubprogram *, std::pair<Position, Position>>

@@ -70,6 +70,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("tag", S.Tag);
     Field("per_trip", S.IterationsPerTrip);
     Field("lanes", S.Lanes);
+    Field("scalable", S.Scalable);
     Field("by", S.VectorizedBy);
     Field("static_flops", S.StaticFlops);
     Field("static_bytes", S.StaticBytes);

@@ -27,6 +27,9 @@ namespace loopreport::facts {
 /// function. An empty formula is an exact zero.
 using Formula = std::map<uint32_t, int64_t>;
 
+/// The narrowest vector registers, and the unit of scalable ones.
+inline constexpr unsigned LeastVectorBits = 128;
+
 struct SourceFile {
   /// Absolute where the compiler knew its directory; any bytes.
   std::string Path;
@@ -117,6 +120,9 @@ struct Version {
   uint64_t IterationsPerTrip = 0;
   /// The loop vectorizer's factor, else the most lanes of one instruction.
   uint32_t Lanes = 1;
+  /// Whether Lanes, and IterationsPerTrip if the loop vectorizer made it, are
+  /// those of vectors of LeastVectorBits, and grow with the CPU's.
+  bool Scalable = false;
   Vectorizer VectorizedBy = Vectorizer::None;
 
   /// Work in one pass through every block of the version.
@@ -173,6 +179,7 @@ struct Function {
   std::string Compiler;
   std::string OptLevel;
   std::string TargetCPU;
+  /// 0 if unknown, or if its vectors are scalable.
   uint32_t TargetVectorBits = 0;
   uint32_t NumCounters = 0;
   /// What formulas take each counter to be is its value over its step. It may

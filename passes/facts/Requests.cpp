@@ -3,6 +3,7 @@
 #include "passes/facts/Requests.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 #include <tuple>
 
@@ -86,16 +87,22 @@ Expected<Hint> parseHint(StringRef Clauses) {
   return Read;
 }
 
+std::array<std::string, 2> keysOf(StringRef Request, StringRef Id,
+                                  StringRef File) {
+  std::string Key = (Request + Id).str();
+  return {Key, Key + "-" + utohexstr(Lo_32(xxh3_64bits(File)))};
+}
+
 std::vector<std::string> optionsFor(StringRef Request, StringRef Id,
-                                    const Hint &Given) {
+                                    StringRef File, const Hint &Given) {
   std::vector<std::string> Clauses;
   for (const auto &[Name, Value] : listOf(Given))
     Clauses.push_back((Name + ":" + Value).str());
   // A report adds a suffix where two files give their loops one id.
-  return {
-      "-Xclang=-default-function-attr",
-      ("-Xclang=" + Request + Id.split('-').first + "=" + join(Clauses, ","))
-          .str()};
+  return {"-Xclang=-default-function-attr",
+          "-Xclang=" +
+              keysOf(Request, Id.split('-').first, File)[Id.contains('-')] +
+              "=" + join(Clauses, ",")};
 }
 
 } // namespace loopreport::facts

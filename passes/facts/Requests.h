@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -48,8 +49,14 @@ std::string clausesOf(const Hint &Given);
 /// Reads that, or the value of a hint's attribute.
 llvm::Expected<Hint> parseHint(llvm::StringRef Clauses);
 
+/// The attributes that may ask something of a loop: by its id alone, and with
+/// the path of its file.
+std::array<std::string, 2> keysOf(llvm::StringRef Request, llvm::StringRef Id,
+                                  llvm::StringRef File);
+
 /// Clang's options for one request. They need no quotes in a shell.
 std::vector<std::string> optionsFor(llvm::StringRef Request, llvm::StringRef Id,
+                                    llvm::StringRef File,
                                     const Hint &Given = {});
 
 } // namespace loopreport::facts

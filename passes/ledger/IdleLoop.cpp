@@ -19,6 +19,14 @@ bool anyInstruction(const Loop &L, bool (*Matches)(const Instruction &)) {
   });
 }
 
+/// A loop over the bits of a checksum can become one over its bytes.
+bool readsCrcTable(const BasicBlock &Header) {
+  return any_of(Header, [](const Instruction &I) {
+    return isa<GetElementPtrInst>(I) &&
+           I.getOperand(0)->getName().starts_with(".crctable");
+  });
+}
+
 /// The trips of \p L, which has one exit, if they are constant and might be
 /// needed.
 std::optional<int64_t> constantTrips(const Loop &L) {
@@ -91,6 +99,12 @@ bool IdleLoop::wasCutShort(const Sheet &S) const {
 }
 
 void IdleLoop::settle(Ledger &Books, Sheet &S) const {
+  if (const BasicBlock *Top = S.Nodes[Header].block();
+      Top && readsCrcTable(*Top)) {
+    for (AccountId Id : Accounts)
+      Books.doubt(S.Nodes[Header].Happens, Id, WhyRemoved);
+    return;
+  }
   if (!wasCutShort(S))
     return;
   std::optional<NodeId> CallNode;

@@ -1,8 +1,9 @@
 //===- IdleLoop.h - Loops that a pass cuts short ----------------*- C++ -*-===//
 //
 // The optimizer need not run a loop that has no effect: one whose result is
-// unused or has a closed form, or whose stores became a memset. It deletes the
-// loop, or makes it leave in its first iteration. Neither shows in the labels.
+// unused or has a closed form, or that became a memset or strlen. It deletes
+// the loop, or makes it leave in its first iteration. Neither shows in the
+// labels.
 //
 //===----------------------------------------------------------------------===//
 

@@ -11,6 +11,7 @@
 
 #include "passes/ledger/Ledger.h"
 
+#include "passes/facts/Compatibility.h"
 #include "passes/source/LineTables.h"
 #include "passes/source/LoopShape.h"
 
@@ -122,8 +123,8 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
   if (!Labels.empty() && Labels.front()->getScope() != Scope)
     Labels.clear();
   while (Labels.size() < S->Nodes.size())
-    Labels.push_back(DILabel::get(Context, Scope, Target->LabelName,
-                                  Scope->getFile(), Labels.size()));
+    Labels.push_back(
+        compat::label<DILabel>(Scope, Target->LabelName, Labels.size()));
   DebugLoc Loc = DILocation::get(Context, 0, 0, Scope);
   for (auto [Id, First] : enumerate(Starts))
     if (BasicBlock *Block = First ? First->getParent() : nullptr)
@@ -132,6 +133,15 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
                                        ? Block->getFirstInsertionPt()
                                        : First->getIterator());
   Target->Current = std::move(S);
+}
+
+void Ledger::label(NodeId Node, BasicBlock &Block) {
+  Function &F = *Block.getParent();
+  Block.insertDbgRecordBefore(
+      new DbgLabelRecord(
+          page(F)->Labels[Node],
+          DebugLoc(DILocation::get(F.getContext(), 0, 0, F.getSubprogram()))),
+      Block.getFirstInsertionPt());
 }
 
 void Ledger::restoreLabels(Function &F) {

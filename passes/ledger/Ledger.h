@@ -85,6 +85,9 @@ struct PinnedEvents {
     /// The value is the number of a tail-folded loop's last iteration. Its last
     /// trip is booked whole, so those past that one are taken off again.
     LessMaskedLanes,
+    /// The value is all the iterations of a loop of scalable vectors. Each trip
+    /// is booked as if they were the narrowest, so the rest are added.
+    RestOfScalable,
   };
 
   Events Each;
@@ -127,6 +130,9 @@ public:
   /// \p Starts has the first instruction of each node, or null.
   void file(llvm::Function &F, std::unique_ptr<Sheet> S,
             llvm::ArrayRef<llvm::Instruction *> Starts);
+  /// Gives \p Block the label of \p Node, of the sheet of its function.
+  void label(NodeId Node, llvm::BasicBlock &Block);
+
   /// Puts each label back at the start of its block, or after its call. A pass
   /// that reorders the instructions of a block leaves the labels behind.
   void restoreLabels(llvm::Function &F);

@@ -2,7 +2,7 @@
 
 #include "passes/ledger/PassHabits.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -13,42 +13,56 @@ PassHabits habitsOf(StringRef Name) {
   // Copies, splits and merges blocks, and removes those that cannot run.
   constexpr PassHabits Faithful;
   constexpr PassHabits Speculates{.Labels = Trust::Unmoved, .Skips = true};
-  return StringSwitch<PassHabits>(Name)
-      .Case("SimplifyCFGPass",
-            {.Labels = Trust::Unmoved, .Skips = true, .MergesCalls = true})
-      .Cases("LoopRotatePass", "LoopSimplifyPass", "CallSiteSplittingPass",
-             Speculates)
-      .Case(
-          "ADCEPass",
-          {.Labels = Trust::Unmoved, .Skips = true, .DropsIdleBranches = true})
-      .Case("JumpThreadingPass", {.Skips = true})
-      .Case("TailCallElimPass",
-            {.Labels = Trust::Unmoved, .Skips = true, .Recurses = true})
-      .Case("SimpleLoopUnswitchPass", {.Labels = Trust::UnmovedOrCopied})
-      .Cases("InlinerPass", "AlwaysInlinerPass", "ModuleInlinerPass",
-             {.Inlines = true})
-      .Case("LoopUnrollPass", {.AddsDeadPaths = true})
-      .Case("LoopVectorizePass", {.AddsDeadPaths = true, .ReplacesLoops = true})
-      .Cases("LoopFullUnrollPass", "LoopDeletionPass", "LoopSimplifyCFGPass",
-             "LoopLoadEliminationPass", "LoopIdiomRecognizePass",
-             "IndVarSimplifyPass", "LICMPass", "LoopInstSimplifyPass", Faithful)
-      .Cases("SCCPPass", "IPSCCPPass", "GVNPass", "GlobalOptPass",
-             "CorrelatedValuePropagationPass", "LowerConstantIntrinsicsPass",
-             "ArgumentPromotionPass", "DeadArgumentEliminationPass",
-             "ControlHeightReductionPass", Faithful)
-      // These leave the edges alone, but may make a condition constant.
-      .Cases("InstCombinePass", "InstSimplifyPass", "EarlyCSEPass", "SROAPass",
-             "PromotePass", "ConstraintEliminationPass", "BDCEPass",
-             "ReassociatePass", "AggressiveInstCombinePass",
-             "LowerExpectIntrinsicPass", Faithful)
-      .Cases("OpenMPOptPass", "OpenMPOptCGSCCPass", "CoroCleanupPass",
-             "CoroElidePass", "MemCpyOptPass", "DSEPass", Faithful)
-      .Case("LoopDistributePass",
-            {.Known = false, .Why = "it was split into several loops"})
-      .Case("CoroSplitPass", {.Known = false, .Why = "it is in a coroutine"})
-      .Default({.Known = false,
-                .Why = "an optimization that loopreport cannot follow "
-                       "changed its function"});
+  static const StringMap<PassHabits> Known = [&] {
+    StringMap<PassHabits> All;
+    auto Add = [&](std::initializer_list<StringRef> Names, PassHabits Habits) {
+      for (StringRef Each : Names)
+        All[Each] = Habits;
+    };
+    Add({"SimplifyCFGPass"},
+        {.Labels = Trust::Unmoved, .Skips = true, .MergesCalls = true});
+    Add({"LoopRotatePass", "LoopSimplifyPass", "CallSiteSplittingPass"},
+        Speculates);
+    Add({"ADCEPass"},
+        {.Labels = Trust::Unmoved, .Skips = true, .DropsIdleBranches = true});
+    Add({"JumpThreadingPass"}, {.Skips = true});
+    Add({"TailCallElimPass"},
+        {.Labels = Trust::Unmoved, .Skips = true, .Recurses = true});
+    Add({"SimpleLoopUnswitchPass"}, {.Labels = Trust::UnmovedOrCopied});
+    Add({"InlinerPass", "AlwaysInlinerPass", "ModuleInlinerPass"},
+        {.Inlines = true});
+    Add({"LoopUnrollPass"}, {.AddsDeadPaths = true});
+    Add({"LoopVectorizePass"}, {.AddsDeadPaths = true, .ReplacesLoops = true});
+    Add({"LoopFullUnrollPass", "LoopDeletionPass", "LoopSimplifyCFGPass",
+         "LoopLoadEliminationPass", "LoopIdiomRecognizePass",
+         "IndVarSimplifyPass", "LICMPass", "LoopInstSimplifyPass"},
+        Faithful);
+    Add({"SCCPPass", "IPSCCPPass", "GVNPass", "GlobalOptPass",
+         "CorrelatedValuePropagationPass", "LowerConstantIntrinsicsPass",
+         "ArgumentPromotionPass", "DeadArgumentEliminationPass",
+         "ControlHeightReductionPass"},
+        Faithful);
+    // These leave the edges alone, but may make a condition constant.
+    Add({"InstCombinePass", "InstSimplifyPass", "EarlyCSEPass", "SROAPass",
+         "PromotePass", "ConstraintEliminationPass", "BDCEPass",
+         "ReassociatePass", "AggressiveInstCombinePass",
+         "LowerExpectIntrinsicPass", "PostOrderFunctionAttrsPass"},
+        Faithful);
+    Add({"OpenMPOptPass", "OpenMPOptCGSCCPass", "CoroCleanupPass",
+         "CoroElidePass", "MemCpyOptPass", "DSEPass"},
+        Faithful);
+    Add({"LoopDistributePass"},
+        {.Known = false, .Why = "it was split into several loops"});
+    Add({"CoroSplitPass"}, {.Known = false, .Why = "it is in a coroutine"});
+    return All;
+  }();
+  auto Found = Known.find(Name);
+  return Found != Known.end()
+             ? Found->second
+             : PassHabits{.Known = false,
+                          .Why =
+                              "an optimization that loopreport cannot follow "
+                              "changed its function"};
 }
 
 } // namespace loopreport

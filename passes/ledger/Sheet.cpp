@@ -32,7 +32,7 @@ BlockList liveSuccessors(BasicBlock &Block, bool AllEdges = false) {
   else
     Live.insert(succ_begin(Last), succ_end(Last));
   Live.remove_if([](const BasicBlock *Next) {
-    return isa<UnreachableInst>(Next->getFirstNonPHI());
+    return isa<UnreachableInst>(*Next->getFirstNonPHIIt());
   });
   return Live;
 }

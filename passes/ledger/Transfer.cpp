@@ -224,7 +224,7 @@ void doubtPastDroppedBranches(Ledger &Books, Sheet &Old) {
     const BasicBlock *Block = Old.Nodes[Id].block();
     return Id >= Sheet::FirstBlock &&
            (!Block || (Block->getSingleSuccessor() &&
-                       Block->getFirstNonPHI() == Block->getTerminator()));
+                       Block->getFirstNonPHIIt()->isTerminator()));
   };
   for (NodeId Id = Sheet::FirstBlock; Id < Old.Nodes.size(); ++Id) {
     Sheet::Node &Branch = Old.Nodes[Id];

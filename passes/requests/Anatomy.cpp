@@ -3,9 +3,10 @@
 #include "passes/requests/Anatomy.h"
 
 #include "passes/analysis/Work.h"
+#include "passes/facts/Compatibility.h"
+#include "passes/facts/Names.h"
 #include "runtime/ProbeFormat.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -83,9 +84,8 @@ public:
     Into.BackEdges = backEdges();
     if (!L.getExitingBlock() || !L.getExitBlock() ||
         isa<SCEVCouldNotCompute>(Into.BackEdges) ||
-        !SCEVExpander(A.SE, Layout, "")
-             .isSafeToExpandAt(Into.BackEdges,
-                               L.getLoopPreheader()->getTerminator()))
+        !compat::expander<SCEVExpander>(A.SE).isSafeToExpandAt(
+            Into.BackEdges, L.getLoopPreheader()->getTerminator()))
       return "its trip count is not known when it starts, so a variant might "
              "not end where it does";
     if (!findSteering())
@@ -170,7 +170,7 @@ private:
     StringRef Name = Callee->getName();
     if (Name.consume_front("llvm."))
       Name = Name.split(".p0").first;
-    return "`" + demangle(Name) + "`";
+    return "`" + facts::sourceName(Name) + "`";
   }
 
   bool addAccess(Instruction &I) {

@@ -83,16 +83,16 @@ Properties requestsOf(const FoundLoop &Found, Naming &Names) {
   facts::Function Files;
   facts::Loop Named = Names.name(*Found.Source, F.getName(), {}, Files);
   Properties All;
-  if (Attribute Asked = F.getFnAttribute(facts::HintRequest.str() + Named.Id);
+  StringRef File = Files.Files[Named.Where.File].Path;
+  if (Attribute Asked = requestOf(F, facts::HintRequest, Named.Id, File);
       Asked.isValid()) {
     if (Expected<Hint> Given = facts::parseHint(Asked.getValueAsString()))
       All = propertiesFor(*Given, *Found.Natural);
     else
       F.getContext().emitError("loopreport: " + toString(Given.takeError()));
   }
-  if (F.hasFnAttribute(facts::InstancesRequest.str() + Named.Id))
-    All.push_back(instancesMark(F.getContext(), Named.Id,
-                                Files.Files[Named.Where.File].Path));
+  if (requestOf(F, facts::InstancesRequest, Named.Id, File).isValid())
+    All.push_back(instancesMark(F.getContext(), Named.Id, File));
   return All;
 }
 
@@ -103,6 +103,14 @@ bool hasRequest(const Function &F, StringRef Request) {
     return Each.isStringAttribute() &&
            Each.getKindAsString().starts_with(Request);
   });
+}
+
+Attribute requestOf(const Function &F, StringRef Request, StringRef Id,
+                    StringRef File) {
+  for (const std::string &Key : facts::keysOf(Request, Id, File))
+    if (F.hasFnAttribute(Key))
+      return F.getFnAttribute(Key);
+  return {};
 }
 
 void applyRequests(Module &M) {

@@ -15,6 +15,10 @@ bool hasRequest(const llvm::Function &F, llvm::StringRef Request);
 /// front end left it.
 void applyRequests(llvm::Module &M);
 
+/// The attribute that makes \p Request of one loop, if \p F has it.
+llvm::Attribute requestOf(const llvm::Function &F, llvm::StringRef Request,
+                          llvm::StringRef Id, llvm::StringRef File);
+
 } // namespace loopreport
 
 #endif // LOOPREPORT_PASSES_REQUESTS_HINTS_H

@@ -5,6 +5,7 @@
 #include "passes/analysis/Addresses.h"
 #include "passes/analysis/Work.h"
 #include "passes/describe/Naming.h"
+#include "passes/facts/Compatibility.h"
 #include "passes/facts/Requests.h"
 #include "passes/requests/Hints.h"
 #include "passes/requests/Sites.h"
@@ -26,8 +27,7 @@ public:
   Watch(Loop &L, Analyses &A)
       : L(L), A(A), F(*L.getHeader()->getParent()), Names(*F.getParent()),
         Before(L.getLoopPreheader()->getTerminator()), Builder(Before),
-        Expander(A.SE, F.getParent()->getDataLayout(), "loopreport",
-                 /*PreserveLCSSA=*/false) {
+        Expander(compat::expander<SCEVExpander>(A.SE)) {
     // The canonical mode would add a counter to the loops around it.
     Expander.disableCanonicalMode();
   }

@@ -2,7 +2,9 @@
 
 #include "passes/requests/Replay.h"
 
+#include "passes/facts/Compatibility.h"
 #include "passes/facts/Requests.h"
+#include "passes/requests/Hints.h"
 #include "passes/requests/Sites.h"
 #include "passes/requests/Variants.h"
 
@@ -59,7 +61,7 @@ private:
       return;
     Instruction *First = Load->clone();
     First->dropUnknownNonDebugMetadata();
-    First->insertBefore(L.getLoopPreheader()->getTerminator());
+    First->insertBefore(L.getLoopPreheader()->getTerminator()->getIterator());
     Bound.set(First);
     Replaced.emplace_back(&Bound, Load);
   }
@@ -112,9 +114,8 @@ void addReplay(Loop &L, Analyses &A, facts::Probe Facts,
   if (Facts.Refusal.empty())
     Trips = Builder.CreateAdd(
         Builder.CreateZExtOrTrunc(
-            SCEVExpander(A.SE, M.getDataLayout(), "loopreport",
-                         /*PreserveLCSSA=*/false)
-                .expandCodeFor(Parts.BackEdges, nullptr, Before),
+            compat::expander<SCEVExpander>(A.SE).expandCodeFor(Parts.BackEdges,
+                                                               nullptr, Before),
             Word),
         Trips);
   Value *Due = Builder.CreateThreadLocalAddress(
@@ -142,11 +143,12 @@ void addReplays(Function &F, const Description &Done,
                 FunctionAnalysisManager &Known) {
   for (const Description::Cycle &Each : Done.Cycles) {
     const facts::Loop &Source = Done.Facts.Loops[Each.Loop];
-    if (!F.hasFnAttribute(facts::ReplayRequest.str() + Source.Id))
+    StringRef File = Done.Facts.Files[Source.Where.File].Path;
+    if (!requestOf(F, facts::ReplayRequest, Source.Id, File).isValid())
       continue;
     facts::Probe Facts;
     Facts.Id = Source.Id;
-    Facts.File = Done.Facts.Files[Source.Where.File].Path;
+    Facts.File = File;
     Facts.Kind = Source.Versions[Each.Version].Kind;
     Facts.IterationsPerTrip = Source.Versions[Each.Version].IterationsPerTrip;
     // Each probe changes the control flow.

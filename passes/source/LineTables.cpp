@@ -13,7 +13,8 @@ namespace {
 
 constexpr StringLiteral StandInName = "<no debug information>";
 
-DICompileUnit *createUnit(Module &M, unsigned Language, DIFile *File,
+template <typename LanguageName>
+DICompileUnit *createUnit(Module &M, LanguageName Language, DIFile *File,
                           StringRef Producer) {
   DIBuilder Builder(M);
   DICompileUnit *Unit = Builder.createCompileUnit(
@@ -33,7 +34,7 @@ DICompileUnit *createUnit(Module &M, unsigned Language, DIFile *File,
 DICompileUnit *unitFor(Module &M, DIFile *File) {
   for (DICompileUnit *Unit : M.debug_compile_units())
     return Unit;
-  return createUnit(M, dwarf::DW_LANG_C99, File, "loopreport");
+  return createUnit(M, uint16_t{dwarf::DW_LANG_C99}, File, "loopreport");
 }
 
 } // namespace
@@ -59,7 +60,10 @@ void ensureLines(Function &F) {
     return;
   LLVMContext &Context = F.getContext();
   // A file of its own keeps this function's positions apart from all others.
-  DIFile *File = DIFile::get(Context, StandInName, F.getGlobalIdentifier());
+  DIFile *File = DIFile::get(
+      Context, StandInName,
+      GlobalValue::getGlobalIdentifier(F.getName(), F.getLinkage(),
+                                       F.getParent()->getSourceFileName()));
   DICompileUnit *Unit =
       unitFor(*F.getParent(), DIFile::get(Context, StandInName, ""));
   DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/false, Unit);

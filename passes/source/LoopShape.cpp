@@ -2,7 +2,9 @@
 
 #include "passes/source/LoopShape.h"
 
+#include "passes/source/FortranShape.h"
 #include "passes/source/LineTables.h"
+#include "passes/source/LoopParts.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Instructions.h"
@@ -39,25 +41,6 @@ SmallVector<Position, 2> statementRange(const Instruction *Closing) {
   return Range;
 }
 
-/// The first and last position of the loop's instructions in its function's
-/// own file.
-SmallVector<Position, 2> instructionRange(const Loop &L) {
-  const DISubprogram *Scope = L.getHeader()->getParent()->getSubprogram();
-  std::optional<Position> First;
-  Position Last;
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block) {
-      Position Here = Position::of(I.getDebugLoc());
-      if (Here.Line == 0 || Here.File != Scope->getFile())
-        continue;
-      First = std::min(First.value_or(Here), Here);
-      Last = Last.File ? std::max(Last, Here) : Here;
-    }
-  if (!First)
-    return {{Scope->getFile(), Scope->getLine(), 0}};
-  return {*First, Last};
-}
-
 /// Whether \p I records which way control leaves a scope that has cleanups.
 bool choosesCleanupExit(const Instruction &I) {
   const auto *Store = dyn_cast<StoreInst>(&I);
@@ -82,30 +65,6 @@ bool followsFailedCondition(const BasicBlock &Exit, const Loop &L) {
                  [&](const BasicBlock &Later) { return L.contains(&Later); });
 }
 
-/// The blocks that every iteration passes through, from the header on.
-SmallVector<BasicBlock *> spine(const Loop &L, const DominatorTree &DT) {
-  BasicBlock *Last = nullptr;
-  for (BasicBlock *Latch : predecessors(L.getHeader()))
-    if (L.contains(Latch))
-      Last = Last ? DT.findNearestCommonDominator(Last, Latch) : Latch;
-  SmallVector<BasicBlock *> Blocks;
-  for (const DomTreeNode *N = DT.getNode(Last); N && L.contains(N->getBlock());
-       N = N->getIDom())
-    if (none_of(L, [&](const Loop *Inner) {
-          return Inner->contains(N->getBlock());
-        }))
-      Blocks.push_back(N->getBlock());
-  std::reverse(Blocks.begin(), Blocks.end());
-  return Blocks;
-}
-
-bool callsOpenMP(const BasicBlock &Block, StringRef Prefix) {
-  return any_of(Block, [&](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
-  });
-}
-
 /// Whether \p L is what Clang makes of a loop under an OpenMP pragma: it has an
 /// empty block for `continue`, and then steps a counter of its own.
 bool isOpenMPLoop(const Loop &L) {
@@ -117,11 +76,6 @@ bool isOpenMPLoop(const Loop &L) {
           any_of(*Latch->getParent(), [](const BasicBlock &Block) {
             return callsOpenMP(Block, "__kmpc_");
           }));
-}
-
-Position positionOf(const BasicBlock *Block) {
-  return Block ? Position::of(Block->getTerminator()->getDebugLoc())
-               : Position();
 }
 
 /// What a branch that every iteration passes is in the source.
@@ -206,6 +160,8 @@ BasicBlock *findBody(const Loop &L, const DominatorTree &DT,
 } // namespace
 
 LoopShape readShape(const Loop &L, const DominatorTree &DT) {
+  if (isFortran(*L.getHeader()->getParent()))
+    return readFortranShape(L, DT);
   SmallVector<Position, 2> Statement = statementRange(closingBranch(L));
   BasicBlock *Body = findBody(L, DT, Statement);
   SmallVector<Position, 2> Range =
@@ -231,7 +187,8 @@ std::optional<LoopShape> readIrreducible(BasicBlock &Block,
                                          const LoopInfo &LI) {
   const Instruction *Closing = Block.getTerminator();
   SmallVector<Position, 2> Statement = statementRange(Closing);
-  if (Statement.empty() || !isa<BranchInst>(Closing))
+  if (Statement.empty() || !isa<BranchInst>(Closing) ||
+      isFortran(*Block.getParent()))
     return std::nullopt;
   BasicBlock *Top = Closing->getSuccessor(0);
   // With only the jump leading in, the cycle is a natural loop from its label
@@ -252,6 +209,8 @@ std::optional<LoopShape> readIrreducible(BasicBlock &Block,
 
 bool isArtificial(const Loop &L) {
   const BasicBlock &Header = *L.getHeader();
+  if (isFortran(*Header.getParent()))
+    return handsOutChunks(L);
   const BasicBlock *Before = L.getLoopPreheader();
   if (!L.isInnermost() &&
       (callsOpenMP(Header, "__kmpc_dispatch_next") ||

@@ -47,6 +47,15 @@ Value *emitTimes(const Ledger &Books, IntrinsicInst &Pin) {
     return Builder.CreateSub(
         Builder.CreateURem(Held, Builder.getInt64(Meaning.Step)),
         Builder.getInt64(Meaning.Step - 1));
+  case PinnedEvents::Rule::RestOfScalable: {
+    Value *Step = Builder.CreateElementCount(
+        Builder.getInt64Ty(), ElementCount::getScalable(Meaning.Step));
+    Value *Trips = Builder.CreateUDiv(
+        Builder.CreateAdd(Held, Builder.CreateSub(Step, Builder.getInt64(1))),
+        Step);
+    return Builder.CreateSub(
+        Held, Builder.CreateMul(Trips, Builder.getInt64(Meaning.Step)));
+  }
   }
   llvm_unreachable("every rule is handled");
 }

@@ -9,12 +9,9 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace loopreport {
 namespace {
@@ -24,52 +21,13 @@ using facts::VersionKind;
 constexpr StringLiteral WhyInDoubt =
     "the vectorizer merged its iterations with those of other code";
 constexpr StringLiteral WhyMasked =
-    "the vectorizer masked its last trip before the link; -flto=thin keeps "
-    "such counts";
-
-/// What the first integer phi of \p Vector, its canonical one, steps by.
-std::optional<int64_t> stepOf(const Loop &Vector) {
-  for (const PHINode &Index : Vector.getHeader()->phis()) {
-    if (!Index.getType()->isIntegerTy())
-      continue;
-    const APInt *Step = nullptr;
-    if (!match(Index.getIncomingValueForBlock(Vector.getLoopLatch()),
-               m_Add(m_Specific(&Index), m_APInt(Step))))
-      break;
-    return Step->getZExtValue();
-  }
-  return std::nullopt;
-}
-
-/// Whether \p Vector never leaves anything over for the scalar loop.
-bool runsToTheEnd(const Loop &Vector) {
-  const BasicBlock *Middle = Vector.getUniqueExitBlock();
-  return Middle && match(Middle->getTerminator(),
-                         m_Br(m_One(), m_BasicBlock(), m_BasicBlock()));
-}
-
-/// The number of the last iteration, taken from the mask that hides later ones.
-Value *lastIteration(const Loop &Vector, IRBuilder<> &Builder) {
-  for (Instruction &I : *Vector.getHeader()) {
-    Value *Bound = nullptr;
-    if (match(&I, m_Intrinsic<Intrinsic::get_active_lane_mask>(m_Value(),
-                                                               m_Value(Bound))))
-      return Builder.CreateSub(Bound, ConstantInt::get(Bound->getType(), 1));
-    if (const auto *Mask = dyn_cast<ICmpInst>(&I);
-        Mask && Mask->getPredicate() == ICmpInst::ICMP_ULE) {
-      Bound = Mask->getOperand(1);
-      if (Bound->getType()->isVectorTy())
-        Bound = getSplatValue(Bound);
-      return Bound && Vector.isLoopInvariant(Bound) ? Bound : nullptr;
-    }
-  }
-  return nullptr;
-}
+    "the vectorizer gave it masked or scalable vectors before the link; "
+    "-flto=thin keeps such counts";
 
 } // namespace
 
 VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, Pinning Pins)
-    : Books(Books), F(F), Pins(Pins) {
+    : Books(Books), F(F), Pins(Pins), Names(F) {
   Analyses A(F);
   DenseMap<const Loop *, AccountId> Versions;
   if (!Books.page(F)->HasVersions)
@@ -91,6 +49,8 @@ VectorizerWatch::VectorizerWatch(Ledger &Books, Function &F, Pinning Pins)
            "loop not vectorized: a pragma has explicitly disabled it",
            Version->Loop->Begin});
     Scalar.Innermost = L->isInnermost();
+    Scalar.Top = S.firstNode(L->getHeader());
+    Scalar.Preheader = L->getLoopPredecessor();
     Scalar.Trip = oneTrip(S, *L);
     if (Scalar.Innermost)
       Scalar.Trips = A.constantTrips(*L);
@@ -105,9 +65,19 @@ void VectorizerWatch::hear(const DiagnosticInfoIROptimization &Remark) {
   if (Found == Scalars.end())
     return;
   ScalarLoop &Scalar = Found->second;
-  for (const auto &Argument : Remark.getArgs())
-    if (Argument.Key == "VectorizationFactor")
-      StringRef(Argument.Val).getAsInteger(10, Scalar.Lanes);
+  if (is_contained({"Vectorized", "Interleaved"}, Remark.getRemarkName())) {
+    unsigned Copies = 1;
+    bool Scalable = false;
+    for (const auto &Argument : Remark.getArgs()) {
+      StringRef Number = Argument.Val;
+      Scalable |= Number.consume_front("vscale x ");
+      if (Argument.Key == "VectorizationFactor")
+        Number.getAsInteger(10, Scalar.Lanes);
+      if (Argument.Key == "InterleaveCount")
+        Number.getAsInteger(10, Copies);
+    }
+    Scalar.Reported = ElementCount::get(Scalar.Lanes * Copies, Scalable);
+  }
   if (!Scalar.Version || Scalar.Forbidden ||
       (Scalar.Explained && Scalar.Lanes == 1))
     return;
@@ -134,107 +104,122 @@ void VectorizerWatch::hear(const DiagnosticInfoIROptimization &Remark) {
 
 void VectorizerWatch::finish() {
   Tap.reset();
-  const Sheet &Old = *Books.page(F)->Current;
-  if (Old.describes(F))
+  Sheet &Old = *Books.page(F)->Current;
+  SmallPtrSet<const BasicBlock *, 32> Kept;
+  for (const Sheet::Node &Each : Old.Nodes)
+    Kept.insert(Each.block());
+  auto IsNew = [&](const BasicBlock *Block) { return !Kept.contains(Block); };
+  if (none_of(make_pointer_range(F), IsNew) && Old.describes(F))
     return;
   DominatorTree DT(F);
   LoopInfo LI(DT);
 
-  // Past a new loop come only new blocks, then its scalar loop or its exit.
-  MapVector<const BasicBlock *, SmallVector<Loop *, 2>> Made;
-  for (Loop *L : LI.getLoopsInPreorder()) {
-    if (Scalars.contains(L->getHeader()) ||
-        !getBooleanLoopAttribute(L, "llvm.loop.isvectorized"))
+  std::vector<std::pair<const ScalarLoop *, Vectorized>> Made;
+  for (const ScalarLoop &Scalar : make_second_range(Scalars)) {
+    if (!Scalar.Top || Scalar.Reported.isZero())
       continue;
-    SetVector<const BasicBlock *> Reached;
-    Reached.insert(L->getHeader());
-    for (size_t Index = 0; Index < Reached.size(); ++Index)
-      if (Scalars.contains(Reached[Index])) {
-        Made[Reached[Index]].push_back(L);
-        break;
-      } else if (!Old.firstNode(Reached[Index])) {
-        Reached.insert(succ_begin(Reached[Index]), succ_end(Reached[Index]));
-      }
+    Vectorized New;
+    if (Scalar.Preheader)
+      New = readVectorized(*cast<BasicBlock>(Scalar.Preheader), LI, IsNew);
+    if (New.Loops.empty())
+      for (AccountId Id : make_first_range(Scalar.Trip))
+        Books.doubt(Old.Nodes[Sheet::FirstBlock].Happens, Id, WhyInDoubt);
+    else if (!Old.Nodes[*Scalar.Top].block())
+      standIn(*Scalar.Top, New);
+    if (!New.Loops.empty())
+      Made.emplace_back(&Scalar, std::move(New));
   }
 
   transfer(Books, {&F}, habitsOf("LoopVectorizePass"));
-  for (auto &[Header, Vectors] : Made)
-    book(Scalars[Header], *Header, Vectors, LI);
+  for (const auto &[Scalar, New] : Made)
+    book(*Scalar, New, LI);
   if (!Books.page(F)->Current->describes(F))
     transfer(Books, {&F}, {});
 }
 
-void VectorizerWatch::book(const ScalarLoop &Scalar, const BasicBlock &Header,
-                           ArrayRef<Loop *> Vectors, const LoopInfo &LI) {
+void VectorizerWatch::standIn(NodeId Top, const Vectorized &New) {
+  Sheet::Node &Gone = Books.page(F)->Current->Nodes[Top];
+  Gone.Happens = {};
+  Gone.Out = {{Top, {}}};
+  for (const VectorLoop &Each : New.Loops)
+    Books.label(Top, *Each.Blocks.front());
+}
+
+void VectorizerWatch::book(const ScalarLoop &Scalar, const Vectorized &New,
+                           const LoopInfo &LI) {
   Sheet &S = *Books.page(F)->Current;
-
-  int64_t Widest = 1;
-  for (const Loop *Vector : Vectors)
-    Widest = std::max(Widest, stepOf(*Vector).value_or(1));
-
-  for (Loop *Vector : Vectors) {
-    std::optional<NodeId> Top = S.firstNode(Vector->getHeader());
+  for (const VectorLoop &Vector : New.Loops) {
+    std::optional<NodeId> Top = S.firstNode(Vector.Blocks.front());
     if (!Top)
       continue;
-    std::optional<int64_t> Step = stepOf(*Vector);
+    std::optional<ElementCount> Step = Vector.step(Scalar.Reported);
+    int64_t Least = Step ? Step->getKnownMinValue() : 1;
     Events Trip = Scalar.Trip;
     VersionNotes *Made = nullptr;
     if (Scalar.Version) {
       AccountId Fresh = Books.open(Books[*Scalar.Version]);
-      VersionNotes &Notes = *Books[Fresh].Version;
-      Made = &Notes;
-      bool Main = Step.value_or(1) == Widest;
-      Notes.Kind = Scalar.Lanes == 1 ? VersionKind::Scalar
-                   : Main            ? VersionKind::Vector
-                                     : VersionKind::Epilogue;
+      Made = &*Books[Fresh].Version;
+      Made->Kind = Scalar.Lanes == 1   ? VersionKind::Scalar
+                   : Vector.IsEpilogue ? VersionKind::Epilogue
+                                       : VersionKind::Vector;
       // The epilogue is never interleaved.
-      Notes.Lanes = Main ? Scalar.Lanes : Step.value_or(1);
+      Made->Lanes = Vector.IsEpilogue ? Least : Scalar.Lanes;
       if (Scalar.Lanes != 1)
-        Notes.Paths = countPaths(*Vector, LI);
+        Made->Paths = Vector.Cycle ? countPaths(*Vector.Cycle, LI) : 1;
       Trip.set(S.Accounts.emplace_back(Fresh), Trip.get(*Scalar.Version));
       Trip.set(*Scalar.Version, {});
     }
-    bool Exact = Step && Scalar.Innermost &&
-                 (Pins == Pinning::Needless || !runsToTheEnd(*Vector) ||
-                  refundMaskedLanes(Scalar, *Vector, *Step, Trip));
+
+    bool Followed = Step && Scalar.Innermost && !New.LeavesEarly;
+    bool Exact = Followed && (Pins == Pinning::Needless ||
+                              pinLanes(Scalar, New, Vector, *Step, Trip));
     if (Made)
-      Made->HidesLanes = !Exact && runsToTheEnd(*Vector);
-    StringRef Why = Pins == Pinning::Forbidden && runsToTheEnd(*Vector)
-                        ? WhyMasked
-                        : WhyInDoubt;
+      Made->HidesLanes = !Exact && (Vector.RunsToTheEnd || New.LeavesEarly);
+    StringRef Why =
+        Followed && Pins == Pinning::Forbidden ? WhyMasked : WhyInDoubt;
     for (const auto &[Id, Each] : Trip) {
-      S.Nodes[*Top].Happens.append(Id, Each.repeated(Step.value_or(1)));
+      S.Nodes[*Top].Happens.append(Id, Each.repeated(Least));
       if (!Exact || Each.Doubt)
         Books.doubt(S.Nodes[*Top].Happens, Id, Why);
     }
   }
-
   if (!Scalar.Version)
     return;
-  // The scalar loop is entered after each vector loop, when there are too few
-  // iterations for one, and from each run-time check.
-  const BasicBlock *Before = LI.getLoopFor(&Header)->getLoopPredecessor();
-  bool Checked = Before && pred_size(Before) > Vectors.size() + 1;
-  bool OnlyFallback = Checked && runsToTheEnd(*Vectors.front());
+  bool OnlyFallback =
+      New.Checked && any_of(New.Loops, std::mem_fn(&VectorLoop::RunsToTheEnd));
   VersionNotes &Notes = *Books[*Scalar.Version].Version;
   Notes.Kind = OnlyFallback ? VersionKind::Fallback : VersionKind::Remainder;
-  Notes.AlsoFallback = Checked && !OnlyFallback;
+  Notes.AlsoFallback = New.Checked && !OnlyFallback;
 }
 
-bool VectorizerWatch::refundMaskedLanes(const ScalarLoop &Scalar,
-                                        const Loop &Vector, int64_t Step,
-                                        const Events &Trip) {
-  if (Scalar.Trips && *Scalar.Trips % Step == 0)
+bool VectorizerWatch::pinLanes(const ScalarLoop &Scalar, const Vectorized &New,
+                               const VectorLoop &Vector, ElementCount Step,
+                               const Events &Trip) {
+  int64_t Least = Step.getKnownMinValue();
+  bool Masked = Vector.RunsToTheEnd &&
+                (New.RoundsUp || (Scalar.Trips && *Scalar.Trips % Least != 0) ||
+                 (!Scalar.Trips && Vector.RunsOnce));
+  if (!Step.isScalable() &&
+      (!Masked || (Scalar.Trips && *Scalar.Trips % Least == 0)))
     return true;
-  if (Pins == Pinning::Forbidden)
+  if (Pins == Pinning::Forbidden || !Vector.Before)
     return false;
-  IRBuilder<> Builder(Vector.getLoopPredecessor()->getTerminator());
-  Value *Last = Scalar.Trips ? Builder.getInt64(*Scalar.Trips - 1)
-                             : lastIteration(Vector, Builder);
-  if (!Last)
+  IRBuilder<> Builder(Vector.Before->getTerminator());
+  Value *Held = nullptr;
+  if (!Masked)
+    Held = Vector.iterations(Step, Builder);
+  else
+    Held = Scalar.Trips ? Builder.getInt64(*Scalar.Trips - 1)
+                        : Vector.lastIteration(Builder);
+  if (!Held)
     return false;
-  insertPin(Books, Last, &*Builder.GetInsertPoint(),
-            {Trip, PinnedEvents::Rule::LessMaskedLanes, Step});
+  if (Masked && Step.isScalable())
+    Held = Builder.CreateAdd(Held, ConstantInt::get(Held->getType(), 1));
+  insertPin(Books, Held, &*Builder.GetInsertPoint(),
+            {Trip,
+             Step.isScalable() ? PinnedEvents::Rule::RestOfScalable
+                               : PinnedEvents::Rule::LessMaskedLanes,
+             Least});
   return true;
 }
 

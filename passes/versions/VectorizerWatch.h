@@ -1,8 +1,8 @@
 //===- VectorizerWatch.h - Following the loop vectorizer --------*- C++ -*-===//
 //
-// The vectorizer builds new loops without labels, and keeps the old one as
-// their remainder. A trip of a new loop gets the events of as many old trips as
-// its induction variable steps by.
+// The vectorizer builds new loops without labels, and may keep the old one
+// as their remainder. A trip of a new loop gets the events of as many old trips
+// as its induction variable steps by.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +12,9 @@
 #include "passes/ledger/Ledger.h"
 #include "passes/versions/Pin.h"
 #include "passes/versions/RemarkTap.h"
+#include "passes/versions/VectorLoop.h"
+
+#include "llvm/ADT/MapVector.h"
 
 namespace loopreport {
 
@@ -32,21 +35,31 @@ private:
     bool Explained = false;
     Events Trip;
     std::optional<int64_t> Trips;
-    /// From the remarks.
+    std::optional<NodeId> Top;
+    llvm::WeakVH Preheader;
+    /// From the remarks. Reported is a trip's iterations; 0 if it was left
+    /// alone.
     unsigned Lanes = 1;
+    llvm::ElementCount Reported;
   };
 
   void hear(const llvm::DiagnosticInfoIROptimization &Remark);
-  void book(const ScalarLoop &Scalar, const llvm::BasicBlock &Header,
-            llvm::ArrayRef<llvm::Loop *> Vectors, const llvm::LoopInfo &LI);
-  bool refundMaskedLanes(const ScalarLoop &Scalar, const llvm::Loop &Vector,
-                         int64_t Step, const Events &Trip);
+  /// Lets the new loops carry the label of \p Top, the header of a scalar loop
+  /// that was deleted, so that the way into them is still known.
+  void standIn(NodeId Top, const Vectorized &New);
+  void book(const ScalarLoop &Scalar, const Vectorized &New,
+            const llvm::LoopInfo &LI);
+  /// Corrects for lanes that are masked off, or whose number the CPU sets.
+  bool pinLanes(const ScalarLoop &Scalar, const Vectorized &New,
+                const VectorLoop &Vector, llvm::ElementCount Step,
+                const Events &Trip);
 
   Ledger &Books;
   llvm::Function &F;
   Pinning Pins;
+  KeptNames Names;
   /// By header.
-  llvm::DenseMap<const llvm::BasicBlock *, ScalarLoop> Scalars;
+  llvm::MapVector<const llvm::BasicBlock *, ScalarLoop> Scalars;
   /// The header of each block's innermost loop.
   llvm::DenseMap<const llvm::Value *, const llvm::BasicBlock *> Headers;
   std::optional<RemarkTap> Tap;

@@ -11,8 +11,10 @@
 
 #if defined(__x86_64__)
 #include "runtime/x86_64/Machine.h" // IWYU pragma: export
+#elif defined(__aarch64__)
+#include "runtime/aarch64/Machine.h" // IWYU pragma: export
 #else
-#error "the loopreport runtime supports only x86-64"
+#error "the loopreport runtime supports only x86-64 and AArch64"
 #endif
 
 #include <atomic>

@@ -34,6 +34,7 @@ enum Instruction : uint8_t {
   ValOffset = 0x14,
   ValOffsetSf = 0x15,
   ValExpression = 0x16,
+  NegateReturnState = 0x2d,
   GnuArgsSize = 0x2e,
   AdvanceLoc = 0x40,
   Offset = 0x80,
@@ -121,7 +122,7 @@ bool readCommon(Cursor &Entry, Common &Out) {
       Data.byte();
     else if (Letter == 'S')
       Out.IsSignalFrame = true;
-    else
+    else if (Letter != 'B' && Letter != 'G') // Arm's, which carry no data.
       return false;
   }
   return !Data.failed();
@@ -213,6 +214,8 @@ private:
     uint8_t Low = Opcode & 0x3f;
     switch (Opcode >= AdvanceLoc ? Opcode - Low : Opcode) {
     case Nop:
+    // A return address loses its signature, whether or not it has one.
+    case NegateReturnState:
       break;
     case GnuArgsSize:
       Code.uleb();

@@ -51,7 +51,7 @@ const Unwinder::CachedRules *Unwinder::rulesFor(uintptr_t Address,
   Entry.Changed = 0;
   for (unsigned I = 0; I < machine::RegisterCount; ++I)
     if (Entry.Rules.Registers[I].Where != Place::Unchanged)
-      Entry.Changed |= 1U << I;
+      Entry.Changed |= uint64_t{1} << I;
   return &Entry;
 }
 
@@ -93,7 +93,7 @@ Unwinder::Step Unwinder::stepOut(const CachedRules &Entry,
   if (!resolve(Rules.Cfa, 0, Memory, Cfa))
     return Step::Failed;
 
-  for (uint32_t Left = Entry.Changed; Left != 0; Left &= Left - 1) {
+  for (uint64_t Left = Entry.Changed; Left != 0; Left &= Left - 1) {
     unsigned I = std::countr_zero(Left);
     // In an epilogue, the rule for a register that has been popped is stale.
     // That matters only if a caller needs it, and then its own step fails.
@@ -106,10 +106,11 @@ Unwinder::Step Unwinder::stepOut(const CachedRules &Entry,
   uintptr_t OldStack = Regs.Value[StackPointer];
   uintptr_t OldCounter = Regs.Value[ProgramCounter];
   Regs.Value[StackPointer] = Cfa;
-  for (uint32_t Left = Entry.Changed; Left != 0; Left &= Left - 1)
+  for (uint64_t Left = Entry.Changed; Left != 0; Left &= Left - 1)
     Regs.Value[std::countr_zero(Left)] =
         CallerRegs.Value[std::countr_zero(Left)];
-  Regs.Value[ProgramCounter] = Regs.Value[Rules.ReturnRegister];
+  Regs.Value[ProgramCounter] =
+      machine::returnsTo(Regs.Value[Rules.ReturnRegister]);
 
   if (Regs.Value[ProgramCounter] == 0)
     return Step::Outermost;

@@ -44,7 +44,7 @@ private:
     uintptr_t Address;
     uint32_t Module;
     /// A bit for each register whose rule is not Unchanged.
-    uint32_t Changed;
+    uint64_t Changed;
     FrameRules Rules;
   };
 

@@ -8,6 +8,8 @@
 #ifndef LOOPREPORT_RUNTIME_X86_64_MACHINE_H
 #define LOOPREPORT_RUNTIME_X86_64_MACHINE_H
 
+#include "runtime/support/Cpu.h"
+
 #include <cerrno>
 #include <cpuid.h>
 #include <csignal>
@@ -79,6 +81,9 @@ inline uintptr_t interruptedAt(const ucontext_t &Context) {
   return Context.uc_mcontext.gregs[REG_RIP];
 }
 
+/// The address that a saved return address stands for.
+inline uintptr_t returnsTo(uintptr_t Saved) { return Saved; }
+
 /// Steps out of code that has not touched the stack since it was called, such
 /// as a PLT entry. `Read(Address, Word)` fetches a word if it can.
 template <typename Reader> bool leaveStub(Registers &Regs, Reader Read) {
@@ -114,17 +119,6 @@ inline bool endsUnblocking(const ucontext_t &Context) {
       (Regs[REG_RDI] == SIG_UNBLOCK || Regs[REG_RDI] == SIG_SETMASK);
   return endsSystemCall(Context) && (SetsMask || Regs[REG_RAX] == -EINTR);
 }
-
-struct Cpu {
-  char Name[52];
-  char Vendor[16];
-  /// Family, model and stepping.
-  uint32_t Signature;
-  /// Whether programs can use fused multiply-adds.
-  bool HasFma;
-  /// The widest vector registers that the kernel lets programs use.
-  uint32_t VectorBits;
-};
 
 inline void identifyCpu(Cpu &Out) {
   constexpr unsigned BrandLeaf = 0x80000002;

@@ -30,5 +30,8 @@ usage() {
 configure() {
   local preset=default
   [[ ${CI:-} != true ]] || preset=ci
-  cmake --preset "$preset" --log-level=WARNING -DLOOPREPORT_BUILD_TESTS="$1" >&2
+  local cross=OFF
+  if have aarch64-linux-gnu-g++ && [[ $(uname -m) != aarch64 ]]; then cross=ON; fi
+  cmake --preset "$preset" --log-level=WARNING -DLOOPREPORT_BUILD_TESTS="$1" \
+    -DLOOPREPORT_CROSS_AARCH64="$cross" >&2
 }

@@ -31,7 +31,8 @@ KEEP void peeledForVariable(int N) {
 
 KEEP int rotated(const char *Text) {
   int I = 0;
-  // LOOP: counts == (1, 10)
+  // LLVM 22 makes a call of strlen of it.
+  // LOOP: counts == (1, 10) or (counts == (None, None) and status == "deleted")
   while (Text[I])
     ++I;
   return I;

@@ -12,7 +12,7 @@ volatile int Sink;
 KEEP void packed(float *restrict Out, const float *In, int N) {
   // LOOP: vectorized and vectorized_by == "loop-vectorizer" and paths == 1
   // LOOP: vector_ratio_pct == 100 and vector_length_use_pct in (50, 100)
-  // LOOP: by_kind == {"vector": 1003 - 1003 % 32, "remainder": 1003 % 32}
+  // LOOP: by_kind["vector"] == 1003 - 1003 % 32 and sum(by_kind.values()) == 1003
   // LOOP: said == "vectorized loop (vectorization width: 8, interleaved count: 4)"
   for (int I = 0; I < N; ++I)
     Out[I] = In[I] * 3;

@@ -3,8 +3,7 @@
 //
 // RUN: clang -shared -fPIC %s -o %t.so
 // RUN: env LD_PRELOAD=%t.so not clang %flags -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: loopreport: the plugin was built for LLVM 19, and this compiler is LLVM 99
-// CHECK: error: unable to load plugin
+// CHECK: loopreport: the plugin was built for LLVM {{.*}}, and this compiler is LLVM 99
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 void LLVMGetVersion(unsigned *Major, unsigned *Minor, unsigned *Patch) {

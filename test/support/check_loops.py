@@ -29,9 +29,9 @@ def expectations(source):
     waiting = []
     with open(source) as text:
         for number, line in enumerate(text, 1):
-            if found := re.match(rf"\s*// (?:{PREFIXES}): (.*)", line):
+            if found := re.match(rf"\s*(?://|!) (?:{PREFIXES}): (.*)", line):
                 waiting.append(found[1])
-            elif not re.match(r"\s*(//|#pragma clang)", line):
+            elif not re.match(r"\s*(//|! |#pragma clang)", line):
                 yield from ((number, expression) for expression in waiting)
                 waiting = []
 

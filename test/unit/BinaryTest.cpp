@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/binary/Tags.h"
-#include "tools/machine/x86/Branches.h"
+#include "tools/machine/Architecture.h"
 
 #include <gmock/gmock.h>
 
 using namespace loopreport::binary;
-namespace x86 = loopreport::machine::x86;
+namespace machine = loopreport::machine;
 using testing::ElementsAre;
 using testing::FieldsAre;
 
@@ -57,17 +57,17 @@ TEST(Ranges, HoldTheirStartButNotTheirEnd) {
 }
 
 TEST(X86, FindsTheTargetOfACall) {
-  EXPECT_THAT(*x86::callBefore("\x90\xe8\xf0\xff\xff\xff", 0x100),
-              FieldsAre(0xf0, false));
-  EXPECT_THAT(*x86::callBefore("\xff\x15\x01\x01\x01\x01", 0x100),
-              FieldsAre(0x01010201, true));
-  EXPECT_FALSE(x86::callBefore("\x90\x90\x90\x90\xff\xd0", 0x100));
-  EXPECT_FALSE(x86::callBefore("\xe8\x01", 0x100));
+  const machine::Architecture &X86 = machine::x86Architecture();
+  EXPECT_EQ(X86.callBefore("\x90\xe8\xf0\xff\xff\xff", 0x100), 0xf0U);
+  EXPECT_EQ(X86.callBefore("\xff\x15\x01\x01\x01\x01", 0x100), 0x01010201U);
+  EXPECT_FALSE(X86.callBefore("\x90\x90\x90\x90\xff\xd0", 0x100));
+  EXPECT_FALSE(X86.callBefore("\xe8\x01", 0x100));
 }
 
 TEST(X86, FindsTheSlotOfAStub) {
-  EXPECT_EQ(x86::stubSlot("\xff\x25\x01\x01\x01\x01", 0), 0x01010101U + 6);
-  EXPECT_EQ(x86::stubSlot("\xf3\x0f\x1e\xfa\xf2\xff\x25\x01\x01\x01\x01", 0),
+  const machine::Architecture &X86 = machine::x86Architecture();
+  EXPECT_EQ(X86.stubSlot("\xff\x25\x01\x01\x01\x01", 0), 0x01010101U + 6);
+  EXPECT_EQ(X86.stubSlot("\xf3\x0f\x1e\xfa\xf2\xff\x25\x01\x01\x01\x01", 0),
             0x01010101U + 11);
-  EXPECT_FALSE(x86::stubSlot("\xff\x25\x01", 0));
+  EXPECT_FALSE(X86.stubSlot("\xff\x25\x01", 0));
 }

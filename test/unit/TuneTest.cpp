@@ -86,6 +86,10 @@ TEST(Pragmas, AvoidMacrosAndOtherPragmas) {
   EXPECT_EQ(patched("#pragma unroll 4\n// Why.\n\nfor (;;)", 4, 1), "none");
   EXPECT_EQ(patched("#pragma omp simd\nfor (;;)", 1, 1), "none");
   EXPECT_EQ(patched("_Pragma(\"GCC ivdep\") for (;;)", 1, 22), "none");
+  EXPECT_EQ(patched("#pragma unroll\n/* A\nb */\nfor (;;)", 4, 1), "none");
+  EXPECT_EQ(patched("x;\nUNROLL(4)\nfor (;;)", 3, 1), "none");
+  EXPECT_EQ(patched("x; IVDEP for (;;)", 1, 10), "none");
+  EXPECT_EQ(patched("#pragma omp for \\\n simd\nfor (;;)", 3, 1), "none");
   EXPECT_EQ(patched("for (;;)", 2, 1), "none");
   EXPECT_EQ(patched("for (;;)", 1, 30), "none");
 }

@@ -2,31 +2,30 @@
 
 #include "tools/binary/Analysis.h"
 
+#include "passes/facts/Names.h"
 #include "runtime/Format.h"
 #include "tools/binary/Owners.h"
 #include "tools/binary/Recover.h"
-
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
 namespace loopreport::binary {
 namespace {
 
-constexpr unsigned NarrowestVectors = 128;
-
 /// Without a run: the CPU that the code was built for, else this machine's,
 /// else any that can run it.
-machine::Cpu cpuFor(StringRef Target, unsigned VectorBits) {
+machine::Cpu cpuFor(Triple::ArchType Kind, StringRef Target,
+                    unsigned VectorBits) {
   static const std::optional<machine::Cpu> Host =
       expectedToStdOptional(machine::cpuNamed("native"));
   std::optional<machine::Cpu> Named =
       Target.empty() ? std::nullopt
                      : expectedToStdOptional(machine::cpuNamed(Target));
   for (const std::optional<machine::Cpu> &Each : {Named, Host})
-    if (Each && !Each->Generic && Each->VectorBits >= VectorBits)
+    if (Each && Each->Kind == Kind && !Each->Generic &&
+        Each->VectorBits >= VectorBits)
       return *Each;
-  return machine::genericCpu(VectorBits);
+  return machine::Architecture::of(Kind)->genericCpu(VectorBits);
 }
 
 void locate(machine::Spot &At, const FunctionSource &Source) {
@@ -101,10 +100,13 @@ machine::Request Analyst::requestFor(const Producer &Built,
                         Asked.VectorBits};
   if (!Made.VectorBits)
     Made.VectorBits =
-        std::max({Built.TargetVectorBits, NeedsBits, NarrowestVectors});
-  if (Asked.WhyNoCpu.empty()) {
+        std::max({Built.TargetVectorBits, NeedsBits, facts::LeastVectorBits});
+  if (Asked.Cpu && Asked.Cpu->Kind != Set->kind())
+    Made.WhyNoCpu = "the CPU that was named is another kind of machine";
+  if (Made.WhyNoCpu.empty()) {
     machine::Cpu Chosen =
-        Asked.Cpu ? *Asked.Cpu : cpuFor(Built.TargetCPU, Made.VectorBits);
+        Asked.Cpu ? *Asked.Cpu
+                  : cpuFor(Set->kind(), Built.TargetCPU, Made.VectorBits);
     Made.Cpu = &Models.try_emplace(Chosen.Name, *Set, Chosen).first->second;
   }
   return Made;
@@ -115,8 +117,8 @@ void Analyst::recover(const Job &One, machine::Function &Code,
   Producer Built = Debug.producerAt(One.Extent.Begin);
   // Only SSE code shows what it was built for: AVX code may have been allowed
   // more than it uses.
-  if (!Built.TargetVectorBits && Code.needsBits() == NarrowestVectors)
-    Built.TargetVectorBits = NarrowestVectors;
+  if (!Built.TargetVectorBits && Code.needsBits() == facts::LeastVectorBits)
+    Built.TargetVectorBits = facts::LeastVectorBits;
   machine::Request How = requestFor(Built, Code.needsBits());
   How.WithListing = WithListings;
   std::vector<machine::Reading> Loops;
@@ -128,9 +130,10 @@ void Analyst::recover(const Job &One, machine::Function &Code,
 
   FunctionSource Source = Debug.sourceOf(One.Extent);
   Recovered Found = recoverLoops(
-      Loops, Source, One.Extent, withoutOutlining(One.Symbol) != One.Symbol,
+      Loops, Source, One.Extent,
+      facts::withoutOutlining(One.Symbol) != One.Symbol,
       One.Symbol.empty() ? offsetName(Module, One.Extent.Begin)
-                         : demangle(withoutCloneSuffix(One.Symbol)),
+                         : facts::sourceName(withoutCloneSuffix(One.Symbol)),
       Module, [&](ArrayRef<machine::Range> Straight) {
         return Code.read(Straight, How).Lanes;
       });
@@ -206,6 +209,14 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
 }
 
 Outcome Analyst::read(const Job &One, bool WithListings) {
+  unsigned Bits = Asked.VectorBits;
+  if (!Bits)
+    Bits = cpuFor(Set->kind(),
+                  One.Described ? One.Described->TargetCPU
+                                : Debug.producerAt(One.Extent.Begin).TargetCPU,
+                  0)
+               .VectorBits;
+  Set->assumeVectorBits(Bits);
   machine::Function Code(*Set, Image, Called, One.Extent);
   Outcome Made;
   if (One.Described)

@@ -97,8 +97,9 @@ public:
     auto [Read, New] = Listings.try_emplace(Function);
     if (New) {
       if (!Lister)
-        Lister.emplace(machine::Isa::create(File.getArch()), *Image, *Debug,
-                       Module.Path, Asked);
+        Lister.emplace(
+            machine::Architecture::of(File.getArch())->createDecoder(), *Image,
+            *Debug, Module.Path, Asked);
       Read->second = Lister->read(Jobs[Found->second], true).Listings;
     }
     return Read->second[Tag];
@@ -137,6 +138,7 @@ private:
         continue;
       machine::Range Code{Each.Begin, Each.End};
       FunctionSource Source = Debug->sourceOf(Code);
+      Each.Declared = Debug->fortranNameAt(Each.Begin, Each.Name);
       for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
         Each.Regions.push_back(
             {Source.Files[Lines.File].Path, Lines.First, Lines.Last});
@@ -174,8 +176,8 @@ private:
   }
 
   Analyst analyst() {
-    return {machine::Isa::create(File.getArch()), *Image, *Debug, Module.Path,
-            Asked};
+    return {machine::Architecture::of(File.getArch())->createDecoder(), *Image,
+            *Debug, Module.Path, Asked};
   }
 
   void addDescribedJobs() {
@@ -197,9 +199,15 @@ private:
       Bytes += Each.End - Each.Begin;
     bool Whole =
         Asked.Static || (Result.IsUsers && Bytes <= LargestWholeModule);
-    // Most of the code that has no lines there is the C library's.
-    bool HoldsLibc = !Asked.Static && isStaticProgram(File);
-    bool UserHasLines = !Result.Tags.empty();
+    // Most of the code that has no lines there is the C library's, or Flang's.
+    bool HoldsFlangs = any_of(Result.Symbols, [](const Symbol &Each) {
+      return StringRef(Each.Name).starts_with("_FortranA");
+    });
+    bool UserHasLines =
+        !Result.Tags.empty() ||
+        (HoldsFlangs && any_of(Result.Symbols, std::mem_fn(&Symbol::Line)));
+    bool HoldsLibc = (!Asked.Static && isStaticProgram(File)) ||
+                     (HoldsFlangs && UserHasLines);
     for (Symbol &Each : Result.Symbols) {
       Each.Analysed = rangeAt(Result.Tags, Each.Begin);
       if (Each.Analysed || Image->isStub(Each.Begin) ||
@@ -215,6 +223,7 @@ private:
   }
 
   void analyse() {
+    Result.Kind = File.getArch();
     addDescribedJobs();
     addRecoveryJobs();
     if (Jobs.empty())
@@ -236,6 +245,8 @@ private:
         Function &Into = Result.Functions[Jobs[Index].Tags.front().Function];
         Into.Code = std::move(Done.Read.Code);
         Into.VectorBits = Done.Read.VectorBits;
+        if (!Into.Facts.TargetVectorBits)
+          Into.Facts.TargetVectorBits = Into.VectorBits;
       } else if (Done.Read.Recovered) {
         auto Number = static_cast<uint32_t>(Result.Functions.size());
         JobOfFunction[Number] = Index;

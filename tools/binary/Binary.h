@@ -78,6 +78,8 @@ struct Symbol {
   bool Analysed = false;
   /// The demangled names of what was inlined into it, if it was sampled.
   std::set<std::string> Inlined = {};
+  /// Its name in the source, if it was sampled and Name does not tell.
+  std::string Declared = {};
 };
 
 /// One way in which some of a module's code was compiled.
@@ -90,6 +92,7 @@ struct Build {
 };
 
 struct Binary {
+  llvm::Triple::ArchType Kind = llvm::Triple::UnknownArch;
   std::vector<Function> Functions;
   /// Both in order of address.
   std::vector<TagRange> Tags;

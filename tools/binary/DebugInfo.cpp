@@ -2,17 +2,23 @@
 
 #include "tools/binary/DebugInfo.h"
 
+#include "passes/facts/Names.h"
 #include "tools/binary/Readers.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
 namespace loopreport::binary {
 namespace {
+
+bool isFortran(DWARFUnit &Unit) {
+  auto Language =
+      dwarf::toUnsigned(Unit.getUnitDIE().find(dwarf::DW_AT_language), 0);
+  return dwarf::isFortran(static_cast<dwarf::SourceLanguage>(Language));
+}
 
 class SourceReader {
 public:
@@ -136,8 +142,16 @@ private:
     }
     Starts[Index] = declarationOf(Die);
     StringRef Linkage = Die.getLinkageName();
-    Made.Scopes[Index].Name = demangle(withoutCloneSuffix(
-        Linkage.starts_with("_Z") ? Linkage : Die.getShortName()));
+    StringRef Declared = withoutCloneSuffix(Die.getShortName());
+    Made.Scopes[Index].Name =
+        isFortran(Full)
+            ? facts::fortranName(
+                  facts::withoutOutlining(Linkage.empty() ? Die.getShortName()
+                                                          : Linkage),
+                  Declared)
+            : facts::sourceName(Linkage.starts_with("_Z")
+                                    ? withoutCloneSuffix(Linkage)
+                                    : Declared);
     return Scopes[Die.getOffset()] = Index;
   }
 
@@ -229,6 +243,19 @@ FunctionSource DebugInfo::sourceOf(machine::Range Code) {
   const DWARFDebugLine::LineTable *Table =
       Unit ? Dwarf.getLineTableForUnit(Unit) : nullptr;
   return Table ? SourceReader(*Unit, *Table).read(Code) : FunctionSource();
+}
+
+std::string DebugInfo::fortranNameAt(uint64_t Address, StringRef Symbol) {
+  std::scoped_lock Held(Lock);
+  DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Address);
+  if (!Unit || !isFortran(*Unit))
+    return "";
+  DWARFDie Die = Unit->getSubroutineForAddress(Address);
+  while (Die && !Die.isSubprogramDIE())
+    Die = Die.getParent();
+  StringRef Whole = facts::withoutOutlining(Symbol);
+  return facts::fortranName(Whole, Die && Whole == Symbol ? Die.getShortName()
+                                                          : Whole.rtrim('_'));
 }
 
 Producer DebugInfo::producerAt(uint64_t Address) {

@@ -78,6 +78,8 @@ public:
   explicit DebugInfo(llvm::DWARFContext &Dwarf) : Dwarf(Dwarf) {}
 
   FunctionSource sourceOf(machine::Range Code);
+  /// Of the function that starts there; empty unless it is Fortran.
+  std::string fortranNameAt(uint64_t Address, llvm::StringRef Symbol);
   Producer producerAt(uint64_t Address);
 
 private:

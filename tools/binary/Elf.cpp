@@ -2,6 +2,8 @@
 
 #include "tools/binary/Readers.h"
 
+#include "tools/machine/Architecture.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/BuildID.h"
@@ -82,9 +84,10 @@ Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
   Opened.File.reset(cast<ElfFile>(Parsed->release()));
 
   const ElfFile &File = *Opened.File;
-  if (File.getArch() != Triple::x86_64 || !isa<object::ELF64LEObjectFile>(File))
+  if (!machine::Architecture::of(File.getArch()) ||
+      !isa<object::ELF64LEObjectFile>(File))
     return createStringError("it is " + File.getFileFormatName() +
-                             ", and only x86-64 code can be read");
+                             ", and only x86-64 and AArch64 code can be read");
   if (Error Failure =
           checkTables(cast<object::ELF64LEObjectFile>(File).getELFFile()))
     return damaged(std::move(Failure));

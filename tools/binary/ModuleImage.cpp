@@ -2,18 +2,15 @@
 
 #include "tools/binary/ModuleImage.h"
 
+#include "passes/facts/Names.h"
 #include "runtime/Format.h"
-#include "tools/machine/x86/Branches.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
 namespace loopreport::binary {
 namespace {
-
-namespace x86 = machine::x86;
 
 constexpr StringLiteral NeverReturning[] = {
     "abort",       "exit",          "_exit",          "_Exit",
@@ -24,6 +21,8 @@ constexpr StringLiteral NeverReturning[] = {
 bool isNeverReturning(StringRef Name) {
   return is_contained(NeverReturning, Name) ||
          (Name.starts_with("_ZS") && Name.contains("__throw_")) ||
+         Name.starts_with("_FortranAStop") ||
+         Name.starts_with("_FortranAReportFatal") ||
          Name.starts_with("_gfortran_runtime_error") ||
          Name.starts_with("_gfortran_os_error") ||
          Name.starts_with("_gfortran_stop") ||
@@ -34,7 +33,7 @@ bool isNeverReturning(StringRef Name) {
 
 ModuleImage::ModuleImage(const ElfFile &File,
                          const std::vector<Symbol> &Symbols)
-    : Symbols(Symbols) {
+    : Kind(*machine::Architecture::of(File.getArch())), Symbols(Symbols) {
   for (object::ELFSectionRef Each : File.sections())
     if (Each.getFlags() & ELF::SHF_ALLOC && !(Each.getFlags() & ELF::SHF_TLS)) {
       if (Each.getType() == ELF::SHT_RELA)
@@ -60,11 +59,8 @@ void ModuleImage::addSection(object::ELFSectionRef Added) {
   Made.Constant = (Added.getType() == ELF::SHT_PROGBITS && !Added.isText() &&
                    !(Added.getFlags() & ELF::SHF_WRITE)) ||
                   Name.starts_with(".data.rel.ro") || Name == ".got";
-  // Stubs without lazy binding or branch tracking are half the usual size.
-  bool Short = Bytes.size() > x86::StubSize / 2 &&
-               x86::stubSlot(Bytes.substr(x86::StubSize / 2), 0);
   if (Name.starts_with(".plt") || Name == ".iplt")
-    Made.StubSize = Short ? x86::StubSize / 2 : x86::StubSize;
+    Made.StubSize = Kind.stubSize(Bytes);
   Sections.push_back(Made);
 }
 
@@ -72,13 +68,13 @@ void ModuleImage::addSlots(const ElfFile &File,
                            object::ELFSectionRef Relocations) {
   for (object::ELFRelocationRef Relocation : Relocations.relocations()) {
     uint64_t Slot = Relocation.getOffset();
-    uint64_t Type = Relocation.getType();
-    if (Type == ELF::R_X86_64_RELATIVE)
+    using Holds = machine::Architecture::Slot;
+    Holds Type = Kind.slotOf(Relocation.getType());
+    if (Type == Holds::Addend)
       ValueOfSlot[Slot] = orDefault(Relocation.getAddend());
-    else if (Type == ELF::R_X86_64_IRELATIVE)
+    else if (Type == Holds::ChosenByAddend)
       NameOfSlot[Slot] = symbolAt(orDefault(Relocation.getAddend()));
-    else if ((Type == ELF::R_X86_64_JUMP_SLOT ||
-              Type == ELF::R_X86_64_GLOB_DAT) &&
+    else if (Type == Holds::Symbol &&
              Relocation.getSymbol() != File.symbol_end())
       NameOfSlot[Slot] = orDefault(Relocation.getSymbol()->getName());
   }
@@ -118,7 +114,7 @@ bool ModuleImage::isStub(uint64_t Address) const {
 
 StringRef ModuleImage::symbolAt(uint64_t Target) const {
   if (isStub(Target))
-    Target = x86::stubSlot(toStringRef(bytesAt(Target)), Target).value_or(0);
+    Target = Kind.stubSlot(toStringRef(bytesAt(Target)), Target);
   if (auto Slot = NameOfSlot.find(Target); Slot != NameOfSlot.end())
     return Slot->second;
   const Symbol *Found = rangeAt(Symbols, Target);
@@ -129,10 +125,7 @@ uint64_t ModuleImage::targetOfCallBefore(uint64_t End) const {
   const Section *In = rangeAt(Sections, End - 1);
   if (!In)
     return 0;
-  StringRef Code = In->Bytes.take_front(End - In->Begin);
-  return x86::callBefore(Code.take_back(x86::LongestCall), End)
-      .value_or(x86::Target())
-      .Address;
+  return Kind.callBefore(In->Bytes.take_front(End - In->Begin), End);
 }
 
 StringRef ModuleImage::calleeOfCallAt(uint64_t Address) const {
@@ -151,7 +144,7 @@ std::optional<Symbol> ModuleImage::stubAround(uint64_t Address) const {
 
 std::string ModuleImage::calleeName(uint64_t Target) const {
   if (StringRef Name = symbolAt(Target); !Name.empty())
-    return demangle(Name);
+    return facts::sourceName(Name);
   return rangeAt(Symbols, Target) || isStub(Target)
              ? "0x" + utohexstr(Target, /*LowerCase=*/true)
              : "";

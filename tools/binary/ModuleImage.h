@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_BINARY_MODULEIMAGE_H
 
 #include "tools/binary/Readers.h"
+#include "tools/machine/Architecture.h"
 #include "tools/machine/Image.h"
 
 namespace loopreport::binary {
@@ -47,6 +48,7 @@ private:
   uint64_t targetOfCallBefore(uint64_t End) const;
   llvm::StringRef symbolAt(uint64_t Target) const;
 
+  const machine::Architecture &Kind;
   const std::vector<Symbol> &Symbols;
   std::vector<Section> Sections;
   std::vector<Section> Counters;

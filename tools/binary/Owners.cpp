@@ -2,6 +2,8 @@
 
 #include "tools/binary/Owners.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -22,18 +24,15 @@ constexpr Names Libraries[] = {
     {Category::MPI, "libmpi. libmpi_ libmpich libmpifort libopen-pal"},
     {Category::Other,
      "libstdc++. libc++. libc++abi. libgcc_s. libunwind. libgfortran. "
-     "libquadmath. libifcore libintlc. libirng. libasan. libtsan. libubsan. "
+     "libflang_rt. libquadmath. libifcore libintlc. libirng. libasan. libtsan. "
+     "libubsan. "
      "libclang_rt. libloopreport_rt."}};
 
 constexpr Names Functions[] = {
     {Category::Libm, "__svml_ __libm_ _ZGV amd_vr amd_opt_ Sleef_"},
-    {Category::Other, "_ZN10loopreport7runtime loopreport_ _ZN11__sanitizer "
+    {Category::Other, "_ZN10loopreport7runtime loopreport_ _Fortran "
+                      "_ZN7Fortran _ZNK7Fortran _ZN11__sanitizer "
                       "_ZN6__asan _ZN6__tsan _ZN6__lsan"}};
-
-bool startsAsOneOf(StringRef Name, StringRef Starts) {
-  return any_of(split(Starts, ' '),
-                [&](StringRef Start) { return Name.starts_with(Start); });
-}
 
 std::optional<Category> lookUp(ArrayRef<Names> Table, StringRef Name) {
   for (auto [Owner, Starts] : Table)
@@ -59,14 +58,6 @@ std::optional<Category> systemFunction(StringRef Symbol, bool HasSourceLine) {
       !startsAsOneOf(Symbol, "_Z _Q _R") && !Symbol.contains("_MOD_"))
     return Category::Libc;
   return std::nullopt;
-}
-
-StringRef withoutOutlining(StringRef Symbol) {
-  size_t At = StringRef::npos;
-  for (StringRef Mark :
-       {".omp_outlined", "._omp_fn.", ".extracted", ".DIR.OMP"})
-    At = std::min(At, Symbol.find(Mark, 1));
-  return Symbol.take_front(At);
 }
 
 bool isInstalled(StringRef Path) {

@@ -23,10 +23,6 @@ std::optional<Category> systemLibrary(llvm::StringRef Path);
 std::optional<Category> systemFunction(llvm::StringRef Symbol,
                                        bool HasSourceLine);
 
-/// Compilers name the body of an OpenMP region after the function that holds
-/// it.
-llvm::StringRef withoutOutlining(llvm::StringRef Symbol);
-
 /// Whether Path is where the system's packages go.
 bool isInstalled(llvm::StringRef Path);
 

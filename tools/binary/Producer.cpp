@@ -25,8 +25,8 @@ Producer parseProducer(StringRef Text) {
   for (StringRef Switch : split(Text.drop_front(Name.size()), ' ')) {
     if (Switch.starts_with("-O"))
       Made.OptLevel = Switch == "-O" ? "O1" : Switch.drop_front();
-    else if (Switch.consume_front("-march="))
-      Made.TargetCPU = Switch;
+    else if (Switch.consume_front("-march=") || Switch.consume_front("-mcpu="))
+      Made.TargetCPU = Switch.split('+').first;
     else if (Switch.starts_with("-mavx512"))
       Enabled = 512;
     else if (Switch.starts_with("-mavx") || Switch == "-mfma")

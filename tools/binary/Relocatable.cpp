@@ -8,7 +8,7 @@
 
 #include "tools/binary/Readers.h"
 
-#include "llvm/Support/Endian.h"
+#include "tools/machine/Architecture.h"
 
 using namespace llvm;
 
@@ -27,34 +27,8 @@ template <typename T> T &writable(const T &Header) {
   return const_cast<T &>(Header);
 }
 
-void apply(const Elf::Rela &Relocation, uint64_t Symbol, uint64_t Base,
-           ArrayRef<uint8_t> Contents) {
-  uint64_t Value = Symbol + Relocation.r_addend;
-  size_t Size = sizeof(uint32_t);
-  switch (Relocation.getType(false)) {
-  case ELF::R_X86_64_64:
-    Size = sizeof(uint64_t);
-    break;
-  case ELF::R_X86_64_32:
-  case ELF::R_X86_64_32S:
-    break;
-  // A symbol stands in for its own slot in the global offset table.
-  case ELF::R_X86_64_PC32:
-  case ELF::R_X86_64_PLT32:
-  case ELF::R_X86_64_GOTPCREL:
-  case ELF::R_X86_64_GOTPCRELX:
-  case ELF::R_X86_64_REX_GOTPCRELX:
-    Value -= Base + Relocation.r_offset;
-    break;
-  default:
-    return;
-  }
-  support::ulittle64_t Bytes(Value);
-  if (Contents.size() >= Size && Relocation.r_offset <= Contents.size() - Size)
-    std::memcpy(&writable(Contents[Relocation.r_offset]), &Bytes, Size);
-}
-
-Error link(const object::ELFFile<Elf> &File) {
+Error link(const object::ELFFile<Elf> &File,
+           const machine::Architecture &Kind) {
   Elf::ShdrRange Sections;
   if (Error Failure = File.sections().moveInto(Sections))
     return Failure;
@@ -66,6 +40,7 @@ Error link(const object::ELFFile<Elf> &File) {
       Next += Each.sh_size;
     }
 
+  Next = alignTo(Next, UndefinedSize);
   const auto *Table = find_if(Sections, [](const Elf::Shdr &Each) {
     return Each.sh_type == ELF::SHT_SYMTAB;
   });
@@ -94,8 +69,13 @@ Error link(const object::ELFFile<Elf> &File) {
                                "or compile it without -gz");
     ArrayRef<uint8_t> Contents = orDefault(File.getSectionContents(Target));
     for (const Elf::Rela &Relocation : orDefault(File.relas(Each)))
-      if (uint32_t Index = Relocation.getSymbol(false); Index < Symbols.size())
-        apply(Relocation, Symbols[Index].st_value, Target.sh_addr, Contents);
+      if (uint32_t Index = Relocation.getSymbol(false);
+          Index < Symbols.size() && Relocation.r_offset < Contents.size())
+        Kind.relocate(Relocation.getType(false),
+                      Symbols[Index].st_value + Relocation.r_addend,
+                      Target.sh_addr + Relocation.r_offset,
+                      {&writable(Contents[Relocation.r_offset]),
+                       Contents.size() - Relocation.r_offset});
   }
   writable(File.getHeader()).e_type = ELF::ET_EXEC;
   return Error::success();
@@ -110,7 +90,8 @@ Expected<OpenElf> layOut(const ElfFile &Object) {
   auto File = object::ELF64LEObjectFile::create(Copy->getMemBufferRef());
   if (!File)
     return File.takeError();
-  if (Error Failure = link(File->getELFFile()))
+  if (Error Failure = link(File->getELFFile(),
+                           *machine::Architecture::of(Object.getArch())))
     return Failure;
   return OpenElf{std::move(Copy),
                  std::make_unique<object::ELF64LEObjectFile>(std::move(*File))};

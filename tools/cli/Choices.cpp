@@ -18,7 +18,8 @@ template <typename T> using Choice = std::pair<StringLiteral, T>;
 constexpr Choice<Format> Formats[] = {
     {"text", Format::Text}, {"json", Format::Json},
     {"csv", Format::Csv},   {"markdown", Format::Markdown},
-    {"html", Format::Html}, {"folded", Format::Folded}};
+    {"html", Format::Html}, {"folded", Format::Folded},
+    {"gcc", Format::Gcc},   {"sarif", Format::Sarif}};
 /// A format's own name is an extension too.
 constexpr Choice<Format> Extensions[] = {{"md", Format::Markdown},
                                          {"htm", Format::Html}};
@@ -109,8 +110,8 @@ Error parseQuery(const po::variables_map &Values, Choices &Into) {
   Asked.NotVectorized = Values.count("not-vectorized");
   Asked.Concise = Into.As == Format::Text || Into.As == Format::Markdown;
   Asked.Brief = Asked.Concise ? Values.count("brief") : Into.As != Format::Html;
-  // A page has every view.
-  if (Into.As == Format::Html)
+  // A page has every view, and only loops have findings.
+  if (Into.As == Format::Html || Into.As > Format::Folded)
     Asked.Shown = View::Loops;
   Into.All = Values.count("all");
   return parsePercentage(Values, "min-coverage", Asked.MinCoveragePct);
@@ -142,6 +143,15 @@ Error parsePart(const po::variables_map &Values, Choices &Into) {
 
 } // namespace
 
+Error refuseReportOnly(Format As) {
+  if (As < Format::Folded)
+    return Error::success();
+  StringRef Name = Formats[static_cast<size_t>(As)].first;
+  return createStringError(
+      Name + " is of one run, as in `loopreport report PROFILE --format " +
+      Name + "`; this command writes text, json, csv, markdown or html");
+}
+
 Expected<Format> formatFor(const po::variables_map &Values, StringRef Path) {
   Format Chosen = Format::Text;
   for (auto [Name, Meaning] : concat<const Choice<Format>>(Formats, Extensions))
@@ -165,9 +175,8 @@ Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
     if (Error Failure = joinErrors(formatFor(Values, Path).moveInto(Added.As),
                                    checkWritable(Path, Input)))
       return Failure;
-    if (Added.As == Format::Folded)
-      return createStringError("folded stacks are of one profile; this command "
-                               "writes text, json, csv, markdown or html");
+    if (Error Failure = refuseReportOnly(Added.As))
+      return Failure;
   }
   if (!is_contained(Paths, "-"))
     Outputs.emplace_back().Path = "-";

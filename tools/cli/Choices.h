@@ -8,7 +8,19 @@
 
 namespace loopreport::cli {
 
-enum class Format : uint8_t { Text, Json, Csv, Markdown, Html, Folded };
+enum class Format : uint8_t {
+  Text,
+  Json,
+  Csv,
+  Markdown,
+  Html,
+  Folded,
+  Gcc,
+  Sarif
+};
+
+/// Fails for a format that only a report of one run has.
+llvm::Error refuseReportOnly(Format As);
 
 struct Choices {
   Format As = Format::Text;

@@ -25,6 +25,7 @@ llvm::Error calibrate(Arguments Words);
 /// `loopreport compare`.
 llvm::Error compareRuns(Arguments Words);
 llvm::Error counters(Arguments Words);
+llvm::Error doctor(Arguments Words);
 llvm::Error flags(Arguments Words);
 llvm::Error report(Arguments Words);
 llvm::Error run(Arguments Words);

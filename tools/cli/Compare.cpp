@@ -27,9 +27,8 @@ Error compareProfiles(const po::variables_map &Values) {
   Expected<Choices> How = parseChoices(Values);
   if (!How)
     return How.takeError();
-  if (How->As == Format::Folded)
-    return createStringError("folded stacks are of one run; use `loopreport "
-                             "report PROFILE --format folded`");
+  if (Error Failure = refuseReportOnly(How->As))
+    return Failure;
   report::Figure NoisePct;
   if (Error Failure = parsePercentage(Values, "noise", NoisePct))
     return Failure;

@@ -12,6 +12,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <boost/program_options/value_semantic.hpp>
 
@@ -77,10 +79,36 @@ Expected<Words> chooseFlags(const po::variables_map &Values) {
   return Words{"--config=" + *Path};
 }
 
+/// What makes a link find the runtime of another kind of machine.
+Expected<Words> crossFlags(const po::variables_map &Values) {
+  std::string Typed = word(Values, "target");
+  Triple Target(Typed);
+  if (!Values.count("target") ||
+      Target.getArch() == Triple(sys::getProcessTriple()).getArch())
+    return Words();
+  if (Target.getArch() != Triple::aarch64)
+    return createStringError("--target takes aarch64, not '" + Typed + "'");
+  if (errorToBool(findInstalled("aarch64/libloopreport_rt.so").takeError()))
+    return createStringError(
+        "this installation has no runtime for AArch64; install "
+        "g++-aarch64-linux-gnu, and run scripts/build again");
+  if (Values.count("spell-out"))
+    return word(Values, "spell-out") == "link" ? readConfig("aarch64.cfg")
+                                               : Words();
+  Expected<std::string> Path = findInstalled("aarch64.cfg");
+  if (!Path)
+    return Path.takeError();
+  return Words{"--config=" + *Path};
+}
+
 Error printFlags(const po::variables_map &Values) {
   Expected<Words> Flags = chooseFlags(Values);
   if (!Flags)
     return Flags.takeError();
+  Expected<Words> Cross = crossFlags(Values);
+  if (!Cross)
+    return Cross.takeError();
+  Flags->insert(Flags->begin(), Cross->begin(), Cross->end());
   Expected<Words> Requests = requestFlags(Values);
   if (!Requests)
     return Requests.takeError();
@@ -111,6 +139,8 @@ Error flags(Arguments Words) {
       "print the flags of one step, compile or link, instead of a config file; "
       "put them before your own -g. include prints only the path of "
       "loopreport.h, for any compiler");
+  Add("target", takes("ARCH"),
+      "aarch64, for a cross build; also give Clang its own --target");
   Add("quote",
       "quote each flag for a shell that reads it again, as make's does");
   addRequestOptions(Options);

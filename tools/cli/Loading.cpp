@@ -13,6 +13,7 @@
 #include "tools/report/Workers.h"
 #include "tools/roofline/Place.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -201,6 +202,28 @@ void analyseRun(LoadedRun &Of, const binary::Settings &With,
   if (!How.All)
     Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
   diagnose::run(Of.Result, Of.Text.emplace(Of.Result), Rules);
+}
+
+Expected<Study> loadBinary(const std::string &Path, const Choices &How) {
+  Study Made;
+  LoadedRun &Read = *Made.Runs.emplace_back(std::make_unique<LoadedRun>());
+  profile::Module &Module = Read.Profile.Modules.emplace_back();
+  SmallString<256> Absolute(Path);
+  std::ignore = sys::fs::make_absolute(Absolute);
+  Module.Path = Absolute.str();
+  if (sys::fs::file_status Status; !sys::fs::status(Path, Status))
+    Module.ModifiedNs =
+        Status.getLastModificationTime().time_since_epoch().count();
+
+  binary::Request Asked{binary::settingsFor(Read.Profile, How.Given)};
+  Asked.Static = true;
+  Expected<binary::Binary> Loaded = binary::load(Path, Module, Asked);
+  std::string Why = Loaded ? Loaded->Problem : toString(Loaded.takeError());
+  if (!Why.empty())
+    return createStringError("cannot read " + Path + ": " + Why);
+  Read.Binaries.push_back(std::move(*Loaded));
+  analyseRun(Read, Asked, How);
+  return Made;
 }
 
 void attachListings(LoadedRun &To, const Selection &Chosen, Format As) {

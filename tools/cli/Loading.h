@@ -31,6 +31,9 @@ struct Study {
 /// Of a run that was repeated, it takes the typical repeat.
 llvm::Expected<Study> loadStudy(llvm::StringRef Path, const Choices &How);
 
+/// A binary alone is a profile of one module that no process ran.
+llvm::Expected<Study> loadBinary(const std::string &Path, const Choices &How);
+
 /// Fills Of.Result and Of.Text from the rest, which was read With those
 /// settings.
 void analyseRun(LoadedRun &Of, const binary::Settings &With,

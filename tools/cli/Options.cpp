@@ -7,6 +7,7 @@
 
 #include "tools/cli/Options.h"
 
+#include "tools/cli/Manual.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -150,6 +151,9 @@ Error writeOutput(StringRef Path, Writer Write) {
 Error withOptions(const Syntax &Command, po::options_description Options,
                   Arguments Words,
                   function_ref<Error(const po::variables_map &)> Run) {
+  if (Words.size() == 1 && Words.front() == "--help=roff")
+    return writeOutput(
+        "-", [&](raw_ostream &Out) { printRoff(Out, Command, Options); });
   Options.add_options()("help,h", "print this help")("version",
                                                      "print the version");
   auto Misuse = [&](const Twine &What) {

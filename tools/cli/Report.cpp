@@ -23,6 +23,7 @@ constexpr Syntax ReportSyntax = {
        loopreport calibrate [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
+       loopreport doctor [PROGRAM] [OPTIONS]
 
 Shows where a program's time went, loop by loop, with exact counts and what to change.
 PROFILE is a directory that the program wrote; by default, the newest under ./loopreport-data/.

@@ -6,6 +6,7 @@
 #include "tools/cli/Loading.h"
 #include "tools/config/Config.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -61,6 +62,13 @@ public:
     for (const std::string &Each : words(Values, "hint"))
       if (Error Failure = addHint(Each))
         return Failure;
+    for (const auto &[Of, Clauses] : Hints) {
+      Expected<facts::Hint> Given = facts::parseHint(Clauses);
+      if (!Given)
+        return Given.takeError();
+      append_range(Flags, optionsFor(facts::HintRequest, Of->Id, Of->Where.File,
+                                     *Given));
+    }
     for (bool Replays : {false, true})
       if (Error Failure = Values.count(Replays ? "differential" : "instances")
                               ? addProbes(Replays)
@@ -91,13 +99,11 @@ private:
                                "'app.c:12=unroll_count(4)', not '" +
                                Typed + "'");
     auto [Name, Clauses] = Typed.rsplit('=');
-    facts::Hint Given;
     Loops Named;
-    if (Error Failure = joinErrors(facts::parseHint(Clauses).moveInto(Given),
-                                   addNamed(Name, Named)))
+    if (Error Failure = addNamed(Name, Named))
       return Failure;
     for (const Loop *Each : Named)
-      append_range(Flags, optionsFor(facts::HintRequest, Each->Id, Given));
+      Hints[Each] += (" " + Clauses).str();
     return Error::success();
   }
 
@@ -135,7 +141,7 @@ private:
       Labels.push_back(label(*Each));
       append_range(Flags, facts::optionsFor(Replays ? facts::ReplayRequest
                                                     : facts::InstancesRequest,
-                                            Each->Id));
+                                            Each->Id, Each->Where.File));
     }
     complain((Replays ? "differential analysis of " : "instances of ") +
              join(Labels, ", "));
@@ -145,6 +151,7 @@ private:
   const po::variables_map &Values;
   const report::Report &From;
   profile::RunRecord Config;
+  MapVector<const Loop *, std::string> Hints;
   Words Flags;
 };
 

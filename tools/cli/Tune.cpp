@@ -1,6 +1,7 @@
 //===- Tune.cpp - loopreport tune -----------------------------------------===//
 
 #include "tools/cli/Choices.h"
+#include "tools/support/Compilers.h"
 #include "tools/support/Files.h"
 #include "tools/support/Patterns.h"
 #include "tools/tune/Patch.h"
@@ -8,7 +9,6 @@
 #include "tools/views/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -58,12 +58,11 @@ Error parseAmount(const po::variables_map &Values, const char *Option,
 
 /// Those on the PATH, for the language that the build seems to be of.
 Words usualCompilers(const std::string &Build) {
-  std::string Version = "-" + utostr(LLVM_VERSION_MAJOR);
-  Words All = {"clang" + Version, "gcc", "icx"};
+  Words All = {preferredClang(), "gcc", "icx"};
   if (holdsPattern(R"(\.(cpp|cc|cxx|C)\b|CXX)", Build))
-    All = {"clang++" + Version, "g++", "icpx"};
+    All = {preferredClang("clang++"), "g++", "icpx"};
   else if (holdsPattern(R"(\.[fF](90|95|03|08)?\b|\bFC=|Fortran)", Build))
-    All = {"gfortran", "ifx"};
+    All = {"gfortran", "flang-22", "ifx"};
   erase_if(All, [](const std::string &Each) {
     return launch::findProgram(Each).empty();
   });

@@ -2,11 +2,11 @@
 
 #include "tools/cli/Viewing.h"
 
+#include "passes/facts/Compatibility.h"
 #include "tools/report/Stacks.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
@@ -17,16 +17,21 @@ namespace {
 
 /// In the order of Format.
 constexpr views::ReportView *ReportViews[] = {
-    views::printText,     views::printJson, views::printCsv,
-    views::printMarkdown, views::printHtml, views::printFolded};
+    views::printText, views::printJson,   views::printCsv, views::printMarkdown,
+    views::printHtml, views::printFolded, views::printGcc, views::printSarif};
 constexpr views::ComparisonView *ComparisonViews[] = {
     views::printComparisonText, views::printComparisonJson,
     views::printComparisonCsv, views::printComparisonMarkdown,
     views::printComparisonHtml};
 
 /// The command line goes before the run's config.
-Query withConfig(const Choices &How, const profile::RunRecord &Config) {
+Query withConfig(const Choices &How, const LoadedRun &Run) {
+  const profile::RunRecord &Config = Run.Profile.Record;
   Query Asked = How.Asked;
+  // An editor would otherwise mark loops that take no time.
+  if (How.As > Format::Folded && Run.Result.Totals.Samples && !How.All &&
+      !Asked.Top && !Asked.Loop && !Asked.MinCoveragePct)
+    Asked.MinCoveragePct = 1;
   if (!How.All)
     Asked.Config = Config;
   if (Asked.MinCoveragePct)
@@ -69,7 +74,7 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   if (!Read)
     return Read.takeError();
   // The process is about to end, and freeing a large run takes a while.
-  auto Leave = make_scope_exit(
+  auto Leave = compat::atExit(
       [&] { BuryPointer(std::make_unique<Study>(std::move(*Read))); });
   bool Several = Read->Runs.size() > 1;
   if (Several && How->As == Format::Html)
@@ -78,8 +83,7 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   LoadedRun &Run = *Read->Runs[Read->Base];
   for (const std::string &Each : Run.Result.Gaps)
     complain("warning: " + Each);
-  Expected<Selection> Chosen =
-      select(Run.Result, withConfig(*How, Run.Profile.Record));
+  Expected<Selection> Chosen = select(Run.Result, withConfig(*How, Run));
   if (!Chosen)
     return Chosen.takeError();
   if (How->As == Format::Folded) {
@@ -91,7 +95,7 @@ Error printReport(const po::variables_map &Values, Loader Load) {
     mentionHidden(*Chosen);
     attachListings(Run, *Chosen, How->As);
   }
-  if (Several && How->As != Format::Csv && How->As != Format::Folded)
+  if (Several && How->As != Format::Csv && How->As < Format::Folded)
     return printScaling(*Read, *How, *Chosen);
   return How->write([&](raw_ostream &Out) {
     ReportViews[static_cast<size_t>(How->As)](Out, Run.Result, *Chosen);
@@ -101,7 +105,7 @@ Error printReport(const po::variables_map &Values, Loader Load) {
 } // namespace
 
 Error viewComparison(Study &Of, const Choices &How, Figure NoisePct) {
-  assert(How.As != Format::Folded && "stacks are of one run");
+  assert(How.As < Format::Folded && "the others are of one run");
   compare::Comparison Result =
       compare::build(Of.inputs(), {Of.Reference, NoisePct});
   Expected<compare::Selection> Chosen = compare::select(Result, How.Asked);
@@ -123,8 +127,8 @@ Error view(const Syntax &Command, Arguments Words, Loader Load) {
   po::options_description Options("Options", HelpColumns);
   auto Add = Options.add_options();
   Add("format", takes("FORMAT"),
-      "text (the default), json, csv, markdown, html, or folded for flame "
-      "graphs");
+      "text (the default), json, csv, markdown, html, folded for flame graphs, "
+      "gcc for editors, or sarif for code scanning");
   Add("output,o", takes("FILE"),
       "write to FILE, whose extension sets the default format");
   Add("view", takes("VIEW"),

@@ -65,7 +65,7 @@ Case::Case(const Context &In, uint32_t Index, const report::Loop &Loop)
     : In(In), Ran(In.Whole.Ran), Loop(Loop), Code(*Loop.Code),
       Machine(Code.Machine ? *Code.Machine : NoFigures),
       Children(In.Children[Index]),
-      Speaks(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File),
+      Speaks(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
       Text(textOf(Loop, In.Text)), Blocked(*this) {}
 
 Figure Case::gain(machine::Change By) const {

@@ -15,7 +15,8 @@ bool isFortranFile(StringRef File) {
       sys::path::extension(File).lower());
 }
 
-Dialect::Dialect(StringRef Compiler, StringRef File) {
+Dialect::Dialect(StringRef Compiler, StringRef File, Triple::ArchType Kind)
+    : IsArm(Kind == Triple::aarch64) {
   // Intel's compilers also name Clang.
   if (Compiler.contains("Intel"))
     Maker = Vendor::Intel;
@@ -38,7 +39,8 @@ std::string Dialect::omp(const Twine &Directive) const {
 std::string Dialect::independent() const {
   switch (Maker) {
   case Vendor::Clang:
-    return isFortran() ? "" : "#pragma clang loop vectorize(assume_safety)";
+    return isFortran() ? "!DIR$ IVDEP"
+                       : "#pragma clang loop vectorize(assume_safety)";
   case Vendor::Gcc:
     return isFortran() ? "!GCC$ ivdep" : "#pragma GCC ivdep";
   case Vendor::Intel:
@@ -68,7 +70,10 @@ StringRef Dialect::simdFlag() const {
 StringRef Dialect::vectorMathFlags() const {
   switch (Maker) {
   case Vendor::Clang:
-    return "-fno-math-errno -fveclib=libmvec";
+    if (isFortran())
+      return IsArm ? "-fveclib=ArmPL -lamath" : "-fveclib=libmvec";
+    return IsArm ? "-fno-math-errno -fveclib=ArmPL -lamath"
+                 : "-fno-math-errno -fveclib=libmvec";
   case Vendor::Gcc:
     // Only then does glibc declare them.
     return "-O3 -ffast-math";
@@ -106,7 +111,9 @@ StringRef Dialect::reciprocalFlag() const {
 }
 
 std::string Dialect::vectorWidthFlag(unsigned Bits) const {
-  return ("-mprefer-vector-width=" + Twine(Bits)).str();
+  return ((IsArm ? "-msve-vector-bits=" : "-mprefer-vector-width=") +
+          Twine(Bits))
+      .str();
 }
 
 } // namespace loopreport::diagnose

@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_DIAGNOSE_DIALECT_H
 
 #include "llvm/ADT/Twine.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <string>
 
@@ -18,7 +19,8 @@ bool isFortranFile(llvm::StringRef File);
 
 class Dialect {
 public:
-  Dialect(llvm::StringRef Compiler, llvm::StringRef File);
+  Dialect(llvm::StringRef Compiler, llvm::StringRef File,
+          llvm::Triple::ArchType Kind);
 
   bool isGcc() const { return Maker == Vendor::Gcc; }
   bool isFortran() const { return Spoken == Language::Fortran; }
@@ -48,6 +50,7 @@ private:
 
   Vendor Maker = Vendor::Unknown;
   Language Spoken = Language::C;
+  bool IsArm;
 };
 
 } // namespace loopreport::diagnose

@@ -29,7 +29,24 @@ constexpr Names CarriedRemarks = {"NonReductionValueUsedOutsideLoop",
                                   "CantVectorizeStoreToLoopInvariantAddress"};
 constexpr Names AliasRemarks = {"CantIdentifyArrayBounds", "CantReorderMemOps",
                                 "CantCheckMemDepsAtRunTime", "UnsafeDep"};
-constexpr Names ExitRemarks = {"CantComputeNumberOfIterations"};
+constexpr Names ExitRemarks = {
+    "CantComputeNumberOfIterations",
+    "UnsupportedUncountableLoop",
+    "TooManyUncountableEarlyExits",
+    "WritesInEarlyExitLoop",
+    "NoLatchEarlyExit",
+    "EarlyExitTooManySuccessors",
+    "EarlyExitNotLatchPredecessor",
+    "UncountableEarlyExitUnsupported",
+    "RecurrencesInEarlyExitLoop",
+    "NonReadOnlyEarlyExitLoop",
+    "NoConditionLoadForEarlyExitLoop",
+    "PotentiallyFaultingEarlyExitLoop",
+    "UnsafeOperationsEarlyExitLoop",
+    "UnknownLatchExitCountEarlyExitLoop",
+    "EarlyExitLoadInvariantAddress",
+    "ConditionalUncountableExitLoad",
+    "CantVectorizeAliasWithCriticalUncountableExitLoad"};
 constexpr Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
 
 bool startsWithAny(StringRef Name, Names Prefixes) {
@@ -73,7 +90,7 @@ CalleeKind kindOf(StringRef Name) {
           Name) ||
       Name.ends_with("printf") || Name.ends_with("scanf") ||
       startsWithAny(Name, {"std::", "operator new", "operator delete", "__",
-                           "pthread_", "_gfortran_"}))
+                           "pthread_", "_gfortran_", "_Fortran"}))
     return CalleeKind::Library;
   return CalleeKind::Users;
 }

@@ -11,6 +11,7 @@
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -31,8 +32,8 @@ std::string whyNoProfile(const std::string &Word) {
   if (auto File =
           expectedToOptional(object::ObjectFile::createObjectFile(Program))) {
     const auto *Elf = dyn_cast<object::ELF64LEObjectFile>(File->getBinary());
-    if (!Elf || Elf->getArch() != Triple::x86_64)
-      return Word + " is not an x86-64 program";
+    if (!Elf || Elf->getArch() != Triple(sys::getProcessTriple()).getArch())
+      return Word + " is a program for another kind of machine";
     auto Segments = expectedToOptional(Elf->getELFFile().program_headers());
     if (Segments && none_of(*Segments, [](const auto &Segment) {
           return Segment.p_type == ELF::PT_INTERP;

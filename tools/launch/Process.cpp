@@ -7,8 +7,9 @@
 
 #include "tools/launch/Process.h"
 
+#include "passes/facts/Compatibility.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -155,7 +156,7 @@ Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set,
   int Pipe[2];
   if (pipe2(Pipe, O_CLOEXEC) != 0)
     return cannotStart(Command.front(), errno);
-  auto ClosePipe = make_scope_exit([&] { close(Pipe[0]); });
+  auto ClosePipe = compat::atExit([&] { close(Pipe[0]); });
 
   HeldSignals Signals;
   pid_t Child = fork();

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ struct Cpu {
   bool HasFma = false;
   /// Whether it names a level of the instruction set rather than a design.
   bool Generic = false;
+  llvm::Triple::ArchType Kind = llvm::Triple::UnknownArch;
 };
 
 /// Takes "native" for this machine's. Fails with the names that it knows.
@@ -28,9 +30,6 @@ llvm::Expected<Cpu> cpuNamed(llvm::StringRef Name);
 
 /// The CPU that reports this vendor and signature.
 std::optional<Cpu> identifyCpu(llvm::StringRef Vendor, uint32_t Signature);
-
-/// The level of the instruction set that has vectors of this width.
-Cpu genericCpu(uint32_t VectorBits);
 
 } // namespace loopreport::machine
 

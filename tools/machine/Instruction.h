@@ -90,7 +90,8 @@ struct Formula {
     Unknown,
     /// Of the terms and Constant.
     Sum,
-    /// Of the two terms, or something that grows as it does.
+    /// Of the two terms, or something that grows as it does; plus the
+    /// instruction's Addend.
     Product,
     /// Of the first term, by Constant bits.
     ShiftRight,
@@ -100,11 +101,23 @@ struct Formula {
   struct Term {
     Reg Of = NoReg;
     int64_t Times = 1;
+    /// Whether a narrower value is widened with its sign, where that is known.
+    bool Signed = false;
   };
 
   Kind Is = Kind::Unknown;
   Reg Into = NoReg;
   std::array<Term, 2> Terms = {};
+  int64_t Constant = 0;
+};
+
+/// Unrolled code sets the low bits of a counter that has none, in place of
+/// adding to it.
+inline bool isOrForAdd(int64_t Bits) { return Bits > 0 && Bits <= 255; }
+
+/// What an access adds to its base register.
+struct Stride {
+  Reg By = NoReg;
   int64_t Constant = 0;
 };
 
@@ -137,6 +150,12 @@ struct Instruction {
   Formula Result;
   /// What it adds to the stack pointer, if that is a constant.
   int64_t StackMove = 0;
+  /// Its base is then in neither Reads nor Writes.
+  std::optional<Stride> BaseStep;
+  /// The general register of the second half of Memory, if that is a pair.
+  Reg Paired = NoReg;
+  /// The address whose last part it adds, where one takes several instructions.
+  uint64_t Completes = 0;
 
   uint64_t end() const { return Address + Size; }
   bool loads() const { return Memory && Memory->Loads; }

@@ -2,7 +2,7 @@
 
 #include "tools/machine/Isa.h"
 
-#include "tools/machine/x86/Decoder.h"
+#include "passes/facts/Compatibility.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCTargetOptions.h"
@@ -12,19 +12,16 @@ using namespace llvm;
 
 namespace loopreport::machine {
 
-std::unique_ptr<Isa> Isa::create(Triple::ArchType Arch) {
-  return Arch == Triple::x86_64 ? x86::createDecoder() : nullptr;
-}
-
-Isa::Isa(StringRef TripleName) : Triple(TripleName) {
+Isa::Isa(StringRef TripleName, StringRef Features) : Triple(TripleName) {
   std::string Unused;
-  Target = TargetRegistry::lookupTarget(Triple.str(), Unused);
+  Target = TargetRegistry::lookupTarget(compat::named(Triple), Unused);
   assert(Target && "the instruction set registers its target first");
-  Registers.reset(Target->createMCRegInfo(TripleName));
+  Registers.reset(Target->createMCRegInfo(compat::named(Triple)));
   Instructions.reset(Target->createMCInstrInfo());
-  Assembly.reset(
-      Target->createMCAsmInfo(*Registers, TripleName, MCTargetOptions()));
-  AnyCpu.reset(Target->createMCSubtargetInfo(TripleName, "", ""));
+  Assembly.reset(Target->createMCAsmInfo(*Registers, compat::named(Triple),
+                                         MCTargetOptions()));
+  AnyCpu.reset(
+      Target->createMCSubtargetInfo(compat::named(Triple), "", Features));
   Context = std::make_unique<MCContext>(Triple, Assembly.get(), Registers.get(),
                                         AnyCpu.get());
   Disassembler.reset(Target->createMCDisassembler(*AnyCpu, *Context));
@@ -33,6 +30,38 @@ Isa::Isa(StringRef TripleName) : Triple(TripleName) {
 }
 
 Isa::~Isa() = default;
+
+void Isa::noteStackMove(Instruction &I) {
+  const Formula &Result = I.Result;
+  if (Result.Is == Formula::Kind::Sum && Result.Into == StackPointer &&
+      Result.Terms[0].Of == StackPointer && !Result.Terms[1].Of)
+    I.StackMove = Result.Constant;
+}
+
+std::optional<MCInst> Isa::standIn(Operation Does, unsigned LaneBits,
+                                   unsigned Bits, bool Stores) {
+  auto [Entry, New] =
+      OpcodesByName.try_emplace(standInName(Does, LaneBits, Bits, Stores));
+  for (unsigned Number = 0; New && Number < Instructions->getNumOpcodes();
+       ++Number)
+    if (Instructions->getName(Number) == Entry->first())
+      Entry->second = Number;
+  if (!Entry->second)
+    return std::nullopt;
+  MCInst Made;
+  Made.setOpcode(Entry->second);
+  for (auto [Index, Info] :
+       enumerate(Instructions->get(Entry->second).operands())) {
+    if (Info.RegClass < 0)
+      Made.addOperand(MCOperand::createImm(1));
+    else if (Info.OperandType == MCOI::OPERAND_MEMORY)
+      Made.addOperand(MCOperand::createReg(0));
+    else
+      Made.addOperand(MCOperand::createReg(
+          Registers->getRegClass(Info.RegClass).getRegister(Index)));
+  }
+  return Made;
+}
 
 std::unique_ptr<MCInstPrinter> Isa::printer(unsigned Syntax) const {
   std::unique_ptr<MCInstPrinter> Made(Target->createMCInstPrinter(
@@ -78,7 +107,7 @@ std::unique_ptr<MCSubtargetInfo> Isa::subtarget(StringRef Cpu) const {
   if (!AnyCpu->isCPUStringValid(Cpu))
     return nullptr;
   return std::unique_ptr<MCSubtargetInfo>(
-      Target->createMCSubtargetInfo(Triple.str(), Cpu, ""));
+      Target->createMCSubtargetInfo(compat::named(Triple), Cpu, ""));
 }
 
 } // namespace loopreport::machine

@@ -1,7 +1,7 @@
 //===- Isa.h - An instruction set -------------------------------*- C++ -*-===//
 //
-// All that is known of one stands behind this interface, in a folder of its
-// own. An object keeps caches, so each thread needs its own.
+// Architecture::createDecoder() makes one. It keeps caches, so each thread
+// needs its own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +11,7 @@
 #include "tools/machine/Instruction.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -30,8 +31,6 @@ namespace loopreport::machine {
 
 class Isa {
 public:
-  /// Null for an architecture that is not supported.
-  static std::unique_ptr<Isa> create(llvm::Triple::ArchType Arch);
   virtual ~Isa();
 
   /// Bytes that are no instruction give a trap without an opcode.
@@ -40,8 +39,12 @@ public:
 
   /// A typical instruction that does Does on Bits of data, which are packed if
   /// there are more than LaneBits. For a Move, a load unless Stores.
-  virtual std::optional<llvm::MCInst> standIn(Operation Does, unsigned LaneBits,
-                                              unsigned Bits, bool Stores) = 0;
+  std::optional<llvm::MCInst> standIn(Operation Does, unsigned LaneBits,
+                                      unsigned Bits, bool Stores);
+
+  /// The width that scalable vectors are taken to have from now on.
+  void assumeVectorBits(unsigned Bits) { ScalableBits = Bits; }
+  llvm::Triple::ArchType kind() const { return Triple.getArch(); }
 
   /// As objdump would print it.
   std::string print(const Instruction &I) const;
@@ -59,12 +62,19 @@ public:
 
 protected:
   /// The target must be registered.
-  explicit Isa(llvm::StringRef TripleName);
+  explicit Isa(llvm::StringRef TripleName, llvm::StringRef Features = "");
+
+  /// LLVM's name for the opcode of a standIn(); empty if there is none.
+  virtual std::string standInName(Operation Does, unsigned LaneBits,
+                                  unsigned Bits, bool Stores) const = 0;
+  /// Sets StackMove from Result.
+  static void noteStackMove(Instruction &I);
 
   std::unique_ptr<llvm::MCInstPrinter> printer(unsigned Syntax) const;
   std::string print(llvm::MCInstPrinter &With, const Instruction &I) const;
 
   llvm::Triple Triple;
+  unsigned ScalableBits = 128;
   const llvm::Target *Target = nullptr;
   std::unique_ptr<llvm::MCRegisterInfo> Registers;
   std::unique_ptr<llvm::MCInstrInfo> Instructions;
@@ -76,6 +86,7 @@ protected:
   std::unique_ptr<llvm::MCInstPrinter> Printer;
 
 private:
+  llvm::StringMap<unsigned> OpcodesByName;
   llvm::DenseMap<std::tuple<unsigned, unsigned, uint8_t>, std::string>
       Mnemonics;
 };

@@ -21,6 +21,8 @@ constexpr unsigned MostStrays = 16;
 
 /// The address that an instruction holds, if any.
 uint64_t addressIn(const Instruction &I) {
+  if (I.Completes)
+    return I.Completes;
   if (I.Memory)
     return I.Memory->Offset;
   return I.Result.Is == Formula::Kind::Sum ? I.Result.Constant : 0;
@@ -29,7 +31,7 @@ uint64_t addressIn(const Instruction &I) {
 } // namespace
 
 JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
-    : Function(Function) {
+    : Function(Function), In(In) {
   auto IsIndirect = [](const Instruction &I) {
     return I.Goes == Flow::Jump && !calleeOf(I);
   };
@@ -41,7 +43,7 @@ JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
       Named.insert(Address);
   for (auto At = Named.begin(); At != Named.end(); ++At) {
     uint64_t Limit = std::next(At) == Named.end() ? UINT64_MAX : *std::next(At);
-    if (Indices Targets = read(*At, Limit, In); !Targets.empty())
+    if (Indices Targets = read(*At, Limit); !Targets.empty())
       Tables[*At] = std::move(Targets);
   }
   for (auto [Index, I] : enumerate(Function.Code))
@@ -49,8 +51,7 @@ JumpTables::JumpTables(const ControlFlow &Function, const Image &In)
       ++Users[originOf(Index).Table];
 }
 
-Indices JumpTables::read(uint64_t Begin, uint64_t Limit,
-                         const Image &In) const {
+Indices JumpTables::read(uint64_t Begin, uint64_t Limit) const {
   ArrayRef<uint8_t> Bytes = In.bytesAt(Begin).take_front(Limit - Begin);
   for (bool Relative : {false, true}) {
     size_t Size = Relative ? sizeof(int32_t) : sizeof(uint64_t);
@@ -124,7 +125,63 @@ JumpTables::Origin JumpTables::originOf(uint32_t Jump) const {
   return {Base ? lastTableIn(Base, Jump) : nullptr, Indexed};
 }
 
+const Instruction *JumpTables::writerOf(Reg Written,
+                                        const Instruction *Before) const {
+  ArrayRef<Instruction> Earlier(Function.Code.data(), Before);
+  auto Found = find_if(reverse(Earlier), [&](const Instruction &I) {
+    return is_contained(I.Writes, Written);
+  });
+  return Found == Earlier.rend() ? nullptr : &*Found;
+}
+
+Indices JumpTables::readCompact(const Instruction &Jump) const {
+  const Instruction *Sum =
+      Jump.Reads.empty() ? nullptr : writerOf(Jump.Reads[0], &Jump);
+  if (!Sum || Sum->Result.Is != Formula::Kind::Sum)
+    return {};
+  auto [Start, Entry] = Sum->Result.Terms;
+  const Instruction *Label = writerOf(Start.Of, Sum);
+  const Instruction *Load = writerOf(Entry.Of, Sum);
+  if (!Label || !Load || !Load->loads() || !Load->Memory->Index ||
+      !Function.indexOf(addressIn(*Label)))
+    return {};
+  // The table's address may have been made before the loop.
+  const Instruction *Table = Load;
+  do
+    Table = writerOf(Load->Memory->Base, Table);
+  while (Table && !Table->Completes);
+  const Instruction *Test = writerOf(Flags, Load);
+  if (!Table)
+    return {};
+  bool Bounded = Test && Load - Test <= LookBack &&
+                 Test->Result.Into == Flags && !Test->Result.Terms[1].Of &&
+                 Test->Result.Constant < 0;
+  size_t Size = Load->Memory->Bytes;
+  uint64_t Count = Bounded ? 1 - Test->Result.Constant : MostEntries;
+  ArrayRef<uint8_t> Bytes = In.bytesAt(Table->Completes);
+  for (const Instruction &Other : Function.Code)
+    if (Other.Completes > Table->Completes)
+      Bytes = Bytes.take_front(Other.Completes - Table->Completes);
+
+  Indices Targets;
+  for (; Bytes.size() >= Size && Targets.size() < Count;
+       Bytes = Bytes.drop_front(Size)) {
+    uint64_t Offset = 0;
+    std::memcpy(&Offset, Bytes.data(), std::min(Size, sizeof(Offset)));
+    if (Entry.Signed || Load->Result.Terms[0].Signed)
+      Offset = SignExtend64(Offset, 8 * Size);
+    std::optional<uint32_t> Index =
+        Function.indexOf(addressIn(*Label) + Offset * Entry.Times);
+    if (!Index)
+      break;
+    Targets.push_back(*Index);
+  }
+  return Targets;
+}
+
 Indices JumpTables::targetsOf(uint32_t Jump) const {
+  if (Indices Targets = readCompact(Function.Code[Jump]); !Targets.empty())
+    return Targets;
   if (Tables.empty())
     return {};
   Origin From = originOf(Jump);

@@ -31,12 +31,17 @@ private:
     bool IsTailCall = false;
   };
 
-  Indices read(uint64_t Begin, uint64_t Limit, const Image &In) const;
+  Indices read(uint64_t Begin, uint64_t Limit) const;
+  /// Its entries are narrow, and count from an instruction of the function.
+  Indices readCompact(const Instruction &Jump) const;
+  /// The nearest in the order of addresses; null if there is none.
+  const Instruction *writerOf(Reg Written, const Instruction *Before) const;
   const Indices *tableNamedBy(const Instruction &I) const;
   const Indices *lastTableIn(Reg Holder, uint32_t Before) const;
   Origin originOf(uint32_t Jump) const;
 
   const ControlFlow &Function;
+  const Image &In;
   std::map<uint64_t, Indices> Tables;
   /// How many jumps are known to use each table.
   std::map<const Indices *, unsigned> Users;

@@ -99,8 +99,12 @@ withSkippedLanes(const Extents &Stream, int64_t StepBytes, const Steps &All) {
       } else if (!Each.Is->Floating || Each.usesStack()) {
         return std::nullopt;
       } else {
+        // One load may fill several registers.
+        const Instruction &From = *All[In.From].Is;
+        unsigned Registers =
+            From.loads() ? std::max(1, 8 * From.Memory->Bytes / From.Bits) : 1;
         PassedBits[In.From] =
-            std::max<unsigned>(PassedBits[In.From], Each.Bits);
+            std::max(PassedBits[In.From], Registers * Each.Bits);
         LaneBits = Each.Is->LaneBits;
       }
     }

@@ -23,12 +23,17 @@ bool hasFramePointer(ArrayRef<Instruction> Code) {
   for (size_t At = 0; At < Code.size(); ++At) {
     const Formula &Result = Code[At].Result;
     if (Result.Into != FramePointer || Result.Is != Formula::Kind::Sum ||
-        Result.Terms[0].Of != StackPointer || Result.Constant)
+        Result.Terms[0].Of != StackPointer)
       continue;
     // Otherwise it only points to an array at the bottom of the frame.
-    for (size_t Back = 1; Back <= std::min(At, PrologueLength); ++Back)
-      if (Code[At - Back].StackMove)
-        return is_contained(Code[At - Back].Reads, FramePointer);
+    for (size_t Back = 1; Back <= std::min(At, PrologueLength); ++Back) {
+      const Instruction &Saves = Code[At - Back];
+      // A frame record: the old frame pointer, and the return address.
+      if (Saves.Paired && Saves.Result.Terms[0].Of == FramePointer)
+        return true;
+      if (Saves.StackMove && !Result.Constant)
+        return is_contained(Saves.Reads, FramePointer);
+    }
   }
   return false;
 }
@@ -83,14 +88,20 @@ private:
             (At->Base == StackPointer ||
              (Framed && At->Base == FramePointer))) {
           int64_t Offset = At->Offset + (At->Base == StackPointer ? Moved : 0);
-          uint32_t Slot =
-              Numbers.try_emplace({At->Base, Offset}, Numbers.size() + 1)
-                  .first->second;
-          Steps[Index].Slot = Slot;
-          PlaceOfSlot.resize(Numbers.size() + 1);
-          if (!I.Vector && !PlaceOfSlot[Slot] &&
-              Places <= LastGeneral + MostSlots)
-            PlaceOfSlot[Slot] = Places++;
+          auto SlotAt = [&](int64_t Distance) {
+            uint32_t Slot = Numbers
+                                .try_emplace({At->Base, Offset + Distance},
+                                             Numbers.size() + 1)
+                                .first->second;
+            PlaceOfSlot.resize(Numbers.size() + 1);
+            if (!I.Vector && !PlaceOfSlot[Slot] &&
+                Places <= LastGeneral + MostSlots)
+              PlaceOfSlot[Slot] = Places++;
+            return Slot;
+          };
+          Steps[Index].Slot = SlotAt(0);
+          if (uint32_t Second = I.Paired ? SlotAt(At->Bytes / 2) : 0)
+            SecondPlaces[&I] = PlaceOfSlot[Second];
         }
         Moved += I.StackMove;
       }
@@ -110,6 +121,10 @@ private:
         if (std::optional<uint32_t> Place = placeOf(Steps[Index]);
             Place && I.stores())
           Written[Loop].set(*Place);
+        if (uint32_t Second = I.stores() ? SecondPlaces.lookup(&I) : 0)
+          Written[Loop].set(Second);
+        if (I.BaseStep)
+          Written[Loop].set(I.Memory->Base);
       }
     }
     for (LoopId Loop = Written.size(); Loop-- > 0;)
@@ -182,11 +197,13 @@ private:
                  ? Sum
                  : Unknowns.shared({Computed, NoLoop, 0, {Sum}});
     }
-    case Formula::Kind::Product:
+    case Formula::Kind::Product: {
+      Value Rest = Read({I.Addend});
       if (I.Does == Operation::IntegerMultiply && (!A.Form || !B.Form))
-        return A.Form ? Unknowns.add({}, A, B.Constant)
-                      : Unknowns.add({}, B, A.Constant);
-      return Unknowns.shared({Product, NoLoop, 0, {A, B}});
+        return A.Form ? Unknowns.add(Rest, A, B.Constant)
+                      : Unknowns.add(Rest, B, A.Constant);
+      return Unknowns.add(Rest, Unknowns.shared({Product, NoLoop, 0, {A, B}}));
+    }
     case Formula::Kind::ShiftRight:
       return Unknowns.shared({Shifted, NoLoop, Result.Constant, {A}});
     case Formula::Kind::Flip: {
@@ -226,6 +243,12 @@ private:
                   : Unknowns.shared(
                         {Symbol::Kind::Loaded, Here, 0, {Step.Address}}));
     }
+    if (I.BaseStep) {
+      Value &Base = Now[I.Memory->Base];
+      Base =
+          Unknowns.add(Base, I.BaseStep->By ? Now[I.BaseStep->By]
+                                            : Value{0, I.BaseStep->Constant});
+    }
     if (!I.stores() && none_of(I.Writes, isGeneral))
       return;
     if (!I.Vector || Place || any_of(I.Writes, isGeneral))
@@ -235,6 +258,18 @@ private:
     for (Reg R : I.Writes)
       if (isGeneral(R) && !(R == StackPointer && I.StackMove))
         Now[R] = R == I.Result.Into ? Step.Result : opaque();
+    if (I.Paired)
+      moveSecond(I, Step.Address);
+  }
+
+  void moveSecond(const Instruction &I, Value Address) {
+    uint32_t Place = SecondPlaces.lookup(&I);
+    Address.Constant += I.Memory->Bytes / 2;
+    if (I.loads())
+      Now[I.Paired] =
+          Place ? Now[Place] : Unknowns.shared({Loaded, Here, 0, {Address}});
+    else if (Place)
+      Now[Place] = Now[I.Paired];
   }
 
   const ControlFlow &Function;
@@ -242,6 +277,8 @@ private:
   Symbols &Unknowns;
   std::vector<Traced> Steps;
   std::vector<uint32_t> PlaceOfSlot;
+  /// Of the second half of a pair.
+  DenseMap<const Instruction *, uint32_t> SecondPlaces;
   uint32_t Places = LastGeneral + 1;
   /// By loop.
   std::vector<BitVector> Written;

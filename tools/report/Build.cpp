@@ -6,6 +6,7 @@
 
 #include "tools/report/Build.h"
 
+#include "tools/machine/Architecture.h"
 #include "tools/report/Checks.h"
 #include "tools/report/Projections.h"
 #include "tools/report/Tree.h"
@@ -92,7 +93,9 @@ Run describeBinary(const profile::Module &Module,
   for (const binary::Function &Each : Binary.Functions)
     Widest = std::max(Widest, {!Each.Facts.Compiler.empty(), Each.VectorBits});
   Ran.VectorBits = Widest.second;
-  Ran.HasFma = machine::genericCpu(Ran.VectorBits).HasFma;
+  if (const machine::Architecture *Kind =
+          machine::Architecture::of(Binary.Kind))
+    Ran.HasFma = Kind->genericCpu(Ran.VectorBits).HasFma;
   return Ran;
 }
 
@@ -233,6 +236,8 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
                    : describeRun(Profile, Clock);
   adoptRecord(Result.Ran, Profile.Record);
   Result.Ran.Builds = buildsOf(Binaries);
+  for (const binary::Binary &Each : Binaries)
+    Result.Ran.Kind = std::max(Result.Ran.Kind, Each.Kind);
   if (With.Cpu)
     adoptCpu(Result.Ran, *With.Cpu, With.VectorBits);
   Result.Ran.Complete &= Result.Damage.empty();

@@ -6,7 +6,8 @@
 
 #include "tools/report/Frames.h"
 
-#include "llvm/Demangle/Demangle.h"
+#include "passes/facts/Names.h"
+
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -36,8 +37,8 @@ Category categorize(StringRef Module, const binary::Binary &Binary,
 }
 
 std::string readable(StringRef Symbol) {
-  return Symbol.consume_back("@plt") ? demangle(Symbol) + "@plt"
-                                     : demangle(Symbol);
+  return Symbol.consume_back("@plt") ? facts::sourceName(Symbol) + "@plt"
+                                     : facts::sourceName(Symbol);
 }
 
 void merge(Function &Into, const binary::Symbol &Part) {
@@ -65,7 +66,9 @@ Function describeFunction(const profile::Module &Module,
   Made.Module = moduleName(Module);
   Made.Name = Symbol.Name.empty()
                   ? binary::offsetName(Module.Path, Symbol.Begin)
-                  : readable(binary::withoutOutlining(Symbol.Name));
+                  : readable(facts::withoutOutlining(Symbol.Name));
+  if (!Symbol.Declared.empty())
+    Made.Name = Symbol.Declared;
   if (Symbol.Line)
     Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
                   Symbol.Line, 0};
@@ -92,15 +95,15 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
     return Entry->second;
   if (Symbol && !Symbol->Name.empty()) {
     auto [Named, First] = FunctionByName.try_emplace(
-        {*Frame.Module, binary::withoutOutlining(Symbol->Name), Symbol->File},
+        {*Frame.Module, facts::withoutOutlining(Symbol->Name), Symbol->File},
         Entry->second);
     // Without a file, two static functions may only share a name.
     if (!First && (Symbol->Line || Outlined.contains(Named->second) ||
-                   binary::withoutOutlining(Symbol->Name) != Symbol->Name)) {
+                   facts::withoutOutlining(Symbol->Name) != Symbol->Name)) {
       merge(Functions[Named->second], *Symbol);
       return Entry->second = Named->second;
     }
-    if (binary::withoutOutlining(Symbol->Name) != Symbol->Name)
+    if (facts::withoutOutlining(Symbol->Name) != Symbol->Name)
       Outlined.insert(Entry->second);
   }
 

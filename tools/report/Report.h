@@ -38,6 +38,7 @@ struct Run {
   /// Such as "rank 3", for a report on that alone.
   std::string Part;
   std::string Host;
+  llvm::Triple::ArchType Kind = llvm::Triple::UnknownArch;
   std::string CpuName;
   /// See profile::Process.
   uint32_t CpuSignature = 0;

@@ -7,9 +7,8 @@
 
 #include "tools/report/Versions.h"
 
+#include "passes/facts/Names.h"
 #include "runtime/Format.h"
-
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -37,6 +36,10 @@ void addMachineCode(Shape &Code, const facts::Version &Facts,
                        VectorBits));
 }
 
+uint32_t vectorBits(const Copy &Holder, const Measurements &From) {
+  return From.Ran.Measured ? From.Ran.VectorBits : Holder.Function->VectorBits;
+}
+
 Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
               const Measurements &From) {
   Shape Code;
@@ -58,19 +61,25 @@ Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
   const binary::Function &Function = *Holder.Function;
   if (auto Read = Function.Code.find(Facts.Tag); Read != Function.Code.end()) {
     Code.Machine = Read->second;
-    addMachineCode(Code, Facts,
-                   From.Ran.Measured ? From.Ran.VectorBits
-                                     : Function.VectorBits);
+    addMachineCode(Code, Facts, vectorBits(Holder, From));
   }
   return Code;
 }
 
-Version measure(const Copy &Holder, const facts::Version &Facts,
+Version measure(const Copy &Holder, const facts::Version &Compiled,
                 const Measurements &From) {
+  facts::Version Facts = Compiled;
+  if (Facts.Scalable) {
+    uint32_t Scale =
+        std::max(vectorBits(Holder, From) / facts::LeastVectorBits, 1U);
+    Facts.Lanes *= Scale;
+    Facts.IterationsPerTrip *=
+        Facts.VectorizedBy == facts::Vectorizer::Loop ? Scale : 1;
+  }
   Version Result;
   Result.Kind = Facts.Kind;
   Result.AlsoFallback = Facts.AlsoFallback;
-  Result.Function = demangle(Holder.Function->Facts.Symbol);
+  Result.Function = facts::sourceName(Holder.Function->Facts.Symbol);
   Result.Module = moduleName(From.Profile.Modules[Holder.Module]);
   for (facts::Site Call : Holder.Facts->InlinedAt)
     if (Call.Line)

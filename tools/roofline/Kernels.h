@@ -29,9 +29,6 @@ std::vector<PeakKernel> peakKernels();
 /// One that reads all three, and one that writes A as a triad does.
 std::array<MemoryKernel, 2> memoryKernels();
 
-/// Without its host.
-Identity thisCpu();
-
 } // namespace loopreport::roofline
 
 #endif // LOOPREPORT_TOOLS_ROOFLINE_KERNELS_H

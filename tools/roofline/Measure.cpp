@@ -7,6 +7,7 @@
 
 #include "tools/roofline/Measure.h"
 
+#include "runtime/support/System.h"
 #include "tools/launch/Pool.h"
 #include "tools/roofline/Kernels.h"
 #include "tools/support/Files.h"
@@ -184,6 +185,12 @@ private:
   std::vector<Member> Members;
   std::vector<double> Best;
 };
+
+Identity thisCpu() {
+  rt::machine::Cpu Found = {};
+  rt::machine::identifyCpu(Found);
+  return {"", StringRef(Found.Name).trim().str(), Found.Signature};
+}
 
 } // namespace
 

@@ -1,6 +1,8 @@
-add_library(LoopReportSupport STATIC Files.cpp Patterns.cpp Strings.cpp)
+add_library(LoopReportSupport STATIC Compilers.cpp Files.cpp Patterns.cpp Strings.cpp)
 target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM
   PRIVATE Boost::regex)
+set_source_files_properties(Compilers.cpp PROPERTIES
+  COMPILE_DEFINITIONS LOOPREPORT_PLUGINS=${LOOPREPORT_PLUGIN_LIST})
 
 # The other libraries reuse these.
 target_precompile_headers(LoopReportSupport PRIVATE

@@ -148,6 +148,15 @@ std::string bareFunctionName(StringRef Name) {
   return Scope == std::string::npos ? Short : Short.substr(Scope + 2);
 }
 
+bool isOneOf(StringRef Text, StringRef Words) {
+  return is_contained(split(Words, ' '), Text);
+}
+
+bool startsAsOneOf(StringRef Text, StringRef Words) {
+  return any_of(split(Words, ' '),
+                [&](StringRef Word) { return Text.starts_with(Word); });
+}
+
 StringRef pathEnd(StringRef Path, size_t Components) {
   if (!Components)
     return {};

@@ -35,6 +35,10 @@ std::string shortFunctionName(llvm::StringRef Name);
 /// The same without its namespace or class, as every compiler gives it.
 std::string bareFunctionName(llvm::StringRef Name);
 
+/// Words is separated by spaces.
+bool isOneOf(llvm::StringRef Text, llvm::StringRef Words);
+bool startsAsOneOf(llvm::StringRef Text, llvm::StringRef Words);
+
 /// The last Components of Path, or all of it.
 llvm::StringRef pathEnd(llvm::StringRef Path, size_t Components);
 /// How many of their last components two paths share.

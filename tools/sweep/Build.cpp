@@ -2,6 +2,7 @@
 
 #include "tools/sweep/Build.h"
 
+#include "passes/facts/Compatibility.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -51,7 +52,7 @@ Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
 
 std::string inFolder(const Spec &Of, StringRef File) {
   SmallString<256> Path(File);
-  sys::fs::make_absolute(Of.Folder, Path);
+  compat::make_absolute(Of.Folder, Path);
   return Path.str().str();
 }
 
@@ -129,7 +130,7 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
   if (Sources.empty()) {
     if (Error Failure = writeAsm(Of.Vary, At.Asm, Into.Path))
       return Failure;
-    Sources = {(Library + "/sweep/x86_64_kernel.S").str()};
+    Sources = {(Library + "/sweep/kernel.S").str()};
     append_range(Own, Words{"-I" + Into.Path,
                             "-DLOOPREPORT_UNROLL=" + utostr(Of.Vary.Unroll)});
   }

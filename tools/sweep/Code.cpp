@@ -3,6 +3,7 @@
 #include "tools/sweep/Code.h"
 
 #include "tools/binary/Marked.h"
+#include "tools/machine/Architecture.h"
 #include "tools/machine/Region.h"
 
 using namespace llvm;
@@ -10,7 +11,11 @@ using namespace llvm;
 namespace loopreport::sweep {
 
 CodeReader::CodeReader(const Compilation &Asked)
-    : Asked(Asked), Set(machine::Isa::create(Triple::x86_64)) {}
+    : Asked(Asked), Set(machine::Architecture::host().createDecoder()) {
+  if (std::optional<machine::Cpu> Host =
+          expectedToStdOptional(machine::cpuNamed("native")))
+    Set->assumeVectorBits(Host->VectorBits);
+}
 
 Error CodeReader::read(StringRef Program, Record &Into) {
   if (!Asked.CountInstructions && !Asked.Model)

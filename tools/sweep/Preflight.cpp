@@ -2,6 +2,7 @@
 
 #include "tools/sweep/Preflight.h"
 
+#include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Build.h"
 #include "tools/sweep/Launch.h"
@@ -39,7 +40,7 @@ bool isThere(StringRef Compiler, const Spec &Of) {
 /// The same family without its version, or failing that any compiler.
 std::string standInFor(StringRef Compiler, const Spec &Of) {
   StringRef Family = sys::path::filename(Compiler).rtrim("0123456789.-");
-  std::string Ours = "clang-" + utostr(LLVM_VERSION_MAJOR);
+  std::string Ours = preferredClang();
   for (StringRef Each : {Family, Family == "clang" ? StringRef(Ours) : "gcc",
                          StringRef(Ours), StringRef("cc")})
     if (isThere(Each, Of))

@@ -3,6 +3,7 @@
 #include "tools/sweep/Runner.h"
 
 #include "runtime/harness/Reading.h"
+#include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Build.h"
 #include "tools/sweep/Code.h"
@@ -250,8 +251,7 @@ private:
                    .Log = Log,
                    .MostSeconds = Asked.Run.MostSeconds});
     if (auto Version = MemoryBuffer::getFile(Log);
-        Version && (*Version)->getBuffer().contains(
-                       "clang version " + utostr(LLVM_VERSION_MAJOR) + "."))
+        Version && namesSuitedClang((*Version)->getBuffer()))
       Known->second = Purpose::ProfileByPlugin;
     return Known->second;
   }

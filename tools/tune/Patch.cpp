@@ -2,6 +2,7 @@
 
 #include "tools/tune/Patch.h"
 
+#include "tools/diagnose/Tokens.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
@@ -33,6 +34,16 @@ bool startsLoop(StringRef Code) {
   return is_contained<StringRef>(
       {"for", "while", "do"},
       Code.take_while([](char Each) { return isAlnum(Each) || Each == '_'; }));
+}
+
+/// Whether what stands before a statement is no end of another, or head of one,
+/// and so may expand to a pragma.
+bool endsInMacro(diagnose::Span Code) {
+  if (Code.empty() || Code.back().isAny({";", "{", "}", ":", "else", "do"}))
+    return false;
+  size_t Open = Code.back().is(")") ? partner(Code, Code.size() - 1) : 0;
+  return Open == 0 || Open == Code.size() ||
+         !Code[Open - 1].isAny({"for", "while", "if", "constexpr"});
 }
 
 /// A folder that holds the working directory and all of Files.
@@ -112,21 +123,21 @@ withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
   }
   StringRef Line = Lines[At];
   StringRef Before = Line.take_front(Column);
-  if (!startsLoop(Line.substr(Column)) || steersOptimizer(Before))
+  if (!startsLoop(Line.substr(Column)))
     return std::nullopt;
-  // The directives above it, past blank lines and comments.
-  std::string Above;
-  for (size_t Up = At; Before.trim().empty() && Up-- > 0;) {
-    StringRef Earlier = Lines[Up].trim();
-    if (!Earlier.empty() && !isDirective(Earlier) &&
-        !Earlier.starts_with("//") && !Earlier.starts_with("_Pragma") &&
-        !(Up && Lines[Up - 1].rtrim().ends_with("\\")))
-      break;
-    if (!Earlier.starts_with("//"))
-      Above += Earlier;
-  }
-  if (steersOptimizer(Above))
+  std::vector<diagnose::Token> Code =
+      diagnose::tokenize(ArrayRef(Lines).take_front(At + 1), 1, false);
+  erase_if(Code, [&](const diagnose::Token &Each) {
+    return Each.Text.data() >= Line.data() + Column;
+  });
+  if (endsInMacro(Code))
     return std::nullopt;
+  // Only directives, comments and blank lines lie between.
+  for (size_t Up = Code.empty() ? 0 : Code.back().Line; Up < At; ++Up)
+    if ((isDirective(Lines[Up]) && steersOptimizer(Lines[Up])) ||
+        (Up && Lines[Up - 1].rtrim().ends_with("\\") &&
+         steersOptimizer(("pragma" + Lines[Up]).str())))
+      return std::nullopt;
 
   StringRef End = Line.ends_with("\r") ? "\r\n" : "\n";
   std::string Indent = Line.take_while(isSpace).str();

@@ -3,6 +3,7 @@
 #include "tools/tune/Plan.h"
 
 #include "tools/diagnose/Case.h"
+#include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Patch.h"
 #include "tools/tune/Runner.h"
@@ -70,7 +71,8 @@ bool takesPragma(const Case &C) {
 class Planner {
 public:
   Planner(const Subject &Of, const Request &Asked)
-      : Of(Of), Asked(Asked), Speaks(Of.Recorded, "") {}
+      : Of(Of), Asked(Asked),
+        Speaks(Of.Recorded, "", machine::Architecture::host().kind()) {}
 
   void addLoop(const Case &C) {
     Made.Loops.push_back(
@@ -276,7 +278,7 @@ private:
         C.Machine.WidestBits < C.Ran.VectorBits)
       addFlags("-march=native " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
                TargetGroup, Share * 0.3, nullptr, {ThisCpu.str()});
-    if (C.Machine.WidestBits > 128 &&
+    if (C.Ran.Kind == Triple::x86_64 && C.Machine.WidestBits > 128 &&
         findingOf(C, {"low-trip-count", "remainder-bound", "gather-scatter"}))
       addFlags(C.Speaks.vectorWidthFlag(C.Machine.WidestBits / 2), "width",
                Share * 0.1);

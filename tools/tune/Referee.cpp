@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <set>
 #include <unistd.h>
 
 using namespace llvm;
@@ -17,6 +18,7 @@ namespace loopreport::tune {
 namespace {
 
 constexpr size_t Streams = 2;
+constexpr size_t MostFiles = 200'000;
 constexpr double MostCheckSeconds = 3600;
 
 bool isOwnStream(const sys::fs::file_status &File) {
@@ -26,14 +28,43 @@ bool isOwnStream(const sys::fs::file_status &File) {
   });
 }
 
+/// Adds what lies below Folders, nearest first, without following links. False
+/// if there is too much.
+bool addTrees(Words Folders, StringRef Skipped, Words &Paths) {
+  std::set<sys::fs::UniqueID> Seen;
+  if (sys::fs::UniqueID Id; !sys::fs::getUniqueID(Skipped, Id))
+    Seen.insert(Id);
+  for (size_t Next = 0; Next < Folders.size(); ++Next) {
+    std::string Folder = Folders[Next];
+    if (sys::fs::UniqueID Id;
+        sys::fs::getUniqueID(Folder, Id) || !Seen.insert(Id).second)
+      continue;
+    if (Paths.size() > MostFiles)
+      return false;
+    for (const std::string &Name : namesIn(Folder)) {
+      std::string Path = Folder == "." ? Name : Folder + "/" + Name;
+      if (sys::fs::get_file_type(Path, /*Follow=*/false) !=
+          sys::fs::file_type::directory_file)
+        Paths.push_back(std::move(Path));
+      else if (Name != ".git")
+        Folders.push_back(std::move(Path));
+    }
+  }
+  return true;
+}
+
 } // namespace
 
-std::map<std::string, Referee::Stamp> Referee::candidates() const {
+std::map<std::string, Referee::Stamp> Referee::candidates() {
   Words Paths = Asked.Results;
   if (Results.empty()) {
-    append_range(Paths, namesIn("."));
-    for (StringRef Word : drop_begin(Asked.Command))
+    Words Folders = {"."};
+    for (StringRef Word : drop_begin(Asked.Command)) {
       Paths.emplace_back(Word.contains('=') ? Word.split('=').second : Word);
+      if (sys::fs::is_directory(Paths.back()))
+        Folders.push_back(Paths.back());
+    }
+    SawAll = addTrees(Folders, At.Folder, Paths);
   } else {
     for (const Result &Each : drop_begin(Results, Streams))
       Paths.push_back(Each.Path);
@@ -57,6 +88,10 @@ Error Referee::adopt() {
   std::erase_if(After, [&](const auto &Each) {
     return Before[Each.first] == Each.second;
   });
+  if (!SawAll && Asked.Results.empty() && Asked.Check.empty())
+    return createStringError(
+        "the working directory holds too many files to find those that the "
+        "command writes; name them with --result, or work in a smaller one");
   for (const std::string &Path : Asked.Results)
     if (!After.contains(Path))
       return createStringError("the command did not write " + Path);
@@ -66,7 +101,7 @@ Error Referee::adopt() {
     if (Named || none_of(Asked.Results, [&](const std::string &Other) {
           return sys::fs::equivalent(Path, Other);
         }))
-      Results.push_back({Path, Path, "", !Named});
+      Results.push_back({Path, Path, "", !Named, Named});
   }
   for (auto [Number, Each] : enumerate(Results)) {
     Each.Expected = At.Folder + "/expected-" + utostr(Number);
@@ -77,7 +112,7 @@ Error Referee::adopt() {
   return Error::success();
 }
 
-std::optional<Difference> Referee::compare(const Result &Of) const {
+std::optional<Difference> Referee::compare(const Result &Of) {
   auto Expected = MemoryBuffer::getFile(Of.Expected);
   auto Actual = MemoryBuffer::getFile(Of.Path);
   if (!Expected || !Actual ||
@@ -93,10 +128,8 @@ std::optional<Difference> Referee::compare(const Result &Of) const {
 Words Referee::dropUnsteady() {
   Words Dropped;
   for (Result &Each : Results)
-    if (Asked.Check.empty() && Each.Found && compare(Each)) {
-      Each.Steady = false;
+    if (Each.Found && !(Each.Steady = !compare(Each)))
       Dropped.push_back(Each.Name);
-    }
   return Dropped;
 }
 
@@ -131,7 +164,7 @@ void Referee::restore() const {
   // One that differs from run to run may be a log that others add to.
   for (const Result &Each :
        ArrayRef(Results).drop_front(std::min(Streams, Results.size())))
-    if (Each.Steady && (!Each.Found || Asked.Check.empty()))
+    if (Each.Steady)
       std::ignore = sys::fs::copy_file(Each.Expected, Each.Path);
 }
 

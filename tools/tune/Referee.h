@@ -1,7 +1,7 @@
 //===- Referee.h - Checking each run's result -------------------*- C++ -*-===//
 //
-// That is what it prints, and the files that it writes in the working directory
-// or that its arguments name.
+// That is what it prints, and the files that it writes below the working
+// directory or where its arguments say.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,8 +26,8 @@ public:
 
   /// Takes the run that has just ended as the right one.
   llvm::Error adopt();
-  /// After a second run of that build: stops comparing the files that it found
-  /// by itself and that differ, and returns their names.
+  /// After a second run of that build: from now on compares the files that it
+  /// found by itself and that are the same again. Returns the others.
   Words dropUnsteady();
 
   std::optional<Difference> judge();
@@ -48,14 +48,15 @@ private:
   };
   using Stamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;
 
-  std::map<std::string, Stamp> candidates() const;
-  std::optional<Difference> compare(const Result &Of) const;
+  std::map<std::string, Stamp> candidates();
+  std::optional<Difference> compare(const Result &Of);
 
   const Request &Asked;
   Workplace &At;
   /// The two streams, and then the files.
   std::vector<Result> Results;
   std::map<std::string, Stamp> Before;
+  bool SawAll = true;
 };
 
 } // namespace loopreport::tune

@@ -45,10 +45,10 @@ std::unique_ptr<Profiled> Runner::profile() const {
 std::vector<Figure> Runner::secondsIn(ArrayRef<HotLoop> Loops) const {
   std::vector<Figure> All(Loops.size());
   std::unique_ptr<Profiled> Read = Loops.empty() ? nullptr : profile();
-  if (!Read || !Read->Result.Totals.SampleRate)
+  if (!Read || !Read->Result.Ran.Frequency)
     return All;
   // A loop that no sample fell in still took some time.
-  double Least = 0.5 / std::max(*Read->Result.Totals.SampleRate, 1.0);
+  double Least = 0.5 / Read->Result.Ran.Frequency;
   for (auto [Wanted, Seconds] : zip(Loops, All))
     for (const report::Loop &Each : Read->Result.Loops) {
       const report::Location &Where = Each.Where;

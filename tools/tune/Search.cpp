@@ -2,13 +2,13 @@
 
 #include "tools/tune/Search.h"
 
+#include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Plan.h"
 #include "tools/tune/Race.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <chrono>
@@ -56,6 +56,11 @@ public:
       if (!Failure)
         Failure = (this->*Step)();
     show("building it as it was");
+    // No copy can stand for a file that differs each time, but a last run can.
+    if (!Unsteady.empty() && !Entrants.empty() &&
+        !launch::Pool::interruption() &&
+        !errorToBool(Shop.putInPlace(Untouched)))
+      consumeError(runUntouched());
     Judge.restore();
     if (std::string Warning = Shop.tidyUp(); !Warning.empty())
       At.Screen.say("warning: " + Warning);
@@ -97,9 +102,8 @@ private:
 
   /// The code is the plain build's, and nothing more is linked.
   Words withPlugin() const {
-    // A hint that cannot be followed is a trial that changes nothing.
     return {"-fpass-plugin=" + Asked.Library + "/LoopReportNoCounters.so",
-            "-B" + Asked.Library + "/linker/", "-Wno-pass-failed",
+            "-B" + Asked.Library + "/linker/",
             "-Wno-unused-command-line-argument"};
   }
 
@@ -126,10 +130,11 @@ private:
       return blame("the build", std::move(Failure));
     if (Error Failure = runUntouched())
       return Failure;
-    if (Words Dropped = Judge.dropUnsteady(); !Dropped.empty())
+    Unsteady = Judge.dropUnsteady();
+    if (!Unsteady.empty() && Asked.Check.empty())
       Result.Warnings.push_back(
           "these files differ from run to run, and are not compared: " +
-          join(Dropped, ", "));
+          join(Unsteady, ", "));
     if (std::optional<Difference> Found = Judge.judge())
       return Asked.Check.empty()
                  ? unsteady(*Found)
@@ -165,11 +170,11 @@ private:
                                .OutputMatches = {},
                                .Program = {},
                                .OfLoop = {}});
-    if (Result.Loops.empty())
+    if (Result.Loops.empty() && Asked.MostLoops)
       Result.Warnings.emplace_back(
           "no hot loop was seen in what the build makes, so only flags are "
           "tried; a longer run may show some");
-    else if (!HasPlugin)
+    else if (!HasPlugin && Asked.MostLoops)
       Result.Warnings.push_back("only flags are tried, and no pragmas: " +
                                 WhyNoPlugin);
     Rounds.emplace(Shop, Runs, Judge, Untouched, Result.Loops, RunSeconds);
@@ -197,8 +202,9 @@ private:
     bool HasHint = false;
     for (size_t Index : Trials)
       if (const Change &Each = Result.Trials[Index].What; Each.Loop) {
-        append_range(Flags, optionsFor(facts::HintRequest,
-                                       Result.Loops[*Each.Loop].Id, Each.Hint));
+        const HotLoop &Loop = Result.Loops[*Each.Loop];
+        append_range(Flags, optionsFor(facts::HintRequest, Loop.Id,
+                                       Loop.Where.File, Each.Hint));
         HasHint = true;
       }
     Expected<Build> Made = Shop.build(Compiler, Flags);
@@ -536,8 +542,9 @@ private:
   Outcome Result;
 
   bool HasPlugin = false;
-  std::string WhyNoPlugin = "those need Clang " + utostr(LLVM_VERSION_MAJOR);
+  std::string WhyNoPlugin = "those need " + preferredClang();
   Build Untouched;
+  Words Unsteady;
   double RunSeconds = 0;
   double SetUpSeconds = 0;
   std::optional<Race> Rounds;

@@ -2,9 +2,10 @@
 
 #include "tools/tune/Workshop.h"
 
+#include "tools/support/Compilers.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -156,21 +157,20 @@ Error Workshop::findProducts(Words Loaded) {
     Products.emplace_back(Path);
     if (Recorded.empty())
       Recorded = Read.Marked.front();
-    TakesPlugin |=
-        StringRef(Read.Comment)
-            .contains("clang version " + utostr(LLVM_VERSION_MAJOR) + ".");
+    TakesPlugin |= namesSuitedClang(Read.Comment);
   }
   if (Products.empty())
     return createStringError(
-        "the build ignores {flags}: nothing that the command ran was compiled "
-        "with them. It must pass them to "
-        "the compiler and rebuild every time, as `make -B CFLAGS=\"-O2 "
-        "{flags}\"` does");
+        "the build ignores {flags}: nothing that the command ran was seen to "
+        "have "
+        "them. It must pass them to the compiler and rebuild every time, as "
+        "`make -B CFLAGS=\"-O2 {flags}\"` does. A static program is seen only "
+        "if the command names it");
   return collect({}).takeError();
 }
 
 Expected<Build> Workshop::collect(const Words &Flags) {
-  Build Made = {Builds};
+  Build Made = {Builds, 0, ""};
   for (auto [Number, Path] : enumerate(Products)) {
     Contents Read = readProduct(Path, MarkStart);
     auto IsOwn = [&](StringRef Line) { return Line.contains(markOf(Builds)); };
@@ -188,18 +188,25 @@ Expected<Build> Workshop::collect(const Words &Flags) {
                                  overriding(Flag, Read.Marked.front()) +
                                  "; put {flags} after its own");
     Made.Code = 31 * Made.Code + Read.Code;
+    Made.Makers += Read.Comment;
     if (std::error_code Code = copyProgram(Path, copyOf(Builds, Number)))
       return createStringError("could not be kept in " + At.Folder + ": " +
                                Code.message());
   }
   InPlace = Builds;
+  if (Builds == 1)
+    FirstMakers = Made.Makers;
   return Made;
 }
 
 Expected<Build> Workshop::build(StringRef Compiler, const Words &Flags) {
   if (Error Failure = runMarked(Compiler, Flags))
     return Failure;
-  return collect(Flags);
+  Expected<Build> Made = collect(Flags);
+  if (Made && !Compiler.empty() && Made->Makers == FirstMakers)
+    return createStringError("used the first compiler again in place of " +
+                             Compiler + "; CMake needs --fresh to change it");
+  return Made;
 }
 
 Error Workshop::putInPlace(const Build &Which) {
@@ -225,7 +232,7 @@ std::string Workshop::tidyUp() {
                readProduct(Path, MarkStart).Marked.empty();
       }))
     return "";
-  if (Error Failure = putInPlace({1}))
+  if (Error Failure = putInPlace({1, 0, ""}))
     return toString(std::move(Failure)) + "; build again";
   return "the untouched program is back in place, but object files may still "
          "be a trial's; rebuild them all";

@@ -20,6 +20,8 @@ struct Build {
   size_t Number = 0;
   /// A hash of its machine code and constants.
   uint64_t Code = 0;
+  /// The compilers' own marks.
+  std::string Makers;
 };
 
 class Workshop {
@@ -62,6 +64,7 @@ private:
   std::optional<size_t> InPlace;
   Words Products;
   std::string Recorded;
+  std::string FirstMakers;
   bool TakesPlugin = false;
   double Seconds = 0;
 };

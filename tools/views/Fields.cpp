@@ -84,6 +84,8 @@ Fields fieldsOf(const Run &Of) {
   return join({{{"profile", text(Of.Profile)},
                 {"part", text(Of.Part)},
                 {"host", text(Of.Host)},
+                {"architecture",
+                 text(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
                 {"cpu", text(Of.CpuName)},
                 {"model_cpu", text(Of.ModelCpu)},
                 {"clock_ghz", value(Of.ClockGHz)},

@@ -5,16 +5,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/machine/Cpus.h"
+#include "tools/machine/x86/Cpus.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
 
-namespace loopreport::machine {
+namespace loopreport::machine::x86 {
 namespace {
 
 struct Models {
@@ -76,47 +74,31 @@ constexpr std::pair<unsigned, StringLiteral> IntelFamily6[] = {
     {0x57, "knl"},
     {0x85, "knm"}};
 
+} // namespace
+
 std::optional<Cpu> describe(StringRef Name) {
   if (X86::parseArchX86(Name, /*Only64Bit=*/true) == X86::CK_None)
     return std::nullopt;
   SmallVector<StringRef> Features;
   X86::getFeaturesForCPU(Name, Features);
   auto Has = [&](StringRef Feature) { return is_contained(Features, Feature); };
-  uint32_t Bits = Has("avx") ? 256 : 128;
+  uint32_t Bits = Has("avx") || Has("avx2") ? 256 : 128;
   return Cpu{Name.str(), Has("avx512f") ? 512 : Bits, Has("fma") || Has("fma4"),
-             Name.starts_with("x86-64")};
+             Name.starts_with("x86-64"), Triple::x86_64};
 }
 
-} // namespace
-
-Expected<Cpu> cpuNamed(StringRef Name) {
-  if (std::optional<Cpu> Known =
-          describe(Name == "native" ? sys::getHostCPUName() : Name))
-    return *Known;
-  SmallVector<StringRef> Names;
-  X86::fillValidCPUArchList(Names, /*Only64Bit=*/true);
-  return createStringError("LLVM has no model of the CPU '" + Name +
-                           "'; it knows " + join(Names, ", "));
-}
-
-std::optional<Cpu> identifyCpu(StringRef Vendor, uint32_t Signature) {
+StringRef identify(StringRef Vendor, uint32_t Signature) {
   unsigned Family = (Signature >> 8 & 0xf) + (Signature >> 20 & 0xff);
   unsigned Model = (Signature >> 4 & 0xf) | (Signature >> 12 & 0xf0);
   if (Vendor == "AuthenticAMD")
     for (const Models &Each : Amd)
       if (Each.Family == Family && Each.First <= Model && Model <= Each.Last)
-        return describe(Each.Name);
+        return Each.Name;
   if (Vendor == "GenuineIntel" && Family == 6)
     for (auto [Number, Name] : IntelFamily6)
       if (Number == Model)
-        return describe(Name);
-  return std::nullopt;
+        return Name;
+  return "";
 }
 
-Cpu genericCpu(uint32_t VectorBits) {
-  if (VectorBits > 256)
-    return *describe("x86-64-v4");
-  return *describe(VectorBits > 128 ? "x86-64-v3" : "x86-64");
-}
-
-} // namespace loopreport::machine
+} // namespace loopreport::machine::x86

@@ -13,7 +13,6 @@
 #include "tools/machine/x86/StandIns.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -125,32 +124,12 @@ public:
     return I;
   }
 
-  std::optional<MCInst> standIn(Operation Does, unsigned LaneBits,
-                                unsigned Bits, bool Stores) override {
-    if (ByName.empty())
-      for (unsigned Number = 0; Number < Opcodes.size(); ++Number)
-        if (StringRef Name = Instructions->getName(Number);
-            Name.starts_with("V"))
-          ByName[Name] = Number;
-    auto Found = ByName.find(standInName(Does, LaneBits, Bits, Stores));
-    if (Found == ByName.end())
-      return std::nullopt;
-    MCInst Made;
-    Made.setOpcode(Found->second);
-    for (auto [Index, Info] :
-         enumerate(Instructions->get(Found->second).operands())) {
-      if (Info.RegClass < 0)
-        Made.addOperand(MCOperand::createImm(1));
-      else if (Info.OperandType == MCOI::OPERAND_MEMORY)
-        Made.addOperand(MCOperand::createReg(0));
-      else
-        Made.addOperand(MCOperand::createReg(
-            Registers->getRegClass(Info.RegClass).getRegister(Index)));
-    }
-    return Made;
+private:
+  std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
+                          bool Stores) const override {
+    return x86::standInName(Does, LaneBits, Bits, Stores);
   }
 
-private:
   void nameRegister(unsigned Number) {
     StringRef Name = Registers->getName(Number);
     Register &Named = Regs[Number];
@@ -384,16 +363,12 @@ private:
     } else if (!I.Vector) {
       I.Result = formulaOf(Known.Computes, Into, Sources);
     }
-    const Formula &Result = I.Result;
-    if (Result.Is == Formula::Kind::Sum && Result.Into == StackPointer &&
-        Result.Terms[0].Of == StackPointer && !Result.Terms[1].Of)
-      I.StackMove = Result.Constant;
+    noteStackMove(I);
   }
 
   std::unique_ptr<MCInstPrinter> Intel;
   std::vector<Register> Regs;
   std::vector<std::unique_ptr<Opcode>> Opcodes;
-  StringMap<unsigned> ByName;
 };
 
 } // namespace

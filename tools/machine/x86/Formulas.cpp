@@ -2,16 +2,13 @@
 
 #include "tools/machine/x86/Formulas.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace loopreport::machine::x86 {
 namespace {
-
-/// Unrolled code sets the low bits of a counter that has none, in place of
-/// adding to it.
-constexpr int64_t LargestOrForAdd = 255;
 
 Formula sum(Reg Into, Source A, int64_t TimesA, Source B = {},
             int64_t TimesB = 1) {
@@ -27,8 +24,11 @@ Formula sum(Reg Into, Source A, int64_t TimesA, Source B = {},
 
 Arithmetic arithmeticOf(StringRef Mnemonic) {
   using enum Arithmetic;
+  if (is_contained(
+          {"mov", "movabs", "movzx", "movsx", "movsxd", "cdqe", "cwde"},
+          Mnemonic))
+    return Copy;
   return StringSwitch<Arithmetic>(Mnemonic)
-      .Cases("mov", "movabs", "movzx", "movsx", "movsxd", "cdqe", "cwde", Copy)
       .Case("add", Add)
       .Case("sub", Subtract)
       .Case("inc", Increment)
@@ -38,8 +38,10 @@ Arithmetic arithmeticOf(StringRef Mnemonic) {
       .Case("xor", Xor)
       .Case("or", Or)
       .Case("imul", Multiply)
-      .Cases("shl", "shlx", ShiftLeft)
-      .Cases("shr", "sar", ShiftRight)
+      .Case("shl", ShiftLeft)
+      .Case("shlx", ShiftLeft)
+      .Case("shr", ShiftRight)
+      .Case("sar", ShiftRight)
       .Default(None);
 }
 
@@ -68,9 +70,7 @@ Formula formulaOf(Arithmetic Does, Reg Into, ArrayRef<Source> Sources) {
   case Arithmetic::Xor:
     return {Formula::Kind::Flip, Into, {{{A.From}, {B.From}}}, B.Constant};
   case Arithmetic::Or:
-    return !B.From && B.Constant > 0 && B.Constant <= LargestOrForAdd
-               ? sum(Into, A, 1, B, 1)
-               : Unknown;
+    return !B.From && isOrForAdd(B.Constant) ? sum(Into, A, 1, B, 1) : Unknown;
   case Arithmetic::Multiply:
     return B.From ? Product : sum(Into, A, B.Constant);
   case Arithmetic::ShiftLeft:

@@ -2,8 +2,9 @@
 
 #include "tools/machine/x86/Mnemonics.h"
 
+#include "tools/machine/Families.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -12,29 +13,6 @@ namespace loopreport::machine::x86 {
 namespace {
 
 using enum Operation;
-
-/// Words is separated by spaces.
-bool isOneOf(StringRef Mnemonic, StringRef Words) {
-  return is_contained(split(Words, ' '), Mnemonic);
-}
-bool startsAsOneOf(StringRef Mnemonic, StringRef Words) {
-  return any_of(split(Words, ' '),
-                [&](StringRef Word) { return Mnemonic.starts_with(Word); });
-}
-
-/// By the starts of mnemonics. The first row that fits holds.
-struct Family {
-  Operation Does;
-  StringLiteral Starts;
-};
-
-Operation lookUp(ArrayRef<Family> Families, StringRef Mnemonic,
-                 Operation Otherwise) {
-  for (const Family &Each : Families)
-    if (startsAsOneOf(Mnemonic, Each.Starts))
-      return Each.Does;
-  return Otherwise;
-}
 
 constexpr Family General[] = {
     {Nop, "nop endbr vzero"},

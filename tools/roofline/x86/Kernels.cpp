@@ -6,8 +6,6 @@
 
 #include "tools/roofline/Kernels.h"
 
-#include "runtime/x86_64/Machine.h"
-
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -108,12 +106,6 @@ std::array<MemoryKernel, 2> memoryKernels() {
   if (has("avx"))
     return MEMORY_KERNELS("vmovaps", "ymm", "32", "vzeroupper");
   return MEMORY_KERNELS("movaps", "xmm", "16", "");
-}
-
-Identity thisCpu() {
-  rt::machine::Cpu Found = {};
-  rt::machine::identifyCpu(Found);
-  return {"", StringRef(Found.Name).trim().str(), Found.Signature};
 }
 
 } // namespace loopreport::roofline

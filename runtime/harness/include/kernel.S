@@ -1,7 +1,51 @@
 /* The program of a sweep whose type is `asm`. The sweep writes the two files
-   that it includes. Their lines may change any register but %rsp, so the steps
-   are counted in memory. */
+   that it includes. Their lines may change any register but the stack
+   pointer, so the steps are counted in memory. */
 
+#ifdef __aarch64__
+	.text
+	.globl main
+	.type main, %function
+main:
+	.irp saved, "x29, x30", "x19, x20", "x21, x22", "x23, x24", "x25, x26", "x27, x28", \
+		"d8, d9", "d10, d11", "d12, d13", "d14, d15"
+	stp \saved, [sp, -16]!
+	.endr
+#if MARTA_FLUSH_DATA
+	bl loopreport_flush_caches
+#endif
+	bl loopreport_events_begin
+	bl loopreport_region_begin
+	ldr x30, =TSTEPS
+	str x30, [sp, -16]!
+#include "asm_init.inc"
+
+	.p2align 6
+loopreport_step_begin_0:
+	.rept LOOPREPORT_UNROLL
+#include "asm_body.inc"
+	.endr
+loopreport_step_end_0:
+	ldr x30, [sp]
+	sub x30, x30, 1
+	str x30, [sp]
+	cbz x30, 1f
+	b loopreport_step_begin_0
+
+1:	add sp, sp, 16
+	ldr x0, =TSTEPS
+	bl loopreport_region_end
+	bl loopreport_events_end
+	ldr x0, =TSTEPS
+	bl loopreport_region_settle
+	.irp saved, "d14, d15", "d12, d13", "d10, d11", "d8, d9", \
+		"x27, x28", "x25, x26", "x23, x24", "x21, x22", "x19, x20", "x29, x30"
+	ldp \saved, [sp], 16
+	.endr
+	mov w0, 0
+	ret
+	.size main, . - main
+#else
 	.att_syntax
 	.text
 	.globl main
@@ -50,4 +94,5 @@ loopreport_step_end_0:
 	.size main, . - main
 
 	.lcomm loopreport_left, 8
+#endif
 	.section .note.GNU-stack, "", @progbits

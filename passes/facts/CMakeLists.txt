@@ -1,3 +1,0 @@
-add_library(LoopReportFacts STATIC Facts.cpp Identity.cpp Requests.cpp)
-set_target_properties(LoopReportFacts PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(LoopReportFacts PUBLIC LoopReportOptions LoopReportLLVMHeaders)

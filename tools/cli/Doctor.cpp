@@ -1,0 +1,302 @@
+//===- Doctor.cpp - loopreport doctor -------------------------------------===//
+//
+//   ok    compiler    clang-19 is clang version 19.1.7; it loads the plugin
+//   FAIL  sampling    it is off
+//                     Fix: unset LOOPREPORT_FREQUENCY
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/cli/Loading.h"
+#include "tools/launch/Pool.h"
+#include "tools/support/Compilers.h"
+#include "tools/support/Files.h"
+#include "tools/support/Strings.h"
+#include "tools/views/text/Layout.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace loopreport::cli {
+namespace {
+
+constexpr Syntax DoctorSyntax = {
+    .Command = "doctor",
+    .Usage = R"(Usage: loopreport doctor [PROGRAM] [OPTIONS]
+
+Builds and profiles a small program, to check the compiler against the plugin, debug information,
+sampling and PAPI, and says how to fix each. With PROGRAM, also checks how that was built. Exits
+with 1 if something that profiles need is missing.
+)",
+    .Examples = R"(Examples:
+  loopreport doctor
+  loopreport doctor --cc mpicc --cc flang-22
+  loopreport doctor ./app
+)",
+    .MostOperands = 1};
+
+/// Each has a loop of Iterations at LoopLine.
+constexpr uint64_t Iterations = 100'000'000;
+constexpr uint32_t LoopLine = 3;
+constexpr StringLiteral InC = R"(int main(void) {
+  volatile double x = 1;
+  for (int i = 0; i < 100000000; ++i)
+    x = x * 0.5 + 1;
+  return 0;
+}
+)";
+constexpr StringLiteral InFortran = R"(program trial
+  real, volatile :: x = 1
+  do i = 1, 100000000
+    x = x * 0.5 + 1
+  end do
+end
+)";
+
+enum class Health : uint8_t { Good, Optional, Bad };
+
+class Doctor {
+public:
+  Doctor(raw_ostream &Out, std::string Folder)
+      : Out(Out), Folder(std::move(Folder)) {}
+
+  bool isWell() const { return Well; }
+
+  void checkCompiler(const std::string &Compiler) {
+    std::string Version;
+    std::string Failure =
+        run({"/bin/sh", "-c", Compiler + " --version"}, &Version);
+    if (!Failure.empty())
+      return say(
+          Health::Bad, "compiler", "`" + Compiler + " --version` " + Failure,
+          "install " + preferredClang() + ", or name a compiler with --cc");
+    std::optional<unsigned> OfFlang = majorIn(Version, "flang");
+    std::optional<unsigned> Major =
+        OfFlang ? OfFlang : majorIn(Version, "clang");
+    std::string Is =
+        Compiler + " is " + StringRef(Version).split('\n').first.str();
+    if (!is_contained(pluginMajors(), Major))
+      return say(
+          Health::Bad, "compiler",
+          formatv("{0}, and the plugin is for LLVM {1:$[ and ]}", Is,
+                  make_range(pluginMajors().begin(), pluginMajors().end())),
+          "use " + preferredClang() +
+              " (for an MPI wrapper, set OMPI_CC or MPICH_CC)" +
+              (Major == 19U || Major == 22U
+                   ? ", or install llvm-" + utostr(*Major) +
+                         "-dev and build loopreport again"
+                   : "") +
+              "; or profile without the plugin and its counts: loopreport run "
+              "-- ./app");
+
+    Expected<Study> Read = profileTrial(Compiler, OfFlang.has_value());
+    if (!Read)
+      return say(Health::Bad, "compiler",
+                 Is + ", but " + toString(Read.takeError()),
+                 "see that it builds a program without the flags, and install "
+                 "loopreport again");
+    const report::Report &Made = Read->Runs.front()->Result;
+    auto Loop = find_if(Made.Loops, [](const report::Loop &Each) {
+      return Each.Work.Iterations == Iterations;
+    });
+    if (Loop == Made.Loops.end())
+      return say(
+          Health::Bad, "compiler", Is + ", but a loop was not counted",
+          "see that a wrapper does not drop --config, or add -flto or -s");
+    say(Health::Good, "compiler",
+        Is + "; it loads the plugin, and counts are exact");
+    if (!std::exchange(Sampled, true))
+      checkSamples(Made, *Loop);
+    if (std::string Linker = "ld.lld-" + utostr(*Major);
+        launch::findProgram(Linker).empty() && !is_contained(Linkers, Linker))
+      say(Health::Optional, "linker",
+          Linkers.emplace_back(Linker) +
+              " is not on the PATH; only -flto needs it",
+          "install lld-" + utostr(*Major));
+  }
+
+  void checkEvents() {
+    std::string Self = sys::fs::getMainExecutable("loopreport", nullptr);
+    std::string Said;
+    if (run({Self, "counters", "PAPI_TOT_CYC"}, &Said).empty())
+      return say(Health::Good, "PAPI",
+                 "it counts hardware events; `loopreport counters` lists them");
+    if (StringRef Why = Said; Why.consume_front("Nothing counts: ")) {
+      SmallVector<StringRef> Words;
+      SplitString(Why, Words);
+      std::string Line = join(Words, " ");
+      auto [Cause, Fix] = StringRef(Line).split("); ");
+      return say(
+          Health::Optional, "PAPI",
+          (Cause + (Fix.empty() ? "" : ")") + "; only --counters needs it")
+              .str(),
+          Fix.empty() ? "install a newer PAPI" : Fix);
+    }
+    say(Health::Optional, "PAPI",
+        "it loads, but cannot count cycles here; only --counters needs that",
+        "`loopreport counters` lists what does count, and why the rest does "
+        "not");
+  }
+
+  void checkProgram(const std::string &Path) {
+    Expected<Study> Read = loadBinary(Path, {});
+    if (!Read)
+      return say(Health::Bad, "program", toString(Read.takeError()),
+                 "name a program, library or object file");
+    const std::vector<report::Loop> &Loops = Read->Runs.front()->Result.Loops;
+    auto Share = [&](function_ref<bool(const report::Loop &)> Has,
+                     StringRef Name, StringRef What, StringRef Fix) {
+      size_t With = count_if(Loops, Has);
+      say(With ? Health::Good : Health::Bad, Name,
+          formatv("in {0}, {1} of {2} {3}", Path, With,
+                  counted(Loops.size(), "loop", "loops"), What),
+          With ? "" : Fix);
+    };
+    Share(std::mem_fn(&report::Loop::Described), "program",
+          "came through the plugin",
+          "put $(loopreport flags) on its compile and link lines, or do "
+          "without counts: loopreport run -- COMMAND");
+    Share(
+        [](const report::Loop &Each) {
+          return Each.Where.Line && Each.Code && Each.Code->Machine;
+        },
+        "debug info", "can be tied to source lines",
+        "compile with -g, and do not strip it, or keep a separate debug file");
+  }
+
+private:
+  void say(Health Is, StringRef Part, const std::string &Text,
+           StringRef Fix = "") {
+    using views::text::Style;
+    constexpr StringLiteral Words[] = {"ok", "note", "FAIL"};
+    std::string Label =
+        formatv("{0,-5} {1,-11} ", Words[static_cast<size_t>(Is)], Part);
+    paragraph(Out, Label, Text,
+              Is == Health::Good ? Style::Good : Style::Warning);
+    paragraph(Out, std::string(Label.size(), ' ') + "Fix: ", Fix, Style::Plain);
+    Out.flush();
+    Well &= Is != Health::Bad;
+  }
+
+  /// Returns how it failed, or nothing.
+  std::string run(std::vector<std::string> Command,
+                  std::string *Printed = nullptr, launch::Variables Set = {}) {
+    constexpr double MostSeconds = 120;
+    std::string Log = Folder + "/log-" + utostr(++Runs);
+    launch::Outcome Ended = Jobs.run({.Command = std::move(Command),
+                                      .Set = std::move(Set),
+                                      .Log = Log,
+                                      .MostSeconds = MostSeconds});
+    if (auto Text = MemoryBuffer::getFile(Log); Text && Printed)
+      *Printed = (*Text)->getBuffer();
+    std::string Cause = Ended.Failure.empty() ? "" : launch::causeIn(Log);
+    return Ended.Failure + (Cause.empty() ? "" : ": " + Cause);
+  }
+
+  Expected<Study> profileTrial(const std::string &Compiler, bool Fortran) {
+    std::string Program = Folder + "/trial-" + utostr(Runs);
+    std::string Source =
+        Program + (Fortran                              ? ".f90"
+                   : StringRef(Compiler).contains("++") ? ".cpp"
+                                                        : ".c");
+    std::string Config;
+    if (Error Failure =
+            joinErrors(findInstalled("loopreport.cfg").moveInto(Config),
+                       writeFile(Source, Fortran ? InFortran : InC)))
+      return Failure;
+    if (std::string Failure = run({"/bin/sh", "-c",
+                                   Compiler + " " +
+                                       commandLine({"-O2", "--config=" + Config,
+                                                    Source, "-o", Program})});
+        !Failure.empty())
+      return createStringError("with the flags it " + Failure);
+    if (std::string Failure = run(
+            {Program}, nullptr, {{"LOOPREPORT_OUTPUT", Program + ".profile"}});
+        !Failure.empty())
+      return createStringError("its program " + Failure);
+    return loadStudy(Program + ".profile", {});
+  }
+
+  void checkSamples(const report::Report &Made, const report::Loop &Loop) {
+    if (!Made.Ran.Frequency)
+      say(Health::Bad, "sampling", "it is off", "unset LOOPREPORT_FREQUENCY");
+    else if (!Made.Totals.Samples)
+      say(Health::Bad, "sampling", "no sample came",
+          "unset LOOPREPORT_START, raise `ulimit -i`, and let a sandbox allow "
+          "timer_create");
+    else
+      say(Health::Good, "sampling",
+          formatv("{0:F0} samples a second",
+                  Made.Totals.SampleRate.value_or(0)));
+    if (Loop.Where.Line == LoopLine && Loop.Code && Loop.Code->Machine)
+      say(Health::Good, "debug info",
+          "loops have their lines and their machine code");
+    else
+      say(Health::Bad, "debug info", "the program has no line tables",
+          "take -g0 and -s out of the compiler's wrapper or configuration");
+  }
+
+  raw_ostream &Out;
+  std::string Folder;
+  launch::Pool Jobs;
+  std::vector<std::string> Linkers;
+  size_t Runs = 0;
+  bool Sampled = false;
+  bool Well = true;
+};
+
+/// Those that builds would use, or else those that the plugin is for.
+std::vector<std::string> usualCompilers() {
+  std::vector<std::string> All;
+  for (const char *Variable : {"CC", "CXX", "FC"})
+    if (const char *Named = std::getenv(Variable); Named && *Named)
+      All.emplace_back(Named);
+  if (!All.empty())
+    return All;
+  for (StringRef Driver : {"clang-", "flang-"})
+    for (unsigned Major : pluginMajors())
+      if (std::string Name = (Driver + Twine(Major)).str();
+          !launch::findProgram(Name).empty())
+        All.push_back(Name);
+  if (All.empty())
+    All.push_back(launch::findProgram("clang").empty() ? preferredClang()
+                                                       : "clang");
+  return All;
+}
+
+Error examine(const po::variables_map &Values) {
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return Folder.takeError();
+  bool Well = false;
+  Choices How;
+  How.Path = "-";
+  if (Error Failure = How.write([&](raw_ostream &Out) {
+        Doctor Visit(Out, Folder->path());
+        for (const std::string &Each :
+             Values.count("cc") ? words(Values, "cc") : usualCompilers())
+          Visit.checkCompiler(Each);
+        Visit.checkEvents();
+        for (const std::string &Each : operands(Values))
+          Visit.checkProgram(Each);
+        Well = Visit.isWell();
+      }))
+    return Failure;
+  return make_error<ExitStatus>(Well ? 0 : 1);
+}
+
+} // namespace
+
+Error doctor(Arguments Words) {
+  po::options_description Options("Options", HelpColumns);
+  Options.add_options()(
+      "cc", takesEach("COMMAND"),
+      "check this compiler; may be repeated. By default $CC, $CXX and $FC, or "
+      "else each Clang and Flang that has a plugin");
+  return withOptions(DoctorSyntax, Options, Words, examine);
+}
+
+} // namespace loopreport::cli

@@ -1,0 +1,117 @@
+//===- Sarif.cpp - Findings for code scanning -----------------------------===//
+//
+// SARIF 2.1.0. A path below the working directory is relative to it, which is
+// how a service finds the file in a repository.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/support/Strings.h"
+#include "tools/views/Views.h"
+#include "tools/views/text/Warnings.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::views {
+namespace {
+
+std::string asUri(StringRef Path) {
+  std::string Text;
+  for (char Each : Path)
+    if (isAlnum(Each) || StringRef("/-._~").contains(Each))
+      Text += Each;
+    else
+      Text += "%" + toHex(StringRef(&Each, 1));
+  return Text;
+}
+
+/// Braces would mark arguments, and `[a](b)` a link.
+std::string asMessage(StringRef Bytes) {
+  std::string Shown = printable(Bytes);
+  bool LooksLinked = StringRef(Shown).contains("](");
+  std::string Text;
+  for (char Each : Shown) {
+    if (Each == '{' || Each == '}')
+      Text += Each;
+    if (LooksLinked && (Each == '[' || Each == ']'))
+      Text += '\\';
+    Text += Each;
+  }
+  return Text;
+}
+
+json::Object locationOf(const text::Warning &Each, StringRef Root) {
+  json::Object Made{
+      {"logicalLocations",
+       json::Array{json::Object{{"name", printable(Each.In->Function)},
+                                {"kind", "function"}}}}};
+  if (!Each.Where.Line)
+    return Made;
+  json::Object File{{"uri", "file://" + asUri(Each.Where.File)}};
+  if (StringRef Path = Each.Where.File;
+      Path.consume_front(Root) || !Path.starts_with("/"))
+    File = json::Object{{"uri", asUri(Path)}, {"uriBaseId", "SRCROOT"}};
+  json::Object Region{{"startLine", Each.Where.Line}};
+  if (Each.Where.Column)
+    Region["startColumn"] = Each.Where.Column;
+  Made["physicalLocation"] = json::Object{{"artifactLocation", std::move(File)},
+                                          {"region", std::move(Region)}};
+  return Made;
+}
+
+json::Object resultOf(const text::Warning &Each, StringRef Root) {
+  const Finding &Of = *Each.Of;
+  return json::Object{
+      {"ruleId", Of.Id},
+      {"level", Of.Minor ? "note" : "warning"},
+      {"message",
+       json::Object{
+           {"text",
+            asMessage(Each.Text +
+                      (Of.Advice.empty() ? "" : ". Fix: " + Of.Advice))}}},
+      {"locations", json::Array{locationOf(Each, Root)}},
+      {"properties",
+       json::Object{{"loop", Each.In->Id}, {"speedup", Of.Speedup}}}};
+}
+
+} // namespace
+
+void printSarif(raw_ostream &Out, const Report &Report,
+                const Selection &Chosen) {
+  SmallString<256> Root;
+  std::ignore = sys::fs::current_path(Root);
+  if (!Root.ends_with("/"))
+    Root += '/';
+  json::Array Results;
+  json::Array Rules;
+  SetVector<StringRef> Ids;
+  for (const text::Warning &Each : text::warningsOf(Report, Chosen)) {
+    Results.push_back(resultOf(Each, Root));
+    if (Ids.insert(Each.Of->Id))
+      Rules.push_back(json::Object{
+          {"id", Each.Of->Id},
+          {"properties", json::Object{{"tags", json::Array{"performance"}}}}});
+  }
+  json::Object Driver{{"name", "loopreport"},
+                      {"version", LOOPREPORT_VERSION},
+                      {"rules", std::move(Rules)}};
+  json::Object Run{
+      {"tool", json::Object{{"driver", std::move(Driver)}}},
+      {"originalUriBaseIds",
+       json::Object{
+           {"SRCROOT", json::Object{{"uri", "file://" + asUri(Root)}}}}},
+      {"results", std::move(Results)}};
+  json::OStream(Out, /*IndentSize=*/1)
+      .value(json::Object{
+          {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+          {"version", "2.1.0"},
+          {"runs", json::Array{std::move(Run)}}});
+  Out << '\n';
+}
+
+} // namespace loopreport::views
