@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Modules.h"
 #include "runtime/Runtime.h"
-#include "runtime/Storage.h"
 #include "runtime/Threads.h"
+#include "runtime/store/Modules.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
 using namespace loopreport;

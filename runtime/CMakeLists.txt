@@ -16,19 +16,10 @@ target_compile_options(LoopReportRuntimeOptions INTERFACE
 
 set(Sources
   Attach.cpp
-  CallTree.cpp
   CoreClock.cpp
   CreateThread.cpp
   Description.cpp
-  FastTimer.cpp
-  Image.cpp
-  ModuleCopy.cpp
-  Modules.cpp
   Runtime.cpp
-  SampleSignal.cpp
-  Sampler.cpp
-  Settings.cpp
-  Storage.cpp
   Threads.cpp
   Window.cpp
   events/Descriptors.cpp
@@ -38,6 +29,15 @@ set(Sources
   probes/Instances.cpp
   probes/Replay.cpp
   probes/Stopwatch.cpp
+  sampling/CallTree.cpp
+  sampling/FastTimer.cpp
+  sampling/SampleSignal.cpp
+  sampling/Sampler.cpp
+  store/Image.cpp
+  store/ModuleCopy.cpp
+  store/Modules.cpp
+  store/Settings.cpp
+  store/Storage.cpp
   support/Warning.cpp
   unwind/Expression.cpp
   unwind/FrameRules.cpp

@@ -1,11 +1,11 @@
 //===- CreateThread.cpp - Samples each new thread from its start ----------===//
 
 #include "runtime/CreateThread.h"
-#include "runtime/Linkage.h"
 #include "runtime/Runtime.h"
-#include "runtime/SampleSignal.h"
-#include "runtime/Settings.h"
 #include "runtime/Threads.h"
+#include "runtime/sampling/SampleSignal.h"
+#include "runtime/store/Settings.h"
+#include "runtime/support/Linkage.h"
 #include "runtime/support/Text.h"
 
 #include <dirent.h>

@@ -2,8 +2,8 @@
 
 #include "runtime/Description.h"
 #include "runtime/CoreClock.h"
-#include "runtime/Settings.h"
-#include "runtime/Storage.h"
+#include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 

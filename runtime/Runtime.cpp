@@ -3,14 +3,14 @@
 #include "runtime/Runtime.h"
 #include "runtime/CreateThread.h"
 #include "runtime/Description.h"
-#include "runtime/Modules.h"
-#include "runtime/Settings.h"
-#include "runtime/Storage.h"
 #include "runtime/Threads.h"
 #include "runtime/Window.h"
 #include "runtime/events/Plan.h"
 #include "runtime/probes/Instances.h"
 #include "runtime/probes/Replay.h"
+#include "runtime/store/Modules.h"
+#include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
 #include <pthread.h>

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Image.h"
-#include "runtime/Linkage.h"
+#include "runtime/store/Image.h"
+#include "runtime/support/Linkage.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 

@@ -1,6 +1,6 @@
 //===- StaticLinkage.cpp - The runtime in a static program ----------------===//
 
-#include "runtime/Linkage.h"
+#include "runtime/support/Linkage.h"
 
 /// In libc.a, pthread_create is a weak alias of this.
 extern "C" loopreport::rt::CreateFunction createInLibc asm("__pthread_create");

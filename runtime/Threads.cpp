@@ -1,10 +1,10 @@
 //===- Threads.cpp - Each thread's counters, samples and clock ------------===//
 
 #include "runtime/Threads.h"
-#include "runtime/SampleSignal.h"
-#include "runtime/Settings.h"
-#include "runtime/Storage.h"
 #include "runtime/events/Plan.h"
+#include "runtime/sampling/SampleSignal.h"
+#include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
 
 #include <algorithm>
 #include <pthread.h>

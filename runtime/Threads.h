@@ -9,10 +9,10 @@
 #ifndef LOOPREPORT_RUNTIME_THREADS_H
 #define LOOPREPORT_RUNTIME_THREADS_H
 
-#include "runtime/Sampler.h"
-#include "runtime/Schedule.h"
 #include "runtime/Window.h"
 #include "runtime/events/ThreadEvents.h"
+#include "runtime/sampling/Sampler.h"
+#include "runtime/sampling/Schedule.h"
 
 namespace loopreport::rt {
 

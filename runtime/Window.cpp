@@ -2,10 +2,10 @@
 
 #include "runtime/Window.h"
 #include "runtime/Runtime.h"
-#include "runtime/Settings.h"
-#include "runtime/Storage.h"
 #include "runtime/Threads.h"
 #include "runtime/probes/Instances.h"
+#include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
 #include <pthread.h>

@@ -16,9 +16,7 @@ namespace loopreport {
 namespace {
 
 bool isRegular(const SCEV *Address, const Loop &L, ScalarEvolution &SE) {
-  const auto *Moving = dyn_cast<SCEVAddRecExpr>(Address);
-  return SE.isLoopInvariant(Address, &L) ||
-         (Moving && Moving->getLoop() == &L && Moving->isAffine());
+  return SE.isLoopInvariant(Address, &L) || steppingIn(Address, L);
 }
 
 /// A part of \p Address that each iteration picks anew from several values.
@@ -100,7 +98,7 @@ public:
     return widen(visit(E->getOperand()), E->getType());
   }
   const SCEV *visitAddRecExpr(const SCEVAddRecExpr *E) {
-    if (E->getLoop() != &L || !E->isAffine())
+    if (!steppingIn(E, L))
       return E;
     return recurrence(E->getStart(), E->getOperand(1));
   }
@@ -133,8 +131,7 @@ private:
     const SCEV *Next = visit(From(L.getLoopLatch()));
     RewriteResults = std::move(Remembered);
     Open.erase(Leaf);
-    if (const auto *Leader = dyn_cast<SCEVAddRecExpr>(Next);
-        Leader && Leader->getLoop() == &L && Leader->isAffine()) {
+    if (const auto *Leader = steppingIn(Next, L)) {
       const SCEV *Step = Leader->getOperand(1);
       return recurrence(SE.getMinusSCEV(Leader->getStart(), Step), Step);
     }
@@ -150,8 +147,7 @@ private:
                                 SE.getTypeSizeInBits(Narrow->getType())) &&
         !SE.isLoopInvariant(Narrow, &L))
       return SE.getZeroExtendExpr(Narrow, Wide);
-    const auto *Moving = dyn_cast<SCEVAddRecExpr>(Narrow);
-    if (Moving && Moving->getLoop() == &L && Moving->isAffine())
+    if (const auto *Moving = steppingIn(Narrow, L))
       return recurrence(widen(Moving->getStart(), Wide),
                         widen(Moving->getOperand(1), Wide));
     if (const auto *Sum = dyn_cast<SCEVAddExpr>(Narrow)) {

@@ -18,6 +18,14 @@
 
 namespace loopreport {
 
+/// \p Value, if it steps by the same amount in each iteration of \p L.
+inline const llvm::SCEVAddRecExpr *steppingIn(const llvm::SCEV *Value,
+                                              const llvm::Loop &L) {
+  const auto *Moving = llvm::dyn_cast<llvm::SCEVAddRecExpr>(Value);
+  return Moving && Moving->getLoop() == &L && Moving->isAffine() ? Moving
+                                                                 : nullptr;
+}
+
 struct Analyses {
   explicit Analyses(llvm::Function &F)
       : DT(F), LI(DT), Library(llvm::Triple(F.getParent()->getTargetTriple())),

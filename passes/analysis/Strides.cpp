@@ -140,8 +140,8 @@ uint32_t countSpoiled(const UnitStreams &Units, const Loop &Outer,
 
 void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
                 ScalarEvolution &SE, LoopStreams &Into, UnitStreams &Units) {
-  const auto *Moving = dyn_cast<SCEVAddRecExpr>(Base);
-  bool Regular = Moving && Moving->getLoop() == &L && Moving->isAffine();
+  const auto *Moving = steppingIn(Base, L);
+  bool Regular = Moving;
   const auto *Known =
       Regular ? dyn_cast<SCEVConstant>(Moving->getOperand(1)) : nullptr;
   auto Step = static_cast<int64_t>(

@@ -118,10 +118,11 @@ private:
         L.contains(L.getLoopLatch()->getTerminator()->getSuccessor(0)) !=
             (Test->getPredicate() == CmpInst::ICMP_NE))
       return Proved;
-    const auto *Gap = dyn_cast<SCEVAddRecExpr>(A.SE.getMinusSCEV(
-        A.SE.getSCEV(Test->getOperand(0)), A.SE.getSCEV(Test->getOperand(1))));
-    if (!Gap || Gap->getLoop() != &L || !Gap->isAffine() ||
-        !isa<SCEVConstant>(Gap->getOperand(1)))
+    const auto *Gap =
+        steppingIn(A.SE.getMinusSCEV(A.SE.getSCEV(Test->getOperand(0)),
+                                     A.SE.getSCEV(Test->getOperand(1))),
+                   L);
+    if (!Gap || !isa<SCEVConstant>(Gap->getOperand(1)))
       return Proved;
     const SCEV *Step = Gap->getOperand(1);
     return A.SE.isKnownNegative(Step)
@@ -192,10 +193,9 @@ private:
     Added.How = Moves::Irregularly;
     if (!Made.front().Scattered) {
       const SCEV *Place = A.SE.getSCEV(Address);
-      const auto *Moving = dyn_cast<SCEVAddRecExpr>(Place);
       if (A.SE.isLoopInvariant(Place, &L))
         Added.How = Moves::Never;
-      else if (Moving && Moving->getLoop() == &L && Moving->isAffine())
+      else if (steppingIn(Place, L))
         Added.How = Moves::Evenly;
     }
     // A target's own gather takes a base and then its indices.

@@ -120,9 +120,8 @@ private:
   }
 
   bool addStream(const Instruction &I, const SCEV *Address, uint64_t Bytes) {
-    const auto *Moving = dyn_cast<SCEVAddRecExpr>(Address);
-    if (!Moving || Moving->getLoop() != &L || !Moving->isAffine() ||
-        Facts.Streams.size() == format::MaxProbedStreams)
+    const auto *Moving = steppingIn(Address, L);
+    if (!Moving || Facts.Streams.size() == format::MaxProbedStreams)
       return false;
     const SCEV *Step = Moving->getOperand(1);
     if (!isKnownBefore(Moving->getStart()) || !isKnownBefore(Step))

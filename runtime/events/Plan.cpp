@@ -1,10 +1,10 @@
 //===- Plan.cpp - Which events this process counts ------------------------===//
 
 #include "runtime/events/Plan.h"
-#include "runtime/Linkage.h"
-#include "runtime/Settings.h"
-#include "runtime/Storage.h"
 #include "runtime/events/SideStack.h"
+#include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
+#include "runtime/support/Linkage.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"
 

@@ -9,8 +9,8 @@
 #define LOOPREPORT_RUNTIME_EVENTS_PLAN_H
 
 #include "runtime/Format.h"
-#include "runtime/events/Papi.h"
 #include "runtime/support/Gate.h"
+#include "runtime/support/Papi.h"
 
 namespace loopreport::rt::events {
 

@@ -1,8 +1,8 @@
 //===- ThreadEvents.cpp - One thread's PAPI events ------------------------===//
 
 #include "runtime/events/ThreadEvents.h"
-#include "runtime/Storage.h"
 #include "runtime/events/Plan.h"
+#include "runtime/store/Storage.h"
 
 #include <algorithm>
 

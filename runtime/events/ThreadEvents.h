@@ -8,9 +8,9 @@
 #ifndef LOOPREPORT_RUNTIME_EVENTS_THREADEVENTS_H
 #define LOOPREPORT_RUNTIME_EVENTS_THREADEVENTS_H
 
-#include "runtime/CallTree.h"
 #include "runtime/events/Descriptors.h"
 #include "runtime/events/SideStack.h"
+#include "runtime/sampling/CallTree.h"
 
 namespace loopreport::rt::events {
 

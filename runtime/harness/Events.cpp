@@ -2,7 +2,7 @@
 
 #include "runtime/harness/Events.h"
 
-#include "runtime/events/Papi.h"
+#include "runtime/support/Papi.h"
 
 #include <atomic>
 #include <cstdio>

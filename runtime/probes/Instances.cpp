@@ -4,9 +4,9 @@
 
 #include "runtime/ProbeFormat.h"
 #include "runtime/Runtime.h"
-#include "runtime/Storage.h"
 #include "runtime/Threads.h"
 #include "runtime/probes/Stopwatch.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Text.h"
 
 #include <algorithm>

@@ -3,10 +3,10 @@
 #include "runtime/probes/Replay.h"
 
 #include "runtime/Runtime.h"
-#include "runtime/Storage.h"
 #include "runtime/Window.h"
 #include "runtime/probes/Child.h"
 #include "runtime/probes/Stopwatch.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Text.h"
 
 #include <algorithm>

@@ -10,9 +10,9 @@
 #define LOOPREPORT_RUNTIME_SUPPORT_SYSTEM_H
 
 #if defined(__x86_64__)
-#include "runtime/x86_64/Machine.h" // IWYU pragma: export
+#include "runtime/support/x86_64/Machine.h" // IWYU pragma: export
 #elif defined(__aarch64__)
-#include "runtime/aarch64/Machine.h" // IWYU pragma: export
+#include "runtime/support/aarch64/Machine.h" // IWYU pragma: export
 #else
 #error "the loopreport runtime supports only x86-64 and AArch64"
 #endif

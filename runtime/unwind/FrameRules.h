@@ -8,7 +8,7 @@
 #ifndef LOOPREPORT_RUNTIME_UNWIND_FRAMERULES_H
 #define LOOPREPORT_RUNTIME_UNWIND_FRAMERULES_H
 
-#include "runtime/Image.h"
+#include "runtime/store/Image.h"
 #include "runtime/support/System.h"
 
 namespace loopreport::rt {

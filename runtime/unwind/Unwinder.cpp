@@ -1,7 +1,7 @@
 //===- Unwinder.cpp - Call stacks from a signal handler -------------------===//
 
 #include "runtime/unwind/Unwinder.h"
-#include "runtime/Modules.h"
+#include "runtime/store/Modules.h"
 #include "runtime/unwind/Expression.h"
 
 #include <bit>

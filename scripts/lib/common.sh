@@ -35,3 +35,7 @@ configure() {
   cmake --preset "$preset" --log-level=WARNING -DLOOPREPORT_BUILD_TESTS="$1" \
     -DLOOPREPORT_CROSS_AARCH64="$cross" >&2
 }
+
+configure_llvm_22() {
+  cmake --preset llvm-22 --log-level=WARNING -DLOOPREPORT_CROSS_AARCH64=ON >&2
+}

@@ -3,6 +3,7 @@
 #include "tools/bench/Run.h"
 
 #include "tools/launch/Pool.h"
+#include "tools/stats/Spread.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
@@ -138,6 +139,10 @@ Expected<Run> decode(StringRef Text, StringRef Directory) {
       Each.Profile =
           (Directory + "/" + sys::path::filename(Each.Profile)).str();
   return Made;
+}
+
+std::array<double, 3> Result::extent() const {
+  return {*min_element(Samples), stats::median(Samples), *max_element(Samples)};
 }
 
 } // namespace loopreport::bench

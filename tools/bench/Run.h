@@ -33,6 +33,8 @@ struct Result {
   /// A series of profiles; empty if it wrote none.
   std::string Profile;
 
+  /// The least sample, the median and the greatest.
+  std::array<double, 3> extent() const;
   bool failed() const { return Samples.empty(); }
   /// Whether their figures can be compared.
   bool isLike(const Result &Other) const {

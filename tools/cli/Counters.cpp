@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/events/Papi.h"
+#include "runtime/support/Papi.h"
 #include "tools/cli/Options.h"
 #include "tools/support/Strings.h"
 #include "tools/views/text/Layout.h"

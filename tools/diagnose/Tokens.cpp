@@ -72,10 +72,12 @@ std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
   std::vector<Token> Tokens;
   Tokens.reserve(UsualPerLine * Lines.size());
   bool InComment = false;
+  bool InDirective = false;
   for (auto [Index, Whole] : enumerate(Lines)) {
     uint32_t Line = FirstLine + Index;
     StringRef Rest = skipSpace(Whole);
-    if (!InComment && Rest.starts_with("#"))
+    InDirective = InDirective || (!InComment && Rest.starts_with("#"));
+    if (std::exchange(InDirective, InDirective && Rest.rtrim().ends_with("\\")))
       continue;
     for (; !Rest.empty(); Rest = skipSpace(Rest)) {
       if (InComment || (!Fortran && Rest.consume_front("/*"))) {

@@ -7,6 +7,8 @@
 
 #include "tools/report/Threads.h"
 
+#include "tools/stats/Spread.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -52,15 +54,7 @@ std::vector<uint32_t> numberRanks(ArrayRef<Succession> All) {
 
 /// The population standard deviation of Values, padded with zeros to Size.
 double deviation(ArrayRef<double> Values, uint64_t Size) {
-  if (Values.empty())
-    return 0;
-  double Mean = 0;
-  for (double Value : Values)
-    Mean += Value / Size;
-  double Squares = (Size - Values.size()) * Mean * Mean;
-  for (double Value : Values)
-    Squares += (Value - Mean) * (Value - Mean);
-  return std::sqrt(Squares / Size);
+  return Values.empty() ? 0 : stats::deviation(Values, Size - Values.size());
 }
 
 } // namespace

@@ -31,6 +31,14 @@ double squaredDistances(ArrayRef<double> Values) {
   return Sum;
 }
 
+double deviation(ArrayRef<double> Values, uint64_t Zeros) {
+  double Own = Values.size();
+  double Size = Own + Zeros;
+  double Mean = mean(Values);
+  return std::sqrt(
+      (squaredDistances(Values) + Mean * Mean * Own * Zeros / Size) / Size);
+}
+
 Spread spreadOf(ArrayRef<double> Values, size_t Outliers, size_t Ranges) {
   Spread Result;
   Result.Values = Values;

@@ -16,6 +16,9 @@ double median(llvm::ArrayRef<double> Values);
 /// The sum of the squared distances from the mean.
 double squaredDistances(llvm::ArrayRef<double> Values);
 
+/// The standard deviation of a population: Values, and so many more Zeros.
+double deviation(llvm::ArrayRef<double> Values, uint64_t Zeros = 0);
+
 struct Spread {
   /// In the order they were measured, outliers included.
   std::vector<double> Values;

@@ -3,7 +3,7 @@
 #include "tools/sweep/Events.h"
 
 #include "runtime/Format.h"
-#include "runtime/events/Papi.h"
+#include "runtime/support/Papi.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -27,8 +27,7 @@ Words measuresOf(const Execution &Of) {
 std::vector<double> withoutOutliers(ArrayRef<double> Values,
                                     double MostDeviations) {
   double Mean = stats::mean(Values);
-  double Limit = MostDeviations *
-                 std::sqrt(stats::squaredDistances(Values) / Values.size());
+  double Limit = MostDeviations * stats::deviation(Values);
   std::vector<double> Kept;
   copy_if(Values, std::back_inserter(Kept),
           [&](double Each) { return std::abs(Each - Mean) <= Limit; });

@@ -5,9 +5,8 @@
 #include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Plan.h"
-#include "tools/tune/Race.h"
+#include "tools/tune/Standings.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -19,11 +18,6 @@ using namespace llvm;
 namespace loopreport::tune {
 namespace {
 
-using Field = std::vector<Entrant *>;
-
-/// The least gains that are worth a change.
-constexpr double LeastGain = 1.03;
-constexpr double LeastLoopGain = 1.05;
 /// The chance that noise alone makes a winner, over all trials.
 constexpr double FalseWins = 0.05;
 /// A trial that only rounds this much differently is still timed.
@@ -182,23 +176,10 @@ private:
     return Error::success();
   }
 
-  /// The flags of those trials, each once.
-  Words flagsOf(ArrayRef<size_t> Trials) const {
-    Words All;
-    for (size_t Index : Trials)
-      for (const std::string &Flag : Result.Trials[Index].What.Flags)
-        if (Trials.size() == 1 || !is_contained(All, Flag) ||
-            !Flag.starts_with("-"))
-          All.push_back(Flag);
-    if (is_contained(All, "-O3"))
-      erase(All, "-O2");
-    return All;
-  }
-
   Expected<Entrant *> enter(std::vector<size_t> Trials) {
     StringRef Compiler = Result.Trials[Trials.front()].What.Compiler;
     Words Flags = HasPlugin && Compiler.empty() ? withPlugin() : Words();
-    append_range(Flags, flagsOf(Trials));
+    append_range(Flags, Board.flagsOf(Trials));
     bool HasHint = false;
     for (size_t Index : Trials)
       if (const Change &Each = Result.Trials[Index].What; Each.Loop) {
@@ -211,63 +192,6 @@ private:
     if (!Made)
       return blame("the build", Made.takeError());
     return &Entrants.emplace_back(Entrant{*Made, std::move(Trials), HasHint});
-  }
-
-  Trial &trialOf(const Entrant &Single) {
-    return Result.Trials[Single.Trials.front()];
-  }
-
-  /// Null for flags, or if the loop is gone.
-  const Pairs *ownLoop(const Entrant &Single) {
-    std::optional<size_t> Loop = trialOf(Single).What.Loop;
-    return Loop && *Loop < Single.Loops.size() &&
-                   !Single.Loops[*Loop].Changed.empty()
-               ? &Single.Loops[*Loop]
-               : nullptr;
-  }
-
-  /// Above 1 if it may be worth having. A loop's own time shows a pragma's gain
-  /// better than the program's.
-  double promiseOf(const Entrant &Single) {
-    const Pairs *Loop = ownLoop(Single);
-    return Loop ? Loop->promise() / LeastLoopGain
-                : Single.Program.promise() / LeastGain;
-  }
-
-  Verdict verdictOf(const Entrant &Single, double Alpha) {
-    const Pairs *Loop = ownLoop(Single);
-    std::optional<Gain> Whole = Single.Program.gain(Alpha);
-    std::optional<Gain> Own = Loop ? Loop->gain(Alpha) : Whole;
-    double Least = Loop ? LeastLoopGain : LeastGain;
-    if (!Own)
-      return Verdict::Same;
-    if ((Own->High < 1 && Own->Ratio <= 1 / Least) ||
-        (Whole->High < 1 && Whole->Ratio <= 1 / LeastGain))
-      return Verdict::Slower;
-    return (Own->Low > 1 && Own->Ratio >= Least) ||
-                   (Whole->Low > 1 && Whole->Ratio >= LeastGain)
-               ? Verdict::Faster
-               : Verdict::Same;
-  }
-
-  void judge(const Entrant &Single, double Alpha) {
-    Trial &Into = trialOf(Single);
-    Into.Is = verdictOf(Single, Alpha);
-    Into.Note.clear();
-    Into.Program = Single.Program.gain(Alpha);
-    Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain(Alpha) : std::nullopt;
-    Into.Runs = Single.Program.Changed.size();
-    Into.OutputMatches = Single.isSound();
-    if (!Single.Failure.empty()) {
-      Into.Is = Verdict::Failed;
-      Into.Note = "the command " + Single.Failure;
-    } else if (Single.Differs) {
-      Into.Is = Verdict::Rejected;
-      Into.Note = Single.Differs->First;
-      if (Single.Differs->Relative > 0.0)
-        Into.Note += formatv("; only numbers differ, by a relative {0} at most",
-                             format("%.2g", *Single.Differs->Relative));
-    }
   }
 
   /// Builds trials while there is time left to run them.
@@ -322,13 +246,13 @@ private:
       erase_if(Live, [&](const Entrant *Each) {
         bool Rounding = Each->Differs && Each->Differs->Relative &&
                         *Each->Differs->Relative <= MostRounding;
-        return promiseOf(*Each) < Bar ||
+        return Board.promiseOf(*Each) < Bar ||
                !(Each->isSound() ||
                  (Rounding && Each->Failure.empty() && Round < LeastRounds));
       });
     }
     for (const Entrant *Each : Screened)
-      judge(*Each, FalseWins / Screened.size());
+      Board.judge(*Each, FalseWins / Screened.size());
     return launch::Pool::interruption() ? createStringError("interrupted")
                                         : Error::success();
   }
@@ -357,80 +281,35 @@ private:
     return Error::success();
   }
 
-  /// The most promising sound trial of each group.
-  Field bestOfGroups() {
-    MapVector<StringRef, Entrant *> Best;
-    // One that rests on fewer assumptions may be a little slower.
-    auto Worth = [&](const Entrant *Each) {
-      return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
-    };
-    for (Entrant *Each : Screened)
-      if (Entrant *&Known = Best[trialOf(*Each).What.Group];
-          Each->isSound() && (!Known || Worth(Each) > Worth(Known)))
-        Known = Each;
-    Field All;
-    copy_if(make_second_range(Best), std::back_inserter(All),
-            [](const Entrant *Each) { return Each; });
-    return All;
-  }
-
   Error confirm() {
-    Leaders = bestOfGroups();
+    Leaders = Board.bestOfGroups(Screened);
     copy_if(Leaders, std::back_inserter(Winners),
-            [&](const Entrant *Each) { return promiseOf(*Each) >= 1; });
+            [&](const Entrant *Each) { return Board.promiseOf(*Each) >= 1; });
     double Alpha = FalseWins / std::max<size_t>(Winners.size(), 1);
     // Looking after every round would make false wins, but for the far smaller
     // level.
     auto Settled = [&](const Entrant &Each) {
-      const Pairs *Loop = ownLoop(Each);
+      const Pairs *Loop = Board.ownLoop(Each);
       std::optional<Gain> Own = (Loop ? *Loop : Each.Program).gain();
-      return verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
+      return Board.verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
              (Own && Own->High < (Loop ? LeastLoopGain : LeastGain));
     };
     if (Error Failure =
             measure(Winners, ConfirmShare, "measuring the best again", Settled))
       return Failure;
     for (const Entrant *Each : Winners)
-      judge(*Each, Alpha);
+      Board.judge(*Each, Alpha);
     erase_if(Winners, [&](const Entrant *Each) {
-      return trialOf(*Each).Is != Verdict::Faster;
+      return Board.trialOf(*Each).Is != Verdict::Faster;
     });
     return Error::success();
-  }
-
-  /// Sets of trials, each preferred to those after it: the best winner, all of
-  /// them, and those with the flags that may only help others.
-  std::vector<std::vector<size_t>> combinations() {
-    auto GainOf = [&](const Entrant *Each) {
-      return trialOf(*Each).Program->Ratio;
-    };
-    std::vector<std::vector<size_t>> All = {
-        (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
-    std::vector<size_t> Set;
-    auto Extend = [&](const Field &From,
-                      function_ref<bool(const Trial &)> Takes) {
-      for (const Entrant *Each : From)
-        if (Takes(trialOf(*Each)) && !is_contained(Set, Each->Trials.front()))
-          Set.push_back(Each->Trials.front());
-      if (!Set.empty() && !is_contained(All, Set))
-        All.push_back(Set);
-    };
-    Extend(Winners,
-           [](const Trial &Each) { return Each.What.Compiler.empty(); });
-    if (!Set.empty())
-      Extend(Leaders, [](const Trial &Each) {
-        return Each.Is == Verdict::Same &&
-               (Each.What.Group == TargetGroup ||
-                (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
-      });
-    return All;
   }
 
   Error combine() {
     if (Winners.empty())
       return Error::success();
     Field Finalists;
-    for (std::vector<size_t> &Set : combinations()) {
+    for (std::vector<size_t> &Set : Board.combinations(Winners, Leaders)) {
       show("building the winners together");
       auto Single = find_if(
           Winners, [&](const Entrant *Each) { return Each->Trials == Set; });
@@ -461,55 +340,18 @@ private:
     const Entrant *Chosen = nullptr;
     for (const Entrant *Each : Finalists) {
       if (!Each->isSound() && Each->Trials.size() == 1)
-        judge(*Each, FalseWins);
+        Board.judge(*Each, FalseWins);
       else if (!Each->isSound())
         Result.Warnings.push_back(
             "with several winners at once, " +
             (Each->Differs ? "the result differs: " + Each->Differs->First
                            : "the command " + Each->Failure));
-      else if (!Chosen || beats(*Each, *Chosen))
+      else if (!Chosen || Board.beats(*Each, *Chosen))
         Chosen = Each;
     }
     if (Chosen)
-      recommend(*Chosen);
+      Board.recommend(*Chosen);
     return Error::success();
-  }
-
-  /// Winners have shown their worth already; other changes must do so here.
-  bool beats(const Entrant &Larger, const Entrant &Smaller) const {
-    Gain Lead = *Pairs{Smaller.Program.Changed, Larger.Program.Changed}.gain();
-    return all_of(Larger.Trials,
-                  [&](size_t Index) {
-                    return Result.Trials[Index].Is == Verdict::Faster;
-                  })
-               ? Lead.Ratio > 1
-               : Lead.Low > 1 && Lead.Ratio >= LeastGain;
-  }
-
-  void recommend(const Entrant &Chosen) {
-    Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
-                   flagsOf(Chosen.Trials),
-                   *Chosen.Program.gain(),
-                   {},
-                   stats::median(Chosen.Program.Untouched),
-                   stats::median(Chosen.Program.Changed),
-                   Chosen.Program.Changed.size()};
-    Best.Loops.resize(Result.Loops.size());
-    for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
-      Gained = Times.gain();
-    bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
-      std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
-      return Loop && Best.Loops[*Loop] && Best.Loops[*Loop]->Low > 1;
-    });
-    if (Best.Program.Low <= 1 && !(LoopGains && Best.Program.Ratio > 1)) {
-      Result.Warnings.emplace_back(
-          "the winners' gain did not show in the last runs, so none is "
-          "recommended; a larger --budget may settle it");
-      return;
-    }
-    for (size_t Index : Chosen.Trials)
-      Result.Trials[Index].Recommended = true;
-    Result.Best = std::move(Best);
   }
 
   void conclude() {
@@ -540,6 +382,7 @@ private:
   Referee Judge;
   Runner Runs;
   Outcome Result;
+  Standings Board{Result};
 
   bool HasPlugin = false;
   std::string WhyNoPlugin = "those need " + preferredClang();

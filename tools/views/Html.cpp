@@ -253,9 +253,7 @@ void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
                       const bench::Result *Old = Ran.find(Own.Own.Name);
                       Out.array([&] {
                         if (Old && !Old->failed() && Old->isLike(Own.Own))
-                          for (double Value : {*min_element(Old->Samples),
-                                               stats::median(Old->Samples),
-                                               *max_element(Old->Samples)})
+                          for (double Value : Old->extent())
                             Out.field(Value);
                       });
                     });

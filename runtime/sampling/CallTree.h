@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_CALLTREE_H
-#define LOOPREPORT_RUNTIME_CALLTREE_H
+#ifndef LOOPREPORT_RUNTIME_SAMPLING_CALLTREE_H
+#define LOOPREPORT_RUNTIME_SAMPLING_CALLTREE_H
 
 #include "runtime/Format.h"
 #include "runtime/unwind/Unwinder.h"
@@ -39,4 +39,4 @@ private:
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_CALLTREE_H
+#endif // LOOPREPORT_RUNTIME_SAMPLING_CALLTREE_H

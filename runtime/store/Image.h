@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_IMAGE_H
-#define LOOPREPORT_RUNTIME_IMAGE_H
+#ifndef LOOPREPORT_RUNTIME_STORE_IMAGE_H
+#define LOOPREPORT_RUNTIME_STORE_IMAGE_H
 
 #include <cstddef>
 #include <cstdint>
@@ -52,4 +52,4 @@ void forEachImage(void (*Visit)(const Image &, void *Data), void *Data);
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_IMAGE_H
+#endif // LOOPREPORT_RUNTIME_STORE_IMAGE_H

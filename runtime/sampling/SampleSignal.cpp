@@ -1,7 +1,7 @@
 //===- SampleSignal.cpp - The signal that timers send ---------------------===//
 
-#include "runtime/SampleSignal.h"
-#include "runtime/Storage.h"
+#include "runtime/sampling/SampleSignal.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Text.h"
 
 #include <linux/perf_event.h>

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_AARCH64_MACHINE_H
-#define LOOPREPORT_RUNTIME_AARCH64_MACHINE_H
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_AARCH64_MACHINE_H
+#define LOOPREPORT_RUNTIME_SUPPORT_AARCH64_MACHINE_H
 
 #include "runtime/support/Cpu.h"
 
@@ -174,4 +174,4 @@ inline void spendCycles(uint64_t Rounds) {
 
 } // namespace loopreport::rt::machine
 
-#endif // LOOPREPORT_RUNTIME_AARCH64_MACHINE_H
+#endif // LOOPREPORT_RUNTIME_SUPPORT_AARCH64_MACHINE_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_SAMPLESIGNAL_H
-#define LOOPREPORT_RUNTIME_SAMPLESIGNAL_H
+#ifndef LOOPREPORT_RUNTIME_SAMPLING_SAMPLESIGNAL_H
+#define LOOPREPORT_RUNTIME_SAMPLING_SAMPLESIGNAL_H
 
 #include "runtime/support/System.h"
 
@@ -35,4 +35,4 @@ void requestSample(long Tid);
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_SAMPLESIGNAL_H
+#endif // LOOPREPORT_RUNTIME_SAMPLING_SAMPLESIGNAL_H

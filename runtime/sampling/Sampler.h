@@ -5,11 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_SAMPLER_H
-#define LOOPREPORT_RUNTIME_SAMPLER_H
+#ifndef LOOPREPORT_RUNTIME_SAMPLING_SAMPLER_H
+#define LOOPREPORT_RUNTIME_SAMPLING_SAMPLER_H
 
-#include "runtime/CallTree.h"
-#include "runtime/FastTimer.h"
+#include "runtime/sampling/CallTree.h"
+#include "runtime/sampling/FastTimer.h"
 #include "runtime/unwind/Unwinder.h"
 
 namespace loopreport::rt {
@@ -53,4 +53,4 @@ private:
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_SAMPLER_H
+#endif // LOOPREPORT_RUNTIME_SAMPLING_SAMPLER_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_EVENTS_PAPI_H
-#define LOOPREPORT_RUNTIME_EVENTS_PAPI_H
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_PAPI_H
+#define LOOPREPORT_RUNTIME_SUPPORT_PAPI_H
 
 #include <dlfcn.h>
 #include <initializer_list>
@@ -157,4 +157,4 @@ struct Library {
 
 } // namespace loopreport::papi
 
-#endif // LOOPREPORT_RUNTIME_EVENTS_PAPI_H
+#endif // LOOPREPORT_RUNTIME_SUPPORT_PAPI_H

@@ -1,7 +1,7 @@
 //===- ModuleCopy.cpp - The profile's own copy of each module -------------===//
 
-#include "runtime/ModuleCopy.h"
-#include "runtime/Settings.h"
+#include "runtime/store/ModuleCopy.h"
+#include "runtime/store/Settings.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Warning.h"
 

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_SCHEDULE_H
-#define LOOPREPORT_RUNTIME_SCHEDULE_H
+#ifndef LOOPREPORT_RUNTIME_SAMPLING_SCHEDULE_H
+#define LOOPREPORT_RUNTIME_SAMPLING_SCHEDULE_H
 
-#include "runtime/Storage.h"
+#include "runtime/store/Storage.h"
 
 #include <utility>
 
@@ -72,4 +72,4 @@ private:
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_SCHEDULE_H
+#endif // LOOPREPORT_RUNTIME_SAMPLING_SCHEDULE_H

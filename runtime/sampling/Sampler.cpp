@@ -1,8 +1,8 @@
 //===- Sampler.cpp - Samples of one thread's CPU time ---------------------===//
 
-#include "runtime/Sampler.h"
-#include "runtime/SampleSignal.h"
-#include "runtime/Settings.h"
+#include "runtime/sampling/Sampler.h"
+#include "runtime/sampling/SampleSignal.h"
+#include "runtime/store/Settings.h"
 #include "runtime/support/Warning.h"
 
 #include <algorithm>

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_X86_64_MACHINE_H
-#define LOOPREPORT_RUNTIME_X86_64_MACHINE_H
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_X86_64_MACHINE_H
+#define LOOPREPORT_RUNTIME_SUPPORT_X86_64_MACHINE_H
 
 #include "runtime/support/Cpu.h"
 
@@ -191,4 +191,4 @@ inline void spendCycles(uint64_t Rounds) {
 
 } // namespace loopreport::rt::machine
 
-#endif // LOOPREPORT_RUNTIME_X86_64_MACHINE_H
+#endif // LOOPREPORT_RUNTIME_SUPPORT_X86_64_MACHINE_H

@@ -1,7 +1,7 @@
 //===- CallTree.cpp - One thread's samples, merged by call stack ----------===//
 
-#include "runtime/CallTree.h"
-#include "runtime/Storage.h"
+#include "runtime/sampling/CallTree.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
 #include <bit>

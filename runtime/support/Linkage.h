@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_LINKAGE_H
-#define LOOPREPORT_RUNTIME_LINKAGE_H
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_LINKAGE_H
+#define LOOPREPORT_RUNTIME_SUPPORT_LINKAGE_H
 
-#include "runtime/events/Papi.h"
+#include "runtime/support/Papi.h"
 
 #include <pthread.h>
 
@@ -28,4 +28,4 @@ const papi::Loader *dynamicLoader();
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_LINKAGE_H
+#endif // LOOPREPORT_RUNTIME_SUPPORT_LINKAGE_H

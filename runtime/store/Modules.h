@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_MODULES_H
-#define LOOPREPORT_RUNTIME_MODULES_H
+#ifndef LOOPREPORT_RUNTIME_STORE_MODULES_H
+#define LOOPREPORT_RUNTIME_STORE_MODULES_H
 
-#include "runtime/Image.h"
+#include "runtime/store/Image.h"
 
 namespace loopreport::rt {
 
@@ -24,4 +24,4 @@ bool recordInheritedModules();
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_MODULES_H
+#endif // LOOPREPORT_RUNTIME_STORE_MODULES_H

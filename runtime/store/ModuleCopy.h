@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_MODULECOPY_H
-#define LOOPREPORT_RUNTIME_MODULECOPY_H
+#ifndef LOOPREPORT_RUNTIME_STORE_MODULECOPY_H
+#define LOOPREPORT_RUNTIME_STORE_MODULECOPY_H
 
 #include "runtime/Format.h"
-#include "runtime/Image.h"
+#include "runtime/store/Image.h"
 #include "runtime/support/Text.h"
 
 namespace loopreport::rt {
@@ -23,4 +23,4 @@ void copyModule(const Image &Loaded, const char *Name, const char *Path);
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_MODULECOPY_H
+#endif // LOOPREPORT_RUNTIME_STORE_MODULECOPY_H

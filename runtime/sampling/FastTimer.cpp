@@ -1,7 +1,7 @@
 //===- FastTimer.cpp - Samples between the kernel's ticks -----------------===//
 
-#include "runtime/FastTimer.h"
-#include "runtime/Settings.h"
+#include "runtime/sampling/FastTimer.h"
+#include "runtime/store/Settings.h"
 #include "runtime/support/Warning.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 //===- Modules.cpp - The modules that this process has loaded -------------===//
 
-#include "runtime/Modules.h"
-#include "runtime/ModuleCopy.h"
-#include "runtime/Storage.h"
+#include "runtime/store/Modules.h"
+#include "runtime/store/ModuleCopy.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/System.h"
 
 using namespace loopreport::format;

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_SETTINGS_H
-#define LOOPREPORT_RUNTIME_SETTINGS_H
+#ifndef LOOPREPORT_RUNTIME_STORE_SETTINGS_H
+#define LOOPREPORT_RUNTIME_STORE_SETTINGS_H
 
 #include "runtime/Format.h"
 
@@ -42,4 +42,4 @@ uint64_t birthTicks(long Pid);
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_SETTINGS_H
+#endif // LOOPREPORT_RUNTIME_STORE_SETTINGS_H

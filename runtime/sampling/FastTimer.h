@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_FASTTIMER_H
-#define LOOPREPORT_RUNTIME_FASTTIMER_H
+#ifndef LOOPREPORT_RUNTIME_SAMPLING_FASTTIMER_H
+#define LOOPREPORT_RUNTIME_SAMPLING_FASTTIMER_H
 
-#include "runtime/SampleSignal.h"
+#include "runtime/sampling/SampleSignal.h"
 
 namespace loopreport::rt {
 
@@ -52,4 +52,4 @@ private:
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_FASTTIMER_H
+#endif // LOOPREPORT_RUNTIME_SAMPLING_FASTTIMER_H

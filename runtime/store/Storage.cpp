@@ -1,7 +1,7 @@
 //===- Storage.cpp - This process's file in the profile -------------------===//
 
-#include "runtime/Storage.h"
-#include "runtime/Settings.h"
+#include "runtime/store/Storage.h"
+#include "runtime/store/Settings.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"

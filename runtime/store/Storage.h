@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_STORAGE_H
-#define LOOPREPORT_RUNTIME_STORAGE_H
+#ifndef LOOPREPORT_RUNTIME_STORE_STORAGE_H
+#define LOOPREPORT_RUNTIME_STORE_STORAGE_H
 
 #include "runtime/Format.h"
 #include "runtime/support/System.h"
@@ -68,4 +68,4 @@ void abandon();
 
 } // namespace loopreport::rt::storage
 
-#endif // LOOPREPORT_RUNTIME_STORAGE_H
+#endif // LOOPREPORT_RUNTIME_STORE_STORAGE_H

@@ -1,8 +1,8 @@
 //===- Settings.cpp - What the environment asks of the runtime ------------===//
 
-#include "runtime/Settings.h"
+#include "runtime/store/Settings.h"
 #include "runtime/Format.h"
-#include "runtime/events/Papi.h"
+#include "runtime/support/Papi.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"

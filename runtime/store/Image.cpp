@@ -1,6 +1,6 @@
 //===- Image.cpp - An ELF file as it lies in memory -----------------------===//
 
-#include "runtime/Image.h"
+#include "runtime/store/Image.h"
 #include "runtime/Format.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"

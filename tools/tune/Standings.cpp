@@ -1,0 +1,159 @@
+//===- Standings.cpp - What the races have shown --------------------------===//
+
+#include "tools/tune/Standings.h"
+
+#include "tools/stats/Spread.h"
+#include "tools/tune/Plan.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace loopreport::tune {
+
+Words Standings::flagsOf(ArrayRef<size_t> Trials) const {
+  Words All;
+  for (size_t Index : Trials)
+    for (const std::string &Flag : Result.Trials[Index].What.Flags)
+      if (Trials.size() == 1 || !is_contained(All, Flag) ||
+          !Flag.starts_with("-"))
+        All.push_back(Flag);
+  if (is_contained(All, "-O3"))
+    erase(All, "-O2");
+  return All;
+}
+
+Trial &Standings::trialOf(const Entrant &Single) {
+  return Result.Trials[Single.Trials.front()];
+}
+
+const Pairs *Standings::ownLoop(const Entrant &Single) {
+  std::optional<size_t> Loop = trialOf(Single).What.Loop;
+  return Loop && *Loop < Single.Loops.size() &&
+                 !Single.Loops[*Loop].Changed.empty()
+             ? &Single.Loops[*Loop]
+             : nullptr;
+}
+
+double Standings::promiseOf(const Entrant &Single) {
+  const Pairs *Loop = ownLoop(Single);
+  return Loop ? Loop->promise() / LeastLoopGain
+              : Single.Program.promise() / LeastGain;
+}
+
+Verdict Standings::verdictOf(const Entrant &Single, double Alpha) {
+  const Pairs *Loop = ownLoop(Single);
+  std::optional<Gain> Whole = Single.Program.gain(Alpha);
+  std::optional<Gain> Own = Loop ? Loop->gain(Alpha) : Whole;
+  double Least = Loop ? LeastLoopGain : LeastGain;
+  if (!Own)
+    return Verdict::Same;
+  if ((Own->High < 1 && Own->Ratio <= 1 / Least) ||
+      (Whole->High < 1 && Whole->Ratio <= 1 / LeastGain))
+    return Verdict::Slower;
+  return (Own->Low > 1 && Own->Ratio >= Least) ||
+                 (Whole->Low > 1 && Whole->Ratio >= LeastGain)
+             ? Verdict::Faster
+             : Verdict::Same;
+}
+
+void Standings::judge(const Entrant &Single, double Alpha) {
+  Trial &Into = trialOf(Single);
+  Into.Is = verdictOf(Single, Alpha);
+  Into.Note.clear();
+  Into.Program = Single.Program.gain(Alpha);
+  Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain(Alpha) : std::nullopt;
+  Into.Runs = Single.Program.Changed.size();
+  Into.OutputMatches = Single.isSound();
+  if (!Single.Failure.empty()) {
+    Into.Is = Verdict::Failed;
+    Into.Note = "the command " + Single.Failure;
+  } else if (Single.Differs) {
+    Into.Is = Verdict::Rejected;
+    Into.Note = Single.Differs->First;
+    if (Single.Differs->Relative > 0.0)
+      Into.Note += formatv("; only numbers differ, by a relative {0} at most",
+                           format("%.2g", *Single.Differs->Relative));
+  }
+}
+
+Field Standings::bestOfGroups(const Field &Screened) {
+  MapVector<StringRef, Entrant *> Best;
+  // One that rests on fewer assumptions may be a little slower.
+  auto Worth = [&](const Entrant *Each) {
+    return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
+  };
+  for (Entrant *Each : Screened)
+    if (Entrant *&Known = Best[trialOf(*Each).What.Group];
+        Each->isSound() && (!Known || Worth(Each) > Worth(Known)))
+      Known = Each;
+  Field All;
+  copy_if(make_second_range(Best), std::back_inserter(All),
+          [](const Entrant *Each) { return Each; });
+  return All;
+}
+
+std::vector<std::vector<size_t>> Standings::combinations(const Field &Winners,
+                                                         const Field &Leaders) {
+  auto GainOf = [&](const Entrant *Each) {
+    return trialOf(*Each).Program->Ratio;
+  };
+  std::vector<std::vector<size_t>> All = {
+      (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
+  std::vector<size_t> Set;
+  auto Extend = [&](const Field &From,
+                    function_ref<bool(const Trial &)> Takes) {
+    for (const Entrant *Each : From)
+      if (Takes(trialOf(*Each)) && !is_contained(Set, Each->Trials.front()))
+        Set.push_back(Each->Trials.front());
+    if (!Set.empty() && !is_contained(All, Set))
+      All.push_back(Set);
+  };
+  Extend(Winners, [](const Trial &Each) { return Each.What.Compiler.empty(); });
+  if (!Set.empty())
+    Extend(Leaders, [](const Trial &Each) {
+      return Each.Is == Verdict::Same &&
+             (Each.What.Group == TargetGroup ||
+              (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
+    });
+  return All;
+}
+
+bool Standings::beats(const Entrant &Larger, const Entrant &Smaller) const {
+  Gain Lead = *Pairs{Smaller.Program.Changed, Larger.Program.Changed}.gain();
+  return all_of(Larger.Trials,
+                [&](size_t Index) {
+                  return Result.Trials[Index].Is == Verdict::Faster;
+                })
+             ? Lead.Ratio > 1
+             : Lead.Low > 1 && Lead.Ratio >= LeastGain;
+}
+
+void Standings::recommend(const Entrant &Chosen) {
+  Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
+                 flagsOf(Chosen.Trials),
+                 *Chosen.Program.gain(),
+                 {},
+                 stats::median(Chosen.Program.Untouched),
+                 stats::median(Chosen.Program.Changed),
+                 Chosen.Program.Changed.size()};
+  Best.Loops.resize(Result.Loops.size());
+  for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
+    Gained = Times.gain();
+  bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
+    std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
+    return Loop && Best.Loops[*Loop] && Best.Loops[*Loop]->Low > 1;
+  });
+  if (Best.Program.Low <= 1 && !(LoopGains && Best.Program.Ratio > 1)) {
+    Result.Warnings.emplace_back(
+        "the winners' gain did not show in the last runs, so none is "
+        "recommended; a larger --budget may settle it");
+    return;
+  }
+  for (size_t Index : Chosen.Trials)
+    Result.Trials[Index].Recommended = true;
+  Result.Best = std::move(Best);
+}
+
+} // namespace loopreport::tune
