@@ -1,6 +1,6 @@
 //===- remainder-bound.c - Scaling short rows -----------------------------===//
 //
-// A row has 12 elements, and the vector loop takes 32 at a time. The twin runs
+// A row has 3 elements, and the vector loop takes 32 at a time. The twin runs
 // over all the rows at once.
 //
 //===----------------------------------------------------------------------===//
@@ -23,9 +23,9 @@ KERNEL void scaleRowsFixed(float *restrict Out, const float *In, long N,
 
 int main(void) {
   long N = atRunTime(1000);
-  float *In = randomFloats(12 * N);
-  float *Out = randomFloats(12 * N), *Twin = randomFloats(12 * N);
-  scaleRows(Out, In, N, atRunTime(12));
-  scaleRowsFixed(Twin, In, N, atRunTime(12));
-  checkAllSame(Out, Twin, 12 * N);
+  float *In = randomFloats(3 * N);
+  float *Out = randomFloats(3 * N), *Twin = randomFloats(3 * N);
+  scaleRows(Out, In, N, atRunTime(3));
+  scaleRowsFixed(Twin, In, N, atRunTime(3));
+  checkAllSame(Out, Twin, 3 * N);
 }

@@ -136,8 +136,7 @@ bool isFixedAmount(const Value *V) {
     return isFixedAmount(Each);
   const auto *Made = dyn_cast<Instruction>(V);
   return Made && isa<BinaryOperator, CastInst>(Made) &&
-         (Made->getNumOperands() == 1 || isa<Constant>(Made->getOperand(1))) &&
-         isFixedAmount(Made->getOperand(0));
+         all_of(Made->operand_values(), isFixedAmount);
 }
 
 /// What is left of \p V without the constants added to it.

@@ -86,32 +86,38 @@ void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
                        return More.Each->get(*Part.Version) != Effect{};
                      })
           : 0;
-  bool First = Adjusting != 0 && Adjusted.insert(*Part.Version).second;
+  bool First = Adjusting != 0 &&
+               Adjusted.try_emplace(*Part.Version, &Sum, Part.PerTrip).second;
   auto MeasureWork =
-      [&](const PartSurvey::Amount &Work) -> std::optional<Formula> {
+      [&](PartSurvey::Amount PartSurvey::*Which) -> std::optional<Formula> {
+    const PartSurvey::Amount &Work = Sum.*Which;
     if (Work.Packed != 0 && Part.Version &&
         Books[*Part.Version].Version->HidesLanes)
       return std::nullopt;
-    if (Adjusting == 0 || Work.Packed == 0) {
+    if (Adjusting == 0 ||
+        (Work.Packed == 0 &&
+         (Adjusted.at(*Part.Version).first->*Which).Packed == 0)) {
       std::optional<Formula> Result = Counters.measure(Work.ByNode);
       for (auto [At, Amount] : Work.Scalable)
         if (Result)
           addScaled(*Result, extraScale(At), Amount);
       return Result;
     }
-    // Masked-off lanes can be taken off only if all lanes do the same work.
-    if (Adjusting != 1 || !First || Part.PerTrip == 0 ||
-        Work.Packed % Part.PerTrip != 0)
+    // Masked-off lanes can be taken off only if all lanes, of all copies, do
+    // the same work.
+    auto [FirstSum, FirstPerTrip] = Adjusted.at(*Part.Version);
+    if (Part.PerTrip == 0 || Work.Packed % Part.PerTrip != 0 ||
+        Work.Packed * FirstPerTrip != (FirstSum->*Which).Packed * Part.PerTrip)
       return std::nullopt;
     std::optional<Formula> Result = Counters.measure(Work.ByNode);
-    if (Result)
+    if (Result && First)
       adjust(*Result, *Part.Version,
              [&](Effect) { return Work.Packed / Part.PerTrip; });
     return Result;
   };
-  Into.Flops = MeasureWork(Sum.Flops);
-  Into.IntOps = MeasureWork(Sum.IntOps);
-  Into.Bytes = MeasureWork(Sum.Bytes);
+  Into.Flops = MeasureWork(&PartSurvey::Flops);
+  Into.IntOps = MeasureWork(&PartSurvey::IntOps);
+  Into.Bytes = MeasureWork(&PartSurvey::Bytes);
   if (Part.Version && !Counters.hasDoubts(*Part.Version))
     Into.Iterations = Counters.measure(Part.Iterations);
   if (Into.Iterations && First)

@@ -40,8 +40,9 @@ private:
   Meter Counters;
   std::vector<Adjustment> Adjustments;
   std::map<llvm::Instruction *, facts::Formula> ExtraScales;
-  /// Of several parts of one version, the first takes its adjustments.
-  std::set<AccountId> Adjusted;
+  /// Of several parts of one version, the first takes its adjustments. This has
+  /// its work, and its iterations in a trip.
+  std::map<AccountId, std::pair<const PartSurvey *, int64_t>> Adjusted;
 };
 
 } // namespace loopreport

@@ -109,7 +109,7 @@ Expected<uint64_t> parseRepeats(const po::variables_map &Values,
   return Repeats;
 }
 
-void printOutcome(const launch::Outcome &Result) {
+void printOutcome(const launch::Profiled &Result) {
   // A reader that has gone must not replace the command's status with SIGPIPE.
   std::signal(SIGPIPE, SIG_IGN);
   for (const std::string &Problem : Result.Problems)
@@ -132,7 +132,7 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
   Expected<uint64_t> Repeats = parseRepeats(Values, Asked->Config);
   if (!Repeats)
     return Repeats.takeError();
-  Expected<launch::Outcome> Result = launch::profileSeries(*Asked, *Repeats);
+  Expected<launch::Profiled> Result = launch::profileSeries(*Asked, *Repeats);
   if (!Result)
     return handleErrors(Result.takeError(),
                         [](const launch::StartError &Failure) {

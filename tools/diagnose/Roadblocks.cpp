@@ -97,7 +97,8 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
   } else if (Name == "DisabledByPragma" || Name == "MissedExplicitlyDisabled") {
     Found.Advice = "remove the pragma that disables it";
     Found.Gain = gainUnlessBlocked(C);
-  } else if (Name == "LoopContainsSwitch") {
+  } else if (Name == "LoopContainsSwitch" ||
+             Name == "LoopContainsUnsupportedSwitch") {
     Found.Advice = "replace the `switch`, or the chain of tests of one value, "
                    "with a table or with `?:`, or give each case a loop of its "
                    "own";

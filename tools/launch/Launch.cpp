@@ -247,7 +247,7 @@ std::optional<Rank> rankFor(const Request &Asked) {
   return StartsJob ? std::nullopt : ownRank();
 }
 
-Expected<Outcome> profileCommand(const Request &Asked) {
+Expected<Profiled> profileCommand(const Request &Asked) {
   if (Asked.Joins)
     return joinJob(Asked);
   if (std::optional<Rank> Own = rankFor(Asked))
@@ -257,7 +257,7 @@ Expected<Outcome> profileCommand(const Request &Asked) {
   if (!Directory)
     return Directory.takeError();
   Plan Made;
-  Outcome Result;
+  Profiled Result;
   if (Error Failure = runIn(*Directory, Asked, Made).moveInto(Result.Ended)) {
     // The profile was empty, and no program has written to this copy.
     std::ignore = sys::fs::remove_directories(Directory->path() + "/" +

@@ -41,7 +41,7 @@ struct Request {
   std::function<void(llvm::StringRef)> Tell = [](llvm::StringRef) {};
 };
 
-struct Outcome {
+struct Profiled {
   Ending Ended;
   /// Empty if the command left no profile; Problems then says why.
   std::string Directory;
@@ -54,7 +54,7 @@ struct Outcome {
 ///
 /// In a rank of a job, the command takes this process's place, so that the
 /// launcher deals with it alone.
-llvm::Expected<Outcome> profileCommand(const Request &Asked);
+llvm::Expected<Profiled> profileCommand(const Request &Asked);
 
 /// Fails if the request's config has a fault. Changes no file.
 llvm::Error check(const Request &Asked);

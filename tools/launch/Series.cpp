@@ -113,7 +113,7 @@ public:
     Outer.Planned = this->Variants.size();
   }
 
-  Expected<Outcome> run() {
+  Expected<Profiled> run() {
     constexpr int WaitMs = 50;
     Pipe Input = inputPipe(WaitMs);
     if (Input == Pipe::Written) {
@@ -121,14 +121,14 @@ public:
       return pipeError();
     }
     off_t InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    Outcome Result;
+    Profiled Result;
     for (size_t Step = 0; Step < numRuns(); ++Step) {
       if (Step && Inner.Planned > 1 && Asked.Config)
         std::this_thread::sleep_for(
             std::chrono::duration<double>(Asked.Config->DelaySeconds));
       lseek(STDIN_FILENO, InputStart, SEEK_SET);
       // A writer that was slow to start has since written, or gone.
-      Expected<Outcome> Last =
+      Expected<Profiled> Last =
           Step && inputPipe(0) != Input ? pipeError() : runOne(Step);
       if (!Step && (!Last || Last->Directory.empty())) {
         Top.discard();
@@ -168,7 +168,7 @@ private:
                              : homeOf(Step);
   }
 
-  Expected<Outcome> runOne(size_t Step) {
+  Expected<Profiled> runOne(size_t Step) {
     Request One = Variants[Step % Outer.Planned];
     One.Directory = profileOf(Step);
     One.Tell = [&](StringRef Line) {
@@ -179,7 +179,7 @@ private:
     if (One.Varied)
       Name = ": " + (One.Name.empty() ? One.Config->Name : One.Name);
     Asked.Tell(formatv("run {0} of {1}{2}", Step + 1, numRuns(), Name).str());
-    Expected<Outcome> Result = profileCommand(One);
+    Expected<Profiled> Result = profileCommand(One);
     if (Result && Step && !Result->Pending)
       shareModules(profileOf(Step >= Outer.Planned ? Step % Outer.Planned : 0),
                    One.Directory);
@@ -187,8 +187,8 @@ private:
   }
 
   /// For a run that could not start, once others have finished.
-  static Outcome failure(Error Why) {
-    Outcome Result;
+  static Profiled failure(Error Why) {
+    Profiled Result;
     Result.Ended.Status = 2;
     handleAllErrors(std::move(Why), [&](const ErrorInfoBase &Info) {
       if (Info.isA<StartError>())
@@ -209,7 +209,7 @@ private:
                              : Error::success();
   }
 
-  std::string whyStopped(size_t Step, const Outcome &Last) const {
+  std::string whyStopped(size_t Step, const Profiled &Last) const {
     std::string Text =
         formatv("stopped at run {0} of {1}, which {2}", Step + 1, numRuns(),
                 Last.Ended.Interrupted ? "was interrupted"
@@ -232,7 +232,7 @@ private:
 
 } // namespace
 
-Expected<Outcome> profileSeries(const Request &Asked, uint64_t Repeats) {
+Expected<Profiled> profileSeries(const Request &Asked, uint64_t Repeats) {
   std::vector<Request> Variants = variantsOf(Asked, Repeats);
   if (Variants.size() == 1 && Repeats == 1)
     return profileCommand(Asked);

@@ -14,7 +14,7 @@ namespace loopreport::launch {
 
 /// Profiles each variant of the request's config Repeats times, and stops at
 /// the first run that fails. One run alone makes a plain profile.
-llvm::Expected<Outcome> profileSeries(const Request &Asked, uint64_t Repeats);
+llvm::Expected<Profiled> profileSeries(const Request &Asked, uint64_t Repeats);
 
 } // namespace loopreport::launch
 
