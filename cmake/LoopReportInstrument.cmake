@@ -12,6 +12,11 @@ function(loopreport_add_flags Target Folder)
 
   # As a library, unlike as options, they pass through a static library's PRIVATE link.
   file(STRINGS "${Folder}/link.cfg" Lines REGEX "^-")
+  if(NOT CMAKE_HOST_SYSTEM_PROCESSOR STREQUAL "aarch64" AND
+     "${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER_TARGET} ${CMAKE_CXX_COMPILER_TARGET}" MATCHES "aarch64")
+    file(STRINGS "${Folder}/aarch64.cfg" Cross REGEX "^-")
+    list(PREPEND Lines ${Cross})
+  endif()
   list(JOIN Lines " " Link)
   string(REPLACE "<CFGDIR>" "\"${Folder}\"" Link "${Link}")
   set_property(TARGET ${Target} PROPERTY INTERFACE_LINK_LIBRARIES "${Link}")

@@ -34,7 +34,7 @@ constexpr StringLiteral ClaimMark = "loopreport.instrumented";
 bool shouldInstrument(const Module &M) {
   // The host's half of an offloading build is instrumented; the device's is
   // not.
-  Triple Target(M.getTargetTriple());
+  auto Target = Triple(M.getTargetTriple());
   return !M.getNamedMetadata(ClaimMark) && Target.isOSLinux() &&
          (Target.getArch() == Triple::x86_64 || Target.isAArch64());
 }

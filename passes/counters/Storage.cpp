@@ -77,7 +77,7 @@ Function *attachThunk(Module &M) {
 
 /// Flang has no parser for assembly.
 bool takesX86Assembly(const Module &M) {
-  Triple For(M.getTargetTriple());
+  auto For = Triple(M.getTargetTriple());
   std::string Unused;
   const Target *Found =
       TargetRegistry::lookupTarget(compat::named(For), Unused);

@@ -25,7 +25,7 @@ namespace loopreport::compat {
 using llvm::sys::path::make_absolute;
 
 /// As a Target's functions take it.
-inline const llvm::Triple &named(const llvm::Triple &Of) { return Of; }
+inline llvm::Triple named(const llvm::Triple &Of) { return Of; }
 
 template <typename Action> auto atExit(Action Run) {
   return llvm::scope_exit(std::move(Run));

@@ -12,6 +12,7 @@
 #include "passes/ledger/Ledger.h"
 
 #include "passes/facts/Compatibility.h"
+#include "passes/source/FortranShape.h"
 #include "passes/source/LineTables.h"
 #include "passes/source/LoopShape.h"
 
@@ -61,15 +62,26 @@ void Ledger::openAccounts(Function &F) {
     for (NodeId From : Fresh->Nodes[*Header].In)
       if (Found.Natural && !Found.Natural->contains(Fresh->Nodes[From].block()))
         Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
-    Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
+    // Flang's body may start with the header of an inner loop.
+    if (const Loop *Inner = Body != Header && LI.isLoopHeader(Found.Body)
+                                ? LI.getLoopFor(Found.Body)
+                                : nullptr) {
+      for (NodeId From : Fresh->Nodes[*Body].In)
+        if (!Inner->contains(Fresh->Nodes[From].block()))
+          Fresh->edge(From, *Body)->Happens.append(Id, Effect::iterate());
+    } else {
+      Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
+    }
     // Its middle can be entered without passing its top.
     if (!Found.Natural)
       doubt(Fresh->Nodes[Sheet::FirstBlock].Happens, Id,
             "a goto or a switch jumps into its middle");
     else if (!Found.Body)
       doubt(Fresh->Nodes[*Header].Happens, Id,
-            "in a macro or without debug information, its condition cannot be "
-            "told from a break");
+            isFortran(F)
+                ? "it starts with another loop, and the compiler merged the two"
+                : "in a macro or without debug information, its condition "
+                  "cannot be told from a break");
   }
   if (!Fresh->Accounts.empty())
     file(F, std::move(Fresh));

@@ -2,11 +2,12 @@
 
 #include "passes/source/FortranShape.h"
 
+#include "passes/facts/Compatibility.h"
 #include "passes/source/LoopParts.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
-
-#include <set>
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -18,6 +19,69 @@ Position firstPosition(const BasicBlock &Block) {
     if (Position Here = Position::of(I.getDebugLoc()); Here.Line != 0)
       return Here;
   return {};
+}
+
+/// The lines of \p File; none if it cannot be read.
+ArrayRef<StringRef> linesOf(const DIFile *File) {
+  thread_local std::string Path;
+  thread_local std::unique_ptr<MemoryBuffer> Text;
+  thread_local SmallVector<StringRef, 0> Lines;
+  SmallString<256> Wanted(File->getFilename());
+  compat::make_absolute(File->getDirectory(), Wanted);
+  if (std::exchange(Path, Wanted.str().str()) != Wanted) {
+    Lines.clear();
+    if (auto Read = MemoryBuffer::getFile(Path))
+      (Text = std::move(*Read))->getBuffer().split(Lines, '\n');
+  }
+  return Lines;
+}
+
+/// In lower case, without its label, its name, its comment and its spaces.
+std::string statementIn(StringRef Line) {
+  Line = Line.split('!').first.ltrim(" \t0123456789");
+  StringRef Named = Line.drop_while(
+      [](char Each) { return isAlnum(Each) || Each == '_' || Each == ' '; });
+  std::string Text = (Named.consume_front(":") ? Named : Line).lower();
+  erase_if(Text, isSpace);
+  return Text;
+}
+
+/// Whether the statement at \p Where branches, though it is no loop.
+bool choosesAt(Position Where) {
+  ArrayRef<StringRef> Lines = linesOf(Where.File);
+  if (Where.Line == 0 || Where.Line > Lines.size())
+    return false;
+  StringRef Line = Lines[Where.Line - 1];
+  std::string Text =
+      statementIn(Line.substr(Line.take_front(Where.Column).rfind(';') + 1));
+  return StringRef(Text).starts_with("if(") ||
+         StringRef(Text).starts_with("select");
+}
+
+/// Each `do` without a condition that leads straight to \p Top, innermost
+/// first.
+SmallVector<Position, 1> endlessBefore(Position Top) {
+  SmallVector<Position, 1> Found;
+  ArrayRef<StringRef> Lines = linesOf(Top.File);
+  for (unsigned Line = Top.Line <= Lines.size() ? Top.Line : 0; Line > 0;
+       --Line) {
+    StringRef Whole = Lines[Line - 1];
+    SmallVector<StringRef, 2> Parts;
+    Whole.split('!')
+        .first.take_front(Line == Top.Line ? Top.Column : Whole.size())
+        .split(Parts, ';');
+    for (StringRef Part :
+         reverse(ArrayRef(Parts).drop_back(Line == Top.Line))) {
+      std::string Text = statementIn(Part);
+      if (StringRef(Text).rtrim("0123456789") == "do")
+        Found.push_back(
+            {Top.File, Line,
+             static_cast<unsigned>(Part.ltrim().data() - Whole.data() + 1)});
+      else if (!Text.empty())
+        return Found;
+    }
+  }
+  return Found;
 }
 
 } // namespace
@@ -35,31 +99,33 @@ LoopShape readFortranShape(const Loop &L, const DominatorTree &DT) {
     Top = instructionRange(L).front();
   LoopShape Shape{Top, std::max(Top, instructionRange(L).back()), Header, true};
 
-  // A `do` without a test shows only in the branches back, which are its own.
-  SmallVector<BasicBlock *> Latches;
-  L.getLoopLatches(Latches);
-  std::set<Position> Earlier;
-  for (const BasicBlock *Each : Latches)
-    if (Position Back = positionOf(Each);
-        Back.Line != 0 && Back.File == Top.File && Back < Top)
-      Earlier.insert(Back);
-
-  SmallVector<BasicBlock *> Spine = spine(L, DT);
-  for (const BasicBlock *Block : Spine) {
+  // Only a counted loop has a phi, and an `if` may hold one for its arrays.
+  bool MayTest = isa<PHINode>(Header->front()) || !choosesAt(Top);
+  bool Merged = false;
+  for (const BasicBlock *Block : spine(L, DT)) {
     const auto *Test = dyn_cast<BranchInst>(Block->getTerminator());
-    if (Earlier.empty() && Test && Test->isConditional() &&
-        positionOf(Block) == Top && L.contains(Test->getSuccessor(0)) &&
+    if (!Test || !Test->isConditional() || positionOf(Block) != Top || !MayTest)
+      continue;
+    if (L.contains(Test->getSuccessor(0)) &&
         !L.contains(Test->getSuccessor(1))) {
       Shape.Body = Test->getSuccessor(0);
       return Shape;
     }
+    // The test of a loop whose end leads on within this one.
+    Merged |= !L.isLoopExiting(Block) &&
+              any_of(predecessors(Header), [&](const BasicBlock *From) {
+                return L.contains(From) &&
+                       DT.dominates(
+                           BasicBlockEdge(Block, Test->getSuccessor(0)), From);
+              });
   }
 
-  if (!Earlier.empty())
-    Shape.Begin = *Earlier.begin();
-  // A loop that is the first statement of such a `do` shares its header.
-  if (Earlier.size() > 1 ||
-      (Latches.size() > 1 && !Spine.empty() && positionOf(Spine.back()) == Top))
+  // A `do` without a condition leaves no code, so a loop that is its first
+  // statement can share its header.
+  SmallVector<Position, 1> Endless = endlessBefore(Top);
+  if (!Endless.empty())
+    Shape.Begin = Endless.back();
+  if (Merged || Endless.size() > 1)
     Shape.Body = nullptr;
   return Shape;
 }

@@ -1,7 +1,8 @@
 //===- FortranShape.h - Reading a loop from Flang's IR ----------*- C++ -*-===//
 //
 // Flang marks no loop, and drops empty blocks. But each instruction has the
-// position of its statement, and a loop's test is part of its `do`.
+// position of its statement, and a loop's test is part of its `do`. Only the
+// source tells that from an `if` that leaves the loop.
 //
 //===----------------------------------------------------------------------===//
 

@@ -57,6 +57,10 @@ VectorLoop readLoop(BasicBlock &Body, const LoopInfo &LI) {
   Made.RunsOnce =
       !Made.Cycle || match(Made.Cycle->getLoopLatch()->getTerminator(),
                            m_Br(m_One(), m_BasicBlock(), m_BasicBlock()));
+  Made.MayStop =
+      Made.Cycle && match(Made.Cycle->getLoopLatch()->getTerminator(),
+                          m_Br(m_LogicalOr(m_Value(), m_Value()),
+                               m_BasicBlock(), m_BasicBlock()));
   Made.Blocks.insert(&Body);
   for (size_t Index = 0; Index < Made.Blocks.size(); ++Index)
     for (BasicBlock *Next : successors(Made.Blocks[Index])) {
@@ -64,6 +68,11 @@ VectorLoop readLoop(BasicBlock &Body, const LoopInfo &LI) {
         Made.Blocks.insert(Next);
         continue;
       }
+      // A minimum or maximum goes back to the scalar loop at the first NaN.
+      if (Value *Test = nullptr;
+          match(Next->getTerminator(),
+                m_Br(m_Value(Test), m_BasicBlock(), m_BasicBlock())))
+        Made.MayStop |= !isa<Constant, ICmpInst>(Test);
       const BasicBlock *Only = Next->getSingleSuccessor();
       Made.RunsToTheEnd =
           Only ? !Only->getName().contains("scalar.ph") &&
@@ -165,7 +174,8 @@ Vectorized readVectorized(BasicBlock &Preheader, const LoopInfo &LI,
                match(&I, m_Intrinsic<Intrinsic::get_active_lane_mask>());
       });
       if (Name.rtrim("0123456789").ends_with("vector.body"))
-        Made.Loops.push_back(readLoop(*Next, LI));
+        Made.LeavesEarly |=
+            Made.Loops.emplace_back(readLoop(*Next, LI)).MayStop;
     }
   return Made;
 }

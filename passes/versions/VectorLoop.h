@@ -39,6 +39,8 @@ struct VectorLoop {
   llvm::BasicBlock *Before = nullptr;
   bool IsEpilogue = false;
   bool RunsOnce = false;
+  /// Whether more than its counter decides when it ends.
+  bool MayStop = false;
   /// Whether it never leaves anything over for the next.
   bool RunsToTheEnd = false;
 

@@ -170,7 +170,9 @@ void VectorizerWatch::book(const ScalarLoop &Scalar, const Vectorized &New,
       Trip.set(*Scalar.Version, {});
     }
 
-    bool Followed = Step && Scalar.Innermost && !New.LeavesEarly;
+    bool Followed = Step && Scalar.Innermost && !New.LeavesEarly &&
+                    (!New.RoundsUp ||
+                     any_of(New.Loops, std::mem_fn(&VectorLoop::RunsToTheEnd)));
     bool Exact = Followed && (Pins == Pinning::Needless ||
                               pinLanes(Scalar, New, Vector, *Step, Trip));
     if (Made)

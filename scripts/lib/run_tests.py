@@ -1,7 +1,8 @@
 """Runs the unit tests and lit in a build's test folder, and adds up the results.
 
-Both runners exit with 0 when they skip a test, so the verdict comes from the
-JUnit files they write. The last line is "N passed, N failed".
+Further arguments choose among the folders of lit's tests. Both runners exit with 0
+when they skip a test, so the verdict comes from the JUnit files they write. The last
+line is "N passed, N failed".
 """
 
 import subprocess
@@ -53,9 +54,9 @@ def run_suite(name: str, command: list[str], report_option: str) -> Tally:
     return tally
 
 
-def main(folder: str) -> int:
+def main(folder: str, *parts: str) -> int:
     unit_tests = [f"{folder}/unit/loopreport-unit-tests", "--gtest_brief=1"]
-    lit = [f"{folder}/run", "-sv", folder]
+    lit = [f"{folder}/run", "-sv", *(f"{folder}/{each}" for each in parts or [""])]
     tallies = [
         run_suite("GoogleTest", unit_tests, "--gtest_output=xml:"),
         run_suite("lit", lit, "--xunit-xml-output="),
@@ -69,4 +70,4 @@ def main(folder: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(*sys.argv[1:]))

@@ -57,12 +57,56 @@ contains
     end do
   end subroutine
 
+  subroutine nested()
+    integer :: i, j
+    i = 0
+    j = 0
+    ! LOOP: counts == (1, 10)
+    do while (i < size - 91)
+      ! LOOP: counts == (9, 18)
+      do while (j < 2 * i)
+        j = j + 1
+        sink = j
+      end do
+      i = i + 1
+    end do
+    ! LOOP: counts == (1, 11)
+    named: do
+      if (i > 0) then
+        i = i - 1
+        sink = i
+      else
+        exit named
+      end if
+    end do named
+    ! LOOP: counts == (None, None) and "merged the two" in uncounted_reason
+    do
+      do
+        j = j + 1
+        sink = j
+        if (mod(j, 3) == 0) exit
+      end do
+      if (j > size) exit
+    end do
+    ! LOOP: counts == (None, None)
+    do
+      do while (i < j)
+        i = i + 1
+        sink = i
+      end do
+      j = j + 2
+      if (j > 2 * size) exit
+    end do
+    ! LOOP: [(x["entries"], x["iterations"]) for x in rows] == [(1, 7), (7, 1400)]
+    y = x * 2 + y
+  end subroutine
+
   subroutine whole(a, b, n)
     integer, intent(in) :: n
     real :: a(n), b(n)
     integer :: i
     ! LOOP: counts == (1, 101) and flops == 101
-    a = a * b
+    if (sink >= 0) a = a * b
     sink = 0
     ! LOOP: counts == (1, 101)
     do concurrent (i = 1:n)
@@ -91,6 +135,7 @@ program demo
   call uncounted(size + 0)
   call whole(x, y, size + 0)
   call shared(x, size + 0)
+  call nested()
   call inner()
   ! LOOP: counts == (1, 101) and function == "demo"
   do i = 1, size

@@ -5,5 +5,5 @@ add_executable(profile-fuzzer
   ${PROJECT_SOURCE_DIR}/tools/profile/RunRecord.cpp)
 target_link_libraries(profile-fuzzer PRIVATE LoopReportFacts LoopReportSupport)
 set(Sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
-target_compile_options(profile-fuzzer PRIVATE ${Sanitizers})
+target_compile_options(profile-fuzzer PRIVATE -O1 ${Sanitizers})
 target_link_options(profile-fuzzer PRIVATE ${Sanitizers})

@@ -17,6 +17,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -83,14 +84,27 @@ public:
           Health::Bad, "compiler",
           formatv("{0}, and the plugin is for LLVM {1:$[ and ]}", Is,
                   make_range(pluginMajors().begin(), pluginMajors().end())),
-          "use " + preferredClang() +
-              " (for an MPI wrapper, set OMPI_CC or MPICH_CC)" +
+          (StringRef(Version).contains("Fortran") ? "use flang-22"
+                                                  : "use " + preferredClang()) +
+              (StringRef(Compiler).contains("mpi")
+                   ? ", through OMPI_CC, MPICH_CC or their kin"
+                   : "") +
               (Major == 19U || Major == 22U
                    ? ", or install llvm-" + utostr(*Major) +
                          "-dev and build loopreport again"
                    : "") +
               "; or profile without the plugin and its counts: loopreport run "
               "-- ./app");
+
+    if (Triple Target(
+            StringRef(Version).split("Target: ").second.split('\n').first);
+        Target.getArch() != Triple::UnknownArch &&
+        Target.getArch() != Triple(sys::getProcessTriple()).getArch())
+      return say(Health::Optional, "compiler",
+                 Is + ", for " + Target.str() +
+                     ", whose programs cannot be tried here",
+                 "build with $(loopreport flags --target " +
+                     Target.getArchName().str() + ")");
 
     Expected<Study> Read = profileTrial(Compiler, OfFlang.has_value());
     if (!Read)
@@ -163,7 +177,7 @@ public:
         [](const report::Loop &Each) {
           return Each.Where.Line && Each.Code && Each.Code->Machine;
         },
-        "debug info", "can be tied to source lines",
+        "debug info", "have both their lines and their machine code",
         "compile with -g, and do not strip it, or keep a separate debug file");
   }
 

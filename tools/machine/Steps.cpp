@@ -78,6 +78,7 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     Made.Values = &Values[Index];
     Made.Address = Values.expand(Made.Values->Address);
     if (I.Does == Operation::Nop ||
+        (I.Goes == Flow::Call && Module.isAttach(I.Target)) ||
         (Made.Address.Form &&
          Module.isCounter(Values.firstConstant(Made.Address))))
       continue;

@@ -6,7 +6,7 @@ add_custom_target(LoopReportManual ALL DEPENDS ${Page})
 install(FILES ${Page} DESTINATION share/man/man1)
 install(FILES completion.sh DESTINATION share/bash-completion/completions RENAME loopreport)
 
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/loopreport)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/kernels DESTINATION share/doc/loopreport)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
               ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION share/doc/loopreport)

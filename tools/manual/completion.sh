@@ -3,7 +3,7 @@
 # the program itself; anything else completes as a file.
 
 _loopreport() {
-  local program=$1 word=$2 before=$3 command=report commands choices='' each
+  local program=${1/#\~/$HOME} word=$2 before=$3 command=report commands choices='' each
   COMPREPLY=()
   for each in "${COMP_WORDS[@]:0:COMP_CWORD}"; do
     [[ $each != -- ]] || return 0
@@ -18,6 +18,8 @@ _loopreport() {
   if [[ $before =~ ^--(format|view|sort)$ ]]; then
     choices=$("$program" report "$before=?" 2>&1 | sed -n 's/.* takes one of \(.*\), not .*/\1/p' | tr -d ,)
     [[ $command =~ ^(report|static)$ ]] || choices=${choices%% folded*}
+    [[ $command != sweep ]] || choices=${choices/ markdown/}
+    [[ $command != calibrate ]] || choices=${choices%% csv*}
   elif [[ $before == --spell-out ]]; then
     choices='compile link include'
   elif [[ $word == -* ]]; then

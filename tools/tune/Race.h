@@ -41,7 +41,7 @@ class Race {
 public:
   Race(Workshop &Shop, Runner &Runs, Referee &Judge, Build Untouched,
        llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
-      : Shop(Shop), Runs(Runs), Judge(Judge), Untouched(Untouched),
+      : Shop(Shop), Runs(Runs), Judge(Judge), Untouched(std::move(Untouched)),
         Loops(Loops), RunSeconds(RunSeconds), CostSeconds(RunSeconds) {}
 
   /// Runs each once, and the untouched build, in a new order. Fails if that one

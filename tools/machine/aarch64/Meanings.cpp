@@ -158,6 +158,11 @@ void readVector(Instruction &I, StringRef Mnemonic, const Operands &Of,
     if (Each.Scalable && ScalableBits > 128)
       I.NeedsBits = ScalableBits;
   }
+  // It adds its lanes one by one.
+  if (Mnemonic == "fadda") {
+    I.Packed = false;
+    I.Bits = I.LaneBits;
+  }
   I.Floating = startsAsOneOf(Mnemonic, "f bf scvtf ucvtf") ||
                (I.Does == Move && !I.Packed && I.LaneBits >= 32);
   if (I.Does == Logic && !I.Floating)

@@ -73,11 +73,10 @@ Outcome libm(const Report &R, const Measurements &) {
   if (!hasShares(R))
     return std::nullopt;
   double Pct = R.Totals.Categories[static_cast<size_t>(Category::Libm)]->Pct;
-  return Verdict{
-      Pct <= MostLibmPct, pct(Pct) + " of the CPU time is in the math library",
-      "call it less often, or let loops use its vector forms (-fno-math-errno "
-      "-fveclib=" +
-          std::string(R.Ran.Kind == Triple::aarch64 ? "ArmPL)" : "libmvec)")};
+  return Verdict{Pct <= MostLibmPct,
+                 pct(Pct) + " of the CPU time is in the math library",
+                 "call it less often, or let loops use its vector forms; their "
+                 "`calls` findings give the flags"};
 }
 
 Outcome blas(const Report &R, const Measurements &From) {
