@@ -73,7 +73,8 @@ SmallVector<Position, 1> endlessBefore(Position Top) {
     for (StringRef Part :
          reverse(ArrayRef(Parts).drop_back(Line == Top.Line))) {
       std::string Text = statementIn(Part);
-      if (StringRef(Text).rtrim("0123456789") == "do")
+      if (StringRef(Text).rtrim("0123456789") == "do" ||
+          Text == "dowhile(.true.)")
         Found.push_back(
             {Top.File, Line,
              static_cast<unsigned>(Part.ltrim().data() - Whole.data() + 1)});
