@@ -18,11 +18,19 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 list(TRANSFORM LOOPREPORT_PLUGIN_MAJORS PREPEND clang- OUTPUT_VARIABLE Compilers)
-list(JOIN Compilers " | " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN Compilers " | " Compilers)
+# dpkg-shlibdeps may find libLLVM by a link of llvm-dev's, and then names no package.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${Compilers}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "lld-${LLVM_VERSION_MAJOR}, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, flang-22, libpapi7.0, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS /usr/aarch64-linux-gnu/lib)
+if(LOOPREPORT_CROSS_AARCH64)
+  # It must find that runtime's libraries too. These copies belong to no package, so
+  # ours does not come to depend on libc6:arm64.
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/aarch64-libc)
+  file(GLOB Libc /usr/aarch64-linux-gnu/lib/libc.so.* /usr/aarch64-linux-gnu/lib/ld-linux-*)
+  file(COPY ${Libc} DESTINATION ${CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS})
+endif()
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "\

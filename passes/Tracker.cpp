@@ -63,19 +63,21 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
     Ran.Vectorizer->finish();
     return;
   }
+  auto First = [&]() -> Function & {
+    return *cast<Function>(Ran.Functions.front());
+  };
+  // LLVM 22 makes a CRC table without saying that it changed anything.
+  if (Ran.Stores && Ran.Idle)
+    Ran.Idle->doubtIfTabled(Books, *Books.page(First())->Current);
   if (Kept.areAllPreserved())
     return;
   // Any other change might leave the loop with fewer trips than the call says.
   if (Name != "IndVarSimplifyPass")
     LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
-  if (Ran.Idle || Ran.Branches) {
-    Function &F = *cast<Function>(Ran.Functions.front());
-    Sheet &Old = *Books.page(F)->Current;
-    if (Ran.Idle)
-      Ran.Idle->settle(Books, Old);
-    else
-      Ran.Branches->pinFolded(Books, F, Old);
-  }
+  if (Ran.Idle)
+    Ran.Idle->settle(Books, *Books.page(First())->Current);
+  if (Ran.Branches)
+    Ran.Branches->pinFolded(Books, First(), *Books.page(First())->Current);
 
   // A pass that keeps every edge can only have made conditions constant.
   PassHabits Habits = habitsOf(Name);

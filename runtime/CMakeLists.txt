@@ -5,6 +5,9 @@ if(NOT LOOPREPORT_HAVE_DL_FIND_OBJECT)
   message(FATAL_ERROR "The loopreport runtime needs glibc 2.35 or later.")
 endif()
 
+# Its files keep their state under like names.
+set(CMAKE_UNITY_BUILD OFF)
+
 # The runtime lives in other people's programs and in a signal handler. It uses
 # libc alone, and -fno-builtin keeps its loops from becoming calls of memcpy,
 # which sanitizers intercept.

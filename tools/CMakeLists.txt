@@ -19,12 +19,17 @@ foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMac
                LoopReportViews loopreport)
   target_precompile_headers(${Target} REUSE_FROM LoopReportSupport)
 endforeach()
+# Their files use different stages' namespaces, whose names would clash.
+set_target_properties(LoopReportViews loopreport PROPERTIES UNITY_BUILD OFF)
 file(RELATIVE_PATH LibFromBin ${LOOPREPORT_BIN_DIR} ${LOOPREPORT_LIB_DIR})
 target_compile_definitions(loopreport PRIVATE
   LOOPREPORT_VERSION="${PROJECT_VERSION}"
   LOOPREPORT_LIB_FROM_BIN="${LibFromBin}")
+# CMake would pad a run path of the build's own with an empty entry, which makes the
+# loader search the working directory.
 set_target_properties(loopreport PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${LOOPREPORT_BIN_DIR}>
+  BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS loopreport DESTINATION ${LOOPREPORT_BIN_SUBDIR})
 add_executable(LoopReport::loopreport ALIAS loopreport)

@@ -19,7 +19,6 @@ bool anyInstruction(const Loop &L, bool (*Matches)(const Instruction &)) {
   });
 }
 
-/// A loop over the bits of a checksum can become one over its bytes.
 bool readsCrcTable(const BasicBlock &Header) {
   return any_of(Header, [](const Instruction &I) {
     return isa<GetElementPtrInst>(I) &&
@@ -98,13 +97,14 @@ bool IdleLoop::wasCutShort(const Sheet &S) const {
   });
 }
 
-void IdleLoop::settle(Ledger &Books, Sheet &S) const {
+void IdleLoop::doubtIfTabled(Ledger &Books, Sheet &S) const {
   if (const BasicBlock *Top = S.Nodes[Header].block();
-      Top && readsCrcTable(*Top)) {
+      Top && readsCrcTable(*Top))
     for (AccountId Id : Accounts)
       Books.doubt(S.Nodes[Header].Happens, Id, WhyRemoved);
-    return;
-  }
+}
+
+void IdleLoop::settle(Ledger &Books, Sheet &S) const {
   if (!wasCutShort(S))
     return;
   std::optional<NodeId> CallNode;

@@ -30,6 +30,10 @@ public:
   /// on \p S, the sheet from before the pass, or else puts them in doubt.
   void settle(Ledger &Books, Sheet &S) const;
 
+  /// Puts the loop in doubt if it went over the bits of a checksum, and now
+  /// goes over its bytes.
+  void doubtIfTabled(Ledger &Books, Sheet &S) const;
+
 private:
   bool wasCutShort(const Sheet &S) const;
 

@@ -7,5 +7,6 @@ add_executable(loopreport-unit-tests
   ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)
+set_target_properties(loopreport-unit-tests PROPERTIES UNITY_BUILD OFF)
 target_precompile_headers(loopreport-unit-tests PRIVATE
   <gmock/gmock.h> <llvm/ADT/STLExtras.h> <llvm/Support/Error.h>)

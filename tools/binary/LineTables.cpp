@@ -17,9 +17,9 @@ namespace loopreport::binary {
 namespace {
 
 using LineTable = DWARFDebugLine::LineTable;
-using Rows = ArrayRef<DWARFDebugLine::Row>;
+using TableRows = ArrayRef<DWARFDebugLine::Row>;
 
-Rows from(Rows Sequence, uint64_t Address) {
+TableRows from(TableRows Sequence, uint64_t Address) {
   return Sequence.drop_front(partition_point(Sequence,
                                              [&](const auto &Row) {
                                                return Row.Address.Address <
@@ -31,12 +31,12 @@ Rows from(Rows Sequence, uint64_t Address) {
 /// The sequences of code that was linked in, in the table's order. Linkers
 /// move those of discarded functions to address 0, where a long one would
 /// overlap real code, or to -1, which the parser drops.
-std::vector<Rows> liveSequences(const LineTable &Table) {
-  std::vector<Rows> Sequences;
+std::vector<TableRows> liveSequences(const LineTable &Table) {
+  std::vector<TableRows> Sequences;
   for (const DWARFDebugLine::Sequence &Sequence : Table.Sequences)
     if (Sequence.LowPC != 0)
       Sequences.push_back(
-          Rows(Table.Rows)
+          TableRows(Table.Rows)
               .slice(Sequence.FirstRowIndex,
                      Sequence.LastRowIndex - Sequence.FirstRowIndex));
   return Sequences;
@@ -44,7 +44,7 @@ std::vector<Rows> liveSequences(const LineTable &Table) {
 
 /// For a function with neither symbol nor unwind entry: where its last tagged
 /// row ends, before the prologue of the next function does.
-uint64_t endByRows(Rows Rest) {
+uint64_t endByRows(TableRows Rest) {
   uint64_t End = Rest.front().Address.Address;
   unsigned Prologues = 0;
   for (size_t I = 0;
@@ -68,7 +68,7 @@ public:
   }
 
   void read(const LineTable &Table, StringRef Directory) {
-    for (Rows Sequence : liveSequences(Table)) {
+    for (TableRows Sequence : liveSequences(Table)) {
       // A discarded copy's sequence may be moved onto the copy that was kept,
       // which comes first; so a function is read once.
       auto Next = Waiting.lower_bound(Sequence.front().Address.Address);
@@ -85,7 +85,7 @@ public:
 private:
   /// Functions holds several if the linker folded identical code. Their time
   /// cannot be told apart, which matters unless they are of the same loops.
-  void tag(ArrayRef<uint32_t> Functions, Rows Rest) {
+  void tag(ArrayRef<uint32_t> Functions, TableRows Rest) {
     const Function &First = Result.Functions[Functions.front()];
     if (any_of(Functions, [&](uint32_t Other) {
           return !sameLoops(First.Facts, Result.Functions[Other].Facts);
@@ -108,7 +108,7 @@ private:
   }
 
   void locateSymbols(const LineTable &Table, StringRef Directory,
-                     Rows Sequence) {
+                     TableRows Sequence) {
     auto Next = partition_point(Result.Symbols, [&](const Symbol &Each) {
       return Each.Begin < Sequence.front().Address.Address;
     });

@@ -15,7 +15,7 @@ namespace loopreport::compare {
 namespace {
 
 constexpr double Alpha = 0.05;
-constexpr double LeastShare = 1e-4;
+constexpr double LeastShareOfAlpha = 1e-4;
 /// Starting and ending a process can take this much longer one time than
 /// another.
 constexpr double WallJitter = 0.005;
@@ -94,7 +94,7 @@ Speedup judge(const Evidence &Reference, const Evidence &Other,
     return Result;
   double Share =
       std::max(From / Reference.In->Ran.Wall, To / Other.In->Ran.Wall);
-  double Miss = Alpha * (Share < 1 ? std::max(Share, LeastShare) : 1);
+  double Miss = Alpha * (Share < 1 ? std::max(Share, LeastShareOfAlpha) : 1);
 
   stats::Interval Measured = measurementError(Reference, Other, Miss);
   stats::Interval Bounds = Measured.widened(1 + Allowing.NoisePct / 100)

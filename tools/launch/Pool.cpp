@@ -133,7 +133,8 @@ Outcome finish(const Running &Each) {
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Each.Pid, &Status, 0);
   if (Result.TimedOut)
-    Result.Failure = formatv("took over {0} s", format("%g", Each.MostSeconds));
+    Result.Failure =
+        formatv("took over {0} s", llvm::format("%g", Each.MostSeconds));
   else if (WIFSIGNALED(Status))
     Result.Failure = formatv("was killed by signal {0} ({1})", WTERMSIG(Status),
                              strsignal(WTERMSIG(Status)));

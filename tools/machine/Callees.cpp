@@ -7,8 +7,8 @@ using namespace llvm;
 namespace loopreport::machine {
 namespace {
 
-/// Of tail calls, one after another.
-constexpr unsigned MostDepth = 3;
+/// One after another.
+constexpr unsigned MostTailCalls = 3;
 /// A function of more bytes surely uses the registers of results.
 constexpr size_t LongestLeaf = 1024;
 
@@ -48,7 +48,7 @@ bool Callees::neverReturns(uint64_t Target, unsigned Depth) {
   if (auto Found = Known.find(Target); !Depth && Found != Known.end())
     return Found->second;
   ArrayRef<uint8_t> Code = Module.functionAt(Target);
-  bool Leaves = Code.empty() || Depth > MostDepth;
+  bool Leaves = Code.empty() || Depth > MostTailCalls;
   for (size_t At = 0; At < Code.size() && !Leaves;) {
     Instruction I = Set.decode(Code.drop_front(At), Target + At);
     At += I.Size;

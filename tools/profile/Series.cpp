@@ -26,7 +26,7 @@ constexpr std::pair<StringLiteral, uint64_t Series::*> Numbers[] = {
     {"base_place", &Series::BasePlace},
     {"reference_number", &Series::ReferenceNumber}};
 
-Error damaged(StringRef Key) {
+Error damagedEntry(StringRef Key) {
   return createStringError("its entry '" + Key + "' is damaged");
 }
 
@@ -68,17 +68,17 @@ Expected<Series> parseSeries(StringRef Bytes) {
   for (auto [Key, Member] : Numbers) {
     Read.*Member = Root->getInteger(Key).value_or(-1);
     if (Read.*Member > MaxMembers)
-      return damaged(Key);
+      return damagedEntry(Key);
   }
   if (!Read.Ranges)
-    return damaged("ranges");
+    return damagedEntry("ranges");
   if (!Root->getBoolean("variants"))
-    return damaged("variants");
+    return damagedEntry("variants");
   Read.OfVariants = *Root->getBoolean("variants");
   const auto *Name =
       find(ReferenceNames, Root->getString("reference").value_or(""));
   if (Name == ReferenceNames.end())
-    return damaged("reference");
+    return damagedEntry("reference");
   Read.Against = static_cast<Reference>(Name - ReferenceNames.begin());
   return Read;
 }

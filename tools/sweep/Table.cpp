@@ -26,7 +26,7 @@ Cell Cell::number(std::optional<double> Value) {
 
 Cell Cell::measured(std::optional<double> Value) {
   if (Value && *Value != std::trunc(*Value))
-    to_float(formatv("{0}", format("%.9g", *Value)).str(), *Value);
+    to_float(formatv("{0}", llvm::format("%.9g", *Value)).str(), *Value);
   return number(Value);
 }
 

@@ -74,7 +74,7 @@ void Standings::judge(const Entrant &Single, double Alpha) {
     Into.Note = Single.Differs->First;
     if (Single.Differs->Relative > 0.0)
       Into.Note += formatv("; only numbers differ, by a relative {0} at most",
-                           format("%.2g", *Single.Differs->Relative));
+                           llvm::format("%.2g", *Single.Differs->Relative));
   }
 }
 
