@@ -11,6 +11,7 @@ endforeach()
 file(GLOB Others CONFIGURE_DEPENDS findings/*.c hard/*.c limits/*.c)
 add_library(kernel-findings OBJECT EXCLUDE_FROM_ALL ${Others}
   ${PROJECT_SOURCE_DIR}/scripts/lib/benchmark/crowd.c)
+set_target_properties(kernel-findings PROPERTIES UNITY_BUILD OFF)
 target_compile_features(kernel-findings PRIVATE c_std_11)
 target_link_libraries(kernel-findings PRIVATE LoopReportOptions)
 
