@@ -65,7 +65,7 @@ std::optional<IdleLoop> IdleLoop::note(const Sheet &S, const Loop &L,
   }
   Noted.Accounts = accountsIn(S, L);
   if (S.closesCycle(*Header) && L.isInnermost() && L.getLoopLatch() &&
-      L.getExitingBlock() == L.getLoopLatch()) {
+      L.getExitingBlock() == L.getLoopLatch() && L.getUniqueExitBlock()) {
     Noted.Trip = oneTrip(S, L);
     Noted.Trips = constantTrips(L);
     if (Latest && Latest->Header == L.getHeader())

@@ -42,7 +42,7 @@ private:
   /// The branches out of the loop whose conditions varied.
   llvm::SmallVector<llvm::WeakVH, 2> Exits;
   std::set<AccountId> Accounts;
-  /// Absent unless the loop is innermost and leaves only at its end.
+  /// Absent unless the loop is innermost and leaves only at its end, one way.
   std::optional<Events> Trip;
   std::optional<int64_t> Trips;
   std::optional<Idiom> Replacement;
