@@ -126,8 +126,11 @@ Instruction *Meter::codeAt(Sheet::Place Where) {
   BasicBlock *To = Next.block();
   if (Next.AfterCall)
     return Point = Next.First;
-  if (!Where.To || To->getUniquePredecessor())
+  if (!Where.To)
     return Point = &*To->getFirstNonPHIOrDbgOrAlloca();
+  // The node's own, or code that went in meanwhile would put the node's first.
+  if (To->getUniquePredecessor())
+    return Point = codeAt({*Where.To, {}});
   if (!From->getUniqueSuccessor())
     From = SplitCriticalEdge(
         From, To, CriticalEdgeSplittingOptions().setMergeIdenticalEdges());

@@ -36,6 +36,13 @@ bool Gap::holdsUnlabelledCall(const Sheet &Old) const {
          });
 }
 
+SmallVector<NodeId> Gap::unlabelledDeadEnds(const Sheet &Old) const {
+  if (New.isDeadEnd(Start) && !Old.mayStopIn(From))
+    return {Start};
+  return to_vector(
+      make_filter_range(Inside, [&](NodeId Id) { return New.isDeadEnd(Id); }));
+}
+
 /// For each node of the gap, what may yet happen to account \p Id.
 DenseMap<NodeId, Gap::Choices> Gap::choicesAhead(const EventsByNode &Ways,
                                                  AccountId Id) const {

@@ -32,6 +32,9 @@ public:
   /// events come before that call.
   bool holdsUnlabelledCall(const Sheet &Old) const;
 
+  /// Its nodes that control never leaves, and that no label leads into.
+  llvm::SmallVector<NodeId> unlabelledDeadEnds(const Sheet &Old) const;
+
   /// Hands \p Put each effect with where it goes. A target that \p Ways leaves
   /// out is taken to be unreachable.
   void place(const EventsByNode &Ways, bool HasDeadPaths,

@@ -263,6 +263,10 @@ bool Sheet::callMoved(NodeId Id) const {
   return true;
 }
 
+bool Sheet::mayStopIn(NodeId Id) const {
+  return isDeadEnd(Id) || (Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall);
+}
+
 bool Sheet::closesCycle(NodeId Id) const {
   return Id >= FirstBlock &&
          any_of(Nodes[Id].In, [&](NodeId From) { return From >= Id; });

@@ -85,6 +85,12 @@ struct Sheet {
   llvm::iterator_range<llvm::BasicBlock::iterator>
   instructions(NodeId Id) const;
   bool closesCycle(NodeId Id) const;
+  /// Whether control never leaves a node, as after a call of `exit`.
+  bool isDeadEnd(NodeId Id) const {
+    return Id >= FirstBlock && Nodes[Id].Out.empty();
+  }
+  /// Whether a run may end in a node, in a call that does not come back.
+  bool mayStopIn(NodeId Id) const;
   /// Whether the call before a node was deleted, or moved away from its label.
   bool callMoved(NodeId Id) const;
 

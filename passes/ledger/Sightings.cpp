@@ -3,6 +3,7 @@
 #include "passes/ledger/Sightings.h"
 
 #include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -10,18 +11,37 @@ namespace loopreport {
 namespace {
 
 bool isTrusted(const Sheet &Old, NodeId Marked, const Sheet::Node &Here,
-               bool FollowsCall, const PassHabits &Habits) {
+               bool FollowsCall, bool LeadsToStop, const PassHabits &Habits) {
   if (Habits.Labels == PassHabits::Trust::All)
     return true;
   const Sheet::Node &Was = Old.Nodes[Marked];
   // No pass speculates a call that may not come back.
-  if (Was.AfterCall && FollowsCall)
+  if ((Was.AfterCall && FollowsCall) || (LeadsToStop && Old.mayStopIn(Marked)))
     return true;
   // Empty landing pads get merged with their twins.
   if (Was.block() == Here.block())
     return Was.AfterCall || !Here.block()->isEHPad();
   return Habits.Labels == PassHabits::Trust::UnmovedOrCopied &&
          !Old.firstNode(Here.block());
+}
+
+/// The labels in node \p Id that can run, each with whether it comes right
+/// after the call before the node.
+SmallVector<std::pair<const DbgLabelRecord *, bool>>
+labelsInNode(const Ledger &Books, const Sheet &S, NodeId Id) {
+  SmallVector<std::pair<const DbgLabelRecord *, bool>> Labels;
+  const Sheet::Node &Here = S.Nodes[Id];
+  for (const Instruction &I : S.instructions(Id)) {
+    if (&I != Here.First && isa<UnreachableInst>(I) &&
+        mayNotComeBack(*I.getPrevNode()))
+      break;
+    for (const DbgRecord &Record : I.getDbgRecordRange())
+      if (Books.pageOf(Record))
+        Labels.emplace_back(cast<DbgLabelRecord>(&Record),
+                            Here.AfterCall && &I == Here.First &&
+                                Labels.empty());
+  }
+  return Labels;
 }
 
 } // namespace
@@ -49,27 +69,23 @@ std::vector<Sightings> findLabels(Ledger &Books, const Function &F,
 
   for (NodeId Id = Sheet::FirstBlock; Id < New.Nodes.size(); ++Id) {
     const Sheet::Node &Here = New.Nodes[Id];
-    bool FollowsCall = Here.AfterCall;
-    for (const Instruction &I : New.instructions(Id)) {
-      for (const DbgRecord &Record : I.getDbgRecordRange()) {
-        const Page *From = Books.pageOf(Record);
-        if (!From)
-          continue;
-        Sightings &Layer = LayerOf(From, Record.getDebugLoc().getInlinedAt());
-        NodeId Marked = cast<DbgLabelRecord>(Record).getLabel()->getLine();
-        if (Marked >= Layer.Old->Nodes.size())
-          continue;
-        if (isTrusted(*Layer.Old, Marked, Here,
-                      std::exchange(FollowsCall, false), Habits)) {
-          Layer.Trusted[Id].push_back(Marked);
-          Layer.Seen.set(Marked);
-          if (Here.Anchored && Layer.Old->Nodes[Marked].Anchored)
-            Layer.Anchored.set(Marked);
-        } else {
-          Layer.Strayed.set(Marked);
-        }
+    auto Labels = labelsInNode(Books, New, Id);
+    for (auto [Label, FollowsCall] : Labels) {
+      Sightings &Layer =
+          LayerOf(Books.pageOf(*Label), Label->getDebugLoc().getInlinedAt());
+      NodeId Marked = Label->getLabel()->getLine();
+      if (Marked >= Layer.Old->Nodes.size())
+        continue;
+      bool LeadsToStop = New.isDeadEnd(Id) && Label == Labels.back().first;
+      if (isTrusted(*Layer.Old, Marked, Here, FollowsCall, LeadsToStop,
+                    Habits)) {
+        Layer.Trusted[Id].push_back(Marked);
+        Layer.Seen.set(Marked);
+        if (Here.Anchored && Layer.Old->Nodes[Marked].Anchored)
+          Layer.Anchored.set(Marked);
+      } else {
+        Layer.Strayed.set(Marked);
       }
-      FollowsCall = false;
     }
   }
   return Layers;

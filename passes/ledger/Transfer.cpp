@@ -31,6 +31,7 @@ private:
   void openAccounts();
 
   EventsByNode explain(NodeId From, const std::set<NodeId> &Targets);
+  Events doubtUntilStop(NodeId From, const std::set<NodeId> &Targets);
   bool mayBePassed(NodeId Node, const std::set<NodeId> &Targets) const;
   bool isVanishedLoop(NodeId Header) const;
 
@@ -75,6 +76,10 @@ void LayerTransfer::run() {
                     if (Unordered && Value.Iterations != 0)
                       append(Where, Account, Effect::doubt());
                   });
+    if (Habits.Skips)
+      for (NodeId End : Between.unlabelledDeadEnds(Old))
+        append(New.Nodes[End].Happens,
+               doubtUntilStop(Marks.back(), Between.targets()));
   }
   if (!Habits.Known && (Changed || !Layer.Own || Labels != Old.Nodes.size()))
     append(New.Nodes[Sheet::FirstBlock].Happens, doubtAll());
@@ -150,6 +155,23 @@ EventsByNode LayerTransfer::explain(NodeId From,
     if (Layer.Own || Target != Sheet::FirstBlock)
       Found.try_emplace(Target, doubtAll());
   return Found;
+}
+
+/// Doubt for each account that counts between \p From and some call whose label
+/// is lost, and in which a run may end.
+Events LayerTransfer::doubtUntilStop(NodeId From,
+                                     const std::set<NodeId> &Targets) {
+  auto Passes = [&](NodeId Node) { return mayBePassed(Node, Targets); };
+  Events Doubts;
+  for (auto [Node, Way] : Finder.from(From, Passes)) {
+    if (!Old.mayStopIn(Node) || !Passes(Node))
+      continue;
+    Way.append(Old.Nodes[Node].Happens);
+    for (const auto &[Id, Value] : Way)
+      if (!Value.countsLike({}))
+        Doubts.set(Id, Effect::doubt());
+  }
+  return Doubts;
 }
 
 /// Whether control may go through old \p Node without meeting its label.

@@ -52,6 +52,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cxx", action="store_true", help="write C++")
     parser.add_argument("--split", action="store_true", help="make two objects")
+    parser.add_argument("--tangled", action="store_true", help="add odder shapes")
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("first_seed", type=int)
     parser.add_argument("programs", type=int)
@@ -63,7 +64,7 @@ def main():
     tally = collections.Counter()
     failed = False
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
-        program = Program(seed, cxx=arguments.cxx)
+        program = Program(seed, cxx=arguments.cxx, tangled=arguments.tangled)
         suffix = "cpp" if arguments.cxx else "c"
         source = arguments.folder.resolve() / f"seed{seed}.{suffix}"
         source.write_text(program.text)

@@ -83,18 +83,26 @@ int main(void) {
 
 
 class Program:
-    """`text` is the source; `plain` holds the lines of ordinary counted loops."""
+    """`text` is the source; `plain` holds the lines of ordinary counted loops.
 
-    def __init__(self, seed, functions=6, cxx=False):
+    With `tangled`, nests and some of their statements end in a call that is known
+    never to return, and some conditions call a function that has a loop.
+    """
+
+    def __init__(self, seed, functions=6, cxx=False, tangled=False):
         self.cxx = cxx
+        self.tangled = tangled
         self.random = random.Random(seed)
         self.lines = PRELUDE.splitlines()
         self.loops = []
         self.plain = set()
         self.helpers = []
+        self.tests = []
         self.names = 0
         calls = []
         for number in range(functions):
+            if tangled and self.chance(0.5):
+                self.test(f"test{number}")
             if self.chance(0.4):
                 self.emit("#endif", f"HELPER void helper{number}{PARAMETERS};")
                 self.emit("#if PART != 1")
@@ -102,7 +110,8 @@ class Program:
                 self.emit("#endif", "#if PART != 2")
                 self.helpers.append(f"helper{number}")
             self.function(f"nest{number}", "__attribute__((noinline))", depth=3)
-            calls.append(f"      nest{number}(N, M, Run & 1, Run % 3 ? B : A + 1);")
+            call = f"nest{number}(N, M, Run & 1, Run % 3 ? B : A + 1);"
+            calls.append(f"      TRY {{ {call} }} CATCH" if tangled else f"      {call}")
         main = MAIN % ("\n".join(calls), ", ".join(map(str, self.loops)))
         self.text = "\n".join(self.lines) + "\n" + main
 
@@ -122,7 +131,22 @@ class Program:
         self.may_call = depth == 3
         for _ in range(self.pick(1, 1, 2)):
             self.loop([], depth)
-        self.emit("done: __attribute__((unused)); Sum += S + T;", "}")
+        self.emit("done: __attribute__((unused)); Sum += S + T;")
+        leaves = self.tangled and self.may_call and self.chance(0.5)
+        self.emit("LEAVE; }" if leaves else "}")
+
+    def test(self, name):
+        self.emit(f"static inline int {name}{PARAMETERS} {{")
+        self.emit("unsigned S = Sink, T = 1; Sink = N;")
+        self.may_call = False
+        self.loop([], 1)
+        self.emit(f"return {self.pick(0, 1, 'S % 3')};")
+        self.emit(f"done: __attribute__((unused)); return {self.pick(0, 1, 1)}; }}")
+        self.tests.append(name)
+
+    def call_of_test(self):
+        size = self.pick("M", "(N & 7)", "2")
+        return f"{self.pick(*self.tests)}({size}, {size}, Flag, P)"
 
     def bound(self, around):
         constant = str(self.pick(1, 2, 3, 4, 5, 8, 9, 17, 33, 67, 101))
@@ -132,6 +156,8 @@ class Program:
 
     def condition(self, around):
         i = self.pick(around[-1], *around)
+        if self.tests and self.may_call and self.chance(0.2):
+            return self.call_of_test()
         return self.pick(
             "Flag",
             "!Flag",
@@ -176,6 +202,10 @@ class Program:
             self.emit("TRY {")
             self.statement(around, depth)
             self.emit(f"leave({around[-1]}); }} CATCH")
+        elif self.tangled and not self.may_call and self.chance(0.3):
+            self.emit(f"if ({self.condition(around)}) goto done;")
+        elif self.tangled and self.chance(0.08):
+            self.emit(f"if ({self.pick('1', *[self.condition(around)] * 4)}) LEAVE;")
         elif kind < 0.28 and depth > 0:
             self.loop(around, depth)
         elif kind < 0.62:
@@ -222,6 +252,13 @@ class Program:
             ("for (;;) {", f"if ({i}++ >= {n}) break;", "}"),
             ("while (1) {", f"if (!(++{i} < {n})) break;", "}"),
         ]
+        if self.tests and self.may_call:
+            test = self.call_of_test()
+            others += 3 * [
+                (f"while ({test} && {i} < {n}) {{", f"++{i};", "}"),
+                (f"for (; {i} < {n} && {test}; ++{i}) {{", "", "}"),
+                ("do {", "", f"}} while (++{i} < {n} && {test});"),
+            ]
         form = self.pick(*counted * 4, *others)
         head, first, tail = form
         self.loops.append(line)
