@@ -2,6 +2,7 @@
 
 #include "passes/source/Inventory.h"
 
+#include "passes/source/FortranShape.h"
 #include "passes/source/LoopShape.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -38,6 +39,42 @@ SetVector<const BasicBlock *> waysOut(const Loop &L, const LoopShape &Shape,
   return Found;
 }
 
+/// Numbers the loops of a function that begin at one position.
+class Repeats {
+public:
+  /// Each block must come here in reverse post-order.
+  void pass(const BasicBlock *Block) { Order.try_emplace(Block, Order.size()); }
+
+  /// Flang makes copies of a loop, of which one runs, so there only the loops
+  /// on the way to \p Header count.
+  unsigned number(const BasicBlock *Header, Position Begin) {
+    auto &Earlier = Numbers[Begin];
+    unsigned Number = Earlier.size();
+    if (Number != 0 && isFortran(*Header->getParent())) {
+      Number = 0;
+      for (const BasicBlock *Block : before(Header))
+        if (auto Found = Earlier.find(Block); Found != Earlier.end())
+          Number = std::max(Number, Found->second + 1);
+    }
+    return Earlier[Header] = Number;
+  }
+
+private:
+  /// The blocks that lead to \p Last without a back edge.
+  SetVector<const BasicBlock *> before(const BasicBlock *Last) const {
+    SetVector<const BasicBlock *> Found;
+    Found.insert(Last);
+    for (size_t Index = 0; Index < Found.size(); ++Index)
+      for (const BasicBlock *From : predecessors(Found[Index]))
+        if (Order.contains(From) && Order.at(From) < Order.at(Found[Index]))
+          Found.insert(From);
+    return Found;
+  }
+
+  DenseMap<const BasicBlock *, unsigned> Order;
+  std::map<Position, SmallDenseMap<const BasicBlock *, unsigned>> Numbers;
+};
+
 } // namespace
 
 std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
@@ -57,13 +94,14 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
   // A loop's header dominates those of the loops in it. They come later, and so
   // take its blocks and positions from it.
   std::vector<FoundLoop> Found;
-  std::map<Position, unsigned> Repeats;
+  Repeats Alike;
   DenseMap<const BasicBlock *, const SourceLoop *> Owners;
   for (BasicBlock *Header : ReversePostOrderTraversal<Function *>(&F)) {
+    Alike.pass(Header);
     if (!Shapes.contains(Header))
       continue;
     const LoopShape &Shape = Shapes.at(Header);
-    unsigned Repeat = Repeats[Shape.Begin]++;
+    unsigned Repeat = Alike.number(Header, Shape.Begin);
     SourceLoop *&Source = ByStatement[{Shape.Begin, Repeat}];
     if (!Source)
       Source = &Loops.emplace_back(
