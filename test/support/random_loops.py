@@ -111,7 +111,7 @@ class Program:
                 self.helpers.append(f"helper{number}")
             self.function(f"nest{number}", "__attribute__((noinline))", depth=3)
             call = f"nest{number}(N, M, Run & 1, Run % 3 ? B : A + 1);"
-            calls.append(f"      TRY {{ {call} }} CATCH" if tangled else f"      {call}")
+            calls.append(" " * 6 + (f"TRY {{ {call} }} CATCH" if tangled else call))
         main = MAIN % ("\n".join(calls), ", ".join(map(str, self.loops)))
         self.text = "\n".join(self.lines) + "\n" + main
 
