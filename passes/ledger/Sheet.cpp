@@ -165,7 +165,7 @@ bool Sheet::describes(const Function &F) const {
     const Node &Here = Nodes[Id];
     if (!Here.block() || callMoved(Id))
       return false;
-    if (Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall)
+    if (isCutAfter(Id))
       continue;
     BlockList Live = liveSuccessors(*Here.block());
     bool Returns = isa<ReturnInst>(Here.block()->getTerminator());
@@ -231,15 +231,15 @@ std::optional<NodeId> Sheet::firstNode(const BasicBlock *Block) const {
 
 std::optional<NodeId> Sheet::lastNode(const BasicBlock *Block) const {
   std::optional<NodeId> Id = firstNode(Block);
-  while (Id && *Id + 1 < Nodes.size() && Nodes[*Id + 1].AfterCall)
+  while (Id && isCutAfter(*Id))
     ++*Id;
   return Id;
 }
 
 iterator_range<BasicBlock::iterator> Sheet::instructions(NodeId Id) const {
-  bool Last = Id + 1 == Nodes.size() || !Nodes[Id + 1].AfterCall;
   return {Nodes[Id].First->getIterator(),
-          Last ? Nodes[Id].block()->end() : Nodes[Id + 1].First->getIterator()};
+          isCutAfter(Id) ? Nodes[Id + 1].First->getIterator()
+                         : Nodes[Id].block()->end()};
 }
 
 bool Sheet::callMoved(NodeId Id) const {
@@ -261,10 +261,6 @@ bool Sheet::callMoved(NodeId Id) const {
       break;
   }
   return true;
-}
-
-bool Sheet::mayStopIn(NodeId Id) const {
-  return isDeadEnd(Id) || (Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall);
 }
 
 bool Sheet::closesCycle(NodeId Id) const {

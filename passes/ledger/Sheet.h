@@ -90,7 +90,7 @@ struct Sheet {
     return Id >= FirstBlock && Nodes[Id].Out.empty();
   }
   /// Whether a run may end in a node, in a call that does not come back.
-  bool mayStopIn(NodeId Id) const;
+  bool mayStopIn(NodeId Id) const { return isDeadEnd(Id) || isCutAfter(Id); }
   /// Whether the call before a node was deleted, or moved away from its label.
   bool callMoved(NodeId Id) const;
 
@@ -119,6 +119,11 @@ struct Sheet {
   std::vector<AccountId> Accounts;
 
 private:
+  /// Whether a node ends in a call, after which its block goes on.
+  bool isCutAfter(NodeId Id) const {
+    return Id + 1 < Nodes.size() && Nodes[Id + 1].AfterCall;
+  }
+
   llvm::DenseMap<const llvm::BasicBlock *, NodeId> FirstNodes;
 };
 
