@@ -1,19 +1,21 @@
 """Configures lit. LLVM's tools and `loopreport` are on each test's PATH."""
 
 import glob
+import importlib
 import os
 import sys
 
-import lit.formats
+support = os.path.join(os.path.dirname(__file__), "support")
+sys.path.append(support)
+sys.dont_write_bytecode = True
 
 config.name = "loopreport"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = importlib.import_module("strict_shell").StrictShTest()
 config.suffixes = [".c", ".cpp", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
-support = os.path.join(config.test_source_root, "support")
 config.environment["PATH"] = os.pathsep.join(
     [config.bin_dir, config.llvm_tools_dir, config.environment["PATH"]]
 )
