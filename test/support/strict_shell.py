@@ -16,24 +16,28 @@ run_script = lit.TestRunner.executeScript
 
 # Quoted text, and the operators of a `[[ ]]` or `(( ))`, are not the line's own.
 INERT = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|\[\[ .*? \]\]|\(\(.*?\)\)""")
-DROPPED_FAILURES = [
-    (
-        r"(?:&&|(?:^|[;({]|\bdo|\bthen|\belse)\s*! )(?:(?!\|\|)[^;])*"
-        r";(?!\s*(?:then\b|do\b|[})]))",
-        "before a `;`, bash ignores `!` and a failure left of `&&`: use `not` and `;`",
-    ),
-    (
-        r";\s*done\b[^;]*(?:&&|\|\|)",
-        "bash ignores failures in a loop left of `&&` or `||`: end the line there",
-    ),
-]
+INNERMOST_LOOP = re.compile(
+    r"\b(?:for|while|until) [^;]*; *do\b((?:(?!; *do\b).)*?; *)done\b"
+)
+LIST_BEFORE_SEMICOLON = re.compile(
+    r"(?:&&|(?:^|[;({]|\bthen|\belse)\s*! )(?:(?!\|\|)[^;])*;(?!\s*(?:then\b|[})]))"
+)
+LOOP_IN_LIST = re.compile(r"<loop>[^;]*(?:&&|\|\|)")
 
 
 def dropped_failure(command):
     """Why a failure in `command` could go unnoticed under `set -e`, or None."""
     bare = INERT.sub("_", command)
-    reasons = (why for shape, why in DROPPED_FAILURES if re.search(shape, bare))
-    return next(reasons, None)
+    lists = []
+    while loop := INNERMOST_LOOP.search(bare):
+        lists.append(loop[1])
+        bare = f"{bare[:loop.start()]}<loop>{bare[loop.end():]}"
+    for text in [*lists, bare]:
+        if LIST_BEFORE_SEMICOLON.search(text):
+            return "before a `;`, bash ignores `!` and a failure left of `&&`"
+        if LOOP_IN_LIST.search(text):
+            return "bash ignores the failures in a loop left of `&&` or `||`"
+    return None
 
 
 def run_strictly(test, lit_config, temporary_base, commands, directory):
