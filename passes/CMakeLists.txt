@@ -9,11 +9,14 @@ set(Sources
   Tracker.cpp
   analysis/AArch64.cpp
   analysis/Addresses.cpp
+  analysis/Assembly.cpp
   analysis/Paths.cpp
   analysis/Strides.cpp
   analysis/Work.cpp
   analysis/X86.cpp
+  analysis/X86Assembly.cpp
   counters/FlowTree.cpp
+  counters/Hazards.cpp
   counters/Meter.cpp
   counters/Sinking.cpp
   counters/Storage.cpp
@@ -51,6 +54,7 @@ set(Sources
   source/LineTables.cpp
   source/LoopParts.cpp
   source/LoopShape.cpp
+  source/OpenMPShape.cpp
   versions/BranchWatch.cpp
   versions/Census.cpp
   versions/Partition.cpp

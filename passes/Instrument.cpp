@@ -2,12 +2,12 @@
 
 #include "passes/Instrument.h"
 
+#include "passes/counters/Hazards.h"
 #include "passes/counters/Storage.h"
 #include "passes/describe/Describe.h"
 #include "passes/describe/Embed.h"
 #include "passes/requests/Replay.h"
 
-#include "llvm/IR/GlobalIFunc.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <set>
@@ -33,21 +33,6 @@ std::string levelOf(const Function &F, const InstrumentOptions &Options) {
   if (Options.Compiled && F.hasOptSize() && !F.hasFnAttribute(Attribute::Cold))
     return F.hasMinSize() ? "Oz" : "Os";
   return Options.OptLevel;
-}
-
-/// The functions that the loader runs before thread-local storage exists.
-SmallPtrSet<const Function *, 4> resolversOf(const Module &M) {
-  SmallPtrSet<const Function *, 4> Early;
-  SmallVector<const Function *> Work;
-  for (const GlobalIFunc &Indirect : M.ifuncs())
-    Work.push_back(Indirect.getResolverFunction());
-  while (!Work.empty())
-    if (const Function *F = Work.pop_back_val(); F && Early.insert(F).second)
-      for (const BasicBlock &Block : *F)
-        for (const Instruction &I : Block)
-          if (const auto *Call = dyn_cast<CallBase>(&I))
-            Work.push_back(Call->getCalledFunction());
-  return Early;
 }
 
 /// The user's loops of which \p Described has no copy.
@@ -90,7 +75,7 @@ void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options,
       *Options.Listing << facts::encode(Facts) << '\n';
   };
 
-  SmallPtrSet<const Function *, 4> Early = resolversOf(M);
+  Hazards Risks(M);
   std::set<const SourceLoop *> Described;
   SmallVector<Function *> Counted;
   for (Function *F : to_vector(make_pointer_range(M))) {
@@ -104,9 +89,9 @@ void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options,
     StringRef WhyUncounted;
     if (!Options.Counting)
       WhyUncounted = "it was built with --no-counters";
-    else if (Early.contains(F))
+    else if (Risks.runsInResolver(*F))
       WhyUncounted = "an ifunc resolver runs it before the program starts";
-    Description Done = describe(Books, *F, Names, WhyUncounted);
+    Description Done = describe(Books, *F, Names, Risks, WhyUncounted);
     Record(Done.Facts, F, Done.Counters);
     if (WhyUncounted.empty() && Known)
       addReplays(*F, Done, *Known);

@@ -28,10 +28,12 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
   const Loop *L = unitAs<Loop>(Unit);
   Function *F = L ? L->getHeader()->getParent() : unitAs<Function>(Unit);
   if (F) {
-    const Page *Filed = Books.page(*F);
+    Page *Filed = Books.page(*F);
     if (!Filed)
       return;
     Pass.Functions.emplace_back(F);
+    if (habitsOf(Name).Skips && std::exchange(Filed->Stale, false))
+      Filed->Current->refreshEffects();
     if (L && Name == "LoopIdiomRecognizePass")
       Pass.Stores.emplace(*L);
     if (L && is_contained({"IndVarSimplifyPass", "LoopDeletionPass",
@@ -88,7 +90,9 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   auto Consider = [&](Function &F) {
     if (F.isDeclaration())
       return;
-    const Page *Filed = Books.page(F);
+    Page *Filed = Books.page(F);
+    if (Filed)
+      Filed->Stale = true;
     // A function that the pass made may have labelled code of another.
     bool Fresh = Known.insert({&F, true}).second;
     if (Filed ? Habits.Inlines || !Filed->Current->describes(F)

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -26,15 +27,40 @@ struct Operation {
 constexpr Operation Operations[] = {
     {"smmla ummla usmmla bfmmla", 4},
     {"fmla fmls fmad fmsb fnmla fnmls fnmad fnmsb bfdot fcmla vcmla mla mls "
-     "mad "
-     "msb sdot udot usdot sudot",
+     "mad msb sdot udot usdot sudot frecps frsqrts fmadd fmsub fnmadd fnmsub",
      2},
     {"fadd fsub fsubr fmul fmulx fdiv fdivr fsqrt fabd faddp faddv fadda "
-     "frecpe "
-     "frsqrte fmlal fmlal2 fmlsl fmlsl2 add sub subr mul sdiv udiv addp smull "
-     "umull sqadd uqadd sqsub uqsub sabd uabd saddlp uaddlp saddv uaddv saddlv "
-     "uaddlv sqdmulh sqrdmulh",
+     "frecpe frsqrte fmlal fmlal2 fmlsl fmlsl2 bfmlalb bfmlalt add sub subr "
+     "mul sdiv udiv addp smull umull sqadd uqadd sqsub uqsub sabd uabd saddlp "
+     "uaddlp saddv uaddv saddlv uaddlv sqdmulh sqrdmulh shadd uhadd srhadd "
+     "urhadd smulh umulh",
      1}};
+
+const Operation *operationOf(StringRef Mnemonic) {
+  const auto *Known = find_if(Operations, [&](const Operation &Candidate) {
+    return is_contained(split(Candidate.Mnemonics, ' '), Mnemonic);
+  });
+  return Known == std::end(Operations) ? nullptr : Known;
+}
+
+/// Whether \p Mnemonic only moves, compares, converts or works on bits.
+bool isPlainOnArm(StringRef Mnemonic) {
+  static const Regex Plain(
+      "^(ld|st|prf|f?mov|dup|ins|index|sel|zip|uzp|trn|tb[lx]|ext|rev|rbit|"
+      "splice|compact|c?last|[sup]unpk|[su]xt|[su]q?xt|[su]q?r?sh[lr]|r?shrn|"
+      "v?s[lr]i|ls[lr]|asr|and|or|eor|bic|bsl|not|mvn|cl[sz]|cnt|f?abs|f?neg|"
+      "[fsu]m(in|ax)|f?cm(p|eq|g|h|l[eost])|fac|csel|cset|frint|[bv]?f?cvt|"
+      "[su]cvtf|convert|ptrue|ptest|pfirst|pnext|brk|while|aes|sha[0-9]|sm[34]|"
+      "pmull|crc32|hint|nop|yield|[di][ms]b|clrex|mrs|rndr|[gs]et$)");
+  return Plain.match(Mnemonic);
+}
+
+/// The lanes in `v1.4s` or `$1.16b`; 0 for any other operand.
+unsigned arrangedLanes(const AsmOperand &Operand) {
+  unsigned Lanes = 0;
+  StringRef Arrangement = Operand.Text.split('.').second;
+  return Arrangement.consumeInteger(10, Lanes) ? 0 : Lanes;
+}
 
 /// `fmla` of `llvm.aarch64.sve.fmla.u.nxv4f32`.
 StringRef mnemonicOf(const IntrinsicInst &Call) {
@@ -50,17 +76,57 @@ bool isData(const Value *Operand) {
 
 } // namespace
 
-void addArithmetic(const IntrinsicInst &Call, Work &Done) {
-  const auto *Known = find_if(Operations, [&](const Operation &Each) {
-    return is_contained(split(Each.Mnemonics, ' '), mnemonicOf(Call));
-  });
+bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
+  const Operation *Known = operationOf(mnemonicOf(Call));
   auto Operands = reverse(Call.args());
   auto Last = find_if(Operands, isData);
-  if (Known == std::end(Operations) || Last == Operands.end())
-    return;
+  if (!Known || Done.Bits == 0)
+    return Known && Call.doesNotAccessMemory();
+  if (Last == Operands.end()) {
+    Done.Flops += Call.getType()->isFloatingPointTy() ? Known->Ops : 0;
+    return true;
+  }
   auto *Of = cast<VectorType>((*Last)->getType());
   (Of->isFPOrFPVectorTy() ? Done.Flops : Done.IntOps) +=
       uint64_t{Known->Ops} * Of->getElementCount().getKnownMinValue();
+  return true;
+}
+
+bool hasNoArithmetic(const IntrinsicInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  Name.consume_front("llvm.aarch64.");
+  return isPlainOnArm(Name.split('.').first) ||
+         (!Name.starts_with("sme.") && isPlainOnArm(mnemonicOf(Call)));
+}
+
+bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
+  if (any_of(Parsed.Operands,
+             [](const AsmOperand &Operand) { return Operand.Text == "sp"; }))
+    return false;
+  StringRef Mnemonic = Parsed.Mnemonic;
+  if (isPlainOnArm(Mnemonic)) {
+    Done.BytesUnknown |=
+        Mnemonic.starts_with("ld") || Mnemonic.starts_with("st");
+    return true;
+  }
+  // The widening multiply-adds take half of the lanes that they name.
+  const Operation *Known = operationOf(Mnemonic);
+  if (!Known || Parsed.Operands.size() < 2 || Mnemonic.contains("mlal") ||
+      Mnemonic.contains("mlsl"))
+    return false;
+  unsigned Lanes = arrangedLanes(Parsed.Operands[1]);
+  // Those of a scalable vector, `z1.s`, depend on the CPU.
+  if (Lanes == 0 && Parsed.Operands[1].Text.contains('.'))
+    return false;
+  if (Mnemonic.starts_with("f") || Mnemonic.starts_with("bf"))
+    Done.Flops += uint64_t{Known->Ops} * std::max(Lanes, 1U);
+  else
+    Done.IntOps += uint64_t{Known->Ops} * Lanes;
+  if (Lanes > 1) {
+    Done.Lanes = std::max(Done.Lanes, Lanes);
+    Done.Bits += facts::LeastVectorBits;
+  }
+  return true;
 }
 
 std::optional<Access> access(const IntrinsicInst &Call) {

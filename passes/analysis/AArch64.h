@@ -3,6 +3,7 @@
 #ifndef LOOPREPORT_PASSES_ANALYSIS_AARCH64_H
 #define LOOPREPORT_PASSES_ANALYSIS_AARCH64_H
 
+#include "passes/analysis/Assembly.h"
 #include "passes/analysis/Work.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -10,7 +11,14 @@
 namespace loopreport::aarch64 {
 
 /// Adds the arithmetic of \p Call, an `llvm.aarch64.*` intrinsic, to \p Done.
-void addArithmetic(const llvm::IntrinsicInst &Call, Work &Done);
+/// Returns whether it is one that computes, and is understood.
+bool addArithmetic(const llvm::IntrinsicInst &Call, Work &Done);
+
+/// Whether \p Call is known to have no floating-point or packed arithmetic.
+bool hasNoArithmetic(const llvm::IntrinsicInst &Call);
+
+/// Adds the work of \p Parsed to \p Done. Returns whether it is understood.
+bool addAssembly(const AsmInstruction &Parsed, Work &Done);
 
 std::optional<Access> access(const llvm::IntrinsicInst &Call);
 

@@ -3,6 +3,7 @@
 #include "passes/analysis/Work.h"
 
 #include "passes/analysis/AArch64.h"
+#include "passes/analysis/Assembly.h"
 #include "passes/analysis/X86.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -11,6 +12,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -49,6 +51,23 @@ bool callsSquareRoot(const Instruction &I) {
          is_contained({"sqrt", "sqrtf", "sqrtl"}, Callee->getName());
 }
 
+bool usesFloats(const Instruction &I) {
+  return I.getType()->isFPOrFPVectorTy() ||
+         any_of(I.operand_values(), [](const Value *Operand) {
+           return Operand->getType()->isFPOrFPVectorTy();
+         });
+}
+
+/// The back end turns a constant power into squarings and products, and a
+/// division if it is negative. Any other is a library's work.
+unsigned multiplicationsOfPower(const IntrinsicInst &Call) {
+  const auto *Power = dyn_cast<ConstantInt>(Call.getArgOperand(1));
+  if (!Power || Power->isZero())
+    return 0;
+  APInt Size = Power->getValue().abs();
+  return Size.logBase2() + Size.popcount() - 1 + Power->isNegative();
+}
+
 unsigned operationsPerLane(const IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::fma:
@@ -70,10 +89,57 @@ unsigned operationsPerLane(const IntrinsicInst &Call) {
   case Intrinsic::uadd_sat:
   case Intrinsic::ssub_sat:
   case Intrinsic::usub_sat:
+  case Intrinsic::smul_fix:
+  case Intrinsic::smul_fix_sat:
+  case Intrinsic::umul_fix:
+  case Intrinsic::umul_fix_sat:
     return 1;
+  case Intrinsic::powi:
+    return multiplicationsOfPower(Call);
   default:
-    return 0;
+    return Call.getCalledFunction()->getName().contains(".partial.reduce.");
   }
+}
+
+/// Whether \p Call, which belongs to no instruction set, may compute or move
+/// more than is counted for it. A call of the math library is its callee's
+/// work.
+bool hidesWork(const IntrinsicInst &Call) {
+  static const Regex Plain(
+      "^llvm\\.(masked|vector|(experimental\\.)?(constrained|stepvector|cttz|"
+      "vector\\.(partial|compress|extract|match))|get\\.active|loop\\.depend|"
+      "a?(sin|cos|tan)|exp|ldexp|frexp|modf|l+r(int|ound)|[su]cmp|is\\.|"
+      "arithmetic|convert|fptrunc|m(in|ax)imum|[su]shl|clmul|ssa|fake)");
+  bool HasVectorsOrFloats = usesFloats(Call) || Call.getType()->isVectorTy() ||
+                            any_of(Call.args(), [](const Use &Arg) {
+                              return Arg->getType()->isVectorTy();
+                            });
+  return HasVectorsOrFloats && operationsPerLane(Call) == 0 &&
+         !isTriviallyVectorizable(Call.getIntrinsicID()) &&
+         !Call.isAssumeLikeIntrinsic() &&
+         !Plain.match(Call.getCalledFunction()->getName());
+}
+
+/// Adds what an instruction set knows of \p Call, which has no Access.
+void addIntrinsic(const IntrinsicInst &Call, Work &Done) {
+  bool IsTargets = isX86(Call) || isAArch64(Call);
+  if (isX86(Call))
+    Done.ArithmeticUnknown =
+        !x86::addArithmetic(Call, Done) && !x86::hasNoArithmetic(Call);
+  else if (isAArch64(Call))
+    Done.ArithmeticUnknown =
+        !aarch64::addArithmetic(Call, Done) && !aarch64::hasNoArithmetic(Call);
+  else
+    Done.ArithmeticUnknown = hidesWork(Call);
+  // A hint, such as a prefetch or a flush, moves none of the program's data.
+  static const Regex Hint("pr(efetch|f)|\\.cl|monitor|tilecfg|mxcsr");
+  Done.BytesUnknown = (IsTargets || Done.ArithmeticUnknown) &&
+                      Call.mayReadOrWriteMemory() &&
+                      any_of(Call.args(),
+                             [](const Use &Arg) {
+                               return Arg->getType()->isPtrOrPtrVectorTy();
+                             }) &&
+                      !Hint.match(Call.getCalledFunction()->getName());
 }
 
 unsigned operationsPerLane(const Instruction &I) {
@@ -117,13 +183,6 @@ bool isArithmetic(const Instruction &I) {
     return !I.getType()->isPtrOrPtrVectorTy();
   return isa<BinaryOperator, UnaryOperator, CmpInst, AtomicRMWInst>(I) ||
          callsSquareRoot(I);
-}
-
-bool usesFloats(const Instruction &I) {
-  return I.getType()->isFPOrFPVectorTy() ||
-         any_of(I.operand_values(), [](const Value *Operand) {
-           return Operand->getType()->isFPOrFPVectorTy();
-         });
 }
 
 /// A constant, or a multiple of the width of scalable vectors.
@@ -257,6 +316,9 @@ SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
 }
 
 Work WorkAnalysis::of(const Instruction &I) const {
+  if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
+    return assemblyWork(*Call).value_or(
+        Work{.ArithmeticUnknown = true, .BytesUnknown = true});
   Work Done;
   Done.Scalable = isScalable(I);
   if (SmallVector<Access, 2> Moved = accesses(I); !Moved.empty()) {
@@ -288,11 +350,8 @@ Work WorkAnalysis::of(const Instruction &I) const {
     else if (Done.Lanes > 1)
       Done.IntOps = Operations;
   }
-  if (Special && (Done.Bits != 0 || !Call->doesNotAccessMemory() ||
-                  I.getType()->isX86_AMXTy()))
-    x86::addArithmetic(*Call, Done);
-  if (Call && Done.Bits != 0 && isAArch64(*Call))
-    aarch64::addArithmetic(*Call, Done);
+  if (Call)
+    addIntrinsic(*Call, Done);
   return Done;
 }
 

@@ -26,6 +26,9 @@ struct Work {
   /// The same for packed integers.
   uint64_t IntOps = 0;
   uint64_t Bytes = 0;
+  /// Whether it may do more than those say, since it is not understood.
+  bool ArithmeticUnknown = false;
+  bool BytesUnknown = false;
 
   /// The width of an instruction that is, or could be, packed; otherwise 0.
   uint64_t Bits = 0;

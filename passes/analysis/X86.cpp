@@ -7,6 +7,7 @@
 #include "passes/analysis/X86.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 #include <array>
@@ -25,16 +26,16 @@ struct Operation {
 };
 
 // A dot product counts a multiply and an add for each pair of inputs.
-constexpr std::array<Operation, 26> Operations = {{
-    {"vfmadd", 2, true}, {"vfcmadd", 4, true},   {"dpbf16ps", 4, true},
-    {"dpps", 2, true},   {"dppd", 2, true},      {"dp.", 2, true},
-    {"addsub", 1, true}, {"hadd", 1, true},      {"hsub", 1, true},
-    {"add.", 1, true},   {"sub.", 1, true},      {"mul.", 1, true},
-    {"div.", 1, true},   {"sqrt", 1, true},      {"rsqrt", 1, true},
-    {"rcp", 1, true},    {"vpdpb", 8, false},    {"vpdpw", 4, false},
-    {"pmadd", 4, false}, {"vpmadd52", 2, false}, {"psad", 16, false},
-    {"phadd", 1, false}, {"phsub", 1, false},    {"pmul", 1, false},
-    {"pavg", 1, false},  {"mpsadbw", 8, false},
+constexpr std::array<Operation, 25> Operations = {{
+    {"vfmadd", 2, true},    {"dpbf16ps", 4, true}, {"dpps", 2, true},
+    {"dppd", 2, true},      {"dp.", 2, true},      {"addsub", 1, true},
+    {"hadd", 1, true},      {"hsub", 1, true},     {"add.", 1, true},
+    {"sub.", 1, true},      {"mul.", 1, true},     {"div.", 1, true},
+    {"sqrt", 1, true},      {"rsqrt", 1, true},    {"rcp", 1, true},
+    {"vpdpb", 8, false},    {"vpdpw", 4, false},   {"pmadd", 4, false},
+    {"vpmadd52", 2, false}, {"psad", 16, false},   {"phadd", 1, false},
+    {"phsub", 1, false},    {"pmul", 1, false},    {"pavg", 1, false},
+    {"mpsadbw", 8, false},
 }};
 
 StringRef nameOf(const IntrinsicInst &Call) {
@@ -66,18 +67,24 @@ void addTileProduct(const IntrinsicInst &Call, Work &Done) {
 
 } // namespace
 
-void addArithmetic(const IntrinsicInst &Call, Work &Done) {
+bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
   StringRef Name = nameOf(Call);
-  if (Name.starts_with("llvm.x86.tdp")) {
+  if (Name.starts_with("llvm.x86.tdp") && !Name.contains("8ps")) {
     addTileProduct(Call, Done);
-    return;
+    return true;
   }
+  // A complex number takes two lanes, or one, by the version of LLVM.
+  if (hasNoArithmetic(Call) || Name.contains(".cph") || Name.contains(".csh"))
+    return false;
   const auto *Known = find_if(Operations, [&](const Operation &Op) {
     return Name.contains(("." + Op.Mnemonic).str());
   });
   if (Known == Operations.end() ||
       Known->Float != Call.getType()->isFPOrFPVectorTy())
-    return;
+    return false;
+  // Its result serves only addresses or branches.
+  if (Done.Bits == 0)
+    return true;
   // Those on the lowest lane alone still take and give whole vectors.
   if (Known->Float && any_of(std::array{".ss", ".sd", ".sh"}, [&](StringRef S) {
         return Name.contains(S) &&
@@ -88,6 +95,21 @@ void addArithmetic(const IntrinsicInst &Call, Work &Done) {
   }
   (Known->Float ? Done.Flops : Done.IntOps) +=
       uint64_t{Known->Ops} * Done.Lanes;
+  return true;
+}
+
+bool hasNoArithmetic(const IntrinsicInst &Call) {
+  // The start of one of the name's dotted parts.
+  static const Regex Plain(
+      "\\.(v?(cvt|bcst|u?comi|min|max|perm|test|zero)|[su]itofp|round|rndscale|"
+      "range|fixupimm|fpclass|getexp|getmant|cmp|blend|pblend|pcmp|ptest|"
+      "movmsk|pmov|pack|pshuf|vpshuf|psign|ps(ll|rl|ra)|pternlog|pmultishift|"
+      "phminpos|compress|expand|conflict|broadcast|insert|extrq|vp2intersect|"
+      "kadd|ktest|gather|scatter|maskload|maskstore|ldu|aes|sha|vsha|vsm[34]|"
+      "vgf2p8|pclmul|crc32|bmi|tbm|addcarry|subborrow|atomic|cast|tile|"
+      "(ld|st)(tilecfg|mxcsr)|pause|[lsm]fence|clflush|clwb|cldemote|rd|flags|"
+      "emms|serialize|tpause|umwait|umonitor|x(begin|end|abort|test|getbv))");
+  return Plain.match(nameOf(Call));
 }
 
 std::optional<Access> access(const IntrinsicInst &Call) {

@@ -209,7 +209,7 @@ void Meter::installTripCounts() {
   }
 }
 
-GlobalVariable *Meter::install() {
+GlobalVariable *Meter::install(const Hazards &Risks) {
   if (NumCounters == 0)
     return nullptr;
   Function &F = *A.DT.getRoot()->getParent();
@@ -235,7 +235,7 @@ GlobalVariable *Meter::install() {
     PromoteMemToReg(Slots, DT);
   }
   sinkIncrements(F, Increments);
-  return emitCounters(F, NumCounters, Increments);
+  return emitCounters(F, NumCounters, Increments, Risks);
 }
 
 } // namespace loopreport

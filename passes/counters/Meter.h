@@ -36,7 +36,7 @@ public:
   facts::Formula total(llvm::Value *Amount, llvm::Instruction *Before);
 
   /// Changes the function. Returns its counters, or null if it needs none.
-  llvm::GlobalVariable *install();
+  llvm::GlobalVariable *install(const Hazards &Risks);
   uint32_t size() const { return NumCounters; }
   /// See facts::Function::Steps. It is known after install().
   const std::vector<uint32_t> &steps() const { return Steps; }

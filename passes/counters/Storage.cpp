@@ -6,6 +6,7 @@
 #include "runtime/Format.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -17,6 +18,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -111,9 +113,8 @@ Value *callAttach(IRBuilder<> &Builder) {
 }
 
 /// The last point outside any loop that every increment comes after.
-Instruction *beforeAll(Function &F, ArrayRef<Increment> Increments) {
-  DominatorTree DT(F);
-  LoopInfo LI(DT);
+Instruction *beforeAll(ArrayRef<Increment> Increments, const DominatorTree &DT,
+                       const LoopInfo &LI) {
   Instruction *Point = Increments.front().Before;
   for (const Increment &Each : Increments)
     Point = DT.findNearestCommonDominator(Point, Each.Before);
@@ -121,6 +122,116 @@ Instruction *beforeAll(Function &F, ArrayRef<Increment> Increments) {
     Point =
         DT.getNode(Point->getParent())->getIDom()->getBlock()->getTerminator();
   return Point;
+}
+
+/// Where the code after \p Switch must find its counters anew. A loop that has
+/// no increment can leave that until it ends.
+SmallVector<Instruction *, 2>
+pointsAfter(Instruction &Switch, const LoopInfo &LI,
+            const SmallPtrSetImpl<const Loop *> &Counting) {
+  const Loop *Idle = nullptr;
+  for (const Loop *L = LI.getLoopFor(Switch.getParent());
+       L && !Counting.contains(L); L = L->getParentLoop())
+    Idle = L;
+  if (!Idle && !Switch.isTerminator())
+    return {Switch.getNextNode()};
+  SmallVector<BasicBlock *> Next;
+  if (Idle)
+    Idle->getExitBlocks(Next);
+  else
+    append_range(Next, successors(&Switch));
+  return map_to_vector<2>(
+      Next, [](BasicBlock *Block) { return &*Block->getFirstInsertionPt(); });
+}
+
+/// The instructions before which \p F finds its counters, from last to first.
+/// Each is the last such point on some path to an increment.
+SmallVector<Instruction *> lookupPoints(Function &F,
+                                        ArrayRef<Increment> Increments,
+                                        const Hazards &Risks) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  SmallPtrSet<const Loop *, 8> Counting;
+  for (const Increment &Add : Increments)
+    for (const Loop *L = LI.getLoopFor(Add.Before->getParent());
+         L && Counting.insert(L).second;)
+      L = L->getParentLoop();
+  SmallPtrSet<Instruction *, 16> Candidates;
+  Candidates.insert(beforeAll(Increments, DT, LI));
+  for (Instruction &I : instructions(F))
+    if (Risks.mayChangeThread(I))
+      for (Instruction *Point : pointsAfter(I, LI, Counting))
+        Candidates.insert(Point);
+
+  SmallPtrSet<Instruction *, 32> Reached;
+  SmallVector<Instruction *> Work;
+  for (const Increment &Add : Increments)
+    Work.push_back(Add.Before);
+  while (!Work.empty()) {
+    Instruction *At = Work.pop_back_val();
+    if (!Reached.insert(At).second || Candidates.contains(At))
+      continue;
+    if (Instruction *Earlier = At->getPrevNode())
+      Work.push_back(Earlier);
+    else
+      for (BasicBlock *From : predecessors(At->getParent()))
+        Work.push_back(From->getTerminator());
+  }
+  SmallVector<Instruction *> Points;
+  for (BasicBlock &Block : reverse(F))
+    for (Instruction &I : reverse(Block))
+      if (Candidates.contains(&I) && Reached.contains(&I))
+        Points.push_back(&I);
+  return Points;
+}
+
+/// AArch64's back end takes the thread pointer for a constant, and would keep
+/// it across a call. On x86-64 each access reads it as a segment.
+Value *addressOnThisThread(IRBuilder<> &Builder, GlobalVariable *Variable) {
+  Value *Address = Builder.CreateThreadLocalAddress(Variable);
+  if (!Triple(Variable->getParent()->getTargetTriple()).isAArch64())
+    return Address;
+  LLVMContext &Context = Builder.getContext();
+  Value *Current = Builder.CreateIntrinsic(
+      Builder.getInt64Ty(), Intrinsic::read_volatile_register,
+      {MetadataAsValue::get(
+          Context, MDNode::get(Context, MDString::get(Context, "tpidr_el0")))});
+  Value *Offset = Builder.CreatePtrDiff(
+      Builder.getInt8Ty(), Address,
+      Builder.CreateIntrinsic(Builder.getPtrTy(), Intrinsic::thread_pointer,
+                              {}));
+  return Builder.CreateIntToPtr(Builder.CreateAdd(Current, Offset),
+                                Builder.getPtrTy());
+}
+
+/// A signal handler must not get between the load and the store, which a back
+/// end is free to part. \p InOneInstruction needs x86's assembly.
+void emitAdd(IRBuilder<> &Builder, Value *Counter, Value *Amount,
+             bool InOneInstruction, bool InHandler) {
+  Type *Word = Builder.getInt64Ty();
+  if (InOneInstruction) {
+    auto *Signature = FunctionType::get(
+        Builder.getVoidTy(), {Counter->getType(), Word, Counter->getType()},
+        /*isVarArg=*/false);
+    CallInst *Add = Builder.CreateCall(InlineAsm::get(Signature, "addq $1, $0",
+                                                      "=*m,er,*m,~{flags}",
+                                                      /*hasSideEffects=*/false),
+                                       {Counter, Amount, Counter});
+    for (unsigned Argument : {0, 2})
+      Add->addParamAttr(Argument, Attribute::get(Builder.getContext(),
+                                                 Attribute::ElementType, Word));
+    Add->setDoesNotThrow();
+    hideFromSanitizers(Add);
+  } else if (InHandler) {
+    hideFromSanitizers(Builder.CreateAtomicRMW(
+        AtomicRMWInst::Add, Counter, Amount, MaybeAlign(),
+        AtomicOrdering::Monotonic, SyncScope::SingleThread));
+  } else {
+    LoadInst *Old = Builder.CreateLoad(Word, Counter);
+    hideFromSanitizers(Old);
+    hideFromSanitizers(
+        Builder.CreateStore(Builder.CreateAdd(Old, Amount), Counter));
+  }
 }
 
 Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
@@ -134,8 +245,8 @@ Value *emitBase(GlobalVariable *Slots, Instruction *Point) {
 
   Module &M = *Slots->getParent();
   IRBuilder<> Builder(Point);
-  LoadInst *Known = Builder.CreateLoad(
-      Builder.getInt64Ty(), Builder.CreateThreadLocalAddress(biasOf(M)));
+  LoadInst *Known = Builder.CreateLoad(Builder.getInt64Ty(),
+                                       addressOnThisThread(Builder, biasOf(M)));
   hideFromSanitizers(Known);
   auto SumOf = [&](Value *Bias) {
     return Builder.CreateAdd(Bias,
@@ -173,7 +284,8 @@ GlobalVariable *biasOf(Module &M) {
 }
 
 GlobalVariable *emitCounters(Function &F, uint32_t NumCounters,
-                             ArrayRef<Increment> Increments) {
+                             ArrayRef<Increment> Increments,
+                             const Hazards &Risks) {
   auto *Array = ArrayType::get(Type::getInt64Ty(F.getContext()), NumCounters);
   auto *Slots = new GlobalVariable(
       *F.getParent(), Array, /*isConstant=*/false, GlobalValue::PrivateLinkage,
@@ -185,17 +297,26 @@ GlobalVariable *emitCounters(Function &F, uint32_t NumCounters,
   Unchecked.NoAddress = Unchecked.NoHWAddress = true;
   Slots->setSanitizerMetadata(Unchecked);
 
-  Value *Base = emitBase(Slots, beforeAll(F, Increments));
-  for (const Increment &Each : Increments) {
-    IRBuilder<> Builder(Each.Before);
-    Value *Counter = Builder.CreateConstGEP1_64(
-        Builder.getInt8Ty(), Base,
-        (Each.Counter * sizeof(uint64_t)) - format::BiasOffset);
-    LoadInst *Old = Builder.CreateLoad(Builder.getInt64Ty(), Counter);
-    hideFromSanitizers(Old);
-    hideFromSanitizers(
-        Builder.CreateStore(Builder.CreateAdd(Old, Each.Amount), Counter));
+  SmallVector<Instruction *> Points = lookupPoints(F, Increments, Risks);
+  IRBuilder<> Builder(&F.getEntryBlock().front());
+  AllocaInst *Base = Builder.CreateAlloca(Builder.getPtrTy());
+  for (Instruction *Point : Points) {
+    Value *Found = emitBase(Slots, Point);
+    Builder.SetInsertPoint(Point);
+    Builder.CreateStore(Found, Base);
   }
+  bool InOneInstruction = takesX86Assembly(*F.getParent());
+  for (const Increment &Add : Increments) {
+    Builder.SetInsertPoint(Add.Before);
+    emitAdd(Builder,
+            Builder.CreateConstGEP1_64(
+                Builder.getInt8Ty(),
+                Builder.CreateLoad(Builder.getPtrTy(), Base),
+                (Add.Counter * sizeof(uint64_t)) - format::BiasOffset),
+            Add.Amount, InOneInstruction, Risks.mayRunInHandler(F));
+  }
+  DominatorTree DT(F);
+  PromoteMemToReg({Base}, DT);
   return Slots;
 }
 

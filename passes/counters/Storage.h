@@ -9,10 +9,15 @@
 //     ...
 //     *(%base - 1 + 8 * index) += amount
 //
+// It finds them again after each call that a fiber may leave on another thread,
+// if an add can follow.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_PASSES_COUNTERS_STORAGE_H
 #define LOOPREPORT_PASSES_COUNTERS_STORAGE_H
+
+#include "passes/counters/Hazards.h"
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -32,7 +37,8 @@ llvm::GlobalVariable *biasOf(llvm::Module &M);
 
 /// Adds \p NumCounters counters to \p F, and returns their slots.
 llvm::GlobalVariable *emitCounters(llvm::Function &F, uint32_t NumCounters,
-                                   llvm::ArrayRef<Increment> Increments);
+                                   llvm::ArrayRef<Increment> Increments,
+                                   const Hazards &Risks);
 
 /// Drops from \p Counted, and from all that may call them, any claim that they
 /// leave memory alone.

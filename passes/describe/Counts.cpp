@@ -91,8 +91,8 @@ void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
   auto MeasureWork =
       [&](PartSurvey::Amount PartSurvey::*Which) -> std::optional<Formula> {
     const PartSurvey::Amount &Work = Sum.*Which;
-    if (Work.Packed != 0 && Part.Version &&
-        Books[*Part.Version].Version->HidesLanes)
+    if (Work.Unknown || (Work.Packed != 0 && Part.Version &&
+                         Books[*Part.Version].Version->HidesLanes))
       return std::nullopt;
     if (Adjusting == 0 ||
         (Work.Packed == 0 &&

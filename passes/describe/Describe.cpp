@@ -114,7 +114,7 @@ void addInlinedRegions(const PartSurvey &Sum, Naming &Names,
 } // namespace
 
 Description describe(Ledger &Books, Function &F, Naming &Names,
-                     StringRef WhyUncounted) {
+                     const Hazards &Risks, StringRef WhyUncounted) {
   if (WhyUncounted.empty())
     insertPreheaders(F);
   transfer(Books, {&F}, {});
@@ -170,7 +170,7 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
   Facts.TargetVectorBits = targetVectorBits(F);
   if (Counted) {
     Facts.NumCounters = Counted->meter().size();
-    Done.Counters = Counted->meter().install();
+    Done.Counters = Counted->meter().install(Risks);
     Facts.Steps = Counted->meter().steps();
   }
   for (IntrinsicInst *Pin : findPins(F))

@@ -3,6 +3,7 @@
 #ifndef LOOPREPORT_PASSES_DESCRIBE_DESCRIBE_H
 #define LOOPREPORT_PASSES_DESCRIBE_DESCRIBE_H
 
+#include "passes/counters/Hazards.h"
 #include "passes/describe/Naming.h"
 #include "passes/ledger/Ledger.h"
 
@@ -25,7 +26,7 @@ struct Description {
 /// Tags the finished code of \p F, which must have a page, and adds counters to
 /// it unless \p WhyUncounted gives a reason not to.
 Description describe(Ledger &Books, llvm::Function &F, Naming &Names,
-                     llvm::StringRef WhyUncounted);
+                     const Hazards &Risks, llvm::StringRef WhyUncounted);
 
 } // namespace loopreport
 

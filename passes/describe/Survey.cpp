@@ -26,6 +26,9 @@ void addWork(PartSurvey &Sum, const Work &Done, NodeId Node, Instruction *First,
   Add(Sum.Flops, Done.Flops);
   Add(Sum.IntOps, Done.IntOps);
   Add(Sum.Bytes, Done.Bytes);
+  Sum.Flops.Unknown |= Done.ArithmeticUnknown;
+  Sum.IntOps.Unknown |= Done.ArithmeticUnknown;
+  Sum.Bytes.Unknown |= Done.BytesUnknown;
   if (Done.Bits == 0)
     return;
   Sum.Bits += Packed ? Done.Bits : std::min<uint64_t>(Done.Bits, VectorBits);

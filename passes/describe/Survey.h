@@ -16,6 +16,8 @@ struct PartSurvey {
     Weights ByNode;
     int64_t Total = 0;
     int64_t Packed = 0;
+    /// Whether an instruction that is not understood may add to it.
+    bool Unknown = false;
     /// The part that is in scalable vectors, by the first instruction of its
     /// node.
     llvm::MapVector<llvm::Instruction *, int64_t> Scalable;

@@ -12,9 +12,9 @@
 #include "passes/ledger/Ledger.h"
 
 #include "passes/facts/Compatibility.h"
-#include "passes/source/FortranShape.h"
 #include "passes/source/LineTables.h"
 #include "passes/source/LoopShape.h"
+#include "passes/source/OpenMPShape.h"
 
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,6 +23,14 @@ using namespace llvm;
 
 namespace loopreport {
 
+/// Whether the edge from \p From to the header of \p Found starts that loop.
+static bool startsFrom(const FoundLoop &Found, const BasicBlock *From) {
+  if (Found.Natural)
+    return !Found.Natural->contains(From);
+  // The front end lays out blocks in the order of the source.
+  return Found.WhyUncounted.empty() && From == Found.Header->getPrevNode();
+}
+
 Ledger::Ledger(Module &M) {
   keepLineTables(M);
   // A function without lines could not say where a loop was inlined into it.
@@ -30,7 +38,7 @@ Ledger::Ledger(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration())
       openAccounts(F);
-  if (!HasLines && !Accounts.empty())
+  if (!HasLines && !Pages.empty())
     for (Function &F : M)
       if (!F.isDeclaration())
         ensureLines(F);
@@ -60,7 +68,7 @@ void Ledger::openAccounts(Function &F) {
     if (!Header || !Body)
       continue;
     for (NodeId From : Fresh->Nodes[*Header].In)
-      if (Found.Natural && !Found.Natural->contains(Fresh->Nodes[From].block()))
+      if (startsFrom(Found, Fresh->Nodes[From].block()))
         Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
     // Flang's body may start with the header of an inner loop.
     if (const Loop *Inner = Body != Header && LI.isLoopHeader(Found.Body)
@@ -72,18 +80,17 @@ void Ledger::openAccounts(Function &F) {
     } else {
       Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
     }
-    // Its middle can be entered without passing its top.
-    if (!Found.Natural)
-      doubt(Fresh->Nodes[Sheet::FirstBlock].Happens, Id,
-            "a goto or a switch jumps into its middle");
-    else if (!Found.Body)
-      doubt(Fresh->Nodes[*Header].Happens, Id,
-            isFortran(F)
-                ? "it starts with another loop, and the compiler merged the two"
-                : "in a macro or without debug information, its condition "
-                  "cannot be told from a break");
+    // The middle of a loop that is not natural can be entered without passing
+    // its top, and with no start waiting.
+    Events &OnEntry = Fresh->Nodes[Sheet::FirstBlock].Happens;
+    if (!Found.WhyUncounted.empty())
+      doubt(Found.Natural ? Fresh->Nodes[*Header].Happens : OnEntry, Id,
+            Found.WhyUncounted);
+    else if (!Found.Natural)
+      OnEntry.append(Id, {.After = Effect::Pending::No});
   }
-  if (!Fresh->Accounts.empty())
+  // Without facts, the reader would list OpenMP's own loops from machine code.
+  if (!Fresh->Accounts.empty() || openmp::isOutlined(F))
     file(F, std::move(Fresh));
 }
 
@@ -145,6 +152,7 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
                                        ? Block->getFirstInsertionPt()
                                        : First->getIterator());
   Target->Current = std::move(S);
+  Target->Stale = false;
 }
 
 void Ledger::label(NodeId Node, BasicBlock &Block) {

@@ -104,6 +104,8 @@ struct Page {
   std::vector<llvm::DILabel *> Labels;
   /// Whether its census has been taken.
   bool HasVersions = false;
+  /// Whether a pass has changed instructions since the sheet looked at them.
+  bool Stale = false;
 };
 
 class Ledger {

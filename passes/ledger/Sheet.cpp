@@ -100,6 +100,12 @@ void sinkLikeBackEdge(Sheet::Node &Preheader, const Events &Back) {
     }
 }
 
+void noteEffects(Sheet::Node &Here, const Instruction &I) {
+  bool Cuts = mayNotComeBack(I);
+  Here.Anchored |= Cuts || I.mayReadOrWriteMemory();
+  Here.HasEffects |= Cuts || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
+}
+
 bool branchesTo(const Sheet::Node &Here, size_t Ways) {
   return Here.Out.size() == Ways && Here.block() &&
          isa<BranchInst>(Here.block()->getTerminator());
@@ -142,9 +148,7 @@ Sheet::Sheet(Function &F, bool AllEdges) : Nodes(FirstBlock) {
         }
       }
       Cut = mayNotComeBack(I);
-      Nodes.back().Anchored |= Cut || I.mayReadOrWriteMemory();
-      Nodes.back().HasEffects |=
-          Cut || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
+      noteEffects(Nodes.back(), I);
     }
     Lasts.push_back(Nodes.size() - 1);
   }
@@ -176,6 +180,21 @@ bool Sheet::describes(const Function &F) const {
       return false;
   }
   return true;
+}
+
+void Sheet::refreshEffects() {
+  for (Node &Here : Nodes)
+    Here.Anchored = Here.HasEffects = false;
+  for (NodeId First = FirstBlock; First < Nodes.size(); ++First) {
+    if (Nodes[First].AfterCall || !Nodes[First].block())
+      continue;
+    NodeId Id = First;
+    for (const Instruction &I : *Nodes[First].block()) {
+      noteEffects(Nodes[Id], I);
+      if (isCutAfter(Id) && Nodes[Id + 1].Call == &I)
+        ++Id;
+    }
+  }
 }
 
 void Sheet::normalize() {

@@ -72,6 +72,10 @@ struct Sheet {
   /// Whether the live control flow of \p F, and its calls, are still as copied.
   bool describes(const llvm::Function &F) const;
 
+  /// Sets Anchored and HasEffects anew, after passes that kept the control
+  /// flow but may have deleted loads and stores.
+  void refreshEffects();
+
   /// Moves events that all edges into a node, or out of it, share onto the
   /// node.
   void normalize();

@@ -48,11 +48,11 @@ bool isMath(const CallInst &Call, const TargetLibraryInfo &TLI) {
 
 /// A counter, or a probe of an inner loop that has since been unrolled.
 bool isOurs(const Instruction &I) {
-  if (const auto *Call = dyn_cast<CallInst>(&I))
+  if (const auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm())
     return is_contained<StringRef>(
         {format::EnterFunction, format::LeaveFunction},
         Call->getCalledOperand()->getName());
-  return isa<LoadInst, StoreInst>(I) &&
+  return isa<LoadInst, StoreInst, AtomicRMWInst, CallInst>(I) &&
          I.hasMetadata(LLVMContext::MD_nosanitize);
 }
 

@@ -2,12 +2,10 @@
 
 #include "passes/source/FortranShape.h"
 
-#include "passes/facts/Compatibility.h"
 #include "passes/source/LoopParts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -19,21 +17,6 @@ Position firstPosition(const BasicBlock &Block) {
     if (Position Here = Position::of(I.getDebugLoc()); Here.Line != 0)
       return Here;
   return {};
-}
-
-/// The lines of \p File; none if it cannot be read.
-ArrayRef<StringRef> linesOf(const DIFile *File) {
-  thread_local std::string Path;
-  thread_local std::unique_ptr<MemoryBuffer> Text;
-  thread_local SmallVector<StringRef, 0> Lines;
-  SmallString<256> Wanted(File->getFilename());
-  compat::make_absolute(File->getDirectory(), Wanted);
-  if (std::exchange(Path, Wanted.str().str()) != Wanted) {
-    Lines.clear();
-    if (auto Read = MemoryBuffer::getFile(Path))
-      (Text = std::move(*Read))->getBuffer().split(Lines, '\n');
-  }
-  return Lines;
 }
 
 /// In lower case, without its label, its name, its comment and its spaces.
@@ -127,7 +110,8 @@ LoopShape readFortranShape(const Loop &L, const DominatorTree &DT) {
   if (!Endless.empty())
     Shape.Begin = Endless.back();
   if (Merged || Endless.size() > 1)
-    Shape.Body = nullptr;
+    Shape.WhyUncounted =
+        "it starts with another loop, and the compiler merged the two";
   return Shape;
 }
 

@@ -8,6 +8,8 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport {
@@ -45,12 +47,15 @@ public:
   /// Each block must come here in reverse post-order.
   void pass(const BasicBlock *Block) { Order.try_emplace(Block, Order.size()); }
 
-  /// Flang makes copies of a loop, of which one runs, so there only the loops
-  /// on the way to \p Header count.
-  unsigned number(const BasicBlock *Header, Position Begin) {
-    auto &Earlier = Numbers[Begin];
+  /// Flang makes copies of a loop, of which one runs, and so does Clang for
+  /// `omp simd if`. There only the loops on the way to \p Header count.
+  unsigned number(const BasicBlock *Header, const LoopShape &Shape) {
+    auto &Earlier = Numbers[Shape.Begin];
     unsigned Number = Earlier.size();
-    if (Number != 0 && isFortran(*Header->getParent())) {
+    // The loops of one macro cannot also end at one token outside it.
+    bool Copied = !Ranges.emplace(Shape.Begin, Shape.End).second &&
+                  Shape.IsStatement && Shape.Begin != Shape.End;
+    if (Number != 0 && (Copied || isFortran(*Header->getParent()))) {
       Number = 0;
       for (const BasicBlock *Block : before(Header))
         if (auto Found = Earlier.find(Block); Found != Earlier.end())
@@ -73,7 +78,20 @@ private:
 
   DenseMap<const BasicBlock *, unsigned> Order;
   std::map<Position, SmallDenseMap<const BasicBlock *, unsigned>> Numbers;
+  std::set<std::pair<Position, Position>> Ranges;
 };
+
+/// A label leaves no code, so a loop of gotos that starts with a loop statement
+/// would begin at that one's keyword. It gets the line without a column.
+void separateGotoLoops(DenseMap<const BasicBlock *, LoopShape> &Shapes) {
+  std::set<Position> Keywords;
+  for (const LoopShape &Shape : make_second_range(Shapes))
+    if (Shape.IsStatement && Shape.Begin != Shape.End)
+      Keywords.insert(Shape.Begin);
+  for (LoopShape &Shape : make_second_range(Shapes))
+    if (!Shape.IsStatement && Keywords.contains(Shape.Begin))
+      Shape.Begin.Column = 0;
+}
 
 } // namespace
 
@@ -84,8 +102,9 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
     if (LI.isLoopHeader(&Block) && !isArtificial(*LI.getLoopFor(&Block)))
       Shapes[&Block] = readShape(*LI.getLoopFor(&Block), DT);
     if (std::optional<LoopShape> Entered = readIrreducible(Block, LI))
-      Shapes.try_emplace(Entered->Body, *Entered);
+      Shapes.try_emplace(Block.getTerminator()->getSuccessor(0), *Entered);
   }
+  separateGotoLoops(Shapes);
   DenseMap<const BasicBlock *, unsigned> Ordinals;
   for (const BasicBlock &Block : F)
     if (Shapes.contains(&Block))
@@ -101,7 +120,7 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
     if (!Shapes.contains(Header))
       continue;
     const LoopShape &Shape = Shapes.at(Header);
-    unsigned Repeat = Alike.number(Header, Shape.Begin);
+    unsigned Repeat = Alike.number(Header, Shape);
     SourceLoop *&Source = ByStatement[{Shape.Begin, Repeat}];
     if (!Source)
       Source = &Loops.emplace_back(
@@ -109,7 +128,7 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
                      Owners.lookup(Header), F.getName().str()});
     Source->Defined |= !F.hasAvailableExternallyLinkage();
     const Loop *L = LI.isLoopHeader(Header) ? LI.getLoopFor(Header) : nullptr;
-    Found.push_back({Source, Header, L, Shape.Body});
+    Found.push_back({Source, Header, L, Shape.Body, Shape.WhyUncounted});
 
     auto Claim = [&](const BasicBlock *Block, bool Leaves) {
       Owners[Block] = Source;

@@ -41,8 +41,9 @@ struct FoundLoop {
   llvm::BasicBlock *Header;
   /// Null if a jump into its middle makes it no natural loop.
   const llvm::Loop *Natural;
-  /// Runs once each time the source body begins; null if that is unclear.
+  /// As in LoopShape.
   llvm::BasicBlock *Body;
+  llvm::StringRef WhyUncounted;
 };
 
 class Inventory {

@@ -12,6 +12,8 @@ namespace loopreport {
 namespace {
 
 constexpr StringLiteral StandInName = "<no debug information>";
+/// The line tables of earlier versions of DWARF cannot carry tags.
+constexpr unsigned FirstWithDiscriminators = 4;
 
 template <typename LanguageName>
 DICompileUnit *createUnit(Module &M, LanguageName Language, DIFile *File,
@@ -40,6 +42,11 @@ DICompileUnit *unitFor(Module &M, DIFile *File) {
 } // namespace
 
 void keepLineTables(Module &M) {
+  if (M.getDwarfVersion() != 0 && M.getDwarfVersion() < FirstWithDiscriminators)
+    M.setModuleFlag(
+        Module::Max, "Dwarf Version",
+        ConstantAsMetadata::get(ConstantInt::get(
+            Type::getInt32Ty(M.getContext()), FirstWithDiscriminators)));
   DenseMap<DICompileUnit *, DICompileUnit *> Emitted;
   for (Function &F : M) {
     F.removeFnAttr("no-inline-line-tables");

@@ -15,7 +15,7 @@
 namespace loopreport {
 
 /// Makes the back end emit the locations that \p M tracks only for remarks,
-/// and the inliner keep them.
+/// with their discriminators, and the inliner keep them.
 void keepLineTables(llvm::Module &M);
 
 /// Gives \p F stand-in lines, one for each basic block, unless it has real

@@ -2,11 +2,60 @@
 
 #include "passes/source/LoopParts.h"
 
+#include "passes/facts/Compatibility.h"
+
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace loopreport {
+
+const Instruction *closingBranch(const Loop &L) {
+  const Instruction *Closing = nullptr;
+  for (const BasicBlock *Block : predecessors(L.getHeader())) {
+    const Instruction *Branch = Block->getTerminator();
+    // Users are listed newest first.
+    if (!Closing && L.contains(Block) &&
+        Branch->hasMetadata(LLVMContext::MD_loop))
+      Closing = Branch;
+  }
+  return Closing;
+}
+
+SmallVector<Position, 2> statementRange(const Instruction *Closing) {
+  SmallVector<Position, 2> Range;
+  if (const MDNode *Id =
+          Closing ? Closing->getMetadata(LLVMContext::MD_loop) : nullptr)
+    for (const MDOperand &Operand : Id->operands())
+      if (const auto *Loc = dyn_cast<DILocation>(Operand))
+        Range.push_back(Position::of(Loc));
+  return Range;
+}
+
+ArrayRef<StringRef> linesOf(const DIFile *File) {
+  thread_local std::string Path;
+  thread_local std::unique_ptr<MemoryBuffer> Text;
+  thread_local SmallVector<StringRef, 0> Lines;
+  SmallString<256> Wanted(File->getFilename());
+  compat::make_absolute(File->getDirectory(), Wanted);
+  if (std::exchange(Path, Wanted.str().str()) != Wanted) {
+    Lines.clear();
+    if (auto Read = MemoryBuffer::getFile(Path))
+      (Text = std::move(*Read))->getBuffer().split(Lines, '\n');
+  }
+  return Lines;
+}
+
+std::pair<StringRef, StringRef> textAround(Position Where) {
+  ArrayRef<StringRef> Lines;
+  if (Where.Line != 0 && Where.Column != 0)
+    Lines = linesOf(Where.File);
+  if (Lines.empty() || Where.Line > Lines.size())
+    return {};
+  StringRef Line = Lines[Where.Line - 1];
+  return {Line.take_front(Where.Column - 1), Line.substr(Where.Column - 1)};
+}
 
 SmallVector<Position, 2> instructionRange(const Loop &L) {
   const DISubprogram *Scope = L.getHeader()->getParent()->getSubprogram();
@@ -15,7 +64,9 @@ SmallVector<Position, 2> instructionRange(const Loop &L) {
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block) {
       Position Here = Position::of(I.getDebugLoc());
-      if (Here.Line == 0 || Here.File != Scope->getFile())
+      // Only an optimized build has lifetime markers.
+      if (Here.Line == 0 || Here.File != Scope->getFile() ||
+          I.isLifetimeStartOrEnd())
         continue;
       First = std::min(First.value_or(Here), Here);
       Last = Last.File ? std::max(Last, Here) : Here;

@@ -10,6 +10,20 @@
 
 namespace loopreport {
 
+/// The last of the branches back to the header that the front end marked as a
+/// loop's. Earlier ones are `continue` statements.
+const llvm::Instruction *closingBranch(const llvm::Loop &L);
+
+/// The first and last token of the statement that \p Closing repeats, where the
+/// front end gave them.
+llvm::SmallVector<Position, 2> statementRange(const llvm::Instruction *Closing);
+
+/// The lines of \p File, until the next call; none if it cannot be read.
+llvm::ArrayRef<llvm::StringRef> linesOf(const llvm::DIFile *File);
+
+/// The line of \p Where, split before its column; empty if it cannot be read.
+std::pair<llvm::StringRef, llvm::StringRef> textAround(Position Where);
+
 /// The first and last position of the loop's instructions in its function's
 /// own file.
 llvm::SmallVector<Position, 2> instructionRange(const llvm::Loop &L);

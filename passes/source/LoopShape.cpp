@@ -5,7 +5,9 @@
 #include "passes/source/FortranShape.h"
 #include "passes/source/LineTables.h"
 #include "passes/source/LoopParts.h"
+#include "passes/source/OpenMPShape.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -14,32 +16,6 @@ using namespace llvm;
 
 namespace loopreport {
 namespace {
-
-/// The last of the branches back to the header that the front end marked as a
-/// loop's. Earlier ones are `continue` statements.
-const Instruction *closingBranch(const Loop &L) {
-  const Instruction *Closing = nullptr;
-  for (const BasicBlock *Block : predecessors(L.getHeader())) {
-    const Instruction *Branch = Block->getTerminator();
-    // Users are listed newest first.
-    if (!Closing && L.contains(Block) &&
-        Branch->hasMetadata(LLVMContext::MD_loop))
-      Closing = Branch;
-  }
-  return Closing;
-}
-
-/// The first and last token of the statement that \p Closing repeats, where the
-/// front end gave them.
-SmallVector<Position, 2> statementRange(const Instruction *Closing) {
-  SmallVector<Position, 2> Range;
-  if (const MDNode *Id =
-          Closing ? Closing->getMetadata(LLVMContext::MD_loop) : nullptr)
-    for (const MDOperand &Operand : Id->operands())
-      if (const auto *Loc = dyn_cast<DILocation>(Operand))
-        Range.push_back(Position::of(Loc));
-  return Range;
-}
 
 /// Whether \p I records which way control leaves a scope that has cleanups.
 bool choosesCleanupExit(const Instruction &I) {
@@ -65,19 +41,6 @@ bool followsFailedCondition(const BasicBlock &Exit, const Loop &L) {
                  [&](const BasicBlock &Later) { return L.contains(&Later); });
 }
 
-/// Whether \p L is what Clang makes of a loop under an OpenMP pragma: it has an
-/// empty block for `continue`, and then steps a counter of its own.
-bool isOpenMPLoop(const Loop &L) {
-  const BasicBlock *Latch = L.getLoopLatch();
-  const BasicBlock *Continue = Latch ? Latch->getSinglePredecessor() : nullptr;
-  return Continue && Continue->size() == 1 && Latch->size() > 1 &&
-         (findOptionMDForLoop(&L, "llvm.loop.parallel_accesses") ||
-          findOptionMDForLoop(&L, "llvm.loop.vectorize.enable") ||
-          any_of(*Latch->getParent(), [](const BasicBlock &Block) {
-            return callsOpenMP(Block, "__kmpc_");
-          }));
-}
-
 /// What a branch that every iteration passes is in the source.
 enum class Role : uint8_t { Condition, Other, Unclear };
 
@@ -88,10 +51,13 @@ Role roleByShape(const BranchInst &Test, const Loop &L) {
   // `while (T x = f())` and `for (;;) { T x = f(); if (!x) break;` look alike.
   if (L.contains(&Exit))
     return choosesCleanupExit(Exit.front()) ? Role::Unclear : Role::Other;
-  if (Test.getParent() == L.getHeader() && isOpenMPLoop(L))
+  if (Test.getParent() == L.getHeader() && openmp::mayBeUnderPragma(L))
     return Role::Condition;
+  // Clang lays out the halves of a loop with `omp scan` after its exit.
   if (!followsFailedCondition(Exit, L))
-    return Role::Other;
+    return Test.getParent() == L.getHeader() && openmp::isInOpenMPCode(L)
+               ? Role::Unclear
+               : Role::Other;
   // So do `while (c) {...}` and `for (;;) { if (c) {...; continue;} break; }`.
   // In C11 only the first must make progress; elsewhere a `for` has its step.
   const BasicBlock *Latch = L.getLoopLatch();
@@ -157,6 +123,49 @@ BasicBlock *findBody(const Loop &L, const DominatorTree &DT,
   return L.getHeader();
 }
 
+/// Whether \p Entering, the position of the branch into \p L, is the keyword of
+/// an endless loop. The branch to a label only repeats the position of the
+/// statement before it.
+bool isKeywordOf(const Loop &L, Position Entering) {
+  StringRef Word = textAround(Entering).second.take_while(
+      [](char Letter) { return isAlnum(Letter) || Letter == '_'; });
+  bool IsEarlierLoops =
+      any_of(*L.getHeader()->getParent(), [&](const BasicBlock &Block) {
+        SmallVector<Position, 2> Range = statementRange(Block.getTerminator());
+        return !Range.empty() && Range.front() == Entering &&
+               Range.back() < instructionRange(L).front();
+      });
+  return is_contained({"while", "for", "do"}, Word) && !IsEarlierLoops;
+}
+
+/// Where the body begins of \p Statement, which \p Closing repeats from \p Top,
+/// in a task that can be resumed in its middle. Null if that is unclear.
+BasicBlock *findResumedBody(BasicBlock &Top, const BranchInst &Closing,
+                            ArrayRef<Position> Statement) {
+  if (Closing.isConditional())
+    return &Top;
+  if (Statement.front() == Statement.back() || Statement.front().Column == 0)
+    return nullptr;
+  SmallVector<BasicBlock *, 1> Bodies;
+  for (BasicBlock &Block :
+       make_range(Top.getIterator(), Top.getParent()->end())) {
+    if (&Block == Closing.getParent())
+      break;
+    if (const auto *Test = dyn_cast<BranchInst>(Block.getTerminator());
+        Test && Test->isConditional() &&
+        is_contained({Statement.front(), positionOf(Closing.getParent())},
+                     positionOf(&Block)))
+      Bodies.push_back(Test->getSuccessor(0));
+  }
+  if (Bodies.size() > 1)
+    return nullptr;
+  return Bodies.empty() ? &Top : Bodies.front();
+}
+
+constexpr StringLiteral WhyUnclear =
+    "in a macro or without debug information, "
+    "its condition cannot be told from a break";
+
 } // namespace
 
 LoopShape readShape(const Loop &L, const DominatorTree &DT) {
@@ -166,7 +175,8 @@ LoopShape readShape(const Loop &L, const DominatorTree &DT) {
   BasicBlock *Body = findBody(L, DT, Statement);
   SmallVector<Position, 2> Range =
       Statement.empty() ? instructionRange(L) : Statement;
-  LoopShape Shape{Range.front(), Range.back(), Body, !Statement.empty()};
+  LoopShape Shape{Range.front(), Range.back(), Body, !Statement.empty(),
+                  Body ? "" : WhyUnclear};
 
   // An OpenMP statement is only its pragma.
   if (Position First = positionOf(Shape.Body);
@@ -178,8 +188,10 @@ LoopShape readShape(const Loop &L, const DominatorTree &DT) {
   if (Statement.empty() && Body == L.getHeader() && Entering.Line != 0 &&
       Entering.File == Shape.Begin.File && Latch &&
       (isa<SwitchInst>(Latch->getTerminator()) ||
-       Latch->front().isLifetimeStartOrEnd()))
+       Latch->front().isLifetimeStartOrEnd()) &&
+      isKeywordOf(L, Entering))
     Shape.Begin = std::min(Shape.Begin, Entering);
+  openmp::findSourceIterations(L, DT, Shape);
   return Shape;
 }
 
@@ -202,25 +214,36 @@ std::optional<LoopShape> readIrreducible(BasicBlock &Block,
        Around = Around->getParentLoop())
     if (statementRange(closingBranch(*Around)) == Statement)
       return std::nullopt;
-  if (!isPotentiallyReachable(Top, &Block) || pred_size(Top) < 2)
+  if (pred_size(Top) < 2)
     return std::nullopt;
-  return LoopShape{Statement.front(), Statement.back(), Top, true};
+  if (openmp::isUntiedTask(*Block.getParent())) {
+    BasicBlock *Body =
+        findResumedBody(*Top, cast<BranchInst>(*Closing), Statement);
+    return LoopShape{Statement.front(), Statement.back(), Body, true,
+                     Body ? "" : WhyUnclear};
+  }
+  if (!isPotentiallyReachable(Top, &Block))
+    return std::nullopt;
+  return LoopShape{Statement.front(), Statement.back(), Top, true,
+                   "a goto or a switch jumps into its middle"};
 }
 
 bool isArtificial(const Loop &L) {
   const BasicBlock &Header = *L.getHeader();
   if (isFortran(*Header.getParent()))
     return handsOutChunks(L);
-  const BasicBlock *Before = L.getLoopPreheader();
-  if (!L.isInnermost() &&
-      (callsOpenMP(Header, "__kmpc_dispatch_next") ||
-       (Before && callsOpenMP(*Before, "__kmpc_for_static_init"))))
+  if (openmp::isScheduling(L))
     return true;
   // Source variables are still in memory; only the front end's own are not.
-  const auto *Element = dyn_cast<PHINode>(&Header.front());
-  return Element && Element->getType()->isPointerTy() && !closingBranch(L) &&
+  const auto *Carried = dyn_cast<PHINode>(&Header.front());
+  return Carried && !closingBranch(L) &&
          !isa<IndirectBrInst>(Header.getTerminator()) &&
-         isa<AllocaInst>(Header.getParent()->getEntryBlock().front());
+         isa<AllocaInst>(Header.getParent()->getEntryBlock().front()) &&
+         (Carried->getType()->isPointerTy() ||
+          openmp::isOutlined(*Header.getParent()) ||
+          any_of(L.blocks(), [](const BasicBlock *Block) {
+            return any_of(*Block, IsaPred<AtomicCmpXchgInst>);
+          }));
 }
 
 } // namespace loopreport

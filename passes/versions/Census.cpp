@@ -6,6 +6,7 @@
 #include "passes/analysis/Strides.h"
 #include "passes/ledger/Cycles.h"
 #include "passes/ledger/Entries.h"
+#include "passes/source/OpenMPShape.h"
 
 using namespace llvm;
 
@@ -100,10 +101,11 @@ DenseMap<const Loop *, AccountId> takeCensus(Ledger &Books, Function &F,
                                             : VersionKind::Unrolled;
         Version->second = Open(Id, std::move(Notes));
       }
-      // It may share its header with the loop around it, or be irreducible.
+      // It may share its header with the loop around it, be irreducible, or
+      // repeat by being called again.
       VersionKind &Kind = Books[Version->second].Version->Kind;
       if (Kind == VersionKind::Unrolled && Value.TakesStart &&
-          repeatsWithinEntry(S, Where, Id))
+          (repeatsWithinEntry(S, Where, Id) || openmp::isUntiedTask(F)))
         Kind = VersionKind::Scalar;
       Here.set(Version->second, Effect::tally(Value.Iterations));
       if (Value.Doubt)

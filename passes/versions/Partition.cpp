@@ -42,6 +42,7 @@ Partition::Partition(const Ledger &Books, const Sheet &S, Analyses &A)
   listParts();
   nameLeftovers();
   findLibraryCalls();
+  findPreheaders();
 }
 
 void Partition::listCopies() {
@@ -165,6 +166,40 @@ void Partition::findLibraryCalls() {
   }
 }
 
+/// A copy has one preheader in each IR loop around it: the last block that all
+/// its iterations there come after, or the block that only leads to that one.
+void Partition::findPreheaders() {
+  std::map<std::pair<unsigned, const Loop *>, BasicBlock *> Tops;
+  for (const Part &Version : Parts)
+    for (Sheet::Place Where : make_first_range(Version.Iterations)) {
+      BasicBlock *Block = Version.Cycle
+                              ? Version.Cycle->getHeader()
+                              : S.Nodes[Where.To.value_or(Where.From)].block();
+      if (!Block)
+        continue;
+      BasicBlock *&Top =
+          Tops[{Version.Copy, Version.Cycle ? Version.Cycle->getParentLoop()
+                                            : A.LI.getLoopFor(Block)}];
+      Top = Top ? A.DT.findNearestCommonDominator(Top, Block) : Block;
+    }
+  for (auto [Key, Top] : Tops) {
+    const DomTreeNode *Above = A.DT.getNode(Top)->getIDom();
+    Preheaders[Key.first].push_back(
+        Above && Above->getBlock()->getSingleSuccessor() == Top
+            ? Above->getBlock()
+            : Top);
+  }
+}
+
+/// Whether \p I also runs when copy \p Of is not entered, as its guard does.
+bool Partition::bypasses(const Instruction &I, unsigned Of) const {
+  auto Found = Preheaders.find(Of);
+  return Found != Preheaders.end() &&
+         none_of(Found->second, [&](const BasicBlock *Preheader) {
+           return A.DT.dominates(Preheader, I.getParent());
+         });
+}
+
 SmallVector<Partition::Around>
 Partition::copiesAround(const Instruction &I) const {
   const DILocation *Loc = I.getDebugLoc();
@@ -264,14 +299,14 @@ Partition::Share Partition::shareOf(const Instruction &I) const {
       Work = nearestPart(I, Each.Copy);
     if (Work)
       return {Time ? Time : Work, Work};
-    if (!Time)
+    if (!Time && !bypasses(I, Each.Copy))
       Time = nearestPart(I, Each.Copy);
     // A vector loop's final sum is no work of its body, nor of the one around
     // it.
-    if (Time && isPacked(I) &&
-        any_of(Copies[Each.Copy].Parts,
-               [&](unsigned Number) { return isVector(Parts[Number].Kind); }))
-      return {Time, std::nullopt};
+    if (isPacked(I) && any_of(Copies[Each.Copy].Parts, [&](unsigned Number) {
+          return isVector(Parts[Number].Kind);
+        }))
+      return {Time ? Time : Cycle, std::nullopt};
   }
   return {Time ? Time : Cycle, Cycle};
 }

@@ -2,9 +2,9 @@
 //
 // Divides the finished code of a function among the copies of source loops that
 // it holds. An instruction in an IR loop is that loop's. One outside takes the
-// time of the loop that its position is in, and does that loop's work only if
-// it is on a way out of the body, or follows an iteration that was peeled off
-// or left over.
+// time of the loop that its position is in, unless it also runs when that loop
+// is skipped. It does that loop's work only if it is on a way out of the body,
+// or follows an iteration that was peeled off or left over.
 //
 //===----------------------------------------------------------------------===//
 
@@ -69,6 +69,8 @@ private:
   void listParts();
   void nameLeftovers();
   void findLibraryCalls();
+  void findPreheaders();
+  bool bypasses(const llvm::Instruction &I, unsigned Of) const;
   /// The copies that the position of \p I lies in, innermost first.
   llvm::SmallVector<Around> copiesAround(const llvm::Instruction &I) const;
   llvm::SmallVector<Around> copiesAround(Inventory::Membership In,
@@ -89,6 +91,9 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 2>>
       StraightParts;
   llvm::DenseMap<const llvm::Instruction *, unsigned> LibraryCalls;
+  /// By copy.
+  llvm::DenseMap<unsigned, llvm::SmallVector<const llvm::BasicBlock *, 1>>
+      Preheaders;
 };
 
 } // namespace loopreport

@@ -35,7 +35,23 @@ KEEP void pairs(long N) {
   }
 }
 
+KEEP float32x4_t assembly(long N, float32x4_t Sum) {
+  // LOOP: flops == 1024 * (2 * 4 + 1)
+  for (long I = 0; I < N; ++I)
+    __asm__ volatile("fmla %0.4s, %0.4s, %0.s[1] // four lanes\n"
+                     "fadd %s0, %s0, %s0"
+                     : "+w"(Sum));
+  // LOOP: iterations == 1024 and flops is None
+  for (long I = 0; I < N; ++I)
+    __asm__ volatile("fadd z1.s, z1.s, z1.s" : : : "z1");
+  // LOOP: iterations == 1024 and flops is None
+  for (long I = 0; I < N; ++I)
+    Sum = vcaddq_rot90_f32(Sum, Sum);
+  return Sum;
+}
+
 int main(int argc, char **argv) {
+  Y[0] = assembly(1023 + argc, vdupq_n_f32(0))[0];
   scalable(1023 + argc);
   pairs(1023 + argc);
   return dot(1023 + argc);

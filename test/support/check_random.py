@@ -13,6 +13,7 @@ import sys
 
 from profiling import compiler_for, profile, run
 from random_loops import Program
+from random_openmp import OpenMPProgram
 
 
 def expected_counts(source):
@@ -42,7 +43,7 @@ def faults(program, counts, loops, tally):
             ordinary = line in program.plain and "before the link" not in reason
             if ordinary and kinds <= {"scalar", "vector", "remainder"}:
                 yield f"{line}: null, as {reason}"
-        elif got == want:
+        elif got == want or (line in program.shared and got[1] == want[1]):
             tally["exact"] += 1
         else:
             yield f"{line}: {got}, not {want}"
@@ -53,6 +54,7 @@ def main():
     parser.add_argument("--cxx", action="store_true", help="write C++")
     parser.add_argument("--split", action="store_true", help="make two objects")
     parser.add_argument("--tangled", action="store_true", help="add odder shapes")
+    parser.add_argument("--openmp", action="store_true", help="write OpenMP's nests")
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("first_seed", type=int)
     parser.add_argument("programs", type=int)
@@ -61,17 +63,21 @@ def main():
     arguments.folder.mkdir(exist_ok=True)
 
     parts = [1, 2] if arguments.split else []
+    common = "-w -fopenmp" if arguments.openmp else "-w"
     tally = collections.Counter()
     failed = False
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
-        program = Program(seed, cxx=arguments.cxx, tangled=arguments.tangled)
+        if arguments.openmp:
+            program = OpenMPProgram(seed)
+        else:
+            program = Program(seed, cxx=arguments.cxx, tangled=arguments.tangled)
         suffix = "cpp" if arguments.cxx else "c"
         source = arguments.folder.resolve() / f"seed{seed}.{suffix}"
         source.write_text(program.text)
         output, counts = expected_counts(source)
         for number, flags in enumerate(arguments.flags):
             built = source.with_suffix(f".{number}")
-            got, rows = profile(source, f"-w {flags}", built, parts)
+            got, rows = profile(source, f"{common} {flags}", built, parts)
             loops = {loop["line"]: loop for loop in rows}
             assert len(loops) == len(rows), f"{source} has two rows for one loop"
             found = list(faults(program, counts, loops, tally))

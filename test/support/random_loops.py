@@ -8,17 +8,32 @@ the second holds the functions that are meant to be inlined.
 
 import random
 
-PRELUDE = """\
-#include <setjmp.h>
-#include <stdio.h>
+COUNTING = """\
 #ifdef TWIN
 static long Entries[9999], Iterations[9999];
 #define START(id) int Fresh##id = 1;
 #define BODY(id) Entries[id] += Fresh##id, Fresh##id = 0, ++Iterations[id];
+#define TRIP(id) ++Iterations[id];
 #else
 #define START(id)
 #define BODY(id)
+#define TRIP(id)
 #endif
+"""
+
+PRINT_COUNTS = """\
+#ifdef TWIN
+  static const int Lines[] = {%s};
+  for (unsigned I = 0; I < sizeof Lines / sizeof *Lines; ++I)
+    fprintf(stderr, "%%d %%ld %%ld\\n", Lines[I], Entries[Lines[I]],
+            Iterations[Lines[I]]);
+#endif
+"""
+
+PRELUDE = """\
+#include <setjmp.h>
+#include <stdio.h>
+COUNTING\
 #ifdef PART
 #define HELPER
 #else
@@ -54,7 +69,7 @@ __attribute__((noinline)) void leave(unsigned V) {
   if (++Calls % 23 == V % 23)
     LEAVE;
 }
-"""
+""".replace("COUNTING", COUNTING)
 
 PARAMETERS = "(int N, int M, int Flag, unsigned *P)"
 
@@ -71,15 +86,10 @@ int main(void) {
   for (int I = 0; I < 512; ++I)
     Hash = Hash * 31 + A[I] + B[I] + C[I] + (unsigned)Y[I];
   printf("%%u\\n", Hash);
-#ifdef TWIN
-  static const int Lines[] = {%s};
-  for (unsigned I = 0; I < sizeof Lines / sizeof *Lines; ++I)
-    fprintf(stderr, "%%d %%ld %%ld\\n", Lines[I], Entries[Lines[I]],
-            Iterations[Lines[I]]);
-#endif
+PRINT_COUNTS\
 }
 #endif
-""".replace("% ", "%% ")
+""".replace("% ", "%% ").replace("PRINT_COUNTS", PRINT_COUNTS)
 
 
 class Program:
@@ -96,6 +106,7 @@ class Program:
         self.lines = PRELUDE.splitlines()
         self.loops = []
         self.plain = set()
+        self.shared = set()
         self.helpers = []
         self.tests = []
         self.names = 0

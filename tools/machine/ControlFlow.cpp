@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <bitset>
+
 using namespace llvm;
 
 namespace loopreport::machine {
@@ -38,6 +40,40 @@ bool mayLoop(ArrayRef<Instruction> Code) {
            (!I.Target ||
             (I.Target <= I.Address && I.Target >= Code.front().Address));
   });
+}
+
+/// The plugin's test of whether the thread has counters yet is no part of the
+/// program. Marks it, and cuts off the block that attaches them.
+static void dropAttachTests(ControlFlow &Function, const Image &In) {
+  for (auto [Number, Attaching] : enumerate(Function.Blocks)) {
+    if (none_of(Attaching.instructions(), [&](uint32_t Index) {
+          const Instruction &I = Function.Code[Index];
+          return I.Goes == Flow::Call && In.isAttach(I.Target);
+        }))
+      continue;
+    erase_if(Attaching.Before, [&, Number = Number](uint32_t From) {
+      Block &Testing = Function.Blocks[From];
+      if (Testing.Next.size() != 2)
+        return false;
+      erase(Testing.Next, Number);
+      std::bitset<NumRegs> Needed;
+      for (uint32_t Index : reverse(Testing.instructions())) {
+        Instruction &I = Function.Code[Index];
+        I.FindsCounters = Index == Testing.last() ||
+                          (I.Goes == Flow::Next &&
+                           any_of(I.Writes, [&](Reg R) { return Needed[R]; }));
+        for (Reg R : I.Writes)
+          Needed.reset(R);
+        if (!I.FindsCounters)
+          continue;
+        for (Reg R : I.Reads)
+          Needed.set(R);
+        if (I.Memory && I.Memory->Base > FramePointer)
+          Needed.set(I.Memory->Base);
+      }
+      return true;
+    });
+  }
 }
 
 void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
@@ -85,6 +121,7 @@ void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
     for (uint32_t Next : Each.Next)
       Blocks[Next].Before.push_back(Number);
   }
+  dropAttachTests(Function, In);
 }
 
 } // namespace loopreport::machine

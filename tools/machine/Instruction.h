@@ -135,6 +135,8 @@ struct Instruction {
   bool Floating = false;
   bool Packed = false;
   bool Masked = false;
+  /// Whether the plugin added it, to find the thread's counters.
+  bool FindsCounters = false;
   /// The data that it works on, and one lane of that.
   uint16_t Bits = 0;
   uint8_t LaneBits = 0;

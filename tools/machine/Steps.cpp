@@ -77,7 +77,7 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     Made.Is = &I;
     Made.Values = &Values[Index];
     Made.Address = Values.expand(Made.Values->Address);
-    if (I.Does == Operation::Nop ||
+    if (I.Does == Operation::Nop || I.FindsCounters ||
         (I.Goes == Flow::Call && Module.isAttach(I.Target)) ||
         (Made.Address.Form &&
          Module.isCounter(Values.firstConstant(Made.Address))))
