@@ -6,6 +6,7 @@
 
 #include "tools/binary/Analysis.h"
 #include "tools/binary/Owners.h"
+#include "tools/binary/SourcePaths.h"
 #include "tools/profile/DebugFile.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -22,15 +23,6 @@ namespace {
 
 /// In a run, a module with more code is read only where it was sampled.
 constexpr uint64_t LargestWholeModule = 8 << 20;
-
-std::unique_ptr<DWARFContext> readDwarf(const ElfFile &File) {
-  // Debug information that cannot be read leaves functions without lines, which
-  // the report says in its own words.
-  auto Ignore = [](Error Failure) { consumeError(std::move(Failure)); };
-  return DWARFContext::create(File,
-                              DWARFContext::ProcessDebugRelocations::Ignore,
-                              nullptr, "", Ignore, Ignore);
-}
 
 /// LLVM's parser crashes on some damaged line tables.
 bool survives(function_ref<void()> Parse) {
@@ -64,13 +56,14 @@ public:
     openDebugFile(Path);
     const ElfFile &Described = Separate.File ? *Separate.File : File;
     Symbols = readSymbols(File, Described);
-    addUnwindRanges(*readDwarf(File), ModuleImage(File, Symbols), Symbols);
+    addUnwindRanges(File, ModuleImage(File, Symbols), Symbols);
     Image.emplace(File, Symbols);
     Result.Symbols = Symbols;
     nameCalls();
     // A system library's lines would cost more than all the rest.
-    Dwarf = readDwarf(System ? File : Described);
-    if (!survives([&] { readLineTables(*Dwarf, Result); })) {
+    Dwarf = openDwarf(System ? File : Described);
+    Paths.emplace(Result.Functions);
+    if (!survives([&] { readLineTables(*Dwarf.Context, *Paths, Result); })) {
       Result.Problem = "its line tables are damaged; rebuild it";
       Result.Tags.clear();
       for (Function &Each : Result.Functions)
@@ -80,8 +73,8 @@ public:
     Result.IsUsers = !Result.Functions.empty() || Asked.Static ||
                      Module.External ||
                      (!System && !Installed &&
-                      (isProgram(File) || Dwarf->getNumCompileUnits()));
-    Debug.emplace(*Dwarf);
+                      (isProgram(File) || Dwarf.Context->getNumCompileUnits()));
+    Debug.emplace(*Dwarf.Context, *Paths);
     addRegions();
     if (Result.IsUsers)
       addBuilds();
@@ -107,7 +100,7 @@ public:
 
 private:
   void openDebugFile(StringRef Path) {
-    if (hasSection(File, ".debug_line"))
+    if (hasSection(File, ".debug_line") || hasSection(File, ".zdebug_line"))
       return;
     std::string Found = Module.StoredDebugFile;
     if (Found.empty())
@@ -183,7 +176,9 @@ private:
   void addDescribedJobs() {
     std::map<uint32_t, std::vector<TagRange>> Tags;
     for (const TagRange &Each : Result.Tags)
-      Tags[Each.Function].push_back(Each);
+      if (const Symbol *Holder = rangeAt(Result.Symbols, Each.Begin);
+          !Holder || !Holder->PartOf)
+        Tags[Each.Function].push_back(Each);
     for (auto &[Index, Own] : Tags) {
       JobOfFunction[Index] = Jobs.size();
       Jobs.push_back({{Own.front().Begin, Own.back().End},
@@ -287,7 +282,8 @@ private:
   /// Those that Image refers to.
   std::vector<Symbol> Symbols;
   std::optional<ModuleImage> Image;
-  std::unique_ptr<DWARFContext> Dwarf;
+  OpenDwarf Dwarf;
+  std::optional<SourcePaths> Paths;
   std::optional<DebugInfo> Debug;
   std::vector<Job> Jobs;
   std::map<uint32_t, size_t> JobOfFunction;

@@ -80,6 +80,8 @@ struct Symbol {
   std::set<std::string> Inlined = {};
   /// Its name in the source, if it was sampled and Name does not tell.
   std::string Declared = {};
+  /// For blocks that Clang moved away from their function, where that starts.
+  uint64_t PartOf = 0;
 };
 
 /// One way in which some of a module's code was compiled.

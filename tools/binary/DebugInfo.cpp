@@ -4,6 +4,7 @@
 
 #include "passes/facts/Names.h"
 #include "tools/binary/Readers.h"
+#include "tools/binary/SourcePaths.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
@@ -22,8 +23,9 @@ bool isFortran(DWARFUnit &Unit) {
 
 class SourceReader {
 public:
-  SourceReader(DWARFUnit &Unit, const DWARFDebugLine::LineTable &Table)
-      : Unit(Unit), Table(Table),
+  SourceReader(DWARFUnit &Unit, const DWARFDebugLine::LineTable &Table,
+               const SourcePaths &Paths)
+      : Unit(Unit), Table(Table), Paths(Paths),
         // With -gsplit-dwarf, the scopes are in another file.
         Full(*Unit.getNonSkeletonUnitDIE(false).getDwarfUnit()) {}
 
@@ -40,19 +42,13 @@ public:
       ++Sequence;
     if (Sequence == End || Sequence->LowPC > Code.Begin)
       return {};
-    auto Rows = ArrayRef(Table.Rows)
-                    .slice(Sequence->FirstRowIndex,
-                           Sequence->LastRowIndex - Sequence->FirstRowIndex);
-    for (const auto *Row = partition_point(Rows,
-                                           [&](const auto &Each) {
-                                             return Each.Address.Address <
-                                                    Code.Begin;
-                                           });
-         Row + 1 < Rows.end() && Row->Address.Address < Code.End; ++Row)
-      Made.Rows.push_back(
-          {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
-           scope(Full.getSubroutineForAddress(Row->Address.Address)),
-           Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
+    // With basic-block sections, a function has a sequence for each.
+    for (uint64_t ReadTo = 0; Sequence != End && Sequence->LowPC < Code.End;
+         ++Sequence)
+      if (Sequence->LowPC >= ReadTo) {
+        addRows(*Sequence, Code);
+        ReadTo = Sequence->HighPC;
+      }
     mendScopes();
     DWARFDie Whole = Full.getSubroutineForAddress(Code.Begin);
     while (Whole && !Whole.isSubprogramDIE())
@@ -63,6 +59,22 @@ public:
   }
 
 private:
+  void addRows(const DWARFDebugLine::Sequence &Sequence, machine::Range Code) {
+    auto Rows = ArrayRef(Table.Rows)
+                    .slice(Sequence.FirstRowIndex,
+                           Sequence.LastRowIndex - Sequence.FirstRowIndex);
+    for (const auto *Row = partition_point(Rows,
+                                           [&](const auto &Each) {
+                                             return Each.Address.Address <
+                                                    Code.Begin;
+                                           });
+         Row + 1 < Rows.end() && Row->Address.Address < Code.End; ++Row)
+      Made.Rows.push_back(
+          {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
+           scope(Full.getSubroutineForAddress(Row->Address.Address)),
+           Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
+  }
+
   /// GCC can end an inlined function's ranges before its last rows. Those then
   /// stand above the start of the function that they seem to be in.
   void mendScopes() {
@@ -107,7 +119,7 @@ private:
     auto [Entry, New] = Files.try_emplace(File);
     std::optional<uint32_t> &Index = Entry->second;
     if (std::string Path =
-            New ? sourcePath(Table, File, Unit.getCompilationDir()) : "";
+            New ? Paths.resolve(Table, File, Unit.getCompilationDir()) : "";
         !Path.empty()) {
       Index = find_if(Made.Files,
                       [&](const auto &Each) { return Each.Path == Path; }) -
@@ -157,6 +169,7 @@ private:
 
   DWARFUnit &Unit;
   const DWARFDebugLine::LineTable &Table;
+  const SourcePaths &Paths;
   DWARFUnit &Full;
   DenseMap<uint64_t, std::optional<uint32_t>> Files;
   DenseMap<uint64_t, uint32_t> Scopes;
@@ -242,7 +255,8 @@ FunctionSource DebugInfo::sourceOf(machine::Range Code) {
   DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Code.Begin);
   const DWARFDebugLine::LineTable *Table =
       Unit ? Dwarf.getLineTableForUnit(Unit) : nullptr;
-  return Table ? SourceReader(*Unit, *Table).read(Code) : FunctionSource();
+  return Table ? SourceReader(*Unit, *Table, Paths).read(Code)
+               : FunctionSource();
 }
 
 std::string DebugInfo::fortranNameAt(uint64_t Address, StringRef Symbol) {

@@ -21,6 +21,8 @@ class DWARFContext;
 
 namespace loopreport::binary {
 
+class SourcePaths;
+
 /// The function itself, or one copy of a function that was inlined into it.
 struct Scope {
   /// An index into FunctionSource::Scopes, where the function itself is 0.
@@ -75,7 +77,8 @@ struct FunctionSource {
 /// Several threads may use one.
 class DebugInfo {
 public:
-  explicit DebugInfo(llvm::DWARFContext &Dwarf) : Dwarf(Dwarf) {}
+  DebugInfo(llvm::DWARFContext &Dwarf, const SourcePaths &Paths)
+      : Dwarf(Dwarf), Paths(Paths) {}
 
   FunctionSource sourceOf(machine::Range Code);
   /// Of the function that starts there; empty unless it is Fortran.
@@ -84,6 +87,7 @@ public:
 
 private:
   llvm::DWARFContext &Dwarf;
+  const SourcePaths &Paths;
   std::mutex Lock;
   /// By the offset of a unit.
   llvm::DenseMap<uint64_t, Producer> Producers;

@@ -6,10 +6,10 @@
 
 #include "runtime/Format.h"
 #include "tools/binary/Readers.h"
+#include "tools/binary/SourcePaths.h"
 #include "tools/binary/Tags.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -61,50 +61,82 @@ bool sameLoops(const facts::Function &A, const facts::Function &B) {
 
 class LineTableReader {
 public:
-  explicit LineTableReader(Binary &Result) : Result(Result) {
+  LineTableReader(const SourcePaths &Paths, Binary &Result)
+      : Paths(Paths), Result(Result) {
     for (auto [Index, Described] : enumerate(Result.Functions))
       if (Described.Address)
-        Waiting[Described.Address].push_back(Index);
+        Stretches[Described.Address].Functions.push_back(Index);
+    for (const Symbol &Part : Result.Symbols)
+      if (auto Owner = Stretches.find(Part.PartOf); Owner != Stretches.end())
+        Stretches[Part.Begin].Functions = Owner->second.Functions;
+    for (auto &[Begin, Code] : Stretches)
+      if (const Symbol *Extent = rangeAt(Result.Symbols, Begin))
+        Code.End = Extent->End;
   }
 
   void read(const LineTable &Table, StringRef Directory) {
     for (TableRows Sequence : liveSequences(Table)) {
-      // A discarded copy's sequence may be moved onto the copy that was kept,
-      // which comes first; so a function is read once.
-      auto Next = Waiting.lower_bound(Sequence.front().Address.Address);
-      while (Next != Waiting.end() &&
-             Next->first < Sequence.back().Address.Address) {
-        tag(Next->second, from(Sequence, Next->first));
-
-        Next = Waiting.erase(Next);
-      }
+      uint64_t Begin = Sequence.front().Address.Address;
+      auto Next = Stretches.lower_bound(Begin);
+      if (Next != Stretches.begin() && Begin < std::prev(Next)->second.End)
+        --Next;
+      for (; Next != Stretches.end() &&
+             Next->first < Sequence.back().Address.Address;
+           ++Next)
+        addRows(Next->second, from(Sequence, Next->first));
       locateSymbols(Table, Directory, Sequence);
     }
   }
 
+  void tagAll() {
+    for (auto &[Begin, Code] : Stretches)
+      tag(Begin, Code);
+  }
+
 private:
-  /// Functions holds several if the linker folded identical code. Their time
-  /// cannot be told apart, which matters unless they are of the same loops.
-  void tag(ArrayRef<uint32_t> Functions, TableRows Rest) {
-    const Function &First = Result.Functions[Functions.front()];
-    if (any_of(Functions, [&](uint32_t Other) {
-          return !sameLoops(First.Facts, Result.Functions[Other].Facts);
-        }))
+  /// The code of a function, or of a part of it that lies apart.
+  struct Stretch {
+    /// Several if the linker folded identical code.
+    SmallVector<uint32_t, 1> Functions;
+    uint64_t End = 0;
+    /// With basic-block sections, they come from several sequences.
+    std::vector<TagRow> Rows;
+  };
+
+  static void addRows(Stretch &Code, TableRows Rest) {
+    // A discarded copy's sequence may be moved onto the copy that was kept,
+    // which comes first; so an address is read once.
+    if (!Code.Rows.empty() &&
+        Rest.front().Address.Address < Code.Rows.back().Address)
       return;
-    const Symbol *Extent = rangeAt(Result.Symbols, First.Address);
-    uint64_t End = Extent ? Extent->End : endByRows(Rest);
-    std::vector<TagRow> Own;
-    for (const DWARFDebugLine::Row &Row : Rest.drop_back()) {
-      if (Row.Address.Address >= End)
-        break;
-      Own.push_back({Row.Address.Address, Row.Discriminator, Row.Line});
+    if (!Code.End)
+      Code.End = endByRows(Rest);
+    for (const DWARFDebugLine::Row &Row : Rest) {
+      if (Row.EndSequence || Row.Address.Address >= Code.End) {
+        Code.Rows.push_back({std::min(Row.Address.Address, Code.End)});
+        return;
+      }
+      Code.Rows.push_back({Row.Address.Address, Row.Discriminator, Row.Line});
     }
-    tagMergedRows(Own, First.Facts);
+  }
+
+  /// The time of folded functions cannot be told apart, which matters unless
+  /// they are of the same loops.
+  void tag(uint64_t Begin, Stretch &Code) {
+    const facts::Function &Facts =
+        Result.Functions[Code.Functions.front()].Facts;
+    if (any_of(Code.Functions,
+               [&](uint32_t Other) {
+                 return !sameLoops(Facts, Result.Functions[Other].Facts);
+               }) ||
+        !dropBackEndBits(Code.Rows, Facts))
+      return;
+    tagMergedRows(Code.Rows, Facts);
     std::vector<TagRange> Ranges =
-        tagRanges(Own, First.Address, End, Functions.front());
+        tagRanges(Code.Rows, Begin, Code.End, Code.Functions.front());
     append_range(Result.Tags, Ranges);
-    for (uint32_t Index : Functions)
-      Result.Functions[Index].Tagged = !Ranges.empty();
+    for (uint32_t Index : Code.Functions)
+      Result.Functions[Index].Tagged |= !Ranges.empty();
   }
 
   void locateSymbols(const LineTable &Table, StringRef Directory,
@@ -118,38 +150,27 @@ private:
       const DWARFDebugLine::Row &Row = from(Sequence, Next->Begin).front();
       if (Next->Line || Row.Address.Address != Next->Begin)
         continue;
-      Next->File = sourcePath(Table, Row.File, Directory);
+      Next->File = Paths.resolve(Table, Row.File, Directory);
       Next->Line = Next->File.empty() ? 0 : Row.Line;
     }
   }
 
+  const SourcePaths &Paths;
   Binary &Result;
-  /// The functions whose rows have not been found yet, by address.
-  std::map<uint64_t, SmallVector<uint32_t, 1>> Waiting;
+  /// By address.
+  std::map<uint64_t, Stretch> Stretches;
 };
 
 } // namespace
 
-std::string sourcePath(const LineTable &Table, uint64_t File,
-                       StringRef Directory) {
-  std::string Path;
-  // Without -g the plugin makes up a file, `<...>`, only to carry its tags.
-  if (!Table.getFileNameByIndex(
-          File, Directory,
-          DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path) ||
-      sys::path::filename(Path).starts_with("<"))
-    return "";
-  SmallString<256> Normal(Path);
-  sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
-  return Normal.str().str();
-}
-
-void readLineTables(DWARFContext &Dwarf, Binary &Result) {
-  LineTableReader Reader(Result);
+void readLineTables(DWARFContext &Dwarf, const SourcePaths &Paths,
+                    Binary &Result) {
+  LineTableReader Reader(Paths, Result);
   for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf.compile_units()) {
     if (const LineTable *Table = Dwarf.getLineTableForUnit(Unit.get()))
       Reader.read(*Table, Unit->getCompilationDir());
   }
+  Reader.tagAll();
   sort(Result.Tags,
        [](const TagRange &A, const TagRange &B) { return A.Begin < B.Begin; });
 }

@@ -9,16 +9,14 @@
 
 #include "tools/binary/Binary.h"
 
-#include "llvm/DebugInfo/DWARF/DWARFDebugLine.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
-
-namespace llvm {
-class DWARFContext;
-} // namespace llvm
 
 namespace loopreport::binary {
 
 class ModuleImage;
+class SourcePaths;
 using ElfFile = llvm::object::ELFObjectFileBase;
 
 struct OpenElf {
@@ -39,6 +37,17 @@ llvm::StringRef whyNoCode(const ElfFile &File);
 bool isProgram(const ElfFile &File);
 bool isStaticProgram(const ElfFile &File);
 
+/// Debug information that cannot be read leaves functions without lines, which
+/// the report says in its own words.
+struct OpenDwarf {
+  /// The sections that LLVM could not have read from the file.
+  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Inflated;
+  std::unique_ptr<llvm::DWARFContext> Context;
+};
+OpenDwarf openDwarf(const ElfFile &File);
+/// Without those sections, but with the unwind tables.
+std::unique_ptr<llvm::DWARFContext> openDwarfInPlace(const ElfFile &File);
+
 /// All of the module's facts, or none: a part would give partial sums.
 llvm::Expected<std::vector<Function>> readFacts(const ElfFile &File);
 
@@ -46,18 +55,15 @@ llvm::Expected<std::vector<Function>> readFacts(const ElfFile &File);
 std::vector<Symbol> readSymbols(const ElfFile &File, const ElfFile &DebugFile);
 
 /// Adds a nameless symbol from .eh_frame for each function that has none.
-void addUnwindRanges(llvm::DWARFContext &Dwarf, const ModuleImage &Image,
+void addUnwindRanges(const ElfFile &File, const ModuleImage &Image,
                      std::vector<Symbol> &Symbols);
 
 /// `f` for `f.constprop.0` and `f._omp_fn.1`.
 llvm::StringRef withoutCloneSuffix(llvm::StringRef Symbol);
 
-/// Absolute and without dots; empty if File names no real file.
-std::string sourcePath(const llvm::DWARFDebugLine::LineTable &Table,
-                       uint64_t File, llvm::StringRef Directory);
-
 /// Fills Tags and Function::Tagged, and gives symbols their source lines.
-void readLineTables(llvm::DWARFContext &Dwarf, Binary &Result);
+void readLineTables(llvm::DWARFContext &Dwarf, const SourcePaths &Paths,
+                    Binary &Result);
 
 /// Keeps Symbols in order of address.
 void addSymbols(std::vector<Symbol> &Symbols, std::map<uint64_t, Symbol> More);

@@ -64,7 +64,8 @@ Error link(const object::ELFFile<Elf> &File,
     if (Each.sh_type != ELF::SHT_RELA || Each.sh_info >= Sections.size())
       continue;
     const Elf::Shdr &Target = Sections[Each.sh_info];
-    if (Target.sh_flags & ELF::SHF_COMPRESSED)
+    if (Target.sh_flags & ELF::SHF_COMPRESSED ||
+        orDefault(File.getSectionName(Target)).starts_with(".zdebug_"))
       return createStringError("its debug information is compressed; link it, "
                                "or compile it without -gz");
     ArrayRef<uint8_t> Contents = orDefault(File.getSectionContents(Target));

@@ -8,6 +8,7 @@
 #include "tools/binary/ModuleImage.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFDebugFrame.h"
 #include "llvm/Support/Path.h"
@@ -24,16 +25,55 @@ auto aliasOrder(const Symbol &Alias) {
                     Alias.Name.size(), StringRef(Alias.Name));
 }
 
+/// `f` for `f.__part.3`, `f.cold` and `f.eh`, which are Clang's names for the
+/// blocks of `f` that have a section of their own. Empty for any other name.
+StringRef ownerOfBlocks(StringRef Name) {
+  if (size_t At = Name.rfind(".__part."); At != StringRef::npos)
+    return Name.take_front(At);
+  return Name.consume_back(".cold") || Name.consume_back(".eh") ? Name : "";
+}
+
+/// Extends each function over the parts that directly follow it. Any other part
+/// stays apart, under its function's name.
+void addParts(std::vector<Symbol> &Functions,
+              std::map<uint64_t, Symbol> Parts) {
+  if (Parts.empty())
+    return;
+  StringMap<uint64_t> Starts;
+  for (auto [Index, Function] : enumerate(Functions)) {
+    // A name that several static functions have tells nothing.
+    if (auto [Start, New] = Starts.try_emplace(Function.Name, Function.Begin);
+        !New)
+      Start->second = 0;
+    uint64_t Limit =
+        Index + 1 < Functions.size() ? Functions[Index + 1].Begin : UINT64_MAX;
+    for (auto Next = Parts.lower_bound(Function.Begin);
+         Next != Parts.end() && Next->first < Limit &&
+         Next->second.Name == Function.Name;
+         Next = Parts.erase(Next))
+      Function.End = std::max(Function.End, Next->second.End);
+  }
+  for (Symbol &Part : make_second_range(Parts))
+    Part.PartOf = Starts.lookup(Part.Name);
+  addSymbols(Functions, std::move(Parts));
+}
+
 std::vector<Symbol> functionsOf(ElfFile::elf_symbol_iterator_range Table) {
   std::vector<Symbol> Symbols;
+  std::map<uint64_t, Symbol> Parts;
   for (object::ELFSymbolRef Entry : Table) {
     uint8_t Type = Entry.getELFType();
-    if (Type != ELF::STT_FUNC && Type != ELF::STT_GNU_IFUNC)
+    if (!is_contained({ELF::STT_FUNC, ELF::STT_GNU_IFUNC, ELF::STT_NOTYPE},
+                      Type))
       continue;
     uint64_t Begin = orDefault(Entry.getAddress());
     StringRef Name = orDefault(Entry.getName()).split('@').first;
-    if (Begin && Entry.getSize() && !Name.empty())
-      Symbols.push_back({Begin, Begin + Entry.getSize(), Name.str(), "", 0});
+    if (Type == ELF::STT_NOTYPE)
+      Name = ownerOfBlocks(Name);
+    if (!Begin || !Entry.getSize() || Name.empty())
+      continue;
+    (Type == ELF::STT_NOTYPE ? Parts[Begin] : Symbols.emplace_back()) = {
+        Begin, Begin + Entry.getSize(), Name.str(), "", 0};
   }
   sort(Symbols, [](const Symbol &A, const Symbol &B) {
     return aliasOrder(A) < aliasOrder(B);
@@ -42,6 +82,7 @@ std::vector<Symbol> functionsOf(ElfFile::elf_symbol_iterator_range Table) {
       llvm::unique(Symbols, [](const Symbol &A,
                                const Symbol &B) { return A.Begin == B.Begin; }),
       Symbols.end());
+  addParts(Symbols, std::move(Parts));
   return Symbols;
 }
 
@@ -63,9 +104,10 @@ void addSymbols(std::vector<Symbol> &Symbols, std::map<uint64_t, Symbol> More) {
        [](const Symbol &A, const Symbol &B) { return A.Begin < B.Begin; });
 }
 
-void addUnwindRanges(DWARFContext &Dwarf, const ModuleImage &Image,
+void addUnwindRanges(const ElfFile &File, const ModuleImage &Image,
                      std::vector<Symbol> &Symbols) {
-  const DWARFDebugFrame *Frames = orDefault(Dwarf.getEHFrame());
+  std::unique_ptr<DWARFContext> Dwarf = openDwarfInPlace(File);
+  const DWARFDebugFrame *Frames = orDefault(Dwarf->getEHFrame());
   if (!Frames)
     return;
   std::map<uint64_t, Symbol> Found;

@@ -12,6 +12,19 @@ using namespace llvm;
 
 namespace loopreport::binary {
 
+bool dropBackEndBits(MutableArrayRef<TagRow> Rows,
+                     const facts::Function &Facts) {
+  constexpr uint32_t BaseBits = 0xff;
+  uint32_t LastTag = format::OutsideLoopsTag;
+  for (const facts::Loop &Loop : Facts.Loops)
+    LastTag += Loop.Versions.size();
+  if (LastTag > BaseBits)
+    return all_of(Rows, [&](const TagRow &Row) { return Row.Tag <= LastTag; });
+  for (TagRow &Row : Rows)
+    Row.Tag &= BaseBits;
+  return true;
+}
+
 void tagMergedRows(MutableArrayRef<TagRow> Rows, const facts::Function &Facts) {
   std::map<uint32_t, facts::Region> Lines;
   for (const facts::Loop &Loop : Facts.Loops)

@@ -19,6 +19,12 @@ struct TagRow {
   uint32_t Line = 0;
 };
 
+/// With -enable-fs-discriminator, the back end numbers the copies of a line in
+/// the bits of its discriminator from the ninth up. Clears those. Returns false
+/// if it did so in a function whose tags need them, which are then lost.
+bool dropBackEndBits(llvm::MutableArrayRef<TagRow> Rows,
+                     const facts::Function &Facts);
+
 /// Code that the back end merged from two versions keeps its line and loses its
 /// tag. Gives such rows the tag of a neighbour whose loop has that line, the
 /// inner if both do.

@@ -29,9 +29,9 @@ struct Step {
 class Attributor {
 public:
   Attributor(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
-             const Inventory &Loops)
+             const Inventory &Loops, const Counters &Counted)
       : Loops(Loops), Custom(Profile.Record.Categories),
-        Code(Profile, Binaries, Loops) {
+        Code(Profile, Binaries, Loops, Counted) {
     for (const profile::Area &Each : Custom)
       Result.NsByCustomCategory[Each.Category] = 0;
     Result.Loops.resize(Loops.Rows.size());
@@ -152,7 +152,8 @@ private:
         Steps.back().Called = true;
       for (std::optional<uint32_t> Index = Frame->Version->first; Index;
            Index = Loops.Copies[*Index].Parent)
-        Steps.push_back({Loops.Copies[*Index].Row, false});
+        if (!Code.neverRan(*Index))
+          Steps.push_back({Loops.Copies[*Index].Row, false});
     }
     return Steps;
   }
@@ -198,8 +199,8 @@ private:
 
 Attribution attribute(const profile::Profile &Profile,
                       ArrayRef<binary::Binary> Binaries, const Inventory &Loops,
-                      const Threads &Clock) {
-  Attributor Charger(Profile, Binaries, Loops);
+                      const Counters &Counted, const Threads &Clock) {
+  Attributor Charger(Profile, Binaries, Loops, Counted);
   for (auto [ProcessIndex, Process] : enumerate(Profile.Processes))
     for (auto [ThreadIndex, Thread] : enumerate(Process.Threads))
       for (const profile::Stack &Sample : Thread.Stacks)

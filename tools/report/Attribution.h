@@ -64,7 +64,8 @@ struct Attribution {
 
 Attribution attribute(const profile::Profile &Profile,
                       llvm::ArrayRef<binary::Binary> Binaries,
-                      const Inventory &Loops, const Threads &Clock);
+                      const Inventory &Loops, const Counters &Counted,
+                      const Threads &Clock);
 
 /// The entries of a map, largest value first.
 inline std::vector<std::pair<std::string, uint64_t>>

@@ -223,7 +223,7 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   Inventory Loops(Binaries);
   Counters Counted(Profile);
   Threads Clock(Profile);
-  Attribution Sampled = attribute(Profile, Binaries, Loops, Clock);
+  Attribution Sampled = attribute(Profile, Binaries, Loops, Counted, Clock);
 
   Report Result;
   Result.Damage = Profile.Damage;

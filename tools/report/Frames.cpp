@@ -78,9 +78,44 @@ Function describeFunction(const profile::Module &Module,
 }
 
 Frames::Frames(const profile::Profile &Profile,
-               ArrayRef<binary::Binary> Binaries, const Inventory &Loops)
-    : Profile(Profile), Binaries(Binaries), Loops(Loops),
-      Known(Binaries.size() + 1) {}
+               ArrayRef<binary::Binary> Binaries, const Inventory &Loops,
+               const Counters &Counted)
+    : Profile(Profile), Binaries(Binaries), Loops(Loops), Counted(Counted),
+      NeverRan(Loops.Copies.size()), Known(Binaries.size() + 1) {
+  // A kill, or the edge of a region of interest, may cut a thread's only entry.
+  if (any_of(Profile.Processes, [](const profile::Process &Process) {
+        return !Process.Complete || Process.Delayed ||
+               (Process.Windowed && Process.Threads.size() > 1);
+      }))
+    return;
+  for (auto [Index, Holder] : enumerate(Loops.Copies)) {
+    auto IsZero =
+        [&, &Holder = Holder](const std::optional<facts::Formula> &Formula) {
+          return Counted.evaluateTrips(Holder.Module, *Holder.Function,
+                                       *Holder.Facts, Formula) == 0U;
+        };
+    NeverRan[Index] =
+        IsZero(Holder.Facts->Entries) && IsZero(Holder.Facts->Iterations);
+  }
+}
+
+/// The version with most iterations, of the nearest loop around Inner that ran.
+std::optional<VersionRef> Frames::versionAround(uint32_t Inner) const {
+  for (auto Outer = Loops.Copies[Inner].Parent; Outer;
+       Outer = Loops.Copies[*Outer].Parent) {
+    const Copy &Holder = Loops.Copies[*Outer];
+    ArrayRef<facts::Version> Versions = Holder.Facts->Versions;
+    const auto *Main =
+        std::ranges::max_element(Versions, {}, [&](const facts::Version &Code) {
+          return std::pair(hasOwnCode(Code.Kind),
+                           Counted.evaluate(Holder.Module, *Holder.Function,
+                                            Code.Iterations));
+        });
+    if (!NeverRan[*Outer] && Main != Versions.end() && hasOwnCode(Main->Kind))
+      return VersionRef(*Outer, Main - Versions.begin());
+  }
+  return std::nullopt;
+}
 
 uint32_t Frames::functionAt(profile::Frame Frame) {
   const binary::Symbol *Symbol = nullptr;
@@ -139,6 +174,10 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
     Info.Version = Loops.versionOf(Holder, Range->Tag);
     auto Code = Holder.Code.find(Range->Tag);
     Info.Spins = Code != Holder.Code.end() && Code->second->Spins;
+    if (Info.Version && NeverRan[Info.Version->first]) {
+      Info.Version = versionAround(Info.Version->first);
+      Info.Spins = false;
+    }
   }
   if (auto Call = Binary.Callees.find(Frame.Address);
       Call != Binary.Callees.end())

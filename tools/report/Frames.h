@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_REPORT_FRAMES_H
 
 #include "tools/profile/Profile.h"
+#include "tools/report/Counters.h"
 #include "tools/report/Inventory.h"
 
 #include <unordered_map>
@@ -34,10 +35,15 @@ using CallStack = llvm::ArrayRef<const FrameInfo *>;
 class Frames {
 public:
   Frames(const profile::Profile &Profile,
-         llvm::ArrayRef<binary::Binary> Binaries, const Inventory &Loops);
+         llvm::ArrayRef<binary::Binary> Binaries, const Inventory &Loops,
+         const Counters &Counted);
 
   /// The result lives as long as this object.
   const FrameInfo &resolve(profile::Frame Frame);
+
+  /// Whether the counts prove that a copy of a loop was never entered. Samples
+  /// at its test then belong to the code around it.
+  bool neverRan(uint32_t Copy) const { return NeverRan[Copy]; }
 
   /// Whether a sample is of waiting, in MPI, OpenMP or libc, rather than of
   /// work.
@@ -50,10 +56,13 @@ private:
   using Key = std::pair<std::optional<uint32_t>, uint64_t>;
 
   uint32_t functionAt(profile::Frame Frame);
+  std::optional<VersionRef> versionAround(uint32_t Inner) const;
 
   const profile::Profile &Profile;
   llvm::ArrayRef<binary::Binary> Binaries;
   const Inventory &Loops;
+  const Counters &Counted;
+  std::vector<bool> NeverRan;
   /// By module, from 1, and then by address.
   std::vector<std::unordered_map<uint64_t, FrameInfo>> Known;
   std::map<Key, uint32_t> FunctionByStart;

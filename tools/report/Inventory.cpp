@@ -1,7 +1,8 @@
 //===- Inventory.cpp - Which copies are one source loop -------------------===//
 //
 // An id hashes only the base name of its file, so a/util.c and b/util.c can
-// share one. Such loops stay apart, and the end of each path extends its id.
+// share one. Unless the two files have the same text, such loops stay apart,
+// and the end of each path extends its id.
 //
 //===----------------------------------------------------------------------===//
 
@@ -53,21 +54,41 @@ Inventory::Inventory(ArrayRef<binary::Binary> Binaries) {
 }
 
 void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
-  StringSet<> Seen;
-  std::vector<StringRef> Paths;
+  // The checksum of each path; empty if it is unknown, or differs by function.
+  std::map<std::string, StringRef> Checksums;
   for (const binary::Binary &Binary : Binaries)
     for (const binary::Function &Function : Binary.Functions)
       for (const facts::SourceFile &File : Function.Facts.Files) {
         auto [Entry, New] = NormalPaths.try_emplace(File.Path);
-        if (!New)
-          continue;
-        SmallString<256> Normal(File.Path);
-        // The plugin leaves `..` only where a symbolic link gives it meaning.
-        sys::path::remove_dots(Normal);
-        Entry->second = Normal.str();
-        if (Seen.insert(Normal).second)
-          Paths.emplace_back(Entry->second);
+        if (New) {
+          SmallString<256> Normal(File.Path);
+          // The plugin leaves `..` only where a symbolic link gives it meaning.
+          sys::path::remove_dots(Normal);
+          Entry->second = Normal.str();
+        }
+        StringRef &Checksum =
+            Checksums.try_emplace(Entry->second, File.MD5).first->second;
+        if (Checksum != File.MD5)
+          Checksum = "";
       }
+
+  // A build that compiles each file in a sandbox has one header under many
+  // paths. The first of them stands for all.
+  std::map<std::pair<StringRef, StringRef>, StringRef> FirstWithText;
+  StringMap<StringRef> Chosen;
+  std::vector<StringRef> Paths;
+  for (const auto &[Path, Checksum] : Checksums) {
+    Chosen[Path] =
+        Checksum.empty()
+            ? StringRef(Path)
+            : FirstWithText
+                  .try_emplace({sys::path::filename(Path), Checksum}, Path)
+                  .first->second;
+    if (Chosen[Path] == Path)
+      Paths.emplace_back(Path);
+  }
+  for (auto &Entry : NormalPaths)
+    Entry.second = Chosen[Entry.second];
   std::vector<std::string> Short =
       shortestNames(Paths.size(), [&](size_t I, size_t N) {
         return pathEnd(Paths[I], N).str();

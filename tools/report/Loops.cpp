@@ -91,7 +91,9 @@ StringRef whyWorkIsUncounted(const Loop &Result) {
         return Each.Kind == facts::VersionKind::LibraryCall;
       }))
     return "the bytes that a library call moves are not counted";
-  return "the work of one of its versions could not be counted exactly";
+  return "the work of one of its versions could not be counted exactly, as "
+         "with "
+         "assembly or an intrinsic that is not understood";
 }
 
 void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,

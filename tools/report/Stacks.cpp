@@ -28,7 +28,8 @@ std::string frameOf(const Loop &Each, StringRef Holder) {
 void attachStacks(Report &To, const profile::Profile &Profile,
                   ArrayRef<binary::Binary> Binaries) {
   Inventory Loops(Binaries);
-  Frames Code(Profile, Binaries, Loops);
+  Counters Counted(Profile);
+  Frames Code(Profile, Binaries, Loops, Counted);
   StringMap<const Loop *> ById;
   for (const Loop &Each : To.Loops)
     ById[Each.Id] = &Each;
@@ -44,8 +45,9 @@ void attachStacks(Report &To, const profile::Profile &Profile,
     if (Frame.Version)
       Index = Frame.Version->first;
     for (; Index; Index = Loops.Copies[*Index].Parent)
-      Own.push_back(
-          frameOf(*ById.at(Loops.Rows[Loops.Copies[*Index].Row].Id), Holder));
+      if (!Code.neverRan(*Index))
+        Own.push_back(
+            frameOf(*ById.at(Loops.Rows[Loops.Copies[*Index].Row].Id), Holder));
     Own.push_back(Holder);
     return Own;
   };
