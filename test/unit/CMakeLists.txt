@@ -3,8 +3,8 @@ find_package(GTest REQUIRED)
 add_executable(loopreport-unit-tests
   BinaryTest.cpp ChecksTest.cpp CompareTest.cpp CountsTest.cpp DiagnoseTest.cpp
   ExcerptTest.cpp FactsTest.cpp GateTest.cpp MachineTest.cpp ProcessFileTest.cpp QueryTest.cpp
-  Scenario.cpp StatsTest.cpp StringsTest.cpp SweepTest.cpp TimeTest.cpp TuneTest.cpp
-  ViewsTest.cpp)
+  RedactionTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp SweepTest.cpp TimeTest.cpp
+  TuneTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)
 set_target_properties(loopreport-unit-tests PROPERTIES UNITY_BUILD OFF)

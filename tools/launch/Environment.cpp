@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/launch/Environment.h"
+#include "tools/support/Redaction.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,12 +23,6 @@ using namespace llvm;
 
 namespace loopreport::launch {
 namespace {
-
-constexpr StringLiteral PerformancePrefixes =
-    "OMP_ KMP_ GOMP_ LIBOMP_ MKL_ OPENBLAS_ GOTO_ BLIS_ TBB_ I_MPI_PIN MALLOC_ "
-    "GLIBC_TUNABLES LOOPREPORT_FREQUENCY LOOPREPORT_COUNTERS LOOPREPORT_START";
-/// A name that holds one of these is no performance variable's.
-constexpr StringLiteral SecretWords = "KEY TOKEN SECRET PASS CREDENTIAL AUTH";
 
 constexpr StringLiteral ListParameter = "mca_base_env_list";
 constexpr StringLiteral OptionsFile = "open-mpi.conf";
@@ -151,15 +146,7 @@ std::optional<Rank> ownRank() {
   return std::nullopt;
 }
 
-Variables performanceVariables() {
-  return inheritedIf([](StringRef Name) {
-    return any_of(split(PerformancePrefixes, ' '),
-                  [&](StringRef Start) { return Name.starts_with(Start); }) &&
-           none_of(split(SecretWords, ' '), [&](StringRef Word) {
-             return Name.contains_insensitive(Word);
-           });
-  });
-}
+Variables performanceVariables() { return inheritedIf(isPerformanceVariable); }
 
 // A program that links the runtime gets the preloaded one, by its soname.
 void preload(StringRef Runtime, Variables &Set) {
