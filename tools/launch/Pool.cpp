@@ -2,7 +2,7 @@
 
 #include "tools/launch/Pool.h"
 
-#include "tools/support/Files.h"
+#include "tools/launch/Watchdog.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +14,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sched.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,39 +74,81 @@ std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   return All;
 }
 
-/// Returns an error number, or 0.
+/// What a child needs between clone and exec, when it shares this process's
+/// memory and must not allocate.
+struct ChildSetup {
+  const Job &What;
+  const char *Program;
+  char **Arguments;
+  char **Environment;
+  sigset_t SignalMask = {};
+  int Failure = 0;
+};
+
+bool openAs(int Descriptor, const char *Path, int Flags) {
+  close(Descriptor);
+  int Opened = open(Path, Flags, 0666);
+  return Opened == Descriptor ||
+         (Opened >= 0 && dup2(Opened, Descriptor) >= 0 && close(Opened) == 0);
+}
+
+int startChild(void *Data) {
+  auto &Setup = *static_cast<ChildSetup *>(Data);
+  const Job &What = Setup.What;
+  watchThisProcess();
+  setsid();
+  // A handler would run on this process's variables.
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    if (std::signal(Signal, SIG_DFL) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+  sigprocmask(SIG_SETMASK, &Setup.SignalMask, nullptr);
+  constexpr int Adding = O_WRONLY | O_CREAT | O_APPEND;
+  const std::string &Output = What.Output.empty() ? What.Log : What.Output;
+  if (openAs(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+      openAs(STDERR_FILENO, What.Log.c_str(), Adding | O_TRUNC) &&
+      openAs(STDOUT_FILENO, Output.c_str(), Adding) &&
+      (What.Directory.empty() || chdir(What.Directory.c_str()) == 0))
+    execve(Setup.Program, Setup.Arguments, Setup.Environment);
+  Setup.Failure = errno;
+  _exit(127);
+}
+
+/// As posix_spawnp, whose child could not tell the watchdog of itself. Returns
+/// an error number, or 0.
 int spawn(Job &What, pid_t &Pid) {
+  if (int Failure = startWatchdog())
+    return Failure;
   std::vector<std::string> Environment;
   for (char **Each = environ; *Each; ++Each)
     if (!What.Set.contains(StringRef(*Each).split('=').first.str()))
       Environment.emplace_back(*Each);
   for (const auto &[Name, Value] : What.Set)
     Environment.push_back(Name + "=" + Value);
+  std::string Program = What.Command.front();
+  if (!StringRef(Program).contains('/'))
+    Program = findProgram(Program);
+  std::vector<char *> Arguments = pointersTo(What.Command);
+  std::vector<char *> Entries = pointersTo(Environment);
+  ChildSetup Setup = {What, Program.c_str(), Arguments.data(), Entries.data()};
 
-  posix_spawn_file_actions_t Files;
-  posix_spawn_file_actions_init(&Files);
-  constexpr int Adding = O_WRONLY | O_CREAT | O_APPEND;
-  posix_spawn_file_actions_addopen(&Files, 0, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&Files, 2, What.Log.c_str(),
-                                   Adding | O_TRUNC, 0666);
-  const std::string &Output = What.Output.empty() ? What.Log : What.Output;
-  posix_spawn_file_actions_addopen(&Files, 1, Output.c_str(), Adding, 0666);
-  if (!What.Directory.empty())
-    posix_spawn_file_actions_addchdir_np(&Files, What.Directory.c_str());
   // The command inherits them.
   std::vector<unsigned> Own = allowedCpus();
   if (!What.Cpus.empty())
     moveTo(What.Cpus);
-  posix_spawnattr_t How;
-  posix_spawnattr_init(&How);
-  posix_spawnattr_setflags(&How, POSIX_SPAWN_SETSID);
-  int Failure = posix_spawnp(&Pid, What.Command.front().c_str(), &Files, &How,
-                             pointersTo(What.Command).data(),
-                             pointersTo(Environment).data());
+  alignas(16) static char Stack[64 << 10];
+  sigset_t All;
+  sigfillset(&All);
+  pthread_sigmask(SIG_BLOCK, &All, &Setup.SignalMask);
+  Pid = clone(startChild, std::end(Stack), CLONE_VM | CLONE_VFORK | SIGCHLD,
+              &Setup);
+  int Failure = Pid < 0 ? errno : Setup.Failure;
+  pthread_sigmask(SIG_SETMASK, &Setup.SignalMask, nullptr);
   if (!What.Cpus.empty())
     moveTo(Own);
-  posix_spawnattr_destroy(&How);
-  posix_spawn_file_actions_destroy(&Files);
+  if (Failure && Pid > 0) {
+    stopWatching(Pid);
+    sys::RetryAfterSignal(-1, waitpid, Pid, nullptr, 0);
+  }
   return Failure;
 }
 
@@ -123,13 +164,12 @@ Outcome finish(const Running &Each) {
   Outcome Result;
   Result.Seconds = Each.seconds();
   Result.TimedOut = !hasEnded(Each.Pid);
-  kill(-Each.Pid, SIGKILL);
   // Some, such as timeout and mpirun, make groups of their own.
   if (Result.TimedOut)
-    for (const std::string &Name : namesIn("/proc"))
-      if (pid_t Other = 0;
-          to_integer(Name, Other, 10) && getsid(Other) == Each.Pid)
-        kill(Other, SIGKILL);
+    killProcessTree(Each.Pid);
+  else
+    kill(-Each.Pid, SIGKILL);
+  stopWatching(Each.Pid);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Each.Pid, &Status, 0);
   if (Result.TimedOut)
@@ -155,9 +195,12 @@ Pool::Pool() {
     if (Signal == SIGCHLD || Before[Signal].sa_handler != SIG_IGN)
       sigaction(Signal, &Action, nullptr);
   }
+  // If this fails, each job tries again and reports it.
+  startWatchdog();
 }
 
 Pool::~Pool() {
+  stopWatchdog();
   for (const auto &[Signal, Action] : Before)
     sigaction(Signal, &Action, nullptr);
 }

@@ -2,7 +2,7 @@
 //
 // Each gets a session of its own, no input, a log and a time limit. While
 // a Pool exists, a signal that would end this process ends its commands
-// instead.
+// instead, and a watchdog ends them if this process dies.
 //
 //===----------------------------------------------------------------------===//
 

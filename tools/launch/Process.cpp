@@ -8,6 +8,7 @@
 #include "tools/launch/Process.h"
 
 #include "passes/facts/Compatibility.h"
+#include "tools/launch/Watchdog.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
@@ -161,6 +162,7 @@ Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set,
   HeldSignals Signals;
   pid_t Child = fork();
   if (Child == 0) {
+    watchThisProcess();
     Signals.restore();
     int Failure = become(Command, Set, Directory);
     _exit(write(Pipe[1], &Failure, sizeof(Failure)) < 0 ? 126 : 127);
@@ -171,6 +173,7 @@ Expected<Ending> execute(ArrayRef<std::string> Command, const Variables &Set,
     return cannotStart(Command.front(), Number);
 
   Expected<Ending> Ended = waitFor(Child, Signals);
+  stopWatching(Child);
   if (Ended && read(Pipe[0], &Number, sizeof(Number)) > 0)
     return cannotStart(Command.front(), Number);
   return Ended;
