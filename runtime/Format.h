@@ -251,6 +251,9 @@ struct ScheduleRecord {
   uint64_t LiveSinceNs;
 };
 
+/// The Size of a job whose launcher tells each process only its rank.
+inline constexpr uint32_t UnknownJobSize = UINT32_MAX;
+
 /// The process's place in an MPI job. Rank is less than Size.
 struct RankRecord {
   uint32_t Rank;

@@ -97,6 +97,8 @@ class File {
 public:
   File(const char *Path, int Flags, mode_t Mode = 0, long Directory = AT_FDCWD)
       : Fd(sys(SYS_openat, Directory, Path, Flags | O_CLOEXEC, Mode)) {}
+  /// Takes over a descriptor, or a negated error number.
+  explicit File(long Fd) : Fd(Fd) {}
   File(const File &) = delete;
   File &operator=(const File &) = delete;
   ~File() {

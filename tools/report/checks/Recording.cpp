@@ -1,5 +1,6 @@
 //===- Recording.cpp - Whether the profile is whole -----------------------===//
 
+#include "runtime/Format.h"
 #include "tools/report/checks/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -79,14 +80,21 @@ Outcome ranks(const Report &, const Measurements &From) {
   for (const profile::Process &Each : Processes)
     if (Each.Job && Each.Job->Size == Job->Size)
       Present.insert(Each.Job->Rank);
-  if (Present.size() == Job->Size)
+  bool IsSized = Job->Size != format::UnknownJobSize;
+  uint32_t Size = IsSized ? Job->Size : *Present.rbegin() + 1;
+  if (Present.size() == Size)
     return Verdict{
-        true, "the profile holds all " + counted(Job->Size, "rank", "ranks"),
+        true,
+        IsSized
+            ? "the profile holds all " + counted(Size, "rank", "ranks")
+            : "the profile holds " + counted(Size, "rank", "ranks") +
+                  " from 0 on; the launcher does not tell how many the job has",
         ""};
   return Verdict{
       false,
-      formatv("the profile holds {0} of the job's {1} ranks and lacks {2}",
-              Present.size(), Job->Size, gapsIn(Present, Job->Size)),
+      formatv("the profile holds {0} of the job's {1}{2} ranks and lacks {3}",
+              Present.size(), Size, IsSized ? "" : " or more",
+              gapsIn(Present, Size)),
       "times and counts cover only those; give every rank the same "
       "LOOPREPORT_OUTPUT, on a file system that all nodes share"};
 }
