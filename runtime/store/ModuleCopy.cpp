@@ -2,6 +2,7 @@
 
 #include "runtime/store/ModuleCopy.h"
 #include "runtime/store/Settings.h"
+#include "runtime/support/Audience.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Warning.h"
 
@@ -79,12 +80,13 @@ bool isAbandoned(Workspace &Space) {
 
 /// `Fetch(Offset, Size)` puts that part of the module into Space.Buffer.
 template <typename Fetcher>
-long writeCopy(Workspace &Space, uint64_t Size, mode_t Mode, Fetcher Fetch) {
+long writeCopy(Workspace &Space, uint64_t Size, Audience Readers,
+               Fetcher Fetch) {
   if (Size + sizeof(ModuleTrailer) > resourceLimit(RLIMIT_FSIZE))
     return -EFBIG;
   if (isAbandoned(Space))
     sys(SYS_unlinkat, AT_FDCWD, Space.Partial.data(), 0);
-  File Copy(Space.Partial.data(), O_WRONLY | O_CREAT | O_EXCL, Mode);
+  File Copy(Readers.create(Space.Partial.data(), 0644));
   if (long Error = Copy.error())
     return Error == -EEXIST ? 0 : Error;
 
@@ -113,9 +115,8 @@ long copyFile(const Image &Loaded, const char *Path, Workspace &Space) {
     return -ESTALE;
   if (long Error = sys(SYS_fstat, Source.fd(), &Space.Status))
     return Error;
-  // Whoever may not read the original may not read the copy.
-  mode_t Mode = (Space.Status.st_mode & 0044) | 0600;
-  return writeCopy(Space, Space.Status.st_size, Mode,
+  return writeCopy(Space, Space.Status.st_size,
+                   Audience::of(Source.fd(), Space.Buffer),
                    [&](uint64_t Offset, size_t Size) {
                      return Source.read(Space.Buffer, Size, Offset) ==
                             static_cast<long>(Size);
@@ -127,10 +128,11 @@ long copyVdso(const Image &Loaded, Workspace &Space) {
   const auto *Header = toPointer<const Elf64_Ehdr>(Loaded.Begin);
   uint64_t End =
       Header->e_shoff + uint64_t{Header->e_shnum} * Header->e_shentsize;
-  return writeCopy(Space, End, 0644, [&](uint64_t Offset, size_t Size) {
-    copyBytes(Space.Buffer, toPointer<char>(Loaded.Begin + Offset), Size);
-    return true;
-  });
+  return writeCopy(
+      Space, End, Audience::everyone(), [&](uint64_t Offset, size_t Size) {
+        copyBytes(Space.Buffer, toPointer<char>(Loaded.Begin + Offset), Size);
+        return true;
+      });
 }
 
 long copyUnlessPresent(const Image &Loaded, const char *Name, const char *Path,

@@ -6,6 +6,7 @@
 
 #include "tools/launch/Dataset.h"
 #include "runtime/Format.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -43,7 +44,9 @@ public:
   Error run() {
     fs::path Source = Dataset.Source;
     fs::path Directory = Dataset.Directory;
-    fs::create_directories(Directory);
+    if (fs::create_directories(Directory) && Dataset.Copies &&
+        !isPublic(Dataset.Source))
+      fs::permissions(Directory, fs::perms::owner_all);
     if (!fs::is_directory(Source))
       return place(Source, Directory / Source.filename());
     if (Dataset.Copies && isSame(Source, Directory))
@@ -79,7 +82,9 @@ private:
     if (Taken && (fs::is_symlink(To) || isSame(From, To)))
       return inTheWay(To);
     if (fs::is_directory(From)) {
-      fs::create_directory(To);
+      // The names in a folder are as private as the folder.
+      if (fs::create_directory(To) && !isPublic(From.string()))
+        fs::permissions(To, fs::perms::owner_all);
       return placeEntries(From, To);
     }
     if (!fs::is_regular_file(From))
@@ -87,7 +92,10 @@ private:
                                " is neither a file nor a directory");
     if (Taken)
       return haveEqualBytes(From, To) ? Error::success() : inTheWay(To);
-    fs::copy_file(From, To);
+    auto Mode = static_cast<unsigned>(fs::status(From).permissions());
+    if (std::error_code Code =
+            copyConfidentially(From.string(), To.string(), Mode))
+      return createStringError(From.string() + ": " + Code.message());
     return Error::success();
   }
 

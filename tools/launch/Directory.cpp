@@ -2,6 +2,7 @@
 
 #include "tools/launch/Directory.h"
 #include "runtime/Format.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -9,7 +10,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <ctime>
-#include <random>
 
 using namespace llvm;
 
@@ -150,27 +150,14 @@ std::string ProfileDirectory::absolutePath() const {
 
 Error ProfileDirectory::write(StringRef Name, StringRef Bytes,
                               bool Executable) {
-  // LLVM's TempFile would install signal handlers, which the command must not
-  // see the traces of.
   std::string File = Path + "/" + Name.str();
-  std::string Draft = File + "." + utohexstr(std::random_device()());
-  std::error_code Code;
-  raw_fd_ostream Out(Draft, Code, sys::fs::CD_CreateNew);
-  if (Code)
+  if (std::error_code Code = replaceFile(
+          File,
+          [&](const std::string &Draft, int &Descriptor) {
+            return createDraft(Draft, Descriptor, Executable ? 0777 : 0666);
+          },
+          [&](raw_ostream &Out) { Out << Bytes; }))
     return cannotUse(Path, Code.message());
-  Out << Bytes;
-  Out.close();
-  Code = Out.error();
-  Out.clear_error();
-  if (!Code && Executable)
-    Code = sys::fs::setPermissions(
-        Draft, static_cast<sys::fs::perms>(0777 & ~sys::fs::getUmask()));
-  if (!Code)
-    Code = sys::fs::rename(Draft, File);
-  if (Code) {
-    std::ignore = sys::fs::remove(Draft);
-    return cannotUse(Path, Code.message());
-  }
   Made.push_back(File);
   return Error::success();
 }

@@ -8,6 +8,7 @@
 #include "tools/launch/Series.h"
 
 #include "runtime/Format.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -62,6 +63,7 @@ void shareModules(StringRef First, StringRef Later) {
     auto Other = MemoryBuffer::getFile(Twin);
     std::string Link = (Later + "/module.link").str();
     if (Own && Other && (*Own)->getBuffer() == (*Other)->getBuffer() &&
+        haveSameReaders(Twin, Entry->path()) &&
         !sys::fs::create_hard_link(Twin, Link))
       std::ignore = sys::fs::rename(Link, Entry->path());
   }

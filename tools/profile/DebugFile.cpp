@@ -3,6 +3,7 @@
 #include "tools/profile/DebugFile.h"
 #include "runtime/Format.h"
 #include "tools/profile/StoredModule.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
@@ -28,7 +29,8 @@ struct DebugLink {
 /// Holds no binary if Path is not an ELF file.
 object::OwningBinary<ObjectFile> openElf(StringRef Path) {
   if (sys::fs::is_regular_file(Path))
-    if (auto File = expectedToOptional(ObjectFile::createObjectFile(Path)))
+    if (auto File =
+            optionalUnlessOutOfMemory(ObjectFile::createObjectFile(Path)))
       if (File->getBinary()->isELF())
         return std::move(*File);
   return {};

@@ -2,10 +2,11 @@
 
 #include "tools/profile/StoredModule.h"
 #include "runtime/Format.h"
+#include "tools/support/OutOfMemory.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <cstring>
 
@@ -18,6 +19,7 @@ Error checkStoredModule(StringRef Path) {
     return createStringError("is missing");
   auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);
+  exitIfOutOfMemory(Buffer.getError());
   if (!Buffer)
     return createStringError("cannot be read (" + Buffer.getError().message() +
                              ")");
@@ -37,31 +39,17 @@ Error checkStoredModule(StringRef Path) {
 }
 
 Error storeModule(StringRef Source, StringRef Target) {
-  ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Source);
   auto Buffer = MemoryBuffer::getFile(Source, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);
-  if (!Mode || !Buffer)
-    return errorCodeToError(Mode ? Buffer.getError() : Mode.getError());
+  if (!Buffer)
+    return errorCodeToError(Buffer.getError());
   StringRef Bytes = (*Buffer)->getBuffer();
   format::ModuleTrailer Trailer = {
       Bytes.size(), format::checksum(0, Bytes.data(), Bytes.size()),
       format::ModuleMagic};
-
-  // Whoever may not read the original may not read the copy.
-  Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(
-      Target + ".%%%%%%%%.partial",
-      (*Mode & sys::fs::all_read) | sys::fs::owner_read | sys::fs::owner_write);
-  if (!Copy)
-    return Copy.takeError();
-  raw_fd_ostream Out(Copy->FD, /*shouldClose=*/false);
-  Out << Bytes;
-  Out.write(reinterpret_cast<const char *>(&Trailer), sizeof(Trailer)).flush();
-  std::error_code Failure = Out.error();
-  Out.clear_error();
-  if (!Failure)
-    return Copy->keep(Target);
-  consumeError(Copy->discard());
-  return errorCodeToError(Failure);
+  return errorCodeToError(copyConfidentially(
+      Source, Target, 0644,
+      {reinterpret_cast<const char *>(&Trailer), sizeof(Trailer)}));
 }
 
 } // namespace loopreport::profile

@@ -1,5 +1,5 @@
 add_library(LoopReportSupport STATIC
-  Compilers.cpp Files.cpp Patterns.cpp Redaction.cpp Strings.cpp)
+  Compilers.cpp Files.cpp OutOfMemory.cpp Patterns.cpp Redaction.cpp Replace.cpp Strings.cpp)
 target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM
   PRIVATE Boost::regex)
 set_source_files_properties(Compilers.cpp PROPERTIES

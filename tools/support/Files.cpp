@@ -5,8 +5,11 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <cstdlib>
 
 using namespace llvm;
 
@@ -30,12 +33,18 @@ bool isShallow(StringRef Text) {
 } // namespace
 
 Expected<Scratch> Scratch::create() {
-  SmallString<128> Made;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("loopreport", Made))
-    return createStringError("cannot create a temporary directory: " +
-                             Code.message());
-  std::ignore = sys::fs::make_absolute(Made);
-  return Scratch(std::string(Made));
+  // LLVM's createUniqueDirectory would replace each `%` of TMPDIR, and lets the
+  // user's group in.
+  SmallString<128> Path;
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Path);
+  std::ignore = sys::fs::make_absolute(Path);
+  std::string Parent(Path);
+  sys::path::append(Path, "loopreport-XXXXXX");
+  std::string Name(Path);
+  if (!mkdtemp(Name.data()))
+    return createStringError("cannot create a temporary directory in " +
+                             Parent + ": " + sys::StrError());
+  return Scratch(std::move(Name));
 }
 
 Scratch::~Scratch() {
