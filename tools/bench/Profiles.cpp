@@ -5,6 +5,7 @@
 #include "runtime/Format.h"
 #include "tools/profile/Series.h"
 #include "tools/support/Files.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -36,7 +37,8 @@ void ProfileKeeper::collect(bool IsSample) {
       ErrorOr<MD5::MD5Result> Shared =
           sys::fs::md5_contents(Modules + "/" + Name);
       ErrorOr<MD5::MD5Result> Copied = sys::fs::md5_contents(Own + "/" + Name);
-      if (Shared && Copied && *Shared == *Copied)
+      if (Shared && Copied && *Shared == *Copied &&
+          haveSameReaders(Modules + "/" + Name, Own + "/" + Name))
         Stored.push_back(Name);
     }
   if (IsSample && Kept < KeptProfiles && !Missed) {
