@@ -8,15 +8,18 @@
 #include "tools/cli/Options.h"
 
 #include "tools/cli/Manual.h"
+#include "tools/support/Replace.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 
 #include <boost/program_options/parsers.hpp>
 
+#include <csignal>
 #include <sstream>
 
 using namespace llvm;
@@ -35,7 +38,7 @@ std::error_code writeTo(raw_fd_ostream &Out, Writer Write) {
 }
 
 /// Writes beside Path and renames, following a symbolic link to its target.
-std::error_code replaceFile(StringRef Path, Writer Write) {
+std::error_code replaceOutput(StringRef Path, Writer Write) {
   SmallString<256> Target;
   if (sys::fs::real_path(Path, Target))
     Target = Path;
@@ -44,25 +47,23 @@ std::error_code replaceFile(StringRef Path, Writer Write) {
     if (std::error_code Failure =
             sys::fs::access(Target, sys::fs::AccessMode::Write))
       return Failure;
-  Expected<sys::fs::TempFile> Temporary =
-      sys::fs::TempFile::create(Target + ".%%%%%%%%.tmp");
-  if (!Temporary)
-    return errorToErrorCode(Temporary.takeError());
-  raw_fd_ostream Out(Temporary->FD, /*shouldClose=*/false);
-  std::error_code Failure = writeTo(Out, Write);
-  if (!Failure && Old)
-    Failure = sys::fs::setPermissions(Temporary->FD, *Old);
-  if (!Failure)
-    return errorToErrorCode(Temporary->keep(Target));
-  consumeError(Temporary->discard());
-  return Failure;
+  return replaceFile(
+      Target,
+      [&](const std::string &Draft, int &Descriptor) {
+        sys::RemoveFileOnSignal(Draft);
+        std::error_code Failure =
+            createDraft(Draft, Descriptor, Old ? 0600 : 0666);
+        return Failure || !Old ? Failure
+                               : sys::fs::setPermissions(Descriptor, *Old);
+      },
+      Write);
 }
 
 std::error_code writePath(StringRef Path, Writer Write) {
   if (Path == "-")
     return writeTo(outs(), Write);
   if (!sys::fs::exists(Path) || sys::fs::is_regular_file(Path))
-    return replaceFile(Path, Write);
+    return replaceOutput(Path, Write);
   std::error_code Failure;
   raw_fd_ostream Device(Path, Failure);
   return Failure ? Failure : writeTo(Device, Write);
@@ -141,7 +142,13 @@ Error checkWritable(const std::string &Path, StringRef Input) {
 }
 
 Error writeOutput(StringRef Path, Writer Write) {
-  if (std::error_code Failure = writePath(Path, Write))
+  std::error_code Failure = writePath(Path, Write);
+  // A command that catches SIGPIPE ends as quietly as if it had not.
+  struct sigaction OnPipe = {};
+  sigaction(SIGPIPE, nullptr, &OnPipe);
+  if (Failure == std::errc::broken_pipe && OnPipe.sa_handler != SIG_IGN)
+    return make_error<ExitStatus>(128 + SIGPIPE);
+  if (Failure)
     return createStringError(
         "cannot write " + (Path == "-" ? "to standard output" : Path) + ": " +
         Failure.message() + "; choose another place with -o FILE");

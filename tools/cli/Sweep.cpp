@@ -134,7 +134,9 @@ Error finish(ArrayRef<sweep::Outcome> Outcomes, ArrayRef<Destination> All) {
   if (std::ranges::count(All, "-", &Destination::Path))
     Summarize(errs());
   else if (Error Failure = Screen.write(Summarize))
-    complain(toString(std::move(Failure)));
+    handleAllErrors(
+        std::move(Failure), [](const ExitStatus &) {},
+        [](const ErrorInfoBase &Info) { complain(Info.message()); });
   for (const Destination &Each : All)
     if (Error Failure = deliver(Each))
       return createStringError(toString(std::move(Failure)) +

@@ -10,6 +10,9 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+#include <filesystem>
 
 using namespace llvm;
 
@@ -46,6 +49,15 @@ Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
   for (const auto &[Name, Value] : At.Features)
     All.push_back("-D" + Name + "=" + Value.Text);
   return All;
+}
+
+/// Clang and lld take each `%` in the path of a temporary file for a random
+/// digit. A path from the build's working directory leaves out the folders
+/// above both.
+std::string withoutPercent(const std::string &Path, const std::string &From) {
+  std::error_code Code;
+  std::string Relative = std::filesystem::relative(Path, From, Code);
+  return Code || !StringRef(Path).contains('%') ? Path : Relative;
 }
 
 } // namespace
@@ -115,10 +127,13 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
   if (std::error_code Code = sys::fs::create_directories(Into.Path))
     return createStringError("cannot create " + Into.Path + ": " +
                              Code.message());
+  bool ChangesFolder = Of.Vary.Asm.empty() || sys::fs::exists(Of.Folder);
+  std::string Outputs =
+      withoutPercent(Into.Path, ChangesFolder ? Of.Folder : ".");
   Words Sources = sourcesOf(Of);
   Words Own = ownOptions(Of, At, Library);
   Words Link = {"-o",
-                Into.program(),
+                BuildFolder{Outputs}.program(),
                 "-x",
                 "none",
                 (Library + "/libloopreport_harness.a").str(),
@@ -153,9 +168,10 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
     std::ranges::replace(Line, '\n', ' ');
     return Line;
   };
-  std::string Command = Of.Vary.Asm.empty() || sys::fs::exists(Of.Folder)
-                            ? "cd " + commandLine(Of.Folder) + " && "
-                            : "";
+  std::string Command =
+      ChangesFolder ? "cd " + commandLine(Of.Folder) + " && " : "";
+  if (StringRef(sys::Process::GetEnv("TMPDIR").value_or("")).contains('%'))
+    Command += "export TMPDIR=" + commandLine(Outputs) + " && ";
   if (Sources.size() > 1) {
     std::string Object = Into.Path + "/other.o";
     Command += Compile({Sources[1]}, {"-c", "-o", Object}) + " && ";
