@@ -3,6 +3,7 @@
 #include "tools/binary/Readers.h"
 
 #include "tools/machine/Architecture.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -70,11 +71,12 @@ Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
     return createStringError(sys::fs::is_directory(Status)
                                  ? "it is a directory"
                                  : "it is not a regular file");
+  auto Bytes = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                     /*RequiresNullTerminator=*/false);
+  exitIfOutOfMemory(Bytes.getError());
   OpenElf Opened;
-  if (Error Failure = errorOrToExpected(MemoryBuffer::getFile(
-                                            Path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false))
-                          .moveInto(Opened.Bytes))
+  if (Error Failure =
+          errorOrToExpected(std::move(Bytes)).moveInto(Opened.Bytes))
     return Failure;
   if (StringRef Why = objection(Opened.Bytes->getBuffer()); !Why.empty())
     return createStringError(Why);

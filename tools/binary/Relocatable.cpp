@@ -87,6 +87,8 @@ Error link(const object::ELFFile<Elf> &File,
 Expected<OpenElf> layOut(const ElfFile &Object) {
   std::unique_ptr<WritableMemoryBuffer> Copy =
       WritableMemoryBuffer::getNewUninitMemBuffer(Object.getData().size());
+  if (!Copy)
+    report_bad_alloc_error("cannot copy the object file");
   copy(Object.getData(), Copy->getBufferStart());
   auto File = object::ELF64LEObjectFile::create(Copy->getMemBufferRef());
   if (!File)

@@ -4,6 +4,7 @@
 #include "tools/profile/Launchers.h"
 #include "tools/profile/ProcessFile.h"
 #include "tools/profile/StoredModule.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -60,6 +61,7 @@ Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path,
     if (Buffer)
       return std::move(*Buffer);
     Code = Buffer.getError();
+    exitIfOutOfMemory(Code);
   }
   return createStringError("the file cannot be read (" + Code.message() +
                            "); check it and its permissions");

@@ -6,6 +6,8 @@
 
 #include "tools/report/Source.h"
 
+#include "tools/support/OutOfMemory.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -60,6 +62,7 @@ const Sources::Text &Sources::read(StringRef File) {
   auto Bytes = MemoryBuffer::getFile(File, /*IsText=*/false,
                                      /*RequiresNullTerminator=*/false,
                                      /*IsVolatile=*/true);
+  exitIfOutOfMemory(Bytes.getError());
   if (!Bytes) {
     Read.Problem = "cannot be read: " + Bytes.getError().message();
     return Read;
