@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/cli/Commands.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,6 +58,11 @@ Error dispatch(cli::Arguments Words) {
   return cli::report(Words);
 }
 
+/// The constructors of LLVM's library allocate before main starts.
+[[gnu::used,
+  gnu::section(".preinit_array")]] void (*const BeforeConstructors)() =
+    installOutOfMemoryHandlers;
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -71,7 +77,9 @@ int main(int argc, char **argv) {
           dispatch(std::vector<std::string>(argv + 1, argv + argc)),
           [&](const cli::ExitStatus &Exit) { Status = Exit.Status; })) {
     cli::complain(toString(std::move(Failure)));
-    return 2;
+    Status = 2;
   }
+  // LLVM would abort at exit if a message could not be written.
+  errs().clear_error();
   return Status;
 }

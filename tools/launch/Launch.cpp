@@ -240,7 +240,7 @@ Expected<ProfileDirectory> makeDirectory(const Request &Asked) {
 }
 
 std::optional<Rank> rankFor(const Request &Asked) {
-  // The shell of `srun --pty` looks like a rank, and may start jobs itself.
+  // A task of a Slurm step may start a job itself.
   bool StartsJob = Asked.Config && !(Asked.Config->MpiCommand.empty() &&
                                      Asked.Config->BatchScript.empty());
   StartsJob |= !Asked.Command.empty() && profile::startsRanks(Asked.Command[0]);
@@ -281,7 +281,6 @@ Expected<Profiled> profileCommand(const Request &Asked) {
     return Result;
   }
   Result.Directory = Directory->path();
-  Result.Problems = finish(Asked, Result.Directory);
   if (!Submitted && !Result.Ended.Signal) {
     Made.Record.CutShort = false;
     if (Result.Ended.Status)
@@ -289,6 +288,8 @@ Expected<Profiled> profileCommand(const Request &Asked) {
     if (Error Failure = store(Made.Record, *Directory))
       Result.Problems.push_back(toString(std::move(Failure)));
   }
+  // This comes last, since reading the profile may run out of memory.
+  append_range(Result.Problems, finish(Asked, Result.Directory));
   return Result;
 }
 

@@ -3,6 +3,7 @@
 #include "tools/sweep/Store.h"
 
 #include "runtime/Format.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -127,6 +128,7 @@ void Store::refresh() {
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false,
                                       /*IsVolatile=*/true);
+    exitIfOutOfMemory(File.getError());
     // A last line without its end is still being written, or never will be.
     for (StringRef Rest = File ? (*File)->getBuffer().substr(Offset) : "";
          Rest.contains('\n');) {

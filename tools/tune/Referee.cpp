@@ -3,6 +3,7 @@
 #include "tools/tune/Referee.h"
 
 #include "tools/support/Files.h"
+#include "tools/support/OutOfMemory.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,6 +116,7 @@ Error Referee::adopt() {
 std::optional<Difference> Referee::compare(const Result &Of) {
   auto Expected = MemoryBuffer::getFile(Of.Expected);
   auto Actual = MemoryBuffer::getFile(Of.Path);
+  exitIfOutOfMemory(Expected ? Actual.getError() : Expected.getError());
   if (!Expected || !Actual ||
       (Before.contains(Of.Path) && Before.at(Of.Path) == candidates()[Of.Path]))
     return Difference{Of.Name + " was not written", {}};
