@@ -45,23 +45,23 @@ std::string asMessage(StringRef Bytes) {
   return Text;
 }
 
-json::Object locationOf(const text::Warning &Each, StringRef Root) {
-  json::Object Made{
-      {"logicalLocations",
-       json::Array{json::Object{{"name", printable(Each.In->Function)},
-                                {"kind", "function"}}}}};
-  if (!Each.Where.Line)
-    return Made;
-  json::Object File{{"uri", "file://" + asUri(Each.Where.File)}};
-  if (StringRef Path = Each.Where.File;
-      Path.consume_front(Root) || !Path.starts_with("/"))
+/// GitHub refuses a whole file if one result lacks a physical location. So a
+/// finding without a line stands at the start of its source file or module.
+json::Object locationOf(const text::Warning &Warning, StringRef Root) {
+  const Location &Where = Warning.Where;
+  StringRef Path = Where.File.empty() ? Warning.In->Module : Where.File;
+  json::Object File{{"uri", "file://" + asUri(Path)}};
+  if (Path.consume_front(Root) || !Path.starts_with("/"))
     File = json::Object{{"uri", asUri(Path)}, {"uriBaseId", "SRCROOT"}};
-  json::Object Region{{"startLine", Each.Where.Line}};
-  if (Each.Where.Column)
-    Region["startColumn"] = Each.Where.Column;
-  Made["physicalLocation"] = json::Object{{"artifactLocation", std::move(File)},
-                                          {"region", std::move(Region)}};
-  return Made;
+  json::Object Region{{"startLine", std::max(Where.Line, 1U)}};
+  if (Where.Line && Where.Column)
+    Region["startColumn"] = Where.Column;
+  return json::Object{
+      {"physicalLocation", json::Object{{"artifactLocation", std::move(File)},
+                                        {"region", std::move(Region)}}},
+      {"logicalLocations",
+       json::Array{json::Object{{"name", printable(Warning.In->Function)},
+                                {"kind", "function"}}}}};
 }
 
 json::Object resultOf(const text::Warning &Each, StringRef Root) {
