@@ -2,7 +2,9 @@
 
 #include "runtime/store/Settings.h"
 #include "runtime/Format.h"
+#include "runtime/support/LauncherVariables.h"
 #include "runtime/support/Papi.h"
+#include "runtime/support/ProcStat.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"
@@ -83,61 +85,6 @@ uint64_t readDelay() {
   return 0;
 }
 
-/// A number that the ranks of one MPI job share and other runs do not; 0
-/// outside such a job.
-uint64_t jobKey() {
-  uint64_t Key = 0;
-  auto Mix = [&Key](const char *Name) {
-    if (const char *Value = variable(Name))
-      Key = format::checksum(Key, Value, length(Value) + 1);
-  };
-  auto IsPlural = [](const char *Name) {
-    const char *Value = variable(Name);
-    return Value && parseNumber(Value, UINT32_MAX) > 1;
-  };
-
-  // Open MPI 4 numbers its jobs with 16 bits; its launcher's address adds more.
-  if (IsPlural("OMPI_COMM_WORLD_SIZE")) {
-    Mix("PMIX_NAMESPACE");
-    Mix("OMPI_MCA_ess_base_jobid");
-    Mix("OMPI_MCA_orte_hnp_uri");
-    return Key;
-  }
-  Mix("PALS_APID");
-  // A step of one task may be a shell, in which each run is its own.
-  if (Key == 0 && IsPlural("SLURM_STEP_NUM_TASKS")) {
-    Mix("SLURM_JOB_ID");
-    Mix("SLURM_STEP_ID");
-  }
-  // MPICH's launcher names no job, but starts a node's ranks from one process.
-  if (Key == 0 && IsPlural("PMI_SIZE")) {
-    long Parent = sys(SYS_getppid);
-    uint64_t Identity[] = {static_cast<uint64_t>(Parent), birthTicks(Parent)};
-    Key = format::checksum(0, Identity, sizeof(Identity));
-  }
-  return Key;
-}
-
-format::RankRecord readRank() {
-  // An MPI launcher's own come first, since it may run within a Slurm step.
-  static constexpr const char *Names[][2] = {
-      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-      {"PMI_RANK", "PMI_SIZE"},
-      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
-  for (const auto &[RankName, SizeName] : Names) {
-    const char *RankText = variable(RankName);
-    const char *SizeText = variable(SizeName);
-    if (!RankText || !SizeText)
-      continue;
-    uint32_t Own = parseNumber(RankText, UINT32_MAX);
-    uint32_t Size = parseNumber(SizeText, UINT32_MAX);
-    if (*RankText == 0 && *SizeText == 0 && Size > 1 && Own < Size)
-      return {Own, Size};
-    break;
-  }
-  return {};
-}
-
 /// Creates Directory and its parents. Returns -EEXIST if it was there already.
 long makeDirectories() {
   if (Directory.overflowed())
@@ -190,7 +137,7 @@ long createDirectory() {
     Directory << Current << (Current[1] != 0 ? "/" : "");
   }
 
-  uint64_t Job = Output ? 0 : jobKey();
+  uint64_t Job = Output ? 0 : LauncherVariables(variable).jobKey();
   if (Output || Job != 0) {
     if (Output)
       Directory << Output;
@@ -221,7 +168,7 @@ bool loadSettings() {
     return false;
   }
   Frequency = readFrequency();
-  Rank = readRank();
+  Rank = LauncherVariables(variable).membership().Place;
   if (const char *Names = variable("LOOPREPORT_COUNTERS"))
     Events << Names;
   if (const char *Path = variable(papi::PathVariable))
@@ -244,23 +191,6 @@ const char *papiPath() { return PapiFile.data(); }
 
 uint64_t startDelayNs() { return DelayNs; }
 
-uint64_t birthTicks(long Pid) {
-  Text<40> Path;
-  (Path << "/proc/").number(Pid) << "/stat";
-  static char Status[1024];
-  long Size = File(Path.data(), O_RDONLY).read(Status, sizeof(Status) - 1);
-  if (Size <= 0)
-    return 0;
-  Status[Size] = 0;
-
-  // Field 2 is the name in parentheses, and may itself hold anything.
-  constexpr unsigned StartTimeField = 22;
-  const char *C = Status + Size;
-  while (C != Status && *C != ')')
-    --C;
-  for (unsigned Field = 2; Field < StartTimeField && *C != 0; ++C)
-    Field += *C == ' ';
-  return parseNumber(C, UINT64_MAX / 16);
-}
+uint64_t birthTicks(long Pid) { return ProcStat(Pid).startTime(); }
 
 } // namespace loopreport::rt

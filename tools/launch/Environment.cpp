@@ -1,19 +1,23 @@
 //===- Environment.cpp - The variables of a run ---------------------------===//
 //
 // MPICH's launcher, and srun by default, hand on every variable. Open MPI hands
-// on those that it is told of, and aborts if it is told in two ways: by the
-// parameter mca_base_env_list, and by -x in its command or in a file.
+// on those that it is told of. Version 4 aborts if it is told in two ways: by
+// the parameter mca_base_env_list, and by -x in its command or in a file.
+// Version 5, whose launcher is PRRTE, takes both and reads no such file.
 //
 //===----------------------------------------------------------------------===//
 
 #include "tools/launch/Environment.h"
+#include "runtime/support/LauncherVariables.h"
 #include "tools/support/Redaction.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
 
 #include <set>
@@ -29,6 +33,11 @@ constexpr StringLiteral OptionsFile = "open-mpi.conf";
 
 std::string inherited(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
+}
+
+const char *nonEmptyVariable(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value && *Value ? Value : nullptr;
 }
 
 /// What the command would see.
@@ -81,15 +90,43 @@ std::vector<std::string> spellForOpenMpi(const Variables &Set,
   return Entries;
 }
 
+/// Whether to tell the launcher of Command by mca_base_env_list. The answer is
+/// no wherever Open MPI 4 might then meet a -x.
+bool needsEnvList(const Variables &Set, ArrayRef<std::string> Command) {
+  SmallVector<StringRef> Words;
+  for (StringRef Word : Command)
+    SplitString(Word, Words, " \t\n;&|()'\"");
+  auto *Launcher = find_if(Words, [](StringRef Word) {
+    return startsAsOneOf(sys::path::filename(Word), "mpirun mpiexec prterun");
+  });
+  bool IsNamed = Launcher != Words.end();
+  std::string SearchPath = current(Set, "PATH");
+  ErrorOr<std::string> Program = sys::findProgramByName(
+      IsNamed ? *Launcher : "mpirun", to_vector(split(SearchPath, ':')));
+  SmallString<256> Real;
+  if (!Program || sys::fs::real_path(*Program, Real) ||
+      sys::path::filename(Real) == "orterun")
+    return false;
+  auto IsBeside = [&](StringRef Name) {
+    return sys::fs::exists(sys::path::parent_path(Real) + "/" + Name);
+  };
+  if (IsBeside("prterun") || IsBeside("prte"))
+    return true;
+  // A site's wrapper, or an Open MPI whose PRRTE is installed elsewhere.
+  return IsNamed && !IsBeside("orterun") && none_of(Words, [](StringRef Word) {
+           return isOneOf(Word, "-x --x -tune --tune");
+         });
+}
+
 Error tellOpenMpi(Variables &Set, ArrayRef<std::string> Names,
                   ArrayRef<std::string> Command, ProfileDirectory &Directory) {
   std::string ListName = "OMPI_MCA_" + ListParameter.str();
   std::string List = current(Set, ListName);
   if (List.empty())
     List = configuredList();
-  if (!List.empty() || any_of(Command, [](StringRef Word) {
-        return Word.contains(ListParameter);
-      })) {
+  if (!List.empty() || needsEnvList(Set, Command) ||
+      any_of(Command,
+             [](StringRef Word) { return Word.contains(ListParameter); })) {
     std::string Separator = current(Set, ListName + "_delimiter");
     if (Separator.empty())
       Separator = ";";
@@ -120,30 +157,19 @@ void tellSrun(Variables &Set, const std::set<std::string> &Names) {
 } // namespace
 
 std::optional<Rank> ownRank() {
-  // The rank, the size, and what names the job. An MPI launcher's own come
-  // first, since it may run within a Slurm step.
-  constexpr StringLiteral Launchers[][3] = {
-      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
-       "PMIX_NAMESPACE OMPI_MCA_ess_base_jobid OMPI_MCA_orte_hnp_uri"},
-      {"PMI_RANK", "PMI_SIZE", "PALS_APID SLURM_JOB_ID SLURM_STEP_ID"},
-      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_JOB_ID SLURM_STEP_ID"}};
-  for (const auto &[RankName, SizeName, JobNames] : Launchers) {
-    Rank Own;
-    uint32_t Size = 0;
-    if (!to_integer(inherited(RankName), Own.Number, 10) ||
-        !to_integer(inherited(SizeName), Size, 10))
-      continue;
-    if (Size < 2)
-      break;
-    std::string Job = utostr(Size);
-    for (StringRef Name : split(JobNames, ' ')) {
+  auto [Place, JobNames] = rt::LauncherVariables(nonEmptyVariable).membership();
+  if (Place.Size == 0)
+    return std::nullopt;
+  Rank Own;
+  Own.Number = Place.Rank;
+  std::string Job = utostr(Place.Size);
+  for (const char *Name : JobNames)
+    if (Name) {
       Own.Named |= !inherited(Name).empty();
       Job += " " + inherited(Name);
     }
-    Own.Job = utohexstr(xxh3_64bits(Job), /*LowerCase=*/true);
-    return Own;
-  }
-  return std::nullopt;
+  Own.Job = utohexstr(xxh3_64bits(Job), /*LowerCase=*/true);
+  return Own;
 }
 
 Variables performanceVariables() { return inheritedIf(isPerformanceVariable); }

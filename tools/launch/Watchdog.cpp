@@ -2,11 +2,11 @@
 
 #include "tools/launch/Watchdog.h"
 
+#include "runtime/support/ProcStat.h"
 #include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <array>
 #include <atomic>
@@ -36,17 +36,6 @@ void replaceEntry(pid_t Old, pid_t New) {
     for (std::atomic<pid_t> &Entry : *WatchedCommands)
       if (pid_t Wanted = Old; Entry.compare_exchange_strong(Wanted, New))
         return;
-}
-
-/// 0 if the process has gone.
-pid_t parentOf(pid_t Process) {
-  auto Status =
-      MemoryBuffer::getFileAsStream("/proc/" + Twine(Process) + "/stat");
-  // The line is `pid (name) state parent ...`.
-  StringRef Fields = Status ? (*Status)->getBuffer().rsplit(") ").second : "";
-  pid_t Parent = 0;
-  return Fields.substr(2).split(' ').first.getAsInteger(10, Parent) ? 0
-                                                                    : Parent;
 }
 
 [[noreturn]] void runWatchdog(int ReadEnd) {
@@ -122,7 +111,7 @@ void killProcessTree(pid_t Command) {
       if (pid_t Process = 0; to_integer(Name, Process, 10) &&
                              !Tree.contains(Process) &&
                              (Tree.contains(getsid(Process)) ||
-                              Tree.contains(parentOf(Process))) &&
+                              Tree.contains(rt::ProcStat(Process).parent())) &&
                              kill(Process, SIGSTOP) == 0)
         Tree.insert(Process);
   kill(-Command, SIGKILL);
