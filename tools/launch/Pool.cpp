@@ -2,9 +2,11 @@
 
 #include "tools/launch/Pool.h"
 
+#include "runtime/support/Affinity.h"
 #include "tools/launch/Watchdog.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,7 +26,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int Watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+constexpr int Watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
 volatile std::sig_atomic_t Stop;
 volatile std::sig_atomic_t Woken;
@@ -74,6 +76,13 @@ std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   return All;
 }
 
+rt::CpuSet setOf(ArrayRef<unsigned> Cpus) {
+  rt::CpuSet Set;
+  for (unsigned Cpu : Cpus)
+    Set.add(Cpu);
+  return Set;
+}
+
 /// What a child needs between clone and exec, when it shares this process's
 /// memory and must not allocate.
 struct ChildSetup {
@@ -107,6 +116,7 @@ int startChild(void *Data) {
   if (openAs(STDIN_FILENO, "/dev/null", O_RDONLY) &&
       openAs(STDERR_FILENO, What.Log.c_str(), Adding | O_TRUNC) &&
       openAs(STDOUT_FILENO, Output.c_str(), Adding) &&
+      (What.Cpus.empty() || setOf(What.Cpus).setAffinity()) &&
       (What.Directory.empty() || chdir(What.Directory.c_str()) == 0))
     execve(Setup.Program, Setup.Arguments, Setup.Environment);
   Setup.Failure = errno;
@@ -131,10 +141,6 @@ int spawn(Job &What, pid_t &Pid) {
   std::vector<char *> Entries = pointersTo(Environment);
   ChildSetup Setup = {What, Program.c_str(), Arguments.data(), Entries.data()};
 
-  // The command inherits them.
-  std::vector<unsigned> Own = allowedCpus();
-  if (!What.Cpus.empty())
-    moveTo(What.Cpus);
   alignas(16) static char Stack[64 << 10];
   sigset_t All;
   sigfillset(&All);
@@ -143,8 +149,6 @@ int spawn(Job &What, pid_t &Pid) {
               &Setup);
   int Failure = Pid < 0 ? errno : Setup.Failure;
   pthread_sigmask(SIG_SETMASK, &Setup.SignalMask, nullptr);
-  if (!What.Cpus.empty())
-    moveTo(Own);
   if (Failure && Pid > 0) {
     stopWatching(Pid);
     sys::RetryAfterSignal(-1, waitpid, Pid, nullptr, 0);
@@ -183,6 +187,23 @@ Outcome finish(const Running &Each) {
   return Result;
 }
 
+/// Never empty.
+std::vector<unsigned> onlineCpus() {
+  std::vector<unsigned> All;
+  auto List = MemoryBuffer::getFileAsStream("/sys/devices/system/cpu/online");
+  // It reads like `0-3,8`.
+  for (StringRef Range : split(List ? (*List)->getBuffer().trim() : "", ',')) {
+    unsigned First = 0;
+    unsigned Last = 0;
+    if (to_integer(Range.split('-').first, First, 10) &&
+        to_integer(Range.substr(Range.find('-') + 1), Last, 10))
+      append_range(All, seq_inclusive(First, Last));
+  }
+  if (All.empty())
+    All.push_back(std::max(sched_getcpu(), 0));
+  return All;
+}
+
 } // namespace
 
 Pool::Pool() {
@@ -191,8 +212,10 @@ Pool::Pool() {
   Action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
   for (int Signal : Watched) {
     sigaction(Signal, nullptr, &Before[Signal]);
-    // As under nohup.
-    if (Signal == SIGCHLD || Before[Signal].sa_handler != SIG_IGN)
+    // A signal stays ignored, as under nohup, and tune outlives SIGPIPE.
+    sighandler_t Handler = Before[Signal].sa_handler;
+    if (Signal == SIGCHLD ||
+        (Signal == SIGPIPE ? Handler == SIG_DFL : Handler != SIG_IGN))
       sigaction(Signal, &Action, nullptr);
   }
   // If this fails, each job tries again and reports it.
@@ -275,21 +298,16 @@ std::string hostName() {
   return Name.data();
 }
 
-void moveTo(ArrayRef<unsigned> Cpus) {
-  cpu_set_t Set;
-  CPU_ZERO(&Set);
-  for (unsigned Cpu : Cpus)
-    CPU_SET(Cpu, &Set);
-  sched_setaffinity(0, sizeof(Set), &Set);
-}
+void moveTo(ArrayRef<unsigned> Cpus) { setOf(Cpus).setAffinity(); }
 
 std::vector<unsigned> allowedCpus() {
-  cpu_set_t Set;
-  CPU_ZERO(&Set);
-  sched_getaffinity(0, sizeof(Set), &Set);
+  rt::CpuSet Set;
+  // A sandbox may refuse the call. Every CPU that is online then stands in.
+  if (!Set.readAffinity())
+    return onlineCpus();
   std::vector<unsigned> All;
-  for (unsigned Cpu = 0; Cpu < CPU_SETSIZE; ++Cpu)
-    if (CPU_ISSET(Cpu, &Set))
+  for (unsigned Cpu = 0; Cpu < rt::MaxCpus; ++Cpu)
+    if (Set.contains(Cpu))
       All.push_back(Cpu);
   return All;
 }

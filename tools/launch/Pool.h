@@ -64,7 +64,7 @@ std::string causeIn(const llvm::Twine &Log);
 
 std::string hostName();
 
-/// The CPUs that this process may run on, in order.
+/// The CPUs that this process may run on, in order; at least one.
 std::vector<unsigned> allowedCpus();
 /// Keeps the calling thread on those.
 void moveTo(llvm::ArrayRef<unsigned> Cpus);

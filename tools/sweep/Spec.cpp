@@ -3,6 +3,7 @@
 #include "tools/sweep/Spec.h"
 
 #include "runtime/Format.h"
+#include "runtime/support/Affinity.h"
 #include "tools/config/Document.h"
 #include "tools/sweep/Configuration.h"
 
@@ -21,7 +22,6 @@ namespace loopreport::sweep {
 namespace {
 
 constexpr uint64_t MostLaunches = 10'000;
-constexpr uint64_t MostCpus = 1024;
 
 /// A list or table is YAML, except where it would be Python or a command.
 Expected<Override> parseSetting(StringRef Typed) {
@@ -124,7 +124,7 @@ void readExecution(Section &From, Execution &Into) {
   });
   From.read("cpu_affinity", [&](const Node &Value) {
     Into.Cpu = text(Value) == "-1" ? Execution::Unpinned
-                                   : wholeNumber(Value, 0, MostCpus - 1);
+                                   : wholeNumber(Value, 0, rt::MaxCpus - 1);
   });
   From.read("prefix", Into.Prefix);
   From.read("cache_flush", Into.FlushesCaches);
