@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/harness/Events.h"
+#include "runtime/support/Affinity.h"
 #include "runtime/support/System.h"
 
 #include <algorithm>
@@ -66,20 +67,20 @@ void pin() {
   const char *List = std::getenv(CpusVariable);
   if (List && !*List)
     return;
-  cpu_set_t Allowed;
-  cpu_set_t Wanted;
-  CPU_ZERO(&Wanted);
-  if (!List && sched_getaffinity(0, sizeof(Allowed), &Allowed) == 0) {
-    int Last = CPU_SETSIZE - 1;
-    while (!CPU_ISSET(Last, &Allowed))
+  rt::CpuSet Wanted;
+  if (!List) {
+    rt::CpuSet Allowed;
+    // If a sandbox refuses the call, the CPU in use is known to be allowed.
+    if (!Allowed.readAffinity())
+      Allowed.add(sched_getcpu());
+    unsigned Last = rt::MaxCpus - 1;
+    while (Last > 0 && !Allowed.contains(Last))
       --Last;
-    CPU_SET(Last, &Wanted);
+    Wanted.add(Last);
   }
-  for (char *End = nullptr; List; List = *End == ',' ? End + 1 : nullptr) {
-    long Cpu = std::strtol(List, &End, 10);
-    CPU_SET(Cpu, &Wanted);
-  }
-  if (sched_setaffinity(0, sizeof(Wanted), &Wanted) != 0)
+  for (char *End = nullptr; List; List = *End == ',' ? End + 1 : nullptr)
+    Wanted.add(std::strtoul(List, &End, 10));
+  if (!Wanted.setAffinity())
     fail("cannot move to the chosen CPU", std::strerror(errno));
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/probes/Child.h"
 
 #include "runtime/probes/Stopwatch.h"
+#include "runtime/support/Affinity.h"
 
 #include <algorithm>
 #include <sys/prctl.h>
@@ -89,7 +90,7 @@ bool protectSharedMappings(uintptr_t Spared) {
 
 void stayOnThisCpu() {
   unsigned Cpu = 0;
-  uint64_t Set[16] = {};
+  static uint64_t Set[MaxCpus / 64];
   if (sys(SYS_getcpu, &Cpu, nullptr, nullptr) != 0 || Cpu >= 8 * sizeof(Set))
     return;
   Set[Cpu / 64] = uint64_t{1} << Cpu % 64;

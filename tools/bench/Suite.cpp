@@ -2,6 +2,7 @@
 
 #include "tools/bench/Suite.h"
 
+#include "runtime/support/Affinity.h"
 #include "tools/config/Document.h"
 #include "tools/config/Section.h"
 #include "tools/support/Patterns.h"
@@ -20,8 +21,6 @@ using namespace loopreport::config;
 namespace loopreport::bench {
 namespace {
 
-constexpr unsigned MostCpus = 1024;
-
 /// 3, [0, 2] or "0-3,8".
 std::vector<unsigned> cpuList(const Node &Value) {
   std::set<unsigned> All;
@@ -33,7 +32,7 @@ std::vector<unsigned> cpuList(const Node &Value) {
       unsigned Last = 0;
       if (!to_integer(From.trim(), First, 10) ||
           !to_integer((From == Range ? From : To).trim(), Last, 10) ||
-          First > Last || Last >= MostCpus)
+          First > Last || Last >= rt::MaxCpus)
         refuse(Value,
                "expected the numbers of CPUs, such as 2 or 0-3,8, not '" +
                    Text + "'");
