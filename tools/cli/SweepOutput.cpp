@@ -2,6 +2,7 @@
 
 #include "tools/cli/SweepOutput.h"
 
+#include "tools/cli/Sharing.h"
 #include "tools/views/Views.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -67,7 +68,8 @@ Error keepEarlier(StringRef Path, StringRef New) {
   }
 }
 
-Error write(StringRef Path, StringRef Format, const sweep::Table &Results) {
+Error write(StringRef Path, StringRef Format, const sweep::Table &Whole) {
+  sweep::Table Results = Format == "html" ? redacted(Whole) : Whole;
   std::string Text;
   raw_string_ostream Stream(Text);
   viewNamed(Format)(Stream, Results, sweep::summarize(Results));

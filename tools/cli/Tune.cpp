@@ -1,9 +1,11 @@
 //===- Tune.cpp - loopreport tune -----------------------------------------===//
 
 #include "tools/cli/Choices.h"
+#include "tools/cli/Sharing.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Files.h"
 #include "tools/support/Patterns.h"
+#include "tools/support/Strings.h"
 #include "tools/tune/Patch.h"
 #include "tools/tune/Search.h"
 #include "tools/views/Views.h"
@@ -11,6 +13,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <csignal>
 
 using namespace llvm;
 using namespace loopreport::tune;
@@ -133,7 +137,7 @@ Expected<Request> parseRequest(const po::variables_map &Values,
 /// Gives the installation a path that needs no quotes, since {flags} may pass
 /// through any number of shells.
 Expected<std::string> linkLibrary(const std::string &Folder) {
-  if (holdsPattern(R"([^\w/.+-])", Folder))
+  if (holdsPattern(R"([^\w/.+%-])", Folder))
     return createStringError("a build could not be given paths in " + Folder +
                              "; set TMPDIR to a folder with a plain name");
   Expected<std::string> Runtime = findInstalled("libloopreport_rt.so");
@@ -146,10 +150,22 @@ Expected<std::string> linkLibrary(const std::string &Folder) {
   return Link;
 }
 
-Expected<Outcome> searchIn(const std::string &Folder, const Request &Asked) {
+Redactor redactorFor(const Request &Asked) {
+  Redactor Secrets;
+  for (const std::string &Text :
+       {Asked.Build, Asked.Check, commandLine(Asked.Command)})
+    Secrets.addDefinitions(Text);
+  for (const std::string &Flags :
+       concat<const std::string>(Asked.Extra, Asked.Compilers))
+    Secrets.addDefinitions(Flags);
+  return Secrets;
+}
+
+Expected<Outcome> searchIn(const std::string &Folder, const Request &Asked,
+                           Redactor &Secrets) {
   Pool Jobs;
   launch::Progress Screen;
-  Workplace At = {Jobs, Screen, Folder};
+  Workplace At = {Jobs, Screen, Folder, Secrets};
   Expected<Outcome> Result = search(Asked, At);
   if (!Pool::interruption())
     return Result;
@@ -159,6 +175,10 @@ Expected<Outcome> searchIn(const std::string &Folder, const Request &Asked) {
 }
 
 Error tuneCommand(const po::variables_map &Values, Arguments Command) {
+  // If a reader such as `head` goes away, tune still restores the program and
+  // writes its files. A handler, unlike SIG_IGN, is not inherited by commands.
+  if (std::signal(SIGPIPE, [](int) {}) == SIG_IGN)
+    std::signal(SIGPIPE, SIG_IGN);
   Request Asked;
   std::vector<Choices> Outputs;
   if (Error Failure = joinErrors(parseRequest(Values, Command).moveInto(Asked),
@@ -175,7 +195,8 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
     return Temporary.takeError();
   if (Error Failure = linkLibrary(Temporary->path()).moveInto(Asked.Library))
     return Failure;
-  Expected<Outcome> Result = searchIn(Temporary->path(), Asked);
+  Redactor Secrets = redactorFor(Asked);
+  Expected<Outcome> Result = searchIn(Temporary->path(), Asked, Secrets);
   if (!Result)
     return Result.takeError();
 
@@ -185,7 +206,8 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
   Error Failure = Error::success();
   for (const Choices &Each : Outputs) {
     auto Print = [&](raw_ostream &Out) {
-      Views[static_cast<size_t>(Each.As)](Out, *Result);
+      Views[static_cast<size_t>(Each.As)](
+          Out, isForSharing(Each.As) ? redacted(*Result, Secrets) : *Result);
     };
     if (Patches && Each.Path == "-") {
       errs().enable_colors(false);

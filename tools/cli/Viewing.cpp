@@ -3,6 +3,7 @@
 #include "tools/cli/Viewing.h"
 
 #include "passes/facts/Compatibility.h"
+#include "tools/cli/Sharing.h"
 #include "tools/report/Stacks.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
@@ -79,6 +80,8 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   bool Several = Read->Runs.size() > 1;
   if (Several && How->As == Format::Html)
     return viewComparison(*Read, *How, {});
+  if (isForSharing(How->As))
+    redact(*Read);
 
   LoadedRun &Run = *Read->Runs[Read->Base];
   for (const std::string &Each : Run.Result.Gaps)
@@ -106,6 +109,8 @@ Error printReport(const po::variables_map &Values, Loader Load) {
 
 Error viewComparison(Study &Of, const Choices &How, Figure NoisePct) {
   assert(How.As < Format::Folded && "the others are of one run");
+  if (isForSharing(How.As))
+    redact(Of);
   compare::Comparison Result =
       compare::build(Of.inputs(), {Of.Reference, NoisePct});
   Expected<compare::Selection> Chosen = compare::select(Result, How.Asked);

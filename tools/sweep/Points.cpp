@@ -8,6 +8,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+#include <set>
+
 using namespace llvm;
 
 namespace loopreport::sweep {
@@ -193,6 +196,29 @@ std::string describePoint(const Table &Of, size_t Point) {
               : Each.Name + "=" + Text);
   }
   return Parts.empty() ? Of.Name : join(Parts, " ");
+}
+
+bool isCompilerColumn(const Column &Candidate) {
+  return is_contained({"compiler", "compiler_flags"}, Candidate.Name);
+}
+
+Redactor redactorFor(const Table &Points) {
+  Redactor Secrets;
+  std::set<StringRef> FlagSets;
+  for (const Column &Parameter : Points.Columns)
+    if (isCompilerColumn(Parameter))
+      for (const Cell &Flags : Parameter.Values)
+        FlagSets.insert(Flags.Text);
+    else if (Parameter.Is == Role::Parameter || Parameter.Is == Role::Implied)
+      Secrets.allow(Parameter.Name);
+  std::map<std::string, std::string> FirstValues;
+  for (StringRef Flags : FlagSets)
+    for (const auto &[Name, Value] : definitionsIn(Flags))
+      if (FirstValues.try_emplace(Name, Value).first->second != Value)
+        Secrets.allow(Name);
+  for (StringRef Flags : FlagSets)
+    Secrets.addDefinitions(Flags);
+  return Secrets;
 }
 
 } // namespace loopreport::sweep

@@ -8,6 +8,7 @@
 #ifndef LOOPREPORT_TOOLS_SWEEP_POINTS_H
 #define LOOPREPORT_TOOLS_SWEEP_POINTS_H
 
+#include "tools/support/Redaction.h"
 #include "tools/sweep/Spec.h"
 #include "tools/sweep/Tools.h"
 
@@ -44,6 +45,14 @@ llvm::Expected<Plan> makePlan(const Spec &Of, llvm::json::Array FeatureValues);
 
 /// "gcc -O2 N=8", from the parameters that tell a point from the others.
 std::string describePoint(const Table &Of, size_t Point);
+
+/// Whether it holds the compilers or their flags, as the file gives them.
+bool isCompilerColumn(const Column &Candidate);
+
+/// One that allows the sweep's own parameters: its features, the macros of
+/// kernel_cfg, and those that compiler_flags gives several values. It knows the
+/// other values in compiler_flags.
+Redactor redactorFor(const Table &Points);
 
 } // namespace loopreport::sweep
 

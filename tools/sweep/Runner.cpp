@@ -55,7 +55,10 @@ public:
         Scratch(
             formatv("{0}/builds/{1}-{2}", Into.directory(), Host, getpid())),
         Width(std::min<size_t>(Asked.Build.Processes,
-                               launch::allowedCpus().size())) {}
+                               launch::allowedCpus().size())) {
+    Secrets.addDefinitions(Asked.Build.CommonFlags);
+    Secrets.addDefinitions(Asked.Run.Prefix);
+  }
 
   Error run(ArrayRef<size_t> Points) {
     if (Asked.Run.Enabled)
@@ -137,7 +140,8 @@ private:
     Profiles.All -= Profiles.All != 0;
     Record Failed;
     Failed.Status = Status;
-    Failed.Facts["error"] = Cell::text(Why);
+    // A page is made from the stored table, without the sweep file at hand.
+    Failed.Facts["error"] = Cell::text(Secrets.redact(Why));
     keep(Into.add(Point, Failed));
   }
 
@@ -305,6 +309,7 @@ private:
   Store &Into;
   Tools &With;
   CodeReader Code;
+  Redactor Secrets = redactorFor(Of.Parameters);
   std::string Host = launch::hostName();
   std::string Scratch;
   size_t Width;

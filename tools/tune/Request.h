@@ -5,6 +5,7 @@
 
 #include "tools/launch/Pool.h"
 #include "tools/launch/Progress.h"
+#include "tools/support/Redaction.h"
 #include "tools/tune/Outputs.h"
 
 namespace loopreport::tune {
@@ -35,6 +36,8 @@ struct Workplace {
   launch::Progress &Screen;
   /// A temporary one.
   std::string Folder;
+  /// Learns the macros that the builds are seen to define.
+  Redactor &Secrets;
 };
 
 /// Puts Value for each `{Name}`. Where the shell would split a word such as

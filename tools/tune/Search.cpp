@@ -37,13 +37,15 @@ constexpr size_t EnoughRounds = 8;
 class Search {
 public:
   Search(const Request &Asked, Workplace &At)
-      : Asked(Asked), At(At), Shop(Asked, At), Judge(Asked, At),
+      : Asked(Asked), At(At), Shop(Asked, At, Undo), Judge(Asked, At),
         Runs(Asked, At, Judge) {
     Result.Build = Asked.Build;
     Result.Command = Asked.Command;
   }
 
   Expected<Outcome> run() {
+    if (Error Failure = Undo.open(At.Folder, At.Screen))
+      return Failure;
     Error Failure = Error::success();
     for (auto Step : {&Search::discover, &Search::plan, &Search::screen,
                       &Search::confirm, &Search::combine})
@@ -378,6 +380,7 @@ private:
   Workplace &At;
   std::chrono::steady_clock::time_point Began =
       std::chrono::steady_clock::now();
+  Journal Undo;
   Workshop Shop;
   Referee Judge;
   Runner Runs;

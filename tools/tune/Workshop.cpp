@@ -3,6 +3,8 @@
 #include "tools/tune/Workshop.h"
 
 #include "tools/support/Compilers.h"
+#include "tools/support/OutOfMemory.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,7 +31,7 @@ struct Contents {
 Contents readProduct(StringRef Path, StringRef MarkStart) {
   Contents Read;
   auto Opened =
-      expectedToStdOptional(object::ObjectFile::createObjectFile(Path));
+      optionalUnlessOutOfMemory(object::ObjectFile::createObjectFile(Path));
   if (!Opened)
     return Read;
   for (const object::SectionRef &Each : Opened->getBinary()->sections()) {
@@ -62,17 +64,8 @@ StringRef overriding(StringRef Flag, StringRef Line) {
   return Last == Flag ? "" : Last;
 }
 
-std::error_code copyProgram(const std::string &From, const std::string &To) {
-  ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(From);
-  if (!Mode)
-    return Mode.getError();
-  std::string Partial = To + ".loopreport";
-  std::error_code Code = sys::fs::copy_file(From, Partial);
-  Code = Code ? Code : sys::fs::setPermissions(Partial, *Mode);
-  Code = Code ? Code : sys::fs::rename(Partial, To);
-  if (Code)
-    std::ignore = sys::fs::remove(Partial);
-  return Code;
+std::string markStartFor(StringRef TemporaryFolder) {
+  return "-frandom-seed=" + sys::path::filename(TemporaryFolder).str() + "-";
 }
 
 } // namespace
@@ -98,10 +91,13 @@ std::string fillIn(StringRef Command, StringRef Name, StringRef Value) {
   return Filled;
 }
 
-Workshop::Workshop(const Request &Asked, Workplace &At)
-    : Asked(Asked), At(At),
-      MarkStart("-frandom-seed=" + sys::path::filename(At.Folder).str() + "-") {
+bool isLeftByTrial(StringRef Product, StringRef TemporaryFolder) {
+  Contents Read = readProduct(Product, markStartFor(TemporaryFolder));
+  return !Read.Code || !Read.Marked.empty();
 }
+
+Workshop::Workshop(const Request &Asked, Workplace &At, Journal &Undo)
+    : Asked(Asked), At(At), Undo(Undo), MarkStart(markStartFor(At.Folder)) {}
 
 std::string Workshop::markOf(size_t Number) const {
   return MarkStart + utostr(Number) + ".";
@@ -157,6 +153,8 @@ Error Workshop::findProducts(Words Loaded) {
     Products.emplace_back(Path);
     if (Recorded.empty())
       Recorded = Read.Marked.front();
+    for (const std::string &Line : Read.Marked)
+      At.Secrets.addDefinitions(Line);
     TakesPlugin |= namesSuitedClang(Read.Comment);
   }
   if (Products.empty())
@@ -166,7 +164,9 @@ Error Workshop::findProducts(Words Loaded) {
         "them. It must pass them to the compiler and rebuild every time, as "
         "`make -B CFLAGS=\"-O2 {flags}\"` does. A static program is seen only "
         "if the command names it");
-  return collect({}).takeError();
+  if (Error Failure = collect({}).takeError())
+    return Failure;
+  return Undo.saveProducts(Products);
 }
 
 Expected<Build> Workshop::collect(const Words &Flags) {
@@ -189,7 +189,8 @@ Expected<Build> Workshop::collect(const Words &Flags) {
                                  "; put {flags} after its own");
     Made.Code = 31 * Made.Code + Read.Code;
     Made.Makers += Read.Comment;
-    if (std::error_code Code = copyProgram(Path, copyOf(Builds, Number)))
+    if (std::error_code Code =
+            copyWithPermissions(Path, copyOf(Builds, Number)))
       return createStringError("could not be kept in " + At.Folder + ": " +
                                Code.message());
   }
@@ -213,7 +214,7 @@ Error Workshop::putInPlace(const Build &Which) {
   if (std::exchange(InPlace, std::nullopt) != Which.Number)
     for (auto [Number, Path] : enumerate(Products))
       if (std::error_code Code =
-              copyProgram(copyOf(Which.Number, Number), Path))
+              copyWithPermissions(copyOf(Which.Number, Number), Path))
         return createStringError("cannot replace " + Path + ": " +
                                  Code.message());
   InPlace = Which.Number;
@@ -221,8 +222,10 @@ Error Workshop::putInPlace(const Build &Which) {
 }
 
 std::string Workshop::tidyUp() {
-  if (Builds < 2)
+  if (Builds < 2) {
+    Undo.productsAreUntouched();
     return "";
+  }
   // A build that goes by dates would take the last trial for up to date.
   for (const std::string &Path : Products)
     std::ignore = sys::fs::remove(Path);
@@ -230,10 +233,13 @@ std::string Workshop::tidyUp() {
       all_of(Products, [&](const std::string &Path) {
         return sys::fs::exists(Path) &&
                readProduct(Path, MarkStart).Marked.empty();
-      }))
+      })) {
+    Undo.productsAreUntouched();
     return "";
+  }
   if (Error Failure = putInPlace({1, 0, ""}))
     return toString(std::move(Failure)) + "; build again";
+  Undo.productsAreUntouched();
   return "the untouched program is back in place, but object files may still "
          "be a trial's; rebuild them all";
 }

@@ -12,6 +12,7 @@
 #ifndef LOOPREPORT_TOOLS_TUNE_WORKSHOP_H
 #define LOOPREPORT_TOOLS_TUNE_WORKSHOP_H
 
+#include "tools/tune/Journal.h"
 #include "tools/tune/Request.h"
 
 namespace loopreport::tune {
@@ -26,7 +27,7 @@ struct Build {
 
 class Workshop {
 public:
-  Workshop(const Request &Asked, Workplace &At);
+  Workshop(const Request &Asked, Workplace &At, Journal &Undo);
 
   /// The first build, whose products are not known until it has run.
   llvm::Error buildFirst();
@@ -59,6 +60,7 @@ private:
 
   const Request &Asked;
   Workplace &At;
+  Journal &Undo;
   std::string MarkStart;
   size_t Builds = 0;
   std::optional<size_t> InPlace;
@@ -68,6 +70,10 @@ private:
   bool TakesPlugin = false;
   double Seconds = 0;
 };
+
+/// Whether Product is missing, half written, or a build of the tune that had
+/// TemporaryFolder.
+bool isLeftByTrial(llvm::StringRef Product, llvm::StringRef TemporaryFolder);
 
 } // namespace loopreport::tune
 

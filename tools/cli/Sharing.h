@@ -1,0 +1,29 @@
+//===- Sharing.h - Results as they may be passed on -------------*- C++ -*-===//
+//
+// Each function hides the values of variables and macros in one kind of result,
+// before a view makes a page, Markdown or SARIF of it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_CLI_SHARING_H
+#define LOOPREPORT_TOOLS_CLI_SHARING_H
+
+#include "tools/cli/Loading.h"
+#include "tools/support/Redaction.h"
+#include "tools/sweep/Table.h"
+#include "tools/tune/Trial.h"
+
+namespace loopreport::cli {
+
+/// The other formats are for the user's own terminal and scripts.
+bool isForSharing(Format As);
+
+void redact(Study &Runs);
+/// Secrets knows the values that the builds and the command were given.
+tune::Outcome redacted(tune::Outcome Result, const Redactor &Secrets);
+/// Keeps the macros that the sweep varies.
+sweep::Table redacted(sweep::Table Results);
+
+} // namespace loopreport::cli
+
+#endif // LOOPREPORT_TOOLS_CLI_SHARING_H
