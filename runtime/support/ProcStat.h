@@ -27,9 +27,10 @@ public:
 
   bool isNamed(const char *Name) const {
     const char *Start = Line;
-    while (*Start != 0 && *Start++ != '(') {
-    }
-    return equalBytes(Start, Name, length(Name)) && Start[length(Name)] == ')';
+    while (*Start != 0 && *Start != '(')
+      ++Start;
+    size_t Length = length(Name);
+    return equalBytes(Start + 1, Name, Length) && Start[Length + 1] == ')';
   }
 
 private:

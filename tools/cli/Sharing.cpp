@@ -4,6 +4,8 @@
 
 #include "tools/sweep/Points.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace loopreport::cli {
