@@ -34,8 +34,10 @@ set(Sources
   probes/Stopwatch.cpp
   sampling/CallTree.cpp
   sampling/FastTimer.cpp
+  sampling/PerfEvent.cpp
   sampling/SampleSignal.cpp
   sampling/Sampler.cpp
+  sampling/SignalFunctions.cpp
   store/Image.cpp
   store/ModuleCopy.cpp
   store/Modules.cpp

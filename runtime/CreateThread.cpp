@@ -6,9 +6,7 @@
 #include "runtime/sampling/SampleSignal.h"
 #include "runtime/store/Settings.h"
 #include "runtime/support/Linkage.h"
-#include "runtime/support/Text.h"
 
-#include <dirent.h>
 #include <threads.h>
 
 namespace loopreport::rt {
@@ -67,30 +65,14 @@ int createThread(pthread_t *Thread, const pthread_attr_t *Attributes,
   return Error;
 }
 
-void sampleOlderThreads() {
-  File Tasks("/proc/self/task", O_RDONLY | O_DIRECTORY);
-  long Self = sys(SYS_gettid);
-  alignas(dirent64) char Entries[1024];
-  for (long Size; (Size = sys(SYS_getdents64, Tasks.fd(), Entries,
-                              sizeof(Entries))) > 0;) {
-    for (long Offset = 0; Offset < Size;) {
-      const auto *Entry = reinterpret_cast<dirent64 *>(Entries + Offset);
-      Offset += Entry->d_reclen;
-      const char *Digits = Entry->d_name;
-      long Tid = static_cast<long>(parseNumber(Digits, INT32_MAX));
-      if (Tid != 0 && Tid != Self)
-        requestSample(Tid);
-    }
-  }
-}
-
 } // namespace
 
 void watchThreads() {
   if (samplingFrequency() == 0)
     return;
   redirectThreadCreation(createThread);
-  sampleOlderThreads();
+  // Threads that are older than the runtime start sampling at that signal.
+  requestSamples();
 }
 
 } // namespace loopreport::rt

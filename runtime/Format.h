@@ -111,7 +111,8 @@ struct ProcessHeader {
   uint32_t VectorBits;
   /// Nonzero if the file began at a fork.
   uint32_t Forked;
-  uint32_t Reserved;
+  /// Nonzero if the kernel refused to read a clock. No time is then known.
+  uint32_t ClockRefused;
 };
 
 enum class ChunkKind : uint32_t {
@@ -140,9 +141,14 @@ enum class ChunkKind : uint32_t {
   ThreadWindow = 19,   ///< ThreadWindowRecord.
   CountersWindow = 20, ///< CountersRecord, then an offset for each counter.
   /// ProbeFormat.h has these two.
-  Instances = 21, ///< InstancesRecord.
-  Replay = 22,    ///< ReplayRecord.
-  Last = Replay,
+  Instances = 21,   ///< InstancesRecord.
+  Replay = 22,      ///< ReplayRecord.
+  TickSamples = 23, ///< TickSamplesRecord.
+  /// These two replace EventTotals and EventSamples where events may count for
+  /// only part of the time; see timedEventValues.
+  TimedEventTotals = 24,
+  TimedEventSamples = 25,
+  Last = TimedEventSamples,
 };
 
 /// Two cache lines, so that threads never write to the same pair.
@@ -251,6 +257,30 @@ struct ScheduleRecord {
   uint64_t LiveSinceNs;
 };
 
+/// Why a thread was sampled only at the kernel's ticks.
+enum class TickCause : uint32_t {
+  /// The kernel gave it no perf event.
+  Refused = 0,
+  /// The program has a handler for SIGURG.
+  SignalTaken = 1,
+  /// A perf event would have slowed these two down.
+  Switching = 2,
+  BriefThread = 3,
+};
+
+/// The parts of a thread's CPU time whose place in the program rests on the
+/// kernel's ticks, with which a program can keep step.
+struct TickSamplesRecord {
+  uint32_t Thread;
+  /// The latest cause of TickOnlyNs.
+  TickCause Cause;
+  uint64_t TickOnlyNs;
+  /// Beside a perf event: the time that ticks found in system calls, and the
+  /// time in the kernel that none found.
+  uint64_t SystemCallNs;
+  uint64_t MissedNs;
+};
+
 /// The Size of a job whose launcher tells each process only its rank.
 inline constexpr uint32_t UnknownJobSize = UINT32_MAX;
 
@@ -269,6 +299,11 @@ struct EventListRecord {
   /// Nonzero if they took turns on the hardware.
   uint32_t Multiplexed;
 };
+
+/// How many values a timed chunk has in place of one for each event: each
+/// event's raw count, then the nanoseconds for which each was counting, then
+/// those for which they were all meant to.
+constexpr uint32_t timedEventValues(uint32_t Events) { return 2 * Events + 1; }
 
 /// Followed by one value for each event.
 struct EventTotalsRecord {
@@ -334,7 +369,8 @@ static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
                   sizeof(EventTotalsRecord) == 16 &&
                   sizeof(EventSamplesRecord) == 8 &&
                   sizeof(WindowRecord) == 40 &&
-                  sizeof(ThreadWindowRecord) == 24,
+                  sizeof(ThreadWindowRecord) == 24 &&
+                  sizeof(TickSamplesRecord) == 32,
               "released layouts never change");
 
 /// Continues the checksum Sum, which starts at 0, over 64-bit words; a last

@@ -8,6 +8,7 @@
 #include "runtime/events/Plan.h"
 #include "runtime/probes/Instances.h"
 #include "runtime/probes/Replay.h"
+#include "runtime/sampling/PerfEvent.h"
 #include "runtime/store/Modules.h"
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
@@ -30,6 +31,7 @@ void restartInChild() {
   SignalBlock Block;
   if (State != Phase::Started)
     return;
+  perfEventGate().resetAfterFork();
   probes::restartInstances(/*InChild=*/true);
   probes::restartReplaysInChild();
   if (!storage::create()) {
@@ -49,8 +51,13 @@ bool start() {
   // A setuid program must not write where its caller says.
   if (getauxval(AT_SECURE) != 0)
     return false;
-  rememberStderr();
-  if (!loadSettings() || !storage::create())
+  prepareWarnings();
+  if (!loadSettings())
+    return false;
+  // The wait that this may bring is no part of the run's wall time.
+  if (samplingFrequency() != 0)
+    tryPerfEvents();
+  if (!storage::create())
     return false;
   if (!describeProcess() ||
       pthread_atfork(nullptr, nullptr, restartInChild) != 0) {

@@ -34,7 +34,7 @@ bool HasExitKey;
 void ThreadSlot::initialize() {
   HasExitKey = pthread_key_create(&ExitKey, onThreadExit) == 0;
   if (samplingFrequency() != 0)
-    installSampleHandler(onSample);
+    installSampleHandler(onSample, onSignalMove);
 }
 
 bool ThreadSlot::tryReuse() {
@@ -95,7 +95,7 @@ void ThreadSlot::startLife(Use NewState) {
   State = NewState;
   Whereabouts.startLife();
   Events.startLife();
-  Samples.start(Tid, NowNs);
+  Samples.start(Tid, NowNs, *Record);
 }
 
 void ThreadSlot::enter() {
@@ -125,7 +125,10 @@ ThreadSlot *ThreadSlot::current() {
 }
 
 void ThreadSlot::recordClock(uint64_t NowNs) {
-  raiseTo(Record->CpuNs, NowNs + ClockOffsetNs);
+  if (NowNs == 0)
+    storage::loseTimes();
+  else
+    raiseTo(Record->CpuNs, NowNs + ClockOffsetNs);
 }
 
 void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
@@ -135,11 +138,17 @@ void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
     current();
     return;
   }
+  Slot->Samples.followSignal();
   // While the window changes, the time is left to the next sample.
   if (window::gate().tryEnter()) {
     Slot->sample(By, Context);
     window::gate().leave();
   }
+}
+
+void ThreadSlot::onSignalMove() {
+  if (ThreadSlot *Slot = Current)
+    Slot->Samples.followSignal();
 }
 
 events::Progress ThreadSlot::progress(uint64_t NowNs) const {
@@ -150,6 +159,8 @@ events::Progress ThreadSlot::progress(uint64_t NowNs) const {
 void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
   uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
   recordClock(NowNs);
+  if (NowNs == 0)
+    return;
   if (NowNs >= NextUpdateNs) {
     NextUpdateNs = NowNs + UpdateIntervalNs;
     storage::updateTimes();

@@ -80,6 +80,7 @@ private:
   static constexpr uint32_t MaxBlocks = 4096;
 
   static void onSample(Trigger By, const ucontext_t &Context);
+  static void onSignalMove();
   static void onThreadExit(void *Slot);
 
   bool tryReuse();

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+using loopreport::format::TickCause;
+
 namespace loopreport::rt {
 namespace {
 
@@ -20,8 +22,21 @@ constexpr uint64_t TrialRounds = 16'000;
 /// what is left over.
 constexpr uint64_t CatchUp = 2;
 
+/// A period lasts for this part of the thread's CPU time so far, within bounds.
+constexpr uint64_t EpochsInLife = 16;
+constexpr uint64_t ShortestEpochNs = 64 * NsPerMs;
+constexpr uint64_t LongestEpochNs = 2 * NsPerSecond;
+
+/// Periods range over half of the mean to either side. Shorter ones than this
+/// come so often in an epoch that they need less.
+constexpr uint64_t FullRangePeriodNs = 4 * NsPerMs;
+
+/// The kernel stops and starts the event at each context switch, which takes
+/// about 3 microseconds in a virtual machine.
+constexpr uint64_t LeastNsPerSwitch = 250'000;
+
 uint64_t kernelTickNs() {
-  timespec Tick = {};
+  timespec Tick = {0, 4 * NsPerMs};
   sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &Tick);
   return Tick.tv_nsec;
 }
@@ -57,25 +72,84 @@ uint64_t interruptCostNs(long Tid) {
 
 } // namespace
 
-void FastTimer::start(long Thread) {
-  if (!isFrequencyChosen())
-    return;
-  PeriodNs = NsPerSecond / samplingFrequency();
-  TickNs = kernelTickNs();
-  if (PeriodNs >= TickNs)
-    return;
+void FastTimer::start(long Thread, uint64_t NowNs, bool LikelyBrief) {
   Tid = Thread;
-  CostNs = interruptCostNs(Tid);
-  PeriodNs = std::max({PeriodNs, ShortestPeriodNs, 2 * CostNs});
-  SystemNs = systemTimeNs(Tid);
+  StartNs = NowNs;
+  TickNs = kernelTickNs();
+  MeanPeriodNs = NsPerSecond / samplingFrequency();
+  if (!isFrequencyChosen())
+    MeanPeriodNs = std::max(MeanPeriodNs, TickNs);
+  if (isAboveTick() && sampleSignal() == UsualSignal) {
+    CostNs = interruptCostNs(Tid);
+    MeanPeriodNs = std::max({MeanPeriodNs, ShortestPeriodNs, 2 * CostNs});
+    LikelyBrief = false;
+  }
+  Draw = format::checksum(machine::orderedTicks(), &Tid, sizeof(Tid));
+  SwitchesReadNs = 0;
   discard();
-  if (long Error = startPerfEvent(Tid, PeriodNs, Event)) {
-    static std::atomic<bool> Said;
-    if (!Said.exchange(true))
-      warn("cannot sample faster than the kernel's tick: ", "perf_event_open",
-           Error,
-           "using the tick (this needs kernel.perf_event_paranoid of 2 or "
-           "less, and a container that allows the call)");
+  Cause = TickCause::BriefThread;
+  RenewAtNs = NowNs + TickNs;
+  if (!LikelyBrief)
+    renew(NowNs);
+}
+
+bool FastTimer::isDue(Trigger By, uint64_t NowNs) const {
+  // A new event at a tick would leave out the period that is under way. That is
+  // done only if the event has fallen silent, as `prctl` can make it.
+  bool AwaitsEvent = runs() && By == Trigger::Tick;
+  return NowNs >= RenewAtNs + (AwaitsEvent ? 2 * PeriodNs + TickNs : 0);
+}
+
+bool FastTimer::switchesOften() {
+  rusage Usage;
+  if (isAboveTick() || sys(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
+    return false;
+  uint64_t Total = Usage.ru_nvcsw + Usage.ru_nivcsw;
+  uint64_t Count = Total - std::exchange(Switches, Total);
+  uint64_t SinceNs = std::exchange(SwitchesReadNs, readClock(CLOCK_MONOTONIC));
+  return SinceNs != 0 && Count * LeastNsPerSwitch > SwitchesReadNs - SinceNs;
+}
+
+uint64_t FastTimer::drawPeriod() {
+  // Steps of the golden ratio from a random start cover the range evenly.
+  Draw += 0x9e3779b9;
+  uint64_t RangeNs = MeanPeriodNs * std::min(MeanPeriodNs, FullRangePeriodNs) /
+                     FullRangePeriodNs;
+  return MeanPeriodNs - (RangeNs / 2) + ((RangeNs * Draw) >> 32);
+}
+
+void FastTimer::open() {
+  PerfEvent *Old = Event;
+  uint64_t NewPeriodNs = drawPeriod();
+  long Error = startPerfEvent(Tid, NewPeriodNs, Event);
+  if (Error == 0) {
+    PeriodNs = NewPeriodNs;
+    if (Old)
+      unmap(Old);
+    else
+      SystemNs = systemTimeNs(Tid);
+    return;
+  }
+  Cause = TickCause::Refused;
+  static std::atomic<bool> Said;
+  if (!Old && isAboveTick() && !Said.exchange(true))
+    warn("cannot sample faster than the kernel's tick: ", "perf_event_open",
+         Error,
+         "using the tick (this needs kernel.perf_event_paranoid of 2 or "
+         "less, and a container that allows the call)");
+}
+
+void FastTimer::renew(uint64_t NowNs) {
+  RenewAtNs = NowNs + std::clamp((NowNs - StartNs) / EpochsInLife,
+                                 ShortestEpochNs, LongestEpochNs);
+  if (sampleSignal() != UsualSignal) {
+    Cause = TickCause::SignalTaken;
+    stop();
+  } else if (switchesOften()) {
+    Cause = TickCause::Switching;
+    stop();
+  } else {
+    open();
   }
 }
 
@@ -87,30 +161,35 @@ void FastTimer::stop() {
 uint64_t FastTimer::weighTick(bool IsEcho) {
   uint64_t NowNs = systemTimeNs(Tid);
   uint64_t AddedNs = NowNs - std::exchange(SystemNs, NowNs);
-  if (IsEcho || static_cast<int64_t>(2 * AddedNs - TickNs) < 0)
+  if (IsEcho || !ticksWaitForSystemCalls() ||
+      static_cast<int64_t>(2 * AddedNs - TickNs) < 0)
     return 0;
-  if (RecentNs > PeriodNs)
-    KernelNs += std::exchange(RecentNs, PeriodNs) - PeriodNs;
-  uint64_t Ns = std::min(KernelNs, CatchUp * AddedNs);
-  KernelNs -= Ns;
-  return Ns;
+  NewSystemNs += AddedNs;
+  if (NewSystemNs + (TickNs / 2) < MeanPeriodNs)
+    return 0;
+  // The period that is under way may yet end in user code.
+  return std::min(UnchargedNs - std::min(UnchargedNs, PeriodNs),
+                  CatchUp * std::exchange(NewSystemNs, 0));
 }
 
 uint64_t FastTimer::weigh(Trigger By, const ucontext_t &Context,
                           uint64_t ElapsedNs) {
-  RecentNs += ElapsedNs;
+  UnchargedNs += ElapsedNs;
   // A signal that came due while we handled the last one is of our own time.
   uintptr_t Address = machine::interruptedAt(Context);
   bool IsEcho = std::exchange(LastAddress, Address) == Address &&
                 ElapsedNs < ShortestPeriodNs / 4;
   uint64_t Ns = 0;
-  if (By == Trigger::Tick) {
+  if (By == Trigger::Tick)
     Ns = weighTick(IsEcho);
-  } else if (!IsEcho) {
-    Ns = 2 * RecentNs < 3 * PeriodNs ? RecentNs : PeriodNs;
-    KernelNs += std::exchange(RecentNs, 0) - Ns;
-  }
+  else if (!IsEcho)
+    Ns = std::min(UnchargedNs, PeriodNs);
+  UnchargedNs -= Ns;
   return Ns - (Ns * CostNs / PeriodNs);
+}
+
+uint64_t FastTimer::missedNs() const {
+  return UnchargedNs - std::min(UnchargedNs, 2 * (MeanPeriodNs + TickNs));
 }
 
 } // namespace loopreport::rt

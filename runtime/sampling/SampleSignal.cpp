@@ -1,24 +1,22 @@
 //===- SampleSignal.cpp - The signal that timers send ---------------------===//
 
 #include "runtime/sampling/SampleSignal.h"
-#include "runtime/store/Storage.h"
 #include "runtime/support/Text.h"
 
-#include <linux/perf_event.h>
-#include <span>
+#include <sys/utsname.h>
 
-// libc's functions under names that neither we nor sanitizers stand in front
+// libc's function under a name that neither we nor sanitizers stand in front
 // of. ThreadSanitizer would put off a sample until its stack was gone.
 extern "C" int directSigaction(int, const struct sigaction *,
                                struct sigaction *) asm("__sigaction");
-extern "C" sighandler_t directSignal(int, sighandler_t) asm("bsd_signal");
 
 namespace loopreport::rt {
 namespace {
 
-/// Few programs use it, and it is ignored by default: it cannot kill a program
-/// that calls exec or resets its handlers.
-constexpr int SampleSignal = SIGURG;
+/// Programs take real-time signals from the bottom up, and Java, Valgrind and
+/// QEMU keep the last few. Only POSIX timers send it: exec discards their
+/// pending signals, and each has at most one queued.
+constexpr int SpareSignal = 57;
 
 /// Their addresses mark our timers' signals.
 char Repeating;
@@ -28,25 +26,40 @@ char Once;
 [[gnu::tls_model("initial-exec")]] thread_local long EventMark;
 
 std::atomic<void (*)(Trigger, const ucontext_t &)> SampleCallback;
-/// What the program believes is installed.
-struct sigaction Program;
+void (*MoveCallback)();
+std::atomic<bool> Moved;
+/// The process that has timers. A child of vfork shares our memory, but has
+/// handlers of its own.
+std::atomic<long> Owner;
+bool TicksWait;
 
-bool programHandles() {
-  return Program.sa_handler != SIG_DFL && Program.sa_handler != SIG_IGN;
+/// What the program believes is installed.
+struct sigaction &programAction(int Signal) {
+  static struct sigaction Actions[2];
+  return Actions[Signal == SpareSignal];
 }
 
-/// Calls the program's handler as the kernel would have.
+bool hasHandler(const struct sigaction &Action) {
+  return Action.sa_handler != SIG_DFL && Action.sa_handler != SIG_IGN;
+}
+
+/// Does with the program's own signal what the kernel would have done.
 void forward(int Signal, siginfo_t *Info, ucontext_t *Context) {
-  if (!programHandles())
+  struct sigaction &Action = programAction(Signal);
+  if (Signal == SpareSignal && Action.sa_handler == SIG_DFL) {
+    directSigaction(Signal, &Action, nullptr);
+    sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Signal);
+  }
+  if (!hasHandler(Action))
     return;
-  auto *Plain = Program.sa_handler;
-  auto *WithInfo = Program.sa_sigaction;
-  int Flags = Program.sa_flags;
+  auto *Plain = Action.sa_handler;
+  auto *WithInfo = Action.sa_sigaction;
+  int Flags = Action.sa_flags;
   if (Flags & SA_RESETHAND)
-    Program.sa_handler = SIG_DFL;
-  uint64_t Mask = Context->uc_sigmask.__val[0] | Program.sa_mask.__val[0];
+    Action.sa_handler = SIG_DFL;
+  uint64_t Mask = Context->uc_sigmask.__val[0] | Action.sa_mask.__val[0];
   if (!(Flags & SA_NODEFER))
-    Mask |= uint64_t{1} << (Signal - 1);
+    Mask |= signalBit(Signal);
   sys(SYS_rt_sigprocmask, SIG_SETMASK, &Mask, nullptr, sizeof(Mask));
   if (Flags & SA_SIGINFO)
     WithInfo(Signal, Info, Context);
@@ -54,137 +67,176 @@ void forward(int Signal, siginfo_t *Info, ucontext_t *Context) {
     Plain(Signal);
 }
 
+/// Returns whether one of our timers sent the signal, and ends a one-off timer.
+bool acceptTick(const siginfo_t &Info) {
+  void *Mark = Info.si_code == SI_TIMER ? Info.si_value.sival_ptr : nullptr;
+  if (Mark == &Once)
+    sys(SYS_timer_delete, Info.si_timerid);
+  return Mark == &Once || Mark == &Repeating;
+}
+
+bool isFromPerfEvent(const siginfo_t &Info) {
+  return Info.si_signo == UsualSignal && Info.si_code == POLL_IN &&
+         Info.si_fd + 1 == EventMark;
+}
+
 void handleSignal(int Signal, siginfo_t *Info, void *Data) {
   auto *Context = static_cast<ucontext_t *>(Data);
-  void *Mark = Info->si_code == SI_TIMER ? Info->si_value.sival_ptr : nullptr;
-  if (Mark == &Once)
-    sys(SYS_timer_delete, Info->si_timerid);
-  if (Mark == &Once || Mark == &Repeating)
+  if (acceptTick(*Info))
     SampleCallback.load()(Trigger::Tick, *Context);
-  else if (Info->si_code == POLL_IN && Info->si_fd + 1 == EventMark)
+  else if (isFromPerfEvent(*Info))
     SampleCallback.load()(Trigger::PerfEvent, *Context);
   else
     forward(Signal, Info, Context);
 }
 
-void install() {
+void install(int Signal) {
+  const struct sigaction &Program = programAction(Signal);
   struct sigaction Action;
   Action.sa_sigaction = handleSignal;
   Action.sa_flags = SA_SIGINFO | SA_RESTART;
-  if (programHandles())
+  if (hasHandler(Program))
     Action.sa_flags =
         SA_SIGINFO | (Program.sa_flags & (SA_RESTART | SA_ONSTACK));
   // Unlike sigfillset, this includes the signal that cancels a thread.
   for (unsigned long &Word : Action.sa_mask.__val)
     Word = ~0UL;
-  directSigaction(SampleSignal, &Action, nullptr);
+  directSigaction(Signal, &Action, nullptr);
+}
+
+void share(int Signal) {
+  directSigaction(Signal, nullptr, &programAction(Signal));
+  install(Signal);
+}
+
+void moveToSpareSignal() {
+  static std::atomic<bool> Begun;
+  if (Begun.exchange(true))
+    return;
+  share(SpareSignal);
+  Moved = true;
+  MoveCallback();
+  requestSamples();
 }
 
 bool isShared(int Signal) {
-  return Signal == SampleSignal && SampleCallback && storage::isOpen();
+  return (Signal == UsualSignal || (Signal == SpareSignal && Moved)) &&
+         Owner == sys(SYS_getpid);
 }
 
-int exchangeAction(int Signal, const struct sigaction *New,
-                   struct sigaction *Old) {
-  if (!isShared(Signal))
-    return directSigaction(Signal, New, Old);
-  SignalBlock Block;
-  struct sigaction Before;
-  copyBytes(&Before, &Program, sizeof(Before));
-  if (New) {
-    copyBytes(&Program, New, sizeof(Program));
-    install();
-  }
-  if (Old)
-    copyBytes(Old, &Before, sizeof(Before));
-  return 0;
+/// Whether the kernel has CONFIG_POSIX_CPU_TIMERS_TASK_WORK, which cannot be
+/// turned off in the releases that offer it.
+bool kernelDefersCpuTimers() {
+  utsname System;
+  if (sys(SYS_uname, &System) != 0)
+    return false;
+  const char *Rest = System.release;
+  uint64_t Major = parseNumber(Rest, UINT16_MAX);
+  Rest += *Rest == '.';
+  return Major > 5 || (Major == 5 && parseNumber(Rest, UINT16_MAX) >=
+                                         machine::FirstLinux5WithTimerTaskWork);
 }
 
-sighandler_t exchangeHandler(int Signal, sighandler_t New) {
-  if (!isShared(Signal) || New == SIG_ERR)
-    return directSignal(Signal, New);
-  struct sigaction Action;
-  Action.sa_handler = New;
-  Action.sa_flags = SA_RESTART;
-  Action.sa_restorer = nullptr;
-  for (unsigned long &Word : Action.sa_mask.__val)
-    Word = 0;
-  exchangeAction(Signal, &Action, &Action);
-  return Action.sa_handler;
-}
-
-long startTimer(long Tid, uint64_t PeriodNs, char *Mark) {
-  sigevent Event = {};
-  Event.sigev_notify = SIGEV_THREAD_ID;
-  Event.sigev_signo = SampleSignal;
-  Event.sigev_value.sival_ptr = Mark;
-  Event._sigev_un._tid = static_cast<pid_t>(Tid);
-  int Timer = 0;
-  if (long Error = sys(SYS_timer_create, threadClock(Tid), &Event, &Timer))
-    return Error;
-
+long setPeriod(long Timer, uint64_t PeriodNs, bool Repeats) {
   timespec Period = {static_cast<time_t>(PeriodNs / NsPerSecond),
                      static_cast<long>(PeriodNs % NsPerSecond)};
-  itimerspec Schedule = {Mark == &Once ? timespec{} : Period, Period};
-  if (long Error = sys(SYS_timer_settime, Timer, 0, &Schedule, nullptr)) {
+  itimerspec Schedule = {Repeats ? Period : timespec{}, Period};
+  return sys(SYS_timer_settime, Timer, 0, &Schedule, nullptr);
+}
+
+long startTimer(long Tid, int Signal, uint64_t PeriodNs, char *Mark) {
+  sigevent Event = {};
+  Event.sigev_notify = SIGEV_THREAD_ID;
+  Event.sigev_signo = Signal;
+  Event.sigev_value.sival_ptr = Mark;
+  Event._sigev_un._tid = static_cast<pid_t>(Tid);
+  clockid_t Clock =
+      threadClock(Tid, TicksWait ? CpuClock::Exact : CpuClock::User);
+  int Timer = 0;
+  if (long Error = sys(SYS_timer_create, Clock, &Event, &Timer))
+    return Error;
+  if (long Error = setPeriod(Timer, PeriodNs, Mark == &Repeating)) {
     sys(SYS_timer_delete, Timer);
     return Error;
   }
   return Timer;
 }
 
+/// Whether the program installed its handler through us before we started.
+std::atomic<bool> TakenEarly;
+
 } // namespace
 
-void installSampleHandler(void (*OnSample)(Trigger, const ucontext_t &)) {
-  directSigaction(SampleSignal, nullptr, &Program);
+void installSampleHandler(void (*OnSample)(Trigger, const ucontext_t &),
+                          void (*OnMove)()) {
+  linkSignalFunctions();
+  TicksWait = kernelDefersCpuTimers();
+  MoveCallback = OnMove;
   SampleCallback = OnSample;
-  install();
+  share(UsualSignal);
+  Owner = sys(SYS_getpid);
+  // A plain host that has loaded us calls libc's sigaction, and could give
+  // SpareSignal back its default action, which is to kill.
+  if (TakenEarly)
+    moveToSpareSignal();
 }
 
-long startSampleTimer(long Tid, uint64_t PeriodNs) {
-  return startTimer(Tid, PeriodNs, &Repeating);
-}
+int sampleSignal() { return Moved ? SpareSignal : UsualSignal; }
 
-long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started) {
-  perf_event_attr Wanted;
-  for (char &Byte :
-       std::span(reinterpret_cast<char *>(&Wanted), sizeof(Wanted)))
-    Byte = 0;
-  Wanted.size = sizeof(Wanted);
-  Wanted.type = PERF_TYPE_SOFTWARE;
-  Wanted.config = PERF_COUNT_SW_TASK_CLOCK;
-  Wanted.sample_period = PeriodNs;
-  Wanted.exclude_kernel = Wanted.exclude_hv = 1;
-  long Fd = sys(SYS_perf_event_open, &Wanted, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-  if (Fd < 0)
-    return Fd;
-  EventMark = Fd + 1;
-  f_owner_ex Owner = {F_OWNER_TID, static_cast<pid_t>(Tid)};
-  long Result = sys(SYS_fcntl, Fd, F_SETOWN_EX, &Owner);
-  if (Result == 0)
-    Result = sys(SYS_fcntl, Fd, F_SETSIG, SampleSignal);
-  if (Result == 0)
-    Result = sys(SYS_fcntl, Fd, F_SETFL, O_ASYNC);
-  if (Result == 0)
-    Result = sys(SYS_mmap, 0, sizeof(PerfEvent), PROT_READ, MAP_SHARED, Fd, 0);
-  sys(SYS_close, Fd);
-  if (Result < 0)
-    return Result;
-  Started = toPointer<PerfEvent>(Result);
+int exchangeAction(int Signal, const struct sigaction *New,
+                   struct sigaction *Old) {
+  bool Takes = Signal == UsualSignal && New && hasHandler(*New);
+  if (!isShared(Signal)) {
+    if (Takes)
+      TakenEarly = true;
+    return directSigaction(Signal, New, Old);
+  }
+  SignalBlock Block;
+  if (Takes)
+    moveToSpareSignal();
+  struct sigaction &Program = programAction(Signal);
+  struct sigaction Before;
+  copyBytes(&Before, &Program, sizeof(Before));
+  if (New) {
+    copyBytes(&Program, New, sizeof(Program));
+    install(Signal);
+  }
+  if (Old)
+    copyBytes(Old, &Before, sizeof(Before));
   return 0;
 }
 
-void requestSample(long Tid) { startTimer(Tid, NsPerMs, &Once); }
+void expectPerfSignals(long Fd) { EventMark = Fd + 1; }
+
+void discardPendingSamples() {
+  siginfo_t Info;
+  while (takePending(UsualSignal, &Info))
+    if (!acceptTick(Info) && !isFromPerfEvent(Info)) {
+      sys(SYS_rt_tgsigqueueinfo, sys(SYS_getpid), sys(SYS_gettid), UsualSignal,
+          &Info);
+      return;
+    }
+}
+
+bool ticksWaitForSystemCalls() { return TicksWait; }
+
+long startSampleTimer(long Tid, int Signal, uint64_t PeriodNs) {
+  Owner = sys(SYS_getpid);
+  return startTimer(Tid, Signal, PeriodNs, &Repeating);
+}
+
+void changeSampleTimer(long Timer, uint64_t PeriodNs) {
+  setPeriod(Timer, PeriodNs, /*Repeats=*/true);
+}
+
+void requestSamples() {
+  long Self = sys(SYS_gettid);
+  File Tasks("/proc/self/task", O_RDONLY | O_DIRECTORY);
+  Tasks.forEachName([Self](const char *Digits) {
+    if (auto Tid = static_cast<long>(parseNumber(Digits, INT32_MAX));
+        Tid != Self)
+      startTimer(Tid, sampleSignal(), NsPerMs, &Once);
+  });
+}
 
 } // namespace loopreport::rt
-
-extern "C" [[gnu::weak, gnu::visibility("default")]] int
-sigaction(int Signal, const struct sigaction *New,
-          struct sigaction *Old) noexcept {
-  return loopreport::rt::exchangeAction(Signal, New, Old);
-}
-
-extern "C" [[gnu::weak, gnu::visibility("default")]] sighandler_t
-signal(int Signal, sighandler_t New) noexcept {
-  return loopreport::rt::exchangeHandler(Signal, New);
-}

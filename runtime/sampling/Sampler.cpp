@@ -3,9 +3,11 @@
 #include "runtime/sampling/Sampler.h"
 #include "runtime/sampling/SampleSignal.h"
 #include "runtime/store/Settings.h"
+#include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace loopreport::rt {
 namespace {
@@ -17,23 +19,59 @@ constexpr uint64_t MaxDelayNs = 100 * NsPerMs;
 constexpr uint64_t FramesPerTick = 4096;
 constexpr uint64_t PeriodNsPerFrame = 250;
 
+/// Threads end too soon to pay for a perf event, which takes about 30
+/// microseconds, if this many in the slot have ended this soon on average.
+constexpr uint64_t BriefLives = 4;
+constexpr uint64_t BriefLifeNs = 4 * NsPerMs;
+
 uint64_t periodNs() { return NsPerSecond / samplingFrequency(); }
 
 } // namespace
 
-void Sampler::start(long Tid, uint64_t NowNs) {
+/// Beside a FastTimer, every tick is asked whether it came in the kernel.
+uint64_t Sampler::timerPeriodNs() const {
+  return Fast.runs() ? std::min(periodNs(), NsPerMs / 2) : periodNs();
+}
+
+void Sampler::startTimer() {
+  Signal = sampleSignal();
+  Timer = startSampleTimer(Tid, Signal, timerPeriodNs());
+  HasTimer = Timer >= 0;
+  if (HasTimer)
+    return;
+  // Without ticks, time in the kernel would be missing from the loops.
+  Fast.stop();
+  warnOnce("cannot create a timer", "", Timer,
+           "time will be shown as unsampled (check `ulimit -i`)");
+}
+
+void Sampler::start(long Thread, uint64_t NowNs,
+                    const format::ThreadRecord &Record) {
+  Tid = Thread;
   LastNs = NowNs;
   ToSkip = 0;
   SkippedNs = 0;
   if (samplingFrequency() == 0)
     return;
 
-  Fast.start(Tid);
-  Timer = startSampleTimer(Tid, periodNs());
-  HasTimer = Timer >= 0;
-  if (!HasTimer)
-    warnOnce("cannot create a timer", "", Timer,
-             "time will be shown as unsampled (check `ulimit -i`)");
+  if (!ticksWaitForSystemCalls())
+    UserNs = readClock(threadClock(Tid, CpuClock::User));
+  Fast.start(Tid, NowNs,
+             Record.Lives > BriefLives &&
+                 Record.CpuNs < Record.Lives * BriefLifeNs);
+  startTimer();
+  // The signal may have moved between those two.
+  if (Fast.runs() && Signal != UsualSignal)
+    renew(NowNs);
+}
+
+void Sampler::followSignal() {
+  if (!HasTimer || Signal == sampleSignal())
+    return;
+  stop();
+  Fast.renew(LastNs);
+  discardPendingSamples();
+  startTimer();
 }
 
 void Sampler::stop() {
@@ -41,6 +79,60 @@ void Sampler::stop() {
   if (HasTimer)
     sys(SYS_timer_delete, Timer);
   HasTimer = false;
+}
+
+void Sampler::renew(uint64_t NowNs) {
+  uint64_t OldPeriodNs = timerPeriodNs();
+  Fast.renew(NowNs);
+  if (timerPeriodNs() != OldPeriodNs)
+    changeSampleTimer(Timer, timerPeriodNs());
+}
+
+uint64_t Sampler::weigh(Trigger By, const ucontext_t &Context,
+                        uint64_t ElapsedNs) {
+  uint64_t Ns = ElapsedNs;
+  if (!ticksWaitForSystemCalls() && By == Trigger::Tick) {
+    uint64_t NowNs = readClock(threadClock(Tid, CpuClock::User));
+    Ns = std::min(Ns, NowNs - std::exchange(UserNs, NowNs));
+  }
+  if (!Fast.runs()) {
+    if (Ticks) {
+      Ticks->Cause = Fast.whyNotRunning();
+      Ticks->TickOnlyNs += Ns;
+    }
+    return Ns;
+  }
+  uint64_t MissedNs = Fast.missedNs();
+  Ns = Fast.weigh(By, Context, ElapsedNs);
+  if (Ticks) {
+    Ticks->MissedNs += Fast.missedNs() - std::min(MissedNs, Ticks->MissedNs);
+    if (By == Trigger::Tick && machine::endsSystemCall(Context))
+      Ticks->SystemCallNs += Ns;
+  }
+  return Ns;
+}
+
+uint32_t Sampler::charge(const ucontext_t &Context, uint64_t Ns,
+                         format::ThreadRecord &Record) {
+  if (Ns == 0 && Fast.runs())
+    return Deferred;
+  SkippedNs += Ns;
+  if (ToSkip != 0) {
+    --ToSkip;
+    return Deferred;
+  }
+
+  CallStack Stack = Walker.walk(Context);
+  uint32_t Node = Stack.Lost ? Dropped : Tree.add(Record.Id, Stack, SkippedNs);
+  if (Node == Dropped)
+    Record.DroppedNs += SkippedNs;
+  uint64_t FramesPerSample = FramesPerTick;
+  if (Fast.runs())
+    FramesPerSample =
+        std::min(FramesPerSample, Fast.periodNs() / PeriodNsPerFrame);
+  ToSkip = Stack.Walked / FramesPerSample;
+  SkippedNs = 0;
+  return Node;
 }
 
 uint32_t Sampler::sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
@@ -52,38 +144,32 @@ uint32_t Sampler::sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
       (ElapsedNs > periodNs() + MaxDelayNs &&
        !machine::endsSystemCall(Context)))
     return Dropped;
-  if (Fast.runs()) {
-    ElapsedNs = Fast.weigh(By, Context, ElapsedNs);
-    if (ElapsedNs == 0)
-      return Deferred;
-  }
-  if (ToSkip != 0) {
-    --ToSkip;
-    SkippedNs += ElapsedNs;
-    return Deferred;
-  }
+  if (!Ticks)
+    Ticks = storage::add(
+        format::ChunkKind::TickSamples,
+        format::TickSamplesRecord{Record.Id, Fast.whyNotRunning(), 0, 0, 0});
 
-  CallStack Stack = Walker.walk(Context);
-  uint32_t Node =
-      Stack.Lost ? Dropped : Tree.add(Record.Id, Stack, ElapsedNs + SkippedNs);
-  if (Node == Dropped)
-    Record.DroppedNs += ElapsedNs + SkippedNs;
-  ToSkip = Stack.Walked /
-           (Fast.runs() ? Fast.periodNs() / PeriodNsPerFrame : FramesPerTick);
-  SkippedNs = 0;
+  uint32_t Node = charge(Context, weigh(By, Context, ElapsedNs), Record);
+  bool Renews = HasTimer && Fast.isDue(By, NowNs);
+  if (Renews)
+    renew(NowNs);
   // Our own time, which may include copying a library, is no loop's.
-  LastNs = readClock(CLOCK_THREAD_CPUTIME_ID);
+  if (Node != Deferred || Renews)
+    LastNs = readClock(CLOCK_THREAD_CPUTIME_ID);
   return Node;
 }
 
 void Sampler::discard() {
   SkippedNs = 0;
+  if (Ticks)
+    Ticks->TickOnlyNs = Ticks->SystemCallNs = Ticks->MissedNs = 0;
   Fast.discard();
   Tree.discard();
 }
 
 void Sampler::resetAfterFork() {
   HasTimer = false;
+  Ticks = nullptr;
   Fast.resetAfterFork();
   Tree = CallTree();
 }

@@ -1,7 +1,8 @@
 //===- Sampler.h - Samples of one thread's CPU time -------------*- C++ -*-===//
 //
-// A timer on the thread's CPU clock sends it a signal. Each sample is weighed
-// by that clock, so samples never add up to more than the kernel reports.
+// Two timers on the thread's CPU clock send it signals: a FastTimer where the
+// kernel allows one, and a POSIX timer, which fires only at the kernel's ticks.
+// Samples are weighed by that clock, so they never add up to more than it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,8 +18,12 @@ namespace loopreport::rt {
 /// All zeros is a sampler with no timer and no samples.
 class Sampler {
 public:
-  /// Starts sampling the calling thread, whose clock reads NowNs.
-  void start(long Tid, uint64_t NowNs);
+  /// Starts sampling the calling thread, whose clock reads NowNs. Record is of
+  /// the threads that had its slot, this one included.
+  void start(long Tid, uint64_t NowNs, const format::ThreadRecord &Record);
+
+  /// Has the calling thread's timers send sampleSignal(), if that has changed.
+  void followSignal();
 
   /// Deletes the timers of a thread that has ended.
   void stop();
@@ -39,11 +44,24 @@ public:
   void resetAfterFork();
 
 private:
+  void startTimer();
+  uint64_t timerPeriodNs() const;
+  uint64_t weigh(Trigger By, const ucontext_t &Context, uint64_t ElapsedNs);
+  uint32_t charge(const ucontext_t &Context, uint64_t Ns,
+                  format::ThreadRecord &Record);
+  void renew(uint64_t NowNs);
+
+  long Tid;
   bool HasTimer;
   long Timer;
+  int Signal;
   FastTimer Fast;
   /// The thread's clock when the last signal had been dealt with.
   uint64_t LastNs;
+  /// Its time in user code at the last tick, if the timer counts only that.
+  uint64_t UserNs;
+  /// Null until the slot's first signal, or if the file had no room for it.
+  format::TickSamplesRecord *Ticks;
   /// Signals still to be let pass after a deep stack, and their time so far.
   uint32_t ToSkip;
   uint64_t SkippedNs;

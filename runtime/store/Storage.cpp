@@ -173,13 +173,17 @@ uint64_t fileChecksum(char *View) {
 }
 
 bool waitForWriters() {
-  uint64_t Deadline = readClock(CLOCK_MONOTONIC) + SealPatienceNs;
-  while (Unpublished != 0) {
-    if (readClock(CLOCK_MONOTONIC) > Deadline)
-      return false;
-    sys(SYS_sched_yield);
-  }
-  return true;
+  for (uint64_t Ns = 0; Unpublished != 0 && Ns < SealPatienceNs; Ns += NapNs)
+    nap();
+  return Unpublished == 0;
+}
+
+/// The time after SinceNs, by a clock that fails only if the call is refused.
+uint64_t readOwnClock(clockid_t Clock, uint64_t SinceNs = 0) {
+  if (uint64_t NowNs = readClock(Clock))
+    return NowNs - SinceNs;
+  loseTimes();
+  return 0;
 }
 
 } // namespace
@@ -206,8 +210,13 @@ bool create() {
   Header.Frequency = samplingFrequency();
   Header.VectorBits = Cpu.VectorBits;
   Header.Forked = Forked;
+  Header.ClockRefused = StartMonotonicNs == 0 || Header.CpuNs == 0;
 
-  if (long Error = createFile(Header)) {
+  long Error = createFile(Header);
+  // Without a clock, the program before an exec has had the same name.
+  for (; Error == -EEXIST; Error = createFile(Header))
+    ++Header.StartNs;
+  if (Error != 0) {
     warnOnce("cannot write to ", profileDirectory(), Error,
              Forked ? "not profiling a forked child" : "not profiling");
     // The parent's file is the only place left to say that counts are missing.
@@ -227,7 +236,7 @@ const char *hostName() { return System.nodename; }
 
 const machine::Cpu &cpu() { return Cpu; }
 
-uint64_t elapsedNs() { return readClock(CLOCK_MONOTONIC) - StartMonotonicNs; }
+uint64_t elapsedNs() { return readOwnClock(CLOCK_MONOTONIC, StartMonotonicNs); }
 
 // A child made by vfork or a raw clone runs no fork handler, and still has its
 // parent's file.
@@ -287,12 +296,17 @@ void moveLostFlag(uint32_t &Flag) {
   mapped().CountsLost = 1;
 }
 
+void loseTimes() {
+  if (isOpen())
+    mapped().ClockRefused = 1;
+}
+
 const ProcessHeader &header() { return mapped(); }
 
 void updateTimes() {
   if (!isOpen())
     return;
-  raiseTo(mapped().CpuNs, readClock(CLOCK_PROCESS_CPUTIME_ID));
+  raiseTo(mapped().CpuNs, readOwnClock(CLOCK_PROCESS_CPUTIME_ID));
   raiseTo(mapped().WallNs, elapsedNs());
 }
 

@@ -23,7 +23,7 @@ bool create();
 const char *hostName();
 const machine::Cpu &cpu();
 
-/// The wall time since `create`.
+/// The wall time since `create`; 0 if the clock cannot be read.
 uint64_t elapsedNs();
 
 /// Whether this process has a file that it may still add to.
@@ -51,6 +51,9 @@ void loseCounts();
 
 /// Has that recorded in Flag from now on; see format::WindowRecord.
 void moveLostFlag(uint32_t &Flag);
+
+/// Records that a clock could not be read.
+void loseTimes();
 
 /// As `updateTimes` last left it.
 const format::ProcessHeader &header();

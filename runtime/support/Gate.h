@@ -47,12 +47,6 @@ public:
   }
 
 private:
-  /// Spinning would be CPU time of the program's.
-  static void nap() {
-    timespec Time = {0, 50'000};
-    sys(SYS_nanosleep, &Time, nullptr);
-  }
-
   std::atomic<unsigned> Inside;
   std::atomic<bool> Shut;
 };

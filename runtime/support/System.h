@@ -20,11 +20,14 @@
 #include <atomic>
 #include <cstddef>
 #include <ctime>
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <type_traits>
 
 /// Null unless the program was built with it.
@@ -50,11 +53,23 @@ template <typename... Ts> long sys(long Number, Ts... Arguments) {
   return machine::systemCall(Number, static_cast<long>(toWord(Arguments))...);
 }
 
-/// 0 if the clock cannot be read, as when its thread has ended.
+/// 0 if the clock cannot be read, as when its thread has ended or a seccomp
+/// filter refuses the call.
 inline uint64_t readClock(clockid_t Clock) {
   timespec Time = {};
-  sys(SYS_clock_gettime, Clock, &Time);
+  // The date names a profile, and tells which one is the newest.
+  if (timeval Date = {}; sys(SYS_clock_gettime, Clock, &Time) != 0 &&
+                         Clock == CLOCK_REALTIME &&
+                         sys(SYS_gettimeofday, &Date, nullptr) == 0)
+    Time = {Date.tv_sec, Date.tv_usec * 1000};
   return Time.tv_sec * NsPerSecond + Time.tv_nsec;
+}
+
+/// A step of a short wait. Spinning would be CPU time of the program's.
+inline constexpr uint64_t NapNs = 50'000;
+inline void nap() {
+  timespec Time = {0, NapNs};
+  sys(SYS_nanosleep, &Time, nullptr);
 }
 
 /// The first two advance by whole ticks.
@@ -74,9 +89,9 @@ inline uint64_t resourceLimit(int Resource) {
 }
 
 /// Zeroed pages that cost nothing until they are touched; null on failure.
-template <typename T> T *mapZeroed() {
+template <typename T> T *mapZeroed(int Sharing = MAP_PRIVATE) {
   long Address = sys(SYS_mmap, 0, sizeof(T), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                     Sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return Address < 0 ? nullptr : toPointer<T>(Address);
 }
 
@@ -122,6 +137,21 @@ public:
     return static_cast<size_t>(Done) == Size ? 0 : -ENOSPC;
   }
 
+  /// Calls Visit with each name in a directory but those that start with a dot.
+  /// Returns whether it came to the end.
+  template <typename Visitor> bool forEachName(Visitor Visit) const {
+    alignas(dirent64) char Entries[1024];
+    long Size = 0;
+    while ((Size = sys(SYS_getdents64, Fd, Entries, sizeof(Entries))) > 0)
+      for (long Offset = 0; Offset < Size;) {
+        const auto *Entry = reinterpret_cast<dirent64 *>(Entries + Offset);
+        Offset += Entry->d_reclen;
+        if (Entry->d_name[0] != '.')
+          Visit(Entry->d_name);
+      }
+    return Size == 0;
+  }
+
 private:
   long transfer(long Call, uintptr_t Data, size_t Size, uint64_t Offset) const {
     size_t Done = 0;
@@ -138,6 +168,29 @@ private:
 
   long Fd;
 };
+
+/// Like fork, but no handler runs, the child's end sends no signal, and the
+/// program's `wait` does not see it.
+inline long forkUnseen() { return sys(SYS_clone, 0, 0, 0, 0, 0); }
+
+/// The exit status of such a child; -1 if it was killed.
+inline int awaitExit(long Child) {
+  int Status = 0;
+  long Ended = -EINTR;
+  while (Ended == -EINTR)
+    Ended = sys(SYS_wait4, Child, &Status, __WALL, nullptr);
+  return Ended == Child && WIFEXITED(Status) ? WEXITSTATUS(Status) : -1;
+}
+
+/// A signal's place in the kernel's masks.
+inline uint64_t signalBit(int Signal) { return uint64_t{1} << (Signal - 1); }
+
+/// Takes a blocked signal out of those that are pending, if it is among them.
+inline bool takePending(int Signal, siginfo_t *Info = nullptr) {
+  uint64_t Set = signalBit(Signal);
+  timespec NoWait = {};
+  return sys(SYS_rt_sigtimedwait, &Set, Info, &NoWait, sizeof(Set)) == Signal;
+}
 
 /// Keeps every signal handler, ours and the program's, out of a scope. All of
 /// the runtime runs under one or in its handler, so it is never reentered.

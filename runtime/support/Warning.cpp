@@ -11,7 +11,9 @@ namespace loopreport::rt {
 namespace {
 
 struct stat Stderr;
-std::atomic<bool> Warned;
+/// In memory that forked children share, if there is any.
+std::atomic<bool> WarnedHere;
+std::atomic<bool> *Warned = &WarnedHere;
 Text<4608> Line;
 
 bool stderrIsUnchanged() {
@@ -20,16 +22,13 @@ bool stderrIsUnchanged() {
          Now.st_dev == Stderr.st_dev && Now.st_ino == Stderr.st_ino;
 }
 
-/// Takes back a signal that our own write raised.
-void discardPending(int Signal) {
-  uint64_t Set = uint64_t{1} << (Signal - 1);
-  timespec NoWait = {};
-  sys(SYS_rt_sigtimedwait, &Set, nullptr, &NoWait, sizeof(Set));
-}
-
 } // namespace
 
-void rememberStderr() { sys(SYS_fstat, STDERR_FILENO, &Stderr); }
+void prepareWarnings() {
+  sys(SYS_fstat, STDERR_FILENO, &Stderr);
+  if (auto *Shared = mapZeroed<std::atomic<bool>>(MAP_SHARED))
+    Warned = Shared;
+}
 
 void warn(const char *Problem, const char *Subject, long Error,
           const char *Consequence) {
@@ -45,15 +44,17 @@ void warn(const char *Problem, const char *Subject, long Error,
   Line << "; " << Consequence << '\n';
 
   long Result = sys(SYS_write, STDERR_FILENO, Line.data(), Line.size());
+  // Take back a signal that this write raised.
   if (Result == -EPIPE)
-    discardPending(SIGPIPE);
+    takePending(SIGPIPE);
   if (Result == -EFBIG)
-    discardPending(SIGXFSZ);
+    takePending(SIGXFSZ);
 }
 
 void warnOnce(const char *Problem, const char *Subject, long Error,
               const char *Consequence) {
-  if (!Warned.exchange(true))
+  // A child whose stderr goes elsewhere leaves the line to another process.
+  if (stderrIsUnchanged() && !Warned->exchange(true))
     warn(Problem, Subject, Error, Consequence);
 }
 

@@ -13,10 +13,10 @@ namespace loopreport::rt {
 
 /// Notes which file stderr is, so that no warning goes to a file that the
 /// program opens under its number later.
-void rememberStderr();
+void prepareWarnings();
 
-/// Prints the process's first failure and no other. Error is a negated error
-/// number, or 0. Signals must be blocked.
+/// Prints the first failure of the process and its forked children, and no
+/// other. Error is a negated error number, or 0. Signals must be blocked.
 void warnOnce(const char *Problem, const char *Subject, long Error,
               const char *Consequence);
 

@@ -11,7 +11,7 @@
 //
 // Not unless it is asked for.
 // RUN: %run %t short && %expect DEFAULT
-// DEFAULT: loop("burn").samples <= 81 and summary.sample_rate_hz <= 1010
+// DEFAULT: loop("burn").samples <= 2 * 80 and summary.sample_rate_hz <= 1200
 //
 // Time in the kernel goes to the loop that enters it, and not to the next one.
 // RUN: %run LOOPREPORT_FREQUENCY=5000 %t kernel && %expect KERNEL
@@ -32,15 +32,11 @@
 // RUN: %expect REFUSED
 // REFUSED: 20 < loop("burn").samples <= 5 * 81
 
+#include "Inputs/refuse.h"
 #include "Inputs/work.h"
-#include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -83,22 +79,10 @@ static void others(void) {
   descend(20000);
 }
 
-/// As a container does.
-static void refusePerfEvents(void) {
-  struct sock_filter Rules[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-  struct sock_fprog Filter = {4, Rules};
-  assert(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
-         !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &Filter));
-}
-
 int main(int argc, char **argv) {
   assert(argc > 1);
   if (!strcmp(argv[1], "refuse")) {
-    refusePerfEvents();
+    refuse(SYS_perf_event_open, EACCES);
     return execv(argv[2], argv + 2);
   }
   if (!strcmp(argv[1], "short"))

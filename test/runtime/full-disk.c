@@ -7,35 +7,24 @@
 // RUN: test -z "$(ls %t.profile)"
 // RUN: %run %t 2>&1 | FileCheck %s --implicit-check-not=loopreport:
 // RUN: %expect
+// Five forked children find it full, and one of them says so.
+// RUN: %run %t fork 2>&1 | FileCheck %s --implicit-check-not=loopreport:
+// RUN: %expect
 // CHECK: loopreport: cannot {{write to|extend}} {{.*}}: No space left on device
 // CHECK: done
 // EXPECT: counts("count") == (None, None) and failure("counters")
 
+#include "Inputs/refuse.h"
 #include "Inputs/work.h"
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <pthread.h>
-#include <stddef.h>
 #include <stdio.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { Threads = 64 };
 static pthread_barrier_t All;
 static volatile int Trips = 41;
-
-static void fillDisk(void) {
-  struct sock_filter Steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fallocate, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSPC),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-  struct sock_fprog Filter = {sizeof(Steps) / sizeof(*Steps), Steps};
-  assert(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  assert(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &Filter) == 0);
-}
 
 static void *work(void *Unused) {
   count(Trips);
@@ -44,7 +33,13 @@ static void *work(void *Unused) {
 }
 
 int main(int Argc, char **Argv) {
-  fillDisk();
+  refuse(SYS_fallocate, ENOSPC);
+  if (Argc > 1 && strcmp(Argv[1], "fork") == 0) {
+    for (int I = 0; I < 5 && fork() != 0; ++I)
+      wait(NULL);
+    count(Trips);
+    return puts("done") < 0;
+  }
   if (Argc > 1)
     return execv(Argv[1], Argv + 1);
   pthread_t Thread;

@@ -54,6 +54,8 @@ inline void callOnStack(void (*Function)(void *), void *Data, void *Top) {
 /// A kernel may have larger ones.
 inline constexpr uintptr_t PageSize = 4096;
 
+inline constexpr unsigned FirstLinux5WithTimerTaskWork = 16;
+
 inline bool bindsFunction(uint32_t Type) {
   return Type == R_AARCH64_JUMP_SLOT || Type == R_AARCH64_GLOB_DAT;
 }

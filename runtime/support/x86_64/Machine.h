@@ -46,6 +46,10 @@ inline void callOnStack(void (*Function)(void *), void *Data, void *Top) {
 /// The smallest unit of memory protection.
 inline constexpr uintptr_t PageSize = 4096;
 
+/// The minor version of Linux 5 from which a CPU timer signals only on the way
+/// back to user code.
+inline constexpr unsigned FirstLinux5WithTimerTaskWork = 9;
+
 /// Whether a relocation fills a slot through which a function is called.
 inline bool bindsFunction(uint32_t Type) {
   return Type == R_X86_64_JUMP_SLOT || Type == R_X86_64_GLOB_DAT;
