@@ -26,6 +26,7 @@ set(Sources
   Threads.cpp
   Window.cpp
   events/Descriptors.cpp
+  events/NativeEvents.cpp
   events/Plan.cpp
   events/ThreadEvents.cpp
   probes/Child.cpp

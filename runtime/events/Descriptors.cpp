@@ -5,7 +5,6 @@
 #include "runtime/support/Text.h"
 
 #include <algorithm>
-#include <dirent.h>
 #include <linux/perf_event.h>
 #include <span>
 
@@ -26,24 +25,15 @@ bool isPerfEvent(const File &Directory, const char *Name) {
 
 template <typename Visitor> bool Descriptors::forEachEvent(Visitor Visit) {
   File Directory("/proc/thread-self/fd", O_RDONLY | O_DIRECTORY);
-  alignas(dirent64) char Names[4096];
-  long Size = 0;
-  while ((Size = sys(SYS_getdents64, Directory.fd(), Names, sizeof(Names))) >
-         0) {
-    for (long Offset = 0; Offset < Size;) {
-      const auto *Each = reinterpret_cast<dirent64 *>(Names + Offset);
-      Offset += Each->d_reclen;
-      const char *Digits = Each->d_name;
-      auto Fd = static_cast<long>(parseNumber(Digits, INT32_MAX));
-      uint64_t Id = 0;
-      struct stat Status;
-      if (isPerfEvent(Directory, Each->d_name) &&
-          sys(SYS_fstat, Fd, &Status) == 0 &&
-          sys(SYS_ioctl, Fd, PERF_EVENT_IOC_ID, &Id) == 0)
-        Visit(Entry{Fd, Id, Status.st_ino});
-    }
-  }
-  return Size == 0;
+  return Directory.forEachName([&](const char *Name) {
+    const char *Digits = Name;
+    auto Fd = static_cast<long>(parseNumber(Digits, INT32_MAX));
+    uint64_t Id = 0;
+    struct stat Status;
+    if (isPerfEvent(Directory, Name) && sys(SYS_fstat, Fd, &Status) == 0 &&
+        sys(SYS_ioctl, Fd, PERF_EVENT_IOC_ID, &Id) == 0)
+      Visit(Entry{Fd, Id, Status.st_ino});
+  });
 }
 
 bool Descriptors::Entry::isIntact() const {
@@ -74,7 +64,10 @@ bool Descriptors::afterOpening() {
     if (!Fit)
       return;
     sys(SYS_fcntl, Each.Fd, F_SETFD, FD_CLOEXEC);
-    Entries[Count++] = Each;
+    unsigned Place = Count++;
+    for (; Place > 0 && Entries[Place - 1].Id > Each.Id; --Place)
+      Entries[Place] = Entries[Place - 1];
+    Entries[Place] = Each;
     ++Held;
   });
   return Listed && Fit;
@@ -82,6 +75,14 @@ bool Descriptors::afterOpening() {
 
 bool Descriptors::areIntact() const {
   return std::ranges::all_of(std::span(Entries, Count), &Entry::isIntact);
+}
+
+bool Descriptors::read(RawCount *Counts) const {
+  return std::ranges::all_of(std::span(Entries, Count),
+                             [&](const Entry &Event) {
+                               return sys(SYS_read, Event.Fd, Counts++,
+                                          sizeof(RawCount)) == sizeof(RawCount);
+                             });
 }
 
 void Descriptors::close() {

@@ -13,9 +13,20 @@
 
 namespace loopreport::rt::events {
 
+/// What the kernel gives for an event of a multiplexed set.
+struct RawCount {
+  uint64_t Value;
+  /// The time that its thread has run, and the part in which it was counting.
+  uint64_t EnabledNs;
+  uint64_t RunningNs;
+};
+
 /// Those of one event set. All zeros is none.
 class Descriptors {
 public:
+  /// A preset may take several native events.
+  static constexpr unsigned Capacity = 128;
+
   /// Whether all sets would leave the program half of `ulimit -n`.
   static bool hasRoomFor(unsigned More);
 
@@ -29,7 +40,13 @@ public:
   /// Whether each number still stands for its event.
   bool areIntact() const;
 
-  /// Closes those that do.
+  unsigned size() const { return Count; }
+
+  /// Reads those of a multiplexed set, in the order in which PAPI opened them,
+  /// which is that of the set's native events.
+  bool read(RawCount *Counts) const;
+
+  /// Closes those that are intact.
   void close();
 
 private:
@@ -40,9 +57,6 @@ private:
 
     bool isIntact() const;
   };
-
-  /// A preset may take several native events.
-  static constexpr unsigned Capacity = 128;
 
   template <typename Visitor> static bool forEachEvent(Visitor Visit);
 

@@ -4,6 +4,7 @@
 #include "runtime/events/SideStack.h"
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
+#include "runtime/support/CoreKinds.h"
 #include "runtime/support/Linkage.h"
 #include "runtime/support/Text.h"
 #include "runtime/support/Warning.h"
@@ -43,13 +44,31 @@ void refuse(const char *What, papi::Library::Failure Failed) {
            << Chosen.Papi.explain(Failed.Code) << ')';
 }
 
-papi::Library::Failure tryTogether(const int *Codes, unsigned Count,
-                                   bool Multiplexed) {
+/// Open takes a set and room for its values, as Plan::open does.
+template <typename Opener> papi::Library::Failure tryOpening(Opener Open) {
   int Set = papi::NoSet;
-  long long Values[MaxEvents];
-  auto Failed = Chosen.Papi.open(Set, Codes, Count, Multiplexed, Values);
+  long long Values[Descriptors::Capacity];
+  auto Failed = Open(Set, Values);
   Chosen.Papi.close(Set, Values);
   return Failed;
+}
+
+papi::Library::Failure tryAlone(int Code) {
+  return tryOpening([&](int &Set, long long *Values) {
+    return Chosen.Papi.open(Set, &Code, 1, /*Multiplexed=*/false, Values);
+  });
+}
+
+papi::Library::Failure tryTogether() {
+  return tryOpening(
+      [](int &Set, long long *Values) { return Chosen.open(Set, Values); });
+}
+
+void forgetEvents() {
+  Chosen.Count = 0;
+  Chosen.Natives.clear();
+  Names.truncate(0);
+  Refusals.truncate(0);
 }
 
 bool isChosen(const char *Name) {
@@ -68,8 +87,12 @@ void consider(const char *Name) {
     (refuse() << Name << " (the limit is ").number(MaxEvents) << " events)";
   } else if (int Result = Chosen.Papi.NameToCode(Name, &Code)) {
     refuse(Name, {"PAPI_event_name_to_code", Result});
-  } else if (auto Failed = tryTogether(&Code, 1, /*Multiplexed=*/false)) {
+  } else if (auto Failed = tryAlone(Code)) {
     refuse(Name, Failed);
+  } else if (const char *Reason = Chosen.Timed
+                                      ? Chosen.Natives.add(Chosen.Papi, Code)
+                                      : nullptr) {
+    refuse() << Name << " (" << Reason << ')';
   } else {
     Chosen.Codes[Chosen.Count++] = Code;
     Names << Name << '\0';
@@ -101,15 +124,29 @@ void choose() {
     return;
   }
   considerEach(eventNames());
-  if (Chosen.Count < 2 ||
-      !tryTogether(Chosen.Codes, Chosen.Count, /*Multiplexed=*/false))
+  Chosen.Multiplexed = Chosen.Count > 1 && tryTogether();
+  if (!Chosen.Multiplexed && !countOnSomeCpusOnly(eventNames()))
     return;
+  // Time on the other kind of core would be taken for another event's turn.
+  if (Chosen.Multiplexed && findCoreKinds().Allowed > 1) {
+    refuse() << "the events do not fit together, and cannot be multiplexed "
+                "over different kinds of core; ask for fewer, or keep the "
+                "program on one kind with taskset";
+    Chosen.Count = 0;
+    return;
+  }
 
-  Chosen.Multiplexed = true;
+  forgetEvents();
+  Chosen.Timed = true;
+  considerEach(eventNames());
+  if (Chosen.Count == 0)
+    return;
   Papi.MultiplexInit();
-  if (auto Failed =
-          tryTogether(Chosen.Codes, Chosen.Count, /*Multiplexed=*/true)) {
-    refuse("the events do not fit together, even multiplexed", Failed);
+  if (auto Failed = tryTogether()) {
+    refuse(Chosen.Multiplexed
+               ? "the events do not fit together, even multiplexed"
+               : "PAPI cannot tell on which CPUs the events count",
+           Failed);
     Chosen.Count = 0;
   }
 }
@@ -162,10 +199,8 @@ void makePlan() {
 void makePlanInChild() {
   if (!Ready.exchange(false))
     return;
-  Chosen.Count = 0;
-  Chosen.Multiplexed = false;
-  Names.truncate(0);
-  Refusals.truncate(0);
+  forgetEvents();
+  Chosen.Multiplexed = Chosen.Timed = false;
   HasThreadProblem = false;
   if (Calls.resetAfterFork())
     refuse() << "a child was forked while another thread was in PAPI";

@@ -9,6 +9,7 @@
 #define LOOPREPORT_RUNTIME_EVENTS_PLAN_H
 
 #include "runtime/Format.h"
+#include "runtime/events/NativeEvents.h"
 #include "runtime/support/Gate.h"
 #include "runtime/support/Papi.h"
 
@@ -19,6 +20,21 @@ struct Plan {
   int Codes[format::MaxEvents];
   unsigned Count;
   bool Multiplexed;
+  /// Whether events may count for only part of the time. PAPI then opens
+  /// Natives as a multiplexed set, whose descriptors tell for how long.
+  bool Timed;
+  NativeEvents Natives;
+
+  /// The numbers that a thread or a sample has.
+  unsigned values() const {
+    return Timed ? format::timedEventValues(Count) : Count;
+  }
+
+  /// Starts counting in the calling thread; see papi::Library::open.
+  papi::Library::Failure open(int &Set, long long *Values) const {
+    std::span Opened = Timed ? Natives.codes() : std::span(Codes, Count);
+    return Papi.open(Set, Opened.data(), Opened.size(), Timed, Values);
+  }
 };
 
 /// Not for signal handlers.

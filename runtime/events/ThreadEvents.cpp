@@ -2,14 +2,20 @@
 
 #include "runtime/events/ThreadEvents.h"
 #include "runtime/events/Plan.h"
+#include "runtime/sampling/PerfEvent.h"
 #include "runtime/store/Storage.h"
+#include "runtime/support/Text.h"
 
 #include <algorithm>
+#include <utility>
 
 using namespace loopreport::format;
 
 namespace loopreport::rt::events {
 namespace {
+
+constexpr char NoRawCounts[] =
+    "the kernel does not say for how long each of PAPI's events has counted";
 
 /// The values that follow a record.
 template <typename T> int64_t *valuesAfter(T *Record) {
@@ -17,7 +23,7 @@ template <typename T> int64_t *valuesAfter(T *Record) {
 }
 
 size_t valuesInChunk(unsigned Chunk) {
-  return size_t{CallTree::FirstChunkNodes << Chunk} * plan()->Count;
+  return size_t{CallTree::FirstChunkNodes << Chunk} * plan()->values();
 }
 
 void clear(int64_t *Values, size_t Count) {
@@ -29,27 +35,35 @@ void clear(int64_t *Values, size_t Count) {
 
 bool ThreadEvents::createTotals(uint32_t Thread) {
   Totals = static_cast<EventTotalsRecord *>(storage::allocate(
-      sizeof(EventTotalsRecord) + plan()->Count * sizeof(int64_t)));
+      sizeof(EventTotalsRecord) + plan()->values() * sizeof(int64_t)));
   if (!Totals)
     return false;
   Totals->Thread = Thread;
-  storage::publish(Totals, ChunkKind::EventTotals);
+  storage::publish(Totals, plan()->Timed ? ChunkKind::TimedEventTotals
+                                         : ChunkKind::EventTotals);
   return true;
 }
 
 void ThreadEvents::open() {
   const Plan &Wanted = *plan();
-  if (!Descriptors::hasRoomFor(Wanted.Count))
+  size_t Natives = Wanted.Natives.codes().size();
+  if (!Descriptors::hasRoomFor(std::max<size_t>(Wanted.Count, Natives)))
     return threadFailed("each thread needs a descriptor for each event, and "
                         "`ulimit -n` is too low");
   Own->Held.beforeOpening();
-  auto Failed = Wanted.Papi.open(Set, Wanted.Codes, Wanted.Count,
-                                 Wanted.Multiplexed, Last);
+  auto Failed = Wanted.open(Set, Own->Last);
   HasSet = true;
-  if (!Own->Held.afterOpening())
+  // Another thread's sampler must not have a descriptor among those found.
+  perfEventGate().shut();
+  bool Found = Own->Held.afterOpening();
+  perfEventGate().reopen();
+  if (!Found)
     return threadFailed("cannot find PAPI's descriptors in /proc");
   // The thread's own events begin after that search.
-  if (int Code = Failed ? papi::Ok : Wanted.Papi.Read(Set, Last))
+  if (!Failed && Wanted.Timed &&
+      (Own->Held.size() != Natives || !Own->Held.read(Own->LastRaw)))
+    return threadFailed(NoRawCounts);
+  if (int Code = Failed ? papi::Ok : Wanted.Papi.Read(Set, Own->Last))
     Failed = {"PAPI_read", Code};
   if (Failed)
     return threadFailed(Failed.Step, Wanted.Papi.explain(Failed.Code));
@@ -81,7 +95,7 @@ void ThreadEvents::stop() {
     return Own->Held.close();
   gate().shut();
   Own->Stack.run([this] {
-    plan()->Papi.close(Set, Latest);
+    plan()->Papi.close(Set, Own->Latest);
     plan()->Papi.UnregisterThread();
   });
   Own->Held.close();
@@ -94,28 +108,48 @@ void ThreadEvents::fail(const char *Problem, const char *Detail) {
   threadFailed(Problem, Detail);
 }
 
+bool ThreadEvents::readFromPapi(int64_t *Changes, bool MayWait) {
+  if (MayWait)
+    gate().enter();
+  else if (!gate().tryEnter())
+    return false;
+  const Plan &Wanted = *plan();
+  int Code = papi::Ok;
+  Own->Stack.run([&] { Code = Wanted.Papi.Read(Set, Own->Latest); });
+  gate().leave();
+  if (Code != papi::Ok) {
+    fail("PAPI_read", Wanted.Papi.explain(Code));
+    return false;
+  }
+  for (unsigned I = 0; I < Wanted.Count; ++I)
+    Changes[I] = Own->Latest[I] - std::exchange(Own->Last[I], Own->Latest[I]);
+  return true;
+}
+
+bool ThreadEvents::readRaw(int64_t *Changes) {
+  if (!Own->Held.read(Own->LatestRaw)) {
+    fail(NoRawCounts);
+    return false;
+  }
+  plan()->Natives.subtract(Own->LatestRaw, Own->LastRaw, Changes);
+  copyBytes(Own->LastRaw, Own->LatestRaw, Own->Held.size() * sizeof(RawCount));
+  return true;
+}
+
 void ThreadEvents::read(Progress Now, bool MayWait) {
   if (!Counting)
     return;
   if (!Own->Held.areIntact())
     return fail("the program closed PAPI's descriptors");
-  if (MayWait)
-    gate().enter();
-  else if (!gate().tryEnter())
+  int64_t *Changes = Own->Changes;
+  if (!(plan()->Timed ? readRaw(Changes) : readFromPapi(Changes, MayWait)))
     return;
-  const Plan &Wanted = *plan();
-  int Code = papi::Ok;
-  Own->Stack.run([&] { Code = Wanted.Papi.Read(Set, Latest); });
-  gate().leave();
-  if (Code != papi::Ok)
-    return fail("PAPI_read", Wanted.Papi.explain(Code));
 
   auto WholeNs = static_cast<int64_t>(Now.WholeNs - Before.WholeNs);
   int64_t InsideNs = std::max<int64_t>(Now.InsideNs - Before.InsideNs, 0);
   Before = Now;
-  for (unsigned I = 0; I < Wanted.Count; ++I) {
-    int64_t Change = Latest[I] - Last[I];
-    Last[I] = Latest[I];
+  for (unsigned I = 0; I < plan()->values(); ++I) {
+    int64_t Change = Changes[I];
     if (InsideNs < WholeNs)
       Change = static_cast<int64_t>(static_cast<double>(Change) * InsideNs /
                                     WholeNs);
@@ -135,11 +169,12 @@ int64_t *ThreadEvents::valuesOf(uint32_t Node) {
       if (!Record)
         break;
       *Record = {Totals->Thread, First};
-      storage::publish(Record, ChunkKind::EventSamples);
+      storage::publish(Record, plan()->Timed ? ChunkKind::TimedEventSamples
+                                             : ChunkKind::EventSamples);
     }
     uint32_t Nodes = CallTree::FirstChunkNodes << Chunk;
     if (Node - First < Nodes)
-      return valuesAfter(Record) + size_t{Node - First} * plan()->Count;
+      return valuesAfter(Record) + size_t{Node - First} * plan()->values();
     First += Nodes;
   }
   return nullptr;
@@ -151,18 +186,18 @@ void ThreadEvents::charge(uint32_t Node) {
   int64_t *Values = valuesOf(Node);
   if (!Values)
     return fail("there is no room for a thread's events");
-  for (unsigned I = 0; I < plan()->Count; ++I)
+  for (unsigned I = 0; I < plan()->values(); ++I)
     Values[I] += Pending[I];
 }
 
-void ThreadEvents::dropPending() { clear(Pending, MaxEvents); }
+void ThreadEvents::dropPending() { clear(Pending, MaxValues); }
 
 void ThreadEvents::discard() {
   if (!Totals)
     return;
   Before.InsideNs = 0;
   dropPending();
-  clear(valuesAfter(Totals), plan()->Count);
+  clear(valuesAfter(Totals), plan()->values());
   for (unsigned Chunk = 0; Chunk < CallTree::MaxChunks && Chunks[Chunk];
        ++Chunk)
     clear(valuesAfter(Chunks[Chunk]), valuesInChunk(Chunk));

@@ -54,13 +54,24 @@ public:
   void resetAfterFork();
 
 private:
+  static constexpr unsigned MaxValues =
+      format::timedEventValues(format::MaxEvents);
+
   struct Workspace {
     SideStack Stack;
     Descriptors Held;
+    /// The last two readings: from PAPI or, if the plan is timed, raw.
+    long long Last[Descriptors::Capacity];
+    long long Latest[Descriptors::Capacity];
+    RawCount LastRaw[Descriptors::Capacity];
+    RawCount LatestRaw[Descriptors::Capacity];
+    int64_t Changes[MaxValues];
   };
 
   bool createTotals(uint32_t Thread);
   void open();
+  bool readFromPapi(int64_t *Changes, bool MayWait);
+  bool readRaw(int64_t *Changes);
   int64_t *valuesOf(uint32_t Node);
   void fail(const char *Problem, const char *Detail = nullptr);
 
@@ -72,9 +83,7 @@ private:
   format::EventTotalsRecord *Totals;
   /// One for each of the call tree's.
   format::EventSamplesRecord *Chunks[CallTree::MaxChunks];
-  long long Last[format::MaxEvents];
-  long long Latest[format::MaxEvents];
-  int64_t Pending[format::MaxEvents];
+  int64_t Pending[MaxValues];
 };
 
 } // namespace loopreport::rt::events

@@ -1,5 +1,6 @@
 # Linked into the kernels of `loopreport sweep`, by any compiler.
-add_library(LoopReportHarness STATIC Data.cpp Events.cpp Harness.cpp)
+add_library(LoopReportHarness STATIC Data.cpp Events.cpp Harness.cpp
+  ../events/Descriptors.cpp)
 target_link_libraries(LoopReportHarness PRIVATE LoopReportRuntimeOptions)
 set_target_properties(LoopReportHarness PROPERTIES OUTPUT_NAME loopreport_harness)
 loopreport_ship_libraries(LoopReportHarness)

@@ -9,13 +9,17 @@
 #define LOOPREPORT_RUNTIME_SUPPORT_PAPI_H
 
 #include <dlfcn.h>
-#include <initializer_list>
 
 namespace loopreport::papi {
 
 inline constexpr int Ok = 0;
 inline constexpr int InvalidArgument = -1;
 inline constexpr int NoSet = -1;
+
+/// The versions that are looked for, the newest first. A new major version may
+/// change what is declared here.
+inline constexpr int Majors[] = {7, 6, 5};
+inline constexpr int LastMinor = 9;
 
 /// The component for Linux's perf_event. No other is safe to read in a signal
 /// handler.
@@ -30,6 +34,25 @@ inline constexpr char HowToInstall[] =
 struct Component {
   char Descriptions[512];
   char DisabledReason[128];
+};
+
+/// Presets, and the events that a user has defined, are made of native events.
+constexpr bool isPreset(int Code) { return Code < 0; }
+
+inline constexpr unsigned MaxTerms = 12;
+
+/// PAPI_event_info_t.
+struct EventInfo {
+  char Descriptions[2208];
+  unsigned Terms;
+  unsigned Type;
+  /// Such as "DERIVED_ADD".
+  char Derivation[64];
+  char Postfix[256];
+  unsigned TermCodes[MaxTerms];
+  char TermNames[MaxTerms][256];
+  /// The rest grows from one version to the next, and has 17 KiB in 7.3.
+  char Rest[128 << 10];
 };
 
 /// The loader's functions, which a static program must not refer to.
@@ -58,6 +81,8 @@ struct Library {
   int (*DestroySet)(int *Set);
   const char *(*ErrorText)(int Code);
   const Component *(*ComponentInfo)(int Component);
+  /// May be null.
+  int (*DescribeEvent)(int Code, EventInfo *Info);
 
   /// Loads Path or, if it is empty, whichever PAPI the loader finds. Returns
   /// null, or the loader's complaint.
@@ -66,11 +91,18 @@ struct Library {
     auto Open = [&](const char *Name) {
       Handle = Handle ? Handle : With.Open(Name, RTLD_NOW | RTLD_LOCAL);
     };
-    if (*Path == 0)
-      for (const char *Name :
-           {"libpapi.so", "libpapi.so.7.2", "libpapi.so.7.1", "libpapi.so.7.0",
-            "libpapi.so.6.0", "libpapi.so.5"})
-        Open(Name);
+    if (*Path == 0) {
+      Open("libpapi.so");
+      // Each release has its own name, such as libpapi.so.7.3.
+      char Name[] = "libpapi.so.X.Y";
+      for (int Major : Majors)
+        for (int Minor = LastMinor; Minor >= 0; --Minor) {
+          Name[sizeof(Name) - 4] = static_cast<char>('0' + Major);
+          Name[sizeof(Name) - 2] = static_cast<char>('0' + Minor);
+          Open(Name);
+        }
+      Open("libpapi.so.5");
+    }
     // If all have failed, this is the name to complain of.
     Open(*Path != 0 ? Path : "libpapi.so");
     auto Bind = [&]<typename T>(T *&Function, const char *Name) {
@@ -92,14 +124,17 @@ struct Library {
                  Bind(DestroySet, "PAPI_destroy_eventset") &&
                  Bind(ErrorText, "PAPI_strerror") &&
                  Bind(ComponentInfo, "PAPI_get_component_info");
-    return Bound ? nullptr : With.LastError();
+    if (!Bound)
+      return With.LastError();
+    Bind(DescribeEvent, "PAPI_get_event_info");
+    return nullptr;
   }
 
   /// PAPI refuses any version but its own, and has no way to be asked for it.
   /// Returns that version, or a negative code.
   int initialize() const {
-    for (int Major : {7, 6, 5})
-      for (int Minor = 0; Minor < 10; ++Minor)
+    for (int Major : Majors)
+      for (int Minor = 0; Minor <= LastMinor; ++Minor)
         if (int Result = LibraryInit(Major << 24 | Minor << 16);
             Result != InvalidArgument)
           return Result;

@@ -1,5 +1,6 @@
 add_executable(profile-fuzzer
   ProfileFuzzer.cpp
+  ${PROJECT_SOURCE_DIR}/tools/profile/Chunks.cpp
   ${PROJECT_SOURCE_DIR}/tools/profile/Probes.cpp
   ${PROJECT_SOURCE_DIR}/tools/profile/ProcessFile.cpp
   ${PROJECT_SOURCE_DIR}/tools/profile/RunRecord.cpp)

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/support/CoreKinds.h"
 #include "runtime/support/Papi.h"
 #include "tools/cli/Options.h"
 #include "tools/support/Strings.h"
@@ -143,6 +144,11 @@ bool printEvents(raw_ostream &Out, const papi::Library &Papi, int Version,
       Text += " and " + utostr(Events.size() - MostFailuresNamed) + " more";
     paragraph(Out, "Not counted: ", Text + " (" + Reason + ")");
   }
+  if (rt::findCoreKinds().OnMachine > 1)
+    paragraph(Out, "",
+              "This CPU has different kinds of core, and a hardware event "
+              "counts on only one kind. Run this command, and the program, on "
+              "that kind with taskset.");
   if (const char *Reason = Papi.whyDisabled())
     paragraph(Out, "PAPI has turned CPU events off: ", Reason);
   if (!Refused.empty() || !Rows)

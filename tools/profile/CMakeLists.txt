@@ -1,4 +1,5 @@
 add_library(LoopReportProfile STATIC
+  Chunks.cpp
   DebugFile.cpp
   Launchers.cpp
   Probes.cpp

@@ -3,10 +3,10 @@
 #include "tools/profile/ProcessFile.h"
 
 #include "tools/profile/Bytes.h"
+#include "tools/profile/Chunks.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -18,24 +18,8 @@ namespace {
 
 /// Frames of all stacks of one process, which take 16 bytes each.
 constexpr uint64_t MaxFrames = uint64_t{1} << 26;
-/// Nine years. Real times are under it, and two of them cannot overflow.
-constexpr uint64_t MaxNs = uint64_t{1} << 58;
 /// A running process goes on taking samples after its clock has been read.
 constexpr uint64_t ClockSlackNs = 1'000'000'000;
-
-Error damaged(const Twine &Cause) {
-  return createStringError(Cause +
-                           "; copy the profile again or rerun the program");
-}
-
-Error corrupted(const Twine &Detail) {
-  return damaged("the file is corrupted (" + Detail + ")");
-}
-
-Error truncated(uint64_t Size, uint64_t Expected) {
-  return damaged(
-      formatv("the file is truncated ({0} of {1} bytes)", Size, Expected));
-}
 
 /// Adds to a sum that is at most MaxNs, unless that takes it over.
 bool addTime(uint64_t &Sum, uint64_t Ns) {
@@ -43,33 +27,6 @@ bool addTime(uint64_t &Sum, uint64_t Ns) {
     return false;
   Sum += Ns;
   return true;
-}
-
-using ChunksByKind = std::map<ChunkKind, std::vector<StringRef>>;
-
-Expected<ChunksByKind> splitChunks(StringRef Bytes,
-                                   const ProcessHeader &Header) {
-  ChunksByKind Chunks;
-  uint64_t Sum = headerChecksum(Header);
-  for (uint64_t Offset = Header.HeaderSize; Offset < Header.Size;) {
-    StringRef Rest = Bytes.slice(Offset, Header.Size);
-    ChunkHeader Chunk = {};
-    bool Fits = consume(Rest, Chunk) && Chunk.Size <= Rest.size();
-    // A process may die between starting a chunk and recording its new size.
-    if (!Fits && Chunk.Kind == ChunkKind::Padding)
-      break;
-    if (!Fits || (Chunk.Kind == ChunkKind::None && Chunk.Size != 0))
-      return corrupted("a bad chunk at offset " + Twine(Offset));
-    if (Chunk.Kind > ChunkKind::Padding) {
-      Sum = checksum(Sum, Bytes.data() + Offset, sizeof(Chunk) + Chunk.Size);
-      if (Chunk.Kind <= ChunkKind::Last)
-        Chunks[Chunk.Kind].push_back(Rest.take_front(Chunk.Size));
-    }
-    Offset += chunkExtent(Chunk.Size);
-  }
-  if (Header.State == ProcessState::Sealed && Sum != Header.Checksum)
-    return corrupted("its checksum does not match");
-  return Chunks;
 }
 
 class Decoder {
@@ -91,6 +48,13 @@ public:
     for (StringRef Text : Chunks[ChunkKind::EventProblem])
       Out.EventProblems.emplace_back(Text);
 
+    Out.TimedEvents = !Chunks[ChunkKind::TimedEventTotals].empty();
+    // These hold differences from readings that failed.
+    if (Out.ClockRefused)
+      for (ChunkKind Kind :
+           {ChunkKind::Schedule, ChunkKind::Samples, ChunkKind::TickSamples})
+        Chunks.erase(Kind);
+
     // Each kind may refer to those before it.
     static constexpr RecordKind Kinds[] = {
         {ChunkKind::Cpu, &Decoder::addCpu, "CPU record"},
@@ -104,6 +68,11 @@ public:
         {ChunkKind::EventList, &Decoder::addEventList, "list of events"},
         {ChunkKind::EventTotals, &Decoder::addEventTotals, "total of events"},
         {ChunkKind::EventSamples, &Decoder::addEventSamples, "block of events"},
+        {ChunkKind::TimedEventTotals, &Decoder::addEventTotals,
+         "total of events"},
+        {ChunkKind::TimedEventSamples, &Decoder::addEventSamples,
+         "block of events"},
+        {ChunkKind::TickSamples, &Decoder::addTicks, "record of ticks"},
         {ChunkKind::Window, &Decoder::addWindow, "region of interest"},
         {ChunkKind::ThreadWindow, &Decoder::addThreadWindow,
          "region of a thread"},
@@ -220,6 +189,16 @@ private:
     return true;
   }
 
+  bool addTicks(StringRef Chunk) {
+    TickSamplesRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread) ||
+        std::max({Record.TickOnlyNs, Record.SystemCallNs, Record.MissedNs}) >
+            MaxNs)
+      return false;
+    Threads[Record.Thread].Result.Ticks = Record;
+    return true;
+  }
+
   bool addCounters(StringRef Chunk) {
     CountersRecord Record = {};
     if (!consume(Chunk, Record) || Chunk.size() % sizeof(uint64_t) != 0 ||
@@ -273,13 +252,18 @@ private:
     return true;
   }
 
+  size_t eventValues() const {
+    return Out.TimedEvents ? timedEventValues(Out.Events.size())
+                           : Out.Events.size();
+  }
+
   bool addEventTotals(StringRef Chunk) {
     EventTotalsRecord Record = {};
     if (!consume(Chunk, Record) || !Threads.contains(Record.Thread) ||
-        Chunk.size() != Out.Events.size() * sizeof(int64_t))
+        Chunk.size() != eventValues() * sizeof(int64_t))
       return false;
     Thread &Owner = Threads[Record.Thread].Result;
-    Owner.Events.resize(Record.Lives == Owner.Lives ? Out.Events.size() : 0);
+    Owner.Events.resize(Record.Lives == Owner.Lives ? eventValues() : 0);
     for (int64_t &Value : Owner.Events)
       consume(Chunk, Value);
     return true;
@@ -290,7 +274,7 @@ private:
     if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
       return false;
     std::vector<int64_t> &Values = Threads[Record.Thread].NodeEvents;
-    if ((Record.FirstNode - uint64_t{1}) * Out.Events.size() != Values.size())
+    if ((Record.FirstNode - uint64_t{1}) * eventValues() != Values.size())
       return false;
     for (int64_t Value = 0; consume(Chunk, Value);)
       Values.push_back(Value);
@@ -420,46 +404,11 @@ private:
 
 } // namespace
 
-Expected<ProcessHeader> parseProcessHeader(StringRef Bytes) {
-  if (Bytes.empty())
-    return damaged("the file is empty");
-  StringRef Magic(reinterpret_cast<const char *>(&ProcessMagic),
-                  sizeof(ProcessMagic));
-  if (!Magic.starts_with(Bytes.take_front(Magic.size())))
-    return damaged("the file is corrupted, or was not written by loopreport");
-
-  // The magic and the version are all that later formats promise to keep.
-  StringRef Rest = Bytes.substr(Magic.size());
-  uint32_t Version = 0;
-  if (consume(Rest, Version) && Version > ProcessVersion)
-    return createStringError(
-        formatv("the file has format version {0}, newer than the {1} that this "
-                "loopreport reads; upgrade loopreport",
-                Version, ProcessVersion));
-
-  ProcessHeader Header = {};
-  if (!consume(Bytes, Header))
-    return truncated(Bytes.size(), sizeof(Header));
-  if (Header.Size > MaxProcessFileSize)
-    return damaged("the file is over the limit of " +
-                   Twine(MaxProcessFileSize >> 30) +
-                   " GiB, or its header is corrupted");
-  if (Header.Version == 0 || Header.HeaderSize < sizeof(Header) ||
-      Header.HeaderSize % ChunkAlignment != 0 ||
-      Header.HeaderSize > Header.Size || Header.State > ProcessState::Sealed ||
-      Header.CountsLost > 1 || Header.WallNs > MaxNs || Header.CpuNs > MaxNs ||
-      Header.StartCpuNs > Header.CpuNs || Header.StartNs > INT64_MAX)
-    return corrupted("a bad header");
-  return Header;
-}
-
 Expected<ProcessFile> parseProcessFile(StringRef Bytes) {
   ProcessFile File;
   if (Error Failure = parseProcessHeader(Bytes).moveInto(File.Header))
     return Failure;
   const ProcessHeader &Header = File.Header;
-  if (Bytes.size() < Header.Size)
-    return truncated(Bytes.size(), Header.Size);
   Expected<ChunksByKind> Chunks = splitChunks(Bytes, Header);
   if (!Chunks)
     return Chunks.takeError();
@@ -473,6 +422,9 @@ Expected<ProcessFile> parseProcessFile(StringRef Bytes) {
   Out.CpuNs = Header.CpuNs;
   Out.Complete = Header.State != ProcessState::Running;
   Out.CountsLost = Header.CountsLost != 0;
+  // A file from before that flag has 0 for every reading that was refused.
+  Out.ClockRefused = Header.ClockRefused != 0 ||
+                     (Out.Complete && Header.StartNs == 0 && Header.CpuNs == 0);
   if (Error Failure = Decoder(File).decode(*Chunks))
     return Failure;
   return File;

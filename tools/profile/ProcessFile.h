@@ -40,7 +40,6 @@ struct ProcessFile {
 };
 
 /// An error is the cause and the remedy, written to follow the file's name.
-llvm::Expected<format::ProcessHeader> parseProcessHeader(llvm::StringRef Bytes);
 llvm::Expected<ProcessFile> parseProcessFile(llvm::StringRef Bytes);
 
 } // namespace loopreport::profile

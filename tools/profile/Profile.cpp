@@ -1,6 +1,7 @@
 //===- Profile.cpp - A profile directory, read into memory ----------------===//
 
 #include "tools/profile/Profile.h"
+#include "tools/profile/Chunks.h"
 #include "tools/profile/Launchers.h"
 #include "tools/profile/ProcessFile.h"
 #include "tools/profile/StoredModule.h"
@@ -194,7 +195,8 @@ void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
       continue;
     Earlier &Last = Chains[{Next.Host, Next.Pid, File.Header.BirthTicks}];
     if (Last.Contents && !Last.Contents->Complete && !File.Header.Forked &&
-        File.Header.StartCpuNs >= Last.CountedNs + Last.Contents->CpuNs) {
+        (Next.ClockRefused ||
+         File.Header.StartCpuNs >= Last.CountedNs + Last.Contents->CpuNs)) {
       Last.Contents->Complete = true;
       Last.Contents->WallNs = Next.StartNs - Last.Contents->StartNs;
       Last.Contents->CpuNs = File.Header.StartCpuNs - Last.CountedNs;
@@ -226,6 +228,21 @@ void narrowToWindows(std::vector<ProcessFile> &Files) {
     return std::tie(A.Contents.StartNs, A.Header.Pid) <
            std::tie(B.Contents.StartNs, B.Header.Pid);
   });
+}
+
+/// A sum over the other processes would be partial, so no time is kept.
+void forgetTimes(Process &Untimed) {
+  Untimed.ClockRefused = true;
+  Untimed.WallNs = Untimed.CpuNs = Untimed.ClockHz = Untimed.Frequency = 0;
+  if (!Untimed.Events.empty())
+    Untimed.EventProblems.emplace_back("they are read with the CPU clock");
+  for (Thread &Worker : Untimed.Threads) {
+    Worker.CpuNs = Worker.DroppedNs = 0;
+    Worker.Stacks.clear();
+    Worker.Events.clear();
+    Worker.AliveNs = Worker.Moves = std::nullopt;
+    Worker.Ticks.reset();
+  }
 }
 
 /// A child that forked only to exec another program, or to `_exit`, would
@@ -349,6 +366,11 @@ Expected<Profile> read(StringRef Directory) {
   joinAcrossExec(Files);
   dropLaunchers(Files);
   narrowToWindows(Files);
+  if (any_of(Files, [](const ProcessFile &File) {
+        return File.Contents.ClockRefused;
+      }))
+    for (ProcessFile &File : Files)
+      forgetTimes(File.Contents);
   if (!all_of(Files, isShellThatNeverExits))
     for (ProcessFile &File : make_filter_range(Files, isShellThatNeverExits))
       File.Contents.Complete = true;

@@ -8,6 +8,7 @@
 #ifndef LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 #define LOOPREPORT_TOOLS_PROFILE_PROFILE_H
 
+#include "runtime/Format.h"
 #include "tools/profile/Probes.h"
 #include "tools/profile/RunRecord.h"
 #include "tools/profile/Series.h"
@@ -55,7 +56,8 @@ struct Stack {
   /// True if the outer frames are unknown: there may be more loops around it.
   bool Truncated = false;
   /// One for each of Process::Events; empty if the thread's are unknown.
-  /// Multiplexed events are estimates, and one stack's can be negative.
+  /// With Process::TimedEvents, laid out as format::timedEventValues says.
+  /// Estimates and differences of events can be negative.
   std::vector<int64_t> Events = {};
 };
 
@@ -79,10 +81,12 @@ struct Thread {
   std::optional<uint64_t> AliveNs = {};
   /// Samples that found it on another CPU than the one before did.
   std::optional<uint64_t> Moves = {};
-  /// The total of each of Process::Events, sampled or not; empty if unknown.
+  /// The totals of Stack::Events, sampled or not; empty if unknown.
   std::vector<int64_t> Events = {};
   /// Where its last sample found it.
   std::optional<uint32_t> LastCpu = {};
+  /// Absent if no timer ever signalled it, or the profile does not say.
+  std::optional<format::TickSamplesRecord> Ticks = {};
 };
 
 /// A process's place in an MPI job.
@@ -114,6 +118,11 @@ struct Process {
   std::vector<std::string> Events;
   std::vector<std::string> EventProblems;
   bool Multiplexed = false;
+  /// True if events are raw counts, with the times for which they counted.
+  bool TimedEvents = false;
+  /// True if some process of the profile could not read its clocks. All times
+  /// are then 0, and there are no samples or events.
+  bool ClockRefused = false;
   /// True if all times, counts and events are of a region of interest.
   bool Windowed = false;
   /// True if LOOPREPORT_START began it, wherever the program had got to.

@@ -5,6 +5,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace loopreport::report {
@@ -45,6 +47,11 @@ constexpr Ratio Ratios[] = {
 /// code before it, if it is nine tenths one loop.
 constexpr double LongStretch = 10;
 constexpr double MostOfStretch = 0.9;
+
+/// A count is scaled up only from this share of the time: the first if events
+/// took turns, and the second if the rest was spent on another kind of core.
+constexpr double LeastMultiplexedShare = 0.01;
+constexpr double LeastWholeShare = 0.99;
 
 std::optional<size_t> indexOf(const Run &Ran, StringRef Names) {
   for (StringRef Name : split(Names, ' '))
@@ -96,20 +103,46 @@ std::optional<bool> isMixed(const Loop &Of, const Report &In) {
 
 void EventTally::add(const profile::Process &Owner, ArrayRef<int64_t> Values) {
   ++Parts;
-  for (auto [Name, Value] : zip(Owner.Events, Values)) {
+  if (Values.empty())
+    return;
+  for (auto [Index, Name] : enumerate(Owner.Events)) {
     Sum &Total = Sums[Name];
-    Total.Value += Value;
+    Total.Value += Values[Index];
     ++Total.Parts;
+    if (Owner.TimedEvents) {
+      Total.RunningNs += Values[Owner.Events.size() + Index];
+      Total.EnabledNs += Values.back();
+    }
   }
+}
+
+Count EventTally::Sum::scaled(bool Multiplexed) const {
+  if (Value > INT64_MAX)
+    return std::nullopt;
+  if (RunningNs >= EnabledNs)
+    return Value;
+  double Share = RunningNs / EnabledNs;
+  if (!(Share >= (Multiplexed ? LeastMultiplexedShare : LeastWholeShare)) ||
+      Value / Share >= 0x1p63)
+    return std::nullopt;
+  return std::llround(Value / Share);
+}
+
+double EventTally::leastCountedShare() const {
+  double Least = 1;
+  for (const Sum &Total : make_second_range(Sums))
+    if (Total.EnabledNs > 0)
+      Least = std::min(Least, Total.RunningNs / Total.EnabledNs);
+  return Least;
 }
 
 EventCounts EventTally::summarize(const Run &Ran) const {
   EventCounts Result;
   for (const std::string &Name : Ran.Events) {
     auto Found = Sums.find(Name);
-    bool Known = Found != Sums.end() && Found->second.Parts == Parts &&
-                 Found->second.Value <= INT64_MAX;
-    Result.Values.push_back(Known ? Count(Found->second.Value) : std::nullopt);
+    bool Known = Found != Sums.end() && Found->second.Parts == Parts;
+    Result.Values.push_back(Known ? Found->second.scaled(Ran.Multiplexed)
+                                  : std::nullopt);
   }
   for (const std::string &Name : Ran.EventRatios)
     Result.Ratios.push_back(divide(Name, Result.Values, Ran));

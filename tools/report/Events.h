@@ -1,7 +1,8 @@
 //===- Events.h - PAPI's events, summed and divided -------------*- C++ -*-===//
 //
 // A sample brings the events of its thread since the sample before. A sum that
-// would lack some thread's is unknown.
+// would lack some thread's is unknown. An event that counted for only part of
+// the time is scaled last, by the times of the samples that are in the sum.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,11 +31,19 @@ public:
   /// Ran must have its events listed.
   EventCounts summarize(const Run &Ran) const;
 
+  /// The least share of the time for which an event was counting.
+  double leastCountedShare() const;
+
 private:
   struct Sum {
     /// Wraps around, since estimates can be negative.
     uint64_t Value = 0;
     uint64_t Parts = 0;
+    /// For how long it counted, and was meant to; 0 if it always does.
+    double RunningNs = 0;
+    double EnabledNs = 0;
+
+    Count scaled(bool Multiplexed) const;
   };
 
   std::map<std::string, Sum> Sums;

@@ -1,5 +1,6 @@
 //===- Events.cpp - Whether PAPI counted what was asked for ---------------===//
 
+#include "tools/report/Events.h"
 #include "tools/report/checks/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -10,18 +11,25 @@ using namespace llvm;
 
 namespace loopreport::report::checks {
 
+/// What is printed as less than 100.0%.
+constexpr double LeastCountedPct = 99.95;
+
 Outcome hardwareCounters(const Report &R, const Measurements &From) {
   SmallSetVector<StringRef, 8> Missing;
   SmallSetVector<StringRef, 4> Reasons;
   size_t Uncounted = 0;
+  EventTally Total;
   for (const profile::Process &Each : From.Profile.Processes) {
     for (const std::string &Name : Each.EventsAsked)
       if (!is_contained(R.Ran.Events, Name))
         Missing.insert(Name);
     Reasons.insert(Each.EventProblems.begin(), Each.EventProblems.end());
-    for (const profile::Thread &Thread : Each.Threads)
+    for (const profile::Thread &Thread : Each.Threads) {
+      Total.add(Each, Thread);
       Uncounted +=
-          !Thread.Stacks.empty() && Thread.Events.size() < R.Ran.Events.size();
+          !Thread.Stacks.empty() &&
+          (Thread.Events.empty() || Each.Events.size() < R.Ran.Events.size());
+    }
   }
   if (Missing.empty() && R.Ran.Events.empty())
     return std::nullopt;
@@ -41,6 +49,14 @@ Outcome hardwareCounters(const Report &R, const Measurements &From) {
                    Why.empty() ? "only threads that are started through the "
                                  "runtime count, so use `loopreport run`"
                                : Why};
+  if (double CountedPct = 100 * Total.leastCountedShare();
+      !R.Ran.Multiplexed && CountedPct < LeastCountedPct)
+    return Verdict{false,
+                   "an event counted for only " + pct(CountedPct) +
+                       " of the time, so it is unknown for the loops and "
+                       "threads that lack over 1% of it",
+                   "it counts on only some CPUs, such as the P-cores of a "
+                   "hybrid CPU, so keep the program on those with taskset"};
   return Verdict{!R.Ran.Multiplexed,
                  R.Ran.Multiplexed
                      ? "the events do not fit the hardware at once and were "
