@@ -8,14 +8,13 @@
 #include <algorithm>
 #include <sys/prctl.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 
 using namespace loopreport::format;
 
 namespace loopreport::rt::probes {
 namespace {
 
-/// Each variant runs in every round. Rounds go on for this long.
+/// Each variant runs in every round. Rounds go on for this much CPU time.
 constexpr uint64_t PatienceNs = 300 * NsPerMs;
 constexpr unsigned LeastRounds = 2;
 constexpr unsigned MostRounds = 20;
@@ -97,6 +96,8 @@ void stayOnThisCpu() {
   sys(SYS_sched_setaffinity, 0, sizeof(Set), Set);
 }
 
+uint64_t cpuNs() { return readClock(CLOCK_THREAD_CPUTIME_ID); }
+
 void runChild(void *Data) {
   auto &Work = *static_cast<Workspace *>(Data);
   ReplayRecord &Result = *Work.Result;
@@ -113,18 +114,18 @@ void runChild(void *Data) {
   // This also takes the page faults of the first writes.
   VariantFunction *const *Variants = Work.Site->Variants;
   Variants[0](Work.Entries, Result.Entries, Work.Slots);
-  uint64_t EndNs = readClock(CLOCK_MONOTONIC) + PatienceNs;
+  uint64_t EndNs = cpuNs() + PatienceNs;
   for (unsigned Round = 0;
-       Round < LeastRounds ||
-       (Round < MostRounds && readClock(CLOCK_MONOTONIC) < EndNs);
-       ++Round)
+       Round < LeastRounds || (Round < MostRounds && cpuNs() < EndNs); ++Round)
     for (unsigned Each = 1; Each < NumVariants; ++Each) {
       if (!Variants[Each])
         continue;
+      uint64_t BeganNs = cpuNs();
       uint64_t Began = machine::orderedTicks();
       Variants[Each](Work.Entries, Result.Entries, Work.Slots);
+      uint64_t Ticks = machine::orderedTicks() - Began;
       uint64_t Cycles =
-          std::max<uint64_t>(cyclesIn(machine::orderedTicks() - Began), 1);
+          std::max<uint64_t>(cyclesOnCpu(Ticks, cpuNs() - BeganNs), 1);
       Result.Cycles[Each] =
           Round ? std::min(Result.Cycles[Each], Cycles) : Cycles;
     }
@@ -132,19 +133,14 @@ void runChild(void *Data) {
 }
 
 ReplayOutcome forkAndWait(Workspace &Work) {
-  // With no signal for its end, only a wait for clones sees the child.
-  long Child = sys(SYS_clone, 0, 0, 0, 0, 0);
+  long Child = forkUnseen();
   if (Child == 0)
     machine::callOnStack(runChild, &Work, std::end(Work.Stack));
   if (Child < 0)
     return ReplayOutcome::NoChild;
-  int Status = 0;
-  long Ended = -EINTR;
-  while (Ended == -EINTR)
-    Ended = sys(SYS_wait4, Child, &Status, __WALL, nullptr);
-  return Ended == Child && WIFEXITED(Status)
-             ? static_cast<ReplayOutcome>(WEXITSTATUS(Status))
-             : ReplayOutcome::Crashed;
+  int Status = awaitExit(Child);
+  return Status < 0 ? ReplayOutcome::Crashed
+                    : static_cast<ReplayOutcome>(Status);
 }
 
 } // namespace

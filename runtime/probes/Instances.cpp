@@ -11,7 +11,9 @@
 
 #include <algorithm>
 #include <cstdarg>
+#include <optional>
 #include <span>
+#include <utility>
 
 using namespace loopreport::format;
 
@@ -31,6 +33,53 @@ struct ThreadState {
   uint64_t Random;
 };
 static_assert(sizeof(ThreadState) == InstancesStateWords * sizeof(uint64_t));
+
+/// A reading of a thread's tick counter and, just before, of its CPU clock.
+struct Checkpoint {
+  uint64_t Ticks;
+  uint64_t CpuNs;
+  /// The ticks of the latest one that came after a wait for a core.
+  uint64_t AfterWaitTicks;
+};
+[[gnu::tls_model("initial-exec")]] thread_local Checkpoint Latest;
+
+/// The CPU clock takes a system call, so it is read about once in this many
+/// cycles: a quarter of a millisecond, which is less than a time slice.
+constexpr uint64_t CheckpointCycles = 750'000;
+
+/// Sets a new checkpoint if one is due. Returns the CPU time since the one
+/// before, or 0.
+uint64_t checkClocks(uint64_t NowTicks) {
+  if (cyclesIn(NowTicks - Latest.Ticks) < CheckpointCycles)
+    return 0;
+  uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t CpuNs = NowNs - std::exchange(Latest.CpuNs, NowNs);
+  uint64_t Ticks = NowTicks - Latest.Ticks;
+  Latest.Ticks = machine::orderedTicks();
+  if (cyclesOnCpu(Ticks, CpuNs) < cyclesIn(Ticks))
+    Latest.AfterWaitTicks = NowTicks;
+  return CpuNs;
+}
+
+/// The cycles that the thread ran in an entry; nothing if they are unknown.
+std::optional<uint64_t> cyclesOfEntry(uint64_t Began, uint64_t Ended) {
+  uint64_t Cycles = cyclesIn(Ended - Began);
+  if (Cycles < CheckpointCycles)
+    return Cycles;
+  uint64_t From = Latest.Ticks;
+  uint64_t CpuNs = checkClocks(Ended);
+  if (Latest.AfterWaitTicks <= Began)
+    return Cycles;
+  // A probe in a function that the loop calls has moved the checkpoint.
+  if (From > Began)
+    return std::nullopt;
+  // What is left of a short entry is mostly the cost of switching threads.
+  uint64_t Ran = cyclesOnCpu(Ended - From, CpuNs);
+  uint64_t Before = cyclesIn(Began - From);
+  if (Ran < Before + CheckpointCycles)
+    return std::nullopt;
+  return Ran - Before;
+}
 
 struct KnownRecord {
   const ThreadSlot *Slot;
@@ -58,7 +107,6 @@ InstancesRecord *findRecord(const InstancesSite &Site) {
   const ThreadSlot *Slot = ensureStarted() ? ThreadSlot::current() : nullptr;
   if (!Slot)
     return nullptr;
-  calibrateStopwatch();
   uint64_t Sum = checksum(0, Site.Facts, Site.FactsSize);
   for (const KnownRecord &Each : knownRecords())
     if (Each.Record && Each.Slot == Slot && Each.FactsSum == Sum &&
@@ -110,13 +158,19 @@ loopreport_enter_v1(ThreadState *State) {
   State->Random = State->Random * 6364136223846793005U + 1442695040888963407U;
   bool Timed = ++State->Entries <= AlwaysTimed ||
                State->Random < UINT64_MAX / TimedOneIn;
-  return Timed ? machine::orderedTicks() : 0;
+  if (!Timed)
+    return 0;
+  calibrateStopwatch();
+  checkClocks(machine::orderedTicks());
+  return machine::orderedTicks();
 }
 
 extern "C" [[gnu::visibility("default")]] void
 loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
                     uint64_t Began, uint64_t Trips, ...) {
-  uint64_t Ticks = Began ? machine::orderedTicks() - Began : 0;
+  std::optional<uint64_t> Cycles;
+  if (Began > LastPause)
+    Cycles = cyclesOfEntry(Began, machine::orderedTicks());
   if (!window::isOpen())
     return;
   if (State->Generation != Generation) {
@@ -132,12 +186,11 @@ loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
   Bucket.Least = Bucket.Entries++ ? std::min(Bucket.Least, Trips) : Trips;
   Bucket.Most = std::max(Bucket.Most, Trips);
   Bucket.Trips += Trips;
-  if (Began > LastPause) {
+  if (Cycles) {
     uint64_t Weight = State->Entries <= AlwaysTimed ? 1 : TimedOneIn;
-    uint64_t Cycles = cyclesIn(Ticks);
     Bucket.TimedTrips += Weight * Trips;
-    Bucket.TimedCycles += Weight * Cycles;
-    Record->Paces[paceBucket(Cycles * PaceScale / Trips)] += Weight;
+    Bucket.TimedCycles += Weight * *Cycles;
+    Record->Paces[paceBucket(*Cycles * PaceScale / Trips)] += Weight;
   }
 
   va_list Values;

@@ -16,6 +16,8 @@ constexpr double LeastGain = 1.3;
 /// A replay stands for the loop unless it is this much faster, or slower.
 constexpr double MostGap = 1.6;
 constexpr double MostLag = 1.4;
+/// The variant in L1 has a few more instructions, to find its slots.
+constexpr double MostL1Lag = 2;
 
 std::string whyNotTimed(const ProbedReplay &Of) {
   if (!Of.Facts.Refusal.empty())
@@ -112,6 +114,16 @@ void classify(Differential &Timed, const facts::Strides &Streams) {
                     times(*Timed.Original / *Timed.InProgram) +
                     " as long as it does in the program, as when running it "
                     "again changes its data";
+    return;
+  }
+  // Taking a part out of a loop cannot slow it down.
+  if (std::max(Timed.ArithmeticOnly, Timed.AccessesOnly) >
+          MostLag * *Timed.Original ||
+      std::max(Timed.Unchained, Timed.Undivided) > MostLag * *Timed.InL1 ||
+      *Timed.InL1 > MostL1Lag * *Timed.Original) {
+    Timed.By = Bound::Unclear;
+    Timed.Verdict = "inconclusive; a variant with less to do was slower, as "
+                    "when another process disturbs the core";
     return;
   }
   bool StandsForLoop = !(Timed.InProgram > MostGap * *Timed.Original);
