@@ -115,11 +115,13 @@ Comparison build(ArrayRef<Input> Runs, const Settings &With) {
   Evidence Base(*Result.reference().Of);
   for (auto [Run, Each] : enumerate(Result.Runs)) {
     Evidence Own(*Each.Of);
-    Each.Whole.Seconds = Own.seconds();
+    if (!Each.Of->Ran.ClockRefused)
+      Each.Whole.Seconds = Own.seconds();
     measure(Each.Whole, Base, Own, Result, Run);
   }
   for (size_t Run = 0; Run < Runs.size(); ++Run)
-    if (Run != Result.Reference)
+    if (Run != Result.Reference && Result.Runs[Run].Whole.Seconds &&
+        Result.reference().Whole.Seconds)
       explain(Result, Run);
   Result.Warnings = warningsOf(Result);
   return Result;

@@ -90,7 +90,8 @@ Speedup judge(const Evidence &Reference, const Evidence &Other,
   Speedup Result;
   double From = Reference.seconds();
   double To = Other.seconds();
-  if (From <= 0 && To <= 0)
+  if ((From <= 0 && To <= 0) || Reference.In->Ran.ClockRefused ||
+      Other.In->Ran.ClockRefused)
     return Result;
   double Share =
       std::max(From / Reference.In->Ran.Wall, To / Other.In->Ran.Wall);

@@ -51,6 +51,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
   for (const profile::Process &Process : Profile.Processes) {
     Ran.Frequency = std::max(Ran.Frequency, Process.Frequency);
     Ran.Complete &= Process.Complete;
+    Ran.ClockRefused |= Process.ClockRefused;
     Ran.Windowed |= Process.Windowed;
     Ran.Delayed |= Process.Delayed;
     for (const profile::Thread &Thread : Process.Threads)

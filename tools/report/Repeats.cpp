@@ -60,7 +60,8 @@ std::vector<Readings> Repeats::readingsOf(const ByName &All,
 }
 
 void Repeats::attach(Report &Typical, const profile::Series &How) const {
-  Typical.Ran.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
+  if (!Typical.Ran.ClockRefused)
+    Typical.Ran.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
   Typical.Ran.Complete = Complete;
   Typical.Damage = Damage;
   for (Loop &Each : Typical.Loops) {

@@ -52,6 +52,8 @@ struct Run {
   bool Measured = true;
   /// 0 if sampling was off.
   uint32_t Frequency = 0;
+  /// See profile::Process. Wall, Cpu and Threads then say nothing.
+  bool ClockRefused = false;
   double Wall = 0;
   double Cpu = 0;
   uint64_t Processes = 0;

@@ -78,34 +78,40 @@ Fields unless(bool Measured, Fields All) {
   return All;
 }
 
+/// For a figure that comes from the run's clocks.
+Value timed(const Run &Ran, const Value &Held) {
+  return Ran.ClockRefused ? Value() : Held;
+}
+
 } // namespace
 
 Fields fieldsOf(const Run &Of) {
-  return join({{{"profile", text(Of.Profile)},
-                {"part", text(Of.Part)},
-                {"host", text(Of.Host)},
-                {"architecture",
-                 text(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
-                {"cpu", text(Of.CpuName)},
-                {"model_cpu", text(Of.ModelCpu)},
-                {"clock_ghz", value(Of.ClockGHz)},
-                {"vector_bits", positive(Of.VectorBits)}},
-               unless(Of.Measured, {{"frequency", value(Of.Frequency)},
-                                    {"wall_s", Of.Wall},
-                                    {"cpu_s", Of.Cpu},
-                                    {"processes", Of.Processes},
-                                    {"threads", Of.Threads},
-                                    {"threads_started", Of.ThreadsStarted},
-                                    {"repeats", uint64_t{Of.repeats()}},
-                                    {"failure_status", value(Of.Failure)},
-                                    {"complete", Of.Complete}})});
+  return join(
+      {{{"profile", text(Of.Profile)},
+        {"part", text(Of.Part)},
+        {"host", text(Of.Host)},
+        {"architecture",
+         text(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
+        {"cpu", text(Of.CpuName)},
+        {"model_cpu", text(Of.ModelCpu)},
+        {"clock_ghz", value(Of.ClockGHz)},
+        {"vector_bits", positive(Of.VectorBits)}},
+       unless(Of.Measured, {{"frequency", timed(Of, value(Of.Frequency))},
+                            {"wall_s", timed(Of, Of.Wall)},
+                            {"cpu_s", timed(Of, Of.Cpu)},
+                            {"processes", Of.Processes},
+                            {"threads", timed(Of, Of.Threads)},
+                            {"threads_started", Of.ThreadsStarted},
+                            {"repeats", uint64_t{Of.repeats()}},
+                            {"failure_status", value(Of.Failure)},
+                            {"complete", Of.Complete}})});
 }
 
 Fields fieldsOf(const Summary &Of, const Report &In) {
   return unless(In.Ran.Measured,
                 {{"loops_s", member(Of.Loops, &Share::Seconds)},
                  {"outside_s", member(Of.Outside, &Share::Seconds)},
-                 {"unsampled_s", Of.Unsampled.Seconds},
+                 {"unsampled_s", timed(In.Ran, Of.Unsampled.Seconds)},
                  {"innermost_s", member(Of.Innermost, &Share::Seconds)},
                  {"wait_s", member(Of.Wait, &Share::Seconds)},
                  {"balance_pct", value(Of.BalancePct)},
@@ -296,7 +302,7 @@ Fields fieldsOf(const Worker &Of, bool IsRank, const Report &In) {
   return join({Identity,
                {{"host", text(Of.Host)},
                 {"pid", Of.Pid},
-                {"cpu_s", Of.Cpu},
+                {"cpu_s", timed(In.Ran, Of.Cpu)},
                 {"work_s", value(Of.Work)},
                 {"wait_s", value(Of.Wait)},
                 {"unsampled_s", value(Of.Unsampled)},

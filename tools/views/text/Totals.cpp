@@ -40,9 +40,10 @@ std::string sharesPhrase(const Report &Of) {
 } // namespace
 
 std::string runPhrase(const Run &Ran) {
-  std::string Rest = (Ran.Part.empty() ? "" : ", " + Ran.Part + " only") +
-                     ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) +
-                     " CPU, ";
+  std::string Rest = (Ran.Part.empty() ? "" : ", " + Ran.Part + " only");
+  if (Ran.ClockRefused)
+    return Rest + ": its wall and CPU times are unknown";
+  Rest += ": " + duration(Ran.Wall) + " wall, " + duration(Ran.Cpu) + " CPU, ";
   if (Ran.Processes > 1)
     Rest += counted(Ran.Processes, "process", "processes") + ", ";
   Rest += counted(Ran.Threads, "thread", "threads");
@@ -60,7 +61,7 @@ std::vector<std::string> totalsPhrases(const Report &Of) {
                     " runs, by wall time.");
   if (Of.Ran.Windowed)
     Lines.emplace_back(
-        Of.Ran.Wall > 0
+        Of.Ran.Wall > 0 || Of.Ran.ClockRefused
             ? "All figures are of the region of interest."
             : "The region of interest never began; is LOOPREPORT_START "
               "longer than the run?");

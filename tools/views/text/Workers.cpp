@@ -64,8 +64,8 @@ Table workerTable(const Report &Report, const Selection &Chosen) {
               OfRanks || ManyRanks ? utostr(Each.Rank) : "",
               OfRanks || ManyRanks ? Each.Host : "",
               OfRanks ? utostr(Each.Threads) : "", cpuList(Each),
-              duration(Each.Cpu), shareOf(Each.InLoops, Each),
-              shareOf(Each.Wait, Each),
+              Report.Ran.ClockRefused ? "" : duration(Each.Cpu),
+              shareOf(Each.InLoops, Each), shareOf(Each.Wait, Each),
               Each.OffCpu ? duration(Each.OffCpu) : "", libraries(Each),
               Each.Hottest ? placeOf(Report.Loops[Each.Hottest->first]) : ""});
   }
