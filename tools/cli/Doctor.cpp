@@ -235,7 +235,10 @@ private:
   }
 
   void checkSamples(const report::Report &Made, const report::Loop &Loop) {
-    if (!Made.Ran.Frequency)
+    if (Made.Ran.ClockRefused)
+      say(Health::Bad, "sampling", "the kernel refuses to read the CPU clock",
+          "let the sandbox allow clock_gettime");
+    else if (!Made.Ran.Frequency)
       say(Health::Bad, "sampling", "it is off", "unset LOOPREPORT_FREQUENCY");
     else if (!Made.Totals.Samples)
       say(Health::Bad, "sampling", "no sample came",

@@ -70,6 +70,8 @@ def main(profile, test, *prefixes):
         " - run.cpu_s) < 1e-3",
         "summary.unsampled_s >= 0",
     ]
+    if report.run.cpu_s is None:
+        expressions = ["summary.unsampled_s is None"]
     for prefix in prefixes or ["EXPECT"]:
         found = re.findall(rf"^(?://|#) {prefix}: (.*)$", lines, re.MULTILINE)
         if not found:

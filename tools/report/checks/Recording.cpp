@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -20,6 +21,10 @@ constexpr double LongestTick = 0.01;
 constexpr double FastestTickHz = 1000;
 constexpr double MostSpacingRatio = 1.5;
 constexpr double MostTruncatedPct = 5;
+/// Of the CPU time: what only ticks have placed, and what they have placed in
+/// system calls or have missed, beside a perf event.
+constexpr double MostTickOnlyPct = 10;
+constexpr double MostKernelPct = 20;
 constexpr size_t MostGapsNamed = 6;
 
 /// The numbers under Size that are not in Present, as in "1, 4-7".
@@ -38,6 +43,21 @@ std::string gapsIn(std::set<uint32_t> Present, uint32_t Size) {
     Gaps.emplace_back("...");
   }
   return join(Gaps, ", ");
+}
+
+StringRef explain(format::TickCause Cause) {
+  switch (Cause) {
+  case format::TickCause::SignalTaken:
+    return "the program handles SIGURG, which samples between ticks need";
+  case format::TickCause::Switching:
+    return "samples between ticks would slow threads that sleep and wake so "
+           "often";
+  case format::TickCause::BriefThread:
+    return "samples between ticks would slow threads that end so soon";
+  default:
+    return "to sample between ticks, allow perf_event_open (a container may "
+           "refuse it; kernel.perf_event_paranoid must be 2 or less)";
+  }
 }
 
 } // namespace
@@ -142,6 +162,11 @@ Outcome probes(const Report &R, const Measurements & /*From*/) {
 }
 
 Outcome samples(const Report &R, const Measurements &) {
+  if (R.Ran.ClockRefused)
+    return Verdict{false,
+                   "the kernel refused to read a process's clocks, so no times "
+                   "are given",
+                   "let the sandbox allow clock_gettime to get them"};
   if (!R.Ran.Frequency)
     return Verdict{false, "sampling was off, so no times are given",
                    "unset LOOPREPORT_FREQUENCY to get them"};
@@ -153,7 +178,41 @@ Outcome samples(const Report &R, const Measurements &) {
                          FewestSamples)};
 }
 
-/// A thread is sampled only if a kernel tick finds it running.
+Outcome sampleTiming(const Report &R, const Measurements &From) {
+  std::map<format::TickCause, double> TickOnlyPcts;
+  double TickOnlyPct = 0;
+  double KernelPct = 0;
+  for (const profile::Process &Process : From.Profile.Processes)
+    for (const profile::Thread &Thread : Process.Threads)
+      if (const auto &Ticks = Thread.Ticks) {
+        double Pct = From.Clock.share(Ticks->TickOnlyNs).Pct;
+        TickOnlyPcts[Ticks->Cause] += Pct;
+        TickOnlyPct += Pct;
+        KernelPct +=
+            From.Clock.share(Ticks->SystemCallNs + Ticks->MissedNs).Pct;
+      }
+  if (!hasShares(R) || TickOnlyPcts.empty())
+    return std::nullopt;
+  std::string Unsure = " kernel's tick, so shares of time are unsure if the "
+                       "program is paced by the clock, as with a frame rate";
+  if (TickOnlyPct > MostTickOnlyPct)
+    return Verdict{false, "samples were taken only at the" + Unsure,
+                   explain(std::ranges::max_element(
+                               TickOnlyPcts, {},
+                               &decltype(TickOnlyPcts)::value_type::second)
+                               ->first)
+                       .str()};
+  if (KernelPct > MostKernelPct)
+    return Verdict{false,
+                   pct(KernelPct) +
+                       " of the CPU time was in the kernel, which can be "
+                       "sampled only at the" +
+                       Unsure,
+                   "the time in the program's own code is not affected"};
+  return Verdict{true, "samples could not keep step with the program", ""};
+}
+
+/// Without a perf event, a thread is sampled only if a tick finds it running.
 Outcome sampleSpacing(const Report &R, const Measurements &) {
   if (!hasShares(R) || !R.Ran.Frequency)
     return std::nullopt;
@@ -177,7 +236,8 @@ Outcome unsampled(const Report &R, const Measurements &) {
           ? "sampling this fast takes time of its own, so no rates are given; "
             "set a lower LOOPREPORT_FREQUENCY for them"
           : "loops' times may be too low, so no rates are given; look for "
-            "threads that block signals or live only milliseconds"};
+            "threads that block signals or live only milliseconds, or for time "
+            "in the kernel between its ticks"};
 }
 
 Outcome stacks(const Report &R, const Measurements &From) {
