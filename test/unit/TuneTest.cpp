@@ -158,6 +158,8 @@ TEST(Replays, NameTheLimitOnlyIfTheyStandForTheLoop) {
               StartsWith("inconclusive; it takes 3.0x as long in the program"));
   EXPECT_THAT(verdictOf(2, 6, 2, 1, 6),
               StartsWith("inconclusive; its replay takes 3.0x"));
+  EXPECT_THAT(verdictOf(4, 4, 4, 8, 1), StartsWith("inconclusive; a variant"));
+  EXPECT_THAT(verdictOf(4, 4, 12, 4, 1), StartsWith("inconclusive; a variant"));
 }
 
 } // namespace

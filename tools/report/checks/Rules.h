@@ -25,8 +25,8 @@ using Outcome = std::optional<Verdict>;
 using Rule = Outcome(const Report &, const Measurements &);
 
 /// Recording.cpp: whether the profile is whole and well sampled.
-Rule complete, ranks, oneBuild, counts, probes, samples, sampleSpacing,
-    unsampled, stacks, lineTables;
+Rule complete, ranks, oneBuild, counts, probes, samples, sampleTiming,
+    sampleSpacing, unsampled, stacks, lineTables;
 /// Events.cpp: whether PAPI counted what was asked for.
 Rule hardwareCounters;
 /// Compilation.cpp: how the loops that matter were built.
