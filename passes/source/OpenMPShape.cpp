@@ -71,14 +71,15 @@ bool splitsCounter(const BasicBlock &Setup, const ICmpInst &Test) {
 void skipGuards(const Loop &L, const DominatorTree &DT, LoopShape &Shape) {
   const BasicBlock *Continue = continueBlock(L);
   const ICmpInst *Test = headerTest(L);
-  if (!Continue || !Test || !Shape.Body)
+  if (!Continue || !Test || !Shape.Body || Shape.Body == L.getHeader())
     return;
   Position Statement = positionOf(L.getHeader());
   bool MayBeCollapsed =
       splitsCounter(*Shape.Body, *Test) && mayBeUnderPragma(L);
   for (BasicBlock *Block : L.blocks()) {
     const auto *Guard = dyn_cast<BranchInst>(Block->getTerminator());
-    if (!Guard || !Guard->isConditional() || Guard->getSuccessor(1) != Continue)
+    if (Block == L.getHeader() || !Guard || !Guard->isConditional() ||
+        Guard->getSuccessor(1) != Continue)
       continue;
     // Clang puts a guard where the loop's own branch is, and its comparison at
     // the inner `for`. An `if` has a position of its own, or else shares one
