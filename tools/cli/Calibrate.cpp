@@ -2,6 +2,7 @@
 
 #include "tools/cli/Choices.h"
 #include "tools/roofline/Measure.h"
+#include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
 using namespace llvm;
@@ -15,7 +16,7 @@ constexpr Syntax CalibrateSyntax = {.Command = "calibrate",
 
 Measures this machine's peak FLOP/s and the bandwidth of each memory level, in a few seconds, and
 keeps them in $XDG_CACHE_HOME/loopreport or ~/.cache/loopreport. Reports of runs on this kind of
-CPU then place each loop on a roofline. The machine should be idle.
+CPU then place each loop on a roofline. The roofs of several threads need an idle machine.
 )",
                                     .Examples = R"(Examples:
   loopreport calibrate && loopreport --roofline
@@ -33,17 +34,28 @@ Error measure(const po::variables_map &Values) {
     return Failure;
   if (How.As != Format::Text && How.As != Format::Json)
     return createStringError("calibrate writes text or json");
-  Expected<roofline::Calibration> Made = roofline::calibrate();
-  if (!Made)
-    return Made.takeError();
+  Expected<roofline::Measurement> Measured = roofline::calibrate();
+  if (!Measured)
+    return Measured.takeError();
+  roofline::Calibration &Roofs = Measured->Roofs;
+  if (!Measured->WhyPartial.empty()) {
+    bool Kept = roofline::keepCachedRoofs(Roofs, roofline::onlineCpus());
+    std::string Threads = counted(Roofs.Threads, "thread", "threads");
+    complain("warning: " + Measured->WhyPartial +
+             (Kept ? ", so the roofs of " + Threads +
+                         " are kept from an earlier calibration"
+                   : ", so the roofs of more than " + Threads +
+                         " are unknown; calibrate again on the whole machine, "
+                         "when it is idle"));
+  }
   Error Unsaved = writeOutput(Cache, [&](raw_ostream &Out) {
-    views::printCalibrationJson(Out, *Made);
+    views::printCalibrationJson(Out, Roofs);
   });
   if (!Unsaved)
     complain("saved " + Cache);
   return joinErrors(std::move(Unsaved), How.write([&](raw_ostream &Out) {
     (How.As == Format::Json ? views::printCalibrationJson
-                            : views::printCalibrationText)(Out, *Made);
+                            : views::printCalibrationText)(Out, Roofs);
   }));
 }
 

@@ -4,6 +4,7 @@
 
 #include "tools/support/Files.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,7 +23,7 @@ static bool fromJSON(const json::Value &In, Rates &Read, json::Path At) {
          Members.map("one_thread", Read.OneThread) &&
          Members.map("all_threads", Read.AllThreads) &&
          Members.mapOptional("cache_bytes", Read.Bytes) && Read.OneThread > 0 &&
-         Read.AllThreads > 0;
+         Read.AllThreads.value_or(1) > 0;
 }
 
 namespace {
@@ -48,6 +49,14 @@ std::string nameFor(const Identity &Of) {
   return prefixFor(Of) + hashOf(Of.Host) + ".json";
 }
 
+/// Whether its peaks grow with the threads, as those of idle cores do.
+bool peaksScale(const Calibration &Of) {
+  constexpr double LeastEfficiency = 0.8;
+  return all_of(Of.Peaks, [&](const Rates &Peak) {
+    return Peak.AllThreads >= LeastEfficiency * Of.Threads * Peak.OneThread;
+  });
+}
+
 std::optional<Calibration> parse(StringRef Text) {
   std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Text));
   if (!Parsed)
@@ -55,18 +64,53 @@ std::optional<Calibration> parse(StringRef Text) {
   json::Path::Root Root;
   json::ObjectMapper Members(*Parsed, Root);
   Calibration Read;
+  Read.Checked = false;
   int64_t Written = 0;
   bool Good = Members && Members.map("version", Written) &&
               Written == Version && Members.map("host", Read.Of.Host) &&
               Members.map("date", Read.Date) &&
               Members.map("threads", Read.Threads) &&
-              Members.map("peaks", Read.Peaks) &&
+              Members.mapOptional("checked", Read.Checked) &&
+              Read.Threads > 0 && Members.map("peaks", Read.Peaks) &&
               Members.map("bandwidths", Read.Levels) &&
               Read.Peaks.size() == PeakNames.size() && !Read.Levels.empty();
-  return Good ? std::optional(Read) : std::nullopt;
+  if (!Good)
+    return std::nullopt;
+  if (any_of(concat<Rates>(Read.Peaks, Read.Levels),
+             [](const Rates &Roof) { return !Roof.AllThreads; }) ||
+      Read.Threads == 1 || (!Read.Checked && !peaksScale(Read)))
+    forgetAllThreads(Read);
+  return Read;
+}
+
+std::optional<Calibration> load(const Twine &Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text ? parse((*Text)->getBuffer()) : std::nullopt;
 }
 
 } // namespace
+
+void forgetAllThreads(Calibration &Of) {
+  Of.Threads = 1;
+  for (Rates &Roof : concat<Rates>(Of.Peaks, Of.Levels))
+    Roof.AllThreads.reset();
+}
+
+bool keepCachedRoofs(Calibration &Fresh, uint64_t OnlineCpus) {
+  std::optional<Calibration> Cached =
+      load(cacheFolder() + "/" + nameFor(Fresh.Of));
+  if (!Cached || !Cached->Checked || Cached->Threads <= Fresh.Threads ||
+      Cached->Threads > OnlineCpus ||
+      Cached->Levels.size() != Fresh.Levels.size())
+    return false;
+  Fresh.Threads = Cached->Threads;
+  for (auto Roofs : {&Calibration::Peaks, &Calibration::Levels})
+    for (auto [New, Old] : zip(Fresh.*Roofs, *Cached.*Roofs)) {
+      New.OneThread = std::max(New.OneThread, Old.OneThread);
+      New.AllThreads = std::max(New.OneThread, *Old.AllThreads);
+    }
+  return true;
+}
 
 void writeCalibration(json::OStream &Out, const Calibration &Of) {
   Out.attribute("version", Version);
@@ -74,6 +118,7 @@ void writeCalibration(json::OStream &Out, const Calibration &Of) {
   Out.attribute("cpu", jsonText(Of.Of.CpuName));
   Out.attribute("date", Of.Date);
   Out.attribute("threads", Of.Threads);
+  Out.attribute("checked", Of.Checked);
   auto List = [&](StringRef Name, ArrayRef<Rates> All) {
     Out.attributeArray(Name, [&] {
       for (const Rates &Each : All)
@@ -109,9 +154,7 @@ Expected<std::optional<Calibration>> findCalibration(const Identity &For) {
       Chosen = Folder + "/" + Name;
   if (Chosen.empty())
     return std::nullopt;
-  auto Text = MemoryBuffer::getFile(Chosen);
-  std::optional<Calibration> Read =
-      Text ? parse((*Text)->getBuffer()) : std::nullopt;
+  std::optional<Calibration> Read = load(Chosen);
   if (!Read)
     return createStringError("cannot read the calibration in " + Chosen +
                              "; run `loopreport calibrate` again");

@@ -32,7 +32,8 @@ inline constexpr std::array<llvm::StringLiteral, 5> PeakNames = {
 struct Rates {
   std::string Name;
   double OneThread = 0;
-  double AllThreads = 0;
+  /// On Calibration::Threads; absent if only one thread was measured.
+  std::optional<double> AllThreads;
   /// The size of one cache of a level; otherwise 0.
   uint64_t Bytes = 0;
 };
@@ -47,15 +48,25 @@ struct Identity {
 struct Calibration {
   Identity Of;
   std::string Date;
+  /// The most threads of one host that its roofs hold for.
   uint64_t Threads = 0;
+  /// Whether it was measured with a check for other work on the CPUs.
+  bool Checked = true;
   /// In the order of Peak.
   std::vector<Rates> Peaks;
   /// L1 first, and DRAM last.
   std::vector<Rates> Levels;
 };
 
+/// Leaves only the roofs of one thread.
+void forgetAllThreads(Calibration &Of);
+
 /// Into an object that is open.
 void writeCalibration(llvm::json::OStream &Out, const Calibration &Of);
+
+/// Takes the roofs of more threads from this host's cached calibration, if that
+/// has them and the machine still has as many CPUs. Returns whether it did.
+bool keepCachedRoofs(Calibration &Fresh, uint64_t OnlineCpus);
 
 /// Its file in the user's cache, whose folder this makes.
 llvm::Expected<std::string> cacheFileFor(const Identity &Of);

@@ -1,7 +1,10 @@
 //===- Measure.cpp - Measuring this machine's roofs -----------------------===//
 //
 // Other work can only slow a kernel, so each figure is the best of short bursts
-// that are spread over the whole measurement.
+// that are spread over the whole measurement. Each thread's CPU clock shows
+// whether it ran for all of a burst. Where other work never leaves a burst
+// alone, one thread's rate is taken over its CPU time, as a loop's is. That of
+// several threads is then unknown, since they did not run together.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,13 +17,16 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Memory.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <barrier>
 #include <chrono>
 #include <cstring>
+#include <ctime>
 #include <thread>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace std::chrono_literals;
@@ -31,7 +37,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned Passes = 7;
+/// While a test has too few undisturbed bursts, it gets more passes.
+constexpr unsigned MostPasses = 21;
+constexpr unsigned LeastUndisturbed = 2;
 constexpr auto Burst = 6ms;
+/// The part of an undisturbed burst in which its threads are on their CPUs.
+constexpr double LeastRunningShare = 0.93;
 /// One call of a kernel does this much, to outweigh reading the clock.
 constexpr uint64_t RoundsPerCall = 4096;
 constexpr uint64_t BytesPerCall = 4 << 20;
@@ -46,14 +57,45 @@ struct Cache {
   uint64_t Sharers = 1;
 };
 
+std::string sysfsFolder(unsigned Cpu) {
+  return "/sys/devices/system/cpu/cpu" + utostr(Cpu);
+}
+
+/// Empty if it cannot be read.
+std::string sysfsValue(const Twine &Path) {
+  auto Text = MemoryBuffer::getFileAsStream(Path);
+  return Text ? (*Text)->getBuffer().trim().str() : "";
+}
+
+/// Two hardware threads of one core say nothing of two threads on two cores.
+std::vector<unsigned> oneForEachCore(ArrayRef<unsigned> Cpus) {
+  std::vector<unsigned> Chosen;
+  StringSet<> Cores;
+  for (unsigned Cpu : Cpus)
+    if (std::string Core =
+            sysfsValue(sysfsFolder(Cpu) + "/topology/thread_siblings_list");
+        Core.empty() || Cores.insert(Core).second)
+      Chosen.push_back(Cpu);
+  return Chosen;
+}
+
+double threadCpuNs() {
+  timespec Now = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Now);
+  return 1e9 * Now.tv_sec + Now.tv_nsec;
+}
+
+double nanoseconds(Clock::duration Time) {
+  return std::chrono::duration<double, std::nano>(Time).count();
+}
+
 /// L1 first.
 std::vector<Cache> cachesOf(unsigned Cpu) {
-  std::string Folder = "/sys/devices/system/cpu/cpu" + utostr(Cpu) + "/cache/";
+  std::string Folder = sysfsFolder(Cpu) + "/cache/";
   std::vector<Cache> All;
   for (const std::string &Index : namesIn(Folder)) {
     auto Read = [&](StringRef Name) {
-      auto Text = MemoryBuffer::getFileAsStream(Folder + Index + "/" + Name);
-      return Text ? (*Text)->getBuffer().trim().str() : "";
+      return sysfsValue(Folder + Index + "/" + Name);
     };
     uint64_t KiB = 0;
     if (Read("type") == "Instruction" ||
@@ -110,14 +152,15 @@ std::vector<Test> testsFor(ArrayRef<uint64_t> Sets) {
   return All;
 }
 
-/// Runs each test on all of some CPUs at once, and keeps each figure's best.
+/// Runs each test on several threads at once, or on one.
 class Team {
 public:
-  Team(ArrayRef<unsigned> Cpus, ArrayRef<Cache> Caches)
-      : Cpus(Cpus), Sets(workingSets(Caches, Cpus.size())),
-        Tests(testsFor(Sets)), Together(Cpus.size()), Members(Cpus.size()),
-        Best(PeakNames.size() + Sets.size()) {}
+  /// A lone thread takes turns on the CPUs, in case some are busy.
+  Team(size_t Size, ArrayRef<unsigned> Cpus, ArrayRef<Cache> Caches)
+      : Cpus(Cpus), Sets(workingSets(Caches, Size)), Tests(testsFor(Sets)),
+        Tallies(Tests.size()), Together(Size), Members(Size) {}
 
+  /// The rate of each figure; none if several threads never ran undisturbed.
   Expected<std::vector<double>> run() {
     for (Member &Each : Members) {
       std::error_code Code;
@@ -129,11 +172,20 @@ public:
                                  " MiB a thread: " + Code.message());
     }
     std::vector<std::thread> Threads;
-    Threads.reserve(Cpus.size());
-    for (size_t Number = 0; Number < Cpus.size(); ++Number)
+    Threads.reserve(Members.size());
+    for (size_t Number = 0; Number < Members.size(); ++Number)
       Threads.emplace_back(&Team::work, this, Number);
     for (std::thread &Each : Threads)
       Each.join();
+    std::vector<double> Best(PeakNames.size() + Sets.size());
+    for (auto [Kernel, Bursts] : zip(Tests, Tallies)) {
+      double Rate = Bursts.BestRate;
+      if (Bursts.Undisturbed < LeastUndisturbed && Members.size() > 1)
+        return std::vector<double>();
+      if (Bursts.Undisturbed < LeastUndisturbed && Bursts.CpuNs > 0)
+        Rate = std::max(Rate, Bursts.Done / Bursts.CpuNs);
+      Best[Kernel.Figure] = std::max(Best[Kernel.Figure], Rate);
+    }
     return Best;
   }
 
@@ -143,6 +195,15 @@ private:
     Clock::time_point Began;
     Clock::time_point Ended;
     uint64_t Done = 0;
+    double CpuNs = 0;
+  };
+
+  /// The bursts of one test so far.
+  struct Tally {
+    double BestRate = 0;
+    unsigned Undisturbed = 0;
+    double Done = 0;
+    double CpuNs = 0;
   };
 
   void work(size_t Number) {
@@ -151,39 +212,64 @@ private:
     // Its pages go to this CPU's memory.
     auto *Memory = static_cast<char *>(
         std::memset(Own.Memory.base(), 1, Own.Memory.allocatedSize()));
-    for (unsigned Pass = 0; Pass < Passes; ++Pass)
-      for (const Test &Each : Tests) {
-        Each.Run(Memory);
+    for (unsigned Pass = 0; Pass < Passes || needsPass(Pass); ++Pass) {
+      if (Members.size() == 1)
+        launch::moveTo(Cpus[Pass * Cpus.size() / Passes]);
+      for (auto [Kernel, Bursts] : zip(Tests, Tallies)) {
+        if (Pass >= Passes && Bursts.Undisturbed >= LeastUndisturbed)
+          continue;
+        Kernel.Run(Memory);
         Together.arrive_and_wait();
+        double CpuBefore = threadCpuNs();
         Own.Began = Own.Ended = Clock::now();
         for (Own.Done = 0; Own.Ended - Own.Began < Burst;
              Own.Ended = Clock::now())
-          Own.Done += Each.Run(Memory);
+          Own.Done += Kernel.Run(Memory);
+        Own.CpuNs = threadCpuNs() - CpuBefore;
         Together.arrive_and_wait();
         if (Number == 0)
-          Best[Each.Figure] = std::max(Best[Each.Figure], rate());
+          addBurst(Bursts);
       }
+      // Every thread must see the same tallies in the next pass.
+      Together.arrive_and_wait();
+    }
   }
 
-  /// From the first start to the last end, in case they did not all run at
-  /// once.
-  double rate() const {
+  /// More passes are no use to a lone thread, or if hardly a burst is left
+  /// alone.
+  bool needsPass(unsigned Pass) const {
+    size_t Undisturbed = 0;
+    for (const Tally &Bursts : Tallies)
+      Undisturbed += Bursts.Undisturbed;
+    return Members.size() > 1 && Pass < MostPasses &&
+           Undisturbed >= Tallies.size() / 2;
+  }
+
+  void addBurst(Tally &Bursts) const {
+    auto First = std::ranges::min_element(Members, {}, &Member::Began)->Began;
+    auto Last = std::ranges::max_element(Members, {}, &Member::Ended)->Ended;
     double Done = 0;
-    for (const Member &Each : Members)
-      Done += Each.Done;
-    return Done /
-           std::chrono::duration<double, std::nano>(
-               std::ranges::max_element(Members, {}, &Member::Ended)->Ended -
-               std::ranges::min_element(Members, {}, &Member::Began)->Began)
-               .count();
+    double CpuNs = 0;
+    // A thread that starts late has waited for its CPU too.
+    double WallNs = 0;
+    for (const Member &Thread : Members) {
+      Done += Thread.Done;
+      CpuNs += Thread.CpuNs;
+      WallNs += nanoseconds(Thread.Ended - First);
+    }
+    Bursts.BestRate =
+        std::max(Bursts.BestRate, Done / nanoseconds(Last - First));
+    Bursts.Undisturbed += CpuNs >= LeastRunningShare * WallNs;
+    Bursts.Done += Done;
+    Bursts.CpuNs += CpuNs;
   }
 
   ArrayRef<unsigned> Cpus;
   std::vector<uint64_t> Sets;
   std::vector<Test> Tests;
+  std::vector<Tally> Tallies;
   std::barrier<> Together;
   std::vector<Member> Members;
-  std::vector<double> Best;
 };
 
 Identity thisCpu() {
@@ -200,33 +286,51 @@ Identity thisMachine() {
   return Own;
 }
 
-Expected<Calibration> calibrate() {
+uint64_t onlineCpus() { return std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L); }
+
+Expected<Measurement> calibrate() {
   std::vector<unsigned> Cpus = launch::allowedCpus();
+  std::string WhyPartial;
+  if (Cpus.size() < onlineCpus()) {
+    WhyPartial = "this process may use only " + utostr(Cpus.size()) +
+                 " of the machine's " + utostr(onlineCpus()) + " CPUs";
+    Cpus = oneForEachCore(Cpus);
+  }
   std::vector<Cache> Caches = cachesOf(Cpus.front());
   if (Caches.empty())
     return createStringError("/sys/devices/system/cpu does not give the sizes "
                              "of the caches; is /sys mounted?");
   std::vector<double> One;
-  if (Error Failure = Team(Cpus.front(), Caches).run().moveInto(One))
+  if (Error Failure = Team(1, Cpus, Caches).run().moveInto(One))
     return Failure;
-  std::vector<double> All = One;
-  if (Error Failure = Cpus.size() > 1 ? Team(Cpus, Caches).run().moveInto(All)
-                                      : Error::success())
+  std::vector<double> All;
+  if (Error Failure = Cpus.size() > 1
+                          ? Team(Cpus.size(), Cpus, Caches).run().moveInto(All)
+                          : Error::success())
     return Failure;
 
-  Calibration Made = {thisMachine(), currentDate(), Cpus.size(), {}, {}};
+  if (Cpus.size() > 1 && All.empty())
+    WhyPartial = "other programs, or a CPU quota, kept " + utostr(Cpus.size()) +
+                 " threads from running together";
+
+  Calibration Made;
+  Made.Of = thisMachine();
+  Made.Date = currentDate();
+  Made.Threads = All.empty() ? 1 : Cpus.size();
   auto Add = [&](std::vector<Rates> &To, std::string Name, uint64_t Bytes) {
     size_t Figure = Made.Peaks.size() + Made.Levels.size();
-    To.push_back({std::move(Name),
-                  std::max(One[Figure], All[Figure] / Cpus.size()),
-                  std::max(One[Figure], All[Figure]), Bytes});
+    To.push_back({std::move(Name), One[Figure], std::nullopt, Bytes});
+    if (All.empty())
+      return;
+    To.back().OneThread = std::max(One[Figure], All[Figure] / Cpus.size());
+    To.back().AllThreads = std::max(One[Figure], All[Figure]);
   };
   for (StringRef Name : PeakNames)
     Add(Made.Peaks, Name.str(), 0);
   for (auto [Level, Each] : enumerate(Caches))
     Add(Made.Levels, "L" + utostr(Level + 1), Each.Bytes);
   Add(Made.Levels, "DRAM", 0);
-  return Made;
+  return Measurement{Made, WhyPartial};
 }
 
 } // namespace loopreport::roofline

@@ -9,8 +9,17 @@ namespace loopreport::roofline {
 
 Identity thisMachine();
 
+/// Of the whole machine, whether this process may use them or not.
+uint64_t onlineCpus();
+
+struct Measurement {
+  Calibration Roofs;
+  /// Why those do not hold for all of the machine's CPUs; empty if they do.
+  std::string WhyPartial;
+};
+
 /// On one of the CPUs that this process may use, and on all of them.
-llvm::Expected<Calibration> calibrate();
+llvm::Expected<Measurement> calibrate();
 
 } // namespace loopreport::roofline
 

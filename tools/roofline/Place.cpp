@@ -2,7 +2,10 @@
 
 #include "tools/roofline/Place.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -17,9 +20,10 @@ Roofs roofsFor(uint64_t Threads, size_t Hosts, const Calibration &With) {
   auto Scale = [&](ArrayRef<Rates> All) {
     std::vector<Ceiling> Scaled;
     for (const Rates &Each : All)
-      Scaled.push_back({Each.Name, std::min(Threads * Each.OneThread,
-                                            std::min<double>(Hosts, Threads) *
-                                                Each.AllThreads)});
+      Scaled.push_back(
+          {Each.Name, std::min(Threads * Each.OneThread,
+                               std::min<double>(Hosts, Threads) *
+                                   Each.AllThreads.value_or(Each.OneThread))});
     return Scaled;
   };
   return {Threads, Scale(With.Peaks), Scale(With.Levels)};
@@ -78,6 +82,13 @@ Placement placementOf(const Loop &Of, const Roofs &Under) {
   return At;
 }
 
+/// Whether it is over its highest roof by more than its samples can be out.
+bool refutesRoofs(const Loop &Of, const Placement &At) {
+  return At.Headroom * MostOverRoof *
+             (1 + Of.Timing->Error.value_or(0) / Of.Timing->Self) <
+         1;
+}
+
 } // namespace
 
 void place(Report &Into, const Calibration &With) {
@@ -86,6 +97,8 @@ void place(Report &Into, const Calibration &With) {
     Hosts.insert(Each.Host);
   Into.Calibrated =
       With.Of.Host + " on " + With.Date.substr(0, With.Date.find('T'));
+  bool LacksRoofs = false;
+  bool IsRefuted = false;
   for (Loop &Each : Into.Loops) {
     if (!canBePlaced(Each))
       continue;
@@ -93,13 +106,37 @@ void place(Report &Into, const Calibration &With) {
     uint64_t Threads = Each.Timing->Self > Each.Timing->MaxThread
                            ? std::max<uint64_t>(Each.Timing->Threads, 1)
                            : 1;
-    auto Known = std::ranges::find(Into.Rooflines, Threads, &Roofs::Threads);
-    Each.Roofline =
-        placementOf(Each, Known != Into.Rooflines.end()
-                              ? *Known
-                              : Into.Rooflines.emplace_back(
-                                    roofsFor(Threads, Hosts.size(), With)));
+    if (divideCeil(Threads, Hosts.size()) > With.Threads) {
+      LacksRoofs = true;
+      continue;
+    }
+    Roofs Under = roofsFor(Threads, Hosts.size(), With);
+    Placement At = placementOf(Each, Under);
+    IsRefuted |= refutesRoofs(Each, At);
+    if (At.Headroom * MostOverRoof < 1)
+      continue;
+    Each.Roofline = At;
+    if (!std::ranges::count(Into.Rooflines, Threads, &Roofs::Threads))
+      Into.Rooflines.push_back(std::move(Under));
   }
+
+  // Other work may have lowered every roof of such a calibration.
+  if (IsRefuted && !With.Checked) {
+    Into.Rooflines.clear();
+    for (Loop &Each : Into.Loops)
+      Each.Roofline.reset();
+  }
+  if (!IsRefuted && !LacksRoofs)
+    return;
+  Into.Checks.push_back(
+      {"roofs", false,
+       (IsRefuted ? "a loop is faster than the calibrated roofs allow, so " +
+                        std::string(With.Checked ? "it is not" : "no loop is")
+                  : "the roofs are known for at most " +
+                        counted(With.Threads, "thread", "threads") +
+                        ", so loops on more are not") +
+           " on the roofline; run `loopreport calibrate` on the whole machine "
+           "when it is idle, and use no more threads than it has CPUs"});
 }
 
 } // namespace loopreport::roofline

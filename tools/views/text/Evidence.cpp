@@ -192,7 +192,8 @@ Table rooflineTable(const Report &Report, const Selection &Chosen) {
     Table None({});
     None.note("No loop can be placed. That takes the counts of a build with "
               "`loopreport flags`, 16 samples, "
-              "and most of the loop's time outside calls.");
+              "most of the loop's time outside calls, and roofs for as many "
+              "threads.");
     return None;
   }
   if (Integers)
