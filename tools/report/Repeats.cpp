@@ -36,6 +36,7 @@ void Repeats::note(ByName &All, const std::string &Name,
 
 void Repeats::add(const Report &Next) {
   Walls.push_back(Next.Ran.Wall);
+  CpuTimes.push_back(Next.Ran.Cpu);
   Complete &= Next.Ran.Complete;
   append_range(Damage, Next.Damage);
   for (const Loop &Each : Next.Loops) {
@@ -60,8 +61,10 @@ std::vector<Readings> Repeats::readingsOf(const ByName &All,
 }
 
 void Repeats::attach(Report &Typical, const profile::Series &How) const {
-  if (!Typical.Ran.ClockRefused)
+  if (!Typical.Ran.ClockRefused) {
     Typical.Ran.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
+    Typical.Ran.CpuByRepeat = CpuTimes;
+  }
   Typical.Ran.Complete = Complete;
   Typical.Damage = Damage;
   for (Loop &Each : Typical.Loops) {

@@ -31,6 +31,7 @@ private:
                                    const std::string &Name) const;
 
   std::vector<double> Walls;
+  std::vector<double> CpuTimes;
   ByName Loops;
   ByName Functions;
   /// By id, each different set of counts.

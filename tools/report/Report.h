@@ -74,6 +74,8 @@ struct Run {
   /// Of Wall, if the run was repeated. All else is of the repeat whose Wall is
   /// the median.
   std::optional<stats::Spread> Stability;
+  /// Cpu in each repeat; empty unless the run was repeated.
+  std::vector<double> CpuByRepeat;
 
   size_t repeats() const { return Stability ? Stability->Values.size() : 1; }
 };
