@@ -39,6 +39,21 @@ Report runOf(const std::vector<uint64_t> &Samples) {
   return finish(S);
 }
 
+/// Two threads work in one loop, and then wait at a barrier.
+Report team(std::array<uint64_t, 2> Work, std::array<uint64_t, 2> Wait,
+            uint64_t WallMs) {
+  Scenario S;
+  Place Hot = S.loop(S.function("f"), 10);
+  profile::Frame Barrier =
+      S.symbol(S.module("/lib/libomp.so.5"), "__kmp_barrier");
+  for (size_t Thread : {0, 1}) {
+    S.sample({S.in(Hot)}, Work[Thread], Thread);
+    S.sample({Barrier}, Wait[Thread], Thread);
+  }
+  S.process().WallNs = WallMs * Millisecond;
+  return S.build();
+}
+
 Report repeated(const std::vector<Report> &All) {
   report::Repeats Times;
   std::vector<double> Walls;
@@ -197,6 +212,41 @@ TEST(Causes, AreTheLoopsThatChangedAndAddUp) {
   EXPECT_DOUBLE_EQ(Own.Causes[0].To - Own.Causes[0].From, -2);
   EXPECT_DOUBLE_EQ(Own.Causes[1].To - Own.Causes[1].From, 0.5);
   EXPECT_NEAR(Own.Unexplained, 0.02, 1e-9);
+}
+
+TEST(Causes, IncludeWaitingAndTimeOffTheCpu) {
+  Compared Runs({team({1000, 900}, {0, 100}, 1000),
+                 team({1000, 900}, {2000, 2500}, 3700)});
+  const Contender &Own = Runs.Runs[1];
+  ASSERT_EQ(Own.Causes.size(), 2U);
+  EXPECT_EQ(Own.Causes[0].Source, Cause::Kind::Waiting);
+  EXPECT_NEAR(Own.Causes[0].To - Own.Causes[0].From, 2, 1e-9);
+  EXPECT_EQ(Own.Causes[1].Source, Cause::Kind::OffCpu);
+  EXPECT_NEAR(Own.Causes[1].To - Own.Causes[1].From, 0.7, 1e-9);
+  EXPECT_NEAR(Own.Unexplained, 0, 1e-9);
+  EXPECT_DOUBLE_EQ(*Own.Cpu.Gain->Ratio, 2 / 6.4);
+}
+
+TEST(Causes, DoNotCountTheWaitForASlowerLoopTwice) {
+  Compared Runs(
+      {team({1000, 1000}, {0, 0}, 1000), team({1900, 100}, {0, 1800}, 1900)});
+  const Contender &Own = Runs.Runs[1];
+  ASSERT_EQ(Own.Causes.size(), 1U);
+  EXPECT_EQ(Own.Causes[0].Source, Cause::Kind::Loop);
+  EXPECT_NEAR(Own.Unexplained, 0, 1e-9);
+}
+
+TEST(Verdict, OfCpuTimeUsesEveryRepeat) {
+  auto Spinning = [](uint64_t Wait) {
+    return repeated({team({1000, 500}, {0, Wait}, 1000),
+                     team({1000, 500}, {0, Wait + 5}, 1000),
+                     team({1000, 500}, {0, Wait + 10}, 1000)});
+  };
+  // That is less than the noise floor of single runs.
+  Compared Runs({Spinning(0), Spinning(200)});
+  EXPECT_EQ(Runs.Runs[1].Whole.Gain->Shown, Verdict::Same);
+  EXPECT_EQ(Runs.Runs[1].Cpu.Gain->Shown, Verdict::Slower);
+  EXPECT_DOUBLE_EQ(*Runs.Runs[1].Cpu.Gain->Ratio, 1.505 / 1.705);
 }
 
 TEST(Causes, DoNotIncludeTimeThatOnlyMovedToTheOuterLoop) {

@@ -120,8 +120,10 @@ struct Unmatched {
 
 void addSlower(const compare::Comparison &Of, LoopChanges &Into) {
   for (const compare::Cause &Each : Of.Runs[1].Causes) {
-    const Loop *From = Of.loop(Of.Loops[Each.Row], 0);
-    const Loop *To = Of.loop(Of.Loops[Each.Row], 1);
+    if (!Each.Row)
+      continue;
+    const Loop *From = Of.loop(Of.Loops[*Each.Row], 0);
+    const Loop *To = Of.loop(Of.Loops[*Each.Row], 1);
     if (!To || Each.To <= Each.From)
       continue;
     bool Lost = From && lostVectors(*From, *To);

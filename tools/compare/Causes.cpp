@@ -1,7 +1,8 @@
-//===- Causes.cpp - Which loops explain a difference in time --------------===//
+//===- Causes.cpp - What explains a difference in time --------------------===//
 //
 // Self times are used, since those add up. Where one run has an inner loop's
 // code as part of the loop around it, the other's two are taken together.
+// Waiting and time off the CPU are in no loop's self time, and get rows too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,6 +24,8 @@ constexpr size_t MostReasons = 4;
 constexpr double LeastShare = 0.01;
 /// With this share of a difference that was shown, it needs no verdict itself.
 constexpr double TellingShare = 0.15;
+/// A thread can lose this much to one turn of another program.
+constexpr double LeastIdleSeconds = 0.01;
 
 /// One row's own time in the reference and in the other run.
 struct Account {
@@ -44,33 +47,85 @@ public:
 
   void run() {
     Contender &Own = In.Runs[Runs[1]];
-    double Before = *In.reference().Whole.Seconds;
-    double Difference = Own.Unexplained = *Own.Whole.Seconds - Before;
-    if (!reportOf(0).timesLoops() || !reportOf(1).timesLoops())
-      return;
-    for (size_t Side : {0, 1})
-      charge(Side);
-    for (const auto &[Place, Each] : Accounts) {
-      double From = Each.Times[0].seconds();
-      double To = Each.Times[1].seconds();
-      bool Telling = Own.Whole.Gain->Shown != Verdict::Same &&
-                     (To - From) / Difference >= TellingShare;
-      if (std::abs(To - From) >=
-              LeastShare * std::max(Before, *Own.Whole.Seconds) &&
-          (Telling ||
-           judge(Each.Times[0], Each.Times[1], In).Shown != Verdict::Same))
-        Own.Causes.push_back({Place, From, To, why(In.Loops[Place], Each)});
+    Own.Unexplained = difference();
+    if (reportOf(0).timesLoops() && reportOf(1).timesLoops())
+      Own.Causes = loopCauses();
+    for (const Cause &Loop : Own.Causes)
+      Own.Unexplained -= Loop.To - Loop.From;
+    for (const Cause &Idle : idleCauses(Own.Unexplained)) {
+      Own.Causes.push_back(Idle);
+      Own.Unexplained -= Idle.To - Idle.From;
     }
-    sort(Own.Causes, [](const Cause &A, const Cause &B) {
-      return std::pair(std::abs(B.To - B.From), A.Row) <
-             std::pair(std::abs(A.To - A.From), B.Row);
-    });
-    Own.Causes.resize(std::min(Own.Causes.size(), MostCauses));
-    for (const Cause &Each : Own.Causes)
-      Own.Unexplained -= Each.To - Each.From;
   }
 
 private:
+  double wallOf(size_t Side) const {
+    return *In.Runs[Runs[Side]].Whole.Seconds;
+  }
+  double difference() const { return wallOf(1) - wallOf(0); }
+  double longerWall() const { return std::max(wallOf(0), wallOf(1)); }
+
+  bool isTelling(double Change) const {
+    return In.Runs[Runs[1]].Whole.Gain->Shown != Verdict::Same &&
+           Change / difference() >= TellingShare;
+  }
+
+  std::vector<Cause> loopCauses() {
+    for (size_t Side : {0, 1})
+      charge(Side);
+    std::vector<Cause> Causes;
+    for (const auto &[Place, Each] : Accounts) {
+      double From = Each.Times[0].seconds();
+      double To = Each.Times[1].seconds();
+      if (std::abs(To - From) >= LeastShare * longerWall() &&
+          (isTelling(To - From) ||
+           judge(Each.Times[0], Each.Times[1], In).Shown != Verdict::Same))
+        Causes.push_back(
+            {Cause::Kind::Loop, Place, From, To, why(In.Loops[Place], Each)});
+    }
+    sort(Causes, [](const Cause &A, const Cause &B) {
+      return std::pair(std::abs(B.To - B.From), A.Row) <
+             std::pair(std::abs(A.To - A.From), B.Row);
+    });
+    Causes.resize(std::min(Causes.size(), MostCauses));
+    return Causes;
+  }
+
+  /// Those that explain some of the Rest that the loops leave. A wait for
+  /// another thread's slower loop is in that loop's row already.
+  std::vector<Cause> idleCauses(double Rest) const {
+    std::vector<Cause> Causes;
+    double Sum = 0;
+    auto Consider = [&](Cause::Kind Source, Figure Contender::*Member,
+                        StringRef Why) {
+      Figure From = In.Runs[Runs[0]].*Member;
+      Figure To = In.Runs[Runs[1]].*Member;
+      if (!From || !To)
+        return;
+      double Size = std::abs(*To - *From);
+      if (Size < std::max(LeastShare * longerWall(), LeastIdleSeconds) ||
+          (!isTelling(*To - *From) && 100 * Size < In.NoisePct * longerWall()))
+        return;
+      Causes.push_back({Source, std::nullopt, *From, *To, Why.str()});
+      Sum += *To - *From;
+    };
+    Consider(Cause::Kind::Waiting, &Contender::Waiting,
+             "the busiest thread's time in OpenMP's waits, MPI and spin loops");
+    Consider(Cause::Kind::OffCpu, &Contender::OffCpu,
+             "the busiest thread's time asleep, blocked or waiting for a core");
+    auto Explains = [&](double Change) {
+      return std::abs(Rest - Change) < std::abs(Rest);
+    };
+    if (Explains(Sum))
+      return Causes;
+    // One may have turned into the other, which explains nothing but is true.
+    if (Causes.size() == 2 && 100 * std::abs(Sum) < In.NoisePct * longerWall())
+      return Causes;
+    erase_if(Causes,
+             [&](const Cause &Idle) { return !Explains(Idle.To - Idle.From); });
+    return Causes;
+  }
+
   const Report &reportOf(size_t Side) const { return *In.Runs[Runs[Side]].Of; }
 
   /// The other run's loop for one of Side's; null if it has none.

@@ -82,6 +82,20 @@ void measure(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
   }
 }
 
+/// The thread that works most is the one that the others wait for, so what it
+/// does not spend on work lengthens the run.
+void measureIdleTime(Contender &Run) {
+  const Report &Whole = *Run.Of;
+  auto Busiest =
+      std::ranges::max_element(Whole.Threads, {}, [](const Worker &Thread) {
+        return Thread.Cpu - Thread.Wait.value_or(0);
+      });
+  if (Busiest == Whole.Threads.end())
+    return;
+  Run.Waiting = Busiest->Wait;
+  Run.OffCpu = std::max(0.0, Whole.Ran.Wall - Busiest->Cpu);
+}
+
 } // namespace
 
 Comparison build(ArrayRef<Input> Runs, const Settings &With) {
@@ -118,6 +132,12 @@ Comparison build(ArrayRef<Input> Runs, const Settings &With) {
     if (!Each.Of->Ran.ClockRefused)
       Each.Whole.Seconds = Own.seconds();
     measure(Each.Whole, Base, Own, Result, Run);
+    Evidence Cpu = Evidence::cpuTime(*Each.Of);
+    Each.Cpu.Seconds = Cpu.seconds();
+    measure(Each.Cpu, Evidence::cpuTime(*Result.reference().Of), Cpu, Result,
+            Run);
+    Each.Cpu.EfficiencyPct.reset();
+    measureIdleTime(Each);
   }
   for (size_t Run = 0; Run < Runs.size(); ++Run)
     if (Run != Result.Reference && Result.Runs[Run].Whole.Seconds &&

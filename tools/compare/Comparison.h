@@ -60,11 +60,15 @@ struct Row {
   size_t Namer = 0;
 };
 
-/// A loop whose own time explains some of a run's difference from the
-/// reference.
+/// What explains some of a run's difference in wall time from the reference.
 struct Cause {
-  /// Into Comparison::Loops.
-  uint32_t Row = 0;
+  /// A loop's own time, or that of the thread that works most, in a wait that
+  /// keeps its CPU or else off the CPU.
+  enum class Kind : uint8_t { Loop, Waiting, OffCpu };
+
+  Kind Source = Kind::Loop;
+  /// Into Comparison::Loops, for a loop.
+  std::optional<uint32_t> Row;
   /// On the busiest thread, without the loops that it holds or calls.
   double From = 0;
   double To = 0;
@@ -78,7 +82,12 @@ struct Contender {
   std::string Build;
   const report::Report *Of = nullptr;
   Cell Whole;
-  /// The largest first.
+  /// The CPU time of all threads together.
+  Cell Cpu;
+  /// Of the thread that works most. Waiting is absent without samples.
+  Figure Waiting;
+  Figure OffCpu;
+  /// The loops, the largest first, and then the others.
   std::vector<Cause> Causes;
   /// The difference in wall time that those leave.
   double Unexplained = 0;
@@ -114,6 +123,12 @@ inline llvm::StringRef name(Verdict Shown) {
   constexpr std::array<llvm::StringLiteral, 3> Names = {"same", "faster",
                                                         "slower"};
   return Names[static_cast<size_t>(Shown)];
+}
+
+inline llvm::StringRef name(Cause::Kind Source) {
+  constexpr std::array<llvm::StringLiteral, 3> Names = {"loop", "waiting",
+                                                        "off-cpu"};
+  return Names[static_cast<size_t>(Source)];
 }
 
 } // namespace loopreport::compare

@@ -61,6 +61,13 @@ Evidence::Evidence(const Report &In)
     : In(&In), Times(In.Ran.Stability ? In.Ran.Stability->Values
                                       : std::vector{In.Ran.Wall}) {}
 
+Evidence Evidence::cpuTime(const Report &In) {
+  Evidence Cpu(In);
+  Cpu.Times =
+      In.Ran.CpuByRepeat.empty() ? std::vector{In.Ran.Cpu} : In.Ran.CpuByRepeat;
+  return Cpu;
+}
+
 Evidence Evidence::none(const Report &In) {
   Evidence Made(In);
   Made.Times.assign(Made.Times.size(), 0);
@@ -93,8 +100,9 @@ Speedup judge(const Evidence &Reference, const Evidence &Other,
   if ((From <= 0 && To <= 0) || Reference.In->Ran.ClockRefused ||
       Other.In->Ran.ClockRefused)
     return Result;
-  double Share =
-      std::max(From / Reference.In->Ran.Wall, To / Other.In->Ran.Wall);
+  double Share = !Reference.Samples ? 1
+                                    : std::max(From / Reference.In->Ran.Wall,
+                                               To / Other.In->Ran.Wall);
   double Miss = Alpha * (Share < 1 ? std::max(Share, LeastShareOfAlpha) : 1);
 
   stats::Interval Measured = measurementError(Reference, Other, Miss);

@@ -17,6 +17,8 @@ namespace loopreport::compare {
 struct Evidence {
   /// The whole run's wall time, which is not sampled.
   explicit Evidence(const report::Report &In);
+  /// The CPU time of all its threads, which is not sampled either.
+  static Evidence cpuTime(const report::Report &In);
   /// No time yet, to add() to.
   static Evidence none(const report::Report &In);
 
@@ -25,7 +27,7 @@ struct Evidence {
 
   const report::Report *In;
   std::vector<double> Times;
-  /// Over all repeats; absent for wall time.
+  /// Over all repeats; absent for a time that a clock gave.
   Figure Samples;
 };
 

@@ -5,6 +5,7 @@
 //   new is 1.44x faster than old (1.25x to 1.66x): 3.01 s to 2.09 s
 //      -912 ms  dot.c:12 in dot, 1.83 s to 918 ms: now vectorized, 8 wide
 //        -8 ms  everything else
+//   In CPU time it is 1.44x faster (1.25x to 1.66x): 3.00 s to 2.08 s
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +47,7 @@ void printComparisonText(raw_ostream &Out, const Comparison &Of,
     paragraph(Out, "", answerPhrase(Of, Run), Style::Plain, Style::Strong);
     for (const auto &[Amount, Text] : causeItems(Of, Run))
       paragraph(Out, formatv("{0,10}  ", Amount).str(), Text);
+    paragraph(Out, "", cpuTimePhrase(Of, Run));
     Out << '\n';
   }
   printWarnings(Out, Of);

@@ -4,11 +4,20 @@ const SPEEDUP_TIP =
   "The reference's time over this run's. It is faster or slower only if the interval excludes 1, " +
   "and inconclusive if it does not but is wide.";
 
+const CAUSE_NAMES = {
+  loop: "a loop that is filtered out",
+  waiting: "waiting",
+  "off-cpu": "off the CPU",
+};
+
 /** @param {Gain} gain */
 function intervalText({ speedup_low: low, speedup_high: high }) {
-  if (low !== null && high !== null) return `${factor(low)} to ${factor(high)}`;
-  if (low !== null && low >= 0.001) return `over ${factor(low)}`;
-  return high === null ? "" : `under ${factor(high)}`;
+  // An end that is farther out says nothing.
+  const from = low !== null && low > 0.001 && factor(low);
+  const to = high !== null && high < 1000 && factor(high);
+  if (from && to) return `${from} to ${to}`;
+  if (from) return `over ${from}`;
+  return to ? `under ${to}` : "";
 }
 
 /**
@@ -109,13 +118,13 @@ function answerCard(comparison, run) {
       meter(`${change < 0 ? "−" : "+"}${duration(Math.abs(change))}`, Math.abs(change) / largest),
       el("span", {}, words),
     );
-  const lines = causes.map(({ loop: place, from_s: from, to_s: to, why }) => {
+  const lines = causes.map(({ kind, loop: place, from_s: from, to_s: to, why }) => {
     const row = place === null ? undefined : comparison.loops[place];
     const owner = row && row.runs[comparison.reference] === null ? run : runs[comparison.reference];
     const loop = row && loopOf(row, owner);
     return line(
       to - from,
-      loop ? [owner.link(loop), ` in ${loop.function}`] : "a loop that is filtered out",
+      loop ? [owner.link(loop), ` in ${loop.function}`] : CAUSE_NAMES[kind],
       el("span", { class: "muted" }, `, ${duration(from)} to ${duration(to)}: `),
       why,
     );
@@ -132,6 +141,7 @@ function answerCard(comparison, run) {
     { class: `card answer ${verdict}` },
     el("h2", {}, comparison.answers[run.number]),
     lines.length > 0 && el("ul", { class: "causes" }, lines),
+    aside(comparison.cpu_answers[run.number]),
   );
 }
 
@@ -148,10 +158,22 @@ function breakdownChart(comparison) {
       parts.reduce((left, part) => left - part.seconds[number], report.run.wall_s ?? 0),
     ),
   );
+  /** @param {"wait_s" | "off_cpu_s"} name */
+  const takeFromRest = (name) =>
+    comparison.runs.map(({ busiest_thread: thread }, number) => {
+      const seconds = Math.min(thread[name] ?? 0, rest[number]);
+      rest[number] -= seconds;
+      return seconds;
+    });
   return stackedBars(
     "Each run's wall time, by loop; the tables below have the figures",
     runs.map((run) => run.name),
-    [...parts, { name: "everything else", colour: "rest", seconds: rest }],
+    [
+      ...parts,
+      { name: CAUSE_NAMES.waiting, colour: "series-7", seconds: takeFromRest("wait_s") },
+      { name: CAUSE_NAMES["off-cpu"], colour: "muted", seconds: takeFromRest("off_cpu_s") },
+      { name: "everything else", colour: "rest", seconds: rest },
+    ],
   );
 }
 

@@ -43,10 +43,14 @@ void writeContender(JsonWriter &Out, const Contender &Of,
                 {"threads", Of.Of->Ran.Threads}});
   }
   Out.fields(fieldsOf(Of.Whole));
+  Out.group("cpu_time", true, fieldsOf(Of.Cpu));
+  Out.group("busiest_thread", true,
+            {{"wait_s", known(Of.Waiting)}, {"off_cpu_s", known(Of.OffCpu)}});
   Out.objects("causes", Of.Causes, [&](const Cause &Each) {
-    auto Place = Places.find(Each.Row);
+    auto Place = Each.Row ? Places.find(*Each.Row) : Places.end();
     Out.fields(
-        {{"loop", Place == Places.end() ? Field::Value() : Place->second},
+        {{"kind", name(Each.Source)},
+         {"loop", Place == Places.end() ? Field::Value() : Place->second},
          {"from_s", Each.From},
          {"to_s", Each.To},
          {"why", Each.Why}});

@@ -253,6 +253,13 @@ std::string functionTitle(const Comparison &In,
   return Title;
 }
 
+/// Of the factor that the verdict names.
+std::string boundsPhrase(const Speedup &Gain) {
+  return Gain.Shown == Verdict::Slower
+             ? interval(inverse(Gain.High), inverse(Gain.Low), "x")
+             : interval(Gain.Low, Gain.High, "x");
+}
+
 std::string signedDuration(double Seconds) {
   return (Seconds < 0 ? "-" : "+") + duration(std::abs(Seconds));
 }
@@ -268,10 +275,7 @@ std::string answerPhrase(const Comparison &Of, size_t Run) {
     if (Each->Of->Ran.Failure || !Each->Of->Ran.Complete)
       Times += ", but " + Each->Label +
                (Each->Of->Ran.Failure ? " failed" : " is incomplete");
-  std::string Bounds =
-      Gain.Shown == Verdict::Slower
-          ? interval(inverse(Gain.High), inverse(Gain.Low), "x")
-          : interval(Gain.Low, Gain.High, "x");
+  std::string Bounds = boundsPhrase(Gain);
   if (Gain.Shown != Verdict::Same)
     return formatv("{0} is {1} than {2} ({3}): {4}", Own.Label,
                    outcomeCell(Gain).Text, Of.reference().Label, Bounds, Times);
@@ -282,16 +286,41 @@ std::string answerPhrase(const Comparison &Of, size_t Run) {
                  onlyIf(!Bounds.empty(), " (" + Bounds + ")"), Times);
 }
 
+std::string cpuTimePhrase(const Comparison &Of, size_t Run) {
+  const Contender &Own = Of.Runs[Run];
+  const Speedup &Gain = *Own.Cpu.Gain;
+  std::string Bounds = boundsPhrase(Gain);
+  std::string Text =
+      formatv("In CPU time it is {0}{1}: {2} to {3}",
+              Gain.Shown == Verdict::Same && !Gain.Inconclusive
+                  ? "the same"
+                  : outcomeCell(Gain).Text,
+              onlyIf(!Bounds.empty(), " (" + Bounds + ")"),
+              duration(Of.reference().Cpu.Seconds), duration(Own.Cpu.Seconds));
+  // Threads that spin change the CPU time, even if they hold nothing up.
+  constexpr double LeastWaitPct = 5;
+  const std::optional<Share> &Before = Of.reference().Of->Totals.Wait;
+  const std::optional<Share> &After = Own.Of->Totals.Wait;
+  if (Before && After && std::max(Before->Pct, After->Pct) >= LeastWaitPct)
+    Text += ", of which waiting " + duration(Before->Seconds) + " to " +
+            duration(After->Seconds);
+  return Text;
+}
+
 std::vector<Item> causeItems(const Comparison &Of, size_t Run) {
   const Contender &Own = Of.Runs[Run];
   std::vector<Item> All;
   for (const Cause &Each : Own.Causes) {
-    const Row &In = Of.Loops[Each.Row];
-    const Loop *Named = Of.loop(In, Of.Reference);
+    std::string Title =
+        Each.Source == Cause::Kind::Waiting ? "waiting" : "off the CPU";
+    if (Each.Row) {
+      const Row &In = Of.Loops[*Each.Row];
+      const Loop *Named = Of.loop(In, Of.Reference);
+      Title = loopTitle(Named ? *Named : *Of.loop(In, Run));
+    }
     All.emplace_back(signedDuration(Each.To - Each.From),
-                     formatv("{0}, {1} to {2}: {3}",
-                             loopTitle(Named ? *Named : *Of.loop(In, Run)),
-                             duration(Each.From), duration(Each.To), Each.Why));
+                     formatv("{0}, {1} to {2}: {3}", Title, duration(Each.From),
+                             duration(Each.To), Each.Why));
   }
   if (!All.empty() || Own.Whole.Gain->Shown != Verdict::Same)
     All.emplace_back(signedDuration(Own.Unexplained),

@@ -17,6 +17,8 @@ using Item = std::pair<std::string, std::string>;
 
 /// "new is 2.10x faster than old (1.80x to 2.45x): 2.52 s to 1.20 s"
 std::string answerPhrase(const compare::Comparison &Of, size_t Run);
+/// "In CPU time it is the same (0.85x to 1.22x): 2.52 s to 2.47 s"
+std::string cpuTimePhrase(const compare::Comparison &Of, size_t Run);
 /// {"-912 ms", "dot.c:12 in dot, 1.83 s to 918 ms: now vectorized, 8 wide"}
 std::vector<Item> causeItems(const compare::Comparison &Of, size_t Run);
 /// What the verdicts rest on.
