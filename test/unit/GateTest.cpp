@@ -20,9 +20,13 @@ struct World {
   /// Standard deviations: of a launch, and of a benchmark from run to run.
   double Noise = 0.03;
   double Drift = 0;
+  /// The same of the whole machine from run to run.
+  double MachineDrift = 0;
   size_t SavedRuns = 1;
   /// The first benchmark's time in the last run.
   double Changed = 1;
+  size_t Results = Benchmarks;
+  double AssumedDriftPct = Settings().DriftPct;
 };
 
 /// Samples each benchmark as a real run does, but with time for only 20.
@@ -30,13 +34,18 @@ Run simulate(const World &In, double First, std::mt19937 &Random) {
   std::normal_distribution<double> Normal;
   Settings How;
   How.MostSamples = 20;
-  uint64_t Least = leastSamples(How, samplesNeeded(Benchmarks));
+  uint64_t Least = leastSamples(How, samplesNeeded(In.Results));
   Run Made;
-  for (size_t Number = 0; Number < Benchmarks; ++Number) {
+  double Speed =
+      In.MachineDrift > 0 ? std::exp(In.MachineDrift * Normal(Random)) : 1;
+  for (size_t Number = 0; Number < In.Results; ++Number) {
     Result &Each = Made.Results.emplace_back();
     Each.Name = Each.Benchmark = std::to_string(Number);
     Each.ThresholdPct = How.ThresholdPct;
-    double Level = (Number ? 1 : First) * std::exp(In.Drift * Normal(Random));
+    Each.DriftPct = In.AssumedDriftPct;
+    Each.Better = Direction::Lower;
+    double Level =
+        (Number ? 1 : First) * Speed * std::exp(In.Drift * Normal(Random));
     while (Each.Samples.size() < Least ||
            (Each.Samples.size() < How.MostSamples &&
             !isTight(Each.Samples, How.PrecisionPct)))
@@ -62,10 +71,32 @@ std::pair<int, int> verdicts(const World &In) {
         llvm::drop_begin(Judged.Rows, In.Changed != 1),
         [](const Row &Each) { return Each.By[0].Is != Verdict::Same; });
   }
-  testing::Test::RecordProperty(llvm::formatv("noise_{0}_drift_{1}_saved_{2}",
-                                              In.Noise, In.Drift, In.SavedRuns),
-                                testing::PrintToString(Counts));
+  testing::Test::RecordProperty(
+      llvm::formatv("noise_{0}_drift_{1}_{2}_saved_{3}", In.Noise, In.Drift,
+                    In.MachineDrift, In.SavedRuns),
+      testing::PrintToString(Counts));
   return Counts;
+}
+
+/// Ten samples from that time up, each 1% above the last.
+Run runAt(double Seconds, CpuUse Usage) {
+  Run Made;
+  Result &Only = Made.Results.emplace_back();
+  Only.Better = Direction::Lower;
+  Only.ThresholdPct = Settings().ThresholdPct;
+  Only.DriftPct = Settings().DriftPct;
+  Only.Usage = Usage;
+  while (Only.Samples.size() < 10)
+    Only.Samples.push_back(Seconds * (1 + 0.01 * Only.Samples.size()));
+  return Made;
+}
+
+std::string verdictOf(const Run &Saved, const Run &Now) {
+  return assess(Now, {{"main", Saved, {Saved}}}, false, nullptr)
+      .Rows[0]
+      .By[0]
+      .word()
+      .str();
 }
 
 TEST(Gate, NeedsEightSamplesASideAmongAHundredBenchmarks) {
@@ -76,8 +107,9 @@ TEST(Gate, NeedsEightSamplesASideAmongAHundredBenchmarks) {
 }
 
 TEST(Gate, CatchesALossOfTenPercent) {
-  for (size_t SavedRuns : {1, 5}) {
-    auto [Caught, False] = verdicts({.SavedRuns = SavedRuns, .Changed = 1.1});
+  for (World Steady : {World{.SavedRuns = 5, .Changed = 1.1},
+                       World{.Changed = 1.1, .AssumedDriftPct = 0}}) {
+    auto [Caught, False] = verdicts(Steady);
     EXPECT_GE(Caught, 0.95 * Suites);
     EXPECT_LE(False, 0.05 * Suites);
   }
@@ -85,15 +117,48 @@ TEST(Gate, CatchesALossOfTenPercent) {
 
 TEST(Gate, PassesAnUnchangedSuiteHoweverNoisy) {
   for (double Noise : {0.03, 0.2})
-    EXPECT_LE(verdicts({.Noise = Noise}).second, 0.05 * Suites) << Noise;
+    EXPECT_LE(verdicts({.Noise = Noise, .AssumedDriftPct = 0}).second,
+              0.05 * Suites)
+        << Noise;
 }
 
-TEST(Gate, AllowsForTheDriftThatAHistoryShows) {
-  EXPECT_GT(verdicts({.Drift = 0.05}).second, 0.9 * Suites);
-  auto [Caught, False] =
-      verdicts({.Drift = 0.05, .SavedRuns = 6, .Changed = 2});
-  EXPECT_GE(Caught, 0.95 * Suites);
-  EXPECT_LE(False, 0.05 * Suites);
+TEST(Gate, AllowsForDriftHoweverFewRunsAreSaved) {
+  for (World Drifting :
+       {World{.Drift = 0.05},
+        World{.Drift = 0.05, .SavedRuns = 2, .Results = 6},
+        World{.Drift = 0.05, .SavedRuns = 6},
+        World{.MachineDrift = 0.1, .Results = 6},
+        World{.MachineDrift = 0.1, .SavedRuns = 2, .Results = 6},
+        World{.MachineDrift = 0.1, .SavedRuns = 4, .Results = 6}}) {
+    Drifting.Changed = 2;
+    auto [Caught, False] = verdicts(Drifting);
+    EXPECT_GE(Caught, 0.85 * Suites);
+    EXPECT_LE(False, 0.05 * Suites);
+  }
+}
+
+TEST(Gate, TellsAShareOfTheCpuFromALoss) {
+  auto Alone = runAt(1, {1, 2});
+  auto Sharing = runAt(3, {1.0 / 3, 90});
+  EXPECT_EQ(verdictOf(Alone, Sharing), "inconclusive");
+  EXPECT_EQ(verdictOf(Sharing, Alone), "inconclusive");
+  // It sleeps, or does twice the work on its share.
+  EXPECT_EQ(verdictOf(Alone, runAt(2, {0.5, 1})), "regressed");
+  EXPECT_EQ(verdictOf(Alone, runAt(6, {1.0 / 3, 90})), "regressed");
+  EXPECT_EQ(verdictOf(Sharing, runAt(6, {1.0 / 3, 90})), "regressed");
+}
+
+TEST(Gate, DoesNotTakeLoadInTheHistoryForDrift) {
+  Baseline Saved;
+  for (double Share : {1.0, 0.85, 1.0, 0.85, 1.0})
+    Saved.History.push_back(Saved.Latest = runAt(1 / Share, {Share, 50}));
+  EXPECT_TRUE(assess(runAt(1.2, {1, 2}), {Saved}, false, nullptr).failsGate());
+}
+
+TEST(Gate, TakesNoPassingDisturbanceForALoss) {
+  auto Disturbed = runAt(2, {1, 2});
+  Disturbed.Results[0].Samples[0] = 1.2;
+  EXPECT_EQ(verdictOf(runAt(1, {1, 2}), Disturbed), "inconclusive");
 }
 
 } // namespace

@@ -25,8 +25,6 @@ namespace loopreport::bench {
 namespace {
 
 constexpr size_t MostCauses = 3;
-/// A drift is estimated from few runs, so it is never trusted to be smaller.
-constexpr double LeastDriftDeviations = 3;
 
 /// A result that this run and a baseline both measured.
 struct Pair {
@@ -34,7 +32,22 @@ struct Pair {
   const Result &Old;
   Judgement &Into;
   size_t Baseline;
+  Allowance Allowed = {};
 };
+
+/// The change that a ratio or its inverse is, whichever is larger.
+double changePct(double Ratio) {
+  return 100 * std::expm1(std::abs(std::log(Ratio)));
+}
+
+/// As Judgement::Relative, but of the best sample of each run. A disturbance
+/// that comes and goes leaves those alone.
+double relativeAtBest(const Pair &Results) {
+  std::array<double, 3> New = Results.New.extent();
+  std::array<double, 3> Old = Results.Old.extent();
+  return Results.New.Better == Direction::Higher ? New.back() / Old.back()
+                                                 : Old.front() / New.front();
+}
 
 std::string describe(const Machine &Of) {
   return formatv("{0} ({1}, {2})", Of.Host, Of.Cpu,
@@ -78,7 +91,7 @@ private:
     for (const Result &Own : Of.Latest.Results)
       for (const Run &Each : reverse(Of.History))
         if (const Result *Saved = Each.find(Own.Name);
-            Saved && !Saved->failed()) {
+            Saved && Saved->measured()) {
           if (Each.On != Made.Now.On)
             return &Each.On;
           break;
@@ -95,7 +108,7 @@ private:
       Row &Added = Made.Rows.emplace_back();
       if (Each.failed())
         Excused.push_back(Each.Benchmark);
-      else
+      if (Each.measured())
         Added.Median = stats::median(Each.Samples);
       if (std::optional<stats::Interval> Bounds =
               stats::medianInterval(Each.Samples, 0.05))
@@ -104,22 +117,14 @@ private:
     }
     for (const Baseline &Each : Made.Baselines)
       for (const Result &Old : Each.Latest.Results)
-        if (!is_contained(Excused, Old.Benchmark) && !Old.failed() &&
+        if (!is_contained(Excused, Old.Benchmark) && Old.measured() &&
             Names.insert(Old.Name).second) {
           Row &Added = Made.Rows.emplace_back();
           Added.IsGone = true;
-          Added.Own = {Old.Name,
-                       Old.Benchmark,
-                       Old.Group,
-                       Old.Unit,
-                       Old.HigherIsBetter,
-                       0,
-                       {},
-                       "",
-                       Old.Command,
-                       Old.Variables,
-                       "",
-                       ""};
+          Added.Own = Old;
+          Added.Own.Samples.clear();
+          Added.Own.Usage.reset();
+          Added.Own.Output = Added.Own.Profile = "";
         }
   }
 
@@ -127,24 +132,31 @@ private:
     const Baseline &In = Made.Baselines[Number];
     Judgement &Into = Own.By[Number];
     const Result *Old = In.Latest.find(Own.Own.Name);
-    bool HasOld = Old && !Old->failed();
-    if (HasOld && Old->isLike(Own.Own))
+    bool HasOld = Old && Old->measured();
+    if (HasOld && Old->isBaselineFor(Own.Own))
       Into.Median = stats::median(Old->Samples);
     if (Own.failed()) {
       Into.Is = Verdict::Failed;
+    } else if (Own.Own.SkipMessage) {
+      Into.Is = HasOld ? Verdict::Missing : Verdict::Skipped;
+      if (HasOld && !Own.Own.SkipMessage->empty())
+        Into.Causes = {"it says '" + *Own.Own.SkipMessage + "'"};
     } else if (!HasOld) {
       Into.IsNew = true;
-      if (Old)
+      if (Old && Old->failed())
         Made.Warnings.push_back(Old->Name + " failed in " + In.Name +
                                 ", so it has no verdict: " + Old->Problem);
     } else if (!Into.Median) {
       Into.Causes = {"its unit or direction is not the baseline's, which has " +
-                     Old->Unit + " with " +
-                     (Old->HigherIsBetter ? "higher" : "lower") + " better"};
+                     (Old->Unit.empty() ? "no unit" : Old->Unit) +
+                     (Old->Better == Direction::Unknown
+                          ? ""
+                          : " with " + name(Old->Better).str() + " better")};
     } else if (!Own.IsGone) {
       Into.Is = Verdict::Same;
-      Into.Relative = Old->HigherIsBetter ? *Own.Median / *Into.Median
-                                          : *Into.Median / *Own.Median;
+      Into.Relative = Own.Own.Better == Direction::Higher
+                          ? *Own.Median / *Into.Median
+                          : *Into.Median / *Own.Median;
       Pairs.push_back({Own.Own, *Old, Into, Number});
     }
   }
@@ -171,36 +183,80 @@ private:
     return Shown;
   }
 
+  /// Whether the change is beyond what the machine alone could make.
+  static bool isBeyondLimit(const Pair &Results) {
+    const Judgement &Judged = Results.Into;
+    if (changePct(*Judged.Relative) <= *Judged.LeastChangePct)
+      return false;
+    double AtBest = relativeAtBest(Results);
+    return !Results.Allowed.IsAssumed ||
+           ((AtBest > 1) == (*Judged.Relative > 1) &&
+            changePct(AtBest) > Results.New.DriftPct);
+  }
+
+  /// Whether exact counts changed the same way, which no drift can do.
+  bool countsAgree(const Pair &Results) {
+    const LoopChanges *Loops = loopsOf(Results);
+    return Loops && (Results.Into.Relative < 1.0
+                         ? !Loops->Worse.empty()
+                         : Loops->Worse.empty() && !Loops->Better.empty());
+  }
+
+  std::string whyInconclusive(const Pair &Results) const {
+    const std::string &Name = Made.Baselines[Results.Baseline].Name;
+    if (double LoadPct = 100 * std::expm1(Results.Allowed.ForLoad);
+        LoadPct > Results.New.ThresholdPct)
+      return formatv(
+          "{0} had to share the CPUs more, which can account for {1:f0}%",
+          Results.Into.Relative < 1.0 ? "this run" : Name, LoadPct);
+    if (Results.Allowed.IsAssumed)
+      return Name + " has too few runs to tell such a change from a drift of "
+                    "the machine";
+    return "the runs of " + Name + " drift enough to account for it";
+  }
+
+  /// For a change that is significant, and beyond the threshold.
+  void judgeChange(const Pair &Results) {
+    Judgement &Into = Results.Into;
+    if (!isBeyondLimit(Results) && !countsAgree(Results)) {
+      Into.Inconclusive = true;
+      Into.Causes = {whyInconclusive(Results)};
+      return;
+    }
+    Into.Is = Into.Relative > 1.0 ? Verdict::Improved : Verdict::Regressed;
+    const LoopChanges *Loops =
+        Into.Is == Verdict::Regressed ? loopsOf(Results) : nullptr;
+    if (!Loops)
+      return;
+    Into.Causes = firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
+    if (Into.Causes.empty())
+      Into.Causes = firstOf(Loops->Unsure);
+    if (Into.Causes.empty() && Loops->Counted && !Loops->Unsteady)
+      Into.Causes = {"no loop does more work or has lost its vector code"};
+  }
+
   void judgeBySamples() {
     std::vector<double> Chances;
     Chances.reserve(Pairs.size());
     for (const Pair &Each : Pairs)
       Chances.push_back(stats::mannWhitney(Each.New.Samples, Each.Old.Samples));
-    std::vector<StringMap<double>> Drifts;
+    std::vector<StringMap<Drift>> Drifts;
     transform(Made.Baselines, std::back_inserter(Drifts), driftOf);
-    double Deviations = std::max(
-        stats::normalReach(FalseAlarms / std::max<size_t>(Pairs.size(), 1)),
-        LeastDriftDeviations);
     for (auto [Each, Chance] : zip(Pairs, stats::holm(Chances))) {
+      // Nothing comes between two builds that run interleaved.
+      if (!Made.Baselines[Each.Baseline].History.empty())
+        Each.Allowed = allowanceFor(Each.New, Each.Old,
+                                    Drifts[Each.Baseline].lookup(Each.New.Name),
+                                    Pairs.size());
       Judgement &Into = Each.Into;
       Into.Chance = Chance;
       Into.LeastChangePct =
-          std::max(Each.New.ThresholdPct,
-                   100 * std::expm1(Deviations * Drifts[Each.Baseline].lookup(
-                                                     Each.New.Name)));
+          100 * std::expm1(Each.Allowed.ForDrift + Each.Allowed.ForLoad);
+      Into.LeastChangePct =
+          std::max(*Into.LeastChangePct, Each.New.ThresholdPct);
       if (Chance < FalseAlarms &&
-          100 * std::expm1(std::abs(std::log(*Into.Relative))) >
-              *Into.LeastChangePct)
-        Into.Is = Into.Relative > 1.0 ? Verdict::Improved : Verdict::Regressed;
-      if (const LoopChanges *Loops =
-              Into.Is == Verdict::Regressed ? loopsOf(Each) : nullptr) {
-        Into.Causes =
-            firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
-        if (Into.Causes.empty())
-          Into.Causes = firstOf(Loops->Unsure);
-        if (Into.Causes.empty() && Loops->Counted && !Loops->Unsteady)
-          Into.Causes = {"no loop does more work or has lost its vector code"};
-      }
+          changePct(*Into.Relative) > Each.New.ThresholdPct)
+        judgeChange(Each);
       size_t New = Each.New.Samples.size();
       size_t Old = Each.Old.Samples.size();
       if (stats::leastChance(New, Old) * Pairs.size() >= FalseAlarms)
@@ -215,25 +271,26 @@ private:
 
   void warnOfDrift() {
     for (auto [Number, Against] : enumerate(Made.Baselines)) {
-      double Most = 0;
-      bool Regressed = false;
-      for (const Pair &Each : Pairs)
-        if (Each.Baseline == Number) {
-          Regressed |= Each.Into.Is == Verdict::Regressed &&
-                       !all_equal(Each.New.Samples);
-          if (Each.Into.LeastChangePct > 2 * Each.New.ThresholdPct)
-            Most = std::max(Most, *Each.Into.LeastChangePct);
-        }
-      if (Most > 0)
+      double MostMeasuredPct = 0;
+      double MostAssumedPct = 0;
+      for (const Pair &Each : Pairs) {
+        double Pct = 100 * std::expm1(Each.Allowed.ForDrift);
+        double &Most =
+            Each.Allowed.IsAssumed ? MostAssumedPct : MostMeasuredPct;
+        if (Each.Baseline == Number && Pct > 2 * Each.New.ThresholdPct)
+          Most = std::max(Most, Pct);
+      }
+      if (MostMeasuredPct > 0)
         Made.Warnings.push_back(formatv(
-            "the runs of {0} drift so much that a change of up to {1:f0}% gets "
-            "no verdict; --against and --exact see smaller ones",
-            Against.Name, Most));
-      if (Regressed && Against.History.size() == 1)
-        Made.Warnings.push_back(
-            Against.Name +
-            " has only one run, so a drift of the machine cannot be told from "
-            "a change; save more, or use --against");
+            "the runs of {0} drift so much that a change of up to {1:f0}% is "
+            "inconclusive; --against and --exact see smaller ones",
+            Against.Name, MostMeasuredPct));
+      if (MostAssumedPct > 0)
+        Made.Warnings.push_back(formatv(
+            "{0} has too few runs to show how the machine drifts, so a change "
+            "of up to {1:f0}% is inconclusive; save more runs, or use "
+            "--against",
+            Against.Name, MostAssumedPct));
     }
   }
 

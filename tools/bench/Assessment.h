@@ -14,11 +14,18 @@
 
 namespace loopreport::bench {
 
-enum class Verdict : uint8_t { Regressed, Failed, Missing, Improved, Same };
+enum class Verdict : uint8_t {
+  Regressed,
+  Failed,
+  Missing,
+  Improved,
+  Same,
+  Skipped
+};
 
 inline llvm::StringRef name(Verdict Of) {
-  constexpr std::array<llvm::StringLiteral, 5> Names = {
-      "regressed", "failed", "missing", "improved", "same"};
+  constexpr std::array<llvm::StringLiteral, 6> Names = {
+      "regressed", "failed", "missing", "improved", "same", "skipped"};
   return Names[static_cast<size_t>(Of)];
 }
 
@@ -27,18 +34,24 @@ struct Judgement {
   Verdict Is = Verdict::Missing;
   /// Whether it is Missing only from the baseline, which passes the gate.
   bool IsNew = false;
+  /// Whether it is Same only because the machine could have made the change.
+  bool Inconclusive = false;
   /// The baseline's.
   report::Figure Median;
   /// Of the medians, and above 1 if this run is better.
   report::Figure Relative;
   /// Mann-Whitney's p-value, with Holm's correction.
   report::Figure Chance;
-  /// The threshold, or the drift if that is more.
+  /// The threshold, or what drift and load allow if that is more.
   report::Figure LeastChangePct;
   /// Why, as sentences with code between backticks.
   Words Causes;
 
   bool failsGate() const { return Is < Verdict::Improved && !IsNew; }
+  /// The verdict as people are told it.
+  llvm::StringRef word() const {
+    return IsNew ? "new" : Inconclusive ? "inconclusive" : name(Is);
+  }
 };
 
 struct Row {

@@ -4,7 +4,6 @@
 
 #include "tools/support/Files.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -18,6 +17,7 @@ namespace loopreport::bench {
 namespace {
 
 constexpr StringLiteral RunFile = "/run.json";
+constexpr StringLiteral UnsavedPrefix = ".new-";
 /// What the charts and the drift need.
 constexpr size_t MostRunsRead = 100;
 constexpr size_t LongestName = 80;
@@ -112,29 +112,21 @@ Expected<Baseline> Baselines::load(StringRef Name, Words &Warnings) const {
   return Made;
 }
 
-Expected<std::string> Baselines::begin(StringRef Name) const {
+Expected<LockedFolder> Baselines::begin(StringRef Name) const {
   if (Name.empty() || Name.size() > LongestName)
     return createStringError("a baseline's name has 1 to " +
                              Twine(LongestName) + " bytes");
-  SmallString<256> Prefix(folderOf(Name));
-  std::ignore = sys::fs::make_absolute(Prefix);
-  std::error_code Code = sys::fs::create_directories(Prefix);
-  // LLVM would take a % in the name for a random digit.
-  std::string Made;
-  for (uint64_t Number = getpid(); !Code || Code == std::errc::file_exists;
-       ++Number) {
-    Made = (Prefix + "/.new-" + Twine(Number)).str();
-    if (!(Code = sys::fs::create_directory(Made, /*IgnoreExisting=*/false,
-                                           sys::fs::all_all)))
-      return Made;
-  }
-  return createStringError("cannot write to " + folderOf(Name) + ": " +
-                           Code.message());
+  ErrorOr<LockedFolder> Begun =
+      LockedFolder::create(folderOf(Name), UnsavedPrefix, sys::fs::all_all);
+  if (!Begun)
+    return createStringError("cannot write to " + folderOf(Name) + ": " +
+                             Begun.getError().message());
+  return std::move(*Begun);
 }
 
 Expected<std::string> Baselines::save(StringRef Name, const Run &Of,
-                                      StringRef Begun) const {
-  std::string Path = (Begun + RunFile).str();
+                                      LockedFolder &Begun) const {
+  std::string Path = Begun.path() + RunFile.str();
   if (Error Failure = writeFile(Path, encode(Of)))
     return Failure;
   if (int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC); File >= 0) {
@@ -144,7 +136,7 @@ Expected<std::string> Baselines::save(StringRef Name, const Run &Of,
   std::vector<uint64_t> Numbers = numbersIn(folderOf(Name));
   for (uint64_t Next = Numbers.empty() ? 1 : Numbers.back() + 1;; ++Next) {
     std::string Folder = folderOf(Name) + "/" + utostr(Next);
-    std::error_code Code = sys::fs::rename(Begun, Folder);
+    std::error_code Code = Begun.keepAs(Folder);
     if (!Code)
       return Folder;
     if (Code != std::errc::directory_not_empty &&
@@ -152,6 +144,32 @@ Expected<std::string> Baselines::save(StringRef Name, const Run &Of,
       return createStringError("cannot write " + Folder + ": " +
                                Code.message());
   }
+}
+
+void Baselines::discard(StringRef Name, LockedFolder Begun) const {
+  Begun.remove();
+  rmdir(folderOf(Name).c_str());
+  tidy();
+}
+
+void Baselines::tidy() const {
+  size_t InUse = 0;
+  for (const std::string &Name : namesIn(Directory)) {
+    std::string Folder = Directory + "/" + Name;
+    // An empty folder that we did not empty may be the user's own.
+    bool WasEmpty = namesIn(Folder).empty();
+    InUse += LockedFolder::removeAbandoned(Folder, UnsavedPrefix);
+    if (!WasEmpty)
+      rmdir(Folder.c_str());
+  }
+  if (InUse)
+    return;
+  // No profile has a link to these.
+  for (const std::string &Name : namesIn(modules()))
+    if (sys::fs::file_status Status;
+        !sys::fs::status(modules() + "/" + Name, Status) &&
+        Status.getLinkCount() == 1)
+      std::ignore = sys::fs::remove(modules() + "/" + Name);
 }
 
 } // namespace loopreport::bench

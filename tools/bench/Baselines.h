@@ -10,6 +10,7 @@
 #ifndef LOOPREPORT_TOOLS_BENCH_BASELINES_H
 #define LOOPREPORT_TOOLS_BENCH_BASELINES_H
 
+#include "tools/bench/LockedFolder.h"
 #include "tools/bench/Run.h"
 
 namespace loopreport::bench {
@@ -31,10 +32,14 @@ public:
   llvm::Expected<Baseline> load(llvm::StringRef Name, Words &Warnings) const;
 
   /// Creates a directory for a new run's profiles, which save() takes over.
-  llvm::Expected<std::string> begin(llvm::StringRef Name) const;
+  llvm::Expected<LockedFolder> begin(llvm::StringRef Name) const;
   /// Returns where it now is.
   llvm::Expected<std::string> save(llvm::StringRef Name, const Run &Of,
-                                   llvm::StringRef Begun) const;
+                                   LockedFolder &Begun) const;
+  /// Removes a run that was begun, and its baseline if that has no other.
+  void discard(llvm::StringRef Name, LockedFolder Begun) const;
+  /// Removes what runs that were never saved have left.
+  void tidy() const;
 
   /// One copy of each module, to which the profiles have hard links.
   std::string modules() const { return Directory + "/.modules"; }

@@ -1,8 +1,13 @@
-//===- Drift.cpp - How much saved runs differ by chance -------------------===//
+//===- Drift.cpp - How much runs at different times differ by chance ------===//
 
 #include "tools/bench/Drift.h"
 
+#include "tools/bench/Sampling.h"
+#include "tools/bench/Units.h"
+#include "tools/stats/Ranks.h"
 #include "tools/stats/Spread.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -19,6 +24,15 @@ constexpr double MostDeviations = 4;
 constexpr size_t FewestForDeviation = 3;
 constexpr double Largest = 0.223;
 constexpr double LargestOfFew = 0.095;
+/// A drift is estimated from few runs, so it is never trusted to be smaller.
+constexpr double LeastDriftDeviations = 3;
+/// The part of FalseAlarms that is left to a drift of the whole machine.
+constexpr double MachineAlarms = FalseAlarms / 2;
+/// A preempted program waits for a time slice of each other one on its CPU.
+/// This is four slices of 4 ms.
+constexpr double LongestWaitSeconds = 0.016;
+/// Programs that share a CPU also evict each other's data, which adds CPU time.
+constexpr double LoadMargin = 1.2;
 
 struct Step {
   double Size = 0;
@@ -26,10 +40,34 @@ struct Step {
   bool Apart = false;
 };
 
-Step stepBetween(ArrayRef<double> Old, ArrayRef<double> New) {
-  return {std::abs(std::log(stats::median(New) / stats::median(Old))),
-          *max_element(Old) < *min_element(New) ||
-              *max_element(New) < *min_element(Old)};
+/// The factor by which Worse got less of the CPUs than Better, as far as its
+/// preemptions can account for that. A program that sleeps more, or uses fewer
+/// threads, is not preempted for it.
+double slowdownByLoad(const Result &Worse, const Result &Better) {
+  if (!Worse.Usage || !Better.Usage || Worse.Usage->Cpus <= 0)
+    return 1;
+  double Slowdown = Better.Usage->Cpus / Worse.Usage->Cpus;
+  double WaitingShare = Worse.Usage->PreemptionRate * LongestWaitSeconds;
+  if (WaitingShare < 1)
+    Slowdown = std::min(Slowdown, 1 / (1 - WaitingShare));
+  return std::max(Slowdown, 1.0);
+}
+
+/// The logarithm of that, for whichever of the two is worse.
+double loadBetween(const Result &Old, const Result &New) {
+  bool NewIsWorse = (stats::median(New.Samples) > stats::median(Old.Samples)) !=
+                    (New.Better == Direction::Higher);
+  return std::log(NewIsWorse ? slowdownByLoad(New, Old)
+                             : slowdownByLoad(Old, New));
+}
+
+Step stepBetween(const Result &Old, const Result &New) {
+  auto [OldLeast, OldMedian, OldMost] = Old.extent();
+  auto [NewLeast, NewMedian, NewMost] = New.extent();
+  double Size = std::abs(std::log(NewMedian / OldMedian));
+  // Load has an allowance of its own.
+  return {std::min(Size, std::abs(Size - loadBetween(Old, New))),
+          OldMost < NewLeast || NewMost < OldLeast};
 }
 
 std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
@@ -37,11 +75,11 @@ std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
   const Result *Later = nullptr;
   for (const Run &Each : reverse(In.History)) {
     const Result *Own = Each.find(Of.Name);
-    if (!Own || Own->failed() || !Own->isLike(Of) ||
+    if (!Own || !Own->measured() || !Own->isBaselineFor(Of) ||
         Each.On.Cpu != In.Latest.On.Cpu)
       continue;
     if (Later)
-      Steps.push_back(stepBetween(Own->Samples, Later->Samples));
+      Steps.push_back(stepBetween(*Own, *Later));
     Later = Own;
     if (Steps.size() == MostSteps)
       break;
@@ -51,8 +89,8 @@ std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
 
 } // namespace
 
-StringMap<double> driftOf(const Baseline &Of) {
-  StringMap<double> Drift;
+StringMap<Drift> driftOf(const Baseline &Of) {
+  StringMap<Drift> Drifts;
   std::vector<double> All;
   for (const Result &Each : Of.Latest.Results) {
     std::vector<Step> Steps = stepsOf(Each, Of);
@@ -67,7 +105,8 @@ StringMap<double> driftOf(const Baseline &Of) {
       return One.Size > Usual ||
              (One.Apart && One.Size > (AreFew ? LargestOfFew : Largest));
     });
-    double &Deviation = Drift[Each.Name];
+    Drifts[Each.Name].Steps = Steps.size();
+    double &Deviation = Drifts[Each.Name].Deviation;
     for (Step One : Steps) {
       Deviation += One.Size * One.Size / Steps.size();
       if (!all_equal(Each.Samples))
@@ -79,8 +118,31 @@ StringMap<double> driftOf(const Baseline &Of) {
   // A figure that never varies, such as a size, does not drift with the times.
   for (const Result &Each : Of.Latest.Results)
     if (!all_equal(Each.Samples))
-      Drift[Each.Name] = std::max(Drift[Each.Name], Typical);
-  return Drift;
+      Drifts[Each.Name].Deviation =
+          std::max(Drifts[Each.Name].Deviation, Typical);
+  return Drifts;
+}
+
+Allowance allowanceFor(const Result &New, const Result &Old, Drift Shown,
+                       size_t Tests) {
+  Allowance Allowed;
+  Allowed.ForDrift =
+      Shown.Deviation *
+      std::max(stats::normalReach(FalseAlarms / Tests), LeastDriftDeviations);
+  // The machine's speed has no part in an exact figure, or in a size.
+  if ((all_equal(New.Samples) && all_equal(Old.Samples)) ||
+      (isSizeUnit(New.Unit) && New.Better == Direction::Lower))
+    return Allowed;
+
+  double Assumed = std::log1p(New.DriftPct / 100);
+  double Possible =
+      Shown.Steps
+          ? Shown.Deviation * stats::studentCritical(MachineAlarms, Shown.Steps)
+          : INFINITY;
+  Allowed.IsAssumed = Assumed < Possible && Assumed > Allowed.ForDrift;
+  Allowed.ForDrift = std::max(Allowed.ForDrift, std::min(Assumed, Possible));
+  Allowed.ForLoad = LoadMargin * loadBetween(Old, New);
+  return Allowed;
 }
 
 } // namespace loopreport::bench

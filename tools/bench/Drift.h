@@ -1,7 +1,9 @@
-//===- Drift.h - How much saved runs differ by chance -----------*- C++ -*-===//
+//===- Drift.h - How much runs at different times differ by chance -*- C++
+//-*-===//
 //
-// From the steps between one run's median and the next one's, in logarithms. A
-// step may be a real change, so a large one is left out.
+// Drift is estimated from the steps between one run's median and the next
+// one's, in logarithms. A step may be a real change, so a large one is left
+// out. Few steps say little, so they allow for more, up to the `drift` setting.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,9 +16,32 @@
 
 namespace loopreport::bench {
 
-/// The standard deviation of such a step, by result: its own, or the suite's
-/// typical one if that is more. 0 without two runs on that kind of CPU.
-llvm::StringMap<double> driftOf(const Baseline &Of);
+/// What a baseline's runs show of one result.
+struct Drift {
+  /// The standard deviation of a step: its own, or the suite's typical one if
+  /// that is more. 0 without two runs on that kind of CPU.
+  double Deviation = 0;
+  /// How many steps of its own that rests on.
+  size_t Steps = 0;
+};
+
+/// By the result's name.
+llvm::StringMap<Drift> driftOf(const Baseline &Of);
+
+/// The changes from a saved result that the machine alone could make, as
+/// logarithms of ratios. A real change is beyond their sum.
+struct Allowance {
+  double ForDrift = 0;
+  /// Whether ForDrift is the `drift` setting, for lack of runs to measure it.
+  bool IsAssumed = false;
+  /// For other programs that took more of the CPUs in the worse of the two
+  /// runs.
+  double ForLoad = 0;
+};
+
+/// Tests is the number of comparisons in the whole suite.
+Allowance allowanceFor(const Result &New, const Result &Old, Drift Shown,
+                       size_t Tests);
 
 } // namespace loopreport::bench
 

@@ -5,6 +5,7 @@
 #include "tools/bench/Metrics.h"
 #include "tools/bench/Profiles.h"
 #include "tools/bench/Sampling.h"
+#include "tools/stats/Spread.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -17,6 +18,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <sys/resource.h>
 
 using namespace llvm;
 
@@ -25,17 +27,58 @@ namespace {
 
 constexpr size_t KeptOutputBytes = 2000;
 
-/// Each line is made printable, and the first is dropped if it is cut.
+/// Each line is made printable. A first line that is cut is dropped; if it is
+/// the only one, its first word is, which may be the end of a secret.
 std::string endOf(StringRef Output) {
   StringRef Kept = Output.rtrim().take_back(KeptOutputBytes);
   bool IsCut = Kept.size() < Output.rtrim().size();
+  if (IsCut)
+    Kept = Kept.split(Kept.contains('\n') ? '\n' : ' ').second;
   Words Lines(IsCut ? 1 : 0, "...");
-  for (StringRef Line : split(
-           IsCut && Kept.contains('\n') ? Kept.split('\n').second : Kept, '\n'))
+  for (StringRef Line : split(Kept, '\n'))
     Lines.push_back(
         join(map_range(split(Line.rtrim('\r'), '\t'), printable), "\t"));
   return join(Lines, "\n");
 }
+
+/// What the commands that have ended so far have used.
+struct ChildUsage {
+  ChildUsage() {
+    rusage Usage = {};
+    getrusage(RUSAGE_CHILDREN, &Usage);
+    for (timeval Time : {Usage.ru_utime, Usage.ru_stime})
+      CpuSeconds += Time.tv_sec + Time.tv_usec / 1e6;
+    Preemptions = Usage.ru_nivcsw;
+  }
+
+  double CpuSeconds = 0;
+  double Preemptions = 0;
+};
+
+/// Each sampled launch's use of the CPUs.
+class UsageLog {
+public:
+  void add(const ChildUsage &Before, double WallSeconds) {
+    ChildUsage After;
+    CpuSeconds.push_back(After.CpuSeconds - Before.CpuSeconds);
+    Cpus.push_back(CpuSeconds.back() / WallSeconds);
+    PreemptionRates.push_back((After.Preemptions - Before.Preemptions) /
+                              WallSeconds);
+  }
+
+  std::optional<CpuUse> typical() const {
+    // A shorter launch spans too few of the scheduler's time slices.
+    constexpr double LeastCpuSeconds = 0.02;
+    if (Cpus.empty() || stats::median(CpuSeconds) < LeastCpuSeconds)
+      return std::nullopt;
+    return CpuUse{stats::median(Cpus), stats::median(PreemptionRates)};
+  }
+
+private:
+  std::vector<double> CpuSeconds;
+  std::vector<double> Cpus;
+  std::vector<double> PreemptionRates;
+};
 
 /// One benchmark of one side.
 class Subject {
@@ -55,8 +98,11 @@ public:
                         Asked.How.Cpus};
     Next.Set.try_emplace("LOOPREPORT_OUTPUT", Profiles.prepare());
     std::ignore = sys::fs::remove(Next.Output);
+    ChildUsage Before;
     launch::Outcome Ended = At.Jobs.run(Next);
     bool IsSample = ++Launches > Asked.How.Warmups;
+    if (IsSample && Ended.Failure.empty())
+      Usage.add(Before, Ended.Seconds);
     Seconds += Ended.Seconds;
     Profiles.collect(IsSample && Ended.Failure.empty());
     auto Printed = MemoryBuffer::getFile(Next.Output);
@@ -99,7 +145,7 @@ public:
             any_of(
                 make_second_range(Results),
                 [&](const Result &Each) {
-                  return Each.Problem.empty() &&
+                  return Each.Problem.empty() && !Each.SkipMessage &&
                          !isTight(Each.Samples, Asked.How.PrecisionPct);
                 }));
   }
@@ -115,11 +161,12 @@ public:
   void addTo(Run &Into) const {
     for (Result Each : make_second_range(Results)) {
       // Our own side failed first.
-      if (Each.Problem.empty() && Each.Samples.empty())
+      if (Each.Problem.empty() && Each.failed())
         Each.Problem = "it was not sampled";
       if (Each.Problem.empty()) {
         Each.Output = Output;
         Each.Profile = Profiles.series();
+        Each.Usage = Usage.typical();
       }
       // "a" with a metric "b", beside a benchmark "a/b".
       while (Into.find(Each.Name))
@@ -139,18 +186,15 @@ private:
     Words Parts = {Asked.Name, Case, Of.Name};
     erase(Parts, "");
     std::string Name = join(Parts, "/");
-    Own = {json::isUTF8(Name) ? Name : printable(Name),
-           Asked.Name,
-           Asked.Group,
-           Of.Unit,
-           Of.HigherIsBetter,
-           Asked.How.ThresholdPct,
-           {},
-           "",
-           Asked.Command,
-           Asked.How.Variables,
-           "",
-           ""};
+    Own.Name = json::isUTF8(Name) ? Name : printable(Name);
+    Own.Benchmark = Asked.Name;
+    Own.Group = Asked.Group;
+    Own.Unit = Of.Unit;
+    Own.Better = Of.Better;
+    Own.ThresholdPct = Asked.How.ThresholdPct;
+    Own.DriftPct = Asked.How.DriftPct;
+    Own.Command = Asked.Command;
+    Own.Variables = Asked.How.Variables;
     return Own;
   }
 
@@ -160,6 +204,7 @@ private:
     if (!Which.Problem.empty())
       return;
     Which.Samples.clear();
+    Which.SkipMessage.reset();
     Which.Problem = Why;
     Which.Output = Output;
   }
@@ -174,19 +219,25 @@ private:
       Reported.insert(Each.Case);
       if (!Each.Problem.empty())
         fail(Own, Each.Problem);
-      else if (IsSample && Own.Problem.empty())
+      else if (Launches == 1 && Each.SkipMessage)
+        Own.SkipMessage = Each.SkipMessage;
+      else if (Each.SkipMessage.has_value() != Own.SkipMessage.has_value())
+        fail(Own, "only some launches skip it");
+      else if (IsSample && Own.Problem.empty() && !Own.SkipMessage)
         Own.Samples.push_back(Each.Value);
     }
     if (Launches == 1 && Reported.empty())
       resultOf(Of, "");
     for (auto &[Key, Own] : Results)
       if (Key.first == &Of &&
-          (!Reported.contains(Key.second) || Own.Samples.size() != samples()))
+          (!Reported.contains(Key.second) ||
+           (!Own.SkipMessage && Own.Samples.size() != samples())))
         fail(Own, Why);
   }
 
   std::string Folder;
   ProfileKeeper Profiles;
+  UsageLog Usage;
   using Key = std::pair<const Metric *, std::string>;
   MapVector<Key, Result, std::map<Key, unsigned>> Results;
   uint64_t Launches = 0;

@@ -157,6 +157,7 @@ Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
   struct Case {
     std::vector<double> Values;
     std::string Problem;
+    std::optional<std::string> SkipMessage;
   };
   MapVector<StringRef, Case> Cases;
   for (const json::Value &Each : *Entries) {
@@ -169,12 +170,11 @@ Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
     StringRef Unit = is_contained({"real_time", "cpu_time"}, Wanted.Key)
                          ? Entry->getString("time_unit").value_or("ns")
                          : "ns";
-    if (Entry->getBoolean("error_occurred").value_or(false) ||
-        Entry->getBoolean("skipped").value_or(false))
+    if (Entry->getBoolean("error_occurred").value_or(false))
       Own.Problem =
-          "it says " +
-          quoted(Entry->getString("error_message")
-                     .value_or(Entry->getString("skip_message").value_or("")));
+          "it says " + quoted(Entry->getString("error_message").value_or(""));
+    else if (Entry->getBoolean("skipped").value_or(false))
+      Own.SkipMessage = Entry->getString("skip_message").value_or("");
     else if (std::optional<double> Value = Entry->getNumber(Wanted.Key))
       Own.Values.push_back(*Value * (Unit == "s"    ? 1e9
                                      : Unit == "ms" ? 1e6
@@ -185,10 +185,18 @@ Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
   for (const auto &[Name, Own] : Cases)
     if (!Own.Problem.empty())
       All.push_back({Name.str(), 0, Own.Problem});
+    else if (Own.SkipMessage && !Own.Values.empty())
+      All.push_back({Name.str(), 0, "only some of its repetitions skip it"});
+    else if (Own.SkipMessage)
+      All.push_back({Name.str(), 0, "", Own.SkipMessage});
     else if (!Own.Values.empty())
       All.push_back({Name.str(), stats::median(Own.Values),
                      whyNoRatio(stats::median(Own.Values))});
-  if (All.empty())
+  // Skipped cases alone must not hide a key that is misspelled.
+  if (All.empty() ||
+      (All.size() < Cases.size() && all_of(All, [](const Figure &Found) {
+         return Found.SkipMessage.has_value();
+       })))
     return createStringError("no benchmark in the JSON has " +
                              quoted(Wanted.Key));
   return All;

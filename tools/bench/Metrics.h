@@ -14,6 +14,8 @@ struct Figure {
   double Value = 0;
   /// Why this case has no value.
   std::string Problem = "";
+  /// Present if the case chose not to run, which is no failure.
+  std::optional<std::string> SkipMessage = std::nullopt;
 };
 
 struct Launch {

@@ -2,6 +2,7 @@
 
 #include "tools/bench/Run.h"
 
+#include "tools/bench/Units.h"
 #include "tools/launch/Pool.h"
 #include "tools/stats/Spread.h"
 #include "tools/support/Files.h"
@@ -28,9 +29,15 @@ static bool fromJSON(const json::Value &Value, Machine &Into, json::Path At) {
          Members.map("cpu", Into.Cpu) && Members.map("cpus", Into.Cpus);
 }
 
+static bool fromJSON(const json::Value &Value, CpuUse &Into, json::Path At) {
+  json::ObjectMapper Members(Value, At);
+  return Members && Members.map("cpus", Into.Cpus) &&
+         Members.map("preemptions_per_s", Into.PreemptionRate);
+}
+
 static bool fromJSON(const json::Value &Value, Result &Into, json::Path At) {
   json::ObjectMapper Members(Value, At);
-  std::string Better;
+  std::optional<std::string> Better;
   std::optional<std::string> Group;
   std::optional<std::string> Problem;
   if (!(Members && Members.map("name", Into.Name) &&
@@ -40,11 +47,15 @@ static bool fromJSON(const json::Value &Value, Result &Into, json::Path At) {
         Members.map("error", Problem) && Members.map("command", Into.Command) &&
         Members.map("env", Into.Variables) &&
         Members.map("output", Into.Output) &&
+        Members.map("skip_message", Into.SkipMessage) &&
+        Members.map("cpu_use", Into.Usage) &&
         Members.mapOptional("profile", Into.Profile)))
     return false;
   Into.Group = Group.value_or("");
   Into.Problem = Problem.value_or("");
-  Into.HigherIsBetter = Better == "higher";
+  Into.Better = !Better              ? Direction::Unknown
+                : Better == "higher" ? Direction::Higher
+                                     : Direction::Lower;
   if (Into.Samples.size() <= MaxSamples &&
       all_of(Into.Samples,
              [](double Each) { return Each > 0 && std::isfinite(Each); }))
@@ -80,7 +91,9 @@ void writeResult(json::OStream &Out, const Result &Of) {
   Out.attribute("benchmark", jsonText(Of.Benchmark));
   Out.attribute("group", Of.Group.empty() ? nullptr : jsonText(Of.Group));
   Out.attribute("unit", jsonText(Of.Unit));
-  Out.attribute("better", Of.HigherIsBetter ? "higher" : "lower");
+  Out.attribute("better", Of.Better == Direction::Unknown
+                              ? nullptr
+                              : jsonText(name(Of.Better)));
   Out.attributeBegin("samples");
   Out.rawValue([&](raw_ostream &Raw) {
     interleaveComma(Of.Samples, Raw << '[',
@@ -89,6 +102,13 @@ void writeResult(json::OStream &Out, const Result &Of) {
   });
   Out.attributeEnd();
   Out.attribute("error", Of.Problem.empty() ? nullptr : jsonText(Of.Problem));
+  Out.attribute("skip_message",
+                Of.SkipMessage ? jsonText(*Of.SkipMessage) : nullptr);
+  Out.attribute("cpu_use",
+                Of.Usage ? json::Value(json::Object{
+                               {"cpus", Of.Usage->Cpus},
+                               {"preemptions_per_s", Of.Usage->PreemptionRate}})
+                         : nullptr);
   Out.attribute("command", jsonText(Of.Command));
   Out.attributeObject("env", [&] {
     for (const auto &[Name, Value] : Of.Variables)
@@ -139,6 +159,13 @@ Expected<Run> decode(StringRef Text, StringRef Directory) {
       Each.Profile =
           (Directory + "/" + sys::path::filename(Each.Profile)).str();
   return Made;
+}
+
+bool Result::isBaselineFor(const Result &Later) const {
+  // A stored "lower" of another unit may be no more than an earlier default.
+  bool IsOpen = Better == Direction::Unknown ||
+                (Better == Direction::Lower && !isCostUnit(Unit));
+  return Unit == Later.Unit && (IsOpen || Better == Later.Better);
 }
 
 std::array<double, 3> Result::extent() const {

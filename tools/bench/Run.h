@@ -14,6 +14,14 @@
 
 namespace loopreport::bench {
 
+/// How a benchmark's launches shared the machine. Both figures are medians.
+struct CpuUse {
+  /// CPU time over wall time.
+  double Cpus = 0;
+  /// How often, for each second of wall time, the kernel took a CPU from it.
+  double PreemptionRate = 0;
+};
+
 /// One metric of one benchmark.
 struct Result {
   /// BENCHMARK, then /CASE and /METRIC where it has those.
@@ -21,11 +29,17 @@ struct Result {
   std::string Benchmark;
   std::string Group;
   std::string Unit;
-  bool HigherIsBetter = false;
+  Direction Better = Direction::Unknown;
+  /// These two are its settings, which are not stored.
   double ThresholdPct = 0;
-  /// One for each launch, in order. None if it failed.
+  double DriftPct = 0;
+  /// One for each launch, in order. None if it failed or was skipped.
   std::vector<double> Samples;
   std::string Problem;
+  /// Present if Google Benchmark skipped it.
+  std::optional<std::string> SkipMessage;
+  /// Absent if its launches are too short to tell.
+  std::optional<CpuUse> Usage;
   std::string Command;
   std::map<std::string, std::string> Variables;
   /// The end of what its last launch printed.
@@ -35,11 +49,10 @@ struct Result {
 
   /// The least sample, the median and the greatest.
   std::array<double, 3> extent() const;
-  bool failed() const { return Samples.empty(); }
-  /// Whether their figures can be compared.
-  bool isLike(const Result &Other) const {
-    return Unit == Other.Unit && HigherIsBetter == Other.HigherIsBetter;
-  }
+  bool measured() const { return !Samples.empty(); }
+  bool failed() const { return !measured() && !SkipMessage; }
+  /// Whether the figures of a later result can be compared with these.
+  bool isBaselineFor(const Result &Later) const;
 };
 
 struct Machine {

@@ -3,6 +3,7 @@
 #include "tools/bench/Suite.h"
 
 #include "runtime/support/Affinity.h"
+#include "tools/bench/Units.h"
 #include "tools/config/Document.h"
 #include "tools/config/Section.h"
 #include "tools/support/Patterns.h"
@@ -69,6 +70,7 @@ void readSettings(Section &From, Settings &Into) {
             [&](const Node &Value) { Into.PrecisionPct = share(Value); });
   From.read("threshold",
             [&](const Node &Value) { Into.ThresholdPct = share(Value); });
+  From.read("drift", [&](const Node &Value) { Into.DriftPct = share(Value); });
   From.read("budget",
             [&](const Node &Value) { Into.BudgetSeconds = seconds(Value); });
   From.read("timeout", [&](const Node &Value) {
@@ -82,7 +84,34 @@ void readSettings(Section &From, Settings &Into) {
   });
 }
 
-Metric readMetric(Section &From) {
+/// To guess a direction would turn the gate around.
+void readDirection(Section &From, Purpose Use, Metric &Into) {
+  // Google Benchmark defines these two as the rate of work done.
+  if (Into.From == Metric::Source::GoogleBenchmark &&
+      is_contained({"bytes_per_second", "items_per_second"}, Into.Key))
+    Into.Better = Direction::Higher;
+  else if (isCostUnit(Into.Unit))
+    Into.Better = Direction::Lower;
+  From.read("better", [&](const Node &Value) {
+    Into.Better = oneOf(Node(StringRef(text(Value)).lower()),
+                        {"higher", "lower"}) == "higher"
+                      ? Direction::Higher
+                      : Direction::Lower;
+  });
+  if (Into.Better != Direction::Unknown || Use == Purpose::Reference)
+    return;
+  // A misspelled `better` is the likelier fault.
+  From.finish();
+  if (!Into.Unit.empty())
+    From.refuse("unit", "'" + Into.Unit +
+                            "' is not known as a time or a size, so say "
+                            "whether higher or lower is `better`");
+  if (Use == Purpose::Judging)
+    From.refuse("better", "a metric with no unit cannot be compared until you "
+                          "say whether higher or lower is `better`");
+}
+
+Metric readMetric(Section &From, Purpose Use) {
   using enum Metric::Source;
   Metric Made;
   From.read("name", Made.Name);
@@ -118,7 +147,6 @@ Metric readMetric(Section &From) {
               : IsTime ? "ns"
               : Made.From == WallTime ? "s"
                                       : "";
-  Made.HigherIsBetter = IsRate;
   From.read("unit", [&](const Node &Value) {
     if ((IsTime || Made.From == WallTime) && text(Value) != Made.Unit)
       refuse(Value, "this time is in " + Made.Unit +
@@ -127,18 +155,11 @@ Metric readMetric(Section &From) {
                                   "or google_benchmark"));
     Made.Unit = text(Value);
   });
-  From.read("better", [&](const Node &Value) {
-    Made.HigherIsBetter = oneOf(Node(StringRef(text(Value)).lower()),
-                                {"higher", "lower"}) == "higher";
-  });
-  // To guess would turn the gate around.
-  if (!From.has("better") && !IsRate &&
-      StringRef(Made.Unit).contains_insensitive("/s"))
-    From.refuse("unit", "say whether higher or lower is `better`");
+  readDirection(From, Use, Made);
   return Made;
 }
 
-Benchmark readBenchmark(Section &From, const Settings &Common) {
+Benchmark readBenchmark(Section &From, const Settings &Common, Purpose Use) {
   Benchmark Made;
   From.read("name", Made.Name);
   From.read("group", Made.Group);
@@ -148,15 +169,17 @@ Benchmark readBenchmark(Section &From, const Settings &Common) {
                 "each benchmark needs one");
   for (StringRef Key : {"metric", "metrics"})
     From.enterEach(Key, [&](Section &Own) {
-      Metric Added = readMetric(Own);
+      Metric Added = readMetric(Own, Use);
       if (!Made.Metrics.empty() &&
           std::ranges::count(Made.Metrics, Added.Name, &Metric::Name))
         Own.refuse("name",
                    "each of a benchmark's metrics needs one of its own");
       Made.Metrics.push_back(std::move(Added));
     });
-  if (Made.Metrics.empty())
+  if (Made.Metrics.empty()) {
     Made.Metrics.emplace_back().Unit = "s";
+    Made.Metrics.back().Better = Direction::Lower;
+  }
   Made.How = Common;
   readSettings(From, Made.How);
   return Made;
@@ -164,7 +187,7 @@ Benchmark readBenchmark(Section &From, const Settings &Common) {
 
 } // namespace
 
-Expected<Suite> readSuite(StringRef Path,
+Expected<Suite> readSuite(StringRef Path, Purpose Use,
                           const std::map<std::string, std::string> &Overrides) {
   Suite Made;
   SmallString<256> Folder(sys::path::parent_path(Path));
@@ -178,9 +201,9 @@ Expected<Suite> readSuite(StringRef Path,
         std::set<std::string> Names;
         Top.enterEach("benchmarks", [&](Section &Own) {
           if (!Names
-                   .insert(
-                       Made.Benchmarks.emplace_back(readBenchmark(Own, Common))
-                           .Name)
+                   .insert(Made.Benchmarks
+                               .emplace_back(readBenchmark(Own, Common, Use))
+                               .Name)
                    .second)
             Own.refuse("name", "two benchmarks are named '" +
                                    Made.Benchmarks.back().Name + "'");

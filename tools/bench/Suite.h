@@ -20,6 +20,16 @@ using Words = std::vector<std::string>;
 
 inline constexpr uint64_t MaxSamples = 10'000;
 
+/// Which of a metric's values are better.
+enum class Direction : uint8_t { Unknown, Lower, Higher };
+
+/// Empty if it is unknown.
+inline llvm::StringRef name(Direction Better) {
+  return Better == Direction::Unknown ? ""
+         : Better == Direction::Lower ? "lower"
+                                      : "higher";
+}
+
 struct Metric {
   enum class Source : uint8_t { WallTime, Regex, Csv, GoogleBenchmark };
 
@@ -33,7 +43,7 @@ struct Metric {
   /// For a regular expression.
   bool TakesLast = false;
   std::string Unit;
-  bool HigherIsBetter = false;
+  Direction Better = Direction::Unknown;
 };
 
 /// A benchmark has the suite's, unless it gives its own.
@@ -48,6 +58,8 @@ struct Settings {
   double TimeoutSeconds = 600;
   /// The least change that gets a verdict.
   double ThresholdPct = 5;
+  /// What the machine may drift by, where a baseline's runs do not show it.
+  double DriftPct = 50;
   std::vector<unsigned> Cpus;
   std::map<std::string, std::string> Variables;
 };
@@ -68,9 +80,19 @@ struct Suite {
   Words Skipped;
 };
 
+/// What a suite is read for, which decides the metrics that need a direction.
+enum class Purpose : uint8_t {
+  /// Those that have a unit.
+  Measuring,
+  /// All of them.
+  Judging,
+  /// None: it is the other build's, and the judged suite gives the directions.
+  Reference
+};
+
 /// Overrides are settings by their keys, and go before the whole file's.
 llvm::Expected<Suite>
-readSuite(llvm::StringRef Path,
+readSuite(llvm::StringRef Path, Purpose Use,
           const std::map<std::string, std::string> &Overrides);
 
 /// Keeps the benchmarks whose name or group has a match of that expression.

@@ -3,9 +3,9 @@
 #include "runtime/Format.h"
 #include "tools/bench/Measure.h"
 #include "tools/bench/Profiles.h"
+#include "tools/bench/Redacted.h"
 #include "tools/bench/Sampling.h"
 #include "tools/cli/Loading.h"
-#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
@@ -40,6 +40,8 @@ loop and the cause.
 )",
     .MostOperands = 1};
 
+constexpr StringLiteral TemporaryPrefix = "loopreport-bench-";
+
 /// In the order of Format.
 constexpr views::BenchView *Views[] = {
     views::printBenchText, views::printBenchJson, views::printBenchCsv,
@@ -55,6 +57,9 @@ constexpr std::array<const char *, 3> SettingOptions[] = {
      "default 10"},
     {"timeout", "SECONDS", "fail a launch that takes longer; by default 600"},
     {"threshold", "PCT", "the least change that gets a verdict; by default 5"},
+    {"drift", "PCT",
+     "the drift to allow for if a baseline has too few runs to show it; by "
+     "default 50"},
     {"cpus", "LIST", "pin the benchmarks, as in 2 or 0-3"}};
 
 Expected<LoopChanges> compareLoops(const std::string &Old,
@@ -83,7 +88,7 @@ public:
       return createStringError("name the suite: loopreport bench SUITE.yml");
     for (auto Step : {&BenchCommand::chooseOutputs, &BenchCommand::readSides,
                       &BenchCommand::loadBaselines, &BenchCommand::checkGate,
-                      &BenchCommand::measureAll})
+                      &BenchCommand::measureAndSave})
       if (Error Failure = (this->*Step)())
         return Failure;
     return conclude();
@@ -96,13 +101,13 @@ private:
     return outputsFor(Values, operands(Values).front()).moveInto(Outputs);
   }
 
-  Error addSide(StringRef Path) {
+  Error addSide(StringRef Path, Purpose Use) {
     std::map<std::string, std::string> Overrides;
     for (auto [Key, Value, Help] : SettingOptions)
       if (has(Key))
         Overrides[Key] = word(Values, Key);
     Suite &Added = Sides.emplace_back().Asked;
-    if (Error Failure = readSuite(Path, Overrides).moveInto(Added))
+    if (Error Failure = readSuite(Path, Use, Overrides).moveInto(Added))
       return Failure;
     if (Error Failure = has("filter") ? filter(Added, word(Values, "filter"))
                                       : Error::success())
@@ -125,7 +130,9 @@ private:
 
   Error readSides() {
     const std::string &Path = operands(Values).front();
-    if (Error Failure = addSide(Path))
+    if (Error Failure = addSide(Path, has("compare") || has("against")
+                                          ? Purpose::Judging
+                                          : Purpose::Measuring))
       return Failure;
     if (Sides.front().Asked.Benchmarks.empty())
       return createStringError("--filter matches no benchmark's name or group");
@@ -142,7 +149,8 @@ private:
             Typed + "'");
       // A checkout from before the suite runs this one's commands.
       std::string Own = (Folder + "/" + sys::path::filename(Path)).str();
-      if (Error Failure = addSide(sys::fs::exists(Own) ? Own : Path))
+      if (Error Failure =
+              addSide(sys::fs::exists(Own) ? Own : Path, Purpose::Reference))
         return Failure;
       Sides.back().Asked.Folder = Folder;
       SideNames.push_back(Name.str());
@@ -191,39 +199,63 @@ private:
     return Error::success();
   }
 
-  Error measureAll() {
-    Expected<Scratch> Made = Scratch::create();
-    if (!Made)
-      return Made.takeError();
-    const std::string &Folder = Temporary.emplace(std::move(*Made)).path();
+  /// While the Pool exists a signal does not end this process, so the folders
+  /// are made and removed within its life.
+  Error measureAndSave() {
+    Pool Jobs;
+    Saved.tidy();
+    SmallString<256> Parent;
+    sys::path::system_temp_directory(/*erasedOnReboot=*/true, Parent);
+    LockedFolder::removeAbandoned(Parent, TemporaryPrefix);
+    ErrorOr<LockedFolder> Temporary =
+        LockedFolder::create(Parent, TemporaryPrefix, sys::fs::owner_all);
+    if (!Temporary)
+      return createStringError("cannot create a temporary directory in " +
+                               Parent + ": " + Temporary.getError().message());
     for (auto [Number, Each] : enumerate(Sides))
-      Each.Keep = Folder + "/side-" + utostr(Number);
-    SmallString<256> Modules(has("save") ? Saved.modules()
-                                         : Folder + "/modules");
-    std::ignore = sys::fs::make_absolute(Modules);
-    if (has("save")) {
-      if (Error Failure =
-              Saved.begin(word(Values, "save")).moveInto(Sides.front().Keep))
-        return Failure;
-      Unsaved.emplace(Sides.front().Keep);
+      Each.Keep = Temporary->path() + "/side-" + utostr(Number);
+    if (!has("save")) {
+      measureAndAssess(Jobs, Temporary->path(), Temporary->path() + "/modules");
+      return Error::success();
     }
+
+    std::string Name = word(Values, "save");
+    Expected<LockedFolder> Unsaved = Saved.begin(Name);
+    if (!Unsaved)
+      return Unsaved.takeError();
+    Sides.front().Keep = Unsaved->path();
+    SmallString<256> Modules(Saved.modules());
+    std::ignore = sys::fs::make_absolute(Modules);
+    Run Measured = measureAndAssess(Jobs, Temporary->path(), Modules);
+    if (!Pool::interruption())
+      WhyUnsaved =
+          toString(Saved.save(Name, Measured, *Unsaved).moveInto(SavedAs));
+    if (SavedAs.empty())
+      Saved.discard(Name, std::move(*Unsaved));
+    return Error::success();
+  }
+
+  /// Fills Result unless it is interrupted, and returns this build's run.
+  Run measureAndAssess(Pool &Jobs, StringRef Temporary, StringRef Modules) {
     // Counts need few samples, unless later runs will compare with them.
     bool OnlyCounts = has("exact") && !has("save");
-    Pool Jobs;
     launch::Progress Screen;
-    Workplace At = {Jobs, Screen, Folder, std::string(Modules)};
-    Runs = measure(Sides, Others, OnlyCounts, At);
+    Workplace At = {Jobs, Screen, Temporary.str(), Modules.str()};
+    std::vector<Run> Runs = measure(Sides, Others, OnlyCounts, At);
+    for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
+      Others.push_back({Name, Ran, {}});
     if (!Pool::interruption())
-      return Error::success();
-    Screen.say("interrupted; nothing is saved");
-    return make_error<ExitStatus>(128 + Pool::interruption());
+      Result =
+          assess(Runs.front(), std::move(Others), has("exact"), compareLoops);
+    return Runs.front();
   }
 
   Error conclude() {
-    for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
-      Others.push_back({Name, Ran, {}});
-    Assessment Result =
-        assess(Runs.front(), std::move(Others), has("exact"), compareLoops);
+    if (Pool::interruption()) {
+      complain(SavedAs.empty() ? "interrupted; nothing is saved"
+                               : "interrupted after saving " + SavedAs);
+      return make_error<ExitStatus>(128 + Pool::interruption());
+    }
     append_range(Result.Warnings, Warnings);
     if (!Result.WhyBlind.empty())
       Result.Warnings.push_back("a regression could go unseen: " +
@@ -232,18 +264,17 @@ private:
       complain("warning: " + Each);
 
     // No failure to write one thing loses another.
-    Error Failure = Error::success();
-    if (has("save")) {
-      Expected<std::string> Where =
-          Saved.save(word(Values, "save"), Runs.front(), Sides.front().Keep);
-      if (Where)
-        complain("saved " + *Where);
-      Failure = Where.takeError();
-    }
+    Error Failure =
+        WhyUnsaved.empty() ? Error::success() : createStringError(WhyUnsaved);
+    if (!SavedAs.empty())
+      complain("saved " + SavedAs);
     for (const Choices &Each : Outputs)
       Failure =
           joinErrors(std::move(Failure), Each.write([&](raw_ostream &Out) {
-            Views[static_cast<size_t>(Each.As)](Out, Result);
+            bool IsPassedOn =
+                Each.As == Format::Markdown || Each.As == Format::Html;
+            Views[static_cast<size_t>(Each.As)](
+                Out, IsPassedOn ? redacted(Result) : Result);
           }));
     if (Failure)
       return Failure;
@@ -269,9 +300,10 @@ private:
   Words SideNames;
   std::vector<Baseline> Others;
   Words Warnings;
-  std::optional<Scratch> Temporary;
-  std::optional<Scratch> Unsaved;
-  std::vector<Run> Runs;
+  Assessment Result;
+  /// Where the run was saved, or else why it was not.
+  std::string SavedAs;
+  std::string WhyUnsaved;
 };
 
 } // namespace

@@ -39,12 +39,16 @@ std::vector<double> logarithms(ArrayRef<double> Values) {
 /// Of a ratio whose logarithm has that estimate and variance.
 Interval studentInterval(double Log, double Variance, double Freedom,
                          double Alpha) {
-  boost::math::students_t_distribution<double, Lenient> Student(Freedom);
-  double Half = quantile(complement(Student, Alpha / 2)) * std::sqrt(Variance);
+  double Half = studentCritical(Alpha, Freedom) * std::sqrt(Variance);
   return Interval().times(std::exp(Log)).widened(std::exp(Half));
 }
 
 } // namespace
+
+double studentCritical(double Alpha, double Freedom) {
+  boost::math::students_t_distribution<double, Lenient> Student(Freedom);
+  return quantile(complement(Student, Alpha / 2));
+}
 
 Interval countRatio(double A, double B, double Alpha) {
   return {leastOdds(A, B, Alpha), 1 / leastOdds(B, A, Alpha)};

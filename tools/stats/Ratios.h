@@ -29,6 +29,9 @@ struct Interval {
   }
 };
 
+/// The value that Student's t is beyond, either way, with probability Alpha.
+double studentCritical(double Alpha, double Freedom);
+
 /// Of the means of two Poisson counts. Given their sum, A is binomial, so this
 /// is Clopper and Pearson's interval, as odds.
 Interval countRatio(double A, double B, double Alpha);

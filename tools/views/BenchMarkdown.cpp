@@ -40,11 +40,17 @@ void printLines(raw_ostream &Out, ArrayRef<std::string> Lines, size_t Limit) {
 }
 
 void printSummary(raw_ostream &Out, const Assessment &Of) {
+  bool MayHaveRegressed = any_of(Of.Rows, [](const Row &Result) {
+    return any_of(Result.By, [](const Judgement &Judged) {
+      return Judged.Inconclusive && Judged.Relative < 1.0;
+    });
+  });
   Out << "### Benchmarks: "
       << (Of.failsGate()         ? "something regressed, failed or is missing"
           : Of.Baselines.empty() ? "no baseline"
-          : Of.WhyBlind.empty()  ? "no regression"
-                                 : "a regression could go unseen")
+          : !Of.WhyBlind.empty() ? "a regression could go unseen"
+          : MayHaveRegressed     ? "a loss is inconclusive"
+                                 : "no regression")
       << "\n\n";
   Words Lines;
   for (const std::string &Each : outcomePhrases(Of))

@@ -1,12 +1,13 @@
 // A benchmark run's page: the outcome, every benchmark, and their histories.
 
 const HISTORIES_AT_FIRST = 8;
+/** @type {Record<string, string>} */
 const VERDICT_BADGES = {
   regressed: "bad",
   failed: "bad",
   missing: "bad",
   improved: "good",
-  same: "plain",
+  inconclusive: "warn",
 };
 
 /** @type {BenchRun} */
@@ -78,6 +79,7 @@ function historyOf(each) {
       {},
       el("summary", {}, "Command and output"),
       facts([
+        ["Skipped", each.skip_message],
         ["Command", block(each.command)],
         ["Environment", block(variables.join("\n"))],
         ["Output", block(each.output)],
@@ -103,8 +105,10 @@ function nameButton(each) {
  */
 function baselineColumns(name) {
   /** @param {Benchmark} each */
-  const word = ({ status, baselines: { [name]: it } }) =>
-    !it.new ? it.verdict : status === "missing" ? "" : "new";
+  const word = ({ status, baselines: { [name]: it } }) => {
+    if (it.new) return status === "missing" ? "" : "new";
+    return it.inconclusive ? "inconclusive" : it.verdict;
+  };
   return [
     {
       title: name,
@@ -120,22 +124,26 @@ function baselineColumns(name) {
     },
     {
       title: "Limit",
-      tip: "The least change that gets a verdict: the threshold, or the baseline's own drift.",
+      tip: "The least change that gets a verdict: the threshold, or what drift and load allow.",
       value: (each) => each.baselines[name].limit_pct,
       show: ({ baselines: { [name]: it } }) => it.limit_pct !== null && percentage(it.limit_pct),
     },
-    textColumn("Verdict", `Against ${name}.`, word, (each) => {
-      const it = each.baselines[name];
-      return !!word(each) && badge(it.new ? "plain" : VERDICT_BADGES[it.verdict], word(each));
-    }),
+    textColumn(
+      "Verdict",
+      `Against ${name}.`,
+      word,
+      (each) => !!word(each) && badge(VERDICT_BADGES[word(each)] ?? "plain", word(each)),
+    ),
   ];
 }
 
 /** @param {Benchmark} each */
 function hasChanged(each) {
   return (
-    each.status !== "ok" ||
-    Object.values(each.baselines).some((it) => !it.new && it.verdict !== "same")
+    each.status === "failed" ||
+    Object.values(each.baselines).some(
+      (it) => it.inconclusive || (!it.new && it.verdict in VERDICT_BADGES),
+    )
   );
 }
 

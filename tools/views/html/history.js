@@ -77,7 +77,7 @@ function historyChart(run, benchmark) {
           },
         },
         y: {
-          title: axisTitle(`${better} is better`),
+          title: axisTitle(better ? `${better} is better` : ""),
           beginAtZero: true,
           ticks: {
             maxTicksLimit: 7,

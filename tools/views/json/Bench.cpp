@@ -27,9 +27,10 @@ Fields fieldsOf(const Mean &Of) {
 } // namespace
 
 Fields fieldsOf(const Row &Of) {
-  return {{"status", StringRef(Of.IsGone     ? "missing"
-                               : Of.failed() ? "failed"
-                                             : "ok")},
+  return {{"status", StringRef(Of.IsGone            ? "missing"
+                               : Of.failed()        ? "failed"
+                               : Of.Own.SkipMessage ? "skipped"
+                                                    : "ok")},
           {"median", known(Of.Median)},
           {"error_pct", known(Of.ErrorPct)}};
 }
@@ -61,6 +62,7 @@ void writeBench(JsonWriter &Out, const Assessment &Of) {
     Out.fields(fieldsOf(Each));
     byBaseline(Out, Of, [&](size_t Number) {
       Out.fields(fieldsOf(Each.By[Number]));
+      Out.attribute("inconclusive", Each.By[Number].Inconclusive);
       Out.strings("causes", Each.By[Number].Causes);
     });
   });

@@ -37,7 +37,7 @@ std::string amount(report::Figure Value, StringRef Unit) {
 std::string ratio(double Value) { return formatv("{0:f3}x", Value); }
 
 std::string verdictWord(const Row &Own, const Judgement &Of) {
-  return Of.IsNew ? (Own.IsGone ? "" : "new") : name(Of.Is).str();
+  return Of.IsNew && Own.IsGone ? "" : Of.word().str();
 }
 
 std::string changePhrase(const Row &Own, const Judgement &Of,
@@ -45,10 +45,13 @@ std::string changePhrase(const Row &Own, const Judgement &Of,
   if (Of.Is == Verdict::Missing)
     return formatv(Own.IsGone
                        ? "{0} is missing: {1} has it, and this run does not"
+                   : Own.Own.SkipMessage
+                       ? "{0} is missing: {1} has it, and this run skipped it"
                        : "{0} cannot be compared with {1}",
                    Own.Own.Name, Baseline);
   return formatv("{0} {1} against {2}: {3}, was {4} ({5})", Own.Own.Name,
-                 name(Of.Is), Baseline, amount(Own.Median, Own.Own.Unit),
+                 Of.Inconclusive ? "is inconclusive" : name(Of.Is), Baseline,
+                 amount(Own.Median, Own.Own.Unit),
                  amount(Of.Median, Own.Own.Unit), ratio(*Of.Relative));
 }
 
@@ -68,14 +71,14 @@ std::string originPhrase(const Run &Of) {
 std::vector<std::string> outcomePhrases(const Assessment &Of) {
   std::vector<std::string> All;
   for (auto [Number, Each] : enumerate(Of.Baselines)) {
-    std::map<std::pair<bool, Verdict>, size_t> Counts;
+    std::map<std::tuple<bool, Verdict, StringRef>, size_t> Counts;
     for (const Row &Own : Of.Rows)
       if (!verdictWord(Own, Own.By[Number]).empty())
-        ++Counts[{Own.By[Number].IsNew, Own.By[Number].Is}];
+        ++Counts[{Own.By[Number].IsNew, Own.By[Number].Is,
+                  Own.By[Number].word()}];
     Words Parts;
     for (auto [Kind, Count] : Counts)
-      Parts.push_back(grouped(Count) + " " +
-                      (Kind.first ? "new" : name(Kind.second).str()));
+      Parts.push_back(grouped(Count) + " " + std::get<StringRef>(Kind).str());
     report::Figure Mean = Of.Overall[Number].Relative;
     All.push_back("Against " + Each.Name + ": " + join(Parts, ", ") +
                   (Mean ? "; geometric mean " + ratio(*Mean) : ""));
@@ -92,13 +95,16 @@ std::vector<Notice> noticesOf(const Assessment &Of) {
     if (Own.failed())
       Sorted.insert({{Verdict::Failed, 0},
                      {Verdict::Failed,
+                      name(Verdict::Failed),
                       Own.Own.Name + " failed: " + Own.Own.Problem,
                       {}}});
     for (auto [Each, Against] : zip(Own.By, Of.Baselines))
-      if (!Own.failed() && !Each.IsNew && Each.Is != Verdict::Same)
+      if (!Own.failed() && !Each.IsNew &&
+          (Each.Is < Verdict::Same || Each.Inconclusive))
         Sorted.insert(
             {{Each.Is, -std::abs(std::log(Each.Relative.value_or(1)))},
-             {Each.Is, changePhrase(Own, Each, Against.Name), Each.Causes}});
+             {Each.Is, Each.word(), changePhrase(Own, Each, Against.Name),
+              Each.Causes}});
   }
   auto All = make_second_range(Sorted);
   return {All.begin(), All.end()};
@@ -130,8 +136,9 @@ Table benchmarkTable(const Assessment &Of, ArrayRef<size_t> Rows) {
     const Row &Own = Of.Rows[Index];
     std::vector<Table::Cell> Cells = {
         Own.Own.Name,
-        Own.failed() ? Table::Cell("failed", Style::Warning)
-                     : amount(Own.Median, Own.Own.Unit),
+        Own.failed()          ? Table::Cell("failed", Style::Warning)
+        : Own.Own.SkipMessage ? Table::Cell(StringRef("skipped"))
+                              : amount(Own.Median, Own.Own.Unit),
         onlyIf(Own.ErrorPct.has_value(), percentage(Own.ErrorPct)),
         onlyIf(Own.Median.has_value(), grouped(Own.Own.Samples.size()))};
     for (const Judgement &Each : Own.By)
@@ -163,9 +170,9 @@ std::string benchMethodPhrase(const Assessment &Of) {
       return Each.LeastChangePct > Own.Own.ThresholdPct;
     });
   });
-  return Text +
-         (Drifts ? ", or beyond the limit that the baseline's own drift sets."
-                 : ".");
+  return Text + (Drifts ? ". Within the limit, which allows for drift and "
+                          "load, it is inconclusive unless exact counts agree."
+                        : ".");
 }
 
 } // namespace loopreport::views::text

@@ -15,9 +15,11 @@ std::string originPhrase(const bench::Run &Of);
 /// baseline. Without any, how many ran and failed.
 std::vector<std::string> outcomePhrases(const bench::Assessment &Of);
 
-/// A sentence on a result that failed or changed, and its causes.
+/// A sentence on a result that failed, changed or may have, and its causes.
 struct Notice {
   bench::Verdict Is;
+  /// See Judgement::word().
+  llvm::StringRef Word;
   std::string Text;
   std::vector<std::string> Causes;
 };
