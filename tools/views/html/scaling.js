@@ -77,7 +77,11 @@ function scalingView(comparison) {
       const { time_s: time, speedup, inconclusive, efficiency_pct: efficiency } = gainOf(row, run);
       if (row.runs[run.number] === null) return el("span", { class: "muted" }, "absent");
       if (run.number === comparison.reference || speedup === null || efficiency === null)
-        return known(time, sampledTime);
+        return [
+          known(time, sampledTime),
+          " ",
+          time !== null && verdictBadge(gainOf(row, run), run),
+        ];
       return [
         `${known(time, sampledTime)}, ${inconclusive ? "~" : ""}${factor(speedup)} `,
         meter(`${Math.round(efficiency)}%`, Math.min(1, efficiency / 100)),

@@ -3,6 +3,9 @@
 /** @type {Record<string, string>} */
 const TRIAL_BADGES = { faster: "good", slower: "warn", rejected: "bad", failed: "bad" };
 
+/** An interval that is wider than this says nothing. */
+const WIDEST_INTERVAL = 10;
+
 /** @type {Tuning} */
 const tuning = JSON.parse(byId("data").textContent ?? "");
 
@@ -28,6 +31,17 @@ function answerCard() {
       ["Command", el("code", {}, tuning.command)],
     ]),
   );
+}
+
+/** @param {TuneTrial} trial */
+function trialVerdict({ verdict, inconclusive }) {
+  return inconclusive ? "inconclusive" : verdict;
+}
+
+/** @param {TuneTrial} trial */
+function trialInterval({ runs, speedup_low: low, speedup_high: high }) {
+  if (!runs || low === null || high === null) return "";
+  return high > WIDEST_INTERVAL * low ? "wide" : `${factor(low)} to ${factor(high)}`;
 }
 
 function trialsCard() {
@@ -74,14 +88,15 @@ function trialsCard() {
           (trial) => trial.loop_speedup,
         ),
         gain("Overall", "The same for the command's wall time.", (trial) => trial.speedup),
-        gain("From", "The low end of that gain's 95% interval.", (trial) => trial.speedup_low),
-        gain("To", "Its high end.", (trial) => trial.speedup_high),
+        textColumn("95%", "The interval of that gain.", trialInterval),
         textColumn(
           "Verdict",
           "A trial is rejected if it changes the result.",
-          (trial) => trial.verdict,
-          ({ verdict, recommended }) =>
-            badge(TRIAL_BADGES[verdict] ?? "plain", recommended ? "recommended" : verdict),
+          trialVerdict,
+          (trial) => [
+            badge(TRIAL_BADGES[trial.verdict] ?? "plain", trialVerdict(trial)),
+            trial.recommended && [" ", badge("good", "recommended")],
+          ],
         ),
       ],
       { noun: "trial" },

@@ -2,6 +2,8 @@
 
 #include "tools/views/json/Objects.h"
 
+#include "tools/views/text/Trials.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -51,7 +53,8 @@ void withTrialFields(const Trial &Of, const Outcome &In,
               {"note", unlessEmpty(Of.Note)},
               {"finding", unlessEmpty(What.Finding)},
               {"estimated_speedup", known(What.Estimate)},
-              {"estimated_loop_speedup", known(What.LoopEstimate)}});
+              {"estimated_loop_speedup", known(What.LoopEstimate)},
+              {"inconclusive", text::isInconclusive(Of)}});
   Use(All);
 }
 

@@ -36,8 +36,7 @@ std::string intervalCell(const Trial &Of) {
 }
 
 StringRef verdictWord(const Trial &Of) {
-  bool IsWide = !Of.Program || Of.Program->High > WidestSame * Of.Program->Low;
-  return Of.Is == Verdict::Same && IsWide ? "inconclusive" : name(Of.Is);
+  return isInconclusive(Of) ? "inconclusive" : name(Of.Is);
 }
 
 std::string alonePhrase(const Trial &Of) {
@@ -57,6 +56,11 @@ void addNotes(const Trial &Of, Step &To) {
 }
 
 } // namespace
+
+bool isInconclusive(const Trial &Of) {
+  return Of.Is == Verdict::Same &&
+         (!Of.Program || Of.Program->High > WidestSame * Of.Program->Low);
+}
 
 std::string tuneAnswer(const Outcome &Of) {
   if (!Of.Best) {
