@@ -61,7 +61,7 @@ public:
   ~Line() { Out << '\n'; }
 
   /// The cells that follow stay empty.
-  void blank() { IsBlank = true; }
+  void blank(bool Blank = true) { IsBlank = Blank; }
 
   void add(const Fields &All, StringRef Prefix = "") {
     for (const Field &Each : All) {
@@ -148,7 +148,7 @@ void printWorkers(raw_ostream &Out, const Report &In, const Selection &Chosen) {
 
 /// One run's cell of a comparison's row.
 void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
-             uint64_t Place, size_t Run, bool IsFunction) {
+             uint64_t Place, size_t Run, bool IsFunction, StringRef Kind) {
   const compare::Cell &Own = Of.Cells[Run];
   auto Messages = map_range(Own.Changes, [](const compare::Change &Each) {
     return StringRef(Each.Message);
@@ -167,6 +167,11 @@ void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
            Whole);
   else
     addLoop(To, Own.Index ? *In.loop(Of, Run) : Loop(), Whole);
+  // The row of a wait is present in no run.
+  if (!Of.Cells[Of.Namer].Index)
+    To.blank(false);
+  To.add({{"kind", Kind}});
+  To.add(fieldsOf(In.Runs[Run].Cpu), "run_cpu_");
 }
 
 } // namespace
@@ -175,13 +180,31 @@ void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Of,
                         const compare::Selection &Chosen) {
   bool OfFunctions = Chosen.Shown == View::Functions;
   addCell(Line(Out, /*IsHeader=*/true), Of, {{compare::Cell()}}, 0, 0,
-          OfFunctions);
-  for (auto [Place, Index] :
-       enumerate(OfFunctions ? Chosen.Functions : Chosen.Loops))
+          OfFunctions, "");
+  uint64_t Place = 0;
+  auto AddRow = [&](const compare::Row &Row, StringRef Kind) {
     for (size_t Run = 0; Run < Of.Runs.size(); ++Run)
-      addCell(Line(Out, /*IsHeader=*/false), Of,
-              (OfFunctions ? Of.Functions : Of.Loops)[Index], Place, Run,
-              OfFunctions);
+      addCell(Line(Out, /*IsHeader=*/false), Of, Row, Place, Run, OfFunctions,
+              Kind);
+    ++Place;
+  };
+  for (uint32_t Index : OfFunctions ? Chosen.Functions : Chosen.Loops)
+    AddRow((OfFunctions ? Of.Functions : Of.Loops)[Index],
+           OfFunctions ? "function" : "loop");
+  using compare::Cause;
+  using compare::Contender;
+  for (auto [Source, Seconds] :
+       {std::pair(Cause::Kind::Waiting, &Contender::Waiting),
+        std::pair(Cause::Kind::OffCpu, &Contender::OffCpu)}) {
+    compare::Row Idle;
+    bool IsCause = false;
+    for (const Contender &Run : Of.Runs) {
+      Idle.Cells.emplace_back().Seconds = Run.*Seconds;
+      IsCause |= std::ranges::count(Run.Causes, Source, &Cause::Source) > 0;
+    }
+    if (IsCause && !Chosen.InFull)
+      AddRow(Idle, name(Source));
+  }
 }
 
 void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
@@ -222,7 +245,7 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
     Next.add({{"name", Own.Name},
               {"group", Own.Group},
               {"unit", Own.Unit},
-              {"better", StringRef(Own.HigherIsBetter ? "higher" : "lower")}});
+              {"better", name(Own.Better)}});
     Next.add(fieldsOf(Each));
     Next.add({{"samples", join(map_range(Own.Samples, exactDigits), " ")},
               {"error", Own.Problem}});
@@ -230,6 +253,8 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
       Next.add(fieldsOf(Judged), Against.Name + "_");
       Next.add({{"causes", join(Judged.Causes, " | ")}}, Against.Name + "_");
     }
+    for (auto [Judged, Against] : zip(Each.By, Of.Baselines))
+      Next.add({{"inconclusive", Judged.Inconclusive}}, Against.Name + "_");
   };
   Print(Of.Rows.front(), /*IsHeader=*/true);
   for (const bench::Row &Each : Of.Rows)

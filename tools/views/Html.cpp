@@ -213,6 +213,8 @@ void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
       Out.attribute("method", text::methodPhrase(Of));
       Out.list("answers", Runs,
                [&](size_t Run) { Out.field(text::answerPhrase(Of, Run)); });
+      Out.list("cpu_answers", Runs,
+               [&](size_t Run) { Out.field(text::cpuTimePhrase(Of, Run)); });
     });
   });
 }
@@ -237,27 +239,27 @@ void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
     Out.fields({{"origin", text::originPhrase(Of.Now)},
                 {"method", text::benchMethodPhrase(Of)}});
     Out.objects("notices", text::noticesOf(Of), [&](const text::Notice &Each) {
-      Out.fields({{"verdict", name(Each.Is)}, {"text", Each.Text}});
+      Out.fields({{"verdict", Each.Word}, {"text", Each.Text}});
       Out.strings("causes", Each.Causes);
     });
     Out.objects("history", Of.Baselines, [&](const bench::Baseline &Each) {
       Out.attribute("name", printable(Each.Name));
-      Out.objects("runs",
-                  Each.History.empty() ? ArrayRef(Each.Latest)
-                                       : ArrayRef(Each.History),
-                  [&](const bench::Run &Ran) {
-                    Out.fields({{"date", Ran.Date},
-                                {"origin", text::originPhrase(Ran)}});
-                    // By row: its least sample, median and greatest.
-                    Out.list("figures", Of.Rows, [&](const bench::Row &Own) {
-                      const bench::Result *Old = Ran.find(Own.Own.Name);
-                      Out.array([&] {
-                        if (Old && !Old->failed() && Old->isLike(Own.Own))
-                          for (double Value : Old->extent())
-                            Out.field(Value);
-                      });
-                    });
-                  });
+      Out.objects(
+          "runs",
+          Each.History.empty() ? ArrayRef(Each.Latest) : ArrayRef(Each.History),
+          [&](const bench::Run &Ran) {
+            Out.fields(
+                {{"date", Ran.Date}, {"origin", text::originPhrase(Ran)}});
+            // By row: its least sample, median and greatest.
+            Out.list("figures", Of.Rows, [&](const bench::Row &Own) {
+              const bench::Result *Old = Ran.find(Own.Own.Name);
+              Out.array([&] {
+                if (Old && Old->measured() && Old->isBaselineFor(Own.Own))
+                  for (double Value : Old->extent())
+                    Out.field(Value);
+              });
+            });
+          });
     });
   });
 }

@@ -81,7 +81,7 @@ void printComparisonMarkdown(raw_ostream &Out, const compare::Comparison &Of,
     Out << "#### " << escaped(answerPhrase(Of, Run)) << "\n\n";
     for (const auto &[Amount, Text] : causeItems(Of, Run))
       Out << "- **" << escaped(Amount) << "** " << escaped(Text) << '\n';
-    Out << '\n';
+    Out << '\n' << escaped(cpuTimePhrase(Of, Run)) << "\n\n";
   }
   printScalingMarkdown(Out, Of, Chosen);
   std::vector<Detail> Details = detailsOf(Of, Chosen);

@@ -276,7 +276,14 @@ interface Contender extends Gain {
   name: string;
   build: string;
   threads: number;
-  causes: { loop: Figure; from_s: number; to_s: number; why: string }[];
+  busiest_thread: { wait_s: Figure; off_cpu_s: Figure };
+  causes: {
+    kind: "loop" | "waiting" | "off-cpu";
+    loop: Figure;
+    from_s: number;
+    to_s: number;
+    why: string;
+  }[];
   unexplained_s: number;
 }
 
@@ -285,6 +292,7 @@ interface Comparison {
   warnings: string[];
   method: string;
   answers: string[];
+  cpu_answers: string[];
   runs: Contender[];
   loops: ComparedLoop[];
   functions: ComparedFunction[];
@@ -329,8 +337,9 @@ interface Sweep {
 interface Judgement {
   median: Figure;
   relative: Figure;
-  verdict: "regressed" | "failed" | "missing" | "improved" | "same";
+  verdict: "regressed" | "failed" | "missing" | "improved" | "same" | "skipped";
   new: boolean;
+  inconclusive: boolean;
   limit_pct: Figure;
 }
 
@@ -338,7 +347,8 @@ interface Benchmark {
   name: string;
   group: string | null;
   unit: string;
-  better: string;
+  better: string | null;
+  skip_message: string | null;
   status: string;
   median: Figure;
   error_pct: Figure;
@@ -357,7 +367,7 @@ interface BenchRun {
   passed: boolean;
   outcomes: string[];
   warnings: string[];
-  notices: { verdict: Judgement["verdict"]; text: string; causes: string[] }[];
+  notices: { verdict: string; text: string; causes: string[] }[];
   groups: {
     name: string | null;
     baselines: Record<string, { relative: Figure; matched: number }>;
@@ -375,6 +385,8 @@ interface TuneTrial extends Place {
   loop_speedup: Figure;
   estimated_loop_speedup: Figure;
   verdict: string;
+  inconclusive: boolean;
+  runs: number;
   recommended: boolean;
   note: string | null;
 }
