@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(loopreport-unit-tests
-  BinaryTest.cpp ChecksTest.cpp CompareTest.cpp CountsTest.cpp DiagnoseTest.cpp
+  BinaryTest.cpp ChecksTest.cpp CompareTest.cpp CountsTest.cpp DependenceTest.cpp DiagnoseTest.cpp
   ExcerptTest.cpp FactsTest.cpp GateTest.cpp MachineTest.cpp ProcessFileTest.cpp QueryTest.cpp
   RedactionTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp SweepTest.cpp TimeTest.cpp
   TuneTest.cpp ViewsTest.cpp)

@@ -1,6 +1,11 @@
 //===- DiagnoseTest.cpp - Thresholds, gains and ranks of findings ---------===//
 
 #include "tools/diagnose/Diagnose.h"
+#include "tools/tune/Plan.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 
 #include <gmock/gmock.h>
 
@@ -50,6 +55,32 @@ protected:
     gains(Change::FullyVectorized, 4);
   }
 
+  /// Makes the loop the one at the start of the second line of \p Code.
+  void standsIn(llvm::StringRef Code, llvm::StringRef Suffix = "c") {
+    int Descriptor = -1;
+    llvm::SmallString<128> Path;
+    ASSERT_FALSE(
+        llvm::sys::fs::createTemporaryFile("loop", Suffix, Descriptor, Path));
+    Remover.setFile(Path);
+    llvm::raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Code;
+    Loop.Where = {Path.c_str(), "a.c", 2, 1};
+    Whole.Files[Loop.Where.File].BuiltNs = INT64_MAX;
+  }
+  /// Each change that `tune` would try, with what it assumes.
+  std::vector<std::string> trials() {
+    time(5);
+    Whole.Loops = {Loop};
+    std::vector<std::string> Trials;
+    tune::Request Asked;
+    Asked.MostLoops = 1;
+    for (const tune::Change &Trial :
+         tune::makePlan(Whole, {{"app"}, "", true}, Asked).Changes)
+      Trials.push_back((Trial.Loop ? Trial.pragma() : "") +
+                       llvm::join(Trial.Flags, " ") + ": " +
+                       llvm::join(Trial.Assumes, "; "));
+    return Trials;
+  }
+
   void diagnose() {
     report::Sources Text(Whole);
     diagnose::run(Whole, Text, With);
@@ -70,6 +101,7 @@ protected:
   report::Report Whole;
   report::Loop Loop;
   diagnose::Settings With;
+  llvm::FileRemover Remover;
   std::shared_ptr<machine::Figures> Figures =
       std::make_shared<machine::Figures>();
 };
@@ -201,6 +233,49 @@ TEST_F(Diagnose, ImbalanceCountsIdleThreads) {
   EXPECT_THAT(first().Saved, Optional(DoubleEq(4 - 8.0 / 4)));
 }
 
+TEST_F(Diagnose, AThreadWithAJobOfItsOwnIsNoPartOfTheTeam) {
+  Whole.Ran.Threads = 4;
+  Whole.Ran.Team = true;
+  auto Add = [&](std::vector<report::Portion> ByThread) {
+    time(ByThread.size() * ByThread[0].second);
+    Loop.Timing->Threads = ByThread.size();
+    Loop.Timing->MaxThread = ByThread[0].second;
+    Loop.Timing->ByThread = ByThread;
+    Whole.Loops.push_back(Loop);
+  };
+  Add({{0, 4}, {1, 4}});
+  Add({{2, 1}});
+  Add({{3, 1}});
+  diagnose();
+  EXPECT_THAT(Whole.Loops[0].Findings, IsEmpty());
+}
+
+TEST_F(Diagnose, TuneAssumesSafetyOnlyWhereTheSourceAllowsIt) {
+  says("CantIdentifyArrayBounds");
+  standsIn("void f() {\nfor (i = 0; i < n; ++i) a[i] = b[k[i]];\n}");
+  EXPECT_THAT(trials(), Contains(HasSubstr("assume_safety")));
+  standsIn("void f() {\nfor (i = 0; i < n; ++i) a[k[i]] += b[i];\n}");
+  EXPECT_THAT(trials(), Not(Contains(HasSubstr("assume_safety"))));
+}
+
+TEST_F(Diagnose, TuneTriesFastMathWithItsRisksAndNotOverATestForNaN) {
+  Loop.Compiler = "GNU C17 12.2.0";
+  Figures->Calls = {{"log", {}, true}};
+  standsIn("void f() {\nfor (i = 0; i < n; ++i) a[i] = log(b[i]);\n}");
+  EXPECT_THAT(trials(),
+              Contains(AllOf(HasSubstr("-ffast-math"), HasSubstr("NaN"),
+                             HasSubstr("subnormal"), HasSubstr("errno"))));
+  standsIn("int f() {\nfor (i = 0; i < n; ++i) a[i] = log(b[i]);\nreturn "
+           "isnan(*a); }");
+  EXPECT_THAT(trials(), Not(Contains(HasSubstr("-ffast-math"))));
+}
+
+TEST_F(Diagnose, TuneTriesArmsOwnFlags) {
+  Whole.Ran.Kind = llvm::Triple::aarch64;
+  EXPECT_THAT(trials(), AllOf(Contains(HasSubstr("-mcpu=native")),
+                              Not(Contains(HasSubstr("-march")))));
+}
+
 TEST_F(Diagnose, OnlyAProvedDependenceIsCalledOne) {
   says("UnsafeDep", "unsafe.\nBackward loop carried data dependence.");
   EXPECT_THAT(ids(), ElementsAre("loop-carried-dependence"));
@@ -222,15 +297,16 @@ TEST_F(Diagnose, AdviceFitsTheCompilerAndTheLanguage) {
   Figures->Calls = {{"expf", {}, true}};
   EXPECT_THAT(first().Advice, HasSubstr("-fveclib=libmvec"));
   Loop.Compiler = "GNU C17 12.2.0";
-  EXPECT_THAT(first().Advice,
-              AllOf(HasSubstr("-ffast-math"), Not(HasSubstr("-fveclib"))));
+  EXPECT_THAT(first().Advice, AllOf(HasSubstr("float expf(float);"),
+                                    Not(HasSubstr("-fveclib"))));
 
   Figures->Calls.clear();
   says("UnsafeDep");
+  standsIn("void f() {\nfor (i = 0; i < n; ++i) a[i] = b[k[i]];\n}");
   Loop.Compiler = "Intel(R) oneAPI DPC++/C++ Compiler 2024.0";
   EXPECT_THAT(first().Advice, HasSubstr("`#pragma ivdep`"));
   Loop.Compiler = "";
-  Loop.Where.File = "/missing/a.F90";
+  standsIn("subroutine f\ndo i = 1, n\na(i) = b(k(i))\nend do\nend", "F90");
   EXPECT_THAT(first().Advice, HasSubstr("`!$omp simd`"));
 }
 

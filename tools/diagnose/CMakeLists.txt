@@ -1,5 +1,10 @@
 add_library(LoopReportDiagnose STATIC
   Case.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
-  Dialect.cpp Excerpt.cpp Obstacles.cpp Roadblocks.cpp Timing.cpp Tokens.cpp
-  Vectors.cpp)
+  Dialect.cpp Excerpt.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp Roadblocks.cpp
+  Timing.cpp Tokens.cpp Vectors.cpp
+  dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
+  dependence/Legality.cpp dependence/Macros.cpp dependence/ParseC.cpp
+  dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp
+  dependence/Reductions.cpp dependence/SourceFile.cpp dependence/Statements.cpp
+  dependence/Subscripts.cpp dependence/Values.cpp)
 target_link_libraries(LoopReportDiagnose PUBLIC LoopReportReport LoopReportSupport)

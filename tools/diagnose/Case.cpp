@@ -2,6 +2,7 @@
 
 #include "tools/diagnose/Case.h"
 
+#include "tools/diagnose/Reordering.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -50,14 +51,23 @@ std::string quotedOr(const std::string &Quote, StringRef Otherwise) {
   return Quote.empty() ? Otherwise.str() : "`" + Quote + "`";
 }
 
+/// Whether the loop's source shows why a check for overlap would fail.
+bool sourceExplainsOverlap(dependence::Program &Program, const Loop &Checked) {
+  auto Source = dependence::LoopAnalysis::at(Program, Checked.Where);
+  return Source && (Source->worksInPlace() || Source->feedsLaterIterations());
+}
+
 } // namespace
 
 Context::Context(const Report &Whole, Sources &Text, const Settings &With)
-    : Whole(Whole), Text(Text), With(With), Children(Whole.Loops.size()) {
+    : Whole(Whole), Text(Text), With(With), Children(Whole.Loops.size()),
+      Program(Whole, Text) {
   for (const Loop &Each : Whole.Loops) {
     ShortFiles.try_emplace(Each.Where.File, Each.Where.ShortFile);
     if (Each.Parent && Each.Code && !Each.neverRan())
       Children[*Each.Parent].push_back(&Each);
+    if (failedOverlapCheck(Each) && !sourceExplainsOverlap(Program, Each))
+      Overlapping.insert(Each.Function);
   }
 }
 
@@ -67,6 +77,12 @@ Case::Case(const Context &In, uint32_t Index, const report::Loop &Loop)
       Children(In.Children[Index]),
       Speaks(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
       Text(textOf(Loop, In.Text)), Blocked(*this) {}
+
+const dependence::LoopAnalysis *Case::source() const {
+  if (!Source)
+    Source.emplace(dependence::LoopAnalysis::at(In.Program, Loop.Where));
+  return *Source ? &**Source : nullptr;
+}
 
 Figure Case::gain(machine::Change By) const {
   return Machine.Model ? Figure(Machine.Model->speedup(By)) : std::nullopt;
@@ -270,8 +286,11 @@ std::string Case::add(StringRef Pragma) const {
   if (standsUnder("omp "))
     return formatv("add `{0}` between the OpenMP directive{1} and its loop",
                    Pragma, at(Loop.Where));
+  Location Start = Loop.Where;
+  if (source())
+    Start.Line = source()->loop().Keyword.Line;
   return formatv("add `{0}` before the loop{1}", Pragma,
-                 inSystemHeader() ? "" : at(Loop.Where));
+                 inSystemHeader() ? "" : at(Start));
 }
 
 std::string Case::addSimd(StringRef Clauses) const {

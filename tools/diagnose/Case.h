@@ -7,6 +7,7 @@
 #include "tools/diagnose/Dialect.h"
 #include "tools/diagnose/Excerpt.h"
 #include "tools/diagnose/Obstacles.h"
+#include "tools/diagnose/dependence/Legality.h"
 
 namespace loopreport::diagnose {
 
@@ -21,6 +22,9 @@ struct Context {
   /// By the index of a loop, the hottest first.
   std::vector<std::vector<const report::Loop *>> Children;
   llvm::StringMap<llvm::StringRef> ShortFiles;
+  /// The functions in which a run-time check found arrays to overlap.
+  llvm::StringSet<> Overlapping;
+  mutable dependence::Program Program;
 };
 
 class Case {
@@ -28,6 +32,7 @@ class Case {
 
   /// Several findings often quote one line.
   mutable std::map<std::pair<uint32_t, std::string>, Excerpt> Nearby;
+  mutable std::optional<std::optional<dependence::LoopAnalysis>> Source;
 
 public:
   /// \p Loop is the one at \p Index, or one copy of it, and must have code.
@@ -44,6 +49,13 @@ public:
   /// Empty for a loop of a system header.
   const Excerpt Text;
   const Obstacles Blocked;
+  /// Reordering.cpp's answers, by the position of the outer loop if it has one.
+  mutable std::map<std::pair<uint32_t, uint32_t>,
+                   std::optional<dependence::Ruling>>
+      Rulings;
+
+  /// Null if the loop's source cannot be read.
+  const dependence::LoopAnalysis *source() const;
 
   uint32_t count(machine::Sort Of) const { return Machine.count(Of); }
   /// There must be one.

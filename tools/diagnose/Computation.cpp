@@ -20,17 +20,23 @@ std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
   if (Chain.ChasesPointers)
     return "keep the elements in an array, or walk several lists in one loop";
   if (const Stream *Across = interchangeable(C))
-    return formatv(
-        "if the iterations of {0} are independent, make that the innermost",
-        C.loopAt(*Across->UnitIn));
-  if (!Chain.Reduction)
-    return "run several independent recurrences in one loop, or regroup the "
-           "expression so that the carried value enters last";
+    return innermostAdvice(C, *Across->UnitIn);
+  std::string Local = localSumAdvice(C);
+  if (!Chain.Reduction && !Local.empty())
+    return Local;
+  if (!Chain.Reduction) {
+    std::string SideBySide = sideBySideAdvice(C);
+    return (SideBySide.empty() ? "" : SideBySide + ", or ") +
+           "regroup the expression so that the carried value enters last";
+  }
   if (Chain.Floating && Chain.Reduction != '<' && !C.Blocked.Reduction &&
       (!C.Code.vectorized() || C.reducesInOrder()))
     return reductionAdvice(C, Chain.At);
   if (Chain.ThroughMemory)
-    return "accumulate in a local variable, and store it after the loop";
+    return Local.empty()
+               ? "the sum goes through memory that another access may touch; "
+                 "keep it in a local variable only between such accesses"
+               : Local;
 
   constexpr double MostFactor = 8;
   uint64_t Factor = PowerOf2Ceil(std::ceil(
@@ -62,6 +68,8 @@ Verdict expensiveFp(const Case &C) {
   std::string Divisor;
   if (First.File == C.Loop.Where.File)
     Divisor = C.Text.invariantDivisor(First.Line);
+  if (!Divisor.empty() && C.source() && C.source()->mayChange(Divisor))
+    Divisor.clear();
   if (Mnemonic.contains("rsqrt") || Mnemonic.contains("rcp")) {
     Found.Message = "it has " + C.instructions(Sort::ExpensiveFp, "reciprocal",
                                                "reciprocals or divides");
@@ -72,12 +80,12 @@ Verdict expensiveFp(const Case &C) {
   if (!Divisor.empty())
     Found.Advice =
         formatv("compute `1.0 / {0}` before the loop and multiply by "
-                "it, or compile with `{1}`; the last bit may change",
-                Divisor, C.Speaks.reciprocalFlag());
+                "it, which may change the last bit; or compile with `{1}`, "
+                "with which {2}",
+                Divisor, C.Speaks.reciprocalFlag(), C.Speaks.reciprocalRisk());
   else if (Mnemonic.contains("sqrt"))
     Found.Advice = "compare squares where only the order matters, and take one "
-                   "reciprocal root for all that divide by it; in single "
-                   "precision `-ffast-math` allows a faster approximation";
+                   "reciprocal root for all that divide by it";
   else
     Found.Advice = "divide once where divisors repeat, and multiply by the "
                    "reciprocal; or put quotients over a common denominator";
@@ -104,12 +112,14 @@ Verdict lowFma(const Case &C) {
           C.instructions(Sort::Fusable, "add", "adds")),
       "", C.gain(Change::Fused)};
   const std::optional<machine::Estimate> &Model = C.Machine.Model;
-  if (C.Machine.Baseline)
+  // Every AArch64 CPU has FMA, and no flag enables it.
+  bool IsX86 = C.Ran.Kind != Triple::aarch64;
+  if (C.Machine.Baseline && IsX86)
     Found.Advice = "compile with `-march=native`, or with `-mfma`";
   else if (Model && Model->chainBound() && Model->Chain->Reduction)
     // Compilers keep these apart on purpose: an add has the shorter latency.
     return std::nullopt;
-  else if (Fused)
+  else if (Fused || !IsX86)
     Found.Advice = "compile with `-ffp-contract=fast`";
   else
     Found.Advice = "compile with `-mfma -ffp-contract=fast`";

@@ -1,5 +1,6 @@
 //===- ControlFlow.cpp - Findings on trips, calls and branches ------------===//
 
+#include "tools/diagnose/MathCalls.h"
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -15,45 +16,62 @@ namespace {
 
 bool hasGlibcVectorForm(StringRef Name) {
   return none_of(std::array{"fmod", "lround", "ldexp", "frexp", "lgamma",
-                            "tgamma", "cabs", "cexp"},
+                            "tgamma", "cabs", "cexp", "sincos"},
                  [&](StringRef Other) { return Name.starts_with(Other); });
 }
 
+/// The `v.` of a vector that the loop appends to, if that is why it calls \p
+/// To.
+std::string growingVector(const Case &C, const Callee &To) {
+  StringRef Name = To.Name;
+  bool Allocates = Name.starts_with("operator ") || Name.starts_with("mem") ||
+                   Name.contains("std::vector");
+  if (!Allocates || !C.source())
+    return "";
+  const dependence::Effects &Body = C.source()->effects();
+  for (const dependence::Barrier &Call : Body.Barriers)
+    if (Call.Loop == C.source()->id() &&
+        (Call.Callee == "push_back" || Call.Callee == "emplace_back"))
+      return spell(Call.Tokens.take_until(
+          [&](const Token &Word) { return Word.Text == Call.Callee; }));
+  return "";
+}
+
 std::string callAdvice(const Case &C, const Callee &To) {
+  if (std::string Container = growingVector(C, To); !Container.empty())
+    return formatv("the vector allocates as it grows: call `{0}reserve(n)` "
+                   "with its final size before the loop, or keep one vector "
+                   "and `clear()` it between uses",
+                   Container);
   switch (To.Kind) {
   case CalleeKind::ErrnoOnly:
     return "unless the program reads errno after it, compile with "
            "`-fno-math-errno`";
   case CalleeKind::Instruction:
-    return formatv("compile with `{0}-ffast-math`, which turns `{1}` into "
-                   "instructions but also lets results be rounded differently",
-                   C.Machine.Baseline ? "-march=native " : "", To.Name);
+    return instructionAdvice(C, To.Name);
   case CalleeKind::Complex:
-    return "if no value is ever infinite or NaN, compile with "
-           "`-fcx-limited-range`";
+    return "write the complex arithmetic out, or compile with "
+           "`-fcx-limited-range`; either gives wrong results for infinite "
+           "values, and may overflow in a division";
   case CalleeKind::OtherMath:
     // Clang 19 knows fewer of glibc's vector functions than GCC does.
     if (!C.Speaks.isGcc() || !hasGlibcVectorForm(To.Name) ||
         C.Blocked.Dependence || C.Blocked.Exit || !C.Loop.Innermost)
       break;
-    return formatv(
-        "compile with `{0}` to call a vector `{1}`, whose last bits may differ",
-        C.Speaks.vectorMathFlags(), To.Name);
+    return vectorMathAdvice(C, To.Name);
   case CalleeKind::VectorMath:
     if (C.Speaks.vectorMathFlags().empty() || !C.Loop.Innermost ||
         C.Blocked.anyHard())
       break;
-    return formatv("compile with `{0}` to call a vector `{1}`, whose last bits "
-                   "may differ",
-                   C.Speaks.vectorMathFlags(), To.Name);
+    return vectorMathAdvice(C, To.Name);
   case CalleeKind::Users:
     if (C.mostlyCalls() || (C.Loop.Innermost && C.Loop.isOuter()))
       return formatv("the work is in `{0}`, so call it less often or speed it "
                      "up; `--functions` shows where its time goes",
                      To.Name);
     if (!To.OnMainPath)
-      return formatv("if the path that calls `{0}` is rare, note those "
-                     "iterations and deal with them after the loop",
+      return formatv("if the path that calls `{0}` is rare, run a loop without "
+                     "the call up to the next iteration that needs it",
                      To.Name);
     return formatv("if `{0}` is small, let it be inlined: define it in this "
                    "file{1}, or compile and link with `{2}`",
@@ -65,13 +83,21 @@ std::string callAdvice(const Case &C, const Callee &To) {
     return "choose the function outside the loop, with a loop for each choice, "
            "so that it can be inlined";
   case CalleeKind::Library:
-    return formatv("move `{0}` out of the loop, or call it once for many "
-                   "elements",
+    if (StringRef(To.Name).starts_with("operator ") ||
+        is_contained<StringRef>({"malloc", "calloc", "realloc", "free"},
+                                To.Name))
+      return "allocate less often: keep the storage of one iteration's "
+             "temporaries for the next, and clear it";
+    return formatv("make fewer calls of `{0}`, each for more elements, or use "
+                   "inline code that does the same",
                    To.Name);
   }
-  return formatv("call `{0}` in a loop of its own, over an array, where a "
-                 "vector math library can serve it; or reuse results whose "
-                 "arguments repeat",
+  // A call whose argument is an earlier call's result cannot be batched.
+  return formatv("{0}reuse results of `{1}` whose arguments repeat",
+                 !mayPromiseIndependence(C).Objection.empty()
+                     ? ""
+                     : "call it in a loop of its own, over an array, where a "
+                       "vector math library can serve it; or ",
                  To.Name);
 }
 
@@ -146,13 +172,15 @@ Verdict lowTripCount(const Case &C) {
     Found.Advice = formatv("if {0} is always the same, make it a compile-time "
                            "constant, so that the loop is unrolled; otherwise ",
                            Bound.empty() ? "the count" : "`" + Bound + "`");
+  if (!Outer || !(Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips))) {
+    Found.Advice += "give each entry more elements to work on";
+    return Found;
+  }
   Found.Advice +=
-      Outer && Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips)
-          ? formatv("merge it with {0}, which runs {1} per entry, or make that "
-                    "the innermost",
-                    C.loopAt(Outer->Where), rounded(*Outer->IterationsPerEntry))
-                .str()
-          : "give each entry more elements to work on";
+      formatv("merge it with {0}, which runs {1} per entry",
+              C.loopAt(Outer->Where), rounded(*Outer->IterationsPerEntry));
+  if (std::string Interchange = innermostAdvice(C); !Interchange.empty())
+    Found.Advice += ", or " + Interchange;
   return Found;
 }
 
@@ -188,9 +216,15 @@ Verdict calls(const Case &C) {
                                 ? "through a pointer, and "
                                 : "",
                             listed(Names), C.at(Main.At));
-  if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates())
-    Found.Message += formatv("; callees take {0:F0}% of its time",
-                             100 * *C.Loop.Calls / C.Loop.Timing->Self);
+  if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates()) {
+    double Share = *C.Loop.Calls / C.Loop.Timing->Self;
+    Found.Message += formatv("; callees take {0:F0}% of its time", 100 * Share);
+    // With room reserved, it would call none of them.
+    if (Share < 1 && !growingVector(C, Main).empty()) {
+      Found.ShareLost = Share;
+      return Found;
+    }
+  }
   if (!isScalar(C) || C.Blocked.anyHard())
     return Found;
   Found.Gain = vectorGain(C);
@@ -201,7 +235,7 @@ Verdict calls(const Case &C) {
                    (Main.Name.ends_with("f") ? 32 : 64);
   Found.CalleeGain = std::min(0.75 * Lanes, 4.0);
   // The vectorizer gave up at the call, before it came to the sum.
-  if (!C.Speaks.isGcc() && !C.Blocked.Reduction &&
+  if (!C.Blocked.Reduction &&
       C.count(machine::Sort::FpAdd) + C.count(machine::Sort::Fma) &&
       !C.Text.reductions().empty()) {
     Found.Advice += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
@@ -213,6 +247,10 @@ Verdict calls(const Case &C) {
 Verdict fewPaths(const Case &C) {
   if (pathsOf(C) < 2 || pathsOf(C) > C.In.With.MostPaths)
     return std::nullopt;
+  if (!maySpeculate(C))
+    return branches(C,
+                    "if the test follows the counter, split the loop where "
+                    "it changes; if it never changes, move it out of the loop");
   std::string Advice =
       formatv("compute both sides and choose with `{0}`; or, if the test "
               "follows the counter, split the loop where it changes",
@@ -228,8 +266,11 @@ Verdict fewPaths(const Case &C) {
 Verdict manyPaths(const Case &C) {
   if (pathsOf(C) < 2 || pathsOf(C) <= C.In.With.MostPaths)
     return std::nullopt;
-  return branches(C, "move tests that do not change out of the loop, and group "
-                     "the elements by case so that each case has a plain loop");
+  std::string Advice = "move tests that do not change out of the loop";
+  if (mayRegroup(C))
+    Advice +=
+        ", and group the elements by case so that each case has a plain loop";
+  return branches(C, Advice);
 }
 
 } // namespace loopreport::diagnose

@@ -53,8 +53,11 @@ Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
     Message += "; " +
                counted(Streams - 1, "other stream is", "other streams are") +
                " like it";
-  return {Of.Where, Message,
-          Of.UnitIn ? interchangeAdvice(C, Of) : Advice.str(), unitGain(C, Of)};
+  std::string Better = Of.UnitIn                         ? columnAdvice(C, Of)
+                       : Of.Kind != StreamKind::Indirect ? columnAdvice(C)
+                                                         : "";
+  return {Of.Where, Message, Better.empty() ? Advice.str() : Better,
+          unitGain(C, Of)};
 }
 
 std::string stepSeen(const Instances &Seen, const Stream &Of) {
@@ -84,8 +87,7 @@ Verdict constantStride(const Case &C) {
   if (StringRef(Access).contains("].") || StringRef(Access).contains(")%"))
     Advice = "keep each member that the loop uses in an array of its own";
   else if (Of.StepBytes >= RowBytes)
-    Advice = "it walks across rows: interchange the loops so that the "
-             "innermost walks along one, or store the array transposed";
+    Advice = "it walks across rows, so store the array transposed";
   return strided(C, Of, C.Code.Strides->Constant, Does, Advice);
 }
 
@@ -95,15 +97,15 @@ Verdict unknownStride(const Case &C) {
       (Seen && Seen->StridesAreUnit == true))
     return std::nullopt;
   Stream Of = exampleOf(C, StreamKind::Unknown);
-  return strided(C, Of, C.Code.Strides->Unknown,
-                 "steps by an amount that is set at run time" +
-                     (Seen ? stepSeen(*Seen, Of) : ""),
-                 C.Speaks.isFortran()
-                     ? "make the first subscript the one that this loop steps, "
-                       "and declare assumed-shape arrays `contiguous`"
-                     : "if it walks a column, interchange the loops or store "
-                       "the array transposed; if the step is usually 1, give "
-                       "that case a loop of its own");
+  return strided(
+      C, Of, C.Code.Strides->Unknown,
+      "steps by an amount that is set at run time" +
+          (Seen ? stepSeen(*Seen, Of) : ""),
+      C.Speaks.isFortran()
+          ? "store the array so that this loop steps its first "
+            "subscript, and declare assumed-shape arrays `contiguous`"
+          : "if it walks a column, store the array transposed; if "
+            "the step is usually 1, give that case a loop of its own");
 }
 
 Verdict indirectAccess(const Case &C) {
@@ -116,7 +118,8 @@ Verdict indirectAccess(const Case &C) {
           ? "`collapse` works its indices out by division; drop it if the "
             "outer loop alone has enough iterations"
           : "store the data in the order in which the loop visits it; if "
-            "it is visited often, copy it to a contiguous array once");
+            "it is often read and seldom written, copy it to a contiguous "
+            "array");
 }
 
 Verdict stackLoads(const Case &C) {
@@ -129,15 +132,16 @@ Verdict stackLoads(const Case &C) {
                   formatv("it has {0} from the stack, of {1} in all",
                           C.instructions(Sort::StackLoad, "load", "loads"),
                           C.count(Sort::Load)),
-                  "it needs more registers than there are: split it into loops "
-                  "that each use fewer arrays and values, or unroll it less",
+                  "it needs more registers than there are: unroll it less, or "
+                  "give statements that share no data loops of their own",
                   C.gain(Change::NoStackTraffic)};
   if (C.unoptimized()) {
     Found.Advice = "compile with `-O3`, which keeps variables in registers";
   } else if (!C.Machine.Calls.empty()) {
     // That gain is the finding `calls`.
-    Found.Advice = "registers are saved round its calls, so remove those or "
-                   "move them to a loop of their own";
+    Found.Advice =
+        "registers are saved round its calls, so make fewer of those "
+        "or let them be inlined";
     Found.Gain.reset();
   }
   return Found;

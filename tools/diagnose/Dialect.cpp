@@ -2,6 +2,8 @@
 
 #include "tools/diagnose/Dialect.h"
 
+#include "tools/report/NativeFlag.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -67,6 +69,10 @@ StringRef Dialect::simdFlag() const {
   return Maker == Vendor::Intel ? "-qopenmp-simd" : "-fopenmp-simd";
 }
 
+StringRef Dialect::nativeFlag() const {
+  return report::nativeFlag(IsArm ? Triple::aarch64 : Triple::x86_64);
+}
+
 StringRef Dialect::vectorMathFlags() const {
   switch (Maker) {
   case Vendor::Clang:
@@ -75,8 +81,7 @@ StringRef Dialect::vectorMathFlags() const {
     return IsArm ? "-fno-math-errno -fveclib=ArmPL -lamath"
                  : "-fno-math-errno -fveclib=libmvec";
   case Vendor::Gcc:
-    // Only then does glibc declare them.
-    return "-O3 -ffast-math";
+    return isFortran() ? "-O3" : "-O3 -fno-math-errno";
   case Vendor::Intel:
     return "-fimf-use-svml=true";
   case Vendor::Unknown:
@@ -108,6 +113,14 @@ StringRef Dialect::reciprocalFlag() const {
   return Maker == Vendor::Clang || Maker == Vendor::Intel
              ? "-freciprocal-math"
              : "-funsafe-math-optimizations";
+}
+
+StringRef Dialect::reciprocalRisk() const {
+  return reciprocalFlag() == "-freciprocal-math"
+             ? "the last bit of any quotient may change"
+             : "any floating-point arithmetic may be reordered, zeros may lose "
+               "their sign, and linking with the flag flushes subnormal "
+               "numbers to zero";
 }
 
 std::string Dialect::vectorWidthFlag(unsigned Bits) const {

@@ -35,13 +35,18 @@ public:
   llvm::StringRef restrictKeyword() const;
 
   llvm::StringRef simdFlag() const;
-  /// Lets the vectorizer call vector forms of `exp` and the like.
+  /// Builds for the CPU that compiles.
+  llvm::StringRef nativeFlag() const;
+  /// Lets the vectorizer call vector forms of `exp` and the like. For C and
+  /// C++, GCC also needs a declaration of each.
   llvm::StringRef vectorMathFlags() const;
   /// Makes the compiler say why it did not vectorize.
   llvm::StringRef remarksFlag() const;
   llvm::StringRef linkTimeFlag() const;
   /// Lets a divide by an invariant leave the loop.
   llvm::StringRef reciprocalFlag() const;
+  /// What that flag changes.
+  llvm::StringRef reciprocalRisk() const;
   std::string vectorWidthFlag(unsigned Bits) const;
 
 private:

@@ -13,8 +13,6 @@
 #include "tools/diagnose/Case.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 using namespace loopreport::report;
 using loopreport::machine::Recurrence;
@@ -51,12 +49,6 @@ constexpr Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
 
 bool startsWithAny(StringRef Name, Names Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
-}
-
-/// Without `@plt`, or the `.part.0` of a clone.
-std::string nameOf(StringRef Symbol) {
-  std::string Name = shortFunctionName(Symbol);
-  return Name.substr(0, Name.find_first_of("@."));
 }
 
 CalleeKind kindOf(StringRef Name) {
@@ -220,9 +212,27 @@ void readRemarks(const Case &C, Obstacles &Found) {
 
 } // namespace
 
+std::string calleeName(StringRef Symbol) {
+  std::string Name = shortFunctionName(Symbol);
+  return Name.substr(0, Name.find_first_of("@."));
+}
+
+bool mayHaveEffects(StringRef Name) {
+  // The source shows a memcpy that it has; any other was a loop. A failed check
+  // does not come back.
+  bool Accessor =
+      startsWithAny(Name, {"std::vector", "std::array", "std::span"}) &&
+      (Name.ends_with("::operator[]") || Name.ends_with("::size"));
+  return kindOf(Name) > CalleeKind::OtherMath && !Accessor &&
+         !startsWithAny(Name, {"_ZGV", "__svml_", "amd_vr", "loopreport_",
+                               "memcpy", "memmove", "memset", "__assert_fail",
+                               "__powi", "__kmpc_dispatch", "__kmpc_for_static",
+                               "GOMP_loop", "_gfortran_pow_"});
+}
+
 bool onlySetsErrno(const Case &C, const machine::Call &Of) {
   // The instruction is there too, unless the code is not optimized.
-  return is_contained<StringRef>({"sqrt", "sqrtf"}, nameOf(Of.Callee)) &&
+  return is_contained<StringRef>({"sqrt", "sqrtf"}, calleeName(Of.Callee)) &&
          (!Of.OnMainPath || C.count(machine::Sort::ExpensiveFp));
 }
 
@@ -230,7 +240,7 @@ std::vector<Callee> calleesOf(const Case &C) {
   std::vector<Callee> Found;
   StringMap<size_t> Index;
   for (const machine::Call &Each : C.Machine.Calls) {
-    std::string Name = nameOf(Each.Callee);
+    std::string Name = calleeName(Each.Callee);
     if (isWanted(Name))
       continue;
     Callee Added{Name, kindOf(Name), Each.At, Each.OnMainPath};
@@ -244,7 +254,7 @@ std::vector<Callee> calleesOf(const Case &C) {
   }
   StringMap<double> Seconds;
   for (const report::Callee &Each : C.Loop.Callees)
-    Seconds[nameOf(Each.Name)] += Each.Seconds;
+    Seconds[calleeName(Each.Name)] += Each.Seconds;
   auto Rank = [&](const Callee &Of) {
     return std::tuple(-Seconds.lookup(Of.Name), !Of.OnMainPath, Of.At.Address);
   };
@@ -300,31 +310,6 @@ const Recurrence *trueRecurrence(const Case &C) {
   auto Found = find_if(C.Machine.Recurrences,
                        [](const Recurrence &Each) { return !Each.Reduction; });
   return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
-}
-
-const Stream *interchangeable(const Case &C) {
-  std::map<uint32_t, uint32_t> MendedByLine;
-  for (const Stream &Each : C.Code.Strided)
-    if (Each.UnitIn)
-      ++MendedByLine[Each.UnitIn->Line];
-  const Stream *Best = nullptr;
-  for (const Stream &Each : C.Code.Strided)
-    if (Each.UnitIn && Each.Spoils < MendedByLine[Each.UnitIn->Line] &&
-        (!Best || Each.UnitIn->Line > Best->UnitIn->Line))
-      Best = &Each;
-  return Best;
-}
-
-std::string interchangeAdvice(const Case &C, const Stream &Of) {
-  if (const Stream *Best = interchangeable(C);
-      Best && Best->UnitIn->Line == Of.UnitIn->Line)
-    return formatv("interchange this loop with {0}, in which that access is "
-                   "contiguous, if the iterations may run in that order",
-                   C.loopAt(*Of.UnitIn));
-  return formatv("that access is contiguous in {0}, but interchanging them "
-                 "would make another one strided; run both loops in tiles of "
-                 "about 32 by 32, or keep a transposed copy",
-                 C.loopAt(*Of.UnitIn));
 }
 
 } // namespace loopreport::diagnose

@@ -46,6 +46,11 @@ struct Callee {
   bool OnMainPath = false;
 };
 
+/// Without `@plt`, or the `.part.0` of a clone.
+std::string calleeName(llvm::StringRef Symbol);
+/// Whether a callee may do more than compute a result or copy an array.
+bool mayHaveEffects(llvm::StringRef Name);
+
 bool onlySetsErrno(const Case &C, const machine::Call &Of);
 
 /// Each once, less vector math and the parallel runtimes. The one with most
@@ -86,13 +91,6 @@ report::Figure vectorGain(const Case &C);
 
 /// The first recurrence that is no reduction.
 const machine::Recurrence *trueRecurrence(const Case &C);
-
-/// A stream that an interchange would make unit, mending more than it spoils;
-/// that with the nearest loop.
-const report::Stream *interchangeable(const Case &C);
-
-/// "interchange this loop with the loop over `j` at line 11, ..."
-std::string interchangeAdvice(const Case &C, const report::Stream &Of);
 
 } // namespace loopreport::diagnose
 

@@ -2,6 +2,8 @@
 
 #include "tools/diagnose/Rules.h"
 
+#include "tools/diagnose/MathCalls.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -12,18 +14,6 @@ namespace {
 
 Figure gainUnlessBlocked(const Case &C) {
   return C.Blocked.anyHard() ? std::nullopt : vectorGain(C);
-}
-
-/// `reduction(+:x,y) reduction(max:m)`
-std::string clausesFor(ArrayRef<Accumulation> Reductions) {
-  std::map<StringRef, std::vector<std::string>> ByOperator;
-  for (const Accumulation &Each : Reductions)
-    ByOperator[Each.Operator].push_back(Each.Target);
-  SmallVector<std::string> Clauses;
-  for (const auto &[Operator, Targets] : ByOperator)
-    Clauses.push_back(
-        formatv("reduction({0}:{1})", Operator, join(Targets, ",")));
-  return join(Clauses, " ");
 }
 
 /// The compiler's words, on one line and without its own advice.
@@ -57,22 +47,8 @@ bool needsO3(const Case &C) {
   return isBelowO2(C) || (C.Speaks.isGcc() && C.Loop.OptLevel == "O2");
 }
 
-/// Only there does `restrict` help: not on a local, nor on a container.
-bool isPointerParameter(const Case &C, StringRef Name) {
-  constexpr size_t MostLinesBack = 100;
-  ArrayRef<StringRef> Lines = C.In.Text.lines(C.Loop.Where.File);
-  for (StringRef Line :
-       reverse(Lines.take_front(C.Loop.Where.Line).take_back(MostLinesBack))) {
-    if (!Line.contains(Name))
-      continue;
-    std::vector<Token> Words = tokenize(Line, 1, false);
-    for (size_t At = 2; At + 1 < Words.size(); ++At)
-      if (Words[At].Text == Name && Words[At + 1].isAny({",", ")"}) &&
-          Words[At - 1].isAny({"*", "&"}) &&
-          (Words[At - 2].isName() || Words[At - 2].is(">")))
-        return Words[At - 1].is("*");
-  }
-  return false;
+bool mayCopyBound(const Case &C) {
+  return C.source() && !C.source()->changesItsBound();
 }
 
 bool boundIsInMemory(const Case &C) {
@@ -103,8 +79,8 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
                    "with a table or with `?:`, or give each case a loop of its "
                    "own";
   } else if (Name == "NoCFGForSelect") {
-    Found.Advice = "take what may trap or has side effects out of its "
-                   "branches, so that both sides can be computed";
+    Found.Advice = "its branches hold what may trap or has side effects, so "
+                   "compute the plain values first, in a loop of their own";
   } else if (Name.ends_with("NotBeneficial")) {
     Found.Advice =
         hasStridesOrPaths(C)
@@ -115,9 +91,8 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
                                           "vectorize_width(4)")) +
                   ", and measure";
   } else {
-    Found.Advice = "move what is not plain arithmetic on arrays, such as "
-                   "volatile or atomic accesses and assembly, to a loop of its "
-                   "own";
+    Found.Advice = "only plain arithmetic on arrays can be vectorized, so keep "
+                   "it apart from volatile or atomic accesses and assembly";
   }
   return Found;
 }
@@ -137,7 +112,7 @@ Verdict withoutReason(const Case &C) {
   Found.Gain.reset();
   if (Level.empty())
     Found.Advice = "compile with `-O3` if it was not; then ";
-  if (boundIsInMemory(C))
+  if (boundIsInMemory(C) && mayCopyBound(C))
     Found.Advice += boundAdvice(C) + "; or, ";
   Found.Advice +=
       C.standsUnder("ivdep") || C.standsUnder("simd") ||
@@ -150,37 +125,6 @@ Verdict withoutReason(const Case &C) {
 }
 
 } // namespace
-
-std::string reductionAdvice(const Case &C, const Place &At) {
-  constexpr StringLiteral Proviso = "; the last bits of the result may change";
-  // A pragma must name them all, and one may be in an inlined function.
-  std::vector<Accumulation> Reductions;
-  if (!At.Where.Line ||
-      (At.Where.File == C.Loop.Where.File && C.Text.holds(At.Where.Line)))
-    Reductions = C.Text.reductions();
-  auto InMemory = find_if_not(Reductions, std::mem_fn(&Accumulation::Variable));
-  if (InMemory != Reductions.end())
-    return formatv(
-        "accumulate in a local `acc` and store it to `{0}` after the "
-        "loop; then {1}{2}",
-        InMemory->Target,
-        C.addSimd(("reduction(" + InMemory->Operator + ":acc)").str()),
-        Proviso);
-  if (!Reductions.empty())
-    return C.addSimd(clausesFor(Reductions)) + Proviso.str();
-  return formatv("compile with `-fassociative-math -fno-signed-zeros "
-                 "-fno-trapping-math`, or {0}name the variable in `{1}`{2}",
-                 C.inSystemHeader() ? "write the loop out and " : "",
-                 C.Speaks.omp("simd reduction(+:...)"), Proviso);
-}
-
-std::string independenceAdvice(const Case &C) {
-  std::string Pragma = C.Speaks.independent();
-  return "if no iteration touches what another writes, " +
-         (Pragma.empty() || C.isShared(C.Loop)
-              ? C.addSimd(clausesFor(C.Text.reductions()))
-              : C.add(Pragma));
-}
 
 Verdict fpReductionOrder(const Case &C) {
   if (C.reducesInOrder()) {
@@ -211,11 +155,7 @@ Verdict fpReductionOrder(const Case &C) {
   if (C.Blocked.Extremum) {
     Found.Message = Subject + " is a floating-point minimum or maximum, which "
                               "the compiler may not reorder";
-    Found.Advice =
-        formatv("if no value in the file is ever NaN or infinite, compile with "
-                "`{0}-ffinite-math-only -fno-signed-zeros`",
-                needsO3(C) ? "-O3 " : "");
-    Found.FlagsOnly = true;
+    Found.Advice = extremumAdvice(C, needsO3(C) ? "-O3 " : "");
   } else {
     Found.Message = Subject + " is a floating-point reduction, which the "
                               "compiler may not reorder";
@@ -232,14 +172,19 @@ Verdict mayAlias(const Case &C) {
   const Remark *Said = C.Blocked.Alias;
   if (!Said)
     return std::nullopt;
-  if (const Stream *Scattered = scatteredStore(C))
+  const dependence::Ruling &Independent = mayPromiseIndependence(C);
+  if (const Stream *Scattered = scatteredStore(C);
+      Scattered && !Independent.isLegal())
     return Diagnosis{
         Scattered->Where,
         C.access(*Scattered) + " may write the same element in two iterations",
-        independenceAdvice(C) + "; if they do collide, as in a histogram, it "
-                                "must stay scalar"};
+        "that store must keep its order, as in a histogram; compute the "
+        "indices "
+        "and values that do not rest on it in a loop of their own"};
 
-  Diagnosis Found{Said->Where, "", independenceAdvice(C), gainUnlessBlocked(C)};
+  Diagnosis Found{Said->Where, "", independenceAdvice(C)};
+  if (Independent.Objection.empty())
+    Found.Gain = gainUnlessBlocked(C);
   if (Said->Name == "UnsafeDep") {
     Found.Message = "the compiler cannot tell whether " +
                     C.access(Said->Where, "an access") +
@@ -263,11 +208,10 @@ Verdict mayAlias(const Case &C) {
                 listed(Used.OnlyRead),
       C.at(Said->Where));
   if (Used.Plain && !C.Speaks.restrictKeyword().empty() &&
-      all_of(Used.Written,
-             [&](StringRef Name) { return isPointerParameter(C, Name); }))
+      Independent.isLegal() && mayRestrict(C, Used.Written))
     Found.Advice =
         formatv("if they never do, declare {0} as `{1}` in the "
-                "function's parameters; or, {2}",
+                "function's parameters; or {2}",
                 listed(Used.Written), C.Speaks.restrictKeyword(), Found.Advice);
   return Found;
 }
@@ -290,24 +234,23 @@ Verdict loopCarriedDependence(const Case &C) {
     Found.Message = "a variable that is no plain sum carries over from one "
                     "iteration to the next";
   if (const Stream *Across = interchangeable(C)) {
-    Found.Advice =
-        formatv("if the iterations of {0} are independent, make that "
-                "the innermost",
-                C.loopAt(*Across->UnitIn));
+    Found.Advice = innermostAdvice(C, *Across->UnitIn);
     return Found;
   }
   if (C.Machine.Recurrences.empty() && C.remark({"UnsafeDep"})) {
     Found.Message = C.statement(Found.At, "a statement") +
                     " touches an element that a nearby iteration writes, and "
                     "vector code would change their order";
-    Found.Advice = "put the statement that touches an element first before the "
-                   "one that touches it later, split the loop between them, or "
-                   "write to a separate array";
+    Found.Advice = C.source() && !C.source()->feedsLaterIterations()
+                       ? "read the elements that a later iteration overwrites "
+                         "from a copy of the array"
+                       : "move the work that is not part of that dependence to "
+                         "a loop of its own";
     return Found;
   }
-  Found.Advice = "move the work that does not need it to a loop of its own, or "
-                 "run several independent recurrences side by side in an inner "
-                 "loop";
+  Found.Advice = "move the work that does not need it to a loop of its own";
+  if (std::string SideBySide = sideBySideAdvice(C); !SideBySide.empty())
+    Found.Advice += ", or " + SideBySide;
   return Found;
 }
 
@@ -323,7 +266,15 @@ Verdict earlyExit(const Case &C) {
     Found.At = Location{C.Loop.Where.File, "", Jump->Line, Jump->Column};
     Found.Message =
         formatv("the `{0}`{1} can end the loop", Jump->Text, C.at(Found.At));
-    Found.Advice = "note a failure in a variable, and act on it after the loop";
+    if (!maySpeculate(C)) {
+      Found.Advice =
+          "the check may guard what follows it, so make it in a loop "
+          "of its own where its data is known beforehand";
+      return Found;
+    }
+    Found.Advice =
+        "note a failure in a variable, and act on it after the loop, "
+        "whose other iterations will then have run";
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
   }
@@ -332,6 +283,11 @@ Verdict earlyExit(const Case &C) {
     Found.Message = formatv("the compiler cannot tell the trip count from the "
                             "bound `{0}`{1}, which the loop might change",
                             C.Text.bound(), C.at(Found.At));
+    if (!mayCopyBound(C)) {
+      Found.Advice = "if the count can be worked out first, do so and give the "
+                     "loop that one bound";
+      return Found;
+    }
     Found.Advice = boundAdvice(C);
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
@@ -341,7 +297,7 @@ Verdict earlyExit(const Case &C) {
                   "starts";
   // Blocks pay only in a long search.
   constexpr double LongSearch = 64;
-  if (!OnlyObstacle ||
+  if (!OnlyObstacle || !C.source() || !C.source()->isBoundedSearch() ||
       C.Loop.IterationsPerEntry.value_or(LongSearch) < LongSearch) {
     Found.Advice = "if the count can be worked out first, do so and give the "
                    "loop that one bound";

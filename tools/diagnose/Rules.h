@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_DIAGNOSE_RULES_H
 
 #include "tools/diagnose/Case.h"
+#include "tools/diagnose/Reordering.h"
 
 namespace loopreport::diagnose {
 
@@ -68,12 +69,6 @@ Verdict mayAlias(const Case &C);
 Verdict loopCarriedDependence(const Case &C);
 Verdict earlyExit(const Case &C);
 Verdict notVectorized(const Case &C);
-
-/// How to let the loop's floating-point reductions, one of them \p At, be
-/// reordered.
-std::string reductionAdvice(const Case &C, const Place &At);
-/// How to promise that the iterations are independent.
-std::string independenceAdvice(const Case &C);
 
 } // namespace loopreport::diagnose
 

@@ -5,6 +5,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
+#include <set>
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -30,8 +31,8 @@ Diagnosis likelyStall(const Case &C) {
       return {C.Loop.Where,
               "its arrays may overlap, and then each load waits for the store "
               "before it",
-              "write to a separate array, or run several such recurrences side "
-              "by side"};
+              "where an iteration needs the last one's result, pass it on in a "
+              "local variable"};
 
   auto Far = find_if(C.Code.Strided, [](const Stream &Each) {
     return Each.Kind != facts::StreamKind::Constant ||
@@ -43,7 +44,7 @@ Diagnosis likelyStall(const Case &C) {
   if (Missing)
     return {Missing->Where, C.access(*Missing) + " probably misses the cache",
             Missing->UnitIn
-                ? interchangeAdvice(C, *Missing)
+                ? columnAdvice(C, *Missing)
                 : "store the data in the order in which the loop "
                   "visits it, or work on a part that fits the cache"};
 
@@ -51,14 +52,17 @@ Diagnosis likelyStall(const Case &C) {
     return {C.Machine.Forks.front(),
             C.statement(C.Machine.Forks.front(), "the branch") +
                 " may often be mispredicted",
-            "compute both sides and choose between them without a branch, or "
-            "group the elements by case"};
+            maySpeculate(C)
+                ? "compute both sides and choose between them without a branch"
+            : mayRegroup(C) ? "group the elements by case"
+                            : "keep the data so that the test has the same "
+                              "result for long stretches"};
   if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry)
     return {C.Loop.Where,
             "entries of " + rounded(*C.Loop.IterationsPerEntry) +
                 " iterations cost more to start and end than to run",
-            "make a longer loop the innermost, or make the count a "
-            "compile-time constant"};
+            "make the count a compile-time constant, or " +
+                longerEntriesAdvice(C)};
   if (!C.count(machine::Sort::Load) && !C.count(machine::Sort::Store))
     return {C.Loop.Where, "it does not touch memory",
             "look for subnormal numbers, and for more threads than cores"};
@@ -66,17 +70,61 @@ Diagnosis likelyStall(const Case &C) {
           C.Loop.GBytes ? "it probably waits for its data, at " +
                               rounded(*C.Loop.GBytes) + " GB/s"
                         : "it probably waits for its data",
-          "use the data more while it is in the cache: fuse this loop with "
-          "others over the same arrays, work in blocks, or use smaller types"};
+          "move less data: use smaller types, or do all the work that an "
+          "element is ready for while it is in the cache"};
 }
 
-/// The loop of \p C, or the one around it, whose iterations OpenMP shares out.
-const Loop *sharedLoop(const Case &C) {
-  for (const Loop *At = &C.Loop; At;
+/// \p Inner, or the loop around it, whose iterations OpenMP shares out.
+const Loop *sharedLoop(const Case &C, const Loop &Inner) {
+  for (const Loop *At = &Inner; At;
        At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr)
     if (C.isShared(*At))
       return At;
   return nullptr;
+}
+
+/// After `nowait`, a later loop may count on each thread having the same
+/// iterations as in \p Shared.
+bool mayRelyOnSchedule(const Case &C, const Loop &Shared) {
+  constexpr uint32_t NearbyLines = 30;
+  ArrayRef<StringRef> Lines = C.In.Text.lines(Shared.Where.File);
+  return any_of(
+      Lines.take_front(Shared.Where.Line + NearbyLines)
+          .take_back(2 * NearbyLines),
+      [](StringRef Line) { return Line.contains_insensitive("nowait"); });
+}
+
+/// How many threads could have shared the loop's work. OpenMP's threads and
+/// MPI's ranks all could. Other threads are a team only if they spend a good
+/// part of the run in the same loops, and a thread with a job of its own is not
+/// in it.
+uint64_t teamSize(const Case &C) {
+  constexpr double LeastSharedPct = 10;
+  const Report &Whole = C.In.Whole;
+  if (Whole.Totals.Wait && Whole.Totals.Wait->Seconds > 0)
+    return C.Ran.Threads;
+  double SharedPct = 0;
+  std::set<uint32_t> Team;
+  std::set<uint32_t> Others;
+  for (const Loop &Other : Whole.Loops) {
+    if (!Other.Timing)
+      continue;
+    bool Shared = Other.Timing->Threads > 1;
+    if (Shared && sharedLoop(C, Other))
+      return C.Ran.Threads;
+    SharedPct += Shared ? Other.Timing->CoveragePct : 0;
+    for (const Portion &Thread : Other.Timing->ByThread)
+      (Shared ? Team : Others).insert(Thread.first);
+  }
+  const Time &Spent = *C.Loop.Timing;
+  if (Spent.Threads <= 1 && SharedPct < LeastSharedPct)
+    return 1;
+  for (const Portion &Thread : Spent.ByThread)
+    Team.insert(Thread.first);
+  uint64_t Helpers =
+      count_if(Others, [&](uint32_t Thread) { return !Team.contains(Thread); });
+  return std::max(C.Ran.Threads - std::min(Helpers, C.Ran.Threads),
+                  std::min<uint64_t>(Team.size(), C.Ran.Threads));
 }
 
 } // namespace
@@ -115,7 +163,8 @@ Verdict imbalanced(const Case &C) {
   if (!C.Ran.Team || !C.Loop.Timing || !C.Loop.Timing->supportsRates())
     return std::nullopt;
   const Time &Spent = *C.Loop.Timing;
-  double Mean = Spent.Self / C.Ran.Threads;
+  uint64_t Threads = std::max<uint64_t>(teamSize(C), 1);
+  double Mean = Spent.Self / Threads;
   // Chance alone gives some thread more samples than the others.
   if (Spent.MaxThread <= Limit * Mean ||
       Spent.MaxThread - Spent.MaxThreadError.value_or(0) <= Mean)
@@ -125,23 +174,26 @@ Verdict imbalanced(const Case &C) {
   Found.ShareLost = 1 - Mean / Spent.MaxThread;
   Found.Message =
       Spent.Threads == 1
-          ? formatv("all its time is on one of the {0} threads", C.Ran.Threads)
-                .str()
+          ? formatv("all its time is on one of the {0} threads", Threads).str()
           : formatv("its slowest thread takes {0} times the mean of the {1}",
-                    rounded(Spent.MaxThread / Mean), C.Ran.Threads)
+                    rounded(Spent.MaxThread / Mean), Threads)
                 .str();
-  if (const Loop *Shared = sharedLoop(C))
+  const Loop *Shared = sharedLoop(C, C.Loop);
+  if (Shared && !mayRelyOnSchedule(C, *Shared)) {
     Found.Advice = "put `schedule(dynamic)` on the OpenMP loop" +
                    C.at(Shared->Where) +
                    ", with a chunk size if its iterations are short";
-  else if (Spent.Threads == 1 && C.Ran.Processes < C.Ran.Threads)
-    Found.Advice = formatv(
-        "if its iterations, or those of a loop around it, are independent, "
-        "share them out with `{0}`",
-        C.Speaks.omp(C.Speaks.isFortran() ? "parallel do" : "parallel for"));
-  else
+  } else if (!Shared && Spent.Threads == 1 && C.Ran.Processes < C.Ran.Threads) {
+    Found.Advice = parallelAdvice(C);
+    if (Found.Advice.empty()) {
+      Found.Advice = "neither it nor a loop around it can be shared out as it "
+                     "stands, so give the other threads other work meanwhile";
+      Found.ShareLost.reset();
+    }
+  } else {
     Found.Advice = "divide the work by its cost, or hand it out in smaller "
                    "pieces as each thread or rank becomes free";
+  }
   return Found;
 }
 
@@ -157,8 +209,10 @@ Verdict nonInnermost(const Case &C) {
       formatv("{0:F0}% of the time of this nest is outside its inner "
               "loops, where nothing is vectorized",
               100 * Spent.Self / Spent.Total),
-      "move the statements outside its inner loops to a loop of "
-      "their own, or give the inner loops more to do on each entry"};
+      "give the inner loops more to do on each entry"};
+  if (mayRegroup(C))
+    Found.Advice +=
+        ", or move the statements outside them to a loop of their own";
   constexpr double ShortEntry = 32;
   auto Short = find_if(C.Children, [](const Loop *Inner) {
     Figure Trips = Inner->IterationsPerEntry;
@@ -168,13 +222,12 @@ Verdict nonInnermost(const Case &C) {
     return Found;
   const Loop &Inner = **Short;
   std::string Trips = rounded(*Inner.IterationsPerEntry);
-  Found.Advice = formatv(
-      "{0} runs only {1} per entry: {2}, so that it is unrolled, or make a "
-      "longer loop the innermost",
-      C.loopAt(Inner.Where), Trips,
-      C.around(Inner.Where).bound() == Trips
-          ? "put `#pragma GCC unroll " + Trips + "` before it"
-          : "make that count a compile-time constant");
+  Found.Advice =
+      formatv("{0} runs only {1} per entry: {2}, so that it is unrolled",
+              C.loopAt(Inner.Where), Trips,
+              C.around(Inner.Where).bound() == Trips
+                  ? "put `#pragma GCC unroll " + Trips + "` before it"
+                  : "make that count a compile-time constant");
   return Found;
 }
 

@@ -24,23 +24,39 @@ std::string widthAdvice(const Case &C) {
   constexpr uint32_t UsualBits = 256;
   std::string Prefer = C.Speaks.vectorWidthFlag(Bits);
   if (!C.builtForThisCpu())
-    return formatv("compile with `-march=native{0}`",
-                   Bits > UsualBits ? " " + Prefer : "");
+    return formatv(
+        "compile with `{0}{1}`", C.Speaks.nativeFlag(),
+        Bits > UsualBits && C.Ran.Kind != Triple::aarch64 ? " " + Prefer : "");
   std::string Hint = C.Speaks.loopHint(
       "vectorize_width(" + Twine(C.Code.Lanes * Bits / C.Machine.WidestBits) +
       ")");
-  if (C.Machine.WidestBits < UsualBits && (Hint.empty() || !C.Loop.Described))
-    return "the compiler chose that width, as for a short loop or a near "
-           "dependence; if neither holds, " +
-           C.addSimd("simdlen(" +
-                     utostr(C.Code.Lanes * Bits / C.Machine.WidestBits) + ")") +
-           ", and measure";
+  if (C.Machine.WidestBits < UsualBits && (Hint.empty() || !C.Loop.Described)) {
+    std::string Pragma = simdAdvice(
+        C,
+        "simdlen(" + utostr(C.Code.Lanes * Bits / C.Machine.WidestBits) + ")");
+    return Pragma.empty()
+               ? "the compiler chose that width, as for a short loop or a near "
+                 "dependence; only longer entries or a longer distance would "
+                 "widen it"
+               : "the compiler chose that width, as for a short loop; if it is "
+                 "long, " +
+                     Pragma + ", and measure";
+  }
   if (Hint.empty() || !C.Loop.Described ||
       (Bits > UsualBits && C.Machine.WidestBits == UsualBits))
-    return formatv("compile with `{0}`, and measure: wider vectors can lower "
-                   "the clock",
-                   Prefer);
+    return formatv("compile with `{0}`, and measure: {1}", Prefer,
+                   C.Ran.Kind == Triple::aarch64
+                       ? "the program is then right only on CPUs with vectors "
+                         "of that length"
+                       : "wider vectors can lower the clock");
   return C.add(Hint) + ", and measure";
+}
+
+std::string overlapAdvice(const Case &C) {
+  if (mayOverruleOverlapCheck(C))
+    return independenceAdvice(C);
+  return "give calls that pass one array twice a loop over one pointer; where "
+         "the arrays overlap in part, the loop must keep its order";
 }
 
 /// The scalar code that stands beside some vector code, and its share of the
@@ -93,7 +109,7 @@ Verdict gatherScatter(const Case &C) {
   return Diagnosis{
       C.first(C.count(Sort::Gather) ? Sort::Gather : Sort::Scatter),
       "it has " + join(Parts, " and ") + ", moving one element at a time",
-      Across ? interchangeAdvice(C, *Across)
+      Across ? columnAdvice(C, *Across)
              : "store the data in the order in which the loop visits it, so "
                "that plain vector loads and stores will do",
       C.gain(Change::NoGathers)};
@@ -132,9 +148,12 @@ Verdict masked(const Case &C) {
           C.instructions(Sort::Masked, "masked instruction",
                          "masked instructions") +
           "; lanes that are masked off cost as much as the others",
-      "if the test follows the counter, split the loop where it changes; if it "
-      "guards a store, choose the value and always store it; if few elements "
-      "pass, collect those first"};
+      std::string(
+          "if the test follows the counter, split the loop where it changes") +
+          (maySpeculate(C) ? "; if it guards a store to memory that no other "
+                             "thread uses, choose the value and always store it"
+                           : "") +
+          (mayRegroup(C) ? "; if few elements pass, collect those first" : "")};
 }
 
 Verdict narrowVectors(const Case &C) {
@@ -185,29 +204,30 @@ Verdict remainderBound(const Case &C) {
         bit_floor(static_cast<uint64_t>(*Trips)), Vector->Code->Lanes);
     std::string Hint = C.Speaks.loopHint("vectorize_width(" + Twine(Width) +
                                          ") interleave_count(1)");
-    Found.Advice = Width > 1 && !Hint.empty()
-                       ? C.add(Hint) + ", or make a longer loop the innermost"
-                       : "make a longer loop the innermost";
+    Found.Advice = longerEntriesAdvice(C);
+    if (Width > 1 && !Hint.empty())
+      Found.Advice = C.add(Hint) + ", or " + Found.Advice;
     if (Found.Gain)
       Found.Gain = std::clamp(Width / 2.0, 1.0, *Found.Gain);
   } else if (Scalar->Kind == VersionKind::Peeled) {
     Found.Message += ": its entries are short";
-    Found.Advice = "make a longer loop the innermost, or make the count a "
-                   "compile-time constant";
+    Found.Advice =
+        "make the count a compile-time constant, or " + longerEntriesAdvice(C);
   } else if (Scalar->Code->Strides && Scalar->Code->Strides->Unknown) {
     Found.Message += ": the vector code is only for a stride of 1";
     const Stream *Across = interchangeable(C);
-    Found.Advice = Across ? interchangeAdvice(C, *Across)
+    Found.Advice = Across ? columnAdvice(C, *Across)
                           : "store the data so that this loop steps by one "
                             "element";
   } else if (Trips) {
     Found.Message += ": its run-time check found that the arrays overlap";
-    Found.Advice = "write to a separate array; or, " + independenceAdvice(C);
+    Found.Advice = overlapAdvice(C);
+    if (!mayOverruleOverlapCheck(C))
+      Found.Gain.reset();
   } else {
     Found.Message += ": its entries are short, or its arrays overlap";
-    Found.Advice = "if they are short, make a longer loop the innermost; if "
-                   "not, and " +
-                   independenceAdvice(C);
+    Found.Advice = "if they are short, " + longerEntriesAdvice(C) +
+                   "; if not, " + overlapAdvice(C);
   }
   return Found;
 }

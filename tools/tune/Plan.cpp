@@ -3,6 +3,8 @@
 #include "tools/tune/Plan.h"
 
 #include "tools/diagnose/Case.h"
+#include "tools/diagnose/MathCalls.h"
+#include "tools/diagnose/Reordering.h"
 #include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Patch.h"
@@ -31,11 +33,14 @@ constexpr double ShortEntry = 256;
 constexpr StringLiteral Reorders = "its floating-point sums may be reordered, "
                                    "which can change their last bits";
 constexpr StringLiteral Independent =
-    "no iteration touches what another writes, for every input: its arrays "
-    "never overlap";
+    "its arrays never overlap, for every input and every caller";
 constexpr StringLiteral NoErrno =
     "the program does not read errno after a math function";
 constexpr StringLiteral Rounds = "the last bits of results may change";
+constexpr StringLiteral FastMath =
+    "no value is ever NaN or infinite, since tests for those are removed; any "
+    "floating-point arithmetic may be reordered; and subnormal numbers may be "
+    "flushed to zero";
 constexpr StringLiteral ThisCpu =
     "the program will run only on CPUs like this one";
 
@@ -70,9 +75,9 @@ bool takesPragma(const Case &C) {
 
 class Planner {
 public:
-  Planner(const Subject &Of, const Request &Asked)
-      : Of(Of), Asked(Asked),
-        Speaks(Of.Recorded, "", machine::Architecture::host().kind()) {}
+  Planner(const Subject &Of, const Request &Asked, Triple::ArchType Kind)
+      : Of(Of), Asked(Asked), Speaks(Of.Recorded, "", Kind),
+        Native(Speaks.nativeFlag()) {}
 
   void addLoop(const Case &C) {
     Made.Loops.push_back(
@@ -168,6 +173,8 @@ private:
 
   void addForScalar(const Case &C) {
     const Finding *Alias = findingOf(C, {"may-alias"});
+    if (Alias && !mayPromiseIndependence(C).isLegal())
+      Alias = nullptr;
     const Finding *Sum =
         C.Blocked.Extremum ? nullptr : findingOf(C, {"fp-reduction-order"});
     // The vectorizer gives up at a call, before it comes to a sum.
@@ -197,7 +204,9 @@ private:
           C.Loop.IterationsPerEntry < 4 * Width)
         addHint(C, {.Width = Width, .Interleave = 1}, Bypassed);
     addHint(C, {.Width = 1}, nullptr);
-    if (checksOverlap(C))
+    if (checksOverlap(C) && (diagnose::failedOverlapCheck(C.Loop)
+                                 ? mayOverruleOverlapCheck(C)
+                                 : mayPromiseIndependence(C).isLegal()))
       addHint(C, {.Vectorize = AssumeSafety}, Bypassed);
   }
 
@@ -221,7 +230,7 @@ private:
     if (findingOf(C, {"gather-scatter", "masked", "single-port",
                       "indirect-access", "unknown-stride", "constant-stride"}))
       addHint(C, {.Width = 1}, nullptr);
-    if (Short && checksOverlap(C))
+    if (Short && checksOverlap(C) && mayPromiseIndependence(C).isLegal())
       addHint(C, {.Vectorize = AssumeSafety}, nullptr);
   }
 
@@ -235,6 +244,19 @@ private:
     });
   }
 
+  void addVectorMath(const Case &C, const Finding *From) {
+    // Without an edit, only -ffast-math declares glibc's vector functions to
+    // GCC.
+    if (C.Speaks.isGcc() && !C.Speaks.isFortran()) {
+      if (!usesNonFiniteValues(C))
+        addFlags("-O3 -ffast-math", "math", Share * 0.5, From,
+                 {NoErrno.str(), FastMath.str()});
+    } else if (!C.Speaks.vectorMathFlags().empty()) {
+      addFlags(C.Speaks.vectorMathFlags(), "math", Share * 0.5, From,
+               {NoErrno.str(), Rounds.str()});
+    }
+  }
+
   void addFlagsFor(const Case &C, bool Pragmas) {
     const Finding *Calls = findingOf(C, {"calls"});
     // A pragma's trial has them too, if the loop needs both.
@@ -246,37 +268,31 @@ private:
         addFlags("-fno-math-errno", "math", Share * 0.2,
                  Each.Kind == CalleeKind::ErrnoOnly && Alone ? Calls : nullptr,
                  {NoErrno.str()});
-      if (Each.Kind == CalleeKind::VectorMath &&
-          !C.Speaks.vectorMathFlags().empty())
-        addFlags(C.Speaks.vectorMathFlags(), "math", Share * 0.5,
-                 Alone ? Calls : nullptr,
-                 {NoErrno.str(),
-                  C.Speaks.isGcc()
-                      ? "any floating-point arithmetic may be reordered, and "
-                        "no value is ever NaN or infinite"
-                      : Rounds.str()});
+      if (Each.Kind == CalleeKind::VectorMath)
+        addVectorMath(C, Alone ? Calls : nullptr);
       if (Each.Kind == CalleeKind::Users)
         addLinkTime(Share * 0.5, Calls);
     }
     if (const Finding *Sum = findingOf(C, {"fp-reduction-order"});
         Sum && !Pragmas && !C.Blocked.Extremum)
-      addFlags((Twine(C.Speaks.isGcc() ? "-O3 " : "") +
-                "-fassociative-math -fno-signed-zeros -fno-trapping-math")
-                   .str(),
-               "order", Share * 0.3, Sum,
-               {"any floating-point sum or product may be reordered, and zeros "
-                "may lose their sign"});
+      addFlags(
+          (Twine(C.Speaks.isGcc() ? "-O3 " : "") +
+           "-fassociative-math -fno-signed-zeros -fno-trapping-math")
+              .str(),
+          "order", Share * 0.3, Sum,
+          {"any floating-point sum or product may be reordered, which undoes "
+           "compensated summation, and zeros may lose their sign"});
     if (const Finding *Divides = findingOf(C, {"expensive-fp"});
         Divides &&
         StringRef(Divides->Advice).contains(C.Speaks.reciprocalFlag()))
       addFlags(C.Speaks.reciprocalFlag(), "reciprocal", Share * 0.3, Divides,
-               {Rounds.str()});
+               {C.Speaks.reciprocalRisk().str()});
     const Finding *Narrow = findingOf(C, {"narrow-vectors"});
     if (Narrow && !C.builtForThisCpu())
       addNative(Share * 0.3, Narrow);
     if (C.Code.vectorized() && C.Ran.VectorBits > 256 &&
         C.Machine.WidestBits < C.Ran.VectorBits)
-      addFlags("-march=native " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
+      addFlags(Native + " " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
                TargetGroup, Share * 0.3, nullptr, {ThisCpu.str()});
     if (C.Ran.Kind == Triple::x86_64 && C.Machine.WidestBits > 128 &&
         findingOf(C, {"low-trip-count", "remainder-bound", "gather-scatter"}))
@@ -285,11 +301,11 @@ private:
   }
 
   void addNative(double Promise, const Finding *From) {
-    addFlags("-march=native", TargetGroup, Promise, From, {ThisCpu.str()});
+    addFlags(Native, TargetGroup, Promise, From, {ThisCpu.str()});
     // Fused multiply-adds round differently.
-    if (!isBuiltWith("-march="))
-      addFlags("-march=native -ffp-contract=off", TargetGroup, Promise / 2,
-               From, {ThisCpu.str()});
+    if (!hasTarget())
+      addFlags(Native + " -ffp-contract=off", TargetGroup, Promise / 2, From,
+               {ThisCpu.str()});
   }
 
   void addLinkTime(double Promise, const Finding *From) {
@@ -309,7 +325,11 @@ private:
   }
   /// GCC also records the CPU that it builds for by default.
   bool isBuiltWith(StringRef Start) const {
-    return !is_contained({"", "-march=x86-64"}, builtWith(Start));
+    return !is_contained({"", "-march=x86-64", "-march=armv8-a"},
+                         builtWith(Start));
+  }
+  bool hasTarget() const {
+    return isBuiltWith("-march=") || isBuiltWith("-mcpu=");
   }
 
   void addForProgram() {
@@ -322,9 +342,9 @@ private:
                Highest          ? 0.03
                : Level == "-O2" ? 0.2
                                 : 0.9);
-    if (!Highest && !isBuiltWith("-march="))
-      addFlags("-O3 -march=native", TargetGroup, 0.2, nullptr, {ThisCpu.str()});
-    if (builtWith("-march=") != "-march=native")
+    if (!Highest && !hasTarget())
+      addFlags("-O3 " + Native, TargetGroup, 0.2, nullptr, {ThisCpu.str()});
+    if (builtWith(StringRef(Native).drop_back(strlen("native"))) != Native)
       addNative(0.2, nullptr);
     addFlags(Speaks.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
              0.05);
@@ -332,14 +352,15 @@ private:
     for (const std::string &Each :
          ArrayRef(Asked.Compilers).drop_front(!Asked.Compilers.empty())) {
       addFlags("", "compiler", 0.25, nullptr, {}, Each);
-      addFlags(Highest ? "-march=native" : "-O3 -march=native", "compiler", 0.2,
-               nullptr, {ThisCpu.str()}, Each);
+      addFlags(Highest ? Native : "-O3 " + Native, "compiler", 0.2, nullptr,
+               {ThisCpu.str()}, Each);
     }
   }
 
   const Subject &Of;
   const Request &Asked;
   diagnose::Dialect Speaks;
+  std::string Native;
   Plan Made;
   /// By promise, and then in the order that they came.
   std::vector<std::pair<std::pair<double, int>, Change>> Ranked;
@@ -355,7 +376,10 @@ Plan makePlan(report::Report &Profile, const Subject &Of,
   diagnose::Settings Rules;
   diagnose::run(Profile, Text, Rules);
   diagnose::Context Around(Profile, Text, Rules);
-  Planner Making(Of, Asked);
+  Planner Making(Of, Asked,
+                 Profile.Ran.Kind == Triple::UnknownArch
+                     ? machine::Architecture::host().kind()
+                     : Profile.Ran.Kind);
   size_t Taken = 0;
   for (auto [Index, Each] : enumerate(Profile.Loops)) {
     StringRef Module = Each.Module;

@@ -27,6 +27,12 @@ def flags(advice, lines, loop):
     return search(r"compile with `(-[^`]+)`", advice)[1]
 
 
+def declaration(advice, lines, loop):
+    at = next(n for n, line in enumerate(lines) if line.startswith("#include"))
+    lines.insert(at + 1, search(r"declare `(.+?)` after the includes", advice)[1])
+    return flags(advice, lines, loop)
+
+
 def pragma(advice, lines, loop):
     found = search(
         r"add `(#pragma [^`]+)` before the loop at line (\d+)"
@@ -89,7 +95,8 @@ def schedule(advice, lines, loop):
 
 
 EDITS = restrict, interchange, spelling, local_bound, constant_bound, reciprocal, inline
-CHANGES = {each.__name__: each for each in (flags, pragma, aligned, schedule, *EDITS)}
+ADDITIONS = flags, declaration, pragma, aligned, schedule
+CHANGES = {each.__name__: each for each in (*ADDITIONS, *EDITS)}
 
 
 def loops_of(source, options, more_flags=""):

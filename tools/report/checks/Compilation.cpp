@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/NativeFlag.h"
 #include "tools/report/checks/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -121,7 +122,7 @@ Outcome targetCpu(const Report &R, const Measurements &) {
               Found->Module,
               Found->TargetCPU.empty() ? "" : Found->TargetCPU + ", with ",
               Found->TargetVectorBits, R.Ran.VectorBits),
-      "try -march=native"};
+      "try " + nativeFlag(R.Ran.Kind).str()};
 }
 
 } // namespace loopreport::report::checks

@@ -1,0 +1,404 @@
+//===- Reordering.cpp - Advice that changes the order of iterations -------===//
+
+#include "tools/diagnose/Reordering.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+using loopreport::dependence::LoopAnalysis;
+using loopreport::dependence::Ruling;
+
+namespace loopreport::diagnose {
+namespace {
+
+Ruling unreadSource() { return {"its source could not be read", true}; }
+
+const Loop *parentOf(const Case &C, const Loop &Inner) {
+  return Inner.Parent ? &C.In.Whole.Loops[*Inner.Parent] : nullptr;
+}
+
+/// A call in the machine code of \p Nest that its source does not account for,
+/// as one from an overloaded operator or from a macro of an unseen header.
+std::optional<std::string> hiddenCall(const Case &C, const Loop &Nest,
+                                      const LoopAnalysis &Source) {
+  if (Nest.Code && Nest.Code->Machine)
+    for (const machine::Call &Call : Nest.Code->Machine->Calls)
+      if (std::string Name = calleeName(Call.Callee);
+          mayHaveEffects(Name) &&
+          none_of(Source.effects().KnownCallees.keys(), [&](StringRef Known) {
+            StringRef Last = StringRef(Name).rtrim('_');
+            return Last.consume_back(Known) &&
+                   (Last.empty() || Last.ends_with("::") ||
+                    Last.ends_with("_"));
+          }))
+        return Name;
+  ArrayRef<const Loop *> Children =
+      &Nest == &C.Loop
+          ? C.Children
+          : ArrayRef(C.In.Children[&Nest - C.In.Whole.Loops.data()]);
+  for (const Loop *Inner : Children)
+    if (std::optional<std::string> Name = hiddenCall(C, *Inner, Source))
+      return Name;
+  return std::nullopt;
+}
+
+/// \p BySource, unless the machine code of \p Nest or the run contradicts it.
+Ruling confirmed(const Case &C, const Loop &Nest, const LoopAnalysis &Source,
+                 Ruling BySource) {
+  if (!BySource.Objection.empty())
+    return BySource;
+  if (std::optional<std::string> Name = hiddenCall(C, Nest, Source))
+    return {"its call " +
+            (Name->empty() ? "through a pointer" : "of `" + *Name + "`") +
+            " may rely on the order of the iterations"};
+  if (C.In.Overlapping.contains(C.Loop.Function) && !Source.worksInPlace())
+    return {"the run showed that the function's arrays overlap"};
+  return BySource;
+}
+
+Ruling mayVectorize(const Case &C, bool WithClauses) {
+  if (!C.source())
+    return unreadSource();
+  Ruling Verdict =
+      confirmed(C, C.Loop, *C.source(), C.source()->vectorize(WithClauses));
+  if (Verdict.isLegal() && any_of(C.Loop.Remarks, [](const Remark &Said) {
+        return StringRef(Said.Message).contains("Backward loop");
+      }))
+    return {"the compiler has found a dependence between its iterations"};
+  return Verdict;
+}
+
+/// The loop of the report that is around this one and starts at \p Where.
+const Loop *enclosingAt(const Case &C, const Location &Where) {
+  const Loop *Outer = parentOf(C, C.Loop);
+  while (Outer &&
+         (Outer->Where.Line != Where.Line || Outer->Where.File != Where.File))
+    Outer = parentOf(C, *Outer);
+  return Outer;
+}
+
+/// The stream that an interchange would help most, legal or not.
+const Stream *mendable(const Case &C) {
+  std::map<uint32_t, uint32_t> MendedByLine;
+  for (const Stream &Strided : C.Code.Strided)
+    if (Strided.UnitIn)
+      ++MendedByLine[Strided.UnitIn->Line];
+  const Stream *Best = nullptr;
+  for (const Stream &Strided : C.Code.Strided)
+    if (Strided.UnitIn && Strided.Spoils < MendedByLine[Strided.UnitIn->Line] &&
+        (!Best || Strided.UnitIn->Line > Best->UnitIn->Line))
+      Best = &Strided;
+  return Best;
+}
+
+/// Whether an OpenMP directive stands before a loop from \p Outer to this one.
+bool hasDirective(const Case &C, const Location &Outer) {
+  ArrayRef<StringRef> Lines =
+      C.In.Text.lines(Outer.File).take_front(C.Loop.Where.Line);
+  size_t First = std::min<size_t>(std::max(Outer.Line, 2U) - 2, Lines.size());
+  return any_of(Lines.drop_front(First), [](StringRef Line) {
+    return Line.contains("pragma omp") || Line.contains_insensitive("$omp");
+  });
+}
+
+StringRef sumProviso(const Ruling &Legal) {
+  return Legal.ReordersSum
+             ? "; a sum then changes its order, and maybe its last bits"
+             : "";
+}
+
+/// What else an interchange takes, and what it changes.
+std::string interchangeSteps(const Case &C, const Location &Outer) {
+  const Ruling &Legal = mayInterchange(C, Outer);
+  std::vector<std::string> Steps;
+  if (Legal.Distributes)
+    Steps.emplace_back(
+        "give the statements before and after this loop their own loops");
+  if (!Legal.Expanded.empty())
+    Steps.push_back(
+        "keep " + listed(Legal.Expanded) +
+        (Legal.Expanded.size() > 1 ? " in arrays" : " in an array"));
+  if (Legal.Tested)
+    Steps.emplace_back("store the result of the test around this loop for each "
+                       "outer iteration");
+  if (hasDirective(C, Outer))
+    Steps.emplace_back("move each OpenMP directive along with its own loop");
+  if (Legal.Triangular)
+    Steps.emplace_back("rewrite the bounds to cover the same iterations");
+  return (Steps.empty() ? "" : "; for that, " + join(Steps, ", and ")) +
+         sumProviso(Legal).str();
+}
+
+/// `reduction(+:x,y) private(t)`
+std::string clausesOf(const Ruling &Legal) {
+  SmallVector<std::string> Clauses;
+  for (const auto &[Operator, Names] : Legal.Reductions)
+    Clauses.push_back(
+        formatv("reduction({0}:{1})", Operator, join(Names, ",")));
+  if (!Legal.Private.empty())
+    Clauses.push_back("private(" + join(Legal.Private, ",") + ")");
+  if (!Legal.LastPrivate.empty())
+    Clauses.push_back("lastprivate(" + join(Legal.LastPrivate, ",") + ")");
+  return join(Clauses, " ");
+}
+
+/// Whether the machine code alone shows that only reductions tie the iterations
+/// together.
+bool onlyReduces(const Case &C) {
+  return C.Code.Machine && C.Machine.Instructions &&
+         !C.count(machine::Sort::Store) && !trueRecurrence(C) &&
+         C.Machine.DataExits.empty() && !C.Text.firstJump() &&
+         none_of(C.Machine.Calls, [](const machine::Call &Call) {
+           return mayHaveEffects(calleeName(Call.Callee));
+         });
+}
+
+/// How to reorder a sum while the compiler still checks all else.
+std::string checkedReordering(const Case &C) {
+  std::string Hint = C.Speaks.loopHint("vectorize(enable)");
+  if (!Hint.empty() && !C.inSystemHeader() && !C.Text.empty())
+    return C.add(Hint);
+  return "compile with `-fassociative-math -fno-signed-zeros "
+         "-fno-trapping-math`, which lets every sum in the file be reordered "
+         "and undoes compensated summation";
+}
+
+} // namespace
+
+bool failedOverlapCheck(const Loop &Checked) {
+  if (!Checked.bypassesVectorCode() || !Checked.IterationsPerEntry ||
+      (Checked.Code->Strides && Checked.Code->Strides->Unknown))
+    return false;
+  const Version &Main = Checked.Versions.front();
+  return (Main.AlsoFallback || Main.Kind == facts::VersionKind::Fallback) &&
+         all_of(Checked.Versions, [&](const Version &Other) {
+           return Other.IterationsPerTrip.value_or(0) <=
+                  *Checked.IterationsPerEntry;
+         });
+}
+
+const Ruling &mayPromiseIndependence(const Case &C) {
+  std::optional<Ruling> &Known = C.Rulings[{}];
+  if (!Known)
+    Known = mayVectorize(C, /*WithClauses=*/false);
+  return *Known;
+}
+
+bool mayOverruleOverlapCheck(const Case &C) {
+  return mayPromiseIndependence(C).isLegal() && C.source()->worksInPlace();
+}
+
+const Ruling &mayInterchange(const Case &C, const Location &Outer) {
+  std::optional<Ruling> &Known = C.Rulings[{Outer.Line, Outer.Column + 1}];
+  if (Known)
+    return *Known;
+  std::optional<LoopAnalysis> Source = LoopAnalysis::at(C.In.Program, Outer);
+  const Loop *Nest = enclosingAt(C, Outer);
+  Known = Source ? confirmed(C, Nest ? *Nest : C.Loop, *Source,
+                             Source->interchange(C.Loop.Where))
+                 : unreadSource();
+  return *Known;
+}
+
+bool mayRestrict(const Case &C, ArrayRef<std::string> Parameters) {
+  return C.source() && !C.In.Overlapping.contains(C.Loop.Function) &&
+         all_of(Parameters,
+                [&](StringRef Name) { return C.source()->mayRestrict(Name); });
+}
+
+bool mayRegroup(const Case &C) {
+  if (!C.source())
+    return false;
+  Ruling Parallel =
+      confirmed(C, C.Loop, *C.source(), C.source()->parallelize());
+  return Parallel.isLegal() && Parallel.LastPrivate.empty();
+}
+
+bool maySpeculate(const Case &C) {
+  return C.source() && !C.source()->loop().HasGuard;
+}
+
+const Stream *interchangeable(const Case &C) {
+  const Stream *Best = mendable(C);
+  return Best && mayInterchange(C, *Best->UnitIn).isLegal() ? Best : nullptr;
+}
+
+std::string columnAdvice(const Case &C, const Stream &Strided) {
+  const Location &Outer = *Strided.UnitIn;
+  const Ruling &Verdict = mayInterchange(C, Outer);
+  std::string Contiguous = "that access is contiguous in " + C.loopAt(Outer);
+  if (Verdict.Unread)
+    return Contiguous + ", so store the array transposed";
+  if (!Verdict.isLegal()) {
+    std::string Scratch =
+        LoopAnalysis::at(C.In.Program, Outer)->sharedScratch();
+    if (Scratch.empty())
+      return formatv("store the array transposed; {0}, but that must stay "
+                     "outside this loop, because {1}",
+                     Contiguous, Verdict.Objection);
+    return formatv("block over columns: take 8 iterations of {0} at a time, "
+                   "each with a `{1}` of its own, and handle all 8 in one pass "
+                   "of this loop; or store the array transposed",
+                   C.loopAt(Outer), Scratch);
+  }
+  if (const Stream *Best = mendable(C);
+      Best && Best->UnitIn->Line == Outer.Line)
+    return formatv("interchange this loop with {0}, in which that access is "
+                   "contiguous{1}",
+                   C.loopAt(Outer), interchangeSteps(C, Outer));
+  return Contiguous +
+         ", but interchanging them would make another one strided; keep a "
+         "transposed copy, or run both loops in tiles of about 32 by 32" +
+         interchangeSteps(C, Outer);
+}
+
+std::string columnAdvice(const Case &C) {
+  std::optional<Location> Outer =
+      C.source() ? C.source()->betterInnermost() : std::nullopt;
+  if (!Outer || !mayInterchange(C, *Outer).isLegal())
+    return "";
+  return formatv("interchange this loop with {0}, in which more of its "
+                 "accesses are contiguous{1}",
+                 C.loopAt(*Outer), interchangeSteps(C, *Outer));
+}
+
+std::string innermostAdvice(const Case &C, const Location &Outer) {
+  const Ruling &Verdict = mayInterchange(C, Outer);
+  return Verdict.isLegal() ? "make " + C.loopAt(Outer) + " the innermost" +
+                                 interchangeSteps(C, Outer)
+                           : "";
+}
+
+std::string innermostAdvice(const Case &C) {
+  const Loop *Outer = parentOf(C, C.Loop);
+  return Outer && !(Outer->IterationsPerEntry &&
+                    Outer->IterationsPerEntry <= C.Loop.IterationsPerEntry)
+             ? innermostAdvice(C, Outer->Where)
+             : "";
+}
+
+std::string longerEntriesAdvice(const Case &C) {
+  std::string Interchange = innermostAdvice(C);
+  return Interchange.empty() ? "give each entry more elements to work on"
+                             : Interchange;
+}
+
+std::string sideBySideAdvice(const Case &C) {
+  const Loop *Outer = parentOf(C, C.Loop);
+  if (!Outer || !mayInterchange(C, Outer->Where).isLegal())
+    return "";
+  return "run several iterations of " + C.loopAt(Outer->Where) +
+         " side by side in this loop" +
+         sumProviso(mayInterchange(C, Outer->Where)).str();
+}
+
+std::string simdAdvice(const Case &C, StringRef Extra) {
+  Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
+  if (!C.source() || !C.source()->loop().Canonical)
+    return "";
+  if (!Legal.Objection.empty()) {
+    if (!onlyReduces(C) || C.Text.reductions().empty() ||
+        !C.source()->carriesOnlyReductions())
+      return "";
+    Legal = {};
+    for (const Accumulation &Sum : C.Text.reductions())
+      Legal.Reductions[Sum.Operator.str()].push_back(Sum.Target);
+  }
+  if (!Legal.SumsInMemory.empty())
+    return "";
+  // A directive that is there has made its variables private already.
+  if (C.isShared(C.Loop))
+    Legal.Private = Legal.LastPrivate = {};
+  return C.addSimd(StringRef(clausesOf(Legal) + " " + Extra.str()).trim());
+}
+
+std::string localSumAdvice(const Case &C) {
+  const dependence::NameList &Sums = mayPromiseIndependence(C).SumsInMemory;
+  if (Sums.empty())
+    return "";
+  return "accumulate " + listed(Sums) +
+         (Sums.size() > 1
+              ? " in local variables, and store them after the loop"
+              : " in a local variable, and store it after the loop");
+}
+
+std::string independenceAdvice(const Case &C) {
+  const Ruling &Verdict = mayPromiseIndependence(C);
+  if (Verdict.Unread)
+    return "where the arrays are distinct, compute into a local array in one "
+           "loop and store it in another";
+  if (!Verdict.Objection.empty())
+    return "it must keep its order, because " + Verdict.Objection +
+           "; move the work that is not part of that to a loop of its own";
+  if (!Verdict.SumsInMemory.empty())
+    return localSumAdvice(C);
+  std::string Pragma = C.Speaks.independent();
+  std::string Change =
+      Pragma.empty() || C.isShared(C.Loop) ? simdAdvice(C) : C.add(Pragma);
+  if (Change.empty())
+    return "write it as a loop that counts up to a fixed bound";
+  return Change + ", which promises that its arrays never overlap" +
+         (C.source()->worksInPlace() ? " in part" : "");
+}
+
+std::string reductionAdvice(const Case &C, const Place &At) {
+  constexpr StringLiteral Proviso = "; the last bits of the result may change";
+  // A pragma must name them all, and one may be in an inlined function.
+  std::vector<Accumulation> Written;
+  if (!At.Where.Line ||
+      (At.Where.File == C.Loop.Where.File && C.Text.holds(At.Where.Line)))
+    Written = C.Text.reductions();
+  if (mayVectorize(C, /*WithClauses=*/true).SumsInMemory.size() > 1)
+    return localSumAdvice(C) + "; then " + checkedReordering(C) + Proviso.str();
+  auto InMemory = find_if_not(Written, std::mem_fn(&Accumulation::Variable));
+  if (InMemory == Written.end()) {
+    bool Named = !Written.empty() ||
+                 !mayVectorize(C, /*WithClauses=*/true).Reductions.empty();
+    std::string Pragma = Named ? simdAdvice(C) : "";
+    return (Pragma.empty() ? checkedReordering(C) : Pragma) + Proviso.str();
+  }
+  if (!C.source() || !C.source()->mayKeepInLocal(InMemory->Target))
+    return checkedReordering(C) + Proviso.str();
+  Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
+  Legal.Reductions[InMemory->Operator.str()].emplace_back("acc");
+  bool Simd = Legal.Objection.empty() && Legal.SumsInMemory.size() == 1 &&
+              C.source()->loop().Canonical;
+  return formatv("accumulate in a local `acc` and store it to `{0}` after the "
+                 "loop; then {1}{2}",
+                 InMemory->Target,
+                 Simd ? C.addSimd(clausesOf(Legal)) : checkedReordering(C),
+                 Proviso);
+}
+
+std::string parallelAdvice(const Case &C) {
+  // Starting the threads takes microseconds.
+  constexpr double LeastSecondsPerEntry = 1e-5;
+  std::string Advice;
+  for (const Loop *Nest = &C.Loop; Nest; Nest = parentOf(C, *Nest)) {
+    std::optional<LoopAnalysis> Source =
+        LoopAnalysis::at(C.In.Program, Nest->Where);
+    if (!Source ||
+        (Nest->IterationsPerEntry &&
+         *Nest->IterationsPerEntry < C.Ran.Threads) ||
+        (Nest->Entries && Nest->Timing &&
+         Nest->Timing->Total < LeastSecondsPerEntry * *Nest->Entries))
+      continue;
+    Ruling Legal = confirmed(C, *Nest, *Source, Source->parallelize());
+    if (!Legal.isLegal())
+      continue;
+    std::string Directive =
+        (C.Speaks.isFortran() ? "parallel do " : "parallel for ") +
+        clausesOf(Legal);
+    Advice = formatv(
+        "put `{0}` before {1}, whose iterations are independent, and build "
+        "with OpenMP{2}",
+        C.Speaks.omp(StringRef(Directive).rtrim()), C.loopAt(Nest->Where),
+        Legal.Reductions.empty()
+            ? ""
+            : "; a floating-point sum may then change in its last bits");
+  }
+  return Advice;
+}
+
+} // namespace loopreport::diagnose

@@ -1,0 +1,66 @@
+//===- Reordering.h - Advice that changes the order of iterations -*- C++ -*-=//
+//
+// Such advice is given only where the source shows it to be legal and neither
+// the machine code nor the run contradicts that. Each function here words the
+// change with all that it needs, or else a safe alternative.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_REORDERING_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_REORDERING_H
+
+#include "tools/diagnose/Case.h"
+
+namespace loopreport::diagnose {
+
+/// Whether the vector code's run-time check found that the arrays overlap.
+bool failedOverlapCheck(const report::Loop &Checked);
+
+/// Whether a pragma may promise that the iterations are independent.
+const dependence::Ruling &mayPromiseIndependence(const Case &C);
+/// The same for a loop whose vector code is passed by, perhaps because its
+/// arrays overlap.
+bool mayOverruleOverlapCheck(const Case &C);
+/// Whether the loop may change places with the one at \p Outer.
+const dependence::Ruling &mayInterchange(const Case &C,
+                                         const report::Location &Outer);
+bool mayRestrict(const Case &C, llvm::ArrayRef<std::string> Parameters);
+/// Whether the iterations may run in any order at all.
+bool mayRegroup(const Case &C);
+/// Whether code under a test may run when the test fails.
+bool maySpeculate(const Case &C);
+
+/// A stream that a legal interchange would make unit, mending more than it
+/// spoils; that with the nearest loop.
+const report::Stream *interchangeable(const Case &C);
+/// How to make \p Strided, which is contiguous in an outer loop, cheaper.
+std::string columnAdvice(const Case &C, const report::Stream &Strided);
+/// The same where only the source shows such a loop; empty if it shows none.
+std::string columnAdvice(const Case &C);
+/// "make the loop over `i` at line 3 the innermost", for the loop around this
+/// one or for \p Outer; empty if that is illegal.
+std::string innermostAdvice(const Case &C);
+std::string innermostAdvice(const Case &C, const report::Location &Outer);
+
+/// That, or else another way to make short entries longer.
+std::string longerEntriesAdvice(const Case &C);
+/// How to overlap this loop's recurrence with those of other entries; empty if
+/// they depend on each other.
+std::string sideBySideAdvice(const Case &C);
+
+/// How to take its sums out of memory; empty if none may be.
+std::string localSumAdvice(const Case &C);
+/// How to promise that the iterations are independent, or what to do instead.
+std::string independenceAdvice(const Case &C);
+/// How to add `omp simd` with the clauses that the loop needs and \p Extra;
+/// empty if that is illegal.
+std::string simdAdvice(const Case &C, llvm::StringRef Extra = "");
+/// How to let the loop's floating-point reductions, one of them \p At, be
+/// reordered.
+std::string reductionAdvice(const Case &C, const Place &At);
+/// How to share out this loop or one around it; empty if none may be.
+std::string parallelAdvice(const Case &C);
+
+} // namespace loopreport::diagnose
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_REORDERING_H

@@ -1,0 +1,168 @@
+//===- Effects.h - What a function reads, writes and calls ------*- C++ -*-===//
+//
+// Local pointers and integers are replaced by their values, and the bodies of
+// visible callees are read in place. So in
+//
+//     for (i = 0; i < n; ++i) {
+//       float *row = a + i * n;
+//       for (j = 1; j < n; ++j)
+//         row[j] += row[j - 1];
+//
+// the accesses are to `a[i * n + j]` and `a[i * n + j - 1]`, where the symbol
+// `j` has the facts `j - 1 >= 0` and `n - 1 - j >= 0`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_EFFECTS_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_EFFECTS_H
+
+#include "tools/diagnose/dependence/Polynomial.h"
+#include "tools/diagnose/dependence/SourceFile.h"
+
+namespace loopreport::dependence {
+
+/// Loops are numbered in preorder. Loop 0 is the function's body.
+using LoopId = uint32_t;
+using VariableId = uint32_t;
+
+/// An integer whose value is not known.
+struct Symbol {
+  /// The innermost loop whose iterations may each give it another value.
+  LoopId VariesIn = 0;
+  /// Whether it numbers the iterations of that loop.
+  bool IsIndex = false;
+  /// The variable or member that it was read from, if any.
+  std::string Name = {};
+  /// Each is at least 0.
+  std::vector<Polynomial> Facts = {};
+};
+
+struct Variable {
+  std::string Name;
+  Type Declared;
+  /// Each iteration of this loop has its own.
+  LoopId DeclaredIn = 0;
+  /// Whether only this function's own statements can use it.
+  bool Local = false;
+  /// Whether it is declared outside the function.
+  bool Global = false;
+};
+
+/// A member, or else a subscript.
+struct Selector {
+  std::string Member;
+  Polynomial Subscript;
+
+  auto operator<=>(const Selector &) const = default;
+};
+
+/// `p->x[i]` is the variable `p` with the path `[0]`, `x`, `[i]`.
+struct Element {
+  VariableId Root = 0;
+  std::vector<Selector> Path = {};
+  /// The pointer type that it was cast to, which scales the last subscript.
+  std::string Cast = {};
+
+  auto operator<=>(const Element &) const = default;
+};
+
+struct Access {
+  Element Target;
+  LoopId Loop = 0;
+  bool Writes = false;
+  /// OpenMP's operator, if it is the read or the write of one like `x += y`.
+  llvm::StringRef Reduction;
+  /// Whether some iterations of its loop may skip it.
+  bool Conditional = false;
+  /// Whether the function itself names the variable, so that an OpenMP clause
+  /// would apply to this access.
+  bool Direct = false;
+  /// Whether it is a part of its loop's test.
+  bool InTest = false;
+  /// For a whole variable, the latest write that always precedes it.
+  std::optional<size_t> LastWrite;
+  /// For a write, whether the value follows from counters and invariants alone.
+  bool Recomputable = false;
+  /// For a write of a whole variable, the constant that it adds, if it does.
+  std::optional<int64_t> Increment;
+  Span Tokens;
+};
+
+/// A statement that fixes the order of iterations, or that cannot be read.
+struct Barrier {
+  enum class Cause : uint8_t { Call, Jump, Unreadable };
+
+  Cause Kind = Cause::Unreadable;
+  LoopId Loop = 0;
+  /// The outermost loop that it matters to.
+  LoopId Outermost = 0;
+  std::string Callee = {};
+  /// The variables that it is given.
+  std::set<VariableId> Arguments = {};
+  Span Tokens = {};
+};
+
+struct Loop {
+  LoopId Parent = 0;
+  /// The first loop that is not in it.
+  LoopId EndLoop = 0;
+  /// Its part of Effects::Accesses.
+  size_t FirstAccess = 0;
+  size_t EndAccess = 0;
+  const SourceFile *File = nullptr;
+  Token Keyword;
+  /// Grows from each iteration to the next.
+  SymbolId Index = 0;
+  /// Empty unless it steps one variable up or down to a fixed bound.
+  std::optional<VariableId> Counter;
+  /// Whether OpenMP takes its header as it stands.
+  bool Canonical = false;
+  /// Whether Index counts from the start, and so is not the counter's value.
+  bool Normalized = false;
+  /// Whether a test in the loop around it decides whether it runs.
+  bool Conditional = false;
+  /// Those of its start and its bound.
+  std::set<SymbolId> BoundSymbols;
+  /// Whether a test in it may be what makes an access, a call or a division
+  /// safe.
+  bool HasGuard = false;
+};
+
+struct CallSite {
+  std::string Callee;
+  /// What each argument may point to.
+  std::vector<std::vector<Element>> Arguments;
+};
+
+struct Effects {
+  const Function *Owner = nullptr;
+  std::vector<Symbol> Symbols;
+  /// The parameters come first.
+  std::vector<Variable> Variables;
+  std::vector<Loop> Loops;
+  /// In the order of the source.
+  std::vector<Access> Accesses;
+  std::vector<Barrier> Barriers;
+  std::vector<CallSite> Calls;
+  /// The callees whose effects are all among Accesses and Barriers.
+  llvm::StringSet<> KnownCallees;
+  /// False if it is too large, or has storage with two names.
+  bool Readable = true;
+
+  bool contains(LoopId Outer, LoopId Inner) const {
+    return Outer <= Inner && Inner < Loops[Outer].EndLoop;
+  }
+  llvm::ArrayRef<Access> accessesIn(LoopId Id) const {
+    return llvm::ArrayRef(Accesses).slice(
+        Loops[Id].FirstAccess, Loops[Id].EndAccess - Loops[Id].FirstAccess);
+  }
+};
+
+Effects effectsOf(const Function &Owner);
+
+/// Whether a function of the standard libraries has no effect but its result.
+bool isPureFunction(llvm::StringRef Name, bool Fortran);
+
+} // namespace loopreport::dependence
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_EFFECTS_H

@@ -1,0 +1,135 @@
+//===- Legality.h - Which reorderings keep a loop's results -----*- C++ -*-===//
+//
+// A reordering is legal only if every statement was read and no dependence
+// forbids it. Arrays with different names are taken to be distinct, unless the
+// function or its visible callers make them overlap.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_LEGALITY_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_LEGALITY_H
+
+#include "tools/diagnose/dependence/Program.h"
+#include "tools/diagnose/dependence/Subscripts.h"
+
+namespace loopreport::dependence {
+
+using NameList = std::vector<std::string>;
+
+struct Ruling {
+  /// Why it may not be done, as a clause; empty if it may.
+  std::string Objection;
+  /// Whether the objection is only that the source could not be read.
+  bool Unread = false;
+  /// Elements such as `y[i]`, and globals, that every iteration adds to. If
+  /// there are any, it is legal only once they are local variables.
+  NameList SumsInMemory = {};
+  /// Variables declared outside the loop: by OpenMP's reduction operator, those
+  /// that each iteration sets anew, and those of them that are read afterwards.
+  std::map<std::string, NameList> Reductions = {};
+  NameList Private = {};
+  NameList LastPrivate = {};
+
+  /// For an interchange: the variables that must become arrays, whether other
+  /// statements must move to loops of their own, whether the inner bounds
+  /// follow an outer counter, and whether a sum changes its order.
+  NameList Expanded = {};
+  bool Distributes = false;
+  /// Whether a test stands between the loops.
+  bool Tested = false;
+  bool Triangular = false;
+  bool ReordersSum = false;
+
+  bool isLegal() const { return Objection.empty() && SumsInMemory.empty(); }
+};
+
+/// One loop of the source.
+class LoopAnalysis {
+public:
+  /// Absent if the source at \p Where cannot be read.
+  static std::optional<LoopAnalysis> at(Program &Sources,
+                                        const report::Location &Where);
+
+  /// Running several iterations at once in the lanes of a vector: under a
+  /// pragma such as `ivdep`, or under `omp simd` with the Ruling's clauses.
+  Ruling vectorize(bool WithClauses = false) const;
+  /// Running the iterations in any order, on several threads.
+  Ruling parallelize() const;
+  /// Exchanging it, in any order, with the loops down to the one at \p Inner;
+  /// or tiling them.
+  Ruling interchange(const report::Location &Inner) const;
+
+  /// The loop around it, if more of its accesses are contiguous in that one.
+  std::optional<report::Location> betterInnermost() const;
+
+  /// The array that each iteration fills anew and that alone ties the
+  /// iterations together, calls apart; empty if there is none.
+  std::string sharedScratch() const;
+  /// Whether an iteration may read what an earlier one wrote to an array.
+  bool feedsLaterIterations() const;
+  /// Whether the element \p Spelling, which it adds to, may be kept in a local.
+  bool mayKeepInLocal(llvm::StringRef Spelling) const;
+  /// Whether the function reaches that parameter's memory by no other name.
+  bool mayRestrict(llvm::StringRef Parameter) const;
+  /// Whether all its arrays are one, or a caller passes one array for two.
+  bool worksInPlace() const;
+  /// Whether the body may change what the loop's test reads.
+  bool changesItsBound() const;
+  /// Whether the body, or what it calls, may change that variable.
+  bool mayChange(llvm::StringRef Name) const;
+  /// Whether it only reads arrays, and has a bound besides its other exits.
+  bool isBoundedSearch() const;
+
+  /// Whether each variable that it carries round is a reduction or a counter.
+  bool carriesOnlyReductions() const;
+
+  LoopId id() const { return Id; }
+  const Loop &loop() const { return Body.Loops[Id]; }
+  const Effects &effects() const { return Body; }
+
+private:
+  LoopAnalysis(const Effects &Body, llvm::ArrayRef<Overlap> Overlaps,
+               LoopId Id);
+
+  /// Whether both may touch one element, which one of them writes.
+  bool conflict(const Access &First, const Access &Second,
+                const Directions &Wanted) const;
+  const Overlap *overlapOf(const Access &First, const Access &Second) const;
+  std::string describe(const Access &First, const Access &Second) const;
+  bool isScalar(const Access &Use) const;
+  bool isPrivate(const Access &Use, LoopId Within) const;
+  bool isCarried(VariableId Scalar, LoopId Within) const;
+  bool isReadAfterwards(VariableId Scalar) const;
+  llvm::StringRef reductionOf(VariableId Scalar, LoopId Within) const;
+  bool isSeparateSum(const Access &Sum) const;
+  Ruling checkBarriers(LoopId Innermost) const;
+  void checkScalars(Ruling &Result, bool StepsAllowed) const;
+  void checkArrays(Ruling &Result) const;
+  Ruling interchange(llvm::ArrayRef<LoopId> Band) const;
+  void checkBandBounds(llvm::ArrayRef<LoopId> Band, Ruling &Result) const;
+  void checkBandScalars(llvm::ArrayRef<LoopId> Band, Ruling &Result) const;
+  void checkBandPair(llvm::ArrayRef<LoopId> Band, const Access &First,
+                     const Access &Second, Ruling &Result) const;
+
+  const Effects &Body;
+  llvm::ArrayRef<Overlap> Overlaps;
+  LoopId Id;
+  /// The loop's accesses to arrays and structures, without repeats.
+  std::vector<const Access *> Elements;
+  /// The scalars that it writes.
+  std::set<VariableId> Scalars;
+  /// The variables that it uses both whole and in parts.
+  std::set<VariableId> Aggregates;
+};
+
+/// The loops of \p Body within \p Outer that start at \p Where, or else those
+/// with a statement there.
+std::vector<LoopId> findLoops(const Effects &Body, LoopId Outer,
+                              const report::Location &Where);
+
+/// "`a[i]` at line 12"
+std::string quoteAt(Span Tokens);
+
+} // namespace loopreport::dependence
+
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_DEPENDENCE_LEGALITY_H
