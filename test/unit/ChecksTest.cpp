@@ -56,7 +56,7 @@ protected:
     report::Counters Counted(S.Profile);
     report::Threads Clock(S.Profile);
     report::Attribution Sampled =
-        attribute(S.Profile, S.Binaries, Loops, Clock);
+        attribute(S.Profile, S.Binaries, Loops, Counted, Clock);
     Result.Checks = runChecks(
         Result, {S.Profile, Loops, Counted, Clock, Sampled, Result.Ran});
     return Result;
