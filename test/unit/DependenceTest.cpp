@@ -252,6 +252,34 @@ TEST(Dependence, InterchangesNeedMoreThanTheirSubscripts) {
   EXPECT_FALSE(Allows("float w[99];", "w[i] = m[i][j];", "a[j] = w[k[j]];"));
 }
 
+TEST(Dependence, ClassesAreReadForWhatTheyDo) {
+  constexpr StringRef Classes = R"(
+struct Hash { unsigned h; void operator+=(float x) { h = 31 * h + x; } };
+struct Plain { int w, h; float *p; float &at(int x, int y) { return p[y * w + x]; } };
+struct Half { float *p; float &operator()(int r, int c) { return p[max(r, c)]; } };
+std::vector<std::vector<float>> v; Plain image; Half half;)";
+  auto Allows = [&](StringRef Before, StringRef Bound, StringRef Body) {
+    return Marked(
+               inFunction((Before + "\n@for (int j = 0; j < n; ++j)\n" +
+                           "$for (int i = 0; i < " + Bound + "; ++i) " + Body)
+                              .str(),
+                          Classes))
+        .interchange()
+        .isLegal();
+  };
+  EXPECT_TRUE(Allows("", "v.size()", "v[i][j] *= 2;"));
+  EXPECT_TRUE(Allows("", "image.h", "image.at(j, i) *= 2;"));
+  EXPECT_TRUE(Allows("T s = 0;", "n", "s += m[i][j];"));
+  EXPECT_TRUE(
+      Allows("Matrix c(image.w, n);", "n", "c(i, j) = image.at(i, j);"));
+  EXPECT_FALSE(Allows("Hash s;", "n", "s += m[i][j];"));
+  EXPECT_FALSE(Allows("Eigen::Matrix2d s;", "n", "s *= g[i][j];"));
+  EXPECT_FALSE(Allows("", "n", "half(i, j) = j;"));
+  EXPECT_FALSE(Allows("Window w(a + 1);", "n", "w(i, j) = a[i * n + j];"));
+  EXPECT_FALSE(Allows("std::span<Row> s(v);", "n", "v[i][j] = s[j][i];"));
+  EXPECT_FALSE(Allows("auto s = v[0].subspan(1);", "n", "v[i][j] = s[i];"));
+}
+
 TEST(Dependence, ReadsFixedFormFortran) {
   auto Allows = [](StringRef Source) {
     return Marked(("      SUBROUTINE F(A, N)\n"

@@ -69,6 +69,7 @@ protected:
   /// Each change that `tune` would try, with what it assumes.
   std::vector<std::string> trials() {
     time(5);
+    Loop.Versions.resize(1);
     Whole.Loops = {Loop};
     std::vector<std::string> Trials;
     tune::Request Asked;

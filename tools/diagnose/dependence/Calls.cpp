@@ -7,6 +7,8 @@
 
 #include "tools/diagnose/dependence/Interpreter.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -14,17 +16,26 @@ using namespace llvm;
 namespace loopreport::dependence {
 namespace {
 
-bool isAmong(StringRef Name, StringRef Names) {
-  return is_contained(split(Names, ' '), Name);
-}
-
 /// Whether a Fortran function looks at the shape of an array, not its elements.
 bool isInquiry(StringRef Name) {
-  return isAmong(Name, "size lbound ubound len kind epsilon huge tiny present "
+  return isOneOf(Name, "size lbound ubound len kind epsilon huge tiny present "
                        "allocated shape");
 }
 
+/// Whether an accessor may give one element for different subscripts, as one
+/// that clamps, wraps or mirrors them does.
+bool foldsSubscripts(const Function *Accessor) {
+  return any_of(Accessor->BodyTokens, [](const Token &Word) {
+    return Word.isAny(
+        {"%", "/", ">>", "&", "?", "min", "max", "clamp", "abs", "swap"});
+  });
+}
+
 } // namespace
+
+bool isSizeQuery(StringRef Name) {
+  return isOneOf(Name, "size length empty end cend rows cols");
+}
 
 bool isPureFunction(StringRef Name, bool Fortran) {
   constexpr StringLiteral Math =
@@ -34,37 +45,40 @@ bool isPureFunction(StringRef Name, bool Fortran) {
       "min max copysign ldexp isnan isinf isfinite signbit conj norm real imag "
       "creal cimag cabs cexp clamp";
   if (Fortran)
-    return isAmong(Name, Math) || isInquiry(Name) ||
-           (Name.starts_with("d") && isAmong(Name.drop_front(), Math)) ||
-           isAmong(Name, "mod modulo int nint ceiling dble float cmplx dcmplx "
+    return isOneOf(Name, Math) || isInquiry(Name) ||
+           (Name.starts_with("d") && isOneOf(Name.drop_front(), Math)) ||
+           isOneOf(Name, "mod modulo int nint ceiling dble float cmplx dcmplx "
                          "conjg dconjg aimag dimag sign dsign merge sum "
                          "product dot_product maxval minval norm2 any all iand "
                          "ior ieor ishft btest iabs min0 max0 amin1 amax1 "
                          "dmin1 dmax1 alog");
   Name.consume_front("__builtin_");
-  return isAmong(Name, Math) ||
-         (Name.ends_with("f") && isAmong(Name.drop_back(), Math)) ||
-         isAmong(Name, "assert expect likely unlikely popcount popcountll clz "
+  return isOneOf(Name, Math) ||
+         (Name.ends_with("f") && isOneOf(Name.drop_back(), Math)) ||
+         isOneOf(Name, "assert expect likely unlikely popcount popcountll clz "
                        "ctz prefetch MIN MAX") ||
          Name == EitherMacro;
 }
 
-/// Whether a C++ class is an array with `()` for subscripts: by its name, or
-/// because that operator only returns an element.
-bool Interpreter::isArrayClass(const Type &Declared) const {
-  StringRef Words = Declared.Words;
-  Words = Words.take_until([](char Letter) { return Letter == '<'; });
+/// Whether a C++ class is an array with `()` for subscripts: because that
+/// operator only returns an element, or else by its name. Absent if neither
+/// tells.
+std::optional<bool> Interpreter::isArrayClass(const Type &Declared) const {
   std::optional<bool> ReturnsElement;
   for (const Function *Operator : File.definitions("()"))
     if (Span Body = Operator->BodyTokens; Declared.has({Operator->Class}))
       ReturnsElement = ReturnsElement.value_or(true) && Body.size() > 2 &&
-                       Body.end()[-2].is("]") &&
+                       Body.end()[-2].is("]") && !foldsSubscripts(Operator) &&
                        none_of(Body, [](const Token &Word) {
                          return Word.isAny({"=", "+=", "-=", "++", "--"});
                        });
-  return ReturnsElement.value_or(any_of(
-      split("matrix array view tensor grid field span image vector", ' '),
-      [&](StringRef Part) { return Words.contains_insensitive(Part); }));
+  StringRef Name = StringRef(Declared.Words).split('<').first;
+  if (!ReturnsElement &&
+      any_of(
+          split("matrix array view tensor grid field span image vector", ' '),
+          [&](StringRef Part) { return Name.contains_insensitive(Part); }))
+    return true;
+  return ReturnsElement;
 }
 
 bool Interpreter::isElement(const Node &Call, bool Written) {
@@ -74,11 +88,11 @@ bool Interpreter::isElement(const Node &Call, bool Written) {
   if (Callee.Kind == NodeKind::Member && File.Fortran)
     return true;
   if (Callee.Kind == NodeKind::Member &&
-      isAmong(Callee.Text, "at coeff coeffRef"))
-    return true;
+      isOneOf(Callee.Text, "at coeff coeffRef"))
+    return none_of(File.definitions(Callee.Text), foldsSubscripts);
   if (Callee.Kind == NodeKind::Member) {
     const Node *Member = File.global(Callee.Text);
-    return Member && isArrayClass(Member->Declared);
+    return Member && isArrayClass(Member->Declared).value_or(false);
   }
   if (Callee.Kind != NodeKind::Name)
     return false;
@@ -91,13 +105,13 @@ bool Interpreter::isElement(const Node &Call, bool Written) {
   // Another module's array has no declaration here.
   if (File.Fortran)
     return Declared.Words.empty();
-  return isArrayClass(Declared) || (Written && !Declared.Words.empty());
+  return isArrayClass(Declared).value_or(Written && !Declared.Words.empty());
 }
 
 std::vector<Element> Interpreter::locateElement(const Node &Call) {
   const Node &Callee = Call.Parts[0];
   bool Accessor = !File.Fortran && Callee.Kind == NodeKind::Member &&
-                  isAmong(Callee.Text, "at coeff coeffRef");
+                  isOneOf(Callee.Text, "at coeff coeffRef");
   std::vector<Element> Elements = locate(Accessor ? Callee.Parts[0] : Callee);
   // A name for a section numbers its elements in its own way.
   bool Section = any_of(Elements, [&](const Element &Array) {
@@ -195,7 +209,6 @@ void Interpreter::noteCall(StringRef Name, ArrayRef<Value> Arguments) {
 }
 
 Value Interpreter::callPure(StringRef Name, ArrayRef<Node> Arguments) {
-
   if (File.Fortran && isInquiry(Name) && !Arguments.empty())
     return {apply(Name.str() + spell(Arguments.front().Tokens) + "," +
                       spell(Arguments.back().Tokens),
@@ -320,10 +333,10 @@ Value Interpreter::call(const Node &Call) {
       readGlobalsOf(*Definitions.front(), Call);
     return callPure(Name, Arguments);
   }
-  if (Method && Arguments.empty() && isAmong(Name, "data begin cbegin"))
+  if (Method && Arguments.empty() && isOneOf(Name, "data begin cbegin"))
     return pointer(Callee.Parts[0]);
   if (Method && Arguments.empty() &&
-      isAmong(Name, "size length empty end cend rows cols real imag")) {
+      (isSizeQuery(Name) || isOneOf(Name, "real imag"))) {
     std::vector<Element> Sizes = locate(Callee.Parts[0]);
     for (Element &Object : Sizes)
       Object.Path.push_back({Name.str(), 0});

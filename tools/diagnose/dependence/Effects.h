@@ -144,6 +144,8 @@ struct Effects {
   std::vector<Access> Accesses;
   std::vector<Barrier> Barriers;
   std::vector<CallSite> Calls;
+  /// Each object such as a `std::span`, and an array that it was made from.
+  std::vector<std::pair<VariableId, VariableId>> Views;
   /// The callees whose effects are all among Accesses and Barriers.
   llvm::StringSet<> KnownCallees;
   /// False if it is too large, or has storage with two names.
@@ -162,6 +164,8 @@ Effects effectsOf(const Function &Owner);
 
 /// Whether a function of the standard libraries has no effect but its result.
 bool isPureFunction(llvm::StringRef Name, bool Fortran);
+/// Whether a C++ method of that name gives an extent of its container.
+bool isSizeQuery(llvm::StringRef Name);
 
 } // namespace loopreport::dependence
 

@@ -273,9 +273,12 @@ bool Type::isInteger() const {
                              "uint32_t", "int64_t", "uint64_t"}));
 }
 
+bool Type::namesNumber() const {
+  return isInteger() || has({"float", "double", "real"});
+}
+
 bool Type::isArithmetic() const {
-  return !StringRef(Words).contains('<') &&
-         (isInteger() || has({"float", "double", "real"}));
+  return !StringRef(Words).contains('<') && namesNumber();
 }
 
 bool Type::isNarrow() const {

@@ -62,6 +62,7 @@ private:
   void runJump(const Node &Statement);
   void runUnknown(const Node &Statement);
   void declare(const Node &Declaration);
+  std::set<VariableId> viewedArrays(const Node &Declaration);
   VariableId addVariable(const Node &Declaration);
   std::optional<Induction> findInduction(const Node &Statement);
   LoopId enterLoop(const Node &Statement);
@@ -90,6 +91,7 @@ private:
   void write(llvm::ArrayRef<Element> Elements, const Node &Expression,
              const Value &Written);
   void record(const Element &Target, const Node &Expression, bool Writes);
+  bool mayReorder(const Element &Target, llvm::StringRef Operator) const;
   void noteGuarded(const Polynomial &Operand);
   VariableId lookUp(llvm::StringRef Name);
   VariableId lookUpGlobal(llvm::StringRef Name);
@@ -110,7 +112,7 @@ private:
   Value callPure(llvm::StringRef Name, llvm::ArrayRef<Node> Arguments);
   Value callInPlace(const Function &Callee, const Node &Call, bool Locating);
   std::vector<Element> locateCall(const Node &Call);
-  bool isArrayClass(const Type &Declared) const;
+  std::optional<bool> isArrayClass(const Type &Declared) const;
   void readGlobalsOf(const Function &Callee, const Node &Call);
   Value callUnknown(llvm::StringRef Name, const Node &Call);
   /// The visible functions that it may call; empty unless all can be read.

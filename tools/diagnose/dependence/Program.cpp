@@ -175,6 +175,12 @@ ArrayRef<Overlap> Program::overlapsIn(const Effects &Body) {
     for (const CallSite &Call : effects(*Caller).Calls)
       if (Call.Callee == Body.Owner->Name)
         addOverlaps(Body, effects(*Caller), Call, Found);
+  for (auto [View, Array] : Body.Views) {
+    Found.push_back({View, Array, false});
+    for (auto [OtherView, OtherArray] : Body.Views)
+      if (OtherArray == Array && OtherView < View)
+        Found.push_back({View, OtherView, false});
+  }
   // A global, a member or a captured pointer may be set to another array
   // anywhere in the file.
   for (VariableId First = 0; First < Body.Variables.size(); ++First)

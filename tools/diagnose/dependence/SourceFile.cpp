@@ -160,6 +160,7 @@ void SourceFile::scanC() {
       for (size_t Word = 1; Word < Head.size(); ++Word)
         if (Head[Word - 1].isAny({"class", "struct"}))
           Class = Head[Word].Text;
+      Classes.insert(Class);
     }
     First = At + 1;
   }
@@ -294,6 +295,13 @@ Type SourceFile::resolved(Type Declared) const {
     Declared.Array |= Alias->Declared.Array && !Declared.Pointer;
   }
   return Declared;
+}
+
+bool SourceFile::namesClass(const Type &Declared) const {
+  return any_of(Visible, [&](const SourceFile *Header) {
+    return any_of(Header->Classes.keys(),
+                  [&](StringRef Name) { return Declared.has({Name}); });
+  });
 }
 
 bool SourceFile::isDataMember(StringRef Name) const {

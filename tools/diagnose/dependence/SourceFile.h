@@ -72,6 +72,8 @@ public:
   /// The visible declaration of a global variable or a data member, or null.
   const Node *global(llvm::StringRef Name) const;
   bool isDataMember(llvm::StringRef Name) const;
+  /// Whether \p Declared names a class that is defined in a visible file.
+  bool namesClass(const Type &Declared) const;
   /// \p Declared, and what the visible `typedef` or `using` of its name says.
   Type resolved(Type Declared) const;
   /// Whether the file has `Pointer = Array + 1` or the like. Pointers that are
@@ -87,6 +89,7 @@ private:
   std::vector<std::string> Normalized;
   llvm::StringMap<Node> Globals;
   llvm::StringSet<> DataMembers;
+  llvm::StringSet<> Classes;
   /// The `p` and the `a` of each `p = a + 1`, `p = &a[1]` and `p = a`, and
   /// whether it has an offset.
   std::map<std::pair<llvm::StringRef, llvm::StringRef>, bool> Copies;

@@ -208,7 +208,51 @@ void Interpreter::declare(const Node &Declaration) {
       return bind(addVariable(Declaration), {{}, {}, std::move(Referents)});
   Value First = Declared.Pointer ? pointer(Initial) : evaluate(Initial);
   Node Name{NodeKind::Name, Declaration.Text, {}, Declaration.Tokens};
-  write({{addVariable(Declaration)}}, Name, First);
+  std::set<VariableId> Viewed = viewedArrays(Declaration);
+  VariableId Id = addVariable(Declaration);
+  for (VariableId Array : Viewed)
+    Result.Views.emplace_back(Id, Array);
+  write({{Id}}, Name, First);
+}
+
+/// The arrays that a new object may refer to: the pointers that it is made
+/// from, and for a view such as `std::span` also the containers.
+std::set<VariableId> Interpreter::viewedArrays(const Node &Declaration) {
+  Type Declared = File.resolved(Declaration.Declared);
+  if (File.Fortran || Declared.Pointer || Declared.isArithmetic() ||
+      Declared.has({"vector", "array", "string", "valarray", "deque"}))
+    return {};
+  auto NamesView = [](StringRef Name) {
+    return is_contained<StringRef>({"row", "col", "block", "segment"}, Name) ||
+           Name.contains("Map") || Name.contains("Ref") ||
+           any_of(std::array{"span", "view", "slice"}, [&](StringRef Part) {
+             return Name.contains_insensitive(Part);
+           });
+  };
+  Span Words = Declaration.Tokens;
+  bool IsView = NamesView(Declared.Words);
+  for (size_t At = 1; At + 1 < Words.size(); ++At)
+    IsView |= Words[At + 1].isAny({"(", "<"}) && NamesView(Words[At].Text);
+  std::set<VariableId> Arrays;
+  for (size_t At = 1; At < Words.size(); ++At) {
+    if (!Words[At].isName() || Words[At - 1].isAny({".", "->", "::"}))
+      continue;
+    VariableId Id = lookUp(Words[At].Text);
+    Type Source = Result.Variables[Id].Declared;
+    bool Selects = At + 1 < Words.size() && Words[At + 1].isAny({"[", "->"});
+    bool GivesAddress =
+        Words[At - 1].is("&") ||
+        ((Source.Pointer || Source.Array) && !Selects) ||
+        (At + 2 < Words.size() && Words[At + 2].isAny({"data", "begin"}));
+    bool IsContainer = Source.Pointer || Source.Array || !Source.isArithmetic();
+    if (!Source.Words.empty() && IsContainer && (IsView || GivesAddress)) {
+      const Binding &Bound = bindingOf(Id);
+      for (const Element &Array :
+           concat<const Element>(Bound.Current.Pointees, Bound.Referents))
+        Arrays.insert(Array.Root);
+    }
+  }
+  return Arrays;
 }
 
 void Interpreter::runJump(const Node &Statement) {

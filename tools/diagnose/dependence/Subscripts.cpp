@@ -179,12 +179,30 @@ bool fetchesAddress(const Effects &Body, const Access &Read,
           (Declaration->Declared.Pointer || Declaration->Declared.Array));
 }
 
+/// Whether \p Read fetches an extent of a container, as `v.size()` or `m.rows`
+/// does, where \p Other subscripts that container.
+bool fetchesExtent(const Effects &Body, const Access &Read,
+                   const Access &Other) {
+  ArrayRef<Selector> Path = Read.Target.Path;
+  if (Read.Writes || Path.empty() || Path.size() > Other.Target.Path.size() ||
+      !Other.Target.Path[Path.size() - 1].Member.empty())
+    return false;
+  StringRef Member = Path.back().Member;
+  const Node *Declaration = Body.Owner->File->global(Member);
+  // `point[0]` may be another name for `point.x`.
+  return isSizeQuery(Member) ||
+         (Declaration && Declaration->Declared.isInteger() &&
+          !Declaration->Declared.Pointer && !Declaration->Declared.Array &&
+          !is_contained<StringRef>({"x", "y", "z"}, Member));
+}
+
 } // namespace
 
 bool mayMeet(const Effects &Body, const Access &First, const Access &Second,
              LoopId Outer, const Directions &Wanted) {
   if (fetchesAddress(Body, First, Second) ||
-      fetchesAddress(Body, Second, First))
+      fetchesAddress(Body, Second, First) ||
+      fetchesExtent(Body, First, Second) || fetchesExtent(Body, Second, First))
     return false;
   if (First.Target.Cast != Second.Target.Cast)
     return true;

@@ -53,6 +53,8 @@ struct Type {
   /// Whether one of \p Names is a whole word of Words.
   bool has(std::initializer_list<llvm::StringRef> Names) const;
   bool isInteger() const;
+  /// Whether it is a number, or a template with one among its arguments.
+  bool namesNumber() const;
   bool isArithmetic() const;
   /// Whether it has so few bits that an index may be meant to wrap.
   bool isNarrow() const;

@@ -116,13 +116,35 @@ void Interpreter::noteGuarded(const Polynomial &Operand) {
       Result.Loops[Current].HasGuard |= Guard.contains(Id);
 }
 
+/// Whether \p Operator may take its operands in any order for the type of \p
+/// Target. A class's own may not, as with a hash or a product of matrices.
+bool Interpreter::mayReorder(const Element &Target, StringRef Operator) const {
+  Type Declared = Result.Variables[Target.Root].Declared;
+  bool IsElement = !Target.Path.empty() && Target.Path.back().Member.empty();
+  if (std::string Member = lastMember(Target); !Member.empty()) {
+    const Node *Declaration = File.global(Member);
+    Declared = Declaration ? File.resolved(Declaration->Declared) : Type();
+  }
+  if (File.Fortran)
+    return !Declared.has({"type", "class"});
+  if (StringRef(File.Path).ends_with(".c") || Declared.isArithmetic() ||
+      Declared.has({"complex"}) || (Declared.Pointer && Target.Path.empty()) ||
+      (IsElement && Declared.namesNumber()))
+    return true;
+  // That leaves classes, and names such as a template's `T`.
+  return Operator != "*" && !Declared.has({"string"}) &&
+         !File.namesClass(Declared);
+}
+
 void Interpreter::record(const Element &Target, const Node &Expression,
                          bool Writes) {
   Access Added;
   Added.Target = Target;
   Added.Loop = Current;
   Added.Writes = Writes;
-  Added.Reduction = Reductions.lookup(&Expression);
+  if (StringRef Operator = Reductions.lookup(&Expression);
+      !Operator.empty() && mayReorder(Target, Operator))
+    Added.Reduction = Operator;
   Added.Conditional = Guards.size() > OuterGuards;
   Added.InTest = InTest;
   Added.Direct = Frames.size() == 1 &&
