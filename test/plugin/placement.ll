@@ -31,7 +31,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; FACTS: "symbol":"counted"{{.*}}"per_trip":4
 ; CHECK-LABEL: define void @counted(
 ; CHECK:      %[[TRIPS:[0-9]+]] = sub i64 %n, 0
-; CHECK:      add i64 %{{[0-9]+}}, %[[TRIPS]]
+; CHECK:      asm "addq {{.*}} i64 %[[TRIPS]],
 ; CHECK:      {{^}}loop:
 ; CHECK-NEXT:   %i = phi
 ; CHECK-NEXT:   %at = getelementptr
@@ -61,7 +61,7 @@ exit:
 ;
 ; CHECK:      define ptr @search(ptr %text) #[[PLAIN:[0-9]+]]
 ; CHECK:      {{^}}loop:
-; CHECK:        add i64 %{{[0-9]+}}, 1
+; CHECK:        asm "addq {{.*}} i64 1,
 ; CHECK:        br i1 %done
 ; CHECK:      attributes #[[PLAIN]] = { noinline noredzone }
 define ptr @search(ptr %text) noinline memory(argmem: read) {

@@ -11,10 +11,13 @@
 #include "runtime/Format.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -54,41 +57,43 @@ Inventory::Inventory(ArrayRef<binary::Binary> Binaries) {
 }
 
 void Inventory::addFiles(ArrayRef<binary::Binary> Binaries) {
-  // The checksum of each path; empty if it is unknown, or differs by function.
-  std::map<std::string, StringRef> Checksums;
+  // A build that compiles each file in a sandbox has one header under many
+  // paths. Paths are one file if they have the same text and share a function.
+  StringSet<> AllPaths;
+  EquivalenceClasses<StringRef> SameFile;
+  std::map<std::tuple<StringRef, StringRef, std::string>, StringRef> PathOfLoop;
   for (const binary::Binary &Binary : Binaries)
-    for (const binary::Function &Function : Binary.Functions)
-      for (const facts::SourceFile &File : Function.Facts.Files) {
-        auto [Entry, New] = NormalPaths.try_emplace(File.Path);
-        if (New) {
+    for (const binary::Function &Function : Binary.Functions) {
+      for (const facts::SourceFile &File : Function.Facts.Files)
+        if (auto [Entry, New] = NormalPaths.try_emplace(File.Path); New) {
           SmallString<256> Normal(File.Path);
           // The plugin leaves `..` only where a symbolic link gives it meaning.
           sys::path::remove_dots(Normal);
           Entry->second = Normal.str();
+          SameFile.insert(AllPaths.insert(Normal).first->getKey());
         }
-        StringRef &Checksum =
-            Checksums.try_emplace(Entry->second, File.MD5).first->second;
-        if (Checksum != File.MD5)
-          Checksum = "";
+      for (const facts::Loop &Facts : Function.Facts.Loops) {
+        const facts::SourceFile &File = Function.Facts.Files[Facts.Where.File];
+        const std::string &Path = NormalPaths[File.Path];
+        if (File.MD5.empty())
+          continue;
+        std::string Name = shortFunctionName(Facts.SourceFunction);
+        StringRef Other =
+            PathOfLoop.try_emplace({File.MD5, Facts.Id, Name}, Path)
+                .first->second;
+        if (Other != Path)
+          SameFile.unionSets(Other, Path);
       }
+    }
 
-  // A build that compiles each file in a sandbox has one header under many
-  // paths. The first of them stands for all.
-  std::map<std::pair<StringRef, StringRef>, StringRef> FirstWithText;
-  StringMap<StringRef> Chosen;
-  std::vector<StringRef> Paths;
-  for (const auto &[Path, Checksum] : Checksums) {
-    Chosen[Path] =
-        Checksum.empty()
-            ? StringRef(Path)
-            : FirstWithText
-                  .try_emplace({sys::path::filename(Path), Checksum}, Path)
-                  .first->second;
-    if (Chosen[Path] == Path)
-      Paths.emplace_back(Path);
+  std::set<StringRef> Distinct;
+  for (auto &Entry : NormalPaths) {
+    StringRef First = *std::min_element(SameFile.findLeader(Entry.second),
+                                        SameFile.member_end());
+    Entry.second = First;
+    Distinct.insert(First);
   }
-  for (auto &Entry : NormalPaths)
-    Entry.second = Chosen[Entry.second];
+  std::vector<StringRef> Paths(Distinct.begin(), Distinct.end());
   std::vector<std::string> Short =
       shortestNames(Paths.size(), [&](size_t I, size_t N) {
         return pathEnd(Paths[I], N).str();

@@ -16,7 +16,7 @@ async function checkRoofline(page) {
 
 async function checkTrials(page) {
   const changes = await column(page.locator("table"), "Change");
-  assert.ok(changes.some((each) => each.startsWith('-DA="<img/src=x>"')));
+  assert.ok(changes.some((each) => each.startsWith('-I"<img/src=x>"')));
   assert.equal(await page.locator("img").count(), 0);
   assert.match(await page.textContent("main"), /raise --budget/);
 }
