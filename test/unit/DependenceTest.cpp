@@ -109,6 +109,7 @@ TEST(Dependence, IndependentIterationsMayRunTogether) {
         "a[i * d] = 1;",
         "float *p = a + i; *p = TWICE(*p);",
         "a[i] = square(std::sqrt(b[i]));",
+        "a[i] = sqrtl(b[i]);",
         "put(a, i, 1);",
         "rows(i, 0) += rows(i, 1);",
         "rows.cell(i) *= 2;",

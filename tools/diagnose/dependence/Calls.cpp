@@ -54,7 +54,8 @@ bool isPureFunction(StringRef Name, bool Fortran) {
                          "dmin1 dmax1 alog");
   Name.consume_front("__builtin_");
   return isOneOf(Name, Math) ||
-         (Name.ends_with("f") && isOneOf(Name.drop_back(), Math)) ||
+         ((Name.ends_with("f") || Name.ends_with("l")) &&
+          isOneOf(Name.drop_back(), Math)) ||
          isOneOf(Name, "assert expect likely unlikely popcount popcountll clz "
                        "ctz prefetch MIN MAX") ||
          Name == EitherMacro;
