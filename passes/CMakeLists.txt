@@ -15,38 +15,38 @@ set(Sources
   analysis/Work.cpp
   analysis/X86.cpp
   analysis/X86Assembly.cpp
-  counters/FlowTree.cpp
+  counters/CounterPlacement.cpp
   counters/Hazards.cpp
-  counters/Meter.cpp
   counters/Sinking.cpp
+  counters/SpanningTree.cpp
   counters/Storage.cpp
   counters/Trips.cpp
   describe/Counts.cpp
   describe/Describe.cpp
   describe/Embed.cpp
   describe/Naming.cpp
+  describe/PartSummary.cpp
   describe/Reasons.cpp
-  describe/Survey.cpp
   ledger/Cycles.cpp
   ledger/Entries.cpp
   ledger/Events.cpp
-  ledger/Gap.cpp
-  ledger/IdleLoop.cpp
+  ledger/LabelMap.cpp
   ledger/Ledger.cpp
   ledger/LibraryCalls.cpp
-  ledger/PassHabits.cpp
-  ledger/Routes.cpp
-  ledger/Sheet.cpp
-  ledger/Sightings.cpp
+  ledger/PassTraits.cpp
+  ledger/PathFinder.cpp
+  ledger/ShadowCFG.cpp
+  ledger/SideEffectFreeLoop.cpp
   ledger/Transfer.cpp
-  lto/Courier.cpp
+  ledger/UnlabelledRegion.cpp
   lto/Handover.cpp
-  lto/Parcel.cpp
-  requests/Anatomy.cpp
+  lto/MetadataRecord.cpp
+  lto/MetadataSerializer.cpp
   requests/Hints.cpp
   requests/Instances.cpp
   requests/Opaque.cpp
   requests/Replay.cpp
+  requests/ReplayLegality.cpp
   requests/Sites.cpp
   requests/Variants.cpp
   source/FortranShape.cpp
@@ -55,13 +55,13 @@ set(Sources
   source/LoopParts.cpp
   source/LoopShape.cpp
   source/OpenMPShape.cpp
-  versions/BranchWatch.cpp
-  versions/Census.cpp
+  versions/BranchObserver.cpp
   versions/Partition.cpp
   versions/Pin.cpp
-  versions/RemarkTap.cpp
+  versions/RemarkListener.cpp
   versions/VectorLoop.cpp
-  versions/VectorizerWatch.cpp)
+  versions/VersionDiscovery.cpp
+  versions/VectorizerObserver.cpp)
 
 foreach(Major IN LISTS LOOPREPORT_PLUGIN_MAJORS)
   set(Name LoopReportPasses${Major})

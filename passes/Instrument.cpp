@@ -62,7 +62,7 @@ facts::Function vanishedLoops(const Inventory &All,
 
 } // namespace
 
-void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options,
+void instrument(Module &M, Ledger &TheLedger, const InstrumentOptions &Options,
                 FunctionAnalysisManager *Known) {
   Naming Names(M, Options.Compiled.value_or(ResolvedFiles()));
   SmallVector<GlobalValue *> Records;
@@ -79,26 +79,27 @@ void instrument(Module &M, Ledger &Books, const InstrumentOptions &Options,
   std::set<const SourceLoop *> Described;
   SmallVector<Function *> Counted;
   for (Function *F : to_vector(make_pointer_range(M))) {
-    const Page *Filed = Books.page(*F);
-    if (!Filed || F->hasAvailableExternallyLinkage()) {
-      Books.unlabel(*F);
+    const FunctionState *State = TheLedger.stateOf(*F);
+    if (!State || F->hasAvailableExternallyLinkage()) {
+      TheLedger.unlabel(*F);
       continue;
     }
-    for (AccountId Id : Filed->Current->Accounts)
-      Described.insert(Books[Id].Loop);
+    for (TrackedId Id : State->CFG->TrackedLoops)
+      Described.insert(TheLedger[Id].Loop);
     StringRef WhyUncounted;
     if (!Options.Counting)
       WhyUncounted = "it was built with --no-counters";
     else if (Risks.runsInResolver(*F))
       WhyUncounted = "an ifunc resolver runs it before the program starts";
-    Description Done = describe(Books, *F, Names, Risks, WhyUncounted);
+    Description Done = describe(TheLedger, *F, Names, Risks, WhyUncounted);
     Record(Done.Facts, F, Done.Counters);
     if (WhyUncounted.empty() && Known)
       addReplays(*F, Done, *Known);
     if (Done.Counters)
       Counted.push_back(F);
   }
-  if (facts::Function Gone = vanishedLoops(Books.inventory(), Described, Names);
+  if (facts::Function Gone =
+          vanishedLoops(TheLedger.inventory(), Described, Names);
       !Gone.Loops.empty())
     Record(Gone, nullptr, nullptr);
   admitMemoryEffects(Counted);

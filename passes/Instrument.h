@@ -22,10 +22,10 @@ struct InstrumentOptions {
   std::optional<ResolvedFiles> Compiled = std::nullopt;
 };
 
-/// Closes \p Books: embeds the facts of every loop in \p M, adds the counters,
-/// and takes the labels out.
+/// Closes \p TheLedger: embeds the facts of every loop in \p M, adds the
+/// counters, and takes the labels out.
 /// \p Known is null outside a pass; no loop is then replayed.
-void instrument(llvm::Module &M, Ledger &Books,
+void instrument(llvm::Module &M, Ledger &TheLedger,
                 const InstrumentOptions &Options,
                 llvm::FunctionAnalysisManager *Known);
 

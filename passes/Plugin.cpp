@@ -46,7 +46,7 @@ public:
 
   /// Takes the inventory of \p M, unless that has been done.
   void open(Module &M) {
-    if (Watching || !shouldInstrument(M))
+    if (Tracking || !shouldInstrument(M))
       return;
     // Claimed at once, since a plugin that is named twice joins the pipeline
     // twice.
@@ -60,13 +60,13 @@ public:
 
   /// Goes on from where the compiler left \p M, if it handed anything over.
   bool resume(Module &M) {
-    std::optional<Handover> Taken = Watching ? std::nullopt : takeOver(M);
+    std::optional<Handover> Taken = Tracking ? std::nullopt : takeOver(M);
     if (!Taken)
       return false;
     Options.Counting = Counting && Taken->Counting;
     Options.Compiled = std::move(Taken->Files);
     HandsOver = false;
-    watch(M, std::move(Taken->Books));
+    watch(M, std::move(Taken->TheLedger));
     return true;
   }
 
@@ -74,15 +74,15 @@ public:
   bool close(Module &M, StringRef OptLevel,
              FunctionAnalysisManager *Known = nullptr,
              raw_ostream *Listing = nullptr) {
-    if (!Watching)
+    if (!Tracking)
       return false;
     Options.OptLevel = OptLevel;
     Options.Listing = Listing;
     if (HandsOver)
-      handOver(M, Watching->ledger(), Counting);
+      handOver(M, Tracking->ledger(), Counting);
     else
-      instrument(M, Watching->ledger(), Options, Known);
-    Watching.reset();
+      instrument(M, Tracking->ledger(), Options, Known);
+    Tracking.reset();
     return true;
   }
 
@@ -93,28 +93,28 @@ public:
         M && !std::exchange(Started, true) &&
         resume(const_cast<Module &>(**M)) && !WillClose)
       close(const_cast<Module &>(**M), "O0");
-    if (Watching)
-      Watching->beforePass(Name, Unit);
+    if (Tracking)
+      Tracking->beforePass(Name, Unit);
   }
 
   void afterPass(StringRef Name, const PreservedAnalyses &Kept) {
-    if (Watching)
-      Watching->afterPass(Name, Kept);
+    if (Tracking)
+      Tracking->afterPass(Name, Kept);
   }
 
   /// Whether the pipeline has a pass that calls close().
   bool WillClose = false;
 
 private:
-  void watch(Module &M, Ledger Books) {
-    Watching.emplace(M, std::move(Books),
+  void watch(Module &M, Ledger TheLedger) {
+    Tracking.emplace(M, std::move(TheLedger),
                      HandsOver          ? Pinning::Forbidden
                      : Options.Counting ? Pinning::Allowed
                                         : Pinning::Needless);
   }
 
   bool Counting;
-  std::optional<Tracker> Watching;
+  std::optional<Tracker> Tracking;
   InstrumentOptions Options;
   bool HandsOver = false;
   bool Started = false;

@@ -19,8 +19,8 @@ template <typename T> T *unitAs(const Any &Unit) {
 
 } // namespace
 
-Tracker::Tracker(Module &M, Ledger Opened, Pinning Pins)
-    : M(M), Books(std::move(Opened)), Pins(Pins) {}
+Tracker::Tracker(Module &M, Ledger Initial, Pinning Pins)
+    : M(M), TheLedger(std::move(Initial)), Pins(Pins) {}
 
 void Tracker::beforePass(StringRef Name, const Any &Unit) {
   Pass = {};
@@ -28,31 +28,32 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
   const Loop *L = unitAs<Loop>(Unit);
   Function *F = L ? L->getHeader()->getParent() : unitAs<Function>(Unit);
   if (F) {
-    Page *Filed = Books.page(*F);
-    if (!Filed)
+    FunctionState *State = TheLedger.stateOf(*F);
+    if (!State)
       return;
     Pass.Functions.emplace_back(F);
-    if (habitsOf(Name).Skips && std::exchange(Filed->Stale, false))
-      Filed->Current->refreshEffects();
+    if (traitsOf(Name).Skips && std::exchange(State->Stale, false))
+      State->CFG->refreshEffects();
     if (L && Name == "LoopIdiomRecognizePass")
       Pass.Stores.emplace(*L);
     if (L && is_contained({"IndVarSimplifyPass", "LoopDeletionPass",
                            "LoopIdiomRecognizePass"},
                           Name))
-      Pass.Idle = IdleLoop::note(*Filed->Current, *L, LatestIdiom);
+      Pass.EffectFree = SideEffectFreeLoop::note(*State->CFG, *L, LatestIdiom);
     if (Name == "DSEPass")
       rememberLengths(*F);
     if (Name == "SimplifyCFGPass" && Pins == Pinning::Allowed &&
-        Filed->HasVersions)
-      Pass.Branches.emplace(*Filed->Current);
+        State->HasVersions)
+      Pass.Branches.emplace(*State->CFG);
     if (Name == "LoopVectorizePass")
-      Pass.Vectorizer = std::make_unique<VectorizerWatch>(Books, *F, Pins);
+      Pass.Vectorizer =
+          std::make_unique<VectorizerObserver>(TheLedger, *F, Pins);
     return;
   }
   const auto *Group = unitAs<LazyCallGraph::SCC>(Unit);
-  Pass.Roams =
+  Pass.ChangesAnyFunction =
       !Group || (Name != "InlinerPass" && Name != "PostOrderFunctionAttrsPass");
-  if (!Pass.Roams)
+  if (!Pass.ChangesAnyFunction)
     for (const LazyCallGraph::Node &Member : *Group)
       Pass.Functions.emplace_back(&Member.getFunction());
 }
@@ -69,45 +70,48 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
     return *cast<Function>(Ran.Functions.front());
   };
   // LLVM 22 makes a CRC table without saying that it changed anything.
-  if (Ran.Stores && Ran.Idle)
-    Ran.Idle->doubtIfTabled(Books, *Books.page(First())->Current);
+  if (Ran.Stores && Ran.EffectFree)
+    Ran.EffectFree->markInexactIfCrcTable(TheLedger,
+                                          *TheLedger.stateOf(First())->CFG);
   if (Kept.areAllPreserved())
     return;
   // Any other change might leave the loop with fewer trips than the call says.
   if (Name != "IndVarSimplifyPass")
     LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
-  if (Ran.Idle)
-    Ran.Idle->settle(Books, *Books.page(First())->Current);
+  if (Ran.EffectFree)
+    Ran.EffectFree->recordSkippedTrips(TheLedger,
+                                       *TheLedger.stateOf(First())->CFG);
   if (Ran.Branches)
-    Ran.Branches->pinFolded(Books, First(), *Books.page(First())->Current);
+    Ran.Branches->pinFolded(TheLedger, First(),
+                            *TheLedger.stateOf(First())->CFG);
 
   // A pass that keeps every edge can only have made conditions constant.
-  PassHabits Habits = habitsOf(Name);
+  PassTraits Traits = traitsOf(Name);
   bool KeptEdges = Kept.allAnalysesInSetPreserved<CFGAnalyses>();
-  if (!Habits.Known && KeptEdges)
-    Habits = {};
+  if (!Traits.Known && KeptEdges)
+    Traits = {};
   SmallVector<Function *> Changed;
   auto Consider = [&](Function &F) {
     if (F.isDeclaration())
       return;
-    Page *Filed = Books.page(F);
-    if (Filed)
-      Filed->Stale = true;
+    FunctionState *State = TheLedger.stateOf(F);
+    if (State)
+      State->Stale = true;
     // A function that the pass made may have labelled code of another.
     bool Fresh = Known.insert({&F, true}).second;
-    if (Filed ? Habits.Inlines || !Filed->Current->describes(F)
-              : (Habits.Inlines || Fresh) && !Books.labelsIn(F).empty())
+    if (State ? Traits.Inlines || !State->CFG->describes(F)
+              : (Traits.Inlines || Fresh) && !TheLedger.labelsIn(F).empty())
       Changed.push_back(&F);
   };
-  if (Ran.Roams)
+  if (Ran.ChangesAnyFunction)
     for_each(M, Consider);
   for (const WeakVH &F : Ran.Functions)
     if (F)
       Consider(*cast<Function>(F));
   for (Function *F : Changed)
-    if (KeptEdges && !Habits.Inlines && Books.page(*F))
-      Books.restoreLabels(*F);
-  transfer(Books, Changed, Habits);
+    if (KeptEdges && !Traits.Inlines && TheLedger.stateOf(*F))
+      TheLedger.restoreLabels(*F);
+  transfer(TheLedger, Changed, Traits);
 }
 
 } // namespace loopreport

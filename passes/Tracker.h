@@ -3,10 +3,10 @@
 #ifndef LOOPREPORT_PASSES_TRACKER_H
 #define LOOPREPORT_PASSES_TRACKER_H
 
-#include "passes/ledger/IdleLoop.h"
 #include "passes/ledger/Ledger.h"
-#include "passes/versions/BranchWatch.h"
-#include "passes/versions/VectorizerWatch.h"
+#include "passes/ledger/SideEffectFreeLoop.h"
+#include "passes/versions/BranchObserver.h"
+#include "passes/versions/VectorizerObserver.h"
 
 #include "llvm/ADT/Any.h"
 #include "llvm/IR/Analysis.h"
@@ -17,12 +17,12 @@ namespace loopreport {
 /// Looks on as each pass runs, from the inventory until the counters go in.
 class Tracker {
 public:
-  Tracker(llvm::Module &M, Ledger Opened, Pinning Pins);
+  Tracker(llvm::Module &M, Ledger Initial, Pinning Pins);
 
   void beforePass(llvm::StringRef Name, const llvm::Any &Unit);
   void afterPass(llvm::StringRef Name, const llvm::PreservedAnalyses &Kept);
 
-  Ledger &ledger() { return Books; }
+  Ledger &ledger() { return TheLedger; }
 
 private:
   /// The pass that is running. One that runs others is replaced by them.
@@ -30,15 +30,15 @@ private:
     llvm::StringRef Name;
     llvm::SmallVector<llvm::WeakVH, 1> Functions;
     /// Whether it may change or create other functions than those.
-    bool Roams = false;
-    std::optional<IdiomWatch> Stores;
-    std::optional<IdleLoop> Idle;
-    std::optional<BranchWatch> Branches;
-    std::unique_ptr<VectorizerWatch> Vectorizer;
+    bool ChangesAnyFunction = false;
+    std::optional<IdiomObserver> Stores;
+    std::optional<SideEffectFreeLoop> EffectFree;
+    std::optional<BranchObserver> Branches;
+    std::unique_ptr<VectorizerObserver> Vectorizer;
   };
 
   llvm::Module &M;
-  Ledger Books;
+  Ledger TheLedger;
   Pinning Pins;
   Running Pass;
   std::optional<Idiom> LatestIdiom;

@@ -24,10 +24,10 @@ set(Sources
   Description.cpp
   Runtime.cpp
   Threads.cpp
-  Window.cpp
+  RegionOfInterest.cpp
   events/Descriptors.cpp
   events/NativeEvents.cpp
-  events/Plan.cpp
+  events/Selection.cpp
   events/ThreadEvents.cpp
   probes/Child.cpp
   probes/Instances.cpp

@@ -44,7 +44,7 @@ int createThread(pthread_t *Thread, const pthread_attr_t *Attributes,
   ThreadSlot *Slot = nullptr;
   {
     SignalBlock Block;
-    if (Routine != window::awaitDelay && ensureStarted())
+    if (Routine != roi::awaitDelay && ensureStarted())
       Slot = ThreadSlot::reserve();
   }
   if (!Slot)

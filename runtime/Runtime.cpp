@@ -3,9 +3,9 @@
 #include "runtime/Runtime.h"
 #include "runtime/CreateThread.h"
 #include "runtime/Description.h"
+#include "runtime/RegionOfInterest.h"
 #include "runtime/Threads.h"
-#include "runtime/Window.h"
-#include "runtime/events/Plan.h"
+#include "runtime/events/Selection.h"
 #include "runtime/probes/Instances.h"
 #include "runtime/probes/Replay.h"
 #include "runtime/sampling/PerfEvent.h"
@@ -31,15 +31,15 @@ void restartInChild() {
   SignalBlock Block;
   if (State != Phase::Started)
     return;
-  perfEventGate().resetAfterFork();
+  perfEventLock().resetAfterFork();
   probes::restartInstances(/*InChild=*/true);
   probes::restartReplaysInChild();
   if (!storage::create()) {
     State = Phase::Off;
   } else if (ThreadSlot::moveToChild() && describeProcess() &&
-             recordInheritedModules() && window::restartInChild()) {
+             recordInheritedModules() && roi::restartInChild()) {
     ThreadSlot::current();
-    events::makePlanInChild();
+    events::selectEventsInChild();
     ThreadSlot::startOwnEvents();
   } else {
     storage::abandon();
@@ -74,11 +74,11 @@ void finish(void * /*Unused*/) {
   if (!storage::isOpen())
     return;
   updateCoreClock();
-  window::gate().shut();
+  roi::lock().lockExclusive();
   ThreadSlot::readOwnEvents();
   ThreadSlot::updateClocks();
   storage::seal();
-  window::gate().reopen();
+  roi::lock().unlockExclusive();
 }
 
 // In a static program, 101 is the first priority to start and the last to end.
@@ -89,11 +89,11 @@ void finish(void * /*Unused*/) {
   int SavedErrno = errno;
   recordLoadedModules();
   watchThreads();
-  events::makePlan();
+  events::selectEvents();
   errno = SavedErrno;
   ThreadSlot::current();
   ThreadSlot::startOwnEvents();
-  window::beginDelay();
+  roi::beginDelay();
 }
 
 [[gnu::destructor(101)]] void onExit() {

@@ -1,7 +1,7 @@
 //===- Threads.cpp - Each thread's counters, samples and clock ------------===//
 
 #include "runtime/Threads.h"
-#include "runtime/events/Plan.h"
+#include "runtime/events/Selection.h"
 #include "runtime/sampling/SampleSignal.h"
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
@@ -140,9 +140,9 @@ void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
   }
   Slot->Samples.followSignal();
   // While the window changes, the time is left to the next sample.
-  if (window::gate().tryEnter()) {
+  if (roi::lock().tryLockShared()) {
     Slot->sample(By, Context);
-    window::gate().leave();
+    roi::lock().unlockShared();
   }
 }
 
@@ -153,7 +153,7 @@ void ThreadSlot::onSignalMove() {
 
 events::Progress ThreadSlot::progress(uint64_t NowNs) const {
   uint64_t WholeNs = NowNs + ClockOffsetNs;
-  return {WholeNs, Offsets.CpuNs + (window::isOpen() ? WholeNs : 0)};
+  return {WholeNs, Offsets.CpuNs + (roi::isOpen() ? WholeNs : 0)};
 }
 
 void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
@@ -167,7 +167,7 @@ void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
   }
   events::Progress Now = progress(NowNs);
   Events.read(Now, /*MayWait=*/false);
-  if (!window::isOpen())
+  if (!roi::isOpen())
     return;
 
   Whereabouts.look();
@@ -186,12 +186,12 @@ void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
 
 void ThreadSlot::startOwnEvents() {
   ThreadSlot *Slot = Current;
-  if (!Slot || !events::plan())
+  if (!Slot || !events::selection())
     return;
-  window::gate().enter();
+  roi::lock().lockShared();
   Slot->Events.start(Slot->Id);
   Slot->Events.begin(Slot->progress(readClock(CLOCK_THREAD_CPUTIME_ID)));
-  window::gate().leave();
+  roi::lock().unlockShared();
 }
 
 void ThreadSlot::readOwnEvents() {
@@ -201,7 +201,8 @@ void ThreadSlot::readOwnEvents() {
                       /*MayWait=*/true);
 }
 
-void ThreadSlot::crossBlock(Block &Each, const window::Edge &Change) const {
+void ThreadSlot::applyToBlock(Block &Each,
+                              const roi::Transition &Change) const {
   if (!Each.Offsets) {
     Each.Offsets = static_cast<CountersRecord *>(
         storage::allocate(sizeof(CountersRecord) + Each.Size));
@@ -216,7 +217,7 @@ void ThreadSlot::crossBlock(Block &Each, const window::Edge &Change) const {
     Change.move(Moved[I], Values[I]);
 }
 
-void ThreadSlot::cross(const window::Edge &Change) {
+void ThreadSlot::apply(const roi::Transition &Change) {
   Offsets.Thread = Id;
   Change.move(Offsets.CpuNs, Record->CpuNs);
   Change.move(Offsets.AliveNs, Whereabouts.aliveNs(storage::header().WallNs));
@@ -225,7 +226,7 @@ void ThreadSlot::cross(const window::Edge &Change) {
   else
     StoredOffsets = storage::add(ChunkKind::ThreadWindow, Offsets);
   for (Block &Each : std::span(Blocks, BlockCount))
-    crossBlock(Each, Change);
+    applyToBlock(Each, Change);
   Whereabouts.lookAway();
   if (!Change.Discards)
     return;
@@ -235,9 +236,9 @@ void ThreadSlot::cross(const window::Edge &Change) {
   Whereabouts.discardMoves();
 }
 
-void ThreadSlot::crossAll(const window::Edge &Change) {
+void ThreadSlot::applyToAll(const roi::Transition &Change) {
   for (ThreadSlot *Slot = Slots; Slot; Slot = Slot->Next)
-    Slot->cross(Change);
+    Slot->apply(Change);
 }
 
 void ThreadSlot::skipOwnEvents() {
@@ -250,12 +251,12 @@ void ThreadSlot::onThreadExit(void * /*Slot*/) {
   ThreadSlot *Slot = Current;
   if (!Slot || !storage::isOpen())
     return;
-  if (events::plan()) {
+  if (events::selection()) {
     SignalBlock Block;
-    window::gate().enter();
+    roi::lock().lockShared();
     readOwnEvents();
     Slot->Events.stop();
-    window::gate().leave();
+    roi::lock().unlockShared();
   }
   Slot->recordClock(readClock(CLOCK_THREAD_CPUTIME_ID));
   Slot->Whereabouts.endLife();

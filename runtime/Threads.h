@@ -9,7 +9,7 @@
 #ifndef LOOPREPORT_RUNTIME_THREADS_H
 #define LOOPREPORT_RUNTIME_THREADS_H
 
-#include "runtime/Window.h"
+#include "runtime/RegionOfInterest.h"
 #include "runtime/events/ThreadEvents.h"
 #include "runtime/sampling/Sampler.h"
 #include "runtime/sampling/Schedule.h"
@@ -40,7 +40,7 @@ public:
   static void skipOwnEvents();
 
   /// Takes every slot over an edge of the window, whose gate must be shut.
-  static void crossAll(const window::Edge &Change);
+  static void applyToAll(const roi::Transition &Change);
 
   /// In a forked child, drops the other threads' slots and gives the calling
   /// thread empty storage at the addresses that it had.
@@ -90,8 +90,8 @@ private:
   void recordClock(uint64_t NowNs);
   events::Progress progress(uint64_t NowNs) const;
   void sample(Trigger By, const ucontext_t &Context);
-  void cross(const window::Edge &Change);
-  void crossBlock(Block &Each, const window::Edge &Change) const;
+  void apply(const roi::Transition &Change);
+  void applyToBlock(Block &Each, const roi::Transition &Change) const;
 
   ThreadSlot *Next;
   std::atomic<Use> State;

@@ -3,7 +3,7 @@
 #include "passes/counters/Hazards.h"
 
 #include "passes/analysis/Assembly.h"
-#include "passes/ledger/Sheet.h"
+#include "passes/ledger/ShadowCFG.h"
 
 #include "llvm/IR/GlobalIFunc.h"
 #include "llvm/IR/InstIterator.h"

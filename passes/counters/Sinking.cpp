@@ -23,7 +23,7 @@ class Sinker {
 public:
   explicit Sinker(Function &F) : DT(F), LI(DT) {}
 
-  /// Returns whether \p Each is now booked on exits.
+  /// Returns whether \p Each is now recorded on exits.
   bool sink(const Increment &Each) {
     BasicBlock *Block = Each.Before->getParent();
     const Loop *L = LI.getLoopFor(Block);
@@ -34,26 +34,26 @@ public:
     SmallVector<Loop::Edge> Exits;
     L->getExitEdges(Exits);
     // Each must come either before the increment in a trip, or after it.
-    if (!all_of(Exits, [&](Loop::Edge Way) {
-          return isa<BranchInst>(Way.first->getTerminator()) &&
-                 (DT.dominates(Block, Way.first) ||
-                  DT.dominates(Way.first, Block));
+    if (!all_of(Exits, [&](Loop::Edge Path) {
+          return isa<BranchInst>(Path.first->getTerminator()) &&
+                 (DT.dominates(Block, Path.first) ||
+                  DT.dominates(Path.first, Block));
         }))
       return false;
 
     Value *First = Flag->getIncomingValueForBlock(L->getLoopPreheader());
-    for (Loop::Edge Way : Exits)
-      Sunk[Way].push_back({Each.Counter, First,
-                           DT.dominates(Block, Way.first) ? nullptr : Flag});
+    for (Loop::Edge Path : Exits)
+      Sunk[Path].push_back({Each.Counter, First,
+                            DT.dominates(Block, Path.first) ? nullptr : Flag});
     return true;
   }
 
   /// Splits edges, and so comes last.
-  void book(std::vector<Increment> &Into) {
-    for (auto &[Way, Exits] : Sunk) {
-      BasicBlock *Own = SplitCriticalEdge(Way.first, Way.second);
+  void recordVectorLoops(std::vector<Increment> &Into) {
+    for (auto &[Path, Exits] : Sunk) {
+      BasicBlock *Own = SplitCriticalEdge(Path.first, Path.second);
       IRBuilder<> Builder(
-          &*(Own ? Own : Way.second)->getFirstNonPHIOrDbgOrAlloca());
+          &*(Own ? Own : Path.second)->getFirstNonPHIOrDbgOrAlloca());
       for (const Exit &Each : Exits)
         Into.push_back({Each.Counter, &*Builder.GetInsertPoint(),
                         Each.Pending ? Builder.CreateSub(Each.Sum, Each.Pending)
@@ -82,7 +82,7 @@ void sinkIncrements(Function &F, std::vector<Increment> &All) {
     return;
   Sinker Moving(F);
   erase_if(All, [&](const Increment &Each) { return Moving.sink(Each); });
-  Moving.book(All);
+  Moving.recordVectorLoops(All);
 }
 
 } // namespace loopreport

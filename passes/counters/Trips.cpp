@@ -35,7 +35,7 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
 }
 
 /// The same, if it can be computed before \p L starts.
-const SCEV *foreseenTrips(const Loop &L, ScalarEvolution &SE) {
+const SCEV *tripCountOf(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Trips = tripsOf(L, SE);
   return Trips && compat::expander<SCEVExpander>(SE).isSafeToExpandAt(
                       Trips, L.getLoopPreheader()->getTerminator())
@@ -44,7 +44,7 @@ const SCEV *foreseenTrips(const Loop &L, ScalarEvolution &SE) {
 }
 
 /// Takes the one that the loop's last test is of, if it can.
-TripPlan byOdometer(const Loop &L, ScalarEvolution &SE) {
+TripPlan byInductionVariable(const Loop &L, ScalarEvolution &SE) {
   TripPlan Plan;
   const auto *Branch = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
   const auto *Test = Branch && Branch->isConditional()
@@ -61,12 +61,12 @@ TripPlan byOdometer(const Loop &L, ScalarEvolution &SE) {
             : nullptr;
     if (!Step || Step->getAPInt().abs().ugt(LongestStep))
       continue;
-    Odometer Found = {&Variable,
-                      Variable.getIncomingValueForBlock(L.getLoopPreheader()),
-                      Variable.getIncomingValueForBlock(L.getLoopLatch()),
-                      Step->getAPInt().getSExtValue()};
-    if (!Plan.Meter.Variable)
-      Plan.Meter = Found;
+    InductionVariable Found = {
+        &Variable, Variable.getIncomingValueForBlock(L.getLoopPreheader()),
+        Variable.getIncomingValueForBlock(L.getLoopLatch()),
+        Step->getAPInt().getSExtValue()};
+    if (!Plan.Induction.Variable)
+      Plan.Induction = Found;
     if (Test && Test->isEquality() && Test->getOperand(0) == Found.Next &&
         L.isLoopInvariant(Test->getOperand(1)) &&
         L.getExitingBlock() == L.getLoopLatch() &&
@@ -83,12 +83,13 @@ Value *asWord(IRBuilder<> &At, Value *V) {
 
 } // namespace
 
-Value *Odometer::distance(IRBuilder<> &At, Value *Reached) const {
+Value *InductionVariable::distance(IRBuilder<> &At, Value *Reached) const {
   return Step > 0 ? At.CreateSub(asWord(At, Reached), asWord(At, Start))
                   : At.CreateSub(asWord(At, Start), asWord(At, Reached));
 }
 
-Value *Odometer::distanceSoFar(IRBuilder<> &At, bool NextIsKnown) const {
+Value *InductionVariable::distanceSoFar(IRBuilder<> &At,
+                                        bool NextIsKnown) const {
   if (!NextIsKnown)
     return At.CreateAdd(distance(At, Variable), At.getInt64(std::abs(Step)));
   // The loop may never have used its last value, which could then be poison.
@@ -99,9 +100,9 @@ Value *Odometer::distanceSoFar(IRBuilder<> &At, bool NextIsKnown) const {
 }
 
 TripPlan planTrips(const Loop &L, ScalarEvolution &SE) {
-  TripPlan Plan = byOdometer(L, SE);
+  TripPlan Plan = byInductionVariable(L, SE);
   if (!Plan.Limit)
-    Plan.Foreseen = foreseenTrips(L, SE);
+    Plan.TripCount = tripCountOf(L, SE);
   return Plan;
 }
 
@@ -113,11 +114,11 @@ bool runsToAnExit(const Loop &L) {
          });
 }
 
-CountedLoops findCountedLoops(const Sheet &S, Analyses &A) {
-  auto OnSheet = [&](Loop::Edge Way) {
-    std::optional<NodeId> From = S.lastNode(Way.first);
-    std::optional<NodeId> To = S.firstNode(Way.second);
-    return From && To && S.edge(*From, *To);
+CountedLoops findCountedLoops(const ShadowCFG &CFG, Analyses &A) {
+  auto OnSheet = [&](Loop::Edge Path) {
+    std::optional<NodeId> From = CFG.lastNode(Path.first);
+    std::optional<NodeId> To = CFG.firstNode(Path.second);
+    return From && To && CFG.edge(*From, *To);
   };
   CountedLoops Counted;
   for (const Loop *L : A.LI.getLoopsInPreorder()) {
@@ -128,11 +129,11 @@ CountedLoops findCountedLoops(const Sheet &S, Analyses &A) {
     SmallVector<Loop::Edge> Exits;
     L->getExitEdges(Exits);
     TripPlan Plan = planTrips(*L, A.SE);
-    if (Plan.Limit || Plan.Foreseen ||
-        (Plan.Meter.Variable && L->isInnermost() && Exits.size() <= MostExits &&
-         all_of(Exits, OnSheet)))
-      Counted[{*S.lastNode(L->getLoopLatch()), S.firstNode(L->getHeader())}] =
-          L;
+    if (Plan.Limit || Plan.TripCount ||
+        (Plan.Induction.Variable && L->isInnermost() &&
+         Exits.size() <= MostExits && all_of(Exits, OnSheet)))
+      Counted[{*CFG.lastNode(L->getLoopLatch()),
+               CFG.firstNode(L->getHeader())}] = L;
   }
   return Counted;
 }

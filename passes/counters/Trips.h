@@ -10,7 +10,7 @@
 #define LOOPREPORT_PASSES_COUNTERS_TRIPS_H
 
 #include "passes/analysis/Analyses.h"
-#include "passes/ledger/Sheet.h"
+#include "passes/ledger/ShadowCFG.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -19,17 +19,17 @@
 namespace loopreport {
 
 /// By back edge.
-using CountedLoops = std::map<Sheet::Place, const llvm::Loop *>;
+using CountedLoops = std::map<ShadowCFG::Place, const llvm::Loop *>;
 
 /// The loops whose trips can be added once an entry.
-CountedLoops findCountedLoops(const Sheet &S, Analyses &A);
+CountedLoops findCountedLoops(const ShadowCFG &CFG, Analyses &A);
 
 /// Whether control leaves \p L only by its branches, to places that can hold
 /// code.
 bool runsToAnExit(const llvm::Loop &L);
 
 /// A 64-bit variable of a loop that moves by a constant step.
-struct Odometer {
+struct InductionVariable {
   llvm::PHINode *Variable = nullptr;
   llvm::Value *Start = nullptr;
   /// Its value in the next trip.
@@ -44,14 +44,14 @@ struct Odometer {
 
 /// How to count one of those loops: by the first of these that it has.
 struct TripPlan {
-  /// What Meter.Next is when it leaves.
+  /// What Induction.Next is when it leaves.
   llvm::Value *Limit = nullptr;
   /// How often one entry runs its header.
-  const llvm::SCEV *Foreseen = nullptr;
-  Odometer Meter;
+  const llvm::SCEV *TripCount = nullptr;
+  InductionVariable Induction;
 
   /// What each trip adds to the counter.
-  uint32_t step() const { return Foreseen ? 1 : std::abs(Meter.Step); }
+  uint32_t step() const { return TripCount ? 1 : std::abs(Induction.Step); }
 };
 
 TripPlan planTrips(const llvm::Loop &L, llvm::ScalarEvolution &SE);

@@ -12,29 +12,29 @@ namespace loopreport {
 
 using facts::Formula;
 
-Counts::Counts(const Ledger &Books, const Sheet &S, Analyses &A,
+Counts::Counts(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A,
                const CountingCalls &Calls)
-    : Books(Books), Counters(S, A) {
+    : TheLedger(TheLedger), Counters(CFG, A) {
   for (IntrinsicInst *Pin : findPins(*A.DT.getRoot()->getParent()))
-    if (S.firstNode(Pin->getParent()))
-      Adjustments.push_back({Counters.total(emitTimes(Books, *Pin), Pin),
-                             &meaningOf(Books, *Pin).Each});
+    if (CFG.firstNode(Pin->getParent()))
+      Adjustments.push_back({Counters.total(emitTimes(TheLedger, *Pin), Pin),
+                             &meaningOf(TheLedger, *Pin).Trip});
   for (auto [Call, Id] : Calls) {
-    const CountingCall &Made = *Books[Id].Call;
+    const CountingCall &Made = *TheLedger[Id].Call;
     IRBuilder<> Builder(Call);
     Value *Trips = Builder.CreateUDiv(
         Builder.CreateZExt(lengthAsMade(*Call), Builder.getInt64Ty()),
         Builder.getInt64(Made.BytesPerTrip));
     Adjustments.push_back(
         {Counters.total(Builder.CreateSub(Trips, Builder.getInt64(1)), Call),
-         &Made.Each});
+         &Made.Trip});
   }
 }
 
-void Counts::adjust(Formula &Sum, AccountId Id,
+void Counts::adjust(Formula &Sum, TrackedId Id,
                     function_ref<int64_t(Effect)> PerTrip) const {
   for (const Adjustment &More : Adjustments)
-    if (Effect Trip = More.Each->get(Id); Trip != Effect{})
+    if (Effect Trip = More.Trip->get(Id); Trip != Effect{})
       addScaled(Sum, More.Trips, PerTrip(Trip));
 }
 
@@ -57,17 +57,17 @@ const Formula &Counts::extraScale(Instruction *At) {
 void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
   Formula Entries;
   Formula Iterations;
-  for (AccountId Id : Copy.Accounts) {
+  for (TrackedId Id : Copy.TrackedLoops) {
     std::optional<Formula> Entered = Counters.entries(Id);
     std::optional<Formula> Iterated = Counters.iterations(Id);
-    std::optional<Formula> Doubted = Counters.doubts(Id);
-    if (!Entered || !Iterated || !Doubted) {
+    std::optional<Formula> InexactRuns = Counters.inexactRuns(Id);
+    if (!Entered || !Iterated || !InexactRuns) {
       Into.WhyUncounted = "a computed goto or an exception leads into it";
       return;
     }
-    if (!Doubted->empty())
-      Into.WhyUncounted = Books[Id].WhyInDoubt;
-    addScaled(Into.Doubts, *Doubted, 1);
+    if (!InexactRuns->empty())
+      Into.WhyUncounted = TheLedger[Id].WhyInexact;
+    addScaled(Into.Doubts, *InexactRuns, 1);
     addScaled(Entries, *Entered, 1);
     addScaled(Iterations, *Iterated, 1);
     adjust(Entries, Id, [](Effect Trip) { return Trip.Entries; });
@@ -77,22 +77,22 @@ void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
   Into.Iterations = std::move(Iterations);
 }
 
-void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
+void Counts::countVersion(const Partition::Part &Part, const PartSummary &Sum,
                           facts::Version &Into) {
   auto Adjusting =
       Part.Version
           ? count_if(Adjustments,
                      [&](const Adjustment &More) {
-                       return More.Each->get(*Part.Version) != Effect{};
+                       return More.Trip->get(*Part.Version) != Effect{};
                      })
           : 0;
   bool First = Adjusting != 0 &&
                Adjusted.try_emplace(*Part.Version, &Sum, Part.PerTrip).second;
   auto MeasureWork =
-      [&](PartSurvey::Amount PartSurvey::*Which) -> std::optional<Formula> {
-    const PartSurvey::Amount &Work = Sum.*Which;
+      [&](PartSummary::Amount PartSummary::*Which) -> std::optional<Formula> {
+    const PartSummary::Amount &Work = Sum.*Which;
     if (Work.Unknown || (Work.Packed != 0 && Part.Version &&
-                         Books[*Part.Version].Version->HidesLanes))
+                         TheLedger[*Part.Version].Version->HidesLanes))
       return std::nullopt;
     if (Adjusting == 0 ||
         (Work.Packed == 0 &&
@@ -115,10 +115,10 @@ void Counts::countVersion(const Partition::Part &Part, const PartSurvey &Sum,
              [&](Effect) { return Work.Packed / Part.PerTrip; });
     return Result;
   };
-  Into.Flops = MeasureWork(&PartSurvey::Flops);
-  Into.IntOps = MeasureWork(&PartSurvey::IntOps);
-  Into.Bytes = MeasureWork(&PartSurvey::Bytes);
-  if (Part.Version && !Counters.hasDoubts(*Part.Version))
+  Into.Flops = MeasureWork(&PartSummary::Flops);
+  Into.IntOps = MeasureWork(&PartSummary::IntOps);
+  Into.Bytes = MeasureWork(&PartSummary::Bytes);
+  if (Part.Version && !Counters.hasInexactPlaces(*Part.Version))
     Into.Iterations = Counters.measure(Part.Iterations);
   if (Into.Iterations && First)
     adjust(*Into.Iterations, *Part.Version,

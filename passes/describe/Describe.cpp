@@ -6,8 +6,8 @@
 #include "passes/describe/Counts.h"
 #include "passes/describe/Reasons.h"
 #include "passes/ledger/Transfer.h"
-#include "passes/versions/Census.h"
 #include "passes/versions/Pin.h"
+#include "passes/versions/VersionDiscovery.h"
 #include "runtime/Format.h"
 
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -33,7 +33,7 @@ void insertPreheaders(Function &F) {
 }
 
 Vectorizer vectorizerOf(VersionKind Kind, const VersionNotes &Notes,
-                        const PartSurvey &Sum) {
+                        const PartSummary &Sum) {
   if (Kind == VersionKind::Vector || Kind == VersionKind::Epilogue)
     return Vectorizer::Loop;
   if (2 * Sum.PackedBits <= Sum.Bits)
@@ -45,7 +45,7 @@ Vectorizer vectorizerOf(VersionKind Kind, const VersionNotes &Notes,
 }
 
 facts::Version staticFacts(const Partition::Part &Part, uint32_t Tag,
-                           const VersionNotes *Notes, const PartSurvey &Sum) {
+                           const VersionNotes *Notes, const PartSummary &Sum) {
   facts::Version Made;
   Made.Kind = Part.Kind;
   if (Part.works() || Part.Kind == VersionKind::LibraryCall)
@@ -97,7 +97,7 @@ void addStreams(ArrayRef<StreamNotes> Strided, Position LoopBegin,
   }
 }
 
-void addInlinedRegions(const PartSurvey &Sum, Naming &Names,
+void addInlinedRegions(const PartSummary &Sum, Naming &Names,
                        facts::Function &In, facts::Loop &Into) {
   for (auto [First, Last] : make_second_range(Sum.Inlined)) {
     if (Names.isSystemHeader(First.File))
@@ -113,28 +113,28 @@ void addInlinedRegions(const PartSurvey &Sum, Naming &Names,
 
 } // namespace
 
-Description describe(Ledger &Books, Function &F, Naming &Names,
+Description describe(Ledger &TheLedger, Function &F, Naming &Names,
                      const Hazards &Risks, StringRef WhyUncounted) {
   if (WhyUncounted.empty())
     insertPreheaders(F);
-  transfer(Books, {&F}, {});
-  Books.unlabel(F);
-  Sheet &S = *Books.page(F)->Current;
+  transfer(TheLedger, {&F}, {});
+  TheLedger.unlabel(F);
+  ShadowCFG &CFG = *TheLedger.stateOf(F)->CFG;
   Analyses A(F);
-  if (!Books.page(F)->HasVersions)
-    takeCensus(Books, F, A);
-  CountingCalls Calls = findCountingCalls(Books, S);
-  Partition Split(Books, S, A);
-  std::vector<PartSurvey> Surveys = surveyAndTag(S, Split);
+  if (!TheLedger.stateOf(F)->HasVersions)
+    discoverVersions(TheLedger, F, A);
+  CountingCalls Calls = findCountingCalls(TheLedger, CFG);
+  Partition Split(TheLedger, CFG, A);
+  std::vector<PartSummary> Summaries = summarizeAndTag(CFG, Split);
   std::optional<Counts> Counted;
   if (WhyUncounted.empty())
-    Counted.emplace(Books, S, A, Calls);
+    Counted.emplace(TheLedger, CFG, A, Calls);
 
   Description Done;
   facts::Function &Facts = Done.Facts;
   for (const Partition::Copy &Copy : Split.Copies) {
     facts::Loop Named =
-        Names.name(*Copy.Loop, Books[Copy.Accounts.front()].Function,
+        Names.name(*Copy.Loop, TheLedger[Copy.TrackedLoops.front()].Function,
                    Copy.InlinedAt, Facts);
     Named.Parent = Copy.Parent;
     Named.WhyUncounted = WhyUncounted;
@@ -143,10 +143,10 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
     Facts.Loops.push_back(std::move(Named));
   }
 
-  for (auto [Index, Part, Sum] : enumerate(Split.Parts, Surveys)) {
+  for (auto [Index, Part, Sum] : enumerate(Split.Parts, Summaries)) {
     facts::Loop &Into = Facts.Loops[Part.Copy];
     const VersionNotes *Notes =
-        Part.Version ? &*Books[*Part.Version].Version : nullptr;
+        Part.Version ? &*TheLedger[*Part.Version].Version : nullptr;
     if (Part.Cycle)
       Done.Cycles.push_back(
           {Part.Cycle->getHeader(), Part.Copy, Into.Versions.size()});
@@ -169,9 +169,9 @@ Description describe(Ledger &Books, Function &F, Naming &Names,
   Facts.TargetCPU = F.getFnAttribute("target-cpu").getValueAsString();
   Facts.TargetVectorBits = targetVectorBits(F);
   if (Counted) {
-    Facts.NumCounters = Counted->meter().size();
-    Done.Counters = Counted->meter().install(Risks);
-    Facts.Steps = Counted->meter().steps();
+    Facts.NumCounters = Counted->placement().size();
+    Done.Counters = Counted->placement().install(Risks);
+    Facts.Steps = Counted->placement().steps();
   }
   for (IntrinsicInst *Pin : findPins(F))
     Pin->eraseFromParent();

@@ -23,9 +23,9 @@ struct Description {
   std::vector<Cycle> Cycles;
 };
 
-/// Tags the finished code of \p F, which must have a page, and adds counters to
-/// it unless \p WhyUncounted gives a reason not to.
-Description describe(Ledger &Books, llvm::Function &F, Naming &Names,
+/// Tags the finished code of \p F, which must have a FunctionState, and adds
+/// counters to it unless \p WhyUncounted gives a reason not to.
+Description describe(Ledger &TheLedger, llvm::Function &F, Naming &Names,
                      const Hazards &Risks, llvm::StringRef WhyUncounted);
 
 } // namespace loopreport

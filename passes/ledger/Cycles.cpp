@@ -2,7 +2,7 @@
 
 #include "passes/ledger/Cycles.h"
 
-#include "passes/ledger/Routes.h"
+#include "passes/ledger/PathFinder.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -11,13 +11,13 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-bool holds(const Loop &L, const Sheet &S, Sheet::Place Where) {
-  return L.contains(S.Nodes[Where.From].block()) &&
-         (!Where.To || L.contains(S.Nodes[*Where.To].block()));
+bool holds(const Loop &L, const ShadowCFG &CFG, ShadowCFG::Place Where) {
+  return L.contains(CFG.Nodes[Where.From].block()) &&
+         (!Where.To || L.contains(CFG.Nodes[*Where.To].block()));
 }
 
-/// Orders the accounts of one nest from the outside in.
-std::pair<size_t, unsigned> depthOf(const Account &Of) {
+/// Orders the tracked loops of one nest from the outside in.
+std::pair<size_t, unsigned> depthOf(const TrackedLoop &Of) {
   unsigned Depth = 0;
   for (const SourceLoop *L = Of.Loop; L; L = L->Parent)
     ++Depth;
@@ -26,49 +26,50 @@ std::pair<size_t, unsigned> depthOf(const Account &Of) {
 
 } // namespace
 
-Events oneTrip(const Sheet &S, const Loop &L) {
-  std::optional<NodeId> Header = S.firstNode(L.getHeader());
+Events oneTrip(const ShadowCFG &CFG, const Loop &L) {
+  std::optional<NodeId> Header = CFG.firstNode(L.getHeader());
   if (!Header)
     return {};
-  auto Inside = [&](NodeId Id) { return L.contains(S.Nodes[Id].block()); };
-  Events Trip = S.Nodes[*Header].Happens;
-  Trip.append(RouteFinder(S).from(*Header, [&](NodeId Id) {
+  auto Inside = [&](NodeId Id) { return L.contains(CFG.Nodes[Id].block()); };
+  Events Trip = CFG.Nodes[*Header].Effects;
+  Trip.append(PathFinder(CFG).from(*Header, [&](NodeId Id) {
     return Id != *Header && Inside(Id);
   })[*Header]);
 
-  for (NodeId Latch : make_filter_range(S.Nodes[*Header].In, Inside)) {
-    const Events &Back = S.edge(Latch, *Header)->Happens;
-    for (const Sheet::Edge &Other : S.Nodes[Latch].Out)
+  for (NodeId Latch : make_filter_range(CFG.Nodes[*Header].In, Inside)) {
+    const Events &Back = CFG.edge(Latch, *Header)->Effects;
+    for (const ShadowCFG::Edge &Other : CFG.Nodes[Latch].Out)
       for (const auto &[Id, Unused] :
-           concat<const Events::Item>(Back, Other.Happens))
-        if (Back.get(Id) != Other.Happens.get(Id))
-          Trip.append(Id, Effect::doubt());
+           concat<const Events::Item>(Back, Other.Effects))
+        if (Back.get(Id) != Other.Effects.get(Id))
+          Trip.append(Id, Effect::inexact());
   }
   return Trip;
 }
 
-std::set<AccountId> accountsIn(const Sheet &S, const Loop &L) {
-  std::set<AccountId> Found;
-  Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
-    if (!Here.empty() && holds(L, S, Where))
+std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const Loop &L) {
+  std::set<TrackedId> Found;
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
+    if (!Here.empty() && holds(L, CFG, Where))
       for (const auto &[Id, Value] : Here)
-        if (Value.Iterations != 0 || Value.Doubt)
+        if (Value.Iterations != 0 || Value.Inexact)
           Found.insert(Id);
   });
   return Found;
 }
 
-LoopOwners::LoopOwners(const Ledger &Books, const Sheet &S, const LoopInfo &LI)
-    : S(S), LI(LI) {
-  std::set<std::pair<const Loop *, AccountId>> Iterating;
-  std::set<std::pair<const Loop *, AccountId>> Starting;
-  Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
+LoopOwners::LoopOwners(const Ledger &TheLedger, const ShadowCFG &CFG,
+                       const LoopInfo &LI)
+    : CFG(CFG), LI(LI) {
+  std::set<std::pair<const Loop *, TrackedId>> Iterating;
+  std::set<std::pair<const Loop *, TrackedId>> Starting;
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
     for (const auto &[Id, Value] : Here) {
-      if (!Books[Id].isLoop())
+      if (!TheLedger[Id].isLoop())
         continue;
-      for (const Loop *L = LI.getLoopFor(S.Nodes[Where.From].block()); L;
+      for (const Loop *L = LI.getLoopFor(CFG.Nodes[Where.From].block()); L;
            L = L->getParentLoop())
-        if (holds(*L, S, Where) && (Value.starts() || Value.Iterations > 0))
+        if (holds(*L, CFG, Where) && (Value.starts() || Value.Iterations > 0))
           (Value.starts() ? Starting : Iterating).insert({L, Id});
     }
   });
@@ -77,33 +78,34 @@ LoopOwners::LoopOwners(const Ledger &Books, const Sheet &S, const LoopInfo &LI)
       continue;
     auto [L, Id] = Candidate;
     auto [Known, First] = Owners.try_emplace(L, Id);
-    if (!First && depthOf(Books[Id]) < depthOf(Books[Known->second]))
+    if (!First && depthOf(TheLedger[Id]) < depthOf(TheLedger[Known->second]))
       Known->second = Id;
   }
 }
 
-std::optional<AccountId> LoopOwners::owner(const Loop *L) const {
+std::optional<TrackedId> LoopOwners::owner(const Loop *L) const {
   auto Found = Owners.find(L);
   return Found == Owners.end() ? std::nullopt : std::optional(Found->second);
 }
 
-Loop *LoopOwners::loopAt(Sheet::Place Where, AccountId Id) const {
+Loop *LoopOwners::loopAt(ShadowCFG::Place Where, TrackedId Id) const {
   Loop *Outermost = nullptr;
   for (NodeId End : {Where.From, Where.To.value_or(Where.From)})
-    for (Loop *L = LI.getLoopFor(S.Nodes[End].block()); L;
+    for (Loop *L = LI.getLoopFor(CFG.Nodes[End].block()); L;
          L = L->getParentLoop())
       if (owner(L) == Id)
         Outermost = L;
   return Outermost;
 }
 
-bool repeatsWithinEntry(const Sheet &S, Sheet::Place Where, AccountId Id) {
+bool repeatsWithinEntry(const ShadowCFG &CFG, ShadowCFG::Place Where,
+                        TrackedId Id) {
   SetVector<NodeId> Reached;
   auto Leave = [&](NodeId Here) {
-    if (S.Nodes[Here].Happens.get(Id).starts())
+    if (CFG.Nodes[Here].Effects.get(Id).starts())
       return;
-    for (const Sheet::Edge &Next : S.Nodes[Here].Out)
-      if (!Next.Happens.get(Id).starts())
+    for (const ShadowCFG::Edge &Next : CFG.Nodes[Here].Out)
+      if (!Next.Effects.get(Id).starts())
         Reached.insert(Next.To);
   };
   if (Where.To)
@@ -113,7 +115,7 @@ bool repeatsWithinEntry(const Sheet &S, Sheet::Place Where, AccountId Id) {
   for (size_t Index = 0; Index < Reached.size(); ++Index)
     Leave(Reached[Index]);
   return Reached.contains(Where.From) &&
-         !S.Nodes[Where.From].Happens.get(Id).starts();
+         !CFG.Nodes[Where.From].Effects.get(Id).starts();
 }
 
 } // namespace loopreport

@@ -11,32 +11,36 @@
 
 namespace loopreport {
 
-/// The events of one trip around \p L. An account is in doubt unless all trips
-/// count the same, the last one too.
-Events oneTrip(const Sheet &S, const llvm::Loop &L);
+/// The events of one trip around \p L. A tracked loop is inexact unless all
+/// trips count the same, the last one too.
+Events oneTrip(const ShadowCFG &CFG, const llvm::Loop &L);
 
-/// The accounts that iterate in \p L.
-std::set<AccountId> accountsIn(const Sheet &S, const llvm::Loop &L);
+/// The tracked loops that iterate in \p L.
+std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const llvm::Loop &L);
 
 /// Says which source loop each IR loop is: the outermost that iterates in it
 /// without starting in it.
 class LoopOwners {
 public:
-  LoopOwners(const Ledger &Books, const Sheet &S, const llvm::LoopInfo &LI);
+  LoopOwners(const Ledger &TheLedger, const ShadowCFG &CFG,
+             const llvm::LoopInfo &LI);
 
-  std::optional<AccountId> owner(const llvm::Loop *L) const;
+  std::optional<TrackedId> owner(const llvm::Loop *L) const;
 
-  /// The outermost IR loop of account \p Id that holds or borders on \p Where.
-  llvm::Loop *loopAt(Sheet::Place Where, AccountId Id) const;
+  /// The outermost IR loop of tracked loop \p Id that holds or borders on \p
+  /// Where.
+  llvm::Loop *loopAt(ShadowCFG::Place Where, TrackedId Id) const;
 
 private:
-  const Sheet &S;
+  const ShadowCFG &CFG;
   const llvm::LoopInfo &LI;
-  llvm::DenseMap<const llvm::Loop *, AccountId> Owners;
+  llvm::DenseMap<const llvm::Loop *, TrackedId> Owners;
 };
 
-/// Whether \p Where can be reached again without account \p Id starting anew.
-bool repeatsWithinEntry(const Sheet &S, Sheet::Place Where, AccountId Id);
+/// Whether \p Where can be reached again without tracked loop \p Id starting
+/// anew.
+bool repeatsWithinEntry(const ShadowCFG &CFG, ShadowCFG::Place Where,
+                        TrackedId Id);
 
 } // namespace loopreport
 

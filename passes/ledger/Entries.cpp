@@ -13,14 +13,14 @@ using Pending = Effect::Pending;
 
 class EntryFinder {
 public:
-  EntryFinder(const Sheet &S, AccountId Id) : S(S), Id(Id) {}
+  EntryFinder(const ShadowCFG &CFG, TrackedId Id) : CFG(CFG), Id(Id) {}
 
   /// Adds the runs of \p Where that find a start waiting.
-  void addWaiting(Sheet::Place Where, EntryPlaces &Found) {
+  void addWaiting(ShadowCFG::Place Where, EntryPlaces &Found) {
     if (!Where.To) {
       Visited.insert(Where.From);
-      for (NodeId From : S.Nodes[Where.From].In) {
-        Pending Left = S.edge(From, Where.From)->Happens.get(Id).After;
+      for (NodeId From : CFG.Nodes[Where.From].In) {
+        Pending Left = CFG.edge(From, Where.From)->Effects.get(Id).After;
         if (Left == Pending::Yes)
           ++Found.Certain[{From, Where.From}];
         else if (Left == Pending::AsBefore)
@@ -32,8 +32,9 @@ public:
     if (Possible.size() < 2) {
       if (Possible.contains(Pending::Yes))
         ++Found.Certain[Where];
-    } else if (S.Nodes[Where.From].Out.size() == 1 &&
-               !S.Nodes[*Where.To].AfterCall && !Visited.contains(Where.From)) {
+    } else if (CFG.Nodes[Where.From].Out.size() == 1 &&
+               !CFG.Nodes[*Where.To].AfterCall &&
+               !Visited.contains(Where.From)) {
       // Nothing else can follow the node before, so the question moves there.
       addWaiting({Where.From, {}}, Found);
     } else {
@@ -55,46 +56,46 @@ private:
     Earlier.insert(Node);
     for (size_t Index = 0; Index < Earlier.size(); ++Index) {
       NodeId Here = Earlier[Index];
-      if (!Decides(S.Nodes[Here].Happens))
-        for (NodeId From : S.Nodes[Here].In)
-          if (!Decides(S.edge(From, Here)->Happens))
+      if (!Decides(CFG.Nodes[Here].Effects))
+        for (NodeId From : CFG.Nodes[Here].In)
+          if (!Decides(CFG.edge(From, Here)->Effects))
             Earlier.insert(From);
     }
     return Possible;
   }
 
-  const Sheet &S;
-  AccountId Id;
+  const ShadowCFG &CFG;
+  TrackedId Id;
   SetVector<NodeId> Visited;
 };
 
 } // namespace
 
-EntryPlaces findEntries(const Sheet &S, AccountId Id,
+EntryPlaces findEntries(const ShadowCFG &CFG, TrackedId Id,
                         const EffectsByPlace &Effects) {
   EntryPlaces Found;
   for (const auto &[Where, Value] : Effects) {
     if (Value.Entries != 0)
       Found.Certain[Where] += Value.Entries;
     if (Value.TakesStart)
-      EntryFinder(S, Id).addWaiting(Where, Found);
+      EntryFinder(CFG, Id).addWaiting(Where, Found);
   }
   return Found;
 }
 
-void settleEntries(Sheet &S) {
-  for (auto &[Id, Effects] : S.effectsByAccount()) {
-    EntryPlaces Found = findEntries(S, Id, Effects);
+void settleEntries(ShadowCFG &CFG) {
+  for (auto &[Id, Effects] : CFG.effectsByLoop()) {
+    EntryPlaces Found = findEntries(CFG, Id, Effects);
     if (!Found.Uncertain.empty())
       continue;
     for (Effect &Value : make_second_range(Effects))
-      Value = {.Iterations = Value.Iterations, .Doubt = Value.Doubt};
+      Value = {.Iterations = Value.Iterations, .Inexact = Value.Inexact};
     for (auto [Where, Count] : Found.Certain)
       Effects[Where].Entries = Count;
     for (const auto &[Where, Value] : Effects)
-      S.at(Where).set(Id, Value);
+      CFG.at(Where).set(Id, Value);
   }
-  S.normalize();
+  CFG.normalize();
 }
 
 } // namespace loopreport

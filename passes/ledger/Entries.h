@@ -3,7 +3,7 @@
 #ifndef LOOPREPORT_PASSES_LEDGER_ENTRIES_H
 #define LOOPREPORT_PASSES_LEDGER_ENTRIES_H
 
-#include "passes/ledger/Sheet.h"
+#include "passes/ledger/ShadowCFG.h"
 
 #include <set>
 
@@ -14,16 +14,16 @@ struct EntryPlaces {
   Weights Certain;
   /// Places that lead to an entry or not depending on the path before them, as
   /// in a loop that tests its condition first.
-  std::set<Sheet::Place> Uncertain;
+  std::set<ShadowCFG::Place> Uncertain;
 };
 
-/// \p Effects are all that account \p Id has on \p S.
-EntryPlaces findEntries(const Sheet &S, AccountId Id,
+/// \p Effects are all that tracked loop \p Id has on \p CFG.
+EntryPlaces findEntries(const ShadowCFG &CFG, TrackedId Id,
                         const EffectsByPlace &Effects);
 
-/// Where the entries of an account are all certain, books them as such and
-/// drops its starts. Later passes then cannot blur them.
-void settleEntries(Sheet &S);
+/// Where the entries of a tracked loop are all certain, records them as such
+/// and drops its starts. Later passes then cannot blur them.
+void settleEntries(ShadowCFG &CFG);
 
 } // namespace loopreport
 

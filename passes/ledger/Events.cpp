@@ -14,7 +14,7 @@ Effect Effect::then(const Effect &Next) const {
           Entries + Next.Entries + (NewEntry ? 1 : 0),
           TakesStart || (After == Pending::AsBefore && Next.TakesStart),
           Next.After == Pending::AsBefore ? After : Next.After,
-          Doubt || Next.Doubt};
+          Inexact || Next.Inexact};
 }
 
 Effect Effect::repeated(int64_t Times) const {
@@ -22,11 +22,11 @@ Effect Effect::repeated(int64_t Times) const {
     return {};
   int64_t EntriesOfEachRepeat = then(*this).Entries - Entries;
   return {Iterations * Times, Entries + (EntriesOfEachRepeat * (Times - 1)),
-          TakesStart, After, Doubt};
+          TakesStart, After, Inexact};
 }
 
 std::optional<Effect> Effect::withoutLastIteration() const {
-  if (Doubt || Iterations < 1 || After != Pending::No)
+  if (Inexact || Iterations < 1 || After != Pending::No)
     return std::nullopt;
   if (*this == iterate())
     return Effect{};
@@ -35,17 +35,17 @@ std::optional<Effect> Effect::withoutLastIteration() const {
   return Effect{Iterations - 1, Entries, TakesStart, After};
 }
 
-static auto findItem(auto &Items, AccountId Id) {
+static auto findItem(auto &Items, TrackedId Id) {
   return partition_point(
       Items, [&](const Events::Item &Item) { return Item.first < Id; });
 }
 
-Effect Events::get(AccountId Id) const {
+Effect Events::get(TrackedId Id) const {
   const auto *Found = findItem(Items, Id);
   return Found != Items.end() && Found->first == Id ? Found->second : Effect{};
 }
 
-void Events::set(AccountId Id, const Effect &Value) {
+void Events::set(TrackedId Id, const Effect &Value) {
   auto *Found = findItem(Items, Id);
   bool Present = Found != Items.end() && Found->first == Id;
   if (Value == Effect{}) {

@@ -17,8 +17,8 @@
 
 namespace loopreport {
 
-/// Index of an Account in the Ledger.
-using AccountId = uint32_t;
+/// Index of a TrackedLoop in the Ledger.
+using TrackedId = uint32_t;
 
 struct Effect {
   /// Whether a start is waiting for its first iteration afterwards.
@@ -31,14 +31,14 @@ struct Effect {
   bool TakesStart = false;
   Pending After = Pending::AsBefore;
   /// Whether the figures are a guess. A run that gets here has no exact counts
-  /// for the account, and one that does not still has.
-  bool Doubt = false;
+  /// for the tracked loop, and one that does not still has.
+  bool Inexact = false;
 
-  static Effect doubt() { return {0, 0, false, Pending::AsBefore, true}; }
+  static Effect inexact() { return {0, 0, false, Pending::AsBefore, true}; }
   static Effect start() { return {0, 0, false, Pending::Yes}; }
   static Effect iterate() { return {1, 0, true, Pending::No}; }
-  /// Iterations for an account that has no entries.
-  static Effect tally(int64_t Count) { return {Count}; }
+  /// Iterations for a tracked loop that has no entries.
+  static Effect iterations(int64_t Count) { return {Count}; }
 
   Effect then(const Effect &Next) const;
   Effect repeated(int64_t Times) const;
@@ -50,19 +50,19 @@ struct Effect {
   /// Whether both count the same, whatever they leave waiting.
   bool countsLike(const Effect &Other) const {
     return Iterations == Other.Iterations && Entries == Other.Entries &&
-           TakesStart == Other.TakesStart && Doubt == Other.Doubt;
+           TakesStart == Other.TakesStart && Inexact == Other.Inexact;
   }
   bool operator==(const Effect &) const = default;
 };
 
-/// The Effect of one stretch of code on each account.
+/// The Effect of one stretch of code on each tracked loop.
 class Events {
 public:
-  using Item = std::pair<AccountId, Effect>;
+  using Item = std::pair<TrackedId, Effect>;
 
-  Effect get(AccountId Id) const;
-  void set(AccountId Id, const Effect &Value);
-  void append(AccountId Id, const Effect &Next) { set(Id, get(Id).then(Next)); }
+  Effect get(TrackedId Id) const;
+  void set(TrackedId Id, const Effect &Value);
+  void append(TrackedId Id, const Effect &Next) { set(Id, get(Id).then(Next)); }
   void append(const Events &Next);
 
   bool empty() const { return Items.empty(); }
@@ -71,7 +71,7 @@ public:
   bool operator==(const Events &) const = default;
 
 private:
-  /// Sorted by account, without those that the code leaves alone.
+  /// Sorted by tracked loop, without those that the code leaves alone.
   llvm::SmallVector<Item, 0> Items;
 };
 

@@ -1,6 +1,6 @@
-//===- Ledger.cpp - The loop accounts of a module -------------------------===//
+//===- Ledger.cpp - The tracked loops of a module -------------------------===//
 //
-// Each node of a sheet is tied to the IR by a debug label at its start:
+// Each node of a shadow CFG is tied to the IR by a debug label at its start:
 //
 //     #dbg_label(!DILabel(name: "loopreport.7", line: <node>), ...)
 //
@@ -37,14 +37,14 @@ Ledger::Ledger(Module &M) {
   bool HasLines = !M.debug_compile_units().empty();
   for (Function &F : M)
     if (!F.isDeclaration())
-      openAccounts(F);
-  if (!HasLines && !Pages.empty())
+      trackLoops(F);
+  if (!HasLines && !States.empty())
     for (Function &F : M)
       if (!F.isDeclaration())
         ensureLines(F);
 }
 
-void Ledger::openAccounts(Function &F) {
+void Ledger::trackLoops(Function &F) {
   if (F.size() == 1)
     return;
   DominatorTree DT(F);
@@ -55,13 +55,13 @@ void Ledger::openAccounts(Function &F) {
     return;
   ensureLines(F);
 
-  auto Fresh = std::make_unique<Sheet>(F);
+  auto Fresh = std::make_unique<ShadowCFG>(F);
   for (const FoundLoop &Found : SourceLoops.add(F, LI, DT)) {
-    Account Opened;
-    Opened.Loop = Found.Source;
-    Opened.Function = F.getName();
-    AccountId Id = open(std::move(Opened));
-    Fresh->Accounts.push_back(Id);
+    TrackedLoop Initial;
+    Initial.Loop = Found.Source;
+    Initial.Function = F.getName();
+    TrackedId Id = add(std::move(Initial));
+    Fresh->TrackedLoops.push_back(Id);
     std::optional<NodeId> Header = Fresh->firstNode(Found.Header);
     std::optional<NodeId> Body =
         Found.Body ? Fresh->firstNode(Found.Body) : Header;
@@ -69,69 +69,70 @@ void Ledger::openAccounts(Function &F) {
       continue;
     for (NodeId From : Fresh->Nodes[*Header].In)
       if (startsFrom(Found, Fresh->Nodes[From].block()))
-        Fresh->edge(From, *Header)->Happens.append(Id, Effect::start());
+        Fresh->edge(From, *Header)->Effects.append(Id, Effect::start());
     // Flang's body may start with the header of an inner loop.
     if (const Loop *Inner = Body != Header && LI.isLoopHeader(Found.Body)
                                 ? LI.getLoopFor(Found.Body)
                                 : nullptr) {
       for (NodeId From : Fresh->Nodes[*Body].In)
         if (!Inner->contains(Fresh->Nodes[From].block()))
-          Fresh->edge(From, *Body)->Happens.append(Id, Effect::iterate());
+          Fresh->edge(From, *Body)->Effects.append(Id, Effect::iterate());
     } else {
-      Fresh->Nodes[*Body].Happens.append(Id, Effect::iterate());
+      Fresh->Nodes[*Body].Effects.append(Id, Effect::iterate());
     }
     // The middle of a loop that is not natural can be entered without passing
     // its top, and with no start waiting.
-    Events &OnEntry = Fresh->Nodes[Sheet::FirstBlock].Happens;
+    Events &OnEntry = Fresh->Nodes[ShadowCFG::FirstBlock].Effects;
     if (!Found.WhyUncounted.empty())
-      doubt(Found.Natural ? Fresh->Nodes[*Header].Happens : OnEntry, Id,
-            Found.WhyUncounted);
+      markInexact(Found.Natural ? Fresh->Nodes[*Header].Effects : OnEntry, Id,
+                  Found.WhyUncounted);
     else if (!Found.Natural)
       OnEntry.append(Id, {.After = Effect::Pending::No});
   }
   // Without facts, the reader would list OpenMP's own loops from machine code.
-  if (!Fresh->Accounts.empty() || openmp::isOutlined(F))
-    file(F, std::move(Fresh));
+  if (!Fresh->TrackedLoops.empty() || openmp::isOutlined(F))
+    attach(F, std::move(Fresh));
 }
 
-AccountId Ledger::open(Account Fresh) {
-  Accounts.push_back(std::move(Fresh));
-  return Accounts.size() - 1;
+TrackedId Ledger::add(TrackedLoop Fresh) {
+  TrackedLoops.push_back(std::move(Fresh));
+  return TrackedLoops.size() - 1;
 }
 
-void Ledger::doubt(Events &Where, AccountId Id, StringRef Why) {
-  Where.append(Id, Effect::doubt());
-  if (Accounts[Id].WhyInDoubt.empty())
-    Accounts[Id].WhyInDoubt = Why;
+void Ledger::markInexact(Events &Where, TrackedId Id, StringRef Why) {
+  Where.append(Id, Effect::inexact());
+  if (TrackedLoops[Id].WhyInexact.empty())
+    TrackedLoops[Id].WhyInexact = Why;
 }
 
-Page *Ledger::page(const Function &F) {
-  Page *Found = ByFunction.lookup(&F);
+FunctionState *Ledger::stateOf(const Function &F) {
+  FunctionState *Found = ByFunction.lookup(&F);
   return Found && Found->Owner == &F && !F.isDeclaration() ? Found : nullptr;
 }
 
-const Page *Ledger::pageOf(const DbgRecord &Record) const {
+const FunctionState *Ledger::ownerOf(const DbgRecord &Record) const {
   const auto *Label = dyn_cast<DbgLabelRecord>(&Record);
   return Label ? ByLabelName.lookup(Label->getLabel()->getRawName()) : nullptr;
 }
 
-void Ledger::file(Function &F, std::unique_ptr<Sheet> Fresh) {
+void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> Fresh) {
   Fresh->normalize();
-  std::vector<Instruction *> Starts(Sheet::FirstBlock);
-  for (const Sheet::Node &Here : drop_begin(Fresh->Nodes, Sheet::FirstBlock))
+  std::vector<Instruction *> Starts(ShadowCFG::FirstBlock);
+  for (const ShadowCFG::Node &Here :
+       drop_begin(Fresh->Nodes, ShadowCFG::FirstBlock))
     Starts.push_back(Here.AfterCall ? Here.First : &Here.block()->front());
-  file(F, std::move(Fresh), Starts);
+  attach(F, std::move(Fresh), Starts);
 }
 
-void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
-                  ArrayRef<Instruction *> Starts) {
+void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> CFG,
+                    ArrayRef<Instruction *> Starts) {
   LLVMContext &Context = F.getContext();
-  Page *Target = page(F);
+  FunctionState *Target = stateOf(F);
   if (!Target) {
-    Target = &Pages.emplace_back();
+    Target = &States.emplace_back();
     Target->Owner = &F;
     Target->LabelName = MDString::get(
-        Context, LabelPrefix.str() + std::to_string(Pages.size()));
+        Context, LabelPrefix.str() + std::to_string(States.size()));
     ByFunction[&F] = ByLabelName[Target->LabelName] = Target;
   }
   unlabel(F);
@@ -141,7 +142,7 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
   std::vector<DILabel *> &Labels = Target->Labels;
   if (!Labels.empty() && Labels.front()->getScope() != Scope)
     Labels.clear();
-  while (Labels.size() < S->Nodes.size())
+  while (Labels.size() < CFG->Nodes.size())
     Labels.push_back(
         compat::label<DILabel>(Scope, Target->LabelName, Labels.size()));
   DebugLoc Loc = DILocation::get(Context, 0, 0, Scope);
@@ -151,7 +152,7 @@ void Ledger::file(Function &F, std::unique_ptr<Sheet> S,
                                    First == &Block->front()
                                        ? Block->getFirstInsertionPt()
                                        : First->getIterator());
-  Target->Current = std::move(S);
+  Target->CFG = std::move(CFG);
   Target->Stale = false;
 }
 
@@ -159,15 +160,15 @@ void Ledger::label(NodeId Node, BasicBlock &Block) {
   Function &F = *Block.getParent();
   Block.insertDbgRecordBefore(
       new DbgLabelRecord(
-          page(F)->Labels[Node],
+          stateOf(F)->Labels[Node],
           DebugLoc(DILocation::get(F.getContext(), 0, 0, F.getSubprogram()))),
       Block.getFirstInsertionPt());
 }
 
 void Ledger::restoreLabels(Function &F) {
-  const Sheet &S = *page(F)->Current;
+  const ShadowCFG &CFG = *stateOf(F)->CFG;
   for (DbgLabelRecord *Label : labelsIn(F)) {
-    const Sheet::Node &Marked = S.Nodes[Label->getLabel()->getLine()];
+    const ShadowCFG::Node &Marked = CFG.Nodes[Label->getLabel()->getLine()];
     auto *Call = cast_or_null<Instruction>(Marked.Call);
     BasicBlock *Block = Label->getParent();
     if (Marked.block() != Block ||
@@ -185,7 +186,7 @@ SmallVector<DbgLabelRecord *> Ledger::labelsIn(Function &F) const {
   SmallVector<DbgLabelRecord *> Labels;
   for (Instruction &I : instructions(F))
     for (DbgRecord &Record : I.getDbgRecordRange())
-      if (pageOf(Record))
+      if (ownerOf(Record))
         Labels.push_back(cast<DbgLabelRecord>(&Record));
   return Labels;
 }

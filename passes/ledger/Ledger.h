@@ -1,8 +1,8 @@
-//===- Ledger.h - The loop accounts of a module -----------------*- C++ -*-===//
+//===- Ledger.h - The tracked loops of a module -----------------*- C++ -*-===//
 //
 // The ledger lives beside the IR, not in it, so it cannot sway the optimizer.
-// It holds an Account for each copy of a source loop, and for each function a
-// Sheet that says where the events of those accounts happen.
+// It holds a TrackedLoop for each copy of a source loop, and for each function
+// a ShadowCFG that says where the events of those tracked loops happen.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,7 +10,7 @@
 #define LOOPREPORT_PASSES_LEDGER_LEDGER_H
 
 #include "passes/facts/Facts.h"
-#include "passes/ledger/Sheet.h"
+#include "passes/ledger/ShadowCFG.h"
 #include "passes/source/Inventory.h"
 
 #include <deque>
@@ -35,8 +35,8 @@ struct StreamNotes {
 
 /// What is known of one version of a loop from the vectorizer's time on.
 struct VersionNotes {
-  /// The account of the loop.
-  AccountId Of = 0;
+  /// The tracked loop of the loop.
+  TrackedId Parent = 0;
   facts::VersionKind Kind = facts::VersionKind::Scalar;
   bool AlsoFallback = false;
   /// The loop vectorizer's factor.
@@ -54,24 +54,25 @@ struct VersionNotes {
 
 /// A memset or memcpy whose length tells how many trips a deleted loop had.
 struct CountingCall {
-  /// The events of one trip. The sheet has those of the last.
-  Events Each;
+  /// The events of one trip. The shadow CFG has those of the last.
+  Events Trip;
   uint64_t BytesPerTrip = 0;
   llvm::MDNode *Mark = nullptr;
 };
 
-struct Account {
+struct TrackedLoop {
   const SourceLoop *Loop = nullptr;
   /// The mangled function in whose source the loop stands.
   std::string Function;
   CallChain InlinedAt;
-  /// Why some of its events are in doubt, if any are.
-  std::string WhyInDoubt;
+  /// Why some of its events are inexact, if any are.
+  std::string WhyInexact;
   /// Whether some copy of the loop's code was deleted although it would run.
   bool Deleted = false;
-  /// Set for an account that tallies the iterations of one version of a loop.
+  /// Set for a tracked loop that counts the iterations of one version of a
+  /// loop.
   std::optional<VersionNotes> Version;
-  /// Set for an account that tallies the runs of such a call.
+  /// Set for a tracked loop that counts the runs of such a call.
   std::optional<CountingCall> Call;
 
   bool isLoop() const { return !Version && !Call; }
@@ -83,56 +84,59 @@ struct PinnedEvents {
     IfTrue,
     IfFalse,
     /// The value is the number of a tail-folded loop's last iteration. Its last
-    /// trip is booked whole, so those past that one are taken off again.
+    /// trip is recorded whole, so those past that one are taken off again.
     LessMaskedLanes,
     /// The value is all the iterations of a loop of scalable vectors. Each trip
-    /// is booked as if they were the narrowest, so the rest are added.
+    /// is recorded as if they were the narrowest, so the rest are added.
     RestOfScalable,
   };
 
-  Events Each;
+  Events Trip;
   Rule Times = Rule::IfTrue;
   /// The iterations in a trip of that loop.
   int64_t Step = 0;
 };
 
-/// A function's sheet, and the labels that tie its nodes to the IR.
-struct Page {
+/// A function's shadow CFG, and the labels that tie its nodes to the IR.
+struct FunctionState {
   llvm::WeakVH Owner;
-  std::unique_ptr<Sheet> Current;
+  std::unique_ptr<ShadowCFG> CFG;
   llvm::MDString *LabelName = nullptr;
   std::vector<llvm::DILabel *> Labels;
   /// Whether its census has been taken.
   bool HasVersions = false;
-  /// Whether a pass has changed instructions since the sheet looked at them.
+  /// Whether a pass has changed instructions since the shadow CFG looked at
+  /// them.
   bool Stale = false;
 };
 
 class Ledger {
 public:
   Ledger() = default;
-  /// Takes the inventory of \p M, and opens an account for each loop.
+  /// Takes the inventory of \p M, and opens a tracked loop for each loop.
   explicit Ledger(llvm::Module &M);
 
-  Account &operator[](AccountId Id) { return Accounts[Id]; }
-  const Account &operator[](AccountId Id) const { return Accounts[Id]; }
-  AccountId open(Account Fresh);
-  /// Puts account \p Id in doubt at \p Where. The first reason stands.
-  void doubt(Events &Where, AccountId Id, llvm::StringRef Why);
+  TrackedLoop &operator[](TrackedId Id) { return TrackedLoops[Id]; }
+  const TrackedLoop &operator[](TrackedId Id) const { return TrackedLoops[Id]; }
+  TrackedId add(TrackedLoop Fresh);
+  /// Marks tracked loop \p Id inexact at \p Where. The first reason stands.
+  void markInexact(Events &Where, TrackedId Id, llvm::StringRef Why);
 
-  /// Null if \p F has no accounts.
-  Page *page(const llvm::Function &F);
+  /// Null if \p F has no tracked loops.
+  FunctionState *stateOf(const llvm::Function &F);
   /// Null if the record is not the ledger's label. The page of a deleted
   /// function stays, since copies of its code may live on.
-  const Page *pageOf(const llvm::DbgRecord &Record) const;
+  const FunctionState *ownerOf(const llvm::DbgRecord &Record) const;
 
-  /// Makes \p Fresh, just built from \p F, its sheet, and labels each node.
-  void file(llvm::Function &F, std::unique_ptr<Sheet> Fresh);
-  /// The same for a sheet without blocks, which a transfer must then replace.
+  /// Makes \p Fresh, just built from \p F, its shadow CFG, and labels each
+  /// node.
+  void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> Fresh);
+  /// The same for a shadow CFG without blocks, which a transfer must then
+  /// replace.
   /// \p Starts has the first instruction of each node, or null.
-  void file(llvm::Function &F, std::unique_ptr<Sheet> S,
-            llvm::ArrayRef<llvm::Instruction *> Starts);
-  /// Gives \p Block the label of \p Node, of the sheet of its function.
+  void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> CFG,
+              llvm::ArrayRef<llvm::Instruction *> Starts);
+  /// Gives \p Block the label of \p Node, of the shadow CFG of its function.
   void label(NodeId Node, llvm::BasicBlock &Block);
 
   /// Puts each label back at the start of its block, or after its call. A pass
@@ -150,13 +154,13 @@ public:
   std::deque<PinnedEvents> Pinned;
 
 private:
-  void openAccounts(llvm::Function &F);
+  void trackLoops(llvm::Function &F);
 
   Inventory SourceLoops;
-  std::deque<Account> Accounts;
-  std::deque<Page> Pages;
-  llvm::DenseMap<const llvm::Function *, Page *> ByFunction;
-  llvm::DenseMap<const llvm::MDString *, Page *> ByLabelName;
+  std::deque<TrackedLoop> TrackedLoops;
+  std::deque<FunctionState> States;
+  llvm::DenseMap<const llvm::Function *, FunctionState *> ByFunction;
+  llvm::DenseMap<const llvm::MDString *, FunctionState *> ByLabelName;
 };
 
 } // namespace loopreport

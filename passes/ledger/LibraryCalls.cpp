@@ -13,8 +13,9 @@ namespace {
 constexpr StringLiteral MarkKind = "loopreport.call";
 constexpr StringLiteral LengthKind = "loopreport.length";
 
-/// Whether \p I is the call of account \p Of, and not of another inlined copy.
-bool belongsTo(const Instruction &I, const Account &Of) {
+/// Whether \p I is the call of tracked loop \p Of, and not of another inlined
+/// copy.
+bool belongsTo(const Instruction &I, const TrackedLoop &Of) {
   if (!isa<MemIntrinsic>(I) || I.getMetadata(MarkKind) != Of.Call->Mark ||
       !I.getDebugLoc())
     return false;
@@ -25,7 +26,7 @@ bool belongsTo(const Instruction &I, const Account &Of) {
 
 } // namespace
 
-IdiomWatch::IdiomWatch(const Loop &L)
+IdiomObserver::IdiomObserver(const Loop &L)
     : Header(L.getHeader()), Preheader(L.getLoopPreheader()) {
   const DataLayout &Layout = Header->getModule()->getDataLayout();
   for (BasicBlock *Block : L.blocks())
@@ -48,12 +49,12 @@ IdiomWatch::IdiomWatch(const Loop &L)
       EarlierCalls.insert(&I);
 }
 
-std::optional<Idiom> IdiomWatch::result() const {
+std::optional<Idiom> IdiomObserver::result() const {
   SmallVector<Store> Replaced;
   copy_if(Stores, std::back_inserter(Replaced),
-          [](const Store &S) { return !S.Made; });
+          [](const Store &Write) { return !Write.Instruction; });
   if (Replaced.empty() || !Preheader ||
-      any_of(Replaced, [](const Store &S) { return S.Bytes == 0; }))
+      any_of(Replaced, [](const Store &Write) { return Write.Bytes == 0; }))
     return std::nullopt;
   SmallVector<Instruction *> Calls;
   for (Instruction &I : make_filter_range(*Preheader, IsaPred<MemIntrinsic>))
@@ -63,30 +64,29 @@ std::optional<Idiom> IdiomWatch::result() const {
   // One call for adjacent stores, or one for each store, at that store's place.
   if (Calls.size() == 1) {
     uint64_t Bytes = 0;
-    for (const Store &S : Replaced)
-      Bytes += S.Bytes;
+    for (const Store &Write : Replaced)
+      Bytes += Write.Bytes;
     return Idiom{Header, Calls.front(), Bytes};
   }
   if (Calls.size() != Replaced.size())
     return std::nullopt;
-  erase_if(Replaced, [&](const Store &S) {
-    return S.Where != Calls.front()->getDebugLoc().get();
+  erase_if(Replaced, [&](const Store &Write) {
+    return Write.Where != Calls.front()->getDebugLoc().get();
   });
-  if (Replaced.empty() || any_of(Replaced, [&](const Store &S) {
-        return S.Bytes != Replaced.front().Bytes;
+  if (Replaced.empty() || any_of(Replaced, [&](const Store &Write) {
+        return Write.Bytes != Replaced.front().Bytes;
       }))
     return std::nullopt;
   return Idiom{Header, Calls.front(), Replaced.front().Bytes};
 }
 
-AccountId openCallAccount(Ledger &Books, const Idiom &Made,
-                          const Events &Trip) {
+TrackedId trackCall(Ledger &TheLedger, const Idiom &Made, const Events &Trip) {
   auto *Call = cast<Instruction>(Made.Call);
   MDNode *Mark = MDNode::getDistinct(Call->getContext(), {});
   Call->setMetadata(MarkKind, Mark);
-  Account Fresh;
+  TrackedLoop Fresh;
   Fresh.Call = {Trip, Made.BytesPerTrip, Mark};
-  return Books.open(std::move(Fresh));
+  return TheLedger.add(std::move(Fresh));
 }
 
 void rememberLengths(Function &F) {
@@ -105,23 +105,23 @@ Value *lengthAsMade(const MemIntrinsic &Call) {
                     : Call.getLength();
 }
 
-CountingCalls findCountingCalls(Ledger &Books, Sheet &S) {
+CountingCalls findCountingCalls(Ledger &TheLedger, ShadowCFG &CFG) {
   CountingCalls Found;
-  Sheet::forEachPlace(S, [&](Sheet::Place Where, Events &Here) {
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, Events &Here) {
     for (const auto &[Id, Value] : Events(Here)) {
-      if (!Books[Id].Call)
+      if (!TheLedger[Id].Call)
         continue;
       size_t Before = Found.size();
-      if (!Where.To && !Value.Doubt)
-        for (Instruction &I : S.instructions(Where.From))
-          if (belongsTo(I, Books[Id]))
+      if (!Where.To && !Value.Inexact)
+        for (Instruction &I : CFG.instructions(Where.From))
+          if (belongsTo(I, TheLedger[Id]))
             Found.emplace_back(cast<MemIntrinsic>(&I), Id);
-      if (!Value.Doubt &&
+      if (!Value.Inexact &&
           std::cmp_equal(Found.size() - Before, Value.Iterations))
         continue;
       Found.resize(Before);
-      for (AccountId Loop : make_first_range(Books[Id].Call->Each))
-        Books.doubt(Here, Loop, WhyRemoved);
+      for (TrackedId Loop : make_first_range(TheLedger[Id].Call->Trip))
+        TheLedger.markInexact(Here, Loop, WhyRemoved);
     }
   });
 

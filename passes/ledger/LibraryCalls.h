@@ -3,7 +3,8 @@
 // The length of such a call is the loop's trips times the bytes that each
 // stored. So the call can count for the loop, as long as it stays as it was
 // made. It is marked with metadata, which no pass copies to a call that it
-// builds anew, and an account of its own keeps track of where it ought to be.
+// builds anew, and a tracked loop of its own keeps track of where it ought to
+// be.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,14 +26,14 @@ struct Idiom {
 };
 
 /// Looks at a loop before and after the pass that makes such calls.
-class IdiomWatch {
+class IdiomObserver {
 public:
-  explicit IdiomWatch(const llvm::Loop &L);
+  explicit IdiomObserver(const llvm::Loop &L);
   std::optional<Idiom> result() const;
 
 private:
   struct Store {
-    llvm::WeakVH Made;
+    llvm::WeakVH Instruction;
     const llvm::DILocation *Where;
     uint64_t Bytes;
   };
@@ -43,19 +44,19 @@ private:
   llvm::SmallPtrSet<const llvm::Instruction *, 2> EarlierCalls;
 };
 
-/// Opens the account of \p Made, for a loop whose trips each had \p Trip.
-AccountId openCallAccount(Ledger &Books, const Idiom &Made, const Events &Trip);
+/// Opens the tracked loop of \p Made, for a loop whose trips each had \p Trip.
+TrackedId trackCall(Ledger &TheLedger, const Idiom &Made, const Events &Trip);
 
 /// Dead-store elimination trims a call of constant length in place. Run before
 /// it, this lets lengthAsMade() give what each marked call of \p F had.
 void rememberLengths(llvm::Function &F);
 llvm::Value *lengthAsMade(const llvm::MemIntrinsic &Call);
 
-using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, AccountId>>;
+using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, TrackedId>>;
 
-/// Pairs each call that is where its account says with that account. Puts the
-/// loops of the others in doubt. \p S must be fresh.
-CountingCalls findCountingCalls(Ledger &Books, Sheet &S);
+/// Pairs each call that is where its tracked loop says with that tracked loop.
+/// Puts the loops of the others inexact. \p CFG must be fresh.
+CountingCalls findCountingCalls(Ledger &TheLedger, ShadowCFG &CFG);
 
 inline constexpr llvm::StringLiteral WhyRemoved =
     "the optimizer removed it, or replaced it by a formula or a library call";

@@ -1,15 +1,15 @@
 //===- Transfer.cpp - Carrying the ledger across a pass -------------------===//
 //
-// Trusted labels say which old nodes start in each new one. Between a label and
-// each that can come next lies a gap, whose events come from the old routes
+// Trusted labels say which old nodes start in each new one. Region a label and
+// each that can come next lies a gap, whose events come from the old paths
 // between the two.
 //
 //===----------------------------------------------------------------------===//
 
 #include "passes/ledger/Transfer.h"
 
-#include "passes/ledger/Gap.h"
-#include "passes/ledger/Routes.h"
+#include "passes/ledger/PathFinder.h"
+#include "passes/ledger/UnlabelledRegion.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -18,120 +18,121 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-class LayerTransfer {
+class EventTransfer {
 public:
-  LayerTransfer(Ledger &Books, const Sightings &Layer, const Sightings *Host,
-                Sheet &New, const PassHabits &Habits)
-      : Books(Books), Layer(Layer), Host(Host), Old(*Layer.Old), New(New),
-        Habits(Habits), Finder(Old) {}
+  EventTransfer(Ledger &TheLedger, const LabelMap &Map, const LabelMap *Host,
+                ShadowCFG &New, const PassTraits &Traits)
+      : TheLedger(TheLedger), Map(Map), Host(Host), Old(*Map.Old), New(New),
+        Traits(Traits), Finder(Old) {}
 
   void run();
 
 private:
-  void openAccounts();
+  void trackLoops();
 
-  EventsByNode explain(NodeId From, const std::set<NodeId> &Targets);
-  Events doubtUntilStop(NodeId From, const std::set<NodeId> &Targets);
+  EventsByNode eventsBetween(NodeId From, const std::set<NodeId> &Targets);
+  Events inexactUntilStop(NodeId From, const std::set<NodeId> &Targets);
   bool mayBePassed(NodeId Node, const std::set<NodeId> &Targets) const;
   bool isVanishedLoop(NodeId Header) const;
 
-  void append(Events &Target, AccountId Id, const Effect &Value);
+  void append(Events &Target, TrackedId Id, const Effect &Value);
   void append(Events &Target, const Events &OldEvents);
-  Events doubtAll() const;
+  Events allInexact() const;
 
-  Ledger &Books;
-  const Sightings &Layer;
+  Ledger &TheLedger;
+  const LabelMap &Map;
   /// For inlined code, the labels of the function that it is now part of.
-  const Sightings *Host;
-  const Sheet &Old;
-  Sheet &New;
-  const PassHabits &Habits;
-  RouteFinder Finder;
-  DenseMap<AccountId, AccountId> Renamed;
+  const LabelMap *Host;
+  const ShadowCFG &Old;
+  ShadowCFG &New;
+  const PassTraits &Traits;
+  PathFinder Finder;
+  DenseMap<TrackedId, TrackedId> Renamed;
   /// Whether some label has other successors than before.
   bool Changed = false;
 };
 
-void LayerTransfer::run() {
-  openAccounts();
+void EventTransfer::run() {
+  trackLoops();
   size_t Labels = 0;
-  for (const auto &[Id, Marks] : Layer.Trusted) {
-    Events &Here = New.Nodes[Id].Happens;
+  for (const auto &[Id, Marks] : Map.Trusted) {
+    Events &Here = New.Nodes[Id].Effects;
     Labels += Marks.size();
     for (auto [Index, Mark] : enumerate(Marks)) {
       if (Index != 0)
-        append(Here, explain(Marks[Index - 1], {Mark})[Mark]);
-      append(Here, Old.Nodes[Mark].Happens);
+        append(Here, eventsBetween(Marks[Index - 1], {Mark})[Mark]);
+      append(Here, Old.Nodes[Mark].Effects);
     }
     // What follows the end of inlined code is its host's business.
     const auto &Next = Old.Nodes[Marks.back()].Out;
-    if (Next.empty() || (!Layer.Own && Next.front().To == Sheet::Exit))
+    if (Next.empty() || (!Map.Own && Next.front().To == ShadowCFG::Exit))
       continue;
-    Gap Between(New, Id, Layer, Host);
-    bool Unordered = Habits.Skips && Between.holdsUnlabelledCall(Old);
-    Between.place(explain(Marks.back(), Between.targets()),
-                  Habits.AddsDeadPaths,
-                  [&](Events &Where, AccountId Account, const Effect &Value) {
-                    append(Where, Account, Value);
-                    if (Unordered && Value.Iterations != 0)
-                      append(Where, Account, Effect::doubt());
-                  });
-    if (Habits.Skips)
-      for (NodeId End : Between.unlabelledDeadEnds(Old))
-        append(New.Nodes[End].Happens,
-               doubtUntilStop(Marks.back(), Between.targets()));
+    UnlabelledRegion Region(New, Id, Map, Host);
+    bool Unordered = Traits.Skips && Region.holdsUnlabelledCall(Old);
+    Region.place(eventsBetween(Marks.back(), Region.targets()),
+                 Traits.AddsDeadPaths,
+                 [&](Events &Where, TrackedId Tracked, const Effect &Value) {
+                   append(Where, Tracked, Value);
+                   if (Unordered && Value.Iterations != 0)
+                     append(Where, Tracked, Effect::inexact());
+                 });
+    if (Traits.Skips)
+      for (NodeId End : Region.unlabelledDeadEnds(Old))
+        append(New.Nodes[End].Effects,
+               inexactUntilStop(Marks.back(), Region.targets()));
   }
-  if (!Habits.Known && (Changed || !Layer.Own || Labels != Old.Nodes.size()))
-    append(New.Nodes[Sheet::FirstBlock].Happens, doubtAll());
+  if (!Traits.Known && (Changed || !Map.Own || Labels != Old.Nodes.size()))
+    append(New.Nodes[ShadowCFG::FirstBlock].Effects, allInexact());
 }
 
-void LayerTransfer::openAccounts() {
-  CallChain Calls = callChain(Layer.InlinedAt);
-  for (AccountId Id : Old.Accounts) {
-    AccountId Fresh = Id;
-    if (!Layer.Own) {
-      Account Copy = Books[Id];
+void EventTransfer::trackLoops() {
+  CallChain Calls = callChain(Map.InlinedAt);
+  for (TrackedId Id : Old.TrackedLoops) {
+    TrackedId Fresh = Id;
+    if (!Map.Own) {
+      TrackedLoop Copy = TheLedger[Id];
       append_range(Copy.InlinedAt, Calls);
-      Fresh = Books.open(std::move(Copy));
+      Fresh = TheLedger.add(std::move(Copy));
     }
     Renamed[Id] = Fresh;
-    New.Accounts.push_back(Fresh);
+    New.TrackedLoops.push_back(Fresh);
   }
-  if (Layer.Own)
+  if (Map.Own)
     return;
-  for (AccountId Id : Old.Accounts) {
-    Account &Copy = Books[Renamed[Id]];
+  for (TrackedId Id : Old.TrackedLoops) {
+    TrackedLoop &Copy = TheLedger[Renamed[Id]];
     if (Copy.Version)
-      Copy.Version->Of = Renamed.lookup(Copy.Version->Of);
+      Copy.Version->Parent = Renamed.lookup(Copy.Version->Parent);
     if (Copy.Call) {
-      Events Each = std::exchange(Copy.Call->Each, {});
-      append(Copy.Call->Each, Each);
+      Events Each = std::exchange(Copy.Call->Trip, {});
+      append(Copy.Call->Trip, Each);
     }
   }
 }
 
 /// The events between \p From and each of \p Targets that can follow it.
-EventsByNode LayerTransfer::explain(NodeId From,
-                                    const std::set<NodeId> &Targets) {
+EventsByNode EventTransfer::eventsBetween(NodeId From,
+                                          const std::set<NodeId> &Targets) {
   EventsByNode Found;
   const auto &Direct = Old.Nodes[From].Out;
   bool Intact = all_of(
-      Direct, [&](const Sheet::Edge &E) { return Targets.contains(E.To); });
+      Direct, [&](const ShadowCFG::Edge &E) { return Targets.contains(E.To); });
   Intact &= Direct.size() == Targets.size();
   Changed |= !Intact;
-  if (!Habits.Skips || Intact)
-    for (const Sheet::Edge &Next : Direct)
+  if (!Traits.Skips || Intact)
+    for (const ShadowCFG::Edge &Next : Direct)
       if (Targets.contains(Next.To))
-        Found[Next.To] = Next.Happens;
-  if (Found.size() == Targets.size() || Habits.AddsDeadPaths)
+        Found[Next.To] = Next.Effects;
+  if (Found.size() == Targets.size() || Traits.AddsDeadPaths)
     return Found;
 
-  auto Adopt = [&](const EventsByNode &Routes) {
+  auto Adopt = [&](const EventsByNode &Paths) {
     for (NodeId Target : Targets) {
-      bool Again = Target == Sheet::FirstBlock && From != Sheet::Entry;
-      auto Way = Routes.find(Again && Habits.Recurses ? Sheet::Exit : Target);
-      if (Way != Routes.end())
-        Found.try_emplace(Target, Way->second);
+      bool Again = Target == ShadowCFG::FirstBlock && From != ShadowCFG::Entry;
+      auto Path =
+          Paths.find(Again && Traits.Recurses ? ShadowCFG::Exit : Target);
+      if (Path != Paths.end())
+        Found.try_emplace(Target, Path->second);
     }
     return Found.size() == Targets.size();
   };
@@ -148,46 +149,46 @@ EventsByNode LayerTransfer::explain(NodeId From,
   // A test was hoisted out of a loop that stays, as unswitching does.
   if (Adopt(Finder.from(
           From, [](NodeId) { return true; },
-          [](NodeId A, NodeId B) { return A < B || B == Sheet::Exit; })))
+          [](NodeId A, NodeId B) { return A < B || B == ShadowCFG::Exit; })))
     return Found;
   // Only inlined code can be left by an exception and then entered again.
   for (NodeId Target : Targets)
-    if (Layer.Own || Target != Sheet::FirstBlock)
-      Found.try_emplace(Target, doubtAll());
+    if (Map.Own || Target != ShadowCFG::FirstBlock)
+      Found.try_emplace(Target, allInexact());
   return Found;
 }
 
-/// Doubt for each account that counts between \p From and some call whose label
-/// is lost, and in which a run may end.
-Events LayerTransfer::doubtUntilStop(NodeId From,
-                                     const std::set<NodeId> &Targets) {
+/// Inexact for each tracked loop that counts between \p From and some call
+/// whose label is lost, and in which a run may end.
+Events EventTransfer::inexactUntilStop(NodeId From,
+                                       const std::set<NodeId> &Targets) {
   auto Passes = [&](NodeId Node) { return mayBePassed(Node, Targets); };
-  Events Doubts;
-  for (auto [Node, Way] : Finder.from(From, Passes)) {
+  Events Inexact;
+  for (auto [Node, Path] : Finder.from(From, Passes)) {
     if (!Old.mayStopIn(Node) || !Passes(Node))
       continue;
-    Way.append(Old.Nodes[Node].Happens);
-    for (const auto &[Id, Value] : Way)
+    Path.append(Old.Nodes[Node].Effects);
+    for (const auto &[Id, Value] : Path)
       if (!Value.countsLike({}))
-        Doubts.set(Id, Effect::doubt());
+        Inexact.set(Id, Effect::inexact());
   }
-  return Doubts;
+  return Inexact;
 }
 
 /// Whether control may go through old \p Node without meeting its label.
-bool LayerTransfer::mayBePassed(NodeId Node,
+bool EventTransfer::mayBePassed(NodeId Node,
                                 const std::set<NodeId> &Targets) const {
-  if (Layer.Strayed[Node])
+  if (Map.Untrusted[Node])
     return true;
-  if (!Layer.Seen[Node])
-    return !Habits.Skips || !isVanishedLoop(Node);
-  return Habits.Skips && !Targets.contains(Node) && !Layer.Anchored[Node] &&
+  if (!Map.Seen[Node])
+    return !Traits.Skips || !isVanishedLoop(Node);
+  return Traits.Skips && !Targets.contains(Node) && !Map.Unspeculatable[Node] &&
          !Old.closesCycle(Node);
 }
 
 /// Whether all of a loop that had effects is gone. A pass that only skips
 /// idle blocks must have proved that it never starts.
-bool LayerTransfer::isVanishedLoop(NodeId Header) const {
+bool EventTransfer::isVanishedLoop(NodeId Header) const {
   SetVector<NodeId> Body;
   Body.insert(Header);
   for (NodeId From : Old.Nodes[Header].In)
@@ -198,58 +199,59 @@ bool LayerTransfer::isVanishedLoop(NodeId Header) const {
                 Old.Nodes[Body[Index]].In.end());
   return Old.closesCycle(Header) &&
          none_of(Body,
-                 [&](NodeId N) { return Layer.Seen[N] || Layer.Strayed[N]; }) &&
+                 [&](NodeId N) { return Map.Seen[N] || Map.Untrusted[N]; }) &&
          any_of(Body, [&](NodeId N) { return Old.Nodes[N].HasEffects; });
 }
 
-void LayerTransfer::append(Events &Target, AccountId Id, const Effect &Value) {
+void EventTransfer::append(Events &Target, TrackedId Id, const Effect &Value) {
   Target.append(Renamed[Id], Value);
-  if (Value.Doubt)
-    Books.doubt(Target, Renamed[Id], Habits.Why);
+  if (Value.Inexact)
+    TheLedger.markInexact(Target, Renamed[Id], Traits.Why);
 }
 
-void LayerTransfer::append(Events &Target, const Events &OldEvents) {
+void EventTransfer::append(Events &Target, const Events &OldEvents) {
   for (const auto &[Id, Value] : OldEvents)
     append(Target, Id, Value);
 }
 
-Events LayerTransfer::doubtAll() const {
+Events EventTransfer::allInexact() const {
   Events All;
-  for (AccountId Id : Old.Accounts)
-    All.set(Id, Effect::doubt());
+  for (TrackedId Id : Old.TrackedLoops)
+    All.set(Id, Effect::inexact());
   return All;
 }
 
 /// Merging the calls of two branches can move one across an iteration, which
 /// then counts although the call did not come back, or the reverse.
-void doubtAroundMovedCalls(Ledger &Books, Sheet &Old) {
-  for (NodeId Id = Sheet::FirstBlock; Id < Old.Nodes.size(); ++Id) {
+void markMovedCalls(Ledger &TheLedger, ShadowCFG &Old) {
+  for (NodeId Id = ShadowCFG::FirstBlock; Id < Old.Nodes.size(); ++Id) {
     if (!Old.callMoved(Id))
       continue;
-    Events Crossed = Old.Nodes[Id - 1].Happens;
-    Crossed.append(Old.Nodes[Id].Happens);
+    Events Crossed = Old.Nodes[Id - 1].Effects;
+    Crossed.append(Old.Nodes[Id].Effects);
     for (NodeId From : Old.Nodes[Id - 1].In)
-      Crossed.append(Old.edge(From, Id - 1)->Happens);
-    for (const Sheet::Edge &Next : Old.Nodes[Id].Out)
-      Crossed.append(Next.Happens);
-    for (const auto &[Account, Value] : Crossed)
+      Crossed.append(Old.edge(From, Id - 1)->Effects);
+    for (const ShadowCFG::Edge &Next : Old.Nodes[Id].Out)
+      Crossed.append(Next.Effects);
+    for (const auto &[Tracked, Value] : Crossed)
       if (Value.Iterations != 0)
-        Books.doubt(Old.Nodes[Id - 1].Happens, Account,
-                    "the optimizer merged its calls with those of other code");
+        TheLedger.markInexact(
+            Old.Nodes[Id - 1].Effects, Tracked,
+            "the optimizer merged its calls with those of other code");
   }
 }
 
 /// Where neither side of a branch does anything, all runs may be sent down one.
 /// The events of both sides then no longer say what the source did.
-void doubtPastDroppedBranches(Ledger &Books, Sheet &Old) {
-  auto IsIdle = [&](NodeId Id) {
+void markDroppedBranches(Ledger &TheLedger, ShadowCFG &Old) {
+  auto IsEmpty = [&](NodeId Id) {
     const BasicBlock *Block = Old.Nodes[Id].block();
-    return Id >= Sheet::FirstBlock &&
+    return Id >= ShadowCFG::FirstBlock &&
            (!Block || (Block->getSingleSuccessor() &&
                        Block->getFirstNonPHIIt()->isTerminator()));
   };
-  for (NodeId Id = Sheet::FirstBlock; Id < Old.Nodes.size(); ++Id) {
-    Sheet::Node &Branch = Old.Nodes[Id];
+  for (NodeId Id = ShadowCFG::FirstBlock; Id < Old.Nodes.size(); ++Id) {
+    ShadowCFG::Node &Branch = Old.Nodes[Id];
     if (Branch.Out.size() < 2 || !Branch.block() ||
         !Branch.block()->getSingleSuccessor())
       continue;
@@ -257,41 +259,43 @@ void doubtPastDroppedBranches(Ledger &Books, Sheet &Old) {
     SetVector<NodeId> Region;
     Region.insert(Id);
     for (size_t Index = 0; Index < Region.size(); ++Index)
-      for (const Sheet::Edge &Next : Old.Nodes[Region[Index]].Out) {
-        Passed.append(Next.Happens);
-        if (IsIdle(Next.To) && Region.insert(Next.To))
-          Passed.append(Old.Nodes[Next.To].Happens);
+      for (const ShadowCFG::Edge &Next : Old.Nodes[Region[Index]].Out) {
+        Passed.append(Next.Effects);
+        if (IsEmpty(Next.To) && Region.insert(Next.To))
+          Passed.append(Old.Nodes[Next.To].Effects);
       }
-    for (const auto &[Account, Value] : Passed)
+    for (const auto &[Tracked, Value] : Passed)
       if (!Value.countsLike({}))
-        Books.doubt(Branch.Happens, Account, PassHabits().Why);
+        TheLedger.markInexact(Branch.Effects, Tracked, PassTraits().Why);
   }
 }
 
 } // namespace
 
-void transfer(Ledger &Books, ArrayRef<Function *> Changed,
-              const PassHabits &Habits) {
-  // One of them may hold code of another, whose old sheet is then still needed.
-  std::vector<std::pair<Function *, std::unique_ptr<Sheet>>> Done;
+void transfer(Ledger &TheLedger, ArrayRef<Function *> Changed,
+              const PassTraits &Traits) {
+  // One of them may hold code of another, whose old shadow CFG is then still
+  // needed.
+  std::vector<std::pair<Function *, std::unique_ptr<ShadowCFG>>> Done;
   for (Function *F : Changed) {
-    if (Page *Own = Books.page(*F); Own && Habits.MergesCalls)
-      doubtAroundMovedCalls(Books, *Own->Current);
-    if (Page *Own = Books.page(*F); Own && Habits.DropsIdleBranches)
-      doubtPastDroppedBranches(Books, *Own->Current);
-    auto New = std::make_unique<Sheet>(*F, Habits.ReplacesLoops);
-    std::vector<Sightings> Layers = findLabels(Books, *F, *New, Habits);
-    for (const Sightings &Layer : Layers) {
-      const Sightings &First = Layers.front();
-      LayerTransfer(Books, Layer, !Layer.Own && First.Own ? &First : nullptr,
-                    *New, Habits)
+    if (FunctionState *Own = TheLedger.stateOf(*F); Own && Traits.MergesCalls)
+      markMovedCalls(TheLedger, *Own->CFG);
+    if (FunctionState *Own = TheLedger.stateOf(*F);
+        Own && Traits.DropsDeadBranches)
+      markDroppedBranches(TheLedger, *Own->CFG);
+    auto New = std::make_unique<ShadowCFG>(*F, Traits.ReplacesLoops);
+    std::vector<LabelMap> Maps = findLabels(TheLedger, *F, *New, Traits);
+    for (const LabelMap &Map : Maps) {
+      const LabelMap &First = Maps.front();
+      EventTransfer(TheLedger, Map, !Map.Own && First.Own ? &First : nullptr,
+                    *New, Traits)
           .run();
     }
-    if (!Layers.empty())
+    if (!Maps.empty())
       Done.emplace_back(F, std::move(New));
   }
   for (auto &[F, New] : Done)
-    Books.file(*F, std::move(New));
+    TheLedger.attach(*F, std::move(New));
 }
 
 } // namespace loopreport

@@ -4,7 +4,7 @@
 
 #include "passes/counters/Storage.h"
 #include "passes/ledger/Transfer.h"
-#include "passes/lto/Courier.h"
+#include "passes/lto/MetadataSerializer.h"
 #include "passes/source/LineTables.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -18,40 +18,41 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-constexpr StringLiteral SheetKind = "loopreport.sheet";
+constexpr StringLiteral ShadowCFGKind = "loopreport.sheet";
 constexpr StringLiteral NodeKind = "loopreport.node";
 constexpr StringLiteral CompilationsName = "loopreport.compilations";
-constexpr StringLiteral AlarmName = "loopreport.unfinished";
+constexpr StringLiteral LinkWarningName = "loopreport.unfinished";
 
 /// Adds a function that makes any linker warn, once, if it is still there when
 /// code is generated.
-Function *addAlarm(Module &M) {
+Function *addLinkWarning(Module &M) {
   IRBuilder<> Builder(M.getContext());
-  Function *Alarm = Function::createWithDefaultAttr(
+  Function *Warning = Function::createWithDefaultAttr(
       FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
-      GlobalValue::LinkOnceODRLinkage, 0, AlarmName, &M);
-  Alarm->setVisibility(GlobalValue::HiddenVisibility);
-  Alarm->setComdat(M.getOrInsertComdat(AlarmName));
-  Alarm->addFnAttr(Attribute::NoInline);
-  Alarm->addFnAttr(Attribute::OptimizeNone);
-  Alarm->addFnAttr("dontcall-warn",
-                   "this link did not load loopreport's plugin, so code built "
-                   "with -flto has no loop counts or facts; link with "
-                   "-fuse-ld=lld and $(loopreport flags)");
-  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Alarm));
-  Builder.CreateCall(Alarm);
+      GlobalValue::LinkOnceODRLinkage, 0, LinkWarningName, &M);
+  Warning->setVisibility(GlobalValue::HiddenVisibility);
+  Warning->setComdat(M.getOrInsertComdat(LinkWarningName));
+  Warning->addFnAttr(Attribute::NoInline);
+  Warning->addFnAttr(Attribute::OptimizeNone);
+  Warning->addFnAttr(
+      "dontcall-warn",
+      "this link did not load loopreport's plugin, so code built "
+      "with -flto has no loop counts or facts; link with "
+      "-fuse-ld=lld and $(loopreport flags)");
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Warning));
+  Builder.CreateCall(Warning);
   Builder.CreateRetVoid();
-  return Alarm;
+  return Warning;
 }
 
-void removeAlarm(Module &M) {
-  Function *Alarm = M.getFunction(AlarmName);
-  if (!Alarm)
+void removeLinkWarning(Module &M) {
+  Function *Warning = M.getFunction(LinkWarningName);
+  if (!Warning)
     return;
-  removeFromUsedLists(M, [&](const Constant *Used) { return Used == Alarm; });
-  Alarm->dropAllReferences();
-  Alarm->removeDeadConstantUsers();
-  Alarm->eraseFromParent();
+  removeFromUsedLists(M, [&](const Constant *Used) { return Used == Warning; });
+  Warning->dropAllReferences();
+  Warning->removeDeadConstantUsers();
+  Warning->eraseFromParent();
 }
 
 /// The linker merges only the definitions that it knew of before LTO, and
@@ -66,9 +67,9 @@ void announceBias(Module &M) {
 
 /// Marks the last instruction of each node: a call or a terminator, which a
 /// sanitizer leaves in place.
-void markNodes(const Sheet &S, LLVMContext &Context) {
-  for (NodeId Id = Sheet::FirstBlock; Id < S.Nodes.size(); ++Id)
-    std::prev(S.instructions(Id).end())
+void markNodes(const ShadowCFG &CFG, LLVMContext &Context) {
+  for (NodeId Id = ShadowCFG::FirstBlock; Id < CFG.Nodes.size(); ++Id)
+    std::prev(CFG.instructions(Id).end())
         ->setMetadata(
             NodeKind,
             MDNode::get(Context, ConstantAsMetadata::get(ConstantInt::get(
@@ -93,24 +94,26 @@ std::vector<Instruction *> unmarkNodes(Function &F) {
   return Starts;
 }
 
-/// The accounts of \p S, sorted, less the versions of loops that were neither
-/// vectorized nor unrolled. The link's census sees those better: after it has
-/// inlined their calls.
-std::vector<AccountId> accountsToKeep(const Ledger &Books, const Sheet &S) {
-  std::set<AccountId> Reshaped;
-  for (const auto &[Id, Effects] : S.effectsByAccount()) {
-    const std::optional<VersionNotes> &Notes = Books[Id].Version;
+/// The tracked loops of \p CFG, sorted, less the versions of loops that were
+/// neither vectorized nor unrolled. The link's census sees those better: after
+/// it has inlined their calls.
+std::vector<TrackedId> loopsToKeep(const Ledger &TheLedger,
+                                   const ShadowCFG &CFG) {
+  std::set<TrackedId> Reshaped;
+  for (const auto &[Id, Effects] : CFG.effectsByLoop()) {
+    const std::optional<VersionNotes> &Notes = TheLedger[Id].Version;
     if (!Notes || !Notes->Paths)
       continue;
     int64_t Bodies = 0;
     for (const Effect &Each : make_second_range(Effects))
       Bodies += Each.Iterations;
     if (Bodies > 1 || Notes->Kind != facts::VersionKind::Scalar)
-      Reshaped.insert(Notes->Of);
+      Reshaped.insert(Notes->Parent);
   }
-  std::vector<AccountId> Kept;
-  copy_if(S.Accounts, std::back_inserter(Kept), [&](AccountId Id) {
-    return !Books[Id].Version || Reshaped.contains(Books[Id].Version->Of);
+  std::vector<TrackedId> Kept;
+  copy_if(CFG.TrackedLoops, std::back_inserter(Kept), [&](TrackedId Id) {
+    return !TheLedger[Id].Version ||
+           Reshaped.contains(TheLedger[Id].Version->Parent);
   });
   sort(Kept);
   return Kept;
@@ -147,22 +150,23 @@ bool isForLinkTime(const Module &M) {
   return M.getModuleFlag("EnableSplitLTOUnit") || M.getModuleFlag("ThinLTO");
 }
 
-void handOver(Module &M, Ledger &Books, bool Counting) {
-  assert(Books.Pinned.empty() && "a pin would sway the link's optimizer");
-  Courier Packer(Books, M.getContext());
+void handOver(Module &M, Ledger &TheLedger, bool Counting) {
+  assert(TheLedger.Pinned.empty() && "a pin would sway the link's optimizer");
+  MetadataSerializer Packer(TheLedger, M.getContext());
   for (Function &F : M) {
-    if (const Page *Filed = Books.page(F)) {
-      transfer(Books, {&F}, {});
-      Sheet &S = *Filed->Current;
-      markNodes(S, M.getContext());
-      F.setMetadata(SheetKind, Packer.pack(S, accountsToKeep(Books, S)));
+    if (const FunctionState *State = TheLedger.stateOf(F)) {
+      transfer(TheLedger, {&F}, {});
+      ShadowCFG &CFG = *State->CFG;
+      markNodes(CFG, M.getContext());
+      F.setMetadata(ShadowCFGKind,
+                    Packer.pack(CFG, loopsToKeep(TheLedger, CFG)));
     }
-    Books.unlabel(F);
+    TheLedger.unlabel(F);
   }
-  Compilation Unit = compilationOf(M, Books.inventory(), Counting);
+  Compilation Unit = compilationOf(M, TheLedger.inventory(), Counting);
   M.getOrInsertNamedMetadata(CompilationsName)->addOperand(Packer.pack(Unit));
-  if (!Books.inventory().loops().empty())
-    appendToCompilerUsed(M, {addAlarm(M)});
+  if (!TheLedger.inventory().loops().empty())
+    appendToCompilerUsed(M, {addLinkWarning(M)});
   if (Counting)
     announceBias(M);
 }
@@ -172,8 +176,8 @@ std::optional<Handover> takeOver(Module &M) {
   if (!Compilations)
     return std::nullopt;
   Handover Taken;
-  Ledger &Books = Taken.Books;
-  Courier Unpacker(Books, M.getContext());
+  Ledger &TheLedger = Taken.TheLedger;
+  MetadataSerializer Unpacker(TheLedger, M.getContext());
   bool Stale = false;
   for (const MDNode *Packed : Compilations->operands()) {
     std::optional<Compilation> Unit = Unpacker.unpackCompilation(*Packed);
@@ -185,29 +189,29 @@ std::optional<Handover> takeOver(Module &M) {
     // Importing a function brings along the whole list of its module.
     if (!Unit->Thin || Unit->Source == M.getSourceFileName())
       for (const SourceLoop *Loop : Unit->Loops)
-        Books.inventory().define(*Loop);
+        TheLedger.inventory().define(*Loop);
   }
   if (Stale)
     errs() << "loopreport: some -flto objects were compiled with another "
               "version of the plugin, and their loops are left out; rebuild "
               "them, past any compiler cache\n";
   M.eraseNamedMetadata(Compilations);
-  removeAlarm(M);
+  removeLinkWarning(M);
 
   for (Function &F : M) {
-    const MDNode *Packed = F.getMetadata(SheetKind);
+    const MDNode *Packed = F.getMetadata(ShadowCFGKind);
     if (!Packed)
       continue;
-    F.setMetadata(SheetKind, nullptr);
-    std::unique_ptr<Sheet> S = Unpacker.unpackSheet(*Packed);
-    if (!S || F.isDeclaration())
+    F.setMetadata(ShadowCFGKind, nullptr);
+    std::unique_ptr<ShadowCFG> CFG = Unpacker.unpackCFG(*Packed);
+    if (!CFG || F.isDeclaration())
       continue;
-    Books.file(F, std::move(S), unmarkNodes(F));
+    TheLedger.attach(F, std::move(CFG), unmarkNodes(F));
     // A sanitizer may have run since, and calls may now be known to come back.
-    transfer(Books, {&F}, habitsOf(""));
+    transfer(TheLedger, {&F}, traitsOf(""));
   }
   // Code that was compiled without lines may have loops inlined into it.
-  if (!Books.inventory().loops().empty()) {
+  if (!TheLedger.inventory().loops().empty()) {
     keepLineTables(M);
     for (Function &F : M)
       if (!F.isDeclaration())

@@ -25,11 +25,11 @@ namespace loopreport {
 /// Whether Clang is compiling \p M with -flto.
 bool isForLinkTime(const llvm::Module &M);
 
-/// Writes \p Books, which must have no pins, into \p M.
-void handOver(llvm::Module &M, Ledger &Books, bool Counting);
+/// Writes \p TheLedger, which must have no pins, into \p M.
+void handOver(llvm::Module &M, Ledger &TheLedger, bool Counting);
 
 struct Handover {
-  Ledger Books;
+  Ledger TheLedger;
   /// Whether any of the code was compiled to be counted.
   bool Counting = false;
   ResolvedFiles Files;

@@ -22,9 +22,9 @@ namespace {
 
 constexpr StringLiteral Mark = "loopreport.instances";
 
-class Watch {
+class InstanceProbe {
 public:
-  Watch(Loop &L, Analyses &A)
+  InstanceProbe(Loop &L, Analyses &A)
       : L(L), A(A), F(*L.getHeader()->getParent()), Names(*F.getParent()),
         Before(L.getLoopPreheader()->getTerminator()), Builder(Before),
         Expander(compat::expander<SCEVExpander>(A.SE)) {
@@ -184,7 +184,7 @@ PreservedAnalyses InstancesPass::run(Function &F,
   Analyses A(F);
   for (Loop *L : A.LI.getLoopsInPreorder())
     if (const MDNode *Asked = markOf(L); Asked && L->isLoopSimplifyForm()) {
-      Watch(*L, A).install(*Asked);
+      InstanceProbe(*L, A).install(*Asked);
       // With -flto this pass may run again.
       L->setLoopID(makePostTransformationMetadata(F.getContext(),
                                                   L->getLoopID(), {Mark}, {}));

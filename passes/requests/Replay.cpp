@@ -69,7 +69,7 @@ private:
   SmallVector<std::pair<Use *, LoadInst *>, 2> Replaced;
 };
 
-GlobalVariable *siteOf(const Anatomy &Of, const facts::Probe &Facts,
+GlobalVariable *siteOf(const ReplayLegality &Of, const facts::Probe &Facts,
                        StructType *Entry, FunctionAnalysisManager &Known) {
   Function &F = *Of.L.getHeader()->getParent();
   IRBuilder<> Builder(F.getContext());
@@ -93,7 +93,7 @@ void addReplay(Loop &L, Analyses &A, facts::Probe Facts,
   Function &F = *L.getHeader()->getParent();
   Module &M = *F.getParent();
   FixedBound Bound(L);
-  Anatomy Parts(L, A);
+  ReplayLegality Parts(L, A);
   Facts.Refusal = Parts.Refusal;
   if (Facts.Refusal.empty() && !Facts.IterationsPerTrip)
     Facts.Refusal = "the iterations in one pass through its code are unknown";

@@ -20,7 +20,7 @@ using Moves = MemoryUse::Moves;
 /// A function that runs the loop for each recorded entry.
 class Copy {
 public:
-  Copy(const Anatomy &Of, StructType *Entry, unsigned VectorBits)
+  Copy(const ReplayLegality &Of, StructType *Entry, unsigned VectorBits)
       : Of(Of), Builder(Entry->getContext()), Hidden(Builder, VectorBits) {
     Function &Owner = *Of.L.getHeader()->getParent();
     Type *Pointer = Builder.getPtrTy();
@@ -114,7 +114,7 @@ public:
     for (BasicBlock *Block : Of.L.blocks())
       for (Instruction &I : *Block)
         if (isa<CallInst>(I) && !isa<IntrinsicInst>(I) &&
-            !is_contained(Of.Asides, &I)) {
+            !is_contained(Of.Omitted, &I)) {
           cast<CallInst>(twin(&I))->setDoesNotAccessMemory();
           cast<CallInst>(twin(&I))->addFnAttr(Attribute::WillReturn);
         }
@@ -180,7 +180,7 @@ private:
       }
     }
     remapInstructionsInBlocks(Blocks, Twins);
-    erase(Of.Asides);
+    erase(Of.Omitted);
     Builder.CreateBr(header());
 
     BasicBlock *Last = BasicBlock::Create(Context, "", Made);
@@ -249,7 +249,7 @@ private:
         Moved, slot(Made->getArg(2), Use.Slot), Align()));
   }
 
-  const Anatomy &Of;
+  const ReplayLegality &Of;
   IRBuilder<> Builder;
   Opaque Hidden;
   Function *Made = nullptr;
@@ -261,7 +261,7 @@ private:
   DenseMap<Type *, SmallVector<Value *>> Captured;
 };
 
-bool hasChain(const Anatomy &Of) {
+bool hasChain(const ReplayLegality &Of) {
   return !Of.Carried.empty() || any_of(Of.Accesses, [](const MemoryUse &Each) {
     return Each.SharedSlot || (Each.Stores && Each.How == Moves::Never);
   });
@@ -269,8 +269,8 @@ bool hasChain(const Anatomy &Of) {
 
 } // namespace
 
-Function *makeVariant(const Anatomy &Of, Variant Which, StructType *Entry,
-                      FunctionAnalysisManager &Known) {
+Function *makeVariant(const ReplayLegality &Of, Variant Which,
+                      StructType *Entry, FunctionAnalysisManager &Known) {
   if ((Which == Variant::Unchained && !hasChain(Of)) ||
       (Which == Variant::Undivided && Of.Divides.empty()) ||
       (Which == Variant::AccessesOnly && Of.Accesses.empty()))

@@ -10,7 +10,7 @@
 #ifndef LOOPREPORT_PASSES_REQUESTS_VARIANTS_H
 #define LOOPREPORT_PASSES_REQUESTS_VARIANTS_H
 
-#include "passes/requests/Anatomy.h"
+#include "passes/requests/ReplayLegality.h"
 #include "runtime/ProbeFormat.h"
 
 #include "llvm/IR/PassManager.h"
@@ -19,7 +19,7 @@ namespace loopreport {
 
 /// Adds a format::VariantFunction, or returns null if the loop has nothing for
 /// that variant to change. \p Entry has a field for each of the loop's inputs.
-llvm::Function *makeVariant(const Anatomy &Of, format::Variant Which,
+llvm::Function *makeVariant(const ReplayLegality &Of, format::Variant Which,
                             llvm::StructType *Entry,
                             llvm::FunctionAnalysisManager &Known);
 

@@ -36,8 +36,8 @@ bool Partition::Part::works() const {
          Kind != VersionKind::LibraryCall;
 }
 
-Partition::Partition(const Ledger &Books, const Sheet &S, Analyses &A)
-    : Books(Books), S(S), A(A) {
+Partition::Partition(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A)
+    : TheLedger(TheLedger), CFG(CFG), A(A) {
   listCopies();
   listParts();
   nameLeftovers();
@@ -46,16 +46,16 @@ Partition::Partition(const Ledger &Books, const Sheet &S, Analyses &A)
 }
 
 void Partition::listCopies() {
-  // Accounts are opened from the outside in, callers before callees.
-  SmallVector<AccountId> Loops;
-  copy_if(S.Accounts, std::back_inserter(Loops),
-          [&](AccountId Id) { return Books[Id].isLoop(); });
-  sort(Loops, [&](AccountId X, AccountId Y) {
-    return std::pair(Books[X].InlinedAt.size(), X) <
-           std::pair(Books[Y].InlinedAt.size(), Y);
+  // TrackedLoops are opened from the outside in, callers before callees.
+  SmallVector<TrackedId> Loops;
+  copy_if(CFG.TrackedLoops, std::back_inserter(Loops),
+          [&](TrackedId Id) { return TheLedger[Id].isLoop(); });
+  sort(Loops, [&](TrackedId X, TrackedId Y) {
+    return std::pair(TheLedger[X].InlinedAt.size(), X) <
+           std::pair(TheLedger[Y].InlinedAt.size(), Y);
   });
-  for (AccountId Id : Loops) {
-    const Account &Of = Books[Id];
+  for (TrackedId Id : Loops) {
+    const TrackedLoop &Of = TheLedger[Id];
     auto [Index, Fresh] =
         CopyIndex.try_emplace({Of.Loop, Of.InlinedAt}, Copies.size());
     if (Fresh) {
@@ -64,28 +64,28 @@ void Partition::listCopies() {
       if (!Outer.empty())
         Copies.back().Parent = Outer.front().Copy;
     }
-    Copies[Index->second].Accounts.push_back(Id);
-    CopyOfAccount[Id] = Index->second;
+    Copies[Index->second].TrackedLoops.push_back(Id);
+    CopyOfTracked[Id] = Index->second;
   }
 }
 
 void Partition::listParts() {
-  LoopOwners Owners(Books, S, A.LI);
-  std::map<std::pair<AccountId, const Loop *>, unsigned> Index;
-  Sheet::forEachPlace(S, [&](Sheet::Place Where, const Events &Here) {
+  LoopOwners Owners(TheLedger, CFG, A.LI);
+  std::map<std::pair<TrackedId, const Loop *>, unsigned> Index;
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
     for (const auto &[Id, Value] : Here) {
-      const std::optional<VersionNotes> &Notes = Books[Id].Version;
+      const std::optional<VersionNotes> &Notes = TheLedger[Id].Version;
       if (!Notes || Value.Iterations == 0)
         continue;
-      const Loop *Cycle = Owners.loopAt(Where, Notes->Of);
+      const Loop *Cycle = Owners.loopAt(Where, Notes->Parent);
       auto [Found, Fresh] = Index.try_emplace({Id, Cycle}, Parts.size());
       if (Fresh)
-        addPart(CopyOfAccount[Notes->Of], Notes->Kind, Id, Cycle);
+        addPart(CopyOfTracked[Notes->Parent], Notes->Kind, Id, Cycle);
       Part &Here = Parts[Found->second];
       Here.Iterations[Where] = Value.Iterations;
       if (!Cycle ||
-          (Cycle->contains(S.Nodes[Where.From].block()) &&
-           (!Where.To || Cycle->contains(S.Nodes[*Where.To].block()))))
+          (Cycle->contains(CFG.Nodes[Where.From].block()) &&
+           (!Where.To || Cycle->contains(CFG.Nodes[*Where.To].block()))))
         Here.PerTrip += Value.Iterations;
       if (Cycle)
         CycleParts.try_emplace(Cycle, Found->second);
@@ -93,14 +93,14 @@ void Partition::listParts() {
   });
 
   for (auto [Number, Each] : enumerate(Copies))
-    if (const Account &Of = Books[Each.Accounts.front()];
-        Each.Parts.empty() && !Of.WhyInDoubt.empty())
+    if (const TrackedLoop &Of = TheLedger[Each.TrackedLoops.front()];
+        Each.Parts.empty() && !Of.WhyInexact.empty())
       addPart(Number,
               Of.Deleted ? VersionKind::Deleted : VersionKind::Unrolled);
 }
 
 unsigned Partition::addPart(unsigned Of, VersionKind Kind,
-                            std::optional<AccountId> Version,
+                            std::optional<TrackedId> Version,
                             const Loop *Cycle) {
   Parts.push_back({Of, Kind, Version, Cycle, {}, 0});
   return Copies[Of].Parts.emplace_back(Parts.size() - 1);
@@ -108,7 +108,7 @@ unsigned Partition::addPart(unsigned Of, VersionKind Kind,
 
 /// Names what the unroller made of a scalar version after the census.
 void Partition::nameLeftovers() {
-  DenseMap<AccountId, int64_t> LongestTrip;
+  DenseMap<TrackedId, int64_t> LongestTrip;
   for (const Part &Each : Parts)
     if (Each.Cycle)
       LongestTrip[*Each.Version] =
@@ -118,7 +118,7 @@ void Partition::nameLeftovers() {
     if (!Each.Version)
       continue;
     int64_t Longest = LongestTrip.lookup(*Each.Version);
-    bool WasLoop = Books[*Each.Version].Version->Paths.has_value();
+    bool WasLoop = TheLedger[*Each.Version].Version->Paths.has_value();
     if (Each.Kind == VersionKind::Scalar && WasLoop) {
       if (Longest > 1 && (!Each.Cycle || Each.PerTrip < Longest))
         Each.Kind = VersionKind::Remainder;
@@ -126,9 +126,9 @@ void Partition::nameLeftovers() {
         Each.Kind = Longest == 0 ? VersionKind::Unrolled : VersionKind::Peeled;
     }
     if (!Each.Cycle && Each.works())
-      for (Sheet::Place Where : make_first_range(Each.Iterations))
-        StraightParts[S.Nodes[Where.To.value_or(Where.From)].block()].push_back(
-            Number);
+      for (ShadowCFG::Place Where : make_first_range(Each.Iterations))
+        StraightParts[CFG.Nodes[Where.To.value_or(Where.From)].block()]
+            .push_back(Number);
   }
 }
 
@@ -152,7 +152,7 @@ void Partition::findLibraryCalls() {
   };
 
   for (const Instruction &I : instructions(*A.DT.getRoot()->getParent())) {
-    if (!isa<MemIntrinsic>(I) || !S.firstNode(I.getParent()))
+    if (!isa<MemIntrinsic>(I) || !CFG.firstNode(I.getParent()))
       continue;
     std::optional<unsigned> Now = shareOf(I).Work;
     for (Around Each : copiesAround(I)) {
@@ -171,10 +171,10 @@ void Partition::findLibraryCalls() {
 void Partition::findPreheaders() {
   std::map<std::pair<unsigned, const Loop *>, BasicBlock *> Tops;
   for (const Part &Version : Parts)
-    for (Sheet::Place Where : make_first_range(Version.Iterations)) {
-      BasicBlock *Block = Version.Cycle
-                              ? Version.Cycle->getHeader()
-                              : S.Nodes[Where.To.value_or(Where.From)].block();
+    for (ShadowCFG::Place Where : make_first_range(Version.Iterations)) {
+      BasicBlock *Block =
+          Version.Cycle ? Version.Cycle->getHeader()
+                        : CFG.Nodes[Where.To.value_or(Where.From)].block();
       if (!Block)
         continue;
       BasicBlock *&Top =
@@ -205,7 +205,7 @@ Partition::copiesAround(const Instruction &I) const {
   const DILocation *Loc = I.getDebugLoc();
   if (!Loc)
     return {};
-  return copiesAround(Books.inventory().at(Position::of(Loc)),
+  return copiesAround(TheLedger.inventory().at(Position::of(Loc)),
                       callChain(Loc->getInlinedAt()));
 }
 
@@ -220,7 +220,7 @@ Partition::copiesAround(Inventory::Membership In,
         Found.push_back({Index->second, In.Leaving});
     if (Calls.empty())
       return Found;
-    In = Books.inventory().at(Calls.front());
+    In = TheLedger.inventory().at(Calls.front());
     Calls = Calls.drop_front();
   }
 }

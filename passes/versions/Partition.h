@@ -23,7 +23,7 @@ public:
     const SourceLoop *Loop;
     CallChain InlinedAt;
     /// More than one where a call was duplicated and then inlined.
-    llvm::SmallVector<AccountId, 1> Accounts;
+    llvm::SmallVector<TrackedId, 1> TrackedLoops;
     std::optional<unsigned> Parent;
     llvm::SmallVector<unsigned, 2> Parts;
   };
@@ -33,7 +33,7 @@ public:
     unsigned Copy;
     facts::VersionKind Kind;
     /// Absent if no iteration can be found in it.
-    std::optional<AccountId> Version;
+    std::optional<TrackedId> Version;
     const llvm::Loop *Cycle = nullptr;
     /// Where its iterations happen, and how many at a time.
     Weights Iterations;
@@ -43,7 +43,7 @@ public:
     bool works() const;
   };
 
-  Partition(const Ledger &Books, const Sheet &S, Analyses &A);
+  Partition(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A);
 
   /// The parts that an instruction's time and work go to, if any.
   struct Share {
@@ -63,7 +63,7 @@ private:
   };
 
   unsigned addPart(unsigned Of, facts::VersionKind Kind,
-                   std::optional<AccountId> Version = std::nullopt,
+                   std::optional<TrackedId> Version = std::nullopt,
                    const llvm::Loop *Cycle = nullptr);
   void listCopies();
   void listParts();
@@ -81,11 +81,11 @@ private:
   std::optional<unsigned> nearestPart(const llvm::Instruction &I,
                                       unsigned Of) const;
 
-  const Ledger &Books;
-  const Sheet &S;
+  const Ledger &TheLedger;
+  const ShadowCFG &CFG;
   Analyses &A;
   std::map<std::pair<const SourceLoop *, CallChain>, unsigned> CopyIndex;
-  llvm::DenseMap<AccountId, unsigned> CopyOfAccount;
+  llvm::DenseMap<TrackedId, unsigned> CopyOfTracked;
   llvm::DenseMap<const llvm::Loop *, unsigned> CycleParts;
   /// The straight parts with work of their own that iterate in each block.
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 2>>

@@ -9,14 +9,14 @@ using namespace llvm;
 
 namespace loopreport {
 
-void insertPin(Ledger &Books, Value *Held, Instruction *Before,
+void insertPin(Ledger &TheLedger, Value *Held, Instruction *Before,
                PinnedEvents Meaning) {
   IRBuilder<> Builder(Before);
   auto *Null = ConstantPointerNull::get(Builder.getPtrTy());
   Builder.CreateIntrinsic(
       Intrinsic::annotation, {Held->getType(), Builder.getPtrTy()},
-      {Held, Null, Null, Builder.getInt32(Books.Pinned.size())});
-  Books.Pinned.push_back(std::move(Meaning));
+      {Held, Null, Null, Builder.getInt32(TheLedger.Pinned.size())});
+  TheLedger.Pinned.push_back(std::move(Meaning));
 }
 
 std::vector<IntrinsicInst *> findPins(Function &F) {
@@ -29,12 +29,14 @@ std::vector<IntrinsicInst *> findPins(Function &F) {
   return Pins;
 }
 
-const PinnedEvents &meaningOf(const Ledger &Books, const IntrinsicInst &Pin) {
-  return Books.Pinned[cast<ConstantInt>(Pin.getArgOperand(3))->getZExtValue()];
+const PinnedEvents &meaningOf(const Ledger &TheLedger,
+                              const IntrinsicInst &Pin) {
+  return TheLedger
+      .Pinned[cast<ConstantInt>(Pin.getArgOperand(3))->getZExtValue()];
 }
 
-Value *emitTimes(const Ledger &Books, IntrinsicInst &Pin) {
-  const PinnedEvents &Meaning = meaningOf(Books, Pin);
+Value *emitTimes(const Ledger &TheLedger, IntrinsicInst &Pin) {
+  const PinnedEvents &Meaning = meaningOf(TheLedger, Pin);
   IRBuilder<> Builder(&Pin);
   Value *Held =
       Builder.CreateZExtOrTrunc(Pin.getArgOperand(0), Builder.getInt64Ty());

@@ -28,16 +28,16 @@ enum class Pinning : uint8_t {
 };
 
 /// Pins \p Held, an integer, before \p Before.
-void insertPin(Ledger &Books, llvm::Value *Held, llvm::Instruction *Before,
+void insertPin(Ledger &TheLedger, llvm::Value *Held, llvm::Instruction *Before,
                PinnedEvents Meaning);
 
 std::vector<llvm::IntrinsicInst *> findPins(llvm::Function &F);
 
-const PinnedEvents &meaningOf(const Ledger &Books,
+const PinnedEvents &meaningOf(const Ledger &TheLedger,
                               const llvm::IntrinsicInst &Pin);
 
 /// Emits how often the events of \p Pin happen there, as an i64.
-llvm::Value *emitTimes(const Ledger &Books, llvm::IntrinsicInst &Pin);
+llvm::Value *emitTimes(const Ledger &TheLedger, llvm::IntrinsicInst &Pin);
 
 } // namespace loopreport
 

@@ -1,7 +1,7 @@
 //===- ThreadEvents.cpp - One thread's PAPI events ------------------------===//
 
 #include "runtime/events/ThreadEvents.h"
-#include "runtime/events/Plan.h"
+#include "runtime/events/Selection.h"
 #include "runtime/sampling/PerfEvent.h"
 #include "runtime/store/Storage.h"
 #include "runtime/support/Text.h"
@@ -23,7 +23,7 @@ template <typename T> int64_t *valuesAfter(T *Record) {
 }
 
 size_t valuesInChunk(unsigned Chunk) {
-  return size_t{CallTree::FirstChunkNodes << Chunk} * plan()->values();
+  return size_t{CallTree::FirstChunkNodes << Chunk} * selection()->values();
 }
 
 void clear(int64_t *Values, size_t Count) {
@@ -35,17 +35,17 @@ void clear(int64_t *Values, size_t Count) {
 
 bool ThreadEvents::createTotals(uint32_t Thread) {
   Totals = static_cast<EventTotalsRecord *>(storage::allocate(
-      sizeof(EventTotalsRecord) + plan()->values() * sizeof(int64_t)));
+      sizeof(EventTotalsRecord) + selection()->values() * sizeof(int64_t)));
   if (!Totals)
     return false;
   Totals->Thread = Thread;
-  storage::publish(Totals, plan()->Timed ? ChunkKind::TimedEventTotals
-                                         : ChunkKind::EventTotals);
+  storage::publish(Totals, selection()->Timed ? ChunkKind::TimedEventTotals
+                                              : ChunkKind::EventTotals);
   return true;
 }
 
 void ThreadEvents::open() {
-  const Plan &Wanted = *plan();
+  const Selection &Wanted = *selection();
   size_t Natives = Wanted.Natives.codes().size();
   if (!Descriptors::hasRoomFor(std::max<size_t>(Wanted.Count, Natives)))
     return threadFailed("each thread needs a descriptor for each event, and "
@@ -54,9 +54,9 @@ void ThreadEvents::open() {
   auto Failed = Wanted.open(Set, Own->Last);
   HasSet = true;
   // Another thread's sampler must not have a descriptor among those found.
-  perfEventGate().shut();
+  perfEventLock().lockExclusive();
   bool Found = Own->Held.afterOpening();
-  perfEventGate().reopen();
+  perfEventLock().unlockExclusive();
   if (!Found)
     return threadFailed("cannot find PAPI's descriptors in /proc");
   // The thread's own events begin after that search.
@@ -72,7 +72,7 @@ void ThreadEvents::open() {
 }
 
 void ThreadEvents::start(uint32_t Thread) {
-  if (!plan() || Counting)
+  if (!selection() || Counting)
     return;
   if (!Own)
     Own = mapZeroed<Workspace>();
@@ -80,9 +80,9 @@ void ThreadEvents::start(uint32_t Thread) {
     return threadFailed("there is no room for a thread's events");
   HasSet = false;
   dropPending();
-  gate().shut();
+  lock().lockExclusive();
   Own->Stack.run([this] { open(); });
-  gate().reopen();
+  lock().unlockExclusive();
 }
 
 void ThreadEvents::stop() {
@@ -93,13 +93,13 @@ void ThreadEvents::stop() {
   // PAPI would close what are now the program's descriptors.
   if (!Own->Held.areIntact())
     return Own->Held.close();
-  gate().shut();
+  lock().lockExclusive();
   Own->Stack.run([this] {
-    plan()->Papi.close(Set, Own->Latest);
-    plan()->Papi.UnregisterThread();
+    selection()->Papi.close(Set, Own->Latest);
+    selection()->Papi.UnregisterThread();
   });
   Own->Held.close();
-  gate().reopen();
+  lock().unlockExclusive();
 }
 
 void ThreadEvents::fail(const char *Problem, const char *Detail) {
@@ -110,13 +110,13 @@ void ThreadEvents::fail(const char *Problem, const char *Detail) {
 
 bool ThreadEvents::readFromPapi(int64_t *Changes, bool MayWait) {
   if (MayWait)
-    gate().enter();
-  else if (!gate().tryEnter())
+    lock().lockShared();
+  else if (!lock().tryLockShared())
     return false;
-  const Plan &Wanted = *plan();
+  const Selection &Wanted = *selection();
   int Code = papi::Ok;
   Own->Stack.run([&] { Code = Wanted.Papi.Read(Set, Own->Latest); });
-  gate().leave();
+  lock().unlockShared();
   if (Code != papi::Ok) {
     fail("PAPI_read", Wanted.Papi.explain(Code));
     return false;
@@ -131,7 +131,7 @@ bool ThreadEvents::readRaw(int64_t *Changes) {
     fail(NoRawCounts);
     return false;
   }
-  plan()->Natives.subtract(Own->LatestRaw, Own->LastRaw, Changes);
+  selection()->Natives.subtract(Own->LatestRaw, Own->LastRaw, Changes);
   copyBytes(Own->LastRaw, Own->LatestRaw, Own->Held.size() * sizeof(RawCount));
   return true;
 }
@@ -142,13 +142,13 @@ void ThreadEvents::read(Progress Now, bool MayWait) {
   if (!Own->Held.areIntact())
     return fail("the program closed PAPI's descriptors");
   int64_t *Changes = Own->Changes;
-  if (!(plan()->Timed ? readRaw(Changes) : readFromPapi(Changes, MayWait)))
+  if (!(selection()->Timed ? readRaw(Changes) : readFromPapi(Changes, MayWait)))
     return;
 
   auto WholeNs = static_cast<int64_t>(Now.WholeNs - Before.WholeNs);
   int64_t InsideNs = std::max<int64_t>(Now.InsideNs - Before.InsideNs, 0);
   Before = Now;
-  for (unsigned I = 0; I < plan()->values(); ++I) {
+  for (unsigned I = 0; I < selection()->values(); ++I) {
     int64_t Change = Changes[I];
     if (InsideNs < WholeNs)
       Change = static_cast<int64_t>(static_cast<double>(Change) * InsideNs /
@@ -169,12 +169,12 @@ int64_t *ThreadEvents::valuesOf(uint32_t Node) {
       if (!Record)
         break;
       *Record = {Totals->Thread, First};
-      storage::publish(Record, plan()->Timed ? ChunkKind::TimedEventSamples
-                                             : ChunkKind::EventSamples);
+      storage::publish(Record, selection()->Timed ? ChunkKind::TimedEventSamples
+                                                  : ChunkKind::EventSamples);
     }
     uint32_t Nodes = CallTree::FirstChunkNodes << Chunk;
     if (Node - First < Nodes)
-      return valuesAfter(Record) + size_t{Node - First} * plan()->values();
+      return valuesAfter(Record) + size_t{Node - First} * selection()->values();
     First += Nodes;
   }
   return nullptr;
@@ -186,7 +186,7 @@ void ThreadEvents::charge(uint32_t Node) {
   int64_t *Values = valuesOf(Node);
   if (!Values)
     return fail("there is no room for a thread's events");
-  for (unsigned I = 0; I < plan()->values(); ++I)
+  for (unsigned I = 0; I < selection()->values(); ++I)
     Values[I] += Pending[I];
 }
 
@@ -197,7 +197,7 @@ void ThreadEvents::discard() {
     return;
   Before.InsideNs = 0;
   dropPending();
-  clear(valuesAfter(Totals), plan()->values());
+  clear(valuesAfter(Totals), selection()->values());
   for (unsigned Chunk = 0; Chunk < CallTree::MaxChunks && Chunks[Chunk];
        ++Chunk)
     clear(valuesAfter(Chunks[Chunk]), valuesInChunk(Chunk));

@@ -171,7 +171,7 @@ loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
   std::optional<uint64_t> Cycles;
   if (Began > LastPause)
     Cycles = cyclesOfEntry(Began, machine::orderedTicks());
-  if (!window::isOpen())
+  if (!roi::isOpen())
     return;
   if (State->Generation != Generation) {
     State->Generation = Generation;

@@ -2,8 +2,8 @@
 
 #include "runtime/probes/Replay.h"
 
+#include "runtime/RegionOfInterest.h"
 #include "runtime/Runtime.h"
-#include "runtime/Window.h"
 #include "runtime/probes/Child.h"
 #include "runtime/probes/Stopwatch.h"
 #include "runtime/store/Storage.h"
@@ -86,7 +86,7 @@ void Stretch::arrive(const ReplaySite &Site, int64_t &Due, const void *Entry,
                      uint64_t Trips) {
   Seen += (Owner == &Due ? Trips : Due + Pause) * Site.IterationsPerTrip;
   Due = -Pause;
-  if (Seen < NextAt || !window::isOpen() || Busy.exchange(true))
+  if (Seen < NextAt || !roi::isOpen() || Busy.exchange(true))
     return;
   record(Site, Due, Entry, Trips);
   Busy = false;

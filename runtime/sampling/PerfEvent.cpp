@@ -10,7 +10,7 @@
 namespace loopreport::rt {
 namespace {
 
-Gate Opening;
+ReaderWriterLock Opening;
 /// What tryPerfEvents found: a negated error number or 0, and whether a seccomp
 /// filter was in place.
 long Refusal;
@@ -95,10 +95,10 @@ long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started) {
   // The program's own filter has not been tried.
   if (!WasFiltered && isFiltered())
     return -EPERM;
-  Opening.enter();
+  Opening.lockShared();
   long Fd = openEvent(PeriodNs);
   long Address = Fd < 0 ? Fd : turnIntoMapping(Fd, Tid);
-  Opening.leave();
+  Opening.unlockShared();
   if (Address < 0)
     return Address;
   expectPerfSignals(Fd);
@@ -106,6 +106,6 @@ long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started) {
   return 0;
 }
 
-Gate &perfEventGate() { return Opening; }
+ReaderWriterLock &perfEventLock() { return Opening; }
 
 } // namespace loopreport::rt

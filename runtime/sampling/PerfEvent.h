@@ -8,7 +8,7 @@
 #ifndef LOOPREPORT_RUNTIME_SAMPLING_PERFEVENT_H
 #define LOOPREPORT_RUNTIME_SAMPLING_PERFEVENT_H
 
-#include "runtime/support/Gate.h"
+#include "runtime/support/ReaderWriterLock.h"
 
 namespace loopreport::rt {
 
@@ -27,7 +27,7 @@ void tryPerfEvents();
 long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started);
 
 /// While it is shut, no descriptor of such an event is open.
-Gate &perfEventGate();
+ReaderWriterLock &perfEventLock();
 
 } // namespace loopreport::rt
 

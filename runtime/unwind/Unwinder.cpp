@@ -84,14 +84,14 @@ bool Unwinder::resolve(Rule How, uintptr_t Cfa, CheckedMemory &Memory,
   return How.Where == Place::IsExpression || Memory.read(Out, Out);
 }
 
-Unwinder::Step Unwinder::stepOut(const CachedRules &Entry,
-                                 CheckedMemory &Memory) {
+Unwinder::StepResult Unwinder::stepOut(const CachedRules &Entry,
+                                       CheckedMemory &Memory) {
   const FrameRules &Rules = Entry.Rules;
   if (Rules.Registers[Rules.ReturnRegister].Where == Place::Undefined)
-    return Step::Outermost;
+    return StepResult::Outermost;
   uintptr_t Cfa = 0;
   if (!resolve(Rules.Cfa, 0, Memory, Cfa))
-    return Step::Failed;
+    return StepResult::Failed;
 
   for (uint64_t Left = Entry.Changed; Left != 0; Left &= Left - 1) {
     unsigned I = std::countr_zero(Left);
@@ -99,7 +99,7 @@ Unwinder::Step Unwinder::stepOut(const CachedRules &Entry,
     // That matters only if a caller needs it, and then its own step fails.
     if (!resolve(Rules.Registers[I], Cfa, Memory, CallerRegs.Value[I])) {
       if (I == Rules.ReturnRegister)
-        return Step::Failed;
+        return StepResult::Failed;
       CallerRegs.Value[I] = 0;
     }
   }
@@ -113,10 +113,10 @@ Unwinder::Step Unwinder::stepOut(const CachedRules &Entry,
       machine::returnsTo(Regs.Value[Rules.ReturnRegister]);
 
   if (Regs.Value[ProgramCounter] == 0)
-    return Step::Outermost;
+    return StepResult::Outermost;
   bool Stuck = Regs.Value[StackPointer] == OldStack &&
                Regs.Value[ProgramCounter] == OldCounter;
-  return Stuck ? Step::Failed : Step::Caller;
+  return Stuck ? StepResult::Failed : StepResult::Caller;
 }
 
 CallStack Unwinder::walk(const ucontext_t &Context) {
@@ -132,8 +132,9 @@ CallStack Unwinder::walk(const ucontext_t &Context) {
   // An interrupted frame is at an instruction; any other is just past a call.
   bool Interrupted = true;
   uint32_t DepthBeforeGuess = 0;
-  Step Last = Step::Caller;
-  for (; Last == Step::Caller && Result.Walked < MaxWalked; ++Result.Walked) {
+  StepResult Last = StepResult::Caller;
+  for (; Last == StepResult::Caller && Result.Walked < MaxWalked;
+       ++Result.Walked) {
     uintptr_t Address = Regs.Value[ProgramCounter] - (Interrupted ? 0 : 1);
     if (!Loaded.contains(Address)) {
       bool Found = findImage(Address, Loaded);
@@ -156,11 +157,12 @@ CallStack Unwinder::walk(const ucontext_t &Context) {
     auto Read = [&](uintptr_t At, uintptr_t &Word) {
       return Memory.read(At, Word);
     };
-    Last = machine::leaveStub(Regs, Read) ? Step::Caller : Step::Failed;
+    Last = machine::leaveStub(Regs, Read) ? StepResult::Caller
+                                          : StepResult::Failed;
     Interrupted = false;
   }
 
-  Result.Truncated = Last != Step::Outermost;
+  Result.Truncated = Last != StepResult::Outermost;
   // A guess is believed only if it led all the way out.
   if (Result.Truncated && DepthBeforeGuess != 0)
     Depth = DepthBeforeGuess;

@@ -38,7 +38,7 @@ public:
   CallStack walk(const ucontext_t &Context);
 
 private:
-  enum class Step : uint8_t { Caller, Outermost, Failed };
+  enum class StepResult : uint8_t { Caller, Outermost, Failed };
 
   struct CachedRules {
     uintptr_t Address;
@@ -56,7 +56,7 @@ private:
   bool add(Frame New);
   const CachedRules *rulesFor(uintptr_t Address, uint32_t Module);
   bool resolve(Rule How, uintptr_t Cfa, CheckedMemory &Memory, uintptr_t &Out);
-  Step stepOut(const CachedRules &Entry, CheckedMemory &Memory);
+  StepResult stepOut(const CachedRules &Entry, CheckedMemory &Memory);
 
   Image Loaded;
   machine::Registers Regs;

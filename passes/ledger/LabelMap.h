@@ -1,0 +1,43 @@
+//===- LabelMap.h - Where the labels are after a pass -----------*- C++ -*-===//
+
+#ifndef LOOPREPORT_PASSES_LEDGER_LABELMAP_H
+#define LOOPREPORT_PASSES_LEDGER_LABELMAP_H
+
+#include "passes/ledger/Ledger.h"
+#include "passes/ledger/PassTraits.h"
+
+#include "llvm/ADT/BitVector.h"
+
+#include <map>
+#include <vector>
+
+namespace loopreport {
+
+/// The labels of one old shadow CFG in a changed function: its own, or those
+/// that came with one inlined call.
+struct LabelMap {
+  const ShadowCFG *Old = nullptr;
+  /// Whether Old is the shadow CFG of the function itself.
+  bool Own = false;
+  const llvm::DILocation *InlinedAt = nullptr;
+
+  /// For each new node, the old nodes that start in it, in order.
+  std::map<NodeId, llvm::SmallVector<NodeId, 2>> Trusted;
+  /// The old nodes that are in Trusted.
+  llvm::BitVector Seen;
+  /// The old nodes with a label somewhere that cannot be trusted.
+  llvm::BitVector Untrusted;
+  /// The old nodes that were Unspeculatable, and were seen in one that still
+  /// is.
+  llvm::BitVector Unspeculatable;
+};
+
+/// Looks for labels in the nodes of \p New, just built from \p F. The
+/// function's own come first.
+std::vector<LabelMap> findLabels(Ledger &TheLedger, const llvm::Function &F,
+                                 const ShadowCFG &New,
+                                 const PassTraits &Traits);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_LEDGER_LABELMAP_H

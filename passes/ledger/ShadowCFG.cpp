@@ -1,0 +1,290 @@
+//===- ShadowCFG.cpp - Where each loop event happens ----------------------===//
+
+#include "passes/ledger/ShadowCFG.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace loopreport {
+namespace {
+
+using BlockList = SmallSetVector<BasicBlock *, 4>;
+
+BlockList liveSuccessors(BasicBlock &Block, bool AllEdges = false) {
+  Instruction *Last = Block.getTerminator();
+  BlockList Live;
+  auto *Branch = AllEdges ? nullptr : dyn_cast<BranchInst>(Last);
+  auto *Switch = AllEdges ? nullptr : dyn_cast<SwitchInst>(Last);
+  if (Branch && Branch->isConditional() &&
+      isa<ConstantInt>(Branch->getCondition()))
+    Live.insert(Branch->getSuccessor(
+        cast<ConstantInt>(Branch->getCondition())->isOne() ? 0 : 1));
+  else if (Switch && isa<ConstantInt>(Switch->getCondition()))
+    Live.insert(Switch->findCaseValue(cast<ConstantInt>(Switch->getCondition()))
+                    ->getCaseSuccessor());
+  else
+    Live.insert(succ_begin(Last), succ_end(Last));
+  Live.remove_if([](const BasicBlock *Next) {
+    return isa<UnreachableInst>(*Next->getFirstNonPHIIt());
+  });
+  return Live;
+}
+
+SmallVector<BasicBlock *> livePostOrder(Function &F, bool AllEdges) {
+  SmallVector<BasicBlock *> Order;
+  SmallPtrSet<BasicBlock *, 32> Seen;
+  SmallVector<std::pair<BasicBlock *, BlockList>> Stack;
+  auto Enter = [&](BasicBlock *Block) {
+    if (Seen.insert(Block).second)
+      Stack.emplace_back(Block, liveSuccessors(*Block, AllEdges));
+  };
+  Enter(&F.getEntryBlock());
+  while (!Stack.empty()) {
+    if (Stack.back().second.empty())
+      Order.push_back(Stack.pop_back_val().first);
+    else
+      Enter(Stack.back().second.pop_back_val());
+  }
+  return Order;
+}
+
+/// The part of tracked loop \p Id's effect that ends every one of \p Edges.
+std::optional<Effect> takeCommonEnd(ArrayRef<Events *> Edges, TrackedId Id) {
+  Effect First = Edges.front()->get(Id);
+  if (all_of(Edges, [&](const Events *E) { return E->get(Id) == First; })) {
+    for (Events *E : Edges)
+      E->set(Id, {});
+    return First;
+  }
+  SmallVector<Effect> Rests;
+  for (const Events *E : Edges) {
+    std::optional<Effect> Rest = E->get(Id).withoutLastIteration();
+    if (!Rest)
+      return std::nullopt;
+    Rests.push_back(*Rest);
+  }
+  for (auto [E, Rest] : zip(Edges, Rests))
+    E->set(Id, Rest);
+  return Effect::iterate();
+}
+
+/// Moves the iterations that both ways out of \p Branch have onto it, for
+/// tracked loops whose entries are settled.
+void hoistCommonIterations(ShadowCFG::Node &Branch) {
+  for (const auto &[Id, First] : Events(Branch.Out[0].Effects)) {
+    Effect Second = Branch.Out[1].Effects.get(Id);
+    int64_t Common = std::min(First.Iterations, Second.Iterations);
+    if (Common <= 0 || First.After != Effect::Pending::AsBefore ||
+        Second.After != Effect::Pending::AsBefore)
+      continue;
+    Branch.Effects.append(Id, Effect::iterations(Common));
+    for (ShadowCFG::Edge &Next : Branch.Out)
+      Next.Effects.append(Id, Effect::iterations(-Common));
+  }
+}
+
+/// Moves what \p Preheader shares with its loop's back edge onto its own edge.
+void sinkLikeBackEdge(ShadowCFG::Node &Preheader, const Events &Back) {
+  Events &Entering = Preheader.Out.front().Effects;
+  for (const auto &[Id, Value] : Back)
+    if (Preheader.Effects.get(Id) == Value && Entering.get(Id) == Effect{}) {
+      Preheader.Effects.set(Id, {});
+      Entering.set(Id, Value);
+    }
+}
+
+void noteEffects(ShadowCFG::Node &Here, const Instruction &I) {
+  bool Cuts = mayNotComeBack(I);
+  Here.Unspeculatable |= Cuts || I.mayReadOrWriteMemory();
+  Here.HasEffects |= Cuts || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
+}
+
+bool branchesTo(const ShadowCFG::Node &Here, size_t Successors) {
+  return Here.Out.size() == Successors && Here.block() &&
+         isa<BranchInst>(Here.block()->getTerminator());
+}
+
+} // namespace
+
+bool mayNotComeBack(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || Call->isMustTailCall())
+    return false;
+  if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
+    return Call->doesNotReturn() ||
+           Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
+  return !Call->doesNotThrow() || !Call->hasFnAttr(Attribute::WillReturn) ||
+         Call->hasFnAttr(Attribute::ReturnsTwice);
+}
+
+ShadowCFG::ShadowCFG(Function &F, bool AllEdges) : Nodes(FirstBlock) {
+  SmallVector<BasicBlock *> Order = livePostOrder(F, AllEdges);
+  Nodes.reserve(Order.size() * 2);
+  auto Connect = [&](NodeId From, NodeId To) {
+    Nodes[From].Out.push_back({To, {}});
+    Nodes[To].In.push_back(From);
+  };
+  SmallVector<NodeId> Lasts;
+  for (BasicBlock *Block : reverse(Order)) {
+    FirstNodes[Block] = Nodes.size();
+    bool Cut = true;
+    for (Instruction &I : *Block) {
+      // SimplifyCFG takes labels off `unreachable`, and does not say so.
+      if (Cut && (&I == &Block->front() || !isa<UnreachableInst>(I))) {
+        Node &Fresh = Nodes.emplace_back();
+        Fresh.Block = Block;
+        Fresh.First = &I;
+        Fresh.AfterCall = &I != &Block->front();
+        if (Fresh.AfterCall) {
+          Fresh.Call = I.getPrevNode();
+          Connect(Nodes.size() - 2, Nodes.size() - 1);
+        }
+      }
+      Cut = mayNotComeBack(I);
+      noteEffects(Nodes.back(), I);
+    }
+    Lasts.push_back(Nodes.size() - 1);
+  }
+  Connect(Entry, FirstBlock);
+  for (NodeId Last : Lasts) {
+    BasicBlock &Block = *Nodes[Last].block();
+    if (isa<ReturnInst>(Block.getTerminator()))
+      Connect(Last, Exit);
+    for (const BasicBlock *Next : liveSuccessors(Block, AllEdges))
+      Connect(Last, FirstNodes[Next]);
+  }
+}
+
+bool ShadowCFG::describes(const Function &F) const {
+  if (Nodes[FirstBlock].block() != &F.getEntryBlock())
+    return false;
+  for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
+    const Node &Here = Nodes[Id];
+    if (!Here.block() || callMoved(Id))
+      return false;
+    if (isCutAfter(Id))
+      continue;
+    BlockList Live = liveSuccessors(*Here.block());
+    bool Returns = isa<ReturnInst>(Here.block()->getTerminator());
+    if (Here.Out.size() != Live.size() + (Returns ? 1 : 0) ||
+        any_of(Here.Out, [&](const Edge &E) {
+          return E.To == Exit ? !Returns : !Live.contains(Nodes[E.To].block());
+        }))
+      return false;
+  }
+  return true;
+}
+
+void ShadowCFG::refreshEffects() {
+  for (Node &Here : Nodes)
+    Here.Unspeculatable = Here.HasEffects = false;
+  for (NodeId First = FirstBlock; First < Nodes.size(); ++First) {
+    if (Nodes[First].AfterCall || !Nodes[First].block())
+      continue;
+    NodeId Id = First;
+    for (const Instruction &I : *Nodes[First].block()) {
+      noteEffects(Nodes[Id], I);
+      if (isCutAfter(Id) && Nodes[Id + 1].Call == &I)
+        ++Id;
+    }
+  }
+}
+
+void ShadowCFG::normalize() {
+  for (Node &Here : Nodes)
+    if (branchesTo(Here, 2))
+      hoistCommonIterations(Here);
+  for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
+    Node &Here = Nodes[Id];
+    if (Here.In.size() == 2 && Here.In[0] < Id && Here.In[1] >= Id &&
+        branchesTo(Nodes[Here.In[0]], 1))
+      sinkLikeBackEdge(Nodes[Here.In[0]], edge(Here.In[1], Id)->Effects);
+    if (edge(Here.In.front(), Id)->Effects.empty())
+      continue;
+    SmallVector<Events *> Edges;
+    for (NodeId From : Here.In)
+      Edges.push_back(&edge(From, Id)->Effects);
+    for (TrackedId Tracked : to_vector(make_first_range(*Edges.front())))
+      if (std::optional<Effect> Common = takeCommonEnd(Edges, Tracked))
+        Here.Effects.set(Tracked, Common->then(Here.Effects.get(Tracked)));
+  }
+}
+
+const ShadowCFG::Edge *ShadowCFG::edge(NodeId From, NodeId To) const {
+  const auto &Out = Nodes[From].Out;
+  const auto *Found = find_if(Out, [&](const Edge &E) { return E.To == To; });
+  return Found == Out.end() ? nullptr : Found;
+}
+
+ShadowCFG::Edge *ShadowCFG::edge(NodeId From, NodeId To) {
+  return const_cast<Edge *>(std::as_const(*this).edge(From, To));
+}
+
+Events &ShadowCFG::at(Place Where) {
+  return Where.To ? edge(Where.From, *Where.To)->Effects
+                  : Nodes[Where.From].Effects;
+}
+
+std::map<TrackedId, EffectsByPlace> ShadowCFG::effectsByLoop() const {
+  std::map<TrackedId, EffectsByPlace> Effects;
+  forEachPlace(*this, [&](Place Where, const Events &Here) {
+    for (const auto &[Id, Value] : Here)
+      Effects[Id][Where] = Value;
+  });
+  return Effects;
+}
+
+std::optional<NodeId> ShadowCFG::firstNode(const BasicBlock *Block) const {
+  auto Found = FirstNodes.find(Block);
+  if (Found == FirstNodes.end() || Nodes[Found->second].block() != Block)
+    return std::nullopt;
+  return Found->second;
+}
+
+std::optional<NodeId> ShadowCFG::lastNode(const BasicBlock *Block) const {
+  std::optional<NodeId> Id = firstNode(Block);
+  while (Id && isCutAfter(*Id))
+    ++*Id;
+  return Id;
+}
+
+iterator_range<BasicBlock::iterator> ShadowCFG::instructions(NodeId Id) const {
+  return {Nodes[Id].First->getIterator(),
+          isCutAfter(Id) ? Nodes[Id + 1].First->getIterator()
+                         : Nodes[Id].block()->end()};
+}
+
+bool ShadowCFG::callMoved(NodeId Id) const {
+  const auto *Call = cast_or_null<Instruction>(Nodes[Id].Call);
+  if (!Nodes[Id].AfterCall)
+    return false;
+  if (!Call || !Call->getNextNode())
+    return true;
+  // A pass may have put new instructions before the label, but no other call.
+  for (const Instruction &Next :
+       make_range(std::next(Call->getIterator()), Call->getParent()->end())) {
+    for (const DbgRecord &Record : Next.getDbgRecordRange())
+      if (const auto *Label = dyn_cast<DbgLabelRecord>(&Record);
+          Label && Label->getLabel()->getName().starts_with(LabelPrefix))
+        return Label->getLabel()->getLine() != Id;
+    if (isa<UnreachableInst>(Next))
+      return false;
+    if (mayNotComeBack(Next))
+      break;
+  }
+  return true;
+}
+
+bool ShadowCFG::closesCycle(NodeId Id) const {
+  return Id >= FirstBlock &&
+         any_of(Nodes[Id].In, [&](NodeId From) { return From >= Id; });
+}
+
+} // namespace loopreport

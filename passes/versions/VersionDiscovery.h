@@ -1,0 +1,25 @@
+//===- VersionDiscovery.h - The versions of each loop -----------*- C++ -*-===//
+//-*-===//
+//
+// By now inlining, unswitching, peeling and full unrolling are done, and each
+// IR loop still does one source iteration a trip. Each gets a tracked loop of
+// its own that counts its iterations, and so does the code left outside them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_PASSES_VERSIONS_VERSIONDISCOVERY_H
+#define LOOPREPORT_PASSES_VERSIONS_VERSIONDISCOVERY_H
+
+#include "passes/analysis/Analyses.h"
+#include "passes/ledger/Ledger.h"
+
+namespace loopreport {
+
+/// Opens the tracked versions of \p F, which must have a FunctionState. Returns
+/// the one that each IR loop of \p A belongs to.
+llvm::DenseMap<const llvm::Loop *, TrackedId>
+discoverVersions(Ledger &TheLedger, llvm::Function &F, Analyses &A);
+
+} // namespace loopreport
+
+#endif // LOOPREPORT_PASSES_VERSIONS_VERSIONDISCOVERY_H
