@@ -11,7 +11,7 @@ sys.dont_write_bytecode = True
 
 config.name = "loopreport"
 config.test_format = importlib.import_module("strict_shell").StrictShTest()
-config.suffixes = [".c", ".cpp", ".f90", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".ll", ".s", ".test"]
 config.excludes = ["Inputs", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
@@ -32,11 +32,16 @@ papi = (glob.glob(papi) + glob.glob("/usr/lib/*/libpapi.so.7.0") + [papi])[0]
 
 config.substitutions += [
     ("%papi", os.environ.get("LOOPREPORT_PAPI") or papi),
-    ("%judged", "%python %support/check_bench.py %s"),
-    ("%tuned", "%python %support/check_tune.py %s"),
-    ("%valid", "/usr/bin/python3 %support/check_schema.py"),
-    ("%table", "%python %support/check_table.py %s"),
-    ("%check_loops", "%python %support/check_loops.py %s %t"),
+    # The subjects of support/check.py. runtime/lit.local.cfg has another %expect.
+    ("%expect", "%checker views"),
+    ("%holds", "%checker comparison"),
+    ("%check_loops", "%checker counted %s %t"),
+    ("%check_static", "%checker static %s %t"),
+    ("%judged", "%checker bench %s"),
+    ("%table", "%checker sweep %s"),
+    ("%tuned", "%checker tune %s"),
+    ("%valid", "/usr/bin/python3 %support/check.py valid"),
+    ("%checker", "%python %support/check.py"),
     ("%llvm", config.llvm_major),
     ("%arm", "--target=aarch64-linux-gnu"),
     ("%qemu", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),

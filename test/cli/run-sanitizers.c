@@ -4,7 +4,7 @@
 // RUN: for CC in gcc clang; do for KIND in address,undefined thread; do \
 // RUN:   $CC -O1 -g -fsanitize=$KIND %s -o %t && rm -rf %t.profile \
 // RUN:   && loopreport run -o %t.profile %t 2> %t.stderr && count 1 < %t.stderr \
-// RUN:   && %python %S/../runtime/Inputs/expect.py %t.profile %s || exit 1; \
+// RUN:   && %checker report %t.profile %s || exit 1; \
 // RUN: done; done
 // EXPECT: run.complete and near(function("burn").total_s, 2 * 0.1)
 

@@ -1,6 +1,6 @@
 // Signals reach the command once, and its profile survives them.
 
-// DEFINE: %{expect} = %python %S/../runtime/Inputs/expect.py %t.profile %s
+// DEFINE: %{expect} = %checker report %t.profile %s
 // DEFINE: %{send} = rm -rf %t.profile; %python %S/Inputs/interrupt.py
 // DEFINE: %{run} = loopreport run -o %t.profile %t
 // RUN: clang -O2 %flags %s -o %t

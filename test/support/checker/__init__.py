@@ -1,0 +1,1 @@
+"""The subjects of check.py. Each yields a message for every claim that is false."""
