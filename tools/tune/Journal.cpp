@@ -10,7 +10,7 @@
 #include "runtime/Format.h"
 #include "tools/launch/Pool.h"
 #include "tools/support/Replace.h"
-#include "tools/tune/Workshop.h"
+#include "tools/tune/VariantBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -68,7 +68,7 @@ Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
   std::map<Entrant *, Reading> Readings;
   for (Entrant *Each : Order) {
     BeforeEach();
-    if (Error Failure = Shop.putInPlace(Each ? Each->Made : Untouched))
+    if (Error Failure = Builder.putInPlace(Each ? Each->Made : Untouched))
       return Failure;
     launch::Outcome Ended =
         Runs.run(MostSlowdown * RunSeconds + SlackSeconds, Sampled);

@@ -4,7 +4,7 @@
 #define LOOPREPORT_TOOLS_TUNE_RACE_H
 
 #include "tools/tune/Runner.h"
-#include "tools/tune/Workshop.h"
+#include "tools/tune/VariantBuilder.h"
 
 #include <random>
 
@@ -39,10 +39,11 @@ struct Entrant {
 
 class Race {
 public:
-  Race(Workshop &Shop, Runner &Runs, Referee &Judge, Build Untouched,
+  Race(VariantBuilder &Builder, Runner &Runs, Referee &Judge, Build Untouched,
        llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
-      : Shop(Shop), Runs(Runs), Judge(Judge), Untouched(std::move(Untouched)),
-        Loops(Loops), RunSeconds(RunSeconds), CostSeconds(RunSeconds) {}
+      : Builder(Builder), Runs(Runs), Judge(Judge),
+        Untouched(std::move(Untouched)), Loops(Loops), RunSeconds(RunSeconds),
+        CostSeconds(RunSeconds) {}
 
   /// Runs each once, and the untouched build, in a new order. Fails if that one
   /// does, or on an interruption.
@@ -59,7 +60,7 @@ public:
   }
 
 private:
-  Workshop &Shop;
+  VariantBuilder &Builder;
   Runner &Runs;
   Referee &Judge;
   Build Untouched;

@@ -37,7 +37,7 @@ constexpr size_t EnoughRounds = 8;
 class Search {
 public:
   Search(const Request &Asked, Workplace &At)
-      : Asked(Asked), At(At), Shop(Asked, At, Undo), Judge(Asked, At),
+      : Asked(Asked), At(At), Builder(Asked, At, Undo), Judge(Asked, At),
         Runs(Asked, At, Judge) {
     Result.Build = Asked.Build;
     Result.Command = Asked.Command;
@@ -55,10 +55,10 @@ public:
     // No copy can stand for a file that differs each time, but a last run can.
     if (!Unsteady.empty() && !Entrants.empty() &&
         !launch::Pool::interruption() &&
-        !errorToBool(Shop.putInPlace(Untouched)))
+        !errorToBool(Builder.putInPlace(Untouched)))
       consumeError(runUntouched());
     Judge.restore();
-    if (std::string Warning = Shop.tidyUp(); !Warning.empty())
+    if (std::string Warning = Builder.tidyUp(); !Warning.empty())
       At.Screen.say("warning: " + Warning);
     if (Failure)
       return Failure;
@@ -75,7 +75,7 @@ private:
   /// Until that share of the budget is spent, with a last build to come.
   double secondsUntil(double Share) const {
     return SetUpSeconds +
-           Share * (Asked.BudgetSeconds - SetUpSeconds - Shop.seconds()) -
+           Share * (Asked.BudgetSeconds - SetUpSeconds - Builder.seconds()) -
            elapsed();
   }
   void show(const Twine &Doing) {
@@ -106,23 +106,24 @@ private:
   /// Finds what the build makes and what the command gives.
   Error discover() {
     show("building and running it as it is");
-    if (Error Failure = Shop.buildFirst())
+    if (Error Failure = Builder.buildFirst())
       return blame("the build", std::move(Failure));
     if (Error Failure = runUntouched())
       return Failure;
     std::unique_ptr<Profiled> First = Runs.profile();
-    if (Error Failure = joinErrors(
-            Judge.adopt(), Shop.findProducts(First ? First->Modules : Words())))
+    if (Error Failure =
+            joinErrors(Judge.adopt(),
+                       Builder.findProducts(First ? First->Modules : Words())))
       return Failure;
 
-    if (Shop.takesPlugin()) {
-      Error Failure = Shop.build("", withPlugin()).moveInto(Untouched);
+    if (Builder.takesPlugin()) {
+      Error Failure = Builder.build("", withPlugin()).moveInto(Untouched);
       HasPlugin = !Failure;
       WhyNoPlugin =
           "with the plugin, the build " + toString(std::move(Failure));
     }
     if (Error Failure = HasPlugin ? Error::success()
-                                  : Shop.build("", {}).moveInto(Untouched))
+                                  : Builder.build("", {}).moveInto(Untouched))
       return blame("the build", std::move(Failure));
     if (Error Failure = runUntouched())
       return Failure;
@@ -150,15 +151,15 @@ private:
     // The findings are better with counts, which need the flags in the link.
     if (HasPlugin &&
         !errorToBool(
-            Shop.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
+            Builder.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
                 .takeError()) &&
         Runs.run(10 * RunSeconds + 10).Failure.empty())
       Profile = Runs.profile();
     if (!Profile)
       Profile = std::make_unique<Profiled>();
-    Plan Made =
-        makePlan(Profile->Result,
-                 {Shop.products(), Shop.recorded().str(), HasPlugin}, Asked);
+    Plan Made = makePlan(
+        Profile->Result,
+        {Builder.products(), Builder.recorded().str(), HasPlugin}, Asked);
     Result.Loops = std::move(Made.Loops);
     for (Change &Each : Made.Changes)
       Result.Trials.push_back({.What = std::move(Each),
@@ -173,7 +174,7 @@ private:
     else if (!HasPlugin && Asked.MostLoops)
       Result.Warnings.push_back("only flags are tried, and no pragmas: " +
                                 WhyNoPlugin);
-    Rounds.emplace(Shop, Runs, Judge, Untouched, Result.Loops, RunSeconds);
+    Rounds.emplace(Builder, Runs, Judge, Untouched, Result.Loops, RunSeconds);
     SetUpSeconds = elapsed();
     return Error::success();
   }
@@ -190,7 +191,7 @@ private:
                                        Loop.Where.File, Each.Hint));
         HasHint = true;
       }
-    Expected<Build> Made = Shop.build(Compiler, Flags);
+    Expected<Build> Made = Builder.build(Compiler, Flags);
     if (!Made)
       return blame("the build", Made.takeError());
     return &Entrants.emplace_back(Entrant{*Made, std::move(Trials), HasHint});
@@ -201,8 +202,9 @@ private:
     Field Built;
     std::map<uint64_t, const Trial *> ByCode = {{Untouched.Code, nullptr}};
     for (auto [Index, Each] : enumerate(Result.Trials)) {
-      double Needed = Shop.seconds() + (LeastScreenRounds + 0.5) *
-                                           Rounds->secondsFor(Built.size() + 1);
+      double Needed =
+          Builder.seconds() +
+          (LeastScreenRounds + 0.5) * Rounds->secondsFor(Built.size() + 1);
       if (launch::Pool::interruption() ||
           (!Built.empty() && Needed > secondsUntil(ScreenShare)))
         break;
@@ -381,7 +383,7 @@ private:
   std::chrono::steady_clock::time_point Began =
       std::chrono::steady_clock::now();
   Journal Undo;
-  Workshop Shop;
+  VariantBuilder Builder;
   Referee Judge;
   Runner Runs;
   Outcome Result;

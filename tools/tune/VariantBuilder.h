@@ -1,4 +1,4 @@
-//===- Workshop.h - Making builds, and keeping them all at hand -*- C++ -*-===//
+//===- VariantBuilder.h - Building and installing variants ------*- C++ -*-===//
 //
 // Every build writes the same files. So its products are copied aside, and put
 // back before each of its runs.
@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_TUNE_WORKSHOP_H
-#define LOOPREPORT_TOOLS_TUNE_WORKSHOP_H
+#ifndef LOOPREPORT_TOOLS_TUNE_VARIANTBUILDER_H
+#define LOOPREPORT_TOOLS_TUNE_VARIANTBUILDER_H
 
 #include "tools/tune/Journal.h"
 #include "tools/tune/Request.h"
@@ -25,9 +25,9 @@ struct Build {
   std::string Makers;
 };
 
-class Workshop {
+class VariantBuilder {
 public:
-  Workshop(const Request &Asked, Workplace &At, Journal &Undo);
+  VariantBuilder(const Request &Asked, Workplace &At, Journal &Undo);
 
   /// The first build, whose products are not known until it has run.
   llvm::Error buildFirst();
@@ -77,4 +77,4 @@ bool isLeftByTrial(llvm::StringRef Product, llvm::StringRef TemporaryFolder);
 
 } // namespace loopreport::tune
 
-#endif // LOOPREPORT_TOOLS_TUNE_WORKSHOP_H
+#endif // LOOPREPORT_TOOLS_TUNE_VARIANTBUILDER_H

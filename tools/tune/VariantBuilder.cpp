@@ -1,6 +1,6 @@
-//===- Workshop.cpp - Making builds, and keeping them all at hand ---------===//
+//===- VariantBuilder.cpp - Building and installing variants --------------===//
 
-#include "tools/tune/Workshop.h"
+#include "tools/tune/VariantBuilder.h"
 
 #include "tools/support/Compilers.h"
 #include "tools/support/OutOfMemory.h"
@@ -96,18 +96,19 @@ bool isLeftByTrial(StringRef Product, StringRef TemporaryFolder) {
   return !Read.Code || !Read.Marked.empty();
 }
 
-Workshop::Workshop(const Request &Asked, Workplace &At, Journal &Undo)
+VariantBuilder::VariantBuilder(const Request &Asked, Workplace &At,
+                               Journal &Undo)
     : Asked(Asked), At(At), Undo(Undo), MarkStart(markStartFor(At.Folder)) {}
 
-std::string Workshop::markOf(size_t Number) const {
+std::string VariantBuilder::markOf(size_t Number) const {
   return MarkStart + utostr(Number) + ".";
 }
 
-std::string Workshop::copyOf(size_t Number, size_t Product) const {
+std::string VariantBuilder::copyOf(size_t Number, size_t Product) const {
   return At.Folder + "/build-" + utostr(Number) + "-" + utostr(Product);
 }
 
-Error Workshop::run(StringRef Compiler, const Words &Flags) {
+Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   constexpr double MostSlowdown = 30;
   constexpr double LeastLimit = 600;
   std::string Command = fillIn(Asked.Build, "flags", join(Flags, " "));
@@ -129,16 +130,16 @@ Error Workshop::run(StringRef Compiler, const Words &Flags) {
   return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
 }
 
-Error Workshop::runMarked(StringRef Compiler, Words Flags) {
+Error VariantBuilder::runMarked(StringRef Compiler, Words Flags) {
   // None of these changes the code.
   Flags.insert(Flags.begin(),
                {"-g1", "-frecord-gcc-switches", markOf(++Builds)});
   return run(Compiler, Flags);
 }
 
-Error Workshop::buildFirst() { return runMarked("", {}); }
+Error VariantBuilder::buildFirst() { return runMarked("", {}); }
 
-Error Workshop::findProducts(Words Loaded) {
+Error VariantBuilder::findProducts(Words Loaded) {
   // A static program, or one under a launcher, may have left no profile.
   for (const std::string &Word : Asked.Command)
     Loaded.push_back(
@@ -169,7 +170,7 @@ Error Workshop::findProducts(Words Loaded) {
   return Undo.saveProducts(Products);
 }
 
-Expected<Build> Workshop::collect(const Words &Flags) {
+Expected<Build> VariantBuilder::collect(const Words &Flags) {
   Build Made = {Builds, 0, ""};
   for (auto [Number, Path] : enumerate(Products)) {
     Contents Read = readProduct(Path, MarkStart);
@@ -200,7 +201,7 @@ Expected<Build> Workshop::collect(const Words &Flags) {
   return Made;
 }
 
-Expected<Build> Workshop::build(StringRef Compiler, const Words &Flags) {
+Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags) {
   if (Error Failure = runMarked(Compiler, Flags))
     return Failure;
   Expected<Build> Made = collect(Flags);
@@ -210,7 +211,7 @@ Expected<Build> Workshop::build(StringRef Compiler, const Words &Flags) {
   return Made;
 }
 
-Error Workshop::putInPlace(const Build &Which) {
+Error VariantBuilder::putInPlace(const Build &Which) {
   if (std::exchange(InPlace, std::nullopt) != Which.Number)
     for (auto [Number, Path] : enumerate(Products))
       if (std::error_code Code =
@@ -221,7 +222,7 @@ Error Workshop::putInPlace(const Build &Which) {
   return Error::success();
 }
 
-std::string Workshop::tidyUp() {
+std::string VariantBuilder::tidyUp() {
   if (Builds < 2) {
     Undo.productsAreUntouched();
     return "";
