@@ -45,7 +45,7 @@ struct Gap {
 
 /// Absent if more differs than numbers and the spaces that pad them.
 std::optional<Gap> compareNumbers(StringRef A, StringRef B,
-                                  const Leeway &Allowed) {
+                                  const Tolerance &Allowed) {
   Gap Found;
   for (bool InWord = false;;) {
     if (!A.empty() && !B.empty() &&
@@ -112,7 +112,7 @@ StringRef firstLine(StringRef Text) {
 } // namespace
 
 std::optional<Difference> compareOutputs(StringRef Expected, StringRef Actual,
-                                         const Leeway &Allowed) {
+                                         const Tolerance &Allowed) {
   if (Expected == Actual)
     return std::nullopt;
   if (Expected.contains('\0'))

@@ -7,7 +7,7 @@
 
 namespace loopreport::tune {
 
-struct Leeway {
+struct Tolerance {
   /// Lines that hold one of these patterns are left out.
   Words Ignored;
   /// Two numbers agree if they are within either. Two whole numbers must be
@@ -27,7 +27,7 @@ struct Difference {
 
 std::optional<Difference> compareOutputs(llvm::StringRef Expected,
                                          llvm::StringRef Actual,
-                                         const Leeway &Allowed);
+                                         const Tolerance &Allowed);
 
 } // namespace loopreport::tune
 

@@ -47,7 +47,7 @@ double Pairs::promise() const {
   return Changed.empty() ? 1 : *min_element(Untouched) / *min_element(Changed);
 }
 
-Error unsteady(const Difference &Found) {
+Error nondeterminismError(const Difference &Found) {
   return createStringError(
       "two runs of the untouched build differ: " + Found.First +
       ". Leave out such lines with --ignore REGEX, allow for rounding with "
@@ -73,11 +73,11 @@ Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
     launch::Outcome Ended =
         Runs.run(MostSlowdown * RunSeconds + SlackSeconds, Sampled);
     std::optional<Difference> Differs =
-        Ended.Failure.empty() ? Judge.judge() : std::nullopt;
+        Ended.Failure.empty() ? Verifier.verify() : std::nullopt;
     if (launch::Pool::interruption())
       return createStringError("interrupted");
     if (!Each && Differs)
-      return unsteady(*Differs);
+      return nondeterminismError(*Differs);
     if (!Each && !Ended.Failure.empty())
       return createStringError("a later run of the untouched build " +
                                Ended.Failure);

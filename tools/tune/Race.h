@@ -39,9 +39,9 @@ struct Entrant {
 
 class Race {
 public:
-  Race(VariantBuilder &Builder, Runner &Runs, Referee &Judge, Build Untouched,
-       llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
-      : Builder(Builder), Runs(Runs), Judge(Judge),
+  Race(VariantBuilder &Builder, Runner &Runs, OutputVerifier &Verifier,
+       Build Untouched, llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
+      : Builder(Builder), Runs(Runs), Verifier(Verifier),
         Untouched(std::move(Untouched)), Loops(Loops), RunSeconds(RunSeconds),
         CostSeconds(RunSeconds) {}
 
@@ -62,7 +62,7 @@ public:
 private:
   VariantBuilder &Builder;
   Runner &Runs;
-  Referee &Judge;
+  OutputVerifier &Verifier;
   Build Untouched;
   llvm::ArrayRef<HotLoop> Loops;
   double RunSeconds;
@@ -71,7 +71,7 @@ private:
 };
 
 /// The error for an untouched build whose runs disagree.
-llvm::Error unsteady(const Difference &Found);
+llvm::Error nondeterminismError(const Difference &Found);
 
 } // namespace loopreport::tune
 

@@ -21,7 +21,7 @@ struct Request {
   /// More whole-program trials, each some flags.
   Words Extra;
 
-  Leeway Allowed;
+  Tolerance Allowed;
   /// Files that hold results, besides those that are found.
   Words Results;
   /// For the shell. It takes the place of all that.

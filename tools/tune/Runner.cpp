@@ -15,12 +15,12 @@ launch::Outcome Runner::run(double MostSeconds, bool Sampled) {
   std::ignore = sys::fs::remove_directories(directory());
   launch::Job Once = {.Command = Asked.Command,
                       .Set = {{"LOOPREPORT_OUTPUT", directory()}},
-                      .Log = Judge.errors(),
-                      .Output = Judge.output(),
+                      .Log = Verifier.errors(),
+                      .Output = Verifier.output(),
                       .MostSeconds = MostSeconds};
   if (Sampled)
     launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
-  Judge.prepare();
+  Verifier.prepare();
   launch::Outcome Ended = At.Jobs.run(Once);
   if (std::string Cause =
           Ended.Failure.empty() ? "" : launch::causeIn(Once.Log);

@@ -4,7 +4,7 @@
 #define LOOPREPORT_TOOLS_TUNE_RUNNER_H
 
 #include "tools/report/Source.h"
-#include "tools/tune/Referee.h"
+#include "tools/tune/OutputVerifier.h"
 
 namespace loopreport::tune {
 
@@ -16,8 +16,8 @@ struct Profiled {
 
 class Runner {
 public:
-  Runner(const Request &Asked, Workplace &At, Referee &Judge)
-      : Asked(Asked), At(At), Judge(Judge) {}
+  Runner(const Request &Asked, Workplace &At, OutputVerifier &Verifier)
+      : Asked(Asked), At(At), Verifier(Verifier) {}
 
   /// Runs the build that is in place. A failure names its cause.
   launch::Outcome run(double MostSeconds, bool Sampled = true);
@@ -33,7 +33,7 @@ private:
 
   const Request &Asked;
   Workplace &At;
-  Referee &Judge;
+  OutputVerifier &Verifier;
 };
 
 bool isPartlyUnrolled(const report::Loop &Of);

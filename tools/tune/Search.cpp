@@ -37,8 +37,8 @@ constexpr size_t EnoughRounds = 8;
 class Search {
 public:
   Search(const Request &Asked, Workplace &At)
-      : Asked(Asked), At(At), Builder(Asked, At, Undo), Judge(Asked, At),
-        Runs(Asked, At, Judge) {
+      : Asked(Asked), At(At), Builder(Asked, At, Undo), Verifier(Asked, At),
+        Runs(Asked, At, Verifier) {
     Result.Build = Asked.Build;
     Result.Command = Asked.Command;
   }
@@ -53,11 +53,11 @@ public:
         Failure = (this->*Step)();
     show("building it as it was");
     // No copy can stand for a file that differs each time, but a last run can.
-    if (!Unsteady.empty() && !Entrants.empty() &&
+    if (!Nondeterministic.empty() && !Entrants.empty() &&
         !launch::Pool::interruption() &&
         !errorToBool(Builder.putInPlace(Untouched)))
       consumeError(runUntouched());
-    Judge.restore();
+    Verifier.restore();
     if (std::string Warning = Builder.tidyUp(); !Warning.empty())
       At.Screen.say("warning: " + Warning);
     if (Failure)
@@ -112,7 +112,7 @@ private:
       return Failure;
     std::unique_ptr<Profiled> First = Runs.profile();
     if (Error Failure =
-            joinErrors(Judge.adopt(),
+            joinErrors(Verifier.recordReference(),
                        Builder.findProducts(First ? First->Modules : Words())))
       return Failure;
 
@@ -127,16 +127,16 @@ private:
       return blame("the build", std::move(Failure));
     if (Error Failure = runUntouched())
       return Failure;
-    Unsteady = Judge.dropUnsteady();
-    if (!Unsteady.empty() && Asked.Check.empty())
+    Nondeterministic = Verifier.dropNondeterministic();
+    if (!Nondeterministic.empty() && Asked.Check.empty())
       Result.Warnings.push_back(
           "these files differ from run to run, and are not compared: " +
-          join(Unsteady, ", "));
-    if (std::optional<Difference> Found = Judge.judge())
+          join(Nondeterministic, ", "));
+    if (std::optional<Difference> Found = Verifier.verify())
       return Asked.Check.empty()
-                 ? unsteady(*Found)
+                 ? nondeterminismError(*Found)
                  : createStringError("on the untouched build, " + Found->First);
-    Result.Checked = Judge.describe();
+    Result.Checked = Verifier.describe();
     if (Result.Checked.empty())
       return createStringError("the command prints nothing that could show a "
                                "wrong result; name a file that it "
@@ -174,7 +174,8 @@ private:
     else if (!HasPlugin && Asked.MostLoops)
       Result.Warnings.push_back("only flags are tried, and no pragmas: " +
                                 WhyNoPlugin);
-    Rounds.emplace(Builder, Runs, Judge, Untouched, Result.Loops, RunSeconds);
+    Rounds.emplace(Builder, Runs, Verifier, Untouched, Result.Loops,
+                   RunSeconds);
     SetUpSeconds = elapsed();
     return Error::success();
   }
@@ -384,7 +385,7 @@ private:
       std::chrono::steady_clock::now();
   Journal Undo;
   VariantBuilder Builder;
-  Referee Judge;
+  OutputVerifier Verifier;
   Runner Runs;
   Outcome Result;
   Standings Board{Result};
@@ -392,7 +393,7 @@ private:
   bool HasPlugin = false;
   std::string WhyNoPlugin = "those need " + preferredClang();
   Build Untouched;
-  Words Unsteady;
+  Words Nondeterministic;
   double RunSeconds = 0;
   double SetUpSeconds = 0;
   std::optional<Race> Rounds;

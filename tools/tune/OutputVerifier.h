@@ -1,12 +1,12 @@
-//===- Referee.h - Checking each run's result -------------------*- C++ -*-===//
+//===- OutputVerifier.h - Checking each run's result ------------*- C++ -*-===//
 //
 // That is what it prints, and the files that it writes below the working
 // directory or where its arguments say.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_TUNE_REFEREE_H
-#define LOOPREPORT_TOOLS_TUNE_REFEREE_H
+#ifndef LOOPREPORT_TOOLS_TUNE_OUTPUTVERIFIER_H
+#define LOOPREPORT_TOOLS_TUNE_OUTPUTVERIFIER_H
 
 #include "tools/tune/Request.h"
 
@@ -14,9 +14,9 @@
 
 namespace loopreport::tune {
 
-class Referee {
+class OutputVerifier {
 public:
-  Referee(const Request &Asked, Workplace &At) : Asked(Asked), At(At) {}
+  OutputVerifier(const Request &Asked, Workplace &At) : Asked(Asked), At(At) {}
 
   /// Where a run's standard output and error are to go.
   std::string output() const { return At.Folder + "/output"; }
@@ -25,16 +25,16 @@ public:
   void prepare();
 
   /// Takes the run that has just ended as the right one.
-  llvm::Error adopt();
+  llvm::Error recordReference();
   /// After a second run of that build: from now on compares the files that it
   /// found by itself and that are the same again. Returns the others.
-  Words dropUnsteady();
+  Words dropNondeterministic();
 
-  std::optional<Difference> judge();
+  std::optional<Difference> verify();
 
   /// Puts the right run's files back.
   void restore() const;
-  /// What judge() compares; empty if there is nothing.
+  /// What verify() compares; empty if there is nothing.
   std::string describe() const;
 
 private:
@@ -44,7 +44,7 @@ private:
     std::string Expected;
     /// Whether the user did not name it, and whether it is compared.
     bool Found = false;
-    bool Steady = true;
+    bool Deterministic = true;
   };
   using Stamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;
 
@@ -61,4 +61,4 @@ private:
 
 } // namespace loopreport::tune
 
-#endif // LOOPREPORT_TOOLS_TUNE_REFEREE_H
+#endif // LOOPREPORT_TOOLS_TUNE_OUTPUTVERIFIER_H

@@ -1,6 +1,6 @@
-//===- Referee.cpp - Checking each run's result ---------------------------===//
+//===- OutputVerifier.cpp - Checking each run's result --------------------===//
 
-#include "tools/tune/Referee.h"
+#include "tools/tune/OutputVerifier.h"
 
 #include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
@@ -56,7 +56,7 @@ bool addTrees(Words Folders, StringRef Skipped, Words &Paths) {
 
 } // namespace
 
-std::map<std::string, Referee::Stamp> Referee::candidates() {
+std::map<std::string, OutputVerifier::Stamp> OutputVerifier::candidates() {
   Words Paths = Asked.Results;
   if (Results.empty()) {
     Words Folders = {"."};
@@ -79,12 +79,12 @@ std::map<std::string, Referee::Stamp> Referee::candidates() {
   return All;
 }
 
-void Referee::prepare() {
+void OutputVerifier::prepare() {
   std::ignore = sys::fs::remove(output());
   Before = candidates();
 }
 
-Error Referee::adopt() {
+Error OutputVerifier::recordReference() {
   std::map<std::string, Stamp> After = candidates();
   std::erase_if(After, [&](const auto &Each) {
     return Before[Each.first] == Each.second;
@@ -113,7 +113,7 @@ Error Referee::adopt() {
   return Error::success();
 }
 
-std::optional<Difference> Referee::compare(const Result &Of) {
+std::optional<Difference> OutputVerifier::compare(const Result &Of) {
   auto Expected = MemoryBuffer::getFile(Of.Expected);
   auto Actual = MemoryBuffer::getFile(Of.Path);
   exitIfOutOfMemory(Expected ? Actual.getError() : Expected.getError());
@@ -127,15 +127,15 @@ std::optional<Difference> Referee::compare(const Result &Of) {
   return Found;
 }
 
-Words Referee::dropUnsteady() {
+Words OutputVerifier::dropNondeterministic() {
   Words Dropped;
   for (Result &Each : Results)
-    if (Each.Found && !(Each.Steady = !compare(Each)))
+    if (Each.Found && !(Each.Deterministic = !compare(Each)))
       Dropped.push_back(Each.Name);
   return Dropped;
 }
 
-std::optional<Difference> Referee::judge() {
+std::optional<Difference> OutputVerifier::verify() {
   if (!Asked.Check.empty()) {
     std::string Log = At.Folder + "/check.log";
     std::string Command =
@@ -153,7 +153,7 @@ std::optional<Difference> Referee::judge() {
   std::optional<Difference> Worst;
   for (const Result &Each : Results) {
     std::optional<Difference> Found =
-        Each.Steady ? compare(Each) : std::nullopt;
+        Each.Deterministic ? compare(Each) : std::nullopt;
     if (Found && !Found->Relative)
       return Found;
     if (Found && (!Worst || Found->Relative > Worst->Relative))
@@ -162,22 +162,22 @@ std::optional<Difference> Referee::judge() {
   return Worst;
 }
 
-void Referee::restore() const {
+void OutputVerifier::restore() const {
   // One that differs from run to run may be a log that others add to.
   for (const Result &Each :
        ArrayRef(Results).drop_front(std::min(Streams, Results.size())))
-    if (Each.Steady)
+    if (Each.Deterministic)
       std::ignore = sys::fs::copy_file(Each.Expected, Each.Path);
 }
 
-std::string Referee::describe() const {
+std::string OutputVerifier::describe() const {
   if (!Asked.Check.empty())
     return "checked by `" + Asked.Check + "`";
   Words Names;
   for (const Result &Each : Results) {
     auto Text = MemoryBuffer::getFile(Each.Expected);
     // Unless all of it is ignored.
-    if (Each.Steady && Text &&
+    if (Each.Deterministic && Text &&
         compareOutputs((*Text)->getBuffer(), "", Asked.Allowed))
       Names.push_back(Each.Name);
   }
