@@ -3,8 +3,8 @@
 #include "runtime/ProbeFormat.h"
 #include "tools/report/Differential.h"
 #include "tools/stats/Ratios.h"
+#include "tools/tune/Experiment.h"
 #include "tools/tune/Patch.h"
-#include "tools/tune/Race.h"
 
 #include <gmock/gmock.h>
 
@@ -104,7 +104,7 @@ TEST(Placeholders, StayOneWordAfterAnEqualsSign) {
 
 // The logarithms of the ratios are 0, 1 and 2; t(0.975, 2) is 4.302653.
 TEST(Gains, HaveStudentsInterval) {
-  Gain Found = *Pairs{{5, 2 * M_E, 7 * M_E * M_E}, {5, 2, 7}}.gain();
+  Gain Found = *PairedTimes{{5, 2 * M_E, 7 * M_E * M_E}, {5, 2, 7}}.gain();
   EXPECT_NEAR(std::log(Found.Ratio), 1, 1e-9);
   EXPECT_NEAR(std::log(Found.High), 1 + 4.302653 / std::sqrt(3), 1e-5);
   EXPECT_NEAR(std::log(Found.Low), 1 - 4.302653 / std::sqrt(3), 1e-5);
@@ -115,7 +115,7 @@ TEST(Gains, CoverTheTruthUnderDrift) {
   std::lognormal_distribution Noise(0.0, 0.05);
   int Covered = 0;
   for (int Try = 0; Try < 1000; ++Try) {
-    Pairs Times;
+    PairedTimes Times;
     for (int Round = 1; Round <= 8; ++Round) {
       Times.Untouched.push_back(1.5 * Round * Noise(Random));
       Times.Changed.push_back(Round * Noise(Random));

@@ -5,7 +5,7 @@
 #include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Plan.h"
-#include "tools/tune/Standings.h"
+#include "tools/tune/Ranking.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -53,7 +53,7 @@ public:
         Failure = (this->*Step)();
     show("building it as it was");
     // No copy can stand for a file that differs each time, but a last run can.
-    if (!Nondeterministic.empty() && !Entrants.empty() &&
+    if (!Nondeterministic.empty() && !Candidates.empty() &&
         !launch::Pool::interruption() &&
         !errorToBool(Builder.putInPlace(Untouched)))
       consumeError(runUntouched());
@@ -180,10 +180,10 @@ private:
     return Error::success();
   }
 
-  Expected<Entrant *> enter(std::vector<size_t> Trials) {
+  Expected<Candidate *> enter(std::vector<size_t> Trials) {
     StringRef Compiler = Result.Trials[Trials.front()].What.Compiler;
     Words Flags = HasPlugin && Compiler.empty() ? withPlugin() : Words();
-    append_range(Flags, Board.flagsOf(Trials));
+    append_range(Flags, Ranks.flagsOf(Trials));
     bool HasHint = false;
     for (size_t Index : Trials)
       if (const Change &Each = Result.Trials[Index].What; Each.Loop) {
@@ -195,12 +195,13 @@ private:
     Expected<Build> Made = Builder.build(Compiler, Flags);
     if (!Made)
       return blame("the build", Made.takeError());
-    return &Entrants.emplace_back(Entrant{*Made, std::move(Trials), HasHint});
+    return &Candidates.emplace_back(
+        Candidate{*Made, std::move(Trials), HasHint});
   }
 
   /// Builds trials while there is time left to run them.
-  Field buildTrials() {
-    Field Built;
+  CandidateList buildTrials() {
+    CandidateList Built;
     std::map<uint64_t, const Trial *> ByCode = {{Untouched.Code, nullptr}};
     for (auto [Index, Each] : enumerate(Result.Trials)) {
       double Needed =
@@ -211,7 +212,7 @@ private:
         break;
       show(formatv("building trial {0} of {1}", Index + 1,
                    Result.Trials.size()));
-      Expected<Entrant *> Made = enter({Index});
+      Expected<Candidate *> Made = enter({Index});
       Each.Is = Made ? Verdict::Same : Verdict::Failed;
       if (!Made) {
         Each.Note = toString(Made.takeError());
@@ -235,7 +236,7 @@ private:
 
   Error screen() {
     Screened = buildTrials();
-    Field Live = Screened;
+    CandidateList Live = Screened;
     for (size_t Round = 1; !Live.empty() && Round <= MostScreenRounds;
          ++Round) {
       if (Round > LeastScreenRounds &&
@@ -248,32 +249,32 @@ private:
         return Failure;
       // The bar rises as the best times settle.
       double Bar = Round < LeastScreenRounds ? 0 : 1 - 0.2 / (Round * Round);
-      erase_if(Live, [&](const Entrant *Each) {
+      erase_if(Live, [&](const Candidate *Each) {
         bool Rounding = Each->Differs && Each->Differs->Relative &&
                         *Each->Differs->Relative <= MostRounding;
-        return Board.promiseOf(*Each) < Bar ||
+        return Ranks.promiseOf(*Each) < Bar ||
                !(Each->isSound() ||
                  (Rounding && Each->Failure.empty() && Round < LeastRounds));
       });
     }
-    for (const Entrant *Each : Screened)
-      Board.judge(*Each, FalseWins / Screened.size());
+    for (const Candidate *Each : Screened)
+      Ranks.judge(*Each, FalseWins / Screened.size());
     return launch::Pool::interruption() ? createStringError("interrupted")
                                         : Error::success();
   }
 
   /// Afresh, until Settled or that share of the budget.
-  Error measure(const Field &All, double Share, StringRef Doing,
-                function_ref<bool(const Entrant &)> Settled) {
-    for (Entrant *Each : All) {
+  Error measure(const CandidateList &All, double Share, StringRef Doing,
+                function_ref<bool(const Candidate &)> Settled) {
+    for (Candidate *Each : All) {
       Each->Program = {};
       if (Rounds->Sampled)
         Each->Loops.clear();
     }
     for (size_t Round = 1; Round <= MostRounds; ++Round) {
-      Field Live;
+      CandidateList Live;
       copy_if(All, std::back_inserter(Live),
-              [&](const Entrant *Each) { return Each->isSound(); });
+              [&](const Candidate *Each) { return Each->isSound(); });
       if (Live.empty() ||
           (Round > EnoughRounds && all_of(make_pointee_range(Live), Settled)) ||
           (Round > LeastRounds &&
@@ -287,25 +288,25 @@ private:
   }
 
   Error confirm() {
-    Leaders = Board.bestOfGroups(Screened);
+    Leaders = Ranks.bestOfGroups(Screened);
     copy_if(Leaders, std::back_inserter(Winners),
-            [&](const Entrant *Each) { return Board.promiseOf(*Each) >= 1; });
+            [&](const Candidate *Each) { return Ranks.promiseOf(*Each) >= 1; });
     double Alpha = FalseWins / std::max<size_t>(Winners.size(), 1);
     // Looking after every round would make false wins, but for the far smaller
     // level.
-    auto Settled = [&](const Entrant &Each) {
-      const Pairs *Loop = Board.ownLoop(Each);
+    auto Settled = [&](const Candidate &Each) {
+      const PairedTimes *Loop = Ranks.ownLoop(Each);
       std::optional<Gain> Own = (Loop ? *Loop : Each.Program).gain();
-      return Board.verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
+      return Ranks.verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
              (Own && Own->High < (Loop ? LeastLoopGain : LeastGain));
     };
     if (Error Failure =
             measure(Winners, ConfirmShare, "measuring the best again", Settled))
       return Failure;
-    for (const Entrant *Each : Winners)
-      Board.judge(*Each, Alpha);
-    erase_if(Winners, [&](const Entrant *Each) {
-      return Board.trialOf(*Each).Is != Verdict::Faster;
+    for (const Candidate *Each : Winners)
+      Ranks.judge(*Each, Alpha);
+    erase_if(Winners, [&](const Candidate *Each) {
+      return Ranks.trialOf(*Each).Is != Verdict::Faster;
     });
     return Error::success();
   }
@@ -313,12 +314,12 @@ private:
   Error combine() {
     if (Winners.empty())
       return Error::success();
-    Field Finalists;
-    for (std::vector<size_t> &Set : Board.combinations(Winners, Leaders)) {
+    CandidateList Finalists;
+    for (std::vector<size_t> &Set : Ranks.combinations(Winners, Leaders)) {
       show("building the winners together");
       auto Single = find_if(
-          Winners, [&](const Entrant *Each) { return Each->Trials == Set; });
-      Expected<Entrant *> Made =
+          Winners, [&](const Candidate *Each) { return Each->Trials == Set; });
+      Expected<Candidate *> Made =
           Single != Winners.end() ? *Single : enter(std::move(Set));
       if (!Made) {
         Result.Warnings.push_back("with several winners at once, " +
@@ -328,34 +329,34 @@ private:
       (*Made)->TimesLoops = true;
       Finalists.push_back(*Made);
     }
-    auto IsTight = [](const Entrant &Each) {
+    auto IsTight = [](const Candidate &Each) {
       return Each.Program.gain()->High < LeastGain * Each.Program.gain()->Low;
     };
     if (Error Failure =
             Result.Loops.empty()
                 ? Error::success()
                 : measure(Finalists, LoopsShare, "timing the winners' loops",
-                          [](const Entrant &) { return true; }))
+                          [](const Candidate &) { return true; }))
       return Failure;
     Rounds->Sampled = false;
     if (Error Failure =
             measure(Finalists, 1, "measuring the winners together", IsTight))
       return Failure;
 
-    const Entrant *Chosen = nullptr;
-    for (const Entrant *Each : Finalists) {
+    const Candidate *Chosen = nullptr;
+    for (const Candidate *Each : Finalists) {
       if (!Each->isSound() && Each->Trials.size() == 1)
-        Board.judge(*Each, FalseWins);
+        Ranks.judge(*Each, FalseWins);
       else if (!Each->isSound())
         Result.Warnings.push_back(
             "with several winners at once, " +
             (Each->Differs ? "the result differs: " + Each->Differs->First
                            : "the command " + Each->Failure));
-      else if (!Chosen || Board.beats(*Each, *Chosen))
+      else if (!Chosen || Ranks.beats(*Each, *Chosen))
         Chosen = Each;
     }
     if (Chosen)
-      Board.recommend(*Chosen);
+      Ranks.recommend(*Chosen);
     return Error::success();
   }
 
@@ -388,7 +389,7 @@ private:
   OutputVerifier Verifier;
   Runner Runs;
   Outcome Result;
-  Standings Board{Result};
+  Ranking Ranks{Result};
 
   bool HasPlugin = false;
   std::string WhyNoPlugin = "those need " + preferredClang();
@@ -396,12 +397,12 @@ private:
   Words Nondeterministic;
   double RunSeconds = 0;
   double SetUpSeconds = 0;
-  std::optional<Race> Rounds;
-  std::deque<Entrant> Entrants;
+  std::optional<Experiment> Rounds;
+  std::deque<Candidate> Candidates;
   /// All that ran, the best of each group, and those of them that held up.
-  Field Screened;
-  Field Leaders;
-  Field Winners;
+  CandidateList Screened;
+  CandidateList Leaders;
+  CandidateList Winners;
 };
 
 } // namespace

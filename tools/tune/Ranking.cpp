@@ -1,6 +1,6 @@
-//===- Standings.cpp - What the races have shown --------------------------===//
+//===- Ranking.cpp - What the races have shown ----------------------------===//
 
-#include "tools/tune/Standings.h"
+#include "tools/tune/Ranking.h"
 
 #include "tools/stats/Spread.h"
 #include "tools/tune/Plan.h"
@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace loopreport::tune {
 
-Words Standings::flagsOf(ArrayRef<size_t> Trials) const {
+Words Ranking::flagsOf(ArrayRef<size_t> Trials) const {
   Words All;
   for (size_t Index : Trials)
     for (const std::string &Flag : Result.Trials[Index].What.Flags)
@@ -24,11 +24,11 @@ Words Standings::flagsOf(ArrayRef<size_t> Trials) const {
   return All;
 }
 
-Trial &Standings::trialOf(const Entrant &Single) {
+Trial &Ranking::trialOf(const Candidate &Single) {
   return Result.Trials[Single.Trials.front()];
 }
 
-const Pairs *Standings::ownLoop(const Entrant &Single) {
+const PairedTimes *Ranking::ownLoop(const Candidate &Single) {
   std::optional<size_t> Loop = trialOf(Single).What.Loop;
   return Loop && *Loop < Single.Loops.size() &&
                  !Single.Loops[*Loop].Changed.empty()
@@ -36,14 +36,14 @@ const Pairs *Standings::ownLoop(const Entrant &Single) {
              : nullptr;
 }
 
-double Standings::promiseOf(const Entrant &Single) {
-  const Pairs *Loop = ownLoop(Single);
+double Ranking::promiseOf(const Candidate &Single) {
+  const PairedTimes *Loop = ownLoop(Single);
   return Loop ? Loop->promise() / LeastLoopGain
               : Single.Program.promise() / LeastGain;
 }
 
-Verdict Standings::verdictOf(const Entrant &Single, double Alpha) {
-  const Pairs *Loop = ownLoop(Single);
+Verdict Ranking::verdictOf(const Candidate &Single, double Alpha) {
+  const PairedTimes *Loop = ownLoop(Single);
   std::optional<Gain> Whole = Single.Program.gain(Alpha);
   std::optional<Gain> Own = Loop ? Loop->gain(Alpha) : Whole;
   double Least = Loop ? LeastLoopGain : LeastGain;
@@ -58,7 +58,7 @@ Verdict Standings::verdictOf(const Entrant &Single, double Alpha) {
              : Verdict::Same;
 }
 
-void Standings::judge(const Entrant &Single, double Alpha) {
+void Ranking::judge(const Candidate &Single, double Alpha) {
   Trial &Into = trialOf(Single);
   Into.Is = verdictOf(Single, Alpha);
   Into.Note.clear();
@@ -78,33 +78,34 @@ void Standings::judge(const Entrant &Single, double Alpha) {
   }
 }
 
-Field Standings::bestOfGroups(const Field &Screened) {
-  MapVector<StringRef, Entrant *> Best;
+CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
+  MapVector<StringRef, Candidate *> Best;
   // One that rests on fewer assumptions may be a little slower.
-  auto Worth = [&](const Entrant *Each) {
+  auto Worth = [&](const Candidate *Each) {
     return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
   };
-  for (Entrant *Each : Screened)
-    if (Entrant *&Known = Best[trialOf(*Each).What.Group];
+  for (Candidate *Each : Screened)
+    if (Candidate *&Known = Best[trialOf(*Each).What.Group];
         Each->isSound() && (!Known || Worth(Each) > Worth(Known)))
       Known = Each;
-  Field All;
+  CandidateList All;
   copy_if(make_second_range(Best), std::back_inserter(All),
-          [](const Entrant *Each) { return Each; });
+          [](const Candidate *Each) { return Each; });
   return All;
 }
 
-std::vector<std::vector<size_t>> Standings::combinations(const Field &Winners,
-                                                         const Field &Leaders) {
-  auto GainOf = [&](const Entrant *Each) {
+std::vector<std::vector<size_t>>
+Ranking::combinations(const CandidateList &Winners,
+                      const CandidateList &Leaders) {
+  auto GainOf = [&](const Candidate *Each) {
     return trialOf(*Each).Program->Ratio;
   };
   std::vector<std::vector<size_t>> All = {
       (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
   std::vector<size_t> Set;
-  auto Extend = [&](const Field &From,
+  auto Extend = [&](const CandidateList &From,
                     function_ref<bool(const Trial &)> Takes) {
-    for (const Entrant *Each : From)
+    for (const Candidate *Each : From)
       if (Takes(trialOf(*Each)) && !is_contained(Set, Each->Trials.front()))
         Set.push_back(Each->Trials.front());
     if (!Set.empty() && !is_contained(All, Set))
@@ -120,8 +121,9 @@ std::vector<std::vector<size_t>> Standings::combinations(const Field &Winners,
   return All;
 }
 
-bool Standings::beats(const Entrant &Larger, const Entrant &Smaller) const {
-  Gain Lead = *Pairs{Smaller.Program.Changed, Larger.Program.Changed}.gain();
+bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
+  Gain Lead =
+      *PairedTimes{Smaller.Program.Changed, Larger.Program.Changed}.gain();
   return all_of(Larger.Trials,
                 [&](size_t Index) {
                   return Result.Trials[Index].Is == Verdict::Faster;
@@ -130,7 +132,7 @@ bool Standings::beats(const Entrant &Larger, const Entrant &Smaller) const {
              : Lead.Low > 1 && Lead.Ratio >= LeastGain;
 }
 
-void Standings::recommend(const Entrant &Chosen) {
+void Ranking::recommend(const Candidate &Chosen) {
   Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
                  flagsOf(Chosen.Trials),
                  *Chosen.Program.gain(),

@@ -1,7 +1,7 @@
-//===- Race.h - Measuring builds against the untouched one ------*- C++ -*-===//
+//===- Experiment.h - Building, checking and timing variants ----*- C++ -*-===//
 
-#ifndef LOOPREPORT_TOOLS_TUNE_RACE_H
-#define LOOPREPORT_TOOLS_TUNE_RACE_H
+#ifndef LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
+#define LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
 
 #include "tools/tune/Runner.h"
 #include "tools/tune/VariantBuilder.h"
@@ -11,7 +11,7 @@
 namespace loopreport::tune {
 
 /// Times of one thing in two builds, from the same rounds.
-struct Pairs {
+struct PairedTimes {
   std::vector<double> Untouched;
   std::vector<double> Changed;
 
@@ -21,15 +21,15 @@ struct Pairs {
   double promise() const;
 };
 
-struct Entrant {
+struct Candidate {
   Build Made;
   /// Indices into Outcome::Trials.
   std::vector<size_t> Trials;
   bool TimesLoops = false;
 
-  Pairs Program = {};
+  PairedTimes Program = {};
   /// One for each hot loop.
-  std::vector<Pairs> Loops = {};
+  std::vector<PairedTimes> Loops = {};
   /// How it failed, if it did; it then runs no more.
   std::string Failure = {};
   std::optional<Difference> Differs = {};
@@ -37,17 +37,17 @@ struct Entrant {
   bool isSound() const { return Failure.empty() && !Differs; }
 };
 
-class Race {
+class Experiment {
 public:
-  Race(VariantBuilder &Builder, Runner &Runs, OutputVerifier &Verifier,
-       Build Untouched, llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
+  Experiment(VariantBuilder &Builder, Runner &Runs, OutputVerifier &Verifier,
+             Build Untouched, llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
       : Builder(Builder), Runs(Runs), Verifier(Verifier),
         Untouched(std::move(Untouched)), Loops(Loops), RunSeconds(RunSeconds),
         CostSeconds(RunSeconds) {}
 
   /// Runs each once, and the untouched build, in a new order. Fails if that one
   /// does, or on an interruption.
-  llvm::Error round(llvm::ArrayRef<Entrant *> All,
+  llvm::Error round(llvm::ArrayRef<Candidate *> All,
                     llvm::function_ref<void()> BeforeEach);
 
   /// Without the sampler no loop is timed, and the program's time is the one
@@ -55,8 +55,8 @@ public:
   bool Sampled = true;
 
   /// What a round of so many takes, with checks and profiles.
-  double secondsFor(size_t Entrants) const {
-    return (Entrants + 1) * CostSeconds;
+  double secondsFor(size_t Candidates) const {
+    return (Candidates + 1) * CostSeconds;
   }
 
 private:
@@ -75,4 +75,4 @@ llvm::Error nondeterminismError(const Difference &Found);
 
 } // namespace loopreport::tune
 
-#endif // LOOPREPORT_TOOLS_TUNE_RACE_H
+#endif // LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H

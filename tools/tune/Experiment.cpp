@@ -1,6 +1,6 @@
-//===- Race.cpp - Measuring builds against the untouched one --------------===//
+//===- Experiment.cpp - Building, checking and timing variants ------------===//
 
-#include "tools/tune/Race.h"
+#include "tools/tune/Experiment.h"
 
 #include "tools/stats/Ratios.h"
 
@@ -16,13 +16,13 @@ namespace {
 constexpr double MostSlowdown = 10;
 constexpr double SlackSeconds = 10;
 
-struct Reading {
+struct RunTimes {
   double Seconds = 0;
   std::vector<Figure> Loops;
 };
 
-void record(const Reading &Own, const Reading &Untouched, Entrant &Into) {
-  auto Add = [](Pairs &To, double Before, double After) {
+void record(const RunTimes &Own, const RunTimes &Untouched, Candidate &Into) {
+  auto Add = [](PairedTimes &To, double Before, double After) {
     To.Untouched.push_back(Before);
     To.Changed.push_back(After);
   };
@@ -35,7 +35,7 @@ void record(const Reading &Own, const Reading &Untouched, Entrant &Into) {
 
 } // namespace
 
-std::optional<Gain> Pairs::gain(double Alpha) const {
+std::optional<Gain> PairedTimes::gain(double Alpha) const {
   if (Changed.size() < 2)
     return std::nullopt;
   auto [Low, High] = stats::pairedRatio(Untouched, Changed, Alpha);
@@ -43,7 +43,7 @@ std::optional<Gain> Pairs::gain(double Alpha) const {
   return Gain{Middle, Low, High};
 }
 
-double Pairs::promise() const {
+double PairedTimes::promise() const {
   return Changed.empty() ? 1 : *min_element(Untouched) / *min_element(Changed);
 }
 
@@ -55,18 +55,19 @@ Error nondeterminismError(const Difference &Found) {
       "give your own --check");
 }
 
-Error Race::round(ArrayRef<Entrant *> All, function_ref<void()> BeforeEach) {
+Error Experiment::round(ArrayRef<Candidate *> All,
+                        function_ref<void()> BeforeEach) {
   auto Began = std::chrono::steady_clock::now();
   // Null stands for the untouched build.
-  std::vector<Entrant *> Order = {nullptr};
+  std::vector<Candidate *> Order = {nullptr};
   copy_if(All, std::back_inserter(Order),
-          [](const Entrant *Each) { return Each->Failure.empty(); });
+          [](const Candidate *Each) { return Each->Failure.empty(); });
   bool TimesLoops =
-      any_of(drop_begin(Order), std::mem_fn(&Entrant::TimesLoops));
+      any_of(drop_begin(Order), std::mem_fn(&Candidate::TimesLoops));
   std::ranges::shuffle(Order, Shuffler);
 
-  std::map<Entrant *, Reading> Readings;
-  for (Entrant *Each : Order) {
+  std::map<Candidate *, RunTimes> Readings;
+  for (Candidate *Each : Order) {
     BeforeEach();
     if (Error Failure = Builder.putInPlace(Each ? Each->Made : Untouched))
       return Failure;
