@@ -31,7 +31,7 @@ void redact(Study &Runs) {
   }
 }
 
-tune::Outcome redacted(tune::Outcome Result, const Redactor &Secrets) {
+tune::TuneResult redacted(tune::TuneResult Result, const Redactor &Secrets) {
   auto Redact = [&](std::string &Text) { Text = Secrets.redact(Text); };
   Redact(Result.Build);
   Redact(Result.Checked);

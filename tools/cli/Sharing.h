@@ -20,7 +20,7 @@ bool isForSharing(Format As);
 
 void redact(Study &Runs);
 /// Secrets knows the values that the builds and the command were given.
-tune::Outcome redacted(tune::Outcome Result, const Redactor &Secrets);
+tune::TuneResult redacted(tune::TuneResult Result, const Redactor &Secrets);
 /// Keeps the macros that the sweep varies.
 sweep::Table redacted(sweep::Table Results);
 

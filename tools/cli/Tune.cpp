@@ -161,12 +161,12 @@ Redactor redactorFor(const Request &Asked) {
   return Secrets;
 }
 
-Expected<Outcome> searchIn(const std::string &Folder, const Request &Asked,
-                           Redactor &Secrets) {
+Expected<TuneResult> searchIn(const std::string &Folder, const Request &Asked,
+                              Redactor &Secrets) {
   Pool Jobs;
   launch::Progress Screen;
   Workplace At = {Jobs, Screen, Folder, Secrets};
-  Expected<Outcome> Result = search(Asked, At);
+  Expected<TuneResult> Result = search(Asked, At);
   if (!Pool::interruption())
     return Result;
   consumeError(Result.takeError());
@@ -196,7 +196,7 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
   if (Error Failure = linkLibrary(Temporary->path()).moveInto(Asked.Library))
     return Failure;
   Redactor Secrets = redactorFor(Asked);
-  Expected<Outcome> Result = searchIn(Temporary->path(), Asked, Secrets);
+  Expected<TuneResult> Result = searchIn(Temporary->path(), Asked, Secrets);
   if (!Result)
     return Result.takeError();
 

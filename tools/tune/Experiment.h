@@ -23,7 +23,7 @@ struct PairedTimes {
 
 struct Candidate {
   Build Made;
-  /// Indices into Outcome::Trials.
+  /// Indices into TuneResult::Trials.
   std::vector<size_t> Trials;
   bool TimesLoops = false;
 

@@ -80,7 +80,7 @@ Expected<std::string> diff(const std::string &File, StringRef Name,
   return (*Text)->getBuffer().str();
 }
 
-std::string preamble(const Outcome &Of) {
+std::string preamble(const TuneResult &Of) {
   if (!Of.Best)
     return "";
   const Advice &Best = *Of.Best;
@@ -151,7 +151,7 @@ withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
       .str();
 }
 
-Expected<std::string> patchOf(const Outcome &Of, const std::string &Folder) {
+Expected<std::string> patchOf(const TuneResult &Of, const std::string &Folder) {
   // From the end of each file, so that the places before stay as they are.
   std::map<StringRef, std::map<std::pair<uint32_t, uint32_t>, const Change *,
                                std::greater<>>>

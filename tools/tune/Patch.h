@@ -15,7 +15,7 @@ std::optional<std::string> withPragma(llvm::StringRef Text,
 
 /// The recommended pragmas as a unified diff, after some lines that give the
 /// flags and what to know. Folder is a temporary one.
-llvm::Expected<std::string> patchOf(const Outcome &Of,
+llvm::Expected<std::string> patchOf(const TuneResult &Of,
                                     const std::string &Folder);
 
 } // namespace loopreport::tune

@@ -16,7 +16,7 @@ inline constexpr double LeastLoopGain = 1.05;
 /// Turns entrants' times into the verdicts and the advice of Result.
 class Ranking {
 public:
-  explicit Ranking(Outcome &Result) : Result(Result) {}
+  explicit Ranking(TuneResult &Result) : Result(Result) {}
 
   /// The flags of those trials, each once.
   Words flagsOf(llvm::ArrayRef<size_t> Trials) const;
@@ -48,7 +48,7 @@ public:
   void recommend(const Candidate &Chosen);
 
 private:
-  Outcome &Result;
+  TuneResult &Result;
 };
 
 } // namespace loopreport::tune

@@ -43,7 +43,7 @@ public:
     Result.Command = Asked.Command;
   }
 
-  Expected<Outcome> run() {
+  Expected<TuneResult> run() {
     if (Error Failure = Undo.open(At.Folder, At.Screen))
       return Failure;
     Error Failure = Error::success();
@@ -388,7 +388,7 @@ private:
   VariantBuilder Builder;
   OutputVerifier Verifier;
   Runner Runs;
-  Outcome Result;
+  TuneResult Result;
   Ranking Ranks{Result};
 
   bool HasPlugin = false;
@@ -407,7 +407,7 @@ private:
 
 } // namespace
 
-Expected<Outcome> search(const Request &Asked, Workplace &At) {
+Expected<TuneResult> search(const Request &Asked, Workplace &At) {
   return Search(Asked, At).run();
 }
 

@@ -28,7 +28,7 @@ struct Change {
   /// For `{cc}`; empty for the first.
   std::string Compiler;
   Words Flags;
-  /// An index into Outcome::Loops, if the change is a pragma for that loop.
+  /// An index into TuneResult::Loops, if the change is a pragma for that loop.
   std::optional<size_t> Loop;
   facts::Hint Hint;
 
@@ -85,14 +85,14 @@ struct Advice {
   std::string Compiler;
   Words Flags;
   Gain Program;
-  /// One for each of Outcome::Loops.
+  /// One for each of TuneResult::Loops.
   std::vector<std::optional<Gain>> Loops;
   double SecondsBefore = 0;
   double SecondsAfter = 0;
   size_t Runs = 0;
 };
 
-struct Outcome {
+struct TuneResult {
   std::string Build;
   Words Command;
   /// What each run's result was compared by, in words.

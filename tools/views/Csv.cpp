@@ -261,7 +261,7 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
     Print(Each, /*IsHeader=*/false);
 }
 
-void printTuneCsv(raw_ostream &Out, const tune::Outcome &Of) {
+void printTuneCsv(raw_ostream &Out, const tune::TuneResult &Of) {
   auto Print = [&](const tune::Trial &Each, bool IsHeader) {
     withTrialFields(Each, Of,
                     [&](const Fields &All) { Line(Out, IsHeader).add(All); });

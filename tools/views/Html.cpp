@@ -264,7 +264,7 @@ void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
   });
 }
 
-void printTuneHtml(raw_ostream &Page, const tune::Outcome &Of) {
+void printTuneHtml(raw_ostream &Page, const tune::TuneResult &Of) {
   printPage(Page, LoopReportTunePage, [&](JsonWriter &Out) {
     writeTune(Out, Of);
     Out.fields({{"answer", text::tuneAnswer(Of)},

@@ -103,7 +103,7 @@ void printBenchJson(raw_ostream &Stream, const bench::Assessment &Of) {
   Stream << '\n';
 }
 
-void printTuneJson(raw_ostream &Stream, const tune::Outcome &Of) {
+void printTuneJson(raw_ostream &Stream, const tune::TuneResult &Of) {
   printDocument(Stream, [&](JsonWriter &Out) { writeTune(Out, Of); });
 }
 

@@ -10,7 +10,7 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printTuneMarkdown(raw_ostream &Out, const tune::Outcome &Of) {
+void printTuneMarkdown(raw_ostream &Out, const tune::TuneResult &Of) {
   Out << "### " << escaped(tuneAnswer(Of)) << "\n\n";
   for (const std::string &Each : Of.Warnings)
     printNote(Out, "Warning", prose(Each));

@@ -18,7 +18,7 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printTuneText(raw_ostream &Out, const tune::Outcome &Of) {
+void printTuneText(raw_ostream &Out, const tune::TuneResult &Of) {
   paragraph(Out, "", tuneAnswer(Of), Style::Plain, Style::Strong);
   for (const Step &Each : stepsOf(Of)) {
     paragraph(Out << '\n', "", Each.Where + ":");

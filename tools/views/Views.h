@@ -55,7 +55,7 @@ using BenchView = void(llvm::raw_ostream &Out, const bench::Assessment &Of);
 BenchView printBenchText, printBenchJson, printBenchCsv, printBenchMarkdown,
     printBenchHtml;
 
-using TuneView = void(llvm::raw_ostream &Out, const tune::Outcome &Of);
+using TuneView = void(llvm::raw_ostream &Out, const tune::TuneResult &Of);
 
 TuneView printTuneText, printTuneJson, printTuneCsv, printTuneMarkdown,
     printTuneHtml;

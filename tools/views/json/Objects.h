@@ -46,9 +46,9 @@ Fields fieldsOf(const bench::Row &Of);
 Fields fieldsOf(const bench::Judgement &Of);
 void writeBench(JsonWriter &Out, const bench::Assessment &Of);
 
-void withTrialFields(const tune::Trial &Of, const tune::Outcome &In,
+void withTrialFields(const tune::Trial &Of, const tune::TuneResult &In,
                      llvm::function_ref<void(const Fields &)> Use);
-void writeTune(JsonWriter &Out, const tune::Outcome &Of);
+void writeTune(JsonWriter &Out, const tune::TuneResult &Of);
 
 } // namespace loopreport::views
 

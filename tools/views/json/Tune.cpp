@@ -31,7 +31,7 @@ Fields placeFields(const HotLoop *Of) {
 
 } // namespace
 
-void withTrialFields(const Trial &Of, const Outcome &In,
+void withTrialFields(const Trial &Of, const TuneResult &In,
                      function_ref<void(const Fields &)> Use) {
   const Change &What = Of.What;
   std::string Text = What.text();
@@ -58,7 +58,7 @@ void withTrialFields(const Trial &Of, const Outcome &In,
   Use(All);
 }
 
-void writeTune(JsonWriter &Out, const Outcome &Of) {
+void writeTune(JsonWriter &Out, const TuneResult &Of) {
   Out.fields({{"build", Of.Build},
               {"command", commandLine(Of.Command)},
               {"checked", Of.Checked}});

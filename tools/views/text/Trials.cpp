@@ -62,7 +62,7 @@ bool isInconclusive(const Trial &Of) {
          (!Of.Program || Of.Program->High > WidestSame * Of.Program->Low);
 }
 
-std::string tuneAnswer(const Outcome &Of) {
+std::string tuneAnswer(const TuneResult &Of) {
   if (!Of.Best) {
     bool Tempting = any_of(Of.Trials, [](const Trial &Each) {
       return Each.Is == Verdict::Rejected && Each.Program &&
@@ -82,7 +82,7 @@ std::string tuneAnswer(const Outcome &Of) {
                  duration(Best.SecondsBefore));
 }
 
-std::vector<Step> stepsOf(const Outcome &Of) {
+std::vector<Step> stepsOf(const TuneResult &Of) {
   if (!Of.Best)
     return {};
   std::vector<Step> Steps;
@@ -112,7 +112,7 @@ std::vector<Step> stepsOf(const Outcome &Of) {
   return Steps;
 }
 
-std::string loopGainsPhrase(const Outcome &Of) {
+std::string loopGainsPhrase(const TuneResult &Of) {
   if (!Of.Best)
     return "";
   Words Parts;
@@ -122,7 +122,7 @@ std::string loopGainsPhrase(const Outcome &Of) {
   return join(Parts, ", ");
 }
 
-Table trialTable(const Outcome &Of) {
+Table trialTable(const TuneResult &Of) {
   using enum Table::Kind;
   Table Trials({{"#"},
                 {"Loop", Path},
@@ -157,7 +157,7 @@ Table trialTable(const Outcome &Of) {
   return Trials;
 }
 
-std::string tuneMethodPhrase(const Outcome &Of) {
+std::string tuneMethodPhrase(const TuneResult &Of) {
   return "Gains are against the untouched build, from interleaved runs" +
          (Of.Best ? ": " + utostr(Of.Best->Runs) + " of each for the answer"
                   : "") +

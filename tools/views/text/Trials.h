@@ -12,7 +12,7 @@ namespace loopreport::views::text {
 bool isInconclusive(const tune::Trial &Of);
 
 /// "1.85x faster (1.79x to 1.91x): 1.32 s, down from 2.44 s"
-std::string tuneAnswer(const tune::Outcome &Of);
+std::string tuneAnswer(const tune::TuneResult &Of);
 
 /// One thing to paste, and what to know of it.
 struct Step {
@@ -20,16 +20,16 @@ struct Step {
   std::string Paste;
   std::vector<std::string> Notes;
 };
-std::vector<Step> stepsOf(const tune::Outcome &Of);
+std::vector<Step> stepsOf(const tune::TuneResult &Of);
 
 /// "dot.c:12 4.1x (3.9x to 4.3x), ..."; empty if no loop was timed.
-std::string loopGainsPhrase(const tune::Outcome &Of);
+std::string loopGainsPhrase(const tune::TuneResult &Of);
 
 /// Its notes give the reasons of numbered rows.
-Table trialTable(const tune::Outcome &Of);
+Table trialTable(const tune::TuneResult &Of);
 
 /// How to read all that.
-std::string tuneMethodPhrase(const tune::Outcome &Of);
+std::string tuneMethodPhrase(const tune::TuneResult &Of);
 
 } // namespace loopreport::views::text
 
