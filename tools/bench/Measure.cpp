@@ -99,7 +99,7 @@ public:
     Next.Set.try_emplace("LOOPREPORT_OUTPUT", Profiles.prepare());
     std::ignore = sys::fs::remove(Next.Output);
     ChildUsage Before;
-    launch::Outcome Ended = At.Jobs.run(Next);
+    launch::JobResult Ended = At.Jobs.run(Next);
     bool IsSample = ++Launches > Asked.How.Warmups;
     if (IsSample && Ended.Failure.empty())
       Usage.add(Before, Ended.Seconds);
@@ -249,7 +249,7 @@ std::string commitOf(const std::string &Folder, Workplace &At) {
   constexpr double MostSeconds = 60;
   std::string Path = At.Scratch + "/commit";
   std::ignore = sys::fs::remove(Path);
-  launch::Outcome Ended = At.Jobs.run(
+  launch::JobResult Ended = At.Jobs.run(
       {{"git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"},
        {},
        At.Scratch + "/errors",

@@ -200,10 +200,10 @@ private:
                   std::string *Printed = nullptr, launch::Variables Set = {}) {
     constexpr double MostSeconds = 120;
     std::string Log = Folder + "/log-" + utostr(++Runs);
-    launch::Outcome Ended = Jobs.run({.Command = std::move(Command),
-                                      .Set = std::move(Set),
-                                      .Log = Log,
-                                      .MostSeconds = MostSeconds});
+    launch::JobResult Ended = Jobs.run({.Command = std::move(Command),
+                                        .Set = std::move(Set),
+                                        .Log = Log,
+                                        .MostSeconds = MostSeconds});
     if (auto Text = MemoryBuffer::getFile(Log); Text && Printed)
       *Printed = (*Text)->getBuffer();
     std::string Cause = Ended.Failure.empty() ? "" : launch::causeIn(Log);

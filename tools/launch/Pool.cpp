@@ -165,8 +165,8 @@ bool hasEnded(pid_t Pid) {
 
 /// Kills all that is left of it. Until it is waited for, its number is no
 /// other group's.
-Outcome finish(const Running &Each) {
-  Outcome Result;
+JobResult finish(const Running &Each) {
+  JobResult Result;
   Result.Seconds = Each.seconds();
   Result.TimedOut = !hasEnded(Each.Pid);
   // Some, such as timeout and mpirun, make groups of their own.
@@ -232,7 +232,7 @@ Pool::~Pool() {
 int Pool::interruption() { return Stop; }
 
 void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
-               function_ref<void(size_t, const Outcome &)> Done) {
+               function_ref<void(size_t, const JobResult &)> Done) {
   std::vector<Running> Live;
   for (size_t Next = 0; !Stop && (Next < Count || !Live.empty());) {
     auto Over = find_if(Live, [](const Running &Each) {
@@ -242,7 +242,7 @@ void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
       Running Ended = *Over;
       Live.erase(Over);
       // Slurm and kill -1 signal a command and this process together.
-      if (Outcome Result = finish(Ended); !Stop)
+      if (JobResult Result = finish(Ended); !Stop)
         Done(Ended.Number, Result);
     } else if (Next < Count && Live.size() < Width) {
       Job What = Make(Next);
@@ -263,11 +263,11 @@ void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
     finish(Each);
 }
 
-Outcome Pool::run(const Job &One) {
-  Outcome Result = {"was interrupted"};
+JobResult Pool::run(const Job &One) {
+  JobResult Result = {"was interrupted"};
   run(
       1, 1, [&](size_t) { return One; },
-      [&](size_t, const Outcome &Ended) { Result = Ended; });
+      [&](size_t, const JobResult &Ended) { Result = Ended; });
   return Result;
 }
 

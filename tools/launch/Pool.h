@@ -27,7 +27,7 @@ struct Job {
   std::vector<unsigned> Cpus = {};
 };
 
-struct Outcome {
+struct JobResult {
   /// As in "was killed by SIGSEGV"; empty if it succeeded.
   std::string Failure;
   bool TimedOut = false;
@@ -48,9 +48,9 @@ public:
 
   /// Runs the jobs numbered below Count, Width at a time.
   void run(size_t Count, size_t Width, llvm::function_ref<Job(size_t)> Make,
-           llvm::function_ref<void(size_t, const Outcome &)> Done);
+           llvm::function_ref<void(size_t, const JobResult &)> Done);
   /// Fails if it is interrupted.
-  Outcome run(const Job &One);
+  JobResult run(const Job &One);
 
   /// Ends early if it is interrupted.
   void sleep(double Seconds);

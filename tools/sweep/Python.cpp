@@ -21,7 +21,7 @@ Expected<json::Object> ask(json::Object Request, Tools &With) {
           writeFile(Folder + "/request",
                     formatv("{0}", json::Value(std::move(Request))).str()))
     return Failure;
-  launch::Outcome Ended =
+  launch::JobResult Ended =
       With.Jobs.run({.Command = {"python3", With.Library + "/sweep/evaluate.py",
                                  Folder + "/request", Folder + "/answer"},
                      .Log = Folder + "/log",

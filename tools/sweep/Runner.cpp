@@ -23,7 +23,7 @@
 #include <unistd.h>
 
 using namespace llvm;
-using loopreport::launch::Outcome;
+using loopreport::launch::JobResult;
 using loopreport::launch::Pool;
 
 namespace loopreport::sweep {
@@ -177,7 +177,7 @@ private:
     With.Jobs.run(
         goesOn() ? Batch.size() : 0, Width,
         [&](size_t Index) { return buildJob(Batch[Index], Purpose::Measure); },
-        [&](size_t Index, const Outcome &Ended) {
+        [&](size_t Index, const JobResult &Ended) {
           size_t Point = Batch[Index];
           Builds.add(Ended.Seconds);
           keep(Into.noteSources(folderOf(Point).dependencies(Asked)));
@@ -227,7 +227,7 @@ private:
     launch::Job Next = shown(launchJob(Point, Groups[Group]));
     const std::string &Path = Next.Set[harness::ResultVariable];
     std::ignore = sys::fs::remove(Path);
-    Outcome Ended = With.Jobs.run(Next);
+    JobResult Ended = With.Jobs.run(Next);
     if (!goesOn())
       return;
     auto File = MemoryBuffer::getFile(Path);
@@ -262,7 +262,7 @@ private:
 
   void profile(size_t Point, Record &Last) {
     BuildFolder Own = folderOf(Point);
-    Outcome Ended = With.Jobs.run(buildJob(Point, profilerFor(Point)));
+    JobResult Ended = With.Jobs.run(buildJob(Point, profilerFor(Point)));
     double Seconds = Ended.Seconds;
     launch::Job Next = launchJob(Point, {});
     Next.Set["LOOPREPORT_OUTPUT"] = Own.Path + "/profile";

@@ -37,7 +37,7 @@ Expected<std::string> askSlurm(Words Command, const Store &In, Tools &With) {
   std::string Log = In.directory() + "/slurm.err";
   std::string Output = In.directory() + "/slurm.out";
   std::ignore = sys::fs::remove(Output);
-  launch::Outcome Ended =
+  launch::JobResult Ended =
       With.Jobs.run({Command, {}, Log, Output, MostSlurmSeconds});
   auto Answer = MemoryBuffer::getFile(Output);
   if (!Ended.Failure.empty() || !Answer)

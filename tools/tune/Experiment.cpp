@@ -71,7 +71,7 @@ Error Experiment::round(ArrayRef<Candidate *> All,
     BeforeEach();
     if (Error Failure = Builder.putInPlace(Each ? Each->Made : Untouched))
       return Failure;
-    launch::Outcome Ended =
+    launch::JobResult Ended =
         Runs.run(MostSlowdown * RunSeconds + SlackSeconds, Sampled);
     std::optional<Difference> Differs =
         Ended.Failure.empty() ? Verifier.verify() : std::nullopt;

@@ -141,9 +141,10 @@ std::optional<Difference> OutputVerifier::verify() {
     std::string Command =
         fillIn(fillIn(Asked.Check, "expected", Results.front().Expected),
                "actual", output());
-    launch::Outcome Ended = At.Jobs.run({.Command = {"/bin/sh", "-c", Command},
-                                         .Log = Log,
-                                         .MostSeconds = MostCheckSeconds});
+    launch::JobResult Ended =
+        At.Jobs.run({.Command = {"/bin/sh", "-c", Command},
+                     .Log = Log,
+                     .MostSeconds = MostCheckSeconds});
     if (Ended.Failure.empty())
       return std::nullopt;
     std::string Cause = launch::causeIn(Log);

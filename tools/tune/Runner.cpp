@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace loopreport::tune {
 
-launch::Outcome Runner::run(double MostSeconds, bool Sampled) {
+launch::JobResult Runner::run(double MostSeconds, bool Sampled) {
   std::ignore = sys::fs::remove_directories(directory());
   launch::Job Once = {.Command = Asked.Command,
                       .Set = {{"LOOPREPORT_OUTPUT", directory()}},
@@ -21,7 +21,7 @@ launch::Outcome Runner::run(double MostSeconds, bool Sampled) {
   if (Sampled)
     launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
   Verifier.prepare();
-  launch::Outcome Ended = At.Jobs.run(Once);
+  launch::JobResult Ended = At.Jobs.run(Once);
   if (std::string Cause =
           Ended.Failure.empty() ? "" : launch::causeIn(Once.Log);
       !Cause.empty())

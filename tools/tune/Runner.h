@@ -20,7 +20,7 @@ public:
       : Asked(Asked), At(At), Verifier(Verifier) {}
 
   /// Runs the build that is in place. A failure names its cause.
-  launch::Outcome run(double MostSeconds, bool Sampled = true);
+  launch::JobResult run(double MostSeconds, bool Sampled = true);
 
   /// Of that run; null if it left none.
   std::unique_ptr<Profiled> profile() const;

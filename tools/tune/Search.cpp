@@ -89,7 +89,7 @@ private:
 
   Error runUntouched() {
     constexpr double Forever = 1e7;
-    launch::Outcome Ended = Runs.run(Forever);
+    launch::JobResult Ended = Runs.run(Forever);
     RunSeconds = Ended.Seconds;
     return Ended.Failure.empty()
                ? Error::success()

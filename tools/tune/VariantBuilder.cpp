@@ -117,7 +117,7 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
                      Compiler.empty() ? Asked.Compilers.front() : Compiler);
   std::string Log = At.Folder + "/build.log";
   InPlace.reset();
-  launch::Outcome Ended = At.Jobs.run(
+  launch::JobResult Ended = At.Jobs.run(
       {.Command = {"/bin/sh", "-c", Command},
        .Log = Log,
        .MostSeconds = Seconds > 0 ? std::max(LeastLimit, MostSlowdown * Seconds)
