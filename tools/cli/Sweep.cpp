@@ -97,7 +97,7 @@ Expected<sweep::Choices> choicesOf(const po::variables_map &Values) {
   return How;
 }
 
-Error leaveUnfinished(const sweep::Outcome &Done) {
+Error leaveUnfinished(const sweep::SweepResult &Done) {
   std::string Path = Done.Kept->directory() + "/unfinished.json";
   if (Error Failure = storeResults(Path, Done.Results))
     return Failure;
@@ -115,16 +115,17 @@ Error leaveUnfinished(const sweep::Outcome &Done) {
   return make_error<ExitStatus>(1);
 }
 
-Error finish(ArrayRef<sweep::Outcome> Outcomes, ArrayRef<Destination> All) {
+Error finish(ArrayRef<sweep::SweepResult> SweepResults,
+             ArrayRef<Destination> All) {
   // Only now, so that an interrupted file resumes at the kernel it had reached.
   bool Failed = false;
   auto Summarize = [&](raw_ostream &Out) {
-    for (const sweep::Outcome &Each : Outcomes) {
+    for (const sweep::SweepResult &Each : SweepResults) {
       sweep::Summary About = sweep::summarize(Each.Results);
       Failed |= any_of(make_first_range(About.Statuses), [](StringRef Status) {
         return Status != sweep::Succeeded;
       });
-      views::printSweepText(Out << (&Each == Outcomes.begin() ? "" : "\n"),
+      views::printSweepText(Out << (&Each == SweepResults.begin() ? "" : "\n"),
                             Each.Results, About);
     }
   };
@@ -141,7 +142,7 @@ Error finish(ArrayRef<sweep::Outcome> Outcomes, ArrayRef<Destination> All) {
     if (Error Failure = deliver(Each))
       return createStringError(toString(std::move(Failure)) +
                                " (what was measured is kept)");
-  for (const sweep::Outcome &Each : Outcomes)
+  for (const sweep::SweepResult &Each : SweepResults)
     if (Error Failure =
             Each.Kept ? storeResults(Each.Kept->resultsPath(), Each.Results)
                       : Error::success())
@@ -173,23 +174,23 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
   if (Error Failure =
           How.Tasks ? Error::success() : sweep::checkMachine(Plans, With))
     return Failure;
-  std::vector<sweep::Outcome> Outcomes;
+  std::vector<sweep::SweepResult> SweepResults;
   for (auto [Kernel, Each] : enumerate(Plans)) {
     if (Error Failure = sweep::run(File, Kernel, Each, How, With)
-                            .moveInto(Outcomes.emplace_back())) {
-      for (const sweep::Outcome &Done : drop_end(Outcomes))
+                            .moveInto(SweepResults.emplace_back())) {
+      for (const sweep::SweepResult &Done : drop_end(SweepResults))
         if (std::string Path =
                 Done.Kept ? Done.Kept->directory() + "/unfinished.json" : "";
             Done.Kept && !errorToBool(storeResults(Path, Done.Results)))
           complain("the results of " + Done.Results.Name + " are in " + Path);
       return Failure;
     }
-    if (!Outcomes.back().Finished)
-      return leaveUnfinished(Outcomes.back());
+    if (!SweepResults.back().Finished)
+      return leaveUnfinished(SweepResults.back());
     for (size_t Index : Routes[Kernel])
-      All[Index].Results.append(Outcomes.back().Results);
+      All[Index].Results.append(SweepResults.back().Results);
   }
-  return finish(Outcomes, All);
+  return finish(SweepResults, All);
 }
 
 Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {

@@ -103,11 +103,11 @@ Error checkMachine(ArrayRef<Plan> Plans, Tools &With) {
                    "nothing was run; add those options, or change the file");
 }
 
-Expected<Outcome> run(const SweepFile &File, size_t Kernel, const Plan &Of,
-                      const Choices &How, Tools &With) {
+Expected<SweepResult> run(const SweepFile &File, size_t Kernel, const Plan &Of,
+                          const Choices &How, Tools &With) {
   Order What = {File, Kernel, Of.FeatureValues, bool(With.DescribeProfile),
                 std::min(How.Tasks, Of.Points.size())};
-  Outcome Made = {Of.Parameters, true, nullptr};
+  SweepResult Made = {Of.Parameters, true, nullptr};
   if (Of.Asked.Build.Enabled || Of.Asked.Run.Enabled) {
     Expected<std::string> Fingerprint = fingerprintOf(What, Of.Asked, With);
     if (!Fingerprint)

@@ -26,7 +26,7 @@ llvm::Expected<std::vector<Plan>> plan(const SweepFile &File, Tools &With);
 /// Lists all that this machine lacks for them.
 llvm::Error checkMachine(llvm::ArrayRef<Plan> Plans, Tools &With);
 
-struct Outcome {
+struct SweepResult {
   Table Results;
   bool Finished = false;
   /// Null if nothing was to be built. Until the results are stored at its
@@ -34,8 +34,9 @@ struct Outcome {
   std::unique_ptr<Store> Kept;
 };
 
-llvm::Expected<Outcome> run(const SweepFile &File, size_t Kernel,
-                            const Plan &Of, const Choices &How, Tools &With);
+llvm::Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
+                                const Plan &Of, const Choices &How,
+                                Tools &With);
 
 /// One task of a job array. It profiles only if the sweep does.
 llvm::Error runTask(llvm::StringRef Directory, Tools With);
