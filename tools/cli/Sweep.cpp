@@ -151,11 +151,11 @@ Error finish(ArrayRef<sweep::SweepResult> SweepResults,
 }
 
 Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
-             ArrayRef<sweep::Plan> Plans, const sweep::Choices &How,
+             ArrayRef<sweep::ParameterSpace> Spaces, const sweep::Choices &How,
              sweep::Tools &With) {
   std::vector<Destination> All;
   std::vector<std::vector<size_t>> Routes;
-  for (const sweep::Plan &Each : Plans) {
+  for (const sweep::ParameterSpace &Each : Spaces) {
     Expected<std::vector<Destination>> Own =
         destinationsOf(Values, Each.Asked.Write);
     if (!Own)
@@ -172,10 +172,10 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
   }
   // A job's tasks check their own nodes.
   if (Error Failure =
-          How.Tasks ? Error::success() : sweep::checkMachine(Plans, With))
+          How.Tasks ? Error::success() : sweep::checkMachine(Spaces, With))
     return Failure;
   std::vector<sweep::SweepResult> SweepResults;
-  for (auto [Kernel, Each] : enumerate(Plans)) {
+  for (auto [Kernel, Each] : enumerate(Spaces)) {
     if (Error Failure = sweep::run(File, Kernel, Each, How, With)
                             .moveInto(SweepResults.emplace_back())) {
       for (const sweep::SweepResult &Done : drop_end(SweepResults))
@@ -211,13 +211,13 @@ Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
   File.Settings = words(Values, "set");
   if (Error Failure = config::readFile(File.Path).moveInto(File.Bytes))
     return Failure;
-  Expected<std::vector<sweep::Plan>> Plans = sweep::plan(File, With);
-  if (!Plans)
-    return Plans.takeError();
+  Expected<std::vector<sweep::ParameterSpace>> Spaces = sweep::plan(File, With);
+  if (!Spaces)
+    return Spaces.takeError();
   if (!Values.count("dry-run"))
-    return runAll(Values, File, *Plans, *How, With);
+    return runAll(Values, File, *Spaces, *How, With);
   sweep::Table Points;
-  for (const sweep::Plan &Each : *Plans)
+  for (const sweep::ParameterSpace &Each : *Spaces)
     Points.append(Each.Parameters);
   return show(Values, Points, "csv");
 }

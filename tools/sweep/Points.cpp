@@ -159,7 +159,7 @@ Expected<json::Array> evaluateFeatures(const Spec &Of, Tools &With) {
   return std::move(*Answer->getArray("points"));
 }
 
-Expected<Plan> makePlan(const Spec &Of, json::Array FeatureValues) {
+Expected<ParameterSpace> makeSpace(const Spec &Of, json::Array FeatureValues) {
   std::vector<Cells> Combinations;
   for (const json::Value &Values : FeatureValues) {
     const json::Array *List = Values.getAsArray();
@@ -170,7 +170,7 @@ Expected<Plan> makePlan(const Spec &Of, json::Array FeatureValues) {
       if (!Value.getAsNull())
         Added.emplace_back(Each.Name, python::decode(Value));
   }
-  Plan Made = {Of, std::move(FeatureValues), {}, {}};
+  ParameterSpace Made = {Of, std::move(FeatureValues), {}, {}};
   std::vector<AsmChoice> Choices = asmChoices(Of.Vary);
   Words KernelFlags =
       Of.Vary.KernelFlags.empty() ? Words{""} : Of.Vary.KernelFlags;

@@ -29,7 +29,7 @@ struct Point {
   AsmChoice Asm;
 };
 
-struct Plan {
+struct ParameterSpace {
   Spec Asked;
   /// As Python gave them, which it might not again.
   llvm::json::Array FeatureValues;
@@ -41,7 +41,8 @@ struct Plan {
 /// Refuses more than MaxPoints.
 llvm::Expected<llvm::json::Array> evaluateFeatures(const Spec &Of, Tools &With);
 
-llvm::Expected<Plan> makePlan(const Spec &Of, llvm::json::Array FeatureValues);
+llvm::Expected<ParameterSpace> makeSpace(const Spec &Of,
+                                         llvm::json::Array FeatureValues);
 
 /// "gcc -O2 N=8", from the parameters that tell a point from the others.
 std::string describePoint(const Table &Of, size_t Point);

@@ -88,7 +88,7 @@ void checkSources(const Spec &Of, Words &Missing) {
                                       : "compilation.main_src=FILE"));
 }
 
-void checkPlacement(const Plan &Of, Tools &With, Words &Missing) {
+void checkPlacement(const ParameterSpace &Of, Tools &With, Words &Missing) {
   const Execution &Run = Of.Asked.Run;
   std::vector<unsigned> Allowed = launch::allowedCpus();
   std::string Fix = setting("execution.cpu_affinity=" + Twine(Allowed.back()));
@@ -136,7 +136,7 @@ void checkPlacement(const Plan &Of, Tools &With, Words &Missing) {
 
 } // namespace
 
-Words findMissing(const Plan &Of, Tools &With) {
+Words findMissing(const ParameterSpace &Of, Tools &With) {
   const Spec &Asked = Of.Asked;
   Words Missing;
   if (!Asked.Build.Enabled && !Asked.Run.Enabled)

@@ -180,8 +180,8 @@ Words measuredColumns(const Spec &Of, bool Profiled) {
   return {Titles.begin(), Titles.end()};
 }
 
-Expected<Table> tabulateResults(const Plan &Of, ArrayRef<Record> Points,
-                                Tools &With) {
+Expected<Table> tabulateResults(const ParameterSpace &Of,
+                                ArrayRef<Record> Points, Tools &With) {
   Table Made = Of.Parameters;
   Filler(Of.Asked, Points, Made).fill(bool(With.DescribeProfile));
   size_t Measured = Made.Columns.size();

@@ -15,8 +15,9 @@ inline constexpr llvm::StringLiteral ProfileColumns[] = {
 Words measuredColumns(const Spec &Of, bool Profiled);
 
 /// The parameters, what was measured, and what derives from that.
-llvm::Expected<Table>
-tabulateResults(const Plan &Of, llvm::ArrayRef<Record> Points, Tools &With);
+llvm::Expected<Table> tabulateResults(const ParameterSpace &Of,
+                                      llvm::ArrayRef<Record> Points,
+                                      Tools &With);
 
 /// Sorts the points and hides columns, as the file's `output` says.
 void arrange(const Output &How, Table &Results, Tools &With);

@@ -50,7 +50,7 @@ struct Work {
 
 class Runner {
 public:
-  Runner(const Plan &Of, Store &Into, Tools &With)
+  Runner(const ParameterSpace &Of, Store &Into, Tools &With)
       : Of(Of), Asked(Of.Asked), Into(Into), With(With), Code(Asked.Build),
         Scratch(
             formatv("{0}/builds/{1}-{2}", Into.directory(), Host, getpid())),
@@ -304,7 +304,7 @@ private:
     }
   }
 
-  const Plan &Of;
+  const ParameterSpace &Of;
   const Spec &Asked;
   Store &Into;
   Tools &With;
@@ -343,7 +343,7 @@ Error runCommand(const Placed &Command, Tools &With) {
 
 } // namespace
 
-Error measure(const Plan &Of, Share Part, Store &Into, Tools &With) {
+Error measure(const ParameterSpace &Of, Share Part, Store &Into, Tools &With) {
   // The same order in every task of a job array.
   auto Order = to_vector(seq(Of.Points.size()));
   llvm::shuffle(Order.begin(), Order.end(), std::mt19937_64(Order.size()));

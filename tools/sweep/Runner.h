@@ -21,7 +21,8 @@ struct Share {
 
 /// Finishes those that are unfinished, between the preamble and `finalize`,
 /// unless it is interrupted. A point that fails is no Error.
-llvm::Error measure(const Plan &Of, Share Part, Store &Into, Tools &With);
+llvm::Error measure(const ParameterSpace &Of, Share Part, Store &Into,
+                    Tools &With);
 
 } // namespace loopreport::sweep
 

@@ -97,7 +97,7 @@ Error submitArray(const Order &What, StringRef Options, Store &Into,
   return Error::success();
 }
 
-Expected<bool> awaitArray(const Plan &Of, Store &In, Tools &With) {
+Expected<bool> awaitArray(const ParameterSpace &Of, Store &In, Tools &With) {
   if (!sys::fs::exists(In.directory() + OrderFile))
     return false;
   using Clock = std::chrono::steady_clock;

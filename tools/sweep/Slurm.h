@@ -28,7 +28,8 @@ llvm::Error submitArray(const Order &What, llvm::StringRef Options, Store &Into,
 
 /// Waits until no task for that directory is in the queue, unless it is
 /// interrupted. Returns whether there was one.
-llvm::Expected<bool> awaitArray(const Plan &Of, Store &In, Tools &With);
+llvm::Expected<bool> awaitArray(const ParameterSpace &Of, Store &In,
+                                Tools &With);
 
 /// What the last job's tasks printed besides their progress, each line once.
 Words complaintsOfTasks(const Store &In);

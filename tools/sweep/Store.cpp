@@ -40,7 +40,7 @@ void forEachMember(const json::Object &Of, StringRef Key,
 
 } // namespace
 
-Expected<std::unique_ptr<Store>> Store::claim(const Plan &Of,
+Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Of,
                                               StringRef Fingerprint,
                                               bool MayResume, Tools &With) {
   std::string Name = Of.Asked.Name.substr(0, 64);

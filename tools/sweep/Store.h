@@ -33,7 +33,7 @@ public:
   /// The directory of an unfinished sweep with that Fingerprint and the same
   /// sources, which no other process has; or else a new one.
   static llvm::Expected<std::unique_ptr<Store>>
-  claim(const Plan &Of, llvm::StringRef Fingerprint, bool MayResume,
+  claim(const ParameterSpace &Of, llvm::StringRef Fingerprint, bool MayResume,
         Tools &With);
 
   /// For a process that shares the directory with others.

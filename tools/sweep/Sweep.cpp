@@ -42,8 +42,8 @@ Expected<std::string> fingerprintOf(const Order &What, const Spec &Of,
   return Sum.final().digest().substr(0, 8).str();
 }
 
-Error finishPoints(const Order &What, const Plan &Of, const Choices &How,
-                   Store &Into, Tools &With) {
+Error finishPoints(const Order &What, const ParameterSpace &Of,
+                   const Choices &How, Store &Into, Tools &With) {
   Expected<bool> WasQueued = awaitArray(Of, Into, With);
   if (!WasQueued || *WasQueued)
     return WasQueued.takeError();
@@ -66,18 +66,18 @@ Error finishPoints(const Order &What, const Plan &Of, const Choices &How,
 
 } // namespace
 
-Expected<std::vector<Plan>> plan(const SweepFile &File, Tools &With) {
+Expected<std::vector<ParameterSpace>> plan(const SweepFile &File, Tools &With) {
   Words Warnings;
   Expected<std::vector<Spec>> Specs = readSpecs(File, Warnings);
   for (const std::string &Each : Warnings)
     With.Screen.say("warning: " + Each);
   if (!Specs)
     return Specs.takeError();
-  std::vector<Plan> All;
+  std::vector<ParameterSpace> All;
   for (const Spec &Each : *Specs) {
     Expected<json::Array> Values = evaluateFeatures(Each, With);
-    Expected<Plan> Made =
-        Values ? makePlan(Each, std::move(*Values)) : Values.takeError();
+    Expected<ParameterSpace> Made =
+        Values ? makeSpace(Each, std::move(*Values)) : Values.takeError();
     if (!Made)
       return Made.takeError();
     if (Error Failure = deriveEarly(
@@ -91,9 +91,9 @@ Expected<std::vector<Plan>> plan(const SweepFile &File, Tools &With) {
   return All;
 }
 
-Error checkMachine(ArrayRef<Plan> Plans, Tools &With) {
+Error checkMachine(ArrayRef<ParameterSpace> Spaces, Tools &With) {
   Words Said;
-  for (const Plan &Each : Plans)
+  for (const ParameterSpace &Each : Spaces)
     for (const std::string &Line : findMissing(Each, With))
       if (!is_contained(Said, Line))
         With.Screen.say(Said.emplace_back(Line));
@@ -103,8 +103,9 @@ Error checkMachine(ArrayRef<Plan> Plans, Tools &With) {
                    "nothing was run; add those options, or change the file");
 }
 
-Expected<SweepResult> run(const SweepFile &File, size_t Kernel, const Plan &Of,
-                          const Choices &How, Tools &With) {
+Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
+                          const ParameterSpace &Of, const Choices &How,
+                          Tools &With) {
   Order What = {File, Kernel, Of.FeatureValues, bool(With.DescribeProfile),
                 std::min(How.Tasks, Of.Points.size())};
   SweepResult Made = {Of.Parameters, true, nullptr};
@@ -139,10 +140,10 @@ Error runTask(StringRef Directory, Tools With) {
     With.DescribeProfile = nullptr;
   Words Warnings;
   Expected<std::vector<Spec>> Specs = readSpecs(What.File, Warnings);
-  Expected<Plan> Of =
+  Expected<ParameterSpace> Of =
       !Specs ? Specs.takeError()
       : What.Kernel < Specs->size()
-          ? makePlan((*Specs)[What.Kernel], What.FeatureValues)
+          ? makeSpace((*Specs)[What.Kernel], What.FeatureValues)
           : createStringError("the sweep's directory is damaged");
   if (!Of)
     return Of.takeError();

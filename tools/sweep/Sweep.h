@@ -21,10 +21,11 @@ struct Choices {
 
 /// One for each kernel, with the columns that need no measurement. It runs
 /// nothing but the file's expressions.
-llvm::Expected<std::vector<Plan>> plan(const SweepFile &File, Tools &With);
+llvm::Expected<std::vector<ParameterSpace>> plan(const SweepFile &File,
+                                                 Tools &With);
 
 /// Lists all that this machine lacks for them.
-llvm::Error checkMachine(llvm::ArrayRef<Plan> Plans, Tools &With);
+llvm::Error checkMachine(llvm::ArrayRef<ParameterSpace> Spaces, Tools &With);
 
 struct SweepResult {
   Table Results;
@@ -35,7 +36,7 @@ struct SweepResult {
 };
 
 llvm::Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
-                                const Plan &Of, const Choices &How,
+                                const ParameterSpace &Of, const Choices &How,
                                 Tools &With);
 
 /// One task of a job array. It profiles only if the sweep does.
