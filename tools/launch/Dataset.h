@@ -7,7 +7,7 @@
 #ifndef LOOPREPORT_TOOLS_LAUNCH_DATASET_H
 #define LOOPREPORT_TOOLS_LAUNCH_DATASET_H
 
-#include "tools/config/Plan.h"
+#include "tools/config/Invocation.h"
 
 namespace loopreport::launch {
 

@@ -18,7 +18,7 @@ using namespace llvm;
 namespace loopreport::launch {
 namespace {
 
-using config::Plan;
+using config::Invocation;
 using profile::RunRecord;
 
 /// Why the runtime did not get into a program.
@@ -63,8 +63,8 @@ std::string stemOf(const Request &Asked) {
       .str();
 }
 
-Expected<Plan> planFor(const Request &Asked, const std::string &Profile) {
-  Plan Made;
+Expected<Invocation> planFor(const Request &Asked, const std::string &Profile) {
+  Invocation Made;
   Made.Command = Made.Record.Command = Asked.Command;
   if (Asked.Config) {
     std::string Self = sys::fs::getMainExecutable("loopreport", nullptr);
@@ -93,7 +93,7 @@ Error store(const RunRecord &Record, ProfileDirectory &Directory) {
 }
 
 /// What one process does for the whole run.
-Error describe(const Request &Asked, const Plan &Made,
+Error describe(const Request &Asked, const Invocation &Made,
                ProfileDirectory &Directory) {
   if (std::string Name = nameOf(Asked); !Name.empty())
     if (Error Failure = Directory.write(format::NameFile, Name + "\n"))
@@ -154,7 +154,7 @@ Error runAsRank(const Request &Asked, const Rank &Own) {
     return Asked.Config->fault("dataset",
                                "each rank would prepare it; put `loopreport "
                                "run` first, and the launcher in mpi_command");
-  Expected<Plan> Made = planFor(Asked, "");
+  Expected<Invocation> Made = planFor(Asked, "");
   if (!Made)
     return Made.takeError();
   if (Error Failure = makeWorkingDirectory(Made->Record))
@@ -175,7 +175,7 @@ Error runAsRank(const Request &Asked, const Rank &Own) {
 }
 
 Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Asked,
-                       Plan &Made) {
+                       Invocation &Made) {
   if (Error Failure = planFor(Asked, Directory.absolutePath()).moveInto(Made))
     return Failure;
   RunRecord &Record = Made.Record;
@@ -256,7 +256,7 @@ Expected<Profiled> profileCommand(const Request &Asked) {
   Expected<ProfileDirectory> Directory = makeDirectory(Asked);
   if (!Directory)
     return Directory.takeError();
-  Plan Made;
+  Invocation Made;
   Profiled Result;
   if (Error Failure = runIn(*Directory, Asked, Made).moveInto(Result.Ended)) {
     // The profile was empty, and no program has written to this copy.

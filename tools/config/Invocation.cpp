@@ -1,6 +1,6 @@
-//===- Plan.cpp - From a config to a command ------------------------------===//
+//===- Invocation.cpp - From a config to a command ------------------------===//
 
-#include "tools/config/Plan.h"
+#include "tools/config/Invocation.h"
 #include "tools/config/Document.h"
 #include "tools/config/Names.h"
 #include "tools/config/Placeholders.h"
@@ -71,7 +71,7 @@ public:
   Planner(const Config &Given, const Surroundings &Around)
       : Given(Given), Around(Around) {}
 
-  Expected<Plan> run() {
+  Expected<Invocation> run() {
     Result.Record = Given.Record;
     for (auto Step : {&Planner::setVariables, &Planner::findBinary,
                       &Planner::placeDataset, &Planner::chooseDirectory,
@@ -293,12 +293,12 @@ private:
   /// What each rank runs, and what starts the ranks.
   ShellText Program;
   ShellText Mpi;
-  Plan Result;
+  Invocation Result;
 };
 
 } // namespace
 
-Expected<Plan> plan(const Config &Given, const Surroundings &Around) {
+Expected<Invocation> plan(const Config &Given, const Surroundings &Around) {
   return Planner(Given, Around).run();
 }
 

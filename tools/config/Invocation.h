@@ -1,12 +1,12 @@
-//===- Plan.h - From a config to a command ----------------------*- C++ -*-===//
+//===- Invocation.h - From a config to a command ----------------*- C++ -*-===//
 //
 // The command is MPI_COMMAND PINNING_COMMAND RUN_COMMAND, unless a batch script
 // puts those together. Making a plan changes no file.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_CONFIG_PLAN_H
-#define LOOPREPORT_TOOLS_CONFIG_PLAN_H
+#ifndef LOOPREPORT_TOOLS_CONFIG_INVOCATION_H
+#define LOOPREPORT_TOOLS_CONFIG_INVOCATION_H
 
 #include "tools/config/Config.h"
 
@@ -16,7 +16,7 @@ namespace loopreport::config {
 struct Surroundings {
   /// Replaces `binary` and `run_command`, unless it is empty.
   std::vector<std::string> Command;
-  /// Absolute, as are the paths of a Plan.
+  /// Absolute, as are the paths of a Invocation.
   std::string Profile;
   /// The words that start a rank of a batch job.
   std::vector<std::string> Joiner;
@@ -32,7 +32,7 @@ struct Staging {
   bool Copies = false;
 };
 
-struct Plan {
+struct Invocation {
   /// What to start: the program, or the command that submits Script.
   std::vector<std::string> Command;
   profile::RunRecord Record;
@@ -47,8 +47,9 @@ struct Plan {
 inline constexpr llvm::StringLiteral ScriptFile = "batch-script";
 inline constexpr llvm::StringLiteral DatasetDirectory = "dataset";
 
-llvm::Expected<Plan> plan(const Config &Given, const Surroundings &Around);
+llvm::Expected<Invocation> plan(const Config &Given,
+                                const Surroundings &Around);
 
 } // namespace loopreport::config
 
-#endif // LOOPREPORT_TOOLS_CONFIG_PLAN_H
+#endif // LOOPREPORT_TOOLS_CONFIG_INVOCATION_H
