@@ -14,12 +14,12 @@ using namespace llvm;
 namespace loopreport::bench {
 namespace {
 
-constexpr size_t MostSteps = 20;
+constexpr size_t MostShifts = 20;
 /// The median size of a normal value, in standard deviations.
 constexpr double MedianSize = 0.6745;
-/// A step is a real change if it is so many deviations large.
+/// A shift is a real change if it is so many deviations large.
 /// So it is if the runs' samples lie apart and it is over 25%; or over 10%,
-/// among too few steps for a deviation.
+/// among too few shifts for a deviation.
 constexpr double MostDeviations = 4;
 constexpr size_t FewestForDeviation = 3;
 constexpr double Largest = 0.223;
@@ -34,7 +34,7 @@ constexpr double LongestWaitSeconds = 0.016;
 /// Programs that share a CPU also evict each other's data, which adds CPU time.
 constexpr double LoadMargin = 1.2;
 
-struct Step {
+struct Shift {
   double Size = 0;
   /// Whether no sample of one run reaches the other's.
   bool Apart = false;
@@ -61,7 +61,7 @@ double loadBetween(const Result &Old, const Result &New) {
                              : slowdownByLoad(Old, New));
 }
 
-Step stepBetween(const Result &Old, const Result &New) {
+Shift shiftBetween(const Result &Old, const Result &New) {
   auto [OldLeast, OldMedian, OldMost] = Old.extent();
   auto [NewLeast, NewMedian, NewMost] = New.extent();
   double Size = std::abs(std::log(NewMedian / OldMedian));
@@ -70,8 +70,8 @@ Step stepBetween(const Result &Old, const Result &New) {
           OldMost < NewLeast || NewMost < OldLeast};
 }
 
-std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
-  std::vector<Step> Steps;
+std::vector<Shift> shiftsOf(const Result &Of, const Baseline &In) {
+  std::vector<Shift> Shifts;
   const Result *Later = nullptr;
   for (const Run &Each : reverse(In.History)) {
     const Result *Own = Each.find(Of.Name);
@@ -79,12 +79,12 @@ std::vector<Step> stepsOf(const Result &Of, const Baseline &In) {
         Each.On.Cpu != In.Latest.On.Cpu)
       continue;
     if (Later)
-      Steps.push_back(stepBetween(*Own, *Later));
+      Shifts.push_back(shiftBetween(*Own, *Later));
     Later = Own;
-    if (Steps.size() == MostSteps)
+    if (Shifts.size() == MostShifts)
       break;
   }
-  return Steps;
+  return Shifts;
 }
 
 } // namespace
@@ -93,22 +93,22 @@ StringMap<Drift> driftOf(const Baseline &Of) {
   StringMap<Drift> Drifts;
   std::vector<double> All;
   for (const Result &Each : Of.Latest.Results) {
-    std::vector<Step> Steps = stepsOf(Each, Of);
+    std::vector<Shift> Shifts = shiftsOf(Each, Of);
     std::vector<double> Sizes;
-    Sizes.reserve(Steps.size());
-    for (Step One : Steps)
+    Sizes.reserve(Shifts.size());
+    for (Shift One : Shifts)
       Sizes.push_back(One.Size);
-    bool AreFew = Steps.size() < FewestForDeviation;
+    bool AreFew = Shifts.size() < FewestForDeviation;
     double Usual =
         AreFew ? INFINITY : MostDeviations * stats::median(Sizes) / MedianSize;
-    erase_if(Steps, [&](Step One) {
+    erase_if(Shifts, [&](Shift One) {
       return One.Size > Usual ||
              (One.Apart && One.Size > (AreFew ? LargestOfFew : Largest));
     });
-    Drifts[Each.Name].Steps = Steps.size();
+    Drifts[Each.Name].Shifts = Shifts.size();
     double &Deviation = Drifts[Each.Name].Deviation;
-    for (Step One : Steps) {
-      Deviation += One.Size * One.Size / Steps.size();
+    for (Shift One : Shifts) {
+      Deviation += One.Size * One.Size / Shifts.size();
       if (!all_equal(Each.Samples))
         All.push_back(One.Size);
     }
@@ -136,9 +136,9 @@ Allowance allowanceFor(const Result &New, const Result &Old, Drift Shown,
 
   double Assumed = std::log1p(New.DriftPct / 100);
   double Possible =
-      Shown.Steps
-          ? Shown.Deviation * stats::studentCritical(MachineAlarms, Shown.Steps)
-          : INFINITY;
+      Shown.Shifts ? Shown.Deviation *
+                         stats::studentCritical(MachineAlarms, Shown.Shifts)
+                   : INFINITY;
   Allowed.IsAssumed = Assumed < Possible && Assumed > Allowed.ForDrift;
   Allowed.ForDrift = std::max(Allowed.ForDrift, std::min(Assumed, Possible));
   Allowed.ForLoad = LoadMargin * loadBetween(Old, New);

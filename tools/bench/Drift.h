@@ -1,9 +1,10 @@
 //===- Drift.h - How much runs at different times differ by chance -*- C++
 //-*-===//
 //
-// Drift is estimated from the steps between one run's median and the next
-// one's, in logarithms. A step may be a real change, so a large one is left
-// out. Few steps say little, so they allow for more, up to the `drift` setting.
+// Drift is estimated from the shifts between one run's median and the next
+// one's, in logarithms. A shift may be a real change, so a large one is left
+// out. Few shifts say little, so they allow for more, up to the `drift`
+// setting.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,11 +19,11 @@ namespace loopreport::bench {
 
 /// What a baseline's runs show of one result.
 struct Drift {
-  /// The standard deviation of a step: its own, or the suite's typical one if
+  /// The standard deviation of a shift: its own, or the suite's typical one if
   /// that is more. 0 without two runs on that kind of CPU.
   double Deviation = 0;
-  /// How many steps of its own that rests on.
-  size_t Steps = 0;
+  /// How many shifts of its own that rests on.
+  size_t Shifts = 0;
 };
 
 /// By the result's name.
