@@ -65,10 +65,10 @@ TEST(Variation, IsAnAnalysisOfVarianceAgainstTheRepeats) {
   std::vector<std::vector<double>> Points = {{1, 3}, {3, 5}, {2, 4}, {4, 6}};
   Variation Whole(Points);
   EXPECT_NEAR(Whole.of({0, 1, 0, 1}).Share, (8 - 2) / 18.0, 1e-12);
-  EXPECT_NEAR(Whole.of({0, 1, 0, 1}).Chance, 1 - 2.5 / std::sqrt(8), 1e-12);
+  EXPECT_NEAR(Whole.of({0, 1, 0, 1}).PValue, 1 - 2.5 / std::sqrt(8), 1e-12);
   EXPECT_NEAR(Whole.of({0, 0, 1, 1}).Share, 0, 1e-12);
   EXPECT_NEAR(*Whole.noiseShare(), 7 * 2 / 18.0, 1e-12);
-  EXPECT_EQ(Whole.of({0, 0, 0, 0}).Chance, 1);
+  EXPECT_EQ(Whole.of({0, 0, 0, 0}).PValue, 1);
 }
 
 // Hollander and Wolfe's permeability constants, as on the help page of R's
@@ -99,14 +99,14 @@ TEST(MannWhitney, IsNormalForManySamples) {
   EXPECT_EQ(mannWhitney(std::vector(40, 1.0), std::vector(40, 1.0)), 1);
 }
 
-TEST(MannWhitney, HasItsLeastChanceWhenTheSidesAreApart) {
-  EXPECT_NEAR(leastChance(7, 7), 2 / 3432.0, 1e-15);
+TEST(MannWhitney, HasItsSmallestPValueWhenTheSidesAreApart) {
+  EXPECT_NEAR(smallestPValue(7, 7), 2 / 3432.0, 1e-15);
   for (auto [Few, Many] : {std::pair(1, 1), {3, 100}, {8, 8}, {31, 40}}) {
     std::vector<double> All(Few + Many);
     std::iota(All.begin(), All.end(), 0);
     llvm::ArrayRef<double> Both = All;
     EXPECT_NEAR(mannWhitney(Both.take_front(Few), Both.drop_front(Few)) /
-                    leastChance(Few, Many),
+                    smallestPValue(Few, Many),
                 1, 1e-9);
   }
 }
@@ -125,5 +125,5 @@ TEST(MedianInterval, IsOfOrderStatistics) {
   EXPECT_THAT(medianInterval({5, 1, 9, 3, 7, 2, 10, 4, 8, 6}, 0.05),
               testing::Optional(testing::FieldsAre(2, 9)));
   EXPECT_FALSE(medianInterval({1, 2, 3, 4, 5}, 0.05));
-  EXPECT_NEAR(normalReach(0.05), 1.959964, 1e-6);
+  EXPECT_NEAR(normalCritical(0.05), 1.959964, 1e-6);
 }

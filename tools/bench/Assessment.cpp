@@ -236,30 +236,30 @@ private:
   }
 
   void judgeBySamples() {
-    std::vector<double> Chances;
-    Chances.reserve(Pairs.size());
+    std::vector<double> PValues;
+    PValues.reserve(Pairs.size());
     for (const Pair &Each : Pairs)
-      Chances.push_back(stats::mannWhitney(Each.New.Samples, Each.Old.Samples));
+      PValues.push_back(stats::mannWhitney(Each.New.Samples, Each.Old.Samples));
     std::vector<StringMap<Drift>> Drifts;
     transform(Made.Baselines, std::back_inserter(Drifts), driftOf);
-    for (auto [Each, Chance] : zip(Pairs, stats::holm(Chances))) {
+    for (auto [Each, PValue] : zip(Pairs, stats::holm(PValues))) {
       // Nothing comes between two builds that run interleaved.
       if (!Made.Baselines[Each.Baseline].History.empty())
         Each.Allowed = allowanceFor(Each.New, Each.Old,
                                     Drifts[Each.Baseline].lookup(Each.New.Name),
                                     Pairs.size());
       Judgement &Into = Each.Into;
-      Into.Chance = Chance;
+      Into.PValue = PValue;
       Into.LeastChangePct =
           100 * std::expm1(Each.Allowed.ForDrift + Each.Allowed.ForLoad);
       Into.LeastChangePct =
           std::max(*Into.LeastChangePct, Each.New.ThresholdPct);
-      if (Chance < FalseAlarms &&
+      if (PValue < FamilyAlpha &&
           changePct(*Into.Relative) > Each.New.ThresholdPct)
         judgeChange(Each);
       size_t New = Each.New.Samples.size();
       size_t Old = Each.Old.Samples.size();
-      if (stats::leastChance(New, Old) * Pairs.size() >= FalseAlarms)
+      if (stats::smallestPValue(New, Old) * Pairs.size() >= FamilyAlpha)
         Made.WhyBlind =
             formatv("{0} has {1} and {2} samples, and among {3} a verdict "
                     "needs {4} a side",

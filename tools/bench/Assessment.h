@@ -41,7 +41,7 @@ struct Judgement {
   /// Of the medians, and above 1 if this run is better.
   report::Figure Relative;
   /// Mann-Whitney's p-value, with Holm's correction.
-  report::Figure Chance;
+  report::Figure PValue;
   /// The threshold, or what drift and load allow if that is more.
   report::Figure LeastChangePct;
   /// Why, as sentences with code between backticks.

@@ -26,8 +26,8 @@ constexpr double Largest = 0.223;
 constexpr double LargestOfFew = 0.095;
 /// A drift is estimated from few runs, so it is never trusted to be smaller.
 constexpr double LeastDriftDeviations = 3;
-/// The part of FalseAlarms that is left to a drift of the whole machine.
-constexpr double MachineAlarms = FalseAlarms / 2;
+/// The part of FamilyAlpha that is left to a drift of the whole machine.
+constexpr double MachineAlpha = FamilyAlpha / 2;
 /// A preempted program waits for a time slice of each other one on its CPU.
 /// This is four slices of 4 ms.
 constexpr double LongestWaitSeconds = 0.016;
@@ -127,8 +127,8 @@ Allowance allowanceFor(const Result &New, const Result &Old, Drift Shown,
                        size_t Tests) {
   Allowance Allowed;
   Allowed.ForDrift =
-      Shown.Deviation *
-      std::max(stats::normalReach(FalseAlarms / Tests), LeastDriftDeviations);
+      Shown.Deviation * std::max(stats::normalCritical(FamilyAlpha / Tests),
+                                 LeastDriftDeviations);
   // The machine's speed has no part in an exact figure, or in a size.
   if ((all_equal(New.Samples) && all_equal(Old.Samples)) ||
       (isSizeUnit(New.Unit) && New.Better == Direction::Lower))
@@ -136,9 +136,9 @@ Allowance allowanceFor(const Result &New, const Result &Old, Drift Shown,
 
   double Assumed = std::log1p(New.DriftPct / 100);
   double Possible =
-      Shown.Shifts ? Shown.Deviation *
-                         stats::studentCritical(MachineAlarms, Shown.Shifts)
-                   : INFINITY;
+      Shown.Shifts
+          ? Shown.Deviation * stats::studentCritical(MachineAlpha, Shown.Shifts)
+          : INFINITY;
   Allowed.IsAssumed = Assumed < Possible && Assumed > Allowed.ForDrift;
   Allowed.ForDrift = std::max(Allowed.ForDrift, std::min(Assumed, Possible));
   Allowed.ForLoad = LoadMargin * loadBetween(Old, New);

@@ -12,8 +12,8 @@ namespace loopreport::bench {
 uint64_t samplesNeeded(size_t Tests, size_t Others) {
   uint64_t Count = 1;
   while (Count <= MaxSamples &&
-         stats::leastChance(Count, Others ? Others : Count) * Tests >=
-             FalseAlarms)
+         stats::smallestPValue(Count, Others ? Others : Count) * Tests >=
+             FamilyAlpha)
     ++Count;
   return Count;
 }

@@ -8,7 +8,7 @@
 namespace loopreport::bench {
 
 /// The chance that an unchanged suite gets any verdict but `same`.
-inline constexpr double FalseAlarms = 0.05;
+inline constexpr double FamilyAlpha = 0.05;
 
 /// The fewest samples with which a lone change among so many Tests can be
 /// significant, against Others, or against as many if that is 0. It is over

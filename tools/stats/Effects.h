@@ -19,7 +19,7 @@ struct Effect {
   /// groups: (SS_between - df_between x MS_noise) / SS_total, at least 0.
   double Share = 0;
   /// The chance that noise alone puts the groups this far apart, by the F test.
-  double Chance = 1;
+  double PValue = 1;
 };
 
 class Variation {

@@ -73,27 +73,27 @@ double mannWhitney(ArrayRef<double> A, ArrayRef<double> B) {
              : std::erfc((Distance - 0.5) / std::sqrt(2 * Variance));
 }
 
-double leastChance(size_t SizeA, size_t SizeB) {
+double smallestPValue(size_t SizeA, size_t SizeB) {
   double Pairs = SizeA * SizeB;
   if (Pairs > MostExactPairs)
     return std::erfc((Pairs - 1) / 2 /
                      std::sqrt(Pairs * (SizeA + SizeB + 1) / 6));
   // Two of all the ways to choose one side.
-  double Chance = 2;
+  double PValue = 2;
   for (size_t Taken = 1; Taken <= SizeA; ++Taken)
-    Chance = Chance * Taken / (SizeB + Taken);
-  return std::min(Chance, 1.0);
+    PValue = PValue * Taken / (SizeB + Taken);
+  return std::min(PValue, 1.0);
 }
 
-std::vector<double> holm(ArrayRef<double> Chances) {
-  std::vector<size_t> Order(Chances.size());
+std::vector<double> holm(ArrayRef<double> PValues) {
+  std::vector<size_t> Order(PValues.size());
   std::iota(Order.begin(), Order.end(), 0);
-  sort(Order, [&](size_t A, size_t B) { return Chances[A] < Chances[B]; });
-  std::vector<double> Adjusted(Chances.size());
+  sort(Order, [&](size_t A, size_t B) { return PValues[A] < PValues[B]; });
+  std::vector<double> Adjusted(PValues.size());
   double Most = 0;
   for (auto [Place, Index] : enumerate(Order))
     Adjusted[Index] = Most =
-        std::clamp((Chances.size() - Place) * Chances[Index], Most, 1.0);
+        std::clamp((PValues.size() - Place) * PValues[Index], Most, 1.0);
   return Adjusted;
 }
 
@@ -115,7 +115,7 @@ std::optional<Interval> medianInterval(ArrayRef<double> Values, double Alpha) {
   return Interval{Sorted[Outside - 1], Sorted[Count - Outside]};
 }
 
-double normalReach(double Alpha) {
+double normalCritical(double Alpha) {
   return std::numbers::sqrt2 * boost::math::erfc_inv(Alpha);
 }
 

@@ -21,11 +21,11 @@ ranksOf(std::vector<std::vector<double>> Groups);
 double mannWhitney(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B);
 
 /// What that gives if all of one side lies beyond all of the other.
-double leastChance(size_t SizeA, size_t SizeB);
+double smallestPValue(size_t SizeA, size_t SizeB);
 
 /// Holm's adjusted p-values: of those below any level, all are true findings
 /// but with that probability.
-std::vector<double> holm(llvm::ArrayRef<double> Chances);
+std::vector<double> holm(llvm::ArrayRef<double> PValues);
 
 /// Two of the values that hold the median between them with probability at
 /// least 1 - Alpha; absent if there are too few.
@@ -34,7 +34,7 @@ std::optional<Interval> medianInterval(llvm::ArrayRef<double> Values,
 
 /// How many standard deviations either way a normal value is beyond with
 /// probability Alpha.
-double normalReach(double Alpha);
+double normalCritical(double Alpha);
 
 } // namespace loopreport::stats
 

@@ -19,7 +19,7 @@ using namespace llvm;
 namespace loopreport::sweep {
 namespace {
 
-constexpr double FalseAlarms = 0.01;
+constexpr double FamilyAlpha = 0.01;
 
 /// The points that were measured.
 struct Launches {
@@ -61,11 +61,11 @@ void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
   // A few disturbed launches hide an effect from the logarithms, and too few
   // launches hide it from the ranks.
   stats::Variation Ranked(stats::ranksOf(All.Values));
-  auto ChanceOf = [&](ArrayRef<uint32_t> Groups) {
-    return 2 * std::min(Whole.of(Groups).Chance, Ranked.of(Groups).Chance);
+  auto PValueOf = [&](ArrayRef<uint32_t> Groups) {
+    return 2 * std::min(Whole.of(Groups).PValue, Ranked.of(Groups).PValue);
   };
   std::set<std::vector<uint32_t>> Seen = {std::vector<uint32_t>(Logs.size())};
-  std::vector<double> Chances;
+  std::vector<double> PValues;
   for (const Column &Each : Of.Columns) {
     if (Each.Is != Role::Parameter && Each.Is != Role::Implied)
       continue;
@@ -75,14 +75,14 @@ void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
     auto [Low, High] = extremesOf(Each, All);
     Into.Influences.push_back(
         {Each.Name, Whole.of(*Groups).Share, false, Low, High});
-    Chances.push_back(ChanceOf(*Groups));
+    PValues.push_back(PValueOf(*Groups));
   }
   // Bonferroni's correction, over these and the test of the points themselves.
-  double Limit = FalseAlarms / (Chances.size() + 1);
+  double Limit = FamilyAlpha / (PValues.size() + 1);
   Into.NoiseShare = Whole.noiseShare();
-  Into.PointsDiffer = ChanceOf(to_vector(seq<uint32_t>(Logs.size()))) < Limit;
-  for (auto [Each, Chance] : zip(Into.Influences, Chances))
-    Into.PointsDiffer |= Each.Significant = Chance < Limit;
+  Into.PointsDiffer = PValueOf(to_vector(seq<uint32_t>(Logs.size()))) < Limit;
+  for (auto [Each, PValue] : zip(Into.Influences, PValues))
+    Into.PointsDiffer |= Each.Significant = PValue < Limit;
   sort(Into.Influences, [](const Influence &A, const Influence &B) {
     return std::tie(B.Share, A.Parameter) < std::tie(A.Share, B.Parameter);
   });

@@ -19,7 +19,7 @@ namespace loopreport::tune {
 namespace {
 
 /// The chance that noise alone makes a winner, over all trials.
-constexpr double FalseWins = 0.05;
+constexpr double FamilyAlpha = 0.05;
 /// A trial that only rounds this much differently is still timed.
 constexpr double MostRounding = 0.05;
 
@@ -258,7 +258,7 @@ private:
       });
     }
     for (const Candidate *Each : Screened)
-      Ranks.judge(*Each, FalseWins / Screened.size());
+      Ranks.judge(*Each, FamilyAlpha / Screened.size());
     return launch::Pool::interruption() ? createStringError("interrupted")
                                         : Error::success();
   }
@@ -291,7 +291,7 @@ private:
     Leaders = Ranks.bestOfGroups(Screened);
     copy_if(Leaders, std::back_inserter(Winners),
             [&](const Candidate *Each) { return Ranks.promiseOf(*Each) >= 1; });
-    double Alpha = FalseWins / std::max<size_t>(Winners.size(), 1);
+    double Alpha = FamilyAlpha / std::max<size_t>(Winners.size(), 1);
     // Looking after every round would make false wins, but for the far smaller
     // level.
     auto Settled = [&](const Candidate &Each) {
@@ -346,7 +346,7 @@ private:
     const Candidate *Chosen = nullptr;
     for (const Candidate *Each : Finalists) {
       if (!Each->isSound() && Each->Trials.size() == 1)
-        Ranks.judge(*Each, FalseWins);
+        Ranks.judge(*Each, FamilyAlpha);
       else if (!Each->isSound())
         Result.Warnings.push_back(
             "with several winners at once, " +

@@ -39,7 +39,7 @@ Fields fieldsOf(const Judgement &Of) {
   return {
       {"median", known(Of.Median)},  {"relative", known(Of.Relative)},
       {"verdict", name(Of.Is)},      {"new", Of.IsNew},
-      {"p_value", known(Of.Chance)}, {"limit_pct", known(Of.LeastChangePct)}};
+      {"p_value", known(Of.PValue)}, {"limit_pct", known(Of.LeastChangePct)}};
 }
 
 void writeBench(JsonWriter &Out, const Assessment &Of) {
