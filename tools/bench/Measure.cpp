@@ -84,22 +84,22 @@ private:
 class Subject {
 public:
   Subject(const Benchmark &Asked, const Side &Of, size_t Number,
-          const Workplace &At)
+          const Context &Ctx)
       : Asked(Asked), Folder(Of.Asked.Folder),
-        Profiles(Of.Keep + "/profile-" + utostr(Number), At.Modules) {}
+        Profiles(Of.Keep + "/profile-" + utostr(Number), Ctx.Modules) {}
 
-  void launchOnce(Workplace &At) {
+  void launchOnce(Context &Ctx) {
     launch::Job Next = {{"sh", "-c", Asked.Command},
                         Asked.How.Variables,
-                        At.Scratch + "/errors",
-                        At.Scratch + "/output",
+                        Ctx.Scratch + "/errors",
+                        Ctx.Scratch + "/output",
                         Asked.How.TimeoutSeconds,
                         Folder,
                         Asked.How.Cpus};
     Next.Set.try_emplace("LOOPREPORT_OUTPUT", Profiles.prepare());
     std::ignore = sys::fs::remove(Next.Output);
     ChildUsage Before;
-    launch::JobResult Ended = At.Jobs.run(Next);
+    launch::JobResult Ended = Ctx.Jobs.run(Next);
     bool IsSample = ++Launches > Asked.How.Warmups;
     if (IsSample && Ended.Failure.empty())
       Usage.add(Before, Ended.Seconds);
@@ -245,14 +245,14 @@ private:
   std::string Output;
 };
 
-std::string commitOf(const std::string &Folder, Workplace &At) {
+std::string commitOf(const std::string &Folder, Context &Ctx) {
   constexpr double MostSeconds = 60;
-  std::string Path = At.Scratch + "/commit";
+  std::string Path = Ctx.Scratch + "/commit";
   std::ignore = sys::fs::remove(Path);
-  launch::JobResult Ended = At.Jobs.run(
+  launch::JobResult Ended = Ctx.Jobs.run(
       {{"git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"},
        {},
-       At.Scratch + "/errors",
+       Ctx.Scratch + "/errors",
        Path,
        MostSeconds,
        Folder});
@@ -264,12 +264,12 @@ std::string commitOf(const std::string &Folder, Workplace &At) {
 class Rounds {
 public:
   Rounds(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved, bool OnlyCounts,
-         Workplace &At)
-      : Saved(Saved), OnlyCounts(OnlyCounts), At(At), Subjects(Sides.size()) {
+         Context &Ctx)
+      : Saved(Saved), OnlyCounts(OnlyCounts), Ctx(Ctx), Subjects(Sides.size()) {
     for (auto [Each, Own] : zip(Sides, Subjects))
       for (const Benchmark &Asked : Each.Asked.Benchmarks)
         ByName[Asked.Name].Builds.push_back(
-            &Own.emplace_back(Asked, Each, Own.size(), At));
+            &Own.emplace_back(Asked, Each, Own.size(), Ctx));
     // Those that this side no longer has need only show their results' names.
     for (Subject &Each : Subjects.front())
       ByName[Each.Asked.Name].IsOurs = true;
@@ -287,13 +287,13 @@ public:
               Next->samples() < Next->Asked.How.MostSamples &&
               !launch::Pool::interruption()) {
             showProgress(Open.size());
-            Next->launchOnce(At);
+            Next->launchOnce(Ctx);
             ++Launches;
           }
       }
       ++Round;
     }
-    At.Screen.clear();
+    Ctx.Screen.clear();
   }
 
   void addTo(Run &Into, size_t Side) const {
@@ -348,16 +348,16 @@ private:
     for (const Group &Each : make_second_range(ByName))
       for (const Subject *Build : Each.Builds)
         Left += Build->secondsLeft(Each.Least);
-    At.Screen.show(formatv("round {0}: {1} to go, after {2}", Round + 1,
-                           counted(Open, "benchmark", "benchmarks"),
-                           counted(Launches, "launch", "launches")),
-                   Round && Left > 0 ? std::optional(Left) : std::nullopt,
-                   /*IsLeast=*/true);
+    Ctx.Screen.show(formatv("round {0}: {1} to go, after {2}", Round + 1,
+                            counted(Open, "benchmark", "benchmarks"),
+                            counted(Launches, "launch", "launches")),
+                    Round && Left > 0 ? std::optional(Left) : std::nullopt,
+                    /*IsLeast=*/true);
   }
 
   ArrayRef<Baseline> Saved;
   bool OnlyCounts;
-  Workplace &At;
+  Context &Ctx;
   /// By side.
   std::vector<std::deque<Subject>> Subjects;
   std::map<std::string, Group> ByName;
@@ -369,15 +369,15 @@ private:
 } // namespace
 
 std::vector<Run> measure(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved,
-                         bool OnlyCounts, Workplace &At) {
+                         bool OnlyCounts, Context &Ctx) {
   std::vector<Run> Runs;
   for (const Side &Each : Sides)
-    Runs.push_back({commitOf(Each.Asked.Folder, At),
+    Runs.push_back({commitOf(Each.Asked.Folder, Ctx),
                     currentDate(),
                     Machine::here(),
                     {},
                     Each.Asked.Skipped});
-  Rounds All(Sides, Saved, OnlyCounts, At);
+  Rounds All(Sides, Saved, OnlyCounts, Ctx);
   All.run();
   for (auto [Number, Each] : enumerate(Runs))
     All.addTo(Each, Number);

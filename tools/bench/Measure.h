@@ -20,7 +20,7 @@ struct Side {
   std::string Keep;
 };
 
-struct Workplace {
+struct Context {
   launch::Pool &Jobs;
   launch::Progress &Screen;
   /// Directories for the launches' output, and for the profiles' modules.
@@ -32,7 +32,7 @@ struct Workplace {
 /// the others and of Saved, unless only counts are to be compared.
 std::vector<Run> measure(llvm::ArrayRef<Side> Sides,
                          llvm::ArrayRef<Baseline> Saved, bool OnlyCounts,
-                         Workplace &At);
+                         Context &Ctx);
 
 } // namespace loopreport::bench
 

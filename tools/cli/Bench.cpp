@@ -240,8 +240,8 @@ private:
     // Counts need few samples, unless later runs will compare with them.
     bool OnlyCounts = has("exact") && !has("save");
     launch::Progress Screen;
-    Workplace At = {Jobs, Screen, Temporary.str(), Modules.str()};
-    std::vector<Run> Runs = measure(Sides, Others, OnlyCounts, At);
+    Context Ctx = {Jobs, Screen, Temporary.str(), Modules.str()};
+    std::vector<Run> Runs = measure(Sides, Others, OnlyCounts, Ctx);
     for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
       Others.push_back({Name, Ran, {}});
     if (!Pool::interruption())

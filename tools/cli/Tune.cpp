@@ -165,8 +165,8 @@ Expected<TuneResult> searchIn(const std::string &Folder, const Request &Asked,
                               Redactor &Secrets) {
   Pool Jobs;
   launch::Progress Screen;
-  Workplace At = {Jobs, Screen, Folder, Secrets};
-  Expected<TuneResult> Result = search(Asked, At);
+  Context Ctx = {Jobs, Screen, Folder, Secrets};
+  Expected<TuneResult> Result = search(Asked, Ctx);
   if (!Pool::interruption())
     return Result;
   consumeError(Result.takeError());

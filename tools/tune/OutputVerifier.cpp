@@ -65,7 +65,7 @@ std::map<std::string, OutputVerifier::Stamp> OutputVerifier::candidates() {
       if (sys::fs::is_directory(Paths.back()))
         Folders.push_back(Paths.back());
     }
-    SawAll = addTrees(Folders, At.Folder, Paths);
+    SawAll = addTrees(Folders, Ctx.Folder, Paths);
   } else {
     for (const Result &Each : drop_begin(Results, Streams))
       Paths.push_back(Each.Path);
@@ -105,7 +105,7 @@ Error OutputVerifier::recordReference() {
       Results.push_back({Path, Path, "", !Named, Named});
   }
   for (auto [Number, Each] : enumerate(Results)) {
-    Each.Expected = At.Folder + "/expected-" + utostr(Number);
+    Each.Expected = Ctx.Folder + "/expected-" + utostr(Number);
     if (std::error_code Code = sys::fs::copy_file(Each.Path, Each.Expected))
       return createStringError("cannot keep a copy of " + Each.Name + ": " +
                                Code.message());
@@ -137,14 +137,14 @@ Words OutputVerifier::dropNondeterministic() {
 
 std::optional<Difference> OutputVerifier::verify() {
   if (!Asked.Check.empty()) {
-    std::string Log = At.Folder + "/check.log";
+    std::string Log = Ctx.Folder + "/check.log";
     std::string Command =
         fillIn(fillIn(Asked.Check, "expected", Results.front().Expected),
                "actual", output());
     launch::JobResult Ended =
-        At.Jobs.run({.Command = {"/bin/sh", "-c", Command},
-                     .Log = Log,
-                     .MostSeconds = MostCheckSeconds});
+        Ctx.Jobs.run({.Command = {"/bin/sh", "-c", Command},
+                      .Log = Log,
+                      .MostSeconds = MostCheckSeconds});
     if (Ended.Failure.empty())
       return std::nullopt;
     std::string Cause = launch::causeIn(Log);

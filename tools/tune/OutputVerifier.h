@@ -16,11 +16,11 @@ namespace loopreport::tune {
 
 class OutputVerifier {
 public:
-  OutputVerifier(const Request &Asked, Workplace &At) : Asked(Asked), At(At) {}
+  OutputVerifier(const Request &Asked, Context &Ctx) : Asked(Asked), Ctx(Ctx) {}
 
   /// Where a run's standard output and error are to go.
-  std::string output() const { return At.Folder + "/output"; }
-  std::string errors() const { return At.Folder + "/errors"; }
+  std::string output() const { return Ctx.Folder + "/output"; }
+  std::string errors() const { return Ctx.Folder + "/errors"; }
   /// Comes before each run.
   void prepare();
 
@@ -52,7 +52,7 @@ private:
   std::optional<Difference> compare(const Result &Of);
 
   const Request &Asked;
-  Workplace &At;
+  Context &Ctx;
   /// The two streams, and then the files.
   std::vector<Result> Results;
   std::map<std::string, Stamp> Before;

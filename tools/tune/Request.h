@@ -31,7 +31,7 @@ struct Request {
   std::string Library;
 };
 
-struct Workplace {
+struct Context {
   launch::Pool &Jobs;
   launch::Progress &Screen;
   /// A temporary one.

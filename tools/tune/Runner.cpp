@@ -21,7 +21,7 @@ launch::JobResult Runner::run(double MostSeconds, bool Sampled) {
   if (Sampled)
     launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
   Verifier.prepare();
-  launch::JobResult Ended = At.Jobs.run(Once);
+  launch::JobResult Ended = Ctx.Jobs.run(Once);
   if (std::string Cause =
           Ended.Failure.empty() ? "" : launch::causeIn(Once.Log);
       !Cause.empty())

@@ -16,8 +16,8 @@ struct Profiled {
 
 class Runner {
 public:
-  Runner(const Request &Asked, Workplace &At, OutputVerifier &Verifier)
-      : Asked(Asked), At(At), Verifier(Verifier) {}
+  Runner(const Request &Asked, Context &Ctx, OutputVerifier &Verifier)
+      : Asked(Asked), Ctx(Ctx), Verifier(Verifier) {}
 
   /// Runs the build that is in place. A failure names its cause.
   launch::JobResult run(double MostSeconds, bool Sampled = true);
@@ -29,10 +29,10 @@ public:
   std::vector<Figure> secondsIn(llvm::ArrayRef<HotLoop> Loops) const;
 
 private:
-  std::string directory() const { return At.Folder + "/profile"; }
+  std::string directory() const { return Ctx.Folder + "/profile"; }
 
   const Request &Asked;
-  Workplace &At;
+  Context &Ctx;
   OutputVerifier &Verifier;
 };
 

@@ -36,15 +36,15 @@ constexpr size_t EnoughRounds = 8;
 
 class Search {
 public:
-  Search(const Request &Asked, Workplace &At)
-      : Asked(Asked), At(At), Builder(Asked, At, Undo), Verifier(Asked, At),
-        Runs(Asked, At, Verifier) {
+  Search(const Request &Asked, Context &Ctx)
+      : Asked(Asked), Ctx(Ctx), Builder(Asked, Ctx, Undo), Verifier(Asked, Ctx),
+        Runs(Asked, Ctx, Verifier) {
     Result.Build = Asked.Build;
     Result.Command = Asked.Command;
   }
 
   Expected<TuneResult> run() {
-    if (Error Failure = Undo.open(At.Folder, At.Screen))
+    if (Error Failure = Undo.open(Ctx.Folder, Ctx.Screen))
       return Failure;
     Error Failure = Error::success();
     for (auto Step : {&Search::discover, &Search::plan, &Search::screen,
@@ -59,7 +59,7 @@ public:
       consumeError(runUntouched());
     Verifier.restore();
     if (std::string Warning = Builder.tidyUp(); !Warning.empty())
-      At.Screen.say("warning: " + Warning);
+      Ctx.Screen.say("warning: " + Warning);
     if (Failure)
       return Failure;
     conclude();
@@ -79,9 +79,9 @@ private:
            elapsed();
   }
   void show(const Twine &Doing) {
-    At.Screen.show(formatv("{0} ({1:F0} of at most {2:F0} s)", Doing.str(),
-                           elapsed(), Asked.BudgetSeconds),
-                   std::nullopt);
+    Ctx.Screen.show(formatv("{0} ({1:F0} of at most {2:F0} s)", Doing.str(),
+                            elapsed(), Asked.BudgetSeconds),
+                    std::nullopt);
   }
   static Error blame(const Twine &Who, Error Failure) {
     return createStringError(Who + " " + toString(std::move(Failure)));
@@ -381,7 +381,7 @@ private:
   static constexpr StringLiteral OutOfTime = "the budget ran out";
 
   const Request &Asked;
-  Workplace &At;
+  Context &Ctx;
   std::chrono::steady_clock::time_point Began =
       std::chrono::steady_clock::now();
   Journal Undo;
@@ -407,8 +407,8 @@ private:
 
 } // namespace
 
-Expected<TuneResult> search(const Request &Asked, Workplace &At) {
-  return Search(Asked, At).run();
+Expected<TuneResult> search(const Request &Asked, Context &Ctx) {
+  return Search(Asked, Ctx).run();
 }
 
 } // namespace loopreport::tune

@@ -14,7 +14,7 @@
 namespace loopreport::tune {
 
 /// Leaves the untouched build in place, whatever happens.
-llvm::Expected<TuneResult> search(const Request &Asked, Workplace &At);
+llvm::Expected<TuneResult> search(const Request &Asked, Context &Ctx);
 
 } // namespace loopreport::tune
 

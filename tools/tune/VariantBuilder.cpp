@@ -96,16 +96,16 @@ bool isLeftByTrial(StringRef Product, StringRef TemporaryFolder) {
   return !Read.Code || !Read.Marked.empty();
 }
 
-VariantBuilder::VariantBuilder(const Request &Asked, Workplace &At,
+VariantBuilder::VariantBuilder(const Request &Asked, Context &Ctx,
                                Journal &Undo)
-    : Asked(Asked), At(At), Undo(Undo), MarkStart(markStartFor(At.Folder)) {}
+    : Asked(Asked), Ctx(Ctx), Undo(Undo), MarkStart(markStartFor(Ctx.Folder)) {}
 
 std::string VariantBuilder::markOf(size_t Number) const {
   return MarkStart + utostr(Number) + ".";
 }
 
 std::string VariantBuilder::copyOf(size_t Number, size_t Product) const {
-  return At.Folder + "/build-" + utostr(Number) + "-" + utostr(Product);
+  return Ctx.Folder + "/build-" + utostr(Number) + "-" + utostr(Product);
 }
 
 Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
@@ -115,9 +115,9 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   if (!Asked.Compilers.empty())
     Command = fillIn(Command, "cc",
                      Compiler.empty() ? Asked.Compilers.front() : Compiler);
-  std::string Log = At.Folder + "/build.log";
+  std::string Log = Ctx.Folder + "/build.log";
   InPlace.reset();
-  launch::JobResult Ended = At.Jobs.run(
+  launch::JobResult Ended = Ctx.Jobs.run(
       {.Command = {"/bin/sh", "-c", Command},
        .Log = Log,
        .MostSeconds = Seconds > 0 ? std::max(LeastLimit, MostSlowdown * Seconds)
@@ -155,7 +155,7 @@ Error VariantBuilder::findProducts(Words Loaded) {
     if (Recorded.empty())
       Recorded = Read.Marked.front();
     for (const std::string &Line : Read.Marked)
-      At.Secrets.addDefinitions(Line);
+      Ctx.Secrets.addDefinitions(Line);
     TakesPlugin |= namesSuitedClang(Read.Comment);
   }
   if (Products.empty())
@@ -192,7 +192,7 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
     Made.Makers += Read.Comment;
     if (std::error_code Code =
             copyWithPermissions(Path, copyOf(Builds, Number)))
-      return createStringError("could not be kept in " + At.Folder + ": " +
+      return createStringError("could not be kept in " + Ctx.Folder + ": " +
                                Code.message());
   }
   InPlace = Builds;

@@ -27,7 +27,7 @@ struct Build {
 
 class VariantBuilder {
 public:
-  VariantBuilder(const Request &Asked, Workplace &At, Journal &Undo);
+  VariantBuilder(const Request &Asked, Context &Ctx, Journal &Undo);
 
   /// The first build, whose products are not known until it has run.
   llvm::Error buildFirst();
@@ -59,7 +59,7 @@ private:
   llvm::Expected<Build> collect(const Words &Flags);
 
   const Request &Asked;
-  Workplace &At;
+  Context &Ctx;
   Journal &Undo;
   std::string MarkStart;
   size_t Builds = 0;
