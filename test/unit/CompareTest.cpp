@@ -126,20 +126,19 @@ TEST(Verdict, OfSingleRunsNeedsMoreThanTheNoiseFloor) {
   auto GainOf = [](uint64_t Before, uint64_t After) {
     return *Compared({runOf({Before}), runOf({After})}).at(10).Gain;
   };
-  EXPECT_EQ(GainOf(119'000, 100'000).Shown, Verdict::Same);
-  EXPECT_FALSE(GainOf(110'000, 100'000).Inconclusive);
-  EXPECT_EQ(GainOf(125'000, 100'000).Shown, Verdict::Faster);
-  EXPECT_EQ(GainOf(100'000, 125'000).Shown, Verdict::Slower);
+  EXPECT_FALSE(GainOf(119'000, 100'000).showsChange());
+  EXPECT_EQ(GainOf(110'000, 100'000).Verdict, Verdict::Same);
+  EXPECT_EQ(GainOf(125'000, 100'000).Verdict, Verdict::Faster);
+  EXPECT_EQ(GainOf(100'000, 125'000).Verdict, Verdict::Slower);
   // For many samples: 1.96 standard errors of the logarithm, and then 20%.
   EXPECT_NEAR(*GainOf(20'000, 10'000).Low,
               2 / std::exp(1.96 * std::sqrt(1 / 2e4 + 1 / 1e4)) / 1.2, 1e-3);
-  EXPECT_EQ(GainOf(12, 6).Shown, Verdict::Same);
-  EXPECT_TRUE(GainOf(12, 6).Inconclusive);
+  EXPECT_EQ(GainOf(12, 6).Verdict, Verdict::Inconclusive);
 }
 
 TEST(Verdict, NeedsNoSampleInTheFasterRun) {
   Speedup Gain = *Compared({runOf({500, 100}), runOf({0, 100})}).at(10).Gain;
-  EXPECT_EQ(Gain.Shown, Verdict::Faster);
+  EXPECT_EQ(Gain.Verdict, Verdict::Faster);
   EXPECT_EQ(Gain.Ratio, std::nullopt);
   EXPECT_GT(Gain.Low, 50);
 }
@@ -147,15 +146,15 @@ TEST(Verdict, NeedsNoSampleInTheFasterRun) {
 TEST(Verdict, OfRepeatedRunsFollowsTheirSpread) {
   Report Steady = repeatsOf({10'000, 10'050, 9'950, 10'020, 9'980});
   Compared Close({Steady, repeatsOf({9'000, 9'050, 8'950, 9'020, 8'980})});
-  EXPECT_EQ(Close.at(10).Gain->Shown, Verdict::Faster);
+  EXPECT_EQ(Close.at(10).Gain->Verdict, Verdict::Faster);
   EXPECT_DOUBLE_EQ(*Close.at(10).Gain->Ratio, 10'000.0 / 9'000);
   Compared Wild({Steady, repeatsOf({7'000, 14'000, 6'000, 12'000, 7'500})});
-  EXPECT_EQ(Wild.at(10).Gain->Shown, Verdict::Same);
+  EXPECT_FALSE(Wild.at(10).Gain->showsChange());
 }
 
 TEST(Verdict, OfAFewRepeatsIsAsSureAsOfOneRun) {
   Compared Runs({repeatsOf({800, 1000, 1250}), repeatsOf({1400, 1750, 2200})});
-  EXPECT_EQ(Runs.at(10).Gain->Shown, Verdict::Slower);
+  EXPECT_EQ(Runs.at(10).Gain->Verdict, Verdict::Slower);
 }
 
 // Each run has 40 loops of falling size, and is up to 7% off as a whole.
@@ -178,10 +177,10 @@ TEST(Verdict, SeldomRaisesAFalseAlarmAndFindsADoubling) {
     int Found = 0;
     for (int Trial = 0; Trial < 100; ++Trial) {
       Compared Runs({Draw(Repeats, 1), Draw(Repeats, 2)});
-      Found += Runs.at(10).Gain->Shown == Verdict::Slower;
+      Found += Runs.at(10).Gain->Verdict == Verdict::Slower;
       Alarms += llvm::any_of(Runs.Loops, [&](const Row &Each) {
         return Runs.loop(Each, 0)->Where.Line != 10 &&
-               Each.Cells[1].Gain->Shown != Verdict::Same;
+               Each.Cells[1].Gain->showsChange();
       });
     }
     EXPECT_LE(Alarms, 5);
@@ -244,8 +243,8 @@ TEST(Verdict, OfCpuTimeUsesEveryRepeat) {
   };
   // That is less than the noise floor of single runs.
   Compared Runs({Spinning(0), Spinning(200)});
-  EXPECT_EQ(Runs.Runs[1].Whole.Gain->Shown, Verdict::Same);
-  EXPECT_EQ(Runs.Runs[1].Cpu.Gain->Shown, Verdict::Slower);
+  EXPECT_FALSE(Runs.Runs[1].Whole.Gain->showsChange());
+  EXPECT_EQ(Runs.Runs[1].Cpu.Gain->Verdict, Verdict::Slower);
   EXPECT_DOUBLE_EQ(*Runs.Runs[1].Cpu.Gain->Ratio, 1.505 / 1.705);
 }
 
@@ -261,7 +260,7 @@ TEST(Causes, DoNotIncludeTimeThatOnlyMovedToTheOuterLoop) {
   };
   Compared Runs({Nest(false), Nest(true)});
   EXPECT_TRUE(Runs.Runs[1].Causes.empty());
-  EXPECT_EQ(Runs.at(12).Gain->Shown, Verdict::Same);
+  EXPECT_FALSE(Runs.at(12).Gain->showsChange());
   EXPECT_EQ(Runs.at(12).Changes.front().Message,
             "now fully unrolled, was a loop");
 }

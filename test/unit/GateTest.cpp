@@ -66,10 +66,11 @@ std::pair<int, int> verdicts(const World &In) {
     Assessment Judged =
         assess(simulate(In, In.Changed, Random), {Saved}, false, nullptr);
     EXPECT_EQ(Judged.WhyBlind, "");
-    Counts.first += Judged.Rows[0].By[0].Is == Verdict::Regressed;
+    Counts.first += Judged.Rows[0].By[0].Verdict == Verdict::Slower;
     Counts.second += llvm::any_of(
-        llvm::drop_begin(Judged.Rows, In.Changed != 1),
-        [](const Row &Each) { return Each.By[0].Is != Verdict::Same; });
+        llvm::drop_begin(Judged.Rows, In.Changed != 1), [](const Row &Each) {
+          return coarse(Each.By[0].Verdict) != Verdict::Same;
+        });
   }
   testing::Test::RecordProperty(
       llvm::formatv("noise_{0}_drift_{1}_{2}_saved_{3}", In.Noise, In.Drift,

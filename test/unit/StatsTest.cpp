@@ -3,6 +3,7 @@
 #include "tools/stats/Effects.h"
 #include "tools/stats/Ranks.h"
 #include "tools/stats/Ratios.h"
+#include "tools/stats/Speedup.h"
 #include "tools/stats/Spread.h"
 
 #include <gmock/gmock.h>
@@ -61,6 +62,28 @@ TEST(MeanRatio, IsStudentsIntervalOfTheLogarithms) {
 // grouping's two groups, 2 between the second's, 8 within the points and 18 in
 // all. With 4 degrees of freedom, noise has a mean square of 2. F is then 4, so
 // t is 2, whose two-sided tail is 1 - 2.5 / sqrt(8).
+TEST(Speedup, ShowsAChangeOnlyIfItIsSignificantAndLargeEnough) {
+  auto VerdictFor = [](double Ratio, double Low, double High) {
+    return Speedup::fromInterval(Ratio, {Low, High},
+                                 {.MinEffect = 1.05, .MaxWidth = 1.2})
+        .Verdict;
+  };
+  EXPECT_EQ(VerdictFor(1.1, 1.01, 1.3), Verdict::Faster);
+  EXPECT_EQ(VerdictFor(0.9, 0.7, 0.99), Verdict::Slower);
+  EXPECT_EQ(VerdictFor(1.02, 1.01, 1.03), Verdict::Same);
+  EXPECT_EQ(VerdictFor(0.98, 0.97, 0.99), Verdict::Same);
+  EXPECT_EQ(VerdictFor(1.1, 0.99, 1.3), Verdict::Inconclusive);
+}
+
+TEST(Speedup, IsInconclusiveBeyondTheEquivalenceMargin) {
+  VerdictRule Rule = {.EquivalenceMargin = 1.25};
+  EXPECT_EQ(Speedup::fromInterval(1, {0.8, 1.25}, Rule).Verdict, Verdict::Same);
+  EXPECT_TRUE(Speedup::fromInterval(1, {0.79, 1.1}, Rule).isInconclusive());
+  Speedup Unbounded = Speedup::fromInterval(1, {0.9, INFINITY}, Rule);
+  EXPECT_TRUE(Unbounded.isInconclusive());
+  EXPECT_EQ(Unbounded.High, std::nullopt);
+}
+
 TEST(Variation, IsAnAnalysisOfVarianceAgainstTheRepeats) {
   std::vector<std::vector<double>> Points = {{1, 3}, {3, 5}, {2, 4}, {4, 6}};
   Variation Whole(Points);

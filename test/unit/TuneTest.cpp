@@ -104,10 +104,10 @@ TEST(Placeholders, StayOneWordAfterAnEqualsSign) {
 
 // The logarithms of the ratios are 0, 1 and 2; t(0.975, 2) is 4.302653.
 TEST(Gains, HaveStudentsInterval) {
-  Gain Found = *PairedTimes{{5, 2 * M_E, 7 * M_E * M_E}, {5, 2, 7}}.gain();
-  EXPECT_NEAR(std::log(Found.Ratio), 1, 1e-9);
-  EXPECT_NEAR(std::log(Found.High), 1 + 4.302653 / std::sqrt(3), 1e-5);
-  EXPECT_NEAR(std::log(Found.Low), 1 - 4.302653 / std::sqrt(3), 1e-5);
+  Speedup Found = PairedTimes{{5, 2 * M_E, 7 * M_E * M_E}, {5, 2, 7}}.speedup();
+  EXPECT_NEAR(std::log(*Found.Ratio), 1, 1e-9);
+  EXPECT_NEAR(std::log(*Found.High), 1 + 4.302653 / std::sqrt(3), 1e-5);
+  EXPECT_NEAR(std::log(*Found.Low), 1 - 4.302653 / std::sqrt(3), 1e-5);
 }
 
 TEST(Gains, CoverTheTruthUnderDrift) {
@@ -120,7 +120,7 @@ TEST(Gains, CoverTheTruthUnderDrift) {
       Times.Untouched.push_back(1.5 * Round * Noise(Random));
       Times.Changed.push_back(Round * Noise(Random));
     }
-    Covered += Times.gain()->Low < 1.5 && Times.gain()->High > 1.5;
+    Covered += Times.speedup().Low < 1.5 && Times.speedup().High > 1.5;
   }
   EXPECT_NEAR(Covered, 950, 20);
 }

@@ -40,7 +40,7 @@ double changePct(double Ratio) {
   return 100 * std::expm1(std::abs(std::log(Ratio)));
 }
 
-/// As Judgement::Relative, but of the best sample of each run. A disturbance
+/// As Judgement::Ratio, but of the best sample of each run. A disturbance
 /// that comes and goes leaves those alone.
 double relativeAtBest(const Pair &Results) {
   std::array<double, 3> New = Results.New.extent();
@@ -131,14 +131,15 @@ private:
   void match(Row &Own, size_t Number) {
     const Baseline &In = Made.Baselines[Number];
     Judgement &Into = Own.By[Number];
+    Into.Verdict = Verdict::Missing;
     const Result *Old = In.Latest.find(Own.Own.Name);
     bool HasOld = Old && Old->measured();
     if (HasOld && Old->isBaselineFor(Own.Own))
       Into.Median = stats::median(Old->Samples);
     if (Own.failed()) {
-      Into.Is = Verdict::Failed;
+      Into.Verdict = Verdict::Failed;
     } else if (Own.Own.SkipMessage) {
-      Into.Is = HasOld ? Verdict::Missing : Verdict::Skipped;
+      Into.Verdict = HasOld ? Verdict::Missing : Verdict::Skipped;
       if (HasOld && !Own.Own.SkipMessage->empty())
         Into.Causes = {"it says '" + *Own.Own.SkipMessage + "'"};
     } else if (!HasOld) {
@@ -153,10 +154,10 @@ private:
                           ? ""
                           : " with " + name(Old->Better).str() + " better")};
     } else if (!Own.IsGone) {
-      Into.Is = Verdict::Same;
-      Into.Relative = Own.Own.Better == Direction::Higher
-                          ? *Own.Median / *Into.Median
-                          : *Into.Median / *Own.Median;
+      Into.Verdict = Verdict::Same;
+      Into.Ratio = Own.Own.Better == Direction::Higher
+                       ? *Own.Median / *Into.Median
+                       : *Into.Median / *Own.Median;
       Pairs.push_back({Own.Own, *Old, Into, Number});
     }
   }
@@ -186,18 +187,18 @@ private:
   /// Whether the change is beyond what the machine alone could make.
   static bool isBeyondLimit(const Pair &Results) {
     const Judgement &Judged = Results.Into;
-    if (changePct(*Judged.Relative) <= *Judged.LeastChangePct)
+    if (changePct(*Judged.Ratio) <= *Judged.LeastChangePct)
       return false;
     double AtBest = relativeAtBest(Results);
     return !Results.Allowed.IsAssumed ||
-           ((AtBest > 1) == (*Judged.Relative > 1) &&
+           ((AtBest > 1) == (*Judged.Ratio > 1) &&
             changePct(AtBest) > Results.New.DriftPct);
   }
 
   /// Whether exact counts changed the same way, which no drift can do.
   bool countsAgree(const Pair &Results) {
     const LoopChanges *Loops = loopsOf(Results);
-    return Loops && (Results.Into.Relative < 1.0
+    return Loops && (Results.Into.Ratio < 1.0
                          ? !Loops->Worse.empty()
                          : Loops->Worse.empty() && !Loops->Better.empty());
   }
@@ -208,7 +209,7 @@ private:
         LoadPct > Results.New.ThresholdPct)
       return formatv(
           "{0} had to share the CPUs more, which can account for {1:f0}%",
-          Results.Into.Relative < 1.0 ? "this run" : Name, LoadPct);
+          Results.Into.Ratio < 1.0 ? "this run" : Name, LoadPct);
     if (Results.Allowed.IsAssumed)
       return Name + " has too few runs to tell such a change from a drift of "
                     "the machine";
@@ -219,13 +220,13 @@ private:
   void judgeChange(const Pair &Results) {
     Judgement &Into = Results.Into;
     if (!isBeyondLimit(Results) && !countsAgree(Results)) {
-      Into.Inconclusive = true;
+      Into.Verdict = Verdict::Inconclusive;
       Into.Causes = {whyInconclusive(Results)};
       return;
     }
-    Into.Is = Into.Relative > 1.0 ? Verdict::Improved : Verdict::Regressed;
+    Into.Verdict = Into.Ratio > 1.0 ? Verdict::Faster : Verdict::Slower;
     const LoopChanges *Loops =
-        Into.Is == Verdict::Regressed ? loopsOf(Results) : nullptr;
+        Into.Verdict == Verdict::Slower ? loopsOf(Results) : nullptr;
     if (!Loops)
       return;
     Into.Causes = firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
@@ -255,7 +256,7 @@ private:
       Into.LeastChangePct =
           std::max(*Into.LeastChangePct, Each.New.ThresholdPct);
       if (PValue < FamilyAlpha &&
-          changePct(*Into.Relative) > Each.New.ThresholdPct)
+          changePct(*Into.Ratio) > Each.New.ThresholdPct)
         judgeChange(Each);
       size_t New = Each.New.Samples.size();
       size_t Old = Each.Old.Samples.size();
@@ -304,13 +305,13 @@ private:
         Unsteady.insert({Each.New.Benchmark, Loops->Unsteady});
       if (Loops && Loops->Counted) {
         Gated.insert(Each.Baseline);
-        Each.Into.Is = !Loops->Worse.empty()   ? Verdict::Regressed
-                       : Loops->Better.empty() ? Verdict::Same
-                                               : Verdict::Improved;
+        Each.Into.Verdict = !Loops->Worse.empty()   ? Verdict::Slower
+                            : Loops->Better.empty() ? Verdict::Same
+                                                    : Verdict::Faster;
         Each.Into.Causes =
             firstOf(Loops->Worse.empty() ? Loops->Better : Loops->Worse);
       } else if (!Each.Old.Profile.empty() && !(Loops && Loops->Unsteady)) {
-        Each.Into.Is = Verdict::Failed;
+        Each.Into.Verdict = Verdict::Failed;
         Each.Into.Causes = {
             "the baseline has a profile, but there are no counts to compare; "
             "build both with `loopreport flags`"};
@@ -335,7 +336,7 @@ private:
     for (auto [Number, Each] : enumerate(All)) {
       std::vector<double> Logs;
       for (size_t Index : Rows)
-        if (report::Figure Relative = Made.Rows[Index].By[Number].Relative)
+        if (report::Figure Relative = Made.Rows[Index].By[Number].Ratio)
           Logs.push_back(std::log(*Relative));
       if (!Logs.empty())
         Each = {std::exp(stats::mean(Logs)), Logs.size()};
@@ -364,6 +365,19 @@ private:
 };
 
 } // namespace
+
+StringRef gateWord(Verdict Value) {
+  return Value == Verdict::Slower   ? "regressed"
+         : Value == Verdict::Faster ? "improved"
+                                    : stats::name(Value);
+}
+
+size_t attentionRank(Verdict Value) {
+  using enum Verdict;
+  constexpr Verdict Order[] = {Slower,       Failed, Missing, Faster,
+                               Inconclusive, Same,   Skipped};
+  return find(Order, Value) - Order;
+}
 
 Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact,
                   const LoopComparer &Compare) {

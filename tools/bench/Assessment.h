@@ -9,49 +9,41 @@
 
 #include "tools/bench/Baselines.h"
 #include "tools/bench/Loops.h"
+#include "tools/stats/Speedup.h"
 
 #include <functional>
 
 namespace loopreport::bench {
 
-enum class Verdict : uint8_t {
-  Regressed,
-  Failed,
-  Missing,
-  Improved,
-  Same,
-  Skipped
-};
+using stats::Verdict;
 
-inline llvm::StringRef name(Verdict Of) {
-  constexpr std::array<llvm::StringLiteral, 6> Names = {
-      "regressed", "failed", "missing", "improved", "same", "skipped"};
-  return Names[static_cast<size_t>(Of)];
-}
+/// The gate says "regressed" and "improved", as a metric need not be a time.
+llvm::StringRef gateWord(Verdict Value);
+/// Orders verdicts by how much attention they need; a regression has rank 0.
+size_t attentionRank(Verdict Value);
 
-/// One result against one baseline.
-struct Judgement {
-  Verdict Is = Verdict::Missing;
+/// One result against one baseline. Ratio is that of the medians, and is above
+/// 1 if this run is better. The rank test gives a p-value and no interval. The
+/// verdict is Inconclusive if drift or load could have made the change.
+struct Judgement : stats::Speedup {
   /// Whether it is Missing only from the baseline, which passes the gate.
   bool IsNew = false;
-  /// Whether it is Same only because the machine could have made the change.
-  bool Inconclusive = false;
-  /// The baseline's.
+  /// The baseline's median.
   report::Figure Median;
-  /// Of the medians, and above 1 if this run is better.
-  report::Figure Relative;
   /// Mann-Whitney's p-value, with Holm's correction.
   report::Figure PValue;
   /// The threshold, or what drift and load allow if that is more.
   report::Figure LeastChangePct;
-  /// Why, as sentences with code between backticks.
+  /// The reasons for the verdict, as sentences with code between backticks.
   Words Causes;
 
-  bool failsGate() const { return Is < Verdict::Improved && !IsNew; }
-  /// The verdict as people are told it.
-  llvm::StringRef word() const {
-    return IsNew ? "new" : Inconclusive ? "inconclusive" : name(Is);
+  bool failsGate() const {
+    return !IsNew &&
+           llvm::is_contained(
+               {Verdict::Slower, Verdict::Failed, Verdict::Missing}, Verdict);
   }
+  /// The verdict as the text and the Markdown word it.
+  llvm::StringRef word() const { return IsNew ? "new" : gateWord(Verdict); }
 };
 
 struct Row {
@@ -69,7 +61,7 @@ struct Row {
   }
 };
 
-/// The geometric mean of Relative, over the results that both have.
+/// The geometric mean of the ratios, over the results that both have.
 struct Mean {
   report::Figure Relative;
   size_t Matched = 0;

@@ -66,7 +66,7 @@ private:
   double longerWall() const { return std::max(wallOf(0), wallOf(1)); }
 
   bool isTelling(double Change) const {
-    return In.Runs[Runs[1]].Whole.Gain->Shown != Verdict::Same &&
+    return In.Runs[Runs[1]].Whole.Gain->showsChange() &&
            Change / difference() >= TellingShare;
   }
 
@@ -79,7 +79,7 @@ private:
       double To = Each.Times[1].seconds();
       if (std::abs(To - From) >= LeastShare * longerWall() &&
           (isTelling(To - From) ||
-           judge(Each.Times[0], Each.Times[1], In).Shown != Verdict::Same))
+           judge(Each.Times[0], Each.Times[1], In).showsChange()))
         Causes.push_back(
             {Cause::Kind::Loop, Place, From, To, why(In.Loops[Place], Each)});
     }

@@ -46,8 +46,7 @@ void rank(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
 
 void measure(Cell &Into, const Evidence &Base, const Evidence &Own,
              const Comparison &In, size_t Run) {
-  Into.Gain = Run == In.Reference ? Speedup{1, 1, 1, Verdict::Same, false}
-                                  : judge(Base, Own, In);
+  Into.Gain = Run == In.Reference ? Speedup::identity() : judge(Base, Own, In);
   auto IsFirm = [](const Evidence &Of) {
     return !Of.Samples || *Of.Samples >= Time::SamplesForRates;
   };

@@ -9,26 +9,16 @@
 #define LOOPREPORT_TOOLS_COMPARE_COMPARISON_H
 
 #include "tools/report/Report.h"
+#include "tools/stats/Speedup.h"
 
 namespace loopreport::compare {
 
 using report::Figure;
+using stats::Speedup;
+using stats::Verdict;
 
 /// Fewer repeats say too little of the spread to replace the noise floor.
 inline constexpr size_t LeastRepeats = 3;
-
-enum class Verdict : uint8_t { Same, Faster, Slower };
-
-/// The reference's time over a run's.
-struct Speedup {
-  /// Absent where it, or that end of its interval, is unknown or unbounded.
-  Figure Ratio;
-  Figure Low;
-  Figure High;
-  Verdict Shown = Verdict::Same;
-  /// Whether it is Same only for lack of evidence.
-  bool Inconclusive = true;
-};
 
 /// How a loop differs from the reference's.
 struct Change {
@@ -118,12 +108,6 @@ struct Comparison {
     return Index ? &Runs[Run].Of->Functions[*Index] : nullptr;
   }
 };
-
-inline llvm::StringRef name(Verdict Shown) {
-  constexpr std::array<llvm::StringLiteral, 3> Names = {"same", "faster",
-                                                        "slower"};
-  return Names[static_cast<size_t>(Shown)];
-}
 
 inline llvm::StringRef name(Cause::Kind Source) {
   constexpr std::array<llvm::StringLiteral, 3> Names = {"loop", "waiting",

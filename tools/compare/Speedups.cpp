@@ -2,8 +2,6 @@
 
 #include "tools/compare/Speedups.h"
 
-#include "tools/stats/Ratios.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -51,10 +49,6 @@ bool hasSpread(const Evidence &Of) {
   return Of.Times.size() >= LeastRepeats && !is_contained(Of.Times, 0);
 }
 
-Figure bounded(double Value) {
-  return std::isfinite(Value) && Value > 0 ? Figure(Value) : std::nullopt;
-}
-
 } // namespace
 
 Evidence::Evidence(const Report &In)
@@ -94,12 +88,11 @@ bool isTimed(const Loop &Each, const Report &In) {
 
 Speedup judge(const Evidence &Reference, const Evidence &Other,
               const Comparison &Allowing) {
-  Speedup Result;
   double From = Reference.seconds();
   double To = Other.seconds();
   if ((From <= 0 && To <= 0) || Reference.In->Ran.ClockRefused ||
       Other.In->Ran.ClockRefused)
-    return Result;
+    return {};
   double Share = !Reference.Samples ? 1
                                     : std::max(From / Reference.In->Ran.Wall,
                                                To / Other.In->Ran.Wall);
@@ -113,20 +106,10 @@ Speedup judge(const Evidence &Reference, const Evidence &Other,
     Bounds = Bounds.within(
         Measured.with(stats::meanRatio(Reference.Times, Other.Times, Miss))
             .widened(1 + Allowing.RepeatedNoisePct / 100));
-  Result.Ratio = bounded(From / To);
-  if (Result.Ratio)
-    Bounds = Bounds.with({*Result.Ratio, *Result.Ratio});
-
-  Result.Low = bounded(Bounds.Low);
-  Result.High = bounded(Bounds.High);
-  if (Bounds.Low > 1)
-    Result.Shown = Verdict::Faster;
-  else if (Bounds.High < 1)
-    Result.Shown = Verdict::Slower;
-  Result.Inconclusive =
-      Result.Shown == Verdict::Same &&
-      !(Bounds.Low >= 1 / WideFactor && Bounds.High <= WideFactor);
-  return Result;
+  if (From > 0 && To > 0)
+    Bounds = Bounds.with({From / To, From / To});
+  return Speedup::fromInterval(From / To, Bounds,
+                               {.EquivalenceMargin = WideFactor});
 }
 
 } // namespace loopreport::compare

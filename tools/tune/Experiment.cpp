@@ -35,12 +35,15 @@ void record(const RunTimes &Own, const RunTimes &Untouched, Candidate &Into) {
 
 } // namespace
 
-std::optional<Gain> PairedTimes::gain(double Alpha) const {
+Speedup PairedTimes::speedup(double Alpha, double MinEffect) const {
+  // A wider interval than this does not show that two builds are alike.
+  constexpr double MaxWidth = 1.2;
   if (Changed.size() < 2)
-    return std::nullopt;
-  auto [Low, High] = stats::pairedRatio(Untouched, Changed, Alpha);
-  auto Middle = stats::pairedRatio(Untouched, Changed, 1).Low;
-  return Gain{Middle, Low, High};
+    return {};
+  // At an alpha of 1 the interval shrinks to the estimate.
+  return Speedup::fromInterval(stats::pairedRatio(Untouched, Changed, 1).Low,
+                               stats::pairedRatio(Untouched, Changed, Alpha),
+                               {.MinEffect = MinEffect, .MaxWidth = MaxWidth});
 }
 
 double PairedTimes::promise() const {

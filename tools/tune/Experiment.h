@@ -15,8 +15,10 @@ struct PairedTimes {
   std::vector<double> Untouched;
   std::vector<double> Changed;
 
-  /// Absent with under two. It misses the true gain with probability Alpha.
-  std::optional<Gain> gain(double Alpha = 0.05) const;
+  /// The geometric mean of the pairs' ratios, with Student's interval, which
+  /// misses the true ratio with probability Alpha. Nothing is known from fewer
+  /// than two pairs. A ratio within MinEffect of 1 is not a change.
+  Speedup speedup(double Alpha = 0.05, double MinEffect = 1) const;
   /// By the best time of each, which one slow run does not sway; 1 if empty.
   double promise() const;
 };

@@ -85,8 +85,8 @@ std::string preamble(const TuneResult &Of) {
     return "";
   const Advice &Best = *Of.Best;
   std::string Text =
-      formatv("Measured: {0:F2}x ({1:F2}x to {2:F2}x)\n", Best.Program.Ratio,
-              Best.Program.Low, Best.Program.High);
+      formatv("Measured: {0:F2}x ({1:F2}x to {2:F2}x)\n", *Best.Program.Ratio,
+              Best.Program.bounds().Low, Best.Program.bounds().High);
   if (!Best.Compiler.empty())
     Text += "Compiler: " + printable(Best.Compiler) + "\n";
   if (!Best.Flags.empty())

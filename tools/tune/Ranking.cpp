@@ -43,34 +43,28 @@ double Ranking::promiseOf(const Candidate &Single) {
 }
 
 Verdict Ranking::verdictOf(const Candidate &Single, double Alpha) {
-  const PairedTimes *Loop = ownLoop(Single);
-  std::optional<Gain> Whole = Single.Program.gain(Alpha);
-  std::optional<Gain> Own = Loop ? Loop->gain(Alpha) : Whole;
-  double Least = Loop ? LeastLoopGain : LeastGain;
-  if (!Own)
-    return Verdict::Same;
-  if ((Own->High < 1 && Own->Ratio <= 1 / Least) ||
-      (Whole->High < 1 && Whole->Ratio <= 1 / LeastGain))
-    return Verdict::Slower;
-  return (Own->Low > 1 && Own->Ratio >= Least) ||
-                 (Whole->Low > 1 && Whole->Ratio >= LeastGain)
-             ? Verdict::Faster
-             : Verdict::Same;
+  Speedup Program = Single.Program.speedup(Alpha, LeastGain);
+  const PairedTimes *Times = ownLoop(Single);
+  Speedup Loop = Times ? Times->speedup(Alpha, LeastLoopGain) : Speedup();
+  return Loop.showsChange() && Program.Verdict != Verdict::Slower
+             ? Loop.Verdict
+             : Program.Verdict;
 }
 
 void Ranking::judge(const Candidate &Single, double Alpha) {
   Trial &Into = trialOf(Single);
-  Into.Is = verdictOf(Single, Alpha);
+  Into.Verdict = verdictOf(Single, Alpha);
   Into.Note.clear();
-  Into.Program = Single.Program.gain(Alpha);
-  Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->gain(Alpha) : std::nullopt;
+  Into.Program = Single.Program.speedup(Alpha, LeastGain);
+  Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->speedup(Alpha, LeastLoopGain)
+                                : Speedup();
   Into.Runs = Single.Program.Changed.size();
   Into.OutputMatches = Single.isSound();
   if (!Single.Failure.empty()) {
-    Into.Is = Verdict::Failed;
+    Into.Verdict = Verdict::Failed;
     Into.Note = "the command " + Single.Failure;
   } else if (Single.Differs) {
-    Into.Is = Verdict::Rejected;
+    Into.Verdict = Verdict::Rejected;
     Into.Note = Single.Differs->First;
     if (Single.Differs->Relative > 0.0)
       Into.Note += formatv("; only numbers differ, by a relative {0} at most",
@@ -98,7 +92,7 @@ std::vector<std::vector<size_t>>
 Ranking::combinations(const CandidateList &Winners,
                       const CandidateList &Leaders) {
   auto GainOf = [&](const Candidate *Each) {
-    return trialOf(*Each).Program->Ratio;
+    return *trialOf(*Each).Program.Ratio;
   };
   std::vector<std::vector<size_t>> All = {
       (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
@@ -114,7 +108,7 @@ Ranking::combinations(const CandidateList &Winners,
   Extend(Winners, [](const Trial &Each) { return Each.What.Compiler.empty(); });
   if (!Set.empty())
     Extend(Leaders, [](const Trial &Each) {
-      return Each.Is == Verdict::Same &&
+      return coarse(Each.Verdict) == Verdict::Same &&
              (Each.What.Group == TargetGroup ||
               (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
     });
@@ -122,32 +116,34 @@ Ranking::combinations(const CandidateList &Winners,
 }
 
 bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
-  Gain Lead =
-      *PairedTimes{Smaller.Program.Changed, Larger.Program.Changed}.gain();
+  Speedup Lead =
+      PairedTimes{Smaller.Program.Changed, Larger.Program.Changed}.speedup(
+          0.05, LeastGain);
   return all_of(Larger.Trials,
                 [&](size_t Index) {
-                  return Result.Trials[Index].Is == Verdict::Faster;
+                  return Result.Trials[Index].Verdict == Verdict::Faster;
                 })
              ? Lead.Ratio > 1
-             : Lead.Low > 1 && Lead.Ratio >= LeastGain;
+             : Lead.Verdict == Verdict::Faster;
 }
 
 void Ranking::recommend(const Candidate &Chosen) {
   Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
                  flagsOf(Chosen.Trials),
-                 *Chosen.Program.gain(),
+                 Chosen.Program.speedup(),
                  {},
                  stats::median(Chosen.Program.Untouched),
                  stats::median(Chosen.Program.Changed),
                  Chosen.Program.Changed.size()};
   Best.Loops.resize(Result.Loops.size());
   for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
-    Gained = Times.gain();
+    Gained = Times.speedup();
   bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
     std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
-    return Loop && Best.Loops[*Loop] && Best.Loops[*Loop]->Low > 1;
+    return Loop && Best.Loops[*Loop].Verdict == Verdict::Faster;
   });
-  if (Best.Program.Low <= 1 && !(LoopGains && Best.Program.Ratio > 1)) {
+  if (Best.Program.Verdict != Verdict::Faster &&
+      !(LoopGains && Best.Program.Ratio > 1)) {
     Result.Warnings.emplace_back(
         "the winners' gain did not show in the last runs, so none is "
         "recommended; a larger --budget may settle it");

@@ -162,11 +162,8 @@ private:
         {Builder.products(), Builder.recorded().str(), HasPlugin}, Asked);
     Result.Loops = std::move(Made.Loops);
     for (Change &Each : Made.Changes)
-      Result.Trials.push_back({.What = std::move(Each),
-                               .Note = OutOfTime.str(),
-                               .OutputMatches = {},
-                               .Program = {},
-                               .OfLoop = {}});
+      Result.Trials.push_back(
+          {.What = std::move(Each), .Note = OutOfTime.str()});
     if (Result.Loops.empty() && Asked.MostLoops)
       Result.Warnings.emplace_back(
           "no hot loop was seen in what the build makes, so only flags are "
@@ -213,7 +210,7 @@ private:
       show(formatv("building trial {0} of {1}", Index + 1,
                    Result.Trials.size()));
       Expected<Candidate *> Made = enter({Index});
-      Each.Is = Made ? Verdict::Same : Verdict::Failed;
+      Each.Verdict = Made ? Verdict::Inconclusive : Verdict::Failed;
       if (!Made) {
         Each.Note = toString(Made.takeError());
         continue;
@@ -222,12 +219,13 @@ private:
       if (IsNew) {
         Built.push_back(*Made);
       } else if (Known->second) {
-        Each.Is = Verdict::Skipped;
+        Each.Verdict = Verdict::Skipped;
         Each.Note =
             "it gives the same code as `" + Known->second->What.text() + "`";
       } else {
         Each.Note = "it does not change the code";
-        Each.Program = Gain();
+        Each.Verdict = Verdict::Same;
+        Each.Program = Speedup::identity();
         Each.OutputMatches = true;
       }
     }
@@ -296,9 +294,10 @@ private:
     // level.
     auto Settled = [&](const Candidate &Each) {
       const PairedTimes *Loop = Ranks.ownLoop(Each);
-      std::optional<Gain> Own = (Loop ? *Loop : Each.Program).gain();
-      return Ranks.verdictOf(Each, Alpha / MostRounds) != Verdict::Same ||
-             (Own && Own->High < (Loop ? LeastLoopGain : LeastGain));
+      Speedup Own = (Loop ? *Loop : Each.Program).speedup();
+      return coarse(Ranks.verdictOf(Each, Alpha / MostRounds)) !=
+                 Verdict::Same ||
+             Own.bounds().High < (Loop ? LeastLoopGain : LeastGain);
     };
     if (Error Failure =
             measure(Winners, ConfirmShare, "measuring the best again", Settled))
@@ -306,7 +305,7 @@ private:
     for (const Candidate *Each : Winners)
       Ranks.judge(*Each, Alpha);
     erase_if(Winners, [&](const Candidate *Each) {
-      return Ranks.trialOf(*Each).Is != Verdict::Faster;
+      return Ranks.trialOf(*Each).Verdict != Verdict::Faster;
     });
     return Error::success();
   }
@@ -330,7 +329,8 @@ private:
       Finalists.push_back(*Made);
     }
     auto IsTight = [](const Candidate &Each) {
-      return Each.Program.gain()->High < LeastGain * Each.Program.gain()->Low;
+      auto [Low, High] = Each.Program.speedup().bounds();
+      return High < LeastGain * Low;
     };
     if (Error Failure =
             Result.Loops.empty()
@@ -372,8 +372,8 @@ private:
           "it took {0:F0} s, since the budget is less than one trial needs",
           elapsed()));
     std::ranges::sort(Result.Trials, {}, [](const Trial &Each) {
-      return std::tuple(!Each.Recommended, Each.Is,
-                        -Each.Program.value_or(Gain{0}).Ratio, Each.What.Loop,
+      return std::tuple(!Each.Recommended, coarse(Each.Verdict),
+                        -Each.Program.Ratio.value_or(0), Each.What.Loop,
                         Each.What.text());
     });
   }

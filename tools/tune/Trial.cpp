@@ -17,10 +17,4 @@ std::string Change::text() const {
               : StringRef(Compiler + " " + join(Flags, " ")).trim().str();
 }
 
-StringRef name(Verdict Of) {
-  constexpr StringLiteral Names[] = {"faster",   "same",   "slower",
-                                     "rejected", "failed", "skipped"};
-  return Names[static_cast<size_t>(Of)];
-}
-
 } // namespace loopreport::tune

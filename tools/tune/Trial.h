@@ -9,11 +9,14 @@
 
 #include "passes/facts/Requests.h"
 #include "tools/report/Basics.h"
+#include "tools/stats/Speedup.h"
 
 namespace loopreport::tune {
 
 using Words = std::vector<std::string>;
 using report::Figure;
+using stats::Speedup;
+using stats::Verdict;
 
 struct HotLoop {
   std::string Id;
@@ -48,33 +51,19 @@ struct Change {
   std::string text() const;
 };
 
-/// The untouched build's time over another's, and its interval.
-struct Gain {
-  double Ratio = 1;
-  double Low = 1;
-  double High = 1;
-};
-
-enum class Verdict : uint8_t {
-  Faster,
-  Same,
-  Slower,
-  Rejected,
-  Failed,
-  Skipped
-};
-llvm::StringRef name(Verdict Of);
-
+/// One change, built and measured alone.
 struct Trial {
   Change What;
-  Verdict Is = Verdict::Skipped;
-  /// Why it has that verdict, where its times do not say.
-  std::string Note;
-  /// Absent if it did not run.
-  std::optional<bool> OutputMatches;
-  std::optional<Gain> Program;
-  std::optional<Gain> OfLoop;
-  /// Those that the gains rest on.
+  /// From the two speed-ups, unless the trial failed or was not run.
+  stats::Verdict Verdict = Verdict::Skipped;
+  /// The reason for the verdict, where the times do not give it.
+  std::string Note = {};
+  /// Absent if the trial did not run.
+  std::optional<bool> OutputMatches = {};
+  /// Against the untouched build: of the wall time, and of the changed loop.
+  Speedup Program = {};
+  Speedup OfLoop = {};
+  /// The number of runs that the speed-ups rest on.
   size_t Runs = 0;
   bool Recommended = false;
 };
@@ -84,9 +73,9 @@ struct Trial {
 struct Advice {
   std::string Compiler;
   Words Flags;
-  Gain Program;
+  Speedup Program;
   /// One for each of TuneResult::Loops.
-  std::vector<std::optional<Gain>> Loops;
+  std::vector<Speedup> Loops;
   double SecondsBefore = 0;
   double SecondsAfter = 0;
   size_t Runs = 0;

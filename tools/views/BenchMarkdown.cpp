@@ -42,7 +42,7 @@ void printLines(raw_ostream &Out, ArrayRef<std::string> Lines, size_t Limit) {
 void printSummary(raw_ostream &Out, const Assessment &Of) {
   bool MayHaveRegressed = any_of(Of.Rows, [](const Row &Result) {
     return any_of(Result.By, [](const Judgement &Judged) {
-      return Judged.Inconclusive && Judged.Relative < 1.0;
+      return Judged.isInconclusive() && Judged.Ratio < 1.0;
     });
   });
   Out << "### Benchmarks: "

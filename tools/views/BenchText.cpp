@@ -25,8 +25,8 @@ void printBenchText(raw_ostream &Out, const bench::Assessment &Of) {
                   (Each.History.empty() ? ", interleaved" : ""));
   for (auto [Place, Each] : enumerate(noticesOf(Of))) {
     paragraph(Out << (Place ? "" : "\n"), "", Each.Text, Style::Plain,
-              Each.Is == bench::Verdict::Improved ? Style::Good
-                                                  : Style::Warning);
+              Each.Verdict == stats::Verdict::Faster ? Style::Good
+                                                     : Style::Warning);
     for (const std::string &Cause : Each.Causes)
       paragraph(Out, "  ", Cause);
   }

@@ -254,7 +254,7 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
       Next.add({{"causes", join(Judged.Causes, " | ")}}, Against.Name + "_");
     }
     for (auto [Judged, Against] : zip(Each.By, Of.Baselines))
-      Next.add({{"inconclusive", Judged.Inconclusive}}, Against.Name + "_");
+      Next.add({{"inconclusive", Judged.isInconclusive()}}, Against.Name + "_");
   };
   Print(Of.Rows.front(), /*IsHeader=*/true);
   for (const bench::Row &Each : Of.Rows)

@@ -231,13 +231,14 @@ Fields fieldsOf(const Differential *Of) {
 
 Fields fieldsOf(const compare::Cell &Of) {
   using compare::Speedup;
-  return {{"time_s", value(Of.Seconds)},
-          {"speedup", member(Of.Gain, &Speedup::Ratio)},
-          {"speedup_low", member(Of.Gain, &Speedup::Low)},
-          {"speedup_high", member(Of.Gain, &Speedup::High)},
-          {"verdict", Of.Gain ? name(Of.Gain->Shown) : Value()},
-          {"inconclusive", member(Of.Gain, &Speedup::Inconclusive)},
-          {"efficiency_pct", value(Of.EfficiencyPct)}};
+  return {
+      {"time_s", value(Of.Seconds)},
+      {"speedup", member(Of.Gain, &Speedup::Ratio)},
+      {"speedup_low", member(Of.Gain, &Speedup::Low)},
+      {"speedup_high", member(Of.Gain, &Speedup::High)},
+      {"verdict", Of.Gain ? name(coarse(Of.Gain->Verdict)) : Value()},
+      {"inconclusive", Of.Gain ? Value(Of.Gain->isInconclusive()) : Value()},
+      {"efficiency_pct", value(Of.EfficiencyPct)}};
 }
 
 Fields fieldsOf(const TreeNode &Node, const Loop &Of) {

@@ -36,10 +36,12 @@ Fields fieldsOf(const Row &Of) {
 }
 
 Fields fieldsOf(const Judgement &Of) {
-  return {
-      {"median", known(Of.Median)},  {"relative", known(Of.Relative)},
-      {"verdict", name(Of.Is)},      {"new", Of.IsNew},
-      {"p_value", known(Of.PValue)}, {"limit_pct", known(Of.LeastChangePct)}};
+  return {{"median", known(Of.Median)},
+          {"relative", known(Of.Ratio)},
+          {"verdict", gateWord(coarse(Of.Verdict))},
+          {"new", Of.IsNew},
+          {"p_value", known(Of.PValue)},
+          {"limit_pct", known(Of.LeastChangePct)}};
 }
 
 void writeBench(JsonWriter &Out, const Assessment &Of) {
@@ -62,7 +64,7 @@ void writeBench(JsonWriter &Out, const Assessment &Of) {
     Out.fields(fieldsOf(Each));
     byBaseline(Out, Of, [&](size_t Number) {
       Out.fields(fieldsOf(Each.By[Number]));
-      Out.attribute("inconclusive", Each.By[Number].Inconclusive);
+      Out.attribute("inconclusive", Each.By[Number].isInconclusive());
       Out.strings("causes", Each.By[Number].Causes);
     });
   });

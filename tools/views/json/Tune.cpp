@@ -2,8 +2,6 @@
 
 #include "tools/views/json/Objects.h"
 
-#include "tools/views/text/Trials.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,11 +14,10 @@ using Value = Field::Value;
 
 Value unlessEmpty(StringRef Text) { return Text.empty() ? Value() : Text; }
 
-Fields gainFields(const std::optional<Gain> &Of, bool OfLoop = false) {
-  return {
-      {OfLoop ? "loop_speedup" : "speedup", Of ? Of->Ratio : Value()},
-      {OfLoop ? "loop_speedup_low" : "speedup_low", Of ? Of->Low : Value()},
-      {OfLoop ? "loop_speedup_high" : "speedup_high", Of ? Of->High : Value()}};
+Fields gainFields(const Speedup &Of, bool OfLoop = false) {
+  return {{OfLoop ? "loop_speedup" : "speedup", known(Of.Ratio)},
+          {OfLoop ? "loop_speedup_low" : "speedup_low", known(Of.Low)},
+          {OfLoop ? "loop_speedup_high" : "speedup_high", known(Of.High)}};
 }
 
 Fields placeFields(const HotLoop *Of) {
@@ -42,7 +39,7 @@ void withTrialFields(const Trial &Of, const TuneResult &In,
   append_range(All, gainFields(Of.Program));
   append_range(All, gainFields(Of.OfLoop, /*OfLoop=*/true));
   All.insert(All.end(),
-             {{"verdict", name(Of.Is)},
+             {{"verdict", name(coarse(Of.Verdict))},
               {"output_matches",
                Of.OutputMatches ? Value(*Of.OutputMatches) : Value()},
               {"recommended", Of.Recommended},
@@ -54,7 +51,7 @@ void withTrialFields(const Trial &Of, const TuneResult &In,
               {"finding", unlessEmpty(What.Finding)},
               {"estimated_speedup", known(What.Estimate)},
               {"estimated_loop_speedup", known(What.LoopEstimate)},
-              {"inconclusive", text::isInconclusive(Of)}});
+              {"inconclusive", Of.Verdict == Verdict::Inconclusive}});
   Use(All);
 }
 

@@ -42,7 +42,7 @@ std::string verdictWord(const Row &Own, const Judgement &Of) {
 
 std::string changePhrase(const Row &Own, const Judgement &Of,
                          StringRef Baseline) {
-  if (Of.Is == Verdict::Missing)
+  if (Of.Verdict == Verdict::Missing)
     return formatv(Own.IsGone
                        ? "{0} is missing: {1} has it, and this run does not"
                    : Own.Own.SkipMessage
@@ -50,9 +50,9 @@ std::string changePhrase(const Row &Own, const Judgement &Of,
                        : "{0} cannot be compared with {1}",
                    Own.Own.Name, Baseline);
   return formatv("{0} {1} against {2}: {3}, was {4} ({5})", Own.Own.Name,
-                 Of.Inconclusive ? "is inconclusive" : name(Of.Is), Baseline,
+                 Of.isInconclusive() ? "is inconclusive" : Of.word(), Baseline,
                  amount(Own.Median, Own.Own.Unit),
-                 amount(Of.Median, Own.Own.Unit), ratio(*Of.Relative));
+                 amount(Of.Median, Own.Own.Unit), ratio(*Of.Ratio));
 }
 
 } // namespace
@@ -71,10 +71,10 @@ std::string originPhrase(const Run &Of) {
 std::vector<std::string> outcomePhrases(const Assessment &Of) {
   std::vector<std::string> All;
   for (auto [Number, Each] : enumerate(Of.Baselines)) {
-    std::map<std::tuple<bool, Verdict, StringRef>, size_t> Counts;
+    std::map<std::tuple<bool, size_t, StringRef>, size_t> Counts;
     for (const Row &Own : Of.Rows)
       if (!verdictWord(Own, Own.By[Number]).empty())
-        ++Counts[{Own.By[Number].IsNew, Own.By[Number].Is,
+        ++Counts[{Own.By[Number].IsNew, attentionRank(Own.By[Number].Verdict),
                   Own.By[Number].word()}];
     Words Parts;
     for (auto [Kind, Count] : Counts)
@@ -90,21 +90,21 @@ std::vector<std::string> outcomePhrases(const Assessment &Of) {
 }
 
 std::vector<Notice> noticesOf(const Assessment &Of) {
-  std::multimap<std::pair<Verdict, double>, Notice> Sorted;
+  std::multimap<std::pair<size_t, double>, Notice> Sorted;
   for (const Row &Own : Of.Rows) {
     if (Own.failed())
-      Sorted.insert({{Verdict::Failed, 0},
+      Sorted.insert({{attentionRank(Verdict::Failed), 0},
                      {Verdict::Failed,
-                      name(Verdict::Failed),
+                      gateWord(Verdict::Failed),
                       Own.Own.Name + " failed: " + Own.Own.Problem,
                       {}}});
     for (auto [Each, Against] : zip(Own.By, Of.Baselines))
       if (!Own.failed() && !Each.IsNew &&
-          (Each.Is < Verdict::Same || Each.Inconclusive))
-        Sorted.insert(
-            {{Each.Is, -std::abs(std::log(Each.Relative.value_or(1)))},
-             {Each.Is, Each.word(), changePhrase(Own, Each, Against.Name),
-              Each.Causes}});
+          attentionRank(Each.Verdict) < attentionRank(Verdict::Same))
+        Sorted.insert({{attentionRank(Each.Verdict),
+                        -std::abs(std::log(Each.Ratio.value_or(1)))},
+                       {Each.Verdict, Each.word(),
+                        changePhrase(Own, Each, Against.Name), Each.Causes}});
   }
   auto All = make_second_range(Sorted);
   return {All.begin(), All.end()};
@@ -144,12 +144,12 @@ Table benchmarkTable(const Assessment &Of, ArrayRef<size_t> Rows) {
     for (const Judgement &Each : Own.By)
       Cells.insert(Cells.end(),
                    {amount(Each.Median, Own.Own.Unit),
-                    Each.Relative ? ratio(*Each.Relative) : "",
+                    Each.Ratio ? ratio(*Each.Ratio) : "",
                     Each.LeastChangePct > Own.Own.ThresholdPct
                         ? percentage(Each.LeastChangePct)
                         : "",
                     {verdictWord(Own, Each), Each.failsGate() ? Style::Warning
-                                             : Each.Is == Verdict::Improved
+                                             : Each.Verdict == Verdict::Faster
                                                  ? Style::Good
                                                  : Style::Plain}});
     Made.add(std::move(Cells));

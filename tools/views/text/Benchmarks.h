@@ -17,7 +17,7 @@ std::vector<std::string> outcomePhrases(const bench::Assessment &Of);
 
 /// A sentence on a result that failed, changed or may have, and its causes.
 struct Notice {
-  bench::Verdict Is;
+  stats::Verdict Verdict;
   /// See Judgement::word().
   llvm::StringRef Word;
   std::string Text;

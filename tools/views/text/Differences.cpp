@@ -58,11 +58,11 @@ Figure inverse(Figure Value) { return Value ? Figure(1 / *Value) : Value; }
 
 /// "2.10x faster", "1.30x slower" or "same".
 Table::Cell outcomeCell(const Speedup &Gain) {
-  if (Gain.Shown == Verdict::Same)
-    return StringRef(Gain.Inconclusive ? "inconclusive" : "same");
-  bool Faster = Gain.Shown == Verdict::Faster;
+  if (!Gain.showsChange())
+    return name(Gain.Verdict);
+  bool Faster = Gain.Verdict == Verdict::Faster;
   Figure By = Faster ? Gain.Ratio : inverse(Gain.Ratio);
-  return {(By ? ratio(*By) + "x " : "") + name(Gain.Shown).str(),
+  return {(By ? ratio(*By) + "x " : "") + name(Gain.Verdict).str(),
           Faster ? Style::Good : Style::Warning};
 }
 
@@ -229,7 +229,7 @@ Table::Cell overviewCell(const Comparison &In, size_t Run, const Cell &Of,
   if (Run == In.Reference || !Of.Gain)
     return Time;
   if (Of.EfficiencyPct)
-    return Time + ", " + onlyIf(Of.Gain->Inconclusive, "~") +
+    return Time + ", " + onlyIf(Of.Gain->isInconclusive(), "~") +
            ratio(*Of.Gain->Ratio) + "x, " + known(Of.EfficiencyPct);
   Table::Cell Made = outcomeCell(*Of.Gain);
   Made.Text = Time + ", " + Made.Text;
@@ -255,7 +255,7 @@ std::string functionTitle(const Comparison &In,
 
 /// Of the factor that the verdict names.
 std::string boundsPhrase(const Speedup &Gain) {
-  return Gain.Shown == Verdict::Slower
+  return Gain.Verdict == Verdict::Slower
              ? interval(inverse(Gain.High), inverse(Gain.Low), "x")
              : interval(Gain.Low, Gain.High, "x");
 }
@@ -276,10 +276,10 @@ std::string answerPhrase(const Comparison &Of, size_t Run) {
       Times += ", but " + Each->Label +
                (Each->Of->Ran.Failure ? " failed" : " is incomplete");
   std::string Bounds = boundsPhrase(Gain);
-  if (Gain.Shown != Verdict::Same)
+  if (Gain.showsChange())
     return formatv("{0} is {1} than {2} ({3}): {4}", Own.Label,
                    outcomeCell(Gain).Text, Of.reference().Label, Bounds, Times);
-  return formatv(Gain.Inconclusive
+  return formatv(Gain.isInconclusive()
                      ? "{0} against {1} is inconclusive{2}: {3}"
                      : "{0} is the same as {1}, within the noise{2}: {3}",
                  Own.Label, Of.reference().Label,
@@ -290,13 +290,11 @@ std::string cpuTimePhrase(const Comparison &Of, size_t Run) {
   const Contender &Own = Of.Runs[Run];
   const Speedup &Gain = *Own.Cpu.Gain;
   std::string Bounds = boundsPhrase(Gain);
-  std::string Text =
-      formatv("In CPU time it is {0}{1}: {2} to {3}",
-              Gain.Shown == Verdict::Same && !Gain.Inconclusive
-                  ? "the same"
-                  : outcomeCell(Gain).Text,
-              onlyIf(!Bounds.empty(), " (" + Bounds + ")"),
-              duration(Of.reference().Cpu.Seconds), duration(Own.Cpu.Seconds));
+  std::string Text = formatv(
+      "In CPU time it is {0}{1}: {2} to {3}",
+      Gain.Verdict == Verdict::Same ? "the same" : outcomeCell(Gain).Text,
+      onlyIf(!Bounds.empty(), " (" + Bounds + ")"),
+      duration(Of.reference().Cpu.Seconds), duration(Own.Cpu.Seconds));
   // Threads that spin change the CPU time, even if they hold nothing up.
   constexpr double LeastWaitPct = 5;
   const std::optional<Share> &Before = Of.reference().Of->Totals.Wait;
@@ -322,7 +320,7 @@ std::vector<Item> causeItems(const Comparison &Of, size_t Run) {
                      formatv("{0}, {1} to {2}: {3}", Title, duration(Each.From),
                              duration(Each.To), Each.Why));
   }
-  if (!All.empty() || Own.Whole.Gain->Shown != Verdict::Same)
+  if (!All.empty() || Own.Whole.Gain->showsChange())
     All.emplace_back(signedDuration(Own.Unexplained),
                      All.empty() ? "in no one loop" : "everything else");
   return All;

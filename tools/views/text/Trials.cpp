@@ -17,35 +17,34 @@ namespace {
 
 /// An interval that is wider than this says nothing.
 constexpr double WidestInterval = 10;
-/// One that is wider than this does not show that two builds are alike.
-constexpr double WidestSame = 1.2;
 
 std::string ratio(double Value) { return formatv("{0:F2}x", Value); }
 
-std::string gainPhrase(const Gain &Of) {
-  return ratio(Of.Ratio) + " (" + ratio(Of.Low) + " to " + ratio(Of.High) + ")";
+std::string boundsPhrase(const Speedup &Gain) {
+  return "(" + ratio(Gain.bounds().Low) + " to " + ratio(Gain.bounds().High) +
+         ")";
+}
+
+std::string gainPhrase(const Speedup &Gain) {
+  return ratio(*Gain.Ratio) + " " + boundsPhrase(Gain);
 }
 
 std::string intervalCell(const Trial &Of) {
-  if (!Of.Program || !Of.Runs)
+  if (!Of.Program.Ratio || !Of.Runs)
     return "";
-  return Of.Program->High > WidestInterval * Of.Program->Low
+  auto [Low, High] = Of.Program.bounds();
+  return High > WidestInterval * Low
              ? "wide"
-             : formatv("{0:F2}-{1:F2}", Of.Program->Low, Of.Program->High)
-                   .str();
-}
-
-StringRef verdictWord(const Trial &Of) {
-  return isInconclusive(Of) ? "inconclusive" : name(Of.Is);
+             : formatv("{0:F2}-{1:F2}", Low, High).str();
 }
 
 std::string alonePhrase(const Trial &Of) {
-  if (Of.Is != Verdict::Faster)
+  if (Of.Verdict != Verdict::Faster)
     return "`" + Of.What.text() +
            "` showed no gain alone, and helps the other changes";
   return "alone" + (Of.What.Loop ? "" : ", `" + Of.What.text() + "`") + ": " +
-         (Of.OfLoop ? gainPhrase(*Of.OfLoop) + " on this loop, " : "") +
-         gainPhrase(*Of.Program) + " overall";
+         (Of.OfLoop.Ratio ? gainPhrase(Of.OfLoop) + " on this loop, " : "") +
+         gainPhrase(Of.Program) + " overall";
 }
 
 void addNotes(const Trial &Of, Step &To) {
@@ -57,29 +56,22 @@ void addNotes(const Trial &Of, Step &To) {
 
 } // namespace
 
-bool isInconclusive(const Trial &Of) {
-  return Of.Is == Verdict::Same &&
-         (!Of.Program || Of.Program->High > WidestSame * Of.Program->Low);
-}
-
 std::string tuneAnswer(const TuneResult &Of) {
   if (!Of.Best) {
     bool Tempting = any_of(Of.Trials, [](const Trial &Each) {
-      return Each.Is == Verdict::Rejected && Each.Program &&
-             Each.Program->Ratio > 1.1;
+      return Each.Verdict == Verdict::Rejected && Each.Program.Ratio > 1.1;
     });
     return Tempting ? "No trial is faster with the same result; if rounding "
                       "may differ, give --tolerance"
                     : "No trial was shown to be faster";
   }
   const Advice &Best = *Of.Best;
-  if (Best.Program.Low <= 1)
+  if (Best.Program.Verdict != Verdict::Faster)
     return "Faster loops, though the program's " + gainPhrase(Best.Program) +
            " is within the noise";
-  return formatv("{0} faster ({1} to {2}): {3}, down from {4}",
-                 ratio(Best.Program.Ratio), ratio(Best.Program.Low),
-                 ratio(Best.Program.High), duration(Best.SecondsAfter),
-                 duration(Best.SecondsBefore));
+  return formatv("{0} faster {1}: {2}, down from {3}",
+                 ratio(*Best.Program.Ratio), boundsPhrase(Best.Program),
+                 duration(Best.SecondsAfter), duration(Best.SecondsBefore));
 }
 
 std::vector<Step> stepsOf(const TuneResult &Of) {
@@ -117,8 +109,8 @@ std::string loopGainsPhrase(const TuneResult &Of) {
     return "";
   Words Parts;
   for (auto [Loop, Gained] : zip(Of.Loops, Of.Best->Loops))
-    if (Gained)
-      Parts.push_back(Loop.Where.label() + " " + gainPhrase(*Gained));
+    if (Gained.Ratio)
+      Parts.push_back(Loop.Where.label() + " " + gainPhrase(Gained));
   return join(Parts, ", ");
 }
 
@@ -134,21 +126,22 @@ Table trialTable(const TuneResult &Of) {
   MapVector<StringRef, Words> Reasons;
   for (auto [Place, Each] : enumerate(Of.Trials)) {
     const Change &What = Each.What;
-    Trials.add({utostr(Place + 1),
-                What.Loop ? Of.Loops[*What.Loop].Where.label() : "",
-                What.Loop ? StringRef(clausesOf(What.Hint) + " " +
-                                      join(What.Flags, " "))
-                                .rtrim()
-                                .str()
-                          : What.text(),
-                Each.OfLoop ? ratio(Each.OfLoop->Ratio) : "",
-                Each.Program ? ratio(Each.Program->Ratio) : "",
-                intervalCell(Each),
-                {verdictWord(Each),
-                 Each.Recommended ? Style::Good
-                 : is_contained({Verdict::Rejected, Verdict::Failed}, Each.Is)
-                     ? Style::Warning
-                     : Style::Plain}});
+    Trials.add(
+        {utostr(Place + 1),
+         What.Loop ? Of.Loops[*What.Loop].Where.label() : "",
+         What.Loop
+             ? StringRef(clausesOf(What.Hint) + " " + join(What.Flags, " "))
+                   .rtrim()
+                   .str()
+             : What.text(),
+         Each.OfLoop.Ratio ? ratio(*Each.OfLoop.Ratio) : "",
+         Each.Program.Ratio ? ratio(*Each.Program.Ratio) : "",
+         intervalCell(Each),
+         {name(Each.Verdict),
+          Each.Recommended ? Style::Good
+          : is_contained({Verdict::Rejected, Verdict::Failed}, Each.Verdict)
+              ? Style::Warning
+              : Style::Plain}});
     if (!Each.Note.empty())
       Reasons[Each.Note].push_back(utostr(Place + 1));
   }

@@ -8,9 +8,6 @@
 
 namespace loopreport::views::text {
 
-/// Whether it is the same only for lack of evidence.
-bool isInconclusive(const tune::Trial &Of);
-
 /// "1.85x faster (1.79x to 1.91x): 1.32 s, down from 2.44 s"
 std::string tuneAnswer(const tune::TuneResult &Of);
 
