@@ -33,10 +33,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   for (const profile::Thread &Thread : File->Contents.Threads) {
     for (const profile::CounterBlock &Block : Thread.Counters)
       Check(Block.Module);
-    for (const profile::Stack &Stack : Thread.Stacks)
-      for (profile::Frame Frame : Stack.Frames)
-        if (Frame.Module)
-          Check(*Frame.Module);
+    for (const profile::Frame &Frame : Thread.Frames)
+      if (Frame.Module)
+        Check(*Frame.Module);
   }
   return 0;
 }

@@ -159,12 +159,18 @@ profile::Frame Scenario::symbol(uint32_t Module, StringRef Name) {
   return {Module, addSymbol(Binaries[Module], Name) + 1};
 }
 
-void Scenario::sample(std::vector<profile::Frame> Frames, uint64_t Samples,
-                      size_t Thread, size_t Process) {
+void Scenario::sample(const std::vector<profile::Frame> &Frames,
+                      uint64_t Samples, size_t Thread, size_t Process) {
   profile::Process &Of = process(Process);
   Of.Threads.resize(std::max(Of.Threads.size(), Thread + 1));
+  std::vector<profile::Frame> &Tree = Of.Threads[Thread].Frames;
+  std::optional<uint32_t> Leaf;
+  for (const profile::Frame &Frame : reverse(Frames)) {
+    Tree.push_back({Frame.Module, Frame.Address, Leaf});
+    Leaf = Tree.size() - 1;
+  }
   Of.Threads[Thread].Stacks.push_back(
-      {std::move(Frames), Samples, Samples * Millisecond});
+      {Leaf.value(), Samples, Samples * Millisecond});
   Of.Threads[Thread].CpuNs += Samples * Millisecond;
   Of.CpuNs += Samples * Millisecond;
 }

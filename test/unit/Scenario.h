@@ -48,8 +48,9 @@ public:
   /// In a new function that has no facts.
   profile::Frame symbol(uint32_t Module, llvm::StringRef Name);
 
-  /// Adds the time to the thread's and the process's clocks too.
-  void sample(std::vector<profile::Frame> Frames, uint64_t Samples,
+  /// Frames is innermost first. Adds the time to the thread's and the
+  /// process's clocks too.
+  void sample(const std::vector<profile::Frame> &Frames, uint64_t Samples,
               size_t Thread = 0, size_t Process = 0);
   profile::Process &process(size_t Index = 0);
 

@@ -216,3 +216,49 @@ TEST(Time, FunctionsHaveInclusiveTimesByWallAndByThread) {
   EXPECT_DOUBLE_EQ(Of.TotalWall, 600.0 / 800 * 0.6);
   EXPECT_EQ(Of.MaxThreadTotal, 0.4);
 }
+
+TEST(CallTree, KeepsCallSitesAndInlinedCallsAndMergesThreads) {
+  Scenario S;
+  Place Main = S.function("main");
+  Place Outer = S.loop(Main, 40);
+  Place Inner = S.innerLoop(Outer, 12);
+  S.loopAt(Inner).SourceFunction = "scale";
+  S.loopAt(Inner).InlinedAt = {{0, 30, 3}, {0, 41, 5}};
+  profile::Frame Leaf = S.symbol(0, "leaf");
+  profile::Frame FirstCall = S.in(Inner);
+  profile::Frame SecondCall = FirstCall;
+  ++SecondCall.Address;
+  S.sample({Leaf, FirstCall}, 3);
+  S.sample({Leaf, SecondCall}, 5);
+  S.sample({Leaf, FirstCall}, 4, /*Thread=*/1);
+  Report R = S.build();
+
+  auto NameOf = [&](const ContextNode &Node) -> std::string {
+    switch (Node.Kind) {
+    case ContextKind::Function:
+      return R.Functions[Node.Index].Name;
+    case ContextKind::Loop:
+      return R.Loops[Node.Index].Id;
+    case ContextKind::Inlined:
+      return R.Calls.InlinedCalls[Node.Index].Callee + "@" +
+             R.Calls.InlinedCalls[Node.Index].CallSite.label();
+    default:
+      return Node.Address == FirstCall.Address    ? "first"
+             : Node.Address == SecondCall.Address ? "second"
+                                                  : "sampled";
+    }
+  };
+  std::vector<std::string> Paths;
+  for (auto [Id, Node] : llvm::enumerate(R.Calls.Nodes))
+    if (Node.Samples) {
+      std::string &Path = Paths.emplace_back();
+      for (const ContextNode *Outer : R.Calls.pathTo(Id))
+        Path += NameOf(*Outer) + " ";
+      Path += std::to_string(Node.Samples);
+    }
+  EXPECT_THAT(
+      Paths,
+      ElementsAre(
+          "main L40 @app.c:41 scale@app.c:30 L12 first leaf sampled 7",
+          "main L40 @app.c:41 scale@app.c:30 L12 second leaf sampled 5"));
+}

@@ -9,6 +9,7 @@
 #include "tools/profile/Profile.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <unordered_map>
@@ -23,17 +24,29 @@ void addSamples(const profile::Profile &Profile,
   struct Seen {
     uint64_t Samples = 0;
     bool Calls = false;
+
+    void add(Seen More) {
+      Samples += More.Samples;
+      Calls |= More.Calls;
+    }
   };
   std::vector<std::unordered_map<uint64_t, Seen>> All(ByModule.size());
   for (const profile::Process &Process : Profile.Processes)
-    for (const profile::Thread &Thread : Process.Threads)
+    for (const profile::Thread &Thread : Process.Threads) {
+      std::vector<Seen> ByFrame(Thread.Frames.size());
       for (const profile::Stack &Stack : Thread.Stacks)
-        for (auto [Depth, Frame] : enumerate(Stack.Frames))
-          if (Frame.Module) {
-            Seen &At = All[*Frame.Module][Frame.Address];
-            At.Samples += Stack.Samples;
-            At.Calls |= Depth > 0;
-          }
+        ByFrame[Stack.Leaf].Samples += Stack.Samples;
+      // A frame comes after its caller, so its sum is complete when it is read.
+      for (size_t Index : reverse(seq(ByFrame.size()))) {
+        const profile::Frame &Frame = Thread.Frames[Index];
+        if (ByFrame[Index].Samples == 0)
+          continue;
+        if (Frame.Caller)
+          ByFrame[*Frame.Caller].add({ByFrame[Index].Samples, true});
+        if (Frame.Module)
+          All[*Frame.Module][Frame.Address].add(ByFrame[Index]);
+      }
+    }
   for (auto [Asked, Own] : zip(ByModule, All))
     for (auto [Address, At] : Own) {
       Asked.Samples[Address] = At.Samples;

@@ -4,7 +4,6 @@
 
 #include "passes/facts/Compatibility.h"
 #include "tools/cli/Sharing.h"
-#include "tools/report/Stacks.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
@@ -90,8 +89,7 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   if (!Chosen)
     return Chosen.takeError();
   if (How->As == Format::Folded) {
-    attachStacks(Run.Result, Run.Profile, Run.Binaries);
-    if (Run.Result.Stacks.empty())
+    if (!Run.Result.Totals.Samples)
       return createStringError(
           "there are no samples, and so no stacks to fold");
   } else {

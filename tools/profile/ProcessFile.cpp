@@ -16,8 +16,6 @@ using namespace loopreport::format;
 namespace loopreport::profile {
 namespace {
 
-/// Frames of all stacks of one process, which take 16 bytes each.
-constexpr uint64_t MaxFrames = uint64_t{1} << 26;
 /// A running process goes on taking samples after its clock has been read.
 constexpr uint64_t ClockSlackNs = 1'000'000'000;
 
@@ -346,49 +344,43 @@ private:
   }
 
   Error buildStacks(PendingThread &Entry) {
-    uint64_t SampledNs = Entry.Result.DroppedNs;
+    struct Path {
+      std::optional<uint32_t> Leaf;
+      uint32_t Depth = 0;
+      bool Truncated = false;
+    };
+    // By the number of the node that ends it; the file numbers those from 1.
+    std::vector<Path> Paths(1);
+    Thread &Result = Entry.Result;
+    uint64_t SampledNs = Result.DroppedNs;
     uint64_t Samples = 0;
-    for (const SampleNode &Leaf : Entry.Nodes) {
-      if (Leaf.Samples == 0)
+    Result.Frames.reserve(Entry.Nodes.size());
+    for (const SampleNode &Node : Entry.Nodes) {
+      if (Node.Module == UnknownCallers) {
+        Paths.push_back({std::nullopt, 0, true});
         continue;
-      if (!addTime(SampledNs, Leaf.CpuNs) || !addTime(Samples, Leaf.Samples))
+      }
+      Path Callers = Paths[Node.Parent];
+      uint32_t Leaf = Result.Frames.size();
+      Paths.push_back({Leaf, Callers.Depth + 1, Callers.Truncated});
+      Result.Frames.push_back({std::nullopt, Node.Address, Callers.Leaf});
+      if (Node.Module != NoModule)
+        Result.Frames.back().Module = ModuleIndex[Node.Module];
+      if (Node.Samples == 0)
+        continue;
+      if (!addTime(SampledNs, Node.CpuNs) || !addTime(Samples, Node.Samples))
         return corrupted("an impossible sample");
-      Stack &New = Entry.Result.Stacks.emplace_back();
-      New.Samples = Leaf.Samples;
-      New.CpuNs = Leaf.CpuNs;
-      New.Events = eventsOf(Entry, Leaf);
-      if (Error Failure = collectFrames(Entry.Nodes, Leaf, New))
-        return Failure;
+      if (Callers.Depth >= MaxStackDepth)
+        return corrupted("a call stack is too deep");
+      Result.Stacks.push_back({Leaf, Node.Samples, Node.CpuNs,
+                               Callers.Truncated, eventsOf(Entry, Node)});
     }
     if (SampledNs > Entry.Result.CpuNs + ClockSlackNs)
       return corrupted("more time was sampled than a thread ran");
-    Thread &Result = Entry.Result;
     Result.CpuNs =
         std::max(inside(Result.CpuNs, Entry.Offsets.CpuNs), SampledNs);
     if (Result.AliveNs)
       Result.AliveNs = inside(*Result.AliveNs, Entry.Offsets.AliveNs);
-    return Error::success();
-  }
-
-  Error collectFrames(ArrayRef<SampleNode> Nodes, const SampleNode &Leaf,
-                      Stack &New) {
-    for (const SampleNode *Node = &Leaf; Node;
-         Node = Node->Parent != 0 ? &Nodes[Node->Parent - 1] : nullptr) {
-      if (Node->Module == UnknownCallers) {
-        New.Truncated = true;
-        break;
-      }
-      if (New.Frames.size() == MaxStackDepth)
-        return corrupted("a call stack is too deep");
-      if (++FrameCount > MaxFrames)
-        return createStringError(
-            "the file holds over " + Twine(MaxFrames) +
-            " stack frames; rerun with a lower LOOPREPORT_FREQUENCY");
-      Frame &Next = New.Frames.emplace_back();
-      Next.Address = Node->Address;
-      if (Node->Module != NoModule)
-        Next.Module = ModuleIndex[Node->Module];
-    }
     return Error::success();
   }
 
@@ -399,7 +391,6 @@ private:
   /// By thread and module, as the file numbers them.
   std::map<std::pair<uint32_t, uint32_t>, size_t> BlockIndex;
   bool WindowOpen = true;
-  uint64_t FrameCount = 0;
 };
 
 } // namespace

@@ -238,6 +238,7 @@ void forgetTimes(Process &Untimed) {
     Untimed.EventProblems.emplace_back("they are read with the CPU clock");
   for (Thread &Worker : Untimed.Threads) {
     Worker.CpuNs = Worker.DroppedNs = 0;
+    Worker.Frames.clear();
     Worker.Stacks.clear();
     Worker.Events.clear();
     Worker.AliveNs = Worker.Moves = std::nullopt;
@@ -283,10 +284,9 @@ public:
     for (Thread &Each : New.Threads) {
       for (CounterBlock &Block : Each.Counters)
         Block.Module = Indices[Block.Module];
-      for (Stack &Sampled : Each.Stacks)
-        for (Frame &Site : Sampled.Frames)
-          if (Site.Module)
-            Site.Module = Indices[*Site.Module];
+      for (Frame &Site : Each.Frames)
+        if (Site.Module)
+          Site.Module = Indices[*Site.Module];
     }
   }
 

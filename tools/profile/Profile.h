@@ -38,6 +38,8 @@ struct Module {
   bool External = false;
 };
 
+/// A node of a thread's call tree. In recursion, a call site is on a path only
+/// once.
 struct Frame {
   /// Index into Profile::Modules; absent for code in no module, such as a
   /// JIT's.
@@ -45,12 +47,14 @@ struct Frame {
   /// A virtual address of the module's ELF file. In a calling frame it lies
   /// within the call instruction.
   uint64_t Address = 0;
+  /// An earlier one of Thread::Frames; absent for the outermost known frame.
+  std::optional<uint32_t> Caller = {};
 };
 
 /// All of one thread's samples that had the same call stack.
 struct Stack {
-  /// Innermost first. In recursion, a call site is listed only once.
-  std::vector<Frame> Frames;
+  /// The innermost frame, as an index into Thread::Frames.
+  uint32_t Leaf = 0;
   uint64_t Samples = 0;
   uint64_t CpuNs = 0;
   /// True if the outer frames are unknown: there may be more loops around it.
@@ -73,6 +77,7 @@ struct Thread {
   uint64_t Lives = 1;
   /// By the kernel's clock, sampled or not.
   uint64_t CpuNs = 0;
+  std::vector<Frame> Frames;
   std::vector<Stack> Stacks;
   std::vector<CounterBlock> Counters;
   /// The part of CpuNs that is in no stack because the profile had no room.

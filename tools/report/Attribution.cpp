@@ -1,5 +1,8 @@
 //===- Attribution.cpp - Charging samples to loops ------------------------===//
 //
+// Figures that are kept by thread are charged for each thread's stack. The rest
+// are charged once for each node of the calling-context tree.
+//
 // Waiting is charged to the functions that it happens in, but to no loop's self
 // or total time.
 //
@@ -8,7 +11,9 @@
 #include "tools/report/Attribution.h"
 
 #include "tools/report/Areas.h"
+#include "tools/report/CallTreeBuilder.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallSet.h"
 
 using namespace llvm;
@@ -20,171 +25,153 @@ struct FunctionTally : Tally {
   std::map<std::string, uint64_t> NsByCalledName;
 };
 
-/// A loop on a stack, and whether a call lies between it and the next one out.
-struct Step {
-  uint32_t Row = 0;
-  bool Called = false;
-};
-
 class Attributor {
 public:
   Attributor(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
              const Inventory &Loops, const Counters &Counted)
       : Loops(Loops), Custom(Profile.Record.Categories),
-        Code(Profile, Binaries, Loops, Counted) {
-    for (const profile::Area &Each : Custom)
-      Result.NsByCustomCategory[Each.Category] = 0;
+        Code(Profile, Binaries, Loops, Counted),
+        Builder(Result.Calls, Code, Loops) {
+    for (const profile::Area &Area : Custom)
+      Result.NsByCustomCategory[Area.Category] = 0;
     Result.Loops.resize(Loops.Rows.size());
-    Result.Contexts.emplace_back();
   }
 
-  void add(const profile::Process &Owner, uint32_t Thread,
-           const profile::Stack &Sample) {
-    SmallVector<const FrameInfo *, 64> Stack;
-    for (profile::Frame Frame : Sample.Frames)
-      Stack.push_back(&Code.resolve(Frame));
-    if (Stack.empty())
-      Stack.push_back(&Code.resolve({}));
-    const FrameInfo &Leaf = *Stack.front();
-    Result.Samples += Sample.Samples;
-    Result.TruncatedNs += Sample.Truncated ? Sample.CpuNs : 0;
-    categoryOf(Leaf) += Sample.CpuNs;
-    Result.ByThread.resize(
-        std::max<size_t>(Result.ByThread.size(), Thread + 1));
-    ThreadTally &Own = Result.ByThread[Thread];
-    Own.NsByCategory[static_cast<size_t>(Leaf.Owner)] += Sample.CpuNs;
-    chargeFunctions(Thread, Sample, Stack);
-
-    size_t Depth = find_if(Stack,
-                           [](const FrameInfo *Frame) {
-                             return Frame->Version.has_value();
-                           }) -
-                   Stack.begin();
-    bool Spins = Depth < Stack.size() && Stack[Depth]->Spins;
-    if (Spins || Code.isWaiting(Stack)) {
-      Result.WaitNs += Sample.CpuNs;
-      Own.WaitNs += Sample.CpuNs;
-      if (SmallVector<Step, 16> Around = loopsOn(Stack); Around.size() > Spins)
-        Result.Loops[Around[Spins].Row].WaitNs += Sample.CpuNs;
-      return;
-    }
-    Result.Work.addSelf(Thread, Sample);
-    Result.Blas.add(Stack, Code.Functions, Sample.CpuNs);
-    if (!Leaf.Analysed && Leaf.Owner != Category::Libm)
-      Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Sample.CpuNs;
-    if (Depth < Stack.size()) {
-      chargeSelf(Thread, Sample, Stack, Depth);
-      loopOf(*Stack[Depth]).Events.add(Owner, Sample.Events);
-      chargeTotals(Thread, Sample, loopsOn(Stack));
-    }
+  void add(const profile::Process &Process, const profile::Thread &Thread,
+           uint32_t Number) {
+    std::vector<ContextId> Leaves = Builder.add(Thread);
+    Functions.resize(Code.Functions.size());
+    for (auto [Leaf, Sample] : zip(Leaves, Thread.Stacks))
+      chargeThread(Process, Number, Sample, Leaf);
   }
 
   Attribution finish(const Threads &Clock) && {
+    for (auto [Id, Node] : enumerate(Result.Calls.Nodes))
+      if (Node.Samples)
+        chargeNode(Id);
     for (auto [Named, Samples] : zip(Code.Functions, Functions)) {
       Named.Timing = Clock.summarize(Samples);
       for (const auto &Entry : largestFirst(Samples.NsByCalledName))
         Named.CalledAs.push_back(Entry.first);
     }
-    Result.Functions = std::move(Code.Functions);
-    sort(Result.Functions, [](const Function &A, const Function &B) {
-      return std::tie(B.Timing.MaxThread, B.Timing.Total, A.Name, A.Module) <
-             std::tie(A.Timing.MaxThread, A.Timing.Total, B.Name, B.Module);
-    });
+    rankFunctions();
     return std::move(Result);
   }
 
 private:
+  void chargeThread(const profile::Process &Process, uint32_t Thread,
+                    const profile::Stack &Sample, ContextId Leaf) {
+    ArrayRef<ContextNode> Nodes = Result.Calls.Nodes;
+    bool Waiting = Nodes[Leaf].Waiting;
+    Result.TruncatedNs += Sample.Truncated ? Sample.CpuNs : 0;
+    Result.ByThread.resize(
+        std::max<size_t>(Result.ByThread.size(), Thread + 1));
+    ThreadTally &Own = Result.ByThread[Thread];
+    Own.NsByCategory[static_cast<size_t>(Builder.frameOf(Leaf).Owner)] +=
+        Sample.CpuNs;
+    Functions[Nodes[Leaf].Index].addSelf(Thread, Sample);
+    if (Waiting)
+      Own.WaitNs += Sample.CpuNs;
+    else
+      Result.Work.addSelf(Thread, Sample);
+
+    // In recursion, a function or loop counts once in its total.
+    SmallSet<uint32_t, 32> SeenFunctions;
+    SmallSet<uint32_t, 16> SeenLoops;
+    for (ContextId Id = Leaf; Id != CallTree::Root; Id = Nodes[Id].Parent) {
+      const ContextNode &Node = Nodes[Id];
+      if (Node.Kind == ContextKind::Function &&
+          SeenFunctions.insert(Node.Index).second)
+        Functions[Node.Index].addTotal(Thread, Sample);
+      if (Node.Kind != ContextKind::Loop || Waiting)
+        continue;
+      LoopTally &Loop = Result.Loops[Node.Index];
+      if (SeenLoops.empty()) {
+        Loop.addSelf(Thread, Sample);
+        Loop.Events.add(Process, Sample.Events);
+      }
+      if (SeenLoops.insert(Node.Index).second)
+        Loop.addTotal(Thread, Sample);
+    }
+  }
+
+  void chargeNode(ContextId Id) {
+    const ContextNode &Node = Result.Calls.Nodes[Id];
+    SmallVector<const FrameInfo *, 64> Stack = Builder.stackOf(Id);
+    const FrameInfo &Leaf = *Stack.front();
+    const FrameInfo *InLoop = innermostInLoop(Stack);
+    Result.Samples += Node.Samples;
+    categoryOf(Leaf) += Node.CpuNs;
+    chargeCalledNames(Stack, Node.CpuNs);
+    if (Node.Waiting)
+      return chargeWaiting(Id, InLoop && InLoop->Spins);
+    Result.Blas.add(Stack, Code.Functions, Node.CpuNs);
+    if (!Leaf.Analysed && Leaf.Owner != Category::Libm)
+      Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Node.CpuNs;
+    if (!InLoop)
+      return;
+    Result.NsByVersion[*InLoop->Version] += Node.CpuNs;
+    if (InLoop != &Leaf)
+      chargeCall(*InLoop, **std::prev(find(Stack, InLoop)), Node.CpuNs);
+  }
+
   uint64_t &categoryOf(const FrameInfo &Leaf) {
     auto [Entry, New] = CustomByFunction.try_emplace(Leaf.Function);
     if (New)
-      Entry->second = find_if(Custom, [&](const profile::Area &Each) {
-        return holds(Each, Code.Functions[Leaf.Function]);
+      Entry->second = find_if(Custom, [&](const profile::Area &Area) {
+        return holds(Area, Code.Functions[Leaf.Function]);
       });
     return Entry->second == Custom.end()
                ? Result.NsByCategory[static_cast<size_t>(Leaf.Owner)]
                : Result.NsByCustomCategory[Entry->second->Category];
   }
 
-  LoopTally &loopOf(const FrameInfo &Frame) {
-    return Result.Loops[Loops.Copies[Frame.Version->first].Row];
+  /// A library's function may be called by another name, as libm's variants of
+  /// `expf` are.
+  void chargeCalledNames(CallStack Stack, uint64_t Ns) {
+    for (auto [Frame, Caller] : zip(Stack, Stack.drop_front()))
+      if (Frame->Owner != Category::User && !Caller->Callee.empty() &&
+          Caller->Callee != Code.Functions[Frame->Function].Name)
+        Functions[Frame->Function].NsByCalledName[Caller->Callee] += Ns;
   }
 
-  void chargeFunctions(uint32_t Thread, const profile::Stack &Sample,
-                       CallStack Stack) {
-    Functions.resize(Code.Functions.size());
-    Functions[Stack.front()->Function].addSelf(Thread, Sample);
-    SmallSet<uint32_t, 32> Seen;
-    for (auto [Depth, Frame] : enumerate(Stack)) {
-      FunctionTally &Samples = Functions[Frame->Function];
-      if (Seen.insert(Frame->Function).second)
-        Samples.addTotal(Thread, Sample);
-      if (Frame->Owner == Category::User || Depth + 1 == Stack.size())
-        continue;
-      const std::string &CalledName = Stack[Depth + 1]->Callee;
-      if (!CalledName.empty() &&
-          CalledName != Code.Functions[Frame->Function].Name)
-        Samples.NsByCalledName[CalledName] += Sample.CpuNs;
-    }
+  /// The loop that waits is the innermost, or the one around a spin loop.
+  void chargeWaiting(ContextId Leaf, bool InSpinLoop) {
+    ArrayRef<ContextNode> Nodes = Result.Calls.Nodes;
+    Result.WaitNs += Nodes[Leaf].CpuNs;
+    for (ContextId Id = Leaf; Id != CallTree::Root; Id = Nodes[Id].Parent)
+      if (Nodes[Id].Kind == ContextKind::Loop &&
+          !std::exchange(InSpinLoop, false)) {
+        Result.Loops[Nodes[Id].Index].WaitNs += Nodes[Leaf].CpuNs;
+        return;
+      }
   }
 
-  void chargeSelf(uint32_t Thread, const profile::Stack &Sample,
-                  CallStack Stack, size_t Depth) {
-    const FrameInfo &Frame = *Stack[Depth];
-    LoopTally &Loop = loopOf(Frame);
-    Loop.addSelf(Thread, Sample);
-    Result.NsByVersion[*Frame.Version] += Sample.CpuNs;
-    if (Depth == 0)
-      return;
-    Loop.CallsNs += Sample.CpuNs;
-    const std::string &Entered =
-        Code.Functions[Stack[Depth - 1]->Function].Name;
-    Loop.NsByCallee[Frame.Callee.empty() ? Entered : Frame.Callee] +=
-        Sample.CpuNs;
+  void chargeCall(const FrameInfo &CallSite, const FrameInfo &Entered,
+                  uint64_t Ns) {
+    LoopTally &Loop = Result.Loops[Loops.Copies[CallSite.Version->first].Row];
+    Loop.CallsNs += Ns;
+    Loop.NsByCallee[CallSite.Callee.empty()
+                        ? Code.Functions[Entered.Function].Name
+                        : CallSite.Callee] += Ns;
   }
 
-  /// Innermost first.
-  SmallVector<Step, 16> loopsOn(CallStack Stack) const {
-    SmallVector<Step, 16> Steps;
-    for (const FrameInfo *Frame : Stack) {
-      if (!Frame->Version)
-        continue;
-      if (!Steps.empty())
-        Steps.back().Called = true;
-      for (std::optional<uint32_t> Index = Frame->Version->first; Index;
-           Index = Loops.Copies[*Index].Parent)
-        if (!Code.neverRan(*Index))
-          Steps.push_back({Loops.Copies[*Index].Row, false});
+  /// Lists the functions hottest first, and renumbers them in the tree.
+  void rankFunctions() {
+    auto Order = to_vector(seq<uint32_t>(Code.Functions.size()));
+    sort(Order, [&](uint32_t First, uint32_t Second) {
+      const Function &A = Code.Functions[First];
+      const Function &B = Code.Functions[Second];
+      return std::tie(B.Timing.MaxThread, B.Timing.Total, A.Name, A.Module) <
+             std::tie(A.Timing.MaxThread, A.Timing.Total, B.Name, B.Module);
+    });
+    std::vector<uint32_t> Rank(Order.size());
+    for (uint32_t Index : Order) {
+      Rank[Index] = Result.Functions.size();
+      Result.Functions.push_back(std::move(Code.Functions[Index]));
     }
-    return Steps;
-  }
-
-  void chargeTotals(uint32_t Thread, const profile::Stack &Sample,
-                    ArrayRef<Step> Steps) {
-    SmallSet<uint32_t, 16> Seen;
-    SmallVector<Step, 16> Path;
-    for (Step Next : reverse(Steps)) {
-      if (Seen.insert(Next.Row).second)
-        Result.Loops[Next.Row].addTotal(Thread, Sample);
-      // Recursion returns to the context in which the loop was first entered.
-      auto *Again =
-          find_if(Path, [&](Step Outer) { return Outer.Row == Next.Row; });
-      if (Again == Path.end())
-        Path.push_back(Next);
-      else
-        Path.erase(Again + 1, Path.end());
-    }
-
-    std::vector<Context> &Contexts = Result.Contexts;
-    uint32_t At = 0;
-    for (Step Next : Path) {
-      At = Contexts[At]
-               .Children.try_emplace(Next.Row, Contexts.size())
-               .first->second;
-      if (At == Contexts.size())
-        Contexts.push_back({Next.Row, Next.Called, 0, 0, {}});
-      Contexts[At].TotalNs += Sample.CpuNs;
-    }
-    Contexts[At].SelfNs += Sample.CpuNs;
+    Result.Calls.renumber(ContextKind::Function, Rank);
+    Result.Calls.renumber(ContextKind::Instruction, Rank);
   }
 
   const Inventory &Loops;
@@ -193,6 +180,7 @@ private:
   Frames Code;
   std::vector<FunctionTally> Functions;
   Attribution Result;
+  CallTreeBuilder Builder;
 };
 
 } // namespace
@@ -203,8 +191,7 @@ Attribution attribute(const profile::Profile &Profile,
   Attributor Charger(Profile, Binaries, Loops, Counted);
   for (auto [ProcessIndex, Process] : enumerate(Profile.Processes))
     for (auto [ThreadIndex, Thread] : enumerate(Process.Threads))
-      for (const profile::Stack &Sample : Thread.Stacks)
-        Charger.add(Process, Clock.number(ProcessIndex, ThreadIndex), Sample);
+      Charger.add(Process, Thread, Clock.number(ProcessIndex, ThreadIndex));
   return std::move(Charger).finish(Clock);
 }
 

@@ -27,24 +27,14 @@ struct ThreadTally {
   std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
 };
 
-/// A loop as reached through one chain of enclosing and calling loops.
-struct Context {
-  uint32_t Row = 0;
-  bool Called = false;
-  uint64_t SelfNs = 0;
-  uint64_t TotalNs = 0;
-  /// From a row to an index into Attribution::Contexts.
-  std::map<uint32_t, uint32_t> Children;
-};
-
 struct Attribution {
   /// By row of the inventory.
   std::vector<LoopTally> Loops;
   std::map<VersionRef, uint64_t> NsByVersion;
-  /// The first is the root, which stands for no loop.
-  std::vector<Context> Contexts;
   /// Hottest first.
   std::vector<Function> Functions;
+  /// Its loops are numbered as the inventory's rows.
+  CallTree Calls;
 
   /// By number; a thread past the end has no samples.
   std::vector<ThreadTally> ByThread;

@@ -253,9 +253,10 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   markMixedEvents(Result);
   summarizeLoops(Result.Totals, Result.Loops, From);
   project(Result.Totals, Result.Loops, seconds(Clock.busiestNs()));
-  std::vector<uint32_t> Rank = rank(Result.Loops, Result.Ran.Measured);
-  Result.Tree =
-      buildTree(std::move(Sampled.Contexts), Result.Loops, Rank, Clock);
+  Result.Calls = std::move(Sampled.Calls);
+  Result.Calls.renumber(ContextKind::Loop,
+                        rank(Result.Loops, Result.Ran.Measured));
+  Result.Tree = buildTree(Result.Calls, Result.Loops, Clock);
   Result.Functions = std::move(Sampled.Functions);
   if (!Result.Ran.Measured)
     for (const binary::Symbol &Each : Binaries.front().Symbols)

@@ -159,6 +159,7 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
   FrameInfo &Info = Entry->second;
   if (!New)
     return Info;
+  Info.Address = Frame.Address;
   Info.Function = functionAt(Frame);
   if (!Frame.Module)
     return Info;
@@ -185,7 +186,15 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
   return Info;
 }
 
+const FrameInfo *innermostInLoop(CallStack Stack) {
+  Stack = Stack.drop_until(
+      [](const FrameInfo *Frame) { return Frame->Version.has_value(); });
+  return Stack.empty() ? nullptr : Stack.front();
+}
+
 bool Frames::isWaiting(CallStack Stack) const {
+  if (const FrameInfo *InLoop = innermostInLoop(Stack); InLoop && InLoop->Spins)
+    return true;
   CallStack Library = Stack.take_until(
       [](const FrameInfo *Frame) { return Frame->Owner == Category::User; });
   if (any_of(Library,

@@ -17,6 +17,7 @@
 namespace loopreport::report {
 
 struct FrameInfo {
+  uint64_t Address = 0;
   /// Index into Frames::Functions.
   uint32_t Function = 0;
   std::optional<VersionRef> Version;
@@ -32,6 +33,9 @@ struct FrameInfo {
 /// Innermost first.
 using CallStack = llvm::ArrayRef<const FrameInfo *>;
 
+/// The innermost frame that is in a loop; null if none is.
+const FrameInfo *innermostInLoop(CallStack Stack);
+
 class Frames {
 public:
   Frames(const profile::Profile &Profile,
@@ -45,8 +49,8 @@ public:
   /// at its test then belong to the code around it.
   bool neverRan(uint32_t Copy) const { return NeverRan[Copy]; }
 
-  /// Whether a sample is of waiting, in MPI, OpenMP or libc, rather than of
-  /// work.
+  /// Whether a sample is of waiting, in a spin loop, MPI, OpenMP or libc,
+  /// rather than of work.
   bool isWaiting(CallStack Stack) const;
 
   /// Those seen so far, without their times.

@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_REPORT_REPORT_H
 
 #include "tools/binary/Owners.h"
+#include "tools/report/CallTree.h"
 #include "tools/report/Loop.h"
 
 namespace loopreport::report {
@@ -166,13 +167,6 @@ struct Lead {
   uint32_t Finding = 0;
 };
 
-/// All threads' samples that had one chain of functions and loops.
-struct Stack {
-  /// Outermost first.
-  std::vector<std::string> Frames;
-  uint64_t CpuNs = 0;
-};
-
 struct Check {
   std::string Id;
   bool Passed = false;
@@ -186,7 +180,8 @@ struct Report {
   /// Both hottest first.
   std::vector<Loop> Loops;
   std::vector<Function> Functions;
-  /// In preorder, the hottest sibling first.
+  CallTree Calls;
+  /// The loops alone, in preorder, the hottest sibling first.
   std::vector<TreeNode> Tree;
   /// Both in order of number.
   std::vector<Worker> Threads;
@@ -197,8 +192,6 @@ struct Report {
   /// and when they were measured. Both are empty without a calibration.
   std::vector<Roofs> Rooflines;
   std::string Calibrated;
-  /// attachStacks() fills it.
-  std::vector<Stack> Stacks;
   /// By Location::File.
   std::map<std::string, SourceStamp> Files;
   /// What its series lacks.

@@ -3,14 +3,13 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_STACKS_H
 #define LOOPREPORT_TOOLS_REPORT_STACKS_H
 
-#include "tools/profile/Profile.h"
 #include "tools/report/Report.h"
 
 namespace loopreport::report {
 
-/// Fills To.Stacks. To was built from Profile and Binaries.
-void attachStacks(Report &To, const profile::Profile &Profile,
-                  llvm::ArrayRef<binary::Binary> Binaries);
+/// The CPU time, in nanoseconds, of each chain of functions and loops. A chain
+/// is their names, outermost first.
+std::map<std::vector<std::string>, uint64_t> foldStacks(const Report &Result);
 
 } // namespace loopreport::report
 

@@ -8,14 +8,12 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_TREE_H
 #define LOOPREPORT_TOOLS_REPORT_TREE_H
 
-#include "tools/report/Attribution.h"
+#include "tools/report/Threads.h"
 
 namespace loopreport::report {
 
-/// Loops is the report's list, and Rank gives each row's index in it.
-std::vector<TreeNode> buildTree(std::vector<Context> Contexts,
+std::vector<TreeNode> buildTree(const CallTree &Calls,
                                 llvm::ArrayRef<Loop> Loops,
-                                llvm::ArrayRef<uint32_t> Rank,
                                 const Threads &Clock);
 
 } // namespace loopreport::report

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/Stacks.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
@@ -17,11 +18,11 @@ using namespace loopreport::report;
 namespace loopreport::views {
 
 void printFolded(raw_ostream &Out, const Report &Report, const Selection &) {
-  for (const Stack &Each : Report.Stacks) {
+  for (const auto &[Frames, CpuNs] : foldStacks(Report)) {
     ListSeparator Semicolon(";");
-    for (const std::string &Frame : Each.Frames)
+    for (const std::string &Frame : Frames)
       Out << Semicolon << join(split(printable(Frame), ';'), "\\x3b");
-    Out << ' ' << divideNearest(Each.CpuNs, 1000U) << '\n';
+    Out << ' ' << divideNearest(CpuNs, 1000U) << '\n';
   }
 }
 
