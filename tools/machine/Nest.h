@@ -5,6 +5,11 @@
 // the edges to its headers. Unlike natural loops, these include an interpreter
 // that is entered at any of its handlers.
 //
+// LLVM's GenericCycleInfo finds the same outermost loops, but removes only one
+// header before it looks inside, so an interpreter with N handlers becomes N
+// nested loops. It also skips blocks that the entry does not reach, such as
+// exception handlers. So this applies LLVM's scc_iterator itself.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_MACHINE_NEST_H

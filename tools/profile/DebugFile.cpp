@@ -84,10 +84,12 @@ std::vector<std::string> candidates(object::BuildIDRef Id,
     sys::path::append(Path, Parts...);
     Paths.emplace_back(Path);
   };
+  // A fetcher stops at the first file that exists, which may not match, so each
+  // root has its own. LLVM has no public search by .gnu_debuglink.
   if (Id.size() > 1)
     for (const std::string &Root : Roots)
-      Add(Root, ".build-id", toHex(Id.take_front(), /*LowerCase=*/true),
-          toHex(Id.drop_front(), /*LowerCase=*/true) + ".debug");
+      if (auto Path = object::BuildIDFetcher({Root}).fetch(Id))
+        Paths.push_back(std::move(*Path));
   if (!Link)
     return Paths;
   for (const std::string &Directory : directoriesOf(OriginalPath)) {

@@ -102,6 +102,8 @@ std::vector<std::string> wrap(StringRef Text, size_t Width) {
   return Lines;
 }
 
+// LLVM's ItaniumPartialDemangler needs a mangled name. Facts and reports hold
+// only demangled ones, and some are from Fortran or DWARF, so this reads text.
 std::string shortFunctionName(StringRef Name) {
   constexpr StringLiteral Operator = "operator";
   std::string Short;
