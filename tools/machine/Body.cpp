@@ -25,7 +25,7 @@ constexpr std::pair<Sort, StringLiteral> Notes[] = {
 } // namespace
 
 Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
-           Motions &Values, LoopId In, bool Innermost, Indices Own,
+           InductionAnalysis &Values, LoopId In, bool Innermost, Indices Own,
            ArrayRef<uint32_t> Main)
     : Set(Set), Module(Module), Graph(Graph), Values(Values), In(In),
       Innermost(Innermost), Own(std::move(Own)),
@@ -221,7 +221,7 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   Made.Lanes = lanesOf(All);
   for (const Step &One : All)
     if (One.isArithmetic() || One.Is->Goes == Flow::Call ||
-        (One.Serves == Role::Data && !One.Moves.isInvariant()))
+        (One.Serves == Role::Data && !One.AddressEvolution.isInvariant()))
       Made.Where.Work.push_back(One.Is->Address);
   if (Asked.WithListing)
     Made.Listing = list(Code, Asked);

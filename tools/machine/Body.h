@@ -12,8 +12,9 @@ namespace loopreport::machine {
 class Body {
 public:
   /// Own and Main are instructions, each in an order that they can run in.
-  Body(Isa &Set, const Image &Module, const ControlFlow &Graph, Motions &Values,
-       LoopId In, bool Innermost, Indices Own, llvm::ArrayRef<uint32_t> Main);
+  Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
+       InductionAnalysis &Values, LoopId In, bool Innermost, Indices Own,
+       llvm::ArrayRef<uint32_t> Main);
 
   /// Fills Code, Lanes, Listing and Where.Work. Exits and Forks are branches.
   Reading read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
@@ -34,7 +35,7 @@ private:
   Isa &Set;
   const Image &Module;
   const ControlFlow &Graph;
-  Motions &Values;
+  InductionAnalysis &Values;
   LoopId In;
   bool Innermost;
   Indices Own;

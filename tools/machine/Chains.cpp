@@ -60,11 +60,12 @@ char reductionOf(const Steps &Path, const Indices &Members) {
       return 0;
     Common = Own == ' ' ? Common : Own;
     // An array holds every partial result, and a variable only the last.
-    if (Path[Index].Is->stores() && !Path[Index].Moves.isInvariant())
+    if (Path[Index].Is->stores() && !Path[Index].AddressEvolution.isInvariant())
       return 0;
   }
   for (auto [Index, Each] : enumerate(Path)) {
-    bool KeepsLast = Each.Is->Does == Move && Each.Moves.isInvariant();
+    bool KeepsLast =
+        Each.Is->Does == Move && Each.AddressEvolution.isInvariant();
     if (!KeepsLast && !holds(Members, Index) && Common != '<' &&
         any_of(Each.Inputs, [&](Input In) { return holds(Members, In.From); }))
       return 0;
@@ -76,8 +77,9 @@ char reductionOf(const Steps &Path, const Indices &Members) {
 bool isCounter(const Steps &Path, const Indices &Members) {
   return all_of(Members, [&](uint32_t Index) {
     const Step &Each = Path[Index];
-    bool Passes = Each.Is->Does == Move && Each.Moves.isInvariant();
-    bool Steps = Each.Is->Does == IntegerAdd && Each.Moves.isInvariant() &&
+    bool Passes = Each.Is->Does == Move && Each.AddressEvolution.isInvariant();
+    bool Steps = Each.Is->Does == IntegerAdd &&
+                 Each.AddressEvolution.isInvariant() &&
                  all_of(Each.Inputs, [&](Input In) {
                    return holds(Members, In.From) || In.By == Way::Address;
                  });

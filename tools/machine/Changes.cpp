@@ -160,7 +160,8 @@ private:
     Made.add(*Wide, Share);
     if (Each.Is->Does == Gather || Each.Is->Does == Scatter)
       Made.add(costOf(Each));
-    else if (Fully && !Each.Moves.Irregular && !Each.Moves.AtRunTime)
+    else if (Fully && !Each.AddressEvolution.Irregular &&
+             !Each.AddressEvolution.AtRunTime)
       Made.add(accessOf(Each, VectorBits), Share);
     else
       Made.add(accessOf(Each));

@@ -39,7 +39,7 @@ Function::Function(Isa &Set, const Image &Module, Callees &Called, Range Extent)
   Loops.emplace(Graph);
 }
 
-Motions &Function::values() {
+InductionAnalysis &Function::values() {
   if (!Loops) {
     findBlocks(Graph, Module, Called);
     Loops.emplace(Graph);

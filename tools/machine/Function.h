@@ -74,7 +74,7 @@ public:
   Reading read(llvm::ArrayRef<Range> Code, const Request &Asked);
 
 private:
-  Motions &values();
+  InductionAnalysis &values();
   Outline outline(LoopId Which, const Routes &Ways) const;
 
   Isa &Set;
@@ -82,7 +82,7 @@ private:
   Callees &Called;
   ControlFlow Graph;
   std::optional<Nest> Loops;
-  std::optional<Motions> Values;
+  std::optional<InductionAnalysis> Values;
 };
 
 } // namespace loopreport::machine

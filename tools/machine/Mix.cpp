@@ -13,7 +13,7 @@ namespace {
 
 constexpr uint16_t SmallestVectorBytes = 16;
 
-void addAlignment(const Step &Each, Motions &Values, Sorts &Found) {
+void addAlignment(const Step &Each, InductionAnalysis &Values, Sorts &Found) {
   const MemoryOperand &At = *Each.Is->Memory;
   if (At.Aligned || Each.usesStack() || !Each.Address.Form)
     return;
@@ -26,7 +26,7 @@ void addAlignment(const Step &Each, Motions &Values, Sorts &Found) {
     Found.push_back(Sort::MisalignedLoad);
 }
 
-void addAccesses(const Step &Each, Motions &Values, Sorts &Found) {
+void addAccesses(const Step &Each, InductionAnalysis &Values, Sorts &Found) {
   const Instruction &I = *Each.Is;
   if (I.loads())
     Found.push_back(Sort::Load);
@@ -78,7 +78,7 @@ std::optional<Sort> sortOfOperation(const Instruction &I) {
 
 } // namespace
 
-Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values) {
+Sorts sortsOf(const Step &Each, bool HasVectorData, InductionAnalysis &Values) {
   const Instruction &I = *Each.Is;
   Sorts Found;
   addAccesses(Each, Values, Found);

@@ -11,7 +11,7 @@ namespace loopreport::machine {
 using Sorts = llvm::SmallVector<Sort, 4>;
 
 /// All but Sort::SinglePort, which takes a model.
-Sorts sortsOf(const Step &Each, bool HasVectorData, Motions &Values);
+Sorts sortsOf(const Step &Each, bool HasVectorData, InductionAnalysis &Values);
 
 /// A load that is part of arithmetic does not show whether it is aligned. It is
 /// taken to be if the loop has plain vector moves, and they all are.

@@ -65,8 +65,8 @@ Role generalRole(const Step &Each, bool IsData, bool InCycle) {
   const Instruction &I = *Each.Is;
   if (I.Goes != Flow::Next || I.Does == Pause)
     return Role::Control;
-  if (accessesData(Each) && (I.stores() || !Each.Moves.isInvariant()) &&
-      I.Does != Other)
+  if (accessesData(Each) &&
+      (I.stores() || !Each.AddressEvolution.isInvariant()) && I.Does != Other)
     return Role::Data;
   if (I.Does == Move || I.Does == Zero || I.Does == Other)
     return Role::Overhead;
@@ -91,13 +91,14 @@ void narrowToInputs(Step &Each, const Steps &All) {
     if (In.By == Input::Way::Address || !From.Is->Vector ||
         From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
         (From.Is->Does == Move && From.Is->loads() &&
-         (From.ReadsConstant || (From.Packed && From.Moves.isInvariant()))))
+         (From.ReadsConstant ||
+          (From.Packed && From.AddressEvolution.isInvariant()))))
       continue;
     if (From.Packed && !In.Distance)
       return;
     Widest = From.Packed ? Widest : std::max(Widest, From.Bits);
   }
-  bool LoadsData = I.loads() && !Each.Moves.isInvariant();
+  bool LoadsData = I.loads() && !Each.AddressEvolution.isInvariant();
   if (Widest && I.Bits == 128 && !LoadsData &&
       (I.Does == Move || I.Does == Logic || I.Does == Select)) {
     Each.Packed = false;

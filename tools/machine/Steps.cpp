@@ -18,11 +18,12 @@ constexpr uint8_t FurthestStore = 8;
 bool reaches(const Step &Store, const Step &Load, int64_t Distance) {
   if (Load.usesStack())
     return Distance <= 1;
-  if (Distance && (Load.Moves.Irregular || Load.Moves.AtRunTime))
+  if (Distance &&
+      (Load.AddressEvolution.Irregular || Load.AddressEvolution.AtRunTime))
     return false;
   auto Ahead = static_cast<int64_t>(
       static_cast<uint64_t>(Store.Address.Constant) - Load.Address.Constant -
-      static_cast<uint64_t>(Load.Moves.Step) * Distance);
+      static_cast<uint64_t>(Load.AddressEvolution.Step) * Distance);
   return -Store.Is->Memory->Bytes < Ahead && Ahead < Load.Is->Memory->Bytes;
 }
 
@@ -63,11 +64,11 @@ bool Step::isArithmetic() const {
          !is_contained({Move, Shuffle, Gather, Scatter}, Is->Does);
 }
 
-Steps gatherSteps(const ControlFlow &Function, Motions &Values,
+Steps gatherSteps(const ControlFlow &Function, InductionAnalysis &Values,
                   const Image &Module, ArrayRef<uint32_t> Chosen, LoopId In) {
-  auto MotionOf = [&](Value Of) {
-    return In == NoLoop ? Motion{0, false, Of.Form != 0}
-                        : Values.motion(Of, In);
+  auto EvolutionOf = [&](Value Of) {
+    return In == NoLoop ? Evolution{0, false, Of.Form != 0}
+                        : Values.evolution(Of, In);
   };
   Steps All;
   All.reserve(Chosen.size());
@@ -85,12 +86,12 @@ Steps gatherSteps(const ControlFlow &Function, Motions &Values,
     Made.ReadsConstant = I.loads() && !Made.Address.Form &&
                          Module.isConstant(Made.Address.Constant);
     if (I.Memory && !Made.usesStack())
-      Made.Moves = MotionOf(Made.Address);
+      Made.AddressEvolution = EvolutionOf(Made.Address);
     if (I.Memory && I.Memory->Index >= FirstVector)
-      Made.Moves = {0, false, true};
+      Made.AddressEvolution = {0, false, true};
     Made.Regular = !I.Vector && all_of(I.Reads, isGeneral) &&
                    none_of(Made.Values->Inputs, [&](Value Each) {
-                     return MotionOf(Each).Irregular;
+                     return EvolutionOf(Each).Irregular;
                    });
     Made.Packed = I.Packed;
     Made.Bits = I.Bits;

@@ -3,7 +3,7 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_STEPS_H
 #define LOOPREPORT_TOOLS_MACHINE_STEPS_H
 
-#include "tools/machine/Motions.h"
+#include "tools/machine/InductionAnalysis.h"
 
 namespace loopreport::machine {
 
@@ -35,7 +35,7 @@ struct Step {
   const Traced *Values = nullptr;
   /// Of its memory operand, in terms of trips.
   Value Address;
-  Motion Moves;
+  Evolution AddressEvolution;
   /// Whether that operand is in the program's read-only data.
   bool ReadsConstant = false;
   /// Whether it computes only on counters and invariants.
@@ -59,7 +59,7 @@ using Steps = std::vector<Step>;
 
 /// The instructions at Chosen, less padding and the plugin's counters. In is
 /// their loop, or NoLoop if they do not repeat.
-Steps gatherSteps(const ControlFlow &Function, Motions &Values,
+Steps gatherSteps(const ControlFlow &Function, InductionAnalysis &Values,
                   const Image &Module, llvm::ArrayRef<uint32_t> Chosen,
                   LoopId In);
 

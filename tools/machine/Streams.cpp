@@ -40,7 +40,7 @@ int64_t sourceStep(const Extents &Stream, int64_t Step) {
 }
 
 StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
-                       Motions &Values) {
+                       InductionAnalysis &Values) {
   const Extent &Lowest = Stream.begin()->second;
   const Step &First = *Lowest.First;
   StridedStream Made;
@@ -51,18 +51,19 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
           : Lowest.Bytes;
   Made.Facts.Stores =
       any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
-  if (First.Moves.Irregular) {
+  if (First.AddressEvolution.Irregular) {
     Made.Facts.Kind = StreamKind::Indirect;
     return Made;
   }
-  if (First.Moves.AtRunTime)
+  if (First.AddressEvolution.AtRunTime)
     Made.Facts.Kind = StreamKind::Unknown;
   else
-    Made.Facts.StepBytes = sourceStep(Stream, magnitude(First.Moves.Step));
+    Made.Facts.StepBytes =
+        sourceStep(Stream, magnitude(First.AddressEvolution.Step));
   for (LoopId Outer = Loops.Loops[In].Parent;
        Outer != NoLoop && Made.UnitIn == NoLoop;
        Outer = Loops.Loops[Outer].Parent) {
-    Motion There = Values.motion(First.Address, Outer);
+    Evolution There = Values.evolution(First.Address, Outer);
     if (There.Step && !There.AtRunTime &&
         facts::coversStep(Stream, magnitude(There.Step)))
       Made.UnitIn = Outer;
@@ -136,7 +137,7 @@ SmallPtrSet<const Step *, 4> jumpTableLoads(const Steps &All) {
 } // namespace
 
 Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
-                    Motions &Values) {
+                    InductionAnalysis &Values) {
   SmallPtrSet<const Step *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
@@ -155,10 +156,12 @@ Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
 
   Streams Found;
   for (const Extents &Accesses : make_second_range(ByBase)) {
-    Motion Moves = Accesses.begin()->second.First->Moves;
-    int64_t Step = Moves.AtRunTime ? 0 : magnitude(Moves.Step);
+    Evolution AddressEvolution =
+        Accesses.begin()->second.First->AddressEvolution;
+    int64_t Step =
+        AddressEvolution.AtRunTime ? 0 : magnitude(AddressEvolution.Step);
     facts::forEachStream(Accesses, Step, [&](const Extents &Stream) {
-      if (Moves.isInvariant())
+      if (AddressEvolution.isInvariant())
         ++Found.Invariant;
       else if (!Step || !facts::coversStep(Stream, Step))
         Found.Strided.push_back(describe(Stream, Loops, In, Values));

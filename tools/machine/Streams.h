@@ -29,7 +29,7 @@ struct Streams {
 };
 
 Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
-                    Motions &Values);
+                    InductionAnalysis &Values);
 
 } // namespace loopreport::machine
 

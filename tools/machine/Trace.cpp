@@ -42,7 +42,7 @@ class Tracer {
 public:
   Tracer(const ControlFlow &Function, const Nest &Loops, Symbols &Unknowns)
       : Function(Function), Loops(Loops), Unknowns(Unknowns),
-        Steps(Function.Code.size()), AtEnd(Function.Blocks.size()) {}
+        Traces(Function.Code.size()), AtEnd(Function.Blocks.size()) {}
 
   std::vector<Traced> run() && {
     numberSlots();
@@ -51,23 +51,24 @@ public:
       Here = Loops.LoopOf[Number];
       enter(Number);
       for (uint32_t Index : Function.Blocks[Number].instructions())
-        execute(Function.Code[Index], Steps[Index]);
+        execute(Function.Code[Index], Traces[Index]);
       AtEnd[Number] = Now;
     }
     for (auto [Header, Place, Id] : Open)
       for (uint32_t From : Function.Blocks[Header].Before)
         if (Loops.isBackEdge(From, Header))
           Unknowns[Id].Inputs.push_back(AtEnd[From][Place]);
-    return std::move(Steps);
+    return std::move(Traces);
   }
 
 private:
   /// By place: the general registers, then the slots.
   using State = std::vector<Value>;
 
-  std::optional<uint32_t> placeOf(const Traced &Step) const {
-    return Step.Slot && Step.Slot < PlaceOfSlot.size() && PlaceOfSlot[Step.Slot]
-               ? std::optional(PlaceOfSlot[Step.Slot])
+  std::optional<uint32_t> placeOf(const Traced &Values) const {
+    return Values.Slot && Values.Slot < PlaceOfSlot.size() &&
+                   PlaceOfSlot[Values.Slot]
+               ? std::optional(PlaceOfSlot[Values.Slot])
                : std::nullopt;
   }
 
@@ -99,7 +100,7 @@ private:
               PlaceOfSlot[Slot] = Places++;
             return Slot;
           };
-          Steps[Index].Slot = SlotAt(0);
+          Traces[Index].Slot = SlotAt(0);
           if (uint32_t Second = I.Paired ? SlotAt(At->Bytes / 2) : 0)
             SecondPlaces[&I] = PlaceOfSlot[Second];
         }
@@ -118,7 +119,7 @@ private:
         for (Reg R : I.Writes)
           if (isGeneral(R) && !(R == StackPointer && I.StackMove))
             Written[Loop].set(R);
-        if (std::optional<uint32_t> Place = placeOf(Steps[Index]);
+        if (std::optional<uint32_t> Place = placeOf(Traces[Index]);
             Place && I.stores())
           Written[Loop].set(*Place);
         if (uint32_t Second = I.stores() ? SecondPlaces.lookup(&I) : 0)
@@ -179,7 +180,7 @@ private:
     return AtStart[Place];
   }
 
-  Value compute(const Instruction &I, const Traced &Step, Value Loaded) {
+  Value compute(const Instruction &I, const Traced &Values, Value Loaded) {
     const Formula &Result = I.Result;
     auto Read = [&](const Formula::Term &Term) {
       if (Term.Of == InMemory)
@@ -220,28 +221,29 @@ private:
       break;
     }
     if (I.Vector || I.Goes != Flow::Next || I.StackMove ||
-        Step.Inputs.empty() || !all_of(I.Reads, isGeneral))
+        Values.Inputs.empty() || !all_of(I.Reads, isGeneral))
       return opaque();
-    return Unknowns.fresh({Computed, NoLoop, 0, Step.Inputs});
+    return Unknowns.fresh({Computed, NoLoop, 0, Values.Inputs});
   }
 
-  void execute(const Instruction &I, Traced &Step) {
+  void execute(const Instruction &I, Traced &Values) {
     for (Reg R : I.Reads)
       if (isGeneral(R))
-        Step.Inputs.push_back(Now[R]);
-    std::optional<uint32_t> Place = placeOf(Step);
+        Values.Inputs.push_back(Now[R]);
+    std::optional<uint32_t> Place = placeOf(Values);
     Value Loaded;
     if (const std::optional<MemoryOperand> &At = I.Memory) {
-      Step.Address = {0, At->Offset};
+      Values.Address = {0, At->Offset};
       if (isGeneral(At->Base))
-        Step.Address = Unknowns.add(Step.Address, Now[At->Base]);
+        Values.Address = Unknowns.add(Values.Address, Now[At->Base]);
       if (isGeneral(At->Index))
-        Step.Address = Unknowns.add(Step.Address, Now[At->Index], At->Scale);
+        Values.Address =
+            Unknowns.add(Values.Address, Now[At->Index], At->Scale);
       if (At->Loads && !I.Vector)
-        Loaded = Step.Inputs.emplace_back(
+        Loaded = Values.Inputs.emplace_back(
             Place ? Now[*Place]
                   : Unknowns.shared(
-                        {Symbol::Kind::Loaded, Here, 0, {Step.Address}}));
+                        {Symbol::Kind::Loaded, Here, 0, {Values.Address}}));
     }
     if (I.BaseStep) {
       Value &Base = Now[I.Memory->Base];
@@ -252,14 +254,14 @@ private:
     if (!I.stores() && none_of(I.Writes, isGeneral))
       return;
     if (!I.Vector || Place || any_of(I.Writes, isGeneral))
-      Step.Result = compute(I, Step, Loaded);
+      Values.Result = compute(I, Values, Loaded);
     if (Place && I.stores())
-      Now[*Place] = Step.Result;
+      Now[*Place] = Values.Result;
     for (Reg R : I.Writes)
       if (isGeneral(R) && !(R == StackPointer && I.StackMove))
-        Now[R] = R == I.Result.Into ? Step.Result : opaque();
+        Now[R] = R == I.Result.Into ? Values.Result : opaque();
     if (I.Paired)
-      moveSecond(I, Step.Address);
+      moveSecond(I, Values.Address);
   }
 
   void moveSecond(const Instruction &I, Value Address) {
@@ -275,7 +277,7 @@ private:
   const ControlFlow &Function;
   const Nest &Loops;
   Symbols &Unknowns;
-  std::vector<Traced> Steps;
+  std::vector<Traced> Traces;
   std::vector<uint32_t> PlaceOfSlot;
   /// Of the second half of a pair.
   DenseMap<const Instruction *, uint32_t> SecondPlaces;

@@ -1,4 +1,4 @@
-//===- Motions.h - How values change from trip to trip ----------*- C++ -*-===//
+//===- InductionAnalysis.h - How values change in a loop --------*- C++ -*-===//
 //
 // Each counter or pointer that a loop steps is rewritten as its first value
 // plus a step times the loop's trips. Two registers that walk one array then
@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_MACHINE_MOTIONS_H
-#define LOOPREPORT_TOOLS_MACHINE_MOTIONS_H
+#ifndef LOOPREPORT_TOOLS_MACHINE_INDUCTIONANALYSIS_H
+#define LOOPREPORT_TOOLS_MACHINE_INDUCTIONANALYSIS_H
 
 #include "tools/machine/Trace.h"
 
@@ -15,7 +15,7 @@
 
 namespace loopreport::machine {
 
-struct Motion {
+struct Evolution {
   /// The part of the change that is a known constant.
   int64_t Step = 0;
   /// Whether it also changes by an amount that is fixed, but set at run time.
@@ -23,21 +23,21 @@ struct Motion {
   bool Irregular = false;
 
   bool isInvariant() const { return !Step && !AtRunTime && !Irregular; }
-  bool operator==(const Motion &) const = default;
+  bool operator==(const Evolution &) const = default;
 };
 
-class Motions {
+class InductionAnalysis {
 public:
-  Motions(const ControlFlow &Function, const Nest &Loops);
+  InductionAnalysis(const ControlFlow &Function, const Nest &Loops);
 
   const Traced &operator[](uint32_t Instruction) const {
-    return Steps[Instruction];
+    return Traces[Instruction];
   }
 
   /// In terms of trips.
   Value expand(Value Of);
   /// Over one trip of In, with the trips of inner loops held still.
-  Motion motion(Value Of, LoopId In);
+  Evolution evolution(Value Of, LoopId In);
   /// Of itself if it is a constant, or the constant address that it was loaded
   /// from; otherwise 0.
   uint64_t slotOrConstant(Value Of);
@@ -50,22 +50,22 @@ public:
 private:
   bool resolve(SymbolId Id);
   void addLeaves(Value Of, LoopId In, llvm::SmallVectorImpl<Value> &Leaves);
-  Motion motionOf(SymbolId Id, LoopId In);
-  Motion derive(SymbolId Id, LoopId In);
-  Motion ofLoad(SymbolId Id, LoopId In);
+  Evolution evolutionOf(SymbolId Id, LoopId In);
+  Evolution derive(SymbolId Id, LoopId In);
+  Evolution ofLoad(SymbolId Id, LoopId In);
 
   const Nest &Loops;
   Symbols Unknowns;
-  std::vector<Traced> Steps;
+  std::vector<Traced> Traces;
   /// By address, the loop and value of each store that is not to a slot.
   std::multimap<Value, std::pair<LoopId, Value>> Stores;
   llvm::DenseMap<SymbolId, Value> Resolved;
   /// Both are forgotten whenever Resolved grows.
   llvm::DenseMap<uint32_t, Value> Expanded;
-  llvm::DenseMap<std::pair<SymbolId, LoopId>, Motion> Known;
+  llvm::DenseMap<std::pair<SymbolId, LoopId>, Evolution> Known;
   unsigned Depth = 0;
 };
 
 } // namespace loopreport::machine
 
-#endif // LOOPREPORT_TOOLS_MACHINE_MOTIONS_H
+#endif // LOOPREPORT_TOOLS_MACHINE_INDUCTIONANALYSIS_H

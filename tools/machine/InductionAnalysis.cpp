@@ -1,6 +1,6 @@
-//===- Motions.cpp - How values change from trip to trip ------------------===//
+//===- InductionAnalysis.cpp - How values change in a loop ----------------===//
 
-#include "tools/machine/Motions.h"
+#include "tools/machine/InductionAnalysis.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -14,7 +14,7 @@ namespace {
 
 using enum Symbol::Kind;
 
-constexpr Motion Erratic = {0, false, true};
+constexpr Evolution IrregularEvolution = {0, false, true};
 /// One counter may step by another, which may be a copy of a third.
 constexpr unsigned Rounds = 3;
 /// No address takes this many steps to compute.
@@ -23,12 +23,14 @@ constexpr size_t MostLeaves = 16;
 
 } // namespace
 
-Motions::Motions(const ControlFlow &Function, const Nest &Loops)
-    : Loops(Loops), Steps(trace(Function, Loops, Unknowns)) {
+InductionAnalysis::InductionAnalysis(const ControlFlow &Function,
+                                     const Nest &Loops)
+    : Loops(Loops), Traces(trace(Function, Loops, Unknowns)) {
   for (auto [Each, Loop] : zip(Function.Blocks, Loops.LoopOf))
     for (uint32_t Index : Each.instructions())
-      if (Loop != NoLoop && Function.Code[Index].stores() && !Steps[Index].Slot)
-        Stores.insert({Steps[Index].Address, {Loop, Steps[Index].Result}});
+      if (Loop != NoLoop && Function.Code[Index].stores() &&
+          !Traces[Index].Slot)
+        Stores.insert({Traces[Index].Address, {Loop, Traces[Index].Result}});
 
   std::vector<std::vector<SymbolId>> ByLoop(Loops.Loops.size());
   for (SymbolId Id = 0; Id < Unknowns.size(); ++Id)
@@ -46,7 +48,8 @@ Motions::Motions(const ControlFlow &Function, const Nest &Loops)
 }
 
 /// The values that Of may be, by the way that control went through In.
-void Motions::addLeaves(Value Of, LoopId In, SmallVectorImpl<Value> &Leaves) {
+void InductionAnalysis::addLeaves(Value Of, LoopId In,
+                                  SmallVectorImpl<Value> &Leaves) {
   SmallVector<Value> Pending = {Of};
   for (size_t Opened = 0; !Pending.empty();) {
     Value Next = expand(Pending.pop_back_val());
@@ -60,7 +63,7 @@ void Motions::addLeaves(Value Of, LoopId In, SmallVectorImpl<Value> &Leaves) {
   }
 }
 
-bool Motions::resolve(SymbolId Id) {
+bool InductionAnalysis::resolve(SymbolId Id) {
   const Symbol &Phi = Unknowns[Id];
   LoopId In = Phi.Loop;
   Value Self = Unknowns.valueOf(Id);
@@ -83,12 +86,12 @@ bool Motions::resolve(SymbolId Id) {
     if (!Step.Form) {
       Meaning =
           Unknowns.add(First, Unknowns.shared({Trips, In}), Step.Constant);
-    } else if (motion(Step, In).isInvariant()) {
+    } else if (evolution(Step, In).isInvariant()) {
       Meaning =
           Unknowns.add(First, Unknowns.shared({ScaledTrips, In, 0, {Step}}));
     } else {
       // It holds what another counter held a trip ago.
-      Motion Lagging = motion(Later.front(), In);
+      Evolution Lagging = evolution(Later.front(), In);
       if (Lagging.Irregular || Lagging.isInvariant())
         return false;
       Meaning = Unknowns.add(Later.front(), {0, Lagging.Step}, -1);
@@ -100,7 +103,7 @@ bool Motions::resolve(SymbolId Id) {
   return true;
 }
 
-Value Motions::expand(Value Of) {
+Value InductionAnalysis::expand(Value Of) {
   auto Found = Expanded.find(Of.Form);
   if (Found != Expanded.end())
     return Unknowns.add(Found->second, {0, Of.Constant});
@@ -124,91 +127,91 @@ Value Motions::expand(Value Of) {
   return Unknowns.add(Sum, {0, Of.Constant});
 }
 
-Motion Motions::motion(Value Of, LoopId In) {
-  Motion Sum;
+Evolution InductionAnalysis::evolution(Value Of, LoopId In) {
+  Evolution Sum;
   for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
-    Motion Part = motionOf(Id, In);
+    Evolution Part = evolutionOf(Id, In);
     if (Part.Irregular)
-      return Erratic;
+      return IrregularEvolution;
     Sum.Step = Unknowns.add({0, Sum.Step}, {0, Part.Step}, Times).Constant;
     Sum.AtRunTime |= Part.AtRunTime;
   }
   return Sum;
 }
 
-Motion Motions::motionOf(SymbolId Id, LoopId In) {
+Evolution InductionAnalysis::evolutionOf(SymbolId Id, LoopId In) {
   SaveAndRestore Deeper(Depth, Depth + 1);
-  auto [Entry, New] = Known.try_emplace({Id, In}, Erratic);
+  auto [Entry, New] = Known.try_emplace({Id, In}, IrregularEvolution);
   if (!New || Depth > MostDepth)
     return Entry->second;
-  Motion Derived = derive(Id, In);
+  Evolution Derived = derive(Id, In);
   return Known[{Id, In}] = Derived;
 }
 
-Motion Motions::derive(SymbolId Id, LoopId In) {
+Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
   const Symbol &Made = Unknowns[Id];
-  auto Input = [&](size_t Index) { return motion(Made.Inputs[Index], In); };
+  auto Input = [&](size_t Index) { return evolution(Made.Inputs[Index], In); };
   bool Inside = Loops.holds(In, Made.Loop);
   switch (Made.Is) {
   case Opaque:
   case Carried:
   case Merged:
-    return Inside ? Erratic : Motion();
+    return Inside ? IrregularEvolution : Evolution();
   case Loaded:
-    return Inside ? ofLoad(Id, In) : Motion();
+    return Inside ? ofLoad(Id, In) : Evolution();
   case Trips:
     return {Made.Loop == In};
   case ScaledTrips:
     return {0, Made.Loop == In || (Inside && !Input(0).isInvariant())};
   case Product: {
-    Motion A = Input(0);
-    Motion B = Input(1);
+    Evolution A = Input(0);
+    Evolution B = Input(1);
     if (A.Irregular || B.Irregular || (!A.isInvariant() && !B.isInvariant()))
-      return Erratic;
+      return IrregularEvolution;
     return {0, !A.isInvariant() || !B.isInvariant()};
   }
   case Shifted: {
-    Motion A = Input(0);
+    Evolution A = Input(0);
     if (countr_zero(static_cast<uint64_t>(A.Step)) < Made.Amount)
-      return Erratic;
+      return IrregularEvolution;
     A.Step >>= Made.Amount;
     return A;
   }
   case Computed:
     return all_of(Made.Inputs,
-                  [&](Value Each) { return motion(Each, In).isInvariant(); })
-               ? Motion()
-               : Erratic;
+                  [&](Value Each) { return evolution(Each, In).isInvariant(); })
+               ? Evolution()
+               : IrregularEvolution;
   }
-  return Erratic;
+  return IrregularEvolution;
 }
 
 /// A variable in memory changes only where the loop stores to its address.
-Motion Motions::ofLoad(SymbolId Id, LoopId In) {
+Evolution InductionAnalysis::ofLoad(SymbolId Id, LoopId In) {
   Value Address = Unknowns[Id].Inputs.front();
-  if (!motion(Address, In).isInvariant())
-    return Erratic;
-  Motion Sum;
+  if (!evolution(Address, In).isInvariant())
+    return IrregularEvolution;
+  Evolution Sum;
   for (auto [Loop, Stored] :
        make_second_range(make_range(Stores.equal_range(Address)))) {
     if (!Loops.holds(In, Loop))
       continue;
     Value Step = Unknowns.add(Stored, Unknowns.valueOf(Id), -1);
     if (Step.Form || Loop != In)
-      return Erratic;
+      return IrregularEvolution;
     Sum.Step = Step.Constant;
   }
   return Sum;
 }
 
-uint64_t Motions::slotOrConstant(Value Of) {
+uint64_t InductionAnalysis::slotOrConstant(Value Of) {
   if (std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
       Id && Unknowns[*Id].Is == Loaded)
     Of = Unknowns[*Id].Inputs.front();
   return Of.Form ? 0 : Of.Constant;
 }
 
-int64_t Motions::firstConstant(Value Of) {
+int64_t InductionAnalysis::firstConstant(Value Of) {
   for (unsigned Step = 0; Step < MostDepth; ++Step) {
     std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
     if (!Id || (Unknowns[*Id].Is != Carried && Unknowns[*Id].Is != Merged))
@@ -218,7 +221,7 @@ int64_t Motions::firstConstant(Value Of) {
   return Of.Constant;
 }
 
-std::optional<uint64_t> Motions::granule(Value Of) {
+std::optional<uint64_t> InductionAnalysis::granule(Value Of) {
   uint64_t Common = 0;
   for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
     if (Unknowns[Id].Is != Trips)
