@@ -75,7 +75,7 @@ bool Function::isUnoptimized() const {
   });
 }
 
-Outline Function::outline(LoopId Which, const Routes &Ways) const {
+Outline Function::outline(LoopId Which, const LoopPaths &Paths) const {
   const Cycle &Loop = Loops->Loops[Which];
   Outline Made;
   Made.Parent = Loop.Parent;
@@ -91,9 +91,9 @@ Outline Function::outline(LoopId Which, const Routes &Ways) const {
   }
 
   Indices Tests;
-  copy_if(Ways.Exits, std::back_inserter(Tests),
+  copy_if(Paths.Exits, std::back_inserter(Tests),
           [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
-  for (uint32_t Number : Tests.empty() ? Ways.Latches : Tests)
+  for (uint32_t Number : Tests.empty() ? Paths.Latches : Tests)
     Made.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
 
   for (uint32_t At = Loop.Headers.front();
@@ -110,7 +110,7 @@ Outline Function::outline(LoopId Which, const Routes &Ways) const {
 }
 
 Reading Function::read(LoopId Which, const Request &Asked) {
-  Routes Ways = findRoutes(Graph, *Loops, Which, Asked.Samples);
+  LoopPaths Paths = findPaths(Graph, *Loops, Which, Asked.Samples);
   Indices Own;
   copy_if(Loops->Loops[Which].Blocks, std::back_inserter(Own),
           [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
@@ -118,17 +118,17 @@ Reading Function::read(LoopId Which, const Request &Asked) {
        [&](uint32_t A, uint32_t B) { return Loops->Rank[A] < Loops->Rank[B]; });
   bool Innermost = Loops->Loops[Which].End == Which + 1;
   Body Code(Set, Module, Graph, values(), Which, Innermost,
-            instructionsOf(Graph, Own), instructionsOf(Graph, Ways.Main));
+            instructionsOf(Graph, Own), instructionsOf(Graph, Paths.Main));
   auto Branches = [&](ArrayRef<uint32_t> Blocks) {
     return to_vector<2>(map_range(
         Blocks, [&](uint32_t Number) { return Graph.Blocks[Number].last(); }));
   };
-  Reading Made = Code.read(Asked, Branches(Ways.Exits), Branches(Ways.Forks));
+  Reading Made = Code.read(Asked, Branches(Paths.Exits), Branches(Paths.Forks));
   std::vector<uint64_t> Work = std::move(Made.Where.Work);
-  Made.Where = outline(Which, Ways);
+  Made.Where = outline(Which, Paths);
   Made.Where.Work = std::move(Work);
   Made.Code.Address = Made.Where.Header;
-  Made.Paths = Ways.Count;
+  Made.Paths = Paths.Count;
   Made.Accesses = findStreams(Code.steps(), *Loops, Which, values());
   return Made;
 }

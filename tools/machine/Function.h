@@ -8,7 +8,7 @@
 #define LOOPREPORT_TOOLS_MACHINE_FUNCTION_H
 
 #include "tools/machine/Costs.h"
-#include "tools/machine/Routes.h"
+#include "tools/machine/PathAnalysis.h"
 #include "tools/machine/Streams.h"
 
 namespace loopreport::machine {
@@ -75,7 +75,7 @@ public:
 
 private:
   InductionAnalysis &values();
-  Outline outline(LoopId Which, const Routes &Ways) const;
+  Outline outline(LoopId Which, const LoopPaths &Paths) const;
 
   Isa &Set;
   const Image &Module;

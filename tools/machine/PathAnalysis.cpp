@@ -1,6 +1,6 @@
-//===- Routes.cpp - The ways through a loop's body ------------------------===//
+//===- PathAnalysis.cpp - The paths through a loop's body -----------------===//
 
-#include "tools/machine/Routes.h"
+#include "tools/machine/PathAnalysis.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -29,13 +29,13 @@ bool isDeadEnd(const ControlFlow &Function, uint32_t Number) {
   return false;
 }
 
-class Router {
+class PathFinder {
 public:
-  Router(const ControlFlow &Function, const Nest &Loops, LoopId Of,
-         const SampleCounts &Samples)
+  PathFinder(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+             const SampleCounts &Samples)
       : Function(Function), Loops(Loops), Of(Of), Samples(Samples) {}
 
-  Routes run() {
+  LoopPaths run() {
     uint64_t Sampled = 0;
     for (uint32_t Number : Loops.Loops[Of].Blocks) {
       addEdges(Number);
@@ -161,14 +161,14 @@ private:
   bool BySamples = false;
   DenseMap<uint32_t, Node> Nodes;
   Indices DeadEnds;
-  Routes Found;
+  LoopPaths Found;
 };
 
 } // namespace
 
-Routes findRoutes(const ControlFlow &Function, const Nest &Loops, LoopId Of,
-                  const SampleCounts &Samples) {
-  return Router(Function, Loops, Of, Samples).run();
+LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+                    const SampleCounts &Samples) {
+  return PathFinder(Function, Loops, Of, Samples).run();
 }
 
 } // namespace loopreport::machine

@@ -1,11 +1,11 @@
-//===- Routes.h - The ways through a loop's body ----------------*- C++ -*-===//
+//===- PathAnalysis.h - The paths through a loop's body ---------*- C++ -*-===//
 //
 // An inner loop counts as one node.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_TOOLS_MACHINE_ROUTES_H
-#define LOOPREPORT_TOOLS_MACHINE_ROUTES_H
+#ifndef LOOPREPORT_TOOLS_MACHINE_PATHANALYSIS_H
+#define LOOPREPORT_TOOLS_MACHINE_PATHANALYSIS_H
 
 #include "tools/machine/Nest.h"
 
@@ -16,7 +16,7 @@ namespace loopreport::machine {
 /// By address, the samples at an instruction or in what it calls.
 using SampleCounts = std::map<uint64_t, uint64_t>;
 
-struct Routes {
+struct LoopPaths {
   /// From a header to a back edge; at most 2^53.
   uint64_t Count = 0;
   /// Blocks of the loop's own, in the order that they run: the way with most
@@ -29,9 +29,9 @@ struct Routes {
   Indices Latches;
 };
 
-Routes findRoutes(const ControlFlow &Function, const Nest &Loops, LoopId Of,
-                  const SampleCounts &Samples);
+LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+                    const SampleCounts &Samples);
 
 } // namespace loopreport::machine
 
-#endif // LOOPREPORT_TOOLS_MACHINE_ROUTES_H
+#endif // LOOPREPORT_TOOLS_MACHINE_PATHANALYSIS_H
