@@ -29,19 +29,19 @@ Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
            ArrayRef<uint32_t> Main)
     : Set(Set), Module(Module), Graph(Graph), Values(Values), In(In),
       Innermost(Innermost), Own(std::move(Own)),
-      All(gatherSteps(Graph, Values, Module, this->Own, In)) {
-  linkSteps(All, In != NoLoop);
+      All(gatherNodes(Graph, Values, Module, this->Own, In)) {
+  linkDependences(All, In != NoLoop);
   assignRoles(All);
-  DenseMap<const Instruction *, const Step *> ByInstruction;
-  for (const Step &One : All)
+  DenseMap<const Instruction *, const DependenceNode *> ByInstruction;
+  for (const DependenceNode &One : All)
     ByInstruction[One.Is] = &One;
   for (uint32_t Index : Main)
-    if (const Step *One = ByInstruction.lookup(&Graph.Code[Index]))
+    if (const DependenceNode *One = ByInstruction.lookup(&Graph.Code[Index]))
       Path.push_back(*One);
   // What an inner loop does to a chain is not known.
   bool Chained = In != NoLoop && Innermost;
   if (Path.size() != All.size() || !Chained)
-    linkSteps(Path, Chained);
+    linkDependences(Path, Chained);
   if (Chained)
     Chains = findChains(Path);
 }
@@ -50,13 +50,15 @@ Spot Body::spotOf(const Instruction &I) const {
   return {I.Address, Set.mnemonic(I), "", 0, 0};
 }
 
-const Step *Body::stepOf(const Instruction &I, const Steps &Among) const {
-  auto Found = find_if(Among, [&](const Step &One) { return One.Is == &I; });
+const DependenceNode *Body::nodeOf(const Instruction &I,
+                                   const DependenceGraph &Among) const {
+  auto Found =
+      find_if(Among, [&](const DependenceNode &One) { return One.Is == &I; });
   return Found == Among.end() ? nullptr : &*Found;
 }
 
 /// A compiler may load a callee's address into a register before the loop.
-std::string Body::calleeNameOf(const Step &Call) {
+std::string Body::calleeNameOf(const DependenceNode &Call) {
   uint64_t Target = calleeOf(*Call.Is);
   if (!Target && !Call.Is->Memory && !Call.Values->Inputs.empty())
     Target = Values.slotOrConstant(Call.Values->Inputs.front());
@@ -66,7 +68,7 @@ std::string Body::calleeNameOf(const Step &Call) {
 void Body::addMix(Figures &Into, Costs *Cpu) {
   bool HasVectorData = hasVectorData(All);
   bool Aligned = seemsAligned(All);
-  for (const Step &One : All) {
+  for (const DependenceNode &One : All) {
     const Instruction &I = *One.Is;
     Sorts &Found = Sorted.emplace_back(sortsOf(One, HasVectorData, Values));
     if (Aligned && !is_contained(Found, Sort::MisalignedLoad))
@@ -79,9 +81,9 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
         Sum.First = spotOf(I);
     if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
       Into.Calls.push_back(
-          {calleeNameOf(One), spotOf(I), stepOf(I, Path) != nullptr});
+          {calleeNameOf(One), spotOf(I), nodeOf(I, Path) != nullptr});
   }
-  for (const Step &One : Path) {
+  for (const DependenceNode &One : Path) {
     Into.MainLoads += One.Is->loads();
     Into.MainStackLoads += One.Is->loads() && One.usesStack();
   }
@@ -90,8 +92,8 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
 }
 
 bool Body::testsData(const Instruction &Branch) const {
-  // The branch of an inner loop is no step of this one.
-  const Step *Own = stepOf(Branch, All);
+  // The branch of an inner loop is no node of this one.
+  const DependenceNode *Own = nodeOf(Branch, All);
   return Own && any_of(Own->Inputs,
                        [&](Input Test) { return !All[Test.From].Regular; });
 }
@@ -102,7 +104,7 @@ void Body::addModel(Figures &Into, const Request &Asked) {
     return;
   }
   const Cpu &Of = Asked.Cpu->cpu();
-  for (const Step &One : Path) {
+  for (const DependenceNode &One : Path) {
     if (std::optional<Cost> Price = Asked.Cpu->of(*One.Is)) {
       Each.push_back(std::move(*Price));
       continue;
@@ -167,7 +169,7 @@ std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
     for (auto At = Asked.Samples.lower_bound(I.Address);
          At != Asked.Samples.end() && At->first < I.end(); ++At)
       Added.Samples += At->second;
-    if (I.Does != Operation::Nop && !stepOf(I, All))
+    if (I.Does != Operation::Nop && !nodeOf(I, All))
       Added.Notes.emplace_back("counter");
   }
   for (auto [One, Found] : zip(All, Sorted)) {
@@ -201,7 +203,8 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   addMix(Code, Asked.Cpu);
   constexpr size_t LongestSpin = 32;
   Code.Spins = Code.Repeats && Innermost && All.size() <= LongestSpin &&
-               !hasVectorData(All) && any_of(All, [](const Step &One) {
+               !hasVectorData(All) &&
+               any_of(All, [](const DependenceNode &One) {
                  return One.Is->Does == Operation::Pause;
                });
   for (uint32_t Index : Exits.take_front(MostSpots)) {
@@ -215,11 +218,11 @@ Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   addRecurrences(Code);
 
   Made.Retries = Code.Repeats && Innermost && All.size() <= LongestSpin &&
-                 any_of(All, [](const Step &One) {
+                 any_of(All, [](const DependenceNode &One) {
                    return One.Is->Does == Operation::CompareAndSwap;
                  });
   Made.Lanes = lanesOf(All);
-  for (const Step &One : All)
+  for (const DependenceNode &One : All)
     if (One.isArithmetic() || One.Is->Goes == Flow::Call ||
         (One.Serves == Role::Data && !One.AddressEvolution.isInvariant()))
       Made.Where.Work.push_back(One.Is->Address);

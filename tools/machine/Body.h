@@ -20,12 +20,13 @@ public:
   Reading read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
                llvm::ArrayRef<uint32_t> Forks);
 
-  const Steps &steps() const { return All; }
+  const DependenceGraph &graph() const { return All; }
 
 private:
   Spot spotOf(const Instruction &I) const;
-  const Step *stepOf(const Instruction &I, const Steps &Among) const;
-  std::string calleeNameOf(const Step &Call);
+  const DependenceNode *nodeOf(const Instruction &I,
+                               const DependenceGraph &Among) const;
+  std::string calleeNameOf(const DependenceNode &Call);
   void addMix(Figures &Into, Costs *Cpu);
   bool testsData(const Instruction &Branch) const;
   void addModel(Figures &Into, const Request &Asked);
@@ -39,13 +40,13 @@ private:
   LoopId In;
   bool Innermost;
   Indices Own;
-  Steps All;
-  /// By step of All.
+  DependenceGraph All;
+  /// By node of All.
   std::vector<Sorts> Sorted;
-  Steps Path;
+  DependenceGraph Path;
   /// The slowest first, once addRecurrences() has run.
   std::vector<Chain> Chains;
-  /// By step of Path; empty without a model.
+  /// By node of Path; empty without a model.
   Prices Each;
 };
 

@@ -19,9 +19,9 @@ bool holds(const Indices &Members, uint32_t Index) {
   return binary_search(Members, Index);
 }
 
-/// What a step of a chain does to the value that goes round: ' ' to pass it on,
+/// What a node of a chain does to the value that goes round: ' ' to pass it on,
 /// an operator to accumulate into it, or 0 for anything else.
-char operatorOf(const Step &Each, const Indices &Members) {
+char operatorOf(const DependenceNode &Each, const Indices &Members) {
   SmallVector<Input, 2> Carried;
   copy_if(Each.Inputs, std::back_inserter(Carried),
           [&](Input In) { return holds(Members, In.From); });
@@ -52,7 +52,7 @@ char operatorOf(const Step &Each, const Indices &Members) {
   }
 }
 
-char reductionOf(const Steps &Path, const Indices &Members) {
+char reductionOf(const DependenceGraph &Path, const Indices &Members) {
   char Common = ' ';
   for (uint32_t Index : Members) {
     char Own = operatorOf(Path[Index], Members);
@@ -74,23 +74,23 @@ char reductionOf(const Steps &Path, const Indices &Members) {
 }
 
 /// A counter, also in a vector register, rests on nothing else in the loop.
-bool isCounter(const Steps &Path, const Indices &Members) {
+bool isCounter(const DependenceGraph &Path, const Indices &Members) {
   return all_of(Members, [&](uint32_t Index) {
-    const Step &Each = Path[Index];
+    const DependenceNode &Each = Path[Index];
     bool Passes = Each.Is->Does == Move && Each.AddressEvolution.isInvariant();
-    bool Steps = Each.Is->Does == IntegerAdd &&
-                 Each.AddressEvolution.isInvariant() &&
-                 all_of(Each.Inputs, [&](Input In) {
-                   return holds(Members, In.From) || In.By == Way::Address;
-                 });
-    return Each.Regular || Passes || Steps;
+    bool Increments = Each.Is->Does == IntegerAdd &&
+                      Each.AddressEvolution.isInvariant() &&
+                      all_of(Each.Inputs, [&](Input In) {
+                        return holds(Members, In.From) || In.By == Way::Address;
+                      });
+    return Each.Regular || Passes || Increments;
   });
 }
 
-Recurrence describe(const Steps &Path, const Indices &Members) {
+Recurrence describe(const DependenceGraph &Path, const Indices &Members) {
   Recurrence Made;
   for (uint32_t Index : Members) {
-    const Step &Each = Path[Index];
+    const DependenceNode &Each = Path[Index];
     Made.Floating |= Each.Is->Floating && Each.isArithmetic();
     Made.Packed |= Each.Packed && Each.isArithmetic();
     for (Input In : Each.Inputs) {
@@ -106,7 +106,7 @@ Recurrence describe(const Steps &Path, const Indices &Members) {
 
 } // namespace
 
-std::vector<Chain> findChains(const Steps &Path) {
+std::vector<Chain> findChains(const DependenceGraph &Path) {
   std::vector<Chain> Chains;
   for (Indices &Members : cyclesOf(Path)) {
     Chain &Added = Chains.emplace_back(Chain{std::move(Members), {}});
@@ -117,7 +117,7 @@ std::vector<Chain> findChains(const Steps &Path) {
   return Chains;
 }
 
-double chainCycles(const Chain &Of, const Steps &Path,
+double chainCycles(const Chain &Of, const DependenceGraph &Path,
                    function_ref<Delay(uint32_t)> DelayOf) {
   struct Edge {
     size_t From;

@@ -3,8 +3,8 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_CHAINS_H
 #define LOOPREPORT_TOOLS_MACHINE_CHAINS_H
 
+#include "tools/machine/DependenceGraph.h"
 #include "tools/machine/Figures.h"
-#include "tools/machine/Steps.h"
 
 namespace loopreport::machine {
 
@@ -14,7 +14,7 @@ struct Chain {
   std::optional<Recurrence> Data;
 };
 
-std::vector<Chain> findChains(const Steps &Path);
+std::vector<Chain> findChains(const DependenceGraph &Path);
 
 /// The cycles from an instruction's inputs to its result. Those of Advance pass
 /// before it needs the inputs that are not its address.
@@ -24,7 +24,7 @@ struct Delay {
 };
 
 /// Cycles a trip, if nothing but this chain held the loop back.
-double chainCycles(const Chain &Of, const Steps &Path,
+double chainCycles(const Chain &Of, const DependenceGraph &Path,
                    llvm::function_ref<Delay(uint32_t)> DelayOf);
 
 } // namespace loopreport::machine

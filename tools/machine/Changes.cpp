@@ -21,7 +21,7 @@ using enum Operation;
 
 class Supposer {
 public:
-  Supposer(const Steps &Path, const Prices &Now, Costs &Cpu,
+  Supposer(const DependenceGraph &Path, const Prices &Now, Costs &Cpu,
            unsigned VectorBits)
       : Path(Path), Now(Now), Cpu(Cpu), VectorBits(VectorBits) {}
 
@@ -29,10 +29,10 @@ public:
     switch (By) {
     case Change::NoScalarInteger:
       return replace(
-          [HasData = hasVectorData(Path)](const Step &Each) {
+          [HasData = hasVectorData(Path)](const DependenceNode &Each) {
             return isScalarInteger(Each, HasData);
           },
-          [&](const Step &Each) {
+          [&](const DependenceNode &Each) {
             return Each.Serves == Role::Data ? accessOf(Each) : Cost();
           });
     case Change::ArithmeticVectorized:
@@ -51,29 +51,31 @@ public:
     case Change::NoGathers:
       return swap({Gather, Scatter}, Nop);
     case Change::NoStackTraffic:
-      return replace(std::mem_fn(&Step::usesStack), [&](const Step &Each) {
-        return Each.Is->Does == Move ? Cost() : withoutAccess(Each);
-      });
+      return replace(std::mem_fn(&DependenceNode::usesStack),
+                     [&](const DependenceNode &Each) {
+                       return Each.Is->Does == Move ? Cost()
+                                                    : withoutAccess(Each);
+                     });
     case Change::NoSinglePort:
       return replace(
-          [&](const Step &Each) {
+          [&](const DependenceNode &Each) {
             return Each.Is->Does == Shuffle && Cpu.isSinglePort(costOf(Each));
           },
-          [&](const Step &Each) { return accessOf(Each); });
+          [&](const DependenceNode &Each) { return accessOf(Each); });
     }
     return std::nullopt;
   }
 
 private:
-  const Cost &costOf(const Step &Each) const {
+  const Cost &costOf(const DependenceNode &Each) const {
     return Now[&Each - Path.data()];
   }
-  static unsigned laneBits(const Step &Each) {
+  static unsigned laneBits(const DependenceNode &Each) {
     return Each.Is->LaneBits == 64 ? 64 : 32;
   }
 
   /// Its load and store alone, at Bits.
-  Cost accessOf(const Step &Each, unsigned Bits = 0) {
+  Cost accessOf(const DependenceNode &Each, unsigned Bits = 0) {
     Cost Sum;
     for (bool Stores : {false, true})
       if (Stores ? Each.Is->stores() : Each.Is->loads())
@@ -85,7 +87,7 @@ private:
     return Sum;
   }
 
-  Cost withoutAccess(const Step &Each) {
+  Cost withoutAccess(const DependenceNode &Each) {
     Cost Rest = costOf(Each);
     if (!Each.Is->loads() && !Each.Is->stores())
       return Rest;
@@ -96,8 +98,9 @@ private:
     return Rest;
   }
 
-  std::optional<Supposition> replace(function_ref<bool(const Step &)> Which,
-                                     function_ref<Cost(const Step &)> With) {
+  std::optional<Supposition>
+  replace(function_ref<bool(const DependenceNode &)> Which,
+          function_ref<Cost(const DependenceNode &)> With) {
     if (none_of(Path, Which))
       return std::nullopt;
     Supposition If{Now};
@@ -110,8 +113,10 @@ private:
   /// Keeps the loads and stores of the instructions that it swaps.
   std::optional<Supposition> swap(ArrayRef<Operation> From, Operation To) {
     return replace(
-        [&](const Step &Each) { return is_contained(From, Each.Is->Does); },
-        [&](const Step &Each) {
+        [&](const DependenceNode &Each) {
+          return is_contained(From, Each.Is->Does);
+        },
+        [&](const DependenceNode &Each) {
           Cost Made =
               Cpu.standIn(To, laneBits(Each), Each.Bits).value_or(Cost());
           Made.add(accessOf(Each));
@@ -120,7 +125,7 @@ private:
   }
 
   std::optional<Supposition> fuse() {
-    if (none_of(Path, std::mem_fn(&Step::Fusable)))
+    if (none_of(Path, std::mem_fn(&DependenceNode::Fusable)))
       return std::nullopt;
     Supposition If{Now};
     for (auto [Each, Price] : zip(Path, If.Each)) {
@@ -138,16 +143,16 @@ private:
   }
 
   std::optional<Supposition> keepArithmetic() {
-    if (none_of(Path, std::mem_fn(&Step::isArithmetic)))
+    if (none_of(Path, std::mem_fn(&DependenceNode::isArithmetic)))
       return std::nullopt;
     return replace(
-        [](const Step &Each) { return Each.Serves != Role::Control; },
-        [&](const Step &Each) {
+        [](const DependenceNode &Each) { return Each.Serves != Role::Control; },
+        [&](const DependenceNode &Each) {
           return Each.isArithmetic() ? withoutAccess(Each) : Cost();
         });
   }
 
-  Cost widen(const Step &Each, bool Fully) {
+  Cost widen(const DependenceNode &Each, bool Fully) {
     double Share = static_cast<double>(Each.Bits) / VectorBits;
     std::optional<Cost> Wide =
         Each.isArithmetic()
@@ -171,12 +176,13 @@ private:
   std::optional<Supposition> vectorize(bool Fully) {
     // The widest data sets how many trips would become one.
     unsigned Widest = 0;
-    for (const Step &Each : Path)
+    for (const DependenceNode &Each : Path)
       if (Fully ? Each.Serves == Role::Data : Each.isArithmetic())
         Widest = std::max<unsigned>(Widest, Each.Bits);
-    if (!Widest || (Widest >= VectorBits && all_of(Path, [&](const Step &Each) {
-                      return Each.Serves != Role::Data || Each.Packed;
-                    })))
+    if (!Widest ||
+        (Widest >= VectorBits && all_of(Path, [&](const DependenceNode &Each) {
+           return Each.Serves != Role::Data || Each.Packed;
+         })))
       return std::nullopt;
     double Share = std::min(1.0, static_cast<double>(Widest) / VectorBits);
     Supposition If{Now, Fully ? Share : 1, Share, 1};
@@ -191,7 +197,7 @@ private:
     return If;
   }
 
-  const Steps &Path;
+  const DependenceGraph &Path;
   const Prices &Now;
   Costs &Cpu;
   unsigned VectorBits;
@@ -199,7 +205,7 @@ private:
 
 } // namespace
 
-std::optional<Supposition> suppose(Change By, const Steps &Path,
+std::optional<Supposition> suppose(Change By, const DependenceGraph &Path,
                                    const Prices &Now, Costs &Cpu,
                                    unsigned VectorBits) {
   return Supposer(Path, Now, Cpu, VectorBits).run(By);

@@ -23,7 +23,7 @@ struct Supposition {
 };
 
 /// Absent if the change finds nothing to work on.
-std::optional<Supposition> suppose(Change By, const Steps &Path,
+std::optional<Supposition> suppose(Change By, const DependenceGraph &Path,
                                    const Prices &Now, Costs &Cpu,
                                    unsigned VectorBits);
 

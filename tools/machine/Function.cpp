@@ -129,7 +129,7 @@ Reading Function::read(LoopId Which, const Request &Asked) {
   Made.Where.Work = std::move(Work);
   Made.Code.Address = Made.Where.Header;
   Made.Paths = Paths.Count;
-  Made.Accesses = findStreams(Code.steps(), *Loops, Which, values());
+  Made.Accesses = findStreams(Code.graph(), *Loops, Which, values());
   return Made;
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr uint16_t SmallestVectorBytes = 16;
 
-void addAlignment(const Step &Each, InductionAnalysis &Values, Sorts &Found) {
+void addAlignment(const DependenceNode &Each, InductionAnalysis &Values,
+                  Sorts &Found) {
   const MemoryOperand &At = *Each.Is->Memory;
   if (At.Aligned || Each.usesStack() || !Each.Address.Form)
     return;
@@ -26,7 +27,8 @@ void addAlignment(const Step &Each, InductionAnalysis &Values, Sorts &Found) {
     Found.push_back(Sort::MisalignedLoad);
 }
 
-void addAccesses(const Step &Each, InductionAnalysis &Values, Sorts &Found) {
+void addAccesses(const DependenceNode &Each, InductionAnalysis &Values,
+                 Sorts &Found) {
   const Instruction &I = *Each.Is;
   if (I.loads())
     Found.push_back(Sort::Load);
@@ -78,7 +80,8 @@ std::optional<Sort> sortOfOperation(const Instruction &I) {
 
 } // namespace
 
-Sorts sortsOf(const Step &Each, bool HasVectorData, InductionAnalysis &Values) {
+Sorts sortsOf(const DependenceNode &Each, bool HasVectorData,
+              InductionAnalysis &Values) {
   const Instruction &I = *Each.Is;
   Sorts Found;
   addAccesses(Each, Values, Found);
@@ -95,19 +98,19 @@ Sorts sortsOf(const Step &Each, bool HasVectorData, InductionAnalysis &Values) {
   return Found;
 }
 
-bool seemsAligned(const Steps &All) {
-  auto Moves = make_filter_range(All, [](const Step &Each) {
+bool seemsAligned(const DependenceGraph &All) {
+  auto Moves = make_filter_range(All, [](const DependenceNode &Each) {
     return Each.Serves == Role::Data && Each.Is->Does == Operation::Move &&
            Each.Is->Memory->Bytes >= SmallestVectorBytes;
   });
-  return !Moves.empty() && all_of(Moves, [](const Step &Each) {
+  return !Moves.empty() && all_of(Moves, [](const DependenceNode &Each) {
     return Each.Is->Memory->Aligned;
   });
 }
 
-void countPacked(const Steps &All, Figures &Into) {
+void countPacked(const DependenceGraph &All, Figures &Into) {
   uint16_t Needs = 0;
-  for (const Step &Each : All) {
+  for (const DependenceNode &Each : All) {
     Needs = std::max(Needs, Each.Is->NeedsBits);
     if (Each.Serves != Role::Data)
       continue;
@@ -125,14 +128,14 @@ void countPacked(const Steps &All, Figures &Into) {
   Into.Baseline = Needs == 128 && hasVectorData(All);
 }
 
-uint32_t lanesOf(const Steps &All) {
+uint32_t lanesOf(const DependenceGraph &All) {
   // The bits of packed data less those of scalar data, in all and in
   // arithmetic.
   int64_t Lead = 0;
   int64_t ArithmeticLead = 0;
   // Floating-point arithmetic says most, then integer; a move says little.
   std::pair<int, uint32_t> Most = {0, 1};
-  for (const Step &Each : All) {
+  for (const DependenceNode &Each : All) {
     if (Each.Serves != Role::Data || Each.ServesLane)
       continue;
     const Instruction &I = *Each.Is;

@@ -3,26 +3,27 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_MIX_H
 #define LOOPREPORT_TOOLS_MACHINE_MIX_H
 
+#include "tools/machine/DependenceGraph.h"
 #include "tools/machine/Figures.h"
-#include "tools/machine/Steps.h"
 
 namespace loopreport::machine {
 
 using Sorts = llvm::SmallVector<Sort, 4>;
 
 /// All but Sort::SinglePort, which takes a model.
-Sorts sortsOf(const Step &Each, bool HasVectorData, InductionAnalysis &Values);
+Sorts sortsOf(const DependenceNode &Each, bool HasVectorData,
+              InductionAnalysis &Values);
 
 /// A load that is part of arithmetic does not show whether it is aligned. It is
 /// taken to be if the loop has plain vector moves, and they all are.
-bool seemsAligned(const Steps &All);
+bool seemsAligned(const DependenceGraph &All);
 
 /// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
-void countPacked(const Steps &All, Figures &Into);
+void countPacked(const DependenceGraph &All, Figures &Into);
 
-/// The lanes that the steps work in, if at least half of their data is in
+/// The lanes that the nodes work in, if at least half of their data is in
 /// packed instructions; otherwise 1.
-uint32_t lanesOf(const Steps &All);
+uint32_t lanesOf(const DependenceGraph &All);
 
 } // namespace loopreport::machine
 

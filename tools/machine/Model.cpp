@@ -11,7 +11,7 @@ using namespace llvm;
 namespace loopreport::machine {
 namespace {
 
-StringRef workOf(const Step &Each) {
+StringRef workOf(const DependenceNode &Each) {
   using enum Operation;
   if (!Each.Is->Vector)
     return Each.Is->Does == IntegerDivide ? "integer divides"
@@ -35,7 +35,7 @@ StringRef workOf(const Step &Each) {
 }
 
 /// The kind of work that puts most on the busiest ports.
-std::string useOf(const Steps &Path, const Prices &Each, Bound Limit,
+std::string useOf(const DependenceGraph &Path, const Prices &Each, Bound Limit,
                   const Costs &Cpu) {
   if (!Limit.Busiest)
     return "the number of instructions";
@@ -79,8 +79,8 @@ double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu) {
              : One.MicroOps / Cpu.dispatchWidth();
 }
 
-Estimate estimate(const Steps &Path, ArrayRef<Chain> Chains, const Prices &Each,
-                  Costs &Cpu, unsigned VectorBits) {
+Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
+                  const Prices &Each, Costs &Cpu, unsigned VectorBits) {
   auto Longest = [&](const Supposition &If) {
     double Most = 0;
     for (const Chain &One : Chains)

@@ -24,16 +24,16 @@ struct Bound {
   Ports Busiest = 0;
 };
 
-/// One cost for each step of a path.
+/// One cost for each node of a path.
 using Prices = std::vector<Cost>;
 
 Bound throughputOf(const Prices &Each, const Costs &Cpu);
-/// The part of Limit's cycles that is due to one step.
+/// The part of Limit's cycles that is due to one node.
 double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu);
 
 /// Leaves Estimate::Chain to the caller, who knows the instructions' places.
 /// VectorBits is the width that vectorizing would use.
-Estimate estimate(const Steps &Path, llvm::ArrayRef<Chain> Chains,
+Estimate estimate(const DependenceGraph &Path, llvm::ArrayRef<Chain> Chains,
                   const Prices &Each, Costs &Cpu, unsigned VectorBits);
 
 } // namespace loopreport::machine

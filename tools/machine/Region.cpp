@@ -37,7 +37,7 @@ std::vector<Instruction> regionFrom(Isa &Set, const Image &Module,
 Expected<RegionModel> modelRegion(ArrayRef<Instruction> Code, Isa &Set,
                                   Costs &Cpu) {
   RegionModel Made;
-  Steps Path(Code.size());
+  DependenceGraph Path(Code.size());
   Prices Each;
   for (auto [I, One] : zip(Code, Path)) {
     std::optional<Cost> Price = Cpu.of(I);

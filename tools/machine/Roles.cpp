@@ -11,12 +11,12 @@ namespace {
 
 using enum Operation;
 
-bool accessesData(const Step &Each) {
+bool accessesData(const DependenceNode &Each) {
   return (Each.Is->loads() || Each.Is->stores()) && !Each.usesStack() &&
          !Each.ReadsConstant;
 }
 
-Role vectorRole(const Step &Each) {
+Role vectorRole(const DependenceNode &Each) {
   switch (Each.Is->Does) {
   case Zero:
   case Other:
@@ -30,15 +30,16 @@ Role vectorRole(const Step &Each) {
   }
 }
 
-/// Which integer steps have a result that is stored, converted or accumulated.
-std::vector<bool> findIntegerData(const Steps &All, ArrayRef<Indices> Cycles) {
+/// Which integer nodes have a result that is stored, converted or accumulated.
+std::vector<bool> findIntegerData(const DependenceGraph &All,
+                                  ArrayRef<Indices> Cycles) {
   Indices Pending;
   for (auto [Index, Each] : enumerate(All))
     if (Each.Is->Vector || (Each.Is->stores() && !Each.usesStack()))
       Pending.push_back(Index);
   // An index that the loop advances now and then is in a cycle too.
   std::vector<bool> Addresses(All.size());
-  for (const Step &Each : All)
+  for (const DependenceNode &Each : All)
     for (Input In : Each.Inputs)
       Addresses[In.From] = Addresses[In.From] || In.By == Input::Way::Address;
   for (const Indices &Cycle : Cycles)
@@ -61,7 +62,7 @@ std::vector<bool> findIntegerData(const Steps &All, ArrayRef<Indices> Cycles) {
   return IsData;
 }
 
-Role generalRole(const Step &Each, bool IsData, bool InCycle) {
+Role generalRole(const DependenceNode &Each, bool IsData, bool InCycle) {
   const Instruction &I = *Each.Is;
   if (I.Goes != Flow::Next || I.Does == Pause)
     return Role::Control;
@@ -78,7 +79,7 @@ Role generalRole(const Step &Each, bool IsData, bool InCycle) {
 
 /// Compilers negate, select and copy a scalar with a whole-register
 /// instruction, so these are as wide as what feeds them.
-void narrowToInputs(Step &Each, const Steps &All) {
+void narrowToInputs(DependenceNode &Each, const DependenceGraph &All) {
   const Instruction &I = *Each.Is;
   if (!I.Vector || !I.Packed ||
       !(I.Does == Logic || I.Does == Select || (I.Does == Move && !I.Memory) ||
@@ -86,7 +87,7 @@ void narrowToInputs(Step &Each, const Steps &All) {
     return;
   uint16_t Widest = 0;
   for (Input In : Each.Inputs) {
-    const Step &From = All[In.From];
+    const DependenceNode &From = All[In.From];
     // Invariants and constants fit either kind.
     if (In.By == Input::Way::Address || !From.Is->Vector ||
         From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
@@ -107,7 +108,7 @@ void narrowToInputs(Step &Each, const Steps &All) {
 }
 
 /// Two floats go through half of a register.
-void narrowToHalf(Step &Each, const Steps &All) {
+void narrowToHalf(DependenceNode &Each, const DependenceGraph &All) {
   const Instruction &I = *Each.Is;
   if (!Each.Packed || I.Bits != 128 || !I.Floating || I.LaneBits != 32 ||
       I.Memory ||
@@ -121,7 +122,7 @@ void narrowToHalf(Step &Each, const Steps &All) {
 }
 
 /// A shuffle that loads or stores moves only as much as its memory operand.
-void narrowToMemory(Step &Each) {
+void narrowToMemory(DependenceNode &Each) {
   const Instruction &I = *Each.Is;
   if (I.Does != Shuffle || !I.Memory)
     return;
@@ -129,10 +130,10 @@ void narrowToMemory(Step &Each) {
   Each.Packed = Each.Bits >= 128;
 }
 
-void findLaneMoves(Steps &All) {
+void findLaneMoves(DependenceGraph &All) {
   std::vector<bool> Used(All.size());
   std::vector<bool> UsedAsScalar(All.size());
-  for (const Step &User : All)
+  for (const DependenceNode &User : All)
     for (Input In : User.Inputs) {
       Used[In.From] = true;
       if (In.By != Input::Way::Address && User.Is->Does != Shuffle &&
@@ -152,14 +153,14 @@ void findLaneMoves(Steps &All) {
   }
 }
 
-void findFusable(Steps &All) {
+void findFusable(DependenceGraph &All) {
   std::vector<uint32_t> Users(All.size());
-  for (const Step &Each : All)
+  for (const DependenceNode &Each : All)
     for (Input In : Each.Inputs)
       ++Users[In.From];
-  for (Step &Each : All)
+  for (DependenceNode &Each : All)
     Each.Fusable = Each.Is->Does == FpAdd && any_of(Each.Inputs, [&](Input In) {
-                     const Step &From = All[In.From];
+                     const DependenceNode &From = All[In.From];
                      return From.Is->Does == FpMultiply &&
                             Users[In.From] == 1 && !In.Distance &&
                             From.Bits == Each.Bits;
@@ -168,7 +169,7 @@ void findFusable(Steps &All) {
 
 } // namespace
 
-void assignRoles(Steps &All) {
+void assignRoles(DependenceGraph &All) {
   std::vector<Indices> Cycles = cyclesOf(All);
   std::vector<bool> IsData = findIntegerData(All, Cycles);
   std::vector<bool> InCycle(All.size());
@@ -187,13 +188,13 @@ void assignRoles(Steps &All) {
   findFusable(All);
 }
 
-bool hasVectorData(const Steps &All) {
-  return any_of(All, [](const Step &Each) {
+bool hasVectorData(const DependenceGraph &All) {
+  return any_of(All, [](const DependenceNode &Each) {
     return Each.Is->Vector && Each.Serves == Role::Data;
   });
 }
 
-bool isScalarInteger(const Step &Each, bool HasVectorData) {
+bool isScalarInteger(const DependenceNode &Each, bool HasVectorData) {
   if (Each.Is->Vector || Each.Serves == Role::Control || Each.Is->Does == Other)
     return false;
   return Each.Serves != Role::Data || (HasVectorData && Each.isArithmetic());

@@ -8,17 +8,17 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_ROLES_H
 #define LOOPREPORT_TOOLS_MACHINE_ROLES_H
 
-#include "tools/machine/Steps.h"
+#include "tools/machine/DependenceGraph.h"
 
 namespace loopreport::machine {
 
-/// Sets Serves, Packed, Bits, Fusable and ServesLane of steps that are linked.
-void assignRoles(Steps &All);
+/// Sets Serves, Packed, Bits, Fusable and ServesLane of nodes that are linked.
+void assignRoles(DependenceGraph &All);
 
-/// Whether a step is of Sort::ScalarInteger. Where no data is in the vector
+/// Whether a node is of Sort::ScalarInteger. Where no data is in the vector
 /// unit, integer work on data is the point of the loop, and does not count.
-bool isScalarInteger(const Step &Each, bool HasVectorData);
-bool hasVectorData(const Steps &All);
+bool isScalarInteger(const DependenceNode &Each, bool HasVectorData);
+bool hasVectorData(const DependenceGraph &All);
 
 } // namespace loopreport::machine
 

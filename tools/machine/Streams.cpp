@@ -16,7 +16,7 @@ using facts::StreamKind;
 
 struct Extent {
   int64_t Bytes = 0;
-  const Step *First = nullptr;
+  const DependenceNode *First = nullptr;
   bool Stores = false;
 };
 using Extents = std::map<int64_t, Extent>;
@@ -42,7 +42,7 @@ int64_t sourceStep(const Extents &Stream, int64_t Step) {
 StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
                        InductionAnalysis &Values) {
   const Extent &Lowest = Stream.begin()->second;
-  const Step &First = *Lowest.First;
+  const DependenceNode &First = *Lowest.First;
   StridedStream Made;
   Made.First = First.Is->Address;
   Made.Facts.ElementBytes =
@@ -74,10 +74,11 @@ StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
 /// Vector code may load whole vectors only to pick a few lanes from them. Gives
 /// the stream that the source then has, if shuffles pass on less than is
 /// loaded. Integers are left alone, since narrowing them looks the same.
-std::optional<StridedStream>
-withSkippedLanes(const Extents &Stream, int64_t StepBytes, const Steps &All) {
-  const Step &First = *Stream.begin()->second.First;
-  auto Rearranges = [](const Step &Each) {
+std::optional<StridedStream> withSkippedLanes(const Extents &Stream,
+                                              int64_t StepBytes,
+                                              const DependenceGraph &All) {
+  const DependenceNode &First = *Stream.begin()->second.First;
+  auto Rearranges = [](const DependenceNode &Each) {
     return Each.Is->Does == Operation::Shuffle ||
            (Each.Is->Does == Operation::Select && !Each.Is->Masked) ||
            (Each.Is->Does == Operation::Move && !Each.Is->stores());
@@ -123,9 +124,10 @@ withSkippedLanes(const Extents &Stream, int64_t StepBytes, const Steps &All) {
 }
 
 /// The table of a `switch` is not the program's data.
-SmallPtrSet<const Step *, 4> jumpTableLoads(const Steps &All) {
-  SmallPtrSet<const Step *, 4> Feeding;
-  for (const Step &Each : reverse(All))
+SmallPtrSet<const DependenceNode *, 4>
+jumpTableLoads(const DependenceGraph &All) {
+  SmallPtrSet<const DependenceNode *, 4> Feeding;
+  for (const DependenceNode &Each : reverse(All))
     if (Each.Is->Goes == Flow::Jump ||
         (Feeding.contains(&Each) && !Each.Is->loads()))
       for (Input In : Each.Inputs)
@@ -136,12 +138,12 @@ SmallPtrSet<const Step *, 4> jumpTableLoads(const Steps &All) {
 
 } // namespace
 
-Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
+Streams findStreams(const DependenceGraph &All, const Nest &Loops, LoopId In,
                     InductionAnalysis &Values) {
-  SmallPtrSet<const Step *, 4> ForJumps = jumpTableLoads(All);
+  SmallPtrSet<const DependenceNode *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
-  MapVector<std::pair<uint32_t, const Step *>, Extents> ByBase;
-  for (const Step &Each : All) {
+  MapVector<std::pair<uint32_t, const DependenceNode *>, Extents> ByBase;
+  for (const DependenceNode &Each : All) {
     const Instruction &I = *Each.Is;
     if (!(I.loads() || I.stores()) || Each.usesStack() ||
         I.Goes != Flow::Next || Each.ReadsConstant || ForJumps.contains(&Each))

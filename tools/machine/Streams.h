@@ -9,7 +9,7 @@
 #define LOOPREPORT_TOOLS_MACHINE_STREAMS_H
 
 #include "passes/facts/Facts.h"
-#include "tools/machine/Steps.h"
+#include "tools/machine/DependenceGraph.h"
 
 namespace loopreport::machine {
 
@@ -28,7 +28,7 @@ struct Streams {
   std::vector<StridedStream> Strided;
 };
 
-Streams findStreams(const Steps &All, const Nest &Loops, LoopId In,
+Streams findStreams(const DependenceGraph &All, const Nest &Loops, LoopId In,
                     InductionAnalysis &Values);
 
 } // namespace loopreport::machine

@@ -1,6 +1,6 @@
-//===- Steps.cpp - A loop's instructions and their inputs -----------------===//
+//===- DependenceGraph.cpp - Instructions and their inputs ----------------===//
 
-#include "tools/machine/Steps.h"
+#include "tools/machine/DependenceGraph.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -15,7 +15,8 @@ using enum Input::Way;
 constexpr uint8_t FurthestStore = 8;
 
 /// Whether Load reads some of what Store wrote Distance trips earlier.
-bool reaches(const Step &Store, const Step &Load, int64_t Distance) {
+bool reaches(const DependenceNode &Store, const DependenceNode &Load,
+             int64_t Distance) {
   if (Load.usesStack())
     return Distance <= 1;
   if (Distance &&
@@ -27,8 +28,8 @@ bool reaches(const Step &Store, const Step &Load, int64_t Distance) {
   return -Store.Is->Memory->Bytes < Ahead && Ahead < Load.Is->Memory->Bytes;
 }
 
-void linkMemory(Steps &All, bool Repeats) {
-  auto KeyOf = [](const Step &Each) {
+void linkMemory(DependenceGraph &All, bool Repeats) {
+  auto KeyOf = [](const DependenceNode &Each) {
     return std::pair(Each.Values->Slot,
                      Each.usesStack() ? 0 : Each.Address.Form);
   };
@@ -58,23 +59,24 @@ void linkMemory(Steps &All, bool Repeats) {
 
 } // namespace
 
-bool Step::isArithmetic() const {
+bool DependenceNode::isArithmetic() const {
   using enum Operation;
   return Serves == Role::Data &&
          !is_contained({Move, Shuffle, Gather, Scatter}, Is->Does);
 }
 
-Steps gatherSteps(const ControlFlow &Function, InductionAnalysis &Values,
-                  const Image &Module, ArrayRef<uint32_t> Chosen, LoopId In) {
+DependenceGraph gatherNodes(const ControlFlow &Function,
+                            InductionAnalysis &Values, const Image &Module,
+                            ArrayRef<uint32_t> Chosen, LoopId In) {
   auto EvolutionOf = [&](Value Of) {
     return In == NoLoop ? Evolution{0, false, Of.Form != 0}
                         : Values.evolution(Of, In);
   };
-  Steps All;
+  DependenceGraph All;
   All.reserve(Chosen.size());
   for (uint32_t Index : Chosen) {
     const Instruction &I = Function.Code[Index];
-    Step Made;
+    DependenceNode Made;
     Made.Is = &I;
     Made.Values = &Values[Index];
     Made.Address = Values.expand(Made.Values->Address);
@@ -100,7 +102,7 @@ Steps gatherSteps(const ControlFlow &Function, InductionAnalysis &Values,
   return All;
 }
 
-void linkRegisters(Steps &All, bool Repeats) {
+void linkRegisters(DependenceGraph &All, bool Repeats) {
   std::array<std::optional<Input>, NumRegs> Writers;
   if (Repeats)
     for (auto [Index, Each] : enumerate(All))
@@ -124,12 +126,12 @@ void linkRegisters(Steps &All, bool Repeats) {
   }
 }
 
-void linkSteps(Steps &All, bool Repeats) {
+void linkDependences(DependenceGraph &All, bool Repeats) {
   linkRegisters(All, Repeats);
   linkMemory(All, Repeats);
 }
 
-std::vector<Indices> cyclesOf(const Steps &All) {
+std::vector<Indices> cyclesOf(const DependenceGraph &All) {
   std::vector<Indices> Sources(All.size());
   for (auto [Each, From] : zip(All, Sources))
     for (Input In : Each.Inputs)

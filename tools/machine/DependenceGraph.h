@@ -1,7 +1,7 @@
-//===- Steps.h - A loop's instructions and their inputs ---------*- C++ -*-===//
+//===- DependenceGraph.h - Instructions and their inputs --------*- C++ -*-===//
 
-#ifndef LOOPREPORT_TOOLS_MACHINE_STEPS_H
-#define LOOPREPORT_TOOLS_MACHINE_STEPS_H
+#ifndef LOOPREPORT_TOOLS_MACHINE_DEPENDENCEGRAPH_H
+#define LOOPREPORT_TOOLS_MACHINE_DEPENDENCEGRAPH_H
 
 #include "tools/machine/InductionAnalysis.h"
 
@@ -23,14 +23,14 @@ enum class Role : uint8_t {
 struct Input {
   enum class Way : uint8_t { Register, Addend, Address, Memory };
 
-  /// An index into the same steps.
+  /// An index into the same nodes.
   uint32_t From = 0;
   /// How many trips earlier it ran.
   uint8_t Distance = 0;
   Way By = Way::Register;
 };
 
-struct Step {
+struct DependenceNode {
   const Instruction *Is = nullptr;
   const Traced *Values = nullptr;
   /// Of its memory operand, in terms of trips.
@@ -55,22 +55,22 @@ struct Step {
   bool isArithmetic() const;
 };
 
-using Steps = std::vector<Step>;
+using DependenceGraph = std::vector<DependenceNode>;
 
 /// The instructions at Chosen, less padding and the plugin's counters. In is
 /// their loop, or NoLoop if they do not repeat.
-Steps gatherSteps(const ControlFlow &Function, InductionAnalysis &Values,
-                  const Image &Module, llvm::ArrayRef<uint32_t> Chosen,
-                  LoopId In);
+DependenceGraph gatherNodes(const ControlFlow &Function,
+                            InductionAnalysis &Values, const Image &Module,
+                            llvm::ArrayRef<uint32_t> Chosen, LoopId In);
 
-/// Fills Inputs, as if each step ran after the one before.
-void linkSteps(Steps &All, bool Repeats);
-/// The same without memory, for which it needs only Step::Is.
-void linkRegisters(Steps &All, bool Repeats);
+/// Fills Inputs, as if each node ran after the one before.
+void linkDependences(DependenceGraph &All, bool Repeats);
+/// The same without memory, for which it needs only DependenceNode::Is.
+void linkRegisters(DependenceGraph &All, bool Repeats);
 
-/// The groups of steps that feed themselves from trip to trip.
-std::vector<Indices> cyclesOf(const Steps &All);
+/// The groups of nodes that feed themselves from trip to trip.
+std::vector<Indices> cyclesOf(const DependenceGraph &All);
 
 } // namespace loopreport::machine
 
-#endif // LOOPREPORT_TOOLS_MACHINE_STEPS_H
+#endif // LOOPREPORT_TOOLS_MACHINE_DEPENDENCEGRAPH_H
