@@ -39,8 +39,8 @@ void locate(machine::Spot &At, const FunctionSource &Source) {
 }
 
 /// Gives the spots their source lines, and files the result under Tag.
-void keep(machine::Reading &&Read, uint32_t Tag, const FunctionSource &Source,
-          Outcome &Into) {
+void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
+          const FunctionSource &Source, Outcome &Into) {
   machine::Figures &Code = Read.Code;
   if (!Code.Instructions)
     return;
@@ -121,7 +121,7 @@ void Analyst::recover(const Job &One, machine::Function &Code,
     Built.TargetVectorBits = facts::LeastVectorBits;
   machine::Request How = requestFor(Built, Code.needsBits());
   How.WithListing = WithListings;
-  std::vector<machine::Reading> Loops;
+  std::vector<machine::AnalysedLoop> Loops;
   Loops.reserve(Code.numLoops());
   for (machine::LoopId Id = 0; Id < Code.numLoops(); ++Id)
     Loops.push_back(Code.read(Id, How));
@@ -167,7 +167,7 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
   How.WithListing = WithListings;
   Into.Read.VectorBits = How.VectorBits;
   SmallDenseSet<uint32_t> Looping;
-  std::map<uint32_t, machine::Reading> ByTag;
+  std::map<uint32_t, machine::AnalysedLoop> ByTag;
   for (const facts::Loop &Loop : Facts.Loops)
     for (const facts::Version &Version : Loop.Versions)
       if (Version.Tag != format::NoTag && facts::hasOwnCode(Version.Kind)) {
@@ -178,14 +178,14 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
 
   // A version can be several loops, as with the chunks of an OpenMP loop. The
   // busiest of the innermost speaks for it.
-  auto Weight = [&](const machine::Reading &Of) {
+  auto Weight = [&](const machine::AnalysedLoop &Of) {
     return std::tuple(Of.Code.Innermost && !Of.Where.Work.empty() &&
                           !Of.Retries,
                       samplesIn(Of.Where, Asked.Samples), Of.Code.Instructions);
   };
   std::vector<SmallDenseSet<uint32_t>> Inside(Code.numLoops());
   for (machine::LoopId Id = Code.numLoops(); Id-- > 0;) {
-    machine::Reading Read = Code.read(Id, How);
+    machine::AnalysedLoop Read = Code.read(Id, How);
     uint32_t Tag = tagOf(Read.Where, One.Tags, Looping, Inside[Id]);
     if (machine::LoopId Parent = Read.Where.Parent; Parent != machine::NoLoop) {
       Inside[Parent].insert(Inside[Id].begin(), Inside[Id].end());

@@ -24,7 +24,7 @@ class Placer {
 public:
   /// Inner has the rows of the loops inside it, and OuterTests the addresses of
   /// the tests of the one around it.
-  Placer(const machine::Reading &Loop, const FunctionSource &Source,
+  Placer(const machine::AnalysedLoop &Loop, const FunctionSource &Source,
          const Rows &Inner, ArrayRef<uint64_t> OuterTests)
       : Loop(Loop), Source(Source), OuterTests(OuterTests),
         Body(rowsAt(Loop.Where.Work)), Tests(rowsAt(Loop.Where.Tests)) {
@@ -231,7 +231,7 @@ private:
     return Made.Where.Line != 0;
   }
 
-  const machine::Reading &Loop;
+  const machine::AnalysedLoop &Loop;
   const FunctionSource &Source;
   ArrayRef<uint64_t> OuterTests;
   Rows Body;
@@ -242,12 +242,12 @@ private:
 
 } // namespace
 
-std::vector<Placement> placeLoops(ArrayRef<machine::Reading> Loops,
+std::vector<Placement> placeLoops(ArrayRef<machine::AnalysedLoop> Loops,
                                   const FunctionSource &Source) {
   std::vector<Placement> Places(Loops.size());
   std::vector<Rows> Inner(Loops.size());
   LineSet Busy;
-  for (const machine::Reading &Each : Loops)
+  for (const machine::AnalysedLoop &Each : Loops)
     for (uint64_t Address : Each.Where.Work)
       for (const SourceRow &Row = Source.rowAt(Address);
            uint32_t In : {Row.Scope, Source.Scopes[Row.Scope].Parent}) {

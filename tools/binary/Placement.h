@@ -24,7 +24,7 @@ struct Placement {
 };
 
 /// Loops has each loop before those inside it.
-std::vector<Placement> placeLoops(llvm::ArrayRef<machine::Reading> Loops,
+std::vector<Placement> placeLoops(llvm::ArrayRef<machine::AnalysedLoop> Loops,
                                   const FunctionSource &Source);
 
 } // namespace loopreport::binary

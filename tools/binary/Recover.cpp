@@ -38,7 +38,7 @@ struct Group {
 
 class Recoverer {
 public:
-  Recoverer(ArrayRef<machine::Reading> Loops, const FunctionSource &Source,
+  Recoverer(ArrayRef<machine::AnalysedLoop> Loops, const FunctionSource &Source,
             bool Outlined)
       : Loops(Loops), Source(Source), Outlined(Outlined),
         Places(placeLoops(Loops, Source)), GroupOf(Loops.size()) {}
@@ -181,7 +181,7 @@ private:
          Inner < Loops.size() && Loops[Inner].Where.Parent - Id < Inner - Id;
          ++Inner)
       AroundVectors |= Loops[Inner].Lanes > 1;
-    const machine::Reading &Read = Loops[Id];
+    const machine::AnalysedLoop &Read = Loops[Id];
     bool Streams =
         Read.Accesses.Unit && Read.Code.count(machine::Sort::VectorLoad);
     return Read.Code.Innermost || usesIntrinsics(Id) ||
@@ -323,7 +323,7 @@ private:
     }
   }
 
-  ArrayRef<machine::Reading> Loops;
+  ArrayRef<machine::AnalysedLoop> Loops;
   const FunctionSource &Source;
   bool Outlined;
   std::vector<Placement> Places;
@@ -335,7 +335,7 @@ private:
 
 } // namespace
 
-Recovered recoverLoops(ArrayRef<machine::Reading> Loops,
+Recovered recoverLoops(ArrayRef<machine::AnalysedLoop> Loops,
                        const FunctionSource &Source, machine::Range Extent,
                        bool Outlined, StringRef Name, StringRef Module,
                        LaneCounter LanesOf) {

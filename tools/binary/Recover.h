@@ -33,7 +33,7 @@ using LaneCounter =
 
 /// Outlined is true for the body of an OpenMP region.
 /// Name is the function's, and Module stands in for an unknown source file.
-Recovered recoverLoops(llvm::ArrayRef<machine::Reading> Loops,
+Recovered recoverLoops(llvm::ArrayRef<machine::AnalysedLoop> Loops,
                        const FunctionSource &Source, machine::Range Extent,
                        bool Outlined, llvm::StringRef Name,
                        llvm::StringRef Module, LaneCounter LanesOf);

@@ -194,9 +194,9 @@ std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
   return {InOrder.begin(), InOrder.end()};
 }
 
-Reading Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
-                   ArrayRef<uint32_t> Forks) {
-  Reading Made;
+AnalysedLoop Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
+                        ArrayRef<uint32_t> Forks) {
+  AnalysedLoop Made;
   Figures &Code = Made.Code;
   Code.Repeats = In != NoLoop;
   Code.Innermost = Innermost;

@@ -17,8 +17,8 @@ public:
        llvm::ArrayRef<uint32_t> Main);
 
   /// Fills Code, Lanes, Listing and Where.Work. Exits and Forks are branches.
-  Reading read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
-               llvm::ArrayRef<uint32_t> Forks);
+  AnalysedLoop read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
+                    llvm::ArrayRef<uint32_t> Forks);
 
   const DependenceGraph &graph() const { return All; }
 

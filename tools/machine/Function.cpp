@@ -109,7 +109,7 @@ Outline Function::outline(LoopId Which, const LoopPaths &Paths) const {
   return Made;
 }
 
-Reading Function::read(LoopId Which, const Request &Asked) {
+AnalysedLoop Function::read(LoopId Which, const Request &Asked) {
   LoopPaths Paths = findPaths(Graph, *Loops, Which, Asked.Samples);
   Indices Own;
   copy_if(Loops->Loops[Which].Blocks, std::back_inserter(Own),
@@ -123,7 +123,8 @@ Reading Function::read(LoopId Which, const Request &Asked) {
     return to_vector<2>(map_range(
         Blocks, [&](uint32_t Number) { return Graph.Blocks[Number].last(); }));
   };
-  Reading Made = Code.read(Asked, Branches(Paths.Exits), Branches(Paths.Forks));
+  AnalysedLoop Made =
+      Code.read(Asked, Branches(Paths.Exits), Branches(Paths.Forks));
   std::vector<uint64_t> Work = std::move(Made.Where.Work);
   Made.Where = outline(Which, Paths);
   Made.Where.Work = std::move(Work);
@@ -133,7 +134,7 @@ Reading Function::read(LoopId Which, const Request &Asked) {
   return Made;
 }
 
-Reading Function::read(ArrayRef<Range> Code, const Request &Asked) {
+AnalysedLoop Function::read(ArrayRef<Range> Code, const Request &Asked) {
   Indices Chosen;
   for (Range Each : Code)
     for (size_t At = Graph.indexOf(Each.Begin).value_or(Graph.Code.size());
@@ -141,9 +142,9 @@ Reading Function::read(ArrayRef<Range> Code, const Request &Asked) {
       Chosen.push_back(At);
   if (Chosen.empty())
     return {};
-  Reading Made = Body(Set, Module, Graph, values(), NoLoop, /*Innermost=*/true,
-                      Chosen, Chosen)
-                     .read(Asked, {}, {});
+  AnalysedLoop Made = Body(Set, Module, Graph, values(), NoLoop,
+                           /*Innermost=*/true, Chosen, Chosen)
+                          .read(Asked, {}, {});
   Made.Where.Own = Code;
   Made.Code.Address = Made.Where.Header = Code.front().Begin;
   return Made;

@@ -33,7 +33,7 @@ struct Outline {
   std::vector<Range> Approach;
 };
 
-struct Reading {
+struct AnalysedLoop {
   Outline Where;
   /// Its spots have no source lines yet.
   Figures Code;
@@ -69,9 +69,9 @@ public:
   /// Each loop comes before those inside it.
   LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
 
-  Reading read(LoopId Which, const Request &Asked);
+  AnalysedLoop read(LoopId Which, const Request &Asked);
   /// Code that is no loop of its own.
-  Reading read(llvm::ArrayRef<Range> Code, const Request &Asked);
+  AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Asked);
 
 private:
   InductionAnalysis &values();
