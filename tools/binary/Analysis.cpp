@@ -64,7 +64,8 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
 
 /// The tag of the loop's test, which is its own even where most of its code is
 /// the set-up of inner loops; failing that, of most of its work.
-uint32_t tagOf(const machine::Outline &Loop, const std::vector<TagRange> &Tags,
+uint32_t tagOf(const machine::LoopLayout &Loop,
+               const std::vector<TagRange> &Tags,
                const SmallDenseSet<uint32_t> &Looping,
                const SmallDenseSet<uint32_t> &Inside) {
   std::map<uint32_t, uint64_t> Votes;
@@ -82,7 +83,7 @@ uint32_t tagOf(const machine::Outline &Loop, const std::vector<TagRange> &Tags,
                        : std::ranges::max_element(Votes, less_second())->first;
 }
 
-uint64_t samplesIn(const machine::Outline &Loop,
+uint64_t samplesIn(const machine::LoopLayout &Loop,
                    const machine::SampleCounts &Samples) {
   uint64_t Sum = 0;
   for (machine::Range Code : Loop.Own)

@@ -75,9 +75,9 @@ bool Function::isUnoptimized() const {
   });
 }
 
-Outline Function::outline(LoopId Which, const LoopPaths &Paths) const {
+LoopLayout Function::layout(LoopId Which, const LoopPaths &Paths) const {
   const Cycle &Loop = Loops->Loops[Which];
-  Outline Made;
+  LoopLayout Made;
   Made.Parent = Loop.Parent;
   Made.Header = rangeOf(Graph, Loop.Headers.front()).Begin;
   for (uint32_t Number : Loop.Blocks) {
@@ -126,7 +126,7 @@ AnalysedLoop Function::read(LoopId Which, const Request &Asked) {
   AnalysedLoop Made =
       Code.read(Asked, Branches(Paths.Exits), Branches(Paths.Forks));
   std::vector<uint64_t> Work = std::move(Made.Where.Work);
-  Made.Where = outline(Which, Paths);
+  Made.Where = layout(Which, Paths);
   Made.Where.Work = std::move(Work);
   Made.Code.Address = Made.Where.Header;
   Made.Paths = Paths.Count;

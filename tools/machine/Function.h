@@ -19,7 +19,7 @@ struct Range {
 };
 
 /// Where a loop is. All are addresses.
-struct Outline {
+struct LoopLayout {
   LoopId Parent = NoLoop;
   uint64_t Header = 0;
   /// Without its inner loops.
@@ -34,7 +34,7 @@ struct Outline {
 };
 
 struct AnalysedLoop {
-  Outline Where;
+  LoopLayout Where;
   /// Its spots have no source lines yet.
   Figures Code;
   /// 1 unless it is vectorized.
@@ -75,7 +75,7 @@ public:
 
 private:
   InductionAnalysis &values();
-  Outline outline(LoopId Which, const LoopPaths &Paths) const;
+  LoopLayout layout(LoopId Which, const LoopPaths &Paths) const;
 
   Isa &Set;
   const Image &Module;
