@@ -47,7 +47,7 @@ private:
   /// The slowest first, once addRecurrences() has run.
   std::vector<Chain> Chains;
   /// By node of Path; empty without a model.
-  Prices Each;
+  PathCosts Each;
 };
 
 } // namespace loopreport::machine

@@ -19,13 +19,13 @@ namespace {
 
 using enum Operation;
 
-class Supposer {
+class WhatIfModel {
 public:
-  Supposer(const DependenceGraph &Path, const Prices &Now, Costs &Cpu,
-           unsigned VectorBits)
+  WhatIfModel(const DependenceGraph &Path, const PathCosts &Now, Costs &Cpu,
+              unsigned VectorBits)
       : Path(Path), Now(Now), Cpu(Cpu), VectorBits(VectorBits) {}
 
-  std::optional<Supposition> run(Change By) {
+  std::optional<WhatIfCosts> run(Change By) {
     switch (By) {
     case Change::NoScalarInteger:
       return replace(
@@ -41,7 +41,7 @@ public:
     case Change::ArithmeticOnly:
       return keepArithmetic();
     case Change::NoChain:
-      return Supposition{Now, 1, 0, 0};
+      return WhatIfCosts{Now, 1, 0, 0};
     case Change::NoExpensiveFp:
       return swap({FpDivide, FpSquareRoot, FpReciprocal}, FpMultiply);
     case Change::Fused:
@@ -98,12 +98,12 @@ private:
     return Rest;
   }
 
-  std::optional<Supposition>
+  std::optional<WhatIfCosts>
   replace(function_ref<bool(const DependenceNode &)> Which,
           function_ref<Cost(const DependenceNode &)> With) {
     if (none_of(Path, Which))
       return std::nullopt;
-    Supposition If{Now};
+    WhatIfCosts If{Now};
     for (auto [Each, Price] : zip(Path, If.Each))
       if (Which(Each))
         Price = With(Each);
@@ -111,7 +111,7 @@ private:
   }
 
   /// Keeps the loads and stores of the instructions that it swaps.
-  std::optional<Supposition> swap(ArrayRef<Operation> From, Operation To) {
+  std::optional<WhatIfCosts> swap(ArrayRef<Operation> From, Operation To) {
     return replace(
         [&](const DependenceNode &Each) {
           return is_contained(From, Each.Is->Does);
@@ -124,10 +124,10 @@ private:
         });
   }
 
-  std::optional<Supposition> fuse() {
+  std::optional<WhatIfCosts> fuse() {
     if (none_of(Path, std::mem_fn(&DependenceNode::Fusable)))
       return std::nullopt;
-    Supposition If{Now};
+    WhatIfCosts If{Now};
     for (auto [Each, Price] : zip(Path, If.Each)) {
       std::optional<Cost> Both = Cpu.standIn(Fma, laneBits(Each), Each.Bits);
       const auto *Product = find_if(Each.Inputs, [&](Input In) {
@@ -142,7 +142,7 @@ private:
     return If;
   }
 
-  std::optional<Supposition> keepArithmetic() {
+  std::optional<WhatIfCosts> keepArithmetic() {
     if (none_of(Path, std::mem_fn(&DependenceNode::isArithmetic)))
       return std::nullopt;
     return replace(
@@ -173,7 +173,7 @@ private:
     return Made;
   }
 
-  std::optional<Supposition> vectorize(bool Fully) {
+  std::optional<WhatIfCosts> vectorize(bool Fully) {
     // The widest data sets how many trips would become one.
     unsigned Widest = 0;
     for (const DependenceNode &Each : Path)
@@ -185,7 +185,7 @@ private:
          })))
       return std::nullopt;
     double Share = std::min(1.0, static_cast<double>(Widest) / VectorBits);
-    Supposition If{Now, Fully ? Share : 1, Share, 1};
+    WhatIfCosts If{Now, Fully ? Share : 1, Share, 1};
     for (auto [Each, Price] : zip(Path, If.Each)) {
       if (Each.Serves == Role::Data) {
         Price = widen(Each, Fully);
@@ -198,17 +198,17 @@ private:
   }
 
   const DependenceGraph &Path;
-  const Prices &Now;
+  const PathCosts &Now;
   Costs &Cpu;
   unsigned VectorBits;
 };
 
 } // namespace
 
-std::optional<Supposition> suppose(Change By, const DependenceGraph &Path,
-                                   const Prices &Now, Costs &Cpu,
-                                   unsigned VectorBits) {
-  return Supposer(Path, Now, Cpu, VectorBits).run(By);
+std::optional<WhatIfCosts> whatIf(Change By, const DependenceGraph &Path,
+                                  const PathCosts &Now, Costs &Cpu,
+                                  unsigned VectorBits) {
+  return WhatIfModel(Path, Now, Cpu, VectorBits).run(By);
 }
 
 } // namespace loopreport::machine

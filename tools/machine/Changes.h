@@ -8,8 +8,8 @@
 namespace loopreport::machine {
 
 /// The costs of the same source iterations after a Change.
-struct Supposition {
-  Prices Each;
+struct WhatIfCosts {
+  PathCosts Each;
   /// What is left of the cycles of each kind of chain.
   double OfCounters = 1;
   double OfReductions = 1;
@@ -23,9 +23,9 @@ struct Supposition {
 };
 
 /// Absent if the change finds nothing to work on.
-std::optional<Supposition> suppose(Change By, const DependenceGraph &Path,
-                                   const Prices &Now, Costs &Cpu,
-                                   unsigned VectorBits);
+std::optional<WhatIfCosts> whatIf(Change By, const DependenceGraph &Path,
+                                  const PathCosts &Now, Costs &Cpu,
+                                  unsigned VectorBits);
 
 } // namespace loopreport::machine
 

@@ -35,8 +35,8 @@ StringRef workOf(const DependenceNode &Each) {
 }
 
 /// The kind of work that puts most on the busiest ports.
-std::string useOf(const DependenceGraph &Path, const Prices &Each, Bound Limit,
-                  const Costs &Cpu) {
+std::string useOf(const DependenceGraph &Path, const PathCosts &Each,
+                  Bound Limit, const Costs &Cpu) {
   if (!Limit.Busiest)
     return "the number of instructions";
   bool OfMemory = !(Limit.Busiest & ~Cpu.memoryPorts());
@@ -53,7 +53,7 @@ std::string useOf(const DependenceGraph &Path, const Prices &Each, Bound Limit,
 
 } // namespace
 
-Bound throughputOf(const Prices &Each, const Costs &Cpu) {
+Bound throughputOf(const PathCosts &Each, const Costs &Cpu) {
   Cost Sum;
   for (const Cost &One : Each)
     Sum.add(One);
@@ -80,8 +80,8 @@ double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu) {
 }
 
 Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
-                  const Prices &Each, Costs &Cpu, unsigned VectorBits) {
-  auto Longest = [&](const Supposition &If) {
+                  const PathCosts &Each, Costs &Cpu, unsigned VectorBits) {
+  auto Longest = [&](const WhatIfCosts &If) {
     double Most = 0;
     for (const Chain &One : Chains)
       Most = std::max(Most, If.scaleOf(One) *
@@ -101,8 +101,8 @@ Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
 
   for (auto [Index, Speedup] : enumerate(Made.Speedups)) {
     Speedup = 1;
-    if (std::optional<Supposition> If =
-            suppose(static_cast<Change>(Index), Path, Each, Cpu, VectorBits))
+    if (std::optional<WhatIfCosts> If =
+            whatIf(static_cast<Change>(Index), Path, Each, Cpu, VectorBits))
       if (double Cycles =
               std::max(throughputOf(If->Each, Cpu).Cycles, Longest(*If));
           Cycles > 0)

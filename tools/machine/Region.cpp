@@ -38,7 +38,7 @@ Expected<RegionModel> modelRegion(ArrayRef<Instruction> Code, Isa &Set,
                                   Costs &Cpu) {
   RegionModel Made;
   DependenceGraph Path(Code.size());
-  Prices Each;
+  PathCosts Each;
   for (auto [I, One] : zip(Code, Path)) {
     std::optional<Cost> Price = Cpu.of(I);
     if (!Price)
