@@ -40,7 +40,7 @@ void locate(machine::Spot &At, const FunctionSource &Source) {
 
 /// Gives the spots their source lines, and files the result under Tag.
 void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
-          const FunctionSource &Source, Outcome &Into) {
+          const FunctionSource &Source, AnalysedFunction &Into) {
   machine::Figures &Code = Read.Code;
   if (!Code.Instructions)
     return;
@@ -95,8 +95,8 @@ uint64_t samplesIn(const machine::LoopLayout &Loop,
 
 } // namespace
 
-machine::Request Analyst::requestFor(const Producer &Built,
-                                     unsigned NeedsBits) {
+machine::Request FunctionAnalyser::requestFor(const Producer &Built,
+                                              unsigned NeedsBits) {
   machine::Request Made{Asked.Samples, nullptr, Asked.WhyNoCpu,
                         Asked.VectorBits};
   if (!Made.VectorBits)
@@ -113,8 +113,8 @@ machine::Request Analyst::requestFor(const Producer &Built,
   return Made;
 }
 
-void Analyst::recover(const Job &One, machine::Function &Code,
-                      bool WithListings, Outcome &Into) {
+void FunctionAnalyser::recover(const Job &One, machine::Function &Code,
+                               bool WithListings, AnalysedFunction &Into) {
   Producer Built = Debug.producerAt(One.Extent.Begin);
   // Only SSE code shows what it was built for: AVX code may have been allowed
   // more than it uses.
@@ -160,8 +160,8 @@ void Analyst::recover(const Job &One, machine::Function &Code,
   Made.VectorBits = How.VectorBits;
 }
 
-void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
-                  Outcome &Into) {
+void FunctionAnalyser::tie(const Job &One, machine::Function &Code,
+                           bool WithListings, AnalysedFunction &Into) {
   const facts::Function &Facts = *One.Described;
   machine::Request How = requestFor(
       {"", "", Facts.TargetCPU, Facts.TargetVectorBits}, Code.needsBits());
@@ -209,7 +209,7 @@ void Analyst::tie(const Job &One, machine::Function &Code, bool WithListings,
   }
 }
 
-Outcome Analyst::read(const Job &One, bool WithListings) {
+AnalysedFunction FunctionAnalyser::read(const Job &One, bool WithListings) {
   unsigned Bits = Asked.VectorBits;
   if (!Bits)
     Bits = cpuFor(Set->kind(),
@@ -219,7 +219,7 @@ Outcome Analyst::read(const Job &One, bool WithListings) {
                .VectorBits;
   Set->assumeVectorBits(Bits);
   machine::Function Code(*Set, Image, Called, One.Extent);
-  Outcome Made;
+  AnalysedFunction Made;
   if (One.Described)
     tie(One, Code, WithListings, Made);
   else if (Code.numLoops())

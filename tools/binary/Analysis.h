@@ -22,7 +22,7 @@ struct Job {
   std::vector<TagRange> Tags;
 };
 
-struct Outcome {
+struct AnalysedFunction {
   /// Facts is set only for a function whose loops were recovered.
   Function Read;
   std::vector<TagRange> Tags;
@@ -31,22 +31,23 @@ struct Outcome {
 };
 
 /// Each thread needs its own.
-class Analyst {
+class FunctionAnalyser {
 public:
   /// Module is the module's path.
-  Analyst(std::unique_ptr<machine::Isa> Set, const ModuleImage &Image,
-          DebugInfo &Debug, llvm::StringRef Module, const Request &Asked)
+  FunctionAnalyser(std::unique_ptr<machine::Isa> Set, const ModuleImage &Image,
+                   DebugInfo &Debug, llvm::StringRef Module,
+                   const Request &Asked)
       : Set(std::move(Set)), Image(Image), Debug(Debug), Module(Module),
         Asked(Asked), Called(*this->Set, Image) {}
 
-  Outcome read(const Job &One, bool WithListings = false);
+  AnalysedFunction read(const Job &One, bool WithListings = false);
 
 private:
   machine::Request requestFor(const Producer &Built, unsigned NeedsBits);
   void recover(const Job &One, machine::Function &Code, bool WithListings,
-               Outcome &Into);
+               AnalysedFunction &Into);
   void tie(const Job &One, machine::Function &Code, bool WithListings,
-           Outcome &Into);
+           AnalysedFunction &Into);
 
   std::unique_ptr<machine::Isa> Set;
   const ModuleImage &Image;

@@ -168,7 +168,7 @@ private:
                                How.first, How.second, Samples});
   }
 
-  Analyst analyst() {
+  FunctionAnalyser makeAnalyser() {
     return {machine::Architecture::of(File.getArch())->createDecoder(), *Image,
             *Debug, Module.Path, Asked};
   }
@@ -223,19 +223,19 @@ private:
     addRecoveryJobs();
     if (Jobs.empty())
       return;
-    std::vector<Outcome> Outcomes(Jobs.size());
+    std::vector<AnalysedFunction> Results(Jobs.size());
     std::atomic<size_t> Next = 0;
     constexpr size_t JobsPerThread = 64;
     parallelFor(
         0,
         std::min(parallel::getThreadCount(), 1 + Jobs.size() / JobsPerThread),
         [&](size_t) {
-          Analyst Reader = analyst();
+          FunctionAnalyser Reader = makeAnalyser();
           for (size_t Index = 0; (Index = Next++) < Jobs.size();)
-            Outcomes[Index] = Reader.read(Jobs[Index]);
+            Results[Index] = Reader.read(Jobs[Index]);
         });
 
-    for (auto [Index, Done] : enumerate(Outcomes)) {
+    for (auto [Index, Done] : enumerate(Results)) {
       if (Jobs[Index].Described) {
         Function &Into = Result.Functions[Jobs[Index].Tags.front().Function];
         Into.Code = std::move(Done.Read.Code);
@@ -288,7 +288,7 @@ private:
   std::vector<Job> Jobs;
   std::map<uint32_t, size_t> JobOfFunction;
   /// A function is listed whole, so its other loops are kept, by tag.
-  std::optional<Analyst> Lister;
+  std::optional<FunctionAnalyser> Lister;
   std::map<uint32_t, std::map<uint32_t, std::vector<machine::Line>>> Listings;
   Binary Result;
 };
