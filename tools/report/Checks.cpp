@@ -54,7 +54,7 @@ std::vector<Check> runChecks(const Report &Result, const Measurements &From) {
   for (const Entry &Each : Rules) {
     if (Each.Input == Needs::Run && !HasRun)
       continue;
-    if (Outcome Found = Each.Decide(Result, From))
+    if (OptionalResult Found = Each.Decide(Result, From))
       Checks.push_back({Each.Id.str(), Found->Passed,
                         Found->Passed ? Found->Finding
                                       : Found->Finding + "; " + Found->Advice});

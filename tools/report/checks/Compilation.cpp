@@ -42,31 +42,32 @@ const Loop *notable(const Report &R, LoopTest Test) {
 }
 
 /// Passes with Claim, as far as it can be told for the loops that matter.
-Outcome passWhereKnown(const Report &R, LoopTest IsKnown, std::string Claim) {
+OptionalResult passWhereKnown(const Report &R, LoopTest IsKnown,
+                              std::string Claim) {
   if (!notable(R, [&](const Loop &Each) { return !IsKnown(Each); })) {
     if (any_of(R.Loops, IsKnown))
-      return Verdict{true, std::move(Claim), ""};
+      return CheckResult{true, std::move(Claim), ""};
   } else if (notable(R, IsKnown)) {
-    return Verdict{true, Claim + ", where that is recorded", ""};
+    return CheckResult{true, Claim + ", where that is recorded", ""};
   }
   return std::nullopt;
 }
 
 } // namespace
 
-Outcome plugin(const Report &R, const Measurements &) {
+OptionalResult plugin(const Report &R, const Measurements &) {
   size_t Described = std::ranges::count_if(R.Loops, &Loop::Described);
   const Loop *Found =
       notable(R, [](const Loop &Each) { return !Each.Described; });
   if (Described && !Found)
-    return Verdict{
+    return CheckResult{
         true, "the plugin described " + counted(Described, "loop", "loops"),
         ""};
   if (R.Loops.empty())
-    return Verdict{false, "no module of the program holds loop facts",
-                   "if it has loops, compile and link it with Clang and "
-                   "$(loopreport flags), and with -flto also -fuse-ld=lld"};
-  return Verdict{
+    return CheckResult{false, "no module of the program holds loop facts",
+                       "if it has loops, compile and link it with Clang and "
+                       "$(loopreport flags), and with -flto also -fuse-ld=lld"};
+  return CheckResult{
       false,
       "loops in " + (Found ? *Found : R.Loops.front()).Module +
           " are known from machine code alone",
@@ -75,14 +76,14 @@ Outcome plugin(const Report &R, const Measurements &) {
       "$(loopreport flags), and with -flto also -fuse-ld=lld"};
 }
 
-Outcome debugInfo(const Report &R, const Measurements &) {
+OptionalResult debugInfo(const Report &R, const Measurements &) {
   if (R.Loops.empty())
     return std::nullopt;
   const Loop *Found =
       notable(R, [](const Loop &Each) { return !Each.Where.Line; });
   if (!Found)
-    return Verdict{true, "the loops that matter have source lines", ""};
-  return Verdict{
+    return CheckResult{true, "the loops that matter have source lines", ""};
+  return CheckResult{
       false,
       "code in " + Found->Module +
           " has no debug information, so its loops have no source lines",
@@ -91,7 +92,7 @@ Outcome debugInfo(const Report &R, const Measurements &) {
                          "separate debug file"};
 }
 
-Outcome optimization(const Report &R, const Measurements &) {
+OptionalResult optimization(const Report &R, const Measurements &) {
   const Loop *Found = notable(R, [](const Loop &Each) {
     return is_contained({"O0", "O1", "Og"}, Each.OptLevel);
   });
@@ -99,13 +100,13 @@ Outcome optimization(const Report &R, const Measurements &) {
     return passWhereKnown(
         R, [](const Loop &Each) { return !Each.OptLevel.empty(); },
         "the loops that matter were built with -O2 or above");
-  return Verdict{false,
-                 "code in " + Found->Module + " was built with -" +
-                     Found->OptLevel + ", which does not vectorize",
-                 "profile a build with -O2 or -O3"};
+  return CheckResult{false,
+                     "code in " + Found->Module + " was built with -" +
+                         Found->OptLevel + ", which does not vectorize",
+                     "profile a build with -O2 or -O3"};
 }
 
-Outcome targetCpu(const Report &R, const Measurements &) {
+OptionalResult targetCpu(const Report &R, const Measurements &) {
   if (!R.Ran.VectorBits || !R.Ran.Measured)
     return std::nullopt;
   const Loop *Found = notable(R, [&](const Loop &Each) {
@@ -115,7 +116,7 @@ Outcome targetCpu(const Report &R, const Measurements &) {
     return passWhereKnown(
         R, [](const Loop &Each) { return Each.TargetVectorBits != 0; },
         "the loops that matter were built for this CPU's vector width");
-  return Verdict{
+  return CheckResult{
       false,
       formatv("code in {0} was built for {1}{2}-bit vectors, and this CPU has "
               "{3}-bit ones",

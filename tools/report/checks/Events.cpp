@@ -14,7 +14,7 @@ namespace loopreport::report::checks {
 /// What is printed as less than 100.0%.
 constexpr double LeastCountedPct = 99.95;
 
-Outcome hardwareCounters(const Report &R, const Measurements &From) {
+OptionalResult hardwareCounters(const Report &R, const Measurements &From) {
   SmallSetVector<StringRef, 8> Missing;
   SmallSetVector<StringRef, 4> Reasons;
   size_t Uncounted = 0;
@@ -36,33 +36,33 @@ Outcome hardwareCounters(const Report &R, const Measurements &From) {
 
   std::string Why = join(Reasons, "; ");
   if (!Missing.empty())
-    return Verdict{false,
-                   "counters were asked for and are not available: " +
-                       join(Missing, ", "),
-                   Why + (Why.empty() ? "" : "; ") +
-                       "`loopreport counters` lists those that count"};
+    return CheckResult{false,
+                       "counters were asked for and are not available: " +
+                           join(Missing, ", "),
+                       Why + (Why.empty() ? "" : "; ") +
+                           "`loopreport counters` lists those that count"};
   if (Uncounted)
-    return Verdict{false,
-                   "events are unknown for " +
-                       counted(Uncounted, "thread", "threads") +
-                       ", and for the loops sampled there",
-                   Why.empty() ? "only threads that are started through the "
-                                 "runtime count, so use `loopreport run`"
-                               : Why};
+    return CheckResult{
+        false,
+        "events are unknown for " + counted(Uncounted, "thread", "threads") +
+            ", and for the loops sampled there",
+        Why.empty() ? "only threads that are started through the "
+                      "runtime count, so use `loopreport run`"
+                    : Why};
   if (double CountedPct = 100 * Total.leastCountedShare();
       !R.Ran.Multiplexed && CountedPct < LeastCountedPct)
-    return Verdict{false,
-                   "an event counted for only " + pct(CountedPct) +
-                       " of the time, so it is unknown for the loops and "
-                       "threads that lack over 1% of it",
-                   "it counts on only some CPUs, such as the P-cores of a "
-                   "hybrid CPU, so keep the program on those with taskset"};
-  return Verdict{!R.Ran.Multiplexed,
-                 R.Ran.Multiplexed
-                     ? "the events do not fit the hardware at once and were "
-                       "multiplexed, so their counts are estimates"
-                     : "every event was counted all the time",
-                 "for measured counts, ask for fewer in each run"};
+    return CheckResult{false,
+                       "an event counted for only " + pct(CountedPct) +
+                           " of the time, so it is unknown for the loops and "
+                           "threads that lack over 1% of it",
+                       "it counts on only some CPUs, such as the P-cores of a "
+                       "hybrid CPU, so keep the program on those with taskset"};
+  return CheckResult{
+      !R.Ran.Multiplexed,
+      R.Ran.Multiplexed ? "the events do not fit the hardware at once and were "
+                          "multiplexed, so their counts are estimates"
+                        : "every event was counted all the time",
+      "for measured counts, ask for fewer in each run"};
 }
 
 } // namespace loopreport::report::checks

@@ -82,26 +82,26 @@ uint64_t workingNs(uint32_t Thread, const Life &Of, const Tally &Work) {
 
 } // namespace
 
-Outcome waiting(const Report &R, const Measurements &) {
+OptionalResult waiting(const Report &R, const Measurements &) {
   if (!hasShares(R))
     return std::nullopt;
-  return Verdict{
+  return CheckResult{
       R.Totals.Wait->Pct <= MostWaitPct,
       pct(R.Totals.Wait->Pct) +
           " of the CPU time is spent waiting in OpenMP or MPI",
       "look for serial loops, uneven work, or more threads than free cores"};
 }
 
-Outcome balance(const Report &R, const Measurements &) {
+OptionalResult balance(const Report &R, const Measurements &) {
   if (!hasShares(R) || !R.Ran.Team || !R.Totals.BalancePct)
     return std::nullopt;
-  return Verdict{*R.Totals.BalancePct >= LeastBalancePct,
-                 "the mean thread works " + pct(*R.Totals.BalancePct) +
-                     " as long as the busiest",
-                 "look for hot loops that run on few threads"};
+  return CheckResult{*R.Totals.BalancePct >= LeastBalancePct,
+                     "the mean thread works " + pct(*R.Totals.BalancePct) +
+                         " as long as the busiest",
+                     "look for hot loops that run on few threads"};
 }
 
-Outcome idleThreads(const Report &R, const Measurements &From) {
+OptionalResult idleThreads(const Report &R, const Measurements &From) {
   // A thread sleeps while its loop is replayed.
   if (!hasShares(R) ||
       any_of(R.Loops, [](const Loop &Each) { return Each.Replayed; }))
@@ -120,14 +120,15 @@ Outcome idleThreads(const Report &R, const Measurements &From) {
     }
   }
   if (!Idle)
-    return Verdict{true, "no thread was mostly off the CPU or waiting", ""};
+    return CheckResult{true, "no thread was mostly off the CPU or waiting", ""};
   if (Lives.size() == 1)
-    return Verdict{false,
-                   "the program worked for " + pct(IdleWorkingPct) +
-                       " of the time it was alive",
-                   "faster loops shorten only that part; look for I/O, sleeps "
-                   "or other programs on its core"};
-  return Verdict{
+    return CheckResult{
+        false,
+        "the program worked for " + pct(IdleWorkingPct) +
+            " of the time it was alive",
+        "faster loops shorten only that part; look for I/O, sleeps "
+        "or other programs on its core"};
+  return CheckResult{
       percent(Idle, Lives.size()) <= MostIdleThreadsPct,
       formatv("{0} of {1} threads {2} mostly off the CPU or waiting, working "
               "{3} of the time",
@@ -136,7 +137,7 @@ Outcome idleThreads(const Report &R, const Measurements &From) {
       "look for serial phases, locks, I/O, or more threads than free cores"};
 }
 
-Outcome migration(const Report &R, const Measurements &From) {
+OptionalResult migration(const Report &R, const Measurements &From) {
   if (!hasShares(R) || R.Ran.Frequency < LeastFrequencyForMoves)
     return std::nullopt;
   uint64_t Moves = 0;
@@ -150,7 +151,7 @@ Outcome migration(const Report &R, const Measurements &From) {
   if (!CpuNs)
     return std::nullopt;
   double Rate = Moves / seconds(CpuNs);
-  return Verdict{
+  return CheckResult{
       Moves < FewestMoves || Rate <= MostMovesPerSecond,
       formatv("threads were seen to move between CPUs {0}, {1:f0} a second of "
               "CPU time",

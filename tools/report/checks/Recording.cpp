@@ -62,33 +62,34 @@ StringRef explain(format::TickCause Cause) {
 
 } // namespace
 
-Outcome complete(const Report &R, const Measurements &From) {
+OptionalResult complete(const Report &R, const Measurements &From) {
   if (!R.Damage.empty())
-    return Verdict{false,
-                   "the profile is incomplete: " +
-                       counted(R.Damage.size(), "file", "files") +
-                       " could not be read",
-                   "times and counts cover the rest; run the program again for "
-                   "all of them"};
+    return CheckResult{
+        false,
+        "the profile is incomplete: " +
+            counted(R.Damage.size(), "file", "files") + " could not be read",
+        "times and counts cover the rest; run the program again for "
+        "all of them"};
   size_t Unfinished =
       count_if(From.Profile.Processes,
                [](const profile::Process &Each) { return !Each.Complete; });
   if (!Unfinished && From.Profile.Record.CutShort)
-    return Verdict{false,
-                   "the profile is incomplete: the command was killed or is "
-                   "still running",
-                   "times and counts cover the processes that it had started"};
+    return CheckResult{
+        false,
+        "the profile is incomplete: the command was killed or is "
+        "still running",
+        "times and counts cover the processes that it had started"};
   if (!Unfinished)
-    return Verdict{true, "every process ran to its end", ""};
-  return Verdict{false,
-                 "the profile is incomplete: " +
-                     counted(Unfinished, "process was", "processes were") +
-                     " killed, crashed or still running",
-                 "counts may include entries that had not finished, so no "
-                 "rates are given"};
+    return CheckResult{true, "every process ran to its end", ""};
+  return CheckResult{false,
+                     "the profile is incomplete: " +
+                         counted(Unfinished, "process was", "processes were") +
+                         " killed, crashed or still running",
+                     "counts may include entries that had not finished, so no "
+                     "rates are given"};
 }
 
-Outcome ranks(const Report &, const Measurements &From) {
+OptionalResult ranks(const Report &, const Measurements &From) {
   // The busiest process, since a launcher's daemons may have ranks of their
   // own.
   ArrayRef<profile::Process> Processes = From.Profile.Processes;
@@ -103,14 +104,14 @@ Outcome ranks(const Report &, const Measurements &From) {
   bool IsSized = Job->Size != format::UnknownJobSize;
   uint32_t Size = IsSized ? Job->Size : *Present.rbegin() + 1;
   if (Present.size() == Size)
-    return Verdict{
+    return CheckResult{
         true,
         IsSized
             ? "the profile holds all " + counted(Size, "rank", "ranks")
             : "the profile holds " + counted(Size, "rank", "ranks") +
                   " from 0 on; the launcher does not tell how many the job has",
         ""};
-  return Verdict{
+  return CheckResult{
       false,
       formatv("the profile holds {0} of the job's {1}{2} ranks and lacks {3}",
               Present.size(), Size, IsSized ? "" : " or more",
@@ -119,7 +120,7 @@ Outcome ranks(const Report &, const Measurements &From) {
       "LOOPREPORT_OUTPUT, on a file system that all nodes share"};
 }
 
-Outcome oneBuild(const Report &R, const Measurements &From) {
+OptionalResult oneBuild(const Report &R, const Measurements &From) {
   if (R.Loops.empty())
     return std::nullopt;
   // A profile lists a module once for each build ID.
@@ -128,57 +129,58 @@ Outcome oneBuild(const Report &R, const Measurements &From) {
     const profile::Module &Module = From.Profile.Modules[Each.Module];
     if (ByPath.try_emplace(Module.Path, Each.Module).first->second !=
         Each.Module)
-      return Verdict{false,
-                     "the profile sums runs of different builds of " +
-                         moduleName(Module),
-                     "give each build its own LOOPREPORT_OUTPUT"};
+      return CheckResult{false,
+                         "the profile sums runs of different builds of " +
+                             moduleName(Module),
+                         "give each build its own LOOPREPORT_OUTPUT"};
   }
-  return Verdict{true, "the loops of each module are of one build", ""};
+  return CheckResult{true, "the loops of each module are of one build", ""};
 }
 
-Outcome counts(const Report &R, const Measurements &From) {
+OptionalResult counts(const Report &R, const Measurements &From) {
   if (any_of(From.Profile.Processes,
              [](const profile::Process &Each) { return Each.CountsLost; }))
-    return Verdict{
+    return CheckResult{
         false,
         "some thread had no storage for its counters, so no counts are given",
         "free some disk space, or point LOOPREPORT_OUTPUT elsewhere, and run "
         "again"};
   if (std::ranges::none_of(R.Loops, &Loop::Described))
     return std::nullopt;
-  return Verdict{true, "no counters were lost", ""};
+  return CheckResult{true, "no counters were lost", ""};
 }
 
-Outcome probes(const Report &R, const Measurements & /*From*/) {
+OptionalResult probes(const Report &R, const Measurements & /*From*/) {
   size_t Probed = count_if(
       R.Loops, [](const Loop &Each) { return Each.Watched || Each.Replayed; });
   if (!Probed)
     return std::nullopt;
-  return Verdict{false,
-                 "this build has probes in " +
-                     counted(Probed, "loop", "loops") +
-                     ", which add to its time",
-                 "compare times only between builds without them"};
+  return CheckResult{false,
+                     "this build has probes in " +
+                         counted(Probed, "loop", "loops") +
+                         ", which add to its time",
+                     "compare times only between builds without them"};
 }
 
-Outcome samples(const Report &R, const Measurements &) {
+OptionalResult samples(const Report &R, const Measurements &) {
   if (R.Ran.ClockRefused)
-    return Verdict{false,
-                   "the kernel refused to read a process's clocks, so no times "
-                   "are given",
-                   "let the sandbox allow clock_gettime to get them"};
+    return CheckResult{
+        false,
+        "the kernel refused to read a process's clocks, so no times "
+        "are given",
+        "let the sandbox allow clock_gettime to get them"};
   if (!R.Ran.Frequency)
-    return Verdict{false, "sampling was off, so no times are given",
-                   "unset LOOPREPORT_FREQUENCY to get them"};
-  return Verdict{R.Totals.Samples >= FewestSamples,
-                 "the run gave " +
-                     counted(R.Totals.Samples, "sample", "samples"),
-                 formatv("times need {0} or more, so run for longer or set a "
-                         "higher LOOPREPORT_FREQUENCY",
-                         FewestSamples)};
+    return CheckResult{false, "sampling was off, so no times are given",
+                       "unset LOOPREPORT_FREQUENCY to get them"};
+  return CheckResult{
+      R.Totals.Samples >= FewestSamples,
+      "the run gave " + counted(R.Totals.Samples, "sample", "samples"),
+      formatv("times need {0} or more, so run for longer or set a "
+              "higher LOOPREPORT_FREQUENCY",
+              FewestSamples)};
 }
 
-Outcome sampleTiming(const Report &R, const Measurements &From) {
+OptionalResult sampleTiming(const Report &R, const Measurements &From) {
   std::map<format::TickCause, double> TickOnlyPcts;
   double TickOnlyPct = 0;
   double KernelPct = 0;
@@ -196,28 +198,28 @@ Outcome sampleTiming(const Report &R, const Measurements &From) {
   std::string Unsure = " kernel's tick, so shares of time are unsure if the "
                        "program is paced by the clock, as with a frame rate";
   if (TickOnlyPct > MostTickOnlyPct)
-    return Verdict{false, "samples were taken only at the" + Unsure,
-                   explain(std::ranges::max_element(
-                               TickOnlyPcts, {},
-                               &decltype(TickOnlyPcts)::value_type::second)
-                               ->first)
-                       .str()};
+    return CheckResult{false, "samples were taken only at the" + Unsure,
+                       explain(std::ranges::max_element(
+                                   TickOnlyPcts, {},
+                                   &decltype(TickOnlyPcts)::value_type::second)
+                                   ->first)
+                           .str()};
   if (KernelPct > MostKernelPct)
-    return Verdict{false,
-                   pct(KernelPct) +
-                       " of the CPU time was in the kernel, which can be "
-                       "sampled only at the" +
-                       Unsure,
-                   "the time in the program's own code is not affected"};
-  return Verdict{true, "samples could not keep step with the program", ""};
+    return CheckResult{false,
+                       pct(KernelPct) +
+                           " of the CPU time was in the kernel, which can be "
+                           "sampled only at the" +
+                           Unsure,
+                       "the time in the program's own code is not affected"};
+  return CheckResult{true, "samples could not keep step with the program", ""};
 }
 
 /// Without a perf event, a thread is sampled only if a tick finds it running.
-Outcome sampleSpacing(const Report &R, const Measurements &) {
+OptionalResult sampleSpacing(const Report &R, const Measurements &) {
   if (!hasShares(R) || !R.Ran.Frequency)
     return std::nullopt;
   double Spacing = (R.Ran.Cpu - R.Totals.Unsampled.Seconds) / R.Totals.Samples;
-  return Verdict{
+  return CheckResult{
       Spacing <=
           MostSpacingRatio * std::max(LongestTick, 1.0 / R.Ran.Frequency),
       formatv("samples are {0:f0} ms of CPU time apart", Spacing * 1000),
@@ -225,11 +227,11 @@ Outcome sampleSpacing(const Report &R, const Measurements &) {
       "charged to the wrong loop; give each thread a free core"};
 }
 
-Outcome unsampled(const Report &R, const Measurements &) {
+OptionalResult unsampled(const Report &R, const Measurements &) {
   // A short run's start-up says nothing of how well it was sampled.
   if (!R.Ran.Frequency || (!hasShares(R) && R.Ran.Cpu < 0.5))
     return std::nullopt;
-  return Verdict{
+  return CheckResult{
       R.Totals.Unsampled.Pct <= MostUnsampledPct,
       pct(R.Totals.Unsampled.Pct) + " of the CPU time was not sampled",
       R.Totals.SampleRate > FastestTickHz
@@ -240,29 +242,30 @@ Outcome unsampled(const Report &R, const Measurements &) {
             "in the kernel between its ticks"};
 }
 
-Outcome stacks(const Report &R, const Measurements &From) {
+OptionalResult stacks(const Report &R, const Measurements &From) {
   if (!hasShares(R))
     return std::nullopt;
   double Pct = From.Clock.share(From.Sampled.TruncatedNs).Pct;
-  return Verdict{Pct <= MostTruncatedPct,
-                 pct(Pct) + " of the CPU time has call stacks that could not "
-                            "be followed to their end",
-                 "calling loops miss that time; build with unwind tables "
-                 "(-fasynchronous-unwind-tables)"};
+  return CheckResult{Pct <= MostTruncatedPct,
+                     pct(Pct) +
+                         " of the CPU time has call stacks that could not "
+                         "be followed to their end",
+                     "calling loops miss that time; build with unwind tables "
+                     "(-fasynchronous-unwind-tables)"};
 }
 
-Outcome lineTables(const Report &R, const Measurements &) {
+OptionalResult lineTables(const Report &R, const Measurements &) {
   if (!R.Ran.Frequency || R.Loops.empty())
     return std::nullopt;
   auto Untimed = [](const Loop &Each) { return !Each.Timing; };
   auto First = find_if(R.Loops, Untimed);
   if (First == R.Loops.end())
-    return Verdict{true, "line tables tie the samples to every loop", ""};
-  return Verdict{false,
-                 counted(count_if(R.Loops, Untimed), "loop has", "loops have") +
-                     " no time, for want of a line table of their own in " +
-                     First->Module,
-                 "run a binary that is not stripped (no -s, strip or --icf)"};
+    return CheckResult{true, "line tables tie the samples to every loop", ""};
+  return CheckResult{
+      false,
+      counted(count_if(R.Loops, Untimed), "loop has", "loops have") +
+          " no time, for want of a line table of their own in " + First->Module,
+      "run a binary that is not stripped (no -s, strip or --icf)"};
 }
 
 } // namespace loopreport::report::checks

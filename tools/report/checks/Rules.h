@@ -13,7 +13,7 @@
 
 namespace loopreport::report::checks {
 
-struct Verdict {
+struct CheckResult {
   bool Passed = false;
   /// What was found, and what follows it if the check failed.
   std::string Finding;
@@ -21,8 +21,8 @@ struct Verdict {
 };
 
 /// Absent if the data cannot decide.
-using Outcome = std::optional<Verdict>;
-using Rule = Outcome(const Report &, const Measurements &);
+using OptionalResult = std::optional<CheckResult>;
+using Rule = OptionalResult(const Report &, const Measurements &);
 
 /// Recording.cpp: whether the profile is whole and well sampled.
 Rule complete, ranks, oneBuild, counts, probes, samples, sampleTiming,

@@ -16,8 +16,10 @@ constexpr double MostLibmPct = 10;
 constexpr double MostBlasPct = 10;
 
 /// Passes if the parts add up to no more than MostPct of the CPU time.
-Verdict atMost(double MostPct, const std::map<std::string, uint64_t> &NsByPart,
-               const Measurements &From, StringRef Place, std::string Advice) {
+CheckResult atMost(double MostPct,
+                   const std::map<std::string, uint64_t> &NsByPart,
+                   const Measurements &From, StringRef Place,
+                   std::string Advice) {
   auto Parts = largestFirst(NsByPart);
   uint64_t Ns = 0;
   for (const auto &Entry : Parts)
@@ -31,36 +33,36 @@ Verdict atMost(double MostPct, const std::map<std::string, uint64_t> &NsByPart,
 
 } // namespace
 
-Outcome timeInLoops(const Report &R, const Measurements &) {
+OptionalResult timeInLoops(const Report &R, const Measurements &) {
   if (!hasLoopShares(R))
     return std::nullopt;
-  return Verdict{R.Totals.Loops->Pct >= LeastLoopsPct,
-                 pct(R.Totals.Loops->Pct) + " of the CPU time is in loops",
-                 "see where the rest goes with --functions"};
+  return CheckResult{R.Totals.Loops->Pct >= LeastLoopsPct,
+                     pct(R.Totals.Loops->Pct) + " of the CPU time is in loops",
+                     "see where the rest goes with --functions"};
 }
 
-Outcome timeInInnermost(const Report &R, const Measurements &) {
+OptionalResult timeInInnermost(const Report &R, const Measurements &) {
   if (!hasLoopShares(R))
     return std::nullopt;
-  return Verdict{R.Totals.Innermost->Pct >= LeastInnermostPct,
-                 pct(R.Totals.Innermost->Pct) +
-                     " of the CPU time is in innermost loops",
-                 "only those are vectorized, so expect little from it"};
+  return CheckResult{R.Totals.Innermost->Pct >= LeastInnermostPct,
+                     pct(R.Totals.Innermost->Pct) +
+                         " of the CPU time is in innermost loops",
+                     "only those are vectorized, so expect little from it"};
 }
 
-Outcome hotLoop(const Report &R, const Measurements &) {
+OptionalResult hotLoop(const Report &R, const Measurements &) {
   if (!hasLoopShares(R))
     return std::nullopt;
   double Most = 0;
   for (const Loop &Each : R.Loops)
     Most = std::max(Most, Each.Timing ? Each.Timing->CoveragePct : 0);
-  return Verdict{
+  return CheckResult{
       Most > LeastHottestPct,
       "the hottest loop has " + pct(Most) + " of the CPU time",
       "no one loop will gain much, so look for a costly nest with --tree"};
 }
 
-Outcome analysedCode(const Report &R, const Measurements &From) {
+OptionalResult analysedCode(const Report &R, const Measurements &From) {
   if (!hasShares(R) || R.Loops.empty())
     return std::nullopt;
   return atMost(MostUnanalysedPct, From.Sampled.UnanalysedNs, From,
@@ -69,17 +71,17 @@ Outcome analysedCode(const Report &R, const Measurements &From) {
                 "called");
 }
 
-Outcome libm(const Report &R, const Measurements &) {
+OptionalResult libm(const Report &R, const Measurements &) {
   if (!hasShares(R))
     return std::nullopt;
   double Pct = R.Totals.Categories[static_cast<size_t>(Category::Libm)]->Pct;
-  return Verdict{Pct <= MostLibmPct,
-                 pct(Pct) + " of the CPU time is in the math library",
-                 "call it less often, or let loops use its vector forms; their "
-                 "`calls` findings give the flags"};
+  return CheckResult{
+      Pct <= MostLibmPct, pct(Pct) + " of the CPU time is in the math library",
+      "call it less often, or let loops use its vector forms; their "
+      "`calls` findings give the flags"};
 }
 
-Outcome blas(const Report &R, const Measurements &From) {
+OptionalResult blas(const Report &R, const Measurements &From) {
   if (!hasShares(R))
     return std::nullopt;
   return atMost(MostBlasPct, From.Sampled.Blas.NsByRoutine, From,
