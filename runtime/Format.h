@@ -25,7 +25,6 @@ inline constexpr char FactsSection[] = "loopreport_facts";
 inline constexpr char CountersSection[] = "loopreport_counters";
 
 inline constexpr uint32_t FactsMagic = 0x7466726c; // "lrft"
-/// Version 1 is the same, without `steps`.
 inline constexpr uint32_t FactsVersion = 2;
 
 /// Describes the loops of one function. Both offsets count from the start of

@@ -12,7 +12,7 @@ using testing::FieldsAre;
 using testing::Optional;
 
 // Stored profiles hold such text. Never change it to fit the reader.
-constexpr llvm::StringLiteral Version1 = R"json({
+constexpr llvm::StringLiteral Version2 = R"json({
   "symbol": "_Z1fv", "compiler": "clang", "opt_level": "O3", "cpu": "znver3",
   "vector_bits": 256, "counters": 3, "from_a_later_release": [1],
   "files": [{"path": "/a.c", "md5": "00ff"}, {"path": {"hex": "2FFF"}}],
@@ -33,7 +33,7 @@ constexpr llvm::StringLiteral Version1 = R"json({
                    "iterations": [1, 8], "flops": [1, 16], "int_ops": []}]}]
 })json";
 
-void expectVersion1(const Function &Read) {
+void expectVersion2(const Function &Read) {
   EXPECT_THAT(
       Read,
       FieldsAre("_Z1fv", "clang", "O3", "znver3", 256, 3, testing::IsEmpty(),
@@ -65,10 +65,10 @@ void expectVersion1(const Function &Read) {
                         testing::SizeIs(1)));
 }
 
-TEST(Facts, Version1StaysReadable) {
-  Function Read = llvm::cantFail(decode(Version1));
-  expectVersion1(Read);
-  expectVersion1(llvm::cantFail(decode(encode(Read))));
+TEST(Facts, Version2StaysReadable) {
+  Function Read = llvm::cantFail(decode(Version2));
+  expectVersion2(Read);
+  expectVersion2(llvm::cantFail(decode(encode(Read))));
 }
 
 TEST(Facts, StreamsKeepTheirDetails) {

@@ -53,10 +53,10 @@ Error findRecords(object::SectionRef Section, std::vector<Stored> &Records) {
     std::memcpy(&Record, Bytes->data() + At, sizeof(Record));
     if (Record.Magic != format::FactsMagic)
       return damaged("a record has no magic number");
-    if (!Record.Version || Record.Version > format::FactsVersion)
+    if (Record.Version != format::FactsVersion)
       return createStringError(
           formatv("it holds loop facts of version {0} and this loopreport "
-                  "reads up to version {1}; rebuild it with "
+                  "reads version {1}; rebuild it with "
                   "this loopreport's flags, past any compiler cache, and run "
                   "it again",
                   Record.Version, format::FactsVersion)
