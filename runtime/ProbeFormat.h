@@ -78,7 +78,9 @@ struct InstancesRecord {
   uint64_t Paces[PaceBuckets];
 };
 
+/// The size of a cache line, as every part of the project takes it to be.
 inline constexpr unsigned LineBits = 6;
+inline constexpr uint32_t CacheLineBytes = 1 << LineBits;
 
 /// All its counts are of trips.
 struct StreamRecord {

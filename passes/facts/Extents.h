@@ -8,6 +8,8 @@
 #ifndef LOOPREPORT_PASSES_FACTS_EXTENTS_H
 #define LOOPREPORT_PASSES_FACTS_EXTENTS_H
 
+#include "runtime/ProbeFormat.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -19,12 +21,11 @@ namespace loopreport::facts {
 /// `a[i + 1]`, are one stream.
 template <typename Extents, typename Visitor>
 void forEachStream(const Extents &Accesses, int64_t Step, Visitor Visit) {
-  constexpr uint64_t CacheLine = 64;
   Extents Stream;
   for (const auto &[Offset, Here] : Accesses) {
     if (!Stream.empty() &&
         static_cast<uint64_t>(Offset) - Stream.rbegin()->first >
-            std::max<uint64_t>(Step, CacheLine))
+            std::max<uint64_t>(Step, format::CacheLineBytes))
       Visit(std::exchange(Stream, {}));
     Stream[Offset] = Here;
   }

@@ -17,7 +17,6 @@ namespace {
 
 using Moves = MemoryUse::Moves;
 
-constexpr uint64_t LineBytes = 1 << format::LineBits;
 constexpr size_t MostInputs = 256;
 /// A load of what was stored more trips ago than this does not wait for it.
 constexpr int64_t FarthestWait = 8;
@@ -278,8 +277,10 @@ private:
       uint64_t Size = PowerOf2Ceil(bytesOf(Each));
       uint64_t Claimed = isa<LoadInst, StoreInst>(Each.At)
                              ? getLoadStoreAlignment(Each.At).value()
-                             : LineBytes;
-      Each.Slot = alignTo(End, std::max(Claimed, std::min(Size, LineBytes)));
+                             : format::CacheLineBytes;
+      Each.Slot = alignTo(
+          End,
+          std::max(Claimed, std::min<uint64_t>(Size, format::CacheLineBytes)));
       End = Each.Slot + Size;
     }
     return End <= format::SlotsSize;

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/ProbeFormat.h"
 #include "runtime/harness/Events.h"
 #include "runtime/support/System.h"
 
@@ -15,7 +16,6 @@
 namespace loopreport::harness {
 namespace {
 
-constexpr size_t LineSize = 64;
 constexpr long LeastCacheSize = 32 << 20;
 
 } // namespace
@@ -32,7 +32,8 @@ extern "C" int loopreport_keep(int Nothing, ...) { return Nothing; }
 extern "C" void loopreport_flush_range(const volatile void *Data,
                                        unsigned long Bytes) {
   uintptr_t End = rt::toWord(Data) + Bytes;
-  for (uintptr_t At = rt::toWord(Data) & -LineSize; At < End; At += LineSize)
+  for (uintptr_t At = rt::toWord(Data) & -uintptr_t{format::CacheLineBytes};
+       At < End; At += format::CacheLineBytes)
     rt::machine::evictLine(At);
   rt::machine::fencedTicks();
 }
@@ -47,7 +48,7 @@ extern "C" void loopreport_flush_caches() {
       Other[At] = 1;
   }
   // Reading leaves no lines that the kernel would have to write back.
-  for (size_t At = 0; At < Size; At += LineSize)
+  for (size_t At = 0; At < Size; At += format::CacheLineBytes)
     static_cast<void>(Other[At]);
 }
 

@@ -1,5 +1,6 @@
 //===- DataAccess.cpp - Findings on loads and stores ----------------------===//
 
+#include "runtime/ProbeFormat.h"
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -156,7 +157,6 @@ Verdict unalignedLoads(const Case &C) {
   const Instances *Seen = C.Loop.Watched.get();
   if (Seen && Seen->isAligned())
     return std::nullopt;
-  constexpr uint32_t LineBytes = 64;
   Figure SeenPct = Seen ? Seen->MisalignedPct : std::nullopt;
   if (SeenPct)
     Misaligned = *SeenPct / 100 * C.count(Sort::VectorLoad);
@@ -175,8 +175,10 @@ Verdict unalignedLoads(const Case &C) {
     // A load that crosses a cache line counts as two.
     if (C.Machine.Model && C.Machine.Model->ResourceUse == "loads" &&
         !C.Machine.Model->chainBound())
-      Found.Gain = 1 + Misaligned * (C.Machine.WidestBits / 8.0 / LineBytes) /
-                           C.count(Sort::Load);
+      Found.Gain =
+          1 + Misaligned *
+                  (C.Machine.WidestBits / 8.0 / format::CacheLineBytes) /
+                  C.count(Sort::Load);
     return Found;
   }
   Diagnosis Found{

@@ -10,6 +10,7 @@
 
 #include "tools/diagnose/Obstacles.h"
 
+#include "runtime/ProbeFormat.h"
 #include "tools/diagnose/Case.h"
 #include "tools/support/Strings.h"
 
@@ -282,13 +283,12 @@ bool isScalar(const Case &C) {
 double withItsStrides(const Case &C, double Gain) {
   // The model supposes unit strides. Any other takes about a cycle an element,
   // and a walk down a column waits for a whole line from L2 each time.
-  constexpr uint64_t LineBytes = 64;
   constexpr double LineCycles = 2;
   facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
   double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
   Least = std::max(
       Least, LineCycles * count_if(C.Code.Strided, [](const Stream &Each) {
-               return Each.StepBytes >= LineBytes ||
+               return Each.StepBytes >= format::CacheLineBytes ||
                       (Each.Kind == facts::StreamKind::Unknown && Each.UnitIn);
              }));
   if (Least > 0 && C.Code.ModelledCycles)

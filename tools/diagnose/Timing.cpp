@@ -1,5 +1,6 @@
 //===- Timing.cpp - Findings that rest on samples -------------------------===//
 
+#include "runtime/ProbeFormat.h"
 #include "tools/diagnose/Rules.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -15,7 +16,6 @@ namespace {
 
 /// Where the time beyond the model's most likely goes, and what to do.
 Diagnosis likelyStall(const Case &C) {
-  constexpr uint64_t LineBytes = 64;
   constexpr double ShortEntry = 16;
   if (const machine::Recurrence *Carried = trueRecurrence(C);
       Carried && Carried->ChasesPointers)
@@ -36,7 +36,7 @@ Diagnosis likelyStall(const Case &C) {
 
   auto Far = find_if(C.Code.Strided, [](const Stream &Each) {
     return Each.Kind != facts::StreamKind::Constant ||
-           Each.StepBytes >= LineBytes;
+           Each.StepBytes >= format::CacheLineBytes;
   });
   const Stream *Missing = interchangeable(C);
   if (!Missing && Far != C.Code.Strided.end())

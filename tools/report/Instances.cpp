@@ -16,7 +16,6 @@ namespace {
 using Records = ArrayRef<const profile::ProbedInstances *>;
 
 constexpr uint32_t SmallestVectorBytes = 16;
-constexpr uint32_t LineBytes = 1 << LineBits;
 
 void addRanges(Records All, Instances &Into) {
   for (size_t Index = 0; Index < std::size(InstancesRecord().Buckets);
@@ -121,12 +120,13 @@ std::vector<StreamSum> sumStreams(Records All) {
 
 uint32_t vectorBytesOf(const SeenStream &Stream, const Loop &Of) {
   if (Stream.Bytes >= SmallestVectorBytes)
-    return std::min(bit_floor(Stream.Bytes), LineBytes);
+    return std::min(bit_floor(Stream.Bytes), CacheLineBytes);
   if (!Of.Code || Of.Code->VectorizedBy != facts::Vectorizer::Loop ||
       !Of.Code->Machine || Stream.UnitPct < 100)
     return 0;
-  return bit_floor(std::min({Stream.Bytes * Of.Code->Lanes,
-                             Of.Code->Machine->WidestBits / 8, LineBytes}));
+  return bit_floor(
+      std::min({Stream.Bytes * Of.Code->Lanes, Of.Code->Machine->WidestBits / 8,
+                CacheLineBytes}));
 }
 
 SeenStream describe(const StreamSum &Sum, const Loop &Of) {

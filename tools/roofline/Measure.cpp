@@ -13,13 +13,11 @@
 #include "runtime/support/System.h"
 #include "tools/launch/Pool.h"
 #include "tools/roofline/Kernels.h"
-#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
+#include "tools/support/Topology.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Memory.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <barrier>
 #include <chrono>
@@ -51,34 +49,6 @@ constexpr uint64_t BeyondCaches = 8;
 /// Keeps the loads of one array from seeming to wait for the stores of another.
 constexpr uint64_t ArrayGap = 320;
 
-struct Cache {
-  uint64_t Bytes = 0;
-  /// The CPUs that use one of them.
-  uint64_t Sharers = 1;
-};
-
-std::string sysfsFolder(unsigned Cpu) {
-  return "/sys/devices/system/cpu/cpu" + utostr(Cpu);
-}
-
-/// Empty if it cannot be read.
-std::string sysfsValue(const Twine &Path) {
-  auto Text = MemoryBuffer::getFileAsStream(Path);
-  return Text ? (*Text)->getBuffer().trim().str() : "";
-}
-
-/// Two hardware threads of one core say nothing of two threads on two cores.
-std::vector<unsigned> oneForEachCore(ArrayRef<unsigned> Cpus) {
-  std::vector<unsigned> Chosen;
-  StringSet<> Cores;
-  for (unsigned Cpu : Cpus)
-    if (std::string Core =
-            sysfsValue(sysfsFolder(Cpu) + "/topology/thread_siblings_list");
-        Core.empty() || Cores.insert(Core).second)
-      Chosen.push_back(Cpu);
-  return Chosen;
-}
-
 double threadCpuNs() {
   timespec Now = {};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Now);
@@ -89,32 +59,13 @@ double nanoseconds(Clock::duration Time) {
   return std::chrono::duration<double, std::nano>(Time).count();
 }
 
-/// L1 first.
-std::vector<Cache> cachesOf(unsigned Cpu) {
-  std::string Folder = sysfsFolder(Cpu) + "/cache/";
-  std::vector<Cache> All;
-  for (const std::string &Index : namesIn(Folder)) {
-    auto Read = [&](StringRef Name) {
-      return sysfsValue(Folder + Index + "/" + Name);
-    };
-    uint64_t KiB = 0;
-    if (Read("type") == "Instruction" ||
-        !to_integer(StringRef(Read("size")).rtrim('K'), KiB, 10) || !KiB)
-      continue;
-    uint64_t Sharers = 0;
-    for (char Digit : Read("shared_cpu_map"))
-      Sharers += isHexDigit(Digit) ? popcount(hexDigitValue(Digit)) : 0;
-    All.push_back({KiB << 10, std::max<uint64_t>(Sharers, 1)});
-  }
-  return All;
-}
-
 /// For each level and then for main memory, the bytes that one of so many
 /// threads works on: well within that level, and well beyond the one before.
-std::vector<uint64_t> workingSets(ArrayRef<Cache> Caches, uint64_t Threads) {
+std::vector<uint64_t> workingSets(ArrayRef<CacheLevel> Caches,
+                                  uint64_t Threads) {
   std::vector<uint64_t> Sets;
   uint64_t Before = 0;
-  for (const Cache &Each : Caches) {
+  for (const CacheLevel &Each : Caches) {
     uint64_t Share = Each.Bytes / std::min(Threads, Each.Sharers);
     Sets.push_back(Before ? std::clamp(Share / 2, 2 * Before, 8 * Before)
                           : Share / 2);
@@ -156,7 +107,7 @@ std::vector<Test> testsFor(ArrayRef<uint64_t> Sets) {
 class Team {
 public:
   /// A lone thread takes turns on the CPUs, in case some are busy.
-  Team(size_t Size, ArrayRef<unsigned> Cpus, ArrayRef<Cache> Caches)
+  Team(size_t Size, ArrayRef<unsigned> Cpus, ArrayRef<CacheLevel> Caches)
       : Cpus(Cpus), Sets(workingSets(Caches, Size)), Tests(testsFor(Sets)),
         Tallies(Tests.size()), Together(Size), Members(Size) {}
 
@@ -296,7 +247,7 @@ Expected<Measurement> calibrate() {
                  " of the machine's " + utostr(onlineCpus()) + " CPUs";
     Cpus = oneForEachCore(Cpus);
   }
-  std::vector<Cache> Caches = cachesOf(Cpus.front());
+  std::vector<CacheLevel> Caches = cachesOf(Cpus.front());
   if (Caches.empty())
     return createStringError("/sys/devices/system/cpu does not give the sizes "
                              "of the caches; is /sys mounted?");

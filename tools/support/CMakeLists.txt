@@ -1,5 +1,6 @@
 add_library(LoopReportSupport STATIC
-  Compilers.cpp Files.cpp OutOfMemory.cpp Patterns.cpp Redaction.cpp Replace.cpp Strings.cpp)
+  Compilers.cpp Files.cpp OutOfMemory.cpp Patterns.cpp Redaction.cpp Replace.cpp Strings.cpp
+  Topology.cpp)
 target_link_libraries(LoopReportSupport PUBLIC LoopReportOptions LoopReportLLVMHeaders LLVM
   PRIVATE Boost::regex)
 set_source_files_properties(Compilers.cpp PROPERTIES
