@@ -8,6 +8,8 @@
 #ifndef LOOPREPORT_PASSES_FACTS_FACTS_H
 #define LOOPREPORT_PASSES_FACTS_FACTS_H
 
+#include "passes/facts/Position.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -35,13 +37,6 @@ struct SourceFile {
   std::string Path;
   /// Of the text that was compiled, in lower-case hex; empty if unknown.
   std::string MD5;
-};
-
-/// Line is 0 when the code was compiled without debug information.
-struct Site {
-  uint32_t File = 0; ///< Index into Function::Files.
-  uint32_t Line = 0;
-  uint32_t Column = 0;
 };
 
 struct Region {
@@ -191,10 +186,7 @@ struct Function {
 };
 
 /// A load or store whose address steps evenly, as a probe watches it.
-struct ProbedStream {
-  std::string File;
-  uint32_t Line = 0;
-  uint32_t Column = 0;
+struct ProbedStream : SourcePosition {
   uint32_t Bytes = 0;
   bool Stores = false;
   bool SetAtRunTime = false;

@@ -47,7 +47,7 @@ Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
 }
 
 Spot Body::spotOf(const Instruction &I) const {
-  return {I.Address, Set.mnemonic(I), "", 0, 0};
+  return {{}, I.Address, Set.mnemonic(I)};
 }
 
 const DependenceNode *Body::nodeOf(const Instruction &I,

@@ -8,6 +8,8 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_FIGURES_H
 #define LOOPREPORT_TOOLS_MACHINE_FIGURES_H
 
+#include "passes/facts/Position.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
@@ -87,14 +89,11 @@ inline constexpr std::array<llvm::StringLiteral, 25> SortNames = {
     "branches",
     "calls"};
 
-/// One instruction, as evidence.
-struct Spot {
+/// One instruction, as evidence. Its position is the user's line, also for an
+/// intrinsic.
+struct Spot : facts::SourcePosition {
   uint64_t Address = 0;
   std::string Mnemonic;
-  /// The user's line, also for an intrinsic. Line is 0 if unknown.
-  std::string File;
-  uint32_t Line = 0;
-  uint32_t Column = 0;
 };
 
 struct Tally {
