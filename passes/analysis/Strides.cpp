@@ -6,6 +6,7 @@
 #include "passes/facts/Extents.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 #include <map>
@@ -45,11 +46,12 @@ using Extents = std::map<int64_t, Extent>;
 
 /// What an expression gains in an iteration of an enclosing loop while the
 /// loops inside that one stand still.
-class OuterStep {
+class OuterStepFinder {
 public:
-  OuterStep(const Loop &Outer, ScalarEvolution &SE) : Outer(Outer), SE(SE) {}
+  OuterStepFinder(const Loop &Outer, ScalarEvolution &SE)
+      : Outer(Outer), SE(SE) {}
 
-  /// Absent unless it is a small constant.
+  /// Absent unless it is a constant of about MostBits.
   std::optional<int64_t> of(const SCEV *S) {
     if (SE.isLoopInvariant(S, &Outer))
       return 0;
@@ -95,69 +97,116 @@ private:
     return Known->getAPInt().getSExtValue();
   }
 
-  static constexpr unsigned MostBits = 16;
+  static constexpr unsigned MostBits = 31;
   const Loop &Outer;
   ScalarEvolution &SE;
   /// Expressions share parts, so a walk of a large one might never end.
   unsigned Budget = 64;
 };
 
-/// The nearest loop around \p L in which \p Stream is a unit stream.
-const Loop *findUnitLoop(const SCEV *Base, const Extents &Stream, const Loop &L,
-                         ScalarEvolution &SE) {
-  for (const Loop *Outer = L.getParentLoop(); Outer;
-       Outer = Outer->getParentLoop())
-    if (int64_t Step = OuterStep(*Outer, SE).of(Base).value_or(0);
-        Step != 0 && facts::coversStep(Stream, std::abs(Step)))
-      return Outer;
-  return nullptr;
+/// The name of the variable that holds \p Pointer; empty if it is not known.
+StringRef variableName(Value &Pointer) {
+  if (isa<GlobalVariable>(Pointer))
+    return Pointer.getName();
+  if (auto *Local = LocalAsMetadata::getIfExists(&Pointer))
+    for (DbgVariableRecord *Record : Local->getAllDbgVariableRecordUsers())
+      if (Record->getExpression()->getNumElements() == 0)
+        return Record->getVariable()->getName();
+  return {};
 }
 
-void addStrided(facts::StreamKind Kind, const Extents &Stream, int64_t Step,
-                const Loop *UnitIn, LoopStreams &Into) {
-  Into.Counts.add(Kind);
-  const Extent &Lowest = Stream.begin()->second;
-  facts::Stream Facts;
-  Facts.Kind = Kind;
-  Facts.StepBytes = Step;
-  Facts.ElementBytes = Lowest.Bytes;
-  Facts.Stores =
-      any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
-  Into.Strided.push_back({Facts, Lowest.First, UnitIn});
-}
+class StreamFinder {
+public:
+  StreamFinder(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {}
 
-using UnitStreams = SmallVector<std::pair<const SCEV *, Extents>>;
+  /// Adds a gather or scatter.
+  void addScattered(const Extent &Access) {
+    add(facts::StreamKind::Indirect, {{0, Access}}, 0);
+  }
 
-/// How many of \p Units would step over memory if \p Outer were innermost.
-uint32_t countSpoiled(const UnitStreams &Units, const Loop &Outer,
-                      ScalarEvolution &SE) {
-  return count_if(Units, [&](const auto &Unit) {
-    std::optional<int64_t> Step = OuterStep(Outer, SE).of(Unit.first);
-    return !Step ||
-           (*Step != 0 && !facts::coversStep(Unit.second, std::abs(*Step)));
-  });
-}
-
-void addStreams(const SCEV *Base, const Extents &Accesses, const Loop &L,
-                ScalarEvolution &SE, LoopStreams &Into, UnitStreams &Units) {
-  const auto *Moving = steppingIn(Base, L);
-  bool Regular = Moving;
-  const auto *Known =
-      Regular ? dyn_cast<SCEVConstant>(Moving->getOperand(1)) : nullptr;
-  auto Step = static_cast<int64_t>(
-      Known ? Known->getAPInt().abs().getLimitedValue(INT64_MAX) : 0);
-  auto Add = [&](const Extents &Stream) {
+  /// Adds the streams of the accesses at constant offsets from \p Base.
+  void addAround(const SCEV *Base, const Extents &Accesses) {
     using enum facts::StreamKind;
-    if (Known && facts::coversStep(Stream, Step))
-      Units.emplace_back(Base, Stream);
-    else if (!Regular && SE.isLoopInvariant(Base, &L))
-      ++Into.Counts.Invariant;
-    else
-      addStrided(Known ? Constant : (Regular ? Unknown : Indirect), Stream,
-                 Step, findUnitLoop(Base, Stream, L, SE), Into);
-  };
-  facts::forEachStream(Accesses, Step, Add);
-}
+    const auto *Moving = steppingIn(Base, L);
+    const auto *Known =
+        Moving ? dyn_cast<SCEVConstant>(Moving->getOperand(1)) : nullptr;
+    auto Step = static_cast<int64_t>(
+        Known ? Known->getAPInt().abs().getLimitedValue(INT64_MAX) : 0);
+    facts::forEachStream(Accesses, Step, [&](const Extents &Stream) {
+      facts::StreamKind Kind = Moving ? Unknown : Indirect;
+      if (Known)
+        Kind = facts::coversStep(Stream, Step) ? Unit : Constant;
+      else if (!Moving && SE.isLoopInvariant(Base, &L))
+        Kind = Invariant;
+      if (Kind == Unit)
+        Units.emplace_back(Base, Stream);
+      IRStream &Added = add(Kind, Stream, Step);
+      addObject(Base, Added);
+      addOuterSteps(Base, Stream, Added);
+    });
+  }
+
+  std::vector<IRStream> finish() && {
+    for (IRStream &Stream : Streams)
+      if (Stream.UnitIn)
+        Stream.Spoils = countSpoiled(**Stream.UnitIn);
+    return std::move(Streams);
+  }
+
+private:
+  IRStream &add(facts::StreamKind Kind, const Extents &Stream, int64_t Step) {
+    const Extent &Lowest = Stream.begin()->second;
+    IRStream &Added = Streams.emplace_back();
+    Added.Kind = Kind;
+    Added.Where = Lowest.First;
+    Added.StepBytes = Step;
+    Added.ElementBytes = Lowest.Bytes;
+    Added.Stores =
+        any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
+    return Added;
+  }
+
+  void addObject(const SCEV *Base, IRStream &Into) {
+    const auto *Pointer = dyn_cast<SCEVUnknown>(SE.getPointerBase(Base));
+    if (!Pointer || !SE.isLoopInvariant(Pointer, &L))
+      return;
+    Into.Object =
+        Objects.try_emplace(Pointer, Objects.size() + 1).first->second;
+    Into.ObjectName = variableName(*Pointer->getValue());
+  }
+
+  void addOuterSteps(const SCEV *Base, const Extents &Stream, IRStream &Into) {
+    for (const Loop *Outer = L.getParentLoop(); Outer;
+         Outer = Outer->getParentLoop()) {
+      std::optional<uint64_t> Bytes = outerStep(Base, *Outer);
+      Into.OuterSteps.push_back({Outer, Bytes});
+      if (isStrided(Into.Kind) && !Into.UnitIn && Bytes > 0U &&
+          facts::coversStep(Stream, *Bytes))
+        Into.UnitIn = Outer;
+    }
+  }
+
+  std::optional<uint64_t> outerStep(const SCEV *Base, const Loop &Outer) const {
+    if (std::optional<int64_t> Step = OuterStepFinder(Outer, SE).of(Base))
+      return std::abs(*Step);
+    return std::nullopt;
+  }
+
+  /// How many unit streams would step over memory if \p Outer were innermost.
+  uint32_t countSpoiled(const Loop &Outer) const {
+    return count_if(Units, [&](const auto &Unit) {
+      std::optional<uint64_t> Bytes = outerStep(Unit.first, Outer);
+      return !Bytes || (*Bytes != 0 && !facts::coversStep(Unit.second, *Bytes));
+    });
+  }
+
+  const Loop &L;
+  ScalarEvolution &SE;
+  std::vector<IRStream> Streams;
+  /// The base and the accesses of each unit stream.
+  SmallVector<std::pair<const SCEV *, Extents>> Units;
+  DenseMap<const SCEV *, uint32_t> Objects;
+};
 
 /// Whether \p I writes what \p Moved names. A copy only reads its source.
 bool stores(const Instruction &I, const Access &Moved) {
@@ -168,9 +217,9 @@ bool stores(const Instruction &I, const Access &Moved) {
 
 } // namespace
 
-LoopStreams classifyStreams(const Loop &L, Analyses &A,
-                            const WorkAnalysis &Works) {
-  LoopStreams Found;
+std::vector<IRStream> classifyStreams(const Loop &L, Analyses &A,
+                                      const WorkAnalysis &Works) {
+  StreamFinder Finder(L, A.SE);
   Addresses Where(L, A);
   MapVector<const SCEV *, Extents> ByBase;
   for (const BasicBlock *Block : L.blocks()) {
@@ -180,8 +229,7 @@ LoopStreams classifyStreams(const Loop &L, Analyses &A,
       for (const Access &Moved : Works.accesses(I)) {
         Extent Alone{static_cast<int64_t>(Moved.Bytes), &I, stores(I, Moved)};
         if (Moved.Scattered) {
-          addStrided(facts::StreamKind::Indirect, {{0, Alone}}, 0, nullptr,
-                     Found);
+          Finder.addScattered(Alone);
           continue;
         }
         for (const SCEV *Address : Where.of(*Moved.Address)) {
@@ -192,14 +240,9 @@ LoopStreams classifyStreams(const Loop &L, Analyses &A,
         }
       }
   }
-  UnitStreams Units;
   for (const auto &[Base, Accesses] : ByBase)
-    addStreams(Base, Accesses, L, A.SE, Found, Units);
-  Found.Counts.Unit = Units.size();
-  for (StridedStream &Each : Found.Strided)
-    if (Each.UnitIn)
-      Each.Facts.Spoils = countSpoiled(Units, *Each.UnitIn, A.SE);
-  return Found;
+    Finder.addAround(Base, Accesses);
+  return std::move(Finder).finish();
 }
 
 } // namespace loopreport

@@ -5,28 +5,18 @@
 
 #include "passes/analysis/Analyses.h"
 #include "passes/analysis/Work.h"
-#include "passes/facts/Facts.h"
+#include "passes/facts/Stream.h"
 
 namespace loopreport {
 
-/// A stream that is neither invariant nor unit; see facts::Stream.
-struct StridedStream {
-  /// Without its sites.
-  facts::Stream Facts;
-  const llvm::Instruction *First = nullptr;
-  const llvm::Loop *UnitIn = nullptr;
-};
-
-struct LoopStreams {
-  facts::Strides Counts;
-  std::vector<StridedStream> Strided;
-};
+using IRStream =
+    facts::BasicStream<const llvm::Instruction *, const llvm::Loop *>;
 
 /// Classifies the streams of \p L's own loads and stores, not those of inner
 /// loops. Accesses that move together within a step or a cache line of each
 /// other, such as `a[i - 1]` and `a[i + 1]`, are one stream.
-LoopStreams classifyStreams(const llvm::Loop &L, Analyses &A,
-                            const WorkAnalysis &Works);
+std::vector<IRStream> classifyStreams(const llvm::Loop &L, Analyses &A,
+                                      const WorkAnalysis &Works);
 
 } // namespace loopreport
 

@@ -61,7 +61,8 @@ facts::Version staticFacts(const Partition::Part &Part, uint32_t Tag,
   Made.StaticFlops = Sum.Flops.Total;
   Made.StaticBytes = Sum.Bytes.Total;
   Made.Paths = Notes->Paths;
-  Made.Streams = Notes->Streams;
+  if (Notes->Paths)
+    Made.Streams.emplace();
   return Made;
 }
 
@@ -83,17 +84,17 @@ void addRemarks(ArrayRef<CompilerRemark> Said, Naming &Names,
 }
 
 /// Places each stream at the user's line, or failing that at \p LoopBegin.
-void addStreams(ArrayRef<StreamNotes> Strided, Position LoopBegin,
+void addStreams(ArrayRef<StreamNotes> Streams, Position LoopBegin,
                 Naming &Names, facts::Function &In, facts::Version &Into) {
-  for (const StreamNotes &Each : Strided) {
-    auto Users = find_if(Each.Access, [&](Position Where) {
+  for (const StreamNotes &Stream : Streams) {
+    auto Users = find_if(Stream.Where, [&](Position Where) {
       return Where.Line != 0 && !Names.isSystemHeader(Where.File);
     });
-    facts::Stream &Added = Into.Strided.emplace_back(Each.Facts);
-    Added.Where =
-        Names.site(Users == Each.Access.end() ? LoopBegin : *Users, In);
-    if (Each.UnitIn)
-      Added.UnitIn = Names.site(Each.UnitIn->Begin, In);
+    Into.add(Stream.translate(
+        Names.site(Users == Stream.Where.end() ? LoopBegin : *Users, In),
+        [&](const SourceLoop *Outer) {
+          return std::optional(Names.site(Outer->Begin, In));
+        }));
   }
 }
 
@@ -156,7 +157,7 @@ Description describe(Ledger &TheLedger, Function &F, Naming &Names,
       Counted->countVersion(Part, Sum, Made);
     Position Begin = Split.Copies[Part.Copy].Loop->Begin;
     if (Part.works())
-      addStreams(Notes->Strided, Begin, Names, Facts, Made);
+      addStreams(Notes->Streams, Begin, Names, Facts, Made);
     auto IsLeftover = [&](unsigned Number) {
       return isLeftover(Split.Parts[Number].Kind);
     };

@@ -26,8 +26,8 @@ constexpr std::array<StringLiteral, 9> KindNames = {
     "peeled", "unrolled", "library-call", "deleted"};
 constexpr std::array<StringLiteral, 4> VectorizerNames = {
     "none", "loop-vectorizer", "slp", "intrinsics"};
-constexpr std::array<StringLiteral, 3> StreamNames = {"constant", "unknown",
-                                                      "indirect"};
+constexpr std::array<StringLiteral, 5> StreamNames = {
+    "invariant", "unit", "constant", "unknown", "indirect"};
 
 ArrayRef<StringLiteral> namesOf(VersionKind) { return KindNames; }
 ArrayRef<StringLiteral> namesOf(Vectorizer) { return VectorizerNames; }
@@ -64,6 +64,12 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("stores", S.Stores);
     Field("unit_in", S.UnitIn);
     Field("spoils", S.Spoils);
+    Field("object", S.Object);
+    Field("name", S.ObjectName);
+    Field("outer", S.OuterSteps);
+  } else if constexpr (std::is_same_v<Type, OuterStep<Site>>) {
+    Field("loop", S.Loop);
+    Field("step", S.Bytes);
   } else if constexpr (std::is_same_v<Type, Version>) {
     Field("kind", S.Kind);
     Field("also_fallback", S.AlsoFallback);
@@ -76,6 +82,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("static_bytes", S.StaticBytes);
     Field("paths", S.Paths);
     Field("strides", S.Streams);
+    Field("contiguous", S.Contiguous);
     Field("strided", S.Strided);
     Field("iterations", S.Iterations);
     Field("flops", S.Flops);
@@ -271,6 +278,17 @@ template <typename T> bool inRange(const T &V, const Function &F) {
 }
 
 } // namespace
+
+void Version::add(Stream Added) {
+  // In the order of StreamKind.
+  constexpr std::array Counts = {&Strides::Invariant, &Strides::Unit,
+                                 &Strides::Constant, &Strides::Unknown,
+                                 &Strides::Indirect};
+  if (!Streams)
+    Streams.emplace();
+  ++((*Streams).*Counts[static_cast<size_t>(Added.Kind)]);
+  (isStrided(Added.Kind) ? Strided : Contiguous).push_back(std::move(Added));
+}
 
 StringRef name(VersionKind Kind) {
   return KindNames[static_cast<size_t>(Kind)];

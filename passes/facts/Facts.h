@@ -9,6 +9,7 @@
 #define LOOPREPORT_PASSES_FACTS_FACTS_H
 
 #include "passes/facts/Position.h"
+#include "passes/facts/Stream.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -52,7 +53,7 @@ struct Remark {
   Site Where; ///< Often the offending instruction, not the loop.
 };
 
-enum class StreamKind : uint8_t { Constant, Unknown, Indirect };
+using Stream = BasicStream<Site>;
 
 /// Memory streams by their step per source iteration.
 struct Strides {
@@ -61,27 +62,6 @@ struct Strides {
   uint32_t Constant = 0;
   uint32_t Unknown = 0;
   uint32_t Indirect = 0;
-
-  void add(StreamKind Kind) {
-    ++(Kind == StreamKind::Constant  ? Constant
-       : Kind == StreamKind::Unknown ? Unknown
-                                     : Indirect);
-  }
-};
-
-/// A stream that is neither invariant nor unit.
-struct Stream {
-  StreamKind Kind = StreamKind::Constant;
-  /// Its first access.
-  Site Where;
-  /// Per source iteration; 0 if unknown.
-  uint64_t StepBytes = 0;
-  uint32_t ElementBytes = 0;
-  bool Stores = false;
-  /// The enclosing loop in which its step is one element.
-  std::optional<Site> UnitIn;
-  /// How many of its loop's unit streams are not unit or invariant in UnitIn.
-  uint32_t Spoils = 0;
 };
 
 enum class VersionKind : uint8_t {
@@ -126,6 +106,9 @@ struct Version {
   /// Absent for a version that was not a loop when the vectorizer ran.
   std::optional<uint64_t> Paths;
   std::optional<Strides> Streams;
+  /// Streams counts these two. The first has the invariant and unit ones, and
+  /// is empty in the facts of release 0.1.0.
+  std::vector<Stream> Contiguous;
   std::vector<Stream> Strided;
 
   /// Absent where the count cannot be exact, and all absent without counters.
@@ -133,6 +116,9 @@ struct Version {
   std::optional<Formula> Flops;
   std::optional<Formula> IntOps;
   std::optional<Formula> Bytes;
+
+  /// Lists and counts a stream.
+  void add(Stream Added);
 };
 
 /// One copy of a source loop in a function: its own loop, or an inlined one.

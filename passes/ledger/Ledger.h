@@ -25,13 +25,8 @@ struct CompilerRemark {
   Position Where;
 };
 
-/// A facts::Stream whose sites are still positions.
-struct StreamNotes {
-  facts::Stream Facts;
-  /// Its first access, then the calls that inlined that.
-  CallChain Access;
-  const SourceLoop *UnitIn = nullptr;
-};
+/// Its position is that of its first access, then the calls that inlined that.
+using StreamNotes = facts::BasicStream<CallChain, const SourceLoop *>;
 
 /// What is known of one version of a loop from the vectorizer's time on.
 struct VersionNotes {
@@ -46,9 +41,9 @@ struct VersionNotes {
   bool Innermost = true;
   /// Whether an unknown number of its last trip's lanes are masked off.
   bool HidesLanes = false;
+  /// Absent, and Streams empty, if it was not a loop when the vectorizer ran.
   std::optional<uint64_t> Paths;
-  std::optional<facts::Strides> Streams;
-  std::vector<StreamNotes> Strided;
+  std::vector<StreamNotes> Streams;
   std::vector<CompilerRemark> Remarks;
 };
 

@@ -8,7 +8,7 @@ namespace loopreport {
 
 /// Objects outlive the plugin that made them, so raise this with any change to
 /// what is packed below.
-constexpr int64_t Layout = 1;
+constexpr int64_t Layout = 2;
 
 MetadataSerializer::MetadataSerializer(Ledger &TheLedger, LLVMContext &Context)
     : TheLedger(TheLedger), Context(Context) {
@@ -121,16 +121,15 @@ void MetadataSerializer::map(Events &Effects) {
   }
 }
 
-void MetadataSerializer::map(facts::Strides &Counts) {
-  mapAll(Counts.Invariant, Counts.Unit, Counts.Constant, Counts.Unknown,
-         Counts.Indirect);
+void MetadataSerializer::map(facts::OuterStep<const SourceLoop *> &Step) {
+  mapAll(Step.Loop, Step.Bytes);
 }
 
 void MetadataSerializer::map(StreamNotes &Stream) {
-  facts::Stream &Facts = Stream.Facts;
-  mapAll(Facts.Kind, Facts.StepBytes, Facts.ElementBytes, Facts.Stores,
-         Facts.Spoils, Stream.UnitIn);
-  mapList(Stream.Access);
+  mapAll(Stream.Kind, Stream.StepBytes, Stream.ElementBytes, Stream.Stores,
+         Stream.UnitIn, Stream.Spoils, Stream.Object, Stream.ObjectName);
+  mapList(Stream.Where);
+  mapList(Stream.OuterSteps);
 }
 
 void MetadataSerializer::map(CompilerRemark &Remark) {
@@ -140,8 +139,8 @@ void MetadataSerializer::map(CompilerRemark &Remark) {
 void MetadataSerializer::map(VersionNotes &Notes) {
   mapId(Notes.Parent);
   mapAll(Notes.Kind, Notes.AlsoFallback, Notes.Lanes, Notes.WrittenAsVectors,
-         Notes.Innermost, Notes.HidesLanes, Notes.Paths, Notes.Streams);
-  mapList(Notes.Strided);
+         Notes.Innermost, Notes.HidesLanes, Notes.Paths);
+  mapList(Notes.Streams);
   mapList(Notes.Remarks);
 }
 

@@ -51,7 +51,7 @@ private:
   void map(const SourceLoop *&Loop);
   void map(Effect &Value);
   void map(Events &Effects);
-  void map(facts::Strides &Counts);
+  void map(facts::OuterStep<const SourceLoop *> &Step);
   void map(StreamNotes &Stream);
   void map(CompilerRemark &Remark);
   void map(VersionNotes &Notes);

@@ -21,13 +21,14 @@ VersionNotes notesOn(Loop &L, Analyses &A, const WorkAnalysis &Works,
   VersionNotes Notes;
   Notes.Innermost = L.isInnermost();
   Notes.Paths = countPaths(L, A.LI);
-  LoopStreams Streams = classifyStreams(L, A, Works);
-  Notes.Streams = Streams.Counts;
-  for (const StridedStream &Each : Streams.Strided) {
-    const SourceLoop *Outer = Each.UnitIn ? SourceOf(Each.UnitIn) : nullptr;
-    Notes.Strided.push_back({Each.Facts, callChain(Each.First->getDebugLoc()),
-                             Outer == SourceOf(&L) ? nullptr : Outer});
-  }
+  auto EnclosingSource = [&](const Loop *Outer) {
+    const SourceLoop *Source = SourceOf(Outer);
+    return Source && Source != SourceOf(&L) ? std::optional(Source)
+                                            : std::nullopt;
+  };
+  for (const IRStream &Stream : classifyStreams(L, A, Works))
+    Notes.Streams.push_back(Stream.translate(
+        callChain(Stream.Where->getDebugLoc()), EnclosingSource));
   for (const BasicBlock *Block : L.blocks())
     if (A.LI.getLoopFor(Block) == &L)
       Notes.WrittenAsVectors |= any_of(

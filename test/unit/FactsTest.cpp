@@ -75,14 +75,20 @@ TEST(Facts, StreamsKeepTheirDetails) {
   Function Read = llvm::cantFail(decode(R"json({"files": [{}], "loops": [
     {"versions": [{"strided": [
       {"kind": "constant", "where": {"line": 6, "column": 9}, "step": 24,
-       "element": 8, "stores": true, "unit_in": {"line": 4}, "spoils": 2},
+       "element": 8, "stores": true, "unit_in": {"line": 4}, "spoils": 2,
+       "object": 3, "name": "grid",
+       "outer": [{"loop": {"line": 4}, "step": 0}, {"loop": {"line": 2}}]},
       {"kind": "indirect"}]}]}]})json"));
   EXPECT_THAT(
       llvm::cantFail(decode(encode(Read))).Loops.at(0).Versions.at(0).Strided,
-      ElementsAre(FieldsAre(StreamKind::Constant, FieldsAre(0, 6, 9), 24, 8,
-                            true, Optional(FieldsAre(0, 4, 0)), 2),
-                  FieldsAre(StreamKind::Indirect, FieldsAre(0, 0, 0), 0, 0,
-                            false, testing::Eq(std::nullopt), 0)));
+      ElementsAre(
+          FieldsAre(StreamKind::Constant, FieldsAre(0, 6, 9), 24, 8, true,
+                    Optional(FieldsAre(0, 4, 0)), 2, 3, "grid",
+                    ElementsAre(FieldsAre(FieldsAre(0, 4, 0), Optional(0)),
+                                FieldsAre(FieldsAre(0, 2, 0),
+                                          testing::Eq(std::nullopt)))),
+          FieldsAre(StreamKind::Indirect, FieldsAre(0, 0, 0), 0, 0, false,
+                    testing::Eq(std::nullopt), 0, 0, "", ElementsAre())));
 }
 
 TEST(Facts, EachCounterHasAStepOrNoneHas) {

@@ -182,8 +182,8 @@ private:
          ++Inner)
       AroundVectors |= Loops[Inner].Lanes > 1;
     const machine::AnalysedLoop &Read = Loops[Id];
-    bool Streams =
-        Read.Accesses.Unit && Read.Code.count(machine::Sort::VectorLoad);
+    bool Streams = countStreams(Id, facts::StreamKind::Unit) &&
+                   Read.Code.count(machine::Sort::VectorLoad);
     return Read.Code.Innermost || usesIntrinsics(Id) ||
                    (Streams && !AroundVectors)
                ? Read.Lanes
@@ -197,30 +197,33 @@ private:
     return Most;
   }
 
-  void addStreams(const machine::Streams &From, facts::Version &Into) const {
-    facts::Strides &Counts = Into.Streams.emplace();
-    Counts.Invariant = From.Invariant;
-    Counts.Unit = From.Unit;
-    // The copies of one access in unrolled code are one stream.
+  void addStreams(ArrayRef<machine::Stream> Streams,
+                  facts::Version &Into) const {
+    Into.Streams.emplace();
+    // The copies of one strided access in unrolled code are one stream.
     std::set<std::pair<Position, facts::StreamKind>> Seen;
-    for (const machine::StridedStream &Each : From.Strided) {
-      const SourceRow &Row = Source.rowAt(Each.First);
-      facts::Stream Added = Each.Facts;
-      if (Row.Where.Line && !Seen.emplace(positionOf(Row), Added.Kind).second)
+    for (const machine::Stream &Stream : Streams) {
+      const SourceRow &Row = Source.rowAt(Stream.Where);
+      if (isStrided(Stream.Kind) && Row.Where.Line &&
+          !Seen.emplace(positionOf(Row), Stream.Kind).second)
         continue;
-      Added.Where = Source.userSite(Row.Where, Row.Scope);
-      if (Each.UnitIn != NoLoop)
-        Added.UnitIn = Made.Facts.Loops[GroupOf[Each.UnitIn]].Where;
-      Counts.add(Added.Kind);
-      Into.Strided.push_back(Added);
+      Into.add(Stream.translate(
+          Source.userSite(Row.Where, Row.Scope), [&](LoopId Outer) {
+            return std::optional(Made.Facts.Loops[GroupOf[Outer]].Where);
+          }));
     }
+  }
+
+  size_t countStreams(LoopId Id, facts::StreamKind Kind) const {
+    return std::ranges::count(Loops[Id].Streams, Kind, &machine::Stream::Kind);
   }
 
   /// Vector code loads the elements that it skips, and a version may be for a
   /// stride that was tested to be 1. The plainest shows the source's strides.
   LoopId plainestFor(LoopId Id, const Group &In) const {
     auto Moving = [&](LoopId Of) {
-      return Loops[Of].Accesses.Unit + Loops[Of].Accesses.Strided.size();
+      return Loops[Of].Streams.size() -
+             countStreams(Of, facts::StreamKind::Invariant);
     };
     if (usesIntrinsics(Id))
       return Id;
@@ -228,8 +231,8 @@ private:
       bool Fits = lanesOf(Each) == 1 &&
                   (lanesOf(Id) > 1 || Moving(Each) >= Moving(Id)) &&
                   Loops[Each].Code.Innermost == Loops[Id].Code.Innermost;
-      return std::tuple(Fits, Fits && !Loops[Each].Accesses.Strided.empty(),
-                        Each == Id);
+      bool Strided = Moving(Each) > countStreams(Each, facts::StreamKind::Unit);
+      return std::tuple(Fits, Fits && Strided, Each == Id);
     });
   }
 
@@ -246,7 +249,7 @@ private:
       Version.Kind = VersionKind::Remainder;
     Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
     Version.Paths = Loops[Id].Paths;
-    addStreams(Loops[plainestFor(Id, In)].Accesses, Version);
+    addStreams(Loops[plainestFor(Id, In)].Streams, Version);
     return Version;
   }
 

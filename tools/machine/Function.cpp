@@ -130,7 +130,7 @@ AnalysedLoop Function::read(LoopId Which, const Request &Asked) {
   Made.Where.Work = std::move(Work);
   Made.Code.Address = Made.Where.Header;
   Made.Paths = Paths.Count;
-  Made.Accesses = findStreams(Code.graph(), *Loops, Which, values());
+  Made.Streams = findStreams(Code.graph(), *Loops, Which, values());
   return Made;
 }
 

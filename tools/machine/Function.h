@@ -42,7 +42,7 @@ struct AnalysedLoop {
   /// Whether it only repeats a compare-and-swap.
   bool Retries = false;
   uint64_t Paths = 0;
-  Streams Accesses;
+  std::vector<Stream> Streams;
   /// Only if asked for.
   std::vector<Line> Listing;
 };

@@ -39,45 +39,55 @@ int64_t sourceStep(const Extents &Stream, int64_t Step) {
   return Step;
 }
 
-StridedStream describe(const Extents &Stream, const Nest &Loops, LoopId In,
-                       InductionAnalysis &Values) {
-  const Extent &Lowest = Stream.begin()->second;
+StreamKind streamKind(const Extents &Accesses, Evolution Change) {
+  if (Change.isInvariant())
+    return StreamKind::Invariant;
+  if (Change.Step && !Change.AtRunTime &&
+      facts::coversStep(Accesses, magnitude(Change.Step)))
+    return StreamKind::Unit;
+  if (Change.Irregular)
+    return StreamKind::Indirect;
+  return Change.AtRunTime ? StreamKind::Unknown : StreamKind::Constant;
+}
+
+Stream describe(StreamKind Kind, const Extents &Accesses, const Nest &Loops,
+                LoopId In, InductionAnalysis &Values) {
+  const Extent &Lowest = Accesses.begin()->second;
   const DependenceNode &First = *Lowest.First;
-  StridedStream Made;
-  Made.First = First.Is->Address;
-  Made.Facts.ElementBytes =
+  Stream Found;
+  Found.Kind = Kind;
+  Found.Where = First.Is->Address;
+  Found.ElementBytes =
       First.Packed && First.Is->Floating && First.Is->Does != Operation::Move
           ? First.Is->LaneBits / 8
           : Lowest.Bytes;
-  Made.Facts.Stores =
-      any_of(make_second_range(Stream), std::mem_fn(&Extent::Stores));
-  if (First.AddressEvolution.Irregular) {
-    Made.Facts.Kind = StreamKind::Indirect;
-    return Made;
-  }
-  if (First.AddressEvolution.AtRunTime)
-    Made.Facts.Kind = StreamKind::Unknown;
-  else
-    Made.Facts.StepBytes =
-        sourceStep(Stream, magnitude(First.AddressEvolution.Step));
+  Found.Stores =
+      any_of(make_second_range(Accesses), std::mem_fn(&Extent::Stores));
+  if (Kind == StreamKind::Unit)
+    Found.StepBytes = Found.ElementBytes;
+  else if (Kind == StreamKind::Constant)
+    Found.StepBytes =
+        sourceStep(Accesses, magnitude(First.AddressEvolution.Step));
   for (LoopId Outer = Loops.Loops[In].Parent;
-       Outer != NoLoop && Made.UnitIn == NoLoop;
+       Outer != NoLoop && Kind != StreamKind::Indirect;
        Outer = Loops.Loops[Outer].Parent) {
     Evolution There = Values.evolution(First.Address, Outer);
-    if (There.Step && !There.AtRunTime &&
-        facts::coversStep(Stream, magnitude(There.Step)))
-      Made.UnitIn = Outer;
+    Found.OuterSteps.push_back({Outer, std::nullopt});
+    if (!There.AtRunTime && !There.Irregular)
+      Found.OuterSteps.back().Bytes = magnitude(There.Step);
+    if (isStrided(Kind) && !Found.UnitIn &&
+        streamKind(Accesses, There) == StreamKind::Unit)
+      Found.UnitIn = Outer;
   }
-  return Made;
+  return Found;
 }
 
-/// Vector code may load whole vectors only to pick a few lanes from them. Gives
-/// the stream that the source then has, if shuffles pass on less than is
-/// loaded. Integers are left alone, since narrowing them looks the same.
-std::optional<StridedStream> withSkippedLanes(const Extents &Stream,
-                                              int64_t StepBytes,
-                                              const DependenceGraph &All) {
-  const DependenceNode &First = *Stream.begin()->second.First;
+/// Vector code may load whole vectors only to pick a few lanes from them. If
+/// shuffles pass on less than is loaded, turns \p Unit into the strided stream
+/// that the source has. Integers are left alone: narrowing them looks the same.
+void findSkippedLanes(const Extents &Accesses, int64_t StepBytes,
+                      const DependenceGraph &All, Stream &Unit) {
+  const DependenceNode &First = *Accesses.begin()->second.First;
   auto Rearranges = [](const DependenceNode &Each) {
     return Each.Is->Does == Operation::Shuffle ||
            (Each.Is->Does == Operation::Select && !Each.Is->Masked) ||
@@ -88,9 +98,9 @@ std::optional<StridedStream> withSkippedLanes(const Extents &Stream,
   unsigned LaneBits = 0;
   for (auto [Index, Each] : enumerate(All)) {
     if (Each.Is->loads() && Each.Address.Form == First.Address.Form &&
-        !Each.usesStack() && Stream.contains(Each.Address.Constant)) {
+        !Each.usesStack() && Accesses.contains(Each.Address.Constant)) {
       if (!Each.Packed || !Rearranges(Each))
-        return std::nullopt;
+        return;
       Carries[Index] = true;
     }
     for (Input In : Each.Inputs) {
@@ -99,7 +109,7 @@ std::optional<StridedStream> withSkippedLanes(const Extents &Stream,
       if (Rearranges(Each) && !Each.Is->stores()) {
         Carries[Index] = true;
       } else if (!Each.Is->Floating || Each.usesStack()) {
-        return std::nullopt;
+        return;
       } else {
         // One load may fill several registers.
         const Instruction &From = *All[In.From].Is;
@@ -115,12 +125,11 @@ std::optional<StridedStream> withSkippedLanes(const Extents &Stream,
   for (unsigned Bits : make_second_range(PassedBits))
     Passed += Bits / 8;
   if (!Passed || Passed >= StepBytes)
-    return std::nullopt;
-  StridedStream Made;
-  Made.First = First.Is->Address;
-  Made.Facts.ElementBytes = LaneBits / 8;
-  Made.Facts.StepBytes = StepBytes * Made.Facts.ElementBytes / Passed;
-  return Made;
+    return;
+  Unit.Kind = StreamKind::Constant;
+  Unit.Stores = false;
+  Unit.ElementBytes = LaneBits / 8;
+  Unit.StepBytes = StepBytes * Unit.ElementBytes / Passed;
 }
 
 /// The table of a `switch` is not the program's data.
@@ -138,8 +147,8 @@ jumpTableLoads(const DependenceGraph &All) {
 
 } // namespace
 
-Streams findStreams(const DependenceGraph &All, const Nest &Loops, LoopId In,
-                    InductionAnalysis &Values) {
+std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
+                                LoopId In, InductionAnalysis &Values) {
   SmallPtrSet<const DependenceNode *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const DependenceNode *>, Extents> ByBase;
@@ -156,22 +165,17 @@ Streams findStreams(const DependenceGraph &All, const Nest &Loops, LoopId In,
     Here.Stores |= I.stores();
   }
 
-  Streams Found;
+  std::vector<Stream> Found;
   for (const Extents &Accesses : make_second_range(ByBase)) {
     Evolution AddressEvolution =
         Accesses.begin()->second.First->AddressEvolution;
     int64_t Step =
         AddressEvolution.AtRunTime ? 0 : magnitude(AddressEvolution.Step);
-    facts::forEachStream(Accesses, Step, [&](const Extents &Stream) {
-      if (AddressEvolution.isInvariant())
-        ++Found.Invariant;
-      else if (!Step || !facts::coversStep(Stream, Step))
-        Found.Strided.push_back(describe(Stream, Loops, In, Values));
-      else if (std::optional<StridedStream> Sparse =
-                   withSkippedLanes(Stream, Step, All))
-        Found.Strided.push_back(*Sparse);
-      else
-        ++Found.Unit;
+    facts::forEachStream(Accesses, Step, [&](const Extents &Together) {
+      StreamKind Kind = streamKind(Together, AddressEvolution);
+      Found.push_back(describe(Kind, Together, Loops, In, Values));
+      if (Kind == StreamKind::Unit)
+        findSkippedLanes(Together, Step, All, Found.back());
     });
   }
   return Found;

@@ -8,28 +8,17 @@
 #ifndef LOOPREPORT_TOOLS_MACHINE_STREAMS_H
 #define LOOPREPORT_TOOLS_MACHINE_STREAMS_H
 
-#include "passes/facts/Facts.h"
+#include "passes/facts/Stream.h"
 #include "tools/machine/DependenceGraph.h"
 
 namespace loopreport::machine {
 
-struct StridedStream {
-  /// Without its sites.
-  facts::Stream Facts;
-  /// The address of its first access.
-  uint64_t First = 0;
-  LoopId UnitIn = NoLoop;
-};
+/// Its position is the address of its first access. Its object is not known.
+using Stream = facts::BasicStream<uint64_t, LoopId>;
 
-struct Streams {
-  uint32_t Invariant = 0;
-  uint32_t Unit = 0;
-  /// In unrolled code, several may be one stream of the source.
-  std::vector<StridedStream> Strided;
-};
-
-Streams findStreams(const DependenceGraph &All, const Nest &Loops, LoopId In,
-                    InductionAnalysis &Values);
+/// In unrolled code, several of these may be one stream of the source.
+std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
+                                LoopId In, InductionAnalysis &Values);
 
 } // namespace loopreport::machine
 

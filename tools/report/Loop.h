@@ -85,16 +85,7 @@ struct Remark {
   Location Where;
 };
 
-/// See facts::Stream.
-struct Stream {
-  facts::StreamKind Kind = facts::StreamKind::Constant;
-  Location Where;
-  uint64_t StepBytes = 0;
-  uint32_t ElementBytes = 0;
-  bool Stores = false;
-  std::optional<Location> UnitIn;
-  uint32_t Spoils = 0;
-};
+using Stream = facts::BasicStream<Location>;
 
 /// One version's code; absent if it has none.
 struct Shape {

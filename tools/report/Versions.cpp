@@ -51,13 +51,13 @@ Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
   Code.Strides = Facts.Streams;
   if (Facts.Streams)
     Code.AccessEfficiencyPct = accessEfficiencyPct(*Facts.Streams);
-  for (const facts::Stream &Each : Facts.Strided) {
-    Code.Strided.push_back({Each.Kind, From.Loops.locate(Holder, Each.Where),
-                            Each.StepBytes, Each.ElementBytes, Each.Stores,
-                            std::nullopt, Each.Spoils});
-    if (Each.UnitIn && Each.UnitIn->Line)
-      Code.Strided.back().UnitIn = From.Loops.locate(Holder, *Each.UnitIn);
-  }
+  auto LocateLoop = [&](facts::Site Outer) {
+    return Outer.Line ? std::optional(From.Loops.locate(Holder, Outer))
+                      : std::nullopt;
+  };
+  for (const facts::Stream &Strided : Facts.Strided)
+    Code.Strided.push_back(Strided.translate(
+        From.Loops.locate(Holder, Strided.Where), LocateLoop));
   const binary::Function &Function = *Holder.Function;
   if (auto Read = Function.Code.find(Facts.Tag); Read != Function.Code.end()) {
     Code.Machine = Read->second;
