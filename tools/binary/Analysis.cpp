@@ -38,7 +38,7 @@ void locate(machine::Spot &At, const FunctionSource &Source) {
   At.Column = Where.Column;
 }
 
-/// Gives the spots their source lines, and files the result under Tag.
+/// Gives the instructions their source lines, and stores the result under Tag.
 void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
           const FunctionSource &Source, AnalysedFunction &Into) {
   machine::Figures &Code = Read.Code;
@@ -178,7 +178,7 @@ void FunctionAnalyser::tie(const Job &One, machine::Function &Code,
       }
 
   // A version can be several loops, as with the chunks of an OpenMP loop. The
-  // busiest of the innermost speaks for it.
+  // most sampled of the innermost ones represents it.
   auto Weight = [&](const machine::AnalysedLoop &Of) {
     return std::tuple(Of.Code.Innermost && !Of.Where.Work.empty() &&
                           !Of.Retries,

@@ -147,7 +147,8 @@ private:
     std::map<std::pair<std::string, std::string>, uint64_t> SamplesByBuild;
     for (const Symbol &Each : Result.Symbols) {
       Producer Built = Debug->producerAt(Each.Begin);
-      // Clang lists no switches unless asked, but the plugin knows two.
+      // Clang records no switches unless asked, but the plugin's facts give two
+      // of them.
       if (auto Found = Described.find(Each.Begin);
           Built.Flags.empty() && Found != Described.end()) {
         const facts::Function &Facts = *Found->second;
@@ -257,8 +258,8 @@ private:
       shareTarget();
   }
 
-  /// Without a record of its target, a function was built for what the widest
-  /// of its compiler's shows.
+  /// A function with no record of its target is taken to be built for the
+  /// widest vectors that its compiler's other functions use.
   void shareTarget() {
     auto Unrecorded =
         make_filter_range(Result.Functions, [](const Function &Each) {
@@ -279,7 +280,7 @@ private:
   OpenElf Separate;
   profile::Module Module;
   Request Asked;
-  /// Those that Image refers to.
+  /// The symbols that Image refers to.
   std::vector<Symbol> Symbols;
   std::optional<ModuleImage> Image;
   OpenDwarf Dwarf;

@@ -41,7 +41,7 @@ struct Function {
   bool Recovered = false;
   /// Whether it has no symbol, and goes by its module and offset.
   bool Nameless = false;
-  /// By tag.
+  /// The figures of each version's machine code, by its tag.
   std::map<uint32_t, std::shared_ptr<const machine::Figures>> Code;
   /// The widest vectors that its code is measured against; 0 if it was not
   /// read.
@@ -135,10 +135,11 @@ struct Settings {
 Settings settingsFor(const profile::Profile &Profile, Settings Given);
 
 struct Request : Settings {
-  /// By address, in any frame; and those that are calls.
+  /// The samples at each address, in any frame of the stack; and the addresses
+  /// that are calls.
   std::map<uint64_t, uint64_t> Samples = {};
   std::set<uint64_t> Calls = {};
-  /// Whether to read all of it, whoever's it is.
+  /// Whether to analyse the whole module, even if it is a system library.
   bool Static = false;
 };
 

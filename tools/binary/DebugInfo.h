@@ -1,6 +1,7 @@
 //===- DebugInfo.h - The source of one function's code ----------*- C++ -*-===//
 //
-// A copy of what DWARF says of it, so that no lock is held while it is used.
+// A copy of what DWARF says of a function, so that no lock is held while it is
+// used.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +31,7 @@ struct Scope {
   uint32_t Depth = 0;
   /// Demangled; empty if unknown.
   std::string Name;
-  /// In Parent.
+  /// The position, in Parent, of the call that was inlined.
   facts::Site Call;
 };
 
@@ -58,9 +59,9 @@ struct FunctionSource {
   std::vector<SourceRow> Rows;
   std::vector<Declaration> Declarations;
 
-  /// One of line 0 if there is none.
+  /// The row that covers an address; a row of line 0 if there is none.
   const SourceRow &rowAt(uint64_t Address) const;
-  /// Those that start in Code, after the one that its first instruction is in.
+  /// The row of Code's first instruction, and then the rows that start in Code.
   llvm::ArrayRef<SourceRow> rowsIn(machine::Range Code) const;
 
   bool holds(uint32_t Outer, uint32_t Inner) const;
@@ -74,7 +75,7 @@ struct FunctionSource {
                                      uint32_t Within, bool WithItsOwn) const;
 };
 
-/// Several threads may use one.
+/// Several threads may share one DebugInfo.
 class DebugInfo {
 public:
   DebugInfo(llvm::DWARFContext &Dwarf, const SourcePaths &Paths)

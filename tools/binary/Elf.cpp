@@ -15,7 +15,7 @@ using namespace llvm;
 namespace loopreport::binary {
 namespace {
 
-/// Why a file that starts so is of no use; empty if it may be.
+/// Why a file with these first bytes cannot be used; empty if it may be usable.
 StringRef objection(StringRef Bytes) {
   switch (identify_magic(Bytes)) {
   case file_magic::elf:

@@ -12,7 +12,7 @@ namespace loopreport::binary {
 namespace {
 
 using Rows = SmallVector<const SourceRow *>;
-/// Of a file and a line.
+/// A file and a line.
 using LineSet = std::set<std::pair<uint32_t, uint32_t>>;
 
 bool samePosition(const SourceRow &A, const SourceRow &B) {

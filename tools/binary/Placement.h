@@ -18,7 +18,7 @@ struct Placement {
   facts::Site Where;
   /// False if the test has no line of its own, so that Where is a guess.
   bool Sure = false;
-  /// Of its body, in Where's file.
+  /// The lines of the loop's body, in Where's file.
   uint32_t FirstLine = 0;
   uint32_t LastLine = 0;
 };

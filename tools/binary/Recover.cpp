@@ -32,7 +32,7 @@ struct Group {
   std::optional<uint32_t> Parent;
   Placement Place;
   SmallVector<LoopId> Members;
-  /// Of its own instructions on data.
+  /// The positions of the loop's own instructions on data.
   std::set<Position> Work;
 };
 
@@ -74,8 +74,8 @@ private:
     return 2 * Shared > std::max(A.Work.size(), B.Work.size());
   }
 
-  /// Threading jumps makes a nest of one statement, and so does handing out an
-  /// OpenMP loop in chunks.
+  /// Jump threading can turn one loop statement into a nest of machine loops,
+  /// and so can dividing an OpenMP loop into chunks.
   bool isOneStatement(const Group &Outer, const Group &Inner) const {
     const Placement &Place = Inner.Place;
     bool Same = sameLine(Outer.Place, Place) &&
@@ -218,8 +218,9 @@ private:
     return std::ranges::count(Loops[Id].Streams, Kind, &machine::Stream::Kind);
   }
 
-  /// Vector code loads the elements that it skips, and a version may be for a
-  /// stride that was tested to be 1. The plainest shows the source's strides.
+  /// Vector code loads the elements that it skips, and a version may assume a
+  /// stride that was tested to be 1. So the source's strides are taken from the
+  /// least transformed version.
   LoopId plainestFor(LoopId Id, const Group &In) const {
     auto Moving = [&](LoopId Of) {
       return Loops[Of].Streams.size() -
@@ -292,7 +293,8 @@ private:
            Next == Holders.end() ? End : std::min(End, Next->first)});
     }
     for (auto &[Index, Code] : Straight) {
-      // Less is a load that was hoisted, or the test before the first trip.
+      // With less of the body than this, the code is a hoisted load or the test
+      // before the first trip.
       const Group &Of = Groups[Index];
       uint32_t Lanes = LanesOf(Code);
       if (2 * Seen[Index].size() <= Of.Work.size() ||

@@ -19,7 +19,8 @@ using Elf = object::ELF64LE;
 
 constexpr uint64_t FirstAddress = 0x10000;
 constexpr uint64_t MostAlignment = 4096;
-/// What each undefined symbol takes, so that a call to it can be named.
+/// The address space given to each undefined symbol, so that a call to it can
+/// be named.
 constexpr uint64_t UndefinedSize = 16;
 
 /// The headers that LLVM hands out point into our own copy.

@@ -39,7 +39,7 @@ void tagMergedRows(MutableArrayRef<TagRow> Rows, const facts::Function &Facts) {
                : UINT32_MAX;
   };
 
-  // Left alone, a row goes with the next that has a tag.
+  // A row that stays untagged gets the tag of the next row that has one.
   size_t Next = 0;
   uint32_t Before = format::NoTag;
   for (auto [Index, Row] : enumerate(Rows)) {

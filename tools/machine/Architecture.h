@@ -1,7 +1,7 @@
 //===- Architecture.h - A kind of machine -----------------------*- C++ -*-===//
 //
-// All that is known of one stands behind this interface, in a folder of its
-// own: its instructions, its CPUs, and how its code is linked.
+// Everything specific to an instruction set is behind this interface, in a
+// folder of its own: its instructions, its CPUs, and how its code is linked.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,7 @@ namespace loopreport::machine {
 class Architecture {
 public:
   static llvm::ArrayRef<const Architecture *> all();
-  /// Null for one that is not supported.
+  /// Null for an architecture that is not supported.
   static const Architecture *of(llvm::Triple::ArchType Kind);
   static const Architecture &host();
   virtual ~Architecture() = default;
@@ -28,10 +28,10 @@ public:
   virtual std::optional<Cpu> cpuNamed(llvm::StringRef Name) const = 0;
   virtual void
   listCpus(llvm::SmallVectorImpl<llvm::StringRef> &Names) const = 0;
-  /// Empty if it knows none that reports these.
+  /// Empty if no known CPU reports this vendor and signature.
   virtual llvm::StringRef identifyCpu(llvm::StringRef Vendor,
                                       uint32_t Signature) const = 0;
-  /// One that can run any code with vectors of this width.
+  /// A CPU that can run any code with vectors of this width.
   virtual Cpu genericCpu(uint32_t VectorBits) const = 0;
 
   /// Where the call that Code ends with leads, or the slot that it goes
@@ -40,13 +40,13 @@ public:
   virtual uint64_t callBefore(llvm::StringRef Code, uint64_t End) const = 0;
   /// The slot that the PLT stub at the start of Code jumps through, or 0.
   virtual uint64_t stubSlot(llvm::StringRef Code, uint64_t Begin) const = 0;
-  /// Of each stub in a section of them.
+  /// The size of each stub in a PLT section.
   virtual uint64_t stubSize(llvm::StringRef Section) const = 0;
 
   /// What a dynamic relocation puts in its slot.
   enum class Slot : uint8_t { Other, Addend, ChosenByAddend, Symbol };
   virtual Slot slotOf(uint32_t Relocation) const = 0;
-  /// Applies one of an object file's to the Bytes that start at Address. A
+  /// Applies an object file's relocation to the Bytes that start at Address. A
   /// symbol stands in for its own slot in the global offset table.
   virtual void relocate(uint32_t Relocation, uint64_t Value, uint64_t Address,
                         llvm::MutableArrayRef<uint8_t> Bytes) const = 0;

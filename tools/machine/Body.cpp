@@ -92,7 +92,7 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
 }
 
 bool Body::testsData(const Instruction &Branch) const {
-  // The branch of an inner loop is no node of this one.
+  // The branch of an inner loop is not in this loop's dependence graph.
   const DependenceNode *Own = nodeOf(Branch, All);
   return Own && any_of(Own->Inputs,
                        [&](Input Test) { return !All[Test.From].Regular; });

@@ -41,12 +41,12 @@ private:
   bool Innermost;
   Indices Own;
   DependenceGraph All;
-  /// By node of All.
+  /// The classes of each node of All.
   std::vector<Sorts> Sorted;
   DependenceGraph Path;
   /// The slowest first, once addRecurrences() has run.
   std::vector<Chain> Chains;
-  /// By node of Path; empty without a model.
+  /// The cost of each node of Path; empty without a model.
   PathCosts Each;
 };
 

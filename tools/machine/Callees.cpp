@@ -44,7 +44,8 @@ void Callees::narrowWrites(Instruction &Call) {
 }
 
 bool Callees::neverReturns(uint64_t Target, unsigned Depth) {
-  // A cut-off answer must not be kept, or it would depend on who asked first.
+  // An answer that the depth limit cut short is not cached, or results would
+  // depend on the order of the queries.
   if (auto Found = Known.find(Target); !Depth && Found != Known.end())
     return Found->second;
   ArrayRef<uint8_t> Code = Module.functionAt(Target);

@@ -1,7 +1,7 @@
 //===- Callees.h - Calls and what they do -----------------------*- C++ -*-===//
 //
-// Whatever the compiler puts after a call that does not is unrelated, and an
-// edge to it would make up a loop.
+// The code after a call that never returns is unrelated to it, and an edge to
+// that code could form a false loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,8 +22,8 @@ public:
 
   bool neverReturns(uint64_t Target, unsigned Depth = 0);
 
-  /// Takes from a call's Writes the registers that its callee leaves alone. GCC
-  /// keeps values even in those for results, across a function that it can see.
+  /// Removes from a call's Writes the registers that its callee preserves. When
+  /// GCC can see the callee, it keeps values even in the result registers.
   void narrowWrites(Instruction &Call);
 
 private:

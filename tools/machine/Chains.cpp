@@ -12,7 +12,8 @@ namespace {
 using enum Operation;
 using Way = Input::Way;
 
-/// A chain may close only after several trips; most such counts divide this.
+/// A dependence chain may span several trips. Most such spans divide this
+/// number.
 constexpr unsigned Period = 24;
 
 bool holds(const Indices &Members, uint32_t Index) {
@@ -59,7 +60,8 @@ char reductionOf(const DependenceGraph &Path, const Indices &Members) {
     if (!Own || (Own != ' ' && Common != ' ' && Own != Common))
       return 0;
     Common = Own == ' ' ? Common : Own;
-    // An array holds every partial result, and a variable only the last.
+    // A store to an array keeps every partial result, so it is no reduction. A
+    // store to one variable keeps only the last.
     if (Path[Index].Is->stores() && !Path[Index].AddressEvolution.isInvariant())
       return 0;
   }
@@ -73,7 +75,7 @@ char reductionOf(const DependenceGraph &Path, const Indices &Members) {
   return Common == ' ' ? 0 : Common;
 }
 
-/// A counter, also in a vector register, rests on nothing else in the loop.
+/// A counter, even in a vector register, depends on nothing else in the loop.
 bool isCounter(const DependenceGraph &Path, const Indices &Members) {
   return all_of(Members, [&](uint32_t Index) {
     const DependenceNode &Each = Path[Index];

@@ -16,14 +16,14 @@ struct Chain {
 
 std::vector<Chain> findChains(const DependenceGraph &Path);
 
-/// The cycles from an instruction's inputs to its result. Those of Advance pass
-/// before it needs the inputs that are not its address.
+/// Latency is the cycles from an instruction's inputs to its result. The inputs
+/// other than its address are needed only after Advance cycles.
 struct Delay {
   double Latency = 1;
   double Advance = 0;
 };
 
-/// Cycles a trip, if nothing but this chain held the loop back.
+/// The cycles per trip, if this chain were the loop's only limit.
 double chainCycles(const Chain &Of, const DependenceGraph &Path,
                    llvm::function_ref<Delay(uint32_t)> DelayOf);
 

@@ -74,7 +74,7 @@ private:
     return Each.Is->LaneBits == 64 ? 64 : 32;
   }
 
-  /// Its load and store alone, at Bits.
+  /// The cost of an instruction's load and store alone, if they moved Bits.
   Cost accessOf(const DependenceNode &Each, unsigned Bits = 0) {
     Cost Sum;
     for (bool Stores : {false, true})
@@ -110,7 +110,7 @@ private:
     return If;
   }
 
-  /// Keeps the loads and stores of the instructions that it swaps.
+  /// Replaces the operations in From with To, and keeps their loads and stores.
   std::optional<WhatIfCosts> swap(ArrayRef<Operation> From, Operation To) {
     return replace(
         [&](const DependenceNode &Each) {

@@ -10,7 +10,7 @@ namespace loopreport::machine {
 /// The costs of the same source iterations after a Change.
 struct WhatIfCosts {
   PathCosts Each;
-  /// What is left of the cycles of each kind of chain.
+  /// The factors by which the change scales the cycles of each kind of chain.
   double OfCounters = 1;
   double OfReductions = 1;
   double OfRecurrences = 1;

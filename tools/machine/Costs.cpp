@@ -12,7 +12,7 @@ using namespace llvm;
 namespace loopreport::machine {
 namespace {
 
-/// What LLVM's models give an instruction that nobody measured.
+/// The placeholder latency that LLVM's models give an unmeasured instruction.
 constexpr unsigned PlaceholderLatency = 100;
 
 } // namespace

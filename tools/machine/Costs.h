@@ -26,13 +26,14 @@ using Ports = uint64_t;
 
 struct Cost {
   double MicroOps = 0;
-  /// Cycles on any one of some ports.
+  /// Each use is a set of ports, and the cycles needed on any one of them.
   llvm::SmallVector<std::pair<Ports, double>, 4> Uses;
   Delay Takes = {0, 0};
 
-  /// Adds Times of the work of More, and leaves the delay.
+  /// Adds the micro-operations and port use of More, multiplied by Times. The
+  /// delay is unchanged.
   void add(const Cost &More, double Times = 1);
-  /// Those that can go nowhere but to Set.
+  /// The cycles that only the ports in Set can serve.
   double cyclesOn(Ports Set) const;
 };
 
@@ -43,7 +44,7 @@ public:
 
   /// Absent if the CPU lacks the instruction, or the model has no figures.
   std::optional<Cost> of(const Instruction &I);
-  /// That of Isa::standIn().
+  /// The cost of the instruction that Isa::standIn() gives.
   std::optional<Cost> standIn(Operation Does, unsigned LaneBits, unsigned Bits,
                               bool Stores = false);
 
@@ -53,7 +54,7 @@ public:
   std::string nameOf(Ports Set) const;
   /// Whether no more than one port can take some part of it, memory aside.
   bool isSinglePort(const Cost &Of) const;
-  /// Those that plain loads and stores use.
+  /// The ports that plain loads and stores use.
   Ports memoryPorts() const { return Memory; }
 
 private:
@@ -64,10 +65,10 @@ private:
   std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
   std::unique_ptr<llvm::mca::InstrumentManager> Instruments;
   std::unique_ptr<llvm::mca::InstrBuilder> Builder;
-  /// By resource of the model.
+  /// The ports of each of the model's resources.
   llvm::SmallVector<uint64_t> Masks;
   Ports Units = 0;
-  /// By bit of Units.
+  /// How many units each bit of Units stands for.
   std::array<uint8_t, 64> Widths = {};
   Ports Memory = 0;
   llvm::DenseMap<unsigned, std::optional<Cost>> ByOpcode;

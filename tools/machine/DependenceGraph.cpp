@@ -11,7 +11,7 @@ namespace {
 
 using enum Input::Way;
 
-/// A store from longer ago is done by the time that it is loaded.
+/// A store from more trips ago than this has finished before it is loaded.
 constexpr uint8_t FurthestStore = 8;
 
 /// Whether Load reads some of what Store wrote Distance trips earlier.

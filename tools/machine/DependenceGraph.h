@@ -23,9 +23,9 @@ enum class Role : uint8_t {
 struct Input {
   enum class Way : uint8_t { Register, Addend, Address, Memory };
 
-  /// An index into the same nodes.
+  /// The node that produces the input, as an index into the same graph.
   uint32_t From = 0;
-  /// How many trips earlier it ran.
+  /// How many trips earlier that node ran.
   uint8_t Distance = 0;
   Way By = Way::Register;
 };
@@ -33,7 +33,7 @@ struct Input {
 struct DependenceNode {
   const Instruction *Is = nullptr;
   const Traced *Values = nullptr;
-  /// Of its memory operand, in terms of trips.
+  /// The address of its memory operand, as a function of the loops' trips.
   Value Address;
   Evolution AddressEvolution;
   /// Whether that operand is in the program's read-only data.
@@ -43,7 +43,7 @@ struct DependenceNode {
   llvm::SmallVector<Input, 3> Inputs;
 
   Role Serves = Role::Overhead;
-  /// As the Instruction has them, unless its inputs show otherwise.
+  /// Packed and Bits are the Instruction's, unless its inputs show otherwise.
   bool Packed = false;
   uint16_t Bits = 0;
   bool Fusable = false;
@@ -65,7 +65,7 @@ DependenceGraph gatherNodes(const ControlFlow &Function,
 
 /// Fills Inputs, as if each node ran after the one before.
 void linkDependences(DependenceGraph &All, bool Repeats);
-/// The same without memory, for which it needs only DependenceNode::Is.
+/// Fills only the Inputs in registers, and so needs only DependenceNode::Is.
 void linkRegisters(DependenceGraph &All, bool Repeats);
 
 /// The groups of nodes that feed themselves from trip to trip.

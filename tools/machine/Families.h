@@ -14,7 +14,7 @@ struct Family {
   llvm::StringLiteral Starts;
 };
 
-/// The first row that fits holds.
+/// The first row that matches is used.
 inline Operation lookUp(llvm::ArrayRef<Family> Families,
                         llvm::StringRef Mnemonic, Operation Otherwise) {
   for (const Family &Each : Families)

@@ -25,14 +25,14 @@ namespace loopreport::machine {
 enum class Sort : uint8_t {
   Load,
   Store,
-  /// Of a fixed place in the frame: spills, and variables that are not kept in
-  /// registers. An array on the stack that the loop walks is neither.
+  /// Accesses to a fixed slot of the frame: spills, and variables that are not
+  /// kept in registers. Walking an array on the stack does not count.
   StackLoad,
   StackStore,
   VectorLoad,
   /// A vector load that neither its opcode nor its address shows to be aligned.
   UnalignedLoad,
-  /// One whose address is known, and not a multiple of its size.
+  /// A vector load whose address is known, and is not a multiple of its size.
   MisalignedLoad,
   FpAdd,
   FpMultiply,
@@ -105,7 +105,7 @@ struct Call {
   /// Demangled; empty for a call through a pointer.
   std::string Callee;
   Spot At;
-  /// False if trips can go round it, as they do round the `sqrt` that only sets
+  /// False if a trip can bypass the call, as with the `sqrt` that only sets
   /// errno.
   bool OnMainPath = false;
 };
@@ -115,7 +115,7 @@ struct Recurrence {
   /// Its slowest instruction.
   Spot At;
   bool Floating = false;
-  /// Whether it goes round in whole vectors.
+  /// Whether the value is carried in whole vectors.
   bool Packed = false;
   /// '+' or '*' if it only accumulates, so that its order could change; '<' for
   /// a minimum or maximum; otherwise 0.
@@ -126,7 +126,8 @@ struct Recurrence {
   bool ChasesPointers = false;
 };
 
-/// What the model can suppose. The first four are the projected speed-ups.
+/// Changes to the code whose effect the model can estimate. The first four give
+/// the projected speed-ups.
 enum class Change : uint8_t {
   NoScalarInteger,
   /// Loads and stores stay as they are.
@@ -163,15 +164,15 @@ struct Estimate {
   std::string ResourceUse;
   /// What sets ChainCycles, unless that is only the loop's counter.
   std::optional<Recurrence> Chain;
-  /// Cycles over the cycles after each Change; at least 1.
+  /// The speed-up from each Change; at least 1.
   std::array<double, NumChanges> Speedups = {};
 
   bool chainBound() const { return Chain && ChainCycles > ThroughputCycles; }
   double speedup(Change By) const { return Speedups[static_cast<size_t>(By)]; }
 };
 
-/// Of a loop's own instructions, without those of inner loops or the plugin's
-/// counters.
+/// The figures of a loop's own instructions, without those of inner loops or of
+/// the plugin's counters.
 struct Figures {
   uint64_t Address = 0;
   uint32_t Instructions = 0;
@@ -187,9 +188,9 @@ struct Figures {
   uint32_t Packable = 0;
   uint32_t Packed = 0;
   uint64_t BitsUsed = 0;
-  /// Of its packed instructions; 0 if it has none.
+  /// The width of its widest packed instruction; 0 if it has none.
   uint32_t WidestBits = 0;
-  /// Of one number in its floating-point arithmetic, the narrowest; 0 if none.
+  /// The narrowest element in its floating-point arithmetic; 0 if it has none.
   uint32_t FpLaneBits = 0;
   /// Whether it has SSE or x87 arithmetic, and nothing that needs AVX.
   bool Baseline = false;
@@ -210,7 +211,7 @@ struct Figures {
   /// On the main path; the longest first.
   std::vector<Recurrence> Recurrences;
 
-  /// One of these two.
+  /// Either Model or WhyNoModel is set.
   std::optional<Estimate> Model;
   std::string WhyNoModel;
 
@@ -227,7 +228,7 @@ struct Line {
   /// Whether other code stands between it and the line before.
   bool AfterGap = false;
   bool IsTarget = false;
-  /// With those of its callee.
+  /// The samples at the instruction, and in the function that it calls.
   uint64_t Samples = 0;
   /// From the model, for the main path. Pressure is its part of
   /// Estimate::ThroughputCycles.

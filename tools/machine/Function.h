@@ -27,7 +27,7 @@ struct LoopLayout {
   /// Its calls and instructions on data, less the loads and stores of
   /// invariants.
   std::vector<uint64_t> Work;
-  /// The branches that end it, or failing those repeat it.
+  /// The branches that exit the loop or, if there are none, its latches.
   std::vector<uint64_t> Tests;
   /// The blocks that control passes just before it, the nearest first.
   std::vector<Range> Approach;
@@ -35,7 +35,7 @@ struct LoopLayout {
 
 struct AnalysedLoop {
   LoopLayout Where;
-  /// Its spots have no source lines yet.
+  /// The instructions that it names have no source lines yet.
   Figures Code;
   /// 1 unless it is vectorized.
   uint32_t Lanes = 1;
@@ -70,7 +70,7 @@ public:
   LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
 
   AnalysedLoop read(LoopId Which, const Request &Asked);
-  /// Code that is no loop of its own.
+  /// Analyses straight code, such as a peeled iteration.
   AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Asked);
 
 private:

@@ -75,7 +75,8 @@ bool InductionAnalysis::resolve(SymbolId Id) {
   Value Meaning = First;
   if (!all_of(Later,
               [&](Value Each) { return Each == Self || Each == First; })) {
-    // An inner loop that is skipped when it has no trips steps it by none.
+    // An inner loop that is skipped when it has no trips adds nothing to the
+    // counter.
     if (Later.size() == 2 && is_contained(Later, Self) &&
         Unknowns.add(Later[0], Later[1], -1).Form &&
         In + 1 < Loops.Loops[In].End)
@@ -90,7 +91,7 @@ bool InductionAnalysis::resolve(SymbolId Id) {
       Meaning =
           Unknowns.add(First, Unknowns.shared({ScaledTrips, In, 0, {Step}}));
     } else {
-      // It holds what another counter held a trip ago.
+      // This value is that of another counter, one trip earlier.
       Evolution Lagging = evolution(Later.front(), In);
       if (Lagging.Irregular || Lagging.isInvariant())
         return false;

@@ -34,17 +34,18 @@ public:
     return Traces[Instruction];
   }
 
-  /// In terms of trips.
+  /// Rewrites a value as a function of the loops' trips.
   Value expand(Value Of);
-  /// Over one trip of In, with the trips of inner loops held still.
+  /// How a value changes over one trip of In, with inner loops' trips held
+  /// constant.
   Evolution evolution(Value Of, LoopId In);
-  /// Of itself if it is a constant, or the constant address that it was loaded
+  /// The value if it is a constant, or the constant address that it was loaded
   /// from; otherwise 0.
   uint64_t slotOrConstant(Value Of);
-  /// Its constant on one of the ways that lead to it.
+  /// The constant term that a value has on one of the paths that lead to it.
   int64_t firstConstant(Value Of);
-  /// The number that Of is a multiple of, less its constant; 0 if it has no
-  /// more than that. Absent if it rests on anything but trips.
+  /// The number that the value, less its constant term, is a multiple of; 0 if
+  /// it is only a constant. Absent if it depends on anything but trips.
   std::optional<uint64_t> granule(Value Of);
 
 private:
@@ -60,7 +61,7 @@ private:
   /// By address, the loop and value of each store that is not to a slot.
   std::multimap<Value, std::pair<LoopId, Value>> Stores;
   llvm::DenseMap<SymbolId, Value> Resolved;
-  /// Both are forgotten whenever Resolved grows.
+  /// Both caches are cleared whenever Resolved grows.
   llvm::DenseMap<uint32_t, Value> Expanded;
   llvm::DenseMap<std::pair<SymbolId, LoopId>, Evolution> Known;
   unsigned Depth = 0;

@@ -88,12 +88,12 @@ struct MemoryOperand {
 struct Formula {
   enum class Kind : uint8_t {
     Unknown,
-    /// Of the terms and Constant.
+    /// The sum of the terms and Constant.
     Sum,
-    /// Of the two terms, or something that grows as it does; plus the
-    /// instruction's Addend.
+    /// The product of the two terms, or something that grows as it does, plus
+    /// the instruction's Addend.
     Product,
-    /// Of the first term, by Constant bits.
+    /// The first term, shifted by Constant bits.
     ShiftRight,
     /// The bits of the first term that the second, or else Constant, has.
     Flip,
@@ -111,8 +111,7 @@ struct Formula {
   int64_t Constant = 0;
 };
 
-/// Unrolled code sets the low bits of a counter that has none, in place of
-/// adding to it.
+/// Unrolled code may add to a counter whose low bits are zero by an `or`.
 inline bool isOrForAdd(int64_t Bits) { return Bits > 0 && Bits <= 255; }
 
 /// What an access adds to its base register.
@@ -137,7 +136,7 @@ struct Instruction {
   bool Masked = false;
   /// Whether the plugin added it, to find the thread's counters.
   bool FindsCounters = false;
-  /// The data that it works on, and one lane of that.
+  /// The bits of data that it works on, and of one lane of that data.
   uint16_t Bits = 0;
   uint8_t LaneBits = 0;
   /// The vector width of the oldest CPUs that have it; 0 for general code.

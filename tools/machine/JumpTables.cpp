@@ -106,7 +106,7 @@ JumpTables::Origin JumpTables::originOf(uint32_t Jump) const {
     const Instruction &I = Function.Code[Jump - Back];
     if (Back && I.Goes != Flow::Next && I.Goes != Flow::Branch)
       break;
-    // Taking the frame down comes before a tail call.
+    // A jump that follows the function's epilogue is a tail call.
     if (I.StackMove > 0)
       return {nullptr, false, true};
     if (Back && none_of(I.Writes, [&](Reg R) { return Wanted[R]; }))

@@ -133,7 +133,8 @@ uint32_t lanesOf(const DependenceGraph &All) {
   // arithmetic.
   int64_t Lead = 0;
   int64_t ArithmeticLead = 0;
-  // Floating-point arithmetic says most, then integer; a move says little.
+  // The best evidence of the lane width is floating-point arithmetic, then
+  // integer arithmetic, then a move.
   std::pair<int, uint32_t> Most = {0, 1};
   for (const DependenceNode &Each : All) {
     if (Each.Serves != Role::Data || Each.ServesLane)

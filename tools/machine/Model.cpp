@@ -34,7 +34,7 @@ StringRef workOf(const DependenceNode &Each) {
   }
 }
 
-/// The kind of work that puts most on the busiest ports.
+/// The kind of instruction that takes most cycles on the busiest ports.
 std::string useOf(const DependenceGraph &Path, const PathCosts &Each,
                   Bound Limit, const Costs &Cpu) {
   if (!Limit.Busiest)
@@ -60,7 +60,8 @@ Bound throughputOf(const PathCosts &Each, const Costs &Cpu) {
   Bound Limit{Sum.MicroOps / Cpu.dispatchWidth(), 0};
   auto Try = [&](Ports Set) {
     double Cycles = Sum.cyclesOn(Set) / Cpu.unitsIn(Set);
-    // A tie goes to the ports, which say more.
+    // In a tie the ports are named, since they tell the user more than dispatch
+    // does.
     if (Cycles > Limit.Cycles || (Cycles == Limit.Cycles && !Limit.Busiest))
       Limit = {Cycles, Set};
   };

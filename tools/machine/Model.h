@@ -3,8 +3,8 @@
 // A trip takes as long as the tightest of three limits allows:
 //
 //   dispatch  micro-operations / the dispatch width
-//   ports     for each set of ports, the cycles that only it can serve / its
-//   size chains    for each chain, its latency / the trips that it spans
+//   ports     the cycles that only one set of ports can serve / its size
+//   chains    the latency of a chain / the trips that it spans
 //
 // llvm-mca's simulation converges to much the same, and takes a thousand times
 // as long.
@@ -20,7 +20,7 @@ namespace loopreport::machine {
 
 struct Bound {
   double Cycles = 0;
-  /// Those that set it; 0 for dispatch.
+  /// The ports that set the bound; 0 if dispatch does.
   Ports Busiest = 0;
 };
 

@@ -49,7 +49,8 @@ bool Nest::isHeader(uint32_t Block) const {
          binary_search(Loops[LoopOf[Block]].Headers, Block);
 }
 
-/// Those left in Blocks, which are all of In, without the edges to Cut.
+/// The strongly connected components among Blocks, which are those of the loop
+/// In, once the edges that lead to the blocks in Cut are removed.
 std::vector<Indices> Nest::cyclesAmong(const ControlFlow &Function,
                                        const Indices &Blocks, LoopId In,
                                        const Indices &Cut) const {
@@ -113,7 +114,8 @@ void Nest::findLoops(ControlFlow &Function, const Indices &Blocks,
       if (any_of(Function.Blocks[Member].Before,
                  [&](uint32_t From) { return LoopOf[From] != Id; }))
         Found.Headers.push_back(Member);
-    // It starts at the function's entry, or is unreachable.
+    // A loop that no edge enters starts at the function's entry, or is
+    // unreachable.
     if (Found.Headers.empty())
       Found.Headers = {Members.front()};
     Loops.push_back(std::move(Found));

@@ -50,11 +50,11 @@ public:
 
   /// In preorder.
   std::vector<Cycle> Loops;
-  /// By block, the innermost.
+  /// The innermost loop of each block.
   std::vector<LoopId> LoopOf;
   /// All blocks, each after those that lead to it other than by a back edge.
   std::vector<uint32_t> Order;
-  /// By block, its place in Order.
+  /// The index of each block in Order.
   std::vector<uint32_t> Rank;
 
 private:

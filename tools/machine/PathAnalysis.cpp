@@ -14,7 +14,7 @@ namespace {
 constexpr uint64_t MostPaths = uint64_t{1} << 53;
 constexpr uint64_t FewestSamples = 50;
 constexpr double CallPenalty = 20;
-/// Length only decides between ways that have the same samples.
+/// A sample outweighs any length, which only breaks ties between paths.
 constexpr double SampleWeight = 1000;
 
 /// Whether control runs from Number straight into a trap, a call that does not
@@ -122,7 +122,7 @@ private:
     double Length = Here.End - Here.Begin;
     if (BySamples)
       return SampleWeight * samplesIn(Number) - Length;
-    // A call that trips can go round is most often on an error path.
+    // A call that a trip can bypass is most often on an error path.
     bool Calls = any_of(Here.instructions(), [&](uint32_t Index) {
       return Function.Code[Index].Goes == Flow::Call;
     });

@@ -17,13 +17,14 @@ namespace loopreport::machine {
 using SampleCounts = std::map<uint64_t, uint64_t>;
 
 struct LoopPaths {
-  /// From a header to a back edge; at most 2^53.
+  /// The number of paths from a header to a back edge; at most 2^53.
   uint64_t Count = 0;
-  /// Blocks of the loop's own, in the order that they run: the way with most
-  /// samples or, with few of those, the longest without a needless call.
+  /// The loop's own blocks on its main path, in order. That is the path with
+  /// most samples or, if samples are few, the longest that has no avoidable
+  /// call.
   Indices Main;
-  /// The branches that end these blocks leave the loop, stay in it either way,
-  /// or go back to its top. A way out that only ends the program is left out.
+  /// Blocks whose branch leaves the loop, chooses between paths within it, or
+  /// goes back to its header. An exit that only ends the program is left out.
   Indices Exits;
   Indices Forks;
   Indices Latches;

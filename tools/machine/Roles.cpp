@@ -88,7 +88,7 @@ void narrowToInputs(DependenceNode &Each, const DependenceGraph &All) {
   uint16_t Widest = 0;
   for (Input In : Each.Inputs) {
     const DependenceNode &From = All[In.From];
-    // Invariants and constants fit either kind.
+    // Invariants and constants may feed scalar and packed code alike.
     if (In.By == Input::Way::Address || !From.Is->Vector ||
         From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
         (From.Is->Does == Move && From.Is->loads() &&

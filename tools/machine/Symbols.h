@@ -21,7 +21,7 @@ namespace loopreport::machine {
 using SymbolId = uint32_t;
 
 struct Value {
-  /// 0 is the sum of nothing.
+  /// Form 0 has no symbols, so the value is a constant.
   uint32_t Form = 0;
   int64_t Constant = 0;
 
@@ -30,12 +30,12 @@ struct Value {
 
 struct Symbol {
   enum class Kind : uint8_t {
-    /// Nothing is known of it but the block that it is made in.
+    /// An unknown value, of which only the defining block is known.
     Opaque,
     /// What a place holds at the header of Loop. Inputs is what it holds on
     /// entry, then at each back edge.
     Carried,
-    /// One of Inputs, by the way that control came.
+    /// One of Inputs, depending on the path that control took.
     Merged,
     /// What is at the address Inputs[0].
     Loaded,
@@ -73,7 +73,7 @@ public:
 
   /// In order of symbol. The result stays valid.
   llvm::ArrayRef<Term> terms(Value Of) const { return Forms[Of.Form]; }
-  /// The symbol that Of is, its constant aside.
+  /// The symbol of a value that is one symbol plus a constant.
   std::optional<SymbolId> only(Value Of) const;
   Value valueOf(SymbolId Id) const { return {FormOf[Id], 0}; }
 

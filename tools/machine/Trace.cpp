@@ -150,7 +150,7 @@ private:
     int64_t Constant = Shares ? First.Constant : 0;
     for (Value &Each : Made.Inputs)
       Each.Constant -= Constant;
-    // Places that hold the same on every way in still do.
+    // A register or slot that has one value on every incoming edge keeps it.
     Made.Amount = From.front() + (int64_t{From.back()} << 32);
     return {Unknowns.shared(std::move(Made)).Form, Constant};
   }
@@ -173,7 +173,8 @@ private:
     }
   }
 
-  /// Padding and exception handlers start from the same as the function does.
+  /// Padding and exception handlers start with the values of the function's
+  /// entry.
   Value unknownAtStart(uint32_t Place) {
     while (AtStart.size() <= Place)
       AtStart.push_back(Unknowns.fresh({Opaque, NoLoop}));

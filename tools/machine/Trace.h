@@ -14,7 +14,7 @@
 namespace loopreport::machine {
 
 struct Traced {
-  /// Of its memory operand, less any vector index.
+  /// The address of its memory operand, without any vector index.
   Value Address;
   /// A number from 1 for a fixed place in the frame; otherwise 0.
   uint32_t Slot = 0;

@@ -1,6 +1,7 @@
 //===- Launchers.cpp - Processes that only start others -------------------===//
 //
-// They are told by the name of the file that ran, links resolved.
+// Launchers are recognized by the name of the file that ran, with links
+// resolved.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +25,8 @@ constexpr StringLiteral Wrappers =
     "env taskset numactl hwloc-bind nice ionice chrt nohup setsid stdbuf time "
     "timeout setarch prlimit xargs ssh rsh salloc sbatch";
 
-/// A shell that has used less has only started up and started others.
+/// A shell that has used less CPU time than this has only started other
+/// programs.
 constexpr uint64_t LeastShellWorkNs = 100'000'000;
 
 enum class Role : uint8_t { Work, Shell, Launcher };

@@ -15,7 +15,7 @@ namespace loopreport::profile {
 /// Whether Program is the file of mpirun, srun or one of their daemons.
 bool startsRanks(llvm::StringRef Program);
 
-/// Leaves at least one. Shells stay if they did most of the work.
+/// Keeps at least one process. Shells are kept if they did most of the work.
 void dropLaunchers(std::vector<ProcessFile> &Files);
 
 } // namespace loopreport::profile

@@ -47,7 +47,7 @@ public:
       Out.EventProblems.emplace_back(Text);
 
     Out.TimedEvents = !Chunks[ChunkKind::TimedEventTotals].empty();
-    // These hold differences from readings that failed.
+    // Without a clock, these records hold differences between failed readings.
     if (Out.ClockRefused)
       for (ChunkKind Kind :
            {ChunkKind::Schedule, ChunkKind::Samples, ChunkKind::TickSamples})

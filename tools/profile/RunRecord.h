@@ -31,7 +31,8 @@ struct Area {
 
 /// Which of the hottest loops get probes.
 struct LoopFilter {
-  /// So many; those with that percentage each; enough for that together; all.
+  /// The N hottest; those with N% of the time each; enough for N% together; or
+  /// all.
   enum class Kind : uint8_t { Number, Coverage, CumulatedCoverage, All };
   static constexpr llvm::StringLiteral Names[] = {"number", "coverage",
                                                   "cumulated_coverage", "all"};

@@ -44,7 +44,8 @@ inline constexpr std::array<llvm::StringLiteral, 7> ReferenceNames = {
 struct Series {
   bool OfVariants = false;
   uint64_t Planned = 0;
-  /// The first so many members ended well, or were submitted as batch jobs.
+  /// The number of members, from the first, that succeeded or were submitted as
+  /// batch jobs.
   uint64_t Finished = 0;
 
   /// For repeats: how many values each spread leaves out, and the ranges of its
@@ -59,7 +60,7 @@ struct Series {
 
   /// Index counts from 0.
   std::string member(llvm::StringRef Directory, size_t Index) const;
-  /// Those that finished; failing any, the first.
+  /// The members that finished, or the first member if none did.
   std::vector<std::string> members(llvm::StringRef Directory) const;
 };
 

@@ -1,7 +1,8 @@
 //===- Counters.cpp - Exact counts from raw counters ----------------------===//
 //
-// A formula takes it that whatever entered a block also left it. A thread that
-// was stopped in between can leave one slightly negative, which reads as 0.
+// A formula assumes that control left every block that it entered. A thread
+// that was stopped inside one can make a result slightly negative, which reads
+// as 0.
 //
 //===----------------------------------------------------------------------===//
 

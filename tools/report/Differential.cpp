@@ -13,7 +13,7 @@ namespace {
 
 /// A part limits the loop if it is this much faster without it.
 constexpr double LeastGain = 1.3;
-/// A replay stands for the loop unless it is this much faster, or slower.
+/// A replay represents the loop unless it is this many times faster, or slower.
 constexpr double MostGap = 1.6;
 constexpr double MostLag = 1.4;
 /// The variant in L1 has a few more instructions, to find its slots.
@@ -148,7 +148,8 @@ void classify(Differential &Timed, const facts::Strides &Streams) {
 Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
                           const Loop &Of, const Run &Ran) {
   Differential Judged;
-  // Of several processes or copies, the longest stretch says most.
+  // Among several processes or copies, the longest replayed stretch is the best
+  // evidence.
   auto Rank = [&](const ProbedReplay *Each) {
     bool IsMain = !Of.Versions.empty() &&
                   Each->Facts.Kind == Of.Versions.front().Kind &&

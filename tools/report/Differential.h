@@ -8,7 +8,8 @@
 
 namespace loopreport::report {
 
-/// Of one or more records of a loop, whose other figures are there already.
+/// Judges one or more replays of a loop, whose other figures must be filled
+/// already.
 Differential judgeReplays(llvm::ArrayRef<const profile::ProbedReplay *> Records,
                           const Loop &Of, const Run &Ran);
 

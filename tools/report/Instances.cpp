@@ -69,8 +69,9 @@ Figure meanCycles(const Instances &Merged) {
   return Iterations > 0 ? Figure(Cycles / Iterations) : std::nullopt;
 }
 
-/// An entry that is timed cannot overlap those around it, which only a short
-/// one feels. Its time then stands only if the samples bear it out.
+/// Timing an entry stops it from overlapping its neighbours, which slows a
+/// short entry. The time of a short entry is therefore kept only if the samples
+/// agree with it.
 bool timesHold(const Instances &Merged, const Loop &Of) {
   Figure MeanCycles = meanCycles(Merged);
   constexpr double LongEntryCycles = 1000;

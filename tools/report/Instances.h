@@ -8,8 +8,8 @@
 
 namespace loopreport::report {
 
-/// Of all the records of a loop, whose other figures are there already. Null if
-/// they hold no entry.
+/// Merges all the records of a loop, whose other figures must be filled
+/// already. Null if they hold no entry.
 std::shared_ptr<const Instances>
 mergeInstances(llvm::ArrayRef<const profile::ProbedInstances *> Records,
                const Loop &Of);

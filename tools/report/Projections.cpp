@@ -19,7 +19,7 @@ const machine::Estimate *modelOf(const Version &Of) {
   return Of.Code ? Of.Code->model() : nullptr;
 }
 
-/// Off the loop's slowest thread.
+/// The seconds saved on the loop's slowest thread.
 double savedBy(machine::Change By, const Loop &Of) {
   if (!Of.Timing || Of.Timing->Self <= 0)
     return 0;

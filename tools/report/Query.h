@@ -57,17 +57,17 @@ struct Selection {
   std::vector<uint32_t> Tree;
   /// Into the threads or the ranks, whichever is shown.
   std::vector<uint32_t> Workers;
-  /// The first so many of Loops are described, with their source.
+  /// How many of Loops, from the first, are described with their source.
   size_t Described = 0;
   /// Whether they were asked for by name, and so are described in full.
   bool InFull = false;
-  /// Those of the report's that are about Loops.
+  /// The report's leads that are about Loops.
   std::vector<Lead> Leads;
 
-  /// What passed the query's own filters, and not the config's.
+  /// How many passed the query's own filters, but not the config's.
   size_t HiddenLoops = 0;
   size_t HiddenFunctions = 0;
-  /// What passed the filters and fell to the limit.
+  /// How many passed the filters, but were cut by the limit.
   size_t MoreLoops = 0;
   size_t MoreThatNeverRan = 0;
   Figure MoreLoopsPct;

@@ -1,6 +1,6 @@
 //===- Versions.h - The versions of one source loop -------------*- C++ -*-===//
 //
-// Measures each, and picks the one that speaks for the loop.
+// Measures each version, and picks the main one, which represents the loop.
 //
 //===----------------------------------------------------------------------===//
 

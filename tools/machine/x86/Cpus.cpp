@@ -22,7 +22,7 @@ struct Models {
   StringLiteral Name;
 };
 
-/// The first that fits holds.
+/// The first row that matches is used.
 constexpr Models Amd[] = {
     {0x17, 0x00, 0x2f, "znver1"}, {0x17, 0x30, 0xaf, "znver2"},
     {0x19, 0x10, 0x1f, "znver4"}, {0x19, 0x00, 0x5f, "znver3"},

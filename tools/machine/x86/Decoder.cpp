@@ -52,7 +52,8 @@ struct Opcode {
   std::optional<unsigned> MemoryAt;
   Arithmetic Computes = Arithmetic::None;
   bool OnlyAddress = false;
-  /// Whether equal sources give a result that rests on neither.
+  /// Whether equal sources give a result that depends on neither, as with
+  /// `xor`.
   bool ZeroesItself = false;
   /// Whether its first vector source only fills the lanes that it leaves alone.
   bool Merges = false;

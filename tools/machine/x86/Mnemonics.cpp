@@ -109,7 +109,7 @@ Meaning x87Meaning(StringRef Mnemonic) {
 
 Meaning vectorMeaning(StringRef Mnemonic, bool FromMemory) {
   Operation Does = lookUp(Vectors, Mnemonic, FpOther);
-  // The load unit does these on its way.
+  // The load unit does these as part of the load.
   if (FromMemory && startsAsOneOf(Mnemonic, "broadcast pbroadcast movddup "
                                             "movshdup movsldup pmovsx pmovzx"))
     return {Move, false, true, 0};

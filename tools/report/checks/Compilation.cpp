@@ -41,7 +41,8 @@ const Loop *notable(const Report &R, LoopTest Test) {
   return Pct >= NotableLoopsPct ? Hottest : nullptr;
 }
 
-/// Passes with Claim, as far as it can be told for the loops that matter.
+/// Passes with the message Claim, as far as that is known of the loops that
+/// matter.
 OptionalResult passWhereKnown(const Report &R, LoopTest IsKnown,
                               std::string Claim) {
   if (!notable(R, [&](const Loop &Each) { return !IsKnown(Each); })) {

@@ -44,7 +44,7 @@ bool isAttendant(const profile::Process &Process, size_t Index, bool UsesMpi) {
   });
 }
 
-/// Of the threads that are there to work, by their numbers.
+/// The lifetimes of the threads that are meant to work, by thread number.
 std::map<uint32_t, Life> workersLives(const Report &R,
                                       const Measurements &From) {
   ArrayRef<profile::Process> Processes = From.Profile.Processes;
