@@ -5,6 +5,7 @@
 #include "tools/bench/Metrics.h"
 #include "tools/bench/Profiles.h"
 #include "tools/bench/Sampling.h"
+#include "tools/launch/Rounds.h"
 #include "tools/stats/Spread.h"
 #include "tools/support/Strings.h"
 
@@ -16,7 +17,6 @@
 
 #include <deque>
 #include <map>
-#include <random>
 #include <set>
 #include <sys/resource.h>
 
@@ -137,8 +137,12 @@ public:
                   [](const Result &Each) { return !Each.Problem.empty(); });
   }
 
+  bool canLaunch() const {
+    return !failed() && samples() < Asked.How.MostSamples;
+  }
+
   bool wantsMore(uint64_t Least) const {
-    if (failed() || samples() >= Asked.How.MostSamples)
+    if (!canLaunch())
       return false;
     return samples() < Least ||
            (Seconds < Asked.How.BudgetSeconds &&
@@ -150,7 +154,7 @@ public:
                 }));
   }
 
-  /// Until it has that many.
+  /// The time that it needs to reach Least samples.
   double secondsLeft(uint64_t Least) const {
     return Launches && !failed()
                ? Seconds / Launches *
@@ -160,7 +164,7 @@ public:
 
   void addTo(Run &Into) const {
     for (Result Each : make_second_range(Results)) {
-      // Our own side failed first.
+      // Its benchmark failed on our side before this side was sampled.
       if (Each.Problem.empty() && Each.failed())
         Each.Problem = "it was not sampled";
       if (Each.Problem.empty()) {
@@ -168,7 +172,7 @@ public:
         Each.Profile = Profiles.series();
         Each.Usage = Usage.typical();
       }
-      // "a" with a metric "b", beside a benchmark "a/b".
+      // Benchmark "a" with a metric "b" has the same name as benchmark "a/b".
       while (Into.find(Each.Name))
         Each.Name += " (" + Asked.Name + ")";
       Into.Results.push_back(std::move(Each));
@@ -198,8 +202,8 @@ private:
     return Own;
   }
 
-  /// One failure spoils a result, since those that are left would be chosen
-  /// ones.
+  /// One failure discards all of a result's samples, since the successful
+  /// launches alone would be a biased selection.
   void fail(Result &Which, const std::string &Why) {
     if (!Which.Problem.empty())
       return;
@@ -261,38 +265,37 @@ std::string commitOf(const std::string &Folder, Context &Ctx) {
                                          : "";
 }
 
-class Rounds {
+class SuiteRunner {
 public:
-  Rounds(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved, bool OnlyCounts,
-         Context &Ctx)
+  SuiteRunner(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved, bool OnlyCounts,
+              Context &Ctx)
       : Saved(Saved), OnlyCounts(OnlyCounts), Ctx(Ctx), Subjects(Sides.size()) {
     for (auto [Each, Own] : zip(Sides, Subjects))
       for (const Benchmark &Asked : Each.Asked.Benchmarks)
         ByName[Asked.Name].Builds.push_back(
             &Own.emplace_back(Asked, Each, Own.size(), Ctx));
-    // Those that this side no longer has need only show their results' names.
+    // A benchmark that only another side has runs once, to name its results.
     for (Subject &Each : Subjects.front())
       ByName[Each.Asked.Name].IsOurs = true;
   }
 
   void run() {
-    std::mt19937_64 Random(std::random_device{}());
-    for (std::vector<Group *> Open; !(Open = plan()).empty();) {
-      std::ranges::shuffle(Open, Random);
-      for (const Group *Each : Open) {
-        std::vector<Subject *> Order = Each->Builds;
-        std::ranges::shuffle(Order, Random);
-        for (Subject *Next : Order)
-          if (!Next->failed() &&
-              Next->samples() < Next->Asked.How.MostSamples &&
-              !launch::Pool::interruption()) {
-            showProgress(Open.size());
+    size_t NumOpen = 0;
+    cantFail(launch::runRounds<Subject *>(
+        launch::RunOrder::Shuffled,
+        [&](size_t) {
+          launch::Round<Subject *> Open = planRound();
+          NumOpen = Open.size();
+          return Open;
+        },
+        [&](Subject *Next, size_t Round) {
+          if (Next->canLaunch()) {
+            showProgress(Round, NumOpen);
             Next->launchOnce(Ctx);
             ++Launches;
           }
-      }
-      ++Round;
-    }
+          return Error::success();
+        }));
     Ctx.Screen.clear();
   }
 
@@ -309,8 +312,9 @@ private:
     uint64_t Least = 1;
   };
 
-  /// Those that get another round. A first launch may show more results.
-  std::vector<Group *> plan() {
+  /// A block for each benchmark that needs more samples. The need is worked out
+  /// again each round, because a first launch may reveal more results to test.
+  launch::Round<Subject *> planRound() {
     size_t Results = 0;
     for (const Subject &Each : Subjects.front())
       Results += Each.numResults();
@@ -322,15 +326,15 @@ private:
                      : OnlyCounts ? KeptProfiles
                                   : leastSamples(Each.Builds.front()->Asked.How,
                                                  neededFor(Name));
-    std::vector<Group *> Open;
+    launch::Round<Subject *> Open;
     for (Group &Each : make_second_range(ByName))
-      if (!launch::Pool::interruption() && !Each.Builds.front()->failed() &&
+      if (!Each.Builds.front()->failed() &&
           any_of(Each.Builds, [&](const Subject *Build) {
             return Build->wantsMore(Each.Least) &&
                    ((Each.IsOurs && !OnlyCounts) ||
                     Build->samples() < Each.Least);
           }))
-        Open.push_back(&Each);
+        Open.push_back(Each.Builds);
     return Open;
   }
 
@@ -343,7 +347,7 @@ private:
     return Needed;
   }
 
-  void showProgress(size_t Open) {
+  void showProgress(size_t Round, size_t Open) {
     double Left = 0;
     for (const Group &Each : make_second_range(ByName))
       for (const Subject *Build : Each.Builds)
@@ -362,7 +366,6 @@ private:
   std::vector<std::deque<Subject>> Subjects;
   std::map<std::string, Group> ByName;
   size_t Tests = 0;
-  size_t Round = 0;
   size_t Launches = 0;
 };
 
@@ -377,7 +380,7 @@ std::vector<Run> measure(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved,
                     Machine::here(),
                     {},
                     Each.Asked.Skipped});
-  Rounds All(Sides, Saved, OnlyCounts, Ctx);
+  SuiteRunner All(Sides, Saved, OnlyCounts, Ctx);
   All.run();
   for (auto [Number, Each] : enumerate(Runs))
     All.addTo(Each, Number);

@@ -200,14 +200,13 @@ private:
                   std::string *Printed = nullptr, launch::Variables Set = {}) {
     constexpr double MostSeconds = 120;
     std::string Log = Folder + "/log-" + utostr(++Runs);
-    launch::JobResult Ended = Jobs.run({.Command = std::move(Command),
-                                        .Set = std::move(Set),
-                                        .Log = Log,
-                                        .MostSeconds = MostSeconds});
+    Expected<double> Seconds = Jobs.runChecked({.Command = std::move(Command),
+                                                .Set = std::move(Set),
+                                                .Log = Log,
+                                                .MostSeconds = MostSeconds});
     if (auto Text = MemoryBuffer::getFile(Log); Text && Printed)
       *Printed = (*Text)->getBuffer();
-    std::string Cause = Ended.Failure.empty() ? "" : launch::causeIn(Log);
-    return Ended.Failure + (Cause.empty() ? "" : ": " + Cause);
+    return toString(Seconds.takeError());
   }
 
   Expected<Study> profileTrial(const std::string &Compiler, bool Fortran) {

@@ -271,6 +271,14 @@ JobResult Pool::run(const Job &One) {
   return Result;
 }
 
+Expected<double> Pool::runChecked(const Job &One) {
+  JobResult Ended = run(One);
+  if (Ended.Failure.empty())
+    return Ended.Seconds;
+  std::string Cause = causeIn(One.Log);
+  return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
+}
+
 void Pool::sleep(double Seconds) {
   for (Running Nap = {0, 0, Clock::now(), Seconds};
        !Stop && Nap.seconds() < Seconds;)

@@ -49,8 +49,11 @@ public:
   /// Runs the jobs numbered below Count, Width at a time.
   void run(size_t Count, size_t Width, llvm::function_ref<Job(size_t)> Make,
            llvm::function_ref<void(size_t, const JobResult &)> Done);
-  /// Fails if it is interrupted.
+  /// An interruption counts as the job's failure.
   JobResult run(const Job &One);
+  /// Returns the job's wall time. The error has no subject, and ends with the
+  /// cause in the log: "exited with status 1: a.c:3: error: ...".
+  llvm::Expected<double> runChecked(const Job &One);
 
   /// Ends early if it is interrupted.
   void sleep(double Seconds);
@@ -59,7 +62,7 @@ private:
   std::map<int, struct sigaction> Before;
 };
 
-/// The line of a failed command's log that says most; empty if it has none.
+/// The first line of a log that reports an error, or else its last line.
 std::string causeIn(const llvm::Twine &Log);
 
 std::string hostName();

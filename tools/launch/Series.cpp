@@ -8,8 +8,10 @@
 #include "tools/launch/Series.h"
 
 #include "runtime/Format.h"
+#include "tools/launch/Rounds.h"
 #include "tools/support/Replace.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -116,63 +118,72 @@ public:
   }
 
   Expected<Profiled> run() {
-    constexpr int WaitMs = 50;
-    Pipe Input = inputPipe(WaitMs);
     if (Input == Pipe::Written) {
       Top.discard();
       return pipeError();
     }
-    off_t InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    Profiled Result;
-    for (size_t Step = 0; Step < numRuns(); ++Step) {
-      if (Step && Inner.Planned > 1 && Asked.Config)
-        std::this_thread::sleep_for(
-            std::chrono::duration<double>(Asked.Config->DelaySeconds));
-      lseek(STDIN_FILENO, InputStart, SEEK_SET);
-      // A writer that was slow to start has since written, or gone.
-      Expected<Profiled> Last =
-          Step && inputPipe(0) != Input ? pipeError() : runOne(Step);
-      if (!Step && (!Last || Last->Directory.empty())) {
-        Top.discard();
-        return Last;
-      }
-      if (!Last)
-        Last = failure(Last.takeError());
-      bool Good = !Last->Directory.empty() && !Last->Ended.Status &&
-                  !Last->Ended.Interrupted;
-      for (const std::string &Problem : Last->Problems)
-        if (Said.insert(Problem).second)
-          Result.Problems.push_back(Problem);
-      Result.Ended = Last->Ended;
-      Result.Pending |= Last->Pending;
-      if (Error Failure = record(Step, Good))
-        return Failure;
-      if (!Good) {
-        Result.Problems.push_back(whyStopped(Step, *Last));
-        break;
-      }
-    }
-    Result.Directory = Top.path();
+    auto Numbers = seq(Variants.size());
+    Round<size_t> AllVariants(1, {Numbers.begin(), Numbers.end()});
+    if (Error Failure = runRounds<size_t>(
+            RunOrder::AsPlanned,
+            [&](size_t Repeat) {
+              return Stopped || Repeat == Inner.Planned ? Round<size_t>()
+                                                        : AllVariants;
+            },
+            [&](size_t Variant, size_t Repeat) {
+              return Stopped ? Error::success()
+                             : runAndRecord((Repeat * Outer.Planned) + Variant);
+            }))
+      return Failure;
     return Result;
   }
 
 private:
+  /// Runs are numbered from 0, in the order that they are made.
+  Error runAndRecord(size_t Run) {
+    if (Run && Inner.Planned > 1 && Asked.Config)
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(Asked.Config->DelaySeconds));
+    lseek(STDIN_FILENO, InputStart, SEEK_SET);
+    // A writer that was slow to start has since written, or gone.
+    Expected<Profiled> Last =
+        Run && inputPipe(0) != Input ? pipeError() : runOne(Run);
+    if (!Run && (!Last || Last->Directory.empty())) {
+      Top.discard();
+      Stopped = true;
+      return std::move(Last).moveInto(Result);
+    }
+    if (!Last)
+      Last = failure(Last.takeError());
+    Stopped = Last->Directory.empty() || Last->Ended.Status ||
+              Last->Ended.Interrupted;
+    for (const std::string &Problem : Last->Problems)
+      if (Said.insert(Problem).second)
+        Result.Problems.push_back(Problem);
+    if (Stopped)
+      Result.Problems.push_back(whyStopped(Run, *Last));
+    Result.Directory = Top.path();
+    Result.Ended = Last->Ended;
+    Result.Pending |= Last->Pending;
+    return record(Run, /*Good=*/!Stopped);
+  }
+
   size_t numRuns() const { return Inner.Planned * Outer.Planned; }
 
-  /// Where the repeats of a step's variant go.
-  std::string homeOf(size_t Step) const {
-    return Outer.Planned > 1 ? Outer.member(Top.path(), Step % Outer.Planned)
+  /// Where the repeats of a run's variant go.
+  std::string homeOf(size_t Run) const {
+    return Outer.Planned > 1 ? Outer.member(Top.path(), Run % Outer.Planned)
                              : Top.path();
   }
 
-  std::string profileOf(size_t Step) const {
-    return Inner.Planned > 1 ? Inner.member(homeOf(Step), Step / Outer.Planned)
-                             : homeOf(Step);
+  std::string profileOf(size_t Run) const {
+    return Inner.Planned > 1 ? Inner.member(homeOf(Run), Run / Outer.Planned)
+                             : homeOf(Run);
   }
 
-  Expected<Profiled> runOne(size_t Step) {
-    Request One = Variants[Step % Outer.Planned];
-    One.Directory = profileOf(Step);
+  Expected<Profiled> runOne(size_t Run) {
+    Request One = Variants[Run % Outer.Planned];
+    One.Directory = profileOf(Run);
     One.Tell = [&](StringRef Line) {
       if (Said.insert(Line).second)
         Asked.Tell(Line);
@@ -180,10 +191,10 @@ private:
     std::string Name;
     if (One.Varied)
       Name = ": " + (One.Name.empty() ? One.Config->Name : One.Name);
-    Asked.Tell(formatv("run {0} of {1}{2}", Step + 1, numRuns(), Name).str());
+    Asked.Tell(formatv("run {0} of {1}{2}", Run + 1, numRuns(), Name).str());
     Expected<Profiled> Result = profileCommand(One);
-    if (Result && Step && !Result->Pending)
-      shareModules(profileOf(Step >= Outer.Planned ? Step % Outer.Planned : 0),
+    if (Result && Run && !Result->Pending)
+      shareModules(profileOf(Run >= Outer.Planned ? Run % Outer.Planned : 0),
                    One.Directory);
     return Result;
   }
@@ -200,24 +211,24 @@ private:
     return Result;
   }
 
-  Error record(size_t Step, bool Good) {
-    Inner.Finished = Step / Outer.Planned + Good;
-    Outer.Finished = std::min(Outer.Planned, Step + Good);
-    if (Inner.Planned > 1 && sys::fs::exists(homeOf(Step)))
-      if (Error Failure = ProfileDirectory::existing(homeOf(Step))
+  Error record(size_t Run, bool Good) {
+    Inner.Finished = Run / Outer.Planned + Good;
+    Outer.Finished = std::min(Outer.Planned, Run + Good);
+    if (Inner.Planned > 1 && sys::fs::exists(homeOf(Run)))
+      if (Error Failure = ProfileDirectory::existing(homeOf(Run))
                               .write(profile::SeriesFile, encode(Inner)))
         return Failure;
     return Outer.Planned > 1 ? Top.write(profile::SeriesFile, encode(Outer))
                              : Error::success();
   }
 
-  std::string whyStopped(size_t Step, const Profiled &Last) const {
+  std::string whyStopped(size_t Run, const Profiled &Last) const {
     std::string Text =
-        formatv("stopped at run {0} of {1}, which {2}", Step + 1, numRuns(),
+        formatv("stopped at run {0} of {1}, which {2}", Run + 1, numRuns(),
                 Last.Ended.Interrupted ? "was interrupted"
                 : Last.Ended.Status    ? "failed"
                                        : "left no profile");
-    if (Step && !Last.Directory.empty())
+    if (Run && !Last.Directory.empty())
       Text += "; the report leaves it out, and it is in " + Last.Directory;
     return Text;
   }
@@ -225,11 +236,15 @@ private:
   const Request &Asked;
   std::vector<Request> Variants;
   ProfileDirectory Top;
-  /// Of the variants, and of each one's repeats.
+  /// The series of the variants, and the series of each variant's repeats.
   Series Outer;
   Series Inner;
-  /// What several runs have to say is said once.
+  /// The messages that were shown, so that several runs do not repeat one.
   StringSet<> Said;
+  Pipe Input = inputPipe(/*WaitMs=*/50);
+  off_t InputStart = lseek(STDIN_FILENO, 0, SEEK_CUR);
+  Profiled Result;
+  bool Stopped = false;
 };
 
 } // namespace

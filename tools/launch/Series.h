@@ -1,9 +1,4 @@
 //===- Series.h - Profiling a command several times -------------*- C++ -*-===//
-//
-// Each round runs every variant once, so that a machine that drifts affects
-// them alike.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_LAUNCH_SERIES_H
 #define LOOPREPORT_TOOLS_LAUNCH_SERIES_H
@@ -12,8 +7,8 @@
 
 namespace loopreport::launch {
 
-/// Profiles each variant of the request's config Repeats times, and stops at
-/// the first run that fails. One run alone makes a plain profile.
+/// Profiles each variant of the request's config Repeats times, in rounds, and
+/// stops at the first run that fails. One run alone makes a plain profile.
 llvm::Expected<Profiled> profileSeries(const Request &Asked, uint64_t Repeats);
 
 } // namespace loopreport::launch

@@ -3,6 +3,7 @@
 #include "tools/sweep/Runner.h"
 
 #include "runtime/harness/Reading.h"
+#include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Build.h"
@@ -30,7 +31,7 @@ namespace loopreport::sweep {
 namespace {
 
 constexpr size_t BatchSize = 256;
-/// The table has them all.
+/// Further failures are only in the table.
 constexpr size_t MostFailuresShown = 5;
 
 /// How much of one kind of job is left, and how long that will take.
@@ -67,29 +68,24 @@ public:
     Profiles.All = With.DescribeProfile ? Points.size() : 0;
     for (size_t Point : Points)
       Launches.All += launchesLeft(Point);
-    for (; !Points.empty() && goesOn();
+    Error Failure = Error::success();
+    for (; !Failure && !Points.empty() && !Pool::interruption();
          Points = Points.drop_front(std::min(BatchSize, Points.size())))
-      runBatch(Points.take_front(BatchSize));
+      Failure = runBatch(Points.take_front(BatchSize));
     if (!Asked.Debug) {
       std::ignore = sys::fs::remove_directories(Scratch);
       std::ignore = sys::fs::remove(sys::path::parent_path(Scratch));
     }
     With.Screen.clear();
-    return Stopped.empty() ? Error::success() : createStringError(Stopped);
+    return Failure;
   }
 
 private:
-  bool goesOn() const { return Stopped.empty() && !Pool::interruption(); }
   bool isOpen(size_t Point) const {
-    return goesOn() && Into.points()[Point].Status.empty();
+    return !Pool::interruption() && Into.points()[Point].Status.empty();
   }
   BuildFolder folderOf(size_t Point) const {
     return {Scratch + "/" + utostr(Point)};
-  }
-
-  void keep(Error Failure) {
-    if (std::string Why = toString(std::move(Failure)); Stopped.empty())
-      Stopped = Why;
   }
 
   void warnOnce(const std::string &Message) {
@@ -127,8 +123,8 @@ private:
     With.Screen.show(Text, Left, /*IsLeast=*/Launches.All && !Launches.Done);
   }
 
-  /// Keeps the log.
-  void fail(size_t Point, StringRef Status, const Twine &What) {
+  /// Records that the point failed, and keeps its log.
+  Error fail(size_t Point, StringRef Status, const Twine &What) {
     std::string Log = formatv("{0}/point-{1}.log", Into.directory(), Point);
     std::ignore = sys::fs::rename(folderOf(Point).log(), Log);
     std::string Cause = launch::causeIn(Log);
@@ -142,7 +138,7 @@ private:
     Failed.Status = Status;
     // A page is made from the stored table, without the sweep file at hand.
     Failed.Facts["error"] = Cell::text(Secrets.redact(Why));
-    keep(Into.add(Point, Failed));
+    return Into.add(Point, Failed);
   }
 
   launch::Job shown(launch::Job Next) {
@@ -157,42 +153,51 @@ private:
     return Next;
   }
 
-  launch::Job buildJob(size_t Point, Purpose For) {
-    std::string Command;
-    keep(prepareBuild(Asked, Of.Points[Point], For, folderOf(Point),
-                      With.Library)
-             .moveInto(Command));
-    return shown({.Command = {"sh", "-c", Command},
-                  .Log = folderOf(Point).log(),
-                  .Output = folderOf(Point).rules(),
-                  .MostSeconds = Asked.Run.MostSeconds});
+  Expected<launch::Job> buildJob(size_t Point, Purpose For) {
+    Expected<std::string> Command = prepareBuild(Asked, Of.Points[Point], For,
+                                                 folderOf(Point), With.Library);
+    if (!Command)
+      return Command.takeError();
+    return launch::Job{.Command = {"sh", "-c", *Command},
+                       .Log = folderOf(Point).log(),
+                       .Output = folderOf(Point).rules(),
+                       .MostSeconds = Asked.Run.MostSeconds};
   }
 
-  void build(ArrayRef<size_t> Batch) {
+  Error recordBuild(size_t Point, const JobResult &Ended) {
+    Builds.add(Ended.Seconds);
+    if (Error Failure = Into.noteSources(folderOf(Point).dependencies(Asked)))
+      return Failure;
+    if (!Ended.Failure.empty())
+      return fail(Point, BuildFailed, "the build " + Ended.Failure);
+    Record Read;
+    if (Error Failure = Code.read(folderOf(Point).program(), Read))
+      warnOnce("asm_analysis leaves cells empty: " +
+               toString(std::move(Failure)));
+    return Read.Facts.empty() ? Error::success() : Into.add(Point, Read);
+  }
+
+  Error build(ArrayRef<size_t> Batch) {
     Words Main;
     for (const std::string &Name : sourcesOf(Asked))
       Main.push_back(inFolder(Asked, Name));
-    keep(Into.noteSources(Main));
+    if (Error Failure = Into.noteSources(Main))
+      return Failure;
     showProgress();
+    std::vector<launch::Job> Jobs;
+    for (size_t Point : Batch)
+      if (Error Failure =
+              buildJob(Point, Purpose::Measure).moveInto(Jobs.emplace_back()))
+        return Failure;
+    Error Failure = Error::success();
     With.Jobs.run(
-        goesOn() ? Batch.size() : 0, Width,
-        [&](size_t Index) { return buildJob(Batch[Index], Purpose::Measure); },
+        Jobs.size(), Width, [&](size_t Index) { return shown(Jobs[Index]); },
         [&](size_t Index, const JobResult &Ended) {
-          size_t Point = Batch[Index];
-          Builds.add(Ended.Seconds);
-          keep(Into.noteSources(folderOf(Point).dependencies(Asked)));
-          if (!goesOn())
-            return;
-          Record Read;
-          if (!Ended.Failure.empty())
-            fail(Point, BuildFailed, "the build " + Ended.Failure);
-          else if (Error Failure = Code.read(folderOf(Point).program(), Read))
-            warnOnce("asm_analysis leaves cells empty: " +
-                     toString(std::move(Failure)));
-          if (!Read.Facts.empty())
-            keep(Into.add(Point, Read));
+          if (!Failure)
+            Failure = recordBuild(Batch[Index], Ended);
           showProgress();
         });
+    return Failure;
   }
 
   launch::Job launchJob(size_t Point, const Words &Events) {
@@ -223,13 +228,13 @@ private:
     return Made;
   }
 
-  void launchOnce(size_t Point, size_t Group) {
+  Error launchOnce(size_t Point, size_t Group) {
     launch::Job Next = shown(launchJob(Point, Groups[Group]));
     const std::string &Path = Next.Set[harness::ResultVariable];
     std::ignore = sys::fs::remove(Path);
     JobResult Ended = With.Jobs.run(Next);
-    if (!goesOn())
-      return;
+    if (Pool::interruption())
+      return Error::success();
     auto File = MemoryBuffer::getFile(Path);
     harness::Reading Got;
     if (!Ended.Failure.empty())
@@ -241,8 +246,8 @@ private:
                   "the kernel ended without measuring a PROFILE_FUNCTION");
     std::memcpy(&Got, (*File)->getBufferStart(), sizeof(Got));
     Launches.add(Ended.Seconds);
-    keep(Into.add(Point, recordOf(Got, Group)));
     showProgress();
+    return Into.add(Point, recordOf(Got, Group));
   }
 
   Purpose profilerFor(size_t Point) {
@@ -260,48 +265,72 @@ private:
     return Known->second;
   }
 
-  void profile(size_t Point, Record &Last) {
-    BuildFolder Own = folderOf(Point);
-    JobResult Ended = With.Jobs.run(buildJob(Point, profilerFor(Point)));
+  /// Adds the columns of the point's profile to Last. A point that cannot be
+  /// profiled only gets a warning.
+  Error profile(size_t Point, Record &Last) {
+    Expected<launch::Job> Build = buildJob(Point, profilerFor(Point));
+    if (!Build)
+      return Build.takeError();
+    std::string Directory = folderOf(Point).Path + "/profile";
+    launch::Job Launch = launchJob(Point, {});
+    Launch.Set["LOOPREPORT_OUTPUT"] = Directory;
+    JobResult Ended = With.Jobs.run(shown(*Build));
     double Seconds = Ended.Seconds;
-    launch::Job Next = launchJob(Point, {});
-    Next.Set["LOOPREPORT_OUTPUT"] = Own.Path + "/profile";
     if (Ended.Failure.empty())
-      Ended = With.Jobs.run(shown(Next));
+      Ended = With.Jobs.run(shown(Launch));
     Profiles.add(Seconds + Ended.Seconds);
-    if (!goesOn())
-      return;
+    if (Pool::interruption())
+      return Error::success();
     Expected<Cells> Found =
-        Ended.Failure.empty() ? With.DescribeProfile(Own.Path + "/profile")
+        Ended.Failure.empty() ? With.DescribeProfile(Directory)
                               : createStringError("it " + Ended.Failure + ": " +
-                                                  launch::causeIn(Own.log()));
+                                                  launch::causeIn(Launch.Log));
     if (Found)
       Last.Facts.insert(Found->begin(), Found->end());
     else
       warnOnce("a point has no profile: " + toString(Found.takeError()));
     showProgress();
+    return Error::success();
   }
 
-  void runBatch(ArrayRef<size_t> Batch) {
-    build(Batch);
-    std::vector<size_t> Order = Batch;
-    for (size_t Round = 0; Round < Asked.Run.Launches && goesOn(); ++Round)
-      for (size_t Group : seq(Groups.size())) {
-        std::ranges::shuffle(Order, Random);
-        for (size_t Point : Order)
-          if (isOpen(Point) && launchesOf(Point, Group) <= Round)
-            launchOnce(Point, Group);
-      }
+  /// The rounds take the groups of events in turn. A resumed point sits out the
+  /// rounds whose launches it already has.
+  Error launchAll(ArrayRef<size_t> Batch) {
+    using Round = launch::Round<size_t>;
+    return launch::runRounds<size_t>(
+        launch::RunOrder::Shuffled,
+        [&](size_t Number) {
+          return Number < Asked.Run.Launches * Groups.size()
+                     ? Round{Batch.vec()}
+                     : Round();
+        },
+        [&](size_t Point, size_t Number) {
+          size_t Group = Number % Groups.size();
+          return isOpen(Point) &&
+                         launchesOf(Point, Group) <= Number / Groups.size()
+                     ? launchOnce(Point, Group)
+                     : Error::success();
+        });
+  }
+
+  Error runBatch(ArrayRef<size_t> Batch) {
+    if (Error Failure = build(Batch))
+      return Failure;
+    if (Error Failure = launchAll(Batch))
+      return Failure;
     for (size_t Point : Batch) {
       Record Last;
       Last.Status = Succeeded;
       if (isOpen(Point) && With.DescribeProfile && Asked.Run.Enabled)
-        profile(Point, Last);
+        if (Error Failure = profile(Point, Last))
+          return Failure;
       if (isOpen(Point))
-        keep(Into.add(Point, Last));
+        if (Error Failure = Into.add(Point, Last))
+          return Failure;
       if (!Asked.Debug)
         std::ignore = sys::fs::remove_directories(folderOf(Point).Path);
     }
+    return Error::success();
   }
 
   const ParameterSpace &Of;
@@ -313,15 +342,14 @@ private:
   std::string Host = launch::hostName();
   std::string Scratch;
   size_t Width;
-  /// Each takes launches of its own, and the first one's are timed.
+  /// Sets of events that can be counted together. Each set has its own
+  /// launches,
+  /// and those of the first set are timed.
   std::vector<Words> Groups;
   std::map<std::string, Purpose> Profilers;
   Work Builds, Launches, Profiles;
   size_t Failures = 0;
   std::set<std::string> Said;
-  /// Why the whole sweep cannot go on.
-  std::string Stopped;
-  std::mt19937_64 Random{std::random_device()()};
 };
 
 /// In the foreground, since it may ask for a password.

@@ -1,8 +1,8 @@
 //===- Runner.h - Building and measuring points -----------------*- C++ -*-===//
 //
 // Points are taken in random batches. A batch is built in parallel, and then
-// launched one at a time, in rounds, so that a machine's drift is no
-// parameter's.
+// launched one at a time, in rounds, so that a machine's drift is not mistaken
+// for the effect of a parameter.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +19,8 @@ struct Share {
   size_t Count = 1;
 };
 
-/// Finishes those that are unfinished, between the preamble and `finalize`,
-/// unless it is interrupted. A point that fails is no Error.
+/// Measures the unfinished points of Part, between the preamble and `finalize`.
+/// A point that fails is recorded in the store, and is not an Error.
 llvm::Error measure(const ParameterSpace &Of, Share Part, Store &Into,
                     Tools &With);
 

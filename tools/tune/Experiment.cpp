@@ -2,35 +2,34 @@
 
 #include "tools/tune/Experiment.h"
 
-#include "tools/stats/Ratios.h"
+#include "tools/launch/Rounds.h"
+#include "tools/support/Compilers.h"
 
 #include <chrono>
-#include <cmath>
 
 using namespace llvm;
 
 namespace loopreport::tune {
 namespace {
 
-/// A run is given up after so many times the untouched one's, and some seconds.
-constexpr double MostSlowdown = 10;
-constexpr double SlackSeconds = 10;
+/// The time limit for a run of a variant.
+double runLimit(const Baseline &Untouched) {
+  constexpr double MostSlowdown = 10;
+  constexpr double SlackSeconds = 10;
+  return (MostSlowdown * Untouched.RunSeconds) + SlackSeconds;
+}
 
-struct RunTimes {
-  double Seconds = 0;
-  std::vector<Figure> Loops;
-};
+/// Starts a failure's message with its subject.
+Error blame(const Twine &Subject, Error Failure) {
+  return createStringError(Subject + " " + toString(std::move(Failure)));
+}
 
-void record(const RunTimes &Own, const RunTimes &Untouched, Candidate &Into) {
-  auto Add = [](PairedTimes &To, double Before, double After) {
-    To.Untouched.push_back(Before);
-    To.Changed.push_back(After);
-  };
-  Add(Into.Program, Untouched.Seconds, Own.Seconds);
-  Into.Loops.resize(Untouched.Loops.size());
-  for (auto [To, Before, After] : zip(Into.Loops, Untouched.Loops, Own.Loops))
-    if (Before && After)
-      Add(To, *Before, *After);
+Error nondeterminismError(const Difference &Found) {
+  return createStringError(
+      "two runs of the untouched build differ: " + Found.First +
+      ". Leave out such lines with --ignore REGEX, allow for rounding with "
+      "--tolerance, or "
+      "give your own --check");
 }
 
 } // namespace
@@ -50,59 +49,185 @@ double PairedTimes::promise() const {
   return Changed.empty() ? 1 : *min_element(Untouched) / *min_element(Changed);
 }
 
-Error nondeterminismError(const Difference &Found) {
-  return createStringError(
-      "two runs of the untouched build differ: " + Found.First +
-      ". Leave out such lines with --ignore REGEX, allow for rounding with "
-      "--tolerance, or "
-      "give your own --check");
+struct Experiment::RunTimes {
+  double Seconds = 0;
+  std::vector<Figure> Loops;
+
+  void pairWith(const RunTimes &Untouched, Variant &Into) const {
+    auto Add = [](PairedTimes &To, double Before, double After) {
+      To.Untouched.push_back(Before);
+      To.Changed.push_back(After);
+    };
+    Add(Into.Program, Untouched.Seconds, Seconds);
+    Into.Loops.resize(Untouched.Loops.size());
+    for (auto [To, Before, After] : zip(Into.Loops, Untouched.Loops, Loops))
+      if (Before && After)
+        Add(To, *Before, *After);
+  }
+};
+
+Error Experiment::run(function_ref<Error()> Body) {
+  if (Error Failure = Undo.open(Ctx.Folder, Ctx.Screen))
+    return Failure;
+  Error Failure = prepare();
+  if (!Failure)
+    Failure = Body();
+  restore();
+  return Failure;
 }
 
-Error Experiment::round(ArrayRef<Candidate *> All,
-                        function_ref<void()> BeforeEach) {
-  auto Began = std::chrono::steady_clock::now();
-  // Null stands for the untouched build.
-  std::vector<Candidate *> Order = {nullptr};
-  copy_if(All, std::back_inserter(Order),
-          [](const Candidate *Each) { return Each->Failure.empty(); });
-  bool TimesLoops =
-      any_of(drop_begin(Order), std::mem_fn(&Candidate::TimesLoops));
-  std::ranges::shuffle(Order, Shuffler);
-
-  std::map<Candidate *, RunTimes> Readings;
-  for (Candidate *Each : Order) {
-    BeforeEach();
-    if (Error Failure = Builder.putInPlace(Each ? Each->Made : Untouched))
-      return Failure;
-    launch::JobResult Ended =
-        Runs.run(MostSlowdown * RunSeconds + SlackSeconds, Sampled);
-    std::optional<Difference> Differs =
-        Ended.Failure.empty() ? Verifier.verify() : std::nullopt;
-    if (launch::Pool::interruption())
-      return createStringError("interrupted");
-    if (!Each && Differs)
-      return nondeterminismError(*Differs);
-    if (!Each && !Ended.Failure.empty())
-      return createStringError("a later run of the untouched build " +
-                               Ended.Failure);
-    if (Each && !Each->Differs)
-      Each->Differs = Differs;
-    if (!Ended.Failure.empty())
-      Each->Failure = Ended.Failure;
-    else
-      Readings[Each] = {Ended.Seconds,
-                        Sampled && (Each ? Each->TimesLoops : TimesLoops)
-                            ? Runs.secondsIn(Loops)
-                            : std::vector<Figure>(Loops.size())};
-  }
-  for (const auto &[Each, Own] : Readings)
-    if (Each)
-      record(Own, Readings.at(nullptr), *Each);
-  CostSeconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - Began)
-          .count() /
-      Order.size();
+Error Experiment::runUntouched() {
+  constexpr double NoLimit = 1e7;
+  if (Error Failure = Runs.run(NoLimit).moveInto(Untouched.RunSeconds))
+    return blame("the command", std::move(Failure));
+  CostSeconds = Untouched.RunSeconds;
   return Error::success();
+}
+
+/// With these flags the code is the plain build's, and nothing more is linked.
+Words Experiment::pluginFlags() const {
+  return {"-fpass-plugin=" + Asked.Library + "/LoopReportNoCounters.so",
+          "-B" + Asked.Library + "/linker/",
+          "-Wno-unused-command-line-argument"};
+}
+
+/// The first build and run show the products and the reference output. The
+/// second is the baseline, and shows whether that output can be reproduced.
+Error Experiment::prepare() {
+  Show("building and running it as it is");
+  if (Error Failure = Builder.buildFirst())
+    return blame("the build", std::move(Failure));
+  if (Error Failure = runUntouched())
+    return Failure;
+  std::unique_ptr<Profiled> First = Runs.profile();
+  if (Error Failure =
+          joinErrors(Verifier.recordReference(),
+                     Builder.findProducts(First ? First->Modules : Words())))
+    return Failure;
+
+  if (!Builder.takesPlugin())
+    Untouched.WhyNoPlugin = "those need " + preferredClang();
+  else if (Error Failure =
+               Builder.build("", pluginFlags()).moveInto(Untouched.Made))
+    Untouched.WhyNoPlugin =
+        "with the plugin, the build " + toString(std::move(Failure));
+  if (!Untouched.hasPlugin())
+    if (Error Failure = Builder.build("", {}).moveInto(Untouched.Made))
+      return blame("the build", std::move(Failure));
+  if (Error Failure = runUntouched())
+    return Failure;
+  Untouched.Nondeterministic = Verifier.dropNondeterministic();
+  if (std::optional<Difference> Found = Verifier.verify())
+    return Asked.Check.empty()
+               ? nondeterminismError(*Found)
+               : createStringError("on the untouched build, " + Found->First);
+  Untouched.Checked = Verifier.describe();
+  if (Untouched.Checked.empty())
+    return createStringError(
+        "the command prints nothing that could show a wrong result; name a "
+        "file that it writes with --result, or give your own --check (`--check "
+        "true` trusts its exit status)");
+  return Error::success();
+}
+
+void Experiment::restore() {
+  Show("building it as it was");
+  // A file that differs in each run has no reference copy, so a last run of the
+  // untouched build must write it.
+  if (!Untouched.Nondeterministic.empty() && HasVariants &&
+      !launch::Pool::interruption() &&
+      !errorToBool(Builder.putInPlace(Untouched.Made)))
+    consumeError(runUntouched());
+  Verifier.restore();
+  if (Error Failure = Builder.tidyUp())
+    Ctx.Screen.say("warning: " + toString(std::move(Failure)));
+}
+
+std::unique_ptr<Profiled> Experiment::profile() {
+  Show("profiling");
+  std::unique_ptr<Profiled> Profile = Runs.profile();
+  // Counts need the flags to reach the link, which not every build allows.
+  if (Untouched.hasPlugin() &&
+      !errorToBool(
+          Builder.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
+              .takeError()) &&
+      !errorToBool(Runs.run(runLimit(Untouched)).takeError()))
+    Profile = Runs.profile();
+  return Profile ? std::move(Profile) : std::make_unique<Profiled>();
+}
+
+Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags) {
+  Words AllFlags =
+      Untouched.hasPlugin() && Compiler.empty() ? pluginFlags() : Words();
+  append_range(AllFlags, Flags);
+  Expected<Build> Built = Builder.build(Compiler, AllFlags);
+  if (!Built)
+    return blame("the build", Built.takeError());
+  HasVariants = true;
+  return Variant{*Built};
+}
+
+/// A null Subject is the untouched build.
+Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
+                          std::map<Variant *, RunTimes> &Times) {
+  if (Error Failure =
+          Builder.putInPlace(Subject ? Subject->Made : Untouched.Made))
+    return Failure;
+  Expected<double> Seconds = Runs.run(runLimit(Untouched), Sampled);
+  if (!Seconds && !Subject)
+    return blame("a later run of the untouched build", Seconds.takeError());
+  if (!Seconds) {
+    Subject->Failure = toString(Seconds.takeError());
+    return Error::success();
+  }
+  std::optional<Difference> Differs = Verifier.verify();
+  if (Differs && !Subject)
+    return nondeterminismError(*Differs);
+  if (Differs && !Subject->Differs)
+    Subject->Differs = Differs;
+  Times[Subject] = {*Seconds, Sampled && TimesLoops
+                                  ? Runs.secondsIn(Loops)
+                                  : std::vector<Figure>(Loops.size())};
+  return Error::success();
+}
+
+Error Experiment::measure(function_ref<RoundPlan(size_t)> Plan) {
+  using Clock = std::chrono::steady_clock;
+  RoundPlan Current;
+  Clock::time_point Began;
+  std::map<Variant *, RunTimes> Times;
+  auto StartRound = [&](size_t Number) {
+    Current = Plan(Number);
+    erase_if(Current.Variants,
+             [](const Variant *Subject) { return !Subject->Failure.empty(); });
+    Began = Clock::now();
+    Times.clear();
+    std::vector<Variant *> Block = Current.Variants;
+    if (!Block.empty())
+      Block.push_back(nullptr);
+    return launch::Round<Variant *>{Block};
+  };
+  auto Run = [&](Variant *Subject, size_t Number) {
+    Show(Current.Activity + ", round " + Twine(Number + 1));
+    return runOnce(
+        Subject,
+        Subject ? Subject->TimesLoops
+                : any_of(Current.Variants, std::mem_fn(&Variant::TimesLoops)),
+        Times);
+  };
+  auto EndRound = [&] {
+    for (const auto &[Subject, Own] : Times)
+      if (Subject)
+        Own.pairWith(Times.at(nullptr), *Subject);
+    CostSeconds = std::chrono::duration<double>(Clock::now() - Began).count() /
+                  (Current.Variants.size() + 1);
+  };
+  Error Failure = launch::runRounds<Variant *>(launch::RunOrder::Shuffled,
+                                               StartRound, Run, EndRound);
+  if (!launch::Pool::interruption())
+    return Failure;
+  consumeError(std::move(Failure));
+  return createStringError("interrupted");
 }
 
 } // namespace loopreport::tune

@@ -1,4 +1,26 @@
 //===- Experiment.h - Building, checking and timing variants ----*- C++ -*-===//
+//
+// An Experiment compares variants of a program with its untouched build, which
+// is what the user's build command makes with no added flags. It does not
+// choose the variants: anything that a compiler and flags can express will do.
+//
+//   Experiment Exp(Asked, Ctx, Show);
+//   return Exp.run([&]() -> Error {
+//     Expected<Variant> Fast = Exp.build("", {"-O3"});
+//     if (!Fast)
+//       return Fast.takeError();
+//     Error Failure = Exp.measure([&](size_t RoundsDone) {
+//       return RoundsDone < 10 ? RoundPlan{{&*Fast}, "timing"} : RoundPlan{};
+//     });
+//     if (!Failure && Fast->isSound())
+//       print(Fast->Program.speedup());
+//     return Failure;
+//   });
+//
+// Every run's output is checked. Each round runs the untouched build too, and a
+// variant's time is paired with that run's, so that slow drift cancels out.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
 #define LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
@@ -6,11 +28,10 @@
 #include "tools/tune/Runner.h"
 #include "tools/tune/VariantBuilder.h"
 
-#include <random>
-
 namespace loopreport::tune {
 
-/// Times of one thing in two builds, from the same rounds.
+/// The times of one program or loop in two builds. Entry I of each list is from
+/// the same round.
 struct PairedTimes {
   std::vector<double> Untouched;
   std::vector<double> Changed;
@@ -19,61 +40,107 @@ struct PairedTimes {
   /// misses the true ratio with probability Alpha. Nothing is known from fewer
   /// than two pairs. A ratio within MinEffect of 1 is not a change.
   Speedup speedup(double Alpha = 0.05, double MinEffect = 1) const;
-  /// By the best time of each, which one slow run does not sway; 1 if empty.
+  /// The ratio of the two shortest times, or 1 if there are none. One disturbed
+  /// run does not affect it, so it suits a choice made after few rounds.
   double promise() const;
 };
 
-struct Candidate {
+/// A changed build, and what its runs have shown so far.
+struct Variant {
   Build Made;
-  /// Indices into TuneResult::Trials.
-  std::vector<size_t> Trials;
+  /// Whether to read each run's profile for the times of the hot loops.
   bool TimesLoops = false;
 
+  /// Wall times.
   PairedTimes Program = {};
-  /// One for each hot loop.
+  /// One for each of Experiment::Loops.
   std::vector<PairedTimes> Loops = {};
-  /// How it failed, if it did; it then runs no more.
+  /// How a run failed, as in "exited with status 1"; empty if none did.
   std::string Failure = {};
+  /// The first wrong output. Such a variant can still be timed.
   std::optional<Difference> Differs = {};
 
   bool isSound() const { return Failure.empty() && !Differs; }
 };
 
-class Experiment {
-public:
-  Experiment(VariantBuilder &Builder, Runner &Runs, OutputVerifier &Verifier,
-             Build Untouched, llvm::ArrayRef<HotLoop> Loops, double RunSeconds)
-      : Builder(Builder), Runs(Runs), Verifier(Verifier),
-        Untouched(std::move(Untouched)), Loops(Loops), RunSeconds(RunSeconds),
-        CostSeconds(RunSeconds) {}
-
-  /// Runs each once, and the untouched build, in a new order. Fails if that one
-  /// does, or on an interruption.
-  llvm::Error round(llvm::ArrayRef<Candidate *> All,
-                    llvm::function_ref<void()> BeforeEach);
-
-  /// Without the sampler no loop is timed, and the program's time is the one
-  /// that its users will see.
-  bool Sampled = true;
-
-  /// What a round of so many takes, with checks and profiles.
-  double secondsFor(size_t Candidates) const {
-    return (Candidates + 1) * CostSeconds;
-  }
-
-private:
-  VariantBuilder &Builder;
-  Runner &Runs;
-  OutputVerifier &Verifier;
-  Build Untouched;
-  llvm::ArrayRef<HotLoop> Loops;
-  double RunSeconds;
-  double CostSeconds;
-  std::mt19937 Shuffler;
+struct RoundPlan {
+  /// An empty list ends the measurement.
+  std::vector<Variant *> Variants;
+  /// For the progress line.
+  std::string Activity;
 };
 
-/// The error for an untouched build whose runs disagree.
-llvm::Error nondeterminismError(const Difference &Found);
+/// What the experiment has learned about the untouched build.
+struct Baseline {
+  Build Made;
+  double RunSeconds = 0;
+  /// Why builds cannot load our plugin, which pragmas need; empty if they do.
+  std::string WhyNoPlugin;
+  /// What the output check compares, in words.
+  std::string Checked;
+  /// Files that differ between its own runs, and so are not compared.
+  Words Nondeterministic;
+
+  bool hasPlugin() const { return WhyNoPlugin.empty(); }
+};
+
+class Experiment {
+public:
+  /// Show puts the current activity on the progress line.
+  Experiment(const Request &Asked, Context &Ctx,
+             std::function<void(const llvm::Twine &)> Show)
+      : Asked(Asked), Ctx(Ctx), Show(std::move(Show)) {}
+
+  /// Locks the tree, makes the untouched build and records its output, and
+  /// calls Body. Then it restores the untouched build and its files, even after
+  /// a failure. The other members are for use within Body.
+  llvm::Error run(llvm::function_ref<llvm::Error()> Body);
+
+  const Baseline &baseline() const { return Untouched; }
+  const VariantBuilder &builder() const { return Builder; }
+  /// A profile of the untouched program, with exact counts if the build allows
+  /// them. It may be empty. Call this before measure().
+  std::unique_ptr<Profiled> profile();
+
+  /// An empty Compiler means that of the untouched build.
+  llvm::Expected<Variant> build(llvm::StringRef Compiler, const Words &Flags);
+
+  /// Runs rounds for as long as Plan names variants, and adds the results to
+  /// them. A variant that failed is not run again. It is an error if the
+  /// untouched build fails or changes its output, or if a signal interrupts.
+  llvm::Error measure(llvm::function_ref<RoundPlan(size_t RoundsDone)> Plan);
+  /// The expected duration of one round, with its checks and profiles.
+  double secondsFor(size_t NumVariants) const {
+    return (NumVariants + 1) * CostSeconds;
+  }
+
+  /// The loops to time in variants that ask for it.
+  std::vector<HotLoop> Loops;
+  /// Without the sampler no loop is timed, but the wall time has no overhead.
+  bool Sampled = true;
+
+private:
+  struct RunTimes;
+
+  llvm::Error prepare();
+  void restore();
+  llvm::Error runUntouched();
+  Words pluginFlags() const;
+  llvm::Error runOnce(Variant *Subject, bool TimesLoops,
+                      std::map<Variant *, RunTimes> &Times);
+
+  const Request &Asked;
+  Context &Ctx;
+  std::function<void(const llvm::Twine &)> Show;
+  Journal Undo;
+  VariantBuilder Builder{Asked, Ctx, Undo};
+  OutputVerifier Verifier{Asked, Ctx};
+  Runner Runs{Asked, Ctx, Verifier};
+  Baseline Untouched;
+  bool HasVariants = false;
+  /// The mean duration of a run in the last round, with its check.
+  double CostSeconds = 0;
+};
 
 } // namespace loopreport::tune
 

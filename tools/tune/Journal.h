@@ -1,4 +1,4 @@
-//===- Journal.h - One tune to a tree, and what it must undo ----*- C++ -*-===//
+//===- Journal.h - Locking a tree, and undoing a killed tune ----*- C++ -*-===//
 //
 // While tune runs, trials stand in the place of the user's program. So that the
 // next tune can put it back if this one is killed, ./loopreport-data/tune/ has:

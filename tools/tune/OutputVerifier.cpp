@@ -137,19 +137,16 @@ Words OutputVerifier::dropNondeterministic() {
 
 std::optional<Difference> OutputVerifier::verify() {
   if (!Asked.Check.empty()) {
-    std::string Log = Ctx.Folder + "/check.log";
     std::string Command =
         fillIn(fillIn(Asked.Check, "expected", Results.front().Expected),
                "actual", output());
-    launch::JobResult Ended =
-        Ctx.Jobs.run({.Command = {"/bin/sh", "-c", Command},
-                      .Log = Log,
-                      .MostSeconds = MostCheckSeconds});
-    if (Ended.Failure.empty())
+    Expected<double> Seconds =
+        Ctx.Jobs.runChecked({.Command = {"/bin/sh", "-c", Command},
+                             .Log = Ctx.Folder + "/check.log",
+                             .MostSeconds = MostCheckSeconds});
+    if (Seconds)
       return std::nullopt;
-    std::string Cause = launch::causeIn(Log);
-    return Difference{
-        "the check " + Ended.Failure + (Cause.empty() ? "" : ": " + Cause), {}};
+    return Difference{"the check " + toString(Seconds.takeError()), {}};
   }
   std::optional<Difference> Worst;
   for (const Result &Each : Results) {

@@ -1,7 +1,8 @@
 //===- OutputVerifier.h - Checking each run's result ------------*- C++ -*-===//
 //
-// That is what it prints, and the files that it writes below the working
-// directory or where its arguments say.
+// A run's result is its standard output and error, and the files that it writes
+// below the working directory or at paths in its arguments. The first run of
+// the untouched build gives the reference, and every later run must match it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,18 +22,24 @@ public:
   /// Where a run's standard output and error are to go.
   std::string output() const { return Ctx.Folder + "/output"; }
   std::string errors() const { return Ctx.Folder + "/errors"; }
-  /// Comes before each run.
+  /// Notes the files' times and sizes before a run, to see which ones it
+  /// writes.
   void prepare();
 
-  /// Takes the run that has just ended as the right one.
+  /// Keeps the result of the run that has just ended as the reference.
   llvm::Error recordReference();
-  /// After a second run of that build: from now on compares the files that it
-  /// found by itself and that are the same again. Returns the others.
+  /// Call this after a second run of the untouched build. Files that differ
+  /// from
+  /// the reference, and that the user did not name, are no longer compared.
+  /// Returns their names.
   Words dropNondeterministic();
 
+  /// Compares the last run with the reference, or runs the user's check
+  /// command.
+  /// Absent if the result is right.
   std::optional<Difference> verify();
 
-  /// Puts the right run's files back.
+  /// Puts the reference's files back.
   void restore() const;
   /// What verify() compares; empty if there is nothing.
   std::string describe() const;
@@ -42,8 +49,9 @@ private:
     std::string Name;
     std::string Path;
     std::string Expected;
-    /// Whether the user did not name it, and whether it is compared.
+    /// Whether we found the file, as opposed to the user naming it.
     bool Found = false;
+    /// Only a deterministic result is compared.
     bool Deterministic = true;
   };
   using Stamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;

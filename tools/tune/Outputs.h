@@ -10,8 +10,8 @@ namespace loopreport::tune {
 struct Tolerance {
   /// Lines that hold one of these patterns are left out.
   Words Ignored;
-  /// Two numbers agree if they are within either. Two whole numbers must be
-  /// equal.
+  /// Two numbers agree if they are within either bound. Two whole numbers must
+  /// be equal.
   double Relative = 0;
   double Absolute = 0;
 
@@ -19,9 +19,9 @@ struct Tolerance {
 };
 
 struct Difference {
-  /// "line 3 is `b`, not `a`"
+  /// The first difference: "line 3 is `b`, not `a`"
   std::string First;
-  /// The largest relative one, if only numbers with fractions differ.
+  /// The largest relative difference, if only numbers with fractions differ.
   Figure Relative;
 };
 

@@ -1,4 +1,4 @@
-//===- Ranking.cpp - What the races have shown ----------------------------===//
+//===- Ranking.cpp - From measured times to verdicts and advice -----------===//
 
 #include "tools/tune/Ranking.h"
 
@@ -74,7 +74,7 @@ void Ranking::judge(const Candidate &Single, double Alpha) {
 
 CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
   MapVector<StringRef, Candidate *> Best;
-  // One that rests on fewer assumptions may be a little slower.
+  // Each assumption that the user must check costs 2% of the score.
   auto Worth = [&](const Candidate *Each) {
     return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
   };

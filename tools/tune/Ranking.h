@@ -1,4 +1,4 @@
-//===- Ranking.h - What the races have shown --------------------*- C++ -*-===//
+//===- Ranking.h - From measured times to verdicts and advice ---*- C++ -*-===//
 
 #ifndef LOOPREPORT_TOOLS_TUNE_RANKING_H
 #define LOOPREPORT_TOOLS_TUNE_RANKING_H
@@ -7,44 +7,62 @@
 
 namespace loopreport::tune {
 
+/// A variant that holds the change of one trial, or those of several winners.
+/// A parameter named Single must hold exactly one.
+struct Candidate : Variant {
+  /// Indices into TuneResult::Trials.
+  std::vector<size_t> Trials;
+};
+
 using CandidateList = std::vector<Candidate *>;
 
-/// The least gains that are worth a change.
+/// The smallest speed-ups that are worth a change: of the program, and of the
+/// loop that a pragma is for.
 inline constexpr double LeastGain = 1.03;
 inline constexpr double LeastLoopGain = 1.05;
 
-/// Turns entrants' times into the verdicts and the advice of Result.
+/// Turns candidates' times into the verdicts and the advice of Result.
 class Ranking {
 public:
   explicit Ranking(TuneResult &Result) : Result(Result) {}
 
-  /// The flags of those trials, each once.
+  /// The flags of those trials, without repeats.
   Words flagsOf(llvm::ArrayRef<size_t> Trials) const;
 
   Trial &trialOf(const Candidate &Single);
 
-  /// Null for flags, or if the loop is gone.
+  /// The times of the loop that the trial's pragma is for. Null if the trial is
+  /// of flags, or if the build no longer has that loop.
   const PairedTimes *ownLoop(const Candidate &Single);
 
-  /// Above 1 if it may be worth having. A loop's own time shows a pragma's gain
-  /// better than the program's.
+  /// The ratio of the shortest times over the smallest worthwhile gain, so a
+  /// value above 1 is promising. A pragma is scored by its loop's time, which
+  /// shows a gain more clearly than the program's.
   double promiseOf(const Candidate &Single);
 
+  /// Slower if the program or the trial's loop is significantly slower at level
+  /// Alpha; otherwise Faster if either is significantly faster.
   Verdict verdictOf(const Candidate &Single, double Alpha);
 
+  /// Stores the verdict and the speed-ups in the candidate's trial. A wrong
+  /// output makes it Rejected, and a failed run makes it Failed.
   void judge(const Candidate &Single, double Alpha);
 
-  /// The most promising sound trial of each group.
+  /// The candidate with the best score and a correct output in each
+  /// Change::Group.
   CandidateList bestOfGroups(const CandidateList &Screened);
 
-  /// Sets of trials, each preferred to those after it: the best winner, all of
-  /// them, and those with the flags that may only help others.
+  /// The sets of trials for the last stage, simplest first: the best winner;
+  /// all winners; and all winners with the Leaders' -O3 and -march=native,
+  /// which may help a pragma though they gained nothing alone.
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
-  /// Winners have shown their worth already; other changes must do so here.
+  /// Whether to prefer the larger set of changes. If all of them are winners it
+  /// need only measure faster. Otherwise it must be significantly faster.
   bool beats(const Candidate &Larger, const Candidate &Smaller) const;
 
+  /// Makes Chosen the advice, or warns if its last runs showed no gain.
   void recommend(const Candidate &Chosen);
 
 private:

@@ -11,32 +11,35 @@
 namespace loopreport::tune {
 
 struct Request {
-  /// For the shell, with `{flags}` and perhaps `{cc}`.
+  /// The shell command that builds, with `{flags}` and perhaps `{cc}` in it.
   std::string Build;
-  /// For `{cc}`. The first makes the untouched build.
+  /// The values of `{cc}`. The first makes the untouched build.
   Words Compilers;
+  /// The command to time.
   Words Command;
   double BudgetSeconds = 0;
+  /// How many of the hottest loops get trials.
   size_t MostLoops = 0;
-  /// More whole-program trials, each some flags.
+  /// The flags of each trial that the user added with --try.
   Words Extra;
 
   Tolerance Allowed;
   /// Files that hold results, besides those that are found.
   Words Results;
-  /// For the shell. It takes the place of all that.
+  /// A shell command whose exit status replaces the comparison of results.
   std::string Check;
 
   /// The installation's lib/loopreport.
   std::string Library;
 };
 
+/// What the parts of one tune share.
 struct Context {
   launch::Pool &Jobs;
   launch::Progress &Screen;
-  /// A temporary one.
+  /// A temporary folder, for logs and copies of builds.
   std::string Folder;
-  /// Learns the macros that the builds are seen to define.
+  /// Collects the macros that the builds define, so that views can hide them.
   Redactor &Secrets;
 };
 

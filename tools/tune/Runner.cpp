@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace loopreport::tune {
 
-launch::JobResult Runner::run(double MostSeconds, bool Sampled) {
+Expected<double> Runner::run(double MostSeconds, bool Sampled) {
   std::ignore = sys::fs::remove_directories(directory());
   launch::Job Once = {.Command = Asked.Command,
                       .Set = {{"LOOPREPORT_OUTPUT", directory()}},
@@ -21,12 +21,7 @@ launch::JobResult Runner::run(double MostSeconds, bool Sampled) {
   if (Sampled)
     launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
   Verifier.prepare();
-  launch::JobResult Ended = Ctx.Jobs.run(Once);
-  if (std::string Cause =
-          Ended.Failure.empty() ? "" : launch::causeIn(Once.Log);
-      !Cause.empty())
-    Ended.Failure += ": " + Cause;
-  return Ended;
+  return Ctx.Jobs.runChecked(Once);
 }
 
 std::unique_ptr<Profiled> Runner::profile() const {

@@ -9,7 +9,7 @@
 namespace loopreport::tune {
 
 struct Profiled {
-  /// The paths of all that it loaded.
+  /// The paths of the programs and libraries that the run loaded.
   Words Modules;
   report::Report Result;
 };
@@ -19,13 +19,14 @@ public:
   Runner(const Request &Asked, Context &Ctx, OutputVerifier &Verifier)
       : Asked(Asked), Ctx(Ctx), Verifier(Verifier) {}
 
-  /// Runs the build that is in place. A failure names its cause.
-  launch::JobResult run(double MostSeconds, bool Sampled = true);
+  /// Runs the installed build, and returns its wall time. If Sampled, the
+  /// runtime is preloaded and writes a profile.
+  llvm::Expected<double> run(double MostSeconds, bool Sampled = true);
 
-  /// Of that run; null if it left none.
+  /// The profile of the last run; null if it left none.
   std::unique_ptr<Profiled> profile() const;
-  /// Each loop's time in it, with what it holds and calls. Absent where the
-  /// build has no such loop.
+  /// Each loop's time in the last run, with its inner loops and callees. A time
+  /// is absent if the build has no such loop.
   std::vector<Figure> secondsIn(llvm::ArrayRef<HotLoop> Loops) const;
 
 private:

@@ -68,8 +68,8 @@ struct Trial {
   bool Recommended = false;
 };
 
-/// The recommended trials in one build, by runs that had no part in choosing
-/// them singly.
+/// The recommended trials in one build. Its figures come from new runs, and not
+/// from those that chose the trials.
 struct Advice {
   std::string Compiler;
   Words Flags;
@@ -87,8 +87,9 @@ struct TuneResult {
   /// What each run's result was compared by, in words.
   std::string Checked;
   std::vector<HotLoop> Loops;
-  /// The best first.
+  /// Recommended trials first, and then by verdict and speed-up.
   std::vector<Trial> Trials;
+  /// Absent if nothing was shown to be faster.
   std::optional<Advice> Best;
   Words Warnings;
 };

@@ -27,7 +27,7 @@ struct Contents {
   uint64_t Code = 0;
 };
 
-/// Blank if it is no object file.
+/// The result is empty if Path is not an object file.
 Contents readProduct(StringRef Path, StringRef MarkStart) {
   Contents Read;
   auto Opened =
@@ -115,19 +115,16 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   if (!Asked.Compilers.empty())
     Command = fillIn(Command, "cc",
                      Compiler.empty() ? Asked.Compilers.front() : Compiler);
-  std::string Log = Ctx.Folder + "/build.log";
   InPlace.reset();
-  launch::JobResult Ended = Ctx.Jobs.run(
+  Expected<double> Took = Ctx.Jobs.runChecked(
       {.Command = {"/bin/sh", "-c", Command},
-       .Log = Log,
+       .Log = Ctx.Folder + "/build.log",
        .MostSeconds = Seconds > 0 ? std::max(LeastLimit, MostSlowdown * Seconds)
                                   : Forever});
-  if (Ended.Failure.empty()) {
-    Seconds = std::max(Seconds, Ended.Seconds);
-    return Error::success();
-  }
-  std::string Cause = launch::causeIn(Log);
-  return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
+  if (!Took)
+    return Took.takeError();
+  Seconds = std::max(Seconds, *Took);
+  return Error::success();
 }
 
 Error VariantBuilder::runMarked(StringRef Compiler, Words Flags) {
@@ -222,12 +219,12 @@ Error VariantBuilder::putInPlace(const Build &Which) {
   return Error::success();
 }
 
-std::string VariantBuilder::tidyUp() {
+Error VariantBuilder::tidyUp() {
   if (Builds < 2) {
     Undo.productsAreUntouched();
-    return "";
+    return Error::success();
   }
-  // A build that goes by dates would take the last trial for up to date.
+  // A build that compares file times would think the last trial up to date.
   for (const std::string &Path : Products)
     std::ignore = sys::fs::remove(Path);
   if (!errorToBool(run("", {})) &&
@@ -236,13 +233,14 @@ std::string VariantBuilder::tidyUp() {
                readProduct(Path, MarkStart).Marked.empty();
       })) {
     Undo.productsAreUntouched();
-    return "";
+    return Error::success();
   }
   if (Error Failure = putInPlace({1, 0, ""}))
-    return toString(std::move(Failure)) + "; build again";
+    return createStringError(toString(std::move(Failure)) + "; build again");
   Undo.productsAreUntouched();
-  return "the untouched program is back in place, but object files may still "
-         "be a trial's; rebuild them all";
+  return createStringError(
+      "the untouched program is back in place, but object files may still "
+      "be a trial's; rebuild them all");
 }
 
 } // namespace loopreport::tune

@@ -1,11 +1,12 @@
 //===- VariantBuilder.h - Building and installing variants ------*- C++ -*-===//
 //
-// Every build writes the same files. So its products are copied aside, and put
-// back before each of its runs.
+// Runs the user's build command with a variant's flags. The programs and
+// libraries that it makes are its products. Every build writes the same paths,
+// so each one's products are copied aside, and installed again before its runs.
 //
-// Each build's flags hold a mark of its own, which the compiler records in what
-// it makes. That shows which files are products, and whether the flags reached
-// them.
+// Each build's flags include a unique mark, a -frandom-seed that the compiler
+// records in what it compiles. The mark shows which files are products, and
+// whether the build passed the flags on to the compiler.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,11 +18,12 @@
 
 namespace loopreport::tune {
 
+/// A build whose products have been copied aside.
 struct Build {
   size_t Number = 0;
   /// A hash of its machine code and constants.
   uint64_t Code = 0;
-  /// The compilers' own marks.
+  /// The products' .comment sections, which name the compilers.
   std::string Makers;
 };
 
@@ -29,26 +31,29 @@ class VariantBuilder {
 public:
   VariantBuilder(const Request &Asked, Context &Ctx, Journal &Undo);
 
-  /// The first build, whose products are not known until it has run.
+  /// Makes the first build. Its products are not known until the command has
+  /// run.
   llvm::Error buildFirst();
-  /// Finds them among the files that the run loaded.
+  /// Finds the products among the files that the command loaded.
   llvm::Error findProducts(Words Loaded);
 
-  /// An empty Compiler is the first. An error follows "the build".
+  /// An empty Compiler means that of the untouched build. An error's message
+  /// has
+  /// no subject, as in "ignores {flags}".
   llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags);
   llvm::Error putInPlace(const Build &Which);
 
   /// Builds once more with no flags, so that no trial's objects are left.
-  /// Failing that, it puts back the first build's products and returns a
-  /// warning.
-  std::string tidyUp();
+  /// If that fails, it installs the first build's products, and the error says
+  /// what the user must rebuild.
+  llvm::Error tidyUp();
 
   const Words &products() const { return Products; }
   /// A command line of the first build, as its compiler recorded it.
   llvm::StringRef recorded() const { return Recorded; }
   /// Whether that compiler can load the plugin.
   bool takesPlugin() const { return TakesPlugin; }
-  /// Of the slowest build.
+  /// The duration of the slowest build so far.
   double seconds() const { return Seconds; }
 
 private:
