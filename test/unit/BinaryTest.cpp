@@ -1,4 +1,4 @@
-//===- BinaryTest.cpp - Tags and call targets -----------------------------===//
+//===- BinaryTest.cpp - Tags, call targets and streams --------------------===//
 //
 // The parts of reading a binary that need no file.
 //
@@ -6,6 +6,7 @@
 
 #include "tools/binary/Tags.h"
 #include "tools/machine/Architecture.h"
+#include "tools/machine/Function.h"
 
 #include <gmock/gmock.h>
 
@@ -70,4 +71,67 @@ TEST(X86, FindsTheSlotOfAStub) {
   EXPECT_EQ(X86.stubSlot("\xf3\x0f\x1e\xfa\xf2\xff\x25\x01\x01\x01\x01", 0),
             0x01010101U + 11);
   EXPECT_FALSE(X86.stubSlot("\xff\x25\x01", 0));
+}
+
+namespace {
+
+/// One function at address 0, and nothing else.
+struct BareCode : machine::Image {
+  explicit BareCode(llvm::ArrayRef<uint8_t> Code) : Code(Code) {}
+
+  llvm::ArrayRef<uint8_t> bytesAt(uint64_t Address) const override {
+    return Code.drop_front(std::min<uint64_t>(Address, Code.size()));
+  }
+  std::optional<uint64_t> pointerAt(uint64_t) const override { return {}; }
+  bool isConstant(uint64_t) const override { return false; }
+  bool isCounter(uint64_t) const override { return false; }
+  bool isAttach(uint64_t) const override { return false; }
+  std::string calleeName(uint64_t) const override { return {}; }
+  llvm::ArrayRef<uint8_t> functionAt(uint64_t) const override { return {}; }
+  bool isKnownNotToReturn(uint64_t) const override { return false; }
+
+  llvm::ArrayRef<uint8_t> Code;
+};
+
+} // namespace
+
+TEST(Streams, EveryAccessHasItsStepInTheOuterLoop) {
+  // Out[I] = In[I][J] + *Bias, for rows of 100 doubles.
+  static constexpr uint8_t Bytes[] = {
+      0x90,                         // nop, since no branch can go to address 0
+      0x48, 0x89, 0xf8,             // outer: mov %rdi,%rax
+      0x48, 0x89, 0xf2,             // mov %rsi,%rdx
+      0xb9, 0x64, 0x00, 0x00, 0x00, // mov $0x64,%ecx
+      0xf2, 0x0f, 0x10, 0x00,       // inner: movsd (%rax),%xmm0
+      0xf2, 0x41, 0x0f, 0x58, 0x00, // addsd (%r8),%xmm0
+      0xf2, 0x0f, 0x11, 0x02,       // movsd %xmm0,(%rdx)
+      0x48, 0x05, 0x20, 0x03, 0x00, 0x00, // add $0x320,%rax
+      0x48, 0x83, 0xc2, 0x08,             // add $0x8,%rdx
+      0xff, 0xc9,                         // dec %ecx
+      0x75, 0xe5,                         // jne inner
+      0x48, 0x83, 0xc7, 0x08,             // add $0x8,%rdi
+      0x41, 0xff, 0xc9,                   // dec %r9d
+      0x75, 0xd1,                         // jne outer
+      0xc3,                               // ret
+  };
+  BareCode Image(Bytes);
+  auto Decoder =
+      machine::Architecture::of(llvm::Triple::x86_64)->createDecoder();
+  machine::Callees Called(*Decoder, Image);
+  machine::Function Nest(*Decoder, Image, Called, {0, std::size(Bytes)});
+  ASSERT_EQ(Nest.numLoops(), 2U);
+
+  using enum loopreport::facts::StreamKind;
+  auto IsStream = [](auto Kind, uint64_t Step, uint64_t OuterStep) {
+    return testing::AllOf(
+        testing::Field(&machine::Stream::Kind, Kind),
+        testing::Field(&machine::Stream::StepBytes, Step),
+        testing::Field(
+            &machine::Stream::OuterSteps,
+            ElementsAre(FieldsAre(0, testing::Optional(OuterStep)))));
+  };
+  machine::SampleCounts NoSamples;
+  EXPECT_THAT(Nest.read(1, {NoSamples, nullptr, "", 128}).Streams,
+              ElementsAre(IsStream(Constant, 800, 8), IsStream(Invariant, 0, 0),
+                          IsStream(Unit, 8, 0)));
 }
