@@ -29,7 +29,7 @@ def only(rows, **wanted):
     """The one row that has those members."""
     found = [row for row in rows if all(row[key] == wanted[key] for key in wanted)]
     if len(found) != 1:
-        raise LookupError(f"{len(found)} rows match {wanted}")
+        raise LookupError(f"{len(found)} rows match {wanted or 'the claim'}")
     return found[0]
 
 

@@ -29,7 +29,7 @@ def report(profile, test, *prefixes):
     That the run's times add up is always checked. Claims see the JSON's members, and:
 
         loop(LINE), loop(FUNCTION)  the one loop at that line, or in that function
-        function(NAME)              the one function of that name
+        function(NAME)              the one function of that name, or its clone
         counts(FUNCTION)            that loop's (entries, iterations)
         event(ROW, NAME)            a PAPI event of a loop or of the summary
         failed                      the ids of the checks that failed
@@ -105,7 +105,9 @@ def false_in_report(claims, document, profile):
         return only([row for row in document.loops if name.match(row.function or "")])
 
     def function(name):
-        return only(document.functions, name=name)
+        # C++ adds the parameters, and GCC a suffix for each clone.
+        full = re.compile(re.escape(name) + r"(\(.*|\.(constprop|isra)\..*)?")
+        return only([row for row in document.functions if full.fullmatch(row.name)])
 
     def counts(place):
         return (loop(place).entries, loop(place).iterations)
