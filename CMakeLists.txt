@@ -3,6 +3,7 @@ project(LoopReport VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A loop profiler with exact counts")
 
 option(LOOPREPORT_WERROR "Treat compiler warnings as errors" OFF)
+option(LOOPREPORT_ASSERTIONS "Build the plugin with assertions, which abort the compiler" OFF)
 option(LOOPREPORT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPREPORT_BUILD_KERNELS "Build the example kernels" ${PROJECT_IS_TOP_LEVEL})
 option(LOOPREPORT_CROSS_AARCH64 "Also build the runtime for AArch64, with Clang" OFF)

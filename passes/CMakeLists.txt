@@ -35,10 +35,12 @@ set(Sources
   ledger/LibraryCalls.cpp
   ledger/PassTraits.cpp
   ledger/PathFinder.cpp
+  ledger/Printer.cpp
   ledger/ShadowCFG.cpp
   ledger/SideEffectFreeLoop.cpp
   ledger/Transfer.cpp
   ledger/UnlabelledRegion.cpp
+  ledger/Verifier.cpp
   lto/Handover.cpp
   lto/MetadataRecord.cpp
   lto/MetadataSerializer.cpp
@@ -68,6 +70,8 @@ foreach(Major IN LISTS LOOPREPORT_PLUGIN_MAJORS)
   add_library(${Name} MODULE ${Sources} ${SharedSources})
   target_link_libraries(${Name} PRIVATE LoopReportOptions LoopReportLLVM${Major})
   target_compile_definitions(${Name} PRIVATE LOOPREPORT_VERSION="${PROJECT_VERSION}")
+  # An assertion, ours or in LLVM's headers, would abort the user's compiler.
+  target_compile_options(${Name} PRIVATE $<IF:$<BOOL:${LOOPREPORT_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
   set_target_properties(${Name} PROPERTIES
     PREFIX "" OUTPUT_NAME llvm-${Major} VISIBILITY_INLINES_HIDDEN ON)
   target_precompile_headers(${Name} PRIVATE

@@ -9,12 +9,15 @@
 //
 // `loopreport-instrument` alone takes the loops as they stand, and
 // `print<loopreport>` also lists the facts, as a line of JSON a function.
+// Between the two steps, `print<loopreport-ledger>` shows the ledger and
+// `verify<loopreport-ledger>` checks it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "passes/Instrument.h"
 #include "passes/Tracker.h"
 #include "passes/facts/Compatibility.h"
+#include "passes/ledger/Printer.h"
 #include "passes/lto/Handover.h"
 #include "passes/requests/Hints.h"
 #include "passes/requests/Instances.h"
@@ -76,6 +79,7 @@ public:
              raw_ostream *Listing = nullptr) {
     if (!Tracking)
       return false;
+    Tracking->finish();
     Options.OptLevel = OptLevel;
     Options.Listing = Listing;
     if (HandsOver)
@@ -102,6 +106,9 @@ public:
       Tracking->afterPass(Name, Kept);
   }
 
+  /// Null unless a module is being tracked.
+  Tracker *tracker() { return Tracking ? &*Tracking : nullptr; }
+
   /// Whether the pipeline has a pass that calls close().
   bool WillClose = false;
 
@@ -126,6 +133,32 @@ struct InventoryPass : PassInfoMixin<InventoryPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
     Shared->open(M);
     // Only metadata has changed.
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+struct LedgerPrinterPass : PassInfoMixin<LedgerPrinterPass> {
+  std::shared_ptr<Session> Shared;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
+    if (Tracker *Tracking = Shared->tracker()) {
+      for (const Function &F : M)
+        printLedger(errs(), Tracking->ledger(), F);
+      printPins(errs(), Tracking->ledger());
+    }
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+struct LedgerVerifierPass : PassInfoMixin<LedgerVerifierPass> {
+  std::shared_ptr<Session> Shared;
+
+  PreservedAnalyses run(Module & /*unused*/,
+                        ModuleAnalysisManager & /*unused*/) const {
+    if (Tracker *Tracking = Shared->tracker())
+      Tracking->verify("at verify<loopreport-ledger>");
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -212,9 +245,16 @@ template <bool Counting> void registerCallbacks(PassBuilder &Builder) {
                ArrayRef<PassBuilder::PipelineElement>) {
         bool Prints = Name == "print<loopreport>";
         bool Instruments = Prints || Name == "loopreport-instrument";
-        if (!Instruments && Name != "loopreport-inventory")
+        bool PrintsLedger = Name == "print<loopreport-ledger>";
+        bool Verifies = Name == "verify<loopreport-ledger>";
+        if (!Instruments && !PrintsLedger && !Verifies &&
+            Name != "loopreport-inventory")
           return false;
         Passes.addPass(InventoryPass{{}, Shared});
+        if (PrintsLedger)
+          Passes.addPass(LedgerPrinterPass{{}, Shared});
+        if (Verifies)
+          Passes.addPass(LedgerVerifierPass{{}, Shared});
         Shared->WillClose |= Instruments;
         if (Instruments)
           Passes.addPass(

@@ -2,7 +2,9 @@
 
 #include "passes/Tracker.h"
 
+#include "passes/ledger/Printer.h"
 #include "passes/ledger/Transfer.h"
+#include "passes/ledger/Verifier.h"
 
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/IR/Module.h"
@@ -32,6 +34,9 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
     if (!State)
       return;
     Pass.Functions.emplace_back(F);
+    // The observers of these two passes read the blocks of the shadow CFG.
+    if (Name == "SimplifyCFGPass" || Name == "LoopVectorizePass")
+      verifyOrRecover(TheLedger, *F, "before " + Name);
     if (traitsOf(Name).Skips && std::exchange(State->Stale, false))
       State->CFG->refreshEffects();
     if (L && Name == "LoopIdiomRecognizePass")
@@ -62,19 +67,48 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   Running Ran = std::exchange(Pass, {});
   if (Ran.Name != Name)
     return;
-  if (Ran.Vectorizer) {
-    Ran.Vectorizer->finish();
-    return;
+  for (Function *F : follow(Ran, Kept)) {
+    LEDGER_DEBUG(*F, printLedger(errs() << "*** After " << Name << " ***\n",
+                                 TheLedger, *F));
+    verifyOrRecover(TheLedger, *F, "after " + Name);
   }
+  if (!verifiesStrictly())
+    return;
+  for (const WeakVH &F : Ran.Functions)
+    if (F)
+      verifyOrRecover(TheLedger, *cast<Function>(F), "after " + Name);
+}
+
+void Tracker::verify(const Twine &When) {
+  for (Function &F : M)
+    verifyOrRecover(TheLedger, F, When);
+}
+
+void Tracker::finish() {
+  verify("at the end of the pipeline");
+  for (Function &F : M)
+    if (TheLedger.stateOf(F) && eraseUnknownPins(TheLedger, F))
+      reportBrokenAssumption(
+          TheLedger, F,
+          "it has an llvm.annotation call that the plugin did not make");
+}
+
+SmallVector<Function *> Tracker::follow(const Running &Ran,
+                                        const PreservedAnalyses &Kept) {
+  StringRef Name = Ran.Name;
   auto First = [&]() -> Function & {
     return *cast<Function>(Ran.Functions.front());
   };
+  if (Ran.Vectorizer) {
+    Ran.Vectorizer->finish();
+    return {&First()};
+  }
   // LLVM 22 makes a CRC table without saying that it changed anything.
   if (Ran.Stores && Ran.EffectFree)
     Ran.EffectFree->markInexactIfCrcTable(TheLedger,
                                           *TheLedger.stateOf(First())->CFG);
   if (Kept.areAllPreserved())
-    return;
+    return {};
   // Any other change might leave the loop with fewer trips than the call says.
   if (Name != "IndVarSimplifyPass")
     LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
@@ -112,6 +146,7 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
     if (KeptEdges && !Traits.Inlines && TheLedger.stateOf(*F))
       TheLedger.restoreLabels(*F);
   transfer(TheLedger, Changed, Traits);
+  return Changed;
 }
 
 } // namespace loopreport

@@ -23,6 +23,8 @@ config.environment["PYTHONPATH"] = support
 # Reports must not depend on whether this machine has been calibrated.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "no-cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# A broken invariant in the plugin fails the test, and does not just null a count.
+config.environment["LOOPREPORT_VERIFY_LEDGER"] = "1"
 for variable in ("CPATH", "LIBRARY_PATH"):
     config.environment[variable] = os.path.join(config.test_exec_root, "openmp")
 

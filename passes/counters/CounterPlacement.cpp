@@ -134,6 +134,7 @@ Instruction *CounterPlacement::codeAt(ShadowCFG::Place Where) {
   if (!From->getUniqueSuccessor())
     From = SplitCriticalEdge(
         From, To, CriticalEdgeSplittingOptions().setMergeIdenticalEdges());
+  assert(From && "canHoldCode() admitted an edge that cannot be split");
   return Point = From->getTerminator();
 }
 

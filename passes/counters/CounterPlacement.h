@@ -1,5 +1,4 @@
 //===- CounterPlacement.h - Formulas over few counters ----------*- C++ -*-===//
-//-*-===//
 //
 // Answers "how often does this run?" with a formula, and remembers the counters
 // that the answers need. A loop with constant trips needs no counter at all.

@@ -131,8 +131,13 @@ SpanningTree::SpanningTree(const ShadowCFG &CFG, Analyses &A,
 
 std::optional<Weights> SpanningTree::overChords(const Weights &Sum) const {
   std::vector<int64_t> Weight(Arcs.size());
-  for (auto [Where, Each] : Sum)
-    Weight[ArcAt.at(Where)] += Each;
+  for (auto [Where, Times] : Sum) {
+    auto Found = ArcAt.find(Where);
+    assert(Found != ArcAt.end() && "a count is asked of a place without code");
+    if (Found == ArcAt.end())
+      return std::nullopt;
+    Weight[Found->second] += Times;
+  }
 
   // The weight of the tree's path from the root to each vertex. A chord's
   // coefficient is the weight of the cycle that it closes.

@@ -1,13 +1,22 @@
 //===- SpanningTree.h - The arcs that need a counter ------------*- C++ -*-===//
-//-*-===//
 //
 // As much control flows into a point as out of it, so the arcs outside a
-// spanning tree, the chords, determine how often every place runs. The tree
-// takes the hottest arcs, and those where no counter can go.
+// spanning tree, the chords, determine how often every place runs (Knuth's
+// method). The tree takes the hottest arcs, and those where no counter can go.
+// Here the counts b and c of two chords give all the rest:
+//
+//     %if -> %then -> %join     %if = %join = b + c
+//     %if -> %else -> %join     where b is %then, and c is %else
 //
 // Control may also vanish or reappear at a call, and is still inside a loop
 // when a process is killed. An arc from those points back to the function's
 // entry keeps the sums right.
+//
+// LLVM's CFGMST cannot build this tree. Its constructor makes the graph from
+// whole basic blocks and spans it at once, so a block cannot be cut at a call,
+// and an arc that is added later is not in the tree. For a loop whose callee
+// calls exit(), its chords then miss the last iteration. It also cannot keep
+// the back edge of a counted loop out of the tree.
 //
 //===----------------------------------------------------------------------===//
 

@@ -18,8 +18,8 @@ Events oneTrip(const ShadowCFG &CFG, const llvm::Loop &L);
 /// The tracked loops that iterate in \p L.
 std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const llvm::Loop &L);
 
-/// Says which source loop each IR loop is: the outermost that iterates in it
-/// without starting in it.
+/// Maps each IR loop to the source loop that it implements: the outermost one
+/// that iterates inside it but starts outside.
 class LoopOwners {
 public:
   LoopOwners(const Ledger &TheLedger, const ShadowCFG &CFG,

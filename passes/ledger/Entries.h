@@ -1,4 +1,15 @@
 //===- Entries.h - Which iterations are the first of an entry ---*- C++ -*-===//
+//
+// An iteration is an entry if a start is pending when it happens, which depends
+// on the path before it. In a rotated loop the path is known from one edge:
+//
+//     %entry [start] -> %body, %done       entries = runs of %entry -> %body
+//     %body [iterate] -> %body, %done
+//
+// A loop that tests its condition first reaches its body by the same edge in
+// every iteration. Its entries are uncertain, and need a flag at run time.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_PASSES_LEDGER_ENTRIES_H
 #define LOOPREPORT_PASSES_LEDGER_ENTRIES_H
@@ -17,12 +28,12 @@ struct EntryPlaces {
   std::set<ShadowCFG::Place> Uncertain;
 };
 
-/// \p Effects are all that tracked loop \p Id has on \p CFG.
+/// \p Effects must be all the effects on loop \p Id in \p CFG.
 EntryPlaces findEntries(const ShadowCFG &CFG, TrackedId Id,
                         const EffectsByPlace &Effects);
 
-/// Where the entries of a tracked loop are all certain, records them as such
-/// and drops its starts. Later passes then cannot blur them.
+/// For each loop whose entries are all certain, replaces its starts by plain
+/// counts of entries. Later passes then cannot make them uncertain.
 void settleEntries(ShadowCFG &CFG);
 
 } // namespace loopreport

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <cassert>
+
 using namespace llvm;
 
 namespace loopreport {
@@ -18,6 +20,7 @@ Effect Effect::then(const Effect &Next) const {
 }
 
 Effect Effect::repeated(int64_t Times) const {
+  assert(Times >= 0 && "code cannot run a negative number of times");
   if (Times == 0)
     return {};
   int64_t EntriesOfEachRepeat = then(*this).Entries - Entries;

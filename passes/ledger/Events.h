@@ -1,8 +1,22 @@
 //===- Events.h - What a stretch of code does to loop counts ----*- C++ -*-===//
 //
-// A source loop has two events: it *starts*, and its body *iterates*. An entry
-// is an iteration that directly follows a start. An Effect sums up any sequence
-// of these events, and the Effects of two stretches of code compose.
+// A source loop has two events. It *starts* when control reaches the loop
+// statement, and it *iterates* each time its body begins. An *entry* is an
+// iteration that directly follows a start, so a loop whose first test fails has
+// started but was not entered. Until that first iteration, the start is
+// *pending*.
+//
+// An Effect summarizes any sequence of one loop's events in constant space, and
+// Effect::then() composes two summaries. With s for start and i for iterate:
+//
+//     events   Iterations  Entries  TakesStart  After
+//     s        0           0        no          Yes
+//     i        1           0        yes         No
+//     s i i    2           1        no          No
+//     i s      1           0        yes         Yes
+//
+// So when a pass merges or unrolls blocks, the merged node needs one Effect for
+// each loop, however many iterations it holds.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,33 +35,34 @@ namespace loopreport {
 using TrackedId = uint32_t;
 
 struct Effect {
-  /// Whether a start is waiting for its first iteration afterwards.
+  /// Whether a start is pending after the code.
   enum class Pending : uint8_t { AsBefore, Yes, No };
 
   int64_t Iterations = 0;
-  /// Entries whose start and first iteration both lie in the stretch.
+  /// The entries that happen whatever came before this code.
   int64_t Entries = 0;
-  /// Whether its first iteration is an entry too, if a start was waiting.
+  /// Whether the first event is an iteration, which is one more entry if a
+  /// start was pending before this code.
   bool TakesStart = false;
   Pending After = Pending::AsBefore;
-  /// Whether the figures are a guess. A run that gets here has no exact counts
-  /// for the tracked loop, and one that does not still has.
+  /// Whether the figures are a guess. A run that executes this code has null
+  /// counts for the loop; any other run still has exact ones.
   bool Inexact = false;
 
   static Effect inexact() { return {0, 0, false, Pending::AsBefore, true}; }
   static Effect start() { return {0, 0, false, Pending::Yes}; }
   static Effect iterate() { return {1, 0, true, Pending::No}; }
-  /// Iterations for a tracked loop that has no entries.
+  /// Iterations that leave a pending start alone, as those of a version do.
   static Effect iterations(int64_t Count) { return {Count}; }
 
   Effect then(const Effect &Next) const;
   Effect repeated(int64_t Times) const;
-  /// What is left once a last iteration is taken off, if it ends with one.
+  /// This effect without its last event, if that is an iteration.
   std::optional<Effect> withoutLastIteration() const;
 
-  /// Whether a start lies in the stretch.
+  /// Whether the loop starts in this code.
   bool starts() const { return Entries != 0 || After == Pending::Yes; }
-  /// Whether both count the same, whatever they leave waiting.
+  /// Whether both count the same, whatever they leave pending.
   bool countsLike(const Effect &Other) const {
     return Iterations == Other.Iterations && Entries == Other.Entries &&
            TakesStart == Other.TakesStart && Inexact == Other.Inexact;

@@ -1,4 +1,11 @@
 //===- LabelMap.h - Where the labels are after a pass -----------*- C++ -*-===//
+//
+// Step 1 of a transfer (see Transfer.h): finds the labels of the old shadow CFG
+// in the code that a pass left. A label that was moved may now run when its old
+// node would not have, as when a block is speculated into its predecessor. The
+// pass's traits decide whether such a label is trusted.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_PASSES_LEDGER_LABELMAP_H
 #define LOOPREPORT_PASSES_LEDGER_LABELMAP_H
@@ -27,13 +34,13 @@ struct LabelMap {
   llvm::BitVector Seen;
   /// The old nodes with a label somewhere that cannot be trusted.
   llvm::BitVector Untrusted;
-  /// The old nodes that were Unspeculatable, and were seen in one that still
-  /// is.
+  /// The old nodes that were Unspeculatable, and whose label is in a new node
+  /// that still is.
   llvm::BitVector Unspeculatable;
 };
 
-/// Looks for labels in the nodes of \p New, just built from \p F. The
-/// function's own come first.
+/// Returns a map for each old shadow CFG with labels in \p New, which was just
+/// built from \p F. The map of the function's own labels comes first.
 std::vector<LabelMap> findLabels(Ledger &TheLedger, const llvm::Function &F,
                                  const ShadowCFG &New,
                                  const PassTraits &Traits);

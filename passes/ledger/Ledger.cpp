@@ -100,6 +100,7 @@ TrackedId Ledger::add(TrackedLoop Fresh) {
 }
 
 void Ledger::markInexact(Events &Where, TrackedId Id, StringRef Why) {
+  assert(!Why.empty() && "the user is told why a count is null");
   Where.append(Id, Effect::inexact());
   if (TrackedLoops[Id].WhyInexact.empty())
     TrackedLoops[Id].WhyInexact = Why;
@@ -126,6 +127,7 @@ void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> Fresh) {
 
 void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> CFG,
                     ArrayRef<Instruction *> Starts) {
+  assert(Starts.size() <= CFG->Nodes.size() && "each start is a node's");
   LLVMContext &Context = F.getContext();
   FunctionState *Target = stateOf(F);
   if (!Target) {
@@ -168,7 +170,10 @@ void Ledger::label(NodeId Node, BasicBlock &Block) {
 void Ledger::restoreLabels(Function &F) {
   const ShadowCFG &CFG = *stateOf(F)->CFG;
   for (DbgLabelRecord *Label : labelsIn(F)) {
-    const ShadowCFG::Node &Marked = CFG.Nodes[Label->getLabel()->getLine()];
+    NodeId Id = Label->getLabel()->getLine();
+    if (Id >= CFG.Nodes.size())
+      continue;
+    const ShadowCFG::Node &Marked = CFG.Nodes[Id];
     auto *Call = cast_or_null<Instruction>(Marked.Call);
     BasicBlock *Block = Label->getParent();
     if (Marked.block() != Block ||

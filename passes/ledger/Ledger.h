@@ -1,8 +1,35 @@
 //===- Ledger.h - The tracked loops of a module -----------------*- C++ -*-===//
 //
-// The ledger lives beside the IR, not in it, so it cannot sway the optimizer.
-// It holds a TrackedLoop for each copy of a source loop, and for each function
-// a ShadowCFG that says where the events of those tracked loops happen.
+// Counters added before optimization would change what the optimizer does.
+// Counters added after it see only the loops that are left, whose trips are no
+// longer the source's iterations. The ledger bridges the two: it records where
+// in the current IR each iteration of each source loop happens. It is kept
+// beside the IR, so it cannot change the optimizer's decisions.
+//
+// It holds a TrackedLoop for each copy of a source loop, and a ShadowCFG for
+// each function with loops. The shadow CFG is a copy of the function's control
+// flow with events, such as "L0 starts" and "L0 iterates", on its nodes and
+// edges. One invariant holds from the first pass to the last:
+//
+//     Composing the events along the path of any run gives that run's counts
+//     of entries and iterations, or else meets an event marked inexact.
+//
+// The ledger goes through these steps:
+//
+// 1. Before the first pass, the constructor puts a start on the edges into
+//    each loop's header, and an iteration where its body begins. It marks each
+//    node in the IR with a debug label, which passes copy and move with the
+//    code but may not base a decision on.
+// 2. After each pass that changes control flow, transfer() builds a new shadow
+//    CFG, and uses the labels to carry the events over. Where it cannot tell
+//    which events belong on a path, it marks the loop inexact there.
+// 3. Before the vectorizer, each IR loop gets a TrackedLoop of its own, a
+//    version, so that vector bodies and remainders are counted apart.
+// 4. After the last pass, each count is a weighted sum of how often some nodes
+//    and edges run. counters/ measures those sums, and the labels are removed.
+//
+// Read on in Events.h, ShadowCFG.h and Transfer.h. Tracker.h drives step 2,
+// Printer.h shows a ledger and Verifier.h checks one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,9 +55,11 @@ struct CompilerRemark {
 /// Its position is that of its first access, then the calls that inlined that.
 using StreamNotes = facts::BasicStream<CallChain, const SourceLoop *>;
 
-/// What is known of one version of a loop from the vectorizer's time on.
+/// A version is one piece of code that the optimizer made of a source loop,
+/// such as a vector body or a remainder. These are its facts that are noted
+/// around the vectorizer, since the final code no longer shows them.
 struct VersionNotes {
-  /// The tracked loop of the loop.
+  /// The source loop that this is a version of.
   TrackedId Parent = 0;
   facts::VersionKind Kind = facts::VersionKind::Scalar;
   bool AlsoFallback = false;
@@ -55,6 +84,11 @@ struct CountingCall {
   llvm::MDNode *Mark = nullptr;
 };
 
+/// Something whose iterations the ledger counts. Most are source loops: one for
+/// the loop as written, and one more for each call that inlines it. Other
+/// copies of a loop's code, as by unrolling or unswitching, share its
+/// TrackedLoop. Versions and counting calls have iterations only, and no
+/// entries.
 struct TrackedLoop {
   const SourceLoop *Loop = nullptr;
   /// The mangled function in whose source the loop stands.
@@ -64,12 +98,12 @@ struct TrackedLoop {
   std::string WhyInexact;
   /// Whether some copy of the loop's code was deleted although it would run.
   bool Deleted = false;
-  /// Set for a tracked loop that counts the iterations of one version of a
-  /// loop.
+  /// Set if this is one version of a source loop.
   std::optional<VersionNotes> Version;
-  /// Set for a tracked loop that counts the runs of such a call.
+  /// Set if this is a counting call; each run of the call is an iteration.
   std::optional<CountingCall> Call;
 
+  /// Whether this is a source loop.
   bool isLoop() const { return !Version && !Call; }
 };
 
@@ -88,7 +122,7 @@ struct PinnedEvents {
 
   Events Trip;
   Rule Times = Rule::IfTrue;
-  /// The iterations in a trip of that loop.
+  /// For the last two rules, the iterations recorded for one vector trip.
   int64_t Step = 0;
 };
 
@@ -98,40 +132,42 @@ struct FunctionState {
   std::unique_ptr<ShadowCFG> CFG;
   llvm::MDString *LabelName = nullptr;
   std::vector<llvm::DILabel *> Labels;
-  /// Whether its census has been taken.
+  /// Whether discoverVersions() has run on the function.
   bool HasVersions = false;
-  /// Whether a pass has changed instructions since the shadow CFG looked at
-  /// them.
+  /// Whether the nodes' Unspeculatable and HasEffects may be out of date.
   bool Stale = false;
 };
 
 class Ledger {
 public:
   Ledger() = default;
-  /// Takes the inventory of \p M, and opens a tracked loop for each loop.
+  /// Takes the inventory of \p M, and tracks each loop in it.
   explicit Ledger(llvm::Module &M);
 
   TrackedLoop &operator[](TrackedId Id) { return TrackedLoops[Id]; }
   const TrackedLoop &operator[](TrackedId Id) const { return TrackedLoops[Id]; }
+  bool contains(TrackedId Id) const { return Id < TrackedLoops.size(); }
   TrackedId add(TrackedLoop Fresh);
-  /// Marks tracked loop \p Id inexact at \p Where. The first reason stands.
+  /// Marks loop \p Id inexact in \p Where. The user sees the first reason
+  /// given.
   void markInexact(Events &Where, TrackedId Id, llvm::StringRef Why);
 
   /// Null if \p F has no tracked loops.
   FunctionState *stateOf(const llvm::Function &F);
-  /// Null if the record is not the ledger's label. The page of a deleted
-  /// function stays, since copies of its code may live on.
+  /// The function that a label was made for; null if \p Record is not one of
+  /// the ledger's labels. A deleted function keeps its state, since inlined
+  /// copies of its code may remain.
   const FunctionState *ownerOf(const llvm::DbgRecord &Record) const;
 
-  /// Makes \p Fresh, just built from \p F, its shadow CFG, and labels each
-  /// node.
+  /// Replaces the shadow CFG of \p F by \p Fresh, which was just built from \p
+  /// F, and gives each node a new label.
   void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> Fresh);
-  /// The same for a shadow CFG without blocks, which a transfer must then
-  /// replace.
-  /// \p Starts has the first instruction of each node, or null.
+  /// The same for a shadow CFG that was read from bitcode. Its nodes have no
+  /// blocks, so a transfer must follow. \p Starts has the first instruction of
+  /// each node, or null.
   void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> CFG,
               llvm::ArrayRef<llvm::Instruction *> Starts);
-  /// Gives \p Block the label of \p Node, of the shadow CFG of its function.
+  /// Puts a copy of the label of \p Node at the start of \p Block.
   void label(NodeId Node, llvm::BasicBlock &Block);
 
   /// Puts each label back at the start of its block, or after its call. A pass
@@ -145,7 +181,7 @@ public:
   Inventory &inventory() { return SourceLoops; }
   const Inventory &inventory() const { return SourceLoops; }
 
-  /// By the index in each pin.
+  /// The events of each pin, by the index that its llvm.annotation call holds.
   std::deque<PinnedEvents> Pinned;
 
 private:

@@ -3,8 +3,7 @@
 // The length of such a call is the loop's trips times the bytes that each
 // stored. So the call can count for the loop, as long as it stays as it was
 // made. It is marked with metadata, which no pass copies to a call that it
-// builds anew, and a tracked loop of its own keeps track of where it ought to
-// be.
+// builds anew, and it has a TrackedLoop, whose events say where it ought to be.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,7 +43,8 @@ private:
   llvm::SmallPtrSet<const llvm::Instruction *, 2> EarlierCalls;
 };
 
-/// Opens the tracked loop of \p Made, for a loop whose trips each had \p Trip.
+/// Starts to track the call of \p Made, which replaced a loop whose trips each
+/// had the events \p Trip.
 TrackedId trackCall(Ledger &TheLedger, const Idiom &Made, const Events &Trip);
 
 /// Dead-store elimination trims a call of constant length in place. Run before
@@ -54,8 +54,9 @@ llvm::Value *lengthAsMade(const llvm::MemIntrinsic &Call);
 
 using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, TrackedId>>;
 
-/// Pairs each call that is where its tracked loop says with that tracked loop.
-/// Puts the loops of the others inexact. \p CFG must be fresh.
+/// Returns each counting call that is where the ledger expects it. If one is
+/// not, its source loops become inexact. No instruction may have changed since
+/// \p CFG was built.
 CountingCalls findCountingCalls(Ledger &TheLedger, ShadowCFG &CFG);
 
 inline constexpr llvm::StringLiteral WhyRemoved =

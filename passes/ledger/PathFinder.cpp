@@ -35,7 +35,7 @@ PathFinder::from(NodeId From, function_ref<bool(NodeId)> Passes,
   return Reached;
 }
 
-/// Returns whether \p Known gained a doubt.
+/// Returns whether a loop in \p Known became inexact.
 bool PathFinder::merge(Events &Known, const Events &Other, NodeId At) {
   bool Gained = false;
   const Events Before = Known;

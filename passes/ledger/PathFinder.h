@@ -2,8 +2,16 @@
 //
 // After a pass, control may go straight from one label to another that was not
 // its successor. The events in between are those of the path that the old code
-// would have taken. If it could have taken several that count differently, the
-// tracked loops on which they differ are inexact.
+// would have taken. PathFinder composes events along all such paths, as a
+// forward data-flow analysis. Where two paths join with different effects on a
+// loop, that loop becomes inexact:
+//
+//     A -> B [L0: iterate] -> D [L1: start] -> E
+//     A -> C               -> D
+//
+// From A to E, L1 starts and L0 is inexact. Paths that differ only in
+// whether a start is pending count the same if no iteration can follow before
+// the next start.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,9 +31,9 @@ class PathFinder {
 public:
   explicit PathFinder(const ShadowCFG &Old) : Old(Old) {}
 
-  /// The events between \p From and each node that can be reached over edges
-  /// that
-  /// \p Follows accepts, through nodes that \p Passes accepts.
+  /// The events between \p From and each node that it reaches, without those of
+  /// the two nodes themselves. A path may use the edges that \p Follows
+  /// accepts, and go through the nodes that \p Passes accepts.
   std::map<NodeId, Events>
   from(NodeId From, llvm::function_ref<bool(NodeId)> Passes,
        llvm::function_ref<bool(NodeId, NodeId)> Follows = nullptr);

@@ -228,6 +228,7 @@ ShadowCFG::Edge *ShadowCFG::edge(NodeId From, NodeId To) {
 }
 
 Events &ShadowCFG::at(Place Where) {
+  assert((!Where.To || edge(Where.From, *Where.To)) && "no such edge");
   return Where.To ? edge(Where.From, *Where.To)->Effects
                   : Nodes[Where.From].Effects;
 }
@@ -256,6 +257,7 @@ std::optional<NodeId> ShadowCFG::lastNode(const BasicBlock *Block) const {
 }
 
 iterator_range<BasicBlock::iterator> ShadowCFG::instructions(NodeId Id) const {
+  assert(Nodes[Id].block() && Nodes[Id].First && "the node has no code");
   return {Nodes[Id].First->getIterator(),
           isCutAfter(Id) ? Nodes[Id + 1].First->getIterator()
                          : Nodes[Id].block()->end()};

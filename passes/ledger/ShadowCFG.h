@@ -1,12 +1,18 @@
 //===- ShadowCFG.h - Where each loop event happens --------------*- C++ -*-===//
-//-*-===//
 //
-// A copy of the function's control flow, with Events on its nodes and edges.
-// Summing them along the path that a run takes gives the source loops' counts.
+// A shadow CFG is a copy of a function's control flow, with Events on its nodes
+// and edges. It outlives the IR that it was copied from, so after a pass it
+// still shows the function as it was. For `for (i = 0; i < n; ++i) body;` it
+// is:
+//
+//     %entry --[start]--> %head --> %body [iterate] --> %step --> %head
+//                         %head --> %done
 //
 // A node is a run of instructions that all execute equally often: a basic
-// block, cut after each call that may not come back. Its events happen at its
-// start.
+// block, cut after each call that may not return. A node's events happen at its
+// start. So if such a call throws, exits or calls longjmp, the events after it
+// are not counted. Nodes are numbered in reverse post-order, so an edge to a
+// node that is not later is a back edge.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,11 +51,11 @@ struct ShadowCFG {
     llvm::Instruction *First = nullptr;
     /// False for the first node of a block.
     bool AfterCall = false;
-    /// That call, until it is deleted.
+    /// The call before the node, until a pass deletes it.
     llvm::WeakVH Call;
     /// Whether it held an instruction that cannot be run speculatively.
     bool Unspeculatable = false;
-    /// Whether it held one that cannot be dropped either.
+    /// Whether it held an instruction with a side effect.
     bool HasEffects = false;
     Events Effects;
     llvm::SmallVector<Edge, 2> Out;
@@ -83,12 +89,13 @@ struct ShadowCFG {
 
   Edge *edge(NodeId From, NodeId To);
   const Edge *edge(NodeId From, NodeId To) const;
-  /// Both fail for a block that is unreachable.
+  /// The first and the last node of a block; none if it is unreachable.
   std::optional<NodeId> firstNode(const llvm::BasicBlock *Block) const;
   std::optional<NodeId> lastNode(const llvm::BasicBlock *Block) const;
   /// Needs Node::First to be valid.
   llvm::iterator_range<llvm::BasicBlock::iterator>
   instructions(NodeId Id) const;
+  /// Whether a back edge leads to the node.
   bool closesCycle(NodeId Id) const;
   /// Whether control never leaves a node, as after a call of `exit`.
   bool isDeadEnd(NodeId Id) const {

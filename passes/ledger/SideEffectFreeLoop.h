@@ -1,9 +1,14 @@
 //===- SideEffectFreeLoop.h - Loops that a pass cuts short ------*- C++ -*-===//
 //
-// The optimizer need not run a loop that has no effect: one whose result is
-// unused or has a closed form, or that became a memset or strlen. It deletes
-// the loop, or makes it leave in its first iteration. Neither shows in the
-// labels.
+// The optimizer need not run a loop that has no side effect: one whose result
+// is unused or has a closed form, or that became a memset or strlen. It deletes
+// the loop, or makes it leave in its first iteration. The labels show neither,
+// so the loop is examined before and after each pass that does this.
+//
+// The old shadow CFG is then edited to match, before it is transferred. A loop
+// of 100 trips keeps one, and gets the other 99 on the edge into it. If the
+// trip count is not constant, a library call may give it (LibraryCalls.h), and
+// otherwise the loop is inexact.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,8 +26,9 @@ namespace loopreport {
 /// A loop without side effects, as it was before such a pass.
 class SideEffectFreeLoop {
 public:
-  /// Fails if \p L has side effects, and so is safe. \p Latest is the last call
-  /// that was made of some loop's stores.
+  /// Returns nothing if \p L has side effects, since no pass can then cut it
+  /// short. \p Latest is the library call that most recently replaced a loop's
+  /// stores.
   static std::optional<SideEffectFreeLoop>
   note(const ShadowCFG &CFG, const llvm::Loop &L,
        const std::optional<Idiom> &Latest);
@@ -32,8 +38,8 @@ public:
   /// inexact.
   void recordSkippedTrips(Ledger &TheLedger, ShadowCFG &CFG) const;
 
-  /// Marks the loop inexact if it went over the bits of a checksum, and now
-  /// goes over its bytes.
+  /// Marks the loop inexact if it computed a CRC bit by bit, and the pass made
+  /// it look up whole bytes in a table.
   void markInexactIfCrcTable(Ledger &TheLedger, ShadowCFG &CFG) const;
 
 private:

@@ -1,14 +1,26 @@
 //===- Transfer.cpp - Carrying the ledger across a pass -------------------===//
 //
-// Trusted labels say which old nodes start in each new one. Region a label and
-// each that can come next lies a gap, whose events come from the old paths
-// between the two.
+// Transfer.h has the algorithm and an example. EventTransfer::run() does its
+// steps 2 to 4 for the labels of one old shadow CFG.
+//
+// The hard part is step 3, in eventsBetween(): which old path did a run take
+// that now goes from label A straight to label B? It tries these in turn:
+//
+// 1. The old edge from A to B.
+// 2. Paths through nodes that control can pass without meeting their labels,
+//    because the labels are gone or untrusted, or the pass skips empty blocks.
+// 3. Paths through any node that is not a loop header, does not follow a call
+//    and is not another successor of A.
+// 4. Any path without a back edge.
+//
+// If none reaches B, all of the function's loops are inexact on that edge.
 //
 //===----------------------------------------------------------------------===//
 
 #include "passes/ledger/Transfer.h"
 
 #include "passes/ledger/PathFinder.h"
+#include "passes/ledger/Printer.h"
 #include "passes/ledger/UnlabelledRegion.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -47,8 +59,9 @@ private:
   ShadowCFG &New;
   const PassTraits &Traits;
   PathFinder Finder;
+  /// The loop in New for each loop in Old. They differ for inlined code.
   DenseMap<TrackedId, TrackedId> Renamed;
-  /// Whether some label has other successors than before.
+  /// Whether some label has other successors than before the pass.
   bool Changed = false;
 };
 
@@ -56,6 +69,7 @@ void EventTransfer::run() {
   trackLoops();
   size_t Labels = 0;
   for (const auto &[Id, Marks] : Map.Trusted) {
+    assert(!Marks.empty() && "the map lists only nodes with labels");
     Events &Here = New.Nodes[Id].Effects;
     Labels += Marks.size();
     for (auto [Index, Mark] : enumerate(Marks)) {
@@ -63,7 +77,7 @@ void EventTransfer::run() {
         append(Here, eventsBetween(Marks[Index - 1], {Mark})[Mark]);
       append(Here, Old.Nodes[Mark].Effects);
     }
-    // What follows the end of inlined code is its host's business.
+    // After inlined code ends, the caller's own labels give the events.
     const auto &Next = Old.Nodes[Marks.back()].Out;
     if (Next.empty() || (!Map.Own && Next.front().To == ShadowCFG::Exit))
       continue;
@@ -158,8 +172,8 @@ EventsByNode EventTransfer::eventsBetween(NodeId From,
   return Found;
 }
 
-/// Inexact for each tracked loop that counts between \p From and some call
-/// whose label is lost, and in which a run may end.
+/// A run may end in a call whose label is lost. Returns an inexact event for
+/// each loop that counts between \p From and such a call.
 Events EventTransfer::inexactUntilStop(NodeId From,
                                        const std::set<NodeId> &Targets) {
   auto Passes = [&](NodeId Node) { return mayBePassed(Node, Targets); };
@@ -186,8 +200,8 @@ bool EventTransfer::mayBePassed(NodeId Node,
          !Old.closesCycle(Node);
 }
 
-/// Whether all of a loop that had effects is gone. A pass that only skips
-/// idle blocks must have proved that it never starts.
+/// Whether all of a loop that had effects is gone. A pass that only skips empty
+/// blocks must have proved that it never starts.
 bool EventTransfer::isVanishedLoop(NodeId Header) const {
   SetVector<NodeId> Body;
   Body.insert(Header);
@@ -204,6 +218,7 @@ bool EventTransfer::isVanishedLoop(NodeId Header) const {
 }
 
 void EventTransfer::append(Events &Target, TrackedId Id, const Effect &Value) {
+  assert(Renamed.contains(Id) && "an event of another function's loop");
   Target.append(Renamed[Id], Value);
   if (Value.Inexact)
     TheLedger.markInexact(Target, Renamed[Id], Traits.Why);
@@ -274,8 +289,8 @@ void markDroppedBranches(Ledger &TheLedger, ShadowCFG &Old) {
 
 void transfer(Ledger &TheLedger, ArrayRef<Function *> Changed,
               const PassTraits &Traits) {
-  // One of them may hold code of another, whose old shadow CFG is then still
-  // needed.
+  // One function may have inlined another, whose old shadow CFG is then still
+  // needed. So the new ones are attached last.
   std::vector<std::pair<Function *, std::unique_ptr<ShadowCFG>>> Done;
   for (Function *F : Changed) {
     if (FunctionState *Own = TheLedger.stateOf(*F); Own && Traits.MergesCalls)
@@ -286,6 +301,7 @@ void transfer(Ledger &TheLedger, ArrayRef<Function *> Changed,
     auto New = std::make_unique<ShadowCFG>(*F, Traits.ReplacesLoops);
     std::vector<LabelMap> Maps = findLabels(TheLedger, *F, *New, Traits);
     for (const LabelMap &Map : Maps) {
+      LEDGER_DEBUG(*F, printLabelMap(errs(), *F, Map));
       const LabelMap &First = Maps.front();
       EventTransfer(TheLedger, Map, !Map.Own && First.Own ? &First : nullptr,
                     *New, Traits)

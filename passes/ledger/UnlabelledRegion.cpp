@@ -9,6 +9,7 @@ namespace loopreport {
 UnlabelledRegion::UnlabelledRegion(ShadowCFG &New, NodeId Start,
                                    const LabelMap &Map, const LabelMap *Host)
     : New(New), Start(Start), From(Map.Trusted.at(Start).back()) {
+  assert(Host != &Map && "code is not inlined into itself");
   auto Leave = [&](NodeId Here) {
     for (const ShadowCFG::Edge &Next : New.Nodes[Here].Out) {
       if (auto Marks = Map.Trusted.find(Next.To); Marks != Map.Trusted.end())
@@ -43,7 +44,7 @@ UnlabelledRegion::unlabelledDeadEnds(const ShadowCFG &Old) const {
       make_filter_range(Inside, [&](NodeId Id) { return New.isDeadEnd(Id); }));
 }
 
-/// For each node of the gap, what may yet happen to tracked loop \p Id.
+/// For each node of the region, what may yet happen to tracked loop \p Id.
 DenseMap<NodeId, UnlabelledRegion::Choices>
 UnlabelledRegion::choicesAhead(const EventsByNode &Paths, TrackedId Id) const {
   DenseMap<NodeId, Choices> Ahead;
@@ -132,7 +133,7 @@ void UnlabelledRegion::place(
           Undecided.insert(Next.To);
       }
 
-    // Control that joins the gap from elsewhere would be charged its events.
+    // Control that joins the region from elsewhere would be charged its events.
     // But after an unrolled loop, what joins can only go on to the remainder.
     if (HasDeadPaths && Paths.begin()->first <= From && Any == Effect{})
       continue;

@@ -1,8 +1,16 @@
 //===- UnlabelledRegion.h - The new code between labels ---------*- C++ -*-===//
 //
-// From one label, control goes through unlabelled code to one of several
-// others. Each way has its events, which are placed as early as they are
-// certain.
+// Step 3 of a transfer (see Transfer.h). From one trusted label, control goes
+// through nodes without labels to one of several other labels, the targets. The
+// path to each target has its own events. They are placed on the first edge
+// after which all reachable targets have the same events:
+//
+//     A -> x -> B     If the path to B iterates and the paths to C and D do
+//          x -> y     not, the iteration goes on the edge x -> B. If all three
+//     y -> C, D       iterate, it goes on A.
+//
+// If control can also enter x from elsewhere, those runs would be counted too,
+// so the loop is marked inexact at x.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +29,7 @@ using EventsByNode = std::map<NodeId, Events>;
 
 class UnlabelledRegion {
 public:
-  /// The gap after the last label of \p Map in node \p Start of \p New. For
+  /// The region after the last label of \p Map in node \p Start of \p New. For
   /// inlined code it stops at the labels of \p Host.
   UnlabelledRegion(ShadowCFG &New, NodeId Start, const LabelMap &Map,
                    const LabelMap *Host);
@@ -36,13 +44,14 @@ public:
   /// Its nodes that control never leaves, and that no label leads into.
   llvm::SmallVector<NodeId> unlabelledDeadEnds(const ShadowCFG &Old) const;
 
-  /// Hands \p Put each effect with where it goes. A target that \p Paths leaves
-  /// out is taken to be unreachable.
+  /// Calls \p Put with each effect and the events of the place that it goes on.
+  /// A target that \p Paths leaves out is taken to be unreachable.
   void place(const EventsByNode &Paths, bool HasDeadPaths,
              llvm::function_ref<void(Events &, TrackedId, const Effect &)> Put);
 
 private:
-  /// At most two effects: enough to know that it is too early to place either.
+  /// The effects that may lie ahead of a node. Two are enough to show that it
+  /// is too early to place either.
   using Choices = llvm::SmallVector<Effect, 2>;
 
   llvm::DenseMap<NodeId, Choices> choicesAhead(const EventsByNode &Paths,
@@ -51,7 +60,7 @@ private:
 
   ShadowCFG &New;
   NodeId Start;
-  /// The old node of the label that opens the gap.
+  /// The old node of the label that the region starts at.
   NodeId From;
   llvm::SetVector<NodeId> Inside;
   /// The new nodes that end it, each with the old node that starts there.

@@ -4,6 +4,7 @@
 
 #include "passes/counters/Storage.h"
 #include "passes/ledger/Transfer.h"
+#include "passes/ledger/Verifier.h"
 #include "passes/lto/MetadataSerializer.h"
 #include "passes/source/LineTables.h"
 
@@ -206,9 +207,16 @@ std::optional<Handover> takeOver(Module &M) {
     std::unique_ptr<ShadowCFG> CFG = Unpacker.unpackCFG(*Packed);
     if (!CFG || F.isDeclaration())
       continue;
-    TheLedger.attach(F, std::move(CFG), unmarkNodes(F));
+    std::vector<Instruction *> Starts = unmarkNodes(F);
+    bool HasForeignMarks = Starts.size() > CFG->Nodes.size();
+    Starts.resize(CFG->Nodes.size());
+    TheLedger.attach(F, std::move(CFG), Starts);
     // A sanitizer may have run since, and calls may now be known to come back.
     transfer(TheLedger, {&F}, traitsOf(""));
+    if (HasForeignMarks)
+      reportBrokenAssumption(
+          TheLedger, F,
+          "its bitcode was changed between the compiler and the linker");
   }
   // Code that was compiled without lines may have loops inlined into it.
   if (!TheLedger.inventory().loops().empty()) {

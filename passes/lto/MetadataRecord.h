@@ -1,5 +1,4 @@
 //===- MetadataRecord.h - Plain data in one metadata node -------*- C++ -*-===//
-//-*-===//
 //
 //     !{!"<LEB128 numbers and strings>", <the metadata that they refer to>...}
 //

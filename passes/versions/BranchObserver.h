@@ -1,5 +1,4 @@
 //===- BranchObserver.h - Iterations whose branch is folded -----*- C++ -*-===//
-//-*-===//
 //
 // A left-over iteration that starts with a test gets merged into the branch
 // before it: `if (n & 1) { iterate; if (c) ... }` becomes `if (n & 1 && c)

@@ -29,6 +29,19 @@ std::vector<IntrinsicInst *> findPins(Function &F) {
   return Pins;
 }
 
+bool eraseUnknownPins(const Ledger &TheLedger, Function &F) {
+  bool Erased = false;
+  for (IntrinsicInst *Pin : findPins(F)) {
+    const auto *Index = dyn_cast<ConstantInt>(Pin->getArgOperand(3));
+    if (Index && Index->getZExtValue() < TheLedger.Pinned.size())
+      continue;
+    Pin->replaceAllUsesWith(Pin->getArgOperand(0));
+    Pin->eraseFromParent();
+    Erased = true;
+  }
+  return Erased;
+}
+
 const PinnedEvents &meaningOf(const Ledger &TheLedger,
                               const IntrinsicInst &Pin) {
   return TheLedger

@@ -33,6 +33,10 @@ void insertPin(Ledger &TheLedger, llvm::Value *Held, llvm::Instruction *Before,
 
 std::vector<llvm::IntrinsicInst *> findPins(llvm::Function &F);
 
+/// Erases the calls in \p F that look like pins but do not name one, as when a
+/// pass has merged two. Returns whether there were any.
+bool eraseUnknownPins(const Ledger &TheLedger, llvm::Function &F);
+
 const PinnedEvents &meaningOf(const Ledger &TheLedger,
                               const llvm::IntrinsicInst &Pin);
 

@@ -1,5 +1,4 @@
 //===- VersionDiscovery.cpp - The versions of each loop -------------------===//
-//-===//
 
 #include "passes/versions/VersionDiscovery.h"
 
@@ -41,6 +40,7 @@ VersionNotes notesOn(Loop &L, Analyses &A, const WorkAnalysis &Works,
 DenseMap<const Loop *, TrackedId> discoverVersions(Ledger &TheLedger,
                                                    Function &F, Analyses &A) {
   FunctionState &State = *TheLedger.stateOf(F);
+  assert(!State.HasVersions && "a function's versions are listed once");
   ShadowCFG &CFG = *State.CFG;
   LoopOwners Owners(TheLedger, CFG, A.LI);
   WorkAnalysis Works(F);

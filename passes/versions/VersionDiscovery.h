@@ -1,5 +1,4 @@
 //===- VersionDiscovery.h - The versions of each loop -----------*- C++ -*-===//
-//-*-===//
 //
 // By now inlining, unswitching, peeling and full unrolling are done, and each
 // IR loop still does one source iteration a trip. Each gets a tracked loop of

@@ -1,5 +1,4 @@
 //===- ReaderWriterLock.h - A lock for signal handlers ----------*- C++ -*-===//
-//-*-===//
 //
 // Many threads may be inside at once, or one may have it shut. A handler only
 // tries to lockShared, and so never waits. Signals must be blocked throughout.

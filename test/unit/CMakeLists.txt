@@ -10,3 +10,10 @@ target_link_libraries(loopreport-unit-tests PRIVATE
 set_target_properties(loopreport-unit-tests PROPERTIES UNITY_BUILD OFF)
 target_precompile_headers(loopreport-unit-tests PRIVATE
   <gmock/gmock.h> <llvm/ADT/STLExtras.h> <llvm/Support/Error.h>)
+
+# The plugin's types share a namespace with the program's, so its tests are a
+# program of their own. plugin/ledger/unit.test runs it.
+add_executable(loopreport-ledger-tests
+  LedgerTest.cpp $<TARGET_OBJECTS:LoopReportPasses${LLVM_VERSION_MAJOR}>)
+target_link_libraries(loopreport-ledger-tests PRIVATE
+  LoopReportOptions LoopReportLLVMHeaders LLVM GTest::gmock GTest::gtest_main)
