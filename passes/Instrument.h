@@ -22,7 +22,7 @@ struct InstrumentOptions {
   std::optional<ResolvedFiles> Compiled = std::nullopt;
 };
 
-/// Closes \p TheLedger: embeds the facts of every loop in \p M, adds the
+/// Finishes with \p TheLedger: embeds the facts of every loop in \p M, adds the
 /// counters, and takes the labels out.
 /// \p Known is null outside a pass; no loop is then replayed.
 void instrument(llvm::Module &M, Ledger &TheLedger,

@@ -1,6 +1,6 @@
 //===- CreateThread.h - Samples each new thread from its start --*- C++ -*-===//
 //
-// Stands in front of libc's pthread_create and thrd_create, so that threads are
+// Interposes on libc's pthread_create and thrd_create, so that threads are
 // sampled whether or not they run instrumented code.
 //
 //===----------------------------------------------------------------------===//

@@ -35,7 +35,7 @@ bool createRecord() {
   return Record != nullptr;
 }
 
-/// The gate must be shut.
+/// The caller must hold the lock exclusively.
 void update(bool Discards, bool ByDelay) {
   Transition Change = {Open, !Stopped && DeadlineNs == 0, Discards};
   if ((Change.Open == Open && !Discards) || !storage::isOpen())

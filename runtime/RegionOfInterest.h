@@ -1,8 +1,8 @@
 //===- RegionOfInterest.h - The region of interest --------------*- C++ -*-===//
 //
-// One thread opens or closes the window for all. It cannot reset what the
-// others are adding to, so it notes an offset for each clock and counter; see
-// format::WindowRecord. Signals must be blocked throughout.
+// One thread opens or closes the region of interest for all threads. It cannot
+// reset what the others are adding to, so it notes an offset for each clock and
+// counter; see format::WindowRecord. Signals must be blocked throughout.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,30 +13,31 @@
 
 namespace loopreport::rt::roi {
 
-/// A change of the window.
+/// One opening or closing of the region.
 struct Transition {
   bool WasOpen;
   bool Open;
   /// Whether all that was measured so far is to be left out.
   bool Discards;
 
-  /// Keeps the part inside as it is, for a quantity that now stands at Whole.
+  /// Adjusts the Offset of a clock or counter that now reads Whole, so that the
+  /// part measured inside the region stays the same.
   void move(uint64_t &Offset, uint64_t Whole) const {
     uint64_t Inside = Discards ? 0 : Offset + (WasOpen ? Whole : 0);
     Offset = Inside - (Open ? Whole : 0);
   }
 };
 
-/// Shut while the window changes.
+/// Held exclusively while the region opens or closes.
 ReaderWriterLock &lock();
 
-/// It may change at any time, unless the caller is in the gate or has shut it.
+/// The answer may change at any time, unless the caller holds lock().
 bool isOpen();
 
-/// Closes the window until the delay of LOOPREPORT_START, if any, has passed.
+/// Closes the region until the delay of LOOPREPORT_START, if any, has passed.
 void beginDelay();
 
-/// The routine of the thread that waits for that.
+/// The routine of the thread that waits for the delay to end.
 void *awaitDelay(void *Unused);
 
 /// Gives a forked child its parent's state, with nothing measured.

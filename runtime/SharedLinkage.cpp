@@ -89,7 +89,8 @@ CreateFunction *nextThreadCreator() {
 }
 
 void redirectThreadCreation(CreateFunction *Ours) {
-  // Anything but libc in first place is us, or a tool not to be bypassed.
+  // If the first definition is not libc's, it is the runtime's own, or that of
+  // a tool that must not be bypassed.
   void *First = dlsym(RTLD_DEFAULT, Symbol);
   Image Libc;
   if (!findImage(toWord(dlsym(RTLD_DEFAULT, "gnu_get_libc_version")), Libc) ||

@@ -139,7 +139,7 @@ void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
     return;
   }
   Slot->Samples.followSignal();
-  // While the window changes, the time is left to the next sample.
+  // While the region opens or closes, the time is left to the next sample.
   if (roi::lock().tryLockShared()) {
     Slot->sample(By, Context);
     roi::lock().unlockShared();
@@ -179,7 +179,7 @@ void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
     return;
   if (Node != Sampler::Dropped)
     Events.charge(Node);
-  // Our own events are no loop's.
+  // The events of the runtime's own work belong to no loop.
   Events.read(progress(readClock(CLOCK_THREAD_CPUTIME_ID)), /*MayWait=*/false);
   Events.dropPending();
 }

@@ -33,13 +33,15 @@ public:
   /// Has the calling thread count PAPI's events. Not for signal handlers.
   static void startOwnEvents();
 
-  /// Brings those up to date. The caller is in the window's gate or has shut
-  /// it.
+  /// Brings the calling thread's events up to date. The caller must hold
+  /// roi::lock().
   static void readOwnEvents();
-  /// The same, but what has happened since is the runtime's own work.
+  /// Like readOwnEvents(), but drops the events since the last reading, which
+  /// are the runtime's own work.
   static void skipOwnEvents();
 
-  /// Takes every slot over an edge of the window, whose gate must be shut.
+  /// Adjusts the offsets of every slot as the region of interest opens or
+  /// closes. The caller must hold roi::lock() exclusively.
   static void applyToAll(const roi::Transition &Change);
 
   /// In a forked child, drops the other threads' slots and gives the calling
@@ -65,7 +67,7 @@ private:
     Free,
     /// The thread will say when it is ending.
     Running,
-    /// The thread may end, or have ended, without another word.
+    /// The thread may end, or may have ended, without telling the runtime.
     MayEnd,
   };
 
@@ -73,7 +75,8 @@ private:
     uint32_t Module;
     uint32_t Size;
     format::CountersRecord *Record;
-    /// Followed by the counters' offsets; null until the window changes.
+    /// Followed by the counters' offsets; null until the region of interest
+    /// first opens or closes.
     format::CountersRecord *Offsets;
   };
 
@@ -99,13 +102,15 @@ private:
   uint32_t Id;
   std::atomic<uint32_t> BlockCount;
   format::ThreadRecord *Record;
-  /// Added to the thread's clock, gives the CPU time of all the slot's lives.
+  /// Adding this to the thread's clock gives the CPU time of all the threads
+  /// that have had the slot.
   uint64_t ClockOffsetNs;
   uint64_t NextUpdateNs;
-  /// The window's offsets, and their copy in the file once there is one.
+  /// The offsets for the region of interest, and their copy in the file once
+  /// there is one.
   format::ThreadWindowRecord Offsets;
   format::ThreadWindowRecord *StoredOffsets;
-  /// The slot's time in the window at its last sample.
+  /// The slot's time in the region of interest at its last sample.
   uint64_t SampledInsideNs;
   events::ThreadEvents Events;
   Schedule Whereabouts;

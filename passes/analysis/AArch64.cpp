@@ -18,9 +18,9 @@ namespace loopreport::aarch64 {
 namespace {
 
 struct Operation {
-  /// Separated by spaces.
+  /// Mnemonics that do the same work, separated by spaces.
   StringLiteral Mnemonics;
-  /// For each lane of its last vector operand.
+  /// Operations for each lane of the instruction's last vector operand.
   unsigned Ops;
 };
 
@@ -115,7 +115,7 @@ bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
       Mnemonic.contains("mlsl"))
     return false;
   unsigned Lanes = arrangedLanes(Parsed.Operands[1]);
-  // Those of a scalable vector, `z1.s`, depend on the CPU.
+  // The lanes of a scalable vector, `z1.s`, depend on the CPU.
   if (Lanes == 0 && Parsed.Operands[1].Text.contains('.'))
     return false;
   if (Mnemonic.starts_with("f") || Mnemonic.starts_with("bf"))

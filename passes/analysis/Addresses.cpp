@@ -181,7 +181,8 @@ private:
            });
   }
 
-  /// Variables that feed each other take time exponential in this.
+  /// How many iterations a variable may lag behind another. The analysis of
+  /// variables that feed each other takes time exponential in this limit.
   static constexpr unsigned MostLag = 3;
   const Loop &L;
   const DominatorTree &DT;

@@ -9,14 +9,15 @@
 
 namespace loopreport {
 
-/// Where the pointers of one loop point. Results last as long as this does.
+/// Finds the addresses that the pointers of one loop take. The results are
+/// valid while this object lives.
 class Addresses {
 public:
   Addresses(const llvm::Loop &L, Analyses &A);
   ~Addresses();
 
   /// \p Pointer as an affine function of the iteration, where it is one. A
-  /// choice among such, as in `(Odd ? P : Q)[I]`, gives each of them.
+  /// choice among such functions, as in `(Odd ? P : Q)[I]`, gives each of them.
   llvm::SmallVector<const llvm::SCEV *> of(llvm::Value &Pointer);
 
 private:

@@ -22,7 +22,8 @@ namespace loopreport {
 struct AsmOperand {
   /// As written, in lower case: `%ymm3`, `8($1)`, `${0:x}`.
   llvm::StringRef Text;
-  /// That of the value or the memory, if Text begins with a numbered operand.
+  /// The type of the value or the memory, if Text begins with a numbered
+  /// operand.
   llvm::Type *Type = nullptr;
   bool InMemory = false;
 };

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace loopreport {
 
 uint64_t countPaths(Loop &L, const LoopInfo &LI) {
-  // An inner loop goes by its header.
+  // An inner loop is one node, which its header stands for.
   auto NodeOf = [&](const BasicBlock *Block) {
     const Loop *Inner = LI.getLoopFor(Block);
     if (Inner == &L)

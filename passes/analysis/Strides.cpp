@@ -37,7 +37,7 @@ std::pair<const SCEV *, int64_t> splitOffset(const SCEV *Address,
 
 /// The accesses at one offset from a base.
 struct Extent {
-  /// The most that one of them moves.
+  /// The size of the widest of these accesses.
   int64_t Bytes = 0;
   const Instruction *First = nullptr;
   bool Stores = false;

@@ -36,7 +36,7 @@ bool isScalable(const Instruction &I) {
          });
 }
 
-/// Of a scalable vector, the fewest.
+/// The lanes of \p T. For a scalable vector, the minimum number.
 unsigned lanesOf(const Type *T) {
   const auto *Vector = dyn_cast<VectorType>(T);
   return Vector ? Vector->getElementCount().getKnownMinValue() : 1;
@@ -251,7 +251,7 @@ WorkAnalysis::WorkAnalysis(const Function &F)
         : Call ? !accesses(I).empty() || usesFloats(I)
                : isa<CallBase, ReturnInst, AtomicRMWInst>(I) || usesFloats(I))
       Flowing.push_back(&I);
-    // So is a vector that is tested as a whole.
+    // A vector that is tested as a whole is data too.
     if (isa<BitCastInst, IntrinsicInst>(I) && I.getType()->isIntegerTy() &&
         I.getOperand(0)->getType()->isVectorTy())
       Flowing.push_back(&I);
@@ -289,7 +289,8 @@ SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
     return {};
   if (const auto *Block = dyn_cast<MemIntrinsic>(Call)) {
     const auto *Length = dyn_cast<ConstantInt>(Block->getLength());
-    // One of constant length is an assignment; any other is a library's work.
+    // A copy or fill of constant length is an assignment. Any other is a
+    // library call, whose work is not the loop's.
     if (!Length)
       return {};
     SmallVector<Access, 2> Ends{{Block->getRawDest(), Length->getZExtValue()}};

@@ -23,10 +23,11 @@ struct Work {
   /// Per lane: add, subtract, multiply, divide and square root count 1, and a
   /// fused multiply-add 2.
   uint64_t Flops = 0;
-  /// The same for packed integers.
+  /// Operations on packed integers, counted like Flops.
   uint64_t IntOps = 0;
   uint64_t Bytes = 0;
-  /// Whether it may do more than those say, since it is not understood.
+  /// Whether the instruction is not understood, and may do more than these
+  /// figures say.
   bool ArithmeticUnknown = false;
   bool BytesUnknown = false;
 

@@ -18,9 +18,9 @@ namespace loopreport::x86 {
 namespace {
 
 struct Operation {
-  /// The start of one of the name's dotted parts.
+  /// The start of one dot-separated part of the intrinsic's name.
   StringLiteral Mnemonic;
-  /// For each lane of the result.
+  /// Operations for each lane of the result.
   unsigned Ops;
   bool Float;
 };
@@ -85,7 +85,7 @@ bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
   // Its result serves only addresses or branches.
   if (Done.Bits == 0)
     return true;
-  // Those on the lowest lane alone still take and give whole vectors.
+  // Operations on the lowest lane alone still take and give whole vectors.
   if (Known->Float && any_of(std::array{".ss", ".sd", ".sh"}, [&](StringRef S) {
         return Name.contains(S) &&
                (Name.ends_with(S) || Name.contains((S + ".").str()));
@@ -135,7 +135,7 @@ std::optional<Access> access(const IntrinsicInst &Call) {
 }
 
 unsigned vectorBits(StringRef Features, StringRef Cpu) {
-  // Flang lists only those that its CPU does not imply.
+  // Flang lists only the features that its CPU does not imply.
   SmallVector<StringRef> Implied;
   if (!Features.contains("+sse2") && X86::parseArchX86(Cpu) != X86::CK_None)
     X86::getFeaturesForCPU(Cpu, Implied);

@@ -20,9 +20,9 @@ struct Family {
   }
 
   Regex Mnemonics;
-  /// For each lane of the result.
+  /// Operations for each lane of the result.
   unsigned Ops;
-  /// 0 if the last letters of the mnemonic tell.
+  /// The width of a lane; 0 if the mnemonic's last letters give it.
   unsigned LaneBits;
 };
 
@@ -70,7 +70,8 @@ bool isHint(const AsmInstruction &Parsed) {
   static const Regex Hints(
       "^(pause|nop[wlq]?|lea[wlq]?|rdtscp?|rdpmc|cpuid|xgetbv|[lsm]fence|"
       "prefetch.*|clflush(opt)?|clwb|int3|ud2|vzero(upper|all))$");
-  // Before a string instruction, that one is not understood.
+  // `rep` alone and `rep nop` are hints, but `rep` with a string instruction is
+  // not.
   if (Parsed.Mnemonic == "rep")
     return Parsed.Operands.empty() || Parsed.Operands.front().Text == "nop";
   return Hints.match(Parsed.Mnemonic);

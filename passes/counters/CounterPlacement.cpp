@@ -37,8 +37,9 @@ std::optional<Formula> CounterPlacement::measure(const Weights &Sum) {
   std::optional<Weights> Reduced = Tree.overChords(Sum);
   if (!Reduced)
     return std::nullopt;
-  // A counted loop's back edge runs once less an entry than its header. Inner
-  // loops go first, since the entries of one depend on the loops around it.
+  // In each entry of a counted loop, the back edge runs once less than the
+  // header. Inner loops go first, since the entries of one depend on the loops
+  // around it.
   Formula Result;
   while (true) {
     const Loop *Deepest = nullptr;
@@ -69,7 +70,8 @@ std::optional<Formula> CounterPlacement::measure(const Weights &Sum) {
   return Result;
 }
 
-/// The counter of a chord: of its runs, or for a back edge of its loop's trips.
+/// The counter of a chord. It counts the chord's runs or, for the back edge of
+/// a counted loop, that loop's trips.
 Formula CounterPlacement::chord(ShadowCFG::Place Where) {
   auto [Known, Fresh] = Chords.try_emplace(Where, NumCounters);
   if (Fresh)
@@ -128,7 +130,8 @@ Instruction *CounterPlacement::codeAt(ShadowCFG::Place Where) {
     return Point = Next.First;
   if (!Where.To)
     return Point = &*To->getFirstNonPHIOrDbgOrAlloca();
-  // The node's own, or code that went in meanwhile would put the node's first.
+  // Share the node's insertion point. With a point of its own, the edge's code
+  // could end up after the node's.
   if (To->getUniquePredecessor())
     return Point = codeAt({*Where.To, {}});
   if (!From->getUniqueSuccessor())
@@ -203,7 +206,8 @@ void CounterPlacement::installTripCounts() {
            Plan.Induction,
            A.DT.dominates(Plan.Induction.Next, From->getTerminator())});
   }
-  // These split edges, after which the analyses no longer hold.
+  // These increments come last, since they split edges and so invalidate the
+  // analyses.
   for (const ExitIncrement &Each : AtExits) {
     IRBuilder<> Builder(codeAt(Each.Exit));
     Increments.push_back(
@@ -223,7 +227,8 @@ GlobalVariable *CounterPlacement::install(const Hazards &Risks) {
     if (!Counted.contains(Where))
       Increments.push_back({Counter, codeAt(Where), Builder.getInt64(1)});
 
-  // Code that goes in must not become the point of another place.
+  // Find all insertion points first, so that none is an instruction that was
+  // just inserted for another place.
   for (const Flag &Which : Flags)
     for (ShadowCFG::Place Where : make_first_range(Effects[Which.Id]))
       codeAt(Where);

@@ -21,14 +21,16 @@ void addScaled(facts::Formula &Sum, const facts::Formula &Term, int64_t Times);
 
 class CounterPlacement {
 public:
-  /// \p CFG must be fresh, and stay as it is until install().
+  /// No instruction may have changed since \p CFG was built, and \p CFG must
+  /// stay as it is until install().
   CounterPlacement(const ShadowCFG &CFG, Analyses &A);
 
-  /// All four fail if they would need code where none can go.
+  /// These four return nothing if they would need a counter on an edge that
+  /// cannot hold code.
   std::optional<facts::Formula> measure(const Weights &Sum);
   std::optional<facts::Formula> iterations(TrackedId Id);
   std::optional<facts::Formula> entries(TrackedId Id);
-  /// How often the run gets to where tracked loop \p Id is inexact.
+  /// How often a run reaches a place where loop \p Id is inexact.
   std::optional<facts::Formula> inexactRuns(TrackedId Id);
   bool hasInexactPlaces(TrackedId Id);
 

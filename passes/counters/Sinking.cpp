@@ -23,7 +23,7 @@ class Sinker {
 public:
   explicit Sinker(Function &F) : DT(F), LI(DT) {}
 
-  /// Returns whether \p Each is now recorded on exits.
+  /// Returns whether \p Each was moved to the exits of its loop.
   bool sink(const Increment &Each) {
     BasicBlock *Block = Each.Before->getParent();
     const Loop *L = LI.getLoopFor(Block);
@@ -33,7 +33,7 @@ public:
       return false;
     SmallVector<Loop::Edge> Exits;
     L->getExitEdges(Exits);
-    // Each must come either before the increment in a trip, or after it.
+    // Every exit must come either before the increment in a trip, or after it.
     if (!all_of(Exits, [&](Loop::Edge Path) {
           return isa<BranchInst>(Path.first->getTerminator()) &&
                  (DT.dominates(Block, Path.first) ||

@@ -58,14 +58,16 @@ void SpanningTree::listArcs(Analyses &A, const CountedLoops &Known) {
     const ShadowCFG::Node &Here = CFG.Nodes[Id];
     const BasicBlock *Block = Here.block();
     const Loop *L = A.LI.getLoopFor(Block);
-    // Less than the arcs of equal heat, which may need a block of their own.
+    // A counter in a node is a little cheaper than one on an equally hot edge,
+    // which may need a block of its own.
     uint64_t Cost = Frequencies.getBlockFreq(Block).getFrequency() / 4;
     Add({start(Id), end(Id), ShadowCFG::Place{Id, {}}, true,
          A.LI.getLoopDepth(Block), Cost - (Cost / 16)});
     if (Here.AfterCall)
       ArcAt[{Id - 1, Id}] = Arcs.size() - 1;
     else if (L && L->isOutermost() && L->getHeader() == Block) {
-      // Trips that are added all at once stand whole, wherever the run ends.
+      // Trips that are added before the loop all count, wherever the run ends.
+      // So the arc then leaves from the latch.
       std::optional<NodeId> Latch = CFG.lastNode(L->getLoopLatch());
       Add({Latch && Known.contains({*Latch, Id}) ? end(*Latch) : start(Id),
            Root, std::nullopt});

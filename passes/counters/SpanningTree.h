@@ -35,8 +35,8 @@ public:
   /// The back edges of \p Known stay out of the tree.
   SpanningTree(const ShadowCFG &CFG, Analyses &A, const CountedLoops &Known);
 
-  /// The same sum over chords alone. Fails if it needs one that cannot hold
-  /// code.
+  /// Rewrites \p Sum as an equal sum over chords alone. Returns nothing if that
+  /// needs a chord that cannot hold code.
   std::optional<Weights> overChords(const Weights &Sum) const;
 
 private:

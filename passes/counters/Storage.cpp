@@ -29,7 +29,8 @@ namespace {
 /// flag, which saves a test.
 constexpr uint64_t Unattached = uint64_t{1} << 63;
 
-/// Makes \p Object one for the whole executable or shared library.
+/// Makes the linker keep one \p Object for the whole executable or shared
+/// library.
 void shareInModule(GlobalObject &Object) {
   Object.setVisibility(GlobalValue::HiddenVisibility);
   Object.setDSOLocal(true);
@@ -145,7 +146,7 @@ pointsAfter(Instruction &Switch, const LoopInfo &LI,
 }
 
 /// The instructions before which \p F finds its counters, from last to first.
-/// Each is the last such point on some path to an increment.
+/// Each of them is the last such point on some path to an increment.
 SmallVector<Instruction *> lookupPoints(Function &F,
                                         ArrayRef<Increment> Increments,
                                         const Hazards &Risks) {
@@ -205,7 +206,7 @@ Value *addressOnThisThread(IRBuilder<> &Builder, GlobalVariable *Variable) {
 }
 
 /// A signal handler must not get between the load and the store, which a back
-/// end is free to part. \p InOneInstruction needs x86's assembly.
+/// end is free to separate. \p InOneInstruction needs x86's assembly.
 void emitAdd(IRBuilder<> &Builder, Value *Counter, Value *Amount,
              bool InOneInstruction, bool InHandler) {
   Type *Word = Builder.getInt64Ty();

@@ -28,7 +28,7 @@ namespace loopreport {
 struct Increment {
   uint32_t Counter;
   llvm::Instruction *Before;
-  /// An i64.
+  /// The i64 value to add.
   llvm::WeakTrackingVH Amount;
 };
 

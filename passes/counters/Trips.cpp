@@ -14,7 +14,8 @@ namespace {
 /// With steps up to this, 64 bits overflow only in more trips than a run has
 /// time for.
 constexpr uint64_t LongestStep = 1 << 10;
-/// Each way out reads the odometer, and all but one also need a counter.
+/// Each exit reads the induction variable, and all exits but one also need a
+/// counter.
 constexpr size_t MostExits = 3;
 
 /// How often one entry of \p L runs its header, as an i64; null if unknown.
@@ -34,7 +35,7 @@ const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {
   return SE.getTripCountFromExitCount(Taken, Word, &L);
 }
 
-/// The same, if it can be computed before \p L starts.
+/// Like tripsOf(), but only if the trips can be computed before \p L starts.
 const SCEV *tripCountOf(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Trips = tripsOf(L, SE);
   return Trips && compat::expander<SCEVExpander>(SE).isSafeToExpandAt(
@@ -43,7 +44,8 @@ const SCEV *tripCountOf(const Loop &L, ScalarEvolution &SE) {
              : nullptr;
 }
 
-/// Takes the one that the loop's last test is of, if it can.
+/// Plans to count by an induction variable, preferably the one that the loop's
+/// last test compares.
 TripPlan byInductionVariable(const Loop &L, ScalarEvolution &SE) {
   TripPlan Plan;
   const auto *Branch = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());

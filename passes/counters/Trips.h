@@ -1,8 +1,9 @@
 //===- Trips.h - Adding a loop's trips once an entry ------------*- C++ -*-===//
 //
-// In its preheader, if they are known by then; otherwise as it leaves, by how
-// far one of its variables got. Where that saves a division, the counter gets
-// the distance, and the reader divides by the step.
+// A loop's trips are added in its preheader if they are known by then.
+// Otherwise they are added at its exits, from how far an induction variable has
+// moved. Where that saves a division, the counter gets the distance, and the
+// reader divides by the step.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +19,7 @@
 
 namespace loopreport {
 
-/// By back edge.
+/// Loops whose trips are added once for each entry, by their back edges.
 using CountedLoops = std::map<ShadowCFG::Place, const llvm::Loop *>;
 
 /// The loops whose trips can be added once an entry.
@@ -32,19 +33,20 @@ bool runsToAnExit(const llvm::Loop &L);
 struct InductionVariable {
   llvm::PHINode *Variable = nullptr;
   llvm::Value *Start = nullptr;
-  /// Its value in the next trip.
+  /// The variable's value in the next trip.
   llvm::Value *Next = nullptr;
   int64_t Step = 0;
 
-  /// From Start to \p Reached, in the direction of Step.
+  /// Emits the distance from Start to \p Reached, in the direction of Step.
   llvm::Value *distance(llvm::IRBuilder<> &At, llvm::Value *Reached) const;
-  /// The same for the trips so far, the current one included.
+  /// Emits the distance of the trips so far, the current one included.
   llvm::Value *distanceSoFar(llvm::IRBuilder<> &At, bool NextIsKnown) const;
 };
 
-/// How to count one of those loops: by the first of these that it has.
+/// How to count the trips of a counted loop: by the first of these three
+/// members that is set.
 struct TripPlan {
-  /// What Induction.Next is when it leaves.
+  /// The value of Induction.Next when the loop ends.
   llvm::Value *Limit = nullptr;
   /// How often one entry runs its header.
   const llvm::SCEV *TripCount = nullptr;

@@ -34,15 +34,15 @@ private:
   void adjust(facts::Formula &Sum, TrackedId Id,
               llvm::function_ref<int64_t(Effect)> PerTrip) const;
 
-  /// The runs of \p At, times how many more units than one a vector has.
+  /// The runs of \p At, times vscale - 1.
   const facts::Formula &extraScale(llvm::Instruction *At);
 
   const Ledger &TheLedger;
   CounterPlacement Counters;
   std::vector<Adjustment> Adjustments;
   std::map<llvm::Instruction *, facts::Formula> ExtraScales;
-  /// Of several parts of one version, the first takes its adjustments. This has
-  /// its work, and its iterations in a trip.
+  /// If a version has several parts, the first gets its adjustments. This holds
+  /// that part's work, and its iterations in a trip.
   std::map<TrackedId, std::pair<const PartSummary *, int64_t>> Adjusted;
 };
 

@@ -11,7 +11,8 @@ namespace loopreport {
 
 /// What the instructions of one part add up to.
 struct PartSummary {
-  /// Each as work per run of a node, and the packed share of one whole trip.
+  /// One kind of work: for each run of each node, for one pass through all the
+  /// nodes, and the packed share of that total.
   struct Amount {
     Weights ByNode;
     int64_t Total = 0;
@@ -26,7 +27,8 @@ struct PartSummary {
   Amount IntOps;
   Amount Bytes;
 
-  /// Of the instructions that could be packed, and of those that are.
+  /// The summed widths of the instructions that could be packed, and of those
+  /// that are.
   uint64_t Bits = 0;
   uint64_t PackedBits = 0;
   unsigned MostLanes = 1;

@@ -1,8 +1,8 @@
 //===- PassTraits.h - What each pass may do to control flow -----*- C++ -*-===//
 //
 // All that the ledger assumes about LLVM's passes. A pass that is not listed
-// may split blocks and edges; if it does more, the function's counts are in
-// doubt.
+// may split blocks and edges. If it does more, all of the function's loops
+// become inexact.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +37,8 @@ struct PassTraits {
   /// its remainder.
   bool AddsDeadPaths = false;
   /// Whether a new loop may take all the work of an old one, which is then
-  /// behind
-  /// a constant condition but still marks where the way into both leads.
+  /// behind a constant condition. Its labels still show where the path into
+  /// both loops leads.
   bool ReplacesLoops = false;
   /// Whether a function's first block may follow its last.
   bool Recurses = false;

@@ -61,8 +61,8 @@ void removeLinkWarning(Module &M) {
 void announceBias(Module &M) {
   GlobalVariable *Bias = biasOf(M);
   appendToCompilerUsed(M, {Bias});
-  // A copy that loses and is never read would leave a symbol without a type,
-  // which GNU's linkers reject.
+  // A duplicate definition that the linker discards, and that is never read,
+  // would leave a symbol without a type, which GNU's linkers reject.
   M.appendModuleInlineAsm((".type " + Bias->getName() + ", STT_TLS").str());
 }
 
@@ -96,8 +96,8 @@ std::vector<Instruction *> unmarkNodes(Function &F) {
 }
 
 /// The tracked loops of \p CFG, sorted, less the versions of loops that were
-/// neither vectorized nor unrolled. The link's census sees those better: after
-/// it has inlined their calls.
+/// neither vectorized nor unrolled. The linker discovers those anew, after it
+/// has inlined their calls.
 std::vector<TrackedId> loopsToKeep(const Ledger &TheLedger,
                                    const ShadowCFG &CFG) {
   std::set<TrackedId> Reshaped;

@@ -18,9 +18,9 @@ namespace loopreport {
 
 class MetadataRecord {
 public:
-  /// An empty one, to pack.
+  /// An empty record, for packing.
   MetadataRecord() = default;
-  /// To unpack what seal() made.
+  /// A record for unpacking a node that seal() made.
   explicit MetadataRecord(const llvm::MDNode &Sealed);
 
   bool unpacking() const { return Source != nullptr; }

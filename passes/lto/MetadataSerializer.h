@@ -14,9 +14,9 @@ struct Compilation {
   /// Whether ThinLTO keeps it a module of its own.
   bool Thin = false;
   bool Counting = false;
-  /// Those that it defines, whether or not any code is left of them.
+  /// The loops that it defines, whether or not any code is left of them.
   std::vector<const SourceLoop *> Loops;
-  /// Those whose path or checksum the debug information does not give.
+  /// The files whose path or checksum the debug information does not give.
   std::vector<std::pair<const llvm::DIFile *, facts::SourceFile>> Files;
 };
 
@@ -30,7 +30,8 @@ public:
   llvm::MDNode *pack(ShadowCFG &CFG, llvm::ArrayRef<TrackedId> Kept);
   llvm::MDNode *pack(Compilation &Unit);
 
-  /// Opens its tracked loops. Its nodes have no blocks.
+  /// Adds the packed tracked loops to the ledger. The nodes of the result have
+  /// no blocks.
   std::unique_ptr<ShadowCFG> unpackCFG(const llvm::MDNode &Packed);
   std::optional<Compilation> unpackCompilation(const llvm::MDNode &Packed);
 
@@ -68,7 +69,8 @@ private:
   Ledger &TheLedger;
   llvm::LLVMContext &Context;
   MetadataRecord Current;
-  /// Those of the shadow CFG at hand, which events name by their index here.
+  /// The tracked loops of the current shadow CFG. Packed events name a loop by
+  /// its index in this list.
   std::vector<TrackedId> TrackedLoops;
   llvm::DenseMap<const SourceLoop *, Places> PlacesByLoop;
   llvm::DenseMap<const SourceLoop *, llvm::MDNode *> PackedLoops;

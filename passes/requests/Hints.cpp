@@ -58,8 +58,9 @@ Properties propertiesFor(const Hint &Given, const Loop &L) {
   return All;
 }
 
-/// In place of any of the same names. Not every branch back has the loop's
-/// metadata: a `continue` that leaves a scope has it further up.
+/// Adds properties to the metadata of \p L, replacing any of the same names.
+/// Not every branch back has the loop's metadata: a `continue` that leaves a
+/// scope has it further up.
 void addProperties(const Loop &L, const Properties &Added) {
   SmallVector<BasicBlock *> Latches;
   L.getLoopLatches(Latches);

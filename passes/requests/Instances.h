@@ -17,7 +17,8 @@
 
 namespace loopreport {
 
-/// The property that makes a loop, and every copy of it, one to watch.
+/// The property that makes a loop, and every copy of it, one whose instances
+/// are recorded.
 llvm::MDNode *instancesMark(llvm::LLVMContext &Context, llvm::StringRef Id,
                             llvm::StringRef File);
 

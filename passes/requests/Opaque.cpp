@@ -52,7 +52,7 @@ Value *Opaque::passVector(Value *V, bool Returns) {
 Value *Opaque::passThrough(Value *V, bool Returns) {
   Type *Whole = V->getType();
   Type *Lane = Whole->getScalarType();
-  // A type that no register holds goes as one that some does.
+  // A type that fits no register is cast to one that does.
   auto As = [&](Type *Other, Instruction::CastOps There,
                 Instruction::CastOps Back) -> Value * {
     Value *Passed = passThrough(

@@ -17,7 +17,8 @@
 
 namespace loopreport {
 
-/// For those of \p F's loops that the command line asks for.
+/// Adds variants and a probe to each loop of \p F that the command line asks to
+/// replay.
 void addReplays(llvm::Function &F, const Description &Done,
                 llvm::FunctionAnalysisManager &Known);
 

@@ -70,7 +70,7 @@ public:
       : Into(Into), L(Into.L), A(A), F(*L.getHeader()->getParent()), Works(F),
         Layout(F.getParent()->getDataLayout()) {}
 
-  /// Returns the refusal.
+  /// Returns why the loop cannot be replayed, or an empty string.
   std::string run() {
     if (!L.isInnermost())
       return "it holds other loops";
@@ -183,7 +183,7 @@ private:
     MemoryUse Added;
     Added.At = &I;
     Added.Stores = I.getType()->isVoidTy();
-    // A store's data comes first, but in some of a target's own.
+    // A store's data is its first operand, except in some target intrinsics.
     Added.Address =
         Added.Stores ? 1
                      : find(I.operands(), Made.front().Address) - I.op_begin();
@@ -200,7 +200,7 @@ private:
       else if (steppingIn(Place, L))
         Added.How = Moves::Evenly;
     }
-    // A target's own gather takes a base and then its indices.
+    // A target's gather intrinsic takes a base and then its indices.
     Added.Index = Made.front().Scattered && !Address->getType()->isVectorTy()
                       ? I.getOperand(Added.Address + 1)
                       : indexOf(Address);

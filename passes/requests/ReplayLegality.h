@@ -22,22 +22,25 @@ struct MemoryUse {
   unsigned Address = 0;
   bool Stores = false;
   Moves How = Moves::Never;
-  /// Of an irregular address: the integer, or vector of them, that varies. Null
-  /// if there is no single one.
+  /// For an irregular address, the integer, or vector of them, that varies.
+  /// Null if there is no single one.
   llvm::Value *Index = nullptr;
-  /// Its own place among the slots, and that of the store that it reads from.
+  /// The slot that the access uses in place of the program's data, and the slot
+  /// of the store that it reads from, if any.
   uint64_t Slot = 0;
   std::optional<uint64_t> SharedSlot;
 
   llvm::Value *data() const { return Stores ? At->getOperand(0) : At; }
 };
 
-/// Of one innermost IR loop, in its final form.
+/// Whether one innermost IR loop, in its final form, can be replayed, and the
+/// parts that its variants change.
 struct ReplayLegality {
   ReplayLegality(llvm::Loop &L, Analyses &A);
 
   llvm::Loop &L;
-  /// Why it cannot be replayed. Unless it is empty, the rest is incomplete.
+  /// Why the loop cannot be replayed. If this is not empty, the other members
+  /// are incomplete.
   std::string Refusal;
 
   const llvm::SCEV *BackEdges = nullptr;
@@ -49,7 +52,7 @@ struct ReplayLegality {
   /// What no variant has: counters, hints to the optimizer, prefetches.
   llvm::SmallVector<llvm::Instruction *> Omitted;
   llvm::SmallVector<llvm::Instruction *> Prefetches;
-  /// These two leave out what steers its branches.
+  /// Loop-carried values and divisions, except those that a branch depends on.
   llvm::SmallVector<llvm::PHINode *> Carried;
   llvm::SmallVector<llvm::Instruction *> Divides;
 };

@@ -13,7 +13,8 @@ namespace loopreport {
 llvm::GlobalVariable *addVariable(llvm::Function &Owner, llvm::Constant *Value,
                                   bool PerThread = false);
 
-/// One that starts with the facts and their size, as both kinds of site do.
+/// A variable that starts with the facts and their size, as both kinds of site
+/// do.
 llvm::GlobalVariable *addSite(llvm::Function &Owner, const facts::Probe &Facts,
                               llvm::ArrayRef<llvm::Constant *> Rest);
 

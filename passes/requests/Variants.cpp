@@ -165,7 +165,8 @@ private:
                             {Number, Builder.getInt32(Field)}),
           Align());
 
-    // First, since copies branch into the original until they are remapped.
+    // This block is made first, since the copied blocks branch into the
+    // original loop until they are remapped.
     Next = BasicBlock::Create(Context, "", Made);
     Twins[Of.L.getLoopPreheader()] = Start;
     Twins[Of.L.getExitBlock()] = Next;
@@ -193,7 +194,7 @@ private:
     ReturnInst::Create(Context, Last);
   }
 
-  /// It follows replacements.
+  /// The copy of \p Original, or the value that has replaced that copy.
   Value *twin(Value *Original) {
     Value *Found = Twins.lookup(Original);
     return Found ? Found : Original;
@@ -234,8 +235,8 @@ private:
     return Zero;
   }
 
-  /// What \p Use moved in the capture. Past a few of one type they take turns,
-  /// so that all stay in registers.
+  /// The value that \p Use loaded or stored in the capture. Beyond a few values
+  /// of one type, accesses share them, so that all stay in registers.
   Value *captured(const MemoryUse &Use) {
     constexpr size_t MostOfAType = 4;
     Type *Moved = Use.data()->getType();

@@ -1,7 +1,7 @@
 //===- Variants.h - Copies of a loop with a part taken out ------*- C++ -*-===//
 //
-// They are made of the optimizer's final code, so they have its vectors and its
-// unrolling. Where a variant does not load the program's data, it has the
+// Variants are made of the optimizer's final code, so they have its vectors and
+// its unrolling. Where a variant does not load the program's data, it has the
 // values that the capture saw last, since the time of arithmetic can depend on
 // those.
 //

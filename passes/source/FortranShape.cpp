@@ -19,7 +19,8 @@ Position firstPosition(const BasicBlock &Block) {
   return {};
 }
 
-/// In lower case, without its label, its name, its comment and its spaces.
+/// The statement in \p Line, in lower case and without its label, its name, its
+/// comment and its spaces.
 std::string statementIn(StringRef Line) {
   Line = Line.split('!').first.ltrim(" \t0123456789");
   StringRef Named = Line.drop_while(

@@ -44,7 +44,7 @@ SetVector<const BasicBlock *> waysOut(const Loop &L, const LoopShape &Shape,
 /// Numbers the loops of a function that begin at one position.
 class Repeats {
 public:
-  /// Each block must come here in reverse post-order.
+  /// Call this for each block, in reverse post-order.
   void pass(const BasicBlock *Block) { Order.try_emplace(Block, Order.size()); }
 
   /// Flang makes copies of a loop, of which one runs, and so does Clang for
@@ -137,7 +137,8 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
           ByInstruction[Where] = {Source, Leaves};
     };
     if (!L) {
-      // Its code is in no IR loop of its own, like that on a way out.
+      // The code of an irreducible loop is in no IR loop of its own, so it is
+      // treated like code on a way out.
       for (const BasicBlock &Block : F)
         if (isWithin(Block, Shape))
           Claim(&Block, true);

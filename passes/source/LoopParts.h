@@ -32,7 +32,7 @@ llvm::SmallVector<Position, 2> instructionRange(const llvm::Loop &L);
 llvm::SmallVector<llvm::BasicBlock *> spine(const llvm::Loop &L,
                                             const llvm::DominatorTree &DT);
 
-/// That of its last instruction. \p Block may be null.
+/// The position of the last instruction of \p Block. \p Block may be null.
 Position positionOf(const llvm::BasicBlock *Block);
 
 bool callsOpenMP(const llvm::BasicBlock &Block, llvm::StringRef Prefix);

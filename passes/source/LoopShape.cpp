@@ -58,8 +58,9 @@ Role roleByShape(const BranchInst &Test, const Loop &L) {
     return Test.getParent() == L.getHeader() && openmp::isInOpenMPCode(L)
                ? Role::Unclear
                : Role::Other;
-  // So do `while (c) {...}` and `for (;;) { if (c) {...; continue;} break; }`.
-  // In C11 only the first must make progress; elsewhere a `for` has its step.
+  // `while (c) {...}` and `for (;;) { if (c) {...; continue;} break; }` look
+  // alike too. In C11 only the first must make progress; elsewhere a `for` has
+  // its step.
   const BasicBlock *Latch = L.getLoopLatch();
   bool BodyIsLatch = Test.getSuccessor(0) == Latch;
   bool HasCondition = !Exit.getParent()->mustProgress() && hasMustProgress(&L);
@@ -84,7 +85,7 @@ bool isConditionByPosition(const BranchInst &Test, const Loop &L,
            followsFailedCondition(Exit, L);
   if (L.contains(&Exit))
     return Here == Statement.front() && choosesCleanupExit(Exit.front());
-  // An OpenMP loop may have it at its `for`, and a range-based one at its
+  // An OpenMP loop may have its test at its `for`, and a range-based one at its
   // colon.
   return Here == Statement.front() ||
          Here == positionOf(L.getLoopPreheader()) ||

@@ -159,7 +159,7 @@ void findSourceIterations(const Loop &L, const DominatorTree &DT,
 }
 
 bool isUntiedTask(const Function &F) {
-  // It hands its own task, an argument, back to the runtime.
+  // Such a function hands its own task, an argument, back to the runtime.
   const Function *Enqueue = F.getParent()->getFunction("__kmpc_omp_task");
   return Enqueue && isOutlined(F) &&
          any_of(Enqueue->users(), [&](const User *U) {

@@ -22,7 +22,7 @@ public:
   /// Call before SimplifyCFG runs on the function of \p CFG.
   explicit BranchObserver(const ShadowCFG &CFG);
 
-  /// Call after it, with the same shadow CFG, before that is carried over.
+  /// Call after SimplifyCFG, with the same shadow CFG, before its transfer.
   void pinFolded(Ledger &TheLedger, llvm::Function &F, ShadowCFG &CFG) const;
 
 private:
@@ -32,7 +32,8 @@ private:
     NodeId Branching;
     llvm::WeakVH Branch;
     llvm::WeakVH Condition;
-    /// To notice that the comparison was inverted in place.
+    /// The old predicate, which shows whether the comparison was inverted in
+    /// place.
     llvm::CmpInst::Predicate Predicate;
     bool IfTrue;
   };

@@ -46,7 +46,7 @@ Partition::Partition(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A)
 }
 
 void Partition::listCopies() {
-  // TrackedLoops are opened from the outside in, callers before callees.
+  // Tracked loops are added from the outside in, callers before callees.
   SmallVector<TrackedId> Loops;
   copy_if(CFG.TrackedLoops, std::back_inserter(Loops),
           [&](TrackedId Id) { return TheLedger[Id].isLoop(); });
@@ -106,7 +106,7 @@ unsigned Partition::addPart(unsigned Of, VersionKind Kind,
   return Copies[Of].Parts.emplace_back(Parts.size() - 1);
 }
 
-/// Names what the unroller made of a scalar version after the census.
+/// Names what the unroller made of a scalar version after discoverVersions().
 void Partition::nameLeftovers() {
   DenseMap<TrackedId, int64_t> LongestTrip;
   for (const Part &Each : Parts)
@@ -265,8 +265,8 @@ std::optional<unsigned> Partition::straightPart(const Instruction &I,
   return std::nullopt;
 }
 
-/// The part of copy \p Of that \p I leads into or out of, or else any with
-/// code.
+/// The part of copy \p Of that \p I leads into or out of, or else any of its
+/// parts that has code.
 std::optional<unsigned> Partition::nearestPart(const Instruction &I,
                                                unsigned Of) const {
   std::optional<unsigned> Any;

@@ -91,7 +91,7 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 2>>
       StraightParts;
   llvm::DenseMap<const llvm::Instruction *, unsigned> LibraryCalls;
-  /// By copy.
+  /// The preheaders of each copy, by its index.
   llvm::DenseMap<unsigned, llvm::SmallVector<const llvm::BasicBlock *, 1>>
       Preheaders;
 };

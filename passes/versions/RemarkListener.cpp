@@ -9,8 +9,9 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-/// Passes build their remarks if any kind is enabled, and analyse further only
-/// if their own are. So this claims the first, and passes on the second.
+/// A pass builds its remarks if any remark is enabled, but does extra analysis
+/// only if its own are. So this handler says that some remark is enabled, and
+/// forwards the question of which to the old handler.
 struct ForwardingHandler : DiagnosticHandler {
   ForwardingHandler(std::unique_ptr<DiagnosticHandler> Users,
                     RemarkListener::Callback OnRemark)

@@ -1,7 +1,7 @@
 //===- VectorLoop.h - What the vectorizer made of one loop ------*- C++ -*-===//
 //
-// Only their names tell its new blocks apart: it may leave a body without a
-// loop, and delete the scalar loop.
+// The vectorizer's new blocks can be told apart only by their names, since it
+// may leave a body without a loop, and delete the scalar loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +32,7 @@ private:
 
 /// A main body or an epilogue.
 struct VectorLoop {
-  /// From its first block up to the one after it.
+  /// The blocks of the body, starting with its first.
   llvm::SetVector<llvm::BasicBlock *> Blocks;
   /// Null if it is known to make one trip, and so has no branch back.
   llvm::Loop *Cycle = nullptr;

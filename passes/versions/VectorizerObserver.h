@@ -31,14 +31,15 @@ private:
     std::optional<TrackedId> Version;
     bool Innermost = true;
     bool Forbidden = false;
-    /// Whether it has remarks from before the link, and from before unrolling.
+    /// Whether the loop has remarks from the compiler's own run of the
+    /// vectorizer, before the link.
     bool Explained = false;
     Events Trip;
     std::optional<int64_t> Trips;
     std::optional<NodeId> Top;
     llvm::WeakVH Preheader;
-    /// From the remarks. Reported is a trip's iterations; 0 if it was left
-    /// alone.
+    /// The vectorization factor and the iterations in a trip, as the remarks
+    /// give them. Reported is 0 if the loop was left alone.
     unsigned Lanes = 1;
     llvm::ElementCount Reported;
   };
@@ -58,7 +59,7 @@ private:
   llvm::Function &F;
   Pinning Pins;
   KeptNames Names;
-  /// By header.
+  /// The loops before the pass, by their headers.
   llvm::MapVector<const llvm::BasicBlock *, ScalarLoop> Scalars;
   /// The header of each block's innermost loop.
   llvm::DenseMap<const llvm::Value *, const llvm::BasicBlock *> Headers;

@@ -104,8 +104,9 @@ DenseMap<const Loop *, TrackedId> discoverVersions(Ledger &TheLedger,
                                             : VersionKind::Unrolled;
         Version->second = Open(Id, std::move(Notes));
       }
-      // It may share its header with the loop around it, be irreducible, or
-      // repeat by being called again.
+      // Code outside an IR loop of its own need not be unrolled. The loop may
+      // share its header with the loop around it, be irreducible, or repeat by
+      // being called again.
       VersionKind &Kind = TheLedger[Version->second].Version->Kind;
       if (Kind == VersionKind::Unrolled && Value.TakesStart &&
           (repeatsWithinEntry(CFG, Where, Id) || openmp::isUntiedTask(F)))

@@ -1,8 +1,9 @@
 //===- VersionDiscovery.h - The versions of each loop -----------*- C++ -*-===//
 //
-// By now inlining, unswitching, peeling and full unrolling are done, and each
-// IR loop still does one source iteration a trip. Each gets a tracked loop of
-// its own that counts its iterations, and so does the code left outside them.
+// Just before the vectorizer, inlining, unswitching, peeling and full unrolling
+// are done, and each IR loop still does one source iteration a trip. Each IR
+// loop becomes a version, with a TrackedLoop that counts its iterations. So
+// does the code that peeling or unrolling left outside any IR loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +15,7 @@
 
 namespace loopreport {
 
-/// Opens the tracked versions of \p F, which must have a FunctionState. Returns
+/// Adds the versions of \p F, which must have a FunctionState. Returns
 /// the one that each IR loop of \p A belongs to.
 llvm::DenseMap<const llvm::Loop *, TrackedId>
 discoverVersions(Ledger &TheLedger, llvm::Function &F, Analyses &A);

@@ -1,8 +1,9 @@
 //===- Descriptors.h - The descriptors that PAPI holds ----------*- C++ -*-===//
 //
-// PAPI does not say which they are, and goes on using their numbers after the
-// program has closed them. It would then read from the program's files. The
-// kernel numbers perf events in order of creation, which tells them apart.
+// PAPI does not say which descriptors it has opened, and goes on using their
+// numbers after the program has closed them. It would then read from the
+// program's files. The kernel numbers perf events in order of creation, which
+// tells them apart.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +22,7 @@ struct RawCount {
   uint64_t RunningNs;
 };
 
-/// Those of one event set. All zeros is none.
+/// The descriptors of one event set. A zeroed object has none.
 class Descriptors {
 public:
   /// A preset may take several native events.
@@ -30,11 +31,11 @@ public:
   /// Whether all sets would leave the program half of `ulimit -n`.
   static bool hasRoomFor(unsigned More);
 
-  /// Closes any that it had, and notes which perf events exist.
+  /// Closes any descriptors that it had, and notes which perf events exist.
   void beforeOpening();
 
-  /// Takes those that are newer for the set's, and has exec close them. Returns
-  /// false if it cannot know them all.
+  /// Takes the perf events opened since beforeOpening() as the set's, and marks
+  /// them close-on-exec. Returns false if it cannot know them all.
   bool afterOpening();
 
   /// Whether each number still stands for its event.
@@ -42,11 +43,11 @@ public:
 
   unsigned size() const { return Count; }
 
-  /// Reads those of a multiplexed set, in the order in which PAPI opened them,
-  /// which is that of the set's native events.
+  /// Reads the descriptors of a multiplexed set, in the order in which PAPI
+  /// opened them, which is that of the set's native events.
   bool read(RawCount *Counts) const;
 
-  /// Closes those that are intact.
+  /// Closes the descriptors that still stand for their events.
   void close();
 
 private:

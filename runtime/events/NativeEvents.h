@@ -19,7 +19,7 @@
 
 namespace loopreport::rt::events {
 
-/// All zeros has no events.
+/// A zeroed object has no events.
 class NativeEvents {
 public:
   /// Adds an event of the user's. Returns null, or why it cannot be added.

@@ -27,7 +27,7 @@ Text<2048> Refusals;
 Text<256> ThreadProblem;
 std::atomic<bool> HasThreadProblem;
 
-/// Of all the processes of a profile, only the first says it aloud.
+/// Of all the processes of a profile, only the first prints the problem.
 void record(const char *Problem) {
   if (!storage::add(ChunkKind::EventProblem, Problem, length(Problem)))
     return;

@@ -25,7 +25,7 @@ struct Selection {
   bool Timed;
   NativeEvents Natives;
 
-  /// The numbers that a thread or a sample has.
+  /// How many values a thread or a sample stores.
   unsigned values() const {
     return Timed ? format::timedEventValues(Count) : Count;
   }
@@ -47,7 +47,7 @@ void selectEventsInChild();
 const Selection *selection();
 
 /// PAPI_read takes no lock, yet looks in a table that a new event set can move.
-/// So reads go through this gate, and all other calls shut it.
+/// So reads take this lock shared, and all other PAPI calls exclusively.
 ReaderWriterLock &lock();
 
 /// Records why a thread's events are unknown, if it is the first such thread.

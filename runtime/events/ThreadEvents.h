@@ -20,7 +20,7 @@ struct Progress {
   uint64_t InsideNs;
 };
 
-/// For the threads of one slot. All zeros counts nothing.
+/// Counts events for the threads of one slot. A zeroed object counts nothing.
 class ThreadEvents {
 public:
   bool isCounting() const { return Counting; }
@@ -34,7 +34,8 @@ public:
   void stop();
 
   /// Adds what the calling thread has done since the last reading to its totals
-  /// and to what is pending. An edge of the window splits that as it does time.
+  /// and to what is pending. If the region of interest opened or closed
+  /// meanwhile, the events are split in proportion to CPU time.
   void read(Progress Now, bool MayWait);
 
   /// Leaves out all that the calling thread has done since the last reading.
@@ -60,7 +61,8 @@ private:
   struct Workspace {
     SideStack Stack;
     Descriptors Held;
-    /// The last two readings: from PAPI or, if the plan is timed, raw.
+    /// The last two readings: from PAPI or, if the selection is timed, from the
+    /// kernel.
     long long Last[Descriptors::Capacity];
     long long Latest[Descriptors::Capacity];
     RawCount LastRaw[Descriptors::Capacity];
@@ -81,7 +83,7 @@ private:
   Workspace *Own;
   Progress Before;
   format::EventTotalsRecord *Totals;
-  /// One for each of the call tree's.
+  /// One chunk for each chunk of the call tree.
   format::EventSamplesRecord *Chunks[CallTree::MaxChunks];
   int64_t Pending[MaxValues];
 };

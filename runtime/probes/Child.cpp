@@ -42,7 +42,8 @@ void onSignal(int Signal, siginfo_t *Info, void * /*Context*/) {
             : ReplayOutcome::Crashed);
 }
 
-/// Past libc, where a sanitizer might wait for a thread that is not here.
+/// Installs the handlers by system call. In libc's sigaction, a sanitizer might
+/// wait for a thread that is not here.
 void catchSignals() {
   // x86-64 wants this flag, though the handler never returns.
   constexpr uint64_t HasRestorer = 0x04000000;
@@ -102,7 +103,8 @@ void runChild(void *Data) {
   auto &Work = *static_cast<Workspace *>(Data);
   ReplayRecord &Result = *Work.Result;
   sys(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
-  // Each page that it writes is copied. If memory runs out, it is to go first.
+  // Each page that it writes is copied. If memory runs out, the kernel should
+  // kill this child first.
   File("/proc/self/oom_score_adj", O_WRONLY).write("1000", 4, 0);
   catchSignals();
   if (!protectSharedMappings(toWord(&Result)))

@@ -1,8 +1,8 @@
 //===- Child.h - Timing variants where they do no harm ----------*- C++ -*-===//
 //
-// They run in a copy of the process that no fork handler, signal or wait() of
-// the program hears of. Its shared mappings are read-only, so that all that it
-// writes dies with it.
+// The variants run in a copy of the process that no fork handler, signal or
+// wait() of the program hears of. Its shared mappings are read-only, so that
+// all that it writes dies with it.
 //
 //===----------------------------------------------------------------------===//
 

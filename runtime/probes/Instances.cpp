@@ -27,7 +27,7 @@ constexpr uint32_t MaxRecords = 1 << 14;
 
 struct ThreadState {
   InstancesRecord *Record;
-  /// Record holds only while this is the current one.
+  /// Record is valid only while this equals the current generation.
   uint64_t Generation;
   uint64_t Entries;
   uint64_t Random;

@@ -22,7 +22,7 @@ constexpr uint64_t MostIterations = 1 << 24;
 constexpr uint64_t Spacing = 8;
 /// It ends sooner if it takes over about a second.
 constexpr uint64_t MostTicks = uint64_t{3} << 30;
-/// Between stretches, a thread looks in once in so many trips.
+/// Between stretches, a thread calls the runtime once in this many trips.
 constexpr int64_t Pause = 1 << 12;
 
 std::atomic<uint64_t> Generation;

@@ -10,12 +10,13 @@ namespace loopreport::rt::probes {
 /// Measures the ticks of a cycle, and of reading the counter, the first time.
 void calibrateStopwatch();
 
-/// Between two readings of machine::orderedTicks(), less the cost of those.
+/// The cycles between two readings of machine::orderedTicks(), less the cost of
+/// the readings.
 uint64_t cyclesIn(uint64_t Ticks);
 
-/// The same, less any wait for a core, through which the tick counter runs on.
-/// CpuNs is the thread's CPU time in a span that holds the two readings; 0 if
-/// it is unknown.
+/// Like cyclesIn(), less any wait for a core, through which the tick counter
+/// runs on. CpuNs is the thread's CPU time in a span that holds the two
+/// readings; 0 if it is unknown.
 uint64_t cyclesOnCpu(uint64_t Ticks, uint64_t CpuNs);
 
 /// When a replay last began to hold a thread up, in ticks. That time is no

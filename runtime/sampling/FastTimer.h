@@ -18,7 +18,7 @@
 
 namespace loopreport::rt {
 
-/// All zeros is one that does not run.
+/// A zeroed object is a timer that does not run.
 class FastTimer {
 public:
   /// Starts it for the calling thread, whose clock reads NowNs. A thread that

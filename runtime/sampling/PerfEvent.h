@@ -26,7 +26,7 @@ void tryPerfEvents();
 /// Returns 0, or a negated error number and leaves Started as it was.
 long startPerfEvent(long Tid, uint64_t PeriodNs, PerfEvent *&Started);
 
-/// While it is shut, no descriptor of such an event is open.
+/// While this is held exclusively, no descriptor of such an event is open.
 ReaderWriterLock &perfEventLock();
 
 } // namespace loopreport::rt

@@ -22,7 +22,8 @@ constexpr int SpareSignal = 57;
 char Repeating;
 char Once;
 
-/// The descriptor that the thread's perf event had, plus 1, marks its signals.
+/// One more than the descriptor that the thread's perf event had, by which its
+/// signals are recognized.
 [[gnu::tls_model("initial-exec")]] thread_local long EventMark;
 
 std::atomic<void (*)(Trigger, const ucontext_t &)> SampleCallback;

@@ -18,8 +18,8 @@ namespace loopreport::rt {
 /// All zeros is a sampler with no timer and no samples.
 class Sampler {
 public:
-  /// Starts sampling the calling thread, whose clock reads NowNs. Record is of
-  /// the threads that had its slot, this one included.
+  /// Starts sampling the calling thread, whose clock reads NowNs. Record covers
+  /// all the threads that have had the slot, this one included.
   void start(long Tid, uint64_t NowNs, const format::ThreadRecord &Record);
 
   /// Has the calling thread's timers send sampleSignal(), if that has changed.

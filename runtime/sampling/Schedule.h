@@ -23,7 +23,7 @@ public:
 
   void startLife() {
     LastCpu = NoCpu;
-    // The last thread may have ended without a word.
+    // The last thread may have ended without telling the runtime.
     endLife();
     if (Record)
       Record->LiveSinceNs = storage::elapsedNs() | 1;
@@ -46,7 +46,7 @@ public:
     LastCpu = Cpu;
   }
 
-  /// Its next CPU is no move.
+  /// Forgets the thread's CPU, so that the next one seen is not a migration.
   void lookAway() { LastCpu = NoCpu; }
 
   void discardMoves() {
@@ -54,7 +54,7 @@ public:
       Record->Moves = 0;
   }
 
-  /// The wall time of all lives, when the process is WallNs old.
+  /// The wall time of all the slot's threads, when the process is WallNs old.
   uint64_t aliveNs(uint64_t WallNs) const {
     if (!Record)
       return 0;

@@ -49,13 +49,13 @@ template <typename T> T *add(format::ChunkKind Kind, const T &Record) {
 /// Records that some counts are in no file.
 void loseCounts();
 
-/// Has that recorded in Flag from now on; see format::WindowRecord.
+/// Makes loseCounts() set Flag from now on; see format::WindowRecord.
 void moveLostFlag(uint32_t &Flag);
 
 /// Records that a clock could not be read.
 void loseTimes();
 
-/// As `updateTimes` last left it.
+/// The file's header, with the times that `updateTimes` last stored.
 const format::ProcessHeader &header();
 
 /// Brings the process's wall and CPU times up to date.

@@ -1,7 +1,7 @@
 //===- ReaderWriterLock.h - A lock for signal handlers ----------*- C++ -*-===//
 //
-// Many threads may be inside at once, or one may have it shut. A handler only
-// tries to lockShared, and so never waits. Signals must be blocked throughout.
+// A spinning reader-writer lock. A signal handler calls only tryLockShared(),
+// and so never waits. Signals must be blocked throughout.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,7 +40,7 @@ public:
 
   void unlockExclusive() { Writing = false; }
 
-  /// Returns whether a thread, which the child lacks, had it shut.
+  /// Returns whether a thread, which the child lacks, held it exclusively.
   bool resetAfterFork() {
     Readers = 0;
     return Writing.exchange(false);
