@@ -91,11 +91,12 @@ void instrument(Module &M, Ledger &TheLedger, const InstrumentOptions &Options,
       WhyUncounted = "it was built with --no-counters";
     else if (Risks.runsInResolver(*F))
       WhyUncounted = "an ifunc resolver runs it before the program starts";
-    Description Done = describe(TheLedger, *F, Names, Risks, WhyUncounted);
-    Record(Done.Facts, F, Done.Counters);
+    Description Description =
+        describe(TheLedger, *F, Names, Risks, WhyUncounted);
+    Record(Description.Facts, F, Description.Counters);
     if (WhyUncounted.empty() && Known)
-      addReplays(*F, Done, *Known);
-    if (Done.Counters)
+      addReplays(*F, Description, *Known);
+    if (Description.Counters)
       Counted.push_back(F);
   }
   if (facts::Function Gone =

@@ -41,8 +41,8 @@ std::string pluginPath() {
   unsigned Major = hostMajor();
   if (std::ranges::find(Majors, Major) == Majors.end()) {
     std::string Built;
-    for (int Each : Majors)
-      Built += (Built.empty() ? "" : " and ") + std::to_string(Each);
+    for (int Supported : Majors)
+      Built += (Built.empty() ? "" : " and ") + std::to_string(Supported);
     refuse("the plugin was built for LLVM " + Built +
            ", and this compiler is LLVM " + std::to_string(Major));
   }

@@ -132,9 +132,9 @@ SmallVector<Function *> Tracker::follow(const Running &Ran,
     if (State)
       State->Stale = true;
     // A function that the pass made may have labelled code of another.
-    bool Fresh = Known.insert({&F, true}).second;
+    bool IsNew = Known.insert({&F, true}).second;
     if (State ? Traits.Inlines || !State->CFG->describes(F)
-              : (Traits.Inlines || Fresh) && !TheLedger.labelsIn(F).empty())
+              : (Traits.Inlines || IsNew) && !TheLedger.labelsIn(F).empty())
       Changed.push_back(&F);
   };
   if (Ran.ChangesAnyFunction)

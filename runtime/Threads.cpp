@@ -131,7 +131,7 @@ void ThreadSlot::recordClock(uint64_t NowNs) {
     raiseTo(Record->CpuNs, NowNs + ClockOffsetNs);
 }
 
-void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
+void ThreadSlot::onSample(Trigger Cause, const ucontext_t &Context) {
   ThreadSlot *Slot = Current;
   if (!Slot) {
     // A thread that is older than the runtime is sampled from here on.
@@ -141,7 +141,7 @@ void ThreadSlot::onSample(Trigger By, const ucontext_t &Context) {
   Slot->Samples.followSignal();
   // While the region opens or closes, the time is left to the next sample.
   if (roi::lock().tryLockShared()) {
-    Slot->sample(By, Context);
+    Slot->sample(Cause, Context);
     roi::lock().unlockShared();
   }
 }
@@ -156,7 +156,7 @@ events::Progress ThreadSlot::progress(uint64_t NowNs) const {
   return {WholeNs, Offsets.CpuNs + (roi::isOpen() ? WholeNs : 0)};
 }
 
-void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
+void ThreadSlot::sample(Trigger Cause, const ucontext_t &Context) {
   uint64_t NowNs = readClock(CLOCK_THREAD_CPUTIME_ID);
   recordClock(NowNs);
   if (NowNs == 0)
@@ -173,8 +173,8 @@ void ThreadSlot::sample(Trigger By, const ucontext_t &Context) {
   Whereabouts.look();
   auto NewNs = static_cast<int64_t>(Now.InsideNs - SampledInsideNs);
   SampledInsideNs = Now.InsideNs;
-  uint32_t Node =
-      Samples.sample(By, Context, NowNs, std::max<int64_t>(NewNs, 0), *Record);
+  uint32_t Node = Samples.sample(Cause, Context, NowNs,
+                                 std::max<int64_t>(NewNs, 0), *Record);
   if (Node == Sampler::Deferred || !Events.isCounting())
     return;
   if (Node != Sampler::Dropped)
@@ -201,19 +201,19 @@ void ThreadSlot::readOwnEvents() {
                       /*MayWait=*/true);
 }
 
-void ThreadSlot::applyToBlock(Block &Each,
+void ThreadSlot::applyToBlock(Block &Block,
                               const roi::Transition &Change) const {
-  if (!Each.Offsets) {
-    Each.Offsets = static_cast<CountersRecord *>(
-        storage::allocate(sizeof(CountersRecord) + Each.Size));
-    if (!Each.Offsets)
+  if (!Block.Offsets) {
+    Block.Offsets = static_cast<CountersRecord *>(
+        storage::allocate(sizeof(CountersRecord) + Block.Size));
+    if (!Block.Offsets)
       return storage::loseCounts();
-    *Each.Offsets = {Id, Each.Module};
-    storage::publish(Each.Offsets, ChunkKind::CountersWindow);
+    *Block.Offsets = {Id, Block.Module};
+    storage::publish(Block.Offsets, ChunkKind::CountersWindow);
   }
-  auto *Values = reinterpret_cast<volatile uint64_t *>(Each.Record + 1);
-  auto *Moved = reinterpret_cast<uint64_t *>(Each.Offsets + 1);
-  for (size_t I = 0; I < Each.Size / sizeof(uint64_t); ++I)
+  auto *Values = reinterpret_cast<volatile uint64_t *>(Block.Record + 1);
+  auto *Moved = reinterpret_cast<uint64_t *>(Block.Offsets + 1);
+  for (size_t I = 0; I < Block.Size / sizeof(uint64_t); ++I)
     Change.move(Moved[I], Values[I]);
 }
 
@@ -225,8 +225,8 @@ void ThreadSlot::apply(const roi::Transition &Change) {
     *StoredOffsets = Offsets;
   else
     StoredOffsets = storage::add(ChunkKind::ThreadWindow, Offsets);
-  for (Block &Each : std::span(Blocks, BlockCount))
-    applyToBlock(Each, Change);
+  for (Block &Block : std::span(Blocks, BlockCount))
+    applyToBlock(Block, Change);
   Whereabouts.lookAway();
   if (!Change.Discards)
     return;

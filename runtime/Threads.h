@@ -82,7 +82,7 @@ private:
 
   static constexpr uint32_t MaxBlocks = 4096;
 
-  static void onSample(Trigger By, const ucontext_t &Context);
+  static void onSample(Trigger Cause, const ucontext_t &Context);
   static void onSignalMove();
   static void onThreadExit(void *Slot);
 
@@ -92,9 +92,9 @@ private:
   void startLife(Use NewState);
   void recordClock(uint64_t NowNs);
   events::Progress progress(uint64_t NowNs) const;
-  void sample(Trigger By, const ucontext_t &Context);
+  void sample(Trigger Cause, const ucontext_t &Context);
   void apply(const roi::Transition &Change);
-  void applyToBlock(Block &Each, const roi::Transition &Change) const;
+  void applyToBlock(Block &Block, const roi::Transition &Change) const;
 
   ThreadSlot *Next;
   std::atomic<Use> State;

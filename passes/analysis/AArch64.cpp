@@ -76,19 +76,19 @@ bool isData(const Value *Operand) {
 
 } // namespace
 
-bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
+bool addArithmetic(const IntrinsicInst &Call, Work &Work) {
   const Operation *Known = operationOf(mnemonicOf(Call));
   auto Operands = reverse(Call.args());
   auto Last = find_if(Operands, isData);
-  if (!Known || Done.Bits == 0)
+  if (!Known || Work.Bits == 0)
     return Known && Call.doesNotAccessMemory();
   if (Last == Operands.end()) {
-    Done.Flops += Call.getType()->isFloatingPointTy() ? Known->Ops : 0;
+    Work.Flops += Call.getType()->isFloatingPointTy() ? Known->Ops : 0;
     return true;
   }
-  auto *Of = cast<VectorType>((*Last)->getType());
-  (Of->isFPOrFPVectorTy() ? Done.Flops : Done.IntOps) +=
-      uint64_t{Known->Ops} * Of->getElementCount().getKnownMinValue();
+  auto *Vector = cast<VectorType>((*Last)->getType());
+  (Vector->isFPOrFPVectorTy() ? Work.Flops : Work.IntOps) +=
+      uint64_t{Known->Ops} * Vector->getElementCount().getKnownMinValue();
   return true;
 }
 
@@ -99,13 +99,13 @@ bool hasNoArithmetic(const IntrinsicInst &Call) {
          (!Name.starts_with("sme.") && isPlainOnArm(mnemonicOf(Call)));
 }
 
-bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
+bool addAssembly(const AsmInstruction &Parsed, Work &Work) {
   if (any_of(Parsed.Operands,
              [](const AsmOperand &Operand) { return Operand.Text == "sp"; }))
     return false;
   StringRef Mnemonic = Parsed.Mnemonic;
   if (isPlainOnArm(Mnemonic)) {
-    Done.BytesUnknown |=
+    Work.BytesUnknown |=
         Mnemonic.starts_with("ld") || Mnemonic.starts_with("st");
     return true;
   }
@@ -119,12 +119,12 @@ bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
   if (Lanes == 0 && Parsed.Operands[1].Text.contains('.'))
     return false;
   if (Mnemonic.starts_with("f") || Mnemonic.starts_with("bf"))
-    Done.Flops += uint64_t{Known->Ops} * std::max(Lanes, 1U);
+    Work.Flops += uint64_t{Known->Ops} * std::max(Lanes, 1U);
   else
-    Done.IntOps += uint64_t{Known->Ops} * Lanes;
+    Work.IntOps += uint64_t{Known->Ops} * Lanes;
   if (Lanes > 1) {
-    Done.Lanes = std::max(Done.Lanes, Lanes);
-    Done.Bits += facts::LeastVectorBits;
+    Work.Lanes = std::max(Work.Lanes, Lanes);
+    Work.Bits += facts::LeastVectorBits;
   }
   return true;
 }
@@ -136,8 +136,8 @@ std::optional<Access> access(const IntrinsicInst &Call) {
   });
   SmallVector<Type *, 4> Moved;
   if (Name.starts_with("st"))
-    for (const Use *Each = Call.arg_begin(); Each < Pointer; ++Each)
-      Moved.append(isData(*Each), (*Each)->getType());
+    for (const Use *Argument = Call.arg_begin(); Argument < Pointer; ++Argument)
+      Moved.append(isData(*Argument), (*Argument)->getType());
   else if (Name.starts_with("ld") && Call.getType()->isStructTy())
     append_range(Moved, Call.getType()->subtypes());
   else if (Name.starts_with("ld"))

@@ -110,8 +110,9 @@ private:
 
   /// The optimizer may compute `I + 1` anew in each branch.
   const SCEV *merged(const PHINode &Phi, const SCEV *Leaf) {
-    auto Options = map_range(Phi.incoming_values(),
-                             [&](Value *Each) { return SE.getSCEV(Each); });
+    auto Options = map_range(Phi.incoming_values(), [&](Value *Incoming) {
+      return SE.getSCEV(Incoming);
+    });
     return L.contains(&Phi) && Phi.getNumIncomingValues() > 1 &&
                    all_equal(to_vector(Options)) && *Options.begin() != Leaf
                ? visit(*Options.begin())

@@ -86,7 +86,7 @@ std::optional<Work> assemblyWork(const CallBase &Call) {
   SmallVector<AsmOperand> Numbered = numberedOperands(Call);
   std::string Text =
       plainText(cast<InlineAsm>(Call.getCalledOperand())->getAsmString());
-  Work Done;
+  Work Work;
   for (StringRef Line : split(Text, '\n')) {
     Line = Line.split("//").first;
     if (!IsArm || Line.ltrim().starts_with("#"))
@@ -100,12 +100,12 @@ std::optional<Work> assemblyWork(const CallBase &Call) {
       AsmInstruction Parsed = parseInstruction(Statement, Numbered);
       if (is_contained({"", ".p2align", ".balign", ".align"}, Parsed.Mnemonic))
         continue;
-      if (!(IsArm ? aarch64::addAssembly(Parsed, Done)
-                  : x86::addAssembly(Parsed, Done)))
+      if (!(IsArm ? aarch64::addAssembly(Parsed, Work)
+                  : x86::addAssembly(Parsed, Work)))
         return std::nullopt;
     }
   }
-  return Done;
+  return Work;
 }
 
 } // namespace loopreport

@@ -166,23 +166,24 @@ private:
     return Added;
   }
 
-  void addObject(const SCEV *Base, IRStream &Into) {
+  void addObject(const SCEV *Base, IRStream &Result) {
     const auto *Pointer = dyn_cast<SCEVUnknown>(SE.getPointerBase(Base));
     if (!Pointer || !SE.isLoopInvariant(Pointer, &L))
       return;
-    Into.Object =
+    Result.Object =
         Objects.try_emplace(Pointer, Objects.size() + 1).first->second;
-    Into.ObjectName = variableName(*Pointer->getValue());
+    Result.ObjectName = variableName(*Pointer->getValue());
   }
 
-  void addOuterSteps(const SCEV *Base, const Extents &Stream, IRStream &Into) {
+  void addOuterSteps(const SCEV *Base, const Extents &Stream,
+                     IRStream &Result) {
     for (const Loop *Outer = L.getParentLoop(); Outer;
          Outer = Outer->getParentLoop()) {
       std::optional<uint64_t> Bytes = outerStep(Base, *Outer);
-      Into.OuterSteps.push_back({Outer, Bytes});
-      if (isStrided(Into.Kind) && !Into.UnitIn && Bytes > 0U &&
+      Result.OuterSteps.push_back({Outer, Bytes});
+      if (isStrided(Result.Kind) && !Result.UnitIn && Bytes > 0U &&
           facts::coversStep(Stream, *Bytes))
-        Into.UnitIn = Outer;
+        Result.UnitIn = Outer;
     }
   }
 

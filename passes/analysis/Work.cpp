@@ -121,19 +121,19 @@ bool hidesWork(const IntrinsicInst &Call) {
 }
 
 /// Adds what an instruction set knows of \p Call, which has no Access.
-void addIntrinsic(const IntrinsicInst &Call, Work &Done) {
+void addIntrinsic(const IntrinsicInst &Call, Work &Work) {
   bool IsTargets = isX86(Call) || isAArch64(Call);
   if (isX86(Call))
-    Done.ArithmeticUnknown =
-        !x86::addArithmetic(Call, Done) && !x86::hasNoArithmetic(Call);
+    Work.ArithmeticUnknown =
+        !x86::addArithmetic(Call, Work) && !x86::hasNoArithmetic(Call);
   else if (isAArch64(Call))
-    Done.ArithmeticUnknown =
-        !aarch64::addArithmetic(Call, Done) && !aarch64::hasNoArithmetic(Call);
+    Work.ArithmeticUnknown =
+        !aarch64::addArithmetic(Call, Work) && !aarch64::hasNoArithmetic(Call);
   else
-    Done.ArithmeticUnknown = hidesWork(Call);
+    Work.ArithmeticUnknown = hidesWork(Call);
   // A hint, such as a prefetch or a flush, moves none of the program's data.
   static const Regex Hint("pr(efetch|f)|\\.cl|monitor|tilecfg|mxcsr");
-  Done.BytesUnknown = (IsTargets || Done.ArithmeticUnknown) &&
+  Work.BytesUnknown = (IsTargets || Work.ArithmeticUnknown) &&
                       Call.mayReadOrWriteMemory() &&
                       any_of(Call.args(),
                              [](const Use &Arg) {
@@ -190,12 +190,12 @@ bool isFixedAmount(const Value *V) {
   using namespace PatternMatch;
   if (match(V, m_CombineOr(m_ImmConstant(), m_VScale())))
     return true;
-  if (const Value *Each =
+  if (const Value *Splat =
           V->getType()->isVectorTy() ? getSplatValue(V) : nullptr)
-    return isFixedAmount(Each);
-  const auto *Made = dyn_cast<Instruction>(V);
-  return Made && isa<BinaryOperator, CastInst>(Made) &&
-         all_of(Made->operand_values(), isFixedAmount);
+    return isFixedAmount(Splat);
+  const auto *Operation = dyn_cast<Instruction>(V);
+  return Operation && isa<BinaryOperator, CastInst>(Operation) &&
+         all_of(Operation->operand_values(), isFixedAmount);
 }
 
 /// What is left of \p V without the constants added to it.
@@ -268,19 +268,19 @@ WorkAnalysis::WorkAnalysis(const Function &F)
 }
 
 SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
-  auto Of = [&](Value *Address, Type *Moved) -> SmallVector<Access, 2> {
+  auto AccessTo = [&](Value *Address, Type *Moved) -> SmallVector<Access, 2> {
     if (Variables.contains(Address))
       return {};
     return {{Address, Layout.getTypeStoreSize(Moved).getKnownMinValue(),
              Address->getType()->isVectorTy()}};
   };
   if (isa<LoadInst>(I))
-    return Of(I.getOperand(0), I.getType());
+    return AccessTo(I.getOperand(0), I.getType());
   if (isa<StoreInst>(I))
-    return Of(I.getOperand(1), I.getOperand(0)->getType());
+    return AccessTo(I.getOperand(1), I.getOperand(0)->getType());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
     SmallVector<Access, 2> Both =
-        Of(I.getOperand(0), I.getOperand(1)->getType());
+        AccessTo(I.getOperand(0), I.getOperand(1)->getType());
     Both.push_back(Both.front());
     return Both;
   }
@@ -302,11 +302,11 @@ SmallVector<Access, 2> WorkAnalysis::accesses(const Instruction &I) const {
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather:
   case Intrinsic::masked_expandload:
-    return Of(I.getOperand(0), I.getType());
+    return AccessTo(I.getOperand(0), I.getType());
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
   case Intrinsic::masked_compressstore:
-    return Of(I.getOperand(1), I.getOperand(0)->getType());
+    return AccessTo(I.getOperand(1), I.getOperand(0)->getType());
   default:
     if (auto Special = isX86(*Call) ? x86::access(*Call) : std::nullopt)
       return {*Special};
@@ -320,21 +320,21 @@ Work WorkAnalysis::of(const Instruction &I) const {
   if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
     return assemblyWork(*Call).value_or(
         Work{.ArithmeticUnknown = true, .BytesUnknown = true});
-  Work Done;
-  Done.Scalable = isScalable(I);
+  Work Work;
+  Work.Scalable = isScalable(I);
   if (SmallVector<Access, 2> Moved = accesses(I); !Moved.empty()) {
-    for (const Access &One : Moved)
-      Done.Bytes += One.Bytes;
-    Done.Bits = Moved.front().Bytes * 8;
+    for (const Access &Access : Moved)
+      Work.Bytes += Access.Bytes;
+    Work.Bits = Moved.front().Bytes * 8;
     Type *Loaded = I.getType();
-    Done.Lanes =
+    Work.Lanes =
         lanesOf(Loaded->isStructTy() ? Loaded->getContainedType(0) : Loaded);
     if (I.getType()->isVoidTy())
       for (const Value *Operand : I.operand_values())
-        Done.Lanes = std::max(Done.Lanes, lanesOf(Operand->getType()));
+        Work.Lanes = std::max(Work.Lanes, lanesOf(Operand->getType()));
     if (isa<AtomicRMWInst>(I))
-      Done.Flops = operationsPerLane(I);
-    return Done;
+      Work.Flops = operationsPerLane(I);
+    return Work;
   }
 
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -342,18 +342,18 @@ Work WorkAnalysis::of(const Instruction &I) const {
   Type *Working = workingType(I, Layout);
   if (isArithmetic(I) && Working && !Working->isIntOrIntVectorTy(1) &&
       Data.contains(&I) && !stepsCounter(I)) {
-    Done.Bits = Layout.getTypeSizeInBits(Working).getKnownMinValue();
-    Done.Lanes = lanesOf(Special ? I.getType() : Working);
+    Work.Bits = Layout.getTypeSizeInBits(Working).getKnownMinValue();
+    Work.Lanes = lanesOf(Special ? I.getType() : Working);
     uint64_t Operations =
-        uint64_t{operationsPerLane(I)} * lanesKept(I, Done.Lanes);
+        uint64_t{operationsPerLane(I)} * lanesKept(I, Work.Lanes);
     if (usesFloats(I))
-      Done.Flops = Operations;
-    else if (Done.Lanes > 1)
-      Done.IntOps = Operations;
+      Work.Flops = Operations;
+    else if (Work.Lanes > 1)
+      Work.IntOps = Operations;
   }
   if (Call)
-    addIntrinsic(*Call, Done);
-  return Done;
+    addIntrinsic(*Call, Work);
+  return Work;
 }
 
 unsigned targetVectorBits(const Function &F) {

@@ -53,24 +53,24 @@ uint64_t tileShape(const IntrinsicInst &Call, unsigned Index, uint64_t Most) {
 constexpr uint64_t TileRows = 16;
 constexpr uint64_t TileRowBytes = 64;
 
-void addTileProduct(const IntrinsicInst &Call, Work &Done) {
+void addTileProduct(const IntrinsicInst &Call, Work &Work) {
   uint64_t Results =
       tileShape(Call, 0, TileRows) * tileShape(Call, 1, TileRowBytes) / 4;
   uint64_t InputBytes = tileShape(Call, 2, TileRowBytes);
   if (nameOf(Call).contains("16ps"))
-    Done.Flops += 2 * Results * (InputBytes / 2);
+    Work.Flops += 2 * Results * (InputBytes / 2);
   else
-    Done.IntOps += 2 * Results * InputBytes;
-  Done.Lanes = Results;
-  Done.Bits = Results * 32;
+    Work.IntOps += 2 * Results * InputBytes;
+  Work.Lanes = Results;
+  Work.Bits = Results * 32;
 }
 
 } // namespace
 
-bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
+bool addArithmetic(const IntrinsicInst &Call, Work &Work) {
   StringRef Name = nameOf(Call);
   if (Name.starts_with("llvm.x86.tdp") && !Name.contains("8ps")) {
-    addTileProduct(Call, Done);
+    addTileProduct(Call, Work);
     return true;
   }
   // A complex number takes two lanes, or one, by the version of LLVM.
@@ -83,18 +83,18 @@ bool addArithmetic(const IntrinsicInst &Call, Work &Done) {
       Known->Float != Call.getType()->isFPOrFPVectorTy())
     return false;
   // Its result serves only addresses or branches.
-  if (Done.Bits == 0)
+  if (Work.Bits == 0)
     return true;
   // Operations on the lowest lane alone still take and give whole vectors.
   if (Known->Float && any_of(std::array{".ss", ".sd", ".sh"}, [&](StringRef S) {
         return Name.contains(S) &&
                (Name.ends_with(S) || Name.contains((S + ".").str()));
       })) {
-    Done.Bits /= Done.Lanes;
-    Done.Lanes = 1;
+    Work.Bits /= Work.Lanes;
+    Work.Lanes = 1;
   }
-  (Known->Float ? Done.Flops : Done.IntOps) +=
-      uint64_t{Known->Ops} * Done.Lanes;
+  (Known->Float ? Work.Flops : Work.IntOps) +=
+      uint64_t{Known->Ops} * Work.Lanes;
   return true;
 }
 

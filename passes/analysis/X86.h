@@ -10,15 +10,15 @@
 
 namespace loopreport::x86 {
 
-/// Adds the arithmetic of \p Call, an `llvm.x86.*` intrinsic, to \p Done.
+/// Adds the arithmetic of \p Call, an `llvm.x86.*` intrinsic, to \p Work.
 /// Returns whether it is one that computes, and is understood.
-bool addArithmetic(const llvm::IntrinsicInst &Call, Work &Done);
+bool addArithmetic(const llvm::IntrinsicInst &Call, Work &Work);
 
 /// Whether \p Call is known to have no floating-point or packed arithmetic.
 bool hasNoArithmetic(const llvm::IntrinsicInst &Call);
 
-/// Adds the work of \p Parsed to \p Done. Returns whether it is understood.
-bool addAssembly(const AsmInstruction &Parsed, Work &Done);
+/// Adds the work of \p Parsed to \p Work. Returns whether it is understood.
+bool addAssembly(const AsmInstruction &Parsed, Work &Work);
 
 std::optional<Access> access(const llvm::IntrinsicInst &Call);
 

@@ -100,7 +100,7 @@ uint64_t registerBits(const AsmOperand &Operand) {
 
 } // namespace
 
-bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
+bool addAssembly(const AsmInstruction &Parsed, Work &Work) {
   if (isHint(Parsed))
     return true;
   // Without operands `movsd` copies a string.
@@ -113,7 +113,7 @@ bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
   bool Accesses = Memory != Parsed.Operands.end();
   const Family *Known = familyOf(Parsed.Mnemonic);
   if (!Known) {
-    Done.BytesUnknown |= Accesses;
+    Work.BytesUnknown |= Accesses;
     return isPlain(Parsed.Mnemonic);
   }
 
@@ -135,16 +135,16 @@ bool addAssembly(const AsmInstruction &Parsed, Work &Done) {
   if (Float && Known->LaneBits == 0 &&
       Parsed.Mnemonic.drop_back().ends_with("s"))
     Bits = LaneBits;
-  (Float ? Done.Flops : Done.IntOps) += Known->Ops * Bits / LaneBits;
+  (Float ? Work.Flops : Work.IntOps) += Known->Ops * Bits / LaneBits;
   if (Accesses && Memory->Text.contains("1to")) {
-    Done.Bytes += LaneBits / 8;
-    Done.BytesUnknown |= Known->LaneBits == 8;
+    Work.Bytes += LaneBits / 8;
+    Work.BytesUnknown |= Known->LaneBits == 8;
   } else if (Accesses) {
-    Done.Bytes += Bits / 8;
+    Work.Bytes += Bits / 8;
   }
-  Done.Bits += Bits;
+  Work.Bits += Bits;
   if (Known->Ops != 0)
-    Done.Lanes = std::max<unsigned>(Done.Lanes, Bits / LaneBits);
+    Work.Lanes = std::max<unsigned>(Work.Lanes, Bits / LaneBits);
   return true;
 }
 

@@ -141,7 +141,7 @@ Instruction *CounterPlacement::codeAt(ShadowCFG::Place Where) {
   return Point = From->getTerminator();
 }
 
-void CounterPlacement::installFlag(const Flag &Which, AllocaInst *Slot) {
+void CounterPlacement::installFlag(const Flag &Flag, AllocaInst *Slot) {
   // A node may share its point with an edge into it, and with one out of it.
   enum Turn : uint8_t { Arriving, Inside, Leaving };
   auto TurnOf = [&](ShadowCFG::Place Where) {
@@ -152,12 +152,12 @@ void CounterPlacement::installFlag(const Flag &Which, AllocaInst *Slot) {
                                                                   : Leaving;
   };
   for (Turn Now : {Arriving, Inside, Leaving})
-    for (const auto &[Where, Value] : Effects[Which.Id]) {
+    for (const auto &[Where, Value] : Effects[Flag.Id]) {
       if (TurnOf(Where) != Now)
         continue;
       IRBuilder<> Builder(codeAt(Where));
-      if (Which.Read.contains(Where))
-        Increments.push_back({Which.Counter, codeAt(Where),
+      if (Flag.Read.contains(Where))
+        Increments.push_back({Flag.Counter, codeAt(Where),
                               Builder.CreateLoad(Builder.getInt64Ty(), Slot)});
       if (Value.After != Effect::Pending::AsBefore)
         Builder.CreateStore(
@@ -208,11 +208,11 @@ void CounterPlacement::installTripCounts() {
   }
   // These increments come last, since they split edges and so invalidate the
   // analyses.
-  for (const ExitIncrement &Each : AtExits) {
-    IRBuilder<> Builder(codeAt(Each.Exit));
+  for (const ExitIncrement &Exit : AtExits) {
+    IRBuilder<> Builder(codeAt(Exit.Exit));
     Increments.push_back(
-        {Each.Counter, codeAt(Each.Exit),
-         Each.Induction.distanceSoFar(Builder, Each.NextIsKnown)});
+        {Exit.Counter, codeAt(Exit.Exit),
+         Exit.Induction.distanceSoFar(Builder, Exit.NextIsKnown)});
   }
 }
 
@@ -229,14 +229,14 @@ GlobalVariable *CounterPlacement::install(const Hazards &Risks) {
 
   // Find all insertion points first, so that none is an instruction that was
   // just inserted for another place.
-  for (const Flag &Which : Flags)
-    for (ShadowCFG::Place Where : make_first_range(Effects[Which.Id]))
+  for (const Flag &Flag : Flags)
+    for (ShadowCFG::Place Where : make_first_range(Effects[Flag.Id]))
       codeAt(Where);
   SmallVector<AllocaInst *> Slots;
-  for (const Flag &Which : Flags) {
+  for (const Flag &Flag : Flags) {
     Builder.SetInsertPoint(&F.getEntryBlock().front());
     Slots.push_back(Builder.CreateAlloca(Builder.getInt64Ty()));
-    installFlag(Which, Slots.back());
+    installFlag(Flag, Slots.back());
   }
   if (!Slots.empty()) {
     DominatorTree DT(F);

@@ -55,7 +55,7 @@ private:
   facts::Formula chord(ShadowCFG::Place Where);
   llvm::Instruction *codeAt(ShadowCFG::Place Where);
   void installTripCounts();
-  void installFlag(const Flag &Which, llvm::AllocaInst *Slot);
+  void installFlag(const Flag &Flag, llvm::AllocaInst *Slot);
 
   const ShadowCFG &CFG;
   Analyses &A;

@@ -23,11 +23,11 @@ class Sinker {
 public:
   explicit Sinker(Function &F) : DT(F), LI(DT) {}
 
-  /// Returns whether \p Each was moved to the exits of its loop.
-  bool sink(const Increment &Each) {
-    BasicBlock *Block = Each.Before->getParent();
+  /// Returns whether \p Increment was moved to the exits of its loop.
+  bool sink(const Increment &Increment) {
+    BasicBlock *Block = Increment.Before->getParent();
     const Loop *L = LI.getLoopFor(Block);
-    auto *Flag = dyn_cast<PHINode>(Each.Amount);
+    auto *Flag = dyn_cast<PHINode>(Increment.Amount);
     if (!Flag || !L || !L->isInnermost() || !runsToAnExit(*L) ||
         !isFirstTrip(*Flag, *L) || !DT.dominates(Block, L->getLoopLatch()))
       return false;
@@ -43,21 +43,22 @@ public:
 
     Value *First = Flag->getIncomingValueForBlock(L->getLoopPreheader());
     for (Loop::Edge Path : Exits)
-      Sunk[Path].push_back({Each.Counter, First,
+      Sunk[Path].push_back({Increment.Counter, First,
                             DT.dominates(Block, Path.first) ? nullptr : Flag});
     return true;
   }
 
   /// Splits edges, and so comes last.
-  void recordVectorLoops(std::vector<Increment> &Into) {
+  void addAtExits(std::vector<Increment> &Increments) {
     for (auto &[Path, Exits] : Sunk) {
       BasicBlock *Own = SplitCriticalEdge(Path.first, Path.second);
       IRBuilder<> Builder(
           &*(Own ? Own : Path.second)->getFirstNonPHIOrDbgOrAlloca());
-      for (const Exit &Each : Exits)
-        Into.push_back({Each.Counter, &*Builder.GetInsertPoint(),
-                        Each.Pending ? Builder.CreateSub(Each.Sum, Each.Pending)
-                                     : Each.Sum});
+      for (const Exit &Exit : Exits)
+        Increments.push_back({Exit.Counter, &*Builder.GetInsertPoint(),
+                              Exit.Pending
+                                  ? Builder.CreateSub(Exit.Sum, Exit.Pending)
+                                  : Exit.Sum});
     }
   }
 
@@ -81,8 +82,9 @@ void sinkIncrements(Function &F, std::vector<Increment> &All) {
   if (F.hasOptNone())
     return;
   Sinker Moving(F);
-  erase_if(All, [&](const Increment &Each) { return Moving.sink(Each); });
-  Moving.recordVectorLoops(All);
+  erase_if(All,
+           [&](const Increment &Increment) { return Moving.sink(Increment); });
+  Moving.addAtExits(All);
 }
 
 } // namespace loopreport

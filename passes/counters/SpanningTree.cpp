@@ -48,22 +48,22 @@ void SpanningTree::listArcs(Analyses &A, const CountedLoops &Known) {
   const Function &F = *A.DT.getRoot()->getParent();
   BranchProbabilityInfo Probabilities(F, A.LI, &A.TLI, &A.DT);
   BlockFrequencyInfo Frequencies(F, Probabilities, A.LI);
-  auto Add = [&](Arc Fresh) {
-    if (Fresh.Where)
-      ArcAt[*Fresh.Where] = Arcs.size();
-    Arcs.push_back(Fresh);
+  auto Add = [&](Arc Arc) {
+    if (Arc.Where)
+      ArcAt[*Arc.Where] = Arcs.size();
+    Arcs.push_back(Arc);
   };
 
   for (NodeId Id = ShadowCFG::FirstBlock; Id < CFG.Nodes.size(); ++Id) {
-    const ShadowCFG::Node &Here = CFG.Nodes[Id];
-    const BasicBlock *Block = Here.block();
+    const ShadowCFG::Node &Node = CFG.Nodes[Id];
+    const BasicBlock *Block = Node.block();
     const Loop *L = A.LI.getLoopFor(Block);
     // A counter in a node is a little cheaper than one on an equally hot edge,
     // which may need a block of its own.
     uint64_t Cost = Frequencies.getBlockFreq(Block).getFrequency() / 4;
     Add({start(Id), end(Id), ShadowCFG::Place{Id, {}}, true,
          A.LI.getLoopDepth(Block), Cost - (Cost / 16)});
-    if (Here.AfterCall)
+    if (Node.AfterCall)
       ArcAt[{Id - 1, Id}] = Arcs.size() - 1;
     else if (L && L->isOutermost() && L->getHeader() == Block) {
       // Trips that are added before the loop all count, wherever the run ends.
@@ -72,11 +72,11 @@ void SpanningTree::listArcs(Analyses &A, const CountedLoops &Known) {
       Add({Latch && Known.contains({*Latch, Id}) ? end(*Latch) : start(Id),
            Root, std::nullopt});
     }
-    if (Here.Out.empty() || Here.Out.front().To == ShadowCFG::Exit ||
+    if (Node.Out.empty() || Node.Out.front().To == ShadowCFG::Exit ||
         mayNotComeBack(*std::prev(CFG.instructions(Id).end())))
       Add({end(Id), Root, std::nullopt});
 
-    for (const ShadowCFG::Edge &Next : Here.Out) {
+    for (const ShadowCFG::Edge &Next : Node.Out) {
       const BasicBlock *To = CFG.Nodes[Next.To].block();
       if (!To || CFG.Nodes[Next.To].AfterCall)
         continue;
@@ -100,9 +100,8 @@ SpanningTree::SpanningTree(const ShadowCFG &CFG, Analyses &A,
   std::vector<unsigned> Order(Arcs.size());
   std::iota(Order.begin(), Order.end(), 0);
   auto Rank = [&](unsigned Index) {
-    const Arc &Each = Arcs[Index];
-    return std::tuple(!Each.Where, !Each.Countable, Each.Depth, Each.Cost,
-                      Index);
+    const Arc &Arc = Arcs[Index];
+    return std::tuple(!Arc.Where, !Arc.Countable, Arc.Depth, Arc.Cost, Index);
   };
   sort(Order, [&](unsigned X, unsigned Y) { return Rank(X) > Rank(Y); });
 
@@ -110,15 +109,15 @@ SpanningTree::SpanningTree(const ShadowCFG &CFG, Analyses &A,
   IntEqClasses Joined(Vertices);
   std::vector<SmallVector<unsigned, 2>> Touching(Vertices);
   for (unsigned Index : Order) {
-    const Arc &Each = Arcs[Index];
-    if (Joined.findLeader(Each.From) == Joined.findLeader(Each.To) ||
-        (Each.Where && Known.contains(*Each.Where))) {
+    const Arc &Arc = Arcs[Index];
+    if (Joined.findLeader(Arc.From) == Joined.findLeader(Arc.To) ||
+        (Arc.Where && Known.contains(*Arc.Where))) {
       Chords.push_back(Index);
       continue;
     }
-    Joined.join(Each.From, Each.To);
-    Touching[Each.From].push_back(Index);
-    Touching[Each.To].push_back(Index);
+    Joined.join(Arc.From, Arc.To);
+    Touching[Arc.From].push_back(Index);
+    Touching[Arc.To].push_back(Index);
   }
 
   auto Grow = [&](unsigned Vertex, std::optional<unsigned> Up) {

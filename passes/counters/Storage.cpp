@@ -117,8 +117,8 @@ Value *callAttach(IRBuilder<> &Builder) {
 Instruction *beforeAll(ArrayRef<Increment> Increments, const DominatorTree &DT,
                        const LoopInfo &LI) {
   Instruction *Point = Increments.front().Before;
-  for (const Increment &Each : Increments)
-    Point = DT.findNearestCommonDominator(Point, Each.Before);
+  for (const Increment &Increment : Increments)
+    Point = DT.findNearestCommonDominator(Point, Increment.Before);
   while (LI.getLoopFor(Point->getParent()))
     Point =
         DT.getNode(Point->getParent())->getIDom()->getBlock()->getTerminator();

@@ -20,14 +20,14 @@ Counts::Counts(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A,
       Adjustments.push_back({Counters.total(emitTimes(TheLedger, *Pin), Pin),
                              &meaningOf(TheLedger, *Pin).Trip});
   for (auto [Call, Id] : Calls) {
-    const CountingCall &Made = *TheLedger[Id].Call;
+    const CountingCall &Counting = *TheLedger[Id].Call;
     IRBuilder<> Builder(Call);
     Value *Trips = Builder.CreateUDiv(
         Builder.CreateZExt(lengthAsMade(*Call), Builder.getInt64Ty()),
-        Builder.getInt64(Made.BytesPerTrip));
+        Builder.getInt64(Counting.BytesPerTrip));
     Adjustments.push_back(
         {Counters.total(Builder.CreateSub(Trips, Builder.getInt64(1)), Call),
-         &Made.Trip});
+         &Counting.Trip});
   }
 }
 
@@ -54,7 +54,7 @@ const Formula &Counts::extraScale(Instruction *At) {
   return Entry->second;
 }
 
-void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
+void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Loop) {
   Formula Entries;
   Formula Iterations;
   for (TrackedId Id : Copy.TrackedLoops) {
@@ -62,23 +62,23 @@ void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Into) {
     std::optional<Formula> Iterated = Counters.iterations(Id);
     std::optional<Formula> InexactRuns = Counters.inexactRuns(Id);
     if (!Entered || !Iterated || !InexactRuns) {
-      Into.WhyUncounted = "a computed goto or an exception leads into it";
+      Loop.WhyUncounted = "a computed goto or an exception leads into it";
       return;
     }
     if (!InexactRuns->empty())
-      Into.WhyUncounted = TheLedger[Id].WhyInexact;
-    addScaled(Into.Doubts, *InexactRuns, 1);
+      Loop.WhyUncounted = TheLedger[Id].WhyInexact;
+    addScaled(Loop.Doubts, *InexactRuns, 1);
     addScaled(Entries, *Entered, 1);
     addScaled(Iterations, *Iterated, 1);
     adjust(Entries, Id, [](Effect Trip) { return Trip.Entries; });
     adjust(Iterations, Id, [](Effect Trip) { return Trip.Iterations; });
   }
-  Into.Entries = std::move(Entries);
-  Into.Iterations = std::move(Iterations);
+  Loop.Entries = std::move(Entries);
+  Loop.Iterations = std::move(Iterations);
 }
 
 void Counts::countVersion(const Partition::Part &Part, const PartSummary &Sum,
-                          facts::Version &Into) {
+                          facts::Version &Version) {
   auto Adjusting =
       Part.Version
           ? count_if(Adjustments,
@@ -115,13 +115,13 @@ void Counts::countVersion(const Partition::Part &Part, const PartSummary &Sum,
              [&](Effect) { return Work.Packed / Part.PerTrip; });
     return Result;
   };
-  Into.Flops = MeasureWork(&PartSummary::Flops);
-  Into.IntOps = MeasureWork(&PartSummary::IntOps);
-  Into.Bytes = MeasureWork(&PartSummary::Bytes);
+  Version.Flops = MeasureWork(&PartSummary::Flops);
+  Version.IntOps = MeasureWork(&PartSummary::IntOps);
+  Version.Bytes = MeasureWork(&PartSummary::Bytes);
   if (Part.Version && !Counters.hasInexactPlaces(*Part.Version))
-    Into.Iterations = Counters.measure(Part.Iterations);
-  if (Into.Iterations && First)
-    adjust(*Into.Iterations, *Part.Version,
+    Version.Iterations = Counters.measure(Part.Iterations);
+  if (Version.Iterations && First)
+    adjust(*Version.Iterations, *Part.Version,
            [](Effect Trip) { return Trip.Iterations; });
 }
 

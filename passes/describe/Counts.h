@@ -16,9 +16,9 @@ public:
   Counts(const Ledger &TheLedger, const ShadowCFG &CFG, Analyses &A,
          const CountingCalls &Calls);
 
-  void countLoop(const Partition::Copy &Copy, facts::Loop &Into);
+  void countLoop(const Partition::Copy &Copy, facts::Loop &Loop);
   void countVersion(const Partition::Part &Part, const PartSummary &Sum,
-                    facts::Version &Into);
+                    facts::Version &Version);
 
   /// Holds the counters that the formulas so far need.
   CounterPlacement &placement() { return Counters; }

@@ -46,24 +46,24 @@ Vectorizer vectorizerOf(VersionKind Kind, const VersionNotes &Notes,
 
 facts::Version staticFacts(const Partition::Part &Part, uint32_t Tag,
                            const VersionNotes *Notes, const PartSummary &Sum) {
-  facts::Version Made;
-  Made.Kind = Part.Kind;
+  facts::Version Version;
+  Version.Kind = Part.Kind;
   if (Part.works() || Part.Kind == VersionKind::LibraryCall)
-    Made.Tag = Tag;
+    Version.Tag = Tag;
   if (!Part.works())
-    return Made;
-  Made.AlsoFallback = Notes->AlsoFallback;
-  Made.IterationsPerTrip = Part.PerTrip;
-  Made.VectorizedBy = vectorizerOf(Part.Kind, *Notes, Sum);
-  if (Made.VectorizedBy != Vectorizer::None)
-    Made.Lanes = Notes->Lanes > 1 ? Notes->Lanes : Sum.MostLanes;
-  Made.Scalable = Made.VectorizedBy != Vectorizer::None && Sum.Scalable;
-  Made.StaticFlops = Sum.Flops.Total;
-  Made.StaticBytes = Sum.Bytes.Total;
-  Made.Paths = Notes->Paths;
+    return Version;
+  Version.AlsoFallback = Notes->AlsoFallback;
+  Version.IterationsPerTrip = Part.PerTrip;
+  Version.VectorizedBy = vectorizerOf(Part.Kind, *Notes, Sum);
+  if (Version.VectorizedBy != Vectorizer::None)
+    Version.Lanes = Notes->Lanes > 1 ? Notes->Lanes : Sum.MostLanes;
+  Version.Scalable = Version.VectorizedBy != Vectorizer::None && Sum.Scalable;
+  Version.StaticFlops = Sum.Flops.Total;
+  Version.StaticBytes = Sum.Bytes.Total;
+  Version.Paths = Notes->Paths;
   if (Notes->Paths)
-    Made.Streams.emplace();
-  return Made;
+    Version.Streams.emplace();
+  return Version;
 }
 
 /// Whether a version only does what another leaves over.
@@ -73,42 +73,43 @@ bool isLeftover(VersionKind Kind) {
                       Kind);
 }
 
-void addRemarks(ArrayRef<CompilerRemark> Said, Naming &Names,
-                facts::Function &In, facts::Loop &Into) {
-  for (const CompilerRemark &Remark : Said)
-    if (none_of(Into.Remarks, [&](const facts::Remark &Known) {
+void addRemarks(ArrayRef<CompilerRemark> Remarks, Naming &Names,
+                facts::Function &Facts, facts::Loop &Loop) {
+  for (const CompilerRemark &Remark : Remarks)
+    if (none_of(Loop.Remarks, [&](const facts::Remark &Known) {
           return Known.Message == Remark.Message;
         }))
-      Into.Remarks.push_back(
-          {Remark.Name, Remark.Message, Names.site(Remark.Where, In)});
+      Loop.Remarks.push_back(
+          {Remark.Name, Remark.Message, Names.site(Remark.Where, Facts)});
 }
 
 /// Places each stream at the user's line, or failing that at \p LoopBegin.
 void addStreams(ArrayRef<StreamNotes> Streams, Position LoopBegin,
-                Naming &Names, facts::Function &In, facts::Version &Into) {
+                Naming &Names, facts::Function &Facts,
+                facts::Version &Version) {
   for (const StreamNotes &Stream : Streams) {
     auto Users = find_if(Stream.Where, [&](Position Where) {
       return Where.Line != 0 && !Names.isSystemHeader(Where.File);
     });
-    Into.add(Stream.translate(
-        Names.site(Users == Stream.Where.end() ? LoopBegin : *Users, In),
+    Version.add(Stream.translate(
+        Names.site(Users == Stream.Where.end() ? LoopBegin : *Users, Facts),
         [&](const SourceLoop *Outer) {
-          return std::optional(Names.site(Outer->Begin, In));
+          return std::optional(Names.site(Outer->Begin, Facts));
         }));
   }
 }
 
 void addInlinedRegions(const PartSummary &Sum, Naming &Names,
-                       facts::Function &In, facts::Loop &Into) {
+                       facts::Function &Facts, facts::Loop &Loop) {
   for (auto [First, Last] : make_second_range(Sum.Inlined)) {
     if (Names.isSystemHeader(First.File))
       continue;
-    facts::Region Lines{Names.site(First, In).File, First.Line, Last.Line};
-    if (none_of(Into.Regions, [&](const facts::Region &Known) {
+    facts::Region Lines{Names.site(First, Facts).File, First.Line, Last.Line};
+    if (none_of(Loop.Regions, [&](const facts::Region &Known) {
           return Known.File == Lines.File && Known.First <= Lines.First &&
                  Known.Last >= Lines.Last;
         }))
-      Into.Regions.push_back(Lines);
+      Loop.Regions.push_back(Lines);
   }
 }
 
@@ -131,8 +132,8 @@ Description describe(Ledger &TheLedger, Function &F, Naming &Names,
   if (WhyUncounted.empty())
     Counted.emplace(TheLedger, CFG, A, Calls);
 
-  Description Done;
-  facts::Function &Facts = Done.Facts;
+  Description Result;
+  facts::Function &Facts = Result.Facts;
   for (const Partition::Copy &Copy : Split.Copies) {
     facts::Loop Named =
         Names.name(*Copy.Loop, TheLedger[Copy.TrackedLoops.front()].Function,
@@ -145,25 +146,25 @@ Description describe(Ledger &TheLedger, Function &F, Naming &Names,
   }
 
   for (auto [Index, Part, Sum] : enumerate(Split.Parts, Summaries)) {
-    facts::Loop &Into = Facts.Loops[Part.Copy];
+    facts::Loop &Loop = Facts.Loops[Part.Copy];
     const VersionNotes *Notes =
         Part.Version ? &*TheLedger[*Part.Version].Version : nullptr;
     if (Part.Cycle)
-      Done.Cycles.push_back(
-          {Part.Cycle->getHeader(), Part.Copy, Into.Versions.size()});
-    facts::Version &Made = Into.Versions.emplace_back(
+      Result.Cycles.push_back(
+          {Part.Cycle->getHeader(), Part.Copy, Loop.Versions.size()});
+    facts::Version &Version = Loop.Versions.emplace_back(
         staticFacts(Part, format::FirstVersionTag + Index, Notes, Sum));
     if (Counted)
-      Counted->countVersion(Part, Sum, Made);
+      Counted->countVersion(Part, Sum, Version);
     Position Begin = Split.Copies[Part.Copy].Loop->Begin;
     if (Part.works())
-      addStreams(Notes->Streams, Begin, Names, Facts, Made);
+      addStreams(Notes->Streams, Begin, Names, Facts, Version);
     auto IsLeftover = [&](unsigned Number) {
       return isLeftover(Split.Parts[Number].Kind);
     };
     if (!IsLeftover(Index) || all_of(Split.Copies[Part.Copy].Parts, IsLeftover))
-      addRemarks(reasonsFor(Made, Notes, Begin), Names, Facts, Into);
-    addInlinedRegions(Sum, Names, Facts, Into);
+      addRemarks(reasonsFor(Version, Notes, Begin), Names, Facts, Loop);
+    addInlinedRegions(Sum, Names, Facts, Loop);
   }
 
   Facts.Symbol = F.getName();
@@ -171,12 +172,12 @@ Description describe(Ledger &TheLedger, Function &F, Naming &Names,
   Facts.TargetVectorBits = targetVectorBits(F);
   if (Counted) {
     Facts.NumCounters = Counted->placement().size();
-    Done.Counters = Counted->placement().install(Risks);
+    Result.Counters = Counted->placement().install(Risks);
     Facts.Steps = Counted->placement().steps();
   }
   for (IntrinsicInst *Pin : findPins(F))
     Pin->eraseFromParent();
-  return Done;
+  return Result;
 }
 
 } // namespace loopreport

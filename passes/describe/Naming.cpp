@@ -48,23 +48,23 @@ bool Naming::isSystemHeader(const DIFile *File) {
   return !isStandIn(File) && facts::isSystemHeader(resolve(File).Path);
 }
 
-facts::Site Naming::site(Position Where, facts::Function &In) {
+facts::Site Naming::site(Position Where, facts::Function &Facts) {
   const facts::SourceFile &File = resolve(Where.File);
-  auto Listed = find_if(In.Files, [&](const facts::SourceFile &Other) {
+  auto Listed = find_if(Facts.Files, [&](const facts::SourceFile &Other) {
     return Other.Path == File.Path;
   });
-  auto Index = static_cast<uint32_t>(Listed - In.Files.begin());
-  if (Listed == In.Files.end())
-    In.Files.push_back(File);
+  auto Index = static_cast<uint32_t>(Listed - Facts.Files.begin());
+  if (Listed == Facts.Files.end())
+    Facts.Files.push_back(File);
   if (isStandIn(Where.File))
     return {Index, 0, 0};
   return {Index, Where.Line, Where.Column};
 }
 
 facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
-                         const CallChain &InlinedAt, facts::Function &In) {
+                         const CallChain &InlinedAt, facts::Function &Facts) {
   facts::Loop Named;
-  Named.Where = site(Loop.Begin, In);
+  Named.Where = site(Loop.Begin, Facts);
   StringRef Symbol = facts::withoutOutlining(Function);
   const llvm::Function *Holder = M.getFunction(Symbol);
   Named.SourceFunction =
@@ -73,7 +73,7 @@ facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
           : facts::sourceName(Symbol);
   Named.Ordinal = Loop.Ordinal;
   for (Position Call : InlinedAt)
-    Named.InlinedAt.push_back(site(Call, In));
+    Named.InlinedAt.push_back(site(Call, Facts));
   if (Named.Where.Line != 0)
     Named.Regions.push_back({Named.Where.File, Loop.Begin.Line,
                              Loop.End.File == Loop.Begin.File
@@ -85,10 +85,10 @@ facts::Loop Naming::name(const SourceLoop &Loop, StringRef Function,
       return !isSystemHeader(Where.File) && !isStandIn(Where.File);
     });
     if (Call != InlinedAt.end())
-      Named.UserSite = site(*Call, In);
+      Named.UserSite = site(*Call, Facts);
   }
   Named.Id = facts::loopId(
-      Named, In,
+      Named, Facts,
       Named.Where.Line != 0 ? std::to_string(Loop.Repeat)
                             : formatv("{0} {1}", Function, Loop.Ordinal).str());
   return Named;

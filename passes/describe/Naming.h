@@ -19,11 +19,11 @@ public:
   explicit Naming(const llvm::Module &M, ResolvedFiles Known = {})
       : M(M), Files(std::move(Known)) {}
 
-  facts::Site site(Position Where, facts::Function &In);
+  facts::Site site(Position Where, facts::Function &Facts);
 
   /// The identity, place and own lines of a copy of \p Loop.
   facts::Loop name(const SourceLoop &Loop, llvm::StringRef Function,
-                   const CallChain &InlinedAt, facts::Function &In);
+                   const CallChain &InlinedAt, facts::Function &Facts);
 
   bool isSystemHeader(const llvm::DIFile *File);
   const facts::SourceFile &resolve(const llvm::DIFile *File);

@@ -11,43 +11,43 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-void addWork(PartSummary &Sum, const Work &Done, NodeId Node,
+void addWork(PartSummary &Sum, const Work &Work, NodeId Node,
              Instruction *First, unsigned VectorBits) {
-  bool Packed = Done.Lanes > 1;
-  auto Add = [&](PartSummary::Amount &Into, uint64_t Count) {
+  bool Packed = Work.Lanes > 1;
+  auto Add = [&](PartSummary::Amount &Amount, uint64_t Count) {
     if (Count == 0)
       return;
-    Into.ByNode[{Node, {}}] += Count;
-    Into.Total += Count;
-    Into.Packed += Packed ? Count : 0;
-    if (Done.Scalable)
-      Into.Scalable[First] += Count;
+    Amount.ByNode[{Node, {}}] += Count;
+    Amount.Total += Count;
+    Amount.Packed += Packed ? Count : 0;
+    if (Work.Scalable)
+      Amount.Scalable[First] += Count;
   };
-  Add(Sum.Flops, Done.Flops);
-  Add(Sum.IntOps, Done.IntOps);
-  Add(Sum.Bytes, Done.Bytes);
-  Sum.Flops.Unknown |= Done.ArithmeticUnknown;
-  Sum.IntOps.Unknown |= Done.ArithmeticUnknown;
-  Sum.Bytes.Unknown |= Done.BytesUnknown;
-  if (Done.Bits == 0)
+  Add(Sum.Flops, Work.Flops);
+  Add(Sum.IntOps, Work.IntOps);
+  Add(Sum.Bytes, Work.Bytes);
+  Sum.Flops.Unknown |= Work.ArithmeticUnknown;
+  Sum.IntOps.Unknown |= Work.ArithmeticUnknown;
+  Sum.Bytes.Unknown |= Work.BytesUnknown;
+  if (Work.Bits == 0)
     return;
-  Sum.Bits += Packed ? Done.Bits : std::min<uint64_t>(Done.Bits, VectorBits);
+  Sum.Bits += Packed ? Work.Bits : std::min<uint64_t>(Work.Bits, VectorBits);
   if (Packed) {
-    Sum.PackedBits += Done.Bits;
-    Sum.Scalable |= Done.Scalable;
-    Sum.MostLanes = std::max(Sum.MostLanes, Done.Lanes);
+    Sum.PackedBits += Work.Bits;
+    Sum.Scalable |= Work.Scalable;
+    Sum.MostLanes = std::max(Sum.MostLanes, Work.Lanes);
   }
 }
 
 void addLine(PartSummary &Sum, const DILocation *Loc,
-             const Partition::Copy &Of) {
+             const Partition::Copy &Copy) {
   if (!Loc || Loc->getLine() == 0 || isStandIn(Loc->getFile()))
     return;
   size_t Calls = 0;
   for (const DILocation *At = Loc->getInlinedAt(); At; At = At->getInlinedAt())
     ++Calls;
   const DISubprogram *Callee = Loc->getScope()->getSubprogram();
-  if (Calls <= Of.InlinedAt.size() || Callee->getFile() != Loc->getFile())
+  if (Calls <= Copy.InlinedAt.size() || Callee->getFile() != Loc->getFile())
     return;
   Position Here = Position::of(Loc);
   auto &[First, Last] =

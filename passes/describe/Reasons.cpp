@@ -10,14 +10,14 @@ namespace {
 using facts::VersionKind;
 
 /// The name and text of the reason for a version that the vectorizer passed by.
-std::pair<StringRef, StringRef> ownReason(const facts::Version &Made,
+std::pair<StringRef, StringRef> ownReason(const facts::Version &Version,
                                           const VersionNotes *Notes) {
-  if (Made.Kind == VersionKind::LibraryCall)
+  if (Version.Kind == VersionKind::LibraryCall)
     return {"LibraryCall",
             "it was turned into a call to memset, memcpy or memmove"};
-  if (Made.Kind == VersionKind::Deleted || !Notes)
+  if (Version.Kind == VersionKind::Deleted || !Notes)
     return {"Deleted", "it was removed, or replaced by a formula"};
-  if (!Notes->Paths && Made.Kind == VersionKind::Scalar)
+  if (!Notes->Paths && Version.Kind == VersionKind::Scalar)
     return {"NotNaturalLoop", "its control flow is not that of a simple loop"};
   if (!Notes->Paths)
     return {"FullyUnrolled", "it was fully unrolled before the vectorizer ran"};
@@ -31,26 +31,27 @@ std::pair<StringRef, StringRef> ownReason(const facts::Version &Made,
 
 } // namespace
 
-std::vector<CompilerRemark> reasonsFor(const facts::Version &Made,
+std::vector<CompilerRemark> reasonsFor(const facts::Version &Version,
                                        const VersionNotes *Notes,
                                        Position Where) {
-  if (Made.VectorizedBy == facts::Vectorizer::Intrinsics)
+  if (Version.VectorizedBy == facts::Vectorizer::Intrinsics)
     return {};
-  if (Made.VectorizedBy == facts::Vectorizer::SLP)
+  if (Version.VectorizedBy == facts::Vectorizer::SLP)
     return {{"VectorizedBySLP",
              "vectorized within each iteration, by the SLP vectorizer", Where}};
-  std::vector<CompilerRemark> Said;
+  std::vector<CompilerRemark> Remarks;
   if (Notes)
     copy_if(
-        Notes->Remarks, std::back_inserter(Said), [](const CompilerRemark &R) {
+        Notes->Remarks, std::back_inserter(Remarks),
+        [](const CompilerRemark &R) {
           return !StringRef(R.Message).starts_with("loop not vectorized (") &&
                  R.Message != "loop not vectorized" &&
                  R.Name != "InvalidCost" &&
                  !StringRef(R.Message).ends_with("that explicitly request it");
         });
-  if (!Said.empty())
-    return Said;
-  auto [Name, Why] = ownReason(Made, Notes);
+  if (!Remarks.empty())
+    return Remarks;
+  auto [Name, Why] = ownReason(Version, Notes);
   return {{Name.str(), ("loop not vectorized: " + Why).str(), Where}};
 }
 

@@ -17,11 +17,11 @@ bool holds(const Loop &L, const ShadowCFG &CFG, ShadowCFG::Place Where) {
 }
 
 /// Orders the tracked loops of one nest from the outside in.
-std::pair<size_t, unsigned> depthOf(const TrackedLoop &Of) {
+std::pair<size_t, unsigned> depthOf(const TrackedLoop &Tracked) {
   unsigned Depth = 0;
-  for (const SourceLoop *L = Of.Loop; L; L = L->Parent)
+  for (const SourceLoop *L = Tracked.Loop; L; L = L->Parent)
     ++Depth;
-  return {Of.InlinedAt.size(), Depth};
+  return {Tracked.InlinedAt.size(), Depth};
 }
 
 } // namespace
@@ -49,12 +49,13 @@ Events oneTrip(const ShadowCFG &CFG, const Loop &L) {
 
 std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const Loop &L) {
   std::set<TrackedId> Found;
-  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
-    if (!Here.empty() && holds(L, CFG, Where))
-      for (const auto &[Id, Value] : Here)
-        if (Value.Iterations != 0 || Value.Inexact)
-          Found.insert(Id);
-  });
+  ShadowCFG::forEachPlace(CFG,
+                          [&](ShadowCFG::Place Where, const Events &Effects) {
+                            if (!Effects.empty() && holds(L, CFG, Where))
+                              for (const auto &[Id, Value] : Effects)
+                                if (Value.Iterations != 0 || Value.Inexact)
+                                  Found.insert(Id);
+                          });
   return Found;
 }
 
@@ -63,8 +64,9 @@ LoopOwners::LoopOwners(const Ledger &TheLedger, const ShadowCFG &CFG,
     : CFG(CFG), LI(LI) {
   std::set<std::pair<const Loop *, TrackedId>> Iterating;
   std::set<std::pair<const Loop *, TrackedId>> Starting;
-  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
-    for (const auto &[Id, Value] : Here) {
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where,
+                                   const Events &Effects) {
+    for (const auto &[Id, Value] : Effects) {
       if (!TheLedger[Id].isLoop())
         continue;
       for (const Loop *L = LI.getLoopFor(CFG.Nodes[Where.From].block()); L;
@@ -101,10 +103,10 @@ Loop *LoopOwners::loopAt(ShadowCFG::Place Where, TrackedId Id) const {
 bool repeatsWithinEntry(const ShadowCFG &CFG, ShadowCFG::Place Where,
                         TrackedId Id) {
   SetVector<NodeId> Reached;
-  auto Leave = [&](NodeId Here) {
-    if (CFG.Nodes[Here].Effects.get(Id).starts())
+  auto Leave = [&](NodeId Current) {
+    if (CFG.Nodes[Current].Effects.get(Id).starts())
       return;
-    for (const ShadowCFG::Edge &Next : CFG.Nodes[Here].Out)
+    for (const ShadowCFG::Edge &Next : CFG.Nodes[Current].Out)
       if (!Next.Effects.get(Id).starts())
         Reached.insert(Next.To);
   };

@@ -46,8 +46,8 @@ private:
   /// Whether a start may be waiting at the end of \p Node, and whether not.
   std::set<Pending> leftBy(NodeId Node) const {
     std::set<Pending> Possible;
-    auto Decides = [&](const Events &Here) {
-      Pending Left = Here.get(Id).After;
+    auto Decides = [&](const Events &Effects) {
+      Pending Left = Effects.get(Id).After;
       if (Left != Pending::AsBefore)
         Possible.insert(Left);
       return Left != Pending::AsBefore;
@@ -55,10 +55,10 @@ private:
     SetVector<NodeId> Earlier;
     Earlier.insert(Node);
     for (size_t Index = 0; Index < Earlier.size(); ++Index) {
-      NodeId Here = Earlier[Index];
-      if (!Decides(CFG.Nodes[Here].Effects))
-        for (NodeId From : CFG.Nodes[Here].In)
-          if (!Decides(CFG.edge(From, Here)->Effects))
+      NodeId Current = Earlier[Index];
+      if (!Decides(CFG.Nodes[Current].Effects))
+        for (NodeId From : CFG.Nodes[Current].In)
+          if (!Decides(CFG.edge(From, Current)->Effects))
             Earlier.insert(From);
     }
     return Possible;

@@ -10,19 +10,21 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-bool isTrusted(const ShadowCFG &Old, NodeId Marked, const ShadowCFG::Node &Here,
-               bool FollowsCall, bool LeadsToStop, const PassTraits &Traits) {
+bool isTrusted(const ShadowCFG &Old, NodeId Marked,
+               const ShadowCFG::Node &NewNode, bool FollowsCall,
+               bool LeadsToStop, const PassTraits &Traits) {
   if (Traits.Labels == PassTraits::Trust::All)
     return true;
-  const ShadowCFG::Node &Was = Old.Nodes[Marked];
+  const ShadowCFG::Node &OldNode = Old.Nodes[Marked];
   // No pass speculates a call that may not come back.
-  if ((Was.AfterCall && FollowsCall) || (LeadsToStop && Old.mayStopIn(Marked)))
+  if ((OldNode.AfterCall && FollowsCall) ||
+      (LeadsToStop && Old.mayStopIn(Marked)))
     return true;
   // Empty landing pads get merged with their twins.
-  if (Was.block() == Here.block())
-    return Was.AfterCall || !Here.block()->isEHPad();
+  if (OldNode.block() == NewNode.block())
+    return OldNode.AfterCall || !NewNode.block()->isEHPad();
   return Traits.Labels == PassTraits::Trust::UnmovedOrCopied &&
-         !Old.firstNode(Here.block());
+         !Old.firstNode(NewNode.block());
 }
 
 /// The labels in node \p Id that can run, each with whether it comes right
@@ -30,15 +32,15 @@ bool isTrusted(const ShadowCFG &Old, NodeId Marked, const ShadowCFG::Node &Here,
 SmallVector<std::pair<const DbgLabelRecord *, bool>>
 labelsInNode(const Ledger &TheLedger, const ShadowCFG &CFG, NodeId Id) {
   SmallVector<std::pair<const DbgLabelRecord *, bool>> Labels;
-  const ShadowCFG::Node &Here = CFG.Nodes[Id];
+  const ShadowCFG::Node &Node = CFG.Nodes[Id];
   for (const Instruction &I : CFG.instructions(Id)) {
-    if (&I != Here.First && isa<UnreachableInst>(I) &&
+    if (&I != Node.First && isa<UnreachableInst>(I) &&
         mayNotComeBack(*I.getPrevNode()))
       break;
     for (const DbgRecord &Record : I.getDbgRecordRange())
       if (TheLedger.ownerOf(Record))
         Labels.emplace_back(cast<DbgLabelRecord>(&Record),
-                            Here.AfterCall && &I == Here.First &&
+                            Node.AfterCall && &I == Node.First &&
                                 Labels.empty());
   }
   return Labels;
@@ -69,7 +71,7 @@ std::vector<LabelMap> findLabels(Ledger &TheLedger, const Function &F,
   }
 
   for (NodeId Id = ShadowCFG::FirstBlock; Id < New.Nodes.size(); ++Id) {
-    const ShadowCFG::Node &Here = New.Nodes[Id];
+    const ShadowCFG::Node &Node = New.Nodes[Id];
     auto Labels = labelsInNode(TheLedger, New, Id);
     for (auto [Label, FollowsCall] : Labels) {
       LabelMap &Map =
@@ -78,10 +80,10 @@ std::vector<LabelMap> findLabels(Ledger &TheLedger, const Function &F,
       if (Marked >= Map.Old->Nodes.size())
         continue;
       bool LeadsToStop = New.isDeadEnd(Id) && Label == Labels.back().first;
-      if (isTrusted(*Map.Old, Marked, Here, FollowsCall, LeadsToStop, Traits)) {
+      if (isTrusted(*Map.Old, Marked, Node, FollowsCall, LeadsToStop, Traits)) {
         Map.Trusted[Id].push_back(Marked);
         Map.Seen.set(Marked);
-        if (Here.Unspeculatable && Map.Old->Nodes[Marked].Unspeculatable)
+        if (Node.Unspeculatable && Map.Old->Nodes[Marked].Unspeculatable)
           Map.Unspeculatable.set(Marked);
       } else {
         Map.Untrusted.set(Marked);

@@ -55,47 +55,47 @@ void Ledger::trackLoops(Function &F) {
     return;
   ensureLines(F);
 
-  auto Fresh = std::make_unique<ShadowCFG>(F);
+  auto CFG = std::make_unique<ShadowCFG>(F);
   for (const FoundLoop &Found : SourceLoops.add(F, LI, DT)) {
     TrackedLoop Initial;
     Initial.Loop = Found.Source;
     Initial.Function = F.getName();
     TrackedId Id = add(std::move(Initial));
-    Fresh->TrackedLoops.push_back(Id);
-    std::optional<NodeId> Header = Fresh->firstNode(Found.Header);
+    CFG->TrackedLoops.push_back(Id);
+    std::optional<NodeId> Header = CFG->firstNode(Found.Header);
     std::optional<NodeId> Body =
-        Found.Body ? Fresh->firstNode(Found.Body) : Header;
+        Found.Body ? CFG->firstNode(Found.Body) : Header;
     if (!Header || !Body)
       continue;
-    for (NodeId From : Fresh->Nodes[*Header].In)
-      if (startsFrom(Found, Fresh->Nodes[From].block()))
-        Fresh->edge(From, *Header)->Effects.append(Id, Effect::start());
+    for (NodeId From : CFG->Nodes[*Header].In)
+      if (startsFrom(Found, CFG->Nodes[From].block()))
+        CFG->edge(From, *Header)->Effects.append(Id, Effect::start());
     // Flang's body may start with the header of an inner loop.
     if (const Loop *Inner = Body != Header && LI.isLoopHeader(Found.Body)
                                 ? LI.getLoopFor(Found.Body)
                                 : nullptr) {
-      for (NodeId From : Fresh->Nodes[*Body].In)
-        if (!Inner->contains(Fresh->Nodes[From].block()))
-          Fresh->edge(From, *Body)->Effects.append(Id, Effect::iterate());
+      for (NodeId From : CFG->Nodes[*Body].In)
+        if (!Inner->contains(CFG->Nodes[From].block()))
+          CFG->edge(From, *Body)->Effects.append(Id, Effect::iterate());
     } else {
-      Fresh->Nodes[*Body].Effects.append(Id, Effect::iterate());
+      CFG->Nodes[*Body].Effects.append(Id, Effect::iterate());
     }
     // The middle of a loop that is not natural can be entered without passing
     // its top, and with no start waiting.
-    Events &OnEntry = Fresh->Nodes[ShadowCFG::FirstBlock].Effects;
+    Events &OnEntry = CFG->Nodes[ShadowCFG::FirstBlock].Effects;
     if (!Found.WhyUncounted.empty())
-      markInexact(Found.Natural ? Fresh->Nodes[*Header].Effects : OnEntry, Id,
+      markInexact(Found.Natural ? CFG->Nodes[*Header].Effects : OnEntry, Id,
                   Found.WhyUncounted);
     else if (!Found.Natural)
       OnEntry.append(Id, {.After = Effect::Pending::No});
   }
   // Without facts, the reader would list OpenMP's own loops from machine code.
-  if (!Fresh->TrackedLoops.empty() || openmp::isOutlined(F))
-    attach(F, std::move(Fresh));
+  if (!CFG->TrackedLoops.empty() || openmp::isOutlined(F))
+    attach(F, std::move(CFG));
 }
 
-TrackedId Ledger::add(TrackedLoop Fresh) {
-  TrackedLoops.push_back(std::move(Fresh));
+TrackedId Ledger::add(TrackedLoop Tracked) {
+  TrackedLoops.push_back(std::move(Tracked));
   return TrackedLoops.size() - 1;
 }
 
@@ -116,13 +116,13 @@ const FunctionState *Ledger::ownerOf(const DbgRecord &Record) const {
   return Label ? ByLabelName.lookup(Label->getLabel()->getRawName()) : nullptr;
 }
 
-void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> Fresh) {
-  Fresh->normalize();
+void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> CFG) {
+  CFG->normalize();
   std::vector<Instruction *> Starts(ShadowCFG::FirstBlock);
-  for (const ShadowCFG::Node &Here :
-       drop_begin(Fresh->Nodes, ShadowCFG::FirstBlock))
-    Starts.push_back(Here.AfterCall ? Here.First : &Here.block()->front());
-  attach(F, std::move(Fresh), Starts);
+  for (const ShadowCFG::Node &Node :
+       drop_begin(CFG->Nodes, ShadowCFG::FirstBlock))
+    Starts.push_back(Node.AfterCall ? Node.First : &Node.block()->front());
+  attach(F, std::move(CFG), Starts);
 }
 
 void Ledger::attach(Function &F, std::unique_ptr<ShadowCFG> CFG,

@@ -147,7 +147,7 @@ public:
   TrackedLoop &operator[](TrackedId Id) { return TrackedLoops[Id]; }
   const TrackedLoop &operator[](TrackedId Id) const { return TrackedLoops[Id]; }
   bool contains(TrackedId Id) const { return Id < TrackedLoops.size(); }
-  TrackedId add(TrackedLoop Fresh);
+  TrackedId add(TrackedLoop Tracked);
   /// Marks loop \p Id inexact in \p Where. The user sees the first reason
   /// given.
   void markInexact(Events &Where, TrackedId Id, llvm::StringRef Why);
@@ -159,9 +159,9 @@ public:
   /// copies of its code may remain.
   const FunctionState *ownerOf(const llvm::DbgRecord &Record) const;
 
-  /// Replaces the shadow CFG of \p F by \p Fresh, which was just built from \p
+  /// Replaces the shadow CFG of \p F by \p CFG, which was just built from \p
   /// F, and gives each node a new label.
-  void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> Fresh);
+  void attach(llvm::Function &F, std::unique_ptr<ShadowCFG> CFG);
   /// The same for a shadow CFG that was read from bitcode. Its nodes have no
   /// blocks, so a transfer must follow. \p Starts has the first instruction of
   /// each node, or null.

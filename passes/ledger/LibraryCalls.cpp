@@ -13,15 +13,16 @@ namespace {
 constexpr StringLiteral MarkKind = "loopreport.call";
 constexpr StringLiteral LengthKind = "loopreport.length";
 
-/// Whether \p I is the call of tracked loop \p Of, and not of another inlined
-/// copy.
-bool belongsTo(const Instruction &I, const TrackedLoop &Of) {
-  if (!isa<MemIntrinsic>(I) || I.getMetadata(MarkKind) != Of.Call->Mark ||
+/// Whether \p I is the call of tracked loop \p Tracked, and not of another
+/// inlined copy.
+bool belongsTo(const Instruction &I, const TrackedLoop &Tracked) {
+  if (!isa<MemIntrinsic>(I) || I.getMetadata(MarkKind) != Tracked.Call->Mark ||
       !I.getDebugLoc())
     return false;
   CallChain Calls = callChain(I.getDebugLoc().getInlinedAt());
-  return Calls.size() >= Of.InlinedAt.size() &&
-         std::equal(Of.InlinedAt.rbegin(), Of.InlinedAt.rend(), Calls.rbegin());
+  return Calls.size() >= Tracked.InlinedAt.size() &&
+         std::equal(Tracked.InlinedAt.rbegin(), Tracked.InlinedAt.rend(),
+                    Calls.rbegin());
 }
 
 } // namespace
@@ -80,13 +81,13 @@ std::optional<Idiom> IdiomObserver::result() const {
   return Idiom{Header, Calls.front(), Replaced.front().Bytes};
 }
 
-TrackedId trackCall(Ledger &TheLedger, const Idiom &Made, const Events &Trip) {
-  auto *Call = cast<Instruction>(Made.Call);
+TrackedId trackCall(Ledger &TheLedger, const Idiom &Idiom, const Events &Trip) {
+  auto *Call = cast<Instruction>(Idiom.Call);
   MDNode *Mark = MDNode::getDistinct(Call->getContext(), {});
   Call->setMetadata(MarkKind, Mark);
-  TrackedLoop Fresh;
-  Fresh.Call = {Trip, Made.BytesPerTrip, Mark};
-  return TheLedger.add(std::move(Fresh));
+  TrackedLoop Tracked;
+  Tracked.Call = {Trip, Idiom.BytesPerTrip, Mark};
+  return TheLedger.add(std::move(Tracked));
 }
 
 void rememberLengths(Function &F) {
@@ -107,8 +108,8 @@ Value *lengthAsMade(const MemIntrinsic &Call) {
 
 CountingCalls findCountingCalls(Ledger &TheLedger, ShadowCFG &CFG) {
   CountingCalls Found;
-  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, Events &Here) {
-    for (const auto &[Id, Value] : Events(Here)) {
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, Events &Effects) {
+    for (const auto &[Id, Value] : Events(Effects)) {
       if (!TheLedger[Id].Call)
         continue;
       size_t Before = Found.size();
@@ -121,7 +122,7 @@ CountingCalls findCountingCalls(Ledger &TheLedger, ShadowCFG &CFG) {
         continue;
       Found.resize(Before);
       for (TrackedId Loop : make_first_range(TheLedger[Id].Call->Trip))
-        TheLedger.markInexact(Here, Loop, WhyRemoved);
+        TheLedger.markInexact(Effects, Loop, WhyRemoved);
     }
   });
 

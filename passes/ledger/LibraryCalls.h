@@ -43,9 +43,9 @@ private:
   llvm::SmallPtrSet<const llvm::Instruction *, 2> EarlierCalls;
 };
 
-/// Starts to track the call of \p Made, which replaced a loop whose trips each
+/// Starts to track the call of \p Idiom, which replaced a loop whose trips each
 /// had the events \p Trip.
-TrackedId trackCall(Ledger &TheLedger, const Idiom &Made, const Events &Trip);
+TrackedId trackCall(Ledger &TheLedger, const Idiom &Idiom, const Events &Trip);
 
 /// Dead-store elimination trims a call of constant length in place. Run before
 /// it, this lets lengthAsMade() give what each marked call of \p F had.

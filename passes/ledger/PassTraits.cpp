@@ -16,8 +16,8 @@ PassTraits traitsOf(StringRef Name) {
   static const StringMap<PassTraits> Known = [&] {
     StringMap<PassTraits> All;
     auto Add = [&](std::initializer_list<StringRef> Names, PassTraits Traits) {
-      for (StringRef Each : Names)
-        All[Each] = Traits;
+      for (StringRef Pass : Names)
+        All[Pass] = Traits;
     };
     Add({"SimplifyCFGPass"},
         {.Labels = Trust::Unmoved, .Skips = true, .MergesCalls = true});

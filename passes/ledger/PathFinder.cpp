@@ -14,9 +14,9 @@ PathFinder::from(NodeId From, function_ref<bool(NodeId)> Passes,
   std::map<NodeId, Events> Reached;
   // Ordered, so that a node is mostly left after all its predecessors.
   std::set<NodeId> Work;
-  auto Leave = [&](NodeId Here, const Events &SoFar) {
-    for (const ShadowCFG::Edge &Next : Old.Nodes[Here].Out) {
-      if (Follows && !Follows(Here, Next.To))
+  auto Leave = [&](NodeId Current, const Events &SoFar) {
+    for (const ShadowCFG::Edge &Next : Old.Nodes[Current].Out) {
+      if (Follows && !Follows(Current, Next.To))
         continue;
       Events Longer = SoFar;
       Longer.append(Next.Effects);
@@ -27,10 +27,10 @@ PathFinder::from(NodeId From, function_ref<bool(NodeId)> Passes,
   };
   Leave(From, {});
   while (!Work.empty()) {
-    NodeId Here = Work.extract(Work.begin()).value();
-    Events Through = Reached[Here];
-    Through.append(Old.Nodes[Here].Effects);
-    Leave(Here, Through);
+    NodeId Current = Work.extract(Work.begin()).value();
+    Events Through = Reached[Current];
+    Through.append(Old.Nodes[Current].Effects);
+    Leave(Current, Through);
   }
   return Reached;
 }
@@ -57,19 +57,20 @@ bool PathFinder::startMatters(TrackedId Id, NodeId At) {
     return Matters[At];
 
   SmallVector<NodeId> Work;
-  auto Passes = [&](const Events &Here) {
-    return Here.get(Id).After == Effect::Pending::AsBefore;
+  auto Passes = [&](const Events &Effects) {
+    return Effects.get(Id).After == Effect::Pending::AsBefore;
   };
   auto Add = [&](NodeId Node) {
     if (!Matters[Node])
       Work.push_back(Node);
     Matters.set(Node);
   };
-  ShadowCFG::forEachPlace(Old, [&](ShadowCFG::Place Where, const Events &Here) {
-    if (Here.get(Id).TakesStart &&
-        (!Where.To || Passes(Old.Nodes[Where.From].Effects)))
-      Add(Where.From);
-  });
+  ShadowCFG::forEachPlace(
+      Old, [&](ShadowCFG::Place Where, const Events &Effects) {
+        if (Effects.get(Id).TakesStart &&
+            (!Where.To || Passes(Old.Nodes[Where.From].Effects)))
+          Add(Where.From);
+      });
   while (!Work.empty()) {
     NodeId Node = Work.pop_back_val();
     for (NodeId From : Old.Nodes[Node].In)

@@ -100,15 +100,15 @@ void sinkLikeBackEdge(ShadowCFG::Node &Preheader, const Events &Back) {
     }
 }
 
-void noteEffects(ShadowCFG::Node &Here, const Instruction &I) {
+void noteEffects(ShadowCFG::Node &Node, const Instruction &I) {
   bool Cuts = mayNotComeBack(I);
-  Here.Unspeculatable |= Cuts || I.mayReadOrWriteMemory();
-  Here.HasEffects |= Cuts || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
+  Node.Unspeculatable |= Cuts || I.mayReadOrWriteMemory();
+  Node.HasEffects |= Cuts || (I.mayWriteToMemory() && !isa<IntrinsicInst>(I));
 }
 
-bool branchesTo(const ShadowCFG::Node &Here, size_t Successors) {
-  return Here.Out.size() == Successors && Here.block() &&
-         isa<BranchInst>(Here.block()->getTerminator());
+bool branchesTo(const ShadowCFG::Node &Node, size_t Successors) {
+  return Node.Out.size() == Successors && Node.block() &&
+         isa<BranchInst>(Node.block()->getTerminator());
 }
 
 } // namespace
@@ -138,12 +138,12 @@ ShadowCFG::ShadowCFG(Function &F, bool AllEdges) : Nodes(FirstBlock) {
     for (Instruction &I : *Block) {
       // SimplifyCFG takes labels off `unreachable`, and does not say so.
       if (Cut && (&I == &Block->front() || !isa<UnreachableInst>(I))) {
-        Node &Fresh = Nodes.emplace_back();
-        Fresh.Block = Block;
-        Fresh.First = &I;
-        Fresh.AfterCall = &I != &Block->front();
-        if (Fresh.AfterCall) {
-          Fresh.Call = I.getPrevNode();
+        Node &Node = Nodes.emplace_back();
+        Node.Block = Block;
+        Node.First = &I;
+        Node.AfterCall = &I != &Block->front();
+        if (Node.AfterCall) {
+          Node.Call = I.getPrevNode();
           Connect(Nodes.size() - 2, Nodes.size() - 1);
         }
       }
@@ -166,15 +166,15 @@ bool ShadowCFG::describes(const Function &F) const {
   if (Nodes[FirstBlock].block() != &F.getEntryBlock())
     return false;
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
-    const Node &Here = Nodes[Id];
-    if (!Here.block() || callMoved(Id))
+    const Node &Node = Nodes[Id];
+    if (!Node.block() || callMoved(Id))
       return false;
     if (isCutAfter(Id))
       continue;
-    BlockList Live = liveSuccessors(*Here.block());
-    bool Returns = isa<ReturnInst>(Here.block()->getTerminator());
-    if (Here.Out.size() != Live.size() + (Returns ? 1 : 0) ||
-        any_of(Here.Out, [&](const Edge &E) {
+    BlockList Live = liveSuccessors(*Node.block());
+    bool Returns = isa<ReturnInst>(Node.block()->getTerminator());
+    if (Node.Out.size() != Live.size() + (Returns ? 1 : 0) ||
+        any_of(Node.Out, [&](const Edge &E) {
           return E.To == Exit ? !Returns : !Live.contains(Nodes[E.To].block());
         }))
       return false;
@@ -183,8 +183,8 @@ bool ShadowCFG::describes(const Function &F) const {
 }
 
 void ShadowCFG::refreshEffects() {
-  for (Node &Here : Nodes)
-    Here.Unspeculatable = Here.HasEffects = false;
+  for (Node &Node : Nodes)
+    Node.Unspeculatable = Node.HasEffects = false;
   for (NodeId First = FirstBlock; First < Nodes.size(); ++First) {
     if (Nodes[First].AfterCall || !Nodes[First].block())
       continue;
@@ -198,22 +198,22 @@ void ShadowCFG::refreshEffects() {
 }
 
 void ShadowCFG::normalize() {
-  for (Node &Here : Nodes)
-    if (branchesTo(Here, 2))
-      hoistCommonIterations(Here);
+  for (Node &Node : Nodes)
+    if (branchesTo(Node, 2))
+      hoistCommonIterations(Node);
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
-    Node &Here = Nodes[Id];
-    if (Here.In.size() == 2 && Here.In[0] < Id && Here.In[1] >= Id &&
-        branchesTo(Nodes[Here.In[0]], 1))
-      sinkLikeBackEdge(Nodes[Here.In[0]], edge(Here.In[1], Id)->Effects);
-    if (edge(Here.In.front(), Id)->Effects.empty())
+    Node &Node = Nodes[Id];
+    if (Node.In.size() == 2 && Node.In[0] < Id && Node.In[1] >= Id &&
+        branchesTo(Nodes[Node.In[0]], 1))
+      sinkLikeBackEdge(Nodes[Node.In[0]], edge(Node.In[1], Id)->Effects);
+    if (edge(Node.In.front(), Id)->Effects.empty())
       continue;
     SmallVector<Events *> Edges;
-    for (NodeId From : Here.In)
+    for (NodeId From : Node.In)
       Edges.push_back(&edge(From, Id)->Effects);
     for (TrackedId Tracked : to_vector(make_first_range(*Edges.front())))
       if (std::optional<Effect> Common = takeCommonEnd(Edges, Tracked))
-        Here.Effects.set(Tracked, Common->then(Here.Effects.get(Tracked)));
+        Node.Effects.set(Tracked, Common->then(Node.Effects.get(Tracked)));
   }
 }
 
@@ -235,8 +235,8 @@ Events &ShadowCFG::at(Place Where) {
 
 std::map<TrackedId, EffectsByPlace> ShadowCFG::effectsByLoop() const {
   std::map<TrackedId, EffectsByPlace> Effects;
-  forEachPlace(*this, [&](Place Where, const Events &Here) {
-    for (const auto &[Id, Value] : Here)
+  forEachPlace(*this, [&](Place Where, const Events &Events) {
+    for (const auto &[Id, Value] : Events)
       Effects[Id][Where] = Value;
   });
   return Effects;

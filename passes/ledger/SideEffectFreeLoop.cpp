@@ -117,12 +117,13 @@ void SideEffectFreeLoop::recordSkippedTrips(Ledger &TheLedger,
   Events ByCall;
   for (TrackedId Id : TrackedLoops) {
     TheLedger[Id].Deleted = true;
-    Effect Each = Trip ? Trip->get(Id) : Effect::inexact();
+    Effect PerTrip = Trip ? Trip->get(Id) : Effect::inexact();
     int64_t Total = 0;
-    if (!Each.Inexact && Trips && !MulOverflow(Each.Iterations, *Trips, Total))
-      Skipped.set(Id, Each.repeated(*Trips - 1));
-    else if (!Each.Inexact && CallNode && TheLedger[Id].isLoop())
-      ByCall.set(Id, Each);
+    if (!PerTrip.Inexact && Trips &&
+        !MulOverflow(PerTrip.Iterations, *Trips, Total))
+      Skipped.set(Id, PerTrip.repeated(*Trips - 1));
+    else if (!PerTrip.Inexact && CallNode && TheLedger[Id].isLoop())
+      ByCall.set(Id, PerTrip);
     else
       TheLedger.markInexact(Skipped, Id, WhyRemoved);
   }

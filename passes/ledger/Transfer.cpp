@@ -70,12 +70,12 @@ void EventTransfer::run() {
   size_t Labels = 0;
   for (const auto &[Id, Marks] : Map.Trusted) {
     assert(!Marks.empty() && "the map lists only nodes with labels");
-    Events &Here = New.Nodes[Id].Effects;
+    Events &Effects = New.Nodes[Id].Effects;
     Labels += Marks.size();
     for (auto [Index, Mark] : enumerate(Marks)) {
       if (Index != 0)
-        append(Here, eventsBetween(Marks[Index - 1], {Mark})[Mark]);
-      append(Here, Old.Nodes[Mark].Effects);
+        append(Effects, eventsBetween(Marks[Index - 1], {Mark})[Mark]);
+      append(Effects, Old.Nodes[Mark].Effects);
     }
     // After inlined code ends, the caller's own labels give the events.
     const auto &Next = Old.Nodes[Marks.back()].Out;
@@ -102,14 +102,14 @@ void EventTransfer::run() {
 void EventTransfer::trackLoops() {
   CallChain Calls = callChain(Map.InlinedAt);
   for (TrackedId Id : Old.TrackedLoops) {
-    TrackedId Fresh = Id;
+    TrackedId NewId = Id;
     if (!Map.Own) {
       TrackedLoop Copy = TheLedger[Id];
       append_range(Copy.InlinedAt, Calls);
-      Fresh = TheLedger.add(std::move(Copy));
+      NewId = TheLedger.add(std::move(Copy));
     }
-    Renamed[Id] = Fresh;
-    New.TrackedLoops.push_back(Fresh);
+    Renamed[Id] = NewId;
+    New.TrackedLoops.push_back(NewId);
   }
   if (Map.Own)
     return;
@@ -118,8 +118,8 @@ void EventTransfer::trackLoops() {
     if (Copy.Version)
       Copy.Version->Parent = Renamed.lookup(Copy.Version->Parent);
     if (Copy.Call) {
-      Events Each = std::exchange(Copy.Call->Trip, {});
-      append(Copy.Call->Trip, Each);
+      Events Trip = std::exchange(Copy.Call->Trip, {});
+      append(Copy.Call->Trip, Trip);
     }
   }
 }
@@ -291,7 +291,7 @@ void transfer(Ledger &TheLedger, ArrayRef<Function *> Changed,
               const PassTraits &Traits) {
   // One function may have inlined another, whose old shadow CFG is then still
   // needed. So the new ones are attached last.
-  std::vector<std::pair<Function *, std::unique_ptr<ShadowCFG>>> Done;
+  std::vector<std::pair<Function *, std::unique_ptr<ShadowCFG>>> NewCFGs;
   for (Function *F : Changed) {
     if (FunctionState *Own = TheLedger.stateOf(*F); Own && Traits.MergesCalls)
       markMovedCalls(TheLedger, *Own->CFG);
@@ -308,9 +308,9 @@ void transfer(Ledger &TheLedger, ArrayRef<Function *> Changed,
           .run();
     }
     if (!Maps.empty())
-      Done.emplace_back(F, std::move(New));
+      NewCFGs.emplace_back(F, std::move(New));
   }
-  for (auto &[F, New] : Done)
+  for (auto &[F, New] : NewCFGs)
     TheLedger.attach(*F, std::move(New));
 }
 

@@ -10,8 +10,8 @@ UnlabelledRegion::UnlabelledRegion(ShadowCFG &New, NodeId Start,
                                    const LabelMap &Map, const LabelMap *Host)
     : New(New), Start(Start), From(Map.Trusted.at(Start).back()) {
   assert(Host != &Map && "code is not inlined into itself");
-  auto Leave = [&](NodeId Here) {
-    for (const ShadowCFG::Edge &Next : New.Nodes[Here].Out) {
+  auto Leave = [&](NodeId Current) {
+    for (const ShadowCFG::Edge &Next : New.Nodes[Current].Out) {
       if (auto Marks = Map.Trusted.find(Next.To); Marks != Map.Trusted.end())
         Ends[Next.To] = Marks->second.front();
       else if (!Host || !Host->Trusted.contains(Next.To))
@@ -53,10 +53,10 @@ UnlabelledRegion::choicesAhead(const EventsByNode &Paths, TrackedId Id) const {
       Ahead[End].push_back(Path->second.get(Id));
   for (bool Grew = true; Grew;) {
     Grew = false;
-    for (NodeId Here : reverse(Inside))
-      for (const ShadowCFG::Edge &Next : New.Nodes[Here].Out)
+    for (NodeId Current : reverse(Inside))
+      for (const ShadowCFG::Edge &Next : New.Nodes[Current].Out)
         for (const Effect &Later : Ahead.lookup(Next.To))
-          if (Choices &Known = Ahead[Here];
+          if (Choices &Known = Ahead[Current];
               Known.size() < 2 && !is_contained(Known, Later)) {
             Known.push_back(Later);
             Grew = true;
@@ -77,12 +77,12 @@ UnlabelledRegion::onlyTargets(const EventsByNode &Paths) const {
     SetVector<NodeId> Reached;
     Reached.insert(First.To);
     for (size_t Index = 0; Index < Reached.size(); ++Index) {
-      NodeId Here = Reached[Index];
-      if (Inside.contains(Here))
-        for (const ShadowCFG::Edge &Next : New.Nodes[Here].Out)
+      NodeId Node = Reached[Index];
+      if (Inside.contains(Node))
+        for (const ShadowCFG::Edge &Next : New.Nodes[Node].Out)
           Reached.insert(Next.To);
-      else if (Ends.contains(Here) && Paths.contains(Ends.at(Here)))
-        Found.insert(Here);
+      else if (Ends.contains(Node) && Paths.contains(Ends.at(Node)))
+        Found.insert(Node);
     }
     if (Found.size() == 1)
       Claimed.insert(*Found.begin());
@@ -113,8 +113,8 @@ void UnlabelledRegion::place(
     Effect Any = Paths.begin()->second.get(Id);
     if (all_of(make_second_range(Paths),
                [&](const Events &Path) { return Path.get(Id) == Any; })) {
-      ShadowCFG::Node &Here = New.Nodes[Start];
-      Put(Start == ShadowCFG::Entry ? Here.Out.front().Effects : Here.Effects,
+      ShadowCFG::Node &Node = New.Nodes[Start];
+      Put(Start == ShadowCFG::Entry ? Node.Out.front().Effects : Node.Effects,
           Id, Any);
       continue;
     }
@@ -137,10 +137,10 @@ void UnlabelledRegion::place(
     // But after an unrolled loop, what joins can only go on to the remainder.
     if (HasDeadPaths && Paths.begin()->first <= From && Any == Effect{})
       continue;
-    for (NodeId Here : drop_begin(Undecided))
-      if (!all_of(New.Nodes[Here].In,
+    for (NodeId Current : drop_begin(Undecided))
+      if (!all_of(New.Nodes[Current].In,
                   [&](NodeId Before) { return Undecided.contains(Before); }))
-        Put(New.Nodes[Here].Effects, Id, Effect::inexact());
+        Put(New.Nodes[Current].Effects, Id, Effect::inexact());
   }
 }
 

@@ -106,8 +106,8 @@ std::vector<TrackedId> loopsToKeep(const Ledger &TheLedger,
     if (!Notes || !Notes->Paths)
       continue;
     int64_t Bodies = 0;
-    for (const Effect &Each : make_second_range(Effects))
-      Bodies += Each.Iterations;
+    for (const Effect &Effect : make_second_range(Effects))
+      Bodies += Effect.Iterations;
     if (Bodies > 1 || Notes->Kind != facts::VersionKind::Scalar)
       Reshaped.insert(Notes->Parent);
   }

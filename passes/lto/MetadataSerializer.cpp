@@ -12,8 +12,8 @@ constexpr int64_t Layout = 2;
 
 MetadataSerializer::MetadataSerializer(Ledger &TheLedger, LLVMContext &Context)
     : TheLedger(TheLedger), Context(Context) {
-  for (const auto &[Where, In] : TheLedger.inventory().memberships())
-    PlacesByLoop[In.Loop].emplace_back(Where, In.Leaving);
+  for (const auto &[Where, Membership] : TheLedger.inventory().memberships())
+    PlacesByLoop[Membership.Loop].emplace_back(Where, Membership.Leaving);
   // The inventory orders files by their addresses, which vary between runs.
   auto Key = [](const Places::value_type &Place) {
     auto [File, Line, Column] = Place.first;
@@ -94,11 +94,11 @@ void MetadataSerializer::map(const SourceLoop *&Loop) {
   if (Loop || !Node)
     return;
   MetadataRecord Outer = std::exchange(Current, MetadataRecord(*Node));
-  SourceLoop Fresh;
+  SourceLoop Unpacked;
   Places Owned;
-  map(Fresh, Owned);
+  map(Unpacked, Owned);
   Current = Outer;
-  UnpackedLoops[Node] = Loop = TheLedger.inventory().adopt(Fresh, Owned);
+  UnpackedLoops[Node] = Loop = TheLedger.inventory().adopt(Unpacked, Owned);
 }
 
 void MetadataSerializer::map(Effect &Value) {
@@ -166,10 +166,10 @@ void MetadataSerializer::map(ShadowCFG &CFG, std::vector<TrackedId> Kept) {
   while (TrackedLoops.size() < Size)
     CFG.TrackedLoops.push_back(TrackedLoops.emplace_back(TheLedger.add({})));
   for (TrackedId Id : TrackedLoops) {
-    TrackedLoop &Of = TheLedger[Id];
-    mapAll(Of.Loop, Of.Function, Of.WhyInexact, Of.Deleted, Of.Version,
-           Of.Call);
-    mapList(Of.InlinedAt);
+    TrackedLoop &Tracked = TheLedger[Id];
+    mapAll(Tracked.Loop, Tracked.Function, Tracked.WhyInexact, Tracked.Deleted,
+           Tracked.Version, Tracked.Call);
+    mapList(Tracked.InlinedAt);
   }
   mapList(CFG.Nodes);
 }

@@ -70,8 +70,8 @@ void addProperties(const Loop &L, const Properties &Added) {
   auto *Marked = find_if(Latches, IdOf);
   MDNode *Old = Marked == Latches.end() ? nullptr : IdOf(*Marked);
   SmallVector<StringRef> Names;
-  for (const MDNode *Each : Added)
-    Names.push_back(cast<MDString>(Each->getOperand(0))->getString());
+  for (const MDNode *Property : Added)
+    Names.push_back(cast<MDString>(Property->getOperand(0))->getString());
   MDNode *New = makePostTransformationMetadata(L.getHeader()->getContext(), Old,
                                                Names, Added);
   for (BasicBlock *Block : Old ? L.getBlocks() : ArrayRef(Latches))
@@ -85,9 +85,9 @@ Properties requestsOf(const FoundLoop &Found, Naming &Names) {
   facts::Loop Named = Names.name(*Found.Source, F.getName(), {}, Files);
   Properties All;
   StringRef File = Files.Files[Named.Where.File].Path;
-  if (Attribute Asked = requestOf(F, facts::HintRequest, Named.Id, File);
-      Asked.isValid()) {
-    if (Expected<Hint> Given = facts::parseHint(Asked.getValueAsString()))
+  if (Attribute Request = requestOf(F, facts::HintRequest, Named.Id, File);
+      Request.isValid()) {
+    if (Expected<Hint> Given = facts::parseHint(Request.getValueAsString()))
       All = propertiesFor(*Given, *Found.Natural);
     else
       F.getContext().emitError("loopreport: " + toString(Given.takeError()));
@@ -100,10 +100,11 @@ Properties requestsOf(const FoundLoop &Found, Naming &Names) {
 } // namespace
 
 bool hasRequest(const Function &F, StringRef Request) {
-  return any_of(F.getAttributes().getFnAttrs(), [&](const Attribute &Each) {
-    return Each.isStringAttribute() &&
-           Each.getKindAsString().starts_with(Request);
-  });
+  return any_of(F.getAttributes().getFnAttrs(),
+                [&](const Attribute &Attribute) {
+                  return Attribute.isStringAttribute() &&
+                         Attribute.getKindAsString().starts_with(Request);
+                });
 }
 
 Attribute requestOf(const Function &F, StringRef Request, StringRef Id,

@@ -32,9 +32,9 @@ public:
     Expander.disableCanonicalMode();
   }
 
-  void install(const MDNode &Asked) {
-    Facts.Id = cast<MDString>(Asked.getOperand(1))->getString();
-    Facts.File = cast<MDString>(Asked.getOperand(2))->getString();
+  void install(const MDNode &Request) {
+    Facts.Id = cast<MDString>(Request.getOperand(1))->getString();
+    Facts.File = cast<MDString>(Request.getOperand(2))->getString();
     findStreams();
     Value *Trips = countTrips();
 
@@ -106,14 +106,14 @@ private:
     SmallDenseSet<std::pair<const SCEV *, unsigned>> Seen;
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block)
-        for (const Access &Each : Works.accesses(I)) {
-          if (A.LI.getLoopFor(Block) != &L || Each.Scattered)
+        for (const Access &Access : Works.accesses(I)) {
+          if (A.LI.getLoopFor(Block) != &L || Access.Scattered)
             continue;
-          const SCEV *Address = A.SE.getSCEV(Each.Address);
+          const SCEV *Address = A.SE.getSCEV(Access.Address);
           if (Seen.insert({Address, I.mayWriteToMemory()}).second &&
-              !addStream(I, Address, Each.Bytes))
+              !addStream(I, Address, Access.Bytes))
             Facts.MissesStreams |=
-                any_of(Linear.of(*Each.Address), [&](const SCEV *Regular) {
+                any_of(Linear.of(*Access.Address), [&](const SCEV *Regular) {
                   return A.SE.hasComputableLoopEvolution(Regular, &L);
                 });
         }
@@ -183,8 +183,8 @@ PreservedAnalyses InstancesPass::run(Function &F,
 
   Analyses A(F);
   for (Loop *L : A.LI.getLoopsInPreorder())
-    if (const MDNode *Asked = markOf(L); Asked && L->isLoopSimplifyForm()) {
-      InstanceProbe(*L, A).install(*Asked);
+    if (const MDNode *Request = markOf(L); Request && L->isLoopSimplifyForm()) {
+      InstanceProbe(*L, A).install(*Request);
       // With -flto this pass may run again.
       L->setLoopID(makePostTransformationMetadata(F.getContext(),
                                                   L->getLoopID(), {Mark}, {}));

@@ -53,9 +53,9 @@ private:
         !L.hasLoopInvariantOperands(Load) ||
 
         any_of(Load->getPointerOperand()->users(),
-               [&](const User *Each) {
-                 return isa<StoreInst, CallBase>(Each) &&
-                        L.contains(cast<Instruction>(Each));
+               [&](const User *User) {
+                 return isa<StoreInst, CallBase>(User) &&
+                        L.contains(cast<Instruction>(User));
                }) ||
         !isSafeToSpeculativelyExecute(Load))
       return;
@@ -69,20 +69,22 @@ private:
   SmallVector<std::pair<Use *, LoadInst *>, 2> Replaced;
 };
 
-GlobalVariable *siteOf(const ReplayLegality &Of, const facts::Probe &Facts,
-                       StructType *Entry, FunctionAnalysisManager &Known) {
-  Function &F = *Of.L.getHeader()->getParent();
+GlobalVariable *siteOf(const ReplayLegality &Legality,
+                       const facts::Probe &Facts, StructType *Entry,
+                       FunctionAnalysisManager &Known) {
+  Function &F = *Legality.L.getHeader()->getParent();
   IRBuilder<> Builder(F.getContext());
   Constant *Null = Constant::getNullValue(Builder.getPtrTy());
   SmallVector<Constant *> Fields = {
       Builder.getInt64(F.getParent()->getDataLayout().getTypeAllocSize(Entry)),
       Builder.getInt64(Facts.IterationsPerTrip)};
-  for (unsigned Which = 0; Which < format::NumVariants; ++Which) {
-    Function *Made =
+  for (unsigned Index = 0; Index < format::NumVariants; ++Index) {
+    Function *Variant =
         Facts.Refusal.empty()
-            ? makeVariant(Of, static_cast<format::Variant>(Which), Entry, Known)
+            ? makeVariant(Legality, static_cast<format::Variant>(Index), Entry,
+                          Known)
             : nullptr;
-    Fields.push_back(Made ? Made : Null);
+    Fields.push_back(Variant ? Variant : Null);
   }
   Fields.push_back(Null);
   return addSite(F, Facts, Fields);
@@ -139,21 +141,21 @@ void addReplay(Loop &L, Analyses &A, facts::Probe Facts,
 
 } // namespace
 
-void addReplays(Function &F, const Description &Done,
+void addReplays(Function &F, const Description &Described,
                 FunctionAnalysisManager &Known) {
-  for (const Description::Cycle &Each : Done.Cycles) {
-    const facts::Loop &Source = Done.Facts.Loops[Each.Loop];
-    StringRef File = Done.Facts.Files[Source.Where.File].Path;
+  for (const Description::Cycle &Cycle : Described.Cycles) {
+    const facts::Loop &Source = Described.Facts.Loops[Cycle.Loop];
+    StringRef File = Described.Facts.Files[Source.Where.File].Path;
     if (!requestOf(F, facts::ReplayRequest, Source.Id, File).isValid())
       continue;
     facts::Probe Facts;
     Facts.Id = Source.Id;
     Facts.File = File;
-    Facts.Kind = Source.Versions[Each.Version].Kind;
-    Facts.IterationsPerTrip = Source.Versions[Each.Version].IterationsPerTrip;
+    Facts.Kind = Source.Versions[Cycle.Version].Kind;
+    Facts.IterationsPerTrip = Source.Versions[Cycle.Version].IterationsPerTrip;
     // Each probe changes the control flow.
     Analyses A(F);
-    if (Loop *L = A.LI.getLoopFor(Each.Header); L && L->getLoopPreheader())
+    if (Loop *L = A.LI.getLoopFor(Cycle.Header); L && L->getLoopPreheader())
       addReplay(*L, A, std::move(Facts), Known);
   }
 }

@@ -19,7 +19,7 @@ namespace loopreport {
 
 /// Adds variants and a probe to each loop of \p F that the command line asks to
 /// replay.
-void addReplays(llvm::Function &F, const Description &Done,
+void addReplays(llvm::Function &F, const Description &Described,
                 llvm::FunctionAnalysisManager &Known);
 
 } // namespace loopreport

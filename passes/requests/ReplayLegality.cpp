@@ -36,9 +36,10 @@ bool isMath(const CallInst &Call, const TargetLibraryInfo &TLI) {
   const Function *Callee = Call.getCalledFunction();
   LibFunc Known = NotLibFunc;
   return Callee && Call.getType()->isFPOrFPVectorTy() &&
-         none_of(
-             Call.args(),
-             [](const Use &Each) { return Each->getType()->isPointerTy(); }) &&
+         none_of(Call.args(),
+                 [](const Use &Argument) {
+                   return Argument->getType()->isPointerTy();
+                 }) &&
          Callee->isDeclaration() &&
          (TLI.getLibFunc(*Callee, Known) ||
           Callee->getName().starts_with("_ZGV") ||
@@ -66,9 +67,9 @@ bool divides(const Instruction &I) {
 
 class LegalityAnalysis {
 public:
-  LegalityAnalysis(ReplayLegality &Into, Analyses &A)
-      : Into(Into), L(Into.L), A(A), F(*L.getHeader()->getParent()), Works(F),
-        Layout(F.getParent()->getDataLayout()) {}
+  LegalityAnalysis(ReplayLegality &Legality, Analyses &A)
+      : Legality(Legality), L(Legality.L), A(A), F(*L.getHeader()->getParent()),
+        Works(F), Layout(F.getParent()->getDataLayout()) {}
 
   /// Returns why the loop cannot be replayed, or an empty string.
   std::string run() {
@@ -80,22 +81,22 @@ public:
       for (Instruction &I : *Block)
         if (std::string Why = sort(I); !Why.empty())
           return Why;
-    Into.BackEdges = backEdges();
+    Legality.BackEdges = backEdges();
     if (!L.getExitingBlock() || !L.getExitBlock() ||
-        isa<SCEVCouldNotCompute>(Into.BackEdges) ||
+        isa<SCEVCouldNotCompute>(Legality.BackEdges) ||
         !compat::expander<SCEVExpander>(A.SE).isSafeToExpandAt(
-            Into.BackEdges, L.getLoopPreheader()->getTerminator()))
+            Legality.BackEdges, L.getLoopPreheader()->getTerminator()))
       return "its trip count is not known when it starts, so a variant might "
              "not end where it does";
     if (!findSteering())
       return "its branches depend on its data, so a variant would take other "
              "paths";
     findValues();
-    if (!all_of(Into.Inputs, [](const Value *Each) {
-          return fitsRegisters(Each->getType());
+    if (!all_of(Legality.Inputs, [](const Value *Input) {
+          return fitsRegisters(Input->getType());
         }))
       return OddType.str();
-    if (!placeSlots() || Into.Inputs.size() > MostInputs)
+    if (!placeSlots() || Legality.Inputs.size() > MostInputs)
       return "it is too large";
     if (!shareSlots())
       return "it loads what it stored a few iterations before, and a variant "
@@ -136,11 +137,11 @@ private:
     const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
     if (isOurs(I) || (Builtin && Builtin->isAssumeLikeIntrinsic() &&
                       I.getType()->isVoidTy())) {
-      Into.Omitted.push_back(&I);
+      Legality.Omitted.push_back(&I);
       return "";
     }
     if (Builtin && Builtin->getIntrinsicID() == Intrinsic::prefetch) {
-      Into.Prefetches.push_back(&I);
+      Legality.Prefetches.push_back(&I);
       return "";
     }
     if (I.isVolatile() || I.isAtomic())
@@ -160,8 +161,8 @@ private:
       return "it has an instruction that a replay cannot repeat";
     }
     bool Fits = fitsRegisters(I.getType()) || I.getType()->isStructTy();
-    return Fits && (Into.Accesses.empty() ||
-                    fitsRegisters(Into.Accesses.back().data()->getType()))
+    return Fits && (Legality.Accesses.empty() ||
+                    fitsRegisters(Legality.Accesses.back().data()->getType()))
                ? ""
                : OddType.str();
   }
@@ -177,23 +178,24 @@ private:
   }
 
   bool addAccess(Instruction &I) {
-    SmallVector<Access, 2> Made = Works.accesses(I);
-    if (Made.size() != 1 || isa<MemIntrinsic>(I))
+    SmallVector<Access, 2> Accessed = Works.accesses(I);
+    if (Accessed.size() != 1 || isa<MemIntrinsic>(I))
       return false;
     MemoryUse Added;
     Added.At = &I;
     Added.Stores = I.getType()->isVoidTy();
     // A store's data is its first operand, except in some target intrinsics.
     Added.Address =
-        Added.Stores ? 1
-                     : find(I.operands(), Made.front().Address) - I.op_begin();
+        Added.Stores
+            ? 1
+            : find(I.operands(), Accessed.front().Address) - I.op_begin();
     Value *Address = I.getOperand(Added.Address);
-    if (Address != Made.front().Address ||
+    if (Address != Accessed.front().Address ||
         Address->getType()->getPointerAddressSpace() != 0)
       return false;
 
     Added.How = Moves::Irregularly;
-    if (!Made.front().Scattered) {
+    if (!Accessed.front().Scattered) {
       const SCEV *Place = A.SE.getSCEV(Address);
       if (A.SE.isLoopInvariant(Place, &L))
         Added.How = Moves::Never;
@@ -201,10 +203,11 @@ private:
         Added.How = Moves::Evenly;
     }
     // A target's gather intrinsic takes a base and then its indices.
-    Added.Index = Made.front().Scattered && !Address->getType()->isVectorTy()
-                      ? I.getOperand(Added.Address + 1)
-                      : indexOf(Address);
-    Into.Accesses.push_back(Added);
+    Added.Index =
+        Accessed.front().Scattered && !Address->getType()->isVectorTy()
+            ? I.getOperand(Added.Address + 1)
+            : indexOf(Address);
+    Legality.Accesses.push_back(Added);
     return true;
   }
 
@@ -213,8 +216,8 @@ private:
     if (!Element)
       return nullptr;
     auto Varying = to_vector(
-        make_filter_range(Element->operand_values(), [&](const Value *Each) {
-          return !L.isLoopInvariant(Each);
+        make_filter_range(Element->operand_values(), [&](const Value *Operand) {
+          return !L.isLoopInvariant(Operand);
         }));
     if (Varying.size() != 1 ||
         !Varying.front()->getType()->isIntOrIntVectorTy() ||
@@ -249,39 +252,39 @@ private:
       for (Instruction &I : *Block) {
         for (Value *Operand : I.operand_values())
           if (isa<Argument, Instruction>(Operand) && L.isLoopInvariant(Operand))
-            Into.Inputs.insert(Operand);
+            Legality.Inputs.insert(Operand);
         if (!isOurs(I) && fitsRegisters(I.getType()) &&
-            any_of(I.users(), [&](User *Each) {
-              return !L.contains(cast<Instruction>(Each));
+            any_of(I.users(), [&](User *User) {
+              return !L.contains(cast<Instruction>(User));
             }))
-          Into.Results.push_back(&I);
+          Legality.Results.push_back(&I);
         if (Steering.contains(&I))
           continue;
         if (divides(I))
-          Into.Divides.push_back(&I);
+          Legality.Divides.push_back(&I);
         if (isa<PHINode>(I) && Block == L.getHeader() &&
             fitsRegisters(I.getType()) &&
             !(A.SE.isSCEVable(I.getType()) &&
               isa<SCEVAddRecExpr>(A.SE.getSCEV(&I))))
-          Into.Carried.push_back(cast<PHINode>(&I));
+          Legality.Carried.push_back(cast<PHINode>(&I));
       }
   }
 
-  uint64_t bytesOf(const MemoryUse &Of) const {
-    return Layout.getTypeStoreSize(Of.data()->getType());
+  uint64_t bytesOf(const MemoryUse &Access) const {
+    return Layout.getTypeStoreSize(Access.data()->getType());
   }
 
   bool placeSlots() {
     uint64_t End = 0;
-    for (MemoryUse &Each : Into.Accesses) {
-      uint64_t Size = PowerOf2Ceil(bytesOf(Each));
-      uint64_t Claimed = isa<LoadInst, StoreInst>(Each.At)
-                             ? getLoadStoreAlignment(Each.At).value()
+    for (MemoryUse &Access : Legality.Accesses) {
+      uint64_t Size = PowerOf2Ceil(bytesOf(Access));
+      uint64_t Claimed = isa<LoadInst, StoreInst>(Access.At)
+                             ? getLoadStoreAlignment(Access.At).value()
                              : format::CacheLineBytes;
-      Each.Slot = alignTo(
+      Access.Slot = alignTo(
           End,
           std::max(Claimed, std::min<uint64_t>(Size, format::CacheLineBytes)));
-      End = Each.Slot + Size;
+      End = Access.Slot + Size;
     }
     return End <= format::SlotsSize;
   }
@@ -289,8 +292,8 @@ private:
   /// A load that waits for a store must still do so in L1. Returns false if one
   /// slot cannot bring that about.
   bool shareSlots() {
-    for (MemoryUse &Load : Into.Accesses)
-      for (const MemoryUse &Store : Into.Accesses) {
+    for (MemoryUse &Load : Legality.Accesses)
+      for (const MemoryUse &Store : Legality.Accesses) {
         if (Load.Stores || !Store.Stores || Load.How != Moves::Evenly ||
             Store.How != Moves::Evenly)
           continue;
@@ -312,7 +315,7 @@ private:
     return true;
   }
 
-  ReplayLegality &Into;
+  ReplayLegality &Legality;
   Loop &L;
   Analyses &A;
   Function &F;

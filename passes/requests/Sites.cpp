@@ -9,14 +9,14 @@ using namespace llvm;
 namespace loopreport {
 
 GlobalVariable *addVariable(Function &Owner, Constant *Value, bool PerThread) {
-  auto *Made =
+  auto *Variable =
       new GlobalVariable(*Owner.getParent(), Value->getType(),
                          /*isConstant=*/false, GlobalValue::InternalLinkage,
                          Value, "loopreport.probe");
-  Made->setThreadLocal(PerThread);
-  Made->setComdat(Owner.getComdat());
-  Made->setAlignment(Align(sizeof(uint64_t)));
-  return Made;
+  Variable->setThreadLocal(PerThread);
+  Variable->setComdat(Owner.getComdat());
+  Variable->setAlignment(Align(sizeof(uint64_t)));
+  return Variable;
 }
 
 GlobalVariable *addSite(Function &Owner, const facts::Probe &Facts,

@@ -20,109 +20,112 @@ using Moves = MemoryUse::Moves;
 /// A function that runs the loop for each recorded entry.
 class Copy {
 public:
-  Copy(const ReplayLegality &Of, StructType *Entry, unsigned VectorBits)
-      : Of(Of), Builder(Entry->getContext()), Hidden(Builder, VectorBits) {
-    Function &Owner = *Of.L.getHeader()->getParent();
+  Copy(const ReplayLegality &Legality, StructType *Entry, unsigned VectorBits)
+      : Legality(Legality), Builder(Entry->getContext()),
+        Hidden(Builder, VectorBits) {
+    Function &Owner = *Legality.L.getHeader()->getParent();
     Type *Pointer = Builder.getPtrTy();
-    Made = Function::Create(
+    VariantFn = Function::Create(
         FunctionType::get(Builder.getVoidTy(),
                           {Pointer, Builder.getInt64Ty(), Pointer}, false),
         GlobalValue::InternalLinkage, "loopreport_variant", Owner.getParent());
-    Made->setComdat(Owner.getComdat());
-    Made->addFnAttr(Attribute::NoUnwind);
-    Made->addFnAttr(Attribute::DisableSanitizerInstrumentation);
+    VariantFn->setComdat(Owner.getComdat());
+    VariantFn->addFnAttr(Attribute::NoUnwind);
+    VariantFn->addFnAttr(Attribute::DisableSanitizerInstrumentation);
     for (StringRef Name : {"target-cpu", "target-features", "tune-cpu",
                            "prefer-vector-width", "min-legal-vector-width"})
       if (Owner.hasFnAttribute(Name))
-        Made->addFnAttr(Owner.getFnAttribute(Name));
+        VariantFn->addFnAttr(Owner.getFnAttribute(Name));
     cloneInto(Entry);
   }
 
-  Function &function() { return *Made; }
+  Function &function() { return *VariantFn; }
 
   void keepResults() {
     Builder.SetInsertPoint(Next, Next->begin());
-    for (Instruction *Each : Of.Results)
-      Hidden.keep(twin(Each));
+    for (Instruction *Result : Legality.Results)
+      Hidden.keep(twin(Result));
   }
 
   void capture() {
-    for (const MemoryUse &Each : Of.Accesses) {
-      Builder.SetInsertPoint(twin(Each.At)->getNextNode());
-      Builder.CreateAlignedStore(twin(Each.data()),
-                                 slot(Made->getArg(2), Each.Slot), Align());
+    for (const MemoryUse &Access : Legality.Accesses) {
+      Builder.SetInsertPoint(twin(Access.At)->getNextNode());
+      Builder.CreateAlignedStore(twin(Access.data()),
+                                 slot(VariantFn->getArg(2), Access.Slot),
+                                 Align());
     }
   }
 
   void moveToL1(bool KeepsChains) {
-    erase(Of.Prefetches);
+    erase(Legality.Prefetches);
     Builder.SetInsertPoint(&*header()->getFirstInsertionPt());
     // Otherwise the loads would be moved out of the loop.
-    Value *Slots = Hidden.hide(Made->getArg(2));
-    for (const MemoryUse &Each : Of.Accesses) {
-      if (Each.How == Moves::Never && KeepsChains)
+    Value *Slots = Hidden.hide(VariantFn->getArg(2));
+    for (const MemoryUse &Access : Legality.Accesses) {
+      if (Access.How == Moves::Never && KeepsChains)
         continue;
-      Instruction *At = twin(Each.At);
+      Instruction *At = twin(Access.At);
       Builder.SetInsertPoint(At);
-      Value *Address = slot(
-          Slots, KeepsChains ? Each.SharedSlot.value_or(Each.Slot) : Each.Slot);
+      Value *Address =
+          slot(Slots, KeepsChains ? Access.SharedSlot.value_or(Access.Slot)
+                                  : Access.Slot);
       // An irregular access still waits for its address.
-      if (Each.How == Moves::Irregularly) {
-        Value *Index = indexOf(Each);
+      if (Access.How == Moves::Irregularly) {
+        Value *Index = indexOf(Access);
         Value *Zero = Builder.CreateAnd(Index, zeroOf(Index->getType()));
         if (Index->getType()->isVectorTy() ==
-            At->getOperand(Each.Address)->getType()->isVectorTy())
+            At->getOperand(Access.Address)->getType()->isVectorTy())
           Address = Builder.CreateGEP(Builder.getInt8Ty(), Address, Zero);
         else
-          At->setOperand(Each.Address + 1, Zero);
+          At->setOperand(Access.Address + 1, Zero);
       }
-      At->setOperand(Each.Address, Address);
+      At->setOperand(Access.Address, Address);
     }
   }
 
   void dropAccesses() {
-    erase(Of.Prefetches);
-    for (const MemoryUse &Each : Of.Accesses) {
-      if (Each.How == Moves::Never)
+    erase(Legality.Prefetches);
+    for (const MemoryUse &Access : Legality.Accesses) {
+      if (Access.How == Moves::Never)
         continue;
-      Instruction *At = twin(Each.At);
+      Instruction *At = twin(Access.At);
       Builder.SetInsertPoint(At);
-      if (Each.How == Moves::Irregularly)
-        Hidden.keep(indexOf(Each));
-      if (Each.Stores)
+      if (Access.How == Moves::Irregularly)
+        Hidden.keep(indexOf(Access));
+      if (Access.Stores)
         Hidden.keep(At->getOperand(0));
       else
-        At->replaceAllUsesWith(Hidden.hide(captured(Each)));
+        At->replaceAllUsesWith(Hidden.hide(captured(Access)));
       At->eraseFromParent();
     }
   }
 
   void dropArithmetic() {
-    bool Indexes = any_of(Of.Accesses, [](const MemoryUse &Each) {
-      return Each.How == Moves::Irregularly;
+    bool Indexes = any_of(Legality.Accesses, [](const MemoryUse &Access) {
+      return Access.How == Moves::Irregularly;
     });
-    for (const MemoryUse &Each : Of.Accesses) {
-      Instruction *At = twin(Each.At);
+    for (const MemoryUse &Access : Legality.Accesses) {
+      Instruction *At = twin(Access.At);
       Builder.SetInsertPoint(At->getNextNode());
-      if (!Each.Stores)
+      if (!Access.Stores)
         Hidden.keep(At);
       // An integer that is stored may come back as an index.
-      else if (!Indexes || Each.data()->getType()->isFPOrFPVectorTy())
-        At->setOperand(0, captured(Each));
+      else if (!Indexes || Access.data()->getType()->isFPOrFPVectorTy())
+        At->setOperand(0, captured(Access));
     }
     // The math functions, whose only effect is on errno.
-    for (BasicBlock *Block : Of.L.blocks())
+    for (BasicBlock *Block : Legality.L.blocks())
       for (Instruction &I : *Block)
         if (isa<CallInst>(I) && !isa<IntrinsicInst>(I) &&
-            !is_contained(Of.Omitted, &I)) {
+            !is_contained(Legality.Omitted, &I)) {
           cast<CallInst>(twin(&I))->setDoesNotAccessMemory();
           cast<CallInst>(twin(&I))->addFnAttr(Attribute::WillReturn);
         }
   }
 
   void cutChains() {
-    for (PHINode *Each : Of.Carried) {
-      auto *Phi = cast<PHINode>(twin(Each));
+    for (PHINode *Carried : Legality.Carried) {
+      auto *Phi = cast<PHINode>(twin(Carried));
       for (BasicBlock *From : Phi->blocks())
         if (From != Start) {
           Builder.SetInsertPoint(From->getTerminator());
@@ -130,21 +133,21 @@ public:
         }
     }
     Builder.SetInsertPoint(&*header()->getFirstInsertionPt());
-    for (PHINode *Each : Of.Carried) {
-      auto *Phi = cast<PHINode>(twin(Each));
+    for (PHINode *Carried : Legality.Carried) {
+      auto *Phi = cast<PHINode>(twin(Carried));
       Phi->replaceAllUsesWith(
           Hidden.hide(Phi->getIncomingValueForBlock(Start)));
     }
   }
 
   void dropDivides() {
-    for (Instruction *Each : Of.Divides) {
-      Instruction *At = twin(Each);
+    for (Instruction *Divide : Legality.Divides) {
+      Instruction *At = twin(Divide);
       Builder.SetInsertPoint(At);
-      Value *By = At->getOperand(isa<CallInst>(At) ? 0 : 1);
+      Value *Divisor = At->getOperand(isa<CallInst>(At) ? 0 : 1);
       At->replaceAllUsesWith(Builder.CreateBinOp(
           At->isIntDivRem() ? Instruction::Mul : Instruction::FMul,
-          At->getOperand(0), By));
+          At->getOperand(0), Divisor));
       At->eraseFromParent();
     }
   }
@@ -152,28 +155,28 @@ public:
 private:
   void cloneInto(StructType *Entry) {
     LLVMContext &Context = Builder.getContext();
-    BasicBlock *First = BasicBlock::Create(Context, "", Made);
-    Start = BasicBlock::Create(Context, "", Made);
+    BasicBlock *First = BasicBlock::Create(Context, "", VariantFn);
+    Start = BasicBlock::Create(Context, "", VariantFn);
     Builder.SetInsertPoint(First);
     Builder.CreateBr(Start);
     Builder.SetInsertPoint(Start);
     PHINode *Number = Builder.CreatePHI(Builder.getInt64Ty(), 2);
-    for (auto [Field, Input] : enumerate(Of.Inputs))
+    for (auto [Field, Input] : enumerate(Legality.Inputs))
       Twins[Input] = Builder.CreateAlignedLoad(
           Input->getType(),
-          Builder.CreateGEP(Entry, Made->getArg(0),
+          Builder.CreateGEP(Entry, VariantFn->getArg(0),
                             {Number, Builder.getInt32(Field)}),
           Align());
 
     // This block is made first, since the copied blocks branch into the
     // original loop until they are remapped.
-    Next = BasicBlock::Create(Context, "", Made);
-    Twins[Of.L.getLoopPreheader()] = Start;
-    Twins[Of.L.getExitBlock()] = Next;
+    Next = BasicBlock::Create(Context, "", VariantFn);
+    Twins[Legality.L.getLoopPreheader()] = Start;
+    Twins[Legality.L.getExitBlock()] = Next;
     SmallVector<BasicBlock *> Blocks;
-    for (BasicBlock *Block : Of.L.blocks()) {
+    for (BasicBlock *Block : Legality.L.blocks()) {
       Twins[Block] =
-          Blocks.emplace_back(CloneBasicBlock(Block, Twins, "", Made));
+          Blocks.emplace_back(CloneBasicBlock(Block, Twins, "", VariantFn));
       for (Instruction &I : *Blocks.back()) {
         I.dropDbgRecords();
         I.dropUnknownNonDebugMetadata();
@@ -181,14 +184,14 @@ private:
       }
     }
     remapInstructionsInBlocks(Blocks, Twins);
-    erase(Of.Omitted);
+    erase(Legality.Omitted);
     Builder.CreateBr(header());
 
-    BasicBlock *Last = BasicBlock::Create(Context, "", Made);
+    BasicBlock *Last = BasicBlock::Create(Context, "", VariantFn);
     Builder.SetInsertPoint(Next);
     Value *Done = Builder.CreateAdd(Number, Builder.getInt64(1));
-    Builder.CreateCondBr(Builder.CreateICmpULT(Done, Made->getArg(1)), Start,
-                         Last);
+    Builder.CreateCondBr(Builder.CreateICmpULT(Done, VariantFn->getArg(1)),
+                         Start, Last);
     Number->addIncoming(Builder.getInt64(0), First);
     Number->addIncoming(Done, Next);
     ReturnInst::Create(Context, Last);
@@ -202,11 +205,13 @@ private:
   Instruction *twin(Instruction *Original) {
     return cast<Instruction>(Twins[Original]);
   }
-  BasicBlock *header() { return cast<BasicBlock>(Twins[Of.L.getHeader()]); }
+  BasicBlock *header() {
+    return cast<BasicBlock>(Twins[Legality.L.getHeader()]);
+  }
 
   void erase(ArrayRef<Instruction *> Originals) {
-    for (Instruction *Each : Originals) {
-      Instruction *At = twin(Each);
+    for (Instruction *Original : Originals) {
+      Instruction *At = twin(Original);
       if (!At->use_empty())
         At->replaceAllUsesWith(Constant::getNullValue(At->getType()));
       At->eraseFromParent();
@@ -229,7 +234,7 @@ private:
     Value *&Zero = Zeros[Like];
     if (!Zero) {
       IRBuilder<>::InsertPointGuard Back(Builder);
-      Builder.SetInsertPoint(Made->getEntryBlock().getTerminator());
+      Builder.SetInsertPoint(VariantFn->getEntryBlock().getTerminator());
       Zero = Hidden.hide(Constant::getNullValue(Like));
     }
     return Zero;
@@ -245,15 +250,15 @@ private:
       return Known.emplace_back(
           static_cast<Value *>(Known[Known.size() - MostOfAType]));
     IRBuilder<>::InsertPointGuard Back(Builder);
-    Builder.SetInsertPoint(Made->getEntryBlock().getTerminator());
+    Builder.SetInsertPoint(VariantFn->getEntryBlock().getTerminator());
     return Known.emplace_back(Builder.CreateAlignedLoad(
-        Moved, slot(Made->getArg(2), Use.Slot), Align()));
+        Moved, slot(VariantFn->getArg(2), Use.Slot), Align()));
   }
 
-  const ReplayLegality &Of;
+  const ReplayLegality &Legality;
   IRBuilder<> Builder;
   Opaque Hidden;
-  Function *Made = nullptr;
+  Function *VariantFn = nullptr;
   /// The blocks before and after the loop.
   BasicBlock *Start = nullptr;
   BasicBlock *Next = nullptr;
@@ -262,53 +267,55 @@ private:
   DenseMap<Type *, SmallVector<Value *>> Captured;
 };
 
-bool hasChain(const ReplayLegality &Of) {
-  return !Of.Carried.empty() || any_of(Of.Accesses, [](const MemoryUse &Each) {
-    return Each.SharedSlot || (Each.Stores && Each.How == Moves::Never);
-  });
+bool hasChain(const ReplayLegality &Legality) {
+  return !Legality.Carried.empty() ||
+         any_of(Legality.Accesses, [](const MemoryUse &Access) {
+           return Access.SharedSlot ||
+                  (Access.Stores && Access.How == Moves::Never);
+         });
 }
 
 } // namespace
 
-Function *makeVariant(const ReplayLegality &Of, Variant Which,
+Function *makeVariant(const ReplayLegality &Legality, Variant Kind,
                       StructType *Entry, FunctionAnalysisManager &Known) {
-  if ((Which == Variant::Unchained && !hasChain(Of)) ||
-      (Which == Variant::Undivided && Of.Divides.empty()) ||
-      (Which == Variant::AccessesOnly && Of.Accesses.empty()))
+  if ((Kind == Variant::Unchained && !hasChain(Legality)) ||
+      (Kind == Variant::Undivided && Legality.Divides.empty()) ||
+      (Kind == Variant::AccessesOnly && Legality.Accesses.empty()))
     return nullptr;
   uint64_t VectorBits =
-      Known.getResult<TargetIRAnalysis>(*Of.L.getHeader()->getParent())
+      Known.getResult<TargetIRAnalysis>(*Legality.L.getHeader()->getParent())
           .getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
-  Copy Made(Of, Entry, std::max<uint64_t>(VectorBits, 128));
-  if (Which != Variant::AccessesOnly)
-    Made.keepResults();
-  switch (Which) {
+  Copy Clone(Legality, Entry, std::max<uint64_t>(VectorBits, 128));
+  if (Kind != Variant::AccessesOnly)
+    Clone.keepResults();
+  switch (Kind) {
   case Variant::Capture:
-    Made.capture();
+    Clone.capture();
     break;
   case Variant::Original:
     break;
   case Variant::InL1:
-    Made.moveToL1(/*KeepsChains=*/true);
+    Clone.moveToL1(/*KeepsChains=*/true);
     break;
   case Variant::ArithmeticOnly:
-    Made.dropAccesses();
+    Clone.dropAccesses();
     break;
   case Variant::AccessesOnly:
-    Made.dropArithmetic();
+    Clone.dropArithmetic();
     break;
   case Variant::Unchained:
-    Made.moveToL1(/*KeepsChains=*/false);
-    Made.cutChains();
+    Clone.moveToL1(/*KeepsChains=*/false);
+    Clone.cutChains();
     break;
   case Variant::Undivided:
-    Made.moveToL1(/*KeepsChains=*/true);
-    Made.dropDivides();
+    Clone.moveToL1(/*KeepsChains=*/true);
+    Clone.dropDivides();
     break;
   }
-  ADCEPass().run(Made.function(), Known);
-  Known.invalidate(Made.function(), PreservedAnalyses::none());
-  return &Made.function();
+  ADCEPass().run(Clone.function(), Known);
+  Known.invalidate(Clone.function(), PreservedAnalyses::none());
+  return &Clone.function();
 }
 
 } // namespace loopreport

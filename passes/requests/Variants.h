@@ -19,8 +19,8 @@ namespace loopreport {
 
 /// Adds a format::VariantFunction, or returns null if the loop has nothing for
 /// that variant to change. \p Entry has a field for each of the loop's inputs.
-llvm::Function *makeVariant(const ReplayLegality &Of, format::Variant Which,
-                            llvm::StructType *Entry,
+llvm::Function *makeVariant(const ReplayLegality &Legality,
+                            format::Variant Kind, llvm::StructType *Entry,
                             llvm::FunctionAnalysisManager &Known);
 
 } // namespace loopreport

@@ -24,7 +24,7 @@ Position firstPosition(const BasicBlock &Block) {
 std::string statementIn(StringRef Line) {
   Line = Line.split('!').first.ltrim(" \t0123456789");
   StringRef Named = Line.drop_while(
-      [](char Each) { return isAlnum(Each) || Each == '_' || Each == ' '; });
+      [](char Char) { return isAlnum(Char) || Char == '_' || Char == ' '; });
   std::string Text = (Named.consume_front(":") ? Named : Line).lower();
   erase_if(Text, isSpace);
   return Text;

@@ -77,19 +77,19 @@ Role roleByShape(const BranchInst &Test, const Loop &L) {
 bool isConditionByPosition(const BranchInst &Test, const Loop &L,
                            ArrayRef<Position> Statement) {
   const BasicBlock &Exit = *Test.getSuccessor(1);
-  Position Here = positionOf(Test.getParent());
+  Position Position = positionOf(Test.getParent());
   // A statement goes unmarked if it repeats only by a `continue` that leaves a
   // scope. Its keyword still comes before all else.
   if (Statement.empty())
-    return Here == instructionRange(L).front() &&
+    return Position == instructionRange(L).front() &&
            followsFailedCondition(Exit, L);
   if (L.contains(&Exit))
-    return Here == Statement.front() && choosesCleanupExit(Exit.front());
+    return Position == Statement.front() && choosesCleanupExit(Exit.front());
   // An OpenMP loop may have its test at its `for`, and a range-based one at its
   // colon.
-  return Here == Statement.front() ||
-         Here == positionOf(L.getLoopPreheader()) ||
-         (Here == positionOf(closingBranch(L)->getParent()) &&
+  return Position == Statement.front() ||
+         Position == positionOf(L.getLoopPreheader()) ||
+         (Position == positionOf(closingBranch(L)->getParent()) &&
           followsFailedCondition(Exit, L));
 }
 

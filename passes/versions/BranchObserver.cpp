@@ -27,12 +27,12 @@ bool wasCopied(const Ledger &TheLedger, Function &F, NodeId Node) {
 
 BranchObserver::BranchObserver(const ShadowCFG &CFG) {
   for (NodeId Id = ShadowCFG::FirstBlock + 1; Id < CFG.Nodes.size(); ++Id) {
-    const ShadowCFG::Node &Here = CFG.Nodes[Id];
-    if (Here.Effects.empty() || Here.AfterCall || Here.In.size() != 1)
+    const ShadowCFG::Node &Node = CFG.Nodes[Id];
+    if (Node.Effects.empty() || Node.AfterCall || Node.In.size() != 1)
       continue;
     // Blocks that only lead on to it, such as a preheader, do not matter.
     NodeId Side = Id;
-    NodeId Before = Here.In.front();
+    NodeId Before = Node.In.front();
     while (CFG.Nodes[Before].Out.size() == 1 &&
            CFG.Nodes[Before].In.size() == 1 && Before > ShadowCFG::FirstBlock &&
            !CFG.Nodes[Before].Unspeculatable)
@@ -48,20 +48,20 @@ BranchObserver::BranchObserver(const ShadowCFG &CFG) {
 
 void BranchObserver::pinFolded(Ledger &TheLedger, Function &F,
                                ShadowCFG &CFG) const {
-  for (const Guarded &Each : Blocks) {
-    ShadowCFG::Node &Here = CFG.Nodes[Each.Node];
-    NodeId Before = Each.Branching;
-    auto *Point = cast_or_null<Instruction>(Each.Branch);
+  for (const Guarded &Guard : Blocks) {
+    ShadowCFG::Node &Node = CFG.Nodes[Guard.Node];
+    NodeId Before = Guard.Branching;
+    auto *Point = cast_or_null<Instruction>(Guard.Branch);
     // A branch that is as it was still has an edge for the events.
     if (const auto *Branch = cast_or_null<BranchInst>(Point);
         Branch && Branch->isConditional() &&
-        Branch->getCondition() == Each.Condition)
+        Branch->getCondition() == Guard.Condition)
       continue;
     if (!Point && CFG.Nodes[Before].block())
       Point = CFG.Nodes[Before].block()->getTerminator();
-    if (Here.block() || !Point || !Each.Condition ||
+    if (Node.block() || !Point || !Guard.Condition ||
         wasCopied(TheLedger, F, Before) ||
-        !DominatorTree(F).dominates(Each.Condition, Point))
+        !DominatorTree(F).dominates(Guard.Condition, Point))
       continue;
     // The pin must not come after a call that the block's merging brought in.
     if (any_of(*Point->getParent(), mayNotComeBack))
@@ -69,17 +69,17 @@ void BranchObserver::pinFolded(Ledger &TheLedger, Function &F,
 
     // Versions keep their events, which say what code is theirs.
     PinnedEvents Moved;
-    for (const auto &[Id, Value] : Events(Here.Effects))
+    for (const auto &[Id, Value] : Events(Node.Effects))
       if (TheLedger[Id].isLoop() &&
           Value == Effect{Value.Iterations, Value.Entries}) {
         Moved.Trip.set(Id, Value);
-        Here.Effects.set(Id, {});
+        Node.Effects.set(Id, {});
       }
-    bool Inverted = predicateOf(Each.Condition) != Each.Predicate;
-    Moved.Times = Each.IfTrue != Inverted ? PinnedEvents::Rule::IfTrue
-                                          : PinnedEvents::Rule::IfFalse;
+    bool Inverted = predicateOf(Guard.Condition) != Guard.Predicate;
+    Moved.Times = Guard.IfTrue != Inverted ? PinnedEvents::Rule::IfTrue
+                                           : PinnedEvents::Rule::IfFalse;
     if (!Moved.Trip.empty())
-      insertPin(TheLedger, Each.Condition, Point, std::move(Moved));
+      insertPin(TheLedger, Guard.Condition, Point, std::move(Moved));
   }
 }
 

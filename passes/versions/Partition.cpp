@@ -55,12 +55,13 @@ void Partition::listCopies() {
            std::pair(TheLedger[Y].InlinedAt.size(), Y);
   });
   for (TrackedId Id : Loops) {
-    const TrackedLoop &Of = TheLedger[Id];
+    const TrackedLoop &Tracked = TheLedger[Id];
     auto [Index, Fresh] =
-        CopyIndex.try_emplace({Of.Loop, Of.InlinedAt}, Copies.size());
+        CopyIndex.try_emplace({Tracked.Loop, Tracked.InlinedAt}, Copies.size());
     if (Fresh) {
-      Copies.push_back({Of.Loop, Of.InlinedAt, {}, std::nullopt, {}});
-      SmallVector<Around> Outer = copiesAround({Of.Loop->Parent}, Of.InlinedAt);
+      Copies.push_back({Tracked.Loop, Tracked.InlinedAt, {}, std::nullopt, {}});
+      SmallVector<Around> Outer =
+          copiesAround({Tracked.Loop->Parent}, Tracked.InlinedAt);
       if (!Outer.empty())
         Copies.back().Parent = Outer.front().Copy;
     }
@@ -72,61 +73,62 @@ void Partition::listCopies() {
 void Partition::listParts() {
   LoopOwners Owners(TheLedger, CFG, A.LI);
   std::map<std::pair<TrackedId, const Loop *>, unsigned> Index;
-  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &Here) {
-    for (const auto &[Id, Value] : Here) {
-      const std::optional<VersionNotes> &Notes = TheLedger[Id].Version;
-      if (!Notes || Value.Iterations == 0)
-        continue;
-      const Loop *Cycle = Owners.loopAt(Where, Notes->Parent);
-      auto [Found, Fresh] = Index.try_emplace({Id, Cycle}, Parts.size());
-      if (Fresh)
-        addPart(CopyOfTracked[Notes->Parent], Notes->Kind, Id, Cycle);
-      Part &Here = Parts[Found->second];
-      Here.Iterations[Where] = Value.Iterations;
-      if (!Cycle ||
-          (Cycle->contains(CFG.Nodes[Where.From].block()) &&
-           (!Where.To || Cycle->contains(CFG.Nodes[*Where.To].block()))))
-        Here.PerTrip += Value.Iterations;
-      if (Cycle)
-        CycleParts.try_emplace(Cycle, Found->second);
-    }
-  });
+  ShadowCFG::forEachPlace(
+      CFG, [&](ShadowCFG::Place Where, const Events &Effects) {
+        for (const auto &[Id, Value] : Effects) {
+          const std::optional<VersionNotes> &Notes = TheLedger[Id].Version;
+          if (!Notes || Value.Iterations == 0)
+            continue;
+          const Loop *Cycle = Owners.loopAt(Where, Notes->Parent);
+          auto [Found, Fresh] = Index.try_emplace({Id, Cycle}, Parts.size());
+          if (Fresh)
+            addPart(CopyOfTracked[Notes->Parent], Notes->Kind, Id, Cycle);
+          Part &Part = Parts[Found->second];
+          Part.Iterations[Where] = Value.Iterations;
+          if (!Cycle ||
+              (Cycle->contains(CFG.Nodes[Where.From].block()) &&
+               (!Where.To || Cycle->contains(CFG.Nodes[*Where.To].block()))))
+            Part.PerTrip += Value.Iterations;
+          if (Cycle)
+            CycleParts.try_emplace(Cycle, Found->second);
+        }
+      });
 
-  for (auto [Number, Each] : enumerate(Copies))
-    if (const TrackedLoop &Of = TheLedger[Each.TrackedLoops.front()];
-        Each.Parts.empty() && !Of.WhyInexact.empty())
+  for (auto [Number, Copy] : enumerate(Copies))
+    if (const TrackedLoop &Tracked = TheLedger[Copy.TrackedLoops.front()];
+        Copy.Parts.empty() && !Tracked.WhyInexact.empty())
       addPart(Number,
-              Of.Deleted ? VersionKind::Deleted : VersionKind::Unrolled);
+              Tracked.Deleted ? VersionKind::Deleted : VersionKind::Unrolled);
 }
 
-unsigned Partition::addPart(unsigned Of, VersionKind Kind,
+unsigned Partition::addPart(unsigned CopyId, VersionKind Kind,
                             std::optional<TrackedId> Version,
                             const Loop *Cycle) {
-  Parts.push_back({Of, Kind, Version, Cycle, {}, 0});
-  return Copies[Of].Parts.emplace_back(Parts.size() - 1);
+  Parts.push_back({CopyId, Kind, Version, Cycle, {}, 0});
+  return Copies[CopyId].Parts.emplace_back(Parts.size() - 1);
 }
 
 /// Names what the unroller made of a scalar version after discoverVersions().
 void Partition::nameLeftovers() {
   DenseMap<TrackedId, int64_t> LongestTrip;
-  for (const Part &Each : Parts)
-    if (Each.Cycle)
-      LongestTrip[*Each.Version] =
-          std::max(LongestTrip[*Each.Version], Each.PerTrip);
+  for (const Part &Part : Parts)
+    if (Part.Cycle)
+      LongestTrip[*Part.Version] =
+          std::max(LongestTrip[*Part.Version], Part.PerTrip);
 
-  for (auto [Number, Each] : enumerate(Parts)) {
-    if (!Each.Version)
+  for (auto [Number, Part] : enumerate(Parts)) {
+    if (!Part.Version)
       continue;
-    int64_t Longest = LongestTrip.lookup(*Each.Version);
-    bool WasLoop = TheLedger[*Each.Version].Version->Paths.has_value();
-    if (Each.Kind == VersionKind::Scalar && WasLoop) {
-      if (Longest > 1 && (!Each.Cycle || Each.PerTrip < Longest))
-        Each.Kind = VersionKind::Remainder;
-      else if (!Each.Cycle)
-        Each.Kind = Longest == 0 ? VersionKind::Unrolled : VersionKind::Peeled;
+    int64_t Longest = LongestTrip.lookup(*Part.Version);
+    bool WasLoop = TheLedger[*Part.Version].Version->Paths.has_value();
+    if (Part.Kind == VersionKind::Scalar && WasLoop) {
+      if (Longest > 1 && (!Part.Cycle || Part.PerTrip < Longest))
+        Part.Kind = VersionKind::Remainder;
+      else if (!Part.Cycle)
+        Part.Kind = Longest == 0 ? VersionKind::Unrolled : VersionKind::Peeled;
     }
-    if (!Each.Cycle && Each.works())
-      for (ShadowCFG::Place Where : make_first_range(Each.Iterations))
+    if (!Part.Cycle && Part.works())
+      for (ShadowCFG::Place Where : make_first_range(Part.Iterations))
         StraightParts[CFG.Nodes[Where.To.value_or(Where.From)].block()]
             .push_back(Number);
   }
@@ -135,30 +137,30 @@ void Partition::nameLeftovers() {
 /// A memset or memcpy that took the place of a loop's store keeps its position.
 void Partition::findLibraryCalls() {
 
-  auto PartFor = [&](unsigned Of) -> std::optional<unsigned> {
+  auto PartFor = [&](unsigned CopyId) -> std::optional<unsigned> {
     bool Loops = false;
-    for (unsigned Number : Copies[Of].Parts) {
-      Part &Each = Parts[Number];
-      if (Each.Kind == VersionKind::Deleted ||
-          Each.Kind == VersionKind::LibraryCall) {
-        Each.Kind = VersionKind::LibraryCall;
+    for (unsigned Number : Copies[CopyId].Parts) {
+      Part &Part = Parts[Number];
+      if (Part.Kind == VersionKind::Deleted ||
+          Part.Kind == VersionKind::LibraryCall) {
+        Part.Kind = VersionKind::LibraryCall;
         return Number;
       }
-      Loops |= Each.works();
+      Loops |= Part.works();
     }
     if (!Loops)
       return std::nullopt;
-    return addPart(Of, VersionKind::LibraryCall);
+    return addPart(CopyId, VersionKind::LibraryCall);
   };
 
   for (const Instruction &I : instructions(*A.DT.getRoot()->getParent())) {
     if (!isa<MemIntrinsic>(I) || !CFG.firstNode(I.getParent()))
       continue;
     std::optional<unsigned> Now = shareOf(I).Work;
-    for (Around Each : copiesAround(I)) {
-      if (Now && Parts[*Now].Copy == Each.Copy)
+    for (Around Enclosing : copiesAround(I)) {
+      if (Now && Parts[*Now].Copy == Enclosing.Copy)
         break;
-      if (std::optional<unsigned> Found = PartFor(Each.Copy)) {
+      if (std::optional<unsigned> Found = PartFor(Enclosing.Copy)) {
         LibraryCalls[&I] = *Found;
         break;
       }
@@ -191,9 +193,10 @@ void Partition::findPreheaders() {
   }
 }
 
-/// Whether \p I also runs when copy \p Of is not entered, as its guard does.
-bool Partition::bypasses(const Instruction &I, unsigned Of) const {
-  auto Found = Preheaders.find(Of);
+/// Whether \p I also runs when copy \p CopyId is not entered, as its guard
+/// does.
+bool Partition::bypasses(const Instruction &I, unsigned CopyId) const {
+  auto Found = Preheaders.find(CopyId);
   return Found != Preheaders.end() &&
          none_of(Found->second, [&](const BasicBlock *Preheader) {
            return A.DT.dominates(Preheader, I.getParent());
@@ -210,17 +213,17 @@ Partition::copiesAround(const Instruction &I) const {
 }
 
 SmallVector<Partition::Around>
-Partition::copiesAround(Inventory::Membership In,
+Partition::copiesAround(Inventory::Membership Membership,
                         ArrayRef<Position> Calls) const {
   SmallVector<Around> Found;
   while (true) {
-    for (; In.Loop; In = {In.Loop->Parent})
-      if (auto Index = CopyIndex.find({In.Loop, Calls.vec()});
+    for (; Membership.Loop; Membership = {Membership.Loop->Parent})
+      if (auto Index = CopyIndex.find({Membership.Loop, Calls.vec()});
           Index != CopyIndex.end())
-        Found.push_back({Index->second, In.Leaving});
+        Found.push_back({Index->second, Membership.Leaving});
     if (Calls.empty())
       return Found;
-    In = TheLedger.inventory().at(Calls.front());
+    Membership = TheLedger.inventory().at(Calls.front());
     Calls = Calls.drop_front();
   }
 }
@@ -233,12 +236,12 @@ std::optional<unsigned> Partition::cyclePart(const BasicBlock *Block) const {
 }
 
 std::optional<unsigned> Partition::straightPart(const Instruction &I,
-                                                unsigned Of) const {
+                                                unsigned CopyId) const {
   // Where a vector loop is fully unrolled, its final sum makes up for the adds
   // to zero that went with it.
   if (StraightParts.empty() ||
-      (isScaffolding(I, *Copies[Of].Loop) &&
-       (!isPacked(I) || any_of(Copies[Of].Parts, [&](unsigned Number) {
+      (isScaffolding(I, *Copies[CopyId].Loop) &&
+       (!isPacked(I) || any_of(Copies[CopyId].Parts, [&](unsigned Number) {
          return Parts[Number].Cycle && isVector(Parts[Number].Kind);
        }))))
     return std::nullopt;
@@ -249,13 +252,14 @@ std::optional<unsigned> Partition::straightPart(const Instruction &I,
     const BasicBlock *Block = N->getBlock();
     std::optional<unsigned> Cycle = cyclePart(Block);
     if ((Outer && !Parts[*Outer].Cycle->contains(Block)) ||
-        (Cycle && Parts[*Cycle].Copy == Of))
+        (Cycle && Parts[*Cycle].Copy == CopyId))
       break;
     // A vector body and its remainder can end up in one block.
     std::optional<unsigned> Best;
-    if (auto Here = StraightParts.find(Block); Here != StraightParts.end())
-      for (unsigned Number : Here->second)
-        if (Parts[Number].Copy == Of &&
+    if (auto DenseMapIterator = StraightParts.find(Block);
+        DenseMapIterator != StraightParts.end())
+      for (unsigned Number : DenseMapIterator->second)
+        if (Parts[Number].Copy == CopyId &&
             (!Best || (isVector(Parts[*Best].Kind) != Packed &&
                        isVector(Parts[Number].Kind) == Packed)))
           Best = Number;
@@ -265,17 +269,17 @@ std::optional<unsigned> Partition::straightPart(const Instruction &I,
   return std::nullopt;
 }
 
-/// The part of copy \p Of that \p I leads into or out of, or else any of its
-/// parts that has code.
+/// The part of copy \p CopyId that \p I leads into or out of, or else any of
+/// its parts that has code.
 std::optional<unsigned> Partition::nearestPart(const Instruction &I,
-                                               unsigned Of) const {
+                                               unsigned CopyId) const {
   std::optional<unsigned> Any;
-  for (unsigned Number : Copies[Of].Parts) {
-    const Part &Each = Parts[Number];
-    if (Each.Cycle && (A.DT.dominates(Each.Cycle->getHeader(), I.getParent()) ||
-                       A.DT.dominates(I.getParent(), Each.Cycle->getHeader())))
+  for (unsigned Number : Copies[CopyId].Parts) {
+    const Part &Part = Parts[Number];
+    if (Part.Cycle && (A.DT.dominates(Part.Cycle->getHeader(), I.getParent()) ||
+                       A.DT.dominates(I.getParent(), Part.Cycle->getHeader())))
       return Number;
-    if (!Any && Each.works())
+    if (!Any && Part.works())
       Any = Number;
   }
   return Any;
@@ -286,26 +290,27 @@ Partition::Share Partition::shareOf(const Instruction &I) const {
     return {Found->second, std::nullopt};
   std::optional<unsigned> Cycle = cyclePart(I.getParent());
   SmallVector<Around> Chain = copiesAround(I);
-  ArrayRef<Around> Inner = ArrayRef(Chain).take_until(
-      [&](Around Each) { return Cycle && Each.Copy == Parts[*Cycle].Copy; });
+  ArrayRef<Around> Inner = ArrayRef(Chain).take_until([&](Around Enclosing) {
+    return Cycle && Enclosing.Copy == Parts[*Cycle].Copy;
+  });
   // Code from elsewhere that was moved into a loop is that loop's.
   if (Cycle && Inner.size() == Chain.size())
     return {Cycle, Cycle};
 
   std::optional<unsigned> Time;
-  for (Around Each : Inner) {
-    std::optional<unsigned> Work = straightPart(I, Each.Copy);
-    if (!Work && Each.Leaving)
-      Work = nearestPart(I, Each.Copy);
+  for (Around Enclosing : Inner) {
+    std::optional<unsigned> Work = straightPart(I, Enclosing.Copy);
+    if (!Work && Enclosing.Leaving)
+      Work = nearestPart(I, Enclosing.Copy);
     if (Work)
       return {Time ? Time : Work, Work};
-    if (!Time && !bypasses(I, Each.Copy))
-      Time = nearestPart(I, Each.Copy);
+    if (!Time && !bypasses(I, Enclosing.Copy))
+      Time = nearestPart(I, Enclosing.Copy);
     // A vector loop's final sum is no work of its body, nor of the one around
     // it.
-    if (isPacked(I) && any_of(Copies[Each.Copy].Parts, [&](unsigned Number) {
-          return isVector(Parts[Number].Kind);
-        }))
+    if (isPacked(I) &&
+        any_of(Copies[Enclosing.Copy].Parts,
+               [&](unsigned Number) { return isVector(Parts[Number].Kind); }))
       return {Time ? Time : Cycle, std::nullopt};
   }
   return {Time ? Time : Cycle, Cycle};

@@ -62,7 +62,7 @@ private:
     bool Leaving;
   };
 
-  unsigned addPart(unsigned Of, facts::VersionKind Kind,
+  unsigned addPart(unsigned CopyId, facts::VersionKind Kind,
                    std::optional<TrackedId> Version = std::nullopt,
                    const llvm::Loop *Cycle = nullptr);
   void listCopies();
@@ -70,16 +70,16 @@ private:
   void nameLeftovers();
   void findLibraryCalls();
   void findPreheaders();
-  bool bypasses(const llvm::Instruction &I, unsigned Of) const;
+  bool bypasses(const llvm::Instruction &I, unsigned CopyId) const;
   /// The copies that the position of \p I lies in, innermost first.
   llvm::SmallVector<Around> copiesAround(const llvm::Instruction &I) const;
-  llvm::SmallVector<Around> copiesAround(Inventory::Membership In,
+  llvm::SmallVector<Around> copiesAround(Inventory::Membership Membership,
                                          llvm::ArrayRef<Position> Calls) const;
   std::optional<unsigned> cyclePart(const llvm::BasicBlock *Block) const;
   std::optional<unsigned> straightPart(const llvm::Instruction &I,
-                                       unsigned Of) const;
+                                       unsigned CopyId) const;
   std::optional<unsigned> nearestPart(const llvm::Instruction &I,
-                                      unsigned Of) const;
+                                      unsigned CopyId) const;
 
   const Ledger &TheLedger;
   const ShadowCFG &CFG;

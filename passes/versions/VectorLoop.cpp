@@ -13,9 +13,9 @@ namespace {
 
 /// The first integer phi is the canonical one.
 const PHINode *indexOf(const Loop &Cycle) {
-  for (const PHINode &Each : Cycle.getHeader()->phis())
-    if (Each.getType()->isIntegerTy())
-      return &Each;
+  for (const PHINode &Phi : Cycle.getHeader()->phis())
+    if (Phi.getType()->isIntegerTy())
+      return &Phi;
   return nullptr;
 }
 
@@ -40,47 +40,47 @@ std::optional<ElementCount> fewestLanes(ArrayRef<BasicBlock *> Blocks) {
   std::optional<ElementCount> Fewest;
   for (const BasicBlock *Block : Blocks)
     for (const Instruction &I : *Block)
-      if (const auto *Of = dyn_cast<VectorType>(
+      if (const auto *Vector = dyn_cast<VectorType>(
               isa<StoreInst>(I) ? I.getOperand(0)->getType() : I.getType());
-          Of &&
-          (!Fewest || ElementCount::isKnownLT(Of->getElementCount(), *Fewest)))
-        Fewest = Of->getElementCount();
+          Vector && (!Fewest || ElementCount::isKnownLT(
+                                    Vector->getElementCount(), *Fewest)))
+        Fewest = Vector->getElementCount();
   return Fewest;
 }
 
 VectorLoop readLoop(BasicBlock &Body, const LoopInfo &LI) {
-  VectorLoop Made;
-  Made.Cycle = LI.isLoopHeader(&Body) ? LI.getLoopFor(&Body) : nullptr;
-  Made.Before = Made.Cycle ? Made.Cycle->getLoopPredecessor()
-                           : Body.getSinglePredecessor();
-  Made.IsEpilogue = Body.getName().starts_with("vec.epilog");
-  Made.RunsOnce =
-      !Made.Cycle || match(Made.Cycle->getLoopLatch()->getTerminator(),
-                           m_Br(m_One(), m_BasicBlock(), m_BasicBlock()));
-  Made.MayStop =
-      Made.Cycle && match(Made.Cycle->getLoopLatch()->getTerminator(),
-                          m_Br(m_LogicalOr(m_Value(), m_Value()),
-                               m_BasicBlock(), m_BasicBlock()));
-  Made.Blocks.insert(&Body);
-  for (size_t Index = 0; Index < Made.Blocks.size(); ++Index)
-    for (BasicBlock *Next : successors(Made.Blocks[Index])) {
+  VectorLoop Vector;
+  Vector.Cycle = LI.isLoopHeader(&Body) ? LI.getLoopFor(&Body) : nullptr;
+  Vector.Before = Vector.Cycle ? Vector.Cycle->getLoopPredecessor()
+                               : Body.getSinglePredecessor();
+  Vector.IsEpilogue = Body.getName().starts_with("vec.epilog");
+  Vector.RunsOnce =
+      !Vector.Cycle || match(Vector.Cycle->getLoopLatch()->getTerminator(),
+                             m_Br(m_One(), m_BasicBlock(), m_BasicBlock()));
+  Vector.MayStop =
+      Vector.Cycle && match(Vector.Cycle->getLoopLatch()->getTerminator(),
+                            m_Br(m_LogicalOr(m_Value(), m_Value()),
+                                 m_BasicBlock(), m_BasicBlock()));
+  Vector.Blocks.insert(&Body);
+  for (size_t Index = 0; Index < Vector.Blocks.size(); ++Index)
+    for (BasicBlock *Next : successors(Vector.Blocks[Index])) {
       if (!Next->getName().contains("middle.")) {
-        Made.Blocks.insert(Next);
+        Vector.Blocks.insert(Next);
         continue;
       }
       // A minimum or maximum goes back to the scalar loop at the first NaN.
       if (Value *Test = nullptr;
           match(Next->getTerminator(),
                 m_Br(m_Value(Test), m_BasicBlock(), m_BasicBlock())))
-        Made.MayStop |= !isa<Constant, ICmpInst>(Test);
+        Vector.MayStop |= !isa<Constant, ICmpInst>(Test);
       const BasicBlock *Only = Next->getSingleSuccessor();
-      Made.RunsToTheEnd =
+      Vector.RunsToTheEnd =
           Only ? !Only->getName().contains("scalar.ph") &&
                      !Only->getName().starts_with("vec.epilog")
                : match(Next->getTerminator(),
                        m_Br(m_One(), m_BasicBlock(), m_BasicBlock()));
     }
-  return Made;
+  return Vector;
 }
 
 } // namespace
@@ -114,8 +114,8 @@ std::optional<ElementCount> VectorLoop::step(ElementCount Reported) const {
 
 Value *VectorLoop::lastIteration(IRBuilder<> &Builder) const {
   auto IsAtHand = [&](Value *Bound) {
-    auto *Made = dyn_cast_or_null<Instruction>(Bound);
-    return Bound && !(Made && Blocks.contains(Made->getParent()));
+    auto *Definition = dyn_cast_or_null<Instruction>(Bound);
+    return Bound && !(Definition && Blocks.contains(Definition->getParent()));
   };
   // A mask that is carried round is first made before the loop.
   for (BasicBlock *Block : {Before, Blocks.front()})
@@ -159,7 +159,7 @@ Value *VectorLoop::iterations(ElementCount Step, IRBuilder<> &Builder) const {
 
 Vectorized readVectorized(BasicBlock &Preheader, const LoopInfo &LI,
                           function_ref<bool(const BasicBlock *)> IsNew) {
-  Vectorized Made;
+  Vectorized Result;
   SetVector<BasicBlock *> Reached;
   Reached.insert(&Preheader);
   for (size_t Index = 0; Index < Reached.size(); ++Index)
@@ -167,17 +167,17 @@ Vectorized readVectorized(BasicBlock &Preheader, const LoopInfo &LI,
       if (!IsNew(Next) || !Reached.insert(Next))
         continue;
       StringRef Name = Next->getName();
-      Made.Checked |= Name.contains("memcheck") || Name.contains("scevcheck");
-      Made.LeavesEarly |= Name.contains("early.exit");
-      Made.RoundsUp |= any_of(*Next, [](const Instruction &I) {
+      Result.Checked |= Name.contains("memcheck") || Name.contains("scevcheck");
+      Result.LeavesEarly |= Name.contains("early.exit");
+      Result.RoundsUp |= any_of(*Next, [](const Instruction &I) {
         return I.getName().starts_with("n.rnd.up") ||
                match(&I, m_Intrinsic<Intrinsic::get_active_lane_mask>());
       });
       if (Name.rtrim("0123456789").ends_with("vector.body"))
-        Made.LeavesEarly |=
-            Made.Loops.emplace_back(readLoop(*Next, LI)).MayStop;
+        Result.LeavesEarly |=
+            Result.Loops.emplace_back(readLoop(*Next, LI)).MayStop;
     }
-  return Made;
+  return Result;
 }
 
 } // namespace loopreport

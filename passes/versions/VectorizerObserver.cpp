@@ -90,16 +90,16 @@ void VectorizerObserver::onRemark(const DiagnosticInfoIROptimization &Remark) {
   // A remark keeps no more of its place than the line and the file's name.
   TrackedLoop &Version = TheLedger[*Scalar.Version];
   Position Where = Version.Loop->Begin;
-  DiagnosticLocation Said = Remark.getLocation();
+  DiagnosticLocation Location = Remark.getLocation();
   if (const auto *Block = dyn_cast<BasicBlock>(Remark.getCodeRegion());
-      Block && Said.isValid())
+      Block && Location.isValid())
     for (const auto &[Member, Header] : Headers)
       if (Header == Found->first)
         for (const Instruction &I : *cast<BasicBlock>(Member))
           if (Position Here = Position::of(I.getDebugLoc());
-              Here.Line != 0 && Here.Line == Said.getLine() &&
-              Here.Column == Said.getColumn() &&
-              Here.File->getFilename() == Said.getRelativePath())
+              Here.Line != 0 && Here.Line == Location.getLine() &&
+              Here.Column == Location.getColumn() &&
+              Here.File->getFilename() == Location.getRelativePath())
             Where = Here;
   Version.Version->Remarks.push_back(
       {Remark.getRemarkName().str(), Remark.getMsg(), Where});
@@ -109,15 +109,15 @@ void VectorizerObserver::finish() {
   Listener.reset();
   ShadowCFG &Old = *TheLedger.stateOf(F)->CFG;
   SmallPtrSet<const BasicBlock *, 32> Kept;
-  for (const ShadowCFG::Node &Each : Old.Nodes)
-    Kept.insert(Each.block());
+  for (const ShadowCFG::Node &Node : Old.Nodes)
+    Kept.insert(Node.block());
   auto IsNew = [&](const BasicBlock *Block) { return !Kept.contains(Block); };
   if (none_of(make_pointer_range(F), IsNew) && Old.describes(F))
     return;
   DominatorTree DT(F);
   LoopInfo LI(DT);
 
-  std::vector<std::pair<const ScalarLoop *, Vectorized>> Made;
+  std::vector<std::pair<const ScalarLoop *, Vectorized>> Widened;
   for (const ScalarLoop &Scalar : make_second_range(Scalars)) {
     if (!Scalar.Top || Scalar.Reported.isZero())
       continue;
@@ -131,11 +131,11 @@ void VectorizerObserver::finish() {
     else if (!Old.Nodes[*Scalar.Top].block())
       moveHeaderLabel(*Scalar.Top, New);
     if (!New.Loops.empty())
-      Made.emplace_back(&Scalar, std::move(New));
+      Widened.emplace_back(&Scalar, std::move(New));
   }
 
   transfer(TheLedger, {&F}, traitsOf("LoopVectorizePass"));
-  for (const auto &[Scalar, New] : Made)
+  for (const auto &[Scalar, New] : Widened)
     recordVectorLoops(*Scalar, New, LI);
   if (!TheLedger.stateOf(F)->CFG->describes(F))
     transfer(TheLedger, {&F}, {});
@@ -145,8 +145,8 @@ void VectorizerObserver::moveHeaderLabel(NodeId Top, const Vectorized &New) {
   ShadowCFG::Node &Gone = TheLedger.stateOf(F)->CFG->Nodes[Top];
   Gone.Effects = {};
   Gone.Out = {{Top, {}}};
-  for (const VectorLoop &Each : New.Loops)
-    TheLedger.label(Top, *Each.Blocks.front());
+  for (const VectorLoop &Vector : New.Loops)
+    TheLedger.label(Top, *Vector.Blocks.front());
 }
 
 void VectorizerObserver::recordVectorLoops(const ScalarLoop &Scalar,
@@ -160,18 +160,19 @@ void VectorizerObserver::recordVectorLoops(const ScalarLoop &Scalar,
     std::optional<ElementCount> Step = Vector.step(Scalar.Reported);
     int64_t Least = Step ? Step->getKnownMinValue() : 1;
     Events Trip = Scalar.Trip;
-    VersionNotes *Made = nullptr;
+    VersionNotes *NewNotes = nullptr;
     if (Scalar.Version) {
-      TrackedId Fresh = TheLedger.add(TheLedger[*Scalar.Version]);
-      Made = &*TheLedger[Fresh].Version;
-      Made->Kind = Scalar.Lanes == 1   ? VersionKind::Scalar
-                   : Vector.IsEpilogue ? VersionKind::Epilogue
-                                       : VersionKind::Vector;
+      TrackedId NewVersion = TheLedger.add(TheLedger[*Scalar.Version]);
+      NewNotes = &*TheLedger[NewVersion].Version;
+      NewNotes->Kind = Scalar.Lanes == 1   ? VersionKind::Scalar
+                       : Vector.IsEpilogue ? VersionKind::Epilogue
+                                           : VersionKind::Vector;
       // The epilogue is never interleaved.
-      Made->Lanes = Vector.IsEpilogue ? Least : Scalar.Lanes;
+      NewNotes->Lanes = Vector.IsEpilogue ? Least : Scalar.Lanes;
       if (Scalar.Lanes != 1)
-        Made->Paths = Vector.Cycle ? countPaths(*Vector.Cycle, LI) : 1;
-      Trip.set(CFG.TrackedLoops.emplace_back(Fresh), Trip.get(*Scalar.Version));
+        NewNotes->Paths = Vector.Cycle ? countPaths(*Vector.Cycle, LI) : 1;
+      Trip.set(CFG.TrackedLoops.emplace_back(NewVersion),
+               Trip.get(*Scalar.Version));
       Trip.set(*Scalar.Version, {});
     }
 
@@ -180,13 +181,13 @@ void VectorizerObserver::recordVectorLoops(const ScalarLoop &Scalar,
                      any_of(New.Loops, std::mem_fn(&VectorLoop::RunsToTheEnd)));
     bool Exact = Followed && (Pins == Pinning::Needless ||
                               pinLanes(Scalar, New, Vector, *Step, Trip));
-    if (Made)
-      Made->HidesLanes = !Exact && (Vector.RunsToTheEnd || New.LeavesEarly);
+    if (NewNotes)
+      NewNotes->HidesLanes = !Exact && (Vector.RunsToTheEnd || New.LeavesEarly);
     StringRef Why =
         Followed && Pins == Pinning::Forbidden ? WhyMasked : WhyInexact;
-    for (const auto &[Id, Each] : Trip) {
-      CFG.Nodes[*Top].Effects.append(Id, Each.repeated(Least));
-      if (!Exact || Each.Inexact)
+    for (const auto &[Id, Effect] : Trip) {
+      CFG.Nodes[*Top].Effects.append(Id, Effect.repeated(Least));
+      if (!Exact || Effect.Inexact)
         TheLedger.markInexact(CFG.Nodes[*Top].Effects, Id, Why);
     }
   }

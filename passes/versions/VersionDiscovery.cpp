@@ -46,11 +46,11 @@ DenseMap<const Loop *, TrackedId> discoverVersions(Ledger &TheLedger,
   WorkAnalysis Works(F);
 
   std::map<std::pair<TrackedId, const Loop *>, TrackedId> Versions;
-  auto Open = [&](TrackedId Of, VersionNotes Notes) {
-    TrackedLoop Fresh = TheLedger[Of];
-    Notes.Parent = Of;
-    Fresh.Version = std::move(Notes);
-    return CFG.TrackedLoops.emplace_back(TheLedger.add(std::move(Fresh)));
+  auto Open = [&](TrackedId Parent, VersionNotes Notes) {
+    TrackedLoop Tracked = TheLedger[Parent];
+    Notes.Parent = Parent;
+    Tracked.Version = std::move(Notes);
+    return CFG.TrackedLoops.emplace_back(TheLedger.add(std::move(Tracked)));
   };
   auto SourceOf = [&](const Loop *L) {
     std::optional<TrackedId> Owner = Owners.owner(L);
@@ -90,8 +90,8 @@ DenseMap<const Loop *, TrackedId> discoverVersions(Ledger &TheLedger,
     Looping.insert(*Owner);
   }
 
-  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, Events &Here) {
-    for (const auto &[Id, Value] : Events(Here)) {
+  ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, Events &Effects) {
+    for (const auto &[Id, Value] : Events(Effects)) {
       if (Value.Iterations == 0 || !TheLedger[Id].isLoop() ||
           Listed.contains(Id))
         continue;
@@ -111,15 +111,15 @@ DenseMap<const Loop *, TrackedId> discoverVersions(Ledger &TheLedger,
       if (Kind == VersionKind::Unrolled && Value.TakesStart &&
           (repeatsWithinEntry(CFG, Where, Id) || openmp::isUntiedTask(F)))
         Kind = VersionKind::Scalar;
-      Here.set(Version->second, Effect::iterations(Value.Iterations));
+      Effects.set(Version->second, Effect::iterations(Value.Iterations));
       if (Value.Inexact)
-        Here.append(Version->second, Effect::inexact());
+        Effects.append(Version->second, Effect::inexact());
     }
   });
   for (TrackedId Id : CFG.TrackedLoops)
     if (std::optional<CountingCall> &Call = TheLedger[Id].Call)
-      for (const auto &[Of, Value] : Events(Call->Trip))
-        if (auto Version = Versions.find({Of, nullptr});
+      for (const auto &[Parent, Value] : Events(Call->Trip))
+        if (auto Version = Versions.find({Parent, nullptr});
             Version != Versions.end())
           Call->Trip.set(Version->second, Effect::iterations(Value.Iterations));
   settleEntries(CFG);

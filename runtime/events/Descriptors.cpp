@@ -57,17 +57,17 @@ void Descriptors::beforeOpening() {
 
 bool Descriptors::afterOpening() {
   bool Fit = true;
-  bool Listed = forEachEvent([&](Entry Each) {
-    if (Each.Id <= NewestBefore)
+  bool Listed = forEachEvent([&](Entry Entry) {
+    if (Entry.Id <= NewestBefore)
       return;
     Fit = Count < Capacity;
     if (!Fit)
       return;
-    sys(SYS_fcntl, Each.Fd, F_SETFD, FD_CLOEXEC);
+    sys(SYS_fcntl, Entry.Fd, F_SETFD, FD_CLOEXEC);
     unsigned Place = Count++;
-    for (; Place > 0 && Entries[Place - 1].Id > Each.Id; --Place)
+    for (; Place > 0 && Entries[Place - 1].Id > Entry.Id; --Place)
       Entries[Place] = Entries[Place - 1];
-    Entries[Place] = Each;
+    Entries[Place] = Entry;
     ++Held;
   });
   return Listed && Fit;
@@ -86,9 +86,9 @@ bool Descriptors::read(RawCount *Counts) const {
 }
 
 void Descriptors::close() {
-  for (const Entry &Each : std::span(Entries, Count))
-    if (Each.isIntact())
-      sys(SYS_close, Each.Fd);
+  for (const Entry &Entry : std::span(Entries, Count))
+    if (Entry.isIntact())
+      sys(SYS_close, Entry.Fd);
   Held -= Count;
   Count = 0;
 }

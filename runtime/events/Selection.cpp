@@ -72,9 +72,9 @@ void forgetEvents() {
 }
 
 bool isChosen(const char *Name) {
-  for (const char *Each = Names.data(); Each != Names.data() + Names.size();
-       Each += length(Each) + 1)
-    if (equalBytes(Each, Name, length(Name) + 1))
+  for (const char *Listed = Names.data(); Listed != Names.data() + Names.size();
+       Listed += length(Listed) + 1)
+    if (equalBytes(Listed, Name, length(Name) + 1))
       return true;
   return false;
 }
@@ -152,22 +152,22 @@ void choose() {
 }
 
 bool load() {
-  const papi::Loader *With = dynamicLoader();
+  const papi::Loader *Loader = dynamicLoader();
   if (samplingFrequency() == 0)
     refuse() << "they are read at each sample, and sampling is off";
-  else if (!With)
+  else if (!Loader)
     refuse() << "a static program cannot load PAPI";
   else if (threadSanitizer)
     refuse() << "PAPI cannot be read safely under ThreadSanitizer";
-  else if (With->Find(RTLD_DEFAULT, "PAPI_library_init"))
+  else if (Loader->Find(RTLD_DEFAULT, "PAPI_library_init"))
     refuse() << "the program uses PAPI itself";
-  else if (const char *Reason = Chosen.Papi.load(*With, papiPath()))
+  else if (const char *Reason = Chosen.Papi.load(*Loader, papiPath()))
     refuse() << "cannot load PAPI (" << Reason << "); " << papi::HowToInstall;
   else if (Stack = mapZeroed<SideStack>(); !Stack)
     refuse() << "out of memory";
   // The program's next dlerror must not find one of ours.
-  if (With)
-    With->LastError();
+  if (Loader)
+    Loader->LastError();
   return Stack != nullptr;
 }
 

@@ -62,9 +62,9 @@ void catchSignals() {
 /// Line starts as in `7f12a000-7f12b000 rw-s`.
 bool protectIfShared(const char *Line, uintptr_t Spared) {
   uintptr_t Bounds[2] = {};
-  for (uintptr_t &Each : Bounds)
+  for (uintptr_t &Bound : Bounds)
     for (char Digit = *Line++; Digit != '-' && Digit != ' '; Digit = *Line++)
-      Each = Each * 16 + (Digit <= '9' ? Digit - '0' : Digit - 'a' + 10);
+      Bound = Bound * 16 + (Digit <= '9' ? Digit - '0' : Digit - 'a' + 10);
   return Line[1] != 'w' || Line[3] != 's' || Bounds[0] == Spared ||
          sys(SYS_mprotect, Bounds[0], Bounds[1] - Bounds[0], PROT_READ) == 0;
 }
@@ -119,17 +119,17 @@ void runChild(void *Data) {
   uint64_t EndNs = cpuNs() + PatienceNs;
   for (unsigned Round = 0;
        Round < LeastRounds || (Round < MostRounds && cpuNs() < EndNs); ++Round)
-    for (unsigned Each = 1; Each < NumVariants; ++Each) {
-      if (!Variants[Each])
+    for (unsigned Index = 1; Index < NumVariants; ++Index) {
+      if (!Variants[Index])
         continue;
       uint64_t BeganNs = cpuNs();
       uint64_t Began = machine::orderedTicks();
-      Variants[Each](Work.Entries, Result.Entries, Work.Slots);
+      Variants[Index](Work.Entries, Result.Entries, Work.Slots);
       uint64_t Ticks = machine::orderedTicks() - Began;
       uint64_t Cycles =
           std::max<uint64_t>(cyclesOnCpu(Ticks, cpuNs() - BeganNs), 1);
-      Result.Cycles[Each] =
-          Round ? std::min(Result.Cycles[Each], Cycles) : Cycles;
+      Result.Cycles[Index] =
+          Round ? std::min(Result.Cycles[Index], Cycles) : Cycles;
     }
   leave(ReplayOutcome::Timed);
 }
@@ -162,8 +162,8 @@ void timeVariants(const ReplaySite &Site, const void *Entries,
     Work->Result = toPointer<ReplayRecord>(Shared);
     Work->Result->Entries = Result.Entries;
     Result.Outcome = forkAndWait(*Work);
-    for (unsigned Each = 0; Each < NumVariants; ++Each)
-      Result.Cycles[Each] = Work->Result->Cycles[Each];
+    for (unsigned Index = 0; Index < NumVariants; ++Index)
+      Result.Cycles[Index] = Work->Result->Cycles[Index];
     unmap(Work->Result);
   }
   unmap(Work);

@@ -108,36 +108,36 @@ InstancesRecord *findRecord(const InstancesSite &Site) {
   if (!Slot)
     return nullptr;
   uint64_t Sum = checksum(0, Site.Facts, Site.FactsSize);
-  for (const KnownRecord &Each : knownRecords())
-    if (Each.Record && Each.Slot == Slot && Each.FactsSum == Sum &&
-        Each.Generation == Generation)
-      return Each.Record;
+  for (const KnownRecord &KnownRecord : knownRecords())
+    if (KnownRecord.Record && KnownRecord.Slot == Slot &&
+        KnownRecord.FactsSum == Sum && KnownRecord.Generation == Generation)
+      return KnownRecord.Record;
 
   uint32_t Index = KnownCount++;
-  auto *Made = static_cast<InstancesRecord *>(
+  auto *Record = static_cast<InstancesRecord *>(
       Index < MaxRecords
           ? storage::allocate(sizeof(InstancesRecord) +
                               Site.Streams * sizeof(StreamRecord) +
                               Site.FactsSize)
           : nullptr);
-  if (!Made)
+  if (!Record)
     return nullptr;
-  Made->Streams = Site.Streams;
-  copyBytes(streamsOf(*Made) + Site.Streams, Site.Facts, Site.FactsSize);
-  storage::publish(Made, ChunkKind::Instances);
+  Record->Streams = Site.Streams;
+  copyBytes(streamsOf(*Record) + Site.Streams, Site.Facts, Site.FactsSize);
+  storage::publish(Record, ChunkKind::Instances);
   Known[Index].Slot = Slot;
   Known[Index].FactsSum = Sum;
   Known[Index].Generation = Generation;
-  Known[Index].Record = Made;
-  return Made;
+  Known[Index].Record = Record;
+  return Record;
 }
 
 void addStream(StreamRecord &To, uint64_t Start, int64_t Step, uint64_t Trips) {
   To.Alignments[std::countr_zero(Start | 1U << LineBits)] += Trips;
-  for (auto &Each : To.Steps)
-    if (Each.Trips == 0 || Each.Bytes == Step) {
-      Each.Bytes = Step;
-      Each.Trips += Trips;
+  for (auto &Known : To.Steps)
+    if (Known.Trips == 0 || Known.Bytes == Step) {
+      Known.Bytes = Step;
+      Known.Trips += Trips;
       return;
     }
 }
@@ -146,8 +146,9 @@ void addStream(StreamRecord &To, uint64_t Start, int64_t Step, uint64_t Trips) {
 
 void restartInstances(bool InChild) {
   ++Generation;
-  for (KnownRecord &Each : knownRecords())
-    if (InstancesRecord *Old = Each.Record.exchange(nullptr); Old && !InChild)
+  for (KnownRecord &KnownRecord : knownRecords())
+    if (InstancesRecord *Old = KnownRecord.Record.exchange(nullptr);
+        Old && !InChild)
       Old->Void = 1;
   if (InChild)
     KnownCount = 0;
@@ -195,9 +196,9 @@ loopreport_leave_v1(const InstancesSite *Site, ThreadState *State,
 
   va_list Values;
   va_start(Values, Trips);
-  for (StreamRecord &Each : std::span(streamsOf(*Record), Site->Streams)) {
+  for (StreamRecord &Stream : std::span(streamsOf(*Record), Site->Streams)) {
     uint64_t Start = va_arg(Values, uint64_t);
-    addStream(Each, Start, va_arg(Values, int64_t), Trips);
+    addStream(Stream, Start, va_arg(Values, int64_t), Trips);
   }
   va_end(Values);
 }

@@ -63,23 +63,23 @@ Stretch *Stretch::of(ReplaySite &Site) {
     return static_cast<Stretch *>(Known);
 
   SignalBlock Block;
-  Stretch *Made = ensureStarted() ? mapZeroed<Stretch>() : nullptr;
-  if (!Made)
+  Stretch *Created = ensureStarted() ? mapZeroed<Stretch>() : nullptr;
+  if (!Created)
     return nullptr;
-  Made->MadeIn = Generation;
-  Made->Busy = true;
-  if (!State.compare_exchange_strong(Known, Made)) {
-    unmap(Made);
+  Created->MadeIn = Generation;
+  Created->Busy = true;
+  if (!State.compare_exchange_strong(Known, Created)) {
+    unmap(Created);
     return static_cast<Stretch *>(Known);
   }
-  Made->Stored = static_cast<ReplayRecord *>(
+  Created->Stored = static_cast<ReplayRecord *>(
       storage::allocate(sizeof(ReplayRecord) + Site.FactsSize));
-  if (Made->Stored) {
-    copyBytes(Made->Stored + 1, Site.Facts, Site.FactsSize);
-    storage::publish(Made->Stored, ChunkKind::Replay);
-    Made->Busy = false;
+  if (Created->Stored) {
+    copyBytes(Created->Stored + 1, Site.Facts, Site.FactsSize);
+    storage::publish(Created->Stored, ChunkKind::Replay);
+    Created->Busy = false;
   }
-  return Made;
+  return Created;
 }
 
 void Stretch::arrive(const ReplaySite &Site, int64_t &Due, const void *Entry,

@@ -93,10 +93,10 @@ void FastTimer::start(long Thread, uint64_t NowNs, bool LikelyBrief) {
     renew(NowNs);
 }
 
-bool FastTimer::isDue(Trigger By, uint64_t NowNs) const {
+bool FastTimer::isDue(Trigger Cause, uint64_t NowNs) const {
   // A new event at a tick would leave out the period that is under way. That is
   // done only if the event has fallen silent, as `prctl` can make it.
-  bool AwaitsEvent = runs() && By == Trigger::Tick;
+  bool AwaitsEvent = runs() && Cause == Trigger::Tick;
   return NowNs >= RenewAtNs + (AwaitsEvent ? 2 * PeriodNs + TickNs : 0);
 }
 
@@ -172,7 +172,7 @@ uint64_t FastTimer::weighTick(bool IsEcho) {
                   CatchUp * std::exchange(NewSystemNs, 0));
 }
 
-uint64_t FastTimer::weigh(Trigger By, const ucontext_t &Context,
+uint64_t FastTimer::weigh(Trigger Cause, const ucontext_t &Context,
                           uint64_t ElapsedNs) {
   UnchargedNs += ElapsedNs;
   // A signal that came due while we handled the last one is of our own time.
@@ -180,7 +180,7 @@ uint64_t FastTimer::weigh(Trigger By, const ucontext_t &Context,
   bool IsEcho = std::exchange(LastAddress, Address) == Address &&
                 ElapsedNs < ShortestPeriodNs / 4;
   uint64_t Ns = 0;
-  if (By == Trigger::Tick)
+  if (Cause == Trigger::Tick)
     Ns = weighTick(IsEcho);
   else if (!IsEcho)
     Ns = std::min(UnchargedNs, PeriodNs);

@@ -26,7 +26,7 @@ public:
   void start(long Tid, uint64_t NowNs, bool LikelyBrief);
 
   /// Whether `renew` should follow this signal.
-  bool isDue(Trigger By, uint64_t NowNs) const;
+  bool isDue(Trigger Cause, uint64_t NowNs) const;
   /// Goes on with a new period, if the thread can have an event.
   void renew(uint64_t NowNs);
 
@@ -40,7 +40,7 @@ public:
 
   /// Takes the time since the last signal. Returns the time that this one
   /// stands for; 0 if it is no sample.
-  uint64_t weigh(Trigger By, const ucontext_t &Context, uint64_t ElapsedNs);
+  uint64_t weigh(Trigger Cause, const ucontext_t &Context, uint64_t ElapsedNs);
 
   /// The time in the kernel that no tick has found.
   uint64_t missedNs() const;

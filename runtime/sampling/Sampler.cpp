@@ -88,10 +88,10 @@ void Sampler::renew(uint64_t NowNs) {
     changeSampleTimer(Timer, timerPeriodNs());
 }
 
-uint64_t Sampler::weigh(Trigger By, const ucontext_t &Context,
+uint64_t Sampler::weigh(Trigger Cause, const ucontext_t &Context,
                         uint64_t ElapsedNs) {
   uint64_t Ns = ElapsedNs;
-  if (!ticksWaitForSystemCalls() && By == Trigger::Tick) {
+  if (!ticksWaitForSystemCalls() && Cause == Trigger::Tick) {
     uint64_t NowNs = readClock(threadClock(Tid, CpuClock::User));
     Ns = std::min(Ns, NowNs - std::exchange(UserNs, NowNs));
   }
@@ -103,10 +103,10 @@ uint64_t Sampler::weigh(Trigger By, const ucontext_t &Context,
     return Ns;
   }
   uint64_t MissedNs = Fast.missedNs();
-  Ns = Fast.weigh(By, Context, ElapsedNs);
+  Ns = Fast.weigh(Cause, Context, ElapsedNs);
   if (Ticks) {
     Ticks->MissedNs += Fast.missedNs() - std::min(MissedNs, Ticks->MissedNs);
-    if (By == Trigger::Tick && machine::endsSystemCall(Context))
+    if (Cause == Trigger::Tick && machine::endsSystemCall(Context))
       Ticks->SystemCallNs += Ns;
   }
   return Ns;
@@ -135,8 +135,9 @@ uint32_t Sampler::charge(const ucontext_t &Context, uint64_t Ns,
   return Node;
 }
 
-uint32_t Sampler::sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
-                         uint64_t MostNs, format::ThreadRecord &Record) {
+uint32_t Sampler::sample(Trigger Cause, const ucontext_t &Context,
+                         uint64_t NowNs, uint64_t MostNs,
+                         format::ThreadRecord &Record) {
   uint64_t ElapsedNs = std::min(NowNs - LastNs, MostNs);
   LastNs = NowNs;
   // A signal that was held back says nothing of where the time went.
@@ -149,8 +150,8 @@ uint32_t Sampler::sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
         format::ChunkKind::TickSamples,
         format::TickSamplesRecord{Record.Id, Fast.whyNotRunning(), 0, 0, 0});
 
-  uint32_t Node = charge(Context, weigh(By, Context, ElapsedNs), Record);
-  bool Renews = HasTimer && Fast.isDue(By, NowNs);
+  uint32_t Node = charge(Context, weigh(Cause, Context, ElapsedNs), Record);
+  bool Renews = HasTimer && Fast.isDue(Cause, NowNs);
   if (Renews)
     renew(NowNs);
   // Our own time, which may include copying a library, is no loop's.

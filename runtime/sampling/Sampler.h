@@ -34,7 +34,7 @@ public:
 
   /// Charges the time since the last sample, but at most MostNs, to the
   /// interrupted stack. Returns that stack's node.
-  uint32_t sample(Trigger By, const ucontext_t &Context, uint64_t NowNs,
+  uint32_t sample(Trigger Cause, const ucontext_t &Context, uint64_t NowNs,
                   uint64_t MostNs, format::ThreadRecord &Record);
 
   /// Forgets the samples so far.
@@ -46,7 +46,7 @@ public:
 private:
   void startTimer();
   uint64_t timerPeriodNs() const;
-  uint64_t weigh(Trigger By, const ucontext_t &Context, uint64_t ElapsedNs);
+  uint64_t weigh(Trigger Cause, const ucontext_t &Context, uint64_t ElapsedNs);
   uint32_t charge(const ucontext_t &Context, uint64_t Ns,
                   format::ThreadRecord &Record);
   void renew(uint64_t NowNs);

@@ -114,7 +114,7 @@ bool findImage(uintptr_t Address, Image &Out) {
 }
 
 void forEachImage(void (*Visit)(const Image &, void *Data), void *Data) {
-  auto Each = [&](const dl_phdr_info &Info) {
+  auto VisitOne = [&](const dl_phdr_info &Info) {
     for (const SegmentHeader &Segment :
          std::span(Info.dlpi_phdr, Info.dlpi_phnum)) {
       if (Segment.p_type != PT_LOAD)
@@ -126,10 +126,10 @@ void forEachImage(void (*Visit)(const Image &, void *Data), void *Data) {
   };
   dl_iterate_phdr(
       [](dl_phdr_info *Info, size_t /*Size*/, void *Callback) {
-        (*static_cast<decltype(Each) *>(Callback))(*Info);
+        (*static_cast<decltype(VisitOne) *>(Callback))(*Info);
         return 0;
       },
-      &Each);
+      &VisitOne);
 }
 
 } // namespace loopreport::rt

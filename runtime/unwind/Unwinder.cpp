@@ -56,32 +56,32 @@ const Unwinder::CachedRules *Unwinder::rulesFor(uintptr_t Address,
 }
 
 /// Cfa is 0 while it is itself being worked out.
-bool Unwinder::resolve(Rule How, uintptr_t Cfa, CheckedMemory &Memory,
+bool Unwinder::resolve(Rule Rule, uintptr_t Cfa, CheckedMemory &Memory,
                        uintptr_t &Out) {
-  switch (How.Where) {
+  switch (Rule.Where) {
   case Place::Unchanged:
   case Place::Undefined:
     Out = 0;
     return Cfa != 0;
   case Place::AtCfa:
-    return Memory.read(Cfa + How.Operand, Out);
+    return Memory.read(Cfa + Rule.Operand, Out);
   case Place::IsCfa:
-    Out = Cfa + How.Operand;
+    Out = Cfa + Rule.Operand;
     return true;
   case Place::IsRegister:
-    Out = Regs.Value[How.Register] + How.Operand;
+    Out = Regs.Value[Rule.Register] + Rule.Operand;
     return true;
   case Place::AtExpression:
   case Place::IsExpression:
     break;
   }
   std::optional<uintptr_t> Value =
-      evaluate(Cursor(Loaded.UnwindIndex + How.Operand, Loaded.End),
+      evaluate(Cursor(Loaded.UnwindIndex + Rule.Operand, Loaded.End),
                Cfa != 0 ? std::optional(Cfa) : std::nullopt, Regs, Memory);
   if (!Value)
     return false;
   Out = *Value;
-  return How.Where == Place::IsExpression || Memory.read(Out, Out);
+  return Rule.Where == Place::IsExpression || Memory.read(Out, Out);
 }
 
 Unwinder::StepResult Unwinder::stepOut(const CachedRules &Entry,

@@ -55,7 +55,7 @@ private:
 
   bool add(Frame New);
   const CachedRules *rulesFor(uintptr_t Address, uint32_t Module);
-  bool resolve(Rule How, uintptr_t Cfa, CheckedMemory &Memory, uintptr_t &Out);
+  bool resolve(Rule Rule, uintptr_t Cfa, CheckedMemory &Memory, uintptr_t &Out);
   StepResult stepOut(const CachedRules &Entry, CheckedMemory &Memory);
 
   Image Loaded;
