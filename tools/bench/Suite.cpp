@@ -66,25 +66,19 @@ void readSettings(Section &From, Settings &Into) {
   if (From.has("min_samples"))
     Into.MostSamples = std::max(Into.MostSamples, Into.LeastSamples);
   Into.LeastSamples = std::min(Into.LeastSamples, Into.MostSamples);
-  From.read("precision",
-            [&](const Node &Value) { Into.PrecisionPct = share(Value); });
-  From.read("threshold",
-            [&](const Node &Value) { Into.ThresholdPct = share(Value); });
-  From.read("drift", [&](const Node &Value) { Into.DriftPct = share(Value); });
-  From.read("budget",
-            [&](const Node &Value) { Into.BudgetSeconds = seconds(Value); });
-  From.read("timeout", [&](const Node &Value) {
-    if ((Into.TimeoutSeconds = seconds(Value)) == 0)
-      refuse(Value, "expected more than 0 seconds");
-  });
-  From.read("cpus", [&](const Node &Value) { Into.Cpus = cpuList(Value); });
+  From.read("precision", Into.PrecisionPct, share);
+  From.read("threshold", Into.ThresholdPct, share);
+  From.read("drift", Into.DriftPct, share);
+  From.read("budget", Into.BudgetSeconds, seconds);
+  From.read("timeout", Into.TimeoutSeconds, positiveSeconds);
+  From.read("cpus", Into.Cpus, cpuList);
   From.read("env", [&](const Node &Value) {
     for (const auto &[Name, Text] : variables(Value))
       Into.Variables[Name] = Text;
   });
 }
 
-/// To guess a direction would turn the gate around.
+/// The direction is never guessed, since a wrong guess would invert the gate.
 void readDirection(Section &From, Purpose Use, Metric &Into) {
   // Google Benchmark defines these two as the rate of work done.
   if (Into.From == Metric::Source::GoogleBenchmark &&
@@ -93,8 +87,7 @@ void readDirection(Section &From, Purpose Use, Metric &Into) {
   else if (isCostUnit(Into.Unit))
     Into.Better = Direction::Lower;
   From.read("better", [&](const Node &Value) {
-    Into.Better = oneOf(Node(StringRef(text(Value)).lower()),
-                        {"higher", "lower"}) == "higher"
+    Into.Better = oneOfAnyCase(Value, {"higher", "lower"}) == "higher"
                       ? Direction::Higher
                       : Direction::Lower;
   });
@@ -193,7 +186,7 @@ Expected<Suite> readSuite(StringRef Path, Purpose Use,
   SmallString<256> Folder(sys::path::parent_path(Path));
   std::ignore = sys::fs::make_absolute(Folder);
   Made.Folder = Folder.str();
-  Source From = {Path.str(), {}, {}, /*IsStrict=*/true};
+  Source From = {Path.str(), {}, {}, FileKind::Suite};
   if (Error Failure = readYaml(Path, [&](const Node &Document) {
         Section Top(From, Document);
         Settings Common;
@@ -217,15 +210,13 @@ Expected<Suite> readSuite(StringRef Path, Purpose Use,
     return Failure;
 
   for (const auto &[Key, Text] : Overrides)
-    try {
-      Source Typed = {"", {{Key, Node(Text)}}, {}};
-      Section One(Typed, Node());
-      for (Benchmark &Each : Made.Benchmarks)
-        readSettings(One, Each.How);
-    } catch (const YAML::Exception &Fault) {
-      return createStringError("--" +
-                               StringRef(Fault.msg).split("--set ").second);
-    }
+    if (Error Failure = catchRefusal("", [&] {
+          Source Typed = {"", {{Key, Node(Text)}}, {}, FileKind::Suite, "--"};
+          Section One(Typed, Node());
+          for (Benchmark &Each : Made.Benchmarks)
+            readSettings(One, Each.How);
+        }))
+      return Failure;
   return Made;
 }
 

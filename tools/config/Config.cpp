@@ -4,11 +4,10 @@
 
 #include "tools/config/Document.h"
 #include "tools/config/Names.h"
-#include "tools/config/Values.h"
+#include "tools/config/Section.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
@@ -162,164 +161,117 @@ void readReference(Config &Into, const Node &Value) {
       find(Names, oneOf(Value, Names)) - Names.begin());
 }
 
-/// A variant's variables go over those of the file.
+/// A variant's variables replace those of the same name at the top level.
 void overlay(Table &Into, Table Given) {
   Given.merge(Into);
   Into = std::move(Given);
 }
 
-template <auto Member, auto Parse> void set(Config &Into, const Node &Value) {
-  if constexpr (std::is_invocable_v<decltype(Member), Config &>)
-    Into.*Member = Parse(Value);
-  else if constexpr (std::is_invocable_v<decltype(Member), profile::Series &>)
-    Into.Series.*Member = Parse(Value);
-  else
-    Into.Record.*Member = Parse(Value);
+/// Reads the keys that each variant may set for itself.
+void readRunKeys(Section &From, Config &Into) {
+  SmallVector<StringRef> Ignored;
+  SplitString(IgnoredKeys, Ignored);
+  From.accept(Ignored);
+  for (const std::string &Key : From.keys()) {
+    Into.Lines[Key] = From.line(Key);
+    if (is_contained(Ignored, Key))
+      Into.Ignored.push_back(Key);
+  }
+  profile::RunRecord &Record = Into.Record;
+  From.read("binary", Into.Binary);
+  From.read("run_command", Into.RunCommand);
+  From.read("mpi_command", Into.MpiCommand);
+  From.read("pinning_command", Into.PinningCommand);
+  From.read("number_processes", Into.Processes, count<>);
+  From.read("number_nodes", Into.Nodes, count<>);
+  From.read("base_run_name", Into.Name);
+  From.read("environment_variables",
+            [&](const Node &Value) { overlay(Record.Set, variables(Value)); });
+  From.read("run_directory", Into.RunDirectory);
+  From.read("dataset", Into.Dataset);
+  From.read("dataset_handler", Into.CopiesDataset, copies);
+  From.read("batch_script", Into.BatchScript);
+  From.read("batch_command", Into.BatchCommand);
+  From.read("script_variables", [&](const Node &Value) {
+    overlay(Into.ScriptVariables, variables(Value));
+  });
+  From.read("profile_start", Into.StartSeconds, startSeconds);
+  From.read("additional_hwc", Into.Counters, counters);
+  From.read("external_libraries", Record.ExternalLibraries, libraries);
+  From.read("custom_categories", Record.Categories, categories);
+  From.read("included_areas", Record.Included, areas);
+  From.read("excluded_areas", Record.Excluded, areas);
+  From.read("thread_filter_threshold", Record.LeastThreadPct, percentage);
+  From.read("object_coverage_threshold", Record.LeastCoveragePct, percentage);
+  From.read("filter", Record.Filter, loopFilter);
+  From.read("filter_decan", Record.ReplayFilter, loopFilter);
+  From.read("maximal_path_number", Record.MostPaths, count<>);
+  From.read("optimizer_loop_count", Record.AdvisedLoops, count<>);
 }
 
-struct Key {
-  StringLiteral Name;
-  void (*Read)(Config &, const Node &);
-};
-
-using profile::RunRecord;
-constexpr Key Keys[] = {
-    {"binary", set<&Config::Binary, text>},
-    {"run_command", set<&Config::RunCommand, text>},
-    {"mpi_command", set<&Config::MpiCommand, text>},
-    {"pinning_command", set<&Config::PinningCommand, text>},
-    {"number_processes", set<&Config::Processes, count<>>},
-    {"number_nodes", set<&Config::Nodes, count<>>},
-    {"base_run_name", set<&Config::Name, text>},
-    {"environment_variables",
-     [](Config &Into, const Node &Value) {
-       overlay(Into.Record.Set, variables(Value));
-     }},
-    {"run_directory", set<&Config::RunDirectory, text>},
-    {"dataset", set<&Config::Dataset, text>},
-    {"dataset_handler", set<&Config::CopiesDataset, copies>},
-    {"batch_script", set<&Config::BatchScript, text>},
-    {"batch_command", set<&Config::BatchCommand, text>},
-    {"script_variables",
-     [](Config &Into, const Node &Value) {
-       overlay(Into.ScriptVariables, variables(Value));
-     }},
-    {"profile_start", set<&Config::StartSeconds, startSeconds>},
-    {"additional_hwc", set<&Config::Counters, counters>},
-    {"external_libraries", set<&RunRecord::ExternalLibraries, libraries>},
-    {"custom_categories", set<&RunRecord::Categories, categories>},
-    {"included_areas", set<&RunRecord::Included, areas>},
-    {"excluded_areas", set<&RunRecord::Excluded, areas>},
-    {"thread_filter_threshold", set<&RunRecord::LeastThreadPct, percentage>},
-    {"object_coverage_threshold",
-     set<&RunRecord::LeastCoveragePct, percentage>},
-    {"filter", set<&RunRecord::Filter, loopFilter>},
-    {"filter_decan", set<&RunRecord::ReplayFilter, loopFilter>},
-    {"maximal_path_number", set<&RunRecord::MostPaths, count<>>},
-    {"optimizer_loop_count", set<&RunRecord::AdvisedLoops, count<>>}};
-
-using profile::Series;
-/// These are of all runs together, so that a variant cannot have its own.
-constexpr Key SeriesKeys[] = {
-    {"repetitions", set<&Config::Repetitions, count<1, MaxMembers>>},
-    {"delay", set<&Config::DelaySeconds, seconds>},
-    {"outliers_count", set<&Series::Outliers, count<0, MaxMembers>>},
-    {"ranges_count", set<&Series::Ranges, count<1, MaxMembers>>},
-    {"base_run_index", set<&Series::BasePlace, count<0>>},
-    {"scalability_reference", readReference},
-    // It is read last, as each variant starts from all the other keys.
-    {"multiruns_params", [](Config &, const Node &) {}}};
-
-/// A variant also takes `envv_NAME` for a variable.
-constexpr Key VariantKeys[] = {
-    {"name", set<&Config::Name, text>},
-    {"omp_num_threads", [](Config &Into, const Node &Value) {
-       Into.Record.Set["OMP_NUM_THREADS"] = utostr(count(Value));
-     }}};
-
-/// Puts Name in front of what Read refuses.
-void readAs(StringRef Name, const Node &At, function_ref<void()> Read) {
-  try {
-    Read();
-  } catch (const YAML::Exception &Fault) {
-    throw YAML::Exception(Fault.mark.is_null() ? At.Mark() : Fault.mark,
-                          Name.str() + ": " + Fault.msg);
-  }
+/// Reads the keys that apply to all runs together.
+void readSeriesKeys(Section &From, Config &Into) {
+  From.read("repetitions", Into.Repetitions, count<1, MaxMembers>);
+  From.read("delay", Into.DelaySeconds, seconds);
+  From.read("outliers_count", Into.Series.Outliers, count<0, MaxMembers>);
+  From.read("ranges_count", Into.Series.Ranges, count<1, MaxMembers>);
+  From.read("base_run_index", Into.Series.BasePlace, count<0>);
+  From.read("scalability_reference",
+            [&](const Node &Value) { readReference(Into, Value); });
 }
 
-void readKey(Config &Into, const Node &KeyNode, const Node &Value,
-             ArrayRef<Key> OwnKeys) {
-  std::string Name = text(KeyNode);
-  auto [First, IsNew] = Into.Lines.try_emplace(Name, KeyNode.Mark().line + 1);
-  if (!IsNew)
-    refuse(KeyNode, formatv("{0} is also on line {1}", Name, First->second));
-
-  SmallVector<StringRef> Known;
-  SplitString(IgnoredKeys, Known);
-  if (is_contained(Known, Name)) {
-    Into.Ignored.push_back(Name);
-    return;
-  }
-  for (const Key &Each : concat<const Key>(Keys, OwnKeys)) {
-    Known.push_back(Each.Name);
-    if (Each.Name != Name)
-      continue;
-    if (!isEmpty(Value))
-      readAs(Name, KeyNode, [&] { Each.Read(Into, Value); });
-    return;
-  }
-  if (any_of(SeriesKeys, [&](const Key &Each) { return Each.Name == Name; }))
-    refuse(KeyNode, Name + " is for all runs; move it to the top level");
-  refuse(KeyNode,
-         "unknown key '" + Name + "'; the nearest is " + nearest(Name, Known));
-}
-
-Config variantOf(const Config &Base, const Node &Entry, size_t Number) {
+Config readVariant(Source &File, const Section &Top, const Config &Base,
+                   const Node &Entry, size_t Number) {
   if (!Entry.IsMap())
     refuse(Entry, "each entry is a table of the keys that differ, such as "
                   "{omp_num_threads: 4}");
-  Config Made = Base;
-  Made.Name = "run_" + utostr(Number);
-  Made.Lines.clear();
-  for (const auto &Each : Entry) {
-    std::string Name = text(Each.first);
-    StringRef Variable = Name;
-    if (Variable.consume_front("envv_") && isName(Variable))
-      Made.Record.Set[Variable.str()] = exactText(Each.second);
-    else
-      readKey(Made, Each.first, Each.second, VariantKeys);
+  Config Variant = Base;
+  Variant.Name = "run_" + utostr(Number);
+  Section From(File, Entry);
+  readRunKeys(From, Variant);
+  From.read("name", Variant.Name);
+  From.read("omp_num_threads", [&](const Node &Value) {
+    Variant.Record.Set["OMP_NUM_THREADS"] = utostr(count(Value));
+  });
+  for (const auto &Member : Entry) {
+    std::string Key = text(Member.first);
+    if (StringRef Name = Key; Name.consume_front("envv_") && isName(Name)) {
+      From.accept({Key});
+      Variant.Record.Set[Name.str()] = exactText(Member.second);
+    } else if (Top.isKnown(Key) && !From.isKnown(Key)) {
+      refuse(Member.first, Key + " is for all runs; move it to the top level");
+    }
   }
-  Made.Lines.insert(Base.Lines.begin(), Base.Lines.end());
-  return Made;
-}
-
-void readVariants(Config &Into, const Node &Value) {
-  constexpr size_t MostVariants = 100;
-  std::vector<Node> Entries = items(Value);
-  if (Entries.size() > MostVariants)
-    refuse(Value, "it takes at most " + Twine(MostVariants) + " entries");
-  std::vector<Config> All;
-  All.reserve(Entries.size());
-  for (const Node &Entry : Entries)
-    All.push_back(variantOf(Into, Entry, All.size() + 1));
-  Into.Variants = std::move(All);
+  From.finish();
+  return Variant;
 }
 
 void readKeys(Config &Into, const Node &Root) {
   if (!Root.IsMap() && !Root.IsNull())
     refuse(Root, "expected keys and values in YAML or JSON, such as "
                  "`binary: ./app`");
-  for (const auto &Entry : Root)
-    readKey(Into, Entry.first, Entry.second, SeriesKeys);
-  for (const auto &Entry : Root)
-    if (std::string Name = text(Entry.first); Name == "multiruns_params")
-      readAs(Name, Entry.first, [&] { readVariants(Into, Entry.second); });
-  for (auto [Name, Number] :
+  Source File = {Into.Path, {}, {}, FileKind::RunConfig};
+  Section Top(File, Root);
+  readRunKeys(Top, Into);
+  readSeriesKeys(Top, Into);
+  // This key is read last, since each variant starts from all the others.
+  Top.read("multiruns_params", [&](const Node &Value) {
+    constexpr size_t MostVariants = 100;
+    if (items(Value).size() > MostVariants)
+      refuse(Value, "it takes at most " + Twine(MostVariants) + " entries");
+    std::vector<Config> Variants;
+    for (const Node &Entry : items(Value))
+      Variants.push_back(
+          readVariant(File, Top, Into, Entry, Variants.size() + 1));
+    Into.Variants = std::move(Variants);
+  });
+  Top.finish();
+  for (auto [Key, Number] :
        {std::pair("base_run_index", Into.Series.BasePlace),
         std::pair("scalability_reference", Into.Series.ReferenceNumber)})
     if (!Into.Variants.empty() && Number > Into.Variants.size())
-      refuse(Root[Name], formatv("{0}: the runs are numbered from 0 to {1}",
-                                 Name, Into.Variants.size()));
+      Top.refuse(Key, "the runs are numbered from 0 to " +
+                          Twine(Into.Variants.size()));
 }
 
 } // namespace

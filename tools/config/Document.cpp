@@ -76,7 +76,8 @@ bool isJson(StringRef Text) {
   return Text.ltrim("\xef\xbb\xbf \t\r\n").starts_with("{");
 }
 
-/// Makes up for what yaml-cpp lacks. UTF-16, which has zero bytes, is its own.
+/// Works around yaml-cpp's gaps. UTF-16, known by its zero bytes, is left
+/// alone.
 std::string prepare(StringRef Saved) {
   if (Saved.contains('\0'))
     return Saved.str();
@@ -110,6 +111,17 @@ std::string explainSyntax(StringRef Text, const YAML::ParserException &Fault) {
          "': " + Cause;
 }
 
+YAML::Node load(const std::string &Text) {
+  try {
+    return onlyDocument(Text);
+  } catch (const YAML::DeepRecursion &) {
+    throw YAML::Exception(YAML::Mark::null_mark(),
+                          "lists or tables are nested too deeply");
+  } catch (const YAML::ParserException &Fault) {
+    throw YAML::Exception(Fault.mark, explainSyntax(Text, Fault));
+  }
+}
+
 } // namespace
 
 Expected<std::string> readFile(StringRef Path) {
@@ -131,18 +143,17 @@ Error readYaml(StringRef Path, function_ref<void(const YAML::Node &)> Read) {
 
 Error parseYaml(StringRef Path, StringRef Saved,
                 function_ref<void(const YAML::Node &)> Read) {
-  std::string Text = prepare(Saved);
+  return catchRefusal(Path, [&] { Read(load(prepare(Saved))); });
+}
+
+Error catchRefusal(StringRef Path, function_ref<void()> Read) {
   try {
-    Read(onlyDocument(Text));
-  } catch (const YAML::DeepRecursion &) {
-    return createStringError(Path + ": lists or tables are nested too deeply");
-  } catch (const YAML::ParserException &Fault) {
-    return createStringError(Path + ":" + Twine(Fault.mark.line + 1) + ": " +
-                             explainSyntax(Text, Fault));
+    Read();
   } catch (const YAML::Exception &Fault) {
     std::string Line =
         Fault.mark.is_null() ? "" : ":" + itostr(Fault.mark.line + 1);
-    return createStringError(Path + Line + ": " + Fault.msg);
+    return createStringError(
+        Path.empty() ? Fault.msg : Path.str() + Line + ": " + Fault.msg);
   }
   return Error::success();
 }

@@ -1,6 +1,8 @@
 //===- Document.h - Reading a YAML or JSON file -----------------*- C++ -*-===//
 //
-// yaml-cpp reads JSON as well, and any Unicode encoding.
+// yaml-cpp reads JSON as well, and any Unicode encoding. It reports faults by
+// exceptions, and so do the callbacks that read its nodes. The functions here
+// turn those into Errors, so no exception goes further.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,9 +28,13 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path);
 llvm::Error readYaml(llvm::StringRef Path,
                      llvm::function_ref<void(const YAML::Node &)> Read);
 
-/// The same for what readFile() gave.
+/// Like readYaml(), for text that has already been read.
 llvm::Error parseYaml(llvm::StringRef Path, llvm::StringRef Saved,
                       llvm::function_ref<void(const YAML::Node &)> Read);
+
+/// Calls Read, which reads values of the file at Path, or of the command line
+/// if Path is empty. A value that it refuses becomes the Error.
+llvm::Error catchRefusal(llvm::StringRef Path, llvm::function_ref<void()> Read);
 
 } // namespace loopreport::config
 

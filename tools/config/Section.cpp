@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <set>
-
 using namespace llvm;
 
 namespace loopreport::config {
@@ -31,8 +29,8 @@ Section::Section(Source &From, const Node &Value, std::string Prefix,
       continue;
     auto [Own, Deeper] = Key.split('.');
     if (Deeper.empty() && Each.Value.IsNull()) {
-      // Of a key that is not there, all that is left to do is to check its
-      // name.
+      // A null override removes the key. If it is absent, finish() still checks
+      // its name.
       if (std::erase_if(Members,
                         [&](const Member &One) { return One.Key == Own; }) == 0)
         Removed.push_back(Own.str());
@@ -58,15 +56,19 @@ void Section::addMembers(const Node &Table, bool IsSet, unsigned Depth) {
                    "`<<` takes at most " + Twine(MostMerged) + " tables");
   for (const Node &Other : reverse(Merged))
     addMembers(Other, IsSet, Depth + 1);
-  std::set<std::string> Seen;
+  std::map<std::string, int> Lines;
   for (const auto &Entry : Table) {
     std::string Key = text(Entry.first);
     if (Key != "<<")
       put({Key, std::make_shared<Node>(Entry.second), Entry.first.Mark(),
            IsSet});
-    if (Seen.insert(Key).second)
+    auto [First, IsNew] = Lines.try_emplace(Key, Entry.first.Mark().line + 1);
+    if (IsNew)
       continue;
-    if (From.IsStrict)
+    if (From.Kind == FileKind::RunConfig)
+      config::refuse(Entry.first,
+                     Key + " is also on line " + itostr(First->second));
+    if (From.Kind == FileKind::Suite)
       refuse(Key, "this key is given twice");
     warn(Key, "this key is given twice, and the last one counts");
   }
@@ -98,11 +100,14 @@ bool Section::isTable(StringRef Key) const {
 void Section::read(StringRef Key, function_ref<void(const Node &)> Read) {
   accept(Key);
   const Member *Found = find(Key);
-  if (!Found || Found->Value->IsNull())
+  bool IsRunConfig = From.Kind == FileKind::RunConfig;
+  if (!Found || (IsRunConfig ? isEmpty(*Found->Value) : Found->Value->IsNull()))
     return;
   try {
     Read(*Found->Value);
   } catch (const YAML::Exception &Fault) {
+    if (IsRunConfig && !Fault.mark.is_null())
+      throw YAML::Exception(Fault.mark, Prefix + Key.str() + ": " + Fault.msg);
     refuse(Key, Fault.msg);
   }
 }
@@ -166,7 +171,7 @@ std::string Section::where(StringRef Key) const {
   const Member *Found = find(Key);
   std::string Name = Prefix + Key.str();
   if (Found && Found->IsSet)
-    return "--set " + Name;
+    return From.OverrideOption + Name;
   return From.Path + (Found ? ":" + itostr(Found->At.line + 1) : "") + ": " +
          Name;
 }
@@ -178,7 +183,7 @@ void Section::refuse(StringRef Key, const Twine &Why) const {
       IsSet   ? YAML::Mark::null_mark()
       : Found ? Found->At
               : Start,
-      ((IsSet ? "--set " : "") + Prefix + Key + ": " + Why).str());
+      ((IsSet ? From.OverrideOption : "") + Prefix + Key + ": " + Why).str());
 }
 
 void Section::warn(StringRef Key, const Twine &Why) {
@@ -200,11 +205,15 @@ void Section::finish() {
                      " needs; set the whole value, or the table around it");
       continue;
     }
+    if (From.Kind == FileKind::RunConfig)
+      throw YAML::Exception(Each.At, "unknown key '" + Each.Key +
+                                         "'; the nearest is " +
+                                         nearest(Each.Key, Known).str());
     std::string Nearest =
         Known.empty()
             ? ""
             : "; the nearest is '" + nearest(Each.Key, Known).str() + "'";
-    if (Each.IsSet || From.IsStrict)
+    if (Each.IsSet || From.Kind == FileKind::Suite)
       refuse(Each.Key, "there is no such key" + Nearest);
     warn(Each.Key, "unknown key, ignored" + Nearest);
   }

@@ -1,7 +1,14 @@
 //===- Section.h - A table of a YAML file, with `--set` ---------*- C++ -*-===//
 //
-// A key that nobody asks for is reported with the nearest that somebody did. As
-// in Values.h, a refusal is an exception, here with the key's whole name.
+// Run configs, suites and sweep files are all read through this class:
+//
+//   From.read("warmup", Into.Warmups, 0, MaxSamples);
+//   From.read("budget", Into.BudgetSeconds, seconds);
+//   From.finish();
+//
+// The keys that the reader asks for are the valid ones, and finish() reports
+// any other with the nearest valid name. As in Values.h, a refusal is an
+// exception, which here starts with the key's full name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,7 +17,7 @@
 
 #include "tools/config/Values.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace loopreport::config {
 
@@ -20,13 +27,24 @@ struct Override {
   Node Value;
 };
 
+enum class FileKind : uint8_t {
+  /// An unknown or repeated key gets a warning.
+  Sweep,
+  /// It is refused.
+  Suite,
+  /// It is refused too. An empty value counts as missing, and a refusal gives
+  /// the line of the value, as one key can hold a long list.
+  RunConfig
+};
+
 /// What the sections of one file share.
 struct Source {
   std::string Path;
   std::vector<Override> Overrides;
   std::vector<std::string> Warnings;
-  /// Whether an unknown or repeated key is refused, not warned of.
-  bool IsStrict = false;
+  FileKind Kind = FileKind::Sweep;
+  /// What a message puts before the key of an override.
+  std::string OverrideOption = "--set ";
 };
 
 class Section {
@@ -39,18 +57,29 @@ public:
   std::vector<std::string> keys() const;
   bool has(llvm::StringRef Key) const { return find(Key) != nullptr; }
   bool isTable(llvm::StringRef Key) const;
+  /// Whether Key has been read or accepted.
+  bool isKnown(llvm::StringRef Key) const {
+    return llvm::is_contained(Asked, Key);
+  }
+  /// The line of a key that the file has, from 1.
+  unsigned line(llvm::StringRef Key) const { return find(Key)->At.line + 1; }
 
   /// Calls Read with the key's value, unless that is missing or null.
   void read(llvm::StringRef Key, llvm::function_ref<void(const Node &)> Read);
-  /// These leave Into alone in that case.
+  /// These leave Into unchanged if the value is missing or null.
+  template <typename T, typename Parser>
+  void read(llvm::StringRef Key, T &Into, Parser Parse) {
+    read(Key, [&](const Node &Value) { Into = Parse(Value); });
+  }
   void read(llvm::StringRef Key, std::string &Into);
   void read(llvm::StringRef Key, bool &Into);
   void read(llvm::StringRef Key, uint64_t &Into, uint64_t Least, uint64_t Most);
   void read(llvm::StringRef Key, std::vector<std::string> &Into);
-  /// Calls Read even if the table is missing, and then sees to unknown keys.
+  /// Calls Read even if the table is missing, and then finishes the table.
   void enter(llvm::StringRef Key, llvm::function_ref<void(Section &)> Read);
   /// The same for each table of a list; one table is a list of one.
   void enterEach(llvm::StringRef Key, llvm::function_ref<void(Section &)> Read);
+  /// Makes Keys valid without reading them.
   void accept(llvm::ArrayRef<llvm::StringRef> Keys);
 
   /// `FILE:LINE: a.b`, or `--set a.b`.
@@ -58,13 +87,13 @@ public:
   [[noreturn]] void refuse(llvm::StringRef Key, const llvm::Twine &Why) const;
   void warn(llvm::StringRef Key, const llvm::Twine &Why);
 
-  /// Warns of the file's unknown keys, and refuses those of `--set`.
+  /// Reports the keys that were never asked for. An override is always refused.
   void finish();
 
 private:
   struct Member {
     std::string Key;
-    /// Assigning to a Node would change the one that it stood for.
+    /// A pointer, since assigning to a YAML::Node changes the document.
     std::shared_ptr<const Node> Value;
     YAML::Mark At;
     bool IsSet;
@@ -76,7 +105,7 @@ private:
 
   Source &From;
   std::string Prefix;
-  /// Stands for a key that is missing.
+  /// The table's position, for messages about a key that is missing.
   YAML::Mark Start;
   std::vector<Member> Members;
   std::vector<std::string> Asked;

@@ -62,6 +62,12 @@ double seconds(const Node &Value) {
   return Seconds;
 }
 
+double positiveSeconds(const Node &Value) {
+  if (seconds(Value) == 0)
+    refuse(Value, "expected more than 0 seconds");
+  return seconds(Value);
+}
+
 double percentage(const Node &Value) {
   std::string Typed = text(Value);
   StringRef Digits = Typed;
@@ -98,6 +104,10 @@ StringRef oneOf(const Node &Value, ArrayRef<StringRef> Words) {
     refuse(Value, "expected one of " + join(Words, ", ") + ", not '" +
                       text(Value) + "'");
   return *Found;
+}
+
+StringRef oneOfAnyCase(const Node &Value, ArrayRef<StringRef> Words) {
+  return oneOf(Node(StringRef(text(Value)).lower()), Words);
 }
 
 void checkFields(const Node &Entry, ArrayRef<StringRef> Fields) {

@@ -20,7 +20,7 @@ namespace loopreport::config {
 using Node = YAML::Node;
 using Table = std::map<std::string, std::string>;
 
-/// Aliases could otherwise make much of a small file.
+/// Without limits, YAML aliases could expand a small file enormously.
 inline constexpr size_t MaxEntries = 1000;
 inline constexpr size_t MaxTextSize = 16 << 10;
 
@@ -33,8 +33,12 @@ std::string text(const Node &Value);
 uint64_t wholeNumber(const Node &Value, uint64_t Least, uint64_t Most);
 /// 2.5 or 2.5s.
 double seconds(const Node &Value);
+double positiveSeconds(const Node &Value);
 double percentage(const Node &Value);
 llvm::StringRef oneOf(const Node &Value, llvm::ArrayRef<llvm::StringRef> Words);
+/// The same in any letter case; Words are in lower case.
+llvm::StringRef oneOfAnyCase(const Node &Value,
+                             llvm::ArrayRef<llvm::StringRef> Words);
 
 /// One value is a list of one. ONE View writes lists as {1: a, 2: b}.
 std::vector<Node> items(const Node &Value);

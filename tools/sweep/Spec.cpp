@@ -66,8 +66,7 @@ Placed readCommand(Section &From, StringRef Key) {
 void readAnalysis(Section &From, Compilation &Into) {
   From.read("count_ins", Into.CountInstructions);
   From.read("syntax", [&](const Node &Value) {
-    Into.IntelSyntax = oneOf(Node(StringRef(text(Value)).lower()),
-                             {"att", "intel"}) == "intel";
+    Into.IntelSyntax = oneOfAnyCase(Value, {"att", "intel"}) == "intel";
   });
   From.read("static_analysis", [&](const Node &Value) {
     Into.Model = !is_contained({"", "0", "false", "no", "off"},
@@ -132,18 +131,14 @@ void readExecution(Section &From, Execution &Into) {
   From.read("stdout_redirect", Into.StandardOutput);
   if (is_contained({"false", "true"}, StringRef(Into.StandardOutput).lower()))
     Into.StandardOutput.clear();
-  From.read("timeout", [&](const Node &Value) {
-    if ((Into.MostSeconds = seconds(Value)) == 0)
-      refuse(Value, "expected more than 0 seconds");
-  });
+  From.read("timeout", Into.MostSeconds, positiveSeconds);
   From.accept({"time"});
 }
 
 void readOutput(Section &From, Output &Into) {
   From.read("name", Into.Name);
   From.read("format", [&](const Node &Value) {
-    Into.Format =
-        oneOf(Node(StringRef(text(Value)).lower()), {"csv", "json", "html"});
+    Into.Format = oneOfAnyCase(Value, {"csv", "json", "html"});
   });
   From.read("columns", Into.Columns);
   if (Into.Columns == Words{"all"})
