@@ -45,7 +45,7 @@ Speedup PairedTimes::speedup(double Alpha, double MinEffect) const {
                                {.MinEffect = MinEffect, .MaxWidth = MaxWidth});
 }
 
-double PairedTimes::promise() const {
+double PairedTimes::bestRatio() const {
   return Changed.empty() ? 1 : *min_element(Untouched) / *min_element(Changed);
 }
 
@@ -108,11 +108,11 @@ Error Experiment::prepare() {
   if (!Builder.takesPlugin())
     Untouched.WhyNoPlugin = "those need " + preferredClang();
   else if (Error Failure =
-               Builder.build("", pluginFlags()).moveInto(Untouched.Made))
+               Builder.build("", pluginFlags()).moveInto(Untouched.Products))
     Untouched.WhyNoPlugin =
         "with the plugin, the build " + toString(std::move(Failure));
   if (!Untouched.hasPlugin())
-    if (Error Failure = Builder.build("", {}).moveInto(Untouched.Made))
+    if (Error Failure = Builder.build("", {}).moveInto(Untouched.Products))
       return blame("the build", std::move(Failure));
   if (Error Failure = runUntouched())
     return Failure;
@@ -136,10 +136,10 @@ void Experiment::restore() {
   // untouched build must write it.
   if (!Untouched.Nondeterministic.empty() && HasVariants &&
       !launch::Pool::interruption() &&
-      !errorToBool(Builder.putInPlace(Untouched.Made)))
+      !errorToBool(Builder.install(Untouched.Products)))
     consumeError(runUntouched());
   Verifier.restore();
-  if (Error Failure = Builder.tidyUp())
+  if (Error Failure = Builder.restoreUntouched())
     Ctx.Screen.say("warning: " + toString(std::move(Failure)));
 }
 
@@ -171,7 +171,7 @@ Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags) {
 Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
                           std::map<Variant *, RunTimes> &Times) {
   if (Error Failure =
-          Builder.putInPlace(Subject ? Subject->Made : Untouched.Made))
+          Builder.install(Subject ? Subject->Products : Untouched.Products))
     return Failure;
   Expected<double> Seconds = Runs.run(runLimit(Untouched), Sampled);
   if (!Seconds && !Subject)

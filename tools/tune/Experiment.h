@@ -12,7 +12,7 @@
 //     Error Failure = Exp.measure([&](size_t RoundsDone) {
 //       return RoundsDone < 10 ? RoundPlan{{&*Fast}, "timing"} : RoundPlan{};
 //     });
-//     if (!Failure && Fast->isSound())
+//     if (!Failure && Fast->isCorrect())
 //       print(Fast->Program.speedup());
 //     return Failure;
 //   });
@@ -42,12 +42,12 @@ struct PairedTimes {
   Speedup speedup(double Alpha = 0.05, double MinEffect = 1) const;
   /// The ratio of the two shortest times, or 1 if there are none. One disturbed
   /// run does not affect it, so it suits a choice made after few rounds.
-  double promise() const;
+  double bestRatio() const;
 };
 
 /// A changed build, and what its runs have shown so far.
 struct Variant {
-  Build Made;
+  Build Products;
   /// Whether to read each run's profile for the times of the hot loops.
   bool TimesLoops = false;
 
@@ -60,7 +60,7 @@ struct Variant {
   /// The first wrong output. Such a variant can still be timed.
   std::optional<Difference> Differs = {};
 
-  bool isSound() const { return Failure.empty() && !Differs; }
+  bool isCorrect() const { return Failure.empty() && !Differs; }
 };
 
 struct RoundPlan {
@@ -72,7 +72,7 @@ struct RoundPlan {
 
 /// What the experiment has learned about the untouched build.
 struct Baseline {
-  Build Made;
+  Build Products;
   double RunSeconds = 0;
   /// Why builds cannot load our plugin, which pragmas need; empty if they do.
   std::string WhyNoPlugin;

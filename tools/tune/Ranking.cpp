@@ -36,10 +36,10 @@ const PairedTimes *Ranking::ownLoop(const Candidate &Single) {
              : nullptr;
 }
 
-double Ranking::promiseOf(const Candidate &Single) {
+double Ranking::scoreOf(const Candidate &Single) {
   const PairedTimes *Loop = ownLoop(Single);
-  return Loop ? Loop->promise() / LeastLoopGain
-              : Single.Program.promise() / LeastGain;
+  return Loop ? Loop->bestRatio() / LeastLoopGain
+              : Single.Program.bestRatio() / LeastGain;
 }
 
 Verdict Ranking::verdictOf(const Candidate &Single, double Alpha) {
@@ -59,7 +59,7 @@ void Ranking::judge(const Candidate &Single, double Alpha) {
   Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->speedup(Alpha, LeastLoopGain)
                                 : Speedup();
   Into.Runs = Single.Program.Changed.size();
-  Into.OutputMatches = Single.isSound();
+  Into.OutputMatches = Single.isCorrect();
   if (!Single.Failure.empty()) {
     Into.Verdict = Verdict::Failed;
     Into.Note = "the command " + Single.Failure;
@@ -76,11 +76,11 @@ CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
   MapVector<StringRef, Candidate *> Best;
   // Each assumption that the user must check costs 2% of the score.
   auto Worth = [&](const Candidate *Each) {
-    return promiseOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
+    return scoreOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
   };
   for (Candidate *Each : Screened)
     if (Candidate *&Known = Best[trialOf(*Each).What.Group];
-        Each->isSound() && (!Known || Worth(Each) > Worth(Known)))
+        Each->isCorrect() && (!Known || Worth(Each) > Worth(Known)))
       Known = Each;
   CandidateList All;
   copy_if(make_second_range(Best), std::back_inserter(All),

@@ -38,7 +38,7 @@ public:
   /// The ratio of the shortest times over the smallest worthwhile gain, so a
   /// value above 1 is promising. A pragma is scored by its loop's time, which
   /// shows a gain more clearly than the program's.
-  double promiseOf(const Candidate &Single);
+  double scoreOf(const Candidate &Single);
 
   /// Slower if the program or the trial's loop is significantly slower at level
   /// Alpha; otherwise Faster if either is significantly faster.

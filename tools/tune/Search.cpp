@@ -128,7 +128,7 @@ private:
   CandidateList buildTrials() {
     CandidateList Built;
     std::map<uint64_t, const Trial *> ByCode = {
-        {Exp.baseline().Made.Code, nullptr}};
+        {Exp.baseline().Products.Code, nullptr}};
     for (auto [Index, Each] : enumerate(Result.Trials)) {
       double Needed =
           Exp.builder().seconds() +
@@ -144,7 +144,7 @@ private:
         Each.Note = toString(Made.takeError());
         continue;
       }
-      auto [Known, IsNew] = ByCode.try_emplace((*Made)->Made.Code, &Each);
+      auto [Known, IsNew] = ByCode.try_emplace((*Made)->Products.Code, &Each);
       if (IsNew) {
         Built.push_back(*Made);
       } else if (Known->second) {
@@ -167,11 +167,12 @@ private:
     double Bar = RoundsDone < LeastScreenRounds
                      ? 0
                      : 1 - (0.2 / (RoundsDone * RoundsDone));
-    bool OnlyRounds = Single.Failure.empty() && Single.Differs &&
-                      Single.Differs->Relative &&
-                      *Single.Differs->Relative <= MostRounding;
-    return Ranks.promiseOf(Single) >= Bar &&
-           (Single.isSound() || (OnlyRounds && RoundsDone < LeastRounds));
+    bool DiffersByRounding = Single.Failure.empty() && Single.Differs &&
+                             Single.Differs->Relative &&
+                             *Single.Differs->Relative <= MostRounding;
+    return Ranks.scoreOf(Single) >= Bar &&
+           (Single.isCorrect() ||
+            (DiffersByRounding && RoundsDone < LeastRounds));
   }
 
   Error screen() {
@@ -205,7 +206,7 @@ private:
     }
     return Exp.measure([&](size_t RoundsDone) -> RoundPlan {
       erase_if(Live,
-               [](const Candidate *Subject) { return !Subject->isSound(); });
+               [](const Candidate *Subject) { return !Subject->isCorrect(); });
       if (RoundsDone == MostRounds ||
           (RoundsDone >= EnoughRounds &&
            all_of(make_pointee_range(Live), Settled)) ||
@@ -218,7 +219,7 @@ private:
   Error confirm() {
     Leaders = Ranks.bestOfGroups(Screened);
     copy_if(Leaders, std::back_inserter(Winners),
-            [&](const Candidate *Each) { return Ranks.promiseOf(*Each) >= 1; });
+            [&](const Candidate *Each) { return Ranks.scoreOf(*Each) >= 1; });
     double Alpha = FamilyAlpha / std::max<size_t>(Winners.size(), 1);
     // Testing after every round multiplies the false wins, so an early stop
     // needs
@@ -276,9 +277,9 @@ private:
 
     const Candidate *Chosen = nullptr;
     for (const Candidate *Each : Finalists) {
-      if (!Each->isSound() && Each->Trials.size() == 1)
+      if (!Each->isCorrect() && Each->Trials.size() == 1)
         Ranks.judge(*Each, FamilyAlpha);
-      else if (!Each->isSound())
+      else if (!Each->isCorrect())
         Result.Warnings.push_back(
             "with several winners at once, " +
             (Each->Differs ? "the result differs: " + Each->Differs->First

@@ -115,7 +115,7 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   if (!Asked.Compilers.empty())
     Command = fillIn(Command, "cc",
                      Compiler.empty() ? Asked.Compilers.front() : Compiler);
-  InPlace.reset();
+  Installed.reset();
   Expected<double> Took = Ctx.Jobs.runChecked(
       {.Command = {"/bin/sh", "-c", Command},
        .Log = Ctx.Folder + "/build.log",
@@ -186,15 +186,15 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
                                  overriding(Flag, Read.Marked.front()) +
                                  "; put {flags} after its own");
     Made.Code = 31 * Made.Code + Read.Code;
-    Made.Makers += Read.Comment;
+    Made.CompilerIds += Read.Comment;
     if (std::error_code Code =
             copyWithPermissions(Path, copyOf(Builds, Number)))
       return createStringError("could not be kept in " + Ctx.Folder + ": " +
                                Code.message());
   }
-  InPlace = Builds;
+  Installed = Builds;
   if (Builds == 1)
-    FirstMakers = Made.Makers;
+    FirstCompilerIds = Made.CompilerIds;
   return Made;
 }
 
@@ -202,24 +202,24 @@ Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags) {
   if (Error Failure = runMarked(Compiler, Flags))
     return Failure;
   Expected<Build> Made = collect(Flags);
-  if (Made && !Compiler.empty() && Made->Makers == FirstMakers)
+  if (Made && !Compiler.empty() && Made->CompilerIds == FirstCompilerIds)
     return createStringError("used the first compiler again in place of " +
                              Compiler + "; CMake needs --fresh to change it");
   return Made;
 }
 
-Error VariantBuilder::putInPlace(const Build &Which) {
-  if (std::exchange(InPlace, std::nullopt) != Which.Number)
+Error VariantBuilder::install(const Build &Which) {
+  if (std::exchange(Installed, std::nullopt) != Which.Number)
     for (auto [Number, Path] : enumerate(Products))
       if (std::error_code Code =
               copyWithPermissions(copyOf(Which.Number, Number), Path))
         return createStringError("cannot replace " + Path + ": " +
                                  Code.message());
-  InPlace = Which.Number;
+  Installed = Which.Number;
   return Error::success();
 }
 
-Error VariantBuilder::tidyUp() {
+Error VariantBuilder::restoreUntouched() {
   if (Builds < 2) {
     Undo.productsAreUntouched();
     return Error::success();
@@ -235,7 +235,7 @@ Error VariantBuilder::tidyUp() {
     Undo.productsAreUntouched();
     return Error::success();
   }
-  if (Error Failure = putInPlace({1, 0, ""}))
+  if (Error Failure = install({1, 0, ""}))
     return createStringError(toString(std::move(Failure)) + "; build again");
   Undo.productsAreUntouched();
   return createStringError(

@@ -24,7 +24,7 @@ struct Build {
   /// A hash of its machine code and constants.
   uint64_t Code = 0;
   /// The products' .comment sections, which name the compilers.
-  std::string Makers;
+  std::string CompilerIds;
 };
 
 class VariantBuilder {
@@ -41,12 +41,12 @@ public:
   /// has
   /// no subject, as in "ignores {flags}".
   llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags);
-  llvm::Error putInPlace(const Build &Which);
+  llvm::Error install(const Build &Which);
 
   /// Builds once more with no flags, so that no trial's objects are left.
   /// If that fails, it installs the first build's products, and the error says
   /// what the user must rebuild.
-  llvm::Error tidyUp();
+  llvm::Error restoreUntouched();
 
   const Words &products() const { return Products; }
   /// A command line of the first build, as its compiler recorded it.
@@ -68,10 +68,10 @@ private:
   Journal &Undo;
   std::string MarkStart;
   size_t Builds = 0;
-  std::optional<size_t> InPlace;
+  std::optional<size_t> Installed;
   Words Products;
   std::string Recorded;
-  std::string FirstMakers;
+  std::string FirstCompilerIds;
   bool TakesPlugin = false;
   double Seconds = 0;
 };
