@@ -33,12 +33,12 @@ public:
 
   /// Creates a directory for a new run's profiles, which save() takes over.
   llvm::Expected<LockedFolder> begin(llvm::StringRef Name) const;
-  /// Returns where it now is.
+  /// Returns the directory of the saved run.
   llvm::Expected<std::string> save(llvm::StringRef Name, const Run &Of,
                                    LockedFolder &Begun) const;
   /// Removes a run that was begun, and its baseline if that has no other.
   void discard(llvm::StringRef Name, LockedFolder Begun) const;
-  /// Removes what runs that were never saved have left.
+  /// Removes the directories of runs that were begun and never saved.
   void tidy() const;
 
   /// One copy of each module, to which the profiles have hard links.

@@ -1,4 +1,4 @@
-//===- Drift.cpp - How much runs at different times differ by chance ------===//
+//===- Drift.cpp - How much runs differ by chance -------------------------===//
 
 #include "tools/bench/Drift.h"
 

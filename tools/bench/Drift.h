@@ -1,5 +1,4 @@
-//===- Drift.h - How much runs at different times differ by chance -*- C++
-//-*-===//
+//===- Drift.h - How much runs differ by chance -----------------*- C++ -*-===//
 //
 // Drift is estimated from the shifts between one run's median and the next
 // one's, in logarithms. A shift may be a real change, so a large one is left
@@ -19,10 +18,10 @@ namespace loopreport::bench {
 
 /// What a baseline's runs show of one result.
 struct Drift {
-  /// The standard deviation of a shift: its own, or the suite's typical one if
-  /// that is more. 0 without two runs on that kind of CPU.
+  /// The standard deviation of the result's shifts, or the suite's typical one
+  /// if that is more. It is 0 without two runs on that kind of CPU.
   double Deviation = 0;
-  /// How many shifts of its own that rests on.
+  /// The number of the result's own shifts behind that estimate.
   size_t Shifts = 0;
 };
 
@@ -35,8 +34,8 @@ struct Allowance {
   double ForDrift = 0;
   /// Whether ForDrift is the `drift` setting, for lack of runs to measure it.
   bool IsAssumed = false;
-  /// For other programs that took more of the CPUs in the worse of the two
-  /// runs.
+  /// The allowance for other programs that took more of the CPUs during the
+  /// worse of the two runs.
   double ForLoad = 0;
 };
 

@@ -1,4 +1,4 @@
-//===- LockedFolder.cpp - A folder that a killed run does not leave for good
+//===- LockedFolder.cpp - A folder that its process locks -----------------===//
 //===//
 
 #include "tools/bench/LockedFolder.h"

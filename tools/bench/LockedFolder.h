@@ -1,5 +1,4 @@
-//===- LockedFolder.h - A folder that a killed run does not leave for good -*-
-// C++ -*-===//
+//===- LockedFolder.h - A folder that its process locks ---------*- C++ -*-===//
 //
 // Its process holds a lock on a file in it. The kernel drops the lock however
 // the process ends, so a later run can tell a dead folder from one in use.

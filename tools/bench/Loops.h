@@ -20,9 +20,9 @@ struct LoopChanges {
   Words Better;
   /// The loops whose samples show that they take longer.
   Words Slower;
-  /// Those that are left out, as their counts vary between repeats.
+  /// The loops that are left out because their counts vary between repeats.
   size_t Unsteady = 0;
-  /// Those of them that lost their vectorization.
+  /// The left-out loops that lost their vectorization.
   Words Unsure;
 };
 

@@ -28,8 +28,9 @@ struct Context {
   std::string Modules;
 };
 
-/// A Run for each side. It takes enough samples to tell the first from each of
-/// the others and of Saved, unless only counts are to be compared.
+/// Returns a Run for each side. It takes enough samples to tell the first side
+/// from every other side and from each Saved baseline, unless only counts are
+/// to be compared.
 std::vector<Run> measure(llvm::ArrayRef<Side> Sides,
                          llvm::ArrayRef<Baseline> Saved, bool OnlyCounts,
                          Context &Ctx);

@@ -10,7 +10,7 @@ namespace loopreport::bench {
 struct Figure {
   /// Google Benchmark's name for it; otherwise empty.
   std::string Case;
-  /// Above 0, or there would be no ratios.
+  /// Always positive, so that ratios exist.
   double Value = 0;
   /// Why this case has no value.
   std::string Problem = "";
@@ -24,7 +24,7 @@ struct Launch {
   llvm::StringRef Errors;
 };
 
-/// At least one, or the reason why there is none.
+/// Returns at least one figure, or an error that says why the output has none.
 llvm::Expected<std::vector<Figure>> extract(const Metric &Wanted,
                                             const Launch &From);
 

@@ -20,13 +20,13 @@ inline constexpr size_t KeptProfiles = 5;
 
 class ProfileKeeper {
 public:
-  /// Series need not exist, nor Modules, which other keepers may share.
+  /// Neither directory need exist yet. Several keepers may share Modules.
   ProfileKeeper(std::string Series, std::string Modules)
       : Series(std::move(Series)), Modules(std::move(Modules)) {}
 
   /// The next launch's LOOPREPORT_OUTPUT.
   std::string prepare();
-  /// Takes or removes what it wrote.
+  /// Adds the profile of the last launch to the series, or removes it.
   void collect(bool IsSample);
 
   /// Empty unless each of the first samples had a profile.

@@ -7,7 +7,7 @@
 
 namespace loopreport::bench {
 
-/// Without the values that any of its runs gave to variables and macros, other
+/// Hides the values that any of the runs gave to variables and macros, other
 /// than performance settings. The names in the suite stay as they are.
 Assessment redacted(Assessment Judged);
 

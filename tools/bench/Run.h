@@ -30,7 +30,7 @@ struct Result {
   std::string Group;
   std::string Unit;
   Direction Better = Direction::Unknown;
-  /// These two are its settings, which are not stored.
+  /// ThresholdPct and DriftPct come from the suite, and are not stored.
   double ThresholdPct = 0;
   double DriftPct = 0;
   /// One for each launch, in order. None if it failed or was skipped.

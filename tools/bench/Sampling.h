@@ -7,19 +7,22 @@
 
 namespace loopreport::bench {
 
-/// The chance that an unchanged suite gets any verdict but `same`.
+/// The family-wise error rate: the probability that any result of an unchanged
+/// suite is called regressed or improved.
 inline constexpr double FamilyAlpha = 0.05;
 
-/// The fewest samples with which a lone change among so many Tests can be
-/// significant, against Others, or against as many if that is 0. It is over
-/// MaxSamples if none will do.
+/// The fewest samples with which one change can be significant, after
+/// correcting for Tests comparisons. The other side has Others samples, or an
+/// equal number if Others is 0. The result exceeds MaxSamples if no number is
+/// enough.
 uint64_t samplesNeeded(size_t Tests, size_t Others = 0);
 
-/// Whether the median's 95% interval is within that much of it.
+/// Whether half of the median's 95% interval is at most PrecisionPct of the
+/// median.
 bool isTight(llvm::ArrayRef<double> Samples, double PrecisionPct);
 
-/// What a benchmark gets at least: a few more than are needed, so that one
-/// stray sample does not hide a change.
+/// The minimum number of samples for a benchmark. It is a few more than Needed,
+/// so that one outlier does not hide a change.
 uint64_t leastSamples(const Settings &How, uint64_t Needed);
 
 } // namespace loopreport::bench

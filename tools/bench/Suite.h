@@ -46,7 +46,7 @@ struct Metric {
   Direction Better = Direction::Unknown;
 };
 
-/// A benchmark has the suite's, unless it gives its own.
+/// A benchmark takes each setting from the suite, unless it gives its own.
 struct Settings {
   uint64_t Warmups = 1;
   uint64_t LeastSamples = 10;
@@ -76,21 +76,23 @@ struct Suite {
   /// Absolute. Commands run in it.
   std::string Folder;
   std::vector<Benchmark> Benchmarks;
-  /// The names of those that a filter has taken out.
+  /// The names of the benchmarks that a filter has removed.
   Words Skipped;
 };
 
 /// What a suite is read for, which decides the metrics that need a direction.
 enum class Purpose : uint8_t {
-  /// Those that have a unit.
+  /// Metrics that have a unit need a direction.
   Measuring,
-  /// All of them.
+  /// Every metric needs a direction.
   Judging,
-  /// None: it is the other build's, and the judged suite gives the directions.
+  /// No metric needs a direction. This is the other build's suite, and the
+  /// judged suite gives the directions.
   Reference
 };
 
-/// Overrides are settings by their keys, and go before the whole file's.
+/// Overrides maps keys to values from the command line, which replace the
+/// file's settings.
 llvm::Expected<Suite>
 readSuite(llvm::StringRef Path, Purpose Use,
           const std::map<std::string, std::string> &Overrides);

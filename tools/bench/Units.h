@@ -12,7 +12,7 @@ bool isTimeUnit(llvm::StringRef Unit);
 /// "bytes" or "MiB"; but not "MB/s".
 bool isSizeUnit(llvm::StringRef Unit);
 
-/// Only of these is it known that lower is better.
+/// Whether the unit is a time or a size, for which lower is known to be better.
 inline bool isCostUnit(llvm::StringRef Unit) {
   return isTimeUnit(Unit) || isSizeUnit(Unit);
 }

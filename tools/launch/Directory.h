@@ -21,11 +21,11 @@ public:
   static llvm::Expected<ProfileDirectory> at(llvm::StringRef Path);
   /// ./loopreport-data/STEM-DATE-TIME, as the runtime would name it.
   static llvm::Expected<ProfileDirectory> fresh(llvm::StringRef Stem);
-  /// One that the ranks of a job share: Path, or if that is empty,
-  /// ./loopreport-data/job-JOB. Refuses one that holds another run.
+  /// The directory that the ranks of a job share: Path, or
+  /// ./loopreport-data/job-JOB if Path is empty. Fails if it holds another run.
   static llvm::Expected<ProfileDirectory>
   shared(llvm::StringRef Path, llvm::StringRef Job, uint32_t Rank);
-  /// One that another process has made.
+  /// A directory that another process has made.
   static ProfileDirectory existing(llvm::StringRef Path);
 
   const std::string &path() const { return Path; }
@@ -40,7 +40,7 @@ public:
 private:
   /// Makes Directory and its parents; fails with `file_exists` if it is there.
   std::error_code make(llvm::StringRef Directory);
-  /// Takes Rank's place in Path; false if Path holds another run.
+  /// Registers Rank in Path. Returns false if Path holds another run.
   llvm::ErrorOr<bool> claim(llvm::StringRef Job, uint32_t Rank);
 
   std::string Path;

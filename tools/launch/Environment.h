@@ -1,7 +1,7 @@
 //===- Environment.h - The variables of a run -------------------*- C++ -*-===//
 //
-// What to set so that every process of a command, on any node, loads the
-// runtime, and what this process's own variables tell.
+// Reads the variables that launchers give to this process, and sets those that
+// make every process of a command, on any node, load the runtime.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,14 +26,14 @@ struct Rank {
 /// Absent unless a launcher started this process as one of two or more.
 std::optional<Rank> ownRank();
 
-/// Those of this process's variables that bear on performance.
+/// The variables of this process that affect performance.
 Variables performanceVariables();
 
 /// Adds the absolute path Runtime to the libraries that Set, or else this
 /// process's environment, preloads.
 void preload(llvm::StringRef Runtime, Variables &Set);
 
-/// Has the launchers in Command hand Set, and the runtime's variables, to
+/// Makes the launchers in Command pass Set, and the runtime's variables, to
 /// ranks on other nodes.
 llvm::Error forward(Variables &Set, llvm::ArrayRef<std::string> Command,
                     ProfileDirectory &Directory);

@@ -1,8 +1,8 @@
 //===- Pool.h - Running many commands, unattended ---------------*- C++ -*-===//
 //
-// Each gets a session of its own, no input, a log and a time limit. While
-// a Pool exists, a signal that would end this process ends its commands
-// instead, and a watchdog ends them if this process dies.
+// Each job gets its own session, no input, a log and a time limit. While a Pool
+// exists, a signal that would end this process ends its jobs instead, and a
+// watchdog ends them if this process dies.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,11 +18,12 @@ namespace loopreport::launch {
 struct Job {
   std::vector<std::string> Command;
   Variables Set = {};
-  /// Takes standard error, and standard output unless that is added to Output.
+  /// The file for standard error. Standard output is appended to Output, or
+  /// goes to Log too if Output is empty.
   std::string Log;
   std::string Output = "";
   double MostSeconds = 0;
-  /// Empty for those of this process.
+  /// If empty, the directory and the CPUs are those of this process.
   std::string Directory = "";
   std::vector<unsigned> Cpus = {};
 };
@@ -34,7 +35,7 @@ struct JobResult {
   double Seconds = 0;
 };
 
-/// There is at most one at a time.
+/// Only one Pool may exist at a time.
 class Pool {
 public:
   Pool();
@@ -42,8 +43,8 @@ public:
   Pool &operator=(const Pool &) = delete;
   ~Pool();
 
-  /// The signal that asked this process to stop, or 0. From then on nothing
-  /// starts, and no job is said to be done.
+  /// The signal that asked this process to stop, or 0. After it no job starts,
+  /// and Done is not called.
   static int interruption();
 
   /// Runs the jobs numbered below Count, Width at a time.
@@ -69,7 +70,7 @@ std::string hostName();
 
 /// The CPUs that this process may run on, in order; at least one.
 std::vector<unsigned> allowedCpus();
-/// Keeps the calling thread on those.
+/// Pins the calling thread to Cpus.
 void moveTo(llvm::ArrayRef<unsigned> Cpus);
 
 } // namespace loopreport::launch

@@ -48,7 +48,7 @@ llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> Command,
                                const Variables &Set,
                                const std::string &Directory = "");
 
-/// The same, in place of this process. Returns only if it fails.
+/// Runs the command in place of this process. Returns only if that fails.
 llvm::Error replaceWith(llvm::ArrayRef<std::string> Command,
                         const Variables &Set, const std::string &Directory);
 

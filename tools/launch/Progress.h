@@ -23,14 +23,14 @@ public:
   Progress &operator=(const Progress &) = delete;
   ~Progress() { clear(); }
 
-  /// IsLeast says that the time leaves out work of an unknown length.
+  /// IsLeast means that SecondsLeft is a lower bound.
   void show(const llvm::Twine &Done, std::optional<double> SecondsLeft,
             bool IsLeast = false);
   /// Prints `loopreport: Message` on a line of its own.
   void say(const llvm::Twine &Message);
   void clear();
 
-  /// Messages are printed either way.
+  /// Whether show() prints. say() always does.
   bool Wanted = true;
 
 private:

@@ -15,10 +15,10 @@
 namespace loopreport::stats {
 
 struct Effect {
-  /// Of the total sum of squares, less what noise alone would put between the
-  /// groups: (SS_between - df_between x MS_noise) / SS_total, at least 0.
+  /// The part of the variation that the grouping explains (epsilon squared):
+  /// (SS_between - df_between x MS_noise) / SS_total, at least 0.
   double Share = 0;
-  /// The chance that noise alone puts the groups this far apart, by the F test.
+  /// The p-value of the F test.
   double PValue = 1;
 };
 

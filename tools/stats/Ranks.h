@@ -10,8 +10,8 @@
 
 namespace loopreport::stats {
 
-/// Each value's place among all of them, from 1. Equal ones share the mean of
-/// theirs.
+/// Replaces each value by its rank among all the values, from 1. Ties share
+/// their mean rank.
 std::vector<std::vector<double>>
 ranksOf(std::vector<std::vector<double>> Groups);
 
@@ -20,20 +20,21 @@ ranksOf(std::vector<std::vector<double>> Groups);
 /// approximation, corrected for ties and continuity.
 double mannWhitney(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B);
 
-/// What that gives if all of one side lies beyond all of the other.
+/// The smallest p-value that mannWhitney() can give for those sizes without
+/// ties.
 double smallestPValue(size_t SizeA, size_t SizeB);
 
-/// Holm's adjusted p-values: of those below any level, all are true findings
-/// but with that probability.
+/// Holm's adjusted p-values. Rejecting those below a level keeps the
+/// family-wise error rate within that level.
 std::vector<double> holm(llvm::ArrayRef<double> PValues);
 
-/// Two of the values that hold the median between them with probability at
-/// least 1 - Alpha; absent if there are too few.
+/// A distribution-free confidence interval of the median, at level Alpha.
+/// Absent if there are too few values.
 std::optional<Interval> medianInterval(llvm::ArrayRef<double> Values,
                                        double Alpha);
 
-/// How many standard deviations either way a normal value is beyond with
-/// probability Alpha.
+/// The two-sided critical value of the standard normal distribution at level
+/// Alpha.
 double normalCritical(double Alpha);
 
 } // namespace loopreport::stats

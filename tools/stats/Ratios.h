@@ -1,6 +1,7 @@
 //===- Ratios.h - Confidence intervals of ratios ----------------*- C++ -*-===//
 //
-// Each is of A over B, and misses the true ratio with probability Alpha.
+// Each interval is for the ratio A / B, and misses the true ratio with
+// probability Alpha.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,7 @@ struct Interval {
   double High = 1;
 
   Interval times(double Factor) const { return {Low * Factor, High * Factor}; }
-  /// By a factor at each end.
+  /// Divides Low and multiplies High by that factor.
   Interval widened(double By) const { return {Low / By, High * By}; }
   Interval with(Interval Other) const {
     return {std::min(Low, Other.Low), std::max(High, Other.High)};
@@ -29,20 +30,22 @@ struct Interval {
   }
 };
 
-/// The value that Student's t is beyond, either way, with probability Alpha.
+/// The two-sided critical value of Student's t at level Alpha.
 double studentCritical(double Alpha, double Freedom);
 
-/// Of the means of two Poisson counts. Given their sum, A is binomial, so this
-/// is Clopper and Pearson's interval, as odds.
+/// The interval for the ratio of two Poisson means. Given their sum, A is
+/// binomial, so this is the Clopper-Pearson interval expressed as odds.
 Interval countRatio(double A, double B, double Alpha);
 
-/// Of the geometric means of positive values, three or more in all: Student's
-/// interval of their logarithms, with a pooled variance.
+/// The interval for a ratio of geometric means: Student's interval of the
+/// logarithms, with a pooled variance. It needs three or more positive values
+/// in all.
 Interval meanRatio(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B,
                    double Alpha);
 
-/// The same for two or more pairs that were each measured together: Student's
-/// interval of the logarithms of their ratios, which drift does not widen.
+/// The paired interval, for two or more pairs that were each measured together:
+/// Student's interval of the logarithms of their ratios. Drift between pairs
+/// does not widen it.
 Interval pairedRatio(llvm::ArrayRef<double> A, llvm::ArrayRef<double> B,
                      double Alpha);
 

@@ -11,12 +11,14 @@ namespace loopreport::sweep {
 /// Each point's FLOPs in a step, if the file gives them.
 inline constexpr llvm::StringLiteral FlopsColumn = "flops_per_step";
 
-/// Adds the columns that need no measurement. It tries the others on stand-ins
-/// for the Measured ones, so that a slip shows before anything runs.
+/// Adds the derived columns that need no measurement. It also evaluates the
+/// other derived columns on dummy values of the Measured ones, so that a
+/// mistake shows before anything runs.
 llvm::Error deriveEarly(const Spec &Of, Table &Into,
                         llvm::ArrayRef<std::string> Measured, Tools &With);
 
-/// Adds the others. Where an expression fails, the cell is empty.
+/// Adds the derived columns that need measurements. Where an expression fails,
+/// the cell is empty.
 llvm::Error deriveLate(const Spec &Of, Table &Into, Tools &With);
 
 } // namespace loopreport::sweep

@@ -21,7 +21,8 @@ struct Prefix {
 /// The threads that a point asks for, if it says.
 std::optional<uint64_t> threadsOf(const Spec &Of, const Point &At);
 
-/// Lacks a log, and the harness's result file and events.
+/// The job that launches a point. The caller adds the log, and the harness's
+/// result file and events.
 launch::Job launchOf(const Spec &Of, const Point &At,
                      const std::string &Program);
 

@@ -24,14 +24,15 @@ struct Point {
   std::string Compiler;
   std::string Flags;
   std::string KernelFlags;
-  /// Those that `restrict` has left it.
+  /// The features that `restrict` has left to this point.
   Cells Features;
   AsmChoice Asm;
 };
 
 struct ParameterSpace {
   Spec Asked;
-  /// As Python gave them, which it might not again.
+  /// The features' values as Python computed them. They are kept because a
+  /// second evaluation might differ.
   llvm::json::Array FeatureValues;
   std::vector<Point> Points;
   /// A row for each point.
@@ -50,9 +51,9 @@ std::string describePoint(const Table &Of, size_t Point);
 /// Whether it holds the compilers or their flags, as the file gives them.
 bool isCompilerColumn(const Column &Candidate);
 
-/// One that allows the sweep's own parameters: its features, the macros of
-/// kernel_cfg, and those that compiler_flags gives several values. It knows the
-/// other values in compiler_flags.
+/// A redactor that shows the sweep's own parameters: its features, the macros
+/// of kernel_cfg, and macros that have several values in compiler_flags. It
+/// hides the other values in compiler_flags.
 Redactor redactorFor(const Table &Points);
 
 } // namespace loopreport::sweep

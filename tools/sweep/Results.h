@@ -7,7 +7,7 @@
 
 namespace loopreport::sweep {
 
-/// Those of a point's hottest loop.
+/// The columns that describe a point's hottest loop.
 inline constexpr llvm::StringLiteral ProfileColumns[] = {
     "hot_loop", "vector_ratio_pct", "gflops", "findings"};
 

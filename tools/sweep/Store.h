@@ -44,20 +44,21 @@ public:
   ~Store();
 
   const std::string &directory() const { return Directory; }
-  /// Its being there marks the sweep as finished.
+  /// A sweep is finished if this file exists.
   std::string resultsPath() const { return Directory + "/results.json"; }
 
   /// Takes in what has been added to the journals of other processes.
   void refresh();
   llvm::ArrayRef<Record> points() const { return Points; }
   size_t numFinished() const;
-  /// Those that were timed.
+  /// The number of timed launches.
   size_t numLaunches() const;
 
   llvm::Error add(size_t Point, const Record &More);
   /// Makes the points whose builds failed unfinished again.
   llvm::Error retryBuilds();
-  /// Fails if one of them has changed since it was first noted.
+  /// Records the hashes of source files. Fails if a file has changed since it
+  /// was first recorded.
   llvm::Error noteSources(llvm::ArrayRef<std::string> Paths);
 
 private:

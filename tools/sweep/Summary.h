@@ -23,8 +23,7 @@ struct Influence {
 
   std::string Parameter;
   double Share = 0;
-  /// Whether noise alone would do this in under 1 of 100 sweeps, to any of
-  /// them.
+  /// Whether the effect is significant at a family-wise level of 1%.
   bool Significant = false;
   Level Lowest, Highest;
 };
@@ -36,7 +35,7 @@ struct Summary {
   std::map<std::string, size_t> Statuses;
   size_t Measured = 0;
   size_t MostLaunches = 0;
-  /// By their medians. Their Value describes the point.
+  /// The fastest and slowest points by median. Value describes the point.
   Influence::Level Fastest, Slowest;
   /// The median cost of the empty harness.
   std::optional<double> Overhead;

@@ -14,7 +14,7 @@ namespace loopreport::sweep {
 struct Choices {
   /// Whether an unfinished sweep of the same file and sources goes on.
   bool Resumes = true;
-  /// Of a Slurm job array; 0 to measure here.
+  /// The number of tasks in a Slurm job array; 0 to measure here.
   size_t Tasks = 0;
   std::string SbatchOptions;
 };
@@ -24,7 +24,7 @@ struct Choices {
 llvm::Expected<std::vector<ParameterSpace>> plan(const SweepFile &File,
                                                  Tools &With);
 
-/// Lists all that this machine lacks for them.
+/// Fails with a list of all that this machine lacks for those kernels.
 llvm::Error checkMachine(llvm::ArrayRef<ParameterSpace> Spaces, Tools &With);
 
 struct SweepResult {

@@ -19,7 +19,7 @@ struct Cell {
 
   /// Empty unless it is finite.
   static Cell number(std::optional<double> Value);
-  /// The same, to 9 digits unless it is whole.
+  /// A measured number, rounded to 9 digits unless it is whole.
   static Cell measured(std::optional<double> Value);
   static Cell numbers(llvm::ArrayRef<double> Values);
   static Cell text(llvm::StringRef Bytes) { return {Kind::Text, Bytes.str()}; }
@@ -66,7 +66,8 @@ struct Table {
   std::vector<Column> Columns;
 
   const Column *find(llvm::StringRef Title) const;
-  /// Adds it, with empty cells, if it is not there. That moves the others.
+  /// Finds the column, or adds it with empty cells. Adding one invalidates
+  /// references to the others.
   Column &column(llvm::StringRef Title, Role Is);
   std::vector<llvm::StringRef> titles() const;
 
