@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 add_executable(loopreport-unit-tests
   BinaryTest.cpp ChecksTest.cpp CompareTest.cpp CountsTest.cpp DependenceTest.cpp DiagnoseTest.cpp
   ExcerptTest.cpp FactsTest.cpp GateTest.cpp MachineTest.cpp ProcessFileTest.cpp QueryTest.cpp
-  RedactionTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp SweepTest.cpp TimeTest.cpp
+  RedactionTest.cpp RoundsTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp SweepTest.cpp TimeTest.cpp
   TuneTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)
