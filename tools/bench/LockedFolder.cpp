@@ -1,5 +1,4 @@
 //===- LockedFolder.cpp - A folder that its process locks -----------------===//
-//===//
 
 #include "tools/bench/LockedFolder.h"
 
