@@ -132,13 +132,13 @@ enum class ChunkKind : uint32_t {
   Rank = 12,       ///< RankRecord.
   Events = 13,     ///< The text of LOOPREPORT_COUNTERS.
   /// The rest are of PAPI's events, and of the region of interest.
-  EventList = 14,      ///< EventListRecord.
-  EventProblem = 15,   ///< Text: why some events were not counted.
-  EventTotals = 16,    ///< EventTotalsRecord.
-  EventSamples = 17,   ///< EventSamplesRecord.
-  Window = 18,         ///< WindowRecord.
-  ThreadWindow = 19,   ///< ThreadWindowRecord.
-  CountersWindow = 20, ///< CountersRecord, then an offset for each counter.
+  EventList = 14,    ///< EventListRecord.
+  EventProblem = 15, ///< Text: why some events were not counted.
+  EventTotals = 16,  ///< EventTotalsRecord.
+  EventSamples = 17, ///< EventSamplesRecord.
+  Roi = 18,          ///< RoiRecord.
+  ThreadRoi = 19,    ///< ThreadRoiRecord.
+  CountersRoi = 20,  ///< CountersRecord, then an offset for each counter.
   /// ProbeFormat.h has these two.
   Instances = 21,   ///< InstancesRecord.
   Replay = 22,      ///< ReplayRecord.
@@ -179,7 +179,7 @@ struct ModuleRecord {
 struct ThreadRecord {
   uint32_t Id;
   uint32_t Reserved;
-  /// Of the first of those threads.
+  /// The id of the first of those threads.
   uint64_t Tid;
   uint64_t Lives;
   uint64_t CpuNs;
@@ -215,7 +215,8 @@ struct SampleNode {
   uint32_t Module;
   /// The calling frame, an earlier node; 0 for an outermost frame.
   uint32_t Parent;
-  /// Of the samples in which this was the innermost frame.
+  /// The number and the time of the samples in which this was the innermost
+  /// frame.
   uint64_t Samples;
   uint64_t CpuNs;
   /// The writer's index of the tree. Readers ignore it.
@@ -319,22 +320,23 @@ struct EventSamplesRecord {
   uint32_t FirstNode;
 };
 
-enum class WindowState : uint32_t { Closed = 0, Open = 1, Changing = 2 };
+enum class RoiState : uint32_t { Closed = 0, Open = 1, Changing = 2 };
 
-/// A process that has this was measured for only part of its life. Samples and
-/// events are of that part. Clocks and counters run on outside it, and each has
-/// an offset, 0 if it is missing. Modulo 2^64,
+/// A process that has this was measured only in a region of interest (ROI).
+/// Samples and events are of that part. Clocks and counters run on outside it,
+/// and each has an offset, 0 if it is missing. Modulo 2^64,
 ///
-///   the part inside = offset + (the window is open ? the whole : 0)
-struct WindowRecord {
-  WindowState State;
-  /// Stands in for the header's, which is set so that a reader that knows of
-  /// no window gives no counts.
+///   the part inside = offset + (the region is open ? the whole : 0)
+struct RoiRecord {
+  RoiState State;
+  /// Replaces the header's CountsLost. That one is set, so that a reader that
+  /// does not know this record gives no counts.
   uint32_t CountsLost;
-  /// Nonzero if a delay opened it, at whatever point the program had reached.
+  /// Nonzero if a delay opened the region, at whatever point the program had
+  /// reached.
   uint32_t Delayed;
   uint32_t Reserved;
-  /// When it first opened, on the scale of ProcessHeader::WallNs.
+  /// When the region first opened, on the scale of ProcessHeader::WallNs.
   uint64_t OpenedNs;
   /// The offsets of the header's clocks.
   uint64_t WallNs;
@@ -342,7 +344,7 @@ struct WindowRecord {
 };
 
 /// The offsets of a thread's CPU time, and of the wall time of its lives.
-struct ThreadWindowRecord {
+struct ThreadRoiRecord {
   uint32_t Thread;
   uint32_t Reserved;
   uint64_t CpuNs;
@@ -366,9 +368,8 @@ static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
                   sizeof(ScheduleRecord) == 32 && sizeof(RankRecord) == 8 &&
                   sizeof(EventListRecord) == 8 &&
                   sizeof(EventTotalsRecord) == 16 &&
-                  sizeof(EventSamplesRecord) == 8 &&
-                  sizeof(WindowRecord) == 40 &&
-                  sizeof(ThreadWindowRecord) == 24 &&
+                  sizeof(EventSamplesRecord) == 8 && sizeof(RoiRecord) == 40 &&
+                  sizeof(ThreadRoiRecord) == 24 &&
                   sizeof(TickSamplesRecord) == 32,
               "released layouts never change");
 

@@ -45,7 +45,7 @@ struct TripBucket {
   uint64_t Trips;
   uint64_t Least;
   uint64_t Most;
-  /// Of those that were timed.
+  /// The trips of the entries that were timed.
   uint64_t TimedTrips;
   uint64_t TimedCycles;
 };
@@ -119,7 +119,7 @@ using VariantFunction = void(const void *Entries, uint64_t Count, void *Slots);
 struct ReplaySite {
   const char *Facts;
   uint64_t FactsSize;
-  /// Of the values that an entry starts with.
+  /// The size of the values that an entry starts with.
   uint64_t EntrySize;
   uint64_t IterationsPerTrip;
   /// Null where the loop has no such variant; all null if it is refused.
@@ -152,7 +152,7 @@ struct ReplayRecord {
   uint32_t Reserved;
   uint64_t Entries;
   uint64_t Trips;
-  /// Of the fastest run of each variant; 0 where there is none.
+  /// The cycles of the fastest run of each variant; 0 where there is none.
   uint64_t Cycles[NumVariants];
 };
 

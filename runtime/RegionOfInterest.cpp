@@ -16,7 +16,7 @@ namespace loopreport::rt::roi {
 namespace {
 
 ReaderWriterLock Changes;
-WindowRecord *Record;
+RoiRecord *Record;
 std::atomic<bool> Open = true;
 /// Whether the program has called either function, and which it called last.
 bool Called;
@@ -27,9 +27,9 @@ uint64_t DeadlineNs;
 bool createRecord() {
   // The CPU clock may have run in another program, before an exec.
   uint64_t CpuOffset = Open ? -storage::header().StartCpuNs : 0;
-  WindowState State = Open ? WindowState::Open : WindowState::Closed;
-  Record = storage::add(ChunkKind::Window,
-                        WindowRecord{State, 0, 0, 0, 0, 0, CpuOffset});
+  RoiState State = Open ? RoiState::Open : RoiState::Closed;
+  Record =
+      storage::add(ChunkKind::Roi, RoiRecord{State, 0, 0, 0, 0, 0, CpuOffset});
   if (Record)
     storage::moveLostFlag(Record->CountsLost);
   return Record != nullptr;
@@ -44,7 +44,7 @@ void update(bool Discards, bool ByDelay) {
     storage::loseCounts();
     return;
   }
-  std::atomic_ref(Record->State).store(WindowState::Changing);
+  std::atomic_ref(Record->State).store(RoiState::Changing);
   ThreadSlot::readOwnEvents();
   ThreadSlot::updateClocks();
   storage::updateTimes();
@@ -60,7 +60,7 @@ void update(bool Discards, bool ByDelay) {
   Open = Change.Open;
   ThreadSlot::skipOwnEvents();
   std::atomic_ref(Record->State)
-      .store(Open ? WindowState::Open : WindowState::Closed);
+      .store(Open ? RoiState::Open : RoiState::Closed);
 }
 
 void endDelay() {

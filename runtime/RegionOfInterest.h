@@ -2,7 +2,7 @@
 //
 // One thread opens or closes the region of interest for all threads. It cannot
 // reset what the others are adding to, so it notes an offset for each clock and
-// counter; see format::WindowRecord. Signals must be blocked throughout.
+// counter; see format::RoiRecord. Signals must be blocked throughout.
 //
 //===----------------------------------------------------------------------===//
 

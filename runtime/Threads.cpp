@@ -209,7 +209,7 @@ void ThreadSlot::applyToBlock(Block &Block,
     if (!Block.Offsets)
       return storage::loseCounts();
     *Block.Offsets = {Id, Block.Module};
-    storage::publish(Block.Offsets, ChunkKind::CountersWindow);
+    storage::publish(Block.Offsets, ChunkKind::CountersRoi);
   }
   auto *Values = reinterpret_cast<volatile uint64_t *>(Block.Record + 1);
   auto *Moved = reinterpret_cast<uint64_t *>(Block.Offsets + 1);
@@ -224,7 +224,7 @@ void ThreadSlot::apply(const roi::Transition &Change) {
   if (StoredOffsets)
     *StoredOffsets = Offsets;
   else
-    StoredOffsets = storage::add(ChunkKind::ThreadWindow, Offsets);
+    StoredOffsets = storage::add(ChunkKind::ThreadRoi, Offsets);
   for (Block &Block : std::span(Blocks, BlockCount))
     applyToBlock(Block, Change);
   Whereabouts.lookAway();

@@ -108,8 +108,8 @@ private:
   uint64_t NextUpdateNs;
   /// The offsets for the region of interest, and their copy in the file once
   /// there is one.
-  format::ThreadWindowRecord Offsets;
-  format::ThreadWindowRecord *StoredOffsets;
+  format::ThreadRoiRecord Offsets;
+  format::ThreadRoiRecord *StoredOffsets;
   /// The slot's time in the region of interest at its last sample.
   uint64_t SampledInsideNs;
   events::ThreadEvents Events;

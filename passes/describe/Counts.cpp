@@ -67,7 +67,7 @@ void Counts::countLoop(const Partition::Copy &Copy, facts::Loop &Loop) {
     }
     if (!InexactRuns->empty())
       Loop.WhyUncounted = TheLedger[Id].WhyInexact;
-    addScaled(Loop.Doubts, *InexactRuns, 1);
+    addScaled(Loop.InexactRuns, *InexactRuns, 1);
     addScaled(Entries, *Entered, 1);
     addScaled(Iterations, *Iterated, 1);
     adjust(Entries, Id, [](Effect Trip) { return Trip.Entries; });

@@ -24,14 +24,14 @@ namespace loopreport::compat {
 
 using llvm::sys::path::make_absolute;
 
-/// As a Target's functions take it.
-inline llvm::Triple named(const llvm::Triple &Of) { return Of; }
+/// A triple in the form that the functions of llvm::Target take.
+inline llvm::Triple named(const llvm::Triple &Target) { return Target; }
 
 template <typename Action> auto atExit(Action Run) {
   return llvm::scope_exit(std::move(Run));
 }
 
-/// It keeps no LCSSA form.
+/// A SCEVExpander that does not keep LCSSA form.
 template <typename Expander, typename Evolution>
 Expander expander(Evolution &SE) {
   return Expander(SE, "loopreport", /*PreserveLCSSA=*/false);
@@ -49,7 +49,9 @@ Label *label(Subprogram *Scope, String *Name, unsigned Line) {
 
 using llvm::sys::fs::make_absolute;
 
-inline const std::string &named(const llvm::Triple &Of) { return Of.str(); }
+inline const std::string &named(const llvm::Triple &Target) {
+  return Target.str();
+}
 
 template <typename Action> auto atExit(Action Run) {
   return llvm::make_scope_exit(std::move(Run));

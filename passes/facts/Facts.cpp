@@ -99,7 +99,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("regions", S.Regions);
     Field("entries", S.Entries);
     Field("iterations", S.Iterations);
-    Field("doubts", S.Doubts);
+    Field("doubts", S.InexactRuns);
     Field("why_uncounted", S.WhyUncounted);
     Field("remarks", S.Remarks);
     Field("versions", S.Versions);
@@ -294,8 +294,8 @@ StringRef name(VersionKind Kind) {
   return KindNames[static_cast<size_t>(Kind)];
 }
 
-StringRef name(Vectorizer By) {
-  return VectorizerNames[static_cast<size_t>(By)];
+StringRef name(Vectorizer Vectorizer) {
+  return VectorizerNames[static_cast<size_t>(Vectorizer)];
 }
 
 StringRef name(StreamKind Kind) {
@@ -313,8 +313,8 @@ std::string encode(const Function &Facts) { return payloadOf(Facts); }
 
 std::string encode(const Probe &Facts) { return payloadOf(Facts); }
 
-bool decode(const json::Value &Payload, Probe &Into) {
-  return read(Payload, Into);
+bool decode(const json::Value &Payload, Probe &Probe) {
+  return read(Payload, Probe);
 }
 
 Expected<Function> decode(StringRef Payload) {

@@ -36,7 +36,8 @@ inline constexpr unsigned LeastVectorBits = 128;
 struct SourceFile {
   /// Absolute where the compiler knew its directory; any bytes.
   std::string Path;
-  /// Of the text that was compiled, in lower-case hex; empty if unknown.
+  /// The checksum of the text that was compiled, in lower-case hex; empty if
+  /// unknown.
   std::string MD5;
 };
 
@@ -140,11 +141,12 @@ struct Loop {
   /// The loop's own lines first, then those inlined into it.
   std::vector<Region> Regions;
 
-  /// Both or neither. They, and the iterations of the versions, hold only for
-  /// a run in which Doubts comes to 0. WhyUncounted says why they do not.
+  /// Entries and Iterations are both set or both absent. They, and the
+  /// iterations of the versions, hold only for a run in which InexactRuns comes
+  /// to 0. WhyUncounted says why they are absent or do not hold.
   std::optional<Formula> Entries;
   std::optional<Formula> Iterations;
-  Formula Doubts;
+  Formula InexactRuns;
   std::string WhyUncounted;
 
   std::vector<Remark> Remarks;
@@ -198,7 +200,7 @@ struct Probe {
 
 /// The name of each value in payloads and reports: "vector", "library-call".
 llvm::StringRef name(VersionKind Kind);
-llvm::StringRef name(Vectorizer By);
+llvm::StringRef name(Vectorizer Vectorizer);
 llvm::StringRef name(StreamKind Kind);
 
 /// Whether a file belongs to the compiler or to an installed library.
@@ -211,7 +213,7 @@ llvm::Expected<Function> decode(llvm::StringRef Payload);
 
 std::string encode(const Probe &Facts);
 /// Returns whether every field has the right type.
-bool decode(const llvm::json::Value &Payload, Probe &Into);
+bool decode(const llvm::json::Value &Payload, Probe &Probe);
 
 } // namespace loopreport::facts
 

@@ -10,12 +10,12 @@ using namespace llvm;
 
 namespace loopreport::facts {
 
-std::string loopId(const Loop &Named, const Function &In,
+std::string loopId(const Loop &Named, const Function &Function,
                    StringRef Distinction) {
   auto Spell = [&](Site Where) {
     return formatv("{0}:{1}:{2} ",
-                   sys::path::filename(In.Files[Where.File].Path), Where.Line,
-                   Where.Column)
+                   sys::path::filename(Function.Files[Where.File].Path),
+                   Where.Line, Where.Column)
         .str();
   };
   std::string Identity = Spell(Named.Where) + Distinction.str();

@@ -13,7 +13,7 @@ namespace loopreport::facts {
 
 /// From Named's Where and UserSite. Distinction tells apart the loops of one
 /// position. Directories differ between builds, so only base names count.
-std::string loopId(const Loop &Named, const Function &In,
+std::string loopId(const Loop &Named, const Function &Function,
                    llvm::StringRef Distinction);
 
 } // namespace loopreport::facts

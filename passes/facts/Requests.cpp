@@ -29,26 +29,26 @@ std::vector<std::pair<StringRef, std::string>> listOf(const Hint &Given) {
     All.emplace_back("vectorize", Given.Vectorize == Hint::Vectors::Enable
                                       ? "enable"
                                       : "assume_safety");
-  for (const NumberClause &Each : Numbers)
-    if (Given.*Each.Member)
-      All.emplace_back(Each.Name, utostr(Given.*Each.Member));
+  for (const NumberClause &Clause : Numbers)
+    if (Given.*Clause.Member)
+      All.emplace_back(Clause.Name, utostr(Given.*Clause.Member));
   if (Given.Distribute)
     All.emplace_back("distribute", "enable");
   return All;
 }
 
 Error addClause(StringRef Name, StringRef Value, Hint &To) {
-  for (const NumberClause &Each : Numbers) {
-    if (Name != Each.Name)
+  for (const NumberClause &Clause : Numbers) {
+    if (Name != Clause.Name)
       continue;
-    uint32_t &Number = To.*Each.Member;
-    bool IsAny = Each.Member == &Hint::Unroll;
-    if (to_integer(Value, Number, 10) && Number >= 1 && Number <= Each.Most &&
+    uint32_t &Number = To.*Clause.Member;
+    bool IsAny = Clause.Member == &Hint::Unroll;
+    if (to_integer(Value, Number, 10) && Number >= 1 && Number <= Clause.Most &&
         (IsAny || isPowerOf2_32(Number)))
       return Error::success();
     return createStringError(
         Name + " takes a " + (IsAny ? "whole number" : "power of 2") +
-        " from 1 to " + Twine(Each.Most) + ", not '" + Value + "'");
+        " from 1 to " + Twine(Clause.Most) + ", not '" + Value + "'");
   }
   if (Name == "vectorize" && Value == "enable")
     To.Vectorize = Hint::Vectors::Enable;

@@ -3,7 +3,7 @@
 #ifndef LOOPREPORT_RUNTIME_HARNESS_EVENTS_H
 #define LOOPREPORT_RUNTIME_HARNESS_EVENTS_H
 
-#include "runtime/harness/Reading.h"
+#include "runtime/harness/KernelResult.h"
 
 namespace loopreport::harness {
 

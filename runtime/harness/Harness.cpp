@@ -28,7 +28,7 @@ constexpr int EmptyTries = 5;
 /// Enough for a hundred samples.
 constexpr uint64_t ProfiledNs = 400 * rt::NsPerMs;
 
-Reading Sums;
+KernelResult Sums;
 Span Start;
 pid_t Owner;
 

@@ -2,7 +2,7 @@
 
 #include "runtime/store/ModuleCopy.h"
 #include "runtime/store/Settings.h"
-#include "runtime/support/Audience.h"
+#include "runtime/support/ReadAccess.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Warning.h"
 
@@ -80,7 +80,7 @@ bool isAbandoned(Workspace &Space) {
 
 /// `Fetch(Offset, Size)` puts that part of the module into Space.Buffer.
 template <typename Fetcher>
-long writeCopy(Workspace &Space, uint64_t Size, Audience Readers,
+long writeCopy(Workspace &Space, uint64_t Size, ReadAccess Readers,
                Fetcher Fetch) {
   if (Size + sizeof(ModuleTrailer) > resourceLimit(RLIMIT_FSIZE))
     return -EFBIG;
@@ -116,7 +116,7 @@ long copyFile(const Image &Loaded, const char *Path, Workspace &Space) {
   if (long Error = sys(SYS_fstat, Source.fd(), &Space.Status))
     return Error;
   return writeCopy(Space, Space.Status.st_size,
-                   Audience::of(Source.fd(), Space.Buffer),
+                   ReadAccess::of(Source.fd(), Space.Buffer),
                    [&](uint64_t Offset, size_t Size) {
                      return Source.read(Space.Buffer, Size, Offset) ==
                             static_cast<long>(Size);
@@ -129,7 +129,7 @@ long copyVdso(const Image &Loaded, Workspace &Space) {
   uint64_t End =
       Header->e_shoff + uint64_t{Header->e_shnum} * Header->e_shentsize;
   return writeCopy(
-      Space, End, Audience::everyone(), [&](uint64_t Offset, size_t Size) {
+      Space, End, ReadAccess::everyone(), [&](uint64_t Offset, size_t Size) {
         copyBytes(Space.Buffer, toPointer<char>(Loaded.Begin + Offset), Size);
         return true;
       });

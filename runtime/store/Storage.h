@@ -49,7 +49,7 @@ template <typename T> T *add(format::ChunkKind Kind, const T &Record) {
 /// Records that some counts are in no file.
 void loseCounts();
 
-/// Makes loseCounts() set Flag from now on; see format::WindowRecord.
+/// Makes loseCounts() set Flag from now on; see format::RoiRecord.
 void moveLostFlag(uint32_t &Flag);
 
 /// Records that a clock could not be read.

@@ -86,10 +86,10 @@ struct Library {
 
   /// Loads Path or, if it is empty, whichever PAPI the loader finds. Returns
   /// null, or the loader's complaint.
-  const char *load(const Loader &With, const char *Path) {
+  const char *load(const Loader &Loader, const char *Path) {
     // Lazy binding would run the loader inside the signal handler.
     auto Open = [&](const char *Name) {
-      Handle = Handle ? Handle : With.Open(Name, RTLD_NOW | RTLD_LOCAL);
+      Handle = Handle ? Handle : Loader.Open(Name, RTLD_NOW | RTLD_LOCAL);
     };
     if (*Path == 0) {
       Open("libpapi.so");
@@ -106,7 +106,7 @@ struct Library {
     // If all have failed, this is the name to complain of.
     Open(*Path != 0 ? Path : "libpapi.so");
     auto Bind = [&]<typename T>(T *&Function, const char *Name) {
-      Function = reinterpret_cast<T *>(With.Find(Handle, Name));
+      Function = reinterpret_cast<T *>(Loader.Find(Handle, Name));
       return Function != nullptr;
     };
     bool Bound = Handle && Bind(LibraryInit, "PAPI_library_init") &&
@@ -125,7 +125,7 @@ struct Library {
                  Bind(ErrorText, "PAPI_strerror") &&
                  Bind(ComponentInfo, "PAPI_get_component_info");
     if (!Bound)
-      return With.LastError();
+      return Loader.LastError();
     Bind(DescribeEvent, "PAPI_get_event_info");
     return nullptr;
   }

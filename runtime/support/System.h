@@ -76,10 +76,10 @@ inline void nap() {
 enum class CpuClock : uint8_t { UserAndSystem = 0, User = 1, Exact = 2 };
 
 /// A clock of a thread of this process, as the kernel encodes it.
-inline clockid_t threadClock(long Tid, CpuClock Which = CpuClock::Exact) {
+inline clockid_t threadClock(long Tid, CpuClock Clock = CpuClock::Exact) {
   constexpr unsigned PerThread = 4;
   return static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 | PerThread |
-                                static_cast<unsigned>(Which));
+                                static_cast<unsigned>(Clock));
 }
 
 inline uint64_t resourceLimit(int Resource) {

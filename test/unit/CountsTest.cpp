@@ -50,22 +50,22 @@ TEST(Counts, OneUncountedCopyMakesTheSumUnknown) {
   EXPECT_EQ(Merged.WhyUncounted, "it was split");
 }
 
-TEST(Counts, HoldOnlyInARunThatLeavesNoDoubt) {
+TEST(Counts, HoldOnlyInARunThatReachesNoInexactPlace) {
   Scenario S;
   Place At = S.loop(S.function("f"), 10, 2, 30);
   S.loopAt(At).WhyUncounted = "it took a path that cannot be followed";
-  S.loopAt(At).Doubts = S.counter(At, 0);
+  S.loopAt(At).InexactRuns = S.counter(At, 0);
   Loop Sure = S.build().Loops.at(0);
   EXPECT_EQ(Sure.Work.Iterations, 30U);
   EXPECT_EQ(Sure.WhyUncounted, "");
   for (int64_t Sign : {1, -1}) {
-    S.loopAt(At).Doubts = S.counter(At, 1, Sign);
-    Loop Doubted = S.build().Loops.at(0);
-    EXPECT_EQ(Doubted.Entries, nullopt);
-    EXPECT_EQ(Doubted.Work.Iterations, nullopt);
-    EXPECT_EQ(Doubted.Versions.at(0).Work.Iterations, nullopt);
-    EXPECT_EQ(Doubted.Work.Flops, 60U);
-    EXPECT_EQ(Doubted.WhyUncounted, S.loopAt(At).WhyUncounted);
+    S.loopAt(At).InexactRuns = S.counter(At, 1, Sign);
+    Loop Inexact = S.build().Loops.at(0);
+    EXPECT_EQ(Inexact.Entries, nullopt);
+    EXPECT_EQ(Inexact.Work.Iterations, nullopt);
+    EXPECT_EQ(Inexact.Versions.at(0).Work.Iterations, nullopt);
+    EXPECT_EQ(Inexact.Work.Flops, 60U);
+    EXPECT_EQ(Inexact.WhyUncounted, S.loopAt(At).WhyUncounted);
   }
 }
 

@@ -71,10 +71,9 @@ public:
         {ChunkKind::TimedEventSamples, &Decoder::addEventSamples,
          "block of events"},
         {ChunkKind::TickSamples, &Decoder::addTicks, "record of ticks"},
-        {ChunkKind::Window, &Decoder::addWindow, "region of interest"},
-        {ChunkKind::ThreadWindow, &Decoder::addThreadWindow,
-         "region of a thread"},
-        {ChunkKind::CountersWindow, &Decoder::addCountersWindow,
+        {ChunkKind::Roi, &Decoder::addWindow, "region of interest"},
+        {ChunkKind::ThreadRoi, &Decoder::addThreadWindow, "region of a thread"},
+        {ChunkKind::CountersRoi, &Decoder::addCountersWindow,
          "region of counters"},
         {ChunkKind::Instances, &Decoder::addInstances, "record of instances"},
         {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"}};
@@ -104,7 +103,7 @@ private:
     std::vector<SampleNode> Nodes;
     /// The events of the first nodes, one node after another.
     std::vector<int64_t> NodeEvents;
-    ThreadWindowRecord Offsets = {};
+    ThreadRoiRecord Offsets = {};
   };
 
   struct RecordKind {
@@ -279,22 +278,22 @@ private:
     return true;
   }
 
-  /// The part of a clock that lies in the window; see WindowRecord.
+  /// The part of a clock that lies in the window; see RoiRecord.
   uint64_t inside(uint64_t WholeNs, uint64_t Offset) const {
     auto Ns = static_cast<int64_t>(Offset + (WindowOpen ? WholeNs : 0));
     return std::min<uint64_t>(std::max<int64_t>(Ns, 0), WholeNs);
   }
 
   bool addWindow(StringRef Chunk) {
-    WindowRecord Record = {};
-    if (!consume(Chunk, Record) || Record.State > WindowState::Changing ||
+    RoiRecord Record = {};
+    if (!consume(Chunk, Record) || Record.State > RoiState::Changing ||
         Record.OpenedNs > MaxNs || Out.Windowed)
       return false;
-    WindowOpen = Record.State == WindowState::Open;
+    WindowOpen = Record.State == RoiState::Open;
     Out.Windowed = true;
     Out.Delayed = Record.Delayed != 0;
     Out.CountsLost =
-        Record.CountsLost != 0 || Record.State == WindowState::Changing;
+        Record.CountsLost != 0 || Record.State == RoiState::Changing;
     File.Window = {Record.OpenedNs, inside(Out.WallNs, Record.WallNs),
                    inside(Out.CpuNs, Record.CpuNs)};
     if (!WindowOpen)
@@ -305,7 +304,7 @@ private:
   }
 
   bool addThreadWindow(StringRef Chunk) {
-    ThreadWindowRecord Record = {};
+    ThreadRoiRecord Record = {};
     if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
       return false;
     Threads[Record.Thread].Offsets = Record;

@@ -57,7 +57,7 @@ Count Counters::evaluateTrips(
     uint32_t Module, const binary::Function &Function, const facts::Loop &Loop,
     const std::optional<facts::Formula> &Formula) const {
   Count Value = evaluate(Module, Function, Formula);
-  return Value && wrappingValue(Module, Function, Loop.Doubts) == 0
+  return Value && wrappingValue(Module, Function, Loop.InexactRuns) == 0
              ? Value
              : std::nullopt;
 }

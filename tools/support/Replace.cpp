@@ -2,7 +2,7 @@
 
 #include "tools/support/Replace.h"
 
-#include "runtime/support/Audience.h"
+#include "runtime/support/ReadAccess.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,9 +16,9 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-rt::Audience audienceOf(const rt::File &Original) {
+rt::ReadAccess readAccessOf(const rt::File &Original) {
   std::array<char, PATH_MAX> Path;
-  return rt::Audience::of(Original.fd(), Path);
+  return rt::ReadAccess::of(Original.fd(), Path);
 }
 
 /// For the result of a direct system call.
@@ -76,7 +76,7 @@ std::error_code copyConfidentially(StringRef Original, StringRef Copy,
   return replaceFile(
       Copy,
       [&](const std::string &Draft, int &Descriptor) {
-        Descriptor = audienceOf(Source).create(Draft.c_str(), Mode);
+        Descriptor = readAccessOf(Source).create(Draft.c_str(), Mode);
         return Descriptor < 0 ? errorOfCall(Descriptor)
                               : transferAll(Source, Descriptor);
       },
@@ -111,7 +111,7 @@ bool haveSameReaders(const Twine &First, const Twine &Second) {
 }
 
 bool isPublic(StringRef Path) {
-  return audienceOf(rt::File(Path.str().c_str(), O_RDONLY | O_NONBLOCK))
+  return readAccessOf(rt::File(Path.str().c_str(), O_RDONLY | O_NONBLOCK))
       .isEveryone();
 }
 

@@ -2,7 +2,7 @@
 
 #include "tools/sweep/Launch.h"
 
-#include "runtime/harness/Reading.h"
+#include "runtime/harness/KernelResult.h"
 #include "tools/config/Names.h"
 
 #include "llvm/ADT/StringExtras.h"

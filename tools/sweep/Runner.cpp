@@ -2,7 +2,7 @@
 
 #include "tools/sweep/Runner.h"
 
-#include "runtime/harness/Reading.h"
+#include "runtime/harness/KernelResult.h"
 #include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Strings.h"
@@ -209,7 +209,7 @@ private:
     return Made;
   }
 
-  Record recordOf(const harness::Reading &Got, size_t Group) const {
+  Record recordOf(const harness::KernelResult &Got, size_t Group) const {
     Record Made;
     auto Add = [&](const std::string &Name, double Sum,
                    const harness::Span &Over) {
@@ -236,7 +236,7 @@ private:
     if (Pool::interruption())
       return Error::success();
     auto File = MemoryBuffer::getFile(Path);
-    harness::Reading Got;
+    harness::KernelResult Got;
     if (!Ended.Failure.empty())
       return fail(Point, Ended.TimedOut ? "timeout" : "run-failed",
                   "the kernel " + Ended.Failure +

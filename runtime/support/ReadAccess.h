@@ -1,4 +1,4 @@
-//===- Audience.h - Who may read a file, and so its copy --------*- C++ -*-===//
+//===- ReadAccess.h - Who may read a file and its copy ----------*- C++ -*-===//
 //
 // To read a file, one needs its read permission and the search permission of
 // every folder above it. What those allow is rounded down to everyone, one
@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_SUPPORT_AUDIENCE_H
-#define LOOPREPORT_RUNTIME_SUPPORT_AUDIENCE_H
+#ifndef LOOPREPORT_RUNTIME_SUPPORT_READACCESS_H
+#define LOOPREPORT_RUNTIME_SUPPORT_READACCESS_H
 
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
@@ -19,13 +19,13 @@
 
 namespace loopreport::rt {
 
-class Audience {
+class ReadAccess {
 public:
-  static Audience everyone() { return {}; }
+  static ReadAccess everyone() { return {}; }
 
-  /// Of the open file or folder Original. Its path is put in Buffer.
-  static Audience of(long Original, std::span<char> Buffer) {
-    Audience Readers;
+  /// Who may read the open file or folder Original. Its path is put in Buffer.
+  static ReadAccess of(long Original, std::span<char> Buffer) {
+    ReadAccess Readers;
     Text<40> Link;
     (Link << "/proc/self/fd/").number(Original);
     long Size = sys(SYS_readlinkat, AT_FDCWD, Link.data(), Buffer.data(),
@@ -44,7 +44,7 @@ public:
 
   bool isEveryone() const { return Shared == (S_IRWXG | S_IRWXO); }
 
-  /// Creates the file Path for writing, with as much of Mode as the audience
+  /// Creates the file Path for writing, with as much of Mode as these readers
   /// and the umask allow. Returns a descriptor or a negated error number.
   long create(const char *Path, mode_t Mode) const {
     auto Open = [&](mode_t Allowed) {
@@ -97,4 +97,4 @@ private:
 
 } // namespace loopreport::rt
 
-#endif // LOOPREPORT_RUNTIME_SUPPORT_AUDIENCE_H
+#endif // LOOPREPORT_RUNTIME_SUPPORT_READACCESS_H

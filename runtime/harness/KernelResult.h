@@ -1,11 +1,12 @@
-//===- Reading.h - What a sweep and its kernel exchange ---------*- C++ -*-===//
+//===- KernelResult.h - Between a sweep and its kernel ----------*- C++ -*-===//
 //
-// The sweep sets these variables. At its exit, the kernel writes one Reading.
+// The sweep sets these variables. At its exit, the kernel writes one
+// KernelResult.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOOPREPORT_RUNTIME_HARNESS_READING_H
-#define LOOPREPORT_RUNTIME_HARNESS_READING_H
+#ifndef LOOPREPORT_RUNTIME_HARNESS_KERNELRESULT_H
+#define LOOPREPORT_RUNTIME_HARNESS_KERNELRESULT_H
 
 #include "runtime/Format.h"
 
@@ -26,7 +27,7 @@ struct Span {
 };
 
 /// Sums over every time that the launch ran a measured region.
-struct Reading {
+struct KernelResult {
   Span Measured;
   /// The same steps with nothing in them.
   Span Empty;
@@ -36,4 +37,4 @@ struct Reading {
 
 } // namespace loopreport::harness
 
-#endif // LOOPREPORT_RUNTIME_HARNESS_READING_H
+#endif // LOOPREPORT_RUNTIME_HARNESS_KERNELRESULT_H
