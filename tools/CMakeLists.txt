@@ -2,20 +2,20 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options regex)
 
 # One library for each stage, in the order that data flows through them.
 foreach(Stage support stats profile config launch machine binary report diagnose roofline
-              compare sweep bench tune views)
+              compare pipeline sweep bench tune views)
   add_subdirectory(${Stage})
 endforeach()
 
 add_executable(loopreport Main.cpp
   cli/Bench.cpp cli/Calibrate.cpp cli/Choices.cpp cli/Compare.cpp cli/Counters.cpp cli/Doctor.cpp
-  cli/Flags.cpp cli/Installed.cpp cli/Loading.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
+  cli/Flags.cpp cli/Installed.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
   cli/Requests.cpp cli/Run.cpp cli/Sharing.cpp cli/Static.cpp
   cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
   LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
 foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMachine
                LoopReportBinary LoopReportReport LoopReportDiagnose LoopReportCompare
-               LoopReportRoofline LoopReportSweep LoopReportBench LoopReportTune
+               LoopReportRoofline LoopReportPipeline LoopReportSweep LoopReportBench LoopReportTune
                LoopReportViews loopreport)
   target_precompile_headers(${Target} REUSE_FROM LoopReportSupport)
 endforeach()

@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
   if (Error Failure = handleErrors(
           dispatch(std::vector<std::string>(argv + 1, argv + argc)),
           [&](const cli::ExitStatus &Exit) { Status = Exit.Status; })) {
-    cli::complain(toString(std::move(Failure)));
+    complain(toString(std::move(Failure)));
     Status = 2;
   }
   // LLVM would abort at exit if a message could not be written.

@@ -1,7 +1,7 @@
 // Events that count for only part of the time. An event that is tied to one CPU
 // does so in the real kernel, as the program moves between two.
 
-// RUN: %cc -D_GNU_SOURCE %s -o %t
+// RUN: %cc %s -o %t
 // RUN: clang -O2 -shared -fPIC %inputs/mock-papi.c -o %t.so
 
 // Multiplexed, the mock counts cycles on the first CPU and instructions on the
@@ -31,6 +31,7 @@
 // RUN: %{real}=perf::TASK-CLOCK:cpu=$FIRST,perf::TASK-CLOCK:cpu=$SECOND %t alternate && %expect REAL
 // REAL: run.multiplexed and abs((x := list(vars(loop("small").counters).values()))[0] / x[1] - 1) < 0.01
 
+#define _GNU_SOURCE
 #include "Inputs/work.h"
 #include <sched.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // However the program installs a handler for SIGURG, it prints what its plain
 // build prints, and sampling goes on.
 
-// DEFINE: %{quiet} = -D_GNU_SOURCE -Wno-deprecated-declarations
+// DEFINE: %{quiet} = -Wno-deprecated-declarations
 // RUN: clang -O2 %{quiet} %s -o %t.plain && %t.plain > %t.expected
 // RUN: FileCheck %s < %t.expected
 // CHECK: blocked in this thread: 5
@@ -19,6 +19,7 @@
 // One that is pending from a timer does not survive exec.
 // RUN: %run %t exec %t.plain
 
+#define _GNU_SOURCE
 #include "Inputs/work.h"
 #include <pthread.h>
 #include <signal.h>

@@ -71,6 +71,7 @@ protected:
     time(5);
     Loop.Versions.resize(1);
     Whole.Loops = {Loop};
+    diagnose();
     std::vector<std::string> Trials;
     tune::Request Asked;
     Asked.MostLoops = 1;

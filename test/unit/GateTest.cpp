@@ -64,7 +64,7 @@ std::pair<int, int> verdicts(const World &In) {
     while (Saved.History.size() < In.SavedRuns)
       Saved.History.push_back(Saved.Latest = simulate(In, 1, Random));
     Assessment Judged =
-        assess(simulate(In, In.Changed, Random), {Saved}, false, nullptr);
+        assess(simulate(In, In.Changed, Random), {Saved}, false);
     EXPECT_EQ(Judged.WhyBlind, "");
     Counts.first += Judged.Rows[0].By[0].Verdict == Verdict::Slower;
     Counts.second += llvm::any_of(
@@ -93,7 +93,7 @@ Run runAt(double Seconds, CpuUse Usage) {
 }
 
 std::string verdictOf(const Run &Saved, const Run &Now) {
-  return assess(Now, {{"main", Saved, {Saved}}}, false, nullptr)
+  return assess(Now, {{"main", Saved, {Saved}}}, false)
       .Rows[0]
       .By[0]
       .word()
@@ -153,7 +153,7 @@ TEST(Gate, DoesNotTakeLoadInTheHistoryForDrift) {
   Baseline Saved;
   for (double Share : {1.0, 0.85, 1.0, 0.85, 1.0})
     Saved.History.push_back(Saved.Latest = runAt(1 / Share, {Share, 50}));
-  EXPECT_TRUE(assess(runAt(1.2, {1, 2}), {Saved}, false, nullptr).failsGate());
+  EXPECT_TRUE(assess(runAt(1.2, {1, 2}), {Saved}, false).failsGate());
 }
 
 TEST(Gate, TakesNoPassingDisturbanceForALoss) {

@@ -56,8 +56,7 @@ std::string describe(const Machine &Of) {
 
 class Assessor {
 public:
-  Assessor(Assessment &Made, const LoopComparer &Compare)
-      : Made(Made), Compare(Compare) {}
+  Assessor(Assessment &Made) : Made(Made) {}
 
   void run() {
     addRows();
@@ -168,8 +167,8 @@ private:
       return nullptr;
     auto [Entry, New] = Compared.try_emplace({Of.Old.Profile, Of.New.Profile});
     if (New)
-      if (Error Failure =
-              Compare(Of.Old.Profile, Of.New.Profile).moveInto(Entry->second))
+      if (Error Failure = compareLoops(Of.Old.Profile, Of.New.Profile)
+                              .moveInto(Entry->second))
         Made.Warnings.push_back("cannot compare the loops of " +
                                 Of.New.Benchmark + ": " +
                                 toString(std::move(Failure)));
@@ -358,7 +357,6 @@ private:
   }
 
   Assessment &Made;
-  const LoopComparer &Compare;
   std::vector<Pair> Pairs;
   std::map<std::pair<std::string, std::string>, std::optional<LoopChanges>>
       Compared;
@@ -379,13 +377,12 @@ size_t attentionRank(Verdict Value) {
   return find(Order, Value) - Order;
 }
 
-Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact,
-                  const LoopComparer &Compare) {
+Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact) {
   Assessment Made;
   Made.Now = std::move(Now);
   Made.Baselines = std::move(Baselines);
   Made.IsExact = IsExact;
-  Assessor(Made, Compare).run();
+  Assessor(Made).run();
   return Made;
 }
 

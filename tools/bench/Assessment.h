@@ -9,6 +9,7 @@
 
 #include "tools/bench/Baselines.h"
 #include "tools/bench/Loops.h"
+#include "tools/report/Basics.h"
 #include "tools/stats/Speedup.h"
 
 #include <functional>
@@ -92,12 +93,7 @@ struct Assessment {
   }
 };
 
-/// Compares a baseline's profile with this run's.
-using LoopComparer = std::function<llvm::Expected<LoopChanges>(
-    const std::string &Old, const std::string &New)>;
-
-Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact,
-                  const LoopComparer &Compare);
+Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact);
 
 } // namespace loopreport::bench
 

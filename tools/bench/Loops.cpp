@@ -2,7 +2,7 @@
 
 #include "tools/bench/Loops.h"
 
-#include "tools/compare/Compare.h"
+#include "tools/pipeline/Study.h"
 #include "tools/report/Query.h"
 #include "tools/support/Strings.h"
 
@@ -140,7 +140,12 @@ void addSlower(const compare::Comparison &Of, LoopChanges &Into) {
 
 } // namespace
 
-LoopChanges changesIn(const compare::Comparison &Of) {
+Expected<LoopChanges> compareLoops(const std::string &Old,
+                                   const std::string &New) {
+  Expected<pipeline::Study> Both = pipeline::loadStudies({Old, New});
+  if (!Both)
+    return Both.takeError();
+  compare::Comparison Of = compare::build(Both->inputs(), {});
   LoopChanges Made;
   std::array<Unmatched, 2> Only;
   for (const compare::Row &Each : Of.Loops) {

@@ -8,7 +8,6 @@
 #define LOOPREPORT_TOOLS_BENCH_LOOPS_H
 
 #include "tools/bench/Suite.h"
-#include "tools/compare/Comparison.h"
 
 namespace loopreport::bench {
 
@@ -26,8 +25,9 @@ struct LoopChanges {
   Words Unsure;
 };
 
-/// From the reference to the other of two runs.
-LoopChanges changesIn(const compare::Comparison &Of);
+/// From the profile at \p Old to that at \p New.
+llvm::Expected<LoopChanges> compareLoops(const std::string &Old,
+                                         const std::string &New);
 
 } // namespace loopreport::bench
 

@@ -5,7 +5,7 @@
 #include "tools/bench/Profiles.h"
 #include "tools/bench/Redacted.h"
 #include "tools/bench/Sampling.h"
-#include "tools/cli/Loading.h"
+#include "tools/cli/Choices.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
@@ -42,11 +42,6 @@ loop and the cause.
 
 constexpr StringLiteral TemporaryPrefix = "loopreport-bench-";
 
-/// In the order of Format.
-constexpr views::BenchView *Views[] = {
-    views::printBenchText, views::printBenchJson, views::printBenchCsv,
-    views::printBenchMarkdown, views::printBenchHtml};
-
 /// Those that go before the suite's keys of the same names.
 constexpr std::array<const char *, 3> SettingOptions[] = {
     {"warmup", "N",
@@ -61,18 +56,6 @@ constexpr std::array<const char *, 3> SettingOptions[] = {
      "the drift to allow for if a baseline has too few runs to show it; by "
      "default 50"},
     {"cpus", "LIST", "pin the benchmarks, as in 2 or 0-3"}};
-
-Expected<LoopChanges> compareLoops(const std::string &Old,
-                                   const std::string &New) {
-  Study Both;
-  for (const std::string &Path : {Old, New}) {
-    Expected<Study> Read = loadStudy(Path, {});
-    if (!Read)
-      return Read.takeError();
-    Both.Runs.push_back(std::move(Read->Runs.front()));
-  }
-  return changesIn(compare::build(Both.inputs(), {}));
-}
 
 class BenchCommand {
 public:
@@ -245,8 +228,7 @@ private:
     for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
       Others.push_back({Name, Ran, {}});
     if (!Pool::interruption())
-      Result =
-          assess(Runs.front(), std::move(Others), has("exact"), compareLoops);
+      Result = assess(Runs.front(), std::move(Others), has("exact"));
     return Runs.front();
   }
 
@@ -271,10 +253,7 @@ private:
     for (const Choices &Each : Outputs)
       Failure =
           joinErrors(std::move(Failure), Each.write([&](raw_ostream &Out) {
-            bool IsPassedOn =
-                Each.As == Format::Markdown || Each.As == Format::Html;
-            Views[static_cast<size_t>(Each.As)](
-                Out, IsPassedOn ? redacted(Result) : Result);
+            Each.As->Bench(Out, Each.As->Shared ? redacted(Result) : Result);
           }));
     if (Failure)
       return Failure;

@@ -32,7 +32,7 @@ Error measure(const po::variables_map &Values) {
                      checkWritable(How.Path, "")),
           roofline::cacheFileFor(roofline::thisMachine()).moveInto(Cache)))
     return Failure;
-  if (How.As != Format::Text && How.As != Format::Json)
+  if (!How.As->Calibration)
     return createStringError("calibrate writes text or json");
   Expected<roofline::Measurement> Measured = roofline::calibrate();
   if (!Measured)
@@ -54,8 +54,7 @@ Error measure(const po::variables_map &Values) {
   if (!Unsaved)
     complain("saved " + Cache);
   return joinErrors(std::move(Unsaved), How.write([&](raw_ostream &Out) {
-    (How.As == Format::Json ? views::printCalibrationJson
-                            : views::printCalibrationText)(Out, Roofs);
+    How.As->Calibration(Out, Roofs);
   }));
 }
 

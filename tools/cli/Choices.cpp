@@ -15,14 +15,6 @@ namespace {
 
 template <typename T> using Choice = std::pair<StringLiteral, T>;
 
-constexpr Choice<Format> Formats[] = {
-    {"text", Format::Text}, {"json", Format::Json},
-    {"csv", Format::Csv},   {"markdown", Format::Markdown},
-    {"html", Format::Html}, {"folded", Format::Folded},
-    {"gcc", Format::Gcc},   {"sarif", Format::Sarif}};
-/// A format's own name is an extension too.
-constexpr Choice<Format> Extensions[] = {{"md", Format::Markdown},
-                                         {"htm", Format::Html}};
 constexpr Choice<View> Views[] = {
     {"loops", View::Loops},         {"tree", View::Tree},
     {"functions", View::Functions}, {"threads", View::Threads},
@@ -108,17 +100,17 @@ Error parseQuery(const po::variables_map &Values, Choices &Into) {
   Asked.Module = word(Values, "module");
   Asked.Innermost = Values.count("innermost");
   Asked.NotVectorized = Values.count("not-vectorized");
-  Asked.Concise = Into.As == Format::Text || Into.As == Format::Markdown;
-  Asked.Brief = Asked.Concise ? Values.count("brief") : Into.As != Format::Html;
+  Asked.Concise = Into.As->Holds == Format::Content::Digest;
+  Asked.Brief = Asked.Concise ? Values.count("brief") : !Into.As->isPage();
   // A page has every view, and only loops have findings.
-  if (Into.As == Format::Html || Into.As > Format::Folded)
+  if (Into.As->isPage() || Into.As->Holds == Format::Content::Findings)
     Asked.Shown = View::Loops;
-  Into.All = Values.count("all");
+  Into.Reading.All = Values.count("all");
   return parsePercentage(Values, "min-coverage", Asked.MinCoveragePct);
 }
 
 Error parseSettings(const po::variables_map &Values, Choices &Into) {
-  binary::Settings &Given = Into.Given;
+  binary::Settings &Given = Into.Reading.Modules;
   if (Values.count("cpu"))
     if (Error Failure =
             machine::cpuNamed(word(Values, "cpu")).moveInto(Given.Cpu))
@@ -129,36 +121,42 @@ Error parseSettings(const po::variables_map &Values, Choices &Into) {
     if (!sys::fs::is_directory(Each))
       return createStringError("--debug-dir takes a directory, and '" + Each +
                                "' is none");
-  return parseNumber<uint64_t>(Values, "max-paths", 1, Into.MostPaths);
+  return parseNumber<uint64_t>(Values, "max-paths", 1, Into.Reading.MostPaths);
 }
 
 Error parsePart(const po::variables_map &Values, Choices &Into) {
   if (Values.count("thread") && Values.count("rank"))
     return createStringError("give --thread or --rank, not both; threads are "
                              "numbered through all ranks");
-  if (Error Failure = parseNumber(Values, "thread", 0U, Into.Thread))
+  if (Error Failure = parseNumber(Values, "thread", 0U, Into.Reading.Thread))
     return Failure;
-  return parseNumber(Values, "rank", 0U, Into.Rank);
+  return parseNumber(Values, "rank", 0U, Into.Reading.Rank);
 }
 
 } // namespace
 
-Error refuseReportOnly(Format As) {
-  if (As < Format::Folded)
+Error refuseReportOnly(const Format &As) {
+  if (As.Comparison)
     return Error::success();
-  StringRef Name = Formats[static_cast<size_t>(As)].first;
+  StringRef Name = As.Name;
   return createStringError(
       Name + " is of one run, as in `loopreport report PROFILE --format " +
       Name + "`; this command writes text, json, csv, markdown or html");
 }
 
-Expected<Format> formatFor(const po::variables_map &Values, StringRef Path) {
-  Format Chosen = Format::Text;
-  for (auto [Name, Meaning] : concat<const Choice<Format>>(Formats, Extensions))
-    if (sys::path::extension(Path).substr(1).equals_insensitive(Name))
-      Chosen = Meaning;
+Expected<const Format *> formatFor(const po::variables_map &Values,
+                                   StringRef Path) {
+  std::string Extension = sys::path::extension(Path).substr(1).lower();
+  const Format *Chosen = &views::formats().front();
+  std::vector<Choice<const Format *>> Names;
+  for (const Format &Known : views::formats()) {
+    Names.emplace_back(Known.Name, &Known);
+    if (!Extension.empty() &&
+        (Extension == Known.Name || Extension == Known.OtherExtension))
+      Chosen = &Known;
+  }
   if (Values.count("format"))
-    if (Error Failure = choose<Format>(Values, "format", Formats, Chosen))
+    if (Error Failure = choose<const Format *>(Values, "format", Names, Chosen))
       return Failure;
   return Chosen;
 }
@@ -175,7 +173,7 @@ Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
     if (Error Failure = joinErrors(formatFor(Values, Path).moveInto(Added.As),
                                    checkWritable(Path, Input)))
       return Failure;
-    if (Error Failure = refuseReportOnly(Added.As))
+    if (Error Failure = refuseReportOnly(*Added.As))
       return Failure;
   }
   if (!is_contained(Paths, "-"))
@@ -185,8 +183,7 @@ Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
 
 Error Choices::write(function_ref<void(raw_ostream &)> Print) const {
   return writeOutput(Path, [&](raw_ostream &Out) {
-    Out.enable_colors(Path == "-" && As == Format::Text &&
-                      outs().has_colors() &&
+    Out.enable_colors(Path == "-" && As->isText() && outs().has_colors() &&
                       sys::Process::GetEnv("NO_COLOR").value_or("").empty());
     Print(Out);
   });

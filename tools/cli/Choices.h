@@ -4,44 +4,31 @@
 #define LOOPREPORT_TOOLS_CLI_CHOICES_H
 
 #include "tools/cli/Options.h"
-#include "tools/report/Query.h"
+#include "tools/pipeline/Pipeline.h"
+#include "tools/views/Formats.h"
 
 namespace loopreport::cli {
 
-enum class Format : uint8_t {
-  Text,
-  Json,
-  Csv,
-  Markdown,
-  Html,
-  Folded,
-  Gcc,
-  Sarif
-};
+using views::Format;
 
 /// Fails for a format that only a report of one run has.
-llvm::Error refuseReportOnly(Format As);
+llvm::Error refuseReportOnly(const Format &As);
 
 struct Choices {
-  Format As = Format::Text;
+  const Format *As = &views::formats().front();
   /// "-" for standard output.
   std::string Path;
   /// Without the run's config.
   report::Query Asked;
-  binary::Settings Given;
-  std::optional<uint64_t> MostPaths;
-  /// Whether to show what the run's config leaves out.
-  bool All = false;
-  std::optional<uint32_t> Thread;
-  std::optional<uint32_t> Rank;
+  pipeline::Options Reading;
 
   /// In colour, if that suits the place.
   llvm::Error write(llvm::function_ref<void(llvm::raw_ostream &)> Print) const;
 };
 
 /// By --format, or else by the extension of Path.
-llvm::Expected<Format> formatFor(const po::variables_map &Values,
-                                 llvm::StringRef Path);
+llvm::Expected<const Format *> formatFor(const po::variables_map &Values,
+                                         llvm::StringRef Path);
 
 /// For a command that takes several -o: those, and standard output. It refuses
 /// the file that the command reads.

@@ -7,6 +7,8 @@
 #ifndef LOOPREPORT_TOOLS_CLI_COMMANDS_H
 #define LOOPREPORT_TOOLS_CLI_COMMANDS_H
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -51,9 +53,6 @@ struct ExitStatus : llvm::ErrorInfo<ExitStatus> {
 
 /// The absolute path of a file in the installation's lib/loopreport/.
 llvm::Expected<std::string> findInstalled(llvm::StringRef Name);
-
-/// Prints `loopreport: Message` on standard error.
-void complain(llvm::StringRef Message);
 
 } // namespace loopreport::cli
 

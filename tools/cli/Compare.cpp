@@ -27,26 +27,20 @@ Error compareProfiles(const po::variables_map &Values) {
   Expected<Choices> How = parseChoices(Values);
   if (!How)
     return How.takeError();
-  if (Error Failure = refuseReportOnly(How->As))
+  if (Error Failure = refuseReportOnly(*How->As))
     return Failure;
   report::Figure NoisePct;
   if (Error Failure = parsePercentage(Values, "noise", NoisePct))
     return Failure;
 
-  Study All;
-  Arguments Paths = operands(Values);
-  for (const std::string &Path : Paths) {
-    Expected<Study> Read = loadStudy(Path, *How);
-    if (!Read)
-      return Read.takeError();
-    if (All.Runs.empty())
-      All.Reference = Read->Reference;
-    std::ranges::move(Read->Runs, std::back_inserter(All.Runs));
-  }
-  if (All.Runs.size() < 2)
+  Expected<pipeline::Study> All =
+      pipeline::loadStudies(operands(Values), How->Reading);
+  if (!All)
+    return All.takeError();
+  if (All->Runs.size() < 2)
     return createStringError("name two or more profiles, the reference first; "
                              "see `loopreport compare --help`");
-  return viewComparison(All, *How, NoisePct);
+  return viewComparison(*All, *How, NoisePct);
 }
 
 } // namespace

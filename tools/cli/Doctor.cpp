@@ -6,8 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/cli/Loading.h"
+#include "tools/cli/Choices.h"
 #include "tools/launch/Pool.h"
+#include "tools/pipeline/Study.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
@@ -106,7 +107,8 @@ public:
                  "build with $(loopreport flags --target " +
                      Target.getArchName().str() + ")");
 
-    Expected<Study> Read = profileTrial(Compiler, OfFlang.has_value());
+    Expected<pipeline::Study> Read =
+        profileTrial(Compiler, OfFlang.has_value());
     if (!Read)
       return say(Health::Bad, "compiler",
                  Is + ", but " + toString(Read.takeError()),
@@ -156,11 +158,11 @@ public:
   }
 
   void checkProgram(const std::string &Path) {
-    Expected<Study> Read = loadBinary(Path, {});
+    Expected<pipeline::RunPointer> Read = pipeline::analyseBinary(Path, {});
     if (!Read)
       return say(Health::Bad, "program", toString(Read.takeError()),
                  "name a program, library or object file");
-    const std::vector<report::Loop> &Loops = Read->Runs.front()->Result.Loops;
+    const std::vector<report::Loop> &Loops = (*Read)->Result.Loops;
     auto Share = [&](function_ref<bool(const report::Loop &)> Has,
                      StringRef Name, StringRef What, StringRef Fix) {
       size_t With = count_if(Loops, Has);
@@ -209,7 +211,8 @@ private:
     return toString(Seconds.takeError());
   }
 
-  Expected<Study> profileTrial(const std::string &Compiler, bool Fortran) {
+  Expected<pipeline::Study> profileTrial(const std::string &Compiler,
+                                         bool Fortran) {
     std::string Program = Folder + "/trial-" + utostr(Runs);
     std::string Source =
         Program + (Fortran                              ? ".f90"
@@ -230,7 +233,7 @@ private:
             {Program}, nullptr, {{"LOOPREPORT_OUTPUT", Program + ".profile"}});
         !Failure.empty())
       return createStringError("its program " + Failure);
-    return loadStudy(Program + ".profile", {});
+    return pipeline::loadStudy(Program + ".profile");
   }
 
   void checkSamples(const report::Report &Made, const report::Loop &Loop) {

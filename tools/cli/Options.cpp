@@ -90,10 +90,6 @@ std::string suggestion(StringRef Typed,
 
 } // namespace
 
-void complain(StringRef Message) {
-  errs() << "loopreport: " << printable(Message) << '\n';
-}
-
 std::string word(const po::variables_map &Values, const char *Option) {
   return Values.count(Option) ? Values[Option].as<std::string>() : "";
 }

@@ -3,8 +3,9 @@
 #include "tools/cli/Requests.h"
 
 #include "passes/facts/Requests.h"
-#include "tools/cli/Loading.h"
+#include "tools/cli/Choices.h"
 #include "tools/config/Config.h"
+#include "tools/pipeline/Study.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,7 +50,7 @@ Loops applyFilter(LoopFilter By, const Loops &Hottest) {
 
 class Requests {
 public:
-  Requests(const po::variables_map &Values, const LoadedRun &From)
+  Requests(const po::variables_map &Values, const pipeline::AnalysedRun &From)
       : Values(Values), From(From.Result), Config(From.Profile.Record) {}
 
   Expected<Words> flags() {
@@ -190,7 +191,7 @@ Expected<Words> requestFlags(const po::variables_map &Values) {
       Values.count("profile") ? word(Values, "profile") : profile::findNewest();
   if (!Path)
     return Path.takeError();
-  Expected<Study> Read = loadStudy(*Path, {});
+  Expected<pipeline::Study> Read = pipeline::loadStudy(*Path);
   if (!Read)
     return Read.takeError();
   return Requests(Values, *Read->Runs[Read->Base]).flags();

@@ -10,16 +10,12 @@ using namespace llvm;
 
 namespace loopreport::cli {
 
-bool isForSharing(Format As) {
-  return is_contained({Format::Markdown, Format::Html, Format::Sarif}, As);
-}
-
-void redact(Study &Runs) {
+void redact(pipeline::Study &Runs) {
   // A config can put the value of a variable in its command.
   Redactor Secrets;
-  for (const std::unique_ptr<LoadedRun> &Run : Runs.Runs)
+  for (const std::unique_ptr<pipeline::AnalysedRun> &Run : Runs.Runs)
     Secrets.addVariables(Run->Profile.Record.Set);
-  for (const std::unique_ptr<LoadedRun> &Run : Runs.Runs) {
+  for (const std::unique_ptr<pipeline::AnalysedRun> &Run : Runs.Runs) {
     report::Run &Ran = Run->Result.Ran;
     Ran.Command = Secrets.redactWords(Ran.Command);
     if (Ran.Environment)

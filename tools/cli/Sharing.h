@@ -8,17 +8,14 @@
 #ifndef LOOPREPORT_TOOLS_CLI_SHARING_H
 #define LOOPREPORT_TOOLS_CLI_SHARING_H
 
-#include "tools/cli/Loading.h"
+#include "tools/pipeline/Study.h"
 #include "tools/support/Redaction.h"
 #include "tools/sweep/Table.h"
 #include "tools/tune/Trial.h"
 
 namespace loopreport::cli {
 
-/// The other formats are for the user's own terminal and scripts.
-bool isForSharing(Format As);
-
-void redact(Study &Runs);
+void redact(pipeline::Study &Runs);
 /// Secrets knows the values that the builds and the command were given.
 tune::TuneResult redacted(tune::TuneResult Result, const Redactor &Secrets);
 /// Keeps the macros that the sweep varies.

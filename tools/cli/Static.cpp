@@ -22,13 +22,17 @@ and AArch64. Any compiler's will do; with -g, loops have their source lines.
 )",
                                  .MostOperands = 1};
 
-Expected<Study> loadFile(Arguments Paths, const Choices &How) {
+Expected<pipeline::Study> loadFile(Arguments Paths, const Choices &How) {
   if (Paths.empty())
     return createStringError("name the program, library or object file to "
                              "read: loopreport static FILE");
-  if (How.Thread || How.Rank)
+  if (How.Reading.Thread || How.Reading.Rank)
     return createStringError("a binary alone has no threads or ranks");
-  return loadBinary(Paths.front(), How);
+  pipeline::Study One;
+  if (Error Failure = pipeline::analyseBinary(Paths.front(), How.Reading)
+                          .moveInto(One.Runs.emplace_back()))
+    return Failure;
+  return One;
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 //===- Sweep.cpp - loopreport sweep ---------------------------------------===//
 
 #include "tools/sweep/Sweep.h"
-#include "tools/cli/Loading.h"
+#include "tools/cli/Choices.h"
 #include "tools/cli/SweepOutput.h"
 #include "tools/config/Document.h"
 #include "tools/support/Strings.h"
@@ -41,29 +41,6 @@ If it is interrupted, the same command resumes. It exits with 1 if a point fails
 
 /// Slurm's default MaxArraySize.
 constexpr size_t MostTasks = 1000;
-
-Expected<sweep::Cells> describeProfile(StringRef Directory) {
-  Expected<Study> Read = loadStudy(Directory, {});
-  if (!Read)
-    return Read.takeError();
-  ArrayRef<report::Loop> Loops = Read->Runs.front()->Result.Loops;
-  if (Loops.empty() || !Loops.front().Timing || !Loops.front().Timing->Samples)
-    return createStringError("no sample fell in a loop");
-  const report::Loop &Hot = Loops.front();
-  std::vector<StringRef> Findings;
-  for (const report::Finding &Each : Hot.Findings)
-    if (!Each.Minor)
-      Findings.emplace_back(Each.Id);
-  Cell Values[] = {
-      Cell::text(Hot.Where.Line ? Hot.Where.label() : Hot.Function),
-      Cell::number(Hot.Code ? Hot.Code->VectorRatioPct : std::nullopt),
-      Cell::number(Hot.Timing->supportsRates() ? Hot.GFlops : std::nullopt),
-      Cell::text(join(Findings, " | "))};
-  sweep::Cells All;
-  for (auto [Name, Value] : zip_equal(sweep::ProfileColumns, Values))
-    All.emplace_back(Name, Value);
-  return All;
-}
 
 Error show(const po::variables_map &Values, const sweep::Table &Results,
            StringRef Format) {
@@ -194,8 +171,7 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
 }
 
 Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
-  if (Values.count("profile") || Values.count("task"))
-    With.DescribeProfile = describeProfile;
+  With.Profiles = Values.count("profile");
   if (Values.count("task"))
     return sweep::runTask(word(Values, "task"), With);
   if (operands(Values).empty())
@@ -232,7 +208,7 @@ Error startSweep(const po::variables_map &Values) {
   launch::Progress Screen;
   sweep::Tools With = {
       sys::path::parent_path(sys::path::parent_path(*Header)).str(), Jobs,
-      Screen, nullptr};
+      Screen};
   Error Failure = sweepWith(Values, With);
   if (!Pool::interruption())
     return Failure;

@@ -38,11 +38,6 @@ is modified. The build must compile everything anew, with {flags} after its own.
   loopreport tune --build '...' --tolerance 1e-6 --ignore '^Elapsed' --patch -- ./app > tune.patch
 )"};
 
-/// In the order of Format.
-constexpr views::TuneView *Views[] = {
-    views::printTuneText, views::printTuneJson, views::printTuneCsv,
-    views::printTuneMarkdown, views::printTuneHtml};
-
 constexpr double DefaultBudgetSeconds = 300;
 constexpr double DefaultLoops = 5;
 
@@ -186,7 +181,7 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
     return Failure;
   bool Patches = Values.count("patch");
   if (Patches && any_of(Outputs, [](const Choices &Each) {
-        return Each.Path == "-" && Each.As != Format::Text;
+        return Each.Path == "-" && !Each.As->isText();
       }))
     return createStringError(
         "--patch takes standard output; give the other format a file with -o");
@@ -206,8 +201,8 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
   Error Failure = Error::success();
   for (const Choices &Each : Outputs) {
     auto Print = [&](raw_ostream &Out) {
-      Views[static_cast<size_t>(Each.As)](
-          Out, isForSharing(Each.As) ? redacted(*Result, Secrets) : *Result);
+      Each.As->Tune(Out,
+                    Each.As->Shared ? redacted(*Result, Secrets) : *Result);
     };
     if (Patches && Each.Path == "-") {
       errs().enable_colors(false);

@@ -5,7 +5,6 @@
 #include "passes/facts/Compatibility.h"
 #include "tools/cli/Sharing.h"
 #include "tools/support/Strings.h"
-#include "tools/views/Views.h"
 
 #include "llvm/Support/BuryPointer.h"
 
@@ -15,24 +14,17 @@ using namespace loopreport::report;
 namespace loopreport::cli {
 namespace {
 
-/// In the order of Format.
-constexpr views::ReportView *ReportViews[] = {
-    views::printText, views::printJson,   views::printCsv, views::printMarkdown,
-    views::printHtml, views::printFolded, views::printGcc, views::printSarif};
-constexpr views::ComparisonView *ComparisonViews[] = {
-    views::printComparisonText, views::printComparisonJson,
-    views::printComparisonCsv, views::printComparisonMarkdown,
-    views::printComparisonHtml};
+using enum Format::Content;
 
 /// The command line goes before the run's config.
-Query withConfig(const Choices &How, const LoadedRun &Run) {
+Query withConfig(const Choices &How, const pipeline::AnalysedRun &Run) {
   const profile::RunRecord &Config = Run.Profile.Record;
   Query Asked = How.Asked;
   // An editor would otherwise mark loops that take no time.
-  if (How.As > Format::Folded && Run.Result.Totals.Samples && !How.All &&
-      !Asked.Top && !Asked.Loop && !Asked.MinCoveragePct)
+  if (How.As->Holds == Findings && Run.Result.Totals.Samples &&
+      !How.Reading.All && !Asked.Top && !Asked.Loop && !Asked.MinCoveragePct)
     Asked.MinCoveragePct = 1;
-  if (!How.All)
+  if (!How.Reading.All)
     Asked.Config = Config;
   if (Asked.MinCoveragePct)
     Asked.Config.LeastCoveragePct.reset();
@@ -48,7 +40,7 @@ void mentionHidden(const Selection &Chosen) {
 }
 
 /// The variants of a config side by side, and then one of them.
-Error printScaling(const Study &Of, const Choices &How,
+Error printScaling(const pipeline::Study &Of, const Choices &How,
                    const Selection &Chosen) {
   const Report &Base = Of.Runs[Of.Base]->Result;
   compare::Comparison Scaling = compare::build(Of.inputs(), {Of.Reference, {}});
@@ -56,13 +48,7 @@ Error printScaling(const Study &Of, const Choices &How,
   if (!Rows)
     return Rows.takeError();
   return How.write([&](raw_ostream &Out) {
-    if (How.As == Format::Json)
-      return views::printScalingJson(Out, Base, Chosen, Scaling, *Rows);
-    if (How.As == Format::Text)
-      views::printScalingText(Out, Scaling, *Rows);
-    else
-      views::printScalingMarkdown(Out, Scaling, *Rows);
-    ReportViews[static_cast<size_t>(How.As)](Out, Base, Chosen);
+    How.As->Scaling(Out, Base, Chosen, Scaling, *Rows);
   });
 }
 
@@ -70,60 +56,59 @@ Error printReport(const po::variables_map &Values, Loader Load) {
   Expected<Choices> How = parseChoices(Values);
   if (!How)
     return How.takeError();
-  Expected<Study> Read = Load(operands(Values), *How);
+  Expected<pipeline::Study> Read = Load(operands(Values), *How);
   if (!Read)
     return Read.takeError();
   // The process is about to end, and freeing a large run takes a while.
-  auto Leave = compat::atExit(
-      [&] { BuryPointer(std::make_unique<Study>(std::move(*Read))); });
+  auto Leave = compat::atExit([&] {
+    BuryPointer(std::make_unique<pipeline::Study>(std::move(*Read)));
+  });
   bool Several = Read->Runs.size() > 1;
-  if (Several && How->As == Format::Html)
+  if (Several && How->As->isPage())
     return viewComparison(*Read, *How, {});
-  if (isForSharing(How->As))
+  if (How->As->Shared)
     redact(*Read);
 
-  LoadedRun &Run = *Read->Runs[Read->Base];
+  pipeline::AnalysedRun &Run = *Read->Runs[Read->Base];
   for (const std::string &Each : Run.Result.Gaps)
     complain("warning: " + Each);
   Expected<Selection> Chosen = select(Run.Result, withConfig(*How, Run));
   if (!Chosen)
     return Chosen.takeError();
-  if (How->As == Format::Folded) {
+  if (How->As->Holds == Stacks) {
     if (!Run.Result.Totals.Samples)
       return createStringError(
           "there are no samples, and so no stacks to fold");
   } else {
     mentionHidden(*Chosen);
-    attachListings(Run, *Chosen, How->As);
+    attachListings(Run, *Chosen, How->As->isPage());
   }
-  if (Several && How->As != Format::Csv && How->As < Format::Folded)
+  if (Several && How->As->Scaling)
     return printScaling(*Read, *How, *Chosen);
-  return How->write([&](raw_ostream &Out) {
-    ReportViews[static_cast<size_t>(How->As)](Out, Run.Result, *Chosen);
-  });
+  return How->write(
+      [&](raw_ostream &Out) { How->As->Report(Out, Run.Result, *Chosen); });
 }
 
 } // namespace
 
-Error viewComparison(Study &Of, const Choices &How, Figure NoisePct) {
-  assert(How.As < Format::Folded && "the others are of one run");
-  if (isForSharing(How.As))
+Error viewComparison(pipeline::Study &Of, const Choices &How, Figure NoisePct) {
+  assert(How.As->Comparison && "the others are of one run");
+  if (How.As->Shared)
     redact(Of);
   compare::Comparison Result =
       compare::build(Of.inputs(), {Of.Reference, NoisePct});
   Expected<compare::Selection> Chosen = compare::select(Result, How.Asked);
   if (!Chosen)
     return Chosen.takeError();
-  if (How.As == Format::Html)
+  if (How.As->isPage())
     for (auto [Number, Run] : enumerate(Of.Runs))
-      attachListings(*Run, partOf(Result, *Chosen, Number), How.As);
+      attachListings(*Run, partOf(Result, *Chosen, Number), /*ForPage=*/true);
   // The text has them too, and a terminal would show them twice.
-  if (How.As != Format::Text || How.Path != "-" || !outs().is_displayed())
+  if (!How.As->isText() || How.Path != "-" || !outs().is_displayed())
     for (const std::string &Each : Result.Warnings)
       complain("warning: " + Each);
-  return How.write([&](raw_ostream &Out) {
-    ComparisonViews[static_cast<size_t>(How.As)](Out, Result, *Chosen);
-  });
+  return How.write(
+      [&](raw_ostream &Out) { How.As->Comparison(Out, Result, *Chosen); });
 }
 
 Error view(const Syntax &Command, Arguments Words, Loader Load) {

@@ -3,17 +3,18 @@
 #ifndef LOOPREPORT_TOOLS_CLI_VIEWING_H
 #define LOOPREPORT_TOOLS_CLI_VIEWING_H
 
-#include "tools/cli/Loading.h"
+#include "tools/cli/Choices.h"
+#include "tools/pipeline/Study.h"
 
 namespace loopreport::cli {
 
-using Loader = llvm::function_ref<llvm::Expected<Study>(Arguments Operands,
-                                                        const Choices &How)>;
+using Loader = llvm::function_ref<llvm::Expected<pipeline::Study>(
+    Arguments Operands, const Choices &How)>;
 
 /// Parses Words, loads what they name, and prints its report.
 llvm::Error view(const Syntax &Command, Arguments Words, Loader Load);
 
-llvm::Error viewComparison(Study &Of, const Choices &How,
+llvm::Error viewComparison(pipeline::Study &Of, const Choices &How,
                            report::Figure NoisePct);
 
 } // namespace loopreport::cli

@@ -102,6 +102,10 @@ std::vector<std::string> wrap(StringRef Text, size_t Width) {
   return Lines;
 }
 
+void complain(StringRef Message) {
+  errs() << "loopreport: " << printable(Message) << '\n';
+}
+
 // LLVM's ItaniumPartialDemangler needs a mangled name. Facts and reports hold
 // only demangled ones, and some are from Fortran or DWARF, so this reads text.
 std::string shortFunctionName(StringRef Name) {

@@ -29,6 +29,9 @@ std::string elideStart(llvm::StringRef Text, size_t Width);
 /// Printable text in lines of at most Width, broken at spaces where it can be.
 std::vector<std::string> wrap(llvm::StringRef Text, size_t Width);
 
+/// Prints a line on standard error, after the program's name.
+void complain(llvm::StringRef Message);
+
 /// A demangled name without return type, template arguments or parameters.
 std::string shortFunctionName(llvm::StringRef Name);
 

@@ -6,6 +6,7 @@
 #include "tools/stats/Spread.h"
 #include "tools/sweep/Code.h"
 #include "tools/sweep/Derive.h"
+#include "tools/sweep/HotLoop.h"
 
 #include <cmath>
 #include <set>
@@ -53,7 +54,7 @@ public:
     if (Of.Build.CountInstructions)
       addInstructions();
     if (Profiled)
-      for (StringRef Name : ProfileColumns)
+      for (StringRef Name : HotLoopColumns)
         addFact(Name, Name == "hot_loop" || Name == "findings" ? Role::Detail
                                                                : Role::Result);
     if (Of.Run.Enabled)
@@ -183,7 +184,7 @@ Words measuredColumns(const Spec &Of, bool Profiled) {
 Expected<Table> tabulateResults(const ParameterSpace &Of,
                                 ArrayRef<Record> Points, Tools &With) {
   Table Made = Of.Parameters;
-  Filler(Of.Asked, Points, Made).fill(bool(With.DescribeProfile));
+  Filler(Of.Asked, Points, Made).fill(With.Profiles);
   size_t Measured = Made.Columns.size();
   if (Error Failure = launch::Pool::interruption()
                           ? Error::success()

@@ -7,10 +7,6 @@
 
 namespace loopreport::sweep {
 
-/// The columns that describe a point's hottest loop.
-inline constexpr llvm::StringLiteral ProfileColumns[] = {
-    "hot_loop", "vector_ratio_pct", "gflops", "findings"};
-
 /// The columns that measuring will add, those of instructions aside.
 Words measuredColumns(const Spec &Of, bool Profiled);
 

@@ -9,6 +9,7 @@
 #include "tools/sweep/Build.h"
 #include "tools/sweep/Code.h"
 #include "tools/sweep/Events.h"
+#include "tools/sweep/HotLoop.h"
 #include "tools/sweep/Launch.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -65,7 +66,7 @@ public:
     if (Asked.Run.Enabled)
       Groups = groupEvents(Asked.Run.Events, With);
     Builds.All = Points.size();
-    Profiles.All = With.DescribeProfile ? Points.size() : 0;
+    Profiles.All = With.Profiles ? Points.size() : 0;
     for (size_t Point : Points)
       Launches.All += launchesLeft(Point);
     Error Failure = Error::success();
@@ -282,7 +283,7 @@ private:
     if (Pool::interruption())
       return Error::success();
     Expected<Cells> Found =
-        Ended.Failure.empty() ? With.DescribeProfile(Directory)
+        Ended.Failure.empty() ? describeHotLoop(Directory)
                               : createStringError("it " + Ended.Failure + ": " +
                                                   launch::causeIn(Launch.Log));
     if (Found)
@@ -321,7 +322,7 @@ private:
     for (size_t Point : Batch) {
       Record Last;
       Last.Status = Succeeded;
-      if (isOpen(Point) && With.DescribeProfile && Asked.Run.Enabled)
+      if (isOpen(Point) && With.Profiles && Asked.Run.Enabled)
         if (Error Failure = profile(Point, Last))
           return Failure;
       if (isOpen(Point))

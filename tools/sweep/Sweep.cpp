@@ -80,9 +80,8 @@ Expected<std::vector<ParameterSpace>> plan(const SweepFile &File, Tools &With) {
         Values ? makeSpace(Each, std::move(*Values)) : Values.takeError();
     if (!Made)
       return Made.takeError();
-    if (Error Failure = deriveEarly(
-            Each, Made->Parameters,
-            measuredColumns(Each, bool(With.DescribeProfile)), With))
+    if (Error Failure = deriveEarly(Each, Made->Parameters,
+                                    measuredColumns(Each, With.Profiles), With))
       return Failure;
     if (std::ranges::count(*Specs, Each.Name, &Spec::Name) > 1)
       Made->Parameters.Name += " " + utostr(All.size() + 1);
@@ -106,7 +105,7 @@ Error checkMachine(ArrayRef<ParameterSpace> Spaces, Tools &With) {
 Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
                           const ParameterSpace &Of, const Choices &How,
                           Tools &With) {
-  Order What = {File, Kernel, Of.FeatureValues, bool(With.DescribeProfile),
+  Order What = {File, Kernel, Of.FeatureValues, With.Profiles,
                 std::min(How.Tasks, Of.Points.size())};
   SweepResult Made = {Of.Parameters, true, nullptr};
   if (Of.Asked.Build.Enabled || Of.Asked.Run.Enabled) {
@@ -136,8 +135,7 @@ Error runTask(StringRef Directory, Tools With) {
   if (!Read)
     return Read.takeError();
   auto &[What, Part] = *Read;
-  if (!What.Profiled)
-    With.DescribeProfile = nullptr;
+  With.Profiles = What.Profiled;
   Words Warnings;
   Expected<std::vector<Spec>> Specs = readSpecs(What.File, Warnings);
   Expected<ParameterSpace> Of =

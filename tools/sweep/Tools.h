@@ -8,8 +8,6 @@
 #include "tools/support/Files.h"
 #include "tools/sweep/Table.h"
 
-#include <functional>
-
 namespace loopreport::sweep {
 
 struct Tools {
@@ -17,9 +15,8 @@ struct Tools {
   std::string Library;
   launch::Pool &Jobs;
   launch::Progress &Screen;
-  /// The columns for a point's profile. Empty unless points are profiled.
-  std::function<llvm::Expected<Cells>(llvm::StringRef Directory)>
-      DescribeProfile;
+  /// Whether each point is also profiled.
+  bool Profiles = false;
 };
 
 /// As a shell would split it, but with nothing expanded.

@@ -99,10 +99,12 @@ Error Experiment::prepare() {
     return blame("the build", std::move(Failure));
   if (Error Failure = runUntouched())
     return Failure;
-  std::unique_ptr<Profiled> First = Runs.profile();
+  Words Loaded;
+  if (pipeline::RunPointer First = Runs.profile())
+    for (const profile::Module &Module : First->Profile.Modules)
+      Loaded.push_back(Module.Path);
   if (Error Failure =
-          joinErrors(Verifier.recordReference(),
-                     Builder.findProducts(First ? First->Modules : Words())))
+          joinErrors(Verifier.recordReference(), Builder.findProducts(Loaded)))
     return Failure;
 
   if (!Builder.takesPlugin())
@@ -143,17 +145,18 @@ void Experiment::restore() {
     Ctx.Screen.say("warning: " + toString(std::move(Failure)));
 }
 
-std::unique_ptr<Profiled> Experiment::profile() {
+pipeline::RunPointer Experiment::profile() {
   Show("profiling");
-  std::unique_ptr<Profiled> Profile = Runs.profile();
+  pipeline::RunPointer Profile = Runs.profile(/*Diagnose=*/true);
   // Counts need the flags to reach the link, which not every build allows.
   if (Untouched.hasPlugin() &&
       !errorToBool(
           Builder.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
               .takeError()) &&
       !errorToBool(Runs.run(runLimit(Untouched)).takeError()))
-    Profile = Runs.profile();
-  return Profile ? std::move(Profile) : std::make_unique<Profiled>();
+    Profile = Runs.profile(/*Diagnose=*/true);
+  return Profile ? std::move(Profile)
+                 : std::make_unique<pipeline::AnalysedRun>();
 }
 
 Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags) {

@@ -100,7 +100,7 @@ public:
   const VariantBuilder &builder() const { return Builder; }
   /// A profile of the untouched program, with exact counts if the build allows
   /// them. It may be empty. Call this before measure().
-  std::unique_ptr<Profiled> profile();
+  pipeline::RunPointer profile();
 
   /// An empty Compiler means that of the untouched build.
   llvm::Expected<Variant> build(llvm::StringRef Compiler, const Words &Flags);

@@ -370,11 +370,10 @@ private:
 
 } // namespace
 
-Plan makePlan(report::Report &Profile, const Subject &Of,
+Plan makePlan(const report::Report &Profile, const Subject &Of,
               const Request &Asked) {
   report::Sources Text(Profile);
   diagnose::Settings Rules;
-  diagnose::run(Profile, Text, Rules);
   diagnose::Context Around(Profile, Text, Rules);
   Planner Making(Of, Asked,
                  Profile.Ran.Kind == Triple::UnknownArch

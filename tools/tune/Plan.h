@@ -26,8 +26,9 @@ struct Plan {
   std::vector<Change> Changes;
 };
 
-/// Diagnoses Profile, which may be empty, and picks changes from its findings.
-Plan makePlan(report::Report &Profile, const Subject &Of, const Request &Asked);
+/// Picks changes from the findings of Profile, which may be empty.
+Plan makePlan(const report::Report &Profile, const Subject &Of,
+              const Request &Asked);
 
 } // namespace loopreport::tune
 

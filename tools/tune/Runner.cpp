@@ -3,8 +3,6 @@
 #include "tools/tune/Runner.h"
 
 #include "tools/launch/Environment.h"
-#include "tools/report/Build.h"
-
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -24,22 +22,15 @@ Expected<double> Runner::run(double MostSeconds, bool Sampled) {
   return Ctx.Jobs.runChecked(Once);
 }
 
-std::unique_ptr<Profiled> Runner::profile() const {
-  std::optional<profile::Profile> Read =
-      expectedToStdOptional(profile::read(directory()));
-  if (!Read)
-    return nullptr;
-  auto Made = std::make_unique<Profiled>();
-  for (const profile::Module &Each : Read->Modules)
-    Made->Modules.push_back(Each.Path);
-  binary::Settings With = binary::settingsFor(*Read, {});
-  Made->Result = report::build(*Read, binary::loadModules(*Read, With), With);
-  return Made;
+pipeline::RunPointer Runner::profile(bool Diagnose) const {
+  return expectedToStdOptional(
+             pipeline::analyseProfile(directory(), {.Diagnose = Diagnose}))
+      .value_or(nullptr);
 }
 
 std::vector<Figure> Runner::secondsIn(ArrayRef<HotLoop> Loops) const {
   std::vector<Figure> All(Loops.size());
-  std::unique_ptr<Profiled> Read = Loops.empty() ? nullptr : profile();
+  pipeline::RunPointer Read = Loops.empty() ? nullptr : profile();
   if (!Read || !Read->Result.Ran.Frequency)
     return All;
   // A loop that no sample fell in still took some time.

@@ -3,16 +3,10 @@
 #ifndef LOOPREPORT_TOOLS_TUNE_RUNNER_H
 #define LOOPREPORT_TOOLS_TUNE_RUNNER_H
 
-#include "tools/report/Source.h"
+#include "tools/pipeline/Pipeline.h"
 #include "tools/tune/OutputVerifier.h"
 
 namespace loopreport::tune {
-
-struct Profiled {
-  /// The paths of the programs and libraries that the run loaded.
-  Words Modules;
-  report::Report Result;
-};
 
 class Runner {
 public:
@@ -24,7 +18,7 @@ public:
   llvm::Expected<double> run(double MostSeconds, bool Sampled = true);
 
   /// The profile of the last run; null if it left none.
-  std::unique_ptr<Profiled> profile() const;
+  pipeline::RunPointer profile(bool Diagnose = false) const;
   /// Each loop's time in the last run, with its inner loops and callees. A time
   /// is absent if the build has no such loop.
   std::vector<Figure> secondsIn(llvm::ArrayRef<HotLoop> Loops) const;

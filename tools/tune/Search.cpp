@@ -84,7 +84,7 @@ private:
       Result.Warnings.push_back(
           "these files differ from run to run, and are not compared: " +
           join(Untouched.Nondeterministic, ", "));
-    std::unique_ptr<Profiled> Profile = Exp.profile();
+    pipeline::RunPointer Profile = Exp.profile();
     Plan Made =
         makePlan(Profile->Result,
                  {Exp.builder().products(), Exp.builder().recorded().str(),

@@ -110,12 +110,16 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   To.add(fieldsOf(Of.Replayed.get()), "differential_");
 }
 
-void addRow(Line &&To, const Function &Of, const Report &In) {
+void addFunction(Line &To, const Function &Of, const Report &In) {
   To.add(fieldsOf(Of, In));
   To.add({{"called_as", join(Of.CalledAs, " | ")}});
   To.add(inclusiveFields(Of, In));
   To.add(
       balanceFields(In.Ran.Measured ? std::optional(Of.Timing) : std::nullopt));
+}
+
+void addRow(Line &&To, const Function &Of, const Report &In) {
+  addFunction(To, Of, In);
 }
 
 void addRow(Line &&To, const TreeNode &Of, const Report &In) {
@@ -163,8 +167,7 @@ void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
     To.blank();
   const Report &Whole = *In.Runs[Run].Of;
   if (IsFunction)
-    addRow(std::move(To), Own.Index ? *In.function(Of, Run) : Function(),
-           Whole);
+    addFunction(To, Own.Index ? *In.function(Of, Run) : Function(), Whole);
   else
     addLoop(To, Own.Index ? *In.loop(Of, Run) : Loop(), Whole);
   // The row of a wait is present in no run.

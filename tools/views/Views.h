@@ -33,11 +33,12 @@ ComparisonView printComparisonText, printComparisonJson, printComparisonCsv,
 
 /// The tables of a config's runs, to stand before the report on one of them.
 ComparisonView printScalingText, printScalingMarkdown;
+using ScalingView = void(llvm::raw_ostream &Out, const report::Report &Report,
+                         const report::Selection &Chosen,
+                         const compare::Comparison &Scaling,
+                         const compare::Selection &Rows);
 /// That report, with the comparison as its `scalability`.
-void printScalingJson(llvm::raw_ostream &Out, const report::Report &Report,
-                      const report::Selection &Chosen,
-                      const compare::Comparison &Scaling,
-                      const compare::Selection &Rows);
+ScalingView printScalingJson;
 
 using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Of,
                        const sweep::Summary &About);

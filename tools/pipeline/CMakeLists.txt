@@ -1,0 +1,2 @@
+add_library(LoopReportPipeline STATIC Pipeline.cpp Study.cpp)
+target_link_libraries(LoopReportPipeline PUBLIC LoopReportCompare LoopReportRoofline)

@@ -1,0 +1,110 @@
+//===- Pipeline.cpp - From a profile to its diagnosed Report --------------===//
+
+#include "tools/pipeline/Pipeline.h"
+
+#include "tools/diagnose/Diagnose.h"
+#include "tools/report/Assembly.h"
+#include "tools/report/Build.h"
+#include "tools/report/Workers.h"
+#include "tools/roofline/Place.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::pipeline {
+namespace {
+
+void placeOnRoofline(Report &Result) {
+  const Run &Ran = Result.Ran;
+  auto Found =
+      roofline::findCalibration({Ran.Host, Ran.CpuName, Ran.CpuSignature});
+  if (!Found)
+    complain("warning: " + toString(Found.takeError()));
+  else if (*Found)
+    roofline::place(Result, **Found);
+}
+
+/// The stages after the modules are read, with \p Settings.
+void analyse(AnalysedRun &Run, const binary::Settings &Settings,
+             const Options &With) {
+  Run.Result = build(Run.Profile, Run.Binaries, Settings);
+  Run.Text.emplace(Run.Result);
+  if (!With.Diagnose)
+    return;
+  if (Run.Result.Ran.Measured)
+    placeOnRoofline(Run.Result);
+  const profile::RunRecord &Config = Run.Profile.Record;
+  diagnose::Settings Rules;
+  Rules.MostPaths =
+      With.MostPaths.value_or(Config.MostPaths.value_or(Rules.MostPaths));
+  if (!With.All)
+    Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
+  diagnose::run(Run.Result, *Run.Text, Rules);
+}
+
+} // namespace
+
+Expected<profile::Profile> readProfile(StringRef Path, const Options &With) {
+  Expected<profile::Profile> Read = profile::read(Path);
+  if (!Read || (!With.Thread && !With.Rank))
+    return Read;
+  if (Error Failure = With.Thread ? keepThread(*Read, *With.Thread)
+                                  : keepRank(*Read, *With.Rank))
+    return Failure;
+  return Read;
+}
+
+Expected<RunPointer> analyseProfile(StringRef Path, const Options &With) {
+  auto Run = std::make_unique<AnalysedRun>();
+  if (Error Failure = readProfile(Path, With).moveInto(Run->Profile))
+    return Failure;
+  binary::Settings Settings = binary::settingsFor(Run->Profile, With.Modules);
+  Run->Binaries = binary::loadModules(Run->Profile, Settings);
+  if (all_of(Run->Binaries, [](const binary::Binary &Module) {
+        return Module.Functions.empty();
+      }))
+    for (const binary::Binary &Module : Run->Binaries)
+      if (!Module.Problem.empty())
+        return createStringError(Module.Problem);
+  analyse(*Run, Settings, With);
+  return Run;
+}
+
+Expected<RunPointer> analyseBinary(const std::string &Path,
+                                   const Options &With) {
+  auto Run = std::make_unique<AnalysedRun>();
+  profile::Module &Module = Run->Profile.Modules.emplace_back();
+  SmallString<256> Absolute(Path);
+  std::ignore = sys::fs::make_absolute(Absolute);
+  Module.Path = Absolute.str();
+  if (sys::fs::file_status Status; !sys::fs::status(Path, Status))
+    Module.ModifiedNs =
+        Status.getLastModificationTime().time_since_epoch().count();
+
+  binary::Request Asked{binary::settingsFor(Run->Profile, With.Modules)};
+  Asked.Static = true;
+  Expected<binary::Binary> Loaded = binary::load(Path, Module, Asked);
+  std::string Why = Loaded ? Loaded->Problem : toString(Loaded.takeError());
+  if (!Why.empty())
+    return createStringError("cannot read " + Path + ": " + Why);
+  Run->Binaries.push_back(std::move(*Loaded));
+  analyse(*Run, Asked, With);
+  return Run;
+}
+
+void attachListings(AnalysedRun &Run, const Selection &Chosen, bool ForPage) {
+  // Assembly is most of a page's size.
+  constexpr size_t MostListedLoops = 2000;
+  constexpr uint32_t ContextLines = 4;
+  ArrayRef<uint32_t> Loops = Chosen.Loops;
+  for (uint32_t Index : Loops.take_front(Chosen.Described))
+    Run.Text->attach(Run.Result.Loops[Index], ForPage ? ContextLines : 0);
+  if (Chosen.InFull || ForPage)
+    for (uint32_t Index : Loops.take_front(MostListedLoops))
+      attachAssembly(Run.Result.Loops[Index], Run.Binaries, *Run.Text);
+}
+
+} // namespace loopreport::pipeline
