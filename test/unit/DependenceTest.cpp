@@ -163,6 +163,7 @@ TEST(Dependence, DependentIterationsMayNot) {
                          "a[i] = 1; i += k[i];",
                          "static int calls; a[i] = calls++ / 2.f;",
                          "*m[i] += 1;",
+                         "S s; s.p = &t; *s.p = *s.p / 2 + a[i];",
                          "a[(unsigned char)i] = 1;",
                          "((char *)a)[i] = a[i];",
                          "float *p = d ? a : b; p[i] = a[i + 1];",

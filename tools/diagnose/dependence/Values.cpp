@@ -245,7 +245,7 @@ std::vector<Element> Interpreter::dereference(Value Pointer, bool Subscripted) {
   // may be equal.
   if (Pointer.Loaded && !Subscripted)
     for (Element &Pointee : Pointer.Pointees)
-      for (Selector &Step : drop_end(Pointee.Path))
+      for (Selector &Step : drop_end(Pointee.Path, !Pointee.Path.empty()))
         if (Step.Member.empty() && !Step.Subscript.constant())
           Step.Subscript = Pointer.Number;
   return std::move(Pointer.Pointees);
