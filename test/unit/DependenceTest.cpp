@@ -357,6 +357,15 @@ TEST(Dependence, ALegalInterchangeKeepsTheResult) {
   EXPECT_GT(NumHarmful, 80);
 }
 
+/// Each statement could double the places that a member may point to.
+TEST(Dependence, KeepsUpWithLinkedStructures) {
+  std::string Body;
+  for (int Statement = 0; Statement < 60; ++Statement)
+    Body += "if (k[i]) list->next = list->next;\n";
+  Marked Source(overI(Body, "Node *list;"));
+  EXPECT_FALSE(Source.isReadable() && Source.loop().parallelize().isLegal());
+}
+
 TEST(Dependence, SurvivesTextThatIsNoProgram) {
   const std::pair<std::string, StringRef> Programs[] = {
       {overI("float *p = (float *)a + i; switch (k[i]) { case 1: put(p, i, "

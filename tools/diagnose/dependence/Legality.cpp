@@ -62,12 +62,11 @@ std::optional<LoopAnalysis> LoopAnalysis::at(Program &Sources,
     Found = findLoops(*Body, 0, Start);
   if (Found.size() != 1)
     return std::nullopt;
-  return LoopAnalysis(*Body, Sources.overlapsIn(*Body), Found.front());
+  return LoopAnalysis(*Body, Sources, Found.front());
 }
 
-LoopAnalysis::LoopAnalysis(const Effects &Body, ArrayRef<Overlap> Overlaps,
-                           LoopId Id)
-    : Body(Body), Overlaps(Overlaps), Id(Id) {
+LoopAnalysis::LoopAnalysis(const Effects &Body, Program &Sources, LoopId Id)
+    : Body(Body), Sources(Sources), Id(Id) {
   for (const Access &Use : Body.accessesIn(Id)) {
     const Type &Declared = Body.Variables[Use.Target.Root].Declared;
     bool Fortran = Body.Owner->File->Fortran;
@@ -114,7 +113,7 @@ bool LoopAnalysis::isPrivate(const Access &Use, LoopId Within) const {
 const Overlap *LoopAnalysis::overlapOf(const Access &First,
                                        const Access &Second) const {
   // An overlap that is not in place comes first.
-  for (const Overlap &Pair : Overlaps)
+  for (const Overlap &Pair : Sources.overlapsIn(Body))
     if (std::minmax(Pair.First, Pair.Second) ==
         std::minmax(First.Target.Root, Second.Target.Root))
       return &Pair;
@@ -402,7 +401,7 @@ bool LoopAnalysis::mayRestrict(StringRef Parameter) const {
            Parameters[Use.Target.Root].Declared.Pointer;
   };
   return none_of(Body.Accesses, IsRedirected) &&
-         none_of(Overlaps, [&](const Overlap &Pair) {
+         none_of(Sources.overlapsIn(Body), [&](const Overlap &Pair) {
            return (Pair.First == Own && IsUsed(Pair.Second)) ||
                   (Pair.Second == Own && IsUsed(Pair.First));
          });

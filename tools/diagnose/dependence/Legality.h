@@ -88,8 +88,7 @@ public:
   const Effects &effects() const { return Body; }
 
 private:
-  LoopAnalysis(const Effects &Body, llvm::ArrayRef<Overlap> Overlaps,
-               LoopId Id);
+  LoopAnalysis(const Effects &Body, Program &Sources, LoopId Id);
 
   /// Whether both may touch one element, which one of them writes.
   bool conflict(const Access &First, const Access &Second,
@@ -112,7 +111,8 @@ private:
                      const Access &Second, Ruling &Result) const;
 
   const Effects &Body;
-  llvm::ArrayRef<Overlap> Overlaps;
+  /// Asked for overlaps only where they matter, since it must read the callers.
+  Program &Sources;
   LoopId Id;
   /// The loop's accesses to arrays and structures, without repeats.
   std::vector<const Access *> Elements;

@@ -134,13 +134,19 @@ std::vector<const Function *> Program::callersOf(const Function &Callee) {
 
 void Program::addOverlaps(const Effects &Body, const Effects &Caller,
                           const CallSite &Call, std::vector<Overlap> &Found) {
-  ArrayRef<Overlap> Inherited = overlapsIn(Caller);
+  auto IsInherited = [&](const Element &Argument) {
+    return Argument.Root < Caller.Owner->parameters().size() ||
+           Caller.Variables[Argument.Root].Global;
+  };
   auto Compare = [&](const Element &Left, const Element &Right,
                      VariableId First, VariableId Second) {
     bool SamePath = Left.Path == Right.Path && Left.Cast == Right.Cast;
     if (Left.Root == Right.Root && mayShareArray(Left, Right))
       Found.push_back({First, Second, SamePath});
-    for (const Overlap &Outer : Inherited)
+    if (Left.Root == Right.Root ||
+        (Caller.Views.empty() && !(IsInherited(Left) && IsInherited(Right))))
+      return;
+    for (const Overlap &Outer : overlapsIn(Caller))
       if (std::minmax(Outer.First, Outer.Second) ==
           std::minmax(Left.Root, Right.Root))
         Found.push_back({First, Second, SamePath && Outer.InPlace});

@@ -9,6 +9,9 @@ using namespace llvm;
 namespace loopreport::dependence {
 namespace {
 
+/// A function in which a pointer may lead to more places is not read.
+constexpr size_t MostPointees = 32;
+
 std::string lastMember(const Element &Target) {
   for (const Selector &Step : reverse(Target.Path))
     if (!Step.Member.empty())
@@ -55,7 +58,6 @@ Polynomial Interpreter::apply(StringRef Operation,
 
 /// A value of which only the arrays that it may point into are known.
 Value Interpreter::blurred(Value Old) {
-  constexpr size_t MostPointees = 64;
   Value New = unknown();
   std::set<Element> Distinct;
   for (Element &Pointee : Old.Pointees) {
@@ -200,6 +202,9 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
                         const Value &Written) {
   if (Elements.empty())
     runUnknown(Expression);
+  Result.Readable &= Elements.size() <= MostPointees;
+  if (!Result.Readable)
+    return;
   for (const Element &Target : Elements) {
     record(Target, Expression, true);
     if (!Target.Path.empty()) {
@@ -211,6 +216,9 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
           Stored.clear();
         append_range(Stored,
                      Current ? blurred(Written).Pointees : Written.Pointees);
+        std::ranges::sort(Stored);
+        Stored.erase(std::ranges::unique(Stored).begin(), Stored.end());
+        Result.Readable &= Stored.size() <= MostPointees;
       }
       continue;
     }
