@@ -162,7 +162,7 @@ ShadowCFG::ShadowCFG(Function &F, bool AllEdges) : Nodes(FirstBlock) {
   }
 }
 
-bool ShadowCFG::describes(const Function &F) const {
+bool ShadowCFG::describes(const Function &F, bool AllowDeadEdges) const {
   if (Nodes[FirstBlock].block() != &F.getEntryBlock())
     return false;
   for (NodeId Id = FirstBlock; Id < Nodes.size(); ++Id) {
@@ -173,10 +173,15 @@ bool ShadowCFG::describes(const Function &F) const {
       continue;
     BlockList Live = liveSuccessors(*Node.block());
     bool Returns = isa<ReturnInst>(Node.block()->getTerminator());
-    if (Node.Out.size() != Live.size() + (Returns ? 1 : 0) ||
-        any_of(Node.Out, [&](const Edge &E) {
-          return E.To == Exit ? !Returns : !Live.contains(Nodes[E.To].block());
-        }))
+    size_t LiveEdges = 0;
+    for (const Edge &Next : Node.Out) {
+      BasicBlock *To = Nodes[Next.To].block();
+      if (Next.To == Exit ? Returns : Live.contains(To))
+        ++LiveEdges;
+      else if (!AllowDeadEdges || !is_contained(successors(Node.block()), To))
+        return false;
+    }
+    if (LiveEdges != Live.size() + (Returns ? 1 : 0))
       return false;
   }
   return true;

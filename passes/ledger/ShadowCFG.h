@@ -77,7 +77,9 @@ struct ShadowCFG {
   explicit ShadowCFG(llvm::Function &F, bool AllEdges = false);
 
   /// Whether the live control flow of \p F, and its calls, are still as copied.
-  bool describes(const llvm::Function &F) const;
+  /// \p AllowDeadEdges accepts edges that are still in the IR, but that a
+  /// constant condition has since ruled out.
+  bool describes(const llvm::Function &F, bool AllowDeadEdges = false) const;
 
   /// Sets Unspeculatable and HasEffects anew, after passes that kept the
   /// control flow but may have deleted loads and stores.

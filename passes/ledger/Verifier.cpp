@@ -131,7 +131,9 @@ Error verifyLedger(Ledger &TheLedger, const Function &F) {
   const ShadowCFG &CFG = *State->CFG;
   if (Error Failure = verifyGraph(CFG))
     return Failure;
-  if (!CFG.describes(F))
+  // LLVM 22's InstCombine can make a condition constant and report no change.
+  // The events on an edge that never runs do no harm.
+  if (!CFG.describes(F, /*AllowDeadEdges=*/true))
     return broken("its control flow is not what the ledger recorded");
   TrackedSet Own;
   if (Error Failure = verifyTrackedLoops(TheLedger, CFG, Own))

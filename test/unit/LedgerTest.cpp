@@ -218,6 +218,18 @@ TEST_F(LedgerTest, SurvivesAPassThatHidesItsChange) {
   EXPECT_EQ(along("entry head body").Iterations, 1);
 }
 
+TEST_F(LedgerTest, StaysExactIfAPassHidesAConstantCondition) {
+  auto FoldCondition = [&] {
+    cast<BranchInst>(block("body")->getTerminator())
+        ->setCondition(ConstantInt::getTrue(Context));
+  };
+  runPass("InstCombinePass", FoldCondition, PreservedAnalyses::all());
+  runPass("SimplifyCFGPass", [&] { dropRightSide(); });
+  Effect Sum = along("entry head body left step head done");
+  EXPECT_EQ(countsOf(Sum), LoopCounts(1, 1));
+  EXPECT_FALSE(Sum.Inexact);
+}
+
 TEST_F(LedgerTest, RecoversFromAChangeOutsideAnyPass) {
   dropRightSide();
   expectRecoveryFrom("its control flow is not what the ledger recorded");
