@@ -15,7 +15,9 @@ flags = shlex.split(run("loopreport", "flags", *target).stdout) + target
 run("clang", "-w", *flags, module, "-o", f"{module}.out")
 _, loops = measure(f"{module}.out", QEMU + ["-cpu", *cpu] if cpu else [])
 for loop in sorted(loops, key=lambda loop: loop["function"]):
-    line = f"{loop['function']}: {loop['entries']} entries, {loop['iterations']} iterations"
-    print(line + (f": {loop['uncounted_reason']}" if loop["entries"] is None else ""))
+    line = "{function}: {entries} entries, {iterations} iterations"
+    if loop["entries"] is None:
+        line += ": {uncounted_reason}"
+    print(line.format(**loop))
     for version in loop["versions"]:
         print(f"  {version['kind']}: {version['iterations']}")
