@@ -408,14 +408,13 @@ bool LoopAnalysis::mayRestrict(StringRef Parameter) const {
 }
 
 bool LoopAnalysis::worksInPlace() const {
-  bool OneArray = true;
-  for (const Access *First : Elements)
-    for (const Access *Second : Elements) {
-      if (overlapOf(*First, *Second))
-        return true;
-      OneArray &= First->Target.Root == Second->Target.Root;
-    }
-  return OneArray;
+  auto RootOf = [](const Access *Use) { return Use->Target.Root; };
+  return all_equal(map_range(Elements, RootOf)) ||
+         any_of(Elements, [&](const Access *First) {
+           return any_of(Elements, [&](const Access *Second) {
+             return overlapOf(*First, *Second);
+           });
+         });
 }
 
 bool LoopAnalysis::changesItsBound() const {

@@ -169,7 +169,7 @@ void Program::addOverlaps(const Effects &Body, const Effects &Caller,
 }
 
 ArrayRef<Overlap> Program::overlapsIn(const Effects &Body) {
-  constexpr unsigned MostCallDepth = 8;
+  constexpr unsigned MostCallDepth = 4;
   if (CallDepth == MostCallDepth)
     return {};
   auto [Known, Fresh] = Overlaps.try_emplace(&Body);
