@@ -278,6 +278,35 @@ TEST_F(Diagnose, TuneTriesArmsOwnFlags) {
                               Not(Contains(HasSubstr("-march")))));
 }
 
+TEST_F(Diagnose, AFixSaysHowSafeItIs) {
+  using report::FixKind;
+  using report::Safety;
+  auto KindAndSafety = [&] {
+    report::Fix Offered = first().Fixes.at(0);
+    return std::pair(Offered.kind(), Offered.Keeps.value());
+  };
+  Loop.OptLevel = "O1";
+  says("VectorizerOff");
+  EXPECT_EQ(KindAndSafety(), std::pair(FixKind::Flags, Safety::Proved));
+  EXPECT_EQ(first().Fixes[0].Flags, "-O3");
+
+  Loop.OptLevel = "O3";
+  Loop.Remarks.clear();
+  standsIn(
+      "void f() { float s = 0;\nfor (int i = 0; i < n; ++i) s += a[i];\n}");
+  Figures->Instructions = 4;
+  hasReduction();
+  EXPECT_EQ(KindAndSafety(), std::pair(FixKind::Pragma, Safety::Rounding));
+  EXPECT_EQ(first().Fixes[0].Pragma, "#pragma omp simd reduction(+:s)");
+  EXPECT_EQ(first().Fixes[0].PragmaLine, 2U);
+
+  Loop.Remarks.clear();
+  standsIn("void f() {\nfor (i = 0; i < n; ++i) a[i] = b[k[i]];\n}");
+  says("CantIdentifyArrayBounds");
+  EXPECT_EQ(first().Fixes.at(0).Keeps, Safety::Assumed);
+  EXPECT_THAT(first().Fixes[0].Assumes, ElementsAre(HasSubstr("overlap")));
+}
+
 TEST_F(Diagnose, OnlyAProvedDependenceIsCalledOne) {
   says("UnsafeDep", "unsafe.\nBackward loop carried data dependence.");
   EXPECT_THAT(ids(), ElementsAre("loop-carried-dependence"));
@@ -297,19 +326,19 @@ TEST_F(Diagnose, NoGainIsClaimedBehindAHardObstacle) {
 
 TEST_F(Diagnose, AdviceFitsTheCompilerAndTheLanguage) {
   Figures->Calls = {{"expf", {}, true}};
-  EXPECT_THAT(first().Advice, HasSubstr("-fveclib=libmvec"));
+  EXPECT_THAT(first().advice(), HasSubstr("-fveclib=libmvec"));
   Loop.Compiler = "GNU C17 12.2.0";
-  EXPECT_THAT(first().Advice, AllOf(HasSubstr("float expf(float);"),
-                                    Not(HasSubstr("-fveclib"))));
+  EXPECT_THAT(first().advice(), AllOf(HasSubstr("float expf(float);"),
+                                      Not(HasSubstr("-fveclib"))));
 
   Figures->Calls.clear();
   says("UnsafeDep");
   standsIn("void f() {\nfor (i = 0; i < n; ++i) a[i] = b[k[i]];\n}");
   Loop.Compiler = "Intel(R) oneAPI DPC++/C++ Compiler 2024.0";
-  EXPECT_THAT(first().Advice, HasSubstr("`#pragma ivdep`"));
+  EXPECT_THAT(first().advice(), HasSubstr("`#pragma ivdep`"));
   Loop.Compiler = "";
   standsIn("subroutine f\ndo i = 1, n\na(i) = b(k(i))\nend do\nend", "F90");
-  EXPECT_THAT(first().Advice, HasSubstr("`!$omp simd`"));
+  EXPECT_THAT(first().advice(), HasSubstr("`!$omp simd`"));
 }
 
 TEST_F(Diagnose, CodeBuiltForThisCpuIsNotToldToBe) {
@@ -318,10 +347,10 @@ TEST_F(Diagnose, CodeBuiltForThisCpuIsNotToldToBe) {
   Whole.Ran.VectorBits = 512;
   Whole.Ran.ModelCpu = "skylake-avx512";
   Loop.TargetCPU = "haswell";
-  EXPECT_THAT(first().Advice, HasSubstr("-march=native"));
+  EXPECT_THAT(first().advice(), HasSubstr("-march=native"));
   Loop.TargetCPU = "skylake-avx512";
-  EXPECT_THAT(first().Advice, AllOf(HasSubstr("`-mprefer-vector-width=512`"),
-                                    Not(HasSubstr("-march"))));
+  EXPECT_THAT(first().advice(), AllOf(HasSubstr("`-mprefer-vector-width=512`"),
+                                      Not(HasSubstr("-march"))));
 }
 
 TEST_F(Diagnose, ALoopOfASystemHeaderIsShownAtTheUsersLine) {
@@ -329,7 +358,7 @@ TEST_F(Diagnose, ALoopOfASystemHeaderIsShownAtTheUsersLine) {
   Loop.Where = {"/usr/include/c++/12/numeric", "numeric", 140, 7};
   says("UnsafeDep");
   EXPECT_EQ(first().Where.label(), "a.c:10");
-  EXPECT_THAT(first().Advice,
+  EXPECT_THAT(first().advice(),
               AllOf(HasSubstr("write your own in its place at a.c:10"),
                     Not(HasSubstr("140"))));
 }

@@ -40,7 +40,6 @@ bool lostVectors(const Loop &From, const Loop &To) {
 }
 
 std::string whyScalar(const Loop &From, const Loop &To) {
-  constexpr std::string_view Repeated = "not vectorized: ";
   if (Words Added = compare::addedCallees(From, To); !Added.empty())
     return ": a call to `" + join(Added, "` and `") + "` was added";
   if (To.hasVectorVersion())
@@ -48,9 +47,7 @@ std::string whyScalar(const Loop &From, const Loop &To) {
   for (const Finding &Each : To.Findings)
     if (StringRef(Each.Categories).contains('R') &&
         std::ranges::count(From.Findings, Each.Id, &Finding::Id) == 0)
-      return ": " + Each.Message.substr(Each.Message.starts_with(Repeated)
-                                            ? Repeated.size()
-                                            : 0);
+      return ": " + (Each.Reason.empty() ? Each.Message : Each.Reason);
   for (const Remark &Each : To.Remarks)
     if (StringRef Why = Each.Message;
         Why.consume_front("loop not vectorized: "))

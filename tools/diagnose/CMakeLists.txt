@@ -1,7 +1,7 @@
 add_library(LoopReportDiagnose STATIC
-  Case.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
-  Dialect.cpp Excerpt.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp Roadblocks.cpp
-  Timing.cpp Tokens.cpp Vectors.cpp
+  Advice.cpp Case.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
+  Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
+  Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
   dependence/Legality.cpp dependence/Macros.cpp dependence/ParseC.cpp
   dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp

@@ -281,33 +281,6 @@ std::string Case::instructions(machine::Sort Of, StringRef One,
                  count(Of) > 1 ? "first " : "", First.Mnemonic, at(First));
 }
 
-std::string Case::add(StringRef Pragma) const {
-  // Nothing may come before an OpenMP directive.
-  if (standsUnder("omp "))
-    return formatv("add `{0}` between the OpenMP directive{1} and its loop",
-                   Pragma, at(Loop.Where));
-  Location Start = Loop.Where;
-  if (source())
-    Start.Line = source()->loop().Keyword.Line;
-  return formatv("add `{0}` before the loop{1}", Pragma,
-                 inSystemHeader() ? "" : at(Start));
-}
-
-std::string Case::addSimd(StringRef Clauses) const {
-  if (isShared(Loop))
-    return formatv(
-        "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}",
-        Speaks.isFortran() ? "do" : "for", at(Loop.Where),
-        Clauses.empty() ? "" : ", which must have `" + Clauses.str() + "`");
-  // GCC takes no iterators under that directive.
-  bool OverRange = Speaks.isGcc() && Speaks.isCxx() && Text.isRangeFor();
-  return formatv(
-      "{0}{1} and compile with `{2}`",
-      OverRange ? "write the loop over an index, " : "",
-      add(Speaks.omp(Clauses.empty() ? "simd" : "simd " + Clauses.str())),
-      Speaks.simdFlag());
-}
-
 std::string listed(ArrayRef<std::string> Names) {
   constexpr size_t Most = 4;
   std::vector<std::string> Parts;

@@ -101,10 +101,6 @@ public:
   /// "2 gathers (first `vgatherdps` at line 12)"
   std::string instructions(machine::Sort Of, llvm::StringRef One,
                            llvm::StringRef Many) const;
-  /// "add `#pragma ...` before the loop at line 11"
-  std::string add(llvm::StringRef Pragma) const;
-  /// The same for `omp simd` with \p Clauses, and the flag that it needs.
-  std::string addSimd(llvm::StringRef Clauses) const;
 
   /// The lines around \p Where.
   const Excerpt &around(const report::Location &Where) const;

@@ -3,8 +3,6 @@
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 #include <cmath>
 
 using namespace llvm;
@@ -15,20 +13,19 @@ using loopreport::machine::Sort;
 namespace loopreport::diagnose {
 namespace {
 
-std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
+Advice chainAdvice(const Case &C, const machine::Estimate &Model) {
   const machine::Recurrence &Chain = *Model.Chain;
   if (Chain.ChasesPointers)
     return "keep the elements in an array, or walk several lists in one loop";
   if (const Stream *Across = interchangeable(C))
     return innermostAdvice(C, *Across->UnitIn);
-  std::string Local = localSumAdvice(C);
+  Advice Local = localSumAdvice(C);
   if (!Chain.Reduction && !Local.empty())
     return Local;
-  if (!Chain.Reduction) {
-    std::string SideBySide = sideBySideAdvice(C);
-    return (SideBySide.empty() ? "" : SideBySide + ", or ") +
-           "regroup the expression so that the carried value enters last";
-  }
+  if (!Chain.Reduction)
+    return sideBySideAdvice(C).orElse(
+        ", or ",
+        "regroup the expression so that the carried value enters last");
   if (Chain.Floating && Chain.Reduction != '<' && !C.Blocked.Reduction &&
       (!C.Code.vectorized() || C.reducesInOrder()))
     return reductionAdvice(C, Chain.At);
@@ -44,10 +41,11 @@ std::string chainAdvice(const Case &C, const machine::Estimate &Model) {
   uint64_t Step = C.Loop.Versions.empty()
                       ? 0
                       : C.Loop.Versions.front().IterationsPerTrip.value_or(0);
-  if (C.Code.VectorizedBy == facts::Vectorizer::Loop && Step >= C.Code.Lanes)
-    return C.add(C.Speaks.loopHint("interleave_count(" +
-                                   Twine(Factor * Step / C.Code.Lanes) + ")")) +
-           ", for more accumulators";
+  Advice Hint = addHint(
+      C, {.Interleave = static_cast<uint32_t>(Factor * Step / C.Code.Lanes)});
+  if (C.Code.VectorizedBy == facts::Vectorizer::Loop && Step >= C.Code.Lanes &&
+      !Hint.empty())
+    return Hint + ", for more accumulators";
   return formatv(
       "unroll it with {0} {1}accumulators, and combine them after the loop",
       Factor, C.Code.vectorized() ? "times as many " : "");
@@ -73,22 +71,26 @@ Verdict expensiveFp(const Case &C) {
   if (Mnemonic.contains("rsqrt") || Mnemonic.contains("rcp")) {
     Found.Message = "it has " + C.instructions(Sort::ExpensiveFp, "reciprocal",
                                                "reciprocals or divides");
-    Found.Advice = "that is already the fast approximation; only fewer of them "
-                   "would help";
+    Found.Fixes = "that is already the fast approximation; only fewer of them "
+                  "would help";
     return Found;
   }
   if (!Divisor.empty())
-    Found.Advice =
-        formatv("compute `1.0 / {0}` before the loop and multiply by "
-                "it, which may change the last bit; or compile with `{1}`, "
-                "with which {2}",
-                Divisor, C.Speaks.reciprocalFlag(), C.Speaks.reciprocalRisk());
+    Found.Fixes =
+        (Advice(byHand(
+             formatv("compute `1.0 / {0}` before the loop and multiply by "
+                     "it, which may change the last bit",
+                     Divisor),
+             {"hoist-reciprocal", Divisor})) +
+         rounding())
+            .orElse("; or ", withReciprocals(C) + ", with which " +
+                                 C.Speaks.reciprocalRisk());
   else if (Mnemonic.contains("sqrt"))
-    Found.Advice = "compare squares where only the order matters, and take one "
-                   "reciprocal root for all that divide by it";
+    Found.Fixes = "compare squares where only the order matters, and take one "
+                  "reciprocal root for all that divide by it";
   else
-    Found.Advice = "divide once where divisors repeat, and multiply by the "
-                   "reciprocal; or put quotients over a common denominator";
+    Found.Fixes = "divide once where divisors repeat, and multiply by the "
+                  "reciprocal; or put quotients over a common denominator";
   // Elsewhere the advice cannot remove them all.
   if (!Divisor.empty() || C.count(Sort::ExpensiveFp) > 1)
     Found.Gain = C.gain(Change::NoExpensiveFp);
@@ -115,14 +117,20 @@ Verdict lowFma(const Case &C) {
   // Every AArch64 CPU has FMA, and no flag enables it.
   bool IsX86 = C.Ran.Kind != Triple::aarch64;
   if (C.Machine.Baseline && IsX86)
-    Found.Advice = "compile with `-march=native`, or with `-mfma`";
+    Found.Fixes =
+        (forThisCpu("-march=native") + rounding())
+            .orElse(", or with `-mfma`",
+                    Advice(withFlags("-mfma")) +
+                        assuming("the program will run only on CPUs with FMA") +
+                        rounding());
   else if (Model && Model->chainBound() && Model->Chain->Reduction)
     // Compilers keep these apart on purpose: an add has the shorter latency.
     return std::nullopt;
-  else if (Fused || !IsX86)
-    Found.Advice = "compile with `-ffp-contract=fast`";
   else
-    Found.Advice = "compile with `-mfma -ffp-contract=fast`";
+    Found.Fixes =
+        Advice(compileWith(Fused || !IsX86 ? "-ffp-contract=fast"
+                                           : "-mfma -ffp-contract=fast")) +
+        rounding();
   return Found;
 }
 
@@ -169,12 +177,18 @@ Verdict fpConversion(const Case &C) {
                   "unless the wider one is there for accuracy",
                   C.gain(Change::NoFpConversions)};
   const Location &Where = Found.At.Where;
-  std::vector<std::string> Edits;
-  for (const std::string &Each : C.around(Where).doubles(Where.Line))
-    Edits.push_back(formatv("`{0}f` for `{0}`", Each));
-  if (!Edits.empty())
-    Found.Advice = "if single precision is enough, write " + join(Edits, ", ") +
-                   C.at(Found.At);
+  Fix Narrowing = rounding("single precision is enough");
+  std::vector<std::string> Phrases;
+  for (const std::string &Double : C.around(Where).doubles(Where.Line)) {
+    Narrowing.Edits.push_back({Where.Line, Double, Double + "f"});
+    Phrases.push_back(formatv("`{0}f` for `{0}`", Double));
+  }
+  // An edit is of the loop's own file.
+  if (Where.File != C.Loop.Where.File)
+    Narrowing.Edits.clear();
+  if (!Phrases.empty())
+    Found.Fixes = "if single precision is enough, write " +
+                  join(Phrases, ", ") + C.at(Found.At) + Advice(Narrowing);
   return Found;
 }
 

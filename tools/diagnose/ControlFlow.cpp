@@ -4,8 +4,6 @@
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 #include <cmath>
 
 using namespace llvm;
@@ -37,7 +35,7 @@ std::string growingVector(const Case &C, const Callee &To) {
   return "";
 }
 
-std::string callAdvice(const Case &C, const Callee &To) {
+Advice callAdvice(const Case &C, const Callee &To) {
   if (std::string Container = growingVector(C, To); !Container.empty())
     return formatv("the vector allocates as it grows: call `{0}reserve(n)` "
                    "with its final size before the loop, or keep one vector "
@@ -45,14 +43,15 @@ std::string callAdvice(const Case &C, const Callee &To) {
                    Container);
   switch (To.Kind) {
   case CalleeKind::ErrnoOnly:
-    return "unless the program reads errno after it, compile with "
-           "`-fno-math-errno`";
+    return "unless the program reads errno after it, " + withoutErrno();
   case CalleeKind::Instruction:
     return instructionAdvice(C, To.Name);
   case CalleeKind::Complex:
-    return "write the complex arithmetic out, or compile with "
-           "`-fcx-limited-range`; either gives wrong results for infinite "
-           "values, and may overflow in a division";
+    return Advice("write the complex arithmetic out")
+        .orElse(", or ", Advice(compileWith("-fcx-limited-range")) +
+                             assumingFiniteValues() +
+                             "; either gives wrong results for infinite "
+                             "values, and may overflow in a division");
   case CalleeKind::OtherMath:
     // Clang 19 knows fewer of glibc's vector functions than GCC does.
     if (!C.Speaks.isGcc() || !hasGlibcVectorForm(To.Name) ||
@@ -73,12 +72,17 @@ std::string callAdvice(const Case &C, const Callee &To) {
       return formatv("if the path that calls `{0}` is rare, run a loop without "
                      "the call up to the next iteration that needs it",
                      To.Name);
-    return formatv("if `{0}` is small, let it be inlined: define it in this "
-                   "file{1}, or compile and link with `{2}`",
-                   To.Name,
-                   C.Speaks.isFortran() ? ""
-                                        : " or as `static inline` in a header",
-                   C.Speaks.linkTimeFlag());
+    return Advice(byHand(formatv("if `{0}` is small, let it be inlined: define "
+                                 "it in this "
+                                 "file{1}",
+                                 To.Name,
+                                 C.Speaks.isFortran()
+                                     ? ""
+                                     : " or as `static inline` in a header"),
+                         {"inline", To.Name}))
+        .orElse(", or ", Advice(withFlags(C.Speaks.linkTimeFlag())) +
+                             formatv("compile and link with `{0}`",
+                                     C.Speaks.linkTimeFlag()));
   case CalleeKind::Pointer:
     return "choose the function outside the loop, with a loop for each choice, "
            "so that it can be inlined";
@@ -101,6 +105,28 @@ std::string callAdvice(const Case &C, const Callee &To) {
                  To.Name);
 }
 
+/// The flags for each of \p Callees, and a hint for a sum behind them.
+void addCallTrials(const Case &C, ArrayRef<Callee> Callees, Diagnosis &Found) {
+  // With another obstacle, it is that one's hint that brings the gain.
+  bool Alone = !C.Blocked.Reduction && !C.Blocked.Alias;
+  // These take the place of the advice's own flags.
+  Found.Fixes.Fixes.front().FlagGroup.clear();
+  for (const Callee &To : Callees) {
+    if (To.Kind <= CalleeKind::OtherMath && To.Kind != CalleeKind::Complex)
+      Found.alsoTry(withoutErrno(), "math",
+                    Alone && To.Kind == CalleeKind::ErrnoOnly);
+    if (Advice Flags = vectorMathFlags(C);
+        To.Kind == CalleeKind::VectorMath && !Flags.empty())
+      Found.alsoTry(Flags, "math", Alone);
+    if (To.Kind == CalleeKind::Users)
+      Found.alsoTry(withFlags(C.Speaks.linkTimeFlag()), LinkGroup);
+  }
+  // The vectorizer gives up at a call, before it comes to a sum.
+  if (C.Blocked.Call && !C.Blocked.Reduction &&
+      (hasFloatingSum(C) || !C.Text.reductions().empty()))
+    Found.alsoTry(withHint(C, {.Vectorize = facts::Hint::Vectors::Enable}));
+}
+
 /// The paths that the source has. Machine code also branches round a call that
 /// only sets errno, and GCC's round a masked store whose mask is empty.
 uint64_t pathsOf(const Case &C) {
@@ -114,11 +140,11 @@ uint64_t pathsOf(const Case &C) {
   return C.Code.Paths.value_or(1);
 }
 
-Diagnosis branches(const Case &C, StringRef Advice) {
+Diagnosis branches(const Case &C, Advice Fixes) {
   Diagnosis Found{C.Loop.Where,
                   counted(pathsOf(C), "path leads", "paths lead") +
                       " through the body",
-                  Advice.str()};
+                  std::move(Fixes)};
   if (!C.Machine.Forks.empty()) {
     Found.At = C.Machine.Forks.front();
     Found.Message += (C.Machine.Forks.size() > 1 ? "; the first branch is "
@@ -155,32 +181,32 @@ Verdict lowTripCount(const Case &C) {
   if (Step)
     Found.Message +=
         ", and its vector code takes " + utostr(Step) + " at a time";
-  std::string Hint = C.Speaks.loopHint("interleave_count(1)");
+  Advice Hint = addHint(C, {.Interleave = 1});
   std::string Bound = C.Text.bound();
   const Loop *Outer =
       C.Loop.Parent ? &C.In.Whole.Loops[*C.Loop.Parent] : nullptr;
   if (Step > Lanes && Trips >= std::max(Fewest, 2.0 * Lanes) && !Hint.empty()) {
-    Found.Advice = C.add(Hint) + ", for steps of " + utostr(Lanes);
+    Found.Fixes = Hint + ", for steps of " + utostr(Lanes);
     return Found;
   }
   if (C.Blocked.Exit) {
-    Found.Advice = "vector code would not pay here; see that the commonest "
-                   "case ends it soonest";
+    Found.Fixes = "vector code would not pay here; see that the commonest "
+                  "case ends it soonest";
     return Found;
   }
   if (Trips == std::floor(Trips))
-    Found.Advice = formatv("if {0} is always the same, make it a compile-time "
-                           "constant, so that the loop is unrolled; otherwise ",
-                           Bound.empty() ? "the count" : "`" + Bound + "`");
-  if (!Outer || !(Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips))) {
-    Found.Advice += "give each entry more elements to work on";
-    return Found;
-  }
-  Found.Advice +=
-      formatv("merge it with {0}, which runs {1} per entry",
-              C.loopAt(Outer->Where), rounded(*Outer->IterationsPerEntry));
-  if (std::string Interchange = innermostAdvice(C); !Interchange.empty())
-    Found.Advice += ", or " + Interchange;
+    Found.Fixes =
+        byHand(formatv("if {0} is always the same, make it a compile-time "
+                       "constant, so that the loop is unrolled",
+                       Bound.empty() ? "the count" : "`" + Bound + "`"),
+               {"constant-bound", Bound});
+  Advice Longer = "give each entry more elements to work on";
+  if (Outer && Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips))
+    Longer = Advice(formatv("merge it with {0}, which runs {1} per entry",
+                            C.loopAt(Outer->Where),
+                            rounded(*Outer->IterationsPerEntry)))
+                 .orElse(", or ", innermostAdvice(C));
+  Found.Fixes = Found.Fixes.orElse("; otherwise ", Longer);
   return Found;
 }
 
@@ -193,7 +219,7 @@ Verdict calls(const Case &C) {
     return std::nullopt;
   const Callee &Main = Callees.front();
   Diagnosis Found{Main.At, "", callAdvice(C, Main)};
-  Found.FlagsOnly = Main.Kind <= CalleeKind::VectorMath;
+  addCallTrials(C, Callees, Found);
 
   std::vector<std::string> Names;
   for (const Callee &Each : Callees)
@@ -237,10 +263,8 @@ Verdict calls(const Case &C) {
   // The vectorizer gave up at the call, before it came to the sum.
   if (!C.Blocked.Reduction &&
       C.count(machine::Sort::FpAdd) + C.count(machine::Sort::Fma) &&
-      !C.Text.reductions().empty()) {
-    Found.Advice += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
-    Found.FlagsOnly = false;
-  }
+      !C.Text.reductions().empty())
+    Found.Fixes += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
   return Found;
 }
 
@@ -251,7 +275,7 @@ Verdict fewPaths(const Case &C) {
     return branches(C,
                     "if the test follows the counter, split the loop where "
                     "it changes; if it never changes, move it out of the loop");
-  std::string Advice =
+  Advice Fixes =
       formatv("compute both sides and choose with `{0}`; or, if the test "
               "follows the counter, split the loop where it changes",
               C.Speaks.isFortran() ? "merge" : "?:");
@@ -259,18 +283,22 @@ Verdict fewPaths(const Case &C) {
       C.count(machine::Sort::FpAdd) + C.count(machine::Sort::FpMultiply) +
               C.count(machine::Sort::Fma) >
           0)
-    Advice += ". For GCC to compute both, compile with `-fno-trapping-math`";
-  return branches(C, Advice);
+    Fixes +=
+        ". For GCC to compute both, " +
+        Advice(compileWith("-fno-trapping-math")) +
+        assuming("the program does not read floating-point exception flags") +
+        byHand("", {"select"});
+  return branches(C, Fixes);
 }
 
 Verdict manyPaths(const Case &C) {
   if (pathsOf(C) < 2 || pathsOf(C) <= C.In.With.MostPaths)
     return std::nullopt;
-  std::string Advice = "move tests that do not change out of the loop";
+  Advice Fixes = "move tests that do not change out of the loop";
   if (mayRegroup(C))
-    Advice +=
+    Fixes +=
         ", and group the elements by case so that each case has a plain loop";
-  return branches(C, Advice);
+  return branches(C, Fixes);
 }
 
 } // namespace loopreport::diagnose

@@ -4,8 +4,6 @@
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 using namespace loopreport::report;
 using loopreport::facts::StreamKind;
@@ -48,16 +46,16 @@ Figure unitGain(const Case &C, const Stream &Of) {
 }
 
 Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
-                  StringRef Does, StringRef Advice) {
+                  StringRef Does, StringRef Otherwise) {
   std::string Message = C.access(Of) + " " + Does.str();
   if (Streams > 1)
     Message += "; " +
                counted(Streams - 1, "other stream is", "other streams are") +
                " like it";
-  std::string Better = Of.UnitIn                         ? columnAdvice(C, Of)
-                       : Of.Kind != StreamKind::Indirect ? columnAdvice(C)
-                                                         : "";
-  return {Of.Where, Message, Better.empty() ? Advice.str() : Better,
+  Advice Better = Of.UnitIn                         ? columnAdvice(C, Of)
+                  : Of.Kind != StreamKind::Indirect ? columnAdvice(C)
+                                                    : "";
+  return {Of.Where, Message, Better.empty() ? Otherwise : Better,
           unitGain(C, Of)};
 }
 
@@ -83,13 +81,13 @@ Verdict constantStride(const Case &C) {
   // No structure that a loop walks is likely to be this large.
   constexpr uint64_t RowBytes = 512;
   std::string Access = C.accessOf(Of);
-  StringRef Advice = "store the elements that the loop uses next to each "
-                     "other: an array for each member or component";
+  StringRef Words = "store the elements that the loop uses next to each "
+                    "other: an array for each member or component";
   if (StringRef(Access).contains("].") || StringRef(Access).contains(")%"))
-    Advice = "keep each member that the loop uses in an array of its own";
+    Words = "keep each member that the loop uses in an array of its own";
   else if (Of.StepBytes >= RowBytes)
-    Advice = "it walks across rows, so store the array transposed";
-  return strided(C, Of, C.Code.Strides->Constant, Does, Advice);
+    Words = "it walks across rows, so store the array transposed";
+  return strided(C, Of, C.Code.Strides->Constant, Does, Words);
 }
 
 Verdict unknownStride(const Case &C) {
@@ -137,12 +135,12 @@ Verdict stackLoads(const Case &C) {
                   "give statements that share no data loops of their own",
                   C.gain(Change::NoStackTraffic)};
   if (C.unoptimized()) {
-    Found.Advice = "compile with `-O3`, which keeps variables in registers";
+    Found.Fixes =
+        Advice(compileWith("-O3")) + ", which keeps variables in registers";
   } else if (!C.Machine.Calls.empty()) {
     // That gain is the finding `calls`.
-    Found.Advice =
-        "registers are saved round its calls, so make fewer of those "
-        "or let them be inlined";
+    Found.Fixes = "registers are saved round its calls, so make fewer of those "
+                  "or let them be inlined";
     Found.Gain.reset();
   }
   return Found;
@@ -192,6 +190,7 @@ Verdict unalignedLoads(const Case &C) {
           : "this costs nothing if the arrays start on multiples of 64 bytes, "
             "as those from `aligned_alloc(64, size)` do; "
             "`__builtin_assume_aligned(p, 64)` then tells the compiler"};
+  Found.Fixes += byHand("", {"align"});
   Found.Minor = true;
   return Found;
 }

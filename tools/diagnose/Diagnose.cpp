@@ -134,13 +134,19 @@ Figure speedupFromDram(const Case &C, const Finding &Of) {
 }
 
 /// Nobody should edit a system header.
-std::string adviceFor(const Case &C, const Diagnosis &Found) {
-  if (!C.inSystemHeader() || Found.FlagsOnly ||
-      Found.Advice.starts_with("compile with"))
-    return Found.Advice;
-  return "this is a library's loop, so write your own in its place" +
-         (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then " +
-         Found.Advice;
+std::vector<Fix> fixesFor(const Case &C, Diagnosis &Found) {
+  Advice Given = std::move(Found.Fixes);
+  const Fix &First = Given.Fixes.front();
+  bool StartsWithFlags = !First.Flags.empty() && First.Pragma.empty() &&
+                         (!First.Manual || First.Manual->Action == "declare");
+  if (C.inSystemHeader() && !StartsWithFlags)
+    Given =
+        byHand("this is a library's loop, so write your own in its place" +
+                   (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then ",
+               {"own-loop"}) +
+        Given;
+  append_range(Given.Fixes, Found.Trials);
+  return std::move(Given.Fixes);
 }
 
 /// Within a loop, the order of speed-ups is that of the time saved.
@@ -170,7 +176,8 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
     Added.Id = Each.Id;
     Added.Categories = Categories;
     Added.Message = std::move(Found->Message);
-    Added.Advice = adviceFor(C, *Found);
+    Added.Reason = std::move(Found->Reason);
+    Added.Fixes = fixesFor(C, *Found);
     Added.Where = C.place(Found->At);
     Added.AtMost = Found->ShareLost.has_value();
     Added.Minor = Found->Minor;
@@ -205,6 +212,7 @@ void addOtherCopies(const Context &In, uint32_t Index, Loop &Into) {
     for (Finding &Found : findingsOf(Case(In, Index, Copy), Share))
       if (none_of(Into.Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
+        Found.Reason.clear();
         Found.Message = "in its copy " + SiteOf(Each) + ", " + Found.Message;
         insertByGain(Into.Findings, std::move(Found));
       }
@@ -228,6 +236,13 @@ std::vector<Lead> leadsOf(ArrayRef<Loop> Loops, size_t MostLeads) {
 }
 
 } // namespace
+
+void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
+  Fix &Added = Trials.emplace_back(std::move(Trial.Fixes.front()));
+  Added.Text.clear();
+  Added.FlagGroup = FlagGroup;
+  Added.Suffices = Suffices;
+}
 
 void run(Report &Into, Sources &Text, const Settings &With) {
   Context In(Into, Text, With);

@@ -2,14 +2,12 @@
 
 #include "tools/diagnose/MathCalls.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 
 namespace loopreport::diagnose {
 namespace {
 
-constexpr StringLiteral ErrnoProviso = "math functions then do not set errno";
+constexpr StringLiteral ErrnoProviso = "; math functions then do not set errno";
 
 /// With it GCC calls glibc's vector form, which `<math.h>` declares only under
 /// `-ffast-math`.
@@ -23,8 +21,7 @@ std::string simdDeclaration(const Case &C, StringRef Name) {
                  Binary ? ", " + Real.str() : "");
 }
 
-} // namespace
-
+/// Whether the loop's file tests for NaN or infinity, or names them.
 bool usesNonFiniteValues(const Case &C) {
   Span Words =
       C.In.Program.file(C.Loop.UserSite.value_or(C.Loop.Where).File).Tokens;
@@ -43,60 +40,68 @@ bool usesNonFiniteValues(const Case &C) {
   return false;
 }
 
-std::string instructionAdvice(const Case &C, StringRef Name) {
+} // namespace
+
+Advice instructionAdvice(const Case &C, StringRef Name) {
   if (Name.starts_with("fmin") || Name.starts_with("fmax"))
     return formatv("where no argument is NaN, write `a {0} b ? a : b` in place "
                    "of `{1}(a, b)`",
                    Name.starts_with("fmin") ? "<" : ">", Name);
-  std::vector<std::string> Flags;
-  std::string Proviso;
-  if (C.unoptimized())
-    Flags.emplace_back("-O3");
-  if (Name.starts_with("sqrt") || Name.starts_with("lrint")) {
-    Flags.emplace_back("-fno-math-errno");
-    Proviso = "; " + ErrnoProviso.str();
-  } else {
-    Flags.emplace_back(C.Speaks.nativeFlag());
-  }
-  if (Name.starts_with("round") && C.Speaks.isGcc()) {
-    Flags.emplace_back("-fno-trapping-math");
-    Proviso = "; floating-point exception flags are then unreliable";
-  }
-  return formatv("compile with `{0}`, which turns `{1}` into instructions{2}",
-                 join(Flags, " "), Name, Proviso);
+  std::string Level = C.unoptimized() ? "-O3 " : "";
+  std::string Effect = formatv(", which turns `{0}` into instructions", Name);
+  if (Name.starts_with("sqrt") || Name.starts_with("lrint"))
+    return Advice(compileWith(Level + "-fno-math-errno")) + assumingNoErrno() +
+           Effect + ErrnoProviso;
+  std::string Flags = Level + C.Speaks.nativeFlag().str();
+  if (Name.starts_with("round") && C.Speaks.isGcc())
+    return forThisCpu(Flags + " -fno-trapping-math") +
+           assuming(
+               "the program does not read floating-point exception flags") +
+           Effect + "; floating-point exception flags are then unreliable";
+  return forThisCpu(Flags) + Effect;
 }
 
-std::string vectorMathAdvice(const Case &C, StringRef Name) {
-  std::string Flags = C.Speaks.vectorMathFlags().str();
-  if (Flags.empty())
-    return "";
-  std::string Advice =
-      formatv("compile with `{0}`{1} to call a vector `{2}`, whose last bits "
-              "may differ",
-              Flags,
-              C.Speaks.isGcc() && !C.Speaks.isFortran()
-                  ? ", and declare `" + simdDeclaration(C, Name) +
-                        "` after the includes,"
-                  : "",
-              Name);
-  if (StringRef(Flags).contains("-fno-math-errno"))
-    Advice += "; " + ErrnoProviso.str();
+Advice vectorMathAdvice(const Case &C, StringRef Name) {
+  Advice Result = withVectorMath(C);
+  if (C.Speaks.isGcc() && !C.Speaks.isFortran()) {
+    std::string Declaration = simdDeclaration(C, Name);
+    Result += byHand(", and declare `" + Declaration + "` after the includes,",
+                     {"declare", Declaration});
+  }
+  Result +=
+      formatv(" to call a vector `{0}`, whose last bits may differ", Name);
+  if (C.Speaks.vectorMathFlags().contains("-fno-math-errno"))
+    Result += ErrnoProviso;
   if (C.Speaks.isGcc() && C.Ran.Kind == Triple::aarch64)
-    Advice += "; it needs a glibc whose libmvec has that function for AArch64";
-  return Advice;
+    Result += "; it needs a glibc whose libmvec has that function for AArch64";
+  return Result;
 }
 
-std::string extremumAdvice(const Case &C, StringRef Level) {
-  constexpr StringLiteral ByHand =
-      "keep 8 or more running values in a small array, one for each lane, and "
-      "combine them after the loop";
+Advice vectorMathFlags(const Case &C) {
+  if (!C.Speaks.isGcc() || C.Speaks.isFortran())
+    return C.Speaks.vectorMathFlags().empty() ? Advice() : withVectorMath(C);
+  // Without an edit, only -ffast-math declares glibc's vector functions to GCC.
   if (usesNonFiniteValues(C))
-    return ByHand.str();
-  return formatv(
-      "compile with `{0}-ffinite-math-only -fno-signed-zeros`, which "
-      "removes every test for NaN or infinity from the file and "
-      "gives wrong results for such values; or {1}",
-      Level, ByHand);
+    return {};
+  return Advice(compileWith("-O3 -ffast-math")) + assumingNoErrno() +
+         assuming(
+             "no value is ever NaN or infinite, since tests for those are "
+             "removed; any floating-point arithmetic may be reordered; and "
+             "subnormal numbers may be flushed to zero");
+}
+
+Advice extremumAdvice(const Case &C, StringRef Level) {
+  Advice Flags;
+  if (!usesNonFiniteValues(C))
+    Flags = Advice(compileWith(Level.str() +
+                               "-ffinite-math-only -fno-signed-zeros")) +
+            assumingFiniteValues() +
+            ", which removes every test for NaN or infinity from the file and "
+            "gives wrong results for such values";
+  return Flags.orElse(
+      "; or ",
+      "keep 8 or more running values in a small array, one for each lane, and "
+      "combine them after the loop");
 }
 
 } // namespace loopreport::diagnose

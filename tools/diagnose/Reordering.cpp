@@ -2,8 +2,6 @@
 
 #include "tools/diagnose/Reordering.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 using namespace loopreport::report;
 using loopreport::dependence::LoopAnalysis;
@@ -102,14 +100,19 @@ bool hasDirective(const Case &C, const Location &Outer) {
   });
 }
 
-StringRef sumProviso(const Ruling &Legal) {
-  return Legal.ReordersSum
-             ? "; a sum then changes its order, and maybe its last bits"
-             : "";
+/// The end of any advice that changes the order of a nest's iterations.
+Advice provisoFor(const Ruling &Legal) {
+  Advice Proviso = assumingNoOverlap();
+  if (Legal.ReordersSum)
+    Proviso +=
+        Advice("; a sum then changes its order, and maybe its last bits") +
+        reorderingSums();
+  return Proviso;
 }
 
 /// What else an interchange takes, and what it changes.
-std::string interchangeSteps(const Case &C, const Location &Outer) {
+Advice interchangeSteps(const Case &C, const Location &Outer,
+                        StringRef Action = "interchange") {
   const Ruling &Legal = mayInterchange(C, Outer);
   std::vector<std::string> Steps;
   if (Legal.Distributes)
@@ -126,8 +129,9 @@ std::string interchangeSteps(const Case &C, const Location &Outer) {
     Steps.emplace_back("move each OpenMP directive along with its own loop");
   if (Legal.Triangular)
     Steps.emplace_back("rewrite the bounds to cover the same iterations");
-  return (Steps.empty() ? "" : "; for that, " + join(Steps, ", and ")) +
-         sumProviso(Legal).str();
+  return byHand(Steps.empty() ? "" : "; for that, " + join(Steps, ", and "),
+                {Action.str(), "", Outer.Line}) +
+         provisoFor(Legal);
 }
 
 /// `reduction(+:x,y) private(t)`
@@ -155,12 +159,12 @@ bool onlyReduces(const Case &C) {
 }
 
 /// How to reorder a sum while the compiler still checks all else.
-std::string checkedReordering(const Case &C) {
-  std::string Hint = C.Speaks.loopHint("vectorize(enable)");
+Advice checkedReordering(const Case &C) {
+  Advice Hint = addHint(C, {.Vectorize = facts::Hint::Vectors::Enable});
   if (!Hint.empty() && !C.inSystemHeader() && !C.Text.empty())
-    return C.add(Hint);
-  return "compile with `-fassociative-math -fno-signed-zeros "
-         "-fno-trapping-math`, which lets every sum in the file be reordered "
+    return Hint;
+  return withReassociation() +
+         ", which lets every sum in the file be reordered "
          "and undoes compensated summation";
 }
 
@@ -224,7 +228,7 @@ const Stream *interchangeable(const Case &C) {
   return Best && mayInterchange(C, *Best->UnitIn).isLegal() ? Best : nullptr;
 }
 
-std::string columnAdvice(const Case &C, const Stream &Strided) {
+Advice columnAdvice(const Case &C, const Stream &Strided) {
   const Location &Outer = *Strided.UnitIn;
   const Ruling &Verdict = mayInterchange(C, Outer);
   std::string Contiguous = "that access is contiguous in " + C.loopAt(Outer);
@@ -244,33 +248,32 @@ std::string columnAdvice(const Case &C, const Stream &Strided) {
   }
   if (const Stream *Best = mendable(C);
       Best && Best->UnitIn->Line == Outer.Line)
-    return formatv("interchange this loop with {0}, in which that access is "
-                   "contiguous{1}",
-                   C.loopAt(Outer), interchangeSteps(C, Outer));
+    return "interchange this loop with " + C.loopAt(Outer) +
+           ", in which that access is contiguous" + interchangeSteps(C, Outer);
   return Contiguous +
          ", but interchanging them would make another one strided; keep a "
          "transposed copy, or run both loops in tiles of about 32 by 32" +
-         interchangeSteps(C, Outer);
+         interchangeSteps(C, Outer, "tile");
 }
 
-std::string columnAdvice(const Case &C) {
+Advice columnAdvice(const Case &C) {
   std::optional<Location> Outer =
       C.source() ? C.source()->betterInnermost() : std::nullopt;
   if (!Outer || !mayInterchange(C, *Outer).isLegal())
     return "";
-  return formatv("interchange this loop with {0}, in which more of its "
-                 "accesses are contiguous{1}",
-                 C.loopAt(*Outer), interchangeSteps(C, *Outer));
+  return "interchange this loop with " + C.loopAt(*Outer) +
+         ", in which more of its accesses are contiguous" +
+         interchangeSteps(C, *Outer);
 }
 
-std::string innermostAdvice(const Case &C, const Location &Outer) {
+Advice innermostAdvice(const Case &C, const Location &Outer) {
   const Ruling &Verdict = mayInterchange(C, Outer);
   return Verdict.isLegal() ? "make " + C.loopAt(Outer) + " the innermost" +
                                  interchangeSteps(C, Outer)
                            : "";
 }
 
-std::string innermostAdvice(const Case &C) {
+Advice innermostAdvice(const Case &C) {
   const Loop *Outer = parentOf(C, C.Loop);
   return Outer && !(Outer->IterationsPerEntry &&
                     Outer->IterationsPerEntry <= C.Loop.IterationsPerEntry)
@@ -278,22 +281,22 @@ std::string innermostAdvice(const Case &C) {
              : "";
 }
 
-std::string longerEntriesAdvice(const Case &C) {
-  std::string Interchange = innermostAdvice(C);
+Advice longerEntriesAdvice(const Case &C) {
+  Advice Interchange = innermostAdvice(C);
   return Interchange.empty() ? "give each entry more elements to work on"
                              : Interchange;
 }
 
-std::string sideBySideAdvice(const Case &C) {
+Advice sideBySideAdvice(const Case &C) {
   const Loop *Outer = parentOf(C, C.Loop);
   if (!Outer || !mayInterchange(C, Outer->Where).isLegal())
     return "";
   return "run several iterations of " + C.loopAt(Outer->Where) +
          " side by side in this loop" +
-         sumProviso(mayInterchange(C, Outer->Where)).str();
+         provisoFor(mayInterchange(C, Outer->Where));
 }
 
-std::string simdAdvice(const Case &C, StringRef Extra) {
+Advice simdAdvice(const Case &C, StringRef Extra) {
   Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
   if (!C.source() || !C.source()->loop().Canonical)
     return "";
@@ -310,20 +313,28 @@ std::string simdAdvice(const Case &C, StringRef Extra) {
   // A directive that is there has made its variables private already.
   if (C.isShared(C.Loop))
     Legal.Private = Legal.LastPrivate = {};
-  return C.addSimd(StringRef(clausesOf(Legal) + " " + Extra.str()).trim());
+  Advice Result =
+      addSimd(C, StringRef(clausesOf(Legal) + " " + Extra.str()).trim());
+  if (!Legal.Reductions.empty())
+    Result += reorderingSums();
+  // A loop that stores nothing has no arrays to overlap.
+  return onlyReduces(C) ? Result : Result + assumingNoOverlap();
 }
 
-std::string localSumAdvice(const Case &C) {
+Advice localSumAdvice(const Case &C) {
   const dependence::NameList &Sums = mayPromiseIndependence(C).SumsInMemory;
   if (Sums.empty())
     return "";
-  return "accumulate " + listed(Sums) +
-         (Sums.size() > 1
-              ? " in local variables, and store them after the loop"
-              : " in a local variable, and store it after the loop");
+  return Advice(byHand(
+             "accumulate " + listed(Sums) +
+                 (Sums.size() > 1
+                      ? " in local variables, and store them after the loop"
+                      : " in a local variable, and store it after the loop"),
+             {"local-sum", join(Sums, ", ")})) +
+         assumingNoOverlap();
 }
 
-std::string independenceAdvice(const Case &C) {
+Advice independenceAdvice(const Case &C) {
   const Ruling &Verdict = mayPromiseIndependence(C);
   if (Verdict.Unread)
     return "where the arrays are distinct, compute into a local array in one "
@@ -334,47 +345,53 @@ std::string independenceAdvice(const Case &C) {
   if (!Verdict.SumsInMemory.empty())
     return localSumAdvice(C);
   std::string Pragma = C.Speaks.independent();
-  std::string Change =
-      Pragma.empty() || C.isShared(C.Loop) ? simdAdvice(C) : C.add(Pragma);
+  Advice Change = Pragma.empty() || C.isShared(C.Loop) ? simdAdvice(C)
+                                                       : addPragma(C, Pragma);
   if (Change.empty())
     return "write it as a loop that counts up to a fixed bound";
-  return Change + ", which promises that its arrays never overlap" +
+  return Change +
+         withHint(C, {.Vectorize = facts::Hint::Vectors::AssumeSafety}) +
+         ", which promises that its arrays never overlap" +
          (C.source()->worksInPlace() ? " in part" : "");
 }
 
-std::string reductionAdvice(const Case &C, const Place &At) {
-  constexpr StringLiteral Proviso = "; the last bits of the result may change";
+Advice reductionAdvice(const Case &C, const Place &At) {
+  Advice Proviso =
+      Advice("; the last bits of the result may change") + reorderingSums();
   // A pragma must name them all, and one may be in an inlined function.
   std::vector<Accumulation> Written;
   if (!At.Where.Line ||
       (At.Where.File == C.Loop.Where.File && C.Text.holds(At.Where.Line)))
     Written = C.Text.reductions();
   if (mayVectorize(C, /*WithClauses=*/true).SumsInMemory.size() > 1)
-    return localSumAdvice(C) + "; then " + checkedReordering(C) + Proviso.str();
+    return localSumAdvice(C) + "; then " + checkedReordering(C) + Proviso;
   auto InMemory = find_if_not(Written, std::mem_fn(&Accumulation::Variable));
   if (InMemory == Written.end()) {
     bool Named = !Written.empty() ||
                  !mayVectorize(C, /*WithClauses=*/true).Reductions.empty();
-    std::string Pragma = Named ? simdAdvice(C) : "";
-    return (Pragma.empty() ? checkedReordering(C) : Pragma) + Proviso.str();
+    Advice Pragma = Named ? simdAdvice(C) : "";
+    return (Pragma.empty() ? checkedReordering(C) : Pragma) + Proviso;
   }
   if (!C.source() || !C.source()->mayKeepInLocal(InMemory->Target))
-    return checkedReordering(C) + Proviso.str();
+    return checkedReordering(C) + Proviso;
   Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
   Legal.Reductions[InMemory->Operator.str()].emplace_back("acc");
   bool Simd = Legal.Objection.empty() && Legal.SumsInMemory.size() == 1 &&
               C.source()->loop().Canonical;
-  return formatv("accumulate in a local `acc` and store it to `{0}` after the "
-                 "loop; then {1}{2}",
-                 InMemory->Target,
-                 Simd ? C.addSimd(clausesOf(Legal)) : checkedReordering(C),
-                 Proviso);
+  return Advice(byHand(
+             formatv(
+                 "accumulate in a local `acc` and store it to `{0}` after the "
+                 "loop; then ",
+                 InMemory->Target),
+             {"local-sum", InMemory->Target})) +
+         assumingNoOverlap() +
+         (Simd ? addSimd(C, clausesOf(Legal)) : checkedReordering(C)) + Proviso;
 }
 
-std::string parallelAdvice(const Case &C) {
+Advice parallelAdvice(const Case &C) {
   // Starting the threads takes microseconds.
   constexpr double LeastSecondsPerEntry = 1e-5;
-  std::string Advice;
+  Advice Outermost;
   for (const Loop *Nest = &C.Loop; Nest; Nest = parentOf(C, *Nest)) {
     std::optional<LoopAnalysis> Source =
         LoopAnalysis::at(C.In.Program, Nest->Where);
@@ -390,15 +407,25 @@ std::string parallelAdvice(const Case &C) {
     std::string Directive =
         (C.Speaks.isFortran() ? "parallel do " : "parallel for ") +
         clausesOf(Legal);
-    Advice = formatv(
-        "put `{0}` before {1}, whose iterations are independent, and build "
-        "with OpenMP{2}",
-        C.Speaks.omp(StringRef(Directive).rtrim()), C.loopAt(Nest->Where),
-        Legal.Reductions.empty()
-            ? ""
-            : "; a floating-point sum may then change in its last bits");
+    std::string Pragma = C.Speaks.omp(StringRef(Directive).rtrim());
+    Outermost =
+        Advice(Fix{.Text = formatv("put `{0}` before {1}, whose iterations are "
+                                   "independent, and build "
+                                   "with OpenMP",
+                                   Pragma, C.loopAt(Nest->Where)),
+                   .Flags = "-fopenmp",
+                   .Pragma = Pragma,
+                   .PragmaLine = Nest->Where.Line}) +
+        assumingNoOverlap();
+    if (!Legal.Reductions.empty())
+      Outermost +=
+          Advice("; a floating-point sum may then change in its last bits") +
+          reorderingSums();
+    // A pragma is for the loop's own file.
+    if (Nest->Where.File != C.Loop.Where.File)
+      Outermost += byHand("", {"parallelize"});
   }
-  return Advice;
+  return Outermost;
 }
 
 } // namespace loopreport::diagnose

@@ -9,7 +9,7 @@
 #ifndef LOOPREPORT_TOOLS_DIAGNOSE_REORDERING_H
 #define LOOPREPORT_TOOLS_DIAGNOSE_REORDERING_H
 
-#include "tools/diagnose/Case.h"
+#include "tools/diagnose/Fixes.h"
 
 namespace loopreport::diagnose {
 
@@ -34,32 +34,32 @@ bool maySpeculate(const Case &C);
 /// spoils; that with the nearest loop.
 const report::Stream *interchangeable(const Case &C);
 /// How to make \p Strided, which is contiguous in an outer loop, cheaper.
-std::string columnAdvice(const Case &C, const report::Stream &Strided);
+Advice columnAdvice(const Case &C, const report::Stream &Strided);
 /// The same where only the source shows such a loop; empty if it shows none.
-std::string columnAdvice(const Case &C);
+Advice columnAdvice(const Case &C);
 /// "make the loop over `i` at line 3 the innermost", for the loop around this
 /// one or for \p Outer; empty if that is illegal.
-std::string innermostAdvice(const Case &C);
-std::string innermostAdvice(const Case &C, const report::Location &Outer);
+Advice innermostAdvice(const Case &C);
+Advice innermostAdvice(const Case &C, const report::Location &Outer);
 
 /// That, or else another way to make short entries longer.
-std::string longerEntriesAdvice(const Case &C);
+Advice longerEntriesAdvice(const Case &C);
 /// How to overlap this loop's recurrence with those of other entries; empty if
 /// they depend on each other.
-std::string sideBySideAdvice(const Case &C);
+Advice sideBySideAdvice(const Case &C);
 
 /// How to take its sums out of memory; empty if none may be.
-std::string localSumAdvice(const Case &C);
+Advice localSumAdvice(const Case &C);
 /// How to promise that the iterations are independent, or what to do instead.
-std::string independenceAdvice(const Case &C);
+Advice independenceAdvice(const Case &C);
 /// How to add `omp simd` with the clauses that the loop needs and \p Extra;
 /// empty if that is illegal.
-std::string simdAdvice(const Case &C, llvm::StringRef Extra = "");
+Advice simdAdvice(const Case &C, llvm::StringRef Extra = "");
 /// How to let the loop's floating-point reductions, one of them \p At, be
 /// reordered.
-std::string reductionAdvice(const Case &C, const Place &At);
+Advice reductionAdvice(const Case &C, const Place &At);
 /// How to share out this loop or one around it; empty if none may be.
-std::string parallelAdvice(const Case &C);
+Advice parallelAdvice(const Case &C);
 
 } // namespace loopreport::diagnose
 

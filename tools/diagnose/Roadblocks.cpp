@@ -4,8 +4,6 @@
 
 #include "tools/diagnose/MathCalls.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -57,42 +55,60 @@ bool boundIsInMemory(const Case &C) {
          Bound.starts_with("*");
 }
 
-std::string boundAdvice(const Case &C) {
-  return formatv("copy `{0}` to a local variable before the loop, and count up "
-                 "to that",
-                 C.Text.bound());
+Advice boundAdvice(const Case &C) {
+  return byHand(
+      formatv("copy `{0}` to a local variable before the loop, and count up "
+              "to that",
+              C.Text.bound()),
+      {"copy-bound", C.Text.bound()});
+}
+
+void tryReassociation(const Case &C, Diagnosis &Found) {
+  Found.alsoTry(withReassociation(C.Speaks.isGcc() ? "-O3 " : ""), OrderGroup);
+}
+
+/// LLVM can give the statements of a dependence a loop of their own.
+Diagnosis withDistribution(const Case &C, Diagnosis Found) {
+  if (C.remark({"UnsafeDep"}))
+    Found.alsoTry(withHint(C, {.Distribute = true}));
+  return Found;
 }
 
 Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
-  Diagnosis Found{Said.Where, "not vectorized: " + wordsOf(Said), ""};
+  Diagnosis Found{Said.Where, "not vectorized: " + wordsOf(Said)};
+  Found.Reason = wordsOf(Said);
   StringRef Name = Said.Name;
   if (Name == "VectorizerOff" || isBelowO2(C)) {
-    Found.Advice =
-        isBelowO2(C) ? "compile with `-O3`" : "compile with `-fvectorize`";
+    Found.Fixes = compileWith(isBelowO2(C) ? "-O3" : "-fvectorize");
     Found.Gain = gainUnlessBlocked(C);
   } else if (Name == "DisabledByPragma" || Name == "MissedExplicitlyDisabled") {
-    Found.Advice = "remove the pragma that disables it";
+    Found.Fixes = "remove the pragma that disables it";
     Found.Gain = gainUnlessBlocked(C);
   } else if (Name == "LoopContainsSwitch" ||
              Name == "LoopContainsUnsupportedSwitch") {
-    Found.Advice = "replace the `switch`, or the chain of tests of one value, "
-                   "with a table or with `?:`, or give each case a loop of its "
-                   "own";
+    Found.Fixes = "replace the `switch`, or the chain of tests of one value, "
+                  "with a table or with `?:`, or give each case a loop of its "
+                  "own";
   } else if (Name == "NoCFGForSelect") {
-    Found.Advice = "its branches hold what may trap or has side effects, so "
-                   "compute the plain values first, in a loop of their own";
+    Found.Fixes = "its branches hold what may trap or has side effects, so "
+                  "compute the plain values first, in a loop of their own";
   } else if (Name.ends_with("NotBeneficial")) {
-    Found.Advice =
-        hasStridesOrPaths(C)
-            ? "its strided accesses or branches cost more than vectors would "
-              "save, so remove those first"
-            : "to overrule the compiler, " +
-                  C.add(C.Speaks.loopHint("vectorize(enable) "
-                                          "vectorize_width(4)")) +
-                  ", and measure";
+    Advice Hint =
+        addHint(C, {.Vectorize = facts::Hint::Vectors::Enable, .Width = 4});
+    if (hasStridesOrPaths(C) || Hint.empty()) {
+      Found.Fixes =
+          hasStridesOrPaths(C)
+              ? "its strided accesses or branches cost more than vectors would "
+                "save, so remove those first"
+              : "the compiler expects no gain, so give each iteration more "
+                "arithmetic";
+      Found.alsoTry(withHint(C, {.Width = 4}));
+    } else {
+      Found.Fixes = "to overrule the compiler, " + Hint + ", and measure";
+    }
   } else {
-    Found.Advice = "only plain arithmetic on arrays can be vectorized, so keep "
-                   "it apart from volatile or atomic accesses and assembly";
+    Found.Fixes = "only plain arithmetic on arrays can be vectorized, so keep "
+                  "it apart from volatile or atomic accesses and assembly";
   }
   return Found;
 }
@@ -105,22 +121,23 @@ Verdict withoutReason(const Case &C) {
   StringRef Level = C.Loop.OptLevel;
   if (needsO3(C)) {
     Found.Message = formatv("not vectorized, and built with -{0}", Level);
-    Found.Advice = "compile with `-O3`";
+    Found.Fixes = compileWith("-O3");
     return Found;
   }
   Found.Message = "not vectorized, though its machine code shows no obstacle";
   Found.Gain.reset();
-  if (Level.empty())
-    Found.Advice = "compile with `-O3` if it was not; then ";
-  if (boundIsInMemory(C) && mayCopyBound(C))
-    Found.Advice += boundAdvice(C) + "; or, ";
-  Found.Advice +=
+  Advice Edits =
       C.standsUnder("ivdep") || C.standsUnder("simd") ||
               C.standsUnder("assume_safety")
           ? "use a signed or 64-bit counter, and keep sums in local variables"
           : independenceAdvice(C);
+  if (boundIsInMemory(C) && mayCopyBound(C))
+    Edits = boundAdvice(C).orElse("; or, ", Edits);
+  if (Level.empty())
+    Found.Fixes = Advice(compileWith("-O3")) + " if it was not";
+  Found.Fixes = Found.Fixes.orElse("; then ", Edits);
   if (StringRef Flag = C.Speaks.remarksFlag(); !Flag.empty())
-    Found.Advice += formatv("; `{0}` gives the compiler's reason", Flag);
+    Found.Fixes += formatv("; `{0}` gives the compiler's reason", Flag);
   return Found;
 }
 
@@ -129,12 +146,14 @@ Verdict withoutReason(const Case &C) {
 Verdict fpReductionOrder(const Case &C) {
   if (C.reducesInOrder()) {
     const machine::Spot &At = C.Machine.Model->Chain->At;
-    return Diagnosis{At,
-                     C.statement(At, "the statement") +
-                         " is a floating-point reduction, so the compiler "
-                         "packs its terms and then adds them one by one",
-                     reductionAdvice(C, At),
-                     withItsStrides(C, *C.gain(machine::Change::NoChain))};
+    Diagnosis Found{At,
+                    C.statement(At, "the statement") +
+                        " is a floating-point reduction, so the compiler "
+                        "packs its terms and then adds them one by one",
+                    reductionAdvice(C, At),
+                    withItsStrides(C, *C.gain(machine::Change::NoChain))};
+    tryReassociation(C, Found);
+    return Found;
   }
   if (!C.Blocked.Reduction)
     return std::nullopt;
@@ -155,15 +174,19 @@ Verdict fpReductionOrder(const Case &C) {
   if (C.Blocked.Extremum) {
     Found.Message = Subject + " is a floating-point minimum or maximum, which "
                               "the compiler may not reorder";
-    Found.Advice = extremumAdvice(C, needsO3(C) ? "-O3 " : "");
+    Found.Fixes = extremumAdvice(C, needsO3(C) ? "-O3 " : "");
   } else {
     Found.Message = Subject + " is a floating-point reduction, which the "
                               "compiler may not reorder";
-    Found.Advice = reductionAdvice(C, Found.At);
+    Found.Fixes = reductionAdvice(C, Found.At);
     if (C.Blocked.Conditional)
-      Found.Advice = "add to it in every iteration, as in `sum += test ? value "
-                     ": 0`; then " +
-                     Found.Advice;
+      Found.Fixes =
+          byHand("add to it in every iteration, as in `sum += test ? value "
+                 ": 0`; then ",
+                 {"select"}) +
+          Found.Fixes;
+    Found.alsoTry(withHint(C, {.Vectorize = facts::Hint::Vectors::Enable}));
+    tryReassociation(C, Found);
   }
   return Found;
 }
@@ -182,7 +205,8 @@ Verdict mayAlias(const Case &C) {
         "indices "
         "and values that do not rest on it in a loop of their own"};
 
-  Diagnosis Found{Said->Where, "", independenceAdvice(C)};
+  Diagnosis Found =
+      withDistribution(C, {Said->Where, "", independenceAdvice(C)});
   if (Independent.Objection.empty())
     Found.Gain = gainUnlessBlocked(C);
   if (Said->Name == "UnsafeDep") {
@@ -209,48 +233,55 @@ Verdict mayAlias(const Case &C) {
       C.at(Said->Where));
   if (Used.Plain && !C.Speaks.restrictKeyword().empty() &&
       Independent.isLegal() && mayRestrict(C, Used.Written))
-    Found.Advice =
-        formatv("if they never do, declare {0} as `{1}` in the "
-                "function's parameters; or {2}",
-                listed(Used.Written), C.Speaks.restrictKeyword(), Found.Advice);
+    Found.Fixes =
+        (Advice(
+             byHand(formatv("if they never do, declare {0} as `{1}` in the "
+                            "function's parameters",
+                            listed(Used.Written), C.Speaks.restrictKeyword()),
+                    {"restrict", join(Used.Written, " ")})) +
+         assumingNoOverlap())
+            .orElse("; or ", Found.Fixes);
   return Found;
 }
 
 Verdict loopCarriedDependence(const Case &C) {
   if (!C.Blocked.Dependence)
     return std::nullopt;
-  Diagnosis Found{*C.Blocked.Dependence, "", ""};
+  Diagnosis Found = withDistribution(C, {*C.Blocked.Dependence, ""});
   const machine::Recurrence *Carried = trueRecurrence(C);
   if (Carried && Carried->ChasesPointers) {
     Found.Message = C.statement(Found.At, "a load") +
                     " takes its address from what the iteration before loaded";
-    Found.Advice = "keep the elements in an array in the order of the walk, or "
-                   "walk several lists in one loop";
+    Found.Fixes = "keep the elements in an array in the order of the walk, or "
+                  "walk several lists in one loop";
     return Found;
   }
-  Found.Message = C.statement(Found.At, "a statement") +
-                  " needs a result of an earlier iteration";
-  if (StringRef(Found.Message).starts_with("`for"))
-    Found.Message = "a variable that is no plain sum carries over from one "
-                    "iteration to the next";
+  // A position in the loop's header names no statement.
+  const Location &Where = Found.At.Where;
+  Found.Message =
+      C.around(Where).statementAt(Where.Line, Where.Column).starts_with("for")
+          ? "a variable that is no plain sum carries over from one "
+            "iteration to the next"
+          : C.statement(Found.At, "a statement") +
+                " needs a result of an earlier iteration";
   if (const Stream *Across = interchangeable(C)) {
-    Found.Advice = innermostAdvice(C, *Across->UnitIn);
+    Found.Fixes = innermostAdvice(C, *Across->UnitIn);
     return Found;
   }
   if (C.Machine.Recurrences.empty() && C.remark({"UnsafeDep"})) {
     Found.Message = C.statement(Found.At, "a statement") +
                     " touches an element that a nearby iteration writes, and "
                     "vector code would change their order";
-    Found.Advice = C.source() && !C.source()->feedsLaterIterations()
-                       ? "read the elements that a later iteration overwrites "
-                         "from a copy of the array"
-                       : "move the work that is not part of that dependence to "
-                         "a loop of its own";
+    Found.Fixes = C.source() && !C.source()->feedsLaterIterations()
+                      ? "read the elements that a later iteration overwrites "
+                        "from a copy of the array"
+                      : "move the work that is not part of that dependence to "
+                        "a loop of its own";
     return Found;
   }
-  Found.Advice = "move the work that does not need it to a loop of its own";
-  if (std::string SideBySide = sideBySideAdvice(C); !SideBySide.empty())
-    Found.Advice += ", or " + SideBySide;
+  Found.Fixes =
+      Advice("move the work that does not need it to a loop of its own")
+          .orElse(", or ", sideBySideAdvice(C));
   return Found;
 }
 
@@ -267,14 +298,12 @@ Verdict earlyExit(const Case &C) {
     Found.Message =
         formatv("the `{0}`{1} can end the loop", Jump->Text, C.at(Found.At));
     if (!maySpeculate(C)) {
-      Found.Advice =
-          "the check may guard what follows it, so make it in a loop "
-          "of its own where its data is known beforehand";
+      Found.Fixes = "the check may guard what follows it, so make it in a loop "
+                    "of its own where its data is known beforehand";
       return Found;
     }
-    Found.Advice =
-        "note a failure in a variable, and act on it after the loop, "
-        "whose other iterations will then have run";
+    Found.Fixes = "note a failure in a variable, and act on it after the loop, "
+                  "whose other iterations will then have run";
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
   }
@@ -284,11 +313,11 @@ Verdict earlyExit(const Case &C) {
                             "bound `{0}`{1}, which the loop might change",
                             C.Text.bound(), C.at(Found.At));
     if (!mayCopyBound(C)) {
-      Found.Advice = "if the count can be worked out first, do so and give the "
-                     "loop that one bound";
+      Found.Fixes = "if the count can be worked out first, do so and give the "
+                    "loop that one bound";
       return Found;
     }
-    Found.Advice = boundAdvice(C);
+    Found.Fixes = boundAdvice(C);
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
   }
@@ -299,12 +328,12 @@ Verdict earlyExit(const Case &C) {
   constexpr double LongSearch = 64;
   if (!OnlyObstacle || !C.source() || !C.source()->isBoundedSearch() ||
       C.Loop.IterationsPerEntry.value_or(LongSearch) < LongSearch) {
-    Found.Advice = "if the count can be worked out first, do so and give the "
-                   "loop that one bound";
+    Found.Fixes = "if the count can be worked out first, do so and give the "
+                  "loop that one bound";
     return Found;
   }
-  Found.Advice = "test a block of 64 elements in an inner loop that has no "
-                 "exit, and leave between blocks; or find the count first";
+  Found.Fixes = "test a block of 64 elements in an inner loop that has no "
+                "exit, and leave between blocks; or find the count first";
   if (C.Loop.IterationsPerEntry)
     Found.Gain = vectorGain(C);
   return Found;

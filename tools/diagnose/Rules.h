@@ -1,14 +1,13 @@
 //===- Rules.h - One function for each finding ------------------*- C++ -*-===//
 //
-// The table in Diagnose.cpp gives each its id and categories. Advice puts code
-// and flags in backquotes, so that tests and users can paste them.
+// The table in Diagnose.cpp gives each its id and categories. Words put code
+// and flags in backquotes, so that users can paste them.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_DIAGNOSE_RULES_H
 #define LOOPREPORT_TOOLS_DIAGNOSE_RULES_H
 
-#include "tools/diagnose/Case.h"
 #include "tools/diagnose/Reordering.h"
 
 namespace loopreport::diagnose {
@@ -16,18 +15,22 @@ namespace loopreport::diagnose {
 struct Diagnosis {
   Place At;
   std::string Message;
-  std::string Advice;
+  Advice Fixes = {};
   /// Modelled cycles now, over those after taking the advice.
   report::Figure Gain = std::nullopt;
   /// In place of Gain, the measured share of the self time that could go.
   report::Figure ShareLost = std::nullopt;
-  /// Whether the advice leaves the loop's text alone, though it may not begin
-  /// with "compile with".
-  bool FlagsOnly = false;
   /// As in report::Finding.
   bool Minor = false;
+  std::string Reason = {};
   /// With Gain, that of the time in its callees.
   double CalleeGain = 1;
+  /// Fixes that `tune` can apply and should measure, though the advice does not
+  /// name them.
+  std::vector<report::Fix> Trials = {};
+
+  void alsoTry(Advice Trial, llvm::StringRef FlagGroup = "",
+               bool Suffices = true);
 };
 using Verdict = std::optional<Diagnosis>;
 

@@ -3,8 +3,6 @@
 #include "runtime/ProbeFormat.h"
 #include "tools/diagnose/Rules.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 #include <cmath>
 #include <set>
 
@@ -61,8 +59,8 @@ Diagnosis likelyStall(const Case &C) {
     return {C.Loop.Where,
             "entries of " + rounded(*C.Loop.IterationsPerEntry) +
                 " iterations cost more to start and end than to run",
-            "make the count a compile-time constant, or " +
-                longerEntriesAdvice(C)};
+            Advice("make the count a compile-time constant")
+                .orElse(", or ", longerEntriesAdvice(C))};
   if (!C.count(machine::Sort::Load) && !C.count(machine::Sort::Store))
     return {C.Loop.Where, "it does not touch memory",
             "look for subnormal numbers, and for more threads than cores"};
@@ -180,19 +178,20 @@ Verdict imbalanced(const Case &C) {
                 .str();
   const Loop *Shared = sharedLoop(C, C.Loop);
   if (Shared && !mayRelyOnSchedule(C, *Shared)) {
-    Found.Advice = "put `schedule(dynamic)` on the OpenMP loop" +
-                   C.at(Shared->Where) +
-                   ", with a chunk size if its iterations are short";
+    Found.Fixes = byHand(
+        "put `schedule(dynamic)` on the OpenMP loop" + C.at(Shared->Where) +
+            ", with a chunk size if its iterations are short",
+        {"add-clause", "schedule(dynamic)", Shared->Where.Line});
   } else if (!Shared && Spent.Threads == 1 && C.Ran.Processes < C.Ran.Threads) {
-    Found.Advice = parallelAdvice(C);
-    if (Found.Advice.empty()) {
-      Found.Advice = "neither it nor a loop around it can be shared out as it "
-                     "stands, so give the other threads other work meanwhile";
+    Found.Fixes = parallelAdvice(C);
+    if (Found.Fixes.empty()) {
+      Found.Fixes = "neither it nor a loop around it can be shared out as it "
+                    "stands, so give the other threads other work meanwhile";
       Found.ShareLost.reset();
     }
   } else {
-    Found.Advice = "divide the work by its cost, or hand it out in smaller "
-                   "pieces as each thread or rank becomes free";
+    Found.Fixes = "divide the work by its cost, or hand it out in smaller "
+                  "pieces as each thread or rank becomes free";
   }
   return Found;
 }
@@ -211,7 +210,7 @@ Verdict nonInnermost(const Case &C) {
               100 * Spent.Self / Spent.Total),
       "give the inner loops more to do on each entry"};
   if (mayRegroup(C))
-    Found.Advice +=
+    Found.Fixes +=
         ", or move the statements outside them to a loop of their own";
   constexpr double ShortEntry = 32;
   auto Short = find_if(C.Children, [](const Loop *Inner) {
@@ -222,7 +221,7 @@ Verdict nonInnermost(const Case &C) {
     return Found;
   const Loop &Inner = **Short;
   std::string Trips = rounded(*Inner.IterationsPerEntry);
-  Found.Advice =
+  Found.Fixes =
       formatv("{0} runs only {1} per entry: {2}, so that it is unrolled",
               C.loopAt(Inner.Where), Trips,
               C.around(Inner.Where).bound() == Trips

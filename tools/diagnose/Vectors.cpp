@@ -2,8 +2,6 @@
 
 #include "tools/diagnose/Rules.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace llvm;
 using namespace loopreport::report;
 using loopreport::facts::VersionKind;
@@ -13,7 +11,7 @@ using loopreport::machine::Sort;
 namespace loopreport::diagnose {
 namespace {
 
-std::string widthAdvice(const Case &C) {
+Advice widthAdvice(const Case &C) {
   uint32_t Bits = C.Ran.VectorBits;
   if (C.writtenAsVectors())
     return formatv("write it with {0}-bit intrinsics", Bits);
@@ -24,16 +22,14 @@ std::string widthAdvice(const Case &C) {
   constexpr uint32_t UsualBits = 256;
   std::string Prefer = C.Speaks.vectorWidthFlag(Bits);
   if (!C.builtForThisCpu())
-    return formatv(
-        "compile with `{0}{1}`", C.Speaks.nativeFlag(),
-        Bits > UsualBits && C.Ran.Kind != Triple::aarch64 ? " " + Prefer : "");
-  std::string Hint = C.Speaks.loopHint(
-      "vectorize_width(" + Twine(C.Code.Lanes * Bits / C.Machine.WidestBits) +
-      ")");
+    return forThisCpu(C.Speaks.nativeFlag().str() +
+                      (Bits > UsualBits && C.Ran.Kind != Triple::aarch64
+                           ? " " + Prefer
+                           : ""));
+  uint32_t Lanes = C.Code.Lanes * Bits / C.Machine.WidestBits;
+  Advice Hint = addHint(C, {.Width = Lanes});
   if (C.Machine.WidestBits < UsualBits && (Hint.empty() || !C.Loop.Described)) {
-    std::string Pragma = simdAdvice(
-        C,
-        "simdlen(" + utostr(C.Code.Lanes * Bits / C.Machine.WidestBits) + ")");
+    Advice Pragma = simdAdvice(C, "simdlen(" + utostr(Lanes) + ")");
     return Pragma.empty()
                ? "the compiler chose that width, as for a short loop or a near "
                  "dependence; only longer entries or a longer distance would "
@@ -44,15 +40,17 @@ std::string widthAdvice(const Case &C) {
   }
   if (Hint.empty() || !C.Loop.Described ||
       (Bits > UsualBits && C.Machine.WidestBits == UsualBits))
-    return formatv("compile with `{0}`, and measure: {1}", Prefer,
-                   C.Ran.Kind == Triple::aarch64
-                       ? "the program is then right only on CPUs with vectors "
-                         "of that length"
-                       : "wider vectors can lower the clock");
-  return C.add(Hint) + ", and measure";
+    return Advice(compileWith(Prefer)) + ", and measure: " +
+           (C.Ran.Kind == Triple::aarch64
+                ? Advice("the program is then right only on CPUs with vectors "
+                         "of that length") +
+                      assuming("the program will run only on CPUs with vectors "
+                               "of that length")
+                : "wider vectors can lower the clock");
+  return Hint + ", and measure";
 }
 
-std::string overlapAdvice(const Case &C) {
+Advice overlapAdvice(const Case &C) {
   if (mayOverruleOverlapCheck(C))
     return independenceAdvice(C);
   return "give calls that pass one array twice a loop over one pointer; where "
@@ -127,15 +125,15 @@ Verdict singlePort(const Case &C) {
       "size, and walk it forwards",
       C.gain(Change::NoSinglePort)};
   if (C.reducesInOrder())
-    Found.Advice = "they take vectors apart to add in order; " +
-                   reductionAdvice(C, C.Machine.Model->Chain->At);
+    Found.Fixes = "they take vectors apart to add in order; " +
+                  reductionAdvice(C, C.Machine.Model->Chain->At);
   else if (C.writtenAsVectors())
-    Found.Advice =
+    Found.Fixes =
         "store the data in the order that the lanes need, broadcast from "
         "memory, and sum across lanes only after the loop";
   else if (!C.Code.Strided.empty())
-    Found.Advice = "they put vectors together from strided or indirect "
-                   "accesses, so make those contiguous";
+    Found.Fixes = "they put vectors together from strided or indirect "
+                  "accesses, so make those contiguous";
   return Found;
 }
 
@@ -173,7 +171,12 @@ Verdict narrowVectors(const Case &C) {
               "{1}",
               Bits, C.Ran.VectorBits),
       widthAdvice(C)};
-
+  constexpr uint32_t MostLanes = 64;
+  if (!C.builtForThisCpu())
+    Found.alsoTry(forThisCpu(C.Speaks.nativeFlag()), TargetGroup);
+  else if (C.Code.VectorizedBy == facts::Vectorizer::Loop &&
+           C.Code.Lanes < MostLanes)
+    Found.alsoTry(withHint(C, {.Width = 2 * C.Code.Lanes}));
   if (Figure Gain = vectorGain(C))
     Found.Gain = std::min(*Gain, static_cast<double>(C.Ran.VectorBits) / Bits);
   return Found;
@@ -195,39 +198,40 @@ Verdict remainderBound(const Case &C) {
     Found.Gain = std::max(1.0, *Slow / *Fast);
 
   Figure Trips = C.Loop.IterationsPerEntry;
+  for (uint32_t Width : {2, 4, 8})
+    if (C.Loop.bypassesVectorCode() && Trips >= Width && Trips < 4 * Width)
+      Found.alsoTry(withHint(C, {.Width = Width, .Interleave = 1}));
   uint64_t Step = Vector->IterationsPerTrip.value_or(Vector->Code->Lanes);
   bool Checks = Scalar->Kind == VersionKind::Fallback || Scalar->AlsoFallback;
   if (Trips && (*Trips < Step || !Checks)) {
     Found.Message += formatv(": an entry has {0}, and a vector step takes {1}",
                              rounded(*Trips), Step);
-    uint64_t Width = std::min<uint64_t>(
+    uint32_t Width = std::min<uint64_t>(
         bit_floor(static_cast<uint64_t>(*Trips)), Vector->Code->Lanes);
-    std::string Hint = C.Speaks.loopHint("vectorize_width(" + Twine(Width) +
-                                         ") interleave_count(1)");
-    Found.Advice = longerEntriesAdvice(C);
-    if (Width > 1 && !Hint.empty())
-      Found.Advice = C.add(Hint) + ", or " + Found.Advice;
+    if (Width > 1)
+      Found.Fixes = addHint(C, {.Width = Width, .Interleave = 1});
+    Found.Fixes = Found.Fixes.orElse(", or ", longerEntriesAdvice(C));
     if (Found.Gain)
       Found.Gain = std::clamp(Width / 2.0, 1.0, *Found.Gain);
   } else if (Scalar->Kind == VersionKind::Peeled) {
     Found.Message += ": its entries are short";
-    Found.Advice =
-        "make the count a compile-time constant, or " + longerEntriesAdvice(C);
+    Found.Fixes = Advice("make the count a compile-time constant")
+                      .orElse(", or ", longerEntriesAdvice(C));
   } else if (Scalar->Code->Strides && Scalar->Code->Strides->Unknown) {
     Found.Message += ": the vector code is only for a stride of 1";
     const Stream *Across = interchangeable(C);
-    Found.Advice = Across ? columnAdvice(C, *Across)
-                          : "store the data so that this loop steps by one "
-                            "element";
+    Found.Fixes = Across ? columnAdvice(C, *Across)
+                         : "store the data so that this loop steps by one "
+                           "element";
   } else if (Trips) {
     Found.Message += ": its run-time check found that the arrays overlap";
-    Found.Advice = overlapAdvice(C);
+    Found.Fixes = overlapAdvice(C);
     if (!mayOverruleOverlapCheck(C))
       Found.Gain.reset();
   } else {
     Found.Message += ": its entries are short, or its arrays overlap";
-    Found.Advice = "if they are short, " + longerEntriesAdvice(C) +
-                   "; if not, " + overlapAdvice(C);
+    Found.Fixes = ("if they are short, " + longerEntriesAdvice(C))
+                      .orElse("; if not, ", overlapAdvice(C));
   }
   return Found;
 }

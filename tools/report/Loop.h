@@ -5,6 +5,7 @@
 
 #include "tools/binary/Binary.h"
 #include "tools/report/Evidence.h"
+#include "tools/report/Fix.h"
 #include "tools/stats/Spread.h"
 
 #include <algorithm>
@@ -161,9 +162,12 @@ struct Finding {
   std::string Id;
   /// Letters of CFDRI.
   std::string Categories;
-  /// The evidence, and what to do about it.
+  /// The evidence.
   std::string Message;
-  std::string Advice;
+  /// Alternatives, the best first.
+  std::vector<Fix> Fixes;
+  /// Message without what Id already says; empty if that leaves it as it is.
+  std::string Reason;
   /// The line to look at.
   Location Where;
   /// Estimated, for the loop's self time and for the whole run.
@@ -177,6 +181,13 @@ struct Finding {
   bool AtMost = false;
   /// Whether it may well cost nothing, so that the loop is good as it is.
   bool Minor = false;
+
+  std::string advice() const {
+    std::string Words;
+    for (const Fix &Alternative : Fixes)
+      Words += Alternative.Text;
+    return Words;
+  }
 };
 
 /// What PAPI counted in a loop, a thread or the run.

@@ -83,7 +83,7 @@ Expected<std::string> diff(const std::string &File, StringRef Name,
 std::string preamble(const TuneResult &Of) {
   if (!Of.Best)
     return "";
-  const Advice &Best = *Of.Best;
+  const Recommendation &Best = *Of.Best;
   std::string Text =
       formatv("Measured: {0:F2}x ({1:F2}x to {2:F2}x)\n", *Best.Program.Ratio,
               Best.Program.bounds().Low, Best.Program.bounds().High);

@@ -2,8 +2,6 @@
 
 #include "tools/tune/Plan.h"
 
-#include "tools/diagnose/Case.h"
-#include "tools/diagnose/MathCalls.h"
 #include "tools/diagnose/Reordering.h"
 #include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
@@ -15,10 +13,12 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using loopreport::diagnose::Advice;
 using loopreport::diagnose::CalleeKind;
 using loopreport::diagnose::Case;
 using loopreport::facts::Hint;
 using loopreport::report::Finding;
+using loopreport::report::Fix;
 
 namespace loopreport::tune {
 namespace {
@@ -30,38 +30,10 @@ constexpr uint64_t LeastSamples = 4;
 /// Entries shorter than this may not fill an interleaved vector loop.
 constexpr double ShortEntry = 256;
 
-constexpr StringLiteral Reorders = "its floating-point sums may be reordered, "
-                                   "which can change their last bits";
-constexpr StringLiteral Independent =
-    "its arrays never overlap, for every input and every caller";
-constexpr StringLiteral NoErrno =
-    "the program does not read errno after a math function";
-constexpr StringLiteral Rounds = "the last bits of results may change";
-constexpr StringLiteral FastMath =
-    "no value is ever NaN or infinite, since tests for those are removed; any "
-    "floating-point arithmetic may be reordered; and subnormal numbers may be "
-    "flushed to zero";
-constexpr StringLiteral ThisCpu =
-    "the program will run only on CPUs like this one";
-
 Words wordsOf(StringRef Flags) {
   SmallVector<StringRef> Parts;
   SplitString(Flags, Parts);
   return {Parts.begin(), Parts.end()};
-}
-
-const Finding *findingOf(const Case &C, std::initializer_list<StringRef> Ids) {
-  auto Found = find_if(C.Loop.Findings, [&](const Finding &Each) {
-    return is_contained(Ids, Each.Id);
-  });
-  return Found == C.Loop.Findings.end() ? nullptr : &*Found;
-}
-
-bool hasFloatingSum(const Case &C) {
-  return C.Blocked.Reduction ||
-         any_of(C.Machine.Recurrences, [](const machine::Recurrence &Each) {
-           return Each.Floating && Each.Reduction;
-         });
 }
 
 bool takesPragma(const Case &C) {
@@ -85,13 +57,19 @@ public:
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
     Share = C.Loop.Timing->CoveragePct / 100;
     bool Pragmas = Of.HasPlugin && takesPragma(C);
-    addFlagsFor(C, Pragmas);
-    if (Pragmas && C.Code.VectorizedBy == facts::Vectorizer::Loop)
-      addForVectors(C);
-    else if (Pragmas && C.Loop.bypassesVectorCode())
-      addForBypass(C);
-    else if (Pragmas)
-      addForScalar(C);
+    for (const Finding &Found : C.Loop.Findings)
+      for (const Fix &Offered : Found.Fixes)
+        addOfferedFlags(Offered, Found, Pragmas);
+    addVectorWidths(C);
+    if (!Pragmas)
+      return;
+    addOfferedHints(C);
+    if (C.Code.VectorizedBy == facts::Vectorizer::Loop)
+      exploreVectors(C);
+    else if (C.Loop.bypassesVectorCode())
+      exploreBypass(C);
+    else if (!C.callsEachTrip())
+      addHint(C, {.Unroll = stepOf(C) >= 4 ? 1U : 4U}, nullptr);
   }
 
   Plan finish() {
@@ -140,98 +118,98 @@ private:
     return add(std::move(New), Promise, From);
   }
 
+  /// \p Flags are those that the hint needs with it.
   void addHint(const Case &C, Hint Given, const Finding *From,
-               StringRef Flags = "", Words Assumes = {}) {
+               Advice Flags = {}) {
+    Fix Whole = (std::move(Flags) + withHint(C, Given)).Fixes.front();
     Change New;
     New.Loop = Made.Loops.size() - 1;
     New.Group = C.Loop.Id;
     New.Hint = Given;
-    New.Flags = wordsOf(Flags);
-    New.Assumes = std::move(Assumes);
-    if (Given.Vectorize == AssumeSafety)
-      New.Assumes.emplace_back(Independent);
-    // In scalar code, another obstacle may have hidden a sum.
-    bool Adds = C.count(machine::Sort::FpAdd) || C.count(machine::Sort::Fma);
-    if (C.Code.vectorized()
-            ? hasFloatingSum(C) &&
-                  (Given.forcesVectors() || Given.Width || Given.Interleave)
-            : Given.forcesVectors() && (Adds || hasFloatingSum(C)))
-      New.Assumes.emplace_back(Reorders);
+    New.Flags = wordsOf(Whole.Flags);
+    New.Assumes = std::move(Whole.Assumes);
     add(std::move(New), Share * (From ? 0.3 : 0.1), From);
   }
 
-  /// With the flags that would take its calls out of the way.
-  void addVectorizing(const Case &C, Hint Given, const Finding *From) {
+  void addOfferedFlags(const Fix &Offered, const Finding &Found, bool Pragmas) {
+    StringRef Group = Offered.FlagGroup;
+    const Finding *From = Offered.Suffices ? &Found : nullptr;
+    if (Group == diagnose::TargetGroup)
+      addNative(Share * 0.3, From);
+    else if (Group == diagnose::LinkGroup)
+      addLinkTime(Share * 0.5, From);
+    // A pragma reorders the sums of one loop, and flags those of all.
+    else if (!Group.empty() && !(Group == diagnose::OrderGroup && Pragmas))
+      addFlags(Offered.Flags, Group, Share * 0.3, From, Offered.Assumes);
+  }
+
+  /// Of the hints that only ask for vector code, the strongest does all that
+  /// the others do.
+  void addOfferedHints(const Case &C) {
+    Hint Forcing;
+    const Finding *Forced = nullptr;
+    for (const Finding &Found : C.Loop.Findings)
+      for (const Fix &Offered : Found.Fixes) {
+        if (!Offered.Hint)
+          continue;
+        if (*Offered.Hint != Hint{.Vectorize = Offered.Hint->Vectorize}) {
+          addHint(C, *Offered.Hint, &Found);
+        } else if (Offered.Hint->Vectorize > Forcing.Vectorize) {
+          Forcing = *Offered.Hint;
+          Forced = &Found;
+        }
+      }
+    if (!Forced || C.Blocked.anyHard())
+      return;
+    // The calls must be out of the way too.
+    Advice Flags;
     if (C.Blocked.Call == CalleeKind::ErrnoOnly)
-      addHint(C, Given, From, "-fno-math-errno", {NoErrno.str()});
+      Flags = diagnose::withoutErrno();
     else if (C.Blocked.Call == CalleeKind::VectorMath)
-      addHint(C, Given, From, C.Speaks.vectorMathFlags(),
-              {NoErrno.str(), Rounds.str()});
-    else if (!C.Blocked.Call)
-      addHint(C, Given, From);
+      Flags = withVectorMath(C);
+    else if (C.Blocked.Call)
+      return;
+    addHint(C, Forcing, Forced, Flags);
+    Forcing.Interleave = C.Loop.IterationsPerEntry < ShortEntry ? 1 : 8;
+    if (isScalar(C))
+      addHint(C, Forcing, Forced, Flags);
   }
 
-  void addForScalar(const Case &C) {
-    const Finding *Alias = findingOf(C, {"may-alias"});
-    if (Alias && !mayPromiseIndependence(C).isLegal())
-      Alias = nullptr;
-    const Finding *Sum =
-        C.Blocked.Extremum ? nullptr : findingOf(C, {"fp-reduction-order"});
-    // The vectorizer gives up at a call, before it comes to a sum.
-    const Finding *Calls = findingOf(C, {"calls"});
-    if (!Sum && C.Blocked.Call &&
-        (hasFloatingSum(C) || !C.Text.reductions().empty()))
-      Sum = Calls;
-    if ((Alias || Sum) && !C.Blocked.anyHard()) {
-      Hint Given = {.Vectorize = Alias ? AssumeSafety : Enable};
-      addVectorizing(C, Given, Alias ? Alias : Sum);
-      Given.Interleave = C.Loop.IterationsPerEntry < ShortEntry ? 1 : 8;
-      addVectorizing(C, Given, Alias ? Alias : Sum);
-    }
-    if (C.remark({"VectorizationNotBeneficial"}))
-      addHint(C, {.Width = 4}, findingOf(C, {"not-vectorized"}));
-    if (C.remark({"UnsafeDep"}))
-      addHint(C, {.Distribute = true},
-              findingOf(C, {"loop-carried-dependence", "may-alias"}));
-    if (!C.callsEachTrip())
-      addHint(C, {.Unroll = stepOf(C) >= 4 ? 1U : 4U}, nullptr);
-  }
+  // What follows tries the neighbours of the compiler's choices, which no
+  // finding asks for.
 
-  void addForBypass(const Case &C) {
-    const Finding *Bypassed = findingOf(C, {"remainder-bound"});
-    for (uint32_t Width : {2, 4, 8})
-      if (C.Loop.IterationsPerEntry >= Width &&
-          C.Loop.IterationsPerEntry < 4 * Width)
-        addHint(C, {.Width = Width, .Interleave = 1}, Bypassed);
+  void exploreBypass(const Case &C) {
     addHint(C, {.Width = 1}, nullptr);
     if (checksOverlap(C) && (diagnose::failedOverlapCheck(C.Loop)
                                  ? mayOverruleOverlapCheck(C)
                                  : mayPromiseIndependence(C).isLegal()))
-      addHint(C, {.Vectorize = AssumeSafety}, Bypassed);
+      addHint(C, {.Vectorize = AssumeSafety}, nullptr);
   }
 
-  void addForVectors(const Case &C) {
-    constexpr uint32_t MostWidth = 64;
+  void exploreVectors(const Case &C) {
     constexpr uint32_t MostInterleave = 16;
-    uint32_t Lanes = C.Code.Lanes;
-    uint32_t Interleave = bit_floor(std::max<uint32_t>(stepOf(C) / Lanes, 1));
-    bool Short =
-        C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry;
-    const Finding *Chain = findingOf(C, {"dependency-chain"});
-    if ((Chain || Interleave == 1) && Interleave < MostInterleave)
-      addHint(C, {.Interleave = 2 * Interleave}, Chain);
+    uint32_t Interleave =
+        bit_floor(std::max<uint32_t>(stepOf(C) / C.Code.Lanes, 1));
+    bool ChainBound = C.Machine.Model && C.Machine.Model->chainBound();
+    if ((ChainBound || Interleave == 1) && Interleave < MostInterleave)
+      addHint(C, {.Interleave = 2 * Interleave}, nullptr);
     if (Interleave > 1)
-      addHint(
-          C, {.Interleave = 1},
-          findingOf(C, {"low-trip-count", "remainder-bound", "stack-loads"}));
-    if (const Finding *Narrow = findingOf(C, {"narrow-vectors"});
-        Narrow && C.builtForThisCpu() && Lanes < MostWidth)
-      addHint(C, {.Width = 2 * Lanes}, Narrow);
-    if (findingOf(C, {"gather-scatter", "masked", "single-port",
-                      "indirect-access", "unknown-stride", "constant-stride"}))
+      addHint(C, {.Interleave = 1}, nullptr);
+    if (gathers(C) || C.count(machine::Sort::Masked) ||
+        C.count(machine::Sort::SinglePort) || isStrided(C))
       addHint(C, {.Width = 1}, nullptr);
-    if (Short && checksOverlap(C) && mayPromiseIndependence(C).isLegal())
+    if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry &&
+        checksOverlap(C) && mayPromiseIndependence(C).isLegal())
       addHint(C, {.Vectorize = AssumeSafety}, nullptr);
+  }
+
+  static bool gathers(const Case &C) {
+    return C.count(machine::Sort::Gather) || C.count(machine::Sort::Scatter);
+  }
+
+  static bool isStrided(const Case &C) {
+    facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
+    return Streams.Constant + Streams.Unknown + Streams.Indirect > 0;
   }
 
   static uint64_t stepOf(const Case &C) {
@@ -244,75 +222,38 @@ private:
     });
   }
 
-  void addVectorMath(const Case &C, const Finding *From) {
-    // Without an edit, only -ffast-math declares glibc's vector functions to
-    // GCC.
-    if (C.Speaks.isGcc() && !C.Speaks.isFortran()) {
-      if (!usesNonFiniteValues(C))
-        addFlags("-O3 -ffast-math", "math", Share * 0.5, From,
-                 {NoErrno.str(), FastMath.str()});
-    } else if (!C.Speaks.vectorMathFlags().empty()) {
-      addFlags(C.Speaks.vectorMathFlags(), "math", Share * 0.5, From,
-               {NoErrno.str(), Rounds.str()});
-    }
+  void addVectorWidths(const Case &C) {
+    uint32_t Bits = C.Machine.WidestBits;
+    if (C.Code.vectorized() && C.Ran.VectorBits > 256 &&
+        Bits < C.Ran.VectorBits)
+      addForCpu(Native + " " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
+                Share * 0.3);
+    bool FewSteps =
+        C.Loop.IterationsPerEntry &&
+        *C.Loop.IterationsPerEntry < std::max<uint64_t>(8, 2 * stepOf(C));
+    if (C.Ran.Kind == Triple::x86_64 && Bits > 128 && (FewSteps || gathers(C)))
+      addFlags(C.Speaks.vectorWidthFlag(Bits / 2), "width", Share * 0.1);
   }
 
-  void addFlagsFor(const Case &C, bool Pragmas) {
-    const Finding *Calls = findingOf(C, {"calls"});
-    // A pragma's trial has them too, if the loop needs both.
-    bool Alone = !C.Blocked.Reduction && !C.Blocked.Alias;
-    for (const diagnose::Callee &Each :
-         Calls ? calleesOf(C) : std::vector<diagnose::Callee>()) {
-      if (Each.Kind <= CalleeKind::OtherMath &&
-          Each.Kind != CalleeKind::Complex)
-        addFlags("-fno-math-errno", "math", Share * 0.2,
-                 Each.Kind == CalleeKind::ErrnoOnly && Alone ? Calls : nullptr,
-                 {NoErrno.str()});
-      if (Each.Kind == CalleeKind::VectorMath)
-        addVectorMath(C, Alone ? Calls : nullptr);
-      if (Each.Kind == CalleeKind::Users)
-        addLinkTime(Share * 0.5, Calls);
-    }
-    if (const Finding *Sum = findingOf(C, {"fp-reduction-order"});
-        Sum && !Pragmas && !C.Blocked.Extremum)
-      addFlags(
-          (Twine(C.Speaks.isGcc() ? "-O3 " : "") +
-           "-fassociative-math -fno-signed-zeros -fno-trapping-math")
-              .str(),
-          "order", Share * 0.3, Sum,
-          {"any floating-point sum or product may be reordered, which undoes "
-           "compensated summation, and zeros may lose their sign"});
-    if (const Finding *Divides = findingOf(C, {"expensive-fp"});
-        Divides &&
-        StringRef(Divides->Advice).contains(C.Speaks.reciprocalFlag()))
-      addFlags(C.Speaks.reciprocalFlag(), "reciprocal", Share * 0.3, Divides,
-               {C.Speaks.reciprocalRisk().str()});
-    const Finding *Narrow = findingOf(C, {"narrow-vectors"});
-    if (Narrow && !C.builtForThisCpu())
-      addNative(Share * 0.3, Narrow);
-    if (C.Code.vectorized() && C.Ran.VectorBits > 256 &&
-        C.Machine.WidestBits < C.Ran.VectorBits)
-      addFlags(Native + " " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
-               TargetGroup, Share * 0.3, nullptr, {ThisCpu.str()});
-    if (C.Ran.Kind == Triple::x86_64 && C.Machine.WidestBits > 128 &&
-        findingOf(C, {"low-trip-count", "remainder-bound", "gather-scatter"}))
-      addFlags(C.Speaks.vectorWidthFlag(C.Machine.WidestBits / 2), "width",
-               Share * 0.1);
+  void addForCpu(StringRef Flags, double Promise, const Finding *From = nullptr,
+                 StringRef Compiler = "") {
+    addFlags(Flags, Compiler.empty() ? diagnose::TargetGroup : "compiler",
+             Promise, From, diagnose::forThisCpu(Flags).Fixes.front().Assumes,
+             Compiler);
   }
 
   void addNative(double Promise, const Finding *From) {
-    addFlags(Native, TargetGroup, Promise, From, {ThisCpu.str()});
+    addForCpu(Native, Promise, From);
     // Fused multiply-adds round differently.
     if (!hasTarget())
-      addFlags(Native + " -ffp-contract=off", TargetGroup, Promise / 2, From,
-               {ThisCpu.str()});
+      addForCpu(Native + " -ffp-contract=off", Promise / 2, From);
   }
 
   void addLinkTime(double Promise, const Finding *From) {
     if (!isBuiltWith(Speaks.linkTimeFlag()))
       addFlags(Speaks.linkTimeFlag().str() +
                    (Of.HasPlugin ? " -fuse-ld=lld" : ""),
-               "link", Promise, From);
+               diagnose::LinkGroup, Promise, From);
   }
 
   /// The last option of the untouched build that starts so.
@@ -343,7 +284,7 @@ private:
                : Level == "-O2" ? 0.2
                                 : 0.9);
     if (!Highest && !hasTarget())
-      addFlags("-O3 " + Native, TargetGroup, 0.2, nullptr, {ThisCpu.str()});
+      addForCpu("-O3 " + Native, 0.2);
     if (builtWith(StringRef(Native).drop_back(strlen("native"))) != Native)
       addNative(0.2, nullptr);
     addFlags(Speaks.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
@@ -352,8 +293,7 @@ private:
     for (const std::string &Each :
          ArrayRef(Asked.Compilers).drop_front(!Asked.Compilers.empty())) {
       addFlags("", "compiler", 0.25, nullptr, {}, Each);
-      addFlags(Highest ? Native : "-O3 " + Native, "compiler", 0.2, nullptr,
-               {ThisCpu.str()}, Each);
+      addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Each);
     }
   }
 

@@ -8,9 +8,9 @@
 
 namespace loopreport::tune {
 
-/// Groups whose changes can help others though they gain nothing alone.
+/// Like diagnose::TargetGroup, its changes can help others though they gain
+/// nothing alone.
 inline constexpr llvm::StringLiteral LevelGroup = "level";
-inline constexpr llvm::StringLiteral TargetGroup = "target";
 
 struct Subject {
   /// The paths of the files that the build makes.

@@ -2,6 +2,7 @@
 
 #include "tools/tune/Ranking.h"
 
+#include "tools/diagnose/Fixes.h"
 #include "tools/stats/Spread.h"
 #include "tools/tune/Plan.h"
 
@@ -109,7 +110,7 @@ Ranking::combinations(const CandidateList &Winners,
   if (!Set.empty())
     Extend(Leaders, [](const Trial &Each) {
       return coarse(Each.Verdict) == Verdict::Same &&
-             (Each.What.Group == TargetGroup ||
+             (Each.What.Group == diagnose::TargetGroup ||
               (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
     });
   return All;
@@ -128,13 +129,13 @@ bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
 }
 
 void Ranking::recommend(const Candidate &Chosen) {
-  Advice Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
-                 flagsOf(Chosen.Trials),
-                 Chosen.Program.speedup(),
-                 {},
-                 stats::median(Chosen.Program.Untouched),
-                 stats::median(Chosen.Program.Changed),
-                 Chosen.Program.Changed.size()};
+  Recommendation Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
+                         flagsOf(Chosen.Trials),
+                         Chosen.Program.speedup(),
+                         {},
+                         stats::median(Chosen.Program.Untouched),
+                         stats::median(Chosen.Program.Changed),
+                         Chosen.Program.Changed.size()};
   Best.Loops.resize(Result.Loops.size());
   for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
     Gained = Times.speedup();

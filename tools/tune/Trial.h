@@ -70,7 +70,7 @@ struct Trial {
 
 /// The recommended trials in one build. Its figures come from new runs, and not
 /// from those that chose the trials.
-struct Advice {
+struct Recommendation {
   std::string Compiler;
   Words Flags;
   Speedup Program;
@@ -90,7 +90,7 @@ struct TuneResult {
   /// Recommended trials first, and then by verdict and speed-up.
   std::vector<Trial> Trials;
   /// Absent if nothing was shown to be faster.
-  std::optional<Advice> Best;
+  std::optional<Recommendation> Best;
   Words Warnings;
 };
 

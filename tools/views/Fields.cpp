@@ -326,10 +326,10 @@ Fields balanceFields(const std::optional<Time> &Of) {
           {"max_rank_s", member(Of, &Time::MaxRank)}};
 }
 
-Fields fieldsOf(const Finding &Of) {
+Fields fieldsOf(const Finding &Of, StringRef Advice) {
   return {{"id", text(Of.Id)},
           {"message", text(Of.Message)},
-          {"advice", text(Of.Advice)},
+          {"advice", text(Advice)},
           {"speedup", value(Of.Speedup)},
           {"program_speedup", value(Of.ProgramSpeedup)},
           {"speedup_from_dram", value(Of.SpeedupFromDram)},

@@ -36,7 +36,7 @@ Fields fieldsOf(const report::Location &Of);
 Fields fieldsOf(const report::Loop &Of, const report::Report &In);
 Fields fieldsOf(const report::Version &Of);
 Fields fieldsOf(const report::Function &Of, const report::Report &In);
-Fields fieldsOf(const report::Finding &Of);
+Fields fieldsOf(const report::Finding &Of, llvm::StringRef Advice);
 Fields fieldsOf(const report::Worker &Of, bool IsRank,
                 const report::Report &In);
 Fields categoryFields(const report::Worker &Of);

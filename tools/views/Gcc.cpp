@@ -26,8 +26,7 @@ void printGcc(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
                                 : Each.In->Module;
     Out << printable(Place + ": warning: " + Each.Text) << " [" << Each.Of->Id
         << "]\n";
-    if (!Each.Of->Advice.empty())
-      Out << printable(Place + ": note: " + Each.Of->Advice) << '\n';
+    Out << printable(Place + ": note: " + Each.Of->advice()) << '\n';
   }
 }
 

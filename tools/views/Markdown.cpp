@@ -46,7 +46,8 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
     const Finding &Found = In.Findings[Each.Finding];
     Out << "- **" << static_cast<char>('A' + Place) << ". "
         << escaped(placeOf(In) + ", " + headingOf(Found)) << "**<br>"
-        << prose(Found.Message) << "<br>Fix: " << prose(Found.Advice) << "\n\n";
+        << prose(Found.Message) << "<br>Fix: " << prose(Found.advice())
+        << "\n\n";
   }
   printTable(Out, mainTable(Report, Chosen));
   if (Ran.Stability && Chosen.Shown == View::Loops)

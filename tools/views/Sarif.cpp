@@ -70,10 +70,7 @@ json::Object resultOf(const text::Warning &Each, StringRef Root) {
       {"ruleId", Of.Id},
       {"level", Of.Minor ? "note" : "warning"},
       {"message",
-       json::Object{
-           {"text",
-            asMessage(Each.Text +
-                      (Of.Advice.empty() ? "" : ". Fix: " + Of.Advice))}}},
+       json::Object{{"text", asMessage(Each.Text + ". Fix: " + Of.advice())}}},
       {"locations", json::Array{locationOf(Each, Root)}},
       {"properties",
        json::Object{{"loop", Each.In->Id}, {"speedup", Of.Speedup}}}};

@@ -1,7 +1,7 @@
 """Checks that a kernel of kernels/findings/ has a finding, and its twin has not.
 
-Prints the finding. Each --take then makes one kind of change with the words of the
-advice, builds and runs the kernel again, and checks that the finding is gone.
+Prints the finding. Each --take then applies the finding's fix of that kind, by
+its data, builds and runs the kernel again, and checks that the finding is gone.
 """
 
 import argparse
@@ -22,81 +22,76 @@ def search(pattern, text):
     return found
 
 
-# Each change edits `lines`, which start at index 1, and returns flags to add.
-def flags(advice, lines, loop):
-    return search(r"compile with `(-[^`]+)`", advice)[1]
+# Each manual change edits `lines`, which start at index 1.
+def declare(lines, loop, subject, line):
+    at = next(n for n, text in enumerate(lines) if text.startswith("#include"))
+    lines[at] += "\n" + subject
 
 
-def declaration(advice, lines, loop):
-    at = next(n for n, line in enumerate(lines) if line.startswith("#include"))
-    lines.insert(at + 1, search(r"declare `(.+?)` after the includes", advice)[1])
-    return flags(advice, lines, loop)
+def restrict(lines, loop, subject, line):
+    for name in subject.split():
+        at = next(n for n in range(loop["line"], 0, -1) if f"*{name}," in lines[n])
+        lines[at] = lines[at].replace(f"*{name},", f"*restrict {name},")
 
 
-def pragma(advice, lines, loop):
-    found = search(
-        r"add `(#pragma [^`]+)` before the loop at line (\d+)"
-        r"(?: and compile with `([^`]+)`)?",
-        advice,
-    )
-    lines.insert(int(found[2]), found[1])
-    return found[3]
+def interchange(lines, loop, subject, line):
+    lines[line], lines[loop["line"]] = lines[loop["line"]], lines[line]
 
 
-def restrict(advice, lines, loop):
-    name, keyword = search(r"declare `(\w+)` as `(\w+)`", advice).groups()
-    at = next(n for n in range(loop["line"], 0, -1) if f"*{name}," in lines[n])
-    lines[at] = lines[at].replace(f"*{name},", f"*{keyword} {name},")
+def copy_bound(lines, loop, subject, line):
+    header = lines[loop["line"]].replace(subject, "Bound")
+    lines[loop["line"]] = f"long Bound = {subject}; {header}"
 
 
-def interchange(advice, lines, loop):
-    outer = int(search(r"interchange this loop with .*? at line (\d+)", advice)[1])
-    lines[outer], lines[loop["line"]] = lines[loop["line"]], lines[outer]
-
-
-def local_bound(advice, lines, loop):
-    bound = search(r"copy `(.+)` to a local variable", advice)[1]
-    header = lines[loop["line"]].replace(bound, "Bound")
-    lines[loop["line"]] = f"long Bound = {bound}; {header}"
-
-
-def constant_bound(advice, lines, loop):
-    bound = search(r"if `(.+)` is always the same", advice)[1]
+def constant_bound(lines, loop, subject, line):
     count = loop["iterations"] // loop["entries"]
-    lines[loop["line"]] = lines[loop["line"]].replace(bound, str(count))
+    lines[loop["line"]] = lines[loop["line"]].replace(subject, str(count))
 
 
-def reciprocal(advice, lines, loop):
-    value, divisor = search(r"compute `(1\S* / (\w+))` before", advice).groups()
-    lines[loop["line"]] = f"float Inverse = {value}; {lines[loop['line']]}"
+def hoist_reciprocal(lines, loop, subject, line):
+    lines[loop["line"]] = f"float Inverse = 1.0 / {subject}; {lines[loop['line']]}"
     body = loop["line"] + 1
-    lines[body] = lines[body].replace(f"/ {divisor}", "* Inverse")
+    lines[body] = lines[body].replace(f"/ {subject}", "* Inverse")
 
 
-def aligned(advice, lines, loop):
-    promise = search(r"`(__builtin_assume_aligned\(p, \d+\))`", advice)[1]
-    lines.insert(loop["line"], f"In = {promise.replace('(p', '(In')};")
+def align(lines, loop, subject, line):
+    lines.insert(loop["line"], "In = __builtin_assume_aligned(In, 64);")
 
 
-def inline(advice, lines, loop):
-    name, words = search(r"if `(\w+)` is small.* as `(.+?)`", advice).groups()
-    at = next(n for n, line in enumerate(lines) if f" {name}(" in line)
-    lines[at] = lines[at].replace("KERNEL", words)
+def inline(lines, loop, subject, line):
+    at = next(n for n, text in enumerate(lines) if f" {subject}(" in text)
+    lines[at] = lines[at].replace("KERNEL", "static inline")
 
 
-def spelling(advice, lines, loop):
-    new, old, at = search(r"write `(.+?)` for `(.+?)` .*? line (\d+)", advice).groups()
-    lines[int(at)] = lines[int(at)].replace(old, new, 1)
+def add_clause(lines, loop, subject, line):
+    lines[line] += " " + subject
 
 
-def schedule(advice, lines, loop):
-    clause, at = search(r"put `(.+)` on the OpenMP loop at line (\d+)", advice).groups()
-    lines[int(at)] += " " + clause
+def select(lines, loop, subject, line):
+    """The kernel has `?:` already, and lacks only the fix's flags."""
 
 
-EDITS = restrict, interchange, spelling, local_bound, constant_bound, reciprocal, inline
-ADDITIONS = flags, declaration, pragma, aligned, schedule
-CHANGES = {each.__name__: each for each in (*ADDITIONS, *EDITS)}
+MANUAL = {
+    change.__name__.replace("_", "-"): change
+    for change in (declare, restrict, interchange, copy_bound, constant_bound, align,
+                   hoist_reciprocal, inline, add_clause, select)
+}
+
+
+def apply(finding, wanted, lines, loop):
+    """Applies the first fix of that kind or action, and returns its flags."""
+    fixes = [finding["fix"], *finding["other_fixes"]]
+    named = [f for f in fixes if f.get("manual", {}).get("action", f["kind"]) == wanted]
+    if not named:
+        sys.exit(f"no {wanted} among {fixes}")
+    fix = named[0]
+    for edit in fix.get("edits", []):
+        lines[edit["line"]] = lines[edit["line"]].replace(edit["old"], edit["new"], 1)
+    if manual := fix.get("manual"):
+        MANUAL[manual["action"]](lines, loop, manual["subject"], manual["line"])
+    if pragma := fix.get("pragma"):
+        lines.insert(pragma["line"], pragma["text"])
+    return fix["flags"]
 
 
 def loops_of(source, options, more_flags=""):
@@ -136,7 +131,8 @@ def main():
     parser.add_argument("--cpu", default="skylake")
     parser.add_argument("--report", default="", help="more options for loopreport")
     parser.add_argument("--no-run", action="store_true", help="for AVX-512 code")
-    parser.add_argument("--take", action="append", default=[], choices=CHANGES)
+    kinds = ["flags", "pragma", "edit", *MANUAL]
+    parser.add_argument("--take", action="append", default=[], choices=kinds)
     parser.add_argument("--vectorizes", action="store_true", help="after each change")
     options = parser.parse_args()
     options.kernels = pathlib.Path(options.project, "kernels", "findings")
@@ -160,7 +156,7 @@ def main():
 
     for name in options.take:
         lines = [""] + text.splitlines()
-        more_flags = CHANGES[name](finding["advice"], lines, loop)
+        more_flags = apply(finding, name, lines, loop)
         edited = pathlib.Path(f"{options.scratch}.c")
         edited.write_text("\n".join(lines[1:]) + "\n")
         loops = loops_of(edited, options, more_flags or "")

@@ -2,7 +2,7 @@
 
 #include "tools/views/json/Objects.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -72,6 +72,34 @@ void writeVersion(JsonWriter &Out, const Version &Of) {
       Out.fields(fieldsOf(Each));
       Out.attribute("notes", json::Array(Each.Code.Notes));
     });
+}
+
+void writeFix(JsonWriter &Out, const Fix &Offered) {
+  auto Text = [](StringRef Words) {
+    return Words.empty() ? Field::Value() : Words;
+  };
+  auto Line = [](uint32_t Number) {
+    return Number ? uint64_t{Number} : Field::Value();
+  };
+  std::string Assumes = join(Offered.Assumes, "; ");
+  Out.fields({{"kind", name(Offered.kind())},
+              {"flags", Text(Offered.Flags)},
+              {"safety", Text(Offered.Keeps ? name(*Offered.Keeps) : "")},
+              {"assumes", Text(Assumes)}});
+  if (!Offered.Pragma.empty())
+    Out.group("pragma", true,
+              {{"text", Offered.Pragma}, {"line", Line(Offered.PragmaLine)}});
+  if (!Offered.Edits.empty())
+    Out.objects("edits", Offered.Edits, [&](const Edit &Change) {
+      Out.fields({{"line", Line(Change.Line)},
+                  {"old", Change.Old},
+                  {"new", Change.New}});
+    });
+  if (const std::optional<ManualChange> &Manual = Offered.Manual)
+    Out.group("manual", true,
+              {{"action", Manual->Action},
+               {"subject", Text(Manual->Subject)},
+               {"line", Line(Manual->Line)}});
 }
 
 } // namespace
@@ -162,7 +190,13 @@ void writeFunction(JsonWriter &Out, const Function &Of, const Report &In) {
 }
 
 void writeFinding(JsonWriter &Out, const Finding &Of) {
-  Out.fields(fieldsOf(Of));
+  Out.fields(fieldsOf(Of, Of.advice()));
+  Out.attributeObject("fix", [&] { writeFix(Out, Of.Fixes.front()); });
+  Out.objects(
+      "other_fixes",
+      make_filter_range(drop_begin(Of.Fixes),
+                        [](const Fix &Other) { return !Other.Text.empty(); }),
+      [&](const Fix &Other) { writeFix(Out, Other); });
   Out.list("categories", Of.Categories,
            [&](const char &Letter) { Out.value(StringRef(&Letter, 1)); });
 }

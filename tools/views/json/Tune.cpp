@@ -65,7 +65,7 @@ void writeTune(JsonWriter &Out, const TuneResult &Of) {
   });
   if (!Of.Best)
     return Out.attribute("best", nullptr);
-  const Advice &Best = *Of.Best;
+  const Recommendation &Best = *Of.Best;
   Out.attributeObject("best", [&] {
     Out.fields({{"compiler", unlessEmpty(Best.Compiler)},
                 {"flags", join(Best.Flags, " ")}});

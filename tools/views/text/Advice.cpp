@@ -37,7 +37,7 @@ StringRef verdict(const Loop &Of) {
 void printBody(raw_ostream &Out, size_t Indent, const Finding &Of) {
   std::string Margin(Indent, ' ');
   paragraph(Out, Margin, Of.Message);
-  paragraph(Out, Margin + "Fix: ", Of.Advice, Style::Good);
+  paragraph(Out, Margin + "Fix: ", Of.advice(), Style::Good);
 }
 
 } // namespace

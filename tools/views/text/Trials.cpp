@@ -65,7 +65,7 @@ std::string tuneAnswer(const TuneResult &Of) {
                       "may differ, give --tolerance"
                     : "No trial was shown to be faster";
   }
-  const Advice &Best = *Of.Best;
+  const Recommendation &Best = *Of.Best;
   if (Best.Program.Verdict != Verdict::Faster)
     return "Faster loops, though the program's " + gainPhrase(Best.Program) +
            " is within the noise";
@@ -78,7 +78,7 @@ std::vector<Step> stepsOf(const TuneResult &Of) {
   if (!Of.Best)
     return {};
   std::vector<Step> Steps;
-  const Advice &Best = *Of.Best;
+  const Recommendation &Best = *Of.Best;
   if (!Best.Flags.empty() || !Best.Compiler.empty())
     Steps.push_back(
         {Best.Compiler.empty() ? "Add to the compiler's flags" : "Build with",

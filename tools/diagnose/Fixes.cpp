@@ -1,0 +1,142 @@
+//===- Fixes.cpp - The flags and pragmas that rules offer -----------------===//
+
+#include "tools/diagnose/Fixes.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+
+Fix assuming(StringRef Assumption) {
+  return {.Keeps = Safety::Assumed, .Assumes = {Assumption.str()}};
+}
+
+Fix rounding(StringRef What) {
+  return {.Keeps = Safety::Rounding, .Assumes = {What.str()}};
+}
+
+Fix assumingNoOverlap() {
+  return assuming("its arrays never overlap, for every input and every caller");
+}
+
+Fix assumingNoErrno() {
+  return assuming("the program does not read errno after a math function");
+}
+
+Fix assumingFiniteValues() {
+  return assuming("no value is ever NaN or infinite");
+}
+
+Fix reorderingSums() {
+  return rounding("its floating-point sums may be reordered, which can change "
+                  "their last bits");
+}
+
+Fix withFlags(StringRef Flags, StringRef Group) {
+  return {
+      .Flags = Flags.str(), .Keeps = Safety::Proved, .FlagGroup = Group.str()};
+}
+
+Fix compileWith(StringRef Flags, StringRef Group) {
+  Fix Result = withFlags(Flags, Group);
+  Result.Text = formatv("compile with `{0}`", Flags);
+  return Result;
+}
+
+Advice forThisCpu(StringRef Flags) {
+  return Advice(compileWith(Flags)) +
+         assuming("the program will run only on CPUs like this one");
+}
+
+Advice withoutErrno() {
+  return Advice(compileWith("-fno-math-errno", "math")) + assumingNoErrno();
+}
+
+Advice withVectorMath(const Case &C) {
+  return Advice(compileWith(C.Speaks.vectorMathFlags())) + assumingNoErrno() +
+         rounding();
+}
+
+Advice withReassociation(StringRef Level) {
+  return Advice(compileWith(
+             Level.str() +
+             "-fassociative-math -fno-signed-zeros -fno-trapping-math")) +
+         rounding(
+             "any floating-point sum or product may be reordered, which "
+             "undoes compensated summation, and zeros may lose their sign");
+}
+
+Advice withReciprocals(const Case &C) {
+  return Advice(compileWith(C.Speaks.reciprocalFlag(), "reciprocal")) +
+         rounding(C.Speaks.reciprocalRisk());
+}
+
+Fix addPragma(const Case &C, StringRef Pragma) {
+  Location Start = C.Loop.Where;
+  if (C.source())
+    Start.Line = C.source()->loop().Keyword.Line;
+  Fix Result{.Pragma = Pragma.str(),
+             .PragmaLine = C.inSystemHeader() ? 0 : Start.Line};
+  // Nothing may come before an OpenMP directive.
+  if (C.standsUnder("omp "))
+    Result.Text =
+        formatv("add `{0}` between the OpenMP directive{1} and its loop",
+                Pragma, C.at(C.Loop.Where));
+  else
+    Result.Text = formatv("add `{0}` before the loop{1}", Pragma,
+                          C.inSystemHeader() ? "" : C.at(Start));
+  return Result;
+}
+
+Advice addSimd(const Case &C, StringRef Clauses) {
+  if (C.isShared(C.Loop)) {
+    std::string Shares = C.Speaks.isFortran() ? "do" : "for";
+    return Fix{
+        .Text = formatv(
+            "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}", Shares,
+            C.at(C.Loop.Where),
+            Clauses.empty() ? "" : ", which must have `" + Clauses.str() + "`"),
+        .Edits = {{C.Loop.Where.Line, Shares, Shares + " simd"}}};
+  }
+  Advice Result;
+  // GCC takes no iterators under that directive.
+  if (C.Speaks.isGcc() && C.Speaks.isCxx() && C.Text.isRangeFor())
+    Result = byHand("write the loop over an index, ", {"index-loop"});
+  return Result +
+         addPragma(C, C.Speaks.omp(Clauses.empty() ? "simd"
+                                                   : "simd " + Clauses.str())) +
+         " and " + compileWith(C.Speaks.simdFlag());
+}
+
+bool hasFloatingSum(const Case &C) {
+  return C.Blocked.Reduction ||
+         any_of(C.Machine.Recurrences, [](const machine::Recurrence &Chain) {
+           return Chain.Floating && Chain.Reduction;
+         });
+}
+
+Fix withHint(const Case &C, facts::Hint Given) {
+  Advice Result = Fix{.Keeps = Safety::Proved, .Hint = Given};
+  if (Given.Vectorize == facts::Hint::Vectors::AssumeSafety)
+    Result += assumingNoOverlap();
+  // In scalar code, another obstacle may have hidden a sum.
+  bool Adds = C.count(machine::Sort::FpAdd) || C.count(machine::Sort::Fma);
+  if (C.Code.vectorized()
+          ? hasFloatingSum(C) &&
+                (Given.forcesVectors() || Given.Width || Given.Interleave)
+          : Given.forcesVectors() && (Adds || hasFloatingSum(C)))
+    Result += reorderingSums();
+  return Result.Fixes.front();
+}
+
+Advice addHint(const Case &C, facts::Hint Given) {
+  std::string Pragma = C.Speaks.loopHint(clausesOf(Given));
+  return Pragma.empty() ? Advice()
+                        : Advice(addPragma(C, Pragma)) + withHint(C, Given);
+}
+
+Fix byHand(std::string Words, ManualChange Change) {
+  return {.Text = std::move(Words), .Manual = std::move(Change)};
+}
+
+} // namespace loopreport::diagnose
