@@ -11,11 +11,12 @@
 
 namespace loopreport {
 
-/// The events of one trip around \p L. A tracked loop is inexact unless all
-/// trips count the same, the last one too.
+/// The events of one trip around \p L, from header to header. A tracked loop is
+/// inexact in the result if two such paths count differently, or if a latch's
+/// back edge and its other edges do. Exits from other blocks are not examined.
 Events oneTrip(const ShadowCFG &CFG, const llvm::Loop &L);
 
-/// The tracked loops that iterate in \p L.
+/// The tracked loops that iterate, or are inexact, in \p L.
 std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const llvm::Loop &L);
 
 /// Maps each IR loop to the source loop that it implements: the outermost one
@@ -27,8 +28,8 @@ public:
 
   std::optional<TrackedId> owner(const llvm::Loop *L) const;
 
-  /// The outermost IR loop of tracked loop \p Id that holds or borders on \p
-  /// Where.
+  /// The outermost IR loop owned by \p Id that contains the node \p Where, or
+  /// an end of the edge \p Where. Null if there is none.
   llvm::Loop *loopAt(ShadowCFG::Place Where, TrackedId Id) const;
 
 private:

@@ -34,6 +34,7 @@ EntryPlaces findEntries(const ShadowCFG &CFG, TrackedId Id,
 
 /// For each loop whose entries are all certain, replaces its starts by plain
 /// counts of entries. Later passes then cannot make them uncertain.
+/// discoverVersions() calls this, before the vectorizer.
 void settleEntries(ShadowCFG &CFG);
 
 } // namespace loopreport

@@ -57,7 +57,8 @@ struct Effect {
 
   Effect then(const Effect &Next) const;
   Effect repeated(int64_t Times) const;
-  /// This effect without its last event, if that is an iteration.
+  /// An effect E for which E.then(iterate()) equals this one. Absent if this
+  /// one is inexact, or does not end in an iteration.
   std::optional<Effect> withoutLastIteration() const;
 
   /// Whether the loop starts in this code.

@@ -34,8 +34,8 @@ struct LabelMap {
   llvm::BitVector Seen;
   /// The old nodes with a label somewhere that cannot be trusted.
   llvm::BitVector Untrusted;
-  /// The old nodes that were Unspeculatable, and whose label is in a new node
-  /// that still is.
+  /// The old nodes that were Unspeculatable, and whose trusted label is in a
+  /// new node that still is. Even a pass that Skips cannot have bypassed them.
   llvm::BitVector Unspeculatable;
 };
 

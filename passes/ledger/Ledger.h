@@ -6,30 +6,37 @@
 // in the current IR each iteration of each source loop happens. It is kept
 // beside the IR, so it cannot change the optimizer's decisions.
 //
-// It holds a TrackedLoop for each copy of a source loop, and a ShadowCFG for
-// each function with loops. The shadow CFG is a copy of the function's control
-// flow with events, such as "L0 starts" and "L0 iterates", on its nodes and
-// edges. One invariant holds from the first pass to the last:
+// An *iteration* is one run of a source loop's body. A *trip* is one pass
+// around an IR loop, which may do many iterations.
+//
+// The ledger holds a TrackedLoop for each source loop and each inlined copy of
+// one, and a ShadowCFG for each function with loops. The shadow CFG is a copy
+// of the function's control flow with events, such as "L0 starts" and "L0
+// iterates", on its nodes and edges. One invariant holds from the first pass to
+// the last:
 //
 //     Composing the events along the path of any run gives that run's counts
 //     of entries and iterations, or else meets an event marked inexact.
 //
 // The ledger goes through these steps:
 //
-// 1. Before the first pass, the constructor puts a start on the edges into
-//    each loop's header, and an iteration where its body begins. It marks each
-//    node in the IR with a debug label, which passes copy and move with the
-//    code but may not base a decision on.
+// 1. Before the first pass, the constructor puts a start on the edges that
+//    enter each loop from outside, and an iteration where its body begins. It
+//    marks each node in the IR with a debug label, which passes copy and move
+//    with the code but may not base a decision on.
 // 2. After each pass that changes control flow, transfer() builds a new shadow
 //    CFG, and uses the labels to carry the events over. Where it cannot tell
 //    which events belong on a path, it marks the loop inexact there.
 // 3. Before the vectorizer, each IR loop gets a TrackedLoop of its own, a
-//    version, so that vector bodies and remainders are counted apart.
+//    version, so that vector bodies and remainders are counted apart. The
+//    vectorizer's new loops have no labels, so versions/VectorizerObserver.h
+//    gives them their events and versions. From here on, a count may also need
+//    a run-time value, which a pin keeps alive in the IR (versions/Pin.h).
 // 4. After the last pass, each count is a weighted sum of how often some nodes
 //    and edges run. counters/ measures those sums, and the labels are removed.
 //
-// Read on in Events.h, ShadowCFG.h and Transfer.h. Tracker.h drives step 2,
-// Printer.h shows a ledger and Verifier.h checks one.
+// Read on in Events.h, ShadowCFG.h and Transfer.h. passes/Tracker.h drives step
+// 2, Printer.h shows a ledger and Verifier.h checks one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,7 +59,8 @@ struct CompilerRemark {
   Position Where;
 };
 
-/// Its position is that of its first access, then the calls that inlined that.
+/// The loads and stores that move together through one array (facts/Stream.h).
+/// A stream's position is that of its first access, with its inlining chain.
 using StreamNotes = facts::BasicStream<CallChain, const SourceLoop *>;
 
 /// A version is one piece of code that the optimizer made of a source loop,
@@ -62,6 +70,8 @@ struct VersionNotes {
   /// The source loop that this is a version of.
   TrackedId Parent = 0;
   facts::VersionKind Kind = facts::VersionKind::Scalar;
+  /// Whether this remainder also runs the whole loop when a run-time check
+  /// fails.
   bool AlsoFallback = false;
   /// The loop vectorizer's factor.
   unsigned Lanes = 1;
@@ -70,7 +80,8 @@ struct VersionNotes {
   bool Innermost = true;
   /// Whether an unknown number of its last trip's lanes are masked off.
   bool HidesLanes = false;
-  /// Absent, and Streams empty, if it was not a loop when the vectorizer ran.
+  /// The number of acyclic paths through the body. Absent, and Streams empty,
+  /// if the version was not a loop when the vectorizer ran.
   std::optional<uint64_t> Paths;
   std::vector<StreamNotes> Streams;
   std::vector<CompilerRemark> Remarks;
@@ -78,9 +89,11 @@ struct VersionNotes {
 
 /// A memset or memcpy whose length tells how many trips a deleted loop had.
 struct CountingCall {
-  /// The events of one trip. The shadow CFG has those of the last.
+  /// The events of one trip. The shadow CFG keeps one trip, so the call's
+  /// length has to give only the others.
   Events Trip;
   uint64_t BytesPerTrip = 0;
+  /// The metadata that identifies the call; see LibraryCalls.h.
   llvm::MDNode *Mark = nullptr;
 };
 
@@ -88,7 +101,8 @@ struct CountingCall {
 /// the loop as written, and one more for each call that inlines it. Other
 /// copies of a loop's code, as by unrolling or unswitching, share its
 /// TrackedLoop. Versions and counting calls have iterations only, and no
-/// entries.
+/// entries. A version counts source iterations, not trips, and its source loop
+/// counts them too.
 struct TrackedLoop {
   const SourceLoop *Loop = nullptr;
   /// The mangled function in whose source the loop stands.
@@ -100,7 +114,8 @@ struct TrackedLoop {
   bool Deleted = false;
   /// Set if this is one version of a source loop.
   std::optional<VersionNotes> Version;
-  /// Set if this is a counting call; each run of the call is an iteration.
+  /// Set if this is a counting call. Its own iterations are the runs of the
+  /// call, not the iterations of the deleted loop.
   std::optional<CountingCall> Call;
 
   /// Whether this is a source loop.
@@ -110,6 +125,8 @@ struct TrackedLoop {
 /// Events that happen as often as a run-time value says; see versions/Pin.h.
 struct PinnedEvents {
   enum class Rule : uint8_t {
+    /// The value is the condition of a folded branch. Trip happens once if the
+    /// condition is true or, for IfFalse, false.
     IfTrue,
     IfFalse,
     /// The value is the number of a tail-folded loop's last iteration. Its last
@@ -152,7 +169,8 @@ public:
   /// given.
   void markInexact(Events &Where, TrackedId Id, llvm::StringRef Why);
 
-  /// Null if \p F has no tracked loops.
+  /// Null if \p F has no shadow CFG. A function has one if it has tracked
+  /// loops, or is an outlined OpenMP region.
   FunctionState *stateOf(const llvm::Function &F);
   /// The function that a label was made for; null if \p Record is not one of
   /// the ledger's labels. A deleted function keeps its state, since inlined

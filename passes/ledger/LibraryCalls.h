@@ -24,7 +24,8 @@ struct Idiom {
   uint64_t BytesPerTrip = 0;
 };
 
-/// Looks at a loop before and after the pass that makes such calls.
+/// Compares a loop before and after LoopIdiomRecognize, to find the call that
+/// replaced its stores. Construct it before the pass, and call result() after.
 class IdiomObserver {
 public:
   explicit IdiomObserver(const llvm::Loop &L);
@@ -47,9 +48,10 @@ private:
 /// had the events \p Trip.
 TrackedId trackCall(Ledger &TheLedger, const Idiom &Idiom, const Events &Trip);
 
-/// Dead-store elimination trims a call of constant length in place. Run before
-/// it, this lets lengthAsMade() give what each marked call of \p F had.
+/// Records the constant length of each marked call in \p F. Call this before
+/// dead-store elimination, which may shorten such a call in place.
 void rememberLengths(llvm::Function &F);
+/// The length of \p Call before dead-store elimination shortened it.
 llvm::Value *lengthAsMade(const llvm::MemIntrinsic &Call);
 
 using CountingCalls = std::vector<std::pair<llvm::MemIntrinsic *, TrackedId>>;

@@ -19,7 +19,7 @@ struct PassTraits {
   /// Which labels still run exactly when the code that they marked would have.
   enum class Trust : uint8_t {
     All,
-    /// Not those moved into another old block.
+    /// Those in their own block, or in a block that the pass created.
     UnmovedOrCopied,
     /// Only those in their own block: the pass runs code speculatively.
     Unmoved,
@@ -31,19 +31,23 @@ struct PassTraits {
   bool Skips = false;
   /// Whether it hoists or sinks the calls that two branches share.
   bool MergesCalls = false;
-  /// Whether it makes a branch that decides nothing always go one way.
+  /// Whether it makes a branch unconditional when neither side has an effect,
+  /// as ADCE does. Loops with events on either side become inexact.
   bool DropsDeadBranches = false;
   /// Whether it adds paths that are never taken, such as around both a loop and
-  /// its remainder.
+  /// its remainder. Two labels with no old edge between them are then assumed
+  /// never to run in succession.
   bool AddsDeadPaths = false;
-  /// Whether a new loop may take all the work of an old one, which is then
-  /// behind a constant condition. Its labels still show where the path into
-  /// both loops leads.
+  /// Whether it may leave an old loop unreachable behind a constant condition,
+  /// as the vectorizer does when no remainder is needed. The new shadow CFG
+  /// then keeps dead edges, so that the old loop's labels are still found.
   bool ReplacesLoops = false;
-  /// Whether a function's first block may follow its last.
+  /// Whether it turns tail recursion into a branch to the function's first
+  /// block.
   bool Recurses = false;
   /// Whether it brings in the code of other functions.
   bool Inlines = false;
+  /// False for a pass that is not listed, or that the ledger cannot follow.
   bool Known = true;
   /// The reason given for a loop whose events can no longer be placed.
   llvm::StringRef Why = "the optimizer merged its iterations with other code";

@@ -85,8 +85,8 @@ struct ShadowCFG {
   /// control flow but may have deleted loads and stores.
   void refreshEffects();
 
-  /// Moves events that all edges into a node, or out of it, share onto the
-  /// node.
+  /// Moves events that all edges into a node share onto the node, and likewise
+  /// iterations that both edges out of a branch share. Counts do not change.
   void normalize();
 
   Edge *edge(NodeId From, NodeId To);
@@ -97,7 +97,7 @@ struct ShadowCFG {
   /// Needs Node::First to be valid.
   llvm::iterator_range<llvm::BasicBlock::iterator>
   instructions(NodeId Id) const;
-  /// Whether a back edge leads to the node.
+  /// Whether a back edge leads to the node, as to a loop header.
   bool closesCycle(NodeId Id) const;
   /// Whether control never leaves a node, as after a call of `exit`.
   bool isDeadEnd(NodeId Id) const {

@@ -50,9 +50,12 @@ private:
   /// The branches out of the loop whose conditions varied.
   llvm::SmallVector<llvm::WeakVH, 2> Exits;
   std::set<TrackedId> TrackedLoops;
-  /// Absent unless the loop is innermost and leaves only at its end, one way.
+  /// The events of one trip. Absent unless the loop is innermost and has one
+  /// exit, from its latch.
   std::optional<Events> Trip;
+  /// The trip count, if it is known to be constant.
   std::optional<int64_t> Trips;
+  /// The library call that replaced this loop's stores, if any.
   std::optional<Idiom> Replacement;
 };
 

@@ -15,7 +15,8 @@
 //    path between their nodes (PathFinder.h). They go on the first new edge
 //    that can lead only to labels that need the same events.
 // 4. If several old paths with different events join the same two labels, mark
-//    the loops on which they differ as inexact there.
+//    the loops on which they differ as inexact there. If no old path joins
+//    them, mark all loops inexact there (but see PassTraits::AddsDeadPaths).
 //
 // For example, LoopRotate copies a loop's test into the entry block, and merges
 // the old header into the latch. Without the empty blocks that it adds:

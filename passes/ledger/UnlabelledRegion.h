@@ -30,7 +30,8 @@ using EventsByNode = std::map<NodeId, Events>;
 class UnlabelledRegion {
 public:
   /// The region after the last label of \p Map in node \p Start of \p New. For
-  /// inlined code it stops at the labels of \p Host.
+  /// inlined code, \p Host has the caller's labels, and the region stops at
+  /// those too. Otherwise \p Host is null.
   UnlabelledRegion(ShadowCFG &New, NodeId Start, const LabelMap &Map,
                    const LabelMap *Host);
 
@@ -46,6 +47,7 @@ public:
 
   /// Calls \p Put with each effect and the events of the place that it goes on.
   /// A target that \p Paths leaves out is taken to be unreachable.
+  /// \p HasDeadPaths is the pass's PassTraits::AddsDeadPaths.
   void place(const EventsByNode &Paths, bool HasDeadPaths,
              llvm::function_ref<void(Events &, TrackedId, const Effect &)> Put);
 

@@ -6,8 +6,8 @@
 //
 // - the shadow CFG is a graph: each edge is listed once at each of its ends;
 // - it has the blocks, the edges and the calls that its function has now;
-// - events stand only where a counter could go, and name the function's own
-//   tracked loops;
+// - no event is on the Entry or Exit node or their edges, and each names one of
+//   the function's own tracked loops;
 // - only source loops have entries, and each version belongs to a source loop;
 // - each inexact loop has a reason to give the user.
 //

@@ -1,7 +1,8 @@
 //===- Experiment.h - Building, checking and timing variants ----*- C++ -*-===//
 //
 // An Experiment compares variants of a program with its untouched build, which
-// is what the user's build command makes with no added flags. It does not
+// has only added flags that leave the code alone: VariantBuilder's, and the
+// plugin without counters if the compiler can load it. An Experiment does not
 // choose the variants: anything that a compiler and flags can express will do.
 //
 //   Experiment Exp(Asked, Ctx, Show);
@@ -17,8 +18,9 @@
 //     return Failure;
 //   });
 //
-// Every run's output is checked. Each round runs the untouched build too, and a
-// variant's time is paired with that run's, so that slow drift cancels out.
+// A *round* runs each variant and the untouched build once, in random order,
+// and checks each run's output. A variant's time is paired with the untouched
+// time of the same round, so that slow drift cancels out.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,9 +38,9 @@ struct PairedTimes {
   std::vector<double> Untouched;
   std::vector<double> Changed;
 
-  /// The geometric mean of the pairs' ratios, with Student's interval, which
-  /// misses the true ratio with probability Alpha. Nothing is known from fewer
-  /// than two pairs. A ratio within MinEffect of 1 is not a change.
+  /// The geometric mean of Untouched / Changed, with Student's t interval,
+  /// which misses the true ratio with probability Alpha. Nothing is known from
+  /// fewer than two pairs. A ratio within MinEffect of 1 is not a change.
   Speedup speedup(double Alpha = 0.05, double MinEffect = 1) const;
   /// The ratio of the two shortest times, or 1 if there are none. One disturbed
   /// run does not affect it, so it suits a choice made after few rounds.
@@ -98,8 +100,9 @@ public:
 
   const Baseline &baseline() const { return Untouched; }
   const VariantBuilder &builder() const { return Builder; }
-  /// A profile of the untouched program, with exact counts if the build allows
-  /// them. It may be empty. Call this before measure().
+  /// A profile of the untouched program, which may be empty. For exact counts,
+  /// it makes and runs one more build, with counters. If that is not possible,
+  /// the profile is that of the last untouched run. Call this before measure().
   pipeline::RunPointer profile();
 
   /// An empty Compiler means that of the untouched build.
@@ -116,7 +119,8 @@ public:
 
   /// The loops to time in variants that ask for it.
   std::vector<HotLoop> Loops;
-  /// Without the sampler no loop is timed, but the wall time has no overhead.
+  /// Whether measure() preloads the sampler. Without it no loop is timed, but
+  /// the wall time has no overhead.
   bool Sampled = true;
 
 private:

@@ -29,17 +29,16 @@ public:
   /// Keeps the result of the run that has just ended as the reference.
   llvm::Error recordReference();
   /// Call this after a second run of the untouched build. Files that differ
-  /// from
-  /// the reference, and that the user did not name, are no longer compared.
-  /// Returns their names.
+  /// from the reference, and that the user did not name, are no longer
+  /// compared. Returns their names. Standard output and error are never
+  /// dropped.
   Words dropNondeterministic();
 
-  /// Compares the last run with the reference, or runs the user's check
-  /// command.
-  /// Absent if the result is right.
+  /// Compares the last run with the reference or, if the user gave a check
+  /// command, runs only that. Absent if the result is right.
   std::optional<Difference> verify();
 
-  /// Puts the reference's files back.
+  /// Overwrites each compared file with what the reference run wrote to it.
   void restore() const;
   /// What verify() compares; empty if there is nothing.
   std::string describe() const;
@@ -64,6 +63,7 @@ private:
   /// The two streams, and then the files.
   std::vector<Result> Results;
   std::map<std::string, Stamp> Before;
+  /// False if there were too many files to search for those that a run writes.
   bool SawAll = true;
 };
 

@@ -8,10 +8,10 @@
 namespace loopreport::tune {
 
 struct Tolerance {
-  /// Lines that hold one of these patterns are left out.
+  /// Lines that match one of these regular expressions are left out.
   Words Ignored;
-  /// Two numbers agree if they are within either bound. Two whole numbers must
-  /// be equal.
+  /// Two numbers agree if they are within either bound. Relative is a fraction
+  /// of the larger magnitude. Two integers must be equal.
   double Relative = 0;
   double Absolute = 0;
 
@@ -25,6 +25,8 @@ struct Difference {
   Figure Relative;
 };
 
+/// Absent if the outputs agree. If Expected has a zero byte, it is binary: the
+/// bytes must be equal, and Allowed does not apply.
 std::optional<Difference> compareOutputs(llvm::StringRef Expected,
                                          llvm::StringRef Actual,
                                          const Tolerance &Allowed);

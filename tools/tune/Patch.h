@@ -7,14 +7,15 @@
 
 namespace loopreport::tune {
 
-/// Text with a pragma before the loop that starts at Where. Absent if there is
-/// no place for one: in a macro, or under another that steers the optimizer.
+/// Returns the source file Text with Pragma inserted before the loop at Where.
+/// Absent if the loop is in or right after a macro, or already has a pragma
+/// that steers the optimizer.
 std::optional<std::string> withPragma(llvm::StringRef Text,
                                       const report::Location &Where,
                                       llvm::StringRef Pragma);
 
-/// The recommended pragmas as a unified diff, after some lines that give the
-/// flags and what to know. Folder is a temporary one.
+/// The recommended pragmas as a unified diff, after lines that give the
+/// speed-up, the flags and the assumptions. Folder is for temporary files.
 llvm::Expected<std::string> patchOf(const TuneResult &Of,
                                     const std::string &Folder);
 

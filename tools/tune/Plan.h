@@ -8,10 +8,12 @@
 
 namespace loopreport::tune {
 
-/// Like diagnose::TargetGroup, its changes can help others though they gain
-/// nothing alone.
+/// The Change::Group of -O2 and -O3. Like -march=native in
+/// diagnose::TargetGroup, -O3 can help other changes though it gains nothing
+/// alone.
 inline constexpr llvm::StringLiteral LevelGroup = "level";
 
+/// The untouched build, as far as the plan depends on it.
 struct Subject {
   /// The paths of the files that the build makes.
   Words Products;
@@ -26,7 +28,9 @@ struct Plan {
   std::vector<Change> Changes;
 };
 
-/// Picks changes from the findings of Profile, which may be empty.
+/// Picks changes: the fixes that Profile's findings offer, other vector widths
+/// and interleave and unroll counts for its hot loops, general flags such as
+/// -O3, and the user's own flags and compilers. Profile may be empty.
 Plan makePlan(const report::Report &Profile, const Subject &Of,
               const Request &Asked);
 

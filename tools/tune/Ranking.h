@@ -40,21 +40,24 @@ public:
   /// shows a gain more clearly than the program's.
   double scoreOf(const Candidate &Single);
 
-  /// Slower if the program or the trial's loop is significantly slower at level
-  /// Alpha; otherwise Faster if either is significantly faster.
+  /// Slower if the program or the trial's loop is slower; otherwise Faster if
+  /// either is faster. A change must be significant at level Alpha, and its
+  /// estimate must reach LeastGain or, for the loop, LeastLoopGain.
   Verdict verdictOf(const Candidate &Single, double Alpha);
 
   /// Stores the verdict and the speed-ups in the candidate's trial. A wrong
   /// output makes it Rejected, and a failed run makes it Failed.
   void judge(const Candidate &Single, double Alpha);
 
-  /// The candidate with the best score and a correct output in each
-  /// Change::Group.
+  /// The leaders: in each Change::Group, the candidate with a correct output
+  /// and the best score. Each of a change's assumptions lowers its score a
+  /// little.
   CandidateList bestOfGroups(const CandidateList &Screened);
 
   /// The sets of trials for the last stage, simplest first: the best winner;
   /// all winners; and all winners with the Leaders' -O3 and -march=native,
-  /// which may help a pragma though they gained nothing alone.
+  /// which may help a pragma though they gained nothing alone. Only the first
+  /// set can use another compiler.
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
@@ -62,7 +65,8 @@ public:
   /// need only measure faster. Otherwise it must be significantly faster.
   bool beats(const Candidate &Larger, const Candidate &Smaller) const;
 
-  /// Makes Chosen the advice, or warns if its last runs showed no gain.
+  /// Makes Chosen the advice if the program is significantly faster, or if a
+  /// pragma's loop is and the program's ratio is above 1. Otherwise it warns.
   void recommend(const Candidate &Chosen);
 
 private:

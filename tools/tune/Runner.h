@@ -13,14 +13,16 @@ public:
   Runner(const Request &Asked, Context &Ctx, OutputVerifier &Verifier)
       : Asked(Asked), Ctx(Ctx), Verifier(Verifier) {}
 
-  /// Runs the installed build, and returns its wall time. If Sampled, the
-  /// runtime is preloaded and writes a profile.
+  /// Runs the installed build, and returns its wall time. It is an error if the
+  /// run fails or outlasts MostSeconds. If Sampled, the runtime is preloaded
+  /// and writes a profile.
   llvm::Expected<double> run(double MostSeconds, bool Sampled = true);
 
-  /// The profile of the last run; null if it left none.
+  /// The profile of the last run; null if it left none. Diagnose adds findings.
   pipeline::RunPointer profile(bool Diagnose = false) const;
-  /// Each loop's time in the last run, with its inner loops and callees. A time
-  /// is absent if the build has no such loop.
+  /// Each loop's time in the last run, in its busiest thread, with its inner
+  /// loops and callees. A time is absent if the build has no such loop, or if
+  /// it has fully unrolled a copy of the loop and the untouched build had not.
   std::vector<Figure> secondsIn(llvm::ArrayRef<HotLoop> Loops) const;
 
 private:
@@ -31,6 +33,8 @@ private:
   OutputVerifier &Verifier;
 };
 
+/// Whether some copy of the loop is fully unrolled. The time of that copy goes
+/// to the loop around it.
 bool isPartlyUnrolled(const report::Loop &Of);
 
 } // namespace loopreport::tune

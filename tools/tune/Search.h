@@ -8,15 +8,18 @@
 // The search has these stages, and shares the user's time budget among them:
 //
 //   1. Set up. Build and run the untouched program, and keep its output as the
-//      reference. Profile it, and turn the findings into a list of changes.
-//   2. Screen. Build each change alone, and run all in 2 to 5 rounds. Drop
-//   those
-//      that are slow, fail or give a wrong output.
-//   3. Confirm. Measure the best change of each group again, with new runs,
-//      since the times that chose it were partly luck. One that is
-//      significantly faster is a winner.
-//   4. Combine. Build the winners together, measure that against the best
-//      single winner, and recommend the better of them.
+//      reference. Profile it, and turn the report's findings into a list of
+//      changes. A change is a set of flags, a compiler or one loop's pragma.
+//   2. Screen. Build each change alone, and skip those whose machine code is
+//      that of an earlier build. Run the rest in 2 to 5 rounds, dropping those
+//      that are slow, fail or give a wrong output. The best change of each
+//      Change::Group is its *leader*.
+//   3. Confirm. Measure the promising leaders again, with new runs, since the
+//      times that chose them were partly luck. One that is significantly
+//      faster, after a Bonferroni correction, is a *winner*.
+//   4. Combine. Measure up to three finalists (Ranking::combinations) with new
+//      runs: with the sampler for the loops' times, and then without it for
+//      the wall time. Recommend the best, if it still shows a gain.
 //
 // The parts are:
 //

@@ -33,16 +33,18 @@ struct Change {
   Words Flags;
   /// An index into TuneResult::Loops, if the change is a pragma for that loop.
   std::optional<size_t> Loop;
+  /// The clauses of that pragma. Flags then holds any flags that it needs.
   facts::Hint Hint;
 
-  /// Of the changes with one group, only the best is kept.
+  /// Changes in one group are alternatives, and only the best is kept. A loop's
+  /// pragmas form one group, and so do flags of one kind, such as -O2 and -O3.
   std::string Group;
   /// The id of the finding that led to it, if any.
   std::string Finding;
-  /// That finding's estimates, for the loop and for the program.
+  /// The speed-ups that the finding predicts, for the loop and for the program.
   Figure LoopEstimate;
   Figure Estimate;
-  /// What the user must know to be true.
+  /// Conditions for the change to be safe, which the user must check.
   Words Assumes;
 
   /// Empty unless it is for a loop.
@@ -68,8 +70,8 @@ struct Trial {
   bool Recommended = false;
 };
 
-/// The recommended trials in one build. Its figures come from new runs, and not
-/// from those that chose the trials.
+/// The recommended trials in one build. Its figures come from the last stage's
+/// runs. Those did not choose the winners, but did choose among the finalists.
 struct Recommendation {
   std::string Compiler;
   Words Flags;

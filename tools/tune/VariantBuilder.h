@@ -4,9 +4,10 @@
 // libraries that it makes are its products. Every build writes the same paths,
 // so each one's products are copied aside, and installed again before its runs.
 //
-// Each build's flags include a unique mark, a -frandom-seed that the compiler
-// records in what it compiles. The mark shows which files are products, and
-// whether the build passed the flags on to the compiler.
+// Each build's flags start with -g1, -frecord-gcc-switches and a unique mark, a
+// -frandom-seed that the compiler thus records in what it compiles. The mark
+// shows which files are products, and whether the build passed the flags on to
+// the compiler.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +22,8 @@ namespace loopreport::tune {
 /// A build whose products have been copied aside.
 struct Build {
   size_t Number = 0;
-  /// A hash of its machine code and constants.
+  /// A hash of the products' executable sections and .rodata. The search takes
+  /// builds with equal hashes to be the same, and runs only the first.
   uint64_t Code = 0;
   /// The products' .comment sections, which name the compilers.
   std::string CompilerIds;
@@ -38,8 +40,7 @@ public:
   llvm::Error findProducts(Words Loaded);
 
   /// An empty Compiler means that of the untouched build. An error's message
-  /// has
-  /// no subject, as in "ignores {flags}".
+  /// has no subject, as in "ignores {flags}".
   llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags);
   llvm::Error install(const Build &Which);
 
