@@ -176,9 +176,8 @@ Figure Case::ownSeconds() const {
   return std::max(0.0, Loop.Timing->Self - Loop.Calls.value_or(0));
 }
 
-Location Case::place(const Place &At) const {
-  Location Where =
-      isUsers(At.Where) ? At.Where : Loop.UserSite.value_or(Loop.Where);
+Location Case::place(const Location &At) const {
+  Location Where = isUsers(At) ? At : Loop.UserSite.value_or(Loop.Where);
   if (Where.ShortFile.empty())
     Where.ShortFile = In.ShortFiles.lookup(Where.File);
   if (Where.ShortFile.empty())
@@ -186,7 +185,7 @@ Location Case::place(const Place &At) const {
   return Where;
 }
 
-std::string Case::at(const Place &At) const {
+std::string Case::at(const Location &At) const {
   Location Where = place(At);
   if (!Where.Line)
     return "";
@@ -226,17 +225,15 @@ Excerpt Case::readAround(const Location &Where) const {
           Fortran};
 }
 
-std::string Case::statement(const Place &At, StringRef Otherwise) const {
-  const Location &Where = At.Where;
+std::string Case::statement(const Location &Where, StringRef Otherwise) const {
   return quotedOr(around(Where).statementAt(Where.Line, Where.Column),
                   Otherwise) +
-         at(At);
+         at(Where);
 }
 
-std::string Case::access(const Place &At, StringRef Otherwise) const {
-  const Location &Where = At.Where;
+std::string Case::access(const Location &Where, StringRef Otherwise) const {
   return quotedOr(around(Where).accessAt(Where.Line, Where.Column), Otherwise) +
-         at(At);
+         at(Where);
 }
 
 std::string Case::accessOf(const Stream &Of) const {

@@ -87,12 +87,14 @@ public:
   report::Figure ownSeconds() const;
 
   /// \p At if it is in the user's code, or else the loop or its user's line.
-  report::Location place(const Place &At) const;
+  report::Location place(const report::Location &At) const;
   /// " at line 12", " at other.h:12", or nothing if it is unknown.
-  std::string at(const Place &At) const;
+  std::string at(const report::Location &At) const;
   /// "`sum += a[i]` at line 12", or the same with \p Otherwise for the quote.
-  std::string statement(const Place &At, llvm::StringRef Otherwise) const;
-  std::string access(const Place &At, llvm::StringRef Otherwise) const;
+  std::string statement(const report::Location &Where,
+                        llvm::StringRef Otherwise) const;
+  std::string access(const report::Location &Where,
+                     llvm::StringRef Otherwise) const;
   std::string access(const report::Stream &Of) const;
   /// Only its text; empty if that is unclear.
   std::string accessOf(const report::Stream &Of) const;

@@ -176,7 +176,7 @@ Verdict fpConversion(const Case &C) {
                   "give its arrays, variables and constants one precision, "
                   "unless the wider one is there for accuracy",
                   C.gain(Change::NoFpConversions)};
-  const Location &Where = Found.At.Where;
+  const Location &Where = Found.At;
   Fix Narrowing = rounding("single precision is enough");
   std::vector<std::string> Phrases;
   for (const std::string &Double : C.around(Where).doubles(Where.Line)) {

@@ -103,7 +103,7 @@ const Recurrence *floatingReduction(const Case &C) {
 
 /// An exit whose test rests on data. A counter that is spilled, or stepped in
 /// several places, looks like data; so the text must not rule it out.
-std::optional<Place> dataExit(const Case &C) {
+std::optional<Location> dataExit(const Case &C) {
   if (C.Machine.DataExits.empty() ||
       (!C.Text.bound().empty() && !C.Text.firstJump()))
     return std::nullopt;
@@ -169,8 +169,8 @@ void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.
     Found.Dependence = C.Machine.Recurrences.empty()
-                           ? Place(Said.Where)
-                           : Place(C.Machine.Recurrences.front().At);
+                           ? Said.Where
+                           : Location(C.Machine.Recurrences.front().At);
   }
 }
 

@@ -15,14 +15,6 @@ namespace loopreport::diagnose {
 
 class Case;
 
-/// A position in the source, from either the compiler or the machine code.
-struct Place {
-  Place(report::Location Where) : Where(std::move(Where)) {}
-  Place(const machine::Spot &At) : Where{At.File, "", At.Line, At.Column} {}
-
-  report::Location Where;
-};
-
 /// From the easiest to remove to the hardest.
 enum class CalleeKind : uint8_t {
   /// A square root that is called only to set `errno`.
@@ -61,13 +53,13 @@ std::vector<Callee> calleesOf(const Case &C);
 struct Obstacles {
   explicit Obstacles(const Case &C);
 
-  std::optional<Place> Reduction;
+  std::optional<report::Location> Reduction;
   /// Whether Reduction is a minimum or maximum.
   bool Extremum = false;
   /// Whether it is a sum under a test, which LLVM does not take for one.
   bool Conditional = false;
-  std::optional<Place> Dependence;
-  std::optional<Place> Exit;
+  std::optional<report::Location> Dependence;
+  std::optional<report::Location> Exit;
   const report::Remark *Alias = nullptr;
   /// A remark that none of the others explains.
   const report::Remark *Other = nullptr;

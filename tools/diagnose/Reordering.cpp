@@ -355,13 +355,12 @@ Advice independenceAdvice(const Case &C) {
          (C.source()->worksInPlace() ? " in part" : "");
 }
 
-Advice reductionAdvice(const Case &C, const Place &At) {
+Advice reductionAdvice(const Case &C, const Location &At) {
   Advice Proviso =
       Advice("; the last bits of the result may change") + reorderingSums();
   // A pragma must name them all, and one may be in an inlined function.
   std::vector<Accumulation> Written;
-  if (!At.Where.Line ||
-      (At.Where.File == C.Loop.Where.File && C.Text.holds(At.Where.Line)))
+  if (!At.Line || (At.File == C.Loop.Where.File && C.Text.holds(At.Line)))
     Written = C.Text.reductions();
   if (mayVectorize(C, /*WithClauses=*/true).SumsInMemory.size() > 1)
     return localSumAdvice(C) + "; then " + checkedReordering(C) + Proviso;

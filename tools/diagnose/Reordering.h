@@ -57,7 +57,7 @@ Advice independenceAdvice(const Case &C);
 Advice simdAdvice(const Case &C, llvm::StringRef Extra = "");
 /// How to let the loop's floating-point reductions, one of them \p At, be
 /// reordered.
-Advice reductionAdvice(const Case &C, const Place &At);
+Advice reductionAdvice(const Case &C, const report::Location &At);
 /// How to share out this loop or one around it; empty if none may be.
 Advice parallelAdvice(const Case &C);
 

@@ -166,7 +166,7 @@ Verdict fpReductionOrder(const Case &C) {
   auto Here = find_if(Written, [&](const Accumulation &Each) {
     return !Each.Statement.empty() &&
            (C.Blocked.Extremum ? Each.isExtremum()
-                               : Each.Line == Found.At.Where.Line);
+                               : Each.Line == Found.At.Line);
   });
   std::string Subject = Here == Written.end()
                             ? C.statement(Found.At, "the statement")
@@ -257,7 +257,7 @@ Verdict loopCarriedDependence(const Case &C) {
     return Found;
   }
   // A position in the loop's header names no statement.
-  const Location &Where = Found.At.Where;
+  const Location &Where = Found.At;
   Found.Message =
       C.around(Where).statementAt(Where.Line, Where.Column).starts_with("for")
           ? "a variable that is no plain sum carries over from one "

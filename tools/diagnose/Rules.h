@@ -13,7 +13,7 @@
 namespace loopreport::diagnose {
 
 struct Diagnosis {
-  Place At;
+  report::Location At;
   std::string Message;
   Advice Fixes = {};
   /// Modelled cycles now, over those after taking the advice.
