@@ -344,7 +344,7 @@ TEST(Changes, NameSpills) {
     Scenario S;
     Place Hot = S.loop(S.function("f"), 10);
     auto Code = std::make_shared<machine::Figures>();
-    Code->Mix[machine::Sort::StackStore].Count = Stores;
+    Code->Mix[machine::InstructionClass::StackStore].Count = Stores;
     S.functionAt(Hot).Code[S.versionAt(Hot).Tag] = Code;
     return S.build();
   };

@@ -13,7 +13,7 @@ namespace {
 
 using namespace loopreport;
 using machine::Change;
-using machine::Sort;
+using machine::InstructionClass;
 using testing::AllOf;
 using testing::Contains;
 using testing::DoubleEq;
@@ -43,7 +43,9 @@ protected:
     Spent.Samples = Samples;
     Loop.Calls = Calls;
   }
-  void has(Sort Of, uint32_t Count) { Figures->Mix[Of].Count = Count; }
+  void has(InstructionClass Of, uint32_t Count) {
+    Figures->Mix[Of].Count = Count;
+  }
   void gains(Change By, double Speedup) {
     Figures->Model->Speedups[static_cast<size_t>(By)] = Speedup;
   }
@@ -138,9 +140,9 @@ TEST_F(Diagnose, StalledNeedsSamplesAndTwiceTheModelAndThenLeads) {
 
 TEST_F(Diagnose, KnownGainsComeFirstAndTheLargestOfThem) {
   Loop.Code->Paths = 9;
-  has(Sort::FpConversion, 2);
+  has(InstructionClass::FpConversion, 2);
   gains(Change::NoFpConversions, 1.5);
-  has(Sort::ExpensiveFp, 2);
+  has(InstructionClass::ExpensiveFp, 2);
   gains(Change::NoExpensiveFp, 1.2);
   EXPECT_THAT(ids(),
               ElementsAre("fp-conversion", "expensive-fp", "many-paths"));
@@ -150,7 +152,7 @@ TEST_F(Diagnose, KnownGainsComeFirstAndTheLargestOfThem) {
 
 TEST_F(Diagnose, LeadsAreTheBestOfFiveLoopsAndNoneNegligible) {
   hasReduction();
-  has(Sort::FpConversion, 2);
+  has(InstructionClass::FpConversion, 2);
   gains(Change::NoFpConversions, 3);
   auto Leads = [&](std::initializer_list<double> Seconds) {
     Whole.Loops.clear();
@@ -178,7 +180,7 @@ TEST_F(Diagnose, AVectorizedLoopLosesOnlyR) {
 }
 
 TEST_F(Diagnose, IdleAndWaitingLoopsGetNothingAndOuterOnesLittle) {
-  has(Sort::ExpensiveFp, 1);
+  has(InstructionClass::ExpensiveFp, 1);
   EXPECT_THAT(ids(), ElementsAre("expensive-fp"));
   Loop.Work.Iterations = 0;
   EXPECT_THAT(ids(), IsEmpty());
@@ -199,23 +201,23 @@ TEST_F(Diagnose, IdleAndWaitingLoopsGetNothingAndOuterOnesLittle) {
 }
 
 TEST_F(Diagnose, Thresholds) {
-  has(Sort::Load, 10);
-  has(Sort::StackLoad, 2);
-  has(Sort::VectorLoad, 10);
-  has(Sort::UnalignedLoad, 1);
-  has(Sort::FpAdd, 4);
-  has(Sort::FpMultiply, 5);
-  has(Sort::Fma, 1);
-  has(Sort::Fusable, 1);
-  has(Sort::ScalarInteger, 3);
+  has(InstructionClass::Load, 10);
+  has(InstructionClass::StackLoad, 2);
+  has(InstructionClass::VectorLoad, 10);
+  has(InstructionClass::UnalignedLoad, 1);
+  has(InstructionClass::FpAdd, 4);
+  has(InstructionClass::FpMultiply, 5);
+  has(InstructionClass::Fma, 1);
+  has(InstructionClass::Fusable, 1);
+  has(InstructionClass::ScalarInteger, 3);
   gains(Change::NoScalarInteger, 1.19);
   Loop.Code->Vectorized = true;
   Loop.IterationsPerEntry = 8;
   EXPECT_THAT(ids(), IsEmpty());
 
-  has(Sort::StackLoad, 3);
-  has(Sort::UnalignedLoad, 2);
-  has(Sort::FpAdd, 5);
+  has(InstructionClass::StackLoad, 3);
+  has(InstructionClass::UnalignedLoad, 2);
+  has(InstructionClass::FpAdd, 5);
   gains(Change::NoScalarInteger, 1.2);
   Loop.IterationsPerEntry = 7.9;
   EXPECT_THAT(ids(), ElementsAre("scalar-integer", "low-trip-count", "low-fma",

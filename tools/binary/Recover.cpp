@@ -183,7 +183,7 @@ private:
       AroundVectors |= Loops[Inner].Lanes > 1;
     const machine::AnalysedLoop &Read = Loops[Id];
     bool Streams = countStreams(Id, facts::StreamKind::Unit) &&
-                   Read.Code.count(machine::Sort::VectorLoad);
+                   Read.Code.count(machine::InstructionClass::VectorLoad);
     return Read.Code.Innermost || usesIntrinsics(Id) ||
                    (Streams && !AroundVectors)
                ? Read.Lanes

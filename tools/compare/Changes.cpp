@@ -14,7 +14,7 @@
 
 using namespace llvm;
 using namespace loopreport::report;
-using loopreport::machine::Sort;
+using loopreport::machine::InstructionClass;
 
 namespace loopreport::compare {
 namespace {
@@ -150,34 +150,40 @@ std::string strides(const Loop &From, const Loop &To) {
 }
 
 /// An outer loop's own code is mostly the setting up of inner ones.
-std::string sortChange(const Loop &From, const Loop &To, ArrayRef<Sort> Sorts,
-                       StringRef Gained, StringRef Lost) {
+std::string classChange(const Loop &From, const Loop &To,
+                        ArrayRef<InstructionClass> Classes, StringRef Gained,
+                        StringRef Lost) {
   if (!codeOf(From) || !codeOf(To) || !From.Innermost || !To.Innermost)
     return "";
   auto Has = [&](const Loop &Each) {
-    return any_of(Sorts, [&](Sort Of) { return codeOf(Each)->count(Of); });
+    return any_of(Classes,
+                  [&](InstructionClass Of) { return codeOf(Each)->count(Of); });
   };
   return flipped(Has(From), Has(To), Gained, Lost);
 }
 
 std::string spills(const Loop &From, const Loop &To) {
-  return sortChange(From, To, {Sort::StackLoad, Sort::StackStore},
-                    "spills appeared", "spills are gone");
+  return classChange(
+      From, To, {InstructionClass::StackLoad, InstructionClass::StackStore},
+      "spills appeared", "spills are gone");
 }
 
 std::string divides(const Loop &From, const Loop &To) {
-  return sortChange(From, To, {Sort::ExpensiveFp, Sort::IntegerDivide},
-                    "divides or roots appeared", "divides and roots are gone");
+  return classChange(
+      From, To,
+      {InstructionClass::ExpensiveFp, InstructionClass::IntegerDivide},
+      "divides or roots appeared", "divides and roots are gone");
 }
 
 std::string gathers(const Loop &From, const Loop &To) {
-  return sortChange(From, To, {Sort::Gather, Sort::Scatter},
-                    "gathers or scatters appeared",
-                    "gathers and scatters are gone");
+  return classChange(
+      From, To, {InstructionClass::Gather, InstructionClass::Scatter},
+      "gathers or scatters appeared", "gathers and scatters are gone");
 }
 
 std::string fused(const Loop &From, const Loop &To) {
-  return sortChange(From, To, Sort::Fma, "now uses FMA", "no longer uses FMA");
+  return classChange(From, To, InstructionClass::Fma, "now uses FMA",
+                     "no longer uses FMA");
 }
 
 std::string chain(const Loop &From, const Loop &To) {

@@ -69,10 +69,11 @@ double byCode(const Loop &A, const Loop &B) {
   const machine::Figures *Second = B.Code ? B.Code->Machine.get() : nullptr;
   if (!First || !Second)
     return 0;
-  using enum machine::Sort;
+  using enum machine::InstructionClass;
   double Score = 0;
   // These survive a change of compiler.
-  for (machine::Sort Each : {Load, Store, ExpensiveFp, IntegerDivide, Call})
+  for (machine::InstructionClass Each :
+       {Load, Store, ExpensiveFp, IntegerDivide, Call})
     Score += !First->count(Each) == !Second->count(Each) ? 0.1 : -0.5;
   auto Multiplies = [](const machine::Figures &Code) {
     return Code.count(FpMultiply) || Code.count(Fma);
@@ -186,8 +187,8 @@ std::vector<uint64_t> codeMark(const Traits &Of) {
   if (!Speaker.Code || !Speaker.Code->Machine)
     return {};
   std::vector<uint64_t> Mark = {Of.Depth, Of.FirstInner != nullptr};
-  for (const auto &[Sort, Seen] : Speaker.Code->Machine->Mix)
-    Mark.insert(Mark.end(), {static_cast<uint64_t>(Sort), Seen.Count});
+  for (const auto &[Class, Seen] : Speaker.Code->Machine->Mix)
+    Mark.insert(Mark.end(), {static_cast<uint64_t>(Class), Seen.Count});
   return Mark;
 }
 

@@ -271,7 +271,7 @@ std::string Case::loopAt(const Location &Where) const {
          at(Where);
 }
 
-std::string Case::instructions(machine::Sort Of, StringRef One,
+std::string Case::instructions(machine::InstructionClass Of, StringRef One,
                                StringRef Many) const {
   const machine::Spot &First = first(Of);
   return formatv("{0} ({1}`{2}`{3})", counted(count(Of), One, Many),

@@ -57,9 +57,11 @@ public:
   /// Null if the loop's source cannot be read.
   const dependence::LoopAnalysis *source() const;
 
-  uint32_t count(machine::Sort Of) const { return Machine.count(Of); }
+  uint32_t count(machine::InstructionClass Of) const {
+    return Machine.count(Of);
+  }
   /// There must be one.
-  const machine::Spot &first(machine::Sort Of) const {
+  const machine::Spot &first(machine::InstructionClass Of) const {
     return Machine.Mix.at(Of).First;
   }
   /// The model's speed-up.
@@ -101,7 +103,7 @@ public:
   /// "the loop over `j` at line 11"
   std::string loopAt(const report::Location &Where) const;
   /// "2 gathers (first `vgatherdps` at line 12)"
-  std::string instructions(machine::Sort Of, llvm::StringRef One,
+  std::string instructions(machine::InstructionClass Of, llvm::StringRef One,
                            llvm::StringRef Many) const;
 
   /// The lines around \p Where.

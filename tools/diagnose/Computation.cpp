@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace loopreport::report;
 using loopreport::machine::Change;
-using loopreport::machine::Sort;
+using loopreport::machine::InstructionClass;
 
 namespace loopreport::diagnose {
 namespace {
@@ -54,11 +54,11 @@ Advice chainAdvice(const Case &C, const machine::Estimate &Model) {
 } // namespace
 
 Verdict expensiveFp(const Case &C) {
-  if (!C.count(Sort::ExpensiveFp))
+  if (!C.count(InstructionClass::ExpensiveFp))
     return std::nullopt;
-  const machine::Spot &First = C.first(Sort::ExpensiveFp);
+  const machine::Spot &First = C.first(InstructionClass::ExpensiveFp);
   Diagnosis Found{First,
-                  "it has " + C.instructions(Sort::ExpensiveFp,
+                  "it has " + C.instructions(InstructionClass::ExpensiveFp,
                                              "divide or square root",
                                              "divides or square roots"),
                   ""};
@@ -69,8 +69,9 @@ Verdict expensiveFp(const Case &C) {
   if (!Divisor.empty() && C.source() && C.source()->mayChange(Divisor))
     Divisor.clear();
   if (Mnemonic.contains("rsqrt") || Mnemonic.contains("rcp")) {
-    Found.Message = "it has " + C.instructions(Sort::ExpensiveFp, "reciprocal",
-                                               "reciprocals or divides");
+    Found.Message =
+        "it has " + C.instructions(InstructionClass::ExpensiveFp, "reciprocal",
+                                   "reciprocals or divides");
     Found.Fixes = "that is already the fast approximation; only fewer of them "
                   "would help";
     return Found;
@@ -92,26 +93,27 @@ Verdict expensiveFp(const Case &C) {
     Found.Fixes = "divide once where divisors repeat, and multiply by the "
                   "reciprocal; or put quotients over a common denominator";
   // Elsewhere the advice cannot remove them all.
-  if (!Divisor.empty() || C.count(Sort::ExpensiveFp) > 1)
+  if (!Divisor.empty() || C.count(InstructionClass::ExpensiveFp) > 1)
     Found.Gain = C.gain(Change::NoExpensiveFp);
   return Found;
 }
 
 Verdict lowFma(const Case &C) {
-  uint32_t Adds = C.count(Sort::FpAdd);
-  uint32_t Multiplies = C.count(Sort::FpMultiply);
-  uint32_t Fused = C.count(Sort::Fma);
-  if (!C.Ran.HasFma || !Adds || !Multiplies || !C.count(Sort::Fusable) ||
+  uint32_t Adds = C.count(InstructionClass::FpAdd);
+  uint32_t Multiplies = C.count(InstructionClass::FpMultiply);
+  uint32_t Fused = C.count(InstructionClass::Fma);
+  if (!C.Ran.HasFma || !Adds || !Multiplies ||
+      !C.count(InstructionClass::Fusable) ||
       10 * Fused >= Adds + Multiplies + Fused)
     return std::nullopt;
   Diagnosis Found{
-      C.first(Sort::Fusable),
+      C.first(InstructionClass::Fusable),
       formatv(
           "{0} of its {1} floating-point adds and multiplies {2} fused; {3} "
           "could be",
           Fused ? "only " + utostr(Fused) : "none", Adds + Multiplies + Fused,
           Fused > 1 ? "are" : "is",
-          C.instructions(Sort::Fusable, "add", "adds")),
+          C.instructions(InstructionClass::Fusable, "add", "adds")),
       "", C.gain(Change::Fused)};
   const std::optional<machine::Estimate> &Model = C.Machine.Model;
   // Every AArch64 CPU has FMA, and no flag enables it.
@@ -138,39 +140,44 @@ Verdict scalarInteger(const Case &C) {
   constexpr double LeastGain = 1.2;
   Figure Gain = C.gain(Change::NoScalarInteger);
   // Where integers are all that a loop computes, they are no overhead.
-  bool OtherWork = any_of(std::array{Sort::FpAdd, Sort::FpMultiply, Sort::Fma,
-                                     Sort::ExpensiveFp, Sort::PackedInteger,
-                                     Sort::DotProduct, Sort::Matrix},
-                          [&](Sort Each) { return C.count(Each); });
-  if (Gain < LeastGain || !C.count(Sort::ScalarInteger) || C.unoptimized() ||
-      !(OtherWork || C.count(Sort::IntegerDivide)))
+  bool OtherWork =
+      any_of(std::array{InstructionClass::FpAdd, InstructionClass::FpMultiply,
+                        InstructionClass::Fma, InstructionClass::ExpensiveFp,
+                        InstructionClass::PackedInteger,
+                        InstructionClass::DotProduct, InstructionClass::Matrix},
+             [&](InstructionClass Each) { return C.count(Each); });
+  if (Gain < LeastGain || !C.count(InstructionClass::ScalarInteger) ||
+      C.unoptimized() ||
+      !(OtherWork || C.count(InstructionClass::IntegerDivide)))
     return std::nullopt;
   std::string Share =
       formatv("{0} of its {1} instructions are scalar integer work",
-              C.count(Sort::ScalarInteger), C.Machine.Instructions);
-  if (C.count(Sort::IntegerDivide))
+              C.count(InstructionClass::ScalarInteger), C.Machine.Instructions);
+  if (C.count(InstructionClass::IntegerDivide))
     return Diagnosis{
-        C.first(Sort::IntegerDivide),
+        C.first(InstructionClass::IntegerDivide),
         Share + ", with " +
-            C.instructions(Sort::IntegerDivide, "divide", "divides"),
+            C.instructions(InstructionClass::IntegerDivide, "divide",
+                           "divides"),
         "in place of `/` or `%`, step a second counter and wrap it with a "
         "test; "
         "or make the divisor a constant or a power of two",
         Gain};
-  return Diagnosis{C.first(Sort::ScalarInteger),
-                   Share + ", starting with " +
-                       C.statement(C.first(Sort::ScalarInteger), "one"),
-                   "step indices by a constant instead of computing them, and "
-                   "move other integer work to a loop of its own",
-                   Gain};
+  return Diagnosis{
+      C.first(InstructionClass::ScalarInteger),
+      Share + ", starting with " +
+          C.statement(C.first(InstructionClass::ScalarInteger), "one"),
+      "step indices by a constant instead of computing them, and "
+      "move other integer work to a loop of its own",
+      Gain};
 }
 
 Verdict fpConversion(const Case &C) {
-  if (!C.count(Sort::FpConversion))
+  if (!C.count(InstructionClass::FpConversion))
     return std::nullopt;
-  Diagnosis Found{C.first(Sort::FpConversion),
+  Diagnosis Found{C.first(InstructionClass::FpConversion),
                   "it has " +
-                      C.instructions(Sort::FpConversion,
+                      C.instructions(InstructionClass::FpConversion,
                                      "conversion between float and double",
                                      "conversions between float and double"),
                   "give its arrays, variables and constants one precision, "

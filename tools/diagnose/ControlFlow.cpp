@@ -134,7 +134,7 @@ uint64_t pathsOf(const Case &C) {
     return onlySetsErrno(C, Each);
   });
   if (C.Code.vectorized())
-    Added += C.count(machine::Sort::Masked);
+    Added += C.count(machine::InstructionClass::Masked);
   if (!C.Loop.Described && Added && Added >= C.Machine.Forks.size())
     return 1;
   return C.Code.Paths.value_or(1);
@@ -262,7 +262,8 @@ Verdict calls(const Case &C) {
   Found.CalleeGain = std::min(0.75 * Lanes, 4.0);
   // The vectorizer gave up at the call, before it came to the sum.
   if (!C.Blocked.Reduction &&
-      C.count(machine::Sort::FpAdd) + C.count(machine::Sort::Fma) &&
+      C.count(machine::InstructionClass::FpAdd) +
+          C.count(machine::InstructionClass::Fma) &&
       !C.Text.reductions().empty())
     Found.Fixes += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
   return Found;
@@ -280,8 +281,9 @@ Verdict fewPaths(const Case &C) {
               "follows the counter, split the loop where it changes",
               C.Speaks.isFortran() ? "merge" : "?:");
   if (C.Speaks.isGcc() && isScalar(C) && !C.Blocked.any() &&
-      C.count(machine::Sort::FpAdd) + C.count(machine::Sort::FpMultiply) +
-              C.count(machine::Sort::Fma) >
+      C.count(machine::InstructionClass::FpAdd) +
+              C.count(machine::InstructionClass::FpMultiply) +
+              C.count(machine::InstructionClass::Fma) >
           0)
     Fixes +=
         ". For GCC to compute both, " +

@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace loopreport::report;
 using loopreport::facts::StreamKind;
 using loopreport::machine::Change;
-using loopreport::machine::Sort;
+using loopreport::machine::InstructionClass;
 
 namespace loopreport::diagnose {
 namespace {
@@ -122,18 +122,19 @@ Verdict indirectAccess(const Case &C) {
 }
 
 Verdict stackLoads(const Case &C) {
-  uint32_t Stack = C.count(Sort::StackLoad);
+  uint32_t Stack = C.count(InstructionClass::StackLoad);
   // Those round a call that is seldom made cost nothing.
-  if (5 * Stack <= C.count(Sort::Load) ||
+  if (5 * Stack <= C.count(InstructionClass::Load) ||
       5 * C.Machine.MainStackLoads < C.Machine.MainLoads)
     return std::nullopt;
-  Diagnosis Found{C.first(Sort::StackLoad),
-                  formatv("it has {0} from the stack, of {1} in all",
-                          C.instructions(Sort::StackLoad, "load", "loads"),
-                          C.count(Sort::Load)),
-                  "it needs more registers than there are: unroll it less, or "
-                  "give statements that share no data loops of their own",
-                  C.gain(Change::NoStackTraffic)};
+  Diagnosis Found{
+      C.first(InstructionClass::StackLoad),
+      formatv("it has {0} from the stack, of {1} in all",
+              C.instructions(InstructionClass::StackLoad, "load", "loads"),
+              C.count(InstructionClass::Load)),
+      "it needs more registers than there are: unroll it less, or "
+      "give statements that share no data loops of their own",
+      C.gain(Change::NoStackTraffic)};
   if (C.unoptimized()) {
     Found.Fixes =
         Advice(compileWith("-O3")) + ", which keeps variables in registers";
@@ -147,9 +148,9 @@ Verdict stackLoads(const Case &C) {
 }
 
 Verdict unalignedLoads(const Case &C) {
-  uint32_t Unaligned = C.count(Sort::UnalignedLoad);
-  double Misaligned = C.count(Sort::MisalignedLoad);
-  if (!Unaligned || 10 * Unaligned <= C.count(Sort::VectorLoad) ||
+  uint32_t Unaligned = C.count(InstructionClass::UnalignedLoad);
+  double Misaligned = C.count(InstructionClass::MisalignedLoad);
+  if (!Unaligned || 10 * Unaligned <= C.count(InstructionClass::VectorLoad) ||
       !C.Code.vectorized())
     return std::nullopt;
   const Instances *Seen = C.Loop.Watched.get();
@@ -157,15 +158,16 @@ Verdict unalignedLoads(const Case &C) {
     return std::nullopt;
   Figure SeenPct = Seen ? Seen->MisalignedPct : std::nullopt;
   if (SeenPct)
-    Misaligned = *SeenPct / 100 * C.count(Sort::VectorLoad);
+    Misaligned = *SeenPct / 100 * C.count(InstructionClass::VectorLoad);
   if (Misaligned > 0) {
     Diagnosis Found{
-        C.first(SeenPct ? Sort::UnalignedLoad : Sort::MisalignedLoad),
+        C.first(SeenPct ? InstructionClass::UnalignedLoad
+                        : InstructionClass::MisalignedLoad),
         SeenPct
             ? formatv("measured, {0:F0}% of its vector loads are misaligned",
                       *SeenPct)
                   .str()
-            : "it has " + C.instructions(Sort::MisalignedLoad,
+            : "it has " + C.instructions(InstructionClass::MisalignedLoad,
                                          "vector load that is misaligned",
                                          "vector loads that are misaligned"),
         "start the arrays, and the loop's first element, on multiples of 64 "
@@ -176,15 +178,15 @@ Verdict unalignedLoads(const Case &C) {
       Found.Gain =
           1 + Misaligned *
                   (C.Machine.WidestBits / 8.0 / format::CacheLineBytes) /
-                  C.count(Sort::Load);
+                  C.count(InstructionClass::Load);
     return Found;
   }
   Diagnosis Found{
-      C.first(Sort::UnalignedLoad),
-      formatv(
-          "it has {0} not known to be aligned, of {1} in all",
-          C.instructions(Sort::UnalignedLoad, "vector load", "vector loads"),
-          C.count(Sort::VectorLoad)),
+      C.first(InstructionClass::UnalignedLoad),
+      formatv("it has {0} not known to be aligned, of {1} in all",
+              C.instructions(InstructionClass::UnalignedLoad, "vector load",
+                             "vector loads"),
+              C.count(InstructionClass::VectorLoad)),
       C.Speaks.isFortran()
           ? "this costs nothing if the arrays start on multiples of 64 bytes"
           : "this costs nothing if the arrays start on multiples of 64 bytes, "

@@ -120,7 +120,8 @@ Fix withHint(const Case &C, facts::Hint Given) {
   if (Given.Vectorize == facts::Hint::Vectors::AssumeSafety)
     Result += assumingNoOverlap();
   // In scalar code, another obstacle may have hidden a sum.
-  bool Adds = C.count(machine::Sort::FpAdd) || C.count(machine::Sort::Fma);
+  bool Adds = C.count(machine::InstructionClass::FpAdd) ||
+              C.count(machine::InstructionClass::Fma);
   if (C.Code.vectorized()
           ? hasFloatingSum(C) &&
                 (Given.forcesVectors() || Given.Width || Given.Interleave)

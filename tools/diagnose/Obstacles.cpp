@@ -136,7 +136,8 @@ uint32_t floatingSum(const Case &C, ArrayRef<Accumulation> Written) {
   SmallVector<uint32_t, 3> Lines;
   if (const Recurrence *Sum = floatingReduction(C))
     Lines.push_back(Sum->At.Line);
-  for (machine::Sort Adds : {machine::Sort::FpAdd, machine::Sort::Fma})
+  for (machine::InstructionClass Adds :
+       {machine::InstructionClass::FpAdd, machine::InstructionClass::Fma})
     if (C.count(Adds))
       Lines.push_back(C.first(Adds).Line);
   for (const Accumulation &Each : Written)
@@ -234,7 +235,7 @@ bool mayHaveEffects(StringRef Name) {
 bool onlySetsErrno(const Case &C, const machine::Call &Of) {
   // The instruction is there too, unless the code is not optimized.
   return is_contained<StringRef>({"sqrt", "sqrtf"}, calleeName(Of.Callee)) &&
-         (!Of.OnMainPath || C.count(machine::Sort::ExpensiveFp));
+         (!Of.OnMainPath || C.count(machine::InstructionClass::ExpensiveFp));
 }
 
 std::vector<Callee> calleesOf(const Case &C) {

@@ -151,7 +151,7 @@ std::string clausesOf(const Ruling &Legal) {
 /// together.
 bool onlyReduces(const Case &C) {
   return C.Code.Machine && C.Machine.Instructions &&
-         !C.count(machine::Sort::Store) && !trueRecurrence(C) &&
+         !C.count(machine::InstructionClass::Store) && !trueRecurrence(C) &&
          C.Machine.DataExits.empty() && !C.Text.firstJump() &&
          none_of(C.Machine.Calls, [](const machine::Call &Call) {
            return mayHaveEffects(calleeName(Call.Callee));

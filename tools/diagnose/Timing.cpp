@@ -61,7 +61,8 @@ Diagnosis likelyStall(const Case &C) {
                 " iterations cost more to start and end than to run",
             Advice("make the count a compile-time constant")
                 .orElse(", or ", longerEntriesAdvice(C))};
-  if (!C.count(machine::Sort::Load) && !C.count(machine::Sort::Store))
+  if (!C.count(machine::InstructionClass::Load) &&
+      !C.count(machine::InstructionClass::Store))
     return {C.Loop.Where, "it does not touch memory",
             "look for subnormal numbers, and for more threads than cores"};
   return {C.Loop.Where,

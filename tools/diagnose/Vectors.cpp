@@ -6,7 +6,7 @@ using namespace llvm;
 using namespace loopreport::report;
 using loopreport::facts::VersionKind;
 using loopreport::machine::Change;
-using loopreport::machine::Sort;
+using loopreport::machine::InstructionClass;
 
 namespace loopreport::diagnose {
 namespace {
@@ -97,15 +97,18 @@ Bypass findBypass(const Case &C) {
 
 Verdict gatherScatter(const Case &C) {
   std::vector<std::string> Parts;
-  if (C.count(Sort::Gather))
-    Parts.push_back(C.instructions(Sort::Gather, "gather", "gathers"));
-  if (C.count(Sort::Scatter))
-    Parts.push_back(C.instructions(Sort::Scatter, "scatter", "scatters"));
+  if (C.count(InstructionClass::Gather))
+    Parts.push_back(
+        C.instructions(InstructionClass::Gather, "gather", "gathers"));
+  if (C.count(InstructionClass::Scatter))
+    Parts.push_back(
+        C.instructions(InstructionClass::Scatter, "scatter", "scatters"));
   if (Parts.empty())
     return std::nullopt;
   const Stream *Across = interchangeable(C);
   return Diagnosis{
-      C.first(C.count(Sort::Gather) ? Sort::Gather : Sort::Scatter),
+      C.first(C.count(InstructionClass::Gather) ? InstructionClass::Gather
+                                                : InstructionClass::Scatter),
       "it has " + join(Parts, " and ") + ", moving one element at a time",
       Across ? columnAdvice(C, *Across)
              : "store the data in the order in which the loop visits it, so "
@@ -114,11 +117,12 @@ Verdict gatherScatter(const Case &C) {
 }
 
 Verdict singlePort(const Case &C) {
-  if (!C.count(Sort::SinglePort))
+  if (!C.count(InstructionClass::SinglePort))
     return std::nullopt;
   Diagnosis Found{
-      C.first(Sort::SinglePort),
-      "it has " + C.instructions(Sort::SinglePort, "shuffle", "shuffles") +
+      C.first(InstructionClass::SinglePort),
+      "it has " +
+          C.instructions(InstructionClass::SinglePort, "shuffle", "shuffles") +
           " that only one port" +
           (C.Machine.Model ? " of " + C.Machine.Model->Cpu : "") + " can run",
       "keep each member or component in an array of its own, of one element "
@@ -138,12 +142,12 @@ Verdict singlePort(const Case &C) {
 }
 
 Verdict masked(const Case &C) {
-  if (!C.count(Sort::Masked) || !C.Code.vectorized())
+  if (!C.count(InstructionClass::Masked) || !C.Code.vectorized())
     return std::nullopt;
   return Diagnosis{
-      C.first(Sort::Masked),
+      C.first(InstructionClass::Masked),
       "it has " +
-          C.instructions(Sort::Masked, "masked instruction",
+          C.instructions(InstructionClass::Masked, "masked instruction",
                          "masked instructions") +
           "; lanes that are masked off cost as much as the others",
       std::string(
@@ -157,7 +161,7 @@ Verdict masked(const Case &C) {
 Verdict narrowVectors(const Case &C) {
   uint32_t Bits = C.Machine.WidestBits;
   if (!C.Code.vectorized() || !Bits || Bits >= C.Ran.VectorBits ||
-      C.count(Sort::Matrix))
+      C.count(InstructionClass::Matrix))
     return std::nullopt;
   // An epilogue is narrow on purpose; what is wrong then is the trip count.
   if (any_of(C.Loop.Versions, [&](const Version &Each) {

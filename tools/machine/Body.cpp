@@ -15,12 +15,17 @@ namespace {
 /// No finding names more branches or calls than this.
 constexpr size_t MostSpots = 16;
 
-constexpr std::pair<Sort, StringLiteral> Notes[] = {
-    {Sort::StackLoad, "reload"},          {Sort::StackStore, "spill"},
-    {Sort::MisalignedLoad, "misaligned"}, {Sort::ExpensiveFp, "divide"},
-    {Sort::IntegerDivide, "divide"},      {Sort::FpConversion, "conversion"},
-    {Sort::SinglePort, "one port"},       {Sort::Gather, "gather"},
-    {Sort::Scatter, "scatter"},           {Sort::Masked, "masked"}};
+constexpr std::pair<InstructionClass, StringLiteral> Notes[] = {
+    {InstructionClass::StackLoad, "reload"},
+    {InstructionClass::StackStore, "spill"},
+    {InstructionClass::MisalignedLoad, "misaligned"},
+    {InstructionClass::ExpensiveFp, "divide"},
+    {InstructionClass::IntegerDivide, "divide"},
+    {InstructionClass::FpConversion, "conversion"},
+    {InstructionClass::SinglePort, "one port"},
+    {InstructionClass::Gather, "gather"},
+    {InstructionClass::Scatter, "scatter"},
+    {InstructionClass::Masked, "masked"}};
 
 } // namespace
 
@@ -70,13 +75,14 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
   bool Aligned = seemsAligned(All);
   for (const DependenceNode &One : All) {
     const Instruction &I = *One.Is;
-    Sorts &Found = Sorted.emplace_back(sortsOf(One, HasVectorData, Values));
-    if (Aligned && !is_contained(Found, Sort::MisalignedLoad))
-      erase(Found, Sort::UnalignedLoad);
+    InstructionClasses &Found =
+        Classes.emplace_back(classesOf(One, HasVectorData, Values));
+    if (Aligned && !is_contained(Found, InstructionClass::MisalignedLoad))
+      erase(Found, InstructionClass::UnalignedLoad);
     if (Cpu && I.Does == Operation::Shuffle &&
         Cpu->isSinglePort(Cpu->of(I).value_or(Cost())))
-      Found.push_back(Sort::SinglePort);
-    for (Sort Of : Found)
+      Found.push_back(InstructionClass::SinglePort);
+    for (InstructionClass Of : Found)
       if (Tally &Sum = Into.Mix[Of]; Sum.Count++ == 0)
         Sum.First = spotOf(I);
     if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
@@ -172,7 +178,7 @@ std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
     if (I.Does != Operation::Nop && !nodeOf(I, All))
       Added.Notes.emplace_back("counter");
   }
-  for (auto [One, Found] : zip(All, Sorted)) {
+  for (auto [One, Found] : zip(All, Classes)) {
     for (auto [Which, Note] : Notes)
       if (is_contained(Found, Which))
         Lines[One.Is->Address].Notes.push_back(Note);

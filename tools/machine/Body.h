@@ -42,7 +42,7 @@ private:
   Indices Own;
   DependenceGraph All;
   /// The classes of each node of All.
-  std::vector<Sorts> Sorted;
+  std::vector<InstructionClasses> Classes;
   DependenceGraph Path;
   /// The slowest first, once addRecurrences() has run.
   std::vector<Chain> Chains;

@@ -21,8 +21,8 @@
 
 namespace loopreport::machine {
 
-/// An instruction can be of several sorts.
-enum class Sort : uint8_t {
+/// An instruction can be of several classes.
+enum class InstructionClass : uint8_t {
   Load,
   Store,
   /// Accesses to a fixed slot of the frame: spills, and variables that are not
@@ -62,7 +62,7 @@ enum class Sort : uint8_t {
   Branch,
   Call,
 };
-inline constexpr std::array<llvm::StringLiteral, 25> SortNames = {
+inline constexpr std::array<llvm::StringLiteral, 25> InstructionClassNames = {
     "loads",
     "stores",
     "stack_loads",
@@ -176,8 +176,8 @@ struct Estimate {
 struct Figures {
   uint64_t Address = 0;
   uint32_t Instructions = 0;
-  /// Only the sorts that occur.
-  std::map<Sort, Tally> Mix;
+  /// Only the classes that occur.
+  std::map<InstructionClass, Tally> Mix;
 
   /// Of the loads and stack loads in Mix, those on the main path.
   uint32_t MainLoads = 0;
@@ -215,7 +215,7 @@ struct Figures {
   std::optional<Estimate> Model;
   std::string WhyNoModel;
 
-  uint32_t count(Sort Of) const {
+  uint32_t count(InstructionClass Of) const {
     auto Found = Mix.find(Of);
     return Found == Mix.end() ? 0 : Found->second.Count;
   }

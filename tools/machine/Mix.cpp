@@ -1,4 +1,4 @@
-//===- Mix.cpp - Counting a loop's instructions by sort -------------------===//
+//===- Mix.cpp - Counting a loop's instructions by class ------------------===//
 
 #include "tools/machine/Mix.h"
 
@@ -14,7 +14,7 @@ namespace {
 constexpr uint16_t SmallestVectorBytes = 16;
 
 void addAlignment(const DependenceNode &Each, InductionAnalysis &Values,
-                  Sorts &Found) {
+                  InstructionClasses &Found) {
   const MemoryOperand &At = *Each.Is->Memory;
   if (At.Aligned || Each.usesStack() || !Each.Address.Form)
     return;
@@ -22,57 +22,58 @@ void addAlignment(const DependenceNode &Each, InductionAnalysis &Values,
   bool Known = Granule && *Granule % At.Bytes == 0;
   bool OnBoundary = Each.Address.Constant % At.Bytes == 0;
   if (!Known || !OnBoundary)
-    Found.push_back(Sort::UnalignedLoad);
+    Found.push_back(InstructionClass::UnalignedLoad);
   if (Known && !OnBoundary)
-    Found.push_back(Sort::MisalignedLoad);
+    Found.push_back(InstructionClass::MisalignedLoad);
 }
 
 void addAccesses(const DependenceNode &Each, InductionAnalysis &Values,
-                 Sorts &Found) {
+                 InstructionClasses &Found) {
   const Instruction &I = *Each.Is;
   if (I.loads())
-    Found.push_back(Sort::Load);
+    Found.push_back(InstructionClass::Load);
   if (I.stores())
-    Found.push_back(Sort::Store);
+    Found.push_back(InstructionClass::Store);
   if (Each.usesStack() && I.loads())
-    Found.push_back(Sort::StackLoad);
+    Found.push_back(InstructionClass::StackLoad);
   if (Each.usesStack() && I.stores())
-    Found.push_back(Sort::StackStore);
+    Found.push_back(InstructionClass::StackStore);
   if (I.loads() && I.Vector && I.Memory->Bytes >= SmallestVectorBytes) {
-    Found.push_back(Sort::VectorLoad);
+    Found.push_back(InstructionClass::VectorLoad);
     addAlignment(Each, Values, Found);
   }
 }
 
-std::optional<Sort> sortOfOperation(const Instruction &I) {
+std::optional<InstructionClass> classOfOperation(const Instruction &I) {
   using enum Operation;
   if (I.Goes != Flow::Next)
-    return I.Goes == Flow::Call ? Sort::Call : Sort::Branch;
+    return I.Goes == Flow::Call ? InstructionClass::Call
+                                : InstructionClass::Branch;
   switch (I.Does) {
   case FpAdd:
-    return Sort::FpAdd;
+    return InstructionClass::FpAdd;
   case FpMultiply:
-    return Sort::FpMultiply;
+    return InstructionClass::FpMultiply;
   case Fma:
-    return Sort::Fma;
+    return InstructionClass::Fma;
   case FpDivide:
   case FpSquareRoot:
   case FpReciprocal:
-    return Sort::ExpensiveFp;
+    return InstructionClass::ExpensiveFp;
   case FpConversion:
-    return Sort::FpConversion;
+    return InstructionClass::FpConversion;
   case IntegerDivide:
-    return Sort::IntegerDivide;
+    return InstructionClass::IntegerDivide;
   case DotProduct:
-    return Sort::DotProduct;
+    return InstructionClass::DotProduct;
   case Matrix:
-    return Sort::Matrix;
+    return InstructionClass::Matrix;
   case Shuffle:
-    return Sort::Shuffle;
+    return InstructionClass::Shuffle;
   case Gather:
-    return Sort::Gather;
+    return InstructionClass::Gather;
   case Scatter:
-    return Sort::Scatter;
+    return InstructionClass::Scatter;
   default:
     return std::nullopt;
   }
@@ -80,21 +81,21 @@ std::optional<Sort> sortOfOperation(const Instruction &I) {
 
 } // namespace
 
-Sorts sortsOf(const DependenceNode &Each, bool HasVectorData,
-              InductionAnalysis &Values) {
+InstructionClasses classesOf(const DependenceNode &Each, bool HasVectorData,
+                             InductionAnalysis &Values) {
   const Instruction &I = *Each.Is;
-  Sorts Found;
+  InstructionClasses Found;
   addAccesses(Each, Values, Found);
-  if (std::optional<Sort> Own = sortOfOperation(I))
+  if (std::optional<InstructionClass> Own = classOfOperation(I))
     Found.push_back(*Own);
   if (Each.Packed && !I.Floating && Each.isArithmetic())
-    Found.push_back(Sort::PackedInteger);
+    Found.push_back(InstructionClass::PackedInteger);
   if (Each.Fusable)
-    Found.push_back(Sort::Fusable);
+    Found.push_back(InstructionClass::Fusable);
   if (I.Masked)
-    Found.push_back(Sort::Masked);
+    Found.push_back(InstructionClass::Masked);
   if (isScalarInteger(Each, HasVectorData))
-    Found.push_back(Sort::ScalarInteger);
+    Found.push_back(InstructionClass::ScalarInteger);
   return Found;
 }
 

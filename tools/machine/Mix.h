@@ -1,4 +1,4 @@
-//===- Mix.h - Counting a loop's instructions by sort -----------*- C++ -*-===//
+//===- Mix.h - Counting a loop's instructions by class ----------*- C++ -*-===//
 
 #ifndef LOOPREPORT_TOOLS_MACHINE_MIX_H
 #define LOOPREPORT_TOOLS_MACHINE_MIX_H
@@ -8,11 +8,11 @@
 
 namespace loopreport::machine {
 
-using Sorts = llvm::SmallVector<Sort, 4>;
+using InstructionClasses = llvm::SmallVector<InstructionClass, 4>;
 
-/// All but Sort::SinglePort, which takes a model.
-Sorts sortsOf(const DependenceNode &Each, bool HasVectorData,
-              InductionAnalysis &Values);
+/// All but InstructionClass::SinglePort, which takes a model.
+InstructionClasses classesOf(const DependenceNode &Each, bool HasVectorData,
+                             InductionAnalysis &Values);
 
 /// A load that is part of arithmetic does not show whether it is aligned. It is
 /// taken to be if the loop has plain vector moves, and they all are.

@@ -15,8 +15,9 @@ namespace loopreport::machine {
 /// Sets Serves, Packed, Bits, Fusable and ServesLane of nodes that are linked.
 void assignRoles(DependenceGraph &All);
 
-/// Whether a node is of Sort::ScalarInteger. Where no data is in the vector
-/// unit, integer work on data is the point of the loop, and does not count.
+/// Whether a node is of InstructionClass::ScalarInteger. Where no data is in
+/// the vector unit, integer work on data is the point of the loop, and does not
+/// count.
 bool isScalarInteger(const DependenceNode &Each, bool HasVectorData);
 bool hasVectorData(const DependenceGraph &All);
 

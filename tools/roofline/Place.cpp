@@ -38,7 +38,8 @@ bool canBePlaced(const Loop &Of) {
   const machine::Figures &Code = *Of.Code->Machine;
   double MostInCalls = Of.Watched ? 0.1 : 0.5;
   return *Of.Calls < MostInCalls * Of.Timing->Self &&
-         !Code.count(machine::Sort::Matrix) && Code.FpLaneBits != 16;
+         !Code.count(machine::InstructionClass::Matrix) &&
+         Code.FpLaneBits != 16;
 }
 
 Placement placementOf(const Loop &Of, const Roofs &Under) {

@@ -195,8 +195,8 @@ private:
       addHint(C, {.Interleave = 2 * Interleave}, nullptr);
     if (Interleave > 1)
       addHint(C, {.Interleave = 1}, nullptr);
-    if (gathers(C) || C.count(machine::Sort::Masked) ||
-        C.count(machine::Sort::SinglePort) || isStrided(C))
+    if (gathers(C) || C.count(machine::InstructionClass::Masked) ||
+        C.count(machine::InstructionClass::SinglePort) || isStrided(C))
       addHint(C, {.Width = 1}, nullptr);
     if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry &&
         checksOverlap(C) && mayPromiseIndependence(C).isLegal())
@@ -204,7 +204,8 @@ private:
   }
 
   static bool gathers(const Case &C) {
-    return C.count(machine::Sort::Gather) || C.count(machine::Sort::Scatter);
+    return C.count(machine::InstructionClass::Gather) ||
+           C.count(machine::InstructionClass::Scatter);
   }
 
   static bool isStrided(const Case &C) {

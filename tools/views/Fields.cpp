@@ -279,11 +279,12 @@ Fields cycleFields(const Loop &Of) {
 
 Fields mixFields(const std::optional<Shape> &Of) {
   Fields All;
-  for (auto [Index, Name] : enumerate(machine::SortNames))
-    All.push_back({Name, Of && Of->Machine
-                             ? value(Of->Machine->count(
-                                   static_cast<machine::Sort>(Index)))
-                             : Value()});
+  for (auto [Index, Name] : enumerate(machine::InstructionClassNames))
+    All.push_back(
+        {Name, Of && Of->Machine
+                   ? value(Of->Machine->count(
+                         static_cast<machine::InstructionClass>(Index)))
+                   : Value()});
   return All;
 }
 

@@ -20,37 +20,38 @@
 
 using namespace llvm;
 using namespace loopreport::report;
-using loopreport::machine::Sort;
+using loopreport::machine::InstructionClass;
 
 namespace loopreport::views::text {
 namespace {
 
 struct Noun {
-  Sort Of;
+  InstructionClass Of;
   StringLiteral One;
   StringLiteral Many;
 };
 
 constexpr Noun Nouns[] = {
-    {Sort::Load, "load", "loads"},
-    {Sort::Store, "store", "stores"},
-    {Sort::StackLoad, "reload from the stack", "reloads from the stack"},
-    {Sort::StackStore, "spill", "spills"},
-    {Sort::FpAdd, "add", "adds"},
-    {Sort::FpMultiply, "multiply", "multiplies"},
-    {Sort::Fma, "FMA", "FMAs"},
-    {Sort::ExpensiveFp, "divide or root", "divides or roots"},
-    {Sort::FpConversion, "conversion", "conversions"},
-    {Sort::PackedInteger, "packed integer", "packed integer"},
-    {Sort::DotProduct, "dot product", "dot products"},
-    {Sort::Matrix, "matrix", "matrix"},
-    {Sort::ScalarInteger, "scalar integer", "scalar integer"},
-    {Sort::IntegerDivide, "integer divide", "integer divides"},
-    {Sort::Shuffle, "shuffle", "shuffles"},
-    {Sort::Gather, "gather", "gathers"},
-    {Sort::Scatter, "scatter", "scatters"},
-    {Sort::Masked, "masked", "masked"},
-    {Sort::Call, "call", "calls"}};
+    {InstructionClass::Load, "load", "loads"},
+    {InstructionClass::Store, "store", "stores"},
+    {InstructionClass::StackLoad, "reload from the stack",
+     "reloads from the stack"},
+    {InstructionClass::StackStore, "spill", "spills"},
+    {InstructionClass::FpAdd, "add", "adds"},
+    {InstructionClass::FpMultiply, "multiply", "multiplies"},
+    {InstructionClass::Fma, "FMA", "FMAs"},
+    {InstructionClass::ExpensiveFp, "divide or root", "divides or roots"},
+    {InstructionClass::FpConversion, "conversion", "conversions"},
+    {InstructionClass::PackedInteger, "packed integer", "packed integer"},
+    {InstructionClass::DotProduct, "dot product", "dot products"},
+    {InstructionClass::Matrix, "matrix", "matrix"},
+    {InstructionClass::ScalarInteger, "scalar integer", "scalar integer"},
+    {InstructionClass::IntegerDivide, "integer divide", "integer divides"},
+    {InstructionClass::Shuffle, "shuffle", "shuffles"},
+    {InstructionClass::Gather, "gather", "gathers"},
+    {InstructionClass::Scatter, "scatter", "scatters"},
+    {InstructionClass::Masked, "masked", "masked"},
+    {InstructionClass::Call, "call", "calls"}};
 
 constexpr StringLiteral Suppositions[] = {
     "without scalar integer work", "with arithmetic vectorized",
