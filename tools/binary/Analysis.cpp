@@ -28,7 +28,7 @@ machine::Cpu cpuFor(Triple::ArchType Kind, StringRef Target,
   return machine::Architecture::of(Kind)->genericCpu(VectorBits);
 }
 
-void locate(machine::Spot &At, const FunctionSource &Source) {
+void locate(machine::InstructionLocation &At, const FunctionSource &Source) {
   const SourceRow &Row = Source.rowAt(At.Address);
   facts::Site Where = Source.userSite(Row.Where, Row.Scope);
   if (!Where.Line)
@@ -46,8 +46,9 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     return;
   for (machine::Tally &Each : make_second_range(Code.Mix))
     locate(Each.First, Source);
-  for (machine::Spot &Each :
-       concat<machine::Spot>(Code.Exits, Code.DataExits, Code.Forks))
+  for (machine::InstructionLocation &Each :
+       concat<machine::InstructionLocation>(Code.Exits, Code.DataExits,
+                                            Code.Forks))
     locate(Each, Source);
   for (machine::Call &Each : Code.Calls)
     locate(Each.At, Source);

@@ -39,9 +39,10 @@ public:
     bool Borrowed = false;
     for (uint64_t Address : Loop.Where.Tests) {
       const SourceRow &Row = Source.rowAt(Address);
-      if (any_of(Loop.Code.DataExits, [&](const machine::Spot &Exit) {
-            return Exit.Address == Address;
-          }))
+      if (any_of(Loop.Code.DataExits,
+                 [&](const machine::InstructionLocation &Exit) {
+                   return Exit.Address == Address;
+                 }))
         OnData.push_back(&Row);
       else if (Row.Where.Line && !followsWork(Address))
         Counted.push_back(&Row);

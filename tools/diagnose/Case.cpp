@@ -273,7 +273,7 @@ std::string Case::loopAt(const Location &Where) const {
 
 std::string Case::instructions(machine::InstructionClass Of, StringRef One,
                                StringRef Many) const {
-  const machine::Spot &First = first(Of);
+  const machine::InstructionLocation &First = first(Of);
   return formatv("{0} ({1}`{2}`{3})", counted(count(Of), One, Many),
                  count(Of) > 1 ? "first " : "", First.Mnemonic, at(First));
 }

@@ -61,7 +61,8 @@ public:
     return Machine.count(Of);
   }
   /// There must be one.
-  const machine::Spot &first(machine::InstructionClass Of) const {
+  const machine::InstructionLocation &
+  first(machine::InstructionClass Of) const {
     return Machine.Mix.at(Of).First;
   }
   /// The model's speed-up.

@@ -56,7 +56,8 @@ Advice chainAdvice(const Case &C, const machine::Estimate &Model) {
 Verdict expensiveFp(const Case &C) {
   if (!C.count(InstructionClass::ExpensiveFp))
     return std::nullopt;
-  const machine::Spot &First = C.first(InstructionClass::ExpensiveFp);
+  const machine::InstructionLocation &First =
+      C.first(InstructionClass::ExpensiveFp);
   Diagnosis Found{First,
                   "it has " + C.instructions(InstructionClass::ExpensiveFp,
                                              "divide or square root",
@@ -206,7 +207,7 @@ Verdict dependencyChain(const Case &C) {
   if (!Model || !Model->chainBound() || C.gain(Change::NoChain) < LeastGain ||
       C.unoptimized() || C.callsEachTrip())
     return std::nullopt;
-  const machine::Spot &At = Model->Chain->At;
+  const machine::InstructionLocation &At = Model->Chain->At;
   return Diagnosis{
       At,
       formatv("each trip waits {0} cycles for the last, through `{1}` in {2}; "

@@ -34,7 +34,7 @@ enum class CalleeKind : uint8_t {
 struct Callee {
   std::string Name;
   CalleeKind Kind = CalleeKind::Users;
-  machine::Spot At;
+  machine::InstructionLocation At;
   bool OnMainPath = false;
 };
 

@@ -145,7 +145,7 @@ Verdict withoutReason(const Case &C) {
 
 Verdict fpReductionOrder(const Case &C) {
   if (C.reducesInOrder()) {
-    const machine::Spot &At = C.Machine.Model->Chain->At;
+    const machine::InstructionLocation &At = C.Machine.Model->Chain->At;
     Diagnosis Found{At,
                     C.statement(At, "the statement") +
                         " is a floating-point reduction, so the compiler "

@@ -51,7 +51,7 @@ Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
     Chains = findChains(Path);
 }
 
-Spot Body::spotOf(const Instruction &I) const {
+InstructionLocation Body::locationOf(const Instruction &I) const {
   return {{}, I.Address, Set.mnemonic(I)};
 }
 
@@ -84,10 +84,10 @@ void Body::addMix(Figures &Into, Costs *Cpu) {
       Found.push_back(InstructionClass::SinglePort);
     for (InstructionClass Of : Found)
       if (Tally &Sum = Into.Mix[Of]; Sum.Count++ == 0)
-        Sum.First = spotOf(I);
+        Sum.First = locationOf(I);
     if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
       Into.Calls.push_back(
-          {calleeNameOf(One), spotOf(I), nodeOf(I, Path) != nullptr});
+          {calleeNameOf(One), locationOf(I), nodeOf(I, Path) != nullptr});
   }
   for (const DependenceNode &One : Path) {
     Into.MainLoads += One.Is->loads();
@@ -151,7 +151,7 @@ void Body::addRecurrences(Figures &Into) {
                                  !One.Data->ChasesPointers,
                              DelayOf(Index).Latency - DelayOf(Index).Advance);
           });
-      One.Data->At = spotOf(*Path[Slowest].Is);
+      One.Data->At = locationOf(*Path[Slowest].Is);
       Into.Recurrences.push_back(*One.Data);
     }
     Chains.push_back(std::move(One));
@@ -165,7 +165,7 @@ std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
   for (uint32_t Index : Own) {
     const Instruction &I = Graph.Code[Index];
     Line &Added = Lines[I.Address];
-    Added.At = spotOf(I);
+    Added.At = locationOf(I);
     Added.Text = Set.print(I);
     if (std::string Callee =
             I.Goes == Flow::Call ? Module.calleeName(calleeOf(I)) : "";
@@ -214,12 +214,12 @@ AnalysedLoop Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
                  return One.Is->Does == Operation::Pause;
                });
   for (uint32_t Index : Exits.take_front(MostSpots)) {
-    Code.Exits.push_back(spotOf(Graph.Code[Index]));
+    Code.Exits.push_back(locationOf(Graph.Code[Index]));
     if (testsData(Graph.Code[Index]))
       Code.DataExits.push_back(Code.Exits.back());
   }
   for (uint32_t Index : Forks.take_front(MostSpots))
-    Code.Forks.push_back(spotOf(Graph.Code[Index]));
+    Code.Forks.push_back(locationOf(Graph.Code[Index]));
   addModel(Code, Asked);
   addRecurrences(Code);
 

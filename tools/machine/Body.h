@@ -23,7 +23,7 @@ public:
   const DependenceGraph &graph() const { return All; }
 
 private:
-  Spot spotOf(const Instruction &I) const;
+  InstructionLocation locationOf(const Instruction &I) const;
   const DependenceNode *nodeOf(const Instruction &I,
                                const DependenceGraph &Among) const;
   std::string calleeNameOf(const DependenceNode &Call);

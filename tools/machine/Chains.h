@@ -10,7 +10,7 @@ namespace loopreport::machine {
 
 struct Chain {
   Indices Members;
-  /// Without its Spot. Absent for a counter.
+  /// Without its InstructionLocation. Absent for a counter.
   std::optional<Recurrence> Data;
 };
 

@@ -91,20 +91,20 @@ inline constexpr std::array<llvm::StringLiteral, 25> InstructionClassNames = {
 
 /// One instruction, as evidence. Its position is the user's line, also for an
 /// intrinsic.
-struct Spot : facts::SourcePosition {
+struct InstructionLocation : facts::SourcePosition {
   uint64_t Address = 0;
   std::string Mnemonic;
 };
 
 struct Tally {
   uint32_t Count = 0;
-  Spot First;
+  InstructionLocation First;
 };
 
 struct Call {
   /// Demangled; empty for a call through a pointer.
   std::string Callee;
-  Spot At;
+  InstructionLocation At;
   /// False if a trip can bypass the call, as with the `sqrt` that only sets
   /// errno.
   bool OnMainPath = false;
@@ -113,7 +113,7 @@ struct Call {
 /// Data that one trip computes from what an earlier one did.
 struct Recurrence {
   /// Its slowest instruction.
-  Spot At;
+  InstructionLocation At;
   bool Floating = false;
   /// Whether the value is carried in whole vectors.
   bool Packed = false;
@@ -202,11 +202,11 @@ struct Figures {
   bool Spins = false;
   /// Its ways out, less those that end the program or throw. In an unrolled
   /// loop one test can be several.
-  std::vector<Spot> Exits;
+  std::vector<InstructionLocation> Exits;
   /// Those of Exits whose test rests on data that the loop loads or computes.
-  std::vector<Spot> DataExits;
+  std::vector<InstructionLocation> DataExits;
   /// The branches that choose between its paths.
-  std::vector<Spot> Forks;
+  std::vector<InstructionLocation> Forks;
   std::vector<Call> Calls;
   /// On the main path; the longest first.
   std::vector<Recurrence> Recurrences;
@@ -223,7 +223,7 @@ struct Figures {
 
 /// One instruction of a listing.
 struct Line {
-  Spot At;
+  InstructionLocation At;
   std::string Text;
   /// Whether other code stands between it and the line before.
   bool AfterGap = false;

@@ -103,7 +103,7 @@ std::string modelPhrase(const Loop &Of) {
 }
 
 std::string sourceCell(const AssemblyLine &Of, const Loop &In) {
-  const machine::Spot &At = Of.Code.At;
+  const machine::InstructionLocation &At = Of.Code.At;
   std::string Text = utostr(At.Line);
   if (At.File != In.Where.File)
     Text = sys::path::filename(At.File).str() + ":" + Text;
@@ -123,7 +123,7 @@ void printListing(raw_ostream &Out, const Version &Of, const Loop &In) {
                {"Source", Name}},
               1);
   constexpr size_t LongestInstruction = 48;
-  const machine::Spot *Last = nullptr;
+  const machine::InstructionLocation *Last = nullptr;
   for (const AssemblyLine &Each : Of.Listing) {
     const machine::Line &Line = Each.Code;
     if (Line.AfterGap)
