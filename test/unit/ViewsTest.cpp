@@ -71,10 +71,19 @@ TEST(Text, GivesALeadingFindingOnceAndTheRestInOneLine) {
   S.loop(S.function("f"), 10);
   report::Report Made = S.build();
   Made.Loops.at(0).Findings = {
-      {"calls", "FR", "it calls g", "inline g", {}, 3.8, 1.6, {}, 1.0},
-      {"low-fma", "C", "nothing is fused", "add -mfma", {}, 1.25, {}, {}, {}},
-      {"masked", "I", "2 masks", "", {}, {}, {}, {}, {}},
-      {"stack-loads", "D", "3 reloads", "", {}, {}, {}, {}, {}}};
+      {"calls", "FR", "it calls g", {{"inline g"}}, "", {}, 3.8, 1.6, {}, 1.0},
+      {"low-fma",
+       "C",
+       "nothing is fused",
+       {{"add -mfma"}},
+       "",
+       {},
+       1.25,
+       {},
+       {},
+       {}},
+      {"masked", "I", "2 masks", {{}}, "", {}, {}, {}, {}, {}},
+      {"stack-loads", "D", "3 reloads", {{}}, "", {}, {}, {}, {}, {}}};
   Made.Leads = {{0, 0}};
   EXPECT_THAT(
       print(views::printText, Made),
