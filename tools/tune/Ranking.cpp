@@ -4,6 +4,7 @@
 
 #include "tools/diagnose/Fixes.h"
 #include "tools/stats/Spread.h"
+#include "tools/support/Strings.h"
 #include "tools/tune/Plan.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -15,11 +16,16 @@ namespace loopreport::tune {
 
 Words Ranking::flagsOf(ArrayRef<size_t> Trials) const {
   Words All;
-  for (size_t Index : Trials)
-    for (const std::string &Flag : Result.Trials[Index].What.Flags)
-      if (Trials.size() == 1 || !is_contained(All, Flag) ||
-          !Flag.starts_with("-"))
+  for (size_t Index : Trials) {
+    const Words &Flags = Result.Trials[Index].What.Flags;
+    // Other options, such as `-mllvm -x` and `-D X`, may have a second word.
+    bool OneWordEach = all_of(Flags, [](StringRef Flag) {
+      return startsAsOneOf(Flag, "-O -f -march= -mcpu= -mprefer-vector-width=");
+    });
+    for (const std::string &Flag : Flags)
+      if (Trials.size() == 1 || !OneWordEach || !is_contained(All, Flag))
         All.push_back(Flag);
+  }
   if (is_contained(All, "-O3"))
     erase(All, "-O2");
   return All;

@@ -37,7 +37,7 @@ Contents readProduct(StringRef Path, StringRef MarkStart) {
   for (const object::SectionRef &Each : Opened->getBinary()->sections()) {
     StringRef Name = expectedToStdOptional(Each.getName()).value_or("");
     StringRef Bytes = expectedToStdOptional(Each.getContents()).value_or("");
-    if (Each.isText() || Name == ".rodata")
+    if (Each.isText() || startsAsOneOf(Name, ".rodata .data .tdata .dynstr"))
       Read.Code = 31 * Read.Code + xxh3_64bits(Bytes);
     if (Name == ".comment")
       Read.Comment = Bytes;

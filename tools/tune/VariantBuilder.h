@@ -22,7 +22,7 @@ namespace loopreport::tune {
 /// A build whose products have been copied aside.
 struct Build {
   size_t Number = 0;
-  /// A hash of the products' executable sections and .rodata. The search takes
+  /// A hash of the products' code, data and library names. The search takes
   /// builds with equal hashes to be the same, and runs only the first.
   uint64_t Code = 0;
   /// The products' .comment sections, which name the compilers.
