@@ -5,6 +5,7 @@
 #include "tools/support/Compilers.h"
 #include "tools/support/OutOfMemory.h"
 #include "tools/support/Replace.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
