@@ -2,8 +2,8 @@ add_subdirectory(html)
 
 add_library(LoopReportViews STATIC
   BenchMarkdown.cpp BenchText.cpp CalibrationText.cpp ComparisonText.cpp Csv.cpp Fields.cpp
-  Folded.cpp Formats.cpp Gcc.cpp Html.cpp Json.cpp Markdown.cpp Sarif.cpp SweepText.cpp Text.cpp
-  TuneMarkdown.cpp TuneText.cpp
+  Folded.cpp Formats.cpp Gcc.cpp Html.cpp Json.cpp Markdown.cpp Metrics.cpp Sarif.cpp SweepText.cpp
+  Text.cpp TuneMarkdown.cpp TuneText.cpp
   json/Bench.cpp json/Comparison.cpp json/Evidence.cpp json/Report.cpp json/Sweep.cpp json/Tune.cpp
   markdown/Writing.cpp
   text/Advice.cpp text/Benchmarks.cpp text/Description.cpp text/Differences.cpp text/Events.cpp

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/support/Strings.h"
-#include "tools/views/Fields.h"
+#include "tools/views/Metrics.h"
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
 
@@ -93,8 +93,7 @@ void addLoop(Line &To, const Loop &Of, const Report &In) {
   To.add(cycleFields(Of));
   To.add(speedupFields(Of.Code), "speedups_");
   To.add(mixFields(Of.Code), "mix_");
-  To.add(balanceFields(Of.Timing));
-  To.add(inclusiveFields(Of));
+  To.add(metricFields(Of, {MetricGroup::Balance, MetricGroup::Inclusive}));
   To.add(fieldsOf(Of.Stability), "stability_");
 }
 
@@ -108,14 +107,14 @@ void addRow(Line &&To, const Loop &Of, const Report &In) {
   }
   To.add(fieldsOf(Of.Roofline), "roofline_");
   To.add(fieldsOf(Of.Replayed.get()), "differential_");
+  To.add(metricFields(Of, {MetricGroup::Appended}));
 }
 
 void addFunction(Line &To, const Function &Of, const Report &In) {
   To.add(fieldsOf(Of, In));
   To.add({{"called_as", join(Of.CalledAs, " | ")}});
-  To.add(inclusiveFields(Of, In));
-  To.add(
-      balanceFields(In.Ran.Measured ? std::optional(Of.Timing) : std::nullopt));
+  using enum MetricGroup;
+  To.add(metricFields({Of, In}, {FunctionInclusive, Inclusive, Balance}));
 }
 
 void addRow(Line &&To, const Function &Of, const Report &In) {
@@ -175,6 +174,9 @@ void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
     To.blank(false);
   To.add({{"kind", Kind}});
   To.add(fieldsOf(In.Runs[Run].Cpu), "run_cpu_");
+  if (!IsFunction)
+    To.add(metricFields(Own.Index ? *In.loop(Of, Run) : Loop(),
+                        {MetricGroup::Appended}));
 }
 
 } // namespace

@@ -6,6 +6,8 @@
 
 #include "tools/views/Fields.h"
 
+#include "tools/views/Metrics.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -16,58 +18,21 @@ namespace {
 
 using Value = Field::Value;
 
-Value value(bool Known) { return Known; }
-Value value(uint32_t Known) { return uint64_t{Known}; }
-Value value(uint64_t Known) { return Known; }
-Value value(double Known) { return Known; }
-template <typename T> Value value(const std::optional<T> &Maybe) {
-  return Maybe ? value(*Maybe) : Value();
-}
-
 template <typename T, typename Member>
 Value member(const std::optional<T> &Maybe, Member Which) {
-  return Maybe ? value(std::invoke(Which, *Maybe)) : Value();
+  return Maybe ? fieldValue(std::invoke(Which, *Maybe)) : Value();
 }
 
-/// For the members in which an empty name, or 0, means unknown.
-Value text(StringRef Name) { return Name.empty() ? Value() : Name; }
-Value positive(uint32_t Number) { return Number ? value(Number) : Value(); }
+/// For the members in which 0 means unknown.
+Value positive(uint32_t Number) {
+  return Number ? fieldValue(Number) : Value();
+}
 
 Fields join(std::initializer_list<Fields> Parts) {
   Fields All;
   for (const Fields &Part : Parts)
     append_range(All, Part);
   return All;
-}
-
-Fields timeFields(const std::optional<Time> &Of) {
-  return {{"self_s", member(Of, &Time::Self)},
-          {"self_error_s", member(Of, &Time::Error)},
-          {"total_s", member(Of, &Time::Total)},
-          {"coverage_pct", member(Of, &Time::CoveragePct)},
-          {"wall_s", member(Of, &Time::Wall)},
-          {"max_thread_s", member(Of, &Time::MaxThread)},
-          {"threads", member(Of, &Time::Threads)},
-          {"samples", member(Of, &Time::Samples)},
-          {"deviation_coverage_pct", member(Of, &Time::DeviationCoveragePct)},
-          {"deviation_s", member(Of, &Time::Deviation)}};
-}
-
-Fields countFields(const Counts &Of) {
-  return {{"iterations", value(Of.Iterations)},
-          {"flops", value(Of.Flops)},
-          {"int_ops", value(Of.IntOps)},
-          {"bytes", value(Of.Bytes)}};
-}
-
-Fields shapeFields(const std::optional<Shape> &Of) {
-  return {{"vectorized", member(Of, &Shape::vectorized)},
-          {"vectorized_by",
-           text(Of && Of->vectorized() ? facts::name(Of->VectorizedBy) : "")},
-          {"lanes", member(Of, &Shape::Lanes)},
-          {"vector_ratio_pct", member(Of, &Shape::VectorRatioPct)},
-          {"vector_length_use_pct", member(Of, &Shape::VectorLengthUsePct)},
-          {"paths", member(Of, &Shape::Paths)}};
 }
 
 /// For a report on a binary alone.
@@ -87,23 +52,23 @@ Value timed(const Run &Ran, const Value &Held) {
 
 Fields fieldsOf(const Run &Of) {
   return join(
-      {{{"profile", text(Of.Profile)},
-        {"part", text(Of.Part)},
-        {"host", text(Of.Host)},
+      {{{"profile", fieldValue(Of.Profile)},
+        {"part", fieldValue(Of.Part)},
+        {"host", fieldValue(Of.Host)},
         {"architecture",
-         text(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
-        {"cpu", text(Of.CpuName)},
-        {"model_cpu", text(Of.ModelCpu)},
-        {"clock_ghz", value(Of.ClockGHz)},
+         fieldValue(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
+        {"cpu", fieldValue(Of.CpuName)},
+        {"model_cpu", fieldValue(Of.ModelCpu)},
+        {"clock_ghz", fieldValue(Of.ClockGHz)},
         {"vector_bits", positive(Of.VectorBits)}},
-       unless(Of.Measured, {{"frequency", timed(Of, value(Of.Frequency))},
+       unless(Of.Measured, {{"frequency", timed(Of, fieldValue(Of.Frequency))},
                             {"wall_s", timed(Of, Of.Wall)},
                             {"cpu_s", timed(Of, Of.Cpu)},
                             {"processes", Of.Processes},
                             {"threads", timed(Of, Of.Threads)},
                             {"threads_started", Of.ThreadsStarted},
                             {"repeats", uint64_t{Of.repeats()}},
-                            {"failure_status", value(Of.Failure)},
+                            {"failure_status", fieldValue(Of.Failure)},
                             {"complete", Of.Complete}})});
 }
 
@@ -114,10 +79,10 @@ Fields fieldsOf(const Summary &Of, const Report &In) {
                  {"unsampled_s", timed(In.Ran, Of.Unsampled.Seconds)},
                  {"innermost_s", member(Of.Innermost, &Share::Seconds)},
                  {"wait_s", member(Of.Wait, &Share::Seconds)},
-                 {"balance_pct", value(Of.BalancePct)},
-                 {"balance_speedup", value(Of.BalanceSpeedup)},
+                 {"balance_pct", fieldValue(Of.BalancePct)},
+                 {"balance_speedup", fieldValue(Of.BalanceSpeedup)},
                  {"samples", Of.Samples},
-                 {"sample_rate_hz", value(Of.SampleRate)}});
+                 {"sample_rate_hz", fieldValue(Of.SampleRate)}});
 }
 
 Fields fieldsOf(const std::optional<Projection> &Of) {
@@ -126,65 +91,46 @@ Fields fieldsOf(const std::optional<Projection> &Of) {
 }
 
 Fields fieldsOf(const Location &Of) {
-  return {{"file", text(Of.File)},
+  return {{"file", fieldValue(Of.File)},
           {"line", positive(Of.Line)},
           {"column", positive(Of.Column)}};
 }
 
 Fields fieldsOf(const Loop &Of, const Report &In) {
+  using enum MetricGroup;
   return join(
-      {{{"id", text(Of.Id)},
-        {"parent", Of.Parent ? text(In.Loops[*Of.Parent].Id) : Value()}},
+      {{{"id", fieldValue(Of.Id)},
+        {"parent", Of.Parent ? fieldValue(In.Loops[*Of.Parent].Id) : Value()}},
        fieldsOf(Of.Where),
-       {{"function", text(Of.Function)},
+       {{"function", fieldValue(Of.Function)},
         {"ordinal", positive(Of.Ordinal)},
-        {"module", text(Of.Module)},
-        {"user_file", Of.UserSite ? text(Of.UserSite->File) : Value()},
+        {"module", fieldValue(Of.Module)},
+        {"user_file", Of.UserSite ? fieldValue(Of.UserSite->File) : Value()},
         {"user_line", member(Of.UserSite, &Location::Line)},
         {"status", name(Of.Fate)},
         {"innermost", Of.Innermost}},
-       timeFields(Of.Timing),
-       {{"calls_s", value(Of.Calls)},
-        {"wait_s", value(Of.Wait)},
-        {"entries", value(Of.Entries)}},
-       countFields(Of.Work),
-       {{"uncounted_reason", text(Of.WhyUncounted)},
-        {"gflops", value(Of.GFlops)},
-        {"gops", value(Of.GOps)},
-        {"gbytes_per_s", value(Of.GBytes)}},
-       shapeFields(Of.Code),
-       {{"compiler", text(Of.Compiler)},
-        {"opt_level", text(Of.OptLevel)},
-        {"target_cpu", text(Of.TargetCPU)}}});
+       metricFields(Of, {Timing, Calls, Work, Rates, Vectors}),
+       {{"compiler", fieldValue(Of.Compiler)},
+        {"opt_level", fieldValue(Of.OptLevel)},
+        {"target_cpu", fieldValue(Of.TargetCPU)}}});
 }
 
 Fields fieldsOf(const Version &Of) {
+  using enum MetricGroup;
   return join({{{"kind", facts::name(Of.Kind)},
                 {"also_fallback", Of.AlsoFallback},
-                {"function", text(Of.Function)},
-                {"module", text(Of.Module)},
-                {"self_s", value(Of.Self)},
-                {"iterations_per_trip", value(Of.IterationsPerTrip)}},
-               countFields(Of.Work),
-               shapeFields(Of.Code)});
+                {"function", fieldValue(Of.Function)},
+                {"module", fieldValue(Of.Module)},
+                {"self_s", fieldValue(Of.Self)}},
+               metricFields(Of, {Step, Work, Vectors, Model})});
 }
 
 Fields fieldsOf(const Function &Of, const Report &In) {
-  return join({{{"name", text(Of.Name)},
-                {"module", text(Of.Module)},
-                {"file", text(Of.Where.File)},
+  return join({{{"name", fieldValue(Of.Name)},
+                {"module", fieldValue(Of.Module)},
+                {"file", fieldValue(Of.Where.File)},
                 {"line", positive(Of.Where.Line)}},
-               unless(In.Ran.Measured, timeFields(Of.Timing))});
-}
-
-Fields inclusiveFields(const Function &Of, const Report &In) {
-  return unless(In.Ran.Measured,
-                {{"total_wall_s", Of.Timing.TotalWall},
-                 {"max_thread_total_s", value(Of.Timing.MaxThreadTotal)}});
-}
-
-Fields inclusiveFields(const Loop &Of) {
-  return {{"max_thread_total_s", member(Of.Timing, &Time::MaxThreadTotal)}};
+               metricFields({Of, In}, {MetricGroup::Timing})});
 }
 
 Fields fieldsOf(const std::optional<stats::Spread> &Of) {
@@ -201,9 +147,9 @@ Fields fieldsOf(const std::optional<Placement> &Of) {
           {"rate", member(Of, &Placement::Rate)},
           {"integer", member(Of, &Placement::Integer)},
           {"threads", member(Of, &Placement::Threads)},
-          {"roof", Of ? text(Of->Roof) : Value()},
+          {"roof", Of ? fieldValue(Of->Roof) : Value()},
           {"roof_pct", member(Of, &Placement::RoofPct)},
-          {"top_roof", Of ? text(Of->TopRoof) : Value()},
+          {"top_roof", Of ? fieldValue(Of->TopRoof) : Value()},
           {"headroom", member(Of, &Placement::Headroom)}};
 }
 
@@ -211,70 +157,47 @@ Fields fieldsOf(const Differential *Of) {
   static const Differential None;
   const Differential &Own = Of ? *Of : None;
   return join(
-      {{{"refused", text(Own.Refusal)}},
+      {{{"refused", fieldValue(Own.Refusal)}},
        unless(Own.Original.has_value(),
               {{"bound", StringRef(BoundNames[static_cast<size_t>(Own.By)])},
-               {"cause", text(Own.Cause)},
-               {"speedup", value(Own.Speedup)},
-               {"message", text(Own.Verdict)},
+               {"cause", fieldValue(Own.Cause)},
+               {"speedup", fieldValue(Own.Speedup)},
+               {"message", fieldValue(Own.Verdict)},
                {"version", facts::name(Own.Kind)},
                {"entries", Own.Entries},
                {"iterations", Own.Iterations},
-               {"program_cycles", value(Own.InProgram)},
-               {"replay_cycles", value(Own.Original)},
-               {"l1_cycles", value(Own.InL1)},
-               {"arithmetic_cycles", value(Own.ArithmeticOnly)},
-               {"accesses_cycles", value(Own.AccessesOnly)},
-               {"unchained_cycles", value(Own.Unchained)},
-               {"undivided_cycles", value(Own.Undivided)}})});
+               {"program_cycles", fieldValue(Own.InProgram)},
+               {"replay_cycles", fieldValue(Own.Original)},
+               {"l1_cycles", fieldValue(Own.InL1)},
+               {"arithmetic_cycles", fieldValue(Own.ArithmeticOnly)},
+               {"accesses_cycles", fieldValue(Own.AccessesOnly)},
+               {"unchained_cycles", fieldValue(Own.Unchained)},
+               {"undivided_cycles", fieldValue(Own.Undivided)}})});
 }
 
 Fields fieldsOf(const compare::Cell &Of) {
   using compare::Speedup;
   return {
-      {"time_s", value(Of.Seconds)},
+      {"time_s", fieldValue(Of.Seconds)},
       {"speedup", member(Of.Gain, &Speedup::Ratio)},
       {"speedup_low", member(Of.Gain, &Speedup::Low)},
       {"speedup_high", member(Of.Gain, &Speedup::High)},
       {"verdict", Of.Gain ? name(coarse(Of.Gain->Verdict)) : Value()},
       {"inconclusive", Of.Gain ? Value(Of.Gain->isInconclusive()) : Value()},
-      {"efficiency_pct", value(Of.EfficiencyPct)}};
+      {"efficiency_pct", fieldValue(Of.EfficiencyPct)}};
 }
 
 Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
-  return {{"id", text(Of.Id)},
-          {"depth", value(Node.Depth)},
-          {"called", Node.Called},
-          {"file", text(Of.Where.File)},
-          {"line", positive(Of.Where.Line)},
-          {"function", text(Of.Function)},
-          {"self_s", value(Node.Self)},
-          {"total_s", value(Node.Total)}};
-}
-
-Fields machineFields(const std::optional<Shape> &Of) {
-  const machine::Figures *Code = Of ? Of->Machine.get() : nullptr;
-  const machine::Estimate *Model = Of ? Of->model() : nullptr;
-  StringRef Bottleneck;
-  if (Model)
-    Bottleneck = Model->ChainCycles > Model->ThroughputCycles
-                     ? StringRef("dependency chain")
-                     : Model->Resource;
-  return {{"offset", Code ? value(Code->Address) : Value()},
-          {"instructions", Code ? value(Code->Instructions) : Value()},
-          {"access_efficiency_pct", member(Of, &Shape::AccessEfficiencyPct)},
-          {"model_cpu", text(Model ? StringRef(Model->Cpu) : "")},
-          {"modelled_cycles", member(Of, &Shape::ModelledCycles)},
-          {"modelled_cycles_per_trip", Model ? value(Model->Cycles) : Value()},
-          {"bottleneck", text(Bottleneck)},
-          {"unmodelled_reason", text(Code ? StringRef(Code->WhyNoModel) : "")}};
+  return {
+      {"id", fieldValue(Of.Id)},         {"depth", fieldValue(Node.Depth)},
+      {"called", Node.Called},           {"file", fieldValue(Of.Where.File)},
+      {"line", positive(Of.Where.Line)}, {"function", fieldValue(Of.Function)},
+      {"self_s", fieldValue(Node.Self)}, {"total_s", fieldValue(Node.Total)}};
 }
 
 Fields cycleFields(const Loop &Of) {
-  return join({machineFields(Of.Code),
-               {{"measured_cycles", value(Of.MeasuredCycles)},
-                {"modelled_s", value(Of.ModelledSeconds)},
-                {"plugin", Of.Described}}});
+  return join({metricFields(Of, {MetricGroup::Model, MetricGroup::Cycles}),
+               {{"plugin", Of.Described}}});
 }
 
 Fields mixFields(const std::optional<Shape> &Of) {
@@ -282,7 +205,7 @@ Fields mixFields(const std::optional<Shape> &Of) {
   for (auto [Index, Name] : enumerate(machine::InstructionClassNames))
     All.push_back(
         {Name, Of && Of->Machine
-                   ? value(Of->Machine->count(
+                   ? fieldValue(Of->Machine->count(
                          static_cast<machine::InstructionClass>(Index)))
                    : Value()});
   return All;
@@ -291,62 +214,63 @@ Fields mixFields(const std::optional<Shape> &Of) {
 Fields speedupFields(const std::optional<Shape> &Of) {
   Fields All;
   for (auto [Index, Name] : enumerate(machine::ProjectionNames))
-    All.push_back({Name, Of && Of->model() ? value(Of->model()->Speedups[Index])
-                                           : Value()});
+    All.push_back({Name, Of && Of->model()
+                             ? fieldValue(Of->model()->Speedups[Index])
+                             : Value()});
   return All;
 }
 
 Fields fieldsOf(const Worker &Of, bool IsRank, const Report &In) {
-  Fields Identity = {
-      {"thread", value(Of.Number)}, {"rank", value(Of.Rank)}, {"tid", Of.Tid}};
+  Fields Identity = {{"thread", fieldValue(Of.Number)},
+                     {"rank", fieldValue(Of.Rank)},
+                     {"tid", Of.Tid}};
   if (IsRank)
-    Identity = {{"rank", value(Of.Rank)}, {"threads", Of.Threads}};
-  return join({Identity,
-               {{"host", text(Of.Host)},
-                {"pid", Of.Pid},
-                {"cpu_s", timed(In.Ran, Of.Cpu)},
-                {"work_s", value(Of.Work)},
-                {"wait_s", value(Of.Wait)},
-                {"unsampled_s", value(Of.Unsampled)},
-                {"loops_s", value(Of.InLoops)},
-                {"off_cpu_s", value(Of.OffCpu)},
-                {"hottest_loop",
-                 Of.Hottest ? text(In.Loops[Of.Hottest->first].Id) : Value()},
-                {"hottest_loop_s", member(Of.Hottest, &Portion::second)}}});
+    Identity = {{"rank", fieldValue(Of.Rank)}, {"threads", Of.Threads}};
+  return join(
+      {Identity,
+       {{"host", fieldValue(Of.Host)},
+        {"pid", Of.Pid},
+        {"cpu_s", timed(In.Ran, Of.Cpu)},
+        {"work_s", fieldValue(Of.Work)},
+        {"wait_s", fieldValue(Of.Wait)},
+        {"unsampled_s", fieldValue(Of.Unsampled)},
+        {"loops_s", fieldValue(Of.InLoops)},
+        {"off_cpu_s", fieldValue(Of.OffCpu)},
+        {"hottest_loop",
+         Of.Hottest ? fieldValue(In.Loops[Of.Hottest->first].Id) : Value()},
+        {"hottest_loop_s", member(Of.Hottest, &Portion::second)}}});
 }
 
 Fields categoryFields(const Worker &Of) {
   Fields All;
   for (auto [Name, Seconds] : zip(CategoryNames, Of.Categories))
-    All.push_back({Name, value(Seconds)});
+    All.push_back({Name, fieldValue(Seconds)});
   return All;
 }
 
-Fields balanceFields(const std::optional<Time> &Of) {
-  return {{"imbalance", member(Of, &Time::Imbalance)},
-          {"max_rank_s", member(Of, &Time::MaxRank)}};
-}
-
 Fields fieldsOf(const Finding &Of, StringRef Advice) {
-  return {{"id", text(Of.Id)},
-          {"message", text(Of.Message)},
-          {"advice", text(Advice)},
-          {"speedup", value(Of.Speedup)},
-          {"program_speedup", value(Of.ProgramSpeedup)},
-          {"speedup_from_dram", value(Of.SpeedupFromDram)},
-          {"saved_s", value(Of.Saved)},
+  return {{"id", fieldValue(Of.Id)},
+          {"message", fieldValue(Of.Message)},
+          {"advice", fieldValue(Advice)},
+          {"speedup", fieldValue(Of.Speedup)},
+          {"program_speedup", fieldValue(Of.ProgramSpeedup)},
+          {"speedup_from_dram", fieldValue(Of.SpeedupFromDram)},
+          {"saved_s", fieldValue(Of.Saved)},
           {"upper_bound", Of.AtMost},
           {"minor", Of.Minor},
-          {"file", text(Of.Where.File)},
+          {"file", fieldValue(Of.Where.File)},
           {"line", positive(Of.Where.Line)}};
 }
 
 Fields fieldsOf(const AssemblyLine &Of) {
   const machine::Line &Code = Of.Code;
-  return {{"offset", Code.At.Address},       {"text", text(Code.Text)},
-          {"file", text(Code.At.File)},      {"line", positive(Code.At.Line)},
-          {"samples", Code.Samples},         {"latency", value(Code.Latency)},
-          {"pressure", value(Code.Pressure)}};
+  return {{"offset", Code.At.Address},
+          {"text", fieldValue(Code.Text)},
+          {"file", fieldValue(Code.At.File)},
+          {"line", positive(Code.At.Line)},
+          {"samples", Code.Samples},
+          {"latency", fieldValue(Code.Latency)},
+          {"pressure", fieldValue(Code.Pressure)}};
 }
 
 Fields strideFields(const std::optional<Shape> &Of) {
@@ -362,16 +286,16 @@ Fields strideFields(const std::optional<Shape> &Of) {
 Fields eventFields(const EventCounts &Of, const Run &Ran) {
   Fields All;
   for (auto [Index, Name] : enumerate(Ran.Events))
-    All.push_back(
-        {Name, Index < Of.Values.size() ? value(Of.Values[Index]) : Value()});
+    All.push_back({Name, Index < Of.Values.size() ? fieldValue(Of.Values[Index])
+                                                  : Value()});
   return All;
 }
 
 Fields ratioFields(const EventCounts &Of, const Run &Ran) {
   Fields All;
   for (auto [Index, Name] : enumerate(Ran.EventRatios))
-    All.push_back(
-        {Name, Index < Of.Ratios.size() ? value(Of.Ratios[Index]) : Value()});
+    All.push_back({Name, Index < Of.Ratios.size() ? fieldValue(Of.Ratios[Index])
+                                                  : Value()});
   return All;
 }
 

@@ -1,7 +1,7 @@
 //===- Fields.h - The names of a Report's figures ---------------*- C++ -*-===//
 //
 // One list of names and values for each kind of row, so that JSON and CSV
-// cannot disagree.
+// cannot disagree. Metrics.h has the figures of loops, versions and functions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +29,18 @@ inline Field::Value known(report::Figure Value) {
   return Value ? *Value : Field::Value();
 }
 
+inline Field::Value fieldValue(bool Known) { return Known; }
+inline Field::Value fieldValue(uint32_t Known) { return uint64_t{Known}; }
+inline Field::Value fieldValue(uint64_t Known) { return Known; }
+inline Field::Value fieldValue(double Known) { return Known; }
+/// An empty text is unknown.
+inline Field::Value fieldValue(llvm::StringRef Text) {
+  return Text.empty() ? Field::Value() : Text;
+}
+template <typename T> Field::Value fieldValue(const std::optional<T> &Maybe) {
+  return Maybe ? fieldValue(*Maybe) : Field::Value();
+}
+
 Fields fieldsOf(const report::Run &Of);
 Fields fieldsOf(const report::Summary &Of, const report::Report &In);
 Fields fieldsOf(const std::optional<report::Projection> &Of);
@@ -45,14 +57,10 @@ Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Of);
 /// The rest of a row. CSV puts these last, so that its columns keep their
 /// places.
 Fields strideFields(const std::optional<report::Shape> &Of);
-Fields machineFields(const std::optional<report::Shape> &Of);
 Fields mixFields(const std::optional<report::Shape> &Of);
 Fields speedupFields(const std::optional<report::Shape> &Of);
-Fields balanceFields(const std::optional<report::Time> &Of);
-/// With the machineFields() of its main version.
+/// With the model of its main version.
 Fields cycleFields(const report::Loop &Of);
-Fields inclusiveFields(const report::Function &Of, const report::Report &In);
-Fields inclusiveFields(const report::Loop &Of);
 Fields fieldsOf(const std::optional<stats::Spread> &Of);
 Fields fieldsOf(const std::optional<report::Placement> &Of);
 Fields fieldsOf(const report::Differential *Of);

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/views/Metrics.h"
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
 #include "tools/views/text/Benchmarks.h"
@@ -33,15 +34,20 @@ namespace {
 
 constexpr size_t LoopsPerChunk = 64;
 
-/// Those of a loop's fields that the tables show.
-constexpr StringLiteral TableFields[] = {
-    "id",           "module",           "innermost",
-    "coverage_pct", "wall_s",           "max_thread_s",
-    "threads",      "samples",          "iterations",
-    "flops",        "gflops",           "gops",
-    "vectorized",   "vector_ratio_pct", "vector_length_use_pct"};
+void writeMetrics(JsonWriter &Out) {
+  auto IsShown = [](const Metric &Row) { return !Row.Title.empty(); };
+  Out.objects("metrics", make_filter_range(metrics(), IsShown),
+              [&](const Metric &Row) {
+                Out.fields({{"name", Row.Name},
+                            {"title", Row.Title},
+                            {"format", Row.Format},
+                            {"tip", Row.Tip}});
+                Out.attribute("traits", json::Array(Row.Traits));
+              });
+}
 
-void withTableFields(uint32_t Index, const Loop &Of, const Report &In,
+/// Those of a loop's fields that the tables show.
+void withTableFields(uint32_t Index, const Loop &Of,
                      function_ref<void(const Fields &)> Use) {
   std::string Label = text::placeOf(Of);
   std::string Function = shortFunctionName(Of.Function);
@@ -51,19 +57,18 @@ void withTableFields(uint32_t Index, const Loop &Of, const Report &In,
     if (!Each.Minor)
       Ids.emplace_back(Each.Id);
   std::string Findings = join(Ids, " ");
-  Fields All = fieldsOf(Of, In);
-  erase_if(All, [](const Field &Each) {
-    return !is_contained(TableFields, Each.Name);
-  });
-  append_range(All, inclusiveFields(Of));
-  All.insert(All.end(),
-             {{"index", uint64_t{Index}},
-              {"label", Label},
-              {"function", Function},
-              {"vector", Vector},
-              {"findings", Findings},
-              {"per_entry", Of.IterationsPerEntry ? *Of.IterationsPerEntry
-                                                  : Field::Value()}});
+  Fields All = {{"index", uint64_t{Index}},
+                {"id", fieldValue(Of.Id)},
+                {"module", fieldValue(Of.Module)},
+                {"innermost", Of.Innermost},
+                {"label", Label},
+                {"function", Function},
+                {"vector", Vector},
+                {"findings", Findings}};
+  MetricSource Source(Of);
+  for (const Metric &Row : metrics())
+    if (Row.isInLoopRows())
+      All.push_back({Row.Name, Row.Value.Read(Source)});
   Use(All);
 }
 
@@ -95,11 +100,11 @@ std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
 }
 
 void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
-  withTableFields(0, Loop(), Of, [&](const Fields &All) {
+  withTableFields(0, Loop(), [&](const Fields &All) {
     Out.list("columns", All, [&](const Field &Each) { Out.value(Each.Name); });
   });
   Out.list("rows", Loops, [&](uint32_t Index) {
-    withTableFields(Index, Of.Loops[Index], Of, [&](const Fields &All) {
+    withTableFields(Index, Of.Loops[Index], [&](const Fields &All) {
       Out.array([&] {
         for (const Field &Each : All)
           Out.field(Each.Held);
@@ -148,7 +153,8 @@ void writeReport(JsonWriter &Out, const Report &Of, const Selection &Chosen,
     Out.fields({{"index", uint64_t{Index}},
                 {"short_name", shortFunctionName(Each.Name)}});
     Out.fields(fieldsOf(Each, Of));
-    Out.fields(inclusiveFields(Each, Of));
+    Out.fields(metricFields(
+        {Each, Of}, {MetricGroup::FunctionInclusive, MetricGroup::Inclusive}));
     writeRegions(Out, Each.Regions);
   });
   Out.objects("leads", Chosen.Leads, [&](Lead Each) {
@@ -193,6 +199,7 @@ void printPage(raw_ostream &Page, StringRef Blank,
 void printHtml(raw_ostream &Page, const Report &Report,
                const Selection &Chosen) {
   printPage(Page, LoopReportPage, [&](JsonWriter &Out) {
+    writeMetrics(Out);
     Out.attributeArray("reports", [&] {
       Out.object([&] { writeReport(Out, Report, Chosen, Report.Ran.Name); });
     });
@@ -203,6 +210,7 @@ void printHtml(raw_ostream &Page, const Report &Report,
 void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
                          const compare::Selection &Chosen) {
   printPage(Page, LoopReportPage, [&](JsonWriter &Out) {
+    writeMetrics(Out);
     auto Runs = seq(Of.Runs.size());
     Out.objects("reports", Runs, [&](size_t Run) {
       writeReport(Out, *Of.Runs[Run].Of, partOf(Of, Chosen, Run),

@@ -45,7 +45,7 @@ endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html)
 loopreport_page(report LIBRARIES CHART_JS HIGHLIGHT_JS
-  SCRIPTS metrics.js model.js listing.js summary.js lists.js icicle.js loop.js threads.js
+  SCRIPTS model.js metrics.js listing.js summary.js lists.js icicle.js loop.js threads.js
           roofline.js stability.js comparison.js abreast.js scaling.js main.js)
 loopreport_page(sweep LIBRARIES CHART_JS SCRIPTS plain.js plots.js sweep.js)
 loopreport_page(bench LIBRARIES CHART_JS SCRIPTS plain.js history.js bench.js)

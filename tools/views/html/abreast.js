@@ -137,7 +137,7 @@ function comparedLoops({ loops }) {
     whyAbsent: () => "absent",
     figures: [
       ...figuresByRun(["max_thread_s", "wall_s", "coverage_pct", "threads", "iterations"], loopOf),
-      ...figuresByRun(["gflops", "vector_ratio_pct", "vector_length_use_pct"], loopOf),
+      ...figuresByRun(metricsAt("by-run", runs), loopOf),
       (run) =>
         textColumn(
           "Vector",

@@ -193,15 +193,6 @@ function changesText(row, run) {
 function acrossRunsCard(row, shown) {
   /** @param {Run} run */
   const own = (run) => loopOf(row, run);
-  /** @type {MetricName[]} */
-  const names = [
-    "coverage_pct",
-    "iterations",
-    "gflops",
-    "vector_ratio_pct",
-    "vector_length_use_pct",
-  ];
-  if (runs.some((run) => run.parallel)) names.splice(1, 0, "wall_s", "threads");
   const moved = runs.some((run) => own(run)?.label !== own(shown)?.label);
   const changed = runs.filter((run) => changesText(row, run));
   return card(
@@ -213,7 +204,7 @@ function acrossRunsCard(row, shown) {
         METRICS.max_thread_total_s,
       ),
       moved && textColumn("Place", "Where that run has it.", (run) => own(run)?.label ?? "absent"),
-      ...names.map((name) => metricColumn(name, own)),
+      ...metricsAt("across-runs", runs).map((name) => metricColumn(name, own)),
       textColumn(
         "Vector",
         VECTOR_TIP,

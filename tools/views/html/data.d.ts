@@ -1,5 +1,5 @@
 // What Html.cpp puts in the page. Most names are those of the JSON report, and
-// only those that the page reads are here.
+// only those that a script names are here.
 
 declare const Chart: typeof import("chart.js").Chart;
 declare const hljs: {
@@ -11,8 +11,31 @@ declare const hljs: {
 type Figure = number | null;
 type Child = Node | string | null | false | Child[];
 
+type Trait =
+  | "loops"
+  | "loop-vectors"
+  | "by-run"
+  | "tile"
+  | "fact"
+  | "versions"
+  | "across-runs"
+  | "scripts"
+  | "if-parallel"
+  | "if-in-full"
+  | "if-any"
+  | "rate";
+
+interface MetricRow {
+  name: string;
+  title: string;
+  format: keyof typeof FORMATS;
+  tip: string;
+  traits: Trait[];
+}
+
 interface Page {
   version: string;
+  metrics: MetricRow[];
   reports: RunReport[];
   comparison: Comparison | null;
 }
@@ -136,8 +159,6 @@ interface LoopFigures extends Timed {
   gflops: Figure;
   gops: Figure;
   vectorized: boolean | null;
-  vector_ratio_pct: Figure;
-  vector_length_use_pct: Figure;
 }
 
 interface LoopRow extends LoopFigures {
@@ -217,8 +238,6 @@ interface Version {
   iterations: Figure;
   self_s: Figure;
   instructions: Figure;
-  vector_ratio_pct: Figure;
-  vector_length_use_pct: Figure;
   modelled_cycles_per_trip: Figure;
   bottleneck: string | null;
   assembly?: Instruction[];

@@ -48,18 +48,14 @@ function loopColumns(run, inFull) {
     inFull &&
       modules.size > 1 &&
       textColumn("Module", "The program or library.", (loop) => loop.module),
-    ...metricColumns("coverage_pct", "max_thread_s"),
-    ...(inFull ? metricColumns("max_thread_total_s") : []),
-    ...(run.parallel ? metricColumns("threads") : []),
-    ...metricColumns("iterations", "per_entry", "gflops"),
-    ...(run.loops.some((loop) => figure(loop, "gops")) ? metricColumns("gops") : []),
+    ...metricColumns(...metricsAt("loops", [run], inFull)),
     textColumn(
       "Vector",
       VECTOR_TIP,
       (loop) => loop.vector,
       (loop) => vectorBadge(loop),
     ),
-    ...(inFull ? metricColumns("vector_ratio_pct", "vector_length_use_pct") : []),
+    ...(inFull ? metricColumns(...metricsAt("loop-vectors", [run])) : []),
     textColumn(
       "Findings",
       FINDINGS_TIP,

@@ -69,9 +69,7 @@ function figuresCard(run, row, loop) {
         ...eventFacts(loop),
       ]),
       facts([
-        fact("vector_ratio_pct"),
-        fact("vector_length_use_pct"),
-        fact("paths"),
+        ...metricsWith("fact").map((name) => fact(name)),
         [
           term("Streams", "Its memory accesses, by how they step from one iteration to the next."),
           nonZero(loop.strides, (name, count) => `${count} ${STRIDES[name]}`),
@@ -109,8 +107,7 @@ function versionsCard(loop) {
       "One piece of code that the compiler made of the loop; the main one is first.",
       versionName,
     ),
-    ...metricColumns("self_s", "iterations", "lanes", "iterations_per_trip", "instructions"),
-    ...metricColumns("vector_ratio_pct", "vector_length_use_pct", "modelled_cycles_per_trip"),
+    ...metricColumns(...metricsWith("versions")),
     textColumn(
       "Limited by",
       "The ports or the chain that the model finds slowest.",
@@ -171,9 +168,6 @@ async function loopView(run, id) {
   if (!row) return warning(`this report has no loop with the id ${id}.`);
   const loop = await run.details(row);
   const compared = comparedRow(run, row);
-  /** @type {MetricName[]} */
-  const headline = ["coverage_pct", "max_thread_s", "max_thread_total_s", "iterations", "gflops"];
-  headline.push("gops", "gbytes_per_s", "modelled_cycles", "measured_cycles");
   return [
     el(
       "h1",
@@ -188,7 +182,7 @@ async function loopView(run, id) {
     !!run.report.run.stability &&
       aside("These figures are of the repeat with the median wall time."),
     tiles(
-      headline.map((name) => [
+      metricsWith("tile").map((name) => [
         { ...METRICS[name], format: () => showFigure(loop, name) },
         figure(loop, name) || null,
       ]),

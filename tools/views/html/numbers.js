@@ -1,5 +1,7 @@
 // Figures as the text report gives them: three digits, and nothing above zero
-// rounded to it.
+// rounded to it. The page gets numbers, which it must sort and plot, and would
+// grow if each came with its text. So these functions repeat text/Numbers.cpp,
+// and test/unit/numbers.json holds the two to the same examples.
 
 /** @param {number} value */
 function digits(value) {

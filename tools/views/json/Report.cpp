@@ -2,6 +2,8 @@
 
 #include "tools/views/json/Objects.h"
 
+#include "tools/views/Metrics.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -48,7 +50,6 @@ void writeShape(JsonWriter &Out, const std::optional<Shape> &Code) {
 }
 
 void writePortions(JsonWriter &Out, const std::optional<Time> &Of) {
-  Out.fields(balanceFields(Of));
   auto List = [&](StringRef Name, StringRef Key,
                   std::vector<Portion> Time::*Which) {
     if (!Of)
@@ -63,7 +64,6 @@ void writePortions(JsonWriter &Out, const std::optional<Time> &Of) {
 
 void writeVersion(JsonWriter &Out, const Version &Of) {
   Out.fields(fieldsOf(Of));
-  Out.fields(machineFields(Of.Code));
   writeShape(Out, Of.Code);
   Out.objects("inlined_at", Of.InlinedAt,
               [&](const Location &Call) { Out.fields(fieldsOf(Call)); });
@@ -154,7 +154,8 @@ void writeWorkers(JsonWriter &Out, const Report &Of) {
 void writeLoop(JsonWriter &Out, const Loop &Of, const Report &In) {
   Out.fields(fieldsOf(Of, In));
   Out.fields(cycleFields(Of));
-  Out.fields(inclusiveFields(Of));
+  using enum MetricGroup;
+  Out.fields(metricFields(Of, {Inclusive, Balance, Appended}));
   writePortions(Out, Of.Timing);
   writeShape(Out, Of.Code);
   writeRegions(Out, Of.Regions);
@@ -183,9 +184,11 @@ void writeLoop(JsonWriter &Out, const Loop &Of, const Report &In) {
 
 void writeFunction(JsonWriter &Out, const Function &Of, const Report &In) {
   Out.fields(fieldsOf(Of, In));
-  Out.fields(inclusiveFields(Of, In));
+  using enum MetricGroup;
+  Out.fields(metricFields({Of, In}, {FunctionInclusive, Inclusive}));
   Out.strings("called_as", Of.CalledAs);
   writeRegions(Out, Of.Regions);
+  Out.fields(metricFields({Of, In}, {Balance}));
   writePortions(Out, In.Ran.Measured ? std::optional(Of.Timing) : std::nullopt);
 }
 

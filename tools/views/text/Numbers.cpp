@@ -1,6 +1,7 @@
 //===- Numbers.cpp - Figures as people read them --------------------------===//
 //
-// Nothing above zero is rounded to it.
+// Nothing above zero is rounded to it. html/numbers.js does the same for the
+// page, and says why. test/unit/numbers.json holds the two together.
 //
 //===----------------------------------------------------------------------===//
 
