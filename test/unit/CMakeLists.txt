@@ -6,7 +6,7 @@ add_executable(loopreport-unit-tests
   QueryTest.cpp RedactionTest.cpp RoundsTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp
   SweepTest.cpp TimeTest.cpp TuneTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
-  LoopReportDiagnose LoopReportViews GTest::gmock GTest::gtest_main)
+  LoopReportDiagnose LoopReportPipeline LoopReportViews GTest::gmock GTest::gtest_main)
 set_source_files_properties(MetricsTest.cpp PROPERTIES
   COMPILE_DEFINITIONS LOOPREPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(loopreport-unit-tests PROPERTIES UNITY_BUILD OFF)

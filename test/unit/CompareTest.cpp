@@ -6,7 +6,7 @@
 
 #include "tools/compare/Compare.h"
 #include "test/unit/Scenario.h"
-#include "tools/report/Repeats.h"
+#include "tools/pipeline/Merge.h"
 #include "tools/views/Views.h"
 
 #include <gmock/gmock.h>
@@ -62,7 +62,7 @@ Report repeated(const std::vector<Report> &All) {
     Walls.push_back(Each.Ran.Wall);
   }
   Report Typical = All[report::typicalRepeat(Walls)];
-  Times.attach(Typical, {});
+  pipeline::merge(Typical, Times.summarize(Typical, {}));
   return Typical;
 }
 

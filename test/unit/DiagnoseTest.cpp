@@ -1,6 +1,7 @@
 //===- DiagnoseTest.cpp - Thresholds, gains and ranks of findings ---------===//
 
 #include "tools/diagnose/Diagnose.h"
+#include "tools/pipeline/Merge.h"
 #include "tools/tune/Plan.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -87,7 +88,7 @@ protected:
 
   void diagnose() {
     report::Sources Text(Whole);
-    diagnose::run(Whole, Text, With);
+    pipeline::merge(Whole, diagnose::run(Whole, Text, With));
   }
   std::vector<std::string> ids() {
     Whole.Loops = {Loop};

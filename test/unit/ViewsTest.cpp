@@ -41,7 +41,7 @@ TEST(Text, ShowsTheRunTheTableAndEachLoop) {
   S.sample({S.in(Warm)}, 36);
   S.sample({S.outsideLoops(F)}, 4);
   Report R = S.build();
-  R.Loops[0].Source = {{10, "\tfor (;;)"}, {11, "\t  x += y;"}};
+  R.Loops[0].Source.Lines = {{10, "\tfor (;;)"}, {11, "\t  x += y;"}};
   Query Asked;
   Asked.Concise = true;
 
@@ -190,7 +190,7 @@ TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
   S.sample({S.symbol(0, Name), S.in(At)}, 50);
   S.sample({S.in(At)}, 5000, 1);
   Report R = S.build();
-  R.Loops[0].Source = {{19, Name}};
+  R.Loops[0].Source.Lines = {{19, Name}};
 
   std::vector<Query> Queries(4);
   Queries[1].Shown = View::Tree;

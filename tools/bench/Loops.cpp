@@ -147,7 +147,9 @@ Expected<LoopChanges> compareLoops(const std::string &Old,
   std::array<Unmatched, 2> Only;
   for (const compare::Row &Each : Of.Loops) {
     std::array<const Loop *, 2> Pair = {Of.loop(Each, 0), Of.loop(Each, 1)};
-    if (any_of(Pair, [](const Loop *One) { return One && One->CountsVary; })) {
+    if (any_of(Pair, [](const Loop *One) {
+          return One && One->Repeated.CountsVary;
+        })) {
       ++Made.Unsteady;
       if (Pair[0] && Pair[1] && lostVectors(*Pair[0], *Pair[1]))
         Made.Unsure.push_back(lossOf(*Pair[0], *Pair[1]));

@@ -149,7 +149,7 @@ private:
 
   void charge(size_t Side) {
     for (auto [Index, Each] : enumerate(reportOf(Side).Loops)) {
-      if (!Each.Timing || (!Each.Timing->Samples && !Each.Stability))
+      if (!Each.Timing || (!Each.Timing->Samples && !Each.Repeated.Stability))
         continue;
       uint32_t Host = hostOf(Side, Index);
       Account &Into = Accounts
@@ -180,7 +180,7 @@ private:
     if (!Parts.empty())
       return join(Parts, "; ");
     bool Counted = Before->Work.Iterations && After->Work.Iterations &&
-                   !Before->CountsVary && !After->CountsVary;
+                   !Before->Repeated.CountsVary && !After->Repeated.CountsVary;
     return Counted ? "the same counts, and no change seen in its code"
                    : "no change seen in its code; its counts may differ";
   }

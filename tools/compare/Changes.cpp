@@ -79,7 +79,7 @@ std::string countChange(Count From, Count To, StringRef One, StringRef Many) {
 }
 
 bool areSteady(const Loop &From, const Loop &To) {
-  return !From.CountsVary && !To.CountsVary;
+  return !From.Repeated.CountsVary && !To.Repeated.CountsVary;
 }
 
 std::string iterations(const Loop &From, const Loop &To) {

@@ -190,9 +190,10 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
 
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
-void addOtherCopies(const Context &In, uint32_t Index, Loop &Into) {
+void addOtherCopies(const Context &In, uint32_t Index, const Loop &Original,
+                    std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
-  if (!Into.Timing || !Into.Timing->supportsRates())
+  if (!Original.Timing || !Original.Timing->supportsRates())
     return;
   auto SiteOf = [](const Version &Each) {
     return Each.InlinedAt.empty()
@@ -200,35 +201,35 @@ void addOtherCopies(const Context &In, uint32_t Index, Loop &Into) {
                : "inlined at " + Each.InlinedAt.front().label();
   };
   std::set<std::pair<std::string, std::string>> Seen;
-  for (const Version &Each : Into.Versions) {
+  for (const Version &Each : Original.Versions) {
     bool First = Seen.emplace(Each.Function, SiteOf(Each)).second;
-    double Share = Each.Self.value_or(0) / Into.Timing->Self;
+    double Share = Each.Self.value_or(0) / Original.Timing->Self;
     if (!First || Seen.size() == 1 || !Each.Code || Share < LeastShare)
       continue;
-    Loop Copy = Into;
+    Loop Copy = Original;
     Copy.Code = Each.Code;
     Copy.Versions = {Each};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
     for (Finding &Found : findingsOf(Case(In, Index, Copy), Share))
-      if (none_of(Into.Findings,
+      if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
         Found.Message = "in its copy " + SiteOf(Each) + ", " + Found.Message;
-        insertByGain(Into.Findings, std::move(Found));
+        insertByGain(Findings, std::move(Found));
       }
   }
 }
 
 /// The first finding of each of the loops that have most to gain.
-std::vector<Lead> leadsOf(ArrayRef<Loop> Loops, size_t MostLeads) {
+std::vector<Lead> leadsOf(ArrayRef<std::vector<Finding>> ByLoop,
+                          size_t MostLeads) {
   std::vector<Lead> Leads;
-  for (auto [Index, Each] : enumerate(Loops))
-    if (!Each.Findings.empty() &&
-        Each.Findings.front().Speedup >= LeastLeadSpeedup &&
-        Each.Findings.front().ProgramSpeedup >= LeastLeadProgramSpeedup)
+  for (auto [Index, Findings] : enumerate(ByLoop))
+    if (!Findings.empty() && Findings.front().Speedup >= LeastLeadSpeedup &&
+        Findings.front().ProgramSpeedup >= LeastLeadProgramSpeedup)
       Leads.push_back({static_cast<uint32_t>(Index), 0});
   auto Rank = [&](Lead Of) {
-    return std::pair(-*Loops[Of.Loop].Findings.front().Saved, Of.Loop);
+    return std::pair(-*ByLoop[Of.Loop].front().Saved, Of.Loop);
   };
   sort(Leads, [&](Lead A, Lead B) { return Rank(A) < Rank(B); });
   Leads.resize(std::min(Leads.size(), MostLeads));
@@ -244,14 +245,18 @@ void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
   Added.Suffices = Suffices;
 }
 
-void run(Report &Into, Sources &Text, const Settings &With) {
-  Context In(Into, Text, With);
-  for (auto [Index, Each] : enumerate(Into.Loops))
-    if (deservesFindings(Each)) {
-      Each.Findings = findingsOf(Case(In, Index, Each));
-      addOtherCopies(In, Index, Each);
-    }
-  Into.Leads = leadsOf(Into.Loops, With.MostLeads);
+DiagnosisResult run(const Report &Whole, Sources &Text, const Settings &With) {
+  Context In(Whole, Text, With);
+  DiagnosisResult Result;
+  for (auto [Index, Loop] : enumerate(Whole.Loops)) {
+    std::vector<Finding> &Findings = Result.Findings.emplace_back();
+    if (!deservesFindings(Loop))
+      continue;
+    Findings = findingsOf(Case(In, Index, Loop));
+    addOtherCopies(In, Index, Loop, Findings);
+  }
+  Result.Leads = leadsOf(Result.Findings, With.MostLeads);
+  return Result;
 }
 
 } // namespace loopreport::diagnose

@@ -18,8 +18,15 @@ struct Settings {
   uint64_t MostLeads = 5;
 };
 
-/// Fills each loop's Findings, and the report's Leads.
-void run(report::Report &Into, report::Sources &Text, const Settings &With);
+struct DiagnosisResult {
+  /// Those of each of Report::Loops, the most worthwhile first.
+  std::vector<std::vector<report::Finding>> Findings;
+  /// See Report.
+  std::vector<report::Lead> Leads;
+};
+
+DiagnosisResult run(const report::Report &Whole, report::Sources &Text,
+                    const Settings &With);
 
 } // namespace loopreport::diagnose
 

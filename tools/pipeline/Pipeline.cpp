@@ -2,11 +2,10 @@
 
 #include "tools/pipeline/Pipeline.h"
 
-#include "tools/diagnose/Diagnose.h"
+#include "tools/pipeline/Merge.h"
 #include "tools/report/Assembly.h"
 #include "tools/report/Build.h"
 #include "tools/report/Workers.h"
-#include "tools/roofline/Place.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -24,7 +23,7 @@ void placeOnRoofline(Report &Result) {
   if (!Found)
     complain("warning: " + toString(Found.takeError()));
   else if (*Found)
-    roofline::place(Result, **Found);
+    merge(Result, roofline::place(Result, **Found));
 }
 
 /// The stages after the modules are read, with \p Settings.
@@ -42,7 +41,7 @@ void analyse(AnalysedRun &Run, const binary::Settings &Settings,
       With.MostPaths.value_or(Config.MostPaths.value_or(Rules.MostPaths));
   if (!With.All)
     Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
-  diagnose::run(Run.Result, *Run.Text, Rules);
+  merge(Run.Result, diagnose::run(Run.Result, *Run.Text, Rules));
 }
 
 } // namespace
@@ -100,11 +99,14 @@ void attachListings(AnalysedRun &Run, const Selection &Chosen, bool ForPage) {
   constexpr size_t MostListedLoops = 2000;
   constexpr uint32_t ContextLines = 4;
   ArrayRef<uint32_t> Loops = Chosen.Loops;
-  for (uint32_t Index : Loops.take_front(Chosen.Described))
-    Run.Text->attach(Run.Result.Loops[Index], ForPage ? ContextLines : 0);
+  for (uint32_t Index : Loops.take_front(Chosen.Described)) {
+    Loop &Described = Run.Result.Loops[Index];
+    Described.Source = Run.Text->excerpt(Described, ForPage ? ContextLines : 0);
+  }
   if (Chosen.InFull || ForPage)
     for (uint32_t Index : Loops.take_front(MostListedLoops))
-      attachAssembly(Run.Result.Loops[Index], Run.Binaries, *Run.Text);
+      for (Version &Listed : Run.Result.Loops[Index].Versions)
+        Listed.Listing = assemblyOf(Listed, Run.Binaries, *Run.Text);
 }
 
 } // namespace loopreport::pipeline

@@ -5,6 +5,8 @@
 //     profile::read ─▶ binary::loadModules ─▶ report::build
 //                   ─▶ roofline::place ─▶ diagnose::run
 //
+// The last two return results of their own, which Merge.h adds to the Report.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_PIPELINE_PIPELINE_H

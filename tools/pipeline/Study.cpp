@@ -6,7 +6,7 @@
 
 #include "tools/pipeline/Study.h"
 
-#include "tools/report/Repeats.h"
+#include "tools/pipeline/Merge.h"
 #include "tools/report/Threads.h"
 #include "tools/support/Strings.h"
 
@@ -74,7 +74,7 @@ Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
       Typical = std::move(*Next);
   }
   if (Paths.size() > 1)
-    All.attach(Typical->Result, Of);
+    merge(Typical->Result, All.summarize(Typical->Result, Of));
   Typical->Result.Ran.Profile = Directory;
   addGaps(Typical->Result, *Gaps);
   return Typical;

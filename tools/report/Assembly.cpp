@@ -8,26 +8,27 @@ using namespace llvm;
 
 namespace loopreport::report {
 
-void attachAssembly(Loop &To, ArrayRef<binary::Binary> Binaries,
-                    Sources &Text) {
-  for (Version &Each : To.Versions) {
-    if (!Each.Code || !Each.Code->Machine)
-      continue;
-    auto [Module, Function, Tag] = Each.Origin;
-    std::vector<machine::Line> Lines = Binaries[Module].List(Function, Tag);
-    uint64_t Samples = 0;
-    for (const machine::Line &Line : Lines)
-      Samples += Line.Samples;
-    for (machine::Line &Line : Lines) {
-      ArrayRef<StringRef> Source = Text.lines(Line.At.File);
-      AssemblyLine &Added = Each.Listing.emplace_back();
-      if (Line.At.Line - 1 < Source.size())
-        Added.Source = Source[Line.At.Line - 1].trim();
-      if (Line.Samples)
-        Added.SamplesPct = percent(Line.Samples, Samples);
-      Added.Code = std::move(Line);
-    }
+std::vector<AssemblyLine> assemblyOf(const Version &Version,
+                                     ArrayRef<binary::Binary> Binaries,
+                                     Sources &Text) {
+  if (!Version.Code || !Version.Code->Machine)
+    return {};
+  auto [Module, Function, Tag] = Version.Origin;
+  std::vector<machine::Line> Lines = Binaries[Module].List(Function, Tag);
+  uint64_t Samples = 0;
+  for (const machine::Line &Line : Lines)
+    Samples += Line.Samples;
+  std::vector<AssemblyLine> Listing;
+  for (machine::Line &Line : Lines) {
+    ArrayRef<StringRef> Source = Text.lines(Line.At.File);
+    AssemblyLine &Added = Listing.emplace_back();
+    if (Line.At.Line - 1 < Source.size())
+      Added.Source = Source[Line.At.Line - 1].trim();
+    if (Line.Samples)
+      Added.SamplesPct = percent(Line.Samples, Samples);
+    Added.Code = std::move(Line);
   }
+  return Listing;
 }
 
 } // namespace loopreport::report

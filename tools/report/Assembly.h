@@ -8,9 +8,10 @@
 
 namespace loopreport::report {
 
-/// Fills Version::Listing. Binaries are those that the report was built from.
-void attachAssembly(Loop &To, llvm::ArrayRef<binary::Binary> Binaries,
-                    Sources &Text);
+/// Binaries are those that the report was built from.
+std::vector<AssemblyLine> assemblyOf(const Version &Version,
+                                     llvm::ArrayRef<binary::Binary> Binaries,
+                                     Sources &Text);
 
 } // namespace loopreport::report
 

@@ -146,7 +146,7 @@ struct Version {
 
   /// Its module, its index into that one's functions, and its tag.
   std::array<uint32_t, 3> Origin = {};
-  /// attachAssembly() fills it.
+  /// From assemblyOf(), if a view shows it.
   std::vector<AssemblyLine> Listing;
 };
 
@@ -156,6 +156,19 @@ enum class Status : uint8_t { Loop, Unrolled, LibraryCall, Deleted };
 struct SourceLine {
   uint32_t Number = 0;
   std::string Text;
+};
+
+/// A loop's source. One of the two is empty.
+struct SourceExcerpt {
+  std::vector<SourceLine> Lines;
+  std::string WhyAbsent;
+};
+
+/// How a loop differs between the repeats of a run.
+struct Variation {
+  /// Of Time::MaxThread.
+  std::optional<stats::Spread> Stability;
+  bool CountsVary = false;
 };
 
 struct Finding {
@@ -246,11 +259,6 @@ struct Loop {
   /// What the model gives all its versions' trips, in seconds over all threads.
   Figure ModelledSeconds;
 
-  /// Of Time::MaxThread, over the repeats of the run.
-  std::optional<stats::Spread> Stability;
-  /// Whether its counts differ between those.
-  bool CountsVary = false;
-
   /// Those that its samples of self time brought.
   EventCounts Events;
   /// Whether it runs in stretches so short that those are partly the events of
@@ -260,20 +268,23 @@ struct Loop {
   /// From the probes of an opt-in build; null without.
   std::shared_ptr<const Instances> Watched;
   std::shared_ptr<const Differential> Replayed;
-  /// Absent without a calibration, or without a rate.
-  std::optional<Placement> Roofline;
 
   /// That of the main version.
   std::optional<Shape> Code;
   /// The main one first.
   std::vector<Version> Versions;
   std::vector<Remark> Remarks;
+
+  // build() gives all of the above. Each of the rest is the result of one later
+  // analysis, and only the pipeline sets it.
+
+  /// Absent without a calibration, or without a rate.
+  std::optional<Placement> Roofline;
   /// The most worthwhile first.
   std::vector<Finding> Findings;
-
-  /// Sources::attach() fills one of these two.
-  std::vector<SourceLine> Source;
-  std::string WhyNoSource;
+  Variation Repeated;
+  /// Empty unless a view shows it.
+  SourceExcerpt Source;
 
   /// Whether other loops stand in it, or were sampled in what it calls.
   bool isOuter() const {

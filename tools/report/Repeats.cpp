@@ -60,26 +60,29 @@ std::vector<Readings> Repeats::readingsOf(const ByName &All,
   return Own;
 }
 
-void Repeats::attach(Report &Typical, const profile::Series &How) const {
+RepeatsResult Repeats::summarize(const Report &Typical,
+                                 const profile::Series &How) const {
+  RepeatsResult Result;
   if (!Typical.Ran.ClockRefused) {
-    Typical.Ran.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
-    Typical.Ran.CpuByRepeat = CpuTimes;
+    Result.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
+    Result.CpuByRepeat = CpuTimes;
   }
-  Typical.Ran.Complete = Complete;
-  Typical.Damage = Damage;
-  for (Loop &Each : Typical.Loops) {
-    Each.CountsVary = Counted.at(Each.Id).size() > 1;
-    if (!Each.Timing)
-      continue;
-    Each.Timing->Repeats = readingsOf(Loops, Each.Id);
+  Result.Complete = Complete;
+  Result.Damage = Damage;
+  for (const Loop &Loop : Typical.Loops) {
+    Variation &Varies = Result.Variations.emplace_back();
+    Varies.CountsVary = Counted.at(Loop.Id).size() > 1;
+    Result.LoopTimes.push_back(readingsOf(Loops, Loop.Id));
     std::vector<double> Times;
-    for (const Readings &Repeat : Each.Timing->Repeats)
+    for (const Readings &Repeat : Result.LoopTimes.back())
       Times.push_back(Repeat.Self.Seconds);
-    if (any_of(Times, [](double Seconds) { return Seconds > 0; }))
-      Each.Stability = stats::spreadOf(Times, How.Outliers, How.Ranges);
+    if (Loop.Timing &&
+        any_of(Times, [](double Seconds) { return Seconds > 0; }))
+      Varies.Stability = stats::spreadOf(Times, How.Outliers, How.Ranges);
   }
-  for (Function &Each : Typical.Functions)
-    Each.Timing.Repeats = readingsOf(Functions, keyOf(Each));
+  for (const Function &Function : Typical.Functions)
+    Result.FunctionTimes.push_back(readingsOf(Functions, keyOf(Function)));
+  return Result;
 }
 
 } // namespace loopreport::report

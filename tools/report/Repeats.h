@@ -17,11 +17,26 @@ namespace loopreport::report {
 /// faster of the two around it.
 size_t typicalRepeat(llvm::ArrayRef<double> Walls);
 
+/// What the other repeats add to the report of the typical one.
+struct RepeatsResult {
+  /// See Run and Report.
+  std::optional<stats::Spread> Stability;
+  std::vector<double> CpuByRepeat;
+  bool Complete = true;
+  std::vector<std::string> Damage;
+  /// One for each of Report::Loops.
+  std::vector<Variation> Variations;
+  /// Time::Repeats for each of Report::Loops, and of Report::Functions.
+  std::vector<std::vector<Readings>> LoopTimes;
+  std::vector<std::vector<Readings>> FunctionTimes;
+};
+
 class Repeats {
 public:
   /// Takes each repeat in order, the typical one too.
   void add(const Report &Next);
-  void attach(Report &Typical, const profile::Series &How) const;
+  RepeatsResult summarize(const Report &Typical,
+                          const profile::Series &How) const;
 
 private:
   using ByName = std::map<std::string, std::vector<Readings>>;

@@ -88,27 +88,27 @@ ArrayRef<StringRef> Sources::certainLines(StringRef File) {
   return read(File).Certain ? lines(File) : ArrayRef<StringRef>();
 }
 
-void Sources::attach(Loop &To, uint32_t Context) {
-  if (!To.Where.Line) {
-    To.WhyNoSource = "it was compiled without debug information";
-    return;
-  }
-  const Text &Read = read(To.Where.File);
-  if (To.Where.Line > Read.Lines.size()) {
-    To.WhyNoSource = To.Where.File + " " +
-                     (Read.Problem.empty() ? "has no such line" : Read.Problem);
-    return;
-  }
-  uint32_t First = To.Where.Line;
+SourceExcerpt Sources::excerpt(const Loop &Loop, uint32_t Context) {
+  if (!Loop.Where.Line)
+    return {{}, "it was compiled without debug information"};
+  const Text &Read = read(Loop.Where.File);
+  if (Loop.Where.Line > Read.Lines.size())
+    return {{},
+            Loop.Where.File + " " +
+                (Read.Problem.empty() ? "has no such line" : Read.Problem)};
+  uint32_t First = Loop.Where.Line;
   uint32_t Last = First;
-  if (!To.Regions.empty() && To.Regions.front().File == To.Where.File) {
-    First = std::min(First, To.Regions.front().First);
-    Last = std::clamp<size_t>(To.Regions.front().Last, Last, Read.Lines.size());
+  if (!Loop.Regions.empty() && Loop.Regions.front().File == Loop.Where.File) {
+    First = std::min(First, Loop.Regions.front().First);
+    Last =
+        std::clamp<size_t>(Loop.Regions.front().Last, Last, Read.Lines.size());
   }
   First -= std::min(First - 1, Context);
   Last = std::min<size_t>(Last + Context, Read.Lines.size());
+  SourceExcerpt Excerpt;
   for (uint32_t Number = First; Number <= Last; ++Number)
-    To.Source.push_back({Number, Read.Lines[Number - 1].str()});
+    Excerpt.Lines.push_back({Number, Read.Lines[Number - 1].str()});
+  return Excerpt;
 }
 
 } // namespace loopreport::report

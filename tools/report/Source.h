@@ -28,9 +28,8 @@ public:
   /// copied since the build, as a backup is when it is put back.
   llvm::ArrayRef<llvm::StringRef> certainLines(llvm::StringRef File);
 
-  /// Gives a loop its lines and so many around them, or the reason why it has
-  /// none.
-  void attach(Loop &To, uint32_t Context = 0);
+  /// A loop's lines and so many around them, or the reason why it has none.
+  SourceExcerpt excerpt(const Loop &Loop, uint32_t Context = 0);
 
 private:
   struct Text {

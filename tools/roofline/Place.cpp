@@ -92,15 +92,17 @@ bool refutesRoofs(const Loop &Of, const Placement &At) {
 
 } // namespace
 
-void place(Report &Into, const Calibration &With) {
-  StringSet<> Hosts = {Into.Ran.Host};
-  for (const Worker &Each : Into.Ranks)
+RooflineResult place(const Report &Whole, const Calibration &With) {
+  StringSet<> Hosts = {Whole.Ran.Host};
+  for (const Worker &Each : Whole.Ranks)
     Hosts.insert(Each.Host);
-  Into.Calibrated =
+  RooflineResult Result;
+  Result.Calibrated =
       With.Of.Host + " on " + With.Date.substr(0, With.Date.find('T'));
   bool LacksRoofs = false;
   bool IsRefuted = false;
-  for (Loop &Each : Into.Loops) {
+  for (const Loop &Each : Whole.Loops) {
+    std::optional<Placement> &Placed = Result.Placements.emplace_back();
     if (!canBePlaced(Each))
       continue;
     // Threads that ran one after another count as one in its rates.
@@ -116,28 +118,28 @@ void place(Report &Into, const Calibration &With) {
     IsRefuted |= refutesRoofs(Each, At);
     if (At.Headroom * MostOverRoof < 1)
       continue;
-    Each.Roofline = At;
-    if (!std::ranges::count(Into.Rooflines, Threads, &Roofs::Threads))
-      Into.Rooflines.push_back(std::move(Under));
+    Placed = At;
+    if (!std::ranges::count(Result.Rooflines, Threads, &Roofs::Threads))
+      Result.Rooflines.push_back(std::move(Under));
   }
 
   // Other work may have lowered every roof of such a calibration.
   if (IsRefuted && !With.Checked) {
-    Into.Rooflines.clear();
-    for (Loop &Each : Into.Loops)
-      Each.Roofline.reset();
+    Result.Rooflines.clear();
+    Result.Placements.assign(Whole.Loops.size(), std::nullopt);
   }
   if (!IsRefuted && !LacksRoofs)
-    return;
-  Into.Checks.push_back(
-      {"roofs", false,
-       (IsRefuted ? "a loop is faster than the calibrated roofs allow, so " +
-                        std::string(With.Checked ? "it is not" : "no loop is")
-                  : "the roofs are known for at most " +
-                        counted(With.Threads, "thread", "threads") +
-                        ", so loops on more are not") +
-           " on the roofline; run `loopreport calibrate` on the whole machine "
-           "when it is idle, and use no more threads than it has CPUs"});
+    return Result;
+  Result.FailedCheck = {
+      "roofs", false,
+      (IsRefuted ? "a loop is faster than the calibrated roofs allow, so " +
+                       std::string(With.Checked ? "it is not" : "no loop is")
+                 : "the roofs are known for at most " +
+                       counted(With.Threads, "thread", "threads") +
+                       ", so loops on more are not") +
+          " on the roofline; run `loopreport calibrate` on the whole machine "
+          "when it is idle, and use no more threads than it has CPUs"};
+  return Result;
 }
 
 } // namespace loopreport::roofline

@@ -13,8 +13,17 @@
 
 namespace loopreport::roofline {
 
-/// Fills each loop's Roofline, and the report's.
-void place(report::Report &Into, const Calibration &With);
+struct RooflineResult {
+  /// One for each of Report::Loops.
+  std::vector<std::optional<report::Placement>> Placements;
+  /// See Report.
+  std::vector<report::Roofs> Rooflines;
+  std::string Calibrated;
+  /// Why loops are left off, if the calibration is to blame.
+  std::optional<report::Check> FailedCheck;
+};
+
+RooflineResult place(const report::Report &Whole, const Calibration &With);
 
 } // namespace loopreport::roofline
 

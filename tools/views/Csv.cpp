@@ -94,7 +94,7 @@ void addLoop(Line &To, const Loop &Of, const Report &In) {
   To.add(speedupFields(Of.Code), "speedups_");
   To.add(mixFields(Of.Code), "mix_");
   To.add(metricFields(Of, {MetricGroup::Balance, MetricGroup::Inclusive}));
-  To.add(fieldsOf(Of.Stability), "stability_");
+  To.add(fieldsOf(Of.Repeated.Stability), "stability_");
 }
 
 void addRow(Line &&To, const Loop &Of, const Report &In) {

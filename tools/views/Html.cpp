@@ -80,17 +80,17 @@ std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
     for (uint32_t Index : Loops)
       Out.object([&] {
         const Loop &Each = In.Loops[Index];
+        ArrayRef<SourceLine> Lines = Each.Source.Lines;
         writeLoop(Out, Each, In);
-        Out.fields(
-            {{"no_source", Each.WhyNoSource},
-             {"first_line",
-              uint64_t{Each.Source.empty() ? 0 : Each.Source.front().Number}}});
+        Out.fields({{"no_source", Each.Source.WhyAbsent},
+                    {"first_line",
+                     uint64_t{Lines.empty() ? 0 : Lines.front().Number}}});
         Out.objects("evidence", text::evidenceOf(Each, /*InFull=*/true),
                     [&](const text::Evidence &One) {
                       Out.attribute("label", One.Label);
                       Out.strings("lines", One.Lines);
                     });
-        Out.list("source", Each.Source,
+        Out.list("source", Lines,
                  [&](const SourceLine &Line) { Out.field(Line.Text); });
       });
   });
@@ -118,16 +118,17 @@ void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
         Of, Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
   });
   Out.strings("chunks", Chunks);
-  Out.objects("spreads",
-              make_filter_range(Loops,
-                                [&](uint32_t Index) {
-                                  return Of.Loops[Index].Stability.has_value();
-                                }),
-              [&](uint32_t Index) {
-                Out.attribute("loop", Index);
-                Out.attribute("counts_vary", Of.Loops[Index].CountsVary);
-                writeSpread(Out, Of.Loops[Index].Stability);
-              });
+  Out.objects(
+      "spreads",
+      make_filter_range(Loops,
+                        [&](uint32_t Index) {
+                          return Of.Loops[Index].Repeated.Stability.has_value();
+                        }),
+      [&](uint32_t Index) {
+        Out.attribute("loop", Index);
+        Out.attribute("counts_vary", Of.Loops[Index].Repeated.CountsVary);
+        writeSpread(Out, Of.Loops[Index].Repeated.Stability);
+      });
 }
 
 /// A page is mailed about, so it does not hold the run's variables.

@@ -174,9 +174,9 @@ void writeLoop(JsonWriter &Out, const Loop &Of, const Report &In) {
   writeEvidence(Out, Of);
   writeEvents(Out, Of.Events, In.Ran);
   Out.attribute("counters_mixed", Of.EventsMixed);
-  writeSpread(Out, Of.Stability);
+  writeSpread(Out, Of.Repeated.Stability);
   Out.fields({{"counts_vary", In.Ran.Stability && Of.Work.Iterations
-                                  ? Field::Value(Of.CountsVary)
+                                  ? Field::Value(Of.Repeated.CountsVary)
                                   : Field::Value()}});
   Out.objects("versions", Of.Versions,
               [&](const Version &Each) { writeVersion(Out, Each); });

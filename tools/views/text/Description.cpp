@@ -81,7 +81,8 @@ std::string countsPhrase(const Loop &Of) {
                      counted(*Of.Work.Iterations, "iteration", "iterations");
   if (Of.IterationsPerEntry)
     Text += " (" + scaled(Of.IterationsPerEntry) + " per entry)";
-  return Of.CountsVary ? Text + "; they differ between the repeats" : Text;
+  return Of.Repeated.CountsVary ? Text + "; they differ between the repeats"
+                                : Text;
 }
 
 std::string workPhrase(const Loop &Of, bool InFull) {

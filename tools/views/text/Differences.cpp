@@ -176,7 +176,7 @@ Detail loopDetail(const Comparison &In, const Row &Of, bool InFull) {
     return All;
   });
   Add("Counts", [&](const Loop &Each, size_t) {
-    if (Each.CountsVary)
+    if (Each.Repeated.CountsVary)
       return Texts{"they differ between its repeats"};
     return Texts(InFull && Each.Entries && Each.Work.Iterations,
                  formatv("{0} entries, {1} iterations, {2} FLOPs, {3} bytes",

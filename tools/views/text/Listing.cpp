@@ -45,15 +45,15 @@ bool isNamed(const Loop &Of, uint32_t Line) {
 } // namespace
 
 void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
-  if (Of.Source.empty()) {
-    if (!Of.WhyNoSource.empty())
-      paragraph(Out, "   Source    ", "not shown: " + Of.WhyNoSource);
+  if (Of.Source.Lines.empty()) {
+    if (!Of.Source.WhyAbsent.empty())
+      paragraph(Out, "   Source    ", "not shown: " + Of.Source.WhyAbsent);
     return;
   }
   std::vector<SourceLine> Shown;
   size_t Margin = std::string::npos;
-  for (auto [Index, Line] : enumerate(Of.Source))
-    if (InFull || Of.Source.size() <= LongestWholeLoop ||
+  for (auto [Index, Line] : enumerate(Of.Source.Lines))
+    if (InFull || Of.Source.Lines.size() <= LongestWholeLoop ||
         Index < LinesOfLongLoop || isNamed(Of, Line.Number)) {
       Shown.push_back({Line.Number, expandTabs(Line.Text)});
       Margin = std::min(Margin, Shown.back().Text.find_first_not_of(' '));
@@ -61,7 +61,8 @@ void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
 
   constexpr StringLiteral Mark = "   > ";
   constexpr StringRef Rule = " | ";
-  size_t Digits = std::max<size_t>(utostr(Of.Source.back().Number).size(), 5);
+  size_t Digits =
+      std::max<size_t>(utostr(Of.Source.Lines.back().Number).size(), 5);
   uint32_t Next = Shown.front().Number;
   auto SkipTo = [&](uint32_t Number) {
     if (Number > Next)
@@ -80,7 +81,7 @@ void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
     Out << format_decimal(Line.Number, Digits)
         << (Text.empty() ? Rule.rtrim() : Rule) << Text << '\n';
   }
-  SkipTo(Of.Source.back().Number + 1);
+  SkipTo(Of.Source.Lines.back().Number + 1);
 }
 
 } // namespace loopreport::views::text

@@ -45,8 +45,8 @@ Table stabilityTable(const Report &Report, const Selection &Chosen) {
   };
   Add("wall time", *Report.Ran.Stability, false);
   for (uint32_t Index : Chosen.Loops)
-    if (const Loop &Each = Report.Loops[Index]; Each.Stability)
-      Add(placeOf(Each), *Each.Stability, Each.CountsVary);
+    if (const Loop &Each = Report.Loops[Index]; Each.Repeated.Stability)
+      Add(placeOf(Each), *Each.Repeated.Stability, Each.Repeated.CountsVary);
   std::string Note = "Spread is Max less Min, over the median. The histogram "
                      "counts runs from Min to Max; # is over 9.";
   if (size_t Outliers = Report.Ran.Stability->Outliers.size())
