@@ -18,11 +18,11 @@ using testing::StartsWith;
 
 namespace {
 
-void forgetFacts(report::Loop &Of) {
-  Of.Described = false;
-  Of.Work = {};
-  Of.OptLevel = Of.TargetCPU = "";
-  Of.TargetVectorBits = 0;
+void forgetFacts(report::Loop &Loop) {
+  Loop.Described = false;
+  Loop.Work = {};
+  Loop.OptLevel = Loop.TargetCPU = "";
+  Loop.TargetVectorBits = 0;
 }
 
 class Checks : public testing::Test {
@@ -31,17 +31,17 @@ protected:
 
   std::vector<std::string> failed() const {
     std::vector<std::string> Ids;
-    for (const report::Check &Each : S.build().Checks)
-      if (!Each.Passed)
-        Ids.push_back(Each.Id);
+    for (const report::Check &Check : S.build().Checks)
+      if (!Check.Passed)
+        Ids.push_back(Check.Id);
     return Ids;
   }
 
   /// Empty if the check was left out.
-  static std::string message(const report::Report &Of, llvm::StringRef Id) {
-    for (const report::Check &Each : Of.Checks)
-      if (Each.Id == Id)
-        return (Each.Passed ? "passed: " : "failed: ") + Each.Message;
+  static std::string message(const report::Report &Report, llvm::StringRef Id) {
+    for (const report::Check &Check : Report.Checks)
+      if (Check.Id == Id)
+        return (Check.Passed ? "passed: " : "failed: ") + Check.Message;
     return "";
   }
   std::string message(llvm::StringRef Id) const {
@@ -224,8 +224,8 @@ TEST_F(Checks, ABinaryAloneGetsOnlyTheChecksOnItsBuild) {
   });
   std::vector<std::string> Passed;
   Passed.reserve(R.Checks.size());
-  for (const report::Check &Each : R.Checks)
-    Passed.push_back(Each.Passed ? Each.Id : "");
+  for (const report::Check &Check : R.Checks)
+    Passed.push_back(Check.Passed ? Check.Id : "");
   EXPECT_THAT(Passed, ElementsAre("plugin", "debug-info", "optimization"));
 }
 

@@ -32,10 +32,10 @@ Report finish(Scenario &S) {
 /// A loop on line 10, 20, ... for each number of samples.
 Report runOf(const std::vector<uint64_t> &Samples) {
   Scenario S;
-  for (auto [Index, Each] : llvm::enumerate(Samples))
+  for (auto [Index, Sample] : llvm::enumerate(Samples))
     S.sample({S.in(S.loop(S.function("f" + std::to_string(Index)),
                           10 + 10 * Index))},
-             Each);
+             Sample);
   return finish(S);
 }
 
@@ -57,9 +57,9 @@ Report team(std::array<uint64_t, 2> Work, std::array<uint64_t, 2> Wait,
 Report repeated(const std::vector<Report> &All) {
   report::Repeats Times;
   std::vector<double> Walls;
-  for (const Report &Each : All) {
-    Times.add(Each);
-    Walls.push_back(Each.Ran.Wall);
+  for (const Report &Report : All) {
+    Times.add(Report);
+    Walls.push_back(Report.Ran.Wall);
   }
   Report Typical = All[report::typicalRepeat(Walls)];
   pipeline::merge(Typical, Times.summarize(Typical, {}));
@@ -69,8 +69,8 @@ Report repeated(const std::vector<Report> &All) {
 Report repeatsOf(const std::vector<uint64_t> &Samples) {
   std::vector<Report> All;
   All.reserve(Samples.size());
-  for (uint64_t Each : Samples)
-    All.push_back(runOf({Each}));
+  for (uint64_t Sample : Samples)
+    All.push_back(runOf({Sample}));
   return repeated(All);
 }
 
@@ -79,17 +79,17 @@ struct Compared : Comparison {
     std::deque<report::Sources> Texts;
     std::vector<Input> Inputs;
     Inputs.reserve(Reports.size());
-    for (const Report &Each : Reports)
-      Inputs.push_back({&Each, &Texts.emplace_back(Each)});
+    for (const Report &Report : Reports)
+      Inputs.push_back({&Report, &Texts.emplace_back(Report)});
     static_cast<Comparison &>(*this) = build(Inputs, {});
   }
 
   /// Of the reference's loop on that line, in the second run.
   const Cell &at(uint32_t Line) const {
     return llvm::find_if(Loops,
-                         [&](const Row &Each) {
-                           return loop(Each, 0) &&
-                                  loop(Each, 0)->Where.Line == Line;
+                         [&](const Row &Row) {
+                           return loop(Row, 0) &&
+                                  loop(Row, 0)->Where.Line == Line;
                          })
         ->Cells[1];
   }
@@ -97,9 +97,9 @@ struct Compared : Comparison {
   /// For each row, its line in each run or 0.
   std::vector<std::vector<uint32_t>> lines() const {
     std::vector<std::vector<uint32_t>> All(Loops.size());
-    for (auto [Each, Own] : llvm::zip(Loops, All))
+    for (auto [Row, Own] : llvm::zip(Loops, All))
       for (size_t Run = 0; Run < Runs.size(); ++Run)
-        Own.push_back(loop(Each, Run) ? loop(Each, Run)->Where.Line : 0);
+        Own.push_back(loop(Row, Run) ? loop(Row, Run)->Where.Line : 0);
     return All;
   }
 
@@ -178,9 +178,9 @@ TEST(Verdict, SeldomRaisesAFalseAlarmAndFindsADoubling) {
     for (int Trial = 0; Trial < 100; ++Trial) {
       Compared Runs({Draw(Repeats, 1), Draw(Repeats, 2)});
       Found += Runs.at(10).Gain->Verdict == Verdict::Slower;
-      Alarms += llvm::any_of(Runs.Loops, [&](const Row &Each) {
-        return Runs.loop(Each, 0)->Where.Line != 10 &&
-               Each.Cells[1].Gain->showsChange();
+      Alarms += llvm::any_of(Runs.Loops, [&](const Row &Row) {
+        return Runs.loop(Row, 0)->Where.Line != 10 &&
+               Row.Cells[1].Gain->showsChange();
       });
     }
     EXPECT_LE(Alarms, 5);
@@ -355,12 +355,12 @@ TEST(Changes, NameSpills) {
 TEST(Markdown, FitsACommentOnGitHub) {
   Compared Runs({runOf(std::vector<uint64_t>(300, 10)),
                  runOf(std::vector<uint64_t>(300, 10))});
-  report::Query Asked;
-  Asked.Top = 300;
+  report::Query Query;
+  Query.Top = 300;
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   views::printComparisonMarkdown(Out, Runs,
-                                 llvm::cantFail(select(Runs, Asked)));
+                                 llvm::cantFail(select(Runs, Query)));
   EXPECT_LT(Text.size(), 65'536U);
   EXPECT_THAT(Text, HasSubstr("more are left out"));
 }

@@ -44,11 +44,11 @@ protected:
     Spent.Samples = Samples;
     Loop.Calls = Calls;
   }
-  void has(InstructionClass Of, uint32_t Count) {
-    Figures->Mix[Of].Count = Count;
+  void has(InstructionClass Class, uint32_t Count) {
+    Figures->Mix[Class].Count = Count;
   }
-  void gains(Change By, double Speedup) {
-    Figures->Model->Speedups[static_cast<size_t>(By)] = Speedup;
+  void gains(Change Change, double Speedup) {
+    Figures->Model->Speedups[static_cast<size_t>(Change)] = Speedup;
   }
   void says(const char *Name, const char *Message = "") {
     Loop.Remarks.push_back({Name, Message, Loop.Where});
@@ -76,10 +76,10 @@ protected:
     Whole.Loops = {Loop};
     diagnose();
     std::vector<std::string> Trials;
-    tune::Request Asked;
-    Asked.MostLoops = 1;
+    tune::Request Request;
+    Request.MostLoops = 1;
     for (const tune::Change &Trial :
-         tune::makePlan(Whole, {{"app"}, "", true}, Asked).Changes)
+         tune::makePlan(Whole, {{"app"}, "", true}, Request).Changes)
       Trials.push_back((Trial.Loop ? Trial.pragma() : "") +
                        llvm::join(Trial.Flags, " ") + ": " +
                        llvm::join(Trial.Assumes, "; "));
@@ -94,8 +94,8 @@ protected:
     Whole.Loops = {Loop};
     diagnose();
     std::vector<std::string> Ids;
-    for (const report::Finding &Each : Whole.Loops[0].Findings)
-      Ids.push_back(Each.Id);
+    for (const report::Finding &Finding : Whole.Loops[0].Findings)
+      Ids.push_back(Finding.Id);
     return Ids;
   }
   report::Finding first() {
@@ -157,14 +157,14 @@ TEST_F(Diagnose, LeadsAreTheBestOfFiveLoopsAndNoneNegligible) {
   gains(Change::NoFpConversions, 3);
   auto Leads = [&](std::initializer_list<double> Seconds) {
     Whole.Loops.clear();
-    for (double Each : Seconds) {
-      time(Each);
+    for (double Duration : Seconds) {
+      time(Duration);
       Whole.Loops.push_back(Loop);
     }
     diagnose();
     llvm::SmallVector<uint32_t> Loops;
-    for (report::Lead Each : Whole.Leads)
-      Loops.push_back(Each.Loop);
+    for (report::Lead Lead : Whole.Leads)
+      Loops.push_back(Lead.Loop);
     return Loops;
   };
   EXPECT_THAT(Leads({1, 3, 0.5, 0.9, 0.8, 0.7}), ElementsAre(1, 0, 3, 4, 5));

@@ -26,8 +26,8 @@ std::string accessAt(StringRef Line, StringRef Mark) {
 
 std::vector<std::string> reductions(StringRef Text, bool Fortran = false) {
   std::vector<std::string> Found;
-  for (const Accumulation &Each : read(Text, Fortran).reductions())
-    Found.push_back(Each.Operator.str() + ":" + Each.Target);
+  for (const Accumulation &Accumulation : read(Text, Fortran).reductions())
+    Found.push_back(Accumulation.Operator.str() + ":" + Accumulation.Target);
   return Found;
 }
 
@@ -110,8 +110,8 @@ TEST(Excerpt, QuotesOnlyWhatIsThereInAnyText) {
       Text += Words[Random() % Words.size()].str() + " ";
     Excerpt Soup = read(Text, Round % 4 == 0);
     std::vector<std::string> Quotes = Soup.arrays().Written;
-    for (const Accumulation &Each : Soup.reductions())
-      Quotes.push_back(Each.Target);
+    for (const Accumulation &Accumulation : Soup.reductions())
+      Quotes.push_back(Accumulation.Target);
     uint32_t Column = Random() % (Text.size() + 1);
     Quotes.insert(Quotes.end(), {Soup.accessAt(1, Column), Soup.bound(),
                                  Soup.statementAt(1, Column), Soup.counter(),

@@ -44,16 +44,19 @@ void expectVersion2(const Function &Read) {
   EXPECT_EQ(Outer.WhyUncounted, "gone");
   EXPECT_EQ(Outer.Versions.at(0).Kind, VersionKind::LibraryCall);
 
-  const Version &Made = Read.Loops.at(1).Versions.at(0);
+  const Version &Version = Read.Loops.at(1).Versions.at(0);
   EXPECT_THAT(
-      std::tuple(Made.Kind, Made.AlsoFallback, Made.Tag, Made.IterationsPerTrip,
-                 Made.Lanes, Made.VectorizedBy),
+      std::tuple(Version.Kind, Version.AlsoFallback, Version.Tag,
+                 Version.IterationsPerTrip, Version.Lanes,
+                 Version.VectorizedBy),
       FieldsAre(VersionKind::Remainder, true, 2, 8, 4, Vectorizer::SLP));
-  EXPECT_THAT(std::tuple(Made.StaticFlops, Made.StaticBytes, Made.Paths),
-              FieldsAre(16, 96, Optional(2)));
-  EXPECT_THAT(Made.Streams, Optional(FieldsAre(1, 2, 3, 4, 5)));
   EXPECT_THAT(
-      std::tuple(Made.Iterations, Made.Flops, Made.IntOps, Made.Bytes),
+      std::tuple(Version.StaticFlops, Version.StaticBytes, Version.Paths),
+      FieldsAre(16, 96, Optional(2)));
+  EXPECT_THAT(Version.Streams, Optional(FieldsAre(1, 2, 3, 4, 5)));
+  EXPECT_THAT(
+      std::tuple(Version.Iterations, Version.Flops, Version.IntOps,
+                 Version.Bytes),
       FieldsAre(Formula{{1, 8}}, Formula{{1, 16}}, Formula{}, std::nullopt));
   EXPECT_THAT(Read.Loops.at(1),
               FieldsAre("inner", FieldsAre(1, 5, 0), "f()", 2,

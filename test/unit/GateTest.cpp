@@ -30,66 +30,67 @@ struct World {
 };
 
 /// Samples each benchmark as a real run does, but with time for only 20.
-Run simulate(const World &In, double First, std::mt19937 &Random) {
+Run simulate(const World &World, double First, std::mt19937 &Random) {
   std::normal_distribution<double> Normal;
-  Settings How;
-  How.MostSamples = 20;
-  uint64_t Least = leastSamples(How, samplesNeeded(In.Results));
-  Run Made;
-  double Speed =
-      In.MachineDrift > 0 ? std::exp(In.MachineDrift * Normal(Random)) : 1;
-  for (size_t Number = 0; Number < In.Results; ++Number) {
-    Result &Each = Made.Results.emplace_back();
-    Each.Name = Each.Benchmark = std::to_string(Number);
-    Each.ThresholdPct = How.ThresholdPct;
-    Each.DriftPct = In.AssumedDriftPct;
-    Each.Better = Direction::Lower;
+  Settings Settings;
+  Settings.MostSamples = 20;
+  uint64_t Least = leastSamples(Settings, samplesNeeded(World.Results));
+  Run Run;
+  double Speed = World.MachineDrift > 0
+                     ? std::exp(World.MachineDrift * Normal(Random))
+                     : 1;
+  for (size_t Number = 0; Number < World.Results; ++Number) {
+    Result &Result = Run.Results.emplace_back();
+    Result.Name = Result.Benchmark = std::to_string(Number);
+    Result.ThresholdPct = Settings.ThresholdPct;
+    Result.DriftPct = World.AssumedDriftPct;
+    Result.Better = Direction::Lower;
     double Level =
-        (Number ? 1 : First) * Speed * std::exp(In.Drift * Normal(Random));
-    while (Each.Samples.size() < Least ||
-           (Each.Samples.size() < How.MostSamples &&
-            !isTight(Each.Samples, How.PrecisionPct)))
-      Each.Samples.push_back(Level * std::exp(In.Noise * Normal(Random)));
+        (Number ? 1 : First) * Speed * std::exp(World.Drift * Normal(Random));
+    while (Result.Samples.size() < Least ||
+           (Result.Samples.size() < Settings.MostSamples &&
+            !isTight(Result.Samples, Settings.PrecisionPct)))
+      Result.Samples.push_back(Level * std::exp(World.Noise * Normal(Random)));
   }
-  return Made;
+  return Run;
 }
 
 /// The suites in which the first benchmark regressed, and those in which any
 /// unchanged one got a verdict.
-std::pair<int, int> verdicts(const World &In) {
+std::pair<int, int> verdicts(const World &World) {
   std::mt19937 Random(1);
   std::pair<int, int> Counts;
   for (int Suite = 0; Suite < Suites; ++Suite) {
     Baseline Saved;
-    while (Saved.History.size() < In.SavedRuns)
-      Saved.History.push_back(Saved.Latest = simulate(In, 1, Random));
+    while (Saved.History.size() < World.SavedRuns)
+      Saved.History.push_back(Saved.Latest = simulate(World, 1, Random));
     Assessment Judged =
-        assess(simulate(In, In.Changed, Random), {Saved}, false);
+        assess(simulate(World, World.Changed, Random), {Saved}, false);
     EXPECT_EQ(Judged.WhyBlind, "");
     Counts.first += Judged.Rows[0].By[0].Verdict == Verdict::Slower;
     Counts.second += llvm::any_of(
-        llvm::drop_begin(Judged.Rows, In.Changed != 1), [](const Row &Each) {
-          return coarse(Each.By[0].Verdict) != Verdict::Same;
+        llvm::drop_begin(Judged.Rows, World.Changed != 1), [](const Row &Row) {
+          return coarse(Row.By[0].Verdict) != Verdict::Same;
         });
   }
   testing::Test::RecordProperty(
-      llvm::formatv("noise_{0}_drift_{1}_{2}_saved_{3}", In.Noise, In.Drift,
-                    In.MachineDrift, In.SavedRuns),
+      llvm::formatv("noise_{0}_drift_{1}_{2}_saved_{3}", World.Noise,
+                    World.Drift, World.MachineDrift, World.SavedRuns),
       testing::PrintToString(Counts));
   return Counts;
 }
 
 /// Ten samples from that time up, each 1% above the last.
 Run runAt(double Seconds, CpuUse Usage) {
-  Run Made;
-  Result &Only = Made.Results.emplace_back();
+  Run Run;
+  Result &Only = Run.Results.emplace_back();
   Only.Better = Direction::Lower;
   Only.ThresholdPct = Settings().ThresholdPct;
   Only.DriftPct = Settings().DriftPct;
   Only.Usage = Usage;
   while (Only.Samples.size() < 10)
     Only.Samples.push_back(Seconds * (1 + 0.01 * Only.Samples.size()));
-  return Made;
+  return Run;
 }
 
 std::string verdictOf(const Run &Saved, const Run &Now) {

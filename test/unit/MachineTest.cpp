@@ -32,10 +32,10 @@ TEST(Cpus, AreToldByFamilyAndModel) {
 TEST(Cpus, AnUnknownOneLeavesNoModelAndSaysWhy) {
   Scenario S;
   S.process().CpuVendor = "NewVendor";
-  binary::Settings With = binary::settingsFor(S.Profile, {});
-  EXPECT_FALSE(With.Cpu);
-  EXPECT_THAT(With.WhyNoCpu, testing::HasSubstr("NewVendor"));
-  EXPECT_EQ(With.VectorBits, 512U);
+  binary::Settings Settings = binary::settingsFor(S.Profile, {});
+  EXPECT_FALSE(Settings.Cpu);
+  EXPECT_THAT(Settings.WhyNoCpu, testing::HasSubstr("NewVendor"));
+  EXPECT_EQ(Settings.VectorBits, 512U);
 }
 
 TEST(Producer, GivesWhatTheSwitchesSay) {
@@ -86,10 +86,10 @@ TEST(Projections, PutCyclesOnTheMeasuredClock) {
   S.versionAt(At).IterationsPerTrip = 4;
   model(S, At, 8, 1);
   S.sample({S.in(At)}, 300);
-  report::Loop Made = S.build().Loops.at(0);
-  EXPECT_EQ(Made.Code->ModelledCycles, 2.0);
-  EXPECT_NEAR(*Made.ModelledSeconds, 0.1, 1e-9);
-  EXPECT_NEAR(*Made.MeasuredCycles, 6, 1e-9);
+  report::Loop Loop = S.build().Loops.at(0);
+  EXPECT_EQ(Loop.Code->ModelledCycles, 2.0);
+  EXPECT_NEAR(*Loop.ModelledSeconds, 0.1, 1e-9);
+  EXPECT_NEAR(*Loop.MeasuredCycles, 6, 1e-9);
 }
 
 } // namespace

@@ -81,27 +81,27 @@ Place Scenario::function(StringRef Symbol, StringRef File, uint32_t Module) {
   return {Module, Index};
 }
 
-facts::Formula Scenario::counter(Place In, uint64_t Value,
+facts::Formula Scenario::counter(Place Place, uint64_t Value,
                                  int64_t Coefficient) {
-  binary::Function &Function = functionAt(In);
+  binary::Function &Function = functionAt(Place);
   uint32_t Index = Function.Facts.NumCounters++;
-  counters(In.Module).at(*Function.FirstSlot + Index) = Value;
+  counters(Place.Module).at(*Function.FirstSlot + Index) = Value;
   return {{Index, Coefficient}};
 }
 
-Place Scenario::loop(Place In, uint32_t Line, uint64_t Entries,
+Place Scenario::loop(Place Place, uint32_t Line, uint64_t Entries,
                      uint64_t Iterations) {
-  facts::Function &Function = functionAt(In).Facts;
-  In.Loop = Function.Loops.size();
+  facts::Function &Function = functionAt(Place).Facts;
+  Place.Loop = Function.Loops.size();
   facts::Loop &Added = Function.Loops.emplace_back();
   Added.Id = "L" + std::to_string(Line);
   Added.Where = {0, Line, 3};
   Added.SourceFunction = Function.Symbol;
-  Added.Ordinal = In.Loop + 1;
+  Added.Ordinal = Place.Loop + 1;
   Added.Regions = {{0, Line, Line + 4}};
-  Added.Entries = counter(In, Entries);
+  Added.Entries = counter(Place, Entries);
   Added.Iterations.emplace();
-  return version(In, facts::VersionKind::Scalar, Iterations);
+  return version(Place, facts::VersionKind::Scalar, Iterations);
 }
 
 Place Scenario::innerLoop(Place Parent, uint32_t Line) {
@@ -110,11 +110,11 @@ Place Scenario::innerLoop(Place Parent, uint32_t Line) {
   return Inner;
 }
 
-Place Scenario::version(Place Of, facts::VersionKind Kind,
+Place Scenario::version(Place Place, facts::VersionKind Kind,
                         uint64_t Iterations) {
   facts::Version Added;
   Added.Kind = Kind;
-  Added.Iterations = counter(Of, Iterations);
+  Added.Iterations = counter(Place, Iterations);
   uint32_t Counter = Added.Iterations->begin()->first;
   Added.Tag = format::FirstVersionTag + Counter;
   Added.Flops = {{Counter, 2}};
@@ -128,11 +128,11 @@ Place Scenario::version(Place Of, facts::VersionKind Kind,
     Added.Tag = format::NoTag;
     Added.Flops = Added.Bytes = facts::Formula();
   }
-  facts::Loop &Loop = loopAt(Of);
+  facts::Loop &Loop = loopAt(Place);
   (*Loop.Iterations)[Counter] = 1;
-  Of.Version = Loop.Versions.size();
+  Place.Version = Loop.Versions.size();
   Loop.Versions.push_back(Added);
-  return Of;
+  return Place;
 }
 
 binary::Function &Scenario::functionAt(Place At) {
@@ -161,18 +161,18 @@ profile::Frame Scenario::symbol(uint32_t Module, StringRef Name) {
 
 void Scenario::sample(const std::vector<profile::Frame> &Frames,
                       uint64_t Samples, size_t Thread, size_t Process) {
-  profile::Process &Of = process(Process);
-  Of.Threads.resize(std::max(Of.Threads.size(), Thread + 1));
-  std::vector<profile::Frame> &Tree = Of.Threads[Thread].Frames;
+  profile::Process &Sampled = process(Process);
+  Sampled.Threads.resize(std::max(Sampled.Threads.size(), Thread + 1));
+  std::vector<profile::Frame> &Tree = Sampled.Threads[Thread].Frames;
   std::optional<uint32_t> Leaf;
   for (const profile::Frame &Frame : reverse(Frames)) {
     Tree.push_back({Frame.Module, Frame.Address, Leaf});
     Leaf = Tree.size() - 1;
   }
-  Of.Threads[Thread].Stacks.push_back(
+  Sampled.Threads[Thread].Stacks.push_back(
       {Leaf.value(), Samples, Samples * Millisecond});
-  Of.Threads[Thread].CpuNs += Samples * Millisecond;
-  Of.CpuNs += Samples * Millisecond;
+  Sampled.Threads[Thread].CpuNs += Samples * Millisecond;
+  Sampled.CpuNs += Samples * Millisecond;
 }
 
 report::Report Scenario::build() const {
@@ -185,23 +185,23 @@ report::Report Scenario::build() const {
                   Totals.Unsampled.Seconds,
               Result.Ran.Cpu, 1e-9);
   double Self = 0;
-  for (const report::Loop &Each : Result.Loops)
-    Self += Each.Timing ? Each.Timing->Self : 0;
+  for (const report::Loop &Loop : Result.Loops)
+    Self += Loop.Timing ? Loop.Timing->Self : 0;
   EXPECT_NEAR(Self, Totals.Loops->Seconds, 1e-9);
   return Result;
 }
 
 const report::Loop &loopOn(const report::Report &Report, uint32_t Line) {
-  auto Found = find_if(Report.Loops, [&](const report::Loop &Each) {
-    return Each.Where.Line == Line;
+  auto Found = find_if(Report.Loops, [&](const report::Loop &Loop) {
+    return Loop.Where.Line == Line;
   });
   return Report.Loops.at(Found - Report.Loops.begin());
 }
 
 const report::Function &functionNamed(const report::Report &Report,
                                       StringRef Name) {
-  auto Found = find_if(Report.Functions, [&](const report::Function &Each) {
-    return Each.Name == Name;
+  auto Found = find_if(Report.Functions, [&](const report::Function &Function) {
+    return Function.Name == Name;
   });
   return Report.Functions.at(Found - Report.Functions.begin());
 }

@@ -31,13 +31,13 @@ public:
                  uint32_t Module = 0);
   /// A loop of 5 lines, with one scalar version that does 2 FLOPs and moves 8
   /// bytes an iteration. Its id is "L" and its line.
-  Place loop(Place In, uint32_t Line, uint64_t Entries = 1,
+  Place loop(Place Place, uint32_t Line, uint64_t Entries = 1,
              uint64_t Iterations = 1);
   Place innerLoop(Place Parent, uint32_t Line);
   /// Its iterations are added to the loop's.
-  Place version(Place Of, facts::VersionKind Kind, uint64_t Iterations);
+  Place version(Place Place, facts::VersionKind Kind, uint64_t Iterations);
   /// A new counter, with Value in the first thread.
-  facts::Formula counter(Place In, uint64_t Value, int64_t Coefficient = 1);
+  facts::Formula counter(Place Place, uint64_t Value, int64_t Coefficient = 1);
 
   binary::Function &functionAt(Place At);
   facts::Loop &loopAt(Place At);

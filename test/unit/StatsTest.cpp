@@ -15,12 +15,12 @@ using namespace loopreport::stats;
 using testing::ElementsAre;
 
 TEST(Spread, LeavesOutTheValuesFarthestFromTheMedian) {
-  Spread Of = spreadOf({4, 100, 2, 1, 5}, 1, 4);
-  EXPECT_THAT(Of.Outliers, ElementsAre(1));
-  EXPECT_EQ(Of.Median, 3);
-  EXPECT_EQ(Of.RangePct, 100.0 * 4 / 3);
-  EXPECT_DOUBLE_EQ(*Of.Deviation, std::sqrt((4 + 1 + 1 + 4) / 3.0));
-  EXPECT_THAT(Of.Histogram, ElementsAre(1, 1, 0, 2));
+  Spread Spread = spreadOf({4, 100, 2, 1, 5}, 1, 4);
+  EXPECT_THAT(Spread.Outliers, ElementsAre(1));
+  EXPECT_EQ(Spread.Median, 3);
+  EXPECT_EQ(Spread.RangePct, 100.0 * 4 / 3);
+  EXPECT_DOUBLE_EQ(*Spread.Deviation, std::sqrt((4 + 1 + 1 + 4) / 3.0));
+  EXPECT_THAT(Spread.Histogram, ElementsAre(1, 1, 0, 2));
 }
 
 TEST(Spread, CopesWithEqualValuesAndTooManyOutliers) {

@@ -16,18 +16,18 @@ Summary simulate(unsigned Seed,
                  llvm::function_ref<double(int, int, int)> Time) {
   std::mt19937 Random(Seed);
   std::lognormal_distribution<double> Noise(0, 0.05);
-  Table Made = {"simulated", "", 64, {}};
+  Table Table = {"simulated", "", 64, {}};
   for (int Point = 0; Point < 64; ++Point) {
     int Values[] = {Point / 16, Point / 4 % 4, Point % 4};
     for (auto [Name, Value] : llvm::zip(std::array{"A", "B", "C"}, Values))
-      Made.column(Name, Role::Parameter).Values[Point] = Cell::number(Value);
+      Table.column(Name, Role::Parameter).Values[Point] = Cell::number(Value);
     std::vector<double> Launches(7, Time(Values[0], Values[1], Values[2]));
-    for (double &Each : Launches)
-      Each *= Noise(Random) * (Random() % 20 ? 1 : 1.5);
-    Made.column("time_samples", Role::Detail).Values[Point] =
+    for (double &Launch : Launches)
+      Launch *= Noise(Random) * (Random() % 20 ? 1 : 1.5);
+    Table.column("time_samples", Role::Detail).Values[Point] =
         Cell::numbers(Launches);
   }
-  return summarize(Made);
+  return summarize(Table);
 }
 
 TEST(SweepSummary, SeldomTakesNoiseForAnEffect) {
@@ -64,8 +64,8 @@ TEST(SweepSummary, SeesPointsThatDifferOnlyInCombination) {
   Summary About =
       simulate(1, [](int A, int B, int) { return 1.0 + (A + B) % 2; });
   EXPECT_TRUE(About.PointsDiffer);
-  for (const Influence &Each : About.Influences)
-    EXPECT_FALSE(Each.Significant) << Each.Parameter;
+  for (const Influence &Influence : About.Influences)
+    EXPECT_FALSE(Influence.Significant) << Influence.Parameter;
 }
 
 } // namespace

@@ -212,9 +212,9 @@ TEST(Time, FunctionsHaveInclusiveTimesByWallAndByThread) {
   S.sample({Outer}, 100);
   S.sample({Inner}, 200);
   S.sample({Inner, Outer}, 200, 1);
-  report::Time Of = functionNamed(S.build(), "outer").Timing;
-  EXPECT_DOUBLE_EQ(Of.TotalWall, 600.0 / 800 * 0.6);
-  EXPECT_EQ(Of.MaxThreadTotal, 0.4);
+  report::Time Time = functionNamed(S.build(), "outer").Timing;
+  EXPECT_DOUBLE_EQ(Time.TotalWall, 600.0 / 800 * 0.6);
+  EXPECT_EQ(Time.MaxThreadTotal, 0.4);
 }
 
 TEST(CallTree, KeepsCallSitesAndInlinedCallsAndMergesThreads) {

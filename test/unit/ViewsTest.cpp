@@ -21,10 +21,10 @@ using testing::HasSubstr;
 namespace {
 
 std::string print(decltype(views::printText) Print, const Report &R,
-                  const Query &Asked = {}) {
+                  const Query &Query = {}) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  Print(Out, R, llvm::cantFail(select(R, Asked)));
+  Print(Out, R, llvm::cantFail(select(R, Query)));
   return Text;
 }
 
@@ -42,10 +42,10 @@ TEST(Text, ShowsTheRunTheTableAndEachLoop) {
   S.sample({S.outsideLoops(F)}, 4);
   Report R = S.build();
   R.Loops[0].Source.Lines = {{10, "\tfor (;;)"}, {11, "\t  x += y;"}};
-  Query Asked;
-  Asked.Concise = true;
+  Query Query;
+  Query.Concise = true;
 
-  EXPECT_EQ(print(views::printText, R, Asked),
+  EXPECT_EQ(print(views::printText, R, Query),
             R"(./app: 1 s wall, 1 s CPU, 1 thread
 99.6% in loops (99.6% innermost), 0.4% outside, 0.0% unsampled; 1,000 samples at 1,000 Hz
 
@@ -69,8 +69,8 @@ More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
 TEST(Text, GivesALeadingFindingOnceAndTheRestInOneLine) {
   Scenario S;
   S.loop(S.function("f"), 10);
-  report::Report Made = S.build();
-  Made.Loops.at(0).Findings = {
+  report::Report Report = S.build();
+  Report.Loops.at(0).Findings = {
       {"calls", "FR", "it calls g", {{"inline g"}}, "", {}, 3.8, 1.6, {}, 1.0},
       {"low-fma",
        "C",
@@ -84,9 +84,9 @@ TEST(Text, GivesALeadingFindingOnceAndTheRestInOneLine) {
        {}},
       {"masked", "I", "2 masks", {{}}, "", {}, {}, {}, {}, {}},
       {"stack-loads", "D", "3 reloads", {{}}, "", {}, {}, {}, {}, {}}};
-  Made.Leads = {{0, 0}};
+  Report.Leads = {{0, 0}};
   EXPECT_THAT(
-      print(views::printText, Made),
+      print(views::printText, Report),
       AllOf(HasSubstr("A. app.c:10, calls: estimated 3.8x on this loop, 1.6x "
                       "overall\n   it calls g\n   Fix: inline g\n"),
             HasSubstr("   Findings  calls: see A above\n"
@@ -124,9 +124,9 @@ TEST(Text, GivesFunctionsTheirThreadColumnsInAParallelRun) {
   S.sample({S.symbol(0, ""), Outer}, 400);
   S.sample({Outer}, 200);
   S.sample({Outer}, 400, 1);
-  Query Asked;
-  Asked.Shown = View::Functions;
-  EXPECT_THAT(print(views::printText, S.build(), Asked),
+  Query Query;
+  Query.Shown = View::Functions;
+  EXPECT_THAT(print(views::printText, S.build(), Query),
               HasSubstr(" Self  Max/thr    Incl  Max incl  Thr     Dev  Dev %  "
                         "Function  Source\n"
                         "60.0%   400 ms  600 ms    600 ms    2  100 ms  33.3%  "
@@ -140,9 +140,9 @@ TEST(Text, GivesNoSharesWithoutSamples) {
   S.loop(S.function("f"), 10);
   S.process().CpuNs = Millisecond;
   for (View Shown : {View::Loops, View::Tree}) {
-    Query Asked;
-    Asked.Shown = Shown;
-    std::string Text = print(views::printText, S.build(), Asked);
+    Query Query;
+    Query.Shown = Shown;
+    std::string Text = print(views::printText, S.build(), Query);
     EXPECT_THAT(Text, HasSubstr("1 loop, not timed"));
     EXPECT_THAT(Text, testing::Not(HasSubstr("%")));
   }
@@ -167,12 +167,12 @@ TEST(Text, CutsACommandBetweenItsArguments) {
 TEST(Text, SaysWhyATableIsEmpty) {
   Scenario S;
   S.loop(S.function("unused"), 10, 0, 0);
-  Query Asked;
-  Asked.Concise = true;
-  EXPECT_THAT(print(views::printText, S.build(), Asked),
+  Query Query;
+  Query.Concise = true;
+  EXPECT_THAT(print(views::printText, S.build(), Query),
               HasSubstr("--top N lists them"));
-  Asked.Function = "other";
-  EXPECT_THAT(print(views::printText, S.build(), Asked),
+  Query.Function = "other";
+  EXPECT_THAT(print(views::printText, S.build(), Query),
               HasSubstr("No loop passes the filters"));
 }
 
@@ -196,8 +196,8 @@ TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
   Queries[1].Shown = View::Tree;
   Queries[2].Shown = View::Functions;
   Queries[3].Loop = "L1";
-  for (const Query &Asked : Queries) {
-    std::string Text = print(views::printText, R, Asked);
+  for (const Query &Query : Queries) {
+    std::string Text = print(views::printText, R, Query);
     EXPECT_THAT(Text, HasSubstr(R"(\x1b[31m\xff\x0a)"));
     for (llvm::StringRef Line : llvm::split(Text, '\n')) {
       EXPECT_EQ(printable(Line), Line.str());
@@ -209,10 +209,10 @@ TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
 TEST(Text, NamesALoopWithoutDebugInformationByItsOrdinal) {
   Scenario S;
   S.loopAt(S.loop(S.function("solve"), 10)).Where = {};
-  Query Asked;
-  Asked.Loop = "solve#1";
+  Query Query;
+  Query.Loop = "solve#1";
   EXPECT_THAT(print(views::printText, S.build()), HasSubstr("solve#1"));
-  EXPECT_THAT(print(views::printText, S.build(), Asked),
+  EXPECT_THAT(print(views::printText, S.build(), Query),
               HasSubstr("loop 1 of solve"));
 }
 

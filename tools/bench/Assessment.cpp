@@ -49,50 +49,50 @@ double relativeAtBest(const Pair &Results) {
                                                  : Old.front() / New.front();
 }
 
-std::string describe(const Machine &Of) {
-  return formatv("{0} ({1}, {2})", Of.Host, Of.Cpu,
-                 counted(Of.Cpus, "CPU", "CPUs"));
+std::string describe(const Machine &Machine) {
+  return formatv("{0} ({1}, {2})", Machine.Host, Machine.Cpu,
+                 counted(Machine.Cpus, "CPU", "CPUs"));
 }
 
 class Assessor {
 public:
-  Assessor(Assessment &Made) : Made(Made) {}
+  Assessor(Assessment &Outcome) : Outcome(Outcome) {}
 
   void run() {
     addRows();
-    for (Row &Each : Made.Rows) {
-      Each.By.resize(Made.Baselines.size());
-      for (size_t Number : seq(Each.By.size()))
-        match(Each, Number);
+    for (Row &Row : Outcome.Rows) {
+      Row.By.resize(Outcome.Baselines.size());
+      for (size_t Number : seq(Row.By.size()))
+        match(Row, Number);
     }
-    if (Made.IsExact)
+    if (Outcome.IsExact)
       judgeByCounts();
     else
       judgeBySamples();
     warnOfDrift();
     addMeans();
-    for (auto [Each, Mean] : zip(Made.Baselines, Made.Overall)) {
-      if (const Machine *Other = otherMachineIn(Each))
-        Made.Warnings.push_back(
-            "baseline " + Each.Name + " is from a different machine: " +
-            describe(*Other) + ", and this is " + describe(Made.Now.On));
+    for (auto [Baseline, Mean] : zip(Outcome.Baselines, Outcome.Overall)) {
+      if (const Machine *Other = otherMachineIn(Baseline))
+        Outcome.Warnings.push_back(
+            "baseline " + Baseline.Name + " is from a different machine: " +
+            describe(*Other) + ", and this is " + describe(Outcome.Now.On));
       if (Mean.Matched == 0)
-        Made.WhyBlind =
-            "no benchmark has results both here and in " + Each.Name;
+        Outcome.WhyBlind =
+            "no benchmark has results both here and in " + Baseline.Name;
     }
   }
 
 private:
   /// Of the last run, or of an earlier one whose results still stand.
-  const Machine *otherMachineIn(const Baseline &Of) const {
-    if (Of.Latest.On != Made.Now.On)
-      return &Of.Latest.On;
-    for (const Result &Own : Of.Latest.Results)
-      for (const Run &Each : reverse(Of.History))
-        if (const Result *Saved = Each.find(Own.Name);
+  const Machine *otherMachineIn(const Baseline &Baseline) const {
+    if (Baseline.Latest.On != Outcome.Now.On)
+      return &Baseline.Latest.On;
+    for (const Result &Own : Baseline.Latest.Results)
+      for (const Run &Run : reverse(Baseline.History))
+        if (const Result *Saved = Run.find(Own.Name);
             Saved && Saved->measured()) {
-          if (Each.On != Made.Now.On)
-            return &Each.On;
+          if (Run.On != Outcome.Now.On)
+            return &Run.On;
           break;
         }
     return nullptr;
@@ -101,24 +101,24 @@ private:
   void addRows() {
     StringSet<> Names;
     // A benchmark that failed may have hidden any of its results.
-    Words Excused = Made.Now.Skipped;
-    for (Result &Each : std::exchange(Made.Now.Results, {})) {
-      Names.insert(Each.Name);
-      Row &Added = Made.Rows.emplace_back();
-      if (Each.failed())
-        Excused.push_back(Each.Benchmark);
-      if (Each.measured())
-        Added.Median = stats::median(Each.Samples);
+    Words Excused = Outcome.Now.Skipped;
+    for (Result &Result : std::exchange(Outcome.Now.Results, {})) {
+      Names.insert(Result.Name);
+      Row &Added = Outcome.Rows.emplace_back();
+      if (Result.failed())
+        Excused.push_back(Result.Benchmark);
+      if (Result.measured())
+        Added.Median = stats::median(Result.Samples);
       if (std::optional<stats::Interval> Bounds =
-              stats::medianInterval(Each.Samples, 0.05))
+              stats::medianInterval(Result.Samples, 0.05))
         Added.ErrorPct = 50 * (Bounds->High - Bounds->Low) / *Added.Median;
-      Added.Own = std::move(Each);
+      Added.Own = std::move(Result);
     }
-    for (const Baseline &Each : Made.Baselines)
-      for (const Result &Old : Each.Latest.Results)
+    for (const Baseline &Baseline : Outcome.Baselines)
+      for (const Result &Old : Baseline.Latest.Results)
         if (!is_contained(Excused, Old.Benchmark) && Old.measured() &&
             Names.insert(Old.Name).second) {
-          Row &Added = Made.Rows.emplace_back();
+          Row &Added = Outcome.Rows.emplace_back();
           Added.IsGone = true;
           Added.Own = Old;
           Added.Own.Samples.clear();
@@ -128,50 +128,52 @@ private:
   }
 
   void match(Row &Own, size_t Number) {
-    const Baseline &In = Made.Baselines[Number];
-    Judgement &Into = Own.By[Number];
-    Into.Verdict = Verdict::Missing;
-    const Result *Old = In.Latest.find(Own.Own.Name);
+    const Baseline &Baseline = Outcome.Baselines[Number];
+    Judgement &Judgement = Own.By[Number];
+    Judgement.Verdict = Verdict::Missing;
+    const Result *Old = Baseline.Latest.find(Own.Own.Name);
     bool HasOld = Old && Old->measured();
     if (HasOld && Old->isBaselineFor(Own.Own))
-      Into.Median = stats::median(Old->Samples);
+      Judgement.Median = stats::median(Old->Samples);
     if (Own.failed()) {
-      Into.Verdict = Verdict::Failed;
+      Judgement.Verdict = Verdict::Failed;
     } else if (Own.Own.SkipMessage) {
-      Into.Verdict = HasOld ? Verdict::Missing : Verdict::Skipped;
+      Judgement.Verdict = HasOld ? Verdict::Missing : Verdict::Skipped;
       if (HasOld && !Own.Own.SkipMessage->empty())
-        Into.Causes = {"it says '" + *Own.Own.SkipMessage + "'"};
+        Judgement.Causes = {"it says '" + *Own.Own.SkipMessage + "'"};
     } else if (!HasOld) {
-      Into.IsNew = true;
+      Judgement.IsNew = true;
       if (Old && Old->failed())
-        Made.Warnings.push_back(Old->Name + " failed in " + In.Name +
-                                ", so it has no verdict: " + Old->Problem);
-    } else if (!Into.Median) {
-      Into.Causes = {"its unit or direction is not the baseline's, which has " +
-                     (Old->Unit.empty() ? "no unit" : Old->Unit) +
-                     (Old->Better == Direction::Unknown
-                          ? ""
-                          : " with " + name(Old->Better).str() + " better")};
+        Outcome.Warnings.push_back(Old->Name + " failed in " + Baseline.Name +
+                                   ", so it has no verdict: " + Old->Problem);
+    } else if (!Judgement.Median) {
+      Judgement.Causes = {
+          "its unit or direction is not the baseline's, which has " +
+          (Old->Unit.empty() ? "no unit" : Old->Unit) +
+          (Old->Better == Direction::Unknown
+               ? ""
+               : " with " + name(Old->Better).str() + " better")};
     } else if (!Own.IsGone) {
-      Into.Verdict = Verdict::Same;
-      Into.Ratio = Own.Own.Better == Direction::Higher
-                       ? *Own.Median / *Into.Median
-                       : *Into.Median / *Own.Median;
-      Pairs.push_back({Own.Own, *Old, Into, Number});
+      Judgement.Verdict = Verdict::Same;
+      Judgement.Ratio = Own.Own.Better == Direction::Higher
+                            ? *Own.Median / *Judgement.Median
+                            : *Judgement.Median / *Own.Median;
+      Pairs.push_back({Own.Own, *Old, Judgement, Number});
     }
   }
 
   /// Null unless both have a profile that can be read.
-  const LoopChanges *loopsOf(const Pair &Of) {
-    if (Of.Old.Profile.empty() || Of.New.Profile.empty())
+  const LoopChanges *loopsOf(const Pair &Pair) {
+    if (Pair.Old.Profile.empty() || Pair.New.Profile.empty())
       return nullptr;
-    auto [Entry, New] = Compared.try_emplace({Of.Old.Profile, Of.New.Profile});
+    auto [Entry, New] =
+        Compared.try_emplace({Pair.Old.Profile, Pair.New.Profile});
     if (New)
-      if (Error Failure = compareLoops(Of.Old.Profile, Of.New.Profile)
+      if (Error Failure = compareLoops(Pair.Old.Profile, Pair.New.Profile)
                               .moveInto(Entry->second))
-        Made.Warnings.push_back("cannot compare the loops of " +
-                                Of.New.Benchmark + ": " +
-                                toString(std::move(Failure)));
+        Outcome.Warnings.push_back("cannot compare the loops of " +
+                                   Pair.New.Benchmark + ": " +
+                                   toString(std::move(Failure)));
     return Entry->second ? &*Entry->second : nullptr;
   }
 
@@ -203,7 +205,7 @@ private:
   }
 
   std::string whyInconclusive(const Pair &Results) const {
-    const std::string &Name = Made.Baselines[Results.Baseline].Name;
+    const std::string &Name = Outcome.Baselines[Results.Baseline].Name;
     if (double LoadPct = 100 * std::expm1(Results.Allowed.ForLoad);
         LoadPct > Results.New.ThresholdPct)
       return formatv(
@@ -217,76 +219,78 @@ private:
 
   /// For a change that is significant, and beyond the threshold.
   void judgeChange(const Pair &Results) {
-    Judgement &Into = Results.Into;
+    Judgement &Judgement = Results.Into;
     if (!isBeyondLimit(Results) && !countsAgree(Results)) {
-      Into.Verdict = Verdict::Inconclusive;
-      Into.Causes = {whyInconclusive(Results)};
+      Judgement.Verdict = Verdict::Inconclusive;
+      Judgement.Causes = {whyInconclusive(Results)};
       return;
     }
-    Into.Verdict = Into.Ratio > 1.0 ? Verdict::Faster : Verdict::Slower;
+    Judgement.Verdict =
+        Judgement.Ratio > 1.0 ? Verdict::Faster : Verdict::Slower;
     const LoopChanges *Loops =
-        Into.Verdict == Verdict::Slower ? loopsOf(Results) : nullptr;
+        Judgement.Verdict == Verdict::Slower ? loopsOf(Results) : nullptr;
     if (!Loops)
       return;
-    Into.Causes = firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
-    if (Into.Causes.empty())
-      Into.Causes = firstOf(Loops->Unsure);
-    if (Into.Causes.empty() && Loops->Counted && !Loops->Unsteady)
-      Into.Causes = {"no loop does more work or has lost its vector code"};
+    Judgement.Causes =
+        firstOf(Loops->Slower.empty() ? Loops->Worse : Loops->Slower);
+    if (Judgement.Causes.empty())
+      Judgement.Causes = firstOf(Loops->Unsure);
+    if (Judgement.Causes.empty() && Loops->Counted && !Loops->Unsteady)
+      Judgement.Causes = {"no loop does more work or has lost its vector code"};
   }
 
   void judgeBySamples() {
     std::vector<double> PValues;
     PValues.reserve(Pairs.size());
-    for (const Pair &Each : Pairs)
-      PValues.push_back(stats::mannWhitney(Each.New.Samples, Each.Old.Samples));
+    for (const Pair &Pair : Pairs)
+      PValues.push_back(stats::mannWhitney(Pair.New.Samples, Pair.Old.Samples));
     std::vector<StringMap<Drift>> Drifts;
-    transform(Made.Baselines, std::back_inserter(Drifts), driftOf);
-    for (auto [Each, PValue] : zip(Pairs, stats::holm(PValues))) {
+    transform(Outcome.Baselines, std::back_inserter(Drifts), driftOf);
+    for (auto [Pair, PValue] : zip(Pairs, stats::holm(PValues))) {
       // Nothing comes between two builds that run interleaved.
-      if (!Made.Baselines[Each.Baseline].History.empty())
-        Each.Allowed = allowanceFor(Each.New, Each.Old,
-                                    Drifts[Each.Baseline].lookup(Each.New.Name),
+      if (!Outcome.Baselines[Pair.Baseline].History.empty())
+        Pair.Allowed = allowanceFor(Pair.New, Pair.Old,
+                                    Drifts[Pair.Baseline].lookup(Pair.New.Name),
                                     Pairs.size());
-      Judgement &Into = Each.Into;
-      Into.PValue = PValue;
-      Into.LeastChangePct =
-          100 * std::expm1(Each.Allowed.ForDrift + Each.Allowed.ForLoad);
-      Into.LeastChangePct =
-          std::max(*Into.LeastChangePct, Each.New.ThresholdPct);
+      Judgement &Judgement = Pair.Into;
+      Judgement.PValue = PValue;
+      Judgement.LeastChangePct =
+          100 * std::expm1(Pair.Allowed.ForDrift + Pair.Allowed.ForLoad);
+      Judgement.LeastChangePct =
+          std::max(*Judgement.LeastChangePct, Pair.New.ThresholdPct);
       if (PValue < FamilyAlpha &&
-          changePct(*Into.Ratio) > Each.New.ThresholdPct)
-        judgeChange(Each);
-      size_t New = Each.New.Samples.size();
-      size_t Old = Each.Old.Samples.size();
+          changePct(*Judgement.Ratio) > Pair.New.ThresholdPct)
+        judgeChange(Pair);
+      size_t New = Pair.New.Samples.size();
+      size_t Old = Pair.Old.Samples.size();
       if (stats::smallestPValue(New, Old) * Pairs.size() >= FamilyAlpha)
-        Made.WhyBlind =
+        Outcome.WhyBlind =
             formatv("{0} has {1} and {2} samples, and among {3} a verdict "
                     "needs {4} a side",
-                    Each.New.Name, New, Old,
+                    Pair.New.Name, New, Old,
                     counted(Pairs.size(), "comparison", "comparisons"),
                     samplesNeeded(Pairs.size()));
     }
   }
 
   void warnOfDrift() {
-    for (auto [Number, Against] : enumerate(Made.Baselines)) {
+    for (auto [Number, Against] : enumerate(Outcome.Baselines)) {
       double MostMeasuredPct = 0;
       double MostAssumedPct = 0;
-      for (const Pair &Each : Pairs) {
-        double Pct = 100 * std::expm1(Each.Allowed.ForDrift);
+      for (const Pair &Pair : Pairs) {
+        double Pct = 100 * std::expm1(Pair.Allowed.ForDrift);
         double &Most =
-            Each.Allowed.IsAssumed ? MostAssumedPct : MostMeasuredPct;
-        if (Each.Baseline == Number && Pct > 2 * Each.New.ThresholdPct)
+            Pair.Allowed.IsAssumed ? MostAssumedPct : MostMeasuredPct;
+        if (Pair.Baseline == Number && Pct > 2 * Pair.New.ThresholdPct)
           Most = std::max(Most, Pct);
       }
       if (MostMeasuredPct > 0)
-        Made.Warnings.push_back(formatv(
+        Outcome.Warnings.push_back(formatv(
             "the runs of {0} drift so much that a change of up to {1:f0}% is "
             "inconclusive; --against and --exact see smaller ones",
             Against.Name, MostMeasuredPct));
       if (MostAssumedPct > 0)
-        Made.Warnings.push_back(formatv(
+        Outcome.Warnings.push_back(formatv(
             "{0} has too few runs to show how the machine drifts, so a change "
             "of up to {1:f0}% is inconclusive; save more runs, or use "
             "--against",
@@ -298,65 +302,67 @@ private:
     std::set<size_t> Gated;
     SetVector<StringRef> Uncounted;
     SetVector<std::pair<StringRef, size_t>> Unsteady;
-    for (const Pair &Each : Pairs) {
-      const LoopChanges *Loops = loopsOf(Each);
+    for (const Pair &Pair : Pairs) {
+      const LoopChanges *Loops = loopsOf(Pair);
       if (Loops && Loops->Unsteady)
-        Unsteady.insert({Each.New.Benchmark, Loops->Unsteady});
+        Unsteady.insert({Pair.New.Benchmark, Loops->Unsteady});
       if (Loops && Loops->Counted) {
-        Gated.insert(Each.Baseline);
-        Each.Into.Verdict = !Loops->Worse.empty()   ? Verdict::Slower
+        Gated.insert(Pair.Baseline);
+        Pair.Into.Verdict = !Loops->Worse.empty()   ? Verdict::Slower
                             : Loops->Better.empty() ? Verdict::Same
                                                     : Verdict::Faster;
-        Each.Into.Causes =
+        Pair.Into.Causes =
             firstOf(Loops->Worse.empty() ? Loops->Better : Loops->Worse);
-      } else if (!Each.Old.Profile.empty() && !(Loops && Loops->Unsteady)) {
-        Each.Into.Verdict = Verdict::Failed;
-        Each.Into.Causes = {
+      } else if (!Pair.Old.Profile.empty() && !(Loops && Loops->Unsteady)) {
+        Pair.Into.Verdict = Verdict::Failed;
+        Pair.Into.Causes = {
             "the baseline has a profile, but there are no counts to compare; "
             "build both with `loopreport flags`"};
       } else {
-        Uncounted.insert(Each.New.Benchmark);
+        Uncounted.insert(Pair.New.Benchmark);
       }
     }
     for (auto [Name, Count] : Unsteady)
-      Made.Warnings.push_back(formatv("{0} has {1} whose counts vary between "
-                                      "repeats, which the exact gate skips",
-                                      Name, counted(Count, "loop", "loops")));
+      Outcome.Warnings.push_back(
+          formatv("{0} has {1} whose counts vary between "
+                  "repeats, which the exact gate skips",
+                  Name, counted(Count, "loop", "loops")));
     if (!Uncounted.empty())
-      Made.Warnings.push_back("the exact gate has no counts for " +
-                              join(Uncounted, ", "));
-    if (Gated.size() < Made.Baselines.size())
-      Made.WhyBlind = "--exact needs benchmarks that were built with "
-                      "`loopreport flags`, in the baseline too";
+      Outcome.Warnings.push_back("the exact gate has no counts for " +
+                                 join(Uncounted, ", "));
+    if (Gated.size() < Outcome.Baselines.size())
+      Outcome.WhyBlind = "--exact needs benchmarks that were built with "
+                         "`loopreport flags`, in the baseline too";
   }
 
   std::vector<Mean> meansOf(ArrayRef<size_t> Rows) const {
-    std::vector<Mean> All(Made.Baselines.size());
-    for (auto [Number, Each] : enumerate(All)) {
+    std::vector<Mean> All(Outcome.Baselines.size());
+    for (auto [Number, Mean] : enumerate(All)) {
       std::vector<double> Logs;
       for (size_t Index : Rows)
-        if (report::Figure Relative = Made.Rows[Index].By[Number].Ratio)
+        if (report::Figure Relative = Outcome.Rows[Index].By[Number].Ratio)
           Logs.push_back(std::log(*Relative));
       if (!Logs.empty())
-        Each = {std::exp(stats::mean(Logs)), Logs.size()};
+        Mean = {std::exp(stats::mean(Logs)), Logs.size()};
     }
     return All;
   }
 
   void addMeans() {
-    for (auto [Index, Each] : enumerate(Made.Rows)) {
-      auto Found = std::ranges::find(Made.Groups, Each.Own.Group, &Group::Name);
-      (Found == Made.Groups.end()
-           ? Made.Groups.emplace_back(Group{Each.Own.Group, {}, {}})
+    for (auto [Index, Row] : enumerate(Outcome.Rows)) {
+      auto Found =
+          std::ranges::find(Outcome.Groups, Row.Own.Group, &Group::Name);
+      (Found == Outcome.Groups.end()
+           ? Outcome.Groups.emplace_back(Group{Row.Own.Group, {}, {}})
            : *Found)
           .Rows.push_back(Index);
     }
-    for (Group &Each : Made.Groups)
-      Each.By = meansOf(Each.Rows);
-    Made.Overall = meansOf(to_vector(seq(Made.Rows.size())));
+    for (Group &Group : Outcome.Groups)
+      Group.By = meansOf(Group.Rows);
+    Outcome.Overall = meansOf(to_vector(seq(Outcome.Rows.size())));
   }
 
-  Assessment &Made;
+  Assessment &Outcome;
   std::vector<Pair> Pairs;
   std::map<std::pair<std::string, std::string>, std::optional<LoopChanges>>
       Compared;
@@ -378,12 +384,12 @@ size_t attentionRank(Verdict Value) {
 }
 
 Assessment assess(Run Now, std::vector<Baseline> Baselines, bool IsExact) {
-  Assessment Made;
-  Made.Now = std::move(Now);
-  Made.Baselines = std::move(Baselines);
-  Made.IsExact = IsExact;
-  Assessor(Made).run();
-  return Made;
+  Assessment Assessment;
+  Assessment.Now = std::move(Now);
+  Assessment.Baselines = std::move(Baselines);
+  Assessment.IsExact = IsExact;
+  Assessor(Assessment).run();
+  return Assessment;
 }
 
 } // namespace loopreport::bench

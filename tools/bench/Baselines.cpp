@@ -41,38 +41,41 @@ std::string unescaped(StringRef Folder) {
 }
 
 Run latestOf(ArrayRef<Run> History) {
-  Run Made = History.back();
+  Run NewRun = History.back();
   // A failure may hide any of a benchmark's results.
-  auto WantsEarlier = [](const Run &Of, const Result &Earlier) {
-    const Result *Own = Of.find(Earlier.Name);
-    return is_contained(Of.Skipped, Earlier.Benchmark) ||
-           (Own ? Own->failed() : any_of(Of.Results, [&](const Result &Each) {
-             return Each.failed() && Each.Benchmark == Earlier.Benchmark;
-           }));
+  auto WantsEarlier = [](const Run &Run, const Result &Earlier) {
+    const Result *Own = Run.find(Earlier.Name);
+    return is_contained(Run.Skipped, Earlier.Benchmark) ||
+           (Own ? Own->failed()
+                : any_of(Run.Results, [&](const Result &Result) {
+                    return Result.failed() &&
+                           Result.Benchmark == Earlier.Benchmark;
+                  }));
   };
-  erase_if(Made.Results, [](const Result &Each) { return Each.failed(); });
+  erase_if(NewRun.Results,
+           [](const Result &Result) { return Result.failed(); });
   for (size_t Back = History.size() - 1; Back-- > 0;)
-    for (const Result &Each : History[Back].Results)
-      if (!Each.failed() &&
+    for (const Result &Result : History[Back].Results)
+      if (!Result.failed() &&
           all_of(reverse(History.drop_front(Back + 1)),
-                 [&](const Run &Later) { return WantsEarlier(Later, Each); }))
-        Made.Results.push_back(Each);
-  for (const Result &Each : History.back().Results)
-    if (!Made.find(Each.Name))
-      Made.Results.push_back(Each);
-  return Made;
+                 [&](const Run &Later) { return WantsEarlier(Later, Result); }))
+        NewRun.Results.push_back(Result);
+  for (const Result &Result : History.back().Results)
+    if (!NewRun.find(Result.Name))
+      NewRun.Results.push_back(Result);
+  return NewRun;
 }
 
 } // namespace
 
 std::string Baselines::folderOf(StringRef Name) const {
   std::string Folder;
-  for (char Each : Name)
-    if (isAlnum(Each) || Each == '-' || Each == '_' ||
-        (Each == '.' && !Folder.empty()))
-      Folder += Each;
+  for (char Char : Name)
+    if (isAlnum(Char) || Char == '-' || Char == '_' ||
+        (Char == '.' && !Folder.empty()))
+      Folder += Char;
     else
-      Folder += "%" + toHex(StringRef(&Each, 1));
+      Folder += "%" + toHex(StringRef(&Char, 1));
   return Directory + "/" + Folder;
 }
 
@@ -91,7 +94,7 @@ Expected<Baseline> Baselines::load(StringRef Name, Words &Warnings) const {
                              (Known.empty() ? "; --save NAME stores one"
                                             : "; it has " + join(Known, ", ")));
   }
-  Baseline Made = {Name.str(), {}, {}};
+  Baseline Baseline = {Name.str(), {}, {}};
   std::vector<uint64_t> Numbers = numbersIn(folderOf(Name));
   for (uint64_t Number : ArrayRef(Numbers).take_back(MostRunsRead)) {
     std::string Folder = folderOf(Name) + "/" + utostr(Number);
@@ -99,7 +102,7 @@ Expected<Baseline> Baselines::load(StringRef Name, Words &Warnings) const {
     Expected<Run> Read = File ? decode((*File)->getBuffer(), Folder)
                               : errorCodeToError(File.getError());
     if (Read) {
-      Made.History.push_back(std::move(*Read));
+      Baseline.History.push_back(std::move(*Read));
       continue;
     }
     std::string Why = "cannot read " + Folder + RunFile.str() + ": " +
@@ -108,8 +111,8 @@ Expected<Baseline> Baselines::load(StringRef Name, Words &Warnings) const {
       return createStringError(Why);
     Warnings.push_back(Why);
   }
-  Made.Latest = latestOf(Made.History);
-  return Made;
+  Baseline.Latest = latestOf(Baseline.History);
+  return Baseline;
 }
 
 Expected<LockedFolder> Baselines::begin(StringRef Name) const {
@@ -124,10 +127,10 @@ Expected<LockedFolder> Baselines::begin(StringRef Name) const {
   return std::move(*Begun);
 }
 
-Expected<std::string> Baselines::save(StringRef Name, const Run &Of,
+Expected<std::string> Baselines::save(StringRef Name, const Run &Run,
                                       LockedFolder &Begun) const {
   std::string Path = Begun.path() + RunFile.str();
-  if (Error Failure = writeFile(Path, encode(Of)))
+  if (Error Failure = writeFile(Path, encode(Run)))
     return Failure;
   if (int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC); File >= 0) {
     fsync(File);

@@ -34,7 +34,7 @@ public:
   /// Creates a directory for a new run's profiles, which save() takes over.
   llvm::Expected<LockedFolder> begin(llvm::StringRef Name) const;
   /// Returns the directory of the saved run.
-  llvm::Expected<std::string> save(llvm::StringRef Name, const Run &Of,
+  llvm::Expected<std::string> save(llvm::StringRef Name, const Run &Run,
                                    LockedFolder &Begun) const;
   /// Removes a run that was begun, and its baseline if that has no other.
   void discard(llvm::StringRef Name, LockedFolder Begun) const;

@@ -70,13 +70,13 @@ Shift shiftBetween(const Result &Old, const Result &New) {
           OldMost < NewLeast || NewMost < OldLeast};
 }
 
-std::vector<Shift> shiftsOf(const Result &Of, const Baseline &In) {
+std::vector<Shift> shiftsOf(const Result &TheResult, const Baseline &Baseline) {
   std::vector<Shift> Shifts;
   const Result *Later = nullptr;
-  for (const Run &Each : reverse(In.History)) {
-    const Result *Own = Each.find(Of.Name);
-    if (!Own || !Own->measured() || !Own->isBaselineFor(Of) ||
-        Each.On.Cpu != In.Latest.On.Cpu)
+  for (const Run &Run : reverse(Baseline.History)) {
+    const Result *Own = Run.find(TheResult.Name);
+    if (!Own || !Own->measured() || !Own->isBaselineFor(TheResult) ||
+        Run.On.Cpu != Baseline.Latest.On.Cpu)
       continue;
     if (Later)
       Shifts.push_back(shiftBetween(*Own, *Later));
@@ -89,37 +89,37 @@ std::vector<Shift> shiftsOf(const Result &Of, const Baseline &In) {
 
 } // namespace
 
-StringMap<Drift> driftOf(const Baseline &Of) {
+StringMap<Drift> driftOf(const Baseline &Baseline) {
   StringMap<Drift> Drifts;
   std::vector<double> All;
-  for (const Result &Each : Of.Latest.Results) {
-    std::vector<Shift> Shifts = shiftsOf(Each, Of);
+  for (const Result &Result : Baseline.Latest.Results) {
+    std::vector<Shift> Shifts = shiftsOf(Result, Baseline);
     std::vector<double> Sizes;
     Sizes.reserve(Shifts.size());
-    for (Shift One : Shifts)
-      Sizes.push_back(One.Size);
+    for (Shift Shift : Shifts)
+      Sizes.push_back(Shift.Size);
     bool AreFew = Shifts.size() < FewestForDeviation;
     double Usual =
         AreFew ? INFINITY : MostDeviations * stats::median(Sizes) / MedianSize;
-    erase_if(Shifts, [&](Shift One) {
-      return One.Size > Usual ||
-             (One.Apart && One.Size > (AreFew ? LargestOfFew : Largest));
+    erase_if(Shifts, [&](Shift Shift) {
+      return Shift.Size > Usual ||
+             (Shift.Apart && Shift.Size > (AreFew ? LargestOfFew : Largest));
     });
-    Drifts[Each.Name].Shifts = Shifts.size();
-    double &Deviation = Drifts[Each.Name].Deviation;
-    for (Shift One : Shifts) {
-      Deviation += One.Size * One.Size / Shifts.size();
-      if (!all_equal(Each.Samples))
-        All.push_back(One.Size);
+    Drifts[Result.Name].Shifts = Shifts.size();
+    double &Deviation = Drifts[Result.Name].Deviation;
+    for (Shift Shift : Shifts) {
+      Deviation += Shift.Size * Shift.Size / Shifts.size();
+      if (!all_equal(Result.Samples))
+        All.push_back(Shift.Size);
     }
     Deviation = std::sqrt(Deviation);
   }
   double Typical = All.empty() ? 0 : stats::median(All) / MedianSize;
   // A figure that never varies, such as a size, does not drift with the times.
-  for (const Result &Each : Of.Latest.Results)
-    if (!all_equal(Each.Samples))
-      Drifts[Each.Name].Deviation =
-          std::max(Drifts[Each.Name].Deviation, Typical);
+  for (const Result &Result : Baseline.Latest.Results)
+    if (!all_equal(Result.Samples))
+      Drifts[Result.Name].Deviation =
+          std::max(Drifts[Result.Name].Deviation, Typical);
   return Drifts;
 }
 

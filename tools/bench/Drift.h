@@ -26,7 +26,7 @@ struct Drift {
 };
 
 /// By the result's name.
-llvm::StringMap<Drift> driftOf(const Baseline &Of);
+llvm::StringMap<Drift> driftOf(const Baseline &Baseline);
 
 /// The changes from a saved result that the machine alone could make, as
 /// logarithms of ratios. A real change is beyond their sum.

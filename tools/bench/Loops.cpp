@@ -15,22 +15,22 @@ using namespace loopreport::report;
 namespace loopreport::bench {
 namespace {
 
-std::string named(const Loop &Of) {
-  return Of.UserSite
-             ? "`" + label(Of) + "`, inlined at `" + Of.UserSite->label() + "`,"
-             : "`" + label(Of) + "`";
+std::string named(const Loop &Loop) {
+  return Loop.UserSite ? "`" + label(Loop) + "`, inlined at `" +
+                             Loop.UserSite->label() + "`,"
+                       : "`" + label(Loop) + "`";
 }
 
 /// Whether most of its iterations ran in vector code, or in a memcpy or memset.
 /// No sample has a say.
-bool runsVectorized(const Loop &Of) {
-  if (Of.Fate == Status::LibraryCall)
+bool runsVectorized(const Loop &Loop) {
+  if (Loop.Fate == Status::LibraryCall)
     return true;
   uint64_t Sum = 0;
-  for (const Version &Each : Of.Versions)
-    if (Each.Code && Each.Code->vectorized())
-      Sum += Each.Work.Iterations.value_or(0);
-  return Sum > *Of.Work.Iterations / 2;
+  for (const Version &Version : Loop.Versions)
+    if (Version.Code && Version.Code->vectorized())
+      Sum += Version.Work.Iterations.value_or(0);
+  return Sum > *Loop.Work.Iterations / 2;
 }
 
 /// A loop that was fully unrolled has lost nothing.
@@ -44,12 +44,13 @@ std::string whyScalar(const Loop &From, const Loop &To) {
     return ": a call to `" + join(Added, "` and `") + "` was added";
   if (To.hasVectorVersion())
     return ": it has vector code, but most iterations bypass it";
-  for (const Finding &Each : To.Findings)
-    if (StringRef(Each.Categories).contains('R') &&
-        std::ranges::count(From.Findings, Each.Id, &Finding::Id) == 0)
-      return ": " + (Each.Reason.empty() ? Each.Message : Each.Reason);
-  for (const Remark &Each : To.Remarks)
-    if (StringRef Why = Each.Message;
+  for (const Finding &ThisFinding : To.Findings)
+    if (StringRef(ThisFinding.Categories).contains('R') &&
+        std::ranges::count(From.Findings, ThisFinding.Id, &Finding::Id) == 0)
+      return ": " + (ThisFinding.Reason.empty() ? ThisFinding.Message
+                                                : ThisFinding.Reason);
+  for (const Remark &Remark : To.Remarks)
+    if (StringRef Why = Remark.Message;
         Why.consume_front("loop not vectorized: "))
       return ": " + Why.str();
   return To.OptLevel == From.OptLevel ? ""
@@ -88,14 +89,14 @@ std::string gainOf(const Loop &From, const Loop &To) {
 /// The loops that only one run has, which may have taken the place of the
 /// other's.
 struct Unmatched {
-  void add(const Loop &One) {
-    Sums[0] += *One.Work.Iterations;
-    Sums[1] += One.Work.Flops.value_or(0);
-    Sums[2] += One.Fate != Status::Loop || runsVectorized(One)
+  void add(const Loop &Loop) {
+    Sums[0] += *Loop.Work.Iterations;
+    Sums[1] += Loop.Work.Flops.value_or(0);
+    Sums[2] += Loop.Fate != Status::Loop || runsVectorized(Loop)
                    ? 0
-                   : *One.Work.Iterations;
-    if (!Largest || One.Work.Iterations > Largest->Work.Iterations)
-      Largest = &One;
+                   : *Loop.Work.Iterations;
+    if (!Largest || Loop.Work.Iterations > Largest->Work.Iterations)
+      Largest = &Loop;
   }
 
   /// The first of the sums that is more than Other's, and its name.
@@ -115,23 +116,25 @@ struct Unmatched {
   const Loop *Largest = nullptr;
 };
 
-void addSlower(const compare::Comparison &Of, LoopChanges &Into) {
-  for (const compare::Cause &Each : Of.Runs[1].Causes) {
-    if (!Each.Row)
+void addSlower(const compare::Comparison &Comparison,
+               LoopChanges &LoopChanges) {
+  for (const compare::Cause &Cause : Comparison.Runs[1].Causes) {
+    if (!Cause.Row)
       continue;
-    const Loop *From = Of.loop(Of.Loops[*Each.Row], 0);
-    const Loop *To = Of.loop(Of.Loops[*Each.Row], 1);
-    if (!To || Each.To <= Each.From)
+    const Loop *From = Comparison.loop(Comparison.Loops[*Cause.Row], 0);
+    const Loop *To = Comparison.loop(Comparison.Loops[*Cause.Row], 1);
+    if (!To || Cause.To <= Cause.From)
       continue;
     bool Lost = From && lostVectors(*From, *To);
-    Into.Slower.push_back(
-        Lost    ? lossOf(*From, *To)
-        : !From ? formatv("{0} is new, and takes {1:f0} ms", named(*To),
-                          1e3 * Each.To)
-                      .str()
-                : formatv("{0} takes {1:f0} ms, up from {2:f0}: {3}",
-                          named(*To), 1e3 * Each.To, 1e3 * Each.From, Each.Why)
-                      .str());
+    LoopChanges.Slower.push_back(
+        Lost ? lossOf(*From, *To)
+        : !From
+            ? formatv("{0} is new, and takes {1:f0} ms", named(*To),
+                      1e3 * Cause.To)
+                  .str()
+            : formatv("{0} takes {1:f0} ms, up from {2:f0}: {3}", named(*To),
+                      1e3 * Cause.To, 1e3 * Cause.From, Cause.Why)
+                  .str());
   }
 }
 
@@ -142,43 +145,45 @@ Expected<LoopChanges> compareLoops(const std::string &Old,
   Expected<pipeline::Study> Both = pipeline::loadStudies({Old, New});
   if (!Both)
     return Both.takeError();
-  compare::Comparison Of = compare::build(Both->inputs(), {});
-  LoopChanges Made;
+  compare::Comparison Comparison = compare::build(Both->inputs(), {});
+  LoopChanges LoopChanges;
   std::array<Unmatched, 2> Only;
-  for (const compare::Row &Each : Of.Loops) {
-    std::array<const Loop *, 2> Pair = {Of.loop(Each, 0), Of.loop(Each, 1)};
-    if (any_of(Pair, [](const Loop *One) {
-          return One && One->Repeated.CountsVary;
+  for (const compare::Row &Row : Comparison.Loops) {
+    std::array<const Loop *, 2> Pair = {Comparison.loop(Row, 0),
+                                        Comparison.loop(Row, 1)};
+    if (any_of(Pair, [](const Loop *Loop) {
+          return Loop && Loop->Repeated.CountsVary;
         })) {
-      ++Made.Unsteady;
+      ++LoopChanges.Unsteady;
       if (Pair[0] && Pair[1] && lostVectors(*Pair[0], *Pair[1]))
-        Made.Unsure.push_back(lossOf(*Pair[0], *Pair[1]));
-    } else if (any_of(Pair, [](const Loop *One) {
-                 return One && !One->Work.Iterations;
+        LoopChanges.Unsure.push_back(lossOf(*Pair[0], *Pair[1]));
+    } else if (any_of(Pair, [](const Loop *Loop) {
+                 return Loop && !Loop->Work.Iterations;
                })) {
       continue;
     } else if (Pair[0] && Pair[1]) {
-      Made.Counted = true;
+      LoopChanges.Counted = true;
       if (std::string Loss = lossOf(*Pair[0], *Pair[1]); !Loss.empty())
-        Made.Worse.push_back(Loss);
+        LoopChanges.Worse.push_back(Loss);
       else if (std::string Gain = gainOf(*Pair[0], *Pair[1]); !Gain.empty())
-        Made.Better.push_back(Gain);
+        LoopChanges.Better.push_back(Gain);
     } else {
       size_t Side = Pair[1] != nullptr;
       Only[Side].add(*Pair[Side]);
     }
   }
-  Made.Counted |= Only[0].Largest && Only[1].Largest;
+  LoopChanges.Counted |= Only[0].Largest && Only[1].Largest;
   if (std::string More = Only[1].excessOver(Only[0]);
-      Made.Counted && !More.empty())
-    Made.Worse.push_back(named(*Only[1].Largest) +
-                         " is new, and the new loops have " + More);
+      LoopChanges.Counted && !More.empty())
+    LoopChanges.Worse.push_back(named(*Only[1].Largest) +
+                                " is new, and the new loops have " + More);
   else if (std::string Less = Only[0].excessOver(Only[1]);
-           Made.Counted && !Less.empty())
-    Made.Better.push_back(named(*Only[0].Largest) +
-                          " is gone, and the loops that are gone had " + Less);
-  addSlower(Of, Made);
-  return Made;
+           LoopChanges.Counted && !Less.empty())
+    LoopChanges.Better.push_back(named(*Only[0].Largest) +
+                                 " is gone, and the loops that are gone had " +
+                                 Less);
+  addSlower(Comparison, LoopChanges);
+  return LoopChanges;
 }
 
 } // namespace loopreport::bench

@@ -83,10 +83,10 @@ private:
 /// One benchmark of one side.
 class Subject {
 public:
-  Subject(const Benchmark &Asked, const Side &Of, size_t Number,
+  Subject(const Benchmark &Asked, const Side &Side, size_t Number,
           const Context &Ctx)
-      : Asked(Asked), Folder(Of.Asked.Folder),
-        Profiles(Of.Keep + "/profile-" + utostr(Number), Ctx.Modules) {}
+      : Asked(Asked), Folder(Side.Asked.Folder),
+        Profiles(Side.Keep + "/profile-" + utostr(Number), Ctx.Modules) {}
 
   void launchOnce(Context &Ctx) {
     launch::Job Next = {{"sh", "-c", Asked.Command},
@@ -107,21 +107,21 @@ public:
     Profiles.collect(IsSample && Ended.Failure.empty());
     auto Printed = MemoryBuffer::getFile(Next.Output);
     auto Errors = MemoryBuffer::getFile(Next.Log);
-    Launch Done = {Ended.Seconds, Printed ? (*Printed)->getBuffer() : "",
-                   Errors ? (*Errors)->getBuffer() : ""};
-    Output =
-        StringRef(endOf(Done.Output) + "\n" + endOf(Done.Errors)).trim('\n');
+    Launch Launch = {Ended.Seconds, Printed ? (*Printed)->getBuffer() : "",
+                     Errors ? (*Errors)->getBuffer() : ""};
+    Output = StringRef(endOf(Launch.Output) + "\n" + endOf(Launch.Errors))
+                 .trim('\n');
 
     std::string Cause = Ended.Failure.empty() || Ended.TimedOut
                             ? ""
                             : launch::causeIn(Next.Log);
-    for (const Metric &Each : Asked.Metrics) {
+    for (const Metric &Metric : Asked.Metrics) {
       Expected<std::vector<Figure>> Found =
           Ended.Failure.empty()
-              ? extract(Each, Done)
+              ? extract(Metric, Launch)
               : createStringError("it " + Ended.Failure +
                                   (Cause.empty() ? "" : ": " + Cause));
-      take(Each, std::move(Found), IsSample);
+      take(Metric, std::move(Found), IsSample);
     }
   }
 
@@ -134,7 +134,7 @@ public:
   bool failed() const {
     return Launches &&
            all_of(make_second_range(Results),
-                  [](const Result &Each) { return !Each.Problem.empty(); });
+                  [](const Result &Result) { return !Result.Problem.empty(); });
   }
 
   bool canLaunch() const {
@@ -148,9 +148,9 @@ public:
            (Seconds < Asked.How.BudgetSeconds &&
             any_of(
                 make_second_range(Results),
-                [&](const Result &Each) {
-                  return Each.Problem.empty() && !Each.SkipMessage &&
-                         !isTight(Each.Samples, Asked.How.PrecisionPct);
+                [&](const Result &Result) {
+                  return Result.Problem.empty() && !Result.SkipMessage &&
+                         !isTight(Result.Samples, Asked.How.PrecisionPct);
                 }));
   }
 
@@ -162,39 +162,39 @@ public:
                : 0;
   }
 
-  void addTo(Run &Into) const {
-    for (Result Each : make_second_range(Results)) {
+  void addTo(Run &Run) const {
+    for (Result Result : make_second_range(Results)) {
       // Its benchmark failed on our side before this side was sampled.
-      if (Each.Problem.empty() && Each.failed())
-        Each.Problem = "it was not sampled";
-      if (Each.Problem.empty()) {
-        Each.Output = Output;
-        Each.Profile = Profiles.series();
-        Each.Usage = Usage.typical();
+      if (Result.Problem.empty() && Result.failed())
+        Result.Problem = "it was not sampled";
+      if (Result.Problem.empty()) {
+        Result.Output = Output;
+        Result.Profile = Profiles.series();
+        Result.Usage = Usage.typical();
       }
       // Benchmark "a" with a metric "b" has the same name as benchmark "a/b".
-      while (Into.find(Each.Name))
-        Each.Name += " (" + Asked.Name + ")";
-      Into.Results.push_back(std::move(Each));
+      while (Run.find(Result.Name))
+        Result.Name += " (" + Asked.Name + ")";
+      Run.Results.push_back(std::move(Result));
     }
   }
 
   const Benchmark &Asked;
 
 private:
-  Result &resultOf(const Metric &Of, const std::string &Case) {
-    auto [Entry, New] = Results.try_emplace({&Of, Case});
+  Result &resultOf(const Metric &Metric, const std::string &Case) {
+    auto [Entry, New] = Results.try_emplace({&Metric, Case});
     Result &Own = Entry->second;
     if (!New)
       return Own;
-    Words Parts = {Asked.Name, Case, Of.Name};
+    Words Parts = {Asked.Name, Case, Metric.Name};
     erase(Parts, "");
     std::string Name = join(Parts, "/");
     Own.Name = json::isUTF8(Name) ? Name : printable(Name);
     Own.Benchmark = Asked.Name;
     Own.Group = Asked.Group;
-    Own.Unit = Of.Unit;
-    Own.Better = Of.Better;
+    Own.Unit = Metric.Unit;
+    Own.Better = Metric.Better;
     Own.ThresholdPct = Asked.How.ThresholdPct;
     Own.DriftPct = Asked.How.DriftPct;
     Own.Command = Asked.Command;
@@ -204,36 +204,38 @@ private:
 
   /// One failure discards all of a result's samples, since the successful
   /// launches alone would be a biased selection.
-  void fail(Result &Which, const std::string &Why) {
-    if (!Which.Problem.empty())
+  void fail(Result &Result, const std::string &Why) {
+    if (!Result.Problem.empty())
       return;
-    Which.Samples.clear();
-    Which.SkipMessage.reset();
-    Which.Problem = Why;
-    Which.Output = Output;
+    Result.Samples.clear();
+    Result.SkipMessage.reset();
+    Result.Problem = Why;
+    Result.Output = Output;
   }
 
-  void take(const Metric &Of, Expected<std::vector<Figure>> Found,
+  void take(const Metric &Metric, Expected<std::vector<Figure>> Found,
             bool IsSample) {
     std::string Why =
         Found ? "some launches do not report it" : toString(Found.takeError());
     std::set<std::string> Reported;
-    for (const Figure &Each : Found ? ArrayRef(*Found) : ArrayRef<Figure>()) {
-      Result &Own = resultOf(Of, Each.Case);
-      Reported.insert(Each.Case);
-      if (!Each.Problem.empty())
-        fail(Own, Each.Problem);
-      else if (Launches == 1 && Each.SkipMessage)
-        Own.SkipMessage = Each.SkipMessage;
-      else if (Each.SkipMessage.has_value() != Own.SkipMessage.has_value())
+    for (const Figure &ThisFigure :
+         Found ? ArrayRef(*Found) : ArrayRef<Figure>()) {
+      Result &Own = resultOf(Metric, ThisFigure.Case);
+      Reported.insert(ThisFigure.Case);
+      if (!ThisFigure.Problem.empty())
+        fail(Own, ThisFigure.Problem);
+      else if (Launches == 1 && ThisFigure.SkipMessage)
+        Own.SkipMessage = ThisFigure.SkipMessage;
+      else if (ThisFigure.SkipMessage.has_value() !=
+               Own.SkipMessage.has_value())
         fail(Own, "only some launches skip it");
       else if (IsSample && Own.Problem.empty() && !Own.SkipMessage)
-        Own.Samples.push_back(Each.Value);
+        Own.Samples.push_back(ThisFigure.Value);
     }
     if (Launches == 1 && Reported.empty())
-      resultOf(Of, "");
+      resultOf(Metric, "");
     for (auto &[Key, Own] : Results)
-      if (Key.first == &Of &&
+      if (Key.first == &Metric &&
           (!Reported.contains(Key.second) ||
            (!Own.SkipMessage && Own.Samples.size() != samples())))
         fail(Own, Why);
@@ -270,13 +272,13 @@ public:
   SuiteRunner(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved, bool OnlyCounts,
               Context &Ctx)
       : Saved(Saved), OnlyCounts(OnlyCounts), Ctx(Ctx), Subjects(Sides.size()) {
-    for (auto [Each, Own] : zip(Sides, Subjects))
-      for (const Benchmark &Asked : Each.Asked.Benchmarks)
-        ByName[Asked.Name].Builds.push_back(
-            &Own.emplace_back(Asked, Each, Own.size(), Ctx));
+    for (auto [Side, Own] : zip(Sides, Subjects))
+      for (const Benchmark &Benchmark : Side.Asked.Benchmarks)
+        ByName[Benchmark.Name].Builds.push_back(
+            &Own.emplace_back(Benchmark, Side, Own.size(), Ctx));
     // A benchmark that only another side has runs once, to name its results.
-    for (Subject &Each : Subjects.front())
-      ByName[Each.Asked.Name].IsOurs = true;
+    for (Subject &Subject : Subjects.front())
+      ByName[Subject.Asked.Name].IsOurs = true;
   }
 
   void run() {
@@ -299,9 +301,9 @@ public:
     Ctx.Screen.clear();
   }
 
-  void addTo(Run &Into, size_t Side) const {
-    for (const Subject &Each : Subjects[Side])
-      Each.addTo(Into);
+  void addTo(Run &Run, size_t Side) const {
+    for (const Subject &Subject : Subjects[Side])
+      Subject.addTo(Run);
   }
 
 private:
@@ -316,32 +318,33 @@ private:
   /// again each round, because a first launch may reveal more results to test.
   launch::Round<Subject *> planRound() {
     size_t Results = 0;
-    for (const Subject &Each : Subjects.front())
-      Results += Each.numResults();
+    for (const Subject &Subject : Subjects.front())
+      Results += Subject.numResults();
     if (size_t Now =
             Results * std::max<size_t>(Saved.size() + Subjects.size() - 1, 1);
         std::exchange(Tests, Now) != Now)
-      for (auto &[Name, Each] : ByName)
-        Each.Least = !Each.IsOurs ? 1
-                     : OnlyCounts ? KeptProfiles
-                                  : leastSamples(Each.Builds.front()->Asked.How,
-                                                 neededFor(Name));
+      for (auto &[Name, Group] : ByName)
+        Group.Least = !Group.IsOurs ? 1
+                      : OnlyCounts
+                          ? KeptProfiles
+                          : leastSamples(Group.Builds.front()->Asked.How,
+                                         neededFor(Name));
     launch::Round<Subject *> Open;
-    for (Group &Each : make_second_range(ByName))
-      if (!Each.Builds.front()->failed() &&
-          any_of(Each.Builds, [&](const Subject *Build) {
-            return Build->wantsMore(Each.Least) &&
-                   ((Each.IsOurs && !OnlyCounts) ||
-                    Build->samples() < Each.Least);
+    for (Group &Group : make_second_range(ByName))
+      if (!Group.Builds.front()->failed() &&
+          any_of(Group.Builds, [&](const Subject *Build) {
+            return Build->wantsMore(Group.Least) &&
+                   ((Group.IsOurs && !OnlyCounts) ||
+                    Build->samples() < Group.Least);
           }))
-        Open.push_back(Each.Builds);
+        Open.push_back(Group.Builds);
     return Open;
   }
 
   uint64_t neededFor(StringRef Benchmark) const {
     uint64_t Needed = samplesNeeded(Tests);
-    for (const Baseline &Each : Saved)
-      for (const Result &Old : Each.Latest.Results)
+    for (const Baseline &Baseline : Saved)
+      for (const Result &Old : Baseline.Latest.Results)
         if (Old.Benchmark == Benchmark)
           Needed = std::max(Needed, samplesNeeded(Tests, Old.Samples.size()));
     return Needed;
@@ -349,9 +352,9 @@ private:
 
   void showProgress(size_t Round, size_t Open) {
     double Left = 0;
-    for (const Group &Each : make_second_range(ByName))
-      for (const Subject *Build : Each.Builds)
-        Left += Build->secondsLeft(Each.Least);
+    for (const Group &Group : make_second_range(ByName))
+      for (const Subject *Build : Group.Builds)
+        Left += Build->secondsLeft(Group.Least);
     Ctx.Screen.show(formatv("round {0}: {1} to go, after {2}", Round + 1,
                             counted(Open, "benchmark", "benchmarks"),
                             counted(Launches, "launch", "launches")),
@@ -374,16 +377,16 @@ private:
 std::vector<Run> measure(ArrayRef<Side> Sides, ArrayRef<Baseline> Saved,
                          bool OnlyCounts, Context &Ctx) {
   std::vector<Run> Runs;
-  for (const Side &Each : Sides)
-    Runs.push_back({commitOf(Each.Asked.Folder, Ctx),
+  for (const Side &Side : Sides)
+    Runs.push_back({commitOf(Side.Asked.Folder, Ctx),
                     currentDate(),
                     Machine::here(),
                     {},
-                    Each.Asked.Skipped});
+                    Side.Asked.Skipped});
   SuiteRunner All(Sides, Saved, OnlyCounts, Ctx);
   All.run();
-  for (auto [Number, Each] : enumerate(Runs))
-    All.addTo(Each, Number);
+  for (auto [Number, Run] : enumerate(Runs))
+    All.addTo(Run, Number);
   return Runs;
 }
 

@@ -88,9 +88,9 @@ Words cellsOf(StringRef Line) {
   Words Cells;
   using Separator = boost::escaped_list_separator<char>;
   std::string Text = Line.str();
-  for (const std::string &Each :
+  for (const std::string &Word :
        boost::tokenizer<Separator>(Text, Separator("", ",", "\"")))
-    Cells.push_back(StringRef(Each).trim().str());
+    Cells.push_back(StringRef(Word).trim().str());
   return Cells;
 }
 
@@ -160,8 +160,8 @@ Expected<Figures> byGoogleBenchmark(const Metric &Wanted, StringRef Output) {
     std::optional<std::string> SkipMessage;
   };
   MapVector<StringRef, Case> Cases;
-  for (const json::Value &Each : *Entries) {
-    const json::Object *Entry = Each.getAsObject();
+  for (const json::Value &Element : *Entries) {
+    const json::Object *Entry = Element.getAsObject();
     if (!Entry ||
         Entry->getString("aggregate_name").value_or("median") != "median")
       continue;

@@ -23,42 +23,45 @@ constexpr int64_t Version = 1;
 } // namespace
 
 // The parser finds these by the types' namespace.
-static bool fromJSON(const json::Value &Value, Machine &Into, json::Path At) {
+static bool fromJSON(const json::Value &Value, Machine &Machine,
+                     json::Path At) {
   json::ObjectMapper Members(Value, At);
-  return Members && Members.map("host", Into.Host) &&
-         Members.map("cpu", Into.Cpu) && Members.map("cpus", Into.Cpus);
+  return Members && Members.map("host", Machine.Host) &&
+         Members.map("cpu", Machine.Cpu) && Members.map("cpus", Machine.Cpus);
 }
 
-static bool fromJSON(const json::Value &Value, CpuUse &Into, json::Path At) {
+static bool fromJSON(const json::Value &Value, CpuUse &CpuUse, json::Path At) {
   json::ObjectMapper Members(Value, At);
-  return Members && Members.map("cpus", Into.Cpus) &&
-         Members.map("preemptions_per_s", Into.PreemptionRate);
+  return Members && Members.map("cpus", CpuUse.Cpus) &&
+         Members.map("preemptions_per_s", CpuUse.PreemptionRate);
 }
 
-static bool fromJSON(const json::Value &Value, Result &Into, json::Path At) {
+static bool fromJSON(const json::Value &Value, Result &Result, json::Path At) {
   json::ObjectMapper Members(Value, At);
   std::optional<std::string> Better;
   std::optional<std::string> Group;
   std::optional<std::string> Problem;
-  if (!(Members && Members.map("name", Into.Name) &&
-        Members.map("benchmark", Into.Benchmark) &&
-        Members.map("group", Group) && Members.map("unit", Into.Unit) &&
-        Members.map("better", Better) && Members.map("samples", Into.Samples) &&
-        Members.map("error", Problem) && Members.map("command", Into.Command) &&
-        Members.map("env", Into.Variables) &&
-        Members.map("output", Into.Output) &&
-        Members.map("skip_message", Into.SkipMessage) &&
-        Members.map("cpu_use", Into.Usage) &&
-        Members.mapOptional("profile", Into.Profile)))
+  if (!(Members && Members.map("name", Result.Name) &&
+        Members.map("benchmark", Result.Benchmark) &&
+        Members.map("group", Group) && Members.map("unit", Result.Unit) &&
+        Members.map("better", Better) &&
+        Members.map("samples", Result.Samples) &&
+        Members.map("error", Problem) &&
+        Members.map("command", Result.Command) &&
+        Members.map("env", Result.Variables) &&
+        Members.map("output", Result.Output) &&
+        Members.map("skip_message", Result.SkipMessage) &&
+        Members.map("cpu_use", Result.Usage) &&
+        Members.mapOptional("profile", Result.Profile)))
     return false;
-  Into.Group = Group.value_or("");
-  Into.Problem = Problem.value_or("");
-  Into.Better = !Better              ? Direction::Unknown
-                : Better == "higher" ? Direction::Higher
-                                     : Direction::Lower;
-  if (Into.Samples.size() <= MaxSamples &&
-      all_of(Into.Samples,
-             [](double Each) { return Each > 0 && std::isfinite(Each); }))
+  Result.Group = Group.value_or("");
+  Result.Problem = Problem.value_or("");
+  Result.Better = !Better              ? Direction::Unknown
+                  : Better == "higher" ? Direction::Higher
+                                       : Direction::Lower;
+  if (Result.Samples.size() <= MaxSamples &&
+      all_of(Result.Samples,
+             [](double Sample) { return Sample > 0 && std::isfinite(Sample); }))
     return true;
   At.field("samples").report("expected values above 0");
   return false;
@@ -78,58 +81,61 @@ const Result *Run::find(StringRef Name) const {
   return Found == Results.end() ? nullptr : &*Found;
 }
 
-void writeOrigin(json::OStream &Out, const Run &Of) {
-  Out.attribute("commit", Of.Commit.empty() ? nullptr : jsonText(Of.Commit));
-  Out.attribute("date", Of.Date);
-  Out.attribute("machine", json::Object{{"host", jsonText(Of.On.Host)},
-                                        {"cpu", jsonText(Of.On.Cpu)},
-                                        {"cpus", Of.On.Cpus}});
+void writeOrigin(json::OStream &Out, const Run &Run) {
+  Out.attribute("commit", Run.Commit.empty() ? nullptr : jsonText(Run.Commit));
+  Out.attribute("date", Run.Date);
+  Out.attribute("machine", json::Object{{"host", jsonText(Run.On.Host)},
+                                        {"cpu", jsonText(Run.On.Cpu)},
+                                        {"cpus", Run.On.Cpus}});
 }
 
-void writeResult(json::OStream &Out, const Result &Of) {
-  Out.attribute("name", jsonText(Of.Name));
-  Out.attribute("benchmark", jsonText(Of.Benchmark));
-  Out.attribute("group", Of.Group.empty() ? nullptr : jsonText(Of.Group));
-  Out.attribute("unit", jsonText(Of.Unit));
-  Out.attribute("better", Of.Better == Direction::Unknown
+void writeResult(json::OStream &Out, const Result &Result) {
+  Out.attribute("name", jsonText(Result.Name));
+  Out.attribute("benchmark", jsonText(Result.Benchmark));
+  Out.attribute("group",
+                Result.Group.empty() ? nullptr : jsonText(Result.Group));
+  Out.attribute("unit", jsonText(Result.Unit));
+  Out.attribute("better", Result.Better == Direction::Unknown
                               ? nullptr
-                              : jsonText(name(Of.Better)));
+                              : jsonText(name(Result.Better)));
   Out.attributeBegin("samples");
   Out.rawValue([&](raw_ostream &Raw) {
-    interleaveComma(Of.Samples, Raw << '[',
-                    [&](double Each) { Raw << exactDigits(Each); });
+    interleaveComma(Result.Samples, Raw << '[',
+                    [&](double Sample) { Raw << exactDigits(Sample); });
     Raw << ']';
   });
   Out.attributeEnd();
-  Out.attribute("error", Of.Problem.empty() ? nullptr : jsonText(Of.Problem));
+  Out.attribute("error",
+                Result.Problem.empty() ? nullptr : jsonText(Result.Problem));
   Out.attribute("skip_message",
-                Of.SkipMessage ? jsonText(*Of.SkipMessage) : nullptr);
+                Result.SkipMessage ? jsonText(*Result.SkipMessage) : nullptr);
   Out.attribute("cpu_use",
-                Of.Usage ? json::Value(json::Object{
-                               {"cpus", Of.Usage->Cpus},
-                               {"preemptions_per_s", Of.Usage->PreemptionRate}})
-                         : nullptr);
-  Out.attribute("command", jsonText(Of.Command));
+                Result.Usage
+                    ? json::Value(json::Object{
+                          {"cpus", Result.Usage->Cpus},
+                          {"preemptions_per_s", Result.Usage->PreemptionRate}})
+                    : nullptr);
+  Out.attribute("command", jsonText(Result.Command));
   Out.attributeObject("env", [&] {
-    for (const auto &[Name, Value] : Of.Variables)
+    for (const auto &[Name, Value] : Result.Variables)
       Out.attribute(Name, jsonText(Value));
   });
-  Out.attribute("output", jsonText(Of.Output));
+  Out.attribute("output", jsonText(Result.Output));
 }
 
-std::string encode(const Run &Of) {
+std::string encode(const Run &Run) {
   std::string Text;
   raw_string_ostream Stream(Text);
   json::OStream Out(Stream, 2);
   Out.object([&] {
     Out.attribute("version", Version);
-    writeOrigin(Out, Of);
-    Out.attribute("skipped", json::Array(map_range(Of.Skipped, jsonText)));
+    writeOrigin(Out, Run);
+    Out.attribute("skipped", json::Array(map_range(Run.Skipped, jsonText)));
     Out.attributeArray("benchmarks", [&] {
-      for (const Result &Each : Of.Results)
+      for (const Result &Result : Run.Results)
         Out.object([&] {
-          writeResult(Out, Each);
-          Out.attribute("profile", sys::path::filename(Each.Profile));
+          writeResult(Out, Result);
+          Out.attribute("profile", sys::path::filename(Result.Profile));
         });
     });
   });
@@ -145,20 +151,19 @@ Expected<Run> decode(StringRef Text, StringRef Directory) {
   int64_t Stored = 0;
   if (Members && Members.map("version", Stored) && Stored > Version)
     return createStringError("a later loopreport wrote it");
-  Run Made;
+  Run Run;
   std::optional<std::string> Commit;
   if (!(Members && Members.map("version", Stored) &&
-        Members.map("commit", Commit) && Members.map("date", Made.Date) &&
-        Members.map("machine", Made.On) &&
-        Members.map("skipped", Made.Skipped) &&
-        Members.map("benchmarks", Made.Results)))
+        Members.map("commit", Commit) && Members.map("date", Run.Date) &&
+        Members.map("machine", Run.On) && Members.map("skipped", Run.Skipped) &&
+        Members.map("benchmarks", Run.Results)))
     return Root.getError();
-  Made.Commit = Commit.value_or("");
-  for (Result &Each : Made.Results)
-    if (!Each.Profile.empty())
-      Each.Profile =
-          (Directory + "/" + sys::path::filename(Each.Profile)).str();
-  return Made;
+  Run.Commit = Commit.value_or("");
+  for (Result &Result : Run.Results)
+    if (!Result.Profile.empty())
+      Result.Profile =
+          (Directory + "/" + sys::path::filename(Result.Profile)).str();
+  return Run;
 }
 
 bool Result::isBaselineFor(const Result &Later) const {

@@ -78,11 +78,11 @@ struct Run {
 };
 
 /// These write members into the open object.
-void writeOrigin(llvm::json::OStream &Out, const Run &Of);
-void writeResult(llvm::json::OStream &Out, const Result &Of);
+void writeOrigin(llvm::json::OStream &Out, const Run &Run);
+void writeResult(llvm::json::OStream &Out, const Result &Result);
 
 /// Profiles are named from the directory that the text is stored in.
-std::string encode(const Run &Of);
+std::string encode(const Run &Run);
 llvm::Expected<Run> decode(llvm::StringRef Text, llvm::StringRef Directory);
 
 } // namespace loopreport::bench

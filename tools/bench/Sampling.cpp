@@ -24,9 +24,10 @@ bool isTight(ArrayRef<double> Samples, double PrecisionPct) {
                        PrecisionPct * stats::median(Samples);
 }
 
-uint64_t leastSamples(const Settings &How, uint64_t Needed) {
+uint64_t leastSamples(const Settings &Settings, uint64_t Needed) {
   constexpr uint64_t Spare = 4;
-  return std::clamp(Needed + Spare, How.LeastSamples, How.MostSamples);
+  return std::clamp(Needed + Spare, Settings.LeastSamples,
+                    Settings.MostSamples);
 }
 
 } // namespace loopreport::bench

@@ -23,7 +23,7 @@ bool isTight(llvm::ArrayRef<double> Samples, double PrecisionPct);
 
 /// The minimum number of samples for a benchmark. It is a few more than Needed,
 /// so that one outlier does not hide a change.
-uint64_t leastSamples(const Settings &How, uint64_t Needed);
+uint64_t leastSamples(const Settings &Settings, uint64_t Needed);
 
 } // namespace loopreport::bench
 

@@ -53,28 +53,30 @@ double share(const Node &Value) {
   return Pct;
 }
 
-void readSettings(Section &From, Settings &Into) {
-  From.read("warmup", Into.Warmups, 0, MaxSamples);
+void readSettings(Section &From, Settings &Settings) {
+  From.read("warmup", Settings.Warmups, 0, MaxSamples);
   From.read("samples", [&](const Node &Value) {
-    Into.LeastSamples = Into.MostSamples = wholeNumber(Value, 1, MaxSamples);
+    Settings.LeastSamples = Settings.MostSamples =
+        wholeNumber(Value, 1, MaxSamples);
   });
-  From.read("min_samples", Into.LeastSamples, 1, MaxSamples);
-  From.read("max_samples", Into.MostSamples, 1, MaxSamples);
+  From.read("min_samples", Settings.LeastSamples, 1, MaxSamples);
+  From.read("max_samples", Settings.MostSamples, 1, MaxSamples);
   if (From.has("min_samples") && From.has("max_samples") &&
-      Into.LeastSamples > Into.MostSamples)
+      Settings.LeastSamples > Settings.MostSamples)
     From.refuse("min_samples", "it is more than max_samples");
   if (From.has("min_samples"))
-    Into.MostSamples = std::max(Into.MostSamples, Into.LeastSamples);
-  Into.LeastSamples = std::min(Into.LeastSamples, Into.MostSamples);
-  From.read("precision", Into.PrecisionPct, share);
-  From.read("threshold", Into.ThresholdPct, share);
-  From.read("drift", Into.DriftPct, share);
-  From.read("budget", Into.BudgetSeconds, seconds);
-  From.read("timeout", Into.TimeoutSeconds, positiveSeconds);
-  From.read("cpus", Into.Cpus, cpuList);
+    Settings.MostSamples =
+        std::max(Settings.MostSamples, Settings.LeastSamples);
+  Settings.LeastSamples = std::min(Settings.LeastSamples, Settings.MostSamples);
+  From.read("precision", Settings.PrecisionPct, share);
+  From.read("threshold", Settings.ThresholdPct, share);
+  From.read("drift", Settings.DriftPct, share);
+  From.read("budget", Settings.BudgetSeconds, seconds);
+  From.read("timeout", Settings.TimeoutSeconds, positiveSeconds);
+  From.read("cpus", Settings.Cpus, cpuList);
   From.read("env", [&](const Node &Value) {
     for (const auto &[Name, Text] : variables(Value))
-      Into.Variables[Name] = Text;
+      Settings.Variables[Name] = Text;
   });
 }
 
@@ -106,86 +108,86 @@ void readDirection(Section &From, Purpose Use, Metric &Into) {
 
 Metric readMetric(Section &From, Purpose Use) {
   using enum Metric::Source;
-  Metric Made;
-  From.read("name", Made.Name);
+  Metric Result;
+  From.read("name", Result.Name);
   auto Choose = [&](StringRef Key, Metric::Source Way) {
     From.read(Key, [&](const Node &Value) {
-      if (std::exchange(Made.From, Way) != WallTime)
+      if (std::exchange(Result.From, Way) != WallTime)
         refuse(Value, "a metric has one of regex, csv and google_benchmark");
-      Made.Key = Way == Regex ? exactText(Value) : text(Value);
-      if (std::string Why = Way == Regex ? whyNoPattern(Made.Key) : "";
+      Result.Key = Way == Regex ? exactText(Value) : text(Value);
+      if (std::string Why = Way == Regex ? whyNoPattern(Result.Key) : "";
           !Why.empty())
         refuse(Value, Why);
     });
-    if (From.has(Key) && Made.Key.empty())
+    if (From.has(Key) && Result.Key.empty())
       From.refuse(Key, "it is empty");
   };
   Choose("regex", Regex);
   Choose("csv", Csv);
   Choose("google_benchmark", GoogleBenchmark);
-  if (Made.From == Regex)
+  if (Result.From == Regex)
     From.read("match", [&](const Node &Value) {
-      Made.TakesLast = oneOf(Value, {"first", "last"}) == "last";
+      Result.TakesLast = oneOf(Value, {"first", "last"}) == "last";
     });
-  if (Made.From == Csv)
-    From.read("row", Made.Row);
-  if (Made.From == GoogleBenchmark &&
-      StringRef(Made.Key).equals_insensitive("true"))
-    Made.Key = "real_time";
-  bool IsRate = Made.From == GoogleBenchmark &&
-                StringRef(Made.Key).ends_with("_per_second");
-  bool IsTime = Made.From == GoogleBenchmark &&
-                is_contained({"real_time", "cpu_time"}, Made.Key);
-  Made.Unit = IsRate   ? StringRef(Made.Key).split("_per_").first.str() + "/s"
-              : IsTime ? "ns"
-              : Made.From == WallTime ? "s"
-                                      : "";
+  if (Result.From == Csv)
+    From.read("row", Result.Row);
+  if (Result.From == GoogleBenchmark &&
+      StringRef(Result.Key).equals_insensitive("true"))
+    Result.Key = "real_time";
+  bool IsRate = Result.From == GoogleBenchmark &&
+                StringRef(Result.Key).ends_with("_per_second");
+  bool IsTime = Result.From == GoogleBenchmark &&
+                is_contained({"real_time", "cpu_time"}, Result.Key);
+  Result.Unit = IsRate ? StringRef(Result.Key).split("_per_").first.str() + "/s"
+                : IsTime                  ? "ns"
+                : Result.From == WallTime ? "s"
+                                          : "";
   From.read("unit", [&](const Node &Value) {
-    if ((IsTime || Made.From == WallTime) && text(Value) != Made.Unit)
-      refuse(Value, "this time is in " + Made.Unit +
+    if ((IsTime || Result.From == WallTime) && text(Value) != Result.Unit)
+      refuse(Value, "this time is in " + Result.Unit +
                         (IsTime ? ""
                                 : "; a figure from the output needs regex, csv "
                                   "or google_benchmark"));
-    Made.Unit = text(Value);
+    Result.Unit = text(Value);
   });
-  readDirection(From, Use, Made);
-  return Made;
+  readDirection(From, Use, Result);
+  return Result;
 }
 
 Benchmark readBenchmark(Section &From, const Settings &Common, Purpose Use) {
-  Benchmark Made;
-  From.read("name", Made.Name);
-  From.read("group", Made.Group);
-  From.read("command", Made.Command);
-  if (Made.Name.empty() || Made.Command.empty())
-    From.refuse(Made.Name.empty() ? "name" : "command",
+  Benchmark Benchmark;
+  From.read("name", Benchmark.Name);
+  From.read("group", Benchmark.Group);
+  From.read("command", Benchmark.Command);
+  if (Benchmark.Name.empty() || Benchmark.Command.empty())
+    From.refuse(Benchmark.Name.empty() ? "name" : "command",
                 "each benchmark needs one");
   for (StringRef Key : {"metric", "metrics"})
     From.enterEach(Key, [&](Section &Own) {
       Metric Added = readMetric(Own, Use);
-      if (!Made.Metrics.empty() &&
-          std::ranges::count(Made.Metrics, Added.Name, &Metric::Name))
+      if (!Benchmark.Metrics.empty() &&
+          std::ranges::count(Benchmark.Metrics, Added.Name, &Metric::Name))
         Own.refuse("name",
                    "each of a benchmark's metrics needs one of its own");
-      Made.Metrics.push_back(std::move(Added));
+      Benchmark.Metrics.push_back(std::move(Added));
     });
-  if (Made.Metrics.empty()) {
-    Made.Metrics.emplace_back().Unit = "s";
-    Made.Metrics.back().Better = Direction::Lower;
+  if (Benchmark.Metrics.empty()) {
+    Benchmark.Metrics.emplace_back().Unit = "s";
+    Benchmark.Metrics.back().Better = Direction::Lower;
   }
-  Made.How = Common;
-  readSettings(From, Made.How);
-  return Made;
+  Benchmark.How = Common;
+  readSettings(From, Benchmark.How);
+  return Benchmark;
 }
 
 } // namespace
 
 Expected<Suite> readSuite(StringRef Path, Purpose Use,
                           const std::map<std::string, std::string> &Overrides) {
-  Suite Made;
+  Suite Suite;
   SmallString<256> Folder(sys::path::parent_path(Path));
   std::ignore = sys::fs::make_absolute(Folder);
-  Made.Folder = Folder.str();
+  Suite.Folder = Folder.str();
   Source From = {Path.str(), {}, {}, FileKind::Suite};
   if (Error Failure = readYaml(Path, [&](const Node &Document) {
         Section Top(From, Document);
@@ -194,15 +196,15 @@ Expected<Suite> readSuite(StringRef Path, Purpose Use,
         std::set<std::string> Names;
         Top.enterEach("benchmarks", [&](Section &Own) {
           if (!Names
-                   .insert(Made.Benchmarks
+                   .insert(Suite.Benchmarks
                                .emplace_back(readBenchmark(Own, Common, Use))
                                .Name)
                    .second)
             Own.refuse("name", "two benchmarks are named '" +
-                                   Made.Benchmarks.back().Name + "'");
+                                   Suite.Benchmarks.back().Name + "'");
         });
         Top.finish();
-        if (Made.Benchmarks.empty())
+        if (Suite.Benchmarks.empty())
           Top.refuse(
               "benchmarks",
               "a suite needs a list of them, each with a name and a command");
@@ -212,22 +214,22 @@ Expected<Suite> readSuite(StringRef Path, Purpose Use,
   for (const auto &[Key, Text] : Overrides)
     if (Error Failure = catchRefusal("", [&] {
           Source Typed = {"", {{Key, Node(Text)}}, {}, FileKind::Suite, "--"};
-          Section One(Typed, Node());
-          for (Benchmark &Each : Made.Benchmarks)
-            readSettings(One, Each.How);
+          Section Section(Typed, Node());
+          for (Benchmark &Benchmark : Suite.Benchmarks)
+            readSettings(Section, Benchmark.How);
         }))
       return Failure;
-  return Made;
+  return Suite;
 }
 
-Error filter(Suite &Of, const std::string &Pattern) {
+Error filter(Suite &Suite, const std::string &Pattern) {
   if (std::string Why = whyNoPattern(Pattern); !Why.empty())
     return createStringError("--filter: " + Why);
-  erase_if(Of.Benchmarks, [&](const Benchmark &Each) {
-    if (holdsPattern(Pattern, Each.Name) ||
-        (!Each.Group.empty() && holdsPattern(Pattern, Each.Group)))
+  erase_if(Suite.Benchmarks, [&](const Benchmark &Benchmark) {
+    if (holdsPattern(Pattern, Benchmark.Name) ||
+        (!Benchmark.Group.empty() && holdsPattern(Pattern, Benchmark.Group)))
       return false;
-    Of.Skipped.push_back(Each.Name);
+    Suite.Skipped.push_back(Benchmark.Name);
     return true;
   });
   return Error::success();

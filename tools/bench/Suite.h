@@ -98,7 +98,7 @@ readSuite(llvm::StringRef Path, Purpose Use,
           const std::map<std::string, std::string> &Overrides);
 
 /// Keeps the benchmarks whose name or group has a match of that expression.
-llvm::Error filter(Suite &Of, const std::string &Pattern);
+llvm::Error filter(Suite &Suite, const std::string &Pattern);
 
 } // namespace loopreport::bench
 

@@ -21,10 +21,10 @@ machine::Cpu cpuFor(Triple::ArchType Kind, StringRef Target,
   std::optional<machine::Cpu> Named =
       Target.empty() ? std::nullopt
                      : expectedToStdOptional(machine::cpuNamed(Target));
-  for (const std::optional<machine::Cpu> &Each : {Named, Host})
-    if (Each && Each->Kind == Kind && !Each->Generic &&
-        Each->VectorBits >= VectorBits)
-      return *Each;
+  for (const std::optional<machine::Cpu> &Cpu : {Named, Host})
+    if (Cpu && Cpu->Kind == Kind && !Cpu->Generic &&
+        Cpu->VectorBits >= VectorBits)
+      return *Cpu;
   return machine::Architecture::of(Kind)->genericCpu(VectorBits);
 }
 
@@ -40,27 +40,27 @@ void locate(machine::InstructionLocation &At, const FunctionSource &Source) {
 
 /// Gives the instructions their source lines, and stores the result under Tag.
 void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
-          const FunctionSource &Source, AnalysedFunction &Into) {
+          const FunctionSource &Source, AnalysedFunction &Function) {
   machine::Figures &Code = Read.Code;
   if (!Code.Instructions)
     return;
-  for (machine::Tally &Each : make_second_range(Code.Mix))
-    locate(Each.First, Source);
-  for (machine::InstructionLocation &Each :
+  for (machine::Tally &Tally : make_second_range(Code.Mix))
+    locate(Tally.First, Source);
+  for (machine::InstructionLocation &Location :
        concat<machine::InstructionLocation>(Code.Exits, Code.DataExits,
                                             Code.Forks))
-    locate(Each, Source);
-  for (machine::Call &Each : Code.Calls)
-    locate(Each.At, Source);
-  for (machine::Recurrence &Each : Code.Recurrences)
-    locate(Each.At, Source);
+    locate(Location, Source);
+  for (machine::Call &Call : Code.Calls)
+    locate(Call.At, Source);
+  for (machine::Recurrence &Recurrence : Code.Recurrences)
+    locate(Recurrence.At, Source);
   if (Code.Model && Code.Model->Chain)
     locate(Code.Model->Chain->At, Source);
-  for (machine::Line &Each : Read.Listing)
-    locate(Each.At, Source);
-  Into.Read.Code[Tag] = std::make_shared<machine::Figures>(std::move(Code));
+  for (machine::Line &Line : Read.Listing)
+    locate(Line.At, Source);
+  Function.Read.Code[Tag] = std::make_shared<machine::Figures>(std::move(Code));
   if (!Read.Listing.empty())
-    Into.Listings[Tag] = std::move(Read.Listing);
+    Function.Listings[Tag] = std::move(Read.Listing);
 }
 
 /// The tag of the loop's test, which is its own even where most of its code is
@@ -98,76 +98,77 @@ uint64_t samplesIn(const machine::LoopLayout &Loop,
 
 machine::Request FunctionAnalyser::requestFor(const Producer &Built,
                                               unsigned NeedsBits) {
-  machine::Request Made{Asked.Samples, nullptr, Asked.WhyNoCpu,
-                        Asked.VectorBits};
-  if (!Made.VectorBits)
-    Made.VectorBits =
+  machine::Request Request{Asked.Samples, nullptr, Asked.WhyNoCpu,
+                           Asked.VectorBits};
+  if (!Request.VectorBits)
+    Request.VectorBits =
         std::max({Built.TargetVectorBits, NeedsBits, facts::LeastVectorBits});
   if (Asked.Cpu && Asked.Cpu->Kind != Set->kind())
-    Made.WhyNoCpu = "the CPU that was named is another kind of machine";
-  if (Made.WhyNoCpu.empty()) {
+    Request.WhyNoCpu = "the CPU that was named is another kind of machine";
+  if (Request.WhyNoCpu.empty()) {
     machine::Cpu Chosen =
         Asked.Cpu ? *Asked.Cpu
-                  : cpuFor(Set->kind(), Built.TargetCPU, Made.VectorBits);
-    Made.Cpu = &Models.try_emplace(Chosen.Name, *Set, Chosen).first->second;
+                  : cpuFor(Set->kind(), Built.TargetCPU, Request.VectorBits);
+    Request.Cpu = &Models.try_emplace(Chosen.Name, *Set, Chosen).first->second;
   }
-  return Made;
+  return Request;
 }
 
-void FunctionAnalyser::recover(const Job &One, machine::Function &Code,
-                               bool WithListings, AnalysedFunction &Into) {
-  Producer Built = Debug.producerAt(One.Extent.Begin);
+void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
+                               bool WithListings,
+                               AnalysedFunction &AnalysedFunction) {
+  Producer Built = Debug.producerAt(Job.Extent.Begin);
   // Only SSE code shows what it was built for: AVX code may have been allowed
   // more than it uses.
   if (!Built.TargetVectorBits && Code.needsBits() == facts::LeastVectorBits)
     Built.TargetVectorBits = facts::LeastVectorBits;
-  machine::Request How = requestFor(Built, Code.needsBits());
-  How.WithListing = WithListings;
+  machine::Request Request = requestFor(Built, Code.needsBits());
+  Request.WithListing = WithListings;
   std::vector<machine::AnalysedLoop> Loops;
   Loops.reserve(Code.numLoops());
   for (machine::LoopId Id = 0; Id < Code.numLoops(); ++Id)
-    Loops.push_back(Code.read(Id, How));
+    Loops.push_back(Code.read(Id, Request));
   if (Built.OptLevel.empty() && Code.isUnoptimized())
     Built.OptLevel = "O0";
 
-  FunctionSource Source = Debug.sourceOf(One.Extent);
+  FunctionSource Source = Debug.sourceOf(Job.Extent);
   Recovered Found = recoverLoops(
-      Loops, Source, One.Extent,
-      facts::withoutOutlining(One.Symbol) != One.Symbol,
-      One.Symbol.empty() ? offsetName(Module, One.Extent.Begin)
-                         : facts::sourceName(withoutCloneSuffix(One.Symbol)),
+      Loops, Source, Job.Extent,
+      facts::withoutOutlining(Job.Symbol) != Job.Symbol,
+      Job.Symbol.empty() ? offsetName(Module, Job.Extent.Begin)
+                         : facts::sourceName(withoutCloneSuffix(Job.Symbol)),
       Module, [&](ArrayRef<machine::Range> Straight) {
-        return Code.read(Straight, How).Lanes;
+        return Code.read(Straight, Request).Lanes;
       });
-  for (const Piece &Each : Found.Pieces) {
-    keep(Each.Loop == machine::NoLoop ? Code.read(Each.Code, How)
-                                      : std::move(Loops[Each.Loop]),
-         Each.Tag, Source, Into);
-    for (machine::Range Range : Each.Code)
-      Into.Tags.push_back({Range.Begin, Range.End, 0, Each.Tag});
+  for (const Piece &Piece : Found.Pieces) {
+    keep(Piece.Loop == machine::NoLoop ? Code.read(Piece.Code, Request)
+                                       : std::move(Loops[Piece.Loop]),
+         Piece.Tag, Source, AnalysedFunction);
+    for (machine::Range Range : Piece.Code)
+      AnalysedFunction.Tags.push_back({Range.Begin, Range.End, 0, Piece.Tag});
   }
 
-  Function &Made = Into.Read;
-  Made.Facts = std::move(Found.Facts);
-  Made.Facts.Symbol =
-      One.Symbol.empty() ? offsetName(Module, One.Extent.Begin) : One.Symbol;
-  Made.Facts.Compiler = std::move(Built.Compiler);
-  Made.Facts.OptLevel = std::move(Built.OptLevel);
-  Made.Facts.TargetCPU = std::move(Built.TargetCPU);
-  Made.Facts.TargetVectorBits = Built.TargetVectorBits;
-  Made.Address = One.Extent.Begin;
-  Made.Tagged = Made.Recovered = true;
-  Made.Nameless = One.Symbol.empty();
-  Made.VectorBits = How.VectorBits;
+  Function &Function = AnalysedFunction.Read;
+  Function.Facts = std::move(Found.Facts);
+  Function.Facts.Symbol =
+      Job.Symbol.empty() ? offsetName(Module, Job.Extent.Begin) : Job.Symbol;
+  Function.Facts.Compiler = std::move(Built.Compiler);
+  Function.Facts.OptLevel = std::move(Built.OptLevel);
+  Function.Facts.TargetCPU = std::move(Built.TargetCPU);
+  Function.Facts.TargetVectorBits = Built.TargetVectorBits;
+  Function.Address = Job.Extent.Begin;
+  Function.Tagged = Function.Recovered = true;
+  Function.Nameless = Job.Symbol.empty();
+  Function.VectorBits = Request.VectorBits;
 }
 
-void FunctionAnalyser::tie(const Job &One, machine::Function &Code,
-                           bool WithListings, AnalysedFunction &Into) {
-  const facts::Function &Facts = *One.Described;
-  machine::Request How = requestFor(
+void FunctionAnalyser::tie(const Job &Job, machine::Function &Code,
+                           bool WithListings, AnalysedFunction &Function) {
+  const facts::Function &Facts = *Job.Described;
+  machine::Request Request = requestFor(
       {"", "", Facts.TargetCPU, Facts.TargetVectorBits}, Code.needsBits());
-  How.WithListing = WithListings;
-  Into.Read.VectorBits = How.VectorBits;
+  Request.WithListing = WithListings;
+  Function.Read.VectorBits = Request.VectorBits;
   SmallDenseSet<uint32_t> Looping;
   std::map<uint32_t, machine::AnalysedLoop> ByTag;
   for (const facts::Loop &Loop : Facts.Loops)
@@ -180,15 +181,17 @@ void FunctionAnalyser::tie(const Job &One, machine::Function &Code,
 
   // A version can be several loops, as with the chunks of an OpenMP loop. The
   // most sampled of the innermost ones represents it.
-  auto Weight = [&](const machine::AnalysedLoop &Of) {
-    return std::tuple(Of.Code.Innermost && !Of.Where.Work.empty() &&
-                          !Of.Retries,
-                      samplesIn(Of.Where, Asked.Samples), Of.Code.Instructions);
+  auto Weight = [&](const machine::AnalysedLoop &AnalysedLoop) {
+    return std::tuple(AnalysedLoop.Code.Innermost &&
+                          !AnalysedLoop.Where.Work.empty() &&
+                          !AnalysedLoop.Retries,
+                      samplesIn(AnalysedLoop.Where, Asked.Samples),
+                      AnalysedLoop.Code.Instructions);
   };
   std::vector<SmallDenseSet<uint32_t>> Inside(Code.numLoops());
   for (machine::LoopId Id = Code.numLoops(); Id-- > 0;) {
-    machine::AnalysedLoop Read = Code.read(Id, How);
-    uint32_t Tag = tagOf(Read.Where, One.Tags, Looping, Inside[Id]);
+    machine::AnalysedLoop Read = Code.read(Id, Request);
+    uint32_t Tag = tagOf(Read.Where, Job.Tags, Looping, Inside[Id]);
     if (machine::LoopId Parent = Read.Where.Parent; Parent != machine::NoLoop) {
       Inside[Parent].insert(Inside[Id].begin(), Inside[Id].end());
       Inside[Parent].insert(Tag);
@@ -197,35 +200,35 @@ void FunctionAnalyser::tie(const Job &One, machine::Function &Code,
       ByTag[Tag] = std::move(Read);
   }
 
-  FunctionSource Source = Debug.sourceOf(One.Extent);
+  FunctionSource Source = Debug.sourceOf(Job.Extent);
   for (auto &[Tag, Read] : ByTag) {
     if (!Read.Code.Repeats) {
       std::vector<machine::Range> Straight;
-      for (const TagRange &Each : One.Tags)
-        if (Each.Tag == Tag)
-          Straight.push_back({Each.Begin, Each.End});
-      Read = Code.read(Straight, How);
+      for (const TagRange &TagRange : Job.Tags)
+        if (TagRange.Tag == Tag)
+          Straight.push_back({TagRange.Begin, TagRange.End});
+      Read = Code.read(Straight, Request);
     }
-    keep(std::move(Read), Tag, Source, Into);
+    keep(std::move(Read), Tag, Source, Function);
   }
 }
 
-AnalysedFunction FunctionAnalyser::read(const Job &One, bool WithListings) {
+AnalysedFunction FunctionAnalyser::read(const Job &Job, bool WithListings) {
   unsigned Bits = Asked.VectorBits;
   if (!Bits)
     Bits = cpuFor(Set->kind(),
-                  One.Described ? One.Described->TargetCPU
-                                : Debug.producerAt(One.Extent.Begin).TargetCPU,
+                  Job.Described ? Job.Described->TargetCPU
+                                : Debug.producerAt(Job.Extent.Begin).TargetCPU,
                   0)
                .VectorBits;
   Set->assumeVectorBits(Bits);
-  machine::Function Code(*Set, Image, Called, One.Extent);
-  AnalysedFunction Made;
-  if (One.Described)
-    tie(One, Code, WithListings, Made);
+  machine::Function Code(*Set, Image, Called, Job.Extent);
+  AnalysedFunction Function;
+  if (Job.Described)
+    tie(Job, Code, WithListings, Function);
   else if (Code.numLoops())
-    recover(One, Code, WithListings, Made);
-  return Made;
+    recover(Job, Code, WithListings, Function);
+  return Function;
 }
 
 } // namespace loopreport::binary

@@ -40,14 +40,14 @@ public:
       : Set(std::move(Set)), Image(Image), Debug(Debug), Module(Module),
         Asked(Asked), Called(*this->Set, Image) {}
 
-  AnalysedFunction read(const Job &One, bool WithListings = false);
+  AnalysedFunction read(const Job &Job, bool WithListings = false);
 
 private:
   machine::Request requestFor(const Producer &Built, unsigned NeedsBits);
-  void recover(const Job &One, machine::Function &Code, bool WithListings,
-               AnalysedFunction &Into);
-  void tie(const Job &One, machine::Function &Code, bool WithListings,
-           AnalysedFunction &Into);
+  void recover(const Job &Job, machine::Function &Code, bool WithListings,
+               AnalysedFunction &AnalysedFunction);
+  void tie(const Job &Job, machine::Function &Code, bool WithListings,
+           AnalysedFunction &Function);
 
   std::unique_ptr<machine::Isa> Set;
   const ModuleImage &Image;

@@ -66,8 +66,8 @@ public:
     if (!survives([&] { readLineTables(*Dwarf.Context, *Paths, Result); })) {
       Result.Problem = "its line tables are damaged; rebuild it";
       Result.Tags.clear();
-      for (Function &Each : Result.Functions)
-        Each.Tagged = false;
+      for (Function &Function : Result.Functions)
+        Function.Tagged = false;
       return std::move(Result);
     }
     Result.IsUsers = !Result.Functions.empty() || Asked.Static ||
@@ -120,36 +120,36 @@ private:
     addSymbols(Result.Symbols, std::move(Stubs));
   }
 
-  bool isSampled(const Symbol &Each) const {
-    auto First = Asked.Samples.lower_bound(Each.Begin);
-    return First != Asked.Samples.end() && First->first < Each.End;
+  bool isSampled(const Symbol &Symbol) const {
+    auto First = Asked.Samples.lower_bound(Symbol.Begin);
+    return First != Asked.Samples.end() && First->first < Symbol.End;
   }
 
   void addRegions() {
-    for (Symbol &Each : Result.Symbols) {
-      if (!Each.Line || !isSampled(Each))
+    for (Symbol &Symbol : Result.Symbols) {
+      if (!Symbol.Line || !isSampled(Symbol))
         continue;
-      machine::Range Code{Each.Begin, Each.End};
+      machine::Range Code{Symbol.Begin, Symbol.End};
       FunctionSource Source = Debug->sourceOf(Code);
-      Each.Declared = Debug->fortranNameAt(Each.Begin, Each.Name);
+      Symbol.Declared = Debug->fortranNameAt(Symbol.Begin, Symbol.Name);
       for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
-        Each.Regions.push_back(
+        Symbol.Regions.push_back(
             {Source.Files[Lines.File].Path, Lines.First, Lines.Last});
       for (const Scope &Copy : drop_begin(Source.Scopes))
-        Each.Inlined.insert(Copy.Name);
+        Symbol.Inlined.insert(Copy.Name);
     }
   }
 
   void addBuilds() {
     std::map<uint64_t, const facts::Function *> Described;
-    for (const Function &Each : Result.Functions)
-      Described[Each.Address] = &Each.Facts;
+    for (const Function &Function : Result.Functions)
+      Described[Function.Address] = &Function.Facts;
     std::map<std::pair<std::string, std::string>, uint64_t> SamplesByBuild;
-    for (const Symbol &Each : Result.Symbols) {
-      Producer Built = Debug->producerAt(Each.Begin);
+    for (const Symbol &Symbol : Result.Symbols) {
+      Producer Built = Debug->producerAt(Symbol.Begin);
       // Clang records no switches unless asked, but the plugin's facts give two
       // of them.
-      if (auto Found = Described.find(Each.Begin);
+      if (auto Found = Described.find(Symbol.Begin);
           Built.Flags.empty() && Found != Described.end()) {
         const facts::Function &Facts = *Found->second;
         Built.Compiler = Facts.Compiler;
@@ -160,8 +160,8 @@ private:
       if (Built.Flags.empty() && (Built.Compiler.empty() || !Described.empty()))
         continue;
       uint64_t &Samples = SamplesByBuild[{Built.Compiler, Built.Flags}];
-      for (auto At = Asked.Samples.lower_bound(Each.Begin);
-           At != Asked.Samples.end() && At->first < Each.End; ++At)
+      for (auto At = Asked.Samples.lower_bound(Symbol.Begin);
+           At != Asked.Samples.end() && At->first < Symbol.End; ++At)
         Samples += Asked.Calls.contains(At->first) ? 0 : At->second;
     }
     for (const auto &[How, Samples] : SamplesByBuild)
@@ -176,10 +176,10 @@ private:
 
   void addDescribedJobs() {
     std::map<uint32_t, std::vector<TagRange>> Tags;
-    for (const TagRange &Each : Result.Tags)
-      if (const Symbol *Holder = rangeAt(Result.Symbols, Each.Begin);
+    for (const TagRange &Tag : Result.Tags)
+      if (const Symbol *Holder = rangeAt(Result.Symbols, Tag.Begin);
           !Holder || !Holder->PartOf)
-        Tags[Each.Function].push_back(Each);
+        Tags[Tag.Function].push_back(Tag);
     for (auto &[Index, Own] : Tags) {
       JobOfFunction[Index] = Jobs.size();
       Jobs.push_back({{Own.front().Begin, Own.back().End},
@@ -191,30 +191,31 @@ private:
 
   void addRecoveryJobs() {
     uint64_t Bytes = 0;
-    for (const Symbol &Each : Result.Symbols)
-      Bytes += Each.End - Each.Begin;
+    for (const Symbol &Symbol : Result.Symbols)
+      Bytes += Symbol.End - Symbol.Begin;
     bool Whole =
         Asked.Static || (Result.IsUsers && Bytes <= LargestWholeModule);
     // Most of the code that has no lines there is the C library's, or Flang's.
-    bool HoldsFlangs = any_of(Result.Symbols, [](const Symbol &Each) {
-      return StringRef(Each.Name).starts_with("_FortranA");
+    bool HoldsFlangs = any_of(Result.Symbols, [](const Symbol &Symbol) {
+      return StringRef(Symbol.Name).starts_with("_FortranA");
     });
     bool UserHasLines =
         !Result.Tags.empty() ||
         (HoldsFlangs && any_of(Result.Symbols, std::mem_fn(&Symbol::Line)));
     bool HoldsLibc = (!Asked.Static && isStaticProgram(File)) ||
                      (HoldsFlangs && UserHasLines);
-    for (Symbol &Each : Result.Symbols) {
-      Each.Analysed = rangeAt(Result.Tags, Each.Begin);
-      if (Each.Analysed || Image->isStub(Each.Begin) ||
-          Image->bytesAt(Each.Begin).empty() ||
+    for (Symbol &Symbol : Result.Symbols) {
+      Symbol.Analysed = rangeAt(Result.Tags, Symbol.Begin);
+      if (Symbol.Analysed || Image->isStub(Symbol.Begin) ||
+          Image->bytesAt(Symbol.Begin).empty() ||
           (!systemLibrary(Module.Path) &&
-           systemFunction(Each.Name, Each.Line)) ||
-          (HoldsLibc && UserHasLines && !Each.Line) ||
-          !(isSampled(Each) || (Whole && (Each.Line || !HoldsLibc))))
+           systemFunction(Symbol.Name, Symbol.Line)) ||
+          (HoldsLibc && UserHasLines && !Symbol.Line) ||
+          !(isSampled(Symbol) || (Whole && (Symbol.Line || !HoldsLibc))))
         continue;
-      Each.Analysed = true;
-      Jobs.push_back({{Each.Begin, Each.End}, Each.Name, std::nullopt, {}});
+      Symbol.Analysed = true;
+      Jobs.push_back(
+          {{Symbol.Begin, Symbol.End}, Symbol.Name, std::nullopt, {}});
     }
   }
 
@@ -236,19 +237,20 @@ private:
             Results[Index] = Reader.read(Jobs[Index]);
         });
 
-    for (auto [Index, Done] : enumerate(Results)) {
+    for (auto [Index, AnalysedFunction] : enumerate(Results)) {
       if (Jobs[Index].Described) {
-        Function &Into = Result.Functions[Jobs[Index].Tags.front().Function];
-        Into.Code = std::move(Done.Read.Code);
-        Into.VectorBits = Done.Read.VectorBits;
-        if (!Into.Facts.TargetVectorBits)
-          Into.Facts.TargetVectorBits = Into.VectorBits;
-      } else if (Done.Read.Recovered) {
+        Function &Function =
+            Result.Functions[Jobs[Index].Tags.front().Function];
+        Function.Code = std::move(AnalysedFunction.Read.Code);
+        Function.VectorBits = AnalysedFunction.Read.VectorBits;
+        if (!Function.Facts.TargetVectorBits)
+          Function.Facts.TargetVectorBits = Function.VectorBits;
+      } else if (AnalysedFunction.Read.Recovered) {
         auto Number = static_cast<uint32_t>(Result.Functions.size());
         JobOfFunction[Number] = Index;
-        Result.Functions.push_back(std::move(Done.Read));
-        for (TagRange Each : Done.Tags)
-          Result.Tags.push_back({Each.Begin, Each.End, Number, Each.Tag});
+        Result.Functions.push_back(std::move(AnalysedFunction.Read));
+        for (TagRange Tag : AnalysedFunction.Tags)
+          Result.Tags.push_back({Tag.Begin, Tag.End, Number, Tag.Tag});
       }
     }
     sort(Result.Tags, [](const TagRange &A, const TagRange &B) {
@@ -262,17 +264,17 @@ private:
   /// widest vectors that its compiler's other functions use.
   void shareTarget() {
     auto Unrecorded =
-        make_filter_range(Result.Functions, [](const Function &Each) {
-          return Each.Recovered && Each.Facts.TargetCPU.empty();
+        make_filter_range(Result.Functions, [](const Function &Function) {
+          return Function.Recovered && Function.Facts.TargetCPU.empty();
         });
     StringMap<uint32_t> Widest;
-    for (const Function &Each : Unrecorded) {
-      uint32_t &Bits = Widest[Each.Facts.Compiler];
-      Bits = std::max(Bits, Each.VectorBits);
+    for (const Function &Function : Unrecorded) {
+      uint32_t &Bits = Widest[Function.Facts.Compiler];
+      Bits = std::max(Bits, Function.VectorBits);
     }
-    for (Function &Each : Unrecorded)
-      Each.VectorBits = Each.Facts.TargetVectorBits =
-          Widest[Each.Facts.Compiler];
+    for (Function &Function : Unrecorded)
+      Function.VectorBits = Function.Facts.TargetVectorBits =
+          Widest[Function.Facts.Compiler];
   }
 
   OpenElf Opened;
@@ -297,11 +299,11 @@ private:
 } // namespace
 
 Expected<Binary> load(StringRef Path, const profile::Module &Module,
-                      const Request &Asked) {
+                      const Request &Request) {
   Expected<OpenElf> Opened = openElf(Path, Module.BuildId);
   if (!Opened)
     return Opened.takeError();
-  auto Reader = std::make_shared<Loader>(std::move(*Opened), Module, Asked);
+  auto Reader = std::make_shared<Loader>(std::move(*Opened), Module, Request);
   Binary Result = Reader->load(Path);
   if (!Result.Functions.empty())
     Result.List = [Reader](uint32_t Function, uint32_t Tag) {

@@ -146,11 +146,11 @@ struct Request : Settings {
 /// Path is Module's file, or a copy. Fails unless it is an x86-64 ELF file with
 /// Module's build ID, if that is given.
 llvm::Expected<Binary> load(llvm::StringRef Path, const profile::Module &Module,
-                            const Request &Asked);
+                            const Request &Request);
 
 /// One Binary for each of the profile's modules; empty where it has no file.
 std::vector<Binary> loadModules(const profile::Profile &Profile,
-                                const Settings &With);
+                                const Settings &Settings);
 
 /// `libfoo.so+0x1a40`
 std::string offsetName(llvm::StringRef ModulePath, uint64_t Address);

@@ -30,12 +30,13 @@ public:
         Full(*Unit.getNonSkeletonUnitDIE(false).getDwarfUnit()) {}
 
   FunctionSource read(machine::Range Code) && {
-    const auto *Sequence = Table.Sequences.data() +
-                           (partition_point(Table.Sequences,
-                                            [&](const auto &Each) {
-                                              return Each.HighPC <= Code.Begin;
-                                            }) -
-                            Table.Sequences.begin());
+    const auto *Sequence =
+        Table.Sequences.data() + (partition_point(Table.Sequences,
+                                                  [&](const auto &Element) {
+                                                    return Element.HighPC <=
+                                                           Code.Begin;
+                                                  }) -
+                                  Table.Sequences.begin());
     const auto *End = Table.Sequences.data() + Table.Sequences.size();
     // Linkers move the sequences of discarded functions to address 0.
     while (Sequence != End && Sequence->LowPC == 0)
@@ -55,7 +56,7 @@ public:
       Whole = Whole.getParent();
     if (Whole)
       addDeclarations(Whole);
-    return std::move(Made);
+    return std::move(Source);
   }
 
 private:
@@ -64,12 +65,12 @@ private:
                     .slice(Sequence.FirstRowIndex,
                            Sequence.LastRowIndex - Sequence.FirstRowIndex);
     for (const auto *Row = partition_point(Rows,
-                                           [&](const auto &Each) {
-                                             return Each.Address.Address <
+                                           [&](const auto &Candidate) {
+                                             return Candidate.Address.Address <
                                                     Code.Begin;
                                            });
          Row + 1 < Rows.end() && Row->Address.Address < Code.End; ++Row)
-      Made.Rows.push_back(
+      Source.Rows.push_back(
           {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
            scope(Full.getSubroutineForAddress(Row->Address.Address)),
            Row->IsStmt != 0, Row[1].Address.Address == Row->Address.Address});
@@ -83,13 +84,13 @@ private:
       return !Where.Line || !Start.Line ||
              (Where.File == Start.File && Where.Line >= Start.Line);
     };
-    for (size_t At = 1; At < Made.Rows.size(); ++At) {
-      SourceRow &Row = Made.Rows[At];
+    for (size_t At = 1; At < Source.Rows.size(); ++At) {
+      SourceRow &Row = Source.Rows[At];
       if (Fits(Row.Where, Row.Scope))
         continue;
-      uint32_t Before = Made.Rows[At - 1].Scope;
+      uint32_t Before = Source.Rows[At - 1].Scope;
       while (Before && !Fits(Row.Where, Before))
-        Before = Made.Scopes[Before].Parent;
+        Before = Source.Scopes[Before].Parent;
       Row.Scope = Before ? Before : Row.Scope;
     }
   }
@@ -111,9 +112,9 @@ private:
     if (Block.getTag() != dwarf::DW_TAG_lexical_block || Variables.size() != 1)
       return;
     Declaration Added{declarationOf(Variables.front()), scope(Block), {}};
-    for (DWARFAddressRange Each : orDefault(Block.getAddressRanges()))
-      Added.Code.push_back({Each.LowPC, Each.HighPC});
-    Made.Declarations.push_back(std::move(Added));
+    for (DWARFAddressRange Range : orDefault(Block.getAddressRanges()))
+      Added.Code.push_back({Range.LowPC, Range.HighPC});
+    Source.Declarations.push_back(std::move(Added));
   }
   facts::Site site(uint64_t File, uint32_t Line, uint32_t Column) {
     auto [Entry, New] = Files.try_emplace(File);
@@ -121,13 +122,13 @@ private:
     if (std::string Path =
             New ? Paths.resolve(Table, File, Unit.getCompilationDir()) : "";
         !Path.empty()) {
-      Index = find_if(Made.Files,
-                      [&](const auto &Each) { return Each.Path == Path; }) -
-              Made.Files.begin();
-      if (Index == Made.Files.size())
-        Made.Files.push_back({Path, ""});
+      Index = find_if(Source.Files,
+                      [&](const auto &Known) { return Known.Path == Path; }) -
+              Source.Files.begin();
+      if (Index == Source.Files.size())
+        Source.Files.push_back({Path, ""});
       if (Table.Prologue.ContentTypes.HasMD5)
-        Made.Files[*Index].MD5 =
+        Source.Files[*Index].MD5 =
             Table.Prologue.getFileNameEntry(File).Checksum.digest().str();
     }
     return Index && Line ? facts::Site{*Index, Line, Column} : facts::Site();
@@ -148,14 +149,14 @@ private:
       uint32_t Column = 0;
       uint32_t Unused = 0;
       Die.getCallerFrame(File, Line, Column, Unused);
-      Index = Made.Scopes.size();
-      Made.Scopes.push_back({Parent, Made.Scopes[Parent].Depth + 1, "",
-                             site(File, Line, Column)});
+      Index = Source.Scopes.size();
+      Source.Scopes.push_back({Parent, Source.Scopes[Parent].Depth + 1, "",
+                               site(File, Line, Column)});
     }
     Starts[Index] = declarationOf(Die);
     StringRef Linkage = Die.getLinkageName();
     StringRef Declared = withoutCloneSuffix(Die.getShortName());
-    Made.Scopes[Index].Name =
+    Source.Scopes[Index].Name =
         isFortran(Full)
             ? facts::fortranName(
                   facts::withoutOutlining(Linkage.empty() ? Die.getShortName()
@@ -175,7 +176,7 @@ private:
   DenseMap<uint64_t, uint32_t> Scopes;
   /// By scope, where its function is declared.
   DenseMap<uint32_t, facts::Site> Starts;
-  FunctionSource Made;
+  FunctionSource Source;
 };
 
 } // namespace
@@ -229,8 +230,8 @@ std::vector<facts::Region>
 FunctionSource::regions(ArrayRef<machine::Range> Code, uint32_t Within,
                         bool WithItsOwn) const {
   MapVector<std::pair<StringRef, uint32_t>, facts::Region> ByFunction;
-  for (machine::Range Each : Code)
-    for (const SourceRow &Row : rowsIn(Each)) {
+  for (machine::Range Range : Code)
+    for (const SourceRow &Row : rowsIn(Range)) {
       facts::Site Where = Row.Where;
       if (Row.Empty || !Where.Line || !holds(Within, Row.Scope) ||
           (Row.Scope == Within && !WithItsOwn))

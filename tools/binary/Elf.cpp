@@ -44,13 +44,15 @@ Error checkTables(const object::ELFFile<object::ELF64LE> &File) {
   auto Sections = File.sections();
   if (!Sections)
     return Sections.takeError();
-  for (const auto &Each : *Sections) {
-    if (Each.sh_type == ELF::SHT_SYMTAB || Each.sh_type == ELF::SHT_DYNSYM)
-      if (Error Failure = File.symbols(&Each).takeError())
+  for (const auto &Section : *Sections) {
+    if (Section.sh_type == ELF::SHT_SYMTAB ||
+        Section.sh_type == ELF::SHT_DYNSYM)
+      if (Error Failure = File.symbols(&Section).takeError())
         return Failure;
-    if (Each.sh_type == ELF::SHT_RELA)
-      if (Error Failure = joinErrors(File.relas(Each).takeError(),
-                                     File.getSection(Each.sh_link).takeError()))
+    if (Section.sh_type == ELF::SHT_RELA)
+      if (Error Failure =
+              joinErrors(File.relas(Section).takeError(),
+                         File.getSection(Section.sh_link).takeError()))
         return Failure;
   }
   return Error::success();
@@ -117,10 +119,10 @@ StringRef whyNoCode(const ElfFile &File) {
   bool Code = false;
   bool Absent = false;
   bool Intermediate = false;
-  for (object::ELFSectionRef Each : File.sections()) {
-    if (Each.isText() && Each.getSize())
-      (Each.getType() == ELF::SHT_NOBITS ? Absent : Code) = true;
-    Intermediate |= orDefault(Each.getName()).starts_with(".gnu.lto_");
+  for (object::ELFSectionRef Section : File.sections()) {
+    if (Section.isText() && Section.getSize())
+      (Section.getType() == ELF::SHT_NOBITS ? Absent : Code) = true;
+    Intermediate |= orDefault(Section.getName()).starts_with(".gnu.lto_");
   }
   if (Absent)
     return "it is a separate debug file; name the program that it belongs to";

@@ -72,14 +72,14 @@ Error findRecords(object::SectionRef Section, std::vector<Stored> &Records) {
 }
 
 Error decode(const Stored &Record, std::optional<object::SectionRef> Counters,
-             Function &Into) {
-  if (Error Failure = facts::decode(Record.Payload).moveInto(Into.Facts))
+             Function &Function) {
+  if (Error Failure = facts::decode(Record.Payload).moveInto(Function.Facts))
     return Failure;
   if (int32_t Offset = Record.Header.FunctionOffset)
-    Into.Address = Record.Address + Offset;
+    Function.Address = Record.Address + Offset;
   if (int32_t Offset = Record.Header.CountersOffset)
-    Into.FirstSlot =
-        slotIndex(Counters, Record.Address + Offset, Into.Facts.NumCounters);
+    Function.FirstSlot = slotIndex(Counters, Record.Address + Offset,
+                                   Function.Facts.NumCounters);
   return Error::success();
 }
 

@@ -141,8 +141,8 @@ private:
 
   void locateSymbols(const LineTable &Table, StringRef Directory,
                      TableRows Sequence) {
-    auto Next = partition_point(Result.Symbols, [&](const Symbol &Each) {
-      return Each.Begin < Sequence.front().Address.Address;
+    auto Next = partition_point(Result.Symbols, [&](const Symbol &Symbol) {
+      return Symbol.Begin < Sequence.front().Address.Address;
     });
     for (; Next != Result.Symbols.end() &&
            Next->Begin < Sequence.back().Address.Address;

@@ -18,12 +18,12 @@ Expected<std::vector<machine::Instruction>> readMarkedStep(StringRef Path,
   std::set<uint64_t> Begins;
   std::set<uint64_t> Ends;
   std::set<StringRef> Lines;
-  for (object::ELFSymbolRef Each : File.symbols()) {
-    StringRef Name = orDefault(Each.getName());
+  for (object::ELFSymbolRef Symbol : File.symbols()) {
+    StringRef Name = orDefault(Symbol.getName());
     if (Name.starts_with("loopreport_step_end_"))
-      Ends.insert(orDefault(Each.getAddress()));
+      Ends.insert(orDefault(Symbol.getAddress()));
     if (Name.consume_front("loopreport_step_begin_")) {
-      Begins.insert(orDefault(Each.getAddress()));
+      Begins.insert(orDefault(Symbol.getAddress()));
       Lines.insert(Name.split('_').first);
     }
   }

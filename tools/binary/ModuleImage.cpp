@@ -34,17 +34,18 @@ bool isNeverReturning(StringRef Name) {
 ModuleImage::ModuleImage(const ElfFile &File,
                          const std::vector<Symbol> &Symbols)
     : Kind(*machine::Architecture::of(File.getArch())), Symbols(Symbols) {
-  for (object::ELFSectionRef Each : File.sections())
-    if (Each.getFlags() & ELF::SHF_ALLOC && !(Each.getFlags() & ELF::SHF_TLS)) {
-      if (Each.getType() == ELF::SHT_RELA)
-        addSlots(File, Each);
+  for (object::ELFSectionRef Section : File.sections())
+    if (Section.getFlags() & ELF::SHF_ALLOC &&
+        !(Section.getFlags() & ELF::SHF_TLS)) {
+      if (Section.getType() == ELF::SHT_RELA)
+        addSlots(File, Section);
       else
-        addSection(Each);
+        addSection(Section);
     }
   sort(Sections,
        [](const Section &A, const Section &B) { return A.Begin < B.Begin; });
-  for (const Symbol &Each : Symbols)
-    CalledLast.insert(targetOfCallBefore(Each.End));
+  for (const Symbol &Symbol : Symbols)
+    CalledLast.insert(targetOfCallBefore(Symbol.End));
 }
 
 void ModuleImage::addSection(object::ELFSectionRef Added) {
@@ -55,13 +56,13 @@ void ModuleImage::addSection(object::ELFSectionRef Added) {
   StringRef Bytes = Added.isBSS() ? "" : orDefault(Added.getContents());
   if (Bytes.empty())
     return;
-  Section Made{Added.getAddress(), Added.getAddress() + Bytes.size(), Bytes};
-  Made.Constant = (Added.getType() == ELF::SHT_PROGBITS && !Added.isText() &&
-                   !(Added.getFlags() & ELF::SHF_WRITE)) ||
-                  Name.starts_with(".data.rel.ro") || Name == ".got";
+  Section Section{Added.getAddress(), Added.getAddress() + Bytes.size(), Bytes};
+  Section.Constant = (Added.getType() == ELF::SHT_PROGBITS && !Added.isText() &&
+                      !(Added.getFlags() & ELF::SHF_WRITE)) ||
+                     Name.starts_with(".data.rel.ro") || Name == ".got";
   if (Name.starts_with(".plt") || Name == ".iplt")
-    Made.StubSize = Kind.stubSize(Bytes);
-  Sections.push_back(Made);
+    Section.StubSize = Kind.stubSize(Bytes);
+  Sections.push_back(Section);
 }
 
 void ModuleImage::addSlots(const ElfFile &File,
@@ -81,8 +82,9 @@ void ModuleImage::addSlots(const ElfFile &File,
 }
 
 ArrayRef<uint8_t> ModuleImage::bytesAt(uint64_t Address) const {
-  const Section *In = rangeAt(Sections, Address);
-  return arrayRefFromStringRef(In ? In->Bytes.substr(Address - In->Begin) : "");
+  const Section *Section = rangeAt(Sections, Address);
+  return arrayRefFromStringRef(
+      Section ? Section->Bytes.substr(Address - Section->Begin) : "");
 }
 
 std::optional<uint64_t> ModuleImage::pointerAt(uint64_t Address) const {
@@ -95,8 +97,8 @@ std::optional<uint64_t> ModuleImage::pointerAt(uint64_t Address) const {
 }
 
 bool ModuleImage::isConstant(uint64_t Address) const {
-  const Section *In = rangeAt(Sections, Address);
-  return In && In->Constant;
+  const Section *Section = rangeAt(Sections, Address);
+  return Section && Section->Constant;
 }
 
 bool ModuleImage::isCounter(uint64_t Address) const {
@@ -108,8 +110,8 @@ bool ModuleImage::isAttach(uint64_t Target) const {
 }
 
 bool ModuleImage::isStub(uint64_t Address) const {
-  const Section *In = rangeAt(Sections, Address);
-  return In && In->StubSize;
+  const Section *Section = rangeAt(Sections, Address);
+  return Section && Section->StubSize;
 }
 
 StringRef ModuleImage::symbolAt(uint64_t Target) const {
@@ -122,10 +124,10 @@ StringRef ModuleImage::symbolAt(uint64_t Target) const {
 }
 
 uint64_t ModuleImage::targetOfCallBefore(uint64_t End) const {
-  const Section *In = rangeAt(Sections, End - 1);
-  if (!In)
+  const Section *Section = rangeAt(Sections, End - 1);
+  if (!Section)
     return 0;
-  return Kind.callBefore(In->Bytes.take_front(End - In->Begin), End);
+  return Kind.callBefore(Section->Bytes.take_front(End - Section->Begin), End);
 }
 
 StringRef ModuleImage::calleeOfCallAt(uint64_t Address) const {
@@ -133,12 +135,12 @@ StringRef ModuleImage::calleeOfCallAt(uint64_t Address) const {
 }
 
 std::optional<Symbol> ModuleImage::stubAround(uint64_t Address) const {
-  const Section *In = rangeAt(Sections, Address);
-  if (!In || !In->StubSize)
+  const Section *Section = rangeAt(Sections, Address);
+  if (!Section || !Section->StubSize)
     return std::nullopt;
-  uint64_t Begin = Address - (Address - In->Begin) % In->StubSize;
+  uint64_t Begin = Address - (Address - Section->Begin) % Section->StubSize;
   StringRef Name = symbolAt(Begin);
-  return Symbol{Begin, Begin + In->StubSize,
+  return Symbol{Begin, Begin + Section->StubSize,
                 Name.empty() ? "" : (Name + "@plt").str(), "", 0};
 }
 

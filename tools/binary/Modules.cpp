@@ -47,11 +47,11 @@ void addSamples(const profile::Profile &Profile,
           All[*Frame.Module][Frame.Address].add(ByFrame[Index]);
       }
     }
-  for (auto [Asked, Own] : zip(ByModule, All))
+  for (auto [Request, Own] : zip(ByModule, All))
     for (auto [Address, At] : Own) {
-      Asked.Samples[Address] = At.Samples;
+      Request.Samples[Address] = At.Samples;
       if (At.Calls)
-        Asked.Calls.insert(Address);
+        Request.Calls.insert(Address);
     }
 }
 
@@ -65,10 +65,10 @@ bool hasCounters(const profile::Profile &Profile, uint32_t Module) {
 }
 
 Expected<Binary> loadModule(const profile::Module &Module,
-                            const Request &Asked) {
+                            const Request &Request) {
   std::string Why = "the profile holds no copy of it";
   if (!Module.StoredCopy.empty()) {
-    Expected<Binary> Stored = load(Module.StoredCopy, Module, Asked);
+    Expected<Binary> Stored = load(Module.StoredCopy, Module, Request);
     if (Stored)
       return Stored;
     Why = "its copy " + Module.StoredCopy + " is damaged (" +
@@ -76,7 +76,7 @@ Expected<Binary> loadModule(const profile::Module &Module,
   }
   if (!Module.BuildId.empty())
     if (std::optional<Binary> Original =
-            expectedToStdOptional(load(Module.Path, Module, Asked)))
+            expectedToStdOptional(load(Module.Path, Module, Request)))
       return std::move(*Original);
   return createStringError(Why + ", and the file that ran is gone or may have "
                                  "changed; run the program again");
@@ -106,13 +106,13 @@ Settings settingsFor(const profile::Profile &Profile, Settings Given) {
 }
 
 std::vector<Binary> loadModules(const profile::Profile &Profile,
-                                const Settings &With) {
-  std::vector<Request> Asked(Profile.Modules.size(), Request{With});
-  addSamples(Profile, Asked);
+                                const Settings &Settings) {
+  std::vector<Request> Requests(Profile.Modules.size(), Request{Settings});
+  addSamples(Profile, Requests);
   std::vector<Binary> Binaries(Profile.Modules.size());
   for (auto [Index, Module] : enumerate(Profile.Modules)) {
     Binary &Result = Binaries[Index];
-    if (Error Failure = loadModule(Module, Asked[Index]).moveInto(Result)) {
+    if (Error Failure = loadModule(Module, Requests[Index]).moveInto(Result)) {
       // A system library that is gone costs only names: offsets stand in.
       std::string Why = toString(std::move(Failure));
       if (!Module.StoredCopy.empty() || hasCounters(Profile, Index))

@@ -49,24 +49,24 @@ public:
       else
         Borrowed = true;
     }
-    Made.Scope = chooseScope(Counted.empty() ? Tests : Counted);
+    Result.Scope = chooseScope(Counted.empty() ? Tests : Counted);
     measureBody();
-    Made.Sure =
+    Result.Sure =
         takeEarliest(to_vector(concat<const SourceRow *>(Counted, OnData)));
     bool Doubted =
         (Borrowed && !isOneExpression()) ||
         any_of(Counted, [&](const SourceRow *Row) { return isAmidBody(*Row); });
-    if (Doubted && !isBeforeBody(Made.Where))
-      Made.Sure |=
+    if (Doubted && !isBeforeBody(Result.Where))
+      Result.Sure |=
           takeInstead(statementBeforeBody()) || takeInstead(declaration());
-    if (!Made.Sure && !takeFromNeighbours(Busy) && !takeEarliest(Tests))
+    if (!Result.Sure && !takeFromNeighbours(Busy) && !takeEarliest(Tests))
       takeEarliest(Body);
-    if (!Made.Where.Line)
+    if (!Result.Where.Line)
       for (machine::Range Code : Loop.Where.Own)
         takeEarliest(to_vector(make_pointer_range(Source.rowsIn(Code))));
-    if (!Made.FirstLine || Made.Where.File != BodyFile)
-      Made.FirstLine = Made.LastLine = Made.Where.Line;
-    return Made;
+    if (!Result.FirstLine || Result.Where.File != BodyFile)
+      Result.FirstLine = Result.LastLine = Result.Where.Line;
+    return Result;
   }
 
   /// What the loop around it sees of it.
@@ -116,36 +116,38 @@ private:
   }
 
   facts::Site project(const SourceRow &Row) const {
-    return Source.project(Row, Made.Scope);
+    return Source.project(Row, Result.Scope);
   }
 
   void measureBody() {
     for (const SourceRow *Row : Body) {
       facts::Site Where = project(*Row);
-      if (!Where.Line || (Made.FirstLine && Where.File != BodyFile))
+      if (!Where.Line || (Result.FirstLine && Where.File != BodyFile))
         continue;
       BodyFile = Where.File;
-      Made.FirstLine =
-          Made.FirstLine ? std::min(Made.FirstLine, Where.Line) : Where.Line;
-      Made.LastLine = std::max(Made.LastLine, Where.Line);
+      Result.FirstLine = Result.FirstLine
+                             ? std::min(Result.FirstLine, Where.Line)
+                             : Where.Line;
+      Result.LastLine = std::max(Result.LastLine, Where.Line);
     }
   }
 
   bool takeEarliest(const Rows &Among) {
     for (const SourceRow *Row : Among)
       if (facts::Site Where = project(*Row);
-          Where.Line && (!Made.Where.Line || Where.Line < Made.Where.Line))
-        Made.Where = Where;
-    return Made.Where.Line != 0;
+          Where.Line && (!Result.Where.Line || Where.Line < Result.Where.Line))
+        Result.Where = Where;
+    return Result.Where.Line != 0;
   }
 
   bool isBeforeBody(facts::Site Where) const {
-    return Where.Line && Where.File == BodyFile && Where.Line < Made.FirstLine;
+    return Where.Line && Where.File == BodyFile &&
+           Where.Line < Result.FirstLine;
   }
 
   bool isNear(facts::Site Where) const {
     constexpr uint32_t LongestGap = 8;
-    return Where.Line + LongestGap >= Made.FirstLine;
+    return Where.Line + LongestGap >= Result.FirstLine;
   }
 
   /// An instruction without a line takes that of the one before it.
@@ -168,8 +170,8 @@ private:
   }
 
   bool takeInstead(facts::Site Where) {
-    if (Where.Line && Where.Line != Made.Where.Line)
-      Made.Where = Where;
+    if (Where.Line && Where.Line != Result.Where.Line)
+      Result.Where = Where;
     return Where.Line != 0;
   }
 
@@ -179,7 +181,7 @@ private:
     facts::Site Nearest;
     for (machine::Range Code : Loop.Where.Own)
       for (const SourceRow &Row : Source.rowsIn(Code))
-        if (Row.StartsStatement && Row.Empty && Row.Scope == Made.Scope &&
+        if (Row.StartsStatement && Row.Empty && Row.Scope == Result.Scope &&
             isBeforeBody(Row.Where) && isNear(Row.Where) &&
             Row.Where.Line > Nearest.Line)
           Nearest = Row.Where;
@@ -190,15 +192,15 @@ private:
   /// of the loop around it.
   facts::Site declaration() const {
     facts::Site Nearest;
-    for (const Declaration &Each : Source.Declarations) {
+    for (const Declaration &Declaration : Source.Declarations) {
       auto Holds = [&](uint64_t Address) {
-        return any_of(Each.Code, [&](machine::Range Code) {
+        return any_of(Declaration.Code, [&](machine::Range Code) {
           return Code.Begin <= Address && Address < Code.End;
         });
       };
-      facts::Site Where = Each.Where;
-      if (Each.Scope == Made.Scope && Where.File == BodyFile &&
-          Where.Line <= Made.FirstLine && Where.Line > Nearest.Line &&
+      facts::Site Where = Declaration.Where;
+      if (Declaration.Scope == Result.Scope && Where.File == BodyFile &&
+          Where.Line <= Result.FirstLine && Where.Line > Nearest.Line &&
           isNear(Where) && Holds(Body.front()->Address) &&
           none_of(OuterTests, Holds))
         Nearest = Where;
@@ -212,9 +214,9 @@ private:
   bool takeFromNeighbours(const LineSet &Busy) {
     auto Consider = [&](const SourceRow &Row) {
       if (facts::Site Where = project(Row);
-          isBeforeBody(Where) && Where.Line > Made.Where.Line &&
+          isBeforeBody(Where) && Where.Line > Result.Where.Line &&
           !Busy.contains({Where.File, Where.Line}))
-        Made.Where = Where;
+        Result.Where = Where;
     };
     if (!isOneExpression())
       for (machine::Range Code : Loop.Where.Approach)
@@ -224,12 +226,12 @@ private:
                  .take_front(RowsAfter),
              Consider);
     // An array assignment is a loop on the line of its body.
-    if (!isNear(Made.Where) || any_of(OuterTests, [&](uint64_t Address) {
-          return project(Source.rowAt(Address)).Line >= Made.Where.Line &&
+    if (!isNear(Result.Where) || any_of(OuterTests, [&](uint64_t Address) {
+          return project(Source.rowAt(Address)).Line >= Result.Where.Line &&
                  isBeforeBody(project(Source.rowAt(Address)));
         }))
-      Made.Where = {};
-    return Made.Where.Line != 0;
+      Result.Where = {};
+    return Result.Where.Line != 0;
   }
 
   const machine::AnalysedLoop &Loop;
@@ -238,7 +240,7 @@ private:
   Rows Body;
   Rows Tests;
   uint32_t BodyFile = 0;
-  Placement Made;
+  Placement Result;
 };
 
 } // namespace
@@ -248,8 +250,8 @@ std::vector<Placement> placeLoops(ArrayRef<machine::AnalysedLoop> Loops,
   std::vector<Placement> Places(Loops.size());
   std::vector<Rows> Inner(Loops.size());
   LineSet Busy;
-  for (const machine::AnalysedLoop &Each : Loops)
-    for (uint64_t Address : Each.Where.Work)
+  for (const machine::AnalysedLoop &Loop : Loops)
+    for (uint64_t Address : Loop.Where.Work)
       for (const SourceRow &Row = Source.rowAt(Address);
            uint32_t In : {Row.Scope, Source.Scopes[Row.Scope].Parent}) {
         facts::Site Where = Source.project(Row, In);
@@ -257,12 +259,13 @@ std::vector<Placement> placeLoops(ArrayRef<machine::AnalysedLoop> Loops,
       }
   for (size_t Index = Loops.size(); Index-- > 0;) {
     machine::LoopId Parent = Loops[Index].Where.Parent;
-    Placer One(Loops[Index], Source, Inner[Index],
-               Parent == machine::NoLoop ? ArrayRef<uint64_t>()
-                                         : ArrayRef(Loops[Parent].Where.Tests));
-    Places[Index] = One.place(Busy);
+    Placer Placer(Loops[Index], Source, Inner[Index],
+                  Parent == machine::NoLoop
+                      ? ArrayRef<uint64_t>()
+                      : ArrayRef(Loops[Parent].Where.Tests));
+    Places[Index] = Placer.place(Busy);
     if (Parent != machine::NoLoop)
-      append_range(Inner[Parent], One.all());
+      append_range(Inner[Parent], Placer.all());
   }
   return Places;
 }

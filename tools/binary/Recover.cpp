@@ -45,20 +45,20 @@ public:
 
   Recovered run(machine::Range Extent, StringRef Name, StringRef Module,
                 LaneCounter LanesOf) && {
-    Made.Facts.Files = Source.Files;
+    Result.Facts.Files = Source.Files;
     for (LoopId Id = 0; Id < Loops.size(); ++Id)
       join(Id);
-    for (const Group &Each : Groups)
-      Made.Facts.Loops.push_back(name(Each, Name, Module));
-    for (auto [Each, Into] : zip(Groups, Made.Facts.Loops))
-      for (LoopId Id : Each.Members)
-        addVersion(describe(Id, Each), Into, {0, Id, Loops[Id].Where.Own});
+    for (const Group &Group : Groups)
+      Result.Facts.Loops.push_back(name(Group, Name, Module));
+    for (auto [Group, Loop] : zip(Groups, Result.Facts.Loops))
+      for (LoopId Id : Group.Members)
+        addVersion(describe(Id, Group), Loop, {0, Id, Loops[Id].Where.Own});
     for (LoopId Id = 0; Id < Loops.size(); ++Id)
-      for (Piece &Each : Made.Pieces)
-        if (Each.Loop == Loops[Id].Where.Parent && isAtomicUpdate(Id))
-          append_range(Each.Code, Loops[Id].Where.Own);
+      for (Piece &Piece : Result.Pieces)
+        if (Piece.Loop == Loops[Id].Where.Parent && isAtomicUpdate(Id))
+          append_range(Piece.Code, Loops[Id].Where.Own);
     addStraightVersions(Extent, LanesOf);
-    return std::move(Made);
+    return std::move(Result);
   }
 
 private:
@@ -69,8 +69,9 @@ private:
 
   /// The versions of a loop may each have another line of its header, or none.
   static bool sameWork(const Group &A, const Group &B) {
-    size_t Shared = count_if(
-        A.Work, [&](const Position &Each) { return B.Work.contains(Each); });
+    size_t Shared = count_if(A.Work, [&](const Position &Position) {
+      return B.Work.contains(Position);
+    });
     return 2 * Shared > std::max(A.Work.size(), B.Work.size());
   }
 
@@ -103,11 +104,11 @@ private:
     if (LoopId Outer = Loops[Id].Where.Parent; Outer != NoLoop)
       Alone.Parent = GroupOf[Outer];
 
-    auto Same = find_if(Groups, [&](const Group &Each) {
-      if (Alone.Parent && &Each == &Groups[*Alone.Parent])
-        return isOneStatement(Each, Alone);
-      return Each.Parent == Alone.Parent &&
-             (sameLine(Each.Place, Alone.Place) || sameWork(Each, Alone));
+    auto Same = find_if(Groups, [&](const Group &Group) {
+      if (Alone.Parent && &Group == &Groups[*Alone.Parent])
+        return isOneStatement(Group, Alone);
+      return Group.Parent == Alone.Parent &&
+             (sameLine(Group.Place, Alone.Place) || sameWork(Group, Alone));
     });
     GroupOf[Id] = Same - Groups.begin();
     if (Same == Groups.end()) {
@@ -116,27 +117,28 @@ private:
     }
     Same->Members.push_back(Id);
     Same->Work.merge(Alone.Work);
-    auto Merit = [&](const Placement &Of) {
-      return std::tuple(!Of.Sure, Source.Scopes[Of.Scope].Depth, Of.Where.Line);
+    auto Merit = [&](const Placement &Placement) {
+      return std::tuple(!Placement.Sure, Source.Scopes[Placement.Scope].Depth,
+                        Placement.Where.Line);
     };
     if (Merit(Alone.Place) < Merit(Same->Place))
       Same->Place = Alone.Place;
   }
 
-  facts::Loop name(const Group &Of, StringRef Function, StringRef Module) {
-    facts::Function &In = Made.Facts;
-    const Placement &Place = Of.Place;
+  facts::Loop name(const Group &Group, StringRef Function, StringRef Module) {
+    facts::Function &Facts = Result.Facts;
+    const Placement &Place = Group.Place;
     facts::Loop Named;
-    Named.Parent = Of.Parent;
+    Named.Parent = Group.Parent;
     const std::string &Inlined = Source.Scopes[Place.Scope].Name;
     Named.SourceFunction = Inlined.empty() ? Function : Inlined;
     Named.WhyUncounted = "it was built without the plugin";
     if (!Place.Where.Line) {
-      if (In.Files.size() == Source.Files.size())
-        In.Files.push_back({Module.str(), ""});
+      if (Facts.Files.size() == Source.Files.size())
+        Facts.Files.push_back({Module.str(), ""});
       Named.Where.File = Source.Files.size();
-      Named.Ordinal = In.Loops.size() + 1;
-      Named.Id = facts::loopId(Named, In,
+      Named.Ordinal = Facts.Loops.size() + 1;
+      Named.Id = facts::loopId(Named, Facts,
                                (Function + " " + Twine(Named.Ordinal)).str());
       return Named;
     }
@@ -154,15 +156,15 @@ private:
                       TestsFirst ? Place.Where.Line : Place.FirstLine,
                       std::max(Place.Where.Line, Place.LastLine)}};
     std::vector<machine::Range> Code;
-    for (LoopId Id : Of.Members)
+    for (LoopId Id : Group.Members)
       append_range(Code, Loops[Id].Where.Own);
     append_range(Named.Regions,
                  Source.regions(Code, Place.Scope, /*WithItsOwn=*/false));
 
     unsigned Around = 0;
-    for (auto Outer = Of.Parent; Outer; Outer = Groups[*Outer].Parent)
+    for (auto Outer = Group.Parent; Outer; Outer = Groups[*Outer].Parent)
       Around += sameLine(Groups[*Outer].Place, Place);
-    Named.Id = facts::loopId(Named, In, utostr(Around));
+    Named.Id = facts::loopId(Named, Facts, utostr(Around));
     return Named;
   }
 
@@ -190,16 +192,16 @@ private:
                : 1;
   }
 
-  uint32_t mostLanes(const Group &Of) const {
+  uint32_t mostLanes(const Group &Group) const {
     uint32_t Most = 1;
-    for (LoopId Id : Of.Members)
+    for (LoopId Id : Group.Members)
       Most = std::max(Most, lanesOf(Id));
     return Most;
   }
 
   void addStreams(ArrayRef<machine::Stream> Streams,
-                  facts::Version &Into) const {
-    Into.Streams.emplace();
+                  facts::Version &Version) const {
+    Version.Streams.emplace();
     // The copies of one strided access in unrolled code are one stream.
     std::set<std::pair<Position, facts::StreamKind>> Seen;
     for (const machine::Stream &Stream : Streams) {
@@ -207,9 +209,9 @@ private:
       if (isStrided(Stream.Kind) && Row.Where.Line &&
           !Seen.emplace(positionOf(Row), Stream.Kind).second)
         continue;
-      Into.add(Stream.translate(
+      Version.add(Stream.translate(
           Source.userSite(Row.Where, Row.Scope), [&](LoopId Outer) {
-            return std::optional(Made.Facts.Loops[GroupOf[Outer]].Where);
+            return std::optional(Result.Facts.Loops[GroupOf[Outer]].Where);
           }));
     }
   }
@@ -221,26 +223,27 @@ private:
   /// Vector code loads the elements that it skips, and a version may assume a
   /// stride that was tested to be 1. So the source's strides are taken from the
   /// least transformed version.
-  LoopId plainestFor(LoopId Id, const Group &In) const {
-    auto Moving = [&](LoopId Of) {
-      return Loops[Of].Streams.size() -
-             countStreams(Of, facts::StreamKind::Invariant);
+  LoopId plainestFor(LoopId Id, const Group &Group) const {
+    auto Moving = [&](LoopId LoopId) {
+      return Loops[LoopId].Streams.size() -
+             countStreams(LoopId, facts::StreamKind::Invariant);
     };
     if (usesIntrinsics(Id))
       return Id;
-    return *std::ranges::max_element(In.Members, {}, [&](LoopId Each) {
-      bool Fits = lanesOf(Each) == 1 &&
-                  (lanesOf(Id) > 1 || Moving(Each) >= Moving(Id)) &&
-                  Loops[Each].Code.Innermost == Loops[Id].Code.Innermost;
-      bool Strided = Moving(Each) > countStreams(Each, facts::StreamKind::Unit);
-      return std::tuple(Fits, Fits && Strided, Each == Id);
+    return *std::ranges::max_element(Group.Members, {}, [&](LoopId Member) {
+      bool Fits = lanesOf(Member) == 1 &&
+                  (lanesOf(Id) > 1 || Moving(Member) >= Moving(Id)) &&
+                  Loops[Member].Code.Innermost == Loops[Id].Code.Innermost;
+      bool Strided =
+          Moving(Member) > countStreams(Member, facts::StreamKind::Unit);
+      return std::tuple(Fits, Fits && Strided, Member == Id);
     });
   }
 
-  facts::Version describe(LoopId Id, const Group &In) const {
+  facts::Version describe(LoopId Id, const Group &Group) const {
     facts::Version Version;
     Version.Lanes = lanesOf(Id);
-    uint32_t Most = mostLanes(In);
+    uint32_t Most = mostLanes(Group);
     if (Version.Lanes > 1 && usesIntrinsics(Id))
       Version.VectorizedBy = facts::Vectorizer::Intrinsics;
     else if (Version.Lanes > 1)
@@ -250,14 +253,14 @@ private:
       Version.Kind = VersionKind::Remainder;
     Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
     Version.Paths = Loops[Id].Paths;
-    addStreams(Loops[plainestFor(Id, In)].Streams, Version);
+    addStreams(Loops[plainestFor(Id, Group)].Streams, Version);
     return Version;
   }
 
-  void addVersion(facts::Version Version, facts::Loop &Into, Piece Code) {
-    Version.Tag = Code.Tag = format::FirstVersionTag + Made.Pieces.size();
-    Into.Versions.push_back(std::move(Version));
-    Made.Pieces.push_back(std::move(Code));
+  void addVersion(facts::Version Version, facts::Loop &Loop, Piece Code) {
+    Version.Tag = Code.Tag = format::FirstVersionTag + Result.Pieces.size();
+    Loop.Versions.push_back(std::move(Version));
+    Result.Pieces.push_back(std::move(Code));
   }
 
   /// Iterations that were peeled off, or that a vector loop leaves over, may be
@@ -265,14 +268,14 @@ private:
   /// its body.
   void addStraightVersions(machine::Range Extent, LaneCounter LanesOf) {
     std::map<Position, uint32_t> Owners;
-    for (auto [Index, Each] : enumerate(Groups))
-      for (const Position &Where : Each.Work)
+    for (auto [Index, Group] : enumerate(Groups))
+      for (const Position &Where : Group.Work)
         Owners[Where] = Index;
     // By address, the group whose own code starts there.
     std::map<uint64_t, std::optional<uint32_t>> Holders = {{0, std::nullopt}};
-    for (const Piece &Each : Made.Pieces)
-      for (machine::Range Code : Each.Code) {
-        Holders[Code.Begin] = GroupOf[Each.Loop];
+    for (const Piece &Piece : Result.Pieces)
+      for (machine::Range Code : Piece.Code) {
+        Holders[Code.Begin] = GroupOf[Piece.Loop];
         Holders.try_emplace(Code.End);
       }
 
@@ -295,36 +298,36 @@ private:
     for (auto &[Index, Code] : Straight) {
       // With less of the body than this, the code is a hoisted load or the test
       // before the first trip.
-      const Group &Of = Groups[Index];
+      const Group &Group = Groups[Index];
       uint32_t Lanes = LanesOf(Code);
-      if (2 * Seen[Index].size() <= Of.Work.size() ||
-          (Lanes == 1 && mostLanes(Of) == 1 &&
-           Code.size() < 2 * Of.Work.size() + 2))
+      if (2 * Seen[Index].size() <= Group.Work.size() ||
+          (Lanes == 1 && mostLanes(Group) == 1 &&
+           Code.size() < 2 * Group.Work.size() + 2))
         continue;
-      facts::Version Version = Made.Facts.Loops[Index].Versions.front();
+      facts::Version Version = Result.Facts.Loops[Index].Versions.front();
       Version.Kind = VersionKind::Peeled;
       Version.AlsoFallback = false;
       cutOut(Code);
       Version.Lanes = Lanes;
       if (Version.Lanes == 1)
         Version.VectorizedBy = facts::Vectorizer::None;
-      addVersion(Version, Made.Facts.Loops[Index],
+      addVersion(Version, Result.Facts.Loops[Index],
                  {0, NoLoop, std::move(Code)});
     }
   }
 
   /// Takes Code, which is in order, from the pieces that hold it.
   void cutOut(ArrayRef<machine::Range> Code) {
-    for (Piece &Each : Made.Pieces) {
+    for (Piece &Piece : Result.Pieces) {
       std::vector<machine::Range> Left;
-      for (machine::Range Own : Each.Code) {
+      for (machine::Range Own : Piece.Code) {
         for (machine::Range Cut : Code)
           if (Own.Begin <= Cut.Begin && Cut.End <= Own.End)
             Left.push_back({std::exchange(Own.Begin, Cut.End), Cut.Begin});
         Left.push_back(Own);
       }
       erase_if(Left, [](machine::Range Own) { return Own.Begin == Own.End; });
-      Each.Code = std::move(Left);
+      Piece.Code = std::move(Left);
     }
   }
 
@@ -335,7 +338,7 @@ private:
   std::vector<Group> Groups;
   /// By machine loop.
   std::vector<uint32_t> GroupOf;
-  Recovered Made;
+  Recovered Result;
 };
 
 } // namespace

@@ -34,43 +34,43 @@ Error link(const object::ELFFile<Elf> &File,
   if (Error Failure = File.sections().moveInto(Sections))
     return Failure;
   uint64_t Next = FirstAddress;
-  for (const Elf::Shdr &Each : Sections)
-    if (Each.sh_flags & ELF::SHF_ALLOC) {
-      writable(Each).sh_addr = Next = alignTo(
-          Next, std::clamp<uint64_t>(Each.sh_addralign, 1, MostAlignment));
-      Next += Each.sh_size;
+  for (const Elf::Shdr &Section : Sections)
+    if (Section.sh_flags & ELF::SHF_ALLOC) {
+      writable(Section).sh_addr = Next = alignTo(
+          Next, std::clamp<uint64_t>(Section.sh_addralign, 1, MostAlignment));
+      Next += Section.sh_size;
     }
 
   Next = alignTo(Next, UndefinedSize);
-  const auto *Table = find_if(Sections, [](const Elf::Shdr &Each) {
-    return Each.sh_type == ELF::SHT_SYMTAB;
+  const auto *Table = find_if(Sections, [](const Elf::Shdr &Section) {
+    return Section.sh_type == ELF::SHT_SYMTAB;
   });
   Elf::SymRange Symbols;
   if (Error Failure = File.symbols(Table == Sections.end() ? nullptr : Table)
                           .moveInto(Symbols))
     return Failure;
-  for (const Elf::Sym &Each : Symbols) {
-    Elf::Sym &Placed = writable(Each);
-    if (Each.isUndefined() && Each.st_name) {
+  for (const Elf::Sym &Symbol : Symbols) {
+    Elf::Sym &Placed = writable(Symbol);
+    if (Symbol.isUndefined() && Symbol.st_name) {
       Placed.st_value = Next += UndefinedSize;
       Placed.st_shndx = ELF::SHN_ABS;
       Placed.st_size = UndefinedSize;
       Placed.setType(ELF::STT_FUNC);
-    } else if (Each.st_shndx < Sections.size()) {
-      Placed.st_value += Sections[Each.st_shndx].sh_addr;
+    } else if (Symbol.st_shndx < Sections.size()) {
+      Placed.st_value += Sections[Symbol.st_shndx].sh_addr;
     }
   }
 
-  for (const Elf::Shdr &Each : Sections) {
-    if (Each.sh_type != ELF::SHT_RELA || Each.sh_info >= Sections.size())
+  for (const Elf::Shdr &Section : Sections) {
+    if (Section.sh_type != ELF::SHT_RELA || Section.sh_info >= Sections.size())
       continue;
-    const Elf::Shdr &Target = Sections[Each.sh_info];
+    const Elf::Shdr &Target = Sections[Section.sh_info];
     if (Target.sh_flags & ELF::SHF_COMPRESSED ||
         orDefault(File.getSectionName(Target)).starts_with(".zdebug_"))
       return createStringError("its debug information is compressed; link it, "
                                "or compile it without -gz");
     ArrayRef<uint8_t> Contents = orDefault(File.getSectionContents(Target));
-    for (const Elf::Rela &Relocation : orDefault(File.relas(Each)))
+    for (const Elf::Rela &Relocation : orDefault(File.relas(Section)))
       if (uint32_t Index = Relocation.getSymbol(false);
           Index < Symbols.size() && Relocation.r_offset < Contents.size())
         Kind.relocate(Relocation.getType(false),

@@ -96,17 +96,18 @@ private:
                                       : Error::success())
       return Failure;
     // Fewer would not show the counts that vary.
-    for (Benchmark &Each : Added.Benchmarks)
-      for (uint64_t *Bound : {&Each.How.LeastSamples, &Each.How.MostSamples})
+    for (Benchmark &Benchmark : Added.Benchmarks)
+      for (uint64_t *Bound :
+           {&Benchmark.How.LeastSamples, &Benchmark.How.MostSamples})
         *Bound = std::max<uint64_t>(*Bound, has("exact") ? KeptProfiles : 1);
     std::vector<unsigned> Allowed = launch::allowedCpus();
-    for (const Benchmark &Each : Added.Benchmarks)
-      for (unsigned Cpu : Each.How.Cpus)
+    for (const Benchmark &Benchmark : Added.Benchmarks)
+      for (unsigned Cpu : Benchmark.How.Cpus)
         if (!is_contained(Allowed, Cpu))
           return createStringError(
               formatv("{0} is pinned to CPU {1}, which this process may not "
                       "use; try --cpus {2}",
-                      Each.Name, Cpu, Allowed.back())
+                      Benchmark.Name, Cpu, Allowed.back())
                   .str());
     return Error::success();
   }
@@ -166,16 +167,16 @@ private:
           "the gate could not fail, as it has no baseline; add --compare NAME "
           "or --against FOLDER");
     size_t Tests = 0;
-    for (const Benchmark &Each : Sides.front().Asked.Benchmarks)
-      Tests += Baselines * Each.Metrics.size();
-    for (const Benchmark &Each : Sides.front().Asked.Benchmarks)
+    for (const Benchmark &Benchmark : Sides.front().Asked.Benchmarks)
+      Tests += Baselines * Benchmark.Metrics.size();
+    for (const Benchmark &Benchmark : Sides.front().Asked.Benchmarks)
       if (!has("exact") && Others.empty() &&
-          Each.How.MostSamples < samplesNeeded(Tests))
+          Benchmark.How.MostSamples < samplesNeeded(Tests))
         return createStringError(
             formatv("the gate could not fail: {0} may take {1}, and among {2} "
                     "a verdict needs {3} a side",
-                    Each.Name,
-                    counted(Each.How.MostSamples, "sample", "samples"),
+                    Benchmark.Name,
+                    counted(Benchmark.How.MostSamples, "sample", "samples"),
                     counted(Tests, "comparison", "comparisons"),
                     samplesNeeded(Tests))
                 .str());
@@ -195,8 +196,8 @@ private:
     if (!Temporary)
       return createStringError("cannot create a temporary directory in " +
                                Parent + ": " + Temporary.getError().message());
-    for (auto [Number, Each] : enumerate(Sides))
-      Each.Keep = Temporary->path() + "/side-" + utostr(Number);
+    for (auto [Number, Side] : enumerate(Sides))
+      Side.Keep = Temporary->path() + "/side-" + utostr(Number);
     if (!has("save")) {
       measureAndAssess(Jobs, Temporary->path(), Temporary->path() + "/modules");
       return Error::success();
@@ -242,18 +243,19 @@ private:
     if (!Result.WhyBlind.empty())
       Result.Warnings.push_back("a regression could go unseen: " +
                                 Result.WhyBlind);
-    for (const std::string &Each : Result.Warnings)
-      complain("warning: " + Each);
+    for (const std::string &Warning : Result.Warnings)
+      complain("warning: " + Warning);
 
     // No failure to write one thing loses another.
     Error Failure =
         WhyUnsaved.empty() ? Error::success() : createStringError(WhyUnsaved);
     if (!SavedAs.empty())
       complain("saved " + SavedAs);
-    for (const Choices &Each : Outputs)
+    for (const Choices &Choices : Outputs)
       Failure =
-          joinErrors(std::move(Failure), Each.write([&](raw_ostream &Out) {
-            Each.As->Bench(Out, Each.As->Shared ? redacted(Result) : Result);
+          joinErrors(std::move(Failure), Choices.write([&](raw_ostream &Out) {
+            Choices.As->Bench(Out,
+                              Choices.As->Shared ? redacted(Result) : Result);
           }));
     if (Failure)
       return Failure;

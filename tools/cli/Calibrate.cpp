@@ -24,15 +24,15 @@ CPU then place each loop on a roofline. The roofs of several threads need an idl
 )"};
 
 Error measure(const po::variables_map &Values) {
-  Choices How;
-  How.Path = Values.count("output") ? word(Values, "output") : "-";
+  Choices Choices;
+  Choices.Path = Values.count("output") ? word(Values, "output") : "-";
   std::string Cache;
   if (Error Failure = joinErrors(
-          joinErrors(formatFor(Values, How.Path).moveInto(How.As),
-                     checkWritable(How.Path, "")),
+          joinErrors(formatFor(Values, Choices.Path).moveInto(Choices.As),
+                     checkWritable(Choices.Path, "")),
           roofline::cacheFileFor(roofline::thisMachine()).moveInto(Cache)))
     return Failure;
-  if (!How.As->Calibration)
+  if (!Choices.As->Calibration)
     return createStringError("calibrate writes text or json");
   Expected<roofline::Measurement> Measured = roofline::calibrate();
   if (!Measured)
@@ -53,8 +53,8 @@ Error measure(const po::variables_map &Values) {
   });
   if (!Unsaved)
     complain("saved " + Cache);
-  return joinErrors(std::move(Unsaved), How.write([&](raw_ostream &Out) {
-    How.As->Calibration(Out, Roofs);
+  return joinErrors(std::move(Unsaved), Choices.write([&](raw_ostream &Out) {
+    Choices.As->Calibration(Out, Roofs);
   }));
 }
 

@@ -46,13 +46,13 @@ Error choose(const po::variables_map &Values, const char *Option,
                            word(Values, Option) + "'");
 }
 
-Error parseView(const po::variables_map &Values, Query &Asked) {
-  if (Error Failure = choose<View>(Values, "view", Views, Asked.Shown))
+Error parseView(const po::variables_map &Values, Query &Query) {
+  if (Error Failure = choose<View>(Values, "view", Views, Query.Shown))
     return Failure;
   size_t Given = Values.count("view");
   for (auto [Name, Meaning] : drop_begin(Views))
     if (Values.count(Name.str())) {
-      Asked.Shown = Meaning;
+      Query.Shown = Meaning;
       ++Given;
     }
   if (Given > 1)
@@ -60,14 +60,14 @@ Error parseView(const po::variables_map &Values, Query &Asked) {
                              "--threads, --ranks and --roofline");
 
   ArrayRef<Choice<SortKey>> Keys = SortKeys;
-  if (Asked.Shown == View::Functions) {
+  if (Query.Shown == View::Functions) {
     Keys = Keys.take_front(FunctionSortKeys);
     for (const char *Option : {"loop", "innermost", "not-vectorized"})
       if (Values.count(Option))
         return createStringError(Twine("--") + Option +
                                  " selects loops; drop it to list functions");
   }
-  return choose(Values, "sort", Keys, Asked.Sort);
+  return choose(Values, "sort", Keys, Query.Sort);
 }
 
 template <typename T>
@@ -82,55 +82,56 @@ Error parseNumber(const po::variables_map &Values, const char *Option, T Least,
                            "'");
 }
 
-Error parseFormat(const po::variables_map &Values, Choices &Into) {
-  Into.Path = Values.count("output") ? word(Values, "output") : "-";
-  return formatFor(Values, Into.Path).moveInto(Into.As);
+Error parseFormat(const po::variables_map &Values, Choices &Choices) {
+  Choices.Path = Values.count("output") ? word(Values, "output") : "-";
+  return formatFor(Values, Choices.Path).moveInto(Choices.As);
 }
 
-Error parseQuery(const po::variables_map &Values, Choices &Into) {
-  Query &Asked = Into.Asked;
-  if (Error Failure = parseView(Values, Asked))
+Error parseQuery(const po::variables_map &Values, Choices &Choices) {
+  Query &Query = Choices.Asked;
+  if (Error Failure = parseView(Values, Query))
     return Failure;
-  if (Error Failure = parseNumber<size_t>(Values, "top", 1, Asked.Top))
+  if (Error Failure = parseNumber<size_t>(Values, "top", 1, Query.Top))
     return Failure;
   if (Values.count("loop"))
-    Asked.Loop = word(Values, "loop");
-  Asked.Function = word(Values, "function");
-  Asked.File = word(Values, "file");
-  Asked.Module = word(Values, "module");
-  Asked.Innermost = Values.count("innermost");
-  Asked.NotVectorized = Values.count("not-vectorized");
-  Asked.Concise = Into.As->Holds == Format::Content::Digest;
-  Asked.Brief = Asked.Concise ? Values.count("brief") : !Into.As->isPage();
+    Query.Loop = word(Values, "loop");
+  Query.Function = word(Values, "function");
+  Query.File = word(Values, "file");
+  Query.Module = word(Values, "module");
+  Query.Innermost = Values.count("innermost");
+  Query.NotVectorized = Values.count("not-vectorized");
+  Query.Concise = Choices.As->Holds == Format::Content::Digest;
+  Query.Brief = Query.Concise ? Values.count("brief") : !Choices.As->isPage();
   // A page has every view, and only loops have findings.
-  if (Into.As->isPage() || Into.As->Holds == Format::Content::Findings)
-    Asked.Shown = View::Loops;
-  Into.Reading.All = Values.count("all");
-  return parsePercentage(Values, "min-coverage", Asked.MinCoveragePct);
+  if (Choices.As->isPage() || Choices.As->Holds == Format::Content::Findings)
+    Query.Shown = View::Loops;
+  Choices.Reading.All = Values.count("all");
+  return parsePercentage(Values, "min-coverage", Query.MinCoveragePct);
 }
 
-Error parseSettings(const po::variables_map &Values, Choices &Into) {
-  binary::Settings &Given = Into.Reading.Modules;
+Error parseSettings(const po::variables_map &Values, Choices &Choices) {
+  binary::Settings &Given = Choices.Reading.Modules;
   if (Values.count("cpu"))
     if (Error Failure =
             machine::cpuNamed(word(Values, "cpu")).moveInto(Given.Cpu))
       return Failure;
   if (Values.count("debug-dir"))
     Given.DebugDirectories = Values["debug-dir"].as<std::vector<std::string>>();
-  for (const std::string &Each : Given.DebugDirectories)
-    if (!sys::fs::is_directory(Each))
-      return createStringError("--debug-dir takes a directory, and '" + Each +
-                               "' is none");
-  return parseNumber<uint64_t>(Values, "max-paths", 1, Into.Reading.MostPaths);
+  for (const std::string &DebugDirectory : Given.DebugDirectories)
+    if (!sys::fs::is_directory(DebugDirectory))
+      return createStringError("--debug-dir takes a directory, and '" +
+                               DebugDirectory + "' is none");
+  return parseNumber<uint64_t>(Values, "max-paths", 1,
+                               Choices.Reading.MostPaths);
 }
 
-Error parsePart(const po::variables_map &Values, Choices &Into) {
+Error parsePart(const po::variables_map &Values, Choices &Choices) {
   if (Values.count("thread") && Values.count("rank"))
     return createStringError("give --thread or --rank, not both; threads are "
                              "numbered through all ranks");
-  if (Error Failure = parseNumber(Values, "thread", 0U, Into.Reading.Thread))
+  if (Error Failure = parseNumber(Values, "thread", 0U, Choices.Reading.Thread))
     return Failure;
-  return parseNumber(Values, "rank", 0U, Into.Reading.Rank);
+  return parseNumber(Values, "rank", 0U, Choices.Reading.Rank);
 }
 
 } // namespace
@@ -211,13 +212,13 @@ void addSharedOptions(po::options_description &Options) {
 }
 
 Error parsePercentage(const po::variables_map &Values, const char *Option,
-                      Figure &Into) {
+                      Figure &Figure) {
   if (!Values.count(Option))
     return Error::success();
   std::string Given = word(Values, Option);
   StringRef Digits = Given;
   Digits.consume_back("%");
-  double &Pct = Into.emplace();
+  double &Pct = Figure.emplace();
   if (Digits.getAsDouble(Pct) || !(Pct >= 0 && Pct <= 100))
     return createStringError(Twine("--") + Option +
                              " takes a percentage from 0 to 100, not '" +
@@ -226,11 +227,11 @@ Error parsePercentage(const po::variables_map &Values, const char *Option,
 }
 
 Expected<Choices> parseChoices(const po::variables_map &Values) {
-  Choices Made;
+  Choices Choices;
   for (auto Parse : {parseFormat, parseQuery, parseSettings, parsePart})
-    if (Error Failure = Parse(Values, Made))
+    if (Error Failure = Parse(Values, Choices))
       return Failure;
-  return Made;
+  return Choices;
 }
 
 } // namespace loopreport::cli

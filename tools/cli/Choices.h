@@ -41,9 +41,9 @@ void addSharedOptions(po::options_description &Options);
 /// An option that the command lacks keeps its default.
 llvm::Expected<Choices> parseChoices(const po::variables_map &Values);
 
-/// Leaves Into alone if Option was not given.
+/// Leaves Figure alone if Option was not given.
 llvm::Error parsePercentage(const po::variables_map &Values, const char *Option,
-                            report::Figure &Into);
+                            report::Figure &Figure);
 
 } // namespace loopreport::cli
 

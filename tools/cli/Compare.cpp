@@ -24,23 +24,23 @@ reference. One PROFILE is enough if a config's multiruns_params made it.
     .MostOperands = SIZE_MAX};
 
 Error compareProfiles(const po::variables_map &Values) {
-  Expected<Choices> How = parseChoices(Values);
-  if (!How)
-    return How.takeError();
-  if (Error Failure = refuseReportOnly(*How->As))
+  Expected<Choices> Choices = parseChoices(Values);
+  if (!Choices)
+    return Choices.takeError();
+  if (Error Failure = refuseReportOnly(*Choices->As))
     return Failure;
   report::Figure NoisePct;
   if (Error Failure = parsePercentage(Values, "noise", NoisePct))
     return Failure;
 
   Expected<pipeline::Study> All =
-      pipeline::loadStudies(operands(Values), How->Reading);
+      pipeline::loadStudies(operands(Values), Choices->Reading);
   if (!All)
     return All.takeError();
   if (All->Runs.size() < 2)
     return createStringError("name two or more profiles, the reference first; "
                              "see `loopreport compare --help`");
-  return viewComparison(*All, *How, NoisePct);
+  return viewComparison(*All, *Choices, NoisePct);
 }
 
 } // namespace

@@ -78,12 +78,12 @@ public:
     std::optional<unsigned> OfFlang = majorIn(Version, "flang");
     std::optional<unsigned> Major =
         OfFlang ? OfFlang : majorIn(Version, "clang");
-    std::string Is =
+    std::string Description =
         Compiler + " is " + StringRef(Version).split('\n').first.str();
     if (!is_contained(pluginMajors(), Major))
       return say(
           Health::Bad, "compiler",
-          formatv("{0}, and the plugin is for LLVM {1:$[ and ]}", Is,
+          formatv("{0}, and the plugin is for LLVM {1:$[ and ]}", Description,
                   make_range(pluginMajors().begin(), pluginMajors().end())),
           (StringRef(Version).contains("Fortran") ? "use flang-22"
                                                   : "use " + preferredClang()) +
@@ -102,7 +102,7 @@ public:
         Target.getArch() != Triple::UnknownArch &&
         Target.getArch() != Triple(sys::getProcessTriple()).getArch())
       return say(Health::Optional, "compiler",
-                 Is + ", for " + Target.str() +
+                 Description + ", for " + Target.str() +
                      ", whose programs cannot be tried here",
                  "build with $(loopreport flags --target " +
                      Target.getArchName().str() + ")");
@@ -111,21 +111,21 @@ public:
         profileTrial(Compiler, OfFlang.has_value());
     if (!Read)
       return say(Health::Bad, "compiler",
-                 Is + ", but " + toString(Read.takeError()),
+                 Description + ", but " + toString(Read.takeError()),
                  "see that it builds a program without the flags, and install "
                  "loopreport again");
-    const report::Report &Made = Read->Runs.front()->Result;
-    auto Loop = find_if(Made.Loops, [](const report::Loop &Each) {
-      return Each.Work.Iterations == Iterations;
+    const report::Report &Report = Read->Runs.front()->Result;
+    auto Loop = find_if(Report.Loops, [](const report::Loop &ThisLoop) {
+      return ThisLoop.Work.Iterations == Iterations;
     });
-    if (Loop == Made.Loops.end())
+    if (Loop == Report.Loops.end())
       return say(
-          Health::Bad, "compiler", Is + ", but a loop was not counted",
+          Health::Bad, "compiler", Description + ", but a loop was not counted",
           "see that a wrapper does not drop --config, or add -flto or -s");
     say(Health::Good, "compiler",
-        Is + "; it loads the plugin, and counts are exact");
+        Description + "; it loads the plugin, and counts are exact");
     if (!std::exchange(Sampled, true))
-      checkSamples(Made, *Loop);
+      checkSamples(Report, *Loop);
     if (std::string Linker = "ld.lld-" + utostr(*Major);
         launch::findProgram(Linker).empty() && !is_contained(Linkers, Linker))
       say(Health::Optional, "linker",
@@ -176,25 +176,25 @@ public:
           "put $(loopreport flags) on its compile and link lines, or do "
           "without counts: loopreport run -- COMMAND");
     Share(
-        [](const report::Loop &Each) {
-          return Each.Where.Line && Each.Code && Each.Code->Machine;
+        [](const report::Loop &Loop) {
+          return Loop.Where.Line && Loop.Code && Loop.Code->Machine;
         },
         "debug info", "have both their lines and their machine code",
         "compile with -g, and do not strip it, or keep a separate debug file");
   }
 
 private:
-  void say(Health Is, StringRef Part, const std::string &Text,
+  void say(Health Status, StringRef Part, const std::string &Text,
            StringRef Fix = "") {
     using views::text::Style;
     constexpr StringLiteral Words[] = {"ok", "note", "FAIL"};
     std::string Label =
-        formatv("{0,-5} {1,-11} ", Words[static_cast<size_t>(Is)], Part);
+        formatv("{0,-5} {1,-11} ", Words[static_cast<size_t>(Status)], Part);
     paragraph(Out, Label, Text,
-              Is == Health::Good ? Style::Good : Style::Warning);
+              Status == Health::Good ? Style::Good : Style::Warning);
     paragraph(Out, std::string(Label.size(), ' ') + "Fix: ", Fix, Style::Plain);
     Out.flush();
-    Well &= Is != Health::Bad;
+    Well &= Status != Health::Bad;
   }
 
   /// Returns how it failed, or nothing.
@@ -236,20 +236,20 @@ private:
     return pipeline::loadStudy(Program + ".profile");
   }
 
-  void checkSamples(const report::Report &Made, const report::Loop &Loop) {
-    if (Made.Ran.ClockRefused)
+  void checkSamples(const report::Report &Report, const report::Loop &Loop) {
+    if (Report.Ran.ClockRefused)
       say(Health::Bad, "sampling", "the kernel refuses to read the CPU clock",
           "let the sandbox allow clock_gettime");
-    else if (!Made.Ran.Frequency)
+    else if (!Report.Ran.Frequency)
       say(Health::Bad, "sampling", "it is off", "unset LOOPREPORT_FREQUENCY");
-    else if (!Made.Totals.Samples)
+    else if (!Report.Totals.Samples)
       say(Health::Bad, "sampling", "no sample came",
           "unset LOOPREPORT_START, raise `ulimit -i`, and let a sandbox allow "
           "timer_create");
     else
       say(Health::Good, "sampling",
           formatv("{0:F0} samples a second",
-                  Made.Totals.SampleRate.value_or(0)));
+                  Report.Totals.SampleRate.value_or(0)));
     if (Loop.Where.Line == LoopLine && Loop.Code && Loop.Code->Machine)
       say(Health::Good, "debug info",
           "loops have their lines and their machine code");
@@ -291,16 +291,16 @@ Error examine(const po::variables_map &Values) {
   if (!Folder)
     return Folder.takeError();
   bool Well = false;
-  Choices How;
-  How.Path = "-";
-  if (Error Failure = How.write([&](raw_ostream &Out) {
+  Choices Choices;
+  Choices.Path = "-";
+  if (Error Failure = Choices.write([&](raw_ostream &Out) {
         Doctor Visit(Out, Folder->path());
-        for (const std::string &Each :
+        for (const std::string &Word :
              Values.count("cc") ? words(Values, "cc") : usualCompilers())
-          Visit.checkCompiler(Each);
+          Visit.checkCompiler(Word);
         Visit.checkEvents();
-        for (const std::string &Each : operands(Values))
-          Visit.checkProgram(Each);
+        for (const std::string &Operand : operands(Values))
+          Visit.checkProgram(Operand);
         Well = Visit.isWell();
       }))
     return Failure;

@@ -13,8 +13,8 @@ namespace {
 
 std::string escaped(StringRef Line) {
   std::string Text = "\\&";
-  for (char Each : Line)
-    switch (Each) {
+  for (char Char : Line)
+    switch (Char) {
     case '\\':
       Text += "\\e";
       break;
@@ -28,7 +28,7 @@ std::string escaped(StringRef Line) {
       Text += "\\(ga";
       break;
     default:
-      Text += Each;
+      Text += Char;
     }
   return Text + '\n';
 }
@@ -45,13 +45,13 @@ void printRoff(raw_ostream &Out, const Syntax &Command,
   Out << ".sp\n";
   for (StringRef Line : split(About.trim(), '\n'))
     Out << (Line.empty() ? ".PP\n" : escaped(Line));
-  for (const auto &Each : Options.options()) {
-    std::string Short = Each->canonical_display_name(
+  for (const auto &Option : Options.options()) {
+    std::string Short = Option->canonical_display_name(
         po::command_line_style::allow_dash_for_short);
     Out << ".TP\n.B "
         << escaped((Short.starts_with("-") ? Short + ", --" : "--") +
-                   Each->long_name() + " " + Each->format_parameter())
-        << escaped(Each->description());
+                   Option->long_name() + " " + Option->format_parameter())
+        << escaped(Option->description());
   }
   Out << ".PP\n.EX\n";
   for (StringRef Line :

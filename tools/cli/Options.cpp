@@ -75,8 +75,8 @@ std::string suggestion(StringRef Typed,
   Typed = Typed.ltrim('-').split('=').first;
   std::string Text;
   unsigned Least = std::min<size_t>(MostTypos + 1, Typed.size() / 2 + 1);
-  for (const auto &Each : Options.options()) {
-    StringRef Name = Each->long_name();
+  for (const auto &Option : Options.options()) {
+    StringRef Name = Option->long_name();
     unsigned Typos = Typed.edit_distance(Name);
     if (Name.starts_with(Typed))
       Typos = std::min(Typos, 1U);

@@ -39,12 +39,12 @@ PROFILE is a directory that the program wrote; by default, the newest under ./lo
 )",
     .MostOperands = 1};
 
-Expected<pipeline::Study> loadProfile(Arguments Paths, const Choices &How) {
+Expected<pipeline::Study> loadProfile(Arguments Paths, const Choices &Choices) {
   Expected<std::string> Path =
       Paths.empty() ? profile::findNewest() : Paths.front();
   if (!Path)
     return Path.takeError();
-  return pipeline::loadStudy(*Path, How.Reading);
+  return pipeline::loadStudy(*Path, Choices.Reading);
 }
 
 } // namespace

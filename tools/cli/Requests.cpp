@@ -25,24 +25,25 @@ constexpr LoopFilter DefaultFilter = {LoopFilter::Kind::Number, 5};
 constexpr double LeastCoveragePct = 1;
 
 /// Empty if the plugin will find it by its id.
-StringRef whyOutOfReach(const Loop &Of) {
-  if (!Of.Described)
+StringRef whyOutOfReach(const Loop &Loop) {
+  if (!Loop.Described)
     return "was not built with `loopreport flags`";
-  if (!Of.Where.Line)
+  if (!Loop.Where.Line)
     return "has no debug information";
-  return facts::isSystemHeader(Of.Where.File) ? "is in a system header" : "";
+  return facts::isSystemHeader(Loop.Where.File) ? "is in a system header" : "";
 }
 
-Loops applyFilter(LoopFilter By, const Loops &Hottest) {
+Loops applyFilter(LoopFilter Filter, const Loops &Hottest) {
   using enum LoopFilter::Kind;
   Loops Kept;
   double SoFarPct = 0;
-  for (const Loop *Each : Hottest) {
-    double Pct = Each->Timing->CoveragePct;
-    if (By.Type == Number     ? Kept.size() < By.Value
-        : By.Type == Coverage ? Pct >= By.Value
-                              : By.Type == All || SoFarPct < By.Value)
-      Kept.push_back(Each);
+  for (const Loop *Loop : Hottest) {
+    double Pct = Loop->Timing->CoveragePct;
+    if (Filter.Type == Number ? Kept.size() < Filter.Value
+        : Filter.Type == Coverage
+            ? Pct >= Filter.Value
+            : Filter.Type == All || SoFarPct < Filter.Value)
+      Kept.push_back(Loop);
     SoFarPct += Pct;
   }
   return Kept;
@@ -60,15 +61,15 @@ public:
         return Read.takeError();
       Config = Read->Record;
     }
-    for (const std::string &Each : words(Values, "hint"))
-      if (Error Failure = addHint(Each))
+    for (const std::string &Hint : words(Values, "hint"))
+      if (Error Failure = addHint(Hint))
         return Failure;
-    for (const auto &[Of, Clauses] : Hints) {
+    for (const auto &[Loop, Clauses] : Hints) {
       Expected<facts::Hint> Given = facts::parseHint(Clauses);
       if (!Given)
         return Given.takeError();
-      append_range(Flags, optionsFor(facts::HintRequest, Of->Id, Of->Where.File,
-                                     *Given));
+      append_range(Flags, optionsFor(facts::HintRequest, Loop->Id,
+                                     Loop->Where.File, *Given));
     }
     for (bool Replays : {false, true})
       if (Error Failure = Values.count(Replays ? "differential" : "instances")
@@ -80,16 +81,16 @@ public:
 
 private:
   Error addNamed(StringRef Name, Loops &To) const {
-    report::Query Asked;
-    Asked.Loop = Name;
-    Expected<report::Selection> Found = select(From, Asked);
+    report::Query Query;
+    Query.Loop = Name;
+    Expected<report::Selection> Found = select(From, Query);
     if (!Found)
       return Found.takeError();
     for (uint32_t Index : Found->Loops) {
-      const Loop &Each = From.Loops[Index];
-      if (StringRef Why = whyOutOfReach(Each); !Why.empty())
-        return createStringError(label(Each) + " " + Why);
-      To.push_back(&Each);
+      const Loop &Loop = From.Loops[Index];
+      if (StringRef Why = whyOutOfReach(Loop); !Why.empty())
+        return createStringError(label(Loop) + " " + Why);
+      To.push_back(&Loop);
     }
     return Error::success();
   }
@@ -103,19 +104,19 @@ private:
     Loops Named;
     if (Error Failure = addNamed(Name, Named))
       return Failure;
-    for (const Loop *Each : Named)
-      Hints[Each] += (" " + Clauses).str();
+    for (const Loop *Loop : Named)
+      Hints[Loop] += (" " + Clauses).str();
     return Error::success();
   }
 
   Loops hottest(bool Replays) const {
     Loops All;
-    for (const Loop &Each : From.Loops)
-      if (Each.Timing && Each.Timing->Samples && Each.Code &&
-          whyOutOfReach(Each).empty() &&
+    for (const Loop &Loop : From.Loops)
+      if (Loop.Timing && Loop.Timing->Samples && Loop.Code &&
+          whyOutOfReach(Loop).empty() &&
           (Config.Filter ||
-           (Each.Innermost && Each.Timing->CoveragePct >= LeastCoveragePct)))
-        All.push_back(&Each);
+           (Loop.Innermost && Loop.Timing->CoveragePct >= LeastCoveragePct)))
+        All.push_back(&Loop);
     All = applyFilter(Config.Filter.value_or(DefaultFilter), All);
     return Replays
                ? applyFilter(Config.ReplayFilter.value_or(LoopFilter()), All)
@@ -133,16 +134,16 @@ private:
                                "build with `loopreport flags`, "
                                "or name a loop with --loop");
     Words Labels;
-    for (const Loop *Each : Chosen) {
-      if (!Each->Code || Each->OptLevel == "O0")
-        return createStringError(label(*Each) + " cannot take a probe: " +
-                                 (Each->Code
+    for (const Loop *Loop : Chosen) {
+      if (!Loop->Code || Loop->OptLevel == "O0")
+        return createStringError(label(*Loop) + " cannot take a probe: " +
+                                 (Loop->Code
                                       ? "it was compiled without optimization"
                                       : "the optimizer left no loop of it"));
-      Labels.push_back(label(*Each));
+      Labels.push_back(label(*Loop));
       append_range(Flags, facts::optionsFor(Replays ? facts::ReplayRequest
                                                     : facts::InstancesRequest,
-                                            Each->Id, Each->Where.File));
+                                            Loop->Id, Loop->Where.File));
     }
     complain((Replays ? "differential analysis of " : "instances of ") +
              join(Labels, ", "));

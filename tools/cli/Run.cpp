@@ -53,42 +53,43 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
     return createStringError("name a command to run, as in `loopreport run -- "
                              "./app`; see `loopreport run --help`");
 
-  launch::Request Asked;
-  Asked.Command = Command;
-  Asked.Directory = word(Values, "output");
-  Asked.Name = word(Values, "name");
-  Asked.Tell = complain;
+  launch::Request Request;
+  Request.Command = Command;
+  Request.Directory = word(Values, "output");
+  Request.Name = word(Values, "name");
+  Request.Tell = complain;
   if (Values.count("join")) {
     if (Values.size() > 1)
       return createStringError("--join takes no other option");
-    Asked.Joins = true;
-    Asked.Directory = word(Values, "join");
+    Request.Joins = true;
+    Request.Directory = word(Values, "join");
   }
   if (Values.count("config"))
     if (Error Failure =
-            config::read(word(Values, "config")).moveInto(Asked.Config))
+            config::read(word(Values, "config")).moveInto(Request.Config))
       return Failure;
-  if (Asked.Name.size() > profile::MaxNameSize)
+  if (Request.Name.size() > profile::MaxNameSize)
     return createStringError("--name takes at most " +
                              Twine(profile::MaxNameSize) + " bytes");
   if (Values.count("counters"))
-    Asked.Counters = word(Values, "counters");
+    Request.Counters = word(Values, "counters");
   if (Values.count("frequency") &&
-      (!to_integer(word(Values, "frequency"), Asked.Frequency.emplace(), 10) ||
-       Asked.Frequency > MaxFrequency))
+      (!to_integer(word(Values, "frequency"), Request.Frequency.emplace(),
+                   10) ||
+       Request.Frequency > MaxFrequency))
     return createStringError(
         formatv("--frequency takes a whole number from 0 to {0}, not '{1}'",
                 MaxFrequency, word(Values, "frequency")));
   if (Values.count("debug-dir"))
-    Asked.DebugDirs = Values["debug-dir"].as<std::vector<std::string>>();
-  for (const std::string &Directory : Asked.DebugDirs)
+    Request.DebugDirs = Values["debug-dir"].as<std::vector<std::string>>();
+  for (const std::string &Directory : Request.DebugDirs)
     if (!sys::fs::is_directory(Directory))
       return createStringError("--debug-dir takes a directory, not '" +
                                Directory + "'");
   if (Error Failure =
-          findInstalled("libloopreport_rt.so").moveInto(Asked.Runtime))
+          findInstalled("libloopreport_rt.so").moveInto(Request.Runtime))
     return Failure;
-  return Asked;
+  return Request;
 }
 
 Expected<uint64_t> parseRepeats(const po::variables_map &Values,
@@ -126,13 +127,13 @@ void printOutcome(const launch::Profiled &Result) {
 }
 
 Error runCommand(const po::variables_map &Values, Arguments Command) {
-  Expected<launch::Request> Asked = parseRequest(Values, Command);
-  if (!Asked)
-    return Asked.takeError();
-  Expected<uint64_t> Repeats = parseRepeats(Values, Asked->Config);
+  Expected<launch::Request> Request = parseRequest(Values, Command);
+  if (!Request)
+    return Request.takeError();
+  Expected<uint64_t> Repeats = parseRepeats(Values, Request->Config);
   if (!Repeats)
     return Repeats.takeError();
-  Expected<launch::Profiled> Result = launch::profileSeries(*Asked, *Repeats);
+  Expected<launch::Profiled> Result = launch::profileSeries(*Request, *Repeats);
   if (!Result)
     return handleErrors(Result.takeError(),
                         [](const launch::StartError &Failure) {

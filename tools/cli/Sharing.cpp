@@ -56,7 +56,7 @@ sweep::Table redacted(sweep::Table Results) {
   for (sweep::Column &Column : Results.Columns)
     for (sweep::Cell &Cell : Column.Values)
       if (Cell.Holds == sweep::Cell::Kind::Text &&
-          (Column.Is != sweep::Role::Parameter ||
+          (Column.Purpose != sweep::Role::Parameter ||
            sweep::isCompilerColumn(Column)))
         Cell.Text = Secrets.redact(Cell.Text);
   return Results;

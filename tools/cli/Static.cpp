@@ -22,17 +22,17 @@ and AArch64. Any compiler's will do; with -g, loops have their source lines.
 )",
                                  .MostOperands = 1};
 
-Expected<pipeline::Study> loadFile(Arguments Paths, const Choices &How) {
+Expected<pipeline::Study> loadFile(Arguments Paths, const Choices &Choices) {
   if (Paths.empty())
     return createStringError("name the program, library or object file to "
                              "read: loopreport static FILE");
-  if (How.Reading.Thread || How.Reading.Rank)
+  if (Choices.Reading.Thread || Choices.Reading.Rank)
     return createStringError("a binary alone has no threads or ranks");
-  pipeline::Study One;
-  if (Error Failure = pipeline::analyseBinary(Paths.front(), How.Reading)
-                          .moveInto(One.Runs.emplace_back()))
+  pipeline::Study Study;
+  if (Error Failure = pipeline::analyseBinary(Paths.front(), Choices.Reading)
+                          .moveInto(Study.Runs.emplace_back()))
     return Failure;
-  return One;
+  return Study;
 }
 
 } // namespace

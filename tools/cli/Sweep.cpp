@@ -50,45 +50,46 @@ Error show(const po::variables_map &Values, const sweep::Table &Results,
   Expected<std::vector<Destination>> All = destinationsOf(Values, Plain);
   if (!All)
     return All.takeError();
-  for (Destination &Each : *All) {
-    Each.Results = Results;
-    if (Error Failure = deliver(Each))
+  for (Destination &Destination : *All) {
+    Destination.Results = Results;
+    if (Error Failure = deliver(Destination))
       return Failure;
   }
   return Error::success();
 }
 
 Expected<sweep::Choices> choicesOf(const po::variables_map &Values) {
-  sweep::Choices How = {!Values.count("fresh"), 0, word(Values, "sbatch")};
+  sweep::Choices Choices = {!Values.count("fresh"), 0, word(Values, "sbatch")};
   if (Values.count("slurm") &&
-      (!to_integer(word(Values, "slurm"), How.Tasks, 10) || How.Tasks == 0 ||
-       How.Tasks > MostTasks))
+      (!to_integer(word(Values, "slurm"), Choices.Tasks, 10) ||
+       Choices.Tasks == 0 || Choices.Tasks > MostTasks))
     return createStringError("--slurm takes a number of tasks from 1 to " +
                              Twine(MostTasks) + ", not '" +
                              word(Values, "slurm") + "'");
-  if (Values.count("sbatch") && How.Tasks == 0)
+  if (Values.count("sbatch") && Choices.Tasks == 0)
     return createStringError("--sbatch needs --slurm TASKS");
-  if (How.Tasks && !Values.count("dry-run") &&
+  if (Choices.Tasks && !Values.count("dry-run") &&
       launch::findProgram("sbatch").empty())
     return createStringError("--slurm needs sbatch, which is not in PATH");
-  return How;
+  return Choices;
 }
 
-Error leaveUnfinished(const sweep::SweepResult &Done) {
-  std::string Path = Done.Kept->directory() + "/unfinished.json";
-  if (Error Failure = storeResults(Path, Done.Results))
+Error leaveUnfinished(const sweep::SweepResult &SweepResult) {
+  std::string Path = SweepResult.Kept->directory() + "/unfinished.json";
+  if (Error Failure = storeResults(Path, SweepResult.Results))
     return Failure;
   if (!Pool::interruption()) {
     complain("the job ended before its tasks had finished; their logs are in " +
-             Done.Kept->directory());
-    for (const std::string &Line : sweep::complaintsOfTasks(*Done.Kept))
+             SweepResult.Kept->directory());
+    for (const std::string &Line : sweep::complaintsOfTasks(*SweepResult.Kept))
       complain("a task said: " + Line);
   }
-  complain(formatv("stopped after {0}; the same command resumes, and the "
-                   "results so far are in {1}",
-                   counted(Done.Kept->numLaunches(), "launch", "launches"),
-                   Path)
-               .str());
+  complain(
+      formatv("stopped after {0}; the same command resumes, and the "
+              "results so far are in {1}",
+              counted(SweepResult.Kept->numLaunches(), "launch", "launches"),
+              Path)
+          .str());
   return make_error<ExitStatus>(1);
 }
 
@@ -97,13 +98,14 @@ Error finish(ArrayRef<sweep::SweepResult> SweepResults,
   // Only now, so that an interrupted file resumes at the kernel it had reached.
   bool Failed = false;
   auto Summarize = [&](raw_ostream &Out) {
-    for (const sweep::SweepResult &Each : SweepResults) {
-      sweep::Summary About = sweep::summarize(Each.Results);
+    for (const sweep::SweepResult &SweepResult : SweepResults) {
+      sweep::Summary About = sweep::summarize(SweepResult.Results);
       Failed |= any_of(make_first_range(About.Statuses), [](StringRef Status) {
         return Status != sweep::Succeeded;
       });
-      views::printSweepText(Out << (&Each == SweepResults.begin() ? "" : "\n"),
-                            Each.Results, About);
+      views::printSweepText(
+          Out << (&SweepResult == SweepResults.begin() ? "" : "\n"),
+          SweepResult.Results, About);
     }
   };
   Choices Screen;
@@ -115,26 +117,27 @@ Error finish(ArrayRef<sweep::SweepResult> SweepResults,
     handleAllErrors(
         std::move(Failure), [](const ExitStatus &) {},
         [](const ErrorInfoBase &Info) { complain(Info.message()); });
-  for (const Destination &Each : All)
-    if (Error Failure = deliver(Each))
+  for (const Destination &Destination : All)
+    if (Error Failure = deliver(Destination))
       return createStringError(toString(std::move(Failure)) +
                                " (what was measured is kept)");
-  for (const sweep::SweepResult &Each : SweepResults)
-    if (Error Failure =
-            Each.Kept ? storeResults(Each.Kept->resultsPath(), Each.Results)
-                      : Error::success())
+  for (const sweep::SweepResult &SweepResult : SweepResults)
+    if (Error Failure = SweepResult.Kept
+                            ? storeResults(SweepResult.Kept->resultsPath(),
+                                           SweepResult.Results)
+                            : Error::success())
       return Failure;
   return Failed ? make_error<ExitStatus>(1) : Error::success();
 }
 
 Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
-             ArrayRef<sweep::ParameterSpace> Spaces, const sweep::Choices &How,
-             sweep::Tools &With) {
+             ArrayRef<sweep::ParameterSpace> Spaces,
+             const sweep::Choices &Choices, sweep::Tools &With) {
   std::vector<Destination> All;
   std::vector<std::vector<size_t>> Routes;
-  for (const sweep::ParameterSpace &Each : Spaces) {
+  for (const sweep::ParameterSpace &Space : Spaces) {
     Expected<std::vector<Destination>> Own =
-        destinationsOf(Values, Each.Asked.Write);
+        destinationsOf(Values, Space.Asked.Write);
     if (!Own)
       return Own.takeError();
     std::vector<size_t> &Route = Routes.emplace_back();
@@ -149,17 +152,21 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
   }
   // A job's tasks check their own nodes.
   if (Error Failure =
-          How.Tasks ? Error::success() : sweep::checkMachine(Spaces, With))
+          Choices.Tasks ? Error::success() : sweep::checkMachine(Spaces, With))
     return Failure;
   std::vector<sweep::SweepResult> SweepResults;
-  for (auto [Kernel, Each] : enumerate(Spaces)) {
-    if (Error Failure = sweep::run(File, Kernel, Each, How, With)
+  for (auto [Kernel, Space] : enumerate(Spaces)) {
+    if (Error Failure = sweep::run(File, Kernel, Space, Choices, With)
                             .moveInto(SweepResults.emplace_back())) {
-      for (const sweep::SweepResult &Done : drop_end(SweepResults))
+      for (const sweep::SweepResult &SweepResult : drop_end(SweepResults))
         if (std::string Path =
-                Done.Kept ? Done.Kept->directory() + "/unfinished.json" : "";
-            Done.Kept && !errorToBool(storeResults(Path, Done.Results)))
-          complain("the results of " + Done.Results.Name + " are in " + Path);
+                SweepResult.Kept
+                    ? SweepResult.Kept->directory() + "/unfinished.json"
+                    : "";
+            SweepResult.Kept &&
+            !errorToBool(storeResults(Path, SweepResult.Results)))
+          complain("the results of " + SweepResult.Results.Name + " are in " +
+                   Path);
       return Failure;
     }
     if (!SweepResults.back().Finished)
@@ -181,9 +188,9 @@ Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
   if (!Stored || *Stored)
     return Stored ? show(Values, **Stored, "text") : Stored.takeError();
 
-  Expected<sweep::Choices> How = choicesOf(Values);
-  if (!How)
-    return How.takeError();
+  Expected<sweep::Choices> Choices = choicesOf(Values);
+  if (!Choices)
+    return Choices.takeError();
   File.Settings = words(Values, "set");
   if (Error Failure = config::readFile(File.Path).moveInto(File.Bytes))
     return Failure;
@@ -191,10 +198,10 @@ Error sweepWith(const po::variables_map &Values, sweep::Tools &With) {
   if (!Spaces)
     return Spaces.takeError();
   if (!Values.count("dry-run"))
-    return runAll(Values, File, *Spaces, *How, With);
+    return runAll(Values, File, *Spaces, *Choices, With);
   sweep::Table Points;
-  for (const sweep::ParameterSpace &Each : *Spaces)
-    Points.append(Each.Parameters);
+  for (const sweep::ParameterSpace &Space : *Spaces)
+    Points.append(Space.Parameters);
   return show(Values, Points, "csv");
 }
 

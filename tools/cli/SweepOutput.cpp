@@ -23,8 +23,8 @@ constexpr std::pair<StringLiteral, views::SweepView *> Formats[] = {
     {"text", views::printSweepText}};
 
 views::SweepView *viewNamed(StringRef Name) {
-  const auto *Found =
-      find_if(Formats, [&](const auto &Each) { return Each.first == Name; });
+  const auto *Found = find_if(
+      Formats, [&](const auto &Format) { return Format.first == Name; });
   return Found == std::end(Formats) ? nullptr : Found->second;
 }
 

@@ -62,71 +62,71 @@ Words usualCompilers(const std::string &Build) {
     All = {preferredClang("clang++"), "g++", "icpx"};
   else if (holdsPattern(R"(\.[fF](90|95|03|08)?\b|\bFC=|Fortran)", Build))
     All = {"gfortran", "flang-22", "ifx"};
-  erase_if(All, [](const std::string &Each) {
-    return launch::findProgram(Each).empty();
+  erase_if(All, [](const std::string &Compiler) {
+    return launch::findProgram(Compiler).empty();
   });
   return All;
 }
 
-Error parseCompilers(const po::variables_map &Values, Request &Asked) {
+Error parseCompilers(const po::variables_map &Values, Request &Request) {
   for (StringRef List : words(Values, "cc"))
-    for (StringRef Each : split(List, ','))
-      if (!Each.trim().empty())
-        Asked.Compilers.emplace_back(Each.trim());
-  if (!StringRef(Asked.Build).contains("{cc}"))
+    for (StringRef Part : split(List, ','))
+      if (!Part.trim().empty())
+        Request.Compilers.emplace_back(Part.trim());
+  if (!StringRef(Request.Build).contains("{cc}"))
     return Values.count("cc") ? createStringError("--cc needs {cc} in --build")
                               : Error::success();
-  if (Asked.Compilers.empty())
-    Asked.Compilers = usualCompilers(Asked.Build);
-  return Asked.Compilers.empty()
+  if (Request.Compilers.empty())
+    Request.Compilers = usualCompilers(Request.Build);
+  return Request.Compilers.empty()
              ? createStringError("name the compilers for {cc} with --cc")
              : Error::success();
 }
 
-Error parseChecks(const po::variables_map &Values, Request &Asked) {
-  Asked.Check = word(Values, "check");
+Error parseChecks(const po::variables_map &Values, Request &Request) {
+  Request.Check = word(Values, "check");
   for (const char *Option : {"tolerance", "abs-tolerance", "ignore"})
     if (Values.count(Option) && Values.count("check"))
       return createStringError(Twine("--check takes the place of --") + Option +
                                "; give only one");
-  if (Values.count("check") && Asked.Check.empty())
+  if (Values.count("check") && Request.Check.empty())
     return createStringError("--check cannot be empty");
-  Asked.Results = words(Values, "result");
-  Asked.Allowed.Ignored = words(Values, "ignore");
-  for (const std::string &Each : Asked.Allowed.Ignored)
-    if (std::string Why = whyNoPattern(Each); !Why.empty())
+  Request.Results = words(Values, "result");
+  Request.Allowed.Ignored = words(Values, "ignore");
+  for (const std::string &Text : Request.Allowed.Ignored)
+    if (std::string Why = whyNoPattern(Text); !Why.empty())
       return createStringError("--ignore: " + Why);
   return joinErrors(
       parseAmount(Values, "tolerance", "a number from 0 to 1, such as 1e-6", 1,
-                  Asked.Allowed.Relative),
+                  Request.Allowed.Relative),
       parseAmount(Values, "abs-tolerance", "a number such as 1e-12", 1e300,
-                  Asked.Allowed.Absolute));
+                  Request.Allowed.Absolute));
 }
 
 Expected<Request> parseRequest(const po::variables_map &Values,
                                Arguments Command) {
-  Request Asked;
-  Asked.Build = word(Values, "build");
-  Asked.Command = Command;
-  Asked.Extra = words(Values, "try");
-  if (!StringRef(Asked.Build).contains("{flags}"))
+  Request Request;
+  Request.Build = word(Values, "build");
+  Request.Command = Command;
+  Request.Extra = words(Values, "try");
+  if (!StringRef(Request.Build).contains("{flags}"))
     return createStringError("--build takes a command with {flags} in it, as "
                              "in --build 'cc -O2 {flags} app.c -o app'");
   if (Command.empty())
     return createStringError("name a command to run, as in `loopreport tune "
                              "--build '...' -- ./app`");
-  Asked.BudgetSeconds = DefaultBudgetSeconds;
+  Request.BudgetSeconds = DefaultBudgetSeconds;
   double Loops = DefaultLoops;
   if (Error Failure = joinErrors(
           joinErrors(parseAmount(Values, "budget", "seconds, such as 120", 1e7,
-                                 Asked.BudgetSeconds),
+                                 Request.BudgetSeconds),
                      parseAmount(Values, "loops", "a number from 0 to 100", 100,
                                  Loops)),
-          joinErrors(parseCompilers(Values, Asked),
-                     parseChecks(Values, Asked))))
+          joinErrors(parseCompilers(Values, Request),
+                     parseChecks(Values, Request))))
     return Failure;
-  Asked.MostLoops = Loops;
-  return Asked;
+  Request.MostLoops = Loops;
+  return Request;
 }
 
 /// Gives the installation a path that needs no quotes, since {flags} may pass
@@ -145,23 +145,23 @@ Expected<std::string> linkLibrary(const std::string &Folder) {
   return Link;
 }
 
-Redactor redactorFor(const Request &Asked) {
+Redactor redactorFor(const Request &Request) {
   Redactor Secrets;
   for (const std::string &Text :
-       {Asked.Build, Asked.Check, commandLine(Asked.Command)})
+       {Request.Build, Request.Check, commandLine(Request.Command)})
     Secrets.addDefinitions(Text);
   for (const std::string &Flags :
-       concat<const std::string>(Asked.Extra, Asked.Compilers))
+       concat<const std::string>(Request.Extra, Request.Compilers))
     Secrets.addDefinitions(Flags);
   return Secrets;
 }
 
-Expected<TuneResult> searchIn(const std::string &Folder, const Request &Asked,
+Expected<TuneResult> searchIn(const std::string &Folder, const Request &Request,
                               Redactor &Secrets) {
   Pool Jobs;
   launch::Progress Screen;
   Context Ctx = {Jobs, Screen, Folder, Secrets};
-  Expected<TuneResult> Result = search(Asked, Ctx);
+  Expected<TuneResult> Result = search(Request, Ctx);
   if (!Pool::interruption())
     return Result;
   consumeError(Result.takeError());
@@ -174,41 +174,42 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
   // writes its files. A handler, unlike SIG_IGN, is not inherited by commands.
   if (std::signal(SIGPIPE, [](int) {}) == SIG_IGN)
     std::signal(SIGPIPE, SIG_IGN);
-  Request Asked;
+  Request Request;
   std::vector<Choices> Outputs;
-  if (Error Failure = joinErrors(parseRequest(Values, Command).moveInto(Asked),
-                                 outputsFor(Values, "").moveInto(Outputs)))
+  if (Error Failure =
+          joinErrors(parseRequest(Values, Command).moveInto(Request),
+                     outputsFor(Values, "").moveInto(Outputs)))
     return Failure;
   bool Patches = Values.count("patch");
-  if (Patches && any_of(Outputs, [](const Choices &Each) {
-        return Each.Path == "-" && !Each.As->isText();
+  if (Patches && any_of(Outputs, [](const Choices &Choices) {
+        return Choices.Path == "-" && !Choices.As->isText();
       }))
     return createStringError(
         "--patch takes standard output; give the other format a file with -o");
   Expected<Scratch> Temporary = Scratch::create();
   if (!Temporary)
     return Temporary.takeError();
-  if (Error Failure = linkLibrary(Temporary->path()).moveInto(Asked.Library))
+  if (Error Failure = linkLibrary(Temporary->path()).moveInto(Request.Library))
     return Failure;
-  Redactor Secrets = redactorFor(Asked);
-  Expected<TuneResult> Result = searchIn(Temporary->path(), Asked, Secrets);
+  Redactor Secrets = redactorFor(Request);
+  Expected<TuneResult> Result = searchIn(Temporary->path(), Request, Secrets);
   if (!Result)
     return Result.takeError();
 
-  for (const std::string &Each : Result->Warnings)
-    complain("warning: " + Each);
+  for (const std::string &Warning : Result->Warnings)
+    complain("warning: " + Warning);
   // No failure to write one thing loses another.
   Error Failure = Error::success();
-  for (const Choices &Each : Outputs) {
+  for (const Choices &Choices : Outputs) {
     auto Print = [&](raw_ostream &Out) {
-      Each.As->Tune(Out,
-                    Each.As->Shared ? redacted(*Result, Secrets) : *Result);
+      Choices.As->Tune(Out, Choices.As->Shared ? redacted(*Result, Secrets)
+                                               : *Result);
     };
-    if (Patches && Each.Path == "-") {
+    if (Patches && Choices.Path == "-") {
       errs().enable_colors(false);
       Print(errs());
     } else {
-      Failure = joinErrors(std::move(Failure), Each.write(Print));
+      Failure = joinErrors(std::move(Failure), Choices.write(Print));
     }
   }
   if (!Patches)

@@ -17,18 +17,19 @@ namespace {
 using enum Format::Content;
 
 /// The command line goes before the run's config.
-Query withConfig(const Choices &How, const pipeline::AnalysedRun &Run) {
+Query withConfig(const Choices &Choices, const pipeline::AnalysedRun &Run) {
   const profile::RunRecord &Config = Run.Profile.Record;
-  Query Asked = How.Asked;
+  Query Query = Choices.Asked;
   // An editor would otherwise mark loops that take no time.
-  if (How.As->Holds == Findings && Run.Result.Totals.Samples &&
-      !How.Reading.All && !Asked.Top && !Asked.Loop && !Asked.MinCoveragePct)
-    Asked.MinCoveragePct = 1;
-  if (!How.Reading.All)
-    Asked.Config = Config;
-  if (Asked.MinCoveragePct)
-    Asked.Config.LeastCoveragePct.reset();
-  return Asked;
+  if (Choices.As->Holds == Findings && Run.Result.Totals.Samples &&
+      !Choices.Reading.All && !Query.Top && !Query.Loop &&
+      !Query.MinCoveragePct)
+    Query.MinCoveragePct = 1;
+  if (!Choices.Reading.All)
+    Query.Config = Config;
+  if (Query.MinCoveragePct)
+    Query.Config.LeastCoveragePct.reset();
+  return Query;
 }
 
 void mentionHidden(const Selection &Chosen) {
@@ -40,23 +41,24 @@ void mentionHidden(const Selection &Chosen) {
 }
 
 /// The variants of a config side by side, and then one of them.
-Error printScaling(const pipeline::Study &Of, const Choices &How,
+Error printScaling(const pipeline::Study &Study, const Choices &Choices,
                    const Selection &Chosen) {
-  const Report &Base = Of.Runs[Of.Base]->Result;
-  compare::Comparison Scaling = compare::build(Of.inputs(), {Of.Reference, {}});
-  Expected<compare::Selection> Rows = compare::select(Scaling, How.Asked);
+  const Report &Base = Study.Runs[Study.Base]->Result;
+  compare::Comparison Scaling =
+      compare::build(Study.inputs(), {Study.Reference, {}});
+  Expected<compare::Selection> Rows = compare::select(Scaling, Choices.Asked);
   if (!Rows)
     return Rows.takeError();
-  return How.write([&](raw_ostream &Out) {
-    How.As->Scaling(Out, Base, Chosen, Scaling, *Rows);
+  return Choices.write([&](raw_ostream &Out) {
+    Choices.As->Scaling(Out, Base, Chosen, Scaling, *Rows);
   });
 }
 
 Error printReport(const po::variables_map &Values, Loader Load) {
-  Expected<Choices> How = parseChoices(Values);
-  if (!How)
-    return How.takeError();
-  Expected<pipeline::Study> Read = Load(operands(Values), *How);
+  Expected<Choices> Choices = parseChoices(Values);
+  if (!Choices)
+    return Choices.takeError();
+  Expected<pipeline::Study> Read = Load(operands(Values), *Choices);
   if (!Read)
     return Read.takeError();
   // The process is about to end, and freeing a large run takes a while.
@@ -64,51 +66,52 @@ Error printReport(const po::variables_map &Values, Loader Load) {
     BuryPointer(std::make_unique<pipeline::Study>(std::move(*Read)));
   });
   bool Several = Read->Runs.size() > 1;
-  if (Several && How->As->isPage())
-    return viewComparison(*Read, *How, {});
-  if (How->As->Shared)
+  if (Several && Choices->As->isPage())
+    return viewComparison(*Read, *Choices, {});
+  if (Choices->As->Shared)
     redact(*Read);
 
   pipeline::AnalysedRun &Run = *Read->Runs[Read->Base];
-  for (const std::string &Each : Run.Result.Gaps)
-    complain("warning: " + Each);
-  Expected<Selection> Chosen = select(Run.Result, withConfig(*How, Run));
+  for (const std::string &Gap : Run.Result.Gaps)
+    complain("warning: " + Gap);
+  Expected<Selection> Chosen = select(Run.Result, withConfig(*Choices, Run));
   if (!Chosen)
     return Chosen.takeError();
-  if (How->As->Holds == Stacks) {
+  if (Choices->As->Holds == Stacks) {
     if (!Run.Result.Totals.Samples)
       return createStringError(
           "there are no samples, and so no stacks to fold");
   } else {
     mentionHidden(*Chosen);
-    attachListings(Run, *Chosen, How->As->isPage());
+    attachListings(Run, *Chosen, Choices->As->isPage());
   }
-  if (Several && How->As->Scaling)
-    return printScaling(*Read, *How, *Chosen);
-  return How->write(
-      [&](raw_ostream &Out) { How->As->Report(Out, Run.Result, *Chosen); });
+  if (Several && Choices->As->Scaling)
+    return printScaling(*Read, *Choices, *Chosen);
+  return Choices->write(
+      [&](raw_ostream &Out) { Choices->As->Report(Out, Run.Result, *Chosen); });
 }
 
 } // namespace
 
-Error viewComparison(pipeline::Study &Of, const Choices &How, Figure NoisePct) {
-  assert(How.As->Comparison && "the others are of one run");
-  if (How.As->Shared)
-    redact(Of);
+Error viewComparison(pipeline::Study &Study, const Choices &Choices,
+                     Figure NoisePct) {
+  assert(Choices.As->Comparison && "the others are of one run");
+  if (Choices.As->Shared)
+    redact(Study);
   compare::Comparison Result =
-      compare::build(Of.inputs(), {Of.Reference, NoisePct});
-  Expected<compare::Selection> Chosen = compare::select(Result, How.Asked);
+      compare::build(Study.inputs(), {Study.Reference, NoisePct});
+  Expected<compare::Selection> Chosen = compare::select(Result, Choices.Asked);
   if (!Chosen)
     return Chosen.takeError();
-  if (How.As->isPage())
-    for (auto [Number, Run] : enumerate(Of.Runs))
+  if (Choices.As->isPage())
+    for (auto [Number, Run] : enumerate(Study.Runs))
       attachListings(*Run, partOf(Result, *Chosen, Number), /*ForPage=*/true);
   // The text has them too, and a terminal would show them twice.
-  if (!How.As->isText() || How.Path != "-" || !outs().is_displayed())
-    for (const std::string &Each : Result.Warnings)
-      complain("warning: " + Each);
-  return How.write(
-      [&](raw_ostream &Out) { How.As->Comparison(Out, Result, *Chosen); });
+  if (!Choices.As->isText() || Choices.Path != "-" || !outs().is_displayed())
+    for (const std::string &Warning : Result.Warnings)
+      complain("warning: " + Warning);
+  return Choices.write(
+      [&](raw_ostream &Out) { Choices.As->Comparison(Out, Result, *Chosen); });
 }
 
 Error view(const Syntax &Command, Arguments Words, Loader Load) {

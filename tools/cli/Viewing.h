@@ -9,12 +9,12 @@
 namespace loopreport::cli {
 
 using Loader = llvm::function_ref<llvm::Expected<pipeline::Study>(
-    Arguments Operands, const Choices &How)>;
+    Arguments Operands, const Choices &Choices)>;
 
 /// Parses Words, loads what they name, and prints its report.
 llvm::Error view(const Syntax &Command, Arguments Words, Loader Load);
 
-llvm::Error viewComparison(pipeline::Study &Of, const Choices &How,
+llvm::Error viewComparison(pipeline::Study &Study, const Choices &Choices,
                            report::Figure NoisePct);
 
 } // namespace loopreport::cli

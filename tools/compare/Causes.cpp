@@ -39,8 +39,8 @@ public:
   Explainer(Comparison &In, size_t Run) : In(In), Runs({In.Reference, Run}) {
     for (size_t Side : {0, 1}) {
       RowOf[Side].resize(reportOf(Side).Loops.size());
-      for (auto [Place, Each] : enumerate(In.Loops))
-        if (std::optional<uint32_t> Index = Each.Cells[Runs[Side]].Index)
+      for (auto [Place, Row] : enumerate(In.Loops))
+        if (std::optional<uint32_t> Index = Row.Cells[Runs[Side]].Index)
           RowOf[Side][*Index] = Place;
     }
   }
@@ -74,14 +74,14 @@ private:
     for (size_t Side : {0, 1})
       charge(Side);
     std::vector<Cause> Causes;
-    for (const auto &[Place, Each] : Accounts) {
-      double From = Each.Times[0].seconds();
-      double To = Each.Times[1].seconds();
+    for (const auto &[Place, Account] : Accounts) {
+      double From = Account.Times[0].seconds();
+      double To = Account.Times[1].seconds();
       if (std::abs(To - From) >= LeastShare * longerWall() &&
           (isTelling(To - From) ||
-           judge(Each.Times[0], Each.Times[1], In).showsChange()))
-        Causes.push_back(
-            {Cause::Kind::Loop, Place, From, To, why(In.Loops[Place], Each)});
+           judge(Account.Times[0], Account.Times[1], In).showsChange()))
+        Causes.push_back({Cause::Kind::Loop, Place, From, To,
+                          why(In.Loops[Place], Account)});
     }
     sort(Causes, [](const Cause &A, const Cause &B) {
       return std::pair(std::abs(B.To - B.From), A.Row) <
@@ -126,7 +126,9 @@ private:
     return Causes;
   }
 
-  const Report &reportOf(size_t Side) const { return *In.Runs[Runs[Side]].Of; }
+  const Report &reportOf(size_t Side) const {
+    return *In.Runs[Runs[Side]].Report;
+  }
 
   /// The other run's loop for one of Side's; null if it has none.
   const Loop *twinOf(size_t Side, uint32_t Index) const {
@@ -148,8 +150,8 @@ private:
   }
 
   void charge(size_t Side) {
-    for (auto [Index, Each] : enumerate(reportOf(Side).Loops)) {
-      if (!Each.Timing || (!Each.Timing->Samples && !Each.Repeated.Stability))
+    for (auto [Index, Loop] : enumerate(reportOf(Side).Loops)) {
+      if (!Loop.Timing || (!Loop.Timing->Samples && !Loop.Repeated.Stability))
         continue;
       uint32_t Host = hostOf(Side, Index);
       Account &Into = Accounts
@@ -158,21 +160,21 @@ private:
                                                 Evidence::none(reportOf(1))},
                                                {}})
                           .first->second;
-      Into.Times[Side].add(*Each.Timing, &Readings::Self);
+      Into.Times[Side].add(*Loop.Timing, &Readings::Self);
       if (Host != Index)
-        Into.Merged.push_back(label(Each));
+        Into.Merged.push_back(label(Loop));
     }
   }
 
-  std::string why(const Row &Of, const Account &Own) const {
-    const Loop *Before = In.loop(Of, Runs[0]);
-    const Loop *After = In.loop(Of, Runs[1]);
+  std::string why(const Row &Row, const Account &Own) const {
+    const Loop *Before = In.loop(Row, Runs[0]);
+    const Loop *After = In.loop(Row, Runs[1]);
     if (!Before || !After)
       return "only in " + In.Runs[Runs[After != nullptr]].Label;
     std::vector<std::string> Parts;
-    for (const Change &Each :
-         ArrayRef(Of.Cells[Runs[1]].Changes).take_front(MostReasons))
-      Parts.push_back(Each.Message);
+    for (const Change &Change :
+         ArrayRef(Row.Cells[Runs[1]].Changes).take_front(MostReasons))
+      Parts.push_back(Change.Message);
     if (!Own.Merged.empty())
       Parts.push_back("with " +
                       join(ArrayRef(Own.Merged).take_front(MostReasons), ", ") +
@@ -195,6 +197,8 @@ private:
 
 } // namespace
 
-void explain(Comparison &In, size_t Run) { Explainer(In, Run).run(); }
+void explain(Comparison &Comparison, size_t Run) {
+  Explainer(Comparison, Run).run();
+}
 
 } // namespace loopreport::compare

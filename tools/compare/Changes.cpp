@@ -35,8 +35,8 @@ std::string status(const Loop &From, const Loop &To) {
                  Fates[static_cast<size_t>(From.Fate)]);
 }
 
-const machine::Figures *codeOf(const Loop &Each) {
-  return Each.Code ? Each.Code->Machine.get() : nullptr;
+const machine::Figures *codeOf(const Loop &Loop) {
+  return Loop.Code ? Loop.Code->Machine.get() : nullptr;
 }
 
 std::string vectorization(const Loop &From, const Loop &To) {
@@ -134,10 +134,10 @@ std::string calls(const Loop &From, const Loop &To) {
 }
 
 std::string strides(const Loop &From, const Loop &To) {
-  auto Jumps = [](const Loop &Each) -> Count {
-    if (!Each.Code || !Each.Code->Strides)
+  auto Jumps = [](const Loop &Loop) -> Count {
+    if (!Loop.Code || !Loop.Code->Strides)
       return std::nullopt;
-    const facts::Strides &Streams = *Each.Code->Strides;
+    const facts::Strides &Streams = *Loop.Code->Strides;
     return Streams.Constant + Streams.Unknown + Streams.Indirect;
   };
   // Machine code alone shows strides less surely than the plugin does.
@@ -155,9 +155,10 @@ std::string classChange(const Loop &From, const Loop &To,
                         StringRef Lost) {
   if (!codeOf(From) || !codeOf(To) || !From.Innermost || !To.Innermost)
     return "";
-  auto Has = [&](const Loop &Each) {
-    return any_of(Classes,
-                  [&](InstructionClass Of) { return codeOf(Each)->count(Of); });
+  auto Has = [&](const Loop &Loop) {
+    return any_of(Classes, [&](InstructionClass Class) {
+      return codeOf(Loop)->count(Class);
+    });
   };
   return flipped(Has(From), Has(To), Gained, Lost);
 }
@@ -197,13 +198,13 @@ std::string chain(const Loop &From, const Loop &To) {
 }
 
 std::string unrolling(const Loop &From, const Loop &To) {
-  auto Copies = [](const Loop &Each) -> uint64_t {
-    if (!Each.Code || !Each.Code->Lanes ||
-        Each.Code->VectorizedBy == facts::Vectorizer::SLP ||
-        Each.Code->VectorizedBy == facts::Vectorizer::Intrinsics)
+  auto Copies = [](const Loop &Loop) -> uint64_t {
+    if (!Loop.Code || !Loop.Code->Lanes ||
+        Loop.Code->VectorizedBy == facts::Vectorizer::SLP ||
+        Loop.Code->VectorizedBy == facts::Vectorizer::Intrinsics)
       return 0;
-    return Each.Versions.front().IterationsPerTrip.value_or(0) /
-           Each.Code->Lanes;
+    return Loop.Versions.front().IterationsPerTrip.value_or(0) /
+           Loop.Code->Lanes;
   };
   if (!Copies(From) || !Copies(To) || Copies(From) == Copies(To) ||
       From.Code->Lanes != To.Code->Lanes)
@@ -226,10 +227,10 @@ std::string inlining(const Loop &From, const Loop &To) {
     return "";
   // An OpenMP region is outlined, and may be inlined again, within its
   // function.
-  auto HolderOf = [](const Loop &Each) {
-    const Version &Main = Each.Versions.front();
+  auto HolderOf = [](const Loop &Loop) {
+    const Version &Main = Loop.Versions.front();
     std::string Name = bareFunctionName(Main.Function);
-    return Main.InlinedAt.empty() || Name == bareFunctionName(Each.Function)
+    return Main.InlinedAt.empty() || Name == bareFunctionName(Loop.Function)
                ? ""
                : Name;
   };
@@ -259,12 +260,12 @@ constexpr std::pair<StringLiteral, Rule> Rules[] = {
 } // namespace
 
 std::vector<std::string> addedCallees(const Loop &From, const Loop &To) {
-  auto Callees = [](const Loop &Each) {
+  auto Callees = [](const Loop &Loop) {
     std::set<std::string> Names;
-    for (const machine::Call &Made : codeOf(Each)->Calls)
-      if (Made.OnMainPath)
-        Names.insert(Made.Callee.empty() ? "a function pointer"
-                                         : bareFunctionName(Made.Callee));
+    for (const machine::Call &Call : codeOf(Loop)->Calls)
+      if (Call.OnMainPath)
+        Names.insert(Call.Callee.empty() ? "a function pointer"
+                                         : bareFunctionName(Call.Callee));
     return Names;
   };
   std::vector<std::string> Added;

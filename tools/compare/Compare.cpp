@@ -24,15 +24,15 @@ constexpr double RepeatedNoisePct = 5;
 /// TimeOf is null where a run lacks the row, or did not time it.
 using Timer = function_ref<const Time *(const Row &, size_t Run)>;
 
-void rank(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
+void rank(std::vector<Row> &Rows, const Comparison &Comparison, Timer TimeOf) {
   using Heat = std::pair<double, double>;
   std::vector<std::pair<Heat, uint32_t>> Order;
-  for (auto [Place, Each] : enumerate(Rows)) {
-    if (Each.Cells[In.Reference].Index)
-      Each.Namer = In.Reference;
+  for (auto [Place, Row] : enumerate(Rows)) {
+    if (Row.Cells[Comparison.Reference].Index)
+      Row.Namer = Comparison.Reference;
     Heat Most;
-    for (size_t Run = 0; Run < In.Runs.size(); ++Run)
-      if (const Time *Spent = TimeOf(Each, Run))
+    for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run)
+      if (const Time *Spent = TimeOf(Row, Run))
         Most = std::max(Most, {Spent->MaxThread, Spent->MaxThreadTotal});
     Order.emplace_back(Heat(-Most.first, -Most.second), Place);
   }
@@ -44,37 +44,39 @@ void rank(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
   Rows = std::move(Sorted);
 }
 
-void measure(Cell &Into, const Evidence &Base, const Evidence &Own,
-             const Comparison &In, size_t Run) {
-  Into.Gain = Run == In.Reference ? Speedup::identity() : judge(Base, Own, In);
-  auto IsFirm = [](const Evidence &Of) {
-    return !Of.Samples || *Of.Samples >= Time::SamplesForRates;
+void measure(Cell &Cell, const Evidence &Base, const Evidence &Own,
+             const Comparison &Comparison, size_t Run) {
+  Cell.Gain = Run == Comparison.Reference ? Speedup::identity()
+                                          : judge(Base, Own, Comparison);
+  auto IsFirm = [](const Evidence &Evidence) {
+    return !Evidence.Samples || *Evidence.Samples >= Time::SamplesForRates;
   };
-  if (In.Scales && Into.Gain->Ratio && Own.In->Ran.Threads && IsFirm(Base) &&
-      IsFirm(Own))
-    Into.EfficiencyPct =
-        100 * *Into.Gain->Ratio * Base.In->Ran.Threads / Own.In->Ran.Threads;
+  if (Comparison.Scales && Cell.Gain->Ratio && Own.In->Ran.Threads &&
+      IsFirm(Base) && IsFirm(Own))
+    Cell.EfficiencyPct =
+        100 * *Cell.Gain->Ratio * Base.In->Ran.Threads / Own.In->Ran.Threads;
 }
 
-void measure(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
-  rank(Rows, In, TimeOf);
-  for (Row &Each : Rows) {
+void measure(std::vector<Row> &Rows, const Comparison &Comparison,
+             Timer TimeOf) {
+  rank(Rows, Comparison, TimeOf);
+  for (Row &Row : Rows) {
     auto EvidenceOf = [&](size_t Run) -> std::optional<Evidence> {
-      const Time *Spent = TimeOf(Each, Run);
+      const Time *Spent = TimeOf(Row, Run);
       if (!Spent)
         return std::nullopt;
-      Evidence Made = Evidence::none(*In.Runs[Run].Of);
-      Made.add(*Spent, &Readings::Total);
-      return Made;
+      Evidence Result = Evidence::none(*Comparison.Runs[Run].Report);
+      Result.add(*Spent, &Readings::Total);
+      return Result;
     };
-    const Cell &BaseCell = Each.Cells[In.Reference];
-    std::optional<Evidence> Base = EvidenceOf(In.Reference);
-    for (auto [Run, Own] : enumerate(Each.Cells)) {
+    const Cell &BaseCell = Row.Cells[Comparison.Reference];
+    std::optional<Evidence> Base = EvidenceOf(Comparison.Reference);
+    for (auto [Run, Own] : enumerate(Row.Cells)) {
       std::optional<Evidence> Times = EvidenceOf(Run);
       if (Times)
         Own.Seconds = Times->seconds();
       if (Base && Times && isComparable(BaseCell, Own))
-        measure(Own, *Base, *Times, In, Run);
+        measure(Own, *Base, *Times, Comparison, Run);
       else if (BaseCell.Index && Own.Index)
         Own.Gain.emplace();
     }
@@ -84,7 +86,7 @@ void measure(std::vector<Row> &Rows, const Comparison &In, Timer TimeOf) {
 /// The thread that works most is the one that the others wait for, so what it
 /// does not spend on work lengthens the run.
 void measureIdleTime(Contender &Run) {
-  const Report &Whole = *Run.Of;
+  const Report &Whole = *Run.Report;
   auto Busiest =
       std::ranges::max_element(Whole.Threads, {}, [](const Worker &Thread) {
         return Thread.Cpu - Thread.Wait.value_or(0);
@@ -97,46 +99,47 @@ void measureIdleTime(Contender &Run) {
 
 } // namespace
 
-Comparison build(ArrayRef<Input> Runs, const Settings &With) {
+Comparison build(ArrayRef<Input> Runs, const Settings &Settings) {
   Comparison Result;
-  Result.Reference = With.Reference;
-  Result.NoisePct = With.NoisePct.value_or(NoisePct);
-  Result.RepeatedNoisePct = With.NoisePct.value_or(RepeatedNoisePct);
-  for (const Input &Each : Runs) {
-    Result.Runs.emplace_back().Of = Each.Of;
-    Result.Scales |= Each.Of->Ran.Threads != Runs.front().Of->Ran.Threads;
+  Result.Reference = Settings.Reference;
+  Result.NoisePct = Settings.NoisePct.value_or(NoisePct);
+  Result.RepeatedNoisePct = Settings.NoisePct.value_or(RepeatedNoisePct);
+  for (const Input &Input : Runs) {
+    Result.Runs.emplace_back().Report = Input.Report;
+    Result.Scales |=
+        Input.Report->Ran.Threads != Runs.front().Report->Ran.Threads;
   }
   labelRuns(Result.Runs);
   describeBuilds(Result.Runs);
 
   Result.Loops = matchLoops(Runs);
-  measure(Result.Loops, Result, [&](const Row &Each, size_t Run) {
-    const Loop *Own = Result.loop(Each, Run);
-    return Own && isTimed(*Own, *Runs[Run].Of) ? &*Own->Timing : nullptr;
+  measure(Result.Loops, Result, [&](const Row &Row, size_t Run) {
+    const Loop *Own = Result.loop(Row, Run);
+    return Own && isTimed(*Own, *Runs[Run].Report) ? &*Own->Timing : nullptr;
   });
-  for (Row &Each : Result.Loops)
-    for (auto [Run, Own] : enumerate(Each.Cells))
+  for (Row &Row : Result.Loops)
+    for (auto [Run, Own] : enumerate(Row.Cells))
       if (Own.Gain && Run != Result.Reference)
-        Own.Changes = changesOf(*Result.loop(Each, Result.Reference),
-                                *Result.loop(Each, Run));
+        Own.Changes = changesOf(*Result.loop(Row, Result.Reference),
+                                *Result.loop(Row, Run));
   Result.Functions = matchFunctions(Runs);
-  measure(Result.Functions, Result, [&](const Row &Each, size_t Run) {
-    const Function *Own = Result.function(Each, Run);
-    return Own && Runs[Run].Of->Totals.Samples ? &Own->Timing : nullptr;
+  measure(Result.Functions, Result, [&](const Row &Row, size_t Run) {
+    const Function *Own = Result.function(Row, Run);
+    return Own && Runs[Run].Report->Totals.Samples ? &Own->Timing : nullptr;
   });
 
-  Evidence Base(*Result.reference().Of);
-  for (auto [Run, Each] : enumerate(Result.Runs)) {
-    Evidence Own(*Each.Of);
-    if (!Each.Of->Ran.ClockRefused)
-      Each.Whole.Seconds = Own.seconds();
-    measure(Each.Whole, Base, Own, Result, Run);
-    Evidence Cpu = Evidence::cpuTime(*Each.Of);
-    Each.Cpu.Seconds = Cpu.seconds();
-    measure(Each.Cpu, Evidence::cpuTime(*Result.reference().Of), Cpu, Result,
-            Run);
-    Each.Cpu.EfficiencyPct.reset();
-    measureIdleTime(Each);
+  Evidence Base(*Result.reference().Report);
+  for (auto [Run, Contender] : enumerate(Result.Runs)) {
+    Evidence Own(*Contender.Report);
+    if (!Contender.Report->Ran.ClockRefused)
+      Contender.Whole.Seconds = Own.seconds();
+    measure(Contender.Whole, Base, Own, Result, Run);
+    Evidence Cpu = Evidence::cpuTime(*Contender.Report);
+    Contender.Cpu.Seconds = Cpu.seconds();
+    measure(Contender.Cpu, Evidence::cpuTime(*Result.reference().Report), Cpu,
+            Result, Run);
+    Contender.Cpu.EfficiencyPct.reset();
+    measureIdleTime(Contender);
   }
   for (size_t Run = 0; Run < Runs.size(); ++Run)
     if (Run != Result.Reference && Result.Runs[Run].Whole.Seconds &&
@@ -146,16 +149,17 @@ Comparison build(ArrayRef<Input> Runs, const Settings &With) {
   return Result;
 }
 
-size_t pickReference(ArrayRef<Input> Runs, profile::Reference By) {
+size_t pickReference(ArrayRef<Input> Runs, profile::Reference Reference) {
   using enum profile::Reference;
-  auto Merit = [&](const Input &Each) {
-    double Seconds = Evidence(*Each.Of).seconds();
-    double Threads = Each.Of->Ran.Threads;
-    double Value = By == LowestTime || By == HighestTime ? Seconds
-                   : By == LowestThreads || By == HighestThreads
+  auto Merit = [&](const Input &Input) {
+    double Seconds = Evidence(*Input.Report).seconds();
+    double Threads = Input.Report->Ran.Threads;
+    double Value = Reference == LowestTime || Reference == HighestTime ? Seconds
+                   : Reference == LowestThreads || Reference == HighestThreads
                        ? Threads
                        : -Seconds * Threads;
-    return is_contained({LowestTime, LowestThreads, LowestEfficiency}, By)
+    return is_contained({LowestTime, LowestThreads, LowestEfficiency},
+                        Reference)
                ? -Value
                : Value;
   };

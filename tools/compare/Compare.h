@@ -10,7 +10,7 @@
 namespace loopreport::compare {
 
 struct Input {
-  const report::Report *Of = nullptr;
+  const report::Report *Report = nullptr;
   report::Sources *Text = nullptr;
 };
 
@@ -21,14 +21,14 @@ struct Settings {
 };
 
 /// The result refers to the reports.
-Comparison build(llvm::ArrayRef<Input> Runs, const Settings &With);
+Comparison build(llvm::ArrayRef<Input> Runs, const Settings &Settings);
 
 /// The functions that a loop calls in one run, and did not in the other.
 std::vector<std::string> addedCallees(const report::Loop &From,
                                       const report::Loop &To);
 
 /// The run that a rule other than Numbered picks; of equals, the first.
-size_t pickReference(llvm::ArrayRef<Input> Runs, profile::Reference By);
+size_t pickReference(llvm::ArrayRef<Input> Runs, profile::Reference Reference);
 
 } // namespace loopreport::compare
 

@@ -70,7 +70,7 @@ struct Contender {
   std::string Label;
   /// The compiler of its most sampled code, and the flags that tell it apart.
   std::string Build;
-  const report::Report *Of = nullptr;
+  const report::Report *Report = nullptr;
   Cell Whole;
   /// The CPU time of all threads together.
   Cell Cpu;
@@ -99,13 +99,13 @@ struct Comparison {
   const Contender &reference() const { return Runs[Reference]; }
 
   /// These are null where the run lacks it.
-  const report::Loop *loop(const Row &In, size_t Run) const {
-    std::optional<uint32_t> Index = In.Cells[Run].Index;
-    return Index ? &Runs[Run].Of->Loops[*Index] : nullptr;
+  const report::Loop *loop(const Row &Row, size_t Run) const {
+    std::optional<uint32_t> Index = Row.Cells[Run].Index;
+    return Index ? &Runs[Run].Report->Loops[*Index] : nullptr;
   }
-  const report::Function *function(const Row &In, size_t Run) const {
-    std::optional<uint32_t> Index = In.Cells[Run].Index;
-    return Index ? &Runs[Run].Of->Functions[*Index] : nullptr;
+  const report::Function *function(const Row &Row, size_t Run) const {
+    std::optional<uint32_t> Index = Row.Cells[Run].Index;
+    return Index ? &Runs[Run].Report->Functions[*Index] : nullptr;
   }
 };
 

@@ -31,13 +31,13 @@ StringMap<size_t> namesakes(ArrayRef<Input> Runs) {
   StringMap<size_t> Needed;
   for (const Input &Run : Runs) {
     StringMap<std::set<StringRef>> Files;
-    for (const Function &Each : Run.Of->Functions) {
-      StringRef Name = withoutClone(Each.Name);
+    for (const Function &Function : Run.Report->Functions) {
+      StringRef Name = withoutClone(Function.Name);
       for (StringRef Other : Files[Name])
-        if (Other != Each.Where.File)
+        if (Other != Function.Where.File)
           Needed[Name] =
-              std::max(Needed[Name], sharedEnd(Other, Each.Where.File) + 1);
-      Files[Name].insert(Each.Where.File);
+              std::max(Needed[Name], sharedEnd(Other, Function.Where.File) + 1);
+      Files[Name].insert(Function.Where.File);
     }
   }
   return Needed;
@@ -45,18 +45,18 @@ StringMap<size_t> namesakes(ArrayRef<Input> Runs) {
 
 void markInlined(std::vector<Row> &Rows, ArrayRef<Input> Runs, size_t Run) {
   StringMap<std::set<std::string>> Holders;
-  for (const Function &Each : Runs[Run].Of->Functions)
-    for (const std::string &Name : Each.Inlined)
-      if (bareFunctionName(Name) != bareFunctionName(Each.Name))
-        Holders[Name].insert(shortFunctionName(withoutClone(Each.Name)));
-  for (Row &Each : Rows) {
+  for (const Function &Function : Runs[Run].Report->Functions)
+    for (const std::string &Name : Function.Inlined)
+      if (bareFunctionName(Name) != bareFunctionName(Function.Name))
+        Holders[Name].insert(shortFunctionName(withoutClone(Function.Name)));
+  for (Row &Row : Rows) {
     StringRef Name =
-        Runs[Each.Namer].Of->Functions[*Each.Cells[Each.Namer].Index].Name;
+        Runs[Row.Namer].Report->Functions[*Row.Cells[Row.Namer].Index].Name;
     // Line tables alone give an inlined function no scope or parameters.
     for (const std::string &Key :
          {withoutClone(Name).str(), bareFunctionName(Name)})
       if (auto Found = Holders.find(Key); Found != Holders.end()) {
-        append_range(Each.Cells[Run].InlinedInto, Found->second);
+        append_range(Row.Cells[Run].InlinedInto, Found->second);
         break;
       }
   }
@@ -68,24 +68,24 @@ std::vector<Row> matchFunctions(ArrayRef<Input> Runs) {
   StringMap<size_t> Needed = namesakes(Runs);
   std::vector<Row> Rows;
   using Key = std::pair<StringRef, StringRef>;
-  auto KeyOf = [&](const Function &Each) {
-    StringRef Name = withoutClone(Each.Name);
-    return Key(Name, pathEnd(Each.Where.File, Needed.lookup(Name)));
+  auto KeyOf = [&](const Function &Function) {
+    StringRef Name = withoutClone(Function.Name);
+    return Key(Name, pathEnd(Function.Where.File, Needed.lookup(Name)));
   };
   // A function that some run has in several pieces is compared piece by piece.
   std::set<Key> InPieces;
   for (const Input &Run : Runs) {
     std::set<Key> Seen;
-    for (const Function &Each : Run.Of->Functions)
-      if (!Seen.insert(KeyOf(Each)).second)
-        InPieces.insert(KeyOf(Each));
+    for (const Function &Function : Run.Report->Functions)
+      if (!Seen.insert(KeyOf(Function)).second)
+        InPieces.insert(KeyOf(Function));
   }
   std::map<Key, std::vector<uint32_t>> RowsByKey;
   for (auto [Run, Given] : enumerate(Runs))
-    for (auto [Index, Each] : enumerate(Given.Of->Functions)) {
-      Key Own = KeyOf(Each);
+    for (auto [Index, Function] : enumerate(Given.Report->Functions)) {
+      Key Own = KeyOf(Function);
       if (InPieces.contains(Own))
-        Own.first = Each.Name;
+        Own.first = Function.Name;
       std::vector<uint32_t> &Places = RowsByKey[Own];
       auto Free = find_if(Places, [&](uint32_t Place) {
         return !Rows[Place].Cells[Run].Index;

@@ -14,36 +14,38 @@ void labelRuns(std::vector<Contender> &Runs) {
   auto Replace =
       [&](function_ref<std::string(const Contender &, size_t)> With) {
         StringMap<unsigned> Uses;
-        for (const Contender &Each : Runs)
-          ++Uses[Each.Label];
-        for (auto [Index, Each] : enumerate(Runs))
-          if (Uses[Each.Label] > 1 || Each.Label.empty())
-            Each.Label = With(Each, Index);
+        for (const Contender &Contender : Runs)
+          ++Uses[Contender.Label];
+        for (auto [Index, Contender] : enumerate(Runs))
+          if (Uses[Contender.Label] > 1 || Contender.Label.empty())
+            Contender.Label = With(Contender, Index);
       };
-  auto Path = [](const Contender &Each) {
-    return StringRef(Each.Of->Ran.Profile).rtrim('/');
+  auto Path = [](const Contender &Contender) {
+    return StringRef(Contender.Report->Ran.Profile).rtrim('/');
   };
-  for (Contender &Each : Runs)
-    Each.Label = Each.Of->Ran.Name;
-  Replace([&](const Contender &Each, size_t) {
-    return sys::path::filename(Path(Each)).str();
+  for (Contender &Contender : Runs)
+    Contender.Label = Contender.Report->Ran.Name;
+  Replace([&](const Contender &Contender, size_t) {
+    return sys::path::filename(Path(Contender)).str();
   });
-  Replace([&](const Contender &Each, size_t) { return Path(Each).str(); });
-  Replace([](const Contender &Each, size_t Index) {
-    return Each.Label + " (" + utostr(Index + 1) + ")";
+  Replace([&](const Contender &Contender, size_t) {
+    return Path(Contender).str();
+  });
+  Replace([](const Contender &Contender, size_t Index) {
+    return Contender.Label + " (" + utostr(Index + 1) + ")";
   });
 }
 
 void describeBuilds(std::vector<Contender> &Runs) {
-  auto BuildOf = [](const Contender &Each) {
-    const std::vector<binary::Build> &All = Each.Of->Ran.Builds;
+  auto BuildOf = [](const Contender &Contender) {
+    const std::vector<binary::Build> &All = Contender.Report->Ran.Builds;
     return All.empty() ? nullptr : &All.front();
   };
-  auto Target = [](const binary::Build &Of) {
-    return StringRef(Of.Flags).split("-march=").second.split(' ').first;
+  auto Target = [](const binary::Build &Build) {
+    return StringRef(Build.Flags).split("-march=").second.split(' ').first;
   };
-  for (Contender &Each : Runs) {
-    const binary::Build *Own = BuildOf(Each);
+  for (Contender &Contender : Runs) {
+    const binary::Build *Own = BuildOf(Contender);
     if (!Own)
       continue;
     // GCC lists every feature that -march=native stands for.
@@ -54,17 +56,18 @@ void describeBuilds(std::vector<Contender> &Runs) {
                !is_contained(split(Other->Flags, ' '), Flag);
       });
     };
-    Each.Build = StringRef(Own->Compiler).split(" (").first;
-    if (StringRef Version = StringRef(Each.Build).split("clang version").second;
+    Contender.Build = StringRef(Own->Compiler).split(" (").first;
+    if (StringRef Version =
+            StringRef(Contender.Build).split("clang version").second;
         !Version.empty())
-      Each.Build = "clang" + Version.str();
+      Contender.Build = "clang" + Version.str();
     std::string Usual;
     for (StringRef Flag : split(Own->Flags, ' '))
       if (Flag.starts_with("-") && SetsApart(Flag))
-        Each.Build += " " + Flag.str();
+        Contender.Build += " " + Flag.str();
       else if (Flag.starts_with("-O") || Flag.starts_with("-march="))
         Usual += " " + Flag.str();
-    Each.Build += Usual;
+    Contender.Build += Usual;
   }
 }
 

@@ -39,12 +39,13 @@ double byShape(const Traits &A, const Traits &B) {
   // Machine code does not show the line of a closing brace.
   int64_t Stretch =
       (int64_t{A.LastLine} - A.At->Line) - (B.LastLine - B.At->Line);
-  if (A.Of->Described != B.Of->Described &&
-      Stretch == (A.Of->Described ? 1 : -1))
+  if (A.Loop->Described != B.Loop->Described &&
+      Stretch == (A.Loop->Described ? 1 : -1))
     Stretch = 0;
-  return (A.Of->Innermost == B.Of->Innermost ? 1 : -2) +
+  return (A.Loop->Innermost == B.Loop->Innermost ? 1 : -2) +
          (A.Depth == B.Depth ? 0.5 : -1) +
-         (A.Of->Function == B.Of->Function ? 1 : 0) + (Stretch == 0 ? 1 : 0) +
+         (A.Loop->Function == B.Loop->Function ? 1 : 0) +
+         (Stretch == 0 ? 1 : 0) +
          weigh(known(A.At->Line), known(B.At->Line), 0.25) +
          weigh(known(A.At->Column), known(B.At->Column), 1) +
          weigh(known(A.GapBefore), known(B.GapBefore), 0.5) +
@@ -72,9 +73,9 @@ double byCode(const Loop &A, const Loop &B) {
   using enum machine::InstructionClass;
   double Score = 0;
   // These survive a change of compiler.
-  for (machine::InstructionClass Each :
+  for (machine::InstructionClass Class :
        {Load, Store, ExpensiveFp, IntegerDivide, Call})
-    Score += !First->count(Each) == !Second->count(Each) ? 0.1 : -0.5;
+    Score += !First->count(Class) == !Second->count(Class) ? 0.1 : -0.5;
   auto Multiplies = [](const machine::Figures &Code) {
     return Code.count(FpMultiply) || Code.count(Fma);
   };
@@ -114,25 +115,25 @@ double byText(const Traits &A, const Traits &B) {
 
 std::vector<Traits> traitsOf(const Report &Run) {
   std::vector<Traits> All(Run.Loops.size());
-  for (auto [Index, Each, Made] : enumerate(Run.Loops, All)) {
-    Made.Index = Index;
-    Made.Of = &Each;
-    Made.At = Each.UserSite ? &*Each.UserSite : &Each.Where;
-    Made.Function = bareFunctionName(Each.Function);
-    Made.LastLine = Made.At->Line;
-    if (!Each.UserSite && !Each.Regions.empty() &&
-        Each.Regions.front().File == Each.Where.File)
-      Made.LastLine = std::max(Made.LastLine, Each.Regions.front().Last);
-    for (auto Outer = Each.Parent;
-         Outer && Run.Loops[*Outer].Function == Each.Function;
+  for (auto [Index, Loop, Traits] : enumerate(Run.Loops, All)) {
+    Traits.Index = Index;
+    Traits.Loop = &Loop;
+    Traits.At = Loop.UserSite ? &*Loop.UserSite : &Loop.Where;
+    Traits.Function = bareFunctionName(Loop.Function);
+    Traits.LastLine = Traits.At->Line;
+    if (!Loop.UserSite && !Loop.Regions.empty() &&
+        Loop.Regions.front().File == Loop.Where.File)
+      Traits.LastLine = std::max(Traits.LastLine, Loop.Regions.front().Last);
+    for (auto Outer = Loop.Parent;
+         Outer && Run.Loops[*Outer].Function == Loop.Function;
          Outer = Run.Loops[*Outer].Parent)
-      ++Made.Depth;
+      ++Traits.Depth;
   }
-  auto Place = [](const Traits &Each) {
-    return std::tuple(StringRef(Each.At->File), Each.At->Line,
-                      Each.At->Line ? Each.Depth : 0, Each.At->Column,
-                      Each.Of->Where.Line, Each.Of->Ordinal,
-                      StringRef(Each.Of->Id));
+  auto Place = [](const Traits &Traits) {
+    return std::tuple(StringRef(Traits.At->File), Traits.At->Line,
+                      Traits.At->Line ? Traits.Depth : 0, Traits.At->Column,
+                      Traits.Loop->Where.Line, Traits.Loop->Ordinal,
+                      StringRef(Traits.Loop->Id));
   };
   sort(All,
        [&](const Traits &A, const Traits &B) { return Place(A) < Place(B); });
@@ -141,7 +142,7 @@ std::vector<Traits> traitsOf(const Report &Run) {
         Before.Function == After.Function) {
       Before.GapAfter = After.GapBefore = After.At->Line - Before.At->Line;
       if (After.Depth > Before.Depth)
-        Before.FirstInner = After.Of;
+        Before.FirstInner = After.Loop;
     }
   return All;
 }
@@ -159,8 +160,8 @@ void addText(Traits &To, Sources &From) {
                              .take_front(MostLines),
                          To.At->Line, Fortran);
   uint32_t Last = diagnose::lastLineOfLoop(Tokens, Fortran);
-  erase_if(Tokens, [&](const diagnose::Token &Each) {
-    return Each.Line > (Last ? Last : To.LastLine);
+  erase_if(Tokens, [&](const diagnose::Token &Token) {
+    return Token.Line > (Last ? Last : To.LastLine);
   });
   for (auto [First, Second] : zip(Tokens, drop_begin(Tokens, !Tokens.empty())))
     To.Text.push_back(hash_combine(First.Text, Second.Text));
@@ -172,32 +173,32 @@ double likeness(const Traits &A, const Traits &B) {
   // it.
   double Code = A.FirstInner && B.FirstInner
                     ? byCode(*A.FirstInner, *B.FirstInner)
-                    : byCode(*A.Of, *B.Of);
-  return 1 + byShape(A, B) + byCounts(*A.Of, *B.Of) + Code +
-         byTime(*A.Of, *B.Of) + byText(A, B);
+                    : byCode(*A.Loop, *B.Loop);
+  return 1 + byShape(A, B) + byCounts(*A.Loop, *B.Loop) + Code +
+         byTime(*A.Loop, *B.Loop) + byText(A, B);
 }
 
-std::vector<uint64_t> textMark(const Traits &Of) {
+std::vector<uint64_t> textMark(const Traits &Traits) {
   // A line that uses a library can hold several of its loops.
-  return Of.Of->UserSite ? std::vector<uint64_t>() : Of.Text;
+  return Traits.Loop->UserSite ? std::vector<uint64_t>() : Traits.Text;
 }
 
-std::vector<uint64_t> codeMark(const Traits &Of) {
-  const Loop &Speaker = Of.FirstInner ? *Of.FirstInner : *Of.Of;
+std::vector<uint64_t> codeMark(const Traits &Traits) {
+  const Loop &Speaker = Traits.FirstInner ? *Traits.FirstInner : *Traits.Loop;
   if (!Speaker.Code || !Speaker.Code->Machine)
     return {};
-  std::vector<uint64_t> Mark = {Of.Depth, Of.FirstInner != nullptr};
+  std::vector<uint64_t> Mark = {Traits.Depth, Traits.FirstInner != nullptr};
   for (const auto &[Class, Seen] : Speaker.Code->Machine->Mix)
     Mark.insert(Mark.end(), {static_cast<uint64_t>(Class), Seen.Count});
   return Mark;
 }
 
-std::vector<uint64_t> countsMark(const Traits &Of) {
-  const Counts &Work = Of.Of->Work;
-  if (!Of.Of->Entries || !Work.Iterations.value_or(0))
+std::vector<uint64_t> countsMark(const Traits &Traits) {
+  const Counts &Work = Traits.Loop->Work;
+  if (!Traits.Loop->Entries || !Work.Iterations.value_or(0))
     return {};
-  return {*Of.Of->Entries, *Work.Iterations, Work.Flops.value_or(0),
-          Work.Bytes.value_or(0), Of.LastLine - Of.At->Line};
+  return {*Traits.Loop->Entries, *Work.Iterations, Work.Flops.value_or(0),
+          Work.Bytes.value_or(0), Traits.LastLine - Traits.At->Line};
 }
 
 } // namespace loopreport::compare

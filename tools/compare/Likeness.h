@@ -15,7 +15,7 @@ namespace loopreport::compare {
 /// What matching knows of a loop.
 struct Traits {
   uint32_t Index = 0;
-  const report::Loop *Of = nullptr;
+  const report::Loop *Loop = nullptr;
   /// Its own place or, in a system header, the user's line that it serves.
   const report::Location *At = nullptr;
   std::string Function;
@@ -39,9 +39,9 @@ void addText(Traits &To, report::Sources &From);
 double likeness(const Traits &A, const Traits &B);
 
 /// Each is empty if it is unknown or says too little.
-std::vector<uint64_t> textMark(const Traits &Of);
-std::vector<uint64_t> countsMark(const Traits &Of);
-std::vector<uint64_t> codeMark(const Traits &Of);
+std::vector<uint64_t> textMark(const Traits &Traits);
+std::vector<uint64_t> countsMark(const Traits &Traits);
+std::vector<uint64_t> codeMark(const Traits &Traits);
 
 } // namespace loopreport::compare
 

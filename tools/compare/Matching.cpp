@@ -35,14 +35,15 @@ constexpr size_t MostSteps = 16 << 20;
 
 struct Side {
   Side(const Input &Run, size_t Number)
-      : Run(Run), Number(Number), Loops(traitsOf(*Run.Of)), Rows(Loops.size()) {
-    for (Traits &Each : Loops)
-      ByFile[Each.At->File].push_back(&Each);
+      : Run(Run), Number(Number), Loops(traitsOf(*Run.Report)),
+        Rows(Loops.size()) {
+    for (Traits &Traits : Loops)
+      ByFile[Traits.At->File].push_back(&Traits);
   }
 
   StringRef checksum(const std::string &File) const {
-    auto Found = Run.Of->Files.find(File);
-    return Found == Run.Of->Files.end() ? StringRef() : Found->second.MD5;
+    auto Found = Run.Report->Files.find(File);
+    return Found == Run.Report->Files.end() ? StringRef() : Found->second.MD5;
   }
 
   Input Run;
@@ -54,12 +55,12 @@ struct Side {
   std::vector<std::optional<uint32_t>> Rows;
 };
 
-StringRef fullName(const Traits &Each) { return Each.Of->Function; }
+StringRef fullName(const Traits &Traits) { return Traits.Loop->Function; }
 
 template <typename KeyOf> auto groupBy(const Group &All, KeyOf Key) {
   std::map<std::decay_t<std::invoke_result_t<KeyOf, Traits &>>, Group> Groups;
-  for (Traits *Each : All)
-    Groups[std::invoke(Key, *Each)].push_back(Each);
+  for (Traits *Traits : All)
+    Groups[std::invoke(Key, *Traits)].push_back(Traits);
   return Groups;
 }
 
@@ -82,30 +83,30 @@ public:
   }
 
   void matchUnchangedFiles() {
-    for (const FilePair &Each : Files)
-      if (Each.Unchanged == true) {
-        matchLines(*Each.Old, *Each.New);
-        matchMisplaced(*Each.Old, *Each.New);
+    for (const FilePair &File : Files)
+      if (File.Unchanged == true) {
+        matchLines(*File.Old, *File.New);
+        matchMisplaced(*File.Old, *File.New);
       }
   }
 
   void matchEditedFiles() {
-    for (const FilePair &Each : Files) {
-      if (Each.Unchanged == true)
+    for (const FilePair &File : Files) {
+      if (File.Unchanged == true)
         continue;
       auto Match = [&](const Group &A, const Group &B) { matchFunction(A, B); };
       // Overloads are told apart where both compilers give their parameters.
-      forEachKey(*Each.Old, *Each.New, fullName, Match);
-      forEachKey(strays(*Each.Old, &Matcher::oldAndOpen),
-                 strays(*Each.New, &Matcher::newAndOpen), &Traits::Function,
+      forEachKey(*File.Old, *File.New, fullName, Match);
+      forEachKey(strays(*File.Old, &Matcher::oldAndOpen),
+                 strays(*File.New, &Matcher::newAndOpen), &Traits::Function,
                  Match);
       // These may have moved to a function of another name.
-      readText(*Each.Old, *Each.New);
-      matchMarks(*Each.Old, *Each.New, textMark);
-      matchMarks(*Each.Old, *Each.New, countsMark);
-      matchRenamed(*Each.Old, *Each.New);
-      if (!Each.Unchanged && noneHasMoved(*Each.New))
-        matchLines(*Each.Old, *Each.New);
+      readText(*File.Old, *File.New);
+      matchMarks(*File.Old, *File.New, textMark);
+      matchMarks(*File.Old, *File.New, countsMark);
+      matchRenamed(*File.Old, *File.New);
+      if (!File.Unchanged && noneHasMoved(*File.New))
+        matchLines(*File.Old, *File.New);
     }
   }
 
@@ -115,9 +116,9 @@ public:
     };
     forEachKey(
         strays(Old, &Matcher::oldAndOpen), strays(New, &Matcher::newAndOpen),
-        [](const Traits &Each) {
+        [](const Traits &Traits) {
           // An offset names the same code only in the same binary.
-          return Each.Of->Nameless ? Each.Of->Id : Each.Function;
+          return Traits.Loop->Nameless ? Traits.Loop->Id : Traits.Function;
         },
         [&](const Group &A, const Group &B) {
           if (InOneFile(A) && InOneFile(B) &&
@@ -167,27 +168,28 @@ private:
              std::tie(X.Shared, X.SameText, *Y.A, *Y.B);
     });
     std::set<const std::string *> Taken;
-    for (const Candidate &Each : All) {
-      if (Taken.contains(Each.A) || Taken.contains(Each.B))
+    for (const Candidate &Candidate : All) {
+      if (Taken.contains(Candidate.A) || Taken.contains(Candidate.B))
         continue;
-      Taken.insert({Each.A, Each.B});
-      Files.push_back({&Old.ByFile[*Each.A], &New.ByFile[*Each.B],
-                       isUnchanged(*Each.A, *Each.B)});
+      Taken.insert({Candidate.A, Candidate.B});
+      Files.push_back({&Old.ByFile[*Candidate.A], &New.ByFile[*Candidate.B],
+                       isUnchanged(*Candidate.A, *Candidate.B)});
       if (Files.back().Unchanged == true)
-        Unchanged.emplace(*Each.A, *Each.B);
+        Unchanged.emplace(*Candidate.A, *Candidate.B);
     }
   }
 
   Group oldAndOpen(Group All) const {
-    erase_if(All, [&](Traits *Each) {
-      return Rows[*Old.Rows[Each->Index]].Cells[New.Number].Index.has_value();
+    erase_if(All, [&](Traits *Traits) {
+      return Rows[*Old.Rows[Traits->Index]].Cells[New.Number].Index.has_value();
     });
     return All;
   }
 
   Group newAndOpen(Group All) const {
-    erase_if(All,
-             [&](Traits *Each) { return New.Rows[Each->Index].has_value(); });
+    erase_if(All, [&](Traits *Traits) {
+      return New.Rows[Traits->Index].has_value();
+    });
     return All;
   }
 
@@ -201,13 +203,13 @@ private:
         Begun.insert(Name);
     Group All = File;
     erase_if(All,
-             [&](Traits *Each) { return Begun.contains(fullName(*Each)); });
+             [&](Traits *Traits) { return Begun.contains(fullName(*Traits)); });
     return All;
   }
 
-  Group strays(const Side &Of, Opener Open) const {
+  Group strays(const Side &Side, Opener Open) const {
     Group All;
-    for (const Group &File : make_second_range(Of.ByFile))
+    for (const Group &File : make_second_range(Side.ByFile))
       append_range(All, strays(File, Open));
     return All;
   }
@@ -215,12 +217,12 @@ private:
   /// Whether some are matched, and all of those on their old lines.
   bool noneHasMoved(const Group &Own) const {
     bool Some = false;
-    for (const Traits *Each : Own) {
-      std::optional<uint32_t> Place = New.Rows[Each->Index];
+    for (const Traits *Traits : Own) {
+      std::optional<uint32_t> Place = New.Rows[Traits->Index];
       if (std::optional<uint32_t> Index =
               Place ? Rows[*Place].Cells[Old.Number].Index : Place) {
-        const Loop &Twin = Old.Run.Of->Loops[*Index];
-        if (Twin.UserSite.value_or(Twin.Where).Line != Each->At->Line)
+        const Loop &Twin = Old.Run.Report->Loops[*Index];
+        if (Twin.UserSite.value_or(Twin.Where).Line != Traits->At->Line)
           return false;
         Some = true;
       }
@@ -234,11 +236,12 @@ private:
       std::map<std::vector<uint64_t>, std::vector<Group>> Functions;
       for (const auto &[Name, Own] : groupBy(All, fullName)) {
         std::vector<uint64_t> Layout;
-        for (const Traits *Each : Own) {
-          append_range(Layout, codeMark(*Each));
-          Layout.push_back(Each->GapAfter);
+        for (const Traits *Traits : Own) {
+          append_range(Layout, codeMark(*Traits));
+          Layout.push_back(Traits->GapAfter);
         }
-        if (none_of(Own, [](Traits *Each) { return codeMark(*Each).empty(); }))
+        if (none_of(Own,
+                    [](Traits *Traits) { return codeMark(*Traits).empty(); }))
           Functions[Layout].push_back(Own);
       }
       return Functions;
@@ -257,21 +260,21 @@ private:
   }
 
   void readText(const Group &A, const Group &B) {
-    for (Traits *Each : oldAndOpen(A))
-      addText(*Each, *Old.Run.Text);
-    for (Traits *Each : newAndOpen(B))
-      addText(*Each, *New.Run.Text);
+    for (Traits *Traits : oldAndOpen(A))
+      addText(*Traits, *Old.Run.Text);
+    for (Traits *Traits : newAndOpen(B))
+      addText(*Traits, *New.Run.Text);
   }
 
   void matchLines(const Group &AllA, const Group &AllB) {
-    auto Line = [](const Traits &Each) { return Each.At->Line; };
+    auto Line = [](const Traits &Traits) { return Traits.At->Line; };
     forEachKey(AllA, AllB, Line, [&](const Group &A, const Group &B) {
       align(A, B, [](const Traits &X, const Traits &Y) {
         constexpr double Sure = 100;
-        if (X.Of->Id == Y.Of->Id)
+        if (X.Loop->Id == Y.Loop->Id)
           return Sure;
-        if (X.Of->UserSite && Y.Of->UserSite &&
-            !sharedEnd(X.Of->Where.File, Y.Of->Where.File))
+        if (X.Loop->UserSite && Y.Loop->UserSite &&
+            !sharedEnd(X.Loop->Where.File, Y.Loop->Where.File))
           return 0.0;
         return std::max(1.0, likeness(X, Y));
       });
@@ -284,7 +287,7 @@ private:
         AllA, AllB, &Traits::Function, [&](const Group &A, const Group &B) {
           align(A, B, [](const Traits &X, const Traits &Y) {
             bool Overlap = X.At->Line <= Y.LastLine && Y.At->Line <= X.LastLine;
-            return Overlap && !(X.Of->Described && Y.Of->Described)
+            return Overlap && !(X.Loop->Described && Y.Loop->Described)
                        ? likeness(X, Y)
                        : 0;
           });
@@ -298,8 +301,8 @@ private:
     for (auto Mark : {countsMark, codeMark}) {
       auto MarksOf = [&](const Group &All) {
         std::multiset<std::vector<uint64_t>> Marks;
-        for (const Traits *Each : All)
-          Marks.insert(Mark(*Each));
+        for (const Traits *Traits : All)
+          Marks.insert(Mark(*Traits));
         return Marks;
       };
       if (MarksOf(oldAndOpen(A)) == MarksOf(newAndOpen(B)))
@@ -364,15 +367,15 @@ private:
 std::vector<Row> matchLoops(ArrayRef<Input> Runs) {
   std::vector<Row> Rows;
   std::deque<Side> Sides;
-  for (auto [Run, Each] : enumerate(Runs)) {
-    Side &New = Sides.emplace_back(Each, Run);
+  for (auto [Run, Input] : enumerate(Runs)) {
+    Side &New = Sides.emplace_back(Input, Run);
     std::vector<Matcher> Earlier;
     for (Side &Old : drop_end(Sides))
       Earlier.emplace_back(Old, New, Rows);
     for (auto Step : {&Matcher::matchUnchangedFiles, &Matcher::matchEditedFiles,
                       &Matcher::matchStrayFunctions})
-      for (Matcher &With : Earlier)
-        (With.*Step)();
+      for (Matcher &Matcher : Earlier)
+        (Matcher.*Step)();
     for (auto [Index, Place] : enumerate(New.Rows))
       if (!Place) {
         Place = Rows.size();

@@ -23,13 +23,13 @@ std::vector<uint32_t>
 keep(std::vector<uint32_t> &Kept, ArrayRef<Row> Rows, const Passing &ByRun,
      size_t Limit, function_ref<bool(const Row &, size_t Run)> Matters) {
   std::vector<uint32_t> Rest;
-  for (auto [Place, Each] : enumerate(Rows)) {
+  for (auto [Place, Row] : enumerate(Rows)) {
     bool Passes = false;
     bool Wanted = false;
-    for (auto [Run, Own] : enumerate(Each.Cells))
+    for (auto [Run, Own] : enumerate(Row.Cells))
       if (Own.Index) {
         Passes |= ByRun[Run].contains(*Own.Index);
-        Wanted |= Matters(Each, Run);
+        Wanted |= Matters(Row, Run);
       }
     if (Passes)
       (Wanted && Kept.size() < Limit ? Kept : Rest).push_back(Place);
@@ -41,8 +41,8 @@ bool isHot(const report::Time &Own, const report::Time &Hottest) {
   return Own.Samples && 100 * Own.MaxThread >= ConcisePct * Hottest.MaxThread;
 }
 
-bool hasChanged(const Row &Each) {
-  return any_of(Each.Cells,
+bool hasChanged(const Row &Row) {
+  return any_of(Row.Cells,
                 [](const Cell &Own) { return !Own.Changes.empty(); });
 }
 
@@ -55,8 +55,9 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
   Passing Loops(From.Runs.size());
   Passing Functions(From.Runs.size());
   std::vector<std::string> Problems;
-  for (auto [Run, Each] : enumerate(From.Runs)) {
-    Expected<report::Selection> Own = report::select(*Each.Of, Filters);
+  for (auto [Run, Contender] : enumerate(From.Runs)) {
+    Expected<report::Selection> Own =
+        report::select(*Contender.Report, Filters);
     if (!Own) {
       Problems.push_back(toString(Own.takeError()));
       continue;
@@ -80,16 +81,16 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
     Chosen.Described = Concise ? ConciseDescribed : SIZE_MAX;
   size_t Limit = Asked.Top.value_or(Concise ? ConciseRows : SIZE_MAX);
   std::vector<uint32_t> Rest = keep(
-      Chosen.Loops, From.Loops, Loops, Limit, [&](const Row &Each, size_t Run) {
-        const report::Loop &Own = *From.loop(Each, Run);
+      Chosen.Loops, From.Loops, Loops, Limit, [&](const Row &Row, size_t Run) {
+        const report::Loop &Own = *From.loop(Row, Run);
         // Where there are too few samples to rank them, counts may still tell.
-        if (From.Runs[Run].Of->Totals.Samples * ConcisePct < 100 &&
-            hasChanged(Each))
+        if (From.Runs[Run].Report->Totals.Samples * ConcisePct < 100 &&
+            hasChanged(Row))
           return true;
         return !Concise ||
                (Own.Timing &&
                 isHot(*Own.Timing,
-                      From.Runs[Run].Of->Loops.front().Timing.value_or(
+                      From.Runs[Run].Report->Loops.front().Timing.value_or(
                           report::Time())));
       });
   Chosen.MoreLoops = Rest.size();
@@ -97,10 +98,10 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
       Rest, [&](uint32_t Place) { return hasChanged(From.Loops[Place]); });
   Chosen.MoreFunctions =
       keep(Chosen.Functions, From.Functions, Functions, Limit,
-           [&](const Row &Each, size_t Run) {
+           [&](const Row &Row, size_t Run) {
              return !Concise ||
-                    isHot(From.function(Each, Run)->Timing,
-                          From.Runs[Run].Of->Functions.front().Timing);
+                    isHot(From.function(Row, Run)->Timing,
+                          From.Runs[Run].Report->Functions.front().Timing);
            })
           .size();
   return Chosen;
@@ -108,7 +109,7 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
 
 report::Selection partOf(const Comparison &From, const Selection &Chosen,
                          size_t Run) {
-  report::Selection Own = cantFail(report::select(*From.Runs[Run].Of, {}));
+  report::Selection Own = cantFail(report::select(*From.Runs[Run].Report, {}));
   auto IndicesOf = [&](ArrayRef<Row> Rows, ArrayRef<uint32_t> Places) {
     std::vector<uint32_t> All;
     for (uint32_t Place : Places)
@@ -120,8 +121,8 @@ report::Selection partOf(const Comparison &From, const Selection &Chosen,
   Own.Loops = IndicesOf(From.Loops, Chosen.Loops);
   Own.Functions = IndicesOf(From.Functions, Chosen.Functions);
   Own.Described = Own.Loops.size();
-  erase_if(Own.Leads, [&](report::Lead Each) {
-    return !is_contained(Own.Loops, Each.Loop);
+  erase_if(Own.Leads, [&](report::Lead Lead) {
+    return !is_contained(Own.Loops, Lead.Loop);
   });
   return Own;
 }

@@ -21,10 +21,11 @@ constexpr double WallJitter = 0.005;
 constexpr double WideFactor = 1.4;
 
 /// What one of its samples adds to its mean time.
-double secondsPerSample(const Evidence &Of) {
-  if (Of.Samples > 0.0)
-    return stats::mean(Of.Times) / *Of.Samples;
-  return Of.In->Ran.Cpu / Of.In->Totals.Samples / Of.Times.size();
+double secondsPerSample(const Evidence &Evidence) {
+  if (Evidence.Samples > 0.0)
+    return stats::mean(Evidence.Times) / *Evidence.Samples;
+  return Evidence.In->Ran.Cpu / Evidence.In->Totals.Samples /
+         Evidence.Times.size();
 }
 
 /// What the clock or the samples alone allow.
@@ -45,8 +46,9 @@ stats::Interval extremes(const Evidence &A, const Evidence &B) {
           LeastB > 0 ? MostA / LeastB : INFINITY};
 }
 
-bool hasSpread(const Evidence &Of) {
-  return Of.Times.size() >= LeastRepeats && !is_contained(Of.Times, 0);
+bool hasSpread(const Evidence &Evidence) {
+  return Evidence.Times.size() >= LeastRepeats &&
+         !is_contained(Evidence.Times, 0);
 }
 
 } // namespace
@@ -55,18 +57,18 @@ Evidence::Evidence(const Report &In)
     : In(&In), Times(In.Ran.Stability ? In.Ran.Stability->Values
                                       : std::vector{In.Ran.Wall}) {}
 
-Evidence Evidence::cpuTime(const Report &In) {
-  Evidence Cpu(In);
-  Cpu.Times =
-      In.Ran.CpuByRepeat.empty() ? std::vector{In.Ran.Cpu} : In.Ran.CpuByRepeat;
+Evidence Evidence::cpuTime(const Report &Report) {
+  Evidence Cpu(Report);
+  Cpu.Times = Report.Ran.CpuByRepeat.empty() ? std::vector{Report.Ran.Cpu}
+                                             : Report.Ran.CpuByRepeat;
   return Cpu;
 }
 
-Evidence Evidence::none(const Report &In) {
-  Evidence Made(In);
-  Made.Times.assign(Made.Times.size(), 0);
-  Made.Samples = 0;
-  return Made;
+Evidence Evidence::none(const Report &Report) {
+  Evidence Evidence(Report);
+  Evidence.Times.assign(Evidence.Times.size(), 0);
+  Evidence.Samples = 0;
+  return Evidence;
 }
 
 void Evidence::add(const Time &Spent, Reading Readings::*Which) {
@@ -81,9 +83,9 @@ void Evidence::add(const Time &Spent, Reading Readings::*Which) {
 
 double Evidence::seconds() const { return stats::median(Times); }
 
-bool isTimed(const Loop &Each, const Report &In) {
-  return In.timesLoops() && Each.Timing &&
-         (Each.Fate == Status::Loop || Each.Fate == Status::LibraryCall);
+bool isTimed(const Loop &Loop, const Report &Report) {
+  return Report.timesLoops() && Loop.Timing &&
+         (Loop.Fate == Status::Loop || Loop.Fate == Status::LibraryCall);
 }
 
 Speedup judge(const Evidence &Reference, const Evidence &Other,

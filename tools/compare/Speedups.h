@@ -18,9 +18,9 @@ struct Evidence {
   /// The whole run's wall time, which is not sampled.
   explicit Evidence(const report::Report &In);
   /// The CPU time of all its threads, which is not sampled either.
-  static Evidence cpuTime(const report::Report &In);
+  static Evidence cpuTime(const report::Report &Report);
   /// No time yet, to add() to.
-  static Evidence none(const report::Report &In);
+  static Evidence none(const report::Report &Report);
 
   void add(const report::Time &Spent, report::Reading report::Readings::*Which);
   double seconds() const;
@@ -33,7 +33,7 @@ struct Evidence {
 
 /// Whether a loop's samples are its own. Those of one that has no code are in
 /// the loop around it.
-bool isTimed(const report::Loop &Each, const report::Report &In);
+bool isTimed(const report::Loop &Loop, const report::Report &Report);
 
 Speedup judge(const Evidence &Reference, const Evidence &Other,
               const Comparison &Allowing);

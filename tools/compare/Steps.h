@@ -26,9 +26,9 @@ bool isComparable(const Cell &A, const Cell &B);
 std::vector<Change> changesOf(const report::Loop &From, const report::Loop &To);
 
 /// Fills that run's Causes and Unexplained.
-void explain(Comparison &In, size_t Run);
+void explain(Comparison &Comparison, size_t Run);
 
-std::vector<std::string> warningsOf(const Comparison &Of);
+std::vector<std::string> warningsOf(const Comparison &Comparison);
 
 } // namespace loopreport::compare
 

@@ -37,18 +37,18 @@ Area area(const Node &Entry, ArrayRef<StringRef> Fields,
           ArrayRef<StringRef> Types, Area::Kind Default) {
   if (Entry.IsMap())
     checkFields(Entry, Fields);
-  Area Made{Default, text(Entry.IsMap() ? Entry["value"] : Entry)};
-  if (Made.Pattern.empty())
+  Area Result{Default, text(Entry.IsMap() ? Entry["value"] : Entry)};
+  if (Result.Pattern.empty())
     refuse(Entry, "this entry is empty");
   if (Entry.IsMap() && Entry["type"]) {
     StringRef Type = oneOf(Entry["type"], Types);
-    Made.Type = StringSwitch<Area::Kind>(Type)
-                    .Case("function", Area::Kind::Function)
-                    .Case("file", Area::Kind::File)
-                    .Case("loop", Area::Kind::Loop)
-                    .Default(Area::Kind::Module);
+    Result.Type = StringSwitch<Area::Kind>(Type)
+                      .Case("function", Area::Kind::Function)
+                      .Case("file", Area::Kind::File)
+                      .Case("loop", Area::Kind::Loop)
+                      .Default(Area::Kind::Module);
   }
-  return Made;
+  return Result;
 }
 
 std::vector<Area> areas(const Node &Value) {
@@ -77,18 +77,19 @@ std::vector<Area> libraries(const Node &Value) {
 std::vector<Area> categories(const Node &Value) {
   std::vector<Area> All;
   for (const Node &Entry : items(Value)) {
-    Area &Made = All.emplace_back(
+    Area &NewArea = All.emplace_back(
         area(Entry, {"value", "type", "name"},
              {"library", "module", "function", "file"}, Area::Kind::Module));
     if (Entry.IsMap() && !isEmpty(Entry["name"]))
-      Made.Category = text(Entry["name"]);
+      NewArea.Category = text(Entry["name"]);
     else
-      Made.Category = Made.Type == Area::Kind::Module
-                          ? sys::path::filename(Made.Pattern).str()
-                          : Made.Pattern;
-    if (is_contained(BuiltInCategories, Made.Category) ||
-        StringRef(Made.Category).contains('\n') || !json::isUTF8(Made.Category))
-      refuse(Entry, "a category cannot be called '" + Made.Category +
+      NewArea.Category = NewArea.Type == Area::Kind::Module
+                             ? sys::path::filename(NewArea.Pattern).str()
+                             : NewArea.Pattern;
+    if (is_contained(BuiltInCategories, NewArea.Category) ||
+        StringRef(NewArea.Category).contains('\n') ||
+        !json::isUTF8(NewArea.Category))
+      refuse(Entry, "a category cannot be called '" + NewArea.Category +
                         "'; give it another 'name'");
   }
   return All;
@@ -150,14 +151,14 @@ profile::LoopFilter loopFilter(const Node &Value) {
                                                  : percentage(Value["value"])};
 }
 
-void readReference(Config &Into, const Node &Value) {
+void readReference(Config &Config, const Node &Value) {
   using profile::ReferenceNames;
   if (isDigit(text(Value).front())) {
-    Into.Series.ReferenceNumber = count<0>(Value);
+    Config.Series.ReferenceNumber = count<0>(Value);
     return;
   }
   SmallVector<StringRef> Names(ReferenceNames.begin(), ReferenceNames.end());
-  Into.Series.Against = static_cast<profile::Reference>(
+  Config.Series.Against = static_cast<profile::Reference>(
       find(Names, oneOf(Value, Names)) - Names.begin());
 }
 
@@ -168,35 +169,35 @@ void overlay(Table &Into, Table Given) {
 }
 
 /// Reads the keys that each variant may set for itself.
-void readRunKeys(Section &From, Config &Into) {
+void readRunKeys(Section &From, Config &Config) {
   SmallVector<StringRef> Ignored;
   SplitString(IgnoredKeys, Ignored);
   From.accept(Ignored);
   for (const std::string &Key : From.keys()) {
-    Into.Lines[Key] = From.line(Key);
+    Config.Lines[Key] = From.line(Key);
     if (is_contained(Ignored, Key))
-      Into.Ignored.push_back(Key);
+      Config.Ignored.push_back(Key);
   }
-  profile::RunRecord &Record = Into.Record;
-  From.read("binary", Into.Binary);
-  From.read("run_command", Into.RunCommand);
-  From.read("mpi_command", Into.MpiCommand);
-  From.read("pinning_command", Into.PinningCommand);
-  From.read("number_processes", Into.Processes, count<>);
-  From.read("number_nodes", Into.Nodes, count<>);
-  From.read("base_run_name", Into.Name);
+  profile::RunRecord &Record = Config.Record;
+  From.read("binary", Config.Binary);
+  From.read("run_command", Config.RunCommand);
+  From.read("mpi_command", Config.MpiCommand);
+  From.read("pinning_command", Config.PinningCommand);
+  From.read("number_processes", Config.Processes, count<>);
+  From.read("number_nodes", Config.Nodes, count<>);
+  From.read("base_run_name", Config.Name);
   From.read("environment_variables",
             [&](const Node &Value) { overlay(Record.Set, variables(Value)); });
-  From.read("run_directory", Into.RunDirectory);
-  From.read("dataset", Into.Dataset);
-  From.read("dataset_handler", Into.CopiesDataset, copies);
-  From.read("batch_script", Into.BatchScript);
-  From.read("batch_command", Into.BatchCommand);
+  From.read("run_directory", Config.RunDirectory);
+  From.read("dataset", Config.Dataset);
+  From.read("dataset_handler", Config.CopiesDataset, copies);
+  From.read("batch_script", Config.BatchScript);
+  From.read("batch_command", Config.BatchCommand);
   From.read("script_variables", [&](const Node &Value) {
-    overlay(Into.ScriptVariables, variables(Value));
+    overlay(Config.ScriptVariables, variables(Value));
   });
-  From.read("profile_start", Into.StartSeconds, startSeconds);
-  From.read("additional_hwc", Into.Counters, counters);
+  From.read("profile_start", Config.StartSeconds, startSeconds);
+  From.read("additional_hwc", Config.Counters, counters);
   From.read("external_libraries", Record.ExternalLibraries, libraries);
   From.read("custom_categories", Record.Categories, categories);
   From.read("included_areas", Record.Included, areas);
@@ -210,14 +211,14 @@ void readRunKeys(Section &From, Config &Into) {
 }
 
 /// Reads the keys that apply to all runs together.
-void readSeriesKeys(Section &From, Config &Into) {
-  From.read("repetitions", Into.Repetitions, count<1, MaxMembers>);
-  From.read("delay", Into.DelaySeconds, seconds);
-  From.read("outliers_count", Into.Series.Outliers, count<0, MaxMembers>);
-  From.read("ranges_count", Into.Series.Ranges, count<1, MaxMembers>);
-  From.read("base_run_index", Into.Series.BasePlace, count<0>);
+void readSeriesKeys(Section &From, Config &Config) {
+  From.read("repetitions", Config.Repetitions, count<1, MaxMembers>);
+  From.read("delay", Config.DelaySeconds, seconds);
+  From.read("outliers_count", Config.Series.Outliers, count<0, MaxMembers>);
+  From.read("ranges_count", Config.Series.Ranges, count<1, MaxMembers>);
+  From.read("base_run_index", Config.Series.BasePlace, count<0>);
   From.read("scalability_reference",
-            [&](const Node &Value) { readReference(Into, Value); });
+            [&](const Node &Value) { readReference(Config, Value); });
 }
 
 Config readVariant(Source &File, const Section &Top, const Config &Base,

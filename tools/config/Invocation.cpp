@@ -181,8 +181,8 @@ private:
     return Error::success();
   }
 
-  Error fill(StringRef Key, StringRef Text, ShellText &Into) {
-    if (Error Failure = Names.fill(Text).moveInto(Into))
+  Error fill(StringRef Key, StringRef Text, ShellText &ShellText) {
+    if (Error Failure = Names.fill(Text).moveInto(ShellText))
       return Given.fault(Key, toString(std::move(Failure)));
     return Error::success();
   }

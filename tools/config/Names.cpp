@@ -18,7 +18,7 @@ StringRef nearest(StringRef Typed, ArrayRef<StringRef> Names) {
 
 bool isName(StringRef Text) {
   return !Text.empty() && !isDigit(Text.front()) &&
-         all_of(Text, [](char Each) { return isAlnum(Each) || Each == '_'; });
+         all_of(Text, [](char Char) { return isAlnum(Char) || Char == '_'; });
 }
 
 } // namespace loopreport::config

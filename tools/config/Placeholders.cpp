@@ -41,7 +41,7 @@ public:
   /// Whether what a command's output replaces is read again.
   bool inExpression() const {
     return any_of(Open,
-                  [](Span Each) { return Each.Kind == Place::Expression; });
+                  [](Span Span) { return Span.Kind == Place::Expression; });
   }
   void skip(size_t Size) { At += Size; }
 
@@ -158,10 +158,10 @@ StringRef placeholderAt(StringRef Text) {
 
 std::string escape(StringRef Text, StringRef Special) {
   std::string Escaped;
-  for (char Each : Text) {
-    if (Special.contains(Each))
+  for (char Char : Text) {
+    if (Special.contains(Char))
       Escaped += '\\';
-    Escaped += Each;
+    Escaped += Char;
   }
   return Escaped;
 }

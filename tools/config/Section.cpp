@@ -23,20 +23,21 @@ Section::Section(Source &From, const Node &Value, std::string Prefix,
       Start(IsSet || isEmpty(Value) ? YAML::Mark::null_mark() : Value.Mark()) {
   if (!isEmpty(Value))
     addMembers(Value, IsSet, 0);
-  for (const Override &Each : From.Overrides) {
-    StringRef Key = Each.Key;
+  for (const Override &Override : From.Overrides) {
+    StringRef Key = Override.Key;
     if (!Key.consume_front(this->Prefix))
       continue;
     auto [Own, Deeper] = Key.split('.');
-    if (Deeper.empty() && Each.Value.IsNull()) {
+    if (Deeper.empty() && Override.Value.IsNull()) {
       // A null override removes the key. If it is absent, finish() still checks
       // its name.
-      if (std::erase_if(Members,
-                        [&](const Member &One) { return One.Key == Own; }) == 0)
+      if (std::erase_if(Members, [&](const Member &Member) {
+            return Member.Key == Own;
+          }) == 0)
         Removed.push_back(Own.str());
     } else if (Deeper.empty() || !has(Own)) {
       put({Own.str(),
-           std::make_shared<Node>(Deeper.empty() ? Each.Value : Node()),
+           std::make_shared<Node>(Deeper.empty() ? Override.Value : Node()),
            YAML::Mark::null_mark(), true});
     }
   }
@@ -87,8 +88,8 @@ void Section::put(Member Added) {
 std::vector<std::string> Section::keys() const {
   std::vector<std::string> All;
   All.reserve(Members.size());
-  for (const Member &Each : Members)
-    All.push_back(Each.Key);
+  for (const Member &Member : Members)
+    All.push_back(Member.Key);
   return All;
 }
 
@@ -135,8 +136,8 @@ void Section::read(StringRef Key, uint64_t &Into, uint64_t Least,
 void Section::read(StringRef Key, std::vector<std::string> &Into) {
   read(Key, [&](const Node &Value) {
     Into.clear();
-    for (const Node &Each : items(Value))
-      Into.push_back(text(Each));
+    for (const Node &Node : items(Value))
+      Into.push_back(text(Node));
   });
 }
 
@@ -195,27 +196,27 @@ void Section::finish() {
   for (const std::string &Key : Removed)
     if (!has(Key))
       put({Key, std::make_shared<Node>(), YAML::Mark::null_mark(), true});
-  for (const Member &Each : Members) {
-    if (is_contained(Known, Each.Key)) {
+  for (const Member &Member : Members) {
+    if (is_contained(Known, Member.Key)) {
       for (const Override &Deeper : From.Overrides)
-        if (!is_contained(Entered, Each.Key) &&
-            StringRef(Deeper.Key).starts_with(Prefix + Each.Key + "."))
-          refuse(Each.Key,
+        if (!is_contained(Entered, Member.Key) &&
+            StringRef(Deeper.Key).starts_with(Prefix + Member.Key + "."))
+          refuse(Member.Key,
                  "it has no keys under it, as --set " + Deeper.Key +
                      " needs; set the whole value, or the table around it");
       continue;
     }
     if (From.Kind == FileKind::RunConfig)
-      throw YAML::Exception(Each.At, "unknown key '" + Each.Key +
-                                         "'; the nearest is " +
-                                         nearest(Each.Key, Known).str());
+      throw YAML::Exception(Member.At, "unknown key '" + Member.Key +
+                                           "'; the nearest is " +
+                                           nearest(Member.Key, Known).str());
     std::string Nearest =
         Known.empty()
             ? ""
-            : "; the nearest is '" + nearest(Each.Key, Known).str() + "'";
-    if (Each.IsSet || From.Kind == FileKind::Suite)
-      refuse(Each.Key, "there is no such key" + Nearest);
-    warn(Each.Key, "unknown key, ignored" + Nearest);
+            : "; the nearest is '" + nearest(Member.Key, Known).str() + "'";
+    if (Member.IsSet || From.Kind == FileKind::Suite)
+      refuse(Member.Key, "there is no such key" + Nearest);
+    warn(Member.Key, "unknown key, ignored" + Nearest);
   }
 }
 

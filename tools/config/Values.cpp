@@ -139,8 +139,8 @@ Table variables(const Node &Value) {
     } else if (Entry.size() == 2 && Entry["name"] && Entry["value"]) {
       Add(Entry, text(Entry["name"]), exactText(Entry["value"]));
     } else {
-      for (const auto &Each : Entry)
-        Add(Each.first, text(Each.first), exactText(Each.second));
+      for (const auto &Element : Entry)
+        Add(Element.first, text(Element.first), exactText(Element.second));
     }
   }
   return All;

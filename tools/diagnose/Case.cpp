@@ -23,24 +23,25 @@ constexpr uint32_t Reach = 3;
 
 const machine::Figures NoFigures;
 
-Excerpt textOf(const Loop &Of, Sources &Text) {
-  if (!Of.Where.Line || facts::isSystemHeader(Of.Where.File))
+Excerpt textOf(const Loop &Loop, Sources &Text) {
+  if (!Loop.Where.Line || facts::isSystemHeader(Loop.Where.File))
     return {};
-  uint32_t Last = Of.Where.Line;
-  if (!Of.Regions.empty() && Of.Regions.front().File == Of.Where.File)
-    Last = std::max(Last, Of.Regions.front().Last);
-  if (Last - Of.Where.Line > MostLines)
+  uint32_t Last = Loop.Where.Line;
+  if (!Loop.Regions.empty() && Loop.Regions.front().File == Loop.Where.File)
+    Last = std::max(Last, Loop.Regions.front().Last);
+  if (Last - Loop.Where.Line > MostLines)
     return {};
-  ArrayRef<StringRef> Lines = Text.lines(Of.Where.File);
-  bool Fortran = isFortranFile(Of.Where.File);
+  ArrayRef<StringRef> Lines = Text.lines(Loop.Where.File);
+  bool Fortran = isFortranFile(Loop.Where.File);
   // Machine code shows neither a closing brace nor the lines of a way out.
-  if (!Of.Described && Last <= Lines.size()) {
+  if (!Loop.Described && Last <= Lines.size()) {
     ArrayRef<StringRef> Ahead =
-        Lines.take_front(Last + UnseenLines).drop_front(Of.Where.Line - 1);
-    Last = std::max(
-        Last, lastLineOfLoop(tokenize(Ahead, Of.Where.Line, Fortran), Fortran));
+        Lines.take_front(Last + UnseenLines).drop_front(Loop.Where.Line - 1);
+    Last =
+        std::max(Last, lastLineOfLoop(tokenize(Ahead, Loop.Where.Line, Fortran),
+                                      Fortran));
   }
-  return {Lines, Of.Where.Line, Last, Fortran};
+  return {Lines, Loop.Where.Line, Last, Fortran};
 }
 
 bool isUsers(const Location &Where) {
@@ -62,12 +63,12 @@ bool sourceExplainsOverlap(dependence::Program &Program, const Loop &Checked) {
 Context::Context(const Report &Whole, Sources &Text, const Settings &With)
     : Whole(Whole), Text(Text), With(With), Children(Whole.Loops.size()),
       Program(Whole, Text) {
-  for (const Loop &Each : Whole.Loops) {
-    ShortFiles.try_emplace(Each.Where.File, Each.Where.ShortFile);
-    if (Each.Parent && Each.Code && !Each.neverRan())
-      Children[*Each.Parent].push_back(&Each);
-    if (failedOverlapCheck(Each) && !sourceExplainsOverlap(Program, Each))
-      Overlapping.insert(Each.Function);
+  for (const Loop &Loop : Whole.Loops) {
+    ShortFiles.try_emplace(Loop.Where.File, Loop.Where.ShortFile);
+    if (Loop.Parent && Loop.Code && !Loop.neverRan())
+      Children[*Loop.Parent].push_back(&Loop);
+    if (failedOverlapCheck(Loop) && !sourceExplainsOverlap(Program, Loop))
+      Overlapping.insert(Loop.Function);
   }
 }
 
@@ -84,13 +85,13 @@ const dependence::LoopAnalysis *Case::source() const {
   return *Source ? &**Source : nullptr;
 }
 
-Figure Case::gain(machine::Change By) const {
-  return Machine.Model ? Figure(Machine.Model->speedup(By)) : std::nullopt;
+Figure Case::gain(machine::Change Change) const {
+  return Machine.Model ? Figure(Machine.Model->speedup(Change)) : std::nullopt;
 }
 
 const Remark *Case::remark(std::initializer_list<StringRef> Names) const {
-  auto Found = find_if(Loop.Remarks, [&](const Remark &Said) {
-    return is_contained(Names, Said.Name);
+  auto Found = find_if(Loop.Remarks, [&](const Remark &Remark) {
+    return is_contained(Names, Remark.Name);
   });
   return Found == Loop.Remarks.end() ? nullptr : &*Found;
 }
@@ -118,8 +119,8 @@ bool Case::builtForThisCpu() const {
 }
 
 bool Case::callsEachTrip() const {
-  return any_of(Machine.Calls, [&](const machine::Call &Each) {
-    return Each.OnMainPath && !onlySetsErrno(*this, Each);
+  return any_of(Machine.Calls, [&](const machine::Call &Call) {
+    return Call.OnMainPath && !onlySetsErrno(*this, Call);
   });
 }
 
@@ -154,11 +155,11 @@ bool Case::standsUnder(StringRef Directive) const {
                 });
 }
 
-bool Case::isShared(const report::Loop &Of) const {
-  ArrayRef<StringRef> Lines = In.Text.lines(Of.Where.File);
+bool Case::isShared(const report::Loop &TheLoop) const {
+  ArrayRef<StringRef> Lines = In.Text.lines(TheLoop.Where.File);
   // It is known by its own line or by its directive's.
-  return Of.Where.Line <= Lines.size() &&
-         any_of(Lines.take_front(Of.Where.Line).take_back(2),
+  return TheLoop.Where.Line <= Lines.size() &&
+         any_of(Lines.take_front(TheLoop.Where.Line).take_back(2),
                 [&](StringRef Line) {
                   Line = Line.ltrim();
                   bool Directive =
@@ -236,8 +237,8 @@ std::string Case::access(const Location &Where, StringRef Otherwise) const {
          at(Where);
 }
 
-std::string Case::accessOf(const Stream &Of) const {
-  const Location &Where = Of.Where;
+std::string Case::accessOf(const Stream &Stream) const {
+  const Location &Where = Stream.Where;
   const Excerpt &Near = around(Where);
   std::string Quote = Near.accessAt(Where.Line, Where.Column);
   // A load that is folded into arithmetic has the position of that, and one in
@@ -247,22 +248,23 @@ std::string Case::accessOf(const Stream &Of) const {
         Near.stridedBy(Text.counter(), Where.Line);
     if (Likely.size() == 1)
       return Likely.front();
-    if (!Loop.Described && !Of.Stores && !is_contained(Likely, Quote))
+    if (!Loop.Described && !Stream.Stores && !is_contained(Likely, Quote))
       return "";
   }
   return Quote;
 }
 
-std::string Case::access(const Stream &Of) const {
-  std::string Quote = accessOf(Of);
+std::string Case::access(const Stream &Stream) const {
+  std::string Quote = accessOf(Stream);
   if (!Quote.empty())
-    return "`" + Quote + "`" + at(Of.Where);
-  Quote = around(Of.Where).statementAt(Of.Where.Line, Of.Where.Column);
-  bool InHeader =
-      Of.Where.Line == Loop.Where.Line && StringRef(Quote).starts_with("for");
+    return "`" + Quote + "`" + at(Stream.Where);
+  Quote =
+      around(Stream.Where).statementAt(Stream.Where.Line, Stream.Where.Column);
+  bool InHeader = Stream.Where.Line == Loop.Where.Line &&
+                  StringRef(Quote).starts_with("for");
   return "an access" +
          (Quote.empty() || InHeader ? "" : " in `" + Quote + "`") +
-         at(Of.Where);
+         at(Stream.Where);
 }
 
 std::string Case::loopAt(const Location &Where) const {
@@ -271,11 +273,11 @@ std::string Case::loopAt(const Location &Where) const {
          at(Where);
 }
 
-std::string Case::instructions(machine::InstructionClass Of, StringRef One,
+std::string Case::instructions(machine::InstructionClass Class, StringRef One,
                                StringRef Many) const {
-  const machine::InstructionLocation &First = first(Of);
-  return formatv("{0} ({1}`{2}`{3})", counted(count(Of), One, Many),
-                 count(Of) > 1 ? "first " : "", First.Mnemonic, at(First));
+  const machine::InstructionLocation &First = first(Class);
+  return formatv("{0} ({1}`{2}`{3})", counted(count(Class), One, Many),
+                 count(Class) > 1 ? "first " : "", First.Mnemonic, at(First));
 }
 
 std::string listed(ArrayRef<std::string> Names) {

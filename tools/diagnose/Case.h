@@ -57,16 +57,16 @@ public:
   /// Null if the loop's source cannot be read.
   const dependence::LoopAnalysis *source() const;
 
-  uint32_t count(machine::InstructionClass Of) const {
-    return Machine.count(Of);
+  uint32_t count(machine::InstructionClass Class) const {
+    return Machine.count(Class);
   }
   /// There must be one.
   const machine::InstructionLocation &
-  first(machine::InstructionClass Of) const {
-    return Machine.Mix.at(Of).First;
+  first(machine::InstructionClass Class) const {
+    return Machine.Mix.at(Class).First;
   }
   /// The model's speed-up.
-  report::Figure gain(machine::Change By) const;
+  report::Figure gain(machine::Change Change) const;
   const report::Remark *
   remark(std::initializer_list<llvm::StringRef> Names) const;
 
@@ -84,8 +84,8 @@ public:
   bool writtenAsVectors() const;
   /// Whether a pragma over the loop has that word.
   bool standsUnder(llvm::StringRef Directive) const;
-  /// Whether \p Of stands under an OpenMP `for` or `do`.
-  bool isShared(const report::Loop &Of) const;
+  /// Whether \p TheLoop stands under an OpenMP `for` or `do`.
+  bool isShared(const report::Loop &TheLoop) const;
   /// Self time less calls; absent if it was not timed.
   report::Figure ownSeconds() const;
 
@@ -98,13 +98,13 @@ public:
                         llvm::StringRef Otherwise) const;
   std::string access(const report::Location &Where,
                      llvm::StringRef Otherwise) const;
-  std::string access(const report::Stream &Of) const;
+  std::string access(const report::Stream &Stream) const;
   /// Only its text; empty if that is unclear.
-  std::string accessOf(const report::Stream &Of) const;
+  std::string accessOf(const report::Stream &Stream) const;
   /// "the loop over `j` at line 11"
   std::string loopAt(const report::Location &Where) const;
   /// "2 gathers (first `vgatherdps` at line 12)"
-  std::string instructions(machine::InstructionClass Of, llvm::StringRef One,
+  std::string instructions(machine::InstructionClass Class, llvm::StringRef One,
                            llvm::StringRef Many) const;
 
   /// The lines around \p Where.

@@ -146,7 +146,7 @@ Verdict scalarInteger(const Case &C) {
                         InstructionClass::Fma, InstructionClass::ExpensiveFp,
                         InstructionClass::PackedInteger,
                         InstructionClass::DotProduct, InstructionClass::Matrix},
-             [&](InstructionClass Each) { return C.count(Each); });
+             [&](InstructionClass Class) { return C.count(Class); });
   if (Gain < LeastGain || !C.count(InstructionClass::ScalarInteger) ||
       C.unoptimized() ||
       !(OtherWork || C.count(InstructionClass::IntegerDivide)))

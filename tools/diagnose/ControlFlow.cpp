@@ -130,8 +130,8 @@ void addCallTrials(const Case &C, ArrayRef<Callee> Callees, Diagnosis &Found) {
 /// The paths that the source has. Machine code also branches round a call that
 /// only sets errno, and GCC's round a masked store whose mask is empty.
 uint64_t pathsOf(const Case &C) {
-  size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Each) {
-    return onlySetsErrno(C, Each);
+  size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Call) {
+    return onlySetsErrno(C, Call);
   });
   if (C.Code.vectorized())
     Added += C.count(machine::InstructionClass::Masked);
@@ -163,11 +163,11 @@ Verdict lowTripCount(const Case &C) {
   double Trips = *C.Loop.IterationsPerEntry;
   uint64_t Step = 0;
   uint32_t Lanes = 0;
-  for (const Version &Each : C.Loop.Versions)
-    if (Each.Kind == facts::VersionKind::Vector && Each.Code && !Step &&
+  for (const Version &Version : C.Loop.Versions)
+    if (Version.Kind == facts::VersionKind::Vector && Version.Code && !Step &&
         !isScalar(C)) {
-      Step = Each.IterationsPerTrip.value_or(0);
-      Lanes = Each.Code->Lanes;
+      Step = Version.IterationsPerTrip.value_or(0);
+      Lanes = Version.Code->Lanes;
     }
   if (Trips >= std::max(Fewest, 2.0 * Step))
     return std::nullopt;
@@ -214,7 +214,7 @@ Verdict calls(const Case &C) {
   std::vector<Callee> Callees = calleesOf(C);
   // A rare call matters only as an obstacle to vectorizing.
   if (!isScalar(C) && !(C.Loop.Calls > 0.0))
-    erase_if(Callees, [](const Callee &Each) { return !Each.OnMainPath; });
+    erase_if(Callees, [](const Callee &Callee) { return !Callee.OnMainPath; });
   if (Callees.empty())
     return std::nullopt;
   const Callee &Main = Callees.front();
@@ -222,11 +222,11 @@ Verdict calls(const Case &C) {
   addCallTrials(C, Callees, Found);
 
   std::vector<std::string> Names;
-  for (const Callee &Each : Callees)
-    if (!Each.Name.empty())
-      Names.push_back(Each.Name);
-  if (all_of(Callees, [](const Callee &Each) {
-        return Each.Kind == CalleeKind::ErrnoOnly;
+  for (const Callee &Callee : Callees)
+    if (!Callee.Name.empty())
+      Names.push_back(Callee.Name);
+  if (all_of(Callees, [](const Callee &Callee) {
+        return Callee.Kind == CalleeKind::ErrnoOnly;
       }))
     Found.Message = formatv("it keeps a call of {0}{1} only to set errno, and "
                             "that prevents vectorizing",

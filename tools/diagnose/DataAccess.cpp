@@ -16,19 +16,20 @@ namespace {
 /// The stream of a kind that has the best advice; blank if none is detailed.
 Stream exampleOf(const Case &C, StreamKind Kind) {
   Stream Best;
-  auto Worth = [](const Stream &Of) {
-    return std::tuple(Of.UnitIn.has_value(), Of.UnitIn ? Of.UnitIn->Line : 0,
-                      Of.Where.Line != 0, Of.StepBytes);
+  auto Worth = [](const Stream &Stream) {
+    return std::tuple(Stream.UnitIn.has_value(),
+                      Stream.UnitIn ? Stream.UnitIn->Line : 0,
+                      Stream.Where.Line != 0, Stream.StepBytes);
   };
-  for (const Stream &Each : C.Code.Strided)
-    if (Each.Kind == Kind && Worth(Each) >= Worth(Best) &&
-        (Worth(Each) > Worth(Best) || !Best.ElementBytes))
-      Best = Each;
+  for (const Stream &Stream : C.Code.Strided)
+    if (Stream.Kind == Kind && Worth(Stream) >= Worth(Best) &&
+        (Worth(Stream) > Worth(Best) || !Best.ElementBytes))
+      Best = Stream;
   return Best;
 }
 
 /// What unit strides would gain in the model, which knows nothing of caches.
-Figure unitGain(const Case &C, const Stream &Of) {
+Figure unitGain(const Case &C, const Stream &Stream) {
   if (!C.Loop.Innermost)
     return std::nullopt;
   if (C.Code.vectorized()) {
@@ -37,34 +38,36 @@ Figure unitGain(const Case &C, const Stream &Of) {
     return Gain > 1.0 ? Gain : std::nullopt;
   }
   // An interchange also takes reductions and recurrences out of the inner loop.
-  if (Of.UnitIn && interchangeable(C) && !C.Blocked.Exit &&
+  if (Stream.UnitIn && interchangeable(C) && !C.Blocked.Exit &&
       C.Blocked.Call <= CalleeKind::VectorMath)
     return std::max(C.gain(Change::FullyVectorized), C.gain(Change::NoChain));
-  if (Of.UnitIn || Of.Kind == StreamKind::Indirect || C.Blocked.any())
+  if (Stream.UnitIn || Stream.Kind == StreamKind::Indirect || C.Blocked.any())
     return std::nullopt;
   return C.gain(Change::FullyVectorized);
 }
 
-Diagnosis strided(const Case &C, const Stream &Of, uint32_t Streams,
+Diagnosis strided(const Case &C, const Stream &Stream, uint32_t Streams,
                   StringRef Does, StringRef Otherwise) {
-  std::string Message = C.access(Of) + " " + Does.str();
+  std::string Message = C.access(Stream) + " " + Does.str();
   if (Streams > 1)
     Message += "; " +
                counted(Streams - 1, "other stream is", "other streams are") +
                " like it";
-  Advice Better = Of.UnitIn                         ? columnAdvice(C, Of)
-                  : Of.Kind != StreamKind::Indirect ? columnAdvice(C)
-                                                    : "";
-  return {Of.Where, Message, Better.empty() ? Otherwise : Better,
-          unitGain(C, Of)};
+  Advice Better = Stream.UnitIn ? columnAdvice(C, Stream)
+                  : Stream.Kind != StreamKind::Indirect ? columnAdvice(C)
+                                                        : "";
+  return {Stream.Where, Message, Better.empty() ? Otherwise : Better,
+          unitGain(C, Stream)};
 }
 
-std::string stepSeen(const Instances &Seen, const Stream &Of) {
-  for (const SeenStream &Each : Seen.Streams)
-    if (Each.SetAtRunTime && Each.Where.Line == Of.Where.Line &&
-        Each.Where.Column == Of.Where.Column && !Each.StepsPct.empty())
+std::string stepSeen(const Instances &Seen, const Stream &Stream) {
+  for (const SeenStream &SeenStream : Seen.Streams)
+    if (SeenStream.SetAtRunTime && SeenStream.Where.Line == Stream.Where.Line &&
+        SeenStream.Where.Column == Stream.Where.Column &&
+        !SeenStream.StepsPct.empty())
       return formatv(": measured, {0:N} bytes in {1:F0}% of its iterations",
-                     Each.StepsPct.front().first, Each.StepsPct.front().second);
+                     SeenStream.StepsPct.front().first,
+                     SeenStream.StepsPct.front().second);
   return "";
 }
 
@@ -73,21 +76,21 @@ std::string stepSeen(const Instances &Seen, const Stream &Of) {
 Verdict constantStride(const Case &C) {
   if (!C.Code.Strides || !C.Code.Strides->Constant)
     return std::nullopt;
-  Stream Of = exampleOf(C, StreamKind::Constant);
+  Stream Stream = exampleOf(C, StreamKind::Constant);
   std::string Does = "skips memory between iterations";
-  if (Of.StepBytes && Of.ElementBytes)
+  if (Stream.StepBytes && Stream.ElementBytes)
     Does = formatv("steps {0:N} bytes an iteration, for an element of {1}",
-                   Of.StepBytes, Of.ElementBytes);
+                   Stream.StepBytes, Stream.ElementBytes);
   // No structure that a loop walks is likely to be this large.
   constexpr uint64_t RowBytes = 512;
-  std::string Access = C.accessOf(Of);
+  std::string Access = C.accessOf(Stream);
   StringRef Words = "store the elements that the loop uses next to each "
                     "other: an array for each member or component";
   if (StringRef(Access).contains("].") || StringRef(Access).contains(")%"))
     Words = "keep each member that the loop uses in an array of its own";
-  else if (Of.StepBytes >= RowBytes)
+  else if (Stream.StepBytes >= RowBytes)
     Words = "it walks across rows, so store the array transposed";
-  return strided(C, Of, C.Code.Strides->Constant, Does, Words);
+  return strided(C, Stream, C.Code.Strides->Constant, Does, Words);
 }
 
 Verdict unknownStride(const Case &C) {
@@ -95,11 +98,11 @@ Verdict unknownStride(const Case &C) {
   if (!C.Code.Strides || !C.Code.Strides->Unknown ||
       (Seen && Seen->StridesAreUnit == true))
     return std::nullopt;
-  Stream Of = exampleOf(C, StreamKind::Unknown);
+  Stream Stream = exampleOf(C, StreamKind::Unknown);
   return strided(
-      C, Of, C.Code.Strides->Unknown,
+      C, Stream, C.Code.Strides->Unknown,
       "steps by an amount that is set at run time" +
-          (Seen ? stepSeen(*Seen, Of) : ""),
+          (Seen ? stepSeen(*Seen, Stream) : ""),
       C.Speaks.isFortran()
           ? "store the array so that this loop steps its first "
             "subscript, and declare assumed-shape arrays `contiguous`"

@@ -68,34 +68,34 @@ constexpr double LeastLeadSpeedup = 1.05;
 constexpr double LeastLeadProgramSpeedup = 1.01;
 
 /// Whether a loop that holds or calls others takes time of its own.
-bool worksItself(const Loop &Of) {
+bool worksItself(const Loop &Loop) {
   constexpr double LeastShareOfNest = 0.2;
   constexpr double LeastCoveragePct = 5;
-  if (!Of.Timing)
+  if (!Loop.Timing)
     return false;
-  const Time &Spent = *Of.Timing;
+  const Time &Spent = *Loop.Timing;
   return Spent.supportsRates() &&
          (Spent.Self >= LeastShareOfNest * Spent.Total ||
           Spent.CoveragePct >= LeastCoveragePct);
 }
 
-bool deservesFindings(const Loop &Of) {
+bool deservesFindings(const Loop &Loop) {
   // A loop that only waits is not work.
-  bool Waits = Of.Timing && Of.Wait > 9 * Of.Timing->Self;
-  return Of.Code && !Of.neverRan() && !Waits && !Of.spins();
+  bool Waits = Loop.Timing && Loop.Wait > 9 * Loop.Timing->Self;
+  return Loop.Code && !Loop.neverRan() && !Waits && !Loop.spins();
 }
 
-bool applies(const Rule &Each, const Case &C) {
+bool applies(const Rule &Rule, const Case &C) {
   if (C.mostlyCalls())
-    return Each.Try == calls || Each.Try == imbalanced;
+    return Rule.Try == calls || Rule.Try == imbalanced;
   if (C.Loop.isOuter() && !worksItself(C.Loop))
-    return Each.For == Scope::Any;
-  return C.Loop.Innermost || Each.For >= Scope::Busy ||
-         (Each.For == Scope::Described && C.Loop.Described);
+    return Rule.For == Scope::Any;
+  return C.Loop.Innermost || Rule.For >= Scope::Busy ||
+         (Rule.For == Scope::Described && C.Loop.Described);
 }
 
 void estimate(const Case &C, const Diagnosis &Found, double Part,
-              Finding &Into) {
+              Finding &Finding) {
   constexpr double LeastClaim = 1.02;
   if (!Found.ShareLost && Found.Gain < LeastClaim)
     return;
@@ -110,27 +110,27 @@ void estimate(const Case &C, const Diagnosis &Found, double Part,
   }
   // The model's ratio leaves callees out, so it cannot stand for such a loop.
   if (Share && (Spent->supportsRates() || C.callsEachTrip()))
-    Into.Speedup = 1 / (1 - *Share);
+    Finding.Speedup = 1 / (1 - *Share);
   else if (!C.callsEachTrip())
-    Into.Speedup = Found.Gain;
+    Finding.Speedup = Found.Gain;
   if (!Share || !(Spent->CoveragePct > 0))
     return;
-  Into.Saved = *Share * Spent->MaxThread;
+  Finding.Saved = *Share * Spent->MaxThread;
   double Busiest =
       std::max(Spent->Wall * 100 / Spent->CoveragePct, Spent->MaxThread);
-  Into.ProgramSpeedup = Busiest / (Busiest - *Into.Saved);
+  Finding.ProgramSpeedup = Busiest / (Busiest - *Finding.Saved);
 }
 
 /// The model has all data in L1. Where it really is, nothing here knows.
-Figure speedupFromDram(const Case &C, const Finding &Of) {
+Figure speedupFromDram(const Case &C, const Finding &Finding) {
   constexpr double LeastGap = 1.15;
-  if (!C.Loop.Roofline || Of.AtMost || !(C.Loop.GBytes > 0.0))
+  if (!C.Loop.Roofline || Finding.AtMost || !(C.Loop.GBytes > 0.0))
     return std::nullopt;
   const Roofs &Under = *std::ranges::find(
       C.In.Whole.Rooflines, C.Loop.Roofline->Threads, &Roofs::Threads);
   double Most = Under.Levels.back().Rate / *C.Loop.GBytes;
-  return Most >= 1 && Of.Speedup > LeastGap * Most ? Figure(Most)
-                                                   : std::nullopt;
+  return Most >= 1 && Finding.Speedup > LeastGap * Most ? Figure(Most)
+                                                        : std::nullopt;
 }
 
 /// Nobody should edit a system header.
@@ -162,18 +162,18 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
   std::vector<Finding> Findings;
   if (C.isCompilersOwn())
     return Findings;
-  for (const Rule &Each : Rules) {
-    StringRef Categories = Each.Categories;
+  for (const Rule &Rule : Rules) {
+    StringRef Categories = Rule.Categories;
     if (C.Code.vectorized())
       Categories.consume_back("R");
-    if (Each.Try == fpReductionOrder && C.reducesInOrder())
+    if (Rule.Try == fpReductionOrder && C.reducesInOrder())
       Categories = "I";
     Verdict Found =
-        !Categories.empty() && applies(Each, C) ? Each.Try(C) : std::nullopt;
+        !Categories.empty() && applies(Rule, C) ? Rule.Try(C) : std::nullopt;
     if (!Found)
       continue;
     Finding Added;
-    Added.Id = Each.Id;
+    Added.Id = Rule.Id;
     Added.Categories = Categories;
     Added.Message = std::move(Found->Message);
     Added.Reason = std::move(Found->Reason);
@@ -190,31 +190,31 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
 
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
-void addOtherCopies(const Context &In, uint32_t Index, const Loop &Original,
-                    std::vector<Finding> &Findings) {
+void addOtherCopies(const Context &Context, uint32_t Index,
+                    const Loop &Original, std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
   if (!Original.Timing || !Original.Timing->supportsRates())
     return;
-  auto SiteOf = [](const Version &Each) {
-    return Each.InlinedAt.empty()
-               ? "in `" + shortFunctionName(Each.Function) + "`"
-               : "inlined at " + Each.InlinedAt.front().label();
+  auto SiteOf = [](const Version &Version) {
+    return Version.InlinedAt.empty()
+               ? "in `" + shortFunctionName(Version.Function) + "`"
+               : "inlined at " + Version.InlinedAt.front().label();
   };
   std::set<std::pair<std::string, std::string>> Seen;
-  for (const Version &Each : Original.Versions) {
-    bool First = Seen.emplace(Each.Function, SiteOf(Each)).second;
-    double Share = Each.Self.value_or(0) / Original.Timing->Self;
-    if (!First || Seen.size() == 1 || !Each.Code || Share < LeastShare)
+  for (const Version &Version : Original.Versions) {
+    bool First = Seen.emplace(Version.Function, SiteOf(Version)).second;
+    double Share = Version.Self.value_or(0) / Original.Timing->Self;
+    if (!First || Seen.size() == 1 || !Version.Code || Share < LeastShare)
       continue;
     Loop Copy = Original;
-    Copy.Code = Each.Code;
-    Copy.Versions = {Each};
+    Copy.Code = Version.Code;
+    Copy.Versions = {Version};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
-    for (Finding &Found : findingsOf(Case(In, Index, Copy), Share))
+    for (Finding &Found : findingsOf(Case(Context, Index, Copy), Share))
       if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
-        Found.Message = "in its copy " + SiteOf(Each) + ", " + Found.Message;
+        Found.Message = "in its copy " + SiteOf(Version) + ", " + Found.Message;
         insertByGain(Findings, std::move(Found));
       }
   }
@@ -228,8 +228,8 @@ std::vector<Lead> leadsOf(ArrayRef<std::vector<Finding>> ByLoop,
     if (!Findings.empty() && Findings.front().Speedup >= LeastLeadSpeedup &&
         Findings.front().ProgramSpeedup >= LeastLeadProgramSpeedup)
       Leads.push_back({static_cast<uint32_t>(Index), 0});
-  auto Rank = [&](Lead Of) {
-    return std::pair(-*ByLoop[Of.Loop].front().Saved, Of.Loop);
+  auto Rank = [&](Lead Lead) {
+    return std::pair(-*ByLoop[Lead.Loop].front().Saved, Lead.Loop);
   };
   sort(Leads, [&](Lead A, Lead B) { return Rank(A) < Rank(B); });
   Leads.resize(std::min(Leads.size(), MostLeads));
@@ -245,17 +245,18 @@ void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
   Added.Suffices = Suffices;
 }
 
-DiagnosisResult run(const Report &Whole, Sources &Text, const Settings &With) {
-  Context In(Whole, Text, With);
+DiagnosisResult run(const Report &Whole, Sources &Text,
+                    const Settings &Settings) {
+  Context Context(Whole, Text, Settings);
   DiagnosisResult Result;
   for (auto [Index, Loop] : enumerate(Whole.Loops)) {
     std::vector<Finding> &Findings = Result.Findings.emplace_back();
     if (!deservesFindings(Loop))
       continue;
-    Findings = findingsOf(Case(In, Index, Loop));
-    addOtherCopies(In, Index, Loop, Findings);
+    Findings = findingsOf(Case(Context, Index, Loop));
+    addOtherCopies(Context, Index, Loop, Findings);
   }
-  Result.Leads = leadsOf(Result.Findings, With.MostLeads);
+  Result.Leads = leadsOf(Result.Findings, Settings.MostLeads);
   return Result;
 }
 

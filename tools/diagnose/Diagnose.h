@@ -26,7 +26,7 @@ struct DiagnosisResult {
 };
 
 DiagnosisResult run(const report::Report &Whole, report::Sources &Text,
-                    const Settings &With);
+                    const Settings &Settings);
 
 } // namespace loopreport::diagnose
 

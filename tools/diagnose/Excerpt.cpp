@@ -15,16 +15,17 @@ namespace {
 
 constexpr size_t LongestQuote = 64;
 
-std::string quotable(Span Of) {
-  std::string Text = spell(Of);
+std::string quotable(Span Span) {
+  std::string Text = spell(Span);
   return Text.size() <= LongestQuote ? Text : "";
 }
 
 /// Without the parentheses round all of it.
-Span bare(Span Of) {
-  while (Of.size() > 1 && Of[0].is("(") && partner(Of, 0) == Of.size() - 1)
-    Of = Of.drop_front().drop_back();
-  return Of;
+Span bare(Span Span) {
+  while (Span.size() > 1 && Span[0].is("(") &&
+         partner(Span, 0) == Span.size() - 1)
+    Span = Span.drop_front().drop_back();
+  return Span;
 }
 
 bool same(Span A, Span B) {
@@ -32,11 +33,11 @@ bool same(Span A, Span B) {
                map_range(B, std::mem_fn(&Token::Text)));
 }
 
-unsigned occurrences(Span Of, Span In) {
+unsigned occurrences(Span Needle, Span In) {
   unsigned Count = 0;
-  for (size_t At = 0; At + Of.size() <= In.size(); ++At)
-    Count += In[At].Text == Of.front().Text &&
-             same(In.slice(At, Of.size()), Of) &&
+  for (size_t At = 0; At + Needle.size() <= In.size(); ++At)
+    Count += In[At].Text == Needle.front().Text &&
+             same(In.slice(At, Needle.size()), Needle) &&
              (At == 0 || !In[At - 1].isAny({".", "->"}));
   return Count;
 }
@@ -45,9 +46,9 @@ bool isHeader(const Token &First) {
   return First.isAny({"for", "if", "while", "switch"});
 }
 
-size_t findAssignment(Span In) {
-  return findOutside(
-      In, {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
+size_t findAssignment(Span Span) {
+  return findOutside(Span, {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+                            "<<=", ">>="});
 }
 
 /// The operator of `Target = Value`, if Value is Target with something added,
@@ -172,23 +173,23 @@ bool Excerpt::mentions(StringRef Prefix) const {
 }
 
 std::string Excerpt::statementAt(uint32_t Line, uint32_t Column) const {
-  auto Quote = [](const Statement &Of) {
-    std::string Whole = quotable(Of.Whole);
-    std::string Target = quotable(Of.Target);
+  auto Quote = [](const Statement &Statement) {
+    std::string Whole = quotable(Statement.Whole);
+    std::string Target = quotable(Statement.Target);
     return Whole.empty() && !Target.empty()
-               ? Target + " " + Of.Assigns.str() + " ..."
+               ? Target + " " + Statement.Assigns.str() + " ..."
                : Whole;
   };
   SmallVector<const Statement *, 2> OnLine;
-  for (const Statement &Each : Statements) {
-    const Token &First = Each.Whole.front();
-    const Token &Last = Each.Whole.back();
+  for (const Statement &Statement : Statements) {
+    const Token &First = Statement.Whole.front();
+    const Token &Last = Statement.Whole.back();
     if (First.Line > Line || Last.Line < Line)
       continue;
     if (std::pair(First.Line, First.Column) <= std::pair(Line, Column) &&
         std::pair(Line, Column) <= std::pair(Last.Line, Last.Column))
-      return Quote(Each);
-    OnLine.push_back(&Each);
+      return Quote(Statement);
+    OnLine.push_back(&Statement);
   }
   return OnLine.size() == 1 ? Quote(*OnLine.front()) : "";
 }
@@ -341,16 +342,16 @@ std::optional<Accumulation> Excerpt::accumulation(size_t Index,
 std::vector<Accumulation> Excerpt::reductions() const {
   std::vector<Accumulation> Found;
   std::map<std::string, int> OtherUses;
-  for (auto [Index, Each] : enumerate(Statements)) {
+  for (auto [Index, Statement] : enumerate(Statements)) {
     unsigned Uses = 0;
     std::optional<Accumulation> Folded = accumulation(Index, Uses);
     // `y[i] += x` has a new target in each iteration.
     auto Moves = [&](const Token &T) { return T.isName() && changes(T.Text); };
-    if (!Folded || any_of(Each.Target.drop_back(), Moves))
+    if (!Folded || any_of(Statement.Target.drop_back(), Moves))
       continue;
     auto [Left, Fresh] = OtherUses.try_emplace(Folded->Target);
     if (Fresh) {
-      Left->second = occurrences(Each.Target, Tokens);
+      Left->second = occurrences(Statement.Target, Tokens);
       Found.push_back(*Folded);
     }
     if (find_if(Found, [&](const Accumulation &Known) {
@@ -358,15 +359,16 @@ std::vector<Accumulation> Excerpt::reductions() const {
         })->Operator == Folded->Operator)
       Left->second -= Uses;
   }
-  erase_if(Found,
-           [&](const Accumulation &Each) { return OtherUses[Each.Target]; });
+  erase_if(Found, [&](const Accumulation &Accumulation) {
+    return OtherUses[Accumulation.Target];
+  });
   return Found;
 }
 
 Arrays Excerpt::arrays() const {
   Arrays Found;
-  for (const Statement &Each : Statements) {
-    Span Target = Each.Target;
+  for (const Statement &Statement : Statements) {
+    Span Target = Statement.Target;
     if (Target.size() == 2 && Target[0].is("*"))
       addOnce(Found.Written, Target[1].Text);
     const auto *Open =
@@ -401,16 +403,16 @@ std::string Excerpt::invariantDivisor(uint32_t Line) const {
 
 std::vector<std::string> Excerpt::doubles(uint32_t Line) const {
   std::vector<std::string> Found;
-  for (auto [At, Each] : enumerate(Tokens)) {
-    if (Fortran || Each.Line != Line)
+  for (auto [At, Token] : enumerate(Tokens)) {
+    if (Fortran || Token.Line != Line)
       continue;
-    StringRef Text = Each.Text;
-    bool Constant = Each.isNumber() && !Text.starts_with_insensitive("0x") &&
+    StringRef Text = Token.Text;
+    bool Constant = Token.isNumber() && !Text.starts_with_insensitive("0x") &&
                     Text.find_first_of(".eE") != StringRef::npos &&
                     !isAlpha(Text.back());
     bool Function =
-        Each.isAny({"sqrt", "exp", "log", "pow", "sin", "cos", "tan", "tanh",
-                    "erf", "fabs", "floor", "ceil"}) &&
+        Token.isAny({"sqrt", "exp", "log", "pow", "sin", "cos", "tan", "tanh",
+                     "erf", "fabs", "floor", "ceil"}) &&
         At && !Tokens[At - 1].is("::");
     if (Constant || Function)
       addOnce(Found, Text);

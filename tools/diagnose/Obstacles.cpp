@@ -95,8 +95,8 @@ bool isWanted(StringRef Name) {
 }
 
 const Recurrence *floatingReduction(const Case &C) {
-  auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Each) {
-    return Each.Floating && Each.Reduction;
+  auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Recurrence) {
+    return Recurrence.Floating && Recurrence.Reduction;
   });
   return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
 }
@@ -140,13 +140,15 @@ uint32_t floatingSum(const Case &C, ArrayRef<Accumulation> Written) {
        {machine::InstructionClass::FpAdd, machine::InstructionClass::Fma})
     if (C.count(Adds))
       Lines.push_back(C.first(Adds).Line);
-  for (const Accumulation &Each : Written)
-    if (is_contained(Lines, Each.Line) || is_contained(Lines, Each.Line - 1))
-      return Each.Line;
+  for (const Accumulation &Accumulation : Written)
+    if (is_contained(Lines, Accumulation.Line) ||
+        is_contained(Lines, Accumulation.Line - 1))
+      return Accumulation.Line;
   return 0;
 }
 
-void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
+void explainCarriedValue(const Case &C, const Remark &Remark,
+                         Obstacles &Found) {
   std::vector<Accumulation> Written = C.Text.reductions();
   auto Extremum = find_if(Written, std::mem_fn(&Accumulation::isExtremum));
   const Recurrence *Sum = floatingReduction(C);
@@ -166,17 +168,17 @@ void explainCarriedValue(const Case &C, const Remark &Said, Obstacles &Found) {
   } else if (!Found.Exit && C.Machine.Repeats &&
              C.Machine.Recurrences.empty() && !C.Text.bound().empty()) {
     // What is carried is only a bound or a pointer that a store might change.
-    Found.Exit = Said.Where;
+    Found.Exit = Remark.Where;
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.
     Found.Dependence = C.Machine.Recurrences.empty()
-                           ? Said.Where
+                           ? Remark.Where
                            : Location(C.Machine.Recurrences.front().At);
   }
 }
 
-bool isExplained(const Remark &Said, const Obstacles &Found) {
-  StringRef Name = Said.Name;
+bool isExplained(const Remark &Remark, const Obstacles &Found) {
+  StringRef Name = Remark.Name;
   for (Names Known :
        {ReductionRemarks, CarriedRemarks, AliasRemarks, ExitRemarks})
     if (is_contained(Known, Name))
@@ -191,22 +193,22 @@ bool isExplained(const Remark &Said, const Obstacles &Found) {
 }
 
 void readRemarks(const Case &C, Obstacles &Found) {
-  if (const Remark *Said = C.remark(ReductionRemarks))
-    Found.Reduction = Said->Where;
+  if (const Remark *Remark = C.remark(ReductionRemarks))
+    Found.Reduction = Remark->Where;
   Found.Exit = dataExit(C);
-  if (const Remark *Said = C.remark(ExitRemarks); Said && !Found.Exit)
-    Found.Exit = Said->Where;
-  if (const Remark *Said = C.remark(CarriedRemarks))
-    explainCarriedValue(C, *Said, Found);
-  if (const Remark *Said = C.remark(AliasRemarks)) {
-    StringRef Message = Said->Message;
+  if (const Remark *Remark = C.remark(ExitRemarks); Remark && !Found.Exit)
+    Found.Exit = Remark->Where;
+  if (const Remark *Remark = C.remark(CarriedRemarks))
+    explainCarriedValue(C, *Remark, Found);
+  if (const Remark *Remark = C.remark(AliasRemarks)) {
+    StringRef Message = Remark->Message;
     if (Message.contains("Backward loop") || Message.contains("Forward loop"))
-      Found.Dependence = Said->Where;
+      Found.Dependence = Remark->Where;
     else
-      Found.Alias = Said;
+      Found.Alias = Remark;
   }
-  auto Other = find_if(C.Loop.Remarks, [&](const Remark &Said) {
-    return !isExplained(Said, Found);
+  auto Other = find_if(C.Loop.Remarks, [&](const Remark &Remark) {
+    return !isExplained(Remark, Found);
   });
   if (Other != C.Loop.Remarks.end())
     Found.Other = &*Other;
@@ -232,22 +234,22 @@ bool mayHaveEffects(StringRef Name) {
                                "GOMP_loop", "_gfortran_pow_"});
 }
 
-bool onlySetsErrno(const Case &C, const machine::Call &Of) {
+bool onlySetsErrno(const Case &C, const machine::Call &Call) {
   // The instruction is there too, unless the code is not optimized.
-  return is_contained<StringRef>({"sqrt", "sqrtf"}, calleeName(Of.Callee)) &&
-         (!Of.OnMainPath || C.count(machine::InstructionClass::ExpensiveFp));
+  return is_contained<StringRef>({"sqrt", "sqrtf"}, calleeName(Call.Callee)) &&
+         (!Call.OnMainPath || C.count(machine::InstructionClass::ExpensiveFp));
 }
 
 std::vector<Callee> calleesOf(const Case &C) {
   std::vector<Callee> Found;
   StringMap<size_t> Index;
-  for (const machine::Call &Each : C.Machine.Calls) {
-    std::string Name = calleeName(Each.Callee);
+  for (const machine::Call &Call : C.Machine.Calls) {
+    std::string Name = calleeName(Call.Callee);
     if (isWanted(Name))
       continue;
-    Callee Added{Name, kindOf(Name), Each.At, Each.OnMainPath};
-    if (onlySetsErrno(C, Each))
-      Added = {Name, CalleeKind::ErrnoOnly, Each.At, false};
+    Callee Added{Name, kindOf(Name), Call.At, Call.OnMainPath};
+    if (onlySetsErrno(C, Call))
+      Added = {Name, CalleeKind::ErrnoOnly, Call.At, false};
     auto [Known, Fresh] = Index.try_emplace(Name, Found.size());
     if (Fresh)
       Found.push_back(std::move(Added));
@@ -255,10 +257,11 @@ std::vector<Callee> calleesOf(const Case &C) {
       Found[Known->second] = std::move(Added);
   }
   StringMap<double> Seconds;
-  for (const report::Callee &Each : C.Loop.Callees)
-    Seconds[calleeName(Each.Name)] += Each.Seconds;
-  auto Rank = [&](const Callee &Of) {
-    return std::tuple(-Seconds.lookup(Of.Name), !Of.OnMainPath, Of.At.Address);
+  for (const report::Callee &Callee : C.Loop.Callees)
+    Seconds[calleeName(Callee.Name)] += Callee.Seconds;
+  auto Rank = [&](const Callee &Callee) {
+    return std::tuple(-Seconds.lookup(Callee.Name), !Callee.OnMainPath,
+                      Callee.At.Address);
   };
   sort(Found,
        [&](const Callee &A, const Callee &B) { return Rank(A) < Rank(B); });
@@ -268,8 +271,8 @@ std::vector<Callee> calleesOf(const Case &C) {
 Obstacles::Obstacles(const Case &C) {
   if (!isScalar(C))
     return;
-  for (const Callee &Each : calleesOf(C))
-    Call = std::max(Call.value_or(Each.Kind), Each.Kind);
+  for (const Callee &Callee : calleesOf(C))
+    Call = std::max(Call.value_or(Callee.Kind), Callee.Kind);
   if (C.Loop.Described)
     readRemarks(C, *this);
   else
@@ -288,10 +291,11 @@ double withItsStrides(const Case &C, double Gain) {
   facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
   double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
   Least = std::max(
-      Least, LineCycles * count_if(C.Code.Strided, [](const Stream &Each) {
-               return Each.StepBytes >= format::CacheLineBytes ||
-                      (Each.Kind == facts::StreamKind::Unknown && Each.UnitIn);
-             }));
+      Least,
+      LineCycles * count_if(C.Code.Strided, [](const Stream &Stream) {
+        return Stream.StepBytes >= format::CacheLineBytes ||
+               (Stream.Kind == facts::StreamKind::Unknown && Stream.UnitIn);
+      }));
   if (Least > 0 && C.Code.ModelledCycles)
     Gain = std::min(Gain, *C.Code.ModelledCycles / Least);
   return std::max(Gain, 1.0);
@@ -308,8 +312,9 @@ Figure vectorGain(const Case &C) {
 }
 
 const Recurrence *trueRecurrence(const Case &C) {
-  auto Found = find_if(C.Machine.Recurrences,
-                       [](const Recurrence &Each) { return !Each.Reduction; });
+  auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Recurrence) {
+    return !Recurrence.Reduction;
+  });
   return Found == C.Machine.Recurrences.end() ? nullptr : &*Found;
 }
 

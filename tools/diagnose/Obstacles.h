@@ -43,7 +43,7 @@ std::string calleeName(llvm::StringRef Symbol);
 /// Whether a callee may do more than compute a result or copy an array.
 bool mayHaveEffects(llvm::StringRef Name);
 
-bool onlySetsErrno(const Case &C, const machine::Call &Of);
+bool onlySetsErrno(const Case &C, const machine::Call &Call);
 
 /// Each once, less vector math and the parallel runtimes. The one with most
 /// time is first, then those on the main path.

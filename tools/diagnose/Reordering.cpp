@@ -60,8 +60,8 @@ Ruling mayVectorize(const Case &C, bool WithClauses) {
     return unreadSource();
   Ruling Verdict =
       confirmed(C, C.Loop, *C.source(), C.source()->vectorize(WithClauses));
-  if (Verdict.isLegal() && any_of(C.Loop.Remarks, [](const Remark &Said) {
-        return StringRef(Said.Message).contains("Backward loop");
+  if (Verdict.isLegal() && any_of(C.Loop.Remarks, [](const Remark &Remark) {
+        return StringRef(Remark.Message).contains("Backward loop");
       }))
     return {"the compiler has found a dependence between its iterations"};
   return Verdict;

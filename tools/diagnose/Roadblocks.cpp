@@ -15,16 +15,16 @@ Figure gainUnlessBlocked(const Case &C) {
 }
 
 /// The compiler's words, on one line and without its own advice.
-std::string wordsOf(const Remark &Said) {
-  StringRef Words = Said.Message;
+std::string wordsOf(const Remark &Remark) {
+  StringRef Words = Remark.Message;
   Words.consume_front("loop not vectorized: ");
   return Words.split('\n').first.split(". ").first.str();
 }
 
 const Stream *scatteredStore(const Case &C) {
-  auto Found = find_if(C.Code.Strided, [](const Stream &Each) {
-    return Each.Kind == facts::StreamKind::Indirect && Each.Stores &&
-           !Each.UnitIn;
+  auto Found = find_if(C.Code.Strided, [](const Stream &Stream) {
+    return Stream.Kind == facts::StreamKind::Indirect && Stream.Stores &&
+           !Stream.UnitIn;
   });
   return Found == C.Code.Strided.end() ? nullptr : &*Found;
 }
@@ -74,10 +74,10 @@ Diagnosis withDistribution(const Case &C, Diagnosis Found) {
   return Found;
 }
 
-Diagnosis inCompilersWords(const Case &C, const Remark &Said) {
-  Diagnosis Found{Said.Where, "not vectorized: " + wordsOf(Said)};
-  Found.Reason = wordsOf(Said);
-  StringRef Name = Said.Name;
+Diagnosis inCompilersWords(const Case &C, const Remark &Remark) {
+  Diagnosis Found{Remark.Where, "not vectorized: " + wordsOf(Remark)};
+  Found.Reason = wordsOf(Remark);
+  StringRef Name = Remark.Name;
   if (Name == "VectorizerOff" || isBelowO2(C)) {
     Found.Fixes = compileWith(isBelowO2(C) ? "-O3" : "-fvectorize");
     Found.Gain = gainUnlessBlocked(C);
@@ -163,10 +163,10 @@ Verdict fpReductionOrder(const Case &C) {
     Found.Gain = std::max(*Found.Gain,
                           withItsStrides(C, *C.gain(machine::Change::NoChain)));
   std::vector<Accumulation> Written = C.Text.reductions();
-  auto Here = find_if(Written, [&](const Accumulation &Each) {
-    return !Each.Statement.empty() &&
-           (C.Blocked.Extremum ? Each.isExtremum()
-                               : Each.Line == Found.At.Line);
+  auto Here = find_if(Written, [&](const Accumulation &Accumulation) {
+    return !Accumulation.Statement.empty() &&
+           (C.Blocked.Extremum ? Accumulation.isExtremum()
+                               : Accumulation.Line == Found.At.Line);
   });
   std::string Subject = Here == Written.end()
                             ? C.statement(Found.At, "the statement")
@@ -192,8 +192,8 @@ Verdict fpReductionOrder(const Case &C) {
 }
 
 Verdict mayAlias(const Case &C) {
-  const Remark *Said = C.Blocked.Alias;
-  if (!Said)
+  const Remark *Remark = C.Blocked.Alias;
+  if (!Remark)
     return std::nullopt;
   const dependence::Ruling &Independent = mayPromiseIndependence(C);
   if (const Stream *Scattered = scatteredStore(C);
@@ -206,21 +206,21 @@ Verdict mayAlias(const Case &C) {
         "and values that do not rest on it in a loop of their own"};
 
   Diagnosis Found =
-      withDistribution(C, {Said->Where, "", independenceAdvice(C)});
+      withDistribution(C, {Remark->Where, "", independenceAdvice(C)});
   if (Independent.Objection.empty())
     Found.Gain = gainUnlessBlocked(C);
-  if (Said->Name == "UnsafeDep") {
+  if (Remark->Name == "UnsafeDep") {
     Found.Message = "the compiler cannot tell whether " +
-                    C.access(Said->Where, "an access") +
+                    C.access(Remark->Where, "an access") +
                     " touches what another iteration writes";
     return Found;
   }
   Arrays Used = C.Text.arrays();
   if (Used.Written.empty() || Used.Written.size() + Used.OnlyRead.size() < 2) {
-    Found.Message = Said->Where.Line == C.Loop.Where.Line
+    Found.Message = Remark->Where.Line == C.Loop.Where.Line
                         ? "the compiler cannot tell whether its arrays overlap"
                         : "the compiler cannot tell whether " +
-                              C.access(Said->Where, "an access") +
+                              C.access(Remark->Where, "an access") +
                               " overlaps what the loop writes";
     return Found;
   }
@@ -230,7 +230,7 @@ Verdict mayAlias(const Case &C) {
           ? "overlap"
           : (Used.Written.size() > 1 ? "overlap " : "overlaps ") +
                 listed(Used.OnlyRead),
-      C.at(Said->Where));
+      C.at(Remark->Where));
   if (Used.Plain && !C.Speaks.restrictKeyword().empty() &&
       Independent.isLegal() && mayRestrict(C, Used.Written))
     Found.Fixes =

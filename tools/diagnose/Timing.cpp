@@ -32,9 +32,9 @@ Diagnosis likelyStall(const Case &C) {
               "where an iteration needs the last one's result, pass it on in a "
               "local variable"};
 
-  auto Far = find_if(C.Code.Strided, [](const Stream &Each) {
-    return Each.Kind != facts::StreamKind::Constant ||
-           Each.StepBytes >= format::CacheLineBytes;
+  auto Far = find_if(C.Code.Strided, [](const Stream &Stream) {
+    return Stream.Kind != facts::StreamKind::Constant ||
+           Stream.StepBytes >= format::CacheLineBytes;
   });
   const Stream *Missing = interchangeable(C);
   if (!Missing && Far != C.Code.Strided.end())

@@ -46,20 +46,20 @@ StringRef skipSpace(StringRef Text) {
   return Text;
 }
 
-/// \p In from the last token of its first C statement; empty if that is cut
+/// \p Span from the last token of its first C statement; empty if that is cut
 /// off.
-Span endOfStatement(Span In) {
+Span endOfStatement(Span Span) {
   // Headers only lead to the statement that they govern.
-  while (In.size() > 2 && In[0].isAny({"for", "while", "if", "switch"}) &&
-         In[1].opens())
-    In = In.drop_front(std::min(partner(In, 1) + 1, In.size()));
+  while (Span.size() > 2 && Span[0].isAny({"for", "while", "if", "switch"}) &&
+         Span[1].opens())
+    Span = Span.drop_front(std::min(partner(Span, 1) + 1, Span.size()));
   int Depth = 0;
-  for (size_t At = 0; At < In.size(); ++At) {
-    Depth += (In[At].is("{") || In[At].opens()) -
-             (In[At].is("}") || In[At].closes());
-    if (Depth == 0 && In[At].isAny({";", "}"}) &&
-        !(At + 1 < In.size() && In[At + 1].is("else")))
-      return In.drop_front(At);
+  for (size_t At = 0; At < Span.size(); ++At) {
+    Depth += (Span[At].is("{") || Span[At].opens()) -
+             (Span[At].is("}") || Span[At].closes());
+    if (Depth == 0 && Span[At].isAny({";", "}"}) &&
+        !(At + 1 < Span.size() && Span[At + 1].is("else")))
+      return Span.drop_front(At);
   }
   return {};
 }
@@ -101,25 +101,25 @@ std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
   return Tokens;
 }
 
-size_t partner(Span In, size_t Index) {
-  bool Forward = In[Index].opens();
+size_t partner(Span Span, size_t Index) {
+  bool Forward = Span[Index].opens();
   int Depth = 0;
-  for (size_t At = Index; At < In.size(); Forward ? ++At : --At) {
-    Depth += In[At].opens() - In[At].closes();
+  for (size_t At = Index; At < Span.size(); Forward ? ++At : --At) {
+    Depth += Span[At].opens() - Span[At].closes();
     if (Depth == 0)
       return At;
   }
-  return In.size();
+  return Span.size();
 }
 
-size_t findOutside(Span In, std::initializer_list<StringRef> Words) {
-  for (size_t At = 0; At < In.size(); ++At) {
-    if (In[At].isAny(Words))
+size_t findOutside(Span Span, std::initializer_list<StringRef> Words) {
+  for (size_t At = 0; At < Span.size(); ++At) {
+    if (Span[At].isAny(Words))
       return At;
-    if (In[At].opens())
-      At = partner(In, At);
+    if (Span[At].opens())
+      At = partner(Span, At);
   }
-  return In.size();
+  return Span.size();
 }
 
 uint32_t lastLineOfLoop(Span In, bool Fortran) {
@@ -141,14 +141,14 @@ uint32_t lastLineOfLoop(Span In, bool Fortran) {
   return 0;
 }
 
-std::string spell(Span Of) {
+std::string spell(Span Span) {
   std::string Text;
   const Token *Before = nullptr;
-  for (const Token &Each : Of) {
-    if (Before && Before->Text.end() != Each.Text.begin())
+  for (const Token &Token : Span) {
+    if (Before && Before->Text.end() != Token.Text.begin())
       Text += ' ';
-    Text += Each.Text;
-    Before = &Each;
+    Text += Token.Text;
+    Before = &Token;
   }
   return Text;
 }

@@ -38,18 +38,18 @@ std::vector<Token> tokenize(llvm::ArrayRef<llvm::StringRef> Lines,
                             uint32_t FirstLine, bool Fortran);
 
 /// The index of the bracket that pairs with the one at \p Index, or the size of
-/// \p In.
-size_t partner(Span In, size_t Index);
+/// \p Span.
+size_t partner(Span Span, size_t Index);
 
-/// The index of the first of \p Words outside brackets, or the size of \p In.
-size_t findOutside(Span In, std::initializer_list<llvm::StringRef> Words);
+/// The index of the first of \p Words outside brackets, or the size of \p Span.
+size_t findOutside(Span Span, std::initializer_list<llvm::StringRef> Words);
 
 /// The line on which the loop that \p In starts with ends; 0 if it is no loop,
 /// or does not end there.
 uint32_t lastLineOfLoop(Span In, bool Fortran);
 
 /// The text on one line, with single spaces where it had any.
-std::string spell(Span Of);
+std::string spell(Span Span);
 
 } // namespace loopreport::diagnose
 

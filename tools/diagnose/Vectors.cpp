@@ -72,21 +72,22 @@ Bypass findBypass(const Case &C) {
     return Found;
   double All = 0;
   double Scalar = 0;
-  for (const Version &Each : C.Loop.Versions) {
-    if (!Each.Code)
+  for (const Version &Version : C.Loop.Versions) {
+    if (!Version.Code)
       continue;
     // Without counts, take it that a lane is as fast as a scalar iteration.
-    double Iterations = Counted ? Each.Work.Iterations.value_or(0)
-                                : Each.Self.value_or(0) * Each.Code->Lanes;
+    double Iterations = Counted
+                            ? Version.Work.Iterations.value_or(0)
+                            : Version.Self.value_or(0) * Version.Code->Lanes;
     All += Iterations;
-    bool LeftOver = !C.Loop.Described && Each.Kind == VersionKind::Peeled;
-    if (Each.Code->vectorized() && !LeftOver) {
-      if (!Found.Vector || Each.Code->Lanes > Found.Vector->Code->Lanes)
-        Found.Vector = &Each;
-    } else if (LeftOver || Each.Kind == VersionKind::Remainder ||
-               Each.Kind == VersionKind::Fallback) {
+    bool LeftOver = !C.Loop.Described && Version.Kind == VersionKind::Peeled;
+    if (Version.Code->vectorized() && !LeftOver) {
+      if (!Found.Vector || Version.Code->Lanes > Found.Vector->Code->Lanes)
+        Found.Vector = &Version;
+    } else if (LeftOver || Version.Kind == VersionKind::Remainder ||
+               Version.Kind == VersionKind::Fallback) {
       Scalar += Iterations;
-      Found.Scalar = Found.Scalar ? Found.Scalar : &Each;
+      Found.Scalar = Found.Scalar ? Found.Scalar : &Version;
     }
   }
   Found.Share = All > 0 && Found.Vector ? Scalar / All : 0;
@@ -164,9 +165,9 @@ Verdict narrowVectors(const Case &C) {
       C.count(InstructionClass::Matrix))
     return std::nullopt;
   // An epilogue is narrow on purpose; what is wrong then is the trip count.
-  if (any_of(C.Loop.Versions, [&](const Version &Each) {
-        return Each.Code && Each.Code->Lanes > C.Code.Lanes &&
-               Each.Function == C.Loop.Versions.front().Function;
+  if (any_of(C.Loop.Versions, [&](const Version &Version) {
+        return Version.Code && Version.Code->Lanes > C.Code.Lanes &&
+               Version.Function == C.Loop.Versions.front().Function;
       }))
     return std::nullopt;
   Diagnosis Found{

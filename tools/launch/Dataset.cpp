@@ -57,7 +57,8 @@ public:
 
 private:
   Error placeEntries(const fs::path &From, const fs::path &To) {
-    if (any_of(Open, [&](const fs::path &Each) { return isSame(Each, From); }))
+    if (any_of(Open,
+               [&](const fs::path &Folder) { return isSame(Folder, From); }))
       return createStringError(From.string() +
                                " links to a directory that holds it");
     Open.push_back(From);

@@ -45,7 +45,7 @@ private:
 
   std::string Path;
   /// Outermost first.
-  std::vector<std::string> Made;
+  std::vector<std::string> CreatedFolders;
 };
 
 } // namespace loopreport::launch

@@ -181,8 +181,9 @@ void preload(StringRef Runtime, Variables &Set) {
   SmallVector<StringRef> Libraries;
   SplitString(Own, Libraries, ": ");
   // A second copy of the runtime would record everything again.
-  erase_if(Libraries,
-           [&](StringRef Each) { return sys::path::filename(Each) == Name; });
+  erase_if(Libraries, [&](StringRef Library) {
+    return sys::path::filename(Library) == Name;
+  });
   // A space separates the names in LD_PRELOAD, but not in LD_LIBRARY_PATH.
   if (Runtime.contains(' ')) {
     std::string Path = current(Set, "LD_LIBRARY_PATH");

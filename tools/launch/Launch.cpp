@@ -48,40 +48,43 @@ std::string whyNoProfile(const std::string &Word) {
          "no privileges";
 }
 
-std::string nameOf(const Request &Asked) {
-  return Asked.Name.empty() && Asked.Config ? Asked.Config->Name : Asked.Name;
+std::string nameOf(const Request &Request) {
+  return Request.Name.empty() && Request.Config ? Request.Config->Name
+                                                : Request.Name;
 }
 
-std::string stemOf(const Request &Asked) {
-  if (std::string Name = nameOf(Asked); !Name.empty())
+std::string stemOf(const Request &Request) {
+  if (std::string Name = nameOf(Request); !Name.empty())
     return Name;
-  if (!Asked.Command.empty())
-    return sys::path::filename(Asked.Command.front()).str();
-  const config::Config &Given = *Asked.Config;
+  if (!Request.Command.empty())
+    return sys::path::filename(Request.Command.front()).str();
+  const config::Config &Given = *Request.Config;
   return (Given.Binary.empty() ? sys::path::stem(Given.Path)
                                : sys::path::filename(Given.Binary))
       .str();
 }
 
-Expected<Invocation> planFor(const Request &Asked, const std::string &Profile) {
-  Invocation Made;
-  Made.Command = Made.Record.Command = Asked.Command;
-  if (Asked.Config) {
+Expected<Invocation> planFor(const Request &Request,
+                             const std::string &Profile) {
+  Invocation Invocation;
+  Invocation.Command = Invocation.Record.Command = Request.Command;
+  if (Request.Config) {
     std::string Self = sys::fs::getMainExecutable("loopreport", nullptr);
-    config::Surroundings Around = {Asked.Command,
+    config::Surroundings Around = {Request.Command,
                                    Profile,
                                    {Self, "run", "--join", Profile, "--"},
-                                   Asked.Repeated,
-                                   Asked.Varied};
-    if (Error Failure = config::plan(*Asked.Config, Around).moveInto(Made))
+                                   Request.Repeated,
+                                   Request.Varied};
+    if (Error Failure =
+            config::plan(*Request.Config, Around).moveInto(Invocation))
       return Failure;
   }
-  Made.Record.Inherited = performanceVariables();
-  if (Asked.Counters)
-    Made.Record.Set["LOOPREPORT_COUNTERS"] = *Asked.Counters;
-  if (Asked.Frequency)
-    Made.Record.Set["LOOPREPORT_FREQUENCY"] = utostr(*Asked.Frequency);
-  return Made;
+  Invocation.Record.Inherited = performanceVariables();
+  if (Request.Counters)
+    Invocation.Record.Set["LOOPREPORT_COUNTERS"] = *Request.Counters;
+  if (Request.Frequency)
+    Invocation.Record.Set["LOOPREPORT_FREQUENCY"] = utostr(*Request.Frequency);
+  return Invocation;
 }
 
 Error store(const RunRecord &Record, ProfileDirectory &Directory) {
@@ -93,15 +96,15 @@ Error store(const RunRecord &Record, ProfileDirectory &Directory) {
 }
 
 /// What one process does for the whole run.
-Error describe(const Request &Asked, const Invocation &Made,
+Error describe(const Request &Request, const Invocation &Invocation,
                ProfileDirectory &Directory) {
-  if (std::string Name = nameOf(Asked); !Name.empty())
+  if (std::string Name = nameOf(Request); !Name.empty())
     if (Error Failure = Directory.write(format::NameFile, Name + "\n"))
       return Failure;
-  if (!Made.Unused.empty())
-    Asked.Tell(Asked.Config->Path +
-               ": no effect on this run: " + join(Made.Unused, ", "));
-  return store(Made.Record, Directory);
+  if (!Invocation.Unused.empty())
+    Request.Tell(Request.Config->Path +
+                 ": no effect on this run: " + join(Invocation.Unused, ", "));
+  return store(Invocation.Record, Directory);
 }
 
 Error makeWorkingDirectory(const RunRecord &Record) {
@@ -115,109 +118,111 @@ Error makeWorkingDirectory(const RunRecord &Record) {
   return Error::success();
 }
 
-Variables profilingVariables(const Request &Asked, const RunRecord &Record,
+Variables profilingVariables(const Request &Request, const RunRecord &Record,
                              const ProfileDirectory &Directory) {
   Variables Set = Record.Set;
-  preload(Asked.Runtime, Set);
+  preload(Request.Runtime, Set);
   Set["LOOPREPORT_OUTPUT"] = Directory.absolutePath();
   return Set;
 }
 
 /// In a batch job, whose profile says how to run.
-Error joinJob(const Request &Asked) {
-  ProfileDirectory Directory = ProfileDirectory::existing(Asked.Directory);
-  Expected<RunRecord> Record = profile::readRunRecord(Asked.Directory);
+Error joinJob(const Request &Request) {
+  ProfileDirectory Directory = ProfileDirectory::existing(Request.Directory);
+  Expected<RunRecord> Record = profile::readRunRecord(Request.Directory);
   if (!Record)
     return createStringError(
         toString(Record.takeError()) +
         "; a job's profile must be on a file system that all nodes share");
-  Variables Set = profilingVariables(Asked, *Record, Directory);
+  Variables Set = profilingVariables(Request, *Record, Directory);
   std::optional<Rank> Own = ownRank();
   if (!Own || Own->Number == 0) {
     // The job's variables are not those that it was submitted with.
     Record->Inherited = performanceVariables();
     if (Error Failure = store(*Record, Directory))
-      Asked.Tell(toString(std::move(Failure)));
+      Request.Tell(toString(std::move(Failure)));
   }
   if (!Own)
-    if (Error Failure = forward(Set, Asked.Command, Directory))
-      Asked.Tell(toString(std::move(Failure)));
-  return replaceWith(Asked.Command, Set, Record->WorkingDirectory);
+    if (Error Failure = forward(Set, Request.Command, Directory))
+      Request.Tell(toString(std::move(Failure)));
+  return replaceWith(Request.Command, Set, Record->WorkingDirectory);
 }
 
 /// Under the user's own launcher.
-Error runAsRank(const Request &Asked, const Rank &Own) {
-  if (Asked.Directory.empty() && !Own.Named)
+Error runAsRank(const Request &Request, const Rank &Own) {
+  if (Request.Directory.empty() && !Own.Named)
     return createStringError("this launcher does not name its job, so its "
                              "ranks need -o to share a profile");
-  if (Asked.Config && !Asked.Config->Dataset.empty())
-    return Asked.Config->fault("dataset",
-                               "each rank would prepare it; put `loopreport "
-                               "run` first, and the launcher in mpi_command");
-  Expected<Invocation> Made = planFor(Asked, "");
-  if (!Made)
-    return Made.takeError();
-  if (Error Failure = makeWorkingDirectory(Made->Record))
+  if (Request.Config && !Request.Config->Dataset.empty())
+    return Request.Config->fault("dataset",
+                                 "each rank would prepare it; put `loopreport "
+                                 "run` first, and the launcher in mpi_command");
+  Expected<Invocation> Invocation = planFor(Request, "");
+  if (!Invocation)
+    return Invocation.takeError();
+  if (Error Failure = makeWorkingDirectory(Invocation->Record))
     return Failure;
   Expected<ProfileDirectory> Directory =
-      ProfileDirectory::shared(Asked.Directory, Own.Job, Own.Number);
+      ProfileDirectory::shared(Request.Directory, Own.Job, Own.Number);
   if (!Directory)
     return Directory.takeError();
   if (Own.Number == 0) {
-    if (Error Failure = describe(Asked, *Made, *Directory))
+    if (Error Failure = describe(Request, *Invocation, *Directory))
       return Failure;
-    Asked.Tell("to view the profile, once the job has ended: " +
-               reportCommand(Directory->path()));
+    Request.Tell("to view the profile, once the job has ended: " +
+                 reportCommand(Directory->path()));
   }
-  return replaceWith(Made->Command,
-                     profilingVariables(Asked, Made->Record, *Directory),
-                     Made->Record.WorkingDirectory);
+  return replaceWith(
+      Invocation->Command,
+      profilingVariables(Request, Invocation->Record, *Directory),
+      Invocation->Record.WorkingDirectory);
 }
 
-Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Asked,
-                       Invocation &Made) {
-  if (Error Failure = planFor(Asked, Directory.absolutePath()).moveInto(Made))
+Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Request,
+                       Invocation &Invocation) {
+  if (Error Failure =
+          planFor(Request, Directory.absolutePath()).moveInto(Invocation))
     return Failure;
-  RunRecord &Record = Made.Record;
+  RunRecord &Record = Invocation.Record;
   // It stays so if this process is killed.
   Record.CutShort = !Record.Submitted;
-  if (Made.Dataset)
-    if (Error Failure = stage(*Made.Dataset, Directory.absolutePath()))
+  if (Invocation.Dataset)
+    if (Error Failure = stage(*Invocation.Dataset, Directory.absolutePath()))
       return Failure;
   if (Error Failure = makeWorkingDirectory(Record))
     return Failure;
-  if (Error Failure = describe(Asked, Made, Directory))
+  if (Error Failure = describe(Request, Invocation, Directory))
     return Failure;
 
   if (Record.Submitted) {
-    if (Error Failure = Directory.write(config::ScriptFile, Made.Script,
+    if (Error Failure = Directory.write(config::ScriptFile, Invocation.Script,
                                         /*Executable=*/true))
       return Failure;
-    return execute(Made.Command, Record.Set, Record.WorkingDirectory);
+    return execute(Invocation.Command, Record.Set, Record.WorkingDirectory);
   }
-  Variables Set = profilingVariables(Asked, Record, Directory);
-  if (Error Failure = forward(Set, Made.Command, Directory))
+  Variables Set = profilingVariables(Request, Record, Directory);
+  if (Error Failure = forward(Set, Invocation.Command, Directory))
     return Failure;
-  return execute(Made.Command, Set, Record.WorkingDirectory);
+  return execute(Invocation.Command, Set, Record.WorkingDirectory);
 }
 
 /// Stores debug files, and returns what the user should know of the profile.
-std::vector<std::string> finish(const Request &Asked, StringRef Directory) {
+std::vector<std::string> finish(const Request &Request, StringRef Directory) {
   Expected<profile::Profile> Written = profile::read(Directory);
   if (!Written)
     return {toString(Written.takeError())};
   std::vector<std::string> Problems =
-      profile::storeDebugFiles(*Written, Asked.DebugDirs);
+      profile::storeDebugFiles(*Written, Request.DebugDirs);
   // Launchers stay in a profile only if it holds nothing else.
-  if (any_of(Written->Modules, [](const profile::Module &Each) {
-        return profile::startsRanks(Each.Path);
+  if (any_of(Written->Modules, [](const profile::Module &Module) {
+        return profile::startsRanks(Module.Path);
       }))
     Problems.emplace_back(
         "the profile holds the launcher and no rank; if ranks ran, put "
         "`loopreport run` after the launcher");
   for (const profile::Area &Library : Written->Record.ExternalLibraries)
-    if (none_of(Written->Modules, [&](const profile::Module &Each) {
-          return profile::matchesModule(Library.Pattern, Each.Path);
+    if (none_of(Written->Modules, [&](const profile::Module &Module) {
+          return profile::matchesModule(Library.Pattern, Module.Path);
         }))
       Problems.push_back("external_libraries: no process loaded " +
                          Library.Pattern);
@@ -232,33 +237,35 @@ std::string reportCommand(StringRef Directory) {
        (Directory.starts_with("-") ? "./" : "") + Directory.str()});
 }
 
-Error check(const Request &Asked) { return planFor(Asked, "").takeError(); }
+Error check(const Request &Request) { return planFor(Request, "").takeError(); }
 
-Expected<ProfileDirectory> makeDirectory(const Request &Asked) {
-  return Asked.Directory.empty() ? ProfileDirectory::fresh(stemOf(Asked))
-                                 : ProfileDirectory::at(Asked.Directory);
+Expected<ProfileDirectory> makeDirectory(const Request &Request) {
+  return Request.Directory.empty() ? ProfileDirectory::fresh(stemOf(Request))
+                                   : ProfileDirectory::at(Request.Directory);
 }
 
-std::optional<Rank> rankFor(const Request &Asked) {
+std::optional<Rank> rankFor(const Request &Request) {
   // A task of a Slurm step may start a job itself.
-  bool StartsJob = Asked.Config && !(Asked.Config->MpiCommand.empty() &&
-                                     Asked.Config->BatchScript.empty());
-  StartsJob |= !Asked.Command.empty() && profile::startsRanks(Asked.Command[0]);
+  bool StartsJob = Request.Config && !(Request.Config->MpiCommand.empty() &&
+                                       Request.Config->BatchScript.empty());
+  StartsJob |=
+      !Request.Command.empty() && profile::startsRanks(Request.Command[0]);
   return StartsJob ? std::nullopt : ownRank();
 }
 
-Expected<Profiled> profileCommand(const Request &Asked) {
-  if (Asked.Joins)
-    return joinJob(Asked);
-  if (std::optional<Rank> Own = rankFor(Asked))
-    return runAsRank(Asked, *Own);
+Expected<Profiled> profileCommand(const Request &Request) {
+  if (Request.Joins)
+    return joinJob(Request);
+  if (std::optional<Rank> Own = rankFor(Request))
+    return runAsRank(Request, *Own);
 
-  Expected<ProfileDirectory> Directory = makeDirectory(Asked);
+  Expected<ProfileDirectory> Directory = makeDirectory(Request);
   if (!Directory)
     return Directory.takeError();
-  Invocation Made;
+  Invocation Invocation;
   Profiled Result;
-  if (Error Failure = runIn(*Directory, Asked, Made).moveInto(Result.Ended)) {
+  if (Error Failure =
+          runIn(*Directory, Request, Invocation).moveInto(Result.Ended)) {
     // The profile was empty, and no program has written to this copy.
     std::ignore = sys::fs::remove_directories(Directory->path() + "/" +
                                               config::DatasetDirectory);
@@ -266,7 +273,7 @@ Expected<Profiled> profileCommand(const Request &Asked) {
     return Failure;
   }
 
-  bool Submitted = Made.Record.Submitted;
+  bool Submitted = Invocation.Record.Submitted;
   if (!Directory->holdsProcesses()) {
     // A job outlives a submitter that is killed.
     Result.Pending = Submitted && (!Result.Ended.Status || Result.Ended.Signal);
@@ -277,19 +284,19 @@ Expected<Profiled> profileCommand(const Request &Asked) {
     Directory->discard();
     Result.Problems = {"no profile was written: " +
                        (Submitted ? "batch_command failed"
-                                  : whyNoProfile(Made.Command.front()))};
+                                  : whyNoProfile(Invocation.Command.front()))};
     return Result;
   }
   Result.Directory = Directory->path();
   if (!Submitted && !Result.Ended.Signal) {
-    Made.Record.CutShort = false;
+    Invocation.Record.CutShort = false;
     if (Result.Ended.Status)
-      Made.Record.Failure = Result.Ended.Status;
-    if (Error Failure = store(Made.Record, *Directory))
+      Invocation.Record.Failure = Result.Ended.Status;
+    if (Error Failure = store(Invocation.Record, *Directory))
       Result.Problems.push_back(toString(std::move(Failure)));
   }
   // This comes last, since reading the profile may run out of memory.
-  append_range(Result.Problems, finish(Asked, Result.Directory));
+  append_range(Result.Problems, finish(Request, Result.Directory));
   return Result;
 }
 

@@ -54,17 +54,17 @@ struct Profiled {
 ///
 /// In a rank of a job, the command takes this process's place, so that the
 /// launcher deals with it alone.
-llvm::Expected<Profiled> profileCommand(const Request &Asked);
+llvm::Expected<Profiled> profileCommand(const Request &Request);
 
 /// Fails if the request's config has a fault. Changes no file.
-llvm::Error check(const Request &Asked);
+llvm::Error check(const Request &Request);
 
 /// Request::Directory, or a new one.
-llvm::Expected<ProfileDirectory> makeDirectory(const Request &Asked);
+llvm::Expected<ProfileDirectory> makeDirectory(const Request &Request);
 
 /// Absent unless a launcher started this process to run one rank of the
 /// command.
-std::optional<Rank> rankFor(const Request &Asked);
+std::optional<Rank> rankFor(const Request &Request);
 
 /// `loopreport report DIRECTORY`
 std::string reportCommand(llvm::StringRef Directory);

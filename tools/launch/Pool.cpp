@@ -104,7 +104,7 @@ bool openAs(int Descriptor, const char *Path, int Flags) {
 
 int startChild(void *Data) {
   auto &Setup = *static_cast<ChildSetup *>(Data);
-  const Job &What = Setup.What;
+  const Job &Job = Setup.What;
   watchThisProcess();
   setsid();
   // A handler would run on this process's variables.
@@ -113,12 +113,12 @@ int startChild(void *Data) {
       std::signal(Signal, SIG_IGN);
   sigprocmask(SIG_SETMASK, &Setup.SignalMask, nullptr);
   constexpr int Adding = O_WRONLY | O_CREAT | O_APPEND;
-  const std::string &Output = What.Output.empty() ? What.Log : What.Output;
+  const std::string &Output = Job.Output.empty() ? Job.Log : Job.Output;
   if (openAs(STDIN_FILENO, "/dev/null", O_RDONLY) &&
-      openAs(STDERR_FILENO, What.Log.c_str(), Adding | O_TRUNC) &&
+      openAs(STDERR_FILENO, Job.Log.c_str(), Adding | O_TRUNC) &&
       openAs(STDOUT_FILENO, Output.c_str(), Adding) &&
-      (What.Cpus.empty() || setOf(What.Cpus).setAffinity()) &&
-      (What.Directory.empty() || chdir(What.Directory.c_str()) == 0))
+      (Job.Cpus.empty() || setOf(Job.Cpus).setAffinity()) &&
+      (Job.Directory.empty() || chdir(Job.Directory.c_str()) == 0))
     execve(Setup.Program, Setup.Arguments, Setup.Environment);
   Setup.Failure = errno;
   _exit(127);
@@ -126,21 +126,21 @@ int startChild(void *Data) {
 
 /// As posix_spawnp, whose child could not tell the watchdog of itself. Returns
 /// an error number, or 0.
-int spawn(Job &What, pid_t &Pid) {
+int spawn(Job &Job, pid_t &Pid) {
   if (int Failure = startWatchdog())
     return Failure;
   std::vector<std::string> Environment;
-  for (char **Each = environ; *Each; ++Each)
-    if (!What.Set.contains(StringRef(*Each).split('=').first.str()))
-      Environment.emplace_back(*Each);
-  for (const auto &[Name, Value] : What.Set)
+  for (char **Char = environ; *Char; ++Char)
+    if (!Job.Set.contains(StringRef(*Char).split('=').first.str()))
+      Environment.emplace_back(*Char);
+  for (const auto &[Name, Value] : Job.Set)
     Environment.push_back(Name + "=" + Value);
-  std::string Program = What.Command.front();
+  std::string Program = Job.Command.front();
   if (!StringRef(Program).contains('/'))
     Program = findProgram(Program);
-  std::vector<char *> Arguments = pointersTo(What.Command);
+  std::vector<char *> Arguments = pointersTo(Job.Command);
   std::vector<char *> Entries = pointersTo(Environment);
-  ChildSetup Setup = {What, Program.c_str(), Arguments.data(), Entries.data()};
+  ChildSetup Setup = {Job, Program.c_str(), Arguments.data(), Entries.data()};
 
   alignas(16) static char Stack[64 << 10];
   sigset_t All;
@@ -165,21 +165,21 @@ bool hasEnded(pid_t Pid) {
 
 /// Kills all that is left of it. Until it is waited for, its number is no
 /// other group's.
-JobResult finish(const Running &Each) {
+JobResult finish(const Running &Job) {
   JobResult Result;
-  Result.Seconds = Each.seconds();
-  Result.TimedOut = !hasEnded(Each.Pid);
+  Result.Seconds = Job.seconds();
+  Result.TimedOut = !hasEnded(Job.Pid);
   // Some, such as timeout and mpirun, make groups of their own.
   if (Result.TimedOut)
-    killProcessTree(Each.Pid);
+    killProcessTree(Job.Pid);
   else
-    kill(-Each.Pid, SIGKILL);
-  stopWatching(Each.Pid);
+    kill(-Job.Pid, SIGKILL);
+  stopWatching(Job.Pid);
   int Status = 0;
-  sys::RetryAfterSignal(-1, waitpid, Each.Pid, &Status, 0);
+  sys::RetryAfterSignal(-1, waitpid, Job.Pid, &Status, 0);
   if (Result.TimedOut)
     Result.Failure =
-        formatv("took over {0} s", llvm::format("%g", Each.MostSeconds));
+        formatv("took over {0} s", llvm::format("%g", Job.MostSeconds));
   else if (WIFSIGNALED(Status))
     Result.Failure = formatv("was killed by signal {0} ({1})", WTERMSIG(Status),
                              strsignal(WTERMSIG(Status)));
@@ -235,8 +235,8 @@ void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
                function_ref<void(size_t, const JobResult &)> Done) {
   std::vector<Running> Live;
   for (size_t Next = 0; !Stop && (Next < Count || !Live.empty());) {
-    auto Over = find_if(Live, [](const Running &Each) {
-      return hasEnded(Each.Pid) || Each.seconds() >= Each.MostSeconds;
+    auto Over = find_if(Live, [](const Running &Job) {
+      return hasEnded(Job.Pid) || Job.seconds() >= Job.MostSeconds;
     });
     if (Over != Live.end()) {
       Running Ended = *Over;
@@ -245,37 +245,37 @@ void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
       if (JobResult Result = finish(Ended); !Stop)
         Done(Ended.Number, Result);
     } else if (Next < Count && Live.size() < Width) {
-      Job What = Make(Next);
-      Running Started = {Next++, 0, Clock::now(), What.MostSeconds};
-      if (int Failure = spawn(What, Started.Pid))
-        Done(Started.Number, {"could not start " + What.Command.front() + ": " +
+      Job Job = Make(Next);
+      Running Started = {Next++, 0, Clock::now(), Job.MostSeconds};
+      if (int Failure = spawn(Job, Started.Pid))
+        Done(Started.Number, {"could not start " + Job.Command.front() + ": " +
                               sys::StrError(Failure)});
       else
         Live.push_back(Started);
     } else {
       double Soonest = INFINITY;
-      for (const Running &Each : Live)
-        Soonest = std::min(Soonest, Each.MostSeconds - Each.seconds());
+      for (const Running &Job : Live)
+        Soonest = std::min(Soonest, Job.MostSeconds - Job.seconds());
       awaitSignal(Soonest);
     }
   }
-  for (const Running &Each : Live)
-    finish(Each);
+  for (const Running &Job : Live)
+    finish(Job);
 }
 
-JobResult Pool::run(const Job &One) {
+JobResult Pool::run(const Job &Job) {
   JobResult Result = {"was interrupted"};
   run(
-      1, 1, [&](size_t) { return One; },
+      1, 1, [&](size_t) { return Job; },
       [&](size_t, const JobResult &Ended) { Result = Ended; });
   return Result;
 }
 
-Expected<double> Pool::runChecked(const Job &One) {
-  JobResult Ended = run(One);
+Expected<double> Pool::runChecked(const Job &Job) {
+  JobResult Ended = run(Job);
   if (Ended.Failure.empty())
     return Ended.Seconds;
-  std::string Cause = causeIn(One.Log);
+  std::string Cause = causeIn(Job.Log);
   return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
 }
 

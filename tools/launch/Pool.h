@@ -51,10 +51,10 @@ public:
   void run(size_t Count, size_t Width, llvm::function_ref<Job(size_t)> Make,
            llvm::function_ref<void(size_t, const JobResult &)> Done);
   /// An interruption counts as the job's failure.
-  JobResult run(const Job &One);
+  JobResult run(const Job &Job);
   /// Returns the job's wall time. The error has no subject, and ends with the
   /// cause in the log: "exited with status 1: a.c:3: error: ...".
-  llvm::Expected<double> runChecked(const Job &One);
+  llvm::Expected<double> runChecked(const Job &Job);
 
   /// Ends early if it is interrupted.
   void sleep(double Seconds);

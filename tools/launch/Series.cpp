@@ -82,20 +82,20 @@ std::vector<Request> variantsOf(const Request &Asked, uint64_t Repeats) {
     Base.Config->Name = "run_0";
   std::vector<Request> All = {Base};
   Base.Name.clear();
-  for (config::Config &Each : Others) {
-    Base.Config = std::move(Each);
+  for (config::Config &Config : Others) {
+    Base.Config = std::move(Config);
     All.push_back(Base);
   }
   return All;
 }
 
 Error checkSeries(ArrayRef<Request> Variants, uint64_t Repeats) {
-  for (const Request &Each : Variants) {
-    if (rankFor(Each))
+  for (const Request &Request : Variants) {
+    if (rankFor(Request))
       return createStringError(
           "a rank cannot run the job several times; put `loopreport run` "
           "before the launcher");
-    if (Error Failure = check(Each))
+    if (Error Failure = check(Request))
       return Failure;
   }
   const std::optional<config::Config> &Given = Variants.front().Config;
@@ -182,20 +182,21 @@ private:
   }
 
   Expected<Profiled> runOne(size_t Run) {
-    Request One = Variants[Run % Outer.Planned];
-    One.Directory = profileOf(Run);
-    One.Tell = [&](StringRef Line) {
+    Request Request = Variants[Run % Outer.Planned];
+    Request.Directory = profileOf(Run);
+    Request.Tell = [&](StringRef Line) {
       if (Said.insert(Line).second)
         Asked.Tell(Line);
     };
     std::string Name;
-    if (One.Varied)
-      Name = ": " + (One.Name.empty() ? One.Config->Name : One.Name);
+    if (Request.Varied)
+      Name =
+          ": " + (Request.Name.empty() ? Request.Config->Name : Request.Name);
     Asked.Tell(formatv("run {0} of {1}{2}", Run + 1, numRuns(), Name).str());
-    Expected<Profiled> Result = profileCommand(One);
+    Expected<Profiled> Result = profileCommand(Request);
     if (Result && Run && !Result->Pending)
       shareModules(profileOf(Run >= Outer.Planned ? Run % Outer.Planned : 0),
-                   One.Directory);
+                   Request.Directory);
     return Result;
   }
 

@@ -17,9 +17,9 @@ ArrayRef<const Architecture *> Architecture::all() {
 }
 
 const Architecture *Architecture::of(Triple::ArchType Kind) {
-  for (const Architecture *Each : all())
-    if (Each->kind() == Kind)
-      return Each;
+  for (const Architecture *Known : all())
+    if (Known->kind() == Kind)
+      return Known;
   return nullptr;
 }
 
@@ -36,20 +36,20 @@ void Architecture::store(uint64_t Value, size_t Size,
 
 Expected<Cpu> cpuNamed(StringRef Name) {
   SmallVector<StringRef> Names;
-  for (const Architecture *Each : Architecture::all()) {
-    if (std::optional<Cpu> Known =
-            Each->cpuNamed(Name == "native" ? sys::getHostCPUName() : Name))
+  for (const Architecture *ThisArchitecture : Architecture::all()) {
+    if (std::optional<Cpu> Known = ThisArchitecture->cpuNamed(
+            Name == "native" ? sys::getHostCPUName() : Name))
       return *Known;
-    Each->listCpus(Names);
+    ThisArchitecture->listCpus(Names);
   }
   return createStringError("LLVM has no model of the CPU '" + Name +
                            "'; it knows " + join(Names, ", "));
 }
 
 std::optional<Cpu> identifyCpu(StringRef Vendor, uint32_t Signature) {
-  for (const Architecture *Each : Architecture::all())
-    if (StringRef Name = Each->identifyCpu(Vendor, Signature); !Name.empty())
-      return Each->cpuNamed(Name);
+  for (const Architecture *Known : Architecture::all())
+    if (StringRef Name = Known->identifyCpu(Vendor, Signature); !Name.empty())
+      return Known->cpuNamed(Name);
   return std::nullopt;
 }
 

@@ -38,11 +38,11 @@ Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
   linkDependences(All, In != NoLoop);
   assignRoles(All);
   DenseMap<const Instruction *, const DependenceNode *> ByInstruction;
-  for (const DependenceNode &One : All)
-    ByInstruction[One.Is] = &One;
+  for (const DependenceNode &Node : All)
+    ByInstruction[Node.Inst] = &Node;
   for (uint32_t Index : Main)
-    if (const DependenceNode *One = ByInstruction.lookup(&Graph.Code[Index]))
-      Path.push_back(*One);
+    if (const DependenceNode *Node = ByInstruction.lookup(&Graph.Code[Index]))
+      Path.push_back(*Node);
   // What an inner loop does to a chain is not known.
   bool Chained = In != NoLoop && Innermost;
   if (Path.size() != All.size() || !Chained)
@@ -57,44 +57,44 @@ InstructionLocation Body::locationOf(const Instruction &I) const {
 
 const DependenceNode *Body::nodeOf(const Instruction &I,
                                    const DependenceGraph &Among) const {
-  auto Found =
-      find_if(Among, [&](const DependenceNode &One) { return One.Is == &I; });
+  auto Found = find_if(
+      Among, [&](const DependenceNode &Node) { return Node.Inst == &I; });
   return Found == Among.end() ? nullptr : &*Found;
 }
 
 /// A compiler may load a callee's address into a register before the loop.
 std::string Body::calleeNameOf(const DependenceNode &Call) {
-  uint64_t Target = calleeOf(*Call.Is);
-  if (!Target && !Call.Is->Memory && !Call.Values->Inputs.empty())
+  uint64_t Target = calleeOf(*Call.Inst);
+  if (!Target && !Call.Inst->Memory && !Call.Values->Inputs.empty())
     Target = Values.slotOrConstant(Call.Values->Inputs.front());
   return Module.calleeName(Target);
 }
 
-void Body::addMix(Figures &Into, Costs *Cpu) {
+void Body::addMix(Figures &Figures, Costs *Cpu) {
   bool HasVectorData = hasVectorData(All);
   bool Aligned = seemsAligned(All);
-  for (const DependenceNode &One : All) {
-    const Instruction &I = *One.Is;
+  for (const DependenceNode &Node : All) {
+    const Instruction &I = *Node.Inst;
     InstructionClasses &Found =
-        Classes.emplace_back(classesOf(One, HasVectorData, Values));
+        Classes.emplace_back(classesOf(Node, HasVectorData, Values));
     if (Aligned && !is_contained(Found, InstructionClass::MisalignedLoad))
       erase(Found, InstructionClass::UnalignedLoad);
     if (Cpu && I.Does == Operation::Shuffle &&
         Cpu->isSinglePort(Cpu->of(I).value_or(Cost())))
       Found.push_back(InstructionClass::SinglePort);
-    for (InstructionClass Of : Found)
-      if (Tally &Sum = Into.Mix[Of]; Sum.Count++ == 0)
+    for (InstructionClass Class : Found)
+      if (Tally &Sum = Figures.Mix[Class]; Sum.Count++ == 0)
         Sum.First = locationOf(I);
-    if (I.Goes == Flow::Call && Into.Calls.size() < MostSpots)
-      Into.Calls.push_back(
-          {calleeNameOf(One), locationOf(I), nodeOf(I, Path) != nullptr});
+    if (I.Goes == Flow::Call && Figures.Calls.size() < MostSpots)
+      Figures.Calls.push_back(
+          {calleeNameOf(Node), locationOf(I), nodeOf(I, Path) != nullptr});
   }
-  for (const DependenceNode &One : Path) {
-    Into.MainLoads += One.Is->loads();
-    Into.MainStackLoads += One.Is->loads() && One.usesStack();
+  for (const DependenceNode &Node : Path) {
+    Figures.MainLoads += Node.Inst->loads();
+    Figures.MainStackLoads += Node.Inst->loads() && Node.usesStack();
   }
-  Into.Instructions = All.size();
-  countPacked(All, Into);
+  Figures.Instructions = All.size();
+  countPacked(All, Figures);
 }
 
 bool Body::testsData(const Instruction &Branch) const {
@@ -104,63 +104,64 @@ bool Body::testsData(const Instruction &Branch) const {
                        [&](Input Test) { return !All[Test.From].Regular; });
 }
 
-void Body::addModel(Figures &Into, const Request &Asked) {
-  if (!Asked.Cpu) {
-    Into.WhyNoModel = Asked.WhyNoCpu;
+void Body::addModel(Figures &Figures, const Request &Request) {
+  if (!Request.Cpu) {
+    Figures.WhyNoModel = Request.WhyNoCpu;
     return;
   }
-  const Cpu &Of = Asked.Cpu->cpu();
-  for (const DependenceNode &One : Path) {
-    if (std::optional<Cost> Price = Asked.Cpu->of(*One.Is)) {
-      Each.push_back(std::move(*Price));
+  const Cpu &Cpu = Request.Cpu->cpu();
+  for (const DependenceNode &Node : Path) {
+    if (std::optional<Cost> Price = Request.Cpu->of(*Node.Inst)) {
+      NodeCosts.push_back(std::move(*Price));
       continue;
     }
-    Into.WhyNoModel =
-        (One.Is->NeedsBits > Of.VectorBits
-             ? Of.Name + " cannot run its `"
-             : "LLVM's model of " + Of.Name + " has no figures for `") +
-        Set.mnemonic(*One.Is) + "`";
-    Each.clear();
+    Figures.WhyNoModel =
+        (Node.Inst->NeedsBits > Cpu.VectorBits
+             ? Cpu.Name + " cannot run its `"
+             : "LLVM's model of " + Cpu.Name + " has no figures for `") +
+        Set.mnemonic(*Node.Inst) + "`";
+    NodeCosts.clear();
     return;
   }
-  if (Each.empty())
-    Into.WhyNoModel = "it has no instructions of its own";
+  if (NodeCosts.empty())
+    Figures.WhyNoModel = "it has no instructions of its own";
   else
-    Into.Model = estimate(Path, Chains, Each, *Asked.Cpu, Asked.VectorBits);
+    Figures.Model =
+        estimate(Path, Chains, NodeCosts, *Request.Cpu, Request.VectorBits);
 }
 
-void Body::addRecurrences(Figures &Into) {
+void Body::addRecurrences(Figures &Figures) {
   auto DelayOf = [&](uint32_t Index) {
-    return Each.empty() ? Delay() : Each[Index].Takes;
+    return NodeCosts.empty() ? Delay() : NodeCosts[Index].Takes;
   };
   std::vector<std::pair<double, Chain>> Timed;
-  for (Chain &One : Chains) {
-    double Cycles = chainCycles(One, Path, DelayOf);
-    Timed.emplace_back(Cycles, std::move(One));
+  for (Chain &Chain : Chains) {
+    double Cycles = chainCycles(Chain, Path, DelayOf);
+    Timed.emplace_back(Cycles, std::move(Chain));
   }
   sort(Timed, [](const auto &A, const auto &B) {
     return std::tuple(B.first, B.second.Data.has_value(), A.second.Members[0]) <
            std::tuple(A.first, A.second.Data.has_value(), B.second.Members[0]);
   });
   Chains.clear();
-  for (Chain &One : make_second_range(Timed)) {
-    if (One.Data && Into.Recurrences.size() < MostSpots) {
+  for (Chain &Chain : make_second_range(Timed)) {
+    if (Chain.Data && Figures.Recurrences.size() < MostSpots) {
       uint32_t Slowest =
-          *std::ranges::max_element(One.Members, {}, [&](uint32_t Index) {
+          *std::ranges::max_element(Chain.Members, {}, [&](uint32_t Index) {
             return std::pair(Path[Index].isArithmetic() &&
-                                 !One.Data->ChasesPointers,
+                                 !Chain.Data->ChasesPointers,
                              DelayOf(Index).Latency - DelayOf(Index).Advance);
           });
-      One.Data->At = locationOf(*Path[Slowest].Is);
-      Into.Recurrences.push_back(*One.Data);
+      Chain.Data->At = locationOf(*Path[Slowest].Inst);
+      Figures.Recurrences.push_back(*Chain.Data);
     }
-    Chains.push_back(std::move(One));
+    Chains.push_back(std::move(Chain));
   }
-  if (Into.Model && !Chains.empty())
-    Into.Model->Chain = Chains.front().Data;
+  if (Figures.Model && !Chains.empty())
+    Figures.Model->Chain = Chains.front().Data;
 }
 
-std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
+std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
   std::map<uint64_t, Line> Lines;
   for (uint32_t Index : Own) {
     const Instruction &I = Graph.Code[Index];
@@ -172,46 +173,47 @@ std::vector<Line> Body::list(const Figures &Of, const Request &Asked) {
         !Callee.empty())
       Added.Text = Added.At.Mnemonic + " " + Callee;
     Added.AfterGap = !Index || !is_contained(Own, Index - 1);
-    for (auto At = Asked.Samples.lower_bound(I.Address);
-         At != Asked.Samples.end() && At->first < I.end(); ++At)
+    for (auto At = Request.Samples.lower_bound(I.Address);
+         At != Request.Samples.end() && At->first < I.end(); ++At)
       Added.Samples += At->second;
     if (I.Does != Operation::Nop && !nodeOf(I, All))
       Added.Notes.emplace_back("counter");
   }
-  for (auto [One, Found] : zip(All, Classes)) {
-    for (auto [Which, Note] : Notes)
-      if (is_contained(Found, Which))
-        Lines[One.Is->Address].Notes.push_back(Note);
-    if (auto Target = Lines.find(One.Is->Target); Target != Lines.end())
+  for (auto [Node, Found] : zip(All, Classes)) {
+    for (auto [Class, Note] : Notes)
+      if (is_contained(Found, Class))
+        Lines[Node.Inst->Address].Notes.push_back(Note);
+    if (auto Target = Lines.find(Node.Inst->Target); Target != Lines.end())
       Target->second.IsTarget = true;
   }
-  if (Of.Model) {
-    Bound Limit = throughputOf(Each, *Asked.Cpu);
-    for (auto [One, Price] : zip(Path, Each)) {
-      Lines[One.Is->Address].Latency = Price.Takes.Latency;
-      Lines[One.Is->Address].Pressure = pressureOf(Price, Limit, *Asked.Cpu);
+  if (Figures.Model) {
+    Bound Limit = throughputOf(NodeCosts, *Request.Cpu);
+    for (auto [Node, Price] : zip(Path, NodeCosts)) {
+      Lines[Node.Inst->Address].Latency = Price.Takes.Latency;
+      Lines[Node.Inst->Address].Pressure =
+          pressureOf(Price, Limit, *Request.Cpu);
     }
-    if (Of.Model->chainBound())
+    if (Figures.Model->chainBound())
       for (uint32_t Index : Chains.front().Members)
-        Lines[Path[Index].Is->Address].Notes.emplace_back("chain");
+        Lines[Path[Index].Inst->Address].Notes.emplace_back("chain");
   }
   Lines.begin()->second.AfterGap = false;
   auto InOrder = make_second_range(Lines);
   return {InOrder.begin(), InOrder.end()};
 }
 
-AnalysedLoop Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
+AnalysedLoop Body::read(const Request &Request, ArrayRef<uint32_t> Exits,
                         ArrayRef<uint32_t> Forks) {
-  AnalysedLoop Made;
-  Figures &Code = Made.Code;
+  AnalysedLoop AnalysedLoop;
+  Figures &Code = AnalysedLoop.Code;
   Code.Repeats = In != NoLoop;
   Code.Innermost = Innermost;
-  addMix(Code, Asked.Cpu);
+  addMix(Code, Request.Cpu);
   constexpr size_t LongestSpin = 32;
   Code.Spins = Code.Repeats && Innermost && All.size() <= LongestSpin &&
                !hasVectorData(All) &&
-               any_of(All, [](const DependenceNode &One) {
-                 return One.Is->Does == Operation::Pause;
+               any_of(All, [](const DependenceNode &Node) {
+                 return Node.Inst->Does == Operation::Pause;
                });
   for (uint32_t Index : Exits.take_front(MostSpots)) {
     Code.Exits.push_back(locationOf(Graph.Code[Index]));
@@ -220,21 +222,22 @@ AnalysedLoop Body::read(const Request &Asked, ArrayRef<uint32_t> Exits,
   }
   for (uint32_t Index : Forks.take_front(MostSpots))
     Code.Forks.push_back(locationOf(Graph.Code[Index]));
-  addModel(Code, Asked);
+  addModel(Code, Request);
   addRecurrences(Code);
 
-  Made.Retries = Code.Repeats && Innermost && All.size() <= LongestSpin &&
-                 any_of(All, [](const DependenceNode &One) {
-                   return One.Is->Does == Operation::CompareAndSwap;
-                 });
-  Made.Lanes = lanesOf(All);
-  for (const DependenceNode &One : All)
-    if (One.isArithmetic() || One.Is->Goes == Flow::Call ||
-        (One.Serves == Role::Data && !One.AddressEvolution.isInvariant()))
-      Made.Where.Work.push_back(One.Is->Address);
-  if (Asked.WithListing)
-    Made.Listing = list(Code, Asked);
-  return Made;
+  AnalysedLoop.Retries = Code.Repeats && Innermost &&
+                         All.size() <= LongestSpin &&
+                         any_of(All, [](const DependenceNode &Node) {
+                           return Node.Inst->Does == Operation::CompareAndSwap;
+                         });
+  AnalysedLoop.Lanes = lanesOf(All);
+  for (const DependenceNode &Node : All)
+    if (Node.isArithmetic() || Node.Inst->Goes == Flow::Call ||
+        (Node.Serves == Role::Data && !Node.AddressEvolution.isInvariant()))
+      AnalysedLoop.Where.Work.push_back(Node.Inst->Address);
+  if (Request.WithListing)
+    AnalysedLoop.Listing = list(Code, Request);
+  return AnalysedLoop;
 }
 
 } // namespace loopreport::machine

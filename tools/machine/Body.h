@@ -17,7 +17,7 @@ public:
        llvm::ArrayRef<uint32_t> Main);
 
   /// Fills Code, Lanes, Listing and Where.Work. Exits and Forks are branches.
-  AnalysedLoop read(const Request &Asked, llvm::ArrayRef<uint32_t> Exits,
+  AnalysedLoop read(const Request &Request, llvm::ArrayRef<uint32_t> Exits,
                     llvm::ArrayRef<uint32_t> Forks);
 
   const DependenceGraph &graph() const { return All; }
@@ -27,11 +27,11 @@ private:
   const DependenceNode *nodeOf(const Instruction &I,
                                const DependenceGraph &Among) const;
   std::string calleeNameOf(const DependenceNode &Call);
-  void addMix(Figures &Into, Costs *Cpu);
+  void addMix(Figures &Figures, Costs *Cpu);
   bool testsData(const Instruction &Branch) const;
-  void addModel(Figures &Into, const Request &Asked);
-  void addRecurrences(Figures &Into);
-  std::vector<Line> list(const Figures &Of, const Request &Asked);
+  void addModel(Figures &Figures, const Request &Request);
+  void addRecurrences(Figures &Figures);
+  std::vector<Line> list(const Figures &Figures, const Request &Request);
 
   Isa &Set;
   const Image &Module;
@@ -47,7 +47,7 @@ private:
   /// The slowest first, once addRecurrences() has run.
   std::vector<Chain> Chains;
   /// The cost of each node of Path; empty without a model.
-  PathCosts Each;
+  PathCosts NodeCosts;
 };
 
 } // namespace loopreport::machine

@@ -22,12 +22,12 @@ bool holds(const Indices &Members, uint32_t Index) {
 
 /// What a node of a chain does to the value that goes round: ' ' to pass it on,
 /// an operator to accumulate into it, or 0 for anything else.
-char operatorOf(const DependenceNode &Each, const Indices &Members) {
+char operatorOf(const DependenceNode &Node, const Indices &Members) {
   SmallVector<Input, 2> Carried;
-  copy_if(Each.Inputs, std::back_inserter(Carried),
-          [&](Input In) { return holds(Members, In.From); });
+  copy_if(Node.Inputs, std::back_inserter(Carried),
+          [&](Input Input) { return holds(Members, Input.From); });
   bool Once = Carried.size() == 1;
-  switch (Each.Is->Does) {
+  switch (Node.Inst->Does) {
   case Move:
   case Select:
     return ' ';
@@ -42,7 +42,7 @@ char operatorOf(const DependenceNode &Each, const Indices &Members) {
   case IntegerMultiply:
     return Once ? '*' : 0;
   case Logic:
-    return Each.Is->Vector ? ' ' : '+';
+    return Node.Inst->Vector ? ' ' : '+';
   case MinMax:
   case Compare:
     return '<';
@@ -62,14 +62,16 @@ char reductionOf(const DependenceGraph &Path, const Indices &Members) {
     Common = Own == ' ' ? Common : Own;
     // A store to an array keeps every partial result, so it is no reduction. A
     // store to one variable keeps only the last.
-    if (Path[Index].Is->stores() && !Path[Index].AddressEvolution.isInvariant())
+    if (Path[Index].Inst->stores() &&
+        !Path[Index].AddressEvolution.isInvariant())
       return 0;
   }
-  for (auto [Index, Each] : enumerate(Path)) {
+  for (auto [Index, Node] : enumerate(Path)) {
     bool KeepsLast =
-        Each.Is->Does == Move && Each.AddressEvolution.isInvariant();
+        Node.Inst->Does == Move && Node.AddressEvolution.isInvariant();
     if (!KeepsLast && !holds(Members, Index) && Common != '<' &&
-        any_of(Each.Inputs, [&](Input In) { return holds(Members, In.From); }))
+        any_of(Node.Inputs,
+               [&](Input Input) { return holds(Members, Input.From); }))
       return 0;
   }
   return Common == ' ' ? 0 : Common;
@@ -78,32 +80,34 @@ char reductionOf(const DependenceGraph &Path, const Indices &Members) {
 /// A counter, even in a vector register, depends on nothing else in the loop.
 bool isCounter(const DependenceGraph &Path, const Indices &Members) {
   return all_of(Members, [&](uint32_t Index) {
-    const DependenceNode &Each = Path[Index];
-    bool Passes = Each.Is->Does == Move && Each.AddressEvolution.isInvariant();
-    bool Increments = Each.Is->Does == IntegerAdd &&
-                      Each.AddressEvolution.isInvariant() &&
-                      all_of(Each.Inputs, [&](Input In) {
-                        return holds(Members, In.From) || In.By == Way::Address;
-                      });
-    return Each.Regular || Passes || Increments;
+    const DependenceNode &Node = Path[Index];
+    bool Passes =
+        Node.Inst->Does == Move && Node.AddressEvolution.isInvariant();
+    bool Increments =
+        Node.Inst->Does == IntegerAdd && Node.AddressEvolution.isInvariant() &&
+        all_of(Node.Inputs, [&](Input Input) {
+          return holds(Members, Input.From) || Input.By == Way::Address;
+        });
+    return Node.Regular || Passes || Increments;
   });
 }
 
 Recurrence describe(const DependenceGraph &Path, const Indices &Members) {
-  Recurrence Made;
+  Recurrence Recurrence;
   for (uint32_t Index : Members) {
-    const DependenceNode &Each = Path[Index];
-    Made.Floating |= Each.Is->Floating && Each.isArithmetic();
-    Made.Packed |= Each.Packed && Each.isArithmetic();
-    for (Input In : Each.Inputs) {
-      if (!holds(Members, In.From))
+    const DependenceNode &Node = Path[Index];
+    Recurrence.Floating |= Node.Inst->Floating && Node.isArithmetic();
+    Recurrence.Packed |= Node.Packed && Node.isArithmetic();
+    for (Input Input : Node.Inputs) {
+      if (!holds(Members, Input.From))
         continue;
-      Made.ThroughMemory |= In.By == Way::Memory && !Each.usesStack();
-      Made.ChasesPointers |= In.By == Way::Address;
+      Recurrence.ThroughMemory |= Input.By == Way::Memory && !Node.usesStack();
+      Recurrence.ChasesPointers |= Input.By == Way::Address;
     }
   }
-  Made.Reduction = Made.ChasesPointers ? 0 : reductionOf(Path, Members);
-  return Made;
+  Recurrence.Reduction =
+      Recurrence.ChasesPointers ? 0 : reductionOf(Path, Members);
+  return Recurrence;
 }
 
 } // namespace
@@ -119,7 +123,7 @@ std::vector<Chain> findChains(const DependenceGraph &Path) {
   return Chains;
 }
 
-double chainCycles(const Chain &Of, const DependenceGraph &Path,
+double chainCycles(const Chain &Chain, const DependenceGraph &Path,
                    function_ref<Delay(uint32_t)> DelayOf) {
   struct Edge {
     size_t From;
@@ -128,29 +132,30 @@ double chainCycles(const Chain &Of, const DependenceGraph &Path,
     double Cycles;
   };
   SmallVector<Edge> Edges;
-  for (auto [To, Index] : enumerate(Of.Members))
-    for (Input In : Path[Index].Inputs) {
-      const auto *From = lower_bound(Of.Members, In.From);
-      if (From == Of.Members.end() || *From != In.From)
+  for (auto [To, Index] : enumerate(Chain.Members))
+    for (Input Input : Path[Index].Inputs) {
+      const auto *From = lower_bound(Chain.Members, Input.From);
+      if (From == Chain.Members.end() || *From != Input.From)
         continue;
-      bool Late = In.By == Way::Register || In.By == Way::Addend;
+      bool Late = Input.By == Way::Register || Input.By == Way::Addend;
       Edges.push_back(
-          {static_cast<size_t>(From - Of.Members.begin()), To, In.Distance,
-           DelayOf(In.From).Latency - (Late ? DelayOf(Index).Advance : 0)});
+          {static_cast<size_t>(From - Chain.Members.begin()), To,
+           Input.Distance,
+           DelayOf(Input.From).Latency - (Late ? DelayOf(Index).Advance : 0)});
     }
   if (Edges.size() == 1)
     return std::max(Edges[0].Cycles, 0.0) / Edges[0].Distance;
 
   // When each member starts, in each trip.
-  size_t Size = Of.Members.size();
+  size_t Size = Chain.Members.size();
   std::vector<double> Start((2 * Period + 1) * Size, -1e6);
   for (size_t Trip = 0; Trip <= 2 * Period; ++Trip)
-    for (const Edge &Each : Edges) {
+    for (const Edge &Edge : Edges) {
       double Ready =
-          Each.Distance > Trip
+          Edge.Distance > Trip
               ? 0
-              : Start[(Trip - Each.Distance) * Size + Each.From] + Each.Cycles;
-      double &At = Start[Trip * Size + Each.To];
+              : Start[(Trip - Edge.Distance) * Size + Edge.From] + Edge.Cycles;
+      double &At = Start[Trip * Size + Edge.To];
       At = std::max(At, Ready);
     }
   return std::max(Start[2 * Period * Size] - Start[Period * Size], 0.0) /

@@ -24,7 +24,7 @@ struct Delay {
 };
 
 /// The cycles per trip, if this chain were the loop's only limit.
-double chainCycles(const Chain &Of, const DependenceGraph &Path,
+double chainCycles(const Chain &Chain, const DependenceGraph &Path,
                    llvm::function_ref<Delay(uint32_t)> DelayOf);
 
 } // namespace loopreport::machine

@@ -29,11 +29,11 @@ public:
     switch (By) {
     case Change::NoScalarInteger:
       return replace(
-          [HasData = hasVectorData(Path)](const DependenceNode &Each) {
-            return isScalarInteger(Each, HasData);
+          [HasData = hasVectorData(Path)](const DependenceNode &Node) {
+            return isScalarInteger(Node, HasData);
           },
-          [&](const DependenceNode &Each) {
-            return Each.Serves == Role::Data ? accessOf(Each) : Cost();
+          [&](const DependenceNode &Node) {
+            return Node.Serves == Role::Data ? accessOf(Node) : Cost();
           });
     case Change::ArithmeticVectorized:
     case Change::FullyVectorized:
@@ -52,44 +52,44 @@ public:
       return swap({Gather, Scatter}, Nop);
     case Change::NoStackTraffic:
       return replace(std::mem_fn(&DependenceNode::usesStack),
-                     [&](const DependenceNode &Each) {
-                       return Each.Is->Does == Move ? Cost()
-                                                    : withoutAccess(Each);
+                     [&](const DependenceNode &Node) {
+                       return Node.Inst->Does == Move ? Cost()
+                                                      : withoutAccess(Node);
                      });
     case Change::NoSinglePort:
       return replace(
-          [&](const DependenceNode &Each) {
-            return Each.Is->Does == Shuffle && Cpu.isSinglePort(costOf(Each));
+          [&](const DependenceNode &Node) {
+            return Node.Inst->Does == Shuffle && Cpu.isSinglePort(costOf(Node));
           },
-          [&](const DependenceNode &Each) { return accessOf(Each); });
+          [&](const DependenceNode &Node) { return accessOf(Node); });
     }
     return std::nullopt;
   }
 
 private:
-  const Cost &costOf(const DependenceNode &Each) const {
-    return Now[&Each - Path.data()];
+  const Cost &costOf(const DependenceNode &Node) const {
+    return Now[&Node - Path.data()];
   }
-  static unsigned laneBits(const DependenceNode &Each) {
-    return Each.Is->LaneBits == 64 ? 64 : 32;
+  static unsigned laneBits(const DependenceNode &Node) {
+    return Node.Inst->LaneBits == 64 ? 64 : 32;
   }
 
   /// The cost of an instruction's load and store alone, if they moved Bits.
-  Cost accessOf(const DependenceNode &Each, unsigned Bits = 0) {
+  Cost accessOf(const DependenceNode &Node, unsigned Bits = 0) {
     Cost Sum;
     for (bool Stores : {false, true})
-      if (Stores ? Each.Is->stores() : Each.Is->loads())
+      if (Stores ? Node.Inst->stores() : Node.Inst->loads())
         if (std::optional<Cost> Plain = Cpu.standIn(
-                Move, laneBits(Each), Bits ? Bits : Each.Bits, Stores)) {
+                Move, laneBits(Node), Bits ? Bits : Node.Bits, Stores)) {
           Sum.add(*Plain);
           Sum.Takes.Latency += Plain->Takes.Latency;
         }
     return Sum;
   }
 
-  Cost withoutAccess(const DependenceNode &Each) {
-    Cost Rest = costOf(Each);
-    if (!Each.Is->loads() && !Each.Is->stores())
+  Cost withoutAccess(const DependenceNode &Node) {
+    Cost Rest = costOf(Node);
+    if (!Node.Inst->loads() && !Node.Inst->stores())
       return Rest;
     erase_if(Rest.Uses,
              [&](auto Use) { return !(Use.first & ~Cpu.memoryPorts()); });
@@ -104,23 +104,23 @@ private:
     if (none_of(Path, Which))
       return std::nullopt;
     WhatIfCosts If{Now};
-    for (auto [Each, Price] : zip(Path, If.Each))
-      if (Which(Each))
-        Price = With(Each);
+    for (auto [Node, Price] : zip(Path, If.NodeCosts))
+      if (Which(Node))
+        Price = With(Node);
     return If;
   }
 
   /// Replaces the operations in From with To, and keeps their loads and stores.
   std::optional<WhatIfCosts> swap(ArrayRef<Operation> From, Operation To) {
     return replace(
-        [&](const DependenceNode &Each) {
-          return is_contained(From, Each.Is->Does);
+        [&](const DependenceNode &Node) {
+          return is_contained(From, Node.Inst->Does);
         },
-        [&](const DependenceNode &Each) {
-          Cost Made =
-              Cpu.standIn(To, laneBits(Each), Each.Bits).value_or(Cost());
-          Made.add(accessOf(Each));
-          return Made;
+        [&](const DependenceNode &Node) {
+          Cost Replacement =
+              Cpu.standIn(To, laneBits(Node), Node.Bits).value_or(Cost());
+          Replacement.add(accessOf(Node));
+          return Replacement;
         });
   }
 
@@ -128,16 +128,16 @@ private:
     if (none_of(Path, std::mem_fn(&DependenceNode::Fusable)))
       return std::nullopt;
     WhatIfCosts If{Now};
-    for (auto [Each, Price] : zip(Path, If.Each)) {
-      std::optional<Cost> Both = Cpu.standIn(Fma, laneBits(Each), Each.Bits);
-      const auto *Product = find_if(Each.Inputs, [&](Input In) {
-        return Path[In.From].Is->Does == FpMultiply;
+    for (auto [Node, Price] : zip(Path, If.NodeCosts)) {
+      std::optional<Cost> Both = Cpu.standIn(Fma, laneBits(Node), Node.Bits);
+      const auto *Product = find_if(Node.Inputs, [&](Input In) {
+        return Path[In.From].Inst->Does == FpMultiply;
       });
-      if (!Each.Fusable || !Both || Product == Each.Inputs.end())
+      if (!Node.Fusable || !Both || Product == Node.Inputs.end())
         continue;
       Price = *Both;
-      Price.add(accessOf(Each));
-      If.Each[Product->From] = accessOf(Path[Product->From]);
+      Price.add(accessOf(Node));
+      If.NodeCosts[Product->From] = accessOf(Path[Product->From]);
     }
     return If;
   }
@@ -146,52 +146,52 @@ private:
     if (none_of(Path, std::mem_fn(&DependenceNode::isArithmetic)))
       return std::nullopt;
     return replace(
-        [](const DependenceNode &Each) { return Each.Serves != Role::Control; },
-        [&](const DependenceNode &Each) {
-          return Each.isArithmetic() ? withoutAccess(Each) : Cost();
+        [](const DependenceNode &Node) { return Node.Serves != Role::Control; },
+        [&](const DependenceNode &Node) {
+          return Node.isArithmetic() ? withoutAccess(Node) : Cost();
         });
   }
 
-  Cost widen(const DependenceNode &Each, bool Fully) {
-    double Share = static_cast<double>(Each.Bits) / VectorBits;
+  Cost widen(const DependenceNode &Node, bool Fully) {
+    double Share = static_cast<double>(Node.Bits) / VectorBits;
     std::optional<Cost> Wide =
-        Each.isArithmetic()
-            ? Cpu.standIn(Each.Is->Does, laneBits(Each), VectorBits)
+        Node.isArithmetic()
+            ? Cpu.standIn(Node.Inst->Does, laneBits(Node), VectorBits)
             : Cost();
-    if (Share >= 1 || !Wide || (!Fully && !Each.isArithmetic()))
-      return costOf(Each);
-    Cost Made;
-    Made.Takes = costOf(Each).Takes;
-    Made.add(*Wide, Share);
-    if (Each.Is->Does == Gather || Each.Is->Does == Scatter)
-      Made.add(costOf(Each));
-    else if (Fully && !Each.AddressEvolution.Irregular &&
-             !Each.AddressEvolution.AtRunTime)
-      Made.add(accessOf(Each, VectorBits), Share);
+    if (Share >= 1 || !Wide || (!Fully && !Node.isArithmetic()))
+      return costOf(Node);
+    Cost Cost;
+    Cost.Takes = costOf(Node).Takes;
+    Cost.add(*Wide, Share);
+    if (Node.Inst->Does == Gather || Node.Inst->Does == Scatter)
+      Cost.add(costOf(Node));
+    else if (Fully && !Node.AddressEvolution.Irregular &&
+             !Node.AddressEvolution.AtRunTime)
+      Cost.add(accessOf(Node, VectorBits), Share);
     else
-      Made.add(accessOf(Each));
-    return Made;
+      Cost.add(accessOf(Node));
+    return Cost;
   }
 
   std::optional<WhatIfCosts> vectorize(bool Fully) {
     // The widest data sets how many trips would become one.
     unsigned Widest = 0;
-    for (const DependenceNode &Each : Path)
-      if (Fully ? Each.Serves == Role::Data : Each.isArithmetic())
-        Widest = std::max<unsigned>(Widest, Each.Bits);
+    for (const DependenceNode &Node : Path)
+      if (Fully ? Node.Serves == Role::Data : Node.isArithmetic())
+        Widest = std::max<unsigned>(Widest, Node.Bits);
     if (!Widest ||
-        (Widest >= VectorBits && all_of(Path, [&](const DependenceNode &Each) {
-           return Each.Serves != Role::Data || Each.Packed;
+        (Widest >= VectorBits && all_of(Path, [&](const DependenceNode &Node) {
+           return Node.Serves != Role::Data || Node.Packed;
          })))
       return std::nullopt;
     double Share = std::min(1.0, static_cast<double>(Widest) / VectorBits);
     WhatIfCosts If{Now, Fully ? Share : 1, Share, 1};
-    for (auto [Each, Price] : zip(Path, If.Each)) {
-      if (Each.Serves == Role::Data) {
-        Price = widen(Each, Fully);
+    for (auto [Node, Price] : zip(Path, If.NodeCosts)) {
+      if (Node.Serves == Role::Data) {
+        Price = widen(Node, Fully);
       } else if (Fully) {
         Price = {0, {}, Price.Takes};
-        Price.add(costOf(Each), Share);
+        Price.add(costOf(Node), Share);
       }
     }
     return If;
@@ -205,10 +205,10 @@ private:
 
 } // namespace
 
-std::optional<WhatIfCosts> whatIf(Change By, const DependenceGraph &Path,
+std::optional<WhatIfCosts> whatIf(Change Change, const DependenceGraph &Path,
                                   const PathCosts &Now, Costs &Cpu,
                                   unsigned VectorBits) {
-  return WhatIfModel(Path, Now, Cpu, VectorBits).run(By);
+  return WhatIfModel(Path, Now, Cpu, VectorBits).run(Change);
 }
 
 } // namespace loopreport::machine

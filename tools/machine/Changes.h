@@ -9,21 +9,21 @@ namespace loopreport::machine {
 
 /// The costs of the same source iterations after a Change.
 struct WhatIfCosts {
-  PathCosts Each;
+  PathCosts NodeCosts;
   /// The factors by which the change scales the cycles of each kind of chain.
   double OfCounters = 1;
   double OfReductions = 1;
   double OfRecurrences = 1;
 
-  double scaleOf(const Chain &One) const {
-    if (!One.Data)
+  double scaleOf(const Chain &Chain) const {
+    if (!Chain.Data)
       return OfCounters;
-    return One.Data->Reduction ? OfReductions : OfRecurrences;
+    return Chain.Data->Reduction ? OfReductions : OfRecurrences;
   }
 };
 
 /// Absent if the change finds nothing to work on.
-std::optional<WhatIfCosts> whatIf(Change By, const DependenceGraph &Path,
+std::optional<WhatIfCosts> whatIf(Change Change, const DependenceGraph &Path,
                                   const PathCosts &Now, Costs &Cpu,
                                   unsigned VectorBits);
 

@@ -24,10 +24,10 @@ std::optional<uint32_t> ControlFlow::indexOf(uint64_t Address) const {
   return Found - Code.begin();
 }
 
-ControlFlow disassemble(Isa &Set, const Image &In, uint64_t Begin,
+ControlFlow disassemble(Isa &Set, const Image &Image, uint64_t Begin,
                         uint64_t End) {
   ControlFlow Function;
-  ArrayRef<uint8_t> Bytes = In.bytesAt(Begin).take_front(End - Begin);
+  ArrayRef<uint8_t> Bytes = Image.bytesAt(Begin).take_front(End - Begin);
   Function.Code.reserve(Bytes.size() / 4);
   for (size_t At = 0; At < Bytes.size(); At += Function.Code.back().Size)
     Function.Code.push_back(Set.decode(Bytes.drop_front(At), Begin + At));
@@ -44,11 +44,11 @@ bool mayLoop(ArrayRef<Instruction> Code) {
 
 /// The plugin's test of whether the thread has counters yet is no part of the
 /// program. Marks it, and cuts off the block that attaches them.
-static void dropAttachTests(ControlFlow &Function, const Image &In) {
+static void dropAttachTests(ControlFlow &Function, const Image &Image) {
   for (auto [Number, Attaching] : enumerate(Function.Blocks)) {
     if (none_of(Attaching.instructions(), [&](uint32_t Index) {
           const Instruction &I = Function.Code[Index];
-          return I.Goes == Flow::Call && In.isAttach(I.Target);
+          return I.Goes == Flow::Call && Image.isAttach(I.Target);
         }))
       continue;
     erase_if(Attaching.Before, [&, Number = Number](uint32_t From) {
@@ -76,9 +76,9 @@ static void dropAttachTests(ControlFlow &Function, const Image &In) {
   }
 }
 
-void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
+void findBlocks(ControlFlow &Function, const Image &Image, Callees &Called) {
   std::vector<Instruction> &Code = Function.Code;
-  JumpTables Tables(Function, In);
+  JumpTables Tables(Function, Image);
   std::map<uint32_t, Indices> Targets;
   std::vector<bool> Starts(Code.size() + 1);
   for (auto [Index, I] : enumerate(Code)) {
@@ -108,20 +108,20 @@ void findBlocks(ControlFlow &Function, const Image &In, Callees &Called) {
     Blocks.back().End = Index + 1;
     BlockOf[Index] = Blocks.size() - 1;
   }
-  for (auto [Number, Each] : enumerate(Blocks)) {
-    Flow Goes = Code[Each.last()].Goes;
-    if (Each.End < Code.size() &&
+  for (auto [Number, Block] : enumerate(Blocks)) {
+    Flow Goes = Code[Block.last()].Goes;
+    if (Block.End < Code.size() &&
         (Goes == Flow::Next || Goes == Flow::Call || Goes == Flow::Branch))
-      Each.Next.push_back(Number + 1);
-    if (auto Found = Targets.find(Each.last()); Found != Targets.end())
+      Block.Next.push_back(Number + 1);
+    if (auto Found = Targets.find(Block.last()); Found != Targets.end())
       for (uint32_t Target : Found->second)
-        Each.Next.push_back(BlockOf[Target]);
-    sort(Each.Next);
-    Each.Next.erase(llvm::unique(Each.Next), Each.Next.end());
-    for (uint32_t Next : Each.Next)
+        Block.Next.push_back(BlockOf[Target]);
+    sort(Block.Next);
+    Block.Next.erase(llvm::unique(Block.Next), Block.Next.end());
+    for (uint32_t Next : Block.Next)
       Blocks[Next].Before.push_back(Number);
   }
-  dropAttachTests(Function, In);
+  dropAttachTests(Function, Image);
 }
 
 } // namespace loopreport::machine

@@ -33,13 +33,13 @@ struct ControlFlow {
 };
 
 /// Without Blocks.
-ControlFlow disassemble(Isa &Set, const Image &In, uint64_t Begin,
+ControlFlow disassemble(Isa &Set, const Image &Image, uint64_t Begin,
                         uint64_t End);
 
 /// False only if Code cannot hold a loop.
 bool mayLoop(llvm::ArrayRef<Instruction> Code);
 
-void findBlocks(ControlFlow &Function, const Image &In, Callees &Called);
+void findBlocks(ControlFlow &Function, const Image &Image, Callees &Called);
 
 } // namespace loopreport::machine
 

@@ -33,8 +33,9 @@ double Cost::cyclesOn(Ports Set) const {
   return Sum;
 }
 
-Costs::Costs(Isa &Set, Cpu Of)
-    : Set(Set), Of(std::move(Of)), Subtarget(Set.subtarget(this->Of.Name)) {
+Costs::Costs(Isa &Set, Cpu Processor)
+    : Set(Set), Processor(std::move(Processor)),
+      Subtarget(Set.subtarget(this->Processor.Name)) {
   if (!Subtarget || !Subtarget->getSchedModel().hasInstrSchedModel())
     return;
   const MCSchedModel &Model = Subtarget->getSchedModel();
@@ -65,24 +66,24 @@ std::optional<Cost> Costs::derive(const MCInst &Encoded) {
   if (!Built || (*Built)->getLatency() == PlaceholderLatency)
     return std::nullopt;
   const mca::InstrDesc &Desc = (*Built)->getDesc();
-  Cost Made;
-  Made.MicroOps = Desc.NumMicroOps;
+  Cost Cost;
+  Cost.MicroOps = Desc.NumMicroOps;
   for (const auto &[Mask, Usage] : Desc.Resources)
     if (Usage.size())
-      Made.Uses.emplace_back(Mask & Units, Usage.size());
-  Made.Takes.Latency = Desc.MaxLatency;
+      Cost.Uses.emplace_back(Mask & Units, Usage.size());
+  Cost.Takes.Latency = Desc.MaxLatency;
   const MCSchedClassDesc *Class =
       Subtarget->getSchedModel().getSchedClassDesc(Desc.SchedClassID);
   for (const mca::ReadDescriptor &Read : Desc.Reads)
-    Made.Takes.Advance = std::max<double>(
-        Made.Takes.Advance,
+    Cost.Takes.Advance = std::max<double>(
+        Cost.Takes.Advance,
         Subtarget->getReadAdvanceCycles(Class, Read.UseIndex, 0));
-  return Made;
+  return Cost;
 }
 
 std::optional<Cost> Costs::of(const Instruction &I) {
-  if (!Builder || !I.Encoded.getOpcode() || I.NeedsBits > Of.VectorBits ||
-      I.Does == Operation::Matrix)
+  if (!Builder || !I.Encoded.getOpcode() ||
+      I.NeedsBits > Processor.VectorBits || I.Does == Operation::Matrix)
     return std::nullopt;
   // The model knows nothing of callees.
   if (I.Goes == Flow::Call || I.Goes == Flow::Return || I.Goes == Flow::Trap)
@@ -101,19 +102,21 @@ std::optional<Cost> Costs::of(const Instruction &I) {
   // each lane.
   if (I.Does == Operation::Gather || I.Does == Operation::Scatter) {
     double Lanes = static_cast<double>(I.Bits) / I.LaneBits;
-    Cost Each = standIn(Operation::Move, 32, 32, I.stores()).value_or(Cost());
+    Cost PerMove =
+        standIn(Operation::Move, 32, 32, I.stores()).value_or(Cost());
     if (Known->cyclesOn(Memory) < Lanes)
-      Known->add(Each, Lanes - 1);
+      Known->add(PerMove, Lanes - 1);
   }
   return Known;
 }
 
-std::optional<Cost> Costs::standIn(Operation Does, unsigned LaneBits,
+std::optional<Cost> Costs::standIn(Operation Operation, unsigned LaneBits,
                                    unsigned Bits, bool Stores) {
-  auto [Entry, New] = StandIns.try_emplace({Does, LaneBits, Bits, Stores});
+  auto [Entry, New] = StandIns.try_emplace({Operation, LaneBits, Bits, Stores});
   if (New)
-    if (std::optional<MCInst> Made = Set.standIn(Does, LaneBits, Bits, Stores))
-      Entry->second = derive(*Made);
+    if (std::optional<MCInst> Instruction =
+            Set.standIn(Operation, LaneBits, Bits, Stores))
+      Entry->second = derive(*Instruction);
   return Entry->second;
 }
 
@@ -140,8 +143,8 @@ std::string Costs::nameOf(Ports Set) const {
   return join(Names, "+");
 }
 
-bool Costs::isSinglePort(const Cost &Of) const {
-  return any_of(Of.Uses, [&](auto Use) {
+bool Costs::isSinglePort(const Cost &Cost) const {
+  return any_of(Cost.Uses, [&](auto Use) {
     return (Use.first & ~Memory) && unitsIn(Use.first) == 1;
   });
 }

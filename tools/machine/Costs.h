@@ -39,21 +39,21 @@ struct Cost {
 
 class Costs {
 public:
-  Costs(Isa &Set, Cpu Of);
+  Costs(Isa &Set, Cpu Processor);
   ~Costs();
 
   /// Absent if the CPU lacks the instruction, or the model has no figures.
   std::optional<Cost> of(const Instruction &I);
   /// The cost of the instruction that Isa::standIn() gives.
-  std::optional<Cost> standIn(Operation Does, unsigned LaneBits, unsigned Bits,
-                              bool Stores = false);
+  std::optional<Cost> standIn(Operation Operation, unsigned LaneBits,
+                              unsigned Bits, bool Stores = false);
 
-  const Cpu &cpu() const { return Of; }
+  const Cpu &cpu() const { return Processor; }
   double dispatchWidth() const;
   unsigned unitsIn(Ports Set) const;
   std::string nameOf(Ports Set) const;
   /// Whether no more than one port can take some part of it, memory aside.
-  bool isSinglePort(const Cost &Of) const;
+  bool isSinglePort(const Cost &Cost) const;
   /// The ports that plain loads and stores use.
   Ports memoryPorts() const { return Memory; }
 
@@ -61,7 +61,7 @@ private:
   std::optional<Cost> derive(const llvm::MCInst &Encoded);
 
   Isa &Set;
-  Cpu Of;
+  Cpu Processor;
   std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
   std::unique_ptr<llvm::mca::InstrumentManager> Instruments;
   std::unique_ptr<llvm::mca::InstrBuilder> Builder;

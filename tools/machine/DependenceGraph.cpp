@@ -25,20 +25,21 @@ bool reaches(const DependenceNode &Store, const DependenceNode &Load,
   auto Ahead = static_cast<int64_t>(
       static_cast<uint64_t>(Store.Address.Constant) - Load.Address.Constant -
       static_cast<uint64_t>(Load.AddressEvolution.Step) * Distance);
-  return -Store.Is->Memory->Bytes < Ahead && Ahead < Load.Is->Memory->Bytes;
+  return -Store.Inst->Memory->Bytes < Ahead && Ahead < Load.Inst->Memory->Bytes;
 }
 
 void linkMemory(DependenceGraph &All, bool Repeats) {
-  auto KeyOf = [](const DependenceNode &Each) {
-    return std::pair(Each.Values->Slot,
-                     Each.usesStack() ? 0 : Each.Address.Form);
+  auto KeyOf = [](const DependenceNode &StoreIndex) {
+    return std::pair(StoreIndex.Values->Slot,
+                     StoreIndex.usesStack() ? 0 : StoreIndex.Address.Form);
   };
   DenseMap<std::pair<uint32_t, uint32_t>, Indices> Stores;
-  for (auto [Index, Each] : enumerate(All))
-    if (Each.Is->stores() && Each.Is->Does != Operation::Scatter)
-      Stores[KeyOf(Each)].push_back(Index);
+  for (auto [Index, StoreIndex] : enumerate(All))
+    if (StoreIndex.Inst->stores() &&
+        StoreIndex.Inst->Does != Operation::Scatter)
+      Stores[KeyOf(StoreIndex)].push_back(Index);
   for (auto [Index, Load] : enumerate(All)) {
-    auto Found = Load.Is->loads() && Load.Is->Does != Operation::Gather
+    auto Found = Load.Inst->loads() && Load.Inst->Does != Operation::Gather
                      ? Stores.find(KeyOf(Load))
                      : Stores.end();
     if (Found == Stores.end())
@@ -46,8 +47,9 @@ void linkMemory(DependenceGraph &All, bool Repeats) {
     auto Latest = reverse(Found->second);
     uint8_t Furthest = Repeats ? FurthestStore : 0;
     for (uint8_t Distance = 0; Distance <= Furthest; ++Distance) {
-      auto Store = find_if(Latest, [&](uint32_t Each) {
-        return (Distance || Each < Index) && reaches(All[Each], Load, Distance);
+      auto Store = find_if(Latest, [&](uint32_t StoreIndex) {
+        return (Distance || StoreIndex < Index) &&
+               reaches(All[StoreIndex], Load, Distance);
       });
       if (Store != Latest.end()) {
         Load.Inputs.push_back({*Store, Distance, Memory});
@@ -62,42 +64,42 @@ void linkMemory(DependenceGraph &All, bool Repeats) {
 bool DependenceNode::isArithmetic() const {
   using enum Operation;
   return Serves == Role::Data &&
-         !is_contained({Move, Shuffle, Gather, Scatter}, Is->Does);
+         !is_contained({Move, Shuffle, Gather, Scatter}, Inst->Does);
 }
 
 DependenceGraph gatherNodes(const ControlFlow &Function,
                             InductionAnalysis &Values, const Image &Module,
                             ArrayRef<uint32_t> Chosen, LoopId In) {
-  auto EvolutionOf = [&](Value Of) {
-    return In == NoLoop ? Evolution{0, false, Of.Form != 0}
-                        : Values.evolution(Of, In);
+  auto EvolutionOf = [&](Value Value) {
+    return In == NoLoop ? Evolution{0, false, Value.Form != 0}
+                        : Values.evolution(Value, In);
   };
   DependenceGraph All;
   All.reserve(Chosen.size());
   for (uint32_t Index : Chosen) {
     const Instruction &I = Function.Code[Index];
-    DependenceNode Made;
-    Made.Is = &I;
-    Made.Values = &Values[Index];
-    Made.Address = Values.expand(Made.Values->Address);
+    DependenceNode Node;
+    Node.Inst = &I;
+    Node.Values = &Values[Index];
+    Node.Address = Values.expand(Node.Values->Address);
     if (I.Does == Operation::Nop || I.FindsCounters ||
         (I.Goes == Flow::Call && Module.isAttach(I.Target)) ||
-        (Made.Address.Form &&
-         Module.isCounter(Values.firstConstant(Made.Address))))
+        (Node.Address.Form &&
+         Module.isCounter(Values.firstConstant(Node.Address))))
       continue;
-    Made.ReadsConstant = I.loads() && !Made.Address.Form &&
-                         Module.isConstant(Made.Address.Constant);
-    if (I.Memory && !Made.usesStack())
-      Made.AddressEvolution = EvolutionOf(Made.Address);
+    Node.ReadsConstant = I.loads() && !Node.Address.Form &&
+                         Module.isConstant(Node.Address.Constant);
+    if (I.Memory && !Node.usesStack())
+      Node.AddressEvolution = EvolutionOf(Node.Address);
     if (I.Memory && I.Memory->Index >= FirstVector)
-      Made.AddressEvolution = {0, false, true};
-    Made.Regular = !I.Vector && all_of(I.Reads, isGeneral) &&
-                   none_of(Made.Values->Inputs, [&](Value Each) {
-                     return EvolutionOf(Each).Irregular;
+      Node.AddressEvolution = {0, false, true};
+    Node.Regular = !I.Vector && all_of(I.Reads, isGeneral) &&
+                   none_of(Node.Values->Inputs, [&](Value Value) {
+                     return EvolutionOf(Value).Irregular;
                    });
-    Made.Packed = I.Packed;
-    Made.Bits = I.Bits;
-    All.push_back(std::move(Made));
+    Node.Packed = I.Packed;
+    Node.Bits = I.Bits;
+    All.push_back(std::move(Node));
   }
   return All;
 }
@@ -105,16 +107,16 @@ DependenceGraph gatherNodes(const ControlFlow &Function,
 void linkRegisters(DependenceGraph &All, bool Repeats) {
   std::array<std::optional<Input>, NumRegs> Writers;
   if (Repeats)
-    for (auto [Index, Each] : enumerate(All))
-      for (Reg R : Each.Is->Writes)
+    for (auto [Index, Node] : enumerate(All))
+      for (Reg R : Node.Inst->Writes)
         Writers[R] = {static_cast<uint32_t>(Index), 1};
-  for (auto [Index, Each] : enumerate(All)) {
-    const Instruction &I = *Each.Is;
-    auto Link = [&](Reg R, Input::Way By) {
+  for (auto [Index, Node] : enumerate(All)) {
+    const Instruction &I = *Node.Inst;
+    auto Link = [&](Reg R, Input::Way Way) {
       if (const std::optional<Input> &Writer = Writers[R])
-        Each.Inputs.push_back({Writer->From, Writer->Distance, By});
+        Node.Inputs.push_back({Writer->From, Writer->Distance, Way});
     };
-    Each.Inputs.clear();
+    Node.Inputs.clear();
     for (Reg R : I.Reads)
       Link(R, R == I.Addend ? Addend : Register);
     if (I.Memory) {
@@ -133,9 +135,9 @@ void linkDependences(DependenceGraph &All, bool Repeats) {
 
 std::vector<Indices> cyclesOf(const DependenceGraph &All) {
   std::vector<Indices> Sources(All.size());
-  for (auto [Each, From] : zip(All, Sources))
-    for (Input In : Each.Inputs)
-      From.push_back(In.From);
+  for (auto [Node, From] : zip(All, Sources))
+    for (Input Input : Node.Inputs)
+      From.push_back(Input.From);
   return cyclesOf(Sources);
 }
 

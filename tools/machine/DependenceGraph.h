@@ -31,7 +31,7 @@ struct Input {
 };
 
 struct DependenceNode {
-  const Instruction *Is = nullptr;
+  const Instruction *Inst = nullptr;
   const Traced *Values = nullptr;
   /// The address of its memory operand, as a function of the loops' trips.
   Value Address;

@@ -17,9 +17,9 @@ struct Family {
 /// The first row that matches is used.
 inline Operation lookUp(llvm::ArrayRef<Family> Families,
                         llvm::StringRef Mnemonic, Operation Otherwise) {
-  for (const Family &Each : Families)
-    if (startsAsOneOf(Mnemonic, Each.Starts))
-      return Each.Does;
+  for (const Family &Family : Families)
+    if (startsAsOneOf(Mnemonic, Family.Starts))
+      return Family.Does;
   return Otherwise;
 }
 

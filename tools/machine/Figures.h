@@ -168,7 +168,9 @@ struct Estimate {
   std::array<double, NumChanges> Speedups = {};
 
   bool chainBound() const { return Chain && ChainCycles > ThroughputCycles; }
-  double speedup(Change By) const { return Speedups[static_cast<size_t>(By)]; }
+  double speedup(Change Change) const {
+    return Speedups[static_cast<size_t>(Change)];
+  }
 };
 
 /// The figures of a loop's own instructions, without those of inner loops or of
@@ -215,8 +217,8 @@ struct Figures {
   std::optional<Estimate> Model;
   std::string WhyNoModel;
 
-  uint32_t count(InstructionClass Of) const {
-    auto Found = Mix.find(Of);
+  uint32_t count(InstructionClass Class) const {
+    auto Found = Mix.find(Class);
     return Found == Mix.end() ? 0 : Found->second.Count;
   }
 };

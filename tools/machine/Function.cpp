@@ -24,8 +24,8 @@ Indices instructionsOf(const ControlFlow &Graph, ArrayRef<uint32_t> Blocks) {
 }
 
 Range rangeOf(const ControlFlow &Graph, uint32_t Number) {
-  const Block &Here = Graph.Blocks[Number];
-  return {Graph.Code[Here.Begin].Address, Graph.Code[Here.last()].end()};
+  const Block &Block = Graph.Blocks[Number];
+  return {Graph.Code[Block.Begin].Address, Graph.Code[Block.last()].end()};
 }
 
 } // namespace
@@ -55,11 +55,11 @@ unsigned Function::needsBits() const {
 }
 
 bool Function::isUnoptimized() const {
-  for (auto [Each, In] : zip(Graph.Blocks, Loops->LoopOf)) {
+  for (auto [Block, In] : zip(Graph.Blocks, Loops->LoopOf)) {
     std::bitset<NumRegs> Set;
     for (Reg R : {NoReg, StackPointer, FramePointer})
       Set.set(R);
-    for (uint32_t Index : Each.instructions()) {
+    for (uint32_t Index : Block.instructions()) {
       const Instruction &I = Graph.Code[Index];
       auto IsSet = [&](Reg R) { return Set[R] || !isGeneral(R); };
       if (In != NoLoop && I.Does != Operation::Nop &&
@@ -77,40 +77,41 @@ bool Function::isUnoptimized() const {
 
 LoopLayout Function::layout(LoopId Which, const LoopPaths &Paths) const {
   const Cycle &Loop = Loops->Loops[Which];
-  LoopLayout Made;
-  Made.Parent = Loop.Parent;
-  Made.Header = rangeOf(Graph, Loop.Headers.front()).Begin;
+  LoopLayout LoopLayout;
+  LoopLayout.Parent = Loop.Parent;
+  LoopLayout.Header = rangeOf(Graph, Loop.Headers.front()).Begin;
   for (uint32_t Number : Loop.Blocks) {
     if (Loops->LoopOf[Number] != Which)
       continue;
     Range Code = rangeOf(Graph, Number);
-    if (!Made.Own.empty() && Made.Own.back().End == Code.Begin)
-      Made.Own.back().End = Code.End;
+    if (!LoopLayout.Own.empty() && LoopLayout.Own.back().End == Code.Begin)
+      LoopLayout.Own.back().End = Code.End;
     else
-      Made.Own.push_back(Code);
+      LoopLayout.Own.push_back(Code);
   }
 
   Indices Tests;
   copy_if(Paths.Exits, std::back_inserter(Tests),
           [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
   for (uint32_t Number : Tests.empty() ? Paths.Latches : Tests)
-    Made.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
+    LoopLayout.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
 
   for (uint32_t At = Loop.Headers.front();
-       Made.Approach.size() < LongestApproach;) {
+       LoopLayout.Approach.size() < LongestApproach;) {
     const Indices &Before = Graph.Blocks[At].Before;
-    const auto *From = find_if(Before, [&](uint32_t Each) {
-      return Loops->LoopOf[Each] == Loop.Parent && !Loops->isBackEdge(Each, At);
+    const auto *From = find_if(Before, [&](uint32_t Predecessor) {
+      return Loops->LoopOf[Predecessor] == Loop.Parent &&
+             !Loops->isBackEdge(Predecessor, At);
     });
     if (From == Before.end())
       break;
-    Made.Approach.push_back(rangeOf(Graph, At = *From));
+    LoopLayout.Approach.push_back(rangeOf(Graph, At = *From));
   }
-  return Made;
+  return LoopLayout;
 }
 
-AnalysedLoop Function::read(LoopId Which, const Request &Asked) {
-  LoopPaths Paths = findPaths(Graph, *Loops, Which, Asked.Samples);
+AnalysedLoop Function::read(LoopId Which, const Request &Request) {
+  LoopPaths Paths = findPaths(Graph, *Loops, Which, Request.Samples);
   Indices Own;
   copy_if(Loops->Loops[Which].Blocks, std::back_inserter(Own),
           [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
@@ -123,31 +124,31 @@ AnalysedLoop Function::read(LoopId Which, const Request &Asked) {
     return to_vector<2>(map_range(
         Blocks, [&](uint32_t Number) { return Graph.Blocks[Number].last(); }));
   };
-  AnalysedLoop Made =
-      Code.read(Asked, Branches(Paths.Exits), Branches(Paths.Forks));
-  std::vector<uint64_t> Work = std::move(Made.Where.Work);
-  Made.Where = layout(Which, Paths);
-  Made.Where.Work = std::move(Work);
-  Made.Code.Address = Made.Where.Header;
-  Made.Paths = Paths.Count;
-  Made.Streams = findStreams(Code.graph(), *Loops, Which, values());
-  return Made;
+  AnalysedLoop AnalysedLoop =
+      Code.read(Request, Branches(Paths.Exits), Branches(Paths.Forks));
+  std::vector<uint64_t> Work = std::move(AnalysedLoop.Where.Work);
+  AnalysedLoop.Where = layout(Which, Paths);
+  AnalysedLoop.Where.Work = std::move(Work);
+  AnalysedLoop.Code.Address = AnalysedLoop.Where.Header;
+  AnalysedLoop.Paths = Paths.Count;
+  AnalysedLoop.Streams = findStreams(Code.graph(), *Loops, Which, values());
+  return AnalysedLoop;
 }
 
-AnalysedLoop Function::read(ArrayRef<Range> Code, const Request &Asked) {
+AnalysedLoop Function::read(ArrayRef<Range> Code, const Request &Request) {
   Indices Chosen;
-  for (Range Each : Code)
-    for (size_t At = Graph.indexOf(Each.Begin).value_or(Graph.Code.size());
-         At < Graph.Code.size() && Graph.Code[At].Address < Each.End; ++At)
+  for (Range Range : Code)
+    for (size_t At = Graph.indexOf(Range.Begin).value_or(Graph.Code.size());
+         At < Graph.Code.size() && Graph.Code[At].Address < Range.End; ++At)
       Chosen.push_back(At);
   if (Chosen.empty())
     return {};
-  AnalysedLoop Made = Body(Set, Module, Graph, values(), NoLoop,
-                           /*Innermost=*/true, Chosen, Chosen)
-                          .read(Asked, {}, {});
-  Made.Where.Own = Code;
-  Made.Code.Address = Made.Where.Header = Code.front().Begin;
-  return Made;
+  AnalysedLoop AnalysedLoop = Body(Set, Module, Graph, values(), NoLoop,
+                                   /*Innermost=*/true, Chosen, Chosen)
+                                  .read(Request, {}, {});
+  AnalysedLoop.Where.Own = Code;
+  AnalysedLoop.Code.Address = AnalysedLoop.Where.Header = Code.front().Begin;
+  return AnalysedLoop;
 }
 
 } // namespace loopreport::machine

@@ -69,9 +69,9 @@ public:
   /// Each loop comes before those inside it.
   LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
 
-  AnalysedLoop read(LoopId Which, const Request &Asked);
+  AnalysedLoop read(LoopId Which, const Request &Request);
   /// Analyses straight code, such as a peeled iteration.
-  AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Asked);
+  AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Request);
 
 private:
   InductionAnalysis &values();

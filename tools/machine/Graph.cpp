@@ -19,8 +19,10 @@ struct NodeTraits {
   using ChildIteratorType = const Node *const *;
   // NOLINTBEGIN(readability-identifier-naming): the names are GraphTraits'.
   static NodeRef getEntryNode(NodeRef Root) { return Root; }
-  static ChildIteratorType child_begin(NodeRef Of) { return Of->Next.begin(); }
-  static ChildIteratorType child_end(NodeRef Of) { return Of->Next.end(); }
+  static ChildIteratorType child_begin(NodeRef Node) {
+    return Node->Next.begin();
+  }
+  static ChildIteratorType child_end(NodeRef Node) { return Node->Next.end(); }
   // NOLINTEND(readability-identifier-naming)
 };
 
@@ -29,10 +31,10 @@ struct NodeTraits {
 std::vector<Indices> cyclesOf(ArrayRef<Indices> Successors) {
   std::vector<Node> Nodes(Successors.size());
   Node Root;
-  for (auto [Each, Next] : zip(Nodes, Successors)) {
-    Root.Next.push_back(&Each);
+  for (auto [Node, Next] : zip(Nodes, Successors)) {
+    Root.Next.push_back(&Node);
     for (uint32_t Index : Next)
-      Each.Next.push_back(&Nodes[Index]);
+      Node.Next.push_back(&Nodes[Index]);
   }
   std::vector<Indices> Cycles;
   for (auto Part = scc_iterator<const Node *, NodeTraits>::begin(&Root);

@@ -26,15 +26,15 @@ constexpr size_t MostLeaves = 16;
 InductionAnalysis::InductionAnalysis(const ControlFlow &Function,
                                      const Nest &Loops)
     : Loops(Loops), Traces(trace(Function, Loops, Unknowns)) {
-  for (auto [Each, Loop] : zip(Function.Blocks, Loops.LoopOf))
-    for (uint32_t Index : Each.instructions())
+  for (auto [Block, Loop] : zip(Function.Blocks, Loops.LoopOf))
+    for (uint32_t Index : Block.instructions())
       if (Loop != NoLoop && Function.Code[Index].stores() &&
           !Traces[Index].Slot)
         Stores.insert({Traces[Index].Address, {Loop, Traces[Index].Result}});
 
   std::vector<std::vector<SymbolId>> ByLoop(Loops.Loops.size());
   for (SymbolId Id = 0; Id < Unknowns.size(); ++Id)
-    if (Unknowns[Id].Is == Carried &&
+    if (Unknowns[Id].Type == Carried &&
         Loops.Loops[Unknowns[Id].Loop].Headers.size() == 1)
       ByLoop[Unknowns[Id].Loop].push_back(Id);
   // Inner loops come first, since an outer step may be their sum.
@@ -47,17 +47,17 @@ InductionAnalysis::InductionAnalysis(const ControlFlow &Function,
     }
 }
 
-/// The values that Of may be, by the way that control went through In.
-void InductionAnalysis::addLeaves(Value Of, LoopId In,
+/// The values that Expression may be, by the way that control went through In.
+void InductionAnalysis::addLeaves(Value Expression, LoopId In,
                                   SmallVectorImpl<Value> &Leaves) {
-  SmallVector<Value> Pending = {Of};
+  SmallVector<Value> Pending = {Expression};
   for (size_t Opened = 0; !Pending.empty();) {
     Value Next = expand(Pending.pop_back_val());
     std::optional<SymbolId> Id = Unknowns.only(Next);
-    if (Id && Unknowns[*Id].Is == Merged &&
+    if (Id && Unknowns[*Id].Type == Merged &&
         Loops.holds(In, Unknowns[*Id].Loop) && ++Opened <= MostLeaves)
-      for (Value Each : Unknowns[*Id].Inputs)
-        Pending.push_back(Unknowns.add(Each, {0, Next.Constant}));
+      for (Value Value : Unknowns[*Id].Inputs)
+        Pending.push_back(Unknowns.add(Value, {0, Next.Constant}));
     else if (!is_contained(Leaves, Next))
       Leaves.push_back(Next);
   }
@@ -69,12 +69,12 @@ bool InductionAnalysis::resolve(SymbolId Id) {
   Value Self = Unknowns.valueOf(Id);
   Value First = expand(Phi.Inputs.front());
   SmallVector<Value> Later;
-  for (Value Each : drop_begin(Phi.Inputs))
-    addLeaves(Each, In, Later);
+  for (Value Value : drop_begin(Phi.Inputs))
+    addLeaves(Value, In, Later);
 
   Value Meaning = First;
   if (!all_of(Later,
-              [&](Value Each) { return Each == Self || Each == First; })) {
+              [&](Value Value) { return Value == Self || Value == First; })) {
     // An inner loop that is skipped when it has no trips adds nothing to the
     // counter.
     if (Later.size() == 2 && is_contained(Later, Self) &&
@@ -104,33 +104,33 @@ bool InductionAnalysis::resolve(SymbolId Id) {
   return true;
 }
 
-Value InductionAnalysis::expand(Value Of) {
-  auto Found = Expanded.find(Of.Form);
+Value InductionAnalysis::expand(Value Expression) {
+  auto Found = Expanded.find(Expression.Form);
   if (Found != Expanded.end())
-    return Unknowns.add(Found->second, {0, Of.Constant});
+    return Unknowns.add(Found->second, {0, Expression.Constant});
   SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth > MostDepth)
-    return Of;
+    return Expression;
   Value Sum;
-  for (auto [Id, Times] : Unknowns.terms(Of)) {
+  for (auto [Id, Times] : Unknowns.terms(Expression)) {
     Value Part = Unknowns.valueOf(Id);
     if (auto Meaning = Resolved.find(Id); Meaning != Resolved.end()) {
       Part = expand(Meaning->second);
-    } else if (const Symbol &Made = Unknowns[Id]; Made.Is == Merged) {
-      Value One = expand(Made.Inputs.front());
-      if (all_of(drop_begin(Made.Inputs),
-                 [&](Value Each) { return expand(Each) == One; }))
+    } else if (const Symbol &Symbol = Unknowns[Id]; Symbol.Type == Merged) {
+      Value One = expand(Symbol.Inputs.front());
+      if (all_of(drop_begin(Symbol.Inputs),
+                 [&](Value Value) { return expand(Value) == One; }))
         Part = One;
     }
     Sum = Unknowns.add(Sum, Part, Times);
   }
-  Expanded[Of.Form] = Sum;
-  return Unknowns.add(Sum, {0, Of.Constant});
+  Expanded[Expression.Form] = Sum;
+  return Unknowns.add(Sum, {0, Expression.Constant});
 }
 
-Evolution InductionAnalysis::evolution(Value Of, LoopId In) {
+Evolution InductionAnalysis::evolution(Value Expression, LoopId In) {
   Evolution Sum;
-  for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
+  for (auto [Id, Times] : Unknowns.terms(expand(Expression))) {
     Evolution Part = evolutionOf(Id, In);
     if (Part.Irregular)
       return IrregularEvolution;
@@ -150,10 +150,12 @@ Evolution InductionAnalysis::evolutionOf(SymbolId Id, LoopId In) {
 }
 
 Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
-  const Symbol &Made = Unknowns[Id];
-  auto Input = [&](size_t Index) { return evolution(Made.Inputs[Index], In); };
-  bool Inside = Loops.holds(In, Made.Loop);
-  switch (Made.Is) {
+  const Symbol &Symbol = Unknowns[Id];
+  auto Input = [&](size_t Index) {
+    return evolution(Symbol.Inputs[Index], In);
+  };
+  bool Inside = Loops.holds(In, Symbol.Loop);
+  switch (Symbol.Type) {
   case Opaque:
   case Carried:
   case Merged:
@@ -161,9 +163,9 @@ Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
   case Loaded:
     return Inside ? ofLoad(Id, In) : Evolution();
   case Trips:
-    return {Made.Loop == In};
+    return {Symbol.Loop == In};
   case ScaledTrips:
-    return {0, Made.Loop == In || (Inside && !Input(0).isInvariant())};
+    return {0, Symbol.Loop == In || (Inside && !Input(0).isInvariant())};
   case Product: {
     Evolution A = Input(0);
     Evolution B = Input(1);
@@ -173,14 +175,15 @@ Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
   }
   case Shifted: {
     Evolution A = Input(0);
-    if (countr_zero(static_cast<uint64_t>(A.Step)) < Made.Amount)
+    if (countr_zero(static_cast<uint64_t>(A.Step)) < Symbol.Amount)
       return IrregularEvolution;
-    A.Step >>= Made.Amount;
+    A.Step >>= Symbol.Amount;
     return A;
   }
   case Computed:
-    return all_of(Made.Inputs,
-                  [&](Value Each) { return evolution(Each, In).isInvariant(); })
+    return all_of(
+               Symbol.Inputs,
+               [&](Value Value) { return evolution(Value, In).isInvariant(); })
                ? Evolution()
                : IrregularEvolution;
   }
@@ -205,27 +208,29 @@ Evolution InductionAnalysis::ofLoad(SymbolId Id, LoopId In) {
   return Sum;
 }
 
-uint64_t InductionAnalysis::slotOrConstant(Value Of) {
-  if (std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
-      Id && Unknowns[*Id].Is == Loaded)
-    Of = Unknowns[*Id].Inputs.front();
-  return Of.Form ? 0 : Of.Constant;
+uint64_t InductionAnalysis::slotOrConstant(Value Expression) {
+  if (std::optional<SymbolId> Id =
+          Unknowns.only(Expression = expand(Expression));
+      Id && Unknowns[*Id].Type == Loaded)
+    Expression = Unknowns[*Id].Inputs.front();
+  return Expression.Form ? 0 : Expression.Constant;
 }
 
-int64_t InductionAnalysis::firstConstant(Value Of) {
+int64_t InductionAnalysis::firstConstant(Value Expression) {
   for (unsigned Step = 0; Step < MostDepth; ++Step) {
-    std::optional<SymbolId> Id = Unknowns.only(Of = expand(Of));
-    if (!Id || (Unknowns[*Id].Is != Carried && Unknowns[*Id].Is != Merged))
+    std::optional<SymbolId> Id = Unknowns.only(Expression = expand(Expression));
+    if (!Id || (Unknowns[*Id].Type != Carried && Unknowns[*Id].Type != Merged))
       break;
-    Of = Unknowns.add(Unknowns[*Id].Inputs.front(), {0, Of.Constant});
+    Expression =
+        Unknowns.add(Unknowns[*Id].Inputs.front(), {0, Expression.Constant});
   }
-  return Of.Constant;
+  return Expression.Constant;
 }
 
-std::optional<uint64_t> InductionAnalysis::granule(Value Of) {
+std::optional<uint64_t> InductionAnalysis::granule(Value Expression) {
   uint64_t Common = 0;
-  for (auto [Id, Times] : Unknowns.terms(expand(Of))) {
-    if (Unknowns[Id].Is != Trips)
+  for (auto [Id, Times] : Unknowns.terms(expand(Expression))) {
+    if (Unknowns[Id].Type != Trips)
       return std::nullopt;
     Common =
         std::gcd(Common, Times < 0 ? -static_cast<uint64_t>(Times) : Times);

@@ -35,22 +35,23 @@ public:
   }
 
   /// Rewrites a value as a function of the loops' trips.
-  Value expand(Value Of);
+  Value expand(Value Expression);
   /// How a value changes over one trip of In, with inner loops' trips held
   /// constant.
-  Evolution evolution(Value Of, LoopId In);
+  Evolution evolution(Value Expression, LoopId In);
   /// The value if it is a constant, or the constant address that it was loaded
   /// from; otherwise 0.
-  uint64_t slotOrConstant(Value Of);
+  uint64_t slotOrConstant(Value Expression);
   /// The constant term that a value has on one of the paths that lead to it.
-  int64_t firstConstant(Value Of);
+  int64_t firstConstant(Value Expression);
   /// The number that the value, less its constant term, is a multiple of; 0 if
   /// it is only a constant. Absent if it depends on anything but trips.
-  std::optional<uint64_t> granule(Value Of);
+  std::optional<uint64_t> granule(Value Expression);
 
 private:
   bool resolve(SymbolId Id);
-  void addLeaves(Value Of, LoopId In, llvm::SmallVectorImpl<Value> &Leaves);
+  void addLeaves(Value Expression, LoopId In,
+                 llvm::SmallVectorImpl<Value> &Leaves);
   Evolution evolutionOf(SymbolId Id, LoopId In);
   Evolution derive(SymbolId Id, LoopId In);
   Evolution ofLoad(SymbolId Id, LoopId In);

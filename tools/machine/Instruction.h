@@ -99,13 +99,13 @@ struct Formula {
     Flip,
   };
   struct Term {
-    Reg Of = NoReg;
+    Reg Register = NoReg;
     int64_t Times = 1;
     /// Whether a narrower value is widened with its sign, where that is known.
     bool Signed = false;
   };
 
-  Kind Is = Kind::Unknown;
+  Kind Type = Kind::Unknown;
   Reg Into = NoReg;
   std::array<Term, 2> Terms = {};
   int64_t Constant = 0;

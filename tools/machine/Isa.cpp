@@ -33,41 +33,41 @@ Isa::~Isa() = default;
 
 void Isa::noteStackMove(Instruction &I) {
   const Formula &Result = I.Result;
-  if (Result.Is == Formula::Kind::Sum && Result.Into == StackPointer &&
-      Result.Terms[0].Of == StackPointer && !Result.Terms[1].Of)
+  if (Result.Type == Formula::Kind::Sum && Result.Into == StackPointer &&
+      Result.Terms[0].Register == StackPointer && !Result.Terms[1].Register)
     I.StackMove = Result.Constant;
 }
 
-std::optional<MCInst> Isa::standIn(Operation Does, unsigned LaneBits,
+std::optional<MCInst> Isa::standIn(Operation Operation, unsigned LaneBits,
                                    unsigned Bits, bool Stores) {
   auto [Entry, New] =
-      OpcodesByName.try_emplace(standInName(Does, LaneBits, Bits, Stores));
+      OpcodesByName.try_emplace(standInName(Operation, LaneBits, Bits, Stores));
   for (unsigned Number = 0; New && Number < Instructions->getNumOpcodes();
        ++Number)
     if (Instructions->getName(Number) == Entry->first())
       Entry->second = Number;
   if (!Entry->second)
     return std::nullopt;
-  MCInst Made;
-  Made.setOpcode(Entry->second);
+  MCInst Instruction;
+  Instruction.setOpcode(Entry->second);
   for (auto [Index, Info] :
        enumerate(Instructions->get(Entry->second).operands())) {
     if (Info.RegClass < 0)
-      Made.addOperand(MCOperand::createImm(1));
+      Instruction.addOperand(MCOperand::createImm(1));
     else if (Info.OperandType == MCOI::OPERAND_MEMORY)
-      Made.addOperand(MCOperand::createReg(0));
+      Instruction.addOperand(MCOperand::createReg(0));
     else
-      Made.addOperand(MCOperand::createReg(
+      Instruction.addOperand(MCOperand::createReg(
           Registers->getRegClass(Info.RegClass).getRegister(Index)));
   }
-  return Made;
+  return Instruction;
 }
 
 std::unique_ptr<MCInstPrinter> Isa::printer(unsigned Syntax) const {
-  std::unique_ptr<MCInstPrinter> Made(Target->createMCInstPrinter(
+  std::unique_ptr<MCInstPrinter> Result(Target->createMCInstPrinter(
       Triple, Syntax, *Assembly, *Instructions, *Registers));
-  Made->setPrintBranchImmAsAddress(true);
-  return Made;
+  Result->setPrintBranchImmAsAddress(true);
+  return Result;
 }
 
 std::string Isa::print(MCInstPrinter &With, const Instruction &I) const {
@@ -88,11 +88,12 @@ std::string Isa::print(const Instruction &I) const {
 }
 
 std::string Isa::mnemonic(const Instruction &I) {
-  const MCInst &Of = I.Encoded;
+  const MCInst &Instruction = I.Encoded;
   // A last operand may be a condition, which is part of the name.
-  const MCOperand *Last = Of.size() ? Of.end() - 1 : nullptr;
+  const MCOperand *Last = Instruction.size() ? Instruction.end() - 1 : nullptr;
   uint8_t Condition = Last && Last->isImm() ? Last->getImm() : 0;
-  std::string &Known = Mnemonics[{Of.getOpcode(), Of.getFlags(), Condition}];
+  std::string &Known =
+      Mnemonics[{Instruction.getOpcode(), Instruction.getFlags(), Condition}];
   if (!Known.empty())
     return Known;
   std::string Text = print(I);

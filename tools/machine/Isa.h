@@ -37,9 +37,9 @@ public:
   virtual Instruction decode(llvm::ArrayRef<uint8_t> Bytes,
                              uint64_t Address) = 0;
 
-  /// A typical instruction that does Does on Bits of data, which are packed if
-  /// there are more than LaneBits. For a Move, a load unless Stores.
-  std::optional<llvm::MCInst> standIn(Operation Does, unsigned LaneBits,
+  /// A typical instruction that does Operation on Bits of data, which are
+  /// packed if there are more than LaneBits. For a Move, a load unless Stores.
+  std::optional<llvm::MCInst> standIn(Operation Operation, unsigned LaneBits,
                                       unsigned Bits, bool Stores);
 
   /// The width that scalable vectors are taken to have from now on.
@@ -65,7 +65,7 @@ protected:
   explicit Isa(llvm::StringRef TripleName, llvm::StringRef Features = "");
 
   /// LLVM's name for the opcode of a standIn(); empty if there is none.
-  virtual std::string standInName(Operation Does, unsigned LaneBits,
+  virtual std::string standInName(Operation Operation, unsigned LaneBits,
                                   unsigned Bits, bool Stores) const = 0;
   /// Sets StackMove from Result.
   static void noteStackMove(Instruction &I);

@@ -25,7 +25,7 @@ uint64_t addressIn(const Instruction &I) {
     return I.Completes;
   if (I.Memory)
     return I.Memory->Offset;
-  return I.Result.Is == Formula::Kind::Sum ? I.Result.Constant : 0;
+  return I.Result.Type == Formula::Kind::Sum ? I.Result.Constant : 0;
 }
 
 } // namespace
@@ -137,11 +137,11 @@ const Instruction *JumpTables::writerOf(Reg Written,
 Indices JumpTables::readCompact(const Instruction &Jump) const {
   const Instruction *Sum =
       Jump.Reads.empty() ? nullptr : writerOf(Jump.Reads[0], &Jump);
-  if (!Sum || Sum->Result.Is != Formula::Kind::Sum)
+  if (!Sum || Sum->Result.Type != Formula::Kind::Sum)
     return {};
   auto [Start, Entry] = Sum->Result.Terms;
-  const Instruction *Label = writerOf(Start.Of, Sum);
-  const Instruction *Load = writerOf(Entry.Of, Sum);
+  const Instruction *Label = writerOf(Start.Register, Sum);
+  const Instruction *Load = writerOf(Entry.Register, Sum);
   if (!Label || !Load || !Load->loads() || !Load->Memory->Index ||
       !Function.indexOf(addressIn(*Label)))
     return {};
@@ -154,8 +154,8 @@ Indices JumpTables::readCompact(const Instruction &Jump) const {
   if (!Table)
     return {};
   bool Bounded = Test && Load - Test <= LookBack &&
-                 Test->Result.Into == Flags && !Test->Result.Terms[1].Of &&
-                 Test->Result.Constant < 0;
+                 Test->Result.Into == Flags &&
+                 !Test->Result.Terms[1].Register && Test->Result.Constant < 0;
   size_t Size = Load->Memory->Bytes;
   uint64_t Count = Bounded ? 1 - Test->Result.Constant : MostEntries;
   ArrayRef<uint8_t> Bytes = In.bytesAt(Table->Completes);

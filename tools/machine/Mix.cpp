@@ -13,34 +13,34 @@ namespace {
 
 constexpr uint16_t SmallestVectorBytes = 16;
 
-void addAlignment(const DependenceNode &Each, InductionAnalysis &Values,
+void addAlignment(const DependenceNode &Node, InductionAnalysis &Values,
                   InstructionClasses &Found) {
-  const MemoryOperand &At = *Each.Is->Memory;
-  if (At.Aligned || Each.usesStack() || !Each.Address.Form)
+  const MemoryOperand &At = *Node.Inst->Memory;
+  if (At.Aligned || Node.usesStack() || !Node.Address.Form)
     return;
-  std::optional<uint64_t> Granule = Values.granule(Each.Address);
+  std::optional<uint64_t> Granule = Values.granule(Node.Address);
   bool Known = Granule && *Granule % At.Bytes == 0;
-  bool OnBoundary = Each.Address.Constant % At.Bytes == 0;
+  bool OnBoundary = Node.Address.Constant % At.Bytes == 0;
   if (!Known || !OnBoundary)
     Found.push_back(InstructionClass::UnalignedLoad);
   if (Known && !OnBoundary)
     Found.push_back(InstructionClass::MisalignedLoad);
 }
 
-void addAccesses(const DependenceNode &Each, InductionAnalysis &Values,
+void addAccesses(const DependenceNode &Node, InductionAnalysis &Values,
                  InstructionClasses &Found) {
-  const Instruction &I = *Each.Is;
+  const Instruction &I = *Node.Inst;
   if (I.loads())
     Found.push_back(InstructionClass::Load);
   if (I.stores())
     Found.push_back(InstructionClass::Store);
-  if (Each.usesStack() && I.loads())
+  if (Node.usesStack() && I.loads())
     Found.push_back(InstructionClass::StackLoad);
-  if (Each.usesStack() && I.stores())
+  if (Node.usesStack() && I.stores())
     Found.push_back(InstructionClass::StackStore);
   if (I.loads() && I.Vector && I.Memory->Bytes >= SmallestVectorBytes) {
     Found.push_back(InstructionClass::VectorLoad);
-    addAlignment(Each, Values, Found);
+    addAlignment(Node, Values, Found);
   }
 }
 
@@ -81,52 +81,52 @@ std::optional<InstructionClass> classOfOperation(const Instruction &I) {
 
 } // namespace
 
-InstructionClasses classesOf(const DependenceNode &Each, bool HasVectorData,
+InstructionClasses classesOf(const DependenceNode &Node, bool HasVectorData,
                              InductionAnalysis &Values) {
-  const Instruction &I = *Each.Is;
+  const Instruction &I = *Node.Inst;
   InstructionClasses Found;
-  addAccesses(Each, Values, Found);
+  addAccesses(Node, Values, Found);
   if (std::optional<InstructionClass> Own = classOfOperation(I))
     Found.push_back(*Own);
-  if (Each.Packed && !I.Floating && Each.isArithmetic())
+  if (Node.Packed && !I.Floating && Node.isArithmetic())
     Found.push_back(InstructionClass::PackedInteger);
-  if (Each.Fusable)
+  if (Node.Fusable)
     Found.push_back(InstructionClass::Fusable);
   if (I.Masked)
     Found.push_back(InstructionClass::Masked);
-  if (isScalarInteger(Each, HasVectorData))
+  if (isScalarInteger(Node, HasVectorData))
     Found.push_back(InstructionClass::ScalarInteger);
   return Found;
 }
 
 bool seemsAligned(const DependenceGraph &All) {
-  auto Moves = make_filter_range(All, [](const DependenceNode &Each) {
-    return Each.Serves == Role::Data && Each.Is->Does == Operation::Move &&
-           Each.Is->Memory->Bytes >= SmallestVectorBytes;
+  auto Moves = make_filter_range(All, [](const DependenceNode &Node) {
+    return Node.Serves == Role::Data && Node.Inst->Does == Operation::Move &&
+           Node.Inst->Memory->Bytes >= SmallestVectorBytes;
   });
-  return !Moves.empty() && all_of(Moves, [](const DependenceNode &Each) {
-    return Each.Is->Memory->Aligned;
+  return !Moves.empty() && all_of(Moves, [](const DependenceNode &Node) {
+    return Node.Inst->Memory->Aligned;
   });
 }
 
-void countPacked(const DependenceGraph &All, Figures &Into) {
+void countPacked(const DependenceGraph &All, Figures &Figures) {
   uint16_t Needs = 0;
-  for (const DependenceNode &Each : All) {
-    Needs = std::max(Needs, Each.Is->NeedsBits);
-    if (Each.Serves != Role::Data)
+  for (const DependenceNode &Node : All) {
+    Needs = std::max(Needs, Node.Inst->NeedsBits);
+    if (Node.Serves != Role::Data)
       continue;
-    ++Into.Packable;
-    if (const Instruction &I = *Each.Is;
+    ++Figures.Packable;
+    if (const Instruction &I = *Node.Inst;
         I.Does >= Operation::FpAdd && I.Does <= Operation::FpReciprocal &&
-        (!Into.FpLaneBits || I.LaneBits < Into.FpLaneBits))
-      Into.FpLaneBits = I.LaneBits;
-    Into.BitsUsed += Each.Bits;
-    if (Each.Packed) {
-      ++Into.Packed;
-      Into.WidestBits = std::max<uint32_t>(Into.WidestBits, Each.Bits);
+        (!Figures.FpLaneBits || I.LaneBits < Figures.FpLaneBits))
+      Figures.FpLaneBits = I.LaneBits;
+    Figures.BitsUsed += Node.Bits;
+    if (Node.Packed) {
+      ++Figures.Packed;
+      Figures.WidestBits = std::max<uint32_t>(Figures.WidestBits, Node.Bits);
     }
   }
-  Into.Baseline = Needs == 128 && hasVectorData(All);
+  Figures.Baseline = Needs == 128 && hasVectorData(All);
 }
 
 uint32_t lanesOf(const DependenceGraph &All) {
@@ -137,19 +137,19 @@ uint32_t lanesOf(const DependenceGraph &All) {
   // The best evidence of the lane width is floating-point arithmetic, then
   // integer arithmetic, then a move.
   std::pair<int, uint32_t> Most = {0, 1};
-  for (const DependenceNode &Each : All) {
-    if (Each.Serves != Role::Data || Each.ServesLane)
+  for (const DependenceNode &Node : All) {
+    if (Node.Serves != Role::Data || Node.ServesLane)
       continue;
-    const Instruction &I = *Each.Is;
-    int64_t Bits = Each.Packed ? Each.Bits : -Each.Bits;
+    const Instruction &I = *Node.Inst;
+    int64_t Bits = Node.Packed ? Node.Bits : -Node.Bits;
     Lead += Bits;
-    ArithmeticLead += Each.isArithmetic() ? Bits : 0;
+    ArithmeticLead += Node.isArithmetic() ? Bits : 0;
     bool Typed =
-        Each.isArithmetic() && I.LaneBits && I.Does != Operation::Logic;
+        Node.isArithmetic() && I.LaneBits && I.Does != Operation::Logic;
     int Rank = I.Does == Operation::DotProduct ? 3 : 1 + I.Floating;
-    if (Each.Packed)
+    if (Node.Packed)
       Most = std::max(
-          Most, {Typed ? Rank : 0, Each.Bits / (I.LaneBits ? I.LaneBits : 32)});
+          Most, {Typed ? Rank : 0, Node.Bits / (I.LaneBits ? I.LaneBits : 32)});
   }
   return Lead >= 0 || ArithmeticLead > 0 ? Most.second : 1;
 }

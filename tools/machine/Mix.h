@@ -11,7 +11,7 @@ namespace loopreport::machine {
 using InstructionClasses = llvm::SmallVector<InstructionClass, 4>;
 
 /// All but InstructionClass::SinglePort, which takes a model.
-InstructionClasses classesOf(const DependenceNode &Each, bool HasVectorData,
+InstructionClasses classesOf(const DependenceNode &Node, bool HasVectorData,
                              InductionAnalysis &Values);
 
 /// A load that is part of arithmetic does not show whether it is aligned. It is
@@ -19,7 +19,7 @@ InstructionClasses classesOf(const DependenceNode &Each, bool HasVectorData,
 bool seemsAligned(const DependenceGraph &All);
 
 /// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
-void countPacked(const DependenceGraph &All, Figures &Into);
+void countPacked(const DependenceGraph &All, Figures &Figures);
 
 /// The lanes that the nodes work in, if at least half of their data is in
 /// packed instructions; otherwise 1.

@@ -11,13 +11,13 @@ using namespace llvm;
 namespace loopreport::machine {
 namespace {
 
-StringRef workOf(const DependenceNode &Each) {
+StringRef workOf(const DependenceNode &Node) {
   using enum Operation;
-  if (!Each.Is->Vector)
-    return Each.Is->Does == IntegerDivide ? "integer divides"
-           : Each.Is->Goes == Flow::Next  ? "scalar integer work"
-                                          : "branches";
-  switch (Each.Is->Does) {
+  if (!Node.Inst->Vector)
+    return Node.Inst->Does == IntegerDivide ? "integer divides"
+           : Node.Inst->Goes == Flow::Next  ? "scalar integer work"
+                                            : "branches";
+  switch (Node.Inst->Does) {
   case FpDivide:
   case FpSquareRoot:
     return "divides and square roots";
@@ -29,23 +29,23 @@ StringRef workOf(const DependenceNode &Each) {
   case FpConversion:
     return "conversions";
   default:
-    return Each.Is->Floating ? "floating-point arithmetic"
-                             : "packed integer arithmetic";
+    return Node.Inst->Floating ? "floating-point arithmetic"
+                               : "packed integer arithmetic";
   }
 }
 
 /// The kind of instruction that takes most cycles on the busiest ports.
-std::string useOf(const DependenceGraph &Path, const PathCosts &Each,
+std::string useOf(const DependenceGraph &Path, const PathCosts &PathCosts,
                   Bound Limit, const Costs &Cpu) {
   if (!Limit.Busiest)
     return "the number of instructions";
   bool OfMemory = !(Limit.Busiest & ~Cpu.memoryPorts());
   std::map<StringRef, double> Cycles;
-  for (auto [One, Price] : zip(Path, Each)) {
-    StringRef Work = workOf(One);
-    if (OfMemory && One.Is->Memory && One.Is->Does != Operation::Gather &&
-        One.Is->Does != Operation::Scatter)
-      Work = One.Is->stores() ? "stores" : "loads";
+  for (auto [Node, Price] : zip(Path, PathCosts)) {
+    StringRef Work = workOf(Node);
+    if (OfMemory && Node.Inst->Memory && Node.Inst->Does != Operation::Gather &&
+        Node.Inst->Does != Operation::Scatter)
+      Work = Node.Inst->stores() ? "stores" : "loads";
     Cycles[Work] += Price.cyclesOn(Limit.Busiest);
   }
   return std::ranges::max_element(Cycles, less_second())->first.str();
@@ -53,9 +53,9 @@ std::string useOf(const DependenceGraph &Path, const PathCosts &Each,
 
 } // namespace
 
-Bound throughputOf(const PathCosts &Each, const Costs &Cpu) {
+Bound throughputOf(const PathCosts &PathCosts, const Costs &Cpu) {
   Cost Sum;
-  for (const Cost &One : Each)
+  for (const Cost &One : PathCosts)
     Sum.add(One);
   Bound Limit{Sum.MicroOps / Cpu.dispatchWidth(), 0};
   auto Try = [&](Ports Set) {
@@ -74,42 +74,42 @@ Bound throughputOf(const PathCosts &Each, const Costs &Cpu) {
   return Limit;
 }
 
-double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu) {
+double pressureOf(const Cost &Cost, Bound Limit, const Costs &Cpu) {
   return Limit.Busiest
-             ? One.cyclesOn(Limit.Busiest) / Cpu.unitsIn(Limit.Busiest)
-             : One.MicroOps / Cpu.dispatchWidth();
+             ? Cost.cyclesOn(Limit.Busiest) / Cpu.unitsIn(Limit.Busiest)
+             : Cost.MicroOps / Cpu.dispatchWidth();
 }
 
 Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
-                  const PathCosts &Each, Costs &Cpu, unsigned VectorBits) {
+                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits) {
   auto Longest = [&](const WhatIfCosts &If) {
     double Most = 0;
-    for (const Chain &One : Chains)
-      Most = std::max(Most, If.scaleOf(One) *
-                                chainCycles(One, Path, [&](uint32_t Index) {
-                                  return If.Each[Index].Takes;
+    for (const Chain &Chain : Chains)
+      Most = std::max(Most, If.scaleOf(Chain) *
+                                chainCycles(Chain, Path, [&](uint32_t Index) {
+                                  return If.NodeCosts[Index].Takes;
                                 }));
     return Most;
   };
-  Estimate Made;
-  Made.Cpu = Cpu.cpu().Name;
-  Bound Limit = throughputOf(Each, Cpu);
-  Made.ThroughputCycles = Limit.Cycles;
-  Made.ChainCycles = Longest({Each});
-  Made.Cycles = std::max(Made.ThroughputCycles, Made.ChainCycles);
-  Made.Resource = Limit.Busiest ? Cpu.nameOf(Limit.Busiest) : "dispatch";
-  Made.ResourceUse = useOf(Path, Each, Limit, Cpu);
+  Estimate Estimate;
+  Estimate.Cpu = Cpu.cpu().Name;
+  Bound Limit = throughputOf(PathCosts, Cpu);
+  Estimate.ThroughputCycles = Limit.Cycles;
+  Estimate.ChainCycles = Longest({PathCosts});
+  Estimate.Cycles = std::max(Estimate.ThroughputCycles, Estimate.ChainCycles);
+  Estimate.Resource = Limit.Busiest ? Cpu.nameOf(Limit.Busiest) : "dispatch";
+  Estimate.ResourceUse = useOf(Path, PathCosts, Limit, Cpu);
 
-  for (auto [Index, Speedup] : enumerate(Made.Speedups)) {
+  for (auto [Index, Speedup] : enumerate(Estimate.Speedups)) {
     Speedup = 1;
-    if (std::optional<WhatIfCosts> If =
-            whatIf(static_cast<Change>(Index), Path, Each, Cpu, VectorBits))
+    if (std::optional<WhatIfCosts> If = whatIf(static_cast<Change>(Index), Path,
+                                               PathCosts, Cpu, VectorBits))
       if (double Cycles =
-              std::max(throughputOf(If->Each, Cpu).Cycles, Longest(*If));
+              std::max(throughputOf(If->NodeCosts, Cpu).Cycles, Longest(*If));
           Cycles > 0)
-        Speedup = std::max(1.0, Made.Cycles / Cycles);
+        Speedup = std::max(1.0, Estimate.Cycles / Cycles);
   }
-  return Made;
+  return Estimate;
 }
 
 } // namespace loopreport::machine

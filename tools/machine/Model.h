@@ -27,14 +27,14 @@ struct Bound {
 /// One cost for each node of a path.
 using PathCosts = std::vector<Cost>;
 
-Bound throughputOf(const PathCosts &Each, const Costs &Cpu);
+Bound throughputOf(const PathCosts &PathCosts, const Costs &Cpu);
 /// The part of Limit's cycles that is due to one node.
-double pressureOf(const Cost &One, Bound Limit, const Costs &Cpu);
+double pressureOf(const Cost &Cost, Bound Limit, const Costs &Cpu);
 
 /// Leaves Estimate::Chain to the caller, who knows the instructions' places.
 /// VectorBits is the width that vectorizing would use.
 Estimate estimate(const DependenceGraph &Path, llvm::ArrayRef<Chain> Chains,
-                  const PathCosts &Each, Costs &Cpu, unsigned VectorBits);
+                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits);
 
 } // namespace loopreport::machine
 

@@ -21,39 +21,40 @@ constexpr double SampleWeight = 1000;
 /// return, or the function's cold part.
 bool isDeadEnd(const ControlFlow &Function, uint32_t Number) {
   for (unsigned Steps = 0; Steps < 4; ++Steps) {
-    const Block &Here = Function.Blocks[Number];
-    if (Here.Next.size() != 1)
-      return Function.Code[Here.last()].Goes == Flow::Trap;
-    Number = Here.Next.front();
+    const Block &Block = Function.Blocks[Number];
+    if (Block.Next.size() != 1)
+      return Function.Code[Block.last()].Goes == Flow::Trap;
+    Number = Block.Next.front();
   }
   return false;
 }
 
 class PathFinder {
 public:
-  PathFinder(const ControlFlow &Function, const Nest &Loops, LoopId Of,
+  PathFinder(const ControlFlow &Function, const Nest &Loops, LoopId LoopNumber,
              const SampleCounts &Samples)
-      : Function(Function), Loops(Loops), Of(Of), Samples(Samples) {}
+      : Function(Function), Loops(Loops), LoopNumber(LoopNumber),
+        Samples(Samples) {}
 
   LoopPaths run() {
     uint64_t Sampled = 0;
-    for (uint32_t Number : Loops.Loops[Of].Blocks) {
+    for (uint32_t Number : Loops.Loops[LoopNumber].Blocks) {
       addEdges(Number);
-      Sampled += Loops.LoopOf[Number] == Of ? samplesIn(Number) : 0;
+      Sampled += Loops.LoopOf[Number] == LoopNumber ? samplesIn(Number) : 0;
     }
     BySamples = Sampled >= FewestSamples;
     if (Found.Exits.empty())
       Found.Exits = DeadEnds;
 
-    uint32_t At = Loops.Loops[Of].Headers.front();
+    uint32_t At = Loops.Loops[LoopNumber].Headers.front();
     weigh();
-    for (uint32_t Header : Loops.Loops[Of].Headers) {
+    for (uint32_t Header : Loops.Loops[LoopNumber].Headers) {
       Found.Count = std::min(Found.Count + Nodes[Header].Paths, MostPaths);
       if (Nodes[Header].Weight > Nodes[At].Weight)
         At = Header;
     }
     for (; At != Top; At = Nodes[At].Best)
-      if (Loops.LoopOf[At] == Of)
+      if (Loops.LoopOf[At] == LoopNumber)
         Found.Main.push_back(At);
     return std::move(Found);
   }
@@ -73,9 +74,9 @@ private:
   /// An inner loop goes by its first header.
   uint32_t nodeOf(uint32_t Number) const {
     LoopId In = Loops.LoopOf[Number];
-    if (In == Of)
+    if (In == LoopNumber)
       return Number;
-    while (Loops.Loops[In].Parent != Of)
+    while (Loops.Loops[In].Parent != LoopNumber)
       In = Loops.Loops[In].Parent;
     return Loops.Loops[In].Headers.front();
   }
@@ -85,15 +86,15 @@ private:
     Indices &Next = Nodes[From].Next;
     unsigned Staying = 0;
     bool Repeats = false;
-    bool Own = Loops.LoopOf[Number] == Of;
+    bool Own = Loops.LoopOf[Number] == LoopNumber;
     for (uint32_t Target : Function.Blocks[Number].Next) {
-      if (!Loops.holds(Of, Loops.LoopOf[Target])) {
+      if (!Loops.holds(LoopNumber, Loops.LoopOf[Target])) {
         (isDeadEnd(Function, Target) ? DeadEnds : Found.Exits)
             .push_back(Number);
         continue;
       }
       ++Staying;
-      bool Back = Loops.LoopOf[Target] == Of && Loops.isHeader(Target);
+      bool Back = Loops.LoopOf[Target] == LoopNumber && Loops.isHeader(Target);
       Repeats |= Back;
       uint32_t To = Back ? Top : nodeOf(Target);
       if (To != From && !is_contained(Next, To))
@@ -106,24 +107,24 @@ private:
   }
 
   uint64_t samplesIn(uint32_t Number) const {
-    const Block &Here = Function.Blocks[Number];
+    const Block &Block = Function.Blocks[Number];
     uint64_t Sum = 0;
-    for (auto At = Samples.lower_bound(Function.Code[Here.Begin].Address);
-         At != Samples.end() && At->first < Function.Code[Here.last()].end();
+    for (auto At = Samples.lower_bound(Function.Code[Block.Begin].Address);
+         At != Samples.end() && At->first < Function.Code[Block.last()].end();
          ++At)
       Sum += At->second;
     return Sum;
   }
 
   double weightOf(uint32_t Number) const {
-    if (Loops.LoopOf[Number] != Of)
+    if (Loops.LoopOf[Number] != LoopNumber)
       return SampleWeight;
-    const Block &Here = Function.Blocks[Number];
-    double Length = Here.End - Here.Begin;
+    const Block &Block = Function.Blocks[Number];
+    double Length = Block.End - Block.Begin;
     if (BySamples)
       return SampleWeight * samplesIn(Number) - Length;
     // A call that a trip can bypass is most often on an error path.
-    bool Calls = any_of(Here.instructions(), [&](uint32_t Index) {
+    bool Calls = any_of(Block.instructions(), [&](uint32_t Index) {
       return Function.Code[Index].Goes == Flow::Call;
     });
     return Calls ? -CallPenalty - Length : Length;
@@ -132,31 +133,31 @@ private:
   /// Visits each node after those that it leads to.
   void weigh() {
     Nodes[Top].Paths = 1;
-    Indices Pending = Loops.Loops[Of].Headers;
+    Indices Pending = Loops.Loops[LoopNumber].Headers;
     while (!Pending.empty()) {
-      Node &Here = Nodes[Pending.back()];
+      Node &Node = Nodes[Pending.back()];
       size_t Before = Pending.size();
-      if (!Here.Paths)
-        copy_if(Here.Next, std::back_inserter(Pending),
+      if (!Node.Paths)
+        copy_if(Node.Next, std::back_inserter(Pending),
                 [&](uint32_t Next) { return !Nodes[Next].Paths; });
       if (Pending.size() != Before)
         continue;
       uint32_t Number = Pending.pop_back_val();
-      if (Here.Paths)
+      if (Node.Paths)
         continue;
-      Here.Best = Here.Next.front();
-      for (uint32_t Next : Here.Next) {
-        Here.Paths = std::min(Here.Paths + Nodes[Next].Paths, MostPaths);
-        if (Nodes[Next].Weight > Nodes[Here.Best].Weight)
-          Here.Best = Next;
+      Node.Best = Node.Next.front();
+      for (uint32_t Next : Node.Next) {
+        Node.Paths = std::min(Node.Paths + Nodes[Next].Paths, MostPaths);
+        if (Nodes[Next].Weight > Nodes[Node.Best].Weight)
+          Node.Best = Next;
       }
-      Here.Weight = weightOf(Number) + Nodes[Here.Best].Weight;
+      Node.Weight = weightOf(Number) + Nodes[Node.Best].Weight;
     }
   }
 
   const ControlFlow &Function;
   const Nest &Loops;
-  LoopId Of;
+  LoopId LoopNumber;
   const SampleCounts &Samples;
   bool BySamples = false;
   DenseMap<uint32_t, Node> Nodes;
@@ -166,9 +167,9 @@ private:
 
 } // namespace
 
-LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops, LoopId Of,
-                    const SampleCounts &Samples) {
-  return PathFinder(Function, Loops, Of, Samples).run();
+LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops,
+                    LoopId LoopNumber, const SampleCounts &Samples) {
+  return PathFinder(Function, Loops, LoopNumber, Samples).run();
 }
 
 } // namespace loopreport::machine

@@ -30,8 +30,8 @@ struct LoopPaths {
   Indices Latches;
 };
 
-LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops, LoopId Of,
-                    const SampleCounts &Samples);
+LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops,
+                    LoopId LoopNumber, const SampleCounts &Samples);
 
 } // namespace loopreport::machine
 

@@ -36,28 +36,29 @@ std::vector<Instruction> regionFrom(Isa &Set, const Image &Module,
 
 Expected<RegionModel> modelRegion(ArrayRef<Instruction> Code, Isa &Set,
                                   Costs &Cpu) {
-  RegionModel Made;
+  RegionModel RegionModel;
   DependenceGraph Path(Code.size());
-  PathCosts Each;
-  for (auto [I, One] : zip(Code, Path)) {
+  PathCosts PathCosts;
+  for (auto [I, Node] : zip(Code, Path)) {
     std::optional<Cost> Price = Cpu.of(I);
     if (!Price)
       return createStringError("LLVM's model of " + Cpu.cpu().Name +
                                " has no figures for `" + Set.mnemonic(I) + "`");
-    One.Is = &I;
-    Made.MicroOps += Price->MicroOps;
-    Each.push_back(std::move(*Price));
+    Node.Inst = &I;
+    RegionModel.MicroOps += Price->MicroOps;
+    PathCosts.push_back(std::move(*Price));
   }
   if (Code.empty())
-    return Made;
-  Made.Cycles = Made.ThroughputCycles = throughputOf(Each, Cpu).Cycles;
+    return RegionModel;
+  RegionModel.Cycles = RegionModel.ThroughputCycles =
+      throughputOf(PathCosts, Cpu).Cycles;
   linkRegisters(Path, /*Repeats=*/true);
   for (Indices &Members : cyclesOf(Path))
-    Made.Cycles = std::max(
-        Made.Cycles,
+    RegionModel.Cycles = std::max(
+        RegionModel.Cycles,
         chainCycles({std::move(Members), std::nullopt}, Path,
-                    [&](uint32_t Index) { return Each[Index].Takes; }));
-  return Made;
+                    [&](uint32_t Index) { return PathCosts[Index].Takes; }));
+  return RegionModel;
 }
 
 } // namespace loopreport::machine

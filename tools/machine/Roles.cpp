@@ -11,20 +11,20 @@ namespace {
 
 using enum Operation;
 
-bool accessesData(const DependenceNode &Each) {
-  return (Each.Is->loads() || Each.Is->stores()) && !Each.usesStack() &&
-         !Each.ReadsConstant;
+bool accessesData(const DependenceNode &Node) {
+  return (Node.Inst->loads() || Node.Inst->stores()) && !Node.usesStack() &&
+         !Node.ReadsConstant;
 }
 
-Role vectorRole(const DependenceNode &Each) {
-  switch (Each.Is->Does) {
+Role vectorRole(const DependenceNode &Node) {
+  switch (Node.Inst->Does) {
   case Zero:
   case Other:
     return Role::Overhead;
   case Move:
-    return accessesData(Each) ? Role::Data : Role::Overhead;
+    return accessesData(Node) ? Role::Data : Role::Overhead;
   case Shuffle:
-    return accessesData(Each) ? Role::Data : Role::Shuffle;
+    return accessesData(Node) ? Role::Data : Role::Shuffle;
   default:
     return Role::Data;
   }
@@ -34,13 +34,13 @@ Role vectorRole(const DependenceNode &Each) {
 std::vector<bool> findIntegerData(const DependenceGraph &All,
                                   ArrayRef<Indices> Cycles) {
   Indices Pending;
-  for (auto [Index, Each] : enumerate(All))
-    if (Each.Is->Vector || (Each.Is->stores() && !Each.usesStack()))
+  for (auto [Index, Node] : enumerate(All))
+    if (Node.Inst->Vector || (Node.Inst->stores() && !Node.usesStack()))
       Pending.push_back(Index);
   // An index that the loop advances now and then is in a cycle too.
   std::vector<bool> Addresses(All.size());
-  for (const DependenceNode &Each : All)
-    for (Input In : Each.Inputs)
+  for (const DependenceNode &Node : All)
+    for (Input In : Node.Inputs)
       Addresses[In.From] = Addresses[In.From] || In.By == Input::Way::Address;
   for (const Indices &Cycle : Cycles)
     if (none_of(Cycle, [&](uint32_t Index) {
@@ -56,42 +56,42 @@ std::vector<bool> findIntegerData(const DependenceGraph &All,
     IsData[Index] = true;
     for (Input In : All[Index].Inputs)
       if (In.By != Input::Way::Address && !All[In.From].Regular &&
-          All[In.From].Is->Goes == Flow::Next)
+          All[In.From].Inst->Goes == Flow::Next)
         Pending.push_back(In.From);
   }
   return IsData;
 }
 
-Role generalRole(const DependenceNode &Each, bool IsData, bool InCycle) {
-  const Instruction &I = *Each.Is;
+Role generalRole(const DependenceNode &Node, bool IsData, bool InCycle) {
+  const Instruction &I = *Node.Inst;
   if (I.Goes != Flow::Next || I.Does == Pause)
     return Role::Control;
-  if (accessesData(Each) &&
-      (I.stores() || !Each.AddressEvolution.isInvariant()) && I.Does != Other)
+  if (accessesData(Node) &&
+      (I.stores() || !Node.AddressEvolution.isInvariant()) && I.Does != Other)
     return Role::Data;
   if (I.Does == Move || I.Does == Zero || I.Does == Other)
     return Role::Overhead;
   if (IsData)
     return Role::Data;
-  return I.Does == Compare || (InCycle && Each.Regular) ? Role::Control
+  return I.Does == Compare || (InCycle && Node.Regular) ? Role::Control
                                                         : Role::Address;
 }
 
 /// Compilers negate, select and copy a scalar with a whole-register
 /// instruction, so these are as wide as what feeds them.
-void narrowToInputs(DependenceNode &Each, const DependenceGraph &All) {
-  const Instruction &I = *Each.Is;
+void narrowToInputs(DependenceNode &Node, const DependenceGraph &All) {
+  const Instruction &I = *Node.Inst;
   if (!I.Vector || !I.Packed ||
       !(I.Does == Logic || I.Does == Select || (I.Does == Move && !I.Memory) ||
-        Each.usesStack()))
+        Node.usesStack()))
     return;
   uint16_t Widest = 0;
-  for (Input In : Each.Inputs) {
+  for (Input In : Node.Inputs) {
     const DependenceNode &From = All[In.From];
     // Invariants and constants may feed scalar and packed code alike.
-    if (In.By == Input::Way::Address || !From.Is->Vector ||
-        From.Is->Does == Zero || From.Is->Goes != Flow::Next ||
-        (From.Is->Does == Move && From.Is->loads() &&
+    if (In.By == Input::Way::Address || !From.Inst->Vector ||
+        From.Inst->Does == Zero || From.Inst->Goes != Flow::Next ||
+        (From.Inst->Does == Move && From.Inst->loads() &&
          (From.ReadsConstant ||
           (From.Packed && From.AddressEvolution.isInvariant()))))
       continue;
@@ -99,35 +99,36 @@ void narrowToInputs(DependenceNode &Each, const DependenceGraph &All) {
       return;
     Widest = From.Packed ? Widest : std::max(Widest, From.Bits);
   }
-  bool LoadsData = I.loads() && !Each.AddressEvolution.isInvariant();
+  bool LoadsData = I.loads() && !Node.AddressEvolution.isInvariant();
   if (Widest && I.Bits == 128 && !LoadsData &&
       (I.Does == Move || I.Does == Logic || I.Does == Select)) {
-    Each.Packed = false;
-    Each.Bits = Widest;
+    Node.Packed = false;
+    Node.Bits = Widest;
   }
 }
 
 /// Two floats go through half of a register.
-void narrowToHalf(DependenceNode &Each, const DependenceGraph &All) {
-  const Instruction &I = *Each.Is;
-  if (!Each.Packed || I.Bits != 128 || !I.Floating || I.LaneBits != 32 ||
+void narrowToHalf(DependenceNode &Node, const DependenceGraph &All) {
+  const Instruction &I = *Node.Inst;
+  if (!Node.Packed || I.Bits != 128 || !I.Floating || I.LaneBits != 32 ||
       I.Memory ||
       !is_contained({FpAdd, FpMultiply, Fma, FpDivide, Move}, I.Does))
     return;
-  auto IsHalf = [&](Input In) { return All[In.From].Bits == 64; };
-  if (any_of(Each.Inputs, IsHalf) &&
-      (I.Does != Move || All[Each.Inputs[0].From].Packed) &&
-      all_of(Each.Inputs, [&](Input In) { return IsHalf(In) || In.Distance; }))
-    Each.Bits = 64;
+  auto IsHalf = [&](Input Input) { return All[Input.From].Bits == 64; };
+  if (any_of(Node.Inputs, IsHalf) &&
+      (I.Does != Move || All[Node.Inputs[0].From].Packed) &&
+      all_of(Node.Inputs,
+             [&](Input Input) { return IsHalf(Input) || Input.Distance; }))
+    Node.Bits = 64;
 }
 
 /// A shuffle that loads or stores moves only as much as its memory operand.
-void narrowToMemory(DependenceNode &Each) {
-  const Instruction &I = *Each.Is;
+void narrowToMemory(DependenceNode &Node) {
+  const Instruction &I = *Node.Inst;
   if (I.Does != Shuffle || !I.Memory)
     return;
-  Each.Bits = 8 * I.Memory->Bytes;
-  Each.Packed = Each.Bits >= 128;
+  Node.Bits = 8 * I.Memory->Bytes;
+  Node.Packed = Node.Bits >= 128;
 }
 
 void findLaneMoves(DependenceGraph &All) {
@@ -136,17 +137,17 @@ void findLaneMoves(DependenceGraph &All) {
   for (const DependenceNode &User : All)
     for (Input In : User.Inputs) {
       Used[In.From] = true;
-      if (In.By != Input::Way::Address && User.Is->Does != Shuffle &&
+      if (In.By != Input::Way::Address && User.Inst->Does != Shuffle &&
           User.Serves != Role::Address)
         UsedAsScalar[In.From] = true;
     }
-  for (auto [Index, Each] : enumerate(All)) {
-    const Instruction &I = *Each.Is;
+  for (auto [Index, Node] : enumerate(All)) {
+    const Instruction &I = *Node.Inst;
     bool Extracted =
-        I.stores() && any_of(Each.Inputs, [&](Input In) {
+        I.stores() && any_of(Node.Inputs, [&](Input In) {
           return In.By == Input::Way::Register && All[In.From].Packed;
         });
-    Each.ServesLane = !Each.Packed &&
+    Node.ServesLane = !Node.Packed &&
                       (I.Does == Shuffle ||
                        (I.Does == Move &&
                         (Extracted || (Used[Index] && !UsedAsScalar[Index]))));
@@ -155,16 +156,16 @@ void findLaneMoves(DependenceGraph &All) {
 
 void findFusable(DependenceGraph &All) {
   std::vector<uint32_t> Users(All.size());
-  for (const DependenceNode &Each : All)
-    for (Input In : Each.Inputs)
-      ++Users[In.From];
-  for (DependenceNode &Each : All)
-    Each.Fusable = Each.Is->Does == FpAdd && any_of(Each.Inputs, [&](Input In) {
-                     const DependenceNode &From = All[In.From];
-                     return From.Is->Does == FpMultiply &&
-                            Users[In.From] == 1 && !In.Distance &&
-                            From.Bits == Each.Bits;
-                   });
+  for (const DependenceNode &Node : All)
+    for (Input Input : Node.Inputs)
+      ++Users[Input.From];
+  for (DependenceNode &Node : All)
+    Node.Fusable =
+        Node.Inst->Does == FpAdd && any_of(Node.Inputs, [&](Input Input) {
+          const DependenceNode &From = All[Input.From];
+          return From.Inst->Does == FpMultiply && Users[Input.From] == 1 &&
+                 !Input.Distance && From.Bits == Node.Bits;
+        });
 }
 
 } // namespace
@@ -176,28 +177,29 @@ void assignRoles(DependenceGraph &All) {
   for (const Indices &Cycle : Cycles)
     for (uint32_t Index : Cycle)
       InCycle[Index] = true;
-  for (auto [Index, Each] : enumerate(All)) {
-    Each.Serves = Each.Is->Vector
-                      ? vectorRole(Each)
-                      : generalRole(Each, IsData[Index], InCycle[Index]);
-    narrowToInputs(Each, All);
-    narrowToHalf(Each, All);
-    narrowToMemory(Each);
+  for (auto [Index, Node] : enumerate(All)) {
+    Node.Serves = Node.Inst->Vector
+                      ? vectorRole(Node)
+                      : generalRole(Node, IsData[Index], InCycle[Index]);
+    narrowToInputs(Node, All);
+    narrowToHalf(Node, All);
+    narrowToMemory(Node);
   }
   findLaneMoves(All);
   findFusable(All);
 }
 
 bool hasVectorData(const DependenceGraph &All) {
-  return any_of(All, [](const DependenceNode &Each) {
-    return Each.Is->Vector && Each.Serves == Role::Data;
+  return any_of(All, [](const DependenceNode &Node) {
+    return Node.Inst->Vector && Node.Serves == Role::Data;
   });
 }
 
-bool isScalarInteger(const DependenceNode &Each, bool HasVectorData) {
-  if (Each.Is->Vector || Each.Serves == Role::Control || Each.Is->Does == Other)
+bool isScalarInteger(const DependenceNode &Node, bool HasVectorData) {
+  if (Node.Inst->Vector || Node.Serves == Role::Control ||
+      Node.Inst->Does == Other)
     return false;
-  return Each.Serves != Role::Data || (HasVectorData && Each.isArithmetic());
+  return Node.Serves != Role::Data || (HasVectorData && Node.isArithmetic());
 }
 
 } // namespace loopreport::machine

@@ -18,7 +18,7 @@ void assignRoles(DependenceGraph &All);
 /// Whether a node is of InstructionClass::ScalarInteger. Where no data is in
 /// the vector unit, integer work on data is the point of the loop, and does not
 /// count.
-bool isScalarInteger(const DependenceNode &Each, bool HasVectorData);
+bool isScalarInteger(const DependenceNode &Node, bool HasVectorData);
 bool hasVectorData(const DependenceGraph &All);
 
 } // namespace loopreport::machine

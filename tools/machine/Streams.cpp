@@ -56,11 +56,11 @@ Stream describe(StreamKind Kind, const Extents &Accesses, const Nest &Loops,
   const DependenceNode &First = *Lowest.First;
   Stream Found;
   Found.Kind = Kind;
-  Found.Where = First.Is->Address;
-  Found.ElementBytes =
-      First.Packed && First.Is->Floating && First.Is->Does != Operation::Move
-          ? First.Is->LaneBits / 8
-          : Lowest.Bytes;
+  Found.Where = First.Inst->Address;
+  Found.ElementBytes = First.Packed && First.Inst->Floating &&
+                               First.Inst->Does != Operation::Move
+                           ? First.Inst->LaneBits / 8
+                           : Lowest.Bytes;
   Found.Stores =
       any_of(make_second_range(Accesses), std::mem_fn(&Extent::Stores));
   if (Kind == StreamKind::Unit)
@@ -88,36 +88,36 @@ Stream describe(StreamKind Kind, const Extents &Accesses, const Nest &Loops,
 void findSkippedLanes(const Extents &Accesses, int64_t StepBytes,
                       const DependenceGraph &All, Stream &Unit) {
   const DependenceNode &First = *Accesses.begin()->second.First;
-  auto Rearranges = [](const DependenceNode &Each) {
-    return Each.Is->Does == Operation::Shuffle ||
-           (Each.Is->Does == Operation::Select && !Each.Is->Masked) ||
-           (Each.Is->Does == Operation::Move && !Each.Is->stores());
+  auto Rearranges = [](const DependenceNode &Node) {
+    return Node.Inst->Does == Operation::Shuffle ||
+           (Node.Inst->Does == Operation::Select && !Node.Inst->Masked) ||
+           (Node.Inst->Does == Operation::Move && !Node.Inst->stores());
   };
   std::vector<bool> Carries(All.size());
   std::map<uint32_t, unsigned> PassedBits;
   unsigned LaneBits = 0;
-  for (auto [Index, Each] : enumerate(All)) {
-    if (Each.Is->loads() && Each.Address.Form == First.Address.Form &&
-        !Each.usesStack() && Accesses.contains(Each.Address.Constant)) {
-      if (!Each.Packed || !Rearranges(Each))
+  for (auto [Index, Node] : enumerate(All)) {
+    if (Node.Inst->loads() && Node.Address.Form == First.Address.Form &&
+        !Node.usesStack() && Accesses.contains(Node.Address.Constant)) {
+      if (!Node.Packed || !Rearranges(Node))
         return;
       Carries[Index] = true;
     }
-    for (Input In : Each.Inputs) {
+    for (Input In : Node.Inputs) {
       if (In.By == Input::Way::Address || In.Distance || !Carries[In.From])
         continue;
-      if (Rearranges(Each) && !Each.Is->stores()) {
+      if (Rearranges(Node) && !Node.Inst->stores()) {
         Carries[Index] = true;
-      } else if (!Each.Is->Floating || Each.usesStack()) {
+      } else if (!Node.Inst->Floating || Node.usesStack()) {
         return;
       } else {
         // One load may fill several registers.
-        const Instruction &From = *All[In.From].Is;
+        const Instruction &From = *All[In.From].Inst;
         unsigned Registers =
             From.loads() ? std::max(1, 8 * From.Memory->Bytes / From.Bits) : 1;
         PassedBits[In.From] =
-            std::max(PassedBits[In.From], Registers * Each.Bits);
-        LaneBits = Each.Is->LaneBits;
+            std::max(PassedBits[In.From], Registers * Node.Bits);
+        LaneBits = Node.Inst->LaneBits;
       }
     }
   }
@@ -136,10 +136,10 @@ void findSkippedLanes(const Extents &Accesses, int64_t StepBytes,
 SmallPtrSet<const DependenceNode *, 4>
 jumpTableLoads(const DependenceGraph &All) {
   SmallPtrSet<const DependenceNode *, 4> Feeding;
-  for (const DependenceNode &Each : reverse(All))
-    if (Each.Is->Goes == Flow::Jump ||
-        (Feeding.contains(&Each) && !Each.Is->loads()))
-      for (Input In : Each.Inputs)
+  for (const DependenceNode &Node : reverse(All))
+    if (Node.Inst->Goes == Flow::Jump ||
+        (Feeding.contains(&Node) && !Node.Inst->loads()))
+      for (Input In : Node.Inputs)
         if (In.By == Input::Way::Register && !In.Distance)
           Feeding.insert(&All[In.From]);
   return Feeding;
@@ -152,14 +152,14 @@ std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
   SmallPtrSet<const DependenceNode *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const DependenceNode *>, Extents> ByBase;
-  for (const DependenceNode &Each : All) {
-    const Instruction &I = *Each.Is;
-    if (!(I.loads() || I.stores()) || Each.usesStack() ||
-        I.Goes != Flow::Next || Each.ReadsConstant || ForJumps.contains(&Each))
+  for (const DependenceNode &Node : All) {
+    const Instruction &I = *Node.Inst;
+    if (!(I.loads() || I.stores()) || Node.usesStack() ||
+        I.Goes != Flow::Next || Node.ReadsConstant || ForJumps.contains(&Node))
       continue;
-    Extent &Here = ByBase[{Each.Address.Form,
-                           I.Memory->Index >= FirstVector ? &Each : nullptr}]
-                       .try_emplace(Each.Address.Constant, Extent{0, &Each})
+    Extent &Here = ByBase[{Node.Address.Form,
+                           I.Memory->Index >= FirstVector ? &Node : nullptr}]
+                       .try_emplace(Node.Address.Constant, Extent{0, &Node})
                        .first->second;
     Here.Bytes = std::max<int64_t>(Here.Bytes, I.Memory->Bytes);
     Here.Stores |= I.stores();

@@ -16,18 +16,18 @@ int64_t multiplyAdd(int64_t A, int64_t B, int64_t Times) {
 
 } // namespace
 
-Value Symbols::fresh(Symbol Made) {
+Value Symbols::fresh(Symbol Symbol) {
   FormOf.push_back(Forms.size());
   Forms.push_back({{size(), 1}});
-  All.push_back(std::move(Made));
+  All.push_back(std::move(Symbol));
   return {FormOf.back(), 0};
 }
 
-Value Symbols::shared(Symbol Made) {
-  auto [Entry, New] =
-      Shared.try_emplace({Made.Is, Made.Loop, Made.Amount, Made.Inputs});
+Value Symbols::shared(Symbol Symbol) {
+  auto [Entry, New] = Shared.try_emplace(
+      {Symbol.Type, Symbol.Loop, Symbol.Amount, Symbol.Inputs});
   if (New)
-    Entry->second = fresh(std::move(Made));
+    Entry->second = fresh(std::move(Symbol));
   return Entry->second;
 }
 
@@ -54,8 +54,8 @@ Value Symbols::add(Value A, Value B, int64_t Times) {
   return {Entry->second, Constant};
 }
 
-std::optional<SymbolId> Symbols::only(Value Of) const {
-  ArrayRef<Term> Sum = terms(Of);
+std::optional<SymbolId> Symbols::only(Value Value) const {
+  ArrayRef<Term> Sum = terms(Value);
   if (Sum.size() != 1 || Sum.front().second != 1)
     return std::nullopt;
   return Sum.front().first;

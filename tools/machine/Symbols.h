@@ -50,7 +50,7 @@ struct Symbol {
     ScaledTrips,
   };
 
-  Kind Is = Kind::Opaque;
+  Kind Type = Kind::Opaque;
   /// The innermost loop that it is made in.
   uint32_t Loop = 0;
   int64_t Amount = 0;
@@ -64,17 +64,17 @@ public:
   Symbols() { Forms.emplace_back(); }
 
   /// A symbol that equals no other.
-  Value fresh(Symbol Made);
+  Value fresh(Symbol Symbol);
   /// The one symbol with these contents.
-  Value shared(Symbol Made);
+  Value shared(Symbol Symbol);
 
   /// A + B x Times, wrapping.
   Value add(Value A, Value B, int64_t Times = 1);
 
   /// In order of symbol. The result stays valid.
-  llvm::ArrayRef<Term> terms(Value Of) const { return Forms[Of.Form]; }
+  llvm::ArrayRef<Term> terms(Value Value) const { return Forms[Value.Form]; }
   /// The symbol of a value that is one symbol plus a constant.
-  std::optional<SymbolId> only(Value Of) const;
+  std::optional<SymbolId> only(Value Value) const;
   Value valueOf(SymbolId Id) const { return {FormOf[Id], 0}; }
 
   Symbol &operator[](SymbolId Id) { return All[Id]; }

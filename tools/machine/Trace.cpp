@@ -22,14 +22,14 @@ constexpr size_t PrologueLength = 8;
 bool hasFramePointer(ArrayRef<Instruction> Code) {
   for (size_t At = 0; At < Code.size(); ++At) {
     const Formula &Result = Code[At].Result;
-    if (Result.Into != FramePointer || Result.Is != Formula::Kind::Sum ||
-        Result.Terms[0].Of != StackPointer)
+    if (Result.Into != FramePointer || Result.Type != Formula::Kind::Sum ||
+        Result.Terms[0].Register != StackPointer)
       continue;
     // Otherwise it only points to an array at the bottom of the frame.
     for (size_t Back = 1; Back <= std::min(At, PrologueLength); ++Back) {
       const Instruction &Saves = Code[At - Back];
       // A frame record: the old frame pointer, and the return address.
-      if (Saves.Paired && Saves.Result.Terms[0].Of == FramePointer)
+      if (Saves.Paired && Saves.Result.Terms[0].Register == FramePointer)
         return true;
       if (Saves.StackMove && !Result.Constant)
         return is_contained(Saves.Reads, FramePointer);
@@ -75,14 +75,14 @@ private:
   void numberSlots() {
     bool Framed = hasFramePointer(Function.Code);
     std::map<std::pair<Reg, int64_t>, uint32_t> Numbers;
-    for (const Block &Each : Function.Blocks) {
+    for (const Block &Block : Function.Blocks) {
       // Arguments are pushed and popped within a block. Only in a prologue does
       // the stack end up lower, and there offsets count from the block's end.
       int64_t Moved = 0;
-      for (uint32_t Index : Each.instructions())
+      for (uint32_t Index : Block.instructions())
         Moved -= Function.Code[Index].StackMove;
       Moved = std::max<int64_t>(Moved, 0);
-      for (uint32_t Index : Each.instructions()) {
+      for (uint32_t Index : Block.instructions()) {
         const Instruction &I = Function.Code[Index];
         if (const std::optional<MemoryOperand> &At = I.Memory;
             At && !At->Index &&
@@ -111,10 +111,10 @@ private:
 
   void findWrites() {
     Written.assign(Loops.Loops.size(), BitVector(Places));
-    for (auto [Each, Loop] : zip(Function.Blocks, Loops.LoopOf)) {
+    for (auto [Block, Loop] : zip(Function.Blocks, Loops.LoopOf)) {
       if (Loop == NoLoop)
         continue;
-      for (uint32_t Index : Each.instructions()) {
+      for (uint32_t Index : Block.instructions()) {
         const Instruction &I = Function.Code[Index];
         for (Reg R : I.Writes)
           if (isGeneral(R) && !(R == StackPointer && I.StackMove))
@@ -138,27 +138,30 @@ private:
   /// Keeps a constant that all share, since it may tell what they point into.
   Value merge(ArrayRef<uint32_t> From, uint32_t Place, LoopId In) {
     Value First = AtEnd[From.front()][Place];
-    if (all_of(From,
-               [&](uint32_t Each) { return AtEnd[Each][Place] == First; }))
+    if (all_of(From, [&](uint32_t Predecessor) {
+          return AtEnd[Predecessor][Place] == First;
+        }))
       return First;
-    Symbol Made{Merged, In};
-    for (uint32_t Each : From)
-      Made.Inputs.push_back(AtEnd[Each][Place]);
-    bool Shares = all_of(Made.Inputs, [&](Value Each) {
-      return Each.Constant == First.Constant;
+    Symbol Symbol{Merged, In};
+    for (uint32_t Predecessor : From)
+      Symbol.Inputs.push_back(AtEnd[Predecessor][Place]);
+    bool Shares = all_of(Symbol.Inputs, [&](Value Value) {
+      return Value.Constant == First.Constant;
     });
     int64_t Constant = Shares ? First.Constant : 0;
-    for (Value &Each : Made.Inputs)
-      Each.Constant -= Constant;
+    for (Value &Value : Symbol.Inputs)
+      Value.Constant -= Constant;
     // A register or slot that has one value on every incoming edge keeps it.
-    Made.Amount = From.front() + (int64_t{From.back()} << 32);
-    return {Unknowns.shared(std::move(Made)).Form, Constant};
+    Symbol.Amount = From.front() + (int64_t{From.back()} << 32);
+    return {Unknowns.shared(std::move(Symbol)).Form, Constant};
   }
 
   void enter(uint32_t Number) {
     Indices From;
     copy_if(Function.Blocks[Number].Before, std::back_inserter(From),
-            [&](uint32_t Each) { return !Loops.isBackEdge(Each, Number); });
+            [&](uint32_t Predecessor) {
+              return !Loops.isBackEdge(Predecessor, Number);
+            });
     bool IsHeader = Loops.isHeader(Number);
     LoopId Outside = IsHeader ? Loops.Loops[Here].Parent : Here;
     Now.resize(Places);
@@ -184,13 +187,13 @@ private:
   Value compute(const Instruction &I, const Traced &Values, Value Loaded) {
     const Formula &Result = I.Result;
     auto Read = [&](const Formula::Term &Term) {
-      if (Term.Of == InMemory)
+      if (Term.Register == InMemory)
         return Loaded;
-      return isGeneral(Term.Of) ? Now[Term.Of] : Value();
+      return isGeneral(Term.Register) ? Now[Term.Register] : Value();
     };
     Value A = Read(Result.Terms[0]);
     Value B = Read(Result.Terms[1]);
-    switch (Result.Is) {
+    switch (Result.Type) {
     case Formula::Kind::Sum: {
       Value Sum = Unknowns.add(
           Unknowns.add({0, Result.Constant}, A, Result.Terms[0].Times), B,

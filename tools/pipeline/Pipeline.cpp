@@ -28,39 +28,40 @@ void placeOnRoofline(Report &Result) {
 
 /// The stages after the modules are read, with \p Settings.
 void analyse(AnalysedRun &Run, const binary::Settings &Settings,
-             const Options &With) {
+             const Options &Options) {
   Run.Result = build(Run.Profile, Run.Binaries, Settings);
   Run.Text.emplace(Run.Result);
-  if (!With.Diagnose)
+  if (!Options.Diagnose)
     return;
   if (Run.Result.Ran.Measured)
     placeOnRoofline(Run.Result);
   const profile::RunRecord &Config = Run.Profile.Record;
   diagnose::Settings Rules;
   Rules.MostPaths =
-      With.MostPaths.value_or(Config.MostPaths.value_or(Rules.MostPaths));
-  if (!With.All)
+      Options.MostPaths.value_or(Config.MostPaths.value_or(Rules.MostPaths));
+  if (!Options.All)
     Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
   merge(Run.Result, diagnose::run(Run.Result, *Run.Text, Rules));
 }
 
 } // namespace
 
-Expected<profile::Profile> readProfile(StringRef Path, const Options &With) {
+Expected<profile::Profile> readProfile(StringRef Path, const Options &Options) {
   Expected<profile::Profile> Read = profile::read(Path);
-  if (!Read || (!With.Thread && !With.Rank))
+  if (!Read || (!Options.Thread && !Options.Rank))
     return Read;
-  if (Error Failure = With.Thread ? keepThread(*Read, *With.Thread)
-                                  : keepRank(*Read, *With.Rank))
+  if (Error Failure = Options.Thread ? keepThread(*Read, *Options.Thread)
+                                     : keepRank(*Read, *Options.Rank))
     return Failure;
   return Read;
 }
 
-Expected<RunPointer> analyseProfile(StringRef Path, const Options &With) {
+Expected<RunPointer> analyseProfile(StringRef Path, const Options &Options) {
   auto Run = std::make_unique<AnalysedRun>();
-  if (Error Failure = readProfile(Path, With).moveInto(Run->Profile))
+  if (Error Failure = readProfile(Path, Options).moveInto(Run->Profile))
     return Failure;
-  binary::Settings Settings = binary::settingsFor(Run->Profile, With.Modules);
+  binary::Settings Settings =
+      binary::settingsFor(Run->Profile, Options.Modules);
   Run->Binaries = binary::loadModules(Run->Profile, Settings);
   if (all_of(Run->Binaries, [](const binary::Binary &Module) {
         return Module.Functions.empty();
@@ -68,12 +69,12 @@ Expected<RunPointer> analyseProfile(StringRef Path, const Options &With) {
     for (const binary::Binary &Module : Run->Binaries)
       if (!Module.Problem.empty())
         return createStringError(Module.Problem);
-  analyse(*Run, Settings, With);
+  analyse(*Run, Settings, Options);
   return Run;
 }
 
 Expected<RunPointer> analyseBinary(const std::string &Path,
-                                   const Options &With) {
+                                   const Options &Options) {
   auto Run = std::make_unique<AnalysedRun>();
   profile::Module &Module = Run->Profile.Modules.emplace_back();
   SmallString<256> Absolute(Path);
@@ -83,14 +84,14 @@ Expected<RunPointer> analyseBinary(const std::string &Path,
     Module.ModifiedNs =
         Status.getLastModificationTime().time_since_epoch().count();
 
-  binary::Request Asked{binary::settingsFor(Run->Profile, With.Modules)};
-  Asked.Static = true;
-  Expected<binary::Binary> Loaded = binary::load(Path, Module, Asked);
+  binary::Request Request{binary::settingsFor(Run->Profile, Options.Modules)};
+  Request.Static = true;
+  Expected<binary::Binary> Loaded = binary::load(Path, Module, Request);
   std::string Why = Loaded ? Loaded->Problem : toString(Loaded.takeError());
   if (!Why.empty())
     return createStringError("cannot read " + Path + ": " + Why);
   Run->Binaries.push_back(std::move(*Loaded));
-  analyse(*Run, Asked, With);
+  analyse(*Run, Request, Options);
   return Run;
 }
 

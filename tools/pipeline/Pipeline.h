@@ -44,15 +44,15 @@ using RunPointer = std::unique_ptr<AnalysedRun>;
 
 /// The first stage alone.
 llvm::Expected<profile::Profile> readProfile(llvm::StringRef Path,
-                                             const Options &With);
+                                             const Options &Options);
 
 /// \p Path is one profile, not a series.
 llvm::Expected<RunPointer> analyseProfile(llvm::StringRef Path,
-                                          const Options &With = {});
+                                          const Options &Options = {});
 
 /// A binary alone is a profile of one module that no process ran.
 llvm::Expected<RunPointer> analyseBinary(const std::string &Path,
-                                         const Options &With);
+                                         const Options &Options);
 
 /// Gives the \p Chosen loops the source and assembly that a view shows.
 void attachListings(AnalysedRun &Run, const report::Selection &Chosen,

@@ -23,36 +23,36 @@ using profile::Series;
 /// Calls Load with each member's number and path, and fails if it always does.
 /// Returns what is missing.
 Expected<std::vector<std::string>>
-forEachMember(const Series &Of, StringRef Directory,
+forEachMember(const Series &Series, StringRef Directory,
               function_ref<Error(size_t, const std::string &)> Load) {
-  std::vector<std::string> Members = Of.members(Directory);
+  std::vector<std::string> Members = Series.members(Directory);
   std::vector<std::string> Gaps;
   for (auto [Number, Path] : enumerate(Members))
     if (Error Failure = Load(Number, Path))
       Gaps.push_back(toString(std::move(Failure)));
   if (Gaps.size() == Members.size())
     return createStringError(Gaps.front());
-  for (std::string &Each : Gaps)
-    Each.insert(0, "a run is left out: ");
-  if (Of.Finished < Of.Planned)
+  for (std::string &Gap : Gaps)
+    Gap.insert(0, "a run is left out: ");
+  if (Series.Finished < Series.Planned)
     Gaps.push_back(formatv("only {0} of the {1} runs in {2} finished",
-                           Of.Finished, Of.Planned, Directory));
+                           Series.Finished, Series.Planned, Directory));
   return Gaps;
 }
 
 void addGaps(Report &To, ArrayRef<std::string> Gaps) {
   append_range(To.Gaps, Gaps);
-  for (const std::string &Each : Gaps)
-    To.Checks.push_back({"series", false, Each});
+  for (const std::string &Gap : Gaps)
+    To.Checks.push_back({"series", false, Gap});
 }
 
-Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
-                                 const Options &With) {
+Expected<RunPointer> loadRepeats(const Series &Series, StringRef Directory,
+                                 const Options &Options) {
   std::vector<std::string> Paths;
   std::vector<double> Walls;
   auto Gaps = forEachMember(
-      Of, Directory, [&](size_t, const std::string &Path) -> Error {
-        Expected<profile::Profile> Read = readProfile(Path, With);
+      Series, Directory, [&](size_t, const std::string &Path) -> Error {
+        Expected<profile::Profile> Read = readProfile(Path, Options);
         if (!Read)
           return Read.takeError();
         Paths.push_back(Path);
@@ -66,7 +66,7 @@ Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
   RunPointer Typical;
   Repeats All;
   for (auto [Number, Path] : enumerate(Paths)) {
-    Expected<RunPointer> Next = analyseProfile(Path, With);
+    Expected<RunPointer> Next = analyseProfile(Path, Options);
     if (!Next)
       return Next.takeError();
     All.add((*Next)->Result);
@@ -74,56 +74,57 @@ Expected<RunPointer> loadRepeats(const Series &Of, StringRef Directory,
       Typical = std::move(*Next);
   }
   if (Paths.size() > 1)
-    merge(Typical->Result, All.summarize(Typical->Result, Of));
+    merge(Typical->Result, All.summarize(Typical->Result, Series));
   Typical->Result.Ran.Profile = Directory;
   addGaps(Typical->Result, *Gaps);
   return Typical;
 }
 
-Expected<RunPointer> loadRun(StringRef Path, const Options &With) {
+Expected<RunPointer> loadRun(StringRef Path, const Options &Options) {
   Expected<std::optional<Series>> Several = profile::readSeries(Path);
   if (!Several)
     return Several.takeError();
-  Expected<RunPointer> Run = *Several ? loadRepeats(**Several, Path, With)
-                                      : analyseProfile(Path, With);
+  Expected<RunPointer> Run = *Several ? loadRepeats(**Several, Path, Options)
+                                      : analyseProfile(Path, Options);
   if (Run)
     for (const std::string &Message : (*Run)->Result.Damage)
       complain("warning: " + Message);
   return Run;
 }
 
-Expected<Study> loadVariants(const Series &Of, StringRef Directory,
-                             const Options &With) {
-  Study Made;
+Expected<Study> loadVariants(const Series &Series, StringRef Directory,
+                             const Options &Options) {
+  Study Study;
   const AnalysedRun *Numbered = nullptr;
   auto Gaps = forEachMember(
-      Of, Directory, [&](size_t Number, const std::string &Path) -> Error {
-        Expected<RunPointer> Run = loadRun(Path, With);
+      Series, Directory, [&](size_t Number, const std::string &Path) -> Error {
+        Expected<RunPointer> Run = loadRun(Path, Options);
         if (!Run)
           return Run.takeError();
-        if (Number == Of.ReferenceNumber)
+        if (Number == Series.ReferenceNumber)
           Numbered = Run->get();
-        Made.Runs.push_back(std::move(*Run));
+        Study.Runs.push_back(std::move(*Run));
         return Error::success();
       });
   if (!Gaps)
     return Gaps.takeError();
-  if (!Numbered && Of.Against == profile::Reference::Numbered) {
-    Numbered = Made.Runs.front().get();
+  if (!Numbered && Series.Against == profile::Reference::Numbered) {
+    Numbered = Study.Runs.front().get();
     Gaps->push_back(
         "the scalability_reference is missing, so the first run stands in");
   }
-  addGaps(Made.Runs.front()->Result, *Gaps);
+  addGaps(Study.Runs.front()->Result, *Gaps);
   const AnalysedRun *Reference =
-      Of.Against == profile::Reference::Numbered
+      Series.Against == profile::Reference::Numbered
           ? Numbered
-          : Made.Runs[compare::pickReference(Made.inputs(), Of.Against)].get();
-  Made.Base = std::min<size_t>(Of.BasePlace, Made.Runs.size() - 1);
-  std::rotate(Made.Runs.begin(), Made.Runs.begin() + 1,
-              Made.Runs.begin() + Made.Base + 1);
-  Made.Reference = std::ranges::find(Made.Runs, Reference, &RunPointer::get) -
-                   Made.Runs.begin();
-  return Made;
+          : Study.Runs[compare::pickReference(Study.inputs(), Series.Against)]
+                .get();
+  Study.Base = std::min<size_t>(Series.BasePlace, Study.Runs.size() - 1);
+  std::rotate(Study.Runs.begin(), Study.Runs.begin() + 1,
+              Study.Runs.begin() + Study.Base + 1);
+  Study.Reference = std::ranges::find(Study.Runs, Reference, &RunPointer::get) -
+                    Study.Runs.begin();
+  return Study;
 }
 
 } // namespace
@@ -131,27 +132,29 @@ Expected<Study> loadVariants(const Series &Of, StringRef Directory,
 std::vector<compare::Input> Study::inputs() const {
   std::vector<compare::Input> All;
   All.reserve(Runs.size());
-  for (const RunPointer &Each : Runs)
-    All.push_back({&Each->Result, &*Each->Text});
+  for (const RunPointer &Run : Runs)
+    All.push_back({&Run->Result, &*Run->Text});
   return All;
 }
 
-Expected<Study> loadStudy(StringRef Path, const Options &With) {
+Expected<Study> loadStudy(StringRef Path, const Options &Options) {
   Expected<std::optional<Series>> Several = profile::readSeries(Path);
   if (!Several)
     return Several.takeError();
   if (*Several && (*Several)->OfVariants)
-    return loadVariants(**Several, Path, With);
-  Study Made;
-  if (Error Failure = loadRun(Path, With).moveInto(Made.Runs.emplace_back()))
+    return loadVariants(**Several, Path, Options);
+  Study Study;
+  if (Error Failure =
+          loadRun(Path, Options).moveInto(Study.Runs.emplace_back()))
     return Failure;
-  return Made;
+  return Study;
 }
 
-Expected<Study> loadStudies(ArrayRef<std::string> Paths, const Options &With) {
+Expected<Study> loadStudies(ArrayRef<std::string> Paths,
+                            const Options &Options) {
   Study All;
   for (const std::string &Path : Paths) {
-    Expected<Study> Read = loadStudy(Path, With);
+    Expected<Study> Read = loadStudy(Path, Options);
     if (!Read)
       return Read.takeError();
     if (All.Runs.empty())

@@ -20,11 +20,12 @@ struct Study {
 
 /// \p Path is a profile or a series. Of a run that was repeated, it takes the
 /// typical repeat.
-llvm::Expected<Study> loadStudy(llvm::StringRef Path, const Options &With = {});
+llvm::Expected<Study> loadStudy(llvm::StringRef Path,
+                                const Options &Options = {});
 
 /// The runs of all \p Paths, with the first one's reference.
 llvm::Expected<Study> loadStudies(llvm::ArrayRef<std::string> Paths,
-                                  const Options &With = {});
+                                  const Options &Options = {});
 
 } // namespace loopreport::pipeline
 

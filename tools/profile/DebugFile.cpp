@@ -38,9 +38,9 @@ object::OwningBinary<ObjectFile> openElf(StringRef Path) {
 
 /// Empty if there is no such section.
 StringRef section(const ObjectFile &File, StringRef Name) {
-  for (object::SectionRef Each : File.sections())
-    if (expectedToOptional(Each.getName()) == Name)
-      return expectedToOptional(Each.getContents()).value_or("");
+  for (object::SectionRef Section : File.sections())
+    if (expectedToOptional(Section.getName()) == Name)
+      return expectedToOptional(Section.getContents()).value_or("");
   return {};
 }
 
@@ -134,19 +134,19 @@ std::optional<std::string> findDebugFile(StringRef ElfPath,
   return std::nullopt;
 }
 
-std::vector<std::string> storeDebugFiles(const Profile &Into,
+std::vector<std::string> storeDebugFiles(const Profile &Profile,
                                          ArrayRef<std::string> ExtraDirs) {
   std::vector<std::string> Problems;
-  for (const Module &Each : Into.Modules) {
-    auto Copy = openElf(Each.StoredCopy);
+  for (const Module &Module : Profile.Modules) {
+    auto Copy = openElf(Module.StoredCopy);
     if (!Copy.getBinary() || hasDwarf(*Copy.getBinary()))
       continue;
     std::optional<std::string> Path =
-        findDebugFile(Each.StoredCopy, Each.Path, ExtraDirs);
+        findDebugFile(Module.StoredCopy, Module.Path, ExtraDirs);
     if (!Path || StringRef(*Path).starts_with(SystemRoot.str() + "/"))
       continue;
     if (Error Failure =
-            storeModule(*Path, Each.StoredCopy + format::DebugFileSuffix))
+            storeModule(*Path, Module.StoredCopy + format::DebugFileSuffix))
       Problems.push_back("cannot store a copy of " + *Path + ": " +
                          toString(std::move(Failure)) +
                          "; the report will need that file");

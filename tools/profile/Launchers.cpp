@@ -38,7 +38,7 @@ bool isOneOf(StringRef Program, StringRef Names) {
 Role roleOf(const ProcessFile &File) {
   // Whatever its name, a program that was built with the plugin is the work.
   if (any_of(File.Contents.Threads,
-             [](const Thread &Each) { return !Each.Counters.empty(); }))
+             [](const Thread &Thread) { return !Thread.Counters.empty(); }))
     return Role::Work;
   StringRef Program = File.Program;
   if (isOneOf(Program, Shells))

@@ -11,9 +11,9 @@ using namespace loopreport::format;
 namespace loopreport::profile {
 namespace {
 
-bool readFacts(StringRef Text, facts::Probe &Into) {
+bool readFacts(StringRef Text, facts::Probe &Probe) {
   std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Text));
-  return Parsed && facts::decode(*Parsed, Into);
+  return Parsed && facts::decode(*Parsed, Probe);
 }
 
 } // namespace
@@ -23,8 +23,8 @@ bool Probes::addInstances(StringRef Chunk) {
   if (!consume(Chunk, Read.Record) || Read.Record.Streams > MaxProbedStreams)
     return false;
   Read.Streams.resize(Read.Record.Streams);
-  for (StreamRecord &Each : Read.Streams)
-    if (!consume(Chunk, Each))
+  for (StreamRecord &Stream : Read.Streams)
+    if (!consume(Chunk, Stream))
       return false;
   if (!readFacts(Chunk, Read.Facts) ||
       Read.Facts.Streams.size() != Read.Streams.size())

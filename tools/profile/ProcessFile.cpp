@@ -77,10 +77,10 @@ public:
          "region of counters"},
         {ChunkKind::Instances, &Decoder::addInstances, "record of instances"},
         {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"}};
-    for (const RecordKind &Each : Kinds)
-      for (StringRef Chunk : Chunks[Each.Kind])
-        if (!(this->*Each.Add)(Chunk))
-          return corrupted("a bad " + Each.Name);
+    for (const RecordKind &Kind : Kinds)
+      for (StringRef Chunk : Chunks[Kind.Kind])
+        if (!(this->*Kind.Add)(Chunk))
+          return corrupted("a bad " + Kind.Name);
 
     uint64_t ThreadsNs = 0;
     for (auto &[Id, Entry] : Threads) {

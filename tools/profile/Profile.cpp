@@ -202,8 +202,8 @@ void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
       Last.Contents->CpuNs = File.Header.StartCpuNs - Last.CountedNs;
       Last = {&Next, File.Header.StartCpuNs};
       uint64_t ThreadsNs = 0;
-      for (const Thread &Each : Next.Threads)
-        ThreadsNs += Each.CpuNs;
+      for (const Thread &Thread : Next.Threads)
+        ThreadsNs += Thread.CpuNs;
       Next.CpuNs = std::max(File.Header.CpuNs - Last.CountedNs, ThreadsNs);
     } else {
       Last = {&Next, 0};
@@ -218,8 +218,8 @@ void narrowToWindows(std::vector<ProcessFile> &Files) {
       continue;
     Process &Narrowed = File.Contents;
     uint64_t ThreadsNs = 0;
-    for (const Thread &Each : Narrowed.Threads)
-      ThreadsNs += Each.CpuNs;
+    for (const Thread &Thread : Narrowed.Threads)
+      ThreadsNs += Thread.CpuNs;
     Narrowed.StartNs += File.Window->OpenedNs;
     Narrowed.WallNs = File.Window->WallNs;
     Narrowed.CpuNs = std::max(File.Window->CpuNs, ThreadsNs);
@@ -249,9 +249,9 @@ void forgetTimes(Process &Untimed) {
 /// A child that forked only to exec another program, or to `_exit`, would
 /// otherwise mark the whole run as incomplete.
 bool isIdleChild(const ProcessFile &File) {
-  auto DidNothing = [](const Thread &Each) {
-    return Each.Stacks.empty() && Each.DroppedNs == 0 &&
-           all_of(Each.Counters, [](const CounterBlock &Block) {
+  auto DidNothing = [](const Thread &Thread) {
+    return Thread.Stacks.empty() && Thread.DroppedNs == 0 &&
+           all_of(Thread.Counters, [](const CounterBlock &Block) {
              return all_of(Block.Values, [](uint64_t V) { return V == 0; });
            });
   };
@@ -281,10 +281,10 @@ public:
     sort(New.Modules);
     New.Modules.erase(llvm::unique(New.Modules), New.Modules.end());
 
-    for (Thread &Each : New.Threads) {
-      for (CounterBlock &Block : Each.Counters)
+    for (Thread &Thread : New.Threads) {
+      for (CounterBlock &Block : Thread.Counters)
         Block.Module = Indices[Block.Module];
-      for (Frame &Site : Each.Frames)
+      for (Frame &Site : Thread.Frames)
         if (Site.Module)
           Site.Module = Indices[*Site.Module];
     }
@@ -305,8 +305,8 @@ private:
   void addModule(const RecordedModule &Recorded) {
     Module &New = Out.Modules.emplace_back();
     New.Path = Recorded.Path;
-    New.External = any_of(Out.Record.ExternalLibraries, [&](const Area &Each) {
-      return matchesModule(Each.Pattern, New.Path);
+    New.External = any_of(Out.Record.ExternalLibraries, [&](const Area &Area) {
+      return matchesModule(Area.Pattern, New.Path);
     });
     if (Recorded.HasBuildId)
       New.BuildId = Recorded.Name;

@@ -26,24 +26,24 @@ constexpr StringLiteral Last = "end=";
 
 /// Calls Visit with the key and the member for each of Record's.
 template <typename Record, typename Visitor>
-void forEachMember(Record &Of, Visitor Visit) {
-  Visit("argument", Of.Command);
-  Visit("inherited", Of.Inherited);
-  Visit("set", Of.Set);
-  Visit("directory", Of.WorkingDirectory);
-  Visit("submitted", Of.Submitted);
-  Visit("cut-short", Of.CutShort);
-  Visit("failure", Of.Failure);
-  Visit("external", Of.ExternalLibraries);
-  Visit("category", Of.Categories);
-  Visit("included", Of.Included);
-  Visit("excluded", Of.Excluded);
-  Visit("least-thread-pct", Of.LeastThreadPct);
-  Visit("least-coverage-pct", Of.LeastCoveragePct);
-  Visit("most-paths", Of.MostPaths);
-  Visit("advised-loops", Of.AdvisedLoops);
-  Visit("filter", Of.Filter);
-  Visit("replay-filter", Of.ReplayFilter);
+void forEachMember(Record &TheRecord, Visitor Visit) {
+  Visit("argument", TheRecord.Command);
+  Visit("inherited", TheRecord.Inherited);
+  Visit("set", TheRecord.Set);
+  Visit("directory", TheRecord.WorkingDirectory);
+  Visit("submitted", TheRecord.Submitted);
+  Visit("cut-short", TheRecord.CutShort);
+  Visit("failure", TheRecord.Failure);
+  Visit("external", TheRecord.ExternalLibraries);
+  Visit("category", TheRecord.Categories);
+  Visit("included", TheRecord.Included);
+  Visit("excluded", TheRecord.Excluded);
+  Visit("least-thread-pct", TheRecord.LeastThreadPct);
+  Visit("least-coverage-pct", TheRecord.LeastCoveragePct);
+  Visit("most-paths", TheRecord.MostPaths);
+  Visit("advised-loops", TheRecord.AdvisedLoops);
+  Visit("filter", TheRecord.Filter);
+  Visit("replay-filter", TheRecord.ReplayFilter);
 }
 
 using Values = std::vector<std::string>;
@@ -73,15 +73,15 @@ Values spell(const Table &Variables) {
 }
 Values spell(const std::vector<Area> &Areas) {
   Values All;
-  for (const Area &Each : Areas)
-    All.push_back(join_items('\n', Kinds[static_cast<size_t>(Each.Type)],
-                             Each.Category, Each.Pattern));
+  for (const Area &Area : Areas)
+    All.push_back(join_items('\n', Kinds[static_cast<size_t>(Area.Type)],
+                             Area.Category, Area.Pattern));
   return All;
 }
 
 /// Each returns whether Text was valid.
-bool take(StringRef Text, Values &Into) {
-  Into.emplace_back(Text);
+bool take(StringRef Text, Values &Values) {
+  Values.emplace_back(Text);
   return true;
 }
 bool take(StringRef Text, std::string &Into) {
@@ -95,25 +95,26 @@ bool take(StringRef Text, std::optional<uint64_t> &Into) {
 bool take(StringRef Text, std::optional<double> &Into) {
   return to_float(Text, Into.emplace()) && Into >= 0.0 && Into <= 100.0;
 }
-bool take(StringRef Text, std::optional<LoopFilter> &Into) {
+bool take(StringRef Text, std::optional<LoopFilter> &Filter) {
   auto [Kind, Number] = Text.split(' ');
   const StringLiteral *Found = find(LoopFilter::Names, Kind);
-  Into = {static_cast<LoopFilter::Kind>(Found - LoopFilter::Names)};
-  return Found != std::end(LoopFilter::Names) && to_float(Number, Into->Value);
+  Filter = {static_cast<LoopFilter::Kind>(Found - LoopFilter::Names)};
+  return Found != std::end(LoopFilter::Names) &&
+         to_float(Number, Filter->Value);
 }
-bool take(StringRef Text, Table &Into) {
+bool take(StringRef Text, Table &Table) {
   auto [Name, Value] = Text.split('=');
-  Into[Name.str()] = Value;
+  Table[Name.str()] = Value;
   return !Name.empty();
 }
-bool take(StringRef Text, std::vector<Area> &Into) {
+bool take(StringRef Text, std::vector<Area> &Areas) {
   auto [Kind, Rest] = Text.split('\n');
   auto [Category, Pattern] = Rest.split('\n');
   const StringLiteral *Found = find(Kinds, Kind);
-  if (Found == std::end(Kinds) || Into.size() == MaxAreas)
+  if (Found == std::end(Kinds) || Areas.size() == MaxAreas)
     return false;
-  Into.push_back({static_cast<Area::Kind>(Found - std::begin(Kinds)),
-                  Pattern.str(), Category.str()});
+  Areas.push_back({static_cast<Area::Kind>(Found - std::begin(Kinds)),
+                   Pattern.str(), Category.str()});
   return true;
 }
 
@@ -151,10 +152,10 @@ Expected<RunRecord> parseRunRecord(StringRef Bytes) {
 bool matches(StringRef Pattern, StringRef Name) {
   // Brackets and question marks occur in names, and so stand for themselves.
   std::string Escaped;
-  for (char Each : Pattern) {
-    if (Each == '[' || Each == '?' || Each == '\\')
+  for (char Char : Pattern) {
+    if (Char == '[' || Char == '?' || Char == '\\')
       Escaped += '\\';
-    Escaped += Each;
+    Escaped += Char;
   }
   return fnmatch(Escaped.c_str(), Name.str().c_str(), 0) == 0;
 }

@@ -46,13 +46,13 @@ std::vector<std::string> Series::members(StringRef Directory) const {
   return All;
 }
 
-std::string encode(const Series &Of) {
+std::string encode(const Series &Series) {
   json::Object Root{
       {"version", Version},
-      {"variants", Of.OfVariants},
-      {"reference", ReferenceNames[static_cast<size_t>(Of.Against)]}};
+      {"variants", Series.OfVariants},
+      {"reference", ReferenceNames[static_cast<size_t>(Series.Against)]}};
   for (auto [Key, Member] : Numbers)
-    Root[Key] = Of.*Member;
+    Root[Key] = Series.*Member;
   return formatv("{0}\n", json::Value(std::move(Root)));
 }
 

@@ -68,7 +68,7 @@ inline constexpr llvm::StringLiteral SeriesFile = "series";
 /// Also the most of each other number.
 inline constexpr uint64_t MaxMembers = 1000;
 
-std::string encode(const Series &Of);
+std::string encode(const Series &Series);
 /// An error is the cause, written to follow the file's name.
 llvm::Expected<Series> parseSeries(llvm::StringRef Bytes);
 

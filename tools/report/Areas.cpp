@@ -37,9 +37,9 @@ bool holdsCode(const Area &Named, StringRef Module, StringRef Function,
 }
 
 template <typename T>
-bool isHidden(const T &Each, const std::optional<Time> &Timing,
+bool isHidden(const T &Row, const std::optional<Time> &Timing,
               const Report &From, const profile::RunRecord &Record) {
-  auto Holds = [&](const Area &Named) { return holds(Named, Each); };
+  auto Holds = [&](const Area &Named) { return holds(Named, Row); };
   return (!Record.Included.empty() && none_of(Record.Included, Holds)) ||
          any_of(Record.Excluded, Holds) ||
          (From.Totals.Samples && Timing &&
@@ -48,35 +48,35 @@ bool isHidden(const T &Each, const std::optional<Time> &Timing,
 
 } // namespace
 
-bool holds(const Area &Named, const Function &Each) {
-  return holdsCode(Named, Each.Module, Each.Name, Each.Where.File);
+bool holds(const Area &Named, const Function &Function) {
+  return holdsCode(Named, Function.Module, Function.Name, Function.Where.File);
 }
 
-bool holds(const Area &Named, const Loop &Each) {
+bool holds(const Area &Named, const Loop &Loop) {
   auto IsAt = [&](const Location &Where) {
     return matchesEnd(Named.Pattern,
                       Where.File + ":" + std::to_string(Where.Line));
   };
   if (mayBe(Named, Area::Kind::Loop) &&
-      (Named.Pattern == Each.Id || Named.Pattern == label(Each) ||
-       IsAt(Each.Where) || (Each.UserSite && IsAt(*Each.UserSite))))
+      (Named.Pattern == Loop.Id || Named.Pattern == label(Loop) ||
+       IsAt(Loop.Where) || (Loop.UserSite && IsAt(*Loop.UserSite))))
     return true;
-  return holdsCode(Named, Each.Module, Each.Function, Each.Where.File);
+  return holdsCode(Named, Loop.Module, Loop.Function, Loop.Where.File);
 }
 
 void hideLoops(std::vector<uint32_t> &Loops, const Report &From,
                const profile::RunRecord &Record) {
   erase_if(Loops, [&](uint32_t Index) {
-    const Loop &Each = From.Loops[Index];
-    return isHidden(Each, Each.Timing, From, Record);
+    const Loop &Loop = From.Loops[Index];
+    return isHidden(Loop, Loop.Timing, From, Record);
   });
 }
 
 void hideFunctions(std::vector<uint32_t> &Functions, const Report &From,
                    const profile::RunRecord &Record) {
   erase_if(Functions, [&](uint32_t Index) {
-    const Function &Each = From.Functions[Index];
-    return isHidden(Each, Each.Timing, From, Record);
+    const Function &Function = From.Functions[Index];
+    return isHidden(Function, Function.Timing, From, Record);
   });
 }
 

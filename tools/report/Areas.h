@@ -12,8 +12,8 @@
 
 namespace loopreport::report {
 
-bool holds(const profile::Area &Named, const Function &Each);
-bool holds(const profile::Area &Named, const Loop &Each);
+bool holds(const profile::Area &Named, const Function &Function);
+bool holds(const profile::Area &Named, const Loop &Loop);
 
 /// Drops the indices into From's lists that the config's areas and coverage
 /// threshold leave out.

@@ -73,8 +73,8 @@ void adoptRecord(Run &Ran, const profile::RunRecord &Record) {
 
 std::vector<binary::Build> buildsOf(ArrayRef<binary::Binary> Binaries) {
   std::vector<binary::Build> All;
-  for (const binary::Binary &Each : Binaries)
-    append_range(All, Each.Builds);
+  for (const binary::Binary &Binary : Binaries)
+    append_range(All, Binary.Builds);
   sort(All, [](const binary::Build &A, const binary::Build &B) {
     return std::tie(B.Samples, A.Module, A.Compiler, A.Flags) <
            std::tie(A.Samples, B.Module, B.Compiler, B.Flags);
@@ -91,8 +91,9 @@ Run describeBinary(const profile::Module &Module,
   Ran.Name = moduleName(Module);
   // Code without debug information may be a library's, for many CPUs.
   std::pair<bool, uint32_t> Widest;
-  for (const binary::Function &Each : Binary.Functions)
-    Widest = std::max(Widest, {!Each.Facts.Compiler.empty(), Each.VectorBits});
+  for (const binary::Function &Function : Binary.Functions)
+    Widest = std::max(Widest,
+                      {!Function.Facts.Compiler.empty(), Function.VectorBits});
   Ran.VectorBits = Widest.second;
   if (const machine::Architecture *Kind =
           machine::Architecture::of(Binary.Kind))
@@ -109,13 +110,13 @@ void adoptCpu(Run &Ran, const machine::Cpu &Modelled, uint32_t VectorBits) {
 void stampFiles(Report &Result, const profile::Profile &Profile,
                 const Inventory &Loops) {
   const binary::Function *Last = nullptr;
-  for (const Copy &Each : Loops.Copies) {
-    if (std::exchange(Last, Each.Function) == Each.Function)
+  for (const Copy &Copy : Loops.Copies) {
+    if (std::exchange(Last, Copy.Function) == Copy.Function)
       continue;
-    uint64_t BuiltNs = Profile.Modules[Each.Module].ModifiedNs;
-    for (auto [Index, File] : enumerate(Each.Function->Facts.Files)) {
+    uint64_t BuiltNs = Profile.Modules[Copy.Module].ModifiedNs;
+    for (auto [Index, File] : enumerate(Copy.Function->Facts.Files)) {
       SourceStamp &Stamp = Result.Files
-                               .try_emplace(Loops.path(Each, Index).str(),
+                               .try_emplace(Loops.path(Copy, Index).str(),
                                             SourceStamp{File.MD5, BuiltNs})
                                .first->second;
       Stamp.BuiltNs = std::min(Stamp.BuiltNs, BuiltNs);
@@ -152,13 +153,13 @@ void summarizeLoops(Summary &Totals, ArrayRef<Loop> Loops,
   uint64_t InnermostNs = 0;
   bool SomeTimed = false;
   bool SomeUntimed = false;
-  for (auto [Each, Samples] : zip(Loops, From.Sampled.Loops)) {
-    SomeUntimed |= !Each.Timing;
-    if (!Each.Timing)
+  for (auto [Loop, Samples] : zip(Loops, From.Sampled.Loops)) {
+    SomeUntimed |= !Loop.Timing;
+    if (!Loop.Timing)
       continue;
-    SomeTimed |= Each.Code.has_value();
+    SomeTimed |= Loop.Code.has_value();
     LoopsNs += Samples.SelfNs;
-    InnermostNs += Each.Innermost ? Samples.SelfNs : 0;
+    InnermostNs += Loop.Innermost ? Samples.SelfNs : 0;
   }
   if (!From.Ran.Frequency || (SomeUntimed && !SomeTimed))
     return;
@@ -171,11 +172,11 @@ void summarizeLoops(Summary &Totals, ArrayRef<Loop> Loops,
 /// Without a run, the most deeply nested loops are the likeliest to be hot.
 std::vector<uint32_t> likelyHeat(ArrayRef<Loop> Loops) {
   std::vector<uint32_t> Depths;
-  for (const Loop &Each : Loops) {
+  for (const Loop &Loop : Loops) {
     uint32_t Depth = 1;
-    for (auto Outer = Each.Parent; Outer; Outer = Loops[*Outer].Parent)
+    for (auto Outer = Loop.Parent; Outer; Outer = Loops[*Outer].Parent)
       ++Depth;
-    Depths.push_back(Each.Innermost ? Depth : 0);
+    Depths.push_back(Loop.Innermost ? Depth : 0);
   }
   return Depths;
 }
@@ -185,15 +186,16 @@ std::vector<uint32_t> rank(std::vector<Loop> &Loops, bool Measured) {
   std::vector<uint32_t> Likely =
       Measured ? std::vector<uint32_t>(Loops.size()) : likelyHeat(Loops);
   auto Heat = [&](uint32_t Index) {
-    const Loop &Of = Loops[Index];
-    Time Spent = Of.Timing.value_or(Time());
-    return std::tuple(Spent.MaxThread, Spent.Self, !Of.neverRan(),
-                      Of.Code.has_value(), Of.Work.Iterations, Likely[Index]);
+    const Loop &Loop = Loops[Index];
+    Time Spent = Loop.Timing.value_or(Time());
+    return std::tuple(Spent.MaxThread, Spent.Self, !Loop.neverRan(),
+                      Loop.Code.has_value(), Loop.Work.Iterations,
+                      Likely[Index]);
   };
   auto Place = [&](uint32_t Index) {
-    const Loop &Of = Loops[Index];
-    return std::tie(Of.Where.File, Of.Where.Line, Of.Where.Column, Of.Function,
-                    Of.Ordinal, Of.Id);
+    const Loop &Loop = Loops[Index];
+    return std::tie(Loop.Where.File, Loop.Where.Line, Loop.Where.Column,
+                    Loop.Function, Loop.Ordinal, Loop.Id);
   };
   std::vector<uint32_t> Order(Loops.size());
   std::iota(Order.begin(), Order.end(), 0);
@@ -208,9 +210,9 @@ std::vector<uint32_t> rank(std::vector<Loop> &Loops, bool Measured) {
     Rank[Index] = Sorted.size();
     Sorted.push_back(std::move(Loops[Index]));
   }
-  for (Loop &Each : Sorted)
-    if (Each.Parent)
-      Each.Parent = Rank[*Each.Parent];
+  for (Loop &Loop : Sorted)
+    if (Loop.Parent)
+      Loop.Parent = Rank[*Loop.Parent];
   Loops = std::move(Sorted);
   return Rank;
 }
@@ -218,7 +220,7 @@ std::vector<uint32_t> rank(std::vector<Loop> &Loops, bool Measured) {
 } // namespace
 
 Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
-             const binary::Settings &With) {
+             const binary::Settings &Settings) {
   assert(Binaries.size() == Profile.Modules.size() &&
          "one binary for each module");
   Inventory Loops(Binaries);
@@ -237,10 +239,10 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
                    : describeRun(Profile, Clock);
   adoptRecord(Result.Ran, Profile.Record);
   Result.Ran.Builds = buildsOf(Binaries);
-  for (const binary::Binary &Each : Binaries)
-    Result.Ran.Kind = std::max(Result.Ran.Kind, Each.Kind);
-  if (With.Cpu)
-    adoptCpu(Result.Ran, *With.Cpu, With.VectorBits);
+  for (const binary::Binary &Binary : Binaries)
+    Result.Ran.Kind = std::max(Result.Ran.Kind, Binary.Kind);
+  if (Settings.Cpu)
+    adoptCpu(Result.Ran, *Settings.Cpu, Settings.VectorBits);
   Result.Ran.Complete &= Result.Damage.empty();
   Result.Totals = summarizeSamples(Sampled, Clock, Result.Ran);
   describeEvents(Result, Profile);
@@ -259,10 +261,10 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   Result.Tree = buildTree(Result.Calls, Result.Loops, Clock);
   Result.Functions = std::move(Sampled.Functions);
   if (!Result.Ran.Measured)
-    for (const binary::Symbol &Each : Binaries.front().Symbols)
-      if (Each.Analysed)
+    for (const binary::Symbol &Symbol : Binaries.front().Symbols)
+      if (Symbol.Analysed)
         Result.Functions.push_back(
-            describeFunction(Profile.Modules.front(), Each));
+            describeFunction(Profile.Modules.front(), Symbol));
   describeWorkers(Result, From);
   Result.Checks = runChecks(Result, From);
   return Result;

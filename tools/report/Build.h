@@ -13,11 +13,11 @@
 
 namespace loopreport::report {
 
-/// Binaries follows the order of Profile.Modules, and was read With those
+/// Binaries follows the order of Profile.Modules, and was read Settings those
 /// settings. A profile without processes gives a report on its binaries alone.
 Report build(const profile::Profile &Profile,
              llvm::ArrayRef<binary::Binary> Binaries,
-             const binary::Settings &With);
+             const binary::Settings &Settings);
 
 } // namespace loopreport::report
 

@@ -51,11 +51,11 @@ constexpr Entry Rules[] = {{"complete", complete},
 std::vector<Check> runChecks(const Report &Result, const Measurements &From) {
   std::vector<Check> Checks;
   bool HasRun = Result.Ran.Measured && !From.Profile.Processes.empty();
-  for (const Entry &Each : Rules) {
-    if (Each.Input == Needs::Run && !HasRun)
+  for (const Entry &Entry : Rules) {
+    if (Entry.Input == Needs::Run && !HasRun)
       continue;
-    if (OptionalResult Found = Each.Decide(Result, From))
-      Checks.push_back({Each.Id.str(), Found->Passed,
+    if (OptionalResult Found = Entry.Decide(Result, From))
+      Checks.push_back({Entry.Id.str(), Found->Passed,
                         Found->Passed ? Found->Finding
                                       : Found->Finding + "; " + Found->Advice});
   }

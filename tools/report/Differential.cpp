@@ -19,10 +19,10 @@ constexpr double MostLag = 1.4;
 /// The variant in L1 has a few more instructions, to find its slots.
 constexpr double MostL1Lag = 2;
 
-std::string whyNotTimed(const ProbedReplay &Of) {
-  if (!Of.Facts.Refusal.empty())
-    return Of.Facts.Refusal;
-  switch (Of.Record.Outcome) {
+std::string whyNotTimed(const ProbedReplay &ProbedReplay) {
+  if (!ProbedReplay.Facts.Refusal.empty())
+    return ProbedReplay.Facts.Refusal;
+  switch (ProbedReplay.Record.Outcome) {
   case ReplayOutcome::NotTried:
     return "it ran too few iterations";
   case ReplayOutcome::NoChild:
@@ -39,8 +39,8 @@ std::string whyNotTimed(const ProbedReplay &Of) {
   }
 }
 
-Figure cyclesInProgram(const Loop &Of, const Version &Main, const Run &Ran) {
-  if (!Ran.ClockGHz || !Of.GBytes || !Of.Timing->supportsRates() ||
+Figure cyclesInProgram(const Loop &Loop, const Version &Main, const Run &Ran) {
+  if (!Ran.ClockGHz || !Loop.GBytes || !Loop.Timing->supportsRates() ||
       !Main.Self || !(Main.Work.Iterations > 0U))
     return std::nullopt;
   return *Main.Self * *Ran.ClockGHz * 1e9 / *Main.Work.Iterations;
@@ -70,13 +70,14 @@ void blameCore(Differential &Timed) {
   auto GainOf = [&](Figure Without) {
     return Without ? *Timed.InL1 / *Without : 1;
   };
-  auto Blame = [&](Bound By, StringRef Cause, double Gain, StringRef Without) {
-    Timed.By = By;
+  auto Blame = [&](Bound Bound, StringRef Cause, double Gain,
+                   StringRef Without) {
+    Timed.By = Bound;
     Timed.Cause = Cause;
     Timed.Speedup = Gain;
     Timed.Verdict =
         formatv("{0}-bound: {1} faster {2}",
-                BoundNames[static_cast<size_t>(By)], times(Gain), Without);
+                BoundNames[static_cast<size_t>(Bound)], times(Gain), Without);
   };
   double Unchained = GainOf(Timed.Unchained);
   double Undivided = GainOf(Timed.Undivided);
@@ -146,17 +147,18 @@ void classify(Differential &Timed, const facts::Strides &Streams) {
 }
 
 Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
-                          const Loop &Of, const Run &Ran) {
+                          const Loop &Loop, const Run &Ran) {
   Differential Judged;
   // Among several processes or copies, the longest replayed stretch is the best
   // evidence.
-  auto Rank = [&](const ProbedReplay *Each) {
-    bool IsMain = !Of.Versions.empty() &&
-                  Each->Facts.Kind == Of.Versions.front().Kind &&
-                  Each->Facts.IterationsPerTrip ==
-                      Of.Versions.front().IterationsPerTrip.value_or(0);
-    return std::tuple(IsMain, Each->Record.Outcome == ReplayOutcome::Timed,
-                      Each->Record.Trips);
+  auto Rank = [&](const ProbedReplay *ProbedReplay) {
+    bool IsMain = !Loop.Versions.empty() &&
+                  ProbedReplay->Facts.Kind == Loop.Versions.front().Kind &&
+                  ProbedReplay->Facts.IterationsPerTrip ==
+                      Loop.Versions.front().IterationsPerTrip.value_or(0);
+    return std::tuple(IsMain,
+                      ProbedReplay->Record.Outcome == ReplayOutcome::Timed,
+                      ProbedReplay->Record.Trips);
   };
   const ProbedReplay &Best = **std::ranges::max_element(Records, {}, Rank);
   if (!std::get<0>(Rank(&Best))) {
@@ -164,8 +166,8 @@ Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
     return Judged;
   }
   uint64_t Iterations = Best.Record.Trips * Best.Facts.IterationsPerTrip;
-  auto CyclesOf = [&](Variant Which) -> Figure {
-    uint64_t Cycles = Best.Record.Cycles[static_cast<size_t>(Which)];
+  auto CyclesOf = [&](Variant Variant) -> Figure {
+    uint64_t Cycles = Best.Record.Cycles[static_cast<size_t>(Variant)];
     return Cycles ? Figure(static_cast<double>(Cycles) / Iterations)
                   : std::nullopt;
   };
@@ -184,9 +186,9 @@ Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
   Judged.AccessesOnly = CyclesOf(Variant::AccessesOnly);
   Judged.Unchained = CyclesOf(Variant::Unchained);
   Judged.Undivided = CyclesOf(Variant::Undivided);
-  Judged.InProgram = cyclesInProgram(Of, Of.Versions.front(), Ran);
-  classify(Judged, Of.Code ? Of.Code->Strides.value_or(facts::Strides())
-                           : facts::Strides());
+  Judged.InProgram = cyclesInProgram(Loop, Loop.Versions.front(), Ran);
+  classify(Judged, Loop.Code ? Loop.Code->Strides.value_or(facts::Strides())
+                             : facts::Strides());
   return Judged;
 }
 

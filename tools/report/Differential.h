@@ -11,7 +11,7 @@ namespace loopreport::report {
 /// Judges one or more replays of a loop, whose other figures must be filled
 /// already.
 Differential judgeReplays(llvm::ArrayRef<const profile::ProbedReplay *> Records,
-                          const Loop &Of, const Run &Ran);
+                          const Loop &Loop, const Run &Ran);
 
 /// Fills By, Cause, Speedup and Verdict from the cycles.
 void classify(Differential &Timed, const facts::Strides &Streams);

@@ -61,19 +61,19 @@ std::optional<size_t> indexOf(const Run &Ran, StringRef Names) {
   return std::nullopt;
 }
 
-bool isAvailable(const Ratio &Of, const Run &Ran) {
-  return indexOf(Ran, Of.Part) && indexOf(Ran, Of.Whole);
+bool isAvailable(const Ratio &Ratio, const Run &Ran) {
+  return indexOf(Ran, Ratio.Part) && indexOf(Ran, Ratio.Whole);
 }
 
 Figure divide(StringRef Name, ArrayRef<Count> Values, const Run &Ran) {
-  for (const Ratio &Each : Ratios) {
-    std::optional<size_t> PartAt = indexOf(Ran, Each.Part);
-    std::optional<size_t> WholeAt = indexOf(Ran, Each.Whole);
-    if (Each.Name != Name || !PartAt || !WholeAt)
+  for (const Ratio &Ratio : Ratios) {
+    std::optional<size_t> PartAt = indexOf(Ran, Ratio.Part);
+    std::optional<size_t> WholeAt = indexOf(Ran, Ratio.Whole);
+    if (Ratio.Name != Name || !PartAt || !WholeAt)
       continue;
     Count Part = Values[*PartAt];
     Count Whole = Values[*WholeAt];
-    return Part && Whole > 0U ? Figure(Each.Scale * *Part / *Whole)
+    return Part && Whole > 0U ? Figure(Ratio.Scale * *Part / *Whole)
                               : std::nullopt;
   }
   return std::nullopt;
@@ -81,16 +81,16 @@ Figure divide(StringRef Name, ArrayRef<Count> Values, const Run &Ran) {
 
 /// Looks for a long stretch that is mostly the loop: the run, one of its own
 /// entries, or one of a loop around it.
-std::optional<bool> isMixed(const Loop &Of, const Report &In) {
-  if (!Of.Timing || !Of.Timing->Samples)
+std::optional<bool> isMixed(const Loop &TheLoop, const Report &Report) {
+  if (!TheLoop.Timing || !TheLoop.Timing->Samples)
     return std::nullopt;
-  double Self = Of.Timing->Self;
-  if (Self >= MostOfStretch * In.Ran.Cpu)
+  double Self = TheLoop.Timing->Self;
+  if (Self >= MostOfStretch * Report.Ran.Cpu)
     return false;
-  double Spacing = Self / Of.Timing->Samples;
-  for (const Loop *At = &Of;
+  double Spacing = Self / TheLoop.Timing->Samples;
+  for (const Loop *At = &TheLoop;
        At && At->Timing && Self >= MostOfStretch * At->Timing->Total;
-       At = At->Parent ? &In.Loops[*At->Parent] : nullptr) {
+       At = At->Parent ? &Report.Loops[*At->Parent] : nullptr) {
     if (!(At->Entries > 0U))
       return std::nullopt;
     if (At->Timing->Total / *At->Entries >= LongStretch * Spacing)
@@ -155,24 +155,25 @@ void describeEvents(Report &Result, const profile::Profile &Profile) {
   for (const profile::Process &Process : Profile.Processes) {
     for (const profile::Thread &Thread : Process.Threads)
       Total.add(Process, Thread);
-    if (all_of(Process.Threads,
-               [](const profile::Thread &Each) { return Each.Events.empty(); }))
+    if (all_of(Process.Threads, [](const profile::Thread &Thread) {
+          return Thread.Events.empty();
+        }))
       continue;
     Ran.Multiplexed |= Process.Multiplexed;
     for (const std::string &Name : Process.Events)
       if (!is_contained(Ran.Events, Name))
         Ran.Events.push_back(Name);
   }
-  for (const Ratio &Each : Ratios)
-    if (isAvailable(Each, Ran) && !is_contained(Ran.EventRatios, Each.Name))
-      Ran.EventRatios.emplace_back(Each.Name);
+  for (const Ratio &Ratio : Ratios)
+    if (isAvailable(Ratio, Ran) && !is_contained(Ran.EventRatios, Ratio.Name))
+      Ran.EventRatios.emplace_back(Ratio.Name);
   Result.Totals.Events = Total.summarize(Ran);
 }
 
 void markMixedEvents(Report &Result) {
   if (!Result.Ran.Events.empty())
-    for (Loop &Each : Result.Loops)
-      Each.EventsMixed = isMixed(Each, Result);
+    for (Loop &Loop : Result.Loops)
+      Loop.EventsMixed = isMixed(Loop, Result);
 }
 
 } // namespace loopreport::report

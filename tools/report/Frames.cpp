@@ -41,12 +41,12 @@ std::string readable(StringRef Symbol) {
                                      : facts::sourceName(Symbol);
 }
 
-void merge(Function &Into, const binary::Symbol &Part) {
-  Into.Where.Line = std::min(Into.Where.Line, Part.Line);
-  Into.Inlined.insert(Part.Inlined.begin(), Part.Inlined.end());
+void merge(Function &Function, const binary::Symbol &Part) {
+  Function.Where.Line = std::min(Function.Where.Line, Part.Line);
+  Function.Inlined.insert(Part.Inlined.begin(), Part.Inlined.end());
   for (const Region &Lines : Part.Regions)
-    if (!is_contained(Into.Regions, Lines))
-      Into.Regions.push_back(Lines);
+    if (!is_contained(Function.Regions, Lines))
+      Function.Regions.push_back(Lines);
 }
 
 bool isOpenMPWork(StringRef Name) {
@@ -62,19 +62,19 @@ std::string moduleName(const profile::Module &Module) {
 
 Function describeFunction(const profile::Module &Module,
                           const binary::Symbol &Symbol) {
-  Function Made;
-  Made.Module = moduleName(Module);
-  Made.Name = Symbol.Name.empty()
-                  ? binary::offsetName(Module.Path, Symbol.Begin)
-                  : readable(facts::withoutOutlining(Symbol.Name));
+  Function Function;
+  Function.Module = moduleName(Module);
+  Function.Name = Symbol.Name.empty()
+                      ? binary::offsetName(Module.Path, Symbol.Begin)
+                      : readable(facts::withoutOutlining(Symbol.Name));
   if (!Symbol.Declared.empty())
-    Made.Name = Symbol.Declared;
+    Function.Name = Symbol.Declared;
   if (Symbol.Line)
-    Made.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
-                  Symbol.Line, 0};
-  Made.Regions = Symbol.Regions;
-  Made.Inlined = Symbol.Inlined;
-  return Made;
+    Function.Where = {Symbol.File, sys::path::filename(Symbol.File).str(),
+                      Symbol.Line, 0};
+  Function.Regions = Symbol.Regions;
+  Function.Inlined = Symbol.Inlined;
+  return Function;
 }
 
 Frames::Frames(const profile::Profile &Profile,

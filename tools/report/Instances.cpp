@@ -23,8 +23,8 @@ void addRanges(Records All, Instances &Into) {
     TripRange Range = {.Least = UINT64_MAX, .Cycles = {}};
     double Trips = 0;
     double Cycles = 0;
-    for (const profile::ProbedInstances *Each : All) {
-      const TripBucket &Bucket = Each->Record.Buckets[Index];
+    for (const profile::ProbedInstances *Instances : All) {
+      const TripBucket &Bucket = Instances->Record.Buckets[Index];
       if (!Bucket.Entries)
         continue;
       Range.Least = std::min(Range.Least, Bucket.Least);
@@ -42,14 +42,14 @@ void addRanges(Records All, Instances &Into) {
     Into.Iterations += Range.Iterations;
     Into.Ranges.push_back(Range);
   }
-  for (TripRange &Each : Into.Ranges)
-    Each.EntriesPct = 100.0 * Each.Entries / Into.Entries;
+  for (TripRange &Range : Into.Ranges)
+    Range.EntriesPct = 100.0 * Range.Entries / Into.Entries;
 }
 
 Figure paceUnder(double Share, Records All) {
   std::vector<double> Sums(PaceBuckets);
-  for (const profile::ProbedInstances *Each : All)
-    for (auto [Sum, Weight] : zip(Sums, Each->Record.Paces))
+  for (const profile::ProbedInstances *Instances : All)
+    for (auto [Sum, Weight] : zip(Sums, Instances->Record.Paces))
       Sum += Weight;
   std::partial_sum(Sums.begin(), Sums.end(), Sums.begin());
   if (Sums.back() == 0)
@@ -61,10 +61,10 @@ Figure paceUnder(double Share, Records All) {
 Figure meanCycles(const Instances &Merged) {
   double Cycles = 0;
   double Iterations = 0;
-  for (const TripRange &Each : Merged.Ranges)
-    if (Each.Cycles) {
-      Cycles += *Each.Cycles * Each.Iterations;
-      Iterations += Each.Iterations;
+  for (const TripRange &Range : Merged.Ranges)
+    if (Range.Cycles) {
+      Cycles += *Range.Cycles * Range.Iterations;
+      Iterations += Range.Iterations;
     }
   return Iterations > 0 ? Figure(Cycles / Iterations) : std::nullopt;
 }
@@ -72,13 +72,14 @@ Figure meanCycles(const Instances &Merged) {
 /// Timing an entry stops it from overlapping its neighbours, which slows a
 /// short entry. The time of a short entry is therefore kept only if the samples
 /// agree with it.
-bool timesHold(const Instances &Merged, const Loop &Of) {
+bool timesHold(const Instances &Merged, const Loop &Loop) {
   Figure MeanCycles = meanCycles(Merged);
   constexpr double LongEntryCycles = 1000;
   constexpr double MostGap = 1.3;
   return MeanCycles &&
          (*MeanCycles * Merged.Iterations / Merged.Entries >= LongEntryCycles ||
-          (Of.MeasuredCycles && *MeanCycles <= MostGap * *Of.MeasuredCycles));
+          (Loop.MeasuredCycles &&
+           *MeanCycles <= MostGap * *Loop.MeasuredCycles));
 }
 
 /// One access, over all threads and copies.
@@ -96,9 +97,10 @@ std::vector<StreamSum> sumStreams(Records All) {
   using Key = std::tuple<StringRef, uint32_t, uint32_t, bool, uint32_t>;
   // The accesses of one macro have one position, and go by their order.
   std::map<std::pair<Key, unsigned>, StreamSum> Sums;
-  for (const profile::ProbedInstances *Each : All) {
+  for (const profile::ProbedInstances *Instances : All) {
     std::map<Key, unsigned> Repeats;
-    for (auto [Facts, Seen] : zip(Each->Facts.Streams, Each->Streams)) {
+    for (auto [Facts, Seen] :
+         zip(Instances->Facts.Streams, Instances->Streams)) {
       Key Place = {Facts.File, Facts.Line, Facts.Column, Facts.Stores,
                    Facts.Bytes};
       StreamSum &Sum = Sums[{Place, Repeats[Place]++}];
@@ -113,24 +115,24 @@ std::vector<StreamSum> sumStreams(Records All) {
     }
   }
   std::vector<StreamSum> Ran;
-  for (StreamSum &Each : make_second_range(Sums))
-    if (Each.trips() > 0)
-      Ran.push_back(std::move(Each));
+  for (StreamSum &StreamSum : make_second_range(Sums))
+    if (StreamSum.trips() > 0)
+      Ran.push_back(std::move(StreamSum));
   return Ran;
 }
 
-uint32_t vectorBytesOf(const SeenStream &Stream, const Loop &Of) {
+uint32_t vectorBytesOf(const SeenStream &Stream, const Loop &Loop) {
   if (Stream.Bytes >= SmallestVectorBytes)
     return std::min(bit_floor(Stream.Bytes), CacheLineBytes);
-  if (!Of.Code || Of.Code->VectorizedBy != facts::Vectorizer::Loop ||
-      !Of.Code->Machine || Stream.UnitPct < 100)
+  if (!Loop.Code || Loop.Code->VectorizedBy != facts::Vectorizer::Loop ||
+      !Loop.Code->Machine || Stream.UnitPct < 100)
     return 0;
   return bit_floor(
-      std::min({Stream.Bytes * Of.Code->Lanes, Of.Code->Machine->WidestBits / 8,
-                CacheLineBytes}));
+      std::min({Stream.Bytes * Loop.Code->Lanes,
+                Loop.Code->Machine->WidestBits / 8, CacheLineBytes}));
 }
 
-SeenStream describe(const StreamSum &Sum, const Loop &Of) {
+SeenStream describe(const StreamSum &Sum, const Loop &Loop) {
   const facts::ProbedStream &Facts = Sum.Facts;
   SeenStream Seen;
   Seen.Where = {Facts.File, sys::path::filename(Facts.File).str(), Facts.Line,
@@ -150,7 +152,7 @@ SeenStream describe(const StreamSum &Sum, const Loop &Of) {
       1U << (find_if(Sum.Alignments, [](double Trips) { return Trips > 0; }) -
              Sum.Alignments.begin());
 
-  Seen.VectorBytes = vectorBytesOf(Seen, Of);
+  Seen.VectorBytes = vectorBytesOf(Seen, Loop);
   if (!Seen.VectorBytes)
     return Seen;
   // The starts of vectors that are written as such move by their step.
@@ -166,25 +168,26 @@ SeenStream describe(const StreamSum &Sum, const Loop &Of) {
   return Seen;
 }
 
-void judgeStreams(Instances &Into, bool Missed, const Loop &Of) {
+void judgeStreams(Instances &Into, bool Missed, const Loop &Loop) {
   auto SetAtRunTime =
       make_filter_range(Into.Streams, std::mem_fn(&SeenStream::SetAtRunTime));
-  if (any_of(SetAtRunTime,
-             [](const SeenStream &Each) { return Each.UnitPct < 100; }))
+  if (any_of(SetAtRunTime, [](const SeenStream &SeenStream) {
+        return SeenStream.UnitPct < 100;
+      }))
     Into.StridesAreUnit = false;
-  else if (!Missed && Of.Code && Of.Code->Strides &&
-           Of.Code->Strides->Unknown &&
-           range_size(SetAtRunTime) >= Of.Code->Strides->Unknown)
+  else if (!Missed && Loop.Code && Loop.Code->Strides &&
+           Loop.Code->Strides->Unknown &&
+           range_size(SetAtRunTime) >= Loop.Code->Strides->Unknown)
     Into.StridesAreUnit = true;
 
   double Loads = 0;
   double MisalignedPct = 0;
-  for (const SeenStream &Each : Into.Streams) {
-    if (Each.Stores)
+  for (const SeenStream &Stream : Into.Streams) {
+    if (Stream.Stores)
       continue;
     ++Loads;
-    Missed |= !Each.AlignedPct;
-    MisalignedPct += 100 - Each.AlignedPct.value_or(100);
+    Missed |= !Stream.AlignedPct;
+    MisalignedPct += 100 - Stream.AlignedPct.value_or(100);
   }
   // Loads that were not seen could only add to it.
   if (Loads > 0 &&
@@ -194,27 +197,27 @@ void judgeStreams(Instances &Into, bool Missed, const Loop &Of) {
 
 } // namespace
 
-std::shared_ptr<const Instances> mergeInstances(Records All, const Loop &Of) {
+std::shared_ptr<const Instances> mergeInstances(Records All, const Loop &Loop) {
   Instances Merged;
   addRanges(All, Merged);
   if (!Merged.Entries)
     return nullptr;
-  Merged.Exact =
-      Of.Entries == Merged.Entries && Of.Work.Iterations == Merged.Iterations;
-  if (timesHold(Merged, Of))
+  Merged.Exact = Loop.Entries == Merged.Entries &&
+                 Loop.Work.Iterations == Merged.Iterations;
+  if (timesHold(Merged, Loop))
     Merged.Cycles = {paceUnder(0.1, All), paceUnder(0.5, All),
                      paceUnder(0.9, All)};
   else
-    for (TripRange &Each : Merged.Ranges)
-      Each.Cycles.reset();
-  for (const StreamSum &Each : sumStreams(All))
-    Merged.Streams.push_back(describe(Each, Of));
+    for (TripRange &Range : Merged.Ranges)
+      Range.Cycles.reset();
+  for (const StreamSum &SumStream : sumStreams(All))
+    Merged.Streams.push_back(describe(SumStream, Loop));
   judgeStreams(Merged,
                any_of(All,
-                      [](const profile::ProbedInstances *Each) {
-                        return Each->Facts.MissesStreams;
+                      [](const profile::ProbedInstances *Instances) {
+                        return Instances->Facts.MissesStreams;
                       }),
-               Of);
+               Loop);
   return std::make_shared<const Instances>(std::move(Merged));
 }
 

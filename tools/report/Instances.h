@@ -12,7 +12,7 @@ namespace loopreport::report {
 /// already. Null if they hold no entry.
 std::shared_ptr<const Instances>
 mergeInstances(llvm::ArrayRef<const profile::ProbedInstances *> Records,
-               const Loop &Of);
+               const Loop &Loop);
 
 } // namespace loopreport::report
 

@@ -129,16 +129,16 @@ void Inventory::addFunction(uint32_t Module, uint32_t Number,
   }
 }
 
-std::pair<StringRef, StringRef> Inventory::pathsOf(const Copy &Of) const {
-  const facts::Loop &Facts = *Of.Facts;
-  return {path(Of, Facts.Where.File),
-          Facts.UserSite ? path(Of, Facts.UserSite->File) : ""};
+std::pair<StringRef, StringRef> Inventory::pathsOf(const Copy &Copy) const {
+  const facts::Loop &Facts = *Copy.Facts;
+  return {path(Copy, Facts.Where.File),
+          Facts.UserSite ? path(Copy, Facts.UserSite->File) : ""};
 }
 
 void Inventory::separateIds() {
   StringMap<SmallVector<Row *, 1>> ById;
-  for (Row &Each : Rows)
-    ById[Each.Id].push_back(&Each);
+  for (Row &Row : Rows)
+    ById[Row.Id].push_back(&Row);
   for (const auto &Entry : ById) {
     ArrayRef<Row *> Sharing = Entry.second;
     if (Sharing.size() == 1)
@@ -150,8 +150,8 @@ void Inventory::separateIds() {
                   pathEnd(UserPath, N))
               .str();
         });
-    for (auto [Each, End] : zip(Sharing, Ends))
-      Each->Id += "-" + utohexstr(Lo_32(xxh3_64bits(End)), /*LowerCase=*/true);
+    for (auto [Row, End] : zip(Sharing, Ends))
+      Row->Id += "-" + utohexstr(Lo_32(xxh3_64bits(End)), /*LowerCase=*/true);
   }
 }
 
@@ -161,14 +161,14 @@ std::optional<VersionRef> Inventory::versionOf(const binary::Function &Function,
   return Found == ByTag.end() ? std::nullopt : std::optional(Found->second);
 }
 
-StringRef Inventory::path(const Copy &Of, uint32_t File) const {
-  return NormalPaths.at(Of.Function->Facts.Files[File].Path);
+StringRef Inventory::path(const Copy &Copy, uint32_t File) const {
+  return NormalPaths.at(Copy.Function->Facts.Files[File].Path);
 }
 
-Location Inventory::locate(const Copy &Of, facts::Site Where) const {
+Location Inventory::locate(const Copy &Copy, facts::Site Where) const {
   if (!Where.Line)
     return {};
-  StringRef Path = path(Of, Where.File);
+  StringRef Path = path(Copy, Where.File);
   return {Path.str(), ShortPaths.at(Path), Where.Line, Where.Column};
 }
 

@@ -44,8 +44,8 @@ public:
   std::optional<VersionRef> versionOf(const binary::Function &Function,
                                       uint32_t Tag) const;
   /// The normalized path of one of the files of a copy's function.
-  llvm::StringRef path(const Copy &Of, uint32_t File) const;
-  Location locate(const Copy &Of, facts::Site Where) const;
+  llvm::StringRef path(const Copy &Copy, uint32_t File) const;
+  Location locate(const Copy &Copy, facts::Site Where) const;
 
   std::vector<Copy> Copies;
   std::vector<Row> Rows;
@@ -54,7 +54,7 @@ private:
   void addFiles(llvm::ArrayRef<binary::Binary> Binaries);
   void addFunction(uint32_t Module, uint32_t Number,
                    const binary::Function &Function);
-  std::pair<llvm::StringRef, llvm::StringRef> pathsOf(const Copy &Of) const;
+  std::pair<llvm::StringRef, llvm::StringRef> pathsOf(const Copy &Copy) const;
   void separateIds();
 
   llvm::StringMap<std::string> NormalPaths;

@@ -292,8 +292,8 @@ struct Loop {
   }
 
   bool hasVectorVersion() const {
-    return std::ranges::any_of(Versions, [](const Version &Each) {
-      return Each.Code && Each.Code->vectorized();
+    return std::ranges::any_of(Versions, [](const Version &Version) {
+      return Version.Code && Version.Code->vectorized();
     });
   }
 

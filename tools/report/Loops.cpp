@@ -66,19 +66,19 @@ void identify(Loop &Result, const Copy &Main, const Measurements &From) {
 void addRegionsAndRemarks(Loop &Result, ArrayRef<const Copy *> Copies,
                           const Inventory &Loops) {
   std::set<std::tuple<StringRef, StringRef, StringRef, uint32_t>> Seen;
-  for (const Copy *Each : Copies) {
-    for (facts::Region Lines : Each->Facts->Regions) {
-      Region Added{Loops.path(*Each, Lines.File).str(), Lines.First,
+  for (const Copy *Copy : Copies) {
+    for (facts::Region Lines : Copy->Facts->Regions) {
+      Region Added{Loops.path(*Copy, Lines.File).str(), Lines.First,
                    Lines.Last};
       if (Lines.First && !is_contained(Result.Regions, Added))
         Result.Regions.push_back(std::move(Added));
     }
-    for (const facts::Remark &Said : Each->Facts->Remarks)
-      if (Seen.emplace(Said.Name, Said.Message,
-                       Loops.path(*Each, Said.Where.File), Said.Where.Line)
+    for (const facts::Remark &Remark : Copy->Facts->Remarks)
+      if (Seen.emplace(Remark.Name, Remark.Message,
+                       Loops.path(*Copy, Remark.Where.File), Remark.Where.Line)
               .second)
         Result.Remarks.push_back(
-            {Said.Name, Said.Message, Loops.locate(*Each, Said.Where)});
+            {Remark.Name, Remark.Message, Loops.locate(*Copy, Remark.Where)});
   }
 }
 
@@ -87,8 +87,8 @@ StringRef whyWorkIsUncounted(const Loop &Result) {
     return "it was fully unrolled, so its work counts as that of the code "
            "around it";
   if (Result.Work.Flops && Result.Work.IntOps &&
-      any_of(Result.Versions, [](const Version &Each) {
-        return Each.Kind == facts::VersionKind::LibraryCall;
+      any_of(Result.Versions, [](const Version &Version) {
+        return Version.Kind == facts::VersionKind::LibraryCall;
       }))
     return "the bytes that a library call moves are not counted";
   return "the work of one of its versions could not be counted exactly, as "
@@ -101,27 +101,27 @@ void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
   Counts &Work = Result.Work;
   Result.Entries = 0;
   Work = {0, 0, 0, 0};
-  for (const Copy *Each : Copies) {
-    const facts::Loop &Facts = *Each->Facts;
+  for (const Copy *Copy : Copies) {
+    const facts::Loop &Facts = *Copy->Facts;
     auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
-      return Counted.evaluateTrips(Each->Module, *Each->Function, Facts,
+      return Counted.evaluateTrips(Copy->Module, *Copy->Function, Facts,
                                    Formula);
     };
     addCount(Result.Entries, Evaluate(Facts.Entries));
     addCount(Work.Iterations, Evaluate(Facts.Iterations));
     if (!Work.Iterations && Result.WhyUncounted.empty()) {
-      StringRef Obstacle = Counted.obstacle(Each->Module, *Each->Function);
+      StringRef Obstacle = Counted.obstacle(Copy->Module, *Copy->Function);
       Result.WhyUncounted = Facts.Iterations && !Obstacle.empty()
                                 ? Obstacle
                                 : StringRef(Facts.WhyUncounted);
     }
   }
-  for (Version &Each : Result.Versions) {
-    addCount(Work.Flops, Each.Work.Flops);
-    addCount(Work.IntOps, Each.Work.IntOps);
-    addCount(Work.Bytes, Each.Work.Bytes);
-    if (Each.Kind == facts::VersionKind::Unrolled)
-      Each.Work = {Each.Work.Iterations, {}, {}, {}};
+  for (Version &Version : Result.Versions) {
+    addCount(Work.Flops, Version.Work.Flops);
+    addCount(Work.IntOps, Version.Work.IntOps);
+    addCount(Work.Bytes, Version.Work.Bytes);
+    if (Version.Kind == facts::VersionKind::Unrolled)
+      Version.Work = {Version.Work.Iterations, {}, {}, {}};
   }
   if (Result.Fate == Status::Unrolled ||
       (Result.Versions.empty() && !Work.Iterations))
@@ -132,9 +132,9 @@ void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
 
   Result.IterationsPerEntry = ratio(Work.Iterations, Result.Entries);
   // The iterations of an unrolled copy bring no work with them.
-  if (any_of(Result.Versions, [](const Version &Each) {
-        return Each.Kind == facts::VersionKind::Unrolled &&
-               Each.Work.Iterations != 0U;
+  if (any_of(Result.Versions, [](const Version &Version) {
+        return Version.Kind == facts::VersionKind::Unrolled &&
+               Version.Work.Iterations != 0U;
       }))
     return;
   Result.FlopsPerIteration = ratio(Work.Flops, Work.Iterations);
@@ -167,12 +167,14 @@ struct ProbeIndex {
   using ByLoop =
       std::map<std::pair<StringRef, StringRef>, std::vector<const T *>>;
 
-  explicit ProbeIndex(const profile::Profile &Of) {
-    for (const profile::Process &Process : Of.Processes) {
-      for (const profile::ProbedInstances &Each : Process.Probed.Instances)
-        Instances[{Each.Facts.Id, Each.Facts.File}].push_back(&Each);
-      for (const profile::ProbedReplay &Each : Process.Probed.Replays)
-        Replays[{Each.Facts.Id, Each.Facts.File}].push_back(&Each);
+  explicit ProbeIndex(const profile::Profile &Profile) {
+    for (const profile::Process &Process : Profile.Processes) {
+      for (const profile::ProbedInstances &ProbedInstances :
+           Process.Probed.Instances)
+        Instances[{ProbedInstances.Facts.Id, ProbedInstances.Facts.File}]
+            .push_back(&ProbedInstances);
+      for (const profile::ProbedReplay &Replay : Process.Probed.Replays)
+        Replays[{Replay.Facts.Id, Replay.Facts.File}].push_back(&Replay);
     }
   }
 
@@ -193,14 +195,14 @@ struct ProbeIndex {
 
 Loop describe(uint32_t Index, const Measurements &From,
               const ProbeIndex &Probed) {
-  const Row &Of = From.Loops.Rows[Index];
+  const Row &Row = From.Loops.Rows[Index];
   Loop Result;
-  Result.Id = Of.Id;
+  Result.Id = Row.Id;
   SmallVector<const Copy *> Copies;
-  for (uint32_t Each : Of.Copies)
-    Copies.push_back(&From.Loops.Copies[Each]);
+  for (uint32_t Copy : Row.Copies)
+    Copies.push_back(&From.Loops.Copies[Copy]);
 
-  std::vector<MeasuredVersion> Versions = measureVersions(Of, From);
+  std::vector<MeasuredVersion> Versions = measureVersions(Row, From);
   Result.Fate = Status::Deleted;
   if (!Versions.empty()) {
     auto *Main = find(Copies, Versions.front().Holder);
@@ -208,13 +210,13 @@ Loop describe(uint32_t Index, const Measurements &From,
     Result.Fate = statusOf(Versions.front().Figures.Kind);
     Result.Code = Versions.front().Figures.Code;
   }
-  for (MeasuredVersion &Each : Versions)
-    Result.Versions.push_back(std::move(Each.Figures));
+  for (MeasuredVersion &Version : Versions)
+    Result.Versions.push_back(std::move(Version.Figures));
 
   identify(Result, *Copies.front(), From);
   addRegionsAndRemarks(Result, Copies, From.Loops);
   addCounts(Result, Copies, From.Counted);
-  if (all_of(Copies, [&](const Copy *Each) { return isTimed(*Each, From); }))
+  if (all_of(Copies, [&](const Copy *Copy) { return isTimed(*Copy, From); }))
     addTimes(Result, From.Sampled.Loops[Index], From);
   if (Result.Described)
     Probed.attach(Result, *Copies.front(), From.Ran);
@@ -222,12 +224,13 @@ Loop describe(uint32_t Index, const Measurements &From,
 }
 
 void markOuterLoops(std::vector<Loop> &Loops, ArrayRef<Copy> Copies) {
-  auto Repeats = [](const facts::Version &Each) {
-    return hasOwnCode(Each.Kind) && Each.Kind != facts::VersionKind::Peeled;
+  auto Repeats = [](const facts::Version &Version) {
+    return hasOwnCode(Version.Kind) &&
+           Version.Kind != facts::VersionKind::Peeled;
   };
-  for (const Copy &Each : Copies)
-    if (any_of(Each.Facts->Versions, Repeats))
-      for (std::optional<uint32_t> Outer = Each.Parent; Outer;
+  for (const Copy &Copy : Copies)
+    if (any_of(Copy.Facts->Versions, Repeats))
+      for (std::optional<uint32_t> Outer = Copy.Parent; Outer;
            Outer = Copies[*Outer].Parent)
         Loops[Copies[*Outer].Row].Innermost = false;
 }

@@ -8,7 +8,7 @@
 namespace loopreport::report {
 
 /// Sets MeasuredCycles and ModelledSeconds, where counts and times allow.
-void compareWithModel(Loop &Of, const Run &Ran);
+void compareWithModel(Loop &Loop, const Run &Ran);
 
 /// For each projected speed-up, 1 / (1 - sum of coverage x (1 - 1 / speed-up)).
 /// Coverage is of the slowest thread, and leaves out callees.

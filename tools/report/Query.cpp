@@ -31,8 +31,8 @@ using Indices = std::vector<uint32_t>;
 template <typename T, typename Test>
 Indices where(const std::vector<T> &All, Test Holds) {
   Indices Found;
-  for (auto [Index, Each] : enumerate(All))
-    if (Holds(Each))
+  for (auto [Index, Element] : enumerate(All))
+    if (Holds(Element))
       Found.push_back(Index);
   return Found;
 }
@@ -45,10 +45,10 @@ bool isEndOf(StringRef End, StringRef Path) {
 
 /// A line inside a loop names the innermost loops around it.
 Indices loopsAround(const Report &From, StringRef File, uint32_t Line) {
-  auto Holds = [&](const Loop &Each) {
-    return !Each.Regions.empty() && isEndOf(File, Each.Regions.front().File) &&
-           Each.Regions.front().First <= Line &&
-           Line <= Each.Regions.front().Last;
+  auto Holds = [&](const Loop &Loop) {
+    return !Loop.Regions.empty() && isEndOf(File, Loop.Regions.front().File) &&
+           Loop.Regions.front().First <= Line &&
+           Line <= Loop.Regions.front().Last;
   };
   Indices Found = where(From.Loops, Holds);
   uint32_t Latest = 0;
@@ -62,8 +62,8 @@ Indices loopsAround(const Report &From, StringRef File, uint32_t Line) {
 
 Error noSuchLoop(const Report &From, StringRef Name, StringRef File,
                  uint32_t Line) {
-  Indices Near = where(From.Loops, [&](const Loop &Each) {
-    return isEndOf(File, Each.Where.File);
+  Indices Near = where(From.Loops, [&](const Loop &Loop) {
+    return isEndOf(File, Loop.Where.File);
   });
   if (Near.empty() || !Line)
     return createStringError("no loop is named '" + Name +
@@ -78,8 +78,8 @@ Error noSuchLoop(const Report &From, StringRef Name, StringRef File,
 }
 
 Expected<Indices> findLoops(const Report &From, StringRef Name) {
-  Indices Found = where(From.Loops, [&](const Loop &Each) {
-    return Each.Id == Name || (!Each.Where.Line && label(Each) == Name);
+  Indices Found = where(From.Loops, [&](const Loop &Loop) {
+    return Loop.Id == Name || (!Loop.Where.Line && label(Loop) == Name);
   });
   if (!Found.empty())
     return Found;
@@ -99,8 +99,8 @@ Expected<Indices> findLoops(const Report &From, StringRef Name) {
     return isEndOf(File, Where.File) && Where.Line == Line &&
            (!Column || !Where.Column || Where.Column == Column);
   };
-  Found = where(From.Loops, [&](const Loop &Each) {
-    return IsThere(Each.Where) || (Each.UserSite && IsThere(*Each.UserSite));
+  Found = where(From.Loops, [&](const Loop &Loop) {
+    return IsThere(Loop.Where) || (Loop.UserSite && IsThere(*Loop.UserSite));
   });
   if (Found.empty() && !Column)
     Found = loopsAround(From, File, Line);
@@ -111,61 +111,62 @@ Expected<Indices> findLoops(const Report &From, StringRef Name) {
 
 bool has(StringRef Name, StringRef Part) { return Name.contains(Part); }
 
-bool passes(const Loop &Each, const Query &Asked) {
-  bool InFunction = has(Each.Function, Asked.Function) ||
-                    any_of(Each.Versions, [&](const Version &Held) {
-                      return has(Held.Function, Asked.Function);
+bool passes(const Loop &Loop, const Query &Query) {
+  bool InFunction = has(Loop.Function, Query.Function) ||
+                    any_of(Loop.Versions, [&](const Version &Held) {
+                      return has(Held.Function, Query.Function);
                     });
-  bool InModule = has(Each.Module, Asked.Module) ||
-                  any_of(Each.Versions, [&](const Version &Held) {
-                    return has(Held.Module, Asked.Module);
+  bool InModule = has(Loop.Module, Query.Module) ||
+                  any_of(Loop.Versions, [&](const Version &Held) {
+                    return has(Held.Module, Query.Module);
                   });
-  bool InFile = has(Each.Where.File, Asked.File) ||
-                (Each.UserSite && has(Each.UserSite->File, Asked.File));
+  bool InFile = has(Loop.Where.File, Query.File) ||
+                (Loop.UserSite && has(Loop.UserSite->File, Query.File));
   return InFunction && InModule && InFile &&
-         (!Asked.MinCoveragePct ||
-          (Each.Timing && Each.Timing->CoveragePct >= Asked.MinCoveragePct)) &&
-         (!Asked.Innermost || Each.Innermost) &&
-         (!Asked.NotVectorized || (Each.Code && !Each.Code->vectorized()));
+         (!Query.MinCoveragePct ||
+          (Loop.Timing && Loop.Timing->CoveragePct >= Query.MinCoveragePct)) &&
+         (!Query.Innermost || Loop.Innermost) &&
+         (!Query.NotVectorized || (Loop.Code && !Loop.Code->vectorized()));
 }
 
-bool passes(const Function &Each, const Query &Asked) {
-  bool Named = has(Each.Name, Asked.Function) ||
-               any_of(Each.CalledAs, [&](StringRef Name) {
-                 return has(Name, Asked.Function);
+bool passes(const Function &Function, const Query &Query) {
+  bool Named = has(Function.Name, Query.Function) ||
+               any_of(Function.CalledAs, [&](StringRef Name) {
+                 return has(Name, Query.Function);
                });
-  return Named && has(Each.Where.File, Asked.File) &&
-         has(Each.Module, Asked.Module) &&
-         Each.Timing.CoveragePct >= Asked.MinCoveragePct;
+  return Named && has(Function.Where.File, Query.File) &&
+         has(Function.Module, Query.Module) &&
+         Function.Timing.CoveragePct >= Query.MinCoveragePct;
 }
 
 /// Absent for the keys that leave the report's own order.
-Figure sortValue(const Time &Of, SortKey Key) {
+Figure sortValue(const Time &Time, SortKey Key) {
   if (Key == SortKey::Self)
-    return Of.Self;
-  return Key == SortKey::Total ? Figure(Of.Total) : std::nullopt;
+    return Time.Self;
+  return Key == SortKey::Total ? Figure(Time.Total) : std::nullopt;
 }
 
-Figure sortValue(const Function &Of, SortKey Key) {
-  return sortValue(Of.Timing, Key);
+Figure sortValue(const Function &Function, SortKey Key) {
+  return sortValue(Function.Timing, Key);
 }
 
-Figure sortValue(const Loop &Of, SortKey Key) {
+Figure sortValue(const Loop &Loop, SortKey Key) {
   switch (Key) {
   case SortKey::Calls:
-    return Of.Calls;
+    return Loop.Calls;
   case SortKey::Entries:
-    return Of.Entries;
+    return Loop.Entries;
   case SortKey::Iterations:
-    return Of.Work.Iterations;
+    return Loop.Work.Iterations;
   case SortKey::Flops:
-    return Of.Work.Flops;
+    return Loop.Work.Flops;
   case SortKey::Bytes:
-    return Of.Work.Bytes;
+    return Loop.Work.Bytes;
   case SortKey::GFlops:
-    return Of.Timing && Of.Timing->supportsRates() ? Of.GFlops : std::nullopt;
+    return Loop.Timing && Loop.Timing->supportsRates() ? Loop.GFlops
+                                                       : std::nullopt;
   default:
-    return Of.Timing ? sortValue(*Of.Timing, Key) : std::nullopt;
+    return Loop.Timing ? sortValue(*Loop.Timing, Key) : std::nullopt;
   }
 }
 
@@ -207,16 +208,16 @@ void limitLoops(Selection &Chosen, const Report &From, size_t Limit,
                 function_ref<bool(const Loop &)> IsIdle) {
   Indices Kept;
   for (uint32_t Index : Chosen.Loops) {
-    const Loop &Each = From.Loops[Index];
-    if (Kept.size() < Limit && !IsIdle(Each)) {
+    const Loop &Loop = From.Loops[Index];
+    if (Kept.size() < Limit && !IsIdle(Loop)) {
       Kept.push_back(Index);
       continue;
     }
     ++Chosen.MoreLoops;
-    Chosen.MoreThatNeverRan += Each.neverRan();
-    if (Each.Timing && From.Totals.Loops)
+    Chosen.MoreThatNeverRan += Loop.neverRan();
+    if (Loop.Timing && From.Totals.Loops)
       Chosen.MoreLoopsPct =
-          Chosen.MoreLoopsPct.value_or(0) + Each.Timing->CoveragePct;
+          Chosen.MoreLoopsPct.value_or(0) + Loop.Timing->CoveragePct;
   }
   Chosen.Loops = std::move(Kept);
 }
@@ -244,15 +245,15 @@ Indices busiest(const std::vector<Worker> &All, size_t Limit) {
 }
 
 size_t worthDescribing(const Report &From, const Indices &Loops,
-                       const Query &Asked) {
-  if (Asked.Config.AdvisedLoops)
-    return std::min(Loops.size(), *Asked.Config.AdvisedLoops);
+                       const Query &Query) {
+  if (Query.Config.AdvisedLoops)
+    return std::min(Loops.size(), *Query.Config.AdvisedLoops);
   auto Seconds = [&](size_t Place) {
     return From.Loops[Loops[Place]].Timing.value_or(Time()).MaxThread;
   };
   size_t Number = 0;
   while (Number < std::min(Loops.size(), ConciseDescriptions) &&
-         (Asked.Sort != SortKey::Time ||
+         (Query.Sort != SortKey::Time ||
           Seconds(Number) >= ConciseDescribedShare * Seconds(0)))
     ++Number;
   return Number;
@@ -270,24 +271,24 @@ void applyConfig(Selection &Chosen, const Report &From,
 
 } // namespace
 
-std::string label(const Loop &Of) {
-  if (Of.Nameless && !Of.Where.Line && Of.offset())
-    return binary::offsetName(Of.Module, *Of.offset());
-  return Of.Where.Line ? Of.Where.label()
-                       : Of.Function + "#" + utostr(Of.Ordinal);
+std::string label(const Loop &Loop) {
+  if (Loop.Nameless && !Loop.Where.Line && Loop.offset())
+    return binary::offsetName(Loop.Module, *Loop.offset());
+  return Loop.Where.Line ? Loop.Where.label()
+                         : Loop.Function + "#" + utostr(Loop.Ordinal);
 }
 
-Expected<Selection> select(const Report &From, const Query &Asked) {
+Expected<Selection> select(const Report &From, const Query &Query) {
   Selection Chosen;
-  Chosen.Shown = Asked.Shown;
-  Chosen.InFull = Asked.Loop.has_value();
-  if (!Asked.Loop)
+  Chosen.Shown = Query.Shown;
+  Chosen.InFull = Query.Loop.has_value();
+  if (!Query.Loop)
     Chosen.Loops = where(From.Loops, [](const Loop &) { return true; });
-  else if (Error Failure = findLoops(From, *Asked.Loop).moveInto(Chosen.Loops))
+  else if (Error Failure = findLoops(From, *Query.Loop).moveInto(Chosen.Loops))
     return Failure;
   erase_if(Chosen.Loops,
-           [&](uint32_t Index) { return !passes(From.Loops[Index], Asked); });
-  if (Asked.Shown == View::Roofline) {
+           [&](uint32_t Index) { return !passes(From.Loops[Index], Query); });
+  if (Query.Shown == View::Roofline) {
     if (From.Calibrated.empty())
       return createStringError(
           From.Ran.Measured
@@ -298,54 +299,54 @@ Expected<Selection> select(const Report &From, const Query &Asked) {
     erase_if(Chosen.Loops,
              [&](uint32_t Index) { return !From.Loops[Index].Roofline; });
   }
-  Chosen.Functions = where(From.Functions, [&](const Function &Each) {
-    return passes(Each, Asked);
+  Chosen.Functions = where(From.Functions, [&](const Function &Function) {
+    return passes(Function, Query);
   });
-  if (!Asked.Loop)
-    applyConfig(Chosen, From, Asked.Config);
-  order(Chosen.Loops, From.Loops, Asked.Sort);
-  order(Chosen.Functions, From.Functions, Asked.Sort);
+  if (!Query.Loop)
+    applyConfig(Chosen, From, Query.Config);
+  order(Chosen.Loops, From.Loops, Query.Sort);
+  order(Chosen.Functions, From.Functions, Query.Sort);
 
-  bool Concise = Asked.Concise && !Asked.Top && !Asked.Loop;
+  bool Concise = Query.Concise && !Query.Top && !Query.Loop;
   size_t AllNodes = nodesOf(From, Chosen.Loops, 0).size();
   size_t ConciseLimit =
-      std::max(Asked.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops,
-               Asked.Config.AdvisedLoops.value_or(0));
+      std::max(Query.Shown == View::Tree ? ConciseTreeLoops : ConciseLoops,
+               Query.Config.AdvisedLoops.value_or(0));
   bool WellSampled = From.Totals.Samples * ConciseTreePct >= 100;
-  auto HasNoSample = [](const Loop &Each) {
-    return Each.Timing && !Each.Timing->Samples;
+  auto HasNoSample = [](const Loop &Loop) {
+    return Loop.Timing && !Loop.Timing->Samples;
   };
-  bool HottestIsSampled = Asked.Sort == SortKey::Time &&
+  bool HottestIsSampled = Query.Sort == SortKey::Time &&
                           !Chosen.Loops.empty() &&
                           !HasNoSample(From.Loops[Chosen.Loops.front()]);
   bool SamplesDecide = WellSampled && HottestIsSampled;
-  auto IsIdle = [&](const Loop &Each) {
+  auto IsIdle = [&](const Loop &Loop) {
     // Without counts, only a sample shows that a loop ran.
-    bool Decided = SamplesDecide || (HottestIsSampled && !Each.Described);
-    return Concise && (Each.neverRan() || (Decided && HasNoSample(Each)));
+    bool Decided = SamplesDecide || (HottestIsSampled && !Loop.Described);
+    return Concise && (Loop.neverRan() || (Decided && HasNoSample(Loop)));
   };
   limitLoops(Chosen, From,
-             Concise ? ConciseLimit : Asked.Top.value_or(SIZE_MAX), IsIdle);
+             Concise ? ConciseLimit : Query.Top.value_or(SIZE_MAX), IsIdle);
   Chosen.Tree = nodesOf(From, Chosen.Loops,
                         Concise && SamplesDecide ? ConciseTreePct : 0);
   Chosen.MoreNodes = AllNodes - Chosen.Tree.size();
 
   limitFunctions(Chosen, From,
-                 Concise ? ConciseFunctions : Asked.Top.value_or(SIZE_MAX),
-                 Concise && From.Ran.Measured && Asked.Sort != SortKey::Total &&
-                     Asked.Function.empty());
+                 Concise ? ConciseFunctions : Query.Top.value_or(SIZE_MAX),
+                 Concise && From.Ran.Measured && Query.Sort != SortKey::Total &&
+                     Query.Function.empty());
 
-  if (Asked.Shown == View::Threads || Asked.Shown == View::Ranks)
+  if (Query.Shown == View::Threads || Query.Shown == View::Ranks)
     Chosen.Workers =
-        busiest(Asked.Shown == View::Ranks ? From.Ranks : From.Threads,
-                Asked.Top.value_or(Concise ? ConciseWorkers : SIZE_MAX));
+        busiest(Query.Shown == View::Ranks ? From.Ranks : From.Threads,
+                Query.Top.value_or(Concise ? ConciseWorkers : SIZE_MAX));
 
-  if (Asked.Shown == View::Loops && !Asked.Brief)
-    Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Asked)
+  if (Query.Shown == View::Loops && !Query.Brief)
+    Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Query)
                                : Chosen.Loops.size();
   if (Chosen.Described && !Chosen.InFull)
     copy_if(From.Leads, std::back_inserter(Chosen.Leads),
-            [&](Lead Each) { return is_contained(Chosen.Loops, Each.Loop); });
+            [&](Lead Lead) { return is_contained(Chosen.Loops, Lead.Loop); });
   return Chosen;
 }
 

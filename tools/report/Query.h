@@ -75,12 +75,12 @@ struct Selection {
   size_t MoreNodes = 0;
 };
 
-/// Fails if Asked.Loop names no loop.
-llvm::Expected<Selection> select(const Report &From, const Query &Asked);
+/// Fails if Query.Loop names no loop.
+llvm::Expected<Selection> select(const Report &From, const Query &Query);
 
 /// `file.c:12`; `function#2` without debug information; `app+0x1a40` without
 /// symbols. Query::Loop takes it.
-std::string label(const Loop &Of);
+std::string label(const Loop &Loop);
 
 } // namespace loopreport::report
 

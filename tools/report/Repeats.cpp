@@ -10,8 +10,8 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
-std::string keyOf(const Function &Each) {
-  return join_items('\0', Each.Name, Each.Module, Each.Where.File);
+std::string keyOf(const Function &Function) {
+  return join_items('\0', Function.Name, Function.Module, Function.Where.File);
 }
 
 } // namespace
@@ -39,15 +39,15 @@ void Repeats::add(const Report &Next) {
   CpuTimes.push_back(Next.Ran.Cpu);
   Complete &= Next.Ran.Complete;
   append_range(Damage, Next.Damage);
-  for (const Loop &Each : Next.Loops) {
-    if (Each.Timing)
-      note(Loops, Each.Id, *Each.Timing);
-    const Counts &Work = Each.Work;
-    Counted[Each.Id].insert(
-        {Each.Entries, Work.Iterations, Work.Flops, Work.IntOps, Work.Bytes});
+  for (const Loop &Loop : Next.Loops) {
+    if (Loop.Timing)
+      note(Loops, Loop.Id, *Loop.Timing);
+    const Counts &Work = Loop.Work;
+    Counted[Loop.Id].insert(
+        {Loop.Entries, Work.Iterations, Work.Flops, Work.IntOps, Work.Bytes});
   }
-  for (const Function &Each : Next.Functions)
-    note(Functions, keyOf(Each), Each.Timing);
+  for (const Function &Function : Next.Functions)
+    note(Functions, keyOf(Function), Function.Timing);
 }
 
 std::vector<Readings> Repeats::readingsOf(const ByName &All,
@@ -61,10 +61,10 @@ std::vector<Readings> Repeats::readingsOf(const ByName &All,
 }
 
 RepeatsResult Repeats::summarize(const Report &Typical,
-                                 const profile::Series &How) const {
+                                 const profile::Series &Series) const {
   RepeatsResult Result;
   if (!Typical.Ran.ClockRefused) {
-    Result.Stability = stats::spreadOf(Walls, How.Outliers, How.Ranges);
+    Result.Stability = stats::spreadOf(Walls, Series.Outliers, Series.Ranges);
     Result.CpuByRepeat = CpuTimes;
   }
   Result.Complete = Complete;
@@ -78,7 +78,7 @@ RepeatsResult Repeats::summarize(const Report &Typical,
       Times.push_back(Repeat.Self.Seconds);
     if (Loop.Timing &&
         any_of(Times, [](double Seconds) { return Seconds > 0; }))
-      Varies.Stability = stats::spreadOf(Times, How.Outliers, How.Ranges);
+      Varies.Stability = stats::spreadOf(Times, Series.Outliers, Series.Ranges);
   }
   for (const Function &Function : Typical.Functions)
     Result.FunctionTimes.push_back(readingsOf(Functions, keyOf(Function)));

@@ -36,7 +36,7 @@ public:
   /// Takes each repeat in order, the typical one too.
   void add(const Report &Next);
   RepeatsResult summarize(const Report &Typical,
-                          const profile::Series &How) const;
+                          const profile::Series &Series) const;
 
 private:
   using ByName = std::map<std::string, std::vector<Readings>>;

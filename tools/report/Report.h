@@ -200,8 +200,8 @@ struct Report {
   std::vector<std::string> Damage;
 
   bool countsLoops() const {
-    return std::ranges::any_of(Loops, [](const Loop &Each) {
-      return Each.Work.Iterations.has_value();
+    return std::ranges::any_of(Loops, [](const Loop &Loop) {
+      return Loop.Work.Iterations.has_value();
     });
   }
 

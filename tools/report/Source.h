@@ -19,7 +19,7 @@ namespace loopreport::report {
 
 class Sources {
 public:
-  explicit Sources(const Report &Of) : Stamps(Of.Files) {}
+  explicit Sources(const Report &Report) : Stamps(Report.Files) {}
 
   /// Empty if the file cannot be trusted. Line 1 is the first.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);

@@ -31,9 +31,9 @@ Succession &successionFor(std::vector<Succession> &All,
   std::optional<uint32_t> JobRank;
   if (Process.Job)
     JobRank = Process.Job->Rank;
-  auto Free = find_if(All, [&](const Succession &Each) {
-    return Each.Host == Process.Host && Each.JobRank == JobRank &&
-           Each.EndNs <= Process.StartNs;
+  auto Free = find_if(All, [&](const Succession &Succession) {
+    return Succession.Host == Process.Host && Succession.JobRank == JobRank &&
+           Succession.EndNs <= Process.StartNs;
   });
   Succession &Found = Free == All.end() ? All.emplace_back() : *Free;
   Found.Host = Process.Host;
@@ -44,11 +44,11 @@ Succession &successionFor(std::vector<Succession> &All,
 
 std::vector<uint32_t> numberRanks(ArrayRef<Succession> All) {
   uint32_t Next = 0;
-  for (const Succession &Each : All)
-    Next = std::max(Next, Each.JobRank ? *Each.JobRank + 1 : 0);
+  for (const Succession &Succession : All)
+    Next = std::max(Next, Succession.JobRank ? *Succession.JobRank + 1 : 0);
   std::vector<uint32_t> Numbers;
-  for (const Succession &Each : All)
-    Numbers.push_back(Each.JobRank ? *Each.JobRank : Next++);
+  for (const Succession &Succession : All)
+    Numbers.push_back(Succession.JobRank ? *Succession.JobRank : Next++);
   return Numbers;
 }
 
@@ -109,8 +109,8 @@ Threads::Threads(const profile::Profile &Profile) {
   }
   LeastPct = Profile.Record.LeastThreadPct.value_or(LeastPct);
   std::vector<uint32_t> RankOf = numberRanks(Successions);
-  for (uint32_t &Each : Ranks)
-    Each = RankOf[Each];
+  for (uint32_t &Rank : Ranks)
+    Rank = RankOf[Rank];
   for (uint64_t Ns : ThreadNs)
     BusiestNs = std::max(BusiestNs, Ns);
   for (uint32_t Thread = 0; Thread < ThreadNs.size(); ++Thread)

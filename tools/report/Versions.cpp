@@ -15,10 +15,11 @@ using namespace llvm;
 namespace loopreport::report {
 namespace {
 
-Figure accessEfficiencyPct(const facts::Strides &Of) {
-  double Streams =
-      Of.Invariant + Of.Unit + Of.Constant + Of.Unknown + Of.Indirect;
-  double Score = Of.Invariant + Of.Unit + 0.75 * Of.Constant + 0.5 * Of.Unknown;
+Figure accessEfficiencyPct(const facts::Strides &Strides) {
+  double Streams = Strides.Invariant + Strides.Unit + Strides.Constant +
+                   Strides.Unknown + Strides.Indirect;
+  double Score = Strides.Invariant + Strides.Unit + 0.75 * Strides.Constant +
+                 0.5 * Strides.Unknown;
   return Streams > 0 ? Figure(percent(Score, Streams)) : std::nullopt;
 }
 
@@ -108,20 +109,20 @@ bool ran(const Version &Figures) {
 
 } // namespace
 
-bool isTimed(const Copy &Of, const Measurements &From) {
+bool isTimed(const Copy &Copy, const Measurements &From) {
   return From.Ran.Frequency &&
-         (Of.Function->Tagged ||
-          all_of(Of.Facts->Versions, [](const facts::Version &Facts) {
+         (Copy.Function->Tagged ||
+          all_of(Copy.Facts->Versions, [](const facts::Version &Facts) {
             return Facts.Tag == format::NoTag;
           }));
 }
 
-std::vector<MeasuredVersion> measureVersions(const Row &Of,
+std::vector<MeasuredVersion> measureVersions(const Row &Row,
                                              const Measurements &From) {
   std::vector<MeasuredVersion> Versions;
   Count Iterations = 0;
   bool CodeIsCounted = true;
-  for (uint32_t Index : Of.Copies) {
+  for (uint32_t Index : Row.Copies) {
     const Copy &Holder = From.Loops.Copies[Index];
     for (auto [Number, Facts] : enumerate(Holder.Facts->Versions)) {
       Version Figures = measure(Holder, Facts, From);
@@ -137,9 +138,9 @@ std::vector<MeasuredVersion> measureVersions(const Row &Of,
     }
   }
   if (Iterations > 0U)
-    for (MeasuredVersion &Each : Versions)
-      Each.Figures.IterationsPct =
-          percent(*Each.Figures.Work.Iterations, *Iterations);
+    for (MeasuredVersion &Version : Versions)
+      Version.Figures.IterationsPct =
+          percent(*Version.Figures.Work.Iterations, *Iterations);
 
   // The row's time and work are those of versions with code, so one of those
   // that ran comes before any without.

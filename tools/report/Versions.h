@@ -19,11 +19,11 @@ struct MeasuredVersion {
 };
 
 /// Whether samples in a copy's code can be recognized.
-bool isTimed(const Copy &Of, const Measurements &From);
+bool isTimed(const Copy &Copy, const Measurements &From);
 
 /// The main version first: that with most iterations, else most time, else the
 /// widest.
-std::vector<MeasuredVersion> measureVersions(const Row &Of,
+std::vector<MeasuredVersion> measureVersions(const Row &Row,
                                              const Measurements &From);
 
 } // namespace loopreport::report

@@ -19,8 +19,8 @@ void add(Worker &Sum, const Worker &Part) {
   for (auto Member : {&Worker::Work, &Worker::Wait, &Worker::InLoops,
                       &Worker::Unsampled, &Worker::OffCpu})
     addFigure(Sum.*Member, Part.*Member);
-  for (auto [Whole, Each] : zip(Sum.Categories, Part.Categories))
-    addFigure(Whole, Each);
+  for (auto [Whole, Category] : zip(Sum.Categories, Part.Categories))
+    addFigure(Whole, Category);
   append_range(Sum.Cpus, Part.Cpus);
   sort(Sum.Cpus);
   Sum.Cpus.erase(llvm::unique(Sum.Cpus), Sum.Cpus.end());
@@ -35,16 +35,16 @@ void addTo(std::map<uint32_t, Worker> &All, const Worker &Part) {
 
 Worker describeLife(const profile::Process &Process,
                     const profile::Thread &Thread) {
-  Worker Made;
-  Made.Host = Process.Host;
-  Made.Pid = Process.Pid;
-  Made.Tid = Thread.Tid;
-  Made.Cpu = seconds(Thread.CpuNs);
+  Worker Worker;
+  Worker.Host = Process.Host;
+  Worker.Pid = Process.Pid;
+  Worker.Tid = Thread.Tid;
+  Worker.Cpu = seconds(Thread.CpuNs);
   if (Thread.LastCpu)
-    Made.Cpus = {*Thread.LastCpu};
+    Worker.Cpus = {*Thread.LastCpu};
   if (Thread.AliveNs)
-    Made.OffCpu = std::max(0.0, seconds(*Thread.AliveNs) - Made.Cpu);
-  return Made;
+    Worker.OffCpu = std::max(0.0, seconds(*Thread.AliveNs) - Worker.Cpu);
+  return Worker;
 }
 
 void addSamples(Worker &To, const ThreadTally &Samples) {
@@ -74,10 +74,10 @@ void spreadOverRanks(Time &Spent, const std::map<uint32_t, Worker> &Threads) {
 void addLoop(std::map<uint32_t, Worker> &All, ArrayRef<Portion> Portions,
              uint32_t Loop) {
   for (auto [Number, Seconds] : Portions) {
-    Worker &Of = All.at(Number);
-    addFigure(Of.InLoops, Seconds);
-    if (!Of.Hottest || Seconds > Of.Hottest->second)
-      Of.Hottest = {Loop, Seconds};
+    Worker &Worker = All.at(Number);
+    addFigure(Worker.InLoops, Seconds);
+    if (!Worker.Hottest || Seconds > Worker.Hottest->second)
+      Worker.Hottest = {Loop, Seconds};
   }
 }
 
@@ -110,7 +110,7 @@ Error keep(profile::Profile &Profile, StringRef What, uint32_t Number,
 
 } // namespace
 
-void describeWorkers(Report &Into, const Measurements &From) {
+void describeWorkers(Report &Report, const Measurements &From) {
   std::map<uint32_t, Worker> Threads;
   std::map<uint32_t, EventTally> ThreadEvents;
   std::map<uint32_t, EventTally> RankEvents;
@@ -142,16 +142,16 @@ void describeWorkers(Report &Into, const Measurements &From) {
   for (auto &[Number, Rank] : Ranks)
     Rank.Events = RankEvents[Number].summarize(From.Ran);
 
-  for (Function &Each : Into.Functions)
-    spreadOverRanks(Each.Timing, Threads);
-  for (auto [Index, Each] : enumerate(Into.Loops))
-    if (Each.Timing) {
-      spreadOverRanks(*Each.Timing, Threads);
-      addLoop(Threads, Each.Timing->ByThread, Index);
-      addLoop(Ranks, Each.Timing->ByRank, Index);
+  for (Function &Function : Report.Functions)
+    spreadOverRanks(Function.Timing, Threads);
+  for (auto [Index, Loop] : enumerate(Report.Loops))
+    if (Loop.Timing) {
+      spreadOverRanks(*Loop.Timing, Threads);
+      addLoop(Threads, Loop.Timing->ByThread, Index);
+      addLoop(Ranks, Loop.Timing->ByRank, Index);
     }
-  append_range(Into.Threads, make_second_range(Threads));
-  append_range(Into.Ranks, make_second_range(Ranks));
+  append_range(Report.Threads, make_second_range(Threads));
+  append_range(Report.Ranks, make_second_range(Ranks));
 }
 
 Error keepThread(profile::Profile &Profile, uint32_t Number) {

@@ -14,7 +14,7 @@ namespace loopreport::report {
 
 /// Fills Report::Threads and Report::Ranks, and the ByRank of each loop and
 /// function.
-void describeWorkers(Report &Into, const Measurements &From);
+void describeWorkers(Report &Report, const Measurements &From);
 
 /// Leaves in Profile only the thread or the rank that a report on all of it
 /// gives that number. Fails if there is none.

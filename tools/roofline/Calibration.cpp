@@ -40,20 +40,21 @@ std::string hashOf(const Twine &Text) {
   return utohexstr(Lo_32(xxh3_64bits(Text.str())), /*LowerCase=*/true, 8);
 }
 
-std::string prefixFor(const Identity &Of) {
-  return "calibration-" + hashOf(Of.CpuName + " " + Twine(Of.CpuSignature)) +
-         "-";
+std::string prefixFor(const Identity &Identity) {
+  return "calibration-" +
+         hashOf(Identity.CpuName + " " + Twine(Identity.CpuSignature)) + "-";
 }
 
-std::string nameFor(const Identity &Of) {
-  return prefixFor(Of) + hashOf(Of.Host) + ".json";
+std::string nameFor(const Identity &Identity) {
+  return prefixFor(Identity) + hashOf(Identity.Host) + ".json";
 }
 
 /// Whether its peaks grow with the threads, as those of idle cores do.
-bool peaksScale(const Calibration &Of) {
+bool peaksScale(const Calibration &Calibration) {
   constexpr double LeastEfficiency = 0.8;
-  return all_of(Of.Peaks, [&](const Rates &Peak) {
-    return Peak.AllThreads >= LeastEfficiency * Of.Threads * Peak.OneThread;
+  return all_of(Calibration.Peaks, [&](const Rates &Peak) {
+    return Peak.AllThreads >=
+           LeastEfficiency * Calibration.Threads * Peak.OneThread;
   });
 }
 
@@ -67,7 +68,7 @@ std::optional<Calibration> parse(StringRef Text) {
   Read.Checked = false;
   int64_t Written = 0;
   bool Good = Members && Members.map("version", Written) &&
-              Written == Version && Members.map("host", Read.Of.Host) &&
+              Written == Version && Members.map("host", Read.Machine.Host) &&
               Members.map("date", Read.Date) &&
               Members.map("threads", Read.Threads) &&
               Members.mapOptional("checked", Read.Checked) &&
@@ -90,15 +91,15 @@ std::optional<Calibration> load(const Twine &Path) {
 
 } // namespace
 
-void forgetAllThreads(Calibration &Of) {
-  Of.Threads = 1;
-  for (Rates &Roof : concat<Rates>(Of.Peaks, Of.Levels))
+void forgetAllThreads(Calibration &Calibration) {
+  Calibration.Threads = 1;
+  for (Rates &Roof : concat<Rates>(Calibration.Peaks, Calibration.Levels))
     Roof.AllThreads.reset();
 }
 
 bool keepCachedRoofs(Calibration &Fresh, uint64_t OnlineCpus) {
   std::optional<Calibration> Cached =
-      load(cacheFolder() + "/" + nameFor(Fresh.Of));
+      load(cacheFolder() + "/" + nameFor(Fresh.Machine));
   if (!Cached || !Cached->Checked || Cached->Threads <= Fresh.Threads ||
       Cached->Threads > OnlineCpus ||
       Cached->Levels.size() != Fresh.Levels.size())
@@ -112,36 +113,36 @@ bool keepCachedRoofs(Calibration &Fresh, uint64_t OnlineCpus) {
   return true;
 }
 
-void writeCalibration(json::OStream &Out, const Calibration &Of) {
+void writeCalibration(json::OStream &Out, const Calibration &Calibration) {
   Out.attribute("version", Version);
-  Out.attribute("host", jsonText(Of.Of.Host));
-  Out.attribute("cpu", jsonText(Of.Of.CpuName));
-  Out.attribute("date", Of.Date);
-  Out.attribute("threads", Of.Threads);
-  Out.attribute("checked", Of.Checked);
+  Out.attribute("host", jsonText(Calibration.Machine.Host));
+  Out.attribute("cpu", jsonText(Calibration.Machine.CpuName));
+  Out.attribute("date", Calibration.Date);
+  Out.attribute("threads", Calibration.Threads);
+  Out.attribute("checked", Calibration.Checked);
   auto List = [&](StringRef Name, ArrayRef<Rates> All) {
     Out.attributeArray(Name, [&] {
-      for (const Rates &Each : All)
+      for (const Rates &Rates : All)
         Out.object([&] {
-          Out.attribute("name", Each.Name);
-          Out.attribute("one_thread", Each.OneThread);
-          Out.attribute("all_threads", Each.AllThreads);
-          if (Each.Bytes)
-            Out.attribute("cache_bytes", Each.Bytes);
+          Out.attribute("name", Rates.Name);
+          Out.attribute("one_thread", Rates.OneThread);
+          Out.attribute("all_threads", Rates.AllThreads);
+          if (Rates.Bytes)
+            Out.attribute("cache_bytes", Rates.Bytes);
         });
     });
   };
-  List("peaks", Of.Peaks);
-  List("bandwidths", Of.Levels);
+  List("peaks", Calibration.Peaks);
+  List("bandwidths", Calibration.Levels);
 }
 
-Expected<std::string> cacheFileFor(const Identity &Of) {
+Expected<std::string> cacheFileFor(const Identity &Identity) {
   std::string Folder = cacheFolder();
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createStringError("cannot create the cache '" + Folder +
                              "': " + Code.message() +
                              "; set XDG_CACHE_HOME to another folder");
-  return Folder + "/" + nameFor(Of);
+  return Folder + "/" + nameFor(Identity);
 }
 
 Expected<std::optional<Calibration>> findCalibration(const Identity &For) {

@@ -46,7 +46,7 @@ struct Identity {
 };
 
 struct Calibration {
-  Identity Of;
+  Identity Machine;
   std::string Date;
   /// The most threads of one host that its roofs hold for.
   uint64_t Threads = 0;
@@ -59,17 +59,17 @@ struct Calibration {
 };
 
 /// Leaves only the roofs of one thread.
-void forgetAllThreads(Calibration &Of);
+void forgetAllThreads(Calibration &Calibration);
 
 /// Into an object that is open.
-void writeCalibration(llvm::json::OStream &Out, const Calibration &Of);
+void writeCalibration(llvm::json::OStream &Out, const Calibration &Calibration);
 
 /// Takes the roofs of more threads from this host's cached calibration, if that
 /// has them and the machine still has as many CPUs. Returns whether it did.
 bool keepCachedRoofs(Calibration &Fresh, uint64_t OnlineCpus);
 
 /// Its file in the user's cache, whose folder this makes.
-llvm::Expected<std::string> cacheFileFor(const Identity &Of);
+llvm::Expected<std::string> cacheFileFor(const Identity &Identity);
 
 /// That machine's, or else that of another with the same CPU, as the nodes of a
 /// cluster have. Fails if the one that it would take is damaged.

@@ -12,7 +12,7 @@
 namespace loopreport::roofline {
 
 struct PeakKernel {
-  Peak Of;
+  Peak Kind;
   /// As a report counts them.
   uint64_t OperationsPerRound;
   void (*Run)(uint64_t Rounds);

@@ -65,8 +65,8 @@ std::vector<uint64_t> workingSets(ArrayRef<CacheLevel> Caches,
                                   uint64_t Threads) {
   std::vector<uint64_t> Sets;
   uint64_t Before = 0;
-  for (const CacheLevel &Each : Caches) {
-    uint64_t Share = Each.Bytes / std::min(Threads, Each.Sharers);
+  for (const CacheLevel &Cache : Caches) {
+    uint64_t Share = Cache.Bytes / std::min(Threads, Cache.Sharers);
     Sets.push_back(Before ? std::clamp(Share / 2, 2 * Before, 8 * Before)
                           : Share / 2);
     Before = Share;
@@ -84,21 +84,22 @@ struct Test {
 
 std::vector<Test> testsFor(ArrayRef<uint64_t> Sets) {
   std::vector<Test> All;
-  for (PeakKernel Each : peakKernels())
-    All.push_back({static_cast<size_t>(Each.Of), [Each](char *) {
-                     Each.Run(RoundsPerCall);
-                     return RoundsPerCall * Each.OperationsPerRound;
+  for (PeakKernel PeakKernel : peakKernels())
+    All.push_back({static_cast<size_t>(PeakKernel.Kind), [PeakKernel](char *) {
+                     PeakKernel.Run(RoundsPerCall);
+                     return RoundsPerCall * PeakKernel.OperationsPerRound;
                    }});
   for (auto [Level, Set] : enumerate(Sets))
-    for (MemoryKernel Each : memoryKernels()) {
+    for (MemoryKernel MemoryKernel : memoryKernels()) {
       uint64_t Bytes = std::max(alignDown(Set / 3, KernelStep), KernelStep);
-      All.push_back({PeakNames.size() + Level, [Each, Bytes](char *Memory) {
-                       uint64_t Moved = 0;
-                       for (; Moved < BytesPerCall; Moved += 3 * Bytes)
-                         Each(Memory, Memory + Bytes + ArrayGap,
-                              Memory + 2 * (Bytes + ArrayGap), Bytes);
-                       return Moved;
-                     }});
+      All.push_back(
+          {PeakNames.size() + Level, [MemoryKernel, Bytes](char *Memory) {
+             uint64_t Moved = 0;
+             for (; Moved < BytesPerCall; Moved += 3 * Bytes)
+               MemoryKernel(Memory, Memory + Bytes + ArrayGap,
+                            Memory + 2 * (Bytes + ArrayGap), Bytes);
+             return Moved;
+           }});
     }
   return All;
 }
@@ -113,9 +114,9 @@ public:
 
   /// The rate of each figure; none if several threads never ran undisturbed.
   Expected<std::vector<double>> run() {
-    for (Member &Each : Members) {
+    for (Member &Member : Members) {
       std::error_code Code;
-      Each.Memory = sys::OwningMemoryBlock(sys::Memory::allocateMappedMemory(
+      Member.Memory = sys::OwningMemoryBlock(sys::Memory::allocateMappedMemory(
           Sets.back() + 2 * ArrayGap, nullptr,
           sys::Memory::MF_READ | sys::Memory::MF_WRITE, Code));
       if (Code)
@@ -126,8 +127,8 @@ public:
     Threads.reserve(Members.size());
     for (size_t Number = 0; Number < Members.size(); ++Number)
       Threads.emplace_back(&Team::work, this, Number);
-    for (std::thread &Each : Threads)
-      Each.join();
+    for (std::thread &Thread : Threads)
+      Thread.join();
     std::vector<double> Best(PeakNames.size() + Sets.size());
     for (auto [Kernel, Bursts] : zip(Tests, Tallies)) {
       double Rate = Bursts.BestRate;
@@ -264,12 +265,12 @@ Expected<Measurement> calibrate() {
     WhyPartial = "other programs, or a CPU quota, kept " + utostr(Cpus.size()) +
                  " threads from running together";
 
-  Calibration Made;
-  Made.Of = thisMachine();
-  Made.Date = currentDate();
-  Made.Threads = All.empty() ? 1 : Cpus.size();
+  Calibration Calibration;
+  Calibration.Machine = thisMachine();
+  Calibration.Date = currentDate();
+  Calibration.Threads = All.empty() ? 1 : Cpus.size();
   auto Add = [&](std::vector<Rates> &To, std::string Name, uint64_t Bytes) {
-    size_t Figure = Made.Peaks.size() + Made.Levels.size();
+    size_t Figure = Calibration.Peaks.size() + Calibration.Levels.size();
     To.push_back({std::move(Name), One[Figure], std::nullopt, Bytes});
     if (All.empty())
       return;
@@ -277,11 +278,11 @@ Expected<Measurement> calibrate() {
     To.back().AllThreads = std::max(One[Figure], All[Figure]);
   };
   for (StringRef Name : PeakNames)
-    Add(Made.Peaks, Name.str(), 0);
-  for (auto [Level, Each] : enumerate(Caches))
-    Add(Made.Levels, "L" + utostr(Level + 1), Each.Bytes);
-  Add(Made.Levels, "DRAM", 0);
-  return Measurement{Made, WhyPartial};
+    Add(Calibration.Peaks, Name.str(), 0);
+  for (auto [Level, Cache] : enumerate(Caches))
+    Add(Calibration.Levels, "L" + utostr(Level + 1), Cache.Bytes);
+  Add(Calibration.Levels, "DRAM", 0);
+  return Measurement{Calibration, WhyPartial};
 }
 
 } // namespace loopreport::roofline

@@ -16,50 +16,51 @@ namespace {
 /// Noise can lift a loop this far over the roof that holds it.
 constexpr double MostOverRoof = 1.1;
 
-Roofs roofsFor(uint64_t Threads, size_t Hosts, const Calibration &With) {
+Roofs roofsFor(uint64_t Threads, size_t Hosts, const Calibration &Calibration) {
   auto Scale = [&](ArrayRef<Rates> All) {
     std::vector<Ceiling> Scaled;
-    for (const Rates &Each : All)
-      Scaled.push_back(
-          {Each.Name, std::min(Threads * Each.OneThread,
-                               std::min<double>(Hosts, Threads) *
-                                   Each.AllThreads.value_or(Each.OneThread))});
+    for (const Rates &Rates : All)
+      Scaled.push_back({Rates.Name, std::min(Threads * Rates.OneThread,
+                                             std::min<double>(Hosts, Threads) *
+                                                 Rates.AllThreads.value_or(
+                                                     Rates.OneThread))});
     return Scaled;
   };
-  return {Threads, Scale(With.Peaks), Scale(With.Levels)};
+  return {Threads, Scale(Calibration.Peaks), Scale(Calibration.Levels)};
 }
 
-bool canBePlaced(const Loop &Of) {
-  if (!Of.GFlops || !Of.GOps || !Of.GBytes || !Of.Timing->supportsRates() ||
-      !Of.Code || !Of.Code->Machine || *Of.GFlops + *Of.GOps + *Of.GBytes == 0)
+bool canBePlaced(const Loop &Loop) {
+  if (!Loop.GFlops || !Loop.GOps || !Loop.GBytes ||
+      !Loop.Timing->supportsRates() || !Loop.Code || !Loop.Code->Machine ||
+      *Loop.GFlops + *Loop.GOps + *Loop.GBytes == 0)
     return false;
   // What callees do is in its time and not in its counts. No peak is measured
   // for matrix units or for half precision.
-  const machine::Figures &Code = *Of.Code->Machine;
-  double MostInCalls = Of.Watched ? 0.1 : 0.5;
-  return *Of.Calls < MostInCalls * Of.Timing->Self &&
+  const machine::Figures &Code = *Loop.Code->Machine;
+  double MostInCalls = Loop.Watched ? 0.1 : 0.5;
+  return *Loop.Calls < MostInCalls * Loop.Timing->Self &&
          !Code.count(machine::InstructionClass::Matrix) &&
          Code.FpLaneBits != 16;
 }
 
-Placement placementOf(const Loop &Of, const Roofs &Under) {
+Placement placementOf(const Loop &Loop, const Roofs &Under) {
   Placement At;
   At.Threads = Under.Threads;
-  At.Integer = Of.GOps > Of.GFlops;
-  At.Rate = At.Integer ? *Of.GOps : *Of.GFlops;
-  if (Of.GBytes > 0.0)
-    At.Intensity = At.Rate / *Of.GBytes;
+  At.Integer = Loop.GOps > Loop.GFlops;
+  At.Rate = At.Integer ? *Loop.GOps : *Loop.GFlops;
+  if (Loop.GBytes > 0.0)
+    At.Intensity = At.Rate / *Loop.GBytes;
 
   // A roof's name, and the share of it that the loop reaches.
   using Reach = std::pair<double, StringRef>;
-  auto OfPeak = [&](Peak Which) -> Reach {
-    const Ceiling &Top = Under.Peaks[static_cast<size_t>(Which)];
+  auto OfPeak = [&](Peak Peak) -> Reach {
+    const Ceiling &Top = Under.Peaks[static_cast<size_t>(Peak)];
     return {At.Rate / Top.Rate, Top.Name};
   };
   auto OfLevel = [&](const Ceiling &Level) -> Reach {
-    return {*Of.GBytes / Level.Rate, Level.Name};
+    return {*Loop.GBytes / Level.Rate, Level.Name};
   };
-  bool Single = Of.Code->Machine->FpLaneBits == 32;
+  bool Single = Loop.Code->Machine->FpLaneBits == 32;
   Reach Top = std::max(OfPeak(At.Integer ? Peak::VectorInt8
                               : Single   ? Peak::VectorSingle
                                          : Peak::VectorDouble),
@@ -70,11 +71,11 @@ Placement placementOf(const Loop &Of, const Roofs &Under) {
       Nearest = std::max(Nearest, Lower);
   };
   // A replay may have shown that no level below L1 holds it back.
-  if (!Of.Replayed ||
-      is_contained({Bound::Memory, Bound::Unclear}, Of.Replayed->By))
-    for (const Ceiling &Each : Under.Levels)
-      Consider(OfLevel(Each));
-  if (!At.Integer && !Of.Code->vectorized())
+  if (!Loop.Replayed ||
+      is_contained({Bound::Memory, Bound::Unclear}, Loop.Replayed->By))
+    for (const Ceiling &Ceiling : Under.Levels)
+      Consider(OfLevel(Ceiling));
+  if (!At.Integer && !Loop.Code->vectorized())
     Consider(OfPeak(Single ? Peak::ScalarSingle : Peak::ScalarDouble));
   At.Roof = Nearest.second;
   At.RoofPct = 100 * Nearest.first;
@@ -84,38 +85,38 @@ Placement placementOf(const Loop &Of, const Roofs &Under) {
 }
 
 /// Whether it is over its highest roof by more than its samples can be out.
-bool refutesRoofs(const Loop &Of, const Placement &At) {
+bool refutesRoofs(const Loop &Loop, const Placement &At) {
   return At.Headroom * MostOverRoof *
-             (1 + Of.Timing->Error.value_or(0) / Of.Timing->Self) <
+             (1 + Loop.Timing->Error.value_or(0) / Loop.Timing->Self) <
          1;
 }
 
 } // namespace
 
-RooflineResult place(const Report &Whole, const Calibration &With) {
+RooflineResult place(const Report &Whole, const Calibration &Calibration) {
   StringSet<> Hosts = {Whole.Ran.Host};
-  for (const Worker &Each : Whole.Ranks)
-    Hosts.insert(Each.Host);
+  for (const Worker &Worker : Whole.Ranks)
+    Hosts.insert(Worker.Host);
   RooflineResult Result;
-  Result.Calibrated =
-      With.Of.Host + " on " + With.Date.substr(0, With.Date.find('T'));
+  Result.Calibrated = Calibration.Machine.Host + " on " +
+                      Calibration.Date.substr(0, Calibration.Date.find('T'));
   bool LacksRoofs = false;
   bool IsRefuted = false;
-  for (const Loop &Each : Whole.Loops) {
+  for (const Loop &Loop : Whole.Loops) {
     std::optional<Placement> &Placed = Result.Placements.emplace_back();
-    if (!canBePlaced(Each))
+    if (!canBePlaced(Loop))
       continue;
     // Threads that ran one after another count as one in its rates.
-    uint64_t Threads = Each.Timing->Self > Each.Timing->MaxThread
-                           ? std::max<uint64_t>(Each.Timing->Threads, 1)
+    uint64_t Threads = Loop.Timing->Self > Loop.Timing->MaxThread
+                           ? std::max<uint64_t>(Loop.Timing->Threads, 1)
                            : 1;
-    if (divideCeil(Threads, Hosts.size()) > With.Threads) {
+    if (divideCeil(Threads, Hosts.size()) > Calibration.Threads) {
       LacksRoofs = true;
       continue;
     }
-    Roofs Under = roofsFor(Threads, Hosts.size(), With);
-    Placement At = placementOf(Each, Under);
-    IsRefuted |= refutesRoofs(Each, At);
+    Roofs Under = roofsFor(Threads, Hosts.size(), Calibration);
+    Placement At = placementOf(Loop, Under);
+    IsRefuted |= refutesRoofs(Loop, At);
     if (At.Headroom * MostOverRoof < 1)
       continue;
     Placed = At;
@@ -124,7 +125,7 @@ RooflineResult place(const Report &Whole, const Calibration &With) {
   }
 
   // Other work may have lowered every roof of such a calibration.
-  if (IsRefuted && !With.Checked) {
+  if (IsRefuted && !Calibration.Checked) {
     Result.Rooflines.clear();
     Result.Placements.assign(Whole.Loops.size(), std::nullopt);
   }
@@ -132,11 +133,12 @@ RooflineResult place(const Report &Whole, const Calibration &With) {
     return Result;
   Result.FailedCheck = {
       "roofs", false,
-      (IsRefuted ? "a loop is faster than the calibrated roofs allow, so " +
-                       std::string(With.Checked ? "it is not" : "no loop is")
-                 : "the roofs are known for at most " +
-                       counted(With.Threads, "thread", "threads") +
-                       ", so loops on more are not") +
+      (IsRefuted
+           ? "a loop is faster than the calibrated roofs allow, so " +
+                 std::string(Calibration.Checked ? "it is not" : "no loop is")
+           : "the roofs are known for at most " +
+                 counted(Calibration.Threads, "thread", "threads") +
+                 ", so loops on more are not") +
           " on the roofline; run `loopreport calibrate` on the whole machine "
           "when it is idle, and use no more threads than it has CPUs"};
   return Result;

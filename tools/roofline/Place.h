@@ -23,7 +23,8 @@ struct RooflineResult {
   std::optional<report::Check> FailedCheck;
 };
 
-RooflineResult place(const report::Report &Whole, const Calibration &With);
+RooflineResult place(const report::Report &Whole,
+                     const Calibration &Calibration);
 
 } // namespace loopreport::roofline
 

@@ -44,9 +44,9 @@ ranksOf(std::vector<std::vector<double>> Groups) {
     append_range(Sorted, Values);
   sort(Sorted);
   for (std::vector<double> &Values : Groups)
-    for (double &Each : Values) {
-      auto Equal = std::ranges::equal_range(Sorted, Each);
-      Each = (Equal.begin() - Sorted.begin()) + ((Equal.size() + 1) / 2.0);
+    for (double &Value : Values) {
+      auto Equal = std::ranges::equal_range(Sorted, Value);
+      Value = (Equal.begin() - Sorted.begin()) + ((Equal.size() + 1) / 2.0);
     }
   return Groups;
 }

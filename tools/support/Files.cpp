@@ -69,9 +69,9 @@ Error writeFile(const Twine &Path, StringRef Bytes) {
 std::vector<std::string> namesIn(const Twine &Folder) {
   std::vector<std::string> All;
   std::error_code Code;
-  for (sys::fs::directory_iterator Each(Folder, Code), End;
-       Each != End && !Code; Each.increment(Code))
-    All.push_back(sys::path::filename(Each->path()).str());
+  for (sys::fs::directory_iterator Entry(Folder, Code), End;
+       Entry != End && !Code; Entry.increment(Code))
+    All.push_back(sys::path::filename(Entry->path()).str());
   sort(All);
   return All;
 }

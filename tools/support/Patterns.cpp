@@ -28,13 +28,13 @@ Expected<std::optional<StringRef>> findPattern(const std::string &Pattern,
   std::optional<StringRef> Found;
   try {
     const boost::regex Compiled(Pattern);
-    for (boost::cregex_iterator Each(Text.begin(), Text.end(), Compiled,
-                                     boost::match_not_dot_newline),
+    for (boost::cregex_iterator Match(Text.begin(), Text.end(), Compiled,
+                                      boost::match_not_dot_newline),
          End;
-         Each != End && (TakesLast || !Found); ++Each) {
-      auto Group = std::find_if(Each->begin() + 1, Each->end(),
+         Match != End && (TakesLast || !Found); ++Match) {
+      auto Group = std::find_if(Match->begin() + 1, Match->end(),
                                 [](const auto &Part) { return Part.matched; });
-      const auto &Taken = Group == Each->end() ? (*Each)[0] : *Group;
+      const auto &Taken = Group == Match->end() ? (*Match)[0] : *Group;
       Found = StringRef(Taken.first, Taken.length());
     }
   } catch (const std::runtime_error &) {

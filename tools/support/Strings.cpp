@@ -207,8 +207,8 @@ std::string shellQuote(StringRef Word) {
 }
 
 std::string commandLine(ArrayRef<std::string> Words) {
-  auto IsPlain = [](char Each) {
-    return isAlnum(Each) || StringRef("%+,-./:=@_").contains(Each);
+  auto IsPlain = [](char Char) {
+    return isAlnum(Char) || StringRef("%+,-./:=@_").contains(Char);
   };
   std::vector<std::string> Typed;
   for (const std::string &Word : Words)

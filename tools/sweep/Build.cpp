@@ -21,9 +21,9 @@ namespace {
 
 constexpr StringLiteral CxxExtensions[] = {".cc", ".cpp", ".cxx", ".C"};
 
-Error writeAsm(const Configuration &Of, const AsmChoice &Chosen,
+Error writeAsm(const Configuration &Configuration, const AsmChoice &Chosen,
                StringRef Folder) {
-  const AsmVersion &Version = Of.Asm[Chosen.Version];
+  const AsmVersion &Version = Configuration.Asm[Chosen.Version];
   std::string Body;
   for (size_t Line : Chosen.Lines)
     Body += Version.Body[Line] + '\n';
@@ -33,7 +33,7 @@ Error writeAsm(const Configuration &Of, const AsmChoice &Chosen,
 }
 
 /// The sweep's own options, which follow the user's.
-Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
+Words ownOptions(const Spec &Spec, const Point &At, StringRef Library) {
   Words All = {"-isystem",
                (Library + "/sweep").str(),
                "-Wno-unused-command-line-argument",
@@ -41,10 +41,10 @@ Words ownOptions(const Spec &Of, const Point &At, StringRef Library) {
                "-MF",
                "-"};
   if (std::ranges::count(At.Features, "TSTEPS", &Cells::value_type::first) == 0)
-    All.push_back("-DTSTEPS=" + utostr(Of.Run.Steps));
-  if (Of.Run.FlushesCaches)
+    All.push_back("-DTSTEPS=" + utostr(Spec.Run.Steps));
+  if (Spec.Run.FlushesCaches)
     All.emplace_back("-DMARTA_FLUSH_DATA=1");
-  if (Of.Run.Multithreaded)
+  if (Spec.Run.Multithreaded)
     append_range(All, Words{"-fopenmp", "-DMARTA_MULTITHREAD"});
   for (const auto &[Name, Value] : At.Features)
     All.push_back("-D" + Name + "=" + Value.Text);
@@ -62,32 +62,32 @@ std::string withoutPercent(const std::string &Path, const std::string &From) {
 
 } // namespace
 
-std::string inFolder(const Spec &Of, StringRef File) {
+std::string inFolder(const Spec &Spec, StringRef File) {
   SmallString<256> Path(File);
-  compat::make_absolute(Of.Folder, Path);
+  compat::make_absolute(Spec.Folder, Path);
   return Path.str().str();
 }
 
-Words sourcesOf(const Spec &Of) {
-  if (!Of.Vary.Asm.empty())
+Words sourcesOf(const Spec &Spec) {
+  if (!Spec.Vary.Asm.empty())
     return {};
-  Words All = {Of.Build.MainSource};
-  if (Of.Build.Inlined.value_or(false))
+  Words All = {Spec.Build.MainSource};
+  if (Spec.Build.Inlined.value_or(false))
     return All;
-  std::string Other = Of.Name + ".c";
+  std::string Other = Spec.Name + ".c";
   for (StringRef Extension : CxxExtensions)
-    if (!sys::fs::exists(inFolder(Of, Other)) &&
-        sys::fs::exists(inFolder(Of, Of.Name + Extension.str())))
-      Other = Of.Name + Extension.str();
-  bool IsThere = sys::fs::exists(inFolder(Of, Other));
-  if (IsThere
-          ? !sys::fs::equivalent(inFolder(Of, Other), inFolder(Of, All.front()))
-          : Of.Build.Inlined.has_value() && Other != All.front())
+    if (!sys::fs::exists(inFolder(Spec, Other)) &&
+        sys::fs::exists(inFolder(Spec, Spec.Name + Extension.str())))
+      Other = Spec.Name + Extension.str();
+  bool IsThere = sys::fs::exists(inFolder(Spec, Other));
+  if (IsThere ? !sys::fs::equivalent(inFolder(Spec, Other),
+                                     inFolder(Spec, All.front()))
+              : Spec.Build.Inlined.has_value() && Other != All.front())
     All.push_back(Other);
   return All;
 }
 
-Words BuildFolder::dependencies(const Spec &Of) const {
+Words BuildFolder::dependencies(const Spec &Spec) const {
   Words All;
   auto Rules = MemoryBuffer::getFile(rules());
   // Make's syntax: a backslash keeps a space, and `$$` is a dollar sign.
@@ -100,19 +100,20 @@ Words BuildFolder::dependencies(const Spec &Of) const {
     if (IsKept || !isSpace(Rest.front()))
       Word += Rest.front();
     else if (!Word.empty())
-      All.push_back(inFolder(Of, std::exchange(Word, "")));
+      All.push_back(inFolder(Spec, std::exchange(Word, "")));
   }
-  erase_if(All, [&](StringRef Each) {
-    return Each.starts_with(Path + "/") || !sys::fs::is_regular_file(Each);
+  erase_if(All, [&](StringRef Dependency) {
+    return Dependency.starts_with(Path + "/") ||
+           !sys::fs::is_regular_file(Dependency);
   });
   return All;
 }
 
-std::string toolchainProbe(const Spec &Of) {
-  std::string Script = "cd " + commandLine(Of.Folder) + "\n";
-  Words Flags = Of.Vary.KernelFlags;
-  Flags.push_back(Of.Build.CommonFlags);
-  for (const auto &[Compiler, Own] : Of.Build.FlagsByCompiler) {
+std::string toolchainProbe(const Spec &Spec) {
+  std::string Script = "cd " + commandLine(Spec.Folder) + "\n";
+  Words Flags = Spec.Vary.KernelFlags;
+  Flags.push_back(Spec.Build.CommonFlags);
+  for (const auto &[Compiler, Own] : Spec.Build.FlagsByCompiler) {
     Script += Compiler + " --version\n";
     append_range(Flags, Own);
   }
@@ -122,32 +123,33 @@ std::string toolchainProbe(const Spec &Of) {
          "\ndo echo \"$word\"; test ! -f \"$word\" || cksum < \"$word\"; done";
 }
 
-Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
-                                   const BuildFolder &Into, StringRef Library) {
-  if (std::error_code Code = sys::fs::create_directories(Into.Path))
-    return createStringError("cannot create " + Into.Path + ": " +
+Expected<std::string> prepareBuild(const Spec &Spec, const Point &At,
+                                   Purpose For, const BuildFolder &Folder,
+                                   StringRef Library) {
+  if (std::error_code Code = sys::fs::create_directories(Folder.Path))
+    return createStringError("cannot create " + Folder.Path + ": " +
                              Code.message());
-  bool ChangesFolder = Of.Vary.Asm.empty() || sys::fs::exists(Of.Folder);
+  bool ChangesFolder = Spec.Vary.Asm.empty() || sys::fs::exists(Spec.Folder);
   std::string Outputs =
-      withoutPercent(Into.Path, ChangesFolder ? Of.Folder : ".");
-  Words Sources = sourcesOf(Of);
-  Words Own = ownOptions(Of, At, Library);
+      withoutPercent(Folder.Path, ChangesFolder ? Spec.Folder : ".");
+  Words Sources = sourcesOf(Spec);
+  Words Own = ownOptions(Spec, At, Library);
   Words Link = {"-o",
                 BuildFolder{Outputs}.program(),
                 "-x",
                 "none",
                 (Library + "/libloopreport_harness.a").str(),
                 "-lm"};
-  if (any_of(Sources, [](StringRef Each) {
-        return is_contained(CxxExtensions, sys::path::extension(Each));
+  if (any_of(Sources, [](StringRef Source) {
+        return is_contained(CxxExtensions, sys::path::extension(Source));
       }))
     Link.emplace_back("-lstdc++");
   if (Sources.empty()) {
-    if (Error Failure = writeAsm(Of.Vary, At.Asm, Into.Path))
+    if (Error Failure = writeAsm(Spec.Vary, At.Asm, Folder.Path))
       return Failure;
     Sources = {(Library + "/sweep/kernel.S").str()};
-    append_range(Own, Words{"-I" + Into.Path,
-                            "-DLOOPREPORT_UNROLL=" + utostr(Of.Vary.Unroll)});
+    append_range(Own, Words{"-I" + Folder.Path,
+                            "-DLOOPREPORT_UNROLL=" + utostr(Spec.Vary.Unroll)});
   }
   if (For != Purpose::Measure)
     append_range(Own, Words{"-DLOOPREPORT_PROFILED", "-g"});
@@ -160,20 +162,20 @@ Expected<std::string> prepareBuild(const Spec &Of, const Point &At, Purpose For,
 
   // The sources come before any library among the flags.
   auto Compile = [&](const Words &Inputs, const Words &Last) {
-    Words Parts = {At.Compiler,      commandLine(Inputs), Of.Build.CommonFlags,
-                   At.Flags,         At.KernelFlags,      commandLine(Own),
-                   commandLine(Last)};
+    Words Parts = {
+        At.Compiler,    commandLine(Inputs), Spec.Build.CommonFlags, At.Flags,
+        At.KernelFlags, commandLine(Own),    commandLine(Last)};
     erase(Parts, "");
     std::string Line = join(Parts, " ");
     std::ranges::replace(Line, '\n', ' ');
     return Line;
   };
   std::string Command =
-      ChangesFolder ? "cd " + commandLine(Of.Folder) + " && " : "";
+      ChangesFolder ? "cd " + commandLine(Spec.Folder) + " && " : "";
   if (StringRef(sys::Process::GetEnv("TMPDIR").value_or("")).contains('%'))
     Command += "export TMPDIR=" + commandLine(Outputs) + " && ";
   if (Sources.size() > 1) {
-    std::string Object = Into.Path + "/other.o";
+    std::string Object = Folder.Path + "/other.o";
     Command += Compile({Sources[1]}, {"-c", "-o", Object}) + " && ";
     Sources[1] = Object;
   }

@@ -13,10 +13,10 @@
 namespace loopreport::sweep {
 
 /// The absolute path of a file that is named from the kernel's folder.
-std::string inFolder(const Spec &Of, llvm::StringRef File);
+std::string inFolder(const Spec &Spec, llvm::StringRef File);
 
 /// Relative to that folder. None for a kernel of type `asm`.
-Words sourcesOf(const Spec &Of);
+Words sourcesOf(const Spec &Spec);
 
 enum class Purpose : uint8_t { Measure, ProfileByPlugin, ProfileByRuntime };
 
@@ -29,16 +29,16 @@ struct BuildFolder {
   /// For the build's standard output, where the compiler lists what it read.
   std::string rules() const { return Path + "/rules"; }
   /// The absolute paths of the user's files that went into the program.
-  Words dependencies(const Spec &Of) const;
+  Words dependencies(const Spec &Spec) const;
 };
 
 /// A script whose output changes with the compilers, with what the shell makes
 /// of the flags, and with the files that they name.
-std::string toolchainProbe(const Spec &Of);
+std::string toolchainProbe(const Spec &Spec);
 
 /// Creates the folder, and returns the shell's command.
-llvm::Expected<std::string> prepareBuild(const Spec &Of, const Point &At,
-                                         Purpose For, const BuildFolder &Into,
+llvm::Expected<std::string> prepareBuild(const Spec &Spec, const Point &At,
+                                         Purpose For, const BuildFolder &Folder,
                                          llvm::StringRef Library);
 
 } // namespace loopreport::sweep

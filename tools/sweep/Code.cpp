@@ -17,7 +17,7 @@ CodeReader::CodeReader(const Compilation &Asked)
     Set->assumeVectorBits(Host->VectorBits);
 }
 
-Error CodeReader::read(StringRef Program, Record &Into) {
+Error CodeReader::read(StringRef Program, Record &Record) {
   if (!Asked.CountInstructions && !Asked.Model)
     return Error::success();
   Expected<std::vector<machine::Instruction>> Code =
@@ -25,9 +25,9 @@ Error CodeReader::read(StringRef Program, Record &Into) {
   if (!Code)
     return Code.takeError();
   if (Asked.CountInstructions) {
-    Into.Facts["instructions"] = Cell::number(Code->size());
-    for (const machine::Instruction &Each : *Code)
-      ++Into.Instructions[Set->shape(Each, Asked.IntelSyntax)];
+    Record.Facts["instructions"] = Cell::number(Code->size());
+    for (const machine::Instruction &Instruction : *Code)
+      ++Record.Instructions[Set->shape(Instruction, Asked.IntelSyntax)];
   }
   if (!Asked.Model)
     return Error::success();
@@ -44,8 +44,8 @@ Error CodeReader::read(StringRef Program, Record &Into) {
   double Values[] = {Code->size() / Model->Cycles, Model->Cycles,
                      Model->MicroOps / Model->Cycles, Model->ThroughputCycles};
   for (auto [Name, Value] : zip_equal(ModelColumns, Values))
-    Into.Facts[Name.str()] = Cell::measured(Value);
-  Into.Facts["model_cpu"] = Cell::text(Cpu->cpu().Name);
+    Record.Facts[Name.str()] = Cell::measured(Value);
+  Record.Facts["model_cpu"] = Cell::text(Cpu->cpu().Name);
   return Error::success();
 }
 

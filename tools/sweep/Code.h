@@ -19,7 +19,7 @@ public:
   explicit CodeReader(const Compilation &Asked);
 
   /// Fills in what it can, and fails with the reason for the rest.
-  llvm::Error read(llvm::StringRef Program, Record &Into);
+  llvm::Error read(llvm::StringRef Program, Record &Record);
 
 private:
   const Compilation &Asked;

@@ -12,59 +12,59 @@ namespace {
 
 constexpr uint64_t MostUnrolled = 100'000;
 
-void readValues(Section &From, StringRef Key, Feature &Into) {
-  Into.Values.Where = From.where(Key);
+void readValues(Section &From, StringRef Key, Feature &Feature) {
+  Feature.Values.Where = From.where(Key);
   From.read(Key, [&](const Node &Value) {
     if (!Value.IsSequence())
-      Into.Values.Text = text(Value);
+      Feature.Values.Text = text(Value);
     else
-      for (const Node &Each : items(Value))
-        Into.Listed.emplace_back(exactText(Each), Each.Tag() == "!");
+      for (const Node &Node : items(Value))
+        Feature.Listed.emplace_back(exactText(Node), Node.Tag() == "!");
   });
-  if (Into.Values.Text.empty() && Into.Listed.empty())
+  if (Feature.Values.Text.empty() && Feature.Listed.empty())
     From.refuse(Key, "a feature needs its values, such as \"[1, 2, 4]\"");
 }
 
 Feature readFeature(Section &All, const std::string &Name) {
   if (!isName(Name))
     All.refuse(Name, "a feature's name must be one that a macro can have");
-  Feature Made;
-  Made.Name = Name;
+  Feature Feature;
+  Feature.Name = Name;
   if (!All.isTable(Name)) {
-    readValues(All, Name, Made);
-    return Made;
+    readValues(All, Name, Feature);
+    return Feature;
   }
   All.enter(Name, [&](Section &Own) {
-    readValues(Own, "value", Made);
-    Made.Restriction = readPlaced(Own, "restrict");
+    readValues(Own, "value", Feature);
+    Feature.Restriction = readPlaced(Own, "restrict");
     Own.read("type", [](const Node &Value) { oneOf(Value, {"static"}); });
     Own.accept({"path", "evaluate", "val_type"});
   });
-  return Made;
+  return Feature;
 }
 
 Derived readDerived(Section &All, const std::string &Name) {
-  Derived Made;
-  Made.Name = Name;
+  Derived Result;
+  Result.Name = Name;
   All.enter(Name, [&](Section &Own) {
     Own.read("type", [&](const Node &Value) {
       StringRef Word = oneOf(Value, {"single", "multi", "all"});
       using Kind = Derived::Kind;
-      Made.Is = Word == "single"  ? Kind::Single
-                : Word == "multi" ? Kind::Multi
-                                  : Kind::All;
+      Result.Type = Word == "single"  ? Kind::Single
+                    : Word == "multi" ? Kind::Multi
+                                      : Kind::All;
     });
-    Own.read("variables", Made.Variables);
-    Made.VariablesWhere = Own.where("variables");
-    Made.Formula = readPlaced(Own, "expression");
+    Own.read("variables", Result.Variables);
+    Result.VariablesWhere = Own.where("variables");
+    Result.Formula = readPlaced(Own, "expression");
   });
-  if (Made.Formula.Text.empty())
+  if (Result.Formula.Text.empty())
     All.refuse(Name, "a derived column needs an `expression`");
-  return Made;
+  return Result;
 }
 
 /// Each is a table of named lists, or one list.
-void readAsm(Section &From, Configuration &Into) {
+void readAsm(Section &From, Configuration &Configuration) {
   auto ReadLists = [&](StringRef Key) {
     std::vector<std::pair<std::string, Words>> Lists;
     if (!From.isTable(Key))
@@ -80,55 +80,57 @@ void readAsm(Section &From, Configuration &Into) {
   for (auto &[Name, Body] : ReadLists("asm_body")) {
     if (Body.empty())
       From.refuse("asm_body", "a kernel of type asm needs lines of assembly");
-    AsmVersion &Added = Into.Asm.emplace_back(AsmVersion{Name, {}, Body});
+    AsmVersion &Added =
+        Configuration.Asm.emplace_back(AsmVersion{Name, {}, Body});
     for (const auto &[For, Lines] : Inits)
       if (For.empty() || For == Name)
         append_range(Added.Init, Lines);
   }
-  if (Into.Asm.empty())
+  if (Configuration.Asm.empty())
     From.refuse("asm_body", "a kernel of type asm needs lines of assembly");
   for (const std::string &For : make_first_range(Inits))
     if (!For.empty() &&
-        std::ranges::count(Into.Asm, For, &AsmVersion::Name) == 0)
+        std::ranges::count(Configuration.Asm, For, &AsmVersion::Name) == 0)
       From.refuse("asm_init", "asm_body has no '" + For + "'");
-  From.read("asm_unroll", Into.Unroll, 1, MostUnrolled);
-  From.read("asm_range", Into.AsmRange);
-  From.read("asm_perm", Into.AsmOrders);
+  From.read("asm_unroll", Configuration.Unroll, 1, MostUnrolled);
+  From.read("asm_range", Configuration.AsmRange);
+  From.read("asm_perm", Configuration.AsmOrders);
 }
 
 } // namespace
 
 Placed readPlaced(Section &From, StringRef Key) {
-  Placed Made = {"", From.where(Key)};
-  From.read(Key, Made.Text);
-  return Made;
+  Placed Placed = {"", From.where(Key)};
+  From.read(Key, Placed.Text);
+  return Placed;
 }
 
-void readConfiguration(Section &From, bool IsAsm, Configuration &Into) {
+void readConfiguration(Section &From, bool IsAsm,
+                       Configuration &Configuration) {
   bool Macveth = false;
   From.read("macveth", Macveth);
-  From.read("kernel_cfg", Into.KernelFlags);
+  From.read("kernel_cfg", Configuration.KernelFlags);
   for (const std::string &Key : From.keys())
-    if (Key == "kernel_cfg" ? is_contained(Into.KernelFlags, "MACVETH")
+    if (Key == "kernel_cfg" ? is_contained(Configuration.KernelFlags, "MACVETH")
         : Key == "macveth"  ? Macveth
                             : StringRef(Key).starts_with("macveth"))
       From.refuse(Key,
                   "loopreport does not run the MACVETH compiler; sweep the "
                   "sources that it generates, as a feature's values");
-  if (all_of(Into.KernelFlags, std::mem_fn(&std::string::empty)))
-    Into.KernelFlags.clear();
+  if (all_of(Configuration.KernelFlags, std::mem_fn(&std::string::empty)))
+    Configuration.KernelFlags.clear();
 
   From.enter("d_features", [&](Section &All) {
     for (const std::string &Name : All.keys())
-      Into.Features.push_back(readFeature(All, Name));
+      Configuration.Features.push_back(readFeature(All, Name));
   });
   From.enter("derived", [&](Section &All) {
     for (const std::string &Name : All.keys())
-      Into.Columns.push_back(readDerived(All, Name));
+      Configuration.Columns.push_back(readDerived(All, Name));
   });
-  Into.Flops = readPlaced(From, "flops");
+  Configuration.Flops = readPlaced(From, "flops");
   if (IsAsm)
-    readAsm(From, Into);
+    readAsm(From, Configuration);
   else if (From.has("asm_body"))
     From.refuse("asm_body", "this needs `type: asm` beside the kernel's name");
 }

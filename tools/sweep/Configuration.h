@@ -11,7 +11,8 @@ namespace loopreport::sweep {
 Placed readPlaced(config::Section &From, llvm::StringRef Key);
 
 /// A kernel's `configuration`.
-void readConfiguration(config::Section &From, bool IsAsm, Configuration &Into);
+void readConfiguration(config::Section &From, bool IsAsm,
+                       Configuration &Configuration);
 
 } // namespace loopreport::sweep
 

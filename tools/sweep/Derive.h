@@ -14,12 +14,12 @@ inline constexpr llvm::StringLiteral FlopsColumn = "flops_per_step";
 /// Adds the derived columns that need no measurement. It also evaluates the
 /// other derived columns on dummy values of the Measured ones, so that a
 /// mistake shows before anything runs.
-llvm::Error deriveEarly(const Spec &Of, Table &Into,
+llvm::Error deriveEarly(const Spec &Spec, Table &Into,
                         llvm::ArrayRef<std::string> Measured, Tools &With);
 
 /// Adds the derived columns that need measurements. Where an expression fails,
 /// the cell is empty.
-llvm::Error deriveLate(const Spec &Of, Table &Into, Tools &With);
+llvm::Error deriveLate(const Spec &Spec, Table &Table, Tools &With);
 
 } // namespace loopreport::sweep
 

@@ -19,9 +19,9 @@ Expected<Cells> describeHotLoop(StringRef Directory) {
     return createStringError("no sample fell in a loop");
   const report::Loop &Hot = Loops.front();
   std::vector<StringRef> Findings;
-  for (const report::Finding &Each : Hot.Findings)
-    if (!Each.Minor)
-      Findings.emplace_back(Each.Id);
+  for (const report::Finding &Finding : Hot.Findings)
+    if (!Finding.Minor)
+      Findings.emplace_back(Finding.Id);
   Cell Values[] = {
       Cell::text(Hot.Where.Line ? Hot.Where.label() : Hot.Function),
       Cell::number(Hot.Code ? Hot.Code->VectorRatioPct : std::nullopt),

@@ -16,23 +16,23 @@ namespace {
 constexpr StringLiteral ThreadsVariable = "OMP_NUM_THREADS";
 
 /// Absent to leave the choice of one CPU to the harness.
-std::optional<Words> cpusOf(const Spec &Of, const Point &At) {
+std::optional<Words> cpusOf(const Spec &Spec, const Point &At) {
   std::vector<unsigned> Allowed = launch::allowedCpus();
   bool HasOpenMP =
-      Of.Run.Multithreaded ||
-      any_of(splitWords(Of.Build.CommonFlags + " " + At.Flags + " " +
+      Spec.Run.Multithreaded ||
+      any_of(splitWords(Spec.Build.CommonFlags + " " + At.Flags + " " +
                         At.KernelFlags),
              [](StringRef Flag) {
                return is_contained({"-fopenmp", "-qopenmp", "-fiopenmp", "-mp"},
                                    Flag.split('=').first);
              });
-  size_t Threads = threadsOf(Of, At).value_or(HasOpenMP ? Allowed.size() : 1);
-  if (!Of.Run.Cpu && Threads == 1)
+  size_t Threads = threadsOf(Spec, At).value_or(HasOpenMP ? Allowed.size() : 1);
+  if (!Spec.Run.Cpu && Threads == 1)
     return std::nullopt;
   Words Chosen;
-  if (Of.Run.Cpu.value_or(Execution::Unpinned) == Execution::Unpinned)
+  if (Spec.Run.Cpu.value_or(Execution::Unpinned) == Execution::Unpinned)
     return Chosen;
-  size_t First = find(Allowed, *Of.Run.Cpu) - Allowed.begin();
+  size_t First = find(Allowed, *Spec.Run.Cpu) - Allowed.begin();
   for (size_t Next = 0; Next < std::min(Threads, Allowed.size()); ++Next)
     Chosen.push_back(utostr(Allowed[(First + Next) % Allowed.size()]));
   return Chosen;
@@ -40,8 +40,8 @@ std::optional<Words> cpusOf(const Spec &Of, const Point &At) {
 
 } // namespace
 
-Prefix::Prefix(const Execution &Of) {
-  for (const std::string &Word : splitWords(Of.Prefix))
+Prefix::Prefix(const Execution &TheExecution) {
+  for (const std::string &Word : splitWords(TheExecution.Prefix))
     if (auto [Name, Value] = StringRef(Word).split('=');
         Name != Word && config::isName(Name))
       Set[Name.str()] = Value;
@@ -57,12 +57,12 @@ Prefix::Prefix(const Execution &Of) {
   });
   auto End = Last == Command.end() ? Last : Last + 1;
   TasksetCpus.assign(Taskset + 1, End);
-  if (Of.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned)
+  if (TheExecution.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned)
     Command.erase(Taskset, End);
 }
 
-std::optional<uint64_t> threadsOf(const Spec &Of, const Point &At) {
-  std::string Text = Prefix(Of.Run).Set[ThreadsVariable.str()];
+std::optional<uint64_t> threadsOf(const Spec &Spec, const Point &At) {
+  std::string Text = Prefix(Spec.Run).Set[ThreadsVariable.str()];
   for (const auto &[Name, Value] : At.Features)
     if (Name == "MARTA_NUM_THREADS")
       Text = Value.Text;
@@ -71,17 +71,17 @@ std::optional<uint64_t> threadsOf(const Spec &Of, const Point &At) {
                                                   : std::nullopt;
 }
 
-launch::Job launchOf(const Spec &Of, const Point &At,
+launch::Job launchOf(const Spec &Spec, const Point &At,
                      const std::string &Program) {
-  Prefix Before(Of.Run);
-  launch::Job Made = {Before.Command, Before.Set, "", Of.Run.StandardOutput,
-                      Of.Run.MostSeconds};
-  Made.Command.push_back(Program);
-  if (std::optional<uint64_t> Threads = threadsOf(Of, At))
-    Made.Set[ThreadsVariable.str()] = utostr(*Threads);
-  if (std::optional<Words> Cpus = cpusOf(Of, At))
-    Made.Set[harness::CpusVariable] = join(*Cpus, ",");
-  return Made;
+  Prefix Before(Spec.Run);
+  launch::Job Job = {Before.Command, Before.Set, "", Spec.Run.StandardOutput,
+                     Spec.Run.MostSeconds};
+  Job.Command.push_back(Program);
+  if (std::optional<uint64_t> Threads = threadsOf(Spec, At))
+    Job.Set[ThreadsVariable.str()] = utostr(*Threads);
+  if (std::optional<Words> Cpus = cpusOf(Spec, At))
+    Job.Set[harness::CpusVariable] = join(*Cpus, ",");
+  return Job;
 }
 
 } // namespace loopreport::sweep

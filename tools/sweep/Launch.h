@@ -9,7 +9,7 @@ namespace loopreport::sweep {
 
 /// `execution.prefix`, taken apart.
 struct Prefix {
-  explicit Prefix(const Execution &Of);
+  explicit Prefix(const Execution &TheExecution);
 
   launch::Variables Set;
   /// Without a taskset, if cpu_affinity overrides it.
@@ -19,11 +19,11 @@ struct Prefix {
 };
 
 /// The threads that a point asks for, if it says.
-std::optional<uint64_t> threadsOf(const Spec &Of, const Point &At);
+std::optional<uint64_t> threadsOf(const Spec &Spec, const Point &At);
 
 /// The job that launches a point. The caller adds the log, and the harness's
 /// result file and events.
-launch::Job launchOf(const Spec &Of, const Point &At,
+launch::Job launchOf(const Spec &Spec, const Point &At,
                      const std::string &Program);
 
 } // namespace loopreport::sweep

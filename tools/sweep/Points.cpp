@@ -30,19 +30,19 @@ void addOrders(AsmChoice &Start, size_t Lines, size_t Length,
 }
 
 /// Stops soon after MaxPoints.
-std::vector<AsmChoice> asmChoices(const Configuration &Of) {
-  std::vector<AsmChoice> All(Of.Asm.empty() ? 1 : 0);
-  for (auto [Version, Each] : enumerate(Of.Asm)) {
-    size_t Lines = Each.Body.size();
+std::vector<AsmChoice> asmChoices(const Configuration &Configuration) {
+  std::vector<AsmChoice> All(Configuration.Asm.empty() ? 1 : 0);
+  for (auto [Version, AsmVersion] : enumerate(Configuration.Asm)) {
+    size_t Lines = AsmVersion.Body.size();
     AsmChoice First = {Version, {}};
     for (size_t Length = 1; Length <= Lines && All.size() <= MaxPoints;
          ++Length) {
-      if (Of.AsmOrders) {
+      if (Configuration.AsmOrders) {
         addOrders(First, Lines, Length, All);
         continue;
       }
       First.Lines.push_back(Length - 1);
-      if (Of.AsmRange || Length == Lines)
+      if (Configuration.AsmRange || Length == Lines)
         All.push_back(First);
     }
   }
@@ -72,46 +72,48 @@ Cells macrosOf(StringRef Flags) {
   return Macros;
 }
 
-Cells parametersOf(const Point &At, const Configuration &Of) {
+Cells parametersOf(const Point &At, const Configuration &Configuration) {
   Cells All = At.Features;
-  if (!Of.Asm.empty() && !Of.Asm.front().Name.empty())
-    All.emplace_back("_ASM_VERSION", Cell::text(Of.Asm[At.Asm.Version].Name));
+  if (!Configuration.Asm.empty() && !Configuration.Asm.front().Name.empty())
+    All.emplace_back("_ASM_VERSION",
+                     Cell::text(Configuration.Asm[At.Asm.Version].Name));
   std::string Order;
   for (size_t Line : At.Asm.Lines)
     Order += utostr(Line);
-  if (Of.AsmOrders || Of.AsmRange)
+  if (Configuration.AsmOrders || Configuration.AsmRange)
     All.emplace_back("_ASM_PERMUTATION",
-                     Of.AsmOrders ? Cell::text(Order)
-                                  : Cell::number(At.Asm.Lines.size()));
-  if (!Of.KernelFlags.empty())
+                     Configuration.AsmOrders
+                         ? Cell::text(Order)
+                         : Cell::number(At.Asm.Lines.size()));
+  if (!Configuration.KernelFlags.empty())
     All.emplace_back("CFG", Cell::text(At.KernelFlags));
   All.emplace_back("compiler", Cell::text(At.Compiler));
   All.emplace_back("compiler_flags", Cell::text(At.Flags));
   return All;
 }
 
-Expected<Table> tabulate(const Spec &Of, ArrayRef<Point> Points) {
-  Table Made = {Of.Name, Of.Description, Points.size(), {}};
-  Made.column("compiler", Role::Parameter);
-  Made.column("compiler_flags", Role::Parameter);
-  for (const Feature &Each : Of.Vary.Features) {
-    if (Made.find(Each.Name) ||
-        (Each.Name == "CFG" && !Of.Vary.KernelFlags.empty()))
+Expected<Table> tabulate(const Spec &Spec, ArrayRef<Point> Points) {
+  Table Table = {Spec.Name, Spec.Description, Points.size(), {}};
+  Table.column("compiler", Role::Parameter);
+  Table.column("compiler_flags", Role::Parameter);
+  for (const Feature &Feature : Spec.Vary.Features) {
+    if (Table.find(Feature.Name) ||
+        (Feature.Name == "CFG" && !Spec.Vary.KernelFlags.empty()))
       return createStringError(
-          Each.Values.Where +
+          Feature.Values.Where +
           ": the sweep has a column of that name; rename the feature");
-    Made.column(Each.Name, Role::Parameter);
+    Table.column(Feature.Name, Role::Parameter);
   }
   for (auto [Number, At] : enumerate(Points))
-    for (auto &[Name, Value] : parametersOf(At, Of.Vary))
-      Made.column(Name, Role::Parameter).Values[Number] = std::move(Value);
+    for (auto &[Name, Value] : parametersOf(At, Spec.Vary))
+      Table.column(Name, Role::Parameter).Values[Number] = std::move(Value);
 
-  for (const std::string &Flags : Of.Vary.KernelFlags)
+  for (const std::string &Flags : Spec.Vary.KernelFlags)
     for (const auto &[Name, Value] : macrosOf(Flags)) {
-      bool IsNew = !Made.find(Name);
-      Column &Macro = Made.column(Name, Role::Implied);
-      if (Macro.Is != Role::Implied)
-        return createStringError(Of.Name + ": kernel_cfg defines " + Name +
+      bool IsNew = !Table.find(Name);
+      Column &Macro = Table.column(Name, Role::Implied);
+      if (Macro.Purpose != Role::Implied)
+        return createStringError(Spec.Name + ": kernel_cfg defines " + Name +
                                  ", which is a column already");
       for (auto [At, Own] : zip(Points, Macro.Values))
         if (At.KernelFlags == Flags)
@@ -119,38 +121,38 @@ Expected<Table> tabulate(const Spec &Of, ArrayRef<Point> Points) {
         else if (IsNew)
           Own = Cell::number(0);
     }
-  return Made;
+  return Table;
 }
 
 } // namespace
 
-Expected<json::Array> evaluateFeatures(const Spec &Of, Tools &With) {
+Expected<json::Array> evaluateFeatures(const Spec &Spec, Tools &With) {
   uint64_t Times = 0;
-  for (const Words &Flags : make_second_range(Of.Build.FlagsByCompiler))
+  for (const Words &Flags : make_second_range(Spec.Build.FlagsByCompiler))
     Times += Flags.size();
-  Times *= std::max<size_t>(Of.Vary.KernelFlags.size(), 1) *
-           asmChoices(Of.Vary).size();
+  Times *= std::max<size_t>(Spec.Vary.KernelFlags.size(), 1) *
+           asmChoices(Spec.Vary).size();
   if (Times > MaxPoints)
     return createStringError(
         formatv("{0} has more than the limit of {1:N} points; take fewer flags "
                 "or lines of assembly",
-                Of.Name, MaxPoints)
+                Spec.Name, MaxPoints)
             .str());
   json::Array Features;
-  for (const Feature &Each : Of.Vary.Features) {
+  for (const Feature &Feature : Spec.Vary.Features) {
     json::Array Listed;
-    for (const auto &[Text, Quoted] : Each.Listed)
+    for (const auto &[Text, Quoted] : Feature.Listed)
       Listed.push_back(json::Array{jsonText(Text), Quoted});
     Features.push_back(
-        json::Object{{"name", Each.Name},
-                     {"values", python::encode(Each.Values)},
+        json::Object{{"name", Feature.Name},
+                     {"values", python::encode(Feature.Values)},
                      {"listed", std::move(Listed)},
-                     {"restrict", python::encode(Each.Restriction)}});
+                     {"restrict", python::encode(Feature.Restriction)}});
   }
   Expected<json::Object> Answer =
       python::ask(json::Object{{"features", std::move(Features)},
-                               {"folder", jsonText(Of.Folder + "/")},
-                               {"where", jsonText(Of.Name)},
+                               {"folder", jsonText(Spec.Folder + "/")},
+                               {"where", jsonText(Spec.Name)},
                                {"times", Times},
                                {"most", MaxPoints}},
                   With);
@@ -159,43 +161,45 @@ Expected<json::Array> evaluateFeatures(const Spec &Of, Tools &With) {
   return std::move(*Answer->getArray("points"));
 }
 
-Expected<ParameterSpace> makeSpace(const Spec &Of, json::Array FeatureValues) {
+Expected<ParameterSpace> makeSpace(const Spec &Spec,
+                                   json::Array FeatureValues) {
   std::vector<Cells> Combinations;
   for (const json::Value &Values : FeatureValues) {
     const json::Array *List = Values.getAsArray();
-    if (!List || List->size() != Of.Vary.Features.size())
+    if (!List || List->size() != Spec.Vary.Features.size())
       return createStringError("the stored points do not fit the sweep file");
     Cells &Added = Combinations.emplace_back();
-    for (auto [Each, Value] : zip(Of.Vary.Features, *List))
+    for (auto [Element, Value] : zip(Spec.Vary.Features, *List))
       if (!Value.getAsNull())
-        Added.emplace_back(Each.Name, python::decode(Value));
+        Added.emplace_back(Element.Name, python::decode(Value));
   }
-  ParameterSpace Made = {Of, std::move(FeatureValues), {}, {}};
-  std::vector<AsmChoice> Choices = asmChoices(Of.Vary);
+  ParameterSpace Space = {Spec, std::move(FeatureValues), {}, {}};
+  std::vector<AsmChoice> Choices = asmChoices(Spec.Vary);
   Words KernelFlags =
-      Of.Vary.KernelFlags.empty() ? Words{""} : Of.Vary.KernelFlags;
-  for (const auto &[Compiler, AllFlags] : Of.Build.FlagsByCompiler)
+      Spec.Vary.KernelFlags.empty() ? Words{""} : Spec.Vary.KernelFlags;
+  for (const auto &[Compiler, AllFlags] : Spec.Build.FlagsByCompiler)
     for (const std::string &Flags : AllFlags)
       for (const Cells &Features : Combinations)
         for (const AsmChoice &Lines : Choices)
           for (const std::string &More : KernelFlags)
-            Made.Points.push_back({Compiler, Flags, More, Features, Lines});
-  if (Error Failure = tabulate(Of, Made.Points).moveInto(Made.Parameters))
+            Space.Points.push_back({Compiler, Flags, More, Features, Lines});
+  if (Error Failure = tabulate(Spec, Space.Points).moveInto(Space.Parameters))
     return Failure;
-  return Made;
+  return Space;
 }
 
-std::string describePoint(const Table &Of, size_t Point) {
+std::string describePoint(const Table &Table, size_t Point) {
   Words Parts;
-  for (const Column &Each : Of.Columns) {
-    const std::string &Text = Each.Values[Point].Text;
-    if (Each.Is == Role::Parameter && !Text.empty() && !all_equal(Each.Values))
+  for (const Column &Column : Table.Columns) {
+    const std::string &Text = Column.Values[Point].Text;
+    if (Column.Purpose == Role::Parameter && !Text.empty() &&
+        !all_equal(Column.Values))
       Parts.push_back(
-          is_contained({"compiler", "compiler_flags", "CFG"}, Each.Name)
+          is_contained({"compiler", "compiler_flags", "CFG"}, Column.Name)
               ? Text
-              : Each.Name + "=" + Text);
+              : Column.Name + "=" + Text);
   }
-  return Parts.empty() ? Of.Name : join(Parts, " ");
+  return Parts.empty() ? Table.Name : join(Parts, " ");
 }
 
 bool isCompilerColumn(const Column &Candidate) {
@@ -209,7 +213,8 @@ Redactor redactorFor(const Table &Points) {
     if (isCompilerColumn(Parameter))
       for (const Cell &Flags : Parameter.Values)
         FlagSets.insert(Flags.Text);
-    else if (Parameter.Is == Role::Parameter || Parameter.Is == Role::Implied)
+    else if (Parameter.Purpose == Role::Parameter ||
+             Parameter.Purpose == Role::Implied)
       Secrets.allow(Parameter.Name);
   std::map<std::string, std::string> FirstValues;
   for (StringRef Flags : FlagSets)

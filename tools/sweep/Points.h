@@ -40,13 +40,14 @@ struct ParameterSpace {
 };
 
 /// Refuses more than MaxPoints.
-llvm::Expected<llvm::json::Array> evaluateFeatures(const Spec &Of, Tools &With);
+llvm::Expected<llvm::json::Array> evaluateFeatures(const Spec &Spec,
+                                                   Tools &With);
 
-llvm::Expected<ParameterSpace> makeSpace(const Spec &Of,
+llvm::Expected<ParameterSpace> makeSpace(const Spec &Spec,
                                          llvm::json::Array FeatureValues);
 
 /// "gcc -O2 N=8", from the parameters that tell a point from the others.
-std::string describePoint(const Table &Of, size_t Point);
+std::string describePoint(const Table &Table, size_t Point);
 
 /// Whether it holds the compilers or their flags, as the file gives them.
 bool isCompilerColumn(const Column &Candidate);

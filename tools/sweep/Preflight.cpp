@@ -25,40 +25,40 @@ std::string setting(const Twine &Text) {
 }
 
 /// A compiler is run from the kernel's folder, and may follow a launcher.
-bool isThere(StringRef Compiler, const Spec &Of) {
+bool isThere(StringRef Compiler, const Spec &Spec) {
   Words Command = splitWords(Compiler);
   if (Command.empty())
     return false;
   StringRef First = Command.front();
   // Only the shell can tell what those stand for.
   return First.starts_with("$") || First.starts_with("~") ||
-         !launch::findProgram(First.contains('/') ? inFolder(Of, First)
+         !launch::findProgram(First.contains('/') ? inFolder(Spec, First)
                                                   : First.str())
               .empty();
 }
 
 /// The same family without its version, or failing that any compiler.
-std::string standInFor(StringRef Compiler, const Spec &Of) {
+std::string standInFor(StringRef Compiler, const Spec &Spec) {
   StringRef Family = sys::path::filename(Compiler).rtrim("0123456789.-");
   std::string Ours = preferredClang();
-  for (StringRef Each : {Family, Family == "clang" ? StringRef(Ours) : "gcc",
+  for (StringRef Text : {Family, Family == "clang" ? StringRef(Ours) : "gcc",
                          StringRef(Ours), StringRef("cc")})
-    if (isThere(Each, Of))
-      return Each.str();
+    if (isThere(Text, Spec))
+      return Text.str();
   return "gcc";
 }
 
-void checkCompilers(const Spec &Of, Words &Missing) {
+void checkCompilers(const Spec &Spec, Words &Missing) {
   Words Absent;
   MapVector<std::string, Words, std::map<std::string, unsigned>> Usable;
-  for (const auto &[Compiler, Flags] : Of.Build.FlagsByCompiler) {
-    bool Found = isThere(Compiler, Of);
+  for (const auto &[Compiler, Flags] : Spec.Build.FlagsByCompiler) {
+    bool Found = isThere(Compiler, Spec);
     if (!Found)
       Absent.push_back(Compiler);
-    Words &Own = Usable[Found ? Compiler : standInFor(Compiler, Of)];
-    for (const std::string &Each : Flags)
-      if (!is_contained(Own, Each))
-        Own.push_back(Each);
+    Words &Own = Usable[Found ? Compiler : standInFor(Compiler, Spec)];
+    for (const std::string &Flag : Flags)
+      if (!is_contained(Own, Flag))
+        Own.push_back(Flag);
   }
   if (Absent.empty())
     return;
@@ -67,29 +67,29 @@ void checkCompilers(const Spec &Of, Words &Missing) {
     Entries.push_back(
         formatv("{0}: {1}", Compiler,
                 json::Value(json::Array(map_range(
-                    Flags, [](StringRef Each) { return jsonText(Each); })))));
+                    Flags, [](StringRef Flag) { return jsonText(Flag); })))));
   Missing.push_back(
       "no compiler " + join(Absent, " or ") + " is in PATH: " +
       setting("compilation.compiler_flags={" + join(Entries, ", ") + "}"));
 }
 
-void checkSources(const Spec &Of, Words &Missing) {
-  Words Sources = sourcesOf(Of);
-  if (!Sources.empty() && !sys::fs::is_directory(Of.Folder)) {
-    Missing.push_back("there is no folder " + Of.Folder +
+void checkSources(const Spec &Spec, Words &Missing) {
+  Words Sources = sourcesOf(Spec);
+  if (!Sources.empty() && !sys::fs::is_directory(Spec.Folder)) {
+    Missing.push_back("there is no folder " + Spec.Folder +
                       ", and `path` is relative to the working directory: " +
                       setting("path=FOLDER"));
     return;
   }
   for (auto [Index, Name] : enumerate(Sources))
-    if (!sys::fs::exists(inFolder(Of, Name)))
-      Missing.push_back("there is no file " + inFolder(Of, Name) + ": " +
+    if (!sys::fs::exists(inFolder(Spec, Name)))
+      Missing.push_back("there is no file " + inFolder(Spec, Name) + ": " +
                         setting(Index ? "compilation.kernel_inlined=True"
                                       : "compilation.main_src=FILE"));
 }
 
-void checkPlacement(const ParameterSpace &Of, Tools &With, Words &Missing) {
-  const Execution &Run = Of.Asked.Run;
+void checkPlacement(const ParameterSpace &Space, Tools &With, Words &Missing) {
+  const Execution &Run = Space.Asked.Run;
   std::vector<unsigned> Allowed = launch::allowedCpus();
   std::string Fix = setting("execution.cpu_affinity=" + Twine(Allowed.back()));
   Prefix Before(Run);
@@ -127,8 +127,8 @@ void checkPlacement(const ParameterSpace &Of, Tools &With, Words &Missing) {
                       "): " + setting("execution.stdout_redirect="));
 
   uint64_t Threads = 0;
-  for (const Point &Each : Of.Points)
-    Threads = std::max(Threads, threadsOf(Of.Asked, Each).value_or(0));
+  for (const Point &Point : Space.Points)
+    Threads = std::max(Threads, threadsOf(Space.Asked, Point).value_or(0));
   if (Threads > Allowed.size())
     With.Screen.say(formatv("warning: up to {0} threads will share {1}",
                             Threads, counted(Allowed.size(), "CPU", "CPUs")));
@@ -136,20 +136,20 @@ void checkPlacement(const ParameterSpace &Of, Tools &With, Words &Missing) {
 
 } // namespace
 
-Words findMissing(const ParameterSpace &Of, Tools &With) {
-  const Spec &Asked = Of.Asked;
+Words findMissing(const ParameterSpace &Space, Tools &With) {
+  const Spec &Spec = Space.Asked;
   Words Missing;
-  if (!Asked.Build.Enabled && !Asked.Run.Enabled)
+  if (!Spec.Build.Enabled && !Spec.Run.Enabled)
     return Missing;
-  if (!Asked.Build.Enabled)
+  if (!Spec.Build.Enabled)
     With.Screen.say("warning: compilation.enabled is False, but no earlier "
                     "build is kept, so each point is built");
-  checkCompilers(Asked, Missing);
-  if (Asked.Run.Enabled)
-    checkPlacement(Of, With, Missing);
+  checkCompilers(Spec, Missing);
+  if (Spec.Run.Enabled)
+    checkPlacement(Space, With, Missing);
   // A preamble may make them.
-  if (Asked.Preamble.Text.empty() || !Missing.empty())
-    checkSources(Asked, Missing);
+  if (Spec.Preamble.Text.empty() || !Missing.empty())
+    checkSources(Spec, Missing);
   return Missing;
 }
 

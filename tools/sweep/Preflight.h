@@ -9,7 +9,7 @@ namespace loopreport::sweep {
 
 /// A line for each missing compiler, file, CPU or program, with the `--set`
 /// that does without it. Warns of what will work, but not as written.
-Words findMissing(const ParameterSpace &Of, Tools &With);
+Words findMissing(const ParameterSpace &Space, Tools &With);
 
 } // namespace loopreport::sweep
 

@@ -8,15 +8,15 @@
 namespace loopreport::sweep {
 
 /// The columns that measuring will add, those of instructions aside.
-Words measuredColumns(const Spec &Of, bool Profiled);
+Words measuredColumns(const Spec &Spec, bool Profiled);
 
 /// The parameters, what was measured, and what derives from that.
-llvm::Expected<Table> tabulateResults(const ParameterSpace &Of,
+llvm::Expected<Table> tabulateResults(const ParameterSpace &Space,
                                       llvm::ArrayRef<Record> Points,
                                       Tools &With);
 
 /// Sorts the points and hides columns, as the file's `output` says.
-void arrange(const Output &How, Table &Results, Tools &With);
+void arrange(const Output &Output, Table &Results, Tools &With);
 
 } // namespace loopreport::sweep
 

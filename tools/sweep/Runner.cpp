@@ -52,10 +52,10 @@ struct Work {
 
 class Runner {
 public:
-  Runner(const ParameterSpace &Of, Store &Into, Tools &With)
-      : Of(Of), Asked(Of.Asked), Into(Into), With(With), Code(Asked.Build),
-        Scratch(
-            formatv("{0}/builds/{1}-{2}", Into.directory(), Host, getpid())),
+  Runner(const ParameterSpace &Space, Store &Into, Tools &With)
+      : Space(Space), Asked(Space.Asked), Into(Into), With(With),
+        Code(Asked.Build), Scratch(formatv("{0}/builds/{1}-{2}",
+                                           Into.directory(), Host, getpid())),
         Width(std::min<size_t>(Asked.Build.Processes,
                                launch::allowedCpus().size())) {
     Secrets.addDefinitions(Asked.Build.CommonFlags);
@@ -131,7 +131,7 @@ private:
     std::string Cause = launch::causeIn(Log);
     std::string Why = (What + (Cause.empty() ? "" : ": ") + Cause).str();
     if (++Failures <= MostFailuresShown)
-      With.Screen.say(describePoint(Of.Parameters, Point) + ": " + Why +
+      With.Screen.say(describePoint(Space.Parameters, Point) + ": " + Why +
                       (Cause.empty() ? "" : " (see " + Log + ")"));
     Launches.All -= launchesLeft(Point);
     Profiles.All -= Profiles.All != 0;
@@ -155,8 +155,8 @@ private:
   }
 
   Expected<launch::Job> buildJob(size_t Point, Purpose For) {
-    Expected<std::string> Command = prepareBuild(Asked, Of.Points[Point], For,
-                                                 folderOf(Point), With.Library);
+    Expected<std::string> Command = prepareBuild(
+        Asked, Space.Points[Point], For, folderOf(Point), With.Library);
     if (!Command)
       return Command.takeError();
     return launch::Job{.Command = {"sh", "-c", *Command},
@@ -203,30 +203,32 @@ private:
 
   launch::Job launchJob(size_t Point, const Words &Events) {
     BuildFolder Own = folderOf(Point);
-    launch::Job Made = launchOf(Asked, Of.Points[Point], Own.program());
-    Made.Log = Own.log();
-    Made.Set[harness::ResultVariable] = Own.Path + "/reading";
-    Made.Set[harness::EventsVariable] = join(Events, ",");
-    return Made;
+    launch::Job Job = launchOf(Asked, Space.Points[Point], Own.program());
+    Job.Log = Own.log();
+    Job.Set[harness::ResultVariable] = Own.Path + "/reading";
+    Job.Set[harness::EventsVariable] = join(Events, ",");
+    return Job;
   }
 
-  Record recordOf(const harness::KernelResult &Got, size_t Group) const {
-    Record Made;
+  Record recordOf(const harness::KernelResult &KernelResult,
+                  size_t Group) const {
+    Record Record;
     auto Add = [&](const std::string &Name, double Sum,
                    const harness::Span &Over) {
-      Made.Samples[Name] = {*Cell::measured(Sum / Over.Steps).asNumber()};
+      Record.Samples[Name] = {*Cell::measured(Sum / Over.Steps).asNumber()};
     };
-    for (auto [Name, Count] : zip_first(Groups[Group], Got.Events))
-      Add(Name, Count, Got.Measured);
+    for (auto [Name, Count] : zip_first(Groups[Group], KernelResult.Events))
+      Add(Name, Count, KernelResult.Measured);
     if (Group != 0)
-      return Made;
-    for (auto [Start, Span] :
-         {std::pair("", Got.Measured), std::pair("overhead_", Got.Empty)}) {
+      return Record;
+    for (auto [Start, Span] : {std::pair("", KernelResult.Measured),
+                               std::pair("overhead_", KernelResult.Empty)}) {
       Add(Start + std::string("time"), Span.Ns / 1e9, Span);
       Add(Start + std::string("tsc"), Span.Ticks, Span);
     }
-    Made.Facts = {{"cpu", Cell::number(Got.Cpu)}, {"host", Cell::text(Host)}};
-    return Made;
+    Record.Facts = {{"cpu", Cell::number(KernelResult.Cpu)},
+                    {"host", Cell::text(Host)}};
+    return Record;
   }
 
   Error launchOnce(size_t Point, size_t Group) {
@@ -237,22 +239,22 @@ private:
     if (Pool::interruption())
       return Error::success();
     auto File = MemoryBuffer::getFile(Path);
-    harness::KernelResult Got;
+    harness::KernelResult KernelResult;
     if (!Ended.Failure.empty())
       return fail(Point, Ended.TimedOut ? "timeout" : "run-failed",
                   "the kernel " + Ended.Failure +
                       (Ended.TimedOut ? ", which is execution.timeout" : ""));
-    if (!File || (*File)->getBufferSize() != sizeof(Got))
+    if (!File || (*File)->getBufferSize() != sizeof(KernelResult))
       return fail(Point, "run-failed",
                   "the kernel ended without measuring a PROFILE_FUNCTION");
-    std::memcpy(&Got, (*File)->getBufferStart(), sizeof(Got));
+    std::memcpy(&KernelResult, (*File)->getBufferStart(), sizeof(KernelResult));
     Launches.add(Ended.Seconds);
     showProgress();
-    return Into.add(Point, recordOf(Got, Group));
+    return Into.add(Point, recordOf(KernelResult, Group));
   }
 
   Purpose profilerFor(size_t Point) {
-    auto [Known, New] = Profilers.try_emplace(Of.Points[Point].Compiler,
+    auto [Known, New] = Profilers.try_emplace(Space.Points[Point].Compiler,
                                               Purpose::ProfileByRuntime);
     if (!New)
       return Known->second;
@@ -334,12 +336,12 @@ private:
     return Error::success();
   }
 
-  const ParameterSpace &Of;
+  const ParameterSpace &Space;
   const Spec &Asked;
   Store &Into;
   Tools &With;
   CodeReader Code;
-  Redactor Secrets = redactorFor(Of.Parameters);
+  Redactor Secrets = redactorFor(Space.Parameters);
   std::string Host = launch::hostName();
   std::string Scratch;
   size_t Width;
@@ -372,21 +374,23 @@ Error runCommand(const Placed &Command, Tools &With) {
 
 } // namespace
 
-Error measure(const ParameterSpace &Of, Share Part, Store &Into, Tools &With) {
+Error measure(const ParameterSpace &Space, Share Part, Store &Store,
+              Tools &With) {
   // The same order in every task of a job array.
-  auto Order = to_vector(seq(Of.Points.size()));
+  auto Order = to_vector(seq(Space.Points.size()));
   llvm::shuffle(Order.begin(), Order.end(), std::mt19937_64(Order.size()));
   std::vector<size_t> Open;
   for (auto [Place, Point] : enumerate(Order))
-    if (Place % Part.Count == Part.Index && Into.points()[Point].Status.empty())
+    if (Place % Part.Count == Part.Index &&
+        Store.points()[Point].Status.empty())
       Open.push_back(Point);
   if (Open.empty())
     return Error::success();
 
-  if (Error Failure = runCommand(Of.Asked.Preamble, With))
+  if (Error Failure = runCommand(Space.Asked.Preamble, With))
     return Failure;
-  Error Failure = Runner(Of, Into, With).run(Open);
-  if (Error Late = runCommand(Of.Asked.Finalize, With))
+  Error Failure = Runner(Space, Store, With).run(Open);
+  if (Error Late = runCommand(Space.Asked.Finalize, With))
     With.Screen.say("warning: " + toString(std::move(Late)));
   return Failure;
 }

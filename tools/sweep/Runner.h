@@ -21,7 +21,7 @@ struct Share {
 
 /// Measures the unfinished points of Part, between the preamble and `finalize`.
 /// A point that fails is recorded in the store, and is not an Error.
-llvm::Error measure(const ParameterSpace &Of, Share Part, Store &Into,
+llvm::Error measure(const ParameterSpace &Space, Share Part, Store &Store,
                     Tools &With);
 
 } // namespace loopreport::sweep

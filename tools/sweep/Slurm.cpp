@@ -27,15 +27,15 @@ constexpr double LongestPause = 30;
 constexpr int MostFailedQueries = 10;
 
 /// Unlike its number, squeue takes a job's name after it has forgotten the job.
-std::string jobName(const Store &Of) {
+std::string jobName(const Store &Store) {
   MD5 Sum;
-  Sum.update(Of.directory());
+  Sum.update(Store.directory());
   return "loopreport-" + Sum.final().digest().substr(0, 12).str();
 }
 
-Expected<std::string> askSlurm(Words Command, const Store &In, Tools &With) {
-  std::string Log = In.directory() + "/slurm.err";
-  std::string Output = In.directory() + "/slurm.out";
+Expected<std::string> askSlurm(Words Command, const Store &Store, Tools &With) {
+  std::string Log = Store.directory() + "/slurm.err";
+  std::string Output = Store.directory() + "/slurm.out";
   std::ignore = sys::fs::remove(Output);
   launch::JobResult Ended =
       With.Jobs.run({Command, {}, Log, Output, MostSlurmSeconds});
@@ -48,26 +48,27 @@ Expected<std::string> askSlurm(Words Command, const Store &In, Tools &With) {
 
 } // namespace
 
-Error submitArray(const Order &What, StringRef Options, Store &Into,
+Error submitArray(const Order &Order, StringRef Options, Store &Store,
                   Tools &With) {
-  const std::string &Directory = Into.directory();
-  json::Value Stored = json::Object{
-      {"settings",
-       json::Array(map_range(What.File.Settings,
-                             [](StringRef Each) { return toHex(Each); }))},
-      {"kernel", What.Kernel},
-      {"features", json::Array(What.FeatureValues)},
-      {"profiled", What.Profiled},
-      {"tasks", What.Tasks}};
+  const std::string &Directory = Store.directory();
+  json::Value Stored =
+      json::Object{{"settings", json::Array(map_range(Order.File.Settings,
+                                                      [](StringRef Setting) {
+                                                        return toHex(Setting);
+                                                      }))},
+                   {"kernel", Order.Kernel},
+                   {"features", json::Array(Order.FeatureValues)},
+                   {"profiled", Order.Profiled},
+                   {"tasks", Order.Tasks}};
   if (Error Failure = joinErrors(
-          writeFile(Directory + SweepCopy, What.File.Bytes),
+          writeFile(Directory + SweepCopy, Order.File.Bytes),
           writeFile(Directory + OrderFile, formatv("{0}", Stored).str())))
     return Failure;
   Words Task = {sys::fs::getMainExecutable("loopreport", nullptr), "sweep",
                 "--task", Directory};
   std::string Queue =
       expectedToStdOptional(
-          askSlurm({"squeue", "--noheader", "--me", "--format=%j %F %Z"}, Into,
+          askSlurm({"squeue", "--noheader", "--me", "--format=%j %F %Z"}, Store,
                    With))
           .value_or("");
   std::set<StringRef> Earlier;
@@ -82,39 +83,40 @@ Error submitArray(const Order &What, StringRef Options, Store &Into,
   // A neighbour on the node would disturb the times.
   Words Command = {"sbatch", "--exclusive", "--nodes=1"};
   append_range(Command, splitWords(Options));
-  append_range(Command, Words{"--parsable", "--job-name=" + jobName(Into),
-                              "--array=0-" + utostr(What.Tasks - 1),
+  append_range(Command, Words{"--parsable", "--job-name=" + jobName(Store),
+                              "--array=0-" + utostr(Order.Tasks - 1),
                               "--output=" + join(split(Directory, '%'), "%%") +
                                   "/task-%A-%a.log",
                               "--wrap=exec " + commandLine(Task)});
-  Expected<std::string> Job = askSlurm(Command, Into, With);
+  Expected<std::string> Job = askSlurm(Command, Store, With);
   if (!Job) {
     std::ignore = sys::fs::remove(Directory + OrderFile);
     return Job.takeError();
   }
   With.Screen.say("submitted job " + StringRef(*Job).split(';').first +
-                  ", of " + counted(What.Tasks, "task", "tasks"));
+                  ", of " + counted(Order.Tasks, "task", "tasks"));
   return Error::success();
 }
 
-Expected<bool> awaitArray(const ParameterSpace &Of, Store &In, Tools &With) {
-  if (!sys::fs::exists(In.directory() + OrderFile))
+Expected<bool> awaitArray(const ParameterSpace &Space, Store &Store,
+                          Tools &With) {
+  if (!sys::fs::exists(Store.directory() + OrderFile))
     return false;
   using Clock = std::chrono::steady_clock;
   // The pace is taken from when tasks are first seen at work.
-  size_t Before = In.numLaunches();
+  size_t Before = Store.numLaunches();
   std::optional<std::pair<Clock::time_point, size_t>> First;
   bool Seen = false;
   int Failures = 0;
   for (double Pause = 0.5;; Pause = std::min(Pause * 1.2, LongestPause)) {
     Expected<std::string> Queued =
         askSlurm({"squeue", "--noheader", "--me", "--format=%F",
-                  "--name=" + jobName(In)},
-                 In, With);
-    In.refresh();
+                  "--name=" + jobName(Store)},
+                 Store, With);
+    Store.refresh();
     if (launch::Pool::interruption()) {
       consumeError(Queued.takeError());
-      With.Screen.say("the job goes on; `scancel --name " + jobName(In) +
+      With.Screen.say("the job goes on; `scancel --name " + jobName(Store) +
                       "` ends it");
       return true;
     }
@@ -127,7 +129,7 @@ Expected<bool> awaitArray(const ParameterSpace &Of, Store &In, Tools &With) {
     Failures = Queued ? 0 : Failures;
     consumeError(Queued.takeError());
     Seen = true;
-    size_t Done = In.numLaunches();
+    size_t Done = Store.numLaunches();
     if (!First && Done > Before)
       First = {Clock::now(), Done};
     std::optional<double> Left;
@@ -136,24 +138,25 @@ Expected<bool> awaitArray(const ParameterSpace &Of, Store &In, Tools &With) {
           std::chrono::duration<double>(Clock::now() - First->first).count() /
           (Done - First->second) *
           std::max<double>(
-              1.0 * Of.Points.size() * Of.Asked.Run.Launches - Done, 0);
+              1.0 * Space.Points.size() * Space.Asked.Run.Launches - Done, 0);
     With.Screen.show(formatv("{0}: waiting for Slurm, finished {1:N}/{2:N}",
-                             Of.Asked.Name, In.numFinished(), Of.Points.size()),
+                             Space.Asked.Name, Store.numFinished(),
+                             Space.Points.size()),
                      Left);
     With.Jobs.sleep(Pause);
   }
 }
 
-Words complaintsOfTasks(const Store &In) {
+Words complaintsOfTasks(const Store &Store) {
   constexpr size_t MostLines = 10;
   std::map<uint64_t, Words> ByJob;
-  for (const std::string &Name : namesIn(In.directory())) {
+  for (const std::string &Name : namesIn(Store.directory())) {
     uint64_t Job = 0;
     StringRef Rest = Name;
     if (!Rest.consume_front("task-") || Rest.consumeInteger(10, Job))
       continue;
     Words &Lines = ByJob[Job];
-    auto Log = MemoryBuffer::getFile(In.directory() + "/" + Name);
+    auto Log = MemoryBuffer::getFile(Store.directory() + "/" + Name);
     for (StringRef Line : split(Log ? (*Log)->getBuffer() : "", '\n')) {
       Line.consume_front("loopreport: ");
       if (!Line.empty() && !Line.contains(": built ") &&
@@ -170,28 +173,28 @@ Expected<std::pair<Order, Share>> readOrder(StringRef Directory) {
   std::optional<json::Value> Parsed =
       Stored ? expectedToStdOptional(json::parse((*Stored)->getBuffer()))
              : std::nullopt;
-  Order What;
+  Order Order;
   json::Path::Root Root;
   const json::Value Whole = Parsed.value_or(nullptr);
   json::ObjectMapper Members(Whole, Root);
   const char *Index = std::getenv("SLURM_ARRAY_TASK_ID");
   Share Part;
-  if (!Copy || !Members || !Members.map("settings", What.File.Settings) ||
-      !Members.map("kernel", What.Kernel) ||
-      !Members.map("profiled", What.Profiled) ||
-      !Members.map("tasks", What.Tasks) ||
+  if (!Copy || !Members || !Members.map("settings", Order.File.Settings) ||
+      !Members.map("kernel", Order.Kernel) ||
+      !Members.map("profiled", Order.Profiled) ||
+      !Members.map("tasks", Order.Tasks) ||
       !Whole.getAsObject()->getArray("features") || !Index ||
-      !to_integer(Index, Part.Index) || Part.Index >= What.Tasks)
+      !to_integer(Index, Part.Index) || Part.Index >= Order.Tasks)
     return createStringError("--task is for the job that --slurm submits, "
                              "whose nodes must all see " +
                              Directory);
-  for (std::string &Each : What.File.Settings)
-    Each = fromHex(Each);
-  What.File.Path = (Directory + SweepCopy).str();
-  What.File.Bytes = (*Copy)->getBuffer();
-  What.FeatureValues = *Whole.getAsObject()->getArray("features");
-  Part.Count = What.Tasks;
-  return std::pair(std::move(What), Part);
+  for (std::string &Setting : Order.File.Settings)
+    Setting = fromHex(Setting);
+  Order.File.Path = (Directory + SweepCopy).str();
+  Order.File.Bytes = (*Copy)->getBuffer();
+  Order.FeatureValues = *Whole.getAsObject()->getArray("features");
+  Part.Count = Order.Tasks;
+  return std::pair(std::move(Order), Part);
 }
 
 } // namespace loopreport::sweep

@@ -23,16 +23,16 @@ struct Order {
 };
 
 /// Options are the user's, for sbatch.
-llvm::Error submitArray(const Order &What, llvm::StringRef Options, Store &Into,
-                        Tools &With);
+llvm::Error submitArray(const Order &Order, llvm::StringRef Options,
+                        Store &Store, Tools &With);
 
 /// Waits until no task for that directory is in the queue, unless it is
 /// interrupted. Returns whether there was one.
-llvm::Expected<bool> awaitArray(const ParameterSpace &Of, Store &In,
+llvm::Expected<bool> awaitArray(const ParameterSpace &Space, Store &Store,
                                 Tools &With);
 
 /// What the last job's tasks printed besides their progress, each line once.
-Words complaintsOfTasks(const Store &In);
+Words complaintsOfTasks(const Store &Store);
 
 /// For a task.
 llvm::Expected<std::pair<Order, Share>> readOrder(llvm::StringRef Directory);

@@ -43,61 +43,63 @@ Expected<Override> parseSetting(StringRef Typed) {
     return Override{Key.str(), Node()};
   if (IsCode || !StringRef("[{").contains(Value.front()))
     return Override{Key.str(), Node(Value.str())};
-  std::optional<Override> Made;
+  std::optional<Override> NewOverride;
   if (Error Failure =
           parseYaml("--set " + Key.str(), Value, [&](const Node &Parsed) {
-            Made.emplace(Override{Key.str(), Parsed});
+            NewOverride.emplace(Override{Key.str(), Parsed});
           }))
     return Failure;
-  return *Made;
+  return *NewOverride;
 }
 
 Placed readCommand(Section &From, StringRef Key) {
   if (From.has(Key) && !From.isTable(Key))
     return readPlaced(From, Key);
-  Placed Made;
+  Placed Placed;
   From.enter(Key, [&](Section &Own) {
-    Made = readPlaced(Own, "command");
+    Placed = readPlaced(Own, "command");
     Own.accept({"clean_asm_files", "clean_bin_files", "clean_tmp_files"});
   });
-  return Made;
+  return Placed;
 }
 
-void readAnalysis(Section &From, Compilation &Into) {
-  From.read("count_ins", Into.CountInstructions);
+void readAnalysis(Section &From, Compilation &Compilation) {
+  From.read("count_ins", Compilation.CountInstructions);
   From.read("syntax", [&](const Node &Value) {
-    Into.IntelSyntax = oneOfAnyCase(Value, {"att", "intel"}) == "intel";
+    Compilation.IntelSyntax = oneOfAnyCase(Value, {"att", "intel"}) == "intel";
   });
   From.read("static_analysis", [&](const Node &Value) {
-    Into.Model = !is_contained({"", "0", "false", "no", "off"},
-                               StringRef(text(Value)).lower());
+    Compilation.Model = !is_contained({"", "0", "false", "no", "off"},
+                                      StringRef(text(Value)).lower());
   });
   From.accept({"llvm_mca_bin"});
 }
 
-void readCompilation(Section &From, Spec &Of) {
-  Compilation &Into = Of.Build;
-  From.read("enabled", Into.Enabled);
+void readCompilation(Section &From, Spec &Spec) {
+  Compilation &Compilation = Spec.Build;
+  From.read("enabled", Compilation.Enabled);
   From.enter("compiler_flags", [&](Section &All) {
     if (!All.keys().empty())
-      Into.FlagsByCompiler.clear();
+      Compilation.FlagsByCompiler.clear();
     for (const std::string &Name : All.keys()) {
-      Words &Flags = Into.FlagsByCompiler.emplace_back(Name, Words()).second;
+      Words &Flags =
+          Compilation.FlagsByCompiler.emplace_back(Name, Words()).second;
       All.read(Name, Flags);
       Flags.resize(std::max<size_t>(Flags.size(), 1));
     }
   });
-  From.read("common_flags", Into.CommonFlags);
-  From.read("main_src", Into.MainSource);
+  From.read("common_flags", Compilation.CommonFlags);
+  From.read("main_src", Compilation.MainSource);
   bool Inlined = false;
   From.read("kernel_inlined", Inlined);
   if (From.has("kernel_inlined"))
-    Into.Inlined = Inlined;
-  From.read("processes", Into.Processes, 1, UINT32_MAX);
-  From.enter("asm_analysis", [&](Section &Own) { readAnalysis(Own, Into); });
+    Compilation.Inlined = Inlined;
+  From.read("processes", Compilation.Processes, 1, UINT32_MAX);
+  From.enter("asm_analysis",
+             [&](Section &Own) { readAnalysis(Own, Compilation); });
   bool Debug = false;
   From.read("debug", Debug);
-  Of.Debug |= Debug;
+  Spec.Debug |= Debug;
   From.accept({"language", "loop_type"});
 }
 
@@ -135,18 +137,18 @@ void readExecution(Section &From, Execution &Into) {
   From.accept({"time"});
 }
 
-void readOutput(Section &From, Output &Into) {
-  From.read("name", Into.Name);
+void readOutput(Section &From, Output &Output) {
+  From.read("name", Output.Name);
   From.read("format", [&](const Node &Value) {
-    Into.Format = oneOfAnyCase(Value, {"csv", "json", "html"});
+    Output.Format = oneOfAnyCase(Value, {"csv", "json", "html"});
   });
-  From.read("columns", Into.Columns);
-  if (Into.Columns == Words{"all"})
-    Into.Columns.clear();
-  Into.ColumnsWhere = From.where("columns");
-  From.read("sort_by", Into.SortBy);
-  Into.SortByWhere = From.where("sort_by");
-  From.read("report", Into.Report);
+  From.read("columns", Output.Columns);
+  if (Output.Columns == Words{"all"})
+    Output.Columns.clear();
+  Output.ColumnsWhere = From.where("columns");
+  From.read("sort_by", Output.SortBy);
+  Output.SortByWhere = From.where("sort_by");
+  From.read("report", Output.Report);
   From.accept({"verbose"});
 }
 
@@ -154,33 +156,33 @@ Spec readKernel(Section &From) {
   if (From.has("prepare_data"))
     From.refuse("prepare_data", "this file is for MARTA's analyzer; a sweep "
                                 "takes one for its profiler");
-  Spec Made;
-  From.read("name", Made.Name);
-  if (Made.Name.empty())
+  Spec Spec;
+  From.read("name", Spec.Name);
+  if (Spec.Name.empty())
     From.refuse("name", "each kernel needs one");
-  From.read("description", Made.Description);
-  From.read("path", Made.Folder);
-  SmallString<256> Folder(Made.Folder);
+  From.read("description", Spec.Description);
+  From.read("path", Spec.Folder);
+  SmallString<256> Folder(Spec.Folder);
   std::ignore = sys::fs::make_absolute(Folder);
   sys::path::remove_dots(Folder);
-  Made.Folder = Folder.str();
+  Spec.Folder = Folder.str();
   bool IsAsm = false;
   From.read("type", [&](const Node &Value) {
     IsAsm = oneOf(Value, {"regular", "micro", "asm"}) == "asm";
   });
-  From.read("debug", Made.Debug);
-  From.read("show_progress_bars", Made.ShowsProgress);
-  Made.Preamble = readCommand(From, "preamble");
-  Made.Finalize = readCommand(From, "finalize");
+  From.read("debug", Spec.Debug);
+  From.read("show_progress_bars", Spec.ShowsProgress);
+  Spec.Preamble = readCommand(From, "preamble");
+  Spec.Finalize = readCommand(From, "finalize");
   From.enter("configuration",
-             [&](Section &Own) { readConfiguration(Own, IsAsm, Made.Vary); });
-  From.enter("compilation", [&](Section &Own) { readCompilation(Own, Made); });
-  From.enter("execution", [&](Section &Own) { readExecution(Own, Made.Run); });
-  From.enter("output", [&](Section &Own) { readOutput(Own, Made.Write); });
-  if (Made.Write.Name.empty() || Made.Write.Name == "default")
-    Made.Write.Name = Made.Name;
+             [&](Section &Own) { readConfiguration(Own, IsAsm, Spec.Vary); });
+  From.enter("compilation", [&](Section &Own) { readCompilation(Own, Spec); });
+  From.enter("execution", [&](Section &Own) { readExecution(Own, Spec.Run); });
+  From.enter("output", [&](Section &Own) { readOutput(Own, Spec.Write); });
+  if (Spec.Write.Name.empty() || Spec.Write.Name == "default")
+    Spec.Write.Name = Spec.Name;
   From.finish();
-  return Made;
+  return Spec;
 }
 
 } // namespace

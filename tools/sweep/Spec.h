@@ -39,7 +39,7 @@ struct Derived {
   enum class Kind : uint8_t { Single, Multi, All };
 
   std::string Name;
-  Kind Is = Kind::Single;
+  Kind Type = Kind::Single;
   Words Variables;
   std::string VariablesWhere;
   Placed Formula;

@@ -31,20 +31,20 @@ std::string hashOf(const std::string &Path) {
   return Sum ? Sum->digest().str().str() : "";
 }
 
-void forEachMember(const json::Object &Of, StringRef Key,
+void forEachMember(const json::Object &Object, StringRef Key,
                    function_ref<void(std::string, const json::Value &)> Use) {
-  if (const json::Object *Members = Of.getObject(Key))
+  if (const json::Object *Members = Object.getObject(Key))
     for (const auto &[Name, Value] : *Members)
       Use(Name.str(), Value);
 }
 
 } // namespace
 
-Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Of,
+Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Space,
                                               StringRef Fingerprint,
                                               bool MayResume, Tools &With) {
-  std::string Name = Of.Asked.Name.substr(0, 64);
-  std::ranges::replace_if(Name, [](char Each) { return !isAlnum(Each); }, '_');
+  std::string Name = Space.Asked.Name.substr(0, 64);
+  std::ranges::replace_if(Name, [](char Char) { return !isAlnum(Char); }, '_');
   SmallString<256> Parent(format::DefaultParentDirectory);
   sys::path::append(Parent, "sweeps");
   std::ignore = sys::fs::make_absolute(Parent);
@@ -53,7 +53,7 @@ Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Of,
   auto Numbered = [&](size_t Number) {
     return std::make_unique<Store>(
         formatv("{0}/{1}-{2}-{3}", Parent, Name, Fingerprint, Number),
-        Of.Points.size());
+        Space.Points.size());
   };
   size_t Next = 1;
   while (sys::fs::exists(Numbered(Next)->Directory))
@@ -63,8 +63,8 @@ Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Of,
       MayResume && Next > 1 && Last->lock() &&
       !sys::fs::exists(Last->resultsPath())) {
     Last->refresh();
-    auto Changed = find_if(Last->Sources, [](const auto &Each) {
-      return hashOf(Each.first) != Each.second;
+    auto Changed = find_if(Last->Sources, [](const auto &Source) {
+      return hashOf(Source.first) != Source.second;
     });
     if (Changed == Last->Sources.end())
       return Last;
@@ -103,20 +103,20 @@ void Store::replay(const json::Object &Line) {
   auto Number = static_cast<size_t>(Line.getInteger("point").value_or(-1));
   if (Number >= Points.size())
     return;
-  Record &Into = Points[Number];
+  Record &Record = Points[Number];
   forEachMember(
       Line, "samples", [&](const std::string &Name, const json::Value &Values) {
-        append_range(Into.Samples[Name], Cell::fromJson(Values).asNumbers());
+        append_range(Record.Samples[Name], Cell::fromJson(Values).asNumbers());
       });
   forEachMember(Line, "facts",
                 [&](const std::string &Name, const json::Value &Value) {
-                  Into.Facts[Name] = Cell::fromJson(Value);
+                  Record.Facts[Name] = Cell::fromJson(Value);
                 });
   forEachMember(Line, "instructions",
                 [&](const std::string &Name, const json::Value &Count) {
-                  Into.Instructions[Name] = Count.getAsUINT64().value_or(0);
+                  Record.Instructions[Name] = Count.getAsUINT64().value_or(0);
                 });
-  Into.Status = Line.getString("status").value_or(Into.Status);
+  Record.Status = Line.getString("status").value_or(Record.Status);
 }
 
 void Store::refresh() {
@@ -145,13 +145,13 @@ void Store::refresh() {
 
 size_t Store::numFinished() const {
   return count_if(Points,
-                  [](const Record &Each) { return !Each.Status.empty(); });
+                  [](const Record &Record) { return !Record.Status.empty(); });
 }
 
 size_t Store::numLaunches() const {
   size_t Sum = 0;
-  for (const Record &Each : Points)
-    if (auto Timed = Each.Samples.find("time"); Timed != Each.Samples.end())
+  for (const Record &Record : Points)
+    if (auto Timed = Record.Samples.find("time"); Timed != Record.Samples.end())
       Sum += Timed->second.size();
   return Sum;
 }
@@ -199,8 +199,8 @@ Error Store::add(size_t Point, const Record &More) {
 }
 
 Error Store::retryBuilds() {
-  for (auto [Number, Each] : enumerate(Points))
-    if (Each.Status == BuildFailed)
+  for (auto [Number, Record] : enumerate(Points))
+    if (Record.Status == BuildFailed)
       if (Error Failure =
               append(json::Object{{"point", Number},
                                   {"status", ""},

@@ -33,8 +33,8 @@ public:
   /// The directory of an unfinished sweep with that Fingerprint and the same
   /// sources, which no other process has; or else a new one.
   static llvm::Expected<std::unique_ptr<Store>>
-  claim(const ParameterSpace &Of, llvm::StringRef Fingerprint, bool MayResume,
-        Tools &With);
+  claim(const ParameterSpace &Space, llvm::StringRef Fingerprint,
+        bool MayResume, Tools &With);
 
   /// For a process that shares the directory with others.
   Store(std::string Directory, size_t Points)

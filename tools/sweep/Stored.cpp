@@ -30,18 +30,18 @@ Expected<Table> parseTable(StringRef Text) {
   const json::Array *Points = Top ? Top->getArray("points") : nullptr;
   if (!Columns || !Points)
     return createStringError("it lacks its columns or points");
-  Table Made = {Top->getString("name").value_or("").str(),
-                Top->getString("description").value_or("").str(),
-                Points->size(),
-                {}};
-  for (const json::Value &Each : *Columns) {
-    const json::Object *About = Each.getAsObject();
+  Table Table = {Top->getString("name").value_or("").str(),
+                 Top->getString("description").value_or("").str(),
+                 Points->size(),
+                 {}};
+  for (const json::Value &Element : *Columns) {
+    const json::Object *About = Element.getAsObject();
     const auto *Named =
         About ? find(RoleNames, About->getString("role")) : std::end(RoleNames);
     if (Named == std::end(RoleNames) || !About->getString("name"))
       return createStringError("a column lacks its name or role");
-    Column &Added = Made.column(*About->getString("name"),
-                                static_cast<Role>(Named - RoleNames));
+    Column &Added = Table.column(*About->getString("name"),
+                                 static_cast<Role>(Named - RoleNames));
     Added.Shown = About->getBoolean("shown").value_or(true);
     for (auto [Point, Value] : zip(*Points, Added.Values)) {
       const json::Value *Held =
@@ -51,38 +51,38 @@ Expected<Table> parseTable(StringRef Text) {
       Value = Cell::fromJson(*Held);
     }
   }
-  return Made;
+  return Table;
 }
 
-void writeCell(json::OStream &Out, const Cell &Of) {
-  if (Of.Holds == Cell::Kind::Number)
-    Out.rawValue(Of.Text);
-  else if (Of.Holds == Cell::Kind::Numbers)
-    Out.rawValue("[" + join(split(Of.Text, ' '), ", ") + "]");
+void writeCell(json::OStream &Out, const Cell &TheCell) {
+  if (TheCell.Holds == Cell::Kind::Number)
+    Out.rawValue(TheCell.Text);
+  else if (TheCell.Holds == Cell::Kind::Numbers)
+    Out.rawValue("[" + join(split(TheCell.Text, ' '), ", ") + "]");
   else
-    Out.value(Of.toJson());
+    Out.value(TheCell.toJson());
 }
 
 } // namespace
 
-void writeTable(json::OStream &Out, const Table &Of) {
+void writeTable(json::OStream &Out, const Table &Table) {
   Out.attribute(VersionKey, Version);
-  Out.attribute("name", jsonText(Of.Name));
-  Out.attribute("description", jsonText(Of.Description));
+  Out.attribute("name", jsonText(Table.Name));
+  Out.attribute("description", jsonText(Table.Description));
   Out.attributeArray("columns", [&] {
-    for (const Column &Each : Of.Columns)
+    for (const Column &Column : Table.Columns)
       Out.object([&] {
-        Out.attribute("name", Each.Name);
-        Out.attribute("role", RoleNames[static_cast<size_t>(Each.Is)]);
-        Out.attribute("shown", Each.Shown);
+        Out.attribute("name", Column.Name);
+        Out.attribute("role", RoleNames[static_cast<size_t>(Column.Purpose)]);
+        Out.attribute("shown", Column.Shown);
       });
   });
   Out.attributeArray("points", [&] {
-    for (size_t Point = 0; Point < Of.Points; ++Point)
+    for (size_t Point = 0; Point < Table.Points; ++Point)
       Out.object([&] {
-        for (const Column &Each : Of.Columns) {
-          Out.attributeBegin(Each.Name);
-          writeCell(Out, Each.Values[Point]);
+        for (const Column &Column : Table.Columns) {
+          Out.attributeBegin(Column.Name);
+          writeCell(Out, Column.Values[Point]);
           Out.attributeEnd();
         }
       });

@@ -13,7 +13,7 @@
 namespace loopreport::sweep {
 
 /// Writes members into the open object.
-void writeTable(llvm::json::OStream &Out, const Table &Of);
+void writeTable(llvm::json::OStream &Out, const Table &Table);
 
 /// Absent if Path is some other file, such as a sweep file.
 llvm::Expected<std::optional<Table>> readTable(llvm::StringRef Path);

@@ -29,21 +29,22 @@ struct Launches {
 
 /// Numbers the values of a column in order of appearance, so that two columns
 /// that tell the same points apart give the same numbers.
-std::vector<uint32_t> groupsOf(const Column &By, const Launches &All) {
+std::vector<uint32_t> groupsOf(const Column &Column, const Launches &All) {
   StringMap<uint32_t> Numbers;
   std::vector<uint32_t> Groups;
   Groups.reserve(All.Points.size());
   for (size_t Point : All.Points)
-    Groups.push_back(Numbers.try_emplace(By.Values[Point].Text, Numbers.size())
-                         .first->second);
+    Groups.push_back(
+        Numbers.try_emplace(Column.Values[Point].Text, Numbers.size())
+            .first->second);
   return Groups;
 }
 
-std::pair<Influence::Level, Influence::Level> extremesOf(const Column &By,
+std::pair<Influence::Level, Influence::Level> extremesOf(const Column &Column,
                                                          const Launches &All) {
   std::map<std::string, std::vector<double>> ByValue;
   for (auto [Point, Values] : zip(All.Points, All.Values))
-    append_range(ByValue[By.Values[Point].Text], Values);
+    append_range(ByValue[Column.Values[Point].Text], Values);
   std::vector<Influence::Level> Levels;
   Levels.reserve(ByValue.size());
   for (const auto &[Value, Results] : ByValue)
@@ -52,11 +53,11 @@ std::pair<Influence::Level, Influence::Level> extremesOf(const Column &By,
   return {Low, High};
 }
 
-void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
+void addInfluences(const Table &Table, const Launches &All, Summary &Summary) {
   std::vector<std::vector<double>> Logs = All.Values;
   for (std::vector<double> &Values : Logs)
-    for (double &Each : Values)
-      Each = std::log(Each);
+    for (double &Value : Values)
+      Value = std::log(Value);
   stats::Variation Whole(Logs);
   // A few disturbed launches hide an effect from the logarithms, and too few
   // launches hide it from the ranks.
@@ -66,46 +67,47 @@ void addInfluences(const Table &Of, const Launches &All, Summary &Into) {
   };
   std::set<std::vector<uint32_t>> Seen = {std::vector<uint32_t>(Logs.size())};
   std::vector<double> PValues;
-  for (const Column &Each : Of.Columns) {
-    if (Each.Is != Role::Parameter && Each.Is != Role::Implied)
+  for (const Column &Column : Table.Columns) {
+    if (Column.Purpose != Role::Parameter && Column.Purpose != Role::Implied)
       continue;
-    auto [Groups, New] = Seen.insert(groupsOf(Each, All));
+    auto [Groups, New] = Seen.insert(groupsOf(Column, All));
     if (!New)
       continue;
-    auto [Low, High] = extremesOf(Each, All);
-    Into.Influences.push_back(
-        {Each.Name, Whole.of(*Groups).Share, false, Low, High});
+    auto [Low, High] = extremesOf(Column, All);
+    Summary.Influences.push_back(
+        {Column.Name, Whole.of(*Groups).Share, false, Low, High});
     PValues.push_back(PValueOf(*Groups));
   }
   // Bonferroni's correction, over these and the test of the points themselves.
   double Limit = FamilyAlpha / (PValues.size() + 1);
-  Into.NoiseShare = Whole.noiseShare();
-  Into.PointsDiffer = PValueOf(to_vector(seq<uint32_t>(Logs.size()))) < Limit;
-  for (auto [Each, PValue] : zip(Into.Influences, PValues))
-    Into.PointsDiffer |= Each.Significant = PValue < Limit;
-  sort(Into.Influences, [](const Influence &A, const Influence &B) {
+  Summary.NoiseShare = Whole.noiseShare();
+  Summary.PointsDiffer =
+      PValueOf(to_vector(seq<uint32_t>(Logs.size()))) < Limit;
+  for (auto [Influence, PValue] : zip(Summary.Influences, PValues))
+    Summary.PointsDiffer |= Influence.Significant = PValue < Limit;
+  sort(Summary.Influences, [](const Influence &A, const Influence &B) {
     return std::tie(B.Share, A.Parameter) < std::tie(A.Share, B.Parameter);
   });
 }
 
 } // namespace
 
-Summary summarize(const Table &Of) {
-  Summary Made;
-  if (const Column *Status = Of.find("status"))
-    for (const Cell &Each : Status->Values)
-      ++Made.Statuses[Each.Text];
-  Made.Measure = Of.find("tsc_samples") ? "tsc" : "time";
-  const Column *Samples = Of.find(Made.Measure + "_samples");
-  const Column *Overhead = Of.find("overhead_" + Made.Measure);
+Summary summarize(const Table &Table) {
+  Summary Summary;
+  if (const Column *Status = Table.find("status"))
+    for (const Cell &Cell : Status->Values)
+      ++Summary.Statuses[Cell.Text];
+  Summary.Measure = Table.find("tsc_samples") ? "tsc" : "time";
+  const Column *Samples = Table.find(Summary.Measure + "_samples");
+  const Column *Overhead = Table.find("overhead_" + Summary.Measure);
   Launches All;
   std::vector<double> Medians;
   std::vector<double> Overheads;
-  for (size_t Point = 0; Samples && Point < Of.Points; ++Point) {
+  for (size_t Point = 0; Samples && Point < Table.Points; ++Point) {
     std::vector<double> Values = Samples->Values[Point].asNumbers();
     if (Values.empty() || *min_element(Values) <= 0)
       continue;
-    Made.MostLaunches = std::max(Made.MostLaunches, Values.size());
+    Summary.MostLaunches = std::max(Summary.MostLaunches, Values.size());
     Medians.push_back(stats::median(Values));
     if (std::optional<double> Cost =
             Overhead ? Overhead->Values[Point].asNumber() : std::nullopt)
@@ -113,16 +115,18 @@ Summary summarize(const Table &Of) {
     All.Points.push_back(Point);
     All.Values.push_back(std::move(Values));
   }
-  Made.Measured = Medians.size();
+  Summary.Measured = Medians.size();
   if (Medians.empty())
-    return Made;
+    return Summary;
   auto [Low, High] = std::ranges::minmax_element(Medians);
-  Made.Fastest = {describePoint(Of, All.Points[Low - Medians.begin()]), *Low};
-  Made.Slowest = {describePoint(Of, All.Points[High - Medians.begin()]), *High};
+  Summary.Fastest = {describePoint(Table, All.Points[Low - Medians.begin()]),
+                     *Low};
+  Summary.Slowest = {describePoint(Table, All.Points[High - Medians.begin()]),
+                     *High};
   if (!Overheads.empty())
-    Made.Overhead = stats::median(Overheads);
-  addInfluences(Of, All, Made);
-  return Made;
+    Summary.Overhead = stats::median(Overheads);
+  addInfluences(Table, All, Summary);
+  return Summary;
 }
 
 } // namespace loopreport::sweep

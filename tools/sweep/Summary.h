@@ -47,7 +47,7 @@ struct Summary {
   bool PointsDiffer = false;
 };
 
-Summary summarize(const Table &Of);
+Summary summarize(const Table &Table);
 
 } // namespace loopreport::sweep
 

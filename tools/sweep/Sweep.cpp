@@ -21,47 +21,47 @@ namespace loopreport::sweep {
 namespace {
 
 /// Of all that decides the points and how they are measured, the sources aside.
-Expected<std::string> fingerprintOf(const Order &What, const Spec &Of,
+Expected<std::string> fingerprintOf(const Order &Order, const Spec &Spec,
                                     Tools &With) {
   Expected<Scratch> Own = Scratch::create();
   if (!Own)
     return Own.takeError();
   std::string Answer = Own->path() + "/toolchain";
-  With.Jobs.run({{"sh", "-c", toolchainProbe(Of)},
+  With.Jobs.run({{"sh", "-c", toolchainProbe(Spec)},
                  {},
                  "/dev/null",
                  Answer,
-                 Of.Run.MostSeconds});
+                 Spec.Run.MostSeconds});
   MD5 Sum;
   if (auto Toolchain = MemoryBuffer::getFile(Answer))
     Sum.update((*Toolchain)->getBuffer());
-  Sum.update(formatv("{0}\n{1}\n{2}\n{3}\n{4}", What.Kernel, What.Profiled,
-                     json::Value(json::Array(What.FeatureValues)),
-                     commandLine(What.File.Settings), What.File.Bytes)
+  Sum.update(formatv("{0}\n{1}\n{2}\n{3}\n{4}", Order.Kernel, Order.Profiled,
+                     json::Value(json::Array(Order.FeatureValues)),
+                     commandLine(Order.File.Settings), Order.File.Bytes)
                  .str());
   return Sum.final().digest().substr(0, 8).str();
 }
 
-Error finishPoints(const Order &What, const ParameterSpace &Of,
-                   const Choices &How, Store &Into, Tools &With) {
-  Expected<bool> WasQueued = awaitArray(Of, Into, With);
+Error finishPoints(const Order &Order, const ParameterSpace &Space,
+                   const Choices &Choices, Store &Store, Tools &With) {
+  Expected<bool> WasQueued = awaitArray(Space, Store, With);
   if (!WasQueued || *WasQueued)
     return WasQueued.takeError();
-  if (Into.numFinished() == Of.Points.size())
+  if (Store.numFinished() == Space.Points.size())
     return Error::success();
-  if (Error Failure = Into.retryBuilds())
+  if (Error Failure = Store.retryBuilds())
     return Failure;
-  if (Into.numLaunches() || Into.numFinished())
+  if (Store.numLaunches() || Store.numFinished())
     With.Screen.say(formatv("resuming {0}, with {1} and {2} finished",
-                            Of.Asked.Name,
-                            counted(Into.numLaunches(), "launch", "launches"),
-                            counted(Into.numFinished(), "point", "points")));
-  std::ignore = sys::fs::remove_directories(Into.directory() + "/builds");
-  if (How.Tasks == 0)
-    return measure(Of, {}, Into, With);
-  if (Error Failure = submitArray(What, How.SbatchOptions, Into, With))
+                            Space.Asked.Name,
+                            counted(Store.numLaunches(), "launch", "launches"),
+                            counted(Store.numFinished(), "point", "points")));
+  std::ignore = sys::fs::remove_directories(Store.directory() + "/builds");
+  if (Choices.Tasks == 0)
+    return measure(Space, {}, Store, With);
+  if (Error Failure = submitArray(Order, Choices.SbatchOptions, Store, With))
     return Failure;
-  return awaitArray(Of, Into, With).takeError();
+  return awaitArray(Space, Store, With).takeError();
 }
 
 } // namespace
@@ -69,31 +69,32 @@ Error finishPoints(const Order &What, const ParameterSpace &Of,
 Expected<std::vector<ParameterSpace>> plan(const SweepFile &File, Tools &With) {
   Words Warnings;
   Expected<std::vector<Spec>> Specs = readSpecs(File, Warnings);
-  for (const std::string &Each : Warnings)
-    With.Screen.say("warning: " + Each);
+  for (const std::string &Warning : Warnings)
+    With.Screen.say("warning: " + Warning);
   if (!Specs)
     return Specs.takeError();
   std::vector<ParameterSpace> All;
-  for (const Spec &Each : *Specs) {
-    Expected<json::Array> Values = evaluateFeatures(Each, With);
-    Expected<ParameterSpace> Made =
-        Values ? makeSpace(Each, std::move(*Values)) : Values.takeError();
-    if (!Made)
-      return Made.takeError();
-    if (Error Failure = deriveEarly(Each, Made->Parameters,
-                                    measuredColumns(Each, With.Profiles), With))
+  for (const Spec &ThisSpec : *Specs) {
+    Expected<json::Array> Values = evaluateFeatures(ThisSpec, With);
+    Expected<ParameterSpace> Space =
+        Values ? makeSpace(ThisSpec, std::move(*Values)) : Values.takeError();
+    if (!Space)
+      return Space.takeError();
+    if (Error Failure =
+            deriveEarly(ThisSpec, Space->Parameters,
+                        measuredColumns(ThisSpec, With.Profiles), With))
       return Failure;
-    if (std::ranges::count(*Specs, Each.Name, &Spec::Name) > 1)
-      Made->Parameters.Name += " " + utostr(All.size() + 1);
-    All.push_back(std::move(*Made));
+    if (std::ranges::count(*Specs, ThisSpec.Name, &Spec::Name) > 1)
+      Space->Parameters.Name += " " + utostr(All.size() + 1);
+    All.push_back(std::move(*Space));
   }
   return All;
 }
 
 Error checkMachine(ArrayRef<ParameterSpace> Spaces, Tools &With) {
   Words Said;
-  for (const ParameterSpace &Each : Spaces)
-    for (const std::string &Line : findMissing(Each, With))
+  for (const ParameterSpace &Space : Spaces)
+    for (const std::string &Line : findMissing(Space, With))
       if (!is_contained(Said, Line))
         With.Screen.say(Said.emplace_back(Line));
   return Said.empty()
@@ -103,53 +104,53 @@ Error checkMachine(ArrayRef<ParameterSpace> Spaces, Tools &With) {
 }
 
 Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
-                          const ParameterSpace &Of, const Choices &How,
+                          const ParameterSpace &Space, const Choices &Choices,
                           Tools &With) {
-  Order What = {File, Kernel, Of.FeatureValues, With.Profiles,
-                std::min(How.Tasks, Of.Points.size())};
-  SweepResult Made = {Of.Parameters, true, nullptr};
-  if (Of.Asked.Build.Enabled || Of.Asked.Run.Enabled) {
-    Expected<std::string> Fingerprint = fingerprintOf(What, Of.Asked, With);
+  Order Order = {File, Kernel, Space.FeatureValues, With.Profiles,
+                 std::min(Choices.Tasks, Space.Points.size())};
+  SweepResult SweepResult = {Space.Parameters, true, nullptr};
+  if (Space.Asked.Build.Enabled || Space.Asked.Run.Enabled) {
+    Expected<std::string> Fingerprint = fingerprintOf(Order, Space.Asked, With);
     if (!Fingerprint)
       return Fingerprint.takeError();
-    if (Error Failure = Store::claim(Of, *Fingerprint, How.Resumes, With)
-                            .moveInto(Made.Kept))
+    if (Error Failure = Store::claim(Space, *Fingerprint, Choices.Resumes, With)
+                            .moveInto(SweepResult.Kept))
       return Failure;
-    Store &Kept = *Made.Kept;
-    With.Screen.Wanted = Of.Asked.ShowsProgress;
-    if (Error Failure = finishPoints(What, Of, How, Kept, With))
+    Store &Kept = *SweepResult.Kept;
+    With.Screen.Wanted = Space.Asked.ShowsProgress;
+    if (Error Failure = finishPoints(Order, Space, Choices, Kept, With))
       return Failure;
     With.Screen.clear();
-    if (Error Failure =
-            tabulateResults(Of, Kept.points(), With).moveInto(Made.Results))
+    if (Error Failure = tabulateResults(Space, Kept.points(), With)
+                            .moveInto(SweepResult.Results))
       return Failure;
-    Made.Finished =
-        Kept.numFinished() == Of.Points.size() && !launch::Pool::interruption();
+    SweepResult.Finished = Kept.numFinished() == Space.Points.size() &&
+                           !launch::Pool::interruption();
   }
-  arrange(Of.Asked.Write, Made.Results, With);
-  return Made;
+  arrange(Space.Asked.Write, SweepResult.Results, With);
+  return SweepResult;
 }
 
 Error runTask(StringRef Directory, Tools With) {
   auto Read = readOrder(Directory);
   if (!Read)
     return Read.takeError();
-  auto &[What, Part] = *Read;
-  With.Profiles = What.Profiled;
+  auto &[Order, Part] = *Read;
+  With.Profiles = Order.Profiled;
   Words Warnings;
-  Expected<std::vector<Spec>> Specs = readSpecs(What.File, Warnings);
-  Expected<ParameterSpace> Of =
+  Expected<std::vector<Spec>> Specs = readSpecs(Order.File, Warnings);
+  Expected<ParameterSpace> Space =
       !Specs ? Specs.takeError()
-      : What.Kernel < Specs->size()
-          ? makeSpace((*Specs)[What.Kernel], What.FeatureValues)
+      : Order.Kernel < Specs->size()
+          ? makeSpace((*Specs)[Order.Kernel], Order.FeatureValues)
           : createStringError("the sweep's directory is damaged");
-  if (!Of)
-    return Of.takeError();
-  if (Error Failure = checkMachine(*Of, With))
+  if (!Space)
+    return Space.takeError();
+  if (Error Failure = checkMachine(*Space, With))
     return Failure;
-  Store Shared(Directory.str(), Of->Points.size());
+  Store Shared(Directory.str(), Space->Points.size());
   Shared.refresh();
-  return measure(*Of, Part, Shared, With);
+  return measure(*Space, Part, Shared, With);
 }
 
 } // namespace loopreport::sweep

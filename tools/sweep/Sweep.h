@@ -36,8 +36,8 @@ struct SweepResult {
 };
 
 llvm::Expected<SweepResult> run(const SweepFile &File, size_t Kernel,
-                                const ParameterSpace &Of, const Choices &How,
-                                Tools &With);
+                                const ParameterSpace &Space,
+                                const Choices &Choices, Tools &With);
 
 /// One task of a job array. It profiles only if the sweep does.
 llvm::Error runTask(llvm::StringRef Directory, Tools With);

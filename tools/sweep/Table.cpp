@@ -32,7 +32,7 @@ Cell Cell::measured(std::optional<double> Value) {
 
 Cell Cell::numbers(ArrayRef<double> Values) {
   auto Digits =
-      map_range(Values, [](double Each) { return number(Each).Text; });
+      map_range(Values, [](double Value) { return number(Value).Text; });
   return {Values.empty() ? Kind::Empty : Kind::Numbers,
           join(std::vector(Digits.begin(), Digits.end()), " ")};
 }
@@ -44,8 +44,8 @@ Cell Cell::fromJson(const json::Value &Value) {
     return {Kind::Number, itostr(*Whole)};
   if (const json::Array *List = Value.getAsArray()) {
     std::vector<double> Values;
-    for (const json::Value &Each : *List)
-      if (std::optional<double> Number = Each.getAsNumber();
+    for (const json::Value &Element : *List)
+      if (std::optional<double> Number = Element.getAsNumber();
           Number && std::isfinite(*Number))
         Values.push_back(*Number);
     return numbers(Values);
@@ -62,8 +62,8 @@ std::optional<double> Cell::asNumber() const {
 std::vector<double> Cell::asNumbers() const {
   std::vector<double> Values;
   if (Holds == Kind::Numbers)
-    for (StringRef Each : split(Text, ' '))
-      to_float(Each, Values.emplace_back());
+    for (StringRef Part : split(Text, ' '))
+      to_float(Part, Values.emplace_back());
   return Values;
 }
 
@@ -78,9 +78,9 @@ json::Value Cell::toJson() const {
 }
 
 bool Cell::operator<(const Cell &Other) const {
-  auto Key = [](const Cell &Of) {
-    return std::tuple(Of.Holds == Kind::Empty, Of.Holds, Of.asNumber(),
-                      StringRef(Of.Text));
+  auto Key = [](const Cell &Cell) {
+    return std::tuple(Cell.Holds == Kind::Empty, Cell.Holds, Cell.asNumber(),
+                      StringRef(Cell.Text));
   };
   return Key(*this) < Key(Other);
 }
@@ -90,19 +90,19 @@ const Column *Table::find(StringRef Title) const {
   return Found == Columns.end() ? nullptr : &*Found;
 }
 
-Column &Table::column(StringRef Title, Role Is) {
+Column &Table::column(StringRef Title, Role Role) {
   auto Found = std::ranges::find(Columns, Title, &Column::Name);
   return Found != Columns.end()
              ? *Found
              : Columns.emplace_back(
-                   Column{Title.str(), Is, std::vector<Cell>(Points)});
+                   Column{Title.str(), Role, std::vector<Cell>(Points)});
 }
 
 std::vector<StringRef> Table::titles() const {
   std::vector<StringRef> All;
   All.reserve(Columns.size());
-  for (const Column &Each : Columns)
-    All.emplace_back(Each.Name);
+  for (const Column &Column : Columns)
+    All.emplace_back(Column.Name);
   return All;
 }
 
@@ -111,18 +111,18 @@ void Table::append(Table More) {
     *this = std::move(More);
     return;
   }
-  for (Table *Each : {this, &More})
-    if (!Each->find("kernel"))
-      Each->column("kernel", Role::Parameter)
-          .Values.assign(Each->Points, Cell::text(Each->Name));
-  for (Column &Each : More.Columns) {
-    Column &Own = column(Each.Name, Each.Is);
-    append_range(Own.Values, Each.Values);
-    Own.Shown &= Each.Shown;
+  for (Table *Table : {this, &More})
+    if (!Table->find("kernel"))
+      Table->column("kernel", Role::Parameter)
+          .Values.assign(Table->Points, Cell::text(Table->Name));
+  for (Column &ThisColumn : More.Columns) {
+    Column &Own = column(ThisColumn.Name, ThisColumn.Purpose);
+    append_range(Own.Values, ThisColumn.Values);
+    Own.Shown &= ThisColumn.Shown;
   }
   Points += More.Points;
-  for (Column &Each : Columns)
-    Each.Values.resize(Points);
+  for (Column &Column : Columns)
+    Column.Values.resize(Points);
   Name += ", " + More.Name;
 }
 
@@ -139,10 +139,10 @@ void Table::sortBy(ArrayRef<std::string> Titles) {
         return Key->Values[A] < Key->Values[B];
     return A < B;
   });
-  for (Column &Each : Columns) {
-    std::vector<Cell> Old = std::exchange(Each.Values, {});
+  for (Column &Column : Columns) {
+    std::vector<Cell> Old = std::exchange(Column.Values, {});
     for (size_t Point : Order)
-      Each.Values.push_back(std::move(Old[Point]));
+      Column.Values.push_back(std::move(Old[Point]));
   }
 }
 

@@ -52,7 +52,7 @@ enum class Role : uint8_t {
 
 struct Column {
   std::string Name;
-  Role Is = Role::Detail;
+  Role Purpose = Role::Detail;
   /// One for each point.
   std::vector<Cell> Values;
   /// Whether CSV has it.
@@ -68,7 +68,7 @@ struct Table {
   const Column *find(llvm::StringRef Title) const;
   /// Finds the column, or adds it with empty cells. Adding one invalidates
   /// references to the others.
-  Column &column(llvm::StringRef Title, Role Is);
+  Column &column(llvm::StringRef Title, Role Role);
   std::vector<llvm::StringRef> titles() const;
 
   /// Adds the points of More, with a column `kernel` to tell them apart.

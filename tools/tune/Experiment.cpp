@@ -53,14 +53,14 @@ struct Experiment::RunTimes {
   double Seconds = 0;
   std::vector<Figure> Loops;
 
-  void pairWith(const RunTimes &Untouched, Variant &Into) const {
+  void pairWith(const RunTimes &Untouched, Variant &Variant) const {
     auto Add = [](PairedTimes &To, double Before, double After) {
       To.Untouched.push_back(Before);
       To.Changed.push_back(After);
     };
-    Add(Into.Program, Untouched.Seconds, Seconds);
-    Into.Loops.resize(Untouched.Loops.size());
-    for (auto [To, Before, After] : zip(Into.Loops, Untouched.Loops, Loops))
+    Add(Variant.Program, Untouched.Seconds, Seconds);
+    Variant.Loops.resize(Untouched.Loops.size());
+    for (auto [To, Before, After] : zip(Variant.Loops, Untouched.Loops, Loops))
       if (Before && After)
         Add(To, *Before, *After);
   }

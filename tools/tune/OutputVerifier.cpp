@@ -67,8 +67,8 @@ std::map<std::string, OutputVerifier::Stamp> OutputVerifier::candidates() {
     }
     SawAll = addTrees(Folders, Ctx.Folder, Paths);
   } else {
-    for (const Result &Each : drop_begin(Results, Streams))
-      Paths.push_back(Each.Path);
+    for (const Result &Result : drop_begin(Results, Streams))
+      Paths.push_back(Result.Path);
   }
   std::map<std::string, Stamp> All;
   for (StringRef Path : Paths)
@@ -86,8 +86,8 @@ void OutputVerifier::prepare() {
 
 Error OutputVerifier::recordReference() {
   std::map<std::string, Stamp> After = candidates();
-  std::erase_if(After, [&](const auto &Each) {
-    return Before[Each.first] == Each.second;
+  std::erase_if(After, [&](const auto &Entry) {
+    return Before[Entry.first] == Entry.second;
   });
   if (!SawAll && Asked.Results.empty() && Asked.Check.empty())
     return createStringError(
@@ -104,34 +104,35 @@ Error OutputVerifier::recordReference() {
         }))
       Results.push_back({Path, Path, "", !Named, Named});
   }
-  for (auto [Number, Each] : enumerate(Results)) {
-    Each.Expected = Ctx.Folder + "/expected-" + utostr(Number);
-    if (std::error_code Code = sys::fs::copy_file(Each.Path, Each.Expected))
-      return createStringError("cannot keep a copy of " + Each.Name + ": " +
+  for (auto [Number, Result] : enumerate(Results)) {
+    Result.Expected = Ctx.Folder + "/expected-" + utostr(Number);
+    if (std::error_code Code = sys::fs::copy_file(Result.Path, Result.Expected))
+      return createStringError("cannot keep a copy of " + Result.Name + ": " +
                                Code.message());
   }
   return Error::success();
 }
 
-std::optional<Difference> OutputVerifier::compare(const Result &Of) {
-  auto Expected = MemoryBuffer::getFile(Of.Expected);
-  auto Actual = MemoryBuffer::getFile(Of.Path);
+std::optional<Difference> OutputVerifier::compare(const Result &Result) {
+  auto Expected = MemoryBuffer::getFile(Result.Expected);
+  auto Actual = MemoryBuffer::getFile(Result.Path);
   exitIfOutOfMemory(Expected ? Actual.getError() : Expected.getError());
   if (!Expected || !Actual ||
-      (Before.contains(Of.Path) && Before.at(Of.Path) == candidates()[Of.Path]))
-    return Difference{Of.Name + " was not written", {}};
+      (Before.contains(Result.Path) &&
+       Before.at(Result.Path) == candidates()[Result.Path]))
+    return Difference{Result.Name + " was not written", {}};
   std::optional<Difference> Found = compareOutputs(
       (*Expected)->getBuffer(), (*Actual)->getBuffer(), Asked.Allowed);
   if (Found)
-    Found->First = "in " + Of.Name + ", " + Found->First;
+    Found->First = "in " + Result.Name + ", " + Found->First;
   return Found;
 }
 
 Words OutputVerifier::dropNondeterministic() {
   Words Dropped;
-  for (Result &Each : Results)
-    if (Each.Found && !(Each.Deterministic = !compare(Each)))
-      Dropped.push_back(Each.Name);
+  for (Result &Result : Results)
+    if (Result.Found && !(Result.Deterministic = !compare(Result)))
+      Dropped.push_back(Result.Name);
   return Dropped;
 }
 
@@ -149,9 +150,9 @@ std::optional<Difference> OutputVerifier::verify() {
     return Difference{"the check " + toString(Seconds.takeError()), {}};
   }
   std::optional<Difference> Worst;
-  for (const Result &Each : Results) {
+  for (const Result &Result : Results) {
     std::optional<Difference> Found =
-        Each.Deterministic ? compare(Each) : std::nullopt;
+        Result.Deterministic ? compare(Result) : std::nullopt;
     if (Found && !Found->Relative)
       return Found;
     if (Found && (!Worst || Found->Relative > Worst->Relative))
@@ -162,22 +163,22 @@ std::optional<Difference> OutputVerifier::verify() {
 
 void OutputVerifier::restore() const {
   // One that differs from run to run may be a log that others add to.
-  for (const Result &Each :
+  for (const Result &Result :
        ArrayRef(Results).drop_front(std::min(Streams, Results.size())))
-    if (Each.Deterministic)
-      std::ignore = sys::fs::copy_file(Each.Expected, Each.Path);
+    if (Result.Deterministic)
+      std::ignore = sys::fs::copy_file(Result.Expected, Result.Path);
 }
 
 std::string OutputVerifier::describe() const {
   if (!Asked.Check.empty())
     return "checked by `" + Asked.Check + "`";
   Words Names;
-  for (const Result &Each : Results) {
-    auto Text = MemoryBuffer::getFile(Each.Expected);
+  for (const Result &Result : Results) {
+    auto Text = MemoryBuffer::getFile(Result.Expected);
     // Unless all of it is ignored.
-    if (Each.Deterministic && Text &&
+    if (Result.Deterministic && Text &&
         compareOutputs((*Text)->getBuffer(), "", Asked.Allowed))
-      Names.push_back(Each.Name);
+      Names.push_back(Result.Name);
   }
   if (Names.empty())
     return "";

@@ -56,7 +56,7 @@ private:
   using Stamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;
 
   std::map<std::string, Stamp> candidates();
-  std::optional<Difference> compare(const Result &Of);
+  std::optional<Difference> compare(const Result &Result);
 
   const Request &Asked;
   Context &Ctx;

@@ -33,7 +33,7 @@ bool steersOptimizer(StringRef Line) {
 bool startsLoop(StringRef Code) {
   return is_contained<StringRef>(
       {"for", "while", "do"},
-      Code.take_while([](char Each) { return isAlnum(Each) || Each == '_'; }));
+      Code.take_while([](char Char) { return isAlnum(Char) || Char == '_'; }));
 }
 
 /// Whether what stands before a statement is no end of another, or head of one,
@@ -80,10 +80,10 @@ Expected<std::string> diff(const std::string &File, StringRef Name,
   return (*Text)->getBuffer().str();
 }
 
-std::string preamble(const TuneResult &Of) {
-  if (!Of.Best)
+std::string preamble(const TuneResult &TuneResult) {
+  if (!TuneResult.Best)
     return "";
-  const Recommendation &Best = *Of.Best;
+  const Recommendation &Best = *TuneResult.Best;
   std::string Text =
       formatv("Measured: {0:F2}x ({1:F2}x to {2:F2}x)\n", *Best.Program.Ratio,
               Best.Program.bounds().Low, Best.Program.bounds().High);
@@ -91,15 +91,17 @@ std::string preamble(const TuneResult &Of) {
     Text += "Compiler: " + printable(Best.Compiler) + "\n";
   if (!Best.Flags.empty())
     Text += "Flags: " + printable(join(Best.Flags, " ")) + "\n";
-  for (const Trial &Each : Of.Trials)
-    if (Each.Recommended)
-      for (const std::string &Claim : Each.What.Assumes)
-        Text += "Assumes: " +
-                printable(
-                    Each.What.Loop
-                        ? "at " + Of.Loops[*Each.What.Loop].Where.label() + ", "
-                        : "") +
-                Claim + "\n";
+  for (const Trial &Trial : TuneResult.Trials)
+    if (Trial.Recommended)
+      for (const std::string &Claim : Trial.What.Assumes)
+        Text +=
+            "Assumes: " +
+            printable(
+                Trial.What.Loop
+                    ? "at " + TuneResult.Loops[*Trial.What.Loop].Where.label() +
+                          ", "
+                    : "") +
+            Claim + "\n";
   return Text;
 }
 
@@ -127,8 +129,8 @@ withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
     return std::nullopt;
   std::vector<diagnose::Token> Code =
       diagnose::tokenize(ArrayRef(Lines).take_front(At + 1), 1, false);
-  erase_if(Code, [&](const diagnose::Token &Each) {
-    return Each.Text.data() >= Line.data() + Column;
+  erase_if(Code, [&](const diagnose::Token &Token) {
+    return Token.Text.data() >= Line.data() + Column;
   });
   if (endsInMacro(Code))
     return std::nullopt;
@@ -151,18 +153,19 @@ withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
       .str();
 }
 
-Expected<std::string> patchOf(const TuneResult &Of, const std::string &Folder) {
+Expected<std::string> patchOf(const TuneResult &TuneResult,
+                              const std::string &Folder) {
   // From the end of each file, so that the places before stay as they are.
   std::map<StringRef, std::map<std::pair<uint32_t, uint32_t>, const Change *,
                                std::greater<>>>
       ByFile;
-  for (const Trial &Each : Of.Trials)
-    if (Each.Recommended && Each.What.Loop) {
-      const report::Location &Where = Of.Loops[*Each.What.Loop].Where;
-      ByFile[Where.File][{Where.Line, Where.Column}] = &Each.What;
+  for (const Trial &Trial : TuneResult.Trials)
+    if (Trial.Recommended && Trial.What.Loop) {
+      const report::Location &Where = TuneResult.Loops[*Trial.What.Loop].Where;
+      ByFile[Where.File][{Where.Line, Where.Column}] = &Trial.What;
     }
   std::string Root = commonFolder(to_vector(make_first_range(ByFile)));
-  std::string Patch = preamble(Of);
+  std::string Patch = preamble(TuneResult);
   if (!ByFile.empty())
     Patch += "Apply with `patch -p1" +
              (sys::fs::equivalent(Root, ".")
@@ -173,10 +176,10 @@ Expected<std::string> patchOf(const TuneResult &Of, const std::string &Folder) {
     auto Read = MemoryBuffer::getFile(File);
     std::optional<std::string> Text =
         Read ? std::optional((*Read)->getBuffer().str()) : std::nullopt;
-    for (const Change *Each : make_second_range(Changes))
-      Text =
-          Text ? withPragma(*Text, Of.Loops[*Each->Loop].Where, Each->pragma())
-               : std::nullopt;
+    for (const Change *Change : make_second_range(Changes))
+      Text = Text ? withPragma(*Text, TuneResult.Loops[*Change->Loop].Where,
+                               Change->pragma())
+                  : std::nullopt;
     if (!Text)
       return createStringError("cannot make the patch, as " + File +
                                " has changed since it was built");

@@ -16,7 +16,7 @@ std::optional<std::string> withPragma(llvm::StringRef Text,
 
 /// The recommended pragmas as a unified diff, after lines that give the
 /// speed-up, the flags and the assumptions. Folder is for temporary files.
-llvm::Expected<std::string> patchOf(const TuneResult &Of,
+llvm::Expected<std::string> patchOf(const TuneResult &TuneResult,
                                     const std::string &Folder);
 
 } // namespace loopreport::tune

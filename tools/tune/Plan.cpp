@@ -47,16 +47,16 @@ bool takesPragma(const Case &C) {
 
 class Planner {
 public:
-  Planner(const Subject &Of, const Request &Asked, Triple::ArchType Kind)
-      : Of(Of), Asked(Asked), Speaks(Of.Recorded, "", Kind),
+  Planner(const Subject &Target, const Request &Asked, Triple::ArchType Kind)
+      : Target(Target), Asked(Asked), Speaks(Target.Recorded, "", Kind),
         Native(Speaks.nativeFlag()) {}
 
   void addLoop(const Case &C) {
-    Made.Loops.push_back(
+    Result.Loops.push_back(
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
     Share = C.Loop.Timing->CoveragePct / 100;
-    bool Pragmas = Of.HasPlugin && takesPragma(C);
+    bool Pragmas = Target.HasPlugin && takesPragma(C);
     for (const Finding &Found : C.Loop.Findings)
       for (const Fix &Offered : Found.Fixes)
         addOfferedFlags(Offered, Found, Pragmas);
@@ -75,10 +75,10 @@ public:
   Plan finish() {
     addForProgram();
     std::ranges::sort(Ranked, std::greater(),
-                      [](const auto &Each) { return Each.first; });
-    for (Change &Each : make_second_range(Ranked))
-      Made.Changes.push_back(std::move(Each));
-    return std::move(Made);
+                      [](const auto &Entry) { return Entry.first; });
+    for (Change &Change : make_second_range(Ranked))
+      Result.Changes.push_back(std::move(Change));
+    return std::move(Result);
   }
 
 private:
@@ -90,9 +90,9 @@ private:
       New.LoopEstimate = New.Loop ? From->Speedup : std::nullopt;
       Promise = std::max(Promise, 1 - 1 / From->ProgramSpeedup.value_or(1));
     }
-    auto Known = find_if(Ranked, [&](const auto &Each) {
-      return std::tie(Each.second.Compiler, Each.second.Flags, Each.second.Loop,
-                      Each.second.Hint) ==
+    auto Known = find_if(Ranked, [&](const auto &Entry) {
+      return std::tie(Entry.second.Compiler, Entry.second.Flags,
+                      Entry.second.Loop, Entry.second.Hint) ==
              std::tie(New.Compiler, New.Flags, New.Loop, New.Hint);
     });
     if (Known == Ranked.end())
@@ -123,7 +123,7 @@ private:
                Advice Flags = {}) {
     Fix Whole = (std::move(Flags) + withHint(C, Given)).Fixes.front();
     Change New;
-    New.Loop = Made.Loops.size() - 1;
+    New.Loop = Result.Loops.size() - 1;
     New.Group = C.Loop.Id;
     New.Hint = Given;
     New.Flags = wordsOf(Whole.Flags);
@@ -218,8 +218,9 @@ private:
   }
 
   static bool checksOverlap(const Case &C) {
-    return any_of(C.Loop.Versions, [](const report::Version &Each) {
-      return Each.AlsoFallback || Each.Kind == facts::VersionKind::Fallback;
+    return any_of(C.Loop.Versions, [](const report::Version &Version) {
+      return Version.AlsoFallback ||
+             Version.Kind == facts::VersionKind::Fallback;
     });
   }
 
@@ -253,14 +254,14 @@ private:
   void addLinkTime(double Promise, const Finding *From) {
     if (!isBuiltWith(Speaks.linkTimeFlag()))
       addFlags(Speaks.linkTimeFlag().str() +
-                   (Of.HasPlugin ? " -fuse-ld=lld" : ""),
+                   (Target.HasPlugin ? " -fuse-ld=lld" : ""),
                diagnose::LinkGroup, Promise, From);
   }
 
   /// The last option of the untouched build that starts so.
   StringRef builtWith(StringRef Start) const {
     StringRef Last;
-    for (StringRef Word : split(Of.Recorded, ' '))
+    for (StringRef Word : split(Target.Recorded, ' '))
       if (Word.starts_with(Start))
         Last = Word;
     return Last;
@@ -275,8 +276,8 @@ private:
   }
 
   void addForProgram() {
-    for (const std::string &Each : Asked.Extra)
-      addFlags(Each, Each, 1);
+    for (const std::string &Flags : Asked.Extra)
+      addFlags(Flags, Flags, 1);
     StringRef Level = builtWith("-O");
     bool Highest = Level == "-O3" || Level == "-Ofast";
     if (Level != "-Ofast")
@@ -291,18 +292,18 @@ private:
     addFlags(Speaks.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
              0.05);
     addLinkTime(0.04, nullptr);
-    for (const std::string &Each :
+    for (const std::string &Flags :
          ArrayRef(Asked.Compilers).drop_front(!Asked.Compilers.empty())) {
-      addFlags("", "compiler", 0.25, nullptr, {}, Each);
-      addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Each);
+      addFlags("", "compiler", 0.25, nullptr, {}, Flags);
+      addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Flags);
     }
   }
 
-  const Subject &Of;
+  const Subject &Target;
   const Request &Asked;
   diagnose::Dialect Speaks;
   std::string Native;
-  Plan Made;
+  Plan Result;
   /// By promise, and then in the order that they came.
   std::vector<std::pair<std::pair<double, int>, Change>> Ranked;
   /// The latest loop's share of the time.
@@ -311,28 +312,28 @@ private:
 
 } // namespace
 
-Plan makePlan(const report::Report &Profile, const Subject &Of,
-              const Request &Asked) {
+Plan makePlan(const report::Report &Profile, const Subject &Subject,
+              const Request &Request) {
   report::Sources Text(Profile);
   diagnose::Settings Rules;
   diagnose::Context Around(Profile, Text, Rules);
-  Planner Making(Of, Asked,
+  Planner Making(Subject, Request,
                  Profile.Ran.Kind == Triple::UnknownArch
                      ? machine::Architecture::host().kind()
                      : Profile.Ran.Kind);
   size_t Taken = 0;
-  for (auto [Index, Each] : enumerate(Profile.Loops)) {
-    StringRef Module = Each.Module;
-    if (Taken < Asked.MostLoops && Each.Code && Each.Timing &&
-        Each.Timing->CoveragePct >= LeastCoveragePct &&
-        Each.Timing->Samples >= LeastSamples &&
+  for (auto [Index, Loop] : enumerate(Profile.Loops)) {
+    StringRef Module = Loop.Module;
+    if (Taken < Request.MostLoops && Loop.Code && Loop.Timing &&
+        Loop.Timing->CoveragePct >= LeastCoveragePct &&
+        Loop.Timing->Samples >= LeastSamples &&
         any_of(
-            Of.Products,
+            Subject.Products,
             [&](StringRef Path) {
               // A library may have been loaded by a shorter name.
               return sys::path::filename(Path).starts_with(Module);
             })) {
-      Making.addLoop(Case(Around, Index, Each));
+      Making.addLoop(Case(Around, Index, Loop));
       ++Taken;
     }
   }

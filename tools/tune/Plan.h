@@ -31,8 +31,8 @@ struct Plan {
 /// Picks changes: the fixes that Profile's findings offer, other vector widths
 /// and interleave and unroll counts for its hot loops, general flags such as
 /// -O3, and the user's own flags and compilers. Profile may be empty.
-Plan makePlan(const report::Report &Profile, const Subject &Of,
-              const Request &Asked);
+Plan makePlan(const report::Report &Profile, const Subject &Subject,
+              const Request &Request);
 
 } // namespace loopreport::tune
 

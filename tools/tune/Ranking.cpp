@@ -59,65 +59,69 @@ Verdict Ranking::verdictOf(const Candidate &Single, double Alpha) {
 }
 
 void Ranking::judge(const Candidate &Single, double Alpha) {
-  Trial &Into = trialOf(Single);
-  Into.Verdict = verdictOf(Single, Alpha);
-  Into.Note.clear();
-  Into.Program = Single.Program.speedup(Alpha, LeastGain);
-  Into.OfLoop = ownLoop(Single) ? ownLoop(Single)->speedup(Alpha, LeastLoopGain)
-                                : Speedup();
-  Into.Runs = Single.Program.Changed.size();
-  Into.OutputMatches = Single.isCorrect();
+  Trial &Trial = trialOf(Single);
+  Trial.Verdict = verdictOf(Single, Alpha);
+  Trial.Note.clear();
+  Trial.Program = Single.Program.speedup(Alpha, LeastGain);
+  Trial.OfLoop = ownLoop(Single)
+                     ? ownLoop(Single)->speedup(Alpha, LeastLoopGain)
+                     : Speedup();
+  Trial.Runs = Single.Program.Changed.size();
+  Trial.OutputMatches = Single.isCorrect();
   if (!Single.Failure.empty()) {
-    Into.Verdict = Verdict::Failed;
-    Into.Note = "the command " + Single.Failure;
+    Trial.Verdict = Verdict::Failed;
+    Trial.Note = "the command " + Single.Failure;
   } else if (Single.Differs) {
-    Into.Verdict = Verdict::Rejected;
-    Into.Note = Single.Differs->First;
+    Trial.Verdict = Verdict::Rejected;
+    Trial.Note = Single.Differs->First;
     if (Single.Differs->Relative > 0.0)
-      Into.Note += formatv("; only numbers differ, by a relative {0} at most",
-                           llvm::format("%.2g", *Single.Differs->Relative));
+      Trial.Note += formatv("; only numbers differ, by a relative {0} at most",
+                            llvm::format("%.2g", *Single.Differs->Relative));
   }
 }
 
 CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
   MapVector<StringRef, Candidate *> Best;
   // Each assumption that the user must check costs 2% of the score.
-  auto Worth = [&](const Candidate *Each) {
-    return scoreOf(*Each) - 0.02 * trialOf(*Each).What.Assumes.size();
+  auto Worth = [&](const Candidate *Candidate) {
+    return scoreOf(*Candidate) - 0.02 * trialOf(*Candidate).What.Assumes.size();
   };
-  for (Candidate *Each : Screened)
-    if (Candidate *&Known = Best[trialOf(*Each).What.Group];
-        Each->isCorrect() && (!Known || Worth(Each) > Worth(Known)))
-      Known = Each;
+  for (Candidate *ThisCandidate : Screened)
+    if (Candidate *&Known = Best[trialOf(*ThisCandidate).What.Group];
+        ThisCandidate->isCorrect() &&
+        (!Known || Worth(ThisCandidate) > Worth(Known)))
+      Known = ThisCandidate;
   CandidateList All;
   copy_if(make_second_range(Best), std::back_inserter(All),
-          [](const Candidate *Each) { return Each; });
+          [](const Candidate *Candidate) { return Candidate; });
   return All;
 }
 
 std::vector<std::vector<size_t>>
 Ranking::combinations(const CandidateList &Winners,
                       const CandidateList &Leaders) {
-  auto GainOf = [&](const Candidate *Each) {
-    return *trialOf(*Each).Program.Ratio;
+  auto GainOf = [&](const Candidate *Candidate) {
+    return *trialOf(*Candidate).Program.Ratio;
   };
   std::vector<std::vector<size_t>> All = {
       (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
   std::vector<size_t> Set;
   auto Extend = [&](const CandidateList &From,
                     function_ref<bool(const Trial &)> Takes) {
-    for (const Candidate *Each : From)
-      if (Takes(trialOf(*Each)) && !is_contained(Set, Each->Trials.front()))
-        Set.push_back(Each->Trials.front());
+    for (const Candidate *Candidate : From)
+      if (Takes(trialOf(*Candidate)) &&
+          !is_contained(Set, Candidate->Trials.front()))
+        Set.push_back(Candidate->Trials.front());
     if (!Set.empty() && !is_contained(All, Set))
       All.push_back(Set);
   };
-  Extend(Winners, [](const Trial &Each) { return Each.What.Compiler.empty(); });
+  Extend(Winners,
+         [](const Trial &Trial) { return Trial.What.Compiler.empty(); });
   if (!Set.empty())
-    Extend(Leaders, [](const Trial &Each) {
-      return coarse(Each.Verdict) == Verdict::Same &&
-             (Each.What.Group == diagnose::TargetGroup ||
-              (Each.What.Group == LevelGroup && Each.What.text() == "-O3"));
+    Extend(Leaders, [](const Trial &Trial) {
+      return coarse(Trial.Verdict) == Verdict::Same &&
+             (Trial.What.Group == diagnose::TargetGroup ||
+              (Trial.What.Group == LevelGroup && Trial.What.text() == "-O3"));
     });
   return All;
 }

@@ -36,24 +36,24 @@ std::vector<Figure> Runner::secondsIn(ArrayRef<HotLoop> Loops) const {
   // A loop that no sample fell in still took some time.
   double Least = 0.5 / Read->Result.Ran.Frequency;
   for (auto [Wanted, Seconds] : zip(Loops, All))
-    for (const report::Loop &Each : Read->Result.Loops) {
-      const report::Location &Where = Each.Where;
+    for (const report::Loop &Loop : Read->Result.Loops) {
+      const report::Location &Where = Loop.Where;
       bool IsIt = Where.Line && Where.Line == Wanted.Where.Line &&
                   Where.File == Wanted.Where.File &&
                   (!Where.Column || !Wanted.Where.Column ||
                    Where.Column == Wanted.Where.Column);
       // The time of code that was unrolled away is that of the loop around it.
-      if (IsIt && Each.Timing && Each.Code &&
-          (Wanted.PartlyUnrolled || !isPartlyUnrolled(Each)))
+      if (IsIt && Loop.Timing && Loop.Code &&
+          (Wanted.PartlyUnrolled || !isPartlyUnrolled(Loop)))
         Seconds =
-            std::max(Seconds.value_or(Least), Each.Timing->MaxThreadTotal);
+            std::max(Seconds.value_or(Least), Loop.Timing->MaxThreadTotal);
     }
   return All;
 }
 
-bool isPartlyUnrolled(const report::Loop &Of) {
-  return any_of(Of.Versions, [](const report::Version &Each) {
-    return Each.Kind == facts::VersionKind::Unrolled;
+bool isPartlyUnrolled(const report::Loop &Loop) {
+  return any_of(Loop.Versions, [](const report::Version &Version) {
+    return Version.Kind == facts::VersionKind::Unrolled;
   });
 }
 

@@ -35,7 +35,7 @@ private:
 
 /// Whether some copy of the loop is fully unrolled. The time of that copy goes
 /// to the loop around it.
-bool isPartlyUnrolled(const report::Loop &Of);
+bool isPartlyUnrolled(const report::Loop &Loop);
 
 } // namespace loopreport::tune
 

@@ -85,15 +85,15 @@ private:
           "these files differ from run to run, and are not compared: " +
           join(Untouched.Nondeterministic, ", "));
     pipeline::RunPointer Profile = Exp.profile();
-    Plan Made =
+    Plan Plan =
         makePlan(Profile->Result,
                  {Exp.builder().products(), Exp.builder().recorded().str(),
                   Untouched.hasPlugin()},
                  Asked);
-    Result.Loops = std::move(Made.Loops);
-    for (Change &Each : Made.Changes)
+    Result.Loops = std::move(Plan.Loops);
+    for (Change &Change : Plan.Changes)
       Result.Trials.push_back(
-          {.What = std::move(Each), .Note = OutOfTime.str()});
+          {.What = std::move(Change), .Note = OutOfTime.str()});
     if (Result.Loops.empty() && Asked.MostLoops)
       Result.Warnings.emplace_back(
           "no hot loop was seen in what the build makes, so only flags are "
@@ -111,10 +111,10 @@ private:
     Words Flags = Ranks.flagsOf(Trials);
     bool HasHint = false;
     for (size_t Index : Trials)
-      if (const Change &Each = Result.Trials[Index].What; Each.Loop) {
-        const HotLoop &Loop = Result.Loops[*Each.Loop];
+      if (const Change &Change = Result.Trials[Index].What; Change.Loop) {
+        const HotLoop &Loop = Result.Loops[*Change.Loop];
         append_range(Flags, optionsFor(facts::HintRequest, Loop.Id,
-                                       Loop.Where.File, Each.Hint));
+                                       Loop.Where.File, Change.Hint));
         HasHint = true;
       }
     Expected<Variant> Built = Exp.build(Compiler, Flags);
@@ -129,7 +129,7 @@ private:
     CandidateList Built;
     std::map<uint64_t, const Trial *> ByCode = {
         {Exp.baseline().Products.Code, nullptr}};
-    for (auto [Index, Each] : enumerate(Result.Trials)) {
+    for (auto [Index, Trial] : enumerate(Result.Trials)) {
       double Needed =
           Exp.builder().seconds() +
           (LeastScreenRounds + 0.5) * Exp.secondsFor(Built.size() + 1);
@@ -138,24 +138,25 @@ private:
         break;
       show(formatv("building trial {0} of {1}", Index + 1,
                    Result.Trials.size()));
-      Expected<Candidate *> Made = buildCandidate({Index});
-      Each.Verdict = Made ? Verdict::Inconclusive : Verdict::Failed;
-      if (!Made) {
-        Each.Note = toString(Made.takeError());
+      Expected<Candidate *> Candidate = buildCandidate({Index});
+      Trial.Verdict = Candidate ? Verdict::Inconclusive : Verdict::Failed;
+      if (!Candidate) {
+        Trial.Note = toString(Candidate.takeError());
         continue;
       }
-      auto [Known, IsNew] = ByCode.try_emplace((*Made)->Products.Code, &Each);
+      auto [Known, IsNew] =
+          ByCode.try_emplace((*Candidate)->Products.Code, &Trial);
       if (IsNew) {
-        Built.push_back(*Made);
+        Built.push_back(*Candidate);
       } else if (Known->second) {
-        Each.Verdict = Verdict::Skipped;
-        Each.Note =
+        Trial.Verdict = Verdict::Skipped;
+        Trial.Note =
             "it gives the same code as `" + Known->second->What.text() + "`";
       } else {
-        Each.Note = "it does not change the code";
-        Each.Verdict = Verdict::Same;
-        Each.Program = Speedup::identity();
-        Each.OutputMatches = true;
+        Trial.Note = "it does not change the code";
+        Trial.Verdict = Verdict::Same;
+        Trial.Program = Speedup::identity();
+        Trial.OutputMatches = true;
       }
     }
     return Built;
@@ -219,25 +220,27 @@ private:
   Error confirm() {
     Leaders = Ranks.bestOfGroups(Screened);
     copy_if(Leaders, std::back_inserter(Winners),
-            [&](const Candidate *Each) { return Ranks.scoreOf(*Each) >= 1; });
+            [&](const Candidate *Candidate) {
+              return Ranks.scoreOf(*Candidate) >= 1;
+            });
     double Alpha = FamilyAlpha / std::max<size_t>(Winners.size(), 1);
     // Testing after every round multiplies the false wins, so an early stop
     // needs
     // a level that is MostRounds times smaller.
-    auto Settled = [&](const Candidate &Each) {
-      const PairedTimes *Loop = Ranks.ownLoop(Each);
-      Speedup Own = (Loop ? *Loop : Each.Program).speedup();
-      return coarse(Ranks.verdictOf(Each, Alpha / MostRounds)) !=
+    auto Settled = [&](const Candidate &Candidate) {
+      const PairedTimes *Loop = Ranks.ownLoop(Candidate);
+      Speedup Own = (Loop ? *Loop : Candidate.Program).speedup();
+      return coarse(Ranks.verdictOf(Candidate, Alpha / MostRounds)) !=
                  Verdict::Same ||
              Own.bounds().High < (Loop ? LeastLoopGain : LeastGain);
     };
     if (Error Failure = remeasure(Winners, ConfirmShare,
                                   "measuring the best again", Settled))
       return Failure;
-    for (const Candidate *Each : Winners)
-      Ranks.judge(*Each, Alpha);
-    erase_if(Winners, [&](const Candidate *Each) {
-      return Ranks.trialOf(*Each).Verdict != Verdict::Faster;
+    for (const Candidate *Candidate : Winners)
+      Ranks.judge(*Candidate, Alpha);
+    erase_if(Winners, [&](const Candidate *Candidate) {
+      return Ranks.trialOf(*Candidate).Verdict != Verdict::Faster;
     });
     return Error::success();
   }
@@ -248,20 +251,21 @@ private:
     CandidateList Finalists;
     for (std::vector<size_t> &Set : Ranks.combinations(Winners, Leaders)) {
       show("building the winners together");
-      auto Single = find_if(
-          Winners, [&](const Candidate *Each) { return Each->Trials == Set; });
-      Expected<Candidate *> Made =
+      auto Single = find_if(Winners, [&](const Candidate *Candidate) {
+        return Candidate->Trials == Set;
+      });
+      Expected<Candidate *> Candidate =
           Single != Winners.end() ? *Single : buildCandidate(std::move(Set));
-      if (!Made) {
+      if (!Candidate) {
         Result.Warnings.push_back("with several winners at once, " +
-                                  toString(Made.takeError()));
+                                  toString(Candidate.takeError()));
         continue;
       }
-      (*Made)->TimesLoops = true;
-      Finalists.push_back(*Made);
+      (*Candidate)->TimesLoops = true;
+      Finalists.push_back(*Candidate);
     }
-    auto IsTight = [](const Candidate &Each) {
-      auto [Low, High] = Each.Program.speedup().bounds();
+    auto IsTight = [](const Candidate &Candidate) {
+      auto [Low, High] = Candidate.Program.speedup().bounds();
       return High < LeastGain * Low;
     };
     if (Error Failure =
@@ -276,16 +280,17 @@ private:
       return Failure;
 
     const Candidate *Chosen = nullptr;
-    for (const Candidate *Each : Finalists) {
-      if (!Each->isCorrect() && Each->Trials.size() == 1)
-        Ranks.judge(*Each, FamilyAlpha);
-      else if (!Each->isCorrect())
+    for (const Candidate *Candidate : Finalists) {
+      if (!Candidate->isCorrect() && Candidate->Trials.size() == 1)
+        Ranks.judge(*Candidate, FamilyAlpha);
+      else if (!Candidate->isCorrect())
         Result.Warnings.push_back(
             "with several winners at once, " +
-            (Each->Differs ? "the result differs: " + Each->Differs->First
-                           : "the command " + Each->Failure));
-      else if (!Chosen || Ranks.beats(*Each, *Chosen))
-        Chosen = Each;
+            (Candidate->Differs
+                 ? "the result differs: " + Candidate->Differs->First
+                 : "the command " + Candidate->Failure));
+      else if (!Chosen || Ranks.beats(*Candidate, *Chosen))
+        Chosen = Candidate;
     }
     if (Chosen)
       Ranks.recommend(*Chosen);
@@ -293,8 +298,8 @@ private:
   }
 
   void conclude() {
-    if (size_t Left = count_if(Result.Trials, [](const Trial &Each) {
-          return Each.Note == OutOfTime;
+    if (size_t Left = count_if(Result.Trials, [](const Trial &Trial) {
+          return Trial.Note == OutOfTime;
         }))
       Result.Warnings.push_back("the budget left no time for " +
                                 counted(Left, "trial", "trials") +
@@ -303,10 +308,10 @@ private:
       Result.Warnings.push_back(formatv(
           "it took {0:F0} s, since the budget is less than one trial needs",
           elapsed()));
-    std::ranges::sort(Result.Trials, {}, [](const Trial &Each) {
-      return std::tuple(!Each.Recommended, coarse(Each.Verdict),
-                        -Each.Program.Ratio.value_or(0), Each.What.Loop,
-                        Each.What.text());
+    std::ranges::sort(Result.Trials, {}, [](const Trial &Trial) {
+      return std::tuple(!Trial.Recommended, coarse(Trial.Verdict),
+                        -Trial.Program.Ratio.value_or(0), Trial.What.Loop,
+                        Trial.What.text());
     });
   }
 
@@ -332,8 +337,8 @@ private:
 
 } // namespace
 
-Expected<TuneResult> search(const Request &Asked, Context &Ctx) {
-  return Search(Asked, Ctx).run();
+Expected<TuneResult> search(const Request &Request, Context &Ctx) {
+  return Search(Request, Ctx).run();
 }
 
 } // namespace loopreport::tune

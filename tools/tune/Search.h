@@ -44,7 +44,7 @@
 namespace loopreport::tune {
 
 /// Leaves the untouched build in place, even if it fails.
-llvm::Expected<TuneResult> search(const Request &Asked, Context &Ctx);
+llvm::Expected<TuneResult> search(const Request &Request, Context &Ctx);
 
 } // namespace loopreport::tune
 

@@ -35,10 +35,10 @@ Contents readProduct(StringRef Path, StringRef MarkStart) {
       optionalUnlessOutOfMemory(object::ObjectFile::createObjectFile(Path));
   if (!Opened)
     return Read;
-  for (const object::SectionRef &Each : Opened->getBinary()->sections()) {
-    StringRef Name = expectedToStdOptional(Each.getName()).value_or("");
-    StringRef Bytes = expectedToStdOptional(Each.getContents()).value_or("");
-    if (Each.isText() || startsAsOneOf(Name, ".rodata .data .tdata .dynstr"))
+  for (const object::SectionRef &Section : Opened->getBinary()->sections()) {
+    StringRef Name = expectedToStdOptional(Section.getName()).value_or("");
+    StringRef Bytes = expectedToStdOptional(Section.getContents()).value_or("");
+    if (Section.isText() || startsAsOneOf(Name, ".rodata .data .tdata .dynstr"))
       Read.Code = 31 * Read.Code + xxh3_64bits(Bytes);
     if (Name == ".comment")
       Read.Comment = Bytes;
@@ -142,9 +142,9 @@ Error VariantBuilder::findProducts(Words Loaded) {
   for (const std::string &Word : Asked.Command)
     Loaded.push_back(
         sys::fs::is_regular_file(Word) ? Word : launch::findProgram(Word));
-  for (const std::string &Each : Loaded) {
+  for (const std::string &Module : Loaded) {
     SmallString<256> Path;
-    if (sys::fs::real_path(Each, Path) || is_contained(Products, Path))
+    if (sys::fs::real_path(Module, Path) || is_contained(Products, Path))
       continue;
     Contents Read = readProduct(Path, MarkStart);
     if (Read.Marked.empty())
@@ -169,7 +169,7 @@ Error VariantBuilder::findProducts(Words Loaded) {
 }
 
 Expected<Build> VariantBuilder::collect(const Words &Flags) {
-  Build Made = {Builds, 0, ""};
+  Build Build = {Builds, 0, ""};
   for (auto [Number, Path] : enumerate(Products)) {
     Contents Read = readProduct(Path, MarkStart);
     auto IsOwn = [&](StringRef Line) { return Line.contains(markOf(Builds)); };
@@ -186,8 +186,8 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
         return createStringError("overrides " + Flag + " with " +
                                  overriding(Flag, Read.Marked.front()) +
                                  "; put {flags} after its own");
-    Made.Code = 31 * Made.Code + Read.Code;
-    Made.CompilerIds += Read.Comment;
+    Build.Code = 31 * Build.Code + Read.Code;
+    Build.CompilerIds += Read.Comment;
     if (std::error_code Code =
             copyWithPermissions(Path, copyOf(Builds, Number)))
       return createStringError("could not be kept in " + Ctx.Folder + ": " +
@@ -195,28 +195,28 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
   }
   Installed = Builds;
   if (Builds == 1)
-    FirstCompilerIds = Made.CompilerIds;
-  return Made;
+    FirstCompilerIds = Build.CompilerIds;
+  return Build;
 }
 
 Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags) {
   if (Error Failure = runMarked(Compiler, Flags))
     return Failure;
-  Expected<Build> Made = collect(Flags);
-  if (Made && !Compiler.empty() && Made->CompilerIds == FirstCompilerIds)
+  Expected<Build> Build = collect(Flags);
+  if (Build && !Compiler.empty() && Build->CompilerIds == FirstCompilerIds)
     return createStringError("used the first compiler again in place of " +
                              Compiler + "; CMake needs --fresh to change it");
-  return Made;
+  return Build;
 }
 
-Error VariantBuilder::install(const Build &Which) {
-  if (std::exchange(Installed, std::nullopt) != Which.Number)
+Error VariantBuilder::install(const Build &Build) {
+  if (std::exchange(Installed, std::nullopt) != Build.Number)
     for (auto [Number, Path] : enumerate(Products))
       if (std::error_code Code =
-              copyWithPermissions(copyOf(Which.Number, Number), Path))
+              copyWithPermissions(copyOf(Build.Number, Number), Path))
         return createStringError("cannot replace " + Path + ": " +
                                  Code.message());
-  Installed = Which.Number;
+  Installed = Build.Number;
   return Error::success();
 }
 

@@ -42,7 +42,7 @@ public:
   /// An empty Compiler means that of the untouched build. An error's message
   /// has no subject, as in "ignores {flags}".
   llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags);
-  llvm::Error install(const Build &Which);
+  llvm::Error install(const Build &Build);
 
   /// Builds once more with no flags, so that no trial's objects are left.
   /// If that fails, it installs the first build's products, and the error says

@@ -39,38 +39,38 @@ void printLines(raw_ostream &Out, ArrayRef<std::string> Lines, size_t Limit) {
   Out << '\n';
 }
 
-void printSummary(raw_ostream &Out, const Assessment &Of) {
-  bool MayHaveRegressed = any_of(Of.Rows, [](const Row &Result) {
+void printSummary(raw_ostream &Out, const Assessment &Assessment) {
+  bool MayHaveRegressed = any_of(Assessment.Rows, [](const Row &Result) {
     return any_of(Result.By, [](const Judgement &Judged) {
       return Judged.isInconclusive() && Judged.Ratio < 1.0;
     });
   });
   Out << "### Benchmarks: "
-      << (Of.failsGate()         ? "something regressed, failed or is missing"
-          : Of.Baselines.empty() ? "no baseline"
-          : !Of.WhyBlind.empty() ? "a regression could go unseen"
-          : MayHaveRegressed     ? "a loss is inconclusive"
-                                 : "no regression")
+      << (Assessment.failsGate() ? "something regressed, failed or is missing"
+          : Assessment.Baselines.empty() ? "no baseline"
+          : !Assessment.WhyBlind.empty() ? "a regression could go unseen"
+          : MayHaveRegressed             ? "a loss is inconclusive"
+                                         : "no regression")
       << "\n\n";
   Words Lines;
-  for (const std::string &Each : outcomePhrases(Of))
-    Lines.push_back("**" + escaped(shortened(Each)) + "**\n\n");
-  for (const Notice &Each : noticesOf(Of)) {
-    Lines.push_back("- " + escaped(shortened(Each.Text)) + "\n");
-    for (const std::string &Cause : Each.Causes)
+  for (const std::string &OutcomePhrase : outcomePhrases(Assessment))
+    Lines.push_back("**" + escaped(shortened(OutcomePhrase)) + "**\n\n");
+  for (const Notice &Notice : noticesOf(Assessment)) {
+    Lines.push_back("- " + escaped(shortened(Notice.Text)) + "\n");
+    for (const std::string &Cause : Notice.Causes)
       Lines.back() += "  - " + prose(shortened(Cause)) + "\n";
   }
   printLines(Out, Lines, MostBytes / 3);
   Lines.clear();
-  for (const std::string &Each : Of.Warnings)
-    Lines.push_back("> **Warning:** " + escaped(shortened(Each)) + "\n\n");
-  Lines.push_back("This run: " + escaped(shortened(originPhrase(Of.Now))) +
-                  ".\n");
-  for (const Baseline &Each : Of.Baselines)
-    Lines.push_back(
-        escaped(shortened(Each.Name + ": " + originPhrase(Each.Latest))) +
-        (Each.History.empty() ? ", interleaved.\n" : ".\n"));
-  Lines.push_back(escaped(benchMethodPhrase(Of)) + "\n");
+  for (const std::string &Warning : Assessment.Warnings)
+    Lines.push_back("> **Warning:** " + escaped(shortened(Warning)) + "\n\n");
+  Lines.push_back(
+      "This run: " + escaped(shortened(originPhrase(Assessment.Now))) + ".\n");
+  for (const Baseline &Baseline : Assessment.Baselines)
+    Lines.push_back(escaped(shortened(Baseline.Name + ": " +
+                                      originPhrase(Baseline.Latest))) +
+                    (Baseline.History.empty() ? ", interleaved.\n" : ".\n"));
+  Lines.push_back(escaped(benchMethodPhrase(Assessment)) + "\n");
   printLines(Out, Lines, MostBytes / 2);
 }
 
@@ -90,32 +90,32 @@ void printBlock(raw_ostream &Out, StringRef Title, StringRef Text) {
 
 } // namespace
 
-void printBenchMarkdown(raw_ostream &Out, const Assessment &Of) {
-  printSummary(Out, Of);
+void printBenchMarkdown(raw_ostream &Out, const Assessment &Assessment) {
+  printSummary(Out, Assessment);
   std::vector<std::pair<const Group *, ArrayRef<size_t>>> Parts;
-  for (const Group &Each : Of.Groups)
-    for (ArrayRef<size_t> Rest = Each.Rows; !Rest.empty();
+  for (const Group &Group : Assessment.Groups)
+    for (ArrayRef<size_t> Rest = Group.Rows; !Rest.empty();
          Rest = Rest.drop_front(Parts.back().second.size()))
-      Parts.emplace_back(&Each, Rest.take_front(RowsPerPart));
+      Parts.emplace_back(&Group, Rest.take_front(RowsPerPart));
   printDetails(
       Out, Parts.size(),
       [&](size_t Place) {
-        auto [In, Rows] = Parts[Place];
-        return shortened(groupPhrase(Of, *In)) +
-               (Rows.begin() == In->Rows.data() ? "" : ", continued");
+        auto [Group, Rows] = Parts[Place];
+        return shortened(groupPhrase(Assessment, *Group)) +
+               (Rows.begin() == Group->Rows.data() ? "" : ", continued");
       },
       [&](raw_ostream &Body, size_t Place) {
-        printTable(Body, benchmarkTable(Of, Parts[Place].second));
+        printTable(Body, benchmarkTable(Assessment, Parts[Place].second));
       });
 
   // One for each command, and those that need a look first.
   std::vector<const Result *> Commands;
   StringSet<> Seen;
   for (bool Urgent : {true, false})
-    for (const Row &Each : Of.Rows)
-      if (!Each.IsGone && Each.failsGate() == Urgent &&
-          Seen.insert(Each.Own.Benchmark).second)
-        Commands.push_back(&Each.Own);
+    for (const Row &Row : Assessment.Rows)
+      if (!Row.IsGone && Row.failsGate() == Urgent &&
+          Seen.insert(Row.Own.Benchmark).second)
+        Commands.push_back(&Row.Own);
   Out << "<details><summary>Commands and output</summary>\n\n";
   printDetails(
       Out, Commands.size(),

@@ -15,28 +15,29 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printBenchText(raw_ostream &Out, const bench::Assessment &Of) {
-  for (const std::string &Line : outcomePhrases(Of))
+void printBenchText(raw_ostream &Out, const bench::Assessment &Assessment) {
+  for (const std::string &Line : outcomePhrases(Assessment))
     paragraph(Out, "", Line, Style::Plain, Style::Strong);
-  paragraph(Out, "this run: ", originPhrase(Of.Now));
-  for (const bench::Baseline &Each : Of.Baselines)
+  paragraph(Out, "this run: ", originPhrase(Assessment.Now));
+  for (const bench::Baseline &Baseline : Assessment.Baselines)
     paragraph(Out, "",
-              Each.Name + ": " + originPhrase(Each.Latest) +
-                  (Each.History.empty() ? ", interleaved" : ""));
-  for (auto [Place, Each] : enumerate(noticesOf(Of))) {
-    paragraph(Out << (Place ? "" : "\n"), "", Each.Text, Style::Plain,
-              Each.Verdict == stats::Verdict::Faster ? Style::Good
-                                                     : Style::Warning);
-    for (const std::string &Cause : Each.Causes)
+              Baseline.Name + ": " + originPhrase(Baseline.Latest) +
+                  (Baseline.History.empty() ? ", interleaved" : ""));
+  for (auto [Place, Notice] : enumerate(noticesOf(Assessment))) {
+    paragraph(Out << (Place ? "" : "\n"), "", Notice.Text, Style::Plain,
+              Notice.Verdict == stats::Verdict::Faster ? Style::Good
+                                                       : Style::Warning);
+    for (const std::string &Cause : Notice.Causes)
       paragraph(Out, "  ", Cause);
   }
-  for (const bench::Group &Each : Of.Groups) {
+  for (const bench::Group &Group : Assessment.Groups) {
     Out << '\n';
-    if (Of.Groups.size() > 1 || !Each.Name.empty())
-      paragraph(Out, "", groupPhrase(Of, Each), Style::Plain, Style::Strong);
-    benchmarkTable(Of, Each.Rows).print(Out);
+    if (Assessment.Groups.size() > 1 || !Group.Name.empty())
+      paragraph(Out, "", groupPhrase(Assessment, Group), Style::Plain,
+                Style::Strong);
+    benchmarkTable(Assessment, Group.Rows).print(Out);
   }
-  paragraph(Out << '\n', "", benchMethodPhrase(Of));
+  paragraph(Out << '\n', "", benchMethodPhrase(Assessment));
 }
 
 } // namespace loopreport::views

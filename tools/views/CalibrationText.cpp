@@ -17,23 +17,26 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printCalibrationText(raw_ostream &Out, const roofline::Calibration &Of) {
-  paragraph(Out, "", Of.Of.CpuName + ", on " + Of.Of.Host, Style::Plain,
-            Style::Strong);
+void printCalibrationText(raw_ostream &Out,
+                          const roofline::Calibration &Calibration) {
+  paragraph(Out, "",
+            Calibration.Machine.CpuName + ", on " + Calibration.Machine.Host,
+            Style::Plain, Style::Strong);
   Table Rows({{"Roof", Table::Kind::Word},
               {"Size"},
               {"1 thread"},
-              {utostr(Of.Threads) + " threads"},
+              {utostr(Calibration.Threads) + " threads"},
               {"", Table::Kind::Word}});
-  auto Add = [&](const roofline::Rates &Each, StringRef Unit) {
-    Rows.add({Each.Name, onlyIf(Each.Bytes, grouped(Each.Bytes >> 10) + " KiB"),
-              number(Each.OneThread),
-              onlyIf(Of.Threads > 1, number(Each.AllThreads)), Unit});
+  auto Add = [&](const roofline::Rates &Rates, StringRef Unit) {
+    Rows.add({Rates.Name,
+              onlyIf(Rates.Bytes, grouped(Rates.Bytes >> 10) + " KiB"),
+              number(Rates.OneThread),
+              onlyIf(Calibration.Threads > 1, number(Rates.AllThreads)), Unit});
   };
-  for (const roofline::Rates &Each : Of.Peaks)
-    Add(Each, &Each == &Of.Peaks.back() ? "GOP/s" : "GFLOP/s");
-  for (const roofline::Rates &Each : Of.Levels)
-    Add(Each, "GB/s");
+  for (const roofline::Rates &Rates : Calibration.Peaks)
+    Add(Rates, &Rates == &Calibration.Peaks.back() ? "GOP/s" : "GFLOP/s");
+  for (const roofline::Rates &Rates : Calibration.Levels)
+    Add(Rates, "GB/s");
   Rows.print(Out << '\n');
 }
 

@@ -21,53 +21,54 @@ using namespace loopreport::views::text;
 namespace loopreport::views {
 namespace {
 
-void printTables(raw_ostream &Out, const Comparison &Of,
+void printTables(raw_ostream &Out, const Comparison &Comparison,
                  const Selection &Chosen) {
-  runTable(Of).print(Out);
-  for (const Table &Each : overviewTables(Of, Chosen)) {
+  runTable(Comparison).print(Out);
+  for (const Table &OverviewTable : overviewTables(Comparison, Chosen)) {
     Out << '\n';
-    Each.print(Out);
+    OverviewTable.print(Out);
   }
 }
 
-void printWarnings(raw_ostream &Out, const Comparison &Of) {
-  for (const std::string &Each : Of.Warnings)
-    paragraph(Out, "warning: ", Each, Style::Warning);
-  if (!Of.Warnings.empty())
+void printWarnings(raw_ostream &Out, const Comparison &Comparison) {
+  for (const std::string &Warning : Comparison.Warnings)
+    paragraph(Out, "warning: ", Warning, Style::Warning);
+  if (!Comparison.Warnings.empty())
     Out << '\n';
 }
 
 } // namespace
 
-void printComparisonText(raw_ostream &Out, const Comparison &Of,
+void printComparisonText(raw_ostream &Out, const Comparison &Comparison,
                          const Selection &Chosen) {
-  for (size_t Run = 0; Run < Of.Runs.size(); ++Run) {
-    if (Run == Of.Reference)
+  for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run) {
+    if (Run == Comparison.Reference)
       continue;
-    paragraph(Out, "", answerPhrase(Of, Run), Style::Plain, Style::Strong);
-    for (const auto &[Amount, Text] : causeItems(Of, Run))
+    paragraph(Out, "", answerPhrase(Comparison, Run), Style::Plain,
+              Style::Strong);
+    for (const auto &[Amount, Text] : causeItems(Comparison, Run))
       paragraph(Out, formatv("{0,10}  ", Amount).str(), Text);
-    paragraph(Out, "", cpuTimePhrase(Of, Run));
+    paragraph(Out, "", cpuTimePhrase(Comparison, Run));
     Out << '\n';
   }
-  printWarnings(Out, Of);
-  printTables(Out, Of, Chosen);
-  for (const Detail &Each : detailsOf(Of, Chosen)) {
+  printWarnings(Out, Comparison);
+  printTables(Out, Comparison, Chosen);
+  for (const Detail &Detail : detailsOf(Comparison, Chosen)) {
     Out << '\n';
-    paragraph(Out, "", Each.Title, Style::Plain, Style::Strong);
-    Each.Figures.print(Out);
-    for (const auto &[Label, Text] : Each.Items)
+    paragraph(Out, "", Detail.Title, Style::Plain, Style::Strong);
+    Detail.Figures.print(Out);
+    for (const auto &[Label, Text] : Detail.Items)
       paragraph(Out, formatv("  {0,-10}", Label).str(), Text);
   }
   Out << '\n';
-  paragraph(Out, "", methodPhrase(Of));
+  paragraph(Out, "", methodPhrase(Comparison));
 }
 
-void printScalingText(raw_ostream &Out, const Comparison &Of,
+void printScalingText(raw_ostream &Out, const Comparison &Comparison,
                       const Selection &Chosen) {
-  printTables(Out, Of, Chosen);
+  printTables(Out, Comparison, Chosen);
   Out << '\n';
-  printWarnings(Out, Of);
+  printWarnings(Out, Comparison);
 }
 
 } // namespace loopreport::views

@@ -48,8 +48,8 @@ std::string cell(const sweep::Cell &Held) {
   if (Held.Holds == sweep::Cell::Kind::Number)
     return Held.Text;
   bool AreOptions =
-      Text.starts_with("-") && all_of(Text, [](char Each) {
-        return isAlnum(Each) || StringRef("-+_=.,:/ ").contains(Each);
+      Text.starts_with("-") && all_of(Text, [](char Char) {
+        return isAlnum(Char) || StringRef("-+_=.,:/ ").contains(Char);
       });
   return AreOptions ? quoted(" " + Held.Text) : cell(Text);
 }
@@ -64,12 +64,12 @@ public:
   void blank(bool Blank = true) { IsBlank = Blank; }
 
   void add(const Fields &All, StringRef Prefix = "") {
-    for (const Field &Each : All) {
+    for (const Field &Field : All) {
       Out << Comma;
       if (IsHeader)
-        Out << cell(StringRef((Prefix + Each.Name).str()));
+        Out << cell(StringRef((Prefix + Field.Name).str()));
       else if (!IsBlank)
-        Out << std::visit([](auto Held) { return cell(Held); }, Each.Held);
+        Out << std::visit([](auto Held) { return cell(Held); }, Field.Held);
     }
   }
 
@@ -81,120 +81,129 @@ private:
 };
 
 /// Those that every run has.
-void addLoop(Line &To, const Loop &Of, const Report &In) {
-  To.add(fieldsOf(Of, In));
-  To.add(strideFields(Of.Code), "strides_");
-  auto Messages = map_range(
-      Of.Remarks, [](const Remark &Each) { return StringRef(Each.Message); });
+void addLoop(Line &To, const Loop &Loop, const Report &Report) {
+  To.add(fieldsOf(Loop, Report));
+  To.add(strideFields(Loop.Code), "strides_");
+  auto Messages = map_range(Loop.Remarks, [](const Remark &Remark) {
+    return StringRef(Remark.Message);
+  });
   To.add({{"remarks", join(Messages, " | ")}});
-  auto Ids = map_range(Of.Findings,
-                       [](const Finding &Each) { return StringRef(Each.Id); });
+  auto Ids = map_range(Loop.Findings, [](const Finding &Finding) {
+    return StringRef(Finding.Id);
+  });
   To.add({{"findings", join(Ids, " | ")}});
-  To.add(cycleFields(Of));
-  To.add(speedupFields(Of.Code), "speedups_");
-  To.add(mixFields(Of.Code), "mix_");
-  To.add(metricFields(Of, {MetricGroup::Balance, MetricGroup::Inclusive}));
-  To.add(fieldsOf(Of.Repeated.Stability), "stability_");
+  To.add(cycleFields(Loop));
+  To.add(speedupFields(Loop.Code), "speedups_");
+  To.add(mixFields(Loop.Code), "mix_");
+  To.add(metricFields(Loop, {MetricGroup::Balance, MetricGroup::Inclusive}));
+  To.add(fieldsOf(Loop.Repeated.Stability), "stability_");
 }
 
-void addRow(Line &&To, const Loop &Of, const Report &In) {
-  addLoop(To, Of, In);
-  if (!In.Ran.Events.empty()) {
-    To.add(eventFields(Of.Events, In.Ran), "counters_");
-    To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
-    To.add({{"counters_mixed",
-             Of.EventsMixed ? Field::Value(*Of.EventsMixed) : Field::Value()}});
+void addRow(Line &&To, const Loop &Loop, const Report &Report) {
+  addLoop(To, Loop, Report);
+  if (!Report.Ran.Events.empty()) {
+    To.add(eventFields(Loop.Events, Report.Ran), "counters_");
+    To.add(ratioFields(Loop.Events, Report.Ran), "counter_ratios_");
+    To.add(
+        {{"counters_mixed", Loop.EventsMixed ? Field::Value(*Loop.EventsMixed)
+                                             : Field::Value()}});
   }
-  To.add(fieldsOf(Of.Roofline), "roofline_");
-  To.add(fieldsOf(Of.Replayed.get()), "differential_");
-  To.add(metricFields(Of, {MetricGroup::Appended}));
+  To.add(fieldsOf(Loop.Roofline), "roofline_");
+  To.add(fieldsOf(Loop.Replayed.get()), "differential_");
+  To.add(metricFields(Loop, {MetricGroup::Appended}));
 }
 
-void addFunction(Line &To, const Function &Of, const Report &In) {
-  To.add(fieldsOf(Of, In));
-  To.add({{"called_as", join(Of.CalledAs, " | ")}});
+void addFunction(Line &To, const Function &Function, const Report &Report) {
+  To.add(fieldsOf(Function, Report));
+  To.add({{"called_as", join(Function.CalledAs, " | ")}});
   using enum MetricGroup;
-  To.add(metricFields({Of, In}, {FunctionInclusive, Inclusive, Balance}));
+  To.add(metricFields({Function, Report},
+                      {FunctionInclusive, Inclusive, Balance}));
 }
 
-void addRow(Line &&To, const Function &Of, const Report &In) {
-  addFunction(To, Of, In);
+void addRow(Line &&To, const Function &Function, const Report &Report) {
+  addFunction(To, Function, Report);
 }
 
-void addRow(Line &&To, const TreeNode &Of, const Report &In) {
-  To.add(fieldsOf(Of, In.Loops.empty() ? Loop() : In.Loops[Of.Loop]));
+void addRow(Line &&To, const TreeNode &TreeNode, const Report &Report) {
+  To.add(fieldsOf(TreeNode,
+                  Report.Loops.empty() ? Loop() : Report.Loops[TreeNode.Loop]));
 }
 
 template <typename T>
 void printTable(raw_ostream &Out, const std::vector<T> &All,
-                ArrayRef<uint32_t> Chosen, const Report &In) {
-  addRow(Line(Out, /*IsHeader=*/true), T(), In);
+                ArrayRef<uint32_t> Chosen, const Report &Report) {
+  addRow(Line(Out, /*IsHeader=*/true), T(), Report);
   for (uint32_t Index : Chosen)
-    addRow(Line(Out, /*IsHeader=*/false), All[Index], In);
+    addRow(Line(Out, /*IsHeader=*/false), All[Index], Report);
 }
 
-void printWorkers(raw_ostream &Out, const Report &In, const Selection &Chosen) {
+void printWorkers(raw_ostream &Out, const Report &Report,
+                  const Selection &Chosen) {
   bool OfRanks = Chosen.Shown == View::Ranks;
-  auto AddRow = [&](Line &&To, const Worker &Of) {
-    To.add(fieldsOf(Of, OfRanks, In));
-    To.add(categoryFields(Of), "categories_s_");
-    auto Cpus = map_range(Of.Cpus, [](uint32_t Cpu) { return utostr(Cpu); });
+  auto AddRow = [&](Line &&To, const Worker &Worker) {
+    To.add(fieldsOf(Worker, OfRanks, Report));
+    To.add(categoryFields(Worker), "categories_s_");
+    auto Cpus =
+        map_range(Worker.Cpus, [](uint32_t Cpu) { return utostr(Cpu); });
     To.add({{"cpus", join(Cpus, " | ")}});
-    To.add(eventFields(Of.Events, In.Ran), "counters_");
-    To.add(ratioFields(Of.Events, In.Ran), "counter_ratios_");
+    To.add(eventFields(Worker.Events, Report.Ran), "counters_");
+    To.add(ratioFields(Worker.Events, Report.Ran), "counter_ratios_");
   };
   AddRow(Line(Out, /*IsHeader=*/true), Worker());
   for (uint32_t Index : Chosen.Workers)
     AddRow(Line(Out, /*IsHeader=*/false),
-           (OfRanks ? In.Ranks : In.Threads)[Index]);
+           (OfRanks ? Report.Ranks : Report.Threads)[Index]);
 }
 
 /// One run's cell of a comparison's row.
-void addCell(Line &&To, const compare::Comparison &In, const compare::Row &Of,
-             uint64_t Place, size_t Run, bool IsFunction, StringRef Kind) {
-  const compare::Cell &Own = Of.Cells[Run];
-  auto Messages = map_range(Own.Changes, [](const compare::Change &Each) {
-    return StringRef(Each.Message);
+void addCell(Line &&To, const compare::Comparison &Comparison,
+             const compare::Row &Row, uint64_t Place, size_t Run,
+             bool IsFunction, StringRef Kind) {
+  const compare::Cell &Own = Row.Cells[Run];
+  auto Messages = map_range(Own.Changes, [](const compare::Change &Change) {
+    return StringRef(Change.Message);
   });
   To.add({{"row", Place + 1},
-          {"run", In.Runs[Run].Label},
+          {"run", Comparison.Runs[Run].Label},
           {"present", Own.Index.has_value()}});
   To.add(fieldsOf(Own));
   To.add({{IsFunction ? "inlined_into" : "changes",
            IsFunction ? join(Own.InlinedInto, " | ") : join(Messages, " | ")}});
   if (!Own.Index)
     To.blank();
-  const Report &Whole = *In.Runs[Run].Of;
+  const Report &Whole = *Comparison.Runs[Run].Report;
   if (IsFunction)
-    addFunction(To, Own.Index ? *In.function(Of, Run) : Function(), Whole);
+    addFunction(To, Own.Index ? *Comparison.function(Row, Run) : Function(),
+                Whole);
   else
-    addLoop(To, Own.Index ? *In.loop(Of, Run) : Loop(), Whole);
+    addLoop(To, Own.Index ? *Comparison.loop(Row, Run) : Loop(), Whole);
   // The row of a wait is present in no run.
-  if (!Of.Cells[Of.Namer].Index)
+  if (!Row.Cells[Row.Namer].Index)
     To.blank(false);
   To.add({{"kind", Kind}});
-  To.add(fieldsOf(In.Runs[Run].Cpu), "run_cpu_");
+  To.add(fieldsOf(Comparison.Runs[Run].Cpu), "run_cpu_");
   if (!IsFunction)
-    To.add(metricFields(Own.Index ? *In.loop(Of, Run) : Loop(),
+    To.add(metricFields(Own.Index ? *Comparison.loop(Row, Run) : Loop(),
                         {MetricGroup::Appended}));
 }
 
 } // namespace
 
-void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Of,
+void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Comparison,
                         const compare::Selection &Chosen) {
   bool OfFunctions = Chosen.Shown == View::Functions;
-  addCell(Line(Out, /*IsHeader=*/true), Of, {{compare::Cell()}}, 0, 0,
+  addCell(Line(Out, /*IsHeader=*/true), Comparison, {{compare::Cell()}}, 0, 0,
           OfFunctions, "");
   uint64_t Place = 0;
   auto AddRow = [&](const compare::Row &Row, StringRef Kind) {
-    for (size_t Run = 0; Run < Of.Runs.size(); ++Run)
-      addCell(Line(Out, /*IsHeader=*/false), Of, Row, Place, Run, OfFunctions,
-              Kind);
+    for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run)
+      addCell(Line(Out, /*IsHeader=*/false), Comparison, Row, Place, Run,
+              OfFunctions, Kind);
     ++Place;
   };
   for (uint32_t Index : OfFunctions ? Chosen.Functions : Chosen.Loops)
-    AddRow((OfFunctions ? Of.Functions : Of.Loops)[Index],
+    AddRow((OfFunctions ? Comparison.Functions : Comparison.Loops)[Index],
            OfFunctions ? "function" : "loop");
   using compare::Cause;
   using compare::Contender;
@@ -203,7 +212,7 @@ void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Of,
         std::pair(Cause::Kind::OffCpu, &Contender::OffCpu)}) {
     compare::Row Idle;
     bool IsCause = false;
-    for (const Contender &Run : Of.Runs) {
+    for (const Contender &Run : Comparison.Runs) {
       Idle.Cells.emplace_back().Seconds = Run.*Seconds;
       IsCause |= std::ranges::count(Run.Causes, Source, &Cause::Source) > 0;
     }
@@ -227,53 +236,53 @@ void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
   }
 }
 
-void printSweepCsv(raw_ostream &Out, const sweep::Table &Of,
+void printSweepCsv(raw_ostream &Out, const sweep::Table &Table,
                    const sweep::Summary & /*About*/) {
   auto Shown = make_filter_range(
-      Of.Columns, [](const sweep::Column &Each) { return Each.Shown; });
+      Table.Columns, [](const sweep::Column &Column) { return Column.Shown; });
   interleave(
       Shown, Out,
-      [&](const sweep::Column &Each) { Out << cell(StringRef(Each.Name)); },
+      [&](const sweep::Column &Column) { Out << cell(StringRef(Column.Name)); },
       ",");
-  for (size_t Point = 0; Point < Of.Points; ++Point)
+  for (size_t Point = 0; Point < Table.Points; ++Point)
     interleave(
         Shown, Out << '\n',
-        [&](const sweep::Column &Each) { Out << cell(Each.Values[Point]); },
+        [&](const sweep::Column &Column) { Out << cell(Column.Values[Point]); },
         ",");
   Out << '\n';
 }
 
-void printBenchCsv(raw_ostream &Out, const bench::Assessment &Of) {
-  auto Print = [&](const bench::Row &Each, bool IsHeader) {
+void printBenchCsv(raw_ostream &Out, const bench::Assessment &Assessment) {
+  auto Print = [&](const bench::Row &Row, bool IsHeader) {
     Line Next(Out, IsHeader);
-    const bench::Result &Own = Each.Own;
+    const bench::Result &Own = Row.Own;
     Next.add({{"name", Own.Name},
               {"group", Own.Group},
               {"unit", Own.Unit},
               {"better", name(Own.Better)}});
-    Next.add(fieldsOf(Each));
+    Next.add(fieldsOf(Row));
     Next.add({{"samples", join(map_range(Own.Samples, exactDigits), " ")},
               {"error", Own.Problem}});
-    for (auto [Judged, Against] : zip(Each.By, Of.Baselines)) {
+    for (auto [Judged, Against] : zip(Row.By, Assessment.Baselines)) {
       Next.add(fieldsOf(Judged), Against.Name + "_");
       Next.add({{"causes", join(Judged.Causes, " | ")}}, Against.Name + "_");
     }
-    for (auto [Judged, Against] : zip(Each.By, Of.Baselines))
+    for (auto [Judged, Against] : zip(Row.By, Assessment.Baselines))
       Next.add({{"inconclusive", Judged.isInconclusive()}}, Against.Name + "_");
   };
-  Print(Of.Rows.front(), /*IsHeader=*/true);
-  for (const bench::Row &Each : Of.Rows)
-    Print(Each, /*IsHeader=*/false);
+  Print(Assessment.Rows.front(), /*IsHeader=*/true);
+  for (const bench::Row &Row : Assessment.Rows)
+    Print(Row, /*IsHeader=*/false);
 }
 
-void printTuneCsv(raw_ostream &Out, const tune::TuneResult &Of) {
-  auto Print = [&](const tune::Trial &Each, bool IsHeader) {
-    withTrialFields(Each, Of,
+void printTuneCsv(raw_ostream &Out, const tune::TuneResult &TuneResult) {
+  auto Print = [&](const tune::Trial &Trial, bool IsHeader) {
+    withTrialFields(Trial, TuneResult,
                     [&](const Fields &All) { Line(Out, IsHeader).add(All); });
   };
   Print({}, /*IsHeader=*/true);
-  for (const tune::Trial &Each : Of.Trials)
-    Print(Each, /*IsHeader=*/false);
+  for (const tune::Trial &Trial : TuneResult.Trials)
+    Print(Trial, /*IsHeader=*/false);
 }
 
 } // namespace loopreport::views

@@ -38,8 +38,8 @@ Fields join(std::initializer_list<Fields> Parts) {
 /// For a report on a binary alone.
 Fields unless(bool Measured, Fields All) {
   if (!Measured)
-    for (Field &Each : All)
-      Each.Held = Value();
+    for (Field &Field : All)
+      Field.Held = Value();
   return All;
 }
 
@@ -50,112 +50,117 @@ Value timed(const Run &Ran, const Value &Held) {
 
 } // namespace
 
-Fields fieldsOf(const Run &Of) {
+Fields fieldsOf(const Run &Run) {
   return join(
-      {{{"profile", fieldValue(Of.Profile)},
-        {"part", fieldValue(Of.Part)},
-        {"host", fieldValue(Of.Host)},
+      {{{"profile", fieldValue(Run.Profile)},
+        {"part", fieldValue(Run.Part)},
+        {"host", fieldValue(Run.Host)},
         {"architecture",
-         fieldValue(Of.Kind ? llvm::Triple::getArchTypeName(Of.Kind) : "")},
-        {"cpu", fieldValue(Of.CpuName)},
-        {"model_cpu", fieldValue(Of.ModelCpu)},
-        {"clock_ghz", fieldValue(Of.ClockGHz)},
-        {"vector_bits", positive(Of.VectorBits)}},
-       unless(Of.Measured, {{"frequency", timed(Of, fieldValue(Of.Frequency))},
-                            {"wall_s", timed(Of, Of.Wall)},
-                            {"cpu_s", timed(Of, Of.Cpu)},
-                            {"processes", Of.Processes},
-                            {"threads", timed(Of, Of.Threads)},
-                            {"threads_started", Of.ThreadsStarted},
-                            {"repeats", uint64_t{Of.repeats()}},
-                            {"failure_status", fieldValue(Of.Failure)},
-                            {"complete", Of.Complete}})});
+         fieldValue(Run.Kind ? llvm::Triple::getArchTypeName(Run.Kind) : "")},
+        {"cpu", fieldValue(Run.CpuName)},
+        {"model_cpu", fieldValue(Run.ModelCpu)},
+        {"clock_ghz", fieldValue(Run.ClockGHz)},
+        {"vector_bits", positive(Run.VectorBits)}},
+       unless(Run.Measured,
+              {{"frequency", timed(Run, fieldValue(Run.Frequency))},
+               {"wall_s", timed(Run, Run.Wall)},
+               {"cpu_s", timed(Run, Run.Cpu)},
+               {"processes", Run.Processes},
+               {"threads", timed(Run, Run.Threads)},
+               {"threads_started", Run.ThreadsStarted},
+               {"repeats", uint64_t{Run.repeats()}},
+               {"failure_status", fieldValue(Run.Failure)},
+               {"complete", Run.Complete}})});
 }
 
-Fields fieldsOf(const Summary &Of, const Report &In) {
-  return unless(In.Ran.Measured,
-                {{"loops_s", member(Of.Loops, &Share::Seconds)},
-                 {"outside_s", member(Of.Outside, &Share::Seconds)},
-                 {"unsampled_s", timed(In.Ran, Of.Unsampled.Seconds)},
-                 {"innermost_s", member(Of.Innermost, &Share::Seconds)},
-                 {"wait_s", member(Of.Wait, &Share::Seconds)},
-                 {"balance_pct", fieldValue(Of.BalancePct)},
-                 {"balance_speedup", fieldValue(Of.BalanceSpeedup)},
-                 {"samples", Of.Samples},
-                 {"sample_rate_hz", fieldValue(Of.SampleRate)}});
+Fields fieldsOf(const Summary &Summary, const Report &Report) {
+  return unless(Report.Ran.Measured,
+                {{"loops_s", member(Summary.Loops, &Share::Seconds)},
+                 {"outside_s", member(Summary.Outside, &Share::Seconds)},
+                 {"unsampled_s", timed(Report.Ran, Summary.Unsampled.Seconds)},
+                 {"innermost_s", member(Summary.Innermost, &Share::Seconds)},
+                 {"wait_s", member(Summary.Wait, &Share::Seconds)},
+                 {"balance_pct", fieldValue(Summary.BalancePct)},
+                 {"balance_speedup", fieldValue(Summary.BalanceSpeedup)},
+                 {"samples", Summary.Samples},
+                 {"sample_rate_hz", fieldValue(Summary.SampleRate)}});
 }
 
-Fields fieldsOf(const std::optional<Projection> &Of) {
-  return {{"speedup", member(Of, &Projection::Speedup)},
-          {"loops_for_80_pct", member(Of, &Projection::LoopsFor80Pct)}};
+Fields fieldsOf(const std::optional<Projection> &TheProjection) {
+  return {
+      {"speedup", member(TheProjection, &Projection::Speedup)},
+      {"loops_for_80_pct", member(TheProjection, &Projection::LoopsFor80Pct)}};
 }
 
-Fields fieldsOf(const Location &Of) {
-  return {{"file", fieldValue(Of.File)},
-          {"line", positive(Of.Line)},
-          {"column", positive(Of.Column)}};
+Fields fieldsOf(const Location &Location) {
+  return {{"file", fieldValue(Location.File)},
+          {"line", positive(Location.Line)},
+          {"column", positive(Location.Column)}};
 }
 
-Fields fieldsOf(const Loop &Of, const Report &In) {
+Fields fieldsOf(const Loop &Loop, const Report &Report) {
   using enum MetricGroup;
   return join(
-      {{{"id", fieldValue(Of.Id)},
-        {"parent", Of.Parent ? fieldValue(In.Loops[*Of.Parent].Id) : Value()}},
-       fieldsOf(Of.Where),
-       {{"function", fieldValue(Of.Function)},
-        {"ordinal", positive(Of.Ordinal)},
-        {"module", fieldValue(Of.Module)},
-        {"user_file", Of.UserSite ? fieldValue(Of.UserSite->File) : Value()},
-        {"user_line", member(Of.UserSite, &Location::Line)},
-        {"status", name(Of.Fate)},
-        {"innermost", Of.Innermost}},
-       metricFields(Of, {Timing, Calls, Work, Rates, Vectors}),
-       {{"compiler", fieldValue(Of.Compiler)},
-        {"opt_level", fieldValue(Of.OptLevel)},
-        {"target_cpu", fieldValue(Of.TargetCPU)}}});
+      {{{"id", fieldValue(Loop.Id)},
+        {"parent",
+         Loop.Parent ? fieldValue(Report.Loops[*Loop.Parent].Id) : Value()}},
+       fieldsOf(Loop.Where),
+       {{"function", fieldValue(Loop.Function)},
+        {"ordinal", positive(Loop.Ordinal)},
+        {"module", fieldValue(Loop.Module)},
+        {"user_file",
+         Loop.UserSite ? fieldValue(Loop.UserSite->File) : Value()},
+        {"user_line", member(Loop.UserSite, &Location::Line)},
+        {"status", name(Loop.Fate)},
+        {"innermost", Loop.Innermost}},
+       metricFields(Loop, {Timing, Calls, Work, Rates, Vectors}),
+       {{"compiler", fieldValue(Loop.Compiler)},
+        {"opt_level", fieldValue(Loop.OptLevel)},
+        {"target_cpu", fieldValue(Loop.TargetCPU)}}});
 }
 
-Fields fieldsOf(const Version &Of) {
+Fields fieldsOf(const Version &Version) {
   using enum MetricGroup;
-  return join({{{"kind", facts::name(Of.Kind)},
-                {"also_fallback", Of.AlsoFallback},
-                {"function", fieldValue(Of.Function)},
-                {"module", fieldValue(Of.Module)},
-                {"self_s", fieldValue(Of.Self)}},
-               metricFields(Of, {Step, Work, Vectors, Model})});
+  return join({{{"kind", facts::name(Version.Kind)},
+                {"also_fallback", Version.AlsoFallback},
+                {"function", fieldValue(Version.Function)},
+                {"module", fieldValue(Version.Module)},
+                {"self_s", fieldValue(Version.Self)}},
+               metricFields(Version, {Step, Work, Vectors, Model})});
 }
 
-Fields fieldsOf(const Function &Of, const Report &In) {
-  return join({{{"name", fieldValue(Of.Name)},
-                {"module", fieldValue(Of.Module)},
-                {"file", fieldValue(Of.Where.File)},
-                {"line", positive(Of.Where.Line)}},
-               metricFields({Of, In}, {MetricGroup::Timing})});
+Fields fieldsOf(const Function &Function, const Report &Report) {
+  return join({{{"name", fieldValue(Function.Name)},
+                {"module", fieldValue(Function.Module)},
+                {"file", fieldValue(Function.Where.File)},
+                {"line", positive(Function.Where.Line)}},
+               metricFields({Function, Report}, {MetricGroup::Timing})});
 }
 
-Fields fieldsOf(const std::optional<stats::Spread> &Of) {
+Fields fieldsOf(const std::optional<stats::Spread> &TheSpread) {
   using stats::Spread;
-  return {{"median_s", member(Of, &Spread::Median)},
-          {"min_s", member(Of, &Spread::Min)},
-          {"max_s", member(Of, &Spread::Max)},
-          {"deviation_s", member(Of, &Spread::Deviation)},
-          {"spread_pct", member(Of, &Spread::RangePct)}};
+  return {{"median_s", member(TheSpread, &Spread::Median)},
+          {"min_s", member(TheSpread, &Spread::Min)},
+          {"max_s", member(TheSpread, &Spread::Max)},
+          {"deviation_s", member(TheSpread, &Spread::Deviation)},
+          {"spread_pct", member(TheSpread, &Spread::RangePct)}};
 }
 
-Fields fieldsOf(const std::optional<Placement> &Of) {
-  return {{"intensity", member(Of, &Placement::Intensity)},
-          {"rate", member(Of, &Placement::Rate)},
-          {"integer", member(Of, &Placement::Integer)},
-          {"threads", member(Of, &Placement::Threads)},
-          {"roof", Of ? fieldValue(Of->Roof) : Value()},
-          {"roof_pct", member(Of, &Placement::RoofPct)},
-          {"top_roof", Of ? fieldValue(Of->TopRoof) : Value()},
-          {"headroom", member(Of, &Placement::Headroom)}};
+Fields fieldsOf(const std::optional<Placement> &ThePlacement) {
+  return {
+      {"intensity", member(ThePlacement, &Placement::Intensity)},
+      {"rate", member(ThePlacement, &Placement::Rate)},
+      {"integer", member(ThePlacement, &Placement::Integer)},
+      {"threads", member(ThePlacement, &Placement::Threads)},
+      {"roof", ThePlacement ? fieldValue(ThePlacement->Roof) : Value()},
+      {"roof_pct", member(ThePlacement, &Placement::RoofPct)},
+      {"top_roof", ThePlacement ? fieldValue(ThePlacement->TopRoof) : Value()},
+      {"headroom", member(ThePlacement, &Placement::Headroom)}};
 }
 
-Fields fieldsOf(const Differential *Of) {
+Fields fieldsOf(const Differential *TheDifferential) {
   static const Differential None;
-  const Differential &Own = Of ? *Of : None;
+  const Differential &Own = TheDifferential ? *TheDifferential : None;
   return join(
       {{{"refused", fieldValue(Own.Refusal)}},
        unless(Own.Original.has_value(),
@@ -175,95 +180,99 @@ Fields fieldsOf(const Differential *Of) {
                {"undivided_cycles", fieldValue(Own.Undivided)}})});
 }
 
-Fields fieldsOf(const compare::Cell &Of) {
+Fields fieldsOf(const compare::Cell &Cell) {
   using compare::Speedup;
-  return {
-      {"time_s", fieldValue(Of.Seconds)},
-      {"speedup", member(Of.Gain, &Speedup::Ratio)},
-      {"speedup_low", member(Of.Gain, &Speedup::Low)},
-      {"speedup_high", member(Of.Gain, &Speedup::High)},
-      {"verdict", Of.Gain ? name(coarse(Of.Gain->Verdict)) : Value()},
-      {"inconclusive", Of.Gain ? Value(Of.Gain->isInconclusive()) : Value()},
-      {"efficiency_pct", fieldValue(Of.EfficiencyPct)}};
+  return {{"time_s", fieldValue(Cell.Seconds)},
+          {"speedup", member(Cell.Gain, &Speedup::Ratio)},
+          {"speedup_low", member(Cell.Gain, &Speedup::Low)},
+          {"speedup_high", member(Cell.Gain, &Speedup::High)},
+          {"verdict", Cell.Gain ? name(coarse(Cell.Gain->Verdict)) : Value()},
+          {"inconclusive",
+           Cell.Gain ? Value(Cell.Gain->isInconclusive()) : Value()},
+          {"efficiency_pct", fieldValue(Cell.EfficiencyPct)}};
 }
 
-Fields fieldsOf(const TreeNode &Node, const Loop &Of) {
-  return {
-      {"id", fieldValue(Of.Id)},         {"depth", fieldValue(Node.Depth)},
-      {"called", Node.Called},           {"file", fieldValue(Of.Where.File)},
-      {"line", positive(Of.Where.Line)}, {"function", fieldValue(Of.Function)},
-      {"self_s", fieldValue(Node.Self)}, {"total_s", fieldValue(Node.Total)}};
+Fields fieldsOf(const TreeNode &Node, const Loop &Loop) {
+  return {{"id", fieldValue(Loop.Id)},
+          {"depth", fieldValue(Node.Depth)},
+          {"called", Node.Called},
+          {"file", fieldValue(Loop.Where.File)},
+          {"line", positive(Loop.Where.Line)},
+          {"function", fieldValue(Loop.Function)},
+          {"self_s", fieldValue(Node.Self)},
+          {"total_s", fieldValue(Node.Total)}};
 }
 
-Fields cycleFields(const Loop &Of) {
-  return join({metricFields(Of, {MetricGroup::Model, MetricGroup::Cycles}),
-               {{"plugin", Of.Described}}});
+Fields cycleFields(const Loop &Loop) {
+  return join({metricFields(Loop, {MetricGroup::Model, MetricGroup::Cycles}),
+               {{"plugin", Loop.Described}}});
 }
 
-Fields mixFields(const std::optional<Shape> &Of) {
+Fields mixFields(const std::optional<Shape> &Shape) {
   Fields All;
   for (auto [Index, Name] : enumerate(machine::InstructionClassNames))
     All.push_back(
-        {Name, Of && Of->Machine
-                   ? fieldValue(Of->Machine->count(
+        {Name, Shape && Shape->Machine
+                   ? fieldValue(Shape->Machine->count(
                          static_cast<machine::InstructionClass>(Index)))
                    : Value()});
   return All;
 }
 
-Fields speedupFields(const std::optional<Shape> &Of) {
+Fields speedupFields(const std::optional<Shape> &Shape) {
   Fields All;
   for (auto [Index, Name] : enumerate(machine::ProjectionNames))
-    All.push_back({Name, Of && Of->model()
-                             ? fieldValue(Of->model()->Speedups[Index])
+    All.push_back({Name, Shape && Shape->model()
+                             ? fieldValue(Shape->model()->Speedups[Index])
                              : Value()});
   return All;
 }
 
-Fields fieldsOf(const Worker &Of, bool IsRank, const Report &In) {
-  Fields Identity = {{"thread", fieldValue(Of.Number)},
-                     {"rank", fieldValue(Of.Rank)},
-                     {"tid", Of.Tid}};
+Fields fieldsOf(const Worker &Worker, bool IsRank, const Report &Report) {
+  Fields Identity = {{"thread", fieldValue(Worker.Number)},
+                     {"rank", fieldValue(Worker.Rank)},
+                     {"tid", Worker.Tid}};
   if (IsRank)
-    Identity = {{"rank", fieldValue(Of.Rank)}, {"threads", Of.Threads}};
+    Identity = {{"rank", fieldValue(Worker.Rank)}, {"threads", Worker.Threads}};
   return join(
       {Identity,
-       {{"host", fieldValue(Of.Host)},
-        {"pid", Of.Pid},
-        {"cpu_s", timed(In.Ran, Of.Cpu)},
-        {"work_s", fieldValue(Of.Work)},
-        {"wait_s", fieldValue(Of.Wait)},
-        {"unsampled_s", fieldValue(Of.Unsampled)},
-        {"loops_s", fieldValue(Of.InLoops)},
-        {"off_cpu_s", fieldValue(Of.OffCpu)},
+       {{"host", fieldValue(Worker.Host)},
+        {"pid", Worker.Pid},
+        {"cpu_s", timed(Report.Ran, Worker.Cpu)},
+        {"work_s", fieldValue(Worker.Work)},
+        {"wait_s", fieldValue(Worker.Wait)},
+        {"unsampled_s", fieldValue(Worker.Unsampled)},
+        {"loops_s", fieldValue(Worker.InLoops)},
+        {"off_cpu_s", fieldValue(Worker.OffCpu)},
         {"hottest_loop",
-         Of.Hottest ? fieldValue(In.Loops[Of.Hottest->first].Id) : Value()},
-        {"hottest_loop_s", member(Of.Hottest, &Portion::second)}}});
+         Worker.Hottest ? fieldValue(Report.Loops[Worker.Hottest->first].Id)
+                        : Value()},
+        {"hottest_loop_s", member(Worker.Hottest, &Portion::second)}}});
 }
 
-Fields categoryFields(const Worker &Of) {
+Fields categoryFields(const Worker &Worker) {
   Fields All;
-  for (auto [Name, Seconds] : zip(CategoryNames, Of.Categories))
+  for (auto [Name, Seconds] : zip(CategoryNames, Worker.Categories))
     All.push_back({Name, fieldValue(Seconds)});
   return All;
 }
 
-Fields fieldsOf(const Finding &Of, StringRef Advice) {
-  return {{"id", fieldValue(Of.Id)},
-          {"message", fieldValue(Of.Message)},
+Fields fieldsOf(const Finding &Finding, StringRef Advice) {
+  return {{"id", fieldValue(Finding.Id)},
+          {"message", fieldValue(Finding.Message)},
           {"advice", fieldValue(Advice)},
-          {"speedup", fieldValue(Of.Speedup)},
-          {"program_speedup", fieldValue(Of.ProgramSpeedup)},
-          {"speedup_from_dram", fieldValue(Of.SpeedupFromDram)},
-          {"saved_s", fieldValue(Of.Saved)},
-          {"upper_bound", Of.AtMost},
-          {"minor", Of.Minor},
-          {"file", fieldValue(Of.Where.File)},
-          {"line", positive(Of.Where.Line)}};
+          {"speedup", fieldValue(Finding.Speedup)},
+          {"program_speedup", fieldValue(Finding.ProgramSpeedup)},
+          {"speedup_from_dram", fieldValue(Finding.SpeedupFromDram)},
+          {"saved_s", fieldValue(Finding.Saved)},
+          {"upper_bound", Finding.AtMost},
+          {"minor", Finding.Minor},
+          {"file", fieldValue(Finding.Where.File)},
+          {"line", positive(Finding.Where.Line)}};
 }
 
-Fields fieldsOf(const AssemblyLine &Of) {
-  const machine::Line &Code = Of.Code;
+Fields fieldsOf(const AssemblyLine &AssemblyLine) {
+  const machine::Line &Code = AssemblyLine.Code;
   return {{"offset", Code.At.Address},
           {"text", fieldValue(Code.Text)},
           {"file", fieldValue(Code.At.File)},
@@ -273,9 +282,9 @@ Fields fieldsOf(const AssemblyLine &Of) {
           {"pressure", fieldValue(Code.Pressure)}};
 }
 
-Fields strideFields(const std::optional<Shape> &Of) {
+Fields strideFields(const std::optional<Shape> &Shape) {
   using facts::Strides;
-  std::optional<Strides> Streams = Of ? Of->Strides : std::nullopt;
+  std::optional<Strides> Streams = Shape ? Shape->Strides : std::nullopt;
   return {{"invariant", member(Streams, &Strides::Invariant)},
           {"unit", member(Streams, &Strides::Unit)},
           {"constant", member(Streams, &Strides::Constant)},
@@ -283,19 +292,21 @@ Fields strideFields(const std::optional<Shape> &Of) {
           {"indirect", member(Streams, &Strides::Indirect)}};
 }
 
-Fields eventFields(const EventCounts &Of, const Run &Ran) {
+Fields eventFields(const EventCounts &EventCounts, const Run &Ran) {
   Fields All;
   for (auto [Index, Name] : enumerate(Ran.Events))
-    All.push_back({Name, Index < Of.Values.size() ? fieldValue(Of.Values[Index])
-                                                  : Value()});
+    All.push_back({Name, Index < EventCounts.Values.size()
+                             ? fieldValue(EventCounts.Values[Index])
+                             : Value()});
   return All;
 }
 
-Fields ratioFields(const EventCounts &Of, const Run &Ran) {
+Fields ratioFields(const EventCounts &EventCounts, const Run &Ran) {
   Fields All;
   for (auto [Index, Name] : enumerate(Ran.EventRatios))
-    All.push_back({Name, Index < Of.Ratios.size() ? fieldValue(Of.Ratios[Index])
-                                                  : Value()});
+    All.push_back({Name, Index < EventCounts.Ratios.size()
+                             ? fieldValue(EventCounts.Ratios[Index])
+                             : Value()});
   return All;
 }
 

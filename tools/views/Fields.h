@@ -41,33 +41,35 @@ template <typename T> Field::Value fieldValue(const std::optional<T> &Maybe) {
   return Maybe ? fieldValue(*Maybe) : Field::Value();
 }
 
-Fields fieldsOf(const report::Run &Of);
-Fields fieldsOf(const report::Summary &Of, const report::Report &In);
-Fields fieldsOf(const std::optional<report::Projection> &Of);
-Fields fieldsOf(const report::Location &Of);
-Fields fieldsOf(const report::Loop &Of, const report::Report &In);
-Fields fieldsOf(const report::Version &Of);
-Fields fieldsOf(const report::Function &Of, const report::Report &In);
-Fields fieldsOf(const report::Finding &Of, llvm::StringRef Advice);
-Fields fieldsOf(const report::Worker &Of, bool IsRank,
-                const report::Report &In);
-Fields categoryFields(const report::Worker &Of);
-Fields fieldsOf(const report::AssemblyLine &Of);
-Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Of);
+Fields fieldsOf(const report::Run &Run);
+Fields fieldsOf(const report::Summary &Summary, const report::Report &Report);
+Fields fieldsOf(const std::optional<report::Projection> &TheProjection);
+Fields fieldsOf(const report::Location &Location);
+Fields fieldsOf(const report::Loop &Loop, const report::Report &Report);
+Fields fieldsOf(const report::Version &Version);
+Fields fieldsOf(const report::Function &Function, const report::Report &Report);
+Fields fieldsOf(const report::Finding &Finding, llvm::StringRef Advice);
+Fields fieldsOf(const report::Worker &Worker, bool IsRank,
+                const report::Report &Report);
+Fields categoryFields(const report::Worker &Worker);
+Fields fieldsOf(const report::AssemblyLine &AssemblyLine);
+Fields fieldsOf(const report::TreeNode &Node, const report::Loop &Loop);
 /// The rest of a row. CSV puts these last, so that its columns keep their
 /// places.
-Fields strideFields(const std::optional<report::Shape> &Of);
-Fields mixFields(const std::optional<report::Shape> &Of);
-Fields speedupFields(const std::optional<report::Shape> &Of);
+Fields strideFields(const std::optional<report::Shape> &Shape);
+Fields mixFields(const std::optional<report::Shape> &Shape);
+Fields speedupFields(const std::optional<report::Shape> &Shape);
 /// With the model of its main version.
-Fields cycleFields(const report::Loop &Of);
-Fields fieldsOf(const std::optional<stats::Spread> &Of);
-Fields fieldsOf(const std::optional<report::Placement> &Of);
-Fields fieldsOf(const report::Differential *Of);
-Fields fieldsOf(const compare::Cell &Of);
+Fields cycleFields(const report::Loop &Loop);
+Fields fieldsOf(const std::optional<stats::Spread> &TheSpread);
+Fields fieldsOf(const std::optional<report::Placement> &ThePlacement);
+Fields fieldsOf(const report::Differential *TheDifferential);
+Fields fieldsOf(const compare::Cell &Cell);
 /// One for each of the run's events, and for each ratio of them.
-Fields eventFields(const report::EventCounts &Of, const report::Run &Ran);
-Fields ratioFields(const report::EventCounts &Of, const report::Run &Ran);
+Fields eventFields(const report::EventCounts &EventCounts,
+                   const report::Run &Ran);
+Fields ratioFields(const report::EventCounts &EventCounts,
+                   const report::Run &Ran);
 
 } // namespace loopreport::views
 

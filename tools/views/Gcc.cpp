@@ -16,17 +16,17 @@ using namespace loopreport::report;
 namespace loopreport::views {
 
 void printGcc(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
-  for (const text::Warning &Each : text::warningsOf(Report, Chosen)) {
-    if (Each.Of->Minor)
+  for (const text::Warning &Warning : text::warningsOf(Report, Chosen)) {
+    if (Warning.Finding->Minor)
       continue;
-    const Location &At = Each.Where;
+    const Location &At = Warning.Where;
     std::string Place = At.Line ? (At.File + ":" + Twine(At.Line) + ":" +
                                    Twine(std::max(At.Column, 1U)))
                                       .str()
-                                : Each.In->Module;
-    Out << printable(Place + ": warning: " + Each.Text) << " [" << Each.Of->Id
-        << "]\n";
-    Out << printable(Place + ": note: " + Each.Of->advice()) << '\n';
+                                : Warning.In->Module;
+    Out << printable(Place + ": warning: " + Warning.Text) << " ["
+        << Warning.Finding->Id << "]\n";
+    Out << printable(Place + ": note: " + Warning.Finding->advice()) << '\n';
   }
 }
 

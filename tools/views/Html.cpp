@@ -47,48 +47,48 @@ void writeMetrics(JsonWriter &Out) {
 }
 
 /// Those of a loop's fields that the tables show.
-void withTableFields(uint32_t Index, const Loop &Of,
+void withTableFields(uint32_t Index, const Loop &Loop,
                      function_ref<void(const Fields &)> Use) {
-  std::string Label = text::placeOf(Of);
-  std::string Function = shortFunctionName(Of.Function);
-  std::string Vector = text::vectorCell(Of).Text;
+  std::string Label = text::placeOf(Loop);
+  std::string Function = shortFunctionName(Loop.Function);
+  std::string Vector = text::vectorCell(Loop).Text;
   std::vector<StringRef> Ids;
-  for (const Finding &Each : Of.Findings)
-    if (!Each.Minor)
-      Ids.emplace_back(Each.Id);
+  for (const Finding &Finding : Loop.Findings)
+    if (!Finding.Minor)
+      Ids.emplace_back(Finding.Id);
   std::string Findings = join(Ids, " ");
   Fields All = {{"index", uint64_t{Index}},
-                {"id", fieldValue(Of.Id)},
-                {"module", fieldValue(Of.Module)},
-                {"innermost", Of.Innermost},
+                {"id", fieldValue(Loop.Id)},
+                {"module", fieldValue(Loop.Module)},
+                {"innermost", Loop.Innermost},
                 {"label", Label},
                 {"function", Function},
                 {"vector", Vector},
                 {"findings", Findings}};
-  MetricSource Source(Of);
+  MetricSource Source(Loop);
   for (const Metric &Row : metrics())
     if (Row.isInLoopRows())
       All.push_back({Row.Name, Row.Value.Read(Source)});
   Use(All);
 }
 
-std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
+std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
   std::string Text;
   raw_string_ostream Stream(Text);
   JsonWriter Out(Stream);
   Out.array([&] {
     for (uint32_t Index : Loops)
       Out.object([&] {
-        const Loop &Each = In.Loops[Index];
-        ArrayRef<SourceLine> Lines = Each.Source.Lines;
-        writeLoop(Out, Each, In);
-        Out.fields({{"no_source", Each.Source.WhyAbsent},
+        const Loop &Loop = Report.Loops[Index];
+        ArrayRef<SourceLine> Lines = Loop.Source.Lines;
+        writeLoop(Out, Loop, Report);
+        Out.fields({{"no_source", Loop.Source.WhyAbsent},
                     {"first_line",
                      uint64_t{Lines.empty() ? 0 : Lines.front().Number}}});
-        Out.objects("evidence", text::evidenceOf(Each, /*InFull=*/true),
-                    [&](const text::Evidence &One) {
-                      Out.attribute("label", One.Label);
-                      Out.strings("lines", One.Lines);
+        Out.objects("evidence", text::evidenceOf(Loop, /*InFull=*/true),
+                    [&](const text::Evidence &Evidence) {
+                      Out.attribute("label", Evidence.Label);
+                      Out.strings("lines", Evidence.Lines);
                     });
         Out.list("source", Lines,
                  [&](const SourceLine &Line) { Out.field(Line.Text); });
@@ -99,15 +99,17 @@ std::string packDetails(const Report &In, ArrayRef<uint32_t> Loops) {
   return encodeBase64(Packed);
 }
 
-void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
+void writeLoops(JsonWriter &Out, const Report &Report,
+                ArrayRef<uint32_t> Loops) {
   withTableFields(0, Loop(), [&](const Fields &All) {
-    Out.list("columns", All, [&](const Field &Each) { Out.value(Each.Name); });
+    Out.list("columns", All,
+             [&](const Field &Field) { Out.value(Field.Name); });
   });
   Out.list("rows", Loops, [&](uint32_t Index) {
-    withTableFields(Index, Of.Loops[Index], [&](const Fields &All) {
+    withTableFields(Index, Report.Loops[Index], [&](const Fields &All) {
       Out.array([&] {
-        for (const Field &Each : All)
-          Out.field(Each.Held);
+        for (const Field &Field : All)
+          Out.field(Field.Held);
       });
     });
   });
@@ -115,65 +117,69 @@ void writeLoops(JsonWriter &Out, const Report &Of, ArrayRef<uint32_t> Loops) {
   std::vector<std::string> Chunks(divideCeil(Loops.size(), LoopsPerChunk));
   parallelFor(0, Chunks.size(), [&](size_t Index) {
     Chunks[Index] = packDetails(
-        Of, Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
+        Report,
+        Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
   });
   Out.strings("chunks", Chunks);
-  Out.objects(
-      "spreads",
-      make_filter_range(Loops,
-                        [&](uint32_t Index) {
-                          return Of.Loops[Index].Repeated.Stability.has_value();
-                        }),
-      [&](uint32_t Index) {
-        Out.attribute("loop", Index);
-        Out.attribute("counts_vary", Of.Loops[Index].Repeated.CountsVary);
-        writeSpread(Out, Of.Loops[Index].Repeated.Stability);
-      });
+  Out.objects("spreads",
+              make_filter_range(
+                  Loops,
+                  [&](uint32_t Index) {
+                    return Report.Loops[Index].Repeated.Stability.has_value();
+                  }),
+              [&](uint32_t Index) {
+                Out.attribute("loop", Index);
+                Out.attribute("counts_vary",
+                              Report.Loops[Index].Repeated.CountsVary);
+                writeSpread(Out, Report.Loops[Index].Repeated.Stability);
+              });
 }
 
 /// A page is mailed about, so it does not hold the run's variables.
-void writeReport(JsonWriter &Out, const Report &Of, const Selection &Chosen,
+void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
                  StringRef Name) {
-  Out.attributeObject("run", [&] { writeRun(Out, Of, Name); });
-  writeTotals(Out, Of);
-  writeWorkers(Out, Of);
-  writeLoops(Out, Of, Chosen.Loops);
-  writeRoofs(Out, Of);
-  Out.objects("placed",
-              make_filter_range(Chosen.Loops,
-                                [&](uint32_t Index) {
-                                  return Of.Loops[Index].Roofline.has_value();
-                                }),
-              [&](uint32_t Index) {
-                Out.attribute("loop", Index);
-                Out.fields(fieldsOf(Of.Loops[Index].Roofline));
-              });
-  Out.attribute("all_loops", Of.Loops.size());
+  Out.attributeObject("run", [&] { writeRun(Out, Report, Name); });
+  writeTotals(Out, Report);
+  writeWorkers(Out, Report);
+  writeLoops(Out, Report, Chosen.Loops);
+  writeRoofs(Out, Report);
+  Out.objects(
+      "placed",
+      make_filter_range(Chosen.Loops,
+                        [&](uint32_t Index) {
+                          return Report.Loops[Index].Roofline.has_value();
+                        }),
+      [&](uint32_t Index) {
+        Out.attribute("loop", Index);
+        Out.fields(fieldsOf(Report.Loops[Index].Roofline));
+      });
+  Out.attribute("all_loops", Report.Loops.size());
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
-    const Function &Each = Of.Functions[Index];
+    const Function &Function = Report.Functions[Index];
     Out.fields({{"index", uint64_t{Index}},
-                {"short_name", shortFunctionName(Each.Name)}});
-    Out.fields(fieldsOf(Each, Of));
-    Out.fields(metricFields(
-        {Each, Of}, {MetricGroup::FunctionInclusive, MetricGroup::Inclusive}));
-    writeRegions(Out, Each.Regions);
+                {"short_name", shortFunctionName(Function.Name)}});
+    Out.fields(fieldsOf(Function, Report));
+    Out.fields(metricFields({Function, Report}, {MetricGroup::FunctionInclusive,
+                                                 MetricGroup::Inclusive}));
+    writeRegions(Out, Function.Regions);
   });
-  Out.objects("leads", Chosen.Leads, [&](Lead Each) {
-    Out.attribute("loop", Each.Loop);
-    writeFinding(Out, Of.Loops[Each.Loop].Findings[Each.Finding]);
+  Out.objects("leads", Chosen.Leads, [&](Lead Lead) {
+    Out.attribute("loop", Lead.Loop);
+    writeFinding(Out, Report.Loops[Lead.Loop].Findings[Lead.Finding]);
   });
   Out.objects("tree",
-              make_filter_range(
-                  Chosen.Tree,
-                  [&](uint32_t Index) { return Of.Tree[Index].Total > 0.0; }),
+              make_filter_range(Chosen.Tree,
+                                [&](uint32_t Index) {
+                                  return Report.Tree[Index].Total > 0.0;
+                                }),
               [&](uint32_t Index) {
-                const TreeNode &Node = Of.Tree[Index];
-                const Loop &Each = Of.Loops[Node.Loop];
+                const TreeNode &Node = Report.Tree[Index];
+                const Loop &Loop = Report.Loops[Node.Loop];
                 Out.fields({{"loop", uint64_t{Node.Loop}},
                             {"depth", uint64_t{Node.Depth}},
-                            {"label", text::placeOf(Each)},
-                            {"function", shortFunctionName(Each.Function)},
-                            {"vector", text::vectorCell(Each).Text},
+                            {"label", text::placeOf(Loop)},
+                            {"function", shortFunctionName(Loop.Function)},
+                            {"vector", text::vectorCell(Loop).Text},
                             {"self_s", *Node.Self},
                             {"total_s", *Node.Total}});
               });
@@ -208,81 +214,91 @@ void printHtml(raw_ostream &Page, const Report &Report,
   });
 }
 
-void printComparisonHtml(raw_ostream &Page, const compare::Comparison &Of,
+void printComparisonHtml(raw_ostream &Page,
+                         const compare::Comparison &Comparison,
                          const compare::Selection &Chosen) {
   printPage(Page, LoopReportPage, [&](JsonWriter &Out) {
     writeMetrics(Out);
-    auto Runs = seq(Of.Runs.size());
+    auto Runs = seq(Comparison.Runs.size());
     Out.objects("reports", Runs, [&](size_t Run) {
-      writeReport(Out, *Of.Runs[Run].Of, partOf(Of, Chosen, Run),
-                  Of.Runs[Run].Label);
+      writeReport(Out, *Comparison.Runs[Run].Report,
+                  partOf(Comparison, Chosen, Run), Comparison.Runs[Run].Label);
     });
     Out.attributeObject("comparison", [&] {
-      writeComparison(Out, Of, Chosen, /*InFull=*/false);
-      Out.attribute("method", text::methodPhrase(Of));
-      Out.list("answers", Runs,
-               [&](size_t Run) { Out.field(text::answerPhrase(Of, Run)); });
-      Out.list("cpu_answers", Runs,
-               [&](size_t Run) { Out.field(text::cpuTimePhrase(Of, Run)); });
-    });
-  });
-}
-
-void printSweepHtml(raw_ostream &Page, const sweep::Table &Of,
-                    const sweep::Summary &About) {
-  printPage(Page, LoopReportSweepPage, [&](JsonWriter &Out) {
-    writeSweep(Out, Of, About);
-    Out.list("facts", text::sweepFacts(Of, About), [&](const auto &Each) {
-      Out.array([&] {
-        Out.field(Each.first);
-        Out.field(Each.second);
+      writeComparison(Out, Comparison, Chosen, /*InFull=*/false);
+      Out.attribute("method", text::methodPhrase(Comparison));
+      Out.list("answers", Runs, [&](size_t Run) {
+        Out.field(text::answerPhrase(Comparison, Run));
+      });
+      Out.list("cpu_answers", Runs, [&](size_t Run) {
+        Out.field(text::cpuTimePhrase(Comparison, Run));
       });
     });
   });
 }
 
-void printBenchHtml(raw_ostream &Page, const bench::Assessment &Of) {
-  printPage(Page, LoopReportBenchPage, [&](JsonWriter &Out) {
-    writeBench(Out, Of);
-    Out.strings("outcomes", text::outcomePhrases(Of));
-    Out.fields({{"origin", text::originPhrase(Of.Now)},
-                {"method", text::benchMethodPhrase(Of)}});
-    Out.objects("notices", text::noticesOf(Of), [&](const text::Notice &Each) {
-      Out.fields({{"verdict", Each.Word}, {"text", Each.Text}});
-      Out.strings("causes", Each.Causes);
-    });
-    Out.objects("history", Of.Baselines, [&](const bench::Baseline &Each) {
-      Out.attribute("name", printable(Each.Name));
-      Out.objects(
-          "runs",
-          Each.History.empty() ? ArrayRef(Each.Latest) : ArrayRef(Each.History),
-          [&](const bench::Run &Ran) {
-            Out.fields(
-                {{"date", Ran.Date}, {"origin", text::originPhrase(Ran)}});
-            // By row: its least sample, median and greatest.
-            Out.list("figures", Of.Rows, [&](const bench::Row &Own) {
-              const bench::Result *Old = Ran.find(Own.Own.Name);
-              Out.array([&] {
-                if (Old && Old->measured() && Old->isBaselineFor(Own.Own))
-                  for (double Value : Old->extent())
-                    Out.field(Value);
-              });
-            });
-          });
-    });
+void printSweepHtml(raw_ostream &Page, const sweep::Table &Table,
+                    const sweep::Summary &About) {
+  printPage(Page, LoopReportSweepPage, [&](JsonWriter &Out) {
+    writeSweep(Out, Table, About);
+    Out.list("facts", text::sweepFacts(Table, About),
+             [&](const auto &SweepFact) {
+               Out.array([&] {
+                 Out.field(SweepFact.first);
+                 Out.field(SweepFact.second);
+               });
+             });
   });
 }
 
-void printTuneHtml(raw_ostream &Page, const tune::TuneResult &Of) {
+void printBenchHtml(raw_ostream &Page, const bench::Assessment &Assessment) {
+  printPage(Page, LoopReportBenchPage, [&](JsonWriter &Out) {
+    writeBench(Out, Assessment);
+    Out.strings("outcomes", text::outcomePhrases(Assessment));
+    Out.fields({{"origin", text::originPhrase(Assessment.Now)},
+                {"method", text::benchMethodPhrase(Assessment)}});
+    Out.objects("notices", text::noticesOf(Assessment),
+                [&](const text::Notice &Notice) {
+                  Out.fields({{"verdict", Notice.Word}, {"text", Notice.Text}});
+                  Out.strings("causes", Notice.Causes);
+                });
+    Out.objects(
+        "history", Assessment.Baselines, [&](const bench::Baseline &Baseline) {
+          Out.attribute("name", printable(Baseline.Name));
+          Out.objects("runs",
+                      Baseline.History.empty() ? ArrayRef(Baseline.Latest)
+                                               : ArrayRef(Baseline.History),
+                      [&](const bench::Run &Ran) {
+                        Out.fields({{"date", Ran.Date},
+                                    {"origin", text::originPhrase(Ran)}});
+                        // By row: its least sample, median and greatest.
+                        Out.list("figures", Assessment.Rows,
+                                 [&](const bench::Row &Own) {
+                                   const bench::Result *Old =
+                                       Ran.find(Own.Own.Name);
+                                   Out.array([&] {
+                                     if (Old && Old->measured() &&
+                                         Old->isBaselineFor(Own.Own))
+                                       for (double Value : Old->extent())
+                                         Out.field(Value);
+                                   });
+                                 });
+                      });
+        });
+  });
+}
+
+void printTuneHtml(raw_ostream &Page, const tune::TuneResult &TuneResult) {
   printPage(Page, LoopReportTunePage, [&](JsonWriter &Out) {
-    writeTune(Out, Of);
-    Out.fields({{"answer", text::tuneAnswer(Of)},
-                {"loop_gains", text::loopGainsPhrase(Of)},
-                {"method", text::tuneMethodPhrase(Of)}});
-    Out.objects("steps", text::stepsOf(Of), [&](const text::Step &Each) {
-      Out.fields({{"where", Each.Where}, {"paste", Each.Paste}});
-      Out.strings("notes", Each.Notes);
-    });
+    writeTune(Out, TuneResult);
+    Out.fields({{"answer", text::tuneAnswer(TuneResult)},
+                {"loop_gains", text::loopGainsPhrase(TuneResult)},
+                {"method", text::tuneMethodPhrase(TuneResult)}});
+    Out.objects("steps", text::stepsOf(TuneResult),
+                [&](const text::Step &Step) {
+                  Out.fields({{"where", Step.Where}, {"paste", Step.Paste}});
+                  Out.strings("notes", Step.Notes);
+                });
   });
 }
 

@@ -43,9 +43,10 @@ void writeReport(JsonWriter &Out, const Report &Whole,
     writeFunction(Out, Whole.Functions[Index], Whole);
   });
   writeWorkers(Out, Whole);
-  Out.objects("leads", Whole.Leads, [&](Lead Each) {
-    const Loop &In = Whole.Loops[Each.Loop];
-    Out.fields({{"loop", In.Id}, {"finding", In.Findings[Each.Finding].Id}});
+  Out.objects("leads", Whole.Leads, [&](Lead Lead) {
+    const Loop &Loop = Whole.Loops[Lead.Loop];
+    Out.fields(
+        {{"loop", Loop.Id}, {"finding", Loop.Findings[Lead.Finding].Id}});
   });
   Out.objects("tree", Chosen.Tree, [&](uint32_t Index) {
     const TreeNode &Node = Whole.Tree[Index];
@@ -61,10 +62,11 @@ void printJson(raw_ostream &Stream, const Report &Report,
                 [&](JsonWriter &Out) { writeReport(Out, Report, Chosen); });
 }
 
-void printComparisonJson(raw_ostream &Stream, const compare::Comparison &Of,
+void printComparisonJson(raw_ostream &Stream,
+                         const compare::Comparison &Comparison,
                          const compare::Selection &Chosen) {
   printDocument(Stream, [&](JsonWriter &Out) {
-    writeComparison(Out, Of, Chosen, /*InFull=*/true);
+    writeComparison(Out, Comparison, Chosen, /*InFull=*/true);
   });
 }
 
@@ -80,31 +82,31 @@ void printScalingJson(raw_ostream &Stream, const Report &Report,
   });
 }
 
-void printSweepJson(raw_ostream &Stream, const sweep::Table &Of,
+void printSweepJson(raw_ostream &Stream, const sweep::Table &Table,
                     const sweep::Summary &About) {
   JsonWriter Out(Stream, 2);
-  Out.object([&] { writeSweep(Out, Of, About); });
+  Out.object([&] { writeSweep(Out, Table, About); });
   Stream << '\n';
 }
 
 void printCalibrationJson(raw_ostream &Stream,
-                          const roofline::Calibration &Of) {
+                          const roofline::Calibration &Calibration) {
   JsonWriter Out(Stream, 2);
-  Out.object([&] { writeCalibration(Out, Of); });
+  Out.object([&] { writeCalibration(Out, Calibration); });
   Stream << '\n';
 }
 
-void printBenchJson(raw_ostream &Stream, const bench::Assessment &Of) {
+void printBenchJson(raw_ostream &Stream, const bench::Assessment &Assessment) {
   JsonWriter Out(Stream, 2);
   Out.object([&] {
     Out.attribute("version", 1);
-    writeBench(Out, Of);
+    writeBench(Out, Assessment);
   });
   Stream << '\n';
 }
 
-void printTuneJson(raw_ostream &Stream, const tune::TuneResult &Of) {
-  printDocument(Stream, [&](JsonWriter &Out) { writeTune(Out, Of); });
+void printTuneJson(raw_ostream &Stream, const tune::TuneResult &TuneResult) {
+  printDocument(Stream, [&](JsonWriter &Out) { writeTune(Out, TuneResult); });
 }
 
 } // namespace loopreport::views

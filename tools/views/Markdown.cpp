@@ -35,17 +35,17 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
   } else {
     Out << "### " << escaped(binaryPhrase(Report)) << "\n\n";
   }
-  for (const Check &Each : Report.Checks)
-    if (!Each.Passed)
-      printNote(Out, "Note", prose(Each.Message));
+  for (const Check &Check : Report.Checks)
+    if (!Check.Passed)
+      printNote(Out, "Note", prose(Check.Message));
 
   if (!Chosen.Leads.empty())
     Out << "#### What would save most time\n\n";
-  for (auto [Place, Each] : enumerate(Chosen.Leads)) {
-    const Loop &In = Report.Loops[Each.Loop];
-    const Finding &Found = In.Findings[Each.Finding];
+  for (auto [Place, Lead] : enumerate(Chosen.Leads)) {
+    const Loop &Loop = Report.Loops[Lead.Loop];
+    const Finding &Found = Loop.Findings[Lead.Finding];
     Out << "- **" << static_cast<char>('A' + Place) << ". "
-        << escaped(placeOf(In) + ", " + headingOf(Found)) << "**<br>"
+        << escaped(placeOf(Loop) + ", " + headingOf(Found)) << "**<br>"
         << prose(Found.Message) << "<br>Fix: " << prose(Found.advice())
         << "\n\n";
   }
@@ -65,39 +65,41 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
       });
 }
 
-void printScalingMarkdown(raw_ostream &Out, const compare::Comparison &Of,
+void printScalingMarkdown(raw_ostream &Out,
+                          const compare::Comparison &Comparison,
                           const compare::Selection &Chosen) {
-  for (const std::string &Each : Of.Warnings)
-    printNote(Out, "Warning", escaped(Each));
-  printTable(Out, runTable(Of));
-  for (const Table &Each : overviewTables(Of, Chosen))
-    printTable(Out, Each);
+  for (const std::string &Warning : Comparison.Warnings)
+    printNote(Out, "Warning", escaped(Warning));
+  printTable(Out, runTable(Comparison));
+  for (const Table &OverviewTable : overviewTables(Comparison, Chosen))
+    printTable(Out, OverviewTable);
 }
 
-void printComparisonMarkdown(raw_ostream &Out, const compare::Comparison &Of,
+void printComparisonMarkdown(raw_ostream &Out,
+                             const compare::Comparison &Comparison,
                              const compare::Selection &Chosen) {
-  for (size_t Run = 0; Run < Of.Runs.size(); ++Run) {
-    if (Run == Of.Reference)
+  for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run) {
+    if (Run == Comparison.Reference)
       continue;
-    Out << "#### " << escaped(answerPhrase(Of, Run)) << "\n\n";
-    for (const auto &[Amount, Text] : causeItems(Of, Run))
+    Out << "#### " << escaped(answerPhrase(Comparison, Run)) << "\n\n";
+    for (const auto &[Amount, Text] : causeItems(Comparison, Run))
       Out << "- **" << escaped(Amount) << "** " << escaped(Text) << '\n';
-    Out << '\n' << escaped(cpuTimePhrase(Of, Run)) << "\n\n";
+    Out << '\n' << escaped(cpuTimePhrase(Comparison, Run)) << "\n\n";
   }
-  printScalingMarkdown(Out, Of, Chosen);
-  std::vector<Detail> Details = detailsOf(Of, Chosen);
+  printScalingMarkdown(Out, Comparison, Chosen);
+  std::vector<Detail> Details = detailsOf(Comparison, Chosen);
   printDetails(
       Out, Details.size(), [&](size_t Place) { return Details[Place].Title; },
       [&](raw_ostream &Body, size_t Place) {
         printTable(Body, Details[Place].Figures);
         StringRef Label;
-        for (const Item &Each : Details[Place].Items) {
-          Label = Each.first.empty() ? Label : Each.first;
-          Body << "- **" << Label << "** " << escaped(Each.second) << '\n';
+        for (const Item &Item : Details[Place].Items) {
+          Label = Item.first.empty() ? Label : Item.first;
+          Body << "- **" << Label << "** " << escaped(Item.second) << '\n';
         }
         Body << '\n';
       });
-  Out << "<sub>" << prose(methodPhrase(Of)) << "</sub>\n";
+  Out << "<sub>" << prose(methodPhrase(Comparison)) << "</sub>\n";
 }
 
 } // namespace loopreport::views

@@ -22,11 +22,11 @@ namespace {
 
 std::string asUri(StringRef Path) {
   std::string Text;
-  for (char Each : Path)
-    if (isAlnum(Each) || StringRef("/-._~").contains(Each))
-      Text += Each;
+  for (char Char : Path)
+    if (isAlnum(Char) || StringRef("/-._~").contains(Char))
+      Text += Char;
     else
-      Text += "%" + toHex(StringRef(&Each, 1));
+      Text += "%" + toHex(StringRef(&Char, 1));
   return Text;
 }
 
@@ -35,12 +35,12 @@ std::string asMessage(StringRef Bytes) {
   std::string Shown = printable(Bytes);
   bool LooksLinked = StringRef(Shown).contains("](");
   std::string Text;
-  for (char Each : Shown) {
-    if (Each == '{' || Each == '}')
-      Text += Each;
-    if (LooksLinked && (Each == '[' || Each == ']'))
+  for (char Char : Shown) {
+    if (Char == '{' || Char == '}')
+      Text += Char;
+    if (LooksLinked && (Char == '[' || Char == ']'))
       Text += '\\';
-    Text += Each;
+    Text += Char;
   }
   return Text;
 }
@@ -64,16 +64,16 @@ json::Object locationOf(const text::Warning &Warning, StringRef Root) {
                                 {"kind", "function"}}}}};
 }
 
-json::Object resultOf(const text::Warning &Each, StringRef Root) {
-  const Finding &Of = *Each.Of;
+json::Object resultOf(const text::Warning &Warning, StringRef Root) {
+  const Finding &Finding = *Warning.Finding;
   return json::Object{
-      {"ruleId", Of.Id},
-      {"level", Of.Minor ? "note" : "warning"},
-      {"message",
-       json::Object{{"text", asMessage(Each.Text + ". Fix: " + Of.advice())}}},
-      {"locations", json::Array{locationOf(Each, Root)}},
+      {"ruleId", Finding.Id},
+      {"level", Finding.Minor ? "note" : "warning"},
+      {"message", json::Object{{"text", asMessage(Warning.Text + ". Fix: " +
+                                                  Finding.advice())}}},
+      {"locations", json::Array{locationOf(Warning, Root)}},
       {"properties",
-       json::Object{{"loop", Each.In->Id}, {"speedup", Of.Speedup}}}};
+       json::Object{{"loop", Warning.In->Id}, {"speedup", Finding.Speedup}}}};
 }
 
 } // namespace
@@ -87,11 +87,11 @@ void printSarif(raw_ostream &Out, const Report &Report,
   json::Array Results;
   json::Array Rules;
   SetVector<StringRef> Ids;
-  for (const text::Warning &Each : text::warningsOf(Report, Chosen)) {
-    Results.push_back(resultOf(Each, Root));
-    if (Ids.insert(Each.Of->Id))
+  for (const text::Warning &Warning : text::warningsOf(Report, Chosen)) {
+    Results.push_back(resultOf(Warning, Root));
+    if (Ids.insert(Warning.Finding->Id))
       Rules.push_back(json::Object{
-          {"id", Each.Of->Id},
+          {"id", Warning.Finding->Id},
           {"properties", json::Object{{"tags", json::Array{"performance"}}}}});
   }
   json::Object Driver{{"name", "loopreport"},

@@ -16,13 +16,14 @@ using namespace llvm;
 
 namespace loopreport::views {
 
-void printSweepText(raw_ostream &Out, const sweep::Table &Of,
+void printSweepText(raw_ostream &Out, const sweep::Table &Table,
                     const sweep::Summary &About) {
   constexpr size_t LabelWidth = 9;
   text::paragraph(
-      Out, "", Of.Name + (Of.Description.empty() ? "" : ": " + Of.Description),
+      Out, "",
+      Table.Name + (Table.Description.empty() ? "" : ": " + Table.Description),
       text::Style::Plain, text::Style::Strong);
-  for (auto [Label, Text] : text::sweepFacts(Of, About)) {
+  for (auto [Label, Text] : text::sweepFacts(Table, About)) {
     Label.resize(LabelWidth, ' ');
     text::paragraph(Out, Label, Text);
   }

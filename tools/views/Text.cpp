@@ -42,10 +42,10 @@ void printRun(raw_ostream &Out, const Run &Ran) {
 
 void printFailedChecks(raw_ostream &Out, ArrayRef<Check> Checks) {
   StringRef Before = "\n";
-  for (const Check &Each : Checks)
-    if (!Each.Passed) {
+  for (const Check &Check : Checks)
+    if (!Check.Passed) {
       Out << std::exchange(Before, "");
-      paragraph(Out, "note: ", Each.Message, Style::Warning);
+      paragraph(Out, "note: ", Check.Message, Style::Warning);
     }
 }
 

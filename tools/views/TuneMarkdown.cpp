@@ -10,21 +10,21 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printTuneMarkdown(raw_ostream &Out, const tune::TuneResult &Of) {
-  Out << "### " << escaped(tuneAnswer(Of)) << "\n\n";
-  for (const std::string &Each : Of.Warnings)
-    printNote(Out, "Warning", prose(Each));
-  for (const Step &Each : stepsOf(Of)) {
-    Out << escaped(Each.Where) << ":\n\n<pre>" << inHtml(Each.Paste)
+void printTuneMarkdown(raw_ostream &Out, const tune::TuneResult &TuneResult) {
+  Out << "### " << escaped(tuneAnswer(TuneResult)) << "\n\n";
+  for (const std::string &Warning : TuneResult.Warnings)
+    printNote(Out, "Warning", prose(Warning));
+  for (const Step &Step : stepsOf(TuneResult)) {
+    Out << escaped(Step.Where) << ":\n\n<pre>" << inHtml(Step.Paste)
         << "</pre>\n\n";
-    for (const std::string &Note : Each.Notes)
+    for (const std::string &Note : Step.Notes)
       Out << "- " << prose(Note) << '\n';
     Out << '\n';
   }
-  if (std::string Loops = loopGainsPhrase(Of); !Loops.empty())
+  if (std::string Loops = loopGainsPhrase(TuneResult); !Loops.empty())
     Out << "With all that: " << escaped(Loops) << "\n\n";
-  printTable(Out, trialTable(Of));
-  Out << "<sub>" << prose(tuneMethodPhrase(Of)) << "</sub>\n";
+  printTable(Out, trialTable(TuneResult));
+  Out << "<sub>" << prose(tuneMethodPhrase(TuneResult)) << "</sub>\n";
 }
 
 } // namespace loopreport::views

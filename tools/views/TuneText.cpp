@@ -18,20 +18,20 @@ using namespace loopreport::views::text;
 
 namespace loopreport::views {
 
-void printTuneText(raw_ostream &Out, const tune::TuneResult &Of) {
-  paragraph(Out, "", tuneAnswer(Of), Style::Plain, Style::Strong);
-  for (const Step &Each : stepsOf(Of)) {
-    paragraph(Out << '\n', "", Each.Where + ":");
+void printTuneText(raw_ostream &Out, const tune::TuneResult &TuneResult) {
+  paragraph(Out, "", tuneAnswer(TuneResult), Style::Plain, Style::Strong);
+  for (const Step &Step : stepsOf(TuneResult)) {
+    paragraph(Out << '\n', "", Step.Where + ":");
     // On one line, to be pasted.
-    paint(Out << "    ", printable(Each.Paste), Style::Good);
+    paint(Out << "    ", printable(Step.Paste), Style::Good);
     Out << '\n';
-    for (const std::string &Note : Each.Notes)
+    for (const std::string &Note : Step.Notes)
       paragraph(Out, "  - ", Note);
   }
-  if (std::string Loops = loopGainsPhrase(Of); !Loops.empty())
+  if (std::string Loops = loopGainsPhrase(TuneResult); !Loops.empty())
     paragraph(Out << '\n', "With all that: ", Loops);
-  trialTable(Of).print(Out << '\n');
-  paragraph(Out << '\n', "", tuneMethodPhrase(Of));
+  trialTable(TuneResult).print(Out << '\n');
+  paragraph(Out << '\n', "", tuneMethodPhrase(TuneResult));
 }
 
 } // namespace loopreport::views

@@ -22,7 +22,7 @@ namespace loopreport::views {
 using ReportView = void(llvm::raw_ostream &Out, const report::Report &Report,
                         const report::Selection &Chosen);
 using ComparisonView = void(llvm::raw_ostream &Out,
-                            const compare::Comparison &Of,
+                            const compare::Comparison &Comparison,
                             const compare::Selection &Chosen);
 
 /// Text is in colour if Out has colours enabled.
@@ -40,23 +40,25 @@ using ScalingView = void(llvm::raw_ostream &Out, const report::Report &Report,
 /// That report, with the comparison as its `scalability`.
 ScalingView printScalingJson;
 
-using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Of,
+using SweepView = void(llvm::raw_ostream &Out, const sweep::Table &Table,
                        const sweep::Summary &About);
 
 /// The text is the summary alone, and CSV the table alone.
 SweepView printSweepText, printSweepCsv, printSweepJson, printSweepHtml;
 
 using CalibrationView = void(llvm::raw_ostream &Out,
-                             const roofline::Calibration &Of);
+                             const roofline::Calibration &Calibration);
 
 CalibrationView printCalibrationText, printCalibrationJson;
 
-using BenchView = void(llvm::raw_ostream &Out, const bench::Assessment &Of);
+using BenchView = void(llvm::raw_ostream &Out,
+                       const bench::Assessment &Assessment);
 
 BenchView printBenchText, printBenchJson, printBenchCsv, printBenchMarkdown,
     printBenchHtml;
 
-using TuneView = void(llvm::raw_ostream &Out, const tune::TuneResult &Of);
+using TuneView = void(llvm::raw_ostream &Out,
+                      const tune::TuneResult &TuneResult);
 
 TuneView printTuneText, printTuneJson, printTuneCsv, printTuneMarkdown,
     printTuneHtml;

@@ -158,8 +158,8 @@ class AArch64Architecture final : public Architecture {
 } // namespace
 
 const Architecture &aarch64Architecture() {
-  static const AArch64Architecture One;
-  return One;
+  static const AArch64Architecture Architecture;
+  return Architecture;
 }
 
 } // namespace loopreport::machine

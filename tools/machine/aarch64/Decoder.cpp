@@ -50,10 +50,10 @@ public:
     std::string Shape = Mnemonic.str();
     constexpr StringLiteral Names[] = {"_GPR", "_VEC", "_MASK",
                                        "_IMM", "_MEM", ""};
-    for (const Operand &Each : parseOperands(Rest, ScalableBits))
-      Shape += I.Target && Each.Is == Operand::Kind::Number
+    for (const Operand &ThisOperand : parseOperands(Rest, ScalableBits))
+      Shape += I.Target && ThisOperand.Type == Operand::Kind::Number
                    ? "_LABEL"
-                   : Names[static_cast<size_t>(Each.Is)];
+                   : Names[static_cast<size_t>(ThisOperand.Type)];
     return Shape;
   }
 
@@ -86,17 +86,17 @@ public:
   }
 
 private:
-  std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
+  std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                           bool Stores) const override {
-    return aarch64::standInName(Does, LaneBits, Bits, Stores);
+    return aarch64::standInName(Operation, LaneBits, Bits, Stores);
   }
 
   void readRegisters(Instruction &I, const Operands &Given) const {
     const MCInstrDesc &Desc = Instructions->get(I.Encoded.getOpcode());
-    for (auto [At, Each] : enumerate(I.Encoded))
-      if (Each.isReg())
+    for (auto [At, MCOperand] : enumerate(I.Encoded))
+      if (MCOperand.isReg())
         append_range(At < Desc.getNumDefs() ? I.Writes : I.Reads,
-                     Wholes[Each.getReg()]);
+                     Wholes[MCOperand.getReg()]);
     for (MCPhysReg Number : Desc.implicit_uses())
       append_range(I.Reads, Wholes[Number]);
     for (MCPhysReg Number : Desc.implicit_defs())
@@ -126,11 +126,12 @@ private:
   /// An address takes two instructions, of which `adrp` comes first.
   void followPages(Instruction &I, StringRef Mnemonic) {
     const Formula &Result = I.Result;
-    Reg From = Result.Terms[0].Of;
-    if (Mnemonic == "add" && !I.Vector && !Result.Terms[1].Of && Pages[From])
+    Reg From = Result.Terms[0].Register;
+    if (Mnemonic == "add" && !I.Vector && !Result.Terms[1].Register &&
+        Pages[From])
       I.Completes = Pages[From] + Result.Constant;
-    for (Reg Each : I.Writes)
-      Pages[Each] = Mnemonic == "adrp" ? Result.Constant : 0;
+    for (Reg Reg : I.Writes)
+      Pages[Reg] = Mnemonic == "adrp" ? Result.Constant : 0;
   }
 
   std::vector<SmallVector<Reg, 1>> Wholes;

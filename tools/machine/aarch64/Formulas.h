@@ -10,7 +10,7 @@ namespace loopreport::machine::aarch64 {
 /// For an instruction without vectors. SVE's counts of lanes are constants,
 /// given ScalableBits.
 Formula formulaOf(const Instruction &I, llvm::StringRef Mnemonic,
-                  const Operands &Of, unsigned ScalableBits);
+                  const Operands &Operands, unsigned ScalableBits);
 
 } // namespace loopreport::machine::aarch64
 

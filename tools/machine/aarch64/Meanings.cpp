@@ -58,12 +58,12 @@ constexpr Family Vectors[] = {
      "mul mla mls mad msb smul umul smlal umlal smlsl umlsl sqdm sqrdm pmul"},
     {IntegerDivide, "sdiv udiv"}};
 
-bool isVector(const Operand &Each) { return Each.Is == Kind::Vector; }
+bool isVector(const Operand &Operand) { return Operand.Type == Kind::Vector; }
 
 /// What one register of a load or store moves.
 uint16_t bytesMoved(StringRef Mnemonic, const Operand &Data) {
   uint8_t Element = bitsOf(Mnemonic.back());
-  if (Data.Is == Kind::General)
+  if (Data.Type == Kind::General)
     return (StringRef("bhw").contains(Mnemonic.back()) ? Element : Data.Bits) /
            8;
   if (!Data.Scalable)
@@ -76,42 +76,44 @@ uint16_t bytesMoved(StringRef Mnemonic, const Operand &Data) {
                                   : Data.Bits / 8;
 }
 
-void readMemory(Instruction &I, StringRef Mnemonic, const Operands &Of,
+void readMemory(Instruction &I, StringRef Mnemonic, const Operands &Parsed,
                 unsigned ScalableBits) {
-  const auto *At =
-      find_if(Of, [](const Operand &Each) { return Each.Is == Kind::Address; });
-  bool IsLiteral = Mnemonic.starts_with("ldr") && Of.back().Is == Kind::Number;
-  if (At == Of.end() && !IsLiteral)
+  const auto *At = find_if(Parsed, [](const Operand &Operand) {
+    return Operand.Type == Kind::Address;
+  });
+  bool IsLiteral =
+      Mnemonic.starts_with("ldr") && Parsed.back().Type == Kind::Number;
+  if (At == Parsed.end() && !IsLiteral)
     return;
   MemoryOperand &Memory = I.Memory.emplace();
   bool IsAtomic = startsAsOneOf(Mnemonic, Atomics);
   Memory.Loads = IsAtomic || Mnemonic.starts_with("ld");
   Memory.Stores = IsAtomic || Mnemonic.starts_with("st");
   // An exclusive store first names a register for its outcome.
-  const Operand &Data = Of[I.Does == CompareAndSwap && !IsAtomic];
+  const Operand &Data = Parsed[I.Does == CompareAndSwap && !IsAtomic];
   bool IsPair = isOneOf(Mnemonic, "ldp stp ldnp stnp ldpsw");
-  if (Data.Is == Kind::Predicate)
+  if (Data.Type == Kind::Predicate)
     Memory.Bytes = ScalableBits / 64;
   else if (Memory.Loads || Memory.Stores)
     Memory.Bytes = bytesMoved(Mnemonic, Data) * (IsPair ? 2 : Data.Count);
-  if (IsPair && Data.Is == Kind::General)
-    I.Paired = Of[1].Named;
-  if (At == Of.end()) {
-    Memory.Offset = Of.back().Number;
+  if (IsPair && Data.Type == Kind::General)
+    I.Paired = Parsed[1].Named;
+  if (At == Parsed.end()) {
+    Memory.Offset = Parsed.back().Number;
     return;
   }
 
   Operands Parts = parseOperands(At->Text.trim("[]!"), ScalableBits);
   Memory.Base = Parts[0].Named;
-  for (const Operand &Each : drop_begin(Parts))
-    if (Each.Is == Kind::Number)
-      Memory.Offset = Each.Number;
-    else if (Each.Text == "mul vl")
+  for (const Operand &Operand : drop_begin(Parts))
+    if (Operand.Type == Kind::Number)
+      Memory.Offset = Operand.Number;
+    else if (Operand.Text == "mul vl")
       Memory.Offset *= Memory.Bytes / Data.Count;
-    else if (Each.Is == Kind::Word)
-      Memory.Scale = 1 << Each.Number;
+    else if (Operand.Type == Kind::Word)
+      Memory.Scale = 1 << Operand.Number;
     else
-      Memory.Index = Each.Named;
+      Memory.Index = Operand.Named;
   if (Memory.Base >= FirstVector)
     std::swap(Memory.Base, Memory.Index);
   if (Memory.Index >= FirstVector && I.Does == Move) {
@@ -121,41 +123,43 @@ void readMemory(Instruction &I, StringRef Mnemonic, const Operands &Of,
 
   if (At->Text.ends_with("!"))
     I.BaseStep = {NoReg, Memory.Offset};
-  else if (At + 1 != Of.end())
+  else if (At + 1 != Parsed.end())
     I.BaseStep = {At[1].Named, At[1].Number};
   if (Memory.Base == StackPointer && I.BaseStep)
     I.StackMove = std::exchange(I.BaseStep, std::nullopt)->Constant;
 }
 
-Operation vectorOperation(StringRef Mnemonic, const Operands &Of) {
-  Operation Does = lookUp(Vectors, Mnemonic, IntegerOther);
+Operation vectorOperation(StringRef Mnemonic, const Operands &Operands) {
+  Operation Operation = lookUp(Vectors, Mnemonic, IntegerOther);
   if (isOneOf(Mnemonic, "fcvt fcvtl fcvtl2 fcvtn fcvtn2") &&
-      none_of(Of, [](const Operand &Each) { return Each.LaneBits == 16; }))
+      none_of(Operands,
+              [](const Operand &Operand) { return Operand.LaneBits == 16; }))
     return FpConversion;
-  if (Does != Move)
-    return Does;
-  if (Of.size() == 2 && Of[1].Is == Kind::Number &&
-      Mnemonic.starts_with("mov") && !Of[1].Number)
+  if (Operation != Move)
+    return Operation;
+  if (Operands.size() == 2 && Operands[1].Type == Kind::Number &&
+      Mnemonic.starts_with("mov") && !Operands[1].Number)
     return Zero;
-  if (Mnemonic == "mov" && Of.size() == 3 && Of[1].Is == Kind::Predicate)
+  if (Mnemonic == "mov" && Operands.size() == 3 &&
+      Operands[1].Type == Kind::Predicate)
     return Select;
-  bool Spreads = Mnemonic == "mov" && Of[0].Scalable && !Of[1].Scalable &&
-                 Of[1].Is != Kind::Number;
-  return Spreads || any_of(Of, std::mem_fn(&Operand::PicksLane)) ? Shuffle
-                                                                 : Move;
+  bool Spreads = Mnemonic == "mov" && Operands[0].Scalable &&
+                 !Operands[1].Scalable && Operands[1].Type != Kind::Number;
+  return Spreads || any_of(Operands, std::mem_fn(&Operand::PicksLane)) ? Shuffle
+                                                                       : Move;
 }
 
-void readVector(Instruction &I, StringRef Mnemonic, const Operands &Of,
+void readVector(Instruction &I, StringRef Mnemonic, const Operands &Operands,
                 unsigned ScalableBits) {
   I.Vector = true;
-  I.Does = vectorOperation(Mnemonic, Of);
-  for (const Operand &Each : make_filter_range(Of, isVector)) {
-    I.Packed |= Each.isPacked() || (Each.PicksLane && I.Does == Shuffle);
-    I.Bits = std::max(I.Bits, Each.Bits);
+  I.Does = vectorOperation(Mnemonic, Operands);
+  for (const Operand &Operand : make_filter_range(Operands, isVector)) {
+    I.Packed |= Operand.isPacked() || (Operand.PicksLane && I.Does == Shuffle);
+    I.Bits = std::max(I.Bits, Operand.Bits);
     // A dot product goes by its inputs.
-    I.LaneBits = I.Does == DotProduct ? Each.LaneBits
-                                      : std::max(I.LaneBits, Each.LaneBits);
-    if (Each.Scalable && ScalableBits > 128)
+    I.LaneBits = I.Does == DotProduct ? Operand.LaneBits
+                                      : std::max(I.LaneBits, Operand.LaneBits);
+    if (Operand.Scalable && ScalableBits > 128)
       I.NeedsBits = ScalableBits;
   }
   // It adds its lanes one by one.
@@ -171,30 +175,31 @@ void readVector(Instruction &I, StringRef Mnemonic, const Operands &Of,
 
 } // namespace
 
-void readMeaning(Instruction &I, StringRef Mnemonic, const Operands &Of,
+void readMeaning(Instruction &I, StringRef Mnemonic, const Operands &Operands,
                  unsigned ScalableBits) {
-  if (any_of(Of, isVector)) {
-    readVector(I, Mnemonic, Of, ScalableBits);
+  if (any_of(Operands, isVector)) {
+    readVector(I, Mnemonic, Operands, ScalableBits);
   } else {
     I.Does =
         I.Goes == Flow::Next ? lookUp(Generals, Mnemonic, IntegerOther) : Other;
-    I.Bits = I.LaneBits = !Of.empty() && Of[0].Bits ? Of[0].Bits : 64;
+    I.Bits = I.LaneBits =
+        !Operands.empty() && Operands[0].Bits ? Operands[0].Bits : 64;
   }
-  if (Of.empty())
+  if (Operands.empty())
     return;
-  readMemory(I, Mnemonic, Of, ScalableBits);
+  readMemory(I, Mnemonic, Operands, ScalableBits);
   if (I.Memory && I.Memory->Bytes && !I.Vector)
     I.Bits = I.LaneBits = std::min(64, 8 * I.Memory->Bytes);
 
   if (isOneOf(Mnemonic,
               "fmadd fmsub fnmadd fnmsub fmad fmsb fnmad fnmsb mad msb "
               "madd msub smaddl umaddl smsubl umsubl"))
-    I.Addend = Of.back().Named;
+    I.Addend = Operands.back().Named;
   else if (I.Does == Fma || I.Does == DotProduct)
-    I.Addend = Of.front().Named;
+    I.Addend = Operands.front().Named;
 }
 
-std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
+std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                         bool Stores) {
   bool Double = LaneBits == 64;
   bool Scalable = Bits > 128;
@@ -206,7 +211,7 @@ std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
     return Scalable ? (Stem + OfScalable + Size).str()
                     : (Stem + (Double ? "v2f64" : "v4f32")).str();
   };
-  switch (Does) {
+  switch (Operation) {
   case Move:
     if (Scalable)
       return Stores ? "ST1W_IMM" : "LD1W_IMM";

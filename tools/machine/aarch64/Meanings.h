@@ -8,12 +8,12 @@
 namespace loopreport::machine::aarch64 {
 
 /// Fills in its operation, its kind of data, its memory operand and its addend.
-void readMeaning(Instruction &I, llvm::StringRef Mnemonic, const Operands &Of,
-                 unsigned ScalableBits);
+void readMeaning(Instruction &I, llvm::StringRef Mnemonic,
+                 const Operands &Operands, unsigned ScalableBits);
 
 /// LLVM's name for the opcode that Isa::standIn() gives; empty if there is
 /// none.
-std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
+std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                         bool Stores);
 
 } // namespace loopreport::machine::aarch64

@@ -27,7 +27,7 @@ void readVector(Operand &Into, StringRef First, unsigned ScalableBits) {
   StringRef Arrangement = Text.split('.').second;
   unsigned Lanes = 1;
   Arrangement.consumeInteger(10, Lanes);
-  Into.Is = Operand::Kind::Vector;
+  Into.Type = Operand::Kind::Vector;
   Into.Scalable = First[0] == 'z';
   Into.PicksLane = Text.ends_with("]");
   Into.LaneBits = bitsOf(Arrangement.empty() ? First[0] : Arrangement[0]);
@@ -44,26 +44,26 @@ void readVector(Operand &Into, StringRef First, unsigned ScalableBits) {
 
 Operand parse(StringRef Text, unsigned ScalableBits) {
   using enum Operand::Kind;
-  Operand Made;
-  Made.Text = Text;
+  Operand Operand;
+  Operand.Text = Text;
   StringRef First = Text.ltrim("{ ").take_while(isAlnum);
-  Made.Named = registerNamed(First);
+  Operand.Named = registerNamed(First);
   if (Text.starts_with("[")) {
-    Made.Is = Address;
+    Operand.Type = Address;
   } else if (Text.starts_with("#") || isDigit(Text.front())) {
-    Made.Is = Number;
-    Made.Number = numberIn(Text.ltrim('#'));
-  } else if (Made.Named >= FirstPredicate) {
-    Made.Is = Predicate;
-  } else if (Made.Named >= FirstVector) {
-    readVector(Made, First, ScalableBits);
-  } else if (Made.Named || First.ends_with("zr")) {
-    Made.Is = General;
-    Made.Bits = Made.LaneBits = First[0] == 'w' ? 32 : 64;
+    Operand.Type = Number;
+    Operand.Number = numberIn(Text.ltrim('#'));
+  } else if (Operand.Named >= FirstPredicate) {
+    Operand.Type = Predicate;
+  } else if (Operand.Named >= FirstVector) {
+    readVector(Operand, First, ScalableBits);
+  } else if (Operand.Named || First.ends_with("zr")) {
+    Operand.Type = General;
+    Operand.Bits = Operand.LaneBits = First[0] == 'w' ? 32 : 64;
   } else {
-    Made.Number = numberIn(Text.split('#').second);
+    Operand.Number = numberIn(Text.split('#').second);
   }
-  return Made;
+  return Operand;
 }
 
 } // namespace

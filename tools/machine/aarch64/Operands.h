@@ -29,7 +29,7 @@ struct Operand {
     Word
   };
 
-  Kind Is = Kind::Word;
+  Kind Type = Kind::Word;
   llvm::StringRef Text;
   /// The first, if it is a list of Count.
   Reg Named = NoReg;
@@ -43,7 +43,7 @@ struct Operand {
   /// Also the amount of a shift or extension.
   int64_t Number = 0;
 
-  bool isPacked() const { return Is == Kind::Vector && Bits > LaneBits; }
+  bool isPacked() const { return Type == Kind::Vector && Bits > LaneBits; }
 };
 
 using Operands = llvm::SmallVector<Operand, 5>;

@@ -110,8 +110,8 @@ class X86Architecture final : public Architecture {
 } // namespace
 
 const Architecture &x86Architecture() {
-  static const X86Architecture One;
-  return One;
+  static const X86Architecture Architecture;
+  return Architecture;
 }
 
 } // namespace loopreport::machine

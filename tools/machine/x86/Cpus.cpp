@@ -91,9 +91,10 @@ StringRef identify(StringRef Vendor, uint32_t Signature) {
   unsigned Family = (Signature >> 8 & 0xf) + (Signature >> 20 & 0xff);
   unsigned Model = (Signature >> 4 & 0xf) | (Signature >> 12 & 0xf0);
   if (Vendor == "AuthenticAMD")
-    for (const Models &Each : Amd)
-      if (Each.Family == Family && Each.First <= Model && Model <= Each.Last)
-        return Each.Name;
+    for (const Models &Models : Amd)
+      if (Models.Family == Family && Models.First <= Model &&
+          Model <= Models.Last)
+        return Models.Name;
   if (Vendor == "GenuineIntel" && Family == 6)
     for (auto [Number, Name] : IntelFamily6)
       if (Number == Model)

@@ -126,9 +126,9 @@ public:
   }
 
 private:
-  std::string standInName(Operation Does, unsigned LaneBits, unsigned Bits,
+  std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                           bool Stores) const override {
-    return x86::standInName(Does, LaneBits, Bits, Stores);
+    return x86::standInName(Operation, LaneBits, Bits, Stores);
   }
 
   void nameRegister(unsigned Number) {
@@ -142,14 +142,14 @@ private:
       Reg First;
       uint16_t Bits;
     };
-    for (Bank Each :
+    for (Bank ThisBank :
          {Bank{"XMM", FirstVector, 128}, Bank{"YMM", FirstVector, 256},
           Bank{"ZMM", FirstVector, 512}, Bank{"K", FirstMask, 0},
           Bank{"TMM", FirstTile, TileRowBits}})
       if (unsigned Index = 0;
-          Name.starts_with(Each.Prefix) &&
-          to_integer(Name.drop_front(Each.Prefix.size()), Index, 10))
-        Named = {static_cast<Reg>(Each.First + Index), Each.Bits};
+          Name.starts_with(ThisBank.Prefix) &&
+          to_integer(Name.drop_front(ThisBank.Prefix.size()), Index, 10))
+        Named = {static_cast<Reg>(ThisBank.First + Index), ThisBank.Bits};
 
     const auto *General = find(GeneralNames, Name);
     if (General == std::end(GeneralNames))
@@ -168,16 +168,16 @@ private:
   static std::optional<unsigned> findMemory(const MCInstrDesc &Desc) {
     ArrayRef<MCOperandInfo> Operands = Desc.operands();
     for (unsigned At = 0; At + MemoryOperands <= Operands.size(); ++At)
-      if (all_of(Operands.slice(At, MemoryOperands), [](const auto &Each) {
-            return Each.OperandType == MCOI::OPERAND_MEMORY;
+      if (all_of(Operands.slice(At, MemoryOperands), [](const auto &Operand) {
+            return Operand.OperandType == MCOI::OPERAND_MEMORY;
           }))
         return At;
     return std::nullopt;
   }
 
   Opcode learn(MCInst Encoded) const {
-    Opcode Made;
-    Instruction &I = Made.Blank;
+    Opcode Opcode;
+    Instruction &I = Opcode.Blank;
     Encoded.setFlags(0);
     I.Encoded = Encoded;
     const MCInstrDesc &Desc = Instructions->get(Encoded.getOpcode());
@@ -188,21 +188,21 @@ private:
     Mnemonic = Mnemonic.split(' ').first;
 
     I.Goes = flowOf(Desc, Mnemonic);
-    Made.OnlyAddress = Mnemonic == "lea";
-    Made.MemoryAt = Made.OnlyAddress ? 1 : findMemory(Desc);
-    if (Made.MemoryAt) {
+    Opcode.OnlyAddress = Mnemonic == "lea";
+    Opcode.MemoryAt = Opcode.OnlyAddress ? 1 : findMemory(Desc);
+    if (Opcode.MemoryAt) {
       MemoryOperand &Memory = I.Memory.emplace();
       Memory.Bytes = operandBytes(Text);
       bool Hint = Mnemonic.contains("prefetch");
       Memory.Stores = Desc.mayStore() && !Hint && Mnemonic != "push" &&
                       I.Goes == Flow::Next;
       Memory.Loads =
-          !Hint && !Made.OnlyAddress && (Desc.mayLoad() || !Memory.Stores);
+          !Hint && !Opcode.OnlyAddress && (Desc.mayLoad() || !Memory.Stores);
     }
     uint16_t GeneralBits = 0;
     for (auto [Index, Operand] : enumerate(Encoded)) {
       if (!Operand.isReg() ||
-          (Made.MemoryAt && Index - *Made.MemoryAt < MemoryOperands))
+          (Opcode.MemoryAt && Index - *Opcode.MemoryAt < MemoryOperands))
         continue;
       const Register &Used = Regs[Operand.getReg()];
       I.Vector |= Used.Whole >= FirstVector;
@@ -210,14 +210,14 @@ private:
       Widest = std::max(Widest, Used.Bits);
     }
     if (I.Vector)
-      learnVector(Made, Mnemonic, Text);
+      learnVector(Opcode, Mnemonic, Text);
     else
-      learnGeneral(Made, Mnemonic, GeneralBits);
-    return Made;
+      learnGeneral(Opcode, Mnemonic, GeneralBits);
+    return Opcode;
   }
 
-  static void learnGeneral(Opcode &Made, StringRef Mnemonic, uint16_t Bits) {
-    Instruction &I = Made.Blank;
+  static void learnGeneral(Opcode &Opcode, StringRef Mnemonic, uint16_t Bits) {
+    Instruction &I = Opcode.Blank;
     bool X87 = Mnemonic.starts_with("f");
     Meaning Means = X87 ? x87Meaning(Mnemonic) : generalMeaning(Mnemonic);
     I.Does = I.Goes == Flow::Next ? Means.Does : Operation::Other;
@@ -226,14 +226,14 @@ private:
     I.Bits = I.LaneBits = std::min<uint16_t>(64, I.Memory && I.Memory->Bytes
                                                      ? 8 * I.Memory->Bytes
                                                      : (Bits ? Bits : 64));
-    Made.Computes = arithmeticOf(Mnemonic);
-    Made.ZeroesItself = Mnemonic == "xor" || Mnemonic == "sub";
+    Opcode.Computes = arithmeticOf(Mnemonic);
+    Opcode.ZeroesItself = Mnemonic == "xor" || Mnemonic == "sub";
     if (Mnemonic == "push" || Mnemonic == "pop")
       I.StackMove = Mnemonic == "push" ? -8 : 8;
   }
 
-  void learnVector(Opcode &Made, StringRef Mnemonic, StringRef Text) const {
-    Instruction &I = Made.Blank;
+  void learnVector(Opcode &Opcode, StringRef Mnemonic, StringRef Text) const {
+    Instruction &I = Opcode.Blank;
     bool Vex = Mnemonic.consume_front("v");
     Meaning Means = vectorMeaning(Mnemonic, I.loads());
     I.Does = Means.Does;
@@ -265,18 +265,18 @@ private:
           Mnemonic.starts_with("mova") || Mnemonic.starts_with("movdqa") ||
           Mnemonic.starts_with("movnt") || (!Vex && I.Does != Operation::Move);
     }
-    Made.ZeroesItself = any_of(
+    Opcode.ZeroesItself = any_of(
         std::array{"xorp", "pxor", "psub", "pcmpeq", "pcmpgt", "kxor", "kxnor"},
         [&](StringRef Start) { return Mnemonic.starts_with(Start); });
-    Made.Merges = !I.Packed && (Mnemonic.starts_with("cvt") ||
-                                Mnemonic.starts_with("round") ||
-                                Mnemonic.starts_with("rndscale") ||
-                                I.Does == Operation::FpSquareRoot ||
-                                I.Does == Operation::FpReciprocal);
+    Opcode.Merges = !I.Packed && (Mnemonic.starts_with("cvt") ||
+                                  Mnemonic.starts_with("round") ||
+                                  Mnemonic.starts_with("rndscale") ||
+                                  I.Does == Operation::FpSquareRoot ||
+                                  I.Does == Operation::FpReciprocal);
     if (I.Does == Operation::Fma && !Mnemonic.contains("231"))
-      Made.AddendAt = Mnemonic.contains("132") ? 1 : 2;
+      Opcode.AddendAt = Mnemonic.contains("132") ? 1 : 2;
     else if (I.Does == Operation::Fma || Mnemonic.contains("dp"))
-      Made.AddendAt = 0;
+      Opcode.AddendAt = 0;
   }
 
   void readMemory(Instruction &I, unsigned At) const {
@@ -345,24 +345,24 @@ private:
         Sources[1].From)
       I.Reads.erase(find(I.Reads, Sources[0].From));
 
-    Reg Into = I.Writes.empty() ? NoReg : I.Writes.front();
+    Reg Reg = I.Writes.empty() ? NoReg : I.Writes.front();
     if (I.stores())
-      Into = InMemory;
+      Reg = InMemory;
     if (Known.ZeroesItself && !I.Memory && I.Reads.size() == 2 &&
         all_equal(I.Reads)) {
       I.Does = Operation::Zero;
       I.Reads.clear();
-      I.Result = formulaOf(Arithmetic::Copy, Into, Source());
+      I.Result = formulaOf(Arithmetic::Copy, Reg, Source());
     } else if (Known.OnlyAddress) {
       MemoryOperand Sum = *std::exchange(I.Memory, std::nullopt);
       I.Result = {Formula::Kind::Sum,
-                  Into,
+                  Reg,
                   {{{Sum.Base, 1}, {Sum.Index, Sum.Scale}}},
                   Sum.Offset};
       copy_if(std::array{Sum.Base, Sum.Index}, std::back_inserter(I.Reads),
               isGeneral);
     } else if (!I.Vector) {
-      I.Result = formulaOf(Known.Computes, Into, Sources);
+      I.Result = formulaOf(Known.Computes, Reg, Sources);
     }
     noteStackMove(I);
   }

@@ -10,12 +10,12 @@ using namespace llvm;
 namespace loopreport::machine::x86 {
 namespace {
 
-Formula sum(Reg Into, Source A, int64_t TimesA, Source B = {},
+Formula sum(Reg Reg, Source A, int64_t TimesA, Source B = {},
             int64_t TimesB = 1) {
   auto Constant = static_cast<uint64_t>(A.Constant) * TimesA +
                   static_cast<uint64_t>(B.Constant) * TimesB;
   return {Formula::Kind::Sum,
-          Into,
+          Reg,
           {{{A.From, TimesA}, {B.From, TimesB}}},
           static_cast<int64_t>(Constant)};
 }
@@ -45,42 +45,42 @@ Arithmetic arithmeticOf(StringRef Mnemonic) {
       .Default(None);
 }
 
-Formula formulaOf(Arithmetic Does, Reg Into, ArrayRef<Source> Sources) {
-  Formula Unknown{Formula::Kind::Unknown, Into};
+Formula formulaOf(Arithmetic Does, Reg Reg, ArrayRef<Source> Sources) {
+  Formula Unknown{Formula::Kind::Unknown, Reg};
   if (Sources.empty())
     return Unknown;
   Source A = Sources.front();
   Source B = Sources.size() > 1 ? Sources[1] : Source{NoReg, 1};
-  Formula Product{Formula::Kind::Product, Into, {{{A.From}, {B.From}}}};
+  Formula Product{Formula::Kind::Product, Reg, {{{A.From}, {B.From}}}};
   switch (Does) {
   case Arithmetic::None:
     return Unknown;
   case Arithmetic::Copy:
-    return sum(Into, Sources.back(), 1);
+    return sum(Reg, Sources.back(), 1);
   case Arithmetic::Add:
   case Arithmetic::Increment:
-    return sum(Into, A, 1, B, 1);
+    return sum(Reg, A, 1, B, 1);
   case Arithmetic::Subtract:
   case Arithmetic::Decrement:
-    return sum(Into, A, 1, B, -1);
+    return sum(Reg, A, 1, B, -1);
   case Arithmetic::Negate:
-    return sum(Into, A, -1);
+    return sum(Reg, A, -1);
   case Arithmetic::Not:
-    return sum(Into, A, -1, {NoReg, -1});
+    return sum(Reg, A, -1, {NoReg, -1});
   case Arithmetic::Xor:
-    return {Formula::Kind::Flip, Into, {{{A.From}, {B.From}}}, B.Constant};
+    return {Formula::Kind::Flip, Reg, {{{A.From}, {B.From}}}, B.Constant};
   case Arithmetic::Or:
-    return !B.From && isOrForAdd(B.Constant) ? sum(Into, A, 1, B, 1) : Unknown;
+    return !B.From && isOrForAdd(B.Constant) ? sum(Reg, A, 1, B, 1) : Unknown;
   case Arithmetic::Multiply:
-    return B.From ? Product : sum(Into, A, B.Constant);
+    return B.From ? Product : sum(Reg, A, B.Constant);
   case Arithmetic::ShiftLeft:
     return B.From ? Product
-                  : sum(Into, A,
+                  : sum(Reg, A,
                         static_cast<int64_t>(uint64_t{1} << (B.Constant & 63)));
   case Arithmetic::ShiftRight:
     return B.From ? Unknown
                   : Formula{Formula::Kind::ShiftRight,
-                            Into,
+                            Reg,
                             {{{A.From}, {}}},
                             B.Constant & 63};
   }

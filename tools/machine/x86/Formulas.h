@@ -35,7 +35,7 @@ struct Source {
   int64_t Constant = 0;
 };
 
-Formula formulaOf(Arithmetic Does, Reg Into, llvm::ArrayRef<Source> Sources);
+Formula formulaOf(Arithmetic Does, Reg Reg, llvm::ArrayRef<Source> Sources);
 
 } // namespace loopreport::machine::x86
 

@@ -77,22 +77,22 @@ uint8_t integerLaneBits(StringRef Mnemonic) {
 }
 
 /// For `ss`, `pd` and the like.
-std::optional<Meaning> floatingType(StringRef Type, Operation Does) {
+std::optional<Meaning> floatingType(StringRef Type, Operation Operation) {
   if (!isOneOf(Type, "ss sd sh ps pd ph"))
     return std::nullopt;
   uint8_t Bits = Type[1] == 'd' ? 64 : 32;
-  return Meaning{Does, true, Type[0] == 'p',
+  return Meaning{Operation, true, Type[0] == 'p',
                  Type[1] == 'h' ? uint8_t{16} : Bits};
 }
 
 /// Of its two types, the one with the wider lanes.
-Meaning conversion(StringRef Mnemonic, Operation Does) {
+Meaning conversion(StringRef Mnemonic, Operation Operation) {
   auto [From, To] = Mnemonic.rsplit('2');
-  Meaning Wider{Does, true, true, 0};
+  Meaning Wider{Operation, true, true, 0};
   for (StringRef Type : {From.take_back(2), To.take_front(2)})
-    if (std::optional<Meaning> Each = floatingType(Type, Does);
-        Each && Each->LaneBits > Wider.LaneBits)
-      Wider = *Each;
+    if (std::optional<Meaning> Meaning = floatingType(Type, Operation);
+        Meaning && Meaning->LaneBits > Wider.LaneBits)
+      Wider = *Meaning;
   return Wider;
 }
 
@@ -108,7 +108,7 @@ Meaning x87Meaning(StringRef Mnemonic) {
 }
 
 Meaning vectorMeaning(StringRef Mnemonic, bool FromMemory) {
-  Operation Does = lookUp(Vectors, Mnemonic, FpOther);
+  Operation Operation = lookUp(Vectors, Mnemonic, FpOther);
   // The load unit does these as part of the load.
   if (FromMemory && startsAsOneOf(Mnemonic, "broadcast pbroadcast movddup "
                                             "movshdup movsldup pmovsx pmovzx"))
@@ -117,16 +117,16 @@ Meaning vectorMeaning(StringRef Mnemonic, bool FromMemory) {
     return {Move, false, false, 64};
   if (isOneOf(Mnemonic, "movd movw"))
     return {Move, false, false, integerLaneBits(Mnemonic)};
-  if (Does == Matrix)
-    return {Does, Mnemonic.ends_with("ps"), true,
+  if (Operation == Matrix)
+    return {Operation, Mnemonic.ends_with("ps"), true,
             Mnemonic.ends_with("ps") ? uint8_t{16} : uint8_t{8}};
   if (Mnemonic.starts_with("cvt"))
-    return conversion(Mnemonic, Does);
+    return conversion(Mnemonic, Operation);
   if (Mnemonic.starts_with("p"))
-    return {Does, false, true,
-            Does == Logic ? uint8_t{0} : integerLaneBits(Mnemonic)};
-  return floatingType(Mnemonic.take_back(2), Does)
-      .value_or(Meaning{Does, false, true, 0});
+    return {Operation, false, true,
+            Operation == Logic ? uint8_t{0} : integerLaneBits(Mnemonic)};
+  return floatingType(Mnemonic.take_back(2), Operation)
+      .value_or(Meaning{Operation, false, true, 0});
 }
 
 } // namespace loopreport::machine::x86

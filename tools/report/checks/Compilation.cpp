@@ -25,13 +25,13 @@ const Loop *notable(const Report &R, LoopTest Test) {
   const Loop *Hottest = nullptr;
   double Seconds = 0;
   size_t Number = 0;
-  for (const Loop &Each : R.Loops) {
+  for (const Loop &Loop : R.Loops) {
     // Only time can show that a library's loop matters beside the user's own.
-    if (Each.neverRan() || (!Timed && HasFacts && !Each.Described) ||
-        !Test(Each))
+    if (Loop.neverRan() || (!Timed && HasFacts && !Loop.Described) ||
+        !Test(Loop))
       continue;
-    Hottest = Hottest ? Hottest : &Each;
-    Seconds += Each.Timing ? Each.Timing->Self : 0;
+    Hottest = Hottest ? Hottest : &Loop;
+    Seconds += Loop.Timing ? Loop.Timing->Self : 0;
     ++Number;
   }
   if (!Timed && HasFacts)
@@ -45,7 +45,7 @@ const Loop *notable(const Report &R, LoopTest Test) {
 /// matter.
 OptionalResult passWhereKnown(const Report &R, LoopTest IsKnown,
                               std::string Claim) {
-  if (!notable(R, [&](const Loop &Each) { return !IsKnown(Each); })) {
+  if (!notable(R, [&](const Loop &Loop) { return !IsKnown(Loop); })) {
     if (any_of(R.Loops, IsKnown))
       return CheckResult{true, std::move(Claim), ""};
   } else if (notable(R, IsKnown)) {
@@ -59,7 +59,7 @@ OptionalResult passWhereKnown(const Report &R, LoopTest IsKnown,
 OptionalResult plugin(const Report &R, const Measurements &) {
   size_t Described = std::ranges::count_if(R.Loops, &Loop::Described);
   const Loop *Found =
-      notable(R, [](const Loop &Each) { return !Each.Described; });
+      notable(R, [](const Loop &Loop) { return !Loop.Described; });
   if (Described && !Found)
     return CheckResult{
         true, "the plugin described " + counted(Described, "loop", "loops"),
@@ -81,7 +81,7 @@ OptionalResult debugInfo(const Report &R, const Measurements &) {
   if (R.Loops.empty())
     return std::nullopt;
   const Loop *Found =
-      notable(R, [](const Loop &Each) { return !Each.Where.Line; });
+      notable(R, [](const Loop &Loop) { return !Loop.Where.Line; });
   if (!Found)
     return CheckResult{true, "the loops that matter have source lines", ""};
   return CheckResult{
@@ -94,12 +94,12 @@ OptionalResult debugInfo(const Report &R, const Measurements &) {
 }
 
 OptionalResult optimization(const Report &R, const Measurements &) {
-  const Loop *Found = notable(R, [](const Loop &Each) {
-    return is_contained({"O0", "O1", "Og"}, Each.OptLevel);
+  const Loop *Found = notable(R, [](const Loop &Loop) {
+    return is_contained({"O0", "O1", "Og"}, Loop.OptLevel);
   });
   if (!Found)
     return passWhereKnown(
-        R, [](const Loop &Each) { return !Each.OptLevel.empty(); },
+        R, [](const Loop &Loop) { return !Loop.OptLevel.empty(); },
         "the loops that matter were built with -O2 or above");
   return CheckResult{false,
                      "code in " + Found->Module + " was built with -" +
@@ -110,12 +110,12 @@ OptionalResult optimization(const Report &R, const Measurements &) {
 OptionalResult targetCpu(const Report &R, const Measurements &) {
   if (!R.Ran.VectorBits || !R.Ran.Measured)
     return std::nullopt;
-  const Loop *Found = notable(R, [&](const Loop &Each) {
-    return Each.TargetVectorBits && Each.TargetVectorBits < R.Ran.VectorBits;
+  const Loop *Found = notable(R, [&](const Loop &Loop) {
+    return Loop.TargetVectorBits && Loop.TargetVectorBits < R.Ran.VectorBits;
   });
   if (!Found)
     return passWhereKnown(
-        R, [](const Loop &Each) { return Each.TargetVectorBits != 0; },
+        R, [](const Loop &Loop) { return Loop.TargetVectorBits != 0; },
         "the loops that matter were built for this CPU's vector width");
   return CheckResult{
       false,

@@ -19,16 +19,16 @@ OptionalResult hardwareCounters(const Report &R, const Measurements &From) {
   SmallSetVector<StringRef, 4> Reasons;
   size_t Uncounted = 0;
   EventTally Total;
-  for (const profile::Process &Each : From.Profile.Processes) {
-    for (const std::string &Name : Each.EventsAsked)
+  for (const profile::Process &Process : From.Profile.Processes) {
+    for (const std::string &Name : Process.EventsAsked)
       if (!is_contained(R.Ran.Events, Name))
         Missing.insert(Name);
-    Reasons.insert(Each.EventProblems.begin(), Each.EventProblems.end());
-    for (const profile::Thread &Thread : Each.Threads) {
-      Total.add(Each, Thread);
-      Uncounted +=
-          !Thread.Stacks.empty() &&
-          (Thread.Events.empty() || Each.Events.size() < R.Ran.Events.size());
+    Reasons.insert(Process.EventProblems.begin(), Process.EventProblems.end());
+    for (const profile::Thread &Thread : Process.Threads) {
+      Total.add(Process, Thread);
+      Uncounted += !Thread.Stacks.empty() &&
+                   (Thread.Events.empty() ||
+                    Process.Events.size() < R.Ran.Events.size());
     }
   }
   if (Missing.empty() && R.Ran.Events.empty())

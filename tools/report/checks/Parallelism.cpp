@@ -74,10 +74,10 @@ std::map<uint32_t, Life> workersLives(const Report &R,
 }
 
 /// CPU time less waiting. What was not sampled is taken to be work.
-uint64_t workingNs(uint32_t Thread, const Life &Of, const Tally &Work) {
+uint64_t workingNs(uint32_t Thread, const Life &Life, const Tally &Work) {
   uint64_t WorkNs = Work.SelfNsByThread.of(Thread);
-  uint64_t WaitNs = Of.SampledNs - std::min(Of.SampledNs, WorkNs);
-  return Of.CpuNs - std::min(Of.CpuNs, WaitNs);
+  uint64_t WaitNs = Life.SampledNs - std::min(Life.SampledNs, WorkNs);
+  return Life.CpuNs - std::min(Life.CpuNs, WaitNs);
 }
 
 } // namespace
@@ -104,16 +104,16 @@ OptionalResult balance(const Report &R, const Measurements &) {
 OptionalResult idleThreads(const Report &R, const Measurements &From) {
   // A thread sleeps while its loop is replayed.
   if (!hasShares(R) ||
-      any_of(R.Loops, [](const Loop &Each) { return Each.Replayed; }))
+      any_of(R.Loops, [](const Loop &Loop) { return Loop.Replayed; }))
     return std::nullopt;
   std::map<uint32_t, Life> Lives = workersLives(R, From);
   if (Lives.empty())
     return std::nullopt;
   size_t Idle = 0;
   double IdleWorkingPct = 0;
-  for (const auto &[Thread, Each] : Lives) {
+  for (const auto &[Thread, Life] : Lives) {
     double Pct =
-        percent(workingNs(Thread, Each, From.Sampled.Work), Each.AliveNs);
+        percent(workingNs(Thread, Life, From.Sampled.Work), Life.AliveNs);
     if (Pct < LeastWorkingPct) {
       ++Idle;
       IdleWorkingPct += Pct;

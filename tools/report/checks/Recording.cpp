@@ -71,8 +71,9 @@ OptionalResult complete(const Report &R, const Measurements &From) {
         "times and counts cover the rest; run the program again for "
         "all of them"};
   size_t Unfinished =
-      count_if(From.Profile.Processes,
-               [](const profile::Process &Each) { return !Each.Complete; });
+      count_if(From.Profile.Processes, [](const profile::Process &Process) {
+        return !Process.Complete;
+      });
   if (!Unfinished && From.Profile.Record.CutShort)
     return CheckResult{
         false,
@@ -98,9 +99,9 @@ OptionalResult ranks(const Report &, const Measurements &From) {
   if (!Job)
     return std::nullopt;
   std::set<uint32_t> Present;
-  for (const profile::Process &Each : Processes)
-    if (Each.Job && Each.Job->Size == Job->Size)
-      Present.insert(Each.Job->Rank);
+  for (const profile::Process &Process : Processes)
+    if (Process.Job && Process.Job->Size == Job->Size)
+      Present.insert(Process.Job->Rank);
   bool IsSized = Job->Size != format::UnknownJobSize;
   uint32_t Size = IsSized ? Job->Size : *Present.rbegin() + 1;
   if (Present.size() == Size)
@@ -125,10 +126,10 @@ OptionalResult oneBuild(const Report &R, const Measurements &From) {
     return std::nullopt;
   // A profile lists a module once for each build ID.
   StringMap<uint32_t> ByPath;
-  for (const Copy &Each : From.Loops.Copies) {
-    const profile::Module &Module = From.Profile.Modules[Each.Module];
-    if (ByPath.try_emplace(Module.Path, Each.Module).first->second !=
-        Each.Module)
+  for (const Copy &Copy : From.Loops.Copies) {
+    const profile::Module &Module = From.Profile.Modules[Copy.Module];
+    if (ByPath.try_emplace(Module.Path, Copy.Module).first->second !=
+        Copy.Module)
       return CheckResult{false,
                          "the profile sums runs of different builds of " +
                              moduleName(Module),
@@ -138,8 +139,9 @@ OptionalResult oneBuild(const Report &R, const Measurements &From) {
 }
 
 OptionalResult counts(const Report &R, const Measurements &From) {
-  if (any_of(From.Profile.Processes,
-             [](const profile::Process &Each) { return Each.CountsLost; }))
+  if (any_of(From.Profile.Processes, [](const profile::Process &Process) {
+        return Process.CountsLost;
+      }))
     return CheckResult{
         false,
         "some thread had no storage for its counters, so no counts are given",
@@ -152,7 +154,7 @@ OptionalResult counts(const Report &R, const Measurements &From) {
 
 OptionalResult probes(const Report &R, const Measurements & /*From*/) {
   size_t Probed = count_if(
-      R.Loops, [](const Loop &Each) { return Each.Watched || Each.Replayed; });
+      R.Loops, [](const Loop &Loop) { return Loop.Watched || Loop.Replayed; });
   if (!Probed)
     return std::nullopt;
   return CheckResult{false,
@@ -257,7 +259,7 @@ OptionalResult stacks(const Report &R, const Measurements &From) {
 OptionalResult lineTables(const Report &R, const Measurements &) {
   if (!R.Ran.Frequency || R.Loops.empty())
     return std::nullopt;
-  auto Untimed = [](const Loop &Each) { return !Each.Timing; };
+  auto Untimed = [](const Loop &Loop) { return !Loop.Timing; };
   auto First = find_if(R.Loops, Untimed);
   if (First == R.Loops.end())
     return CheckResult{true, "line tables tie the samples to every loop", ""};

@@ -54,8 +54,8 @@ OptionalResult hotLoop(const Report &R, const Measurements &) {
   if (!hasLoopShares(R))
     return std::nullopt;
   double Most = 0;
-  for (const Loop &Each : R.Loops)
-    Most = std::max(Most, Each.Timing ? Each.Timing->CoveragePct : 0);
+  for (const Loop &Loop : R.Loops)
+    Most = std::max(Most, Loop.Timing ? Loop.Timing->CoveragePct : 0);
   return CheckResult{
       Most > LeastHottestPct,
       "the hottest loop has " + pct(Most) + " of the CPU time",

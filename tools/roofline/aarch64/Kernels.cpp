@@ -49,26 +49,30 @@ namespace loopreport::roofline {
 std::vector<PeakKernel> peakKernels() {
   using enum Peak;
   // Each multiplies and adds, in every lane.
-  constexpr uint64_t Each = 48 * 2;
+  constexpr uint64_t OperationsPerLane = 48 * 2;
   std::vector<PeakKernel> All = {
-      {ScalarSingle, Each, SCALAR_KERNEL("s")},
-      {ScalarDouble, Each, SCALAR_KERNEL("d")},
-      {VectorSingle, Each * 4, NEON_KERNEL("", "fmla", "4s", "4s")},
-      {VectorDouble, Each * 2, NEON_KERNEL("", "fmla", "2d", "2d")},
-      {VectorInt8, Each * 16, NEON_KERNEL("", "mla", "16b", "16b")}};
+      {ScalarSingle, OperationsPerLane, SCALAR_KERNEL("s")},
+      {ScalarDouble, OperationsPerLane, SCALAR_KERNEL("d")},
+      {VectorSingle, OperationsPerLane * 4,
+       NEON_KERNEL("", "fmla", "4s", "4s")},
+      {VectorDouble, OperationsPerLane * 2,
+       NEON_KERNEL("", "fmla", "2d", "2d")},
+      {VectorInt8, OperationsPerLane * 16,
+       NEON_KERNEL("", "mla", "16b", "16b")}};
   if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP)
     All.push_back(
-        {VectorInt8, Each * 16,
+        {VectorInt8, OperationsPerLane * 16,
          NEON_KERNEL(".arch armv8.2-a+dotprod", "sdot", "4s", "16b")});
   if (getauxval(AT_HWCAP) & HWCAP_SVE) {
     rt::machine::Cpu Found = {};
     rt::machine::identifyCpu(Found);
     uint64_t Bytes = Found.VectorBits / 8;
-    All.push_back({VectorSingle, Each * Bytes / 4,
+    All.push_back({VectorSingle, OperationsPerLane * Bytes / 4,
                    SVE_KERNEL("fmla", "s", ", p0/m", "s")});
-    All.push_back({VectorDouble, Each * Bytes / 8,
+    All.push_back({VectorDouble, OperationsPerLane * Bytes / 8,
                    SVE_KERNEL("fmla", "d", ", p0/m", "d")});
-    All.push_back({VectorInt8, Each * Bytes, SVE_KERNEL("sdot", "s", "", "b")});
+    All.push_back({VectorInt8, OperationsPerLane * Bytes,
+                   SVE_KERNEL("sdot", "s", "", "b")});
   }
   return All;
 }

@@ -56,7 +56,7 @@ namespace {
 
 struct Candidate {
   StringLiteral Feature;
-  Peak Of;
+  Peak Kind;
   /// In one of each of its two instructions.
   uint64_t Operations;
   void (*Run)(uint64_t);
@@ -94,9 +94,10 @@ bool has(StringRef Feature) {
 std::vector<PeakKernel> peakKernels() {
   constexpr uint64_t PairsPerRound = 24;
   std::vector<PeakKernel> All;
-  for (const Candidate &Each : Candidates)
-    if (has(Each.Feature))
-      All.push_back({Each.Of, PairsPerRound * Each.Operations, Each.Run});
+  for (const Candidate &Candidate : Candidates)
+    if (has(Candidate.Feature))
+      All.push_back({Candidate.Kind, PairsPerRound * Candidate.Operations,
+                     Candidate.Run});
   return All;
 }
 

@@ -11,61 +11,63 @@ namespace loopreport::views {
 namespace {
 
 /// An object with a member for each baseline.
-void byBaseline(JsonWriter &Out, const Assessment &Of,
+void byBaseline(JsonWriter &Out, const Assessment &Assessment,
                 function_ref<void(size_t)> Write) {
   Out.attributeObject("baselines", [&] {
-    for (auto [Number, Each] : enumerate(Of.Baselines))
-      Out.attributeObject(printable(Each.Name),
+    for (auto [Number, Baseline] : enumerate(Assessment.Baselines))
+      Out.attributeObject(printable(Baseline.Name),
                           [&, Index = Number] { Write(Index); });
   });
 }
 
-Fields fieldsOf(const Mean &Of) {
-  return {{"relative", known(Of.Relative)}, {"matched", uint64_t{Of.Matched}}};
+Fields fieldsOf(const Mean &Mean) {
+  return {{"relative", known(Mean.Relative)},
+          {"matched", uint64_t{Mean.Matched}}};
 }
 
 } // namespace
 
-Fields fieldsOf(const Row &Of) {
-  return {{"status", StringRef(Of.IsGone            ? "missing"
-                               : Of.failed()        ? "failed"
-                               : Of.Own.SkipMessage ? "skipped"
-                                                    : "ok")},
-          {"median", known(Of.Median)},
-          {"error_pct", known(Of.ErrorPct)}};
+Fields fieldsOf(const Row &Row) {
+  return {{"status", StringRef(Row.IsGone            ? "missing"
+                               : Row.failed()        ? "failed"
+                               : Row.Own.SkipMessage ? "skipped"
+                                                     : "ok")},
+          {"median", known(Row.Median)},
+          {"error_pct", known(Row.ErrorPct)}};
 }
 
-Fields fieldsOf(const Judgement &Of) {
-  return {{"median", known(Of.Median)},
-          {"relative", known(Of.Ratio)},
-          {"verdict", gateWord(coarse(Of.Verdict))},
-          {"new", Of.IsNew},
-          {"p_value", known(Of.PValue)},
-          {"limit_pct", known(Of.LeastChangePct)}};
+Fields fieldsOf(const Judgement &Judgement) {
+  return {{"median", known(Judgement.Median)},
+          {"relative", known(Judgement.Ratio)},
+          {"verdict", gateWord(coarse(Judgement.Verdict))},
+          {"new", Judgement.IsNew},
+          {"p_value", known(Judgement.PValue)},
+          {"limit_pct", known(Judgement.LeastChangePct)}};
 }
 
-void writeBench(JsonWriter &Out, const Assessment &Of) {
-  writeOrigin(Out, Of.Now);
-  Out.fields({{"exact", Of.IsExact},
-              {"passed", !Of.failsGate() && Of.WhyBlind.empty()}});
-  Out.strings("warnings", Of.Warnings);
-  byBaseline(Out, Of, [&](size_t Number) {
-    writeOrigin(Out, Of.Baselines[Number].Latest);
-    Out.attribute("interleaved", Of.Baselines[Number].History.empty());
-    Out.fields(fieldsOf(Of.Overall[Number]));
+void writeBench(JsonWriter &Out, const Assessment &Assessment) {
+  writeOrigin(Out, Assessment.Now);
+  Out.fields(
+      {{"exact", Assessment.IsExact},
+       {"passed", !Assessment.failsGate() && Assessment.WhyBlind.empty()}});
+  Out.strings("warnings", Assessment.Warnings);
+  byBaseline(Out, Assessment, [&](size_t Number) {
+    writeOrigin(Out, Assessment.Baselines[Number].Latest);
+    Out.attribute("interleaved", Assessment.Baselines[Number].History.empty());
+    Out.fields(fieldsOf(Assessment.Overall[Number]));
   });
-  Out.objects("groups", Of.Groups, [&](const Group &Each) {
-    Out.attribute("name", Each.Name.empty() ? nullptr : jsonText(Each.Name));
-    byBaseline(Out, Of,
-               [&](size_t Number) { Out.fields(fieldsOf(Each.By[Number])); });
+  Out.objects("groups", Assessment.Groups, [&](const Group &Group) {
+    Out.attribute("name", Group.Name.empty() ? nullptr : jsonText(Group.Name));
+    byBaseline(Out, Assessment,
+               [&](size_t Number) { Out.fields(fieldsOf(Group.By[Number])); });
   });
-  Out.objects("benchmarks", Of.Rows, [&](const Row &Each) {
-    writeResult(Out, Each.Own);
-    Out.fields(fieldsOf(Each));
-    byBaseline(Out, Of, [&](size_t Number) {
-      Out.fields(fieldsOf(Each.By[Number]));
-      Out.attribute("inconclusive", Each.By[Number].isInconclusive());
-      Out.strings("causes", Each.By[Number].Causes);
+  Out.objects("benchmarks", Assessment.Rows, [&](const Row &Row) {
+    writeResult(Out, Row.Own);
+    Out.fields(fieldsOf(Row));
+    byBaseline(Out, Assessment, [&](size_t Number) {
+      Out.fields(fieldsOf(Row.By[Number]));
+      Out.attribute("inconclusive", Row.By[Number].isInconclusive());
+      Out.strings("causes", Row.By[Number].Causes);
     });
   });
 }

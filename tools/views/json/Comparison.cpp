@@ -14,91 +14,93 @@ using namespace loopreport::compare;
 namespace loopreport::views {
 namespace {
 
-void writeCells(JsonWriter &Out, const Row &Of, bool InFull,
+void writeCells(JsonWriter &Out, const Row &Row, bool InFull,
                 function_ref<void(size_t Run)> WriteOwn) {
-  Out.list("runs", enumerate(Of.Cells), [&](const auto &Each) {
-    if (InFull && Each.value().Index)
-      Out.object([&] { WriteOwn(Each.index()); });
+  Out.list("runs", enumerate(Row.Cells), [&](const auto &Index) {
+    if (InFull && Index.value().Index)
+      Out.object([&] { WriteOwn(Index.index()); });
     else
-      Out.value(Each.value().Index);
+      Out.value(Index.value().Index);
   });
   std::vector<Fields> ByRun;
-  ByRun.reserve(Of.Cells.size());
-  for (const Cell &Each : Of.Cells)
-    ByRun.push_back(fieldsOf(Each));
+  ByRun.reserve(Row.Cells.size());
+  for (const Cell &Cell : Row.Cells)
+    ByRun.push_back(fieldsOf(Cell));
   for (auto [Column, Named] : enumerate(ByRun.front()))
     Out.list(Named.Name, ByRun,
-             [&](const Fields &Each) { Out.field(Each[Column].Held); });
+             [&](const Fields &Fields) { Out.field(Fields[Column].Held); });
 }
 
-void writeContender(JsonWriter &Out, const Contender &Of,
+void writeContender(JsonWriter &Out, const Contender &Contender,
                     const DenseMap<uint32_t, uint64_t> &Places, bool InFull) {
   if (InFull) {
-    writeRun(Out, *Of.Of, Of.Label);
-    writeEnvironment(Out, Of.Of->Ran);
-    writeTotals(Out, *Of.Of);
+    writeRun(Out, *Contender.Report, Contender.Label);
+    writeEnvironment(Out, Contender.Report->Ran);
+    writeTotals(Out, *Contender.Report);
   } else {
-    Out.fields({{"name", Of.Label},
-                {"build", Of.Build},
-                {"threads", Of.Of->Ran.Threads}});
+    Out.fields({{"name", Contender.Label},
+                {"build", Contender.Build},
+                {"threads", Contender.Report->Ran.Threads}});
   }
-  Out.fields(fieldsOf(Of.Whole));
-  Out.group("cpu_time", true, fieldsOf(Of.Cpu));
+  Out.fields(fieldsOf(Contender.Whole));
+  Out.group("cpu_time", true, fieldsOf(Contender.Cpu));
   Out.group("busiest_thread", true,
-            {{"wait_s", known(Of.Waiting)}, {"off_cpu_s", known(Of.OffCpu)}});
-  Out.objects("causes", Of.Causes, [&](const Cause &Each) {
-    auto Place = Each.Row ? Places.find(*Each.Row) : Places.end();
+            {{"wait_s", known(Contender.Waiting)},
+             {"off_cpu_s", known(Contender.OffCpu)}});
+  Out.objects("causes", Contender.Causes, [&](const Cause &Cause) {
+    auto Place = Cause.Row ? Places.find(*Cause.Row) : Places.end();
     Out.fields(
-        {{"kind", name(Each.Source)},
+        {{"kind", name(Cause.Source)},
          {"loop", Place == Places.end() ? Field::Value() : Place->second},
-         {"from_s", Each.From},
-         {"to_s", Each.To},
-         {"why", Each.Why}});
+         {"from_s", Cause.From},
+         {"to_s", Cause.To},
+         {"why", Cause.Why}});
   });
-  Out.fields({{"unexplained_s", Of.Unexplained}});
+  Out.fields({{"unexplained_s", Contender.Unexplained}});
 }
 
 } // namespace
 
-void writeComparison(JsonWriter &Out, const Comparison &Of,
+void writeComparison(JsonWriter &Out, const Comparison &Comparison,
                      const Selection &Chosen, bool InFull) {
-  Out.fields({{"reference", uint64_t{Of.Reference}},
-              {"noise_pct", Of.NoisePct},
-              {"repeated_noise_pct", Of.RepeatedNoisePct}});
-  Out.strings("warnings", Of.Warnings);
+  Out.fields({{"reference", uint64_t{Comparison.Reference}},
+              {"noise_pct", Comparison.NoisePct},
+              {"repeated_noise_pct", Comparison.RepeatedNoisePct}});
+  Out.strings("warnings", Comparison.Warnings);
   DenseMap<uint32_t, uint64_t> Places;
   for (auto [Place, Index] : enumerate(Chosen.Loops))
     Places[Index] = Place;
-  Out.objects("runs", Of.Runs, [&](const Contender &Each) {
-    writeContender(Out, Each, Places, InFull);
+  Out.objects("runs", Comparison.Runs, [&](const Contender &Contender) {
+    writeContender(Out, Contender, Places, InFull);
   });
 
   Out.objects("loops", Chosen.Loops, [&](uint32_t Index) {
-    const Row &Each = Of.Loops[Index];
+    const Row &Row = Comparison.Loops[Index];
     if (InFull) {
-      const report::Loop &Named = *Of.loop(Each, Each.Namer);
+      const report::Loop &Named = *Comparison.loop(Row, Row.Namer);
       Out.fields(fieldsOf(Named.Where));
       Out.fields({{"function", Named.Function}});
     }
-    writeCells(Out, Each, InFull, [&](size_t Run) {
-      writeLoop(Out, *Of.loop(Each, Run), *Of.Runs[Run].Of);
+    writeCells(Out, Row, InFull, [&](size_t Run) {
+      writeLoop(Out, *Comparison.loop(Row, Run), *Comparison.Runs[Run].Report);
     });
-    Out.list("changes", Each.Cells, [&](const Cell &Own) {
+    Out.list("changes", Row.Cells, [&](const Cell &Own) {
       Out.array([&] {
-        for (const Change &Made : Own.Changes)
+        for (const Change &Change : Own.Changes)
           Out.object([&] {
-            Out.fields({{"id", Made.Id}, {"message", Made.Message}});
+            Out.fields({{"id", Change.Id}, {"message", Change.Message}});
           });
       });
     });
   });
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
-    const Row &Each = Of.Functions[Index];
-    Out.fields({{"name", Of.function(Each, Each.Namer)->Name}});
-    writeCells(Out, Each, InFull, [&](size_t Run) {
-      writeFunction(Out, *Of.function(Each, Run), *Of.Runs[Run].Of);
+    const Row &Row = Comparison.Functions[Index];
+    Out.fields({{"name", Comparison.function(Row, Row.Namer)->Name}});
+    writeCells(Out, Row, InFull, [&](size_t Run) {
+      writeFunction(Out, *Comparison.function(Row, Run),
+                    *Comparison.Runs[Run].Report);
     });
-    Out.list("inlined_into", Each.Cells, [&](const Cell &Own) {
+    Out.list("inlined_into", Row.Cells, [&](const Cell &Own) {
       Out.array([&] {
         for (StringRef Name : Own.InlinedInto)
           Out.field(Name);

@@ -16,39 +16,41 @@
 namespace loopreport::views {
 
 /// Its variables aside.
-void writeRun(JsonWriter &Out, const report::Report &Of, llvm::StringRef Name);
-void writeEnvironment(JsonWriter &Out, const report::Run &Of);
+void writeRun(JsonWriter &Out, const report::Report &Report,
+              llvm::StringRef Name);
+void writeEnvironment(JsonWriter &Out, const report::Run &Run);
 /// `summary` and `checks`.
-void writeTotals(JsonWriter &Out, const report::Report &Of);
+void writeTotals(JsonWriter &Out, const report::Report &Report);
 /// `threads` and `ranks`.
-void writeWorkers(JsonWriter &Out, const report::Report &Of);
-void writeLoop(JsonWriter &Out, const report::Loop &Of,
-               const report::Report &In);
+void writeWorkers(JsonWriter &Out, const report::Report &Report);
+void writeLoop(JsonWriter &Out, const report::Loop &Loop,
+               const report::Report &Report);
 /// `roofline`, `differential` and `instances`.
-void writeEvidence(JsonWriter &Out, const report::Loop &Of);
+void writeEvidence(JsonWriter &Out, const report::Loop &Loop);
 /// `calibrated` and `roofs`.
-void writeRoofs(JsonWriter &Out, const report::Report &Of);
-void writeFunction(JsonWriter &Out, const report::Function &Of,
-                   const report::Report &In);
-void writeFinding(JsonWriter &Out, const report::Finding &Of);
+void writeRoofs(JsonWriter &Out, const report::Report &Report);
+void writeFunction(JsonWriter &Out, const report::Function &Function,
+                   const report::Report &Report);
+void writeFinding(JsonWriter &Out, const report::Finding &Finding);
 void writeRegions(JsonWriter &Out, llvm::ArrayRef<report::Region> All);
 /// `stability`.
-void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Of);
+void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Spread);
 
 /// Unless InFull, the `runs` of a row are indices into each report's lists.
-void writeComparison(JsonWriter &Out, const compare::Comparison &Of,
+void writeComparison(JsonWriter &Out, const compare::Comparison &Comparison,
                      const compare::Selection &Chosen, bool InFull);
 
-void writeSweep(JsonWriter &Out, const sweep::Table &Of,
+void writeSweep(JsonWriter &Out, const sweep::Table &Table,
                 const sweep::Summary &About);
 
-Fields fieldsOf(const bench::Row &Of);
-Fields fieldsOf(const bench::Judgement &Of);
-void writeBench(JsonWriter &Out, const bench::Assessment &Of);
+Fields fieldsOf(const bench::Row &Row);
+Fields fieldsOf(const bench::Judgement &Judgement);
+void writeBench(JsonWriter &Out, const bench::Assessment &Assessment);
 
-void withTrialFields(const tune::Trial &Of, const tune::TuneResult &In,
+void withTrialFields(const tune::Trial &Trial,
+                     const tune::TuneResult &TuneResult,
                      llvm::function_ref<void(const Fields &)> Use);
-void writeTune(JsonWriter &Out, const tune::TuneResult &Of);
+void writeTune(JsonWriter &Out, const tune::TuneResult &TuneResult);
 
 } // namespace loopreport::views
 

@@ -12,25 +12,28 @@ using namespace loopreport::report;
 namespace loopreport::views {
 namespace {
 
-void writeBuild(JsonWriter &Out, const binary::Build &Of) {
+void writeBuild(JsonWriter &Out, const binary::Build &Build) {
   auto Known = [](const std::string &Text) {
     return Text.empty() ? Field::Value() : Field::Value(Text);
   };
-  Out.fields({{"compiler", Known(Of.Compiler)}, {"flags", Known(Of.Flags)}});
+  Out.fields(
+      {{"compiler", Known(Build.Compiler)}, {"flags", Known(Build.Flags)}});
 }
 
-void writeEvents(JsonWriter &Out, const EventCounts &Of, const Run &Ran) {
-  Out.group("counters", true, eventFields(Of, Ran));
-  Out.group("counter_ratios", true, ratioFields(Of, Ran));
+void writeEvents(JsonWriter &Out, const EventCounts &EventCounts,
+                 const Run &Ran) {
+  Out.group("counters", true, eventFields(EventCounts, Ran));
+  Out.group("counter_ratios", true, ratioFields(EventCounts, Ran));
 }
 
-void writeSummary(JsonWriter &Out, const Report &Of) {
-  const Summary &Totals = Of.Totals;
-  Out.fields(fieldsOf(Totals, Of));
-  writeEvents(Out, Totals.Events, Of.Ran);
+void writeSummary(JsonWriter &Out, const Report &Report) {
+  const Summary &Totals = Report.Totals;
+  Out.fields(fieldsOf(Totals, Report));
+  writeEvents(Out, Totals.Events, Report.Ran);
   Out.attributeObject("speedups", [&] {
-    for (auto [Name, Each] : zip(machine::ProjectionNames, Totals.Projections))
-      Out.group(Name, Each.has_value(), fieldsOf(Each));
+    for (auto [Name, Projection] :
+         zip(machine::ProjectionNames, Totals.Projections))
+      Out.group(Name, Projection.has_value(), fieldsOf(Projection));
   });
   Out.attributeObject("categories_s", [&] {
     auto Add = [&](StringRef Name, const std::optional<Share> &Part) {
@@ -49,29 +52,30 @@ void writeShape(JsonWriter &Out, const std::optional<Shape> &Code) {
   Out.group("speedups", Code && Code->model(), speedupFields(Code));
 }
 
-void writePortions(JsonWriter &Out, const std::optional<Time> &Of) {
+void writePortions(JsonWriter &Out, const std::optional<Time> &Timing) {
   auto List = [&](StringRef Name, StringRef Key,
                   std::vector<Portion> Time::*Which) {
-    if (!Of)
+    if (!Timing)
       return Out.attribute(Name, nullptr);
-    Out.objects(Name, *Of.*Which, [&](Portion Each) {
-      Out.fields({{Key, uint64_t{Each.first}}, {"self_s", Each.second}});
+    Out.objects(Name, *Timing.*Which, [&](Portion Portion) {
+      Out.fields({{Key, uint64_t{Portion.first}}, {"self_s", Portion.second}});
     });
   };
   List("by_thread", "thread", &Time::ByThread);
   List("by_rank", "rank", &Time::ByRank);
 }
 
-void writeVersion(JsonWriter &Out, const Version &Of) {
-  Out.fields(fieldsOf(Of));
-  writeShape(Out, Of.Code);
-  Out.objects("inlined_at", Of.InlinedAt,
+void writeVersion(JsonWriter &Out, const Version &Version) {
+  Out.fields(fieldsOf(Version));
+  writeShape(Out, Version.Code);
+  Out.objects("inlined_at", Version.InlinedAt,
               [&](const Location &Call) { Out.fields(fieldsOf(Call)); });
-  if (!Of.Listing.empty())
-    Out.objects("assembly", Of.Listing, [&](const AssemblyLine &Each) {
-      Out.fields(fieldsOf(Each));
-      Out.attribute("notes", json::Array(Each.Code.Notes));
-    });
+  if (!Version.Listing.empty())
+    Out.objects("assembly", Version.Listing,
+                [&](const AssemblyLine &AssemblyLine) {
+                  Out.fields(fieldsOf(AssemblyLine));
+                  Out.attribute("notes", json::Array(AssemblyLine.Code.Notes));
+                });
 }
 
 void writeFix(JsonWriter &Out, const Fix &Offered) {
@@ -104,8 +108,8 @@ void writeFix(JsonWriter &Out, const Fix &Offered) {
 
 } // namespace
 
-void writeRun(JsonWriter &Out, const Report &Of, StringRef Name) {
-  const Run &Ran = Of.Ran;
+void writeRun(JsonWriter &Out, const Report &Report, StringRef Name) {
+  const Run &Ran = Report.Ran;
   Out.fields({{"name", Name.empty() ? Field::Value() : Name}});
   Out.fields(fieldsOf(Ran));
   std::string Command = commandLine(Ran.Command);
@@ -114,113 +118,117 @@ void writeRun(JsonWriter &Out, const Report &Of, StringRef Name) {
        {"region_of_interest", Ran.Windowed},
        {"multiplexed", Ran.Multiplexed}});
   Out.strings("arguments", Ran.Command);
-  Out.strings("damage", Of.Damage);
+  Out.strings("damage", Report.Damage);
   writeBuild(Out, Ran.Builds.empty() ? binary::Build() : Ran.Builds.front());
-  Out.objects("builds", Ran.Builds, [&](const binary::Build &Each) {
-    Out.fields({{"module", Each.Module}});
-    writeBuild(Out, Each);
+  Out.objects("builds", Ran.Builds, [&](const binary::Build &Build) {
+    Out.fields({{"module", Build.Module}});
+    writeBuild(Out, Build);
   });
   writeSpread(Out, Ran.Stability);
 }
 
-void writeEnvironment(JsonWriter &Out, const Run &Of) {
-  if (!Of.Environment)
+void writeEnvironment(JsonWriter &Out, const Run &Run) {
+  if (!Run.Environment)
     return Out.attribute("environment", nullptr);
   Out.attributeObject("environment", [&] {
-    for (const auto &[Name, Value] : *Of.Environment)
+    for (const auto &[Name, Value] : *Run.Environment)
       Out.named(Name, Value);
   });
 }
 
-void writeTotals(JsonWriter &Out, const Report &Of) {
-  Out.attributeObject("summary", [&] { writeSummary(Out, Of); });
-  Out.objects("checks", Of.Checks, [&](const Check &Each) {
-    Out.fields(
-        {{"id", Each.Id}, {"passed", Each.Passed}, {"message", Each.Message}});
+void writeTotals(JsonWriter &Out, const Report &Report) {
+  Out.attributeObject("summary", [&] { writeSummary(Out, Report); });
+  Out.objects("checks", Report.Checks, [&](const Check &Check) {
+    Out.fields({{"id", Check.Id},
+                {"passed", Check.Passed},
+                {"message", Check.Message}});
   });
 }
 
-void writeWorkers(JsonWriter &Out, const Report &Of) {
+void writeWorkers(JsonWriter &Out, const Report &Report) {
   for (bool IsRank : {false, true})
-    Out.objects(IsRank ? "ranks" : "threads", IsRank ? Of.Ranks : Of.Threads,
-                [&](const Worker &Each) {
-                  Out.fields(fieldsOf(Each, IsRank, Of));
-                  Out.group("categories_s", true, categoryFields(Each));
-                  writeEvents(Out, Each.Events, Of.Ran);
-                  Out.attribute("cpus", json::Array(Each.Cpus));
+    Out.objects(IsRank ? "ranks" : "threads",
+                IsRank ? Report.Ranks : Report.Threads,
+                [&](const Worker &Worker) {
+                  Out.fields(fieldsOf(Worker, IsRank, Report));
+                  Out.group("categories_s", true, categoryFields(Worker));
+                  writeEvents(Out, Worker.Events, Report.Ran);
+                  Out.attribute("cpus", json::Array(Worker.Cpus));
                 });
 }
 
-void writeLoop(JsonWriter &Out, const Loop &Of, const Report &In) {
-  Out.fields(fieldsOf(Of, In));
-  Out.fields(cycleFields(Of));
+void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
+  Out.fields(fieldsOf(Loop, Report));
+  Out.fields(cycleFields(Loop));
   using enum MetricGroup;
-  Out.fields(metricFields(Of, {Inclusive, Balance, Appended}));
-  writePortions(Out, Of.Timing);
-  writeShape(Out, Of.Code);
-  writeRegions(Out, Of.Regions);
-  Out.objects("callees", Of.Callees, [&](const Callee &Each) {
-    Out.fields({{"name", Each.Name}, {"time_s", Each.Seconds}});
+  Out.fields(metricFields(Loop, {Inclusive, Balance, Appended}));
+  writePortions(Out, Loop.Timing);
+  writeShape(Out, Loop.Code);
+  writeRegions(Out, Loop.Regions);
+  Out.objects("callees", Loop.Callees, [&](const Callee &Callee) {
+    Out.fields({{"name", Callee.Name}, {"time_s", Callee.Seconds}});
   });
-  if (Of.Described)
-    Out.objects("remarks", Of.Remarks, [&](const Remark &Each) {
-      Out.fields({{"name", Each.Name}, {"message", Each.Message}});
-      Out.fields(fieldsOf(Each.Where));
+  if (Loop.Described)
+    Out.objects("remarks", Loop.Remarks, [&](const Remark &Remark) {
+      Out.fields({{"name", Remark.Name}, {"message", Remark.Message}});
+      Out.fields(fieldsOf(Remark.Where));
     });
   else
     Out.attribute("remarks", nullptr);
-  Out.objects("findings", Of.Findings,
-              [&](const Finding &Each) { writeFinding(Out, Each); });
-  writeEvidence(Out, Of);
-  writeEvents(Out, Of.Events, In.Ran);
-  Out.attribute("counters_mixed", Of.EventsMixed);
-  writeSpread(Out, Of.Repeated.Stability);
-  Out.fields({{"counts_vary", In.Ran.Stability && Of.Work.Iterations
-                                  ? Field::Value(Of.Repeated.CountsVary)
+  Out.objects("findings", Loop.Findings,
+              [&](const Finding &Finding) { writeFinding(Out, Finding); });
+  writeEvidence(Out, Loop);
+  writeEvents(Out, Loop.Events, Report.Ran);
+  Out.attribute("counters_mixed", Loop.EventsMixed);
+  writeSpread(Out, Loop.Repeated.Stability);
+  Out.fields({{"counts_vary", Report.Ran.Stability && Loop.Work.Iterations
+                                  ? Field::Value(Loop.Repeated.CountsVary)
                                   : Field::Value()}});
-  Out.objects("versions", Of.Versions,
-              [&](const Version &Each) { writeVersion(Out, Each); });
+  Out.objects("versions", Loop.Versions,
+              [&](const Version &Version) { writeVersion(Out, Version); });
 }
 
-void writeFunction(JsonWriter &Out, const Function &Of, const Report &In) {
-  Out.fields(fieldsOf(Of, In));
+void writeFunction(JsonWriter &Out, const Function &Function,
+                   const Report &Report) {
+  Out.fields(fieldsOf(Function, Report));
   using enum MetricGroup;
-  Out.fields(metricFields({Of, In}, {FunctionInclusive, Inclusive}));
-  Out.strings("called_as", Of.CalledAs);
-  writeRegions(Out, Of.Regions);
-  Out.fields(metricFields({Of, In}, {Balance}));
-  writePortions(Out, In.Ran.Measured ? std::optional(Of.Timing) : std::nullopt);
+  Out.fields(metricFields({Function, Report}, {FunctionInclusive, Inclusive}));
+  Out.strings("called_as", Function.CalledAs);
+  writeRegions(Out, Function.Regions);
+  Out.fields(metricFields({Function, Report}, {Balance}));
+  writePortions(Out, Report.Ran.Measured ? std::optional(Function.Timing)
+                                         : std::nullopt);
 }
 
-void writeFinding(JsonWriter &Out, const Finding &Of) {
-  Out.fields(fieldsOf(Of, Of.advice()));
-  Out.attributeObject("fix", [&] { writeFix(Out, Of.Fixes.front()); });
+void writeFinding(JsonWriter &Out, const Finding &Finding) {
+  Out.fields(fieldsOf(Finding, Finding.advice()));
+  Out.attributeObject("fix", [&] { writeFix(Out, Finding.Fixes.front()); });
   Out.objects(
       "other_fixes",
-      make_filter_range(drop_begin(Of.Fixes),
+      make_filter_range(drop_begin(Finding.Fixes),
                         [](const Fix &Other) { return !Other.Text.empty(); }),
       [&](const Fix &Other) { writeFix(Out, Other); });
-  Out.list("categories", Of.Categories,
+  Out.list("categories", Finding.Categories,
            [&](const char &Letter) { Out.value(StringRef(&Letter, 1)); });
 }
 
 void writeRegions(JsonWriter &Out, ArrayRef<Region> All) {
-  Out.objects("regions", All, [&](const Region &Each) {
-    Out.fields({{"file", Each.File},
-                {"first", uint64_t{Each.First}},
-                {"last", uint64_t{Each.Last}}});
+  Out.objects("regions", All, [&](const Region &Region) {
+    Out.fields({{"file", Region.File},
+                {"first", uint64_t{Region.First}},
+                {"last", uint64_t{Region.Last}}});
   });
 }
 
-void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Of) {
-  if (!Of)
+void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Spread) {
+  if (!Spread)
     return Out.attribute("stability", nullptr);
   Out.attributeObject("stability", [&] {
-    Out.fields(fieldsOf(Of));
-    Out.list("times_s", Of->Values,
+    Out.fields(fieldsOf(Spread));
+    Out.list("times_s", Spread->Values,
              [&](double Seconds) { Out.field(Seconds); });
-    Out.attribute("outliers", json::Array(Of->Outliers));
-    Out.attribute("histogram", json::Array(Of->Histogram));
+    Out.attribute("outliers", json::Array(Spread->Outliers));
+    Out.attribute("histogram", json::Array(Spread->Histogram));
   });
 }
 

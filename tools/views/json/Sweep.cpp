@@ -8,9 +8,9 @@ using namespace llvm;
 
 namespace loopreport::views {
 
-void writeSweep(JsonWriter &Out, const sweep::Table &Of,
+void writeSweep(JsonWriter &Out, const sweep::Table &Table,
                 const sweep::Summary &About) {
-  sweep::writeTable(Out, Of);
+  sweep::writeTable(Out, Table);
   Out.attributeObject("summary", [&] {
     Out.fields({{"measure", About.Measure},
                 {"verdict", text::sweepVerdict(About)},
@@ -18,10 +18,10 @@ void writeSweep(JsonWriter &Out, const sweep::Table &Of,
                 {"noise_pct",
                  About.NoiseShare ? 100 * *About.NoiseShare : Field::Value()}});
     Out.objects("parameters", About.Influences,
-                [&](const sweep::Influence &Each) {
-                  Out.fields({{"name", Each.Parameter},
-                              {"explains_pct", 100 * Each.Share},
-                              {"significant", Each.Significant}});
+                [&](const sweep::Influence &Influence) {
+                  Out.fields({{"name", Influence.Parameter},
+                              {"explains_pct", 100 * Influence.Share},
+                              {"significant", Influence.Significant}});
                 });
   });
 }

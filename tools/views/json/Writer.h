@@ -15,13 +15,13 @@ public:
   using OStream::OStream;
 
   void field(const Field::Value &Held) {
-    std::visit([&](auto Each) { write(Each); }, Held);
+    std::visit([&](auto Element) { write(Element); }, Held);
   }
 
   void fields(const Fields &All) {
-    for (const Field &Each : All) {
-      attributeBegin(Each.Name);
-      field(Each.Held);
+    for (const Field &Field : All) {
+      attributeBegin(Field.Name);
+      field(Field.Held);
       attributeEnd();
     }
   }
@@ -42,18 +42,19 @@ public:
   template <typename Range, typename Writer>
   void list(llvm::StringRef Name, const Range &All, Writer Write) {
     attributeArray(Name, [&] {
-      for (const auto &Each : All)
-        Write(Each);
+      for (const auto &Element : All)
+        Write(Element);
     });
   }
 
   template <typename Range, typename Writer>
   void objects(llvm::StringRef Name, const Range &All, Writer Write) {
-    list(Name, All, [&](const auto &Each) { object([&] { Write(Each); }); });
+    list(Name, All,
+         [&](const auto &Element) { object([&] { Write(Element); }); });
   }
 
   void strings(llvm::StringRef Name, llvm::ArrayRef<std::string> All) {
-    list(Name, All, [&](llvm::StringRef Each) { write(Each); });
+    list(Name, All, [&](llvm::StringRef Text) { write(Text); });
   }
 
 private:

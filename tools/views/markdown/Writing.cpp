@@ -16,11 +16,11 @@ namespace {
 /// character of no width parts them.
 std::string unlinked(StringRef Safe) {
   std::string Text;
-  for (auto [Index, Each] : enumerate(Safe)) {
-    Text += Each;
+  for (auto [Index, Char] : enumerate(Safe)) {
+    Text += Char;
     char Next = Index + 1 < Safe.size() ? Safe[Index + 1] : ' ';
-    if ((Each == '@' && isAlnum(Next)) ||
-        (Each == '#' && isDigit(Next) && !Text.ends_with("&#")))
+    if ((Char == '@' && isAlnum(Next)) ||
+        (Char == '#' && isDigit(Next) && !Text.ends_with("&#")))
       Text += "&#8288;";
   }
   return Text;
@@ -30,19 +30,19 @@ std::string unlinked(StringRef Safe) {
 std::string literal(StringRef Bytes) {
   std::string Text = printable(Bytes);
   std::string Safe;
-  for (auto [Index, Each] : enumerate(Text)) {
+  for (auto [Index, Char] : enumerate(Text)) {
     StringRef Before = StringRef(Text).take_front(Index);
     StringRef After = StringRef(Text).drop_front(Index + 1);
-    bool Marks = StringRef("\\`*_[]|~$#").contains(Each) ||
-                 (Each == ':' && After.starts_with("/")) ||
-                 (Each == '.' && Before.ends_with_insensitive("www")) ||
-                 (StringRef("+-=.)").contains(Each) &&
+    bool Marks = StringRef("\\`*_[]|~$#").contains(Char) ||
+                 (Char == ':' && After.starts_with("/")) ||
+                 (Char == '.' && Before.ends_with_insensitive("www")) ||
+                 (StringRef("+-=.)").contains(Char) &&
                   all_of(Before.ltrim(' '), isDigit) &&
                   (After.empty() || !isDigit(After.front())));
-    if (Each == '<' || Each == '>' || Each == '&')
-      Safe += inHtml(StringRef(&Each, 1));
+    if (Char == '<' || Char == '>' || Char == '&')
+      Safe += inHtml(StringRef(&Char, 1));
     else
-      Safe += (Marks ? "\\" : "") + std::string(1, Each);
+      Safe += (Marks ? "\\" : "") + std::string(1, Char);
   }
   return Safe;
 }
@@ -86,10 +86,10 @@ void printTable(raw_ostream &Out, const Table &Rows) {
     });
     for (const std::vector<Table::Cell> &Row : Rows.body())
       Line([&](size_t Column) {
-        const Table::Cell &Each = Row[Column];
-        StringRef Bare = StringRef(Each.Text).ltrim(' ');
+        const Table::Cell &Cell = Row[Column];
+        StringRef Bare = StringRef(Cell.Text).ltrim(' ');
         std::string Text;
-        for (size_t Indent = Each.Text.size(); Indent > Bare.size(); --Indent)
+        for (size_t Indent = Cell.Text.size(); Indent > Bare.size(); --Indent)
           Text += "&ensp;";
         return Text + escaped(elideEnd(Bare, LongestCell));
       });

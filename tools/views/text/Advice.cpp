@@ -25,32 +25,32 @@ constexpr size_t MostInFull = 2;
 constexpr double LeastSpeedup = 1.05;
 
 /// For a loop with no finding that matters.
-StringRef verdict(const Loop &Of) {
-  if (Of.isOuter() || !Of.Code->Machine->Calls.empty())
+StringRef verdict(const Loop &Loop) {
+  if (Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
     return "none that matter in its own code";
-  if (Of.MeasuredCycles && Of.ModelledSeconds)
+  if (Loop.MeasuredCycles && Loop.ModelledSeconds)
     return "none that matter: this loop is already good";
   return "none that matter: its code is already good; whether it waits for "
          "memory is not known";
 }
 
-void printBody(raw_ostream &Out, size_t Indent, const Finding &Of) {
+void printBody(raw_ostream &Out, size_t Indent, const Finding &Finding) {
   std::string Margin(Indent, ' ');
-  paragraph(Out, Margin, Of.Message);
-  paragraph(Out, Margin + "Fix: ", Of.advice(), Style::Good);
+  paragraph(Out, Margin, Finding.Message);
+  paragraph(Out, Margin + "Fix: ", Finding.advice(), Style::Good);
 }
 
 } // namespace
 
-std::string headingOf(const Finding &Of) {
-  std::string Text = Of.Id;
-  if (Of.Speedup >= LeastSpeedup)
-    Text += (Of.AtMost ? ": at most " : ": estimated ") + factor(*Of.Speedup) +
-            " on this loop";
-  if (Of.Speedup >= LeastSpeedup && Of.SpeedupFromDram)
-    Text += " (" + factor(*Of.SpeedupFromDram) + " with its data in DRAM)";
-  if (Of.Speedup >= LeastSpeedup && Of.ProgramSpeedup >= 1.005)
-    Text += ", " + factor(*Of.ProgramSpeedup) + " overall";
+std::string headingOf(const Finding &Finding) {
+  std::string Text = Finding.Id;
+  if (Finding.Speedup >= LeastSpeedup)
+    Text += (Finding.AtMost ? ": at most " : ": estimated ") +
+            factor(*Finding.Speedup) + " on this loop";
+  if (Finding.Speedup >= LeastSpeedup && Finding.SpeedupFromDram)
+    Text += " (" + factor(*Finding.SpeedupFromDram) + " with its data in DRAM)";
+  if (Finding.Speedup >= LeastSpeedup && Finding.ProgramSpeedup >= 1.005)
+    Text += ", " + factor(*Finding.ProgramSpeedup) + " overall";
   return Text;
 }
 
@@ -61,27 +61,27 @@ void printLeads(raw_ostream &Out, const Report &Report,
   Out << '\n';
   paint(Out, "What would save most time", Style::Strong);
   Out << '\n';
-  for (auto [Place, Each] : enumerate(Chosen.Leads)) {
-    const Loop &In = Report.Loops[Each.Loop];
-    const Finding &Found = In.Findings[Each.Finding];
+  for (auto [Place, Lead] : enumerate(Chosen.Leads)) {
+    const Loop &Loop = Report.Loops[Lead.Loop];
+    const Finding &Found = Loop.Findings[Lead.Finding];
     std::string Label = {static_cast<char>('A' + Place), '.', ' '};
-    paragraph(Out, Label, placeOf(In) + ", " + headingOf(Found), Style::Strong,
-              Style::Strong);
+    paragraph(Out, Label, placeOf(Loop) + ", " + headingOf(Found),
+              Style::Strong, Style::Strong);
     printBody(Out, Label.size(), Found);
   }
 }
 
 void printFindings(raw_ostream &Out, const Report &Report,
                    const Selection &Chosen, uint32_t Index) {
-  const Loop &Of = Report.Loops[Index];
+  const Loop &Loop = Report.Loops[Index];
   StringRef Label = "Findings";
-  if (all_of(Of.Findings, std::mem_fn(&Finding::Minor)) && Of.Code &&
-      Of.Code->Machine && !Of.neverRan() && !Of.spins())
-    item(Out, std::exchange(Label, ""), verdict(Of), Style::Good);
+  if (all_of(Loop.Findings, std::mem_fn(&Finding::Minor)) && Loop.Code &&
+      Loop.Code->Machine && !Loop.neverRan() && !Loop.spins())
+    item(Out, std::exchange(Label, ""), verdict(Loop), Style::Good);
   std::vector<std::string> Rest;
-  for (auto [Number, Found] : enumerate(Of.Findings)) {
-    auto Lead = find_if(Chosen.Leads, [&](report::Lead Each) {
-      return Each.Loop == Index && Each.Finding == Number;
+  for (auto [Number, Found] : enumerate(Loop.Findings)) {
+    auto Lead = find_if(Chosen.Leads, [&](report::Lead ThisLead) {
+      return ThisLead.Loop == Index && ThisLead.Finding == Number;
     });
     if (Lead != Chosen.Leads.end()) {
       item(Out, std::exchange(Label, ""),

@@ -36,104 +36,107 @@ std::string amount(report::Figure Value, StringRef Unit) {
 
 std::string ratio(double Value) { return formatv("{0:f3}x", Value); }
 
-std::string verdictWord(const Row &Own, const Judgement &Of) {
-  return Of.IsNew && Own.IsGone ? "" : Of.word().str();
+std::string verdictWord(const Row &Own, const Judgement &Judgement) {
+  return Judgement.IsNew && Own.IsGone ? "" : Judgement.word().str();
 }
 
-std::string changePhrase(const Row &Own, const Judgement &Of,
+std::string changePhrase(const Row &Own, const Judgement &Judgement,
                          StringRef Baseline) {
-  if (Of.Verdict == Verdict::Missing)
+  if (Judgement.Verdict == Verdict::Missing)
     return formatv(Own.IsGone
                        ? "{0} is missing: {1} has it, and this run does not"
                    : Own.Own.SkipMessage
                        ? "{0} is missing: {1} has it, and this run skipped it"
                        : "{0} cannot be compared with {1}",
                    Own.Own.Name, Baseline);
-  return formatv("{0} {1} against {2}: {3}, was {4} ({5})", Own.Own.Name,
-                 Of.isInconclusive() ? "is inconclusive" : Of.word(), Baseline,
-                 amount(Own.Median, Own.Own.Unit),
-                 amount(Of.Median, Own.Own.Unit), ratio(*Of.Ratio));
+  return formatv(
+      "{0} {1} against {2}: {3}, was {4} ({5})", Own.Own.Name,
+      Judgement.isInconclusive() ? "is inconclusive" : Judgement.word(),
+      Baseline, amount(Own.Median, Own.Own.Unit),
+      amount(Judgement.Median, Own.Own.Unit), ratio(*Judgement.Ratio));
 }
 
 } // namespace
 
-std::string originPhrase(const Run &Of) {
-  StringRef Commit = Of.Commit;
-  std::string Date = Of.Date.substr(0, 16) + " UTC";
+std::string originPhrase(const Run &Run) {
+  StringRef Commit = Run.Commit;
+  std::string Date = Run.Date.substr(0, 16) + " UTC";
   std::ranges::replace(Date.begin(), Date.end() - 3, 'T', ' ');
   return (Commit.empty()
               ? ""
               : "commit " + Commit.take_front(8).str() +
                     (Commit.ends_with("-dirty") ? " with changes, " : ", ")) +
-         Date + ", on " + Of.On.Host;
+         Date + ", on " + Run.On.Host;
 }
 
-std::vector<std::string> outcomePhrases(const Assessment &Of) {
+std::vector<std::string> outcomePhrases(const Assessment &Assessment) {
   std::vector<std::string> All;
-  for (auto [Number, Each] : enumerate(Of.Baselines)) {
+  for (auto [Number, Baseline] : enumerate(Assessment.Baselines)) {
     std::map<std::tuple<bool, size_t, StringRef>, size_t> Counts;
-    for (const Row &Own : Of.Rows)
+    for (const Row &Own : Assessment.Rows)
       if (!verdictWord(Own, Own.By[Number]).empty())
         ++Counts[{Own.By[Number].IsNew, attentionRank(Own.By[Number].Verdict),
                   Own.By[Number].word()}];
     Words Parts;
     for (auto [Kind, Count] : Counts)
       Parts.push_back(grouped(Count) + " " + std::get<StringRef>(Kind).str());
-    report::Figure Mean = Of.Overall[Number].Relative;
-    All.push_back("Against " + Each.Name + ": " + join(Parts, ", ") +
+    report::Figure Mean = Assessment.Overall[Number].Relative;
+    All.push_back("Against " + Baseline.Name + ": " + join(Parts, ", ") +
                   (Mean ? "; geometric mean " + ratio(*Mean) : ""));
   }
-  if (size_t Failed = count_if(Of.Rows, std::mem_fn(&Row::failed)); All.empty())
-    All.push_back(counted(Of.Rows.size(), "benchmark", "benchmarks") +
+  if (size_t Failed = count_if(Assessment.Rows, std::mem_fn(&Row::failed));
+      All.empty())
+    All.push_back(counted(Assessment.Rows.size(), "benchmark", "benchmarks") +
                   (Failed ? ", of which " + grouped(Failed) + " failed" : ""));
   return All;
 }
 
-std::vector<Notice> noticesOf(const Assessment &Of) {
+std::vector<Notice> noticesOf(const Assessment &Assessment) {
   std::multimap<std::pair<size_t, double>, Notice> Sorted;
-  for (const Row &Own : Of.Rows) {
+  for (const Row &Own : Assessment.Rows) {
     if (Own.failed())
       Sorted.insert({{attentionRank(Verdict::Failed), 0},
                      {Verdict::Failed,
                       gateWord(Verdict::Failed),
                       Own.Own.Name + " failed: " + Own.Own.Problem,
                       {}}});
-    for (auto [Each, Against] : zip(Own.By, Of.Baselines))
-      if (!Own.failed() && !Each.IsNew &&
-          attentionRank(Each.Verdict) < attentionRank(Verdict::Same))
-        Sorted.insert({{attentionRank(Each.Verdict),
-                        -std::abs(std::log(Each.Ratio.value_or(1)))},
-                       {Each.Verdict, Each.word(),
-                        changePhrase(Own, Each, Against.Name), Each.Causes}});
+    for (auto [Judgement, Against] : zip(Own.By, Assessment.Baselines))
+      if (!Own.failed() && !Judgement.IsNew &&
+          attentionRank(Judgement.Verdict) < attentionRank(Verdict::Same))
+        Sorted.insert(
+            {{attentionRank(Judgement.Verdict),
+              -std::abs(std::log(Judgement.Ratio.value_or(1)))},
+             {Judgement.Verdict, Judgement.word(),
+              changePhrase(Own, Judgement, Against.Name), Judgement.Causes}});
   }
   auto All = make_second_range(Sorted);
   return {All.begin(), All.end()};
 }
 
-std::string groupPhrase(const Assessment &Of, const Group &One) {
+std::string groupPhrase(const Assessment &Assessment, const Group &Group) {
   Words Means;
-  for (auto [Each, Against] : zip(One.By, Of.Baselines))
-    if (Each.Relative)
-      Means.push_back(ratio(*Each.Relative) + " against " + Against.Name);
-  std::string Title = !One.Name.empty()      ? One.Name
-                      : Of.Groups.size() > 1 ? "no group"
-                                             : "all";
-  return Title + " (" + grouped(One.Rows.size()) + ")" +
+  for (auto [Mean, Against] : zip(Group.By, Assessment.Baselines))
+    if (Mean.Relative)
+      Means.push_back(ratio(*Mean.Relative) + " against " + Against.Name);
+  std::string Title = !Group.Name.empty()            ? Group.Name
+                      : Assessment.Groups.size() > 1 ? "no group"
+                                                     : "all";
+  return Title + " (" + grouped(Group.Rows.size()) + ")" +
          (Means.empty() ? "" : ": " + join(Means, ", "));
 }
 
-Table benchmarkTable(const Assessment &Of, ArrayRef<size_t> Rows) {
+Table benchmarkTable(const Assessment &Assessment, ArrayRef<size_t> Rows) {
   using Kind = Table::Kind;
   std::vector<Table::Column> Columns = {
       {"Benchmark", Kind::Path}, {"This run"}, {"+/-"}, {"Samples"}};
-  for (const Baseline &Each : Of.Baselines)
-    Columns.insert(Columns.end(), {{elideEnd(printable(Each.Name), 20)},
+  for (const Baseline &Baseline : Assessment.Baselines)
+    Columns.insert(Columns.end(), {{elideEnd(printable(Baseline.Name), 20)},
                                    {"Relative"},
                                    {"Limit"},
                                    {"Verdict", Kind::Word}});
-  Table Made(Columns);
+  Table Result(Columns);
   for (size_t Index : Rows) {
-    const Row &Own = Of.Rows[Index];
+    const Row &Own = Assessment.Rows[Index];
     std::vector<Table::Cell> Cells = {
         Own.Own.Name,
         Own.failed()          ? Table::Cell("failed", Style::Warning)
@@ -141,33 +144,33 @@ Table benchmarkTable(const Assessment &Of, ArrayRef<size_t> Rows) {
                               : amount(Own.Median, Own.Own.Unit),
         onlyIf(Own.ErrorPct.has_value(), percentage(Own.ErrorPct)),
         onlyIf(Own.Median.has_value(), grouped(Own.Own.Samples.size()))};
-    for (const Judgement &Each : Own.By)
+    for (const Judgement &Judgement : Own.By)
       Cells.insert(Cells.end(),
-                   {amount(Each.Median, Own.Own.Unit),
-                    Each.Ratio ? ratio(*Each.Ratio) : "",
-                    Each.LeastChangePct > Own.Own.ThresholdPct
-                        ? percentage(Each.LeastChangePct)
+                   {amount(Judgement.Median, Own.Own.Unit),
+                    Judgement.Ratio ? ratio(*Judgement.Ratio) : "",
+                    Judgement.LeastChangePct > Own.Own.ThresholdPct
+                        ? percentage(Judgement.LeastChangePct)
                         : "",
-                    {verdictWord(Own, Each), Each.failsGate() ? Style::Warning
-                                             : Each.Verdict == Verdict::Faster
-                                                 ? Style::Good
-                                                 : Style::Plain}});
-    Made.add(std::move(Cells));
+                    {verdictWord(Own, Judgement),
+                     Judgement.failsGate()                  ? Style::Warning
+                     : Judgement.Verdict == Verdict::Faster ? Style::Good
+                                                            : Style::Plain}});
+    Result.add(std::move(Cells));
   }
-  return Made;
+  return Result;
 }
 
-std::string benchMethodPhrase(const Assessment &Of) {
+std::string benchMethodPhrase(const Assessment &Assessment) {
   std::string Text = "Figures are medians, with their 95% intervals.";
-  if (Of.Baselines.empty())
+  if (Assessment.Baselines.empty())
     return Text;
   Text += " Relative is above 1 where this run is better.";
-  if (Of.IsExact)
+  if (Assessment.IsExact)
     return Text + " Verdicts rest on exact counts and vectorization alone.";
   Text += " A verdict needs significance and a change beyond the threshold";
-  bool Drifts = any_of(Of.Rows, [](const Row &Own) {
-    return any_of(Own.By, [&](const Judgement &Each) {
-      return Each.LeastChangePct > Own.Own.ThresholdPct;
+  bool Drifts = any_of(Assessment.Rows, [](const Row &Own) {
+    return any_of(Own.By, [&](const Judgement &Judgement) {
+      return Judgement.LeastChangePct > Own.Own.ThresholdPct;
     });
   });
   return Text + (Drifts ? ". Within the limit, which allows for drift and "

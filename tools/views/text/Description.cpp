@@ -36,18 +36,19 @@ constexpr size_t MostVersions = 4;
 constexpr size_t MostRemarks = 4;
 constexpr double LeastSharePct = 1;
 
-std::string timePhrase(const Loop &Of) {
-  const Time &Spent = *Of.Timing;
+std::string timePhrase(const Loop &Loop) {
+  const Time &Spent = *Loop.Timing;
   std::string Text =
       Spent.Samples ? duration(Spent.Self) : "no sample fell in it";
-  if (std::string Error = uncertainty(Of.Timing, &Time::Error); !Error.empty())
+  if (std::string Error = uncertainty(Loop.Timing, &Time::Error);
+      !Error.empty())
     Text += " +/- " + Error + " (" +
             counted(Spent.Samples, "sample", "samples") + ")";
   if (duration(Spent.Total) != duration(Spent.Self))
     Text +=
         "; " + duration(Spent.Total) + " with the loops that it holds or calls";
-  if (Of.Wait > 0.0)
-    Text += "; another " + duration(Of.Wait) + " waiting";
+  if (Loop.Wait > 0.0)
+    Text += "; another " + duration(Loop.Wait) + " waiting";
   return Text;
 }
 
@@ -58,34 +59,34 @@ std::string threadsPhrase(const Time &Spent, const Run &Ran) {
       factor(Spent.Imbalance.value_or(1)), duration(Spent.Deviation));
 }
 
-std::string callsPhrase(const Loop &Of, bool InFull) {
+std::string callsPhrase(const Loop &Loop, bool InFull) {
   Phrases Parts;
-  for (const Callee &Each : Of.Callees)
+  for (const Callee &Callee : Loop.Callees)
     if (InFull ||
-        (Parts.size() < MostCallees && Each.SharePct >= LeastSharePct))
-      Parts.push_back(percentage(Each.SharePct) +
+        (Parts.size() < MostCallees && Callee.SharePct >= LeastSharePct))
+      Parts.push_back(percentage(Callee.SharePct) +
                       (Parts.empty() ? " of its time is in " : " in ") +
-                      shortFunctionName(Each.Name));
-  if (!Parts.empty() && Parts.size() < Of.Callees.size())
-    Parts.push_back("less in " + counted(Of.Callees.size() - Parts.size(),
+                      shortFunctionName(Callee.Name));
+  if (!Parts.empty() && Parts.size() < Loop.Callees.size())
+    Parts.push_back("less in " + counted(Loop.Callees.size() - Parts.size(),
                                          "other", "others"));
   return join(Parts, ", ");
 }
 
-std::string countsPhrase(const Loop &Of) {
-  if (!Of.Entries || !Of.Work.Iterations)
-    return "n/a: " + Of.WhyUncounted;
-  if (Of.neverRan())
+std::string countsPhrase(const Loop &Loop) {
+  if (!Loop.Entries || !Loop.Work.Iterations)
+    return "n/a: " + Loop.WhyUncounted;
+  if (Loop.neverRan())
     return "it never ran";
-  std::string Text = counted(*Of.Entries, "entry", "entries") + ", " +
-                     counted(*Of.Work.Iterations, "iteration", "iterations");
-  if (Of.IterationsPerEntry)
-    Text += " (" + scaled(Of.IterationsPerEntry) + " per entry)";
-  return Of.Repeated.CountsVary ? Text + "; they differ between the repeats"
-                                : Text;
+  std::string Text = counted(*Loop.Entries, "entry", "entries") + ", " +
+                     counted(*Loop.Work.Iterations, "iteration", "iterations");
+  if (Loop.IterationsPerEntry)
+    Text += " (" + scaled(Loop.IterationsPerEntry) + " per entry)";
+  return Loop.Repeated.CountsVary ? Text + "; they differ between the repeats"
+                                  : Text;
 }
 
-std::string workPhrase(const Loop &Of, bool InFull) {
+std::string workPhrase(const Loop &Loop, bool InFull) {
   struct Measure {
     Count Total;
     Figure PerIteration;
@@ -96,24 +97,25 @@ std::string workPhrase(const Loop &Of, bool InFull) {
   Phrases Totals;
   Phrases Amounts;
   Phrases Rates;
-  for (const Measure &Each :
-       {Measure{Of.Work.Flops, Of.FlopsPerIteration, Of.GFlops, " FLOP",
+  for (const Measure &ThisMeasure :
+       {Measure{Loop.Work.Flops, Loop.FlopsPerIteration, Loop.GFlops, " FLOP",
                 " GFLOP/s"},
-        Measure{Of.Work.IntOps, Of.IntOpsPerIteration, Of.GOps,
+        Measure{Loop.Work.IntOps, Loop.IntOpsPerIteration, Loop.GOps,
                 " packed integer operation", " GOP/s"},
-        Measure{Of.Work.Bytes, Of.BytesPerIteration, Of.GBytes, " byte",
+        Measure{Loop.Work.Bytes, Loop.BytesPerIteration, Loop.GBytes, " byte",
                 " GB/s"}}) {
-    if (!Each.Total.value_or(0))
+    if (!ThisMeasure.Total.value_or(0))
       continue;
     auto Amount = [&](const std::string &Digits) {
-      return Digits + Each.Unit + (Digits == "1" ? "" : "s");
+      return Digits + ThisMeasure.Unit + (Digits == "1" ? "" : "s");
     };
-    if (InFull || !Each.PerIteration)
-      Totals.push_back(Amount(grouped(Each.Total)));
-    if (Each.PerIteration)
-      Amounts.push_back(Amount(number(Each.PerIteration)));
-    if (std::string Rate = rate(Each.Rate, Of.Timing); Rate != number({}))
-      Rates.push_back(Rate + Each.RateUnit);
+    if (InFull || !ThisMeasure.PerIteration)
+      Totals.push_back(Amount(grouped(ThisMeasure.Total)));
+    if (ThisMeasure.PerIteration)
+      Amounts.push_back(Amount(number(ThisMeasure.PerIteration)));
+    if (std::string Rate = rate(ThisMeasure.Rate, Loop.Timing);
+        Rate != number({}))
+      Rates.push_back(Rate + ThisMeasure.RateUnit);
   }
   Phrases Parts;
   if (!Totals.empty())
@@ -122,14 +124,14 @@ std::string workPhrase(const Loop &Of, bool InFull) {
     Parts.push_back(join(Amounts, ", ") + " per iteration");
   if (!Rates.empty())
     Parts.push_back(join(Rates, ", "));
-  if (Of.Work.Iterations && !Of.WhyUncounted.empty())
-    Parts.push_back(Of.WhyUncounted);
+  if (Loop.Work.Iterations && !Loop.WhyUncounted.empty())
+    Parts.push_back(Loop.WhyUncounted);
   return join(Parts, "; ");
 }
 
-std::string vectorPhrase(const Loop &Of) {
-  std::string Wide = "vectorized " + utostr(Of.Code->Lanes) + " wide";
-  switch (Of.Code->VectorizedBy) {
+std::string vectorPhrase(const Loop &Loop) {
+  std::string Wide = "vectorized " + utostr(Loop.Code->Lanes) + " wide";
+  switch (Loop.Code->VectorizedBy) {
   case facts::Vectorizer::Loop:
     return Wide;
   case facts::Vectorizer::SLP:
@@ -139,35 +141,36 @@ std::string vectorPhrase(const Loop &Of) {
   case facts::Vectorizer::None:
     break;
   }
-  if (Of.Code->vectorized())
+  if (Loop.Code->vectorized())
     return Wide;
-  if (Of.isOuter())
-    return Of.Innermost ? "calls other loops, not vectorized"
-                        : "an outer loop, not vectorized";
-  if (Of.bypassesVectorCode())
+  if (Loop.isOuter())
+    return Loop.Innermost ? "calls other loops, not vectorized"
+                          : "an outer loop, not vectorized";
+  if (Loop.bypassesVectorCode())
     return "has a vector version, but does most of its work in scalar code";
-  return Of.hasVectorVersion() ? "not vectorized, though another copy of it is"
-                               : "not vectorized";
+  return Loop.hasVectorVersion()
+             ? "not vectorized, though another copy of it is"
+             : "not vectorized";
 }
 
-std::string codePhrase(const Loop &Of) {
-  if (Of.Fate == Status::Unrolled)
+std::string codePhrase(const Loop &Loop) {
+  if (Loop.Fate == Status::Unrolled)
     return "fully unrolled";
-  if (Of.Fate == Status::LibraryCall)
+  if (Loop.Fate == Status::LibraryCall)
     return "turned into a call of memset, memcpy or memmove";
-  if (!Of.Code)
+  if (!Loop.Code)
     return "deleted by the optimizer";
-  if (Of.spins())
+  if (Loop.spins())
     return "a spin loop; its time is the waiting of the loop around it";
-  Phrases Parts = {vectorPhrase(Of)};
-  if (Of.Code->VectorRatioPct > 0.0)
-    Parts.push_back(percentage(Of.Code->VectorRatioPct) + " packed");
-  if (Of.Code->VectorLengthUsePct)
-    Parts.push_back("uses " + percentage(Of.Code->VectorLengthUsePct) +
+  Phrases Parts = {vectorPhrase(Loop)};
+  if (Loop.Code->VectorRatioPct > 0.0)
+    Parts.push_back(percentage(Loop.Code->VectorRatioPct) + " packed");
+  if (Loop.Code->VectorLengthUsePct)
+    Parts.push_back("uses " + percentage(Loop.Code->VectorLengthUsePct) +
                     " of the vector width");
-  if (Of.Code->Paths)
-    Parts.push_back(scaled(Of.Code->Paths) +
-                    (Of.Code->Paths == 1U ? " path" : " paths"));
+  if (Loop.Code->Paths)
+    Parts.push_back(scaled(Loop.Code->Paths) +
+                    (Loop.Code->Paths == 1U ? " path" : " paths"));
   return join(Parts, "; ");
 }
 
@@ -185,23 +188,24 @@ std::string stridesPhrase(const facts::Strides &Streams) {
 }
 
 /// Where a loop that has vector code spends its iterations, unless all in that.
-std::string versionsPhrase(const Loop &Of) {
-  if (!Of.hasVectorVersion() || Of.isOuter())
+std::string versionsPhrase(const Loop &Loop) {
+  if (!Loop.hasVectorVersion() || Loop.isOuter())
     return "";
-  auto Site = [](const Version &Each) {
-    return Each.InlinedAt.empty() ? ""
-                                  : " at " + Each.InlinedAt.front().label();
+  auto Site = [](const Version &Version) {
+    return Version.InlinedAt.empty()
+               ? ""
+               : " at " + Version.InlinedAt.front().label();
   };
-  bool OneSite = all_equal(map_range(Of.Versions, Site));
+  bool OneSite = all_equal(map_range(Loop.Versions, Site));
   // Versions that would read the same are summed.
   std::map<std::string, double> Shares;
   bool AllVector = true;
-  for (const Version &Each : Of.Versions) {
-    Shares[kindOf(Each) + (OneSite ? "" : Site(Each))] +=
-        Each.IterationsPct.value_or(0);
-    if (Each.IterationsPct >= LeastSharePct)
-      AllVector &= Each.Code && Each.Code->vectorized() &&
-                   Each.Kind != facts::VersionKind::Epilogue;
+  for (const Version &Version : Loop.Versions) {
+    Shares[kindOf(Version) + (OneSite ? "" : Site(Version))] +=
+        Version.IterationsPct.value_or(0);
+    if (Version.IterationsPct >= LeastSharePct)
+      AllVector &= Version.Code && Version.Code->vectorized() &&
+                   Version.Kind != facts::VersionKind::Epilogue;
   }
   std::vector<std::pair<std::string, double>> Largest(Shares.begin(),
                                                       Shares.end());
@@ -216,7 +220,7 @@ std::string versionsPhrase(const Loop &Of) {
   return AllVector ? "" : join(Parts, ", ");
 }
 
-void printVersions(raw_ostream &Out, const Loop &Of) {
+void printVersions(raw_ostream &Out, const Loop &Loop) {
   using enum Table::Kind;
   Table Versions({{"Version", Word},
                   {"Lanes"},
@@ -226,41 +230,43 @@ void printVersions(raw_ostream &Out, const Loop &Of) {
                   {"In", Name},
                   {"Inlined at", Name}},
                  3);
-  for (const Version &Each : Of.Versions)
-    Versions.add({kindOf(Each), Each.Code ? utostr(Each.Code->Lanes) : "",
-                  Each.IterationsPerTrip ? grouped(Each.IterationsPerTrip) : "",
-                  grouped(Each.Work.Iterations), sampledTime(Each.Self),
-                  shortFunctionName(Each.Function),
-                  join(map_range(Each.InlinedAt, std::mem_fn(&Location::label)),
-                       " < ")});
+  for (const Version &Version : Loop.Versions)
+    Versions.add(
+        {kindOf(Version), Version.Code ? utostr(Version.Code->Lanes) : "",
+         Version.IterationsPerTrip ? grouped(Version.IterationsPerTrip) : "",
+         grouped(Version.Work.Iterations), sampledTime(Version.Self),
+         shortFunctionName(Version.Function),
+         join(map_range(Version.InlinedAt, std::mem_fn(&Location::label)),
+              " < ")});
   Out << '\n';
   Versions.print(Out);
 }
 
 /// An outer loop can have a vectorized copy, for when its inner loops are
 /// empty.
-bool isAside(const Remark &Said, const Loop &Of) {
-  return Said.Name.starts_with("Interleaving") ||
-         (Said.Name == "Vectorized" && Of.isOuter() && Of.Code &&
-          !Of.Code->vectorized());
+bool isAside(const Remark &Remark, const Loop &Loop) {
+  return Remark.Name.starts_with("Interleaving") ||
+         (Remark.Name == "Vectorized" && Loop.isOuter() && Loop.Code &&
+          !Loop.Code->vectorized());
 }
 
-void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
+void printRemarks(raw_ostream &Out, const Loop &Loop, bool InFull) {
   StringRef Label = "Compiler";
 
-  std::vector<Remark> Remarks = Of.Remarks;
+  std::vector<Remark> Remarks = Loop.Remarks;
   if (!InFull && Remarks.size() > 1)
-    erase_if(Remarks, [&](const Remark &Said) { return isAside(Said, Of); });
+    erase_if(Remarks,
+             [&](const Remark &Remark) { return isAside(Remark, Loop); });
   size_t Shown =
       InFull ? Remarks.size() : std::min(Remarks.size(), MostRemarks);
-  for (const Remark &Said : ArrayRef(Remarks).take_front(Shown)) {
+  for (const Remark &Remark : ArrayRef(Remarks).take_front(Shown)) {
     std::string Where;
-    if (Said.Where.Line && Said.Where.File != Of.Where.File)
-      Where = Said.Where.label() + ": ";
-    else if (Said.Where.Line && Said.Where.Line != Of.Where.Line)
-      Where = "line " + utostr(Said.Where.Line) + ": ";
+    if (Remark.Where.Line && Remark.Where.File != Loop.Where.File)
+      Where = Remark.Where.label() + ": ";
+    else if (Remark.Where.Line && Remark.Where.Line != Loop.Where.Line)
+      Where = "line " + utostr(Remark.Where.Line) + ": ";
     item(Out, std::exchange(Label, ""),
-         Where + join(split(Said.Message, '\n'), ". "));
+         Where + join(split(Remark.Message, '\n'), ". "));
   }
   if (Shown < Remarks.size())
     item(Out, "",
@@ -268,83 +274,84 @@ void printRemarks(raw_ostream &Out, const Loop &Of, bool InFull) {
              counted(Remarks.size() - Shown, "more remark", "more remarks"));
 }
 
-void printIdentity(raw_ostream &Out, const Loop &Of, const Report &In) {
-  item(Out, "Id", Of.Id);
-  item(Out, "File", Of.Where.File);
-  item(Out, "Function", Of.Function + ", in " + Of.Module);
-  if (Of.Parent)
-    item(Out, "Inside", label(In.Loops[*Of.Parent]));
+void printIdentity(raw_ostream &Out, const Loop &Loop, const Report &Report) {
+  item(Out, "Id", Loop.Id);
+  item(Out, "File", Loop.Where.File);
+  item(Out, "Function", Loop.Function + ", in " + Loop.Module);
+  if (Loop.Parent)
+    item(Out, "Inside", label(Report.Loops[*Loop.Parent]));
   item(Out, "Built",
-       Of.Compiler + (Of.OptLevel.empty() ? "" : ", -" + Of.OptLevel) +
-           (Of.TargetCPU.empty() ? "" : ", for " + Of.TargetCPU));
+       Loop.Compiler + (Loop.OptLevel.empty() ? "" : ", -" + Loop.OptLevel) +
+           (Loop.TargetCPU.empty() ? "" : ", for " + Loop.TargetCPU));
 }
 
 } // namespace
 
-std::string headingOf(const Loop &Of) {
-  std::string Function = shortFunctionName(Of.Function);
-  std::string Text = Of.Where.Line || Of.Nameless
-                         ? label(Of) + " in " + Function
-                         : "loop " + utostr(Of.Ordinal) + " of " + Function;
-  if (Of.UserSite)
-    Text += ", used at " + Of.UserSite->label();
-  if (Of.Timing && Of.Timing->Samples)
-    Text += ": " + percentage(Of.Timing->CoveragePct) + " of the CPU time";
+std::string headingOf(const Loop &Loop) {
+  std::string Function = shortFunctionName(Loop.Function);
+  std::string Text = Loop.Where.Line || Loop.Nameless
+                         ? label(Loop) + " in " + Function
+                         : "loop " + utostr(Loop.Ordinal) + " of " + Function;
+  if (Loop.UserSite)
+    Text += ", used at " + Loop.UserSite->label();
+  if (Loop.Timing && Loop.Timing->Samples)
+    Text += ": " + percentage(Loop.Timing->CoveragePct) + " of the CPU time";
   return Text;
 }
 
-std::string kindOf(const Version &Of) {
-  return facts::name(Of.Kind).str() + (Of.AlsoFallback ? "/fallback" : "");
+std::string kindOf(const Version &Version) {
+  return facts::name(Version.Kind).str() +
+         (Version.AlsoFallback ? "/fallback" : "");
 }
 
 void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
                size_t Place) {
-  const Loop &Of = Report.Loops[Chosen.Loops[Place]];
+  const Loop &Loop = Report.Loops[Chosen.Loops[Place]];
   bool InFull = Chosen.InFull;
-  paragraph(Out, InFull ? "" : utostr(Place + 1) + ". ", headingOf(Of),
+  paragraph(Out, InFull ? "" : utostr(Place + 1) + ". ", headingOf(Loop),
             Style::Strong, Style::Strong);
-  printSource(Out, Of, InFull);
+  printSource(Out, Loop, InFull);
   if (InFull)
-    printIdentity(Out, Of, Report);
-  if (Report.timesLoops() && Of.Timing && !Of.neverRan() &&
-      (Of.Code || Of.Timing->Samples)) {
-    item(Out, "Time", timePhrase(Of));
-    if (Report.Ran.Threads > 1 && Of.Timing->Samples)
-      item(Out, "Threads", threadsPhrase(*Of.Timing, Report.Ran));
+    printIdentity(Out, Loop, Report);
+  if (Report.timesLoops() && Loop.Timing && !Loop.neverRan() &&
+      (Loop.Code || Loop.Timing->Samples)) {
+    item(Out, "Time", timePhrase(Loop));
+    if (Report.Ran.Threads > 1 && Loop.Timing->Samples)
+      item(Out, "Threads", threadsPhrase(*Loop.Timing, Report.Ran));
     if (InFull && Report.Ran.Threads > 1)
-      item(Out, "", portionsPhrase(Of.Timing->ByThread, "thread"));
+      item(Out, "", portionsPhrase(Loop.Timing->ByThread, "thread"));
     if (InFull && Report.Ranks.size() > 1)
-      item(Out, "Ranks", portionsPhrase(Of.Timing->ByRank, "rank"));
-    item(Out, "Calls", callsPhrase(Of, InFull));
+      item(Out, "Ranks", portionsPhrase(Loop.Timing->ByRank, "rank"));
+    item(Out, "Calls", callsPhrase(Loop, InFull));
   }
-  if (InFull || (Of.Described && Report.Ran.Measured))
-    item(Out, "Counts", countsPhrase(Of));
-  item(Out, "Work", workPhrase(Of, InFull));
-  if (std::string Text = eventsPhrase(Of.Events, Report.Ran); !Text.empty())
+  if (InFull || (Loop.Described && Report.Ran.Measured))
+    item(Out, "Counts", countsPhrase(Loop));
+  item(Out, "Work", workPhrase(Loop, InFull));
+  if (std::string Text = eventsPhrase(Loop.Events, Report.Ran); !Text.empty())
     item(Out, "Events",
-         Text + (Of.EventsMixed.value_or(false)
+         Text + (Loop.EventsMixed.value_or(false)
                      ? "; mixed with those of the code around it, as it runs "
                        "in short stretches"
                      : ""));
-  item(Out, "Code", codePhrase(Of));
-  if (Of.Code && Of.Code->Strides)
+  item(Out, "Code", codePhrase(Loop));
+  if (Loop.Code && Loop.Code->Strides)
     item(Out, "Strides",
-         stridesPhrase(*Of.Code->Strides) +
-             (InFull && Of.Code->AccessEfficiencyPct
+         stridesPhrase(*Loop.Code->Strides) +
+             (InFull && Loop.Code->AccessEfficiencyPct
                   ? "; access efficiency " +
-                        percentage(Of.Code->AccessEfficiencyPct)
+                        percentage(Loop.Code->AccessEfficiencyPct)
                   : ""));
   if (!InFull)
-    item(Out, "Versions", versionsPhrase(Of));
-  printMachineCode(Out, Of, InFull);
-  for (Evidence &Each : evidenceOf(Of, InFull))
-    for (const std::string &Line : Each.Lines)
-      item(Out, std::exchange(Each.Label, ""), Line);
-  printRemarks(Out, Of, InFull);
+    item(Out, "Versions", versionsPhrase(Loop));
+  printMachineCode(Out, Loop, InFull);
+  for (Evidence &Evidence : evidenceOf(Loop, InFull))
+    for (const std::string &Line : Evidence.Lines)
+      item(Out, std::exchange(Evidence.Label, ""), Line);
+  printRemarks(Out, Loop, InFull);
   printFindings(Out, Report, Chosen, Chosen.Loops[Place]);
-  if (InFull && !Of.Versions.empty()) {
-    printVersions(Out, Of);
-    printAssembly(Out, Of);
+  if (InFull && !Loop.Versions.empty()) {
+    printVersions(Out, Loop);
+    printAssembly(Out, Loop);
   }
 }
 

@@ -16,18 +16,18 @@ namespace loopreport::views::text {
 using Item = std::pair<std::string, std::string>;
 
 /// "new is 2.10x faster than old (1.80x to 2.45x): 2.52 s to 1.20 s"
-std::string answerPhrase(const compare::Comparison &Of, size_t Run);
+std::string answerPhrase(const compare::Comparison &Comparison, size_t Run);
 /// "In CPU time it is the same (0.85x to 1.22x): 2.52 s to 2.47 s"
-std::string cpuTimePhrase(const compare::Comparison &Of, size_t Run);
+std::string cpuTimePhrase(const compare::Comparison &Comparison, size_t Run);
 /// {"-912 ms", "dot.c:12 in dot, 1.83 s to 918 ms: now vectorized, 8 wide"}
-std::vector<Item> causeItems(const compare::Comparison &Of, size_t Run);
+std::vector<Item> causeItems(const compare::Comparison &Comparison, size_t Run);
 /// What the verdicts rest on.
-std::string methodPhrase(const compare::Comparison &Of);
+std::string methodPhrase(const compare::Comparison &Comparison);
 
-Table runTable(const compare::Comparison &Of);
+Table runTable(const compare::Comparison &Comparison);
 /// A row for each loop or function, and a column for each run; several tables
 /// if there are many runs.
-std::vector<Table> overviewTables(const compare::Comparison &Of,
+std::vector<Table> overviewTables(const compare::Comparison &Comparison,
                                   const compare::Selection &Chosen);
 
 /// One loop or function, with a row for each run.
@@ -36,7 +36,7 @@ struct Detail {
   Table Figures;
   std::vector<Item> Items;
 };
-std::vector<Detail> detailsOf(const compare::Comparison &Of,
+std::vector<Detail> detailsOf(const compare::Comparison &Comparison,
                               const compare::Selection &Chosen);
 
 } // namespace loopreport::views::text

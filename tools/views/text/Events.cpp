@@ -14,14 +14,15 @@ using namespace loopreport::report;
 
 namespace loopreport::views::text {
 
-std::string eventsPhrase(const EventCounts &Of, const Run &Ran) {
-  if (none_of(Of.Values, [](Count Value) { return Value.has_value(); }))
+std::string eventsPhrase(const EventCounts &EventCounts, const Run &Ran) {
+  if (none_of(EventCounts.Values,
+              [](Count Value) { return Value.has_value(); }))
     return "";
   std::vector<std::string> Counts;
-  for (auto [Name, Value] : zip(Ran.Events, Of.Values))
+  for (auto [Name, Value] : zip(Ran.Events, EventCounts.Values))
     Counts.push_back(Name + " " + scaled(Value));
   std::vector<std::string> Ratios;
-  for (auto [Name, Value] : zip(Ran.EventRatios, Of.Ratios))
+  for (auto [Name, Value] : zip(Ran.EventRatios, EventCounts.Ratios))
     Ratios.push_back(Name + " " + number(Value));
   return join(Counts, ", ") + (Ratios.empty() ? "" : "; ") + join(Ratios, ", ");
 }

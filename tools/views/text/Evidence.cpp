@@ -45,65 +45,68 @@ std::string rooflinePhrase(const Placement &At) {
   return Text;
 }
 
-std::string rangesPhrase(const Instances &Of, bool InFull) {
+std::string rangesPhrase(const Instances &Instances, bool InFull) {
   Phrases Parts;
-  for (const TripRange &Each : Of.Ranges) {
-    if (!InFull && Each.EntriesPct < LeastRangePct &&
-        100.0 * Each.Iterations < LeastRangePct * Of.Iterations)
+  for (const TripRange &Range : Instances.Ranges) {
+    if (!InFull && Range.EntriesPct < LeastRangePct &&
+        100.0 * Range.Iterations < LeastRangePct * Instances.Iterations)
       continue;
-    std::string Text = percentage(Each.EntriesPct) +
+    std::string Text = percentage(Range.EntriesPct) +
                        (Parts.empty() ? " of entries have " : " ") +
-                       grouped(Each.Least);
-    if (Each.Most != Each.Least)
-      Text += " to " + grouped(Each.Most);
+                       grouped(Range.Least);
+    if (Range.Most != Range.Least)
+      Text += " to " + grouped(Range.Most);
     if (Parts.empty())
-      Text += Each.Most == 1 ? " iteration" : " iterations";
-    if (Each.Cycles && Of.Ranges.size() > 1)
+      Text += Range.Most == 1 ? " iteration" : " iterations";
+    if (Range.Cycles && Instances.Ranges.size() > 1)
       Text +=
-          " (" + number(Each.Cycles) + (Parts.empty() ? " cycles each)" : ")");
+          " (" + number(Range.Cycles) + (Parts.empty() ? " cycles each)" : ")");
     Parts.push_back(Text);
   }
   return join(Parts, ", ");
 }
 
 std::string streamPhrase(ArrayRef<SeenStream> Alike) {
-  const SeenStream &Of = Alike.front();
+  const SeenStream &Stream = Alike.front();
   Phrases Steps;
-  for (auto [Bytes, Pct] : Of.StepsPct)
+  for (auto [Bytes, Pct] : Stream.StepsPct)
     Steps.push_back(formatv("{0:N}", Bytes).str() +
                     (Pct < 100 ? " (" + percentage(Pct) + ")" : ""));
-  std::string Kind = Of.Stores ? "store" : "load";
+  std::string Kind = Stream.Stores ? "store" : "load";
   std::string Text = formatv(
-      "{0}:{1}: {2} of {3}, step {4}, {5}-byte aligned", Of.Where.label(),
-      Of.Where.Column, counted(Alike.size(), Kind, Kind + "s"),
-      counted(Of.Bytes, "byte", "bytes"), join(Steps, ", "),
+      "{0}:{1}: {2} of {3}, step {4}, {5}-byte aligned", Stream.Where.label(),
+      Stream.Where.Column, counted(Alike.size(), Kind, Kind + "s"),
+      counted(Stream.Bytes, "byte", "bytes"), join(Steps, ", "),
       std::ranges::min_element(Alike, {}, &SeenStream::Alignment)->Alignment);
-  if (Of.AlignedPct && *Of.AlignedPct < 100)
-    Text += formatv("; {0:F0}% of vectors misaligned", 100 - *Of.AlignedPct);
+  if (Stream.AlignedPct && *Stream.AlignedPct < 100)
+    Text +=
+        formatv("; {0:F0}% of vectors misaligned", 100 - *Stream.AlignedPct);
   return Text;
 }
 
-Phrases instancesPhrases(const Instances &Of, bool InFull) {
-  Phrases Lines = {rangesPhrase(Of, InFull)};
-  if (!Of.Exact)
-    Lines.push_back("these are the " + counted(Of.Iterations, "trip", "trips") +
-                    " in " + counted(Of.Entries, "entry", "entries") +
+Phrases instancesPhrases(const Instances &Instances, bool InFull) {
+  Phrases Lines = {rangesPhrase(Instances, InFull)};
+  if (!Instances.Exact)
+    Lines.push_back("these are the " +
+                    counted(Instances.Iterations, "trip", "trips") + " in " +
+                    counted(Instances.Entries, "entry", "entries") +
                     " of the loop that the optimizer left, which are not the "
                     "source's counts");
-  if (Of.Cycles[1])
-    Lines.push_back("the median entry takes " + number(Of.Cycles[1]) +
+  if (Instances.Cycles[1])
+    Lines.push_back("the median entry takes " + number(Instances.Cycles[1]) +
                     " cycles an iteration, and 80% take " +
-                    number(Of.Cycles[0]) + " to " + number(Of.Cycles[2]));
+                    number(Instances.Cycles[0]) + " to " +
+                    number(Instances.Cycles[2]));
   else
     Lines.emplace_back(
         "its entries are too few or too short to time one by one");
   // An inner loop that was unrolled leaves many accesses at one place.
   Phrases Streams;
-  for (ArrayRef<SeenStream> Rest = Of.Streams; !Rest.empty();) {
-    ArrayRef<SeenStream> Alike = Rest.take_while([&](const SeenStream &Each) {
+  for (ArrayRef<SeenStream> Rest = Instances.Streams; !Rest.empty();) {
+    ArrayRef<SeenStream> Alike = Rest.take_while([&](const SeenStream &Stream) {
       const SeenStream &First = Rest.front();
-      return std::tie(Each.Where.Line, Each.Where.Column, Each.Stores,
-                      Each.Bytes, Each.StepsPct, Each.AlignedPct) ==
+      return std::tie(Stream.Where.Line, Stream.Where.Column, Stream.Stores,
+                      Stream.Bytes, Stream.StepsPct, Stream.AlignedPct) ==
              std::tie(First.Where.Line, First.Where.Column, First.Stores,
                       First.Bytes, First.StepsPct, First.AlignedPct);
     });
@@ -115,49 +118,50 @@ Phrases instancesPhrases(const Instances &Of, bool InFull) {
   append_range(Lines, ArrayRef(Streams).take_front(Shown));
   if (Shown < Streams.size())
     Lines.push_back("... and " + utostr(Streams.size() - Shown) + " more");
-  if (Of.StridesAreUnit == true)
+  if (Instances.StridesAreUnit == true)
     Lines.emplace_back("every step that is set at run time was one element, so "
                        "unknown-stride does not apply");
-  if (Of.isAligned())
+  if (Instances.isAligned())
     Lines.emplace_back(
         "its vector loads were aligned, so unaligned-loads does not apply");
   return Lines;
 }
 
-Phrases replayPhrases(const Differential &Of) {
-  if (!Of.Refusal.empty())
-    return {"not replayed: " + Of.Refusal};
+Phrases replayPhrases(const Differential &Differential) {
+  if (!Differential.Refusal.empty())
+    return {"not replayed: " + Differential.Refusal};
   Phrases Parts;
   for (auto [Cycles, Name] :
-       {std::pair(Of.InProgram, " in the program"),
-        std::pair(Of.Original, " replayed"), std::pair(Of.InL1, " in L1"),
-        std::pair(Of.ArithmeticOnly, " arithmetic only"),
-        std::pair(Of.AccessesOnly, " accesses only"),
-        std::pair(Of.Unchained, " in L1 without chains"),
-        std::pair(Of.Undivided, " in L1 without divides")})
+       {std::pair(Differential.InProgram, " in the program"),
+        std::pair(Differential.Original, " replayed"),
+        std::pair(Differential.InL1, " in L1"),
+        std::pair(Differential.ArithmeticOnly, " arithmetic only"),
+        std::pair(Differential.AccessesOnly, " accesses only"),
+        std::pair(Differential.Unchained, " in L1 without chains"),
+        std::pair(Differential.Undivided, " in L1 without divides")})
     if (Cycles)
       Parts.push_back(number(Cycles) + Name);
-  return {Of.Verdict, "cycles an iteration: " + join(Parts, ", ")};
+  return {Differential.Verdict, "cycles an iteration: " + join(Parts, ", ")};
 }
 
 std::string ceilingsPhrase(ArrayRef<Ceiling> All) {
   return join(map_range(All,
-                        [](const Ceiling &Each) {
-                          return Each.Name + " " + number(Each.Rate);
+                        [](const Ceiling &Ceiling) {
+                          return Ceiling.Name + " " + number(Ceiling.Rate);
                         }),
               ", ");
 }
 
 } // namespace
 
-std::vector<Evidence> evidenceOf(const Loop &Of, bool InFull) {
+std::vector<Evidence> evidenceOf(const Loop &Loop, bool InFull) {
   std::vector<Evidence> All;
-  if (Of.Roofline)
-    All.push_back({"Roofline", {rooflinePhrase(*Of.Roofline)}});
-  if (Of.Watched)
-    All.push_back({"Instances", instancesPhrases(*Of.Watched, InFull)});
-  if (Of.Replayed)
-    All.push_back({"Limit", replayPhrases(*Of.Replayed)});
+  if (Loop.Roofline)
+    All.push_back({"Roofline", {rooflinePhrase(*Loop.Roofline)}});
+  if (Loop.Watched)
+    All.push_back({"Instances", instancesPhrases(*Loop.Watched, InFull)});
+  if (Loop.Replayed)
+    All.push_back({"Limit", replayPhrases(*Loop.Replayed)});
   return All;
 }
 
@@ -177,14 +181,14 @@ Table rooflineTable(const Report &Report, const Selection &Chosen) {
                {"Gap"}});
   bool Integers = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
-    const Loop &Each = Report.Loops[Index];
-    const Placement &At = *Each.Roofline;
+    const Loop &Loop = Report.Loops[Index];
+    const Placement &At = *Loop.Roofline;
     Integers |= At.Integer;
     Loops.add(
-        {utostr(Place + 1), placeOf(Each), shortFunctionName(Each.Function),
-         percentage(Each.Timing->CoveragePct),
+        {utostr(Place + 1), placeOf(Loop), shortFunctionName(Loop.Function),
+         percentage(Loop.Timing->CoveragePct),
          onlyIf(Report.Ran.Threads > 1, utostr(At.Threads)),
-         number(At.Intensity), rateCell(Each), rate(Each.GBytes, Each.Timing),
+         number(At.Intensity), rateCell(Loop), rate(Loop.GBytes, Loop.Timing),
          At.Roof, formatv("{0:F0}%", At.RoofPct).str(), At.TopRoof,
          factor(At.Headroom)});
   }
@@ -201,13 +205,13 @@ Table rooflineTable(const Report &Report, const Selection &Chosen) {
   Loops.note("Under is the lowest roof above the loop. A memory level limits "
              "it only if its data comes from "
              "there, which `loopreport flags --differential` can test.");
-  for (const Roofs &Each : Report.Rooflines)
+  for (const Roofs &Roofs : Report.Rooflines)
     if (any_of(Chosen.Loops, [&](uint32_t Index) {
-          return Report.Loops[Index].Roofline->Threads == Each.Threads;
+          return Report.Loops[Index].Roofline->Threads == Roofs.Threads;
         }))
-      Loops.note("Roofs of " + threadsPhrase(Each.Threads) +
-                 ", in GFLOP/s: " + ceilingsPhrase(Each.Peaks) +
-                 "; in GB/s: " + ceilingsPhrase(Each.Levels) + ".");
+      Loops.note("Roofs of " + threadsPhrase(Roofs.Threads) +
+                 ", in GFLOP/s: " + ceilingsPhrase(Roofs.Peaks) +
+                 "; in GB/s: " + ceilingsPhrase(Roofs.Levels) + ".");
   Loops.note("They were measured on " + Report.Calibrated + ".");
   return Loops;
 }

@@ -30,11 +30,11 @@ std::string amount(double Value, const Summary &About) {
   return number(Value) + Units[Unit];
 }
 
-std::string distinct(const sweep::Table &Of, StringRef Title) {
+std::string distinct(const sweep::Table &Table, StringRef Title) {
   std::set<std::string> All;
-  if (const sweep::Column *Found = Of.find(Title))
-    for (const sweep::Cell &Each : Found->Values)
-      All.insert(Each.Text);
+  if (const sweep::Column *Found = Table.find(Title))
+    for (const sweep::Cell &Cell : Found->Values)
+      All.insert(Cell.Text);
   All.erase("");
   return join(All, ", ");
 }
@@ -42,12 +42,12 @@ std::string distinct(const sweep::Table &Of, StringRef Title) {
 } // namespace
 
 std::vector<std::pair<std::string, std::string>>
-sweepFacts(const sweep::Table &Of, const Summary &About) {
-  std::string Points = grouped(Of.Points);
+sweepFacts(const sweep::Table &Table, const Summary &About) {
+  std::string Points = grouped(Table.Points);
   if (About.Measured)
     Points += ", with " + counted(About.MostLaunches, "launch", "launches") +
-              " each, on CPU " + distinct(Of, "cpu") + " of " +
-              distinct(Of, "host");
+              " each, on CPU " + distinct(Table, "cpu") + " of " +
+              distinct(Table, "host");
   for (const auto &[Status, Count] : About.Statuses)
     if (Status != "ok")
       Points += "; " + grouped(Count) + " " + Status;
@@ -72,8 +72,9 @@ sweepFacts(const sweep::Table &Of, const Summary &About) {
 std::string sweepVerdict(const Summary &About) {
   if (About.Measured < 2)
     return "";
-  auto Best = find_if(About.Influences,
-                      [](const Influence &Each) { return Each.Significant; });
+  auto Best = find_if(About.Influences, [](const Influence &Influence) {
+    return Influence.Significant;
+  });
   if (Best != About.Influences.end())
     return Best->Parameter + " explains " + percentage(100 * Best->Share) +
            " of the variation in " + About.Measure +
@@ -96,31 +97,33 @@ std::string sweepVerdict(const Summary &About) {
 
 Table influenceTable(const Summary &About) {
   using Kind = Table::Kind;
-  Table Made({{"Parameter", Kind::Name},
-              {"Explains"},
-              {"Lowest at", Kind::Name},
-              {"Median"},
-              {"Highest at", Kind::Name},
-              {"Median"}});
+  Table Table({{"Parameter", Kind::Name},
+               {"Explains"},
+               {"Lowest at", Kind::Name},
+               {"Median"},
+               {"Highest at", Kind::Name},
+               {"Median"}});
   std::vector<std::string> Silent;
   size_t Significant = 0;
   auto Named = [](const std::string &Value) {
     return Value.empty() ? std::string("(none)") : Value;
   };
-  for (const Influence &Each : About.Influences)
-    if (!Each.Significant)
-      Silent.push_back(Each.Parameter);
+  for (const Influence &Influence : About.Influences)
+    if (!Influence.Significant)
+      Silent.push_back(Influence.Parameter);
     else if (++Significant <= MostInfluences)
-      Made.add({Each.Parameter, percentage(100 * Each.Share),
-                Named(Each.Lowest.Value), amount(Each.Lowest.Result, About),
-                Named(Each.Highest.Value), amount(Each.Highest.Result, About)});
+      Table.add({Influence.Parameter, percentage(100 * Influence.Share),
+                 Named(Influence.Lowest.Value),
+                 amount(Influence.Lowest.Result, About),
+                 Named(Influence.Highest.Value),
+                 amount(Influence.Highest.Result, About)});
   if (Significant > MostInfluences)
-    Made.note("And " + grouped(Significant - MostInfluences) +
-              " more that explain less.");
+    Table.note("And " + grouped(Significant - MostInfluences) +
+               " more that explain less.");
   if (Significant && !Silent.empty())
-    Made.note("No effect that stands out from the noise, taken alone: " +
-              join(Silent, ", ") + ".");
-  return Made;
+    Table.note("No effect that stands out from the noise, taken alone: " +
+               join(Silent, ", ") + ".");
+  return Table;
 }
 
 } // namespace loopreport::views::text

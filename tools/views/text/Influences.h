@@ -10,7 +10,7 @@ namespace loopreport::views::text {
 
 /// What ran, and the range of its results: pairs of a label and its text.
 std::vector<std::pair<std::string, std::string>>
-sweepFacts(const sweep::Table &Of, const sweep::Summary &About);
+sweepFacts(const sweep::Table &Table, const sweep::Summary &About);
 
 /// What explains the variation, or that nothing does; empty for a single point.
 std::string sweepVerdict(const sweep::Summary &About);

@@ -26,7 +26,7 @@ namespace loopreport::views::text {
 namespace {
 
 struct Noun {
-  InstructionClass Of;
+  InstructionClass Class;
   StringLiteral One;
   StringLiteral Many;
 };
@@ -58,13 +58,13 @@ constexpr StringLiteral Suppositions[] = {
     "fully vectorized", "with arithmetic only"};
 constexpr double LeastSpeedup = 1.05;
 
-std::string mixPhrase(const Loop &Of) {
-  const machine::Figures &Code = *Of.Code->Machine;
-  uint64_t Step = Of.Versions.front().IterationsPerTrip.value_or(1);
+std::string mixPhrase(const Loop &Loop) {
+  const machine::Figures &Code = *Loop.Code->Machine;
+  uint64_t Step = Loop.Versions.front().IterationsPerTrip.value_or(1);
   std::vector<std::string> Parts;
-  for (const Noun &Each : Nouns)
-    if (uint32_t Count = Code.count(Each.Of))
-      Parts.push_back(counted(Count, Each.One, Each.Many));
+  for (const Noun &Noun : Nouns)
+    if (uint32_t Count = Code.count(Noun.Class))
+      Parts.push_back(counted(Count, Noun.One, Noun.Many));
   return counted(Code.Instructions, "instruction", "instructions") +
          (Step > 1 ? " for " + grouped(Step) + " iterations" : "") +
          (Parts.empty() ? "" : ": " + join(Parts, ", "));
@@ -88,31 +88,31 @@ std::string limitPhrase(const machine::Estimate &Model) {
   return Model.ResourceUse + " (" + Model.Resource + ")";
 }
 
-std::string modelPhrase(const Loop &Of) {
-  const machine::Estimate *Model = Of.Code->model();
+std::string modelPhrase(const Loop &Loop) {
+  const machine::Estimate *Model = Loop.Code->model();
   if (!Model)
-    return "n/a: " + Of.Code->Machine->WhyNoModel;
-  std::string Text = "about " + cyclesPhrase(*Of.Code) + " on " + Model->Cpu;
-  if (Of.Code->Paths > 1U)
+    return "n/a: " + Loop.Code->Machine->WhyNoModel;
+  std::string Text = "about " + cyclesPhrase(*Loop.Code) + " on " + Model->Cpu;
+  if (Loop.Code->Paths > 1U)
     Text += " along its main path";
   Text += ", limited by " + limitPhrase(*Model);
-  if (std::string Measured = rate(Of.MeasuredCycles, Of.Timing);
-      Measured != number({}) && Of.Code->ModelledCycles)
+  if (std::string Measured = rate(Loop.MeasuredCycles, Loop.Timing);
+      Measured != number({}) && Loop.Code->ModelledCycles)
     Text += "; measured " + Measured;
   return Text;
 }
 
-std::string sourceCell(const AssemblyLine &Of, const Loop &In) {
-  const machine::InstructionLocation &At = Of.Code.At;
+std::string sourceCell(const AssemblyLine &AssemblyLine, const Loop &Loop) {
+  const machine::InstructionLocation &At = AssemblyLine.Code.At;
   std::string Text = utostr(At.Line);
-  if (At.File != In.Where.File)
+  if (At.File != Loop.Where.File)
     Text = sys::path::filename(At.File).str() + ":" + Text;
   SmallVector<StringRef> Words;
-  SplitString(Of.Source, Words);
+  SplitString(AssemblyLine.Source, Words);
   return Words.empty() ? Text : Text + ": " + join(Words, " ");
 }
 
-void printListing(raw_ostream &Out, const Version &Of, const Loop &In) {
+void printListing(raw_ostream &Out, const Version &Version, const Loop &Loop) {
   using enum Table::Kind;
   Table Lines({{"Offset"},
                {"Time"},
@@ -124,8 +124,8 @@ void printListing(raw_ostream &Out, const Version &Of, const Loop &In) {
               1);
   constexpr size_t LongestInstruction = 48;
   const machine::InstructionLocation *Last = nullptr;
-  for (const AssemblyLine &Each : Of.Listing) {
-    const machine::Line &Line = Each.Code;
+  for (const AssemblyLine &AssemblyLine : Version.Listing) {
+    const machine::Line &Line = AssemblyLine.Code;
     if (Line.AfterGap)
       Lines.add(std::vector<Table::Cell>{StringRef("..."), StringRef(),
                                          StringRef(), StringRef(), StringRef(),
@@ -135,12 +135,14 @@ void printListing(raw_ostream &Out, const Version &Of, const Loop &In) {
     Last = NewLine ? &Line.At : Last;
     Lines.add(
         {(Line.IsTarget ? "> " : "") + utohexstr(Line.At.Address, true),
-         Each.SamplesPct ? formatv("{0:f0}%", *Each.SamplesPct).str() : "",
+         AssemblyLine.SamplesPct
+             ? formatv("{0:f0}%", *AssemblyLine.SamplesPct).str()
+             : "",
          Line.Latency ? number(Line.Latency) : "",
          Line.Pressure > 0.0 ? formatv("{0:f2}", *Line.Pressure).str() : "",
          elideEnd(printable(Line.Text), LongestInstruction),
          {join(Line.Notes, ","), Style::Warning},
-         NewLine ? sourceCell(Each, In) : ""});
+         NewLine ? sourceCell(AssemblyLine, Loop) : ""});
   }
   Lines.print(Out);
 }
@@ -156,37 +158,37 @@ std::string projectionsPhrase(function_ref<Figure(size_t)> SpeedupOf,
   return join(Parts, ", ");
 }
 
-void printMachineCode(raw_ostream &Out, const Loop &Of, bool InFull) {
-  if (!Of.Code || !Of.Code->Machine)
+void printMachineCode(raw_ostream &Out, const Loop &Loop, bool InFull) {
+  if (!Loop.Code || !Loop.Code->Machine)
     return;
-  item(Out, "Mix", mixPhrase(Of));
-  item(Out, "Model", modelPhrase(Of));
-  if (const machine::Estimate *Model = InFull ? Of.Code->model() : nullptr)
+  item(Out, "Mix", mixPhrase(Loop));
+  item(Out, "Model", modelPhrase(Loop));
+  if (const machine::Estimate *Model = InFull ? Loop.Code->model() : nullptr)
     item(Out, "Projected",
          projectionsPhrase([&](size_t Index) { return Model->Speedups[Index]; },
                            [](size_t) { return std::string(); }));
 }
 
-void printAssembly(raw_ostream &Out, const Loop &Of) {
+void printAssembly(raw_ostream &Out, const Loop &Loop) {
   const machine::Estimate *Modelled = nullptr;
-  for (const Version &Each : Of.Versions) {
-    if (Each.Listing.empty())
+  for (const Version &Version : Loop.Versions) {
+    if (Version.Listing.empty())
       continue;
-    std::string Title =
-        (Each.Kind == facts::VersionKind::Scalar && Each.Code->vectorized()
-             ? "packed"
-             : kindOf(Each)) +
-        " version in " + shortFunctionName(Each.Function);
-    if (!Each.InlinedAt.empty())
-      Title += ", inlined at " + Each.InlinedAt.front().label();
-    if (const machine::Estimate *Model = Each.Code->model()) {
+    std::string Title = (Version.Kind == facts::VersionKind::Scalar &&
+                                 Version.Code->vectorized()
+                             ? "packed"
+                             : kindOf(Version)) +
+                        " version in " + shortFunctionName(Version.Function);
+    if (!Version.InlinedAt.empty())
+      Title += ", inlined at " + Version.InlinedAt.front().label();
+    if (const machine::Estimate *Model = Version.Code->model()) {
       Modelled = Model;
       Title += ": " + cycles(Model->Cycles) + " per trip, limited by " +
                limitPhrase(*Model);
     }
     Out << '\n';
     paragraph(Out, " ", Title, Style::Plain, Style::Strong);
-    printListing(Out, Each, Of);
+    printListing(Out, Version, Loop);
   }
   if (Modelled)
     paragraph(Out, "",

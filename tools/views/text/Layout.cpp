@@ -56,8 +56,8 @@ Table::Cell::Cell(StringRef Bytes, Style As) : Text(printable(Bytes)), As(As) {}
 
 Table::Table(ArrayRef<Column> Columns, size_t Indent)
     : Columns(Columns), Indent(Indent), Rows(1) {
-  for (const Column &Each : Columns)
-    Rows.front().emplace_back(StringRef(Each.Title), Style::Strong);
+  for (const Column &Column : Columns)
+    Rows.front().emplace_back(StringRef(Column.Title), Style::Strong);
 }
 
 void Table::add(std::vector<Cell> Row) {
@@ -68,8 +68,8 @@ void Table::add(std::vector<Cell> Row) {
 std::vector<size_t> Table::widths() const {
   std::vector<size_t> Widths(Columns.size());
   for (const std::vector<Cell> &Row : drop_begin(Rows))
-    for (auto [Width, Each] : zip(Widths, Row))
-      Width = std::max(Width, columns(Each.Text));
+    for (auto [Width, Cell] : zip(Widths, Row))
+      Width = std::max(Width, columns(Cell.Text));
   size_t Used = Indent;
   for (auto [Width, Title] : zip(Widths, Rows.front()))
     if (Width) {
@@ -78,8 +78,8 @@ std::vector<size_t> Table::widths() const {
     }
   for (; Used > PageWidth + Gap; --Used) {
     size_t *Widest = nullptr;
-    for (auto [Width, Each] : zip(Widths, Columns))
-      if ((Each.Holds == Kind::Name || Each.Holds == Kind::Path) &&
+    for (auto [Width, Column] : zip(Widths, Columns))
+      if ((Column.Holds == Kind::Name || Column.Holds == Kind::Path) &&
           Width > (Widest ? *Widest : 1))
         Widest = &Width;
     if (!Widest)
@@ -94,17 +94,18 @@ void Table::print(raw_ostream &Out) const {
   for (const std::vector<Cell> &Row : drop_begin(Rows, body().empty())) {
     // Spaces are owed until some text follows, so that no line ends in them.
     size_t Owed = Indent;
-    for (auto [Each, Width, Of] : zip(Row, Widths, Columns)) {
+    for (auto [Cell, Width, Column] : zip(Row, Widths, Columns)) {
       if (!Width)
         continue;
-      std::string Text = Of.Holds == Kind::Path ? elideStart(Each.Text, Width)
-                                                : elideEnd(Each.Text, Width);
+      std::string Text = Column.Holds == Kind::Path
+                             ? elideStart(Cell.Text, Width)
+                             : elideEnd(Cell.Text, Width);
       size_t Padding = Width - columns(Text);
-      if (Of.Holds == Kind::Number)
+      if (Column.Holds == Kind::Number)
         Owed += std::exchange(Padding, 0);
       if (!Text.empty()) {
         Out.indent(std::exchange(Owed, 0));
-        paint(Out, Text, Each.As);
+        paint(Out, Text, Cell.As);
       }
       Owed += Padding + Gap;
     }

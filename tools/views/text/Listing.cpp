@@ -36,25 +36,27 @@ std::string expandTabs(StringRef Line) {
   return Text;
 }
 
-bool isNamed(const Loop &Of, uint32_t Line) {
-  return Line != Of.Where.Line && any_of(Of.Remarks, [&](const Remark &Said) {
-           return Said.Where.Line == Line && Said.Where.File == Of.Where.File;
+bool isNamed(const Loop &Loop, uint32_t Line) {
+  return Line != Loop.Where.Line &&
+         any_of(Loop.Remarks, [&](const Remark &Remark) {
+           return Remark.Where.Line == Line &&
+                  Remark.Where.File == Loop.Where.File;
          });
 }
 
 } // namespace
 
-void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
-  if (Of.Source.Lines.empty()) {
-    if (!Of.Source.WhyAbsent.empty())
-      paragraph(Out, "   Source    ", "not shown: " + Of.Source.WhyAbsent);
+void printSource(raw_ostream &Out, const Loop &Loop, bool InFull) {
+  if (Loop.Source.Lines.empty()) {
+    if (!Loop.Source.WhyAbsent.empty())
+      paragraph(Out, "   Source    ", "not shown: " + Loop.Source.WhyAbsent);
     return;
   }
   std::vector<SourceLine> Shown;
   size_t Margin = std::string::npos;
-  for (auto [Index, Line] : enumerate(Of.Source.Lines))
-    if (InFull || Of.Source.Lines.size() <= LongestWholeLoop ||
-        Index < LinesOfLongLoop || isNamed(Of, Line.Number)) {
+  for (auto [Index, Line] : enumerate(Loop.Source.Lines))
+    if (InFull || Loop.Source.Lines.size() <= LongestWholeLoop ||
+        Index < LinesOfLongLoop || isNamed(Loop, Line.Number)) {
       Shown.push_back({Line.Number, expandTabs(Line.Text)});
       Margin = std::min(Margin, Shown.back().Text.find_first_not_of(' '));
     }
@@ -62,7 +64,7 @@ void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
   constexpr StringLiteral Mark = "   > ";
   constexpr StringRef Rule = " | ";
   size_t Digits =
-      std::max<size_t>(utostr(Of.Source.Lines.back().Number).size(), 5);
+      std::max<size_t>(utostr(Loop.Source.Lines.back().Number).size(), 5);
   uint32_t Next = Shown.front().Number;
   auto SkipTo = [&](uint32_t Number) {
     if (Number > Next)
@@ -72,7 +74,7 @@ void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
   };
   for (const SourceLine &Line : Shown) {
     SkipTo(Line.Number);
-    if (isNamed(Of, Line.Number))
+    if (isNamed(Loop, Line.Number))
       paint(Out, Mark, Style::Warning);
     else
       Out.indent(Mark.size());
@@ -81,7 +83,7 @@ void printSource(raw_ostream &Out, const Loop &Of, bool InFull) {
     Out << format_decimal(Line.Number, Digits)
         << (Text.empty() ? Rule.rtrim() : Rule) << Text << '\n';
   }
-  SkipTo(Of.Source.Lines.back().Number + 1);
+  SkipTo(Loop.Source.Lines.back().Number + 1);
 }
 
 } // namespace loopreport::views::text

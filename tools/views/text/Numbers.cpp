@@ -76,9 +76,11 @@ std::string sampledTime(Figure Seconds) {
   return Seconds == 0.0 ? "-" : duration(Seconds);
 }
 
-std::string uncertainty(const std::optional<Time> &Of, Figure Time::*Error) {
-  return Of && *Of.*Error && Of->Samples < FewSamples ? duration(*Of.*Error)
-                                                      : "";
+std::string uncertainty(const std::optional<Time> &Timing,
+                        Figure Time::*Error) {
+  return Timing && *Timing.*Error && Timing->Samples < FewSamples
+             ? duration(*Timing.*Error)
+             : "";
 }
 
 std::string rate(Figure Value, const std::optional<Time> &Over) {

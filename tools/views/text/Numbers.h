@@ -27,7 +27,7 @@ std::string duration(report::Figure Seconds);
 std::string sampledTime(report::Figure Seconds);
 
 /// One of a Time's errors; empty if it has many samples or none.
-std::string uncertainty(const std::optional<report::Time> &Of,
+std::string uncertainty(const std::optional<report::Time> &Timing,
                         report::Figure report::Time::*Error);
 /// A rate over that self time: marked ~ if it has few samples, and unknown if
 /// it has so few that the rate could be out by half.

@@ -17,9 +17,9 @@ namespace loopreport::views::text {
 /// ": 3.02 s wall, 3.01 s CPU, 1 thread", to follow the command.
 std::string runPhrase(const report::Run &Ran);
 /// The lines below that one.
-std::vector<std::string> totalsPhrases(const report::Report &Of);
+std::vector<std::string> totalsPhrases(const report::Report &Report);
 /// In place of both, for a binary that was not run.
-std::string binaryPhrase(const report::Report &Of);
+std::string binaryPhrase(const report::Report &Report);
 /// The whole run's projected speed-ups; empty if none gains anything.
 std::string projectedPhrase(const report::Summary &Totals);
 
@@ -31,25 +31,25 @@ Table workerTable(const report::Report &Report,
 /// For a run that was repeated.
 Table stabilityTable(const report::Report &Report,
                      const report::Selection &Chosen);
-Table::Cell vectorCell(const report::Loop &Of);
+Table::Cell vectorCell(const report::Loop &Loop);
 /// Its GFLOP/s or, marked `i`, its GOP/s.
-std::string rateCell(const report::Loop &Of);
+std::string rateCell(const report::Loop &Loop);
 
 /// "2 s on thread 3, 1 s on 0", the slowest first.
 std::string portionsPhrase(llvm::ArrayRef<report::Portion> Portions,
-                           llvm::StringRef Of);
+                           llvm::StringRef Whole);
 
 /// Its place, function and share of the time.
-std::string headingOf(const report::Loop &Of);
+std::string headingOf(const report::Loop &Loop);
 /// Describes the loop at Place in Chosen.Loops.
 void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
                const report::Selection &Chosen, size_t Place);
 
 /// Unless InFull, a long loop keeps its start and the lines that remarks name.
-void printSource(llvm::raw_ostream &Out, const report::Loop &Of, bool InFull);
+void printSource(llvm::raw_ostream &Out, const report::Loop &Loop, bool InFull);
 
 /// Its id, and what it would gain.
-std::string headingOf(const report::Finding &Of);
+std::string headingOf(const report::Finding &Finding);
 /// The findings that would save most time.
 void printLeads(llvm::raw_ostream &Out, const report::Report &Report,
                 const report::Selection &Chosen);
@@ -58,10 +58,10 @@ void printFindings(llvm::raw_ostream &Out, const report::Report &Report,
                    const report::Selection &Chosen, uint32_t Index);
 
 /// The main version's instruction mix and model.
-void printMachineCode(llvm::raw_ostream &Out, const report::Loop &Of,
+void printMachineCode(llvm::raw_ostream &Out, const report::Loop &Loop,
                       bool InFull);
 /// Each version that has a listing.
-void printAssembly(llvm::raw_ostream &Out, const report::Loop &Of);
+void printAssembly(llvm::raw_ostream &Out, const report::Loop &Loop);
 
 /// "2.1x fully vectorized, ...", for those that gain something. The callbacks
 /// take an index into machine::ProjectionNames.
@@ -74,16 +74,17 @@ struct Evidence {
   llvm::StringRef Label;
   std::vector<std::string> Lines;
 };
-std::vector<Evidence> evidenceOf(const report::Loop &Of, bool InFull);
+std::vector<Evidence> evidenceOf(const report::Loop &Loop, bool InFull);
 Table rooflineTable(const report::Report &Report,
                     const report::Selection &Chosen);
 
 /// Empty if no event is known.
-std::string eventsPhrase(const report::EventCounts &Of, const report::Run &Ran);
+std::string eventsPhrase(const report::EventCounts &EventCounts,
+                         const report::Run &Ran);
 
 /// A loop of a system header goes by the user's line, which can be changed.
-std::string placeOf(const report::Loop &Of);
-std::string kindOf(const report::Version &Of);
+std::string placeOf(const report::Loop &Loop);
+std::string kindOf(const report::Version &Version);
 
 } // namespace loopreport::views::text
 

@@ -28,25 +28,26 @@ Table stabilityTable(const Report &Report, const Selection &Chosen) {
               {"Spread"},
               {"Histogram", Word},
               {"Counts", Word}});
-  auto Add = [&](const std::string &What, const stats::Spread &Of, bool Vary) {
+  auto Add = [&](const std::string &What, const stats::Spread &Spread,
+                 bool Vary) {
     std::string Digits;
     // Many ranges are taken a few at a time, to fit the page.
     constexpr size_t MostDigits = 32;
-    size_t Step = divideCeil(Of.Histogram.size(), MostDigits);
-    for (size_t First = 0; First < Of.Histogram.size(); First += Step) {
+    size_t Step = divideCeil(Spread.Histogram.size(), MostDigits);
+    for (size_t First = 0; First < Spread.Histogram.size(); First += Step) {
       ArrayRef<uint32_t> Ranges =
-          ArrayRef(Of.Histogram).drop_front(First).take_front(Step);
+          ArrayRef(Spread.Histogram).drop_front(First).take_front(Step);
       uint32_t Runs = std::accumulate(Ranges.begin(), Ranges.end(), 0U);
       Digits += Runs > 9 ? '#' : Runs ? static_cast<char>('0' + Runs) : '.';
     }
-    Rows.add({What, sampledTime(Of.Median), sampledTime(Of.Min),
-              duration(Of.Max), percentage(Of.RangePct), Digits,
+    Rows.add({What, sampledTime(Spread.Median), sampledTime(Spread.Min),
+              duration(Spread.Max), percentage(Spread.RangePct), Digits,
               onlyIf(Vary, "vary")});
   };
   Add("wall time", *Report.Ran.Stability, false);
   for (uint32_t Index : Chosen.Loops)
-    if (const Loop &Each = Report.Loops[Index]; Each.Repeated.Stability)
-      Add(placeOf(Each), *Each.Repeated.Stability, Each.Repeated.CountsVary);
+    if (const Loop &Loop = Report.Loops[Index]; Loop.Repeated.Stability)
+      Add(placeOf(Loop), *Loop.Repeated.Stability, Loop.Repeated.CountsVary);
   std::string Note = "Spread is Max less Min, over the median. The histogram "
                      "counts runs from Min to Max; # is over 9.";
   if (size_t Outliers = Report.Ran.Stability->Outliers.size())

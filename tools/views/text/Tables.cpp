@@ -25,17 +25,17 @@ using enum Table::Kind;
 /// The tree is indented no further, to leave room for names.
 constexpr uint32_t DeepestIndent = 10;
 
-std::string perEntryCell(const Loop &Of) {
-  return Of.Entries == 0U ? "-" : scaled(Of.IterationsPerEntry);
+std::string perEntryCell(const Loop &Loop) {
+  return Loop.Entries == 0U ? "-" : scaled(Loop.IterationsPerEntry);
 }
 
-std::string cyclesCell(const Loop &Of) {
-  const machine::Estimate *Model = Of.Code ? Of.Code->model() : nullptr;
+std::string cyclesCell(const Loop &Loop) {
+  const machine::Estimate *Model = Loop.Code ? Loop.Code->model() : nullptr;
   return number(Model ? Figure(Model->Cycles) : std::nullopt);
 }
 
-Figure part(const std::optional<Time> &Of, double Time::*Which) {
-  return Of ? Figure(*Of.*Which) : std::nullopt;
+Figure part(const std::optional<Time> &Timing, double Time::*Which) {
+  return Timing ? Figure(*Timing.*Which) : std::nullopt;
 }
 
 std::string more(const std::string &What) {
@@ -59,30 +59,30 @@ Table noLoops(const Report &Report, const Selection &Chosen) {
 
 } // namespace
 
-Table::Cell vectorCell(const Loop &Of) {
-  if (!Of.Code)
-    return Of.Fate == Status::LibraryCall ? "libcall" : name(Of.Fate);
-  if (Of.Code->vectorized())
-    return {utostr(Of.Code->Lanes) + " wide", Style::Good};
-  if (Of.isOuter())
-    return {Of.Innermost ? "calls" : "outer", Style::Plain};
-  return {Of.bypassesVectorCode() ? "bypassed" : "no", Style::Warning};
+Table::Cell vectorCell(const Loop &Loop) {
+  if (!Loop.Code)
+    return Loop.Fate == Status::LibraryCall ? "libcall" : name(Loop.Fate);
+  if (Loop.Code->vectorized())
+    return {utostr(Loop.Code->Lanes) + " wide", Style::Good};
+  if (Loop.isOuter())
+    return {Loop.Innermost ? "calls" : "outer", Style::Plain};
+  return {Loop.bypassesVectorCode() ? "bypassed" : "no", Style::Warning};
 }
 
-std::string rateCell(const Loop &Of) {
-  if (Of.Work.IntOps > Of.Work.Flops) {
-    std::string Rate = rate(Of.GOps, Of.Timing);
+std::string rateCell(const Loop &Loop) {
+  if (Loop.Work.IntOps > Loop.Work.Flops) {
+    std::string Rate = rate(Loop.GOps, Loop.Timing);
     return Rate == number({}) ? Rate : Rate + "i";
   }
-  return Of.Work.Flops == 0U ? "0" : rate(Of.GFlops, Of.Timing);
+  return Loop.Work.Flops == 0U ? "0" : rate(Loop.GFlops, Loop.Timing);
 }
 
-std::string placeOf(const Loop &Of) {
-  if (Of.UserSite)
-    return Of.UserSite->label();
-  return Of.Where.Line || Of.Nameless
-             ? label(Of)
-             : shortFunctionName(Of.Function) + "#" + utostr(Of.Ordinal);
+std::string placeOf(const Loop &Loop) {
+  if (Loop.UserSite)
+    return Loop.UserSite->label();
+  return Loop.Where.Line || Loop.Nameless
+             ? label(Loop)
+             : shortFunctionName(Loop.Function) + "#" + utostr(Loop.Ordinal);
 }
 
 static Table loopTable(const Report &Report, const Selection &Chosen) {
@@ -105,19 +105,19 @@ static Table loopTable(const Report &Report, const Selection &Chosen) {
                {"First finding", Name}});
   bool Integers = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
-    const Loop &Each = Report.Loops[Index];
-    std::string Rate = onlyIf(Timed && Counted, rateCell(Each));
+    const Loop &Loop = Report.Loops[Index];
+    std::string Rate = onlyIf(Timed && Counted, rateCell(Loop));
     Integers |= Rate.ends_with('i');
-    Loops.add({utostr(Place + 1), placeOf(Each),
-               shortFunctionName(Each.Function),
-               onlyIf(Timed, percentage(part(Each.Timing, &Time::CoveragePct))),
-               onlyIf(Timed, sampledTime(part(Each.Timing, &Time::MaxThread))),
-               uncertainty(Each.Timing, &Time::MaxThreadError),
-               onlyIf(Counted, scaled(Each.Work.Iterations)),
-               onlyIf(Counted, perEntryCell(Each)), Rate,
-               onlyIf(!Counted, cyclesCell(Each)), vectorCell(Each),
+    Loops.add({utostr(Place + 1), placeOf(Loop),
+               shortFunctionName(Loop.Function),
+               onlyIf(Timed, percentage(part(Loop.Timing, &Time::CoveragePct))),
+               onlyIf(Timed, sampledTime(part(Loop.Timing, &Time::MaxThread))),
+               uncertainty(Loop.Timing, &Time::MaxThreadError),
+               onlyIf(Counted, scaled(Loop.Work.Iterations)),
+               onlyIf(Counted, perEntryCell(Loop)), Rate,
+               onlyIf(!Counted, cyclesCell(Loop)), vectorCell(Loop),
                onlyIf(!Counted,
-                      Each.Findings.empty() ? "" : Each.Findings.front().Id)});
+                      Loop.Findings.empty() ? "" : Loop.Findings.front().Id)});
   }
   if (Integers)
     Loops.note("A rate marked i is of packed integer operations (GOP/s).");
@@ -149,7 +149,7 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
   bool Calls = false;
   for (uint32_t Index : Chosen.Tree) {
     const TreeNode &Node = Report.Tree[Index];
-    const Loop &Each = Report.Loops[Node.Loop];
+    const Loop &Loop = Report.Loops[Node.Loop];
     Calls |= Node.Called;
     std::string Place(2 * std::min(Node.Depth, DeepestIndent), ' ');
     if (Node.Depth > DeepestIndent)
@@ -157,9 +157,9 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
     Nodes.add({onlyIf(Timed, percentage(Node.TotalPct)),
                onlyIf(Timed, sampledTime(Node.Total)),
                onlyIf(Timed, percentage(Node.SelfPct)),
-               Place + (Node.Called ? "> " : "") + placeOf(Each),
-               shortFunctionName(Each.Function),
-               onlyIf(Counted, perEntryCell(Each)), vectorCell(Each)});
+               Place + (Node.Called ? "> " : "") + placeOf(Loop),
+               shortFunctionName(Loop.Function),
+               onlyIf(Counted, perEntryCell(Loop)), vectorCell(Loop)});
   }
   if (Calls)
     Nodes.note("> marks a loop reached by a call. Times are for that caller; "
@@ -194,29 +194,31 @@ static Table functionTable(const Report &Report, const Selection &Chosen) {
   for (uint32_t Index : Chosen.Functions)
     ++Namesakes[shortFunctionName(Report.Functions[Index].Name)];
   for (uint32_t Index : Chosen.Functions) {
-    const Function &Each = Report.Functions[Index];
-    std::string Title = shortFunctionName(Each.Name);
+    const Function &Function = Report.Functions[Index];
+    std::string Title = shortFunctionName(Function.Name);
     if (Namesakes[Title] > 1)
-      Title = Each.Name;
-    if (!Each.CalledAs.empty())
+      Title = Function.Name;
+    if (!Function.CalledAs.empty())
       Title += " (via " +
-               join(map_range(Each.CalledAs, shortFunctionName), ", ") + ")";
+               join(map_range(Function.CalledAs, shortFunctionName), ", ") +
+               ")";
     // The thread columns leave room for only one of source and module.
-    if (Parallel && Title.starts_with(Each.Module + "+0x"))
-      Title.erase(0, Each.Module.size());
-    std::string Source =
-        Each.Where.Line ? Each.Where.label() : onlyIf(Parallel, Each.Module);
+    if (Parallel && Title.starts_with(Function.Module + "+0x"))
+      Title.erase(0, Function.Module.size());
+    std::string Source = Function.Where.Line
+                             ? Function.Where.label()
+                             : onlyIf(Parallel, Function.Module);
     Functions.add(
-        {onlyIf(Measured, percentage(Each.Timing.CoveragePct)),
-         onlyIf(Measured, sampledTime(Each.Timing.MaxThread)),
-         uncertainty(Each.Timing, &Time::MaxThreadError),
-         onlyIf(Measured && !Parallel, percentage(Each.Timing.TotalPct)),
-         onlyIf(Parallel, sampledTime(Each.Timing.TotalWall)),
-         onlyIf(Parallel, sampledTime(Each.Timing.MaxThreadTotal)),
-         onlyIf(Parallel, utostr(Each.Timing.Threads)),
-         onlyIf(Parallel, duration(Each.Timing.Deviation)),
-         onlyIf(Parallel, percentage(Each.Timing.DeviationCoveragePct)), Title,
-         Source, onlyIf(!Parallel, Each.Module)});
+        {onlyIf(Measured, percentage(Function.Timing.CoveragePct)),
+         onlyIf(Measured, sampledTime(Function.Timing.MaxThread)),
+         uncertainty(Function.Timing, &Time::MaxThreadError),
+         onlyIf(Measured && !Parallel, percentage(Function.Timing.TotalPct)),
+         onlyIf(Parallel, sampledTime(Function.Timing.TotalWall)),
+         onlyIf(Parallel, sampledTime(Function.Timing.MaxThreadTotal)),
+         onlyIf(Parallel, utostr(Function.Timing.Threads)),
+         onlyIf(Parallel, duration(Function.Timing.Deviation)),
+         onlyIf(Parallel, percentage(Function.Timing.DeviationCoveragePct)),
+         Title, Source, onlyIf(!Parallel, Function.Module)});
   }
   if (Parallel) {
     Functions.note(

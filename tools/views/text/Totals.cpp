@@ -18,15 +18,15 @@ using namespace loopreport::report;
 namespace loopreport::views::text {
 namespace {
 
-std::string sharesPhrase(const Report &Of) {
-  const Summary &Totals = Of.Totals;
+std::string sharesPhrase(const Report &Report) {
+  const Summary &Totals = Report.Totals;
   std::string Samples = counted(Totals.Samples, "sample", "samples");
   if (Totals.SampleRate >= 1.0)
     Samples += " at " + grouped(std::llround(*Totals.SampleRate)) + " Hz";
-  if (Of.Loops.empty())
+  if (Report.Loops.empty())
     return "no loops are known; " + Samples;
-  if (!Of.timesLoops())
-    return counted(Of.Loops.size(), "loop", "loops") + ", not timed; " +
+  if (!Report.timesLoops())
+    return counted(Report.Loops.size(), "loop", "loops") + ", not timed; " +
            Samples;
   std::string Text = percentage(Totals.Loops->Pct) + " in loops (" +
                      percentage(Totals.Innermost->Pct) + " innermost), " +
@@ -54,37 +54,38 @@ std::string runPhrase(const Run &Ran) {
   return Rest;
 }
 
-std::vector<std::string> totalsPhrases(const Report &Of) {
-  std::vector<std::string> Lines = {sharesPhrase(Of)};
-  if (Of.Ran.Stability)
-    Lines.push_back("This is the median of " + grouped(Of.Ran.repeats()) +
+std::vector<std::string> totalsPhrases(const Report &Report) {
+  std::vector<std::string> Lines = {sharesPhrase(Report)};
+  if (Report.Ran.Stability)
+    Lines.push_back("This is the median of " + grouped(Report.Ran.repeats()) +
                     " runs, by wall time.");
-  if (Of.Ran.Windowed)
+  if (Report.Ran.Windowed)
     Lines.emplace_back(
-        Of.Ran.Wall > 0 || Of.Ran.ClockRefused
+        Report.Ran.Wall > 0 || Report.Ran.ClockRefused
             ? "All figures are of the region of interest."
             : "The region of interest never began; is LOOPREPORT_START "
               "longer than the run?");
-  if (std::string Text = eventsPhrase(Of.Totals.Events, Of.Ran); !Text.empty())
+  if (std::string Text = eventsPhrase(Report.Totals.Events, Report.Ran);
+      !Text.empty())
     Lines.push_back("Events: " + Text);
   return Lines;
 }
 
-std::string binaryPhrase(const Report &Of) {
-  auto Vectorized = [](const Loop &Each) {
-    return Each.Code && Each.Code->vectorized();
+std::string binaryPhrase(const Report &Report) {
+  auto Vectorized = [](const Loop &Loop) {
+    return Loop.Code && Loop.Code->vectorized();
   };
-  return Of.Ran.Name +
-         ", not run: " + counted(Of.Loops.size(), "loop", "loops") + ", " +
-         grouped(count_if(Of.Loops, Vectorized)) +
+  return Report.Ran.Name +
+         ", not run: " + counted(Report.Loops.size(), "loop", "loops") + ", " +
+         grouped(count_if(Report.Loops, Vectorized)) +
          " vectorized; the most deeply nested come first";
 }
 
 std::string projectedPhrase(const Summary &Totals) {
   std::string Text = projectionsPhrase(
       [&](size_t Index) {
-        const std::optional<Projection> &Each = Totals.Projections[Index];
-        return Each ? Figure(Each->Speedup) : std::nullopt;
+        const std::optional<Projection> &Projection = Totals.Projections[Index];
+        return Projection ? Figure(Projection->Speedup) : std::nullopt;
       },
       [&](size_t Index) {
         return " (" +

@@ -29,43 +29,45 @@ std::string gainPhrase(const Speedup &Gain) {
   return ratio(*Gain.Ratio) + " " + boundsPhrase(Gain);
 }
 
-std::string intervalCell(const Trial &Of) {
-  if (!Of.Program.Ratio || !Of.Runs)
+std::string intervalCell(const Trial &Trial) {
+  if (!Trial.Program.Ratio || !Trial.Runs)
     return "";
-  auto [Low, High] = Of.Program.bounds();
+  auto [Low, High] = Trial.Program.bounds();
   return High > WidestInterval * Low
              ? "wide"
              : formatv("{0:F2}-{1:F2}", Low, High).str();
 }
 
-std::string alonePhrase(const Trial &Of) {
-  if (Of.Verdict != Verdict::Faster)
-    return "`" + Of.What.text() +
+std::string alonePhrase(const Trial &Trial) {
+  if (Trial.Verdict != Verdict::Faster)
+    return "`" + Trial.What.text() +
            "` showed no gain alone, and helps the other changes";
-  return "alone" + (Of.What.Loop ? "" : ", `" + Of.What.text() + "`") + ": " +
-         (Of.OfLoop.Ratio ? gainPhrase(Of.OfLoop) + " on this loop, " : "") +
-         gainPhrase(Of.Program) + " overall";
+  return "alone" + (Trial.What.Loop ? "" : ", `" + Trial.What.text() + "`") +
+         ": " +
+         (Trial.OfLoop.Ratio ? gainPhrase(Trial.OfLoop) + " on this loop, "
+                             : "") +
+         gainPhrase(Trial.Program) + " overall";
 }
 
-void addNotes(const Trial &Of, Step &To) {
-  To.Notes.push_back(alonePhrase(Of));
-  for (const std::string &Claim : Of.What.Assumes)
+void addNotes(const Trial &Trial, Step &To) {
+  To.Notes.push_back(alonePhrase(Trial));
+  for (const std::string &Claim : Trial.What.Assumes)
     if (!is_contained(To.Notes, "assumes that " + Claim))
       To.Notes.push_back("assumes that " + Claim);
 }
 
 } // namespace
 
-std::string tuneAnswer(const TuneResult &Of) {
-  if (!Of.Best) {
-    bool Tempting = any_of(Of.Trials, [](const Trial &Each) {
-      return Each.Verdict == Verdict::Rejected && Each.Program.Ratio > 1.1;
+std::string tuneAnswer(const TuneResult &TuneResult) {
+  if (!TuneResult.Best) {
+    bool Tempting = any_of(TuneResult.Trials, [](const Trial &Trial) {
+      return Trial.Verdict == Verdict::Rejected && Trial.Program.Ratio > 1.1;
     });
     return Tempting ? "No trial is faster with the same result; if rounding "
                       "may differ, give --tolerance"
                     : "No trial was shown to be faster";
   }
-  const Recommendation &Best = *Of.Best;
+  const Recommendation &Best = *TuneResult.Best;
   if (Best.Program.Verdict != Verdict::Faster)
     return "Faster loops, though the program's " + gainPhrase(Best.Program) +
            " is within the noise";
@@ -74,47 +76,47 @@ std::string tuneAnswer(const TuneResult &Of) {
                  duration(Best.SecondsAfter), duration(Best.SecondsBefore));
 }
 
-std::vector<Step> stepsOf(const TuneResult &Of) {
-  if (!Of.Best)
+std::vector<Step> stepsOf(const TuneResult &TuneResult) {
+  if (!TuneResult.Best)
     return {};
   std::vector<Step> Steps;
-  const Recommendation &Best = *Of.Best;
+  const Recommendation &Best = *TuneResult.Best;
   if (!Best.Flags.empty() || !Best.Compiler.empty())
     Steps.push_back(
         {Best.Compiler.empty() ? "Add to the compiler's flags" : "Build with",
          StringRef(Best.Compiler + " " + join(Best.Flags, " ")).trim().str(),
          {}});
-  for (const Trial &Each : Of.Trials) {
-    if (!Each.Recommended)
+  for (const Trial &Trial : TuneResult.Trials) {
+    if (!Trial.Recommended)
       continue;
-    if (!Each.What.Loop) {
-      addNotes(Each, Steps.front());
+    if (!Trial.What.Loop) {
+      addNotes(Trial, Steps.front());
       continue;
     }
-    const HotLoop &Loop = Of.Loops[*Each.What.Loop];
-    addNotes(Each, Steps.emplace_back(Step{"Before the loop at " +
-                                               Loop.Where.label() + ", in " +
-                                               Loop.Function,
-                                           Each.What.pragma(),
-                                           {}}));
-    if (!Each.What.Flags.empty())
-      Steps.back().Notes.push_back("needs `" + join(Each.What.Flags, " ") +
+    const HotLoop &Loop = TuneResult.Loops[*Trial.What.Loop];
+    addNotes(Trial, Steps.emplace_back(Step{"Before the loop at " +
+                                                Loop.Where.label() + ", in " +
+                                                Loop.Function,
+                                            Trial.What.pragma(),
+                                            {}}));
+    if (!Trial.What.Flags.empty())
+      Steps.back().Notes.push_back("needs `" + join(Trial.What.Flags, " ") +
                                    "`");
   }
   return Steps;
 }
 
-std::string loopGainsPhrase(const TuneResult &Of) {
-  if (!Of.Best)
+std::string loopGainsPhrase(const TuneResult &TuneResult) {
+  if (!TuneResult.Best)
     return "";
   Words Parts;
-  for (auto [Loop, Gained] : zip(Of.Loops, Of.Best->Loops))
+  for (auto [Loop, Gained] : zip(TuneResult.Loops, TuneResult.Best->Loops))
     if (Gained.Ratio)
       Parts.push_back(Loop.Where.label() + " " + gainPhrase(Gained));
   return join(Parts, ", ");
 }
 
-Table trialTable(const TuneResult &Of) {
+Table trialTable(const TuneResult &TuneResult) {
   using enum Table::Kind;
   Table Trials({{"#"},
                 {"Loop", Path},
@@ -124,37 +126,38 @@ Table trialTable(const TuneResult &Of) {
                 {"95%"},
                 {"Verdict", Word}});
   MapVector<StringRef, Words> Reasons;
-  for (auto [Place, Each] : enumerate(Of.Trials)) {
-    const Change &What = Each.What;
+  for (auto [Place, Trial] : enumerate(TuneResult.Trials)) {
+    const Change &Change = Trial.What;
     Trials.add(
         {utostr(Place + 1),
-         What.Loop ? Of.Loops[*What.Loop].Where.label() : "",
-         What.Loop
-             ? StringRef(clausesOf(What.Hint) + " " + join(What.Flags, " "))
+         Change.Loop ? TuneResult.Loops[*Change.Loop].Where.label() : "",
+         Change.Loop
+             ? StringRef(clausesOf(Change.Hint) + " " + join(Change.Flags, " "))
                    .rtrim()
                    .str()
-             : What.text(),
-         Each.OfLoop.Ratio ? ratio(*Each.OfLoop.Ratio) : "",
-         Each.Program.Ratio ? ratio(*Each.Program.Ratio) : "",
-         intervalCell(Each),
-         {name(Each.Verdict),
-          Each.Recommended ? Style::Good
-          : is_contained({Verdict::Rejected, Verdict::Failed}, Each.Verdict)
+             : Change.text(),
+         Trial.OfLoop.Ratio ? ratio(*Trial.OfLoop.Ratio) : "",
+         Trial.Program.Ratio ? ratio(*Trial.Program.Ratio) : "",
+         intervalCell(Trial),
+         {name(Trial.Verdict),
+          Trial.Recommended ? Style::Good
+          : is_contained({Verdict::Rejected, Verdict::Failed}, Trial.Verdict)
               ? Style::Warning
               : Style::Plain}});
-    if (!Each.Note.empty())
-      Reasons[Each.Note].push_back(utostr(Place + 1));
+    if (!Trial.Note.empty())
+      Reasons[Trial.Note].push_back(utostr(Place + 1));
   }
   for (const auto &[Note, Rows] : Reasons)
     Trials.note(join(Rows, ", ") + ": " + Note.str());
   return Trials;
 }
 
-std::string tuneMethodPhrase(const TuneResult &Of) {
+std::string tuneMethodPhrase(const TuneResult &TuneResult) {
   return "Gains are against the untouched build, from interleaved runs" +
-         (Of.Best ? ": " + utostr(Of.Best->Runs) + " of each for the answer"
-                  : "") +
-         ". Every run was " + Of.Checked + ".";
+         (TuneResult.Best
+              ? ": " + utostr(TuneResult.Best->Runs) + " of each for the answer"
+              : "") +
+         ". Every run was " + TuneResult.Checked + ".";
 }
 
 } // namespace loopreport::views::text

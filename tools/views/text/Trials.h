@@ -9,7 +9,7 @@
 namespace loopreport::views::text {
 
 /// "1.85x faster (1.79x to 1.91x): 1.32 s, down from 2.44 s"
-std::string tuneAnswer(const tune::TuneResult &Of);
+std::string tuneAnswer(const tune::TuneResult &TuneResult);
 
 /// One thing to paste, and what to know of it.
 struct Step {
@@ -17,16 +17,16 @@ struct Step {
   std::string Paste;
   std::vector<std::string> Notes;
 };
-std::vector<Step> stepsOf(const tune::TuneResult &Of);
+std::vector<Step> stepsOf(const tune::TuneResult &TuneResult);
 
 /// "dot.c:12 4.1x (3.9x to 4.3x), ..."; empty if no loop was timed.
-std::string loopGainsPhrase(const tune::TuneResult &Of);
+std::string loopGainsPhrase(const tune::TuneResult &TuneResult);
 
 /// Its notes give the reasons of numbered rows.
-Table trialTable(const tune::TuneResult &Of);
+Table trialTable(const tune::TuneResult &TuneResult);
 
 /// How to read all that.
-std::string tuneMethodPhrase(const tune::TuneResult &Of);
+std::string tuneMethodPhrase(const tune::TuneResult &TuneResult);
 
 } // namespace loopreport::views::text
 

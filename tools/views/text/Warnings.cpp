@@ -13,14 +13,16 @@ namespace loopreport::views::text {
 std::vector<Warning> warningsOf(const Report &Report, const Selection &Chosen) {
   std::vector<Warning> All;
   for (uint32_t Index : Chosen.Loops) {
-    const Loop &In = Report.Loops[Index];
-    for (const Finding &Each : In.Findings) {
-      bool IsUsers = Each.Where.Line && !facts::isSystemHeader(Each.Where.File);
-      std::string Gain = StringRef(headingOf(Each)).split(": ").second.str();
-      All.push_back({&In, &Each,
-                     IsUsers ? Each.Where : In.UserSite.value_or(In.Where),
-                     Each.Message + " (" + headingOf(In) +
-                         (Gain.empty() ? "" : "; gain " + Gain) + ")"});
+    const Loop &Loop = Report.Loops[Index];
+    for (const Finding &Finding : Loop.Findings) {
+      bool IsUsers =
+          Finding.Where.Line && !facts::isSystemHeader(Finding.Where.File);
+      std::string Gain = StringRef(headingOf(Finding)).split(": ").second.str();
+      All.push_back(
+          {&Loop, &Finding,
+           IsUsers ? Finding.Where : Loop.UserSite.value_or(Loop.Where),
+           Finding.Message + " (" + headingOf(Loop) +
+               (Gain.empty() ? "" : "; gain " + Gain) + ")"});
     }
   }
   return All;

@@ -9,7 +9,7 @@ namespace loopreport::views::text {
 
 struct Warning {
   const report::Loop *In;
-  const report::Finding *Of;
+  const report::Finding *Finding;
   /// The user's line; its Line is 0 without debug information.
   report::Location Where;
   /// The evidence, with the loop's share of the time and what a fix would gain.

@@ -23,21 +23,22 @@ using enum Table::Kind;
 /// Of a loop's threads or ranks, the slowest and the fastest so many are named.
 constexpr size_t MostAtEachEnd = 4;
 
-std::string shareOf(Figure Seconds, const Worker &Of) {
-  return Seconds && Of.Cpu > 0 ? percentage(100 * *Seconds / Of.Cpu) : "";
+std::string shareOf(Figure Seconds, const Worker &Worker) {
+  return Seconds && Worker.Cpu > 0 ? percentage(100 * *Seconds / Worker.Cpu)
+                                   : "";
 }
 
-std::string cpuList(const Worker &Of) {
-  return join(map_range(Of.Cpus, [](uint32_t Cpu) { return utostr(Cpu); }),
+std::string cpuList(const Worker &Worker) {
+  return join(map_range(Worker.Cpus, [](uint32_t Cpu) { return utostr(Cpu); }),
               ",");
 }
 
 /// Those other than the user's that have a twentieth of the time.
-std::string libraries(const Worker &Of) {
+std::string libraries(const Worker &Worker) {
   std::vector<std::string> Parts;
-  for (auto [Name, Seconds] : drop_begin(zip(CategoryNames, Of.Categories)))
-    if (Seconds > Of.Cpu / 20)
-      Parts.push_back(Name.str() + " " + shareOf(Seconds, Of));
+  for (auto [Name, Seconds] : drop_begin(zip(CategoryNames, Worker.Categories)))
+    if (Seconds > Worker.Cpu / 20)
+      Parts.push_back(Name.str() + " " + shareOf(Seconds, Worker));
   return join(Parts, ", ");
 }
 
@@ -59,15 +60,16 @@ Table workerTable(const Report &Report, const Selection &Chosen) {
               {"Libraries", Name},
               {"Hottest loop", Path}});
   for (uint32_t Index : Chosen.Workers) {
-    const Worker &Each = All[Index];
-    Rows.add({OfRanks ? "" : utostr(Each.Number),
-              OfRanks || ManyRanks ? utostr(Each.Rank) : "",
-              OfRanks || ManyRanks ? Each.Host : "",
-              OfRanks ? utostr(Each.Threads) : "", cpuList(Each),
-              Report.Ran.ClockRefused ? "" : duration(Each.Cpu),
-              shareOf(Each.InLoops, Each), shareOf(Each.Wait, Each),
-              Each.OffCpu ? duration(Each.OffCpu) : "", libraries(Each),
-              Each.Hottest ? placeOf(Report.Loops[Each.Hottest->first]) : ""});
+    const Worker &Worker = All[Index];
+    Rows.add(
+        {OfRanks ? "" : utostr(Worker.Number),
+         OfRanks || ManyRanks ? utostr(Worker.Rank) : "",
+         OfRanks || ManyRanks ? Worker.Host : "",
+         OfRanks ? utostr(Worker.Threads) : "", cpuList(Worker),
+         Report.Ran.ClockRefused ? "" : duration(Worker.Cpu),
+         shareOf(Worker.InLoops, Worker), shareOf(Worker.Wait, Worker),
+         Worker.OffCpu ? duration(Worker.OffCpu) : "", libraries(Worker),
+         Worker.Hottest ? placeOf(Report.Loops[Worker.Hottest->first]) : ""});
   }
   if (Chosen.Workers.empty()) {
     Rows.note("Nothing was run.");
@@ -87,16 +89,16 @@ Table workerTable(const Report &Report, const Selection &Chosen) {
   return Rows;
 }
 
-std::string portionsPhrase(ArrayRef<Portion> Portions, StringRef Of) {
+std::string portionsPhrase(ArrayRef<Portion> Portions, StringRef Whole) {
   std::vector<Portion> Sorted = Portions;
   sort(Sorted, [](Portion A, Portion B) {
     return std::tie(B.second, A.first) < std::tie(A.second, B.first);
   });
   std::vector<std::string> Parts;
-  for (auto [Place, Each] : enumerate(Sorted))
+  for (auto [Place, Share] : enumerate(Sorted))
     if (Place < MostAtEachEnd || Place + MostAtEachEnd >= Sorted.size())
-      Parts.push_back(duration(Each.second) + " on " +
-                      (Place ? "" : Of.str() + " ") + utostr(Each.first));
+      Parts.push_back(duration(Share.second) + " on " +
+                      (Place ? "" : Whole.str() + " ") + utostr(Share.first));
     else if (Place == MostAtEachEnd)
       Parts.emplace_back("...");
   return join(Parts, ", ");
