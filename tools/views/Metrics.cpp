@@ -46,13 +46,13 @@ constexpr StringLiteral IfAny = "if-any";
 /// It is divided by a sampled time, so it is rough or unknown with few samples.
 constexpr StringLiteral Rate = "rate";
 
-template <typename T> StringRef typeName(T /*Known*/) {
+template <typename T> StringRef typeName(const T & /*Known*/) {
   return std::is_same_v<T, bool>       ? "boolean"
          : std::is_integral_v<T>       ? "integer"
          : std::is_floating_point_v<T> ? "number"
                                        : "string";
 }
-template <typename T> StringRef typeName(std::optional<T> /*Maybe*/) {
+template <typename T> StringRef typeName(const std::optional<T> & /*Maybe*/) {
   return typeName(T());
 }
 
