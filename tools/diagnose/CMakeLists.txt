@@ -1,5 +1,5 @@
 add_library(LoopReportDiagnose STATIC
-  Advice.cpp Case.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
+  Advice.cpp RuleContext.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp

@@ -13,7 +13,7 @@ using loopreport::machine::InstructionClass;
 namespace loopreport::diagnose {
 namespace {
 
-Advice chainAdvice(const Case &C, const machine::Estimate &Model) {
+Advice chainAdvice(const RuleContext &C, const machine::Estimate &Model) {
   const machine::Recurrence &Chain = *Model.Chain;
   if (Chain.ChasesPointers)
     return "keep the elements in an array, or walk several lists in one loop";
@@ -53,7 +53,7 @@ Advice chainAdvice(const Case &C, const machine::Estimate &Model) {
 
 } // namespace
 
-Verdict expensiveFp(const Case &C) {
+RuleResult expensiveFp(const RuleContext &C) {
   if (!C.count(InstructionClass::ExpensiveFp))
     return std::nullopt;
   const machine::InstructionLocation &First =
@@ -86,7 +86,7 @@ Verdict expensiveFp(const Case &C) {
              {"hoist-reciprocal", Divisor})) +
          rounding())
             .orElse("; or ", withReciprocals(C) + ", with which " +
-                                 C.Speaks.reciprocalRisk());
+                                 C.Dialect.reciprocalRisk());
   else if (Mnemonic.contains("sqrt"))
     Found.Fixes = "compare squares where only the order matters, and take one "
                   "reciprocal root for all that divide by it";
@@ -99,7 +99,7 @@ Verdict expensiveFp(const Case &C) {
   return Found;
 }
 
-Verdict lowFma(const Case &C) {
+RuleResult lowFma(const RuleContext &C) {
   uint32_t Adds = C.count(InstructionClass::FpAdd);
   uint32_t Multiplies = C.count(InstructionClass::FpMultiply);
   uint32_t Fused = C.count(InstructionClass::Fma);
@@ -137,7 +137,7 @@ Verdict lowFma(const Case &C) {
   return Found;
 }
 
-Verdict scalarInteger(const Case &C) {
+RuleResult scalarInteger(const RuleContext &C) {
   constexpr double LeastGain = 1.2;
   Figure Gain = C.gain(Change::NoScalarInteger);
   // Where integers are all that a loop computes, they are no overhead.
@@ -173,7 +173,7 @@ Verdict scalarInteger(const Case &C) {
       Gain};
 }
 
-Verdict fpConversion(const Case &C) {
+RuleResult fpConversion(const RuleContext &C) {
   if (!C.count(InstructionClass::FpConversion))
     return std::nullopt;
   Diagnosis Found{C.first(InstructionClass::FpConversion),
@@ -200,7 +200,7 @@ Verdict fpConversion(const Case &C) {
   return Found;
 }
 
-Verdict dependencyChain(const Case &C) {
+RuleResult dependencyChain(const RuleContext &C) {
   // Below this the model cannot tell which sets the pace.
   constexpr double LeastGain = 1.2;
   const std::optional<machine::Estimate> &Model = C.Machine.Model;

@@ -20,7 +20,7 @@ bool hasGlibcVectorForm(StringRef Name) {
 
 /// The `v.` of a vector that the loop appends to, if that is why it calls \p
 /// To.
-std::string growingVector(const Case &C, const Callee &To) {
+std::string growingVector(const RuleContext &C, const Callee &To) {
   StringRef Name = To.Name;
   bool Allocates = Name.starts_with("operator ") || Name.starts_with("mem") ||
                    Name.contains("std::vector");
@@ -35,7 +35,7 @@ std::string growingVector(const Case &C, const Callee &To) {
   return "";
 }
 
-Advice callAdvice(const Case &C, const Callee &To) {
+Advice callAdvice(const RuleContext &C, const Callee &To) {
   if (std::string Container = growingVector(C, To); !Container.empty())
     return formatv("the vector allocates as it grows: call `{0}reserve(n)` "
                    "with its final size before the loop, or keep one vector "
@@ -54,12 +54,12 @@ Advice callAdvice(const Case &C, const Callee &To) {
                              "values, and may overflow in a division");
   case CalleeKind::OtherMath:
     // Clang 19 knows fewer of glibc's vector functions than GCC does.
-    if (!C.Speaks.isGcc() || !hasGlibcVectorForm(To.Name) ||
+    if (!C.Dialect.isGcc() || !hasGlibcVectorForm(To.Name) ||
         C.Blocked.Dependence || C.Blocked.Exit || !C.Loop.Innermost)
       break;
     return vectorMathAdvice(C, To.Name);
   case CalleeKind::VectorMath:
-    if (C.Speaks.vectorMathFlags().empty() || !C.Loop.Innermost ||
+    if (C.Dialect.vectorMathFlags().empty() || !C.Loop.Innermost ||
         C.Blocked.anyHard())
       break;
     return vectorMathAdvice(C, To.Name);
@@ -76,13 +76,13 @@ Advice callAdvice(const Case &C, const Callee &To) {
                                  "it in this "
                                  "file{1}",
                                  To.Name,
-                                 C.Speaks.isFortran()
+                                 C.Dialect.isFortran()
                                      ? ""
                                      : " or as `static inline` in a header"),
                          {"inline", To.Name}))
-        .orElse(", or ", Advice(withFlags(C.Speaks.linkTimeFlag())) +
+        .orElse(", or ", Advice(withFlags(C.Dialect.linkTimeFlag())) +
                              formatv("compile and link with `{0}`",
-                                     C.Speaks.linkTimeFlag()));
+                                     C.Dialect.linkTimeFlag()));
   case CalleeKind::Pointer:
     return "choose the function outside the loop, with a loop for each choice, "
            "so that it can be inlined";
@@ -106,7 +106,8 @@ Advice callAdvice(const Case &C, const Callee &To) {
 }
 
 /// The flags for each of \p Callees, and a hint for a sum behind them.
-void addCallTrials(const Case &C, ArrayRef<Callee> Callees, Diagnosis &Found) {
+void addCallTrials(const RuleContext &C, ArrayRef<Callee> Callees,
+                   Diagnosis &Found) {
   // With another obstacle, it is that one's hint that brings the gain.
   bool Alone = !C.Blocked.Reduction && !C.Blocked.Alias;
   // These take the place of the advice's own flags.
@@ -119,7 +120,7 @@ void addCallTrials(const Case &C, ArrayRef<Callee> Callees, Diagnosis &Found) {
         To.Kind == CalleeKind::VectorMath && !Flags.empty())
       Found.alsoTry(Flags, "math", Alone);
     if (To.Kind == CalleeKind::Users)
-      Found.alsoTry(withFlags(C.Speaks.linkTimeFlag()), LinkGroup);
+      Found.alsoTry(withFlags(C.Dialect.linkTimeFlag()), LinkGroup);
   }
   // The vectorizer gives up at a call, before it comes to a sum.
   if (C.Blocked.Call && !C.Blocked.Reduction &&
@@ -129,7 +130,7 @@ void addCallTrials(const Case &C, ArrayRef<Callee> Callees, Diagnosis &Found) {
 
 /// The paths that the source has. Machine code also branches round a call that
 /// only sets errno, and GCC's round a masked store whose mask is empty.
-uint64_t pathsOf(const Case &C) {
+uint64_t pathsOf(const RuleContext &C) {
   size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Call) {
     return onlySetsErrno(C, Call);
   });
@@ -140,7 +141,7 @@ uint64_t pathsOf(const Case &C) {
   return C.Code.Paths.value_or(1);
 }
 
-Diagnosis branches(const Case &C, Advice Fixes) {
+Diagnosis branches(const RuleContext &C, Advice Fixes) {
   Diagnosis Found{C.Loop.Where,
                   counted(pathsOf(C), "path leads", "paths lead") +
                       " through the body",
@@ -156,7 +157,7 @@ Diagnosis branches(const Case &C, Advice Fixes) {
 
 } // namespace
 
-Verdict lowTripCount(const Case &C) {
+RuleResult lowTripCount(const RuleContext &C) {
   constexpr double Fewest = 8;
   if (!C.Loop.IterationsPerEntry)
     return std::nullopt;
@@ -210,7 +211,7 @@ Verdict lowTripCount(const Case &C) {
   return Found;
 }
 
-Verdict calls(const Case &C) {
+RuleResult calls(const RuleContext &C) {
   std::vector<Callee> Callees = calleesOf(C);
   // A rare call matters only as an obstacle to vectorizing.
   if (!isScalar(C) && !(C.Loop.Calls > 0.0))
@@ -269,7 +270,7 @@ Verdict calls(const Case &C) {
   return Found;
 }
 
-Verdict fewPaths(const Case &C) {
+RuleResult fewPaths(const RuleContext &C) {
   if (pathsOf(C) < 2 || pathsOf(C) > C.In.With.MostPaths)
     return std::nullopt;
   if (!maySpeculate(C))
@@ -279,8 +280,8 @@ Verdict fewPaths(const Case &C) {
   Advice Fixes =
       formatv("compute both sides and choose with `{0}`; or, if the test "
               "follows the counter, split the loop where it changes",
-              C.Speaks.isFortran() ? "merge" : "?:");
-  if (C.Speaks.isGcc() && isScalar(C) && !C.Blocked.any() &&
+              C.Dialect.isFortran() ? "merge" : "?:");
+  if (C.Dialect.isGcc() && isScalar(C) && !C.Blocked.any() &&
       C.count(machine::InstructionClass::FpAdd) +
               C.count(machine::InstructionClass::FpMultiply) +
               C.count(machine::InstructionClass::Fma) >
@@ -293,7 +294,7 @@ Verdict fewPaths(const Case &C) {
   return branches(C, Fixes);
 }
 
-Verdict manyPaths(const Case &C) {
+RuleResult manyPaths(const RuleContext &C) {
   if (pathsOf(C) < 2 || pathsOf(C) <= C.In.With.MostPaths)
     return std::nullopt;
   Advice Fixes = "move tests that do not change out of the loop";

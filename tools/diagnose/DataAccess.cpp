@@ -14,7 +14,7 @@ namespace loopreport::diagnose {
 namespace {
 
 /// The stream of a kind that has the best advice; blank if none is detailed.
-Stream exampleOf(const Case &C, StreamKind Kind) {
+Stream exampleOf(const RuleContext &C, StreamKind Kind) {
   Stream Best;
   auto Worth = [](const Stream &Stream) {
     return std::tuple(Stream.UnitIn.has_value(),
@@ -29,7 +29,7 @@ Stream exampleOf(const Case &C, StreamKind Kind) {
 }
 
 /// What unit strides would gain in the model, which knows nothing of caches.
-Figure unitGain(const Case &C, const Stream &Stream) {
+Figure unitGain(const RuleContext &C, const Stream &Stream) {
   if (!C.Loop.Innermost)
     return std::nullopt;
   if (C.Code.vectorized()) {
@@ -46,7 +46,7 @@ Figure unitGain(const Case &C, const Stream &Stream) {
   return C.gain(Change::FullyVectorized);
 }
 
-Diagnosis strided(const Case &C, const Stream &Stream, uint32_t Streams,
+Diagnosis strided(const RuleContext &C, const Stream &Stream, uint32_t Streams,
                   StringRef Does, StringRef Otherwise) {
   std::string Message = C.access(Stream) + " " + Does.str();
   if (Streams > 1)
@@ -73,7 +73,7 @@ std::string stepSeen(const Instances &Seen, const Stream &Stream) {
 
 } // namespace
 
-Verdict constantStride(const Case &C) {
+RuleResult constantStride(const RuleContext &C) {
   if (!C.Code.Strides || !C.Code.Strides->Constant)
     return std::nullopt;
   Stream Stream = exampleOf(C, StreamKind::Constant);
@@ -93,7 +93,7 @@ Verdict constantStride(const Case &C) {
   return strided(C, Stream, C.Code.Strides->Constant, Does, Words);
 }
 
-Verdict unknownStride(const Case &C) {
+RuleResult unknownStride(const RuleContext &C) {
   const Instances *Seen = C.Loop.Watched.get();
   if (!C.Code.Strides || !C.Code.Strides->Unknown ||
       (Seen && Seen->StridesAreUnit == true))
@@ -103,14 +103,14 @@ Verdict unknownStride(const Case &C) {
       C, Stream, C.Code.Strides->Unknown,
       "steps by an amount that is set at run time" +
           (Seen ? stepSeen(*Seen, Stream) : ""),
-      C.Speaks.isFortran()
+      C.Dialect.isFortran()
           ? "store the array so that this loop steps its first "
             "subscript, and declare assumed-shape arrays `contiguous`"
           : "if it walks a column, store the array transposed; if "
             "the step is usually 1, give that case a loop of its own");
 }
 
-Verdict indirectAccess(const Case &C) {
+RuleResult indirectAccess(const RuleContext &C) {
   if (!C.Code.Strides || !C.Code.Strides->Indirect)
     return std::nullopt;
   return strided(
@@ -124,7 +124,7 @@ Verdict indirectAccess(const Case &C) {
             "array");
 }
 
-Verdict stackLoads(const Case &C) {
+RuleResult stackLoads(const RuleContext &C) {
   uint32_t Stack = C.count(InstructionClass::StackLoad);
   // Those round a call that is seldom made cost nothing.
   if (5 * Stack <= C.count(InstructionClass::Load) ||
@@ -150,7 +150,7 @@ Verdict stackLoads(const Case &C) {
   return Found;
 }
 
-Verdict unalignedLoads(const Case &C) {
+RuleResult unalignedLoads(const RuleContext &C) {
   uint32_t Unaligned = C.count(InstructionClass::UnalignedLoad);
   double Misaligned = C.count(InstructionClass::MisalignedLoad);
   if (!Unaligned || 10 * Unaligned <= C.count(InstructionClass::VectorLoad) ||
@@ -190,7 +190,7 @@ Verdict unalignedLoads(const Case &C) {
               C.instructions(InstructionClass::UnalignedLoad, "vector load",
                              "vector loads"),
               C.count(InstructionClass::VectorLoad)),
-      C.Speaks.isFortran()
+      C.Dialect.isFortran()
           ? "this costs nothing if the arrays start on multiples of 64 bytes"
           : "this costs nothing if the arrays start on multiples of 64 bytes, "
             "as those from `aligned_alloc(64, size)` do; "

@@ -29,7 +29,7 @@ struct Rule {
   StringLiteral Id;
   StringLiteral Categories;
   Scope For;
-  Verdict (*Try)(const Case &);
+  RuleResult (*Try)(const RuleContext &);
 };
 
 /// Findings with equal or unknown gains keep this order: causes first.
@@ -85,7 +85,7 @@ bool deservesFindings(const Loop &Loop) {
   return Loop.Code && !Loop.neverRan() && !Waits && !Loop.spins();
 }
 
-bool applies(const Rule &Rule, const Case &C) {
+bool applies(const Rule &Rule, const RuleContext &C) {
   if (C.mostlyCalls())
     return Rule.Try == calls || Rule.Try == imbalanced;
   if (C.Loop.isOuter() && !worksItself(C.Loop))
@@ -94,7 +94,7 @@ bool applies(const Rule &Rule, const Case &C) {
          (Rule.For == Scope::Described && C.Loop.Described);
 }
 
-void estimate(const Case &C, const Diagnosis &Found, double Part,
+void estimate(const RuleContext &C, const Diagnosis &Found, double Part,
               Finding &Finding) {
   constexpr double LeastClaim = 1.02;
   if (!Found.ShareLost && Found.Gain < LeastClaim)
@@ -122,7 +122,7 @@ void estimate(const Case &C, const Diagnosis &Found, double Part,
 }
 
 /// The model has all data in L1. Where it really is, nothing here knows.
-Figure speedupFromDram(const Case &C, const Finding &Finding) {
+Figure speedupFromDram(const RuleContext &C, const Finding &Finding) {
   constexpr double LeastGap = 1.15;
   if (!C.Loop.Roofline || Finding.AtMost || !(C.Loop.GBytes > 0.0))
     return std::nullopt;
@@ -134,7 +134,7 @@ Figure speedupFromDram(const Case &C, const Finding &Finding) {
 }
 
 /// Nobody should edit a system header.
-std::vector<Fix> fixesFor(const Case &C, Diagnosis &Found) {
+std::vector<Fix> fixesFor(const RuleContext &C, Diagnosis &Found) {
   Advice Given = std::move(Found.Fixes);
   const Fix &First = Given.Fixes.front();
   bool StartsWithFlags = !First.Flags.empty() && First.Pragma.empty() &&
@@ -157,8 +157,8 @@ void insertByGain(std::vector<Finding> &Findings, Finding Added) {
   Findings.insert(Behind, std::move(Added));
 }
 
-/// Part is the share of the loop's time that the case stands for.
-std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
+/// Part is the share of the loop's time that \p C stands for.
+std::vector<Finding> findingsOf(const RuleContext &C, double Part = 1) {
   std::vector<Finding> Findings;
   if (C.isCompilersOwn())
     return Findings;
@@ -168,7 +168,7 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
       Categories.consume_back("R");
     if (Rule.Try == fpReductionOrder && C.reducesInOrder())
       Categories = "I";
-    Verdict Found =
+    RuleResult Found =
         !Categories.empty() && applies(Rule, C) ? Rule.Try(C) : std::nullopt;
     if (!Found)
       continue;
@@ -190,7 +190,7 @@ std::vector<Finding> findingsOf(const Case &C, double Part = 1) {
 
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
-void addOtherCopies(const Context &Context, uint32_t Index,
+void addOtherCopies(const ReportContext &ReportContext, uint32_t Index,
                     const Loop &Original, std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
   if (!Original.Timing || !Original.Timing->supportsRates())
@@ -210,7 +210,8 @@ void addOtherCopies(const Context &Context, uint32_t Index,
     Copy.Code = Version.Code;
     Copy.Versions = {Version};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
-    for (Finding &Found : findingsOf(Case(Context, Index, Copy), Share))
+    for (Finding &Found :
+         findingsOf(RuleContext(ReportContext, Index, Copy), Share))
       if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
@@ -247,14 +248,14 @@ void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
 
 DiagnosisResult run(const Report &Whole, Sources &Text,
                     const Settings &Settings) {
-  Context Context(Whole, Text, Settings);
+  ReportContext ReportContext(Whole, Text, Settings);
   DiagnosisResult Result;
   for (auto [Index, Loop] : enumerate(Whole.Loops)) {
     std::vector<Finding> &Findings = Result.Findings.emplace_back();
     if (!deservesFindings(Loop))
       continue;
-    Findings = findingsOf(Case(Context, Index, Loop));
-    addOtherCopies(Context, Index, Loop, Findings);
+    Findings = findingsOf(RuleContext(ReportContext, Index, Loop));
+    addOtherCopies(ReportContext, Index, Loop, Findings);
   }
   Result.Leads = leadsOf(Result.Findings, Settings.MostLeads);
   return Result;

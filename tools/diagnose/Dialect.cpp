@@ -17,7 +17,8 @@ bool isFortranFile(StringRef File) {
       sys::path::extension(File).lower());
 }
 
-Dialect::Dialect(StringRef Compiler, StringRef File, Triple::ArchType Kind)
+CompilerDialect::CompilerDialect(StringRef Compiler, StringRef File,
+                                 Triple::ArchType Kind)
     : IsArm(Kind == Triple::aarch64) {
   // Intel's compilers also name Clang.
   if (Compiler.contains("Intel"))
@@ -34,11 +35,11 @@ Dialect::Dialect(StringRef Compiler, StringRef File, Triple::ArchType Kind)
     Spoken = Language::Cxx;
 }
 
-std::string Dialect::omp(const Twine &Directive) const {
+std::string CompilerDialect::omp(const Twine &Directive) const {
   return ((isFortran() ? "!$omp " : "#pragma omp ") + Directive).str();
 }
 
-std::string Dialect::independent() const {
+std::string CompilerDialect::independent() const {
   switch (Maker) {
   case Vendor::Clang:
     return isFortran() ? "!DIR$ IVDEP"
@@ -53,27 +54,27 @@ std::string Dialect::independent() const {
   return "";
 }
 
-std::string Dialect::loopHint(const Twine &Option) const {
+std::string CompilerDialect::loopHint(const Twine &Option) const {
   return Maker == Vendor::Clang && !isFortran()
              ? ("#pragma clang loop " + Option).str()
              : "";
 }
 
-StringRef Dialect::restrictKeyword() const {
+StringRef CompilerDialect::restrictKeyword() const {
   if (isFortran())
     return "";
   return isCxx() ? "__restrict" : "restrict";
 }
 
-StringRef Dialect::simdFlag() const {
+StringRef CompilerDialect::simdFlag() const {
   return Maker == Vendor::Intel ? "-qopenmp-simd" : "-fopenmp-simd";
 }
 
-StringRef Dialect::nativeFlag() const {
+StringRef CompilerDialect::nativeFlag() const {
   return report::nativeFlag(IsArm ? Triple::aarch64 : Triple::x86_64);
 }
 
-StringRef Dialect::vectorMathFlags() const {
+StringRef CompilerDialect::vectorMathFlags() const {
   switch (Maker) {
   case Vendor::Clang:
     if (isFortran())
@@ -90,7 +91,7 @@ StringRef Dialect::vectorMathFlags() const {
   return "";
 }
 
-StringRef Dialect::remarksFlag() const {
+StringRef CompilerDialect::remarksFlag() const {
   switch (Maker) {
   case Vendor::Clang:
     return "-Rpass-analysis=loop-vectorize";
@@ -104,18 +105,18 @@ StringRef Dialect::remarksFlag() const {
   return "";
 }
 
-StringRef Dialect::linkTimeFlag() const {
+StringRef CompilerDialect::linkTimeFlag() const {
   return Maker == Vendor::Intel ? "-ipo" : "-flto";
 }
 
-StringRef Dialect::reciprocalFlag() const {
+StringRef CompilerDialect::reciprocalFlag() const {
   // GCC takes -freciprocal-math, but leaves a lone divide where it is.
   return Maker == Vendor::Clang || Maker == Vendor::Intel
              ? "-freciprocal-math"
              : "-funsafe-math-optimizations";
 }
 
-StringRef Dialect::reciprocalRisk() const {
+StringRef CompilerDialect::reciprocalRisk() const {
   return reciprocalFlag() == "-freciprocal-math"
              ? "the last bit of any quotient may change"
              : "any floating-point arithmetic may be reordered, zeros may lose "
@@ -123,7 +124,7 @@ StringRef Dialect::reciprocalRisk() const {
                "numbers to zero";
 }
 
-std::string Dialect::vectorWidthFlag(unsigned Bits) const {
+std::string CompilerDialect::vectorWidthFlag(unsigned Bits) const {
   return ((IsArm ? "-msve-vector-bits=" : "-mprefer-vector-width=") +
           Twine(Bits))
       .str();

@@ -17,10 +17,10 @@ namespace loopreport::diagnose {
 
 bool isFortranFile(llvm::StringRef File);
 
-class Dialect {
+class CompilerDialect {
 public:
-  Dialect(llvm::StringRef Compiler, llvm::StringRef File,
-          llvm::Triple::ArchType Kind);
+  CompilerDialect(llvm::StringRef Compiler, llvm::StringRef File,
+                  llvm::Triple::ArchType Kind);
 
   bool isGcc() const { return Maker == Vendor::Gcc; }
   bool isFortran() const { return Spoken == Language::Fortran; }

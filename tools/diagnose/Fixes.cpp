@@ -52,8 +52,8 @@ Advice withoutErrno() {
   return Advice(compileWith("-fno-math-errno", "math")) + assumingNoErrno();
 }
 
-Advice withVectorMath(const Case &C) {
-  return Advice(compileWith(C.Speaks.vectorMathFlags())) + assumingNoErrno() +
+Advice withVectorMath(const RuleContext &C) {
+  return Advice(compileWith(C.Dialect.vectorMathFlags())) + assumingNoErrno() +
          rounding();
 }
 
@@ -66,12 +66,12 @@ Advice withReassociation(StringRef Level) {
              "undoes compensated summation, and zeros may lose their sign");
 }
 
-Advice withReciprocals(const Case &C) {
-  return Advice(compileWith(C.Speaks.reciprocalFlag(), "reciprocal")) +
-         rounding(C.Speaks.reciprocalRisk());
+Advice withReciprocals(const RuleContext &C) {
+  return Advice(compileWith(C.Dialect.reciprocalFlag(), "reciprocal")) +
+         rounding(C.Dialect.reciprocalRisk());
 }
 
-Fix addPragma(const Case &C, StringRef Pragma) {
+Fix addPragma(const RuleContext &C, StringRef Pragma) {
   Location Start = C.Loop.Where;
   if (C.source())
     Start.Line = C.source()->loop().Keyword.Line;
@@ -88,9 +88,9 @@ Fix addPragma(const Case &C, StringRef Pragma) {
   return Result;
 }
 
-Advice addSimd(const Case &C, StringRef Clauses) {
+Advice addSimd(const RuleContext &C, StringRef Clauses) {
   if (C.isShared(C.Loop)) {
-    std::string Shares = C.Speaks.isFortran() ? "do" : "for";
+    std::string Shares = C.Dialect.isFortran() ? "do" : "for";
     return Fix{
         .Text = formatv(
             "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}", Shares,
@@ -100,22 +100,22 @@ Advice addSimd(const Case &C, StringRef Clauses) {
   }
   Advice Result;
   // GCC takes no iterators under that directive.
-  if (C.Speaks.isGcc() && C.Speaks.isCxx() && C.Text.isRangeFor())
+  if (C.Dialect.isGcc() && C.Dialect.isCxx() && C.Text.isRangeFor())
     Result = byHand("write the loop over an index, ", {"index-loop"});
   return Result +
-         addPragma(C, C.Speaks.omp(Clauses.empty() ? "simd"
-                                                   : "simd " + Clauses.str())) +
-         " and " + compileWith(C.Speaks.simdFlag());
+         addPragma(C, C.Dialect.omp(
+                          Clauses.empty() ? "simd" : "simd " + Clauses.str())) +
+         " and " + compileWith(C.Dialect.simdFlag());
 }
 
-bool hasFloatingSum(const Case &C) {
+bool hasFloatingSum(const RuleContext &C) {
   return C.Blocked.Reduction ||
          any_of(C.Machine.Recurrences, [](const machine::Recurrence &Chain) {
            return Chain.Floating && Chain.Reduction;
          });
 }
 
-Fix withHint(const Case &C, facts::Hint Given) {
+Fix withHint(const RuleContext &C, facts::Hint Given) {
   Advice Result = Fix{.Keeps = Safety::Proved, .Hint = Given};
   if (Given.Vectorize == facts::Hint::Vectors::AssumeSafety)
     Result += assumingNoOverlap();
@@ -130,8 +130,8 @@ Fix withHint(const Case &C, facts::Hint Given) {
   return Result.Fixes.front();
 }
 
-Advice addHint(const Case &C, facts::Hint Given) {
-  std::string Pragma = C.Speaks.loopHint(clausesOf(Given));
+Advice addHint(const RuleContext &C, facts::Hint Given) {
+  std::string Pragma = C.Dialect.loopHint(clausesOf(Given));
   return Pragma.empty() ? Advice()
                         : Advice(addPragma(C, Pragma)) + withHint(C, Given);
 }

@@ -9,7 +9,7 @@
 #define LOOPREPORT_TOOLS_DIAGNOSE_FIXES_H
 
 #include "tools/diagnose/Advice.h"
-#include "tools/diagnose/Case.h"
+#include "tools/diagnose/RuleContext.h"
 
 namespace loopreport::diagnose {
 
@@ -34,23 +34,23 @@ report::Fix compileWith(llvm::StringRef Flags, llvm::StringRef Group = "");
 report::Fix withFlags(llvm::StringRef Flags, llvm::StringRef Group = "");
 Advice forThisCpu(llvm::StringRef Flags);
 Advice withoutErrno();
-Advice withVectorMath(const Case &C);
+Advice withVectorMath(const RuleContext &C);
 Advice withReassociation(llvm::StringRef Level = "");
-Advice withReciprocals(const Case &C);
+Advice withReciprocals(const RuleContext &C);
 
 /// "add `#pragma ...` before the loop at line 11"
-report::Fix addPragma(const Case &C, llvm::StringRef Pragma);
+report::Fix addPragma(const RuleContext &C, llvm::StringRef Pragma);
 /// The same for `omp simd` with \p Clauses, and the flag that it needs.
-Advice addSimd(const Case &C, llvm::StringRef Clauses);
+Advice addSimd(const RuleContext &C, llvm::StringRef Clauses);
 /// The same for `#pragma clang loop`; empty for another compiler.
-Advice addHint(const Case &C, facts::Hint Given);
+Advice addHint(const RuleContext &C, facts::Hint Given);
 /// Only the hint, with what it assumes of that loop.
-report::Fix withHint(const Case &C, facts::Hint Given);
+report::Fix withHint(const RuleContext &C, facts::Hint Given);
 
 /// \p Words, and the change that they describe.
 report::Fix byHand(std::string Words, report::ManualChange Change);
 
-bool hasFloatingSum(const Case &C);
+bool hasFloatingSum(const RuleContext &C);
 
 } // namespace loopreport::diagnose
 

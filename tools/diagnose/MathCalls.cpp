@@ -11,18 +11,18 @@ constexpr StringLiteral ErrnoProviso = "; math functions then do not set errno";
 
 /// With it GCC calls glibc's vector form, which `<math.h>` declares only under
 /// `-ffast-math`.
-std::string simdDeclaration(const Case &C, StringRef Name) {
+std::string simdDeclaration(const RuleContext &C, StringRef Name) {
   bool Single = Name.ends_with("f") && Name != "erf";
   StringRef Real = Single ? "float" : "double";
   bool Binary = is_contained<StringRef>({"pow", "atan2", "hypot"},
                                         Name.drop_back(Single));
   return formatv("{0}__attribute__((simd(\"notinbranch\"))) {1} {2}({1}{3});",
-                 C.Speaks.isCxx() ? "extern \"C\" " : "", Real, Name,
+                 C.Dialect.isCxx() ? "extern \"C\" " : "", Real, Name,
                  Binary ? ", " + Real.str() : "");
 }
 
 /// Whether the loop's file tests for NaN or infinity, or names them.
-bool usesNonFiniteValues(const Case &C) {
+bool usesNonFiniteValues(const RuleContext &C) {
   Span Words =
       C.In.Program.file(C.Loop.UserSite.value_or(C.Loop.Where).File).Tokens;
   for (auto [At, Word] : enumerate(Words)) {
@@ -42,7 +42,7 @@ bool usesNonFiniteValues(const Case &C) {
 
 } // namespace
 
-Advice instructionAdvice(const Case &C, StringRef Name) {
+Advice instructionAdvice(const RuleContext &C, StringRef Name) {
   if (Name.starts_with("fmin") || Name.starts_with("fmax"))
     return formatv("where no argument is NaN, write `a {0} b ? a : b` in place "
                    "of `{1}(a, b)`",
@@ -52,8 +52,8 @@ Advice instructionAdvice(const Case &C, StringRef Name) {
   if (Name.starts_with("sqrt") || Name.starts_with("lrint"))
     return Advice(compileWith(Level + "-fno-math-errno")) + assumingNoErrno() +
            Effect + ErrnoProviso;
-  std::string Flags = Level + C.Speaks.nativeFlag().str();
-  if (Name.starts_with("round") && C.Speaks.isGcc())
+  std::string Flags = Level + C.Dialect.nativeFlag().str();
+  if (Name.starts_with("round") && C.Dialect.isGcc())
     return forThisCpu(Flags + " -fno-trapping-math") +
            assuming(
                "the program does not read floating-point exception flags") +
@@ -61,25 +61,25 @@ Advice instructionAdvice(const Case &C, StringRef Name) {
   return forThisCpu(Flags) + Effect;
 }
 
-Advice vectorMathAdvice(const Case &C, StringRef Name) {
+Advice vectorMathAdvice(const RuleContext &C, StringRef Name) {
   Advice Result = withVectorMath(C);
-  if (C.Speaks.isGcc() && !C.Speaks.isFortran()) {
+  if (C.Dialect.isGcc() && !C.Dialect.isFortran()) {
     std::string Declaration = simdDeclaration(C, Name);
     Result += byHand(", and declare `" + Declaration + "` after the includes,",
                      {"declare", Declaration});
   }
   Result +=
       formatv(" to call a vector `{0}`, whose last bits may differ", Name);
-  if (C.Speaks.vectorMathFlags().contains("-fno-math-errno"))
+  if (C.Dialect.vectorMathFlags().contains("-fno-math-errno"))
     Result += ErrnoProviso;
-  if (C.Speaks.isGcc() && C.Ran.Kind == Triple::aarch64)
+  if (C.Dialect.isGcc() && C.Ran.Kind == Triple::aarch64)
     Result += "; it needs a glibc whose libmvec has that function for AArch64";
   return Result;
 }
 
-Advice vectorMathFlags(const Case &C) {
-  if (!C.Speaks.isGcc() || C.Speaks.isFortran())
-    return C.Speaks.vectorMathFlags().empty() ? Advice() : withVectorMath(C);
+Advice vectorMathFlags(const RuleContext &C) {
+  if (!C.Dialect.isGcc() || C.Dialect.isFortran())
+    return C.Dialect.vectorMathFlags().empty() ? Advice() : withVectorMath(C);
   // Without an edit, only -ffast-math declares glibc's vector functions to GCC.
   if (usesNonFiniteValues(C))
     return {};
@@ -90,7 +90,7 @@ Advice vectorMathFlags(const Case &C) {
              "subnormal numbers may be flushed to zero");
 }
 
-Advice extremumAdvice(const Case &C, StringRef Level) {
+Advice extremumAdvice(const RuleContext &C, StringRef Level) {
   Advice Flags;
   if (!usesNonFiniteValues(C))
     Flags = Advice(compileWith(Level.str() +

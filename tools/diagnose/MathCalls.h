@@ -13,17 +13,17 @@
 namespace loopreport::diagnose {
 
 /// Flags that reach a vector math library with no edit; empty if none is safe.
-Advice vectorMathFlags(const Case &C);
+Advice vectorMathFlags(const RuleContext &C);
 
 /// How to turn a call of \p Name, such as `floor`, into instructions.
-Advice instructionAdvice(const Case &C, llvm::StringRef Name);
+Advice instructionAdvice(const RuleContext &C, llvm::StringRef Name);
 
 /// How to call a vector form of \p Name; empty if the compiler has none.
-Advice vectorMathAdvice(const Case &C, llvm::StringRef Name);
+Advice vectorMathAdvice(const RuleContext &C, llvm::StringRef Name);
 
 /// How to vectorize a floating-point minimum or maximum. \p Level is an
 /// optimization flag that it also needs, with a space after it.
-Advice extremumAdvice(const Case &C, llvm::StringRef Level);
+Advice extremumAdvice(const RuleContext &C, llvm::StringRef Level);
 
 } // namespace loopreport::diagnose
 

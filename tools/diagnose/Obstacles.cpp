@@ -11,7 +11,7 @@
 #include "tools/diagnose/Obstacles.h"
 
 #include "runtime/ProbeFormat.h"
-#include "tools/diagnose/Case.h"
+#include "tools/diagnose/RuleContext.h"
 #include "tools/support/Strings.h"
 
 using namespace llvm;
@@ -94,7 +94,7 @@ bool isWanted(StringRef Name) {
                               "omp_", "MPI_", "PMPI_", "mpi_", "loopreport_"});
 }
 
-const Recurrence *floatingReduction(const Case &C) {
+const Recurrence *floatingReduction(const RuleContext &C) {
   auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Recurrence) {
     return Recurrence.Floating && Recurrence.Reduction;
   });
@@ -103,14 +103,14 @@ const Recurrence *floatingReduction(const Case &C) {
 
 /// An exit whose test rests on data. A counter that is spilled, or stepped in
 /// several places, looks like data; so the text must not rule it out.
-std::optional<Location> dataExit(const Case &C) {
+std::optional<Location> dataExit(const RuleContext &C) {
   if (C.Machine.DataExits.empty() ||
       (!C.Text.bound().empty() && !C.Text.firstJump()))
     return std::nullopt;
   return C.Machine.DataExits.front();
 }
 
-void readMachineCode(const Case &C, Obstacles &Found) {
+void readMachineCode(const RuleContext &C, Obstacles &Found) {
   if (const Recurrence *Sum = floatingReduction(C)) {
     Found.Extremum = Sum->Reduction == '<';
     // No flag helps a loop that also notes where the extremum is.
@@ -132,7 +132,7 @@ void readMachineCode(const Case &C, Obstacles &Found) {
 
 /// The line of the one of \p Written that has a floating-point add, or 0. An
 /// add that was moved above its test has the line of that.
-uint32_t floatingSum(const Case &C, ArrayRef<Accumulation> Written) {
+uint32_t floatingSum(const RuleContext &C, ArrayRef<Accumulation> Written) {
   SmallVector<uint32_t, 3> Lines;
   if (const Recurrence *Sum = floatingReduction(C))
     Lines.push_back(Sum->At.Line);
@@ -147,7 +147,7 @@ uint32_t floatingSum(const Case &C, ArrayRef<Accumulation> Written) {
   return 0;
 }
 
-void explainCarriedValue(const Case &C, const Remark &Remark,
+void explainCarriedValue(const RuleContext &C, const Remark &Remark,
                          Obstacles &Found) {
   std::vector<Accumulation> Written = C.Text.reductions();
   auto Extremum = find_if(Written, std::mem_fn(&Accumulation::isExtremum));
@@ -192,7 +192,7 @@ bool isExplained(const Remark &Remark, const Obstacles &Found) {
                               "FullyUnrolled", "Deleted", "LibraryCall"});
 }
 
-void readRemarks(const Case &C, Obstacles &Found) {
+void readRemarks(const RuleContext &C, Obstacles &Found) {
   if (const Remark *Remark = C.remark(ReductionRemarks))
     Found.Reduction = Remark->Where;
   Found.Exit = dataExit(C);
@@ -234,13 +234,13 @@ bool mayHaveEffects(StringRef Name) {
                                "GOMP_loop", "_gfortran_pow_"});
 }
 
-bool onlySetsErrno(const Case &C, const machine::Call &Call) {
+bool onlySetsErrno(const RuleContext &C, const machine::Call &Call) {
   // The instruction is there too, unless the code is not optimized.
   return is_contained<StringRef>({"sqrt", "sqrtf"}, calleeName(Call.Callee)) &&
          (!Call.OnMainPath || C.count(machine::InstructionClass::ExpensiveFp));
 }
 
-std::vector<Callee> calleesOf(const Case &C) {
+std::vector<Callee> calleesOf(const RuleContext &C) {
   std::vector<Callee> Found;
   StringMap<size_t> Index;
   for (const machine::Call &Call : C.Machine.Calls) {
@@ -268,7 +268,7 @@ std::vector<Callee> calleesOf(const Case &C) {
   return Found;
 }
 
-Obstacles::Obstacles(const Case &C) {
+Obstacles::Obstacles(const RuleContext &C) {
   if (!isScalar(C))
     return;
   for (const Callee &Callee : calleesOf(C))
@@ -279,12 +279,12 @@ Obstacles::Obstacles(const Case &C) {
     readMachineCode(C, *this);
 }
 
-bool isScalar(const Case &C) {
+bool isScalar(const RuleContext &C) {
   return C.Loop.Innermost && !C.Code.vectorized() &&
          !C.Loop.bypassesVectorCode();
 }
 
-double withItsStrides(const Case &C, double Gain) {
+double withItsStrides(const RuleContext &C, double Gain) {
   // The model supposes unit strides. Any other takes about a cycle an element,
   // and a walk down a column waits for a whole line from L2 each time.
   constexpr double LineCycles = 2;
@@ -301,7 +301,7 @@ double withItsStrides(const Case &C, double Gain) {
   return std::max(Gain, 1.0);
 }
 
-Figure vectorGain(const Case &C) {
+Figure vectorGain(const RuleContext &C) {
   Figure Gain = C.gain(machine::Change::FullyVectorized);
   if (!Gain)
     return Gain;
@@ -311,7 +311,7 @@ Figure vectorGain(const Case &C) {
   return withItsStrides(C, *Gain);
 }
 
-const Recurrence *trueRecurrence(const Case &C) {
+const Recurrence *trueRecurrence(const RuleContext &C) {
   auto Found = find_if(C.Machine.Recurrences, [](const Recurrence &Recurrence) {
     return !Recurrence.Reduction;
   });

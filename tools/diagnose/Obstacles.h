@@ -13,7 +13,7 @@
 
 namespace loopreport::diagnose {
 
-class Case;
+class RuleContext;
 
 /// From the easiest to remove to the hardest.
 enum class CalleeKind : uint8_t {
@@ -43,15 +43,15 @@ std::string calleeName(llvm::StringRef Symbol);
 /// Whether a callee may do more than compute a result or copy an array.
 bool mayHaveEffects(llvm::StringRef Name);
 
-bool onlySetsErrno(const Case &C, const machine::Call &Call);
+bool onlySetsErrno(const RuleContext &C, const machine::Call &Call);
 
 /// Each once, less vector math and the parallel runtimes. The one with most
 /// time is first, then those on the main path.
-std::vector<Callee> calleesOf(const Case &C);
+std::vector<Callee> calleesOf(const RuleContext &C);
 
 /// Each is absent unless that kept the loop from being vectorized.
 struct Obstacles {
-  explicit Obstacles(const Case &C);
+  explicit Obstacles(const RuleContext &C);
 
   std::optional<report::Location> Reduction;
   /// Whether Reduction is a minimum or maximum.
@@ -73,16 +73,16 @@ struct Obstacles {
 };
 
 /// Whether the compiler made no vector code that this loop could have run.
-bool isScalar(const Case &C);
+bool isScalar(const RuleContext &C);
 
 /// As much of \p Gain as accesses that are not contiguous leave.
-double withItsStrides(const Case &C, double Gain);
+double withItsStrides(const RuleContext &C, double Gain);
 
 /// What vectorizing would gain, at the loop's trip count and with its strides.
-report::Figure vectorGain(const Case &C);
+report::Figure vectorGain(const RuleContext &C);
 
 /// The first recurrence that is no reduction.
-const machine::Recurrence *trueRecurrence(const Case &C);
+const machine::Recurrence *trueRecurrence(const RuleContext &C);
 
 } // namespace loopreport::diagnose
 

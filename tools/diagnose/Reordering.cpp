@@ -12,13 +12,13 @@ namespace {
 
 Ruling unreadSource() { return {"its source could not be read", true}; }
 
-const Loop *parentOf(const Case &C, const Loop &Inner) {
+const Loop *parentOf(const RuleContext &C, const Loop &Inner) {
   return Inner.Parent ? &C.In.Whole.Loops[*Inner.Parent] : nullptr;
 }
 
 /// A call in the machine code of \p Nest that its source does not account for,
 /// as one from an overloaded operator or from a macro of an unseen header.
-std::optional<std::string> hiddenCall(const Case &C, const Loop &Nest,
+std::optional<std::string> hiddenCall(const RuleContext &C, const Loop &Nest,
                                       const LoopAnalysis &Source) {
   if (Nest.Code && Nest.Code->Machine)
     for (const machine::Call &Call : Nest.Code->Machine->Calls)
@@ -42,8 +42,8 @@ std::optional<std::string> hiddenCall(const Case &C, const Loop &Nest,
 }
 
 /// \p BySource, unless the machine code of \p Nest or the run contradicts it.
-Ruling confirmed(const Case &C, const Loop &Nest, const LoopAnalysis &Source,
-                 Ruling BySource) {
+Ruling confirmed(const RuleContext &C, const Loop &Nest,
+                 const LoopAnalysis &Source, Ruling BySource) {
   if (!BySource.Objection.empty())
     return BySource;
   if (std::optional<std::string> Name = hiddenCall(C, Nest, Source))
@@ -55,7 +55,7 @@ Ruling confirmed(const Case &C, const Loop &Nest, const LoopAnalysis &Source,
   return BySource;
 }
 
-Ruling mayVectorize(const Case &C, bool WithClauses) {
+Ruling mayVectorize(const RuleContext &C, bool WithClauses) {
   if (!C.source())
     return unreadSource();
   Ruling Verdict =
@@ -68,7 +68,7 @@ Ruling mayVectorize(const Case &C, bool WithClauses) {
 }
 
 /// The loop of the report that is around this one and starts at \p Where.
-const Loop *enclosingAt(const Case &C, const Location &Where) {
+const Loop *enclosingAt(const RuleContext &C, const Location &Where) {
   const Loop *Outer = parentOf(C, C.Loop);
   while (Outer &&
          (Outer->Where.Line != Where.Line || Outer->Where.File != Where.File))
@@ -77,7 +77,7 @@ const Loop *enclosingAt(const Case &C, const Location &Where) {
 }
 
 /// The stream that an interchange would help most, legal or not.
-const Stream *mendable(const Case &C) {
+const Stream *mendable(const RuleContext &C) {
   std::map<uint32_t, uint32_t> MendedByLine;
   for (const Stream &Strided : C.Code.Strided)
     if (Strided.UnitIn)
@@ -91,7 +91,7 @@ const Stream *mendable(const Case &C) {
 }
 
 /// Whether an OpenMP directive stands before a loop from \p Outer to this one.
-bool hasDirective(const Case &C, const Location &Outer) {
+bool hasDirective(const RuleContext &C, const Location &Outer) {
   ArrayRef<StringRef> Lines =
       C.In.Text.lines(Outer.File).take_front(C.Loop.Where.Line);
   size_t First = std::min<size_t>(std::max(Outer.Line, 2U) - 2, Lines.size());
@@ -111,7 +111,7 @@ Advice provisoFor(const Ruling &Legal) {
 }
 
 /// What else an interchange takes, and what it changes.
-Advice interchangeSteps(const Case &C, const Location &Outer,
+Advice interchangeSteps(const RuleContext &C, const Location &Outer,
                         StringRef Action = "interchange") {
   const Ruling &Legal = mayInterchange(C, Outer);
   std::vector<std::string> Steps;
@@ -149,7 +149,7 @@ std::string clausesOf(const Ruling &Legal) {
 
 /// Whether the machine code alone shows that only reductions tie the iterations
 /// together.
-bool onlyReduces(const Case &C) {
+bool onlyReduces(const RuleContext &C) {
   return C.Code.Machine && C.Machine.Instructions &&
          !C.count(machine::InstructionClass::Store) && !trueRecurrence(C) &&
          C.Machine.DataExits.empty() && !C.Text.firstJump() &&
@@ -159,7 +159,7 @@ bool onlyReduces(const Case &C) {
 }
 
 /// How to reorder a sum while the compiler still checks all else.
-Advice checkedReordering(const Case &C) {
+Advice checkedReordering(const RuleContext &C) {
   Advice Hint = addHint(C, {.Vectorize = facts::Hint::Vectors::Enable});
   if (!Hint.empty() && !C.inSystemHeader() && !C.Text.empty())
     return Hint;
@@ -182,18 +182,18 @@ bool failedOverlapCheck(const Loop &Checked) {
          });
 }
 
-const Ruling &mayPromiseIndependence(const Case &C) {
+const Ruling &mayPromiseIndependence(const RuleContext &C) {
   std::optional<Ruling> &Known = C.Rulings[{}];
   if (!Known)
     Known = mayVectorize(C, /*WithClauses=*/false);
   return *Known;
 }
 
-bool mayOverruleOverlapCheck(const Case &C) {
+bool mayOverruleOverlapCheck(const RuleContext &C) {
   return mayPromiseIndependence(C).isLegal() && C.source()->worksInPlace();
 }
 
-const Ruling &mayInterchange(const Case &C, const Location &Outer) {
+const Ruling &mayInterchange(const RuleContext &C, const Location &Outer) {
   std::optional<Ruling> &Known = C.Rulings[{Outer.Line, Outer.Column + 1}];
   if (Known)
     return *Known;
@@ -205,13 +205,13 @@ const Ruling &mayInterchange(const Case &C, const Location &Outer) {
   return *Known;
 }
 
-bool mayRestrict(const Case &C, ArrayRef<std::string> Parameters) {
+bool mayRestrict(const RuleContext &C, ArrayRef<std::string> Parameters) {
   return C.source() && !C.In.Overlapping.contains(C.Loop.Function) &&
          all_of(Parameters,
                 [&](StringRef Name) { return C.source()->mayRestrict(Name); });
 }
 
-bool mayRegroup(const Case &C) {
+bool mayRegroup(const RuleContext &C) {
   if (!C.source())
     return false;
   Ruling Parallel =
@@ -219,16 +219,16 @@ bool mayRegroup(const Case &C) {
   return Parallel.isLegal() && Parallel.LastPrivate.empty();
 }
 
-bool maySpeculate(const Case &C) {
+bool maySpeculate(const RuleContext &C) {
   return C.source() && !C.source()->loop().HasGuard;
 }
 
-const Stream *interchangeable(const Case &C) {
+const Stream *interchangeable(const RuleContext &C) {
   const Stream *Best = mendable(C);
   return Best && mayInterchange(C, *Best->UnitIn).isLegal() ? Best : nullptr;
 }
 
-Advice columnAdvice(const Case &C, const Stream &Strided) {
+Advice columnAdvice(const RuleContext &C, const Stream &Strided) {
   const Location &Outer = *Strided.UnitIn;
   const Ruling &Verdict = mayInterchange(C, Outer);
   std::string Contiguous = "that access is contiguous in " + C.loopAt(Outer);
@@ -256,7 +256,7 @@ Advice columnAdvice(const Case &C, const Stream &Strided) {
          interchangeSteps(C, Outer, "tile");
 }
 
-Advice columnAdvice(const Case &C) {
+Advice columnAdvice(const RuleContext &C) {
   std::optional<Location> Outer =
       C.source() ? C.source()->betterInnermost() : std::nullopt;
   if (!Outer || !mayInterchange(C, *Outer).isLegal())
@@ -266,14 +266,14 @@ Advice columnAdvice(const Case &C) {
          interchangeSteps(C, *Outer);
 }
 
-Advice innermostAdvice(const Case &C, const Location &Outer) {
+Advice innermostAdvice(const RuleContext &C, const Location &Outer) {
   const Ruling &Verdict = mayInterchange(C, Outer);
   return Verdict.isLegal() ? "make " + C.loopAt(Outer) + " the innermost" +
                                  interchangeSteps(C, Outer)
                            : "";
 }
 
-Advice innermostAdvice(const Case &C) {
+Advice innermostAdvice(const RuleContext &C) {
   const Loop *Outer = parentOf(C, C.Loop);
   return Outer && !(Outer->IterationsPerEntry &&
                     Outer->IterationsPerEntry <= C.Loop.IterationsPerEntry)
@@ -281,13 +281,13 @@ Advice innermostAdvice(const Case &C) {
              : "";
 }
 
-Advice longerEntriesAdvice(const Case &C) {
+Advice longerEntriesAdvice(const RuleContext &C) {
   Advice Interchange = innermostAdvice(C);
   return Interchange.empty() ? "give each entry more elements to work on"
                              : Interchange;
 }
 
-Advice sideBySideAdvice(const Case &C) {
+Advice sideBySideAdvice(const RuleContext &C) {
   const Loop *Outer = parentOf(C, C.Loop);
   if (!Outer || !mayInterchange(C, Outer->Where).isLegal())
     return "";
@@ -296,7 +296,7 @@ Advice sideBySideAdvice(const Case &C) {
          provisoFor(mayInterchange(C, Outer->Where));
 }
 
-Advice simdAdvice(const Case &C, StringRef Extra) {
+Advice simdAdvice(const RuleContext &C, StringRef Extra) {
   Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
   if (!C.source() || !C.source()->loop().Canonical)
     return "";
@@ -321,7 +321,7 @@ Advice simdAdvice(const Case &C, StringRef Extra) {
   return onlyReduces(C) ? Result : Result + assumingNoOverlap();
 }
 
-Advice localSumAdvice(const Case &C) {
+Advice localSumAdvice(const RuleContext &C) {
   const dependence::NameList &Sums = mayPromiseIndependence(C).SumsInMemory;
   if (Sums.empty())
     return "";
@@ -334,7 +334,7 @@ Advice localSumAdvice(const Case &C) {
          assumingNoOverlap();
 }
 
-Advice independenceAdvice(const Case &C) {
+Advice independenceAdvice(const RuleContext &C) {
   const Ruling &Verdict = mayPromiseIndependence(C);
   if (Verdict.Unread)
     return "where the arrays are distinct, compute into a local array in one "
@@ -344,7 +344,7 @@ Advice independenceAdvice(const Case &C) {
            "; move the work that is not part of that to a loop of its own";
   if (!Verdict.SumsInMemory.empty())
     return localSumAdvice(C);
-  std::string Pragma = C.Speaks.independent();
+  std::string Pragma = C.Dialect.independent();
   Advice Change = Pragma.empty() || C.isShared(C.Loop) ? simdAdvice(C)
                                                        : addPragma(C, Pragma);
   if (Change.empty())
@@ -355,7 +355,7 @@ Advice independenceAdvice(const Case &C) {
          (C.source()->worksInPlace() ? " in part" : "");
 }
 
-Advice reductionAdvice(const Case &C, const Location &At) {
+Advice reductionAdvice(const RuleContext &C, const Location &At) {
   Advice Proviso =
       Advice("; the last bits of the result may change") + reorderingSums();
   // A pragma must name them all, and one may be in an inlined function.
@@ -387,7 +387,7 @@ Advice reductionAdvice(const Case &C, const Location &At) {
          (Simd ? addSimd(C, clausesOf(Legal)) : checkedReordering(C)) + Proviso;
 }
 
-Advice parallelAdvice(const Case &C) {
+Advice parallelAdvice(const RuleContext &C) {
   // Starting the threads takes microseconds.
   constexpr double LeastSecondsPerEntry = 1e-5;
   Advice Outermost;
@@ -404,9 +404,9 @@ Advice parallelAdvice(const Case &C) {
     if (!Legal.isLegal())
       continue;
     std::string Directive =
-        (C.Speaks.isFortran() ? "parallel do " : "parallel for ") +
+        (C.Dialect.isFortran() ? "parallel do " : "parallel for ") +
         clausesOf(Legal);
-    std::string Pragma = C.Speaks.omp(StringRef(Directive).rtrim());
+    std::string Pragma = C.Dialect.omp(StringRef(Directive).rtrim());
     Outermost =
         Advice(Fix{.Text = formatv("put `{0}` before {1}, whose iterations are "
                                    "independent, and build "

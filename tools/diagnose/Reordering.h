@@ -17,49 +17,49 @@ namespace loopreport::diagnose {
 bool failedOverlapCheck(const report::Loop &Checked);
 
 /// Whether a pragma may promise that the iterations are independent.
-const dependence::Ruling &mayPromiseIndependence(const Case &C);
+const dependence::Ruling &mayPromiseIndependence(const RuleContext &C);
 /// The same for a loop whose vector code is passed by, perhaps because its
 /// arrays overlap.
-bool mayOverruleOverlapCheck(const Case &C);
+bool mayOverruleOverlapCheck(const RuleContext &C);
 /// Whether the loop may change places with the one at \p Outer.
-const dependence::Ruling &mayInterchange(const Case &C,
+const dependence::Ruling &mayInterchange(const RuleContext &C,
                                          const report::Location &Outer);
-bool mayRestrict(const Case &C, llvm::ArrayRef<std::string> Parameters);
+bool mayRestrict(const RuleContext &C, llvm::ArrayRef<std::string> Parameters);
 /// Whether the iterations may run in any order at all.
-bool mayRegroup(const Case &C);
+bool mayRegroup(const RuleContext &C);
 /// Whether code under a test may run when the test fails.
-bool maySpeculate(const Case &C);
+bool maySpeculate(const RuleContext &C);
 
 /// A stream that a legal interchange would make unit, mending more than it
 /// spoils; that with the nearest loop.
-const report::Stream *interchangeable(const Case &C);
+const report::Stream *interchangeable(const RuleContext &C);
 /// How to make \p Strided, which is contiguous in an outer loop, cheaper.
-Advice columnAdvice(const Case &C, const report::Stream &Strided);
+Advice columnAdvice(const RuleContext &C, const report::Stream &Strided);
 /// The same where only the source shows such a loop; empty if it shows none.
-Advice columnAdvice(const Case &C);
+Advice columnAdvice(const RuleContext &C);
 /// "make the loop over `i` at line 3 the innermost", for the loop around this
 /// one or for \p Outer; empty if that is illegal.
-Advice innermostAdvice(const Case &C);
-Advice innermostAdvice(const Case &C, const report::Location &Outer);
+Advice innermostAdvice(const RuleContext &C);
+Advice innermostAdvice(const RuleContext &C, const report::Location &Outer);
 
 /// That, or else another way to make short entries longer.
-Advice longerEntriesAdvice(const Case &C);
+Advice longerEntriesAdvice(const RuleContext &C);
 /// How to overlap this loop's recurrence with those of other entries; empty if
 /// they depend on each other.
-Advice sideBySideAdvice(const Case &C);
+Advice sideBySideAdvice(const RuleContext &C);
 
 /// How to take its sums out of memory; empty if none may be.
-Advice localSumAdvice(const Case &C);
+Advice localSumAdvice(const RuleContext &C);
 /// How to promise that the iterations are independent, or what to do instead.
-Advice independenceAdvice(const Case &C);
+Advice independenceAdvice(const RuleContext &C);
 /// How to add `omp simd` with the clauses that the loop needs and \p Extra;
 /// empty if that is illegal.
-Advice simdAdvice(const Case &C, llvm::StringRef Extra = "");
+Advice simdAdvice(const RuleContext &C, llvm::StringRef Extra = "");
 /// How to let the loop's floating-point reductions, one of them \p At, be
 /// reordered.
-Advice reductionAdvice(const Case &C, const report::Location &At);
+Advice reductionAdvice(const RuleContext &C, const report::Location &At);
 /// How to share out this loop or one around it; empty if none may be.
-Advice parallelAdvice(const Case &C);
+Advice parallelAdvice(const RuleContext &C);
 
 } // namespace loopreport::diagnose
 

@@ -10,7 +10,7 @@ using namespace loopreport::report;
 namespace loopreport::diagnose {
 namespace {
 
-Figure gainUnlessBlocked(const Case &C) {
+Figure gainUnlessBlocked(const RuleContext &C) {
   return C.Blocked.anyHard() ? std::nullopt : vectorGain(C);
 }
 
@@ -21,7 +21,7 @@ std::string wordsOf(const Remark &Remark) {
   return Words.split('\n').first.split(". ").first.str();
 }
 
-const Stream *scatteredStore(const Case &C) {
+const Stream *scatteredStore(const RuleContext &C) {
   auto Found = find_if(C.Code.Strided, [](const Stream &Stream) {
     return Stream.Kind == facts::StreamKind::Indirect && Stream.Stores &&
            !Stream.UnitIn;
@@ -29,33 +29,33 @@ const Stream *scatteredStore(const Case &C) {
   return Found == C.Code.Strided.end() ? nullptr : &*Found;
 }
 
-bool hasStridesOrPaths(const Case &C) {
+bool hasStridesOrPaths(const RuleContext &C) {
   facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
   return Streams.Constant + Streams.Unknown + Streams.Indirect > 0 ||
          C.Code.Paths > 1U;
 }
 
-bool isBelowO2(const Case &C) {
+bool isBelowO2(const RuleContext &C) {
   return is_contained<StringRef>({"O0", "O1", "Og", "Os", "Oz"},
                                  C.Loop.OptLevel);
 }
 
 /// At -O2 GCC vectorizes only loops that need no remainder and no check.
-bool needsO3(const Case &C) {
-  return isBelowO2(C) || (C.Speaks.isGcc() && C.Loop.OptLevel == "O2");
+bool needsO3(const RuleContext &C) {
+  return isBelowO2(C) || (C.Dialect.isGcc() && C.Loop.OptLevel == "O2");
 }
 
-bool mayCopyBound(const Case &C) {
+bool mayCopyBound(const RuleContext &C) {
   return C.source() && !C.source()->changesItsBound();
 }
 
-bool boundIsInMemory(const Case &C) {
+bool boundIsInMemory(const RuleContext &C) {
   std::string Bound = C.Text.bound();
   return Bound.find_first_of(".>[") != std::string::npos ||
          Bound.starts_with("*");
 }
 
-Advice boundAdvice(const Case &C) {
+Advice boundAdvice(const RuleContext &C) {
   return byHand(
       formatv("copy `{0}` to a local variable before the loop, and count up "
               "to that",
@@ -63,18 +63,18 @@ Advice boundAdvice(const Case &C) {
       {"copy-bound", C.Text.bound()});
 }
 
-void tryReassociation(const Case &C, Diagnosis &Found) {
-  Found.alsoTry(withReassociation(C.Speaks.isGcc() ? "-O3 " : ""), OrderGroup);
+void tryReassociation(const RuleContext &C, Diagnosis &Found) {
+  Found.alsoTry(withReassociation(C.Dialect.isGcc() ? "-O3 " : ""), OrderGroup);
 }
 
 /// LLVM can give the statements of a dependence a loop of their own.
-Diagnosis withDistribution(const Case &C, Diagnosis Found) {
+Diagnosis withDistribution(const RuleContext &C, Diagnosis Found) {
   if (C.remark({"UnsafeDep"}))
     Found.alsoTry(withHint(C, {.Distribute = true}));
   return Found;
 }
 
-Diagnosis inCompilersWords(const Case &C, const Remark &Remark) {
+Diagnosis inCompilersWords(const RuleContext &C, const Remark &Remark) {
   Diagnosis Found{Remark.Where, "not vectorized: " + wordsOf(Remark)};
   Found.Reason = wordsOf(Remark);
   StringRef Name = Remark.Name;
@@ -113,7 +113,7 @@ Diagnosis inCompilersWords(const Case &C, const Remark &Remark) {
   return Found;
 }
 
-Verdict withoutReason(const Case &C) {
+RuleResult withoutReason(const RuleContext &C) {
   if (!isScalar(C) || !C.Machine.Packable ||
       (!isBelowO2(C) && (C.Blocked.any() || hasStridesOrPaths(C))))
     return std::nullopt;
@@ -136,14 +136,14 @@ Verdict withoutReason(const Case &C) {
   if (Level.empty())
     Found.Fixes = Advice(compileWith("-O3")) + " if it was not";
   Found.Fixes = Found.Fixes.orElse("; then ", Edits);
-  if (StringRef Flag = C.Speaks.remarksFlag(); !Flag.empty())
+  if (StringRef Flag = C.Dialect.remarksFlag(); !Flag.empty())
     Found.Fixes += formatv("; `{0}` gives the compiler's reason", Flag);
   return Found;
 }
 
 } // namespace
 
-Verdict fpReductionOrder(const Case &C) {
+RuleResult fpReductionOrder(const RuleContext &C) {
   if (C.reducesInOrder()) {
     const machine::InstructionLocation &At = C.Machine.Model->Chain->At;
     Diagnosis Found{At,
@@ -191,7 +191,7 @@ Verdict fpReductionOrder(const Case &C) {
   return Found;
 }
 
-Verdict mayAlias(const Case &C) {
+RuleResult mayAlias(const RuleContext &C) {
   const Remark *Remark = C.Blocked.Alias;
   if (!Remark)
     return std::nullopt;
@@ -231,20 +231,20 @@ Verdict mayAlias(const Case &C) {
           : (Used.Written.size() > 1 ? "overlap " : "overlaps ") +
                 listed(Used.OnlyRead),
       C.at(Remark->Where));
-  if (Used.Plain && !C.Speaks.restrictKeyword().empty() &&
+  if (Used.Plain && !C.Dialect.restrictKeyword().empty() &&
       Independent.isLegal() && mayRestrict(C, Used.Written))
     Found.Fixes =
         (Advice(
              byHand(formatv("if they never do, declare {0} as `{1}` in the "
                             "function's parameters",
-                            listed(Used.Written), C.Speaks.restrictKeyword()),
+                            listed(Used.Written), C.Dialect.restrictKeyword()),
                     {"restrict", join(Used.Written, " ")})) +
          assumingNoOverlap())
             .orElse("; or ", Found.Fixes);
   return Found;
 }
 
-Verdict loopCarriedDependence(const Case &C) {
+RuleResult loopCarriedDependence(const RuleContext &C) {
   if (!C.Blocked.Dependence)
     return std::nullopt;
   Diagnosis Found = withDistribution(C, {*C.Blocked.Dependence, ""});
@@ -285,7 +285,7 @@ Verdict loopCarriedDependence(const Case &C) {
   return Found;
 }
 
-Verdict earlyExit(const Case &C) {
+RuleResult earlyExit(const RuleContext &C) {
   if (!C.Blocked.Exit)
     return std::nullopt;
   Diagnosis Found{*C.Blocked.Exit, "", ""};
@@ -293,7 +293,7 @@ Verdict earlyExit(const Case &C) {
       !C.Blocked.Dependence && C.Blocked.Call <= CalleeKind::VectorMath;
   const Token *Jump = C.Text.firstJump();
   if (Jump && Jump->isAny({"exit", "abort", "assert", "throw", "stop"}) &&
-      !(C.Speaks.isFortran() && Jump->is("exit"))) {
+      !(C.Dialect.isFortran() && Jump->is("exit"))) {
     Found.At = Location{C.Loop.Where.File, "", Jump->Line, Jump->Column};
     Found.Message =
         formatv("the `{0}`{1} can end the loop", Jump->Text, C.at(Found.At));
@@ -339,7 +339,7 @@ Verdict earlyExit(const Case &C) {
   return Found;
 }
 
-Verdict notVectorized(const Case &C) {
+RuleResult notVectorized(const RuleContext &C) {
   if (!C.Loop.Described)
     return withoutReason(C);
   if (!C.Blocked.Other)

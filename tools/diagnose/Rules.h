@@ -32,46 +32,46 @@ struct Diagnosis {
   void alsoTry(Advice Trial, llvm::StringRef FlagGroup = "",
                bool Suffices = true);
 };
-using Verdict = std::optional<Diagnosis>;
+using RuleResult = std::optional<Diagnosis>;
 
 // Timing.cpp
-Verdict stalled(const Case &C);
-Verdict imbalanced(const Case &C);
-Verdict nonInnermost(const Case &C);
+RuleResult stalled(const RuleContext &C);
+RuleResult imbalanced(const RuleContext &C);
+RuleResult nonInnermost(const RuleContext &C);
 
 // Computation.cpp
-Verdict expensiveFp(const Case &C);
-Verdict lowFma(const Case &C);
-Verdict scalarInteger(const Case &C);
-Verdict fpConversion(const Case &C);
-Verdict dependencyChain(const Case &C);
+RuleResult expensiveFp(const RuleContext &C);
+RuleResult lowFma(const RuleContext &C);
+RuleResult scalarInteger(const RuleContext &C);
+RuleResult fpConversion(const RuleContext &C);
+RuleResult dependencyChain(const RuleContext &C);
 
 // ControlFlow.cpp
-Verdict lowTripCount(const Case &C);
-Verdict calls(const Case &C);
-Verdict fewPaths(const Case &C);
-Verdict manyPaths(const Case &C);
+RuleResult lowTripCount(const RuleContext &C);
+RuleResult calls(const RuleContext &C);
+RuleResult fewPaths(const RuleContext &C);
+RuleResult manyPaths(const RuleContext &C);
 
 // DataAccess.cpp
-Verdict constantStride(const Case &C);
-Verdict unknownStride(const Case &C);
-Verdict indirectAccess(const Case &C);
-Verdict stackLoads(const Case &C);
-Verdict unalignedLoads(const Case &C);
+RuleResult constantStride(const RuleContext &C);
+RuleResult unknownStride(const RuleContext &C);
+RuleResult indirectAccess(const RuleContext &C);
+RuleResult stackLoads(const RuleContext &C);
+RuleResult unalignedLoads(const RuleContext &C);
 
 // Vectors.cpp
-Verdict gatherScatter(const Case &C);
-Verdict singlePort(const Case &C);
-Verdict masked(const Case &C);
-Verdict narrowVectors(const Case &C);
-Verdict remainderBound(const Case &C);
+RuleResult gatherScatter(const RuleContext &C);
+RuleResult singlePort(const RuleContext &C);
+RuleResult masked(const RuleContext &C);
+RuleResult narrowVectors(const RuleContext &C);
+RuleResult remainderBound(const RuleContext &C);
 
 // Roadblocks.cpp
-Verdict fpReductionOrder(const Case &C);
-Verdict mayAlias(const Case &C);
-Verdict loopCarriedDependence(const Case &C);
-Verdict earlyExit(const Case &C);
-Verdict notVectorized(const Case &C);
+RuleResult fpReductionOrder(const RuleContext &C);
+RuleResult mayAlias(const RuleContext &C);
+RuleResult loopCarriedDependence(const RuleContext &C);
+RuleResult earlyExit(const RuleContext &C);
+RuleResult notVectorized(const RuleContext &C);
 
 } // namespace loopreport::diagnose
 

@@ -13,7 +13,7 @@ namespace loopreport::diagnose {
 namespace {
 
 /// Where the time beyond the model's most likely goes, and what to do.
-Diagnosis likelyStall(const Case &C) {
+Diagnosis likelyStall(const RuleContext &C) {
   constexpr double ShortEntry = 16;
   if (const machine::Recurrence *Carried = trueRecurrence(C);
       Carried && Carried->ChasesPointers)
@@ -74,7 +74,7 @@ Diagnosis likelyStall(const Case &C) {
 }
 
 /// \p Inner, or the loop around it, whose iterations OpenMP shares out.
-const Loop *sharedLoop(const Case &C, const Loop &Inner) {
+const Loop *sharedLoop(const RuleContext &C, const Loop &Inner) {
   for (const Loop *At = &Inner; At;
        At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr)
     if (C.isShared(*At))
@@ -84,7 +84,7 @@ const Loop *sharedLoop(const Case &C, const Loop &Inner) {
 
 /// After `nowait`, a later loop may count on each thread having the same
 /// iterations as in \p Shared.
-bool mayRelyOnSchedule(const Case &C, const Loop &Shared) {
+bool mayRelyOnSchedule(const RuleContext &C, const Loop &Shared) {
   constexpr uint32_t NearbyLines = 30;
   ArrayRef<StringRef> Lines = C.In.Text.lines(Shared.Where.File);
   return any_of(
@@ -97,7 +97,7 @@ bool mayRelyOnSchedule(const Case &C, const Loop &Shared) {
 /// MPI's ranks all could. Other threads are a team only if they spend a good
 /// part of the run in the same loops, and a thread with a job of its own is not
 /// in it.
-uint64_t teamSize(const Case &C) {
+uint64_t teamSize(const RuleContext &C) {
   constexpr double LeastSharedPct = 10;
   const Report &Whole = C.In.Whole;
   if (Whole.Totals.Wait && Whole.Totals.Wait->Seconds > 0)
@@ -128,7 +128,7 @@ uint64_t teamSize(const Case &C) {
 
 } // namespace
 
-Verdict stalled(const Case &C) {
+RuleResult stalled(const RuleContext &C) {
   constexpr double LeastSamples = 100;
   Figure Own = C.ownSeconds();
   if (!Own || !C.Loop.MeasuredCycles || !(C.Loop.ModelledSeconds > 0.0) ||
@@ -157,7 +157,7 @@ Verdict stalled(const Case &C) {
   return Found;
 }
 
-Verdict imbalanced(const Case &C) {
+RuleResult imbalanced(const RuleContext &C) {
   constexpr double Limit = 1.5;
   if (!C.Ran.Team || !C.Loop.Timing || !C.Loop.Timing->supportsRates())
     return std::nullopt;
@@ -197,7 +197,7 @@ Verdict imbalanced(const Case &C) {
   return Found;
 }
 
-Verdict nonInnermost(const Case &C) {
+RuleResult nonInnermost(const RuleContext &C) {
   if (C.Loop.Innermost || !C.Loop.Timing)
     return std::nullopt;
   // Time in callees is the finding `calls`.

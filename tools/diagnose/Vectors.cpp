@@ -11,7 +11,7 @@ using loopreport::machine::InstructionClass;
 namespace loopreport::diagnose {
 namespace {
 
-Advice widthAdvice(const Case &C) {
+Advice widthAdvice(const RuleContext &C) {
   uint32_t Bits = C.Ran.VectorBits;
   if (C.writtenAsVectors())
     return formatv("write it with {0}-bit intrinsics", Bits);
@@ -20,9 +20,9 @@ Advice widthAdvice(const Case &C) {
            "array of its own, so that whole iterations can be";
   // Many CPUs with 512-bit vectors are tuned to 256 by default.
   constexpr uint32_t UsualBits = 256;
-  std::string Prefer = C.Speaks.vectorWidthFlag(Bits);
+  std::string Prefer = C.Dialect.vectorWidthFlag(Bits);
   if (!C.builtForThisCpu())
-    return forThisCpu(C.Speaks.nativeFlag().str() +
+    return forThisCpu(C.Dialect.nativeFlag().str() +
                       (Bits > UsualBits && C.Ran.Kind != Triple::aarch64
                            ? " " + Prefer
                            : ""));
@@ -50,7 +50,7 @@ Advice widthAdvice(const Case &C) {
   return Hint + ", and measure";
 }
 
-Advice overlapAdvice(const Case &C) {
+Advice overlapAdvice(const RuleContext &C) {
   if (mayOverruleOverlapCheck(C))
     return independenceAdvice(C);
   return "give calls that pass one array twice a loop over one pointer; where "
@@ -65,7 +65,7 @@ struct Bypass {
   double Share = 0;
 };
 
-Bypass findBypass(const Case &C) {
+Bypass findBypass(const RuleContext &C) {
   Bypass Found;
   bool Counted = C.Loop.Work.Iterations > 0U;
   if (!Counted && !(C.Loop.Timing && C.Loop.Timing->supportsRates()))
@@ -96,7 +96,7 @@ Bypass findBypass(const Case &C) {
 
 } // namespace
 
-Verdict gatherScatter(const Case &C) {
+RuleResult gatherScatter(const RuleContext &C) {
   std::vector<std::string> Parts;
   if (C.count(InstructionClass::Gather))
     Parts.push_back(
@@ -117,7 +117,7 @@ Verdict gatherScatter(const Case &C) {
       C.gain(Change::NoGathers)};
 }
 
-Verdict singlePort(const Case &C) {
+RuleResult singlePort(const RuleContext &C) {
   if (!C.count(InstructionClass::SinglePort))
     return std::nullopt;
   Diagnosis Found{
@@ -142,7 +142,7 @@ Verdict singlePort(const Case &C) {
   return Found;
 }
 
-Verdict masked(const Case &C) {
+RuleResult masked(const RuleContext &C) {
   if (!C.count(InstructionClass::Masked) || !C.Code.vectorized())
     return std::nullopt;
   return Diagnosis{
@@ -159,7 +159,7 @@ Verdict masked(const Case &C) {
           (mayRegroup(C) ? "; if few elements pass, collect those first" : "")};
 }
 
-Verdict narrowVectors(const Case &C) {
+RuleResult narrowVectors(const RuleContext &C) {
   uint32_t Bits = C.Machine.WidestBits;
   if (!C.Code.vectorized() || !Bits || Bits >= C.Ran.VectorBits ||
       C.count(InstructionClass::Matrix))
@@ -178,7 +178,7 @@ Verdict narrowVectors(const Case &C) {
       widthAdvice(C)};
   constexpr uint32_t MostLanes = 64;
   if (!C.builtForThisCpu())
-    Found.alsoTry(forThisCpu(C.Speaks.nativeFlag()), TargetGroup);
+    Found.alsoTry(forThisCpu(C.Dialect.nativeFlag()), TargetGroup);
   else if (C.Code.VectorizedBy == facts::Vectorizer::Loop &&
            C.Code.Lanes < MostLanes)
     Found.alsoTry(withHint(C, {.Width = 2 * C.Code.Lanes}));
@@ -187,7 +187,7 @@ Verdict narrowVectors(const Case &C) {
   return Found;
 }
 
-Verdict remainderBound(const Case &C) {
+RuleResult remainderBound(const RuleContext &C) {
   auto [Vector, Scalar, Share] = findBypass(C);
   if (Share <= 0.5)
     return std::nullopt;

@@ -15,7 +15,7 @@
 using namespace llvm;
 using loopreport::diagnose::Advice;
 using loopreport::diagnose::CalleeKind;
-using loopreport::diagnose::Case;
+using loopreport::diagnose::RuleContext;
 using loopreport::facts::Hint;
 using loopreport::report::Finding;
 using loopreport::report::Fix;
@@ -36,11 +36,11 @@ Words wordsOf(StringRef Flags) {
   return {Parts.begin(), Parts.end()};
 }
 
-bool takesPragma(const Case &C) {
+bool takesPragma(const RuleContext &C) {
   auto Text = MemoryBuffer::getFile(C.Loop.Where.File);
   return C.Loop.Described && C.Loop.Innermost && !C.inSystemHeader() &&
          !C.unoptimized() && !C.mostlyCalls() &&
-         !C.Speaks.loopHint("").empty() &&
+         !C.Dialect.loopHint("").empty() &&
          !C.In.Text.lines(C.Loop.Where.File).empty() && Text &&
          withPragma((*Text)->getBuffer(), C.Loop.Where, "");
 }
@@ -48,10 +48,10 @@ bool takesPragma(const Case &C) {
 class Planner {
 public:
   Planner(const Subject &Target, const Request &Asked, Triple::ArchType Kind)
-      : Target(Target), Asked(Asked), Speaks(Target.Recorded, "", Kind),
-        Native(Speaks.nativeFlag()) {}
+      : Target(Target), Asked(Asked), Dialect(Target.Recorded, "", Kind),
+        Native(Dialect.nativeFlag()) {}
 
-  void addLoop(const Case &C) {
+  void addLoop(const RuleContext &C) {
     Result.Loops.push_back(
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
@@ -119,7 +119,7 @@ private:
   }
 
   /// \p Flags are those that the hint needs with it.
-  void addHint(const Case &C, Hint Given, const Finding *From,
+  void addHint(const RuleContext &C, Hint Given, const Finding *From,
                Advice Flags = {}) {
     Fix Whole = (std::move(Flags) + withHint(C, Given)).Fixes.front();
     Change New;
@@ -145,7 +145,7 @@ private:
 
   /// Of the hints that only ask for vector code, the strongest does all that
   /// the others do.
-  void addOfferedHints(const Case &C) {
+  void addOfferedHints(const RuleContext &C) {
     Hint Forcing;
     const Finding *Forced = nullptr;
     for (const Finding &Found : C.Loop.Findings)
@@ -178,7 +178,7 @@ private:
   // What follows tries the neighbours of the compiler's choices, which no
   // finding asks for.
 
-  void exploreBypass(const Case &C) {
+  void exploreBypass(const RuleContext &C) {
     addHint(C, {.Width = 1}, nullptr);
     if (checksOverlap(C) && (diagnose::failedOverlapCheck(C.Loop)
                                  ? mayOverruleOverlapCheck(C)
@@ -186,7 +186,7 @@ private:
       addHint(C, {.Vectorize = AssumeSafety}, nullptr);
   }
 
-  void exploreVectors(const Case &C) {
+  void exploreVectors(const RuleContext &C) {
     constexpr uint32_t MostInterleave = 16;
     uint32_t Interleave =
         bit_floor(std::max<uint32_t>(stepOf(C) / C.Code.Lanes, 1));
@@ -203,38 +203,38 @@ private:
       addHint(C, {.Vectorize = AssumeSafety}, nullptr);
   }
 
-  static bool gathers(const Case &C) {
+  static bool gathers(const RuleContext &C) {
     return C.count(machine::InstructionClass::Gather) ||
            C.count(machine::InstructionClass::Scatter);
   }
 
-  static bool isStrided(const Case &C) {
+  static bool isStrided(const RuleContext &C) {
     facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
     return Streams.Constant + Streams.Unknown + Streams.Indirect > 0;
   }
 
-  static uint64_t stepOf(const Case &C) {
+  static uint64_t stepOf(const RuleContext &C) {
     return C.Loop.Versions.front().IterationsPerTrip.value_or(1);
   }
 
-  static bool checksOverlap(const Case &C) {
+  static bool checksOverlap(const RuleContext &C) {
     return any_of(C.Loop.Versions, [](const report::Version &Version) {
       return Version.AlsoFallback ||
              Version.Kind == facts::VersionKind::Fallback;
     });
   }
 
-  void addVectorWidths(const Case &C) {
+  void addVectorWidths(const RuleContext &C) {
     uint32_t Bits = C.Machine.WidestBits;
     if (C.Code.vectorized() && C.Ran.VectorBits > 256 &&
         Bits < C.Ran.VectorBits)
-      addForCpu(Native + " " + C.Speaks.vectorWidthFlag(C.Ran.VectorBits),
+      addForCpu(Native + " " + C.Dialect.vectorWidthFlag(C.Ran.VectorBits),
                 Share * 0.3);
     bool FewSteps =
         C.Loop.IterationsPerEntry &&
         *C.Loop.IterationsPerEntry < std::max<uint64_t>(8, 2 * stepOf(C));
     if (C.Ran.Kind == Triple::x86_64 && Bits > 128 && (FewSteps || gathers(C)))
-      addFlags(C.Speaks.vectorWidthFlag(Bits / 2), "width", Share * 0.1);
+      addFlags(C.Dialect.vectorWidthFlag(Bits / 2), "width", Share * 0.1);
   }
 
   void addForCpu(StringRef Flags, double Promise, const Finding *From = nullptr,
@@ -252,8 +252,8 @@ private:
   }
 
   void addLinkTime(double Promise, const Finding *From) {
-    if (!isBuiltWith(Speaks.linkTimeFlag()))
-      addFlags(Speaks.linkTimeFlag().str() +
+    if (!isBuiltWith(Dialect.linkTimeFlag()))
+      addFlags(Dialect.linkTimeFlag().str() +
                    (Target.HasPlugin ? " -fuse-ld=lld" : ""),
                diagnose::LinkGroup, Promise, From);
   }
@@ -289,7 +289,7 @@ private:
       addForCpu("-O3 " + Native, 0.2);
     if (builtWith(StringRef(Native).drop_back(strlen("native"))) != Native)
       addNative(0.2, nullptr);
-    addFlags(Speaks.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
+    addFlags(Dialect.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
              0.05);
     addLinkTime(0.04, nullptr);
     for (const std::string &Flags :
@@ -301,7 +301,7 @@ private:
 
   const Subject &Target;
   const Request &Asked;
-  diagnose::Dialect Speaks;
+  diagnose::CompilerDialect Dialect;
   std::string Native;
   Plan Result;
   /// By promise, and then in the order that they came.
@@ -316,7 +316,7 @@ Plan makePlan(const report::Report &Profile, const Subject &Subject,
               const Request &Request) {
   report::Sources Text(Profile);
   diagnose::Settings Rules;
-  diagnose::Context Around(Profile, Text, Rules);
+  diagnose::ReportContext Around(Profile, Text, Rules);
   Planner Making(Subject, Request,
                  Profile.Ran.Kind == Triple::UnknownArch
                      ? machine::Architecture::host().kind()
@@ -333,7 +333,7 @@ Plan makePlan(const report::Report &Profile, const Subject &Subject,
               // A library may have been loaded by a shorter name.
               return sys::path::filename(Path).starts_with(Module);
             })) {
-      Making.addLoop(Case(Around, Index, Loop));
+      Making.addLoop(RuleContext(Around, Index, Loop));
       ++Taken;
     }
   }

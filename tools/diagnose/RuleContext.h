@@ -1,7 +1,7 @@
-//===- Case.h - One loop, as the rules see it -------------------*- C++ -*-===//
+//===- RuleContext.h - One loop, as the rules see it ------------*- C++ -*-===//
 
-#ifndef LOOPREPORT_TOOLS_DIAGNOSE_CASE_H
-#define LOOPREPORT_TOOLS_DIAGNOSE_CASE_H
+#ifndef LOOPREPORT_TOOLS_DIAGNOSE_RULECONTEXT_H
+#define LOOPREPORT_TOOLS_DIAGNOSE_RULECONTEXT_H
 
 #include "tools/diagnose/Diagnose.h"
 #include "tools/diagnose/Dialect.h"
@@ -11,10 +11,10 @@
 
 namespace loopreport::diagnose {
 
-/// What all the cases of a report share.
-struct Context {
-  Context(const report::Report &Whole, report::Sources &Text,
-          const Settings &With);
+/// What the rule contexts of a report share.
+struct ReportContext {
+  ReportContext(const report::Report &Whole, report::Sources &Text,
+                const Settings &With);
 
   const report::Report &Whole;
   report::Sources &Text;
@@ -27,7 +27,7 @@ struct Context {
   mutable dependence::Program Program;
 };
 
-class Case {
+class RuleContext {
   Excerpt readAround(const report::Location &Where) const;
 
   /// Several findings often quote one line.
@@ -36,16 +36,17 @@ class Case {
 
 public:
   /// \p Loop is the one at \p Index, or one copy of it, and must have code.
-  Case(const Context &In, uint32_t Index, const report::Loop &Loop);
+  RuleContext(const ReportContext &In, uint32_t Index,
+              const report::Loop &Loop);
 
-  const Context &In;
+  const ReportContext &In;
   const report::Run &Ran;
   const report::Loop &Loop;
   const report::Shape &Code;
   /// Blank if the instructions were not found.
   const machine::Figures &Machine;
   llvm::ArrayRef<const report::Loop *> Children;
-  const Dialect Speaks;
+  const CompilerDialect Dialect;
   /// Empty for a loop of a system header.
   const Excerpt Text;
   const Obstacles Blocked;
@@ -118,4 +119,4 @@ std::string rounded(double Value);
 
 } // namespace loopreport::diagnose
 
-#endif // LOOPREPORT_TOOLS_DIAGNOSE_CASE_H
+#endif // LOOPREPORT_TOOLS_DIAGNOSE_RULECONTEXT_H

@@ -1,6 +1,6 @@
-//===- Case.cpp - One loop, as the rules see it ---------------------------===//
+//===- RuleContext.cpp - One loop, as the rules see it --------------------===//
 
-#include "tools/diagnose/Case.h"
+#include "tools/diagnose/RuleContext.h"
 
 #include "tools/diagnose/Reordering.h"
 #include "tools/support/Strings.h"
@@ -60,7 +60,8 @@ bool sourceExplainsOverlap(dependence::Program &Program, const Loop &Checked) {
 
 } // namespace
 
-Context::Context(const Report &Whole, Sources &Text, const Settings &With)
+ReportContext::ReportContext(const Report &Whole, Sources &Text,
+                             const Settings &With)
     : Whole(Whole), Text(Text), With(With), Children(Whole.Loops.size()),
       Program(Whole, Text) {
   for (const Loop &Loop : Whole.Loops) {
@@ -72,35 +73,37 @@ Context::Context(const Report &Whole, Sources &Text, const Settings &With)
   }
 }
 
-Case::Case(const Context &In, uint32_t Index, const report::Loop &Loop)
+RuleContext::RuleContext(const ReportContext &In, uint32_t Index,
+                         const report::Loop &Loop)
     : In(In), Ran(In.Whole.Ran), Loop(Loop), Code(*Loop.Code),
       Machine(Code.Machine ? *Code.Machine : NoFigures),
       Children(In.Children[Index]),
-      Speaks(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
+      Dialect(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
       Text(textOf(Loop, In.Text)), Blocked(*this) {}
 
-const dependence::LoopAnalysis *Case::source() const {
+const dependence::LoopAnalysis *RuleContext::source() const {
   if (!Source)
     Source.emplace(dependence::LoopAnalysis::at(In.Program, Loop.Where));
   return *Source ? &**Source : nullptr;
 }
 
-Figure Case::gain(machine::Change Change) const {
+Figure RuleContext::gain(machine::Change Change) const {
   return Machine.Model ? Figure(Machine.Model->speedup(Change)) : std::nullopt;
 }
 
-const Remark *Case::remark(std::initializer_list<StringRef> Names) const {
+const Remark *
+RuleContext::remark(std::initializer_list<StringRef> Names) const {
   auto Found = find_if(Loop.Remarks, [&](const Remark &Remark) {
     return is_contained(Names, Remark.Name);
   });
   return Found == Loop.Remarks.end() ? nullptr : &*Found;
 }
 
-bool Case::inSystemHeader() const {
+bool RuleContext::inSystemHeader() const {
   return facts::isSystemHeader(Loop.Where.File);
 }
 
-bool Case::isCompilersOwn() const {
+bool RuleContext::isCompilersOwn() const {
   if (Loop.Described || Loop.Regions.empty() || Code.vectorized())
     return false;
   // It ends on the directive, where the user's loop only starts.
@@ -111,38 +114,38 @@ bool Case::isCompilersOwn() const {
          Lines[Last - 1].contains_insensitive(" simd");
 }
 
-bool Case::builtForThisCpu() const {
+bool RuleContext::builtForThisCpu() const {
   if (!Loop.TargetCPU.empty() &&
       (Loop.TargetCPU == Ran.ModelCpu || Loop.TargetCPU == "native"))
     return true;
   return std::max(Loop.TargetVectorBits, Machine.WidestBits) >= Ran.VectorBits;
 }
 
-bool Case::callsEachTrip() const {
+bool RuleContext::callsEachTrip() const {
   return any_of(Machine.Calls, [&](const machine::Call &Call) {
     return Call.OnMainPath && !onlySetsErrno(*this, Call);
   });
 }
 
-bool Case::mostlyCalls() const {
+bool RuleContext::mostlyCalls() const {
   constexpr double LeastShare = 0.9;
   return Loop.Timing && Loop.Timing->supportsRates() &&
          Loop.Calls > LeastShare * Loop.Timing->Self;
 }
 
-bool Case::reducesInOrder() const {
+bool RuleContext::reducesInOrder() const {
   const std::optional<machine::Estimate> &Model = Machine.Model;
   return Model && Model->chainBound() && Model->Chain->Floating &&
          Model->Chain->Reduction && Model->Chain->Reduction != '<' &&
          !Model->Chain->Packed && Code.vectorized() && !writtenAsVectors();
 }
 
-bool Case::writtenAsVectors() const {
+bool RuleContext::writtenAsVectors() const {
   return Code.VectorizedBy == facts::Vectorizer::Intrinsics ||
          Text.mentions("_mm");
 }
 
-bool Case::standsUnder(StringRef Directive) const {
+bool RuleContext::standsUnder(StringRef Directive) const {
   ArrayRef<StringRef> Lines = In.Text.lines(Loop.Where.File);
   // It is known by its own line, by its directive's, or in a collapsed nest by
   // that of an inner loop.
@@ -155,7 +158,7 @@ bool Case::standsUnder(StringRef Directive) const {
                 });
 }
 
-bool Case::isShared(const report::Loop &TheLoop) const {
+bool RuleContext::isShared(const report::Loop &TheLoop) const {
   ArrayRef<StringRef> Lines = In.Text.lines(TheLoop.Where.File);
   // It is known by its own line or by its directive's.
   return TheLoop.Where.Line <= Lines.size() &&
@@ -171,13 +174,13 @@ bool Case::isShared(const report::Loop &TheLoop) const {
                 });
 }
 
-Figure Case::ownSeconds() const {
+Figure RuleContext::ownSeconds() const {
   if (!Loop.Timing)
     return std::nullopt;
   return std::max(0.0, Loop.Timing->Self - Loop.Calls.value_or(0));
 }
 
-Location Case::place(const Location &At) const {
+Location RuleContext::place(const Location &At) const {
   Location Where = isUsers(At) ? At : Loop.UserSite.value_or(Loop.Where);
   if (Where.ShortFile.empty())
     Where.ShortFile = In.ShortFiles.lookup(Where.File);
@@ -186,7 +189,7 @@ Location Case::place(const Location &At) const {
   return Where;
 }
 
-std::string Case::at(const Location &At) const {
+std::string RuleContext::at(const Location &At) const {
   Location Where = place(At);
   if (!Where.Line)
     return "";
@@ -194,14 +197,14 @@ std::string Case::at(const Location &At) const {
                                        : " at " + Where.label();
 }
 
-const Excerpt &Case::around(const Location &Where) const {
+const Excerpt &RuleContext::around(const Location &Where) const {
   auto [Known, Fresh] = Nearby.try_emplace({Where.Line, Where.File});
   if (Fresh)
     Known->second = readAround(Where);
   return Known->second;
 }
 
-Excerpt Case::readAround(const Location &Where) const {
+Excerpt RuleContext::readAround(const Location &Where) const {
   ArrayRef<StringRef> Lines;
   if (isUsers(Where))
     Lines = In.Text.lines(Where.File);
@@ -226,18 +229,20 @@ Excerpt Case::readAround(const Location &Where) const {
           Fortran};
 }
 
-std::string Case::statement(const Location &Where, StringRef Otherwise) const {
+std::string RuleContext::statement(const Location &Where,
+                                   StringRef Otherwise) const {
   return quotedOr(around(Where).statementAt(Where.Line, Where.Column),
                   Otherwise) +
          at(Where);
 }
 
-std::string Case::access(const Location &Where, StringRef Otherwise) const {
+std::string RuleContext::access(const Location &Where,
+                                StringRef Otherwise) const {
   return quotedOr(around(Where).accessAt(Where.Line, Where.Column), Otherwise) +
          at(Where);
 }
 
-std::string Case::accessOf(const Stream &Stream) const {
+std::string RuleContext::accessOf(const Stream &Stream) const {
   const Location &Where = Stream.Where;
   const Excerpt &Near = around(Where);
   std::string Quote = Near.accessAt(Where.Line, Where.Column);
@@ -254,7 +259,7 @@ std::string Case::accessOf(const Stream &Stream) const {
   return Quote;
 }
 
-std::string Case::access(const Stream &Stream) const {
+std::string RuleContext::access(const Stream &Stream) const {
   std::string Quote = accessOf(Stream);
   if (!Quote.empty())
     return "`" + Quote + "`" + at(Stream.Where);
@@ -267,14 +272,14 @@ std::string Case::access(const Stream &Stream) const {
          at(Stream.Where);
 }
 
-std::string Case::loopAt(const Location &Where) const {
+std::string RuleContext::loopAt(const Location &Where) const {
   std::string Counter = around(Where).counter();
   return "the loop" + (Counter.empty() ? "" : " over `" + Counter + "`") +
          at(Where);
 }
 
-std::string Case::instructions(machine::InstructionClass Class, StringRef One,
-                               StringRef Many) const {
+std::string RuleContext::instructions(machine::InstructionClass Class,
+                                      StringRef One, StringRef Many) const {
   const machine::InstructionLocation &First = first(Class);
   return formatv("{0} ({1}`{2}`{3})", counted(count(Class), One, Many),
                  count(Class) > 1 ? "first " : "", First.Mnemonic, at(First));
