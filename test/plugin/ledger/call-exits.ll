@@ -1,7 +1,7 @@
 ; A block is cut after a call that may not return. The second of the unrolled
 ; iterations comes after the cut, so it does not count when the first call exits.
 ;
-; RUN: %follow function(loop(loop-rotate),loop-unroll,simplifycfg) %s | FileCheck %s
+; RUN: %follow 'function(loop(loop-rotate),loop-unroll,simplifycfg)' %s | FileCheck %s
 ; CHECK:      2 %entry [L0: iterations=1 entries=1 clear] -> 3
 ; CHECK-NEXT: 3 %entry+1 [L0: iterate] -> 4
 ; CHECK-NEXT: 4 %entry+2 -> exit

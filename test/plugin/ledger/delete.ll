@@ -1,7 +1,7 @@
 ; A deleted loop with a constant trip count has all its iterations where it stood.
 ; Any other is inexact.
 ;
-; RUN: %follow function(loop(loop-rotate),loop(loop-deletion)) %s | FileCheck %s
+; RUN: %follow 'function(loop(loop-rotate),loop(loop-deletion))' %s | FileCheck %s
 ; CHECK:      L0: loop 1 of constant, deleted
 ; CHECK-NEXT: %entry [L0: iterations=100 entries=1 clear] ->
 ; CHECK:      L1: loop 1 of variable, deleted (the optimizer removed it,

@@ -1,7 +1,7 @@
 ; After unrolling by two, the left-over iteration starts with a test. SimplifyCFG merges that
 ; into the branch that decides whether it runs, so a pin of the old condition counts it.
 ;
-; RUN: %follow function(loop(loop-rotate),loop-vectorize,loop-unroll<runtime>,instcombine<no-verify-fixpoint>,simplifycfg<bonus-inst-threshold=4>) %s -unroll-count=2 | FileCheck %s --check-prefix=LLVM%llvm
+; RUN: %follow 'function(loop(loop-rotate),loop-vectorize,loop-unroll<runtime>,instcombine<no-verify-fixpoint>,simplifycfg<bonus-inst-threshold=4>)' %s -unroll-count=2 | FileCheck %s --check-prefix=LLVM%llvm
 ; LLVM19-NOT: L0: {{[^;]*}}inexact
 ; LLVM19:     Pin 0: [L0: iterations=1] if its value is true
 ;

@@ -1,7 +1,7 @@
 ; Inlined code brings its labels along, and its loop is tracked anew in the caller.
 ; The inner loop runs 0 + 1 + 2 + 3 + 4 times, so its first start is no entry.
 ;
-; RUN: %follow always-inline %s | FileCheck %s
+; RUN: %follow 'always-inline' %s | FileCheck %s
 ; CHECK:      Ledger of outer:
 ; CHECK-NEXT: L1: loop 1 of outer
 ; CHECK-NEXT: L2: loop 1 of inner, inlined at line

@@ -1,6 +1,6 @@
 ; The ledger keeps one trip, and the length of the memset gives the others.
 ;
-; RUN: %follow function(loop(loop-rotate),loop(loop-idiom,loop-deletion)) %s | FileCheck %s
+; RUN: %follow 'function(loop(loop-rotate),loop(loop-idiom,loop-deletion))' %s | FileCheck %s
 ; CHECK:      L0: loop 1 of clear, deleted
 ; CHECK-NEXT: L1: library call, 4 bytes for each [L0: iterate]
 ; CHECK:      %body.lr.ph [L0: iterate; L1: iterations=1] ->

@@ -1,6 +1,6 @@
 ; The recursion becomes an IR loop that is no source loop. 4 + 3 + 2 + 1 + 0 = 10.
 ;
-; RUN: %follow function(tailcallelim) %s | FileCheck %s
+; RUN: %follow 'function(tailcallelim)' %s | FileCheck %s
 ; CHECK:      3 %tailrecurse [L0: start] ->
 ; CHECK:      %body [L0: iterate] ->
 ; CHECK:      %again -> 3

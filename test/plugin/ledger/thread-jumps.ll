@@ -1,6 +1,6 @@
 ; Each way into the header knows the loop's first test, and jump threading goes around it.
 ;
-; RUN: %follow function(jump-threading) %s -jump-threading-across-loop-headers | FileCheck %s
+; RUN: %follow 'function(jump-threading)' %s -jump-threading-across-loop-headers | FileCheck %s
 ; CHECK:      2 %entry -> 3 [L0: start], 4
 ; CHECK-NEXT: 3 %head [L0: iterate] -> 3, 5
 ; CHECK-NEXT: 4 %head.thread{{[0-9]*}} [L0: start] -> 5

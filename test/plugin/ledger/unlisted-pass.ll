@@ -1,6 +1,6 @@
 ; PassTraits.cpp lists neither of these passes. The first only splits edges, which is allowed.
 ;
-; RUN: %follow function(break-crit-edges) %s | FileCheck %s --implicit-check-not=inexact
+; RUN: %follow 'function(break-crit-edges)' %s | FileCheck %s --implicit-check-not=inexact
 ; CHECK: %body [L0: iterate] ->
 ; CHECK: %body.join_crit_edge ->
 ;
@@ -9,7 +9,7 @@
 ;
 ; The second does more, so the function is inexact from its entry on.
 ;
-; RUN: %follow function(lower-switch,structurizecfg) %s | FileCheck %s --check-prefix=MORE
+; RUN: %follow 'function(lower-switch,structurizecfg)' %s | FileCheck %s --check-prefix=MORE
 ; MORE: %entry [L0: start inexact] ->
 ;
 ; RUN: %execute | FileCheck %s --check-prefix=NULL

@@ -1,6 +1,6 @@
 ; No loop is left, and the one block has the events of all three trips.
 ;
-; RUN: %follow function(loop(loop-rotate),loop(loop-unroll-full),simplifycfg) %s | FileCheck %s
+; RUN: %follow 'function(loop(loop-rotate),loop(loop-unroll-full),simplifycfg)' %s | FileCheck %s
 ; CHECK:      2 %entry [L0: iterations=3 entries=1 clear] -> exit
 ;
 ; RUN: %execute | FileCheck %s --check-prefix=COUNTS --match-full-lines

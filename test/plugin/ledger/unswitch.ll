@@ -1,6 +1,6 @@
 ; Unswitching copies the loop, labels and all. Both copies count for one source loop.
 ;
-; RUN: %follow function(loop-mssa(simple-loop-unswitch<nontrivial>)) %s | FileCheck %s
+; RUN: %follow 'function(loop-mssa(simple-loop-unswitch<nontrivial>))' %s | FileCheck %s
 ; CHECK:      %entry [L0: start] ->
 ; CHECK:      %body.us [L0: iterate] ->
 ; CHECK:      %body [L0: iterate] ->
