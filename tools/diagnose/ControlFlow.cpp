@@ -110,8 +110,6 @@ void addCallTrials(const RuleContext &C, ArrayRef<Callee> Callees,
                    Diagnosis &Found) {
   // With another obstacle, it is that one's hint that brings the gain.
   bool Alone = !C.Blocked.Reduction && !C.Blocked.Alias;
-  // These take the place of the advice's own flags.
-  Found.Fixes.Fixes.front().FlagGroup.clear();
   for (const Callee &To : Callees) {
     if (To.Kind <= CalleeKind::OtherMath && To.Kind != CalleeKind::Complex)
       Found.alsoTry(withoutErrno(), "math",
@@ -184,8 +182,7 @@ RuleResult lowTripCount(const RuleContext &C) {
         ", and its vector code takes " + utostr(Step) + " at a time";
   Advice Hint = addHint(C, {.Interleave = 1});
   std::string Bound = C.Text.bound();
-  const Loop *Outer =
-      C.Loop.Parent ? &C.In.Whole.Loops[*C.Loop.Parent] : nullptr;
+  const Loop *Outer = C.parentOf(C.Loop);
   if (Step > Lanes && Trips >= std::max(Fewest, 2.0 * Lanes) && !Hint.empty()) {
     Found.Fixes = Hint + ", for steps of " + utostr(Lanes);
     return Found;
@@ -286,11 +283,9 @@ RuleResult fewPaths(const RuleContext &C) {
               C.count(machine::InstructionClass::FpMultiply) +
               C.count(machine::InstructionClass::Fma) >
           0)
-    Fixes +=
-        ". For GCC to compute both, " +
-        Advice(compileWith("-fno-trapping-math")) +
-        assuming("the program does not read floating-point exception flags") +
-        byHand("", {"select"});
+    Fixes += ". For GCC to compute both, " +
+             Advice(compileWith("-fno-trapping-math")) +
+             assumingNoExceptionFlags() + byHand("", {"select"});
   return branches(C, Fixes);
 }
 

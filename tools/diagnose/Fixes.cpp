@@ -23,6 +23,10 @@ Fix assumingNoErrno() {
   return assuming("the program does not read errno after a math function");
 }
 
+Fix assumingNoExceptionFlags() {
+  return assuming("the program does not read floating-point exception flags");
+}
+
 Fix assumingFiniteValues() {
   return assuming("no value is ever NaN or infinite");
 }
@@ -49,7 +53,7 @@ Advice forThisCpu(StringRef Flags) {
 }
 
 Advice withoutErrno() {
-  return Advice(compileWith("-fno-math-errno", "math")) + assumingNoErrno();
+  return Advice(compileWith("-fno-math-errno")) + assumingNoErrno();
 }
 
 Advice withVectorMath(const RuleContext &C) {

@@ -25,6 +25,7 @@ report::Fix
 rounding(llvm::StringRef What = "the last bits of results may change");
 report::Fix assumingNoOverlap();
 report::Fix assumingNoErrno();
+report::Fix assumingNoExceptionFlags();
 report::Fix assumingFiniteValues();
 report::Fix reorderingSums();
 

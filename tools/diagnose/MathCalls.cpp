@@ -55,9 +55,8 @@ Advice instructionAdvice(const RuleContext &C, StringRef Name) {
   std::string Flags = Level + C.Dialect.nativeFlag().str();
   if (Name.starts_with("round") && C.Dialect.isGcc())
     return forThisCpu(Flags + " -fno-trapping-math") +
-           assuming(
-               "the program does not read floating-point exception flags") +
-           Effect + "; floating-point exception flags are then unreliable";
+           assumingNoExceptionFlags() + Effect +
+           "; floating-point exception flags are then unreliable";
   return forThisCpu(Flags) + Effect;
 }
 

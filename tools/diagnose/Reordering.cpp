@@ -12,10 +12,6 @@ namespace {
 
 Ruling unreadSource() { return {"its source could not be read", true}; }
 
-const Loop *parentOf(const RuleContext &C, const Loop &Inner) {
-  return Inner.Parent ? &C.In.Whole.Loops[*Inner.Parent] : nullptr;
-}
-
 /// A call in the machine code of \p Nest that its source does not account for,
 /// as one from an overloaded operator or from a macro of an unseen header.
 std::optional<std::string> hiddenCall(const RuleContext &C, const Loop &Nest,
@@ -69,10 +65,10 @@ Ruling mayVectorize(const RuleContext &C, bool WithClauses) {
 
 /// The loop of the report that is around this one and starts at \p Where.
 const Loop *enclosingAt(const RuleContext &C, const Location &Where) {
-  const Loop *Outer = parentOf(C, C.Loop);
+  const Loop *Outer = C.parentOf(C.Loop);
   while (Outer &&
          (Outer->Where.Line != Where.Line || Outer->Where.File != Where.File))
-    Outer = parentOf(C, *Outer);
+    Outer = C.parentOf(*Outer);
   return Outer;
 }
 
@@ -274,7 +270,7 @@ Advice innermostAdvice(const RuleContext &C, const Location &Outer) {
 }
 
 Advice innermostAdvice(const RuleContext &C) {
-  const Loop *Outer = parentOf(C, C.Loop);
+  const Loop *Outer = C.parentOf(C.Loop);
   return Outer && !(Outer->IterationsPerEntry &&
                     Outer->IterationsPerEntry <= C.Loop.IterationsPerEntry)
              ? innermostAdvice(C, Outer->Where)
@@ -288,7 +284,7 @@ Advice longerEntriesAdvice(const RuleContext &C) {
 }
 
 Advice sideBySideAdvice(const RuleContext &C) {
-  const Loop *Outer = parentOf(C, C.Loop);
+  const Loop *Outer = C.parentOf(C.Loop);
   if (!Outer || !mayInterchange(C, Outer->Where).isLegal())
     return "";
   return "run several iterations of " + C.loopAt(Outer->Where) +
@@ -391,7 +387,7 @@ Advice parallelAdvice(const RuleContext &C) {
   // Starting the threads takes microseconds.
   constexpr double LeastSecondsPerEntry = 1e-5;
   Advice Outermost;
-  for (const Loop *Nest = &C.Loop; Nest; Nest = parentOf(C, *Nest)) {
+  for (const Loop *Nest = &C.Loop; Nest; Nest = C.parentOf(*Nest)) {
     std::optional<LoopAnalysis> Source =
         LoopAnalysis::at(C.In.Program, Nest->Where);
     if (!Source ||

@@ -30,9 +30,7 @@ const Stream *scatteredStore(const RuleContext &C) {
 }
 
 bool hasStridesOrPaths(const RuleContext &C) {
-  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
-  return Streams.Constant + Streams.Unknown + Streams.Indirect > 0 ||
-         C.Code.Paths > 1U;
+  return C.isStrided() || C.Code.Paths > 1U;
 }
 
 bool isBelowO2(const RuleContext &C) {

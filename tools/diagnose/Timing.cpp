@@ -75,8 +75,7 @@ Diagnosis likelyStall(const RuleContext &C) {
 
 /// \p Inner, or the loop around it, whose iterations OpenMP shares out.
 const Loop *sharedLoop(const RuleContext &C, const Loop &Inner) {
-  for (const Loop *At = &Inner; At;
-       At = At->Parent ? &C.In.Whole.Loops[*At->Parent] : nullptr)
+  for (const Loop *At = &Inner; At; At = C.parentOf(*At))
     if (C.isShared(*At))
       return At;
   return nullptr;

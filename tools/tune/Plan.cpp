@@ -196,7 +196,7 @@ private:
     if (Interleave > 1)
       addHint(C, {.Interleave = 1}, nullptr);
     if (gathers(C) || C.count(machine::InstructionClass::Masked) ||
-        C.count(machine::InstructionClass::SinglePort) || isStrided(C))
+        C.count(machine::InstructionClass::SinglePort) || C.isStrided())
       addHint(C, {.Width = 1}, nullptr);
     if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry &&
         checksOverlap(C) && mayPromiseIndependence(C).isLegal())
@@ -206,11 +206,6 @@ private:
   static bool gathers(const RuleContext &C) {
     return C.count(machine::InstructionClass::Gather) ||
            C.count(machine::InstructionClass::Scatter);
-  }
-
-  static bool isStrided(const RuleContext &C) {
-    facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
-    return Streams.Constant + Streams.Unknown + Streams.Indirect > 0;
   }
 
   static uint64_t stepOf(const RuleContext &C) {
@@ -292,10 +287,10 @@ private:
     addFlags(Dialect.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
              0.05);
     addLinkTime(0.04, nullptr);
-    for (const std::string &Flags :
+    for (const std::string &Compiler :
          ArrayRef(Asked.Compilers).drop_front(!Asked.Compilers.empty())) {
-      addFlags("", "compiler", 0.25, nullptr, {}, Flags);
-      addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Flags);
+      addFlags("", "compiler", 0.25, nullptr, {}, Compiler);
+      addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Compiler);
     }
   }
 
