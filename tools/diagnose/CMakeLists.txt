@@ -3,7 +3,7 @@ add_library(LoopReportDiagnose STATIC
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
-  dependence/Legality.cpp dependence/Macros.cpp dependence/ParseC.cpp
+  dependence/Legality.cpp dependence/Loops.cpp dependence/Macros.cpp dependence/ParseC.cpp
   dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp
   dependence/Reductions.cpp dependence/SourceFile.cpp dependence/Statements.cpp
   dependence/Subscripts.cpp dependence/Values.cpp)

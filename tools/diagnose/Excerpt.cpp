@@ -28,16 +28,11 @@ Span bare(Span Span) {
   return Span;
 }
 
-bool same(Span A, Span B) {
-  return equal(map_range(A, std::mem_fn(&Token::Text)),
-               map_range(B, std::mem_fn(&Token::Text)));
-}
-
 unsigned occurrences(Span Needle, Span In) {
   unsigned Count = 0;
   for (size_t At = 0; At + Needle.size() <= In.size(); ++At)
     Count += In[At].Text == Needle.front().Text &&
-             same(In.slice(At, Needle.size()), Needle) &&
+             spelledAlike(In.slice(At, Needle.size()), Needle) &&
              (At == 0 || !In[At - 1].isAny({".", "->"}));
   return Count;
 }
@@ -67,10 +62,10 @@ StringRef foldOf(Span Target, Span Value) {
   }
   if (Value.size() <= Target.size() + 1)
     return "";
-  if (same(Value.take_back(Target.size()), Target) &&
+  if (spelledAlike(Value.take_back(Target.size()), Target) &&
       Value.drop_back(Target.size()).back().is("+"))
     return "+";
-  if (!same(Value.take_front(Target.size()), Target))
+  if (!spelledAlike(Value.take_front(Target.size()), Target))
     return "";
   Span Rest = Value.drop_front(Target.size());
   if (Rest.front().isAny({"+", "-"}))
@@ -92,9 +87,10 @@ StringRef extremumOf(Span Test, Span Target, Span Value) {
   Value = bare(Value);
   if (Test[Sign].Text.starts_with("<"))
     std::swap(Greater, Less);
-  if (same(Greater, Value) && same(Less, Target))
+  if (spelledAlike(Greater, Value) && spelledAlike(Less, Target))
     return "max";
-  return same(Less, Value) && same(Greater, Target) ? "min" : "";
+  return spelledAlike(Less, Value) && spelledAlike(Greater, Target) ? "min"
+                                                                    : "";
 }
 
 /// The same for `Target = Test ? A : B`.
@@ -106,9 +102,9 @@ StringRef choiceOf(Span Target, Span Value) {
   Span Test = Value.take_front(Ask);
   Span A = Value.slice(Ask + 1, Else - Ask - 1);
   Span B = Value.drop_front(Else + 1);
-  if (same(B, Target))
+  if (spelledAlike(B, Target))
     return extremumOf(Test, Target, A);
-  return same(A, Target) ? extremumOf(Test, B, Target) : "";
+  return spelledAlike(A, Target) ? extremumOf(Test, B, Target) : "";
 }
 
 void addOnce(std::vector<std::string> &To, StringRef Name) {
@@ -131,8 +127,7 @@ Excerpt::Excerpt(ArrayRef<StringRef> File, uint32_t First, uint32_t Last,
       continue;
     }
     if (!Fortran && Rest[0].isAny({"case", "default"})) {
-      Rest =
-          Rest.drop_front(std::min(findOutside(Rest, {":"}) + 1, Rest.size()));
+      std::ignore = takeUntil(Rest, {":"});
       continue;
     }
     size_t End = isHeader(Rest[0]) && Rest.size() > 1 && Rest[1].opens()
@@ -163,8 +158,7 @@ void Excerpt::addStatement(Span Whole) {
 
 bool Excerpt::isRangeFor() const {
   return !Statements.empty() && Statements.front().Whole.front().is("for") &&
-         none_of(Statements.front().Whole,
-                 [](const Token &T) { return T.is(";"); });
+         !containsAny(Statements.front().Whole, {";"});
 }
 
 bool Excerpt::mentions(StringRef Prefix) const {
@@ -263,16 +257,12 @@ Span Excerpt::condition() const {
       Statements[0].Whole.size() < 3)
     return {};
   Span Inside = Statements[0].Whole.drop_front(2).drop_back();
-  size_t First = findOutside(Inside, {";"});
-  if (First == Inside.size())
-    return {};
-  Inside = Inside.drop_front(First + 1);
-  size_t Second = findOutside(Inside, {";"});
-  Span Test = Inside.take_front(Second);
+  std::ignore = takeUntil(Inside, {";"});
+  Span Test = takeUntil(Inside, {";"});
   bool Counted = Test.size() > 2 && Test[0].isName() &&
                  Test[1].isAny({"<", "<=", ">", ">=", "!="}) &&
                  findOutside(Test, {"&&", "||"}) == Test.size() &&
-                 occurrences(Test[0], Inside.drop_front(Second));
+                 occurrences(Test[0], Inside);
   return Counted ? Test : Span();
 }
 

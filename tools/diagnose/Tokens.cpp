@@ -102,24 +102,44 @@ std::vector<Token> tokenize(ArrayRef<StringRef> Lines, uint32_t FirstLine,
 }
 
 size_t partner(Span Span, size_t Index) {
-  bool Forward = Span[Index].opens();
+  bool IsBrace = Span[Index].Text == "{";
+  bool Forward = IsBrace || Span[Index].opens();
   int Depth = 0;
   for (size_t At = Index; At < Span.size(); Forward ? ++At : --At) {
-    Depth += Span[At].opens() - Span[At].closes();
+    Depth += IsBrace ? (Span[At].Text == "{") - (Span[At].Text == "}")
+                     : Span[At].opens() - Span[At].closes();
     if (Depth == 0)
       return At;
   }
   return Span.size();
 }
 
+Span enclosed(Span Span, size_t Open) {
+  return Span.slice(Open + 1, partner(Span, Open) - Open - 1);
+}
+
 size_t findOutside(Span Span, std::initializer_list<StringRef> Words) {
   for (size_t At = 0; At < Span.size(); ++At) {
     if (Span[At].isAny(Words))
       return At;
-    if (Span[At].opens())
+    if (Span[At].opens() || Span[At].is("{"))
       At = partner(Span, At);
   }
   return Span.size();
+}
+
+Span takeUntil(Span &Rest, std::initializer_list<StringRef> Separators) {
+  Span Taken = Rest.take_front(findOutside(Rest, Separators));
+  Rest = Rest.drop_front(std::min(Taken.size() + 1, Rest.size()));
+  return Taken;
+}
+
+bool containsAny(Span Span, std::initializer_list<StringRef> Words) {
+  return any_of(Span, [&](const Token &Word) { return Word.isAny(Words); });
+}
+
+bool spelledAlike(Span Left, Span Right) {
+  return std::ranges::equal(Left, Right, {}, &Token::Text, &Token::Text);
 }
 
 uint32_t lastLineOfLoop(Span In, bool Fortran) {

@@ -37,12 +37,22 @@ using Span = llvm::ArrayRef<Token>;
 std::vector<Token> tokenize(llvm::ArrayRef<llvm::StringRef> Lines,
                             uint32_t FirstLine, bool Fortran);
 
-/// The index of the bracket that pairs with the one at \p Index, or the size of
-/// \p Span.
+/// The index of the bracket or `}` that pairs with the token at \p Index, or
+/// the size of \p Span.
 size_t partner(Span Span, size_t Index);
+/// What the bracket or brace at \p Open encloses, up to the end if it is not
+/// closed.
+Span enclosed(Span Span, size_t Open);
 
-/// The index of the first of \p Words outside brackets, or the size of \p Span.
+/// The index of the first of \p Words outside brackets and braces, or the size
+/// of \p Span.
 size_t findOutside(Span Span, std::initializer_list<llvm::StringRef> Words);
+/// Removes and returns the tokens before findOutside(), and drops the
+/// separator.
+Span takeUntil(Span &Rest, std::initializer_list<llvm::StringRef> Separators);
+
+bool containsAny(Span Span, std::initializer_list<llvm::StringRef> Words);
+bool spelledAlike(Span Left, Span Right);
 
 /// The line on which the loop that \p In starts with ends; 0 if it is no loop,
 /// or does not end there.

@@ -25,10 +25,8 @@ bool isInquiry(StringRef Name) {
 /// Whether an accessor may give one element for different subscripts, as one
 /// that clamps, wraps or mirrors them does.
 bool foldsSubscripts(const Function *Accessor) {
-  return any_of(Accessor->BodyTokens, [](const Token &Word) {
-    return Word.isAny(
-        {"%", "/", ">>", "&", "?", "min", "max", "clamp", "abs", "swap"});
-  });
+  return containsAny(Accessor->BodyTokens, {"%", "/", ">>", "&", "?", "min",
+                                            "max", "clamp", "abs", "swap"});
 }
 
 } // namespace
@@ -70,9 +68,7 @@ std::optional<bool> Interpreter::isArrayClass(const Type &Declared) const {
     if (Span Body = Operator->BodyTokens; Declared.has({Operator->Class}))
       ReturnsElement = ReturnsElement.value_or(true) && Body.size() > 2 &&
                        Body.end()[-2].is("]") && !foldsSubscripts(Operator) &&
-                       none_of(Body, [](const Token &Word) {
-                         return Word.isAny({"=", "+=", "-=", "++", "--"});
-                       });
+                       !containsAny(Body, {"=", "+=", "-=", "++", "--"});
   StringRef Name = StringRef(Declared.Words).split('<').first;
   if (!ReturnsElement &&
       any_of(
@@ -114,7 +110,8 @@ std::vector<Element> Interpreter::locateElement(const Node &Call) {
   bool Accessor = !File.Fortran && Callee.Kind == NodeKind::Member &&
                   isOneOf(Callee.Text, "at coeff coeffRef");
   std::vector<Element> Elements = locate(Accessor ? Callee.Parts[0] : Callee);
-  // A name for a section numbers its elements in its own way.
+  // An `associate` name for a section renumbers its elements, so the subscripts
+  // are unknown.
   bool Section = any_of(Elements, [&](const Element &Array) {
     return File.Fortran && Callee.Kind == NodeKind::Name &&
            !Array.Path.empty() && Array.Path.back().Member.empty();
@@ -156,9 +153,6 @@ std::vector<const Function *> Interpreter::overloadsOf(const Node &Call) {
   constexpr size_t MostFrames = 4;
   constexpr size_t MostTokens = 600;
   std::vector<const Function *> Found;
-  auto Words = [](const Function *Definition) {
-    return map_range(Definition->BodyTokens, std::mem_fn(&Token::Text));
-  };
   const Node &Callee = Call.Parts[0];
   bool OnThis = Callee.is(NodeKind::Unary, "*") &&
                 Callee.Parts[0].is(NodeKind::Name, "this");
@@ -185,7 +179,7 @@ std::vector<const Function *> Interpreter::overloadsOf(const Node &Call) {
           return Active.Callee == Definition;
         }))
       return {};
-    if (Found.empty() || !equal(Words(Found.back()), Words(Definition)))
+    if (Found.empty() || !spelledAlike(Found.back()->BodyTokens, Body))
       Found.push_back(Definition);
   }
   return Found;
@@ -194,7 +188,7 @@ std::vector<const Function *> Interpreter::overloadsOf(const Node &Call) {
 void Interpreter::addBarrier(Barrier Added) {
   Added.Loop = Current;
   if (Added.Kind != Barrier::Cause::Jump) {
-    Result.Loops[Current].HasGuard |= Guards.size() > OuterGuards;
+    Result.Loops[Current].HasGuard |= isGuarded();
     forgetNonLocals();
   }
   Result.Barriers.push_back(std::move(Added));
@@ -297,11 +291,10 @@ Value Interpreter::callUnknown(StringRef Name, const Node &Call) {
       Added.Arguments.insert(Pointee.Root);
     Arguments.push_back(std::move(Passed));
     // C++ and Fortran may pass a variable by reference.
-    if (Argument.Kind == NodeKind::Name &&
-        !StringRef(File.Path).ends_with(".c") && !Name.ends_with("printf")) {
+    if (Argument.Kind == NodeKind::Name && !File.isC() &&
+        !Name.ends_with("printf")) {
       Variable &Named = Result.Variables[lookUp(Argument.Text)];
-      Named.Local &= Named.Declared.Pointer || Named.Declared.Array ||
-                     Named.Declared.has({"const", "constexpr", "parameter"});
+      Named.Local &= Named.Declared.isAddress() || Named.Declared.isConstant();
     }
   }
   if (Callee.Kind != NodeKind::Name)

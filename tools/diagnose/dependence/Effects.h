@@ -33,14 +33,14 @@ struct Symbol {
   bool IsIndex = false;
   /// The variable or member that it was read from, if any.
   std::string Name = {};
-  /// Each is at least 0.
+  /// Polynomials in this symbol that are known to be at least 0.
   std::vector<Polynomial> Facts = {};
 };
 
 struct Variable {
   std::string Name;
   Type Declared;
-  /// Each iteration of this loop has its own.
+  /// The loop whose every iteration has its own copy of the variable.
   LoopId DeclaredIn = 0;
   /// Whether only this function's own statements can use it.
   bool Local = false;
@@ -48,7 +48,7 @@ struct Variable {
   bool Global = false;
 };
 
-/// A member, or else a subscript.
+/// One step of a path: a member, or a subscript if Member is empty.
 struct Selector {
   std::string Member;
   Polynomial Subscript;
@@ -94,34 +94,34 @@ struct Barrier {
 
   Cause Kind = Cause::Unreadable;
   LoopId Loop = 0;
-  /// The outermost loop that it matters to.
+  /// For a jump, the outermost loop that it leaves.
   LoopId Outermost = 0;
   std::string Callee = {};
-  /// The variables that it is given.
+  /// The variables that are passed to the call, or named in the statement.
   std::set<VariableId> Arguments = {};
   Span Tokens = {};
 };
 
 struct Loop {
   LoopId Parent = 0;
-  /// The first loop that is not in it.
+  /// One past the last loop that is nested in it.
   LoopId EndLoop = 0;
   /// Its part of Effects::Accesses.
   size_t FirstAccess = 0;
   size_t EndAccess = 0;
   const SourceFile *File = nullptr;
   Token Keyword;
-  /// Grows from each iteration to the next.
+  /// A symbol that grows from each iteration to the next.
   SymbolId Index = 0;
   /// Empty unless it steps one variable up or down to a fixed bound.
   std::optional<VariableId> Counter;
-  /// Whether OpenMP takes its header as it stands.
+  /// Whether its header has OpenMP's canonical form.
   bool Canonical = false;
   /// Whether Index counts from the start, and so is not the counter's value.
   bool Normalized = false;
   /// Whether a test in the loop around it decides whether it runs.
   bool Conditional = false;
-  /// Those of its start and its bound.
+  /// The symbols in its start, its step and its bound.
   std::set<SymbolId> BoundSymbols;
   /// Whether a test in it may be what makes an access, a call or a division
   /// safe.
@@ -148,7 +148,8 @@ struct Effects {
   std::vector<std::pair<VariableId, VariableId>> Views;
   /// The callees whose effects are all among Accesses and Barriers.
   llvm::StringSet<> KnownCallees;
-  /// False if it is too large, or has storage with two names.
+  /// False if the function is too large, or aliases storage as `equivalence`
+  /// does.
   bool Readable = true;
 
   bool contains(LoopId Outer, LoopId Inner) const {
@@ -157,6 +158,18 @@ struct Effects {
   llvm::ArrayRef<Access> accessesIn(LoopId Id) const {
     return llvm::ArrayRef(Accesses).slice(
         Loops[Id].FirstAccess, Loops[Id].EndAccess - Loops[Id].FirstAccess);
+  }
+  /// The accesses to the whole of \p Scalar in a loop.
+  auto accessesTo(VariableId Scalar, LoopId Id) const {
+    return llvm::make_filter_range(accessesIn(Id), [=](const Access &Use) {
+      return Use.Target == Element{Scalar};
+    });
+  }
+  /// Whether a loop holds a call or a statement whose effects are not known.
+  bool hasUnknownEffects(LoopId Id) const {
+    return llvm::any_of(Barriers, [&](const Barrier &Found) {
+      return Found.Kind != Barrier::Cause::Jump && contains(Id, Found.Loop);
+    });
   }
 };
 

@@ -2,8 +2,6 @@
 
 #include "tools/diagnose/dependence/Syntax.h"
 
-#include "llvm/ADT/StringSwitch.h"
-
 using namespace llvm;
 
 namespace loopreport::dependence {
@@ -12,38 +10,25 @@ namespace {
 constexpr int AssignmentLevel = 2;
 constexpr int UnaryLevel = 13;
 
+/// The binary operators of C, from the loosest at level 1 to the tightest.
+constexpr std::array<StringRef, 4> OperatorsByLevel[] = {
+    {","},        {"?"},        {"||"},
+    {"&&"},       {"|"},        {"^"},
+    {"&"},        {"==", "!="}, {"<", "<=", ">", ">="},
+    {"<<", ">>"}, {"+", "-"},   {"*", "/", "%"}};
+
 /// 0 for a token that is no binary operator.
 int precedenceOf(StringRef Operator, bool Fortran) {
+  if (Operator.empty())
+    return 0;
   if (Fortran && Operator == "/=")
-    return 8;
+    Operator = "!=";
   if (Fortran && Operator == "^")
     return UnaryLevel;
-  if (Operator == "=" ||
-      (Operator.size() > 1 && Operator.ends_with("=") &&
-       !is_contained<StringRef>({"==", "!=", "<=", ">="}, Operator)))
-    return AssignmentLevel;
-  return StringSwitch<int>(Operator)
-      .Case(",", 1)
-      .Case("?", AssignmentLevel)
-      .Case("||", 3)
-      .Case("&&", 4)
-      .Case("|", 5)
-      .Case("^", 6)
-      .Case("&", 7)
-      .Case("==", 8)
-      .Case("!=", 8)
-      .Case("<", 9)
-      .Case("<=", 9)
-      .Case(">", 9)
-      .Case(">=", 9)
-      .Case("<<", 10)
-      .Case(">>", 10)
-      .Case("+", 11)
-      .Case("-", 11)
-      .Case("*", 12)
-      .Case("/", 12)
-      .Case("%", 12)
-      .Default(0);
+  for (auto [Index, Operators] : enumerate(OperatorsByLevel))
+    if (is_contained(Operators, Operator))
+      return Index + 1;
+  return Operator.ends_with("=") ? AssignmentLevel : 0;
 }
 
 class ExpressionParser {
@@ -85,14 +70,13 @@ private:
 
   /// Passes the bracket that comes next, and returns what is in it.
   Span bracketed() {
-    size_t Close =
-        peek() == "{" ? closingBrace(Tokens, Next) : partner(Tokens, Next);
-    if (Close == Tokens.size()) {
+    Span Inside = enclosed(Tokens, Next);
+    if (Inside.end() == Tokens.end()) {
       Failed = true;
       return {};
     }
-    size_t Open = std::exchange(Next, Close + 1);
-    return Tokens.slice(Open + 1, Close - Open - 1);
+    Next += Inside.size() + 2;
+    return Inside;
   }
 
   Node argument(Span Inside) const {
@@ -101,11 +85,8 @@ private:
     if (!Fortran || findOutside(Inside, {":", "::"}) == Inside.size())
       return nested(Inside);
     Node Section{NodeKind::List, "", {}, Inside};
-    while (!Inside.empty()) {
-      size_t Colon = findOutside(Inside, {":", "::"});
-      Section.Parts.push_back(nested(Inside.take_front(Colon)));
-      Inside = Inside.drop_front(std::min(Colon + 1, Inside.size()));
-    }
+    while (!Inside.empty())
+      Section.Parts.push_back(nested(takeUntil(Inside, {":", "::"})));
     return Section;
   }
 
@@ -153,7 +134,7 @@ private:
     size_t Close = partner(Tokens, Next);
     if (Fortran || Close + 1 >= Tokens.size() || !Tokens[Next + 1].isName())
       return false;
-    Span Inside = Tokens.slice(Next + 1, Close - Next - 1);
+    Span Inside = enclosed(Tokens, Next);
     const Token &After = Tokens[Close + 1];
     if (Inside.back().is("*") || After.isName() || After.isNumber() ||
         StringRef(spell(Inside)).contains("(*)"))
@@ -277,9 +258,7 @@ bool Type::namesNumber() const {
   return isInteger() || has({"float", "double", "real"});
 }
 
-bool Type::isArithmetic() const {
-  return !StringRef(Words).contains('<') && namesNumber();
-}
+bool Type::isArithmetic() const { return !isTemplate() && namesNumber(); }
 
 bool Type::isNarrow() const {
   return has(
@@ -298,27 +277,9 @@ Node parseExpression(Span Tokens, bool Fortran) {
 
 std::vector<Span> splitAtCommas(Span Tokens) {
   std::vector<Span> Parts;
-  size_t First = 0;
-  int Depth = 0;
-  for (size_t At = 0; At < Tokens.size(); ++At) {
-    const Token &Word = Tokens[At];
-    Depth += (Word.opens() || Word.is("{")) - (Word.closes() || Word.is("}"));
-    if (Depth == 0 && Word.is(",")) {
-      Parts.push_back(Tokens.slice(First, At - First));
-      First = At + 1;
-    }
-  }
-  if (First < Tokens.size())
-    Parts.push_back(Tokens.drop_front(First));
+  while (!Tokens.empty())
+    Parts.push_back(takeUntil(Tokens, {","}));
   return Parts;
-}
-
-size_t closingBrace(Span Tokens, size_t Open) {
-  int Depth = 0;
-  for (size_t At = Open; At < Tokens.size(); ++At)
-    if ((Depth += (Tokens[At].Text == "{") - (Tokens[At].Text == "}")) == 0)
-      return At;
-  return Tokens.size();
 }
 
 size_t skipTemplateArguments(Span Tokens, size_t Open) {

@@ -29,7 +29,8 @@ size_t depthInBand(const Effects &Body, ArrayRef<LoopId> Band,
   return count_if(Band, [&](LoopId Id) { return Body.contains(Id, Use.Loop); });
 }
 
-/// The place of its nest after distribution; 0 for the inner loop's.
+/// The position of the nest that \p Use is in after distribution: 0 for the
+/// inner loop's, negative before that and positive after it.
 int nestOf(const Effects &Body, ArrayRef<LoopId> Band, const Access &Use) {
   int Distance = Band.size() - depthInBand(Body, Band, Use);
   size_t Index = &Use - Body.Accesses.data();
@@ -68,20 +69,17 @@ void LoopAnalysis::checkBandScalars(ArrayRef<LoopId> Band,
     std::set<int> Nests;
     bool Recomputable = true;
     bool Always = false;
-    for (const Access &Use : Body.accessesIn(Id)) {
-      if (Use.Target != Element{Scalar})
-        continue;
+    for (const Access &Use : Body.accessesTo(Scalar, Id)) {
       Nests.insert(nestOf(Body, Band, Use));
       Recomputable &= !Use.Writes || Use.Recomputable;
       Always |= Use.Writes && !Use.Conditional;
     }
-    // A value may go round the inner loop alone, since each iteration of the
-    // loops around that gets a copy of it.
+    // The inner loop may carry a scalar, since expansion gives each iteration
+    // of the outer loops its own copy. Only an outer carrier is a problem.
     const LoopId *Carrier = find_if(Band.drop_back(), [&](LoopId Member) {
       return isCarried(Scalar, Member) &&
-             any_of(Body.accessesIn(Member), [&](const Access &Use) {
-               return Use.Writes && Use.Target == Element{Scalar};
-             });
+             any_of(Body.accessesTo(Scalar, Member),
+                    std::mem_fn(&Access::Writes));
     });
     StringRef Operator;
     if (Carrier != Band.end() - 1) {
@@ -106,7 +104,8 @@ void LoopAnalysis::checkBandPair(ArrayRef<LoopId> Band, const Access &First,
       std::min(depthInBand(Body, Band, First), depthInBand(Body, Band, Second));
   int FirstNest = nestOf(Body, Band, First);
   int SecondNest = nestOf(Body, Band, Second);
-  // An array of the outer loop's own would have to be one for each iteration.
+  // An array that is declared in the outer loop would need a copy for each of
+  // its iterations.
   if (First.Target.Root == Second.Target.Root && isPrivate(First, Id) &&
       !isPrivate(First, Band.back()) && First.Writes && SecondNest == 0) {
     Result.Objection = formatv("each iteration of it has its own `{0}`",
@@ -154,7 +153,7 @@ Ruling LoopAnalysis::interchange(ArrayRef<LoopId> Band) const {
 
 Ruling LoopAnalysis::interchange(const report::Location &Inner) const {
   Ruling Result{"the source of the nest could not be read", true};
-  // A callee's loop is there once for each call.
+  // A loop in a callee appears once for each call, and each must allow it.
   for (LoopId Innermost : findLoops(Body, Id, Inner)) {
     std::vector<LoopId> Band;
     for (LoopId Member = Innermost; Member >= Id;

@@ -37,10 +37,11 @@ private:
     /// For a reference, what it names.
     std::vector<Element> Referents = {};
   };
-  /// By variable; null for one that has its first value.
+  /// Indexed by VariableId. Null for a variable that still has its initial
+  /// value.
   using State = std::vector<std::shared_ptr<const Binding>>;
 
-  /// The function itself, or a callee that is read in place.
+  /// The function itself, or a callee whose body is interpreted at its call.
   struct Frame {
     const Function *Callee = nullptr;
     LoopId CalledIn = 0;
@@ -57,23 +58,31 @@ private:
   void run(const Node &Statement);
   void runBranches(const Node &Test, llvm::ArrayRef<Node> Branches,
                    bool Exhaustive);
-  void runLoop(const Node &Statement);
-  void runRangeLoop(const Node &Statement);
+
   void runJump(const Node &Statement);
   void runUnknown(const Node &Statement);
   void declare(const Node &Declaration);
   std::set<VariableId> viewedArrays(const Node &Declaration);
   VariableId addVariable(const Node &Declaration);
-  std::optional<Induction> findInduction(const Node &Statement);
-  LoopId enterLoop(const Node &Statement);
-  void leaveLoop(const State &Before, size_t NumGuards);
-  std::optional<Polynomial> count(const Induction &Found, const Value &First,
-                                  const Polynomial &Step);
-  void bound(const Induction &Found, const Polynomial &Step);
-
-  void varyChanged(const std::optional<Polynomial> &Iteration);
+  /// Joins the states in which several paths from \p Before end.
   void merge(const State &Before, llvm::ArrayRef<State> Outcomes);
   void forgetNonLocals();
+  /// Whether a test within the current loop decides if this code runs.
+  bool isGuarded() const { return Guards.size() > OuterGuards; }
+
+  // Loops.cpp
+  void runLoop(const Node &Statement);
+  static std::optional<Induction> findInduction(const Node &Statement);
+  void startCounter(Induction &Counter);
+  void enterLoop(const Node &Statement);
+  void runIteration(const Node &Statement,
+                    const std::optional<Induction> &Counter);
+  void runRangeIteration(const Node &Statement, const Value &Range);
+  bool isCounted(const Induction &Counter) const;
+  void bindCounter(const Induction &Counter);
+  void addBounds(const Induction &Counter);
+  Polynomial bindUncounted();
+  void bindLoopVariants(const std::optional<Polynomial> &Iteration);
 
   // Values.cpp
   Value evaluate(const Node &Expression);
@@ -129,10 +138,11 @@ private:
   std::vector<Frame> Frames;
   llvm::StringMap<VariableId> Globals;
   LoopId Current = 0;
-  /// What each test that is in force compared, and how many of those tests lie
-  /// outside the current loop.
+  /// For each test that governs the current statement, the symbols it compared.
   std::vector<std::set<SymbolId>> Guards;
+  /// How many of Guards lie outside the current loop.
   size_t OuterGuards = 0;
+  /// The symbols that the test under evaluation has compared so far.
   std::set<SymbolId> Compared;
   size_t NumJumps = 0;
   bool InSwitch = false;

@@ -74,7 +74,7 @@ LoopAnalysis::LoopAnalysis(const Effects &Body, Program &Sources, LoopId Id)
     if (Use.Target.Path.empty()
             ? Fortran && Declared.Array
             : Fortran || !Use.Target.Path.front().Member.empty() ||
-                  StringRef(Declared.Words).contains('<'))
+                  Declared.isTemplate())
       Aggregates.insert(Use.Target.Root);
   }
   std::set<std::tuple<Element, LoopId, bool, StringRef, LoopId>> Seen;
@@ -84,9 +84,8 @@ LoopAnalysis::LoopAnalysis(const Effects &Body, Program &Sources, LoopId Id)
     if (isScalar(Use) && Use.Writes)
       Scalars.insert(Use.Target.Root);
     // The name before a subscript is no read of the whole container.
-    bool OnlyNamed =
-        Use.Target.Path.empty() && !Use.Writes &&
-        StringRef(Body.Variables[Use.Target.Root].Declared.Words).contains('<');
+    bool OnlyNamed = Use.Target.Path.empty() && !Use.Writes &&
+                     Body.Variables[Use.Target.Root].Declared.isTemplate();
     if (!isScalar(Use) && !OnlyNamed &&
         Seen.emplace(Use.Target, Use.Loop, Use.Writes, Use.Reduction,
                      LatestLoop)
@@ -114,8 +113,7 @@ const Overlap *LoopAnalysis::overlapOf(const Access &First,
                                        const Access &Second) const {
   // An overlap that is not in place comes first.
   for (const Overlap &Pair : Sources.overlapsIn(Body))
-    if (std::minmax(Pair.First, Pair.Second) ==
-        std::minmax(First.Target.Root, Second.Target.Root))
+    if (Pair.isBetween(First.Target.Root, Second.Target.Root))
       return &Pair;
   return nullptr;
 }
@@ -170,8 +168,8 @@ bool LoopAnalysis::isReadAfterwards(VariableId Scalar) const {
     LoopId Shared = Use.Loop;
     while (!Body.contains(Shared, Id))
       Shared = Body.Loops[Shared].Parent;
-    // A read before the loop sees it in the next iteration of a loop round
-    // both.
+    // A read before the loop still sees the value, in the next iteration of a
+    // loop that encloses both.
     bool After = Index >= loop().EndAccess;
     if ((After || Shared) &&
         (!Use.LastWrite ||
@@ -221,11 +219,10 @@ void LoopAnalysis::checkScalars(Ruling &Result, bool StepsAllowed) const {
       continue;
     bool Always = false;
     bool Steps = true;
-    bool Direct = all_of(Body.accessesIn(Id), [&](const Access &Use) {
-      return Use.Direct || Use.Target != Element{Scalar};
-    });
-    for (const Access &Use : Body.accessesIn(Id))
-      if (Use.Target == Element{Scalar} && Use.Writes) {
+    bool Direct =
+        all_of(Body.accessesTo(Scalar, Id), std::mem_fn(&Access::Direct));
+    for (const Access &Use : Body.accessesTo(Scalar, Id))
+      if (Use.Writes) {
         Always |= Use.Loop == Id && !Use.Conditional;
         Steps &= Use.Loop == Id && !Use.Conditional && Named.Local &&
                  (Use.Increment || Use.Reduction == "+");
@@ -238,7 +235,7 @@ void LoopAnalysis::checkScalars(Ruling &Result, bool StepsAllowed) const {
           Named.Name);
     else if (Carried && !Operator.empty() &&
              (Named.Declared.isArithmetic() ||
-              (StepsAllowed && !StringRef(Named.Declared.Words).contains('<'))))
+              (StepsAllowed && !Named.Declared.isTemplate())))
       Result.Reductions[Operator.str()].push_back(Named.Name);
     else if (!Carried && !isReadAfterwards(Scalar))
       Result.Private.push_back(Named.Name);
@@ -283,13 +280,18 @@ void LoopAnalysis::checkArrays(Ruling &Result) const {
   }
 }
 
-Ruling LoopAnalysis::vectorize(bool WithClauses) const {
+Ruling LoopAnalysis::checkIndependence(bool StepsAllowed) const {
   Ruling Result = checkBarriers(Id);
   if (Result.Objection.empty())
     checkArrays(Result);
   if (Result.Objection.empty())
-    checkScalars(Result, true);
-  // Without a clause, all lanes use the one place of a variable in memory.
+    checkScalars(Result, StepsAllowed);
+  return Result;
+}
+
+Ruling LoopAnalysis::vectorize(bool WithClauses) const {
+  Ruling Result = checkIndependence(/*StepsAllowed=*/true);
+  // Without an OpenMP clause, all lanes share a non-local variable in memory.
   for (VariableId Scalar : Scalars)
     if (const Variable &Named = Body.Variables[Scalar];
         !WithClauses && Result.Objection.empty() && !Named.Local &&
@@ -311,11 +313,7 @@ bool LoopAnalysis::carriesOnlyReductions() const {
 }
 
 Ruling LoopAnalysis::parallelize() const {
-  Ruling Result = checkBarriers(Id);
-  if (Result.Objection.empty())
-    checkArrays(Result);
-  if (Result.Objection.empty())
-    checkScalars(Result, false);
+  Ruling Result = checkIndependence(/*StepsAllowed=*/false);
   if (Result.Objection.empty() && !Result.SumsInMemory.empty())
     Result.Objection =
         "every iteration adds to `" + Result.SumsInMemory.front() + "`";
@@ -439,24 +437,18 @@ bool LoopAnalysis::changesItsBound() const {
 }
 
 bool LoopAnalysis::mayChange(StringRef Name) const {
-  bool Calls = any_of(Body.Barriers, [&](const Barrier &Found) {
-    return Found.Kind != Barrier::Cause::Jump && Body.contains(Id, Found.Loop);
-  });
+  bool Calls = Body.hasUnknownEffects(Id);
   return any_of(Body.accessesIn(Id), [&](const Access &Use) {
     const Variable &Named = Body.Variables[Use.Target.Root];
     return Name.equals_insensitive(Named.Name) &&
            (Use.Writes ||
-            (Calls && !Named.Local &&
-             !Named.Declared.has({"const", "constexpr", "parameter"})));
+            (Calls && !Named.Local && !Named.Declared.isConstant()));
   });
 }
 
 bool LoopAnalysis::isBoundedSearch() const {
   return loop().Counter && none_of(Elements, std::mem_fn(&Access::Writes)) &&
-         none_of(Body.Barriers, [&](const Barrier &Found) {
-           return Found.Kind != Barrier::Cause::Jump &&
-                  Body.contains(Id, Found.Loop);
-         });
+         !Body.hasUnknownEffects(Id);
 }
 
 } // namespace loopreport::dependence

@@ -17,26 +17,25 @@ namespace loopreport::dependence {
 using NameList = std::vector<std::string>;
 
 struct Ruling {
-  /// Why it may not be done, as a clause; empty if it may.
+  /// Why the reordering is illegal, as a clause; empty if nothing forbids it.
   std::string Objection;
   /// Whether the objection is only that the source could not be read.
   bool Unread = false;
   /// Elements such as `y[i]`, and globals, that every iteration adds to. If
   /// there are any, it is legal only once they are local variables.
   NameList SumsInMemory = {};
-  /// Variables declared outside the loop: by OpenMP's reduction operator, those
-  /// that each iteration sets anew, and those of them that are read afterwards.
+  /// The variables of OpenMP's clauses. Reductions are keyed by their operator.
   std::map<std::string, NameList> Reductions = {};
   NameList Private = {};
   NameList LastPrivate = {};
 
-  /// For an interchange: the variables that must become arrays, whether other
-  /// statements must move to loops of their own, whether the inner bounds
-  /// follow an outer counter, and whether a sum changes its order.
+  /// For an interchange, the scalars that must become arrays.
   NameList Expanded = {};
+  /// Whether statements between the loops must move to loops of their own.
   bool Distributes = false;
-  /// Whether a test stands between the loops.
+  /// Whether an `if` stands between the loops.
   bool Tested = false;
+  /// Whether an inner bound depends on an outer counter.
   bool Triangular = false;
   bool ReordersSum = false;
 
@@ -80,7 +79,8 @@ public:
   /// Whether it only reads arrays, and has a bound besides its other exits.
   bool isBoundedSearch() const;
 
-  /// Whether each variable that it carries round is a reduction or a counter.
+  /// Whether each variable that it carries between iterations is a reduction or
+  /// a counter.
   bool carriesOnlyReductions() const;
 
   LoopId id() const { return Id; }
@@ -102,6 +102,7 @@ private:
   llvm::StringRef reductionOf(VariableId Scalar, LoopId Within) const;
   bool isSeparateSum(const Access &Sum) const;
   Ruling checkBarriers(LoopId Innermost) const;
+  Ruling checkIndependence(bool StepsAllowed) const;
   void checkScalars(Ruling &Result, bool StepsAllowed) const;
   void checkArrays(Ruling &Result) const;
   Ruling interchange(llvm::ArrayRef<LoopId> Band) const;

@@ -68,8 +68,9 @@ private:
     return Found;
   }
 
-  /// Whether the macro is a constant or a type that the build may choose, or a
-  /// constant that a macro of an unseen header gives.
+  /// Whether the macro is left unexpanded, because its value is not known: it
+  /// is a constant or a type that the build may choose, or it is defined
+  /// through a macro of a header that was not read.
   bool staysAName(ArrayRef<const Macro *> Definitions) const {
     auto IsConstant = [&](const Macro *Definition) {
       return !Definition->TakesArguments &&

@@ -12,17 +12,12 @@ bool isQualifier(const Token &Word) {
       {"const", "restrict", "__restrict", "__restrict__"}, Word.Text);
 }
 
-/// The index of the first \p Wanted in no brackets or braces, or the size.
-size_t findAtTop(Span Tokens, StringRef Wanted) {
-  for (size_t At = 0; At < Tokens.size(); ++At) {
-    if (Tokens[At].Text == Wanted)
-      return At;
-    if (Tokens[At].opens())
-      At = partner(Tokens, At);
-    else if (Tokens[At].is("{"))
-      At = closingBrace(Tokens, At);
-  }
-  return Tokens.size();
+/// Removes the brackets or braces that \p Rest starts with, and returns what
+/// they enclose.
+Span takeEnclosed(Span &Rest) {
+  Span Inside = enclosed(Rest, 0);
+  Rest = Rest.drop_front(std::min(Inside.size() + 2, Rest.size()));
+  return Inside;
 }
 
 /// The index after an `__attribute__((...))` or the like at \p At.
@@ -62,13 +57,10 @@ size_t endOfType(Span Tokens) {
 /// Reads `*name[n] = value`; Empty if \p Tokens are no declarator.
 Node parseDeclarator(Span Tokens, Type Declared) {
   Span Whole = Tokens;
-  Span Rest;
+  Span Rest = Tokens;
   bool RowPointer = startsRowPointer(Tokens, 0);
-  if (RowPointer) {
-    size_t Close = partner(Tokens, 0);
-    Rest = Tokens.drop_front(Close + 1);
-    Tokens = Tokens.slice(1, Close - 1);
-  }
+  if (RowPointer)
+    Tokens = takeEnclosed(Rest);
   for (; !Tokens.empty() &&
          (Tokens[0].isAny({"*", "&", "&&"}) || isQualifier(Tokens[0]) ||
           (Tokens.size() > 1 && Tokens[0].isName() && Tokens[1].isName() &&
@@ -85,31 +77,31 @@ Node parseDeclarator(Span Tokens, Type Declared) {
     Rest = Tokens.drop_front();
   while (!Rest.empty() && Rest[0].is("[")) {
     Declared.Array = !RowPointer;
-    Rest = Rest.drop_front(std::min(partner(Rest, 0) + 1, Rest.size()));
+    std::ignore = takeEnclosed(Rest);
   }
   Rest = Rest.drop_front(skipAttributes(Rest, 0));
   Node Result{NodeKind::Declare, Tokens[0].Text.str(), {}, Whole, Declared};
   if (Rest.empty())
     return Result;
   if (Rest[0].is("=")) {
-    Result.Parts.push_back(parseExpression(Rest.drop_front(), false));
+    Result.Parts.push_back(parseExpression(Rest.drop_front()));
     return Result;
   }
   if (Rest.size() < 2 || !Rest[0].isAny({"(", "{"}))
     return {};
-  // A constructor may do anything.
+  // What remains is `name(...)` or `name{...}`. For a class that calls a
+  // constructor, which may do anything.
   bool Plain =
       Declared.isArithmetic() || Declared.Pointer || Declared.Reference;
-  Result.Parts.push_back(
-      Plain ? parseExpression(Rest.drop_front().drop_back(), false)
-            : Node{NodeKind::Unknown, "", {}, Whole});
+  Result.Parts.push_back(Plain ? parseExpression(Rest.drop_front().drop_back())
+                               : Node{NodeKind::Unknown, "", {}, Whole});
   return Result;
 }
 
 Node parseSimpleStatement(Span Tokens) {
   std::vector<Node> Declared = parseDeclaration(Tokens);
   if (Declared.empty())
-    return parseExpression(Tokens, false);
+    return parseExpression(Tokens);
   if (Declared.size() == 1)
     return std::move(Declared.front());
   return {NodeKind::Block, "declarations", std::move(Declared), Tokens};
@@ -138,16 +130,7 @@ private:
     return true;
   }
 
-  /// Passes the token at \p End, and returns those before it.
-  Span takeUpTo(size_t End) {
-    Span Taken = Rest.take_front(End);
-    Rest = Rest.drop_front(std::min(End + 1, Rest.size()));
-    return Taken;
-  }
-
-  Span header() {
-    return startsWith("(") ? takeUpTo(partner(Rest, 0)).drop_front() : Span();
-  }
+  Span header() { return startsWith("(") ? takeEnclosed(Rest) : Span(); }
 
   Node statement() {
     Span Start = Rest;
@@ -166,9 +149,7 @@ private:
     if (Rest.empty())
       return {};
     if (startsWith("{"))
-      return StatementParser(takeUpTo(closingBrace(Rest, 0)).drop_front(),
-                             Depth)
-          .block();
+      return StatementParser(takeEnclosed(Rest), Depth).block();
     if (consume("_Pragma")) {
       std::ignore = header();
       return statement();
@@ -192,8 +173,7 @@ private:
       Node Result{NodeKind::Loop, "", {{}, {}, {}}};
       Result.Parts.push_back(statement());
       consume("while");
-      Result.Parts[2] = {
-          NodeKind::If, "", {parseExpression(header(), false), {}, {}}};
+      Result.Parts[2] = {NodeKind::If, "", {parseExpression(header()), {}, {}}};
       consume(";");
       return Result;
     }
@@ -201,18 +181,16 @@ private:
       return switchStatement();
     // Control may come to a label from anywhere.
     if (Rest.size() > 1 && Rest[0].isName() && Rest[1].is(":"))
-      return {NodeKind::Unknown, "", {}, takeUpTo(1)};
+      return {NodeKind::Unknown, "", {}, takeUntil(Rest, {":"})};
     if (consume("try") || (consume("catch") && !header().empty()))
       return {NodeKind::If, "", {{}, statement(), {}}};
-    return simpleStatement(takeUpTo(findAtTop(Rest, ";")));
+    return simpleStatement(takeUntil(Rest, {";"}));
   }
 
   static Node simpleStatement(Span Tokens) {
     StringRef First = Tokens.empty() ? "" : Tokens[0].Text;
     if (First == "return")
-      return {NodeKind::Jump,
-              "return",
-              {parseExpression(Tokens.drop_front(), false)}};
+      return {NodeKind::Jump, "return", {parseExpression(Tokens.drop_front())}};
     if (is_contained<StringRef>({"break", "continue", "goto"}, First))
       return {NodeKind::Jump, First.str()};
     if (is_contained<StringRef>({"using", "typedef", "static_assert"}, First))
@@ -227,35 +205,27 @@ private:
   Node forLoop() {
     Span Header = header();
     Node Result{NodeKind::Loop};
-    if (findAtTop(Header, ";") == Header.size()) {
-      size_t Colon = findAtTop(Header, ":");
+    if (findOutside(Header, {";"}) == Header.size()) {
       Result.Kind = NodeKind::RangeLoop;
-      Result.Parts = {
-          parseSimpleStatement(Header.take_front(Colon)),
-          parseExpression(Header.drop_front(std::min(Colon + 1, Header.size())),
-                          false)};
+      Result.Parts.push_back(parseSimpleStatement(takeUntil(Header, {":"})));
     } else {
-      StatementParser Clauses(Header, Depth);
-      auto NextClause = [&] {
-        return Clauses.takeUpTo(findAtTop(Clauses.Rest, ";"));
-      };
-      Result.Parts.push_back(parseSimpleStatement(NextClause()));
-      Result.Parts.push_back(parseExpression(NextClause(), false));
-      Result.Parts.push_back(parseExpression(NextClause(), false));
+      Result.Parts.push_back(parseSimpleStatement(takeUntil(Header, {";"})));
+      Result.Parts.push_back(parseExpression(takeUntil(Header, {";"})));
     }
+    Result.Parts.push_back(parseExpression(Header));
     Result.Parts.push_back(statement());
     return Result;
   }
 
   Node switchStatement() {
-    Node Result{NodeKind::Switch, "", {parseExpression(header(), false)}};
+    Node Result{NodeKind::Switch, "", {parseExpression(header())}};
     if (!startsWith("{"))
       return {NodeKind::Unknown};
-    StatementParser Cases(takeUpTo(closingBrace(Rest, 0)).drop_front(), Depth);
+    StatementParser Cases(takeEnclosed(Rest), Depth);
     Result.Parts.push_back({NodeKind::Block});
     while (!Cases.Rest.empty()) {
       if (Cases.startsWith("case") || Cases.startsWith("default")) {
-        std::ignore = Cases.takeUpTo(findAtTop(Cases.Rest, ":"));
+        std::ignore = takeUntil(Cases.Rest, {":"});
         Result.Parts.push_back({NodeKind::Block});
       } else {
         Result.Parts.back().Parts.push_back(Cases.statement());
@@ -291,7 +261,7 @@ std::vector<Node> parseParameters(Span Tokens) {
   while (!Tokens.empty() && !(Tokens.size() == 1 && Tokens[0].is("void"))) {
     // Template arguments may hold commas.
     size_t End = endOfType(Tokens);
-    End += findAtTop(Tokens.drop_front(End), ",");
+    End += findOutside(Tokens.drop_front(End), {","});
     Span Parameter = Tokens.take_front(End);
     Tokens = Tokens.drop_front(std::min(End + 1, Tokens.size()));
     std::vector<Node> Declared = parseDeclaration(Parameter);

@@ -16,13 +16,10 @@ Node fortranExpression(Span Tokens) { return parseExpression(Tokens, true); }
 
 /// What is in the parentheses at \p Open, and what follows them.
 std::pair<Span, Span> splitParentheses(Span Tokens, size_t Open) {
-  size_t Close = Open < Tokens.size() && Tokens[Open].is("(")
-                     ? partner(Tokens, Open)
-                     : Tokens.size();
-  if (Close == Tokens.size())
-    return {{}, Tokens.drop_front(std::min(Open, Tokens.size()))};
-  return {Tokens.slice(Open + 1, Close - Open - 1),
-          Tokens.drop_front(Close + 1)};
+  Span Rest = Tokens.drop_front(std::min(Open, Tokens.size()));
+  if (Rest.empty() || !Rest[0].is("(") || partner(Rest, 0) == Rest.size())
+    return {{}, Rest};
+  return {enclosed(Rest, 0), Rest.drop_front(partner(Rest, 0) + 1)};
 }
 
 /// Whether a statement is like `a(i)%x = ...`, whatever the name.
@@ -64,7 +61,7 @@ Node fortranDeclarations(Span Tokens) {
   return Result;
 }
 
-/// `name => target`, as a reference to the target.
+/// Parses the `name => target` of an `associate` as a reference to the target.
 Node association(Span Tokens) {
   if (Tokens.size() < 4)
     return {NodeKind::Unknown};
@@ -78,12 +75,9 @@ Node association(Span Tokens) {
 class FortranParser {
 public:
   explicit FortranParser(Span Tokens) {
-    while (!Tokens.empty()) {
-      Span Line =
-          Tokens.take_until([](const Token &Word) { return Word.is(";"); });
-      Tokens = Tokens.drop_front(std::min(Line.size() + 1, Tokens.size()));
+    for (Span Line : splitFortranStatements(Tokens)) {
       StringRef Label;
-      if (!Line.empty() && Line[0].isNumber()) {
+      if (Line[0].isNumber()) {
         Label = Line[0].Text;
         Line = Line.drop_front();
       }
@@ -279,7 +273,8 @@ std::vector<std::string> normalizeFortran(ArrayRef<StringRef> Lines,
       Text.resize(Line.find('!'));
     if ((FixedForm && Text.find_first_of("cd*") == 0) ||
         StringRef(Text).trim().empty() || Line.starts_with("#")) {
-      // The tokenizer passes over a directive without ending the statement.
+      // A comment or a blank line becomes a directive, which the tokenizer
+      // skips without ending a continued statement.
       Result.emplace_back("#");
       continue;
     }
@@ -298,6 +293,18 @@ std::vector<std::string> normalizeFortran(ArrayRef<StringRef> Lines,
     Result.push_back(std::move(Text));
   }
   return Result;
+}
+
+std::vector<Span> splitFortranStatements(Span Tokens) {
+  std::vector<Span> Statements;
+  while (!Tokens.empty()) {
+    Span Statement =
+        Tokens.take_until([](const Token &Word) { return Word.is(";"); });
+    if (!Statement.empty())
+      Statements.push_back(Statement);
+    Tokens = Tokens.drop_front(std::min(Statement.size() + 1, Tokens.size()));
+  }
+  return Statements;
 }
 
 Node parseFortran(Span Tokens) { return FortranParser(Tokens).all(); }

@@ -147,8 +147,7 @@ void Program::addOverlaps(const Effects &Body, const Effects &Caller,
         (Caller.Views.empty() && !(IsInherited(Left) && IsInherited(Right))))
       return;
     for (const Overlap &Outer : overlapsIn(Caller))
-      if (std::minmax(Outer.First, Outer.Second) ==
-          std::minmax(Left.Root, Right.Root))
+      if (Outer.isBetween(Left.Root, Right.Root))
         Found.push_back({First, Second, SamePath && Outer.InPlace});
   };
   size_t NumParameters =
@@ -196,11 +195,8 @@ ArrayRef<Overlap> Program::overlapsIn(const Effects &Body) {
             Body.Owner->File->pointsInto(Body.Variables[First].Name,
                                          Body.Variables[Second].Name))
           Found.push_back({First, Second, false});
-  auto Key = [](const Overlap &Pair) {
-    return std::tuple(Pair.First, Pair.Second, Pair.InPlace);
-  };
-  std::ranges::sort(Found, {}, Key);
-  Found.erase(std::ranges::unique(Found, {}, Key).begin(), Found.end());
+  sort(Found);
+  Found.erase(llvm::unique(Found), Found.end());
   return Known->second = std::move(Found);
 }
 

@@ -14,6 +14,11 @@ struct Overlap {
   VariableId Second = 0;
   /// Whether they start at the same element.
   bool InPlace = false;
+
+  bool isBetween(VariableId Left, VariableId Right) const {
+    return std::minmax(First, Second) == std::minmax(Left, Right);
+  }
+  auto operator<=>(const Overlap &) const = default;
 };
 
 class Program {
@@ -22,9 +27,9 @@ public:
 
   /// Null if the file is missing, has changed, or has no function there.
   const Effects *effectsAt(const report::Location &Where);
-  /// Those that the visible callers and pointer assignments show.
+  /// The overlaps that the visible callers and pointer assignments show.
   llvm::ArrayRef<Overlap> overlapsIn(const Effects &Body);
-  /// Has no tokens if the file cannot be trusted.
+  /// The file has no tokens if it is missing or has changed since the build.
   const SourceFile &file(llvm::StringRef Path);
 
 private:

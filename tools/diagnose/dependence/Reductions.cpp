@@ -8,9 +8,7 @@ namespace loopreport::dependence {
 namespace {
 
 bool areSpelledAlike(const Node &Left, const Node &Right) {
-  return !Left.Tokens.empty() &&
-         equal(map_range(Left.Tokens, std::mem_fn(&Token::Text)),
-               map_range(Right.Tokens, std::mem_fn(&Token::Text)));
+  return !Left.Tokens.empty() && spelledAlike(Left.Tokens, Right.Tokens);
 }
 
 /// OpenMP's name for a binary operator that may be reordered, or nothing.

@@ -16,7 +16,7 @@ using ReductionMarks = llvm::DenseMap<const Node *, llvm::StringRef>;
 /// `if (y > x) x = y`.
 void markReduction(const Node &Statement, bool Fortran, ReductionMarks &Marks);
 
-/// "max" or "min", if \p Test compares \p Taken with \p Kept.
+/// "max" or "min" if `Test ? Taken : Kept` computes that; otherwise empty.
 llvm::StringRef extremumFor(const Node &Test, const Node &Taken,
                             const Node &Kept);
 

@@ -137,26 +137,23 @@ void SourceFile::scanC() {
       addGlobals(std::move(Declarations));
     } else if (All[At].is("{") && Open < Head.size() &&
                partner(Head, Open) < Head.size()) {
-      size_t Close = closingBrace(All, At);
-      Function &Added = Functions.emplace_back();
-      Added.File = this;
+      Function &Added = Functions.emplace_back(*this);
       bool CallOperator =
           Open > 2 && Head[Open - 3].is("operator") && Head[Open - 2].is("(");
       size_t NameAt = CallOperator ? Open - 3 : Open - 1;
       Added.Name = CallOperator ? "()" : Head[NameAt].Text;
       Added.Class = At < ClassEnd ? Class : "";
       Added.ReturnsReference = NameAt && Head[NameAt - 1].is("&");
-      Added.ParameterTokens =
-          Head.slice(Open + 1, partner(Head, Open) - Open - 1);
-      Added.BodyTokens = All.slice(At + 1, Close - At - 1);
+      Added.ParameterTokens = enclosed(Head, Open);
+      Added.BodyTokens = enclosed(All, At);
       addLambdas(Added.BodyTokens);
-      At = Close;
+      At += Added.BodyTokens.size() + 1;
     } else if (All[At].is("{") && !Head.empty() && Head.back().is("=")) {
-      At = closingBrace(All, At);
+      At = partner(All, At);
       continue;
     } else if (All[At].is("{") &&
                findOutside(Head, {"class", "struct"}) < Head.size()) {
-      ClassEnd = std::max(ClassEnd, closingBrace(All, At));
+      ClassEnd = std::max(ClassEnd, partner(All, At));
       for (size_t Word = 1; Word < Head.size(); ++Word)
         if (Head[Word - 1].isAny({"class", "struct"}))
           Class = Head[Word].Text;
@@ -171,38 +168,26 @@ void SourceFile::addLambdas(Span Body) {
     if (!Body[At].is("[") || !Body[At - 1].isAny({"=", "(", ",", "return"}))
       continue;
     size_t Open = partner(Body, At) + 1;
-    Span Parameters;
-    if (Open < Body.size() && Body[Open].is("(") &&
-        partner(Body, Open) < Body.size())
-      Parameters = Body.slice(Open + 1, partner(Body, Open) - Open - 1);
     if (Open >= Body.size())
       continue;
+    Span Parameters = Body[Open].is("(") ? enclosed(Body, Open) : Span();
     Open += findOutside(Body.drop_front(Open), {"{", ";"});
     if (Open == Body.size() || !Body[Open].is("{"))
       continue;
-    Function &Added = Functions.emplace_back();
-    Added.File = this;
+    Function &Added = Functions.emplace_back(*this);
     Added.IsLambda = true;
     if (At > 1 && Body[At - 1].is("="))
       Added.Name = Body[At - 2].Text;
     Added.ParameterTokens = Parameters;
-    Added.BodyTokens =
-        Body.slice(Open + 1, closingBrace(Body, Open) - Open - 1);
+    Added.BodyTokens = enclosed(Body, Open);
   }
 }
 
 void SourceFile::scanFortran() {
   Function *Current = nullptr;
   bool InInterface = false;
-  for (Span Rest = Tokens; !Rest.empty();) {
-    Span Statement =
-        Rest.take_until([](const Token &Word) { return Word.is(";"); });
-    Rest = Rest.drop_front(std::min(Statement.size() + 1, Rest.size()));
-    if (Statement.empty())
-      continue;
-    if (Statement.size() <= 3 && any_of(Statement, [](const Token &Word) {
-          return Word.is("interface");
-        }))
+  for (Span Statement : splitFortranStatements(Tokens)) {
+    if (Statement.size() <= 3 && containsAny(Statement, {"interface"}))
       InInterface = !Statement[0].is("end");
     size_t Keyword = findProcedureKeyword(Statement);
     bool Ends = Statement[0].isAny({"contains", "endsubroutine", "endfunction",
@@ -211,8 +196,7 @@ void SourceFile::scanFortran() {
                  (Statement.size() == 1 ||
                   Statement[1].isAny({"subroutine", "function", "program"})));
     if (Keyword < Statement.size()) {
-      Function &Added = Functions.emplace_back();
-      Added.File = this;
+      Function &Added = Functions.emplace_back(*this);
       Added.Name = Statement[Keyword + 1].Text;
       Added.Result = findOutside(Statement, {"result"}) + 4 == Statement.size()
                          ? Statement.end()[-2].Text
@@ -222,11 +206,11 @@ void SourceFile::scanFortran() {
       if (size_t Open = Keyword + 2;
           Open < Statement.size() && Statement[Open].is("(") &&
           partner(Statement, Open) < Statement.size())
-        Added.ParameterTokens =
-            Statement.slice(Open + 1, partner(Statement, Open) - Open - 1);
+        Added.ParameterTokens = enclosed(Statement, Open);
       if (InInterface)
         continue;
-      Added.BodyTokens = Rest;
+      Added.BodyTokens = {std::min(Statement.end() + 1, Span(Tokens).end()),
+                          Span(Tokens).end()};
       Current = &Added;
     } else if (Ends && Current && !InInterface) {
       Current->BodyTokens = {Current->BodyTokens.begin(), Statement.begin()};
@@ -240,7 +224,7 @@ void SourceFile::scanFortran() {
 }
 
 const Function *SourceFile::functionAt(uint32_t Line) const {
-  // A lambda comes after the function around it.
+  // A lambda is listed after the function that holds it, so search backwards.
   for (const Function &Candidate : reverse(Functions))
     if (Span Body = Candidate.BodyTokens;
         !Body.empty() && Body.front().Line <= Line &&
@@ -259,18 +243,16 @@ std::vector<const Function *> SourceFile::definitions(StringRef Name) const {
   return Found;
 }
 
-ArrayRef<const Function *> SourceFile::callers(StringRef Name) const {
-  auto Found = ByCallee.find(Name);
-  if (Found == ByCallee.end())
-    return {};
-  return Found->second;
-}
-
 const Node *SourceFile::global(StringRef Name) const {
   for (const SourceFile *Header : Visible)
     if (auto Found = Header->Globals.find(Name); Found != Header->Globals.end())
       return &Found->second;
   return nullptr;
+}
+
+Type SourceFile::typeOfGlobal(StringRef Name) const {
+  const Node *Declaration = global(Name);
+  return Declaration ? resolved(Declaration->Declared) : Type();
 }
 
 bool SourceFile::pointsInto(StringRef Pointer, StringRef Array) const {

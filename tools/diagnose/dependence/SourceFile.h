@@ -20,7 +20,9 @@ class SourceFile;
 /// A function, a procedure or the body of a lambda.
 class Function {
 public:
-  const SourceFile *File = nullptr;
+  explicit Function(const SourceFile &File) : File(&File) {}
+
+  const SourceFile *File;
   /// For a lambda, the variable that holds it, if any. `()` for `operator()`.
   std::string Name;
   /// The class in whose braces it is defined.
@@ -63,18 +65,23 @@ public:
   /// This file, and the headers that it includes directly or not.
   std::vector<const SourceFile *> Visible{this};
 
+  bool isC() const { return llvm::StringRef(Path).ends_with(".c"); }
   /// The innermost function around that line, or null.
   const Function *functionAt(uint32_t Line) const;
   /// The visible functions of that name.
   std::vector<const Function *> definitions(llvm::StringRef Name) const;
   /// The functions of this file that have `Name(` in their bodies.
-  llvm::ArrayRef<const Function *> callers(llvm::StringRef Name) const;
+  std::vector<const Function *> callers(llvm::StringRef Name) const {
+    return ByCallee.lookup(Name);
+  }
   /// The visible declaration of a global variable or a data member, or null.
   const Node *global(llvm::StringRef Name) const;
+  /// The resolved type of global(), or one without words.
+  Type typeOfGlobal(llvm::StringRef Name) const;
   bool isDataMember(llvm::StringRef Name) const;
   /// Whether \p Declared names a class that is defined in a visible file.
   bool namesClass(const Type &Declared) const;
-  /// \p Declared, and what the visible `typedef` or `using` of its name says.
+  /// \p Declared, extended by the visible `typedef` or `using` of its name.
   Type resolved(Type Declared) const;
   /// Whether the file has `Pointer = Array + 1` or the like. Pointers that are
   /// set to each other, as in a swap, do not count.

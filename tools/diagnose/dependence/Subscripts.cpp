@@ -2,7 +2,6 @@
 
 #include "tools/diagnose/dependence/Subscripts.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstraintSystem.h"
 
 #include <numeric>
@@ -12,10 +11,11 @@ using namespace llvm;
 namespace loopreport::dependence {
 namespace {
 
-/// Each is at least 0.
+/// Polynomials that must each be at least 0.
 using Inequalities = std::vector<Polynomial>;
 
-/// Takes each product of symbols for a variable of its own.
+/// Whether \p System may have a solution. The solver is linear, so each product
+/// of symbols becomes a variable of its own.
 bool mayHold(const Inequalities &System) {
   std::map<Polynomial::Monomial, size_t> Columns{{{}, 0}};
   for (const Polynomial &Inequality : System)
@@ -41,8 +41,9 @@ bool mayHold(const Inequalities &System) {
   return Solver.mayHaveSolution();
 }
 
-/// The second access has its own copy of each symbol that may differ, numbered
-/// after all the function's symbols.
+/// The inequalities that hold if two accesses touch one element. The second
+/// access has its own copy of each symbol that may differ between them,
+/// numbered after all the function's symbols.
 class Meeting {
 public:
   Meeting(const Effects &Body, LoopId Outer, const Directions &Wanted,
@@ -122,15 +123,17 @@ private:
     return !mayHold(Contrary);
   }
 
-  /// Whether \p Stride is, by its name, the length of a padded row. No bound
-  /// then says that a column is less.
+  /// Whether the name of \p Stride suggests the length of a padded row, as
+  /// `lda` does. No loop bound can prove that a column is less than such a
+  /// length.
   bool isLeadingDimension(const Polynomial &Stride) const {
     if (Stride.symbols().size() != 1)
       return false;
     SymbolId Id = *Stride.symbols().begin();
     std::string Lower = StringRef(symbol(Id).Name).lower();
     StringRef Name = Lower;
-    // The windows of a strided convolution overlap.
+    // In a sum, `stride` may be the step of a convolution, whose windows
+    // overlap.
     return Stride == Polynomial::symbol(Id) &&
            (Name.starts_with("ld") || Name.contains("pitch") ||
             Name.contains("cols") || Name.contains("width") ||
@@ -174,9 +177,7 @@ bool fetchesAddress(const Effects &Body, const Access &Read,
   // The value of a C++ container is its elements.
   StringRef Member = Read.Target.Path.back().Member;
   const Node *Declaration = File.global(Member);
-  return StringRef(File.Path).ends_with(".c") ||
-         (Declaration &&
-          (Declaration->Declared.Pointer || Declaration->Declared.Array));
+  return File.isC() || (Declaration && Declaration->Declared.isAddress());
 }
 
 /// Whether \p Read fetches an extent of a container, as `v.size()` or `m.rows`
@@ -192,7 +193,7 @@ bool fetchesExtent(const Effects &Body, const Access &Read,
   // `point[0]` may be another name for `point.x`.
   return isSizeQuery(Member) ||
          (Declaration && Declaration->Declared.isInteger() &&
-          !Declaration->Declared.Pointer && !Declaration->Declared.Array &&
+          !Declaration->Declared.isAddress() &&
           !is_contained<StringRef>({"x", "y", "z"}, Member));
 }
 

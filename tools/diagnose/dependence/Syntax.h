@@ -56,6 +56,9 @@ struct Type {
   /// Whether it is a number, or a template with one among its arguments.
   bool namesNumber() const;
   bool isArithmetic() const;
+  bool isTemplate() const { return llvm::StringRef(Words).contains('<'); }
+  bool isConstant() const { return has({"const", "constexpr", "parameter"}); }
+  bool isAddress() const { return Pointer || Array; }
   /// Whether it has so few bits that an index may be meant to wrap.
   bool isNarrow() const;
   /// Whether an access does more than read or write that element.
@@ -74,15 +77,13 @@ struct Node {
   }
 };
 
-/// Deeper statements and expressions are Unknown.
+/// Statements and expressions that are nested more deeply become Unknown.
 inline constexpr unsigned MostNesting = 100;
 
-Node parseExpression(Span Tokens, bool Fortran);
+Node parseExpression(Span Tokens, bool Fortran = false);
 
 /// The parts of \p Tokens between commas that are in no brackets or braces.
 std::vector<Span> splitAtCommas(Span Tokens);
-/// The index of the `}` for the `{` at \p Open, or the size of \p Tokens.
-size_t closingBrace(Span Tokens, size_t Open);
 /// The index after the template arguments that start at \p Open, or \p Open if
 /// that `<` starts none.
 size_t skipTemplateArguments(Span Tokens, size_t Open);
@@ -94,9 +95,12 @@ std::vector<Node> parseDeclaration(Span Tokens);
 /// A Declare node for each parameter in a list without its parentheses.
 std::vector<Node> parseParameters(Span Tokens);
 
-/// Free form in lower case, with C's logical operators and `^` for `**`.
+/// Rewrites Fortran as free form in lower case, with C's logical operators and
+/// `^` for `**`.
 std::vector<std::string> normalizeFortran(llvm::ArrayRef<llvm::StringRef> Lines,
                                           bool FixedForm);
+/// The statements of normalized lines, without their `;` and the empty ones.
+std::vector<Span> splitFortranStatements(Span Tokens);
 /// A Block of the statements in \p Tokens, which are of normalized lines.
 Node parseFortran(Span Tokens);
 

@@ -2,14 +2,12 @@
 
 #include "tools/diagnose/dependence/Interpreter.h"
 
-#include "tools/diagnose/dependence/Reductions.h"
-
 using namespace llvm;
 
 namespace loopreport::dependence {
 namespace {
 
-/// A function in which a pointer may lead to more places is not read.
+/// The analysis gives up on a function in which a pointer has more targets.
 constexpr size_t MostPointees = 32;
 
 std::string lastMember(const Element &Target) {
@@ -56,12 +54,14 @@ Polynomial Interpreter::apply(StringRef Operation,
   return Known->second;
 }
 
-/// A value of which only the arrays that it may point into are known.
+/// Forgets the number and the subscripts of \p Old, and keeps only which arrays
+/// it may point into.
 Value Interpreter::blurred(Value Old) {
   Value New = unknown();
   std::set<Element> Distinct;
   for (Element &Pointee : Old.Pointees) {
-    // What a loaded pointer leads to is a part of what its root leads to.
+    // A prefix of a path covers all that the path does, so a long one may be
+    // cut.
     if (Pointee.Path.size() > 4)
       Pointee.Path.resize(4);
     for (Selector &Step : Pointee.Path)
@@ -84,13 +84,9 @@ VariableId Interpreter::lookUp(StringRef Name) {
 VariableId Interpreter::lookUpGlobal(StringRef Name) {
   auto [Known, Fresh] = Globals.try_emplace(Name, Result.Variables.size());
   VariableId Id = Known->second;
-  if (Fresh) {
-    const Node *Declaration = File.global(Name);
+  if (Fresh)
     Result.Variables.push_back(
-        {Name.str(),
-         Declaration ? File.resolved(Declaration->Declared) : Type(), 0, false,
-         true});
-  }
+        {Name.str(), File.typeOfGlobal(Name), 0, false, true});
   return Id;
 }
 
@@ -123,14 +119,12 @@ void Interpreter::noteGuarded(const Polynomial &Operand) {
 bool Interpreter::mayReorder(const Element &Target, StringRef Operator) const {
   Type Declared = Result.Variables[Target.Root].Declared;
   bool IsElement = !Target.Path.empty() && Target.Path.back().Member.empty();
-  if (std::string Member = lastMember(Target); !Member.empty()) {
-    const Node *Declaration = File.global(Member);
-    Declared = Declaration ? File.resolved(Declaration->Declared) : Type();
-  }
+  if (std::string Member = lastMember(Target); !Member.empty())
+    Declared = File.typeOfGlobal(Member);
   if (File.Fortran)
     return !Declared.has({"type", "class"});
-  if (StringRef(File.Path).ends_with(".c") || Declared.isArithmetic() ||
-      Declared.has({"complex"}) || (Declared.Pointer && Target.Path.empty()) ||
+  if (File.isC() || Declared.isArithmetic() || Declared.has({"complex"}) ||
+      (Declared.Pointer && Target.Path.empty()) ||
       (IsElement && Declared.namesNumber()))
     return true;
   // That leaves classes, and names such as a template's `T`.
@@ -147,7 +141,7 @@ void Interpreter::record(const Element &Target, const Node &Expression,
   if (StringRef Operator = Reductions.lookup(&Expression);
       !Operator.empty() && mayReorder(Target, Operator))
     Added.Reduction = Operator;
-  Added.Conditional = Guards.size() > OuterGuards;
+  Added.Conditional = isGuarded();
   Added.InTest = InTest;
   Added.Direct = Frames.size() == 1 &&
                  Expression.Text == Result.Variables[Target.Root].Name;
@@ -157,7 +151,7 @@ void Interpreter::record(const Element &Target, const Node &Expression,
   for (const Selector &Step : Target.Path)
     noteGuarded(Step.Subscript);
   Result.Accesses.push_back(std::move(Added));
-  // A map grows when it is read.
+  // Even a read can have an effect: `map[key]` inserts the key.
   const Type &Declared = Result.Variables[Target.Root].Declared;
   if (Declared.hasHiddenEffects() && (Writes || !Target.Path.empty()))
     addBarrier({.Arguments = {Target.Root}, .Tokens = Expression.Tokens});
@@ -216,8 +210,8 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
           Stored.clear();
         append_range(Stored,
                      Current ? blurred(Written).Pointees : Written.Pointees);
-        std::ranges::sort(Stored);
-        Stored.erase(std::ranges::unique(Stored).begin(), Stored.end());
+        sort(Stored);
+        Stored.erase(llvm::unique(Stored), Stored.end());
         Result.Readable &= Stored.size() <= MostPointees;
       }
       continue;
@@ -361,8 +355,7 @@ Value Interpreter::evaluateBinary(const Node &Expression) {
   std::optional<int64_t> Constant = Right.Number.constant();
   auto PointsSomewhere = [&](const Value &Operand) {
     return any_of(Operand.Pointees, [&](const Element &Pointee) {
-      const Type &Declared = Result.Variables[Pointee.Root].Declared;
-      return Declared.Pointer || Declared.Array;
+      return Result.Variables[Pointee.Root].Declared.isAddress();
     });
   };
   if (Operator == "+" &&
