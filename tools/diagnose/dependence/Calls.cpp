@@ -121,7 +121,7 @@ std::vector<Element> Interpreter::locateElement(const Node &Call) {
     for (Element &Array : Elements)
       Array.Path.push_back({"", Subscript});
   }
-  return Section ? blurred({0, std::move(Elements)}).Pointees : Elements;
+  return Section ? widened({0, std::move(Elements)}).Pointees : Elements;
 }
 
 std::vector<Element> Interpreter::locateCall(const Node &Call) {
@@ -135,24 +135,25 @@ std::vector<Element> Interpreter::locateCall(const Node &Call) {
 }
 
 Value Interpreter::callOverloads(ArrayRef<const Function *> Overloads,
-                                 const Node &Call, bool Locating) {
+                                 const Node &Call, bool WantsAddress) {
   if (Overloads.size() == 1)
-    return callInPlace(*Overloads.front(), Call, Locating);
+    return callInPlace(*Overloads.front(), Call, WantsAddress);
   State Before = Bindings;
-  Value Any;
+  Value AnyResult;
   Guards.emplace_back();
   for (const Function *Overload : Overloads)
-    append_range(Any.Pointees, callInPlace(*Overload, Call, Locating).Pointees);
+    append_range(AnyResult.Pointees,
+                 callInPlace(*Overload, Call, WantsAddress).Pointees);
   Guards.pop_back();
   merge(Before, {Before, State(Bindings)});
-  return blurred(std::move(Any));
+  return widened(std::move(AnyResult));
 }
 
 std::vector<const Function *> Interpreter::overloadsOf(const Node &Call) {
   constexpr size_t MostOverloads = 4;
   constexpr size_t MostFrames = 4;
   constexpr size_t MostTokens = 600;
-  std::vector<const Function *> Found;
+  std::vector<const Function *> Overloads;
   const Node &Callee = Call.Parts[0];
   bool OnThis = Callee.is(NodeKind::Unary, "*") &&
                 Callee.Parts[0].is(NodeKind::Name, "this");
@@ -174,64 +175,65 @@ std::vector<const Function *> Interpreter::overloadsOf(const Node &Call) {
                            Body.begin() < Caller.BodyTokens.begin() ||
                            Body.end() > Caller.BodyTokens.end())))
       continue;
-    if (Found.size() == MostOverloads || Frames.size() == MostFrames ||
+    if (Overloads.size() == MostOverloads || Frames.size() == MostFrames ||
         Body.size() > MostTokens || any_of(Frames, [&](const Frame &Active) {
           return Active.Callee == Definition;
         }))
       return {};
-    if (Found.empty() || !spelledAlike(Found.back()->BodyTokens, Body))
-      Found.push_back(Definition);
+    if (Overloads.empty() || !spelledAlike(Overloads.back()->BodyTokens, Body))
+      Overloads.push_back(Definition);
   }
-  return Found;
+  return Overloads;
 }
 
-void Interpreter::addBarrier(Barrier Added) {
-  Added.Loop = Current;
-  if (Added.Kind != Barrier::Cause::Jump) {
-    Result.Loops[Current].HasGuard |= isGuarded();
+void Interpreter::addBarrier(Barrier NewBarrier) {
+  NewBarrier.Loop = CurrentLoop;
+  if (NewBarrier.Kind != Barrier::Cause::Jump) {
+    Result.Loops[CurrentLoop].HasGuard |= isGuarded();
     forgetNonLocals();
   }
-  Result.Barriers.push_back(std::move(Added));
+  Result.Barriers.push_back(std::move(NewBarrier));
 }
 
 void Interpreter::noteCall(StringRef Name, ArrayRef<Value> Arguments) {
   if (Frames.size() > 1)
     return;
-  CallSite &Added = Result.Calls.emplace_back();
-  Added.Callee = Name;
+  CallSite &Site = Result.Calls.emplace_back();
+  Site.Callee = Name;
   for (const Value &Argument : Arguments)
-    Added.Arguments.push_back(Argument.Pointees);
+    Site.Arguments.push_back(Argument.Pointees);
 }
 
 Value Interpreter::callPure(StringRef Name, ArrayRef<Node> Arguments) {
   if (File.Fortran && isInquiry(Name) && !Arguments.empty())
-    return {apply(Name.str() + spell(Arguments.front().Tokens) + "," +
-                      spell(Arguments.back().Tokens),
-                  {}, Arguments.front().Kind == NodeKind::Name ? 0 : Current)};
+    return {symbolFor(
+        Name.str() + spell(Arguments.front().Tokens) + "," +
+            spell(Arguments.back().Tokens),
+        {}, Arguments.front().Kind == NodeKind::Name ? 0 : CurrentLoop)};
   std::vector<Polynomial> Operands;
   for (const Node &Argument : Arguments)
     Operands.push_back(evaluate(Argument).Number);
-  return {apply(Name.lower(), Operands)};
+  return {symbolFor(Name.lower(), Operands)};
 }
 
 /// A pure Fortran function may read the variables of its host or its modules.
 void Interpreter::readGlobalsOf(const Function &Callee, const Node &Call) {
   Result.KnownCallees.insert(Callee.Name);
-  StringSet<> Own;
+  StringSet<> SeenNames;
   for (const Node &Statement : Callee.body().Parts)
     if (Statement.is(NodeKind::Block, "declarations"))
       for (const Node &Declaration : Statement.Parts)
-        Own.insert(Declaration.Text);
+        SeenNames.insert(Declaration.Text);
   for (const Token &Word : Callee.BodyTokens)
-    if (Word.isName() && Own.insert(Word.Text).second)
+    if (Word.isName() && SeenNames.insert(Word.Text).second)
       record({lookUp(Word.Text)}, Call, false);
 }
 
 Value Interpreter::callInPlace(const Function &Callee, const Node &Call,
-                               bool Locating) {
+                               bool WantsAddress) {
   Result.KnownCallees.insert(Callee.Name);
-  Frame Entered{&Callee, Current, {{}}, Frames.back().This};
-  Entered.Locating = Locating;
+  Frame Entered{&Callee, CurrentLoop, {{}}, Frames.back().This};
+  Entered.WantsAddress = WantsAddress;
   if (Callee.IsLambda)
     Entered.Scopes.insert(Entered.Scopes.begin(), Frames.back().Scopes.begin(),
                           Frames.back().Scopes.end());
@@ -247,7 +249,7 @@ Value Interpreter::callInPlace(const Function &Callee, const Node &Call,
             ? locate(Argument)
             : std::vector<Element>());
     Arguments.push_back(!Referents.back().empty()    ? valueOf(Referents.back())
-                        : Parameter.Declared.Pointer ? pointer(Argument)
+                        : Parameter.Declared.Pointer ? evaluatePointer(Argument)
                                                      : evaluate(Argument));
   }
   noteCall(Callee.Name, Arguments);
@@ -264,21 +266,21 @@ Value Interpreter::callInPlace(const Function &Callee, const Node &Call,
   run(Callee.body());
   std::vector<Value> Returned = std::move(Frames.back().Returned);
   Frames.pop_back();
-  bool Straight = Guards.size() == NumGuards;
+  bool ReturnsAtEnd = Guards.size() == NumGuards;
   Guards.resize(NumGuards);
-  if (Straight && Returned.size() == 1)
+  if (ReturnsAtEnd && Returned.size() == 1)
     return Returned.front();
   merge(Before, {Before, State(Bindings)});
-  Value Any;
+  Value AnyResult;
   for (const Value &Possible : Returned)
-    append_range(Any.Pointees, Possible.Pointees);
-  return blurred(std::move(Any));
+    append_range(AnyResult.Pointees, Possible.Pointees);
+  return widened(std::move(AnyResult));
 }
 
 Value Interpreter::callUnknown(StringRef Name, const Node &Call) {
-  Barrier Added{.Kind = Barrier::Cause::Call,
-                .Callee = Name.str(),
-                .Tokens = Call.Tokens};
+  Barrier NewBarrier{.Kind = Barrier::Cause::Call,
+                     .Callee = Name.str(),
+                     .Tokens = Call.Tokens};
   const Node &Callee = Call.Parts[0];
   std::vector<Value> Arguments;
   for (const Node &Argument : drop_begin(Call.Parts)) {
@@ -288,25 +290,25 @@ Value Interpreter::callUnknown(StringRef Name, const Node &Call) {
       for (Element &Pointee : Passed.Pointees)
         Pointee.Path.pop_back();
     for (const Element &Pointee : Passed.Pointees)
-      Added.Arguments.insert(Pointee.Root);
+      NewBarrier.Arguments.insert(Pointee.Root);
     Arguments.push_back(std::move(Passed));
     // C++ and Fortran may pass a variable by reference.
     if (Argument.Kind == NodeKind::Name && !File.isC() &&
         !Name.ends_with("printf")) {
-      Variable &Named = Result.Variables[lookUp(Argument.Text)];
-      Named.Local &= Named.Declared.isAddress() || Named.Declared.isConstant();
+      Variable &Var = Result.Variables[lookUp(Argument.Text)];
+      Var.Local &= Var.Declared.isAddress() || Var.Declared.isConstant();
     }
   }
   if (Callee.Kind != NodeKind::Name)
     for (const Element &Object :
          evaluate(Callee.Kind == NodeKind::Member ? Callee.Parts[0] : Callee)
              .Pointees)
-      Added.Arguments.insert(Object.Root);
+      NewBarrier.Arguments.insert(Object.Root);
   noteCall(Name, Arguments);
-  addBarrier(std::move(Added));
+  addBarrier(std::move(NewBarrier));
   // A macro of an unseen header, such as `ARRAY(a)`, stands for its argument.
   if (Arguments.size() == 1 && Name == Name.upper())
-    return blurred(Arguments.front());
+    return widened(Arguments.front());
   return unknown();
 }
 
@@ -328,7 +330,7 @@ Value Interpreter::call(const Node &Call) {
     return callPure(Name, Arguments);
   }
   if (Method && Arguments.empty() && isOneOf(Name, "data begin cbegin"))
-    return pointer(Callee.Parts[0]);
+    return evaluatePointer(Callee.Parts[0]);
   if (Method && Arguments.empty() &&
       (isSizeQuery(Name) || isOneOf(Name, "real imag"))) {
     std::vector<Element> Sizes = locate(Callee.Parts[0]);
@@ -341,10 +343,11 @@ Value Interpreter::call(const Node &Call) {
     return callOverloads(Overloads, Call, false);
   if (!Method && Callee.Kind != NodeKind::Name)
     return callUnknown("", Call);
-  if (Type Named = File.resolved({Name.str()});
-      !Method && Arguments.size() == 1 && Named.isArithmetic()) {
+  if (Type TargetType = File.resolved({Name.str()});
+      !Method && Arguments.size() == 1 && TargetType.isArithmetic()) {
     Polynomial Converted = evaluate(Arguments.front()).Number;
-    return {Named.isNarrow() ? apply("narrow", {Converted}) : Converted};
+    return {TargetType.isNarrow() ? symbolFor("narrow", {Converted})
+                                  : Converted};
   }
   if (Method || !Definitions.empty() ||
       !Result.Variables[lookUp(Name)].Declared.Words.empty())
@@ -358,7 +361,7 @@ Value Interpreter::call(const Node &Call) {
     return {};
   }
   if (Name == "__builtin_assume_aligned" && !Arguments.empty())
-    return pointer(Arguments.front());
+    return evaluatePointer(Arguments.front());
   // `T(0.5)` is a conversion to a type that is not visible.
   bool Converts = Arguments.size() == 1 && isUpper(Name[0]) &&
                   Arguments[0].Kind == NodeKind::Literal;

@@ -61,7 +61,7 @@ void LoopAnalysis::checkBandBounds(ArrayRef<LoopId> Band,
 void LoopAnalysis::checkBandScalars(ArrayRef<LoopId> Band,
                                     Ruling &Result) const {
   for (VariableId Scalar : Scalars) {
-    const Variable &Named = Body.Variables[Scalar];
+    const Variable &Var = Body.Variables[Scalar];
     if (any_of(Band, [&](LoopId Member) {
           return Body.Loops[Member].Counter == Scalar;
         }))
@@ -86,15 +86,15 @@ void LoopAnalysis::checkBandScalars(ArrayRef<LoopId> Band,
       Operator = reductionOf(Scalar, *Carrier);
       if (Operator.empty())
         Result.Objection = formatv(
-            "`{0}` keeps its value from one iteration to the next", Named.Name);
-      Result.ReordersSum |= !Named.Declared.isInteger() && Operator.size() == 1;
+            "`{0}` keeps its value from one iteration to the next", Var.Name);
+      Result.ReordersSum |= !Var.Declared.isInteger() && Operator.size() == 1;
     } else if ((!Always || (Result.Triangular && !Recomputable)) &&
                isReadAfterwards(Scalar)) {
       Result.Objection =
-          formatv("the last value of `{0}` may be read later", Named.Name);
+          formatv("the last value of `{0}` may be read later", Var.Name);
     }
     if (Carrier != Band.begin() && Nests.size() > 1 && !Recomputable)
-      Result.Expanded.push_back(Named.Name);
+      Result.Expanded.push_back(Var.Name);
   }
 }
 

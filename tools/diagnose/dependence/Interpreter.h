@@ -49,7 +49,7 @@ private:
     std::vector<Element> This = {};
     std::vector<Value> Returned = {};
     /// Whether the caller wants what the result refers to, as its Pointees.
-    bool Locating = false;
+    bool WantsAddress = false;
   };
 
   struct Induction;
@@ -91,7 +91,7 @@ private:
   Value evaluateCast(const Node &Expression);
   Value assign(const Node &Assignment);
   /// Evaluates a pointer without counting the load of a row's address.
-  Value pointer(const Node &Expression);
+  Value evaluatePointer(const Node &Expression);
   /// Empty if \p Expression is no variable or element.
   std::vector<Element> locate(const Node &Expression);
   std::vector<Element> dereference(Value Pointer, bool Subscripted);
@@ -105,21 +105,22 @@ private:
   VariableId lookUp(llvm::StringRef Name);
   VariableId lookUpGlobal(llvm::StringRef Name);
   const Binding &bindingOf(VariableId Id);
-  void bind(VariableId Id, Binding Bound);
-  Polynomial newSymbol(Symbol Added);
-  Value unknown() { return {newSymbol({Current})}; }
+  void bind(VariableId Id, Binding NewBinding);
+  Polynomial newSymbol(Symbol NewSymbol);
+  Value unknown() { return {newSymbol({CurrentLoop})}; }
   /// The same symbol for the same function of the same operands.
-  Polynomial apply(llvm::StringRef Operation,
-                   const std::vector<Polynomial> &Operands,
-                   LoopId VariesIn = 0);
-  Value blurred(Value Old);
+  Polynomial symbolFor(llvm::StringRef Operation,
+                       const std::vector<Polynomial> &Operands,
+                       LoopId VariesIn = 0);
+  Value widened(Value Old);
 
   // Calls.cpp
   bool isElement(const Node &Call, bool Written);
   std::vector<Element> locateElement(const Node &Call);
   Value call(const Node &Call);
   Value callPure(llvm::StringRef Name, llvm::ArrayRef<Node> Arguments);
-  Value callInPlace(const Function &Callee, const Node &Call, bool Locating);
+  Value callInPlace(const Function &Callee, const Node &Call,
+                    bool WantsAddress);
   std::vector<Element> locateCall(const Node &Call);
   std::optional<bool> isArrayClass(const Type &Declared) const;
   void readGlobalsOf(const Function &Callee, const Node &Call);
@@ -127,9 +128,9 @@ private:
   /// The visible functions that it may call; empty unless all can be read.
   std::vector<const Function *> overloadsOf(const Node &Call);
   Value callOverloads(llvm::ArrayRef<const Function *> Overloads,
-                      const Node &Call, bool Locating);
+                      const Node &Call, bool WantsAddress);
   void noteCall(llvm::StringRef Name, llvm::ArrayRef<Value> Arguments);
-  void addBarrier(Barrier Added);
+  void addBarrier(Barrier NewBarrier);
 
   const SourceFile &File;
   const Effects *FirstRun;
@@ -137,7 +138,7 @@ private:
   State Bindings;
   std::vector<Frame> Frames;
   llvm::StringMap<VariableId> Globals;
-  LoopId Current = 0;
+  LoopId CurrentLoop = 0;
   /// For each test that governs the current statement, the symbols it compared.
   std::vector<std::set<SymbolId>> Guards;
   /// How many of Guards lie outside the current loop.
@@ -150,7 +151,8 @@ private:
   bool HasGoto = false;
   size_t NumVisits = 0;
   ReductionMarks Reductions;
-  std::map<std::pair<std::string, std::vector<Polynomial>>, Polynomial> Applied;
+  std::map<std::pair<std::string, std::vector<Polynomial>>, Polynomial>
+      SymbolsByOperation;
   /// What the pointers that were stored in members and elements lead to.
   std::map<Element, std::vector<Element>> StoredPointers;
   /// How often each variable's elements were written, by their last member.

@@ -130,7 +130,7 @@ bool LoopAnalysis::conflict(const Access &First, const Access &Second,
   for (auto [Carrier, Direction] : Wanted)
     if (Direction != Order::Same && isPrivate(First, Carrier))
       return false;
-  return mayMeet(Body, First, Second, Id, Wanted);
+  return mayDepend(Body, First, Second, Id, Wanted);
 }
 
 std::string LoopAnalysis::describe(const Access &First,
@@ -157,10 +157,10 @@ bool LoopAnalysis::isCarried(VariableId Scalar, LoopId Within) const {
 }
 
 bool LoopAnalysis::isReadAfterwards(VariableId Scalar) const {
-  const Variable &Named = Body.Variables[Scalar];
-  if (Body.contains(Id, Named.DeclaredIn))
+  const Variable &Var = Body.Variables[Scalar];
+  if (Body.contains(Id, Var.DeclaredIn))
     return false;
-  if (!Named.Local)
+  if (!Var.Local)
     return true;
   for (auto [Index, Use] : enumerate(Body.Accesses)) {
     if (Use.Target.Root != Scalar || Use.Writes || Body.contains(Id, Use.Loop))
@@ -192,20 +192,21 @@ StringRef LoopAnalysis::reductionOf(VariableId Scalar, LoopId Within) const {
 
 Ruling LoopAnalysis::checkBarriers(LoopId Innermost) const {
   constexpr size_t MostElements = 300;
-  for (const Barrier &Found : Body.Barriers) {
-    if (!Body.contains(Id, Found.Loop))
+  for (const Barrier &Obstacle : Body.Barriers) {
+    if (!Body.contains(Id, Obstacle.Loop))
       continue;
-    if (Found.Kind == Barrier::Cause::Call)
+    if (Obstacle.Kind == Barrier::Cause::Call)
       return {formatv(
           "the call{0} at line {1} may rely on the order of the iterations",
-          Found.Callee.empty() ? "" : " of `" + Found.Callee + "`",
-          Found.Tokens.front().Line)};
-    if (Found.Kind == Barrier::Cause::Unreadable)
-      return {quoteAt(Found.Tokens) +
+          Obstacle.Callee.empty() ? "" : " of `" + Obstacle.Callee + "`",
+          Obstacle.Tokens.front().Line)};
+    if (Obstacle.Kind == Barrier::Cause::Unreadable)
+      return {quoteAt(Obstacle.Tokens) +
               " may rely on the order of the iterations"};
-    for (LoopId Left = Innermost; Left >= Id; Left = Body.Loops[Left].Parent)
-      if (Left >= Found.Outermost && Body.contains(Left, Found.Loop))
-        return {quoteAt(Found.Tokens) + " leaves the loop"};
+    for (LoopId Exited = Innermost; Exited >= Id;
+         Exited = Body.Loops[Exited].Parent)
+      if (Exited >= Obstacle.Outermost && Body.contains(Exited, Obstacle.Loop))
+        return {quoteAt(Obstacle.Tokens) + " leaves the loop"};
   }
   if (Elements.size() > MostElements)
     return {"the loop has too many accesses to check", true};
@@ -214,8 +215,8 @@ Ruling LoopAnalysis::checkBarriers(LoopId Innermost) const {
 
 void LoopAnalysis::checkScalars(Ruling &Result, bool StepsAllowed) const {
   for (VariableId Scalar : Scalars) {
-    const Variable &Named = Body.Variables[Scalar];
-    if (Body.contains(Id, Named.DeclaredIn))
+    const Variable &Var = Body.Variables[Scalar];
+    if (Body.contains(Id, Var.DeclaredIn))
       continue;
     bool Always = false;
     bool Steps = true;
@@ -224,7 +225,7 @@ void LoopAnalysis::checkScalars(Ruling &Result, bool StepsAllowed) const {
     for (const Access &Use : Body.accessesTo(Scalar, Id))
       if (Use.Writes) {
         Always |= Use.Loop == Id && !Use.Conditional;
-        Steps &= Use.Loop == Id && !Use.Conditional && Named.Local &&
+        Steps &= Use.Loop == Id && !Use.Conditional && Var.Local &&
                  (Use.Increment || Use.Reduction == "+");
       }
     StringRef Operator = reductionOf(Scalar, Id);
@@ -232,20 +233,20 @@ void LoopAnalysis::checkScalars(Ruling &Result, bool StepsAllowed) const {
     if (!Direct)
       Result.Objection = formatv(
           "all iterations share `{0}` through a function or a reference",
-          Named.Name);
+          Var.Name);
     else if (Carried && !Operator.empty() &&
-             (Named.Declared.isArithmetic() ||
-              (StepsAllowed && !Named.Declared.isTemplate())))
-      Result.Reductions[Operator.str()].push_back(Named.Name);
+             (Var.Declared.isArithmetic() ||
+              (StepsAllowed && !Var.Declared.isTemplate())))
+      Result.Reductions[Operator.str()].push_back(Var.Name);
     else if (!Carried && !isReadAfterwards(Scalar))
-      Result.Private.push_back(Named.Name);
+      Result.Private.push_back(Var.Name);
     else if (!Carried && Always)
-      Result.LastPrivate.push_back(Named.Name);
+      Result.LastPrivate.push_back(Var.Name);
     // The vectorizer works out an index or a pointer for each lane.
     else if (!Carried || !StepsAllowed || !Steps ||
-             !(Named.Declared.isInteger() || Named.Declared.Pointer))
+             !(Var.Declared.isInteger() || Var.Declared.Pointer))
       Result.Objection = formatv(
-          "`{0}` keeps its value from one iteration to the next", Named.Name);
+          "`{0}` keeps its value from one iteration to the next", Var.Name);
   }
 }
 
@@ -293,15 +294,15 @@ Ruling LoopAnalysis::vectorize(bool WithClauses) const {
   Ruling Result = checkIndependence(/*StepsAllowed=*/true);
   // Without an OpenMP clause, all lanes share a non-local variable in memory.
   for (VariableId Scalar : Scalars)
-    if (const Variable &Named = Body.Variables[Scalar];
-        !WithClauses && Result.Objection.empty() && !Named.Local &&
-        !Body.contains(Id, Named.DeclaredIn)) {
+    if (const Variable &Var = Body.Variables[Scalar];
+        !WithClauses && Result.Objection.empty() && !Var.Local &&
+        !Body.contains(Id, Var.DeclaredIn)) {
       if (reductionOf(Scalar, Id).empty())
         Result.Objection =
             formatv("every iteration writes `{0}`, which is no local variable",
-                    Named.Name);
+                    Var.Name);
       else
-        Result.SumsInMemory.push_back(Named.Name);
+        Result.SumsInMemory.push_back(Var.Name);
     }
   return Result;
 }
@@ -325,7 +326,7 @@ Ruling LoopAnalysis::parallelize() const {
 std::string LoopAnalysis::sharedScratch() const {
   if (!loop().Counter || checkBarriers(Id).Unread)
     return "";
-  auto Follows = [&](const Access *Use) {
+  auto UsesIndex = [&](const Access *Use) {
     return any_of(Use->Target.Path, [&](const Selector &Step) {
       return Step.Subscript.symbols().contains(loop().Index);
     });
@@ -340,13 +341,14 @@ std::string LoopAnalysis::sharedScratch() const {
            : Others)
           .insert(Use->Target.Root);
   for (const Access *Use : Elements)
-    if (Follows(Use) && Scratch.erase(Use->Target.Root))
+    if (UsesIndex(Use) && Scratch.erase(Use->Target.Root))
       Others.insert(Use->Target.Root);
-  for (const Barrier &Found : Body.Barriers)
-    if (Body.contains(Id, Found.Loop) &&
-        (Found.Kind != Barrier::Cause::Call ||
+  for (const Barrier &Obstacle : Body.Barriers)
+    if (Body.contains(Id, Obstacle.Loop) &&
+        (Obstacle.Kind != Barrier::Cause::Call ||
          any_of(Elements, [&](const Access *Use) {
-           return Follows(Use) && Found.Arguments.contains(Use->Target.Root);
+           return UsesIndex(Use) &&
+                  Obstacle.Arguments.contains(Use->Target.Root);
          })))
       return "";
   for (const Access *First : Elements)
@@ -381,11 +383,12 @@ bool LoopAnalysis::mayKeepInLocal(StringRef Spelling) const {
 
 bool LoopAnalysis::mayRestrict(StringRef Parameter) const {
   ArrayRef<Node> Parameters = Body.Owner->parameters();
-  const Node *Found = find_if(
-      Parameters, [&](const Node &Named) { return Named.Text == Parameter; });
+  const Node *Found = find_if(Parameters, [&](const Node &Declaration) {
+    return Declaration.Text == Parameter;
+  });
   if (Found == Parameters.end() || !Found->Declared.Pointer)
     return false;
-  VariableId Own = Found - Parameters.begin();
+  VariableId ParameterId = Found - Parameters.begin();
   auto IsUsed = [&](VariableId Other) {
     return Body.Variables[Other].Declared.Pointer ||
            any_of(Body.Accesses, [&](const Access &Use) {
@@ -400,8 +403,8 @@ bool LoopAnalysis::mayRestrict(StringRef Parameter) const {
   };
   return none_of(Body.Accesses, IsRedirected) &&
          none_of(Sources.overlapsIn(Body), [&](const Overlap &Pair) {
-           return (Pair.First == Own && IsUsed(Pair.Second)) ||
-                  (Pair.Second == Own && IsUsed(Pair.First));
+           return (Pair.First == ParameterId && IsUsed(Pair.Second)) ||
+                  (Pair.Second == ParameterId && IsUsed(Pair.First));
          });
 }
 
@@ -427,10 +430,11 @@ bool LoopAnalysis::changesItsBound() const {
                                    conflict(Bound, *Other, {});
                           }))
       return true;
-    for (const Barrier &Found : Body.Barriers)
-      if (Found.Kind != Barrier::Cause::Jump && Body.contains(Id, Found.Loop) &&
+    for (const Barrier &Obstacle : Body.Barriers)
+      if (Obstacle.Kind != Barrier::Cause::Jump &&
+          Body.contains(Id, Obstacle.Loop) &&
           (!Body.Variables[Root].Local ||
-           (!Bound.Target.Path.empty() && Found.Arguments.contains(Root))))
+           (!Bound.Target.Path.empty() && Obstacle.Arguments.contains(Root))))
         return true;
   }
   return !loop().Counter;
@@ -439,10 +443,9 @@ bool LoopAnalysis::changesItsBound() const {
 bool LoopAnalysis::mayChange(StringRef Name) const {
   bool Calls = Body.hasUnknownEffects(Id);
   return any_of(Body.accessesIn(Id), [&](const Access &Use) {
-    const Variable &Named = Body.Variables[Use.Target.Root];
-    return Name.equals_insensitive(Named.Name) &&
-           (Use.Writes ||
-            (Calls && !Named.Local && !Named.Declared.isConstant()));
+    const Variable &Var = Body.Variables[Use.Target.Root];
+    return Name.equals_insensitive(Var.Name) &&
+           (Use.Writes || (Calls && !Var.Local && !Var.Declared.isConstant()));
   });
 }
 

@@ -53,7 +53,7 @@ void Interpreter::runLoop(const Node &Statement) {
   Value Range;
   std::optional<Induction> Counter;
   if (OverRange) {
-    Range = pointer(Statement.Parts[1]);
+    Range = evaluatePointer(Statement.Parts[1]);
   } else {
     run(Statement.Parts[0]);
     Counter = findInduction(Statement);
@@ -63,17 +63,17 @@ void Interpreter::runLoop(const Node &Statement) {
 
   State Before = Bindings;
   enterLoop(Statement);
-  SaveAndRestore Outside(OuterGuards, Guards.size());
+  SaveAndRestore EnclosingGuards(OuterGuards, Guards.size());
   SaveAndRestore Breaks(InSwitch, false);
   if (OverRange)
     runRangeIteration(Statement, Range);
   else
     runIteration(Statement, Counter);
 
-  Loop &Finished = Result.Loops[Current];
+  Loop &Finished = Result.Loops[CurrentLoop];
   Finished.EndLoop = Result.Loops.size();
   Finished.EndAccess = Result.Accesses.size();
-  Current = Finished.Parent;
+  CurrentLoop = Finished.Parent;
   Guards.resize(OuterGuards);
   State After = std::exchange(Bindings, Before);
   merge(Before, {Before, After});
@@ -125,22 +125,22 @@ void Interpreter::startCounter(Induction &Counter) {
   Counter.Start = read(Counter.Storage, *Counter.Name);
   Counter.Step =
       evaluate(*Counter.Amount).Number * (Counter.Subtracts ? -1 : 1);
-  write(Counter.Storage, *Counter.Name, blurred(Counter.Start));
+  write(Counter.Storage, *Counter.Name, widened(Counter.Start));
   Result.Accesses.back().Recomputable = true;
 }
 
 void Interpreter::enterLoop(const Node &Statement) {
   Loop &Entered = Result.Loops.emplace_back();
-  Entered.Parent = std::exchange(Current, Result.Loops.size() - 1);
+  Entered.Parent = std::exchange(CurrentLoop, Result.Loops.size() - 1);
   Entered.Conditional = isGuarded();
   Entered.FirstAccess = Result.Accesses.size();
   Entered.File = Frames.back().Callee->File;
   Entered.Keyword = Statement.Tokens.front();
   Entered.Index = Result.Symbols.size();
-  Result.Symbols.push_back({Current, true});
+  Result.Symbols.push_back({CurrentLoop, true});
   // A call in an earlier iteration may have changed non-local variables.
-  if (FirstRun && Current < FirstRun->Loops.size() &&
-      FirstRun->hasUnknownEffects(Current))
+  if (FirstRun && CurrentLoop < FirstRun->Loops.size() &&
+      FirstRun->hasUnknownEffects(CurrentLoop))
     forgetNonLocals();
 }
 
@@ -156,7 +156,7 @@ void Interpreter::runIteration(const Node &Statement,
     bindUncounted();
     if (Counter && !Counter->Storage.empty()) {
       VariableId Id = Counter->Storage[0].Root;
-      bind(Id, {blurred(Counter->Start), bindingOf(Id).LastWrite});
+      bind(Id, {widened(Counter->Start), bindingOf(Id).LastWrite});
     }
     SaveAndRestore Testing(InTest, true);
     if (Parts[1].Kind == NodeKind::Declare)
@@ -170,14 +170,14 @@ void Interpreter::runIteration(const Node &Statement,
   for (const Node *Step : Steps)
     if (Step != CountingStep)
       run(*Step);
-  Result.Loops[Current].Canonical &=
+  Result.Loops[CurrentLoop].Canonical &=
       Steps.size() == 1 &&
       (Parts[0].Kind == NodeKind::Assign || Parts[0].Kind == NodeKind::Declare);
 }
 
 void Interpreter::runRangeIteration(const Node &Statement, const Value &Range) {
   const Node &Declaration = Statement.Parts[0];
-  Result.Loops[Current].Canonical = true;
+  Result.Loops[CurrentLoop].Canonical = true;
   std::vector<Element> Visited =
       dereference(advanced(Range, bindUncounted()), true);
   if (Declaration.Kind != NodeKind::Declare || Visited.empty()) {
@@ -204,14 +204,14 @@ bool Interpreter::isCounted(const Induction &Counter) const {
   };
   return Counter.Storage.size() == 1 && Counter.Storage[0].Path.empty() &&
          Counter.Step != 0 && (Counter.Step.constant() || !File.Fortran) &&
-         !(FirstRun && Current < FirstRun->Loops.size() &&
-           any_of(FirstRun->accessesIn(Current), ChangesHeader));
+         !(FirstRun && CurrentLoop < FirstRun->Loops.size() &&
+           any_of(FirstRun->accessesIn(CurrentLoop), ChangesHeader));
 }
 
 /// Expresses the counter, and the variables that step with it, by the loop's
 /// index.
 void Interpreter::bindCounter(const Induction &Counter) {
-  Loop &Counted = Result.Loops[Current];
+  Loop &Counted = Result.Loops[CurrentLoop];
   Polynomial Index = Polynomial::symbol(Counted.Index);
   std::optional<int64_t> Constant = Counter.Step.constant();
   Counted.Normalized = Constant && std::abs(*Constant) != 1;
@@ -234,12 +234,13 @@ void Interpreter::addBounds(const Induction &Counter) {
   bool Descends = Counter.descends();
   Polynomial Position = bindingOf(lookUp(Counter.Name->Text)).Current.Number;
   bool Fixed = true;
-  LoopId Bounded = Current;
+  LoopId Bounded = CurrentLoop;
   for (const auto &[Comparison, Expression] : Counter.Limits) {
     // Fortran reads the bound once, before the loop.
     SaveAndRestore Testing(InTest, !File.Fortran);
-    SaveAndRestore ReadIn(Current, File.Fortran ? Result.Loops[Current].Parent
-                                                : Current);
+    SaveAndRestore ReadIn(CurrentLoop, File.Fortran
+                                           ? Result.Loops[CurrentLoop].Parent
+                                           : CurrentLoop);
     Polynomial Limit = evaluate(*Expression).Number;
     Loop &Counted = Result.Loops[Bounded];
     Fixed &= none_of(Limit.symbols(), [&](SymbolId Id) {
@@ -251,7 +252,7 @@ void Interpreter::addBounds(const Induction &Counter) {
     Result.Symbols[Counted.Index].Facts.push_back(
         (Descends ? Position - Limit : Limit - Position) - (Strict ? 1 : 0));
   }
-  Loop &Counted = Result.Loops[Current];
+  Loop &Counted = Result.Loops[CurrentLoop];
   // An iterator that is tested with `!=` may be a list's.
   const Type &Declared = Result.Variables[*Counted.Counter].Declared;
   Counted.Canonical =
@@ -266,7 +267,7 @@ void Interpreter::addBounds(const Induction &Counter) {
 
 /// For a loop without a counter, returns an index that counts from 0.
 Polynomial Interpreter::bindUncounted() {
-  SymbolId Id = Result.Loops[Current].Index;
+  SymbolId Id = Result.Loops[CurrentLoop].Index;
   Polynomial Index = Polynomial::symbol(Id);
   Result.Symbols[Id].Facts.push_back(Index);
   bindLoopVariants(Index);
@@ -275,25 +276,25 @@ Polynomial Interpreter::bindUncounted() {
 
 /// Gives each variable that the current loop changes its value in an iteration.
 void Interpreter::bindLoopVariants(const std::optional<Polynomial> &Iteration) {
-  if (!FirstRun || Current >= FirstRun->Loops.size())
+  if (!FirstRun || CurrentLoop >= FirstRun->Loops.size())
     return;
   std::map<VariableId, std::optional<int64_t>> Increments;
-  for (const Access &Write : FirstRun->accessesIn(Current))
+  for (const Access &Write : FirstRun->accessesIn(CurrentLoop))
     if (Write.Writes && Write.Target.Path.empty() &&
         !Increments
              .try_emplace(Write.Target.Root,
-                          Write.Loop == Current && !Write.Conditional
+                          Write.Loop == CurrentLoop && !Write.Conditional
                               ? Write.Increment
                               : std::nullopt)
              .second)
       Increments[Write.Target.Root].reset();
   for (auto [Id, Increment] : Increments) {
-    if (FirstRun->Variables[Id].DeclaredIn >= Current)
+    if (FirstRun->Variables[Id].DeclaredIn >= CurrentLoop)
       continue;
     Binding Varied = bindingOf(Id);
     Varied.Current = Increment && Iteration
                          ? advanced(Varied.Current, *Iteration * *Increment)
-                         : blurred(Varied.Current);
+                         : widened(Varied.Current);
     bind(Id, std::move(Varied));
   }
 }

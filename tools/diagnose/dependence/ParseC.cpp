@@ -265,16 +265,17 @@ std::vector<Node> parseParameters(Span Tokens) {
     Span Parameter = Tokens.take_front(End);
     Tokens = Tokens.drop_front(std::min(End + 1, Tokens.size()));
     std::vector<Node> Declared = parseDeclaration(Parameter);
-    Node &Added = Parameters.emplace_back(
+    Node &Declaration = Parameters.emplace_back(
         Declared.empty() ? Node{NodeKind::Declare} : Declared.front());
     // A macro such as `float MATRIX(a, n, n)` declares its first argument.
-    if (!Added.Parts.empty() && Added.Tokens.size() > 3 &&
-        Added.Tokens[1].is("(")) {
-      Added.Text = Added.Tokens[2].Text;
-      Added.Declared.Array = true;
+    if (!Declaration.Parts.empty() && Declaration.Tokens.size() > 3 &&
+        Declaration.Tokens[1].is("(")) {
+      Declaration.Text = Declaration.Tokens[2].Text;
+      Declaration.Declared.Array = true;
     }
-    Added.Parts.clear();
-    Added.Declared.Pointer |= std::exchange(Added.Declared.Array, false);
+    Declaration.Parts.clear();
+    Declaration.Declared.Pointer |=
+        std::exchange(Declaration.Declared.Array, false);
   }
   return Parameters;
 }

@@ -80,10 +80,10 @@ std::vector<std::string> Program::includesOf(StringRef Path) {
 }
 
 SourceFile &Program::read(StringRef Path) {
-  std::unique_ptr<SourceFile> &Known = Files[Path];
-  if (!Known)
-    Known = std::make_unique<SourceFile>(Path, linesOf(Path));
-  return *Known;
+  std::unique_ptr<SourceFile> &Entry = Files[Path];
+  if (!Entry)
+    Entry = std::make_unique<SourceFile>(Path, linesOf(Path));
+  return *Entry;
 }
 
 const SourceFile &Program::file(StringRef Path) {
@@ -103,10 +103,10 @@ const SourceFile &Program::file(StringRef Path) {
 }
 
 const Effects &Program::effects(const Function &Owner) {
-  auto [Known, Fresh] = Bodies.try_emplace(&Owner);
-  if (Fresh)
-    Known->second = effectsOf(Owner);
-  return Known->second;
+  auto [Entry, Inserted] = Bodies.try_emplace(&Owner);
+  if (Inserted)
+    Entry->second = effectsOf(Owner);
+  return Entry->second;
 }
 
 const Effects *Program::effectsAt(const report::Location &Where) {
@@ -125,8 +125,9 @@ std::vector<const Function *> Program::callersOf(const Function &Callee) {
     for (const std::string &Path : UserFiles)
       if (Path != Callee.File->Path) {
         const SourceFile &Other = file(Path);
-        std::vector<const Function *> Own = Other.definitions(Callee.Name);
-        if (Own.empty() || is_contained(Own, &Callee))
+        std::vector<const Function *> Definitions =
+            Other.definitions(Callee.Name);
+        if (Definitions.empty() || is_contained(Definitions, &Callee))
           append_range(Callers, Other.callers(Callee.Name));
       }
   return Callers;
@@ -171,9 +172,9 @@ ArrayRef<Overlap> Program::overlapsIn(const Effects &Body) {
   constexpr unsigned MostCallDepth = 4;
   if (CallDepth == MostCallDepth)
     return {};
-  auto [Known, Fresh] = Overlaps.try_emplace(&Body);
-  if (!Fresh)
-    return Known->second;
+  auto [Entry, Inserted] = Overlaps.try_emplace(&Body);
+  if (!Inserted)
+    return Entry->second;
   SaveAndRestore Deeper(CallDepth, CallDepth + 1);
   std::vector<Overlap> Found;
   for (const Function *Caller : callersOf(*Body.Owner))
@@ -197,7 +198,7 @@ ArrayRef<Overlap> Program::overlapsIn(const Effects &Body) {
           Found.push_back({First, Second, false});
   sort(Found);
   Found.erase(llvm::unique(Found), Found.end());
-  return Known->second = std::move(Found);
+  return Entry->second = std::move(Found);
 }
 
 } // namespace loopreport::dependence

@@ -101,11 +101,11 @@ void SourceFile::addGlobals(std::vector<Node> Declarations) {
             Declaration.Tokens.size();
     if (Prototype)
       continue;
-    auto [Known, Fresh] = Globals.try_emplace(Declaration.Text, Declaration);
+    auto [Entry, Inserted] = Globals.try_emplace(Declaration.Text, Declaration);
     // Two classes may each have a member of that name.
-    if (!Fresh) {
-      Known->second.Declared.Words += " " + Declaration.Declared.Words;
-      Known->second.Parts.clear();
+    if (!Inserted) {
+      Entry->second.Declared.Words += " " + Declaration.Declared.Words;
+      Entry->second.Parts.clear();
     }
   }
 }
@@ -137,17 +137,17 @@ void SourceFile::scanC() {
       addGlobals(std::move(Declarations));
     } else if (All[At].is("{") && Open < Head.size() &&
                partner(Head, Open) < Head.size()) {
-      Function &Added = Functions.emplace_back(*this);
+      Function &Definition = Functions.emplace_back(*this);
       bool CallOperator =
           Open > 2 && Head[Open - 3].is("operator") && Head[Open - 2].is("(");
       size_t NameAt = CallOperator ? Open - 3 : Open - 1;
-      Added.Name = CallOperator ? "()" : Head[NameAt].Text;
-      Added.Class = At < ClassEnd ? Class : "";
-      Added.ReturnsReference = NameAt && Head[NameAt - 1].is("&");
-      Added.ParameterTokens = enclosed(Head, Open);
-      Added.BodyTokens = enclosed(All, At);
-      addLambdas(Added.BodyTokens);
-      At += Added.BodyTokens.size() + 1;
+      Definition.Name = CallOperator ? "()" : Head[NameAt].Text;
+      Definition.Class = At < ClassEnd ? Class : "";
+      Definition.ReturnsReference = NameAt && Head[NameAt - 1].is("&");
+      Definition.ParameterTokens = enclosed(Head, Open);
+      Definition.BodyTokens = enclosed(All, At);
+      addLambdas(Definition.BodyTokens);
+      At += Definition.BodyTokens.size() + 1;
     } else if (All[At].is("{") && !Head.empty() && Head.back().is("=")) {
       At = partner(All, At);
       continue;
@@ -174,12 +174,12 @@ void SourceFile::addLambdas(Span Body) {
     Open += findOutside(Body.drop_front(Open), {"{", ";"});
     if (Open == Body.size() || !Body[Open].is("{"))
       continue;
-    Function &Added = Functions.emplace_back(*this);
-    Added.IsLambda = true;
+    Function &Definition = Functions.emplace_back(*this);
+    Definition.IsLambda = true;
     if (At > 1 && Body[At - 1].is("="))
-      Added.Name = Body[At - 2].Text;
-    Added.ParameterTokens = Parameters;
-    Added.BodyTokens = enclosed(Body, Open);
+      Definition.Name = Body[At - 2].Text;
+    Definition.ParameterTokens = Parameters;
+    Definition.BodyTokens = enclosed(Body, Open);
   }
 }
 
@@ -196,22 +196,25 @@ void SourceFile::scanFortran() {
                  (Statement.size() == 1 ||
                   Statement[1].isAny({"subroutine", "function", "program"})));
     if (Keyword < Statement.size()) {
-      Function &Added = Functions.emplace_back(*this);
-      Added.Name = Statement[Keyword + 1].Text;
-      Added.Result = findOutside(Statement, {"result"}) + 4 == Statement.size()
-                         ? Statement.end()[-2].Text
-                         : Added.Name;
-      Added.Pure = findOutside(Statement, {"pure", "elemental"}) < Keyword &&
-                   findOutside(Statement, {"impure"}) > Keyword;
+      Function &Definition = Functions.emplace_back(*this);
+      Definition.Name = Statement[Keyword + 1].Text;
+      Definition.Result =
+          findOutside(Statement, {"result"}) + 4 == Statement.size()
+              ? Statement.end()[-2].Text
+              : Definition.Name;
+      Definition.Pure =
+          findOutside(Statement, {"pure", "elemental"}) < Keyword &&
+          findOutside(Statement, {"impure"}) > Keyword;
       if (size_t Open = Keyword + 2;
           Open < Statement.size() && Statement[Open].is("(") &&
           partner(Statement, Open) < Statement.size())
-        Added.ParameterTokens = enclosed(Statement, Open);
+        Definition.ParameterTokens = enclosed(Statement, Open);
       if (InInterface)
         continue;
-      Added.BodyTokens = {std::min(Statement.end() + 1, Span(Tokens).end()),
-                          Span(Tokens).end()};
-      Current = &Added;
+      Definition.BodyTokens = {
+          std::min(Statement.end() + 1, Span(Tokens).end()),
+          Span(Tokens).end()};
+      Current = &Definition;
     } else if (Ends && Current && !InInterface) {
       Current->BodyTokens = {Current->BodyTokens.begin(), Statement.begin()};
       Current = nullptr;

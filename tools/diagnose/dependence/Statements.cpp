@@ -105,12 +105,12 @@ void Interpreter::runBranches(const Node &Test, ArrayRef<Node> Branches,
 
 void Interpreter::merge(const State &Before, ArrayRef<State> Outcomes) {
   for (VariableId Id = 0; Id < Result.Variables.size(); ++Id) {
-    auto In = [&](const State &Values) {
+    auto BindingIn = [&](const State &Values) {
       return Id < Values.size() ? Values[Id].get() : nullptr;
     };
-    const Binding *Old = In(Before);
+    const Binding *Old = BindingIn(Before);
     auto IsWritten = [&](const State &Outcome) {
-      const Binding *New = In(Outcome);
+      const Binding *New = BindingIn(Outcome);
       return New && New->LastWrite &&
              (!Old || New->LastWrite != Old->LastWrite);
     };
@@ -118,13 +118,13 @@ void Interpreter::merge(const State &Before, ArrayRef<State> Outcomes) {
       continue;
     Binding Merged;
     for (const State &Outcome : Outcomes)
-      if (const Binding *New = In(Outcome))
+      if (const Binding *New = BindingIn(Outcome))
         append_range(Merged.Current.Pointees, New->Current.Pointees);
       else
         Merged.Current.Pointees.push_back({Id, {{}}});
-    Merged.Current = blurred(Merged.Current);
+    Merged.Current = widened(Merged.Current);
     if (all_of(Outcomes, IsWritten))
-      Merged.LastWrite = In(Outcomes.front())->LastWrite;
+      Merged.LastWrite = BindingIn(Outcomes.front())->LastWrite;
     else if (Old)
       Merged.LastWrite = Old->LastWrite;
     bind(Id, std::move(Merged));
@@ -134,27 +134,28 @@ void Interpreter::merge(const State &Before, ArrayRef<State> Outcomes) {
 /// Gives a new symbol to each written variable that unknown code could change.
 void Interpreter::forgetNonLocals() {
   std::set<VariableId> Counters;
-  for (LoopId Id = Current; Id; Id = Result.Loops[Id].Parent)
+  for (LoopId Id = CurrentLoop; Id; Id = Result.Loops[Id].Parent)
     if (Result.Loops[Id].Counter)
       Counters.insert(*Result.Loops[Id].Counter);
   for (VariableId Id = 0; Id < Bindings.size(); ++Id)
     if (Bindings[Id] && Bindings[Id]->LastWrite &&
         !Result.Variables[Id].Local && !Counters.contains(Id)) {
       Binding Forgotten = *Bindings[Id];
-      Forgotten.Current.Number = newSymbol({Current});
+      Forgotten.Current.Number = newSymbol({CurrentLoop});
       bind(Id, std::move(Forgotten));
     }
 }
 
 VariableId Interpreter::addVariable(const Node &Declaration) {
   const Type &Declared = Declaration.Declared;
-  bool Lasts = Declared.has({"static", "extern", "save"});
+  bool IsStatic = Declared.has({"static", "extern", "save"});
   VariableId Id = Result.Variables.size();
   bool Escapes = FirstRun && Id < FirstRun->Variables.size() &&
                  !FirstRun->Variables[Id].Local;
   Result.Variables.push_back(
-      {Declaration.Text, File.resolved(Declared), Lasts ? 0 : Current,
-       !Lasts && !Escapes && Declaration.Text != Frames.back().Callee->Result});
+      {Declaration.Text, File.resolved(Declared), IsStatic ? 0 : CurrentLoop,
+       !IsStatic && !Escapes &&
+           Declaration.Text != Frames.back().Callee->Result});
   Frames.back().Scopes.back()[Declaration.Text] = Id;
   return Id;
 }
@@ -182,7 +183,7 @@ void Interpreter::declare(const Node &Declaration) {
   if (Declared.Reference)
     if (std::vector<Element> Referents = locate(Initial); !Referents.empty())
       return bind(addVariable(Declaration), {{}, {}, std::move(Referents)});
-  Value First = Declared.Pointer ? pointer(Initial) : evaluate(Initial);
+  Value First = Declared.Pointer ? evaluatePointer(Initial) : evaluate(Initial);
   Node Name{NodeKind::Name, Declaration.Text, {}, Declaration.Tokens};
   std::set<VariableId> Viewed = viewedArrays(Declaration);
   VariableId Id = addVariable(Declaration);
@@ -235,7 +236,7 @@ void Interpreter::runJump(const Node &Statement) {
     return;
   ++NumJumps;
   if (Statement.Text == "return") {
-    Value Returned = Frames.back().Locating
+    Value Returned = Frames.back().WantsAddress
                          ? Value{0, locate(Statement.Parts.front())}
                          : evaluate(Statement.Parts.front());
     Frames.back().Returned.push_back(std::move(Returned));
@@ -243,23 +244,23 @@ void Interpreter::runJump(const Node &Statement) {
   if (Statement.Text != "continue")
     addBarrier({.Kind = Barrier::Cause::Jump,
                 .Outermost = Statement.Text == "break"
-                                 ? Current
+                                 ? CurrentLoop
                                  : Frames.back().CalledIn + 1,
                 .Tokens = Statement.Tokens});
 }
 
 void Interpreter::runUnknown(const Node &Statement) {
-  Barrier Added{.Tokens = Statement.Tokens};
+  Barrier NewBarrier{.Tokens = Statement.Tokens};
   for (const Token &Word : Statement.Tokens) {
     if (!Word.isName())
       continue;
     VariableId Id = lookUp(Word.Text);
-    Added.Arguments.insert(Id);
+    NewBarrier.Arguments.insert(Id);
     // It may change the variable, or keep its address as a lambda does.
     if (!Result.Variables[Id].Declared.isConstant())
       Result.Variables[Id].Local = false;
   }
-  addBarrier(std::move(Added));
+  addBarrier(std::move(NewBarrier));
 }
 
 } // namespace loopreport::dependence

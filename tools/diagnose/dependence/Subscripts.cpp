@@ -44,10 +44,10 @@ bool mayHold(const Inequalities &System) {
 /// The inequalities that hold if two accesses touch one element. The second
 /// access has its own copy of each symbol that may differ between them,
 /// numbered after all the function's symbols.
-class Meeting {
+class DependenceSystem {
 public:
-  Meeting(const Effects &Body, LoopId Outer, const Directions &Wanted,
-          bool Accumulates)
+  DependenceSystem(const Effects &Body, LoopId Outer, const Directions &Wanted,
+                   bool Accumulates)
       : Body(Body), Outer(Outer), Wanted(Wanted), Accumulates(Accumulates) {
     for (auto [Id, Direction] : Wanted) {
       Polynomial Index = Polynomial::symbol(Body.Loops[Id].Index);
@@ -60,9 +60,9 @@ public:
 
   Polynomial inSecond(const Polynomial &Value) const {
     return Value.renamed([&](SymbolId Id) {
-      const Symbol &Named = Body.Symbols[Id];
-      bool Differs = Body.contains(Outer, Named.VariesIn) &&
-                     !sameIteration(Named.VariesIn, Named.IsIndex);
+      const Symbol &Original = Body.Symbols[Id];
+      bool Differs = Body.contains(Outer, Original.VariesIn) &&
+                     !sameIteration(Original.VariesIn, Original.IsIndex);
       return Differs ? Id + Body.Symbols.size() : Id;
     });
   }
@@ -199,31 +199,31 @@ bool fetchesExtent(const Effects &Body, const Access &Read,
 
 } // namespace
 
-bool mayMeet(const Effects &Body, const Access &First, const Access &Second,
-             LoopId Outer, const Directions &Wanted) {
+bool mayDepend(const Effects &Body, const Access &First, const Access &Second,
+               LoopId Outer, const Directions &Wanted) {
   if (fetchesAddress(Body, First, Second) ||
       fetchesAddress(Body, Second, First) ||
       fetchesExtent(Body, First, Second) || fetchesExtent(Body, Second, First))
     return false;
   if (First.Target.Cast != Second.Target.Cast)
     return true;
-  Meeting Both(Body, Outer, Wanted, !First.Reduction.empty());
+  DependenceSystem System(Body, Outer, Wanted, !First.Reduction.empty());
   std::vector<Polynomial> Differences;
   for (auto [Left, Right] : zip(First.Target.Path, Second.Target.Path)) {
     if (Left.Member.empty() != Right.Member.empty())
       break;
     if (Left.Member != Right.Member)
       return false;
-    Differences.push_back(Left.Subscript - Both.inSecond(Right.Subscript));
+    Differences.push_back(Left.Subscript - System.inSecond(Right.Subscript));
   }
   // An access happens only if each loop around it has an iteration.
   for (LoopId Id = First.Loop; Id; Id = Body.Loops[Id].Parent)
-    Both.addFacts(Polynomial::symbol(Body.Loops[Id].Index));
+    System.addFacts(Polynomial::symbol(Body.Loops[Id].Index));
   for (LoopId Id = Second.Loop; Id; Id = Body.Loops[Id].Parent)
-    Both.addFacts(Both.inSecond(Polynomial::symbol(Body.Loops[Id].Index)));
+    System.addFacts(System.inSecond(Polynomial::symbol(Body.Loops[Id].Index)));
   for (const Polynomial &Difference : Differences)
-    Both.requireZero(Difference);
-  return Both.isPossible();
+    System.requireZero(Difference);
+  return System.isPossible();
 }
 
 } // namespace loopreport::dependence

@@ -20,8 +20,8 @@ using Directions = std::vector<std::pair<LoopId, Order>>;
 
 /// Whether the paths of \p First and \p Second may lead to one element, within
 /// one entry of \p Outer and with \p Wanted for the loops that it lists.
-bool mayMeet(const Effects &Body, const Access &First, const Access &Second,
-             LoopId Outer, const Directions &Wanted);
+bool mayDepend(const Effects &Body, const Access &First, const Access &Second,
+               LoopId Outer, const Directions &Wanted);
 
 } // namespace loopreport::dependence
 

@@ -32,31 +32,32 @@ Value advanced(Value Pointer, const Polynomial &Offset) {
   return Pointer;
 }
 
-Polynomial Interpreter::newSymbol(Symbol Added) {
-  Result.Symbols.push_back(std::move(Added));
+Polynomial Interpreter::newSymbol(Symbol NewSymbol) {
+  Result.Symbols.push_back(std::move(NewSymbol));
   return Polynomial::symbol(Result.Symbols.size() - 1);
 }
 
-Polynomial Interpreter::apply(StringRef Operation,
-                              const std::vector<Polynomial> &Operands,
-                              LoopId VariesIn) {
-  auto [Known, Fresh] = Applied.try_emplace({Operation.str(), Operands});
-  if (!Fresh)
-    return Known->second;
+Polynomial Interpreter::symbolFor(StringRef Operation,
+                                  const std::vector<Polynomial> &Operands,
+                                  LoopId VariesIn) {
+  auto [Entry, Inserted] =
+      SymbolsByOperation.try_emplace({Operation.str(), Operands});
+  if (!Inserted)
+    return Entry->second;
   for (const Polynomial &Operand : Operands)
     for (SymbolId Id : Operand.symbols())
       VariesIn = std::max(VariesIn, Result.Symbols[Id].VariesIn);
-  Known->second = newSymbol({VariesIn});
+  Entry->second = newSymbol({VariesIn});
   if (Operation == "min" || Operation == "max")
     for (const Polynomial &Operand : Operands)
-      Result.Symbols.back().Facts.push_back((Operand - Known->second) *
+      Result.Symbols.back().Facts.push_back((Operand - Entry->second) *
                                             (Operation == "min" ? 1 : -1));
-  return Known->second;
+  return Entry->second;
 }
 
 /// Forgets the number and the subscripts of \p Old, and keeps only which arrays
 /// it may point into.
-Value Interpreter::blurred(Value Old) {
+Value Interpreter::widened(Value Old) {
   Value New = unknown();
   std::set<Element> Distinct;
   for (Element &Pointee : Old.Pointees) {
@@ -82,9 +83,9 @@ VariableId Interpreter::lookUp(StringRef Name) {
 }
 
 VariableId Interpreter::lookUpGlobal(StringRef Name) {
-  auto [Known, Fresh] = Globals.try_emplace(Name, Result.Variables.size());
-  VariableId Id = Known->second;
-  if (Fresh)
+  auto [Entry, Inserted] = Globals.try_emplace(Name, Result.Variables.size());
+  VariableId Id = Entry->second;
+  if (Inserted)
     Result.Variables.push_back(
         {Name.str(), File.typeOfGlobal(Name), 0, false, true});
   return Id;
@@ -94,24 +95,24 @@ const Interpreter::Binding &Interpreter::bindingOf(VariableId Id) {
   if (Id < Bindings.size() && Bindings[Id])
     return *Bindings[Id];
   // A loop may change a global before this run has come to its name.
-  Variable Named = Id < Result.Variables.size() ? Result.Variables[Id]
-                                                : FirstRun->Variables[Id];
-  Polynomial Number = apply("variable", {Id}, Named.DeclaredIn);
-  Result.Symbols[*Number.symbols().begin()].Name = Named.Name;
+  Variable Var = Id < Result.Variables.size() ? Result.Variables[Id]
+                                              : FirstRun->Variables[Id];
+  Polynomial Number = symbolFor("variable", {Id}, Var.DeclaredIn);
+  Result.Symbols[*Number.symbols().begin()].Name = Var.Name;
   bind(Id, {{Number, {{Id, {{}}}}}});
   return *Bindings[Id];
 }
 
-void Interpreter::bind(VariableId Id, Binding Bound) {
+void Interpreter::bind(VariableId Id, Binding NewBinding) {
   if (Id >= Bindings.size())
     Bindings.resize(Id + 1);
-  Bindings[Id] = std::make_shared<Binding>(std::move(Bound));
+  Bindings[Id] = std::make_shared<Binding>(std::move(NewBinding));
 }
 
 void Interpreter::noteGuarded(const Polynomial &Operand) {
   for (SymbolId Id : Operand.symbols())
     for (const std::set<SymbolId> &Guard : drop_begin(Guards, OuterGuards))
-      Result.Loops[Current].HasGuard |= Guard.contains(Id);
+      Result.Loops[CurrentLoop].HasGuard |= Guard.contains(Id);
 }
 
 /// Whether \p Operator may take its operands in any order for the type of \p
@@ -134,23 +135,23 @@ bool Interpreter::mayReorder(const Element &Target, StringRef Operator) const {
 
 void Interpreter::record(const Element &Target, const Node &Expression,
                          bool Writes) {
-  Access Added;
-  Added.Target = Target;
-  Added.Loop = Current;
-  Added.Writes = Writes;
+  Access Use;
+  Use.Target = Target;
+  Use.Loop = CurrentLoop;
+  Use.Writes = Writes;
   if (StringRef Operator = Reductions.lookup(&Expression);
       !Operator.empty() && mayReorder(Target, Operator))
-    Added.Reduction = Operator;
-  Added.Conditional = isGuarded();
-  Added.InTest = InTest;
-  Added.Direct = Frames.size() == 1 &&
-                 Expression.Text == Result.Variables[Target.Root].Name;
-  Added.Tokens = Expression.Tokens;
+    Use.Reduction = Operator;
+  Use.Conditional = isGuarded();
+  Use.InTest = InTest;
+  Use.Direct = Frames.size() == 1 &&
+               Expression.Text == Result.Variables[Target.Root].Name;
+  Use.Tokens = Expression.Tokens;
   if (Target.Path.empty())
-    Added.LastWrite = bindingOf(Target.Root).LastWrite;
+    Use.LastWrite = bindingOf(Target.Root).LastWrite;
   for (const Selector &Step : Target.Path)
     noteGuarded(Step.Subscript);
-  Result.Accesses.push_back(std::move(Added));
+  Result.Accesses.push_back(std::move(Use));
   // Even a read can have an effect: `map[key]` inserts the key.
   const Type &Declared = Result.Variables[Target.Root].Declared;
   if (Declared.hasHiddenEffects() && (Writes || !Target.Path.empty()))
@@ -180,7 +181,7 @@ Value Interpreter::valueOf(ArrayRef<Element> Elements) {
   if (auto Stored = StoredPointers.find(Elements[0]);
       Stored != StoredPointers.end())
     append_range(Loaded.Pointees, Stored->second);
-  Loaded.Number = apply(Key, Operands, DeclaredIn);
+  Loaded.Number = symbolFor(Key, Operands, DeclaredIn);
   Result.Symbols[*Loaded.Number.symbols().begin()].Name =
       lastMember(Elements[0]);
   return Loaded;
@@ -208,8 +209,8 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
         std::vector<Element> &Stored = StoredPointers[Target];
         if (Guards.empty())
           Stored.clear();
-        append_range(Stored,
-                     Current ? blurred(Written).Pointees : Written.Pointees);
+        append_range(Stored, CurrentLoop ? widened(Written).Pointees
+                                         : Written.Pointees);
         sort(Stored);
         Stored.erase(llvm::unique(Stored), Stored.end());
         Result.Readable &= Stored.size() <= MostPointees;
@@ -223,14 +224,14 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
     if (!Declared.isNarrow() || Declared.Pointer)
       Write.Increment = (New.Number - Old.Current.Number).constant();
     else if (!New.Number.constant())
-      New.Number = apply("narrow", {New.Number});
+      New.Number = symbolFor("narrow", {New.Number});
     Write.Recomputable = !Write.Increment && !New.Number.constant() &&
                          all_of(New.Number.symbols(), [&](SymbolId Id) {
                            const Symbol &Term = Result.Symbols[Id];
                            return Term.IsIndex || Term.VariesIn == 0;
                          });
-    if (Elements.size() > 1 || (HasGoto && !Current))
-      New = blurred(std::move(New));
+    if (Elements.size() > 1 || (HasGoto && !CurrentLoop))
+      New = widened(std::move(New));
     if (Declared.isArithmetic() && !Declared.Pointer)
       New.Pointees.clear();
     if (New.Pointees.empty() || Declared.Array)
@@ -253,7 +254,7 @@ std::vector<Element> Interpreter::dereference(Value Pointer, bool Subscripted) {
   return std::move(Pointer.Pointees);
 }
 
-Value Interpreter::pointer(const Node &Expression) {
+Value Interpreter::evaluatePointer(const Node &Expression) {
   if (is_contained({NodeKind::Index, NodeKind::Member, NodeKind::Name},
                    Expression.Kind))
     if (std::vector<Element> Holders = locate(Expression);
@@ -289,7 +290,7 @@ std::vector<Element> Interpreter::locate(const Node &Expression) {
       return Select(std::move(Objects));
     return {};
   case NodeKind::Index: {
-    Value Array = pointer(Parts[0]);
+    Value Array = evaluatePointer(Parts[0]);
     return dereference(advanced(std::move(Array), evaluate(Parts[1]).Number),
                        true);
   }
@@ -310,15 +311,15 @@ Value Interpreter::assign(const Node &Assignment) {
   std::vector<Element> Elements = locate(Target);
   bool IsPointer = Elements.size() == 1 && Elements[0].Path.empty() &&
                    Result.Variables[Elements[0].Root].Declared.Pointer;
-  Value Written =
-      IsPointer ? pointer(Assignment.Parts[1]) : evaluate(Assignment.Parts[1]);
+  Value Written = IsPointer ? evaluatePointer(Assignment.Parts[1])
+                            : evaluate(Assignment.Parts[1]);
   if (Operator == "=>") {
     // Each element of a Fortran pointer may be any element of its target.
     VariableId Id = lookUp(Target.Text);
-    Value Associated = blurred({0, locate(Assignment.Parts[1])});
+    Value Associated = widened({0, locate(Assignment.Parts[1])});
     addBarrier({.Arguments = {Id}, .Tokens = Assignment.Tokens});
     // A branch or a loop would forget the association at its end.
-    Result.Readable &= Guards.empty() && !Current;
+    Result.Readable &= Guards.empty() && !CurrentLoop;
     bind(Id, {{}, {}, std::move(Associated.Pointees)});
     return Written;
   }
@@ -327,9 +328,9 @@ Value Interpreter::assign(const Node &Assignment) {
     Old = read(Elements, Target);
     Written = Operator == "+="   ? advanced(Old, Written.Number)
               : Operator == "-=" ? advanced(Old, Written.Number * -1)
-                                 : blurred(Old);
+                                 : widened(Old);
     if (!Written.Number.isSmall())
-      Written = blurred(Old);
+      Written = widened(Old);
   }
   write(Elements, Target, Written);
   bool Postfix = !Assignment.Tokens.empty() &&
@@ -376,7 +377,7 @@ Value Interpreter::evaluateBinary(const Node &Expression) {
     Compared.merge(Left.Number.symbols());
     Compared.merge(Right.Number.symbols());
   }
-  return {apply(Operator, {Left.Number, Right.Number})};
+  return {symbolFor(Operator, {Left.Number, Right.Number})};
 }
 
 Value Interpreter::evaluateChoice(const Node &Expression) {
@@ -390,10 +391,10 @@ Value Interpreter::evaluateChoice(const Node &Expression) {
   merge(Before, {Before, State(Bindings)});
   append_range(First.Pointees, Second.Pointees);
   StringRef Extremum = extremumFor(Parts[0], Parts[1], Parts[2]);
-  Value Chosen = blurred(First);
+  Value Chosen = widened(First);
   Chosen.Number = Extremum.empty()
-                      ? apply("?", {Test, First.Number, Second.Number})
-                      : apply(Extremum, {First.Number, Second.Number});
+                      ? symbolFor("?", {Test, First.Number, Second.Number})
+                      : symbolFor(Extremum, {First.Number, Second.Number});
   return Chosen;
 }
 
@@ -402,17 +403,17 @@ Value Interpreter::evaluateCast(const Node &Expression) {
   if (!StringRef(Expression.Text).contains('*')) {
     Value Operand = evaluate(Expression.Parts[0]);
     if (Wanted.isNarrow())
-      Operand.Number = apply("narrow", {Operand.Number});
+      Operand.Number = symbolFor("narrow", {Operand.Number});
     return Operand;
   }
-  Value Operand = pointer(Expression.Parts[0]);
+  Value Operand = evaluatePointer(Expression.Parts[0]);
   for (Element &Pointee : Operand.Pointees) {
     Pointee.Cast = Expression.Text;
     if (StringRef Words = Pointee.Cast; Words.consume_front("const "))
       Pointee.Cast = Words.str();
     if (!Pointee.Path.empty() && Pointee.Path.back().Subscript != 0)
       Pointee.Path.back().Subscript =
-          apply("cast", {Pointee.Path.back().Subscript});
+          symbolFor("cast", {Pointee.Path.back().Subscript});
   }
   return Operand;
 }
@@ -432,7 +433,7 @@ Value Interpreter::evaluate(const Node &Expression) {
     if (StringRef(Expression.Text)
             .rtrim("uUlL")
             .getAsInteger(File.Fortran ? 10 : 0, Number))
-      return {apply(Expression.Text, {})};
+      return {symbolFor(Expression.Text, {})};
     Evaluated.Number = Number;
     break;
   }
@@ -456,7 +457,7 @@ Value Interpreter::evaluate(const Node &Expression) {
       if (Expression.Text == "-")
         return {Operand * -1};
       Compared.merge(Operand.symbols());
-      return {apply(Expression.Text, {Operand})};
+      return {symbolFor(Expression.Text, {Operand})};
     }
     [[fallthrough]];
   case NodeKind::Name:
@@ -484,12 +485,12 @@ Value Interpreter::evaluate(const Node &Expression) {
   case NodeKind::List:
     for (const Node &Part : Parts)
       append_range(Evaluated.Pointees, evaluate(Part).Pointees);
-    return blurred(std::move(Evaluated));
+    return widened(std::move(Evaluated));
   default:
     runUnknown(Expression);
     return unknown();
   }
-  return Evaluated.Number.isSmall() ? Evaluated : blurred(std::move(Evaluated));
+  return Evaluated.Number.isSmall() ? Evaluated : widened(std::move(Evaluated));
 }
 
 } // namespace loopreport::dependence
