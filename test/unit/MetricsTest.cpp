@@ -13,6 +13,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <set>
 
 using namespace llvm;
 using namespace loopreport;
@@ -38,9 +39,11 @@ json::Object objectFrom(function_ref<void(JsonWriter &)> Write) {
 }
 
 /// \p Schema, with the properties of its \p Definition starting with a line for
-/// each metric that \p Example has, in place of any older lines for those.
+/// each metric of the groups \p First to \p Last that \p Example has, in place of any older lines for those.
 std::string withMetrics(StringRef Schema, const std::string &Definition,
-                        const json::Object &Example) {
+                        const json::Object &Example,
+                        MetricGroup First = MetricGroup::Timing,
+                        MetricGroup Last = MetricGroup::Appended) {
   constexpr StringLiteral Opening = "\"properties\": {\n";
   size_t Start =
       Schema.find(Opening, Schema.find("\n    \"" + Definition + "\": {")) +
@@ -49,7 +52,7 @@ std::string withMetrics(StringRef Schema, const std::string &Definition,
   std::vector<std::string> Lines;
   StringSet<> Generated;
   for (const Metric &Row : metrics()) {
-    if (!Row.Value.Read || !Example.get(Row.Name))
+    if (Row.Group < First || Row.Group > Last || !Example.get(Row.Name))
       continue;
     Generated.insert(Row.Name);
     Lines.push_back(
@@ -61,6 +64,8 @@ std::string withMetrics(StringRef Schema, const std::string &Definition,
   for (StringRef Line : split(Schema.slice(Start, End), '\n'))
     if (!Generated.contains(Line.split('"').second.split('"').first))
       Lines.push_back(Line.str());
+  if (Lines.back().ends_with(','))
+    Lines.back().pop_back();
   return (Schema.take_front(Start) + join(Lines, "\n") + Schema.substr(End))
       .str();
 }
@@ -80,6 +85,14 @@ TEST(Metrics, SchemaIsUpToDate) {
       withMetrics(Current, "version",
                   *LoopObject.getArray("versions")->front().getAsObject());
   Current = withMetrics(Current, "function", FunctionObject);
+  Current = withMetrics(Current, "run", objectFrom([&](JsonWriter &Out) {
+                          writeRun(Out, Whole, "");
+                        }),
+                        MetricGroup::WholeRun, MetricGroup::WholeRun);
+  Current = withMetrics(Current, "summary", *objectFrom([&](JsonWriter &Out) {
+                                               writeTotals(Out, Whole);
+                                             }).getObject("summary"),
+                        MetricGroup::RunSummary, MetricGroup::RunSummary);
   if (std::getenv("LOOPREPORT_UPDATE_SCHEMA"))
     std::ofstream(SchemaPath) << Current;
   EXPECT_TRUE(contentsOf(SchemaPath) == Current)
@@ -88,14 +101,21 @@ TEST(Metrics, SchemaIsUpToDate) {
 }
 
 TEST(Metrics, RowsAreComplete) {
-  StringSet<> Names;
+  std::set<std::pair<MetricGroup, StringRef>> Names;
+  StringSet<> OnPage;
+  StringSet<> InText;
   for (const Metric &Row : metrics()) {
     SCOPED_TRACE(Row.Name.str());
-    EXPECT_TRUE(Names.insert(Row.Name).second);
-    EXPECT_EQ(Row.Title.empty(), Row.Format.empty());
+    // The groups of a loop share one object.
+    EXPECT_TRUE(
+        Names.emplace(std::max(Row.Group, MetricGroup::Unexported), Row.Name)
+            .second);
+    EXPECT_TRUE(Row.Title.empty() || OnPage.insert(Row.nameOnPage()).second);
+    EXPECT_TRUE(Row.Heading.empty() ||
+                (!Row.Title.empty() && InText.insert(Row.Name).second));
+    EXPECT_EQ(Row.Title.empty(), Row.Format.Name.empty());
     EXPECT_EQ(Row.Title.empty(), Row.Tip.empty());
-    EXPECT_TRUE(Row.Value.Read ||
-                (Row.Group == MetricGroup::PageOnly && Row.Traits.empty()));
+    EXPECT_TRUE(Row.Value.Read);
   }
 }
 
@@ -109,6 +129,7 @@ TEST(Numbers, FitTheSharedExamples) {
          return text::grouped(static_cast<uint64_t>(Value));
        }},
       {"percentage", text::percentage},
+      {"wholePercentage", text::wholePercentage},
       {"duration", text::duration}};
   json::Value Examples = cantFail(
       json::parse(contentsOf(LOOPREPORT_SOURCE_DIR "/test/unit/numbers.json")));

@@ -116,26 +116,24 @@ Expected<uint64_t> tryEvent(const papi::Library &Papi,
 /// Returns whether every event could be counted.
 bool printEvents(raw_ostream &Out, const papi::Library &Papi, int Version,
                  ArrayRef<std::string> Names) {
-  Table Counting({{"Event", Table::Kind::Word}, {"Count"}}, 2);
-  size_t Rows = 0;
+  Table Counting(/*Indent=*/2);
   std::vector<std::string> Silent;
   std::map<std::string, std::vector<std::string>> Refused;
   for (const std::string &Name : Names) {
     Expected<uint64_t> Value = tryEvent(Papi, Name);
-    if (!Value) {
+    if (!Value)
       Refused[toString(Value.takeError())].push_back(Name);
-    } else if (*Value == 0) {
+    else if (*Value == 0)
       Silent.push_back(Name);
-    } else {
-      Counting.add({Name, grouped(*Value)});
-      ++Rows;
-    }
+    else
+      Counting.add(
+          {{"Event", Name, Table::Kind::Word}, {"Count", grouped(*Value)}});
   }
+  size_t Rows = Counting.body().size();
   Out << formatv("PAPI {0}.{1} counts {2} of {3} tried\n", Version >> 24,
                  Version >> 16 & 255, Rows,
                  counted(Names.size(), "event", "events"));
-  if (Rows)
-    Counting.print(Out);
+  Counting.print(Out);
   paragraph(Out, "Accepted, but 0 for the test work: ", join(Silent, ", "));
   for (const auto &[Reason, Events] : Refused) {
     std::string Text =

@@ -22,16 +22,15 @@ void printCalibrationText(raw_ostream &Out,
   paragraph(Out, "",
             Calibration.Machine.CpuName + ", on " + Calibration.Machine.Host,
             Style::Plain, Style::Strong);
-  Table Rows({{"Roof", Table::Kind::Word},
-              {"Size"},
-              {"1 thread"},
-              {utostr(Calibration.Threads) + " threads"},
-              {"", Table::Kind::Word}});
+  Table Rows;
   auto Add = [&](const roofline::Rates &Rates, StringRef Unit) {
-    Rows.add({Rates.Name,
-              onlyIf(Rates.Bytes, grouped(Rates.Bytes >> 10) + " KiB"),
-              number(Rates.OneThread),
-              onlyIf(Calibration.Threads > 1, number(Rates.AllThreads)), Unit});
+    Rows.add(
+        {{"Roof", Rates.Name, Table::Kind::Word},
+         {"Size", onlyIf(Rates.Bytes, grouped(Rates.Bytes >> 10) + " KiB")},
+         {"1 thread", number(Rates.OneThread)},
+         {utostr(Calibration.Threads) + " threads",
+          onlyIf(Calibration.Threads > 1, number(Rates.AllThreads))},
+         {"", Unit, Table::Kind::Word}});
   };
   for (const roofline::Rates &Rates : Calibration.Peaks)
     Add(Rates, &Rates == &Calibration.Peaks.back() ? "GOP/s" : "GFLOP/s");

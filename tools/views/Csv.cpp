@@ -22,6 +22,8 @@ using namespace loopreport::report;
 namespace loopreport::views {
 namespace {
 
+using enum MetricGroup;
+
 std::string cell(std::monostate) { return ""; }
 std::string cell(bool Held) { return Held ? "true" : "false"; }
 std::string cell(uint64_t Held) { return utostr(Held); }
@@ -54,6 +56,16 @@ std::string cell(const sweep::Cell &Held) {
   return AreOptions ? quoted(" " + Held.Text) : cell(Text);
 }
 
+/// One cell for several things: what TextOf gives for each of All.
+template <typename Range, typename Getter>
+std::string listed(const Range &All, Getter TextOf) {
+  return join(map_range(All,
+                        [&](const auto &Element) -> std::string {
+                          return std::invoke(TextOf, Element);
+                        }),
+              " | ");
+}
+
 /// A line of the table: its names, or its values.
 class Line {
 public:
@@ -67,9 +79,10 @@ public:
     for (const Field &Field : All) {
       Out << Comma;
       if (IsHeader)
-        Out << cell(StringRef((Prefix + Field.Name).str()));
+        Out << cell((Prefix + Field.Name).str());
       else if (!IsBlank)
-        Out << std::visit([](auto Held) { return cell(Held); }, Field.Held);
+        Out << std::visit([](const auto &Held) { return cell(Held); },
+                          Field.Held);
     }
   }
 
@@ -84,76 +97,47 @@ private:
 void addLoop(Line &To, const Loop &Loop, const Report &Report) {
   To.add(fieldsOf(Loop, Report));
   To.add(strideFields(Loop.Code), "strides_");
-  auto Messages = map_range(Loop.Remarks, [](const Remark &Remark) {
-    return StringRef(Remark.Message);
-  });
-  To.add({{"remarks", join(Messages, " | ")}});
-  auto Ids = map_range(Loop.Findings, [](const Finding &Finding) {
-    return StringRef(Finding.Id);
-  });
-  To.add({{"findings", join(Ids, " | ")}});
+  To.add({{"remarks", listed(Loop.Remarks, &Remark::Message)},
+          {"findings", listed(Loop.Findings, &Finding::Id)}});
   To.add(cycleFields(Loop));
   To.add(speedupFields(Loop.Code), "speedups_");
   To.add(mixFields(Loop.Code), "mix_");
-  To.add(metricFields(Loop, {MetricGroup::Balance, MetricGroup::Inclusive}));
-  To.add(fieldsOf(Loop.Repeated.Stability), "stability_");
+  To.add(metricFields(Loop, {Balance, Inclusive}));
+  To.add(metricFields(Loop.Repeated.Stability, {Repeats}), "stability_");
 }
 
-void addRow(Line &&To, const Loop &Loop, const Report &Report) {
+void addWholeLoop(Line &To, const Loop &Loop, const Report &Report) {
   addLoop(To, Loop, Report);
   if (!Report.Ran.Events.empty()) {
     To.add(eventFields(Loop.Events, Report.Ran), "counters_");
     To.add(ratioFields(Loop.Events, Report.Ran), "counter_ratios_");
-    To.add(
-        {{"counters_mixed", Loop.EventsMixed ? Field::Value(*Loop.EventsMixed)
-                                             : Field::Value()}});
+    To.add({{"counters_mixed", Loop.EventsMixed}});
   }
-  To.add(fieldsOf(Loop.Roofline), "roofline_");
+  To.add(metricFields(Loop.Roofline, {Roofline}), "roofline_");
   To.add(fieldsOf(Loop.Replayed.get()), "differential_");
-  To.add(metricFields(Loop, {MetricGroup::Appended}));
+  To.add(metricFields(Loop, {Appended}));
 }
 
 void addFunction(Line &To, const Function &Function, const Report &Report) {
   To.add(fieldsOf(Function, Report));
   To.add({{"called_as", join(Function.CalledAs, " | ")}});
-  using enum MetricGroup;
   To.add(metricFields({Function, Report},
                       {FunctionInclusive, Inclusive, Balance}));
 }
 
-void addRow(Line &&To, const Function &Function, const Report &Report) {
-  addFunction(To, Function, Report);
-}
-
-void addRow(Line &&To, const TreeNode &TreeNode, const Report &Report) {
+void addNode(Line &To, const TreeNode &TreeNode, const Report &Report) {
   To.add(fieldsOf(TreeNode,
                   Report.Loops.empty() ? Loop() : Report.Loops[TreeNode.Loop]));
 }
 
-template <typename T>
-void printTable(raw_ostream &Out, const std::vector<T> &All,
-                ArrayRef<uint32_t> Chosen, const Report &Report) {
-  addRow(Line(Out, /*IsHeader=*/true), T(), Report);
-  for (uint32_t Index : Chosen)
-    addRow(Line(Out, /*IsHeader=*/false), All[Index], Report);
-}
-
-void printWorkers(raw_ostream &Out, const Report &Report,
-                  const Selection &Chosen) {
-  bool OfRanks = Chosen.Shown == View::Ranks;
-  auto AddRow = [&](Line &&To, const Worker &Worker) {
-    To.add(fieldsOf(Worker, OfRanks, Report));
-    To.add(categoryFields(Worker), "categories_s_");
-    auto Cpus =
-        map_range(Worker.Cpus, [](uint32_t Cpu) { return utostr(Cpu); });
-    To.add({{"cpus", join(Cpus, " | ")}});
-    To.add(eventFields(Worker.Events, Report.Ran), "counters_");
-    To.add(ratioFields(Worker.Events, Report.Ran), "counter_ratios_");
-  };
-  AddRow(Line(Out, /*IsHeader=*/true), Worker());
-  for (uint32_t Index : Chosen.Workers)
-    AddRow(Line(Out, /*IsHeader=*/false),
-           (OfRanks ? Report.Ranks : Report.Threads)[Index]);
+template <bool IsRank>
+void addWorker(Line &To, const Worker &Worker, const Report &Report) {
+  To.add(fieldsOf(Worker, IsRank, Report));
+  To.add(categoryFields(Worker), "categories_s_");
+  To.add({{"cpus",
+           listed(Worker.Cpus, [](uint32_t Cpu) { return utostr(Cpu); })}});
+  To.add(eventFields(Worker.Events, Report.Ran), "counters_");
+  To.add(ratioFields(Worker.Events, Report.Ran), "counter_ratios_");
 }
 
 /// One run's cell of a comparison's row.
@@ -161,15 +145,13 @@ void addCell(Line &&To, const compare::Comparison &Comparison,
              const compare::Row &Row, uint64_t Place, size_t Run,
              bool IsFunction, StringRef Kind) {
   const compare::Cell &Own = Row.Cells[Run];
-  auto Messages = map_range(Own.Changes, [](const compare::Change &Change) {
-    return StringRef(Change.Message);
-  });
   To.add({{"row", Place + 1},
           {"run", Comparison.Runs[Run].Label},
           {"present", Own.Index.has_value()}});
   To.add(fieldsOf(Own));
   To.add({{IsFunction ? "inlined_into" : "changes",
-           IsFunction ? join(Own.InlinedInto, " | ") : join(Messages, " | ")}});
+           IsFunction ? join(Own.InlinedInto, " | ")
+                      : listed(Own.Changes, &compare::Change::Message)}});
   if (!Own.Index)
     To.blank();
   const Report &Whole = *Comparison.Runs[Run].Report;
@@ -185,7 +167,7 @@ void addCell(Line &&To, const compare::Comparison &Comparison,
   To.add(fieldsOf(Comparison.Runs[Run].Cpu), "run_cpu_");
   if (!IsFunction)
     To.add(metricFields(Own.Index ? *Comparison.loop(Row, Run) : Loop(),
-                        {MetricGroup::Appended}));
+                        {Appended}));
 }
 
 } // namespace
@@ -222,17 +204,28 @@ void printComparisonCsv(raw_ostream &Out, const compare::Comparison &Comparison,
 }
 
 void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
+  auto Print = [&]<typename T>(const std::vector<T> &All,
+                               ArrayRef<uint32_t> Indices, auto AddRow) {
+    auto PrintLine = [&](const T &Row, bool IsHeader) {
+      Line Next(Out, IsHeader);
+      AddRow(Next, Row, Report);
+    };
+    PrintLine(T(), /*IsHeader=*/true);
+    for (uint32_t Index : Indices)
+      PrintLine(All[Index], /*IsHeader=*/false);
+  };
   switch (Chosen.Shown) {
   case View::Loops:
   case View::Roofline:
-    return printTable(Out, Report.Loops, Chosen.Loops, Report);
+    return Print(Report.Loops, Chosen.Loops, addWholeLoop);
   case View::Tree:
-    return printTable(Out, Report.Tree, Chosen.Tree, Report);
+    return Print(Report.Tree, Chosen.Tree, addNode);
   case View::Functions:
-    return printTable(Out, Report.Functions, Chosen.Functions, Report);
+    return Print(Report.Functions, Chosen.Functions, addFunction);
   case View::Threads:
+    return Print(Report.Threads, Chosen.Workers, addWorker</*IsRank=*/false>);
   case View::Ranks:
-    return printWorkers(Out, Report, Chosen);
+    return Print(Report.Ranks, Chosen.Workers, addWorker</*IsRank=*/true>);
   }
 }
 
@@ -242,8 +235,7 @@ void printSweepCsv(raw_ostream &Out, const sweep::Table &Table,
       Table.Columns, [](const sweep::Column &Column) { return Column.Shown; });
   interleave(
       Shown, Out,
-      [&](const sweep::Column &Column) { Out << cell(StringRef(Column.Name)); },
-      ",");
+      [&](const sweep::Column &Column) { Out << cell(Column.Name); }, ",");
   for (size_t Point = 0; Point < Table.Points; ++Point)
     interleave(
         Shown, Out << '\n',
@@ -276,13 +268,9 @@ void printBenchCsv(raw_ostream &Out, const bench::Assessment &Assessment) {
 }
 
 void printTuneCsv(raw_ostream &Out, const tune::TuneResult &TuneResult) {
-  auto Print = [&](const tune::Trial &Trial, bool IsHeader) {
-    withTrialFields(Trial, TuneResult,
-                    [&](const Fields &All) { Line(Out, IsHeader).add(All); });
-  };
-  Print({}, /*IsHeader=*/true);
+  Line(Out, /*IsHeader=*/true).add(fieldsOf(tune::Trial(), TuneResult));
   for (const tune::Trial &Trial : TuneResult.Trials)
-    Print(Trial, /*IsHeader=*/false);
+    Line(Out, /*IsHeader=*/false).add(fieldsOf(Trial, TuneResult));
 }
 
 } // namespace loopreport::views

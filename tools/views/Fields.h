@@ -1,7 +1,8 @@
 //===- Fields.h - The names of a Report's figures ---------------*- C++ -*-===//
 //
 // One list of names and values for each kind of row, so that JSON and CSV
-// cannot disagree. Metrics.h has the figures of loops, versions and functions.
+// cannot disagree. Metrics.h has the measured figures; these lists add what
+// identifies a row.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,9 +16,21 @@
 namespace loopreport::views {
 
 struct Field {
-  /// Strings point into the Report.
-  using Value =
-      std::variant<std::monostate, bool, uint64_t, double, llvm::StringRef>;
+  struct Value
+      : std::variant<std::monostate, bool, uint64_t, double, std::string> {
+    /// Unknown: JSON's null, and an empty cell of CSV.
+    Value() = default;
+    Value(bool Flag) : variant(Flag) {}
+    Value(uint32_t Number) : variant(uint64_t{Number}) {}
+    Value(uint64_t Number) : variant(Number) {}
+    Value(double Number) : variant(Number) {}
+    Value(std::string Text) : variant(std::move(Text)) {}
+    Value(llvm::StringRef Text) : variant(Text.str()) {}
+    Value(const char *Text) : variant(std::string(Text)) {}
+    template <typename T>
+    Value(const std::optional<T> &Maybe)
+        : Value(Maybe ? Value(*Maybe) : Value()) {}
+  };
 
   llvm::StringRef Name;
   Value Held;
@@ -25,30 +38,24 @@ struct Field {
 
 using Fields = std::vector<Field>;
 
-inline Field::Value known(report::Figure Value) {
-  return Value ? *Value : Field::Value();
-}
-
-inline Field::Value fieldValue(bool Known) { return Known; }
-inline Field::Value fieldValue(uint32_t Known) { return uint64_t{Known}; }
-inline Field::Value fieldValue(uint64_t Known) { return Known; }
-inline Field::Value fieldValue(double Known) { return Known; }
-/// An empty text is unknown.
-inline Field::Value fieldValue(llvm::StringRef Text) {
+/// For the members in which an empty text, or 0, means unknown.
+inline Field::Value unlessEmpty(llvm::StringRef Text) {
   return Text.empty() ? Field::Value() : Text;
 }
-template <typename T> Field::Value fieldValue(const std::optional<T> &Maybe) {
-  return Maybe ? fieldValue(*Maybe) : Field::Value();
+inline Field::Value unlessZero(uint32_t Number) {
+  return Number ? Number : Field::Value();
 }
 
+/// All, with each value made unknown unless \p Known.
+Fields nullUnless(bool Known, Fields All);
+Fields concatenate(std::initializer_list<Fields> Parts);
+
 Fields fieldsOf(const report::Run &Run);
-Fields fieldsOf(const report::Summary &Summary, const report::Report &Report);
-Fields fieldsOf(const std::optional<report::Projection> &TheProjection);
 Fields fieldsOf(const report::Location &Location);
 Fields fieldsOf(const report::Loop &Loop, const report::Report &Report);
 Fields fieldsOf(const report::Version &Version);
 Fields fieldsOf(const report::Function &Function, const report::Report &Report);
-Fields fieldsOf(const report::Finding &Finding, llvm::StringRef Advice);
+Fields fieldsOf(const report::Finding &Finding);
 Fields fieldsOf(const report::Worker &Worker, bool IsRank,
                 const report::Report &Report);
 Fields categoryFields(const report::Worker &Worker);
@@ -61,9 +68,7 @@ Fields mixFields(const std::optional<report::Shape> &Shape);
 Fields speedupFields(const std::optional<report::Shape> &Shape);
 /// With the model of its main version.
 Fields cycleFields(const report::Loop &Loop);
-Fields fieldsOf(const std::optional<stats::Spread> &TheSpread);
-Fields fieldsOf(const std::optional<report::Placement> &ThePlacement);
-Fields fieldsOf(const report::Differential *TheDifferential);
+Fields fieldsOf(const report::Differential *Replay);
 Fields fieldsOf(const compare::Cell &Cell);
 /// One for each of the run's events, and for each ratio of them.
 Fields eventFields(const report::EventCounts &EventCounts,

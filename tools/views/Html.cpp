@@ -35,41 +35,39 @@ namespace {
 constexpr size_t LoopsPerChunk = 64;
 
 void writeMetrics(JsonWriter &Out) {
-  auto IsShown = [](const Metric &Row) { return !Row.Title.empty(); };
-  Out.objects("metrics", make_filter_range(metrics(), IsShown),
-              [&](const Metric &Row) {
-                Out.fields({{"name", Row.Name},
-                            {"title", Row.Title},
-                            {"format", Row.Format},
-                            {"tip", Row.Tip}});
-                Out.attribute("traits", json::Array(Row.Traits));
-              });
+  Out.objects("metrics", metrics(), [&](const Metric &Row) {
+    Out.fields({{"name", Row.nameOnPage()},
+                {"title", Row.Title},
+                {"format", Row.Format.Name},
+                {"tip", Row.Tip}});
+    Out.values("traits", Row.Traits);
+  });
+  Out.values("suppositions", text::Suppositions);
+}
+
+/// What the page calls a loop, in its tables and in the tree.
+Fields captionFields(const Loop &Loop) {
+  return {{"label", text::placeOf(Loop)},
+          {"function", shortFunctionName(Loop.Function)},
+          {"vector", text::vectorCell(Loop).Text}};
 }
 
 /// Those of a loop's fields that the tables show.
-void withTableFields(uint32_t Index, const Loop &Loop,
-                     function_ref<void(const Fields &)> Use) {
-  std::string Label = text::placeOf(Loop);
-  std::string Function = shortFunctionName(Loop.Function);
-  std::string Vector = text::vectorCell(Loop).Text;
+Fields tableFields(uint32_t Index, const Loop &Loop) {
   std::vector<StringRef> Ids;
   for (const Finding &Finding : Loop.Findings)
     if (!Finding.Minor)
       Ids.emplace_back(Finding.Id);
-  std::string Findings = join(Ids, " ");
-  Fields All = {{"index", uint64_t{Index}},
-                {"id", fieldValue(Loop.Id)},
-                {"module", fieldValue(Loop.Module)},
+  Fields All = {{"index", Index},
+                {"id", Loop.Id},
+                {"module", unlessEmpty(Loop.Module)},
                 {"innermost", Loop.Innermost},
-                {"label", Label},
-                {"function", Function},
-                {"vector", Vector},
-                {"findings", Findings}};
-  MetricSource Source(Loop);
+                {"findings", join(Ids, " ")}};
+  append_range(All, captionFields(Loop));
   for (const Metric &Row : metrics())
     if (Row.isInLoopRows())
-      All.push_back({Row.Name, Row.Value.Read(Source)});
-  Use(All);
+      All.push_back({Row.Name, Row.read(Loop)});
+  return All;
 }
 
 std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
@@ -83,12 +81,11 @@ std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
         ArrayRef<SourceLine> Lines = Loop.Source.Lines;
         writeLoop(Out, Loop, Report);
         Out.fields({{"no_source", Loop.Source.WhyAbsent},
-                    {"first_line",
-                     uint64_t{Lines.empty() ? 0 : Lines.front().Number}}});
+                    {"first_line", Lines.empty() ? 0 : Lines.front().Number}});
         Out.objects("evidence", text::evidenceOf(Loop, /*InFull=*/true),
                     [&](const text::Evidence &Evidence) {
                       Out.attribute("label", Evidence.Label);
-                      Out.strings("lines", Evidence.Lines);
+                      Out.values("lines", Evidence.Lines);
                     });
         Out.list("source", Lines,
                  [&](const SourceLine &Line) { Out.field(Line.Text); });
@@ -101,16 +98,12 @@ std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
 
 void writeLoops(JsonWriter &Out, const Report &Report,
                 ArrayRef<uint32_t> Loops) {
-  withTableFields(0, Loop(), [&](const Fields &All) {
-    Out.list("columns", All,
-             [&](const Field &Field) { Out.value(Field.Name); });
-  });
+  Out.list("columns", tableFields(0, Loop()),
+           [&](const Field &Field) { Out.value(Field.Name); });
   Out.list("rows", Loops, [&](uint32_t Index) {
-    withTableFields(Index, Report.Loops[Index], [&](const Fields &All) {
-      Out.array([&] {
-        for (const Field &Field : All)
-          Out.field(Field.Held);
-      });
+    Out.array([&] {
+      for (const Field &Field : tableFields(Index, Report.Loops[Index]))
+        Out.field(Field.Held);
     });
   });
   Out.attribute("loops_per_chunk", LoopsPerChunk);
@@ -120,19 +113,22 @@ void writeLoops(JsonWriter &Out, const Report &Report,
         Report,
         Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
   });
-  Out.strings("chunks", Chunks);
-  Out.objects("spreads",
-              make_filter_range(
-                  Loops,
-                  [&](uint32_t Index) {
-                    return Report.Loops[Index].Repeated.Stability.has_value();
-                  }),
-              [&](uint32_t Index) {
-                Out.attribute("loop", Index);
-                Out.attribute("counts_vary",
-                              Report.Loops[Index].Repeated.CountsVary);
-                writeSpread(Out, Report.Loops[Index].Repeated.Stability);
-              });
+  Out.values("chunks", Chunks);
+  Out.list("spreads", Loops, [&](uint32_t Index) {
+    if (const Variation &Repeated = Report.Loops[Index].Repeated;
+        Repeated.Stability)
+      Out.object([&] {
+        Out.fields({{"loop", Index}, {"counts_vary", Repeated.CountsVary}});
+        writeSpread(Out, Repeated.Stability);
+      });
+  });
+  Out.list("placed", Loops, [&](uint32_t Index) {
+    if (const std::optional<Placement> &At = Report.Loops[Index].Roofline)
+      Out.object([&] {
+        Out.attribute("loop", Index);
+        Out.fields(metricFields(At, {MetricGroup::Roofline}));
+      });
+  });
 }
 
 /// A page is mailed about, so it does not hold the run's variables.
@@ -143,21 +139,11 @@ void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
   writeWorkers(Out, Report);
   writeLoops(Out, Report, Chosen.Loops);
   writeRoofs(Out, Report);
-  Out.objects(
-      "placed",
-      make_filter_range(Chosen.Loops,
-                        [&](uint32_t Index) {
-                          return Report.Loops[Index].Roofline.has_value();
-                        }),
-      [&](uint32_t Index) {
-        Out.attribute("loop", Index);
-        Out.fields(fieldsOf(Report.Loops[Index].Roofline));
-      });
   Out.attribute("all_loops", Report.Loops.size());
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
     const Function &Function = Report.Functions[Index];
-    Out.fields({{"index", uint64_t{Index}},
-                {"short_name", shortFunctionName(Function.Name)}});
+    Out.fields(
+        {{"index", Index}, {"short_name", shortFunctionName(Function.Name)}});
     Out.fields(fieldsOf(Function, Report));
     Out.fields(metricFields({Function, Report}, {MetricGroup::FunctionInclusive,
                                                  MetricGroup::Inclusive}));
@@ -167,22 +153,31 @@ void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
     Out.attribute("loop", Lead.Loop);
     writeFinding(Out, Report.Loops[Lead.Loop].Findings[Lead.Finding]);
   });
-  Out.objects("tree",
-              make_filter_range(Chosen.Tree,
-                                [&](uint32_t Index) {
-                                  return Report.Tree[Index].Total > 0.0;
-                                }),
-              [&](uint32_t Index) {
-                const TreeNode &Node = Report.Tree[Index];
-                const Loop &Loop = Report.Loops[Node.Loop];
-                Out.fields({{"loop", uint64_t{Node.Loop}},
-                            {"depth", uint64_t{Node.Depth}},
-                            {"label", text::placeOf(Loop)},
-                            {"function", shortFunctionName(Loop.Function)},
-                            {"vector", text::vectorCell(Loop).Text},
-                            {"self_s", *Node.Self},
-                            {"total_s", *Node.Total}});
-              });
+  Out.list("tree", Chosen.Tree, [&](uint32_t Index) {
+    if (const TreeNode &Node = Report.Tree[Index]; Node.Total > 0.0)
+      Out.object([&] {
+        Out.fields({{"loop", Node.Loop},
+                    {"depth", Node.Depth},
+                    {"self_s", Node.Self},
+                    {"total_s", Node.Total}});
+        Out.fields(captionFields(Report.Loops[Node.Loop]));
+      });
+  });
+}
+
+/// For each of the Rows: its least sample in that run, its median and its
+/// greatest.
+void writeSavedRun(JsonWriter &Out, const bench::Run &Ran,
+                   ArrayRef<bench::Row> Rows) {
+  Out.fields({{"date", Ran.Date}, {"origin", text::originPhrase(Ran)}});
+  Out.list("figures", Rows, [&](const bench::Row &Row) {
+    const bench::Result *Old = Ran.find(Row.Own.Name);
+    Out.array([&] {
+      if (Old && Old->measured() && Old->isBaselineFor(Row.Own))
+        for (double Value : Old->extent())
+          Out.field(Value);
+    });
+  });
 }
 
 void printPage(raw_ostream &Page, StringRef Blank,
@@ -241,26 +236,23 @@ void printSweepHtml(raw_ostream &Page, const sweep::Table &Table,
                     const sweep::Summary &About) {
   printPage(Page, LoopReportSweepPage, [&](JsonWriter &Out) {
     writeSweep(Out, Table, About);
-    Out.list("facts", text::sweepFacts(Table, About),
-             [&](const auto &SweepFact) {
-               Out.array([&] {
-                 Out.field(SweepFact.first);
-                 Out.field(SweepFact.second);
-               });
-             });
+    Out.attributeObject("facts", [&] {
+      for (const auto &[Label, Text] : text::sweepFacts(Table, About))
+        Out.named(Label, Text);
+    });
   });
 }
 
 void printBenchHtml(raw_ostream &Page, const bench::Assessment &Assessment) {
   printPage(Page, LoopReportBenchPage, [&](JsonWriter &Out) {
     writeBench(Out, Assessment);
-    Out.strings("outcomes", text::outcomePhrases(Assessment));
+    Out.values("outcomes", text::outcomePhrases(Assessment));
     Out.fields({{"origin", text::originPhrase(Assessment.Now)},
                 {"method", text::benchMethodPhrase(Assessment)}});
     Out.objects("notices", text::noticesOf(Assessment),
                 [&](const text::Notice &Notice) {
                   Out.fields({{"verdict", Notice.Word}, {"text", Notice.Text}});
-                  Out.strings("causes", Notice.Causes);
+                  Out.values("causes", Notice.Causes);
                 });
     Out.objects(
         "history", Assessment.Baselines, [&](const bench::Baseline &Baseline) {
@@ -269,20 +261,7 @@ void printBenchHtml(raw_ostream &Page, const bench::Assessment &Assessment) {
                       Baseline.History.empty() ? ArrayRef(Baseline.Latest)
                                                : ArrayRef(Baseline.History),
                       [&](const bench::Run &Ran) {
-                        Out.fields({{"date", Ran.Date},
-                                    {"origin", text::originPhrase(Ran)}});
-                        // By row: its least sample, median and greatest.
-                        Out.list("figures", Assessment.Rows,
-                                 [&](const bench::Row &Own) {
-                                   const bench::Result *Old =
-                                       Ran.find(Own.Own.Name);
-                                   Out.array([&] {
-                                     if (Old && Old->measured() &&
-                                         Old->isBaselineFor(Own.Own))
-                                       for (double Value : Old->extent())
-                                         Out.field(Value);
-                                   });
-                                 });
+                        writeSavedRun(Out, Ran, Assessment.Rows);
                       });
         });
   });
@@ -297,7 +276,7 @@ void printTuneHtml(raw_ostream &Page, const tune::TuneResult &TuneResult) {
     Out.objects("steps", text::stepsOf(TuneResult),
                 [&](const text::Step &Step) {
                   Out.fields({{"where", Step.Where}, {"paste", Step.Paste}});
-                  Out.strings("notes", Step.Notes);
+                  Out.values("notes", Step.Notes);
                 });
   });
 }

@@ -18,14 +18,19 @@ namespace {
 
 constexpr int SchemaVersion = 1;
 
-void printDocument(raw_ostream &Stream,
-                   function_ref<void(JsonWriter &)> Write) {
-  JsonWriter Out(Stream, /*IndentSize=*/1);
-  Out.object([&] {
+using Writer = function_ref<void(JsonWriter &)>;
+
+void printObject(raw_ostream &Stream, unsigned IndentSize, Writer Write) {
+  JsonWriter Out(Stream, IndentSize);
+  Out.object([&] { Write(Out); });
+  Stream << '\n';
+}
+
+void printDocument(raw_ostream &Stream, Writer Write, unsigned IndentSize = 1) {
+  printObject(Stream, IndentSize, [&](JsonWriter &Out) {
     Out.attribute("version", SchemaVersion);
     Write(Out);
   });
-  Stream << '\n';
 }
 
 void writeReport(JsonWriter &Out, const Report &Whole,
@@ -84,25 +89,19 @@ void printScalingJson(raw_ostream &Stream, const Report &Report,
 
 void printSweepJson(raw_ostream &Stream, const sweep::Table &Table,
                     const sweep::Summary &About) {
-  JsonWriter Out(Stream, 2);
-  Out.object([&] { writeSweep(Out, Table, About); });
-  Stream << '\n';
+  printObject(Stream, 2,
+              [&](JsonWriter &Out) { writeSweep(Out, Table, About); });
 }
 
 void printCalibrationJson(raw_ostream &Stream,
                           const roofline::Calibration &Calibration) {
-  JsonWriter Out(Stream, 2);
-  Out.object([&] { writeCalibration(Out, Calibration); });
-  Stream << '\n';
+  printObject(Stream, 2,
+              [&](JsonWriter &Out) { writeCalibration(Out, Calibration); });
 }
 
 void printBenchJson(raw_ostream &Stream, const bench::Assessment &Assessment) {
-  JsonWriter Out(Stream, 2);
-  Out.object([&] {
-    Out.attribute("version", 1);
-    writeBench(Out, Assessment);
-  });
-  Stream << '\n';
+  printDocument(
+      Stream, [&](JsonWriter &Out) { writeBench(Out, Assessment); }, 2);
 }
 
 void printTuneJson(raw_ostream &Stream, const tune::TuneResult &TuneResult) {

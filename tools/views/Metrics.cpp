@@ -7,6 +7,8 @@
 
 #include "tools/views/Metrics.h"
 
+#include "tools/views/text/Numbers.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -16,18 +18,26 @@ namespace loopreport::views {
 namespace table {
 namespace {
 
-// Formats, which are functions of html/numbers.js.
-constexpr StringLiteral Digits = "digits";
-constexpr StringLiteral Scaled = "scaled";
-constexpr StringLiteral Grouped = "grouped";
-constexpr StringLiteral Percentage = "percentage";
-constexpr StringLiteral Factor = "factor";
-constexpr StringLiteral Duration = "duration";
-constexpr StringLiteral SampledTime = "sampledTime";
+constexpr MetricFormat Digits = {"digits", text::number};
+constexpr MetricFormat Scaled = {"scaled", text::scaled};
+constexpr MetricFormat Grouped = {
+    "grouped", [](Figure Value) { return text::grouped(Value); }};
+constexpr MetricFormat Percentage = {"percentage", text::percentage};
+constexpr MetricFormat WholePct = {"wholePercentage", text::wholePercentage};
+constexpr MetricFormat Factor = {"factor", text::factor};
+constexpr MetricFormat Duration = {"duration", text::duration};
+constexpr MetricFormat SampledTime = {"sampledTime", text::sampledTime};
+constexpr MetricFormat Text = {"text"};
 
 /// A column of the list of loops: before its Vector column, or after it.
 constexpr StringLiteral Loops = "loops";
 constexpr StringLiteral LoopVectors = "loop-vectors";
+/// A column of the list of functions, of threads and ranks, of the roofline's
+/// loops, and of their times over the repeats.
+constexpr StringLiteral Functions = "functions";
+constexpr StringLiteral Workers = "workers";
+constexpr StringLiteral Placed = "placed";
+constexpr StringLiteral Spreads = "spreads";
 /// A column for each run, in a comparison's list of loops.
 constexpr StringLiteral ByRun = "by-run";
 /// On a loop's page: a large number, a line of its figures, a column of its
@@ -45,42 +55,53 @@ constexpr StringLiteral IfInFull = "if-in-full";
 constexpr StringLiteral IfAny = "if-any";
 /// It is divided by a sampled time, so it is rough or unknown with few samples.
 constexpr StringLiteral Rate = "rate";
+/// It is unknown if the kernel refused to read the run's clocks.
+constexpr StringLiteral Clocked = "clocked";
+
+/// A metric's value is null for an empty text, and seconds for a Share.
+template <typename T> Field::Value valueOf(const T &Known) {
+  if constexpr (std::is_same_v<T, Share>)
+    return Known.Seconds;
+  else if constexpr (std::is_convertible_v<T, StringRef>)
+    return unlessEmpty(Known);
+  else
+    return Known;
+}
+template <typename T> Field::Value valueOf(const std::optional<T> &Maybe) {
+  return Maybe ? valueOf(*Maybe) : Field::Value();
+}
 
 template <typename T> StringRef typeName(const T & /*Known*/) {
-  return std::is_same_v<T, bool>       ? "boolean"
-         : std::is_integral_v<T>       ? "integer"
-         : std::is_floating_point_v<T> ? "number"
-                                       : "string";
+  return std::is_same_v<T, bool>               ? "boolean"
+         : std::is_integral_v<T>               ? "integer"
+         : std::is_convertible_v<T, StringRef> ? "string"
+                                               : "number";
 }
 template <typename T> StringRef typeName(const std::optional<T> & /*Maybe*/) {
   return typeName(T());
 }
 
 template <typename Part, typename T> Part partOf(T Part::*);
+template <typename Part, typename T> Part partOf(T (*)(const Part &));
 
-/// Reads a data member of one of the parts of a MetricSource.
-template <auto Member> MetricReader from() {
-  using Part = decltype(partOf(Member));
-  using Type = std::remove_cvref_t<decltype(std::declval<Part>().*Member)>;
+/// Reads a member, or a function, of one of the parts of a MetricSource.
+template <auto Getter> MetricReader from() {
+  using Part = decltype(partOf(Getter));
+  using Type = std::decay_t<std::invoke_result_t<decltype(Getter), Part>>;
   return {typeName(Type()), [](const MetricSource &Source) {
             const Part *Known = Source.part<Part>();
-            return Known ? fieldValue(Known->*Member) : Field::Value();
+            return Known ? valueOf(std::invoke(Getter, *Known))
+                         : Field::Value();
           }};
 }
 
-Field::Value vectorizer(const MetricSource &Source) {
-  const auto *Code = Source.part<Shape>();
-  return fieldValue(Code && Code->vectorized() ? facts::name(Code->VectorizedBy)
-                                               : StringRef());
+StringRef vectorizer(const Shape &Code) {
+  return Code.vectorized() ? facts::name(Code.VectorizedBy) : "";
 }
 
-Field::Value bottleneck(const MetricSource &Source) {
-  const auto *Model = Source.part<machine::Estimate>();
-  if (!Model)
-    return {};
-  return fieldValue(Model->ChainCycles > Model->ThroughputCycles
-                        ? StringRef("dependency chain")
-                        : StringRef(Model->Resource));
+StringRef bottleneck(const machine::Estimate &Model) {
+  return Model.ChainCycles > Model.ThroughputCycles ? "dependency chain"
+                                                    : StringRef(Model.Resource);
 }
 
 /// The page shows the metrics of one place in this order.
@@ -96,28 +117,31 @@ std::vector<Metric> rows() {
     {"total_s", Timing, from<&Time::Total>()},
     {"coverage_pct", Timing, from<&Time::CoveragePct>(), "Self", Percentage,
      "Its share of all CPU time. A loop's includes what it calls, but not other loops.",
-     {Loops, Tile, AcrossRuns}},
+     {Loops, Tile, AcrossRuns, Functions}, "Self"},
     {"wall_s", Timing, from<&Time::Wall>(), "Mean time", SampledTime,
      "Its share of the CPU time, times the CPU time of the busiest thread.",
      {AcrossRuns, IfParallel}},
     {"max_thread_s", Timing, from<&Time::MaxThread>(), "Time", SampledTime,
      "Its own time, on the slowest thread. A dash means that no sample fell there.",
-     {Loops, Tile}},
-    {"total_wall_s", FunctionInclusive, from<&Time::TotalWall>(), "Mean total", SampledTime,
-     "Its share of the CPU time with its callees, times the CPU time of the busiest thread."},
+     {Loops, Tile, Functions}, "Time"},
     {"max_thread_total_s", Inclusive, from<&Time::MaxThreadTotal>(), "Total", SampledTime,
      "Its time with the loops and functions inside it, on the busiest thread.",
-     {Loops, IfInFull, Tile}},
-    {"threads", Timing, from<&Time::Threads>(), "Threads", Grouped,
+     {Loops, IfInFull, Tile, Functions}, "Max incl"},
+    {"total_wall_s", FunctionInclusive, from<&Time::TotalWall>(), "Mean total", SampledTime,
+     "Its share of the CPU time with its callees, times the CPU time of the busiest thread.",
+     {Functions, IfParallel}, "Incl"},
+    {"threads", Timing, from<&Time::Threads>(), "Threads", Digits,
      "How many threads were sampled in it.",
-     {Loops, AcrossRuns, IfParallel}},
+     {Loops, AcrossRuns, IfParallel, Functions}, "Thr"},
     {"samples", Timing, from<&Time::Samples>(), "Samples", Grouped,
      "The samples that its own time rests on. Under 100, times and rates are rough.",
-     {Scripts}},
+     {Scripts, Functions}},
     {"deviation_coverage_pct", Timing, from<&Time::DeviationCoveragePct>(), "Deviation %", Percentage,
-     "The standard deviation, over the threads, of its share of each one's time."},
+     "The standard deviation, over the threads, of its share of each one's time.",
+     {Functions, IfParallel}, "Dev %"},
     {"deviation_s", Timing, from<&Time::Deviation>(), "Deviation", Duration,
-     "The standard deviation of its own time over the threads."},
+     "The standard deviation of its own time over the threads.",
+     {Functions, IfParallel}, "Dev"},
     {"imbalance", Balance, from<&Time::Imbalance>(), "Imbalance", Factor,
      "The slowest thread's time over the mean, idle threads included."},
     {"max_rank_s", Balance, from<&Time::MaxRank>()},
@@ -129,10 +153,10 @@ std::vector<Metric> rows() {
 
     {"iterations", Work, from<&Counts::Iterations>(), "Iterations", Scaled,
      "Source iterations, however vectorized or unrolled. Exact.",
-     {Loops, Tile, Versions, AcrossRuns}},
-    {"per_entry", PageOnly, from<&Loop::IterationsPerEntry>(), "Per entry", Scaled,
+     {Loops, Tile, Versions, AcrossRuns}, "Iters"},
+    {"per_entry", Unexported, from<&Loop::IterationsPerEntry>(), "Per entry", Scaled,
      "Mean iterations each time that it starts.",
-     {Loops}},
+     {Loops}, "/entry"},
     {"flops", Work, from<&Counts::Flops>(), "FLOPs", Scaled,
      "Floating-point operations in its own body, per lane; a fused multiply-add is 2. Exact.",
      {Scripts}},
@@ -142,23 +166,23 @@ std::vector<Metric> rows() {
     {"uncounted_reason", Rates, from<&Loop::WhyUncounted>()},
     {"gflops", Rates, from<&Loop::GFlops>(), "GFLOP/s", Digits,
      "Its own FLOPs over its time, all threads together. It needs 16 samples.",
-     {Loops, Tile, AcrossRuns, ByRun, Rate}},
+     {Loops, Tile, AcrossRuns, ByRun, Rate}, "GFLOP/s"},
     {"gops", Rates, from<&Loop::GOps>(), "GOP/s", Digits,
      "Its packed integer operations over its time. It needs 16 samples.",
      {Loops, IfAny, Tile, Rate}},
     {"gbytes_per_s", Rates, from<&Loop::GBytes>(), "GB/s", Digits,
      "Its bytes over its time. It needs 16 samples.",
-     {Tile, Rate}},
+     {Tile, Rate}, "GB/s"},
 
     {"vectorized", Vectors, from<&Shape::Vectorized>(), {}, {}, {},
      {Scripts}},
-    {"vectorized_by", Vectors, {"string", vectorizer}},
+    {"vectorized_by", Vectors, from<vectorizer>()},
     {"lanes", Vectors, from<&Shape::Lanes>(), "Lanes", Grouped,
      "How many elements one vector instruction works on.",
-     {Versions}},
+     {Versions}, "Lanes"},
     {"iterations_per_trip", Step, from<&Version::IterationsPerTrip>(), "Step", Grouped,
      "Source iterations in one pass through this code.",
-     {Versions}},
+     {Versions}, "Step"},
     {"offset", Model, from<&machine::Figures::Address>()},
     {"instructions", Model, from<&machine::Figures::Instructions>(), "Instructions", Grouped,
      "In this version, without those of inner loops.",
@@ -179,33 +203,95 @@ std::vector<Metric> rows() {
      {Tile}},
     {"modelled_cycles_per_trip", Model, from<&machine::Estimate::Cycles>(), "Cycles", Digits,
      "Modelled, for one pass through this code, with all data in L1.",
+     {Versions}, "Cyc/trip"},
+    {"bottleneck", Model, from<bottleneck>(), "Limited by", Text,
+     "The ports or the chain that the model finds slowest.",
      {Versions}},
-    {"bottleneck", Model, {"string", bottleneck}},
     {"unmodelled_reason", Model, from<&machine::Figures::WhyNoModel>()},
     {"measured_cycles", Cycles, from<&Loop::MeasuredCycles>(), "Measured cycles", Digits,
      "Per iteration: its own time less that of its calls. It needs 16 samples.",
      {Tile, Rate}},
     {"modelled_s", Cycles, from<&Loop::ModelledSeconds>()},
 
-    // Fields.cpp reads these, which are of runs, threads and repeats.
-    {"cpu_s", PageOnly, {}, "CPU time", Duration,
-     "What the kernel reports."},
-    {"loops_s", PageOnly, {}, "In loops", SampledTime,
-     "CPU time in loops and what they call."},
-    {"off_cpu_s", PageOnly, {}, "Off CPU", Duration,
-     "Time asleep, blocked or waiting for a core."},
-    {"balance_pct", PageOnly, {}, "Balance", Percentage,
-     "The mean thread's working time over the busiest one's."},
-    {"median_s", PageOnly, {}, "Median", SampledTime,
-     "Over the repeats."},
-    {"min_s", PageOnly, {}, "Min", SampledTime,
-     "The least of the repeats."},
-    {"max_s", PageOnly, {}, "Max", SampledTime,
-     "The greatest of the repeats."},
-    {"spread_pct", PageOnly, {}, "Spread", Percentage,
-     "Max less Min, over the median."},
-    {"efficiency_pct", PageOnly, {}, "Efficiency", Percentage,
+    {"intensity", Roofline, from<&Placement::Intensity>(), "Intensity", Digits,
+     "FLOPs, or packed integer operations, for each byte that it loads or stores.",
+     {Placed}, "FLOP/B"},
+    {"rate", Roofline, from<&Placement::Rate>(), "Rate", Digits,
+     "10⁹ of those a second.",
+     {Placed}},
+    {"integer", Roofline, from<&Placement::Integer>()},
+    {"threads", Roofline, from<&Placement::Threads>()},
+    {"roof", Roofline, from<&Placement::Roof>(), "Under", Text,
+     "The lowest roof above it. A memory level limits it only if its data comes from there.",
+     {Placed}, "Under"},
+    {"roof_pct", Roofline, from<&Placement::RoofPct>(), "At", WholePct,
+     "How much of that roof it reaches.",
+     {Placed}, "At"},
+    {"top_roof", Roofline, from<&Placement::TopRoof>(), "Highest", Text,
+     "The highest roof at its intensity.",
+     {Placed}, "Highest"},
+    {"headroom", Roofline, from<&Placement::Headroom>(), "Gap", Factor,
+     "That roof over its rate.",
+     {Placed}, "Gap"},
+
+    {"median_s", Repeats, from<&stats::Spread::Median>(), "Median", SampledTime,
+     "Over the repeats.",
+     {Spreads}, "Median"},
+    {"min_s", Repeats, from<&stats::Spread::Min>(), "Min", SampledTime,
+     "The least of the repeats.",
+     {Spreads}, "Min"},
+    {"max_s", Repeats, from<&stats::Spread::Max>(), "Max", Duration,
+     "The greatest of the repeats.",
+     {Spreads}, "Max"},
+    {"deviation_s", Repeats, from<&stats::Spread::Deviation>()},
+    {"spread_pct", Repeats, from<&stats::Spread::RangePct>(), "Spread", Percentage,
+     "Max less Min, over the median.",
+     {Spreads}, "Spread"},
+    {"efficiency_pct", Scaling, from<&compare::Cell::EfficiencyPct>(), "Efficiency", Percentage,
      "The speed-up over the ratio of the numbers of threads."},
+
+    {"cpu_s", ThreadTime, from<&Worker::Cpu>(), "CPU time", Duration,
+     "What the kernel reports.",
+     {Workers, Clocked}, "Time"},
+    {"loops_s", ThreadDetail, from<&Worker::InLoops>(), "In loops", SampledTime,
+     "CPU time in loops and what they call.",
+     {Workers}},
+    {"work_s", ThreadTime, from<&Worker::Work>()},
+    {"wait_s", ThreadTime, from<&Worker::Wait>(), {}, {}, {}, // Described as a loop's is.
+     {Workers}},
+    {"unsampled_s", ThreadTime, from<&Worker::Unsampled>()},
+    {"off_cpu_s", ThreadDetail, from<&Worker::OffCpu>(), "Off CPU", Duration,
+     "Time asleep, blocked or waiting for a core.",
+     {Workers}, "Off CPU"},
+
+    {"frequency", WholeRun, from<&Run::Frequency>(), {}, {}, {}, {Clocked}},
+    {"wall_s", WholeRun, from<&Run::Wall>(), "Wall time", Duration,
+     "The time in which any of its processes was alive.",
+     {Clocked}},
+    {"cpu_s", WholeRun, from<&Run::Cpu>(), {}, {}, {}, {Clocked}},
+    {"processes", WholeRun, from<&Run::Processes>()},
+    {"threads", WholeRun, from<&Run::Threads>(), "Threads", Grouped,
+     "Those with at least 1% of the busiest one's CPU time, over all ranks.",
+     {Clocked}},
+    {"threads_started", WholeRun, from<&Run::ThreadsStarted>()},
+    {"repeats", WholeRun, from<&Run::repeats>(), "Repeats", Grouped,
+     "How often it was run."},
+    {"failure_status", WholeRun, from<&Run::Failure>()},
+    {"complete", WholeRun, from<&Run::Complete>()},
+
+    {"loops_s", RunSummary, from<&Summary::Loops>()},
+    {"outside_s", RunSummary, from<&Summary::Outside>()},
+    {"unsampled_s", RunSummary, from<&Summary::Unsampled>(), {}, {}, {}, {Clocked}},
+    {"innermost_s", RunSummary, from<&Summary::Innermost>(), "Innermost", SampledTime,
+     "CPU time in loops that hold no others."},
+    {"wait_s", RunSummary, from<&Summary::Wait>()},
+    {"balance_pct", RunSummary, from<&Summary::BalancePct>(), "Balance", Percentage,
+     "The mean thread's working time over the busiest one's."},
+    {"balance_speedup", RunSummary, from<&Summary::BalanceSpeedup>()},
+    {"samples", RunSummary, from<&Summary::Samples>(), "Samples", Grouped,
+     "Times rest on these; counts do not."},
+    {"sample_rate_hz", RunSummary, from<&Summary::SampleRate>(), "Sample rate, Hz", Grouped,
+     "Samples for each second of CPU time."},
   };
   // clang-format on
 }
@@ -213,16 +299,13 @@ std::vector<Metric> rows() {
 } // namespace
 } // namespace table
 
-MetricSource::MetricSource(const Loop &Loop) {
-  set(&Loop);
+MetricSource::MetricSource(const Loop &Loop) : MetricSource(&Loop, &Loop.Work) {
   set(Loop.Timing ? &*Loop.Timing : nullptr);
-  set(&Loop.Work);
   setCode(Loop.Code);
 }
 
-MetricSource::MetricSource(const Version &Version) {
-  set(&Version);
-  set(&Version.Work);
+MetricSource::MetricSource(const Version &Version)
+    : MetricSource(&Version, &Version.Work) {
   setCode(Version.Code);
 }
 
@@ -237,6 +320,17 @@ void MetricSource::setCode(const std::optional<Shape> &Code) {
   set(&*Code);
   set(Code->Machine.get());
   set(Code->model());
+}
+
+Field::Value Metric::read(const MetricSource &Source) const {
+  const Run *Ran = Source.part<Run>();
+  if (Ran && Ran->ClockRefused && is_contained(Traits, table::Clocked))
+    return {};
+  return Value.Read(Source);
+}
+
+std::string Metric::nameOnPage() const {
+  return (Group >= MetricGroup::WholeRun ? "run_" : "") + Name.str();
 }
 
 bool Metric::isInLoopRows() const {
@@ -258,8 +352,29 @@ Fields metricFields(const MetricSource &Source,
   for (MetricGroup Group : Groups)
     for (const Metric &Row : metrics())
       if (Row.Group == Group)
-        All.push_back({Row.Name, Row.Value.Read(Source)});
+        All.push_back({Row.Name, Row.read(Source)});
   return All;
+}
+
+text::Table::Cell metricCell(StringRef Name, const MetricSource &Source) {
+  const Metric *Row = find_if(metrics(), [&](const Metric &Candidate) {
+    return Candidate.Name == Name && !Candidate.Heading.empty();
+  });
+  assert(Row != metrics().end() && "the metric has no heading");
+  Field::Value Value = Row->read(Source);
+  if (!Row->Format.Print) {
+    const auto *Word = std::get_if<std::string>(&Value);
+    return {Row->Heading, Word ? *Word : "", text::Table::Kind::Word};
+  }
+  Figure Number;
+  if (const auto *Whole = std::get_if<uint64_t>(&Value))
+    Number = *Whole;
+  else if (const auto *Real = std::get_if<double>(&Value))
+    Number = *Real;
+  const Time *Spent = Source.part<Time>();
+  return {Row->Heading, Spent && is_contained(Row->Traits, table::Rate)
+                            ? text::rate(Number, *Spent)
+                            : Row->Format.Print(Number)};
 }
 
 } // namespace loopreport::views

@@ -106,25 +106,18 @@ function figuresByRun(names, figuresOf) {
   return names.map((name) => (run) => metricColumn(name, (row) => figuresOf(row, run)));
 }
 
-/** @returns {Column<ComparedRow>[]} */
 function comparedLoopNames() {
+  const captions = loopCaptions(loopOf, namerOf);
   return [
-    textColumn(
-      "Loop",
-      "Its place in the reference, or else in the first run that has it.",
-      (row) => loopOf(row)?.label ?? null,
-      (row) => namerOf(row).link(loopOf(row)),
-    ),
-    textColumn(
-      "Function",
-      "The function that it is written in.",
-      (row) => loopOf(row)?.function ?? null,
-    ),
+    captions.place("Its place in the reference, or else in the first run that has it."),
+    captions.function,
   ];
 }
 
 /** @param {Comparison} comparison */
 function comparedLoops({ loops }) {
+  /** @param {Run} run */
+  const captions = (run) => loopCaptions((/** @type {ComparedRow} */ row) => loopOf(row, run), run);
   return sideBySide({
     noun: "loop",
     rows: loops,
@@ -138,20 +131,8 @@ function comparedLoops({ loops }) {
     figures: [
       ...figuresByRun(["max_thread_s", "wall_s", "coverage_pct", "threads", "iterations"], loopOf),
       ...figuresByRun(metricsAt("by-run", runs), loopOf),
-      (run) =>
-        textColumn(
-          "Vector",
-          VECTOR_TIP,
-          (row) => loopOf(row, run)?.vector ?? null,
-          (row) => vectorBadge(loopOf(row, run)),
-        ),
-      (run) =>
-        textColumn(
-          "Findings",
-          FINDINGS_TIP,
-          (row) => loopOf(row, run)?.findings ?? null,
-          (row) => findingBadges(loopOf(row, run)),
-        ),
+      (run) => captions(run).vector,
+      (run) => captions(run).findings(),
     ],
   });
 }
@@ -165,14 +146,14 @@ function comparedFunctions({ functions }) {
       textColumn(
         "Function",
         "Clones go by their original's name.",
-        (row) => functionOf(row)?.name ?? null,
+        (row) => functionOf(row)?.name,
         (row) => functionName(functionOf(row)),
       ),
       textColumn(
         "Source",
         "Where its body starts, or its module.",
-        (row) => functionOf(row)?.file ?? functionOf(row)?.module ?? null,
-        (row) => functionSource(functionOf(row)) ?? functionOf(row)?.module ?? null,
+        (row) => functionOf(row)?.file ?? functionOf(row)?.module,
+        (row) => functionSource(functionOf(row)) ?? functionOf(row)?.module,
       ),
     ],
     after: remarksColumn("Inlined into", "Its time there counts as that function's.", (row, run) =>

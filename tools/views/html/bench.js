@@ -29,12 +29,7 @@ function outcomeCard() {
         { class: "notice" },
         badge(VERDICT_BADGES[verdict], verdict),
         ` ${text}`,
-        causes.length > 0 &&
-          el(
-            "ul",
-            {},
-            causes.map((cause) => el("li", {}, prose(cause))),
-          ),
+        bullets(causes),
       ),
     ),
     facts([
@@ -51,12 +46,12 @@ function groupsCard() {
   return card(
     "Geometric means",
     table(bench.groups, [
-      textColumn("Group", "Its name in the suite.", (each) => each.name ?? "no group"),
+      textColumn("Group", "Its name in the suite.", (group) => group.name ?? "no group"),
       ...baselineNames.map((name) => ({
         title: `Against ${name}`,
         left: true,
         tip: "Over the benchmarks that both runs have. Above 1, this run is better.",
-        value: (/** @type {BenchRun["groups"][number]} */ each) => each.baselines[name].relative,
+        value: (/** @type {BenchRun["groups"][number]} */ group) => group.baselines[name].relative,
         show: (/** @type {BenchRun["groups"][number]} */ { baselines: { [name]: mean } }) =>
           mean.matched > 0 && `${relativeText(mean.relative)} of ${grouped(mean.matched)}`,
       })),
@@ -64,35 +59,35 @@ function groupsCard() {
   );
 }
 
-/** @param {Benchmark} each */
-function historyOf(each) {
-  const variables = Object.entries(each.env).map(([name, value]) => `${name}=${value}`);
+/** @param {Benchmark} row */
+function historyOf(row) {
+  const variables = Object.entries(row.env).map(([name, value]) => `${name}=${value}`);
   /** @param {string} text */
   const block = (text) => !!text && el("pre", {}, text);
   return el(
     "div",
     {},
-    el("h3", {}, each.name),
-    historyChart(bench, each),
+    el("h3", {}, row.name),
+    historyChart(bench, row),
     el(
       "details",
       {},
       el("summary", {}, "Command and output"),
       facts([
-        ["Skipped", each.skip_message],
-        ["Command", block(each.command)],
+        ["Skipped", row.skip_message],
+        ["Command", block(row.command)],
         ["Environment", block(variables.join("\n"))],
-        ["Output", block(each.output)],
+        ["Output", block(row.output)],
       ]),
     ),
   );
 }
 
-/** @param {Benchmark} each */
-function nameButton(each) {
-  const button = el("button", { type: "button", class: "link" }, each.name);
+/** @param {Benchmark} row */
+function nameButton(row) {
+  const button = el("button", { type: "button", class: "link" }, row.name);
   button.addEventListener("click", () => {
-    fill(histories, historyOf(each));
+    fill(histories, historyOf(row));
     drawCharts();
     histories.scrollIntoView({ block: "center" });
   });
@@ -104,44 +99,38 @@ function nameButton(each) {
  * @returns {Column<Benchmark>[]}
  */
 function baselineColumns(name) {
-  /** @param {Benchmark} each */
+  /** @param {Benchmark} row */
   const word = ({ status, baselines: { [name]: it } }) => {
     if (it.new) return status === "missing" ? "" : "new";
     return it.inconclusive ? "inconclusive" : it.verdict;
   };
+  /** @type {(figure: "median" | "relative" | "limit_pct") => (row: Benchmark) => Figure} */
+  const judged = (figure) => (row) => row.baselines[name][figure];
   return [
-    {
-      title: name,
-      tip: "The baseline's median.",
-      value: (each) => each.baselines[name].median,
-      show: (each) => amount(each.baselines[name].median, each.unit),
-    },
-    {
-      title: "Relative",
-      tip: "Above 1, this run is better.",
-      value: (each) => each.baselines[name].relative,
-      show: (each) => relativeText(each.baselines[name].relative),
-    },
-    {
-      title: "Limit",
-      tip: "The least change that gets a verdict: the threshold, or what drift and load allow.",
-      value: (each) => each.baselines[name].limit_pct,
-      show: ({ baselines: { [name]: it } }) => it.limit_pct !== null && percentage(it.limit_pct),
-    },
+    numberColumn(name, "The baseline's median.", judged("median"), (median, { unit }) =>
+      amount(median, unit),
+    ),
+    numberColumn("Relative", "Above 1, this run is better.", judged("relative"), relativeText),
+    numberColumn(
+      "Limit",
+      "The least change that gets a verdict: the threshold, or what drift and load allow.",
+      judged("limit_pct"),
+      percentage,
+    ),
     textColumn(
       "Verdict",
       `Against ${name}.`,
       word,
-      (each) => !!word(each) && badge(VERDICT_BADGES[word(each)] ?? "plain", word(each)),
+      (row) => !!word(row) && badge(VERDICT_BADGES[word(row)] ?? "plain", word(row)),
     ),
   ];
 }
 
-/** @param {Benchmark} each */
-function hasChanged(each) {
+/** @param {Benchmark} row */
+function hasChanged(row) {
   return (
-    each.status === "failed" ||
-    Object.values(each.baselines).some(
+    row.status === "failed" ||
+    Object.values(row.baselines).some(
       (it) => it.inconclusive || (!it.new && it.verdict in VERDICT_BADGES),
     )
   );
@@ -153,26 +142,21 @@ function benchmarksCard() {
     table(
       bench.benchmarks,
       [
-        textColumn("Benchmark", "Choose one for its history.", (each) => each.name, nameButton),
-        textColumn("Group", "Its group in the suite.", (each) => each.group),
+        textColumn("Benchmark", "Choose one for its history.", (row) => row.name, nameButton),
+        textColumn("Group", "Its group in the suite.", (row) => row.group),
         {
           title: "This run",
           tip: "The median of its samples.",
-          value: (each) => each.median ?? each.status,
-          show: (each) => (each.status === "ok" ? amount(each.median, each.unit) : each.status),
+          value: (row) => row.median ?? row.status,
+          show: (row) => (row.status === "ok" ? amount(row.median, row.unit) : row.status),
         },
-        {
-          title: "±",
-          tip: "Half of the median's 95% interval.",
-          value: (each) => each.error_pct,
-          show: (each) => each.error_pct !== null && percentage(each.error_pct),
-        },
-        {
-          title: "Samples",
-          tip: "One for each launch.",
-          value: (each) => each.samples.length || null,
-          show: (each) => each.samples.length > 0 && grouped(each.samples.length),
-        },
+        numberColumn("±", "Half of the median's 95% interval.", (row) => row.error_pct, percentage),
+        numberColumn(
+          "Samples",
+          "One for each launch.",
+          (row) => row.samples.length || null,
+          grouped,
+        ),
         ...baselineNames.flatMap(baselineColumns),
       ],
       { noun: "benchmark", switches: [["Changed", hasChanged]] },

@@ -73,22 +73,17 @@ function gainColumns(gainIn, nameOf, time) {
 
 /** @param {Comparison} comparison */
 function runsTable(comparison) {
+  /** @type {(name: "threads" | "repeats") => Column<Run>} */
+  const runColumn = (name) =>
+    metricColumn(`run_${name}`, (run) => ({ [`run_${name}`]: run.report.run[name] }));
   return table(runs, [
     ...gainColumns(
       (run) => comparison.runs[run.number],
       (run) => el("a", { href: run.href("summary") }, run.name),
       metric("Wall time", duration, "The median, if the run was repeated."),
     ),
-    runs.some((run) => run.parallel) && {
-      ...metricColumn("threads", (/** @type {Run} */ run) => run.report.run),
-      tip: "Those with at least 1% of the busiest one's CPU time, over all ranks.",
-    },
-    runs.some((run) => run.report.run.stability) && {
-      title: "Repeats",
-      tip: "How often it was run.",
-      value: (run) => run.report.run.repeats,
-      show: (run) => known(run.report.run.repeats, grouped),
-    },
+    runs.some((run) => run.parallel) && runColumn("threads"),
+    runs.some((run) => run.report.run.stability) && runColumn("repeats"),
     textColumn(
       "Build",
       "The compiler of its most sampled code, and the flags that set it apart.",
@@ -193,6 +188,7 @@ function changesText(row, run) {
 function acrossRunsCard(row, shown) {
   /** @param {Run} run */
   const own = (run) => loopOf(row, run);
+  const captions = loopCaptions(own, shown);
   const moved = runs.some((run) => own(run)?.label !== own(shown)?.label);
   const changed = runs.filter((run) => changesText(row, run));
   return card(
@@ -205,18 +201,8 @@ function acrossRunsCard(row, shown) {
       ),
       moved && textColumn("Place", "Where that run has it.", (run) => own(run)?.label ?? "absent"),
       ...metricsAt("across-runs", runs).map((name) => metricColumn(name, own)),
-      textColumn(
-        "Vector",
-        VECTOR_TIP,
-        (run) => own(run)?.vector ?? null,
-        (run) => vectorBadge(own(run)),
-      ),
-      textColumn(
-        "Findings",
-        FINDINGS_TIP,
-        (run) => own(run)?.findings ?? null,
-        (run) => findingBadges(own(run), 1),
-      ),
+      captions.vector,
+      captions.findings(1),
     ]),
     facts(changed.map((run) => [`Changed in ${run.name}`, changesText(row, run)])),
   );

@@ -1,5 +1,5 @@
 // What Html.cpp puts in the page. Most names are those of the JSON report, and
-// only those that a script names are here.
+// only those that a script names are here: figure() reads the other metrics.
 
 declare const Chart: typeof import("chart.js").Chart;
 declare const hljs: {
@@ -9,42 +9,29 @@ declare const hljs: {
 
 /** Null is unknown. */
 type Figure = number | null;
-type Child = Node | string | null | false | Child[];
+type Child = Node | string | null | undefined | false | Child[];
 
-type Trait =
-  | "loops"
-  | "loop-vectors"
-  | "by-run"
-  | "tile"
-  | "fact"
-  | "versions"
-  | "across-runs"
-  | "scripts"
-  | "if-parallel"
-  | "if-in-full"
-  | "if-any"
-  | "rate";
+type Caption = "label" | "function" | "vector" | "findings";
 
 interface MetricRow {
   name: string;
   title: string;
   format: keyof typeof FORMATS;
   tip: string;
-  traits: Trait[];
+  traits: string[];
 }
 
 interface Page {
   version: string;
   metrics: MetricRow[];
+  suppositions: string[];
   reports: RunReport[];
   comparison: Comparison | null;
 }
 
 interface Spread {
-  median_s: number;
   min_s: number;
   max_s: number;
-  spread_pct: Figure;
   times_s: number[];
   outliers: number[];
   histogram: number[];
@@ -70,9 +57,7 @@ interface RunReport {
   summary: {
     loops_s: Figure;
     innermost_s: Figure;
-    outside_s: Figure;
     wait_s: Figure;
-    unsampled_s: Figure;
     samples: Figure;
     sample_rate_hz: Figure;
     balance_pct: Figure;
@@ -114,10 +99,6 @@ interface Placed {
   rate: number;
   integer: boolean;
   threads: number;
-  roof: string;
-  roof_pct: number;
-  top_roof: string;
-  headroom: number;
 }
 
 interface LoopSpread {
@@ -140,28 +121,14 @@ interface RunWorker {
   hottest_loop: string | null;
 }
 
-/** The figures that both a loop and a function have. */
-interface Timed {
-  coverage_pct: Figure;
-  wall_s: Figure;
-  max_thread_s: Figure;
-  max_thread_total_s: Figure;
-  threads: Figure;
-  samples: Figure;
-}
-
-interface LoopFigures extends Timed {
+interface LoopRow {
   id: string;
   module: string | null;
   innermost: boolean;
-  iterations: Figure;
-  flops: Figure;
-  gflops: Figure;
-  gops: Figure;
   vectorized: boolean | null;
-}
-
-interface LoopRow extends LoopFigures {
+  coverage_pct: Figure;
+  wall_s: Figure;
+  samples: Figure;
   /** What other parts of the data call it. */
   index: number;
   /** Among the rows. */
@@ -171,7 +138,6 @@ interface LoopRow extends LoopFigures {
   vector: string;
   /** Ids, with spaces between. */
   findings: string;
-  per_entry: Figure;
 }
 
 interface Region {
@@ -180,16 +146,13 @@ interface Region {
   last: number;
 }
 
-interface FunctionRow extends Timed {
+interface FunctionRow {
   index: number;
   name: string;
   short_name: string;
   module: string | null;
   file: string | null;
   line: Figure;
-  total_wall_s: Figure;
-  deviation_s: Figure;
-  deviation_coverage_pct: Figure;
   regions: Region[];
 }
 
@@ -233,32 +196,20 @@ interface Version {
   also_fallback: boolean;
   function: string | null;
   inlined_at: Place[];
-  lanes: Figure;
-  iterations_per_trip: Figure;
-  iterations: Figure;
-  self_s: Figure;
   instructions: Figure;
-  modelled_cycles_per_trip: Figure;
-  bottleneck: string | null;
   assembly?: Instruction[];
 }
 
-interface LoopDetails extends LoopFigures, Place {
+interface LoopDetails extends Place {
+  id: string;
+  module: string | null;
+  samples: Figure;
   parent: string | null;
   function: string | null;
   compiler: string | null;
   regions: Region[];
-  self_error_s: Figure;
-  wait_s: Figure;
-  imbalance: Figure;
-  entries: Figure;
-  bytes: Figure;
-  gbytes_per_s: Figure;
   uncounted_reason: string | null;
   counts_vary: boolean | null;
-  paths: Figure;
-  modelled_cycles: Figure;
-  measured_cycles: Figure;
   strides: Record<string, number> | null;
   mix: Record<string, number> | null;
   counters: Record<string, Figure>;
@@ -292,7 +243,6 @@ type ComparedLoop = ComparedRow & { changes: { message: string }[][] };
 type ComparedFunction = ComparedRow & { inlined_into: string[][] };
 
 interface Contender extends Gain {
-  name: string;
   build: string;
   threads: number;
   busiest_thread: { wait_s: Figure; off_cpu_s: Figure };
@@ -321,7 +271,7 @@ interface Column<Row> {
   title: string;
   tip: string;
   /** What it sorts by; null goes last. */
-  value(row: Row): number | string | null;
+  value(row: Row): number | string | null | undefined;
   show(row: Row): Child;
   /** Text is aligned left, sorts from A, and is what the filter looks in. */
   text?: boolean;
@@ -344,7 +294,7 @@ interface Sweep {
   description: string;
   columns: { name: string; role: "parameter" | "implied" | "result" | "detail" }[];
   points: SweepPoint[];
-  facts: [string, string][];
+  facts: Record<string, string>;
   summary: {
     measure: string;
     verdict: string;
@@ -383,7 +333,6 @@ interface BenchRun {
   date: string;
   origin: string;
   method: string;
-  passed: boolean;
   outcomes: string[];
   warnings: string[];
   notices: { verdict: string; text: string; causes: string[] }[];

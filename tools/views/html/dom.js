@@ -96,6 +96,12 @@ function prose(text) {
   return parts.map((part, index) => (index % 2 ? el("code", {}, part) : part));
 }
 
+/** @param {string[]} sentences */
+function bullets(sentences, kind = "") {
+  const items = sentences.map((sentence) => el("li", {}, prose(sentence)));
+  return items.length > 0 && el("ul", { class: kind }, items);
+}
+
 /**
  * @param {Child} label
  * @param {Figure} share from 0 to 1

@@ -173,25 +173,24 @@ function assemblyListing(instructions) {
         value: ({ offset }) => -offset,
         show: ({ offset }) => el("span", { class: "muted" }, offset.toString(16)),
       },
-      {
-        title: "Time",
-        tip: "Its share of this version's samples, which land on or just after a slow instruction.",
-        value: ({ samples }) => samples || null,
-        show: ({ samples }) =>
-          samples > 0 && meter(percentage((100 * samples) / total), samples / total),
-      },
-      {
-        title: "Latency",
-        tip: "Modelled cycles until its result is ready, along the main path.",
-        value: ({ latency }) => latency,
-        show: ({ latency }) => latency !== null && digits(latency),
-      },
-      {
-        title: "Busy",
-        tip: "Its modelled cycles on the loop's busiest ports.",
-        value: ({ pressure }) => pressure || null,
-        show: ({ pressure }) => !!pressure && pressure.toFixed(2),
-      },
+      numberColumn(
+        "Time",
+        "Its share of this version's samples, which land on or just after a slow instruction.",
+        ({ samples }) => samples || null,
+        (samples) => meter(percentage((100 * samples) / total), samples / total),
+      ),
+      numberColumn(
+        "Latency",
+        "Modelled cycles until its result is ready, along the main path.",
+        ({ latency }) => latency,
+        digits,
+      ),
+      numberColumn(
+        "Busy",
+        "Its modelled cycles on the loop's busiest ports.",
+        ({ pressure }) => pressure || null,
+        (pressure) => pressure.toFixed(2),
+      ),
       textColumn(
         "Instruction",
         "In AT&T syntax.",

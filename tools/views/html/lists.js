@@ -5,10 +5,10 @@ const VECTOR_TIP =
   "bypassed: most iterations miss its vector code. unrolled, libcall, deleted: no loop is left.";
 const FINDINGS_TIP =
   "What holds it back, the most worthwhile first. The loop's page has the fixes.";
+const PLACE_TIP =
+  "The line of its for, while or do. For a loop of a system header, your line that uses it.";
 
-/**
- * @param {string} vector
- */
+/** @param {string} vector */
 function vectorKind(vector) {
   if (vector.endsWith("wide")) return "good";
   return vector === "no" || vector === "bypassed" ? "warn" : "plain";
@@ -31,37 +31,45 @@ function findingBadges(loop, most = Infinity) {
 }
 
 /**
+ * The text columns of any table whose rows stand for loops.
+ * @template Row
+ * @param {(row: Row) => LoopRow | undefined} loopIn
+ * @param {Run | ((row: Row) => Run)} owner the run that links lead into
+ */
+function loopCaptions(loopIn, owner) {
+  /** @type {(title: string, tip: string, name: Caption, show?: (row: Row) => Child) => Column<Row>} */
+  const column = (title, tip, name, show) =>
+    textColumn(title, tip, (row) => loopIn(row)?.[name], show);
+  return {
+    place: (tip = PLACE_TIP, title = "Loop") =>
+      column(title, tip, "label", (row) =>
+        (owner instanceof Run ? owner : owner(row)).link(loopIn(row)),
+      ),
+    function: column("Function", "The function that it is written in.", "function"),
+    vector: column("Vector", VECTOR_TIP, "vector", (row) => vectorBadge(loopIn(row))),
+    findings: (most = Infinity) =>
+      column("Findings", FINDINGS_TIP, "findings", (row) => findingBadges(loopIn(row), most)),
+  };
+}
+
+/**
  * @param {Run} run
  * @param {boolean} inFull
  * @returns {(Column<LoopRow> | false)[]}
  */
 function loopColumns(run, inFull) {
   const modules = new Set(run.loops.map((loop) => loop.module));
+  const captions = loopCaptions((/** @type {LoopRow} */ loop) => loop, run);
   return [
-    textColumn(
-      "Loop",
-      "The line of its for, while or do. For a loop of a system header, your line that uses it.",
-      (loop) => loop.label,
-      (loop) => run.link(loop),
-    ),
-    textColumn("Function", "The function that it is written in.", (loop) => loop.function),
+    captions.place(),
+    captions.function,
     inFull &&
       modules.size > 1 &&
       textColumn("Module", "The program or library.", (loop) => loop.module),
-    ...metricColumns(...metricsAt("loops", [run], inFull)),
-    textColumn(
-      "Vector",
-      VECTOR_TIP,
-      (loop) => loop.vector,
-      (loop) => vectorBadge(loop),
-    ),
-    ...(inFull ? metricColumns(...metricsAt("loop-vectors", [run])) : []),
-    textColumn(
-      "Findings",
-      FINDINGS_TIP,
-      (loop) => loop.findings,
-      (loop) => findingBadges(loop, inFull ? 1 : 2),
-    ),
+    ...metricColumns(metricsAt("loops", [run], inFull)),
+    captions.vector,
+    ...(inFull ? metricColumns(metricsAt("loop-vectors", [run])) : []),
+    captions.findings(inFull ? 1 : 2),
   ];
 }
 
@@ -124,11 +132,7 @@ function functionsView(run) {
       (row) => functionSource(row),
     ),
     textColumn("Module", "The program or library.", (row) => row.module),
-    ...metricColumns("coverage_pct", "max_thread_s", "max_thread_total_s"),
-    ...(run.parallel
-      ? metricColumns("total_wall_s", "threads", "deviation_s", "deviation_coverage_pct")
-      : []),
-    ...metricColumns("samples"),
+    ...metricColumns(metricsAt("functions", [run])),
     textColumn(
       "Loops",
       "Those that are written in it.",

@@ -39,7 +39,7 @@ function figuresCard(run, row, loop) {
    * @returns {[Child, Child]}
    */
   const fact = (name, format = METRICS[name].format) => {
-    const value = figure(loop, name);
+    const value = figure({ ...row, ...loop }, name);
     return [term(METRICS[name].title, METRICS[name].tip), value !== null && format(value)];
   };
   const inside = run.loops.find((each) => each.id === loop.parent);
@@ -54,10 +54,7 @@ function figuresCard(run, row, loop) {
       facts([
         fact("entries"),
         fact("iterations", grouped),
-        [
-          term(METRICS.per_entry.title, METRICS.per_entry.tip),
-          row.per_entry !== null && scaled(row.per_entry),
-        ],
+        fact("per_entry"),
         fact("flops", grouped),
         fact("bytes", grouped),
         ["Not counted", loop.uncounted_reason],
@@ -107,12 +104,7 @@ function versionsCard(loop) {
       "One piece of code that the compiler made of the loop; the main one is first.",
       versionName,
     ),
-    ...metricColumns(...metricsWith("versions")),
-    textColumn(
-      "Limited by",
-      "The ports or the chain that the model finds slowest.",
-      (each) => each.bottleneck,
-    ),
+    ...metricColumns(metricsWith("versions")),
     textColumn("Inlined at", "The calls that put this copy in another function.", inlinedAt),
   ];
   const listings = loop.versions.flatMap((version, index) => {

@@ -11,23 +11,37 @@ function metric(title, format, tip) {
   return { title, format, tip };
 }
 
-const FORMATS = { digits, scaled, grouped, percentage, factor, duration, sampledTime };
+const FORMATS = {
+  digits,
+  scaled,
+  grouped,
+  percentage,
+  wholePercentage,
+  factor,
+  duration,
+  sampledTime,
+  text: String,
+};
 
 const METRICS = Object.fromEntries(
-  page.metrics.map(({ name, title, format, tip }) => [name, metric(title, FORMATS[format], tip)]),
+  page.metrics.flatMap(({ name, title, format, tip }) =>
+    title ? [[name, metric(title, FORMATS[format], tip)]] : [],
+  ),
 );
 
 /** @typedef {string} MetricName */
 /** @typedef {object} Figures Anything with figures under the names of metrics. */
 
-/** @param {Trait} trait */
+/** @param {string} trait */
 function metricsWith(trait) {
-  return page.metrics.filter(({ traits }) => traits.includes(trait)).map(({ name }) => name);
+  const rows = page.metrics.filter(({ traits }) => traits.includes(trait));
+  if (!rows.length) throw new Error(`no metric has the trait ${trait}`);
+  return rows.map(({ name }) => name);
 }
 
 /**
  * The metrics of one place, without those whose condition does not hold.
- * @param {Trait} place
+ * @param {string} place
  * @param {Run[]} shown
  */
 function metricsAt(place, shown, inFull = true) {
@@ -72,8 +86,12 @@ function showFigure(figures, name) {
  * @returns {Column<Row>}
  */
 function metricColumn(name, figuresOf) {
+  const { title, tip, format } = METRICS[name];
+  if (format === String)
+    return textColumn(title, tip, (row) => figure(figuresOf(row), name)?.toString());
   return {
-    ...METRICS[name],
+    title,
+    tip,
     value: (row) => figure(figuresOf(row), name),
     show(row) {
       const text = showFigure(figuresOf(row), name);
@@ -88,7 +106,7 @@ function metricColumn(name, figuresOf) {
  * @param {MetricName[]} names
  * @returns {Column<Figures>[]}
  */
-function metricColumns(...names) {
+function metricColumns(names) {
   return names.map((name) => metricColumn(name, (row) => row));
 }
 

@@ -1,7 +1,8 @@
 // Figures as the text report gives them: three digits, and nothing above zero
-// rounded to it. The page gets numbers, which it must sort and plot, and would
-// grow if each came with its text. So these functions repeat text/Numbers.cpp,
-// and test/unit/numbers.json holds the two to the same examples.
+// rounded to it. The page must format numbers itself: it labels the axes of its
+// charts, and shows shares and sums that it computes as the reader zooms and
+// filters. So these functions repeat text/Numbers.cpp, and
+// test/unit/numbers.json holds the two to the same examples.
 
 /** @param {number} value */
 function digits(value) {
@@ -28,6 +29,11 @@ function grouped(value) {
 /** @param {number} value */
 function percentage(value) {
   return value > 0 && value < 0.05 ? "<0.1%" : `${value.toFixed(1)}%`;
+}
+
+/** @param {number} value */
+function wholePercentage(value) {
+  return `${value.toFixed(0)}%`;
 }
 
 /** @param {number} value */

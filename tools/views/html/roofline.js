@@ -138,57 +138,14 @@ function rooflineChart(run, roofs, loops) {
  * @param {Placed[]} loops
  */
 function placedTable(run, loops) {
-  /** @param {Placed} each */
-  const rowOf = (each) => run.loopAt.get(each.loop);
-  /**
-   * @param {string} title
-   * @param {string} tip
-   * @param {(each: Placed) => Figure} value
-   * @returns {Column<Placed>}
-   */
-  const column = (title, tip, value, format = digits) => ({
-    title,
-    tip,
-    value,
-    show: (each) => known(value(each), format),
-  });
+  /** @param {Placed} placed */
+  const rowOf = (placed) => run.loopAt.get(placed.loop);
+  const captions = loopCaptions(rowOf, run);
   return table(loops, [
-    textColumn(
-      "Loop",
-      "Its file and line.",
-      (each) => rowOf(each)?.label ?? null,
-      (each) => run.link(rowOf(each)),
-    ),
-    textColumn(
-      "Function",
-      "The function that it stands in.",
-      (each) => rowOf(each)?.function ?? null,
-    ),
-    column(
-      "Self",
-      METRICS.coverage_pct.tip,
-      (each) => rowOf(each)?.coverage_pct ?? null,
-      percentage,
-    ),
-    column(
-      "Intensity",
-      "FLOPs, or packed integer operations, for each byte that it loads or stores.",
-      (each) => each.intensity,
-    ),
-    column("Rate", "10⁹ of those a second.", (each) => each.rate),
-    textColumn(
-      "Under",
-      "The lowest roof above it. A memory level limits it only if its data comes from there.",
-      (each) => each.roof,
-    ),
-    column(
-      "At",
-      "How much of that roof it reaches.",
-      (each) => each.roof_pct,
-      (pct) => `${pct.toFixed(0)}%`,
-    ),
-    textColumn("Highest", "The highest roof at its intensity.", (each) => each.top_roof),
-    column("Gap", "That roof over its rate.", (each) => each.headroom, factor),
+    captions.place(),
+    captions.function,
+    metricColumn("coverage_pct", rowOf),
+    ...metricColumns(metricsWith("placed")),
   ]);
 }
 

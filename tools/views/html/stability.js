@@ -73,10 +73,9 @@ function repeatsChart({ times_s: times, outliers }) {
  * @param {Spread} spread
  */
 function spreadCard(title, spread) {
-  const names = /** @type {const} */ (["median_s", "min_s", "max_s", "spread_pct"]);
   return card(
     title,
-    tiles(names.map((name) => [METRICS[name], spread[name]])),
+    tiles(metricsWith("spreads").map((name) => [METRICS[name], figure(spread, name)])),
     el("div", { class: "columns" }, histogramChart(spread), repeatsChart(spread)),
   );
 }
@@ -100,21 +99,14 @@ function stabilityView(run) {
   const { spreads, run: about } = run.report;
   /** @param {LoopSpread} each */
   const rowOf = (each) => run.loopAt.get(each.loop);
-  const names = /** @type {const} */ (["median_s", "min_s", "max_s", "spread_pct"]);
+  const captions = loopCaptions(rowOf, run);
   /** @type {Column<LoopSpread>[]} */
   const columns = [
-    textColumn(
-      "Loop",
-      "Its page has larger charts.",
-      (each) => rowOf(each)?.label ?? null,
-      (each) => run.link(rowOf(each)),
+    captions.place("Its page has larger charts."),
+    captions.function,
+    ...metricsWith("spreads").map((name) =>
+      metricColumn(name, (/** @type {LoopSpread} */ each) => each.stability),
     ),
-    textColumn(
-      "Function",
-      "The function that it is written in.",
-      (each) => rowOf(each)?.function ?? null,
-    ),
-    ...names.map((name) => metricColumn(name, (/** @type {LoopSpread} */ each) => each.stability)),
     metricColumn("samples", rowOf),
     textColumn(
       "Histogram",

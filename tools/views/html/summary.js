@@ -1,13 +1,5 @@
 // A run at a glance: its totals, what to do first, and its checks.
 
-/** @type {Record<string, string>} */
-const SUPPOSITIONS = {
-  no_scalar_integer: "without scalar integer work",
-  arithmetic_vectorized: "with arithmetic vectorized",
-  fully_vectorized: "fully vectorized",
-  arithmetic_only: "with arithmetic only",
-};
-
 /**
  * @param {{counters: Record<string, Figure>, counter_ratios: Record<string, Figure>}} of
  * @returns {[Child, Child][]}
@@ -27,15 +19,15 @@ function totalTiles({ report, loops, parallel }) {
     seconds !== null && run.cpu_s && summary.samples ? (100 * seconds) / run.cpu_s : null;
   // prettier-ignore
   return tiles([
-    [metric("Wall time", duration, "The time in which any of its processes was alive."), run.wall_s],
+    [METRICS.run_wall_s, run.wall_s],
     [METRICS.cpu_s, run.cpu_s],
-    [metric("Threads", grouped, "Those with at least 1% of the busiest one's CPU time."), run.threads],
-    [METRICS.balance_pct, parallel ? summary.balance_pct : null],
+    [METRICS.run_threads, run.threads],
+    [METRICS.run_balance_pct, parallel ? summary.balance_pct : null],
     [{ ...METRICS.loops_s, format: percentage }, share(summary.loops_s)],
-    [metric("Innermost", percentage, "CPU time in loops that hold no others."), share(summary.innermost_s)],
+    [{ ...METRICS.run_innermost_s, format: percentage }, share(summary.innermost_s)],
     [{ ...METRICS.wait_s, format: percentage }, share(summary.wait_s || null)],
-    [metric("Samples", grouped, "Times rest on these; counts do not."), summary.samples],
-    [metric("Sample rate, Hz", grouped, "Samples for each second of CPU time."), summary.sample_rate_hz && Math.round(summary.sample_rate_hz)],
+    [METRICS.run_samples, summary.samples],
+    [METRICS.run_sample_rate_hz, summary.sample_rate_hz && Math.round(summary.sample_rate_hz)],
     [metric("Loops", grouped, "Source loops, whether they ran or not."), report.all_loops],
     [metric("Vectorized", grouped, "Loops that do their work in packed instructions."),
       run.command === null ? loops.filter((loop) => loop.vectorized).length : null],
@@ -45,8 +37,8 @@ function totalTiles({ report, loops, parallel }) {
 /** @param {Run} run */
 function leadsCard(run) {
   const { leads, summary } = run.report;
-  const projected = Object.entries(summary.speedups).flatMap(([name, each]) =>
-    each && each.speedup >= 1.05 ? [`${each.speedup.toFixed(1)}× ${SUPPOSITIONS[name]}`] : [],
+  const projected = Object.values(summary.speedups).flatMap((gain, index) =>
+    gain && gain.speedup >= 1.05 ? [`${gain.speedup.toFixed(1)}× ${page.suppositions[index]}`] : [],
   );
   return (
     (leads.length > 0 || !!summary.samples) &&
@@ -62,7 +54,7 @@ function leadsCard(run) {
 
 /** @param {RunReport} report */
 function aboutCard({ run, summary, checks }) {
-  const passed = checks.filter((check) => check.passed);
+  const passed = checks.filter((check) => check.passed).map((check) => check.message);
   const libraries = Object.entries(summary.categories_s).flatMap(([name, seconds]) =>
     seconds && run.cpu_s ? [`${name} ${percentage((100 * seconds) / run.cpu_s)}`] : [],
   );
@@ -99,11 +91,7 @@ function aboutCard({ run, summary, checks }) {
         "details",
         {},
         el("summary", {}, `${passed.length} of ${counted(checks.length, "check")} passed`),
-        el(
-          "ul",
-          { class: "passed" },
-          passed.map((check) => el("li", {}, prose(check.message))),
-        ),
+        bullets(passed, "passed"),
       ),
   );
 }

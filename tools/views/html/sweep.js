@@ -28,7 +28,12 @@ function sweepSummaryCard() {
     el(
       "div",
       { class: "columns" },
-      el("div", {}, !!sweep.description && aside(sweep.description), facts(sweep.facts)),
+      el(
+        "div",
+        {},
+        !!sweep.description && aside(sweep.description),
+        facts(Object.entries(sweep.facts)),
+      ),
       ranked.length > 1 &&
         table(ranked, [
           textColumn(

@@ -7,12 +7,30 @@ const ROWS_AT_A_TIME = 100;
  * @template Row
  * @param {string} title
  * @param {string} tip
- * @param {(row: Row) => string | null} value
+ * @param {(row: Row) => string | null | undefined} value
  * @param {(row: Row) => Child} show
  * @returns {Column<Row>}
  */
 function textColumn(title, tip, value, show = value) {
   return { title, tip, value, show, text: true };
+}
+
+/**
+ * Its cell is empty where the value is unknown.
+ * @template Row
+ * @param {string} title
+ * @param {string} tip
+ * @param {(row: Row) => Figure} value
+ * @param {(value: number, row: Row) => Child} format
+ * @returns {Column<Row>}
+ */
+function numberColumn(title, tip, value, format) {
+  return {
+    title,
+    tip,
+    value,
+    show: (row) => value(row) !== null && format(Number(value(row)), row),
+  };
 }
 
 /**
@@ -24,7 +42,7 @@ function textColumn(title, tip, value, show = value) {
 function sortedBy(column, rows, ascending) {
   const { compare } = new Intl.Collator("en", { numeric: true });
   return rows
-    .map((row) => ({ row, key: column.value(row) }))
+    .map((row) => ({ row, key: column.value(row) ?? null }))
     .sort(({ key: a }, { key: b }) => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);
       const order = typeof a === "string" ? compare(a, String(b)) : a - Number(b);

@@ -28,13 +28,8 @@ function workersCard(run, workers, noun) {
     ranks && noun === "thread" && textColumn("Rank", "Its process.", (each) => String(each.rank)),
     ranks && textColumn("Host", "Where it ran.", (each) => each.host),
     textColumn("CPU", "Where it was last sampled.", (each) => each.cpus.join(", ")),
-    ...metricColumns("cpu_s", "loops_s", "wait_s", "off_cpu_s"),
-    textColumn(
-      "Hottest loop",
-      "The loop with most of its time.",
-      (each) => hottest(each)?.label ?? null,
-      (each) => run.link(hottest(each)),
-    ),
+    ...metricColumns(metricsWith("workers")),
+    loopCaptions(hottest, run).place("The loop with most of its time.", "Hottest loop"),
   ];
   return card(
     `Time by ${noun}`,

@@ -18,11 +18,7 @@ function answerCard() {
         { class: "notice" },
         el("b", {}, `${where}: `),
         el("code", {}, paste),
-        el(
-          "ul",
-          {},
-          notes.map((note) => el("li", {}, prose(note))),
-        ),
+        bullets(notes),
       ),
     ),
     facts([
@@ -45,18 +41,6 @@ function trialInterval({ runs, speedup_low: low, speedup_high: high }) {
 }
 
 function trialsCard() {
-  /**
-   * @param {string} title
-   * @param {string} tip
-   * @param {(trial: TuneTrial) => Figure} value
-   * @returns {Column<TuneTrial>}
-   */
-  const gain = (title, tip, value) => ({
-    title,
-    tip,
-    value,
-    show: (trial) => value(trial) !== null && known(value(trial), factor),
-  });
   return card(
     "Trials",
     table(
@@ -77,17 +61,24 @@ function trialsCard() {
             note && el("div", { class: "muted" }, prose(note)),
           ],
         ),
-        gain(
+        numberColumn(
           "Estimated",
           "What the finding behind it promised for the loop.",
           (trial) => trial.estimated_loop_speedup,
+          factor,
         ),
-        gain(
+        numberColumn(
           "On loop",
           "The loop's time in the untouched build, over that with this change.",
           (trial) => trial.loop_speedup,
+          factor,
         ),
-        gain("Overall", "The same for the command's wall time.", (trial) => trial.speedup),
+        numberColumn(
+          "Overall",
+          "The same for the command's wall time.",
+          (trial) => trial.speedup,
+          factor,
+        ),
         textColumn("95%", "The interval of that gain.", trialInterval),
         textColumn(
           "Verdict",

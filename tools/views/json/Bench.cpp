@@ -15,34 +15,32 @@ void byBaseline(JsonWriter &Out, const Assessment &Assessment,
                 function_ref<void(size_t)> Write) {
   Out.attributeObject("baselines", [&] {
     for (auto [Number, Baseline] : enumerate(Assessment.Baselines))
-      Out.attributeObject(printable(Baseline.Name),
-                          [&, Index = Number] { Write(Index); });
+      Out.attributeObject(printable(Baseline.Name), [&] { Write(Number); });
   });
 }
 
 Fields fieldsOf(const Mean &Mean) {
-  return {{"relative", known(Mean.Relative)},
-          {"matched", uint64_t{Mean.Matched}}};
+  return {{"relative", Mean.Relative}, {"matched", Mean.Matched}};
 }
 
 } // namespace
 
 Fields fieldsOf(const Row &Row) {
-  return {{"status", StringRef(Row.IsGone            ? "missing"
-                               : Row.failed()        ? "failed"
-                               : Row.Own.SkipMessage ? "skipped"
-                                                     : "ok")},
-          {"median", known(Row.Median)},
-          {"error_pct", known(Row.ErrorPct)}};
+  return {{"status", Row.IsGone            ? "missing"
+                     : Row.failed()        ? "failed"
+                     : Row.Own.SkipMessage ? "skipped"
+                                           : "ok"},
+          {"median", Row.Median},
+          {"error_pct", Row.ErrorPct}};
 }
 
 Fields fieldsOf(const Judgement &Judgement) {
-  return {{"median", known(Judgement.Median)},
-          {"relative", known(Judgement.Ratio)},
+  return {{"median", Judgement.Median},
+          {"relative", Judgement.Ratio},
           {"verdict", gateWord(coarse(Judgement.Verdict))},
           {"new", Judgement.IsNew},
-          {"p_value", known(Judgement.PValue)},
-          {"limit_pct", known(Judgement.LeastChangePct)}};
+          {"p_value", Judgement.PValue},
+          {"limit_pct", Judgement.LeastChangePct}};
 }
 
 void writeBench(JsonWriter &Out, const Assessment &Assessment) {
@@ -50,7 +48,7 @@ void writeBench(JsonWriter &Out, const Assessment &Assessment) {
   Out.fields(
       {{"exact", Assessment.IsExact},
        {"passed", !Assessment.failsGate() && Assessment.WhyBlind.empty()}});
-  Out.strings("warnings", Assessment.Warnings);
+  Out.values("warnings", Assessment.Warnings);
   byBaseline(Out, Assessment, [&](size_t Number) {
     writeOrigin(Out, Assessment.Baselines[Number].Latest);
     Out.attribute("interleaved", Assessment.Baselines[Number].History.empty());
@@ -67,7 +65,7 @@ void writeBench(JsonWriter &Out, const Assessment &Assessment) {
     byBaseline(Out, Assessment, [&](size_t Number) {
       Out.fields(fieldsOf(Row.By[Number]));
       Out.attribute("inconclusive", Row.By[Number].isInconclusive());
-      Out.strings("causes", Row.By[Number].Causes);
+      Out.values("causes", Row.By[Number].Causes);
     });
   });
 }

@@ -22,10 +22,8 @@ void writeCells(JsonWriter &Out, const Row &Row, bool InFull,
     else
       Out.value(Index.value().Index);
   });
-  std::vector<Fields> ByRun;
-  ByRun.reserve(Row.Cells.size());
-  for (const Cell &Cell : Row.Cells)
-    ByRun.push_back(fieldsOf(Cell));
+  auto ByRun = to_vector(
+      map_range(Row.Cells, [](const Cell &Cell) { return fieldsOf(Cell); }));
   for (auto [Column, Named] : enumerate(ByRun.front()))
     Out.list(Named.Name, ByRun,
              [&](const Fields &Fields) { Out.field(Fields[Column].Held); });
@@ -45,8 +43,7 @@ void writeContender(JsonWriter &Out, const Contender &Contender,
   Out.fields(fieldsOf(Contender.Whole));
   Out.group("cpu_time", true, fieldsOf(Contender.Cpu));
   Out.group("busiest_thread", true,
-            {{"wait_s", known(Contender.Waiting)},
-             {"off_cpu_s", known(Contender.OffCpu)}});
+            {{"wait_s", Contender.Waiting}, {"off_cpu_s", Contender.OffCpu}});
   Out.objects("causes", Contender.Causes, [&](const Cause &Cause) {
     auto Place = Cause.Row ? Places.find(*Cause.Row) : Places.end();
     Out.fields(
@@ -63,10 +60,10 @@ void writeContender(JsonWriter &Out, const Contender &Contender,
 
 void writeComparison(JsonWriter &Out, const Comparison &Comparison,
                      const Selection &Chosen, bool InFull) {
-  Out.fields({{"reference", uint64_t{Comparison.Reference}},
+  Out.fields({{"reference", Comparison.Reference},
               {"noise_pct", Comparison.NoisePct},
               {"repeated_noise_pct", Comparison.RepeatedNoisePct}});
-  Out.strings("warnings", Comparison.Warnings);
+  Out.values("warnings", Comparison.Warnings);
   DenseMap<uint32_t, uint64_t> Places;
   for (auto [Place, Index] : enumerate(Chosen.Loops))
     Places[Index] = Place;

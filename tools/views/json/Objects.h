@@ -47,9 +47,7 @@ Fields fieldsOf(const bench::Row &Row);
 Fields fieldsOf(const bench::Judgement &Judgement);
 void writeBench(JsonWriter &Out, const bench::Assessment &Assessment);
 
-void withTrialFields(const tune::Trial &Trial,
-                     const tune::TuneResult &TuneResult,
-                     llvm::function_ref<void(const Fields &)> Use);
+Fields fieldsOf(const tune::Trial &Trial, const tune::TuneResult &TuneResult);
 void writeTune(JsonWriter &Out, const tune::TuneResult &TuneResult);
 
 } // namespace loopreport::views

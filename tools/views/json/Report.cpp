@@ -12,12 +12,11 @@ using namespace loopreport::report;
 namespace loopreport::views {
 namespace {
 
+using enum MetricGroup;
+
 void writeBuild(JsonWriter &Out, const binary::Build &Build) {
-  auto Known = [](const std::string &Text) {
-    return Text.empty() ? Field::Value() : Field::Value(Text);
-  };
-  Out.fields(
-      {{"compiler", Known(Build.Compiler)}, {"flags", Known(Build.Flags)}});
+  Out.fields({{"compiler", unlessEmpty(Build.Compiler)},
+              {"flags", unlessEmpty(Build.Flags)}});
 }
 
 void writeEvents(JsonWriter &Out, const EventCounts &EventCounts,
@@ -28,16 +27,20 @@ void writeEvents(JsonWriter &Out, const EventCounts &EventCounts,
 
 void writeSummary(JsonWriter &Out, const Report &Report) {
   const Summary &Totals = Report.Totals;
-  Out.fields(fieldsOf(Totals, Report));
+  Out.fields(nullUnless(Report.Ran.Measured,
+                        metricFields({&Totals, &Report.Ran}, {RunSummary})));
   writeEvents(Out, Totals.Events, Report.Ran);
   Out.attributeObject("speedups", [&] {
     for (auto [Name, Projection] :
          zip(machine::ProjectionNames, Totals.Projections))
-      Out.group(Name, Projection.has_value(), fieldsOf(Projection));
+      Out.objectIf(Name, Projection.has_value(), [&] {
+        Out.fields({{"speedup", Projection->Speedup},
+                    {"loops_for_80_pct", Projection->LoopsFor80Pct}});
+      });
   });
   Out.attributeObject("categories_s", [&] {
     auto Add = [&](StringRef Name, const std::optional<Share> &Part) {
-      Out.named(Name, Part ? Field::Value(Part->Seconds) : Field::Value());
+      Out.named(Name, Part ? Part->Seconds : Field::Value());
     };
     for (auto [Name, Part] : zip(CategoryNames, Totals.Categories))
       Add(Name, Part);
@@ -58,7 +61,7 @@ void writePortions(JsonWriter &Out, const std::optional<Time> &Timing) {
     if (!Timing)
       return Out.attribute(Name, nullptr);
     Out.objects(Name, *Timing.*Which, [&](Portion Portion) {
-      Out.fields({{Key, uint64_t{Portion.first}}, {"self_s", Portion.second}});
+      Out.fields({{Key, Portion.first}, {"self_s", Portion.second}});
     });
   };
   List("by_thread", "thread", &Time::ByThread);
@@ -74,51 +77,46 @@ void writeVersion(JsonWriter &Out, const Version &Version) {
     Out.objects("assembly", Version.Listing,
                 [&](const AssemblyLine &AssemblyLine) {
                   Out.fields(fieldsOf(AssemblyLine));
-                  Out.attribute("notes", json::Array(AssemblyLine.Code.Notes));
+                  Out.values("notes", AssemblyLine.Code.Notes);
                 });
 }
 
 void writeFix(JsonWriter &Out, const Fix &Offered) {
-  auto Text = [](StringRef Words) {
-    return Words.empty() ? Field::Value() : Words;
-  };
-  auto Line = [](uint32_t Number) {
-    return Number ? uint64_t{Number} : Field::Value();
-  };
-  std::string Assumes = join(Offered.Assumes, "; ");
-  Out.fields({{"kind", name(Offered.kind())},
-              {"flags", Text(Offered.Flags)},
-              {"safety", Text(Offered.Keeps ? name(*Offered.Keeps) : "")},
-              {"assumes", Text(Assumes)}});
+  Out.fields(
+      {{"kind", name(Offered.kind())},
+       {"flags", unlessEmpty(Offered.Flags)},
+       {"safety", unlessEmpty(Offered.Keeps ? name(*Offered.Keeps) : "")},
+       {"assumes", unlessEmpty(join(Offered.Assumes, "; "))}});
   if (!Offered.Pragma.empty())
-    Out.group("pragma", true,
-              {{"text", Offered.Pragma}, {"line", Line(Offered.PragmaLine)}});
+    Out.group(
+        "pragma", true,
+        {{"text", Offered.Pragma}, {"line", unlessZero(Offered.PragmaLine)}});
   if (!Offered.Edits.empty())
     Out.objects("edits", Offered.Edits, [&](const Edit &Change) {
-      Out.fields({{"line", Line(Change.Line)},
+      Out.fields({{"line", unlessZero(Change.Line)},
                   {"old", Change.Old},
                   {"new", Change.New}});
     });
   if (const std::optional<ManualChange> &Manual = Offered.Manual)
     Out.group("manual", true,
               {{"action", Manual->Action},
-               {"subject", Text(Manual->Subject)},
-               {"line", Line(Manual->Line)}});
+               {"subject", unlessEmpty(Manual->Subject)},
+               {"line", unlessZero(Manual->Line)}});
 }
 
 } // namespace
 
 void writeRun(JsonWriter &Out, const Report &Report, StringRef Name) {
   const Run &Ran = Report.Ran;
-  Out.fields({{"name", Name.empty() ? Field::Value() : Name}});
+  Out.fields({{"name", unlessEmpty(Name)}});
   Out.fields(fieldsOf(Ran));
-  std::string Command = commandLine(Ran.Command);
+
   Out.fields(
-      {{"command", Ran.Measured ? Field::Value(Command) : Field::Value()},
+      {{"command", Ran.Measured ? commandLine(Ran.Command) : Field::Value()},
        {"region_of_interest", Ran.Windowed},
        {"multiplexed", Ran.Multiplexed}});
-  Out.strings("arguments", Ran.Command);
-  Out.strings("damage", Report.Damage);
+  Out.values("arguments", Ran.Command);
+  Out.values("damage", Report.Damage);
   writeBuild(Out, Ran.Builds.empty() ? binary::Build() : Ran.Builds.front());
   Out.objects("builds", Ran.Builds, [&](const binary::Build &Build) {
     Out.fields({{"module", Build.Module}});
@@ -128,9 +126,7 @@ void writeRun(JsonWriter &Out, const Report &Report, StringRef Name) {
 }
 
 void writeEnvironment(JsonWriter &Out, const Run &Run) {
-  if (!Run.Environment)
-    return Out.attribute("environment", nullptr);
-  Out.attributeObject("environment", [&] {
+  Out.objectIf("environment", Run.Environment.has_value(), [&] {
     for (const auto &[Name, Value] : *Run.Environment)
       Out.named(Name, Value);
   });
@@ -153,14 +149,13 @@ void writeWorkers(JsonWriter &Out, const Report &Report) {
                   Out.fields(fieldsOf(Worker, IsRank, Report));
                   Out.group("categories_s", true, categoryFields(Worker));
                   writeEvents(Out, Worker.Events, Report.Ran);
-                  Out.attribute("cpus", json::Array(Worker.Cpus));
+                  Out.values("cpus", Worker.Cpus);
                 });
 }
 
 void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
   Out.fields(fieldsOf(Loop, Report));
   Out.fields(cycleFields(Loop));
-  using enum MetricGroup;
   Out.fields(metricFields(Loop, {Inclusive, Balance, Appended}));
   writePortions(Out, Loop.Timing);
   writeShape(Out, Loop.Code);
@@ -181,9 +176,8 @@ void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
   writeEvents(Out, Loop.Events, Report.Ran);
   Out.attribute("counters_mixed", Loop.EventsMixed);
   writeSpread(Out, Loop.Repeated.Stability);
-  Out.fields({{"counts_vary", Report.Ran.Stability && Loop.Work.Iterations
-                                  ? Field::Value(Loop.Repeated.CountsVary)
-                                  : Field::Value()}});
+  Out.fields(nullUnless(Report.Ran.Stability && Loop.Work.Iterations,
+                        {{"counts_vary", Loop.Repeated.CountsVary}}));
   Out.objects("versions", Loop.Versions,
               [&](const Version &Version) { writeVersion(Out, Version); });
 }
@@ -191,9 +185,8 @@ void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
 void writeFunction(JsonWriter &Out, const Function &Function,
                    const Report &Report) {
   Out.fields(fieldsOf(Function, Report));
-  using enum MetricGroup;
   Out.fields(metricFields({Function, Report}, {FunctionInclusive, Inclusive}));
-  Out.strings("called_as", Function.CalledAs);
+  Out.values("called_as", Function.CalledAs);
   writeRegions(Out, Function.Regions);
   Out.fields(metricFields({Function, Report}, {Balance}));
   writePortions(Out, Report.Ran.Measured ? std::optional(Function.Timing)
@@ -201,7 +194,7 @@ void writeFunction(JsonWriter &Out, const Function &Function,
 }
 
 void writeFinding(JsonWriter &Out, const Finding &Finding) {
-  Out.fields(fieldsOf(Finding, Finding.advice()));
+  Out.fields(fieldsOf(Finding));
   Out.attributeObject("fix", [&] { writeFix(Out, Finding.Fixes.front()); });
   Out.objects(
       "other_fixes",
@@ -215,18 +208,15 @@ void writeFinding(JsonWriter &Out, const Finding &Finding) {
 void writeRegions(JsonWriter &Out, ArrayRef<Region> All) {
   Out.objects("regions", All, [&](const Region &Region) {
     Out.fields({{"file", Region.File},
-                {"first", uint64_t{Region.First}},
-                {"last", uint64_t{Region.Last}}});
+                {"first", Region.First},
+                {"last", Region.Last}});
   });
 }
 
 void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Spread) {
-  if (!Spread)
-    return Out.attribute("stability", nullptr);
-  Out.attributeObject("stability", [&] {
-    Out.fields(fieldsOf(Spread));
-    Out.list("times_s", Spread->Values,
-             [&](double Seconds) { Out.field(Seconds); });
+  Out.objectIf("stability", Spread.has_value(), [&] {
+    Out.fields(metricFields(Spread, {Repeats}));
+    Out.values("times_s", Spread->Values);
     Out.attribute("outliers", json::Array(Spread->Outliers));
     Out.attribute("histogram", json::Array(Spread->Histogram));
   });

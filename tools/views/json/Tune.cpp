@@ -10,75 +10,59 @@ using namespace loopreport::tune;
 namespace loopreport::views {
 namespace {
 
-using Value = Field::Value;
-
-Value unlessEmpty(StringRef Text) { return Text.empty() ? Value() : Text; }
-
 Fields gainFields(const Speedup &Speedup, bool OfLoop = false) {
-  return {{OfLoop ? "loop_speedup" : "speedup", known(Speedup.Ratio)},
-          {OfLoop ? "loop_speedup_low" : "speedup_low", known(Speedup.Low)},
-          {OfLoop ? "loop_speedup_high" : "speedup_high", known(Speedup.High)}};
+  return {{OfLoop ? "loop_speedup" : "speedup", Speedup.Ratio},
+          {OfLoop ? "loop_speedup_low" : "speedup_low", Speedup.Low},
+          {OfLoop ? "loop_speedup_high" : "speedup_high", Speedup.High}};
 }
 
-Fields placeFields(const HotLoop *HotLoop) {
-  Fields All =
-      HotLoop ? fieldsOf(HotLoop->Where) : fieldsOf(report::Location());
-  All.push_back({"id", HotLoop ? unlessEmpty(HotLoop->Id) : Value()});
-  return All;
+Fields placeFields(const HotLoop &HotLoop) {
+  return concatenate(
+      {fieldsOf(HotLoop.Where), {{"id", unlessEmpty(HotLoop.Id)}}});
 }
 
 } // namespace
 
-void withTrialFields(const Trial &Trial, const TuneResult &TuneResult,
-                     function_ref<void(const Fields &)> Use) {
+Fields fieldsOf(const Trial &Trial, const TuneResult &TuneResult) {
   const Change &Change = Trial.What;
-  std::string Text = Change.text();
-  std::string Flags = join(Change.Flags, " ");
-  std::string Assumes = join(Change.Assumes, "; ");
-  Fields All = {{"change", Text}};
-  append_range(All, placeFields(Change.Loop ? &TuneResult.Loops[*Change.Loop]
-                                            : nullptr));
-  append_range(All, gainFields(Trial.Program));
-  append_range(All, gainFields(Trial.OfLoop, /*OfLoop=*/true));
-  All.insert(All.end(),
-             {{"verdict", name(coarse(Trial.Verdict))},
-              {"output_matches",
-               Trial.OutputMatches ? Value(*Trial.OutputMatches) : Value()},
-              {"recommended", Trial.Recommended},
-              {"runs", uint64_t{Trial.Runs}},
-              {"compiler", unlessEmpty(Change.Compiler)},
-              {"flags", unlessEmpty(Flags)},
-              {"assumes", unlessEmpty(Assumes)},
-              {"note", unlessEmpty(Trial.Note)},
-              {"finding", unlessEmpty(Change.Finding)},
-              {"estimated_speedup", known(Change.Estimate)},
-              {"estimated_loop_speedup", known(Change.LoopEstimate)},
-              {"inconclusive", Trial.Verdict == Verdict::Inconclusive}});
-  Use(All);
+  return concatenate(
+      {{{"change", Change.text()}},
+       placeFields(Change.Loop ? TuneResult.Loops[*Change.Loop] : HotLoop()),
+       gainFields(Trial.Program),
+       gainFields(Trial.OfLoop, /*OfLoop=*/true),
+       {{"verdict", name(coarse(Trial.Verdict))},
+        {"output_matches", Trial.OutputMatches},
+        {"recommended", Trial.Recommended},
+        {"runs", Trial.Runs},
+        {"compiler", unlessEmpty(Change.Compiler)},
+        {"flags", unlessEmpty(join(Change.Flags, " "))},
+        {"assumes", unlessEmpty(join(Change.Assumes, "; "))},
+        {"note", unlessEmpty(Trial.Note)},
+        {"finding", unlessEmpty(Change.Finding)},
+        {"estimated_speedup", Change.Estimate},
+        {"estimated_loop_speedup", Change.LoopEstimate},
+        {"inconclusive", Trial.Verdict == Verdict::Inconclusive}}});
 }
 
 void writeTune(JsonWriter &Out, const TuneResult &TuneResult) {
   Out.fields({{"build", TuneResult.Build},
               {"command", commandLine(TuneResult.Command)},
               {"checked", TuneResult.Checked}});
-  Out.strings("warnings", TuneResult.Warnings);
+  Out.values("warnings", TuneResult.Warnings);
   Out.objects("trials", TuneResult.Trials, [&](const Trial &Trial) {
-    withTrialFields(Trial, TuneResult,
-                    [&](const Fields &All) { Out.fields(All); });
+    Out.fields(fieldsOf(Trial, TuneResult));
   });
-  if (!TuneResult.Best)
-    return Out.attribute("best", nullptr);
-  const Recommendation &Best = *TuneResult.Best;
-  Out.attributeObject("best", [&] {
+  Out.objectIf("best", TuneResult.Best.has_value(), [&] {
+    const Recommendation &Best = *TuneResult.Best;
     Out.fields({{"compiler", unlessEmpty(Best.Compiler)},
                 {"flags", join(Best.Flags, " ")}});
     Out.fields(gainFields(Best.Program));
     Out.fields({{"before_s", Best.SecondsBefore},
                 {"after_s", Best.SecondsAfter},
-                {"runs", uint64_t{Best.Runs}}});
+                {"runs", Best.Runs}});
     Out.objects("loops", zip(TuneResult.Loops, Best.Loops),
                 [&](const auto &Loop) {
-                  Out.fields(placeFields(&std::get<0>(Loop)));
+                  Out.fields(placeFields(std::get<0>(Loop)));
                   Out.fields(gainFields(std::get<1>(Loop)));
                 });
   });

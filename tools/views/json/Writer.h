@@ -15,7 +15,7 @@ public:
   using OStream::OStream;
 
   void field(const Field::Value &Held) {
-    std::visit([&](auto Element) { write(Element); }, Held);
+    std::visit([&](const auto &Element) { write(Element); }, Held);
   }
 
   void fields(const Fields &All) {
@@ -31,11 +31,16 @@ public:
     fields({{printable(Name), Held}});
   }
 
-  void group(llvm::StringRef Name, bool Known, const Fields &All) {
+  /// An object that Write fills, or null unless \p Known.
+  void objectIf(llvm::StringRef Name, bool Known, Block Write) {
     if (Known)
-      attributeObject(Name, [&] { fields(All); });
+      attributeObject(Name, Write);
     else
       attribute(Name, nullptr);
+  }
+
+  void group(llvm::StringRef Name, bool Known, const Fields &All) {
+    objectIf(Name, Known, [&] { fields(All); });
   }
 
   /// An array, with what Write writes for each of All.
@@ -53,8 +58,10 @@ public:
          [&](const auto &Element) { object([&] { Write(Element); }); });
   }
 
-  void strings(llvm::StringRef Name, llvm::ArrayRef<std::string> All) {
-    list(Name, All, [&](llvm::StringRef Text) { write(Text); });
+  /// An array of texts or numbers.
+  template <typename Range>
+  void values(llvm::StringRef Name, const Range &All) {
+    list(Name, All, [&](const auto &Element) { field(Element); });
   }
 
 private:
@@ -62,11 +69,8 @@ private:
   void write(bool Held) { value(Held); }
   void write(uint64_t Held) { value(Held); }
   void write(double Held) { rawValue(exactDigits(Held)); }
-  void write(llvm::StringRef Held) {
-    if (llvm::json::isUTF8(Held))
-      value(Held);
-    else
-      value(printable(Held));
+  void write(const std::string &Held) {
+    value(llvm::json::isUTF8(Held) ? Held : printable(Held));
   }
 };
 

@@ -73,7 +73,7 @@ void printTable(raw_ostream &Out, const Table &Rows) {
   std::vector<size_t> Shown;
   for (size_t Column = 0; Column < Rows.header().size(); ++Column)
     if (any_of(Rows.body(), [&](const std::vector<Table::Cell> &Row) {
-          return !Row[Column].Text.empty();
+          return Column < Row.size() && !Row[Column].Text.empty();
         }))
       Shown.push_back(Column);
   auto Line = [&](function_ref<std::string(size_t)> CellAt) {
@@ -86,10 +86,10 @@ void printTable(raw_ostream &Out, const Table &Rows) {
     });
     for (const std::vector<Table::Cell> &Row : Rows.body())
       Line([&](size_t Column) {
-        const Table::Cell &Cell = Row[Column];
-        StringRef Bare = StringRef(Cell.Text).ltrim(' ');
+        StringRef Cell = Column < Row.size() ? Row[Column].Text : StringRef();
+        StringRef Bare = Cell.ltrim(' ');
         std::string Text;
-        for (size_t Indent = Cell.Text.size(); Indent > Bare.size(); --Indent)
+        for (size_t Indent = Cell.size(); Indent > Bare.size(); --Indent)
           Text += "&ensp;";
         return Text + escaped(elideEnd(Bare, LongestCell));
       });

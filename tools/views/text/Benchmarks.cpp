@@ -126,35 +126,31 @@ std::string groupPhrase(const Assessment &Assessment, const Group &Group) {
 }
 
 Table benchmarkTable(const Assessment &Assessment, ArrayRef<size_t> Rows) {
-  using Kind = Table::Kind;
-  std::vector<Table::Column> Columns = {
-      {"Benchmark", Kind::Path}, {"This run"}, {"+/-"}, {"Samples"}};
-  for (const Baseline &Baseline : Assessment.Baselines)
-    Columns.insert(Columns.end(), {{elideEnd(printable(Baseline.Name), 20)},
-                                   {"Relative"},
-                                   {"Limit"},
-                                   {"Verdict", Kind::Word}});
-  Table Result(Columns);
+  using enum Table::Kind;
+  Table Result;
   for (size_t Index : Rows) {
     const Row &Own = Assessment.Rows[Index];
     std::vector<Table::Cell> Cells = {
-        Own.Own.Name,
-        Own.failed()          ? Table::Cell("failed", Style::Warning)
-        : Own.Own.SkipMessage ? Table::Cell(StringRef("skipped"))
-                              : amount(Own.Median, Own.Own.Unit),
-        onlyIf(Own.ErrorPct.has_value(), percentage(Own.ErrorPct)),
-        onlyIf(Own.Median.has_value(), grouped(Own.Own.Samples.size()))};
-    for (const Judgement &Judgement : Own.By)
-      Cells.insert(Cells.end(),
-                   {amount(Judgement.Median, Own.Own.Unit),
-                    Judgement.Ratio ? ratio(*Judgement.Ratio) : "",
-                    Judgement.LeastChangePct > Own.Own.ThresholdPct
-                        ? percentage(Judgement.LeastChangePct)
-                        : "",
-                    {verdictWord(Own, Judgement),
-                     Judgement.failsGate()                  ? Style::Warning
-                     : Judgement.Verdict == Verdict::Faster ? Style::Good
-                                                            : Style::Plain}});
+        {"Benchmark", Own.Own.Name, Path},
+        {"This run",
+         Own.failed()          ? "failed"
+         : Own.Own.SkipMessage ? "skipped"
+                               : amount(Own.Median, Own.Own.Unit),
+         Number, Own.failed() ? Style::Warning : Style::Plain},
+        {"+/-", Own.ErrorPct ? percentage(Own.ErrorPct) : ""},
+        {"Samples", Own.Median ? grouped(Own.Own.Samples.size()) : ""}};
+    for (auto [Judgement, Against] : zip(Own.By, Assessment.Baselines))
+      Cells.insert(
+          Cells.end(),
+          {{elideEnd(printable(Against.Name), 20),
+            amount(Judgement.Median, Own.Own.Unit)},
+           {"Relative", Judgement.Ratio ? ratio(*Judgement.Ratio) : ""},
+           {"Limit", onlyIf(Judgement.LeastChangePct > Own.Own.ThresholdPct,
+                            percentage(Judgement.LeastChangePct))},
+           {"Verdict", verdictWord(Own, Judgement), Word,
+            Judgement.failsGate()                  ? Style::Warning
+            : Judgement.Verdict == Verdict::Faster ? Style::Good
+                                                   : Style::Plain}});
     Result.add(std::move(Cells));
   }
   return Result;

@@ -222,24 +222,21 @@ std::string versionsPhrase(const Loop &Loop) {
 
 void printVersions(raw_ostream &Out, const Loop &Loop) {
   using enum Table::Kind;
-  Table Versions({{"Version", Word},
-                  {"Lanes"},
-                  {"Step"},
-                  {"Iterations"},
-                  {"Time"},
-                  {"In", Name},
-                  {"Inlined at", Name}},
-                 3);
+  Table Versions(/*Indent=*/3);
   for (const Version &Version : Loop.Versions)
     Versions.add(
-        {kindOf(Version), Version.Code ? utostr(Version.Code->Lanes) : "",
-         Version.IterationsPerTrip ? grouped(Version.IterationsPerTrip) : "",
-         grouped(Version.Work.Iterations), sampledTime(Version.Self),
-         shortFunctionName(Version.Function),
-         join(map_range(Version.InlinedAt, std::mem_fn(&Location::label)),
-              " < ")});
-  Out << '\n';
-  Versions.print(Out);
+        {{"Version", kindOf(Version), Word},
+         metricCell("lanes", Version).onlyIf(Version.Code.has_value()),
+         metricCell("iterations_per_trip", Version)
+             .onlyIf(Version.IterationsPerTrip.has_value()),
+         {"Iterations", grouped(Version.Work.Iterations)},
+         {"Time", sampledTime(Version.Self)},
+         {"In", shortFunctionName(Version.Function), Name},
+         {"Inlined at",
+          join(map_range(Version.InlinedAt, std::mem_fn(&Location::label)),
+               " < "),
+          Name}});
+  Versions.print(Out << '\n');
 }
 
 /// An outer loop can have a vectorized copy, for when its inner loops are

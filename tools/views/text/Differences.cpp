@@ -59,39 +59,30 @@ Figure inverse(Figure Value) { return Value ? Figure(1 / *Value) : Value; }
 /// "2.10x faster", "1.30x slower" or "same".
 Table::Cell outcomeCell(const Speedup &Gain) {
   if (!Gain.showsChange())
-    return name(Gain.Verdict);
+    return {"Verdict", name(Gain.Verdict), Word};
   bool Faster = Gain.Verdict == Verdict::Faster;
   Figure Figure = Faster ? Gain.Ratio : inverse(Gain.Ratio);
-  return {(Figure ? ratio(*Figure) + "x " : "") + name(Gain.Verdict).str(),
-          Faster ? Style::Good : Style::Warning};
+  return {"Verdict",
+          (Figure ? ratio(*Figure) + "x " : "") + name(Gain.Verdict).str(),
+          Word, Faster ? Style::Good : Style::Warning};
 }
 
-/// Each table of runs starts with these, and then has its own.
-Table gainTable(std::vector<Table::Column> Own, size_t Indent) {
-  Own.insert(Own.begin(), {{"Run", Path},
-                           {"Time"},
-                           {"Verdict", Word},
-                           {"Speed-up", Word},
-                           {"Effic."}});
-  return Table(Own, Indent);
-}
-
-std::string known(Figure Pct) {
-  return Pct ? formatv("{0:f0}%", *Pct).str() : "";
-}
-
+/// A row of a table of runs: the columns that each has, and then Own.
 void addGain(Table &To, const Comparison &Comparison, size_t Run,
              const Cell &Cell, StringRef IfUntimed,
              std::vector<Table::Cell> Own) {
   bool Judged = Run != Comparison.Reference && Cell.Gain;
-  Own.insert(Own.begin(),
-             {Comparison.Runs[Run].Label,
-              Cell.Seconds ? sampledTime(Cell.Seconds) : IfUntimed.str(),
-              Judged ? outcomeCell(*Cell.Gain)
-                     : onlyIf(Run == Comparison.Reference, "reference"),
-              Judged ? interval(Cell.Gain->Low, Cell.Gain->High, "") : "",
-              known(Cell.EfficiencyPct)});
-  Own.resize(To.header().size(), StringRef());
+  Own.insert(
+      Own.begin(),
+      {{"Run", Comparison.Runs[Run].Label, Path},
+       {"Time", Cell.Seconds ? sampledTime(Cell.Seconds) : IfUntimed.str()},
+       Judged ? outcomeCell(*Cell.Gain)
+              : Table::Cell("Verdict", "reference", Word)
+                    .onlyIf(Run == Comparison.Reference),
+       {"Speed-up", Judged ? interval(Cell.Gain->Low, Cell.Gain->High, "") : "",
+        Word},
+       {"Effic.",
+        Cell.EfficiencyPct ? wholePercentage(Cell.EfficiencyPct) : ""}});
   To.add(std::move(Own));
 }
 
@@ -127,34 +118,31 @@ void addItems(std::vector<Item> &To, std::string Label,
             ": " + join(Texts, "; "));
 }
 
+std::string packingPhrase(const std::optional<Shape> &Code) {
+  if (!Code || !Code->VectorRatioPct)
+    return "";
+  return number(std::round(*Code->VectorRatioPct)) + "/" +
+         (Code->VectorLengthUsePct ? wholePercentage(Code->VectorLengthUsePct)
+                                   : "");
+}
+
 Detail loopDetail(const Comparison &Comparison, const Row &Row, bool InFull) {
   const Loop &Named = *Comparison.loop(Row, Row.Namer);
   bool Parallel = any_of(Comparison.Runs, [](const Contender &Contender) {
     return Contender.Report->Ran.Threads > 1;
   });
-  Detail Detail{loopTitle(Named),
-                gainTable({{"Self"},
-                           {"Thr"},
-                           {"Iters"},
-                           {"GFLOP/s"},
-                           {"Vector", Word},
-                           {"Pack/use"}},
-                          2),
-                {}};
+  Detail Detail{.Title = loopTitle(Named)};
   for (auto [Run, Own] : enumerate(Row.Cells)) {
     std::vector<Table::Cell> Cells;
     if (const Loop *Loop = Comparison.loop(Row, Run))
-      Cells = {Loop->Timing ? percentage(Loop->Timing->CoveragePct) : "",
-               Loop->Timing ? onlyIf(Parallel, utostr(Loop->Timing->Threads))
-                            : "",
-               onlyIf(Loop->Work.Iterations.has_value(),
-                      scaled(Loop->Work.Iterations)),
-               onlyIf(Loop->GFlops.has_value(), rateCell(*Loop)),
-               vectorCell(*Loop),
-               Loop->Code && Loop->Code->VectorRatioPct
-                   ? number(std::round(*Loop->Code->VectorRatioPct)) + "/" +
-                         known(Loop->Code->VectorLengthUsePct)
-                   : ""};
+      Cells = {
+          metricCell("coverage_pct", *Loop).onlyIf(Loop->Timing.has_value()),
+          metricCell("threads", *Loop).onlyIf(Loop->Timing && Parallel),
+          metricCell("iterations", *Loop)
+              .onlyIf(Loop->Work.Iterations.has_value()),
+          rateCell(*Loop).onlyIf(Loop->GFlops.has_value()),
+          vectorCell(*Loop),
+          {"Pack/use", packingPhrase(Loop->Code)}};
     addGain(Detail.Figures, Comparison, Run, Own, whyUntimed(Own, false),
             Cells);
   }
@@ -199,20 +187,17 @@ Detail loopDetail(const Comparison &Comparison, const Row &Row, bool InFull) {
 
 Detail functionDetail(const Comparison &Comparison, const Row &Row) {
   const Function &Named = *Comparison.function(Row, Row.Namer);
-  Detail Detail{Named.Name + ", " +
-                    (Named.Where.Line ? Named.Where.label() : Named.Module),
-                gainTable({{"Self"}, {"Incl"}, {"Thr"}, {"Dev"}, {"Dev %"}}, 2),
-                {}};
+  Detail Detail{.Title =
+                    Named.Name + ", " +
+                    (Named.Where.Line ? Named.Where.label() : Named.Module)};
   for (auto [Run, Own] : enumerate(Row.Cells)) {
     std::vector<Table::Cell> Cells;
     if (const Function *Function = Comparison.function(Row, Run)) {
-      const Time &Spent = Function->Timing;
-      Cells = {percentage(Spent.CoveragePct)};
+      Cells = {metricCell("coverage_pct", &Function->Timing)};
       if (Comparison.Runs[Run].Report->Ran.Threads > 1)
-        Cells.insert(Cells.end(),
-                     {sampledTime(Spent.TotalWall), utostr(Spent.Threads),
-                      duration(Spent.Deviation),
-                      percentage(Spent.DeviationCoveragePct)});
+        for (StringRef Name : {"total_wall_s", "threads", "deviation_s",
+                               "deviation_coverage_pct"})
+          Cells.push_back(metricCell(Name, &Function->Timing));
     }
     addGain(Detail.Figures, Comparison, Run, Own, whyUntimed(Own, true), Cells);
   }
@@ -227,29 +212,35 @@ Detail functionDetail(const Comparison &Comparison, const Row &Row) {
 
 Table::Cell overviewCell(const Comparison &Comparison, size_t Run,
                          const Cell &Cell, bool IsFunction) {
-  if (!Cell.Seconds)
-    return whyUntimed(Cell, IsFunction);
-  std::string Time = sampledTime(Cell.Seconds);
-  if (Run == Comparison.Reference || !Cell.Gain)
-    return Time;
-  if (Cell.EfficiencyPct)
-    return Time + ", " + onlyIf(Cell.Gain->isInconclusive(), "~") +
-           ratio(*Cell.Gain->Ratio) + "x, " + known(Cell.EfficiencyPct);
-  Table::Cell Result = outcomeCell(*Cell.Gain);
-  Result.Text = Time + ", " + Result.Text;
+  Table::Cell Result(
+      elideStart(printable(Comparison.Runs[Run].Label), LongestLabel),
+      Cell.Seconds ? sampledTime(Cell.Seconds)
+                   : whyUntimed(Cell, IsFunction).str(),
+      Run == Comparison.Reference ? Number : Word);
+  if (!Cell.Seconds || Run == Comparison.Reference || !Cell.Gain)
+    return Result;
+  if (Cell.EfficiencyPct) {
+    Result.Text += ", " + onlyIf(Cell.Gain->isInconclusive(), "~") +
+                   ratio(*Cell.Gain->Ratio) + "x, " +
+                   wholePercentage(Cell.EfficiencyPct);
+  } else {
+    Table::Cell Outcome = outcomeCell(*Cell.Gain);
+    Result.Text += ", " + Outcome.Text;
+    Result.As = Outcome.As;
+  }
   return Result;
 }
 
 /// Overloads differ only in their full names, and static functions in their
 /// files.
 std::string functionTitle(const Comparison &Comparison,
-                          const compare::Selection &Chosen, const Row &TheRow) {
-  const Function &Own = *Comparison.function(TheRow, TheRow.Namer);
+                          const compare::Selection &Chosen, const Row &Titled) {
+  const Function &Own = *Comparison.function(Titled, Titled.Namer);
   std::string Title = shortFunctionName(Own.Name);
   for (uint32_t Place : Chosen.Functions) {
     const Row &Row = Comparison.Functions[Place];
     StringRef Name = Comparison.function(Row, Row.Namer)->Name;
-    if (&Row != &TheRow && shortFunctionName(Name) == Title)
+    if (&Row != &Titled && shortFunctionName(Name) == Title)
       return Name == Own.Name
                  ? Own.Name + " in " + pathEnd(Own.Where.File, 2).str()
                  : Own.Name;
@@ -314,18 +305,18 @@ std::string cpuTimePhrase(const Comparison &Comparison, size_t Run) {
 std::vector<Item> causeItems(const Comparison &Comparison, size_t Run) {
   const Contender &Own = Comparison.Runs[Run];
   std::vector<Item> All;
-  for (const Cause &ThisCause : Own.Causes) {
+  for (const Cause &Cause : Own.Causes) {
     std::string Title =
-        ThisCause.Source == Cause::Kind::Waiting ? "waiting" : "off the CPU";
-    if (ThisCause.Row) {
-      const Row &Row = Comparison.Loops[*ThisCause.Row];
+        Cause.Source == Cause::Kind::Waiting ? "waiting" : "off the CPU";
+    if (Cause.Row) {
+      const Row &Row = Comparison.Loops[*Cause.Row];
       const Loop *Named = Comparison.loop(Row, Comparison.Reference);
       Title = loopTitle(Named ? *Named : *Comparison.loop(Row, Run));
     }
-    All.emplace_back(signedDuration(ThisCause.To - ThisCause.From),
+    All.emplace_back(signedDuration(Cause.To - Cause.From),
                      formatv("{0}, {1} to {2}: {3}", Title,
-                             duration(ThisCause.From), duration(ThisCause.To),
-                             ThisCause.Why));
+                             duration(Cause.From), duration(Cause.To),
+                             Cause.Why));
   }
   if (!All.empty() || Own.Whole.Gain->showsChange())
     All.emplace_back(signedDuration(Own.Unexplained),
@@ -354,16 +345,17 @@ std::string methodPhrase(const Comparison &Comparison) {
 }
 
 Table runTable(const Comparison &Comparison) {
-  Table Runs = gainTable({{"Runs"}, {"Threads"}, {"Build", Name}}, 0);
+  Table Runs;
   bool Repeated = any_of(Comparison.Runs, [](const Contender &Contender) {
     return Contender.Report->Ran.Stability.has_value();
   });
   for (auto [Run, Contender] : enumerate(Comparison.Runs)) {
     const report::Run &Ran = Contender.Report->Ran;
     addGain(Runs, Comparison, Run, Contender.Whole, "",
-            {onlyIf(Repeated, grouped(Ran.repeats())),
-             onlyIf(Comparison.Scales || Ran.Threads > 1, grouped(Ran.Threads)),
-             Contender.Build});
+            {{"Runs", onlyIf(Repeated, grouped(Ran.repeats()))},
+             {"Threads", onlyIf(Comparison.Scales || Ran.Threads > 1,
+                                grouped(Ran.Threads))},
+             {"Build", Contender.Build, Name}});
   }
   return Runs;
 }
@@ -381,22 +373,17 @@ std::vector<Table> overviewTables(const Comparison &Comparison,
     std::vector<size_t> Shown = {Comparison.Reference};
     append_range(
         Shown, ArrayRef(Others).drop_front(First).take_front(MostRunsAbreast));
-    std::vector<Table::Column> Columns = {{"Loop", Path}, {"Function", Name}};
-    for (size_t Run : Shown)
-      Columns.push_back(
-          {elideStart(printable(Comparison.Runs[Run].Label), LongestLabel),
-           Run == Comparison.Reference ? Number : Word});
-    Table &Rows = All.emplace_back(Columns);
+    Table &Rows = All.emplace_back();
     for (uint32_t Place : OfFunctions ? Chosen.Functions : Chosen.Loops) {
       const Row &Row =
           (OfFunctions ? Comparison.Functions : Comparison.Loops)[Place];
       const Loop *Named =
           OfFunctions ? nullptr : Comparison.loop(Row, Row.Namer);
       std::vector<Table::Cell> Cells = {
-          Named ? placeOf(*Named) : "",
-          !Named ? functionTitle(Comparison, Chosen, Row)
-                 : onlyIf(Shown.size() <= MostRunsAbreast,
-                          shortFunctionName(Named->Function))};
+          {"Loop", Named ? placeOf(*Named) : "", Path},
+          Named ? functionCell(*Named).onlyIf(Shown.size() <= MostRunsAbreast)
+                : Table::Cell("Function",
+                              functionTitle(Comparison, Chosen, Row), Name)};
       for (size_t Run : Shown)
         Cells.push_back(
             overviewCell(Comparison, Run, Row.Cells[Run], OfFunctions));

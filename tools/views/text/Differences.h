@@ -33,8 +33,8 @@ std::vector<Table> overviewTables(const compare::Comparison &Comparison,
 /// One loop or function, with a row for each run.
 struct Detail {
   std::string Title;
-  Table Figures;
-  std::vector<Item> Items;
+  Table Figures{/*Indent=*/2};
+  std::vector<Item> Items = {};
 };
 std::vector<Detail> detailsOf(const compare::Comparison &Comparison,
                               const compare::Selection &Chosen);

@@ -36,7 +36,7 @@ std::string rooflinePhrase(const Placement &At) {
   if (At.Intensity > 0.0)
     Text = number(At.Intensity) + (At.Integer ? " operations" : " FLOPs") +
            " a byte; ";
-  Text += formatv("{0:F0}% of the {1} roof", At.RoofPct, At.Roof);
+  Text += wholePercentage(At.RoofPct) + " of the " + At.Roof + " roof";
   if (At.Threads > 1)
     Text += " of " + threadsPhrase(At.Threads);
   if (At.TopRoof != At.Roof)
@@ -166,42 +166,32 @@ std::vector<Evidence> evidenceOf(const Loop &Loop, bool InFull) {
 }
 
 Table rooflineTable(const Report &Report, const Selection &Chosen) {
-  using enum Table::Kind;
-  Table Loops({{"#"},
-               {"Loop", Path},
-               {"Function", Name},
-               {"Self"},
-               {"Thr"},
-               {"FLOP/B"},
-               {"GFLOP/s"},
-               {"GB/s"},
-               {"Under", Word},
-               {"At"},
-               {"Highest", Word},
-               {"Gap"}});
+  if (Chosen.Loops.empty())
+    return Table::empty(
+        "No loop can be placed. That takes the counts of a build with "
+        "`loopreport flags`, 16 samples, most of the loop's time outside "
+        "calls, and roofs for as many threads.");
+  Table Loops;
   bool Integers = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
     const Loop &Loop = Report.Loops[Index];
     const Placement &At = *Loop.Roofline;
     Integers |= At.Integer;
-    Loops.add(
-        {utostr(Place + 1), placeOf(Loop), shortFunctionName(Loop.Function),
-         percentage(Loop.Timing->CoveragePct),
-         onlyIf(Report.Ran.Threads > 1, utostr(At.Threads)),
-         number(At.Intensity), rateCell(Loop), rate(Loop.GBytes, Loop.Timing),
-         At.Roof, formatv("{0:F0}%", At.RoofPct).str(), At.TopRoof,
-         factor(At.Headroom)});
-  }
-  if (Chosen.Loops.empty()) {
-    Table None({});
-    None.note("No loop can be placed. That takes the counts of a build with "
-              "`loopreport flags`, 16 samples, "
-              "most of the loop's time outside calls, and roofs for as many "
-              "threads.");
-    return None;
+    Loops.add({{"#", utostr(Place + 1)},
+               placeCell(Loop),
+               functionCell(Loop),
+               metricCell("coverage_pct", Loop),
+               {"Thr", onlyIf(Report.Ran.Threads > 1, utostr(At.Threads))},
+               metricCell("intensity", &At),
+               rateCell(Loop),
+               metricCell("gbytes_per_s", Loop),
+               metricCell("roof", &At),
+               metricCell("roof_pct", &At),
+               metricCell("top_roof", &At),
+               metricCell("headroom", &At)});
   }
   if (Integers)
-    Loops.note("A rate marked i is of packed integer operations (GOP/s).");
+    Loops.note(IntegerRateNote);
   Loops.note("Under is the lowest roof above the loop. A memory level limits "
              "it only if its data comes from "
              "there, which `loopreport flags --differential` can test.");

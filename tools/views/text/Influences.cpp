@@ -96,13 +96,8 @@ std::string sweepVerdict(const Summary &About) {
 }
 
 Table influenceTable(const Summary &About) {
-  using Kind = Table::Kind;
-  Table Table({{"Parameter", Kind::Name},
-               {"Explains"},
-               {"Lowest at", Kind::Name},
-               {"Median"},
-               {"Highest at", Kind::Name},
-               {"Median"}});
+  using enum Table::Kind;
+  Table Table;
   std::vector<std::string> Silent;
   size_t Significant = 0;
   auto Named = [](const std::string &Value) {
@@ -112,11 +107,12 @@ Table influenceTable(const Summary &About) {
     if (!Influence.Significant)
       Silent.push_back(Influence.Parameter);
     else if (++Significant <= MostInfluences)
-      Table.add({Influence.Parameter, percentage(100 * Influence.Share),
-                 Named(Influence.Lowest.Value),
-                 amount(Influence.Lowest.Result, About),
-                 Named(Influence.Highest.Value),
-                 amount(Influence.Highest.Result, About)});
+      Table.add({{"Parameter", Influence.Parameter, Name},
+                 {"Explains", percentage(100 * Influence.Share)},
+                 {"Lowest at", Named(Influence.Lowest.Value), Name},
+                 {"Median", amount(Influence.Lowest.Result, About)},
+                 {"Highest at", Named(Influence.Highest.Value), Name},
+                 {"Median", amount(Influence.Highest.Result, About)}});
   if (Significant > MostInfluences)
     Table.note("And " + grouped(Significant - MostInfluences) +
                " more that explain less.");

@@ -25,6 +25,8 @@ using loopreport::machine::InstructionClass;
 namespace loopreport::views::text {
 namespace {
 
+using enum InstructionClass;
+
 struct Noun {
   InstructionClass Class;
   StringLiteral One;
@@ -32,30 +34,26 @@ struct Noun {
 };
 
 constexpr Noun Nouns[] = {
-    {InstructionClass::Load, "load", "loads"},
-    {InstructionClass::Store, "store", "stores"},
-    {InstructionClass::StackLoad, "reload from the stack",
-     "reloads from the stack"},
-    {InstructionClass::StackStore, "spill", "spills"},
-    {InstructionClass::FpAdd, "add", "adds"},
-    {InstructionClass::FpMultiply, "multiply", "multiplies"},
-    {InstructionClass::Fma, "FMA", "FMAs"},
-    {InstructionClass::ExpensiveFp, "divide or root", "divides or roots"},
-    {InstructionClass::FpConversion, "conversion", "conversions"},
-    {InstructionClass::PackedInteger, "packed integer", "packed integer"},
-    {InstructionClass::DotProduct, "dot product", "dot products"},
-    {InstructionClass::Matrix, "matrix", "matrix"},
-    {InstructionClass::ScalarInteger, "scalar integer", "scalar integer"},
-    {InstructionClass::IntegerDivide, "integer divide", "integer divides"},
-    {InstructionClass::Shuffle, "shuffle", "shuffles"},
-    {InstructionClass::Gather, "gather", "gathers"},
-    {InstructionClass::Scatter, "scatter", "scatters"},
-    {InstructionClass::Masked, "masked", "masked"},
-    {InstructionClass::Call, "call", "calls"}};
+    {Load, "load", "loads"},
+    {Store, "store", "stores"},
+    {StackLoad, "reload from the stack", "reloads from the stack"},
+    {StackStore, "spill", "spills"},
+    {FpAdd, "add", "adds"},
+    {FpMultiply, "multiply", "multiplies"},
+    {Fma, "FMA", "FMAs"},
+    {ExpensiveFp, "divide or root", "divides or roots"},
+    {FpConversion, "conversion", "conversions"},
+    {PackedInteger, "packed integer", "packed integer"},
+    {DotProduct, "dot product", "dot products"},
+    {Matrix, "matrix", "matrix"},
+    {ScalarInteger, "scalar integer", "scalar integer"},
+    {IntegerDivide, "integer divide", "integer divides"},
+    {Shuffle, "shuffle", "shuffles"},
+    {Gather, "gather", "gathers"},
+    {Scatter, "scatter", "scatters"},
+    {Masked, "masked", "masked"},
+    {Call, "call", "calls"}};
 
-constexpr StringLiteral Suppositions[] = {
-    "without scalar integer work", "with arithmetic vectorized",
-    "fully vectorized", "with arithmetic only"};
 constexpr double LeastSpeedup = 1.05;
 
 std::string mixPhrase(const Loop &Loop) {
@@ -114,35 +112,29 @@ std::string sourceCell(const AssemblyLine &AssemblyLine, const Loop &Loop) {
 
 void printListing(raw_ostream &Out, const Version &Version, const Loop &Loop) {
   using enum Table::Kind;
-  Table Lines({{"Offset"},
-               {"Time"},
-               {"Lat"},
-               {"Busy"},
-               {"Instruction", Word},
-               {"Notes", Word},
-               {"Source", Name}},
-              1);
+  Table Lines(/*Indent=*/1);
   constexpr size_t LongestInstruction = 48;
   const machine::InstructionLocation *Last = nullptr;
   for (const AssemblyLine &AssemblyLine : Version.Listing) {
     const machine::Line &Line = AssemblyLine.Code;
     if (Line.AfterGap)
-      Lines.add(std::vector<Table::Cell>{StringRef("..."), StringRef(),
-                                         StringRef(), StringRef(), StringRef(),
-                                         StringRef(), StringRef()});
+      Lines.add({{"Offset", "..."}});
     bool NewLine = Line.At.Line && (!Last || Last->Line != Line.At.Line ||
                                     Last->File != Line.At.File);
     Last = NewLine ? &Line.At : Last;
     Lines.add(
-        {(Line.IsTarget ? "> " : "") + utohexstr(Line.At.Address, true),
-         AssemblyLine.SamplesPct
-             ? formatv("{0:f0}%", *AssemblyLine.SamplesPct).str()
-             : "",
-         Line.Latency ? number(Line.Latency) : "",
-         Line.Pressure > 0.0 ? formatv("{0:f2}", *Line.Pressure).str() : "",
-         elideEnd(printable(Line.Text), LongestInstruction),
-         {join(Line.Notes, ","), Style::Warning},
-         NewLine ? sourceCell(AssemblyLine, Loop) : ""});
+        {{"Offset",
+          (Line.IsTarget ? "> " : "") + utohexstr(Line.At.Address, true)},
+         {"Time", AssemblyLine.SamplesPct
+                      ? wholePercentage(AssemblyLine.SamplesPct)
+                      : ""},
+         {"Lat", Line.Latency ? number(Line.Latency) : ""},
+         {"Busy",
+          Line.Pressure > 0.0 ? formatv("{0:f2}", *Line.Pressure).str() : ""},
+         {"Instruction", elideEnd(printable(Line.Text), LongestInstruction),
+          Word},
+         {"Notes", join(Line.Notes, ","), Word, Style::Warning},
+         {"Source", NewLine ? sourceCell(AssemblyLine, Loop) : "", Name}});
   }
   Lines.print(Out);
 }

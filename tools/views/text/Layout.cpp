@@ -52,33 +52,37 @@ void item(raw_ostream &Out, StringRef Label, StringRef Text, Style As) {
   paragraph(Out, Margin, Text, Style::Plain, As);
 }
 
-Table::Cell::Cell(StringRef Bytes, Style As) : Text(printable(Bytes)), As(As) {}
+Table::Cell::Cell(StringRef Title, StringRef Bytes, Kind Holds, Style As)
+    : Title(Title), Text(printable(Bytes)), Holds(Holds), As(As) {}
 
-Table::Table(ArrayRef<Column> Columns, size_t Indent)
-    : Columns(Columns), Indent(Indent), Rows(1) {
-  for (const Column &Column : Columns)
-    Rows.front().emplace_back(StringRef(Column.Title), Style::Strong);
+Table Table::empty(std::string Why) {
+  Table Empty;
+  Empty.note(std::move(Why));
+  return Empty;
 }
 
 void Table::add(std::vector<Cell> Row) {
-  assert(Row.size() == Columns.size() && "one cell for each column");
+  while (Header.size() < Row.size()) {
+    const Cell &First = Row[Header.size()];
+    Header.emplace_back(First.Title, First.Title, First.Holds, Style::Strong);
+  }
   Rows.push_back(std::move(Row));
 }
 
 std::vector<size_t> Table::widths() const {
-  std::vector<size_t> Widths(Columns.size());
-  for (const std::vector<Cell> &Row : drop_begin(Rows))
+  std::vector<size_t> Widths(Header.size());
+  for (const std::vector<Cell> &Row : Rows)
     for (auto [Width, Cell] : zip(Widths, Row))
       Width = std::max(Width, columns(Cell.Text));
   size_t Used = Indent;
-  for (auto [Width, Title] : zip(Widths, Rows.front()))
+  for (auto [Width, Title] : zip(Widths, Header))
     if (Width) {
       Width = std::max(Width, columns(Title.Text));
       Used += Width + Gap;
     }
   for (; Used > PageWidth + Gap; --Used) {
     size_t *Widest = nullptr;
-    for (auto [Width, Column] : zip(Widths, Columns))
+    for (auto [Width, Column] : zip(Widths, Header))
       if ((Column.Holds == Kind::Name || Column.Holds == Kind::Path) &&
           Width > (Widest ? *Widest : 1))
         Widest = &Width;
@@ -91,10 +95,10 @@ std::vector<size_t> Table::widths() const {
 
 void Table::print(raw_ostream &Out) const {
   std::vector<size_t> Widths = widths();
-  for (const std::vector<Cell> &Row : drop_begin(Rows, body().empty())) {
+  auto PrintRow = [&](ArrayRef<Cell> Row) {
     // Spaces are owed until some text follows, so that no line ends in them.
     size_t Owed = Indent;
-    for (auto [Cell, Width, Column] : zip(Row, Widths, Columns)) {
+    for (auto [Cell, Width, Column] : zip(Row, Widths, Header)) {
       if (!Width)
         continue;
       std::string Text = Column.Holds == Kind::Path
@@ -110,7 +114,10 @@ void Table::print(raw_ostream &Out) const {
       Owed += Padding + Gap;
     }
     Out << '\n';
-  }
+  };
+  if (!Rows.empty())
+    PrintRow(Header);
+  for_each(Rows, PrintRow);
   for (const std::string &Text : Notes)
     paragraph(Out, "", Text);
 }

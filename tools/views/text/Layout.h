@@ -33,26 +33,35 @@ void item(llvm::raw_ostream &Out, llvm::StringRef Label, llvm::StringRef Text,
           Style As = Style::Plain);
 inline constexpr size_t ItemIndent = 13;
 
+/// Each cell names its column, so that a title stands beside its value. The
+/// longest row gives the columns, and a shorter one leaves the last ones empty.
 class Table {
 public:
   /// Numbers align right. Names and paths are cut, at their end or start, when
   /// the table is too wide.
   enum class Kind : uint8_t { Number, Word, Name, Path };
 
-  struct Column {
-    std::string Title;
-    Kind Holds = Kind::Number;
-  };
-
   struct Cell {
-    Cell(llvm::StringRef Bytes, Style As = Style::Plain);
-    Cell(const std::string &Bytes) : Cell(llvm::StringRef(Bytes)) {}
+    Cell(llvm::StringRef Title, llvm::StringRef Bytes,
+         Kind Holds = Kind::Number, Style As = Style::Plain);
 
+    /// For a column that is shown only in some tables.
+    Cell onlyIf(bool Shown) const {
+      return {Title, Shown ? Text : "", Holds, As};
+    }
+    Cell titled(llvm::StringRef Other) const {
+      return {Other, Text, Holds, As};
+    }
+
+    std::string Title;
     std::string Text;
+    Kind Holds;
     Style As;
   };
 
-  explicit Table(llvm::ArrayRef<Column> Columns, size_t Indent = 0);
+  explicit Table(size_t Indent = 0) : Indent(Indent) {}
+  /// A table of no rows, with a note that says why.
+  static Table empty(std::string Why);
 
   void add(std::vector<Cell> Row);
   /// A paragraph to follow the rows.
@@ -60,23 +69,19 @@ public:
   /// Leaves out the columns in which every cell is empty.
   void print(llvm::raw_ostream &Out) const;
 
-  llvm::ArrayRef<Column> header() const { return Columns; }
-  llvm::ArrayRef<std::vector<Cell>> body() const {
-    return llvm::ArrayRef(Rows).drop_front();
-  }
+  llvm::ArrayRef<Cell> header() const { return Header; }
+  llvm::ArrayRef<std::vector<Cell>> body() const { return Rows; }
   llvm::ArrayRef<std::string> notes() const { return Notes; }
 
 private:
   std::vector<size_t> widths() const;
 
-  std::vector<Column> Columns;
   size_t Indent;
-  /// The titles first.
+  std::vector<Cell> Header;
   std::vector<std::vector<Cell>> Rows;
   std::vector<std::string> Notes;
 };
 
-/// A cell for a column that is shown only in some tables.
 inline std::string onlyIf(bool Shown, const std::string &Text) {
   return Shown ? Text : "";
 }

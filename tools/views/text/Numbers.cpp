@@ -58,8 +58,13 @@ std::string percentage(Figure Value) {
                                      : formatv("{0:f1}%", *Value).str();
 }
 
-std::string factor(double Value) {
-  return formatv(Value < 1.1 ? "{0:f2}x" : "{0:f1}x", Value);
+std::string wholePercentage(Figure Value) {
+  return Value ? formatv("{0:f0}%", *Value).str() : Unknown;
+}
+
+std::string factor(Figure Value) {
+  return Value ? formatv(*Value < 1.1 ? "{0:f2}x" : "{0:f1}x", *Value).str()
+               : Unknown;
 }
 
 std::string duration(Figure Seconds) {

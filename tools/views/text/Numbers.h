@@ -19,8 +19,10 @@ std::string scaled(report::Figure Value);
 std::string grouped(report::Count Value);
 /// 12.3%
 std::string percentage(report::Figure Value);
+/// 12%
+std::string wholePercentage(report::Figure Value);
 /// 1.04x, 3.8x
-std::string factor(double Value);
+std::string factor(report::Figure Value);
 /// 12 ms, 4.56 s
 std::string duration(report::Figure Seconds);
 /// The same, but "-" if no sample fell there.

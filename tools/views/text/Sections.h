@@ -8,9 +8,7 @@
 #define LOOPREPORT_TOOLS_VIEWS_TEXT_SECTIONS_H
 
 #include "tools/report/Query.h"
-#include "tools/views/text/Layout.h"
-
-#include "llvm/Support/raw_ostream.h"
+#include "tools/views/Metrics.h"
 
 namespace loopreport::views::text {
 
@@ -31,9 +29,13 @@ Table workerTable(const report::Report &Report,
 /// For a run that was repeated.
 Table stabilityTable(const report::Report &Report,
                      const report::Selection &Chosen);
+Table::Cell placeCell(const report::Loop &Loop);
+Table::Cell functionCell(const report::Loop &Loop);
 Table::Cell vectorCell(const report::Loop &Loop);
 /// Its GFLOP/s or, marked `i`, its GOP/s.
-std::string rateCell(const report::Loop &Loop);
+Table::Cell rateCell(const report::Loop &Loop);
+inline constexpr const char *IntegerRateNote =
+    "A rate marked i is of packed integer operations (GOP/s).";
 
 /// "2 s on thread 3, 1 s on 0", the slowest first.
 std::string portionsPhrase(llvm::ArrayRef<report::Portion> Portions,
@@ -62,6 +64,11 @@ void printMachineCode(llvm::raw_ostream &Out, const report::Loop &Loop,
                       bool InFull);
 /// Each version that has a listing.
 void printAssembly(llvm::raw_ostream &Out, const report::Loop &Loop);
+
+/// In the order of machine::ProjectionNames.
+inline constexpr llvm::StringLiteral Suppositions[] = {
+    "without scalar integer work", "with arithmetic vectorized",
+    "fully vectorized", "with arithmetic only"};
 
 /// "2.1x fully vectorized, ...", for those that gain something. The callbacks
 /// take an index into machine::ProjectionNames.

@@ -21,13 +21,7 @@ namespace loopreport::views::text {
 
 Table stabilityTable(const Report &Report, const Selection &Chosen) {
   using enum Table::Kind;
-  Table Rows({{"Over " + grouped(Report.Ran.repeats()) + " runs", Path},
-              {"Median"},
-              {"Min"},
-              {"Max"},
-              {"Spread"},
-              {"Histogram", Word},
-              {"Counts", Word}});
+  Table Rows;
   auto Add = [&](const std::string &What, const stats::Spread &Spread,
                  bool Vary) {
     std::string Digits;
@@ -40,9 +34,13 @@ Table stabilityTable(const Report &Report, const Selection &Chosen) {
       uint32_t Runs = std::accumulate(Ranges.begin(), Ranges.end(), 0U);
       Digits += Runs > 9 ? '#' : Runs ? static_cast<char>('0' + Runs) : '.';
     }
-    Rows.add({What, sampledTime(Spread.Median), sampledTime(Spread.Min),
-              duration(Spread.Max), percentage(Spread.RangePct), Digits,
-              onlyIf(Vary, "vary")});
+    Rows.add({{"Over " + grouped(Report.Ran.repeats()) + " runs", What, Path},
+              metricCell("median_s", &Spread),
+              metricCell("min_s", &Spread),
+              metricCell("max_s", &Spread),
+              metricCell("spread_pct", &Spread),
+              {"Histogram", Digits, Word},
+              {"Counts", onlyIf(Vary, "vary"), Word}});
   };
   Add("wall time", *Report.Ran.Stability, false);
   for (uint32_t Index : Chosen.Loops)

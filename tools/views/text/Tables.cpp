@@ -25,56 +25,64 @@ using enum Table::Kind;
 /// The tree is indented no further, to leave room for names.
 constexpr uint32_t DeepestIndent = 10;
 
-std::string perEntryCell(const Loop &Loop) {
-  return Loop.Entries == 0U ? "-" : scaled(Loop.IterationsPerEntry);
+Table::Cell perEntryCell(const Loop &Loop) {
+  Table::Cell Cell = metricCell("per_entry", Loop);
+  if (Loop.Entries == 0U)
+    Cell.Text = "-";
+  return Cell;
 }
 
-std::string cyclesCell(const Loop &Loop) {
-  const machine::Estimate *Model = Loop.Code ? Loop.Code->model() : nullptr;
-  return number(Model ? Figure(Model->Cycles) : std::nullopt);
-}
-
-Figure part(const std::optional<Time> &Timing, double Time::*Which) {
-  return Timing ? Figure(*Timing.*Which) : std::nullopt;
+/// Of a loop or a function.
+Table::Cell selfTimeCell(const MetricSource &Source, bool Parallel) {
+  Table::Cell Cell = metricCell("max_thread_s", Source);
+  return Parallel ? Cell.titled("Max/thr") : Cell;
 }
 
 std::string more(const std::string &What) {
   return "... and " + What + "; --top N lists more.";
 }
 
-Table only(std::string Note) {
-  Table Empty({});
-  Empty.note(std::move(Note));
-  return Empty;
-}
-
 Table noLoops(const Report &Report, const Selection &Chosen) {
   if (Chosen.MoreLoops || Chosen.MoreNodes)
-    return only(
+    return Table::empty(
         "Only loops that took little or no time are left; --top N lists "
         "them.");
-  return only(Report.Loops.empty() ? "No loops are known."
-                                   : "No loop passes the filters.");
+  return Table::empty(Report.Loops.empty() ? "No loops are known."
+                                           : "No loop passes the filters.");
 }
 
 } // namespace
 
-Table::Cell vectorCell(const Loop &Loop) {
-  if (!Loop.Code)
-    return Loop.Fate == Status::LibraryCall ? "libcall" : name(Loop.Fate);
-  if (Loop.Code->vectorized())
-    return {utostr(Loop.Code->Lanes) + " wide", Style::Good};
-  if (Loop.isOuter())
-    return {Loop.Innermost ? "calls" : "outer", Style::Plain};
-  return {Loop.bypassesVectorCode() ? "bypassed" : "no", Style::Warning};
+Table::Cell placeCell(const Loop &Loop) {
+  return {"Loop", placeOf(Loop), Path};
 }
 
-std::string rateCell(const Loop &Loop) {
+Table::Cell functionCell(const Loop &Loop) {
+  return {"Function", shortFunctionName(Loop.Function), Name};
+}
+
+Table::Cell vectorCell(const Loop &Loop) {
+  auto Cell = [](StringRef Text, Style As = Style::Plain) {
+    return Table::Cell("Vector", Text, Word, As);
+  };
+  if (!Loop.Code)
+    return Cell(Loop.Fate == Status::LibraryCall ? "libcall" : name(Loop.Fate));
+  if (Loop.Code->vectorized())
+    return Cell(utostr(Loop.Code->Lanes) + " wide", Style::Good);
+  if (Loop.isOuter())
+    return Cell(Loop.Innermost ? "calls" : "outer");
+  return Cell(Loop.bypassesVectorCode() ? "bypassed" : "no", Style::Warning);
+}
+
+Table::Cell rateCell(const Loop &Loop) {
+  Table::Cell Cell = metricCell("gflops", Loop);
   if (Loop.Work.IntOps > Loop.Work.Flops) {
     std::string Rate = rate(Loop.GOps, Loop.Timing);
-    return Rate == number({}) ? Rate : Rate + "i";
+    Cell.Text = Rate == number({}) ? Rate : Rate + "i";
+  } else if (Loop.Work.Flops == 0U) {
+    Cell.Text = "0";
   }
-  return Loop.Work.Flops == 0U ? "0" : rate(Loop.GFlops, Loop.Timing);
+  return Cell;
 }
 
 std::string placeOf(const Loop &Loop) {
@@ -91,36 +99,30 @@ static Table loopTable(const Report &Report, const Selection &Chosen) {
   bool Timed = Report.timesLoops();
   bool Parallel = Timed && Report.Ran.Threads > 1;
   bool Counted = Report.countsLoops();
-  Table Loops({{"#"},
-               {"Loop", Path},
-               {"Function", Name},
-               {"Self"},
-               {Parallel ? "Max/thr" : "Time"},
-               {"+/-"},
-               {"Iters"},
-               {"/entry"},
-               {"GFLOP/s"},
-               {"Cyc/trip"},
-               {"Vector", Word},
-               {"First finding", Name}});
+  Table Loops;
   bool Integers = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
     const Loop &Loop = Report.Loops[Index];
-    std::string Rate = onlyIf(Timed && Counted, rateCell(Loop));
-    Integers |= Rate.ends_with('i');
-    Loops.add({utostr(Place + 1), placeOf(Loop),
-               shortFunctionName(Loop.Function),
-               onlyIf(Timed, percentage(part(Loop.Timing, &Time::CoveragePct))),
-               onlyIf(Timed, sampledTime(part(Loop.Timing, &Time::MaxThread))),
-               uncertainty(Loop.Timing, &Time::MaxThreadError),
-               onlyIf(Counted, scaled(Loop.Work.Iterations)),
-               onlyIf(Counted, perEntryCell(Loop)), Rate,
-               onlyIf(!Counted, cyclesCell(Loop)), vectorCell(Loop),
-               onlyIf(!Counted,
-                      Loop.Findings.empty() ? "" : Loop.Findings.front().Id)});
+    Table::Cell Rate = rateCell(Loop).onlyIf(Timed && Counted);
+    Integers |= Rate.Text.ends_with('i');
+    Loops.add(
+        {{"#", utostr(Place + 1)},
+         placeCell(Loop),
+         functionCell(Loop),
+         metricCell("coverage_pct", Loop).onlyIf(Timed),
+         selfTimeCell(Loop, Parallel).onlyIf(Timed),
+         {"+/-", uncertainty(Loop.Timing, &Time::MaxThreadError)},
+         metricCell("iterations", Loop).onlyIf(Counted),
+         perEntryCell(Loop).onlyIf(Counted),
+         Rate,
+         metricCell("modelled_cycles_per_trip", Loop).onlyIf(!Counted),
+         vectorCell(Loop),
+         {"First finding",
+          Counted || Loop.Findings.empty() ? "" : Loop.Findings.front().Id,
+          Name}});
   }
   if (Integers)
-    Loops.note("A rate marked i is of packed integer operations (GOP/s).");
+    Loops.note(IntegerRateNote);
   if (!Chosen.MoreLoops)
     return Loops;
   std::string More = counted(Chosen.MoreLoops, "more loop", "more loops");
@@ -139,13 +141,7 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
     return noLoops(Report, Chosen);
   bool Timed = Report.timesLoops();
   bool Counted = Report.countsLoops();
-  Table Nodes({{"Total"},
-               {"Time"},
-               {"Self"},
-               {"Loop", Name},
-               {"Function", Name},
-               {"/entry"},
-               {"Vector", Word}});
+  Table Nodes;
   bool Calls = false;
   for (uint32_t Index : Chosen.Tree) {
     const TreeNode &Node = Report.Tree[Index];
@@ -154,12 +150,14 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
     std::string Place(2 * std::min(Node.Depth, DeepestIndent), ' ');
     if (Node.Depth > DeepestIndent)
       Place += "[" + utostr(Node.Depth) + "] ";
-    Nodes.add({onlyIf(Timed, percentage(Node.TotalPct)),
-               onlyIf(Timed, sampledTime(Node.Total)),
-               onlyIf(Timed, percentage(Node.SelfPct)),
-               Place + (Node.Called ? "> " : "") + placeOf(Loop),
-               shortFunctionName(Loop.Function),
-               onlyIf(Counted, perEntryCell(Loop)), vectorCell(Loop)});
+    Nodes.add(
+        {{"Total", onlyIf(Timed, percentage(Node.TotalPct))},
+         {"Time", onlyIf(Timed, sampledTime(Node.Total))},
+         {"Self", onlyIf(Timed, percentage(Node.SelfPct))},
+         {"Loop", Place + (Node.Called ? "> " : "") + placeOf(Loop), Name},
+         functionCell(Loop),
+         perEntryCell(Loop).onlyIf(Counted),
+         vectorCell(Loop)});
   }
   if (Calls)
     Nodes.note("> marks a loop reached by a call. Times are for that caller; "
@@ -171,24 +169,14 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
 
 static Table functionTable(const Report &Report, const Selection &Chosen) {
   if (Chosen.Functions.empty())
-    return only(Report.Functions.empty()
-                    ? "No function was sampled."
-                    : "No sampled function passes the filters. One that was "
-                      "inlined counts as its caller.");
+    return Table::empty(
+        Report.Functions.empty()
+            ? "No function was sampled."
+            : "No sampled function passes the filters. One that was "
+              "inlined counts as its caller.");
   bool Measured = Report.Ran.Measured;
   bool Parallel = Report.Ran.Threads > 1;
-  Table Functions({{"Self"},
-                   {Parallel ? "Max/thr" : "Time"},
-                   {"+/-"},
-                   {"Total"},
-                   {"Incl"},
-                   {"Max incl"},
-                   {"Thr"},
-                   {"Dev"},
-                   {"Dev %"},
-                   {"Function", Name},
-                   {"Source", Path},
-                   {"Module", Name}});
+  Table Functions;
   // Overloads and template instances differ only in their full names.
   StringMap<unsigned> Namesakes;
   for (uint32_t Index : Chosen.Functions)
@@ -208,17 +196,20 @@ static Table functionTable(const Report &Report, const Selection &Chosen) {
     std::string Source = Function.Where.Line
                              ? Function.Where.label()
                              : onlyIf(Parallel, Function.Module);
+    const Time &Spent = Function.Timing;
     Functions.add(
-        {onlyIf(Measured, percentage(Function.Timing.CoveragePct)),
-         onlyIf(Measured, sampledTime(Function.Timing.MaxThread)),
-         uncertainty(Function.Timing, &Time::MaxThreadError),
-         onlyIf(Measured && !Parallel, percentage(Function.Timing.TotalPct)),
-         onlyIf(Parallel, sampledTime(Function.Timing.TotalWall)),
-         onlyIf(Parallel, sampledTime(Function.Timing.MaxThreadTotal)),
-         onlyIf(Parallel, utostr(Function.Timing.Threads)),
-         onlyIf(Parallel, duration(Function.Timing.Deviation)),
-         onlyIf(Parallel, percentage(Function.Timing.DeviationCoveragePct)),
-         Title, Source, onlyIf(!Parallel, Function.Module)});
+        {metricCell("coverage_pct", &Spent).onlyIf(Measured),
+         selfTimeCell(&Spent, Parallel).onlyIf(Measured),
+         {"+/-", uncertainty(Spent, &Time::MaxThreadError)},
+         {"Total", onlyIf(Measured && !Parallel, percentage(Spent.TotalPct))},
+         metricCell("total_wall_s", &Spent).onlyIf(Parallel),
+         metricCell("max_thread_total_s", &Spent).onlyIf(Parallel),
+         metricCell("threads", &Spent).onlyIf(Parallel),
+         metricCell("deviation_s", &Spent).onlyIf(Parallel),
+         metricCell("deviation_coverage_pct", &Spent).onlyIf(Parallel),
+         {"Function", Title, Name},
+         {"Source", Source, Path},
+         {"Module", onlyIf(!Parallel, Function.Module), Name}});
   }
   if (Parallel) {
     Functions.note(

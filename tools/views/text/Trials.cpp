@@ -118,28 +118,23 @@ std::string loopGainsPhrase(const TuneResult &TuneResult) {
 
 Table trialTable(const TuneResult &TuneResult) {
   using enum Table::Kind;
-  Table Trials({{"#"},
-                {"Loop", Path},
-                {"Change", Name},
-                {"On loop"},
-                {"Overall"},
-                {"95%"},
-                {"Verdict", Word}});
+  Table Trials;
   MapVector<StringRef, Words> Reasons;
   for (auto [Place, Trial] : enumerate(TuneResult.Trials)) {
     const Change &Change = Trial.What;
+    std::string Clauses =
+        clausesOf(Change.Hint) + " " + join(Change.Flags, " ");
     Trials.add(
-        {utostr(Place + 1),
-         Change.Loop ? TuneResult.Loops[*Change.Loop].Where.label() : "",
-         Change.Loop
-             ? StringRef(clausesOf(Change.Hint) + " " + join(Change.Flags, " "))
-                   .rtrim()
-                   .str()
-             : Change.text(),
-         Trial.OfLoop.Ratio ? ratio(*Trial.OfLoop.Ratio) : "",
-         Trial.Program.Ratio ? ratio(*Trial.Program.Ratio) : "",
-         intervalCell(Trial),
-         {name(Trial.Verdict),
+        {{"#", utostr(Place + 1)},
+         {"Loop",
+          Change.Loop ? TuneResult.Loops[*Change.Loop].Where.label() : "",
+          Path},
+         {"Change",
+          Change.Loop ? StringRef(Clauses).rtrim().str() : Change.text(), Name},
+         {"On loop", Trial.OfLoop.Ratio ? ratio(*Trial.OfLoop.Ratio) : ""},
+         {"Overall", Trial.Program.Ratio ? ratio(*Trial.Program.Ratio) : ""},
+         {"95%", intervalCell(Trial)},
+         {"Verdict", name(Trial.Verdict), Word,
           Trial.Recommended ? Style::Good
           : is_contained({Verdict::Rejected, Verdict::Failed}, Trial.Verdict)
               ? Style::Warning

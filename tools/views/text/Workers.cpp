@@ -47,33 +47,26 @@ std::string libraries(const Worker &Worker) {
 Table workerTable(const Report &Report, const Selection &Chosen) {
   bool OfRanks = Chosen.Shown == View::Ranks;
   const std::vector<Worker> &All = OfRanks ? Report.Ranks : Report.Threads;
-  bool ManyRanks = Report.Ranks.size() > 1;
-  Table Rows({{"Thread"},
-              {"Rank"},
-              {"Host", Name},
-              {"Threads"},
-              {OfRanks ? "CPUs" : "CPU", Name},
-              {"Time"},
-              {"In loops"},
-              {"Waiting"},
-              {"Off CPU"},
-              {"Libraries", Name},
-              {"Hottest loop", Path}});
+  bool ShowsRanks = OfRanks || Report.Ranks.size() > 1;
+  if (Chosen.Workers.empty())
+    return Table::empty("Nothing was run.");
+  Table Rows;
   for (uint32_t Index : Chosen.Workers) {
     const Worker &Worker = All[Index];
     Rows.add(
-        {OfRanks ? "" : utostr(Worker.Number),
-         OfRanks || ManyRanks ? utostr(Worker.Rank) : "",
-         OfRanks || ManyRanks ? Worker.Host : "",
-         OfRanks ? utostr(Worker.Threads) : "", cpuList(Worker),
-         Report.Ran.ClockRefused ? "" : duration(Worker.Cpu),
-         shareOf(Worker.InLoops, Worker), shareOf(Worker.Wait, Worker),
-         Worker.OffCpu ? duration(Worker.OffCpu) : "", libraries(Worker),
-         Worker.Hottest ? placeOf(Report.Loops[Worker.Hottest->first]) : ""});
-  }
-  if (Chosen.Workers.empty()) {
-    Rows.note("Nothing was run.");
-    return Rows;
+        {{"Thread", onlyIf(!OfRanks, utostr(Worker.Number))},
+         {"Rank", onlyIf(ShowsRanks, utostr(Worker.Rank))},
+         {"Host", onlyIf(ShowsRanks, Worker.Host), Name},
+         {"Threads", onlyIf(OfRanks, utostr(Worker.Threads))},
+         {OfRanks ? "CPUs" : "CPU", cpuList(Worker), Name},
+         metricCell("cpu_s", &Worker).onlyIf(!Report.Ran.ClockRefused),
+         {"In loops", shareOf(Worker.InLoops, Worker)},
+         {"Waiting", shareOf(Worker.Wait, Worker)},
+         metricCell("off_cpu_s", &Worker).onlyIf(Worker.OffCpu.has_value()),
+         {"Libraries", libraries(Worker), Name},
+         {"Hottest loop",
+          Worker.Hottest ? placeOf(Report.Loops[Worker.Hottest->first]) : "",
+          Path}});
   }
   std::string One = OfRanks ? "rank" : "thread";
   for (uint32_t Index : Chosen.Workers)
