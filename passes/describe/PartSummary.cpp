@@ -49,7 +49,7 @@ void addLine(PartSummary &Sum, const DILocation *Loc,
   const DISubprogram *Callee = Loc->getScope()->getSubprogram();
   if (Calls <= Copy.InlinedAt.size() || Callee->getFile() != Loc->getFile())
     return;
-  Position Here = Position::of(Loc);
+  Position Here = positionOf(Loc);
   auto &[First, Last] =
       Sum.Inlined.insert({Callee, {Here, Here}}).first->second;
   First = std::min(First, Here);

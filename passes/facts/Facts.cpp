@@ -104,9 +104,9 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("remarks", S.Remarks);
     Field("versions", S.Versions);
   } else if constexpr (std::is_same_v<Type, ProbedStream>) {
-    Field("file", S.File);
-    Field("line", S.Line);
-    Field("column", S.Column);
+    Field("file", S.Where.File);
+    Field("line", S.Where.Line);
+    Field("column", S.Where.Column);
     Field("bytes", S.Bytes);
     Field("stores", S.Stores);
     Field("set_at_run_time", S.SetAtRunTime);

@@ -63,6 +63,9 @@ struct Strides {
   uint32_t Constant = 0;
   uint32_t Unknown = 0;
   uint32_t Indirect = 0;
+
+  /// Those that are neither invariant nor unit.
+  uint32_t strided() const { return Constant + Unknown + Indirect; }
 };
 
 enum class VersionKind : uint8_t {
@@ -173,12 +176,7 @@ struct Function {
   std::vector<Loop> Loops;
 };
 
-/// A load or store whose address steps evenly, as a probe watches it.
-struct ProbedStream : SourcePosition {
-  uint32_t Bytes = 0;
-  bool Stores = false;
-  bool SetAtRunTime = false;
-};
+using ProbedStream = BasicProbedStream<SourcePosition>;
 
 /// What the compiler knew of a probe. The runtime copies it into the profile,
 /// beside what the probe measured.

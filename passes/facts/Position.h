@@ -3,6 +3,7 @@
 #ifndef LOOPREPORT_PASSES_FACTS_POSITION_H
 #define LOOPREPORT_PASSES_FACTS_POSITION_H
 
+#include <compare>
 #include <cstdint>
 #include <string>
 
@@ -13,6 +14,8 @@ template <typename FileT> struct BasicPosition {
   FileT File = {};
   uint32_t Line = 0;
   uint32_t Column = 0;
+
+  auto operator<=>(const BasicPosition &) const = default;
 };
 
 /// Its file is an index into Function::Files.

@@ -86,6 +86,16 @@ template <typename PositionT, typename LoopT = PositionT> struct BasicStream {
   }
 };
 
+/// One load or store whose address steps evenly. A probe measures its step as
+/// the program runs.
+template <typename PositionT> struct BasicProbedStream {
+  PositionT Where = {};
+  uint32_t Bytes = 0;
+  bool Stores = false;
+  /// Whether the compiler did not know the step.
+  bool SetAtRunTime = false;
+};
+
 } // namespace loopreport::facts
 
 #endif // LOOPREPORT_PASSES_FACTS_STREAM_H

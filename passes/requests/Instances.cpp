@@ -139,13 +139,11 @@ private:
     Added.Bytes = Bytes;
     Added.Stores = I.mayWriteToMemory();
     Added.SetAtRunTime = !isa<SCEVConstant>(Step);
-    for (const DILocation *At = I.getDebugLoc(); At && !Added.Line;
+    for (const DILocation *At = I.getDebugLoc(); At && !Added.Where.Line;
          At = At->getInlinedAt())
-      if (!Names.isSystemHeader(At->getFile())) {
-        Added.File = Names.resolve(At->getFile()).Path;
-        Added.Line = At->getLine();
-        Added.Column = At->getColumn();
-      }
+      if (!Names.isSystemHeader(At->getFile()))
+        Added.Where = {Names.resolve(At->getFile()).Path, At->getLine(),
+                       At->getColumn()};
     return true;
   }
 

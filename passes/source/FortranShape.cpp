@@ -14,7 +14,7 @@ namespace {
 
 Position firstPosition(const BasicBlock &Block) {
   for (const Instruction &I : Block)
-    if (Position Here = Position::of(I.getDebugLoc()); Here.Line != 0)
+    if (Position Here = positionOf(I.getDebugLoc()); Here.Line != 0)
       return Here;
   return {};
 }

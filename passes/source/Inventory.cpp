@@ -17,7 +17,7 @@ namespace {
 
 bool isWithin(const BasicBlock &Block, const LoopShape &Shape) {
   return all_of(Block, [&](const Instruction &I) {
-    Position Where = Position::of(I.getDebugLoc());
+    Position Where = positionOf(I.getDebugLoc());
     return Where.Line == 0 || (Where.File == Shape.Begin.File &&
                                Shape.Begin < Where && Where < Shape.End);
   });
@@ -133,7 +133,7 @@ std::vector<FoundLoop> Inventory::add(Function &F, const LoopInfo &LI,
     auto Claim = [&](const BasicBlock *Block, bool Leaves) {
       Owners[Block] = Source;
       for (const Instruction &I : *Block)
-        if (Position Where = Position::of(I.getDebugLoc()); Where.Line != 0)
+        if (Position Where = positionOf(I.getDebugLoc()); Where.Line != 0)
           ByInstruction[Where] = {Source, Leaves};
     };
     if (!L) {

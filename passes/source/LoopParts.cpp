@@ -29,7 +29,7 @@ SmallVector<Position, 2> statementRange(const Instruction *Closing) {
           Closing ? Closing->getMetadata(LLVMContext::MD_loop) : nullptr)
     for (const MDOperand &Operand : Id->operands())
       if (const auto *Loc = dyn_cast<DILocation>(Operand))
-        Range.push_back(Position::of(Loc));
+        Range.push_back(positionOf(Loc));
   return Range;
 }
 
@@ -63,7 +63,7 @@ SmallVector<Position, 2> instructionRange(const Loop &L) {
   Position Last;
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block) {
-      Position Here = Position::of(I.getDebugLoc());
+      Position Here = positionOf(I.getDebugLoc());
       // Only an optimized build has lifetime markers.
       if (Here.Line == 0 || Here.File != Scope->getFile() ||
           I.isLifetimeStartOrEnd())
@@ -100,8 +100,7 @@ bool callsOpenMP(const BasicBlock &Block, StringRef Prefix) {
 }
 
 Position positionOf(const BasicBlock *Block) {
-  return Block ? Position::of(Block->getTerminator()->getDebugLoc())
-               : Position();
+  return Block ? positionOf(Block->getTerminator()->getDebugLoc()) : Position();
 }
 
 } // namespace loopreport

@@ -87,7 +87,7 @@ void skipGuards(const Loop &L, const DominatorTree &DT, LoopShape &Shape) {
     const auto *Comparison = dyn_cast<Instruction>(Guard->getCondition());
     bool AtStatement = positionOf(Block) == Statement;
     if (AtStatement && Comparison &&
-        Position::of(Comparison->getDebugLoc()) != Statement &&
+        positionOf(Comparison->getDebugLoc()) != Statement &&
         (Statement.Column != 0 || MayBeCollapsed)) {
       if (DT.dominates(Shape.Body, Block))
         Shape.Body = Guard->getSuccessor(0);
@@ -114,8 +114,8 @@ bool stepsOverGroups(const Loop &L) {
   const ICmpInst *Test = headerTest(L);
   return Test &&
          any_of(L, [](const Loop *Inner) { return isGenerated(*Inner); }) &&
-         (isGenerated(L) || textAround(Position::of(Test->getDebugLoc()))
-                                .second.starts_with("#"));
+         (isGenerated(L) ||
+          textAround(positionOf(Test->getDebugLoc())).second.starts_with("#"));
 }
 
 } // namespace

@@ -8,26 +8,21 @@
 #ifndef LOOPREPORT_PASSES_SOURCE_POSITION_H
 #define LOOPREPORT_PASSES_SOURCE_POSITION_H
 
+#include "passes/facts/Position.h"
+
 #include "llvm/IR/DebugInfoMetadata.h"
 
-#include <compare>
 #include <vector>
 
 namespace loopreport {
 
-struct Position {
-  const llvm::DIFile *File = nullptr;
-  unsigned Line = 0;
-  unsigned Column = 0;
+using Position = facts::BasicPosition<const llvm::DIFile *>;
 
-  static Position of(const llvm::DILocation *Loc) {
-    if (!Loc)
-      return {};
-    return {Loc->getFile(), Loc->getLine(), Loc->getColumn()};
-  }
-
-  auto operator<=>(const Position &) const = default;
-};
+inline Position positionOf(const llvm::DILocation *Loc) {
+  if (!Loc)
+    return {};
+  return {Loc->getFile(), Loc->getLine(), Loc->getColumn()};
+}
 
 /// The calls through which some code was inlined, innermost first.
 using CallChain = std::vector<Position>;
@@ -35,7 +30,7 @@ using CallChain = std::vector<Position>;
 inline CallChain callChain(const llvm::DILocation *InlinedAt) {
   CallChain Chain;
   for (; InlinedAt; InlinedAt = InlinedAt->getInlinedAt())
-    Chain.push_back(Position::of(InlinedAt));
+    Chain.push_back(positionOf(InlinedAt));
   return Chain;
 }
 

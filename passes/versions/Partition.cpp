@@ -27,8 +27,7 @@ static bool isScaffolding(const Instruction &I, const SourceLoop &Loop) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return (Call && Call->getCalledFunction()->getName().starts_with(
                       "llvm.vector.reduce.")) ||
-         (Position::of(I.getDebugLoc()) == Loop.Begin &&
-          Loop.End != Loop.Begin);
+         (positionOf(I.getDebugLoc()) == Loop.Begin && Loop.End != Loop.Begin);
 }
 
 bool Partition::Part::works() const {
@@ -208,7 +207,7 @@ Partition::copiesAround(const Instruction &I) const {
   const DILocation *Loc = I.getDebugLoc();
   if (!Loc)
     return {};
-  return copiesAround(TheLedger.inventory().at(Position::of(Loc)),
+  return copiesAround(TheLedger.inventory().at(positionOf(Loc)),
                       callChain(Loc->getInlinedAt()));
 }
 

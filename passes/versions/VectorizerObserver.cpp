@@ -96,7 +96,7 @@ void VectorizerObserver::onRemark(const DiagnosticInfoIROptimization &Remark) {
     for (const auto &[Member, Header] : Headers)
       if (Header == Found->first)
         for (const Instruction &I : *cast<BasicBlock>(Member))
-          if (Position Here = Position::of(I.getDebugLoc());
+          if (Position Here = positionOf(I.getDebugLoc());
               Here.Line != 0 && Here.Line == Location.getLine() &&
               Here.Column == Location.getColumn() &&
               Here.File->getFilename() == Location.getRelativePath())

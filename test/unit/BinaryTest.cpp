@@ -4,11 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/binary/ModuleImage.h"
 #include "tools/binary/Tags.h"
 #include "tools/machine/Architecture.h"
 #include "tools/machine/Function.h"
 
 #include <gmock/gmock.h>
+#include <link.h>
 
 using namespace loopreport::binary;
 namespace machine = loopreport::machine;
@@ -75,7 +77,7 @@ TEST(X86, FindsTheSlotOfAStub) {
 
 namespace {
 
-/// One function at address 0, and nothing else.
+/// One function at address 0, and globals at 0x1000 and 0x2000.
 struct BareCode : machine::Image {
   explicit BareCode(llvm::ArrayRef<uint8_t> Code) : Code(Code) {}
 
@@ -85,6 +87,15 @@ struct BareCode : machine::Image {
   std::optional<uint64_t> pointerAt(uint64_t) const override { return {}; }
   bool isConstant(uint64_t) const override { return false; }
   bool isCounter(uint64_t) const override { return false; }
+  std::optional<machine::Global> globalAround(uint64_t Address) const override {
+    if (Address < 0x1000 || Address >= 0x3000)
+      return {};
+    return Address < 0x2000 ? machine::Global{"First", 0x1000}
+                            : machine::Global{"Second", 0x2000};
+  }
+  std::optional<machine::Global> globalInSlot(uint64_t) const override {
+    return {};
+  }
   bool isAttach(uint64_t) const override { return false; }
   std::string calleeName(uint64_t) const override { return {}; }
   llvm::ArrayRef<uint8_t> functionAt(uint64_t) const override { return {}; }
@@ -128,10 +139,70 @@ TEST(Streams, EveryAccessHasItsStepInTheOuterLoop) {
         testing::Field(&machine::Stream::StepBytes, Step),
         testing::Field(
             &machine::Stream::OuterSteps,
-            ElementsAre(FieldsAre(0, testing::Optional(OuterStep)))));
+            ElementsAre(FieldsAre(1, testing::Optional(OuterStep)))));
   };
   machine::SampleCounts NoSamples;
-  EXPECT_THAT(Nest.read(1, {NoSamples, nullptr, "", 128}).Streams,
+  EXPECT_THAT(Nest.read(1, {NoSamples, nullptr, "", 128}).Code.Streams,
               ElementsAre(IsStream(Constant, 800, 8), IsStream(Invariant, 0, 0),
                           IsStream(Unit, 8, 0)));
+}
+
+TEST(Streams, HaveTheirInstructionsStepsAndObjects) {
+  // %rax counts up from 0, %rdx is unknown, and %rsi is loaded in each trip.
+  static constexpr uint8_t Bytes[] = {
+      0x31, 0xc0,                                     // 0: xor %eax,%eax
+      0xf2, 0x0f, 0x10, 0x04, 0xc5, 0x08, 0x10, 0, 0, // 2: First[1 + rax]
+      0xf2, 0x0f, 0x11, 0x04, 0xc5, 0x08, 0x10, 0, 0, // 11: the same, stored
+      0xf2, 0x0f, 0x58, 0x04, 0xd5, 0x00, 0x20, 0, 0, // 20: Second[rdx]
+      0xf2, 0x0f, 0x58, 0x04, 0xc5, 0xf8, 0x1f, 0, 0, // 29: Second[rax - 1]
+      0x48, 0x8b, 0x34, 0xc7,       // 38: mov (%rdi,%rax,8),%rsi
+      0xf2, 0x0f, 0x58, 0x06,       // 42: addsd (%rsi),%xmm0
+      0xf2, 0x0f, 0x58, 0x04, 0xd7, // 46: addsd (%rdi,%rdx,8),%xmm0
+      0xf2, 0x0f, 0x11, 0x01,       // 51: movsd %xmm0,(%rcx)
+      0x48, 0x83, 0xe9, 0x10,       // sub $0x10,%rcx
+      0x48, 0xff, 0xc0,             // inc %rax
+      0x4c, 0x39, 0xc0,             // cmp %r8,%rax
+      0x75, 0xbf,                   // jne 2
+      0xc3,                         // ret
+  };
+  BareCode Image(Bytes);
+  auto Decoder =
+      machine::Architecture::of(llvm::Triple::x86_64)->createDecoder();
+  machine::Callees Called(*Decoder, Image);
+  machine::Function Code(*Decoder, Image, Called, {0, std::size(Bytes)});
+  ASSERT_EQ(Code.numLoops(), 1U);
+
+  using Summary = std::tuple<std::vector<uint64_t>, std::optional<int64_t>,
+                             uint32_t, std::string, uint64_t>;
+  std::vector<Summary> Found;
+  machine::SampleCounts NoSamples;
+  machine::AnalysedLoop Loop = Code.read(0, {NoSamples, nullptr, "", 128});
+  for (const machine::Stream &Stream : Loop.Code.Streams)
+    Found.emplace_back(Stream.Instructions, Stream.TripBytes, Stream.Object,
+                       Stream.ObjectName, Stream.ObjectAddress);
+  EXPECT_THAT(Found, ElementsAre(Summary({2, 11}, 8, 1, "First", 0x1000),
+                                 // It starts in First, but is not First's.
+                                 Summary({29}, 8, 0, "", 0),
+                                 Summary({20}, 0, 2, "Second", 0x2000),
+                                 Summary({38}, 8, 3, "", 0),
+                                 Summary({42}, std::nullopt, 0, "", 0),
+                                 Summary({46}, 0, 3, "", 0),
+                                 Summary({51}, -16, 4, "", 0)));
+}
+
+namespace sample {
+double Table[100];
+} // namespace sample
+
+TEST(ModuleImage, NamesTheGlobalAroundAnAddress) {
+  OpenElf Self = llvm::cantFail(openElf("/proc/self/exe", ""));
+  std::vector<Symbol> NoFunctions;
+  ModuleImage Image(*Self.File, NoFunctions);
+  uint64_t Begin =
+      reinterpret_cast<uintptr_t>(sample::Table) - _r_debug.r_map->l_addr;
+  machine::Global Table{"sample::Table", Begin};
+  EXPECT_EQ(Image.globalAround(Begin), Table);
+  EXPECT_EQ(Image.globalAround(Begin + 799), Table);
+  EXPECT_NE(Image.globalAround(Begin + 800), Table);
+  EXPECT_NE(Image.globalAround(Begin - 1), Table);
 }

@@ -54,6 +54,8 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     locate(Call.At, Source);
   for (machine::Recurrence &Recurrence : Code.Recurrences)
     locate(Recurrence.At, Source);
+  for (machine::Stream &Stream : Code.Streams)
+    locate(Stream.Where, Source);
   if (Code.Model && Code.Model->Chain)
     locate(Code.Model->Chain->At, Source);
   for (machine::Line &Line : Read.Listing)

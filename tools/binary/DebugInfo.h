@@ -43,6 +43,9 @@ struct SourceRow {
   uint32_t Scope = 0;
   bool StartsStatement = false;
   bool Empty = false;
+
+  /// Tells apart the inlined copies of one position in the source.
+  std::pair<uint32_t, facts::Site> position() const { return {Scope, Where}; }
 };
 
 /// A block that declares one variable, as `for (int i = 0; ...)` does.

@@ -6,6 +6,7 @@
 #include "runtime/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -42,8 +43,9 @@ ModuleImage::ModuleImage(const ElfFile &File,
       else
         addSection(Section);
     }
-  sort(Sections,
-       [](const Section &A, const Section &B) { return A.Begin < B.Begin; });
+  std::ranges::sort(Sections, {}, &Section::Begin);
+  addVariables(File.symbols().empty() ? File.getDynamicSymbolIterators()
+                                      : File.symbols());
   for (const Symbol &Symbol : Symbols)
     CalledLast.insert(targetOfCallBefore(Symbol.End));
 }
@@ -81,6 +83,15 @@ void ModuleImage::addSlots(const ElfFile &File,
   }
 }
 
+void ModuleImage::addVariables(ElfFile::elf_symbol_iterator_range Table) {
+  for (object::ELFSymbolRef Entry : Table)
+    if (Entry.getELFType() == ELF::STT_OBJECT && Entry.getSize())
+      if (uint64_t Begin = orDefault(Entry.getAddress()))
+        Variables.push_back({Begin, Begin + Entry.getSize(),
+                             orDefault(Entry.getName()).split('@').first});
+  std::ranges::sort(Variables, {}, &Variable::Begin);
+}
+
 ArrayRef<uint8_t> ModuleImage::bytesAt(uint64_t Address) const {
   const Section *Section = rangeAt(Sections, Address);
   return arrayRefFromStringRef(
@@ -103,6 +114,21 @@ bool ModuleImage::isConstant(uint64_t Address) const {
 
 bool ModuleImage::isCounter(uint64_t Address) const {
   return rangeAt(Counters, Address + format::BiasOffset);
+}
+
+std::optional<machine::Global>
+ModuleImage::globalAround(uint64_t Address) const {
+  if (const Variable *Found = rangeAt(Variables, Address))
+    return machine::Global{demangle(Found->Name), Found->Begin};
+  return std::nullopt;
+}
+
+std::optional<machine::Global> ModuleImage::globalInSlot(uint64_t Slot) const {
+  if (!isConstant(Slot))
+    return std::nullopt;
+  if (auto Named = NameOfSlot.find(Slot); Named != NameOfSlot.end())
+    return machine::Global{demangle(Named->second)};
+  return globalAround(pointerAt(Slot).value_or(0));
 }
 
 bool ModuleImage::isAttach(uint64_t Target) const {

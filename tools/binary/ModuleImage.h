@@ -28,6 +28,8 @@ public:
   std::optional<uint64_t> pointerAt(uint64_t Address) const override;
   bool isConstant(uint64_t Address) const override;
   bool isCounter(uint64_t Address) const override;
+  std::optional<machine::Global> globalAround(uint64_t Address) const override;
+  std::optional<machine::Global> globalInSlot(uint64_t Slot) const override;
   bool isAttach(uint64_t Target) const override;
   std::string calleeName(uint64_t Target) const override;
   llvm::ArrayRef<uint8_t> functionAt(uint64_t Target) const override;
@@ -43,8 +45,15 @@ private:
     uint64_t StubSize = 0;
   };
 
+  struct Variable {
+    uint64_t Begin = 0;
+    uint64_t End = 0;
+    llvm::StringRef Name;
+  };
+
   void addSection(llvm::object::ELFSectionRef Added);
   void addSlots(const ElfFile &File, llvm::object::ELFSectionRef Relocations);
+  void addVariables(ElfFile::elf_symbol_iterator_range Table);
   uint64_t targetOfCallBefore(uint64_t End) const;
   llvm::StringRef symbolAt(uint64_t Target) const;
 
@@ -52,6 +61,7 @@ private:
   const std::vector<Symbol> &Symbols;
   std::vector<Section> Sections;
   std::vector<Section> Counters;
+  std::vector<Variable> Variables;
   std::map<uint64_t, llvm::StringRef> NameOfSlot;
   std::map<uint64_t, uint64_t> ValueOfSlot;
   /// What some function ends by calling.

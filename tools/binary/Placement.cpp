@@ -15,11 +15,6 @@ using Rows = SmallVector<const SourceRow *>;
 /// A file and a line.
 using LineSet = std::set<std::pair<uint32_t, uint32_t>>;
 
-bool samePosition(const SourceRow &A, const SourceRow &B) {
-  return std::tie(A.Scope, A.Where.File, A.Where.Line, A.Where.Column) ==
-         std::tie(B.Scope, B.Where.File, B.Where.Line, B.Where.Column);
-}
-
 class Placer {
 public:
   /// Inner has the rows of the loops inside it, and OuterTests the addresses of
@@ -109,7 +104,7 @@ private:
     if (Body.empty() || Loop.Where.Approach.empty())
       return false;
     auto IsSame = [&](const SourceRow *Row) {
-      return samePosition(*Row, *Body.front());
+      return Row->position() == Body.front()->position();
     };
     return all_of(Body, IsSame) && all_of(Tests, IsSame) &&
            IsSame(&Source.rowAt(Loop.Where.Approach.front().End - 1));
@@ -155,14 +150,15 @@ private:
     uint64_t Before = 0;
     for (uint64_t Work : Loop.Where.Work)
       Before = Work < Address ? std::max(Before, Work) : Before;
-    return Before && samePosition(Source.rowAt(Before), Source.rowAt(Address));
+    return Before &&
+           Source.rowAt(Before).position() == Source.rowAt(Address).position();
   }
 
   /// Whether it shares a line with the body, and starts no statement there.
   bool isAmidBody(const SourceRow &Test) const {
     for (machine::Range Code : Loop.Where.Own)
       for (const SourceRow &Row : Source.rowsIn(Code))
-        if (Row.Empty && samePosition(Row, Test))
+        if (Row.Empty && Row.position() == Test.position())
           return false;
     return any_of(Body, [&](const SourceRow *Work) {
       return project(*Work).Line == project(Test).Line;

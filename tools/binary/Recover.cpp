@@ -19,13 +19,7 @@ namespace loopreport::binary {
 namespace {
 
 using facts::VersionKind;
-
-/// The scope, file, line and column of a row.
-using Position = std::array<uint32_t, 4>;
-
-Position positionOf(const SourceRow &Row) {
-  return {Row.Scope, Row.Where.File, Row.Where.Line, Row.Where.Column};
-}
+using Position = std::pair<uint32_t, facts::Site>;
 
 /// One copy of a source loop.
 struct Group {
@@ -46,8 +40,10 @@ public:
   Recovered run(machine::Range Extent, StringRef Name, StringRef Module,
                 LaneCounter LanesOf) && {
     Result.Facts.Files = Source.Files;
-    for (LoopId Id = 0; Id < Loops.size(); ++Id)
+    for (LoopId Id = 0; Id < Loops.size(); ++Id) {
       join(Id);
+      GroupByHeader[Loops[Id].Where.Header] = GroupOf[Id];
+    }
     for (const Group &Group : Groups)
       Result.Facts.Loops.push_back(name(Group, Name, Module));
     for (auto [Group, Loop] : zip(Groups, Result.Facts.Loops))
@@ -84,8 +80,7 @@ private:
     if (Outlined && !Outer.Parent)
       return Same || (!Place.Sure && Place.Where.Line >= Place.FirstLine);
     // The loops of a macro all have one position, which their bodies share.
-    return Same && !Inner.Work.contains({Place.Scope, Place.Where.File,
-                                         Place.Where.Line, Place.Where.Column});
+    return Same && !Inner.Work.contains({Place.Scope, Place.Where});
   }
 
   /// An atomic update that the CPU lacks is tried again until it holds.
@@ -100,7 +95,7 @@ private:
     Group Alone{{}, Places[Id], {Id}, {}};
     for (uint64_t Address : Loops[Id].Where.Work)
       if (const SourceRow &Row = Source.rowAt(Address); Row.Where.Line)
-        Alone.Work.insert(positionOf(Row));
+        Alone.Work.insert(Row.position());
     if (LoopId Outer = Loops[Id].Where.Parent; Outer != NoLoop)
       Alone.Parent = GroupOf[Outer];
 
@@ -205,19 +200,21 @@ private:
     // The copies of one strided access in unrolled code are one stream.
     std::set<std::pair<Position, facts::StreamKind>> Seen;
     for (const machine::Stream &Stream : Streams) {
-      const SourceRow &Row = Source.rowAt(Stream.Where);
+      const SourceRow &Row = Source.rowAt(Stream.Where.Address);
       if (isStrided(Stream.Kind) && Row.Where.Line &&
-          !Seen.emplace(positionOf(Row), Stream.Kind).second)
+          !Seen.emplace(Row.position(), Stream.Kind).second)
         continue;
       Version.add(Stream.translate(
-          Source.userSite(Row.Where, Row.Scope), [&](LoopId Outer) {
-            return std::optional(Result.Facts.Loops[GroupOf[Outer]].Where);
+          Source.userSite(Row.Where, Row.Scope), [&](uint64_t Header) {
+            return std::optional(
+                Result.Facts.Loops[GroupByHeader.at(Header)].Where);
           }));
     }
   }
 
   size_t countStreams(LoopId Id, facts::StreamKind Kind) const {
-    return std::ranges::count(Loops[Id].Streams, Kind, &machine::Stream::Kind);
+    return std::ranges::count(Loops[Id].Code.Streams, Kind,
+                              &machine::Stream::Kind);
   }
 
   /// Vector code loads the elements that it skips, and a version may assume a
@@ -225,7 +222,7 @@ private:
   /// least transformed version.
   LoopId plainestFor(LoopId Id, const Group &Group) const {
     auto Moving = [&](LoopId LoopId) {
-      return Loops[LoopId].Streams.size() -
+      return Loops[LoopId].Code.Streams.size() -
              countStreams(LoopId, facts::StreamKind::Invariant);
     };
     if (usesIntrinsics(Id))
@@ -253,7 +250,7 @@ private:
       Version.Kind = VersionKind::Remainder;
     Version.AlsoFallback = Version.Kind == VersionKind::Remainder;
     Version.Paths = Loops[Id].Paths;
-    addStreams(Loops[plainestFor(Id, Group)].Streams, Version);
+    addStreams(Loops[plainestFor(Id, Group)].Code.Streams, Version);
     return Version;
   }
 
@@ -282,7 +279,7 @@ private:
     std::map<uint32_t, std::vector<machine::Range>> Straight;
     std::map<uint32_t, std::set<Position>> Seen;
     for (auto [Index, Row] : enumerate(Source.Rows)) {
-      auto Owner = Row.Empty ? Owners.end() : Owners.find(positionOf(Row));
+      auto Owner = Row.Empty ? Owners.end() : Owners.find(Row.position());
       auto Next = Holders.upper_bound(Row.Address);
       if (Owner == Owners.end() ||
           std::prev(Next)->second != Groups[Owner->second].Parent)
@@ -338,6 +335,7 @@ private:
   std::vector<Group> Groups;
   /// By machine loop.
   std::vector<uint32_t> GroupOf;
+  std::map<uint64_t, uint32_t> GroupByHeader;
   Recovered Result;
 };
 

@@ -137,8 +137,7 @@ std::string strides(const Loop &From, const Loop &To) {
   auto Jumps = [](const Loop &Loop) -> Count {
     if (!Loop.Code || !Loop.Code->Strides)
       return std::nullopt;
-    const facts::Strides &Streams = *Loop.Code->Strides;
-    return Streams.Constant + Streams.Unknown + Streams.Indirect;
+    return Loop.Code->Strides->strided();
   };
   // Machine code alone shows strides less surely than the plugin does.
   if (!Jumps(From) || !Jumps(To) || From.Described != To.Described ||

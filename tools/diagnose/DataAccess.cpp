@@ -21,7 +21,7 @@ Stream exampleOf(const RuleContext &C, StreamKind Kind) {
                       Stream.UnitIn ? Stream.UnitIn->Line : 0,
                       Stream.Where.Line != 0, Stream.StepBytes);
   };
-  for (const Stream &Stream : C.Code.Strided)
+  for (const Stream &Stream : C.Code.Streams)
     if (Stream.Kind == Kind && Worth(Stream) >= Worth(Best) &&
         (Worth(Stream) > Worth(Best) || !Best.ElementBytes))
       Best = Stream;
@@ -74,7 +74,7 @@ std::string stepSeen(const Instances &Seen, const Stream &Stream) {
 } // namespace
 
 RuleResult constantStride(const RuleContext &C) {
-  if (!C.Code.Strides || !C.Code.Strides->Constant)
+  if (!C.Code.strides().Constant)
     return std::nullopt;
   Stream Stream = exampleOf(C, StreamKind::Constant);
   std::string Does = "skips memory between iterations";
@@ -90,17 +90,16 @@ RuleResult constantStride(const RuleContext &C) {
     Words = "keep each member that the loop uses in an array of its own";
   else if (Stream.StepBytes >= RowBytes)
     Words = "it walks across rows, so store the array transposed";
-  return strided(C, Stream, C.Code.Strides->Constant, Does, Words);
+  return strided(C, Stream, C.Code.strides().Constant, Does, Words);
 }
 
 RuleResult unknownStride(const RuleContext &C) {
   const Instances *Seen = C.Loop.Watched.get();
-  if (!C.Code.Strides || !C.Code.Strides->Unknown ||
-      (Seen && Seen->StridesAreUnit == true))
+  if (!C.Code.strides().Unknown || (Seen && Seen->StridesAreUnit == true))
     return std::nullopt;
   Stream Stream = exampleOf(C, StreamKind::Unknown);
   return strided(
-      C, Stream, C.Code.Strides->Unknown,
+      C, Stream, C.Code.strides().Unknown,
       "steps by an amount that is set at run time" +
           (Seen ? stepSeen(*Seen, Stream) : ""),
       C.Dialect.isFortran()
@@ -111,10 +110,10 @@ RuleResult unknownStride(const RuleContext &C) {
 }
 
 RuleResult indirectAccess(const RuleContext &C) {
-  if (!C.Code.Strides || !C.Code.Strides->Indirect)
+  if (!C.Code.strides().Indirect)
     return std::nullopt;
   return strided(
-      C, exampleOf(C, StreamKind::Indirect), C.Code.Strides->Indirect,
+      C, exampleOf(C, StreamKind::Indirect), C.Code.strides().Indirect,
       "has an address that is loaded, or that moves irregularly",
       C.standsUnder("collapse")
           ? "`collapse` works its indices out by division; drop it if the "

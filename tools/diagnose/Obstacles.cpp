@@ -288,11 +288,11 @@ double withItsStrides(const RuleContext &C, double Gain) {
   // The model supposes unit strides. Any other takes about a cycle an element,
   // and a walk down a column waits for a whole line from L2 each time.
   constexpr double LineCycles = 2;
-  facts::Strides Streams = C.Code.Strides.value_or(facts::Strides());
+  facts::Strides Streams = C.Code.strides();
   double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
   Least = std::max(
       Least,
-      LineCycles * count_if(C.Code.Strided, [](const Stream &Stream) {
+      LineCycles * count_if(C.Code.strided(), [](const Stream &Stream) {
         return Stream.StepBytes >= format::CacheLineBytes ||
                (Stream.Kind == facts::StreamKind::Unknown && Stream.UnitIn);
       }));

@@ -75,11 +75,11 @@ const Loop *enclosingAt(const RuleContext &C, const Location &Where) {
 /// The stream that an interchange would help most, legal or not.
 const Stream *mendable(const RuleContext &C) {
   std::map<uint32_t, uint32_t> MendedByLine;
-  for (const Stream &Strided : C.Code.Strided)
+  for (const Stream &Strided : C.Code.strided())
     if (Strided.UnitIn)
       ++MendedByLine[Strided.UnitIn->Line];
   const Stream *Best = nullptr;
-  for (const Stream &Strided : C.Code.Strided)
+  for (const Stream &Strided : C.Code.strided())
     if (Strided.UnitIn && Strided.Spoils < MendedByLine[Strided.UnitIn->Line] &&
         (!Best || Strided.UnitIn->Line > Best->UnitIn->Line))
       Best = &Strided;
@@ -168,10 +168,9 @@ Advice checkedReordering(const RuleContext &C) {
 
 bool failedOverlapCheck(const Loop &Checked) {
   if (!Checked.bypassesVectorCode() || !Checked.IterationsPerEntry ||
-      (Checked.Code->Strides && Checked.Code->Strides->Unknown))
+      Checked.Code->strides().Unknown)
     return false;
-  const Version &Main = Checked.Versions.front();
-  return (Main.AlsoFallback || Main.Kind == facts::VersionKind::Fallback) &&
+  return Checked.Versions.front().isFallback() &&
          all_of(Checked.Versions, [&](const Version &Other) {
            return Other.IterationsPerTrip.value_or(0) <=
                   *Checked.IterationsPerEntry;

@@ -22,15 +22,15 @@ std::string wordsOf(const Remark &Remark) {
 }
 
 const Stream *scatteredStore(const RuleContext &C) {
-  auto Found = find_if(C.Code.Strided, [](const Stream &Stream) {
+  auto Found = find_if(C.Code.Streams, [](const Stream &Stream) {
     return Stream.Kind == facts::StreamKind::Indirect && Stream.Stores &&
            !Stream.UnitIn;
   });
-  return Found == C.Code.Strided.end() ? nullptr : &*Found;
+  return Found == C.Code.Streams.end() ? nullptr : &*Found;
 }
 
 bool hasStridesOrPaths(const RuleContext &C) {
-  return C.isStrided() || C.Code.Paths > 1U;
+  return C.Code.strides().strided() || C.Code.Paths > 1U;
 }
 
 bool isBelowO2(const RuleContext &C) {

@@ -75,11 +75,6 @@ public:
   const report::Loop *parentOf(const report::Loop &Inner) const {
     return Inner.Parent ? &In.Whole.Loops[*Inner.Parent] : nullptr;
   }
-  /// Whether some stream is neither invariant nor of unit stride.
-  bool isStrided() const {
-    facts::Strides Streams = Code.Strides.value_or(facts::Strides());
-    return Streams.Constant + Streams.Unknown + Streams.Indirect > 0;
-  }
 
   bool inSystemHeader() const;
   /// Whether it is the loop in which GCC adds up the lanes of `omp simd`.

@@ -25,19 +25,20 @@ Diagnosis likelyStall(const RuleContext &C) {
 
   if ((C.Loop.bypassesVectorCode() && C.Loop.Versions.front().AlsoFallback) ||
       C.Blocked.Alias)
-    if (C.Loop.IterationsPerEntry >= 4 * ShortEntry && C.Code.Strided.empty())
+    if (C.Loop.IterationsPerEntry >= 4 * ShortEntry && C.Code.strided().empty())
       return {C.Loop.Where,
               "its arrays may overlap, and then each load waits for the store "
               "before it",
               "where an iteration needs the last one's result, pass it on in a "
               "local variable"};
 
-  auto Far = find_if(C.Code.Strided, [](const Stream &Stream) {
+  auto Strided = C.Code.strided();
+  auto Far = find_if(Strided, [](const Stream &Stream) {
     return Stream.Kind != facts::StreamKind::Constant ||
            Stream.StepBytes >= format::CacheLineBytes;
   });
   const Stream *Missing = interchangeable(C);
-  if (!Missing && Far != C.Code.Strided.end())
+  if (!Missing && Far != Strided.end())
     Missing = &*Far;
   if (Missing)
     return {Missing->Where, C.access(*Missing) + " probably misses the cache",

@@ -136,7 +136,7 @@ RuleResult singlePort(const RuleContext &C) {
     Found.Fixes =
         "store the data in the order that the lanes need, broadcast from "
         "memory, and sum across lanes only after the loop";
-  else if (!C.Code.Strided.empty())
+  else if (!C.Code.strided().empty())
     Found.Fixes = "they put vectors together from strided or indirect "
                   "accesses, so make those contiguous";
   return Found;
@@ -207,8 +207,7 @@ RuleResult remainderBound(const RuleContext &C) {
     if (C.Loop.bypassesVectorCode() && Trips >= Width && Trips < 4 * Width)
       Found.alsoTry(withHint(C, {.Width = Width, .Interleave = 1}));
   uint64_t Step = Vector->IterationsPerTrip.value_or(Vector->Code->Lanes);
-  bool Checks = Scalar->Kind == VersionKind::Fallback || Scalar->AlsoFallback;
-  if (Trips && (*Trips < Step || !Checks)) {
+  if (Trips && (*Trips < Step || !Scalar->isFallback())) {
     Found.Message += formatv(": an entry has {0}, and a vector step takes {1}",
                              rounded(*Trips), Step);
     uint32_t Width = std::min<uint64_t>(
@@ -222,7 +221,7 @@ RuleResult remainderBound(const RuleContext &C) {
     Found.Message += ": its entries are short";
     Found.Fixes = Advice("make the count a compile-time constant")
                       .orElse(", or ", longerEntriesAdvice(C));
-  } else if (Scalar->Code->Strides && Scalar->Code->Strides->Unknown) {
+  } else if (Scalar->Code->strides().Unknown) {
     Found.Message += ": the vector code is only for a stride of 1";
     const Stream *Across = interchangeable(C);
     Found.Fixes = Across ? columnAdvice(C, *Across)

@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_MACHINE_FIGURES_H
 
 #include "passes/facts/Position.h"
+#include "passes/facts/Stream.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -126,6 +127,19 @@ struct Recurrence {
   bool ChasesPointers = false;
 };
 
+/// A stream of the machine code, which names each enclosing loop by its
+/// Figures::Address. In unrolled code, several may be one stream of the source.
+struct Stream : facts::BasicStream<InstructionLocation, uint64_t> {
+  /// The address of each of its loads and stores, in rising order.
+  std::vector<uint64_t> Instructions;
+  /// How far it moves in one trip, with its sign; absent unless that is a
+  /// constant.
+  std::optional<int64_t> TripBytes;
+  /// Where the global named ObjectName starts; 0 if another module may define
+  /// it.
+  uint64_t ObjectAddress = 0;
+};
+
 /// Changes to the code whose effect the model can estimate. The first four give
 /// the projected speed-ups.
 enum class Change : uint8_t {
@@ -212,6 +226,9 @@ struct Figures {
   std::vector<Call> Calls;
   /// On the main path; the longest first.
   std::vector<Recurrence> Recurrences;
+  /// Without the fixed slots of the frame, constants and jump tables. Straight
+  /// code has none.
+  std::vector<Stream> Streams;
 
   /// Either Model or WhyNoModel is set.
   std::optional<Estimate> Model;

@@ -3,6 +3,7 @@
 #include "tools/machine/Function.h"
 
 #include "tools/machine/Body.h"
+#include "tools/machine/Streams.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -79,7 +80,7 @@ LoopLayout Function::layout(LoopId Which, const LoopPaths &Paths) const {
   const Cycle &Loop = Loops->Loops[Which];
   LoopLayout LoopLayout;
   LoopLayout.Parent = Loop.Parent;
-  LoopLayout.Header = rangeOf(Graph, Loop.Headers.front()).Begin;
+  LoopLayout.Header = Loop.address(Graph);
   for (uint32_t Number : Loop.Blocks) {
     if (Loops->LoopOf[Number] != Which)
       continue;
@@ -131,7 +132,8 @@ AnalysedLoop Function::read(LoopId Which, const Request &Request) {
   AnalysedLoop.Where.Work = std::move(Work);
   AnalysedLoop.Code.Address = AnalysedLoop.Where.Header;
   AnalysedLoop.Paths = Paths.Count;
-  AnalysedLoop.Streams = findStreams(Code.graph(), *Loops, Which, values());
+  AnalysedLoop.Code.Streams =
+      findStreams(Code.graph(), {Set, Module, Graph, *Loops, values(), Which});
   return AnalysedLoop;
 }
 

@@ -9,7 +9,6 @@
 
 #include "tools/machine/Costs.h"
 #include "tools/machine/PathAnalysis.h"
-#include "tools/machine/Streams.h"
 
 namespace loopreport::machine {
 
@@ -42,7 +41,6 @@ struct AnalysedLoop {
   /// Whether it only repeats a compare-and-swap.
   bool Retries = false;
   uint64_t Paths = 0;
-  std::vector<Stream> Streams;
   /// Only if asked for.
   std::vector<Line> Listing;
 };

@@ -14,6 +14,16 @@
 
 namespace loopreport::machine {
 
+/// A global variable.
+struct Global {
+  /// Demangled.
+  std::string Name;
+  /// 0 if another module may define it.
+  uint64_t Address = 0;
+
+  bool operator==(const Global &) const = default;
+};
+
 class Image {
 public:
   virtual ~Image() = default;
@@ -26,6 +36,11 @@ public:
   virtual bool isConstant(uint64_t Address) const = 0;
   /// Whether Address is that of one of the plugin's counters.
   virtual bool isCounter(uint64_t Address) const = 0;
+
+  /// The variable that holds Address.
+  virtual std::optional<Global> globalAround(uint64_t Address) const = 0;
+  /// The variable whose address the loader leaves in a constant Slot.
+  virtual std::optional<Global> globalInSlot(uint64_t Slot) const = 0;
 
   /// Whether Target is the function that finds a thread's counters.
   virtual bool isAttach(uint64_t Target) const = 0;

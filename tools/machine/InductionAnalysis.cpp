@@ -208,6 +208,22 @@ Evolution InductionAnalysis::ofLoad(SymbolId Id, LoopId In) {
   return Sum;
 }
 
+AddressParts InductionAnalysis::split(Value Address, LoopId In) {
+  AddressParts Parts;
+  for (auto [Id, Times] : Unknowns.terms(expand(Address))) {
+    Symbol::Kind Type = Unknowns[Id].Type;
+    if (Type == Trips || Type == ScaledTrips)
+      continue;
+    if ((Times != 1 && Times != -1) || Type == Product || Type == Shifted)
+      Parts.IndexStartsAtZero = false;
+    else if (Times == 1 && evolutionOf(Id, In).isInvariant())
+      Parts.Pointer = Unknowns.add(Parts.Pointer, Unknowns.valueOf(Id));
+    else
+      Parts.PointerVaries = true;
+  }
+  return Parts;
+}
+
 uint64_t InductionAnalysis::slotOrConstant(Value Expression) {
   if (std::optional<SymbolId> Id =
           Unknowns.only(Expression = expand(Expression));

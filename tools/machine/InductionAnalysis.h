@@ -26,6 +26,18 @@ struct Evolution {
   bool operator==(const Evolution &) const = default;
 };
 
+/// An address in a loop, as pointer + offset + index.
+struct AddressParts {
+  /// The sum of the invariant unknowns that are added unscaled. It has no
+  /// constant term, and no unknown at all in the address of a global.
+  Value Pointer;
+  /// Whether an unscaled unknown varies, or is subtracted, so that the real
+  /// pointer may not be in Pointer.
+  bool PointerVaries = false;
+  /// Whether the index is 0 in the first trip of every loop.
+  bool IndexStartsAtZero = true;
+};
+
 class InductionAnalysis {
 public:
   InductionAnalysis(const ControlFlow &Function, const Nest &Loops);
@@ -39,6 +51,7 @@ public:
   /// How a value changes over one trip of In, with inner loops' trips held
   /// constant.
   Evolution evolution(Value Expression, LoopId In);
+  AddressParts split(Value Address, LoopId In);
   /// The value if it is a constant, or the constant address that it was loaded
   /// from; otherwise 0.
   uint64_t slotOrConstant(Value Expression);

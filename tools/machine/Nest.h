@@ -30,6 +30,11 @@ struct Cycle {
   /// Both are blocks, in order of address; Blocks has those of inner loops too.
   Indices Headers;
   Indices Blocks;
+
+  /// That of its first header. No other loop has the same.
+  uint64_t address(const ControlFlow &Function) const {
+    return Function.Code[Function.Blocks[Headers.front()].Begin].Address;
+  }
 };
 
 class Nest {

@@ -18,6 +18,7 @@ struct Extent {
   int64_t Bytes = 0;
   const DependenceNode *First = nullptr;
   bool Stores = false;
+  SmallVector<uint64_t, 2> Instructions = {};
 };
 using Extents = std::map<int64_t, Extent>;
 
@@ -50,13 +51,18 @@ StreamKind streamKind(const Extents &Accesses, Evolution Change) {
   return Change.AtRunTime ? StreamKind::Unknown : StreamKind::Constant;
 }
 
-Stream describe(StreamKind Kind, const Extents &Accesses, const Nest &Loops,
-                LoopId In, InductionAnalysis &Values) {
+Stream describe(StreamKind Kind, const Extents &Accesses,
+                const LoopInFunction &Loop) {
   const Extent &Lowest = Accesses.begin()->second;
   const DependenceNode &First = *Lowest.First;
   Stream Found;
   Found.Kind = Kind;
-  Found.Where = First.Inst->Address;
+  Found.Where = {{}, First.Inst->Address, Loop.Set.mnemonic(*First.Inst)};
+  for (const Extent &Here : make_second_range(Accesses))
+    append_range(Found.Instructions, Here.Instructions);
+  sort(Found.Instructions);
+  if (!First.AddressEvolution.AtRunTime && !First.AddressEvolution.Irregular)
+    Found.TripBytes = First.AddressEvolution.Step;
   Found.ElementBytes = First.Packed && First.Inst->Floating &&
                                First.Inst->Does != Operation::Move
                            ? First.Inst->LaneBits / 8
@@ -68,18 +74,72 @@ Stream describe(StreamKind Kind, const Extents &Accesses, const Nest &Loops,
   else if (Kind == StreamKind::Constant)
     Found.StepBytes =
         sourceStep(Accesses, magnitude(First.AddressEvolution.Step));
-  for (LoopId Outer = Loops.Loops[In].Parent;
+  ArrayRef<Cycle> Loops = Loop.Loops.Loops;
+  for (LoopId Outer = Loops[Loop.In].Parent;
        Outer != NoLoop && Kind != StreamKind::Indirect;
-       Outer = Loops.Loops[Outer].Parent) {
-    Evolution There = Values.evolution(First.Address, Outer);
-    Found.OuterSteps.push_back({Outer, std::nullopt});
+       Outer = Loops[Outer].Parent) {
+    Evolution There = Loop.Values.evolution(First.Address, Outer);
+    uint64_t Header = Loops[Outer].address(Loop.Function);
+    Found.OuterSteps.push_back({Header, std::nullopt});
     if (!There.AtRunTime && !There.Irregular)
       Found.OuterSteps.back().Bytes = magnitude(There.Step);
     if (isStrided(Kind) && !Found.UnitIn &&
         streamKind(Accesses, There) == StreamKind::Unit)
-      Found.UnitIn = Outer;
+      Found.UnitIn = Header;
   }
   return Found;
+}
+
+/// The global that \p Accesses are in, if their address holds no pointer.
+std::optional<Global> globalOf(const Extents &Accesses, bool IndexStartsAtZero,
+                               const LoopInFunction &Loop) {
+  const DependenceNode &First = *Accesses.begin()->second.First;
+  if (IndexStartsAtZero && First.Inst->Memory->Index < FirstVector) {
+    // The first trip may skip the access, as in `if (i > 0) x = a[i - 1]`, so
+    // the second trip must agree.
+    uint64_t Second = First.Address.Constant;
+    for (LoopId In = Loop.In; In != NoLoop; In = Loop.Loops.Loops[In].Parent)
+      Second += Loop.Values.evolution(First.Address, In).Step;
+    if (std::optional<Global> Found =
+            Loop.Module.globalAround(First.Address.Constant);
+        Found && Found == Loop.Module.globalAround(Second))
+      return Found;
+  }
+  // The constant part of `a[i - 1]` lies in the variable before `a`, so only
+  // the very start of a variable counts.
+  for (uint64_t Offset : make_first_range(Accesses))
+    if (std::optional<Global> Found = Loop.Module.globalAround(Offset);
+        Found && Found->Address == Offset)
+      return Found;
+  return std::nullopt;
+}
+
+/// The number of each object of a loop, by its pointer or its global.
+using ObjectNumbers = std::map<std::pair<Value, uint64_t>, uint32_t>;
+
+void findObject(const Extents &Accesses, const LoopInFunction &Loop,
+                ObjectNumbers &Numbers, Stream &Found) {
+  const DependenceNode &First = *Accesses.begin()->second.First;
+  AddressParts Parts = Loop.Values.split(First.Address, Loop.In);
+  // A thread-local address is an offset from the thread's own storage.
+  if (Parts.PointerVaries || First.Inst->Memory->ThreadLocal)
+    return;
+  if (std::optional<Global> Variable =
+          Parts.Pointer.Form
+              ? Loop.Module.globalInSlot(
+                    Loop.Values.slotOrConstant(Parts.Pointer))
+              : globalOf(Accesses, Parts.IndexStartsAtZero, Loop)) {
+    Found.ObjectName = std::move(Variable->Name);
+    Found.ObjectAddress = Variable->Address;
+  } else if (!Parts.Pointer.Form ||
+             Loop.Module.globalAround(First.Address.Constant)) {
+    // What looks like a pointer may be an offset into that global.
+    return;
+  }
+  Found.Object =
+      Numbers
+          .try_emplace({Parts.Pointer, Found.ObjectAddress}, Numbers.size() + 1)
+          .first->second;
 }
 
 /// Vector code may load whole vectors only to pick a few lanes from them. If
@@ -147,8 +207,8 @@ jumpTableLoads(const DependenceGraph &All) {
 
 } // namespace
 
-std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
-                                LoopId In, InductionAnalysis &Values) {
+std::vector<Stream> findStreams(const DependenceGraph &All,
+                                const LoopInFunction &Loop) {
   SmallPtrSet<const DependenceNode *, 4> ForJumps = jumpTableLoads(All);
   // A gather's vector index keeps it apart from other users of its base.
   MapVector<std::pair<uint32_t, const DependenceNode *>, Extents> ByBase;
@@ -163,9 +223,11 @@ std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
                        .first->second;
     Here.Bytes = std::max<int64_t>(Here.Bytes, I.Memory->Bytes);
     Here.Stores |= I.stores();
+    Here.Instructions.push_back(I.Address);
   }
 
   std::vector<Stream> Found;
+  ObjectNumbers Numbers;
   for (const Extents &Accesses : make_second_range(ByBase)) {
     Evolution AddressEvolution =
         Accesses.begin()->second.First->AddressEvolution;
@@ -173,7 +235,8 @@ std::vector<Stream> findStreams(const DependenceGraph &All, const Nest &Loops,
         AddressEvolution.AtRunTime ? 0 : magnitude(AddressEvolution.Step);
     facts::forEachStream(Accesses, Step, [&](const Extents &Together) {
       StreamKind Kind = streamKind(Together, AddressEvolution);
-      Found.push_back(describe(Kind, Together, Loops, In, Values));
+      Found.push_back(describe(Kind, Together, Loop));
+      findObject(Together, Loop, Numbers, Found.back());
       if (Kind == StreamKind::Unit)
         findSkippedLanes(Together, Step, All, Found.back());
     });

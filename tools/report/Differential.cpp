@@ -187,8 +187,7 @@ Differential judgeReplays(ArrayRef<const ProbedReplay *> Records,
   Judged.Unchained = CyclesOf(Variant::Unchained);
   Judged.Undivided = CyclesOf(Variant::Undivided);
   Judged.InProgram = cyclesInProgram(Loop, Loop.Versions.front(), Ran);
-  classify(Judged, Loop.Code ? Loop.Code->Strides.value_or(facts::Strides())
-                             : facts::Strides());
+  classify(Judged, Loop.Code ? Loop.Code->strides() : facts::Strides());
   return Judged;
 }
 

@@ -27,11 +27,7 @@ struct TripRange {
 };
 
 /// One load or store, as it ran. Percentages are of its iterations.
-struct SeenStream {
-  Location Where;
-  uint32_t Bytes = 0;
-  bool Stores = false;
-  bool SetAtRunTime = false;
+struct SeenStream : facts::BasicProbedStream<Location> {
   /// In bytes, the commonest first. A thread keeps the first four that it sees.
   std::vector<std::pair<int64_t, double>> StepsPct;
   double UnitPct = 0;

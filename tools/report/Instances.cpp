@@ -94,15 +94,14 @@ struct StreamSum {
 };
 
 std::vector<StreamSum> sumStreams(Records All) {
-  using Key = std::tuple<StringRef, uint32_t, uint32_t, bool, uint32_t>;
+  using Key = std::tuple<facts::SourcePosition, bool, uint32_t>;
   // The accesses of one macro have one position, and go by their order.
   std::map<std::pair<Key, unsigned>, StreamSum> Sums;
   for (const profile::ProbedInstances *Instances : All) {
     std::map<Key, unsigned> Repeats;
     for (auto [Facts, Seen] :
          zip(Instances->Facts.Streams, Instances->Streams)) {
-      Key Place = {Facts.File, Facts.Line, Facts.Column, Facts.Stores,
-                   Facts.Bytes};
+      Key Place = {Facts.Where, Facts.Stores, Facts.Bytes};
       StreamSum &Sum = Sums[{Place, Repeats[Place]++}];
       bool SetAtRunTime = Sum.Facts.SetAtRunTime || Facts.SetAtRunTime;
       Sum.Facts = Facts;
@@ -135,8 +134,8 @@ uint32_t vectorBytesOf(const SeenStream &Stream, const Loop &Loop) {
 SeenStream describe(const StreamSum &Sum, const Loop &Loop) {
   const facts::ProbedStream &Facts = Sum.Facts;
   SeenStream Seen;
-  Seen.Where = {Facts.File, sys::path::filename(Facts.File).str(), Facts.Line,
-                Facts.Column};
+  Seen.Where = Facts.Where;
+  Seen.Where.ShortFile = sys::path::filename(Facts.Where.File);
   Seen.Bytes = Facts.Bytes;
   Seen.Stores = Facts.Stores;
   Seen.SetAtRunTime = Facts.SetAtRunTime;
@@ -171,13 +170,12 @@ SeenStream describe(const StreamSum &Sum, const Loop &Loop) {
 void judgeStreams(Instances &Into, bool Missed, const Loop &Loop) {
   auto SetAtRunTime =
       make_filter_range(Into.Streams, std::mem_fn(&SeenStream::SetAtRunTime));
+  uint32_t Unknown = Loop.Code ? Loop.Code->strides().Unknown : 0;
   if (any_of(SetAtRunTime, [](const SeenStream &SeenStream) {
         return SeenStream.UnitPct < 100;
       }))
     Into.StridesAreUnit = false;
-  else if (!Missed && Loop.Code && Loop.Code->Strides &&
-           Loop.Code->Strides->Unknown &&
-           range_size(SetAtRunTime) >= Loop.Code->Strides->Unknown)
+  else if (!Missed && Unknown && range_size(SetAtRunTime) >= Unknown)
     Into.StridesAreUnit = true;
 
   double Loads = 0;

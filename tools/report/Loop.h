@@ -8,6 +8,8 @@
 #include "tools/report/Fix.h"
 #include "tools/stats/Spread.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -102,14 +104,23 @@ struct Shape {
   std::optional<facts::Strides> Strides;
   /// The mean over streams of 1, 1, 0.75, 0.5 and 0, in the order of Strides.
   Figure AccessEfficiencyPct;
-  /// May be empty where Strides counts some.
-  std::vector<Stream> Strided;
+  /// The source's streams. The facts of release 0.1.0 list only strided ones.
+  /// Machine has those of the instructions.
+  std::vector<Stream> Streams;
   /// Null if its instructions could not be found.
   std::shared_ptr<const machine::Figures> Machine;
   /// The model's cycles for a trip, over the iterations in one.
   Figure ModelledCycles;
 
   bool vectorized() const { return Vectorized; }
+  /// All 0 if they are unknown.
+  facts::Strides strides() const { return Strides.value_or(facts::Strides()); }
+  /// The streams that are neither invariant nor unit.
+  auto strided() const {
+    return llvm::make_filter_range(Streams, [](const Stream &Candidate) {
+      return isStrided(Candidate.Kind);
+    });
+  }
   const machine::Estimate *model() const {
     return Machine && Machine->Model ? &*Machine->Model : nullptr;
   }
@@ -148,6 +159,11 @@ struct Version {
   std::array<uint32_t, 3> Origin = {};
   /// From assemblyOf(), if a view shows it.
   std::vector<AssemblyLine> Listing;
+
+  /// Whether it runs when the vector code's run-time checks fail.
+  bool isFallback() const {
+    return AlsoFallback || Kind == facts::VersionKind::Fallback;
+  }
 };
 
 /// What became of a loop, by the version that does most of its work.

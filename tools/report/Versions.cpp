@@ -16,8 +16,7 @@ namespace loopreport::report {
 namespace {
 
 Figure accessEfficiencyPct(const facts::Strides &Strides) {
-  double Streams = Strides.Invariant + Strides.Unit + Strides.Constant +
-                   Strides.Unknown + Strides.Indirect;
+  double Streams = Strides.Invariant + Strides.Unit + Strides.strided();
   double Score = Strides.Invariant + Strides.Unit + 0.75 * Strides.Constant +
                  0.5 * Strides.Unknown;
   return Streams > 0 ? Figure(percent(Score, Streams)) : std::nullopt;
@@ -56,9 +55,10 @@ Shape shapeOf(const Copy &Holder, const facts::Version &Facts,
     return Outer.Line ? std::optional(From.Loops.locate(Holder, Outer))
                       : std::nullopt;
   };
-  for (const facts::Stream &Strided : Facts.Strided)
-    Code.Strided.push_back(Strided.translate(
-        From.Loops.locate(Holder, Strided.Where), LocateLoop));
+  for (const facts::Stream &Stream :
+       concat<const facts::Stream>(Facts.Contiguous, Facts.Strided))
+    Code.Streams.push_back(
+        Stream.translate(From.Loops.locate(Holder, Stream.Where), LocateLoop));
   const binary::Function &Function = *Holder.Function;
   if (auto Read = Function.Code.find(Facts.Tag); Read != Function.Code.end()) {
     Code.Machine = Read->second;

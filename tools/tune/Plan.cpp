@@ -196,7 +196,8 @@ private:
     if (Interleave > 1)
       addHint(C, {.Interleave = 1}, nullptr);
     if (gathers(C) || C.count(machine::InstructionClass::Masked) ||
-        C.count(machine::InstructionClass::SinglePort) || C.isStrided())
+        C.count(machine::InstructionClass::SinglePort) ||
+        C.Code.strides().strided())
       addHint(C, {.Width = 1}, nullptr);
     if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry &&
         checksOverlap(C) && mayPromiseIndependence(C).isLegal())
