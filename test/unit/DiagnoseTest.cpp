@@ -1,6 +1,6 @@
 //===- DiagnoseTest.cpp - Thresholds, gains and ranks of findings ---------===//
 
-#include "tools/diagnose/Diagnose.h"
+#include "tools/diagnose/RuleContext.h"
 #include "tools/pipeline/Merge.h"
 #include "tools/tune/Plan.h"
 
@@ -78,8 +78,10 @@ protected:
     std::vector<std::string> Trials;
     tune::Request Request;
     Request.MostLoops = 1;
+    report::Sources Text(Whole);
+    diagnose::ReportContext Context(Whole, Text, With);
     for (const tune::Change &Trial :
-         tune::makePlan(Whole, {{"app"}, "", true}, Request).Changes)
+         tune::makePlan(&Context, {{"app"}, "", true}, Request).Changes)
       Trials.push_back((Trial.Loop ? Trial.pragma() : "") +
                        llvm::join(Trial.Flags, " ") + ": " +
                        llvm::join(Trial.Assumes, "; "));
@@ -88,7 +90,7 @@ protected:
 
   void diagnose() {
     report::Sources Text(Whole);
-    pipeline::merge(Whole, diagnose::run(Whole, Text, With));
+    pipeline::merge(Whole, diagnose::run({Whole, Text, With}));
   }
   std::vector<std::string> ids() {
     Whole.Loops = {Loop};

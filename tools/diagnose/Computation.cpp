@@ -38,9 +38,7 @@ Advice chainAdvice(const RuleContext &C, const machine::Estimate &Model) {
   constexpr double MostFactor = 8;
   uint64_t Factor = PowerOf2Ceil(std::ceil(
       std::min(MostFactor, Model.ChainCycles / Model.ThroughputCycles)));
-  uint64_t Step = C.Loop.Versions.empty()
-                      ? 0
-                      : C.Loop.Versions.front().IterationsPerTrip.value_or(0);
+  uint64_t Step = C.iterationsPerTrip().value_or(0);
   Advice Hint = addHint(
       C, {.Interleave = static_cast<uint32_t>(Factor * Step / C.Code.Lanes)});
   if (C.Code.VectorizedBy == facts::Vectorizer::Loop && Step >= C.Code.Lanes &&

@@ -156,10 +156,6 @@ Diagnosis branches(const RuleContext &C, Advice Fixes) {
 } // namespace
 
 RuleResult lowTripCount(const RuleContext &C) {
-  constexpr double Fewest = 8;
-  if (!C.Loop.IterationsPerEntry)
-    return std::nullopt;
-  double Trips = *C.Loop.IterationsPerEntry;
   uint64_t Step = 0;
   uint32_t Lanes = 0;
   for (const Version &Version : C.Loop.Versions)
@@ -168,9 +164,10 @@ RuleResult lowTripCount(const RuleContext &C) {
       Step = Version.IterationsPerTrip.value_or(0);
       Lanes = Version.Code->Lanes;
     }
-  if (Trips >= std::max(Fewest, 2.0 * Step))
+  if (!C.hasShortEntries(Step))
     return std::nullopt;
 
+  double Trips = *C.Loop.IterationsPerEntry;
   Diagnosis Found{
       C.Loop.Where,
       formatv("it runs {0} iteration{1} per entry, over {2}", rounded(Trips),
@@ -183,7 +180,7 @@ RuleResult lowTripCount(const RuleContext &C) {
   Advice Hint = addHint(C, {.Interleave = 1});
   std::string Bound = C.Text.bound();
   const Loop *Outer = C.parentOf(C.Loop);
-  if (Step > Lanes && Trips >= std::max(Fewest, 2.0 * Lanes) && !Hint.empty()) {
+  if (Step > Lanes && !C.hasShortEntries(Lanes) && !Hint.empty()) {
     Found.Fixes = Hint + ", for steps of " + utostr(Lanes);
     return Found;
   }
@@ -199,7 +196,8 @@ RuleResult lowTripCount(const RuleContext &C) {
                        Bound.empty() ? "the count" : "`" + Bound + "`"),
                {"constant-bound", Bound});
   Advice Longer = "give each entry more elements to work on";
-  if (Outer && Outer->IterationsPerEntry > std::max(Fewest, 4 * Trips))
+  if (Outer &&
+      Outer->IterationsPerEntry > std::max(FewestIterations, 4 * Trips))
     Longer = Advice(formatv("merge it with {0}, which runs {1} per entry",
                             C.loopAt(Outer->Where),
                             rounded(*Outer->IterationsPerEntry)))
@@ -259,10 +257,7 @@ RuleResult calls(const RuleContext &C) {
                    (Main.Name.ends_with("f") ? 32 : 64);
   Found.CalleeGain = std::min(0.75 * Lanes, 4.0);
   // The vectorizer gave up at the call, before it came to the sum.
-  if (!C.Blocked.Reduction &&
-      C.count(machine::InstructionClass::FpAdd) +
-          C.count(machine::InstructionClass::Fma) &&
-      !C.Text.reductions().empty())
+  if (!C.Blocked.Reduction && C.addsFloats() && !C.Text.reductions().empty())
     Found.Fixes += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
   return Found;
 }
@@ -279,10 +274,7 @@ RuleResult fewPaths(const RuleContext &C) {
               "follows the counter, split the loop where it changes",
               C.Dialect.isFortran() ? "merge" : "?:");
   if (C.Dialect.isGcc() && isScalar(C) && !C.Blocked.any() &&
-      C.count(machine::InstructionClass::FpAdd) +
-              C.count(machine::InstructionClass::FpMultiply) +
-              C.count(machine::InstructionClass::Fma) >
-          0)
+      (C.addsFloats() || C.count(machine::InstructionClass::FpMultiply)))
     Fixes += ". For GCC to compute both, " +
              Advice(compileWith("-fno-trapping-math")) +
              assumingNoExceptionFlags() + byHand("", {"select"});

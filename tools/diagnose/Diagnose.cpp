@@ -136,10 +136,7 @@ Figure speedupFromDram(const RuleContext &C, const Finding &Finding) {
 /// Nobody should edit a system header.
 std::vector<Fix> fixesFor(const RuleContext &C, Diagnosis &Found) {
   Advice Given = std::move(Found.Fixes);
-  const Fix &First = Given.Fixes.front();
-  bool StartsWithFlags = !First.Flags.empty() && First.Pragma.empty() &&
-                         (!First.Manual || First.Manual->Action == "declare");
-  if (C.inSystemHeader() && !StartsWithFlags)
+  if (C.inSystemHeader() && Given.Fixes.front().touchesLoop())
     Given =
         byHand("this is a library's loop, so write your own in its place" +
                    (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then ",
@@ -190,7 +187,7 @@ std::vector<Finding> findingsOf(const RuleContext &C, double Part = 1) {
 
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
-void addOtherCopies(const ReportContext &ReportContext, uint32_t Index,
+void addOtherCopies(const ReportContext &Context, uint32_t Index,
                     const Loop &Original, std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
   if (!Original.Timing || !Original.Timing->supportsRates())
@@ -210,8 +207,7 @@ void addOtherCopies(const ReportContext &ReportContext, uint32_t Index,
     Copy.Code = Version.Code;
     Copy.Versions = {Version};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
-    for (Finding &Found :
-         findingsOf(RuleContext(ReportContext, Index, Copy), Share))
+    for (Finding &Found : findingsOf(RuleContext(Context, Index, Copy), Share))
       if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
@@ -246,18 +242,16 @@ void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
   Added.Suffices = Suffices;
 }
 
-DiagnosisResult run(const Report &Whole, Sources &Text,
-                    const Settings &Settings) {
-  ReportContext ReportContext(Whole, Text, Settings);
+DiagnosisResult run(const ReportContext &Context) {
   DiagnosisResult Result;
-  for (auto [Index, Loop] : enumerate(Whole.Loops)) {
+  for (auto [Index, Loop] : enumerate(Context.Whole.Loops)) {
     std::vector<Finding> &Findings = Result.Findings.emplace_back();
     if (!deservesFindings(Loop))
       continue;
-    Findings = findingsOf(RuleContext(ReportContext, Index, Loop));
-    addOtherCopies(ReportContext, Index, Loop, Findings);
+    Findings = findingsOf(RuleContext(Context, Index, Loop));
+    addOtherCopies(Context, Index, Loop, Findings);
   }
-  Result.Leads = leadsOf(Result.Findings, Settings.MostLeads);
+  Result.Leads = leadsOf(Result.Findings, Context.With.MostLeads);
   return Result;
 }
 

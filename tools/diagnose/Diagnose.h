@@ -25,8 +25,10 @@ struct DiagnosisResult {
   std::vector<report::Lead> Leads;
 };
 
-DiagnosisResult run(const report::Report &Whole, report::Sources &Text,
-                    const Settings &Settings);
+/// See RuleContext.h.
+struct ReportContext;
+
+DiagnosisResult run(const ReportContext &Context);
 
 } // namespace loopreport::diagnose
 

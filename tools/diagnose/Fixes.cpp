@@ -124,12 +124,10 @@ Fix withHint(const RuleContext &C, facts::Hint Given) {
   if (Given.Vectorize == facts::Hint::Vectors::AssumeSafety)
     Result += assumingNoOverlap();
   // In scalar code, another obstacle may have hidden a sum.
-  bool Adds = C.count(machine::InstructionClass::FpAdd) ||
-              C.count(machine::InstructionClass::Fma);
   if (C.Code.vectorized()
           ? hasFloatingSum(C) &&
                 (Given.forcesVectors() || Given.Width || Given.Interleave)
-          : Given.forcesVectors() && (Adds || hasFloatingSum(C)))
+          : Given.forcesVectors() && (C.addsFloats() || hasFloatingSum(C)))
     Result += reorderingSums();
   return Result.Fixes.front();
 }

@@ -64,8 +64,9 @@ Advice vectorMathAdvice(const RuleContext &C, StringRef Name) {
   Advice Result = withVectorMath(C);
   if (C.Dialect.isGcc() && !C.Dialect.isFortran()) {
     std::string Declaration = simdDeclaration(C, Name);
-    Result += byHand(", and declare `" + Declaration + "` after the includes,",
-                     {"declare", Declaration});
+    Result +=
+        byHand(", and declare `" + Declaration + "` after the includes,",
+               {.Action = "declare", .Subject = Declaration, .InLoop = false});
   }
   Result +=
       formatv(" to call a vector `{0}`, whose last bits may differ", Name);

@@ -99,6 +99,11 @@ RuleContext::remark(std::initializer_list<StringRef> Names) const {
   return Found == Loop.Remarks.end() ? nullptr : &*Found;
 }
 
+bool RuleContext::hasShortEntries(uint64_t PerTrip) const {
+  return Loop.IterationsPerEntry &&
+         *Loop.IterationsPerEntry < std::max(FewestIterations, 2.0 * PerTrip);
+}
+
 bool RuleContext::inSystemHeader() const {
   return facts::isSystemHeader(Loop.Where.File);
 }

@@ -11,14 +11,17 @@
 
 namespace loopreport::diagnose {
 
-/// What the rule contexts of a report share.
+/// An entry with fewer iterations is short, however the loop was compiled.
+inline constexpr double FewestIterations = 8;
+
+/// What the rule contexts of a report share, for the findings and for `tune`.
 struct ReportContext {
   ReportContext(const report::Report &Whole, report::Sources &Text,
                 const Settings &With);
 
   const report::Report &Whole;
   report::Sources &Text;
-  const Settings &With;
+  const Settings With;
   /// By the index of a loop, the hottest first.
   std::vector<std::vector<const report::Loop *>> Children;
   llvm::StringMap<llvm::StringRef> ShortFiles;
@@ -66,6 +69,14 @@ public:
   first(machine::InstructionClass Class) const {
     return Machine.Mix.at(Class).First;
   }
+  bool gathersOrScatters() const {
+    return count(machine::InstructionClass::Gather) ||
+           count(machine::InstructionClass::Scatter);
+  }
+  bool addsFloats() const {
+    return count(machine::InstructionClass::FpAdd) ||
+           count(machine::InstructionClass::Fma);
+  }
   /// The model's speed-up.
   report::Figure gain(machine::Change Change) const;
   const report::Remark *
@@ -75,6 +86,15 @@ public:
   const report::Loop *parentOf(const report::Loop &Inner) const {
     return Inner.Parent ? &In.Whole.Loops[*Inner.Parent] : nullptr;
   }
+
+  /// Those of the main version.
+  report::Count iterationsPerTrip() const {
+    return Loop.Versions.empty() ? std::nullopt
+                                 : Loop.Versions.front().IterationsPerTrip;
+  }
+  /// Whether the mean entry is known to be short, or to fill less than two
+  /// trips of \p PerTrip iterations.
+  bool hasShortEntries(uint64_t PerTrip) const;
 
   bool inSystemHeader() const;
   /// Whether it is the loop in which GCC adds up the lanes of `omp simd`.

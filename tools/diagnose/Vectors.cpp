@@ -97,6 +97,8 @@ Bypass findBypass(const RuleContext &C) {
 } // namespace
 
 RuleResult gatherScatter(const RuleContext &C) {
+  if (!C.gathersOrScatters())
+    return std::nullopt;
   std::vector<std::string> Parts;
   if (C.count(InstructionClass::Gather))
     Parts.push_back(
@@ -104,8 +106,6 @@ RuleResult gatherScatter(const RuleContext &C) {
   if (C.count(InstructionClass::Scatter))
     Parts.push_back(
         C.instructions(InstructionClass::Scatter, "scatter", "scatters"));
-  if (Parts.empty())
-    return std::nullopt;
   const Stream *Across = interchangeable(C);
   return Diagnosis{
       C.first(C.count(InstructionClass::Gather) ? InstructionClass::Gather

@@ -2,6 +2,7 @@
 
 #include "tools/pipeline/Pipeline.h"
 
+#include "tools/diagnose/RuleContext.h"
 #include "tools/pipeline/Merge.h"
 #include "tools/report/Assembly.h"
 #include "tools/report/Build.h"
@@ -41,7 +42,9 @@ void analyse(AnalysedRun &Run, const binary::Settings &Settings,
       Options.MostPaths.value_or(Config.MostPaths.value_or(Rules.MostPaths));
   if (!Options.All)
     Rules.MostLeads = Config.AdvisedLoops.value_or(Rules.MostLeads);
-  merge(Run.Result, diagnose::run(Run.Result, *Run.Text, Rules));
+  Run.Diagnosed =
+      std::make_shared<diagnose::ReportContext>(Run.Result, *Run.Text, Rules);
+  merge(Run.Result, diagnose::run(*Run.Diagnosed));
 }
 
 } // namespace

@@ -12,9 +12,9 @@
 #ifndef LOOPREPORT_TOOLS_PIPELINE_PIPELINE_H
 #define LOOPREPORT_TOOLS_PIPELINE_PIPELINE_H
 
+#include "tools/diagnose/Diagnose.h"
 #include "tools/profile/Profile.h"
 #include "tools/report/Query.h"
-#include "tools/report/Source.h"
 
 namespace loopreport::pipeline {
 
@@ -39,6 +39,8 @@ struct AnalysedRun {
   std::vector<binary::Binary> Binaries;
   report::Report Result;
   std::optional<report::Sources> Text;
+  /// Null unless it was diagnosed.
+  std::shared_ptr<const diagnose::ReportContext> Diagnosed;
 };
 using RunPointer = std::unique_ptr<AnalysedRun>;
 

@@ -48,6 +48,8 @@ struct ManualChange {
   /// The variable, function or clause that it is about, if any.
   std::string Subject = {};
   uint32_t Line = 0;
+  /// False if the loop's own text stays as it is.
+  bool InLoop = true;
 };
 
 struct Fix {
@@ -73,6 +75,12 @@ struct Fix {
   std::string FlagGroup = {};
   /// Whether the finding's estimate is for this fix alone.
   bool Suffices = true;
+
+  /// Whether it changes the loop's text, and not only flags or other code.
+  bool touchesLoop() const {
+    return Manual && !Manual->InLoop ? !Pragma.empty() || !Edits.empty()
+                                     : kind() != FixKind::Flags;
+  }
 
   FixKind kind() const {
     if (Manual || (Flags.empty() && Pragma.empty() && Edits.empty()))

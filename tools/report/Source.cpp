@@ -84,6 +84,10 @@ const Sources::Text &Sources::read(StringRef File) {
 
 ArrayRef<StringRef> Sources::lines(StringRef File) { return read(File).Lines; }
 
+StringRef Sources::contents(StringRef File) {
+  return lines(File).empty() ? "" : read(File).Bytes->getBuffer();
+}
+
 ArrayRef<StringRef> Sources::certainLines(StringRef File) {
   return read(File).Certain ? lines(File) : ArrayRef<StringRef>();
 }

@@ -24,7 +24,10 @@ public:
   /// Empty if the file cannot be trusted. Line 1 is the first.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);
 
-  /// The same, but also empty if the file has no checksum and was moved or
+  /// Those lines in one piece.
+  llvm::StringRef contents(llvm::StringRef File);
+
+  /// As lines(), but also empty if the file has no checksum and was moved or
   /// copied since the build, as a backup is when it is put back.
   llvm::ArrayRef<llvm::StringRef> certainLines(llvm::StringRef File);
 

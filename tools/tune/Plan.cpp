@@ -9,7 +9,6 @@
 #include "tools/tune/Runner.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -36,13 +35,22 @@ Words wordsOf(StringRef Flags) {
   return {Parts.begin(), Parts.end()};
 }
 
+bool isWorthTuning(const report::Loop &Loop, const Subject &Target) {
+  return Loop.Code && Loop.Timing &&
+         Loop.Timing->CoveragePct >= LeastCoveragePct &&
+         Loop.Timing->Samples >= LeastSamples &&
+         any_of(Target.Products, [&](StringRef Path) {
+           // A library may have been loaded by a shorter name.
+           return sys::path::filename(Path).starts_with(Loop.Module);
+         });
+}
+
 bool takesPragma(const RuleContext &C) {
-  auto Text = MemoryBuffer::getFile(C.Loop.Where.File);
+  StringRef Text = C.In.Text.contents(C.Loop.Where.File);
   return C.Loop.Described && C.Loop.Innermost && !C.inSystemHeader() &&
          !C.unoptimized() && !C.mostlyCalls() &&
-         !C.Dialect.loopHint("").empty() &&
-         !C.In.Text.lines(C.Loop.Where.File).empty() && Text &&
-         withPragma((*Text)->getBuffer(), C.Loop.Where, "");
+         !C.Dialect.loopHint("").empty() && !Text.empty() &&
+         withPragma(Text, C.Loop.Where, "");
 }
 
 class Planner {
@@ -51,6 +59,22 @@ public:
       : Target(Target), Asked(Asked), Dialect(Target.Recorded, "", Kind),
         Native(Dialect.nativeFlag()) {}
 
+  void addHotLoops(const diagnose::ReportContext &Profile) {
+    for (auto [Index, Loop] : enumerate(Profile.Whole.Loops))
+      if (Result.Loops.size() < Asked.MostLoops && isWorthTuning(Loop, Target))
+        addLoop(RuleContext(Profile, Index, Loop));
+  }
+
+  Plan finish() {
+    addForProgram();
+    std::ranges::sort(Ranked, std::greater(),
+                      [](const auto &Entry) { return Entry.first; });
+    for (Change &Change : make_second_range(Ranked))
+      Result.Changes.push_back(std::move(Change));
+    return std::move(Result);
+  }
+
+private:
   void addLoop(const RuleContext &C) {
     Result.Loops.push_back(
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
@@ -69,19 +93,10 @@ public:
     else if (C.Loop.bypassesVectorCode())
       exploreBypass(C);
     else if (!C.callsEachTrip())
-      addHint(C, {.Unroll = stepOf(C) >= 4 ? 1U : 4U}, nullptr);
+      addHint(C, {.Unroll = C.iterationsPerTrip().value_or(1) >= 4 ? 1U : 4U},
+              nullptr);
   }
 
-  Plan finish() {
-    addForProgram();
-    std::ranges::sort(Ranked, std::greater(),
-                      [](const auto &Entry) { return Entry.first; });
-    for (Change &Change : make_second_range(Ranked))
-      Result.Changes.push_back(std::move(Change));
-    return std::move(Result);
-  }
-
-private:
   /// Promise is the share of the run that it might save.
   Change &add(Change New, double Promise, const Finding *From) {
     if (From) {
@@ -188,14 +203,14 @@ private:
 
   void exploreVectors(const RuleContext &C) {
     constexpr uint32_t MostInterleave = 16;
-    uint32_t Interleave =
-        bit_floor(std::max<uint32_t>(stepOf(C) / C.Code.Lanes, 1));
+    uint32_t Interleave = bit_floor(std::max<uint32_t>(
+        C.iterationsPerTrip().value_or(1) / C.Code.Lanes, 1));
     bool ChainBound = C.Machine.Model && C.Machine.Model->chainBound();
     if ((ChainBound || Interleave == 1) && Interleave < MostInterleave)
       addHint(C, {.Interleave = 2 * Interleave}, nullptr);
     if (Interleave > 1)
       addHint(C, {.Interleave = 1}, nullptr);
-    if (gathers(C) || C.count(machine::InstructionClass::Masked) ||
+    if (C.gathersOrScatters() || C.count(machine::InstructionClass::Masked) ||
         C.count(machine::InstructionClass::SinglePort) ||
         C.Code.strides().strided())
       addHint(C, {.Width = 1}, nullptr);
@@ -204,20 +219,8 @@ private:
       addHint(C, {.Vectorize = AssumeSafety}, nullptr);
   }
 
-  static bool gathers(const RuleContext &C) {
-    return C.count(machine::InstructionClass::Gather) ||
-           C.count(machine::InstructionClass::Scatter);
-  }
-
-  static uint64_t stepOf(const RuleContext &C) {
-    return C.Loop.Versions.front().IterationsPerTrip.value_or(1);
-  }
-
   static bool checksOverlap(const RuleContext &C) {
-    return any_of(C.Loop.Versions, [](const report::Version &Version) {
-      return Version.AlsoFallback ||
-             Version.Kind == facts::VersionKind::Fallback;
-    });
+    return std::ranges::any_of(C.Loop.Versions, &report::Version::isFallback);
   }
 
   void addVectorWidths(const RuleContext &C) {
@@ -226,10 +229,9 @@ private:
         Bits < C.Ran.VectorBits)
       addForCpu(Native + " " + C.Dialect.vectorWidthFlag(C.Ran.VectorBits),
                 Share * 0.3);
-    bool FewSteps =
-        C.Loop.IterationsPerEntry &&
-        *C.Loop.IterationsPerEntry < std::max<uint64_t>(8, 2 * stepOf(C));
-    if (C.Ran.Kind == Triple::x86_64 && Bits > 128 && (FewSteps || gathers(C)))
+    if (C.Ran.Kind == Triple::x86_64 && Bits > 128 &&
+        (C.hasShortEntries(C.iterationsPerTrip().value_or(1)) ||
+         C.gathersOrScatters()))
       addFlags(C.Dialect.vectorWidthFlag(Bits / 2), "width", Share * 0.1);
   }
 
@@ -308,31 +310,16 @@ private:
 
 } // namespace
 
-Plan makePlan(const report::Report &Profile, const Subject &Subject,
+Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request) {
-  report::Sources Text(Profile);
-  diagnose::Settings Rules;
-  diagnose::ReportContext Around(Profile, Text, Rules);
+  Triple::ArchType Kind =
+      Profile ? Profile->Whole.Ran.Kind : Triple::UnknownArch;
   Planner Making(Subject, Request,
-                 Profile.Ran.Kind == Triple::UnknownArch
+                 Kind == Triple::UnknownArch
                      ? machine::Architecture::host().kind()
-                     : Profile.Ran.Kind);
-  size_t Taken = 0;
-  for (auto [Index, Loop] : enumerate(Profile.Loops)) {
-    StringRef Module = Loop.Module;
-    if (Taken < Request.MostLoops && Loop.Code && Loop.Timing &&
-        Loop.Timing->CoveragePct >= LeastCoveragePct &&
-        Loop.Timing->Samples >= LeastSamples &&
-        any_of(
-            Subject.Products,
-            [&](StringRef Path) {
-              // A library may have been loaded by a shorter name.
-              return sys::path::filename(Path).starts_with(Module);
-            })) {
-      Making.addLoop(RuleContext(Around, Index, Loop));
-      ++Taken;
-    }
-  }
+                     : Kind);
+  if (Profile)
+    Making.addHotLoops(*Profile);
   return Making.finish();
 }
 

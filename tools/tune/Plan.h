@@ -3,7 +3,7 @@
 #ifndef LOOPREPORT_TOOLS_TUNE_PLAN_H
 #define LOOPREPORT_TOOLS_TUNE_PLAN_H
 
-#include "tools/report/Report.h"
+#include "tools/diagnose/Diagnose.h"
 #include "tools/tune/Request.h"
 
 namespace loopreport::tune {
@@ -30,8 +30,9 @@ struct Plan {
 
 /// Picks changes: the fixes that Profile's findings offer, other vector widths
 /// and interleave and unroll counts for its hot loops, general flags such as
-/// -O3, and the user's own flags and compilers. Profile may be empty.
-Plan makePlan(const report::Report &Profile, const Subject &Subject,
+/// -O3, and the user's own flags and compilers. Profile is null if the run gave
+/// none.
+Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request);
 
 } // namespace loopreport::tune

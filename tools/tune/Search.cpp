@@ -86,7 +86,7 @@ private:
           join(Untouched.Nondeterministic, ", "));
     pipeline::RunPointer Profile = Exp.profile();
     Plan Plan =
-        makePlan(Profile->Result,
+        makePlan(Profile->Diagnosed.get(),
                  {Exp.builder().products(), Exp.builder().recorded().str(),
                   Untouched.hasPlugin()},
                  Asked);
