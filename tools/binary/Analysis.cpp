@@ -90,9 +90,7 @@ uint64_t samplesIn(const machine::LoopLayout &Loop,
                    const machine::SampleCounts &Samples) {
   uint64_t Sum = 0;
   for (machine::Range Code : Loop.Own)
-    for (auto At = Samples.lower_bound(Code.Begin);
-         At != Samples.end() && At->first < Code.End; ++At)
-      Sum += At->second;
+    Sum += machine::samplesBetween(Samples, Code.Begin, Code.End);
   return Sum;
 }
 

@@ -34,11 +34,10 @@ struct AnalysedFunction {
 class FunctionAnalyser {
 public:
   /// Module is the module's path.
-  FunctionAnalyser(std::unique_ptr<machine::Isa> Set, const ModuleImage &Image,
-                   DebugInfo &Debug, llvm::StringRef Module,
-                   const Request &Asked)
-      : Set(std::move(Set)), Image(Image), Debug(Debug), Module(Module),
-        Asked(Asked), Called(*this->Set, Image) {}
+  FunctionAnalyser(const ModuleImage &Image, DebugInfo &Debug,
+                   llvm::StringRef Module, const Request &Asked)
+      : Set(Image.architecture().createDecoder()), Image(Image), Debug(Debug),
+        Module(Module), Asked(Asked), Called(*Set, Image) {}
 
   AnalysedFunction read(const Job &Job, bool WithListings = false);
 

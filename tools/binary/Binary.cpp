@@ -90,9 +90,7 @@ public:
     auto [Read, New] = Listings.try_emplace(Function);
     if (New) {
       if (!Lister)
-        Lister.emplace(
-            machine::Architecture::of(File.getArch())->createDecoder(), *Image,
-            *Debug, Module.Path, Asked);
+        Lister.emplace(*Image, *Debug, Module.Path, Asked);
       Read->second = Lister->read(Jobs[Found->second], true).Listings;
     }
     return Read->second[Tag];
@@ -100,7 +98,7 @@ public:
 
 private:
   void openDebugFile(StringRef Path) {
-    if (hasSection(File, ".debug_line") || hasSection(File, ".zdebug_line"))
+    if (findSection(File, ".debug_line") || findSection(File, ".zdebug_line"))
       return;
     std::string Found = Module.StoredDebugFile;
     if (Found.empty())
@@ -169,11 +167,6 @@ private:
                                How.first, How.second, Samples});
   }
 
-  FunctionAnalyser makeAnalyser() {
-    return {machine::Architecture::of(File.getArch())->createDecoder(), *Image,
-            *Debug, Module.Path, Asked};
-  }
-
   void addDescribedJobs() {
     std::map<uint32_t, std::vector<TagRange>> Tags;
     for (const TagRange &Tag : Result.Tags)
@@ -232,7 +225,7 @@ private:
         0,
         std::min(parallel::getThreadCount(), 1 + Jobs.size() / JobsPerThread),
         [&](size_t) {
-          FunctionAnalyser Reader = makeAnalyser();
+          FunctionAnalyser Reader(*Image, *Debug, Module.Path, Asked);
           for (size_t Index = 0; (Index = Next++) < Jobs.size();)
             Results[Index] = Reader.read(Jobs[Index]);
         });
@@ -253,9 +246,7 @@ private:
           Result.Tags.push_back({Tag.Begin, Tag.End, Number, Tag.Tag});
       }
     }
-    sort(Result.Tags, [](const TagRange &A, const TagRange &B) {
-      return A.Begin < B.Begin;
-    });
+    std::ranges::sort(Result.Tags, {}, &TagRange::Begin);
     if (!Asked.VectorBits)
       shareTarget();
   }

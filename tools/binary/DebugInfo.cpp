@@ -21,6 +21,14 @@ bool isFortran(DWARFUnit &Unit) {
   return dwarf::isFortran(static_cast<dwarf::SourceLanguage>(Language));
 }
 
+/// The function itself, and not one that was inlined into it.
+DWARFDie functionAt(DWARFUnit &Unit, uint64_t Address) {
+  DWARFDie Die = Unit.getSubroutineForAddress(Address);
+  while (Die && !Die.isSubprogramDIE())
+    Die = Die.getParent();
+  return Die;
+}
+
 class SourceReader {
 public:
   SourceReader(DWARFUnit &Unit, const DWARFDebugLine::LineTable &Table,
@@ -30,14 +38,10 @@ public:
         Full(*Unit.getNonSkeletonUnitDIE(false).getDwarfUnit()) {}
 
   FunctionSource read(machine::Range Code) && {
-    const auto *Sequence =
-        Table.Sequences.data() + (partition_point(Table.Sequences,
-                                                  [&](const auto &Element) {
-                                                    return Element.HighPC <=
-                                                           Code.Begin;
-                                                  }) -
-                                  Table.Sequences.begin());
-    const auto *End = Table.Sequences.data() + Table.Sequences.size();
+    auto Sequence = partition_point(Table.Sequences, [&](const auto &Element) {
+      return Element.HighPC <= Code.Begin;
+    });
+    auto End = Table.Sequences.end();
     // Linkers move the sequences of discarded functions to address 0.
     while (Sequence != End && Sequence->LowPC == 0)
       ++Sequence;
@@ -51,24 +55,15 @@ public:
         ReadTo = Sequence->HighPC;
       }
     mendScopes();
-    DWARFDie Whole = Full.getSubroutineForAddress(Code.Begin);
-    while (Whole && !Whole.isSubprogramDIE())
-      Whole = Whole.getParent();
-    if (Whole)
+    if (DWARFDie Whole = functionAt(Full, Code.Begin))
       addDeclarations(Whole);
     return std::move(Source);
   }
 
 private:
   void addRows(const DWARFDebugLine::Sequence &Sequence, machine::Range Code) {
-    auto Rows = ArrayRef(Table.Rows)
-                    .slice(Sequence.FirstRowIndex,
-                           Sequence.LastRowIndex - Sequence.FirstRowIndex);
-    for (const auto *Row = partition_point(Rows,
-                                           [&](const auto &Candidate) {
-                                             return Candidate.Address.Address <
-                                                    Code.Begin;
-                                           });
+    TableRows Rows = rowsFrom(rowsOf(Table, Sequence), Code.Begin);
+    for (const auto *Row = Rows.begin();
          Row + 1 < Rows.end() && Row->Address.Address < Code.End; ++Row)
       Source.Rows.push_back(
           {Row->Address.Address, site(Row->File, Row->Line, Row->Column),
@@ -116,6 +111,7 @@ private:
       Added.Code.push_back({Range.LowPC, Range.HighPC});
     Source.Declarations.push_back(std::move(Added));
   }
+
   facts::Site site(uint64_t File, uint32_t Line, uint32_t Column) {
     auto [Entry, New] = Files.try_emplace(File);
     std::optional<uint32_t> &Index = Entry->second;
@@ -265,9 +261,7 @@ std::string DebugInfo::fortranNameAt(uint64_t Address, StringRef Symbol) {
   DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Address);
   if (!Unit || !isFortran(*Unit))
     return "";
-  DWARFDie Die = Unit->getSubroutineForAddress(Address);
-  while (Die && !Die.isSubprogramDIE())
-    Die = Die.getParent();
+  DWARFDie Die = functionAt(*Unit, Address);
   StringRef Whole = facts::withoutOutlining(Symbol);
   return facts::fortranName(Whole, Die && Whole == Symbol ? Die.getShortName()
                                                           : Whole.rtrim('_'));

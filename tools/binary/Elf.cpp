@@ -103,10 +103,6 @@ Expected<OpenElf> openElf(StringRef Path, StringRef BuildId) {
   return Opened;
 }
 
-bool hasSection(const ElfFile &File, StringRef Name) {
-  return findSection(File, Name).has_value();
-}
-
 std::optional<object::SectionRef> findSection(const ElfFile &File,
                                               StringRef Name) {
   for (object::SectionRef Section : File.sections())
@@ -132,13 +128,14 @@ StringRef whyNoCode(const ElfFile &File) {
 }
 
 bool isProgram(const ElfFile &File) {
-  return File.getEType() == ELF::ET_EXEC || hasSection(File, ".interp") ||
+  return File.getEType() == ELF::ET_EXEC || findSection(File, ".interp") ||
          isStaticProgram(File);
 }
 
 bool isStaticProgram(const ElfFile &File) {
-  return !hasSection(File, ".interp") && !hasSection(File, ".gnu.version_r") &&
-         hasSection(File, ".note.ABI-tag");
+  return !findSection(File, ".interp") &&
+         !findSection(File, ".gnu.version_r") &&
+         findSection(File, ".note.ABI-tag");
 }
 
 } // namespace loopreport::binary

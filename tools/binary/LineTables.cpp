@@ -17,16 +17,6 @@ namespace loopreport::binary {
 namespace {
 
 using LineTable = DWARFDebugLine::LineTable;
-using TableRows = ArrayRef<DWARFDebugLine::Row>;
-
-TableRows from(TableRows Sequence, uint64_t Address) {
-  return Sequence.drop_front(partition_point(Sequence,
-                                             [&](const auto &Row) {
-                                               return Row.Address.Address <
-                                                      Address;
-                                             }) -
-                             Sequence.begin());
-}
 
 /// The sequences of code that was linked in, in the table's order. Linkers
 /// move those of discarded functions to address 0, where a long one would
@@ -35,10 +25,7 @@ std::vector<TableRows> liveSequences(const LineTable &Table) {
   std::vector<TableRows> Sequences;
   for (const DWARFDebugLine::Sequence &Sequence : Table.Sequences)
     if (Sequence.LowPC != 0)
-      Sequences.push_back(
-          TableRows(Table.Rows)
-              .slice(Sequence.FirstRowIndex,
-                     Sequence.LastRowIndex - Sequence.FirstRowIndex));
+      Sequences.push_back(rowsOf(Table, Sequence));
   return Sequences;
 }
 
@@ -83,7 +70,7 @@ public:
       for (; Next != Stretches.end() &&
              Next->first < Sequence.back().Address.Address;
            ++Next)
-        addRows(Next->second, from(Sequence, Next->first));
+        addRows(Next->second, rowsFrom(Sequence, Next->first));
       locateSymbols(Table, Directory, Sequence);
     }
   }
@@ -147,7 +134,7 @@ private:
     for (; Next != Result.Symbols.end() &&
            Next->Begin < Sequence.back().Address.Address;
          ++Next) {
-      const DWARFDebugLine::Row &Row = from(Sequence, Next->Begin).front();
+      const DWARFDebugLine::Row &Row = rowsFrom(Sequence, Next->Begin).front();
       if (Next->Line || Row.Address.Address != Next->Begin)
         continue;
       Next->File = Paths.resolve(Table, Row.File, Directory);
@@ -171,8 +158,7 @@ void readLineTables(DWARFContext &Dwarf, const SourcePaths &Paths,
       Reader.read(*Table, Unit->getCompilationDir());
   }
   Reader.tagAll();
-  sort(Result.Tags,
-       [](const TagRange &A, const TagRange &B) { return A.Begin < B.Begin; });
+  std::ranges::sort(Result.Tags, {}, &TagRange::Begin);
 }
 
 } // namespace loopreport::binary

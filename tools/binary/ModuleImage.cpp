@@ -69,15 +69,15 @@ void ModuleImage::addSection(object::ELFSectionRef Added) {
 
 void ModuleImage::addSlots(const ElfFile &File,
                            object::ELFSectionRef Relocations) {
+  auto [Relative, IRelative, JumpSlot, GlobDat] = Kind.slotRelocations();
   for (object::ELFRelocationRef Relocation : Relocations.relocations()) {
     uint64_t Slot = Relocation.getOffset();
-    using Holds = machine::Architecture::Slot;
-    Holds Type = Kind.slotOf(Relocation.getType());
-    if (Type == Holds::Addend)
+    uint64_t Type = Relocation.getType();
+    if (Type == Relative)
       ValueOfSlot[Slot] = orDefault(Relocation.getAddend());
-    else if (Type == Holds::ChosenByAddend)
+    else if (Type == IRelative)
       NameOfSlot[Slot] = symbolAt(orDefault(Relocation.getAddend()));
-    else if (Type == Holds::Symbol &&
+    else if ((Type == JumpSlot || Type == GlobDat) &&
              Relocation.getSymbol() != File.symbol_end())
       NameOfSlot[Slot] = orDefault(Relocation.getSymbol()->getName());
   }

@@ -19,6 +19,7 @@ public:
   /// Both must outlive it.
   ModuleImage(const ElfFile &File, const std::vector<Symbol> &Symbols);
 
+  const machine::Architecture &architecture() const { return Kind; }
   /// The mangled name that a call asks for. Address is its last byte.
   llvm::StringRef calleeOfCallAt(uint64_t Address) const;
   bool isStub(uint64_t Address) const;

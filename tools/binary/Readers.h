@@ -31,7 +31,6 @@ llvm::Expected<OpenElf> layOut(const ElfFile &Object);
 
 std::optional<llvm::object::SectionRef> findSection(const ElfFile &File,
                                                     llvm::StringRef Name);
-bool hasSection(const ElfFile &File, llvm::StringRef Name);
 /// Empty unless it is a kind of file that has no machine code.
 llvm::StringRef whyNoCode(const ElfFile &File);
 bool isProgram(const ElfFile &File);
@@ -60,6 +59,23 @@ void addUnwindRanges(const ElfFile &File, const ModuleImage &Image,
 
 /// `f` for `f.constprop.0` and `f._omp_fn.1`.
 llvm::StringRef withoutCloneSuffix(llvm::StringRef Symbol);
+
+using TableRows = llvm::ArrayRef<llvm::DWARFDebugLine::Row>;
+
+inline TableRows rowsOf(const llvm::DWARFDebugLine::LineTable &Table,
+                        const llvm::DWARFDebugLine::Sequence &Sequence) {
+  return TableRows(Table.Rows)
+      .take_front(Sequence.LastRowIndex)
+      .drop_front(Sequence.FirstRowIndex);
+}
+
+/// The rows of a sequence from \p Address on.
+inline TableRows rowsFrom(TableRows Sequence, uint64_t Address) {
+  return {llvm::partition_point(
+              Sequence,
+              [&](const auto &Row) { return Row.Address.Address < Address; }),
+          Sequence.end()};
+}
 
 /// Fills Tags and Function::Tagged, and gives symbols their source lines.
 void readLineTables(llvm::DWARFContext &Dwarf, const SourcePaths &Paths,

@@ -75,9 +75,7 @@ std::vector<Symbol> functionsOf(ElfFile::elf_symbol_iterator_range Table) {
     (Type == ELF::STT_NOTYPE ? Parts[Begin] : Symbols.emplace_back()) = {
         Begin, Begin + Entry.getSize(), Name.str(), "", 0};
   }
-  sort(Symbols, [](const Symbol &A, const Symbol &B) {
-    return aliasOrder(A) < aliasOrder(B);
-  });
+  std::ranges::sort(Symbols, {}, aliasOrder);
   Symbols.erase(
       llvm::unique(Symbols, [](const Symbol &A,
                                const Symbol &B) { return A.Begin == B.Begin; }),
@@ -100,8 +98,7 @@ std::vector<Symbol> readSymbols(const ElfFile &File, const ElfFile &DebugFile) {
 void addSymbols(std::vector<Symbol> &Symbols, std::map<uint64_t, Symbol> More) {
   for (Symbol &Added : make_second_range(More))
     Symbols.push_back(std::move(Added));
-  sort(Symbols,
-       [](const Symbol &A, const Symbol &B) { return A.Begin < B.Begin; });
+  std::ranges::sort(Symbols, {}, &Symbol::Begin);
 }
 
 void addUnwindRanges(const ElfFile &File, const ModuleImage &Image,

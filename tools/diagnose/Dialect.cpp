@@ -2,7 +2,7 @@
 
 #include "tools/diagnose/Dialect.h"
 
-#include "tools/report/NativeFlag.h"
+#include "tools/machine/Cpus.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -39,19 +39,17 @@ std::string CompilerDialect::omp(const Twine &Directive) const {
   return ((isFortran() ? "!$omp " : "#pragma omp ") + Directive).str();
 }
 
-std::string CompilerDialect::independent() const {
-  switch (Maker) {
-  case Vendor::Clang:
-    return isFortran() ? "!DIR$ IVDEP"
-                       : "#pragma clang loop vectorize(assume_safety)";
-  case Vendor::Gcc:
-    return isFortran() ? "!GCC$ ivdep" : "#pragma GCC ivdep";
-  case Vendor::Intel:
-    return isFortran() ? "!DIR$ IVDEP" : "#pragma ivdep";
-  case Vendor::Unknown:
-    break;
-  }
-  return "";
+StringRef CompilerDialect::byVendor(StringRef Clang, StringRef Gcc,
+                                    StringRef Intel) const {
+  // In the order of Vendor.
+  return std::array{StringRef(), Clang, Gcc, Intel}[static_cast<size_t>(Maker)];
+}
+
+StringRef CompilerDialect::independent() const {
+  if (isFortran())
+    return byVendor("!DIR$ IVDEP", "!GCC$ ivdep", "!DIR$ IVDEP");
+  return byVendor("#pragma clang loop vectorize(assume_safety)",
+                  "#pragma GCC ivdep", "#pragma ivdep");
 }
 
 std::string CompilerDialect::loopHint(const Twine &Option) const {
@@ -71,38 +69,21 @@ StringRef CompilerDialect::simdFlag() const {
 }
 
 StringRef CompilerDialect::nativeFlag() const {
-  return report::nativeFlag(IsArm ? Triple::aarch64 : Triple::x86_64);
+  return machine::nativeFlag(IsArm ? Triple::aarch64 : Triple::x86_64);
 }
 
 StringRef CompilerDialect::vectorMathFlags() const {
-  switch (Maker) {
-  case Vendor::Clang:
-    if (isFortran())
-      return IsArm ? "-fveclib=ArmPL -lamath" : "-fveclib=libmvec";
-    return IsArm ? "-fno-math-errno -fveclib=ArmPL -lamath"
-                 : "-fno-math-errno -fveclib=libmvec";
-  case Vendor::Gcc:
-    return isFortran() ? "-O3" : "-O3 -fno-math-errno";
-  case Vendor::Intel:
-    return "-fimf-use-svml=true";
-  case Vendor::Unknown:
-    break;
-  }
-  return "";
+  if (isFortran())
+    return byVendor(IsArm ? "-fveclib=ArmPL -lamath" : "-fveclib=libmvec",
+                    "-O3", "-fimf-use-svml=true");
+  return byVendor(IsArm ? "-fno-math-errno -fveclib=ArmPL -lamath"
+                        : "-fno-math-errno -fveclib=libmvec",
+                  "-O3 -fno-math-errno", "-fimf-use-svml=true");
 }
 
 StringRef CompilerDialect::remarksFlag() const {
-  switch (Maker) {
-  case Vendor::Clang:
-    return "-Rpass-analysis=loop-vectorize";
-  case Vendor::Gcc:
-    return "-fopt-info-vec-missed";
-  case Vendor::Intel:
-    return "-qopt-report=3";
-  case Vendor::Unknown:
-    break;
-  }
-  return "";
+  return byVendor("-Rpass-analysis=loop-vectorize", "-fopt-info-vec-missed",
+                  "-qopt-report=3");
 }
 
 StringRef CompilerDialect::linkTimeFlag() const {

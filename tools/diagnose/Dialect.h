@@ -29,7 +29,7 @@ public:
   /// `#pragma omp simd` for "simd".
   std::string omp(const llvm::Twine &Directive) const;
   /// Promises that no iteration depends on another through memory.
-  std::string independent() const;
+  llvm::StringRef independent() const;
   /// `#pragma clang loop` with \p Option.
   std::string loopHint(const llvm::Twine &Option) const;
   llvm::StringRef restrictKeyword() const;
@@ -52,6 +52,10 @@ public:
 private:
   enum class Vendor : uint8_t { Unknown, Clang, Gcc, Intel };
   enum class Language : uint8_t { C, Cxx, Fortran };
+
+  /// The spelling for this compiler; empty for an unknown one.
+  llvm::StringRef byVendor(llvm::StringRef Clang, llvm::StringRef Gcc,
+                           llvm::StringRef Intel) const;
 
   Vendor Maker = Vendor::Unknown;
   Language Spoken = Language::C;

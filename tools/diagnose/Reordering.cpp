@@ -339,7 +339,7 @@ Advice independenceAdvice(const RuleContext &C) {
            "; move the work that is not part of that to a loop of its own";
   if (!Verdict.SumsInMemory.empty())
     return localSumAdvice(C);
-  std::string Pragma = C.Dialect.independent();
+  StringRef Pragma = C.Dialect.independent();
   Advice Change = Pragma.empty() || C.isShared(C.Loop) ? simdAdvice(C)
                                                        : addPragma(C, Pragma);
   if (Change.empty())
@@ -357,18 +357,17 @@ Advice reductionAdvice(const RuleContext &C, const Location &At) {
   std::vector<Accumulation> Written;
   if (!At.Line || (At.File == C.Loop.Where.File && C.Text.holds(At.Line)))
     Written = C.Text.reductions();
-  if (mayVectorize(C, /*WithClauses=*/true).SumsInMemory.size() > 1)
+  Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
+  if (Legal.SumsInMemory.size() > 1)
     return localSumAdvice(C) + "; then " + checkedReordering(C) + Proviso;
   auto InMemory = find_if_not(Written, std::mem_fn(&Accumulation::Variable));
   if (InMemory == Written.end()) {
-    bool Named = !Written.empty() ||
-                 !mayVectorize(C, /*WithClauses=*/true).Reductions.empty();
+    bool Named = !Written.empty() || !Legal.Reductions.empty();
     Advice Pragma = Named ? simdAdvice(C) : "";
     return (Pragma.empty() ? checkedReordering(C) : Pragma) + Proviso;
   }
   if (!C.source() || !C.source()->mayKeepInLocal(InMemory->Target))
     return checkedReordering(C) + Proviso;
-  Ruling Legal = mayVectorize(C, /*WithClauses=*/true);
   Legal.Reductions[InMemory->Operator.str()].emplace_back("acc");
   bool Simd = Legal.Objection.empty() && Legal.SumsInMemory.size() == 1 &&
               C.source()->loop().Canonical;

@@ -286,7 +286,9 @@ RuleResult loopCarriedDependence(const RuleContext &C) {
 RuleResult earlyExit(const RuleContext &C) {
   if (!C.Blocked.Exit)
     return std::nullopt;
-  Diagnosis Found{*C.Blocked.Exit, "", ""};
+  Diagnosis Found{*C.Blocked.Exit, "",
+                  "if the count can be worked out first, do so and give the "
+                  "loop that one bound"};
   bool OnlyObstacle =
       !C.Blocked.Dependence && C.Blocked.Call <= CalleeKind::VectorMath;
   const Token *Jump = C.Text.firstJump();
@@ -310,11 +312,8 @@ RuleResult earlyExit(const RuleContext &C) {
     Found.Message = formatv("the compiler cannot tell the trip count from the "
                             "bound `{0}`{1}, which the loop might change",
                             C.Text.bound(), C.at(Found.At));
-    if (!mayCopyBound(C)) {
-      Found.Fixes = "if the count can be worked out first, do so and give the "
-                    "loop that one bound";
+    if (!mayCopyBound(C))
       return Found;
-    }
     Found.Fixes = boundAdvice(C);
     Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
@@ -325,11 +324,8 @@ RuleResult earlyExit(const RuleContext &C) {
   // Blocks pay only in a long search.
   constexpr double LongSearch = 64;
   if (!OnlyObstacle || !C.source() || !C.source()->isBoundedSearch() ||
-      C.Loop.IterationsPerEntry.value_or(LongSearch) < LongSearch) {
-    Found.Fixes = "if the count can be worked out first, do so and give the "
-                  "loop that one bound";
+      C.Loop.IterationsPerEntry.value_or(LongSearch) < LongSearch)
     return Found;
-  }
   Found.Fixes = "test a block of 64 elements in an inner loop that has no "
                 "exit, and leave between blocks; or find the count first";
   if (C.Loop.IterationsPerEntry)

@@ -43,9 +43,11 @@ public:
   /// The size of each stub in a PLT section.
   virtual uint64_t stubSize(llvm::StringRef Section) const = 0;
 
-  /// What a dynamic relocation puts in its slot.
-  enum class Slot : uint8_t { Other, Addend, ChosenByAddend, Symbol };
-  virtual Slot slotOf(uint32_t Relocation) const = 0;
+  /// The dynamic relocations that fill a slot, by the ends of their names.
+  struct SlotRelocations {
+    uint32_t Relative, IRelative, JumpSlot, GlobDat;
+  };
+  virtual SlotRelocations slotRelocations() const = 0;
   /// Applies an object file's relocation to the Bytes that start at Address. A
   /// symbol stands in for its own slot in the global offset table.
   virtual void relocate(uint32_t Relocation, uint64_t Value, uint64_t Address,

@@ -173,9 +173,7 @@ std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
         !Callee.empty())
       Added.Text = Added.At.Mnemonic + " " + Callee;
     Added.AfterGap = !Index || !is_contained(Own, Index - 1);
-    for (auto At = Request.Samples.lower_bound(I.Address);
-         At != Request.Samples.end() && At->first < I.end(); ++At)
-      Added.Samples += At->second;
+    Added.Samples = samplesBetween(Request.Samples, I.Address, I.end());
     if (I.Does != Operation::Nop && !nodeOf(I, All))
       Added.Notes.emplace_back("counter");
   }

@@ -31,6 +31,12 @@ llvm::Expected<Cpu> cpuNamed(llvm::StringRef Name);
 /// The CPU that reports this vendor and signature.
 std::optional<Cpu> identifyCpu(llvm::StringRef Vendor, uint32_t Signature);
 
+/// The flag that builds for the CPU that compiles. On AArch64, Clang's
+/// `-march=native` leaves out extensions such as SVE.
+inline llvm::StringRef nativeFlag(llvm::Triple::ArchType Kind) {
+  return Kind == llvm::Triple::aarch64 ? "-mcpu=native" : "-march=native";
+}
+
 } // namespace loopreport::machine
 
 #endif // LOOPREPORT_TOOLS_MACHINE_CPUS_H

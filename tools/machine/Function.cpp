@@ -76,29 +76,29 @@ bool Function::isUnoptimized() const {
   });
 }
 
-LoopLayout Function::layout(LoopId Which, const LoopPaths &Paths) const {
+void Function::addLayout(LoopId Which, const LoopPaths &Paths,
+                         LoopLayout &Layout) const {
   const Cycle &Loop = Loops->Loops[Which];
-  LoopLayout LoopLayout;
-  LoopLayout.Parent = Loop.Parent;
-  LoopLayout.Header = Loop.address(Graph);
+  Layout.Parent = Loop.Parent;
+  Layout.Header = Loop.address(Graph);
   for (uint32_t Number : Loop.Blocks) {
     if (Loops->LoopOf[Number] != Which)
       continue;
     Range Code = rangeOf(Graph, Number);
-    if (!LoopLayout.Own.empty() && LoopLayout.Own.back().End == Code.Begin)
-      LoopLayout.Own.back().End = Code.End;
+    if (!Layout.Own.empty() && Layout.Own.back().End == Code.Begin)
+      Layout.Own.back().End = Code.End;
     else
-      LoopLayout.Own.push_back(Code);
+      Layout.Own.push_back(Code);
   }
 
   Indices Tests;
   copy_if(Paths.Exits, std::back_inserter(Tests),
           [&](uint32_t Number) { return Loops->LoopOf[Number] == Which; });
   for (uint32_t Number : Tests.empty() ? Paths.Latches : Tests)
-    LoopLayout.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
+    Layout.Tests.push_back(Graph.Code[Graph.Blocks[Number].last()].Address);
 
   for (uint32_t At = Loop.Headers.front();
-       LoopLayout.Approach.size() < LongestApproach;) {
+       Layout.Approach.size() < LongestApproach;) {
     const Indices &Before = Graph.Blocks[At].Before;
     const auto *From = find_if(Before, [&](uint32_t Predecessor) {
       return Loops->LoopOf[Predecessor] == Loop.Parent &&
@@ -106,9 +106,8 @@ LoopLayout Function::layout(LoopId Which, const LoopPaths &Paths) const {
     });
     if (From == Before.end())
       break;
-    LoopLayout.Approach.push_back(rangeOf(Graph, At = *From));
+    Layout.Approach.push_back(rangeOf(Graph, At = *From));
   }
-  return LoopLayout;
 }
 
 AnalysedLoop Function::read(LoopId Which, const Request &Request) {
@@ -127,9 +126,7 @@ AnalysedLoop Function::read(LoopId Which, const Request &Request) {
   };
   AnalysedLoop AnalysedLoop =
       Code.read(Request, Branches(Paths.Exits), Branches(Paths.Forks));
-  std::vector<uint64_t> Work = std::move(AnalysedLoop.Where.Work);
-  AnalysedLoop.Where = layout(Which, Paths);
-  AnalysedLoop.Where.Work = std::move(Work);
+  addLayout(Which, Paths, AnalysedLoop.Where);
   AnalysedLoop.Code.Address = AnalysedLoop.Where.Header;
   AnalysedLoop.Paths = Paths.Count;
   AnalysedLoop.Code.Streams =

@@ -73,7 +73,8 @@ public:
 
 private:
   InductionAnalysis &values();
-  LoopLayout layout(LoopId Which, const LoopPaths &Paths) const;
+  void addLayout(LoopId Which, const LoopPaths &Paths,
+                 LoopLayout &Layout) const;
 
   Isa &Set;
   const Image &Module;

@@ -108,12 +108,8 @@ private:
 
   uint64_t samplesIn(uint32_t Number) const {
     const Block &Block = Function.Blocks[Number];
-    uint64_t Sum = 0;
-    for (auto At = Samples.lower_bound(Function.Code[Block.Begin].Address);
-         At != Samples.end() && At->first < Function.Code[Block.last()].end();
-         ++At)
-      Sum += At->second;
-    return Sum;
+    return samplesBetween(Samples, Function.Code[Block.Begin].Address,
+                          Function.Code[Block.last()].end());
   }
 
   double weightOf(uint32_t Number) const {

@@ -16,6 +16,15 @@ namespace loopreport::machine {
 /// By address, the samples at an instruction or in what it calls.
 using SampleCounts = std::map<uint64_t, uint64_t>;
 
+inline uint64_t samplesBetween(const SampleCounts &Samples, uint64_t Begin,
+                               uint64_t End) {
+  uint64_t Sum = 0;
+  for (auto At = Samples.lower_bound(Begin);
+       At != Samples.end() && At->first < End; ++At)
+    Sum += At->second;
+  return Sum;
+}
+
 struct LoopPaths {
   /// The number of paths from a header to a back edge; at most 2^53.
   uint64_t Count = 0;

@@ -31,42 +31,41 @@ Counters::Counters(const profile::Profile &Profile)
   }
 }
 
-StringRef Counters::obstacle(uint32_t Module,
-                             const binary::Function &Function) const {
+StringRef Counters::obstacle(const Copy &Loop) const {
   if (!Ran)
     return "the program was not run";
   if (Lost)
     return "the runtime had no storage for some thread's counters";
+  const binary::Function &Function = *Loop.Function;
   uint32_t Needed = Function.Facts.NumCounters;
-  const std::optional<std::vector<uint64_t>> &Sum = Sums[Module];
+  const std::optional<std::vector<uint64_t>> &Sum = Sums[Loop.Module];
   if (Needed && (!Function.FirstSlot ||
                  (Sum && *Function.FirstSlot + Needed > Sum->size())))
     return "the profile's counters do not fit the binary";
   return {};
 }
 
-Count Counters::evaluate(uint32_t Module, const binary::Function &Function,
+Count Counters::evaluate(const Copy &Loop,
                          const std::optional<facts::Formula> &Formula) const {
-  if (!Formula || !obstacle(Module, Function).empty())
+  if (!Formula || !obstacle(Loop).empty())
     return std::nullopt;
-  uint64_t Value = wrappingValue(Module, Function, *Formula);
+  uint64_t Value = wrappingValue(Loop, *Formula);
   return static_cast<int64_t>(Value) < 0 ? 0 : Value;
 }
 
 Count Counters::evaluateTrips(
-    uint32_t Module, const binary::Function &Function, const facts::Loop &Loop,
-    const std::optional<facts::Formula> &Formula) const {
-  Count Value = evaluate(Module, Function, Formula);
-  return Value && wrappingValue(Module, Function, Loop.InexactRuns) == 0
+    const Copy &Loop, const std::optional<facts::Formula> &Formula) const {
+  Count Value = evaluate(Loop, Formula);
+  return Value && wrappingValue(Loop, Loop.Facts->InexactRuns) == 0
              ? Value
              : std::nullopt;
 }
 
-uint64_t Counters::wrappingValue(uint32_t Module,
-                                 const binary::Function &Function,
+uint64_t Counters::wrappingValue(const Copy &Loop,
                                  const facts::Formula &Formula) const {
+  const binary::Function &Function = *Loop.Function;
   uint64_t Value = 0;
-  if (const std::optional<std::vector<uint64_t>> &Sum = Sums[Module])
+  if (const std::optional<std::vector<uint64_t>> &Sum = Sums[Loop.Module])
     for (auto [Counter, Coefficient] : Formula)
       Value +=
           static_cast<uint64_t>(Coefficient) *

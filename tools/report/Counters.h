@@ -8,9 +8,8 @@
 #ifndef LOOPREPORT_TOOLS_REPORT_COUNTERS_H
 #define LOOPREPORT_TOOLS_REPORT_COUNTERS_H
 
-#include "tools/binary/Binary.h"
 #include "tools/profile/Profile.h"
-#include "tools/report/Report.h"
+#include "tools/report/Inventory.h"
 
 namespace loopreport::report {
 
@@ -18,22 +17,19 @@ class Counters {
 public:
   explicit Counters(const profile::Profile &Profile);
 
-  Count evaluate(uint32_t Module, const binary::Function &Function,
+  Count evaluate(const Copy &Loop,
                  const std::optional<facts::Formula> &Formula) const;
 
   /// For a formula of a loop's entries or iterations, which holds only if the
   /// run left no doubt of them.
-  Count evaluateTrips(uint32_t Module, const binary::Function &Function,
-                      const facts::Loop &Loop,
+  Count evaluateTrips(const Copy &Loop,
                       const std::optional<facts::Formula> &Formula) const;
 
-  /// Why no formula of Function can be evaluated; empty if they can.
-  llvm::StringRef obstacle(uint32_t Module,
-                           const binary::Function &Function) const;
+  /// Why no formula of \p Loop can be evaluated; empty if they can.
+  llvm::StringRef obstacle(const Copy &Loop) const;
 
 private:
-  uint64_t wrappingValue(uint32_t Module, const binary::Function &Function,
-                         const facts::Formula &Formula) const;
+  uint64_t wrappingValue(const Copy &Loop, const facts::Formula &Formula) const;
 
   /// By module; absent if no thread ran any of its counted code.
   std::vector<std::optional<std::vector<uint64_t>>> Sums;

@@ -88,15 +88,10 @@ Frames::Frames(const profile::Profile &Profile,
                (Process.Windowed && Process.Threads.size() > 1);
       }))
     return;
-  for (auto [Index, Holder] : enumerate(Loops.Copies)) {
-    auto IsZero =
-        [&, &Holder = Holder](const std::optional<facts::Formula> &Formula) {
-          return Counted.evaluateTrips(Holder.Module, *Holder.Function,
-                                       *Holder.Facts, Formula) == 0U;
-        };
+  for (auto [Index, Holder] : enumerate(Loops.Copies))
     NeverRan[Index] =
-        IsZero(Holder.Facts->Entries) && IsZero(Holder.Facts->Iterations);
-  }
+        Counted.evaluateTrips(Holder, Holder.Facts->Entries) == 0U &&
+        Counted.evaluateTrips(Holder, Holder.Facts->Iterations) == 0U;
 }
 
 /// The version with most iterations, of the nearest loop around Inner that ran.
@@ -108,8 +103,7 @@ std::optional<VersionRef> Frames::versionAround(uint32_t Inner) const {
     const auto *Main =
         std::ranges::max_element(Versions, {}, [&](const facts::Version &Code) {
           return std::pair(hasOwnCode(Code.Kind),
-                           Counted.evaluate(Holder.Module, *Holder.Function,
-                                            Code.Iterations));
+                           Counted.evaluate(Holder, Code.Iterations));
         });
     if (!NeverRan[*Outer] && Main != Versions.end() && hasOwnCode(Main->Kind))
       return VersionRef(*Outer, Main - Versions.begin());
@@ -142,14 +136,12 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
       Outlined.insert(Entry->second);
   }
 
-  Function &Added = Functions.emplace_back();
-  if (!Frame.Module) {
-    Added.Name = "[code in no module]";
-    return Entry->second;
-  }
-  Added = describeFunction(Profile.Modules[*Frame.Module],
-                           Symbol ? *Symbol
-                                  : binary::Symbol{Start, Start, "", "", 0});
+  if (Frame.Module)
+    Functions.push_back(describeFunction(
+        Profile.Modules[*Frame.Module],
+        Symbol ? *Symbol : binary::Symbol{Start, Start, "", "", 0}));
+  else
+    Functions.emplace_back().Name = "[code in no module]";
   return Entry->second;
 }
 

@@ -103,14 +103,10 @@ void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
   Work = {0, 0, 0, 0};
   for (const Copy *Copy : Copies) {
     const facts::Loop &Facts = *Copy->Facts;
-    auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
-      return Counted.evaluateTrips(Copy->Module, *Copy->Function, Facts,
-                                   Formula);
-    };
-    addCount(Result.Entries, Evaluate(Facts.Entries));
-    addCount(Work.Iterations, Evaluate(Facts.Iterations));
+    addCount(Result.Entries, Counted.evaluateTrips(*Copy, Facts.Entries));
+    addCount(Work.Iterations, Counted.evaluateTrips(*Copy, Facts.Iterations));
     if (!Work.Iterations && Result.WhyUncounted.empty()) {
-      StringRef Obstacle = Counted.obstacle(Copy->Module, *Copy->Function);
+      StringRef Obstacle = Counted.obstacle(*Copy);
       Result.WhyUncounted = Facts.Iterations && !Obstacle.empty()
                                 ? Obstacle
                                 : StringRef(Facts.WhyUncounted);

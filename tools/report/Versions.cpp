@@ -91,13 +91,12 @@ Version measure(const Copy &Holder, const facts::Version &Compiled,
     Result.Code = shapeOf(Holder, Facts, From);
   Result.Origin = {Holder.Module, Holder.FunctionIndex, Facts.Tag};
 
-  auto Evaluate = [&](const std::optional<facts::Formula> &Formula) {
-    return From.Counted.evaluate(Holder.Module, *Holder.Function, Formula);
-  };
+  const Counters &Counted = From.Counted;
   Counts &Work = Result.Work;
-  Work = {From.Counted.evaluateTrips(Holder.Module, *Holder.Function,
-                                     *Holder.Facts, Facts.Iterations),
-          Evaluate(Facts.Flops), Evaluate(Facts.IntOps), Evaluate(Facts.Bytes)};
+  Work = {Counted.evaluateTrips(Holder, Facts.Iterations),
+          Counted.evaluate(Holder, Facts.Flops),
+          Counted.evaluate(Holder, Facts.IntOps),
+          Counted.evaluate(Holder, Facts.Bytes)};
   if (Facts.Kind == facts::VersionKind::LibraryCall && Work.Iterations != 0U)
     Work.Bytes.reset();
   return Result;

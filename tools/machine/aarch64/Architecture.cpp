@@ -96,18 +96,9 @@ class AArch64Architecture final : public Architecture {
     return Section.size() >= 16 && stubSlot(Section.take_back(16), 0) ? 16 : 24;
   }
 
-  Slot slotOf(uint32_t Relocation) const override {
-    switch (Relocation) {
-    case ELF::R_AARCH64_RELATIVE:
-      return Slot::Addend;
-    case ELF::R_AARCH64_IRELATIVE:
-      return Slot::ChosenByAddend;
-    case ELF::R_AARCH64_JUMP_SLOT:
-    case ELF::R_AARCH64_GLOB_DAT:
-      return Slot::Symbol;
-    default:
-      return Slot::Other;
-    }
+  SlotRelocations slotRelocations() const override {
+    return {ELF::R_AARCH64_RELATIVE, ELF::R_AARCH64_IRELATIVE,
+            ELF::R_AARCH64_JUMP_SLOT, ELF::R_AARCH64_GLOB_DAT};
   }
 
   void relocate(uint32_t Relocation, uint64_t Value, uint64_t Address,

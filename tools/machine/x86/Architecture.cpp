@@ -75,18 +75,9 @@ class X86Architecture final : public Architecture {
     return stubSlot(Section.substr(8), 0) ? 8 : 16;
   }
 
-  Slot slotOf(uint32_t Relocation) const override {
-    switch (Relocation) {
-    case ELF::R_X86_64_RELATIVE:
-      return Slot::Addend;
-    case ELF::R_X86_64_IRELATIVE:
-      return Slot::ChosenByAddend;
-    case ELF::R_X86_64_JUMP_SLOT:
-    case ELF::R_X86_64_GLOB_DAT:
-      return Slot::Symbol;
-    default:
-      return Slot::Other;
-    }
+  SlotRelocations slotRelocations() const override {
+    return {ELF::R_X86_64_RELATIVE, ELF::R_X86_64_IRELATIVE,
+            ELF::R_X86_64_JUMP_SLOT, ELF::R_X86_64_GLOB_DAT};
   }
 
   void relocate(uint32_t Relocation, uint64_t Value, uint64_t Address,

@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/report/NativeFlag.h"
 #include "tools/report/checks/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -124,7 +123,7 @@ OptionalResult targetCpu(const Report &R, const Measurements &) {
               Found->Module,
               Found->TargetCPU.empty() ? "" : Found->TargetCPU + ", with ",
               Found->TargetVectorBits, R.Ran.VectorBits),
-      "try " + nativeFlag(R.Ran.Kind).str()};
+      "try " + machine::nativeFlag(R.Ran.Kind).str()};
 }
 
 } // namespace loopreport::report::checks
