@@ -30,9 +30,9 @@ CompilerDialect::CompilerDialect(StringRef Compiler, StringRef File,
 
   // A header may be either, and `__restrict` suits both.
   if (isFortranFile(File) || Compiler.contains("Fortran"))
-    Spoken = Language::Fortran;
+    SourceLanguage = Language::Fortran;
   else if (!File.ends_with(".c") || Compiler.starts_with("GNU C++"))
-    Spoken = Language::Cxx;
+    SourceLanguage = Language::Cxx;
 }
 
 std::string CompilerDialect::omp(const Twine &Directive) const {

@@ -23,8 +23,8 @@ public:
                   llvm::Triple::ArchType Kind);
 
   bool isGcc() const { return Maker == Vendor::Gcc; }
-  bool isFortran() const { return Spoken == Language::Fortran; }
-  bool isCxx() const { return Spoken == Language::Cxx; }
+  bool isFortran() const { return SourceLanguage == Language::Fortran; }
+  bool isCxx() const { return SourceLanguage == Language::Cxx; }
 
   /// `#pragma omp simd` for "simd".
   std::string omp(const llvm::Twine &Directive) const;
@@ -58,7 +58,7 @@ private:
                            llvm::StringRef Intel) const;
 
   Vendor Maker = Vendor::Unknown;
-  Language Spoken = Language::C;
+  Language SourceLanguage = Language::C;
   bool IsArm;
 };
 

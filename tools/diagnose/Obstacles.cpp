@@ -89,7 +89,7 @@ CalleeKind kindOf(StringRef Name) {
 }
 
 /// Vector math is the fix for a call, and waiting and probes get no advice.
-bool isWanted(StringRef Name) {
+bool needsNoAdvice(StringRef Name) {
   return startsWithAny(Name, {"_ZGV", "__svml_", "amd_vr", "__kmpc_", "GOMP_",
                               "omp_", "MPI_", "PMPI_", "mpi_", "loopreport_"});
 }
@@ -245,7 +245,7 @@ std::vector<Callee> calleesOf(const RuleContext &C) {
   StringMap<size_t> Index;
   for (const machine::Call &Call : C.Machine.Calls) {
     std::string Name = calleeName(Call.Callee);
-    if (isWanted(Name))
+    if (needsNoAdvice(Name))
       continue;
     Callee Added{Name, kindOf(Name), Call.At, Call.OnMainPath};
     if (onlySetsErrno(C, Call))

@@ -163,11 +163,11 @@ bool RuleContext::standsUnder(StringRef Directive) const {
                 });
 }
 
-bool RuleContext::isShared(const report::Loop &TheLoop) const {
-  ArrayRef<StringRef> Lines = In.Text.lines(TheLoop.Where.File);
+bool RuleContext::isShared(const report::Loop &Candidate) const {
+  ArrayRef<StringRef> Lines = In.Text.lines(Candidate.Where.File);
   // It is known by its own line or by its directive's.
-  return TheLoop.Where.Line <= Lines.size() &&
-         any_of(Lines.take_front(TheLoop.Where.Line).take_back(2),
+  return Candidate.Where.Line <= Lines.size() &&
+         any_of(Lines.take_front(Candidate.Where.Line).take_back(2),
                 [&](StringRef Line) {
                   Line = Line.ltrim();
                   bool Directive =

@@ -110,8 +110,8 @@ public:
   bool writtenAsVectors() const;
   /// Whether a pragma over the loop has that word.
   bool standsUnder(llvm::StringRef Directive) const;
-  /// Whether \p TheLoop stands under an OpenMP `for` or `do`.
-  bool isShared(const report::Loop &TheLoop) const;
+  /// Whether \p Candidate stands under an OpenMP `for` or `do`.
+  bool isShared(const report::Loop &Candidate) const;
   /// Self time less calls; absent if it was not timed.
   report::Figure ownSeconds() const;
 

@@ -36,11 +36,11 @@ void Architecture::store(uint64_t Value, size_t Size,
 
 Expected<Cpu> cpuNamed(StringRef Name) {
   SmallVector<StringRef> Names;
-  for (const Architecture *ThisArchitecture : Architecture::all()) {
-    if (std::optional<Cpu> Known = ThisArchitecture->cpuNamed(
-            Name == "native" ? sys::getHostCPUName() : Name))
-      return *Known;
-    ThisArchitecture->listCpus(Names);
+  for (const Architecture *Known : Architecture::all()) {
+    if (std::optional<Cpu> Named =
+            Known->cpuNamed(Name == "native" ? sys::getHostCPUName() : Name))
+      return *Named;
+    Known->listCpus(Names);
   }
   return createStringError("LLVM has no model of the CPU '" + Name +
                            "'; it knows " + join(Names, ", "));

@@ -13,7 +13,7 @@ namespace loopreport::machine {
 namespace {
 
 /// No finding names more branches or calls than this.
-constexpr size_t MostSpots = 16;
+constexpr size_t MostLocations = 16;
 
 constexpr std::pair<InstructionClass, StringLiteral> Notes[] = {
     {InstructionClass::StackLoad, "reload"},
@@ -85,7 +85,7 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
     for (InstructionClass Class : Found)
       if (Tally &Sum = Figures.Mix[Class]; Sum.Count++ == 0)
         Sum.First = locationOf(I);
-    if (I.Goes == Flow::Call && Figures.Calls.size() < MostSpots)
+    if (I.Goes == Flow::Call && Figures.Calls.size() < MostLocations)
       Figures.Calls.push_back(
           {calleeNameOf(Node), locationOf(I), nodeOf(I, Path) != nullptr});
   }
@@ -145,7 +145,7 @@ void Body::addRecurrences(Figures &Figures) {
   });
   Chains.clear();
   for (Chain &Chain : make_second_range(Timed)) {
-    if (Chain.Data && Figures.Recurrences.size() < MostSpots) {
+    if (Chain.Data && Figures.Recurrences.size() < MostLocations) {
       uint32_t Slowest =
           *std::ranges::max_element(Chain.Members, {}, [&](uint32_t Index) {
             return std::pair(Path[Index].isArithmetic() &&
@@ -213,12 +213,12 @@ AnalysedLoop Body::read(const Request &Request, ArrayRef<uint32_t> Exits,
                any_of(All, [](const DependenceNode &Node) {
                  return Node.Inst->Does == Operation::Pause;
                });
-  for (uint32_t Index : Exits.take_front(MostSpots)) {
+  for (uint32_t Index : Exits.take_front(MostLocations)) {
     Code.Exits.push_back(locationOf(Graph.Code[Index]));
     if (testsData(Graph.Code[Index]))
       Code.DataExits.push_back(Code.Exits.back());
   }
-  for (uint32_t Index : Forks.take_front(MostSpots))
+  for (uint32_t Index : Forks.take_front(MostLocations))
     Code.Forks.push_back(locationOf(Graph.Code[Index]));
   addModel(Code, Request);
   addRecurrences(Code);

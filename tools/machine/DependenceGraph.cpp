@@ -29,15 +29,14 @@ bool reaches(const DependenceNode &Store, const DependenceNode &Load,
 }
 
 void linkMemory(DependenceGraph &All, bool Repeats) {
-  auto KeyOf = [](const DependenceNode &StoreIndex) {
-    return std::pair(StoreIndex.Values->Slot,
-                     StoreIndex.usesStack() ? 0 : StoreIndex.Address.Form);
+  auto KeyOf = [](const DependenceNode &Node) {
+    return std::pair(Node.Values->Slot,
+                     Node.usesStack() ? 0 : Node.Address.Form);
   };
   DenseMap<std::pair<uint32_t, uint32_t>, Indices> Stores;
-  for (auto [Index, StoreIndex] : enumerate(All))
-    if (StoreIndex.Inst->stores() &&
-        StoreIndex.Inst->Does != Operation::Scatter)
-      Stores[KeyOf(StoreIndex)].push_back(Index);
+  for (auto [Index, Node] : enumerate(All))
+    if (Node.Inst->stores() && Node.Inst->Does != Operation::Scatter)
+      Stores[KeyOf(Node)].push_back(Index);
   for (auto [Index, Load] : enumerate(All)) {
     auto Found = Load.Inst->loads() && Load.Inst->Does != Operation::Gather
                      ? Stores.find(KeyOf(Load))

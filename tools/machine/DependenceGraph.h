@@ -65,7 +65,7 @@ DependenceGraph gatherNodes(const ControlFlow &Function,
 
 /// Fills Inputs, as if each node ran after the one before.
 void linkDependences(DependenceGraph &All, bool Repeats);
-/// Fills only the Inputs in registers, and so needs only DependenceNode::Is.
+/// Fills only the Inputs in registers, and so needs only DependenceNode::Inst.
 void linkRegisters(DependenceGraph &All, bool Repeats);
 
 /// The groups of nodes that feed themselves from trip to trip.

@@ -81,14 +81,14 @@ Figure divide(StringRef Name, ArrayRef<Count> Values, const Run &Ran) {
 
 /// Looks for a long stretch that is mostly the loop: the run, one of its own
 /// entries, or one of a loop around it.
-std::optional<bool> isMixed(const Loop &TheLoop, const Report &Report) {
-  if (!TheLoop.Timing || !TheLoop.Timing->Samples)
+std::optional<bool> isMixed(const Loop &Sampled, const Report &Report) {
+  if (!Sampled.Timing || !Sampled.Timing->Samples)
     return std::nullopt;
-  double Self = TheLoop.Timing->Self;
+  double Self = Sampled.Timing->Self;
   if (Self >= MostOfStretch * Report.Ran.Cpu)
     return false;
-  double Spacing = Self / TheLoop.Timing->Samples;
-  for (const Loop *At = &TheLoop;
+  double Spacing = Self / Sampled.Timing->Samples;
+  for (const Loop *At = &Sampled;
        At && At->Timing && Self >= MostOfStretch * At->Timing->Total;
        At = At->Parent ? &Report.Loops[*At->Parent] : nullptr) {
     if (!(At->Entries > 0U))

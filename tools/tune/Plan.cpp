@@ -314,13 +314,13 @@ Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request) {
   Triple::ArchType Kind =
       Profile ? Profile->Whole.Ran.Kind : Triple::UnknownArch;
-  Planner Making(Subject, Request,
-                 Kind == Triple::UnknownArch
-                     ? machine::Architecture::host().kind()
-                     : Kind);
+  Planner Planning(Subject, Request,
+                   Kind == Triple::UnknownArch
+                       ? machine::Architecture::host().kind()
+                       : Kind);
   if (Profile)
-    Making.addHotLoops(*Profile);
-  return Making.finish();
+    Planning.addHotLoops(*Profile);
+  return Planning.finish();
 }
 
 } // namespace loopreport::tune

@@ -50,10 +50,10 @@ public:
     std::string Shape = Mnemonic.str();
     constexpr StringLiteral Names[] = {"_GPR", "_VEC", "_MASK",
                                        "_IMM", "_MEM", ""};
-    for (const Operand &ThisOperand : parseOperands(Rest, ScalableBits))
-      Shape += I.Target && ThisOperand.Type == Operand::Kind::Number
+    for (const Operand &Parsed : parseOperands(Rest, ScalableBits))
+      Shape += I.Target && Parsed.Type == Operand::Kind::Number
                    ? "_LABEL"
-                   : Names[static_cast<size_t>(ThisOperand.Type)];
+                   : Names[static_cast<size_t>(Parsed.Type)];
     return Shape;
   }
 

@@ -142,14 +142,14 @@ private:
       Reg First;
       uint16_t Bits;
     };
-    for (Bank ThisBank :
+    for (Bank Candidate :
          {Bank{"XMM", FirstVector, 128}, Bank{"YMM", FirstVector, 256},
           Bank{"ZMM", FirstVector, 512}, Bank{"K", FirstMask, 0},
           Bank{"TMM", FirstTile, TileRowBits}})
       if (unsigned Index = 0;
-          Name.starts_with(ThisBank.Prefix) &&
-          to_integer(Name.drop_front(ThisBank.Prefix.size()), Index, 10))
-        Named = {static_cast<Reg>(ThisBank.First + Index), ThisBank.Bits};
+          Name.starts_with(Candidate.Prefix) &&
+          to_integer(Name.drop_front(Candidate.Prefix.size()), Index, 10))
+        Named = {static_cast<Reg>(Candidate.First + Index), Candidate.Bits};
 
     const auto *General = find(GeneralNames, Name);
     if (General == std::end(GeneralNames))
