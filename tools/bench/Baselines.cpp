@@ -41,7 +41,7 @@ std::string unescaped(StringRef Folder) {
 }
 
 Run latestOf(ArrayRef<Run> History) {
-  Run NewRun = History.back();
+  Run Latest = History.back();
   // A failure may hide any of a benchmark's results.
   auto WantsEarlier = [](const Run &Run, const Result &Earlier) {
     const Result *Own = Run.find(Earlier.Name);
@@ -52,18 +52,18 @@ Run latestOf(ArrayRef<Run> History) {
                            Result.Benchmark == Earlier.Benchmark;
                   }));
   };
-  erase_if(NewRun.Results,
+  erase_if(Latest.Results,
            [](const Result &Result) { return Result.failed(); });
   for (size_t Back = History.size() - 1; Back-- > 0;)
     for (const Result &Result : History[Back].Results)
       if (!Result.failed() &&
           all_of(reverse(History.drop_front(Back + 1)),
                  [&](const Run &Later) { return WantsEarlier(Later, Result); }))
-        NewRun.Results.push_back(Result);
+        Latest.Results.push_back(Result);
   for (const Result &Result : History.back().Results)
-    if (!NewRun.find(Result.Name))
-      NewRun.Results.push_back(Result);
-  return NewRun;
+    if (!Latest.find(Result.Name))
+      Latest.Results.push_back(Result);
+  return Latest;
 }
 
 } // namespace

@@ -70,12 +70,12 @@ Shift shiftBetween(const Result &Old, const Result &New) {
           OldMost < NewLeast || NewMost < OldLeast};
 }
 
-std::vector<Shift> shiftsOf(const Result &TheResult, const Baseline &Baseline) {
+std::vector<Shift> shiftsOf(const Result &Latest, const Baseline &Baseline) {
   std::vector<Shift> Shifts;
   const Result *Later = nullptr;
   for (const Run &Run : reverse(Baseline.History)) {
-    const Result *Own = Run.find(TheResult.Name);
-    if (!Own || !Own->measured() || !Own->isBaselineFor(TheResult) ||
+    const Result *Own = Run.find(Latest.Name);
+    if (!Own || !Own->measured() || !Own->isBaselineFor(Latest) ||
         Run.On.Cpu != Baseline.Latest.On.Cpu)
       continue;
     if (Later)

@@ -44,11 +44,11 @@ std::string whyScalar(const Loop &From, const Loop &To) {
     return ": a call to `" + join(Added, "` and `") + "` was added";
   if (To.hasVectorVersion())
     return ": it has vector code, but most iterations bypass it";
-  for (const Finding &ThisFinding : To.Findings)
-    if (StringRef(ThisFinding.Categories).contains('R') &&
-        std::ranges::count(From.Findings, ThisFinding.Id, &Finding::Id) == 0)
-      return ": " + (ThisFinding.Reason.empty() ? ThisFinding.Message
-                                                : ThisFinding.Reason);
+  for (const Finding &Roadblock : To.Findings)
+    if (StringRef(Roadblock.Categories).contains('R') &&
+        std::ranges::count(From.Findings, Roadblock.Id, &Finding::Id) == 0)
+      return ": " +
+             (Roadblock.Reason.empty() ? Roadblock.Message : Roadblock.Reason);
   for (const Remark &Remark : To.Remarks)
     if (StringRef Why = Remark.Message;
         Why.consume_front("loop not vectorized: "))

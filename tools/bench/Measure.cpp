@@ -218,19 +218,18 @@ private:
     std::string Why =
         Found ? "some launches do not report it" : toString(Found.takeError());
     std::set<std::string> Reported;
-    for (const Figure &ThisFigure :
+    for (const Figure &Reading :
          Found ? ArrayRef(*Found) : ArrayRef<Figure>()) {
-      Result &Own = resultOf(Metric, ThisFigure.Case);
-      Reported.insert(ThisFigure.Case);
-      if (!ThisFigure.Problem.empty())
-        fail(Own, ThisFigure.Problem);
-      else if (Launches == 1 && ThisFigure.SkipMessage)
-        Own.SkipMessage = ThisFigure.SkipMessage;
-      else if (ThisFigure.SkipMessage.has_value() !=
-               Own.SkipMessage.has_value())
+      Result &Own = resultOf(Metric, Reading.Case);
+      Reported.insert(Reading.Case);
+      if (!Reading.Problem.empty())
+        fail(Own, Reading.Problem);
+      else if (Launches == 1 && Reading.SkipMessage)
+        Own.SkipMessage = Reading.SkipMessage;
+      else if (Reading.SkipMessage.has_value() != Own.SkipMessage.has_value())
         fail(Own, "only some launches skip it");
       else if (IsSample && Own.Problem.empty() && !Own.SkipMessage)
-        Own.Samples.push_back(ThisFigure.Value);
+        Own.Samples.push_back(Reading.Value);
     }
     if (Launches == 1 && Reported.empty())
       resultOf(Metric, "");

@@ -55,8 +55,9 @@ std::vector<std::string> warningsOf(const Comparison &Comparison) {
   IfOnlySome([](const Report &Report) { return !Report.Ran.Events.empty(); },
              "only some runs carry PAPI's counters (",
              "), and reading those adds to their time");
-  IfOnlySome([](const Report &Report) { return Report.Ran.Windowed; },
-             "only some runs are of a region of interest (", ")");
+  IfOnlySome(
+      [](const Report &Report) { return Report.Ran.HasRegionOfInterest; },
+      "only some runs are of a region of interest (", ")");
   IfAny([](const Report &Report) { return !Report.Ran.Complete; },
         "incomplete: ", "; times and counts are of the part that ran");
   IfAny([](const Report &Report) { return !Report.timesLoops(); },

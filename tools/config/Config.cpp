@@ -77,19 +77,19 @@ std::vector<Area> libraries(const Node &Value) {
 std::vector<Area> categories(const Node &Value) {
   std::vector<Area> All;
   for (const Node &Entry : items(Value)) {
-    Area &NewArea = All.emplace_back(
+    Area &Added = All.emplace_back(
         area(Entry, {"value", "type", "name"},
              {"library", "module", "function", "file"}, Area::Kind::Module));
     if (Entry.IsMap() && !isEmpty(Entry["name"]))
-      NewArea.Category = text(Entry["name"]);
+      Added.Category = text(Entry["name"]);
     else
-      NewArea.Category = NewArea.Type == Area::Kind::Module
-                             ? sys::path::filename(NewArea.Pattern).str()
-                             : NewArea.Pattern;
-    if (is_contained(BuiltInCategories, NewArea.Category) ||
-        StringRef(NewArea.Category).contains('\n') ||
-        !json::isUTF8(NewArea.Category))
-      refuse(Entry, "a category cannot be called '" + NewArea.Category +
+      Added.Category = Added.Type == Area::Kind::Module
+                           ? sys::path::filename(Added.Pattern).str()
+                           : Added.Pattern;
+    if (is_contained(BuiltInCategories, Added.Category) ||
+        StringRef(Added.Category).contains('\n') ||
+        !json::isUTF8(Added.Category))
+      refuse(Entry, "a category cannot be called '" + Added.Category +
                         "'; give it another 'name'");
   }
   return All;

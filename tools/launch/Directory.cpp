@@ -65,7 +65,7 @@ std::error_code ProfileDirectory::make(StringRef Directory) {
   std::error_code Code = sys::fs::create_directory(
       Directory, /*IgnoreExisting=*/false, sys::fs::all_all);
   if (!Code)
-    CreatedFolders.emplace_back(Directory);
+    CreatedPaths.emplace_back(Directory);
   return Code;
 }
 
@@ -158,7 +158,7 @@ Error ProfileDirectory::write(StringRef Name, StringRef Bytes,
           },
           [&](raw_ostream &Out) { Out << Bytes; }))
     return cannotUse(Path, Code.message());
-  CreatedFolders.push_back(File);
+  CreatedPaths.push_back(File);
   return Error::success();
 }
 
@@ -171,8 +171,8 @@ bool ProfileDirectory::holdsProcesses() const {
 
 void ProfileDirectory::discard() {
   // A directory that others have written to stays, and so do its parents.
-  while (!CreatedFolders.empty() && !sys::fs::remove(CreatedFolders.back()))
-    CreatedFolders.pop_back();
+  while (!CreatedPaths.empty() && !sys::fs::remove(CreatedPaths.back()))
+    CreatedPaths.pop_back();
 }
 
 } // namespace loopreport::launch

@@ -45,7 +45,7 @@ private:
 
   std::string Path;
   /// Outermost first.
-  std::vector<std::string> CreatedFolders;
+  std::vector<std::string> CreatedPaths;
 };
 
 } // namespace loopreport::launch

@@ -130,9 +130,9 @@ int spawn(Job &Job, pid_t &Pid) {
   if (int Failure = startWatchdog())
     return Failure;
   std::vector<std::string> Environment;
-  for (char **Char = environ; *Char; ++Char)
-    if (!Job.Set.contains(StringRef(*Char).split('=').first.str()))
-      Environment.emplace_back(*Char);
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (!Job.Set.contains(StringRef(*Entry).split('=').first.str()))
+      Environment.emplace_back(*Entry);
   for (const auto &[Name, Value] : Job.Set)
     Environment.push_back(Name + "=" + Value);
   std::string Program = Job.Command.front();

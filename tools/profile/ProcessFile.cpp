@@ -71,9 +71,9 @@ public:
         {ChunkKind::TimedEventSamples, &Decoder::addEventSamples,
          "block of events"},
         {ChunkKind::TickSamples, &Decoder::addTicks, "record of ticks"},
-        {ChunkKind::Roi, &Decoder::addWindow, "region of interest"},
-        {ChunkKind::ThreadRoi, &Decoder::addThreadWindow, "region of a thread"},
-        {ChunkKind::CountersRoi, &Decoder::addCountersWindow,
+        {ChunkKind::Roi, &Decoder::addRegion, "region of interest"},
+        {ChunkKind::ThreadRoi, &Decoder::addThreadRegion, "region of a thread"},
+        {ChunkKind::CountersRoi, &Decoder::addCountersRegion,
          "region of counters"},
         {ChunkKind::Instances, &Decoder::addInstances, "record of instances"},
         {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"}};
@@ -278,32 +278,32 @@ private:
     return true;
   }
 
-  /// The part of a clock that lies in the window; see RoiRecord.
+  /// The part of a clock that lies in the region of interest; see RoiRecord.
   uint64_t inside(uint64_t WholeNs, uint64_t Offset) const {
-    auto Ns = static_cast<int64_t>(Offset + (WindowOpen ? WholeNs : 0));
+    auto Ns = static_cast<int64_t>(Offset + (RegionIsOpen ? WholeNs : 0));
     return std::min<uint64_t>(std::max<int64_t>(Ns, 0), WholeNs);
   }
 
-  bool addWindow(StringRef Chunk) {
+  bool addRegion(StringRef Chunk) {
     RoiRecord Record = {};
     if (!consume(Chunk, Record) || Record.State > RoiState::Changing ||
-        Record.OpenedNs > MaxNs || Out.Windowed)
+        Record.OpenedNs > MaxNs || Out.HasRegionOfInterest)
       return false;
-    WindowOpen = Record.State == RoiState::Open;
-    Out.Windowed = true;
+    RegionIsOpen = Record.State == RoiState::Open;
+    Out.HasRegionOfInterest = true;
     Out.Delayed = Record.Delayed != 0;
     Out.CountsLost =
         Record.CountsLost != 0 || Record.State == RoiState::Changing;
-    File.Window = {Record.OpenedNs, inside(Out.WallNs, Record.WallNs),
+    File.Region = {Record.OpenedNs, inside(Out.WallNs, Record.WallNs),
                    inside(Out.CpuNs, Record.CpuNs)};
-    if (!WindowOpen)
+    if (!RegionIsOpen)
       for (auto &[Id, Entry] : Threads)
         for (CounterBlock &Block : Entry.Result.Counters)
           std::ranges::fill(Block.Values, 0);
     return true;
   }
 
-  bool addThreadWindow(StringRef Chunk) {
+  bool addThreadRegion(StringRef Chunk) {
     ThreadRoiRecord Record = {};
     if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
       return false;
@@ -311,9 +311,9 @@ private:
     return true;
   }
 
-  bool addCountersWindow(StringRef Chunk) {
+  bool addCountersRegion(StringRef Chunk) {
     CountersRecord Record = {};
-    if (!consume(Chunk, Record) || !Out.Windowed)
+    if (!consume(Chunk, Record) || !Out.HasRegionOfInterest)
       return false;
     auto Found = BlockIndex.find({Record.Thread, Record.Module});
     if (Found == BlockIndex.end())
@@ -389,7 +389,7 @@ private:
   std::map<uint32_t, PendingThread> Threads;
   /// By thread and module, as the file numbers them.
   std::map<std::pair<uint32_t, uint32_t>, size_t> BlockIndex;
-  bool WindowOpen = true;
+  bool RegionIsOpen = true;
 };
 
 } // namespace

@@ -22,7 +22,7 @@ struct RecordedModule {
 };
 
 /// The part of a process's clocks that lies in its region of interest.
-struct WindowTimes {
+struct RegionTimes {
   uint64_t OpenedNs = 0;
   uint64_t WallNs = 0;
   uint64_t CpuNs = 0;
@@ -36,7 +36,7 @@ struct ProcessFile {
   /// Its module indices refer to the list above.
   Process Contents;
   /// The clocks of Contents are whole, unlike those of its threads.
-  std::optional<WindowTimes> Window;
+  std::optional<RegionTimes> Region;
 };
 
 /// An error is the cause and the remedy, written to follow the file's name.

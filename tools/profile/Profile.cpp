@@ -212,17 +212,17 @@ void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
 }
 
 /// Comes after joinAcrossExec, which needs the clocks whole.
-void narrowToWindows(std::vector<ProcessFile> &Files) {
+void narrowToRegions(std::vector<ProcessFile> &Files) {
   for (ProcessFile &File : Files) {
-    if (!File.Window)
+    if (!File.Region)
       continue;
     Process &Narrowed = File.Contents;
     uint64_t ThreadsNs = 0;
     for (const Thread &Thread : Narrowed.Threads)
       ThreadsNs += Thread.CpuNs;
-    Narrowed.StartNs += File.Window->OpenedNs;
-    Narrowed.WallNs = File.Window->WallNs;
-    Narrowed.CpuNs = std::max(File.Window->CpuNs, ThreadsNs);
+    Narrowed.StartNs += File.Region->OpenedNs;
+    Narrowed.WallNs = File.Region->WallNs;
+    Narrowed.CpuNs = std::max(File.Region->CpuNs, ThreadsNs);
   }
   sort(Files, [](const ProcessFile &A, const ProcessFile &B) {
     return std::tie(A.Contents.StartNs, A.Header.Pid) <
@@ -365,7 +365,7 @@ Expected<Profile> read(StringRef Directory) {
     erase_if(Files, isIdleChild);
   joinAcrossExec(Files);
   dropLaunchers(Files);
-  narrowToWindows(Files);
+  narrowToRegions(Files);
   if (any_of(Files, [](const ProcessFile &File) {
         return File.Contents.ClockRefused;
       }))

@@ -129,7 +129,7 @@ struct Process {
   /// are then 0, and there are no samples or events.
   bool ClockRefused = false;
   /// True if all times, counts and events are of a region of interest.
-  bool Windowed = false;
+  bool HasRegionOfInterest = false;
   /// True if LOOPREPORT_START began it, wherever the program had got to.
   bool Delayed = false;
   /// Since the Unix epoch.

@@ -24,26 +24,26 @@ constexpr StringLiteral Kinds[] = {"any", "module", "file", "function", "loop"};
 constexpr size_t MaxAreas = 1024;
 constexpr StringLiteral Last = "end=";
 
-/// Calls Visit with the key and the member for each of Record's.
+/// Calls Visit with the key and the member for each member of Run.
 template <typename Record, typename Visitor>
-void forEachMember(Record &TheRecord, Visitor Visit) {
-  Visit("argument", TheRecord.Command);
-  Visit("inherited", TheRecord.Inherited);
-  Visit("set", TheRecord.Set);
-  Visit("directory", TheRecord.WorkingDirectory);
-  Visit("submitted", TheRecord.Submitted);
-  Visit("cut-short", TheRecord.CutShort);
-  Visit("failure", TheRecord.Failure);
-  Visit("external", TheRecord.ExternalLibraries);
-  Visit("category", TheRecord.Categories);
-  Visit("included", TheRecord.Included);
-  Visit("excluded", TheRecord.Excluded);
-  Visit("least-thread-pct", TheRecord.LeastThreadPct);
-  Visit("least-coverage-pct", TheRecord.LeastCoveragePct);
-  Visit("most-paths", TheRecord.MostPaths);
-  Visit("advised-loops", TheRecord.AdvisedLoops);
-  Visit("filter", TheRecord.Filter);
-  Visit("replay-filter", TheRecord.ReplayFilter);
+void forEachMember(Record &Run, Visitor Visit) {
+  Visit("argument", Run.Command);
+  Visit("inherited", Run.Inherited);
+  Visit("set", Run.Set);
+  Visit("directory", Run.WorkingDirectory);
+  Visit("submitted", Run.Submitted);
+  Visit("cut-short", Run.CutShort);
+  Visit("failure", Run.Failure);
+  Visit("external", Run.ExternalLibraries);
+  Visit("category", Run.Categories);
+  Visit("included", Run.Included);
+  Visit("excluded", Run.Excluded);
+  Visit("least-thread-pct", Run.LeastThreadPct);
+  Visit("least-coverage-pct", Run.LeastCoveragePct);
+  Visit("most-paths", Run.MostPaths);
+  Visit("advised-loops", Run.AdvisedLoops);
+  Visit("filter", Run.Filter);
+  Visit("replay-filter", Run.ReplayFilter);
 }
 
 using Values = std::vector<std::string>;

@@ -52,7 +52,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
     Ran.Frequency = std::max(Ran.Frequency, Process.Frequency);
     Ran.Complete &= Process.Complete;
     Ran.ClockRefused |= Process.ClockRefused;
-    Ran.Windowed |= Process.Windowed;
+    Ran.HasRegionOfInterest |= Process.HasRegionOfInterest;
     Ran.Delayed |= Process.Delayed;
     for (const profile::Thread &Thread : Process.Threads)
       Ran.ThreadsStarted += Thread.Lives;

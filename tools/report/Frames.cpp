@@ -85,7 +85,7 @@ Frames::Frames(const profile::Profile &Profile,
   // A kill, or the edge of a region of interest, may cut a thread's only entry.
   if (any_of(Profile.Processes, [](const profile::Process &Process) {
         return !Process.Complete || Process.Delayed ||
-               (Process.Windowed && Process.Threads.size() > 1);
+               (Process.HasRegionOfInterest && Process.Threads.size() > 1);
       }))
     return;
   for (auto [Index, Holder] : enumerate(Loops.Copies))

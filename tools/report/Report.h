@@ -67,7 +67,7 @@ struct Run {
   std::vector<std::string> EventRatios;
   bool Multiplexed = false;
   /// See profile::Process.
-  bool Windowed = false;
+  bool HasRegionOfInterest = false;
   bool Delayed = false;
   bool Complete = false;
   /// See profile::RunRecord.

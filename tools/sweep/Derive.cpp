@@ -146,10 +146,10 @@ Error deriveEarly(const Spec &Spec, Table &Into, ArrayRef<std::string> Measured,
       adopt(*Answer, Task, Task.From ? Role::Implied : Role::Detail, Into);
   if (const Column *Flops = Into.find(FlopsColumn);
       Flops && !Spec.Vary.Flops.Text.empty())
-    for (const Cell &ThisCell : Flops->Values)
-      if (ThisCell.Holds == Cell::Kind::Text)
+    for (const Cell &Count : Flops->Values)
+      if (Count.Holds == Cell::Kind::Text)
         return createStringError(Spec.Vary.Flops.Where + ": it gives '" +
-                                 ThisCell.Text + "', which is no number");
+                                 Count.Text + "', which is no number");
   return Error::success();
 }
 

@@ -40,8 +40,8 @@ std::optional<Words> cpusOf(const Spec &Spec, const Point &At) {
 
 } // namespace
 
-Prefix::Prefix(const Execution &TheExecution) {
-  for (const std::string &Word : splitWords(TheExecution.Prefix))
+Prefix::Prefix(const Execution &Settings) {
+  for (const std::string &Word : splitWords(Settings.Prefix))
     if (auto [Name, Value] = StringRef(Word).split('=');
         Name != Word && config::isName(Name))
       Set[Name.str()] = Value;
@@ -57,7 +57,7 @@ Prefix::Prefix(const Execution &TheExecution) {
   });
   auto End = Last == Command.end() ? Last : Last + 1;
   TasksetCpus.assign(Taskset + 1, End);
-  if (TheExecution.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned)
+  if (Settings.Cpu.value_or(Execution::Unpinned) != Execution::Unpinned)
     Command.erase(Taskset, End);
 }
 

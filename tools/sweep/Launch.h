@@ -9,7 +9,7 @@ namespace loopreport::sweep {
 
 /// `execution.prefix`, taken apart.
 struct Prefix {
-  explicit Prefix(const Execution &TheExecution);
+  explicit Prefix(const Execution &Settings);
 
   launch::Variables Set;
   /// Without a taskset, if cpu_affinity overrides it.

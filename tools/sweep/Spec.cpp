@@ -43,13 +43,13 @@ Expected<Override> parseSetting(StringRef Typed) {
     return Override{Key.str(), Node()};
   if (IsCode || !StringRef("[{").contains(Value.front()))
     return Override{Key.str(), Node(Value.str())};
-  std::optional<Override> NewOverride;
+  std::optional<Override> Setting;
   if (Error Failure =
           parseYaml("--set " + Key.str(), Value, [&](const Node &Parsed) {
-            NewOverride.emplace(Override{Key.str(), Parsed});
+            Setting.emplace(Override{Key.str(), Parsed});
           }))
     return Failure;
-  return *NewOverride;
+  return *Setting;
 }
 
 Placed readCommand(Section &From, StringRef Key) {

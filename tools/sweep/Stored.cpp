@@ -54,13 +54,13 @@ Expected<Table> parseTable(StringRef Text) {
   return Table;
 }
 
-void writeCell(json::OStream &Out, const Cell &TheCell) {
-  if (TheCell.Holds == Cell::Kind::Number)
-    Out.rawValue(TheCell.Text);
-  else if (TheCell.Holds == Cell::Kind::Numbers)
-    Out.rawValue("[" + join(split(TheCell.Text, ' '), ", ") + "]");
+void writeCell(json::OStream &Out, const Cell &Value) {
+  if (Value.Holds == Cell::Kind::Number)
+    Out.rawValue(Value.Text);
+  else if (Value.Holds == Cell::Kind::Numbers)
+    Out.rawValue("[" + join(split(Value.Text, ' '), ", ") + "]");
   else
-    Out.value(TheCell.toJson());
+    Out.value(Value.toJson());
 }
 
 } // namespace

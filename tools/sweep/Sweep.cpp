@@ -74,17 +74,17 @@ Expected<std::vector<ParameterSpace>> plan(const SweepFile &File, Tools &With) {
   if (!Specs)
     return Specs.takeError();
   std::vector<ParameterSpace> All;
-  for (const Spec &ThisSpec : *Specs) {
-    Expected<json::Array> Values = evaluateFeatures(ThisSpec, With);
+  for (const Spec &Kernel : *Specs) {
+    Expected<json::Array> Values = evaluateFeatures(Kernel, With);
     Expected<ParameterSpace> Space =
-        Values ? makeSpace(ThisSpec, std::move(*Values)) : Values.takeError();
+        Values ? makeSpace(Kernel, std::move(*Values)) : Values.takeError();
     if (!Space)
       return Space.takeError();
     if (Error Failure =
-            deriveEarly(ThisSpec, Space->Parameters,
-                        measuredColumns(ThisSpec, With.Profiles), With))
+            deriveEarly(Kernel, Space->Parameters,
+                        measuredColumns(Kernel, With.Profiles), With))
       return Failure;
-    if (std::ranges::count(*Specs, ThisSpec.Name, &Spec::Name) > 1)
+    if (std::ranges::count(*Specs, Kernel.Name, &Spec::Name) > 1)
       Space->Parameters.Name += " " + utostr(All.size() + 1);
     All.push_back(std::move(*Space));
   }

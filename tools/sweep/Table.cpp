@@ -115,10 +115,10 @@ void Table::append(Table More) {
     if (!Table->find("kernel"))
       Table->column("kernel", Role::Parameter)
           .Values.assign(Table->Points, Cell::text(Table->Name));
-  for (Column &ThisColumn : More.Columns) {
-    Column &Own = column(ThisColumn.Name, ThisColumn.Purpose);
-    append_range(Own.Values, ThisColumn.Values);
-    Own.Shown &= ThisColumn.Shown;
+  for (Column &Added : More.Columns) {
+    Column &Own = column(Added.Name, Added.Purpose);
+    append_range(Own.Values, Added.Values);
+    Own.Shown &= Added.Shown;
   }
   Points += More.Points;
   for (Column &Column : Columns)

@@ -86,11 +86,10 @@ CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
   auto Worth = [&](const Candidate *Candidate) {
     return scoreOf(*Candidate) - 0.02 * trialOf(*Candidate).What.Assumes.size();
   };
-  for (Candidate *ThisCandidate : Screened)
-    if (Candidate *&Known = Best[trialOf(*ThisCandidate).What.Group];
-        ThisCandidate->isCorrect() &&
-        (!Known || Worth(ThisCandidate) > Worth(Known)))
-      Known = ThisCandidate;
+  for (Candidate *Single : Screened)
+    if (Candidate *&Known = Best[trialOf(*Single).What.Group];
+        Single->isCorrect() && (!Known || Worth(Single) > Worth(Known)))
+      Known = Single;
   CandidateList All;
   copy_if(make_second_range(Best), std::back_inserter(All),
           [](const Candidate *Candidate) { return Candidate; });

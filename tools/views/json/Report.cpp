@@ -113,7 +113,7 @@ void writeRun(JsonWriter &Out, const Report &Report, StringRef Name) {
 
   Out.fields(
       {{"command", Ran.Measured ? commandLine(Ran.Command) : Field::Value()},
-       {"region_of_interest", Ran.Windowed},
+       {"region_of_interest", Ran.HasRegionOfInterest},
        {"multiplexed", Ran.Multiplexed}});
   Out.values("arguments", Ran.Command);
   Out.values("damage", Report.Damage);

@@ -59,7 +59,7 @@ std::vector<std::string> totalsPhrases(const Report &Report) {
   if (Report.Ran.Stability)
     Lines.push_back("This is the median of " + grouped(Report.Ran.repeats()) +
                     " runs, by wall time.");
-  if (Report.Ran.Windowed)
+  if (Report.Ran.HasRegionOfInterest)
     Lines.emplace_back(
         Report.Ran.Wall > 0 || Report.Ran.ClockRefused
             ? "All figures are of the region of interest."
