@@ -40,8 +40,8 @@ double changePct(double Ratio) {
   return 100 * std::expm1(std::abs(std::log(Ratio)));
 }
 
-/// As Judgement::Ratio, but of the best sample of each run. A disturbance
-/// that comes and goes leaves those alone.
+/// Like Judgement::Ratio, but of the best sample of each run, which a brief
+/// disturbance does not affect.
 double relativeAtBest(const Pair &Results) {
   std::array<double, 3> New = Results.New.extent();
   std::array<double, 3> Old = Results.Old.extent();
@@ -83,7 +83,8 @@ public:
   }
 
 private:
-  /// Of the last run, or of an earlier one whose results still stand.
+  /// A machine other than this one that measured some of the baseline's latest
+  /// results, or null.
   const Machine *otherMachineIn(const Baseline &Baseline) const {
     if (Baseline.Latest.On != Outcome.Now.On)
       return &Baseline.Latest.On;
@@ -109,9 +110,7 @@ private:
         Excused.push_back(Result.Benchmark);
       if (Result.measured())
         Added.Median = stats::median(Result.Samples);
-      if (std::optional<stats::Interval> Bounds =
-              stats::medianInterval(Result.Samples, 0.05))
-        Added.ErrorPct = 50 * (Bounds->High - Bounds->Low) / *Added.Median;
+      Added.ErrorPct = medianErrorPct(Result.Samples);
       Added.Own = std::move(Result);
     }
     for (const Baseline &Baseline : Outcome.Baselines)
@@ -254,10 +253,9 @@ private:
                                     Pairs.size());
       Judgement &Judgement = Pair.Into;
       Judgement.PValue = PValue;
-      Judgement.LeastChangePct =
-          100 * std::expm1(Pair.Allowed.ForDrift + Pair.Allowed.ForLoad);
-      Judgement.LeastChangePct =
-          std::max(*Judgement.LeastChangePct, Pair.New.ThresholdPct);
+      Judgement.LeastChangePct = std::max(
+          100 * std::expm1(Pair.Allowed.ForDrift + Pair.Allowed.ForLoad),
+          Pair.New.ThresholdPct);
       if (PValue < FamilyAlpha &&
           changePct(*Judgement.Ratio) > Pair.New.ThresholdPct)
         judgeChange(Pair);

@@ -2,6 +2,7 @@
 
 #include "tools/bench/Baselines.h"
 
+#include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr StringLiteral RunFile = "/run.json";
 constexpr StringLiteral UnsavedPrefix = ".new-";
-/// What the charts and the drift need.
+/// Older runs add nothing to the charts or to the estimate of drift.
 constexpr size_t MostRunsRead = 100;
 constexpr size_t LongestName = 80;
 
@@ -122,8 +123,7 @@ Expected<LockedFolder> Baselines::begin(StringRef Name) const {
   ErrorOr<LockedFolder> Begun =
       LockedFolder::create(folderOf(Name), UnsavedPrefix, sys::fs::all_all);
   if (!Begun)
-    return createStringError("cannot write to " + folderOf(Name) + ": " +
-                             Begun.getError().message());
+    return cannot("write to " + folderOf(Name), Begun.getError());
   return std::move(*Begun);
 }
 
@@ -144,8 +144,7 @@ Expected<std::string> Baselines::save(StringRef Name, const Run &Run,
       return Folder;
     if (Code != std::errc::directory_not_empty &&
         Code != std::errc::file_exists)
-      return createStringError("cannot write " + Folder + ": " +
-                               Code.message());
+      return cannot("write " + Folder, Code);
   }
 }
 

@@ -17,9 +17,10 @@ namespace {
 constexpr size_t MostShifts = 20;
 /// The median size of a normal value, in standard deviations.
 constexpr double MedianSize = 0.6745;
-/// A shift is a real change if it is so many deviations large.
-/// So it is if the runs' samples lie apart and it is over 25%; or over 10%,
-/// among too few shifts for a deviation.
+/// A shift counts as a real change, and not as drift, if it is over
+/// MostDeviations. It also does if the two runs' samples do not overlap and it
+/// is over Largest (25%), or over LargestOfFew (10%) when there are too few
+/// shifts for a deviation.
 constexpr double MostDeviations = 4;
 constexpr size_t FewestForDeviation = 3;
 constexpr double Largest = 0.223;
@@ -53,7 +54,7 @@ double slowdownByLoad(const Result &Worse, const Result &Better) {
   return std::max(Slowdown, 1.0);
 }
 
-/// The logarithm of that, for whichever of the two is worse.
+/// The logarithm of slowdownByLoad(), for whichever of the two is worse.
 double loadBetween(const Result &Old, const Result &New) {
   bool NewIsWorse = (stats::median(New.Samples) > stats::median(Old.Samples)) !=
                     (New.Better == Direction::Higher);

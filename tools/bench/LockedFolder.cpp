@@ -4,7 +4,6 @@
 
 #include "tools/support/Files.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,8 +38,7 @@ bool isUnlinked(int File) {
 ErrorOr<LockedFolder> LockedFolder::create(StringRef Parent, StringRef Prefix,
                                            unsigned Permissions) {
   constexpr unsigned MostAttempts = 1000;
-  SmallString<256> Absolute(Parent);
-  std::ignore = sys::fs::make_absolute(Absolute);
+  std::string Absolute = absolutePath(Parent);
   std::error_code Code;
   for (unsigned Attempt = 0; Attempt < MostAttempts; ++Attempt) {
     if ((Code = sys::fs::create_directories(Absolute)))

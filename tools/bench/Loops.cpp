@@ -22,7 +22,7 @@ std::string named(const Loop &Loop) {
 }
 
 /// Whether most of its iterations ran in vector code, or in a memcpy or memset.
-/// No sample has a say.
+/// Only exact counts decide this.
 bool runsVectorized(const Loop &Loop) {
   if (Loop.Fate == Status::LibraryCall)
     return true;

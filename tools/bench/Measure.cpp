@@ -7,6 +7,7 @@
 #include "tools/bench/Sampling.h"
 #include "tools/launch/Rounds.h"
 #include "tools/stats/Spread.h"
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -99,30 +100,31 @@ public:
     Next.Set.try_emplace("LOOPREPORT_OUTPUT", Profiles.prepare());
     std::ignore = sys::fs::remove(Next.Output);
     ChildUsage Before;
-    launch::JobResult Ended = Ctx.Jobs.run(Next);
+    Expected<double> Took = Ctx.Jobs.run(Next);
     bool IsSample = ++Launches > Asked.How.Warmups;
-    if (IsSample && Ended.Failure.empty())
-      Usage.add(Before, Ended.Seconds);
-    Seconds += Ended.Seconds;
-    Profiles.collect(IsSample && Ended.Failure.empty());
+    if (IsSample && Took)
+      Usage.add(Before, *Took);
+    Profiles.collect(IsSample && Took);
     auto Printed = MemoryBuffer::getFile(Next.Output);
     auto Errors = MemoryBuffer::getFile(Next.Log);
-    Launch Launch = {Ended.Seconds, Printed ? (*Printed)->getBuffer() : "",
+    Launch Launch = {Took ? *Took : 0, Printed ? (*Printed)->getBuffer() : "",
                      Errors ? (*Errors)->getBuffer() : ""};
     Output = StringRef(endOf(Launch.Output) + "\n" + endOf(Launch.Errors))
                  .trim('\n');
 
-    std::string Cause = Ended.Failure.empty() || Ended.TimedOut
-                            ? ""
-                            : launch::causeIn(Next.Log);
-    for (const Metric &Metric : Asked.Metrics) {
-      Expected<std::vector<Figure>> Found =
-          Ended.Failure.empty()
-              ? extract(Metric, Launch)
-              : createStringError("it " + Ended.Failure +
-                                  (Cause.empty() ? "" : ": " + Cause));
-      take(Metric, std::move(Found), IsSample);
+    Seconds += Launch.Seconds;
+
+    if (Took) {
+      for (const Metric &Metric : Asked.Metrics)
+        take(Metric, extract(Metric, Launch), IsSample);
+      return;
     }
+    std::string Why =
+        toString(Took.errorIsA<launch::TimeoutError>()
+                     ? Took.takeError()
+                     : launch::withCause(Took.takeError(), Next.Log));
+    for (const Metric &Metric : Asked.Metrics)
+      take(Metric, createStringError("it " + Why), IsSample);
   }
 
   size_t samples() const {
@@ -150,7 +152,8 @@ public:
                 make_second_range(Results),
                 [&](const Result &Result) {
                   return Result.Problem.empty() && !Result.SkipMessage &&
-                         !isTight(Result.Samples, Asked.How.PrecisionPct);
+                         medianErrorPct(Result.Samples).value_or(INFINITY) >
+                             Asked.How.PrecisionPct;
                 }));
   }
 
@@ -254,16 +257,16 @@ std::string commitOf(const std::string &Folder, Context &Ctx) {
   constexpr double MostSeconds = 60;
   std::string Path = Ctx.Scratch + "/commit";
   std::ignore = sys::fs::remove(Path);
-  launch::JobResult Ended = Ctx.Jobs.run(
+  Expected<double> Took = Ctx.Jobs.run(
       {{"git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"},
        {},
        Ctx.Scratch + "/errors",
        Path,
        MostSeconds,
        Folder});
-  auto Answer = MemoryBuffer::getFile(Path);
-  return Ended.Failure.empty() && Answer ? (*Answer)->getBuffer().trim().str()
-                                         : "";
+  return errorToBool(Took.takeError())
+             ? ""
+             : StringRef(contentsOf(Path)).trim().str();
 }
 
 class SuiteRunner {

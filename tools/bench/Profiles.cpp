@@ -3,12 +3,11 @@
 #include "tools/bench/Profiles.h"
 
 #include "runtime/Format.h"
-#include "tools/profile/Series.h"
+#include "tools/profile/Profile.h"
 #include "tools/support/Files.h"
 #include "tools/support/Replace.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MD5.h"
 
 using namespace llvm;
 
@@ -25,20 +24,14 @@ std::string ProfileKeeper::prepare() {
 }
 
 void ProfileKeeper::collect(bool IsSample) {
-  bool Wrote = any_of(namesIn(next()), [](StringRef Name) {
-    return Name.ends_with(format::ProcessSuffix);
-  });
+  bool Wrote = profile::holdsProcesses(next());
   std::string Own = next() + "/" + format::ModulesDirectory;
   if (Wrote && Stored.empty() && !sys::fs::create_directories(Modules))
     for (const std::string &Name : namesIn(Own)) {
-      // Stripping a file keeps its build ID.
       std::ignore =
           sys::fs::create_hard_link(Own + "/" + Name, Modules + "/" + Name);
-      ErrorOr<MD5::MD5Result> Shared =
-          sys::fs::md5_contents(Modules + "/" + Name);
-      ErrorOr<MD5::MD5Result> Copied = sys::fs::md5_contents(Own + "/" + Name);
-      if (Shared && Copied && *Shared == *Copied &&
-          haveSameReaders(Modules + "/" + Name, Own + "/" + Name))
+      // Files with one name may differ, as stripping keeps the build ID.
+      if (areInterchangeable(Modules + "/" + Name, Own + "/" + Name))
         Stored.push_back(Name);
     }
   if (IsSample && Kept < KeptProfiles && !Missed) {

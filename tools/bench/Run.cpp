@@ -8,7 +8,6 @@
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <cmath>
@@ -68,10 +67,9 @@ static bool fromJSON(const json::Value &Value, Result &Result, json::Path At) {
 }
 
 Machine Machine::here() {
-  auto About = MemoryBuffer::getFileAsStream("/proc/cpuinfo");
+  std::string About = contentsOf("/proc/cpuinfo");
   StringRef Line =
-      About ? (*About)->getBuffer().split("model name").second.split('\n').first
-            : "";
+      StringRef(About).split("model name").second.split('\n').first;
   return {launch::hostName(), Line.split(':').second.trim().str(),
           launch::allowedCpus().size()};
 }
@@ -167,7 +165,8 @@ Expected<Run> decode(StringRef Text, StringRef Directory) {
 }
 
 bool Result::isBaselineFor(const Result &Later) const {
-  // A stored "lower" of another unit may be no more than an earlier default.
+  // Release 0.1.0 stored "lower" by default, so that is trusted only for a time
+  // or a size.
   bool IsOpen = Better == Direction::Unknown ||
                 (Better == Direction::Lower && !isCostUnit(Unit));
   return Unit == Later.Unit && (IsOpen || Better == Later.Better);

@@ -18,10 +18,11 @@ uint64_t samplesNeeded(size_t Tests, size_t Others) {
   return Count;
 }
 
-bool isTight(ArrayRef<double> Samples, double PrecisionPct) {
+std::optional<double> medianErrorPct(ArrayRef<double> Samples) {
   std::optional<stats::Interval> Bounds = stats::medianInterval(Samples, 0.05);
-  return Bounds && 50 * (Bounds->High - Bounds->Low) <=
-                       PrecisionPct * stats::median(Samples);
+  if (!Bounds)
+    return std::nullopt;
+  return 50 * (Bounds->High - Bounds->Low) / stats::median(Samples);
 }
 
 uint64_t leastSamples(const Settings &Settings, uint64_t Needed) {

@@ -17,9 +17,9 @@ inline constexpr double FamilyAlpha = 0.05;
 /// enough.
 uint64_t samplesNeeded(size_t Tests, size_t Others = 0);
 
-/// Whether half of the median's 95% interval is at most PrecisionPct of the
-/// median.
-bool isTight(llvm::ArrayRef<double> Samples, double PrecisionPct);
+/// Half of the median's 95% interval, over the median. Absent if there are too
+/// few samples.
+std::optional<double> medianErrorPct(llvm::ArrayRef<double> Samples);
 
 /// The minimum number of samples for a benchmark. It is a few more than Needed,
 /// so that one outlier does not hide a change.

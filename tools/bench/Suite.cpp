@@ -6,11 +6,11 @@
 #include "tools/bench/Units.h"
 #include "tools/config/Document.h"
 #include "tools/config/Section.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/Patterns.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -115,9 +115,9 @@ Metric readMetric(Section &From, Purpose Use) {
       if (std::exchange(Result.From, Way) != WallTime)
         refuse(Value, "a metric has one of regex, csv and google_benchmark");
       Result.Key = Way == Regex ? exactText(Value) : text(Value);
-      if (std::string Why = Way == Regex ? whyNoPattern(Result.Key) : "";
-          !Why.empty())
-        refuse(Value, Why);
+      if (Error Failure =
+              Way == Regex ? checkPattern(Result.Key) : Error::success())
+        refuse(Value, toString(std::move(Failure)));
     });
     if (From.has(Key) && Result.Key.empty())
       From.refuse(Key, "it is empty");
@@ -165,8 +165,7 @@ Benchmark readBenchmark(Section &From, const Settings &Common, Purpose Use) {
   for (StringRef Key : {"metric", "metrics"})
     From.enterEach(Key, [&](Section &Own) {
       Metric Added = readMetric(Own, Use);
-      if (!Benchmark.Metrics.empty() &&
-          std::ranges::count(Benchmark.Metrics, Added.Name, &Metric::Name))
+      if (std::ranges::count(Benchmark.Metrics, Added.Name, &Metric::Name))
         Own.refuse("name",
                    "each of a benchmark's metrics needs one of its own");
       Benchmark.Metrics.push_back(std::move(Added));
@@ -185,23 +184,18 @@ Benchmark readBenchmark(Section &From, const Settings &Common, Purpose Use) {
 Expected<Suite> readSuite(StringRef Path, Purpose Use,
                           const std::map<std::string, std::string> &Overrides) {
   Suite Suite;
-  SmallString<256> Folder(sys::path::parent_path(Path));
-  std::ignore = sys::fs::make_absolute(Folder);
-  Suite.Folder = Folder.str();
+  Suite.Folder = absolutePath(sys::path::parent_path(Path));
   Source From = {Path.str(), {}, {}, FileKind::Suite};
   if (Error Failure = readYaml(Path, [&](const Node &Document) {
         Section Top(From, Document);
         Settings Common;
         readSettings(Top, Common);
-        std::set<std::string> Names;
         Top.enterEach("benchmarks", [&](Section &Own) {
-          if (!Names
-                   .insert(Suite.Benchmarks
-                               .emplace_back(readBenchmark(Own, Common, Use))
-                               .Name)
-                   .second)
-            Own.refuse("name", "two benchmarks are named '" +
-                                   Suite.Benchmarks.back().Name + "'");
+          Benchmark Added = readBenchmark(Own, Common, Use);
+          if (std::ranges::count(Suite.Benchmarks, Added.Name,
+                                 &Benchmark::Name))
+            Own.refuse("name", "two benchmarks are named '" + Added.Name + "'");
+          Suite.Benchmarks.push_back(std::move(Added));
         });
         Top.finish();
         if (Suite.Benchmarks.empty())
@@ -212,19 +206,17 @@ Expected<Suite> readSuite(StringRef Path, Purpose Use,
     return Failure;
 
   for (const auto &[Key, Text] : Overrides)
-    if (Error Failure = catchRefusal("", [&] {
-          Source Typed = {"", {{Key, Node(Text)}}, {}, FileKind::Suite, "--"};
-          Section Section(Typed, Node());
+    if (Error Failure = readOption(Key, Text, [&](Section &Option) {
           for (Benchmark &Benchmark : Suite.Benchmarks)
-            readSettings(Section, Benchmark.How);
+            readSettings(Option, Benchmark.How);
         }))
       return Failure;
   return Suite;
 }
 
 Error filter(Suite &Suite, const std::string &Pattern) {
-  if (std::string Why = whyNoPattern(Pattern); !Why.empty())
-    return createStringError("--filter: " + Why);
+  if (Error Failure = checkPattern(Pattern))
+    return withContext("--filter: ", std::move(Failure));
   erase_if(Suite.Benchmarks, [&](const Benchmark &Benchmark) {
     if (holdsPattern(Pattern, Benchmark.Name) ||
         (!Benchmark.Group.empty() && holdsPattern(Pattern, Benchmark.Group)))

@@ -6,10 +6,11 @@
 #include "tools/bench/Redacted.h"
 #include "tools/bench/Sampling.h"
 #include "tools/cli/Choices.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 #include "tools/views/Views.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -42,7 +43,7 @@ loop and the cause.
 
 constexpr StringLiteral TemporaryPrefix = "loopreport-bench-";
 
-/// Those that go before the suite's keys of the same names.
+/// The options that override the suite's keys of the same names.
 constexpr std::array<const char *, 3> SettingOptions[] = {
     {"warmup", "N",
      "launches of each benchmark that are not measured; by default 1"},
@@ -70,11 +71,20 @@ public:
     if (operands(Values).empty())
       return createStringError("name the suite: loopreport bench SUITE.yml");
     for (auto Step : {&BenchCommand::chooseOutputs, &BenchCommand::readSides,
-                      &BenchCommand::loadBaselines, &BenchCommand::checkGate,
-                      &BenchCommand::measureAndSave})
+                      &BenchCommand::loadBaselines, &BenchCommand::checkGate})
       if (Error Failure = (this->*Step)())
         return Failure;
-    return conclude();
+    Error Failure = measureAndSave();
+    if (Pool::interruption()) {
+      consumeError(std::move(Failure));
+      complain(SavedAs.empty() ? "interrupted; nothing is saved"
+                               : "interrupted after saving " + SavedAs);
+      return make_error<ExitStatus>(128 + Pool::interruption());
+    }
+    // The results are shown even if they could not be saved.
+    if (Assessed)
+      Failure = showResults(*Assessed, std::move(Failure));
+    return Failure ? std::move(Failure) : applyGate(*Assessed);
   }
 
 private:
@@ -157,7 +167,7 @@ private:
                : createStringError("two baselines are named '" + *Twice + "'");
   }
 
-  /// As far as can be told before anything runs.
+  /// Refuses a gate that is known, before anything runs, to be unable to fail.
   Error checkGate() {
     size_t Baselines = Others.size() + SideNames.size();
     if (!has("fail-on-regression"))
@@ -188,14 +198,13 @@ private:
   Error measureAndSave() {
     Pool Jobs;
     Saved.tidy();
-    SmallString<256> Parent;
-    sys::path::system_temp_directory(/*erasedOnReboot=*/true, Parent);
+    std::string Parent = temporaryFolder();
     LockedFolder::removeAbandoned(Parent, TemporaryPrefix);
     ErrorOr<LockedFolder> Temporary =
         LockedFolder::create(Parent, TemporaryPrefix, sys::fs::owner_all);
     if (!Temporary)
-      return createStringError("cannot create a temporary directory in " +
-                               Parent + ": " + Temporary.getError().message());
+      return cannot("create a temporary directory in " + Parent,
+                    Temporary.getError());
     for (auto [Number, Side] : enumerate(Sides))
       Side.Keep = Temporary->path() + "/side-" + utostr(Number);
     if (!has("save")) {
@@ -208,18 +217,18 @@ private:
     if (!Unsaved)
       return Unsaved.takeError();
     Sides.front().Keep = Unsaved->path();
-    SmallString<256> Modules(Saved.modules());
-    std::ignore = sys::fs::make_absolute(Modules);
-    Run Measured = measureAndAssess(Jobs, Temporary->path(), Modules);
-    if (!Pool::interruption())
-      WhyUnsaved =
-          toString(Saved.save(Name, Measured, *Unsaved).moveInto(SavedAs));
+    Run Measured = measureAndAssess(Jobs, Temporary->path(),
+                                    absolutePath(Saved.modules()));
+    Error Failure =
+        Pool::interruption()
+            ? Error::success()
+            : Saved.save(Name, Measured, *Unsaved).moveInto(SavedAs);
     if (SavedAs.empty())
       Saved.discard(Name, std::move(*Unsaved));
-    return Error::success();
+    return Failure;
   }
 
-  /// Fills Result unless it is interrupted, and returns this build's run.
+  /// Sets Assessed unless it is interrupted, and returns this build's run.
   Run measureAndAssess(Pool &Jobs, StringRef Temporary, StringRef Modules) {
     // Counts need few samples, unless later runs will compare with them.
     bool OnlyCounts = has("exact") && !has("save");
@@ -229,16 +238,12 @@ private:
     for (auto [Name, Ran] : zip(SideNames, drop_begin(Runs)))
       Others.push_back({Name, Ran, {}});
     if (!Pool::interruption())
-      Result = assess(Runs.front(), std::move(Others), has("exact"));
+      Assessed = assess(Runs.front(), std::move(Others), has("exact"));
     return Runs.front();
   }
 
-  Error conclude() {
-    if (Pool::interruption()) {
-      complain(SavedAs.empty() ? "interrupted; nothing is saved"
-                               : "interrupted after saving " + SavedAs);
-      return make_error<ExitStatus>(128 + Pool::interruption());
-    }
+  /// Returns Failure, and those of writing the outputs.
+  Error showResults(Assessment &Result, Error Failure) {
     append_range(Result.Warnings, Warnings);
     if (!Result.WhyBlind.empty())
       Result.Warnings.push_back("a regression could go unseen: " +
@@ -246,9 +251,6 @@ private:
     for (const std::string &Warning : Result.Warnings)
       complain("warning: " + Warning);
 
-    // No failure to write one thing loses another.
-    Error Failure =
-        WhyUnsaved.empty() ? Error::success() : createStringError(WhyUnsaved);
     if (!SavedAs.empty())
       complain("saved " + SavedAs);
     for (const Choices &Choices : Outputs)
@@ -257,8 +259,10 @@ private:
             Choices.As->Bench(Out,
                               Choices.As->Shared ? redacted(Result) : Result);
           }));
-    if (Failure)
-      return Failure;
+    return Failure;
+  }
+
+  Error applyGate(const Assessment &Result) const {
     if (!has("fail-on-regression")) {
       if (size_t Failed = count_if(Result.Rows, std::mem_fn(&Row::failed)))
         complain("warning: " + counted(Failed, "benchmark", "benchmarks") +
@@ -281,10 +285,9 @@ private:
   Words SideNames;
   std::vector<Baseline> Others;
   Words Warnings;
-  Assessment Result;
-  /// Where the run was saved, or else why it was not.
+  std::optional<Assessment> Assessed;
+  /// The folder of the saved run; empty if it was not saved.
   std::string SavedAs;
-  std::string WhyUnsaved;
 };
 
 } // namespace

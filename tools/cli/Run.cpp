@@ -80,8 +80,7 @@ Expected<launch::Request> parseRequest(const po::variables_map &Values,
     return createStringError(
         formatv("--frequency takes a whole number from 0 to {0}, not '{1}'",
                 MaxFrequency, word(Values, "frequency")));
-  if (Values.count("debug-dir"))
-    Request.DebugDirs = Values["debug-dir"].as<std::vector<std::string>>();
+  Request.DebugDirs = words(Values, "debug-dir");
   for (const std::string &Directory : Request.DebugDirs)
     if (!sys::fs::is_directory(Directory))
       return createStringError("--debug-dir takes a directory, not '" +
@@ -110,11 +109,11 @@ Expected<uint64_t> parseRepeats(const po::variables_map &Values,
   return Repeats;
 }
 
-void printOutcome(const launch::Profiled &Result) {
+void printOutcome(const launch::Profiled &Result,
+                  ArrayRef<std::string> Warnings) {
   // A reader that has gone must not replace the command's status with SIGPIPE.
   std::signal(SIGPIPE, SIG_IGN);
-  for (const std::string &Problem : Result.Problems)
-    complain(Problem);
+  for_each(Warnings, complain);
   std::string Fate;
   if (int Signal = Result.Ended.Signal)
     Fate = formatv("the command was killed by signal {0} ({1}); ", Signal,
@@ -133,6 +132,14 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
   Expected<uint64_t> Repeats = parseRepeats(Values, Request->Config);
   if (!Repeats)
     return Repeats.takeError();
+  // Each is printed once, after all that the command prints.
+  std::vector<std::string> Warnings;
+  Request->Warn = [&](Error Warning) {
+    handleAllErrors(std::move(Warning), [&](const ErrorInfoBase &Info) {
+      if (!is_contained(Warnings, Info.message()))
+        Warnings.push_back(Info.message());
+    });
+  };
   Expected<launch::Profiled> Result = launch::profileSeries(*Request, *Repeats);
   if (!Result)
     return handleErrors(Result.takeError(),
@@ -140,7 +147,7 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
                           complain(Failure.message());
                           return make_error<ExitStatus>(Failure.status());
                         });
-  printOutcome(*Result);
+  printOutcome(*Result, Warnings);
   return make_error<ExitStatus>(Result->Ended.Status);
 }
 
@@ -161,7 +168,7 @@ Error run(Arguments Words) {
       "samples a second per thread; 0 turns sampling off");
   Add("counters", takes("LIST"),
       "PAPI events, comma-separated; `loopreport counters` lists them");
-  Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
+  Add("debug-dir", takesEach("DIR"),
       "also look for separate debug files in DIR; may be repeated");
   Add("join", takes("PROFILE"),
       "add to a batch job's profile; this is what <run_command> stands for");

@@ -4,6 +4,7 @@
 #include "tools/cli/Choices.h"
 #include "tools/cli/SweepOutput.h"
 #include "tools/config/Document.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Results.h"
 #include "tools/sweep/Slurm.h"
@@ -75,7 +76,7 @@ Expected<sweep::Choices> choicesOf(const po::variables_map &Values) {
 }
 
 Error leaveUnfinished(const sweep::SweepResult &SweepResult) {
-  std::string Path = SweepResult.Kept->directory() + "/unfinished.json";
+  std::string Path = SweepResult.Kept->unfinishedPath();
   if (Error Failure = storeResults(Path, SweepResult.Results))
     return Failure;
   if (!Pool::interruption()) {
@@ -95,7 +96,6 @@ Error leaveUnfinished(const sweep::SweepResult &SweepResult) {
 
 Error finish(ArrayRef<sweep::SweepResult> SweepResults,
              ArrayRef<Destination> All) {
-  // Only now, so that an interrupted file resumes at the kernel it had reached.
   bool Failed = false;
   auto Summarize = [&](raw_ostream &Out) {
     for (const sweep::SweepResult &SweepResult : SweepResults) {
@@ -119,14 +119,14 @@ Error finish(ArrayRef<sweep::SweepResult> SweepResults,
         [](const ErrorInfoBase &Info) { complain(Info.message()); });
   for (const Destination &Destination : All)
     if (Error Failure = deliver(Destination))
-      return createStringError(toString(std::move(Failure)) +
-                               " (what was measured is kept)");
-  for (const sweep::SweepResult &SweepResult : SweepResults)
-    if (Error Failure = SweepResult.Kept
-                            ? storeResults(SweepResult.Kept->resultsPath(),
-                                           SweepResult.Results)
-                            : Error::success())
-      return Failure;
+      return withContext("", std::move(Failure),
+                         " (what was measured is kept)");
+  // Kernels are marked as finished last, so that an interrupted file resumes at
+  // the kernel that it had reached.
+  for (const auto &[Results, Finished, Kept] : SweepResults)
+    if (Kept)
+      if (Error Failure = storeResults(Kept->resultsPath(), Results))
+        return Failure;
   return Failed ? make_error<ExitStatus>(1) : Error::success();
 }
 
@@ -158,15 +158,10 @@ Error runAll(const po::variables_map &Values, const sweep::SweepFile &File,
   for (auto [Kernel, Space] : enumerate(Spaces)) {
     if (Error Failure = sweep::run(File, Kernel, Space, Choices, With)
                             .moveInto(SweepResults.emplace_back())) {
-      for (const sweep::SweepResult &SweepResult : drop_end(SweepResults))
-        if (std::string Path =
-                SweepResult.Kept
-                    ? SweepResult.Kept->directory() + "/unfinished.json"
-                    : "";
-            SweepResult.Kept &&
-            !errorToBool(storeResults(Path, SweepResult.Results)))
-          complain("the results of " + SweepResult.Results.Name + " are in " +
-                   Path);
+      for (const auto &[Results, Finished, Kept] : drop_end(SweepResults))
+        if (Kept && !errorToBool(storeResults(Kept->unfinishedPath(), Results)))
+          complain("the results of " + Results.Name + " are in " +
+                   Kept->unfinishedPath());
       return Failure;
     }
     if (!SweepResults.back().Finished)

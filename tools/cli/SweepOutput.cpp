@@ -3,6 +3,7 @@
 #include "tools/cli/SweepOutput.h"
 
 #include "tools/cli/Sharing.h"
+#include "tools/support/Errors.h"
 #include "tools/views/Views.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -61,8 +62,7 @@ Error keepEarlier(StringRef Path, StringRef New) {
       close(File);
     }
     if (Code)
-      return createStringError("cannot keep the earlier " + Path + " as " +
-                               Copy + ": " + Code.message());
+      return cannot("keep the earlier " + Path + " as " + Copy, Code);
     complain(("the earlier " + Path + " is now " + Copy).str());
     return Error::success();
   }

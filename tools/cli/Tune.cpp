@@ -3,6 +3,7 @@
 #include "tools/cli/Choices.h"
 #include "tools/cli/Sharing.h"
 #include "tools/support/Compilers.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 #include "tools/support/Patterns.h"
 #include "tools/support/Strings.h"
@@ -55,7 +56,7 @@ Error parseAmount(const po::variables_map &Values, const char *Option,
                            Typed + "'");
 }
 
-/// Those on the PATH, for the language that the build seems to be of.
+/// The compilers on the PATH, for the language that the build seems to be of.
 Words usualCompilers(const std::string &Build) {
   Words All = {preferredClang(), "gcc", "icx"};
   if (holdsPattern(R"(\.(cpp|cc|cxx|C)\b|CXX)", Build))
@@ -94,8 +95,8 @@ Error parseChecks(const po::variables_map &Values, Request &Request) {
   Request.Results = words(Values, "result");
   Request.Allowed.Ignored = words(Values, "ignore");
   for (const std::string &Text : Request.Allowed.Ignored)
-    if (std::string Why = whyNoPattern(Text); !Why.empty())
-      return createStringError("--ignore: " + Why);
+    if (Error Failure = checkPattern(Text))
+      return withContext("--ignore: ", std::move(Failure));
   return joinErrors(
       parseAmount(Values, "tolerance", "a number from 0 to 1, such as 1e-6", 1,
                   Request.Allowed.Relative),
@@ -141,7 +142,7 @@ Expected<std::string> linkLibrary(const std::string &Folder) {
   std::string Link = Folder + "/lib";
   if (std::error_code Code =
           sys::fs::create_link(sys::path::parent_path(*Runtime), Link))
-    return createStringError("cannot create " + Link + ": " + Code.message());
+    return cannot("create " + Link, Code);
   return Link;
 }
 
@@ -198,7 +199,7 @@ Error tuneCommand(const po::variables_map &Values, Arguments Command) {
 
   for (const std::string &Warning : Result->Warnings)
     complain("warning: " + Warning);
-  // No failure to write one thing loses another.
+  // The other outputs are written even if one fails.
   Error Failure = Error::success();
   for (const Choices &Choices : Outputs) {
     auto Print = [&](raw_ostream &Out) {

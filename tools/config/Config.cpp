@@ -3,8 +3,8 @@
 #include "tools/config/Config.h"
 
 #include "tools/config/Document.h"
-#include "tools/config/Names.h"
 #include "tools/config/Section.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -236,7 +236,8 @@ Config readVariant(Source &File, const Section &Top, const Config &Base,
   });
   for (const auto &Member : Entry) {
     std::string Key = text(Member.first);
-    if (StringRef Name = Key; Name.consume_front("envv_") && isName(Name)) {
+    if (StringRef Name = Key;
+        Name.consume_front("envv_") && isIdentifier(Name)) {
       From.accept({Key});
       Variant.Record.Set[Name.str()] = exactText(Member.second);
     } else if (Top.isKnown(Key) && !From.isKnown(Key)) {

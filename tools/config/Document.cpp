@@ -2,6 +2,8 @@
 
 #include "tools/config/Document.h"
 
+#include "tools/config/Section.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 
@@ -122,6 +124,19 @@ YAML::Node load(const std::string &Text) {
   }
 }
 
+/// Path is empty for the command line.
+Error catchYamlException(StringRef Path, function_ref<void()> Read) {
+  try {
+    Read();
+  } catch (const YAML::Exception &Fault) {
+    std::string Line =
+        Fault.mark.is_null() ? "" : ":" + itostr(Fault.mark.line + 1);
+    return createStringError(
+        Path.empty() ? Fault.msg : Path.str() + Line + ": " + Fault.msg);
+  }
+  return Error::success();
+}
+
 } // namespace
 
 Expected<std::string> readFile(StringRef Path) {
@@ -143,19 +158,16 @@ Error readYaml(StringRef Path, function_ref<void(const YAML::Node &)> Read) {
 
 Error parseYaml(StringRef Path, StringRef Saved,
                 function_ref<void(const YAML::Node &)> Read) {
-  return catchRefusal(Path, [&] { Read(load(prepare(Saved))); });
+  return catchYamlException(Path, [&] { Read(load(prepare(Saved))); });
 }
 
-Error catchRefusal(StringRef Path, function_ref<void()> Read) {
-  try {
-    Read();
-  } catch (const YAML::Exception &Fault) {
-    std::string Line =
-        Fault.mark.is_null() ? "" : ":" + itostr(Fault.mark.line + 1);
-    return createStringError(
-        Path.empty() ? Fault.msg : Path.str() + Line + ": " + Fault.msg);
-  }
-  return Error::success();
+Error readOption(const std::string &Key, const std::string &Text,
+                 function_ref<void(Section &)> Read) {
+  return catchYamlException("", [&] {
+    Source Typed = {"", {{Key, Node(Text)}}, {}, FileKind::Suite, "--"};
+    Section Table(Typed, Node());
+    Read(Table);
+  });
 }
 
 } // namespace loopreport::config

@@ -1,8 +1,9 @@
 //===- Document.h - Reading a YAML or JSON file -----------------*- C++ -*-===//
 //
-// yaml-cpp reads JSON as well, and any Unicode encoding. It reports faults by
-// exceptions, and so do the callbacks that read its nodes. The functions here
-// turn those into Errors, so no exception goes further.
+// yaml-cpp reads JSON as well, and any Unicode encoding. It throws when the
+// text or a node is not what was asked for, and Values.h and Section.h refuse a
+// value in the same way. Every reader runs within one of the functions here,
+// which return an Error, so no other code sees an exception.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +19,8 @@ class Node;
 
 namespace loopreport::config {
 
+class Section;
+
 inline constexpr size_t MaxFileSize = 256 << 10;
 
 /// Refuses a file of over MaxFileSize. It may be a pipe.
@@ -32,9 +35,9 @@ llvm::Error readYaml(llvm::StringRef Path,
 llvm::Error parseYaml(llvm::StringRef Path, llvm::StringRef Saved,
                       llvm::function_ref<void(const YAML::Node &)> Read);
 
-/// Calls Read, which reads values of the file at Path, or of the command line
-/// if Path is empty. A value that it refuses becomes the Error.
-llvm::Error catchRefusal(llvm::StringRef Path, llvm::function_ref<void()> Read);
+/// Hands Read a table of the one key that the option `--KEY TEXT` stands for.
+llvm::Error readOption(const std::string &Key, const std::string &Text,
+                       llvm::function_ref<void(Section &)> Read);
 
 } // namespace loopreport::config
 

@@ -2,8 +2,8 @@
 
 #include "tools/config/Invocation.h"
 #include "tools/config/Document.h"
-#include "tools/config/Names.h"
 #include "tools/config/Placeholders.h"
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,15 +25,13 @@ constexpr StringLiteral OwnPlaceholders[] = {
     "mpi_command", "pinning_command",  "batch_script"};
 
 std::string absolute(const Twine &Path) {
-  SmallString<256> Whole;
-  Path.toVector(Whole);
-  std::ignore = sys::fs::make_absolute(Whole);
+  SmallString<256> Whole(absolutePath(Path));
   sys::path::remove_dots(Whole);
   return Whole.str().str();
 }
 
 bool startsWithAssignment(StringRef Text) {
-  return Text.contains('=') && isName(Text.split('=').first);
+  return Text.contains('=') && isIdentifier(Text.split('=').first);
 }
 
 /// The same command, in a form that can follow a launcher.

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/config/Placeholders.h"
-#include "tools/config/Names.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -150,20 +149,10 @@ private:
 StringRef placeholderAt(StringRef Text) {
   if (!Text.consume_front("<"))
     return "";
-  StringRef Name =
-      Text.take_while([](char C) { return isAlnum(C) || C == '_'; });
-  return isName(Name) && Text.drop_front(Name.size()).starts_with(">") ? Name
-                                                                       : "";
-}
-
-std::string escape(StringRef Text, StringRef Special) {
-  std::string Escaped;
-  for (char Char : Text) {
-    if (Special.contains(Char))
-      Escaped += '\\';
-    Escaped += Char;
-  }
-  return Escaped;
+  StringRef Name = Text.take_while(isIdentifierCharacter);
+  return isIdentifier(Name) && Text.drop_front(Name.size()).starts_with(">")
+             ? Name
+             : "";
 }
 
 /// Nothing if there is no safe way to write Text there.
@@ -179,11 +168,11 @@ std::optional<std::string> quote(const std::string &Text, const Scanner &At) {
   if (Here == Place::SingleQuotes)
     return join(split(Text, '\''), R"('\'')");
   if (Here == Place::DoubleQuotes)
-    return escape(Text, "\\$`\"");
+    return backslashed(Text, "\\$`\"");
   if (StringRef(Text).contains('\n'))
     return std::nullopt;
   if (Here != Place::Directive)
-    return Here == Place::Document ? escape(Text, "\\$`") : Text;
+    return Here == Place::Document ? backslashed(Text, "\\$`") : Text;
   if (Text.find_first_of("'\"\\") != std::string::npos)
     return std::nullopt;
   // An odd number of quotes is left on the line if some are open.

@@ -2,7 +2,7 @@
 
 #include "tools/config/Section.h"
 
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 

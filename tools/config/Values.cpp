@@ -2,7 +2,7 @@
 
 #include "tools/config/Values.h"
 
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -122,7 +122,7 @@ void checkFields(const Node &Entry, ArrayRef<StringRef> Fields) {
 Table variables(const Node &Value) {
   Table All;
   auto Add = [&](const Node &At, const std::string &Name, StringRef Text) {
-    if (!isName(Name))
+    if (!isIdentifier(Name))
       refuse(At, "'" + Name + "' is no name for a variable; write NAME: VALUE");
     if (!All.try_emplace(Name, Text).second)
       refuse(At, Name + " is given twice");

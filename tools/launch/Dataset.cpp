@@ -6,9 +6,9 @@
 
 #include "tools/launch/Dataset.h"
 #include "runtime/Format.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/Replace.h"
-
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <filesystem>
 
@@ -21,14 +21,6 @@ namespace {
 bool isSame(const fs::path &A, const fs::path &B) {
   std::error_code Missing;
   return fs::equivalent(A, B, Missing);
-}
-
-bool haveEqualBytes(const fs::path &A, const fs::path &B) {
-  if (!fs::is_regular_file(B) || fs::file_size(A) != fs::file_size(B))
-    return false;
-  auto First = MemoryBuffer::getFile(A.string(), false, false);
-  auto Second = MemoryBuffer::getFile(B.string(), false, false);
-  return First && Second && (*First)->getBuffer() == (*Second)->getBuffer();
 }
 
 Error inTheWay(const fs::path &Path) {
@@ -92,12 +84,12 @@ private:
       return createStringError(From.string() +
                                " is neither a file nor a directory");
     if (Taken)
-      return haveEqualBytes(From, To) ? Error::success() : inTheWay(To);
+      return haveEqualBytes(From.string(), To.string()) ? Error::success()
+                                                        : inTheWay(To);
     auto Mode = static_cast<unsigned>(fs::status(From).permissions());
-    if (std::error_code Code =
-            copyConfidentially(From.string(), To.string(), Mode))
-      return createStringError(From.string() + ": " + Code.message());
-    return Error::success();
+    return withContext(
+        From.string() + ": ",
+        errorCodeToError(copyConfidentially(From.string(), To.string(), Mode)));
   }
 
   const config::Staging &Dataset;
@@ -109,18 +101,14 @@ private:
 } // namespace
 
 Error stage(const config::Staging &Dataset, StringRef Profile) {
-  std::string Why;
+  StringRef Context = Dataset.Copies ? "cannot copy the dataset: "
+                                     : "cannot link the dataset: ";
   try {
-    Error Failure = Stager(Dataset, Profile).run();
-    if (!Failure)
-      return Error::success();
-    Why = toString(std::move(Failure));
+    return withContext(Context, Stager(Dataset, Profile).run());
   } catch (const fs::filesystem_error &Failure) {
-    Why = Failure.path1().string() + ": " + Failure.code().message();
+    return createStringError(Context + Failure.path1().string() + ": " +
+                             Failure.code().message());
   }
-  return createStringError(Twine("cannot ") +
-                           (Dataset.Copies ? "copy" : "link") +
-                           " the dataset: " + Why);
 }
 
 } // namespace loopreport::launch

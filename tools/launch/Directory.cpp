@@ -2,14 +2,14 @@
 
 #include "tools/launch/Directory.h"
 #include "runtime/Format.h"
+#include "tools/support/Files.h"
 #include "tools/support/Replace.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
-
-#include <ctime>
 
 using namespace llvm;
 
@@ -18,8 +18,9 @@ namespace {
 
 constexpr size_t MaxStemSize = 64;
 
-Error cannotUse(StringRef Path, const Twine &Why) {
-  return createStringError("cannot write a profile to " + Path + ": " + Why +
+Error cannotUse(StringRef Path, std::error_code Code) {
+  return createStringError("cannot write a profile to " + Path + ": " +
+                           Code.message() +
                            "; choose another directory with -o");
 }
 
@@ -28,30 +29,12 @@ Error holdsData(StringRef Path) {
                                   "another directory with -o");
 }
 
-/// Whether Test holds for the path of some entry.
-ErrorOr<bool> anyEntry(StringRef Directory,
-                       function_ref<bool(StringRef)> Test) {
-  std::error_code Code;
-  for (sys::fs::directory_iterator Entry(Directory, Code), End;
-       !Code && Entry != End; Entry.increment(Code))
-    if (Test(Entry->path()))
-      return true;
-  return Code ? ErrorOr<bool>(Code) : false;
-}
-
 std::string safeFileName(StringRef Stem) {
   std::string Name = Stem.take_front(MaxStemSize).str();
   for (auto [Index, C] : enumerate(Name))
     if (!isAlnum(C) && (Index == 0 || (C != '-' && C != '.')))
       C = '_';
   return Name;
-}
-
-std::string timeStamp() {
-  std::time_t Now = std::time(nullptr);
-  char Text[32];
-  return {Text, std::strftime(Text, sizeof(Text), "%Y%m%d-%H%M%S",
-                              std::gmtime(&Now))};
 }
 
 } // namespace
@@ -75,21 +58,19 @@ Expected<ProfileDirectory> ProfileDirectory::at(StringRef Path) {
   if (std::error_code Code = Result.make(Path);
       Code && Code != std::errc::file_exists) {
     Result.discard();
-    return cannotUse(Path, Code.message());
+    return cannotUse(Path, Code);
   }
-  ErrorOr<bool> HoldsData = anyEntry(Path, [](StringRef) { return true; });
-  if (!HoldsData)
-    return cannotUse(Path, HoldsData.getError().message());
-  if (*HoldsData)
+  std::error_code Code;
+  if (!namesIn(Path, &Code).empty())
     return holdsData(Path);
-  if (std::error_code Code = sys::fs::access(Path, sys::fs::AccessMode::Write))
-    return cannotUse(Path, Code.message());
+  if (Code || (Code = sys::fs::access(Path, sys::fs::AccessMode::Write)))
+    return cannotUse(Path, Code);
   return Result;
 }
 
 Expected<ProfileDirectory> ProfileDirectory::fresh(StringRef Stem) {
   std::string First = std::string(format::DefaultParentDirectory) + "/" +
-                      safeFileName(Stem) + "-" + timeStamp();
+                      safeFileName(Stem) + "-" + currentDate("%Y%m%d-%H%M%S");
   ProfileDirectory Result;
   for (unsigned Attempt = 1;; ++Attempt) {
     Result.Path = Attempt == 1 ? First : First + "-" + utostr(Attempt);
@@ -97,7 +78,7 @@ Expected<ProfileDirectory> ProfileDirectory::fresh(StringRef Stem) {
     if (!Code)
       return Result;
     if (Code != std::errc::file_exists)
-      return cannotUse(Result.Path, Code.message());
+      return cannotUse(Result.Path, Code);
   }
 }
 
@@ -107,12 +88,11 @@ ErrorOr<bool> ProfileDirectory::claim(StringRef Job, uint32_t Rank) {
           sys::fs::create_directories(Path, true, sys::fs::all_all))
     return Code;
   std::string Claims = Path + "/ranks-" + Job.str();
-  ErrorOr<bool> HoldsData = anyEntry(Path, [](StringRef) { return true; });
-  if (!HoldsData)
-    return HoldsData;
-  if (*HoldsData && !sys::fs::exists(Claims))
+  std::error_code Code;
+  if (!namesIn(Path, &Code).empty() && !sys::fs::exists(Claims))
     return false;
-  std::error_code Code = make(Claims + "/" + utostr(Rank));
+  if (!Code)
+    Code = make(Claims + "/" + utostr(Rank));
   if (Code && Code != std::errc::file_exists)
     return Code;
   return !Code;
@@ -128,7 +108,7 @@ ProfileDirectory::shared(StringRef Path, StringRef Job, uint32_t Rank) {
     Result.Path = Attempt == 1 ? First : First + "-" + utostr(Attempt);
     ErrorOr<bool> Claimed = Result.claim(Job, Rank);
     if (!Claimed)
-      return cannotUse(Result.Path, Claimed.getError().message());
+      return cannotUse(Result.Path, Claimed.getError());
     if (*Claimed)
       return Result;
     if (!Path.empty())
@@ -142,31 +122,13 @@ ProfileDirectory ProfileDirectory::existing(StringRef Path) {
   return Result;
 }
 
-std::string ProfileDirectory::absolutePath() const {
-  SmallString<256> Absolute(Path);
-  std::ignore = sys::fs::make_absolute(Absolute);
-  return Absolute.str().str();
-}
-
 Error ProfileDirectory::write(StringRef Name, StringRef Bytes,
                               bool Executable) {
   std::string File = Path + "/" + Name.str();
-  if (std::error_code Code = replaceFile(
-          File,
-          [&](const std::string &Draft, int &Descriptor) {
-            return createDraft(Draft, Descriptor, Executable ? 0777 : 0666);
-          },
-          [&](raw_ostream &Out) { Out << Bytes; }))
-    return cannotUse(Path, Code.message());
+  if (std::error_code Code = replaceFile(File, Executable ? 0777 : 0666, Bytes))
+    return cannotUse(Path, Code);
   CreatedPaths.push_back(File);
   return Error::success();
-}
-
-bool ProfileDirectory::holdsProcesses() const {
-  ErrorOr<bool> Found = anyEntry(Path, [](StringRef Entry) {
-    return Entry.ends_with(format::ProcessSuffix);
-  });
-  return Found && *Found;
 }
 
 void ProfileDirectory::discard() {

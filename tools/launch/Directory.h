@@ -29,11 +29,9 @@ public:
   static ProfileDirectory existing(llvm::StringRef Path);
 
   const std::string &path() const { return Path; }
-  std::string absolutePath() const;
   /// A reader sees the file whole or not at all.
   llvm::Error write(llvm::StringRef Name, llvm::StringRef Bytes,
                     bool Executable = false);
-  bool holdsProcesses() const;
   /// Removes what this object made.
   void discard();
 

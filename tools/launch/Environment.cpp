@@ -9,6 +9,7 @@
 
 #include "tools/launch/Environment.h"
 #include "runtime/support/LauncherVariables.h"
+#include "tools/support/Files.h"
 #include "tools/support/Redaction.h"
 #include "tools/support/Strings.h"
 
@@ -133,13 +134,13 @@ Error tellOpenMpi(Variables &Set, ArrayRef<std::string> Names,
     Set[ListName] = concatenate(List, join(Names, Separator), Separator);
     return Error::success();
   }
+  std::string Folder = absolutePath(Directory.path());
   // Open MPI would split such a path, and complain of the parts.
-  if (Directory.absolutePath().find_first_of(",:") != std::string::npos)
+  if (Folder.find_first_of(",:") != std::string::npos)
     return Error::success();
   std::string FilesName = "OMPI_MCA_mca_base_envar_file_prefix";
-  Set[FilesName] =
-      concatenate(current(Set, FilesName),
-                  Directory.absolutePath() + "/" + OptionsFile.str(), ",");
+  Set[FilesName] = concatenate(current(Set, FilesName),
+                               Folder + "/" + OptionsFile.str(), ",");
   return Directory.write(OptionsFile, "-x " + join(Names, "\n-x ") + "\n");
 }
 

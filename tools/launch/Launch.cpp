@@ -5,6 +5,8 @@
 #include "tools/launch/Dataset.h"
 #include "tools/profile/DebugFile.h"
 #include "tools/profile/Launchers.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -90,8 +92,8 @@ Expected<Invocation> planFor(const Request &Request,
 Error store(const RunRecord &Record, ProfileDirectory &Directory) {
   std::string Bytes = profile::encode(Record);
   if (Error Failure = profile::parseRunRecord(Bytes).takeError())
-    return createStringError("cannot record the command and its config: " +
-                             toString(std::move(Failure)));
+    return withContext("cannot record the command and its config: ",
+                       std::move(Failure));
   return Directory.write(profile::RunRecordFile, Bytes);
 }
 
@@ -111,18 +113,15 @@ Error makeWorkingDirectory(const RunRecord &Record) {
   const std::string &Path = Record.WorkingDirectory;
   if (Path.empty())
     return Error::success();
-  if (std::error_code Code =
-          sys::fs::create_directories(Path, true, sys::fs::all_all))
-    return createStringError("cannot make the run_directory " + Path + ": " +
-                             Code.message());
-  return Error::success();
+  return cannot("make the run_directory " + Path,
+                sys::fs::create_directories(Path, true, sys::fs::all_all));
 }
 
 Variables profilingVariables(const Request &Request, const RunRecord &Record,
                              const ProfileDirectory &Directory) {
   Variables Set = Record.Set;
   preload(Request.Runtime, Set);
-  Set["LOOPREPORT_OUTPUT"] = Directory.absolutePath();
+  Set["LOOPREPORT_OUTPUT"] = absolutePath(Directory.path());
   return Set;
 }
 
@@ -131,8 +130,8 @@ Error joinJob(const Request &Request) {
   ProfileDirectory Directory = ProfileDirectory::existing(Request.Directory);
   Expected<RunRecord> Record = profile::readRunRecord(Request.Directory);
   if (!Record)
-    return createStringError(
-        toString(Record.takeError()) +
+    return withContext(
+        "", Record.takeError(),
         "; a job's profile must be on a file system that all nodes share");
   Variables Set = profilingVariables(Request, *Record, Directory);
   std::optional<Rank> Own = ownRank();
@@ -181,13 +180,14 @@ Error runAsRank(const Request &Request, const Rank &Own) {
 Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Request,
                        Invocation &Invocation) {
   if (Error Failure =
-          planFor(Request, Directory.absolutePath()).moveInto(Invocation))
+          planFor(Request, absolutePath(Directory.path())).moveInto(Invocation))
     return Failure;
   RunRecord &Record = Invocation.Record;
   // It stays so if this process is killed.
   Record.CutShort = !Record.Submitted;
   if (Invocation.Dataset)
-    if (Error Failure = stage(*Invocation.Dataset, Directory.absolutePath()))
+    if (Error Failure =
+            stage(*Invocation.Dataset, absolutePath(Directory.path())))
       return Failure;
   if (Error Failure = makeWorkingDirectory(Record))
     return Failure;
@@ -206,27 +206,25 @@ Expected<Ending> runIn(ProfileDirectory &Directory, const Request &Request,
   return execute(Invocation.Command, Set, Record.WorkingDirectory);
 }
 
-/// Stores debug files, and returns what the user should know of the profile.
-std::vector<std::string> finish(const Request &Request, StringRef Directory) {
+/// Stores debug files, and warns of what the profile lacks.
+void finish(const Request &Request, StringRef Directory) {
   Expected<profile::Profile> Written = profile::read(Directory);
   if (!Written)
-    return {toString(Written.takeError())};
-  std::vector<std::string> Problems =
-      profile::storeDebugFiles(*Written, Request.DebugDirs);
+    return Request.Warn(Written.takeError());
+  Request.Warn(profile::storeDebugFiles(*Written, Request.DebugDirs));
   // Launchers stay in a profile only if it holds nothing else.
   if (any_of(Written->Modules, [](const profile::Module &Module) {
         return profile::startsRanks(Module.Path);
       }))
-    Problems.emplace_back(
+    Request.Warn(createStringError(
         "the profile holds the launcher and no rank; if ranks ran, put "
-        "`loopreport run` after the launcher");
+        "`loopreport run` after the launcher"));
   for (const profile::Area &Library : Written->Record.ExternalLibraries)
     if (none_of(Written->Modules, [&](const profile::Module &Module) {
           return profile::matchesModule(Library.Pattern, Module.Path);
         }))
-      Problems.push_back("external_libraries: no process loaded " +
-                         Library.Pattern);
-  return Problems;
+      Request.Warn(createStringError("external_libraries: no process loaded " +
+                                     Library.Pattern));
 }
 
 } // namespace
@@ -274,7 +272,7 @@ Expected<Profiled> profileCommand(const Request &Request) {
   }
 
   bool Submitted = Invocation.Record.Submitted;
-  if (!Directory->holdsProcesses()) {
+  if (!profile::holdsProcesses(Directory->path())) {
     // A job outlives a submitter that is killed.
     Result.Pending = Submitted && (!Result.Ended.Status || Result.Ended.Signal);
     if (Result.Pending) {
@@ -282,9 +280,10 @@ Expected<Profiled> profileCommand(const Request &Request) {
       return Result;
     }
     Directory->discard();
-    Result.Problems = {"no profile was written: " +
-                       (Submitted ? "batch_command failed"
-                                  : whyNoProfile(Invocation.Command.front()))};
+    Request.Warn(createStringError(
+        "no profile was written: " +
+        (Submitted ? "batch_command failed"
+                   : whyNoProfile(Invocation.Command.front()))));
     return Result;
   }
   Result.Directory = Directory->path();
@@ -292,11 +291,10 @@ Expected<Profiled> profileCommand(const Request &Request) {
     Invocation.Record.CutShort = false;
     if (Result.Ended.Status)
       Invocation.Record.Failure = Result.Ended.Status;
-    if (Error Failure = store(Invocation.Record, *Directory))
-      Result.Problems.push_back(toString(std::move(Failure)));
+    Request.Warn(store(Invocation.Record, *Directory));
   }
   // This comes last, since reading the profile may run out of memory.
-  append_range(Result.Problems, finish(Request, Result.Directory));
+  finish(Request, Result.Directory);
   return Result;
 }
 

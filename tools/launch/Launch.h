@@ -39,13 +39,15 @@ struct Request {
   bool Varied = false;
   /// Takes each line that the user should see before the command starts.
   std::function<void(llvm::StringRef)> Tell = [](llvm::StringRef) {};
+  /// Takes what went wrong after the command had started. It may be given
+  /// success.
+  std::function<void(llvm::Error)> Warn = llvm::consumeError;
 };
 
 struct Profiled {
   Ending Ended;
-  /// Empty if the command left no profile; Problems then says why.
+  /// Empty if the command left no profile; Request::Warn was told why.
   std::string Directory;
-  std::vector<std::string> Problems;
   /// Whether a batch job has yet to write to Directory.
   bool Pending = false;
 };

@@ -4,6 +4,8 @@
 
 #include "runtime/support/Affinity.h"
 #include "tools/launch/Watchdog.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -12,7 +14,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <fcntl.h>
@@ -25,8 +26,6 @@ using namespace llvm;
 namespace loopreport::launch {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr int Watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
 volatile std::sig_atomic_t Stop;
@@ -34,13 +33,11 @@ volatile std::sig_atomic_t Woken;
 
 struct Running {
   size_t Number;
-  pid_t Pid;
-  Clock::time_point Start;
   double MostSeconds;
+  pid_t Pid = 0;
+  Stopwatch Time = {};
 
-  double seconds() const {
-    return std::chrono::duration<double>(Clock::now() - Start).count();
-  }
+  double secondsLeft() const { return MostSeconds - Time.seconds(); }
 };
 
 void onSignal(int Signal) {
@@ -163,37 +160,37 @@ bool hasEnded(pid_t Pid) {
          Info.si_pid != 0;
 }
 
-/// Kills all that is left of it. Until it is waited for, its number is no
-/// other group's.
-JobResult finish(const Running &Job) {
-  JobResult Result;
-  Result.Seconds = Job.seconds();
-  Result.TimedOut = !hasEnded(Job.Pid);
-  // Some, such as timeout and mpirun, make groups of their own.
-  if (Result.TimedOut)
+/// Kills the job's remaining processes, and then reaps it. In that order its
+/// process ID cannot have gone to another group.
+Expected<double> finish(const Running &Job) {
+  double Seconds = Job.Time.seconds();
+  bool TimedOut = !hasEnded(Job.Pid);
+  // Some commands, such as timeout and mpirun, make groups of their own.
+  if (TimedOut)
     killProcessTree(Job.Pid);
   else
     kill(-Job.Pid, SIGKILL);
   stopWatching(Job.Pid);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Job.Pid, &Status, 0);
-  if (Result.TimedOut)
-    Result.Failure =
-        formatv("took over {0} s", llvm::format("%g", Job.MostSeconds));
-  else if (WIFSIGNALED(Status))
-    Result.Failure = formatv("was killed by signal {0} ({1})", WTERMSIG(Status),
+  if (TimedOut)
+    return make_error<TimeoutError>(
+        formatv("took over {0} s", llvm::format("%g", Job.MostSeconds)),
+        make_error_code(std::errc::timed_out));
+  if (WIFSIGNALED(Status))
+    return createStringError("was killed by signal %d (%s)", WTERMSIG(Status),
                              strsignal(WTERMSIG(Status)));
-  else if (WEXITSTATUS(Status) != 0)
-    Result.Failure = formatv("exited with status {0}", WEXITSTATUS(Status));
-  return Result;
+  if (WEXITSTATUS(Status) != 0)
+    return createStringError("exited with status %d", WEXITSTATUS(Status));
+  return Seconds;
 }
 
 /// Never empty.
 std::vector<unsigned> onlineCpus() {
   std::vector<unsigned> All;
-  auto List = MemoryBuffer::getFileAsStream("/sys/devices/system/cpu/online");
+  std::string List = contentsOf("/sys/devices/system/cpu/online");
   // It reads like `0-3,8`.
-  for (StringRef Range : split(List ? (*List)->getBuffer().trim() : "", ',')) {
+  for (StringRef Range : split(StringRef(List).trim(), ',')) {
     unsigned First = 0;
     unsigned Last = 0;
     if (to_integer(Range.split('-').first, First, 10) &&
@@ -206,6 +203,8 @@ std::vector<unsigned> onlineCpus() {
 }
 
 } // namespace
+
+char TimeoutError::ID;
 
 Pool::Pool() {
   struct sigaction Action = {};
@@ -232,57 +231,56 @@ Pool::~Pool() {
 int Pool::interruption() { return Stop; }
 
 void Pool::run(size_t Count, size_t Width, function_ref<Job(size_t)> Make,
-               function_ref<void(size_t, const JobResult &)> Done) {
+               function_ref<void(size_t, Expected<double>)> Done) {
   std::vector<Running> Live;
   for (size_t Next = 0; !Stop && (Next < Count || !Live.empty());) {
     auto Over = find_if(Live, [](const Running &Job) {
-      return hasEnded(Job.Pid) || Job.seconds() >= Job.MostSeconds;
+      return hasEnded(Job.Pid) || Job.secondsLeft() <= 0;
     });
     if (Over != Live.end()) {
       Running Ended = *Over;
       Live.erase(Over);
       // Slurm and kill -1 signal a command and this process together.
-      if (JobResult Result = finish(Ended); !Stop)
-        Done(Ended.Number, Result);
+      if (Expected<double> Seconds = finish(Ended); Stop)
+        consumeError(Seconds.takeError());
+      else
+        Done(Ended.Number, std::move(Seconds));
     } else if (Next < Count && Live.size() < Width) {
       Job Job = Make(Next);
-      Running Started = {Next++, 0, Clock::now(), Job.MostSeconds};
+      Running Started = {Next++, Job.MostSeconds};
       if (int Failure = spawn(Job, Started.Pid))
-        Done(Started.Number, {"could not start " + Job.Command.front() + ": " +
-                              sys::StrError(Failure)});
+        Done(Started.Number,
+             createStringError("could not start " + Job.Command.front() + ": " +
+                               sys::StrError(Failure)));
       else
         Live.push_back(Started);
     } else {
       double Soonest = INFINITY;
       for (const Running &Job : Live)
-        Soonest = std::min(Soonest, Job.MostSeconds - Job.seconds());
+        Soonest = std::min(Soonest, Job.secondsLeft());
       awaitSignal(Soonest);
     }
   }
   for (const Running &Job : Live)
-    finish(Job);
+    consumeError(finish(Job).takeError());
 }
 
-JobResult Pool::run(const Job &Job) {
-  JobResult Result = {"was interrupted"};
+Expected<double> Pool::run(const Job &Job) {
+  std::optional<Expected<double>> Result;
   run(
       1, 1, [&](size_t) { return Job; },
-      [&](size_t, const JobResult &Ended) { Result = Ended; });
-  return Result;
+      [&](size_t, Expected<double> Seconds) { Result = std::move(Seconds); });
+  return Result ? std::move(*Result) : createStringError("was interrupted");
 }
 
 Expected<double> Pool::runChecked(const Job &Job) {
-  JobResult Ended = run(Job);
-  if (Ended.Failure.empty())
-    return Ended.Seconds;
-  std::string Cause = causeIn(Job.Log);
-  return createStringError(Ended.Failure + (Cause.empty() ? "" : ": " + Cause));
+  Expected<double> Seconds = run(Job);
+  return Seconds ? std::move(Seconds) : withCause(Seconds.takeError(), Job.Log);
 }
 
 void Pool::sleep(double Seconds) {
-  for (Running Nap = {0, 0, Clock::now(), Seconds};
-       !Stop && Nap.seconds() < Seconds;)
-    awaitSignal(Seconds - Nap.seconds());
+  for (Stopwatch Slept; !Stop && Slept.seconds() < Seconds;)
+    awaitSignal(Seconds - Slept.seconds());
 }
 
 std::string causeIn(const Twine &Log) {
@@ -299,6 +297,11 @@ std::string causeIn(const Twine &Log) {
       break;
   }
   return elideEnd(printable(Line.trim().take_front(2 * Longest)), Longest);
+}
+
+Error withCause(Error Failure, const Twine &Log) {
+  std::string Cause = causeIn(Log);
+  return withContext("", std::move(Failure), Cause.empty() ? "" : ": " + Cause);
 }
 
 std::string hostName() {

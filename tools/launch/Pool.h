@@ -11,6 +11,7 @@
 
 #include "tools/launch/Process.h"
 
+#include <chrono>
 #include <csignal>
 
 namespace loopreport::launch {
@@ -28,11 +29,24 @@ struct Job {
   std::vector<unsigned> Cpus = {};
 };
 
-struct JobResult {
-  /// As in "was killed by SIGSEGV"; empty if it succeeded.
-  std::string Failure;
-  bool TimedOut = false;
-  double Seconds = 0;
+/// The job was killed at its time limit.
+class TimeoutError : public llvm::ErrorInfo<TimeoutError, llvm::StringError> {
+public:
+  using ErrorInfo::ErrorInfo;
+
+  static char ID;
+};
+
+/// Measures the wall time since it was made.
+class Stopwatch {
+public:
+  double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - Start).count();
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point Start = Clock::now();
 };
 
 /// Only one Pool may exist at a time.
@@ -47,14 +61,14 @@ public:
   /// and Done is not called.
   static int interruption();
 
+  /// Returns the job's wall time. The error has no subject, as in "exited with
+  /// status 1". An interruption counts as the job's failure.
+  llvm::Expected<double> run(const Job &Job);
+  /// The same, and the error ends with the cause in the job's log.
+  llvm::Expected<double> runChecked(const Job &Job);
   /// Runs the jobs numbered below Count, Width at a time.
   void run(size_t Count, size_t Width, llvm::function_ref<Job(size_t)> Make,
-           llvm::function_ref<void(size_t, const JobResult &)> Done);
-  /// An interruption counts as the job's failure.
-  JobResult run(const Job &Job);
-  /// Returns the job's wall time. The error has no subject, and ends with the
-  /// cause in the log: "exited with status 1: a.c:3: error: ...".
-  llvm::Expected<double> runChecked(const Job &Job);
+           llvm::function_ref<void(size_t, llvm::Expected<double>)> Done);
 
   /// Ends early if it is interrupted.
   void sleep(double Seconds);
@@ -65,6 +79,8 @@ private:
 
 /// The first line of a log that reports an error, or else its last line.
 std::string causeIn(const llvm::Twine &Log);
+/// Adds that line to Failure: "exited with status 1: a.c:3: error: ...".
+llvm::Error withCause(llvm::Error Failure, const llvm::Twine &Log);
 
 std::string hostName();
 

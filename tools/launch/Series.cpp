@@ -9,14 +9,13 @@
 
 #include "runtime/Format.h"
 #include "tools/launch/Rounds.h"
+#include "tools/support/Files.h"
 #include "tools/support/Replace.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -52,22 +51,14 @@ Error pipeError() {
 }
 
 /// Makes the modules that two profiles both hold one file on disk.
-void shareModules(StringRef First, StringRef Later) {
-  std::error_code Code;
-  for (sys::fs::directory_iterator
-           Entry(Later + "/" + format::ModulesDirectory, Code),
-       End;
-       !Code && Entry != End; Entry.increment(Code)) {
-    std::string Twin = (First + "/" + format::ModulesDirectory + "/" +
-                        sys::path::filename(Entry->path()))
-                           .str();
-    auto Own = MemoryBuffer::getFile(Entry->path());
-    auto Other = MemoryBuffer::getFile(Twin);
-    std::string Link = (Later + "/module.link").str();
-    if (Own && Other && (*Own)->getBuffer() == (*Other)->getBuffer() &&
-        haveSameReaders(Twin, Entry->path()) &&
-        !sys::fs::create_hard_link(Twin, Link))
-      std::ignore = sys::fs::rename(Link, Entry->path());
+void shareModules(const std::string &First, const std::string &Later) {
+  std::string Modules = std::string("/") + format::ModulesDirectory + "/";
+  std::string Link = Later + "/module.link";
+  for (const std::string &Name : namesIn(Later + Modules)) {
+    std::string Twin = First + Modules + Name;
+    std::string Own = Later + Modules + Name;
+    if (areInterchangeable(Twin, Own) && !sys::fs::create_hard_link(Twin, Link))
+      std::ignore = sys::fs::rename(Link, Own);
   }
 }
 
@@ -157,11 +148,8 @@ private:
       Last = failure(Last.takeError());
     Stopped = Last->Directory.empty() || Last->Ended.Status ||
               Last->Ended.Interrupted;
-    for (const std::string &Problem : Last->Problems)
-      if (Said.insert(Problem).second)
-        Result.Problems.push_back(Problem);
     if (Stopped)
-      Result.Problems.push_back(whyStopped(Run, *Last));
+      Asked.Warn(createStringError(whyStopped(Run, *Last)));
     Result.Directory = Top.path();
     Result.Ended = Last->Ended;
     Result.Pending |= Last->Pending;
@@ -201,15 +189,14 @@ private:
   }
 
   /// For a run that could not start, once others have finished.
-  static Profiled failure(Error Why) {
-    Profiled Result;
-    Result.Ended.Status = 2;
-    handleAllErrors(std::move(Why), [&](const ErrorInfoBase &Info) {
-      if (Info.isA<StartError>())
-        Result.Ended.Status = static_cast<const StartError &>(Info).status();
-      Result.Problems.push_back(Info.message());
-    });
-    return Result;
+  Profiled failure(Error Why) const {
+    Profiled Failed = {.Ended = {.Status = 2}, .Directory = ""};
+    Asked.Warn(
+        handleErrors(std::move(Why), [&](std::unique_ptr<StartError> Info) {
+          Failed.Ended.Status = Info->status();
+          return Error(std::move(Info));
+        }));
+    return Failed;
   }
 
   Error record(size_t Run, bool Good) {

@@ -3,6 +3,7 @@
 #include "tools/profile/DebugFile.h"
 #include "runtime/Format.h"
 #include "tools/profile/StoredModule.h"
+#include "tools/support/Errors.h"
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -134,9 +135,8 @@ std::optional<std::string> findDebugFile(StringRef ElfPath,
   return std::nullopt;
 }
 
-std::vector<std::string> storeDebugFiles(const Profile &Profile,
-                                         ArrayRef<std::string> ExtraDirs) {
-  std::vector<std::string> Problems;
+Error storeDebugFiles(const Profile &Profile, ArrayRef<std::string> ExtraDirs) {
+  Error Failures = Error::success();
   for (const Module &Module : Profile.Modules) {
     auto Copy = openElf(Module.StoredCopy);
     if (!Copy.getBinary() || hasDwarf(*Copy.getBinary()))
@@ -145,13 +145,14 @@ std::vector<std::string> storeDebugFiles(const Profile &Profile,
         findDebugFile(Module.StoredCopy, Module.Path, ExtraDirs);
     if (!Path || StringRef(*Path).starts_with(SystemRoot.str() + "/"))
       continue;
-    if (Error Failure =
-            storeModule(*Path, Module.StoredCopy + format::DebugFileSuffix))
-      Problems.push_back("cannot store a copy of " + *Path + ": " +
-                         toString(std::move(Failure)) +
-                         "; the report will need that file");
+    Error Failure =
+        storeModule(*Path, Module.StoredCopy + format::DebugFileSuffix);
+    Failures = joinErrors(std::move(Failures),
+                          withContext("cannot store a copy of " + *Path + ": ",
+                                      std::move(Failure),
+                                      "; the report will need that file"));
   }
-  return Problems;
+  return Failures;
 }
 
 } // namespace loopreport::profile

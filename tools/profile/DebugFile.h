@@ -25,10 +25,10 @@ std::optional<std::string> findDebugFile(llvm::StringRef ElfPath,
                                          llvm::ArrayRef<std::string> ExtraDirs);
 
 /// Copies into a profile the debug files of its modules that have no debug
-/// information of their own, except those under /usr/lib/debug. Returns a
-/// message for each that could not be copied.
-std::vector<std::string> storeDebugFiles(const Profile &Profile,
-                                         llvm::ArrayRef<std::string> ExtraDirs);
+/// information of their own, except those under /usr/lib/debug. The error
+/// lists each that could not be copied.
+llvm::Error storeDebugFiles(const Profile &Profile,
+                            llvm::ArrayRef<std::string> ExtraDirs);
 
 } // namespace loopreport::profile
 

@@ -7,6 +7,8 @@
 
 #include "tools/profile/Launchers.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -31,16 +33,12 @@ constexpr uint64_t LeastShellWorkNs = 100'000'000;
 
 enum class Role : uint8_t { Work, Shell, Launcher };
 
-bool isOneOf(StringRef Program, StringRef Names) {
-  return is_contained(split(Names, ' '), sys::path::filename(Program));
-}
-
 Role roleOf(const ProcessFile &File) {
   // Whatever its name, a program that was built with the plugin is the work.
   if (any_of(File.Contents.Threads,
              [](const Thread &Thread) { return !Thread.Counters.empty(); }))
     return Role::Work;
-  StringRef Program = File.Program;
+  StringRef Program = sys::path::filename(File.Program);
   if (isOneOf(Program, Shells))
     return Role::Shell;
   return startsRanks(Program) || isOneOf(Program, Wrappers) ? Role::Launcher
@@ -49,7 +47,9 @@ Role roleOf(const ProcessFile &File) {
 
 } // namespace
 
-bool startsRanks(StringRef Program) { return isOneOf(Program, RankStarters); }
+bool startsRanks(StringRef Program) {
+  return isOneOf(sys::path::filename(Program), RankStarters);
+}
 
 void dropLaunchers(std::vector<ProcessFile> &Files) {
   std::optional<uint64_t> WorkNs;

@@ -5,6 +5,8 @@
 #include "tools/profile/Launchers.h"
 #include "tools/profile/ProcessFile.h"
 #include "tools/profile/StoredModule.h"
+#include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -33,20 +35,17 @@ std::string join(StringRef Directory, StringRef Name) {
   return std::string(Path);
 }
 
-ErrorOr<std::vector<std::string>> list(StringRef Directory) {
-  std::vector<std::string> Paths;
-  std::error_code Code;
-  for (sys::fs::directory_iterator Entry(Directory, Code), End;
-       !Code && Entry != End; Entry.increment(Code))
-    Paths.push_back(Entry->path());
-  if (Code)
-    return Code;
-  sort(Paths);
-  return Paths;
-}
-
 bool isProcessFile(StringRef Path) {
   return Path.ends_with(format::ProcessSuffix);
+}
+
+std::vector<std::string> processFilesIn(StringRef Directory,
+                                        std::error_code *Failure = nullptr) {
+  std::vector<std::string> Paths;
+  for (StringRef Name : namesIn(Directory, Failure))
+    if (isProcessFile(Name))
+      Paths.push_back(join(Directory, Name));
+  return Paths;
 }
 
 /// Reads up to Limit bytes. Refuses a pipe or device, which might never end.
@@ -97,40 +96,35 @@ bool awaitsJob(StringRef Directory) {
   return Record && Record->Submitted;
 }
 
+std::optional<uint64_t> modifiedNs(StringRef Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return std::nullopt;
+  return Status.getLastModificationTime().time_since_epoch().count();
+}
+
 /// When the profile in Directory was last added to; nothing if it is none. A
 /// damaged one still has a time, or an older run would silently take its place.
 std::optional<uint64_t> lastStartNs(StringRef Directory) {
-  if (sys::fs::file_status Status;
-      !sys::fs::status(join(Directory, SeriesFile), Status))
-    return Status.getLastModificationTime().time_since_epoch().count();
-  std::optional<uint64_t> Latest;
-  auto Paths = list(Directory);
-  if (!Paths)
+  std::optional<uint64_t> Latest = modifiedNs(join(Directory, SeriesFile));
+  if (Latest)
     return Latest;
-  for (const std::string &Path : make_filter_range(*Paths, isProcessFile)) {
-    uint64_t Ns = 0;
-    sys::fs::file_status Status;
-    if (auto Header = expectedToOptional(readHeader(Path)))
-      Ns = Header->StartNs;
-    else if (!sys::fs::status(Path, Status))
-      Ns = Status.getLastModificationTime().time_since_epoch().count();
-    Latest = std::max(Latest.value_or(0), Ns);
+  for (const std::string &Path : processFilesIn(Directory)) {
+    auto Header = expectedToOptional(readHeader(Path));
+    Latest = std::max(Latest.value_or(0),
+                      Header ? Header->StartNs : modifiedNs(Path).value_or(0));
   }
-  if (sys::fs::file_status Status;
-      !Latest && awaitsJob(Directory) && !sys::fs::status(Directory, Status))
-    return Status.getLastModificationTime().time_since_epoch().count();
-  return Latest;
+  return !Latest && awaitsJob(Directory) ? modifiedNs(Directory) : Latest;
 }
 
 std::optional<std::string> newestUnder(StringRef Parent) {
   std::optional<std::string> Newest;
   std::optional<uint64_t> NewestNs;
-  if (auto Paths = list(Parent)) {
-    for (const std::string &Path : *Paths) {
-      if (std::optional<uint64_t> Ns = lastStartNs(Path); Ns > NewestNs) {
-        Newest = Path;
-        NewestNs = Ns;
-      }
+  for (StringRef Name : namesIn(Parent)) {
+    std::string Path = join(Parent, Name);
+    if (std::optional<uint64_t> Ns = lastStartNs(Path); Ns > NewestNs) {
+      Newest = Path;
+      NewestNs = Ns;
     }
   }
   return Newest;
@@ -170,15 +164,21 @@ Expected<std::vector<std::string>> findProcessFiles(StringRef Path,
   }
 
   Directory = Path;
-  auto Paths = list(Path);
-  if (!Paths)
+  std::error_code Code;
+  std::vector<std::string> Paths = processFilesIn(Path, &Code);
+  if (Code)
     return createStringError("cannot open the profile " + Path + ": " +
-                             Paths.getError().message() +
-                             "; check its permissions");
-  erase_if(*Paths, [](StringRef Entry) { return !isProcessFile(Entry); });
-  if (Paths->empty())
+                             Code.message() + "; check its permissions");
+  if (Paths.empty())
     return explainEmptyDirectory(Path);
-  return std::move(*Paths);
+  return Paths;
+}
+
+uint64_t sumOfThreadsNs(const Process &Owner) {
+  uint64_t Ns = 0;
+  for (const Thread &Thread : Owner.Threads)
+    Ns += Thread.CpuNs;
+  return Ns;
 }
 
 /// An exec starts a new file but keeps the process's CPU clock. The earlier
@@ -201,10 +201,8 @@ void joinAcrossExec(MutableArrayRef<ProcessFile> Files) {
       Last.Contents->WallNs = Next.StartNs - Last.Contents->StartNs;
       Last.Contents->CpuNs = File.Header.StartCpuNs - Last.CountedNs;
       Last = {&Next, File.Header.StartCpuNs};
-      uint64_t ThreadsNs = 0;
-      for (const Thread &Thread : Next.Threads)
-        ThreadsNs += Thread.CpuNs;
-      Next.CpuNs = std::max(File.Header.CpuNs - Last.CountedNs, ThreadsNs);
+      Next.CpuNs =
+          std::max(File.Header.CpuNs - Last.CountedNs, sumOfThreadsNs(Next));
     } else {
       Last = {&Next, 0};
     }
@@ -217,12 +215,9 @@ void narrowToRegions(std::vector<ProcessFile> &Files) {
     if (!File.Region)
       continue;
     Process &Narrowed = File.Contents;
-    uint64_t ThreadsNs = 0;
-    for (const Thread &Thread : Narrowed.Threads)
-      ThreadsNs += Thread.CpuNs;
     Narrowed.StartNs += File.Region->OpenedNs;
     Narrowed.WallNs = File.Region->WallNs;
-    Narrowed.CpuNs = std::max(File.Region->CpuNs, ThreadsNs);
+    Narrowed.CpuNs = std::max(File.Region->CpuNs, sumOfThreadsNs(Narrowed));
   }
   sort(Files, [](const ProcessFile &A, const ProcessFile &B) {
     return std::tie(A.Contents.StartNs, A.Header.Pid) <
@@ -387,13 +382,17 @@ Expected<Profile> read(StringRef Directory) {
   return Result;
 }
 
+bool holdsProcesses(StringRef Directory) {
+  return !processFilesIn(Directory).empty();
+}
+
 Expected<RunRecord> readRunRecord(StringRef Directory) {
   std::string Path = join(Directory, RunRecordFile);
   auto Buffer = readBytes(Path, MaxRunRecordSize + 1);
   Expected<RunRecord> Record =
       Buffer ? parseRunRecord((*Buffer)->getBuffer()) : Buffer.takeError();
   if (!Record)
-    return createStringError(Path + ": " + toString(Record.takeError()));
+    return withContext(Path + ": ", Record.takeError());
   return Record;
 }
 
@@ -406,8 +405,8 @@ Expected<std::optional<Series>> readSeries(StringRef Directory) {
   Expected<Series> Read =
       Buffer ? parseSeries((*Buffer)->getBuffer()) : Buffer.takeError();
   if (!Read)
-    return createStringError(Path + ": " + toString(Read.takeError()) +
-                             "; each directory beside it opens by itself");
+    return withContext(Path + ": ", Read.takeError(),
+                       "; each directory beside it opens by itself");
   return *Read;
 }
 

@@ -130,7 +130,7 @@ struct Process {
   bool ClockRefused = false;
   /// True if all times, counts and events are of a region of interest.
   bool HasRegionOfInterest = false;
-  /// True if LOOPREPORT_START began it, wherever the program had got to.
+  /// True if the region began after the delay that LOOPREPORT_START gives.
   bool Delayed = false;
   /// Since the Unix epoch.
   uint64_t StartNs = 0;
@@ -166,6 +166,9 @@ inline constexpr size_t MaxNameSize = 256;
 
 /// Fails, with a message that says what to do, if no process can be read.
 llvm::Expected<Profile> read(llvm::StringRef Directory);
+
+/// Whether some process has written its file to Directory.
+bool holdsProcesses(llvm::StringRef Directory);
 
 /// Fails unless `loopreport run` made the profile.
 llvm::Expected<RunRecord> readRunRecord(llvm::StringRef Directory);

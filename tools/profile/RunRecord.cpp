@@ -7,6 +7,8 @@
 
 #include "tools/profile/RunRecord.h"
 
+#include "tools/support/Strings.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -151,12 +153,7 @@ Expected<RunRecord> parseRunRecord(StringRef Bytes) {
 
 bool matches(StringRef Pattern, StringRef Name) {
   // Brackets and question marks occur in names, and so stand for themselves.
-  std::string Escaped;
-  for (char Char : Pattern) {
-    if (Char == '[' || Char == '?' || Char == '\\')
-      Escaped += '\\';
-    Escaped += Char;
-  }
+  std::string Escaped = backslashed(Pattern, "[?\\");
   return fnmatch(Escaped.c_str(), Name.str().c_str(), 0) == 0;
 }
 

@@ -1,4 +1,4 @@
-//===- Files.h - Writing files, and reading back JSON -----------*- C++ -*-===//
+//===- Files.h - Reading and writing files and folders ----------*- C++ -*-===//
 
 #ifndef LOOPREPORT_TOOLS_SUPPORT_FILES_H
 #define LOOPREPORT_TOOLS_SUPPORT_FILES_H
@@ -23,11 +23,24 @@ private:
   std::string Path;
 };
 
+std::string absolutePath(const llvm::Twine &Path);
+
+/// The absolute path of the system's folder for temporary files.
+std::string temporaryFolder();
+
+/// Empty if the file cannot be read. It may be in /proc or /sys.
+std::string contentsOf(const llvm::Twine &Path);
+
+/// False unless both are regular files that can be read.
+bool haveEqualBytes(const llvm::Twine &First, const llvm::Twine &Second);
+
 /// For a file in a directory of our own.
 llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Bytes);
 
-/// In order; none if it cannot be read.
-std::vector<std::string> namesIn(const llvm::Twine &Folder);
+/// The names of a folder's entries, sorted. If it cannot be read there are
+/// none, and Failure gets the cause.
+std::vector<std::string> namesIn(const llvm::Twine &Folder,
+                                 std::error_code *Failure = nullptr);
 
 /// Refuses what would overflow the stack of LLVM's parser.
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);

@@ -13,13 +13,14 @@ using namespace llvm;
 
 namespace loopreport {
 
-std::string whyNoPattern(const std::string &Pattern) {
+Error checkPattern(const std::string &Pattern) {
   try {
     const boost::regex Compiled(Pattern);
-    return "";
+    return Error::success();
   } catch (const std::runtime_error &Fault) {
-    return "'" + Pattern + "' is no regular expression: " +
-           StringRef(Fault.what()).split(".  The error").first.str();
+    return createStringError(
+        "'" + Pattern + "' is no regular expression: " +
+        StringRef(Fault.what()).split(".  The error").first);
   }
 }
 

@@ -10,8 +10,8 @@
 
 namespace loopreport {
 
-/// Empty if it is a regular expression.
-std::string whyNoPattern(const std::string &Pattern);
+/// Fails unless it is a regular expression.
+llvm::Error checkPattern(const std::string &Pattern);
 
 /// The first group that took part in a match, or else all of the match. It
 /// points into Text.

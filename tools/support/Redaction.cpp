@@ -44,10 +44,6 @@ constexpr size_t ShortestValue = 4;
 /// A value of this length is hidden even within a longer word.
 constexpr size_t DistinctiveValue = 8;
 
-bool isNameCharacter(char Character) {
-  return isAlnum(Character) || Character == '_';
-}
-
 bool isKnownSetting(StringRef Name) {
   return isPerformanceVariable(Name) || isOneOf(Name, BuildSettings) ||
          startsAsOneOf(Name, BuildSettingPrefixes);
@@ -138,7 +134,7 @@ public:
       bool IsScript = isOneOf(Previous, "-c -ec -lc") && !Text.starts_with("-");
       // MPICH's launcher takes the name and the value as two words.
       if (Index > 1 && isOneOf(Words[Index - 2].Text, "-env -genv") &&
-          all_of(Previous, isNameCharacter))
+          all_of(Previous, isIdentifierCharacter))
         hideDefinition(Previous, Word);
       else if (!IsScript)
         searchWord(Word, Next);
@@ -199,7 +195,7 @@ private:
       IsVariable |=
           First == Expecting::Variable && (!Start || Text.starts_with("--e"));
       // A macro may have parameters, and CMake's variable a type.
-      StringRef Name = Rest.take_while(isNameCharacter);
+      StringRef Name = Rest.take_while(isIdentifierCharacter);
       size_t Equals = IsMacro ? Rest.find('=') : Name.size();
       if (Name.empty() || !Rest.substr(Equals).starts_with("=") ||
           !(IsMacro || IsVariable ||
@@ -292,7 +288,7 @@ void Redactor::addDefinitions(StringRef Text) {
     // in the variables that the macro names.
     for (StringRef Rest = Value; !Rest.empty();) {
       bool IsVariable = Rest.consume_front("${") || Rest.consume_front("$");
-      StringRef Token = Rest.take_while(isNameCharacter);
+      StringRef Token = Rest.take_while(isIdentifierCharacter);
       if (IsVariable)
         addValue(sys::Process::GetEnv(Token).value_or(""));
       else if (Token.size() >= DistinctiveValue)

@@ -3,6 +3,7 @@
 #include "tools/support/Replace.h"
 
 #include "runtime/support/ReadAccess.h"
+#include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -68,6 +69,15 @@ std::error_code replaceFile(StringRef Path, DraftCreator Create,
   return Failure;
 }
 
+std::error_code replaceFile(StringRef Path, unsigned Mode, StringRef Bytes) {
+  return replaceFile(
+      Path,
+      [&](const std::string &Draft, int &Descriptor) {
+        return createDraft(Draft, Descriptor, Mode);
+      },
+      [&](raw_ostream &Out) { Out << Bytes; });
+}
+
 std::error_code copyConfidentially(StringRef Original, StringRef Copy,
                                    unsigned Mode, StringRef Trailer) {
   rt::File Source(Original.str().c_str(), O_RDONLY);
@@ -103,11 +113,12 @@ std::error_code copyWithPermissions(StringRef Original, StringRef Copy) {
       [](raw_ostream &) {});
 }
 
-bool haveSameReaders(const Twine &First, const Twine &Second) {
+bool areInterchangeable(const Twine &First, const Twine &Second) {
   sys::fs::file_status A;
   sys::fs::file_status B;
   return !sys::fs::status(First, A) && !sys::fs::status(Second, B) &&
-         A.permissions() == B.permissions() && A.getGroup() == B.getGroup();
+         A.permissions() == B.permissions() && A.getGroup() == B.getGroup() &&
+         haveEqualBytes(First, Second);
 }
 
 bool isPublic(StringRef Path) {

@@ -29,6 +29,10 @@ std::error_code
 replaceFile(llvm::StringRef Path, DraftCreator Create,
             llvm::function_ref<void(llvm::raw_ostream &)> Write);
 
+/// The same for bytes that are at hand. The new file gets Mode, less the umask.
+std::error_code replaceFile(llvm::StringRef Path, unsigned Mode,
+                            llvm::StringRef Bytes);
+
 /// Replaces Copy by the bytes of Original and then Trailer. The copy has as
 /// much of Mode as lets nobody read it who cannot read the original.
 std::error_code copyConfidentially(llvm::StringRef Original,
@@ -39,9 +43,9 @@ std::error_code copyConfidentially(llvm::StringRef Original,
 std::error_code copyWithPermissions(llvm::StringRef Original,
                                     llvm::StringRef Copy);
 
-/// Whether two files have one mode and group, so that a hard link to one may
-/// take the place of the other.
-bool haveSameReaders(const llvm::Twine &First, const llvm::Twine &Second);
+/// Whether two files have the same bytes, mode and group, so that a hard link
+/// to one may take the place of the other.
+bool areInterchangeable(const llvm::Twine &First, const llvm::Twine &Second);
 
 /// Whether every user may read the file or folder, and reach it.
 bool isPublic(llvm::StringRef Path);

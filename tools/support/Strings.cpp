@@ -7,9 +7,11 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/Unicode.h"
 
 #include <charconv>
@@ -163,6 +165,23 @@ bool startsAsOneOf(StringRef Text, StringRef Words) {
                 [&](StringRef Word) { return Text.starts_with(Word); });
 }
 
+bool isIdentifierCharacter(char Character) {
+  return isAlnum(Character) || Character == '_';
+}
+
+bool isIdentifier(StringRef Text) {
+  return !Text.empty() && !isDigit(Text.front()) &&
+         all_of(Text, isIdentifierCharacter);
+}
+
+StringRef nearest(StringRef Typed, ArrayRef<StringRef> Names) {
+  constexpr size_t LongestCompared = 64;
+  Typed = Typed.take_front(LongestCompared);
+  return *std::ranges::min_element(Names, {}, [&](StringRef Name) {
+    return Typed.edit_distance_insensitive(Name);
+  });
+}
+
 StringRef pathEnd(StringRef Path, size_t Components) {
   if (!Components)
     return {};
@@ -195,11 +214,21 @@ std::string exactDigits(double Number) {
       std::to_chars(Digits.data(), Digits.data() + Digits.size(), Number).ptr};
 }
 
-std::string currentDate() {
+std::string currentDate(const char *Format) {
   std::time_t Now = std::time(nullptr);
   std::array<char, 32> Date = {};
-  std::strftime(Date.data(), Date.size(), "%FT%TZ", std::gmtime(&Now));
+  std::strftime(Date.data(), Date.size(), Format, std::gmtime(&Now));
   return Date.data();
+}
+
+std::string backslashed(StringRef Text, StringRef Special) {
+  std::string Escaped;
+  for (char Char : Text) {
+    if (Special.contains(Char))
+      Escaped += '\\';
+    Escaped += Char;
+  }
+  return Escaped;
 }
 
 std::string shellQuote(StringRef Word) {
@@ -215,6 +244,14 @@ std::string commandLine(ArrayRef<std::string> Words) {
     Typed.push_back(!Word.empty() && all_of(Word, IsPlain) ? Word
                                                            : shellQuote(Word));
   return join(Typed, " ");
+}
+
+std::vector<std::string> splitWords(StringRef Line) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Line, Saver, Words);
+  return {Words.begin(), Words.end()};
 }
 
 } // namespace loopreport

@@ -42,6 +42,14 @@ std::string bareFunctionName(llvm::StringRef Name);
 bool isOneOf(llvm::StringRef Text, llvm::StringRef Words);
 bool startsAsOneOf(llvm::StringRef Text, llvm::StringRef Words);
 
+bool isIdentifierCharacter(char Character);
+/// Whether Text can name a variable, a macro or a placeholder.
+bool isIdentifier(llvm::StringRef Text);
+
+/// The name that is the fewest edits from Typed. Names is not empty.
+llvm::StringRef nearest(llvm::StringRef Typed,
+                        llvm::ArrayRef<llvm::StringRef> Names);
+
 /// The last Components of Path, or all of it.
 llvm::StringRef pathEnd(llvm::StringRef Path, size_t Components);
 /// How many of their last components two paths share.
@@ -53,13 +61,18 @@ std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many);
 /// The fewest digits that read back as Number.
 std::string exactDigits(double Number);
 
-/// "2026-01-31T12:00:00Z"
-std::string currentDate();
+/// The time in UTC, in a format of strftime. By default "2026-01-31T12:00:00Z".
+std::string currentDate(const char *Format = "%FT%TZ");
+
+/// Puts a backslash before each character that is in Special.
+std::string backslashed(llvm::StringRef Text, llvm::StringRef Special);
 
 std::string shellQuote(llvm::StringRef Word);
 
 /// Words as one would type them, quoted only where a shell needs it.
 std::string commandLine(llvm::ArrayRef<std::string> Words);
+/// Splits Line as a shell would, but expands nothing.
+std::vector<std::string> splitWords(llvm::StringRef Line);
 
 } // namespace loopreport
 

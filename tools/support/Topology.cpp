@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -19,8 +18,7 @@ std::string sysfsFolder(unsigned Cpu) {
 
 /// Empty if it cannot be read.
 std::string sysfsValue(const Twine &Path) {
-  auto Text = MemoryBuffer::getFileAsStream(Path);
-  return Text ? (*Text)->getBuffer().trim().str() : "";
+  return StringRef(contentsOf(Path)).trim().str();
 }
 
 } // namespace

@@ -3,12 +3,12 @@
 #include "tools/sweep/Build.h"
 
 #include "passes/facts/Compatibility.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -89,11 +89,10 @@ Words sourcesOf(const Spec &Spec) {
 
 Words BuildFolder::dependencies(const Spec &Spec) const {
   Words All;
-  auto Rules = MemoryBuffer::getFile(rules());
+  std::string Rules = contentsOf(rules());
   // Make's syntax: a backslash keeps a space, and `$$` is a dollar sign.
   std::string Word;
-  for (StringRef Rest = Rules ? (*Rules)->getBuffer() : ""; !Rest.empty();
-       Rest = Rest.drop_front()) {
+  for (StringRef Rest = Rules; !Rest.empty(); Rest = Rest.drop_front()) {
     bool IsKept = Rest.starts_with("\\ ") || Rest.starts_with("\\#") ||
                   Rest.starts_with("$$");
     Rest = Rest.drop_front(IsKept || Rest.starts_with("\\\n"));
@@ -127,8 +126,7 @@ Expected<std::string> prepareBuild(const Spec &Spec, const Point &At,
                                    Purpose For, const BuildFolder &Folder,
                                    StringRef Library) {
   if (std::error_code Code = sys::fs::create_directories(Folder.Path))
-    return createStringError("cannot create " + Folder.Path + ": " +
-                             Code.message());
+    return cannot("create " + Folder.Path, Code);
   bool ChangesFolder = Spec.Vary.Asm.empty() || sys::fs::exists(Spec.Folder);
   std::string Outputs =
       withoutPercent(Folder.Path, ChangesFolder ? Spec.Folder : ".");

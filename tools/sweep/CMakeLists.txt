@@ -1,7 +1,7 @@
 add_library(LoopReportSweep STATIC
   Build.cpp Code.cpp Configuration.cpp Derive.cpp Events.cpp HotLoop.cpp Launch.cpp Points.cpp
   Preflight.cpp Python.cpp Results.cpp Runner.cpp Slurm.cpp Spec.cpp Store.cpp
-  Stored.cpp Summary.cpp Sweep.cpp Table.cpp Tools.cpp)
+  Stored.cpp Summary.cpp Sweep.cpp Table.cpp)
 target_link_libraries(LoopReportSweep PUBLIC
   LoopReportLaunch LoopReportPipeline ${CMAKE_DL_LIBS})
 

@@ -2,7 +2,7 @@
 
 #include "tools/sweep/Configuration.h"
 
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 
 using namespace llvm;
 using namespace loopreport::config;
@@ -26,7 +26,7 @@ void readValues(Section &From, StringRef Key, Feature &Feature) {
 }
 
 Feature readFeature(Section &All, const std::string &Name) {
-  if (!isName(Name))
+  if (!isIdentifier(Name))
     All.refuse(Name, "a feature's name must be one that a macro can have");
   Feature Feature;
   Feature.Name = Name;

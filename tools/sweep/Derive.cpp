@@ -2,7 +2,7 @@
 
 #include "tools/sweep/Derive.h"
 
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 #include "tools/sweep/Python.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,8 +20,8 @@ struct Task {
   const Derived *From;
   Words Variables;
 
-  /// A failure is an error if Strict, and an empty cell if not. If that is
-  /// null, the inputs are stand-ins.
+  /// If Strict is true, a failing expression is an error, and if false it
+  /// leaves an empty cell. Null means that the inputs are dummy values.
   json::Value encode(json::Value Strict) const {
     json::Object Inputs;
     if (From && From->Type == Derived::Kind::All)
@@ -39,12 +39,11 @@ struct Task {
 
   /// Whether it names Title, as a variable or in its formula.
   bool uses(StringRef Title) const {
-    auto InName = [](char Char) { return isAlnum(Char) || Char == '_'; };
     for (StringRef Rest = Formula->Text; !Rest.empty();) {
-      Rest = Rest.drop_until(InName);
-      if (Rest.take_while(InName) == Title)
+      Rest = Rest.drop_until(isIdentifierCharacter);
+      if (Rest.take_while(isIdentifierCharacter) == Title)
         return true;
-      Rest = Rest.drop_while(InName);
+      Rest = Rest.drop_while(isIdentifierCharacter);
     }
     return is_contained(Variables, Title);
   }
@@ -117,10 +116,10 @@ Error deriveEarly(const Spec &Spec, Table &Into, ArrayRef<std::string> Measured,
       if (!Trial.find(Variable) && mayCountInstructions(Spec, Variable))
         StandIn(Variable);
       if (!Trial.find(Variable))
-        return createStringError(
-            Task.From->VariablesWhere + ": no earlier column is named '" +
-            Variable + "'; the nearest is '" +
-            config::nearest(Variable, Trial.titles()) + "'");
+        return createStringError(Task.From->VariablesWhere +
+                                 ": no earlier column is named '" + Variable +
+                                 "'; the nearest is '" +
+                                 nearest(Variable, Trial.titles()) + "'");
     }
     if (Trial.find(Task.Name))
       return createStringError(Task.Formula->Where +

@@ -3,7 +3,7 @@
 #include "tools/sweep/Launch.h"
 
 #include "runtime/harness/KernelResult.h"
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -43,7 +43,7 @@ std::optional<Words> cpusOf(const Spec &Spec, const Point &At) {
 Prefix::Prefix(const Execution &Settings) {
   for (const std::string &Word : splitWords(Settings.Prefix))
     if (auto [Name, Value] = StringRef(Word).split('=');
-        Name != Word && config::isName(Name))
+        Name != Word && isIdentifier(Name))
       Set[Name.str()] = Value;
     else
       Command.push_back(Word);

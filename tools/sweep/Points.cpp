@@ -2,7 +2,7 @@
 
 #include "tools/sweep/Points.h"
 
-#include "tools/config/Names.h"
+#include "tools/support/Strings.h"
 #include "tools/sweep/Python.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -64,7 +64,7 @@ Cells macrosOf(StringRef Flags) {
     bool IsNumber =
         Number && Number->getAsNumber() &&
         (Value.front() != '0' || Value == "0" || Value.contains('.'));
-    if (config::isName(Name))
+    if (isIdentifier(Name))
       Macros.emplace_back(Name, Name == Word ? Cell::number(1)
                                 : IsNumber   ? Cell::fromJson(*Number)
                                              : Cell::text(Value));
@@ -194,10 +194,9 @@ std::string describePoint(const Table &Table, size_t Point) {
     const std::string &Text = Column.Values[Point].Text;
     if (Column.Purpose == Role::Parameter && !Text.empty() &&
         !all_equal(Column.Values))
-      Parts.push_back(
-          is_contained({"compiler", "compiler_flags", "CFG"}, Column.Name)
-              ? Text
-              : Column.Name + "=" + Text);
+      Parts.push_back(isCompilerColumn(Column) || Column.Name == "CFG"
+                          ? Text
+                          : Column.Name + "=" + Text);
   }
   return Parts.empty() ? Table.Name : join(Parts, " ");
 }

@@ -105,8 +105,9 @@ void checkPlacement(const ParameterSpace &Space, Tools &With, Words &Missing) {
     Missing.push_back(formatv(
         "CPU {0} is not one that this process may use: {1}", *Run.Cpu, Fix));
   else if (!Pinned && !Before.TasksetCpus.empty() &&
-           !With.Jobs.run({Taskset, {}, "/dev/null", "", Run.MostSeconds})
-                .Failure.empty())
+           errorToBool(
+               With.Jobs.run({Taskset, {}, "/dev/null", "", Run.MostSeconds})
+                   .takeError()))
     Missing.push_back("the prefix's `" + Typed + "` fails here: " + Fix);
   else if (Pinned && !Before.TasksetCpus.empty() &&
            !(NamesOne && Named == *Run.Cpu))

@@ -2,8 +2,6 @@
 
 #include "tools/sweep/Python.h"
 
-#include "llvm/Support/MemoryBuffer.h"
-
 using namespace llvm;
 
 namespace loopreport::sweep::python {
@@ -21,17 +19,17 @@ Expected<json::Object> ask(json::Object Request, Tools &With) {
           writeFile(Folder + "/request",
                     formatv("{0}", json::Value(std::move(Request))).str()))
     return Failure;
-  launch::JobResult Ended =
+  Expected<double> Took =
       With.Jobs.run({.Command = {"python3", With.Library + "/sweep/evaluate.py",
                                  Folder + "/request", Folder + "/answer"},
                      .Log = Folder + "/log",
                      .MostSeconds = MostSeconds});
-  auto Text = MemoryBuffer::getFile(Folder + "/answer");
-  if (!Ended.Failure.empty() || !Text)
-    return createStringError("python3 " + Ended.Failure +
+  std::string Text = contentsOf(Folder + "/answer");
+  if (!Took || Text.empty())
+    return createStringError("python3 " + toString(Took.takeError()) +
                              " on the file's expressions. " +
                              launch::causeIn(Folder + "/log"));
-  Expected<json::Value> Answer = json::parse((*Text)->getBuffer());
+  Expected<json::Value> Answer = json::parse(Text);
   if (!Answer)
     return Answer.takeError();
   if (std::optional<StringRef> Why = Answer->getAsObject()->getString("error"))

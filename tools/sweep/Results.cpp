@@ -2,8 +2,8 @@
 
 #include "tools/sweep/Results.h"
 
-#include "tools/config/Names.h"
 #include "tools/stats/Spread.h"
+#include "tools/support/Strings.h"
 #include "tools/sweep/Code.h"
 #include "tools/sweep/Derive.h"
 #include "tools/sweep/HotLoop.h"
@@ -211,7 +211,7 @@ void arrange(const Output &Output, Table &Results, Tools &With) {
       if (!Results.find(Title) && Results.find("status"))
         With.Screen.say("warning: " + Where + ": no column is named '" + Title +
                         "'; the nearest is '" +
-                        config::nearest(Title, Results.titles()) + "'");
+                        nearest(Title, Results.titles()) + "'");
   Results.sortBy(Output.SortBy);
   if (!Output.Columns.empty())
     for (Column &Column : Results.Columns)

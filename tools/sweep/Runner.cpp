@@ -5,6 +5,7 @@
 #include "runtime/harness/KernelResult.h"
 #include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Strings.h"
 #include "tools/sweep/Build.h"
 #include "tools/sweep/Code.h"
@@ -16,7 +17,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -25,7 +25,6 @@
 #include <unistd.h>
 
 using namespace llvm;
-using loopreport::launch::JobResult;
 using loopreport::launch::Pool;
 
 namespace loopreport::sweep {
@@ -165,12 +164,15 @@ private:
                        .MostSeconds = Asked.Run.MostSeconds};
   }
 
-  Error recordBuild(size_t Point, const JobResult &Ended) {
-    Builds.add(Ended.Seconds);
-    if (Error Failure = Into.noteSources(folderOf(Point).dependencies(Asked)))
+  Error recordBuild(size_t Point, Expected<double> Took) {
+    Builds.add(Took ? *Took : 0);
+    if (Error Failure = Into.noteSources(folderOf(Point).dependencies(Asked))) {
+      consumeError(Took.takeError());
       return Failure;
-    if (!Ended.Failure.empty())
-      return fail(Point, BuildFailed, "the build " + Ended.Failure);
+    }
+    if (!Took)
+      return fail(Point, BuildFailed,
+                  "the build " + toString(Took.takeError()));
     Record Read;
     if (Error Failure = Code.read(folderOf(Point).program(), Read))
       warnOnce("asm_analysis leaves cells empty: " +
@@ -193,9 +195,11 @@ private:
     Error Failure = Error::success();
     With.Jobs.run(
         Jobs.size(), Width, [&](size_t Index) { return shown(Jobs[Index]); },
-        [&](size_t Index, const JobResult &Ended) {
-          if (!Failure)
-            Failure = recordBuild(Batch[Index], Ended);
+        [&](size_t Index, Expected<double> Took) {
+          if (Failure)
+            consumeError(Took.takeError());
+          else
+            Failure = recordBuild(Batch[Index], std::move(Took));
           showProgress();
         });
     return Failure;
@@ -235,20 +239,25 @@ private:
     launch::Job Next = shown(launchJob(Point, Groups[Group]));
     const std::string &Path = Next.Set[harness::ResultVariable];
     std::ignore = sys::fs::remove(Path);
-    JobResult Ended = With.Jobs.run(Next);
-    if (Pool::interruption())
+    Expected<double> Took = With.Jobs.run(Next);
+    if (Pool::interruption()) {
+      consumeError(Took.takeError());
       return Error::success();
-    auto File = MemoryBuffer::getFile(Path);
+    }
+    if (Took.errorIsA<launch::TimeoutError>())
+      return fail(Point, "timeout",
+                  "the kernel " + toString(Took.takeError()) +
+                      ", which is execution.timeout");
+    if (!Took)
+      return fail(Point, "run-failed",
+                  "the kernel " + toString(Took.takeError()));
+    std::string Bytes = contentsOf(Path);
     harness::KernelResult KernelResult;
-    if (!Ended.Failure.empty())
-      return fail(Point, Ended.TimedOut ? "timeout" : "run-failed",
-                  "the kernel " + Ended.Failure +
-                      (Ended.TimedOut ? ", which is execution.timeout" : ""));
-    if (!File || (*File)->getBufferSize() != sizeof(KernelResult))
+    if (Bytes.size() != sizeof(KernelResult))
       return fail(Point, "run-failed",
                   "the kernel ended without measuring a PROFILE_FUNCTION");
-    std::memcpy(&KernelResult, (*File)->getBufferStart(), sizeof(KernelResult));
-    Launches.add(Ended.Seconds);
+    std::memcpy(&KernelResult, Bytes.data(), sizeof(KernelResult));
+    Launches.add(*Took);
     showProgress();
     return Into.add(Point, recordOf(KernelResult, Group));
   }
@@ -258,12 +267,11 @@ private:
                                               Purpose::ProfileByRuntime);
     if (!New)
       return Known->second;
-    std::string Log = folderOf(Point).log();
-    With.Jobs.run({.Command = {"sh", "-c", Known->first + " --version"},
-                   .Log = Log,
-                   .MostSeconds = Asked.Run.MostSeconds});
-    if (auto Version = MemoryBuffer::getFile(Log);
-        Version && namesSuitedClang((*Version)->getBuffer()))
+    launch::Job Query = {.Command = {"sh", "-c", Known->first + " --version"},
+                         .Log = folderOf(Point).log(),
+                         .MostSeconds = Asked.Run.MostSeconds};
+    consumeError(With.Jobs.run(Query).takeError());
+    if (namesSuitedClang(contentsOf(Query.Log)))
       Known->second = Purpose::ProfileByPlugin;
     return Known->second;
   }
@@ -277,21 +285,18 @@ private:
     std::string Directory = folderOf(Point).Path + "/profile";
     launch::Job Launch = launchJob(Point, {});
     Launch.Set["LOOPREPORT_OUTPUT"] = Directory;
-    JobResult Ended = With.Jobs.run(shown(*Build));
-    double Seconds = Ended.Seconds;
-    if (Ended.Failure.empty())
-      Ended = With.Jobs.run(shown(Launch));
-    Profiles.add(Seconds + Ended.Seconds);
-    if (Pool::interruption())
-      return Error::success();
-    Expected<Cells> Found =
-        Ended.Failure.empty() ? describeHotLoop(Directory)
-                              : createStringError("it " + Ended.Failure + ": " +
-                                                  launch::causeIn(Launch.Log));
+    launch::Stopwatch Time;
+    Error Failure = With.Jobs.runChecked(shown(*Build)).takeError();
+    if (!Failure)
+      Failure = With.Jobs.runChecked(shown(Launch)).takeError();
+    Profiles.add(Time.seconds());
+    Expected<Cells> Found = Failure ? withContext("it ", std::move(Failure))
+                                    : describeHotLoop(Directory);
     if (Found)
       Last.Facts.insert(Found->begin(), Found->end());
-    else
-      warnOnce("a point has no profile: " + toString(Found.takeError()));
+    else if (std::string Why = toString(Found.takeError());
+             !Pool::interruption())
+      warnOnce("a point has no profile: " + Why);
     showProgress();
     return Error::success();
   }
@@ -346,8 +351,7 @@ private:
   std::string Scratch;
   size_t Width;
   /// Sets of events that can be counted together. Each set has its own
-  /// launches,
-  /// and those of the first set are timed.
+  /// launches, and those of the first set are timed.
   std::vector<Words> Groups;
   std::map<std::string, Purpose> Profilers;
   Work Builds, Launches, Profiles;

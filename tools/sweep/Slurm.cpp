@@ -2,15 +2,14 @@
 
 #include "tools/sweep/Slurm.h"
 
+#include "tools/support/Errors.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/MemoryBuffer.h"
 
-#include <chrono>
 #include <map>
 #include <set>
 
@@ -37,13 +36,12 @@ Expected<std::string> askSlurm(Words Command, const Store &Store, Tools &With) {
   std::string Log = Store.directory() + "/slurm.err";
   std::string Output = Store.directory() + "/slurm.out";
   std::ignore = sys::fs::remove(Output);
-  launch::JobResult Ended =
+  Expected<double> Took =
       With.Jobs.run({Command, {}, Log, Output, MostSlurmSeconds});
-  auto Answer = MemoryBuffer::getFile(Output);
-  if (!Ended.Failure.empty() || !Answer)
-    return createStringError(Command.front() + " " + Ended.Failure + ". " +
-                             launch::causeIn(Log));
-  return (*Answer)->getBuffer().trim().str();
+  if (!Took)
+    return withContext(Command.front() + " ", Took.takeError(),
+                       ". " + launch::causeIn(Log));
+  return StringRef(contentsOf(Output)).trim().str();
 }
 
 } // namespace
@@ -102,10 +100,9 @@ Expected<bool> awaitArray(const ParameterSpace &Space, Store &Store,
                           Tools &With) {
   if (!sys::fs::exists(Store.directory() + OrderFile))
     return false;
-  using Clock = std::chrono::steady_clock;
   // The pace is taken from when tasks are first seen at work.
   size_t Before = Store.numLaunches();
-  std::optional<std::pair<Clock::time_point, size_t>> First;
+  std::optional<std::pair<launch::Stopwatch, size_t>> First;
   bool Seen = false;
   int Failures = 0;
   for (double Pause = 0.5;; Pause = std::min(Pause * 1.2, LongestPause)) {
@@ -121,9 +118,8 @@ Expected<bool> awaitArray(const ParameterSpace &Space, Store &Store,
       return true;
     }
     if (!Queued && (!Seen || ++Failures == MostFailedQueries))
-      return createStringError(
-          "cannot tell whether the sweep's job is running: " +
-          toString(Queued.takeError()));
+      return withContext("cannot tell whether the sweep's job is running: ",
+                         Queued.takeError());
     if (Queued && Queued->empty())
       return Seen;
     Failures = Queued ? 0 : Failures;
@@ -131,12 +127,11 @@ Expected<bool> awaitArray(const ParameterSpace &Space, Store &Store,
     Seen = true;
     size_t Done = Store.numLaunches();
     if (!First && Done > Before)
-      First = {Clock::now(), Done};
+      First = {launch::Stopwatch(), Done};
     std::optional<double> Left;
     if (First && Done > First->second)
       Left =
-          std::chrono::duration<double>(Clock::now() - First->first).count() /
-          (Done - First->second) *
+          First->first.seconds() / (Done - First->second) *
           std::max<double>(
               1.0 * Space.Points.size() * Space.Asked.Run.Launches - Done, 0);
     With.Screen.show(formatv("{0}: waiting for Slurm, finished {1:N}/{2:N}",
@@ -156,8 +151,8 @@ Words complaintsOfTasks(const Store &Store) {
     if (!Rest.consume_front("task-") || Rest.consumeInteger(10, Job))
       continue;
     Words &Lines = ByJob[Job];
-    auto Log = MemoryBuffer::getFile(Store.directory() + "/" + Name);
-    for (StringRef Line : split(Log ? (*Log)->getBuffer() : "", '\n')) {
+    std::string Log = contentsOf(Store.directory() + "/" + Name);
+    for (StringRef Line : split(Log, '\n')) {
       Line.consume_front("loopreport: ");
       if (!Line.empty() && !Line.contains(": built ") &&
           Lines.size() < MostLines && !is_contained(Lines, Line))
@@ -168,18 +163,18 @@ Words complaintsOfTasks(const Store &Store) {
 }
 
 Expected<std::pair<Order, Share>> readOrder(StringRef Directory) {
-  auto Stored = MemoryBuffer::getFile(Directory + OrderFile);
-  auto Copy = MemoryBuffer::getFile(Directory + SweepCopy);
-  std::optional<json::Value> Parsed =
-      Stored ? expectedToStdOptional(json::parse((*Stored)->getBuffer()))
-             : std::nullopt;
+  const json::Value Whole =
+      expectedToStdOptional(json::parse(contentsOf(Directory + OrderFile)))
+          .value_or(nullptr);
   Order Order;
+  Order.File.Path = (Directory + SweepCopy).str();
+  Order.File.Bytes = contentsOf(Order.File.Path);
   json::Path::Root Root;
-  const json::Value Whole = Parsed.value_or(nullptr);
   json::ObjectMapper Members(Whole, Root);
   const char *Index = std::getenv("SLURM_ARRAY_TASK_ID");
   Share Part;
-  if (!Copy || !Members || !Members.map("settings", Order.File.Settings) ||
+  if (Order.File.Bytes.empty() || !Members ||
+      !Members.map("settings", Order.File.Settings) ||
       !Members.map("kernel", Order.Kernel) ||
       !Members.map("profiled", Order.Profiled) ||
       !Members.map("tasks", Order.Tasks) ||
@@ -190,8 +185,6 @@ Expected<std::pair<Order, Share>> readOrder(StringRef Directory) {
                              Directory);
   for (std::string &Setting : Order.File.Settings)
     Setting = fromHex(Setting);
-  Order.File.Path = (Directory + SweepCopy).str();
-  Order.File.Bytes = (*Copy)->getBuffer();
   Order.FeatureValues = *Whole.getAsObject()->getArray("features");
   Part.Count = Order.Tasks;
   return std::pair(std::move(Order), Part);

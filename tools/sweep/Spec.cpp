@@ -5,12 +5,12 @@
 #include "runtime/Format.h"
 #include "runtime/support/Affinity.h"
 #include "tools/config/Document.h"
+#include "tools/support/Files.h"
 #include "tools/sweep/Configuration.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <set>
@@ -162,8 +162,7 @@ Spec readKernel(Section &From) {
     From.refuse("name", "each kernel needs one");
   From.read("description", Spec.Description);
   From.read("path", Spec.Folder);
-  SmallString<256> Folder(Spec.Folder);
-  std::ignore = sys::fs::make_absolute(Folder);
+  SmallString<256> Folder(absolutePath(Spec.Folder));
   sys::path::remove_dots(Folder);
   Spec.Folder = Folder.str();
   bool IsAsm = false;

@@ -3,6 +3,7 @@
 #include "tools/sweep/Store.h"
 
 #include "runtime/Format.h"
+#include "tools/support/Errors.h"
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -11,7 +12,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <chrono>
 #include <fcntl.h>
@@ -45,11 +45,9 @@ Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Space,
                                               bool MayResume, Tools &With) {
   std::string Name = Space.Asked.Name.substr(0, 64);
   std::ranges::replace_if(Name, [](char Char) { return !isAlnum(Char); }, '_');
-  SmallString<256> Parent(format::DefaultParentDirectory);
-  sys::path::append(Parent, "sweeps");
-  std::ignore = sys::fs::make_absolute(Parent);
+  std::string Parent = absolutePath(format::DefaultParentDirectory) + "/sweeps";
   if (std::error_code Code = sys::fs::create_directories(Parent))
-    return createStringError("cannot create " + Parent + ": " + Code.message());
+    return cannot("create " + Parent, Code);
   auto Numbered = [&](size_t Number) {
     return std::make_unique<Store>(
         formatv("{0}/{1}-{2}-{3}", Parent, Name, Fingerprint, Number),
@@ -76,8 +74,7 @@ Expected<std::unique_ptr<Store>> Store::claim(const ParameterSpace &Space,
     std::error_code Code =
         sys::fs::create_directory(New->Directory, /*IgnoreExisting=*/false);
     if (Code && Code != std::errc::file_exists)
-      return createStringError("cannot create " + New->Directory + ": " +
-                               Code.message());
+      return cannot("create " + New->Directory, Code);
     if (!Code && New->lock())
       return New;
   }
@@ -168,17 +165,15 @@ Error Store::append(json::Object Line) {
     std::error_code Code;
     Journal.emplace(JournalPath, Code);
     if (Code)
-      return createStringError("cannot create " + JournalPath + ": " +
-                               Code.message());
+      return cannot("create " + JournalPath, Code);
   }
   *Journal << json::Value(std::move(Line)) << '\n';
   Journal->flush();
   std::error_code Code = Journal->error();
   Journal->clear_error();
-  return Code ? createStringError(
-                    "cannot write " + JournalPath + ": " + Code.message() +
-                    "; once that is mended, the same command resumes")
-              : Error::success();
+  return withContext("cannot write " + JournalPath + ": ",
+                     errorCodeToError(Code),
+                     "; once that is mended, the same command resumes");
 }
 
 Error Store::add(size_t Point, const Record &More) {

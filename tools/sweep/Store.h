@@ -46,6 +46,8 @@ public:
   const std::string &directory() const { return Directory; }
   /// A sweep is finished if this file exists.
   std::string resultsPath() const { return Directory + "/results.json"; }
+  /// For the results so far of a sweep that stopped early.
+  std::string unfinishedPath() const { return Directory + "/unfinished.json"; }
 
   /// Takes in what has been added to the journals of other processes.
   void refresh();

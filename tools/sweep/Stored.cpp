@@ -2,11 +2,11 @@
 
 #include "tools/sweep/Stored.h"
 
+#include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -92,13 +92,13 @@ void writeTable(json::OStream &Out, const Table &Table) {
 Expected<std::optional<Table>> readTable(StringRef Path) {
   if (!Path.ends_with_insensitive(".json") || !sys::fs::is_regular_file(Path))
     return std::nullopt;
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File || !(*File)->getBuffer().contains(("\"" + VersionKey + "\"").str()))
+  std::string Text = contentsOf(Path);
+  if (!StringRef(Text).contains(("\"" + VersionKey + "\"").str()))
     return std::nullopt;
-  Expected<Table> Read = parseTable((*File)->getBuffer());
+  Expected<Table> Read = parseTable(Text);
   if (!Read)
-    return createStringError("cannot read the results in " + Path + ": " +
-                             toString(Read.takeError()));
+    return withContext("cannot read the results in " + Path + ": ",
+                       Read.takeError());
   return std::move(*Read);
 }
 

@@ -13,28 +13,28 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace loopreport::sweep {
 namespace {
 
-/// Of all that decides the points and how they are measured, the sources aside.
+/// A hash of all that decides the points and how they are measured, except the
+/// sources.
 Expected<std::string> fingerprintOf(const Order &Order, const Spec &Spec,
                                     Tools &With) {
   Expected<Scratch> Own = Scratch::create();
   if (!Own)
     return Own.takeError();
-  std::string Answer = Own->path() + "/toolchain";
-  With.Jobs.run({{"sh", "-c", toolchainProbe(Spec)},
-                 {},
-                 "/dev/null",
-                 Answer,
-                 Spec.Run.MostSeconds});
+  launch::Job Probe = {{"sh", "-c", toolchainProbe(Spec)},
+                       {},
+                       "/dev/null",
+                       Own->path() + "/toolchain",
+                       Spec.Run.MostSeconds};
+  // What a failed probe has printed still tells toolchains apart.
+  consumeError(With.Jobs.run(Probe).takeError());
   MD5 Sum;
-  if (auto Toolchain = MemoryBuffer::getFile(Answer))
-    Sum.update((*Toolchain)->getBuffer());
+  Sum.update(contentsOf(Probe.Output));
   Sum.update(formatv("{0}\n{1}\n{2}\n{3}\n{4}", Order.Kernel, Order.Profiled,
                      json::Value(json::Array(Order.FeatureValues)),
                      commandLine(Order.File.Settings), Order.File.Bytes)

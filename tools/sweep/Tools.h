@@ -19,9 +19,6 @@ struct Tools {
   bool Profiles = false;
 };
 
-/// As a shell would split it, but with nothing expanded.
-std::vector<std::string> splitWords(llvm::StringRef Line);
-
 } // namespace loopreport::sweep
 
 #endif // LOOPREPORT_TOOLS_SWEEP_TOOLS_H

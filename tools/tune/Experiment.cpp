@@ -4,8 +4,7 @@
 
 #include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
-
-#include <chrono>
+#include "tools/support/Errors.h"
 
 using namespace llvm;
 
@@ -19,17 +18,11 @@ double runLimit(const Baseline &Untouched) {
   return (MostSlowdown * Untouched.RunSeconds) + SlackSeconds;
 }
 
-/// Starts a failure's message with its subject.
-Error blame(const Twine &Subject, Error Failure) {
-  return createStringError(Subject + " " + toString(std::move(Failure)));
-}
-
 Error nondeterminismError(const Difference &Found) {
   return createStringError(
       "two runs of the untouched build differ: " + Found.First +
       ". Leave out such lines with --ignore REGEX, allow for rounding with "
-      "--tolerance, or "
-      "give your own --check");
+      "--tolerance, or give your own --check");
 }
 
 } // namespace
@@ -79,7 +72,7 @@ Error Experiment::run(function_ref<Error()> Body) {
 Error Experiment::runUntouched() {
   constexpr double NoLimit = 1e7;
   if (Error Failure = Runs.run(NoLimit).moveInto(Untouched.RunSeconds))
-    return blame("the command", std::move(Failure));
+    return withContext("the command ", std::move(Failure));
   CostSeconds = Untouched.RunSeconds;
   return Error::success();
 }
@@ -96,7 +89,7 @@ Words Experiment::pluginFlags() const {
 Error Experiment::prepare() {
   Show("building and running it as it is");
   if (Error Failure = Builder.buildFirst())
-    return blame("the build", std::move(Failure));
+    return withContext("the build ", std::move(Failure));
   if (Error Failure = runUntouched())
     return Failure;
   Words Loaded;
@@ -115,7 +108,7 @@ Error Experiment::prepare() {
         "with the plugin, the build " + toString(std::move(Failure));
   if (!Untouched.hasPlugin())
     if (Error Failure = Builder.build("", {}).moveInto(Untouched.Products))
-      return blame("the build", std::move(Failure));
+      return withContext("the build ", std::move(Failure));
   if (Error Failure = runUntouched())
     return Failure;
   Untouched.Nondeterministic = Verifier.dropNondeterministic();
@@ -165,7 +158,7 @@ Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags) {
   append_range(AllFlags, Flags);
   Expected<Build> Built = Builder.build(Compiler, AllFlags);
   if (!Built)
-    return blame("the build", Built.takeError());
+    return withContext("the build ", Built.takeError());
   HasVariants = true;
   return Variant{*Built};
 }
@@ -178,16 +171,18 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
     return Failure;
   Expected<double> Seconds = Runs.run(runLimit(Untouched), Sampled);
   if (!Seconds && !Subject)
-    return blame("a later run of the untouched build", Seconds.takeError());
+    return withContext("a later run of the untouched build ",
+                       Seconds.takeError());
   if (!Seconds) {
-    Subject->Failure = toString(Seconds.takeError());
+    Subject->Rejected = {Verdict::Failed,
+                         "the command " + toString(Seconds.takeError())};
     return Error::success();
   }
   std::optional<Difference> Differs = Verifier.verify();
   if (Differs && !Subject)
     return nondeterminismError(*Differs);
-  if (Differs && !Subject->Differs)
-    Subject->Differs = Differs;
+  if (Differs && !Subject->Rejected)
+    Subject->Rejected = {Verdict::Rejected, Differs->First, Differs->Relative};
   Times[Subject] = {*Seconds, Sampled && TimesLoops
                                   ? Runs.secondsIn(Loops)
                                   : std::vector<Figure>(Loops.size())};
@@ -195,15 +190,13 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
 }
 
 Error Experiment::measure(function_ref<RoundPlan(size_t)> Plan) {
-  using Clock = std::chrono::steady_clock;
   RoundPlan Current;
-  Clock::time_point Began;
+  launch::Stopwatch RoundTime;
   std::map<Variant *, RunTimes> Times;
   auto StartRound = [&](size_t Number) {
     Current = Plan(Number);
-    erase_if(Current.Variants,
-             [](const Variant *Subject) { return !Subject->Failure.empty(); });
-    Began = Clock::now();
+    erase_if(Current.Variants, std::mem_fn(&Variant::hasFailed));
+    RoundTime = {};
     Times.clear();
     std::vector<Variant *> Block = Current.Variants;
     if (!Block.empty())
@@ -222,8 +215,7 @@ Error Experiment::measure(function_ref<RoundPlan(size_t)> Plan) {
     for (const auto &[Subject, Own] : Times)
       if (Subject)
         Own.pairWith(Times.at(nullptr), *Subject);
-    CostSeconds = std::chrono::duration<double>(Clock::now() - Began).count() /
-                  (Current.Variants.size() + 1);
+    CostSeconds = RoundTime.seconds() / (Current.Variants.size() + 1);
   };
   Error Failure = launch::runRounds<Variant *>(launch::RunOrder::Shuffled,
                                                StartRound, Run, EndRound);

@@ -47,6 +47,16 @@ struct PairedTimes {
   double bestRatio() const;
 };
 
+/// Why a variant cannot be recommended.
+struct Rejection {
+  /// Failed if a run failed, and Rejected if an output was wrong.
+  stats::Verdict Verdict;
+  /// "the command exited with status 1", or Difference::First.
+  std::string Reason;
+  /// See Difference::Relative.
+  Figure RelativeDifference = {};
+};
+
 /// A changed build, and what its runs have shown so far.
 struct Variant {
   Build Products;
@@ -57,12 +67,14 @@ struct Variant {
   PairedTimes Program = {};
   /// One for each of Experiment::Loops.
   std::vector<PairedTimes> Loops = {};
-  /// How a run failed, as in "exited with status 1"; empty if none did.
-  std::string Failure = {};
-  /// The first wrong output. Such a variant can still be timed.
-  std::optional<Difference> Differs = {};
+  /// A failed run, or else the first wrong output. A variant with a wrong
+  /// output can still be timed.
+  std::optional<Rejection> Rejected = {};
 
-  bool isCorrect() const { return Failure.empty() && !Differs; }
+  bool isCorrect() const { return !Rejected; }
+  bool hasFailed() const {
+    return Rejected && Rejected->Verdict == Verdict::Failed;
+  }
 };
 
 struct RoundPlan {

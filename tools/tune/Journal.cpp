@@ -9,6 +9,7 @@
 
 #include "runtime/Format.h"
 #include "tools/launch/Pool.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Replace.h"
 #include "tools/tune/VariantBuilder.h"
 
@@ -86,15 +87,14 @@ Error undoKilledTune(launch::Progress &Screen) {
   sys::fs::file_status Status;
   if (sys::fs::status(inJournalFolder("journal"), Status))
     return Error::success();
-  // It names files to replace.
+  // The journal names files to replace, so only this user's is trusted.
   if (Status.getUser() != geteuid())
     return createStringError("another user's tune was killed here; rebuild the "
                              "program, and remove " +
                              journalFolder());
   auto Contents = MemoryBuffer::getFile(inJournalFolder("journal"));
   if (!Contents)
-    return createStringError("cannot read " + inJournalFolder("journal") +
-                             ": " + Contents.getError().message());
+    return cannot("read " + inJournalFolder("journal"), Contents.getError());
   SmallVector<StringRef> Fields;
   (*Contents)->getBuffer().split(Fields, '\0', -1, /*KeepEmpty=*/false);
   if (Fields.size() < 2)
@@ -169,22 +169,14 @@ Error Journal::open(const std::string &Temporary, launch::Progress &Screen) {
 
 Error Journal::write(ArrayRef<std::string> Products) const {
   std::string Here = workingDirectory() + "/";
-  std::error_code Code = replaceFile(
-      inJournalFolder("journal"),
-      [](const std::string &Draft, int &Descriptor) {
-        return createDraft(Draft, Descriptor, 0600);
-      },
-      [&](raw_ostream &Out) {
-        Out << treeIdentity() << '\0' << TemporaryFolder << '\0';
-        // The tree may be moved or copied before the next tune.
-        for (StringRef Product : Products) {
-          Product.consume_front(Here);
-          Out << Product << '\0';
-        }
-      });
-  return Code ? createStringError("cannot write " + inJournalFolder("journal") +
-                                  ": " + Code.message())
-              : Error::success();
+  std::string Fields = treeIdentity() + '\0' + TemporaryFolder + '\0';
+  // The tree may be moved or copied before the next tune.
+  for (StringRef Product : Products) {
+    Product.consume_front(Here);
+    Fields += Product.str() + '\0';
+  }
+  std::string Path = inJournalFolder("journal");
+  return cannot("write " + Path, replaceFile(Path, 0600, Fields));
 }
 
 Error Journal::saveProducts(ArrayRef<std::string> Paths) {
@@ -195,8 +187,7 @@ Error Journal::saveProducts(ArrayRef<std::string> Paths) {
   for (auto [Number, Path] : enumerate(Paths))
     if (std::error_code Code =
             copyWithPermissions(Path, inJournalFolder(Twine(Number))))
-      return createStringError("cannot keep a copy of " + Path + " in " +
-                               journalFolder() + ": " + Code.message());
+      return cannot("keep a copy of " + Path + " in " + journalFolder(), Code);
   TrialMayBeInPlace = true;
   return write(Paths);
 }

@@ -2,6 +2,7 @@
 
 #include "tools/tune/OutputVerifier.h"
 
+#include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
 #include "tools/support/Strings.h"
@@ -107,8 +108,7 @@ Error OutputVerifier::recordReference() {
   for (auto [Number, Result] : enumerate(Results)) {
     Result.Expected = Ctx.Folder + "/expected-" + utostr(Number);
     if (std::error_code Code = sys::fs::copy_file(Result.Path, Result.Expected))
-      return createStringError("cannot keep a copy of " + Result.Name + ": " +
-                               Code.message());
+      return cannot("keep a copy of " + Result.Name, Code);
   }
   return Error::success();
 }

@@ -10,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -31,13 +30,12 @@ bool steersOptimizer(StringRef Line) {
 }
 
 bool startsLoop(StringRef Code) {
-  return is_contained<StringRef>(
-      {"for", "while", "do"},
-      Code.take_while([](char Char) { return isAlnum(Char) || Char == '_'; }));
+  return is_contained<StringRef>({"for", "while", "do"},
+                                 Code.take_while(isIdentifierCharacter));
 }
 
-/// Whether what stands before a statement is no end of another, or head of one,
-/// and so may expand to a pragma.
+/// Whether Code, which precedes a statement, ends in a macro that may expand to
+/// a pragma. It does unless it ends as a statement or the head of one does.
 bool endsInMacro(diagnose::Span Code) {
   if (Code.empty() || Code.back().isAny({";", "{", "}", ":", "else", "do"}))
     return false;
@@ -74,10 +72,7 @@ Expected<std::string> diff(const std::string &File, StringRef Name,
                           {"diff", "-au", Labels[0], Labels[1], File, New},
                           std::nullopt, Streams) != 1)
     return createStringError("cannot run `diff` to make the patch");
-  auto Text = MemoryBuffer::getFile(Printed);
-  if (!Text)
-    return errorCodeToError(Text.getError());
-  return (*Text)->getBuffer().str();
+  return contentsOf(Printed);
 }
 
 std::string preamble(const TuneResult &TuneResult) {
@@ -173,9 +168,7 @@ Expected<std::string> patchOf(const TuneResult &TuneResult,
                   : " -d " + printable(shellQuote(Root))) +
              "`\n\n";
   for (const auto &[File, Changes] : ByFile) {
-    auto Read = MemoryBuffer::getFile(File);
-    std::optional<std::string> Text =
-        Read ? std::optional((*Read)->getBuffer().str()) : std::nullopt;
+    std::optional<std::string> Text = contentsOf(File);
     for (const Change *Change : make_second_range(Changes))
       Text = Text ? withPragma(*Text, TuneResult.Loops[*Change->Loop].Where,
                                Change->pragma())

@@ -68,16 +68,13 @@ void Ranking::judge(const Candidate &Single, double Alpha) {
                      : Speedup();
   Trial.Runs = Single.Program.Changed.size();
   Trial.OutputMatches = Single.isCorrect();
-  if (!Single.Failure.empty()) {
-    Trial.Verdict = Verdict::Failed;
-    Trial.Note = "the command " + Single.Failure;
-  } else if (Single.Differs) {
-    Trial.Verdict = Verdict::Rejected;
-    Trial.Note = Single.Differs->First;
-    if (Single.Differs->Relative > 0.0)
-      Trial.Note += formatv("; only numbers differ, by a relative {0} at most",
-                            llvm::format("%.2g", *Single.Differs->Relative));
-  }
+  if (!Single.Rejected)
+    return;
+  Trial.Verdict = Single.Rejected->Verdict;
+  Trial.Note = Single.Rejected->Reason;
+  if (Figure Relative = Single.Rejected->RelativeDifference; Relative > 0.0)
+    Trial.Note += formatv("; only numbers differ, by a relative {0} at most",
+                          llvm::format("%.2g", *Relative));
 }
 
 CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {

@@ -9,7 +9,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <chrono>
 #include <deque>
 
 using namespace llvm;
@@ -55,25 +54,20 @@ public:
   }
 
 private:
-  double elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() -
-                                         Began)
-        .count();
-  }
   /// The time until that share of the budget is spent. The set-up and the last
   /// build are not part of what is shared.
   double secondsUntil(double Share) const {
     return SetUpSeconds +
            Share *
                (Asked.BudgetSeconds - SetUpSeconds - Exp.builder().seconds()) -
-           elapsed();
+           Time.seconds();
   }
   bool hasTimeForRound(const CandidateList &Live, double Share) const {
     return Exp.secondsFor(Live.size()) <= secondsUntil(Share);
   }
   void show(const Twine &Doing) {
     Ctx.Screen.show(formatv("{0} ({1:F0} of at most {2:F0} s)", Doing.str(),
-                            elapsed(), Asked.BudgetSeconds),
+                            Time.seconds(), Asked.BudgetSeconds),
                     std::nullopt);
   }
 
@@ -102,7 +96,7 @@ private:
       Result.Warnings.push_back("only flags are tried, and no pragmas: " +
                                 Untouched.WhyNoPlugin);
     Exp.Loops = Result.Loops;
-    SetUpSeconds = elapsed();
+    SetUpSeconds = Time.seconds();
   }
 
   /// Builds the changes of those trials together.
@@ -168,9 +162,9 @@ private:
     double Bar = RoundsDone < LeastScreenRounds
                      ? 0
                      : 1 - (0.2 / (RoundsDone * RoundsDone));
-    bool DiffersByRounding = Single.Failure.empty() && Single.Differs &&
-                             Single.Differs->Relative &&
-                             *Single.Differs->Relative <= MostRounding;
+    bool DiffersByRounding =
+        Single.Rejected &&
+        Single.Rejected->RelativeDifference.value_or(INFINITY) <= MostRounding;
     return Ranks.scoreOf(Single) >= Bar &&
            (Single.isCorrect() ||
             (DiffersByRounding && RoundsDone < LeastRounds));
@@ -225,8 +219,7 @@ private:
             });
     double Alpha = FamilyAlpha / std::max<size_t>(Winners.size(), 1);
     // Testing after every round multiplies the false wins, so an early stop
-    // needs
-    // a level that is MostRounds times smaller.
+    // needs a level that is MostRounds times smaller.
     auto Settled = [&](const Candidate &Candidate) {
       const PairedTimes *Loop = Ranks.ownLoop(Candidate);
       Speedup Own = (Loop ? *Loop : Candidate.Program).speedup();
@@ -268,12 +261,11 @@ private:
       auto [Low, High] = Candidate.Program.speedup().bounds();
       return High < LeastGain * Low;
     };
-    if (Error Failure =
-            Result.Loops.empty()
-                ? Error::success()
-                : remeasure(Finalists, LoopsShare, "timing the winners' loops",
-                            [](const Candidate &) { return true; }))
-      return Failure;
+    if (!Result.Loops.empty())
+      if (Error Failure =
+              remeasure(Finalists, LoopsShare, "timing the winners' loops",
+                        [](const Candidate &) { return true; }))
+        return Failure;
     Exp.Sampled = false;
     if (Error Failure =
             remeasure(Finalists, 1, "measuring the winners together", IsTight))
@@ -286,9 +278,8 @@ private:
       else if (!Candidate->isCorrect())
         Result.Warnings.push_back(
             "with several winners at once, " +
-            (Candidate->Differs
-                 ? "the result differs: " + Candidate->Differs->First
-                 : "the command " + Candidate->Failure));
+            std::string(Candidate->hasFailed() ? "" : "the result differs: ") +
+            Candidate->Rejected->Reason);
       else if (!Chosen || Ranks.beats(*Candidate, *Chosen))
         Chosen = Candidate;
     }
@@ -304,10 +295,10 @@ private:
       Result.Warnings.push_back("the budget left no time for " +
                                 counted(Left, "trial", "trials") +
                                 "; raise --budget");
-    if (elapsed() > 1.1 * Asked.BudgetSeconds)
+    if (Time.seconds() > 1.1 * Asked.BudgetSeconds)
       Result.Warnings.push_back(formatv(
           "it took {0:F0} s, since the budget is less than one trial needs",
-          elapsed()));
+          Time.seconds()));
     std::ranges::sort(Result.Trials, {}, [](const Trial &Trial) {
       return std::tuple(!Trial.Recommended, coarse(Trial.Verdict),
                         -Trial.Program.Ratio.value_or(0), Trial.What.Loop,
@@ -319,8 +310,7 @@ private:
 
   const Request &Asked;
   Context &Ctx;
-  std::chrono::steady_clock::time_point Began =
-      std::chrono::steady_clock::now();
+  launch::Stopwatch Time;
   Experiment Exp{Asked, Ctx, [this](const Twine &Doing) { show(Doing); }};
   TuneResult Result;
   Ranking Ranks{Result};
@@ -328,8 +318,7 @@ private:
   double SetUpSeconds = 0;
   std::deque<Candidate> Candidates;
   /// Every candidate that was screened, the best of each group, and those of
-  /// the
-  /// best whose gain was confirmed.
+  /// the best whose gain was confirmed.
   CandidateList Screened;
   CandidateList Leaders;
   CandidateList Winners;

@@ -3,6 +3,7 @@
 #include "tools/tune/VariantBuilder.h"
 
 #include "tools/support/Compilers.h"
+#include "tools/support/Errors.h"
 #include "tools/support/OutOfMemory.h"
 #include "tools/support/Replace.h"
 #include "tools/support/Strings.h"
@@ -159,8 +160,8 @@ Error VariantBuilder::findProducts(Words Loaded) {
   if (Products.empty())
     return createStringError(
         "the build ignores {flags}: nothing that the command ran was seen to "
-        "have "
-        "them. It must pass them to the compiler and rebuild every time, as "
+        "have them. It must pass them to the compiler and rebuild every time, "
+        "as "
         "`make -B CFLAGS=\"-O2 {flags}\"` does. A static program is seen only "
         "if the command names it");
   if (Error Failure = collect({}).takeError())
@@ -214,8 +215,7 @@ Error VariantBuilder::install(const Build &Build) {
     for (auto [Number, Path] : enumerate(Products))
       if (std::error_code Code =
               copyWithPermissions(copyOf(Build.Number, Number), Path))
-        return createStringError("cannot replace " + Path + ": " +
-                                 Code.message());
+        return cannot("replace " + Path, Code);
   Installed = Build.Number;
   return Error::success();
 }
@@ -237,7 +237,7 @@ Error VariantBuilder::restoreUntouched() {
     return Error::success();
   }
   if (Error Failure = install({1, 0, ""}))
-    return createStringError(toString(std::move(Failure)) + "; build again");
+    return withContext("", std::move(Failure), "; build again");
   Undo.productsAreUntouched();
   return createStringError(
       "the untouched program is back in place, but object files may still "
