@@ -2,9 +2,13 @@
 
 #include "tools/tune/Experiment.h"
 
+#include "tools/launch/Environment.h"
 #include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Errors.h"
+#include "tools/tune/Plan.h"
+
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -16,6 +20,26 @@ double runLimit(const Baseline &Untouched) {
   constexpr double MostSlowdown = 10;
   constexpr double SlackSeconds = 10;
   return (MostSlowdown * Untouched.RunSeconds) + SlackSeconds;
+}
+
+/// The loop's time in its busiest thread, with its inner loops and callees. It
+/// is absent if the build has no such loop, or if it has fully unrolled a copy
+/// of the loop and the untouched build had not.
+Figure secondsIn(const HotLoop &Wanted, const report::Report &Profile) {
+  Figure Seconds;
+  for (const report::Loop &Loop : Profile.Loops) {
+    const report::Location &Where = Loop.Where;
+    bool IsWanted = Where.Line && Where.Line == Wanted.Where.Line &&
+                    Where.File == Wanted.Where.File &&
+                    (!Where.Column || !Wanted.Where.Column ||
+                     Where.Column == Wanted.Where.Column);
+    // A loop that no sample fell in counts as half a sample.
+    if (IsWanted && Loop.Timing && Loop.Code &&
+        (Wanted.PartlyUnrolled || !isPartlyUnrolled(Loop)))
+      Seconds = std::max(Seconds.value_or(0.5 / Profile.Ran.Frequency),
+                         Loop.Timing->MaxThreadTotal);
+  }
+  return Seconds;
 }
 
 Error nondeterminismError(const Difference &Found) {
@@ -69,9 +93,29 @@ Error Experiment::run(function_ref<Error()> Body) {
   return Failure;
 }
 
+Expected<double> Experiment::runCommand(double MostSeconds) {
+  std::string Profile = Ctx.Folder + "/profile";
+  std::ignore = sys::fs::remove_directories(Profile);
+  launch::Job Once = {.Command = Asked.Command,
+                      .Set = {{"LOOPREPORT_OUTPUT", Profile}},
+                      .Log = Verifier.errors(),
+                      .Output = Verifier.output(),
+                      .MostSeconds = MostSeconds};
+  if (Sampled)
+    launch::preload(Asked.Library + "/libloopreport_rt.so", Once.Set);
+  Verifier.prepare();
+  return Ctx.Jobs.runChecked(Once);
+}
+
+pipeline::RunPointer Experiment::lastProfile(bool Diagnose) const {
+  return expectedToStdOptional(pipeline::analyseProfile(Ctx.Folder + "/profile",
+                                                        {.Diagnose = Diagnose}))
+      .value_or(nullptr);
+}
+
 Error Experiment::runUntouched() {
   constexpr double NoLimit = 1e7;
-  if (Error Failure = Runs.run(NoLimit).moveInto(Untouched.RunSeconds))
+  if (Error Failure = runCommand(NoLimit).moveInto(Untouched.RunSeconds))
     return withContext("the command ", std::move(Failure));
   CostSeconds = Untouched.RunSeconds;
   return Error::success();
@@ -93,7 +137,7 @@ Error Experiment::prepare() {
   if (Error Failure = runUntouched())
     return Failure;
   Words Loaded;
-  if (pipeline::RunPointer First = Runs.profile())
+  if (pipeline::RunPointer First = lastProfile())
     for (const profile::Module &Module : First->Profile.Modules)
       Loaded.push_back(Module.Path);
   if (Error Failure =
@@ -140,14 +184,14 @@ void Experiment::restore() {
 
 pipeline::RunPointer Experiment::profile() {
   Show("profiling");
-  pipeline::RunPointer Profile = Runs.profile(/*Diagnose=*/true);
+  pipeline::RunPointer Profile = lastProfile(/*Diagnose=*/true);
   // Counts need the flags to reach the link, which not every build allows.
   if (Untouched.hasPlugin() &&
       !errorToBool(
           Builder.build("", {"--config=" + Asked.Library + "/loopreport.cfg"})
               .takeError()) &&
-      !errorToBool(Runs.run(runLimit(Untouched)).takeError()))
-    Profile = Runs.profile(/*Diagnose=*/true);
+      !errorToBool(runCommand(runLimit(Untouched)).takeError()))
+    Profile = lastProfile(/*Diagnose=*/true);
   return Profile ? std::move(Profile)
                  : std::make_unique<pipeline::AnalysedRun>();
 }
@@ -169,7 +213,7 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
   if (Error Failure =
           Builder.install(Subject ? Subject->Products : Untouched.Products))
     return Failure;
-  Expected<double> Seconds = Runs.run(runLimit(Untouched), Sampled);
+  Expected<double> Seconds = runCommand(runLimit(Untouched));
   if (!Seconds && !Subject)
     return withContext("a later run of the untouched build ",
                        Seconds.takeError());
@@ -183,9 +227,13 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
     return nondeterminismError(*Differs);
   if (Differs && !Subject->Rejected)
     Subject->Rejected = {Verdict::Rejected, Differs->First, Differs->Relative};
-  Times[Subject] = {*Seconds, Sampled && TimesLoops
-                                  ? Runs.secondsIn(Loops)
-                                  : std::vector<Figure>(Loops.size())};
+  RunTimes &Own = Times[Subject] = {*Seconds, {}};
+  pipeline::RunPointer Profile =
+      Sampled && TimesLoops && !Loops.empty() ? lastProfile() : nullptr;
+  for (const HotLoop &Loop : Loops)
+    Own.Loops.push_back(Profile && Profile->Result.Ran.Frequency
+                            ? secondsIn(Loop, Profile->Result)
+                            : std::nullopt);
   return Error::success();
 }
 

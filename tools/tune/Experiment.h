@@ -27,7 +27,8 @@
 #ifndef LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
 #define LOOPREPORT_TOOLS_TUNE_EXPERIMENT_H
 
-#include "tools/tune/Runner.h"
+#include "tools/pipeline/Pipeline.h"
+#include "tools/tune/OutputVerifier.h"
 #include "tools/tune/VariantBuilder.h"
 
 namespace loopreport::tune {
@@ -131,7 +132,7 @@ public:
 
   /// The loops to time in variants that ask for it.
   std::vector<HotLoop> Loops;
-  /// Whether measure() preloads the sampler. Without it no loop is timed, but
+  /// Whether runs preload the sampler. Without it no loop is timed, but
   /// the wall time has no overhead.
   bool Sampled = true;
 
@@ -140,7 +141,11 @@ private:
 
   llvm::Error prepare();
   void restore();
+  /// Runs the installed build, and returns its wall time.
+  llvm::Expected<double> runCommand(double MostSeconds);
   llvm::Error runUntouched();
+  /// Null if the last run left none. Diagnose adds findings.
+  pipeline::RunPointer lastProfile(bool Diagnose = false) const;
   Words pluginFlags() const;
   llvm::Error runOnce(Variant *Subject, bool TimesLoops,
                       std::map<Variant *, RunTimes> &Times);
@@ -151,7 +156,6 @@ private:
   Journal Undo;
   VariantBuilder Builder{Asked, Ctx, Undo};
   OutputVerifier Verifier{Asked, Ctx};
-  Runner Runs{Asked, Ctx, Verifier};
   Baseline Untouched;
   bool HasVariants = false;
   /// The mean duration of a run in the last round, with its check.

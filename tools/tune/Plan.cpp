@@ -6,7 +6,6 @@
 #include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/Patch.h"
-#include "tools/tune/Runner.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -309,6 +308,12 @@ private:
 };
 
 } // namespace
+
+bool isPartlyUnrolled(const report::Loop &Loop) {
+  return any_of(Loop.Versions, [](const report::Version &Version) {
+    return Version.Kind == facts::VersionKind::Unrolled;
+  });
+}
 
 Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request) {

@@ -35,6 +35,10 @@ struct Plan {
 Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request);
 
+/// Whether some copy of the loop is fully unrolled. The time of that copy goes
+/// to the loop around it.
+bool isPartlyUnrolled(const report::Loop &Loop);
+
 } // namespace loopreport::tune
 
 #endif // LOOPREPORT_TOOLS_TUNE_PLAN_H

@@ -27,7 +27,6 @@
 //   Plan.h             which changes to try
 //   Experiment.h       builds a variant, checks its output and times it, using:
 //     VariantBuilder.h   the build command, and copies of what it makes
-//     Runner.h           one run of the command
 //     OutputVerifier.h   the comparison with the reference output
 //     Journal.h          the lock, and recovery after a killed tune
 //   Ranking.h          verdicts, and which candidates go on to the next stage
