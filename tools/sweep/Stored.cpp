@@ -4,9 +4,12 @@
 
 #include "tools/support/Errors.h"
 #include "tools/support/Files.h"
+#include "tools/support/Patterns.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -19,8 +22,45 @@ constexpr StringLiteral VersionKey = "sweep_version";
 constexpr StringLiteral RoleNames[] = {"parameter", "implied", "result",
                                        "detail"};
 
+/// LLVM's parser reads `3.0` as 3, but a Cell keeps its digits. So this wraps
+/// each member's number whose digits would change: `"x": {"digits": "3.0"}`.
+std::string wrapDigits(StringRef Json) {
+  std::string Wrapped;
+  bool InString = false;
+  while (!Json.empty()) {
+    StringRef Next = Json.take_front(Json.front() == '\\' ? 2 : 1);
+    Json = Json.drop_front(Next.size());
+    Wrapped += Next;
+    InString ^= Next == "\"";
+    if (InString || Next != ":")
+      continue;
+    StringRef Digits = Json.ltrim().take_while([](char Char) {
+      return isDigit(Char) || StringRef("+-.eE").contains(Char);
+    });
+    if (double Value = 0; !Digits.empty() && to_float(Digits, Value) &&
+                          Cell::number(Value).Text != Digits) {
+      Wrapped += R"({"digits": ")" + Digits.str() + "\"}";
+      Json = Json.ltrim().drop_front(Digits.size());
+    }
+  }
+  return Wrapped;
+}
+
+Cell readCell(const json::Value &Value) {
+  const json::Object *Wrapper = Value.getAsObject();
+  if (!Wrapper)
+    return Cell::fromJson(Value);
+  // The digits go unquoted into JSON and pages, so they must be a JSON number.
+  StringRef Digits = Wrapper->getString("digits").value_or("");
+  Cell Number = {Cell::Kind::Number, Digits.str()};
+  return holdsPattern(R"(\A-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?\z)", Digits) &&
+                 std::isfinite(*Number.asNumber())
+             ? Number
+             : Cell();
+}
+
 Expected<Table> parseTable(StringRef Text) {
-  Expected<json::Value> Parsed = parseJson(Text);
+  Expected<json::Value> Parsed = parseJson(wrapDigits(Text));
   if (!Parsed)
     return Parsed.takeError();
   const json::Object *Top = Parsed->getAsObject();
@@ -48,7 +88,7 @@ Expected<Table> parseTable(StringRef Text) {
           Point.getAsObject() ? Point.getAsObject()->get(Added.Name) : nullptr;
       if (!Held)
         return createStringError("a point lacks its " + Added.Name);
-      Value = Cell::fromJson(*Held);
+      Value = readCell(*Held);
     }
   }
   return Table;
