@@ -3,8 +3,8 @@
 #include "runtime/ProbeFormat.h"
 #include "tools/report/Differential.h"
 #include "tools/stats/Ratios.h"
-#include "tools/tune/Experiment.h"
 #include "tools/tune/Patch.h"
+#include "tools/tune/Ranking.h"
 
 #include <gmock/gmock.h>
 
@@ -108,6 +108,31 @@ TEST(Gains, HaveStudentsInterval) {
   EXPECT_NEAR(std::log(*Found.Ratio), 1, 1e-9);
   EXPECT_NEAR(std::log(*Found.High), 1 + 4.302653 / std::sqrt(3), 1e-5);
   EXPECT_NEAR(std::log(*Found.Low), 1 - 4.302653 / std::sqrt(3), 1e-5);
+}
+
+// Three finalists are each truly twice as fast, and the luckiest is chosen. A
+// 95% interval may lie above the truth 2.5% of the time: 100 of 4,000, with a
+// standard deviation of 10. Uncorrected, the best of three would in about 7%.
+TEST(Gains, AllowForTheChoiceAmongFinalists) {
+  std::mt19937_64 Random(1);
+  std::lognormal_distribution<double> Noise(0, 0.05);
+  int Overstated = 0;
+  for (int Search = 0; Search < 4000; ++Search) {
+    TuneResult Result;
+    Result.Trials = {{.What = {}, .Verdict = Verdict::Faster}};
+    Candidate Finalists[3] = {};
+    for (Candidate &Finalist : Finalists) {
+      Finalist.Trials = {0};
+      for (int Round = 0; Round < 20; ++Round) {
+        Finalist.Program.Untouched.push_back(2);
+        Finalist.Program.Changed.push_back(Noise(Random));
+      }
+    }
+    Ranking(Result).recommend({&Finalists[0], &Finalists[1], &Finalists[2]});
+    ASSERT_TRUE(Result.Best);
+    Overstated += Result.Best->Program.Low > 2.0;
+  }
+  EXPECT_NEAR(Overstated, 100, 40);
 }
 
 TEST(Gains, CoverTheTruthUnderDrift) {

@@ -134,10 +134,20 @@ bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
              : Lead.Verdict == Verdict::Faster;
 }
 
-void Ranking::recommend(const Candidate &Chosen) {
+void Ranking::recommend(const CandidateList &Finalists) {
+  const Candidate *Leader = Finalists.front();
+  for (const Candidate *Finalist : drop_begin(Finalists))
+    if (beats(*Finalist, *Leader))
+      Leader = Finalist;
+  const Candidate &Chosen = *Leader;
+  // The wall times that give the interval also made the choice, which favours a
+  // lucky finalist. With Bonferroni's correction the intervals of all finalists
+  // hold together, so the chosen one's does. The loops' times are of other
+  // runs.
+  double Alpha = 0.05 / Finalists.size();
   Recommendation Best = {Result.Trials[Chosen.Trials.front()].What.Compiler,
                          flagsOf(Chosen.Trials),
-                         Chosen.Program.speedup(),
+                         Chosen.Program.speedup(Alpha),
                          {},
                          stats::median(Chosen.Program.Untouched),
                          stats::median(Chosen.Program.Changed),

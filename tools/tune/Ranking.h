@@ -61,15 +61,17 @@ public:
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
+  /// Chooses among the Finalists, which are correct and in the order of
+  /// combinations(). The best becomes the advice if the program is
+  /// significantly faster, or if a pragma's loop is and the program's ratio is
+  /// above 1. Otherwise it warns.
+  void recommend(const CandidateList &Finalists);
+
+private:
   /// Whether to prefer the larger set of changes. If all of them are winners it
   /// need only measure faster. Otherwise it must be significantly faster.
   bool beats(const Candidate &Larger, const Candidate &Smaller) const;
 
-  /// Makes Chosen the advice if the program is significantly faster, or if a
-  /// pragma's loop is and the program's ratio is above 1. Otherwise it warns.
-  void recommend(const Candidate &Chosen);
-
-private:
   TuneResult &Result;
 };
 

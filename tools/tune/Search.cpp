@@ -271,20 +271,20 @@ private:
             remeasure(Finalists, 1, "measuring the winners together", IsTight))
       return Failure;
 
-    const Candidate *Chosen = nullptr;
-    for (const Candidate *Candidate : Finalists) {
-      if (!Candidate->isCorrect() && Candidate->Trials.size() == 1)
-        Ranks.judge(*Candidate, FamilyAlpha);
-      else if (!Candidate->isCorrect())
+    CandidateList Correct;
+    for (Candidate *Finalist : Finalists) {
+      if (Finalist->isCorrect())
+        Correct.push_back(Finalist);
+      else if (Finalist->Trials.size() == 1)
+        Ranks.judge(*Finalist, FamilyAlpha);
+      else
         Result.Warnings.push_back(
             "with several winners at once, " +
-            std::string(Candidate->hasFailed() ? "" : "the result differs: ") +
-            Candidate->Rejected->Reason);
-      else if (!Chosen || Ranks.beats(*Candidate, *Chosen))
-        Chosen = Candidate;
+            std::string(Finalist->hasFailed() ? "" : "the result differs: ") +
+            Finalist->Rejected->Reason);
     }
-    if (Chosen)
-      Ranks.recommend(*Chosen);
+    if (!Correct.empty())
+      Ranks.recommend(Correct);
     return Error::success();
   }
 

@@ -71,7 +71,8 @@ struct Trial {
 };
 
 /// The recommended trials in one build. Its figures come from the last stage's
-/// runs. Those did not choose the winners, but did choose among the finalists.
+/// runs. Those did not choose the winners, but did choose among the finalists,
+/// so the program's interval is widened for that choice.
 struct Recommendation {
   std::string Compiler;
   Words Flags;
