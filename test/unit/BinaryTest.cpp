@@ -177,6 +177,7 @@ TEST(Streams, HaveTheirInstructionsStepsAndObjects) {
   std::vector<Summary> Found;
   machine::SampleCounts NoSamples;
   machine::AnalysedLoop Loop = Code.read(0, {NoSamples, nullptr, "", 128});
+  Found.reserve(Loop.Code.Streams.size());
   for (const machine::Stream &Stream : Loop.Code.Streams)
     Found.emplace_back(Stream.Instructions, Stream.TripBytes, Stream.Object,
                        Stream.ObjectName, Stream.ObjectAddress);
