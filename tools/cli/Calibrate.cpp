@@ -62,10 +62,7 @@ Error measure(const po::variables_map &Values) {
 
 Error calibrate(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
-  auto Add = Options.add_options();
-  Add("format", takes("FORMAT"), "text (the default) or json");
-  Add("output,o", takes("FILE"),
-      "write to FILE, whose extension sets the default format");
+  addOutputOptions(Options, "text (the default) or json");
   return withOptions(CalibrateSyntax, Options, Words, measure);
 }
 

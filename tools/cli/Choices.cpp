@@ -115,8 +115,7 @@ Error parseSettings(const po::variables_map &Values, Choices &Choices) {
     if (Error Failure =
             machine::cpuNamed(word(Values, "cpu")).moveInto(Given.Cpu))
       return Failure;
-  if (Values.count("debug-dir"))
-    Given.DebugDirectories = Values["debug-dir"].as<std::vector<std::string>>();
+  Given.DebugDirectories = words(Values, "debug-dir");
   for (const std::string &DebugDirectory : Given.DebugDirectories)
     if (!sys::fs::is_directory(DebugDirectory))
       return createStringError("--debug-dir takes a directory, and '" +
@@ -178,7 +177,7 @@ Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
       return Failure;
   }
   if (!is_contained(Paths, "-"))
-    Outputs.emplace_back().Path = "-";
+    Outputs.emplace_back();
   return Outputs;
 }
 
@@ -188,6 +187,13 @@ Error Choices::write(function_ref<void(raw_ostream &)> Print) const {
                       sys::Process::GetEnv("NO_COLOR").value_or("").empty());
     Print(Out);
   });
+}
+
+void addOutputOptions(po::options_description &Options, const char *Formats) {
+  auto Add = Options.add_options();
+  Add("format", takes("FORMAT"), Formats);
+  Add("output,o", takes("FILE"),
+      "write to FILE, whose extension sets the default format");
 }
 
 void addSharedOptions(po::options_description &Options) {
@@ -207,7 +213,7 @@ void addSharedOptions(po::options_description &Options) {
   Add("cpu", takes("NAME"), "model this CPU, by its -march name");
   Add("max-paths", takes("N"),
       "a loop with more has the finding many-paths; the default is 4");
-  Add("debug-dir", po::value<std::vector<std::string>>()->value_name("DIR"),
+  Add("debug-dir", takesEach("DIR"),
       "also look there for separate debug files; may be repeated");
 }
 

@@ -17,7 +17,7 @@ llvm::Error refuseReportOnly(const Format &As);
 struct Choices {
   const Format *As = &views::formats().front();
   /// "-" for standard output.
-  std::string Path;
+  std::string Path = "-";
   /// Without the run's config.
   report::Query Asked;
   pipeline::Options Reading;
@@ -34,6 +34,9 @@ llvm::Expected<const Format *> formatFor(const po::variables_map &Values,
 /// the file that the command reads.
 llvm::Expected<std::vector<Choices>> outputsFor(const po::variables_map &Values,
                                                 llvm::StringRef Input);
+
+/// `--format`, whose help is Formats, and `-o`.
+void addOutputOptions(po::options_description &Options, const char *Formats);
 
 /// The filters, limits and settings that all those commands have.
 void addSharedOptions(po::options_description &Options);

@@ -47,11 +47,8 @@ Error compareProfiles(const po::variables_map &Values) {
 
 Error compareRuns(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
+  addOutputOptions(Options, "text (the default), json, csv, markdown or html");
   auto Add = Options.add_options();
-  Add("format", takes("FORMAT"),
-      "text (the default), json, csv, markdown or html");
-  Add("output,o", takes("FILE"),
-      "write to FILE, whose extension sets the default format");
   Add("functions", "compare functions, not loops");
   Add("loop", takes("FILE:LINE"),
       "one loop, with its exact counts; also takes an id");

@@ -291,9 +291,7 @@ Error examine(const po::variables_map &Values) {
   if (!Folder)
     return Folder.takeError();
   bool Well = false;
-  Choices Choices;
-  Choices.Path = "-";
-  if (Error Failure = Choices.write([&](raw_ostream &Out) {
+  if (Error Failure = Choices().write([&](raw_ostream &Out) {
         Doctor Visit(Out, Folder->path());
         for (const std::string &Word :
              Values.count("cc") ? words(Values, "cc") : usualCompilers())

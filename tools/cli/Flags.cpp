@@ -15,8 +15,6 @@
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
-#include <boost/program_options/value_semantic.hpp>
-
 using namespace llvm;
 
 namespace loopreport::cli {
@@ -68,12 +66,9 @@ Expected<Words> spellOut(StringRef Config, StringRef Step) {
   return All;
 }
 
-Expected<Words> chooseFlags(const po::variables_map &Values) {
-  StringRef Config =
-      Values.count("no-counters") ? "no-counters.cfg" : "loopreport.cfg";
-  if (Values.count("spell-out"))
-    return spellOut(Config, Values["spell-out"].as<std::string>());
-  Expected<std::string> Path = findInstalled(Config);
+/// The option that makes Clang read a config file.
+Expected<Words> nameConfig(StringRef Name) {
+  Expected<std::string> Path = findInstalled(Name);
   if (!Path)
     return Path.takeError();
   return Words{"--config=" + *Path};
@@ -95,14 +90,15 @@ Expected<Words> crossFlags(const po::variables_map &Values) {
   if (Values.count("spell-out"))
     return word(Values, "spell-out") == "link" ? readConfig("aarch64.cfg")
                                                : Words();
-  Expected<std::string> Path = findInstalled("aarch64.cfg");
-  if (!Path)
-    return Path.takeError();
-  return Words{"--config=" + *Path};
+  return nameConfig("aarch64.cfg");
 }
 
 Error printFlags(const po::variables_map &Values) {
-  Expected<Words> Flags = chooseFlags(Values);
+  StringRef Config =
+      Values.count("no-counters") ? "no-counters.cfg" : "loopreport.cfg";
+  Expected<Words> Flags = Values.count("spell-out")
+                              ? spellOut(Config, word(Values, "spell-out"))
+                              : nameConfig(Config);
   if (!Flags)
     return Flags.takeError();
   Expected<Words> Cross = crossFlags(Values);
@@ -135,7 +131,7 @@ Error flags(Arguments Words) {
   auto Add = Options.add_options();
   Add("no-counters", "embed facts only: the code is the plain build's, and "
                      "counts are unknown");
-  Add("spell-out", po::value<std::string>()->value_name("STEP"),
+  Add("spell-out", takes("STEP"),
       "print the flags of one step, compile or link, instead of a config file; "
       "put them before your own -g. include prints only the path of "
       "loopreport.h, for any compiler");

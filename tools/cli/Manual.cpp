@@ -3,6 +3,7 @@
 #include "tools/cli/Manual.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 #include <boost/program_options/cmdline.hpp>
 
@@ -13,23 +14,15 @@ namespace {
 
 std::string escaped(StringRef Line) {
   std::string Text = "\\&";
-  for (char Char : Line)
-    switch (Char) {
-    case '\\':
-      Text += "\\e";
-      break;
-    case '-':
-      Text += "\\-";
-      break;
-    case '\'':
-      Text += "\\(aq";
-      break;
-    case '`':
-      Text += "\\(ga";
-      break;
-    default:
-      Text += Char;
-    }
+  for (const char &Char : Line) {
+    StringRef Plain(&Char, 1);
+    Text += StringSwitch<StringRef>(Plain)
+                .Case("\\", "\\e")
+                .Case("-", "\\-")
+                .Case("'", "\\(aq")
+                .Case("`", "\\(ga")
+                .Default(Plain);
+  }
   return Text + '\n';
 }
 

@@ -72,10 +72,9 @@ public:
                                      Loop->Where.File, *Given));
     }
     for (bool Replays : {false, true})
-      if (Error Failure = Values.count(Replays ? "differential" : "instances")
-                              ? addProbes(Replays)
-                              : Error::success())
-        return Failure;
+      if (Values.count(Replays ? "differential" : "instances"))
+        if (Error Failure = addProbes(Replays))
+          return Failure;
     return Flags;
   }
 

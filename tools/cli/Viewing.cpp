@@ -116,12 +116,11 @@ Error viewComparison(pipeline::Study &Study, const Choices &Choices,
 
 Error view(const Syntax &Command, Arguments Words, Loader Load) {
   po::options_description Options("Options", HelpColumns);
-  auto Add = Options.add_options();
-  Add("format", takes("FORMAT"),
+  addOutputOptions(
+      Options,
       "text (the default), json, csv, markdown, html, folded for flame graphs, "
       "gcc for editors, or sarif for code scanning");
-  Add("output,o", takes("FILE"),
-      "write to FILE, whose extension sets the default format");
+  auto Add = Options.add_options();
   Add("view", takes("VIEW"),
       "loops (the default), tree, functions, threads, ranks or roofline");
   Add("tree", "the same as --view tree");

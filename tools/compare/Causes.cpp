@@ -150,16 +150,14 @@ private:
   }
 
   void charge(size_t Side) {
+    Account Empty = {{Evidence::none(reportOf(0)), Evidence::none(reportOf(1))},
+                     {}};
     for (auto [Index, Loop] : enumerate(reportOf(Side).Loops)) {
       if (!Loop.Timing || (!Loop.Timing->Samples && !Loop.Repeated.Stability))
         continue;
       uint32_t Host = hostOf(Side, Index);
-      Account &Into = Accounts
-                          .try_emplace(RowOf[Side][Host],
-                                       Account{{Evidence::none(reportOf(0)),
-                                                Evidence::none(reportOf(1))},
-                                               {}})
-                          .first->second;
+      Account &Into =
+          Accounts.try_emplace(RowOf[Side][Host], Empty).first->second;
       Into.Times[Side].add(*Loop.Timing, &Readings::Self);
       if (Host != Index)
         Into.Merged.push_back(label(Loop));

@@ -19,8 +19,7 @@ using loopreport::machine::InstructionClass;
 namespace loopreport::compare {
 namespace {
 
-/// Each returns an empty text for no change.
-using Rule = std::string (*)(const Loop &From, const Loop &To);
+// Each function of two loops here returns an empty text for no change.
 
 std::string flipped(bool From, bool To, StringRef Gained, StringRef Lost) {
   return From == To ? "" : (To ? Gained : Lost).str();
@@ -102,23 +101,6 @@ std::string otherCount(const Loop &From, const Loop &To, Count Before,
              : countChange(Before, After, One, Many);
 }
 
-std::string entries(const Loop &From, const Loop &To) {
-  return otherCount(From, To, From.Entries, To.Entries, "entry", "entries");
-}
-
-std::string flops(const Loop &From, const Loop &To) {
-  return otherCount(From, To, From.Work.Flops, To.Work.Flops, "FLOP", "FLOPs");
-}
-
-std::string intOps(const Loop &From, const Loop &To) {
-  return otherCount(From, To, From.Work.IntOps, To.Work.IntOps,
-                    "packed integer operation", "packed integer operations");
-}
-
-std::string bytes(const Loop &From, const Loop &To) {
-  return otherCount(From, To, From.Work.Bytes, To.Work.Bytes, "byte", "bytes");
-}
-
 std::string calls(const Loop &From, const Loop &To) {
   std::vector<std::string> Parts;
   for (auto [Own, Other, Words] :
@@ -160,30 +142,6 @@ std::string classChange(const Loop &From, const Loop &To,
     });
   };
   return flipped(Has(From), Has(To), Gained, Lost);
-}
-
-std::string spills(const Loop &From, const Loop &To) {
-  return classChange(
-      From, To, {InstructionClass::StackLoad, InstructionClass::StackStore},
-      "spills appeared", "spills are gone");
-}
-
-std::string divides(const Loop &From, const Loop &To) {
-  return classChange(
-      From, To,
-      {InstructionClass::ExpensiveFp, InstructionClass::IntegerDivide},
-      "divides or roots appeared", "divides and roots are gone");
-}
-
-std::string gathers(const Loop &From, const Loop &To) {
-  return classChange(
-      From, To, {InstructionClass::Gather, InstructionClass::Scatter},
-      "gathers or scatters appeared", "gathers and scatters are gone");
-}
-
-std::string fused(const Loop &From, const Loop &To) {
-  return classChange(From, To, InstructionClass::Fma, "now uses FMA",
-                     "no longer uses FMA");
 }
 
 std::string chain(const Loop &From, const Loop &To) {
@@ -237,25 +195,6 @@ std::string inlining(const Loop &From, const Loop &To) {
                  "now inlined into " + HolderOf(To), "no longer inlined");
 }
 
-constexpr std::pair<StringLiteral, Rule> Rules[] = {
-    {"status", status},
-    {"vectorization", vectorization},
-    {"iterations", iterations},
-    {"threads", threads},
-    {"calls", calls},
-    {"strides", strides},
-    {"spills", spills},
-    {"divides", divides},
-    {"gathers", gathers},
-    {"chain", chain},
-    {"fma", fused},
-    {"flops", flops},
-    {"int_ops", intOps},
-    {"bytes", bytes},
-    {"entries", entries},
-    {"unrolling", unrolling},
-    {"inlining", inlining}};
-
 } // namespace
 
 std::vector<std::string> addedCallees(const Loop &From, const Loop &To) {
@@ -275,10 +214,36 @@ std::vector<std::string> addedCallees(const Loop &From, const Loop &To) {
 }
 
 std::vector<Change> changesOf(const Loop &From, const Loop &To) {
-  std::vector<Change> All;
-  for (auto [Id, Find] : Rules)
-    if (std::string Message = Find(From, To); !Message.empty())
-      All.push_back({Id, std::move(Message)});
+  using enum InstructionClass;
+  auto Work = [&](Count Counts::*Member, const std::string &Noun) {
+    return otherCount(From, To, From.Work.*Member, To.Work.*Member, Noun,
+                      Noun + "s");
+  };
+  std::vector<Change> All = {
+      {"status", status(From, To)},
+      {"vectorization", vectorization(From, To)},
+      {"iterations", iterations(From, To)},
+      {"threads", threads(From, To)},
+      {"calls", calls(From, To)},
+      {"strides", strides(From, To)},
+      {"spills", classChange(From, To, {StackLoad, StackStore},
+                             "spills appeared", "spills are gone")},
+      {"divides",
+       classChange(From, To, {ExpensiveFp, IntegerDivide},
+                   "divides or roots appeared", "divides and roots are gone")},
+      {"gathers",
+       classChange(From, To, {Gather, Scatter}, "gathers or scatters appeared",
+                   "gathers and scatters are gone")},
+      {"chain", chain(From, To)},
+      {"fma", classChange(From, To, Fma, "now uses FMA", "no longer uses FMA")},
+      {"flops", Work(&Counts::Flops, "FLOP")},
+      {"int_ops", Work(&Counts::IntOps, "packed integer operation")},
+      {"bytes", Work(&Counts::Bytes, "byte")},
+      {"entries",
+       otherCount(From, To, From.Entries, To.Entries, "entry", "entries")},
+      {"unrolling", unrolling(From, To)},
+      {"inlining", inlining(From, To)}};
+  erase_if(All, [](const Change &Change) { return Change.Message.empty(); });
   return All;
 }
 

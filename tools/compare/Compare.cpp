@@ -24,6 +24,7 @@ constexpr double RepeatedNoisePct = 5;
 /// TimeOf is null where a run lacks the row, or did not time it.
 using Timer = function_ref<const Time *(const Row &, size_t Run)>;
 
+/// Puts the rows with the largest time in any run first.
 void rank(std::vector<Row> &Rows, const Comparison &Comparison, Timer TimeOf) {
   using Heat = std::pair<double, double>;
   std::vector<std::pair<Heat, uint32_t>> Order;
@@ -75,7 +76,8 @@ void measure(std::vector<Row> &Rows, const Comparison &Comparison,
       std::optional<Evidence> Times = EvidenceOf(Run);
       if (Times)
         Own.Seconds = Times->seconds();
-      if (Base && Times && isComparable(BaseCell, Own))
+      // A function that is inlined elsewhere has samples of other code.
+      if (Base && Times && BaseCell.InlinedInto == Own.InlinedInto)
         measure(Own, *Base, *Times, Comparison, Run);
       else if (BaseCell.Index && Own.Index)
         Own.Gain.emplace();

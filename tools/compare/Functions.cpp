@@ -101,8 +101,4 @@ std::vector<Row> matchFunctions(ArrayRef<Input> Runs) {
   return Rows;
 }
 
-bool isComparable(const Cell &A, const Cell &B) {
-  return A.InlinedInto == B.InlinedInto;
-}
-
 } // namespace loopreport::compare

@@ -28,6 +28,8 @@ struct Traits {
   const report::Loop *FirstInner = nullptr;
   /// Sorted hashes of its pairs of neighbouring tokens; empty without source.
   std::vector<uint64_t> Text;
+  /// Its row of the comparison, once it has one.
+  std::optional<uint32_t> Row;
 };
 
 /// In order of file, line and nesting, and without Text.

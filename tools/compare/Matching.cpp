@@ -28,15 +28,14 @@ using Group = std::vector<Traits *>;
 using Scorer = function_ref<double(const Traits &, const Traits &)>;
 using Marker = function_ref<std::vector<uint64_t>(const Traits &)>;
 
-/// An alignment looks this far beyond the difference in the numbers of loops,
-/// and is given up if it would take more steps than the second.
+/// An alignment looks Slack loops beyond the difference in the numbers of
+/// loops, and is given up if it would take more than MostSteps.
 constexpr size_t Slack = 64;
 constexpr size_t MostSteps = 16 << 20;
 
 struct Side {
   Side(const Input &Run, size_t Number)
-      : Run(Run), Number(Number), Loops(traitsOf(*Run.Report)),
-        Rows(Loops.size()) {
+      : Run(Run), Number(Number), Loops(traitsOf(*Run.Report)) {
     for (Traits &Traits : Loops)
       ByFile[Traits.At->File].push_back(&Traits);
   }
@@ -51,8 +50,6 @@ struct Side {
   std::vector<Traits> Loops;
   /// Loops without debug information are under the empty name.
   std::map<std::string, Group> ByFile;
-  /// By Traits::Index.
-  std::vector<std::optional<uint32_t>> Rows;
 };
 
 StringRef fullName(const Traits &Traits) { return Traits.Loop->Function; }
@@ -97,8 +94,7 @@ public:
       auto Match = [&](const Group &A, const Group &B) { matchFunction(A, B); };
       // Overloads are told apart where both compilers give their parameters.
       forEachKey(*File.Old, *File.New, fullName, Match);
-      forEachKey(strays(*File.Old, &Matcher::oldAndOpen),
-                 strays(*File.New, &Matcher::newAndOpen), &Traits::Function,
+      forEachKey(strays(*File.Old), strays(*File.New), &Traits::Function,
                  Match);
       // These may have moved to a function of another name.
       readText(*File.Old, *File.New);
@@ -115,7 +111,7 @@ public:
       return All.front()->At->File == All.back()->At->File;
     };
     forEachKey(
-        strays(Old, &Matcher::oldAndOpen), strays(New, &Matcher::newAndOpen),
+        strays(Old), strays(New),
         [](const Traits &Traits) {
           // An offset names the same code only in the same binary.
           return Traits.Loop->Nameless ? Traits.Loop->Id : Traits.Function;
@@ -179,27 +175,19 @@ private:
     }
   }
 
-  Group oldAndOpen(Group All) const {
+  /// Those whose row has no loop of the new run yet.
+  Group unmatched(Group All) const {
     erase_if(All, [&](Traits *Traits) {
-      return Rows[*Old.Rows[Traits->Index]].Cells[New.Number].Index.has_value();
+      return Traits->Row && Rows[*Traits->Row].Cells[New.Number].Index;
     });
     return All;
   }
-
-  Group newAndOpen(Group All) const {
-    erase_if(All, [&](Traits *Traits) {
-      return New.Rows[Traits->Index].has_value();
-    });
-    return All;
-  }
-
-  using Opener = Group (Matcher::*)(Group) const;
 
   /// The loops of a file's functions in which none has been matched.
-  Group strays(const Group &File, Opener Open) const {
+  Group strays(const Group &File) const {
     std::set<StringRef> Begun;
     for (const auto &[Name, Own] : groupBy(File, fullName))
-      if ((this->*Open)(Own).size() < Own.size())
+      if (unmatched(Own).size() < Own.size())
         Begun.insert(Name);
     Group All = File;
     erase_if(All,
@@ -207,26 +195,25 @@ private:
     return All;
   }
 
-  Group strays(const Side &Side, Opener Open) const {
+  Group strays(const Side &Side) const {
     Group All;
     for (const Group &File : make_second_range(Side.ByFile))
-      append_range(All, strays(File, Open));
+      append_range(All, strays(File));
     return All;
   }
 
   /// Whether some are matched, and all of those on their old lines.
   bool noneHasMoved(const Group &Own) const {
     bool Some = false;
-    for (const Traits *Traits : Own) {
-      std::optional<uint32_t> Place = New.Rows[Traits->Index];
+    for (const Traits *Traits : Own)
       if (std::optional<uint32_t> Index =
-              Place ? Rows[*Place].Cells[Old.Number].Index : Place) {
+              Traits->Row ? Rows[*Traits->Row].Cells[Old.Number].Index
+                          : std::nullopt) {
         const Loop &Twin = Old.Run.Report->Loops[*Index];
         if (Twin.UserSite.value_or(Twin.Where).Line != Traits->At->Line)
           return false;
         Some = true;
       }
-    }
     return Some;
   }
 
@@ -246,23 +233,22 @@ private:
       }
       return Functions;
     };
-    auto Others = ByLayout(strays(AllB, &Matcher::newAndOpen));
-    for (const auto &[Layout, Own] :
-         ByLayout(strays(AllA, &Matcher::oldAndOpen)))
+    auto Others = ByLayout(strays(AllB));
+    for (const auto &[Layout, Own] : ByLayout(strays(AllA)))
       if (Own.size() == 1 && Others[Layout].size() == 1)
         for (auto [A, B] : zip(Own.front(), Others[Layout].front()))
           link(*A, *B);
   }
 
-  void link(const Traits &A, const Traits &B) {
-    New.Rows[B.Index] = Old.Rows[A.Index];
-    Rows[*Old.Rows[A.Index]].Cells[New.Number].Index = B.Index;
+  void link(const Traits &A, Traits &B) {
+    B.Row = A.Row;
+    Rows[*A.Row].Cells[New.Number].Index = B.Index;
   }
 
   void readText(const Group &A, const Group &B) {
-    for (Traits *Traits : oldAndOpen(A))
+    for (Traits *Traits : unmatched(A))
       addText(*Traits, *Old.Run.Text);
-    for (Traits *Traits : newAndOpen(B))
+    for (Traits *Traits : unmatched(B))
       addText(*Traits, *New.Run.Text);
   }
 
@@ -305,7 +291,7 @@ private:
           Marks.insert(Mark(*Traits));
         return Marks;
       };
-      if (MarksOf(oldAndOpen(A)) == MarksOf(newAndOpen(B)))
+      if (MarksOf(unmatched(A)) == MarksOf(unmatched(B)))
         matchMarks(A, B, Mark);
     }
     align(A, B, likeness);
@@ -313,7 +299,7 @@ private:
 
   /// Where one loop of each side has the mark.
   void matchMarks(const Group &AllA, const Group &AllB, Marker Mark) {
-    forEachKey(oldAndOpen(AllA), newAndOpen(AllB), Mark,
+    forEachKey(unmatched(AllA), unmatched(AllB), Mark,
                [&](const Group &A, const Group &B) {
                  if (A.size() == 1 && B.size() == 1 &&
                      !Mark(*A.front()).empty())
@@ -323,8 +309,8 @@ private:
 
   /// Links the pairs that keep both orders and have the highest sum of scores.
   void align(const Group &AllA, const Group &AllB, Scorer Score) {
-    Group A = oldAndOpen(AllA);
-    Group B = newAndOpen(AllB);
+    Group A = unmatched(AllA);
+    Group B = unmatched(AllB);
     // Best(I, J) is for A from I on and B from J on, and is kept only for a
     // band of J around I.
     size_t Behind = Slack + A.size() - std::min(A.size(), B.size());
@@ -376,11 +362,14 @@ std::vector<Row> matchLoops(ArrayRef<Input> Runs) {
                       &Matcher::matchStrayFunctions})
       for (Matcher &Matcher : Earlier)
         (Matcher.*Step)();
-    for (auto [Index, Place] : enumerate(New.Rows))
-      if (!Place) {
-        Place = Rows.size();
+    // The others get rows of their own, the hottest first.
+    auto ByIndex = to_vector(make_pointer_range(New.Loops));
+    std::ranges::sort(ByIndex, {}, &Traits::Index);
+    for (Traits *Loop : ByIndex)
+      if (!Loop->Row) {
+        Loop->Row = Rows.size();
         Rows.push_back({std::vector<Cell>(Runs.size()), Run});
-        Rows.back().Cells[Run].Index = Index;
+        Rows.back().Cells[Run].Index = Loop->Index;
       }
   }
   return Rows;

@@ -80,19 +80,17 @@ Expected<Selection> select(const Comparison &From, const report::Query &Asked) {
   if (!Asked.Brief)
     Chosen.Described = Concise ? ConciseDescribed : SIZE_MAX;
   size_t Limit = Asked.Top.value_or(Concise ? ConciseRows : SIZE_MAX);
-  std::vector<uint32_t> Rest = keep(
-      Chosen.Loops, From.Loops, Loops, Limit, [&](const Row &Row, size_t Run) {
-        const report::Loop &Own = *From.loop(Row, Run);
-        // Where there are too few samples to rank them, counts may still tell.
-        if (From.Runs[Run].Report->Totals.Samples * ConcisePct < 100 &&
-            hasChanged(Row))
-          return true;
-        return !Concise ||
-               (Own.Timing &&
-                isHot(*Own.Timing,
-                      From.Runs[Run].Report->Loops.front().Timing.value_or(
-                          report::Time())));
-      });
+  auto LoopMatters = [&](const Row &Row, size_t Run) {
+    const report::Report &Whole = *From.Runs[Run].Report;
+    const std::optional<report::Time> &Spent = From.loop(Row, Run)->Timing;
+    // Where there are too few samples to rank them, counts may still tell.
+    return !Concise ||
+           (Whole.Totals.Samples * ConcisePct < 100 && hasChanged(Row)) ||
+           (Spent &&
+            isHot(*Spent, Whole.Loops.front().Timing.value_or(report::Time())));
+  };
+  std::vector<uint32_t> Rest =
+      keep(Chosen.Loops, From.Loops, Loops, Limit, LoopMatters);
   Chosen.MoreLoops = Rest.size();
   Chosen.MoreThatChanged = count_if(
       Rest, [&](uint32_t Place) { return hasChanged(From.Loops[Place]); });

@@ -20,9 +20,6 @@ std::vector<Row> matchLoops(llvm::ArrayRef<Input> Runs);
 /// The same, with InlinedInto.
 std::vector<Row> matchFunctions(llvm::ArrayRef<Input> Runs);
 
-/// Whether the samples of a function are of the same code in two runs.
-bool isComparable(const Cell &A, const Cell &B);
-
 std::vector<Change> changesOf(const report::Loop &From, const report::Loop &To);
 
 /// Fills that run's Causes and Unexplained.

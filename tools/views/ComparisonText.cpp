@@ -24,10 +24,8 @@ namespace {
 void printTables(raw_ostream &Out, const Comparison &Comparison,
                  const Selection &Chosen) {
   runTable(Comparison).print(Out);
-  for (const Table &OverviewTable : overviewTables(Comparison, Chosen)) {
-    Out << '\n';
-    OverviewTable.print(Out);
-  }
+  for (const Table &OverviewTable : overviewTables(Comparison, Chosen))
+    OverviewTable.print(Out << '\n');
 }
 
 void printWarnings(raw_ostream &Out, const Comparison &Comparison) {
