@@ -75,9 +75,9 @@ public:
       return say(
           Health::Bad, "compiler", "`" + Compiler + " --version` " + Failure,
           "install " + preferredClang() + ", or name a compiler with --cc");
-    std::optional<unsigned> OfFlang = majorIn(Version, "flang");
+    std::optional<unsigned> FlangMajor = majorIn(Version, "flang");
     std::optional<unsigned> Major =
-        OfFlang ? OfFlang : majorIn(Version, "clang");
+        FlangMajor ? FlangMajor : majorIn(Version, "clang");
     std::string Description =
         Compiler + " is " + StringRef(Version).split('\n').first.str();
     if (!is_contained(pluginMajors(), Major))
@@ -108,15 +108,15 @@ public:
                      Target.getArchName().str() + ")");
 
     Expected<pipeline::Study> Read =
-        profileTrial(Compiler, OfFlang.has_value());
+        profileTrial(Compiler, FlangMajor.has_value());
     if (!Read)
       return say(Health::Bad, "compiler",
                  Description + ", but " + toString(Read.takeError()),
                  "see that it builds a program without the flags, and install "
                  "loopreport again");
     const report::Report &Report = Read->Runs.front()->Result;
-    auto Loop = find_if(Report.Loops, [](const report::Loop &ThisLoop) {
-      return ThisLoop.Work.Iterations == Iterations;
+    auto Loop = find_if(Report.Loops, [](const report::Loop &Candidate) {
+      return Candidate.Work.Iterations == Iterations;
     });
     if (Loop == Report.Loops.end())
       return say(
@@ -292,14 +292,14 @@ Error examine(const po::variables_map &Values) {
     return Folder.takeError();
   bool Well = false;
   if (Error Failure = Choices().write([&](raw_ostream &Out) {
-        Doctor Visit(Out, Folder->path());
+        Doctor Checker(Out, Folder->path());
         for (const std::string &Word :
              Values.count("cc") ? words(Values, "cc") : usualCompilers())
-          Visit.checkCompiler(Word);
-        Visit.checkEvents();
+          Checker.checkCompiler(Word);
+        Checker.checkEvents();
         for (const std::string &Operand : operands(Values))
-          Visit.checkProgram(Operand);
-        Well = Visit.isWell();
+          Checker.checkProgram(Operand);
+        Well = Checker.isWell();
       }))
     return Failure;
   return make_error<ExitStatus>(Well ? 0 : 1);

@@ -22,13 +22,14 @@ constexpr size_t MostCauses = 8;
 constexpr size_t MostReasons = 4;
 /// A cause changes at least this share of the longer run's time.
 constexpr double LeastShare = 0.01;
-/// With this share of a difference that was shown, it needs no verdict itself.
+/// A cause with this share of a significant difference in wall time is listed
+/// even if its own change is not significant.
 constexpr double TellingShare = 0.15;
 /// A thread can lose this much to one turn of another program.
 constexpr double LeastIdleSeconds = 0.01;
 
 /// One row's own time in the reference and in the other run.
-struct Account {
+struct SelfTimes {
   std::array<Evidence, 2> Times;
   /// Of the loops that were taken together with it.
   std::vector<std::string> Merged;
@@ -74,14 +75,14 @@ private:
     for (size_t Side : {0, 1})
       charge(Side);
     std::vector<Cause> Causes;
-    for (const auto &[Place, Account] : Accounts) {
-      double From = Account.Times[0].seconds();
-      double To = Account.Times[1].seconds();
+    for (const auto &[Place, SelfTimes] : TimesByRow) {
+      double From = SelfTimes.Times[0].seconds();
+      double To = SelfTimes.Times[1].seconds();
       if (std::abs(To - From) >= LeastShare * longerWall() &&
           (isTelling(To - From) ||
-           judge(Account.Times[0], Account.Times[1], In).showsChange()))
+           judge(SelfTimes.Times[0], SelfTimes.Times[1], In).showsChange()))
         Causes.push_back({Cause::Kind::Loop, Place, From, To,
-                          why(In.Loops[Place], Account)});
+                          why(In.Loops[Place], SelfTimes)});
     }
     sort(Causes, [](const Cause &A, const Cause &B) {
       return std::pair(std::abs(B.To - B.From), A.Row) <
@@ -150,21 +151,21 @@ private:
   }
 
   void charge(size_t Side) {
-    Account Empty = {{Evidence::none(reportOf(0)), Evidence::none(reportOf(1))},
-                     {}};
+    SelfTimes Empty = {
+        {Evidence::none(reportOf(0)), Evidence::none(reportOf(1))}, {}};
     for (auto [Index, Loop] : enumerate(reportOf(Side).Loops)) {
       if (!Loop.Timing || (!Loop.Timing->Samples && !Loop.Repeated.Stability))
         continue;
       uint32_t Host = hostOf(Side, Index);
-      Account &Into =
-          Accounts.try_emplace(RowOf[Side][Host], Empty).first->second;
+      SelfTimes &Into =
+          TimesByRow.try_emplace(RowOf[Side][Host], Empty).first->second;
       Into.Times[Side].add(*Loop.Timing, &Readings::Self);
       if (Host != Index)
         Into.Merged.push_back(label(Loop));
     }
   }
 
-  std::string why(const Row &Row, const Account &Own) const {
+  std::string why(const Row &Row, const SelfTimes &Own) const {
     const Loop *Before = In.loop(Row, Runs[0]);
     const Loop *After = In.loop(Row, Runs[1]);
     if (!Before || !After)
@@ -190,7 +191,7 @@ private:
   std::array<size_t, 2> Runs;
   /// By the index of a loop.
   std::array<std::vector<uint32_t>, 2> RowOf;
-  std::map<uint32_t, Account> Accounts;
+  std::map<uint32_t, SelfTimes> TimesByRow;
 };
 
 } // namespace

@@ -169,8 +169,8 @@ void addText(Traits &To, Sources &From) {
 }
 
 double likeness(const Traits &A, const Traits &B) {
-  // One outer loop's code is much like another's, so what it holds speaks for
-  // it.
+  // One outer loop's code is much like another's, so its first inner loop is
+  // compared in its place.
   double Code = A.FirstInner && B.FirstInner
                     ? byCode(*A.FirstInner, *B.FirstInner)
                     : byCode(*A.Loop, *B.Loop);
@@ -184,11 +184,12 @@ std::vector<uint64_t> textMark(const Traits &Traits) {
 }
 
 std::vector<uint64_t> codeMark(const Traits &Traits) {
-  const Loop &Speaker = Traits.FirstInner ? *Traits.FirstInner : *Traits.Loop;
-  if (!Speaker.Code || !Speaker.Code->Machine)
+  const Loop &Representative =
+      Traits.FirstInner ? *Traits.FirstInner : *Traits.Loop;
+  if (!Representative.Code || !Representative.Code->Machine)
     return {};
   std::vector<uint64_t> Mark = {Traits.Depth, Traits.FirstInner != nullptr};
-  for (const auto &[Class, Seen] : Speaker.Code->Machine->Mix)
+  for (const auto &[Class, Seen] : Representative.Code->Machine->Mix)
     Mark.insert(Mark.end(), {static_cast<uint64_t>(Class), Seen.Count});
   return Mark;
 }

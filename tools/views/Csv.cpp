@@ -43,8 +43,8 @@ std::string cell(StringRef Held) {
   return quoted(Text);
 }
 
-/// A space keeps compiler options text too, and leaves them fit for a shell.
-/// They could call no function even without it.
+/// Compiler options get a leading space in place of the quote: a spreadsheet
+/// takes them as text, and they can still be pasted into a shell.
 std::string cell(const sweep::Cell &Held) {
   StringRef Text = Held.Text;
   if (Held.Holds == sweep::Cell::Kind::Number)
@@ -93,7 +93,7 @@ private:
   ListSeparator Comma{","};
 };
 
-/// Those that every run has.
+/// The columns of a loop that a report and a comparison share.
 void addLoop(Line &To, const Loop &Loop, const Report &Report) {
   To.add(fieldsOf(Loop, Report));
   To.add(strideFields(Loop.Code), "strides_");

@@ -55,7 +55,10 @@ function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
         filter: holder.querySelector("input")?.value,
         controls: chooser,
         switches: [
-          ["Faster or slower", (row) => row.verdict.some((each) => each && each !== "same")],
+          [
+            "Faster or slower",
+            (row) => row.verdict.some((verdict) => verdict && verdict !== "same"),
+          ],
         ],
       }),
     );

@@ -100,9 +100,9 @@ function nameButton(row) {
  */
 function baselineColumns(name) {
   /** @param {Benchmark} row */
-  const word = ({ status, baselines: { [name]: it } }) => {
-    if (it.new) return status === "missing" ? "" : "new";
-    return it.inconclusive ? "inconclusive" : it.verdict;
+  const word = ({ status, baselines: { [name]: judged } }) => {
+    if (judged.new) return status === "missing" ? "" : "new";
+    return judged.inconclusive ? "inconclusive" : judged.verdict;
   };
   /** @type {(figure: "median" | "relative" | "limit_pct") => (row: Benchmark) => Figure} */
   const judged = (figure) => (row) => row.baselines[name][figure];
@@ -131,7 +131,7 @@ function hasChanged(row) {
   return (
     row.status === "failed" ||
     Object.values(row.baselines).some(
-      (it) => it.inconclusive || (!it.new && it.verdict in VERDICT_BADGES),
+      (judged) => judged.inconclusive || (!judged.new && judged.verdict in VERDICT_BADGES),
     )
   );
 }

@@ -100,7 +100,7 @@ function answerCard(comparison, run) {
   const { causes, unexplained_s: rest, verdict } = comparison.runs[run.number];
   const largest = Math.max(
     Math.abs(rest),
-    ...causes.map((each) => Math.abs(each.to_s - each.from_s)),
+    ...causes.map((cause) => Math.abs(cause.to_s - cause.from_s)),
   );
   /**
    * @param {number} change

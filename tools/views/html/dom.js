@@ -18,7 +18,7 @@ function visible(text) {
  * @param {Child} child
  */
 function append(parent, child) {
-  if (Array.isArray(child)) for (const each of child) append(parent, each);
+  if (Array.isArray(child)) for (const part of child) append(parent, part);
   else if (child) parent.append(typeof child === "string" ? visible(child) : child);
 }
 

@@ -22,9 +22,13 @@ function historyChart(run, benchmark) {
   const row = run.benchmarks.indexOf(benchmark);
   const own = median === null ? [] : [Math.min(...samples), median, Math.max(...samples)];
   const series = [
-    ...run.history.map((each) => ({
-      label: each.name,
-      runs: each.runs.map(({ date, origin, figures }) => ({ date, origin, figure: figures[row] })),
+    ...run.history.map((baseline) => ({
+      label: baseline.name,
+      runs: baseline.runs.map(({ date, origin, figures }) => ({
+        date,
+        origin,
+        figure: figures[row],
+      })),
     })),
     { label: "this run", runs: [{ date: run.date, origin: run.origin, figure: own }] },
   ].map(({ label, runs }) => ({ label, runs: runs.filter(({ figure }) => figure.length) }));

@@ -78,14 +78,14 @@ function sourceListing(loop) {
       ? line
       : (loop.line ?? 0);
   const notes = [
-    ...loop.findings.map((each) => ({
-      line: lineOf(each),
-      box: findingBox(each),
-      loud: !each.minor,
+    ...loop.findings.map((finding) => ({
+      line: lineOf(finding),
+      box: findingBox(finding),
+      loud: !finding.minor,
     })),
-    ...(loop.remarks ?? []).map((each) => ({
-      line: lineOf(each),
-      box: remarkBox(each),
+    ...(loop.remarks ?? []).map((remark) => ({
+      line: lineOf(remark),
+      box: remarkBox(remark),
       loud: false,
     })),
   ];
@@ -104,9 +104,9 @@ function sourceListing(loop) {
   const total = instructions.reduce((sum, { samples }) => sum + samples, 0);
   /** @type {number[]} */
   const shares = [];
-  for (const each of instructions)
-    if (each.samples && each.file === loop.file && each.line)
-      shares[each.line] = (shares[each.line] ?? 0) + each.samples / total;
+  for (const instruction of instructions)
+    if (instruction.samples && instruction.file === loop.file && instruction.line)
+      shares[instruction.line] = (shares[instruction.line] ?? 0) + instruction.samples / total;
 
   /** @param {number} line */
   const isOwn = (line) =>
@@ -162,7 +162,10 @@ function assemblyListing(instructions) {
     instructions.map(({ text }) => text),
     "x86asm",
   );
-  const rows = instructions.map((each, index) => ({ ...each, parts: coloured[index] }));
+  const rows = instructions.map((instruction, index) => ({
+    ...instruction,
+    parts: coloured[index],
+  }));
   return el(
     "div",
     { class: "assembly" },

@@ -42,7 +42,7 @@ function figuresCard(run, row, loop) {
     const value = figure({ ...row, ...loop }, name);
     return [term(METRICS[name].title, METRICS[name].tip), value !== null && format(value)];
   };
-  const inside = run.loops.find((each) => each.id === loop.parent);
+  const inside = run.loops.find((other) => other.id === loop.parent);
   const calls = loop.callees
     .slice(0, 6)
     .map(({ name, time_s: time }) => `${name} ${duration(time)}`);
@@ -137,7 +137,7 @@ function versionsCard(loop) {
  * @param {LoopDetails} loop
  */
 function loopThreadsCard(run, loop) {
-  const times = new Map(loop.by_thread?.map((each) => [each.thread, each.self_s]));
+  const times = new Map(loop.by_thread?.map((portion) => [portion.thread, portion.self_s]));
   const { threads } = run.report;
   return card(
     "Its time on each thread",

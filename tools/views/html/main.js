@@ -10,7 +10,7 @@
 function viewsOf(run) {
   const { comparison } = page;
   const { tree, threads, run: about } = run.report;
-  const scales = comparison?.runs.some((each) => each.efficiency_pct !== null);
+  const scales = comparison?.runs.some((contender) => contender.efficiency_pct !== null);
   /** @type {[string, string, unknown, View["show"]][]} */
   const all = [
     ["compare", "Comparison", comparison, () => comparison && comparisonView(comparison)],

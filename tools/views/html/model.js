@@ -24,7 +24,7 @@ class Run {
     /** @type {Map<string | null, LoopRow>} */
     this.loopNamed = new Map(this.loops.map((loop) => [loop.id, loop]));
     /** @type {Map<Figure, FunctionRow>} */
-    this.functionAt = new Map(report.functions.map((each) => [each.index, each]));
+    this.functionAt = new Map(report.functions.map((row) => [row.index, row]));
   }
 
   /**
@@ -34,7 +34,7 @@ class Run {
   async details(loop) {
     const { chunks, loops_per_chunk: size } = this.report;
     const packed = atob(chunks[Math.floor(loop.place / size)]);
-    const bytes = Uint8Array.from(packed, (each) => each.charCodeAt(0));
+    const bytes = Uint8Array.from(packed, (character) => character.charCodeAt(0));
     const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return (await new Response(text).json())[loop.place % size];
   }

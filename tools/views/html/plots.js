@@ -55,9 +55,9 @@ function plotAgainst(all, { x, y, by, log, describe }) {
     const values = levels.map(() => []);
     for (const point of own) values[places.get(point[x]) ?? 0].push(Number(point[y]));
     const tint = seriesColour(index);
-    const medians = values.flatMap((each, place) =>
-      each.length
-        ? [{ x: place, y: medianOf(each), text: `median at ${levelName(levels[place])}` }]
+    const medians = values.flatMap((results, place) =>
+      results.length
+        ? [{ x: place, y: medianOf(results), text: `median at ${levelName(levels[place])}` }]
         : [],
     );
     // The golden ratio spreads the dots evenly, whatever order they are in.

@@ -57,7 +57,7 @@ function rooflineChart(run, roofs, loops) {
   // Where both precisions have one scalar peak, one line stands for both.
   const peaks = Object.entries(roofs.peaks).filter(
     ([name, rate]) =>
-      (name !== "vector int8" || loops.some((each) => each.integer)) &&
+      (name !== "vector int8" || loops.some((loop) => loop.integer)) &&
       (name !== "scalar single" || rate > 1.2 * roofs.peaks["scalar double"]),
   );
   const levels = Object.entries(roofs.bandwidths);
@@ -71,7 +71,7 @@ function rooflineChart(run, roofs, loops) {
     autoSkip: false,
     callback: (/** @type {unknown} */ at) => powerOfTen(Number(at)),
   };
-  const unit = loops.some((each) => each.integer) ? "operations" : "FLOP";
+  const unit = loops.some((loop) => loop.integer) ? "operations" : "FLOP";
 
   return chart("The roofline; the table below has the figures", 480, () => ({
     type: "scatter",
@@ -152,13 +152,13 @@ function placedTable(run, loops) {
 /** @param {Run} run */
 function rooflineView(run) {
   const { roofs, placed, calibrated } = run.report;
-  const cards = roofs.map((each) => {
-    const loops = placed.filter(({ threads }) => threads === each.threads);
+  const cards = roofs.map((ceilings) => {
+    const loops = placed.filter(({ threads }) => threads === ceilings.threads);
     return (
       loops.length > 0 &&
       card(
-        `Loops on ${counted(each.threads, "thread")}`,
-        rooflineChart(run, each, loops),
+        `Loops on ${counted(ceilings.threads, "thread")}`,
+        rooflineChart(run, ceilings, loops),
         placedTable(run, loops),
       )
     );

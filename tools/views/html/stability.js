@@ -97,25 +97,25 @@ function sparkline(histogram) {
 /** @param {Run} run */
 function stabilityView(run) {
   const { spreads, run: about } = run.report;
-  /** @param {LoopSpread} each */
-  const rowOf = (each) => run.loopAt.get(each.loop);
+  /** @param {LoopSpread} spread */
+  const rowOf = (spread) => run.loopAt.get(spread.loop);
   const captions = loopCaptions(rowOf, run);
   /** @type {Column<LoopSpread>[]} */
   const columns = [
     captions.place("Its page has larger charts."),
     captions.function,
     ...metricsWith("spreads").map((name) =>
-      metricColumn(name, (/** @type {LoopSpread} */ each) => each.stability),
+      metricColumn(name, (/** @type {LoopSpread} */ spread) => spread.stability),
     ),
     metricColumn("samples", rowOf),
     textColumn(
       "Histogram",
       "The repeats, from Min to Max.",
       () => " ",
-      (each) => sparkline(each.stability.histogram),
+      (spread) => sparkline(spread.stability.histogram),
     ),
-    textColumn("Counts", "Whether its exact counts differ between the repeats.", (each) =>
-      each.counts_vary ? "vary" : "",
+    textColumn("Counts", "Whether its exact counts differ between the repeats.", (spread) =>
+      spread.counts_vary ? "vary" : "",
     ),
   ];
   return [

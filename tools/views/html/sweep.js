@@ -20,7 +20,7 @@ function describePoint(point) {
 function sweepSummaryCard() {
   const { verdict, parameters, noise_pct: noise } = sweep.summary;
   const ranked = [
-    ...parameters.filter((each) => each.significant),
+    ...parameters.filter((parameter) => parameter.significant),
     ...(noise === null ? [] : [{ name: "noise between launches", explains_pct: noise }]),
   ];
   return card(
@@ -39,14 +39,15 @@ function sweepSummaryCard() {
           textColumn(
             "Parameter",
             "A column that is known before anything runs.",
-            (each) => each.name,
+            (parameter) => parameter.name,
           ),
           {
             title: "Explains",
             tip: "Its share of the variation of all launches, taken alone. Derived columns overlap with their sources.",
             left: true,
-            value: (each) => each.explains_pct,
-            show: (each) => meter(percentage(each.explains_pct), each.explains_pct / 100),
+            value: (parameter) => parameter.explains_pct,
+            show: (parameter) =>
+              meter(percentage(parameter.explains_pct), parameter.explains_pct / 100),
           },
         ]),
     ),

@@ -120,7 +120,7 @@ function table(all, wanted, { noun, filter = "", switches = [], controls = null 
     const header = el("th", { scope: "col", class: align(column) }, button);
     button.addEventListener("click", () => {
       const ascending = header.ariaSort ? header.ariaSort === "descending" : !!column.text;
-      for (const each of headers) each.ariaSort = null;
+      for (const other of headers) other.ariaSort = null;
       header.ariaSort = ascending ? "ascending" : "descending";
       ordered = sortedBy(column, all, ascending);
       update();

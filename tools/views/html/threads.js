@@ -13,11 +13,15 @@ function workerName({ thread, rank }) {
 function workersCard(run, workers, noun) {
   /** @type {[string, string, (worker: RunWorker) => Figure][]} */
   const parts = [
-    ["in loops", "series-0", (each) => each.loops_s],
-    ["other work", "series-2", (each) => Math.max(0, (each.work_s ?? 0) - (each.loops_s ?? 0))],
-    ["waiting", "series-1", (each) => each.wait_s],
-    ["not sampled", "muted", (each) => each.unsampled_s ?? each.cpu_s],
-    ["off the CPU", "rest", (each) => each.off_cpu_s],
+    ["in loops", "series-0", (worker) => worker.loops_s],
+    [
+      "other work",
+      "series-2",
+      (worker) => Math.max(0, (worker.work_s ?? 0) - (worker.loops_s ?? 0)),
+    ],
+    ["waiting", "series-1", (worker) => worker.wait_s],
+    ["not sampled", "muted", (worker) => worker.unsampled_s ?? worker.cpu_s],
+    ["off the CPU", "rest", (worker) => worker.off_cpu_s],
   ];
   const ranks = run.report.ranks.length > 1;
   /** @param {RunWorker} worker */
@@ -25,9 +29,11 @@ function workersCard(run, workers, noun) {
   /** @type {(Column<RunWorker> | false)[]} */
   const columns = [
     textColumn("Name", "Threads are numbered through all processes.", workerName),
-    ranks && noun === "thread" && textColumn("Rank", "Its process.", (each) => String(each.rank)),
-    ranks && textColumn("Host", "Where it ran.", (each) => each.host),
-    textColumn("CPU", "Where it was last sampled.", (each) => each.cpus.join(", ")),
+    ranks &&
+      noun === "thread" &&
+      textColumn("Rank", "Its process.", (worker) => String(worker.rank)),
+    ranks && textColumn("Host", "Where it ran.", (worker) => worker.host),
+    textColumn("CPU", "Where it was last sampled.", (worker) => worker.cpus.join(", ")),
     ...metricColumns(metricsWith("workers")),
     loopCaptions(hottest, run).place("The loop with most of its time.", "Hottest loop"),
   ];

@@ -16,11 +16,11 @@ namespace {
 
 void writeCells(JsonWriter &Out, const Row &Row, bool InFull,
                 function_ref<void(size_t Run)> WriteOwn) {
-  Out.list("runs", enumerate(Row.Cells), [&](const auto &Index) {
-    if (InFull && Index.value().Index)
-      Out.object([&] { WriteOwn(Index.index()); });
+  Out.list("runs", enumerate(Row.Cells), [&](const auto &Numbered) {
+    if (InFull && Numbered.value().Index)
+      Out.object([&] { WriteOwn(Numbered.index()); });
     else
-      Out.value(Index.value().Index);
+      Out.value(Numbered.value().Index);
   });
   auto ByRun = to_vector(
       map_range(Row.Cells, [](const Cell &Cell) { return fieldsOf(Cell); }));

@@ -19,7 +19,8 @@ using namespace loopreport::report;
 namespace loopreport::views::text {
 namespace {
 
-/// Besides those among the leads, unless the loop is shown in full.
+/// How many of a loop's findings are spelled out, besides those among the
+/// leads, unless the loop is shown in full.
 constexpr size_t MostInFull = 2;
 /// A smaller gain would print as 1.0x.
 constexpr double LeastSpeedup = 1.05;
@@ -80,8 +81,8 @@ void printFindings(raw_ostream &Out, const Report &Report,
     item(Out, std::exchange(Label, ""), verdict(Loop), Style::Good);
   std::vector<std::string> Rest;
   for (auto [Number, Found] : enumerate(Loop.Findings)) {
-    auto Lead = find_if(Chosen.Leads, [&](report::Lead ThisLead) {
-      return ThisLead.Loop == Index && ThisLead.Finding == Number;
+    auto Lead = find_if(Chosen.Leads, [&](report::Lead Candidate) {
+      return Candidate.Loop == Index && Candidate.Finding == Number;
     });
     if (Lead != Chosen.Leads.end()) {
       item(Out, std::exchange(Label, ""),

@@ -97,25 +97,24 @@ std::string workPhrase(const Loop &Loop, bool InFull) {
   Phrases Totals;
   Phrases Amounts;
   Phrases Rates;
-  for (const Measure &ThisMeasure :
+  for (const Measure &Work :
        {Measure{Loop.Work.Flops, Loop.FlopsPerIteration, Loop.GFlops, " FLOP",
                 " GFLOP/s"},
         Measure{Loop.Work.IntOps, Loop.IntOpsPerIteration, Loop.GOps,
                 " packed integer operation", " GOP/s"},
         Measure{Loop.Work.Bytes, Loop.BytesPerIteration, Loop.GBytes, " byte",
                 " GB/s"}}) {
-    if (!ThisMeasure.Total.value_or(0))
+    if (!Work.Total.value_or(0))
       continue;
     auto Amount = [&](const std::string &Digits) {
-      return Digits + ThisMeasure.Unit + (Digits == "1" ? "" : "s");
+      return Digits + Work.Unit + (Digits == "1" ? "" : "s");
     };
-    if (InFull || !ThisMeasure.PerIteration)
-      Totals.push_back(Amount(grouped(ThisMeasure.Total)));
-    if (ThisMeasure.PerIteration)
-      Amounts.push_back(Amount(number(ThisMeasure.PerIteration)));
-    if (std::string Rate = rate(ThisMeasure.Rate, Loop.Timing);
-        Rate != number({}))
-      Rates.push_back(Rate + ThisMeasure.RateUnit);
+    if (InFull || !Work.PerIteration)
+      Totals.push_back(Amount(grouped(Work.Total)));
+    if (Work.PerIteration)
+      Amounts.push_back(Amount(number(Work.PerIteration)));
+    if (std::string Rate = rate(Work.Rate, Loop.Timing); Rate != number({}))
+      Rates.push_back(Rate + Work.RateUnit);
   }
   Phrases Parts;
   if (!Totals.empty())

@@ -33,7 +33,7 @@ namespace {
 
 using enum Table::Kind;
 
-/// Beside the reference, in one overview.
+/// How many runs stand beside the reference in one overview table.
 constexpr size_t MostRunsAbreast = 3;
 constexpr size_t LongestLabel = 18;
 
@@ -43,7 +43,7 @@ std::string ratio(double Value) {
 }
 
 std::string interval(Figure Low, Figure High, StringRef Unit) {
-  // Such an end says nothing.
+  // A bound beyond this factor, either way, is left out as uninformative.
   constexpr double Farthest = 1000;
   Low = Low > 1 / Farthest ? Low : std::nullopt;
   High = High < Farthest ? High : std::nullopt;
@@ -248,7 +248,7 @@ std::string functionTitle(const Comparison &Comparison,
   return Title;
 }
 
-/// Of the factor that the verdict names.
+/// The interval of the speed-up or, for a slower run, of the slow-down.
 std::string boundsPhrase(const Speedup &Gain) {
   return Gain.Verdict == Verdict::Slower
              ? interval(inverse(Gain.High), inverse(Gain.Low), "x")

@@ -17,7 +17,8 @@ namespace loopreport::views::text {
 namespace {
 
 constexpr size_t MostInfluences = 8;
-/// Of the fastest point, above which the harness is worth a word.
+/// If the harness takes more than this share of the fastest point's time, the
+/// summary warns of it.
 constexpr double MostOverheadShare = 0.2;
 
 std::string amount(double Value, const Summary &About) {

@@ -62,14 +62,15 @@ void printSource(raw_ostream &Out, const Loop &Loop, bool InFull) {
     }
 
   constexpr StringLiteral Mark = "   > ";
-  constexpr StringRef Rule = " | ";
+  constexpr StringRef Separator = " | ";
   size_t Digits =
       std::max<size_t>(utostr(Loop.Source.Lines.back().Number).size(), 5);
   uint32_t Next = Shown.front().Number;
   auto SkipTo = [&](uint32_t Number) {
     if (Number > Next)
       Out.indent(Mark.size() + Digits)
-          << Rule << "... " << counted(Number - Next, "line", "lines") << '\n';
+          << Separator << "... " << counted(Number - Next, "line", "lines")
+          << '\n';
     Next = Number + 1;
   };
   for (const SourceLine &Line : Shown) {
@@ -78,10 +79,11 @@ void printSource(raw_ostream &Out, const Loop &Loop, bool InFull) {
       paint(Out, Mark, Style::Warning);
     else
       Out.indent(Mark.size());
-    std::string Text = elideEnd(StringRef(Line.Text).substr(Margin),
-                                PageWidth - Mark.size() - Digits - Rule.size());
+    std::string Text =
+        elideEnd(StringRef(Line.Text).substr(Margin),
+                 PageWidth - Mark.size() - Digits - Separator.size());
     Out << format_decimal(Line.Number, Digits)
-        << (Text.empty() ? Rule.rtrim() : Rule) << Text << '\n';
+        << (Text.empty() ? Separator.rtrim() : Separator) << Text << '\n';
   }
   SkipTo(Loop.Source.Lines.back().Number + 1);
 }
