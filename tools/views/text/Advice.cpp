@@ -47,11 +47,11 @@ std::string headingOf(const Finding &Finding) {
   std::string Text = Finding.Id;
   if (Finding.Speedup >= LeastSpeedup)
     Text += (Finding.AtMost ? ": at most " : ": estimated ") +
-            factor(*Finding.Speedup) + " on this loop";
+            factor(Finding.Speedup) + " on this loop";
   if (Finding.Speedup >= LeastSpeedup && Finding.SpeedupFromDram)
-    Text += " (" + factor(*Finding.SpeedupFromDram) + " with its data in DRAM)";
+    Text += " (" + factor(Finding.SpeedupFromDram) + " with its data in DRAM)";
   if (Finding.Speedup >= LeastSpeedup && Finding.ProgramSpeedup >= 1.005)
-    Text += ", " + factor(*Finding.ProgramSpeedup) + " overall";
+    Text += ", " + factor(Finding.ProgramSpeedup) + " overall";
   return Text;
 }
 

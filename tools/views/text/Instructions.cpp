@@ -146,7 +146,7 @@ std::string projectionsPhrase(function_ref<Figure(size_t)> SpeedupOf,
   std::vector<std::string> Parts;
   for (auto [Index, Words] : enumerate(Suppositions))
     if (Figure Speedup = SpeedupOf(Index); Speedup >= LeastSpeedup)
-      Parts.push_back(factor(*Speedup) + " " + Words.str() + Suffix(Index));
+      Parts.push_back(factor(Speedup) + " " + Words.str() + Suffix(Index));
   return join(Parts, ", ");
 }
 

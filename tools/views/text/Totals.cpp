@@ -94,7 +94,7 @@ std::string projectedPhrase(const Summary &Totals) {
                ")";
       });
   if (Totals.BalanceSpeedup >= 1.05)
-    Text += (Text.empty() ? "" : ", ") + factor(*Totals.BalanceSpeedup) +
+    Text += (Text.empty() ? "" : ", ") + factor(Totals.BalanceSpeedup) +
             " with perfect balance";
   return Text;
 }
