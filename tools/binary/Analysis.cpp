@@ -28,14 +28,34 @@ machine::Cpu cpuFor(Triple::ArchType Kind, StringRef Target,
   return machine::Architecture::of(Kind)->genericCpu(VectorBits);
 }
 
-void locate(machine::InstructionLocation &At, const FunctionSource &Source) {
-  const SourceRow &Row = Source.rowAt(At.Address);
-  facts::Site Where = Source.userSite(Row.Where, Row.Scope);
+facts::SourcePosition positionOf(facts::Site Where,
+                                 const FunctionSource &Source) {
   if (!Where.Line)
-    return;
-  At.File = Source.Files[Where.File].Path;
-  At.Line = Where.Line;
-  At.Column = Where.Column;
+    return {};
+  return {Source.Files[Where.File].Path, Where.Line, Where.Column};
+}
+
+void locate(facts::SourcePosition &At, uint64_t Address,
+            const FunctionSource &Source) {
+  const SourceRow &Row = Source.rowAt(Address);
+  At = positionOf(Source.userSite(Row.Where, Row.Scope), Source);
+}
+
+void locate(machine::InstructionLocation &At, const FunctionSource &Source) {
+  locate(At, At.Address, Source);
+}
+
+void locate(machine::Stream &Stream, const FunctionSource &Source) {
+  locate(Stream.Where, Source);
+  for (auto [Address, Site] : zip(Stream.Instructions, Stream.Sites)) {
+    locate(Site, Address, Source);
+    for (uint32_t In = Source.rowAt(Address).Scope; In;
+         In = Source.Scopes[In].Parent)
+      if (facts::SourcePosition Call =
+              positionOf(Source.Scopes[In].Call, Source);
+          Call.Line && Call != Site && !facts::isSystemHeader(Call.File))
+        Site.Calls.push_back(std::move(Call));
+  }
 }
 
 /// Gives the instructions their source lines, and stores the result under Tag.
@@ -55,7 +75,7 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
   for (machine::Recurrence &Recurrence : Code.Recurrences)
     locate(Recurrence.At, Source);
   for (machine::Stream &Stream : Code.Streams)
-    locate(Stream.Where, Source);
+    locate(Stream, Source);
   if (Code.Model && Code.Model->Chain)
     locate(Code.Model->Chain->At, Source);
   for (machine::Line &Line : Read.Listing)

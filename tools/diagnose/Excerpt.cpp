@@ -13,8 +13,6 @@ using namespace llvm;
 namespace loopreport::diagnose {
 namespace {
 
-constexpr size_t LongestQuote = 64;
-
 std::string quotable(Span Span) {
   std::string Text = spell(Span);
   return Text.size() <= LongestQuote ? Text : "";
@@ -114,6 +112,8 @@ void addOnce(std::vector<std::string> &To, StringRef Name) {
 
 } // namespace
 
+bool isAssignment(const Token &Sign) { return findAssignment(Sign) == 0; }
+
 Excerpt::Excerpt(ArrayRef<StringRef> File, uint32_t First, uint32_t Last,
                  bool Fortran)
     : Fortran(Fortran) {
@@ -192,11 +192,12 @@ bool Excerpt::opensSubscript(const Token &T) const {
   return T.Text == (Fortran ? "(" : "[");
 }
 
+bool Excerpt::joins(const Token &Sign) const {
+  return Fortran ? Sign.is("%") : Sign.isAny({".", "->", "::"});
+}
+
 Span Excerpt::accessAround(size_t Name) const {
-  auto Joins = [&](size_t At) {
-    return Tokens[At].isAny({".", "->", "::"}) ||
-           (Fortran && Tokens[At].is("%"));
-  };
+  auto Joins = [&](size_t At) { return joins(Tokens[At]); };
   size_t First = Name;
   while (First > 1 && Joins(First - 1)) {
     size_t At = First - 2;
@@ -213,16 +214,21 @@ Span Excerpt::accessAround(size_t Name) const {
   return End > Tokens.size() ? Span() : Span(Tokens).slice(First, End - First);
 }
 
-std::string Excerpt::accessAt(uint32_t Line, uint32_t Column) const {
+const Token *Excerpt::tokenAt(uint32_t Line, uint32_t Column) const {
   auto Found = find_if(Tokens, [&](const Token &T) {
     return T.Line == Line && T.Column <= Column &&
            Column < T.Column + T.Text.size();
   });
-  if (Found == Tokens.end())
+  return Found == Tokens.end() ? nullptr : &*Found;
+}
+
+std::string Excerpt::accessAt(uint32_t Line, uint32_t Column) const {
+  const Token *Found = tokenAt(Line, Column);
+  if (!Found)
     return "";
-  size_t At = Found - Tokens.begin();
+  size_t At = Found - Tokens.data();
   // A store stands at its `=`. GCC puts a load at its last bracket or dot.
-  if (findAssignment(*Found) == 0 || Found->isAny({"++", "--", "[", "."}) ||
+  if (isAssignment(*Found) || Found->isAny({"++", "--", "[", "."}) ||
       Found->is("->")) {
     for (--At; At < Tokens.size() && Tokens[At].closes(); --At)
       if ((At = partner(Tokens, At)) == Tokens.size())
@@ -232,24 +238,6 @@ std::string Excerpt::accessAt(uint32_t Line, uint32_t Column) const {
     return "";
   Span Access = accessAround(At);
   return Access.size() > 1 ? quotable(Access) : "";
-}
-
-std::vector<std::string> Excerpt::stridedBy(StringRef Counter,
-                                            uint32_t Line) const {
-  std::vector<std::string> Found;
-  for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
-    if (Tokens[At].Line != Line || !Tokens[At].isName() ||
-        !Tokens[At + 1].is("["))
-      continue;
-    Span Access = accessAround(At);
-    size_t Size = Access.size();
-    bool Unit = Size >= 4 && Access[Size - 2].Text == Counter &&
-                Access[Size - 3].isAny({"[", "+", "-"});
-    if (!Unit &&
-        is_contained(map_range(Access, std::mem_fn(&Token::Text)), Counter))
-      addOnce(Found, quotable(Access));
-  }
-  return Found;
 }
 
 Span Excerpt::condition() const {
@@ -289,7 +277,7 @@ const Token *Excerpt::firstJump() const {
 bool Excerpt::changes(StringRef Name) const {
   for (size_t At = 0; At + 1 < Tokens.size(); ++At)
     if (Tokens[At].Text == Name &&
-        (findAssignment(Tokens[At + 1]) == 0 ||
+        (isAssignment(Tokens[At + 1]) ||
          Tokens[At + 1].isAny({"++", "--", ":"}) ||
          (At && Tokens[At - 1].isAny({"++", "--", "&"}))))
       return true;

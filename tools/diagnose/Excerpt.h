@@ -15,6 +15,12 @@
 
 namespace loopreport::diagnose {
 
+/// The most characters of source that advice quotes in one piece.
+inline constexpr size_t LongestQuote = 64;
+
+/// Whether \p Sign is `=`, `+=` or the like.
+bool isAssignment(const Token &Sign);
+
 /// A statement that folds a value into Target, such as `sum += a[i]`.
 struct Accumulation {
   std::string Target;
@@ -39,6 +45,14 @@ struct Arrays {
 
 class Excerpt {
 public:
+  struct Statement {
+    Span Whole;
+    /// Both empty unless it assigns. Value is also empty for `++`.
+    Span Target;
+    Span Value;
+    llvm::StringRef Assigns;
+  };
+
   Excerpt() = default;
   /// Of lines \p First to \p Last of a file, counted from 1.
   Excerpt(llvm::ArrayRef<llvm::StringRef> File, uint32_t First, uint32_t Last,
@@ -53,17 +67,22 @@ public:
            Line <= Tokens.back().Line;
   }
   bool mentions(llvm::StringRef Prefix) const;
+  bool isFortran() const { return Fortran; }
+  Span tokens() const { return Tokens; }
+  llvm::ArrayRef<Statement> statements() const { return Statements; }
+
+  /// Null if that position is in no token.
+  const Token *tokenAt(uint32_t Line, uint32_t Column) const;
+  /// Whether \p Sign joins a name to that of its member.
+  bool joins(const Token &Sign) const;
+  /// The name at that index, with all its subscripts, arguments and members.
+  Span accessAround(size_t Name) const;
 
   /// The statement or the header there. With no column, that of a line that has
   /// only one. A long assignment is cut to `x = ...`.
   std::string statementAt(uint32_t Line, uint32_t Column) const;
   /// The `a[i].x` that a load or store with that position accesses.
   std::string accessAt(uint32_t Line, uint32_t Column) const;
-
-  /// Those accesses on \p Line that use \p Counter, other than as the last term
-  /// of their last subscript.
-  std::vector<std::string> stridedBy(llvm::StringRef Counter,
-                                     uint32_t Line) const;
 
   /// Whether the first statement is like `for (x : values)`.
   bool isRangeFor() const;
@@ -83,17 +102,8 @@ public:
   std::vector<std::string> doubles(uint32_t Line) const;
 
 private:
-  struct Statement {
-    Span Whole;
-    /// Both empty unless it assigns. Value is also empty for `++`.
-    Span Target;
-    Span Value;
-    llvm::StringRef Assigns;
-  };
-
   void addStatement(Span Whole);
   bool opensSubscript(const Token &T) const;
-  Span accessAround(size_t Name) const;
   Span condition() const;
   bool changes(llvm::StringRef Name) const;
   std::optional<Accumulation> accumulation(size_t Index, unsigned &Uses) const;

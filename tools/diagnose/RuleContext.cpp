@@ -2,6 +2,7 @@
 
 #include "tools/diagnose/RuleContext.h"
 
+#include "tools/diagnose/AccessNames.h"
 #include "tools/diagnose/Reordering.h"
 #include "tools/support/Strings.h"
 
@@ -248,27 +249,14 @@ std::string RuleContext::access(const Location &Where,
 }
 
 std::string RuleContext::accessOf(const Stream &Stream) const {
-  const Location &Where = Stream.Where;
-  const Excerpt &Near = around(Where);
-  std::string Quote = Near.accessAt(Where.Line, Where.Column);
-  // A load that is folded into arithmetic has the position of that, and one in
-  // a macro has the macro's.
-  if (!Loop.Described || !StringRef(Quote).contains('[')) {
-    std::vector<std::string> Likely =
-        Near.stridedBy(Text.counter(), Where.Line);
-    if (Likely.size() == 1)
-      return Likely.front();
-    if (!Loop.Described && !Stream.Stores && !is_contained(Likely, Quote))
-      return "";
-  }
-  return Quote;
+  return nameStream(*this, Stream).Name;
 }
 
 std::string RuleContext::access(const Stream &Stream) const {
-  std::string Quote = accessOf(Stream);
-  if (!Quote.empty())
-    return "`" + Quote + "`" + at(Stream.Where);
-  Quote =
+  NamedAccess Named = nameStream(*this, Stream);
+  if (!Named.Name.empty())
+    return "`" + Named.Name + "`" + at(Named.Where);
+  std::string Quote =
       around(Stream.Where).statementAt(Stream.Where.Line, Stream.Where.Column);
   bool InHeader = Stream.Where.Line == Loop.Where.Line &&
                   StringRef(Quote).starts_with("for");

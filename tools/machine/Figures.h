@@ -127,11 +127,23 @@ struct Recurrence {
   bool ChasesPointers = false;
 };
 
+/// Where the source has one load or store of a stream.
+struct AccessSite : facts::SourcePosition {
+  bool Stores = false;
+  /// Whether the instruction also computes, and so may have the position of an
+  /// operator.
+  bool Computes = false;
+  /// The user's calls that it was inlined through, the innermost first.
+  std::vector<facts::SourcePosition> Calls = {};
+};
+
 /// A stream of the machine code, which names each enclosing loop by its
 /// Figures::Address. In unrolled code, several may be one stream of the source.
 struct Stream : facts::BasicStream<InstructionLocation, uint64_t> {
   /// The address of each of its loads and stores, in rising order.
   std::vector<uint64_t> Instructions;
+  /// One for each of Instructions.
+  std::vector<AccessSite> Sites;
   /// How far it moves in one trip, with its sign; absent unless that is a
   /// constant.
   std::optional<int64_t> TripBytes;

@@ -18,7 +18,7 @@ struct Extent {
   int64_t Bytes = 0;
   const DependenceNode *First = nullptr;
   bool Stores = false;
-  SmallVector<uint64_t, 2> Instructions = {};
+  SmallVector<const Instruction *, 2> Instructions = {};
 };
 using Extents = std::map<int64_t, Extent>;
 
@@ -58,9 +58,15 @@ Stream describe(StreamKind Kind, const Extents &Accesses,
   Stream Found;
   Found.Kind = Kind;
   Found.Where = {{}, First.Inst->Address, Loop.Set.mnemonic(*First.Inst)};
+  SmallVector<const Instruction *> Members;
   for (const Extent &Here : make_second_range(Accesses))
-    append_range(Found.Instructions, Here.Instructions);
-  sort(Found.Instructions);
+    append_range(Members, Here.Instructions);
+  std::ranges::sort(Members, {}, &Instruction::Address);
+  for (const Instruction *Member : Members) {
+    Found.Instructions.push_back(Member->Address);
+    Found.Sites.push_back(
+        {{}, Member->stores(), Member->Does != Operation::Move});
+  }
   if (!First.AddressEvolution.AtRunTime && !First.AddressEvolution.Irregular)
     Found.TripBytes = First.AddressEvolution.Step;
   Found.ElementBytes = First.Packed && First.Inst->Floating &&
@@ -223,7 +229,7 @@ std::vector<Stream> findStreams(const DependenceGraph &All,
                        .first->second;
     Here.Bytes = std::max<int64_t>(Here.Bytes, I.Memory->Bytes);
     Here.Stores |= I.stores();
-    Here.Instructions.push_back(I.Address);
+    Here.Instructions.push_back(&I);
   }
 
   std::vector<Stream> Found;
