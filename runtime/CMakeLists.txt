@@ -35,10 +35,12 @@ set(Sources
   probes/Stopwatch.cpp
   sampling/CallTree.cpp
   sampling/FastTimer.cpp
+  sampling/KernelSamples.cpp
   sampling/PerfEvent.cpp
   sampling/SampleSignal.cpp
   sampling/Sampler.cpp
   sampling/SignalFunctions.cpp
+  sampling/SubnormalSamples.cpp
   store/Image.cpp
   store/ModuleCopy.cpp
   store/Modules.cpp

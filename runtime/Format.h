@@ -147,7 +147,10 @@ enum class ChunkKind : uint32_t {
   /// only part of the time; see timedEventValues.
   TimedEventTotals = 24,
   TimedEventSamples = 25,
-  Last = TimedEventSamples,
+  KernelSamples = 27,    ///< KernelSamplesRecord.
+  SubnormalSamples = 28, ///< SubnormalSamplesRecord.
+  SubnormalCost = 29,    ///< SubnormalCostRecord.
+  Last = SubnormalCost,
 };
 
 /// Two cache lines, so that threads never write to the same pair.
@@ -281,6 +284,54 @@ struct TickSamplesRecord {
   uint64_t MissedNs;
 };
 
+/// Followed by a KernelNode for each node from FirstNode on. A node that no
+/// such chunk covers had no sample in the kernel. A thread with no chunk for
+/// node 1 has neither these nor SubnormalSamplesRecords.
+struct KernelSamplesRecord {
+  uint32_t Thread;
+  uint32_t FirstNode;
+  /// In the chunk for node 1, the sampled time that may or may not have been
+  /// spent in the kernel.
+  uint64_t UnknownNs;
+  /// In that chunk too, the most memory that the process had held by the
+  /// thread's last sample in the kernel.
+  uint64_t PeakResidentBytes;
+};
+
+struct KernelNode {
+  /// The part of SampleNode::CpuNs in the kernel, and the part of that in
+  /// system calls.
+  uint64_t SystemNs;
+  uint64_t SystemCallNs;
+  /// Each sample in the kernel takes the thread's faults since the last one.
+  uint64_t PageFaults;
+};
+
+/// The ways to read a vector register: its first float, all its floats, its
+/// first double, and all its doubles. Only its low 128 bits are read.
+inline constexpr unsigned LaneViews = 4;
+constexpr unsigned laneView(unsigned LaneBits, bool Packed) {
+  return (LaneBits == 64 ? 2 : 0) + (Packed ? 1 : 0);
+}
+inline constexpr unsigned VectorRegisters = 32;
+
+/// A node's samples in which a register held a subnormal number. A small
+/// integer has the same bits, so only the code can tell which view is right.
+struct SubnormalSamplesRecord {
+  uint32_t Thread;
+  uint32_t Node;
+  uint32_t Samples[LaneViews][VectorRegisters];
+};
+
+/// The time of some instructions on subnormal numbers, in percent of their time
+/// on normal ones.
+struct SubnormalCostRecord {
+  uint32_t MultiplyLatencyPct;
+  uint32_t MultiplyThroughputPct;
+  uint32_t DivideLatencyPct;
+  uint32_t DivideThroughputPct;
+};
+
 /// The Size of a job whose launcher tells each process only its rank.
 inline constexpr uint32_t UnknownJobSize = UINT32_MAX;
 
@@ -370,7 +421,11 @@ static_assert(sizeof(ProcessHeader) == 104 && sizeof(ChunkHeader) == 8 &&
                   sizeof(EventTotalsRecord) == 16 &&
                   sizeof(EventSamplesRecord) == 8 && sizeof(RoiRecord) == 40 &&
                   sizeof(ThreadRoiRecord) == 24 &&
-                  sizeof(TickSamplesRecord) == 32,
+                  sizeof(TickSamplesRecord) == 32 &&
+                  sizeof(KernelSamplesRecord) == 24 &&
+                  sizeof(KernelNode) == 24 &&
+                  sizeof(SubnormalSamplesRecord) == 520 &&
+                  sizeof(SubnormalCostRecord) == 16,
               "released layouts never change");
 
 /// Continues the checksum Sum, which starts at 0, over 64-bit words; a last

@@ -4,22 +4,19 @@
 #include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
 
-#include <bit>
-
 using namespace loopreport::format;
 
 namespace loopreport::rt {
 
 SampleNode &CallTree::node(uint32_t Number) {
-  uint32_t Position = Number - 1 + FirstChunkNodes;
-  unsigned Chunk = std::bit_width(Position / FirstChunkNodes) - 1;
+  unsigned Chunk = chunkOf(Number);
   auto *Nodes = reinterpret_cast<SampleNode *>(Chunks[Chunk] + 1);
-  return Nodes[Position - (FirstChunkNodes << Chunk)];
+  return Nodes[Number - firstNodeOf(Chunk)];
 }
 
 /// Returns the new node's number, or 0.
 uint32_t CallTree::append(uint32_t Thread, uint32_t Parent, Frame New) {
-  unsigned Chunk = std::bit_width(Count / FirstChunkNodes + 1) - 1;
+  unsigned Chunk = chunkOf(Count + 1);
   if (Chunk >= MaxChunks) {
     warnOnce("a thread has too many different call stacks", "", 0,
              "time in new ones will be shown as unsampled");

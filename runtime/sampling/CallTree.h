@@ -11,6 +11,8 @@
 #include "runtime/Format.h"
 #include "runtime/unwind/Unwinder.h"
 
+#include <bit>
+
 namespace loopreport::rt {
 
 /// All zeros is the empty tree.
@@ -19,6 +21,13 @@ public:
   /// Each chunk holds twice the nodes of the last: a million in all, or 40 MiB.
   static constexpr uint32_t FirstChunkNodes = 64;
   static constexpr unsigned MaxChunks = 14;
+
+  static constexpr unsigned chunkOf(uint32_t Node) {
+    return std::bit_width(((Node - 1) / FirstChunkNodes) + 1) - 1;
+  }
+  static constexpr uint32_t firstNodeOf(unsigned Chunk) {
+    return (FirstChunkNodes << Chunk) - FirstChunkNodes + 1;
+  }
 
   /// Returns the innermost frame's node, or 0 if the stack is new and there is
   /// no room for it.

@@ -35,18 +35,6 @@ constexpr uint64_t FullRangePeriodNs = 4 * NsPerMs;
 /// about 3 microseconds in a virtual machine.
 constexpr uint64_t LeastNsPerSwitch = 250'000;
 
-uint64_t kernelTickNs() {
-  timespec Tick = {0, 4 * NsPerMs};
-  sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &Tick);
-  return Tick.tv_nsec;
-}
-
-/// Most kernels add a whole tick to it for each that finds the thread in them.
-uint64_t systemTimeNs(long Tid) {
-  uint64_t UserNs = readClock(threadClock(Tid, CpuClock::User));
-  return readClock(threadClock(Tid, CpuClock::UserAndSystem)) - UserNs;
-}
-
 uint64_t timeRounds(uint64_t Rounds) {
   uint64_t BestNs = UINT64_MAX;
   for (int Try = 0; Try < 2; ++Try) {

@@ -63,6 +63,7 @@ void Sampler::start(long Thread, uint64_t NowNs,
   // The signal may have moved between those two.
   if (Fast.runs() && Signal != UsualSignal)
     renew(NowNs);
+  Kernel.start(Tid, Fast.runs());
 }
 
 void Sampler::followSignal() {
@@ -112,7 +113,7 @@ uint64_t Sampler::weigh(Trigger Cause, const ucontext_t &Context,
   return Ns;
 }
 
-uint32_t Sampler::charge(const ucontext_t &Context, uint64_t Ns,
+uint32_t Sampler::charge(const ucontext_t &Context, CpuMode Mode, uint64_t Ns,
                          format::ThreadRecord &Record) {
   if (Ns == 0 && Fast.runs())
     return Deferred;
@@ -126,6 +127,10 @@ uint32_t Sampler::charge(const ucontext_t &Context, uint64_t Ns,
   uint32_t Node = Stack.Lost ? Dropped : Tree.add(Record.Id, Stack, SkippedNs);
   if (Node == Dropped)
     Record.DroppedNs += SkippedNs;
+  else
+    Kernel.charge(Record.Id, Node, Mode, SkippedNs);
+  if (Node != Dropped && (Mode == CpuMode::User || Mode == CpuMode::Unknown))
+    Subnormals.charge(Record.Id, Node, Context);
   uint64_t FramesPerSample = FramesPerTick;
   if (Fast.runs())
     FramesPerSample =
@@ -139,6 +144,12 @@ uint32_t Sampler::sample(Trigger Cause, const ucontext_t &Context,
                          uint64_t NowNs, uint64_t MostNs,
                          format::ThreadRecord &Record) {
   uint64_t ElapsedNs = std::min(NowNs - LastNs, MostNs);
+  // The rest of the time, with its page faults, was outside the region.
+  if (NowNs - LastNs > MostNs + periodNs())
+    Kernel.skipFaults();
+  CpuMode Mode =
+      Fast.runs() ? Kernel.modeBesideFastTimer(Cause == Trigger::Tick, Context)
+                  : Kernel.modeAtTick(Context, periodNs(), NowNs - LastNs);
   LastNs = NowNs;
   // A signal that was held back says nothing of where the time went.
   if (machine::endsUnblocking(Context) ||
@@ -150,7 +161,8 @@ uint32_t Sampler::sample(Trigger Cause, const ucontext_t &Context,
         format::ChunkKind::TickSamples,
         format::TickSamplesRecord{Record.Id, Fast.whyNotRunning(), 0, 0, 0});
 
-  uint32_t Node = charge(Context, weigh(Cause, Context, ElapsedNs), Record);
+  uint32_t Node =
+      charge(Context, Mode, weigh(Cause, Context, ElapsedNs), Record);
   bool Renews = HasTimer && Fast.isDue(Cause, NowNs);
   if (Renews)
     renew(NowNs);
@@ -166,6 +178,8 @@ void Sampler::discard() {
     Ticks->TickOnlyNs = Ticks->SystemCallNs = Ticks->MissedNs = 0;
   Fast.discard();
   Tree.discard();
+  Kernel.discard();
+  Subnormals.discard();
 }
 
 void Sampler::resetAfterFork() {
@@ -173,6 +187,8 @@ void Sampler::resetAfterFork() {
   Ticks = nullptr;
   Fast.resetAfterFork();
   Tree = CallTree();
+  Kernel = KernelSamples();
+  Subnormals.resetAfterFork();
 }
 
 } // namespace loopreport::rt

@@ -11,6 +11,8 @@
 
 #include "runtime/sampling/CallTree.h"
 #include "runtime/sampling/FastTimer.h"
+#include "runtime/sampling/KernelSamples.h"
+#include "runtime/sampling/SubnormalSamples.h"
 #include "runtime/unwind/Unwinder.h"
 
 namespace loopreport::rt {
@@ -47,7 +49,7 @@ private:
   void startTimer();
   uint64_t timerPeriodNs() const;
   uint64_t weigh(Trigger Cause, const ucontext_t &Context, uint64_t ElapsedNs);
-  uint32_t charge(const ucontext_t &Context, uint64_t Ns,
+  uint32_t charge(const ucontext_t &Context, CpuMode Mode, uint64_t Ns,
                   format::ThreadRecord &Record);
   void renew(uint64_t NowNs);
 
@@ -66,6 +68,8 @@ private:
   uint32_t ToSkip;
   uint64_t SkippedNs;
   CallTree Tree;
+  KernelSamples Kernel;
+  SubnormalSamples Subnormals;
   Unwinder Walker;
 };
 

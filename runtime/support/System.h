@@ -82,6 +82,18 @@ inline clockid_t threadClock(long Tid, CpuClock Clock = CpuClock::Exact) {
                                 static_cast<unsigned>(Clock));
 }
 
+inline uint64_t kernelTickNs() {
+  timespec Tick = {0, 4 * NsPerMs};
+  sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &Tick);
+  return Tick.tv_nsec;
+}
+
+/// Most kernels add a whole tick to it for each that finds the thread in them.
+inline uint64_t systemTimeNs(long Tid) {
+  uint64_t UserNs = readClock(threadClock(Tid, CpuClock::User));
+  return readClock(threadClock(Tid, CpuClock::UserAndSystem)) - UserNs;
+}
+
 inline uint64_t resourceLimit(int Resource) {
   rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
   sys(SYS_prlimit64, 0, Resource, nullptr, &Limit);

@@ -88,7 +88,13 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
     if (I.Goes == Flow::Call && Figures.Calls.size() < MostLocations)
       Figures.Calls.push_back(
           {calleeNameOf(Node), locationOf(I), nodeOf(I, Path) != nullptr});
+    if (I.Does == Operation::IntegerDivide && !I.Vector &&
+        Figures.Divisions.size() < MostLocations)
+      Figures.Divisions.push_back({locationOf(I), I.Bits,
+                                   hasInvariantDivisor(Node, All),
+                                   nodeOf(I, Path) != nullptr, I.end()});
   }
+  Figures.FpRegisters = fpRegistersOf(All);
   for (const DependenceNode &Node : Path) {
     Figures.MainLoads += Node.Inst->loads();
     Figures.MainStackLoads += Node.Inst->loads() && Node.usesStack();

@@ -62,6 +62,17 @@ public:
             return Node.Inst->Does == Shuffle && Cpu.isSinglePort(costOf(Node));
           },
           [&](const DependenceNode &Node) { return accessOf(Node); });
+    case Change::NoIntegerDivide:
+      return replace(
+          [](const DependenceNode &Node) {
+            return Node.Inst->Does == IntegerDivide;
+          },
+          [&](const DependenceNode &Node) {
+            // A multiply, a shift and a correction, on any port.
+            Cost Replacement{4, {}, {6, 0}};
+            Replacement.add(accessOf(Node));
+            return Replacement;
+          });
     }
     return std::nullopt;
   }

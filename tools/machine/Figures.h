@@ -111,6 +111,17 @@ struct Call {
   bool OnMainPath = false;
 };
 
+struct IntegerDivision {
+  InstructionLocation At;
+  /// The width of its operands.
+  uint32_t Bits = 0;
+  /// Whether nothing in the loop computes or loads a new divisor.
+  bool InvariantDivisor = false;
+  bool OnMainPath = false;
+  /// The next instruction, which takes the samples that wait for it.
+  uint64_t NextAddress = 0;
+};
+
 /// Data that one trip computes from what an earlier one did.
 struct Recurrence {
   /// Its slowest instruction.
@@ -170,8 +181,10 @@ enum class Change : uint8_t {
   NoGathers,
   NoStackTraffic,
   NoSinglePort,
+  /// Each integer divide is a multiply and a shift.
+  NoIntegerDivide,
 };
-inline constexpr size_t NumChanges = 11;
+inline constexpr size_t NumChanges = 12;
 inline constexpr std::array<llvm::StringLiteral, 4> ProjectionNames = {
     "no_scalar_integer", "arithmetic_vectorized", "fully_vectorized",
     "arithmetic_only"};
@@ -220,6 +233,9 @@ struct Figures {
   uint32_t WidestBits = 0;
   /// The narrowest element in its floating-point arithmetic; 0 if it has none.
   uint32_t FpLaneBits = 0;
+  /// For each format::laneView, a bit for each vector register that holds only
+  /// such floating-point data.
+  std::array<uint32_t, 4> FpRegisters = {};
   /// Whether it has SSE or x87 arithmetic, and nothing that needs AVX.
   bool Baseline = false;
 
@@ -236,6 +252,7 @@ struct Figures {
   /// The branches that choose between its paths.
   std::vector<InstructionLocation> Forks;
   std::vector<Call> Calls;
+  std::vector<IntegerDivision> Divisions;
   /// On the main path; the longest first.
   std::vector<Recurrence> Recurrences;
   /// Without the fixed slots of the frame, constants and jump tables. Straight

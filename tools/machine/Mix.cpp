@@ -2,6 +2,7 @@
 
 #include "tools/machine/Mix.h"
 
+#include "runtime/Format.h"
 #include "tools/machine/Roles.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -79,6 +80,15 @@ std::optional<InstructionClass> classOfOperation(const Instruction &I) {
   }
 }
 
+/// A bit for each vector register that an instruction names.
+uint32_t vectorRegistersOf(const Instruction &I) {
+  uint32_t Mask = 0;
+  for (Reg Used : concat<const Reg>(I.Reads, I.Writes))
+    if (Used >= FirstVector && Used < FirstVector + format::VectorRegisters)
+      Mask |= 1U << (Used - FirstVector);
+  return Mask;
+}
+
 } // namespace
 
 InstructionClasses classesOf(const DependenceNode &Node, bool HasVectorData,
@@ -127,6 +137,56 @@ void countPacked(const DependenceGraph &All, Figures &Figures) {
     }
   }
   Figures.Baseline = Needs == 128 && hasVectorData(All);
+}
+
+std::array<uint32_t, 4> fpRegistersOf(const DependenceGraph &All) {
+  using enum Operation;
+  std::array<uint32_t, format::LaneViews> Masks = {};
+  // These may hold integers or parts of a number, which look subnormal.
+  uint32_t Mixed = 0;
+  for (const DependenceNode &Node : All) {
+    const Instruction &I = *Node.Inst;
+    if (I.Does >= FpAdd && I.Does <= FpSquareRoot && I.LaneBits >= 32)
+      Masks[format::laneView(I.LaneBits, Node.Packed)] |= vectorRegistersOf(I);
+    else if (I.Goes == Flow::Next &&
+             !is_contained({Move, Zero, Nop, Shuffle, Select, Gather},
+                           I.Does) &&
+             !(I.Floating && is_contained({Compare, MinMax}, I.Does)))
+      Mixed |= vectorRegistersOf(I);
+  }
+  auto &[Float, Floats, Double, Doubles] = Masks;
+  Mixed |= (Float | Floats) & (Double | Doubles);
+  Floats &= ~Float;
+  Doubles &= ~Double;
+  for (uint32_t &Mask : Masks)
+    Mask &= ~Mixed;
+  return Masks;
+}
+
+bool hasInvariantDivisor(const DependenceNode &Divide,
+                         const DependenceGraph &All) {
+  std::vector<bool> Invariant;
+  auto IsInvariant = [&](Input In) {
+    return In.Distance == 0 && In.From < Invariant.size() && Invariant[In.From];
+  };
+  for (const DependenceNode *Node = All.data(); Node != &Divide; ++Node)
+    Invariant.push_back(Node->Inst->Goes == Flow::Next &&
+                        all_of(Node->Inputs, IsInvariant));
+
+  // A divide that also gives a remainder overwrites its dividend, and no other
+  // register. One that does not names its divisor last.
+  const Instruction &I = *Divide.Inst;
+  bool GivesRemainder = count_if(I.Writes, isGeneral) > 1;
+  auto HoldsDivisor = [&](Reg Used) {
+    return is_contained(I.Reads, Used) &&
+           (GivesRemainder ? !is_contained(I.Writes, Used)
+                           : Used == I.Reads.back());
+  };
+  return all_of(Divide.Inputs, [&](Input In) {
+    return IsInvariant(In) ||
+           (In.By == Input::Way::Register &&
+            none_of(All[In.From].Inst->Writes, HoldsDivisor));
+  });
 }
 
 uint32_t lanesOf(const DependenceGraph &All) {

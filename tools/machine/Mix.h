@@ -21,6 +21,13 @@ bool seemsAligned(const DependenceGraph &All);
 /// Fills Packable, Packed, BitsUsed, WidestBits and Baseline.
 void countPacked(const DependenceGraph &All, Figures &Figures);
 
+/// See Figures::FpRegisters.
+std::array<uint32_t, 4> fpRegistersOf(const DependenceGraph &All);
+
+/// Whether an integer divide's divisor is the same in each trip.
+bool hasInvariantDivisor(const DependenceNode &Divide,
+                         const DependenceGraph &All);
+
 /// The lanes that the nodes work in, if at least half of their data is in
 /// packed instructions; otherwise 1.
 uint32_t lanesOf(const DependenceGraph &All);

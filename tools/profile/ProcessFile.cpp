@@ -50,7 +50,8 @@ public:
     // Without a clock, these records hold differences between failed readings.
     if (Out.ClockRefused)
       for (ChunkKind Kind :
-           {ChunkKind::Schedule, ChunkKind::Samples, ChunkKind::TickSamples})
+           {ChunkKind::Schedule, ChunkKind::Samples, ChunkKind::TickSamples,
+            ChunkKind::KernelSamples, ChunkKind::SubnormalSamples})
         Chunks.erase(Kind);
 
     // Each kind may refer to those before it.
@@ -71,6 +72,12 @@ public:
         {ChunkKind::TimedEventSamples, &Decoder::addEventSamples,
          "block of events"},
         {ChunkKind::TickSamples, &Decoder::addTicks, "record of ticks"},
+        {ChunkKind::KernelSamples, &Decoder::addKernelSamples,
+         "block of kernel times"},
+        {ChunkKind::SubnormalSamples, &Decoder::addSubnormalSamples,
+         "record of subnormal numbers"},
+        {ChunkKind::SubnormalCost, &Decoder::addSubnormalCost,
+         "cost of subnormal numbers"},
         {ChunkKind::Roi, &Decoder::addRegion, "region of interest"},
         {ChunkKind::ThreadRoi, &Decoder::addThreadRegion, "region of a thread"},
         {ChunkKind::CountersRoi, &Decoder::addCountersRegion,
@@ -104,6 +111,10 @@ private:
     /// The events of the first nodes, one node after another.
     std::vector<int64_t> NodeEvents;
     ThreadRoiRecord Offsets = {};
+    /// Both by the number of the node.
+    std::map<uint64_t, KernelNode> Kernel;
+    std::map<uint64_t, std::shared_ptr<const SubnormalSamplesRecord>>
+        Subnormals;
   };
 
   struct RecordKind {
@@ -194,6 +205,42 @@ private:
       return false;
     Threads[Record.Thread].Result.Ticks = Record;
     return true;
+  }
+
+  bool addKernelSamples(StringRef Chunk) {
+    // A tenth of the samples may leave it open, as when the timers change.
+    constexpr uint64_t UnknownOneIn = 10;
+    KernelSamplesRecord Record = {};
+    if (!consume(Chunk, Record) || !Threads.contains(Record.Thread))
+      return false;
+    PendingThread &Owner = Threads[Record.Thread];
+    if (Record.FirstNode == 1) {
+      Out.PeakResidentBytes =
+          std::max(Out.PeakResidentBytes, Record.PeakResidentBytes);
+      Owner.Result.TellsSubnormals = true;
+      Owner.Result.TellsKernelTime =
+          Record.UnknownNs <= Owner.Result.CpuNs / UnknownOneIn;
+    }
+    uint64_t Number = Record.FirstNode;
+    for (KernelNode Node = {}; consume(Chunk, Node); ++Number) {
+      if (Node.PageFaults > MaxNs)
+        return false;
+      if (Node.SystemNs != 0)
+        Owner.Kernel[Number] = Node;
+    }
+    return true;
+  }
+
+  bool addSubnormalSamples(StringRef Chunk) {
+    auto Record = std::make_shared<SubnormalSamplesRecord>();
+    if (!consume(Chunk, *Record) || !Threads.contains(Record->Thread))
+      return false;
+    Threads[Record->Thread].Subnormals[Record->Node] = Record;
+    return true;
+  }
+
+  bool addSubnormalCost(StringRef Chunk) {
+    return consume(Chunk, Out.SubnormalCost.emplace());
   }
 
   bool addCounters(StringRef Chunk) {
@@ -342,6 +389,20 @@ private:
     return Values;
   }
 
+  /// A running process may have sampled a node since its time was read.
+  static void addDetails(Stack &To, const PendingThread &Entry, uint64_t Node) {
+    if (auto Found = Entry.Kernel.find(Node);
+        Found != Entry.Kernel.end() && Entry.Result.TellsKernelTime) {
+      To.Kernel = Found->second;
+      To.Kernel.SystemNs = std::min(To.Kernel.SystemNs, To.CpuNs);
+      To.Kernel.SystemCallNs =
+          std::min(To.Kernel.SystemCallNs, To.Kernel.SystemNs);
+    }
+    if (auto Found = Entry.Subnormals.find(Node);
+        Found != Entry.Subnormals.end())
+      To.Subnormals = Found->second;
+  }
+
   Error buildStacks(PendingThread &Entry) {
     struct Path {
       std::optional<uint32_t> Leaf;
@@ -373,6 +434,7 @@ private:
         return corrupted("a call stack is too deep");
       Result.Stacks.push_back({Leaf, Node.Samples, Node.CpuNs,
                                Callers.Truncated, eventsOf(Entry, Node)});
+      addDetails(Result.Stacks.back(), Entry, Paths.size() - 1);
     }
     if (SampledNs > Entry.Result.CpuNs + ClockSlackNs)
       return corrupted("more time was sampled than a thread ran");

@@ -17,6 +17,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -63,6 +64,10 @@ struct Stack {
   /// With Process::TimedEvents, laid out as format::timedEventValues says.
   /// Estimates and differences of events can be negative.
   std::vector<int64_t> Events = {};
+  /// All 0 unless Thread::TellsKernelTime.
+  format::KernelNode Kernel = {};
+  /// Null if no register held a subnormal number.
+  std::shared_ptr<const format::SubnormalSamplesRecord> Subnormals = {};
 };
 
 /// A thread's copy of a module's counters section.
@@ -92,6 +97,10 @@ struct Thread {
   std::optional<uint32_t> LastCpu = {};
   /// Absent if no timer ever signalled it, or the profile does not say.
   std::optional<format::TickSamplesRecord> Ticks = {};
+  /// Whether its samples say that they were in the kernel, and that they met
+  /// subnormal numbers.
+  bool TellsKernelTime = false;
+  bool TellsSubnormals = false;
 };
 
 /// A process's place in an MPI job.
@@ -113,6 +122,10 @@ struct Process {
   std::optional<bool> HasFma;
   /// The core's clock; 0 if it was not measured.
   uint64_t ClockHz = 0;
+  /// The most memory that it held; 0 unless it had a sample in the kernel.
+  uint64_t PeakResidentBytes = 0;
+  /// Absent unless a sample met a subnormal number.
+  std::optional<format::SubnormalCostRecord> SubnormalCost;
   /// Samples a second per thread that were asked for; 0 if sampling was off.
   uint32_t Frequency = 0;
   /// Absent unless a launcher's variables told of two or more ranks.

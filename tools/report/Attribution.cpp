@@ -41,8 +41,10 @@ public:
            uint32_t Number) {
     std::vector<ContextId> Leaves = Builder.add(Thread);
     Functions.resize(Code.Functions.size());
-    for (auto [Leaf, Sample] : zip(Leaves, Thread.Stacks))
+    for (auto [Leaf, Sample] : zip(Leaves, Thread.Stacks)) {
       chargeThread(Process, Number, Sample, Leaf);
+      Details[Leaf].add(Thread, Sample, Builder.frameOf(Leaf).Code);
+    }
   }
 
   Attribution finish(const Threads &Clock) && {
@@ -111,6 +113,9 @@ private:
     if (!InLoop)
       return;
     Result.NsByVersion[*InLoop->Version] += Node.CpuNs;
+    Result.Loops[Loops.Copies[InLoop->Version->first].Row].Hotspots.add(
+        CallStack(Stack.begin(), find(Stack, InLoop) + 1), Code.Functions,
+        Node.CpuNs, Details[Id]);
     if (InLoop != &Leaf)
       chargeCall(*InLoop, **std::prev(find(Stack, InLoop)), Node.CpuNs);
   }
@@ -179,6 +184,7 @@ private:
   std::map<uint32_t, const profile::Area *> CustomByFunction;
   Frames Code;
   std::vector<FunctionTally> Functions;
+  DenseMap<ContextId, StackDetail> Details;
   Attribution Result;
   CallTreeBuilder Builder;
 };

@@ -10,6 +10,7 @@
 
 #include "tools/report/Events.h"
 #include "tools/report/Frames.h"
+#include "tools/report/Hotspots.h"
 #include "tools/report/Threads.h"
 #include "tools/report/checks/Blas.h"
 
@@ -20,6 +21,7 @@ struct LoopTally : Tally {
   uint64_t WaitNs = 0;
   std::map<std::string, uint64_t> NsByCallee;
   EventTally Events;
+  HotspotTally Hotspots;
 };
 
 struct ThreadTally {

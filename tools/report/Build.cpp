@@ -54,8 +54,16 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
     Ran.ClockRefused |= Process.ClockRefused;
     Ran.HasRegionOfInterest |= Process.HasRegionOfInterest;
     Ran.Delayed |= Process.Delayed;
-    for (const profile::Thread &Thread : Process.Threads)
+    Ran.PeakResidentBytes += Process.PeakResidentBytes;
+    if (const auto &Cost = Process.SubnormalCost)
+      Ran.SubnormalCost = {
+          Cost->MultiplyLatencyPct / 100.0, Cost->MultiplyThroughputPct / 100.0,
+          Cost->DivideLatencyPct / 100.0, Cost->DivideThroughputPct / 100.0};
+    for (const profile::Thread &Thread : Process.Threads) {
       Ran.ThreadsStarted += Thread.Lives;
+      Ran.TellsKernelTime |= Thread.TellsKernelTime;
+      Ran.TellsSubnormals |= Thread.TellsSubnormals;
+    }
   }
   return Ran;
 }

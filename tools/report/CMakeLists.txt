@@ -1,6 +1,7 @@
 add_library(LoopReportReport STATIC
   Areas.cpp Assembly.cpp Attribution.cpp Build.cpp CallTreeBuilder.cpp Checks.cpp
-  Counters.cpp Differential.cpp Events.cpp Frames.cpp Instances.cpp Inventory.cpp Loops.cpp
+  Counters.cpp Differential.cpp Events.cpp Frames.cpp Hotspots.cpp
+  Instances.cpp Inventory.cpp Loops.cpp
   Projections.cpp Query.cpp Repeats.cpp Source.cpp Stacks.cpp Threads.cpp
   Tree.cpp Versions.cpp Workers.cpp
   checks/Blas.cpp checks/Compilation.cpp checks/Events.cpp

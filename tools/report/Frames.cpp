@@ -166,7 +166,9 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
     const binary::Function &Holder = Binary.Functions[Range->Function];
     Info.Version = Loops.versionOf(Holder, Range->Tag);
     auto Code = Holder.Code.find(Range->Tag);
-    Info.Spins = Code != Holder.Code.end() && Code->second->Spins;
+    if (Code != Holder.Code.end())
+      Info.Code = Code->second.get();
+    Info.Spins = Info.Code && Info.Code->Spins;
     if (Info.Version && NeverRan[Info.Version->first]) {
       Info.Version = versionAround(Info.Version->first);
       Info.Spins = false;

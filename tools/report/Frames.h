@@ -21,6 +21,8 @@ struct FrameInfo {
   /// Index into Frames::Functions.
   uint32_t Function = 0;
   std::optional<VersionRef> Version;
+  /// The figures of the machine loop that holds it; null if there is none.
+  const machine::Figures *Code = nullptr;
   /// Whether that version is a spin loop.
   bool Spins = false;
   Category Owner = Category::Other;

@@ -6,6 +6,7 @@
 #include "tools/binary/Binary.h"
 #include "tools/report/Evidence.h"
 #include "tools/report/Fix.h"
+#include "tools/report/Hotspot.h"
 #include "tools/stats/Spread.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -257,6 +258,16 @@ struct Loop {
   Figure Wait;
   /// What Calls went to, largest first.
   std::vector<Callee> Callees;
+  /// The kernel's part of the self time, and the part of that which is not in
+  /// Calls. These three are absent if the profile does not tell.
+  Figure System;
+  Figure OwnSystem;
+  Count PageFaults;
+  /// The part of the self time in which its own arithmetic had a subnormal
+  /// operand or result in a register.
+  Figure Subnormal;
+  /// Where the self time fell, largest first.
+  std::vector<Hotspot> Hotspots;
 
   Count Entries;
   Counts Work;

@@ -145,6 +145,7 @@ void addTimes(Loop &Result, const LoopTally &Samples,
   Result.Wait = seconds(Samples.WaitNs);
   for (const auto &[Name, Ns] : largestFirst(Samples.NsByCallee))
     Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
+  Samples.Hotspots.describe(Result, From.Ran);
   Result.Events = Samples.Events.summarize(From.Ran);
   if (!From.RatesHold ||
       (From.Ran.Delayed &&

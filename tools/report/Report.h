@@ -26,6 +26,14 @@ struct TreeNode {
   Figure TotalPct;
 };
 
+/// The time of an instruction on subnormal numbers, over that on normal ones.
+struct SubnormalSlowdowns {
+  double MultiplyLatency = 1;
+  double MultiplyThroughput = 1;
+  double DivideLatency = 1;
+  double DivideThroughput = 1;
+};
+
 struct Run {
   std::string Name;
   std::vector<std::string> Command;
@@ -49,6 +57,12 @@ struct Run {
   std::string ModelCpu;
   /// The core's clock, as the runtime measured it.
   Figure ClockGHz;
+  /// See profile::Process. The memory is the sum over the processes.
+  std::optional<SubnormalSlowdowns> SubnormalCost;
+  double PeakResidentBytes = 0;
+  /// Whether some thread does; see profile::Thread.
+  bool TellsKernelTime = false;
+  bool TellsSubnormals = false;
   /// False for a report on a binary alone.
   bool Measured = true;
   /// 0 if sampling was off.

@@ -148,6 +148,12 @@ std::vector<Metric> rows() {
     {"calls_s", Calls, from<&Loop::Calls>()},
     {"wait_s", Calls, from<&Loop::Wait>(), "Waiting", SampledTime,
      "CPU time in MPI, in OpenMP's waits and in spin loops."},
+    {"system_s", Appended, from<&Loop::System>(), "In the kernel", SampledTime,
+     "The part of its self time in page faults and system calls."},
+    {"page_faults", Appended, from<&Loop::PageFaults>(), "Page faults", Scaled,
+     "Those that its samples in the kernel brought. It is an estimate."},
+    {"subnormal_s", Appended, from<&Loop::Subnormal>(), "With subnormals", SampledTime,
+     "The part of its self time in which its arithmetic had a subnormal number in a register."},
     {"entries", Calls, from<&Loop::Entries>(), "Entries", Grouped,
      "How often it started and ran at least one iteration. Exact."},
 

@@ -158,6 +158,23 @@ inline void flushSubnormals() {
   asm volatile("msr fpcr, %0" : : "r"(FlushToZero));
 }
 
+/// The first record of the context is the kernel's `fpsimd_context`: a magic
+/// number, a size, FPSR, FPCR, and the registers.
+inline const uint32_t *vectorsIfSubnormal(const ucontext_t &Context) {
+  constexpr uint32_t Magic = 0x46508001;
+  constexpr uint32_t Underflow = 1 << 3;
+  constexpr uint32_t FlushToZero = 1 << 24;
+  const auto *Words =
+      reinterpret_cast<const uint32_t *>(Context.uc_mcontext.__reserved);
+  return Words[0] == Magic && (Words[2] & Underflow) &&
+                 !(Words[3] & FlushToZero)
+             ? Words + 4
+             : nullptr;
+}
+inline constexpr unsigned SavedVectors = 32;
+
+inline void hideValue(double &Value) { asm volatile("" : "+w"(Value)); }
+
 inline void evictLine(uintptr_t Address) {
   asm volatile("dc civac, %0" : : "r"(Address) : "memory");
 }

@@ -174,6 +174,22 @@ inline uint64_t fencedTicks() {
 /// Makes subnormal numbers zero, and turns off floating-point traps.
 inline void flushSubnormals() { __builtin_ia32_ldmxcsr(0x9fc0); }
 
+/// The low 128 bits of each vector register, or null unless the sticky flags
+/// say that the thread has met a subnormal number. The flags stay as they are.
+inline const uint32_t *vectorsIfSubnormal(const ucontext_t &Context) {
+  constexpr unsigned DenormalOrUnderflow = 0x12;
+  constexpr unsigned DenormalsAreZero = 0x40;
+  const auto *State = Context.uc_mcontext.fpregs;
+  return State && (State->mxcsr & DenormalOrUnderflow) &&
+                 !(State->mxcsr & DenormalsAreZero)
+             ? State->_xmm[0].element
+             : nullptr;
+}
+inline constexpr unsigned SavedVectors = 16;
+
+/// Keeps the compiler from knowing Value, and from dropping what computed it.
+inline void hideValue(double &Value) { asm volatile("" : "+x"(Value)); }
+
 /// Takes the line that holds Address out of every cache.
 inline void evictLine(uintptr_t Address) {
   asm volatile("clflush (%0)" : : "r"(Address) : "memory");

@@ -44,6 +44,8 @@ std::string timePhrase(const Loop &Loop) {
       !Error.empty())
     Text += " +/- " + Error + " (" +
             counted(Spent.Samples, "sample", "samples") + ")";
+  if (Loop.System > Spent.Self * LeastSharePct / 100)
+    Text += "; " + duration(Loop.System) + " of it in the kernel";
   if (duration(Spent.Total) != duration(Spent.Self))
     Text +=
         "; " + duration(Spent.Total) + " with the loops that it holds or calls";
