@@ -5,6 +5,7 @@
 #include "passes/facts/Names.h"
 #include "runtime/Format.h"
 #include "tools/binary/Owners.h"
+#include "tools/binary/Pointers.h"
 #include "tools/binary/Recover.h"
 
 using namespace llvm;
@@ -151,7 +152,10 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
   if (Built.OptLevel.empty() && Code.isUnoptimized())
     Built.OptLevel = "O0";
 
-  FunctionSource Source = Debug.sourceOf(Job.Extent);
+  bool HasStreamsToTellApart = any_of(
+      Loops, [](const auto &Loop) { return Loop.Code.Streams.size() > 1; });
+  FunctionSource Source = Debug.sourceOf(Job.Extent, HasStreamsToTellApart);
+  findStreamVariables(Loops, Code, Source);
   Recovered Found = recoverLoops(
       Loops, Source, Job.Extent,
       facts::withoutOutlining(Job.Symbol) != Job.Symbol,

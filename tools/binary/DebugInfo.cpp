@@ -9,6 +9,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Support/LEB128.h"
 
 using namespace llvm;
 
@@ -29,6 +30,46 @@ DWARFDie functionAt(DWARFUnit &Unit, uint64_t Address) {
   return Die;
 }
 
+bool mayBePointer(DWARFDie Variable) {
+  std::optional<DWARFFormValue> Type =
+      Variable.findRecursively(dwarf::DW_AT_type);
+  DWARFDie Declared =
+      Type ? Variable.getAttributeValueAsReferencedDie(*Type) : DWARFDie();
+  return Declared && Declared.getTag() != dwarf::DW_TAG_base_type;
+}
+
+/// Absent unless the pointer is in a register, or in memory at a fixed offset
+/// from one or from the frame's base. DWARF gives the location of a Fortran
+/// array, and so the value of its pointer.
+std::optional<VariableLocation> decode(ArrayRef<uint8_t> Expression,
+                                       bool Fortran) {
+  using namespace dwarf;
+  if (Expression.empty())
+    return std::nullopt;
+  VariableLocation Found;
+  uint8_t Opcode = Expression.front();
+  Expression = Expression.drop_front();
+  if (Opcode >= DW_OP_reg0 && Opcode <= DW_OP_reg31 && Expression.empty()) {
+    Found.Register = Opcode - DW_OP_reg0;
+    return Found;
+  }
+  if (Opcode >= DW_OP_breg0 && Opcode <= DW_OP_breg31)
+    Found.Register = Opcode - DW_OP_breg0;
+  else if (Opcode != DW_OP_fbreg)
+    return std::nullopt;
+  unsigned Length = 0;
+  int64_t Offset = decodeSLEB128(Expression.begin(), &Length, Expression.end());
+  Expression = Expression.drop_front(Length);
+  if (Fortran && Found.Register && Offset == 0 && Expression.empty())
+    return Found;
+  Found.Offset = Offset;
+  bool IsStored = Fortran
+                      ? Expression.size() == 1 && Expression[0] == DW_OP_deref
+                      : Expression.empty();
+  return IsStored && (Found.Register || Offset >= 0) ? std::optional(Found)
+                                                     : std::nullopt;
+}
+
 class SourceReader {
 public:
   SourceReader(DWARFUnit &Unit, const DWARFDebugLine::LineTable &Table,
@@ -37,7 +78,7 @@ public:
         // With -gsplit-dwarf, the scopes are in another file.
         Full(*Unit.getNonSkeletonUnitDIE(false).getDwarfUnit()) {}
 
-  FunctionSource read(machine::Range Code) && {
+  FunctionSource read(machine::Range Code, bool WithLocations) && {
     auto Sequence = partition_point(Table.Sequences, [&](const auto &Element) {
       return Element.HighPC <= Code.Begin;
     });
@@ -55,8 +96,13 @@ public:
         ReadTo = Sequence->HighPC;
       }
     mendScopes();
-    if (DWARFDie Whole = functionAt(Full, Code.Begin))
+    if (DWARFDie Whole = functionAt(Full, Code.Begin)) {
       addDeclarations(Whole);
+      FramedByCall = dwarf::toBlock(Whole.find(dwarf::DW_AT_frame_base)) ==
+                     ArrayRef<uint8_t>{dwarf::DW_OP_call_frame_cfa};
+      if (WithLocations)
+        addLocations(Whole, Code.Begin);
+    }
     return std::move(Source);
   }
 
@@ -110,6 +156,28 @@ private:
     for (DWARFAddressRange Range : orDefault(Block.getAddressRanges()))
       Added.Code.push_back({Range.LowPC, Range.HighPC});
     Source.Declarations.push_back(std::move(Added));
+  }
+
+  void addLocations(DWARFDie Block, uint64_t Entry) {
+    for (DWARFDie Child : Block.children())
+      if (Child.getTag() == dwarf::DW_TAG_lexical_block ||
+          Child.getTag() == dwarf::DW_TAG_inlined_subroutine)
+        addLocations(Child, Entry);
+      else if (Child.find(dwarf::DW_AT_location) && mayBePointer(Child))
+        for (const DWARFLocationExpression &Where :
+             orDefault(Child.getLocations(dwarf::DW_AT_location)))
+          if (std::optional<VariableLocation> Found =
+                  decode(Where.Expr, isFortran(Full))) {
+            Found->Name = Child.getShortName();
+            Found->Scope = scope(Block);
+            Found->Address = Where.Range ? Where.Range->LowPC : Entry;
+            bool IsArgument = Block.isSubprogramDIE() &&
+                              Child.getTag() == dwarf::DW_TAG_formal_parameter;
+            // A register that holds a variable throughout its block may have
+            // held another at the entry.
+            if (Found->Register ? Where.Range || IsArgument : FramedByCall)
+              Source.Locations.push_back(*Found);
+          }
   }
 
   facts::Site site(uint64_t File, uint32_t Line, uint32_t Column) {
@@ -172,6 +240,8 @@ private:
   DenseMap<uint64_t, uint32_t> Scopes;
   /// By scope, where its function is declared.
   DenseMap<uint32_t, facts::Site> Starts;
+  /// Whether the frame base is the first argument in the stack, as in GCC.
+  bool FramedByCall = false;
   FunctionSource Source;
 };
 
@@ -247,12 +317,12 @@ FunctionSource::regions(ArrayRef<machine::Range> Code, uint32_t Within,
   return Found;
 }
 
-FunctionSource DebugInfo::sourceOf(machine::Range Code) {
+FunctionSource DebugInfo::sourceOf(machine::Range Code, bool WithLocations) {
   std::scoped_lock Held(Lock);
   DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Code.Begin);
   const DWARFDebugLine::LineTable *Table =
       Unit ? Dwarf.getLineTableForUnit(Unit) : nullptr;
-  return Table ? SourceReader(*Unit, *Table, Paths).read(Code)
+  return Table ? SourceReader(*Unit, *Table, Paths).read(Code, WithLocations)
                : FunctionSource();
 }
 

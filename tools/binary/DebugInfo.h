@@ -55,12 +55,26 @@ struct Declaration {
   std::vector<machine::Range> Code;
 };
 
+/// Where a variable is from Address on, or the address of a Fortran array.
+struct VariableLocation {
+  llvm::StringRef Name;
+  uint32_t Scope = 0;
+  uint64_t Address = 0;
+  /// DWARF's number; absent for an argument that is passed in the stack.
+  std::optional<unsigned> Register;
+  /// Present if it is in memory: from where the register points, or from the
+  /// first argument in the stack.
+  std::optional<int64_t> Offset;
+};
+
 struct FunctionSource {
   std::vector<facts::SourceFile> Files;
   std::vector<Scope> Scopes = {Scope()};
   /// Empty without debug information.
   std::vector<SourceRow> Rows;
   std::vector<Declaration> Declarations;
+  /// Only if asked for.
+  std::vector<VariableLocation> Locations;
 
   /// The row that covers an address; a row of line 0 if there is none.
   const SourceRow &rowAt(uint64_t Address) const;
@@ -84,7 +98,7 @@ public:
   DebugInfo(llvm::DWARFContext &Dwarf, const SourcePaths &Paths)
       : Dwarf(Dwarf), Paths(Paths) {}
 
-  FunctionSource sourceOf(machine::Range Code);
+  FunctionSource sourceOf(machine::Range Code, bool WithLocations = false);
   /// Of the function that starts there; empty unless it is Fortran.
   std::string fortranNameAt(uint64_t Address, llvm::StringRef Symbol);
   Producer producerAt(uint64_t Address);

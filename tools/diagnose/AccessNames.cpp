@@ -29,6 +29,8 @@ struct StreamMatch {
   Candidates Certain = {};
   /// Failing those, the ones that it may make.
   Candidates Possible = {};
+  /// How many of its instructions are not among Certain.
+  unsigned OpenSites = 0;
 };
 
 /// Whether an access that moves so can give a stream of that kind at all.
@@ -67,9 +69,16 @@ StringRef declaredName(StringRef Symbol) {
              : After.split('.').first;
 }
 
-bool startsWithName(const Candidate &Access, StringRef Name) {
-  return find_if(Access->Tokens, std::mem_fn(&Token::isName))
-      ->Text.equals_insensitive(Name);
+const Token &rootOf(const Candidate &Access) {
+  return *find_if(Access->Tokens, std::mem_fn(&Token::isName));
+}
+
+/// `x[ib]` for `x[ib].d`.
+std::string elementOf(const Candidate &Access) {
+  Span Tokens = Access->Tokens;
+  while (containsAny(Tokens, {"]", ")"}) && !Tokens.back().closes())
+    Tokens = Tokens.drop_back();
+  return spell(Tokens);
 }
 
 bool areOneStream(const Candidates &Accesses) {
@@ -108,7 +117,8 @@ public:
 
 private:
   bool isInLoop(const facts::SourcePosition &Where) const {
-    return Where.File == C.Loop.Where.File && C.Text.holds(Where.Line);
+    return InLoop.isLoop() && Where.File == C.Loop.Where.File &&
+           C.Text.holds(Where.Line);
   }
 
   const SourceAccesses &accessesNear(const facts::SourcePosition &Where) {
@@ -122,16 +132,83 @@ private:
     return TrustsMotions ? Access->Moves : Motion::Unknown;
   }
 
-  /// The accesses of the statement at \p Site that may be its instruction.
-  Candidates candidatesAt(const machine::AccessSite &Site) {
-    const SourceAccesses &Near = accessesNear(Site);
+  /// Adds those of \p Accesses that load or store as \p Site does.
+  static void addCandidates(ArrayRef<const SourceAccess *> Accesses,
+                            const SourceAccesses &Among, StringRef File,
+                            const machine::AccessSite &Site, Candidates &To) {
+    for (const SourceAccess *Access : Accesses)
+      if (Site.Stores ? Access->Writes : Access->Reads)
+        To.push_back({Access, &Among, File});
+  }
+
+  Candidates candidatesInLoop(const machine::AccessSite &Site) const {
     Candidates Found;
-    for (const SourceAccess *Access : Near.feeding(Site.Line, Site.Column))
-      if (Site.Stores ? Access->Writes &&
-                            Access->Statement->Whole.back().Line >= Site.Line
-                      : Access->Reads)
-        Found.push_back({Access, &Near, Site.File});
+    if (InLoop.isLoop())
+      addCandidates(InLoop.feeding(C.Text.tokens()), InLoop, C.Loop.Where.File,
+                    Site, Found);
     return Found;
+  }
+
+  /// GCC leaves an instruction that has no position under that of the one
+  /// before it, which may even be outside the loop.
+  bool hasOwnPosition(const machine::AccessSite &Site) const {
+    return Site.Line && (!InLoop.isLoop() || isInLoop(Site) ||
+                         !Site.Calls.empty() || C.Loop.Described);
+  }
+
+  /// The accesses that may be the instruction at \p Site: those of its
+  /// statement, and of the statements that it was inlined into.
+  Candidates candidatesAt(const machine::AccessSite &Site) {
+    Candidates Found;
+    auto AddAt = [&](const facts::SourcePosition &Where) {
+      const SourceAccesses &Near = accessesNear(Where);
+      std::vector<const SourceAccess *> Feeding =
+          Near.feeding(Where.Line, Where.Column);
+      erase_if(Feeding, [&](const SourceAccess *Access) {
+        return Site.Stores && Access->Statement->Whole.back().Line < Where.Line;
+      });
+      addCandidates(Feeding, Near, Where.File, Site, Found);
+    };
+    if (hasOwnPosition(Site))
+      AddAt(Site);
+    for (const facts::SourcePosition &Call : Site.Calls)
+      AddAt(Call);
+    return Found;
+  }
+
+  /// Whether \p Access goes through one of the variables of \p Stream.
+  bool usesPointerOf(const machine::Stream &Stream,
+                     const Candidate &Access) const {
+    const Token &Root = rootOf(Access);
+    auto IsPointer = [&](StringRef Name) {
+      return any_of(Stream.Variables, [&](StringRef Variable) {
+        return C.Dialect.isFortran() ? Name.equals_insensitive(Variable)
+                                     : Name == Variable;
+      });
+    };
+    if (IsPointer(Root.Text))
+      return true;
+    // The compiler may have kept only the `a` of `row = a + i * n`.
+    if (Stream.Variables.empty() || !C.source())
+      return false;
+    const dependence::Effects &Body = C.source()->effects();
+    return any_of(Body.accessesIn(C.source()->id()), [&](const auto &Use) {
+      return !Use.Tokens.empty() && !Use.Target.Path.empty() &&
+             Use.Tokens[0].Text.data() == Root.Text.data() &&
+             IsPointer(Body.Variables[Use.Target.Root].Name);
+    });
+  }
+
+  /// Whether \p Stream stays put in the loop around, where \p Access moves.
+  bool differsInOuterLoop(const machine::Stream &Stream,
+                          const Candidate &Access) const {
+    const Loop *Outer = C.parentOf(C.Loop);
+    if (!TrustsMotions || !Outer || Access.Among != &InLoop ||
+        Stream.OuterSteps.empty() || Stream.OuterSteps.front().Bytes != 0U ||
+        Outer->offset() != Stream.OuterSteps.front().Loop)
+      return false;
+    return is_contained(map_range(Access->Tokens, std::mem_fn(&Token::Text)),
+                        C.around(Outer->Where).counter());
   }
 
   /// Whether \p Stream stores to an element that the source keeps fixed, as it
@@ -166,9 +243,18 @@ private:
                                      const machine::Stream &Stream) {
     const SourceAccesses &Near = accessesNear(Site);
     Candidate Found{Near.at(Site.Line, Site.Column), &Near, Site.File};
-    if (!Found.Access || C.Dialect.isFortran() ||
+    if (!Found.Access || C.Dialect.isFortran() || !hasOwnPosition(Site) ||
         !(Site.Stores ? Found->Writes : Found->Reads) ||
-        !mayGive(motionOf(Found), Stream.Kind))
+        !mayGive(motionOf(Found), Stream.Kind) ||
+        (Found->IsCall && Stream.Kind == StreamKind::Invariant && !Site.Stores))
+      return std::nullopt;
+    // GCC may give the load of an argument the position of its use.
+    if (!C.Loop.Described && !Site.Stores && !Site.Calls.empty() &&
+        Stream.Kind != StreamKind::Indirect &&
+        any_of(candidatesAt(Site), [&](const Candidate &Other) {
+          return Other.Among == &InLoop && !Other->IsCall &&
+                 mayGive(motionOf(Other), Stream.Kind);
+        }))
       return std::nullopt;
     // A macro gives its own position to the loads of its arguments.
     if (Found->IsCall &&
@@ -177,7 +263,7 @@ private:
                 [&](const SourceAccess *Argument) {
                   return mayGive(Argument->Moves, Stream.Kind) &&
                          (Stream.Kind != StreamKind::Indirect ||
-                          Argument->Moves >= Motion::Indirect) &&
+                          Argument->Moves >= Motion::Unknown) &&
                          Argument->Tokens.begin() > Found->Tokens.begin();
                 })))
       return std::nullopt;
@@ -194,29 +280,54 @@ private:
            });
   }
 
+  /// The accesses that \p Site may be, by their statement and their motion.
+  Candidates fittingAt(const machine::AccessSite &Site,
+                       const machine::Stream &Stream) {
+    Candidates Found = candidatesAt(Site);
+    if (Found.empty() && Site.Calls.empty())
+      Found = candidatesInLoop(Site);
+    erase_if(Found, [&](const Candidate &Access) {
+      return !mayGive(motionOf(Access), Stream.Kind) ||
+             differsInOuterLoop(Stream, Access);
+    });
+    return Found;
+  }
+
   void matchByPosition(StreamMatch &Match) {
     const machine::Stream &Stream = *Match.Stream;
-    StringRef Variable = declaredName(Stream.ObjectName);
+    StringRef Global = declaredName(Stream.ObjectName);
     auto IsVariable = [&](const Candidate &Access) {
-      return startsWithName(Access, Variable);
+      return rootOf(Access).Text.equals_insensitive(Global) ||
+             usesPointerOf(Stream, Access);
     };
+    // Several members may be reached from one variable.
+    auto MayBeVariable = [&](const Candidate &Access) {
+      return IsVariable(Access) ||
+             (Global.empty() && StringRef(Access->Array).contains("->"));
+    };
+    Candidates OnePerSite;
     for (const machine::AccessSite &Site : Stream.Sites) {
-      Candidates Here = candidatesAt(Site);
-      erase_if(Here, [&](const Candidate &Access) {
-        return !mayGive(motionOf(Access), Stream.Kind);
-      });
+      Candidates Here = fittingAt(Site, Stream);
+      // A variable is better evidence than one of gfortran's lines.
+      if (C.Dialect.isFortran() && none_of(Here, IsVariable))
+        if (Candidates Others = candidatesInLoop(Site);
+            any_of(Others, IsVariable))
+          Here = std::move(Others);
       bool Named = any_of(Here, IsVariable);
-      prefer(Here, IsVariable);
+      if (Named)
+        prefer(Here, MayBeVariable);
       if (std::optional<Candidate> Exact = exactlyAt(Site, Stream);
-          Exact && (!Named || IsVariable(*Exact))) {
+          Exact && (!Named || MayBeVariable(*Exact))) {
         Match.Certain.push_back(
-            Named ? *Exact : accessorCall(Site, *Exact).value_or(*Exact));
+            Global.empty() ? accessorCall(Site, *Exact).value_or(*Exact)
+                           : *Exact);
         continue;
       }
       if ((Site.Stores || Named) && areOneStream(Here)) {
         append_range(Match.Certain, Here);
         continue;
       }
+      ++Match.OpenSites;
       // Any plain variable may be the source of a load from a fixed address.
       if (Stream.Kind == StreamKind::Invariant && !Named)
         continue;
@@ -225,8 +336,20 @@ private:
         return !Access->IsCall || Access->Moves == Motion::Even ||
                Access->Moves == Motion::Indirect;
       });
+      // A table may be hidden in a macro, or in a function that was not read.
+      erase_if(Here, [&](const Candidate &Access) {
+        return !Named && Stream.Kind == StreamKind::Indirect &&
+               (!usuallyGives(motionOf(Access), Stream.Kind) ||
+                (!Global.empty() &&
+                 (Access->IsCall || Access->Moves != Motion::Indirect)));
+      });
       append_range(Match.Possible, Here);
+      if (Here.size() == 1)
+        OnePerSite.push_back(Here.front());
     }
+    if (Match.Certain.empty() && OnePerSite.size() == Stream.Sites.size() &&
+        !OnePerSite.empty() && !areOneStream(OnePerSite))
+      Match.Certain = std::move(OnePerSite);
   }
 
   /// How many streams are known to make the access.
@@ -278,7 +401,14 @@ private:
     }
     bool Settled = false;
     for (Claim &Claimed : make_second_range(Claims)) {
-      if (Claimed.HasRivals && Claimed.Claimants.size() > Claimed.MostCopies)
+      uint32_t Object = Claimed.Claimants.front().first->Stream->Object;
+      bool AreCopies =
+          Object && all_of(Matches, [&](const StreamMatch &Other) {
+            return (Other.Stream->Object == Object) ==
+                   is_contained(make_first_range(Claimed.Claimants), &Other);
+          });
+      if (Claimed.HasRivals && !AreCopies &&
+          Claimed.Claimants.size() > Claimed.MostCopies)
         continue;
       for (auto &[Match, Left] : Claimed.Claimants)
         Match->Certain = std::move(Left);
@@ -301,15 +431,13 @@ private:
         return spell(First->Tokens);
       // The members of one element go by the element, and neighbours by the
       // shortest of them.
-      Span Shortest =
-          (*std::ranges::min_element(Accesses, {}, [](auto &Access) {
+      return elementOf(
+          *std::ranges::min_element(Accesses, {}, [](const Candidate &Access) {
             return Access->Tokens.size();
-          }))->Tokens;
-      while (containsAny(Shortest, {"]", ")"}) && !Shortest.back().closes())
-        Shortest = Shortest.drop_back();
-      return spell(Shortest);
+          }));
     }
-    return AllShare([](const Candidate &Access) { return Access->Array; })
+    return AllShare([](const Candidate &Access) { return Access->Array; }) &&
+                   !First->IsCall
                ? First->Array
                : "";
   }
@@ -338,6 +466,10 @@ private:
     } else {
       Candidates Shown = Match.Certain;
       Result.Name = commonName(Shown);
+      // The instructions that were not matched may use other members.
+      if (Match.OpenSites && Match.OpenSites < Stream.Sites.size() &&
+          areOneStream(Shown))
+        Result.Name = elementOf(Shown[0]);
       // The members of one node, or one element under several names.
       if (Result.Name.empty()) {
         prefer(Shown, [](const Candidate &Access) {
@@ -370,17 +502,43 @@ private:
 };
 
 /// A stream that the plugin saw has the position of one load or store.
-machine::Stream asMachineStream(const Stream &Described) {
+machine::Stream asMachineStream(const RuleContext &C, const Stream &Described) {
   machine::Stream Result;
   Result.Kind = Described.Kind;
   Result.Stores = Described.Stores;
   Result.Object = Described.Object;
   Result.ObjectName = Described.ObjectName;
   static_cast<facts::SourcePosition &>(Result.Where) = Described.Where;
-  Result.Sites.push_back({Described.Where, Described.Stores});
-  if (Described.Stores)
-    Result.Sites.push_back({Described.Where});
+  // One that loads and stores may stand at either, and a store at its `=`.
+  const Token *Word =
+      C.around(Described.Where)
+          .tokenAt(Described.Where.Line, Described.Where.Column);
+  bool AtLoad = Word && Word->isName() && !Word->Text.contains("store") &&
+                !C.Dialect.isFortran();
+  Result.Sites.push_back({Described.Where, Described.Stores && !AtLoad});
   return Result;
+}
+
+/// The plugin puts a stream of an inlined accessor in that function. If it is
+/// the only one of its kind, the machine code shows which call it serves.
+std::optional<NamedAccess> nameByMachineCode(const RuleContext &C,
+                                             const Stream &Wanted) {
+  auto IsAlike = [&](const auto &Other) {
+    return Other.Kind == Wanted.Kind && Other.Stores == Wanted.Stores;
+  };
+  if ((Wanted.Where.File == C.Loop.Where.File &&
+       C.Text.holds(Wanted.Where.Line)) ||
+      count_if(C.Code.Streams, IsAlike) != 1)
+    return std::nullopt;
+  std::optional<NamedAccess> Found;
+  for (auto [Stream, Named] : zip(C.Machine.Streams, nameStreams(C, C.Code))) {
+    if (!IsAlike(Stream))
+      continue;
+    if (Named.Name.empty() || (Found && Found->Name != Named.Name))
+      return std::nullopt;
+    Found = Named;
+  }
+  return Found;
 }
 
 } // namespace
@@ -412,8 +570,12 @@ NamedAccess nameStream(const RuleContext &C, const Stream &Wanted) {
       if (std::optional<NamedAccess> Name =
               NameAmong(Version.Code->Machine->Streams))
         return *Name;
+  if (std::optional<NamedAccess> Name = nameByMachineCode(C, Wanted))
+    return *Name;
   std::vector<machine::Stream> Streams;
-  transform(C.Code.Streams, std::back_inserter(Streams), asMachineStream);
+  Streams.reserve(C.Code.Streams.size());
+  for (const Stream &Described : C.Code.Streams)
+    Streams.push_back(asMachineStream(C, Described));
   return NameAmong(Streams).value_or(NamedAccess{"", C.place(Wanted.Where)});
 }
 

@@ -214,7 +214,7 @@ void SourceAccesses::addPointer(Span Pointer, Span Call,
   else if (Pointer.end() > Base.end())
     Added.Moves =
         std::max(Added.Moves, ofValue(Span(Base.end(), Pointer.end()), 0));
-  if (Added.Moves != Motion::None && Added.Moves < Motion::Indirect)
+  if (Added.Moves != Motion::None && Added.Moves < Motion::Unknown)
     Added.Moves = Motion::Even;
 }
 
@@ -260,6 +260,10 @@ void SourceAccesses::addAccesses(const Excerpt::Statement &Statement) {
       if (dependence::isPureFunction(
               Fortran ? Callee.Text.lower() : Callee.Text.str(), Fortran) ||
           (IsMethod && dependence::isSizeQuery(Callee.Text)))
+        continue;
+      // The accesses in a macro's arguments are named in its place.
+      if (!Fortran && Callee.Text == Callee.Text.upper() &&
+          containsAny(Access.drop_front(Opens.back()), {"[", "->"}))
         continue;
       add(Access, Statement).IsCall = !Fortran;
     } else if (!Fortran && At && Whole[At - 1].is("*") && Opens.empty() &&
@@ -356,7 +360,7 @@ Motion SourceAccesses::ofAddress(Span Access, unsigned Depth) const {
   for (size_t Open : bracketsOf(Access))
     for (Span Subscript : splitAtCommas(enclosed(Access, Open))) {
       Motion Term = ofValue(Subscript, Depth);
-      if (Term == Motion::None || Term >= Motion::Indirect)
+      if (Term == Motion::None || Term >= Motion::Unknown)
         Sum = std::max(Sum, Term);
       else if (!Fortran && Access[Open].is("("))
         Sum = std::max(Sum, Motion::Even);

@@ -25,9 +25,9 @@ enum class Motion : uint8_t {
   Scaled,
   /// `a[i][j]` in the loop over `i`.
   Rows,
+  Unknown,
   /// `a[index[i]]`
   Indirect,
-  Unknown,
 };
 
 struct SourceAccess {
@@ -54,7 +54,8 @@ public:
   /// that \p Text starts with the header of the loop in question.
   SourceAccesses(const Excerpt &Text, bool IsLoop);
 
-  llvm::ArrayRef<SourceAccess> all() const { return Accesses; }
+  /// Whether the text starts with a loop's header, and so has all its accesses.
+  bool isLoop() const { return IsLoop; }
 
   /// The innermost access that the token at that position is part of.
   const SourceAccess *at(uint32_t Line, uint32_t Column) const;

@@ -161,6 +161,11 @@ struct Stream : facts::BasicStream<InstructionLocation, uint64_t> {
   /// Where the global named ObjectName starts; 0 if another module may define
   /// it.
   uint64_t ObjectAddress = 0;
+  /// The pointer that its address starts from, and the one that that was loaded
+  /// through, as its function numbers unknowns; empty if there is no telling.
+  std::vector<uint32_t> Pointers;
+  /// The variables that hold those pointers, by the debug information.
+  std::vector<std::string> Variables;
 };
 
 /// Changes to the code whose effect the model can estimate. The first four give
@@ -207,6 +212,12 @@ struct Estimate {
   std::array<double, NumChanges> Speedups = {};
 
   bool chainBound() const { return Chain && ChainCycles > ThroughputCycles; }
+  /// What sets Cycles, in plain words.
+  llvm::StringRef limit() const {
+    if (ChainCycles <= ThroughputCycles)
+      return ResourceUse;
+    return Chain ? "a dependency chain" : "its counter";
+  }
   double speedup(Change Change) const {
     return Speedups[static_cast<size_t>(Change)];
   }

@@ -48,6 +48,65 @@ InductionAnalysis &Function::values() {
   return Values ? *Values : Values.emplace(Graph, *Loops);
 }
 
+std::optional<Value> Function::registerAt(uint64_t Address, Reg Wanted) {
+  // A block that nothing leads to could be its own predecessor.
+  constexpr unsigned MostBlocks = 16;
+  std::optional<uint32_t> End = Graph.indexOf(Address);
+  if (!End)
+    return std::nullopt;
+  InductionAnalysis &Known = values();
+  auto Holder = partition_point(
+      Graph.Blocks, [&](const Block &Other) { return Other.End <= *End; });
+  for (unsigned Step = 0; Step < MostBlocks && Holder != Graph.Blocks.end();
+       ++Step) {
+    for (uint32_t Index : reverse(seq(std::min(Holder->Begin, *End), *End)))
+      if (const Instruction &I = Graph.Code[Index];
+          is_contained(I.Writes, Wanted))
+        return I.Result.Into == Wanted ? std::optional(Known[Index].Result)
+                                       : std::nullopt;
+    if (Holder->Begin == 0)
+      return Known.atEntry(Wanted);
+    if (Holder->Before.size() != 1)
+      break;
+    Holder = Graph.Blocks.begin() + Holder->Before.front();
+    End = Holder->End;
+  }
+  return std::nullopt;
+}
+
+std::optional<SymbolId> Function::pointerAt(uint64_t Address, unsigned Number,
+                                            std::optional<int64_t> Offset) {
+  Reg Holder = Set.generalRegister(Number);
+  std::optional<Value> Held = Holder && Holder != StackPointer
+                                  ? registerAt(Address, Holder)
+                                  : std::nullopt;
+  if (!Held)
+    return std::nullopt;
+  InductionAnalysis &Known = values();
+  if (!Offset)
+    return Known.pointerIn(*Held);
+  Value Member = {
+      Held->Form,
+      static_cast<int64_t>(static_cast<uint64_t>(Held->Constant) + *Offset)};
+  for (auto [Index, I] : enumerate(Graph.Code))
+    if (const Traced &Load = Known[Index]; Load.Address == Member &&
+                                           I.loads() && !I.Vector &&
+                                           !Load.Slot && !Load.Inputs.empty())
+      return Known.pointerIn(Load.Inputs.back());
+  return std::nullopt;
+}
+
+std::optional<SymbolId> Function::pointerInArgument(int64_t Offset) {
+  std::optional<int64_t> First = Set.argumentsFromFramePointer();
+  InductionAnalysis &Known = values();
+  for (auto [Index, I] : enumerate(Graph.Code))
+    if (First && I.loads() && I.Memory->Base == FramePointer &&
+        I.Memory->Offset - *First == Offset && !I.Vector && Known[Index].Slot &&
+        !Known[Index].Inputs.empty())
+      return Known.pointerIn(Known[Index].Inputs.back());
+  return std::nullopt;
+}
+
 unsigned Function::needsBits() const {
   unsigned Most = 0;
   for (const Instruction &I : Graph.Code)

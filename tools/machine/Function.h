@@ -71,7 +71,16 @@ public:
   /// Analyses straight code, such as a peeled iteration.
   AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Request);
 
+  /// As in Stream::Pointers, the pointer that the register with that DWARF
+  /// number holds at Address or, with an Offset, the one that is stored that
+  /// far from where the register points.
+  std::optional<SymbolId> pointerAt(uint64_t Address, unsigned Number,
+                                    std::optional<int64_t> Offset);
+  /// The same for the argument that is passed at that offset in the stack.
+  std::optional<SymbolId> pointerInArgument(int64_t Offset);
+
 private:
+  std::optional<Value> registerAt(uint64_t Address, Reg Wanted);
   InductionAnalysis &values();
   void addLayout(LoopId Which, const LoopPaths &Paths,
                  LoopLayout &Layout) const;

@@ -224,6 +224,31 @@ AddressParts InductionAnalysis::split(Value Address, LoopId In) {
   return Parts;
 }
 
+std::optional<SymbolId> InductionAnalysis::pointerIn(Value Expression) {
+  std::optional<SymbolId> Found;
+  for (auto [Id, Times] : Unknowns.terms(expand(Expression))) {
+    if ((Times != 1 && Times != -1) ||
+        !is_contained({Opaque, Carried, Merged, Loaded, Computed},
+                      Unknowns[Id].Type))
+      continue;
+    if (Found || Times == -1)
+      return std::nullopt;
+    Found = Id;
+  }
+  return Found;
+}
+
+std::vector<SymbolId> InductionAnalysis::pointersTo(Value Address) {
+  std::optional<SymbolId> Pointer = pointerIn(Address);
+  if (!Pointer)
+    return {};
+  if (Unknowns[*Pointer].Type == Loaded)
+    if (std::optional<SymbolId> Owner =
+            Unknowns.only(expand(Unknowns[*Pointer].Inputs.front())))
+      return {*Pointer, *Owner};
+  return {*Pointer};
+}
+
 uint64_t InductionAnalysis::slotOrConstant(Value Expression) {
   if (std::optional<SymbolId> Id =
           Unknowns.only(Expression = expand(Expression));

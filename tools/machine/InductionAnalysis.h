@@ -52,6 +52,12 @@ public:
   /// constant.
   Evolution evolution(Value Expression, LoopId In);
   AddressParts split(Value Address, LoopId In);
+  /// The one unknown that a value adds unscaled. Of two, either may be the
+  /// distance between arrays that share a counter.
+  std::optional<SymbolId> pointerIn(Value Expression);
+  /// That of an address, and then that of the address that it was loaded from.
+  std::vector<SymbolId> pointersTo(Value Address);
+  Value atEntry(Reg General) const { return Unknowns.valueOf(General); }
   /// The value if it is a constant, or the constant address that it was loaded
   /// from; otherwise 0.
   uint64_t slotOrConstant(Value Expression);

@@ -53,6 +53,11 @@ public:
   /// vendor's syntax, or in objdump's.
   virtual std::string shape(const Instruction &I, bool Vendors) const = 0;
 
+  /// The general register with that DWARF number; NoReg for any other.
+  virtual Reg generalRegister(unsigned DwarfNumber) const = 0;
+  /// How far the stack's arguments lie above a frame pointer, if that is fixed.
+  virtual std::optional<int64_t> argumentsFromFramePointer() const = 0;
+
   /// Null if LLVM does not know the name.
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget(llvm::StringRef Cpu) const;
 

@@ -67,6 +67,7 @@ Stream describe(StreamKind Kind, const Extents &Accesses,
     Found.Sites.push_back(
         {{}, Member->stores(), Member->Does != Operation::Move});
   }
+  Found.Pointers = Loop.Values.pointersTo(First.Address);
   if (!First.AddressEvolution.AtRunTime && !First.AddressEvolution.Irregular)
     Found.TripBytes = First.AddressEvolution.Step;
   Found.ElementBytes = First.Packed && First.Inst->Floating &&

@@ -24,7 +24,8 @@ struct Traced {
   Value Result;
 };
 
-/// One for each instruction.
+/// One for each instruction. \p Unknowns starts empty, and the symbol with a
+/// general register's number is what that register holds at the entry.
 std::vector<Traced> trace(const ControlFlow &Function, const Nest &Loops,
                           Symbols &Unknowns);
 

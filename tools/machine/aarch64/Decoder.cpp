@@ -85,6 +85,18 @@ public:
     return I;
   }
 
+  Reg generalRegister(unsigned DwarfNumber) const override {
+    constexpr unsigned LastNumbered = 30;
+    return DwarfNumber <= LastNumbered
+               ? registerNamed("x" + std::to_string(DwarfNumber))
+               : NoReg;
+  }
+
+  /// GCC puts the frame record below the locals.
+  std::optional<int64_t> argumentsFromFramePointer() const override {
+    return std::nullopt;
+  }
+
 private:
   std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                           bool Stores) const override {

@@ -125,6 +125,17 @@ public:
     return I;
   }
 
+  Reg generalRegister(unsigned DwarfNumber) const override {
+    auto Number = Registers->getLLVMRegNum(DwarfNumber, /*isEH=*/false);
+    Reg Whole = Number ? Regs[*Number].Whole : NoReg;
+    return isGeneral(Whole) ? Whole : NoReg;
+  }
+
+  /// The old frame pointer and the return address lie between.
+  std::optional<int64_t> argumentsFromFramePointer() const override {
+    return 16;
+  }
+
 private:
   std::string standInName(Operation Operation, unsigned LaneBits, unsigned Bits,
                           bool Stores) const override {
