@@ -12,6 +12,7 @@
 
 #include "runtime/ProbeFormat.h"
 #include "tools/diagnose/RuleContext.h"
+#include "tools/report/Projections.h"
 #include "tools/support/Strings.h"
 
 using namespace llvm;
@@ -297,7 +298,8 @@ double withItsStrides(const RuleContext &C, double Gain) {
                (Stream.Kind == facts::StreamKind::Unknown && Stream.UnitIn);
       }));
   if (Least > 0 && C.Code.ModelledCycles)
-    Gain = std::min(Gain, *C.Code.ModelledCycles / Least);
+    Gain =
+        std::min(Gain, *C.Code.ModelledCycles / entryOverlap(C.Loop) / Least);
   return std::max(Gain, 1.0);
 }
 
@@ -307,7 +309,8 @@ Figure vectorGain(const RuleContext &C) {
     return Gain;
   // An entry costs a vector loop about two scalar iterations at least.
   if (C.Loop.IterationsPerEntry)
-    Gain = std::min(*Gain, *C.Loop.IterationsPerEntry / 2);
+    Gain =
+        std::min(*Gain, *C.Loop.IterationsPerEntry / 2 / entryOverlap(C.Loop));
   return withItsStrides(C, *Gain);
 }
 

@@ -4,6 +4,7 @@
 
 #include "tools/diagnose/AccessNames.h"
 #include "tools/diagnose/Reordering.h"
+#include "tools/report/Projections.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -89,7 +90,8 @@ const dependence::LoopAnalysis *RuleContext::source() const {
 }
 
 Figure RuleContext::gain(machine::Change Change) const {
-  return Machine.Model ? Figure(Machine.Model->speedup(Change)) : std::nullopt;
+  return Machine.Model ? Figure(speedupOf(Change, *Machine.Model, Loop))
+                       : std::nullopt;
 }
 
 const Remark *

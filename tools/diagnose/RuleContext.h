@@ -77,7 +77,7 @@ public:
     return count(machine::InstructionClass::FpAdd) ||
            count(machine::InstructionClass::Fma);
   }
-  /// The model's speed-up.
+  /// The model's speed-up, less what overlapping entries gain already.
   report::Figure gain(machine::Change Change) const;
   const report::Remark *
   remark(std::initializer_list<llvm::StringRef> Names) const;

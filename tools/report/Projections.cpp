@@ -26,7 +26,8 @@ double savedBy(machine::Change Change, const Loop &Loop) {
   double Saved = 0;
   for (const Version &Version : Loop.Versions)
     if (const machine::Estimate *Model = modelOf(Version))
-      Saved += Version.Self.value_or(0) * (1 - 1 / Model->speedup(Change));
+      Saved +=
+          Version.Self.value_or(0) * (1 - 1 / speedupOf(Change, *Model, Loop));
   const Time &Spent = *Loop.Timing;
   return Saved * (1 - *Loop.Calls / Spent.Self) * Spent.MaxThread / Spent.Self;
 }
@@ -54,6 +55,21 @@ void compareWithModel(Loop &Loop, const Run &Ran) {
       UnmodelledPct += Version.IterationsPct.value_or(100);
   if (Cycles > 0 && UnmodelledPct <= MostUnmodelledPct)
     Loop.ModelledSeconds = Cycles / Hertz;
+}
+
+double entryOverlap(const Loop &Loop) {
+  const machine::Estimate *Model = Loop.Code ? Loop.Code->model() : nullptr;
+  if (!Model || !Model->chainBound() || !Loop.Code->ModelledCycles ||
+      !(Loop.MeasuredCycles > 0.0))
+    return 1;
+  return std::clamp(*Loop.Code->ModelledCycles / *Loop.MeasuredCycles, 1.0,
+                    Model->ChainCycles / Model->ThroughputCycles);
+}
+
+double speedupOf(machine::Change Change, const machine::Estimate &Model,
+                 const Loop &Loop) {
+  double Overlap = Model.chainBound() ? entryOverlap(Loop) : 1;
+  return std::max(1.0, Model.speedup(Change) / Overlap);
 }
 
 void project(Summary &Totals, ArrayRef<Loop> Loops, double BusiestSeconds) {
