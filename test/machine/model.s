@@ -19,6 +19,7 @@ endfunction sum
 
 # Ten independent sums fill two ports.
 # LOOP: modelled_cycles_per_trip == 10 / 2 and bottleneck == "SKLPort01"
+# LOOP: versions[0]["limited_by"] == "floating-point arithmetic"
 # LOOP: set(speedups.values()) == {1}
 function sums
 1:

@@ -206,13 +206,15 @@ RuleResult dependencyChain(const RuleContext &C) {
       C.unoptimized() || C.callsEachTrip())
     return std::nullopt;
   const machine::InstructionLocation &At = Model->Chain->At;
+  Count PerTrip = C.iterationsPerTrip();
   return Diagnosis{
       At,
-      formatv("each trip waits {0} cycles for the last, through `{1}` in {2}; "
-              "the rest would take {3}",
-              rounded(Model->ChainCycles), At.Mnemonic,
+      formatv("each {0} waits {1} cycles for the last, through `{2}` in {3}; "
+              "the rest would take {4}",
+              PerTrip ? "iteration" : "pass through its machine code",
+              rounded(Model->ChainCycles / PerTrip.value_or(1)), At.Mnemonic,
               C.statement(At, "the statement"),
-              rounded(Model->ThroughputCycles)),
+              rounded(Model->ThroughputCycles / PerTrip.value_or(1))),
       chainAdvice(C, *Model),
       interchangeable(C) ? *C.gain(Change::NoChain)
                          : withItsStrides(C, *C.gain(Change::NoChain))};

@@ -104,6 +104,8 @@ StringRef bottleneck(const machine::Estimate &Model) {
                                                     : StringRef(Model.Resource);
 }
 
+StringRef limitedBy(const machine::Estimate &Model) { return Model.limit(); }
+
 /// The page shows the metrics of one place in this order.
 std::vector<Metric> rows() {
   using enum MetricGroup;
@@ -206,12 +208,13 @@ std::vector<Metric> rows() {
     {"model_cpu", Model, from<&machine::Estimate::Cpu>()},
     {"modelled_cycles", Model, from<&Shape::ModelledCycles>(), "Modelled cycles", Digits,
      "Per iteration, with all data in L1. An estimate, from LLVM's model of the CPU.",
-     {Tile}},
-    {"modelled_cycles_per_trip", Model, from<&machine::Estimate::Cycles>(), "Cycles", Digits,
-     "Modelled, for one pass through this code, with all data in L1.",
-     {Versions}, "Cyc/trip"},
-    {"bottleneck", Model, from<bottleneck>(), "Limited by", Text,
-     "The ports or the chain that the model finds slowest.",
+     {Tile, Versions}},
+    {"modelled_cycles_per_trip", Model, from<&machine::Estimate::Cycles>(), "Cycles a pass", Digits,
+     "Modelled, for one pass through this code, with all data in L1. A pass may do several iterations.",
+     {Versions}, "Cyc/pass"},
+    {"bottleneck", Model, from<bottleneck>()},
+    {"limited_by", Step, from<limitedBy>(), "Limited by", Text,
+     "The kind of instruction, or the chain, that the model finds slowest.",
      {Versions}},
     {"unmodelled_reason", Model, from<&machine::Figures::WhyNoModel>()},
     {"measured_cycles", Cycles, from<&Loop::MeasuredCycles>(), "Measured cycles", Digits,
@@ -221,24 +224,24 @@ std::vector<Metric> rows() {
 
     {"intensity", Roofline, from<&Placement::Intensity>(), "Intensity", Digits,
      "FLOPs, or packed integer operations, for each byte that it loads or stores.",
-     {Placed}, "FLOP/B"},
+     {Placed}, "FLOPs/B"},
     {"rate", Roofline, from<&Placement::Rate>(), "Rate", Digits,
      "10⁹ of those a second.",
      {Placed}},
     {"integer", Roofline, from<&Placement::Integer>()},
     {"threads", Roofline, from<&Placement::Threads>()},
-    {"roof", Roofline, from<&Placement::Roof>(), "Under", Text,
+    {"roof", Roofline, from<&Placement::Roof>(), "Nearest roof", Text,
      "The lowest roof above it. A memory level limits it only if its data comes from there.",
-     {Placed}, "Under"},
-    {"roof_pct", Roofline, from<&Placement::RoofPct>(), "At", WholePct,
+     {Placed}, "Roof"},
+    {"roof_pct", Roofline, from<&Placement::RoofPct>(), "Reached", WholePct,
      "How much of that roof it reaches.",
-     {Placed}, "At"},
-    {"top_roof", Roofline, from<&Placement::TopRoof>(), "Highest", Text,
-     "The highest roof at its intensity.",
-     {Placed}, "Highest"},
-    {"headroom", Roofline, from<&Placement::Headroom>(), "Gap", Factor,
-     "That roof over its rate.",
-     {Placed}, "Gap"},
+     {Placed}, "Reached"},
+    {"top_roof", Roofline, from<&Placement::TopRoof>(), "Best roof", Text,
+     "The roof that would hold with full vectors and all its data in L1.",
+     {Placed}, "Best roof"},
+    {"headroom", Roofline, from<&Placement::Headroom>(), "Headroom", Factor,
+     "How many times faster it would run at that roof.",
+     {Placed}, "Headroom"},
 
     {"median_s", Repeats, from<&stats::Spread::Median>(), "Median", SampledTime,
      "Over the repeats.",

@@ -97,6 +97,9 @@ function inlinedAt(version) {
 
 /** @param {LoopDetails} loop */
 function versionsCard(loop) {
+  // Cycles are given in one unit: per iteration, where that is known.
+  const perIteration = loop.versions.some((version) => figure(version, "modelled_cycles"));
+  const otherCycles = perIteration ? "modelled_cycles_per_trip" : "modelled_cycles";
   /** @type {Column<Version>[]} */
   const columns = [
     textColumn(
@@ -104,7 +107,7 @@ function versionsCard(loop) {
       "One piece of code that the compiler made of the loop; the main one is first.",
       versionName,
     ),
-    ...metricColumns(metricsWith("versions")),
+    ...metricColumns(metricsWith("versions").filter((name) => name !== otherCycles)),
     textColumn("Inlined at", "The calls that put this copy in another function.", inlinedAt),
   ];
   const listings = loop.versions.flatMap((version, index) => {

@@ -1,7 +1,7 @@
 //===- Evidence.cpp - Instances, replays and the roofline -----------------===//
 //
-//   Roofline  0.083 FLOPs a byte; 71% of the DRAM roof, and 14x under the
-//             highest, L1
+//   Roofline  0.083 FLOPs a byte; 71% of the DRAM roof; with full vectors and
+//             its data in L1, it could run up to 14x as fast
 //   Instances 100.0% of entries have 8,000,000 iterations
 //             triad.c:13:12: 1 load of 8 bytes, step 8, 16-byte aligned
 //   Limit     memory-bound: 9.1x faster with data in L1
@@ -40,8 +40,8 @@ std::string rooflinePhrase(const Placement &At) {
   if (At.Threads > 1)
     Text += " of " + threadsPhrase(At.Threads);
   if (At.TopRoof != At.Roof)
-    Text +=
-        ", and " + factor(At.Headroom) + " under the highest, " + At.TopRoof;
+    Text += "; with full vectors and its data in L1, it could run up to " +
+            factor(At.Headroom) + " as fast";
   return Text;
 }
 
@@ -192,9 +192,15 @@ Table rooflineTable(const Report &Report, const Selection &Chosen) {
   }
   if (Integers)
     Loops.note(IntegerRateNote);
-  Loops.note("Under is the lowest roof above the loop. A memory level limits "
-             "it only if its data comes from "
-             "there, which `loopreport flags --differential` can test.");
+  Loops.note("A roof is the most that this machine can do: a peak of its "
+             "arithmetic, or the bandwidth of a level of memory times the "
+             "loop's FLOPs for each byte that it loads or stores (FLOPs/B).");
+  Loops.note("Roof is the nearest one above the loop, and Reached is how much "
+             "of it the loop gets. A level of memory limits the loop only if "
+             "its data comes from there, which `loopreport run --explain` "
+             "finds out.");
+  Loops.note("Best roof would hold with full vectors and all data in L1, and "
+             "Headroom is how many times faster the loop would then run.");
   for (const Roofs &Roofs : Report.Rooflines)
     if (any_of(Chosen.Loops, [&](uint32_t Index) {
           return Report.Loops[Index].Roofline->Threads == Roofs.Threads;

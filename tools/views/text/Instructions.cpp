@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/Projections.h"
 #include "tools/support/Strings.h"
 #include "tools/views/text/Layout.h"
 #include "tools/views/text/Numbers.h"
@@ -75,15 +76,13 @@ std::string cycles(double Number) {
 
 std::string cyclesPhrase(const Shape &Code) {
   return Code.ModelledCycles ? cycles(*Code.ModelledCycles) + " per iteration"
-                             : cycles(Code.model()->Cycles) + " per trip";
+                             : cycles(Code.model()->Cycles) +
+                                   " per pass through its machine code";
 }
 
 std::string limitPhrase(const machine::Estimate &Model) {
-  if (Model.chainBound())
-    return "a dependency chain through " + Model.Chain->At.Mnemonic;
-  if (Model.ChainCycles > Model.ThroughputCycles)
-    return "its counter";
-  return Model.ResourceUse + " (" + Model.Resource + ")";
+  return Model.limit().str() +
+         (Model.chainBound() ? " through " + Model.Chain->At.Mnemonic : "");
 }
 
 std::string modelPhrase(const Loop &Loop) {
@@ -157,8 +156,12 @@ void printMachineCode(raw_ostream &Out, const Loop &Loop, bool InFull) {
   item(Out, "Model", modelPhrase(Loop));
   if (const machine::Estimate *Model = InFull ? Loop.Code->model() : nullptr)
     item(Out, "Projected",
-         projectionsPhrase([&](size_t Index) { return Model->Speedups[Index]; },
-                           [](size_t) { return std::string(); }));
+         projectionsPhrase(
+             [&](size_t Index) {
+               return speedupOf(static_cast<machine::Change>(Index), *Model,
+                                Loop);
+             },
+             [](size_t) { return std::string(); }));
 }
 
 void printAssembly(raw_ostream &Out, const Loop &Loop) {
@@ -175,8 +178,11 @@ void printAssembly(raw_ostream &Out, const Loop &Loop) {
       Title += ", inlined at " + Version.InlinedAt.front().label();
     if (const machine::Estimate *Model = Version.Code->model()) {
       Modelled = Model;
-      Title += ": " + cycles(Model->Cycles) + " per trip, limited by " +
-               limitPhrase(*Model);
+      Title += ": " + cyclesPhrase(*Version.Code);
+      if (Version.IterationsPerTrip > 1U)
+        Title += ", unrolled to " + grouped(Version.IterationsPerTrip) +
+                 " iterations";
+      Title += ", limited by " + limitPhrase(*Model);
     }
     Out << '\n';
     paragraph(Out, " ", Title, Style::Plain, Style::Strong);
@@ -186,7 +192,8 @@ void printAssembly(raw_ostream &Out, const Loop &Loop) {
     paragraph(Out, "",
               "Time is the share of that version's samples, which land on or "
               "just after a slow instruction. Lat is the modelled latency, and "
-              "Busy the cycles on the busiest ports, along the main path.");
+              "Busy the cycles that it takes of the units that limit the loop, "
+              "along the main path.");
 }
 
 } // namespace loopreport::views::text
