@@ -2,7 +2,7 @@ add_library(LoopReportDiagnose STATIC
   Advice.cpp RuleContext.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
-  AccessNames.cpp SourceAccesses.cpp
+  AccessNames.cpp Reuse.cpp SourceAccesses.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
   dependence/Legality.cpp dependence/Loops.cpp dependence/Macros.cpp dependence/ParseC.cpp
   dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp

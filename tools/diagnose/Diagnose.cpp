@@ -51,6 +51,7 @@ constexpr auto Rules = std::to_array<Rule>({
     {"not-vectorized", "R", Scope::Innermost, notVectorized},
     {"low-trip-count", "CF", Scope::Innermost, lowTripCount},
     {"narrow-vectors", "I", Scope::Innermost, narrowVectors},
+    {"low-reuse", "D", Scope::Innermost, lowReuse},
     {"gather-scatter", "DI", Scope::Innermost, gatherScatter},
     {"dependency-chain", "C", Scope::Innermost, dependencyChain},
     {"expensive-fp", "C", Scope::Any, expensiveFp},

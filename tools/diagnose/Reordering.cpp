@@ -63,15 +63,6 @@ Ruling mayVectorize(const RuleContext &C, bool WithClauses) {
   return Verdict;
 }
 
-/// The loop of the report that is around this one and starts at \p Where.
-const Loop *enclosingAt(const RuleContext &C, const Location &Where) {
-  const Loop *Outer = C.parentOf(C.Loop);
-  while (Outer &&
-         (Outer->Where.Line != Where.Line || Outer->Where.File != Where.File))
-    Outer = C.parentOf(*Outer);
-  return Outer;
-}
-
 /// The stream that an interchange would help most, legal or not.
 const Stream *mendable(const RuleContext &C) {
   std::map<uint32_t, uint32_t> MendedByLine;
@@ -94,16 +85,6 @@ bool hasDirective(const RuleContext &C, const Location &Outer) {
   return any_of(Lines.drop_front(First), [](StringRef Line) {
     return Line.contains("pragma omp") || Line.contains_insensitive("$omp");
   });
-}
-
-/// The end of any advice that changes the order of a nest's iterations.
-Advice provisoFor(const Ruling &Legal) {
-  Advice Proviso = assumingNoOverlap();
-  if (Legal.ReordersSum)
-    Proviso +=
-        Advice("; a sum then changes its order, and maybe its last bits") +
-        reorderingSums();
-  return Proviso;
 }
 
 /// What else an interchange takes, and what it changes.
@@ -166,6 +147,32 @@ Advice checkedReordering(const RuleContext &C) {
 
 } // namespace
 
+Location headerOf(const RuleContext &C) {
+  Location Header = C.Loop.Where;
+  if (C.source() && C.source()->loop().Keyword.Line > Header.Line) {
+    Header.Line = C.source()->loop().Keyword.Line;
+    Header.Column = C.source()->loop().Keyword.Column;
+  }
+  return Header;
+}
+
+const Loop *enclosingAt(const RuleContext &C, const Location &Where) {
+  const Loop *Outer = C.parentOf(C.Loop);
+  while (Outer &&
+         (Outer->Where.Line != Where.Line || Outer->Where.File != Where.File))
+    Outer = C.parentOf(*Outer);
+  return Outer;
+}
+
+Advice provisoFor(const Ruling &Legal) {
+  Advice Proviso = assumingNoOverlap();
+  if (Legal.ReordersSum)
+    Proviso +=
+        Advice("; a sum then changes its order, and maybe its last bits") +
+        reorderingSums();
+  return Proviso;
+}
+
 bool failedOverlapCheck(const Loop &Checked) {
   if (!Checked.bypassesVectorCode() || !Checked.IterationsPerEntry ||
       Checked.Code->strides().Unknown)
@@ -195,7 +202,7 @@ const Ruling &mayInterchange(const RuleContext &C, const Location &Outer) {
   std::optional<LoopAnalysis> Source = LoopAnalysis::at(C.In.Program, Outer);
   const Loop *Nest = enclosingAt(C, Outer);
   Known = Source ? confirmed(C, Nest ? *Nest : C.Loop, *Source,
-                             Source->interchange(C.Loop.Where))
+                             Source->interchange(headerOf(C)))
                  : unreadSource();
   return *Known;
 }

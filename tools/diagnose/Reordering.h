@@ -13,6 +13,14 @@
 
 namespace loopreport::diagnose {
 
+/// Where the loop's own `for` or `do` is, if it is known by its directive.
+report::Location headerOf(const RuleContext &C);
+/// The loop of the report that is around this one and starts at \p Where.
+const report::Loop *enclosingAt(const RuleContext &C,
+                                const report::Location &Where);
+/// The end of any advice that changes the order of a nest's iterations.
+Advice provisoFor(const dependence::Ruling &Legal);
+
 /// Whether the vector code's run-time check found that the arrays overlap.
 bool failedOverlapCheck(const report::Loop &Checked);
 

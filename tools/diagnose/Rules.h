@@ -28,6 +28,10 @@ struct Diagnosis {
   /// Fixes that `tune` can apply and should measure, though the advice does not
   /// name them.
   std::vector<report::Fix> Trials = {};
+  /// With Gain, the traced share of the self time that would go too.
+  double ShareAlsoSaved = 0;
+  /// Whether the fix takes traffic away, so that memory does not cap its Gain.
+  bool MovesLess = false;
 
   void alsoTry(Advice Trial, llvm::StringRef FlagGroup = "",
                bool Suffices = true);
@@ -58,6 +62,9 @@ RuleResult unknownStride(const RuleContext &C);
 RuleResult indirectAccess(const RuleContext &C);
 RuleResult stackLoads(const RuleContext &C);
 RuleResult unalignedLoads(const RuleContext &C);
+
+// Reuse.cpp
+RuleResult lowReuse(const RuleContext &C);
 
 // Vectors.cpp
 RuleResult gatherScatter(const RuleContext &C);
