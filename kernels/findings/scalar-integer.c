@@ -1,29 +1,36 @@
-//===- scalar-integer.c - Reading a ring buffer ---------------------------===//
+//===- scalar-integer.c - Reading samples in a scrambled order ------------===//
 //
-// Each index takes a division. The twin splits the loop where the ring wraps.
+// Each index is scrambled anew on each call. The twin has the samples in that
+// order already.
 //
 //===----------------------------------------------------------------------===//
 
 #include "twins.h"
 
-KERNEL void unwind(float *restrict Out, const float *Ring, long Start, long N) {
-  for (long I = 0; I < N; ++I)
-    Out[I] = 3 * Ring[(Start + I) % N];
+enum { Size = 1024 };
+
+static inline long scrambled(long I) {
+  long Mixed = (I ^ I >> 1) * 37;
+  return (Mixed ^ Mixed >> 3 ^ Mixed >> 7) % Size;
 }
 
-KERNEL void unwindFixed(float *restrict Out, const float *Ring, long Start,
-                        long N) {
-  for (long I = Start; I < N; ++I)
-    Out[I - Start] = 3 * Ring[I];
-  for (long I = 0; I < Start; ++I)
-    Out[N - Start + I] = 3 * Ring[I];
+KERNEL void amplify(float *restrict Out, const float *In, long N) {
+  for (long I = 0; I < N; ++I)
+    Out[I] = 3 * In[scrambled(I)];
+}
+
+KERNEL void amplifyFixed(float *restrict Out, const float *Ordered, long N) {
+  for (long I = 0; I < N; ++I)
+    Out[I] = 3 * Ordered[I];
 }
 
 int main(void) {
-  long N = atRunTime(1000);
-  float *In = randomFloats(N);
+  long N = atRunTime(Size);
+  float *In = randomFloats(N), *Ordered = randomFloats(N);
   float *Out = randomFloats(N), *Twin = randomFloats(N);
-  unwind(Out, In, N / 3, N);
-  unwindFixed(Twin, In, N / 3, N);
+  for (long I = 0; I < N; ++I)
+    Ordered[I] = In[scrambled(I)];
+  amplify(Out, In, N);
+  amplifyFixed(Twin, Ordered, N);
   checkAllSame(Out, Twin, N);
 }

@@ -228,6 +228,52 @@ TEST_F(Diagnose, Thresholds) {
   EXPECT_FALSE(Whole.Loops[0].Findings.back().Speedup);
 }
 
+TEST_F(Diagnose, SubnormalsMustCostTime) {
+  time(4);
+  has(InstructionClass::FpMultiply, 1);
+  Figures->Model->Cycles = Figures->Model->ThroughputCycles = 2;
+  Loop.Code->Vectorized = true;
+  Loop.Subnormal = 2;
+  // A longer latency does not slow multiplies that wait for nothing.
+  Whole.Ran.SubnormalCost = {1.4, 1, 1.5, 1.5};
+  EXPECT_THAT(ids(), IsEmpty());
+
+  // An assist of 0.5 x 36 cycles makes a trip of 2 take 20, for half the time.
+  Whole.Ran.SubnormalCost = {6, 37, 1.5, 1.5};
+  EXPECT_EQ(first().Id, "subnormals");
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(2 * 0.9)));
+
+  Loop.ModelledSeconds = 3.8;
+  EXPECT_THAT(ids(), IsEmpty());
+}
+
+TEST_F(Diagnose, PagesThatAreTouchedOnceCannotBeKept) {
+  time(1);
+  Loop.Code->Vectorized = true;
+  Loop.Hotspots = {{.Seconds = 1, .TrapSeconds = 0.8, .PageFaults = 250'000}};
+  Whole.Ran.PeakResidentBytes = 250'000 * 4096.0;
+  EXPECT_THAT(first().advice(), HasSubstr("MADV_HUGEPAGE"));
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(0.4)));
+
+  Whole.Ran.PeakResidentBytes /= 2;
+  EXPECT_THAT(first().advice(), HasSubstr("allocate the buffer once"));
+  EXPECT_THAT(first().Saved, Optional(DoubleEq(0.8)));
+
+  Loop.Hotspots[0].PageFaults = 10;
+  EXPECT_THAT(ids(), IsEmpty());
+}
+
+TEST_F(Diagnose, ADivideIsNotBlamedForAStall) {
+  time(4);
+  Figures->Divisions = {{.At = {}, .Bits = 64, .NextAddress = 3}};
+  gains(Change::NoIntegerDivide, 4);
+  Loop.Hotspots = {{.Address = 7, .Seconds = 4}};
+  Loop.ModelledSeconds = 1;
+  EXPECT_THAT(ids(), Not(Contains("integer-divide")));
+  Loop.ModelledSeconds = 3.5;
+  EXPECT_THAT(ids(), Contains("integer-divide"));
+}
+
 TEST_F(Diagnose, ImbalanceCountsIdleThreads) {
   Whole.Ran.Threads = 4;
   Whole.Ran.Team = true;

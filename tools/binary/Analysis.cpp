@@ -73,6 +73,8 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     locate(Location, Source);
   for (machine::Call &Call : Code.Calls)
     locate(Call.At, Source);
+  for (machine::IntegerDivision &Divide : Code.Divisions)
+    locate(Divide.At, Source);
   for (machine::Recurrence &Recurrence : Code.Recurrences)
     locate(Recurrence.At, Source);
   for (machine::Stream &Stream : Code.Streams)

@@ -3,6 +3,8 @@ add_library(LoopReportDiagnose STATIC
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   AccessNames.cpp Reuse.cpp SourceAccesses.cpp
+  Allocation.cpp ArrayTemporary.cpp Hotspots.cpp IntegerDivide.cpp PageFaults.cpp
+  Subnormals.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
   dependence/Legality.cpp dependence/Loops.cpp dependence/Macros.cpp dependence/ParseC.cpp
   dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp

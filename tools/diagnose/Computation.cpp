@@ -146,22 +146,11 @@ RuleResult scalarInteger(const RuleContext &C) {
                         InstructionClass::DotProduct, InstructionClass::Matrix},
              [&](InstructionClass Class) { return C.count(Class); });
   if (Gain < LeastGain || !C.count(InstructionClass::ScalarInteger) ||
-      C.unoptimized() ||
-      !(OtherWork || C.count(InstructionClass::IntegerDivide)))
+      C.unoptimized() || !OtherWork || C.count(InstructionClass::IntegerDivide))
     return std::nullopt;
   std::string Share =
       formatv("{0} of its {1} instructions are scalar integer work",
               C.count(InstructionClass::ScalarInteger), C.Machine.Instructions);
-  if (C.count(InstructionClass::IntegerDivide))
-    return Diagnosis{
-        C.first(InstructionClass::IntegerDivide),
-        Share + ", with " +
-            C.instructions(InstructionClass::IntegerDivide, "divide",
-                           "divides"),
-        "in place of `/` or `%`, step a second counter and wrap it with a "
-        "test; "
-        "or make the divisor a constant or a power of two",
-        Gain};
   return Diagnosis{
       C.first(InstructionClass::ScalarInteger),
       Share + ", starting with " +

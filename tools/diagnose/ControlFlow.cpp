@@ -24,15 +24,7 @@ std::string growingVector(const RuleContext &C, const Callee &To) {
   StringRef Name = To.Name;
   bool Allocates = Name.starts_with("operator ") || Name.starts_with("mem") ||
                    Name.contains("std::vector");
-  if (!Allocates || !C.source())
-    return "";
-  const dependence::Effects &Body = C.source()->effects();
-  for (const dependence::Barrier &Call : Body.Barriers)
-    if (Call.Loop == C.source()->id() &&
-        (Call.Callee == "push_back" || Call.Callee == "emplace_back"))
-      return spell(Call.Tokens.take_until(
-          [&](const Token &Word) { return Word.Text == Call.Callee; }));
-  return "";
+  return Allocates ? appendedContainer(C) : "";
 }
 
 Advice callAdvice(const RuleContext &C, const Callee &To) {

@@ -22,7 +22,9 @@ enum class Scope : uint8_t {
   /// Also outer loops that take time of their own: with the plugin, or at all.
   Described,
   Busy,
-  Any
+  Any,
+  /// Also loops whose time is all in callees, or that became a library call.
+  Sampled
 };
 
 struct Rule {
@@ -35,6 +37,11 @@ struct Rule {
 /// Findings with equal or unknown gains keep this order: causes first.
 constexpr auto Rules = std::to_array<Rule>({
     {"stalled", "D", Scope::Innermost, stalled},
+    {"array-temporary", "D", Scope::Sampled, arrayTemporary},
+    {"page-faults", "D", Scope::Sampled, pageFaults},
+    {"allocation", "D", Scope::Sampled, allocation},
+    {"subnormals", "C", Scope::Sampled, subnormals},
+    {"integer-divide", "C", Scope::Sampled, integerDivide},
     {"imbalanced", "F", Scope::Busy, imbalanced},
     {"calls", "FR", Scope::Any, calls},
     {"constant-stride", "DR", Scope::Described, constantStride},
@@ -87,6 +94,8 @@ bool deservesFindings(const Loop &Loop) {
 }
 
 bool applies(const Rule &Rule, const RuleContext &C) {
+  if (Rule.For == Scope::Sampled || C.Loop.Fate == Status::LibraryCall)
+    return Rule.For == Scope::Sampled;
   if (C.mostlyCalls())
     return Rule.Try == calls || Rule.Try == imbalanced;
   if (C.Loop.isOuter() && !worksItself(C.Loop))
@@ -155,8 +164,20 @@ void insertByGain(std::vector<Finding> &Findings, Finding Added) {
   Findings.insert(Behind, std::move(Added));
 }
 
+/// The ids of the findings that a loop's other findings make misleading.
+using Superseded = std::set<StringRef>;
+
+void supersede(const Diagnosis &Cause, Superseded &Ids) {
+  Ids.insert(Cause.Replaces.begin(), Cause.Replaces.end());
+  for (const Rule &Other : Rules)
+    if (Cause.Dominates && Other.For != Scope::Sampled &&
+        Other.Try != imbalanced)
+      Ids.insert(Other.Id);
+}
+
 /// Part is the share of the loop's time that \p C stands for.
-std::vector<Finding> findingsOf(const RuleContext &C, double Part = 1) {
+std::vector<Finding> findingsOf(const RuleContext &C, Superseded &Ids,
+                                double Part = 1) {
   std::vector<Finding> Findings;
   if (C.isCompilersOwn())
     return Findings;
@@ -170,6 +191,7 @@ std::vector<Finding> findingsOf(const RuleContext &C, double Part = 1) {
         !Categories.empty() && applies(Rule, C) ? Rule.Try(C) : std::nullopt;
     if (!Found)
       continue;
+    supersede(*Found, Ids);
     Finding Added;
     Added.Id = Rule.Id;
     Added.Categories = Categories;
@@ -189,7 +211,8 @@ std::vector<Finding> findingsOf(const RuleContext &C, double Part = 1) {
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
 void addOtherCopies(const ReportContext &Context, uint32_t Index,
-                    const Loop &Original, std::vector<Finding> &Findings) {
+                    const Loop &Original, Superseded &Ids,
+                    std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
   if (!Original.Timing || !Original.Timing->supportsRates())
     return;
@@ -208,7 +231,8 @@ void addOtherCopies(const ReportContext &Context, uint32_t Index,
     Copy.Code = Version.Code;
     Copy.Versions = {Version};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
-    for (Finding &Found : findingsOf(RuleContext(Context, Index, Copy), Share))
+    for (Finding &Found :
+         findingsOf(RuleContext(Context, Index, Copy), Ids, Share))
       if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
@@ -247,10 +271,17 @@ DiagnosisResult run(const ReportContext &Context) {
   DiagnosisResult Result;
   for (auto [Index, Loop] : enumerate(Context.Whole.Loops)) {
     std::vector<Finding> &Findings = Result.Findings.emplace_back();
-    if (!deservesFindings(Loop))
-      continue;
-    Findings = findingsOf(RuleContext(Context, Index, Loop));
-    addOtherCopies(Context, Index, Loop, Findings);
+    Superseded Ids;
+    if (deservesFindings(Loop)) {
+      Findings = findingsOf(RuleContext(Context, Index, Loop), Ids);
+      addOtherCopies(Context, Index, Loop, Ids, Findings);
+    } else if (Loop.Fate == Status::LibraryCall && !Loop.Hotspots.empty()) {
+      report::Loop Codeless = Loop;
+      Codeless.Code.emplace();
+      Findings = findingsOf(RuleContext(Context, Index, Codeless), Ids);
+    }
+    erase_if(Findings,
+             [&](const Finding &Found) { return Ids.contains(Found.Id); });
   }
   Result.Leads = leadsOf(Result.Findings, Context.With.MostLeads);
   return Result;

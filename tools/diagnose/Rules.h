@@ -32,6 +32,11 @@ struct Diagnosis {
   double ShareAlsoSaved = 0;
   /// Whether the fix takes traffic away, so that memory does not cap its Gain.
   bool MovesLess = false;
+  /// The findings that only describe this one's symptoms.
+  std::vector<llvm::StringRef> Replaces = {};
+  /// Whether it takes so much of the time that advice on the loop's
+  /// instructions would mislead.
+  bool Dominates = false;
 
   void alsoTry(Advice Trial, llvm::StringRef FlagGroup = "",
                bool Suffices = true);
@@ -42,6 +47,19 @@ using RuleResult = std::optional<Diagnosis>;
 RuleResult stalled(const RuleContext &C);
 RuleResult imbalanced(const RuleContext &C);
 RuleResult nonInnermost(const RuleContext &C);
+
+// Each in a file of its name.
+RuleResult pageFaults(const RuleContext &C);
+RuleResult subnormals(const RuleContext &C);
+RuleResult integerDivide(const RuleContext &C);
+RuleResult arrayTemporary(const RuleContext &C);
+
+// Allocation.cpp
+RuleResult allocation(const RuleContext &C);
+/// Whether those samples are of getting, growing or freeing memory.
+bool allocates(const RuleContext &C, const report::Hotspot &Spot);
+/// The `v.` of a vector that the loop appends to; empty if there is none.
+std::string appendedContainer(const RuleContext &C);
 
 // Computation.cpp
 RuleResult expensiveFp(const RuleContext &C);

@@ -14,6 +14,8 @@ namespace {
 
 /// No finding names more branches or calls than this.
 constexpr size_t MostLocations = 16;
+/// Samples are matched with calls and divides, so more of those are kept.
+constexpr size_t MostSampledSites = 256;
 
 constexpr std::pair<InstructionClass, StringLiteral> Notes[] = {
     {InstructionClass::StackLoad, "reload"},
@@ -85,11 +87,11 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
     for (InstructionClass Class : Found)
       if (Tally &Sum = Figures.Mix[Class]; Sum.Count++ == 0)
         Sum.First = locationOf(I);
-    if (I.Goes == Flow::Call && Figures.Calls.size() < MostLocations)
+    if (I.Goes == Flow::Call && Figures.Calls.size() < MostSampledSites)
       Figures.Calls.push_back(
           {calleeNameOf(Node), locationOf(I), nodeOf(I, Path) != nullptr});
     if (I.Does == Operation::IntegerDivide && !I.Vector &&
-        Figures.Divisions.size() < MostLocations)
+        Figures.Divisions.size() < MostSampledSites)
       Figures.Divisions.push_back({locationOf(I), I.Bits,
                                    hasInvariantDivisor(Node, All),
                                    nodeOf(I, Path) != nullptr, I.end()});

@@ -105,9 +105,12 @@ def loops_of(source, options, more_flags=""):
         compiler = "clang " + run("loopreport", "flags").stdout
     build = f"{compiler} -O3 -march={options.march} {options.flags} {more_flags}"
     run(*shlex.split(build), f"-I{options.kernels}", source, "-lm", "-o", program)
-    if not options.no_run:
+    if options.sampled:
+        run("loopreport", "run", "-o", profile, "--", program)
+    elif not options.no_run:
         run(program, env={"LOOPREPORT_OUTPUT": profile, "OMP_NUM_THREADS": "2"})
-    what = ["static", program] if options.gcc or options.no_run else [profile]
+    static = (options.gcc and not options.sampled) or options.no_run
+    what = ["static", program] if static else [profile]
     shown = ["--cpu", options.cpu, "--format", "json", *options.report.split()]
     loops = json.loads(run("loopreport", *what, *shown).stdout)["loops"]
     return [loop for loop in loops if loop["file"] == str(source)]
@@ -125,6 +128,7 @@ def main():
     for name in "project", "scratch", "kernel", "id":
         parser.add_argument(name)
     parser.add_argument("--gcc", action="store_true", help="and without the plugin")
+    parser.add_argument("--sampled", action="store_true", help="run GCC's build too")
     parser.add_argument("--march", default="x86-64-v3")
     parser.add_argument("--flags", default="")
     parser.add_argument("--twin-flags", help="what the twin needs besides")
