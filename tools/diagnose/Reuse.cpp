@@ -103,6 +103,19 @@ std::optional<SourceNest> sourceNestOf(const RuleContext &C) {
   return Widest;
 }
 
+/// Whether several streams walk one array, as they do once a nest is jammed.
+bool isJammedAlready(ArrayRef<const dependence::Access *> Streams) {
+  // Pairwise distances walk two rows of one array.
+  constexpr int MostPerArray = 2;
+  return any_of(Streams, [&](const dependence::Access *Use) {
+    return count_if(Streams, [&](const dependence::Access *Other) {
+             return !Other->Writes && Other->Target.Root == Use->Target.Root &&
+                    Other->Target.Path.front().Member ==
+                        Use->Target.Path.front().Member;
+           }) > MostPerArray;
+  });
+}
+
 bool isKnownToBeShort(const RuleContext &C, const Location &Where) {
   const Loop *Outer = enclosingAt(C, Where);
   return Outer && Outer->IterationsPerEntry &&
@@ -210,7 +223,10 @@ Advice jamAdvice(const RuleContext &C, ArrayRef<JammedLoop> Loops,
 
 /// The model's gain from leaving the share \p Left of the accesses.
 Figure jamGain(const RuleContext &C, double Left) {
-  if (!C.Machine.Model)
+  // In a vector loop without stores, GCC may load a local again for each use.
+  if (!C.Machine.Model ||
+      (C.Dialect.isGcc() && C.Code.vectorized() && !C.reducesInOrder() &&
+       !C.count(InstructionClass::Store)))
     return std::nullopt;
   if (!C.Machine.Model->chainBound())
     return std::min(*C.gain(machine::Change::ArithmeticOnly), 1 / Left);
@@ -256,7 +272,7 @@ RuleResult lowReuse(const RuleContext &C) {
     return std::nullopt;
   std::vector<const dependence::Access *> Streams = Nest->streams();
   SmallVector<JammedLoop, 2> Loops = loopsToJam(C, *Nest, Streams);
-  if (Loops.empty())
+  if (Loops.empty() || isJammedAlready(Streams))
     return std::nullopt;
   double Left = accessesLeft(Streams, Loops);
   if (Left > MostAccessesLeft)

@@ -30,7 +30,9 @@ StringRef verdict(const Loop &Loop) {
   if (Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
     return "none that matter in its own code";
   if (Loop.MeasuredCycles && Loop.ModelledSeconds)
-    return "none that matter: this loop is already good";
+    return Loop.Timing->Self > 2 * *Loop.ModelledSeconds
+               ? "none in its code, but it takes over twice the model's time"
+               : "none that matter: this loop is already good";
   return "none that matter: its code is already good; whether it waits for "
          "memory is not known";
 }
