@@ -62,6 +62,13 @@ void matrixTimesVector(int N, int Repeats) {
         Y[J] += Z[K] * B[K][J];
 }
 
+// Each row starts where the last ended, so nothing is read twice.
+void rowsByOffset(const float *Rows, long Width, long End) {
+  for (long Start = 0; Start < End; Start += Width)
+    for (long J = 0; J < Width; ++J) // NEVER: low-reuse
+      Y[J] += 2 * Rows[Start + J];
+}
+
 // Row I needs the finished rows above it.
 void substitution(int N) {
   for (int I = 0; I < N; ++I)

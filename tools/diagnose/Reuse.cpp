@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/ProbeFormat.h"
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
 
@@ -116,6 +117,17 @@ bool isJammedAlready(ArrayRef<const dependence::Access *> Streams) {
   });
 }
 
+/// The source's subscripts do not show a counter's step that is set at run
+/// time.
+bool hasShortOuterStep(const RuleContext &C) {
+  return any_of(C.Code.Streams, [](const Stream &Walk) {
+    return Walk.Kind == facts::StreamKind::Unit &&
+           any_of(Walk.OuterSteps, [](const auto &Step) {
+             return Step.Bytes > 0U && Step.Bytes < format::CacheLineBytes;
+           });
+  });
+}
+
 bool isKnownToBeShort(const RuleContext &C, const Location &Where) {
   const Loop *Outer = enclosingAt(C, Where);
   return Outer && Outer->IterationsPerEntry &&
@@ -151,7 +163,8 @@ loopsToJam(const RuleContext &C, const SourceNest &Nest,
     if (!Verdict.isLegal() || Verdict.Tested || !Nest.mayKeepInRegisters(Id))
       break;
     erase_if(Unshared, [&](const dependence::Access *Use) {
-      return !Nest.movesIn(*Use, Id) || Nest.slidesIn(*Use, Id);
+      return !Nest.movesIn(*Use, Id) ||
+             (Nest.slidesIn(*Use, Id) && hasShortOuterStep(C));
     });
     Chosen.push_back(std::move(Jammed));
   }
