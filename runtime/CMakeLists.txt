@@ -36,11 +36,13 @@ set(Sources
   sampling/CallTree.cpp
   sampling/FastTimer.cpp
   sampling/KernelSamples.cpp
+  sampling/Pause.cpp
   sampling/PerfEvent.cpp
   sampling/SampleSignal.cpp
   sampling/Sampler.cpp
   sampling/SignalFunctions.cpp
   sampling/SubnormalSamples.cpp
+  store/Examiner.cpp
   store/Image.cpp
   store/ModuleCopy.cpp
   store/Modules.cpp
@@ -82,3 +84,6 @@ install(FILES include/loopreport.h DESTINATION ${LOOPREPORT_LIB_SUBDIR}/include)
 install(FILES include/loopreport.h DESTINATION include)
 
 add_subdirectory(harness)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_subdirectory(sandbox)
+endif()

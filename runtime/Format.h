@@ -1,7 +1,7 @@
 //===- Format.h - What the plugin, runtime and reader share -----*- C++ -*-===//
 //
-// With ProbeFormat.h, the one definition of every binary layout in loopreport.
-// All integers are little-endian.
+// With ProbeFormat.h and ExplainFormat.h, the one definition of every binary
+// layout in loopreport. All integers are little-endian.
 //
 //===----------------------------------------------------------------------===//
 
@@ -147,6 +147,7 @@ enum class ChunkKind : uint32_t {
   /// only part of the time; see timedEventValues.
   TimedEventTotals = 24,
   TimedEventSamples = 25,
+  Trace = 26,            ///< TraceRecord, of ExplainFormat.h.
   KernelSamples = 27,    ///< KernelSamplesRecord.
   SubnormalSamples = 28, ///< SubnormalSamplesRecord.
   SubnormalCost = 29,    ///< SubnormalCostRecord.

@@ -9,6 +9,7 @@
 #include "runtime/probes/Instances.h"
 #include "runtime/probes/Replay.h"
 #include "runtime/sampling/PerfEvent.h"
+#include "runtime/store/Examiner.h"
 #include "runtime/store/Modules.h"
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
@@ -57,6 +58,7 @@ bool start() {
   // The wait that this may bring is no part of the run's wall time.
   if (samplingFrequency() != 0)
     tryPerfEvents();
+  attachToExaminer();
   if (!storage::create())
     return false;
   if (!describeProcess() ||

@@ -2,6 +2,7 @@
 
 #include "runtime/Threads.h"
 #include "runtime/events/Selection.h"
+#include "runtime/sampling/Pause.h"
 #include "runtime/sampling/SampleSignal.h"
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
@@ -140,10 +141,12 @@ void ThreadSlot::onSample(Trigger Cause, const ucontext_t &Context) {
   }
   Slot->Samples.followSignal();
   // While the region opens or closes, the time is left to the next sample.
-  if (roi::lock().tryLockShared()) {
-    Slot->sample(Cause, Context);
-    roi::lock().unlockShared();
-  }
+  if (!roi::lock().tryLockShared())
+    return;
+  uint64_t BeforeNs = Slot->Samples.chargedNs();
+  Slot->sample(Cause, Context);
+  roi::lock().unlockShared();
+  pauseIfAsked(Context, Slot->Samples.chargedNs() - BeforeNs);
 }
 
 void ThreadSlot::onSignalMove() {

@@ -2,7 +2,7 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options regex)
 
 # One library for each stage, in the order that data flows through them.
 foreach(Stage support stats profile config launch machine binary report diagnose roofline
-              compare pipeline sweep bench tune views)
+              explain compare pipeline sweep bench tune views)
   add_subdirectory(${Stage})
 endforeach()
 
@@ -12,11 +12,11 @@ add_executable(loopreport Main.cpp
   cli/Requests.cpp cli/Run.cpp cli/Sharing.cpp cli/Static.cpp
   cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE
-  LoopReportDiagnose LoopReportLaunch LoopReportViews Boost::program_options)
+  LoopReportDiagnose LoopReportExplain LoopReportLaunch LoopReportViews Boost::program_options)
 foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMachine
                LoopReportBinary LoopReportReport LoopReportDiagnose LoopReportCompare
                LoopReportRoofline LoopReportPipeline LoopReportSweep LoopReportBench LoopReportTune
-               LoopReportViews loopreport)
+               LoopReportExplain LoopReportViews loopreport)
   target_precompile_headers(${Target} REUSE_FROM LoopReportSupport)
 endforeach()
 # Their files use different stages' namespaces, whose names would clash.

@@ -118,6 +118,7 @@ uint32_t Sampler::charge(const ucontext_t &Context, CpuMode Mode, uint64_t Ns,
   if (Ns == 0 && Fast.runs())
     return Deferred;
   SkippedNs += Ns;
+  ChargedNs += Ns;
   if (ToSkip != 0) {
     --ToSkip;
     return Deferred;

@@ -39,6 +39,9 @@ public:
   uint32_t sample(Trigger Cause, const ucontext_t &Context, uint64_t NowNs,
                   uint64_t MostNs, format::ThreadRecord &Record);
 
+  /// The time that all the slot's samples have stood for.
+  uint64_t chargedNs() const { return ChargedNs; }
+
   /// Forgets the samples so far.
   void discard();
 
@@ -67,6 +70,7 @@ private:
   /// Signals still to be let pass after a deep stack, and their time so far.
   uint32_t ToSkip;
   uint64_t SkippedNs;
+  uint64_t ChargedNs;
   CallTree Tree;
   KernelSamples Kernel;
   SubnormalSamples Subnormals;

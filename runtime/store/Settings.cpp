@@ -1,6 +1,7 @@
 //===- Settings.cpp - What the environment asks of the runtime ------------===//
 
 #include "runtime/store/Settings.h"
+#include "runtime/ExplainFormat.h"
 #include "runtime/Format.h"
 #include "runtime/support/LauncherVariables.h"
 #include "runtime/support/Papi.h"
@@ -30,6 +31,7 @@ std::optional<uint32_t> Frequency;
 format::RankRecord Rank;
 Text<2048> Events;
 PathText PapiFile;
+Text<128> Examiner;
 uint64_t DelayNs;
 
 char **environment() {
@@ -173,6 +175,8 @@ bool loadSettings() {
     Events << Names;
   if (const char *Path = variable(papi::PathVariable))
     PapiFile << Path;
+  if (const char *Name = variable(format::ExaminerVariable))
+    Examiner << Name;
   DelayNs = readDelay();
   return true;
 }
@@ -188,6 +192,8 @@ format::RankRecord jobRank() { return Rank; }
 const char *eventNames() { return Events.data(); }
 
 const char *papiPath() { return PapiFile.data(); }
+
+const char *examinerName() { return Examiner.data(); }
 
 uint64_t startDelayNs() { return DelayNs; }
 

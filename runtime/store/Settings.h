@@ -34,6 +34,9 @@ const char *eventNames();
 /// The value of LOOPREPORT_PAPI; empty if it is unset.
 const char *papiPath();
 
+/// The name of the examiner's socket; empty unless under `run --explain`.
+const char *examinerName();
+
 /// What LOOPREPORT_START asks for; 0 if nothing.
 uint64_t startDelayNs();
 

@@ -1,6 +1,7 @@
 //===- Storage.cpp - This process's file in the profile -------------------===//
 
 #include "runtime/store/Storage.h"
+#include "runtime/store/Examiner.h"
 #include "runtime/store/Settings.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Text.h"
@@ -195,7 +196,7 @@ bool create() {
     machine::identifyCpu(Cpu);
   }
   Owner = sys(SYS_getpid);
-  StartMonotonicNs = readClock(CLOCK_MONOTONIC);
+  StartMonotonicNs = readClock(CLOCK_MONOTONIC) - pausedNs();
 
   ProcessHeader Header = {};
   Header.Magic = ProcessMagic;
@@ -205,7 +206,7 @@ bool create() {
   Header.Size = FirstChunk;
   Header.Pid = Owner;
   Header.BirthTicks = birthTicks(Owner);
-  Header.StartNs = readClock(CLOCK_REALTIME);
+  Header.StartNs = readClock(CLOCK_REALTIME) - pausedNs();
   Header.CpuNs = Header.StartCpuNs = readClock(CLOCK_PROCESS_CPUTIME_ID);
   Header.Frequency = samplingFrequency();
   Header.VectorBits = Cpu.VectorBits;
@@ -236,7 +237,10 @@ const char *hostName() { return System.nodename; }
 
 const machine::Cpu &cpu() { return Cpu; }
 
-uint64_t elapsedNs() { return readOwnClock(CLOCK_MONOTONIC, StartMonotonicNs); }
+uint64_t elapsedNs() {
+  uint64_t Ns = readOwnClock(CLOCK_MONOTONIC, StartMonotonicNs);
+  return Ns - std::min(Ns, pausedNs());
+}
 
 // A child made by vfork or a raw clone runs no fork handler, and still has its
 // parent's file.

@@ -105,7 +105,7 @@ Arguments operands(const po::variables_map &Values) {
 }
 
 std::pair<Arguments, Arguments> splitCommand(Arguments Words,
-                                             StringRef Switch) {
+                                             ArrayRef<StringRef> Switches) {
   size_t End = 0;
   for (bool IsValue = false; End < Words.size(); ++End) {
     StringRef Word = Words[End];
@@ -113,7 +113,7 @@ std::pair<Arguments, Arguments> splitCommand(Arguments Words,
       return {Words.take_front(End), Words.drop_front(End + 1)};
     if (!IsValue && !Word.starts_with("-"))
       break;
-    IsValue = !IsValue && Word != Switch &&
+    IsValue = !IsValue && !is_contained(Switches, Word) &&
               (Word == "-o" || (Word.starts_with("--") && !Word.contains('=')));
   }
   return {Words.take_front(End), Words.drop_front(End)};

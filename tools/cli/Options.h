@@ -40,10 +40,10 @@ withOptions(const Syntax &Command, po::options_description Options,
             llvm::function_ref<llvm::Error(const po::variables_map &)> Run);
 
 /// Options end at `--`, or at the first word that is neither an option nor an
-/// option's value. Returns them and the command. Switch is the one option
-/// that takes no value.
-std::pair<Arguments, Arguments> splitCommand(Arguments Words,
-                                             llvm::StringRef Switch);
+/// option's value. Returns them and the command. Switches are the options
+/// that take no value.
+std::pair<Arguments, Arguments>
+splitCommand(Arguments Words, llvm::ArrayRef<llvm::StringRef> Switches);
 
 /// For an option that takes one word, which --help calls Name.
 inline po::typed_value<std::string> *takes(const char *Name) {

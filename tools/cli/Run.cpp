@@ -6,7 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/ExplainFormat.h"
 #include "tools/cli/Options.h"
+#include "tools/explain/Examiner.h"
 #include "tools/launch/Series.h"
 #include "tools/profile/Profile.h"
 
@@ -16,6 +18,8 @@
 
 #include <csignal>
 #include <cstring>
+#include <random>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -34,6 +38,7 @@ Exits with the command's status: 128 + the signal if it was killed, 127 if it wa
     .Examples = R"(Examples:
   gcc -O3 -march=native -g app.c -o app
   loopreport run -- ./app 512 && loopreport     the hot loops of that run
+  loopreport run --explain -- ./app             also find why each is slow
   loopreport run -o out --name gcc -- ./app     a named profile in out/
   loopreport run -- mpirun -n 4 ./app           all ranks in one profile
   loopreport run --repeat 10 -- ./app           each loop's median and spread
@@ -109,6 +114,28 @@ Expected<uint64_t> parseRepeats(const po::variables_map &Values,
   return Repeats;
 }
 
+/// The ranks under a user's launcher share the examiner that the first starts.
+Error startExaminer(const launch::Request &Request, uint64_t Repeats) {
+  if (Repeats > 1)
+    return createStringError(
+        "--explain pauses the program, so it cannot be "
+        "timed by --repeat or --stability; run them apart");
+  if (Request.Frequency == 0U)
+    return createStringError(
+        "--explain needs samples, so --frequency cannot be 0");
+  if (Request.Config && !Request.Config->BatchScript.empty())
+    return createStringError("--explain cannot follow a batch job; put "
+                             "`loopreport run --explain` in the job's script");
+  std::optional<launch::Rank> Rank = launch::rankFor(Request);
+  std::string Name =
+      formatv("loopreport-{0}-{1}", getuid(),
+              Rank ? Rank->Job : utohexstr(std::random_device()()));
+  setenv(format::ExaminerVariable, Name.c_str(), /*replace=*/1);
+  return Rank && Rank->Number != 0
+             ? Error::success()
+             : explain::startExaminer(Name, findInstalled, complain);
+}
+
 void printOutcome(const launch::Profiled &Result,
                   ArrayRef<std::string> Warnings) {
   // A reader that has gone must not replace the command's status with SIGPIPE.
@@ -140,6 +167,9 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
         Warnings.push_back(Info.message());
     });
   };
+  if (Values.count("explain"))
+    if (Error Failure = startExaminer(*Request, *Repeats))
+      return Failure;
   Expected<launch::Profiled> Result = launch::profileSeries(*Request, *Repeats);
   if (!Result)
     return handleErrors(Result.takeError(),
@@ -161,6 +191,8 @@ Error run(Arguments Words) {
   Add("config", takes("FILE"),
       "what to run and how: YAML or JSON, with MAQAO ONE View's keys");
   Add("name", takes("NAME"), "what reports call the run");
+  Add("explain", "also trace the hot loops, to find why they are slow; takes "
+                 "up to twice the time, plus 3 s");
   Add("repeat", takes("N"),
       "run it N times, for the spread of each time and closer comparisons");
   Add("stability", "the same, with the config's repetitions, or 10");
@@ -172,7 +204,8 @@ Error run(Arguments Words) {
       "also look for separate debug files in DIR; may be repeated");
   Add("join", takes("PROFILE"),
       "add to a batch job's profile; this is what <run_command> stands for");
-  std::pair<Arguments, Arguments> Parts = splitCommand(Words, "--stability");
+  std::pair<Arguments, Arguments> Parts =
+      splitCommand(Words, {"--stability", "--explain"});
   return withOptions(RunSyntax, Options, Parts.first,
                      [&](const po::variables_map &Values) {
                        return runCommand(Values, Parts.second);

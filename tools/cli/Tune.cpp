@@ -254,7 +254,7 @@ Error runTune(Arguments Typed) {
   Add("output,o", takesEach("FILE"),
       "write to FILE, whose extension sets the default format; may be "
       "repeated");
-  std::pair<Arguments, Arguments> Parts = splitCommand(Typed, "--patch");
+  std::pair<Arguments, Arguments> Parts = splitCommand(Typed, {"--patch"});
   return withOptions(TuneSyntax, Options, Parts.first,
                      [&](const po::variables_map &Values) {
                        return tuneCommand(Values, Parts.second);

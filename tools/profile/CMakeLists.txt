@@ -7,6 +7,7 @@ add_library(LoopReportProfile STATIC
   Profile.cpp
   RunRecord.cpp
   Series.cpp
-  StoredModule.cpp)
+  StoredModule.cpp
+  Trace.cpp)
 target_link_libraries(LoopReportProfile
   PUBLIC LoopReportFacts LoopReportSupport)

@@ -83,7 +83,8 @@ public:
         {ChunkKind::CountersRoi, &Decoder::addCountersRegion,
          "region of counters"},
         {ChunkKind::Instances, &Decoder::addInstances, "record of instances"},
-        {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"}};
+        {ChunkKind::Replay, &Decoder::addReplay, "record of a replay"},
+        {ChunkKind::Trace, &Decoder::addTrace, "trace"}};
     for (const RecordKind &Kind : Kinds)
       for (StringRef Chunk : Chunks[Kind.Kind])
         if (!(this->*Kind.Add)(Chunk))
@@ -166,6 +167,18 @@ private:
       return false;
     File.Modules[ModuleIndex[Record.Module]].ModifiedNs = Record.ModifiedNs;
     return true;
+  }
+
+  bool addTrace(StringRef Chunk) {
+    Trace &New = Out.Traces.emplace_back();
+    bool Valid = New.parse(Chunk);
+    New.forEachModule([&](uint32_t &Module) {
+      if (Module != NoModule)
+        Valid &= ModuleIndex.contains(Module);
+      Module =
+          Valid && Module != NoModule ? ModuleIndex[Module] : Trace::InNoModule;
+    });
+    return Valid;
   }
 
   bool addThread(StringRef Chunk) {

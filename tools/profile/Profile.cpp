@@ -283,6 +283,11 @@ public:
         if (Site.Module)
           Site.Module = Indices[*Site.Module];
     }
+    for (Trace &Traced : New.Traces)
+      Traced.forEachModule([&](uint32_t &Module) {
+        if (Module != Trace::InNoModule)
+          Module = Indices[Module];
+      });
   }
 
 private:

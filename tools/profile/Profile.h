@@ -12,6 +12,7 @@
 #include "tools/profile/Probes.h"
 #include "tools/profile/RunRecord.h"
 #include "tools/profile/Series.h"
+#include "tools/profile/Trace.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -158,6 +159,8 @@ struct Process {
   std::vector<uint32_t> Modules;
   std::vector<Thread> Threads;
   Probes Probed;
+  /// What `run --explain` found in its pauses.
+  std::vector<Trace> Traces;
 };
 
 struct Profile {

@@ -34,11 +34,17 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr unsigned Passes = 7;
-/// While a test has too few undisturbed bursts, it gets more passes.
-constexpr unsigned MostPasses = 21;
-constexpr unsigned LeastUndisturbed = 2;
-constexpr auto Burst = 6ms;
+/// How thorough a measurement is.
+struct Effort {
+  unsigned Passes;
+  /// While a test has too few undisturbed bursts, it gets more passes.
+  unsigned MostPasses;
+  unsigned LeastUndisturbed;
+  std::chrono::milliseconds Burst;
+  bool Peaks;
+};
+constexpr Effort Full = {7, 21, 2, 6ms, true};
+constexpr Effort Quick = {2, 4, 1, 3ms, false};
 /// The part of an undisturbed burst in which its threads are on their CPUs.
 constexpr double LeastRunningShare = 0.93;
 /// One call of a kernel does this much, to outweigh reading the clock.
@@ -82,9 +88,10 @@ struct Test {
   std::function<uint64_t(char *)> Run;
 };
 
-std::vector<Test> testsFor(ArrayRef<uint64_t> Sets) {
+std::vector<Test> testsFor(ArrayRef<uint64_t> Sets, bool Peaks) {
   std::vector<Test> All;
-  for (PeakKernel PeakKernel : peakKernels())
+  for (PeakKernel PeakKernel :
+       Peaks ? peakKernels() : std::vector<PeakKernel>())
     All.push_back({static_cast<size_t>(PeakKernel.Kind), [PeakKernel](char *) {
                      PeakKernel.Run(RoundsPerCall);
                      return RoundsPerCall * PeakKernel.OperationsPerRound;
@@ -108,9 +115,11 @@ std::vector<Test> testsFor(ArrayRef<uint64_t> Sets) {
 class Team {
 public:
   /// A lone thread takes turns on the CPUs, in case some are busy.
-  Team(size_t Size, ArrayRef<unsigned> Cpus, ArrayRef<CacheLevel> Caches)
-      : Cpus(Cpus), Sets(workingSets(Caches, Size)), Tests(testsFor(Sets)),
-        Tallies(Tests.size()), Together(Size), Members(Size) {}
+  Team(size_t Size, ArrayRef<unsigned> Cpus, std::vector<uint64_t> WorkingSets,
+       const Effort &Plan = Full)
+      : Plan(Plan), Cpus(Cpus), Sets(std::move(WorkingSets)),
+        Tests(testsFor(Sets, Plan.Peaks)), Tallies(Tests.size()),
+        Together(Size), Members(Size) {}
 
   /// The rate of each figure; none if several threads never ran undisturbed.
   Expected<std::vector<double>> run() {
@@ -132,9 +141,9 @@ public:
     std::vector<double> Best(PeakNames.size() + Sets.size());
     for (auto [Kernel, Bursts] : zip(Tests, Tallies)) {
       double Rate = Bursts.BestRate;
-      if (Bursts.Undisturbed < LeastUndisturbed && Members.size() > 1)
+      if (Bursts.Undisturbed < Plan.LeastUndisturbed && Members.size() > 1)
         return std::vector<double>();
-      if (Bursts.Undisturbed < LeastUndisturbed && Bursts.CpuNs > 0)
+      if (Bursts.Undisturbed < Plan.LeastUndisturbed && Bursts.CpuNs > 0)
         Rate = std::max(Rate, Bursts.Done / Bursts.CpuNs);
       Best[Kernel.Figure] = std::max(Best[Kernel.Figure], Rate);
     }
@@ -164,17 +173,17 @@ private:
     // Its pages go to this CPU's memory.
     auto *Memory = static_cast<char *>(
         std::memset(Own.Memory.base(), 1, Own.Memory.allocatedSize()));
-    for (unsigned Pass = 0; Pass < Passes || needsPass(Pass); ++Pass) {
+    for (unsigned Pass = 0; Pass < Plan.Passes || needsPass(Pass); ++Pass) {
       if (Members.size() == 1)
-        launch::moveTo(Cpus[Pass * Cpus.size() / Passes]);
+        launch::moveTo(Cpus[Pass * Cpus.size() / Plan.Passes]);
       for (auto [Kernel, Bursts] : zip(Tests, Tallies)) {
-        if (Pass >= Passes && Bursts.Undisturbed >= LeastUndisturbed)
+        if (Pass >= Plan.Passes && Bursts.Undisturbed >= Plan.LeastUndisturbed)
           continue;
         Kernel.Run(Memory);
         Together.arrive_and_wait();
         double CpuBefore = threadCpuNs();
         Own.Began = Own.Ended = Clock::now();
-        for (Own.Done = 0; Own.Ended - Own.Began < Burst;
+        for (Own.Done = 0; Own.Ended - Own.Began < Plan.Burst;
              Own.Ended = Clock::now())
           Own.Done += Kernel.Run(Memory);
         Own.CpuNs = threadCpuNs() - CpuBefore;
@@ -193,7 +202,7 @@ private:
     size_t Undisturbed = 0;
     for (const Tally &Bursts : Tallies)
       Undisturbed += Bursts.Undisturbed;
-    return Members.size() > 1 && Pass < MostPasses &&
+    return Members.size() > 1 && Pass < Plan.MostPasses &&
            Undisturbed >= Tallies.size() / 2;
   }
 
@@ -216,6 +225,7 @@ private:
     Bursts.CpuNs += CpuNs;
   }
 
+  Effort Plan;
   ArrayRef<unsigned> Cpus;
   std::vector<uint64_t> Sets;
   std::vector<Test> Tests;
@@ -253,12 +263,14 @@ Expected<Measurement> calibrate() {
     return createStringError("/sys/devices/system/cpu does not give the sizes "
                              "of the caches; is /sys mounted?");
   std::vector<double> One;
-  if (Error Failure = Team(1, Cpus, Caches).run().moveInto(One))
+  if (Error Failure = Team(1, Cpus, workingSets(Caches, 1)).run().moveInto(One))
     return Failure;
   std::vector<double> All;
-  if (Error Failure = Cpus.size() > 1
-                          ? Team(Cpus.size(), Cpus, Caches).run().moveInto(All)
-                          : Error::success())
+  if (Error Failure = Cpus.size() > 1 ? Team(Cpus.size(), Cpus,
+                                             workingSets(Caches, Cpus.size()))
+                                            .run()
+                                            .moveInto(All)
+                                      : Error::success())
     return Failure;
 
   if (Cpus.size() > 1 && All.empty())
@@ -283,6 +295,14 @@ Expected<Measurement> calibrate() {
     Add(Calibration.Levels, "L" + utostr(Level + 1), Cache.Bytes);
   Add(Calibration.Levels, "DRAM", 0);
   return Measurement{Calibration, WhyPartial};
+}
+
+uint64_t measureBandwidth(ArrayRef<unsigned> Cpus, uint64_t Bytes) {
+  std::optional<std::vector<double>> Rates =
+      expectedToStdOptional(Team(Cpus.size(), Cpus, {Bytes}, Quick).run());
+  return Rates && !Rates->empty()
+             ? std::llround(1e9 * Rates->back() / Cpus.size())
+             : 0;
 }
 
 } // namespace loopreport::roofline

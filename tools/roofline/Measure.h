@@ -21,6 +21,10 @@ struct Measurement {
 /// On one of the CPUs that this process may use, and on all of them.
 llvm::Expected<Measurement> calibrate();
 
+/// A quick measurement of the bytes a second that each of \p Cpus gets while
+/// all of them work on \p Bytes of their own; 0 if it fails.
+uint64_t measureBandwidth(llvm::ArrayRef<unsigned> Cpus, uint64_t Bytes);
+
 } // namespace loopreport::roofline
 
 #endif // LOOPREPORT_TOOLS_ROOFLINE_MEASURE_H

@@ -49,6 +49,10 @@ std::vector<CacheLevel> cachesOf(unsigned Cpu) {
     for (char Digit : Read("shared_cpu_map"))
       Sharers += isHexDigit(Digit) ? popcount(hexDigitValue(Digit)) : 0;
     All.push_back({KiB << 10, std::max<uint64_t>(Sharers, 1)});
+    // Some hypervisors give 0, and the usual number then stays.
+    if (unsigned Ways = 0;
+        to_integer(Read("ways_of_associativity"), Ways, 10) && Ways)
+      All.back().Ways = Ways;
   }
   return All;
 }

@@ -15,6 +15,7 @@ struct CacheLevel {
   uint64_t Bytes = 0;
   /// How many CPUs share one cache of this level.
   uint64_t Sharers = 1;
+  unsigned Ways = 8;
 };
 
 /// L1 first; empty if the kernel does not list them.

@@ -85,6 +85,10 @@ inline uintptr_t interruptedAt(const ucontext_t &Context) {
   return Context.uc_mcontext.gregs[REG_RIP];
 }
 
+inline uintptr_t stackPointerOf(const ucontext_t &Context) {
+  return Context.uc_mcontext.gregs[REG_RSP];
+}
+
 /// The address that a saved return address stands for.
 inline uintptr_t returnsTo(uintptr_t Saved) { return Saved; }
 

@@ -1,0 +1,39 @@
+//===- Tracer.h - Following a copy of the program ---------------*- C++ -*-===//
+//
+// The paused threads take turns in the sandbox. A turn ends when the trace is
+// full, or when the thread waits for another, so a trace can pass barriers. The
+// trace ends when it stops reaching new memory, when the lead thread can go no
+// further, or at its deadline.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_EXPLAIN_TRACER_H
+#define LOOPREPORT_TOOLS_EXPLAIN_TRACER_H
+
+#include "tools/explain/Sandbox.h"
+#include "tools/support/Topology.h"
+
+namespace loopreport::explain {
+
+/// Addresses are those in memory.
+struct Trace {
+  format::TraceRecord Header = {};
+  /// In order of address.
+  std::vector<format::TracedInstruction> Instructions;
+  std::vector<format::TracedAccess> Accesses;
+
+  uint64_t Executions = 0;
+  bool MetSubnormals = false;
+  /// Whether it ended because it did little but touch pages for the first time.
+  bool OnlyFreshPages = false;
+  /// Where the lead thread has done its ReplayedExecutions; absent if the trace
+  /// has no such place.
+  std::optional<sandbox::FinishLine> Finish;
+};
+
+Trace traceCopy(const Snapshot &Paused, Sandbox &Copy,
+                llvm::ArrayRef<CacheLevel> Caches, uint64_t DeadlineNs);
+
+} // namespace loopreport::explain
+
+#endif // LOOPREPORT_TOOLS_EXPLAIN_TRACER_H
