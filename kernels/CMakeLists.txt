@@ -8,7 +8,7 @@ foreach(Kernel attention nbody qgemv spmv stencil triad)
 endforeach()
 
 # The tests and the benchmark build these. They are here for the linters.
-file(GLOB Others CONFIGURE_DEPENDS findings/*.c hard/*.c limits/*.c)
+file(GLOB Others CONFIGURE_DEPENDS causes/*.c findings/*.c hard/*.c limits/*.c)
 add_library(kernel-findings OBJECT EXCLUDE_FROM_ALL ${Others}
   ${PROJECT_SOURCE_DIR}/scripts/lib/benchmark/crowd.c)
 set_target_properties(kernel-findings PROPERTIES UNITY_BUILD OFF)

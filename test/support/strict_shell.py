@@ -5,6 +5,7 @@ would report only its last turn. Here each line is a statement of its own. Lines
 which bash would still drop a failure are refused.
 """
 
+import fcntl
 import re
 import shlex
 from unittest import mock
@@ -57,5 +58,9 @@ class StrictShTest(lit.formats.ShTest):
         super().__init__(execute_external=True)
 
     def execute(self, test, lit_config):
-        with mock.patch.object(lit.TestRunner, "executeScript", run_strictly):
-            return super().execute(test, lit_config)
+        # A folder whose tests need the CPUs to themselves sets `runs_alone`.
+        alone = getattr(test.config, "runs_alone", False)
+        with open(__file__) as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+            with mock.patch.object(lit.TestRunner, "executeScript", run_strictly):
+                return super().execute(test, lit_config)

@@ -29,17 +29,9 @@ machine::Cpu cpuFor(Triple::ArchType Kind, StringRef Target,
   return machine::Architecture::of(Kind)->genericCpu(VectorBits);
 }
 
-facts::SourcePosition positionOf(facts::Site Where,
-                                 const FunctionSource &Source) {
-  if (!Where.Line)
-    return {};
-  return {Source.Files[Where.File].Path, Where.Line, Where.Column};
-}
-
 void locate(facts::SourcePosition &At, uint64_t Address,
             const FunctionSource &Source) {
-  const SourceRow &Row = Source.rowAt(Address);
-  At = positionOf(Source.userSite(Row.Where, Row.Scope), Source);
+  At = Source.userPosition(Address);
 }
 
 void locate(machine::InstructionLocation &At, const FunctionSource &Source) {
@@ -53,7 +45,7 @@ void locate(machine::Stream &Stream, const FunctionSource &Source) {
     for (uint32_t In = Source.rowAt(Address).Scope; In;
          In = Source.Scopes[In].Parent)
       if (facts::SourcePosition Call =
-              positionOf(Source.Scopes[In].Call, Source);
+              Source.positionOf(Source.Scopes[In].Call);
           Call.Line && Call != Site && !facts::isSystemHeader(Call.File))
         Site.Calls.push_back(std::move(Call));
   }

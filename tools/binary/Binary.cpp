@@ -96,6 +96,16 @@ public:
     return Read->second[Tag];
   }
 
+  facts::SourcePosition locate(uint64_t Address) {
+    const Symbol *Holder = rangeAt(Symbols, Address);
+    if (!Holder || !Debug)
+      return {};
+    auto [Source, New] = SourceByFunction.try_emplace(Holder->Begin);
+    if (New)
+      Source->second = Debug->sourceOf({Holder->Begin, Holder->End});
+    return Source->second.userPosition(Address);
+  }
+
 private:
   void openDebugFile(StringRef Path) {
     if (findSection(File, ".debug_line") || findSection(File, ".zdebug_line"))
@@ -284,6 +294,7 @@ private:
   /// A function is listed whole, so its other loops are kept, by tag.
   std::optional<FunctionAnalyser> Lister;
   std::map<uint32_t, std::map<uint32_t, std::vector<machine::Line>>> Listings;
+  std::map<uint64_t, FunctionSource> SourceByFunction;
   Binary Result;
 };
 
@@ -296,10 +307,10 @@ Expected<Binary> load(StringRef Path, const profile::Module &Module,
     return Opened.takeError();
   auto Reader = std::make_shared<Loader>(std::move(*Opened), Module, Request);
   Binary Result = Reader->load(Path);
-  if (!Result.Functions.empty())
-    Result.List = [Reader](uint32_t Function, uint32_t Tag) {
-      return Reader->list(Function, Tag);
-    };
+  if (Result.Functions.empty())
+    return Result;
+  Result.List = std::bind_front(&Loader::list, Reader);
+  Result.Locate = std::bind_front(&Loader::locate, Reader);
   return Result;
 }
 

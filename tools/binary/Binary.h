@@ -109,6 +109,8 @@ struct Binary {
   std::vector<Build> Builds;
   /// Disassembles a version, given an index into Functions and its tag.
   std::function<std::vector<machine::Line>(uint32_t, uint32_t)> List;
+  /// The user's line that an instruction belongs to.
+  std::function<facts::SourcePosition(uint64_t)> Locate;
 };
 
 /// The element of Ranges, which is in order of address, that holds Address.

@@ -267,6 +267,17 @@ ArrayRef<SourceRow> FunctionSource::rowsIn(machine::Range Code) const {
   return ArrayRef(Rows).slice(First, From(Code.End) - First);
 }
 
+facts::SourcePosition FunctionSource::userPosition(uint64_t Address) const {
+  const SourceRow &Row = rowAt(Address);
+  return positionOf(userSite(Row.Where, Row.Scope));
+}
+
+facts::SourcePosition FunctionSource::positionOf(facts::Site Where) const {
+  if (!Where.Line)
+    return {};
+  return {Files[Where.File].Path, Where.Line, Where.Column};
+}
+
 bool FunctionSource::holds(uint32_t Outer, uint32_t Inner) const {
   while (Scopes[Inner].Depth > Scopes[Outer].Depth)
     Inner = Scopes[Inner].Parent;

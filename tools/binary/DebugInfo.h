@@ -87,6 +87,9 @@ struct FunctionSource {
   facts::Site project(const SourceRow &Row, uint32_t In) const;
   /// The innermost position of Where, in In, that is not in a system header.
   facts::Site userSite(facts::Site Where, uint32_t In) const;
+  /// The same for the instruction at Address.
+  facts::SourcePosition userPosition(uint64_t Address) const;
+  facts::SourcePosition positionOf(facts::Site Where) const;
   /// The user's lines in Code that were inlined into Within, by function.
   std::vector<facts::Region> regions(llvm::ArrayRef<machine::Range> Code,
                                      uint32_t Within, bool WithItsOwn) const;

@@ -5,6 +5,7 @@ add_library(LoopReportDiagnose STATIC
   AccessNames.cpp Reuse.cpp SourceAccesses.cpp
   Allocation.cpp ArrayTemporary.cpp Hotspots.cpp IntegerDivide.cpp PageFaults.cpp
   Subnormals.cpp
+  ArrayTable.cpp Causes.cpp CoreStalls.cpp Gains.cpp MemoryStalls.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
   dependence/Legality.cpp dependence/Loops.cpp dependence/Macros.cpp dependence/ParseC.cpp
   dependence/ParseFortran.cpp dependence/Polynomial.cpp dependence/Program.cpp

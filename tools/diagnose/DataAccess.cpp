@@ -56,8 +56,10 @@ Diagnosis strided(const RuleContext &C, const Stream &Stream, uint32_t Streams,
   Advice Better = Stream.UnitIn ? columnAdvice(C, Stream)
                   : Stream.Kind != StreamKind::Indirect ? columnAdvice(C)
                                                         : "";
-  return {Stream.Where, Message, Better.empty() ? Otherwise : Better,
-          unitGain(C, Stream)};
+  Diagnosis Found{Stream.Where, Message, Better.empty() ? Otherwise : Better,
+                  unitGain(C, Stream)};
+  addLongStepCost(C, Stream, Found);
+  return Found;
 }
 
 std::string stepSeen(const Instances &Seen, const Stream &Stream) {

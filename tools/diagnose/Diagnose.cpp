@@ -6,7 +6,8 @@
 
 #include "tools/diagnose/Diagnose.h"
 
-#include "tools/diagnose/Rules.h"
+#include "tools/diagnose/Causes.h"
+#include "tools/diagnose/Gains.h"
 #include "tools/support/Strings.h"
 
 using namespace llvm;
@@ -24,7 +25,9 @@ enum class Scope : uint8_t {
   Busy,
   Any,
   /// Also loops whose time is all in callees, or that became a library call.
-  Sampled
+  Sampled,
+  /// Those with a trace, which covers what they call too.
+  Traced
 };
 
 struct Rule {
@@ -36,6 +39,14 @@ struct Rule {
 
 /// Findings with equal or unknown gains keep this order: causes first.
 constexpr auto Rules = std::to_array<Rule>({
+    {"false-sharing", "D", Scope::Traced, falseSharing},
+    {"true-sharing", "D", Scope::Traced, trueSharing},
+    {"memory-bandwidth", "D", Scope::Traced, memoryBandwidth},
+    {"memory-latency", "D", Scope::Traced, memoryLatency},
+    {"cache-conflict", "D", Scope::Traced, cacheConflict},
+    {"tlb-misses", "D", Scope::Traced, tlbMisses},
+    {"store-forwarding", "D", Scope::Traced, storeForwarding},
+    {"mispredicted-branch", "F", Scope::Traced, mispredictedBranch},
     {"stalled", "D", Scope::Innermost, stalled},
     {"array-temporary", "D", Scope::Sampled, arrayTemporary},
     {"page-faults", "D", Scope::Sampled, pageFaults},
@@ -74,6 +85,11 @@ constexpr auto Rules = std::to_array<Rule>({
 /// A lead gains this much on its loop, and this much on the run.
 constexpr double LeastLeadSpeedup = 1.05;
 constexpr double LeastLeadProgramSpeedup = 1.01;
+constexpr double LeastSpeedupBeforeStall = 1.2;
+/// A loop that is at a limit is a lead if it has this much of the run, and
+/// ranks as if this part of its time could be saved.
+constexpr double LeastLimitCoveragePct = 5;
+constexpr double LimitWorth = 0.25;
 
 /// Whether a loop that holds or calls others takes time of its own.
 bool worksItself(const Loop &Loop) {
@@ -94,6 +110,9 @@ bool deservesFindings(const Loop &Loop) {
 }
 
 bool applies(const Rule &Rule, const RuleContext &C) {
+  if (Rule.For == Scope::Traced)
+    return C.Loop.Traced && C.Loop.Timing && C.Loop.Timing->Self > 0 &&
+           C.Loop.Fate != Status::LibraryCall;
   if (Rule.For == Scope::Sampled || C.Loop.Fate == Status::LibraryCall)
     return Rule.For == Scope::Sampled;
   if (C.mostlyCalls())
@@ -102,45 +121,6 @@ bool applies(const Rule &Rule, const RuleContext &C) {
     return Rule.For == Scope::Any;
   return C.Loop.Innermost || Rule.For >= Scope::Busy ||
          (Rule.For == Scope::Described && C.Loop.Described);
-}
-
-void estimate(const RuleContext &C, const Diagnosis &Found, double Part,
-              Finding &Finding) {
-  constexpr double LeastClaim = 1.02;
-  if (!Found.ShareLost && Found.Gain < LeastClaim)
-    return;
-  const std::optional<Time> &Spent = C.Loop.Timing;
-  bool Sampled = Spent && Spent->Self > 0;
-  Figure Share = Found.ShareLost;
-  if (Found.Gain && Sampled) {
-    double Own = *C.ownSeconds();
-    Share = std::min(Own, C.Loop.ModelledSeconds.value_or(Own)) * Part *
-            (1 - 1 / *Found.Gain) / Spent->Self;
-    *Share += (1 - Own / Spent->Self) * Part * (1 - 1 / Found.CalleeGain);
-  }
-  // The model's ratio leaves callees out, so it cannot stand for such a loop.
-  if (Share && (Spent->supportsRates() || C.callsEachTrip()))
-    Finding.Speedup = 1 / (1 - *Share);
-  else if (!C.callsEachTrip())
-    Finding.Speedup = Found.Gain;
-  if (!Share || !(Spent->CoveragePct > 0))
-    return;
-  Finding.Saved = *Share * Spent->MaxThread;
-  double Busiest =
-      std::max(Spent->Wall * 100 / Spent->CoveragePct, Spent->MaxThread);
-  Finding.ProgramSpeedup = Busiest / (Busiest - *Finding.Saved);
-}
-
-/// The model has all data in L1. Where it really is, nothing here knows.
-Figure speedupFromDram(const RuleContext &C, const Finding &Finding) {
-  constexpr double LeastGap = 1.15;
-  if (!C.Loop.Roofline || Finding.AtMost || !(C.Loop.GBytes > 0.0))
-    return std::nullopt;
-  const Roofs &Under = *std::ranges::find(
-      C.In.Whole.Rooflines, C.Loop.Roofline->Threads, &Roofs::Threads);
-  double Most = Under.Levels.back().Rate / *C.Loop.GBytes;
-  return Most >= 1 && Finding.Speedup > LeastGap * Most ? Figure(Most)
-                                                        : std::nullopt;
 }
 
 /// Nobody should edit a system header.
@@ -159,7 +139,7 @@ std::vector<Fix> fixesFor(const RuleContext &C, Diagnosis &Found) {
 /// Within a loop, the order of speed-ups is that of the time saved.
 void insertByGain(std::vector<Finding> &Findings, Finding Added) {
   auto Behind = find_if(Findings, [&](const Finding &Ahead) {
-    return Ahead.Id != "stalled" && Ahead.Speedup < Added.Speedup;
+    return Ahead.Speedup < Added.Speedup;
   });
   Findings.insert(Behind, std::move(Added));
 }
@@ -199,10 +179,8 @@ std::vector<Finding> findingsOf(const RuleContext &C, Superseded &Ids,
     Added.Reason = std::move(Found->Reason);
     Added.Fixes = fixesFor(C, *Found);
     Added.Where = C.place(Found->At);
-    Added.AtMost = Found->ShareLost.has_value();
     Added.Minor = Found->Minor;
-    estimate(C, *Found, Part, Added);
-    Added.SpeedupFromDram = speedupFromDram(C, Added);
+    estimateGain(C, *Found, Part, Added);
     insertByGain(Findings, std::move(Added));
   }
   return Findings;
@@ -242,19 +220,34 @@ void addOtherCopies(const ReportContext &Context, uint32_t Index,
   }
 }
 
-/// The first finding of each of the loops that have most to gain.
-std::vector<Lead> leadsOf(ArrayRef<std::vector<Finding>> ByLoop,
+/// The first finding of each of the loops that have most to gain. A fix that is
+/// worth taking comes before `stalled`, which has none.
+std::vector<Lead> leadsOf(ArrayRef<Loop> Loops,
+                          ArrayRef<std::vector<Finding>> ByLoop,
                           size_t MostLeads) {
+  std::vector<std::pair<double, Lead>> Ranked;
+  for (auto [Index, Findings] : enumerate(ByLoop)) {
+    if (Findings.empty())
+      continue;
+    uint32_t Place = Findings.size() > 1 && Findings[0].Id == "stalled" &&
+                     Findings[1].Speedup >= LeastSpeedupBeforeStall;
+    const Finding &First = Findings[Place];
+    Figure Worth;
+    if (First.Speedup >= LeastLeadSpeedup &&
+        First.ProgramSpeedup >= LeastLeadProgramSpeedup)
+      Worth = First.Saved;
+    if (const auto &Spent = Loops[Index].Timing;
+        First.IsLimit && Spent->CoveragePct >= LeastLimitCoveragePct)
+      Worth = std::max(Worth.value_or(0), LimitWorth * Spent->MaxThread);
+    if (Worth)
+      Ranked.push_back({-*Worth, {static_cast<uint32_t>(Index), Place}});
+  }
+  std::ranges::sort(Ranked, {}, [](const auto &Entry) {
+    return std::pair(Entry.first, Entry.second.Loop);
+  });
   std::vector<Lead> Leads;
-  for (auto [Index, Findings] : enumerate(ByLoop))
-    if (!Findings.empty() && Findings.front().Speedup >= LeastLeadSpeedup &&
-        Findings.front().ProgramSpeedup >= LeastLeadProgramSpeedup)
-      Leads.push_back({static_cast<uint32_t>(Index), 0});
-  auto Rank = [&](Lead Lead) {
-    return std::pair(-*ByLoop[Lead.Loop].front().Saved, Lead.Loop);
-  };
-  sort(Leads, [&](Lead A, Lead B) { return Rank(A) < Rank(B); });
-  Leads.resize(std::min(Leads.size(), MostLeads));
+  append_range(Leads,
+               make_second_range(ArrayRef(Ranked).take_front(MostLeads)));
   return Leads;
 }
 
@@ -271,9 +264,13 @@ DiagnosisResult run(const ReportContext &Context) {
   DiagnosisResult Result;
   for (auto [Index, Loop] : enumerate(Context.Whole.Loops)) {
     std::vector<Finding> &Findings = Result.Findings.emplace_back();
+    std::vector<TracedArray> &Arrays = Result.Arrays.emplace_back();
     Superseded Ids;
     if (deservesFindings(Loop)) {
-      Findings = findingsOf(RuleContext(Context, Index, Loop), Ids);
+      RuleContext C(Context, Index, Loop);
+      Findings = findingsOf(C, Ids);
+      if (C.causes())
+        Arrays = C.causes()->Arrays;
       addOtherCopies(Context, Index, Loop, Ids, Findings);
     } else if (Loop.Fate == Status::LibraryCall && !Loop.Hotspots.empty()) {
       report::Loop Codeless = Loop;
@@ -283,7 +280,8 @@ DiagnosisResult run(const ReportContext &Context) {
     erase_if(Findings,
              [&](const Finding &Found) { return Ids.contains(Found.Id); });
   }
-  Result.Leads = leadsOf(Result.Findings, Context.With.MostLeads);
+  Result.Leads =
+      leadsOf(Context.Whole.Loops, Result.Findings, Context.With.MostLeads);
   return Result;
 }
 

@@ -21,6 +21,8 @@ struct Settings {
 struct DiagnosisResult {
   /// Those of each of Report::Loops, the most worthwhile first.
   std::vector<std::vector<report::Finding>> Findings;
+  /// Their Loop::Memory.
+  std::vector<std::vector<report::TracedArray>> Arrays;
   /// See Report.
   std::vector<report::Lead> Leads;
 };

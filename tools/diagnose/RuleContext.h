@@ -30,12 +30,15 @@ struct ReportContext {
   mutable dependence::Program Program;
 };
 
+struct Causes;
+
 class RuleContext {
   Excerpt readAround(const report::Location &Where) const;
 
   /// Several findings often quote one line.
   mutable std::map<std::pair<uint32_t, std::string>, Excerpt> Nearby;
   mutable std::optional<std::optional<dependence::LoopAnalysis>> Source;
+  mutable std::shared_ptr<const Causes> Divided;
 
 public:
   /// \p Loop is the one at \p Index, or one copy of it, and must have code.
@@ -60,6 +63,8 @@ public:
 
   /// Null if the loop's source cannot be read.
   const dependence::LoopAnalysis *source() const;
+  /// See Causes.h; null unless the loop was traced.
+  const Causes *causes() const;
 
   uint32_t count(machine::InstructionClass Class) const {
     return Machine.count(Class);

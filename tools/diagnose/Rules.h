@@ -28,6 +28,11 @@ struct Diagnosis {
   /// Fixes that `tune` can apply and should measure, though the advice does not
   /// name them.
   std::vector<report::Fix> Trials = {};
+  /// Whether ShareLost comes from the usual costs of events, and not from
+  /// times.
+  bool Modelled = false;
+  /// Whether ShareLost is all that any change to the instructions can gain.
+  bool IsLimit = false;
   /// With Gain, the traced share of the self time that would go too.
   double ShareAlsoSaved = 0;
   /// Whether the fix takes traffic away, so that memory does not cap its Gain.
@@ -42,6 +47,24 @@ struct Diagnosis {
                bool Suffices = true);
 };
 using RuleResult = std::optional<Diagnosis>;
+
+// MemoryStalls.cpp
+RuleResult memoryBandwidth(const RuleContext &C);
+RuleResult memoryLatency(const RuleContext &C);
+RuleResult cacheConflict(const RuleContext &C);
+RuleResult tlbMisses(const RuleContext &C);
+/// Adds what a trace saw of the misses of long steps to a stride's finding.
+void addLongStepCost(const RuleContext &C, const report::Stream &Strided,
+                     Diagnosis &Result);
+struct Cause;
+Diagnosis fromCause(const RuleContext &C, const Cause &Found,
+                    report::Location At, std::string Message, Advice Fixes);
+
+// CoreStalls.cpp
+RuleResult falseSharing(const RuleContext &C);
+RuleResult trueSharing(const RuleContext &C);
+RuleResult mispredictedBranch(const RuleContext &C);
+RuleResult storeForwarding(const RuleContext &C);
 
 // Timing.cpp
 RuleResult stalled(const RuleContext &C);

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/diagnose/Causes.h"
 #include "tools/diagnose/Hotspots.h"
 #include "tools/diagnose/Rules.h"
 
@@ -85,10 +86,17 @@ RuleResult subnormals(const RuleContext &C) {
   constexpr double LeastShare = 0.1;
   constexpr double LeastShareLost = 0.15;
   double Seconds = C.Loop.Subnormal.value_or(0);
-  if (!takesShare(C, Seconds, LeastShare))
+  Figure Replayed = C.Loop.Traced
+                        ? C.Loop.Traced->gain(format::Experiment::NoSubnormals)
+                        : std::nullopt;
+  bool Sampled = takesShare(C, Seconds, LeastShare);
+  // Samples do not see a subnormal number that is only in memory.
+  if (!Sampled && !(Replayed >= LeastMeasuredGain && C.Loop.Timing))
     return std::nullopt;
-  double Own = std::max(*C.ownSeconds(), Seconds);
-  Figure Lost = subnormalShareLost(C, Seconds / Own);
+  double Own =
+      Replayed ? C.Loop.Timing->Self : std::max(*C.ownSeconds(), Seconds);
+  Figure Lost =
+      Replayed ? 1 - (1 / *Replayed) : subnormalShareLost(C, Seconds / Own);
   if (!(Lost >= LeastShareLost))
     return std::nullopt;
 
@@ -100,11 +108,17 @@ RuleResult subnormals(const RuleContext &C) {
       Where = C.first(Class);
   Diagnosis Found{
       Where,
-      formatv(
-          "in {0} of its time it computes with subnormal numbers, as in {1}",
-          percentOfLoop(C, Seconds), C.statement(Where, "the arithmetic")),
+      formatv("{0}it computes with subnormal numbers, as in {1}",
+              Sampled ? "in " + percentOfLoop(C, Seconds) + " of its time "
+                      : "",
+              C.statement(Where, "the arithmetic")),
       flushAdvice(C)};
-  if (const std::optional<SubnormalSlowdowns> &Cost = C.Ran.SubnormalCost)
+  Found.Modelled = !Replayed;
+  if (Replayed)
+    Found.Message +=
+        formatv("; replayed with them flushed to zero, it ran {0:F1}x as fast",
+                *Replayed);
+  else if (const std::optional<SubnormalSlowdowns> &Cost = C.Ran.SubnormalCost)
     Found.Message += formatv(
         "; on this CPU they slow a multiply by up to {0}x and a divide by up "
         "to {1}x",

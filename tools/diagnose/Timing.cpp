@@ -1,7 +1,9 @@
 //===- Timing.cpp - Findings that rest on samples -------------------------===//
 
-#include "runtime/ProbeFormat.h"
+#include "tools/diagnose/Causes.h"
+#include "tools/diagnose/Gains.h"
 #include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
 
 #include <cmath>
 #include <set>
@@ -11,68 +13,6 @@ using namespace loopreport::report;
 
 namespace loopreport::diagnose {
 namespace {
-
-/// Where the time beyond the model's most likely goes, and what to do.
-Diagnosis likelyStall(const RuleContext &C) {
-  constexpr double ShortEntry = 16;
-  if (const machine::Recurrence *Carried = trueRecurrence(C);
-      Carried && Carried->ChasesPointers)
-    return {Carried->At,
-            "it follows pointers, and waits for " +
-                C.statement(Carried->At, "each load"),
-            "keep the elements in an array in the order of the walk, or walk "
-            "several lists in one loop"};
-
-  if ((C.Loop.bypassesVectorCode() && C.Loop.Versions.front().AlsoFallback) ||
-      C.Blocked.Alias)
-    if (C.Loop.IterationsPerEntry >= 4 * ShortEntry && C.Code.strided().empty())
-      return {C.Loop.Where,
-              "its arrays may overlap, and then each load waits for the store "
-              "before it",
-              "where an iteration needs the last one's result, pass it on in a "
-              "local variable"};
-
-  auto Strided = C.Code.strided();
-  auto Far = find_if(Strided, [](const Stream &Stream) {
-    return Stream.Kind != facts::StreamKind::Constant ||
-           Stream.StepBytes >= format::CacheLineBytes;
-  });
-  const Stream *Missing = interchangeable(C);
-  if (!Missing && Far != Strided.end())
-    Missing = &*Far;
-  if (Missing)
-    return {Missing->Where, C.access(*Missing) + " probably misses the cache",
-            Missing->UnitIn
-                ? columnAdvice(C, *Missing)
-                : "store the data in the order in which the loop "
-                  "visits it, or work on a part that fits the cache"};
-
-  if (!C.Machine.Forks.empty())
-    return {C.Machine.Forks.front(),
-            C.statement(C.Machine.Forks.front(), "the branch") +
-                " may often be mispredicted",
-            maySpeculate(C)
-                ? "compute both sides and choose between them without a branch"
-            : mayRegroup(C) ? "group the elements by case"
-                            : "keep the data so that the test has the same "
-                              "result for long stretches"};
-  if (C.Loop.IterationsPerEntry && *C.Loop.IterationsPerEntry < ShortEntry)
-    return {C.Loop.Where,
-            "entries of " + rounded(*C.Loop.IterationsPerEntry) +
-                " iterations cost more to start and end than to run",
-            Advice("make the count a compile-time constant")
-                .orElse(", or ", longerEntriesAdvice(C))};
-  if (!C.count(machine::InstructionClass::Load) &&
-      !C.count(machine::InstructionClass::Store))
-    return {C.Loop.Where, "it does not touch memory",
-            "look for subnormal numbers, and for more threads than cores"};
-  return {C.Loop.Where,
-          C.Loop.GBytes ? "it probably waits for its data, at " +
-                              rounded(*C.Loop.GBytes) + " GB/s"
-                        : "it probably waits for its data",
-          "move less data: use smaller types, or do all the work that an "
-          "element is ready for while it is in the cache"};
-}
 
 /// \p Inner, or the loop around it, whose iterations OpenMP shares out.
 const Loop *sharedLoop(const RuleContext &C, const Loop &Inner) {
@@ -126,13 +66,27 @@ uint64_t teamSize(const RuleContext &C) {
                   std::min<uint64_t>(Team.size(), C.Ran.Threads));
 }
 
+/// Arguments may hold secrets, which each view hides in its own way, so the
+/// command is not repeated here.
+std::string explainCommand(const Run &Ran) {
+  return "loopreport run --explain -- " +
+         (Ran.Command.size() == 1 && Ran.Processes == 1
+              ? commandLine(Ran.Command)
+              : "COMMAND");
+}
+
 } // namespace
 
 RuleResult stalled(const RuleContext &C) {
   constexpr double LeastSamples = 100;
+  const Causes *Traced =
+      C.Loop.Traced && C.Loop.Traced->Seconds ? C.causes() : nullptr;
   Figure Own = C.ownSeconds();
-  if (!Own || !C.Loop.MeasuredCycles || !(C.Loop.ModelledSeconds > 0.0) ||
-      *Own <= 2 * *C.Loop.ModelledSeconds)
+  if (Own)
+    *Own -= std::min(*Own, C.Loop.System.value_or(0));
+  Figure Modelled = modelledSeconds(C);
+  if (!Own || !(Modelled > 0.0) || *Own <= 2 * *Modelled ||
+      (Traced && Traced->Unexplained < 0.5))
     return std::nullopt;
   // A loop that mostly calls others is not held up by its own instructions.
   const Time &Spent = *C.Loop.Timing;
@@ -143,16 +97,37 @@ RuleResult stalled(const RuleContext &C) {
   if (Replayed && Replayed->By != Bound::Memory &&
       Replayed->By != Bound::Unclear)
     return std::nullopt;
-  Diagnosis Found = likelyStall(C);
-  Found.Message =
-      formatv("an iteration takes {0} cycles, against {1} with its data in L1 "
-              "and no branch misses: {2}",
-              rounded(*C.Loop.MeasuredCycles),
-              rounded(*C.Loop.MeasuredCycles * *C.Loop.ModelledSeconds / *Own),
-              Found.Message);
+
+  Diagnosis Found{C.Loop.Where, ""};
+  Figure Cycles = C.Loop.MeasuredCycles;
+  Found.Message = Cycles
+                      ? formatv("an iteration takes {0} cycles, against {1}",
+                                rounded(*Cycles),
+                                rounded(*Cycles * *Modelled / *C.ownSeconds()))
+                            .str()
+                      : formatv("it takes {0} times as long as it would",
+                                rounded(*Own / *Modelled))
+                            .str();
+  Found.Message += " with its data in L1 and no branch misses; ";
+  Found.Message += Traced ? "its trace shows no cause that would cost that much"
+                   : C.Ran.Explained
+                       ? "the traces saw too little of it to show the cause"
+                       : "samples cannot show the cause";
+  Found.Fixes =
+      Traced ? byHand("check whether other work shared its core, or lowered "
+                      "the clock; `loopreport run --counters` can show more "
+                      "where the machine has hardware counters",
+                      {"investigate"})
+             : byHand("to find the cause, run `" + explainCommand(C.Ran) + "`" +
+                          (C.Ran.Explained
+                               ? " with an input on which this loop runs longer"
+                               : ""),
+                      {"explain"});
+  Found.Fixes.Fixes.front().Manual->InLoop = false;
   Found.ShareLost =
       (Replayed && Replayed->Speedup ? *Own * (1 - 1 / *Replayed->Speedup)
-                                     : *Own - *C.Loop.ModelledSeconds) /
+       : Traced                      ? *Own * Traced->Unexplained
+                                     : *Own - *Modelled) /
       Spent.Self;
   return Found;
 }

@@ -19,8 +19,11 @@ void merge(Report &Whole, roofline::RooflineResult Result) {
 }
 
 void merge(Report &Whole, diagnose::DiagnosisResult Result) {
-  for (auto [Loop, Findings] : zip_equal(Whole.Loops, Result.Findings))
+  for (auto [Loop, Findings, Arrays] :
+       zip_equal(Whole.Loops, Result.Findings, Result.Arrays)) {
     Loop.Findings = std::move(Findings);
+    Loop.Memory = std::move(Arrays);
+  }
   Whole.Leads = std::move(Result.Leads);
 }
 

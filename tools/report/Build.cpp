@@ -9,6 +9,7 @@
 #include "tools/machine/Architecture.h"
 #include "tools/report/Checks.h"
 #include "tools/report/Projections.h"
+#include "tools/report/Traces.h"
 #include "tools/report/Tree.h"
 #include "tools/report/Workers.h"
 
@@ -54,6 +55,7 @@ Run describeRun(const profile::Profile &Profile, const Threads &Clock) {
     Ran.ClockRefused |= Process.ClockRefused;
     Ran.HasRegionOfInterest |= Process.HasRegionOfInterest;
     Ran.Delayed |= Process.Delayed;
+    Ran.Explained |= !Process.Traces.empty();
     Ran.PeakResidentBytes += Process.PeakResidentBytes;
     if (const auto &Cost = Process.SubnormalCost)
       Ran.SubnormalCost = {
@@ -260,6 +262,7 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   Measurements From{Profile, Loops,      Counted,  Clock,
                     Sampled, Result.Ran, RatesHold};
   Result.Loops = describeLoops(From);
+  attachTraces(Result.Loops, From, Binaries);
   markMixedEvents(Result);
   summarizeLoops(Result.Totals, Result.Loops, From);
   project(Result.Totals, Result.Loops, seconds(Clock.busiestNs()));

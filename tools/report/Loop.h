@@ -7,6 +7,7 @@
 #include "tools/report/Evidence.h"
 #include "tools/report/Fix.h"
 #include "tools/report/Hotspot.h"
+#include "tools/report/LoopTrace.h"
 #include "tools/stats/Spread.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -209,6 +210,10 @@ struct Finding {
   Figure Saved;
   /// Whether those are the most that could be gained, by measurement.
   bool AtMost = false;
+  /// Whether they rest on times that were measured, and not on a model's costs.
+  bool Measured = false;
+  /// Whether it says how little is left to gain, which is worth a lead too.
+  bool IsLimit = false;
   /// Whether it may well cost nothing, so that the loop is good as it is.
   bool Minor = false;
 
@@ -295,6 +300,8 @@ struct Loop {
   /// From the probes of an opt-in build; null without.
   std::shared_ptr<const Instances> Watched;
   std::shared_ptr<const Differential> Replayed;
+  /// From `run --explain`; null without, or if its traces saw too little.
+  std::shared_ptr<const LoopTrace> Traced;
 
   /// That of the main version.
   std::optional<Shape> Code;
@@ -309,6 +316,8 @@ struct Loop {
   std::optional<Placement> Roofline;
   /// The most worthwhile first.
   std::vector<Finding> Findings;
+  /// The arrays of Traced, by name.
+  std::vector<TracedArray> Memory;
   Variation Repeated;
   /// Empty unless a view shows it.
   SourceExcerpt Source;
@@ -329,6 +338,13 @@ struct Loop {
   bool bypassesVectorCode() const {
     return Code && !Code->vectorized() && hasVectorVersion() &&
            Versions.front().Kind != facts::VersionKind::Scalar;
+  }
+
+  /// What all its threads do in a second, of which the traces saw \p Amount.
+  Figure tracedRate(double Amount) const {
+    if (!Traced || !Traced->Seconds || !Timing || Timing->MaxThread <= 0)
+      return std::nullopt;
+    return Amount / *Traced->Seconds * Timing->Self / Timing->MaxThread;
   }
 
   /// Of the main version's code in its module.

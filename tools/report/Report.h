@@ -83,6 +83,8 @@ struct Run {
   /// See profile::Process.
   bool HasRegionOfInterest = false;
   bool Delayed = false;
+  /// Whether it holds traces from `run --explain`.
+  bool Explained = false;
   bool Complete = false;
   /// See profile::RunRecord.
   Count Failure;

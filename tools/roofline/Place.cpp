@@ -70,11 +70,23 @@ Placement placementOf(const Loop &Loop, const Roofs &Under) {
     if (Lower.first <= MostOverRoof)
       Nearest = std::max(Nearest, Lower);
   };
-  // A replay may have shown that no level below L1 holds it back.
-  if (!Loop.Replayed ||
-      is_contained({Bound::Memory, Bound::Unclear}, Loop.Replayed->By))
+  if (const LoopTrace *Trace = Loop.Traced.get();
+      Trace && Trace->Seconds && Trace->Totals.level()) {
+    // Each level's roof holds for the bytes that really pass through it.
+    for (const Ceiling &Ceiling : drop_begin(Under.Levels)) {
+      size_t Level = find(LevelNames, Ceiling.Name) - LevelNames.begin();
+      if (Level == LevelNames.size())
+        continue;
+      double Rate =
+          Loop.tracedRate(Trace->Totals.bytesThrough(Level)).value_or(0) / 1e9;
+      Consider({std::min(Rate / Ceiling.Rate, 1.0), Ceiling.Name});
+    }
+  } else if (!Loop.Replayed ||
+             is_contained({Bound::Memory, Bound::Unclear}, Loop.Replayed->By)) {
+    // A replay may have shown that no level below L1 holds it back.
     for (const Ceiling &Ceiling : Under.Levels)
       Consider(OfLevel(Ceiling));
+  }
   if (!At.Integer && !Loop.Code->vectorized())
     Consider(OfPeak(Single ? Peak::ScalarSingle : Peak::ScalarDouble));
   At.Roof = Nearest.second;

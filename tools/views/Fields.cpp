@@ -192,6 +192,7 @@ Fields fieldsOf(const Finding &Finding) {
           {"program_speedup", Finding.ProgramSpeedup},
           {"speedup_from_dram", Finding.SpeedupFromDram},
           {"saved_s", Finding.Saved},
+          {"basis", std::string(Finding.Measured ? "measured" : "modelled")},
           {"upper_bound", Finding.AtMost},
           {"minor", Finding.Minor},
           {"file", unlessEmpty(Finding.Where.File)},

@@ -40,9 +40,26 @@ void writeInstances(JsonWriter &Out, const Instances &Instances) {
   });
 }
 
+void writeArray(JsonWriter &Out, const TracedArray &Array, const Loop &Loop) {
+  const Traffic &Totals = Array.Totals;
+  std::optional<unsigned> Level = Totals.level();
+  Out.fields(
+      {{"name", unlessEmpty(Array.Name)},
+       {"file", unlessEmpty(Array.Where.File)},
+       {"line", unlessZero(Array.Where.Line)},
+       {"stores", (Totals.Flags & format::TracedAccess::Stores) != 0},
+       {"footprint_bytes", static_cast<uint64_t>(Totals.FootprintBytes)},
+       {"footprint_is_partial", Totals.FootprintIsPartial},
+       {"level", unlessEmpty(Level ? StringRef(LevelNames[*Level]) : "")},
+       {"bytes_per_s", Loop.tracedRate(Totals.servedBytes())},
+       {"line_use_pct", Totals.lineUsePct()}});
+}
+
 } // namespace
 
 void writeEvidence(JsonWriter &Out, const Loop &Loop) {
+  Out.objects("memory", Loop.Memory,
+              [&](const TracedArray &Array) { writeArray(Out, Array, Loop); });
   Out.objectIf("roofline", Loop.Roofline.has_value(), [&] {
     Out.fields(metricFields(Loop.Roofline, {MetricGroup::Roofline}));
   });

@@ -30,7 +30,7 @@ std::string amount(report::Figure Value, StringRef Unit) {
   }
   std::string Digits = *Value >= 1e4 && *Value < 1e12
                            ? grouped(std::llround(*Value))
-                           : formatv("{0}", format("%.4g", *Value)).str();
+                           : formatv("{0}", llvm::format("%.4g", *Value)).str();
   return Unit.empty() ? Digits : Digits + " " + Unit.str();
 }
 

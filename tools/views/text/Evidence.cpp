@@ -26,6 +26,7 @@ using Phrases = std::vector<std::string>;
 /// Unless a loop is shown in full.
 constexpr size_t MostStreams = 6;
 constexpr double LeastRangePct = 1;
+constexpr double MostNotedLineUsePct = 90;
 
 std::string threadsPhrase(uint64_t Threads) {
   return counted(Threads, "thread", "threads");
@@ -144,6 +145,35 @@ Phrases replayPhrases(const Differential &Differential) {
   return {Differential.Verdict, "cycles an iteration: " + join(Parts, ", ")};
 }
 
+std::string arrayPhrase(const TracedArray &Array, const Loop &Loop) {
+  const Traffic &Totals = Array.Totals;
+  std::string Text = Array.Name;
+  if (Text.empty())
+    Text =
+        (Totals.Flags & format::TracedAccess::Stores ? "a store" : "a load") +
+        onlyIf(Array.Where.Line, " at " + Array.Where.label());
+  Text += ": " + Totals.footprintPhrase() + ", ";
+  std::optional<unsigned> Level = Totals.level();
+  Text += Level ? (*Level ? "from " : "in ") + LevelNames[*Level].str()
+                : "from beyond L1";
+  if (Figure Rate = Loop.tracedRate(Totals.servedBytes()); Rate && Level != 0U)
+    Text += " at " + number(*Rate / 1e9) + " GB/s";
+  if (Figure Use = Totals.lineUsePct(); Use && Use < MostNotedLineUsePct)
+    Text += ", using " + wholePercentage(Use) + " of each line";
+  return Text;
+}
+
+Phrases arrayPhrases(const Loop &Loop, bool InFull) {
+  Phrases Lines;
+  for (const TracedArray &Array :
+       ArrayRef(Loop.Memory).take_front(InFull ? SIZE_MAX : MostStreams))
+    Lines.push_back(arrayPhrase(Array, Loop));
+  if (Lines.size() < Loop.Memory.size())
+    Lines.push_back("... and " + utostr(Loop.Memory.size() - Lines.size()) +
+                    " more");
+  return Lines;
+}
+
 std::string ceilingsPhrase(ArrayRef<Ceiling> All) {
   return join(map_range(All,
                         [](const Ceiling &Ceiling) {
@@ -156,6 +186,8 @@ std::string ceilingsPhrase(ArrayRef<Ceiling> All) {
 
 std::vector<Evidence> evidenceOf(const Loop &Loop, bool InFull) {
   std::vector<Evidence> All;
+  if (!Loop.Memory.empty())
+    All.push_back({"Data", arrayPhrases(Loop, InFull)});
   if (Loop.Roofline)
     All.push_back({"Roofline", {rooflinePhrase(*Loop.Roofline)}});
   if (Loop.Watched)

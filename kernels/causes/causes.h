@@ -1,0 +1,23 @@
+//===- causes.h - Running a kernel of run --explain, or its twin --*- C -*-===//
+//
+// Each program here has a loop in `slow` that loses its time to one cause, and
+// a twin in `fixed` that does not. It runs `fixed` if it is given an argument.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_KERNELS_CAUSES_CAUSES_H
+#define LOOPREPORT_KERNELS_CAUSES_CAUSES_H
+
+#include "../findings/twins.h"
+
+#include <time.h>
+
+/// Whether the process has had under 0.4 s of CPU time since the first call.
+static inline int hasTime(void) {
+  static clock_t End;
+  if (!End)
+    End = clock() + (2 * CLOCKS_PER_SEC / 5);
+  return clock() < End;
+}
+
+#endif // LOOPREPORT_KERNELS_CAUSES_CAUSES_H
