@@ -8,9 +8,20 @@
 #ifndef LOOPREPORT_KERNELS_CAUSES_CAUSES_H
 #define LOOPREPORT_KERNELS_CAUSES_CAUSES_H
 
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include "../findings/twins.h"
 
+#include <sys/mman.h>
 #include <time.h>
+
+/// Bytes is a multiple of 2 MiB.
+static inline void *allocatePages(size_t Bytes, int Huge) {
+  void *Memory = aligned_alloc(2 << 20, Bytes);
+  madvise(Memory, Bytes, Huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  return Memory;
+}
 
 /// Whether the process has had under 0.4 s of CPU time since the first call.
 static inline int hasTime(void) {

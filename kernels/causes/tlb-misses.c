@@ -5,12 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#define _GNU_SOURCE
 #include "causes.h"
 
-#include <sys/mman.h>
-
-enum { Pages = 6144, IntsInPage = 1024, IntsInLine = 16, HugePage = 2 << 20 };
+enum { Pages = 6144, IntsInPage = 1024, IntsInLine = 16 };
 
 KERNEL int slow(const int *Next, long Steps) {
   int At = 0;
@@ -34,8 +31,7 @@ static int placeOf(int Page) {
 int main(int Count, char **Words) {
   (void)Words;
   size_t Bytes = sizeof(int) * Pages * IntsInPage;
-  int *Order = randomCycle(Pages), *Next = aligned_alloc(HugePage, Bytes);
-  madvise(Next, Bytes, Count > 1 ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  int *Order = randomCycle(Pages), *Next = allocatePages(Bytes, Count > 1);
   for (int Page = 0; Page < Pages; ++Page)
     Next[placeOf(Page)] = placeOf(Order[Page]);
   while (hasTime())

@@ -179,6 +179,7 @@ TEST_F(Causes, AnExperimentDecidesOnSharingAndOnTheTlb) {
 
   std::swap(Record.FalselyShared, Record.TlbMisses);
   accesses(Record);
+  Trace->Gains[static_cast<size_t>(Experiment::HugePages)] = 1.05;
   EXPECT_THAT(ids(), ElementsAre("stalled"));
   Trace->Gains[static_cast<size_t>(Experiment::HugePages)] = 3;
   EXPECT_THAT(ids(), ElementsAre("tlb-misses"));

@@ -27,7 +27,8 @@ using CostByLevel = std::array<Cost, format::MemoryLevels>;
 constexpr Cost Misprediction = {16, 45};
 constexpr Cost BlockedLoad = {10, 25};
 constexpr Cost ContendedAccess = {30, 100};
-constexpr Cost PageWalk = {45, 150};
+constexpr Cost ChasedPageWalk = {30, 400};
+constexpr Cost OverlappedPageWalk = {6, 100};
 /// Other work may have taken L3, and a virtual machine's page walks are long.
 constexpr CostByLevel ChasedMiss = {{{}, {10, 25}, {45, 700}, {350, 1500}}};
 /// A core overlaps misses of which none needs another's result.
@@ -74,7 +75,8 @@ public:
     if (Floor * ModelSlack < 1)
       divideAmongEvents(
           std::max(1 - Floor - Result.Sharing.Share - Subnormals.Share, 0.0));
-    findTlbMisses();
+    if (Trace.gain(Experiment::HugePages))
+      measureTlbMisses();
     if (Result.Bandwidth.Share < LeastBandwidthShare)
       judgeSlowStreams();
     Result.MemoryFloor = Trace.memoryShare();
@@ -223,12 +225,14 @@ private:
         sumOver(
             Result.LongSteps,
             [&](const TracedArray &Array) { return missCost(Array, true); }),
-        sumOver(Result.Latency, [&](const TracedArray &Array) {
-          return missCost(Array, false);
-        })};
+        sumOver(
+            Result.Latency,
+            [&](const TracedArray &Array) { return missCost(Array, false); }),
+        Trace.gain(Experiment::HugePages) ? Suspect{Result.Tlb, 0}
+                                          : pageWalks()};
     checkAgainstCounter("PAPI_BR_MSP", Mispredictions, Suspects[0]);
     checkAgainstCounter("PAPI_L1_DCM", Trace.Totals.allFills(),
-                        MutableArrayRef(Suspects).take_back(3));
+                        MutableArrayRef(Suspects).drop_front(2));
 
     // Those that reach their worst first leave the rest to the others.
     std::vector<Suspect *> Order;
@@ -251,11 +255,20 @@ private:
     Result.Unexplained = Lost;
   }
 
-  /// A page walk lengthens a miss, so its time comes out of the misses'.
-  void findTlbMisses() {
-    auto [Found, Worst] = sumOver(Result.Tlb, [](const TracedArray &Array) {
-      return PageWalk * Array.Totals.TlbMisses;
+  /// Those that huge pages would save.
+  Suspect pageWalks() const {
+    return sumOver(Result.Tlb, [&](const TracedArray &Array) {
+      if (Array.Totals.Flags & format::TracedAccess::HugePages)
+        return Cost();
+      return (chasesPointers(C) ? ChasedPageWalk : OverlappedPageWalk) *
+             Array.Totals.TlbMisses;
     });
+  }
+
+  /// A page walk lengthens a miss, so what huge pages gained comes out of the
+  /// misses' time.
+  void measureTlbMisses() {
+    auto [Found, Worst] = pageWalks();
     Found.Share = 0;
     if (Worst >= LeastCauseShare)
       measure(Found, Experiment::HugePages);

@@ -191,10 +191,16 @@ RuleResult tlbMisses(const RuleContext &C) {
     return std::nullopt;
   const TracedArray &Array = Found->blamed(Found->Tlb);
   std::string Message =
-      formatv("{0} touches more pages than the TLB holds; replayed with huge "
-              "pages, the "
-              "loop ran {1:F1}x as fast",
-              describe(C, Array), *C.Loop.Traced->gain(Experiment::HugePages));
+      describe(C, Array) + " touches more pages than the TLB holds";
+  Message +=
+      Found->Tlb.Measured
+          ? formatv("; replayed with huge pages, the loop ran {0:F1}x as fast",
+                    *C.Loop.Traced->gain(Experiment::HugePages))
+                .str()
+          : formatv(", so {0:F0}% of its accesses walk the page table: {1}",
+                    100 * Array.Totals.TlbMisses / Array.Totals.Accesses,
+                    costPhrase(Found->Tlb))
+                .str();
   Advice Fixes =
       byHand("back " + bareName(Array, "the array") +
                  " with huge pages: align it to 2 MB, and call "

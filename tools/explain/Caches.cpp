@@ -109,7 +109,6 @@ CoreCaches::Resident *CoreCaches::find(uint64_t Set, uint64_t Line,
     bool HugePages = Totals.Flags & TracedAccess::HugePages;
     unsigned Level = fetch(Line, HugePages);
     bool Foreseen = isForeseen(Line, Step, Totals);
-    UnforeseenFarFills += !Foreseen && Level > 1;
     if (Level == Cold) {
       ++ColdFills;
       ++Totals.ColdFills;
@@ -122,8 +121,10 @@ CoreCaches::Resident *CoreCaches::find(uint64_t Set, uint64_t Line,
     // A prefetcher that runs ahead also brings the page's translation.
     if (!Foreseen || Totals.Flags & TracedAccess::Prefetches) {
       uint64_t Page = Line / (HugePages ? LinesPerHugePage : LinesPerPage);
-      Totals.TlbMisses +=
+      bool Walks =
           Tlb.touch(rotated(Page, Tlb.sets()), Page) == TagCache::Result::Miss;
+      Totals.TlbMisses += Walks;
+      SlowFills += !Foreseen && (Walks || Level > 1);
     }
   }
   Way->LastUse = ++Clock;

@@ -79,8 +79,9 @@ public:
 
   /// The fills of lines that the trace had not seen.
   uint64_t ColdFills = 0;
-  /// The fills from beyond L2 that no prefetcher foresaw.
-  uint64_t UnforeseenFarFills = 0;
+  /// The fills that no prefetcher foresaw, and which came from beyond L2 or
+  /// missed the TLB.
+  uint64_t SlowFills = 0;
 
 private:
   /// A line in L1, and the access that brought it.

@@ -195,10 +195,10 @@ uint64_t Simulator::newLines() const {
 
 uint64_t Simulator::leadNs() const {
   constexpr uint64_t InstructionsPerNs = 4;
-  constexpr uint64_t FarMissNs = 80;
+  constexpr uint64_t SlowFillNs = 150;
   const Core &Lead = *Cores.front();
   return (Lead.Instructions / InstructionsPerNs) +
-         (Lead.Caches.UnforeseenFarFills * FarMissNs);
+         (Lead.Caches.SlowFills * SlowFillNs);
 }
 
 std::vector<TracedAccess> Simulator::finish() {

@@ -19,7 +19,7 @@ constexpr uint64_t LeastInstructions = 4'000'000;
 constexpr uint64_t OldLinesPerNewLine = 50;
 /// The stretch that is replayed ends after about this long, so that there is
 /// time for several replays.
-constexpr uint64_t LongestReplayNs = 20 * rt::NsPerMs;
+constexpr uint64_t LongestReplayNs = 15 * rt::NsPerMs;
 /// So many rounds of turns this short mean that the threads wait for one that
 /// is not in the trace.
 constexpr unsigned MostIdleRounds = 100;
