@@ -24,7 +24,7 @@ set(Sources
   describe/Counts.cpp
   describe/Describe.cpp
   describe/Embed.cpp
-  describe/Naming.cpp
+  describe/MathFlags.cpp describe/Naming.cpp
   describe/PartSummary.cpp
   describe/Reasons.cpp
   ledger/Cycles.cpp

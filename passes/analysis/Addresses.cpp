@@ -8,6 +8,8 @@
 
 #include "passes/analysis/Addresses.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include <map>
 
 using namespace llvm;
@@ -49,9 +51,12 @@ public:
   }
 
   const SCEV *visitUnknown(const SCEVUnknown *Leaf) {
-    if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue()))
+    if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue())) {
+      if (const SCEV *Variable = reloaded(*Phi, Leaf))
+        return Variable;
       return Phi->getParent() == L.getHeader() ? carried(*Phi, Leaf)
                                                : merged(*Phi, Leaf);
+    }
     auto *Load = dyn_cast<LoadInst>(Leaf->getValue());
     if (!Load || !L.contains(Load))
       return Leaf;
@@ -106,6 +111,40 @@ public:
 private:
   const SCEV *recurrence(const SCEV *Start, const SCEV *Step) {
     return SE.getAddRecExpr(Start, Step, &L, SCEV::FlagAnyWrap);
+  }
+
+  /// The optimizer may keep a variable in a register, and load it again after
+  /// each call or store that might change it. Null unless \p Phi is such a
+  /// register.
+  const SCEV *reloaded(PHINode &Phi, const SCEV *Leaf) {
+    constexpr size_t MostPhis = 16;
+    if (!L.contains(&Phi))
+      return nullptr;
+    SmallSetVector<PHINode *, 4> Phis;
+    Phis.insert(&Phi);
+    const SCEV *Address = nullptr;
+    for (size_t Index = 0; Index < Phis.size(); ++Index)
+      for (Use &Incoming : Phis[Index]->incoming_values()) {
+        if (!L.contains(Phis[Index]->getIncomingBlock(Incoming)))
+          continue;
+        auto *Source = dyn_cast<Instruction>(Incoming);
+        if (!Source || !L.contains(Source) || Phis.size() > MostPhis)
+          return nullptr;
+        if (auto *Earlier = dyn_cast<PHINode>(Source)) {
+          Phis.insert(Earlier);
+          continue;
+        }
+        auto *Load = dyn_cast<LoadInst>(Source);
+        const SCEV *Loaded =
+            Load ? SE.getSCEV(Load->getPointerOperand()) : nullptr;
+        if (!Loaded || (Address && Address != Loaded))
+          return nullptr;
+        Address = Loaded;
+      }
+    return Address && SE.isLoopInvariant(Address, &L) &&
+                   !Stores.contains(Address)
+               ? standIn(Address, Leaf)
+               : nullptr;
   }
 
   /// The optimizer may compute `I + 1` anew in each branch.

@@ -4,6 +4,7 @@
 
 #include "passes/analysis/Work.h"
 #include "passes/describe/Counts.h"
+#include "passes/describe/MathFlags.h"
 #include "passes/describe/Reasons.h"
 #include "passes/ledger/Transfer.h"
 #include "passes/versions/Pin.h"
@@ -170,6 +171,7 @@ Description describe(Ledger &TheLedger, Function &F, Naming &Names,
   Facts.Symbol = F.getName();
   Facts.TargetCPU = F.getFnAttribute("target-cpu").getValueAsString();
   Facts.TargetVectorBits = targetVectorBits(F);
+  Facts.Flags = mathFlagsOf(F);
   if (Counted) {
     Facts.NumCounters = Counted->placement().size();
     Result.Counters = Counted->placement().install(Risks);

@@ -124,6 +124,7 @@ template <typename T, typename Visitor> void fields(T &S, Visitor &&Field) {
     Field("compiler", S.Compiler);
     Field("opt_level", S.OptLevel);
     Field("cpu", S.TargetCPU);
+    Field("flags", S.Flags);
     Field("vector_bits", S.TargetVectorBits);
     Field("counters", S.NumCounters);
     Field("steps", S.Steps);

@@ -165,6 +165,9 @@ struct Function {
   std::string Compiler;
   std::string OptLevel;
   std::string TargetCPU;
+  /// The flags that are known to be on: all that GCC lists, or those that
+  /// Clang's IR shows.
+  std::string Flags;
   /// 0 if unknown, or if its vectors are scalable.
   uint32_t TargetVectorBits = 0;
   uint32_t NumCounters = 0;

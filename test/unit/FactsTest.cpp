@@ -34,11 +34,11 @@ constexpr llvm::StringLiteral Version2 = R"json({
 })json";
 
 void expectVersion2(const Function &Read) {
-  EXPECT_THAT(
-      Read,
-      FieldsAre("_Z1fv", "clang", "O3", "znver3", 256, 3, testing::IsEmpty(),
-                ElementsAre(FieldsAre("/a.c", "00ff"), FieldsAre("/\xff", "")),
-                testing::SizeIs(2)));
+  EXPECT_THAT(Read, FieldsAre("_Z1fv", "clang", "O3", "znver3", "", 256, 3,
+                              testing::IsEmpty(),
+                              ElementsAre(FieldsAre("/a.c", "00ff"),
+                                          FieldsAre("/\xff", "")),
+                              testing::SizeIs(2)));
   const Loop &Outer = Read.Loops.at(0);
   EXPECT_EQ(Outer.Iterations, std::nullopt);
   EXPECT_EQ(Outer.WhyUncounted, "gone");

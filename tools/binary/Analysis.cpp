@@ -61,8 +61,13 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     locate(Tally.First, Source);
   for (machine::InstructionLocation &Location :
        concat<machine::InstructionLocation>(Code.Exits, Code.DataExits,
-                                            Code.Forks))
+                                            Code.Checks, Code.Forks))
     locate(Location, Source);
+  for (machine::Reload &Reload : Code.Reloads)
+    locate(Reload.At, Source);
+  for (auto *Location : {&Code.IntegerStore, &Code.NarrowlyIndexed})
+    if (*Location)
+      locate(**Location, Source);
   for (machine::Call &Call : Code.Calls)
     locate(Call.At, Source);
   for (machine::IntegerDivision &Divide : Code.Divisions)
@@ -173,6 +178,7 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
   Function.Facts.Compiler = std::move(Built.Compiler);
   Function.Facts.OptLevel = std::move(Built.OptLevel);
   Function.Facts.TargetCPU = std::move(Built.TargetCPU);
+  Function.Facts.Flags = std::move(Built.Flags);
   Function.Facts.TargetVectorBits = Built.TargetVectorBits;
   Function.Address = Job.Extent.Begin;
   Function.Tagged = Function.Recovered = true;

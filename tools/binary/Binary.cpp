@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/binary/Analysis.h"
+#include "tools/binary/GccRecords.h"
 #include "tools/binary/Owners.h"
 #include "tools/binary/SourcePaths.h"
 #include "tools/profile/DebugFile.h"
@@ -259,6 +260,19 @@ private:
     std::ranges::sort(Result.Tags, {}, &TagRange::Begin);
     if (!Asked.VectorBits)
       shareTarget();
+    addGccRemarks();
+  }
+
+  /// Records are large, so only sampled functions get them.
+  void addGccRemarks() {
+    GccRecords Records(Module.Path, Module.ModifiedNs);
+    for (Function &Function : Result.Functions)
+      if (const Symbol *Holder = rangeAt(Result.Symbols, Function.Address);
+          Function.Recovered && Holder &&
+          (Asked.Static || isSampled(*Holder)) &&
+          StringRef(Function.Facts.Flags)
+              .contains("-fsave-optimization-record"))
+        Records.addRemarks(Debug->unitAt(Function.Address), Function.Facts);
   }
 
   /// A function with no record of its target is taken to be built for the

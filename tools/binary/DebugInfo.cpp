@@ -348,6 +348,19 @@ std::string DebugInfo::fortranNameAt(uint64_t Address, StringRef Symbol) {
                                                           : Whole.rtrim('_'));
 }
 
+UnitOrigin DebugInfo::unitAt(uint64_t Address) {
+  std::scoped_lock Held(Lock);
+  DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Address);
+  if (!Unit)
+    return {};
+  DWARFDie Entry = Unit->getNonSkeletonUnitDIE();
+  auto TextOf = [&](dwarf::Attribute Attribute) {
+    return dwarf::toStringRef(Entry.find(Attribute)).str();
+  };
+  return {TextOf(dwarf::DW_AT_name), TextOf(dwarf::DW_AT_comp_dir),
+          TextOf(dwarf::DW_AT_producer)};
+}
+
 Producer DebugInfo::producerAt(uint64_t Address) {
   std::scoped_lock Held(Lock);
   DWARFCompileUnit *Unit = Dwarf.getCompileUnitForCodeAddress(Address);

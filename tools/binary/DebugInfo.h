@@ -95,6 +95,16 @@ struct FunctionSource {
                                      uint32_t Within, bool WithItsOwn) const;
 };
 
+/// A compilation unit, as its DWARF names it.
+struct UnitOrigin {
+  std::string Source;
+  /// The folder in which the compiler ran.
+  std::string Directory;
+  std::string Producer;
+
+  auto operator<=>(const UnitOrigin &) const = default;
+};
+
 /// Several threads may share one DebugInfo.
 class DebugInfo {
 public:
@@ -105,6 +115,7 @@ public:
   /// Of the function that starts there; empty unless it is Fortran.
   std::string fortranNameAt(uint64_t Address, llvm::StringRef Symbol);
   Producer producerAt(uint64_t Address);
+  UnitOrigin unitAt(uint64_t Address);
 
 private:
   llvm::DWARFContext &Dwarf;

@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -25,10 +26,15 @@ constexpr Syntax FlagsSyntax = {.Command = "flags",
 
 Prints what to add to Clang's compile and link lines: the plugin, line tables, a build ID and the
 runtime. It changes no optimization flag and never lowers your -g.
+
+With --compiler gcc, g++ or gfortran, it prints what to add for those: debug information, a
+build ID, and the optimization records that say why a loop was not vectorized. Start such a program
+with `loopreport run`.
 )",
                                 .Examples = R"x(Examples:
   clang-19 -O3 -march=native $(loopreport flags) app.c -o app
   clang-19 -O3 -march=native $(loopreport flags --differential) app.c -o app     after a first run
+  gfortran -O3 -march=native $(loopreport flags --compiler gfortran) app.f90 -o app
   cmake -B build -DCMAKE_C_COMPILER=clang-19 -DCMAKE_C_FLAGS="$(loopreport flags)"
   make CC=clang-19 CFLAGS="$(loopreport flags --spell-out compile) -O3 -g" \
        LDFLAGS="$(loopreport flags --spell-out link)"
@@ -93,7 +99,7 @@ Expected<Words> crossFlags(const po::variables_map &Values) {
   return nameConfig("aarch64.cfg");
 }
 
-Error printFlags(const po::variables_map &Values) {
+Expected<Words> clangFlags(const po::variables_map &Values) {
   StringRef Config =
       Values.count("no-counters") ? "no-counters.cfg" : "loopreport.cfg";
   Expected<Words> Flags = Values.count("spell-out")
@@ -110,6 +116,45 @@ Error printFlags(const po::variables_map &Values) {
     return Requests.takeError();
   if (!is_contained({"link", "include"}, word(Values, "spell-out")))
     append_range(*Flags, *Requests);
+  return Flags;
+}
+
+/// GCC cannot load the plugin, so its programs need no runtime.
+Expected<Words> gccFlags(const po::variables_map &Values) {
+  for (const auto &[Option, Value] : Values)
+    if (!Value.defaulted() &&
+        !isOneOf(Option, "compiler spell-out quote target no-counters"))
+      return createStringError("--" + Option +
+                               " needs the plugin, which GCC cannot load");
+  std::string Step = word(Values, "spell-out");
+  if (Values.count("spell-out") && Step != "compile" && Step != "link")
+    return spellOut("", Step);
+  Expected<Words> Flags = Step == "link" ? Words() : readConfig("include.cfg");
+  if (Flags && Step != "link")
+    Flags->insert(Flags->begin(), {"-g", "-fsave-optimization-record"});
+  if (Flags && Step != "compile")
+    Flags->emplace_back("-Wl,--build-id=sha1");
+  return Flags;
+}
+
+Expected<Words> flagsForCompiler(const po::variables_map &Values) {
+  std::string Typed = word(Values, "compiler");
+  StringRef Driver = sys::path::filename(Typed);
+  if (!Values.count("compiler") || Driver.contains("clang") ||
+      Driver.contains("flang"))
+    return clangFlags(Values);
+  if (Driver.contains("gcc") || Driver.contains("g++") ||
+      Driver.contains("gfortran"))
+    return gccFlags(Values);
+  return createStringError(
+      "--compiler takes clang, flang, gcc, g++ or gfortran, not '" + Typed +
+      "'");
+}
+
+Error printFlags(const po::variables_map &Values) {
+  Expected<Words> Flags = flagsForCompiler(Values);
+  if (!Flags)
+    return Flags.takeError();
   for (std::string &Word : *Flags) {
     if (Values.count("quote"))
       Word = shellQuote(Word);
@@ -129,6 +174,8 @@ Error printFlags(const po::variables_map &Values) {
 Error flags(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
   auto Add = Options.add_options();
+  Add("compiler", takes("NAME"),
+      "clang (the default) or flang; or gcc, g++ or gfortran");
   Add("no-counters", "embed facts only: the code is the plain build's, and "
                      "counts are unknown");
   Add("spell-out", takes("STEP"),

@@ -1,5 +1,8 @@
 //===- ControlFlow.cpp - Findings on trips, calls and branches ------------===//
 
+#include "tools/diagnose/FlagsInEffect.h"
+#include "tools/diagnose/IndexWraps.h"
+#include "tools/diagnose/InvariantCalls.h"
 #include "tools/diagnose/MathCalls.h"
 #include "tools/diagnose/Rules.h"
 #include "tools/support/Strings.h"
@@ -11,12 +14,6 @@ using namespace loopreport::report;
 
 namespace loopreport::diagnose {
 namespace {
-
-bool hasGlibcVectorForm(StringRef Name) {
-  return none_of(std::array{"fmod", "lround", "ldexp", "frexp", "lgamma",
-                            "tgamma", "cabs", "cexp", "sincos"},
-                 [&](StringRef Other) { return Name.starts_with(Other); });
-}
 
 /// The `v.` of a vector that the loop appends to, if that is why it calls \p
 /// To.
@@ -45,16 +42,8 @@ Advice callAdvice(const RuleContext &C, const Callee &To) {
                              "; either gives wrong results for infinite "
                              "values, and may overflow in a division");
   case CalleeKind::OtherMath:
-    // Clang 19 knows fewer of glibc's vector functions than GCC does.
-    if (!C.Dialect.isGcc() || !hasGlibcVectorForm(To.Name) ||
-        C.Blocked.Dependence || C.Blocked.Exit || !C.Loop.Innermost)
-      break;
-    return vectorMathAdvice(C, To.Name);
   case CalleeKind::VectorMath:
-    if (C.Dialect.vectorMathFlags().empty() || !C.Loop.Innermost ||
-        C.Blocked.anyHard())
-      break;
-    return vectorMathAdvice(C, To.Name);
+    break;
   case CalleeKind::Users:
     if (C.mostlyCalls() || (C.Loop.Innermost && C.Loop.isOuter()))
       return formatv("the work is in `{0}`, so call it less often or speed it "
@@ -97,6 +86,85 @@ Advice callAdvice(const RuleContext &C, const Callee &To) {
                  To.Name);
 }
 
+/// Whether only math calls keep the loop from calling vector functions. A loop
+/// may have packed arithmetic and still call a function for each lane.
+bool onlyMathBlocks(const RuleContext &C, ArrayRef<Callee> Callees) {
+  if (!C.Loop.Innermost || any_of(Callees, [&](const Callee &To) {
+        return To.Kind > CalleeKind::Complex && !hasVectorForm(C, To);
+      }))
+    return false;
+  if (!isScalar(C))
+    return !trueRecurrence(C) && C.Machine.DataExits.empty();
+  return !C.Blocked.Dependence && !C.Blocked.Exit && !mayKeepBranches(C) &&
+         (!C.Blocked.Other || isBelowO2(C));
+}
+
+/// Whether the calls of \p Name may be made first, in a loop of their own.
+bool mayCallApart(const RuleContext &C, StringRef Name) {
+  return mayPromiseIndependence(C).Objection.empty() &&
+         all_of(C.Machine.Calls, [&](const machine::Call &Call) {
+           const dependence::Invocation *Written = invocationOf(C, Call);
+           return calleeName(Call.Callee) != Name ||
+                  (Written && !Written->Conditional);
+         });
+}
+
+/// For a loop whose main callee has a vector form.
+void adviseVectorMath(const RuleContext &C, ArrayRef<Callee> Callees,
+                      Diagnosis &Found) {
+  const Callee &Main = Callees.front();
+  if (onlyMathBlocks(C, Callees) && !vectorMathIsOn(C)) {
+    Found.Fixes = vectorMathAdvice(C, Callees);
+    if (isBelowO2(C) && !C.Dialect.isGcc())
+      Found.Fixes += "; also " + Advice(compileWith("-O3"));
+    if (C.Blocked.Reloaded && C.Machine.IntegerStore)
+      Found.Fixes += "; also " + localCopyAdvice(*C.Blocked.Reloaded);
+    if (!C.Blocked.WrappingIndices.empty())
+      Found.Fixes += "; also " + wideningAdvice(C);
+    // The vectorizer gave up at the call, before it came to the sum.
+    if (C.addsFloats() && !C.Text.reductions().empty() &&
+        !areInEffect(C, "-fassociative-math"))
+      Found.Fixes += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
+    Found.Gain = gainBesideCalls(C).value_or(1);
+    Found.CalleeGain = vectorMathGain(C, Main.Name);
+    return;
+  }
+  Advice Unblock;
+  if (const Remark *Reason = C.Blocked.Other) {
+    Diagnosis Obstacle = inCompilersWords(C, *Reason);
+    Found.Message += formatv(
+        "; it cannot call a vector `{0}` because of {1}: {2}", Main.Name,
+        C.statement(Obstacle.At, "the code"), Obstacle.Reason);
+    Unblock = std::move(Obstacle.Fixes);
+  }
+  if (!C.Loop.Innermost || !mayCallApart(C, Main.Name) ||
+      (Unblock.empty() && onlyMathBlocks(C, Callees))) {
+    Found.Fixes = Unblock.orElse("; or ", Found.Fixes);
+    return;
+  }
+  Found.Fixes =
+      formatv("call `{0}` in a loop of its own, which stores its "
+              "results in an array{1}",
+              Main.Name,
+              pathsOf(C) > 1 && !C.Machine.Forks.empty()
+                  ? ", and leave " +
+                        C.statement(C.Blocked.Other && C.Loop.Described
+                                        ? C.Blocked.Other->Where
+                                        : Location(C.Machine.Forks.front()),
+                                    "the branch") +
+                        " in a second loop"
+                  : "");
+  if (!vectorMathIsOn(C))
+    Found.Fixes += "; then " + vectorMathAdvice(C, Main);
+  Found.Fixes = (Found.Fixes + byHand("", {"split-loop", Main.Name}) +
+                 assumingNoOverlap() + rounding())
+                    .orElse("; or ", Unblock);
+  if (Callees.size() == 1) {
+    Found.Gain = 1;
+    Found.CalleeGain = vectorMathGain(C, Main.Name);
+  }
+}
+
 /// The flags for each of \p Callees, and a hint for a sum behind them.
 void addCallTrials(const RuleContext &C, ArrayRef<Callee> Callees,
                    Diagnosis &Found) {
@@ -116,19 +184,6 @@ void addCallTrials(const RuleContext &C, ArrayRef<Callee> Callees,
   if (C.Blocked.Call && !C.Blocked.Reduction &&
       (hasFloatingSum(C) || !C.Text.reductions().empty()))
     Found.alsoTry(withHint(C, {.Vectorize = facts::Hint::Vectors::Enable}));
-}
-
-/// The paths that the source has. Machine code also branches round a call that
-/// only sets errno, and GCC's round a masked store whose mask is empty.
-uint64_t pathsOf(const RuleContext &C) {
-  size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Call) {
-    return onlySetsErrno(C, Call);
-  });
-  if (C.Code.vectorized())
-    Added += C.count(machine::InstructionClass::Masked);
-  if (!C.Loop.Described && Added && Added >= C.Machine.Forks.size())
-    return 1;
-  return C.Code.Paths.value_or(1);
 }
 
 Diagnosis branches(const RuleContext &C, Advice Fixes) {
@@ -203,6 +258,9 @@ RuleResult calls(const RuleContext &C) {
   // A rare call matters only as an obstacle to vectorizing.
   if (!isScalar(C) && !(C.Loop.Calls > 0.0))
     erase_if(Callees, [](const Callee &Callee) { return !Callee.OnMainPath; });
+  // That is the finding `invariant-call`.
+  bool HasInvariant = std::erase_if(
+      Callees, [&](const Callee &To) { return isAlwaysInvariant(C, To.Name); });
   if (Callees.empty())
     return std::nullopt;
   const Callee &Main = Callees.front();
@@ -230,7 +288,7 @@ RuleResult calls(const RuleContext &C) {
                                 ? "through a pointer, and "
                                 : "",
                             listed(Names), C.at(Main.At));
-  if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates()) {
+  if (C.Loop.Calls > 0.0 && C.Loop.Timing->supportsRates() && !HasInvariant) {
     double Share = *C.Loop.Calls / C.Loop.Timing->Self;
     Found.Message += formatv("; callees take {0:F0}% of its time", 100 * Share);
     // With room reserved, it would call none of them.
@@ -239,18 +297,19 @@ RuleResult calls(const RuleContext &C) {
       return Found;
     }
   }
-  if (!isScalar(C) || C.Blocked.anyHard())
+  if (hasVectorForm(C, Main)) {
+    adviseVectorMath(C, Callees, Found);
     return Found;
-  Found.Gain = vectorGain(C);
-  if (Main.Kind != CalleeKind::VectorMath)
-    return Found;
-  // glibc's vector functions gain about 3/4 of their lanes, up to about 4.
-  uint32_t Lanes = std::max(C.Loop.TargetVectorBits, 128U) /
-                   (Main.Name.ends_with("f") ? 32 : 64);
-  Found.CalleeGain = std::min(0.75 * Lanes, 4.0);
-  // The vectorizer gave up at the call, before it came to the sum.
-  if (!C.Blocked.Reduction && C.addsFloats() && !C.Text.reductions().empty())
-    Found.Fixes += "; for its sum, also " + reductionAdvice(C, C.Loop.Where);
+  }
+  if (isScalar(C) && !C.Blocked.anyHard() && !mayKeepBranches(C))
+    Found.Gain = vectorGain(C);
+  // An instruction takes a small part of the time of a call.
+  if (Main.Kind == CalleeKind::Instruction && Callees.size() == 1 &&
+      !HasInvariant) {
+    constexpr double InstructionGain = 4;
+    Found.Gain = Found.Gain ? gainBesideCalls(C) : 1.0;
+    Found.CalleeGain = InstructionGain;
+  }
   return Found;
 }
 
@@ -266,6 +325,7 @@ RuleResult fewPaths(const RuleContext &C) {
               "follows the counter, split the loop where it changes",
               C.Dialect.isFortran() ? "merge" : "?:");
   if (C.Dialect.isGcc() && isScalar(C) && !C.Blocked.any() &&
+      !C.Blocked.Other && !areInEffect(C, "-fno-trapping-math") &&
       (C.addsFloats() || C.count(machine::InstructionClass::FpMultiply)))
     Fixes += ". For GCC to compute both, " +
              Advice(compileWith("-fno-trapping-math")) +

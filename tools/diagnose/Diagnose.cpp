@@ -7,6 +7,7 @@
 #include "tools/diagnose/Diagnose.h"
 
 #include "tools/diagnose/Causes.h"
+#include "tools/diagnose/FlagsInEffect.h"
 #include "tools/diagnose/Gains.h"
 #include "tools/support/Strings.h"
 
@@ -54,7 +55,10 @@ constexpr auto Rules = std::to_array<Rule>({
     {"subnormals", "C", Scope::Sampled, subnormals},
     {"integer-divide", "C", Scope::Sampled, integerDivide},
     {"imbalanced", "F", Scope::Busy, imbalanced},
+    {"invariant-call", "CF", Scope::Any, invariantCall},
     {"calls", "FR", Scope::Any, calls},
+    {"reloaded-bound", "R", Scope::Innermost, reloadedBound},
+    {"index-wraps", "R", Scope::Innermost, indexWraps},
     {"constant-stride", "DR", Scope::Described, constantStride},
     {"unknown-stride", "DR", Scope::Described, unknownStride},
     {"remainder-bound", "I", Scope::Innermost, remainderBound},
@@ -116,7 +120,11 @@ bool applies(const Rule &Rule, const RuleContext &C) {
   if (Rule.For == Scope::Sampled || C.Loop.Fate == Status::LibraryCall)
     return Rule.For == Scope::Sampled;
   if (C.mostlyCalls())
-    return Rule.Try == calls || Rule.Try == imbalanced;
+    return Rule.Try == calls || Rule.Try == invariantCall ||
+           Rule.Try == imbalanced;
+  // The model leaves out what a call costs its caller, so that is no stall.
+  if (Rule.Try == stalled && C.callsEachTrip() && invariantCall(C))
+    return false;
   if (C.Loop.isOuter() && !worksItself(C.Loop))
     return Rule.For == Scope::Any;
   return C.Loop.Innermost || Rule.For >= Scope::Busy ||
@@ -172,6 +180,9 @@ std::vector<Finding> findingsOf(const RuleContext &C, Superseded &Ids,
     if (!Found)
       continue;
     supersede(*Found, Ids);
+    dropFlagsInEffect(C, *Found);
+    if (Categories == "R")
+      addGccReason(C, *Found);
     Finding Added;
     Added.Id = Rule.Id;
     Added.Categories = Categories;

@@ -82,8 +82,8 @@ StringRef CompilerDialect::vectorMathFlags() const {
 }
 
 StringRef CompilerDialect::remarksFlag() const {
-  return byVendor("-Rpass-analysis=loop-vectorize", "-fopt-info-vec-missed",
-                  "-qopt-report=3");
+  return byVendor("-Rpass-analysis=loop-vectorize",
+                  "-fsave-optimization-record", "-qopt-report=3");
 }
 
 StringRef CompilerDialect::linkTimeFlag() const {

@@ -265,11 +265,10 @@ std::string Excerpt::bound() const {
   return Test.empty() ? "" : quotable(Test.drop_front(2));
 }
 
-const Token *Excerpt::firstJump() const {
+const Token *Excerpt::firstJump(bool WithAsserts) const {
   auto Found = find_if(Tokens, [&](const Token &T) {
-    return T.isAny({"break", "return", "goto", "exit", "throw", "abort",
-                    "assert"}) ||
-           (Fortran && T.is("stop"));
+    return T.isAny({"break", "return", "goto", "exit", "throw", "abort"}) ||
+           (WithAsserts && T.is("assert")) || (Fortran && T.is("stop"));
   });
   return Found == Tokens.end() ? nullptr : &*Found;
 }

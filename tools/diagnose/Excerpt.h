@@ -90,7 +90,8 @@ public:
   std::string counter() const;
   std::string bound() const;
   /// The first `break`, `return`, `throw`, `abort` or the like; null if none.
-  const Token *firstJump() const;
+  /// An `assert` may be compiled out, and counts only \p WithAsserts.
+  const Token *firstJump(bool WithAsserts) const;
 
   /// Those whose target is used for nothing else, and is the same in each
   /// iteration.

@@ -29,8 +29,11 @@ double modelledShare(const RuleContext &C, const Diagnosis &Found,
                      double Part) {
   double Self = C.Loop.Timing->Self;
   double Own = *C.ownSeconds();
-  double Share = std::min(Own, modelledSeconds(C).value_or(Own)) * Part *
-                 (1 - (1 / Found.Gain.value_or(1))) / Self;
+  // The model leaves out what a call costs its caller, which goes with it.
+  double Shrinking = Found.CalleeGain > 1
+                         ? Own
+                         : std::min(Own, modelledSeconds(C).value_or(Own));
+  double Share = Shrinking * Part * (1 - (1 / Found.Gain.value_or(1))) / Self;
   Share += (1 - (Own / Self)) * Part * (1 - (1 / Found.CalleeGain));
   double Floor = Found.MovesLess ? LeastShareLeft : memoryFloor(C);
   return std::min(Share + Found.ShareAlsoSaved,
@@ -64,10 +67,11 @@ Figure modelledSeconds(const RuleContext &C) {
 void estimateGain(const RuleContext &C, const Diagnosis &Found, double Part,
                   Finding &Finding) {
   constexpr double LeastClaim = 1.02;
-  Finding.AtMost = Found.ShareLost.has_value();
+  Finding.AtMost = Found.ShareLost && Found.IsUpperBound;
   Finding.Measured = Found.ShareLost && !Found.Modelled;
   Finding.IsLimit = Found.IsLimit;
-  if (!Found.ShareLost && Found.Gain < LeastClaim && Found.ShareAlsoSaved == 0)
+  if (!Found.ShareLost && Found.Gain < LeastClaim &&
+      Found.ShareAlsoSaved == 0 && !(Found.Gain && Found.CalleeGain > 1))
     return;
   const std::optional<Time> &Spent = C.Loop.Timing;
   Figure Share = Found.ShareLost;
@@ -79,11 +83,16 @@ void estimateGain(const RuleContext &C, const Diagnosis &Found, double Part,
   else if (!C.callsEachTrip())
     Finding.Speedup = Found.Gain;
   Finding.SpeedupFromDram = speedupFromDram(C, Finding);
-  if (!Share || !(Spent->CoveragePct > 0))
+  if (!Share)
     return;
-  Finding.Saved = *Share * Spent->MaxThread;
-  double Busiest =
-      std::max(Spent->Wall * 100 / Spent->CoveragePct, Spent->MaxThread);
+  auto [Seconds, Wall, Pct] =
+      Found.OfTotalTime
+          ? std::tuple(Spent->MaxThreadTotal, Spent->TotalWall, Spent->TotalPct)
+          : std::tuple(Spent->MaxThread, Spent->Wall, Spent->CoveragePct);
+  if (!(Pct > 0))
+    return;
+  Finding.Saved = *Share * Seconds;
+  double Busiest = std::max(Wall * 100 / Pct, Seconds);
   Finding.ProgramSpeedup = Busiest / (Busiest - *Finding.Saved);
 }
 

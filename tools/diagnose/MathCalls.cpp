@@ -2,12 +2,12 @@
 
 #include "tools/diagnose/MathCalls.h"
 
+#include "tools/diagnose/FlagsInEffect.h"
+
 using namespace llvm;
 
 namespace loopreport::diagnose {
 namespace {
-
-constexpr StringLiteral ErrnoProviso = "; math functions then do not set errno";
 
 /// With it GCC calls glibc's vector form, which `<math.h>` declares only under
 /// `-ffast-math`.
@@ -60,17 +60,60 @@ Advice instructionAdvice(const RuleContext &C, StringRef Name) {
   return forThisCpu(Flags) + Effect;
 }
 
-Advice vectorMathAdvice(const RuleContext &C, StringRef Name) {
+bool hasVectorForm(const RuleContext &C, const Callee &To) {
+  if (C.Dialect.vectorMathFlags().empty())
+    return false;
+  // Clang 19 knows fewer of glibc's vector functions than GCC does.
+  return To.Kind == CalleeKind::VectorMath ||
+         (To.Kind == CalleeKind::OtherMath && C.Dialect.isGcc() &&
+          none_of(std::array{"fmod", "lround", "ldexp", "frexp", "lgamma",
+                             "tgamma", "cabs", "cexp", "sincos"},
+                  [&](StringRef Other) {
+                    return StringRef(To.Name).starts_with(Other);
+                  }));
+}
+
+/// Under `-ffast-math`, `<math.h>` has the declarations.
+static bool needsDeclarations(const RuleContext &C) {
+  return C.Dialect.isGcc() && !C.Dialect.isFortran() &&
+         !areInEffect(C, "-ffast-math");
+}
+
+bool vectorMathIsOn(const RuleContext &C) {
+  return areInEffect(C, C.Dialect.vectorMathFlags()) && !needsDeclarations(C);
+}
+
+double vectorMathGain(const RuleContext &C, StringRef Name) {
+  // glibc's vector functions gain about 3/4 of their lanes, up to about 4. The
+  // widest that Clang 19 calls, and that GCC mostly does, have 256 bits.
+  uint32_t Lanes = std::clamp(C.Loop.TargetVectorBits, 128U, 256U) /
+                   (Name.ends_with("f") && Name != "erf" ? 32 : 64);
+  return std::min(0.75 * Lanes, 4.0);
+}
+
+report::Figure gainBesideCalls(const RuleContext &C) {
+  // The model counts the saving of registers around calls as work to be packed.
+  constexpr double Most = 8;
+  report::Figure Gain = vectorGain(C);
+  return Gain ? std::min(*Gain, Most) : Gain;
+}
+
+Advice vectorMathAdvice(const RuleContext &C, ArrayRef<Callee> Callees) {
+  std::vector<std::string> Names;
+  std::vector<std::string> Declarations;
+  for (const Callee &To : Callees)
+    if (hasVectorForm(C, To)) {
+      Names.push_back(To.Name);
+      Declarations.push_back(simdDeclaration(C, To.Name));
+    }
   Advice Result = withVectorMath(C);
-  if (C.Dialect.isGcc() && !C.Dialect.isFortran()) {
-    std::string Declaration = simdDeclaration(C, Name);
-    Result +=
-        byHand(", and declare `" + Declaration + "` after the includes,",
-               {.Action = "declare", .Subject = Declaration, .InLoop = false});
-  }
-  Result +=
-      formatv(" to call a vector `{0}`, whose last bits may differ", Name);
-  if (C.Dialect.vectorMathFlags().contains("-fno-math-errno"))
+  if (std::string Text = join(Declarations, " "); needsDeclarations(C))
+    Result += byHand(", and declare `" + Text + "` after the includes,",
+                     {.Action = "declare", .Subject = Text, .InLoop = false});
+  Result += formatv(" to call a vector {0}, whose last bits may differ",
+                    listed(Names));
+  if (C.Dialect.vectorMathFlags().contains("-fno-math-errno") &&
+      !areInEffect(C, "-fno-math-errno"))
     Result += ErrnoProviso;
   if (C.Dialect.isGcc() && C.Ran.Kind == Triple::aarch64)
     Result += "; it needs a glibc whose libmvec has that function for AArch64";

@@ -11,6 +11,8 @@
 #include "tools/diagnose/Obstacles.h"
 
 #include "runtime/ProbeFormat.h"
+#include "tools/diagnose/FlagsInEffect.h"
+#include "tools/diagnose/IndexWraps.h"
 #include "tools/diagnose/RuleContext.h"
 #include "tools/report/Projections.h"
 #include "tools/support/Strings.h"
@@ -47,6 +49,8 @@ constexpr Names ExitRemarks = {
     "EarlyExitLoadInvariantAddress",
     "ConditionalUncountableExitLoad",
     "CantVectorizeAliasWithCriticalUncountableExitLoad"};
+constexpr Names WrapRemarks = {"CantIdentifyArrayBounds",
+                               "TooManySCEVRunTimeChecks"};
 constexpr Names CallRemarks = {"CantVectorizeLibcall", "CantVectorizeCall"};
 
 bool startsWithAny(StringRef Name, Names Prefixes) {
@@ -106,13 +110,32 @@ const Recurrence *floatingReduction(const RuleContext &C) {
 /// several places, looks like data; so the text must not rule it out.
 std::optional<Location> dataExit(const RuleContext &C) {
   if (C.Machine.DataExits.empty() ||
-      (!C.Text.bound().empty() && !C.Text.firstJump()))
+      (!C.Text.bound().empty() && !C.firstJump()))
     return std::nullopt;
   return C.Machine.DataExits.front();
 }
 
+/// Whether the flags already let the compiler reorder that reduction.
+bool mayBeReordered(const RuleContext &C, const Recurrence &Reduction) {
+  return areInEffect(C, Reduction.Reduction == '<'
+                            ? "-ffinite-math-only -fno-signed-zeros"
+                            : "-fassociative-math");
+}
+
+/// GCC stops at the first obstacle, which need not be one that machine code
+/// shows.
+void readGccReason(const RuleContext &C, Obstacles &Found) {
+  const Remark *Reason = gccReason(C);
+  if (!Reason)
+    return;
+  if (Reason->Name == "ControlFlow" ? pathsOf(C) > 1 && !Found.Exit
+                                    : !Found.any() && !needsO3(C))
+    (Reason->Name == "TooManyAliasChecks" ? Found.Alias : Found.Other) = Reason;
+}
+
 void readMachineCode(const RuleContext &C, Obstacles &Found) {
-  if (const Recurrence *Sum = floatingReduction(C)) {
+  if (const Recurrence *Sum = floatingReduction(C);
+      Sum && !mayBeReordered(C, *Sum)) {
     Found.Extremum = Sum->Reduction == '<';
     // No flag helps a loop that also notes where the extremum is.
     bool Plain =
@@ -126,9 +149,15 @@ void readMachineCode(const RuleContext &C, Obstacles &Found) {
     Found.Dependence = Carried->At;
   Found.Exit = dataExit(C);
   // The machine code's exits leave out those that end the program.
-  if (const Token *Jump = C.Text.firstJump();
+  if (const Token *Jump = C.firstJump();
       !Found.Exit && Jump && Jump->isAny({"exit", "abort", "throw", "stop"}))
     Found.Exit = C.Loop.Where;
+  const Remark *Reason = gccReason(C);
+  Found.Reloaded = findReloads(C, Reason && Reason->Name == "UnknownTripCount");
+  // Clang vectorizes such a loop with a run-time check.
+  if (C.Dialect.isGcc())
+    Found.WrappingIndices = findWrappingIndices(C);
+  readGccReason(C, Found);
 }
 
 /// The line of the one of \p Written that has a floating-point add, or 0. An
@@ -163,13 +192,14 @@ void explainCarriedValue(const RuleContext &C, const Remark &Remark,
   } else if (Sum && Sum->Reduction == '<' && C.Text.empty()) {
     Found.Reduction = Sum->At;
     Found.Extremum = true;
+  } else if ((Found.Reloaded || !Found.WrappingIndices.empty()) &&
+             (!Sum || pathsOf(C) == 1)) {
+    // What is carried is a value that was loaded again, or a narrow counter.
+    if (Sum && !mayBeReordered(C, *Sum))
+      Found.Reduction = Sum->At;
   } else if (uint32_t Line = floatingSum(C, Written); Line && !Found.Exit) {
     Found.Reduction = Location{C.Loop.Where.File, "", Line, 0};
     Found.Conditional = true;
-  } else if (!Found.Exit && C.Machine.Repeats &&
-             C.Machine.Recurrences.empty() && !C.Text.bound().empty()) {
-    // What is carried is only a bound or a pointer that a store might change.
-    Found.Exit = Remark.Where;
   } else if (!Found.Exit) {
     // Such as a running sum that each iteration also stores.
     Found.Dependence = C.Machine.Recurrences.empty()
@@ -186,6 +216,8 @@ bool isExplained(const Remark &Remark, const Obstacles &Found) {
       return true;
   if (is_contained(CallRemarks, Name) || Name == "CantVectorizeInstruction")
     return Found.Call.has_value();
+  if (Name == "TooManySCEVRunTimeChecks")
+    return !Found.WrappingIndices.empty();
   if (Name == "CFGNotUnderstood" || Name == "NoCFGForSelect")
     return Found.Exit || Found.Call;
   // These are no reasons, or are about another copy.
@@ -197,15 +229,28 @@ void readRemarks(const RuleContext &C, Obstacles &Found) {
   if (const Remark *Remark = C.remark(ReductionRemarks))
     Found.Reduction = Remark->Where;
   Found.Exit = dataExit(C);
-  if (const Remark *Remark = C.remark(ExitRemarks); Remark && !Found.Exit)
-    Found.Exit = Remark->Where;
+  const Remark *Uncountable = C.remark(ExitRemarks);
+  bool HasOneExit = !Found.Exit && !C.firstJump() && C.Machine.Checks.empty();
+  Found.Reloaded = findReloads(C, Uncountable && HasOneExit);
+  if (!Found.Reloaded && (Uncountable || C.remark(WrapRemarks)))
+    Found.WrappingIndices = findWrappingIndices(C);
+  bool ExplainsCount =
+      (Found.Reloaded && (!Found.Reloaded->Bounds.empty() || !C.source())) ||
+      !Found.WrappingIndices.empty();
+  if (!Found.Exit && Uncountable && !(HasOneExit && ExplainsCount))
+    Found.Exit = Uncountable->Where;
+  // The vectorizer may give up at a reloaded value before it comes to an exit.
+  if (!Found.Exit && Found.Reloaded && C.firstJump())
+    Found.Exit = C.Loop.Where;
   if (const Remark *Remark = C.remark(CarriedRemarks))
     explainCarriedValue(C, *Remark, Found);
   if (const Remark *Remark = C.remark(AliasRemarks)) {
     StringRef Message = Remark->Message;
     if (Message.contains("Backward loop") || Message.contains("Forward loop"))
       Found.Dependence = Remark->Where;
-    else
+    else if (Remark->Name != "CantIdentifyArrayBounds" ||
+             C.Code.strides().Indirect ||
+             (!Found.Reloaded && Found.WrappingIndices.empty()))
       Found.Alias = Remark;
   }
   auto Other = find_if(C.Loop.Remarks, [&](const Remark &Remark) {
@@ -283,6 +328,39 @@ Obstacles::Obstacles(const RuleContext &C) {
 bool isScalar(const RuleContext &C) {
   return C.Loop.Innermost && !C.Code.vectorized() &&
          !C.Loop.bypassesVectorCode();
+}
+
+bool isBelowO2(const RuleContext &C) {
+  return is_contained<StringRef>({"O0", "O1", "Og", "Os", "Oz"},
+                                 C.Loop.OptLevel);
+}
+
+bool needsO3(const RuleContext &C) {
+  return isBelowO2(C) || (C.Dialect.isGcc() && C.Loop.OptLevel == "O2");
+}
+
+uint64_t pathsOf(const RuleContext &C) {
+  size_t Added = count_if(C.Machine.Calls, [&](const machine::Call &Call) {
+    return onlySetsErrno(C, Call);
+  });
+  if (C.Code.vectorized())
+    Added += C.count(machine::InstructionClass::Masked);
+  if (!C.Loop.Described && Added && Added >= C.Machine.Forks.size())
+    return 1;
+  return C.Code.Paths.value_or(1);
+}
+
+bool mayKeepBranches(const RuleContext &C) {
+  if (!C.Dialect.isGcc() || pathsOf(C) < 2)
+    return false;
+  // GCC looks at control flow before it looks at reductions.
+  const Remark *Reason = gccReason(C);
+  return !Reason || Reason->Name != "UnsupportedCycle";
+}
+
+const Remark *gccReason(const RuleContext &C) {
+  return C.Loop.Described || C.Loop.Remarks.empty() ? nullptr
+                                                    : &C.Loop.Remarks.front();
 }
 
 double withItsStrides(const RuleContext &C, double Gain) {

@@ -1,14 +1,16 @@
 //===- Obstacles.h - What keeps a loop from being vectorized ----*- C++ -*-===//
 //
-// By the compiler's remarks where the plugin heard them, and otherwise by the
-// machine code. A finding claims the gain of vectorizing only if no obstacle
-// would be left that a flag or a pragma cannot remove.
+// By Clang's remarks where the plugin heard them, and otherwise by the machine
+// code and any optimization records of GCC's. A finding claims the gain of
+// vectorizing only if no obstacle would be left that a flag or a pragma cannot
+// remove.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_DIAGNOSE_OBSTACLES_H
 #define LOOPREPORT_TOOLS_DIAGNOSE_OBSTACLES_H
 
+#include "tools/diagnose/ReloadedBound.h"
 #include "tools/report/Report.h"
 
 namespace loopreport::diagnose {
@@ -66,7 +68,14 @@ struct Obstacles {
   /// The hardest.
   std::optional<CalleeKind> Call;
 
-  bool any() const { return Reduction || Dependence || Exit || Alias || Call; }
+  std::optional<ReloadedValues> Reloaded;
+  /// The variables of subscripts that might wrap around.
+  std::vector<std::string> WrappingIndices;
+
+  bool any() const {
+    return Reduction || Dependence || Exit || Alias || Call || Reloaded ||
+           !WrappingIndices.empty();
+  }
   bool anyHard() const {
     return Dependence || Exit || Call > CalleeKind::VectorMath;
   }
@@ -74,6 +83,20 @@ struct Obstacles {
 
 /// Whether the compiler made no vector code that this loop could have run.
 bool isScalar(const RuleContext &C);
+
+bool isBelowO2(const RuleContext &C);
+/// At -O2 GCC vectorizes only loops that need no remainder and no check.
+bool needsO3(const RuleContext &C);
+
+/// The paths that the source has. Machine code also branches round a call that
+/// only sets errno, and GCC's round a masked store whose mask is empty.
+uint64_t pathsOf(const RuleContext &C);
+/// GCC does not vectorize a branch around anything that may trap, and no flag
+/// is sure to change that.
+bool mayKeepBranches(const RuleContext &C);
+
+/// GCC's reason for not vectorizing it; null without optimization records.
+const report::Remark *gccReason(const RuleContext &C);
 
 /// As much of \p Gain as accesses that are not contiguous leave.
 double withItsStrides(const RuleContext &C, double Gain);

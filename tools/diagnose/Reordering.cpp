@@ -129,7 +129,7 @@ std::string clausesOf(const Ruling &Legal) {
 bool onlyReduces(const RuleContext &C) {
   return C.Code.Machine && C.Machine.Instructions &&
          !C.count(machine::InstructionClass::Store) && !trueRecurrence(C) &&
-         C.Machine.DataExits.empty() && !C.Text.firstJump() &&
+         C.Machine.DataExits.empty() && !C.firstJump() &&
          none_of(C.Machine.Calls, [](const machine::Call &Call) {
            return mayHaveEffects(calleeName(Call.Callee));
          });

@@ -2,7 +2,10 @@
 
 #include "tools/diagnose/Rules.h"
 
+#include "tools/diagnose/FlagsInEffect.h"
 #include "tools/diagnose/MathCalls.h"
+
+#include <cmath>
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -11,7 +14,8 @@ namespace loopreport::diagnose {
 namespace {
 
 Figure gainUnlessBlocked(const RuleContext &C) {
-  return C.Blocked.anyHard() ? std::nullopt : vectorGain(C);
+  return C.Blocked.anyHard() || mayKeepBranches(C) ? std::nullopt
+                                                   : vectorGain(C);
 }
 
 /// The compiler's words, on one line and without its own advice.
@@ -33,32 +37,35 @@ bool hasStridesOrPaths(const RuleContext &C) {
   return C.Code.strides().strided() || C.Code.Paths > 1U;
 }
 
-bool isBelowO2(const RuleContext &C) {
-  return is_contained<StringRef>({"O0", "O1", "Og", "Os", "Oz"},
-                                 C.Loop.OptLevel);
+/// The model does not pack integer arithmetic. A plain loop over integers is
+/// taken to gain half of its lanes.
+Figure packedIntegerGain(const RuleContext &C) {
+  uint32_t WidestBytes = 0;
+  for (const Stream &Moving : C.Code.Streams)
+    if (Moving.Kind == facts::StreamKind::Unit)
+      WidestBytes = std::max(WidestBytes, Moving.ElementBytes);
+  if (!WidestBytes || C.Machine.FpLaneBits || C.Code.strides().strided())
+    return std::nullopt;
+  double Lanes = C.Loop.TargetVectorBits / (8.0 * WidestBytes);
+  double Iterations = C.Loop.IterationsPerEntry.value_or(INFINITY);
+  return Iterations < 2 * Lanes ? Figure() : Lanes / 2;
 }
 
-/// At -O2 GCC vectorizes only loops that need no remainder and no check.
-bool needsO3(const RuleContext &C) {
-  return isBelowO2(C) || (C.Dialect.isGcc() && C.Loop.OptLevel == "O2");
-}
-
-bool mayCopyBound(const RuleContext &C) {
-  return C.source() && !C.source()->changesItsBound();
-}
-
-bool boundIsInMemory(const RuleContext &C) {
-  std::string Bound = C.Text.bound();
-  return Bound.find_first_of(".>[") != std::string::npos ||
-         Bound.starts_with("*");
-}
-
-Advice boundAdvice(const RuleContext &C) {
-  return byHand(
-      formatv("copy `{0}` to a local variable before the loop, and count up "
-              "to that",
-              C.Text.bound()),
-      {"copy-bound", C.Text.bound()});
+/// How to learn the compiler's reason; empty if it is known, or cannot be had.
+std::string reasonAdvice(const RuleContext &C) {
+  if (C.Loop.Described || gccReason(C))
+    return "";
+  if (!C.Dialect.isGcc())
+    return C.Dialect.remarksFlag().empty()
+               ? ""
+               : formatv("; `{0}` gives the compiler's reason",
+                         C.Dialect.remarksFlag())
+                     .str();
+  if (areInEffect(C, C.Dialect.remarksFlag()))
+    return "; to see GCC's reason here, build and run again, and keep GCC's "
+           "`.opt-record.json.gz` files where it wrote them";
+  return formatv("; to see GCC's reason here, build with `{0}` and run again",
+                 C.Dialect.remarksFlag());
 }
 
 void tryReassociation(const RuleContext &C, Diagnosis &Found) {
@@ -72,8 +79,38 @@ Diagnosis withDistribution(const RuleContext &C, Diagnosis Found) {
   return Found;
 }
 
+RuleResult withoutReason(const RuleContext &C) {
+  if (!isScalar(C) || !C.Machine.Packable ||
+      (!isBelowO2(C) && (C.Blocked.any() || hasStridesOrPaths(C))))
+    return std::nullopt;
+  Diagnosis Found{C.Loop.Where, "", "", gainUnlessBlocked(C)};
+  StringRef Level = C.Loop.OptLevel;
+  if (needsO3(C)) {
+    Found.Message = formatv("not vectorized, and built with -{0}", Level);
+    Found.Fixes = compileWith("-O3");
+    return Found;
+  }
+  Found.Message = "not vectorized, though its machine code shows no obstacle";
+  Found.Gain.reset();
+  Advice Edits =
+      C.standsUnder("ivdep") || C.standsUnder("simd") ||
+              C.standsUnder("assume_safety")
+          ? "use a signed or 64-bit counter, and keep sums in local variables"
+          : independenceAdvice(C);
+  if (Level.empty())
+    Found.Fixes = Advice(compileWith("-O3")) + " if it was not";
+  Found.Fixes = Found.Fixes.orElse("; then ", Edits);
+  Found.Fixes += reasonAdvice(C);
+  return Found;
+}
+
+} // namespace
+
 Diagnosis inCompilersWords(const RuleContext &C, const Remark &Remark) {
-  Diagnosis Found{Remark.Where, "not vectorized: " + wordsOf(Remark)};
+  Diagnosis Found{
+      Remark.Where,
+      (C.Loop.Described ? "not vectorized: " : "not vectorized; GCC says: ") +
+          wordsOf(Remark)};
   Found.Reason = wordsOf(Remark);
   StringRef Name = Remark.Name;
   if (Name == "VectorizerOff" || isBelowO2(C)) {
@@ -87,6 +124,28 @@ Diagnosis inCompilersWords(const RuleContext &C, const Remark &Remark) {
     Found.Fixes = "replace the `switch`, or the chain of tests of one value, "
                   "with a table or with `?:`, or give each case a loop of its "
                   "own";
+  } else if (Name == "ControlFlow") {
+    if (!C.Machine.Forks.empty()) {
+      Found.At = C.Machine.Forks.front();
+      Found.Message += "; the branch is " + C.statement(Found.At, "the one");
+    }
+    Found.Fixes =
+        formatv("GCC does not vectorize a branch around a load or around "
+                "arithmetic that may trap; {0}",
+                maySpeculate(C)
+                    ? formatv("load and compute both sides first, and choose "
+                              "with `{0}`",
+                              C.Dialect.isFortran() ? "merge" : "?:")
+                          .str()
+                    : "give the work outside the branch a loop of its own");
+    if (maySpeculate(C) && !areInEffect(C, "-fno-trapping-math"))
+      Found.Fixes += "; then " + Advice(compileWith("-fno-trapping-math")) +
+                     assumingNoExceptionFlags() + byHand("", {"select"});
+  } else if (!C.Loop.Described) {
+    Found.Fixes =
+        Name == "BadDependence"
+            ? independenceAdvice(C)
+            : "give the work that GCC can vectorize a loop of its own";
   } else if (Name == "NoCFGForSelect") {
     Found.Fixes = "its branches hold what may trap or has side effects, so "
                   "compute the plain values first, in a loop of their own";
@@ -111,35 +170,29 @@ Diagnosis inCompilersWords(const RuleContext &C, const Remark &Remark) {
   return Found;
 }
 
-RuleResult withoutReason(const RuleContext &C) {
-  if (!isScalar(C) || !C.Machine.Packable ||
-      (!isBelowO2(C) && (C.Blocked.any() || hasStridesOrPaths(C))))
-    return std::nullopt;
-  Diagnosis Found{C.Loop.Where, "", "", gainUnlessBlocked(C)};
-  StringRef Level = C.Loop.OptLevel;
-  if (needsO3(C)) {
-    Found.Message = formatv("not vectorized, and built with -{0}", Level);
-    Found.Fixes = compileWith("-O3");
-    return Found;
-  }
-  Found.Message = "not vectorized, though its machine code shows no obstacle";
-  Found.Gain.reset();
-  Advice Edits =
-      C.standsUnder("ivdep") || C.standsUnder("simd") ||
-              C.standsUnder("assume_safety")
-          ? "use a signed or 64-bit counter, and keep sums in local variables"
-          : independenceAdvice(C);
-  if (boundIsInMemory(C) && mayCopyBound(C))
-    Edits = boundAdvice(C).orElse("; or, ", Edits);
-  if (Level.empty())
-    Found.Fixes = Advice(compileWith("-O3")) + " if it was not";
-  Found.Fixes = Found.Fixes.orElse("; then ", Edits);
-  if (StringRef Flag = C.Dialect.remarksFlag(); !Flag.empty())
-    Found.Fixes += formatv("; `{0}` gives the compiler's reason", Flag);
-  return Found;
+void claimVectorGain(const RuleContext &C, Diagnosis &Found) {
+  if (C.Blocked.anyHard() || C.Blocked.Call || C.Blocked.Other ||
+      C.Blocked.Alias || C.Blocked.Extremum || pathsOf(C) > 1 ||
+      C.Code.strides().Indirect ||
+      C.count(machine::InstructionClass::IntegerDivide) ||
+      !mayPromiseIndependence(C).Objection.empty() ||
+      !mayPromiseIndependence(C).SumsInMemory.empty())
+    return;
+  if (needsO3(C))
+    Found.Fixes += "; then " + Advice(compileWith("-O3"));
+  if (C.Blocked.Reduction)
+    Found.Fixes +=
+        "; for its sum, also " + reductionAdvice(C, *C.Blocked.Reduction);
+  // The vector code will check for overlap, and its accesses may be misaligned.
+  constexpr double Most = 8;
+  if (Figure Gain = std::max(vectorGain(C), packedIntegerGain(C)))
+    Found.Gain = std::min(*Gain, Most);
 }
 
-} // namespace
+void addGccReason(const RuleContext &C, Diagnosis &Found) {
+  if (const Remark *Reason = gccReason(C); Reason && !C.Blocked.Other)
+    Found.Message += "; GCC says: " + wordsOf(*Reason);
+}
 
 RuleResult fpReductionOrder(const RuleContext &C) {
   if (C.reducesInOrder()) {
@@ -156,6 +209,9 @@ RuleResult fpReductionOrder(const RuleContext &C) {
   if (!C.Blocked.Reduction)
     return std::nullopt;
   Diagnosis Found{*C.Blocked.Reduction, "", "", gainUnlessBlocked(C)};
+  // Those findings give this advice too, with the gain.
+  if (C.Blocked.Reloaded || !C.Blocked.WrappingIndices.empty())
+    Found.Gain.reset();
   // The vectorizer also gives it several accumulators.
   if (Found.Gain)
     Found.Gain = std::max(*Found.Gain,
@@ -186,6 +242,9 @@ RuleResult fpReductionOrder(const RuleContext &C) {
     Found.alsoTry(withHint(C, {.Vectorize = facts::Hint::Vectors::Enable}));
     tryReassociation(C, Found);
   }
+  if (mayKeepBranches(C))
+    Found.Fixes += "; its branches may still keep GCC from vectorizing it" +
+                   reasonAdvice(C);
   return Found;
 }
 
@@ -291,7 +350,7 @@ RuleResult earlyExit(const RuleContext &C) {
                   "loop that one bound"};
   bool OnlyObstacle =
       !C.Blocked.Dependence && C.Blocked.Call <= CalleeKind::VectorMath;
-  const Token *Jump = C.Text.firstJump();
+  const Token *Jump = C.firstJump();
   if (Jump && Jump->isAny({"exit", "abort", "assert", "throw", "stop"}) &&
       !(C.Dialect.isFortran() && Jump->is("exit"))) {
     Found.At = Location{C.Loop.Where.File, "", Jump->Line, Jump->Column};
@@ -312,10 +371,6 @@ RuleResult earlyExit(const RuleContext &C) {
     Found.Message = formatv("the compiler cannot tell the trip count from the "
                             "bound `{0}`{1}, which the loop might change",
                             C.Text.bound(), C.at(Found.At));
-    if (!mayCopyBound(C))
-      return Found;
-    Found.Fixes = boundAdvice(C);
-    Found.Gain = OnlyObstacle ? vectorGain(C) : std::nullopt;
     return Found;
   }
   Found.Message = C.statement(Found.At, "a test") +
@@ -334,11 +389,9 @@ RuleResult earlyExit(const RuleContext &C) {
 }
 
 RuleResult notVectorized(const RuleContext &C) {
-  if (!C.Loop.Described)
-    return withoutReason(C);
-  if (!C.Blocked.Other)
-    return std::nullopt;
-  return inCompilersWords(C, *C.Blocked.Other);
+  if (C.Blocked.Other)
+    return inCompilersWords(C, *C.Blocked.Other);
+  return C.Loop.Described ? std::nullopt : withoutReason(C);
 }
 
 } // namespace loopreport::diagnose

@@ -107,6 +107,10 @@ public:
   bool unoptimized() const { return Loop.OptLevel == "O0"; }
   bool builtForThisCpu() const;
   bool callsEachTrip() const;
+  /// The first statement of its text that leaves it, if that was compiled.
+  const Token *firstJump() const {
+    return Text.firstJump(/*WithAsserts=*/!Machine.Checks.empty());
+  }
   /// Whether nearly all its time is in what it calls.
   bool mostlyCalls() const;
   /// Whether it packs the terms of a floating-point reduction, as GCC does, and

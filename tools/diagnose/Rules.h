@@ -42,6 +42,10 @@ struct Diagnosis {
   /// Whether it takes so much of the time that advice on the loop's
   /// instructions would mislead.
   bool Dominates = false;
+  /// Whether ShareLost is of the total time, with the loops of its callees.
+  bool OfTotalTime = false;
+  /// Whether ShareLost is the most that could go, and not an estimate.
+  bool IsUpperBound = true;
 
   void alsoTry(Advice Trial, llvm::StringRef FlagGroup = "",
                bool Suffices = true);
@@ -120,6 +124,19 @@ RuleResult mayAlias(const RuleContext &C);
 RuleResult loopCarriedDependence(const RuleContext &C);
 RuleResult earlyExit(const RuleContext &C);
 RuleResult notVectorized(const RuleContext &C);
+/// Adds what else it takes to vectorize the loop after the fix in \p Found,
+/// and the gain, unless an obstacle would be left.
+void claimVectorGain(const RuleContext &C, Diagnosis &Found);
+/// The compiler's reason, with advice that suits it.
+Diagnosis inCompilersWords(const RuleContext &C, const report::Remark &Remark);
+/// Ends a roadblock's message with GCC's reason, unless that is a finding of
+/// its own.
+void addGccReason(const RuleContext &C, Diagnosis &Found);
+
+// ReloadedBound.cpp, IndexWraps.cpp and InvariantCalls.cpp
+RuleResult reloadedBound(const RuleContext &C);
+RuleResult indexWraps(const RuleContext &C);
+RuleResult invariantCall(const RuleContext &C);
 
 } // namespace loopreport::diagnose
 

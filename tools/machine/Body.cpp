@@ -3,6 +3,7 @@
 #include "tools/machine/Body.h"
 
 #include "tools/machine/Roles.h"
+#include "tools/machine/Slices.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -169,6 +170,37 @@ void Body::addRecurrences(Figures &Figures) {
     Figures.Model->Chain = Chains.front().Data;
 }
 
+void Body::addAddressing(Figures &Figures, ArrayRef<uint32_t> Exits) {
+  auto AddReloads = [&](const DependenceNode &User, Reload::Use For) {
+    for (const DependenceNode *Load : reloadsFor(User, Path))
+      if (Figures.Reloads.size() < MostLocations &&
+          none_of(Figures.Reloads, [&](const Reload &Known) {
+            return Known.At.Address == Load->Inst->Address && Known.For == For;
+          }))
+        Figures.Reloads.push_back(
+            {locationOf(*Load->Inst), For, Load->Inst->Memory->Bytes});
+  };
+  for (uint32_t Index : Exits.take_front(MostLocations))
+    if (const DependenceNode *Branch = nodeOf(Graph.Code[Index], Path);
+        Branch && !testsData(*Branch->Inst))
+      AddReloads(*Branch, Reload::Use::Bound);
+  uint16_t NarrowestStore = UINT16_MAX;
+  for (const DependenceNode &Node : Path) {
+    const Instruction &I = *Node.Inst;
+    if (!(I.loads() || I.stores()) || Node.usesStack() || I.Goes != Flow::Next)
+      continue;
+    // A store of a byte may alias the most.
+    if (I.stores() && !I.Vector && I.Memory->Bytes < NarrowestStore) {
+      NarrowestStore = I.Memory->Bytes;
+      Figures.IntegerStore = locationOf(I);
+    }
+    if (!Node.AddressEvolution.isInvariant())
+      AddReloads(Node, Reload::Use::Address);
+    if (!Figures.NarrowlyIndexed && hasNarrowIndex(Node, Path, Values, In))
+      Figures.NarrowlyIndexed = locationOf(I);
+  }
+}
+
 std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
   std::map<uint64_t, Line> Lines;
   for (uint32_t Index : Own) {
@@ -230,6 +262,8 @@ AnalysedLoop Body::read(const Request &Request, ArrayRef<uint32_t> Exits,
     Code.Forks.push_back(locationOf(Graph.Code[Index]));
   addModel(Code, Request);
   addRecurrences(Code);
+  if (Code.Repeats && Innermost)
+    addAddressing(Code, Exits);
 
   AnalysedLoop.Retries = Code.Repeats && Innermost &&
                          All.size() <= LongestSpin &&

@@ -21,9 +21,9 @@ public:
                     llvm::ArrayRef<uint32_t> Forks);
 
   const DependenceGraph &graph() const { return All; }
+  InstructionLocation locationOf(const Instruction &I) const;
 
 private:
-  InstructionLocation locationOf(const Instruction &I) const;
   const DependenceNode *nodeOf(const Instruction &I,
                                const DependenceGraph &Among) const;
   std::string calleeNameOf(const DependenceNode &Call);
@@ -31,6 +31,7 @@ private:
   bool testsData(const Instruction &Branch) const;
   void addModel(Figures &Figures, const Request &Request);
   void addRecurrences(Figures &Figures);
+  void addAddressing(Figures &Figures, llvm::ArrayRef<uint32_t> Exits);
   std::vector<Line> list(const Figures &Figures, const Request &Request);
 
   Isa &Set;

@@ -148,6 +148,17 @@ struct AccessSite : facts::SourcePosition {
   std::vector<facts::SourcePosition> Calls = {};
 };
 
+/// A load, in every trip, of an integer or a pointer that the loop does not
+/// store to.
+struct Reload {
+  /// What the value is part of.
+  enum class Use : uint8_t { Bound, Address };
+
+  InstructionLocation At;
+  Use For = Use::Bound;
+  uint32_t Bytes = 0;
+};
+
 /// A stream of the machine code, which names each enclosing loop by its
 /// Figures::Address. In unrolled code, several may be one stream of the source.
 struct Stream : facts::BasicStream<InstructionLocation, uint64_t> {
@@ -260,12 +271,20 @@ struct Figures {
   std::vector<InstructionLocation> Exits;
   /// Those of Exits whose test rests on data that the loop loads or computes.
   std::vector<InstructionLocation> DataExits;
+  /// The branches that leave it only to end the program or to throw.
+  std::vector<InstructionLocation> Checks;
   /// The branches that choose between its paths.
   std::vector<InstructionLocation> Forks;
   std::vector<Call> Calls;
   std::vector<IntegerDivision> Divisions;
   /// On the main path; the longest first.
   std::vector<Recurrence> Recurrences;
+  std::vector<Reload> Reloads;
+  /// Its narrowest store of an integer or a pointer outside the frame.
+  std::optional<InstructionLocation> IntegerStore;
+  /// Its first access that takes short, even steps by an index that is worked
+  /// out in 32 bits or fewer.
+  std::optional<InstructionLocation> NarrowlyIndexed;
   /// Without the fixed slots of the frame, constants and jump tables. Straight
   /// code has none.
   std::vector<Stream> Streams;

@@ -185,6 +185,8 @@ AnalysedLoop Function::read(LoopId Which, const Request &Request) {
   };
   AnalysedLoop AnalysedLoop =
       Code.read(Request, Branches(Paths.Exits), Branches(Paths.Forks));
+  for (uint32_t Index : Branches(Paths.DeadEnds))
+    AnalysedLoop.Code.Checks.push_back(Code.locationOf(Graph.Code[Index]));
   addLayout(Which, Paths, AnalysedLoop.Where);
   AnalysedLoop.Code.Address = AnalysedLoop.Where.Header;
   AnalysedLoop.Paths = Paths.Count;

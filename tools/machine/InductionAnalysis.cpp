@@ -3,6 +3,7 @@
 #include "tools/machine/InductionAnalysis.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <numeric>
@@ -66,6 +67,8 @@ void InductionAnalysis::addLeaves(Value Expression, LoopId In,
 bool InductionAnalysis::resolve(SymbolId Id) {
   const Symbol &Phi = Unknowns[Id];
   LoopId In = Phi.Loop;
+  if (isReloaded(Id, In))
+    return false;
   Value Self = Unknowns.valueOf(Id);
   Value First = expand(Phi.Inputs.front());
   SmallVector<Value> Later;
@@ -157,9 +160,10 @@ Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
   bool Inside = Loops.holds(In, Symbol.Loop);
   switch (Symbol.Type) {
   case Opaque:
+    return Inside ? IrregularEvolution : Evolution();
   case Carried:
   case Merged:
-    return Inside ? IrregularEvolution : Evolution();
+    return Inside && !isReloaded(Id, In) ? IrregularEvolution : Evolution();
   case Loaded:
     return Inside ? ofLoad(Id, In) : Evolution();
   case Trips:
@@ -188,6 +192,32 @@ Evolution InductionAnalysis::derive(SymbolId Id, LoopId In) {
                : IrregularEvolution;
   }
   return IrregularEvolution;
+}
+
+/// Whether the symbol is a register that keeps a variable which In does not
+/// change, and that is loaded again after each call or store that might.
+bool InductionAnalysis::isReloaded(SymbolId Id, LoopId In) {
+  SmallSetVector<SymbolId, 4> Sources;
+  Sources.insert(Id);
+  std::optional<SymbolId> Load;
+  for (size_t Index = 0; Index < Sources.size(); ++Index) {
+    const Symbol &Source = Unknowns[Sources[Index]];
+    if (Source.Loop != In || Sources.size() > MostLeaves)
+      return false;
+    if (Source.Type == Loaded && !Load) {
+      Load = Sources[Index];
+      continue;
+    }
+    if (Source.Type != Carried && Source.Type != Merged)
+      return false;
+    for (Value Input : drop_begin(Source.Inputs, Source.Type == Carried)) {
+      std::optional<SymbolId> Only = Unknowns.only(Input);
+      if (!Only || Input.Constant)
+        return false;
+      Sources.insert(*Only);
+    }
+  }
+  return Load && evolutionOf(*Load, In).isInvariant();
 }
 
 /// A variable in memory changes only where the loop stores to its address.

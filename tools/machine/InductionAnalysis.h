@@ -73,6 +73,7 @@ private:
                  llvm::SmallVectorImpl<Value> &Leaves);
   Evolution evolutionOf(SymbolId Id, LoopId In);
   Evolution derive(SymbolId Id, LoopId In);
+  bool isReloaded(SymbolId Id, LoopId In);
   Evolution ofLoad(SymbolId Id, LoopId In);
 
   const Nest &Loops;

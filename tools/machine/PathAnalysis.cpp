@@ -44,7 +44,7 @@ public:
     }
     BySamples = Sampled >= FewestSamples;
     if (Found.Exits.empty())
-      Found.Exits = DeadEnds;
+      Found.Exits = Found.DeadEnds;
 
     uint32_t At = Loops.Loops[LoopNumber].Headers.front();
     weigh();
@@ -89,7 +89,7 @@ private:
     bool Own = Loops.LoopOf[Number] == LoopNumber;
     for (uint32_t Target : Function.Blocks[Number].Next) {
       if (!Loops.holds(LoopNumber, Loops.LoopOf[Target])) {
-        (isDeadEnd(Function, Target) ? DeadEnds : Found.Exits)
+        (isDeadEnd(Function, Target) ? Found.DeadEnds : Found.Exits)
             .push_back(Number);
         continue;
       }
@@ -157,7 +157,6 @@ private:
   const SampleCounts &Samples;
   bool BySamples = false;
   DenseMap<uint32_t, Node> Nodes;
-  Indices DeadEnds;
   LoopPaths Found;
 };
 

@@ -37,6 +37,8 @@ struct LoopPaths {
   Indices Exits;
   Indices Forks;
   Indices Latches;
+  /// Blocks whose branch leaves the loop only to end the program.
+  Indices DeadEnds;
 };
 
 LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops,

@@ -255,6 +255,8 @@ struct Loop {
   std::string Compiler;
   std::string OptLevel;
   std::string TargetCPU;
+  /// As in facts::Function.
+  std::string Flags;
   uint32_t TargetVectorBits = 0;
 
   /// These three are present together.

@@ -55,6 +55,7 @@ void identify(Loop &Result, const Copy &Main, const Measurements &From) {
   Result.Compiler = Function.Compiler;
   Result.OptLevel = Function.OptLevel;
   Result.TargetCPU = Function.TargetCPU;
+  Result.Flags = Function.Flags;
   Result.TargetVectorBits = Function.TargetVectorBits;
   // Inlined recursion puts a loop inside a copy of itself.
   for (std::optional<uint32_t> Outer = Main.Parent; Outer && !Result.Parent;

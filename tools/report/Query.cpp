@@ -325,6 +325,7 @@ Expected<Selection> select(const Report &From, const Query &Query) {
     bool Decided = SamplesDecide || (HottestIsSampled && !Loop.Described);
     return Concise && (Loop.neverRan() || (Decided && HasNoSample(Loop)));
   };
+  std::vector<uint32_t> Eligible = Chosen.Loops;
   limitLoops(Chosen, From,
              Concise ? ConciseLimit : Query.Top.value_or(SIZE_MAX), IsIdle);
   Chosen.Tree = nodesOf(From, Chosen.Loops,
@@ -344,9 +345,14 @@ Expected<Selection> select(const Report &From, const Query &Query) {
   if (Query.Shown == View::Loops && !Query.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Query)
                                : Chosen.Loops.size();
+  // An outer loop can save the time of its callees, with none of its own.
+  auto IsShown = [&](Lead Lead) {
+    return is_contained(
+        Concise && From.Loops[Lead.Loop].isOuter() ? Eligible : Chosen.Loops,
+        Lead.Loop);
+  };
   if (Chosen.Described && !Chosen.InFull)
-    copy_if(From.Leads, std::back_inserter(Chosen.Leads),
-            [&](Lead Lead) { return is_contained(Chosen.Loops, Lead.Loop); });
+    copy_if(From.Leads, std::back_inserter(Chosen.Leads), IsShown);
   return Chosen;
 }
 

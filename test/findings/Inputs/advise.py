@@ -43,6 +43,28 @@ def copy_bound(lines, loop, subject, line):
     lines[loop["line"]] = f"long Bound = {subject}; {header}"
 
 
+def copy_locals(lines, loop, subject, line):
+    keep_in_locals(lines, loop, subject.split(", "))
+
+
+def hoist_call(lines, loop, subject, line):
+    keep_in_locals(lines, loop, subject.split("; "))
+
+
+def keep_in_locals(lines, loop, values):
+    """The loop has a header and one more line."""
+    first = loop["line"]
+    for number, value in enumerate(values):
+        for at in first, first + 1:
+            lines[at] = lines[at].replace(value, f"Local{number}")
+        lines[first - 1] += f" __auto_type Local{number} = {value};"
+
+
+def widen_index(lines, loop, subject, line):
+    at = loop["line"]
+    lines[at] = lines[at].replace(f"unsigned {subject}", f"size_t {subject}")
+
+
 def constant_bound(lines, loop, subject, line):
     count = loop["iterations"] // loop["entries"]
     lines[loop["line"]] = lines[loop["line"]].replace(subject, str(count))
@@ -74,7 +96,8 @@ def select(lines, loop, subject, line):
 MANUAL = {
     change.__name__.replace("_", "-"): change
     for change in (declare, restrict, interchange, copy_bound, constant_bound, align,
-                   hoist_reciprocal, inline, add_clause, select)
+                   hoist_reciprocal, inline, add_clause, select, copy_locals, hoist_call,
+                   widen_index)
 }
 
 

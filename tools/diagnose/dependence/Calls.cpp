@@ -315,6 +315,23 @@ Value Interpreter::callUnknown(StringRef Name, const Node &Call) {
 Value Interpreter::call(const Node &Call) {
   if (isElement(Call, false))
     return read(locateElement(Call), Call);
+  Invocation Invoked{.Callee = Call.Parts[0].Text,
+                     .Loop = CurrentLoop,
+                     .Conditional = isGuarded(),
+                     .FirstAccess = Result.Accesses.size(),
+                     .FirstBarrier = Result.Barriers.size(),
+                     .FirstVariable =
+                         static_cast<VariableId>(Result.Variables.size()),
+                     .Tokens = Call.Tokens};
+  Value Returned = callFunction(Call);
+  Invoked.EndAccess = Result.Accesses.size();
+  Invoked.EndBarrier = Result.Barriers.size();
+  if (CurrentLoop && !Invoked.Tokens.empty())
+    Result.Invocations.push_back(std::move(Invoked));
+  return Returned;
+}
+
+Value Interpreter::callFunction(const Node &Call) {
   const Node &Callee = Call.Parts[0];
   ArrayRef<Node> Arguments = ArrayRef(Call.Parts).drop_front();
   StringRef Name = Callee.Text;

@@ -85,6 +85,8 @@ struct Access {
   bool Recomputable = false;
   /// For a write of a whole variable, the constant that it adds, if it does.
   std::optional<int64_t> Increment;
+  /// The value that it writes to an element, or reads from a whole variable.
+  Polynomial Content;
   Span Tokens;
 };
 
@@ -134,6 +136,22 @@ struct CallSite {
   std::vector<std::vector<Element>> Arguments;
 };
 
+/// A call by name, with all that its arguments and a visible body do.
+struct Invocation {
+  std::string Callee;
+  LoopId Loop = 0;
+  /// Whether some iterations of its loop may skip it.
+  bool Conditional = false;
+  /// Its parts of Effects::Accesses and Effects::Barriers.
+  size_t FirstAccess = 0;
+  size_t EndAccess = 0;
+  size_t FirstBarrier = 0;
+  size_t EndBarrier = 0;
+  /// The callee's own variables start here.
+  VariableId FirstVariable = 0;
+  Span Tokens = {};
+};
+
 struct Effects {
   const Function *Owner = nullptr;
   std::vector<Symbol> Symbols;
@@ -144,6 +162,8 @@ struct Effects {
   std::vector<Access> Accesses;
   std::vector<Barrier> Barriers;
   std::vector<CallSite> Calls;
+  /// Only those in loops. A call comes after the calls in its arguments.
+  std::vector<Invocation> Invocations;
   /// Each object such as a `std::span`, and an array that it was made from.
   std::vector<std::pair<VariableId, VariableId>> Views;
   /// The callees whose effects are all among Accesses and Barriers.

@@ -118,6 +118,7 @@ private:
   bool isElement(const Node &Call, bool Written);
   std::vector<Element> locateElement(const Node &Call);
   Value call(const Node &Call);
+  Value callFunction(const Node &Call);
   Value callPure(llvm::StringRef Name, llvm::ArrayRef<Node> Arguments);
   Value callInPlace(const Function &Callee, const Node &Call,
                     bool WantsAddress);

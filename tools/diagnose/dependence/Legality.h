@@ -83,6 +83,16 @@ public:
   /// a counter.
   bool carriesOnlyReductions() const;
 
+  // Invariance.cpp
+  /// Whether the expression's value changes from one iteration to the next.
+  bool varies(const Polynomial &Expression) const;
+  /// Whether the loop's visible statements leave alone what \p Read reads.
+  bool isInvariant(const Access &Read) const;
+  /// Whether a call has no effects, and the same result in every iteration.
+  bool isInvariant(const Invocation &Call) const;
+  /// Whether it calls code that may write what the source does not show.
+  bool mayWriteUnseen() const;
+
   LoopId id() const { return Id; }
   const Loop &loop() const { return Body.Loops[Id]; }
   const Effects &effects() const { return Body; }
@@ -95,6 +105,8 @@ private:
                 const Directions &Wanted) const;
   const Overlap *overlapOf(const Access &First, const Access &Second) const;
   std::string describe(const Access &First, const Access &Second) const;
+  bool isOverwritten(const Access &Read) const;
+  bool keepsString(const Invocation &Call, VariableId String) const;
   bool isScalar(const Access &Use) const;
   bool isPrivate(const Access &Use, LoopId Within) const;
   bool isCarried(VariableId Scalar, LoopId Within) const;
@@ -127,6 +139,9 @@ private:
 /// with a statement there.
 std::vector<LoopId> findLoops(const Effects &Body, LoopId Outer,
                               const report::Location &Where);
+
+/// Whether a function of the C library only reads the strings that it is given.
+bool readsStrings(llvm::StringRef Name);
 
 /// "`a[i]` at line 12"
 std::string quoteAt(Span Tokens);

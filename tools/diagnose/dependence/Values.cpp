@@ -149,6 +149,8 @@ void Interpreter::record(const Element &Target, const Node &Expression,
   Use.Tokens = Expression.Tokens;
   if (Target.Path.empty())
     Use.LastWrite = bindingOf(Target.Root).LastWrite;
+  if (Target.Path.empty() && !Writes)
+    Use.Content = bindingOf(Target.Root).Current.Number;
   for (const Selector &Step : Target.Path)
     noteGuarded(Step.Subscript);
   Result.Accesses.push_back(std::move(Use));
@@ -203,6 +205,7 @@ void Interpreter::write(ArrayRef<Element> Elements, const Node &Expression,
   for (const Element &Target : Elements) {
     record(Target, Expression, true);
     if (!Target.Path.empty()) {
+      Result.Accesses.back().Content = Written.Number;
       ++NumStores[{Target.Root, lastMember(Target)}];
       if (!File.Fortran && !Target.Path.back().Member.empty() &&
           !Written.Pointees.empty()) {
@@ -430,7 +433,8 @@ Value Interpreter::evaluate(const Node &Expression) {
     return {};
   case NodeKind::Literal: {
     int32_t Number = 0;
-    if (StringRef(Expression.Text)
+    if (Expression.Text != "'\\0'" &&
+        StringRef(Expression.Text)
             .rtrim("uUlL")
             .getAsInteger(File.Fortran ? 10 : 0, Number))
       return {symbolFor(Expression.Text, {})};

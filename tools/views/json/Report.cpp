@@ -163,7 +163,7 @@ void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
   Out.objects("callees", Loop.Callees, [&](const Callee &Callee) {
     Out.fields({{"name", Callee.Name}, {"time_s", Callee.Seconds}});
   });
-  if (Loop.Described)
+  if (Loop.Described || !Loop.Remarks.empty())
     Out.objects("remarks", Loop.Remarks, [&](const Remark &Remark) {
       Out.fields({{"name", Remark.Name}, {"message", Remark.Message}});
       Out.fields(fieldsOf(Remark.Where));
