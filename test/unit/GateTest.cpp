@@ -49,7 +49,8 @@ Run simulate(const World &World, double First, std::mt19937 &Random) {
         (Number ? 1 : First) * Speed * std::exp(World.Drift * Normal(Random));
     while (Result.Samples.size() < Least ||
            (Result.Samples.size() < Settings.MostSamples &&
-            !isTight(Result.Samples, Settings.PrecisionPct)))
+            medianErrorPct(Result.Samples).value_or(INFINITY) >
+                Settings.PrecisionPct))
       Result.Samples.push_back(Level * std::exp(World.Noise * Normal(Random)));
   }
   return Run;
