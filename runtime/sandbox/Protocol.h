@@ -131,6 +131,9 @@ struct Shared {
   uint32_t ThreadCount;
   Context Threads[MaxThreads];
   FinishLine Finish;
+  /// The `pause` instructions that are to give the CPU to another thread; 0
+  /// for none.
+  uintptr_t YieldAt[16];
   /// Whether to read all of the copy first. If the replay touches only a part,
   /// the last replay would otherwise have left that part in the caches.
   bool RereadsMemory;

@@ -115,6 +115,10 @@ void replay() {
   restoreMemory();
   if (!drawFinishLine(State.Finish))
     return;
+  // That turns `pause` into `int3` and `nop`.
+  for (uintptr_t Pause : State.YieldAt)
+    if (copyIn(Pause, true))
+      *toPointer<uint8_t>(Pause) = 0xcc;
   for (uint32_t Index = 0; Index < State.ThreadCount; ++Index)
     if (!startThread(Threads[Index]))
       sys(SYS_exit_group, 1);

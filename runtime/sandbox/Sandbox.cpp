@@ -82,7 +82,7 @@ std::optional<Stop> handle(const siginfo_t &Info, ucontext_t &Registers) {
   case SIGILL:
     return Stop::Trap;
   case SIGTRAP:
-    return inReplay() ? Stop::End : Stop::Yield;
+    return Stop::Yield;
   default:
     return Stop::End;
   }

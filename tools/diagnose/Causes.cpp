@@ -30,9 +30,9 @@ constexpr Cost ContendedAccess = {30, 100};
 constexpr Cost ChasedPageWalk = {30, 400};
 constexpr Cost OverlappedPageWalk = {6, 100};
 /// Other work may have taken L3, and a virtual machine's page walks are long.
-constexpr CostByLevel ChasedMiss = {{{}, {10, 25}, {45, 700}, {350, 1500}}};
+constexpr CostByLevel ChasedMiss = {{{}, {10, 25}, {45, 1500}, {350, 1500}}};
 /// A core overlaps misses of which none needs another's result.
-constexpr CostByLevel OverlappedMiss = {{{}, {2, 6}, {9, 150}, {70, 600}}};
+constexpr CostByLevel OverlappedMiss = {{{}, {2, 6}, {9, 300}, {70, 600}}};
 /// Misses in one set wait for each other, and may conflict in L2 as well.
 constexpr CostByLevel ConflictMiss = {{{}, {5, 70}, {22, 300}, {175, 600}}};
 

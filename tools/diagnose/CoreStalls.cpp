@@ -43,6 +43,13 @@ Advice branchAdvice(const RuleContext &C, const TracedBranch &Branch) {
         "the number of iterations varies from entry to entry: handle "
         "entries of the same length together, or pad them to one length",
         {"regularize"});
+  if (StringRef(C.statement(Branch.Where, "")).starts_with("`switch"))
+    return Advice(byHand("handle the elements of each case together, if their "
+                         "order does not matter",
+                         {"reorder-data"}))
+        .orElse("; or ", byHand("replace the cases by one formula, with its "
+                                "constants in a table",
+                                {"remove-branch", "", Branch.Where.Line}));
   Advice Fixes = byHand(
       maySpeculate(C)
           ? "compute both sides, and choose between them with `?:` or "

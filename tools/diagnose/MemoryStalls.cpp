@@ -46,6 +46,7 @@ Diagnosis fromCause(const RuleContext &C, const Cause &Found, Location At,
   Result.ShareLost =
       Found.Share * (1 - (C.Loop.System.value_or(0) / Spent.Self));
   Result.Modelled = !Found.Measured;
+  Result.Replaces = {"stalled"};
   return Result;
 }
 

@@ -83,7 +83,7 @@ RuleResult stalled(const RuleContext &C) {
       C.Loop.Traced && C.Loop.Traced->Seconds ? C.causes() : nullptr;
   Figure Own = C.ownSeconds();
   if (Own)
-    *Own -= std::min(*Own, C.Loop.System.value_or(0));
+    *Own -= std::min(*Own, C.Loop.OwnSystem.value_or(0));
   Figure Modelled = modelledSeconds(C);
   if (!Own || !(Modelled > 0.0) || *Own <= 2 * *Modelled ||
       (Traced && Traced->Unexplained < 0.5))

@@ -49,7 +49,7 @@ struct Operand {
 /// Instructions that run one after another. Blocks may overlap, where code
 /// jumps into the middle of one.
 struct Block {
-  enum class Ending : uint8_t { Other, Branch, IndirectJump };
+  enum class Ending : uint8_t { Other, Branch, IndirectJump, Pause };
 
   uint64_t Address = 0;
   uint64_t End = 0;

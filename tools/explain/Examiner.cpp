@@ -128,9 +128,11 @@ private:
       } else if (New.Request.Asks == Role::Attach) {
         New.Socket.send("", 1, SharedMemory);
         Waiters.pop_back();
-      } else if (New.Request.Asks == Role::Lead) {
+      } else if (New.Request.Asks == Role::Lead && !Lead) {
         Lead.emplace(New.Pid, Memory);
         Waiters.splice(Waiters.begin(), Waiters, std::prev(Waiters.end()));
+      } else if (Memory >= 0) {
+        close(static_cast<int>(Memory));
       }
     }
   }
@@ -144,6 +146,7 @@ private:
   }
 
   void examinePause() {
+    State.Now = Phase::Paused;
     uint64_t AllowedNs = budget().nextPause();
     uint64_t SinceNs = State.PausedSinceNs = nowNs();
     const Waiter &First = Waiters.front();
@@ -226,7 +229,7 @@ private:
 /// The examiner must not keep the command's input or output open, nor be the
 /// child of a rank that takes this process's place. It is in the terminal's
 /// process group, but a program may well outlive a Ctrl-C.
-bool detach() {
+bool detach(int Nothing) {
   pid_t Child = fork();
   if (Child != 0) {
     waitpid(Child, nullptr, 0);
@@ -234,7 +237,6 @@ bool detach() {
   }
   if (fork() != 0)
     _exit(0);
-  int Nothing = open("/dev/null", O_RDWR);
   dup2(Nothing, STDIN_FILENO);
   dup2(Nothing, STDOUT_FILENO);
   std::signal(SIGINT, SIG_IGN);
@@ -254,6 +256,9 @@ Error startExaminer(const std::string &Name, FileFinder FindInstalled,
   if (Error Failure =
           FindInstalled(sandbox::ProgramName).moveInto(SandboxProgram))
     return Failure;
+  // These take the numbers of any standard streams that are closed.
+  rt::File Placeholders[] = {
+      {"/dev/null", O_RDWR}, {"/dev/null", O_RDWR}, {"/dev/null", O_RDWR}};
   rt::LocalSocket Listener;
   if (long Result = Listener.listen(Name.c_str()))
     return Failed("listen on a local socket", Result);
@@ -266,7 +271,7 @@ Error startExaminer(const std::string &Name, FileFinder FindInstalled,
       (State = mmap(nullptr, sizeof(ExaminerState), PROT_READ | PROT_WRITE,
                     MAP_SHARED, Memory.fd(), 0)) == MAP_FAILED)
     return Failed("share memory with the program", -errno);
-  if (!detach())
+  if (!detach(static_cast<int>(Placeholders[0].fd())))
     return Error::success();
   Server(Listener, Memory.fd(), *static_cast<ExaminerState *>(State),
          SandboxProgram, Tell)

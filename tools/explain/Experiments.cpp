@@ -49,6 +49,11 @@ public:
         Thread.Cpu = Paused.Threads.front().Cpu;
     }
 
+    // On one CPU, a thread that spins would keep the others from working.
+    if (Kind == Experiment::OneCpu)
+      copy(Result.Pauses.getArrayRef().take_front(std::size(State.YieldAt)),
+           State.YieldAt);
+
     Index = static_cast<unsigned>(Kind);
     std::vector<uint64_t> Times;
     for (unsigned Tries = 0; Times.size() < TimedReplays &&

@@ -198,6 +198,8 @@ private:
       if (Count.Executions == 0)
         continue;
       const Block &Block = Code->Blocks[Index];
+      if (Block.Ends == Block::Ending::Pause)
+        Result.Pauses.insert(Block.Instructions.back());
       uint64_t Replayed =
           Result.Finish ? leadExecutionsAt(FinishTime, Index) : 0;
       for (uint64_t Address : Block.Instructions) {

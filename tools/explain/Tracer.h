@@ -13,6 +13,8 @@
 #include "tools/explain/Sandbox.h"
 #include "tools/support/Topology.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace loopreport::explain {
 
 /// Addresses are those in memory.
@@ -21,6 +23,9 @@ struct Trace {
   /// In order of address.
   std::vector<format::TracedInstruction> Instructions;
   std::vector<format::TracedAccess> Accesses;
+
+  /// Where threads spin while they wait.
+  llvm::SmallSetVector<uint64_t, 4> Pauses;
 
   uint64_t Executions = 0;
   bool MetSubnormals = false;

@@ -20,6 +20,8 @@ constexpr double LeastServingShare = 0.2;
 /// An array that seems to fill this much of its range fills all of it. A sketch
 /// is right to within 7%, two times in three.
 constexpr double DenseShare = 0.75;
+/// The estimate of a table that was only probed may be twice its size.
+constexpr double LeastOfEstimate = 0.5;
 
 /// HyperLogLog's estimate, and that of linear counting for a few lines.
 double distinctLines(ArrayRef<uint8_t> Sketch) {
@@ -76,8 +78,12 @@ public:
     // Lines that the trace met first are like those that it met again, unless
     // it was still meeting new ones at its end.
     double LastCache = std::max(CacheBytes[1], CacheBytes[2]);
-    if (10 * Sum.Fills[Dram] >= Cold ||
-        (Scattered && std::min(Span, scatteredBytes()) > 1.5 * LastCache))
+    double TableBytes = Scattered ? std::min(Span, scatteredBytes()) : 0;
+    bool InLargeTable = TableBytes > 1.5 * LastCache;
+    if (InLargeTable)
+      Sum.FootprintBytes =
+          std::max(Sum.FootprintBytes, TableBytes * LeastOfEstimate);
+    if (10 * Sum.Fills[Dram] >= Cold || InLargeTable)
       placeColdFills({0, 0, 0, 1});
     else if (Cold <=
              (Sum.FootprintIsPartial ? LeastMissedShare : 0.7) * Sum.allFills())

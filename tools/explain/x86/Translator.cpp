@@ -195,7 +195,9 @@ private:
       append_range(New.Operands, Instruction.Operands);
     }
     const machine::Instruction &Last = Body.back().Decoded;
-    if (Last.Goes == Flow::Branch)
+    if (Body.back().Gets == Treatment::Yield)
+      New.Ends = Block::Ending::Pause;
+    else if (Last.Goes == Flow::Branch)
       New.Ends = Block::Ending::Branch;
     else if ((Last.Goes == Flow::Jump || Last.Goes == Flow::Call) &&
              !Last.Target)

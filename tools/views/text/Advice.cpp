@@ -37,6 +37,16 @@ StringRef verdict(const Loop &Loop) {
          "memory is not known";
 }
 
+/// Whether a hot loop's time could not even be set against its model.
+bool hasOpenCause(const Loop &Loop, const Run &Ran) {
+  constexpr double LeastCoveragePct = 10;
+  return !Ran.Explained && Loop.Timing &&
+         Loop.Timing->CoveragePct >= LeastCoveragePct &&
+         Loop.Timing->supportsRates() && Loop.Code && !Loop.spins() &&
+         !Loop.ModelledSeconds &&
+         none_of(Loop.Findings, std::mem_fn(&Finding::AtMost));
+}
+
 void printBody(raw_ostream &Out, size_t Indent, const Finding &Finding) {
   std::string Margin(Indent, ' ');
   paragraph(Out, Margin, Finding.Message);
@@ -102,6 +112,10 @@ void printFindings(raw_ostream &Out, const Report &Report,
     }
   }
   item(Out, "Also", join(Rest, ", "));
+  if (hasOpenCause(Loop, Report.Ran))
+    item(Out, "Why",
+         "this run cannot show whether it waits for memory, branches or other "
+         "threads; `loopreport run --explain -- COMMAND` can");
 }
 
 } // namespace loopreport::views::text
