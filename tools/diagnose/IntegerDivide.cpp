@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/diagnose/Gains.h"
 #include "tools/diagnose/Hotspots.h"
-#include "tools/diagnose/Rules.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -155,8 +155,8 @@ bool accessesIrregularly(const RuleContext &C) {
 /// or branch that could well hold it back.
 bool keepsToModel(const RuleContext &C) {
   constexpr double MostSlowdown = 1.5;
-  if (C.Loop.ModelledSeconds)
-    return *C.ownSeconds() <= MostSlowdown * *C.Loop.ModelledSeconds;
+  if (Figure Modelled = modelledSeconds(C))
+    return *C.ownSeconds() <= MostSlowdown * *Modelled;
   return !accessesIrregularly(C) && C.Machine.Forks.empty();
 }
 

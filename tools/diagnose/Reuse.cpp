@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/ProbeFormat.h"
-#include "tools/diagnose/Rules.h"
+#include "tools/diagnose/Gains.h"
 #include "tools/support/Strings.h"
 
 using namespace llvm;
@@ -257,10 +257,11 @@ double waitingSaved(const RuleContext &C, double Left) {
   // Some of that time is the start and end of each entry, which stay.
   constexpr double LeastLeft = 0.5;
   Figure Own = C.ownSeconds();
-  if (!Own || !C.Loop.MeasuredCycles || !C.Loop.ModelledSeconds)
+  Figure Modelled = modelledSeconds(C);
+  if (!Own || !Modelled || !C.Loop.Timing->supportsRates())
     return 0;
-  return std::max(0.0, *Own - *C.Loop.ModelledSeconds) *
-         (1 - std::max(Left, LeastLeft)) / C.Loop.Timing->Self;
+  return std::max(0.0, *Own - *Modelled) * (1 - std::max(Left, LeastLeft)) /
+         C.Loop.Timing->Self;
 }
 
 } // namespace
