@@ -30,7 +30,8 @@
 enum { Rounds = 2000, Steps = 100000 };
 static char Text[4096];
 
-__attribute__((noinline)) void work(volatile long *Shared, volatile char *Data) {
+__attribute__((noinline)) void work(volatile long *Shared,
+                                    volatile char *Data) {
   for (int i = 0; i < Steps; ++i)
     *Shared += Data[i % sizeof(Text)] != 0;
 }
@@ -41,7 +42,8 @@ int main(void) {
   int File = open("mapped", O_RDWR | O_CREAT | O_TRUNC, 0600);
   if (ftruncate(File, sizeof(long)) != 0)
     return 1;
-  long *Shared = mmap(0, sizeof(long), PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
+  long *Shared =
+      mmap(0, sizeof(long), PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
   for (int Round = 0; Round < Rounds; ++Round) {
     work(Shared, Text);
     printf("%d\n", Round);
@@ -51,7 +53,8 @@ int main(void) {
     fclose(Log);
   }
   long RanNs = 0, WaitedNs = 0;
-  if (fscanf(fopen("/proc/self/schedstat", "r"), "%ld %ld", &RanNs, &WaitedNs) != 2)
+  if (fscanf(fopen("/proc/self/schedstat", "r"), "%ld %ld", &RanNs,
+             &WaitedNs) != 2)
     return 1;
   fprintf(fopen("waited", "w"), "%f", WaitedNs / 1e9);
   // It has no child that it did not start.

@@ -135,8 +135,8 @@ void Simulator::simulate(Core &On, Site &Source, const uint64_t *Words) {
 }
 
 void Simulator::predictArrival(Core &On, uint32_t Index) {
-  uint32_t From = std::exchange(On.Previous, Index + 1);
-  if (From-- == 0 || States[From].Ends == Block::Ending::Other ||
+  uint32_t From = std::exchange(On.Previous, Index);
+  if (From == NoBlock || States[From].Ends == Block::Ending::Other ||
       States[From].Ends == Block::Ending::Pause)
     return;
   constexpr unsigned TargetBits = 3;

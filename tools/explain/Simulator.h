@@ -49,6 +49,8 @@ public:
   std::vector<format::TracedAccess> finish();
 
 private:
+  static constexpr uint32_t NoBlock = UINT32_MAX;
+
   struct Site {
     Operand Recorded;
     uint64_t LastAddress = 0;
@@ -76,8 +78,8 @@ private:
     BranchPredictor Branches = {};
     StoreBuffer Stores = {};
     uint64_t Instructions = 0;
-    /// The block that ran last, plus 1.
-    uint32_t Previous = 0;
+    /// The block that ran last.
+    uint32_t Previous = NoBlock;
   };
 
   void addNewBlocks();

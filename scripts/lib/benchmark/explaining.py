@@ -2,6 +2,7 @@
 
 import shutil
 import statistics
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -37,12 +38,13 @@ def explain(bench: Bench) -> None:
     }
     for program in chosen(bench):
         built = program.build(bench.folder / "explain" / program.name, flags)
-        trials = {
+        trials: dict[str, Callable[[], float]] = {
             name: partial(seconds, scratch, *tool, built, *program.timed.split())
             for name, tool in tools.items()
         }
         # It takes so much longer that one run of it is enough.
         simulated = trials.pop("cachegrind")()
-        plain, explained = map(statistics.median, interleave(ROUNDS, trials).values())
+        times = interleave(ROUNDS, trials)
+        plain, explained = (statistics.median(each) for each in times.values())
         figures = [plain, explained, 2 * plain + 3, simulated]
         row(program.name, *(f"{figure:.2f}" for figure in figures))

@@ -15,8 +15,10 @@ def findings_of(program, function):
     profile = f"{program}.{function}"
     shutil.rmtree(profile, ignore_errors=True)
     command = [program] + (["fixed"] if function == "fixed" else [])
-    subprocess.run(["loopreport", "run", "--explain", "-o", profile, *command], check=True)
-    report = json.loads(subprocess.check_output(["loopreport", profile, "--format=json"]))
+    run = ["loopreport", "run", "--explain", "-o", profile]
+    subprocess.run(run + command, check=True)
+    output = subprocess.check_output(["loopreport", profile, "--format=json"])
+    report = json.loads(output)
     loop = next(row for row in report["loops"] if row["function"].startswith(function))
     assert loop["memory"], f"{function} was not traced"
     for finding in loop["findings"]:
