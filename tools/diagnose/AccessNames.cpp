@@ -110,6 +110,7 @@ public:
 
   std::vector<NamedAccess> names() const {
     std::vector<NamedAccess> Names;
+    Names.reserve(Matches.size());
     for (const StreamMatch &Match : Matches)
       Names.push_back(nameOf(Match));
     return Names;

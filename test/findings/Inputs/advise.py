@@ -96,7 +96,8 @@ def select(lines, loop, subject, line):
 MANUAL = {
     change.__name__.replace("_", "-"): change
     for change in (declare, restrict, interchange, copy_bound, constant_bound, align,
-                   hoist_reciprocal, inline, add_clause, select, copy_locals, hoist_call,
+                   hoist_reciprocal, inline, add_clause, select, copy_locals,
+                   hoist_call,
                    widen_index)
 }
 
