@@ -239,6 +239,9 @@ bool detach(int Nothing) {
     _exit(0);
   dup2(Nothing, STDIN_FILENO);
   dup2(Nothing, STDOUT_FILENO);
+  // Under a job's memory limit, the kernel must kill the copy before the
+  // program.
+  rt::File("/proc/self/oom_score_adj", O_WRONLY).write("1000", 4, 0);
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
   return true;

@@ -3,10 +3,10 @@
 #include "tools/explain/Sandbox.h"
 
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <poll.h>
 #include <spawn.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -14,11 +14,22 @@ using namespace llvm;
 namespace loopreport::explain {
 namespace {
 
-/// The copy takes at most this, and at most a quarter of the free memory.
+/// The copy takes at most this, and at most a quarter of the available memory.
 constexpr uint64_t MostCopiedBytes = 1 << 30;
 constexpr uint64_t LeastCopiedBytes = 64 << 20;
 /// The sandbox keeps its own deadline, so this is only for one that hangs.
 constexpr uint64_t GraceNs = 500 * rt::NsPerMs;
+
+uint64_t availableBytes() {
+  uint64_t KiB = 0;
+  if (auto Text = MemoryBuffer::getFileAsStream("/proc/meminfo"))
+    (*Text)
+        ->getBuffer()
+        .split("MemAvailable:")
+        .second.ltrim()
+        .consumeInteger(10, KiB);
+  return KiB << 10;
+}
 
 Error sandboxFailure(const Twine &What, int Number) {
   return createStringError("cannot " + What + ": " + sys::StrError(Number));
@@ -64,8 +75,7 @@ Expected<std::unique_ptr<Sandbox>> Sandbox::start(const std::string &Program,
         HugePages && Range.End - Range.Begin >= 2 * sandbox::HugePageBytes;
   }
   State.MostCopiedBytes =
-      std::clamp(get_avphys_pages() * sandbox::PageBytes / 4, LeastCopiedBytes,
-                 MostCopiedBytes);
+      std::clamp(availableBytes() / 4, LeastCopiedBytes, MostCopiedBytes);
   copy(Paused.Clocks, State.Clocks);
   State.DeadlineNs = nowNs();
 
