@@ -68,6 +68,14 @@ TEST(Traffic, RandomLookupsThatNeverMeetAreInALargeTable) {
   EXPECT_EQ(trafficOf(Record).level(), std::nullopt);
 }
 
+TEST(Traffic, OneColumnIsNoLargeTable) {
+  TracedAccess Record = streamOf(2'000);
+  Record.ColdFills = Record.UnforeseenColdFills = 2'000;
+  Record.Step = 1 << 16;
+  Record.Highest = 2'000 << 16;
+  EXPECT_EQ(trafficOf(Record).level(), std::nullopt);
+}
+
 /// A loop of 10 s at 1 GHz. Its trace took 100 million cycles, of which the
 /// model explains 20.
 class Causes : public testing::Test {
@@ -164,6 +172,18 @@ TEST_F(Causes, BandwidthLeadsAndCapsEveryOtherGain) {
   // With twice the bandwidth, the stream is no longer the limit.
   Trace->BytesPerSecond[format::Dram] = 2e9;
   EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
+}
+
+TEST_F(Causes, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
+  TracedAccess Record = streamOf(781'250);
+  Record.ColdFills = 781'250;
+  accesses(Record);
+  Trace->CoreSeconds = 0.1;
+  Loop.Remarks.push_back({"CantReorderFPOps", "", Loop.Where});
+  Figures->Model->Speedups.fill(8);
+  // Those 50 MB would take half of the time.
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
+  EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(2, 1e-9)));
 }
 
 TEST_F(Causes, AnExperimentDecidesOnSharingAndOnTheTlb) {

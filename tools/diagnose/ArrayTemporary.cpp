@@ -13,6 +13,7 @@
 
 #include "tools/diagnose/Hotspots.h"
 #include "tools/diagnose/Rules.h"
+#include "tools/report/Hotspots.h"
 
 using namespace llvm;
 using namespace loopreport::report;

@@ -79,7 +79,7 @@ public:
       measureTlbMisses();
     if (Result.Bandwidth.Share < LeastBandwidthShare)
       judgeSlowStreams();
-    Result.MemoryFloor = Trace.memoryShare();
+    Result.MemoryFloor = std::max(Trace.memoryShare(), shareIfInDram());
     if (Result.Bandwidth)
       Result.MemoryFloor =
           std::clamp(std::max(Result.Bandwidth.Share, 1 - CoreShare),
@@ -100,6 +100,17 @@ private:
     }
     Blamed.Share = Sum.Usual / Cycles;
     return {Blamed, Sum.Worst / Cycles};
+  }
+
+  /// The time that the lines of unknown level would need from DRAM, so that no
+  /// gain counts on a cache; 0 if the loop is too fast for that.
+  double shareIfInDram() const {
+    double Rate = Trace.BytesPerSecond[format::Dram];
+    double Lines =
+        Trace.Totals.UnplacedFills + Trace.Totals.Fills[format::Dram];
+    double Share =
+        Rate > 0 ? Lines * format::CacheLineBytes / Rate / *Trace.Seconds : 0;
+    return Share <= 1 ? Share : 0;
   }
 
   /// Replaces an estimate by what an experiment gained, if it was made.

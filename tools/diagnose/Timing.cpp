@@ -88,6 +88,8 @@ RuleResult stalled(const RuleContext &C) {
   if (!Own || !(Modelled > 0.0) || *Own <= 2 * *Modelled ||
       (Traced && Traced->Unexplained < 0.5))
     return std::nullopt;
+  if (Traced && !C.Loop.Traced->Totals.level())
+    Traced = nullptr;
   // A loop that mostly calls others is not held up by its own instructions.
   const Time &Spent = *C.Loop.Timing;
   if (Spent.Samples * *Own / Spent.Self < LeastSamples ||

@@ -33,10 +33,11 @@ void BandwidthTable::add(Trace &Result, ArrayRef<unsigned> Cpus,
     for (auto [Sum, Count] : zip(Fills, Access.Fills))
       Sum += Count;
     NewLines += Access.ColdFills;
-    // As in a table that is too large to copy.
-    if (Access.UnforeseenColdFills > Access.Count / 2)
-      Fills[Dram] += Access.ColdFills;
   }
+  // These may be from DRAM too, unless the trace met them again.
+  if (NewLines > Fills[2] + Fills[Dram] &&
+      NewLines * CacheLineBytes > Caches[1].Bytes)
+    Fills[Dram] += NewLines;
   auto ShareOf = [&](const CacheLevel &Cache) {
     return Cache.Bytes / std::min<uint64_t>(Cpus.size(), Cache.Sharers);
   };

@@ -30,7 +30,7 @@ struct Budget {
 
   /// Early code is often only the program's setup, so it gets less.
   uint64_t nextPause() const {
-    return std::min({left() * 2 / 3, (500 * Ms) + (8 * Running), 4'000 * Ms});
+    return std::min({left() * 2 / 3, (700 * Ms) + (8 * Running), 4'000 * Ms});
   }
 
   /// The time in code that has not been traced which begins the next pause.

@@ -30,7 +30,7 @@ constexpr int IdleMs = 10;
 /// The other threads pause at their next sample, a tick or two later.
 constexpr uint64_t MostGatheringNs = 25 * rt::NsPerMs;
 /// The part of a pause that goes to the trace; the experiments get the rest.
-constexpr double TracedShare = 0.6;
+constexpr double TracedShare = 0.8;
 /// Bandwidths are measured only while this much time is left.
 constexpr uint64_t BandwidthNs = 200 * rt::NsPerMs;
 /// The profile keeps the instructions that ran at least once in this many.

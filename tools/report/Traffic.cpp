@@ -45,6 +45,7 @@ public:
     Sum.AccessedBytes += Share * Record.Count * Record.Bytes;
     Sum.DemandedBytes += Share * ((Record.Count - Record.Jumps) * Record.Bytes +
                                   Record.Jumps * CacheLineBytes);
+    Jumps += Share * Record.Jumps;
     Sum.Flags |= Record.Flags;
     for (unsigned Level = 0; Level < MemoryLevels; ++Level) {
       Sum.Fills[Level] += Share * Record.Fills[Level];
@@ -70,7 +71,8 @@ public:
     double Seen = distinctLines(Sketch) * CacheLineBytes;
     Sum.FootprintBytes = Seen >= DenseShare * Span ? Span : Seen;
     double Cold = Sum.UnplacedFills;
-    bool Scattered = 2 * UnforeseenCold > Cold && 3 * Cold > Sum.allFills();
+    bool Scattered = 2 * Jumps > Sum.Accesses && 2 * UnforeseenCold > Cold &&
+                     3 * Cold > Sum.allFills();
     Sum.FootprintIsPartial = (Sum.Flags & TracedAccess::Unfinished) ||
                              (Scattered && Seen < DenseShare * Span);
     if (Cold == 0)
@@ -111,6 +113,7 @@ private:
   }
 
   Traffic Sum;
+  double Jumps = 0;
   double UnforeseenCold = 0;
   uint64_t Lowest = UINT64_MAX;
   uint64_t Highest = 0;
