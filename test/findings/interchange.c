@@ -118,3 +118,11 @@ void throughOwnNorm(long N) {
     for (long I = 0; I < N; ++I) // NEVER: interchange|innermost GIVES: call of `norm`
       Grid[I][J] = norm(Grid[I][J]);
 }
+
+// It would be legal, but the new inner loop would be one chain of additions.
+void rankUpdate(void) {
+  for (int I = 0; I < Side; ++I)
+    for (int K = 0; K < Side; ++K)
+      for (int J = 0; J <= I; ++J) // NEVER: interchange GIVES: transposed copy
+        Grid[I][J] += Other[I][K] * Other[J][K];
+}

@@ -63,6 +63,17 @@ Ruling mayVectorize(const RuleContext &C, bool WithClauses) {
   return Verdict;
 }
 
+/// Whether the loop at \p Outer adds up floating-point numbers in the elements
+/// that this one walks. As the innermost, it would wait for each addition.
+bool sumsAlong(const RuleContext &C, const Location &Outer) {
+  return C.addsFloats() && any_of(C.Code.Streams, [&](const Stream &Walked) {
+           return Walked.Stores && Walked.Kind == facts::StreamKind::Unit &&
+                  any_of(Walked.OuterSteps, [&](const auto &Step) {
+                    return Step.Loop.Line == Outer.Line && Step.Bytes == 0U;
+                  });
+         });
+}
+
 /// The stream that an interchange would help most, legal or not.
 const Stream *mendable(const RuleContext &C) {
   std::map<uint32_t, uint32_t> MendedByLine;
@@ -72,6 +83,7 @@ const Stream *mendable(const RuleContext &C) {
   const Stream *Best = nullptr;
   for (const Stream &Strided : C.Code.strided())
     if (Strided.UnitIn && Strided.Spoils < MendedByLine[Strided.UnitIn->Line] &&
+        !sumsAlong(C, *Strided.UnitIn) &&
         (!Best || Strided.UnitIn->Line > Best->UnitIn->Line))
       Best = &Strided;
   return Best;
@@ -252,6 +264,10 @@ Advice columnAdvice(const RuleContext &C, const Stream &Strided) {
       Best && Best->UnitIn->Line == Outer.Line)
     return "interchange this loop with " + C.loopAt(Outer) +
            ", in which that access is contiguous" + interchangeSteps(C, Outer);
+  if (sumsAlong(C, Outer))
+    return "keep a transposed copy of the array; " + Contiguous +
+           ", but as the innermost, that loop would wait for each step of its "
+           "sum";
   return Contiguous +
          ", but interchanging them would make another one strided; keep a "
          "transposed copy, or run both loops in tiles of about 32 by 32" +

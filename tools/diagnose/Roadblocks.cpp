@@ -88,6 +88,11 @@ RuleResult withoutReason(const RuleContext &C) {
   if (needsO3(C)) {
     Found.Message = formatv("not vectorized, and built with -{0}", Level);
     Found.Fixes = compileWith("-O3");
+    // The model has this CPU's vectors, and the build may have narrower ones.
+    if (Found.Gain && C.Loop.TargetVectorBits && C.Machine.FpLaneBits)
+      Found.Gain = std::min<double>(
+          *Found.Gain,
+          C.Loop.TargetVectorBits / static_cast<double>(C.Machine.FpLaneBits));
     return Found;
   }
   Found.Message = "not vectorized, though its machine code shows no obstacle";
