@@ -159,7 +159,7 @@ private:
   /// outweigh the instructions, and nothing else explains the time.
   void judgeSlowStreams() {
     double Used = Result.Bandwidth.Share;
-    if (Used >= LeastBandwidthShare / 2 && Used >= 2 * CoreShare &&
+    if (Used >= LeastBandwidthShare / 2 && Used >= CoreShare &&
         2 * Result.Unexplained > 1 - Used)
       Result.Unexplained = 0;
     else
@@ -172,13 +172,12 @@ private:
     constexpr double LeastShareOfFills = 0.4;
     const Traffic &Totals = Array.Totals;
     std::optional<int64_t> Step = mainSite(Array).step();
-    // A short step conflicts only with other streams, which then take its lines
-    // away before it has used them.
-    bool Aligned =
-        Step && (std::abs(*Step) > LeastAlignedStep
-                     ? *Step % LeastAlignedStep == 0
-                     : Totals.lineUsePct() < 75.0 ||
-                           Totals.UsedBytes < 0.75 * Totals.AccessedBytes);
+    // A short step conflicts only with other streams. Prefetchers hide that,
+    // unless each line is taken away and fetched again several times.
+    bool Aligned = Step && (std::abs(*Step) > LeastAlignedStep
+                                ? *Step % LeastAlignedStep == 0
+                                : Totals.lineUsePct() < 40.0 &&
+                                      5 * Totals.allFills() > Totals.Accesses);
     return Aligned && sumFrom(0, Totals.Conflicts) >=
                           LeastShareOfFills * Totals.allFills()
                ? Totals.Conflicts

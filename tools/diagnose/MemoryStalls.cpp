@@ -80,6 +80,11 @@ RuleResult memoryBandwidth(const RuleContext &C) {
           : formatv("no change to the instructions can gain over {0:F1}x; ",
                     Headroom)
                 .str();
+  if (Floor > Used && Used < 1)
+    Words = formatv("its instructions need only {0:F0}% of its time, so ",
+                    100 * (1 - Floor))
+                .str() +
+            Words;
   Cause Removable = {1 - Floor, 0, true};
   if (Figure Use = Array.Totals.lineUsePct(); Use < 60.0) {
     // Only its own part of the traffic shrinks.
@@ -161,7 +166,7 @@ RuleResult cacheConflict(const RuleContext &C) {
   std::string Message = formatv(
       "{0} {1}, so {2:F0}% of its accesses miss L1, and {3:F0}% of those "
       "misses "
-      "would be served sooner if the addresses were spread out: {4}",
+      "would go or be shorter if the addresses were spread out: {4}",
       describe(C, Array),
       AcrossRows
           ? formatv("steps {0:N} bytes, and all those addresses fall in a "

@@ -33,10 +33,13 @@ struct Budget {
     return std::min({left() * 2 / 3, (700 * Ms) + (8 * Running), 4'000 * Ms});
   }
 
-  /// The time in code that has not been traced which begins the next pause.
+  /// The time in code that has not been traced which begins the next pause. A
+  /// short trace cannot fill L3, so the run saves up for a long one, unless
+  /// much of it is unexplained.
   uint64_t untracedBeforePause() const {
-    return nextPause() < 150 * Ms ? UINT64_MAX
-                                  : std::max(20 * Ms, Sampled / 50);
+    if (nextPause() < 150 * Ms)
+      return UINT64_MAX;
+    return std::max(20 * Ms, Sampled / (nextPause() < 700 * Ms ? 3 : 50));
   }
 
   /// A loop's data may change as the program goes on, so all code counts as

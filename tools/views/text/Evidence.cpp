@@ -155,7 +155,7 @@ std::string arrayPhrase(const TracedArray &Array, const Loop &Loop) {
   Text += ": " + Totals.footprintPhrase() + ", ";
   std::optional<unsigned> Level = Totals.level();
   Text += Level ? (*Level ? "from " : "in ") + LevelNames[*Level].str()
-                : "from beyond L1";
+                : "from L2, L3 or DRAM";
   if (Figure Rate = Loop.tracedRate(Totals.servedBytes()); Rate && Level != 0U)
     Text += " at " + number(*Rate / 1e9) + " GB/s";
   if (Figure Use = Totals.lineUsePct(); Use && Use < MostNotedLineUsePct)
