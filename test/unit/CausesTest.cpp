@@ -78,9 +78,9 @@ TEST(Traffic, OneColumnIsNoLargeTable) {
 
 /// A loop of 10 s at 1 GHz. Its trace took 100 million cycles, of which the
 /// model explains 20.
-class Causes : public testing::Test {
+class TracedLoop : public testing::Test {
 protected:
-  Causes() {
+  TracedLoop() {
     Whole.Ran.Threads = Whole.Ran.Processes = 1;
     Whole.Ran.ClockGHz = 1;
     Whole.Ran.Explained = true;
@@ -130,7 +130,7 @@ protected:
       std::make_shared<machine::Figures>();
 };
 
-TEST_F(Causes, AnEventIsACauseOnlyIfTheTimeIsLost) {
+TEST_F(TracedLoop, AnEventIsACauseOnlyIfTheTimeIsLost) {
   mispredicts(5 * Million);
   EXPECT_THAT(ids(), ElementsAre("mispredicted-branch"));
   EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(5, 1e-9)));
@@ -140,13 +140,13 @@ TEST_F(Causes, AnEventIsACauseOnlyIfTheTimeIsLost) {
   EXPECT_THAT(ids(), IsEmpty());
 }
 
-TEST_F(Causes, TooFewEventsLeaveTheLoopStalledWithNoCause) {
+TEST_F(TracedLoop, TooFewEventsLeaveTheLoopStalledWithNoCause) {
   mispredicts(10'000);
   EXPECT_THAT(ids(), ElementsAre("stalled"));
   EXPECT_THAT(finding(0).Message, HasSubstr("its trace shows no cause"));
 }
 
-TEST_F(Causes, HardwareCountersConfirmOrOverrule) {
+TEST_F(TracedLoop, HardwareCountersConfirmOrOverrule) {
   mispredicts(5 * Million);
   Whole.Ran.Events = {"PAPI_BR_MSP"};
   Loop.Events.Values = {400 * Million};
@@ -156,7 +156,7 @@ TEST_F(Causes, HardwareCountersConfirmOrOverrule) {
   EXPECT_THAT(ids(), ElementsAre("stalled"));
 }
 
-TEST_F(Causes, BandwidthLeadsAndCapsEveryOtherGain) {
+TEST_F(TracedLoop, BandwidthLeadsAndCapsEveryOtherGain) {
   // 80 MB in 0.1 s, from a DRAM that gives 1 GB/s.
   TracedAccess Record = streamOf(1'250'000);
   Record.Fills[format::Dram] = 1'250'000;
@@ -174,7 +174,7 @@ TEST_F(Causes, BandwidthLeadsAndCapsEveryOtherGain) {
   EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
 }
 
-TEST_F(Causes, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
+TEST_F(TracedLoop, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
   TracedAccess Record = streamOf(781'250);
   Record.ColdFills = 781'250;
   accesses(Record);
@@ -186,7 +186,7 @@ TEST_F(Causes, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
   EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(2, 1e-9)));
 }
 
-TEST_F(Causes, AnExperimentDecidesOnSharingAndOnTheTlb) {
+TEST_F(TracedLoop, AnExperimentDecidesOnSharingAndOnTheTlb) {
   TracedAccess Record = streamOf(1);
   Record.Count = Record.Steps = Record.FalselyShared = 10 * Million;
   accesses(Record);

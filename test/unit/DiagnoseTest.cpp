@@ -146,9 +146,12 @@ TEST_F(Diagnose, KnownGainsComeFirstAndTheLargestOfThem) {
   has(InstructionClass::FpConversion, 2);
   gains(Change::NoFpConversions, 1.5);
   has(InstructionClass::ExpensiveFp, 2);
-  gains(Change::NoExpensiveFp, 1.2);
-  EXPECT_THAT(ids(),
-              ElementsAre("fp-conversion", "expensive-fp", "many-paths"));
+  gains(Change::NoExpensiveFp, 3);
+  has(InstructionClass::StackLoad, 2);
+  gains(Change::NoStackTraffic, 1.2);
+  // No divisor is known to repeat, so removing the divides has no gain.
+  EXPECT_THAT(ids(), ElementsAre("fp-conversion", "stack-loads", "many-paths",
+                                 "expensive-fp"));
   With.MostPaths = 9;
   EXPECT_THAT(ids(), Contains("few-paths"));
 }

@@ -61,6 +61,8 @@ TEST(Text, ShowsTheRunTheTableAndEachLoop) {
    Work      2 FLOPs, 8 bytes per iteration; 2 GFLOP/s, 8 GB/s
    Code      not vectorized
    Compiler  line 11: loop not vectorized: why
+   Why       this run cannot show whether it waits for memory, branches or other threads;
+             `loopreport run --explain -- COMMAND` can
 
 More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
 )");

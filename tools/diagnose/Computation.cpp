@@ -91,8 +91,8 @@ RuleResult expensiveFp(const RuleContext &C) {
   else
     Found.Fixes = "divide once where divisors repeat, and multiply by the "
                   "reciprocal; or put quotients over a common denominator";
-  // Elsewhere the advice cannot remove them all.
-  if (!Divisor.empty() || C.count(InstructionClass::ExpensiveFp) > 1)
+  // Elsewhere nothing shows that the advice can remove any of them.
+  if (!Divisor.empty())
     Found.Gain = C.gain(Change::NoExpensiveFp);
   return Found;
 }
