@@ -123,6 +123,6 @@ void throughOwnNorm(long N) {
 void rankUpdate(void) {
   for (int I = 0; I < Side; ++I)
     for (int K = 0; K < Side; ++K)
-      for (int J = 0; J <= I; ++J) // NEVER: interchange GIVES: transposed copy
+      for (int J = 0; J <= I; ++J) // NEVER: interchange GIVES: transposed
         Grid[I][J] += Other[I][K] * Other[J][K];
 }

@@ -182,7 +182,17 @@ std::optional<report::Location> LoopAnalysis::betterInnermost() const {
     return count_if(Elements,
                     [&](const Access *Use) { return IsStrided(Use, Index); });
   };
-  if (!loop().Parent || !Outer.Counter ||
+  auto Moves = [](const Access *Use, SymbolId Index) {
+    return any_of(Use->Target.Path, [&](const Selector &Step) {
+      return Step.Subscript.strideOf(Index) != 0;
+    });
+  };
+  // As the innermost, that loop would wait for each step of such a sum.
+  auto SumsAlongOuter = [&](const Access *Use) {
+    return !Use->Reduction.empty() && Moves(Use, loop().Index) &&
+           !Moves(Use, Outer.Index);
+  };
+  if (!loop().Parent || !Outer.Counter || any_of(Elements, SumsAlongOuter) ||
       NumStrided(Outer.Index) >= NumStrided(loop().Index))
     return std::nullopt;
   return report::Location{Outer.File->Path, "", Outer.Keyword.Line,
