@@ -14,10 +14,10 @@ namespace {
 
 using Phase = ExaminerState::Phase;
 
-/// Code counts as traced if it ran this often, or had this part of a replay's
-/// samples. Code that ran only a few times has not shown how it behaves.
-constexpr uint64_t LeastExecutions = 1000;
-constexpr uint32_t SamplesPerLeastShare = 200;
+/// Code counts as traced if it ran this often, or had this many samples in the
+/// replays. Code that ran only a few times has not shown how it behaves.
+constexpr uint64_t LeastExecutions = 4000;
+constexpr uint32_t LeastReplaySamples = 2;
 
 void makeRelative(ModuleAddress &Place) {
   Image Loaded;
@@ -27,18 +27,18 @@ void makeRelative(ModuleAddress &Place) {
   Place.Address -= Loaded.Bias;
 }
 
-void storeTrace(const LocalSocket &Socket, uint64_t Size,
+/// Returns whether the trace has any instruction.
+bool storeTrace(const LocalSocket &Socket, uint64_t Size,
                 ExaminerState &State) {
   auto *Trace = static_cast<TraceRecord *>(storage::allocate(Size));
   if (!Trace || !Socket.receive(Trace, Size))
-    return;
+    return false;
   std::span Instructions(reinterpret_cast<TracedInstruction *>(Trace + 1),
                          Trace->Instructions);
   for (TracedInstruction &Instruction : Instructions) {
     makeRelative(Instruction.At);
     if (Instruction.Executions >= LeastExecutions ||
-        Instruction.ReplaySamples[0] * SamplesPerLeastShare >
-            Trace->ReplaySamples[0])
+        Instruction.ReplaySamples[0] >= LeastReplaySamples)
       State.Traced[ExaminerState::bucketOf(Instruction.At.Address)] = true;
   }
   for (TracedAccess &Access :
@@ -50,47 +50,52 @@ void storeTrace(const LocalSocket &Socket, uint64_t Size,
     makeRelative(Access.BlockingStore);
   }
   storage::publish(Trace, ChunkKind::Trace);
+  return !Instructions.empty();
 }
 
-/// Returns false if the examiner cannot be reached.
-bool waitForExaminer(ExaminerRequest::Kind Role, const ucontext_t &Context,
+/// \p Led is null unless this thread began the pause; see beginPause(). Returns
+/// false if the examiner cannot be reached.
+bool waitForExaminer(std::atomic<bool> *Led, const ucontext_t &Context,
                      ExaminerState &State) {
+  auto Role = Led ? ExaminerRequest::Kind::Lead : ExaminerRequest::Kind::Follow;
   ExaminerRequest Request = {Role, 0, toWord(&Context),
                              toWord(__builtin_thread_pointer())};
   sys(SYS_getcpu, &Request.Cpu, nullptr, nullptr);
   LocalSocket Socket;
   if (Socket.connect(examinerName()) != 0)
     return false;
-  if (Role == ExaminerRequest::Kind::Follow) {
+  if (!Led) {
     Socket.send(&Request, sizeof(Request));
   } else {
     // A process may open its own memory even where Yama forbids ptrace.
     File Memory("/proc/thread-self/mem", O_RDONLY);
     Socket.send(&Request, sizeof(Request), Memory.fd());
   }
-  if (uint64_t Size = 0; Socket.receive(&Size, sizeof(Size)))
-    storeTrace(Socket, Size, State);
+  uint64_t Size = 0;
+  bool Stored =
+      Socket.receive(&Size, sizeof(Size)) && storeTrace(Socket, Size, State);
+  // Another trace from here would fail too.
+  if (Led && !Stored)
+    *Led = true;
   return true;
 }
 
-bool beginsPause(const ucontext_t &Context, uint64_t SampleNs,
-                 ExaminerState &State) {
+/// If this sample begins a pause, returns whether its code is Traced; or null.
+std::atomic<bool> *beginPause(const ucontext_t &Context, uint64_t SampleNs,
+                              ExaminerState &State) {
   State.SampledNs += SampleNs;
   uintptr_t Address = machine::interruptedAt(Context);
   Image Loaded;
   // A trace would end at once in a system call.
   if (SampleNs == 0 || machine::endsSystemCall(Context) ||
       !findImage(Address, Loaded))
-    return false;
+    return nullptr;
   std::atomic<bool> &Traced =
       State.Traced[ExaminerState::bucketOf(Address - Loaded.Bias)];
   Phase Expected = Phase::Running;
-  if (Traced || (State.UntracedNs += SampleNs) < State.PauseAtNs ||
-      !State.Now.compare_exchange_strong(Expected, Phase::Paused))
-    return false;
-  // If its trace fails, another from here would too.
-  Traced = true;
-  return true;
+  bool Begins = !Traced && (State.UntracedNs += SampleNs) >= State.PauseAtNs &&
+                State.Now.compare_exchange_strong(Expected, Phase::Paused);
+  return Begins ? &Traced : nullptr;
 }
 
 } // namespace
@@ -100,11 +105,8 @@ void pauseIfAsked(const ucontext_t &Context, uint64_t SampleNs) {
   ExaminerState *State = examiner();
   if (!State || !storage::isOpen())
     return;
-  bool Leads = beginsPause(Context, SampleNs, *State);
-  if (State->Now != Phase::Paused ||
-      waitForExaminer(Leads ? ExaminerRequest::Kind::Lead
-                            : ExaminerRequest::Kind::Follow,
-                      Context, *State))
+  std::atomic<bool> *Led = beginPause(Context, SampleNs, *State);
+  if (State->Now != Phase::Paused || waitForExaminer(Led, Context, *State))
     return;
   State->Now = Phase::Ended;
   State->PausedSinceNs = 0;

@@ -4,11 +4,11 @@
 // RUN: clang -O2 %flags %s -o %t
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
 // RUN: loopreport run --explain -o profile %t > output
-// RUN: seq 0 1999 | diff - output
-// RUN: seq 0 1999 | diff - appended
+// RUN: seq 0 999 | diff - output
+// RUN: seq 0 999 | diff - appended
 // RUN: %checker report profile %s
 // EXPECT: loop('work').memory
-// EXPECT: counts('work') == (2000, 2000 * 100000)
+// EXPECT: counts('work') == (1000, 1000 * 500000)
 //
 // The pauses are not in the wall time, which for one busy thread is its CPU time
 // and what it waited for a CPU.
@@ -19,7 +19,7 @@
 //
 // Without an examiner, the variable that names one does nothing.
 // RUN: rm appended && env LOOPREPORT_EXAMINER=absent LOOPREPORT_OUTPUT=plain %t > output
-// RUN: seq 0 1999 | diff - appended
+// RUN: seq 0 999 | diff - appended
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -27,7 +27,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { Rounds = 2000, Steps = 100000 };
+enum { Rounds = 1000, Steps = 500000 };
 static char Text[4096];
 
 __attribute__((noinline)) void work(volatile long *Shared,
