@@ -12,7 +12,7 @@
 //
 // The pauses are not in the wall time, which for one busy thread is its CPU time
 // and what it waited for a CPU.
-// EXPECT: run.wall_s < run.cpu_s + float(__import__('pathlib').Path('waited').read_text()) + 0.15
+// EXPECT: run.wall_s < run.cpu_s + int(open('schedule').read().split()[1]) / 1e9 + 0.15
 //
 // The program's data is not in the profile.
 // RUN: not grep -r -a -q SECRETSECRET profile
@@ -52,11 +52,10 @@ int main(void) {
     fprintf(Log, "%d\n", Round);
     fclose(Log);
   }
-  long RanNs = 0, WaitedNs = 0;
-  if (fscanf(fopen("/proc/self/schedstat", "r"), "%ld %ld", &RanNs,
-             &WaitedNs) != 2)
+  char Schedule[100];
+  if (!fgets(Schedule, sizeof(Schedule), fopen("/proc/self/schedstat", "r")))
     return 1;
-  fprintf(fopen("waited", "w"), "%f", WaitedNs / 1e9);
+  fputs(Schedule, fopen("schedule", "w"));
   // It has no child that it did not start.
   return *Shared != (long)Rounds * Steps || waitpid(-1, 0, WNOHANG) != -1;
 }

@@ -40,7 +40,10 @@ bool forEachObject(const std::string &Path,
         InString = true;
       } else if (*At == '{' && Depth++ == 0) {
         Start = At;
-      } else if (*At == '}' && Depth && --Depth == 0) {
+      } else if (*At == '}' && Depth > 1) {
+        --Depth;
+      } else if (*At == '}' && Depth == 1) {
+        Depth = 0;
         Visit(Object.append(Start, At + 1));
         Object.clear();
       }
@@ -100,7 +103,7 @@ void collectAttempts(const json::Object &Scope, unsigned Depth,
 }
 
 /// \p Last is the reason that GCC gives for its last attempt.
-std::string reasonOf(const json::Object &Scope, std::string Last) {
+std::string reasonOf(const json::Object &Scope, const std::string &Last) {
   constexpr StringLiteral AliasCheck = "versioning for alias required";
   std::vector<Attempt> Attempts(1);
   collectAttempts(Scope, 0, Attempts);
