@@ -42,12 +42,6 @@ constexpr double LeastBandwidthShare = 0.6;
 /// The model may be this far out, so a loop within it loses no time.
 constexpr double ModelSlack = 1.25;
 
-bool chasesPointers(const RuleContext &C) {
-  return any_of(C.Machine.Recurrences, [](const machine::Recurrence &Carried) {
-    return Carried.ChasesPointers;
-  });
-}
-
 Cost costOf(const ByLevel &Fills, const CostByLevel &OfOne) {
   return std::inner_product(OfOne.begin(), OfOne.end(), Fills.begin(), Cost());
 }
@@ -196,7 +190,7 @@ private:
   }
 
   /// Where the hardware counted far fewer of an event than the \p Simulated
-  /// number, \p Blamed shrink with it.
+  /// number, \p Suspects shrink with it.
   void checkAgainstCounter(StringRef Event, double Simulated,
                            MutableArrayRef<Suspect> Suspects) const {
     constexpr double LeastAgreement = 0.5;
@@ -299,6 +293,11 @@ private:
 };
 
 } // namespace
+
+bool chasesPointers(const RuleContext &C) {
+  return any_of(C.Machine.Recurrences,
+                std::mem_fn(&machine::Recurrence::ChasesPointers));
+}
 
 Causes findCauses(const RuleContext &C) {
   Causes Result;

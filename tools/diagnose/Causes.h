@@ -61,6 +61,9 @@ struct Causes {
   }
 };
 
+/// Whether some address comes from what the iteration before loaded.
+bool chasesPointers(const RuleContext &C);
+
 /// \p C must have a trace.
 Causes findCauses(const RuleContext &C);
 

@@ -113,8 +113,7 @@ RuleResult memoryLatency(const RuleContext &C) {
   if (!Found || !Found->Latency)
     return std::nullopt;
   const TracedArray &Array = Found->blamed(Found->Latency);
-  bool Chases = any_of(C.Machine.Recurrences,
-                       std::mem_fn(&machine::Recurrence::ChasesPointers));
+  bool Chases = chasesPointers(C);
   std::string Message = formatv(
       "{0} jumps about in {1}, and {2:F0}% of its accesses wait for a line, "
       "most of "
