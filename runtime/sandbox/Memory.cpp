@@ -9,6 +9,7 @@
 
 #include "runtime/ProbeFormat.h"
 #include "runtime/sandbox/Sandbox.h"
+#include "runtime/support/Hash.h"
 
 #include <algorithm>
 #include <span>
@@ -36,7 +37,7 @@ Granule *Index[1 << 16];
 std::atomic_flag Busy;
 
 Granule *&indexEntry(uintptr_t Begin) {
-  auto Slot = static_cast<uint16_t>((Begin * 0x9e3779b97f4a7c15) >> 48);
+  auto Slot = static_cast<uint16_t>(rt::fibonacciHash(Begin, 16));
   while (Index[Slot] && Index[Slot]->Begin != Begin)
     ++Slot;
   return Index[Slot];

@@ -2,6 +2,7 @@
 
 #include "runtime/unwind/Unwinder.h"
 #include "runtime/store/Modules.h"
+#include "runtime/support/Hash.h"
 #include "runtime/unwind/Expression.h"
 
 #include <bit>
@@ -13,15 +14,11 @@ using machine::ProgramCounter;
 using machine::StackPointer;
 using Place = Rule::Place;
 
-uint64_t hash(uint64_t Address, unsigned Bits) {
-  return (Address * 0x9e3779b97f4a7c15) >> (64 - Bits);
-}
-
 } // namespace
 
 /// Returns false if the frame is new and there is no room for it.
 bool Unwinder::add(Frame New) {
-  uint64_t Slot = hash(New.Address, SeenBits);
+  uint64_t Slot = fibonacciHash(New.Address, SeenBits);
   for (; Seen[Slot] != 0; Slot = (Slot + 1) % std::size(Seen)) {
     const Frame &Old = Frames[Seen[Slot] - 1];
     if (Old.Address == New.Address && Old.Module == New.Module)
@@ -39,7 +36,7 @@ const Unwinder::CachedRules *Unwinder::rulesFor(uintptr_t Address,
   if (Module == format::NoModule)
     return nullptr;
   uintptr_t InFile = Address - Loaded.Bias;
-  CachedRules &Entry = Cache[hash(InFile, CacheBits)];
+  CachedRules &Entry = Cache[fibonacciHash(InFile, CacheBits)];
   if (Entry.Address == InFile && Entry.Module == Module)
     return &Entry;
 

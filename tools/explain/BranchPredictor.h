@@ -14,6 +14,7 @@
 #define LOOPREPORT_TOOLS_EXPLAIN_BRANCHPREDICTOR_H
 
 #include "runtime/ExplainFormat.h"
+#include "runtime/support/Hash.h"
 
 #include <array>
 #include <vector>
@@ -75,7 +76,7 @@ private:
     for (size_t Table = HistoryLengths.size(); Table-- > 0;) {
       unsigned __int128 Recent = History << (128 - HistoryLengths[Table]);
       uint64_t Hash = format::mixBits(
-          (static_cast<uint64_t>(Recent >> 64) * 0x9e3779b97f4a7c15) ^
+          rt::fibonacciHash(static_cast<uint64_t>(Recent >> 64), 64) ^
           format::mixBits(static_cast<uint64_t>(Recent) + From));
       Entry &Candidate = Tables[(Table * TableEntries) + (Hash % TableEntries)];
       auto Tag = static_cast<uint16_t>(Hash >> 48);

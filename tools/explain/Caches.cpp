@@ -2,6 +2,8 @@
 
 #include "tools/explain/Caches.h"
 
+#include "runtime/support/Hash.h"
+
 #include <span>
 
 using namespace llvm;
@@ -79,7 +81,7 @@ unsigned CoreCaches::fetchInTwin(uint64_t Line) {
 bool CoreCaches::isForeseen(uint64_t Line, int64_t Step,
                             const TracedAccess &Totals) {
   auto Entry = [&](uint64_t Near) -> uint64_t & {
-    return RecentFills[(Near * 0x9e3779b97f4a7c15) >> 56];
+    return RecentFills[rt::fibonacciHash(Near, 8)];
   };
   bool InStream = Entry(Line - 1) == Line - 1 || Entry(Line + 1) == Line + 1;
   Entry(Line) = Line;

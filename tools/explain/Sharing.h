@@ -16,6 +16,7 @@
 #define LOOPREPORT_TOOLS_EXPLAIN_SHARING_H
 
 #include "runtime/ExplainFormat.h"
+#include "runtime/support/Hash.h"
 
 #include <vector>
 
@@ -33,7 +34,7 @@ public:
   /// \p Bytes has a bit for each byte of \p Line that the access touches.
   void touch(uint64_t Line, uint64_t Bytes, format::TracedAccess &Totals) {
     bool Stores = Totals.Flags & format::TracedAccess::Stores;
-    Entry &Known = Lines[(Line * 0x9e3779b97f4a7c15) >> (64 - TableBits)];
+    Entry &Known = Lines[rt::fibonacciHash(Line, TableBits)];
     if (Known.Line != Line || Turn - Known.Turn > Threads) {
       Known = {Line, Turn, Current, {}, {}};
     } else if (Known.Turn != Turn) {

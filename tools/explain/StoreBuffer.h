@@ -10,6 +10,7 @@
 #define LOOPREPORT_TOOLS_EXPLAIN_STOREBUFFER_H
 
 #include "runtime/ProbeFormat.h"
+#include "runtime/support/Hash.h"
 
 #include <array>
 
@@ -57,7 +58,7 @@ private:
 
   uint64_t &lastStoreNear(uint64_t Address) {
     uint64_t Line = Address >> format::LineBits;
-    return LastStores[(Line * 0x9e3779b97f4a7c15) >> 56];
+    return LastStores[rt::fibonacciHash(Line, 8)];
   }
 
   std::array<Store, 16> Stores;
