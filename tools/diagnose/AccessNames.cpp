@@ -3,75 +3,13 @@
 #include "tools/diagnose/AccessNames.h"
 
 #include "tools/diagnose/RuleContext.h"
-#include "tools/diagnose/SourceAccesses.h"
+#include "tools/diagnose/StreamMatcher.h"
 
 using namespace llvm;
 using namespace loopreport::report;
-using loopreport::facts::StreamKind;
 
 namespace loopreport::diagnose {
 namespace {
-
-/// An access of the source, and the line of the user's code that it is on.
-struct Candidate {
-  const SourceAccess *Access = nullptr;
-  const SourceAccesses *Among = nullptr;
-  StringRef File;
-
-  const SourceAccess *operator->() const { return Access; }
-};
-using Candidates = std::vector<Candidate>;
-
-/// What is known of one stream as it is matched.
-struct StreamMatch {
-  const machine::Stream *Stream = nullptr;
-  /// The accesses that it is known to make.
-  Candidates Certain = {};
-  /// Failing those, the ones that it may make.
-  Candidates Possible = {};
-  /// How many of its instructions are not among Certain.
-  unsigned OpenSites = 0;
-};
-
-/// Whether an access that moves so can give a stream of that kind at all.
-bool mayGive(Motion Moves, StreamKind Kind) {
-  if (Moves == Motion::Unknown)
-    return true;
-  if (Moves == Motion::None || Kind == StreamKind::Invariant)
-    return Moves == Motion::None && Kind == StreamKind::Invariant;
-  return Moves != Motion::Indirect || Kind == StreamKind::Indirect;
-}
-
-/// Whether it does so unless the compiler has done something unusual.
-bool usuallyGives(Motion Moves, StreamKind Kind) {
-  switch (Moves) {
-  case Motion::Unit:
-    return Kind == StreamKind::Unit;
-  case Motion::Even:
-    return Kind != StreamKind::Indirect;
-  case Motion::Scaled:
-  case Motion::Rows:
-    return Kind != StreamKind::Unit;
-  default:
-    return true;
-  }
-}
-
-/// `a` for the symbols `ns::a`, `main.a`, `a.1` and `__module_MOD_a`.
-StringRef declaredName(StringRef Symbol) {
-  for (StringRef Separator : {"::", "_MOD_"})
-    if (Symbol.contains(Separator))
-      Symbol = Symbol.rsplit(Separator).second;
-  auto [Before, After] = Symbol.split('.');
-  return After.empty() || !(isAlpha(After[0]) || After[0] == '_') ||
-                 After.starts_with("lto_priv") || After.starts_with("llvm")
-             ? Before
-             : After.split('.').first;
-}
-
-const Token &rootOf(const Candidate &Access) {
-  return *find_if(Access->Tokens, std::mem_fn(&Token::isName));
-}
 
 /// `x[ib]` for `x[ib].d`.
 std::string elementOf(const Candidate &Access) {
@@ -81,426 +19,90 @@ std::string elementOf(const Candidate &Access) {
   return spell(Tokens);
 }
 
-bool areOneStream(const Candidates &Accesses) {
-  return !Accesses.empty() && all_of(Accesses, [&](const Candidate &Other) {
-    return Other->Stream == Accesses.front()->Stream;
-  });
+/// The one name for all of \p Accesses; empty if they have none.
+std::string commonName(const Candidates &Accesses) {
+  const Candidate &First = Accesses.front();
+  auto AllShare = [&](auto Part) {
+    return all_of(Accesses, [&](const Candidate &Other) {
+      return Part(Other) == Part(First);
+    });
+  };
+  if (areOneStream(Accesses)) {
+    if (AllShare([](const Candidate &Access) { return spell(Access->Tokens); }))
+      return spell(First->Tokens);
+    // The members of one element go by the element, and neighbours by the
+    // shortest of them.
+    return elementOf(
+        *std::ranges::min_element(Accesses, {}, [](const Candidate &Access) {
+          return Access->Tokens.size();
+        }));
+  }
+  return AllShare([](const Candidate &Access) { return Access->Array; }) &&
+                 !First->IsCall
+             ? First->Array
+             : "";
 }
 
-/// Keeps the candidates that pass \p Test, unless none does.
-template <typename Predicate> void prefer(Candidates &Among, Predicate Test) {
-  if (any_of(Among, Test))
-    erase_if(Among, std::not_fn(Test));
+/// The name of the array that other streams from the same pointer are in.
+std::string arrayOf(uint32_t Object, ArrayRef<StreamMatch> Matches) {
+  std::set<std::string> Arrays;
+  for (const StreamMatch &Other : Matches)
+    if (Object && Other.Stream->Object == Object)
+      for (const Candidate &Access : Other.Certain)
+        Arrays.insert(Access->Array);
+  return Arrays.size() == 1 ? *Arrays.begin() : "";
 }
 
-class StreamMatcher {
-public:
-  StreamMatcher(const RuleContext &C, ArrayRef<machine::Stream> Streams)
-      : C(C), InLoop(C.Text, /*IsLoop=*/true) {
-    for (const machine::Stream &Stream : Streams)
-      Matches.push_back({&Stream});
-    TrustsMotions = none_of(Streams, [&](const machine::Stream &Stream) {
-      return contradictsSource(Stream);
-    });
-    for (StreamMatch &Match : Matches)
-      matchByPosition(Match);
-    while (eliminate(/*ByKind=*/false) || eliminate(/*ByKind=*/true))
-      ;
-  }
-
-  std::vector<NamedAccess> names() const {
-    std::vector<NamedAccess> Names;
-    Names.reserve(Matches.size());
-    for (const StreamMatch &Match : Matches)
-      Names.push_back(nameOf(Match));
-    return Names;
-  }
-
-private:
-  bool isInLoop(const facts::SourcePosition &Where) const {
-    return InLoop.isLoop() && Where.File == C.Loop.Where.File &&
-           C.Text.holds(Where.Line);
-  }
-
-  const SourceAccesses &accessesNear(const facts::SourcePosition &Where) {
-    if (isInLoop(Where))
-      return InLoop;
-    const Excerpt &Text = C.around(Where);
-    return Elsewhere.try_emplace(&Text, Text, /*IsLoop=*/false).first->second;
-  }
-
-  Motion motionOf(const Candidate &Access) const {
-    return TrustsMotions ? Access->Moves : Motion::Unknown;
-  }
-
-  /// Adds those of \p Accesses that load or store as \p Site does.
-  static void addCandidates(ArrayRef<const SourceAccess *> Accesses,
-                            const SourceAccesses &Among, StringRef File,
-                            const machine::AccessSite &Site, Candidates &To) {
-    for (const SourceAccess *Access : Accesses)
-      if (Site.Stores ? Access->Writes : Access->Reads)
-        To.push_back({Access, &Among, File});
-  }
-
-  Candidates candidatesInLoop(const machine::AccessSite &Site) const {
-    Candidates Found;
-    if (InLoop.isLoop())
-      addCandidates(InLoop.feeding(C.Text.tokens()), InLoop, C.Loop.Where.File,
-                    Site, Found);
-    return Found;
-  }
-
-  /// GCC leaves an instruction that has no position under that of the one
-  /// before it, which may even be outside the loop.
-  bool hasOwnPosition(const machine::AccessSite &Site) const {
-    return Site.Line && (!InLoop.isLoop() || isInLoop(Site) ||
-                         !Site.Calls.empty() || C.Loop.Described);
-  }
-
-  /// The accesses that may be the instruction at \p Site: those of its
-  /// statement, and of the statements that it was inlined into.
-  Candidates candidatesAt(const machine::AccessSite &Site) {
-    Candidates Found;
-    auto AddAt = [&](const facts::SourcePosition &Where) {
-      const SourceAccesses &Near = accessesNear(Where);
-      std::vector<const SourceAccess *> Feeding =
-          Near.feeding(Where.Line, Where.Column);
-      erase_if(Feeding, [&](const SourceAccess *Access) {
-        return Site.Stores && Access->Statement->Whole.back().Line < Where.Line;
-      });
-      addCandidates(Feeding, Near, Where.File, Site, Found);
-    };
-    if (hasOwnPosition(Site))
-      AddAt(Site);
-    for (const facts::SourcePosition &Call : Site.Calls)
-      AddAt(Call);
-    return Found;
-  }
-
-  /// Whether \p Access goes through one of the variables of \p Stream.
-  bool usesPointerOf(const machine::Stream &Stream,
-                     const Candidate &Access) const {
-    const Token &Root = rootOf(Access);
-    auto IsPointer = [&](StringRef Name) {
-      return any_of(Stream.Variables, [&](StringRef Variable) {
-        return C.Dialect.isFortran() ? Name.equals_insensitive(Variable)
-                                     : Name == Variable;
-      });
-    };
-    if (IsPointer(Root.Text))
-      return true;
-    // The compiler may have kept only the `a` of `row = a + i * n`.
-    if (Stream.Variables.empty() || !C.source())
-      return false;
-    const dependence::Effects &Body = C.source()->effects();
-    return any_of(Body.accessesIn(C.source()->id()), [&](const auto &Use) {
-      return !Use.Tokens.empty() && !Use.Target.Path.empty() &&
-             Use.Tokens[0].Text.data() == Root.Text.data() &&
-             IsPointer(Body.Variables[Use.Target.Root].Name);
-    });
-  }
-
-  /// Whether \p Stream stays put in the loop around, where \p Access moves.
-  bool differsInOuterLoop(const machine::Stream &Stream,
-                          const Candidate &Access) const {
-    const Loop *Outer = C.parentOf(C.Loop);
-    if (!TrustsMotions || !Outer || Access.Among != &InLoop ||
-        Stream.OuterSteps.empty() || Stream.OuterSteps.front().Bytes != 0U ||
-        Outer->offset() != Stream.OuterSteps.front().Loop)
-      return false;
-    return is_contained(map_range(Access->Tokens, std::mem_fn(&Token::Text)),
-                        C.around(Outer->Where).counter());
-  }
-
-  /// Whether \p Stream stores to an element that the source keeps fixed, as it
-  /// does once the compiler has interchanged the loops.
-  bool contradictsSource(const machine::Stream &Stream) {
-    return Stream.Kind != StreamKind::Invariant &&
-           any_of(Stream.Sites, [&](const machine::AccessSite &Site) {
-             Candidates Targets =
-                 Site.Stores ? candidatesAt(Site) : Candidates();
-             return Targets.size() == 1 && Targets[0]->Moves == Motion::None;
-           });
-  }
-
-  /// The call in the loop, such as `field(i, j)`, if \p Inner is all that the
-  /// inlined function returns.
-  std::optional<Candidate> accessorCall(const machine::AccessSite &Site,
-                                        const Candidate &Inner) {
-    Span Statement = Inner->Statement->Whole;
-    if (Site.Calls.empty() || !Statement[0].is("return") ||
-        Statement.size() != Inner->Tokens.size() + 1)
-      return std::nullopt;
-    const facts::SourcePosition &Call = Site.Calls.front();
-    const SourceAccesses &Near = accessesNear(Call);
-    const SourceAccess *Outer = Near.at(Call.Line, Call.Column);
-    if (!Outer)
-      return std::nullopt;
-    return Candidate{Outer, &Near, Call.File};
-  }
-
-  /// The access whose own position \p Site has, if it fits the stream.
-  std::optional<Candidate> exactlyAt(const machine::AccessSite &Site,
-                                     const machine::Stream &Stream) {
-    const SourceAccesses &Near = accessesNear(Site);
-    Candidate Found{Near.at(Site.Line, Site.Column), &Near, Site.File};
-    if (!Found.Access || C.Dialect.isFortran() || !hasOwnPosition(Site) ||
-        !(Site.Stores ? Found->Writes : Found->Reads) ||
-        !mayGive(motionOf(Found), Stream.Kind) ||
-        (Found->IsCall && Stream.Kind == StreamKind::Invariant && !Site.Stores))
-      return std::nullopt;
-    // GCC may give the load of an argument the position of its use.
-    if (!C.Loop.Described && !Site.Stores && !Site.Calls.empty() &&
-        Stream.Kind != StreamKind::Indirect &&
-        any_of(candidatesAt(Site), [&](const Candidate &Other) {
-          return Other.Among == &InLoop && !Other->IsCall &&
-                 mayGive(motionOf(Other), Stream.Kind);
+NamedAccess nameOf(const RuleContext &C, const StreamMatch &Match,
+                   ArrayRef<StreamMatch> Matches) {
+  const machine::Stream &Stream = *Match.Stream;
+  NamedAccess Result{"", C.place(Stream.Where)};
+  if (Match.Certain.empty()) {
+    std::string Array = arrayOf(Stream.Object, Matches);
+    if (!Match.Possible.empty() && !areOneStream(Match.Possible))
+      Result.Name = commonName(Match.Possible);
+    if (Result.Name.empty() && any_of(Match.Possible, [&](const auto &Other) {
+          return Other->Array == Array;
         }))
-      return std::nullopt;
-    // A macro gives its own position to the loads of its arguments.
-    if (Found->IsCall &&
-        (Site.Computes ||
-         any_of(Near.feeding(Found->Tokens.drop_front()),
-                [&](const SourceAccess *Argument) {
-                  return mayGive(Argument->Moves, Stream.Kind) &&
-                         (Stream.Kind != StreamKind::Indirect ||
-                          Argument->Moves >= Motion::Unknown) &&
-                         Argument->Tokens.begin() > Found->Tokens.begin();
-                })))
-      return std::nullopt;
-    return Found;
-  }
-
-  /// Whether \p Stream loads the pointers `a[i]` for \p Access, `a[i][j]`.
-  bool loadsRowPointers(const machine::Stream &Stream,
-                        const Candidate &Access) const {
-    return motionOf(Access) == Motion::Rows && !C.Dialect.isFortran() &&
-           Stream.Kind == StreamKind::Unit && !Stream.Stores &&
-           any_of(Matches, [](const StreamMatch &Other) {
-             return Other.Stream->Kind == StreamKind::Indirect;
-           });
-  }
-
-  /// The accesses that \p Site may be, by their statement and their motion.
-  Candidates fittingAt(const machine::AccessSite &Site,
-                       const machine::Stream &Stream) {
-    Candidates Found = candidatesAt(Site);
-    if (Found.empty() && Site.Calls.empty())
-      Found = candidatesInLoop(Site);
-    erase_if(Found, [&](const Candidate &Access) {
-      return !mayGive(motionOf(Access), Stream.Kind) ||
-             differsInOuterLoop(Stream, Access);
-    });
-    return Found;
-  }
-
-  void matchByPosition(StreamMatch &Match) {
-    const machine::Stream &Stream = *Match.Stream;
-    StringRef Global = declaredName(Stream.ObjectName);
-    auto IsVariable = [&](const Candidate &Access) {
-      return rootOf(Access).Text.equals_insensitive(Global) ||
-             usesPointerOf(Stream, Access);
-    };
-    // Several members may be reached from one variable.
-    auto MayBeVariable = [&](const Candidate &Access) {
-      return IsVariable(Access) ||
-             (Global.empty() && StringRef(Access->Array).contains("->"));
-    };
-    Candidates OnePerSite;
-    for (const machine::AccessSite &Site : Stream.Sites) {
-      Candidates Here = fittingAt(Site, Stream);
-      // A variable is better evidence than one of gfortran's lines.
-      if (C.Dialect.isFortran() && none_of(Here, IsVariable))
-        if (Candidates Others = candidatesInLoop(Site);
-            any_of(Others, IsVariable))
-          Here = std::move(Others);
-      bool Named = any_of(Here, IsVariable);
-      if (Named)
-        prefer(Here, MayBeVariable);
-      if (std::optional<Candidate> Exact = exactlyAt(Site, Stream);
-          Exact && (!Named || MayBeVariable(*Exact))) {
-        Match.Certain.push_back(
-            Global.empty() ? accessorCall(Site, *Exact).value_or(*Exact)
-                           : *Exact);
-        continue;
-      }
-      if ((Site.Stores || Named) && areOneStream(Here)) {
-        append_range(Match.Certain, Here);
-        continue;
-      }
-      ++Match.OpenSites;
-      // Any plain variable may be the source of a load from a fixed address.
-      if (Stream.Kind == StreamKind::Invariant && !Named)
-        continue;
-      // A call is taken for an access only where there is no other.
-      prefer(Here, [&](const Candidate &Access) {
-        return !Access->IsCall || Access->Moves == Motion::Even ||
-               Access->Moves == Motion::Indirect;
+      Result.Name = Array;
+  } else {
+    Candidates Shown = Match.Certain;
+    Result.Name = commonName(Shown);
+    // The instructions that were not matched may use other members.
+    if (Match.OpenSites && Match.OpenSites < Stream.Sites.size() &&
+        areOneStream(Shown))
+      Result.Name = elementOf(Shown[0]);
+    // The members of one node, or one element under several names.
+    if (Result.Name.empty()) {
+      prefer(Shown, [](const Candidate &Access) {
+        return Access.Among->isLink(*Access.Access);
       });
-      // A table may be hidden in a macro, or in a function that was not read.
-      erase_if(Here, [&](const Candidate &Access) {
-        return !Named && Stream.Kind == StreamKind::Indirect &&
-               (!usuallyGives(motionOf(Access), Stream.Kind) ||
-                (!Global.empty() &&
-                 (Access->IsCall || Access->Moves != Motion::Indirect)));
-      });
-      append_range(Match.Possible, Here);
-      if (Here.size() == 1)
-        OnePerSite.push_back(Here.front());
-    }
-    if (Match.Certain.empty() && OnePerSite.size() == Stream.Sites.size() &&
-        !OnePerSite.empty() && !areOneStream(OnePerSite))
-      Match.Certain = std::move(OnePerSite);
-  }
-
-  /// How many streams are known to make the access.
-  size_t copiesOf(const Candidate &Access) const {
-    return count_if(Matches, [&](const StreamMatch &Match) {
-      return any_of(Match.Certain, [&](const Candidate &Known) {
-        return Known->Stream == Access->Stream;
-      });
-    });
-  }
-
-  /// Settles the streams that have one access left once those of other streams
-  /// are taken out and, if \p ByKind, those that usually move in another way.
-  bool eliminate(bool ByKind) {
-    struct Claim {
-      SmallVector<std::pair<StreamMatch *, Candidates>, 1> Claimants;
-      /// How many streams the access may have, going by the others' copies.
-      size_t MostCopies = 1;
-      bool HasRivals = false;
-    };
-    std::map<std::string, Claim> Claims;
-    for (StreamMatch &Match : Matches) {
-      if (!Match.Certain.empty())
-        continue;
-      Candidates Left = Match.Possible;
-      size_t Copies = 1;
-      for (const Candidate &Access : Left)
-        Copies = std::max(Copies, copiesOf(Access));
-      if (ByKind)
-        prefer(Left, [&](const Candidate &Access) {
-          return usuallyGives(motionOf(Access), Match.Stream->Kind);
-        });
-      prefer(Left, [&](const Candidate &Access) { return !copiesOf(Access); });
-      if (!areOneStream(Left))
-        continue;
-      Claim &Claimed = Claims[Left.front()->Stream];
-      Claimed.MostCopies = std::max(Claimed.MostCopies, Copies);
-      // Whole arrays have no subscripts in Fortran, and so are no candidates.
-      Claimed.HasRivals |=
-          Match.Stream->Kind == StreamKind::Unit
-              ? Left.size() < Match.Possible.size() || C.Dialect.isFortran()
-              : any_of(
-                    Match.Possible,
-                    [&](const auto &Other) {
-                      return Other->Stream != Left[0]->Stream &&
-                             usuallyGives(motionOf(Other), Match.Stream->Kind);
-                    });
-      Claimed.Claimants.emplace_back(&Match, std::move(Left));
-    }
-    bool Settled = false;
-    for (Claim &Claimed : make_second_range(Claims)) {
-      uint32_t Object = Claimed.Claimants.front().first->Stream->Object;
-      bool AreCopies =
-          Object && all_of(Matches, [&](const StreamMatch &Other) {
-            return (Other.Stream->Object == Object) ==
-                   is_contained(make_first_range(Claimed.Claimants), &Other);
-          });
-      if (Claimed.HasRivals && !AreCopies &&
-          Claimed.Claimants.size() > Claimed.MostCopies)
-        continue;
-      for (auto &[Match, Left] : Claimed.Claimants)
-        Match->Certain = std::move(Left);
-      Settled = true;
-    }
-    return Settled;
-  }
-
-  /// The one name for all of \p Accesses; empty if they have none.
-  static std::string commonName(const Candidates &Accesses) {
-    const Candidate &First = Accesses.front();
-    auto AllShare = [&](auto Part) {
-      return all_of(Accesses, [&](const Candidate &Other) {
-        return Part(Other) == Part(First);
-      });
-    };
-    if (areOneStream(Accesses)) {
-      if (AllShare(
-              [](const Candidate &Access) { return spell(Access->Tokens); }))
-        return spell(First->Tokens);
-      // The members of one element go by the element, and neighbours by the
-      // shortest of them.
-      return elementOf(
-          *std::ranges::min_element(Accesses, {}, [](const Candidate &Access) {
-            return Access->Tokens.size();
-          }));
-    }
-    return AllShare([](const Candidate &Access) { return Access->Array; }) &&
-                   !First->IsCall
-               ? First->Array
-               : "";
-  }
-
-  /// The name of the array that other streams from the same pointer are in.
-  std::string arrayOf(uint32_t Object) const {
-    std::set<std::string> Arrays;
-    for (const StreamMatch &Other : Matches)
-      if (Object && Other.Stream->Object == Object)
-        for (const Candidate &Access : Other.Certain)
-          Arrays.insert(Access->Array);
-    return Arrays.size() == 1 ? *Arrays.begin() : "";
-  }
-
-  NamedAccess nameOf(const StreamMatch &Match) const {
-    const machine::Stream &Stream = *Match.Stream;
-    NamedAccess Result{"", C.place(Stream.Where)};
-    if (Match.Certain.empty()) {
-      std::string Array = arrayOf(Stream.Object);
-      if (!Match.Possible.empty() && !areOneStream(Match.Possible))
-        Result.Name = commonName(Match.Possible);
-      if (Result.Name.empty() && any_of(Match.Possible, [&](const auto &Other) {
-            return Other->Array == Array;
+      if (all_of(Match.Certain, [&](const Candidate &Other) {
+            return Other->Tokens[0].Text == Shown[0]->Tokens[0].Text;
           }))
-        Result.Name = Array;
-    } else {
-      Candidates Shown = Match.Certain;
-      Result.Name = commonName(Shown);
-      // The instructions that were not matched may use other members.
-      if (Match.OpenSites && Match.OpenSites < Stream.Sites.size() &&
-          areOneStream(Shown))
-        Result.Name = elementOf(Shown[0]);
-      // The members of one node, or one element under several names.
-      if (Result.Name.empty()) {
-        prefer(Shown, [](const Candidate &Access) {
-          return Access.Among->isLink(*Access.Access);
-        });
-        if (all_of(Match.Certain, [&](const Candidate &Other) {
-              return Other->Tokens[0].Text == Shown[0]->Tokens[0].Text;
-            }))
-          Result.Name = spell(Shown[0]->Tokens);
-      }
-      if (loadsRowPointers(Stream, Shown[0]))
-        Result.Name = Shown[0]->Array;
-      const Token &First = Shown[0]->Tokens[0];
-      Result.Where =
-          C.place({Shown[0].File.str(), "", First.Line, First.Column});
-      if (Result.Name.size() > LongestQuote)
-        Result.Name = Shown[0]->Array;
+        Result.Name = spell(Shown[0]->Tokens);
     }
-    if (Result.Name.empty())
-      Result.Name = declaredName(Stream.ObjectName);
-    return Result;
+    if (Match.LoadsRowPointers)
+      Result.Name = Shown[0]->Array;
+    const Token &First = Shown[0]->Tokens[0];
+    Result.Where = C.place({Shown[0].File.str(), "", First.Line, First.Column});
+    if (Result.Name.size() > LongestQuote)
+      Result.Name = Shown[0]->Array;
   }
+  if (Result.Name.empty())
+    Result.Name = declaredName(Stream.ObjectName);
+  return Result;
+}
 
-  const RuleContext &C;
-  SourceAccesses InLoop;
-  /// Those of the functions that were inlined into the loop.
-  std::map<const Excerpt *, SourceAccesses> Elsewhere;
-  std::vector<StreamMatch> Matches;
-  bool TrustsMotions = true;
-};
+std::vector<NamedAccess> namesOf(const RuleContext &C,
+                                 ArrayRef<machine::Stream> Streams) {
+  std::vector<NamedAccess> Names;
+  matchStreams(C, Streams, [&](ArrayRef<StreamMatch> Matches) {
+    for (const StreamMatch &Match : Matches)
+      Names.push_back(nameOf(C, Match, Matches));
+  });
+  return Names;
+}
 
 /// A stream that the plugin saw has the position of one load or store.
 machine::Stream asMachineStream(const RuleContext &C, const Stream &Described) {
@@ -548,7 +150,7 @@ std::vector<NamedAccess> nameStreams(const RuleContext &C,
                                      const Shape &Version) {
   if (!Version.Machine)
     return {};
-  return StreamMatcher(C, Version.Machine->Streams).names();
+  return namesOf(C, Version.Machine->Streams);
 }
 
 NamedAccess nameStream(const RuleContext &C, const Stream &Wanted) {
@@ -563,7 +165,7 @@ NamedAccess nameStream(const RuleContext &C, const Stream &Wanted) {
     const auto *Found = find_if(Streams, IsWanted);
     if (Found == Streams.end())
       return std::nullopt;
-    return StreamMatcher(C, Streams).names()[Found - Streams.begin()];
+    return namesOf(C, Streams)[Found - Streams.begin()];
   };
   // Without the plugin, the source's streams are those of one of the versions.
   for (const Version &Version : C.Loop.Versions)

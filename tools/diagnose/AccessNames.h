@@ -1,14 +1,4 @@
 //===- AccessNames.h - The source's names for streams -----------*- C++ -*-===//
-//
-// Matches the streams of a loop with the accesses that its source writes. In
-//
-//     y[i] += a[i] * b[i];
-//
-// the store stands at `+=`, and so is `y[i]`. A plain load stands at `a`. The
-// load that is folded into the multiply-add stands at an operator, and is
-// `b[i]` because the other two accesses have their streams already.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_DIAGNOSE_ACCESSNAMES_H
 #define LOOPREPORT_TOOLS_DIAGNOSE_ACCESSNAMES_H

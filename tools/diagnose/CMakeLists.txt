@@ -3,7 +3,7 @@ add_library(LoopReportDiagnose STATIC
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
   FlagsInEffect.cpp IndexWraps.cpp InvariantCalls.cpp ReloadedBound.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
-  AccessNames.cpp Reuse.cpp SourceAccesses.cpp
+  AccessNames.cpp Reuse.cpp SourceAccesses.cpp StreamMatcher.cpp
   Allocation.cpp ArrayTemporary.cpp Hotspots.cpp IntegerDivide.cpp PageFaults.cpp
   Subnormals.cpp
   ArrayTable.cpp Causes.cpp CoreStalls.cpp Gains.cpp MemoryStalls.cpp
