@@ -186,6 +186,16 @@ TEST_F(TracedLoop, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
   EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(2, 1e-9)));
 }
 
+TEST_F(TracedLoop, StreamsThatAreEachTooSmallToListAreNotBlamed) {
+  TracedAccess Record = streamOf(6'250);
+  Record.Fills[format::Dram] = 6'250;
+  for (int Index = 0; Index < 200; ++Index) {
+    Trace->Arrays.push_back({{siteOf(Record)}, trafficOf(Record)});
+    Trace->Totals += Trace->Arrays.back().Totals;
+  }
+  EXPECT_THAT(ids(), IsEmpty());
+}
+
 TEST_F(TracedLoop, AnExperimentDecidesOnSharingAndOnTheTlb) {
   TracedAccess Record = streamOf(1);
   Record.Count = Record.Steps = Record.FalselyShared = 10 * Million;

@@ -139,7 +139,7 @@ private:
     // L2 keeps up with a core that is busy anyway.
     bool CoreLimits = CoreShare * ModelSlack >= 1 &&
                       (Level == 1 || Used * ModelSlack < CoreShare);
-    if (Streamed < 0.5 || CoreLimits)
+    if (Streamed < 0.5 || CoreLimits || Result.Arrays.empty())
       return;
     sumOver(Result.Bandwidth, [&](const TracedArray &Array) {
       return Cost{Array.Totals.bytesThrough(Level)};
