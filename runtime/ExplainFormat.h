@@ -186,6 +186,18 @@ struct ExaminerState {
     return mixBits(Address / 16) % CodeBuckets;
   }
 
+  /// The wall time of all pauses up to \p NowNs. A race with endPause() can
+  /// only count a pause twice. That makes a wall time too short for a moment,
+  /// and the profile keeps the longest.
+  uint64_t pausedNsAt(uint64_t NowNs) const {
+    uint64_t SinceNs = PausedSinceNs;
+    return PausedNs + (SinceNs && NowNs > SinceNs ? NowNs - SinceNs : 0);
+  }
+  void endPause(uint64_t NowNs) {
+    PausedNs = pausedNsAt(NowNs);
+    PausedSinceNs = 0;
+  }
+
   std::atomic<Phase> Now;
   /// The time of all samples, and of those in code that is not Traced since the
   /// last pause. The sample that takes the latter past PauseAtNs leads a pause.

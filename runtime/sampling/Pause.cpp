@@ -6,6 +6,7 @@
 #include "runtime/store/Settings.h"
 #include "runtime/store/Storage.h"
 #include "runtime/support/LocalSocket.h"
+#include "runtime/support/Warning.h"
 
 using namespace loopreport::format;
 
@@ -53,6 +54,23 @@ bool storeTrace(const LocalSocket &Socket, uint64_t Size,
   return !Instructions.empty();
 }
 
+uint64_t inodeOf(const File &Open) {
+  struct stat Status;
+  return sys(SYS_fstat, Open.fd(), &Status) == 0 ? Status.st_ino : 0;
+}
+
+/// The program's handlers must wait for the pause to end, but Ctrl-C need not.
+/// The mask is put back when the sample's handler returns.
+void unblockFatalSignals(const ucontext_t &Context) {
+  uint64_t Fatal = 0;
+  for (int Signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM})
+    if (struct sigaction Action; sigaction(Signal, nullptr, &Action) == 0 &&
+                                 Action.sa_handler == SIG_DFL)
+      Fatal |= signalBit(Signal);
+  Fatal &= ~Context.uc_sigmask.__val[0];
+  sys(SYS_rt_sigprocmask, SIG_UNBLOCK, &Fatal, nullptr, sizeof(Fatal));
+}
+
 /// \p Led is null unless this thread began the pause; see beginPause(). Returns
 /// false if the examiner cannot be reached.
 bool waitForExaminer(std::atomic<bool> *Led, const ucontext_t &Context,
@@ -71,9 +89,18 @@ bool waitForExaminer(std::atomic<bool> *Led, const ucontext_t &Context,
     File Memory("/proc/thread-self/mem", O_RDONLY);
     Socket.send(&Request, sizeof(Request), Memory.fd());
   }
+  unblockFatalSignals(Context);
+  uint64_t Inode = inodeOf(Socket);
   uint64_t Size = 0;
-  bool Stored =
-      Socket.receive(&Size, sizeof(Size)) && storeTrace(Socket, Size, State);
+  bool Answered = Socket.receive(&Size, sizeof(Size));
+  // A thread that woke in the pause may have closed it, and opened a file.
+  if (inodeOf(Socket) != Inode) {
+    Socket.disown();
+    return true;
+  }
+  bool Stored = Answered && storeTrace(Socket, Size, State);
+  // A child that was forked in the pause would keep the socket from closing.
+  sys(SYS_shutdown, Socket.fd(), SHUT_RDWR);
   // Another trace from here would fail too.
   if (Led && !Stored)
     *Led = true;
@@ -108,8 +135,11 @@ void pauseIfAsked(const ucontext_t &Context, uint64_t SampleNs) {
   std::atomic<bool> *Led = beginPause(Context, SampleNs, *State);
   if (State->Now != Phase::Paused || waitForExaminer(Led, Context, *State))
     return;
-  State->Now = Phase::Ended;
-  State->PausedSinceNs = 0;
+  if (State->Now.exchange(Phase::Ended) == Phase::Ended)
+    return;
+  State->endPause(readClock(CLOCK_MONOTONIC));
+  warnOnce("cannot reach the process that serves ", "--explain", 0,
+           "no more loops will be traced");
 }
 
 } // namespace loopreport::rt

@@ -4,8 +4,6 @@
 #include "runtime/store/Settings.h"
 #include "runtime/support/LocalSocket.h"
 
-#include <algorithm>
-
 using namespace loopreport::format;
 
 namespace loopreport::rt {
@@ -41,16 +39,7 @@ void attachToExaminer() {
 
 uint64_t pausedNs() {
   const ExaminerState *Shared = State;
-  if (!Shared)
-    return 0;
-  // The examiner changes these two in the opposite order, so a race can only
-  // count a pause twice. That makes a wall time too short for a moment, and the
-  // profile keeps the longest.
-  uint64_t SinceNs = Shared->PausedSinceNs;
-  uint64_t EndedNs = Shared->PausedNs;
-  return EndedNs +
-         (SinceNs ? std::max(readClock(CLOCK_MONOTONIC), SinceNs) - SinceNs
-                  : 0);
+  return Shared ? Shared->pausedNsAt(readClock(CLOCK_MONOTONIC)) : 0;
 }
 
 } // namespace loopreport::rt

@@ -135,6 +135,8 @@ public:
 
   long fd() const { return Fd; }
   long error() const { return Fd < 0 ? Fd : 0; }
+  /// Leaves the descriptor open, for one that is no longer ours.
+  void disown() { Fd = -EBADF; }
 
   /// Returns the number of bytes, which is Size unless the file ends first.
   long read(void *Data, size_t Size, uint64_t Offset = 0) const {

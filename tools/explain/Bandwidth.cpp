@@ -26,7 +26,7 @@ constexpr uint64_t PartsOfL3 = 4;
 
 void BandwidthTable::add(Trace &Result, ArrayRef<unsigned> Cpus,
                          ArrayRef<CacheLevel> Caches,
-                         function_ref<bool()> HasTime) {
+                         function_ref<bool(uint64_t Bytes)> MayMeasure) {
   std::array<uint64_t, MemoryLevels> Fills = {};
   uint64_t NewLines = 0;
   for (const TracedAccess &Access : Result.Accesses) {
@@ -58,7 +58,7 @@ void BandwidthTable::add(Trace &Result, ArrayRef<unsigned> Cpus,
     if (!Bytes[Level] || Through * InstructionsPerFill < Result.Executions)
       continue;
     uint64_t &Rate = Rates[{Cpus.size(), Bytes[Level]}];
-    if (Rate == 0 && HasTime())
+    if (Rate == 0 && MayMeasure(Cpus.size() * Bytes[Level]))
       Rate = roofline::measureBandwidth(Cpus, Bytes[Level]);
     Result.Header.BytesPerSecond[Level] = Rate;
   }

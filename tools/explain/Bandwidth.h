@@ -17,11 +17,11 @@ namespace loopreport::explain {
 
 class BandwidthTable {
 public:
-  /// Fills in the BytesPerSecond of \p Result. It measures only while \p
-  /// HasTime.
+  /// Fills in the BytesPerSecond of \p Result. \p MayMeasure says whether there
+  /// is time and memory to measure on so many bytes.
   void add(Trace &Result, llvm::ArrayRef<unsigned> Cpus,
            llvm::ArrayRef<CacheLevel> Caches,
-           llvm::function_ref<bool()> HasTime);
+           llvm::function_ref<bool(uint64_t Bytes)> MayMeasure);
 
 private:
   /// By the number of CPUs, and the bytes that each works on.

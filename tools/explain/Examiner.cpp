@@ -31,14 +31,21 @@ constexpr int IdleMs = 10;
 constexpr uint64_t MostGatheringNs = 25 * rt::NsPerMs;
 /// The part of a pause that goes to the trace; the experiments get the rest.
 constexpr double TracedShare = 0.8;
-/// Bandwidths are measured only while this much time is left.
-constexpr uint64_t BandwidthNs = 200 * rt::NsPerMs;
+/// What it may take to measure a bandwidth, and to touch the memory for that.
+constexpr uint64_t BandwidthNs = 100 * rt::NsPerMs;
+constexpr uint64_t BandwidthNsPerByte = 1;
 /// The profile keeps the instructions that ran at least once in this many.
 constexpr uint64_t RarestKept = 100'000;
 
 /// A thread that waits until its socket is closed.
 struct Waiter {
-  explicit Waiter(long Descriptor) : Socket(Descriptor), Pid(Socket.peer()) {}
+  explicit Waiter(long Descriptor) : Socket(Descriptor), Pid(Socket.peer()) {
+    // Its process may be stopped, or be killed while a child holds its socket.
+    timeval Patience = {.tv_sec = 2, .tv_usec = 0};
+    for (int Option : {SO_RCVTIMEO, SO_SNDTIMEO})
+      setsockopt(static_cast<int>(Descriptor), SOL_SOCKET, Option, &Patience,
+                 sizeof(Patience));
+  }
 
   rt::LocalSocket Socket;
   long Pid;
@@ -99,9 +106,7 @@ public:
 
 private:
   Budget budget() const {
-    uint64_t PausedNs = State.PausedNs;
-    if (State.PausedSinceNs)
-      PausedNs += nowNs() - State.PausedSinceNs;
+    uint64_t PausedNs = State.pausedNsAt(nowNs());
     return {nowNs() - BeganNs - PausedNs, PausedNs, State.SampledNs};
   }
 
@@ -158,7 +163,7 @@ private:
     if (Result) {
       std::string Chunk = encodeTrace(std::move(*Result));
       uint64_t Size = Chunk.size();
-      // The lead thread closes its socket once it has marked the traced code.
+      // The lead thread shuts its socket once it has marked the traced code.
       if (char End = 0; First.Socket.send(&Size, sizeof(Size)) &&
                         First.Socket.send(Chunk.data(), Size))
         First.Socket.receive(&End, 1);
@@ -167,8 +172,7 @@ private:
       Tell("--explain: " + Problem);
     }
     State.UntracedNs = 0;
-    State.PausedNs += nowNs() - SinceNs;
-    State.PausedSinceNs = 0;
+    State.endPause(nowNs());
     plan();
     release();
   }
@@ -186,9 +190,7 @@ private:
     launch::moveTo(Cpu);
     std::vector<CacheLevel> Caches = cachesOf(Cpu);
     if (Caches.size() < 2)
-      return createStringError(
-          "/sys/devices/system/cpu does not give the sizes "
-          "of the caches; is /sys mounted?");
+      return createStringError(NoCacheSizes);
     Expected<std::unique_ptr<Sandbox>> Copy =
         Sandbox::start(SandboxProgram, *Lead);
     if (!Copy)
@@ -206,7 +208,11 @@ private:
     for (const Waiter &Waiting : Waiters)
       Cpus.insert(Waiting.Request.Cpu);
     Bandwidths.add(Result, std::vector(Cpus.begin(), Cpus.end()), Caches,
-                   [&] { return budget().left() > BandwidthNs; });
+                   [&](uint64_t Bytes) {
+                     return Bytes <= spareBytes() &&
+                            budget().left() >
+                                BandwidthNs + (Bytes * BandwidthNsPerByte);
+                   });
     return Result;
   }
 

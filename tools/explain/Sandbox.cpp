@@ -14,22 +14,8 @@ using namespace llvm;
 namespace loopreport::explain {
 namespace {
 
-/// The copy takes at most this, and at most a quarter of the available memory.
-constexpr uint64_t MostCopiedBytes = 1 << 30;
-constexpr uint64_t LeastCopiedBytes = 64 << 20;
 /// The sandbox keeps its own deadline, so this is only for one that hangs.
 constexpr uint64_t GraceNs = 500 * rt::NsPerMs;
-
-uint64_t availableBytes() {
-  uint64_t KiB = 0;
-  if (auto Text = MemoryBuffer::getFileAsStream("/proc/meminfo"))
-    (*Text)
-        ->getBuffer()
-        .split("MemAvailable:")
-        .second.ltrim()
-        .consumeInteger(10, KiB);
-  return KiB << 10;
-}
 
 Error sandboxFailure(const Twine &What, int Number) {
   return createStringError("cannot " + What + ": " + sys::StrError(Number));
@@ -51,6 +37,17 @@ int spawn(std::string Program, ArrayRef<long> Descriptors, pid_t &Pid) {
 }
 
 } // namespace
+
+uint64_t spareBytes() {
+  uint64_t KiB = 0;
+  if (auto Text = MemoryBuffer::getFileAsStream("/proc/meminfo"))
+    (*Text)
+        ->getBuffer()
+        .split("MemAvailable:")
+        .second.ltrim()
+        .consumeInteger(10, KiB);
+  return std::clamp<uint64_t>((KiB << 10) / 4, 64 << 20, 1 << 30);
+}
 
 Expected<std::unique_ptr<Sandbox>> Sandbox::start(const std::string &Program,
                                                   const Snapshot &Paused,
@@ -74,8 +71,7 @@ Expected<std::unique_ptr<Sandbox>> Sandbox::start(const std::string &Program,
     Copy.HugePages |=
         HugePages && Range.End - Range.Begin >= 2 * sandbox::HugePageBytes;
   }
-  State.MostCopiedBytes =
-      std::clamp(availableBytes() / 4, LeastCopiedBytes, MostCopiedBytes);
+  State.MostCopiedBytes = spareBytes();
   copy(Paused.Clocks, State.Clocks);
   State.DeadlineNs = nowNs();
 

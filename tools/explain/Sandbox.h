@@ -14,6 +14,10 @@
 
 namespace loopreport::explain {
 
+/// The memory that the examiner may take: a quarter of what is available, from
+/// 64 MiB to 1 GiB.
+uint64_t spareBytes();
+
 inline uint64_t nowNs() { return rt::readClock(CLOCK_MONOTONIC); }
 
 class Sandbox {

@@ -51,14 +51,21 @@ void Simulator::addNewBlocks() {
   }
 }
 
-void Simulator::noteRange(Site &Source, uint64_t Address, uint32_t Bytes) {
+bool Simulator::widenRange(Site &Source, uint64_t Address, uint32_t Bytes) {
   TracedAccess &Totals = Source.Totals;
+  // A prefetch or a masked access does not fault, so its operand may be any of
+  // the program's data.
+  if (Address - Source.Mapped.Begin >=
+      Source.Mapped.End - Source.Mapped.Begin) {
+    const Mapping *Range = Paused.mappingAt(Address);
+    if (!Range)
+      return false;
+    Source.Mapped = *Range;
+  }
   if (Totals.Count == 0) {
     Totals.Lowest = Address;
-    if (const Mapping *Range = Paused.mappingAt(Address)) {
-      Totals.Flags |= Range->HugePages ? TracedAccess::HugePages : 0U;
-      Source.IsCounter = Range->HoldsCounters;
-    }
+    Totals.Flags |= Source.Mapped.HugePages ? TracedAccess::HugePages : 0U;
+    Source.IsCounter = Source.Mapped.HoldsCounters;
     for (const sandbox::Context &Thread : Paused.Threads)
       if (AbsoluteDifference(Address, rt::machine::stackPointerOf(
                                           Thread.Registers)) < StackReach)
@@ -68,13 +75,16 @@ void Simulator::noteRange(Site &Source, uint64_t Address, uint32_t Bytes) {
   Totals.Highest = std::max(Totals.Highest, Address + Bytes);
   Source.CountAtGrowth = Totals.Count;
   LinesPastRanges += (Address ^ Source.LastAddress) >= CacheLineBytes;
+  return true;
 }
 
 [[gnu::always_inline]] inline void
 Simulator::access(Core &On, Site &Source, uint64_t Address, uint32_t Bytes) {
   TracedAccess &Totals = Source.Totals;
-  if (Address < Totals.Lowest || Address + Bytes > Totals.Highest)
-    noteRange(Source, Address, Bytes);
+  if ((Address < Totals.Lowest || Address >= Totals.Highest ||
+       Address + Bytes > Totals.Highest) &&
+      !widenRange(Source, Address, Bytes))
+    return;
   ++Totals.Count;
   uint64_t Line = Address >> LineBits;
   if (Line != Source.LastAddress >> LineBits)

@@ -58,6 +58,8 @@ private:
     uint64_t Votes = 0;
     /// Totals.Count when its range of addresses last grew.
     uint64_t CountAtGrowth = 0;
+    /// The mapping in which that happened.
+    Mapping Mapped = {};
     bool IsCounter = false;
     format::TracedAccess Totals = {};
   };
@@ -86,7 +88,8 @@ private:
   void predictArrival(Core &On, uint32_t Index);
   void simulate(Core &On, Site &Source, const uint64_t *Words);
   void access(Core &On, Site &Source, uint64_t Address, uint32_t Bytes);
-  void noteRange(Site &Source, uint64_t Address, uint32_t Bytes);
+  /// Returns false for an address that is in none of the program's memory.
+  bool widenRange(Site &Source, uint64_t Address, uint32_t Bytes);
 
   const Snapshot &Paused;
   const std::vector<Block> &Blocks;

@@ -97,9 +97,12 @@ Error Snapshot::load(ArrayRef<format::ExaminerRequest> Paused) {
     if (Memory.read(Thread.Vectors, 512, Vectors) != 512)
       return createStringError("cannot read a thread's registers");
     uint32_t Bytes = sandbox::vectorStateBytes(Thread.Vectors);
-    if (Bytes > sizeof(Thread.Vectors))
+    if (Bytes <= sizeof(Thread.Vectors))
+      Memory.read(Thread.Vectors, Bytes, Vectors);
+    else if (Threads.size() > 1)
+      Threads.pop_back();
+    else
       return createStringError("threads that use AMX cannot be traced");
-    Memory.read(Thread.Vectors, Bytes, Vectors);
   }
   return Error::success();
 }

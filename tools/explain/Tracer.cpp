@@ -97,7 +97,6 @@ private:
   }
 
   bool hasSeenEnough() {
-
     if (Model.leadInstructions() < NextCheck)
       return false;
     NextCheck = 2 * Model.leadInstructions();
@@ -130,6 +129,8 @@ private:
     auto Count = [&](const Checkpoint &At) -> double {
       return Block < At.Executions.size() ? At.Executions[Block] : 0;
     };
+    if (After == Checkpoints.end())
+      return std::llround(Count(Checkpoints.back()));
     double Part = static_cast<double>(Time - After[-1].Time) /
                   (After->Time - After[-1].Time);
     return std::llround(std::lerp(Count(After[-1]), Count(*After), Part));

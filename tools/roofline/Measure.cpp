@@ -260,8 +260,7 @@ Expected<Measurement> calibrate() {
   }
   std::vector<CacheLevel> Caches = cachesOf(Cpus.front());
   if (Caches.empty())
-    return createStringError("/sys/devices/system/cpu does not give the sizes "
-                             "of the caches; is /sys mounted?");
+    return createStringError(NoCacheSizes);
   std::vector<double> One;
   if (Error Failure = Team(1, Cpus, workingSets(Caches, 1)).run().moveInto(One))
     return Failure;

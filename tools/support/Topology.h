@@ -20,6 +20,9 @@ struct CacheLevel {
 
 /// L1 first; empty if the kernel does not list them.
 std::vector<CacheLevel> cachesOf(unsigned Cpu);
+inline constexpr char NoCacheSizes[] =
+    "/sys/devices/system/cpu does not give the sizes of the caches; is /sys "
+    "mounted?";
 
 /// \p Cpus, less those that are further hardware threads of one core.
 std::vector<unsigned> oneForEachCore(llvm::ArrayRef<unsigned> Cpus);
