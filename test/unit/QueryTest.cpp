@@ -57,6 +57,17 @@ protected:
 
 } // namespace
 
+TEST_F(Queries, AConciseReportKeepsTheLeadOfALoopPastItsTable) {
+  R.Loops.resize(40, R.Loops[0]);
+  for (Loop &Added : llvm::drop_begin(R.Loops, 4))
+    Added.Timing->Self = 1e-3;
+  R.Leads = {{39, 0}};
+  Asked.Concise = true;
+  Selection Chosen = cantFail(select(R, Asked));
+  EXPECT_THAT(Chosen.Loops, testing::Not(testing::Contains(39)));
+  EXPECT_EQ(Chosen.Leads.size(), 1U);
+}
+
 TEST_F(Queries, ListEveryLoopHottestFirst) {
   EXPECT_EQ(ids(), "L12 L30 L10 L50");
 }

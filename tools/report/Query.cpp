@@ -345,11 +345,9 @@ Expected<Selection> select(const Report &From, const Query &Query) {
   if (Query.Shown == View::Loops && !Query.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Query)
                                : Chosen.Loops.size();
-  // An outer loop can save the time of its callees, with none of its own.
+  // A loop that is too far down for the table may still have most to gain.
   auto IsShown = [&](Lead Lead) {
-    return is_contained(
-        Concise && From.Loops[Lead.Loop].isOuter() ? Eligible : Chosen.Loops,
-        Lead.Loop);
+    return is_contained(Concise ? Eligible : Chosen.Loops, Lead.Loop);
   };
   if (Chosen.Described && !Chosen.InFull)
     copy_if(From.Leads, std::back_inserter(Chosen.Leads), IsShown);
