@@ -186,6 +186,18 @@ TEST_F(TracedLoop, DataOfUnknownLevelIsTakenToBeInDramForAGain) {
   EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(2, 1e-9)));
 }
 
+TEST_F(TracedLoop, WithoutItsTimeMemoryStillCapsAGain) {
+  // DRAM needs 10 ms for these lines, and the model gives the loop 20.
+  TracedAccess Record = streamOf(156'250);
+  Record.Fills[format::Dram] = 156'250;
+  accesses(Record);
+  Trace->Seconds.reset();
+  Loop.Remarks.push_back({"CantReorderFPOps", "", Loop.Where});
+  Figures->Model->Speedups.fill(8);
+  EXPECT_THAT(ids(), ElementsAre("fp-reduction-order"));
+  EXPECT_THAT(finding(0).Speedup, Optional(DoubleNear(2, 1e-9)));
+}
+
 TEST_F(TracedLoop, StreamsThatAreEachTooSmallToListAreNotBlamed) {
   TracedAccess Record = streamOf(6'250);
   Record.Fills[format::Dram] = 6'250;

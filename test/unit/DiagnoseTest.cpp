@@ -146,7 +146,7 @@ TEST_F(Diagnose, KnownGainsComeFirstAndTheLargestOfThem) {
   has(InstructionClass::FpConversion, 2);
   gains(Change::NoFpConversions, 1.5);
   has(InstructionClass::ExpensiveFp, 2);
-  gains(Change::NoExpensiveFp, 3);
+  gains(Change::HoistedReciprocals, 3);
   has(InstructionClass::StackLoad, 2);
   gains(Change::NoStackTraffic, 1.2);
   // No divisor is known to repeat, so removing the divides has no gain.
@@ -366,6 +366,21 @@ TEST_F(Diagnose, OnlyAProvedDependenceIsCalledOne) {
   EXPECT_THAT(ids(), ElementsAre("loop-carried-dependence"));
   Loop.Remarks[0].Message = "unsafe.\nUnknown data dependence.";
   EXPECT_THAT(ids(), ElementsAre("may-alias"));
+}
+
+TEST_F(Diagnose, ShortSumsInVectorsOverlapEachOther) {
+  machine::Estimate &Model = *Figures->Model;
+  Model.Chain = {.At = {}, .Floating = true, .Packed = true, .Reduction = '+'};
+  Model.Cycles = Model.ChainCycles = 4;
+  Model.ThroughputCycles = 2;
+  Loop.Code->ModelledCycles = 4;
+  Figures->MainInstructions = 14;
+  gains(Change::NoChain, 2);
+  // The core holds 224 / 14 = 16 iterations.
+  Loop.IterationsPerEntry = 64;
+  EXPECT_THAT(first().Speedup, Optional(DoubleEq(2.0 * 64 / (64 + 16))));
+  Loop.IterationsPerEntry = 16;
+  EXPECT_THAT(ids(), IsEmpty());
 }
 
 TEST_F(Diagnose, NoGainIsClaimedBehindAHardObstacle) {

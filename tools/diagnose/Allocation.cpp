@@ -79,14 +79,7 @@ Advice allocationAdvice(const RuleContext &C, const Hotspot &Worst,
   if (std::string Container = appendedContainer(C); !Container.empty()) {
     StringRef Name = StringRef(Container).rtrim(".->");
     if (localContainer(C, UINT32_MAX) != Name)
-      return Advice(
-                 byHand(
-                     formatv(
-                         "the vector allocates as it grows: call "
-                         "`{0}reserve(n)` with its final size before the loop",
-                         Container),
-                     {"reserve", Name.str(), C.Loop.Where.Line}))
-          .orElse(", or ", "keep one vector and `clear()` it between uses");
+      return growthAdvice(C, Container);
   }
   if (std::string Name = localContainer(C, Where.Line); !Name.empty())
     return byHand(
@@ -121,6 +114,26 @@ std::string appendedContainer(const RuleContext &C) {
       return spell(Call.Tokens.take_until(
           [&](const Token &Word) { return Word.Text == Call.Callee; }));
   return "";
+}
+
+Advice growthAdvice(const RuleContext &C, StringRef Container) {
+  std::string Name = Container.rtrim(".->").str();
+  std::string Reserve = Container.str() + "reserve";
+  if (any_of(C.source()->effects().Barriers,
+             [&](const dependence::Barrier &Call) {
+               return StringRef(spell(Call.Tokens)).starts_with(Reserve);
+             }))
+    return byHand(
+        formatv("each append tests the capacity: if `{0}` falls short "
+                "of the final size, raise it; if not, call "
+                "`{1}resize(n)` before the loop and store by index",
+                Reserve, Container),
+        {"resize", Name, C.Loop.Where.Line});
+  return Advice(byHand(formatv("the vector allocates as it grows: call "
+                               "`{0}(n)` with its final size before the loop",
+                               Reserve),
+                       {"reserve", Name, C.Loop.Where.Line}))
+      .orElse(", or ", "keep one vector and `clear()` it between uses");
 }
 
 bool allocates(const RuleContext &C, const Hotspot &Spot) {

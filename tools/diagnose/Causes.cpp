@@ -304,6 +304,8 @@ Causes findCauses(const RuleContext &C) {
   Result.Arrays = nameArrays(C);
   if (C.Loop.Traced->Seconds && C.Loop.Timing && C.Loop.Timing->Self > 0)
     Divider(C, Result).run();
+  else
+    Result.MemoryFloor = C.Loop.Traced->memoryShare();
   return Result;
 }
 

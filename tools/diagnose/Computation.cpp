@@ -93,7 +93,7 @@ RuleResult expensiveFp(const RuleContext &C) {
                   "reciprocal; or put quotients over a common denominator";
   // Elsewhere nothing shows that the advice can remove any of them.
   if (!Divisor.empty())
-    Found.Gain = C.gain(Change::NoExpensiveFp);
+    Found.Gain = C.gain(Change::HoistedReciprocals);
   return Found;
 }
 

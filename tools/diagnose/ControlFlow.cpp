@@ -26,10 +26,7 @@ std::string growingVector(const RuleContext &C, const Callee &To) {
 
 Advice callAdvice(const RuleContext &C, const Callee &To) {
   if (std::string Container = growingVector(C, To); !Container.empty())
-    return formatv("the vector allocates as it grows: call `{0}reserve(n)` "
-                   "with its final size before the loop, or keep one vector "
-                   "and `clear()` it between uses",
-                   Container);
+    return growthAdvice(C, Container);
   switch (To.Kind) {
   case CalleeKind::ErrnoOnly:
     return "unless the program reads errno after it, " + withoutErrno();
@@ -96,7 +93,7 @@ bool onlyMathBlocks(const RuleContext &C, ArrayRef<Callee> Callees) {
   if (!isScalar(C))
     return !trueRecurrence(C) && C.Machine.DataExits.empty();
   return !C.Blocked.Dependence && !C.Blocked.Exit && !mayKeepBranches(C) &&
-         (!C.Blocked.Other || isBelowO2(C));
+         !mayNotPay(C) && (!C.Blocked.Other || isBelowO2(C));
 }
 
 /// Whether the calls of \p Name may be made first, in a loop of their own.
@@ -117,6 +114,7 @@ void adviseVectorMath(const RuleContext &C, ArrayRef<Callee> Callees,
     Found.Fixes = vectorMathAdvice(C, Callees);
     if (isBelowO2(C) && !C.Dialect.isGcc())
       Found.Fixes += "; also " + Advice(compileWith("-O3"));
+    Found.Fixes += withOverlapTests(C);
     if (C.Blocked.Reloaded && C.Machine.IntegerStore)
       Found.Fixes += "; also " + localCopyAdvice(*C.Blocked.Reloaded);
     if (!C.Blocked.WrappingIndices.empty())
@@ -159,7 +157,11 @@ void adviseVectorMath(const RuleContext &C, ArrayRef<Callee> Callees,
   Found.Fixes = (Found.Fixes + byHand("", {"split-loop", Main.Name}) +
                  assumingNoOverlap() + rounding())
                     .orElse("; or ", Unblock);
-  if (Callees.size() == 1) {
+  // Its arguments are then worked out twice, or stored and loaded again.
+  constexpr double MostOwnCycles = 20;
+  if (Callees.size() == 1 &&
+      C.Code.ModelledCycles.value_or(C.Machine.Model ? C.Machine.Model->Cycles
+                                                     : 0) < MostOwnCycles) {
     Found.Gain = 1;
     Found.CalleeGain = vectorMathGain(C, Main.Name);
   }
@@ -301,8 +303,11 @@ RuleResult calls(const RuleContext &C) {
     adviseVectorMath(C, Callees, Found);
     return Found;
   }
-  if (isScalar(C) && !C.Blocked.anyHard() && !mayKeepBranches(C))
+  if (isScalar(C) && !C.Blocked.anyHard() && !mayKeepBranches(C) &&
+      !mayNotPay(C)) {
+    Found.Fixes += withOverlapTests(C);
     Found.Gain = vectorGain(C);
+  }
   // An instruction takes a small part of the time of a call.
   if (Main.Kind == CalleeKind::Instruction && Callees.size() == 1 &&
       !HasInvariant) {

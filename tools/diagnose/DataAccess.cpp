@@ -62,6 +62,16 @@ Diagnosis strided(const RuleContext &C, const Stream &Stream, uint32_t Streams,
   return Found;
 }
 
+/// Whether it is vectorized all the same, and a trace found every irregular
+/// access in L1. Another order of the data would then gain nothing.
+bool looksUpInL1(const RuleContext &C) {
+  return C.Loop.Traced && C.Code.vectorized() && !C.gathersOrScatters() &&
+         all_of(C.Loop.Traced->Arrays, [](const TracedArray &Array) {
+           return Array.Totals.level() == 0U ||
+                  all_of(Array.Sites, std::mem_fn(&TracedSite::step));
+         });
+}
+
 std::string stepSeen(const Instances &Seen, const Stream &Stream) {
   for (const SeenStream &SeenStream : Seen.Streams)
     if (SeenStream.SetAtRunTime && SeenStream.Where.Line == Stream.Where.Line &&
@@ -112,7 +122,7 @@ RuleResult unknownStride(const RuleContext &C) {
 }
 
 RuleResult indirectAccess(const RuleContext &C) {
-  if (!C.Code.strides().Indirect)
+  if (!C.Code.strides().Indirect || looksUpInL1(C))
     return std::nullopt;
   return strided(
       C, exampleOf(C, StreamKind::Indirect), C.Code.strides().Indirect,

@@ -92,7 +92,7 @@ constexpr double LeastLeadProgramSpeedup = 1.01;
 constexpr double LeastSpeedupBeforeStall = 1.2;
 /// A loop that is at a limit is a lead if it has this much of the run, and
 /// ranks as if this part of its time could be saved.
-constexpr double LeastLimitCoveragePct = 5;
+constexpr double LeastLimitCoveragePct = 3;
 constexpr double LimitWorth = 0.25;
 
 /// Whether a loop that holds or calls others takes time of its own.

@@ -2,6 +2,8 @@
 
 #include "tools/diagnose/Fixes.h"
 
+#include "tools/diagnose/FlagsInEffect.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -70,6 +72,15 @@ Advice withReassociation(StringRef Level) {
              "undoes compensated summation, and zeros may lose their sign");
 }
 
+Advice withOverlapTests(const RuleContext &C) {
+  constexpr StringLiteral Flag =
+      "--param=vect-max-version-for-alias-checks=100";
+  if (!needsManyOverlapTests(C) || areInEffect(C, Flag))
+    return {};
+  return "; for GCC to test so many arrays for overlap, also " +
+         Advice(compileWith(Flag));
+}
+
 Advice withReciprocals(const RuleContext &C) {
   return Advice(compileWith(C.Dialect.reciprocalFlag(), "reciprocal")) +
          rounding(C.Dialect.reciprocalRisk());
@@ -95,12 +106,20 @@ Fix addPragma(const RuleContext &C, StringRef Pragma) {
 Advice addSimd(const RuleContext &C, StringRef Clauses) {
   if (C.isShared(C.Loop)) {
     std::string Shares = C.Dialect.isFortran() ? "do" : "for";
-    return Fix{
+    Advice Edit = Fix{
         .Text = formatv(
             "write `{0} simd` for `{0}` in the OpenMP directive{1}{2}", Shares,
             C.at(C.Loop.Where),
             Clauses.empty() ? "" : ", which must have `" + Clauses.str() + "`"),
         .Edits = {{C.Loop.Where.Line, Shares, Shares + " simd"}}};
+    bool HasOpenMp =
+        C.Ran.Threads > C.Ran.Processes ||
+        any_of(C.Loop.Versions, [](const Version &Copy) {
+          StringRef Name = Copy.Function;
+          return Name.contains("omp_outlined") || Name.contains("_omp_fn");
+        });
+    return HasOpenMp ? Edit
+                     : Edit + "; then " + compileWith(C.Dialect.simdFlag());
   }
   Advice Result;
   // GCC takes no iterators under that directive.

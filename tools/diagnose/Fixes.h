@@ -37,6 +37,8 @@ Advice forThisCpu(llvm::StringRef Flags);
 Advice withoutErrno();
 Advice withVectorMath(const RuleContext &C);
 Advice withReassociation(llvm::StringRef Level = "");
+/// "; also compile with ..." if needsManyOverlapTests(); otherwise empty.
+Advice withOverlapTests(const RuleContext &C);
 Advice withReciprocals(const RuleContext &C);
 
 /// "add `#pragma ...` before the loop at line 11"

@@ -71,6 +71,8 @@ RuleResult memoryBandwidth(const RuleContext &C) {
       rounded(C.Loop.tracedRate(Bytes).value_or(0) / 1e9),
       Used < 1 ? formatv("{0:F0}% of what", 100 * Used).str() : "all that",
       counted(Trace.Threads, "thread", "threads"));
+  if (C.Ran.Processes > 1)
+    Message += " beside the other processes";
 
   double Floor = Found->MemoryFloor;
   double Headroom = 1 / Floor;
@@ -102,8 +104,16 @@ RuleResult memoryBandwidth(const RuleContext &C) {
   Words +=
       "move fewer bytes: use a smaller type, or do more of the work on each "
       "element while it is in the cache, as by fusing loops or batching inputs";
-  Diagnosis Result = fromCause(C, Removable, Array.Where, Message,
-                               byHand(Words, {"move-less", Array.Name}));
+  Advice Fixes = byHand(Words, {"move-less", Array.Name});
+  // A core's prefetchers run only a few lines ahead of a lone stream.
+  constexpr double MostUsedToPrefetch = 0.7;
+  if (Level == format::Dram && !Others && Used < MostUsedToPrefetch &&
+      !C.Dialect.isFortran())
+    Fixes = Fixes.orElse("; or, to draw more of the bandwidth, ",
+                         byHand("call `__builtin_prefetch` on the address "
+                                "1,024 bytes ahead, once for each 64 bytes",
+                                {"prefetch", Array.Name}));
+  Diagnosis Result = fromCause(C, Removable, Array.Where, Message, Fixes);
   Result.IsLimit = true;
   return Result;
 }

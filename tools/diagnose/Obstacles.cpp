@@ -358,6 +358,21 @@ bool mayKeepBranches(const RuleContext &C) {
   return !Reason || Reason->Name != "UnsupportedCycle";
 }
 
+bool mayNotPay(const RuleContext &C) {
+  return C.Code.strides().Indirect &&
+         (pathsOf(C) > 1 ||
+          any_of(C.Code.Streams, std::mem_fn(&Stream::Stores)));
+}
+
+bool needsManyOverlapTests(const RuleContext &C) {
+  // The default of `vect-max-version-for-alias-checks`.
+  constexpr size_t MostTests = 10;
+  size_t Stores = count_if(C.Code.Streams, std::mem_fn(&Stream::Stores));
+  size_t Loads = C.Code.Streams.size() - Stores;
+  return C.Dialect.isGcc() && !C.Dialect.isFortran() &&
+         (Stores * Loads) + (Stores * (Stores - 1) / 2) > MostTests;
+}
+
 const Remark *gccReason(const RuleContext &C) {
   return C.Loop.Described || C.Loop.Remarks.empty() ? nullptr
                                                     : &C.Loop.Remarks.front();
@@ -368,16 +383,18 @@ double withItsStrides(const RuleContext &C, double Gain) {
   // and a walk down a column waits for a whole line from L2 each time.
   constexpr double LineCycles = 2;
   facts::Strides Streams = C.Code.strides();
-  double Least = Streams.Indirect + Streams.Unknown + Streams.Constant / 2.0;
+  double Least =
+      (1.5 * Streams.Indirect) + Streams.Unknown + Streams.Constant / 2.0;
   Least = std::max(
       Least,
       LineCycles * count_if(C.Code.strided(), [](const Stream &Stream) {
         return Stream.StepBytes >= format::CacheLineBytes ||
                (Stream.Kind == facts::StreamKind::Unknown && Stream.UnitIn);
       }));
-  if (Least > 0 && C.Code.ModelledCycles)
-    Gain =
-        std::min(Gain, *C.Code.ModelledCycles / entryOverlap(C.Loop) / Least);
+  if (Least > 0 && C.Machine.Model)
+    Gain = std::min(Gain, C.Code.ModelledCycles.value_or(
+                              C.Machine.Model->Cycles / C.Code.Lanes) /
+                              entryOverlap(C.Loop) / Least);
   return std::max(Gain, 1.0);
 }
 

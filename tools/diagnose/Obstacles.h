@@ -95,6 +95,12 @@ uint64_t pathsOf(const RuleContext &C);
 /// is sure to change that.
 bool mayKeepBranches(const RuleContext &C);
 
+/// Whether a compiler may well keep it scalar once its obstacles are gone: it
+/// cannot bound indirect accesses, and prices those under a test highly.
+bool mayNotPay(const RuleContext &C);
+/// Whether GCC may need more run-time tests for overlap than it allows itself.
+bool needsManyOverlapTests(const RuleContext &C);
+
 /// GCC's reason for not vectorizing it; null without optimization records.
 const report::Remark *gccReason(const RuleContext &C);
 

@@ -89,6 +89,15 @@ const Stream *mendable(const RuleContext &C) {
   return Best;
 }
 
+/// Whether the source shows the loop around this one to be a better innermost
+/// loop than that at \p Outer. Machine code may show two columns of one array
+/// as one stream.
+bool hasBetterParent(const RuleContext &C, const Location &Outer) {
+  const Loop *Parent = C.parentOf(C.Loop);
+  return Parent && Parent->Where.Line > Outer.Line && !C.Loop.Described &&
+         !columnAdvice(C).empty();
+}
+
 /// Whether an OpenMP directive stands before a loop from \p Outer to this one.
 bool hasDirective(const RuleContext &C, const Location &Outer) {
   ArrayRef<StringRef> Lines =
@@ -244,6 +253,8 @@ const Stream *interchangeable(const RuleContext &C) {
 
 Advice columnAdvice(const RuleContext &C, const Stream &Strided) {
   const Location &Outer = *Strided.UnitIn;
+  if (hasBetterParent(C, Outer))
+    return columnAdvice(C);
   const Ruling &Verdict = mayInterchange(C, Outer);
   std::string Contiguous = "that access is contiguous in " + C.loopAt(Outer);
   if (Verdict.Unread)
@@ -285,6 +296,8 @@ Advice columnAdvice(const RuleContext &C) {
 }
 
 Advice innermostAdvice(const RuleContext &C, const Location &Outer) {
+  if (hasBetterParent(C, Outer))
+    return columnAdvice(C);
   const Ruling &Verdict = mayInterchange(C, Outer);
   return Verdict.isLegal() ? "make " + C.loopAt(Outer) + " the innermost" +
                                  interchangeSteps(C, Outer)

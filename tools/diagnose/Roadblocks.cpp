@@ -79,6 +79,41 @@ Diagnosis withDistribution(const RuleContext &C, Diagnosis Found) {
   return Found;
 }
 
+/// Whether its source shows nothing that ties the iterations together.
+bool isIndependent(const RuleContext &C) {
+  const dependence::Ruling &Verdict = mayPromiseIndependence(C);
+  return Verdict.isLegal() && Verdict.Reductions.empty();
+}
+
+/// Whether vector code would need a masked store, on a CPU where that takes as
+/// long as scalar stores do.
+bool needsSlowMaskedStore(const RuleContext &C) {
+  constexpr uint32_t BitsWithFastMasks = 512;
+  ArrayRef<dependence::Access> Uses =
+      C.source()->effects().accessesIn(C.source()->id());
+  auto IsAlone = [&](const dependence::Access &Store) {
+    return Store.Writes && Store.Conditional && !Store.Target.Path.empty() &&
+           count_if(Uses, [&](const dependence::Access &Other) {
+             return Other.Writes && Other.Target == Store.Target;
+           }) == 1;
+  };
+  return StringRef(C.Ran.ModelCpu).starts_with("znver") &&
+         C.Ran.VectorBits < BitsWithFastMasks && any_of(Uses, IsAlone);
+}
+
+/// Whether GCC would vectorize its branches as they are written, with masks, if
+/// their arithmetic could not trap.
+bool onlyTrapsBlock(const RuleContext &C) {
+  constexpr uint32_t LeastBitsWithMasks = 256;
+  constexpr uint64_t MostPaths = 8;
+  return !C.Blocked.any() && !needsO3(C) && !C.Code.strides().strided() &&
+         C.Machine.Recurrences.empty() && C.Machine.FpLaneBits &&
+         C.Loop.TargetVectorBits >= LeastBitsWithMasks &&
+         pathsOf(C) <= MostPaths && !C.Text.mentions("switch") &&
+         !C.Text.mentions("goto") && !areInEffect(C, "-fno-trapping-math") &&
+         isIndependent(C);
+}
+
 RuleResult withoutReason(const RuleContext &C) {
   if (!isScalar(C) || !C.Machine.Packable ||
       (!isBelowO2(C) && (C.Blocked.any() || hasStridesOrPaths(C))))
@@ -87,7 +122,13 @@ RuleResult withoutReason(const RuleContext &C) {
   StringRef Level = C.Loop.OptLevel;
   if (needsO3(C)) {
     Found.Message = formatv("not vectorized, and built with -{0}", Level);
-    Found.Fixes = compileWith("-O3");
+    Found.Fixes = Advice(compileWith("-O3")) + withOverlapTests(C);
+    if (const dependence::Ruling &Verdict = mayPromiseIndependence(C);
+        !Verdict.Objection.empty() && !Verdict.Unread && !isBelowO2(C)) {
+      Found.Fixes +=
+          "; it may stay scalar even so, because " + Verdict.Objection;
+      Found.Gain.reset();
+    }
     // The model has this CPU's vectors, and the build may have narrower ones.
     if (Found.Gain && C.Loop.TargetVectorBits && C.Machine.FpLaneBits)
       Found.Gain = std::min<double>(
@@ -133,6 +174,19 @@ Diagnosis inCompilersWords(const RuleContext &C, const Remark &Remark) {
     if (!C.Machine.Forks.empty()) {
       Found.At = C.Machine.Forks.front();
       Found.Message += "; the branch is " + C.statement(Found.At, "the one");
+    }
+    if (onlyTrapsBlock(C)) {
+      Found.Fixes = "GCC does not compute both sides of a branch whose "
+                    "arithmetic may trap, so " +
+                    Advice(compileWith("-fno-trapping-math")) +
+                    assumingNoExceptionFlags() + withOverlapTests(C) +
+                    "; floating-point exception flags are then unreliable";
+      // The vector code takes every path, and masks cost about a third.
+      constexpr double MaskedSpeed = 2.0 / 3;
+      if (Figure Gain = vectorGain(C); Gain && !needsSlowMaskedStore(C))
+        Found.Gain = *Gain * MaskedSpeed * C.Machine.MainInstructions /
+                     C.Machine.Instructions;
+      return Found;
     }
     Found.Fixes =
         formatv("GCC does not vectorize a branch around a load or around "

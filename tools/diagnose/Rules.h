@@ -87,6 +87,7 @@ RuleResult allocation(const RuleContext &C);
 bool allocates(const RuleContext &C, const report::Hotspot &Spot);
 /// The `v.` of a vector that the loop appends to; empty if there is none.
 std::string appendedContainer(const RuleContext &C);
+Advice growthAdvice(const RuleContext &C, llvm::StringRef Container);
 
 // Computation.cpp
 RuleResult expensiveFp(const RuleContext &C);

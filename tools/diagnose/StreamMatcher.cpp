@@ -116,8 +116,21 @@ private:
     };
     if (hasOwnPosition(Site))
       AddAt(Site);
-    for (const facts::SourcePosition &Call : Site.Calls)
+    for (const facts::SourcePosition &Call : Site.Calls) {
+      size_t Known = Found.size();
       AddAt(Call);
+      // A store within `make` is not that of `a[i] = make()`.
+      const Token *Callee = C.around(Call).tokenAt(Call.Line, Call.Column);
+      auto IsAssigned = [&](const Candidate &Access) {
+        const Token &Last = Access->Extent.back();
+        return Site.Stores && Callee && Callee->isName() &&
+               std::tie(Last.Line, Last.Column) <
+                   std::tie(Call.Line, Call.Column);
+      };
+      Found.erase(
+          std::remove_if(Found.begin() + Known, Found.end(), IsAssigned),
+          Found.end());
+    }
     return Found;
   }
 

@@ -184,6 +184,12 @@ RuleResult narrowVectors(const RuleContext &C) {
     Found.alsoTry(withHint(C, {.Width = 2 * C.Code.Lanes}));
   if (Figure Gain = vectorGain(C))
     Found.Gain = std::min(*Gain, static_cast<double>(C.Ran.VectorBits) / Bits);
+  // Wider loads and stores gain only on contiguous data in L1.
+  if (Found.Gain &&
+      (C.Code.strides().strided() ||
+       (!(C.Loop.Traced && C.Loop.Traced->Totals.level() == 0U) &&
+        is_contained({"loads", "stores"}, C.Machine.Model->limit()))))
+    Found.Gain.reset();
   return Found;
 }
 

@@ -103,6 +103,7 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
     Figures.MainStackLoads += Node.Inst->loads() && Node.usesStack();
   }
   Figures.Instructions = All.size();
+  Figures.MainInstructions = Path.size();
   countPacked(All, Figures);
 }
 

@@ -8,6 +8,7 @@
 
 #include "tools/machine/Changes.h"
 
+#include "tools/machine/Mix.h"
 #include "tools/machine/Roles.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -42,8 +43,13 @@ public:
       return keepArithmetic();
     case Change::NoChain:
       return WhatIfCosts{Now, 1, 0, 0};
-    case Change::NoExpensiveFp:
-      return swap({FpDivide, FpSquareRoot, FpReciprocal}, FpMultiply);
+    case Change::HoistedReciprocals:
+      return swap(
+          [&](const DependenceNode &Node) {
+            return Node.Inst->Does == FpDivide &&
+                   hasInvariantDivisor(Node, Path);
+          },
+          FpMultiply);
     case Change::Fused:
       return fuse();
     case Change::NoFpConversions:
@@ -123,16 +129,21 @@ private:
 
   /// Replaces the operations in From with To, and keeps their loads and stores.
   std::optional<WhatIfCosts> swap(ArrayRef<Operation> From, Operation To) {
-    return replace(
+    return swap(
         [&](const DependenceNode &Node) {
           return is_contained(From, Node.Inst->Does);
         },
-        [&](const DependenceNode &Node) {
-          Cost Replacement =
-              Cpu.standIn(To, laneBits(Node), Node.Bits).value_or(Cost());
-          Replacement.add(accessOf(Node));
-          return Replacement;
-        });
+        To);
+  }
+
+  std::optional<WhatIfCosts>
+  swap(function_ref<bool(const DependenceNode &)> Which, Operation To) {
+    return replace(Which, [&](const DependenceNode &Node) {
+      Cost Replacement =
+          Cpu.standIn(To, laneBits(Node), Node.Bits).value_or(Cost());
+      Replacement.add(accessOf(Node));
+      return Replacement;
+    });
   }
 
   std::optional<WhatIfCosts> fuse() {

@@ -189,8 +189,8 @@ enum class Change : uint8_t {
   ArithmeticOnly,
   /// No trip waits for an earlier one.
   NoChain,
-  /// Each ExpensiveFp is a multiply.
-  NoExpensiveFp,
+  /// Each floating-point divide by an invariant is a multiply.
+  HoistedReciprocals,
   Fused,
   NoFpConversions,
   /// Each gather or scatter is a plain load or store.
@@ -242,7 +242,9 @@ struct Figures {
   /// Only the classes that occur.
   std::map<InstructionClass, Tally> Mix;
 
-  /// Of the loads and stack loads in Mix, those on the main path.
+  /// Of those, and of the loads and stack loads in Mix, the ones on the main
+  /// path.
+  uint32_t MainInstructions = 0;
   uint32_t MainLoads = 0;
   uint32_t MainStackLoads = 0;
 

@@ -165,20 +165,20 @@ std::array<uint32_t, 4> fpRegistersOf(const DependenceGraph &All) {
 
 bool hasInvariantDivisor(const DependenceNode &Divide,
                          const DependenceGraph &All) {
-  std::vector<bool> Invariant;
-  auto IsInvariant = [&](Input In) {
-    return In.Distance == 0 && In.From < Invariant.size() && Invariant[In.From];
-  };
-  for (const DependenceNode *Node = All.data(); Node != &Divide; ++Node)
-    Invariant.push_back(Node->Inst->Goes == Flow::Next &&
-                        all_of(Node->Inputs, IsInvariant));
+  std::vector<bool> Invariant(All.size());
+  auto IsInvariant = [&](Input In) -> bool { return Invariant[In.From]; };
+  // The second pass finds a constant that is loaded again after a call.
+  for (int Pass = 0; Pass < 2; ++Pass)
+    for (auto [Index, Node] : enumerate(All))
+      Invariant[Index] =
+          Node.Inst->Goes == Flow::Next && all_of(Node.Inputs, IsInvariant);
 
   // A divide that also gives a remainder overwrites its dividend, and no other
-  // register. One that does not names its divisor last.
+  // register. One that does not names its divisor last, or loads it.
   const Instruction &I = *Divide.Inst;
   bool GivesRemainder = count_if(I.Writes, isGeneral) > 1;
   auto HoldsDivisor = [&](Reg Used) {
-    return is_contained(I.Reads, Used) &&
+    return !I.loads() && is_contained(I.Reads, Used) &&
            (GivesRemainder ? !is_contained(I.Writes, Used)
                            : Used == I.Reads.back());
   };

@@ -24,7 +24,7 @@ void countPacked(const DependenceGraph &All, Figures &Figures);
 /// See Figures::FpRegisters.
 std::array<uint32_t, 4> fpRegistersOf(const DependenceGraph &All);
 
-/// Whether an integer divide's divisor is the same in each trip.
+/// Whether a divide's divisor is the same in each trip.
 bool hasInvariantDivisor(const DependenceNode &Divide,
                          const DependenceGraph &All);
 

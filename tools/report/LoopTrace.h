@@ -67,9 +67,11 @@ struct LoopTrace {
     return Binding;
   }
   /// The part of the loop's time that no change to its instructions can remove.
+  /// If that time is not known, it is taken to be the model's.
   double memoryShare() const {
-    return Seconds && bindingLevel()
-               ? std::min(secondsToFill(bindingLevel()) / *Seconds, 1.0)
+    double Whole = Seconds.value_or(CoreSeconds);
+    return Whole > 0 && bindingLevel()
+               ? std::min(secondsToFill(bindingLevel()) / Whole, 1.0)
                : 0;
   }
 };

@@ -14,6 +14,10 @@ namespace {
 /// Versions without a model may do this share of the iterations.
 constexpr double MostUnmodelledPct = 5;
 constexpr double MostOfTheGain = 0.8;
+/// The reorder buffers of current cores hold at least this, and their
+/// schedulers about this much of a chain.
+constexpr double InstructionsHeld = 224;
+constexpr double WaitingCycles = 128;
 
 const machine::Estimate *modelOf(const Version &Version) {
   return Version.Code ? Version.Code->model() : nullptr;
@@ -59,11 +63,23 @@ void compareWithModel(Loop &Loop, const Run &Ran) {
 
 double entryOverlap(const Loop &Loop) {
   const machine::Estimate *Model = Loop.Code ? Loop.Code->model() : nullptr;
-  if (!Model || !Model->chainBound() || !Loop.Code->ModelledCycles ||
-      !(Loop.MeasuredCycles > 0.0))
+  if (!Model || !Model->chainBound() || !Loop.Code->ModelledCycles)
     return 1;
-  return std::clamp(*Loop.Code->ModelledCycles / *Loop.MeasuredCycles, 1.0,
-                    Model->ChainCycles / Model->ThroughputCycles);
+  double Overlap = Loop.MeasuredCycles > 0.0
+                       ? *Loop.Code->ModelledCycles / *Loop.MeasuredCycles
+                       : 1;
+  // Each entry starts a sum in vectors anew, so it overlaps the one before by
+  // the instructions that the core holds, whatever else slows the loop.
+  if (Model->Chain->Packed && Model->Chain->Reduction &&
+      Loop.IterationsPerEntry > 0.0) {
+    double Trips =
+        *Loop.IterationsPerEntry * *Loop.Code->ModelledCycles / Model->Cycles;
+    double TripsHeld =
+        std::min(InstructionsHeld / Loop.Code->Machine->MainInstructions,
+                 WaitingCycles / Model->ChainCycles);
+    Overlap = std::max(Overlap, 1 + (TripsHeld / Trips));
+  }
+  return std::clamp(Overlap, 1.0, Model->ChainCycles / Model->ThroughputCycles);
 }
 
 double speedupOf(machine::Change Change, const machine::Estimate &Model,

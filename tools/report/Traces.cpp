@@ -2,9 +2,11 @@
 
 #include "tools/report/Traces.h"
 
+#include "tools/report/Projections.h"
 #include "tools/report/TracedArrays.h"
 
 #include <cmath>
+#include <set>
 
 using namespace llvm;
 using namespace loopreport::format;
@@ -22,6 +24,9 @@ constexpr double MostPerCycle = 5;
 constexpr double PerCycleInCallees = 3;
 /// A loop has no part in a function that it takes less of.
 constexpr double LeastShareOfCallee = 0.02;
+/// A trace does not tell a function's callers apart, so its data and its
+/// branches describe only a loop that takes this much of it.
+constexpr double LeastShareForEvents = 0.8;
 
 using InstructionKey = std::pair<uint32_t, uint64_t>;
 
@@ -55,6 +60,11 @@ public:
   void add(const profile::Trace &Trace) {
     auto Number = static_cast<uint32_t>(Traces.size());
     Traces.push_back(&Trace.Header);
+    RowsInTrace.clear();
+    for (const TracedInstruction &Instruction : Trace.Instructions)
+      if (const FrameInfo *Info = resolve(Instruction.At);
+          Info && Info->Version)
+        RowsInTrace.insert(From.Loops.Copies[Info->Version->first].Row);
     for (const TracedInstruction &Instruction : Trace.Instructions) {
       Executions[keyOf(Instruction.At)] += Instruction.Executions;
       forEachOwner(Instruction.At,
@@ -64,6 +74,8 @@ public:
     }
     for (const TracedAccess &Access : Trace.Accesses)
       forEachOwner(Access.At, [&](TraceTally &Tally, const TracedPlace &Place) {
+        if (Place.Share < LeastShareForEvents)
+          return;
         TracedSite &Site =
             Tally
                 .Sites[{keyOf(Access.At), Access.Flags & TracedAccess::Stores}];
@@ -109,12 +121,20 @@ private:
     }
   }
 
+  const FrameInfo *resolve(const ModuleAddress &At) {
+    return At.Module == profile::Trace::InNoModule
+               ? nullptr
+               : &Code.resolve({At.Module, At.Address});
+  }
+
+  /// The loop that holds the code, or else those of the current trace that call
+  /// it.
   void
   forEachOwner(const ModuleAddress &At,
                function_ref<void(TraceTally &, const TracedPlace &)> Visit) {
-    if (At.Module == profile::Trace::InNoModule)
+    if (!resolve(At))
       return;
-    const FrameInfo &Info = Code.resolve({At.Module, At.Address});
+    const FrameInfo &Info = *resolve(At);
     TracedPlace Place;
     Place.Address = At.Address;
     if (Info.Version) {
@@ -125,8 +145,12 @@ private:
     }
     Place.Callee = Code.Functions[Info.Function].Name;
     const Callers &Known = CallersByFunction[Info.Function];
-    for (auto [Row, Ns] : Known.NsByRow)
-      if (Place.Share = Ns / Known.TotalNs; Place.Share >= LeastShareOfCallee)
+    double Ns = Known.TotalNs;
+    for (auto [Row, RowNs] : Known.NsByRow)
+      Ns -= RowsInTrace.contains(Row) ? 0 : RowNs;
+    for (auto [Row, RowNs] : Known.NsByRow)
+      if (Place.Share = RowNs / Ns;
+          RowsInTrace.contains(Row) && Place.Share >= LeastShareOfCallee)
         Visit(Tallies[Row], Place);
   }
 
@@ -146,7 +170,7 @@ private:
     Replay.Executions += Place.Share * Instruction.ReplayedExecutions;
     for (auto [Sum, Samples] : zip(Replay.Samples, Instruction.ReplaySamples))
       Sum += Place.Share * Samples;
-    if (Instruction.Mispredictions == 0)
+    if (Instruction.Mispredictions == 0 || Place.Share < LeastShareForEvents)
       return;
     TracedBranch &Branch = Tally.Branches[keyOf(Instruction.At)];
     static_cast<TracedPlace &>(Branch) = located(Place, Instruction.At);
@@ -240,7 +264,8 @@ private:
     for (const Version &Version : Loop.Versions)
       if (Version.Code && Version.Code->model())
         Cycles += tripsOf(Version) * Version.Code->model()->Cycles;
-    Cycles = std::max(Cycles, Tally.OwnInstructions / MostPerCycle) +
+    Cycles = std::max(Cycles / entryOverlap(Loop),
+                      Tally.OwnInstructions / MostPerCycle) +
              (Tally.CalleeInstructions / PerCycleInCallees);
     return Cycles / (*From.Ran.ClockGHz * 1e9);
   }
@@ -293,6 +318,8 @@ private:
   std::map<uint32_t, Callers> CallersByFunction;
   std::vector<const TraceRecord *> Traces;
   std::map<InstructionKey, double> Executions;
+  /// The loops whose own code ran in the trace that is being added.
+  std::set<uint32_t> RowsInTrace;
   /// By row.
   std::map<uint32_t, TraceTally> Tallies;
 };

@@ -154,8 +154,12 @@ std::string arrayPhrase(const TracedArray &Array, const Loop &Loop) {
         onlyIf(Array.Where.Line, " at " + Array.Where.label());
   Text += ": " + Totals.footprintPhrase() + ", ";
   std::optional<unsigned> Level = Totals.level();
-  Text += Level ? (*Level ? "from " : "in ") + LevelNames[*Level].str()
-                : "from L2, L3 or DRAM";
+  if (Level == 0U)
+    Text += Totals.FootprintBytes > Loop.Traced->CacheBytes[0]
+                ? "a part at a time in L1"
+                : "in L1";
+  else
+    Text += "from " + (Level ? LevelNames[*Level].str() : "L2, L3 or DRAM");
   if (Figure Rate = Loop.tracedRate(Totals.servedBytes()); Rate && Level != 0U)
     Text += " at " + number(*Rate / 1e9) + " GB/s";
   if (Figure Use = Totals.lineUsePct(); Use && Use < MostNotedLineUsePct)
