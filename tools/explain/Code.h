@@ -59,6 +59,8 @@ struct Block {
   /// The bytes at its start that a jump could replace, because they would run
   /// as well elsewhere; 0 if there are too few.
   uint8_t MovableBytes = 0;
+  /// If those end in a call, which is then of 5 bytes, the function's address.
+  uint64_t MovableCallee = 0;
 };
 
 } // namespace loopreport::explain

@@ -103,9 +103,13 @@ public:
     uint64_t AfterTest = Stub.here();
     Stub.bytes(Assembler::GsPrefix);
     Stub.load(Rcx, Saved);
-    SmallVector<uint8_t, 32> Moved(Block.MovableBytes);
+    SmallVector<uint8_t, 32> Moved(
+        Block.MovableBytes - (Block.MovableCallee ? Assembler::JumpBytes : 0));
     Stub.bytes(Paused.read(Block.Address, Moved));
-    Stub.jump(Block.Address + Block.MovableBytes);
+    uint64_t After = Block.Address + Block.MovableBytes;
+    if (Block.MovableCallee)
+      Stub.pushConstant(After);
+    Stub.jump(Block.MovableCallee ? Block.MovableCallee : After);
     Test.skipIfRcxZero(Stub.here() - AfterTest);
     Stub.bytes(Assembler::Trap);
     return Line;
@@ -203,7 +207,11 @@ private:
              !Last.Target)
       New.Ends = Block::Ending::IndirectJump;
     for (const Original &Instruction : Body) {
-      if (Instruction.Gets != Treatment::Copy || Instruction.isRelative())
+      if (Instruction.Decoded.Goes == Flow::Call &&
+          Instruction.Decoded.Target &&
+          Instruction.Bytes.size() == Assembler::JumpBytes)
+        New.MovableCallee = Instruction.Decoded.Target;
+      else if (Instruction.Gets != Treatment::Copy || Instruction.isRelative())
         break;
       if (uint64_t Bytes = Instruction.Decoded.end() - At;
           Bytes >= Assembler::JumpBytes) {
