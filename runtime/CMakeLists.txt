@@ -84,6 +84,7 @@ install(FILES include/loopreport.h DESTINATION ${LOOPREPORT_LIB_SUBDIR}/include)
 install(FILES include/loopreport.h DESTINATION include)
 
 add_subdirectory(harness)
+add_subdirectory(overlay)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_subdirectory(sandbox)
 endif()

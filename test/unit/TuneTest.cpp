@@ -5,10 +5,13 @@
 #include "tools/stats/Ratios.h"
 #include "tools/tune/Patch.h"
 #include "tools/tune/Ranking.h"
+#include "tools/tune/Rewrites.h"
+#include "tools/tune/UserPatch.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <list>
 #include <random>
 
 using namespace loopreport;
@@ -69,7 +72,10 @@ TEST(Outputs, TellHowFarApartNumbersAre) {
 }
 
 std::string patched(StringRef Text, uint32_t Line, uint32_t Column) {
-  return withPragma(Text, {"", "", Line, Column}, "#P").value_or("none");
+  std::optional<Replacement> Edit =
+      insertPragma(Text, {"", "", Line, Column}, "#P");
+  return Edit ? Text.str().replace(Edit->Offset, Edit->Length, Edit->Text)
+              : "none";
 }
 
 TEST(Pragmas, GoOnALineOfTheirOwn) {
@@ -92,6 +98,135 @@ TEST(Pragmas, AvoidMacrosAndOtherPragmas) {
   EXPECT_EQ(patched("#pragma omp for \\\n simd\nfor (;;)", 3, 1), "none");
   EXPECT_EQ(patched("for (;;)", 2, 1), "none");
   EXPECT_EQ(patched("for (;;)", 1, 30), "none");
+}
+
+/// Ten lines of two bytes.
+constexpr StringRef TenLines = "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n";
+
+Replacement replacingLines(size_t First, size_t Last, std::string Text) {
+  return replacing("no.c", TenLines, 2 * (First - 1), (2 * (Last - First)) + 1,
+                   std::move(Text));
+}
+
+std::pair<uint32_t, uint32_t> moved(llvm::ArrayRef<Replacement> Edits,
+                                    uint32_t Line, uint32_t LastLine = 0) {
+  HotLoop Loop;
+  Loop.Where = {"no.c", "no.c", Line};
+  Loop.LastLine = LastLine;
+  HotLoop Moved = movedBy(Edits, Loop).value_or(HotLoop());
+  return {Moved.Where.Line, Moved.LastLine};
+}
+
+TEST(Edits, MoveTheLoopsAfterThem) {
+  using testing::Pair;
+  // Lines 3 and 4 become four lines, and a pragma goes before line 7.
+  Replacement Edits[] = {replacingLines(3, 4, "1\n2\n3\n4"),
+                         replacing("no.c", TenLines, 12, 0, "#P\n")};
+  EXPECT_THAT(moved(Edits, 2), Pair(2, 0));
+  EXPECT_THAT(moved(Edits, 4), Pair(0, 0));
+  EXPECT_THAT(moved(Edits, 5), Pair(7, 0));
+  EXPECT_THAT(moved(Edits, 7), Pair(10, 0));
+  EXPECT_THAT(moved(Edits, 3, 4), Pair(3, 6));
+  EXPECT_THAT(moved(Edits, 2, 8), Pair(2, 11));
+  EXPECT_THAT(moved(Edits, 4, 6), Pair(0, 0));
+}
+
+TEST(Rewrites, AreSortedAndMustLieInTheFile) {
+  constexpr StringRef Output = R"({"loops": [
+    {"file": "no.c", "line": 9, "reason": "it has a call", "rewrites": []},
+    {"file": "no.c", "line": 4, "reason": null, "rewrites": [
+      {"offset": 4, "length": 3, "text": "x", "description": "low", "safety": "proved", "promise": 0.1},
+      {"offset": 19, "length": 2, "text": "y", "description": "out", "safety": "proved", "promise": 1},
+      {"offset": 4, "length": 3, "text": "z", "description": "high", "safety": "guarded", "promise": 0.5}]}]})";
+  LoopRewrites Found = parseRewrites(Output, {"no.c", "", 4}, TenLines);
+  ASSERT_EQ(Found.Rewrites.size(), 2U);
+  EXPECT_EQ(Found.Rewrites[0].Description, "high");
+  EXPECT_EQ(Found.Rewrites[0].Safety, report::Safety::Guarded);
+  EXPECT_EQ(Found.Rewrites[0].Edit.FirstLine, 3U);
+  EXPECT_EQ(Found.Rewrites[0].Edit.LastLine, 4U);
+  EXPECT_EQ(parseRewrites(Output, {"no.c", "", 9}, TenLines).Reason,
+            "it has a call");
+  EXPECT_NE(parseRewrites("[", {"no.c", "", 9}, TenLines).Reason, "");
+}
+
+TEST(Diffs, AreSplitByFile) {
+  std::vector<FileDiff> Diffs = llvm::cantFail(splitDiff(
+      "Try this.\n--- a/x y.c\t2027\n+++ b/x y.c\n@@ -1 +1 @@\n--- i;\n+++ i;\n"
+      "diff --git a b\nindex 1..2\n--- \"a/\\303\\251.c\"\r\n+++ b/z.c\r\n@@ "
+      "-1 +0,0 @@\r\n-z"));
+  ASSERT_EQ(Diffs.size(), 2U);
+  EXPECT_EQ(Diffs[0].OldName, "a/x y.c");
+  EXPECT_EQ(Diffs[0].Hunks, "@@ -1 +1 @@\n--- i;\n+++ i;\n");
+  EXPECT_EQ(Diffs[1].OldName, "a/\303\251.c");
+  EXPECT_EQ(Diffs[1].NewName, "b/z.c");
+}
+
+/// Trials of a program that takes 100 s, with scripted times.
+struct RankingEdits : testing::Test {
+  /// Its nest or loop goes from Before to After seconds.
+  Candidate *add(report::FixKind Kind, Replacement Edit, double Before,
+                 double After) {
+    Change What;
+    What.Kind = Kind;
+    What.Loop = 0;
+    What.Group =
+        std::to_string(Edit.Offset) + "+" + std::to_string(Edit.Length);
+    What.Edits = {std::move(Edit)};
+    Candidate &Added = Candidates.emplace_back();
+    Added.Trials = {Result.Trials.size()};
+    Added.Program = {{100, 100}, {100 - Before + After, 100 - Before + After}};
+    Added.Loops = {{{Before, Before}, {After, After}}};
+    Result.Trials.push_back({.What = std::move(What)});
+    Ranks.judge(Added, 0.05);
+    return &Added;
+  }
+  Candidate *rewrite(size_t First, size_t Last, std::string Text, double Before,
+                     double After) {
+    return add(report::FixKind::Edit,
+               replacingLines(First, Last, std::move(Text)), Before, After);
+  }
+
+  TuneResult Result;
+  Ranking Ranks{Result};
+  std::list<Candidate> Candidates;
+};
+
+TEST_F(RankingEdits, PrefersTheShorterRewrite) {
+  Candidate *Short = rewrite(3, 4, "short", 60, 20);
+  Candidate *Long = rewrite(3, 4, "much longer", 60, 18);
+  Candidate *Fast = rewrite(3, 4, "longer still, by far", 60, 15);
+  EXPECT_EQ(Ranks.bestOfGroups({Long, Short}), CandidateList{Short});
+  EXPECT_EQ(Ranks.bestOfGroups({Long, Short, Fast}), CandidateList{Fast});
+}
+
+TEST_F(RankingEdits, CombinesNothingThatOverlaps) {
+  auto PragmaAt = [&](size_t Line) {
+    return add(report::FixKind::Pragma,
+               replacing("no.c", TenLines, 2 * (Line - 1), 0, "#P\n"), 20, 15);
+  };
+  CandidateList Winners = {
+      rewrite(3, 4, "inner", 20, 10), rewrite(2, 5, "outer", 50, 20),
+      rewrite(6, 7, "apart", 20, 10), PragmaAt(5), PragmaAt(8)};
+  EXPECT_THAT(Ranks.combinations(Winners, Winners).back(),
+              testing::ElementsAre(1, 2, 4));
+}
+
+TEST_F(RankingEdits, JudgesASmallNestByItsOwnTime) {
+  Candidate *Small = rewrite(3, 4, "x", 3, 1);
+  EXPECT_EQ(Ranks.trialOf(*Small).Verdict, Verdict::Faster);
+  // The nest's time fell, but the program's did not.
+  Candidate *Moved = rewrite(6, 7, "x", 60, 10);
+  Moved->Program.Changed = {100, 100};
+  EXPECT_EQ(Ranks.verdictOf(*Moved, 0.05), Verdict::Same);
+}
+
+TEST_F(RankingEdits, GivesUpOnSlowAndOutclassedRewrites) {
+  CandidateList All = {
+      rewrite(3, 4, "best", 60, 10), rewrite(3, 4, "near", 60, 15),
+      rewrite(3, 4, "far", 60, 40), rewrite(6, 7, "slow", 20, 40)};
+  EXPECT_FALSE(Ranks.isHopeless(*All[1], All));
+  EXPECT_TRUE(Ranks.isHopeless(*All[2], All));
+  EXPECT_TRUE(Ranks.isHopeless(*All[3], All));
 }
 
 TEST(Placeholders, StayOneWordAfterAnEqualsSign) {

@@ -9,10 +9,12 @@
 #include "tools/support/Strings.h"
 #include "tools/tune/Patch.h"
 #include "tools/tune/Search.h"
+#include "tools/tune/UserPatch.h"
 #include "tools/views/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <csignal>
@@ -29,14 +31,16 @@ constexpr Syntax TuneSyntax = {
     .Usage =
         R"(Usage: loopreport tune --build 'CMD {flags}' [OPTIONS] -- COMMAND...
 
-Profiles COMMAND, rebuilds it with the flags and loop pragmas that its findings suggest, and measures
-each against the untouched build. A change that alters the result is never recommended, and no source
-is modified. The build must compile everything anew, with {flags} after its own.
+Profiles COMMAND, rebuilds it with its hot nests rewritten and with the flags and loop pragmas that
+its findings suggest, and measures each against the untouched build. A change that alters the result
+is never recommended, and no source is modified. The build must compile everything anew, with {flags}
+after its own.
 )",
     .Examples = R"(Examples:
   loopreport tune --build 'clang-19 -O2 {flags} app.c -o app -lm' -- ./app 512
   loopreport tune --build 'make -B CC={cc} CFLAGS="-O2 {flags}"' --cc clang-19,gcc -- ./app
   loopreport tune --build '...' --tolerance 1e-6 --ignore '^Elapsed' --patch -- ./app > tune.patch
+  loopreport tune --build '...' --loops 0 --try-patch mine.diff -- ./app
 )"};
 
 constexpr double DefaultBudgetSeconds = 300;
@@ -104,6 +108,19 @@ Error parseChecks(const po::variables_map &Values, Request &Request) {
                   Request.Allowed.Absolute));
 }
 
+Error readPatches(const po::variables_map &Values, Request &Request) {
+  for (const std::string &Path : words(Values, "try-patch")) {
+    auto Bytes = MemoryBuffer::getFileAsStream(Path);
+    if (!Bytes)
+      return cannot("read " + Path, Bytes.getError());
+    StringRef Text = (*Bytes)->getBuffer();
+    if (Error Failure = splitDiff(Text).takeError())
+      return withContext("--try-patch " + Path + ": ", std::move(Failure));
+    Request.Patches.push_back({Path, Text.str()});
+  }
+  return Error::success();
+}
+
 Expected<Request> parseRequest(const po::variables_map &Values,
                                Arguments Command) {
   Request Request;
@@ -125,6 +142,8 @@ Expected<Request> parseRequest(const po::variables_map &Values,
                                  Loops)),
           joinErrors(parseCompilers(Values, Request),
                      parseChecks(Values, Request))))
+    return Failure;
+  if (Error Failure = readPatches(Values, Request))
     return Failure;
   Request.MostLoops = Loops;
   return Request;
@@ -237,6 +256,8 @@ Error runTune(Arguments Typed) {
       "choose trials for the N hottest loops; by default 5");
   Add("try", takesEach("FLAGS"),
       "also try these, as in --try=-ffast-math; may be repeated");
+  Add("try-patch", takesEach("FILE"),
+      "also try this unified diff of the sources; may be repeated");
   Add("tolerance", takes("X"),
       "let numbers in the result differ by this part of their size");
   Add("abs-tolerance", takes("X"), "or by this much");
@@ -248,7 +269,8 @@ Error runTune(Arguments Typed) {
   Add("check", takes("CMD"),
       "decide by this command's status instead; {expected} and {actual} are "
       "files of the two outputs");
-  Add("patch", "print the pragmas as a diff, and the text on standard error");
+  Add("patch", "print the rewritten nests and pragmas as a diff, and the text "
+               "on standard error");
   Add("format", takes("FORMAT"),
       "text (the default), json, csv, markdown or html");
   Add("output,o", takesEach("FILE"),

@@ -1,4 +1,4 @@
 add_library(LoopReportTune STATIC
-  Journal.cpp Outputs.cpp Patch.cpp Plan.cpp Experiment.cpp OutputVerifier.cpp Search.cpp
-  Ranking.cpp Trial.cpp VariantBuilder.cpp)
-target_link_libraries(LoopReportTune PUBLIC LoopReportLaunch LoopReportPipeline)
+  Edits.cpp Experiment.cpp Journal.cpp LoopTimes.cpp OutputVerifier.cpp Outputs.cpp Overlay.cpp
+  Patch.cpp Plan.cpp Ranking.cpp Rewrites.cpp Search.cpp Trial.cpp UserPatch.cpp VariantBuilder.cpp)
+target_link_libraries(LoopReportTune PUBLIC LoopReportCompare LoopReportLaunch LoopReportPipeline)

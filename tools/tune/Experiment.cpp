@@ -6,7 +6,8 @@
 #include "tools/launch/Rounds.h"
 #include "tools/support/Compilers.h"
 #include "tools/support/Errors.h"
-#include "tools/tune/Plan.h"
+#include "tools/support/Strings.h"
+#include "tools/tune/LoopTimes.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -22,24 +23,24 @@ double runLimit(const Baseline &Untouched) {
   return (MostSlowdown * Untouched.RunSeconds) + SlackSeconds;
 }
 
-/// The loop's time in its busiest thread, with its inner loops and callees. It
-/// is absent if the build has no such loop, or if it has fully unrolled a copy
-/// of the loop and the untouched build had not.
-Figure secondsIn(const HotLoop &Wanted, const report::Report &Profile) {
-  Figure Seconds;
-  for (const report::Loop &Loop : Profile.Loops) {
-    const report::Location &Where = Loop.Where;
-    bool IsWanted = Where.Line && Where.Line == Wanted.Where.Line &&
-                    Where.File == Wanted.Where.File &&
-                    (!Where.Column || !Wanted.Where.Column ||
-                     Where.Column == Wanted.Where.Column);
-    // A loop that no sample fell in counts as half a sample.
-    if (IsWanted && Loop.Timing && Loop.Code &&
-        (Wanted.PartlyUnrolled || !isPartlyUnrolled(Loop)))
-      Seconds = std::max(Seconds.value_or(0.5 / Profile.Ran.Frequency),
-                         Loop.Timing->MaxThreadTotal);
-  }
-  return Seconds;
+/// A variant whose first run takes this long is hopeless.
+double firstRunLimit(const Baseline &Untouched) {
+  constexpr double MostSlowdown = 3;
+  constexpr double SlackSeconds = 2;
+  return (MostSlowdown * Untouched.RunSeconds) + SlackSeconds;
+}
+
+/// With fewer samples in the untouched build, a rewrite is judged by the
+/// program's time.
+constexpr double LeastNestSamples = 8;
+
+Error withStatusHint(Error Failure, const Words &Command) {
+  std::string Message = toString(std::move(Failure));
+  if (StringRef(Message).starts_with("the command exited with status"))
+    Message += ". If that is how it should end, let tune compare the status as "
+               "output: -- sh -c " +
+               shellQuote(commandLine(Command) + "; echo $?");
+  return createStringError(Message);
 }
 
 Error nondeterminismError(const Difference &Found) {
@@ -83,10 +84,11 @@ struct Experiment::RunTimes {
   }
 };
 
-Error Experiment::run(function_ref<Error()> Body) {
+Error Experiment::run(function_ref<Error()> Body,
+                      function_ref<Error()> AfterFirstBuild) {
   if (Error Failure = Undo.open(Ctx.Folder, Ctx.Screen))
     return Failure;
-  Error Failure = prepare();
+  Error Failure = prepare(AfterFirstBuild);
   if (!Failure)
     Failure = Body();
   restore();
@@ -130,12 +132,15 @@ Words Experiment::pluginFlags() const {
 
 /// The first build and run show the products and the reference output. The
 /// second is the baseline, and shows whether that output can be reproduced.
-Error Experiment::prepare() {
+Error Experiment::prepare(function_ref<Error()> AfterFirstBuild) {
   Show("building and running it as it is");
   if (Error Failure = Builder.buildFirst())
     return withContext("the build ", std::move(Failure));
+  if (AfterFirstBuild)
+    if (Error Failure = AfterFirstBuild())
+      return Failure;
   if (Error Failure = runUntouched())
-    return Failure;
+    return withStatusHint(std::move(Failure), Asked.Command);
   Words Loaded;
   if (pipeline::RunPointer First = lastProfile())
     for (const profile::Module &Module : First->Profile.Modules)
@@ -196,15 +201,26 @@ pipeline::RunPointer Experiment::profile() {
                  : std::make_unique<pipeline::AnalysedRun>();
 }
 
-Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags) {
+Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags,
+                                    ArrayRef<Replacement> Edits) {
+  Expected<EditedFiles> Files = applyEdits(Edits);
+  if (!Files)
+    return Files.takeError();
   Words AllFlags =
       Untouched.hasPlugin() && Compiler.empty() ? pluginFlags() : Words();
   append_range(AllFlags, Flags);
-  Expected<Build> Built = Builder.build(Compiler, AllFlags);
+  Expected<Build> Built = Builder.build(Compiler, AllFlags, *Files);
   if (!Built)
     return withContext("the build ", Built.takeError());
   HasVariants = true;
-  return Variant{*Built};
+  return Variant{.Products = *Built, .Edits = Edits};
+}
+
+pipeline::RunPointer Experiment::profileOf(const Build &Products) {
+  if (errorToBool(Builder.install(Products)) ||
+      errorToBool(runCommand(runLimit(Untouched)).takeError()))
+    return nullptr;
+  return lastProfile();
 }
 
 /// A null Subject is the untouched build.
@@ -213,10 +229,20 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
   if (Error Failure =
           Builder.install(Subject ? Subject->Products : Untouched.Products))
     return Failure;
-  Expected<double> Seconds = runCommand(runLimit(Untouched));
+  bool IsFirst = Subject && !std::exchange(Subject->HasRun, true);
+  double Limit = IsFirst ? firstRunLimit(Untouched) : runLimit(Untouched);
+  launch::Stopwatch Time;
+  Expected<double> Seconds = runCommand(Limit);
   if (!Seconds && !Subject)
     return withContext("a later run of the untouched build ",
                        Seconds.takeError());
+  if (!Seconds && IsFirst && Time.seconds() >= Limit) {
+    consumeError(Seconds.takeError());
+    Subject->Rejected = {
+        Verdict::Slower,
+        "it was stopped, after over 3 times the untouched build's time"};
+    return Error::success();
+  }
   if (!Seconds) {
     Subject->Rejected = {Verdict::Failed,
                          "the command " + toString(Seconds.takeError())};
@@ -230,10 +256,17 @@ Error Experiment::runOnce(Variant *Subject, bool TimesLoops,
   RunTimes &Own = Times[Subject] = {*Seconds, {}};
   pipeline::RunPointer Profile =
       Sampled && TimesLoops && !Loops.empty() ? lastProfile() : nullptr;
-  for (const HotLoop &Loop : Loops)
-    Own.Loops.push_back(Profile && Profile->Result.Ran.Frequency
-                            ? secondsIn(Loop, Profile->Result)
-                            : std::nullopt);
+  Own.Loops.resize(Loops.size());
+  if (!Profile)
+    return Error::success();
+  for (auto [Loop, Spent] : zip(Loops, Own.Loops)) {
+    if (std::optional<HotLoop> Moved =
+            Subject ? movedBy(Subject->Edits, Loop) : Loop)
+      Spent = secondsIn(*Moved, Profile->Result);
+    if (!Subject && Loop.isNest() &&
+        Spent.value_or(0) * Profile->Result.Ran.Frequency < LeastNestSamples)
+      Spent.reset();
+  }
   return Error::success();
 }
 

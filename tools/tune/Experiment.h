@@ -3,7 +3,7 @@
 // An Experiment compares variants of a program with its untouched build, which
 // has only added flags that leave the code alone: VariantBuilder's, and the
 // plugin without counters if the compiler can load it. An Experiment does not
-// choose the variants: anything that a compiler and flags can express will do.
+// choose the variants: any compiler, flags and edits of the source will do.
 //
 //   Experiment Exp(Asked, Ctx, Show);
 //   return Exp.run([&]() -> Error {
@@ -50,7 +50,8 @@ struct PairedTimes {
 
 /// Why a variant cannot be recommended.
 struct Rejection {
-  /// Failed if a run failed, and Rejected if an output was wrong.
+  /// Failed if a run failed, Rejected if an output was wrong, and Slower if the
+  /// first run was stopped for taking too long.
   stats::Verdict Verdict;
   /// "the command exited with status 1", or Difference::First.
   std::string Reason;
@@ -63,6 +64,9 @@ struct Variant {
   Build Products;
   /// Whether to read each run's profile for the times of the hot loops.
   bool TimesLoops = false;
+  /// The edits that it was built with, which move its loops.
+  std::vector<Replacement> Edits = {};
+  bool HasRun = false;
 
   /// Wall times.
   PairedTimes Program = {};
@@ -74,7 +78,7 @@ struct Variant {
 
   bool isCorrect() const { return !Rejected; }
   bool hasFailed() const {
-    return Rejected && Rejected->Verdict == Verdict::Failed;
+    return Rejected && Rejected->Verdict != Verdict::Rejected;
   }
 };
 
@@ -108,8 +112,10 @@ public:
 
   /// Locks the tree, makes the untouched build and records its output, and
   /// calls Body. Then it restores the untouched build and its files, even after
-  /// a failure. The other members are for use within Body.
-  llvm::Error run(llvm::function_ref<llvm::Error()> Body);
+  /// a failure. The other members are for use within Body. AfterFirstBuild
+  /// can end the experiment before any run.
+  llvm::Error run(llvm::function_ref<llvm::Error()> Body,
+                  llvm::function_ref<llvm::Error()> AfterFirstBuild = nullptr);
 
   const Baseline &baseline() const { return Untouched; }
   const VariantBuilder &builder() const { return Builder; }
@@ -119,7 +125,11 @@ public:
   pipeline::RunPointer profile();
 
   /// An empty Compiler means that of the untouched build.
-  llvm::Expected<Variant> build(llvm::StringRef Compiler, const Words &Flags);
+  llvm::Expected<Variant> build(llvm::StringRef Compiler, const Words &Flags,
+                                llvm::ArrayRef<Replacement> Edits = {});
+  /// Runs a build once for its profile, which has no findings. Null if that
+  /// fails.
+  pipeline::RunPointer profileOf(const Build &Products);
 
   /// Runs rounds for as long as Plan names variants, and adds the results to
   /// them. A variant that failed is not run again. It is an error if the
@@ -139,7 +149,7 @@ public:
 private:
   struct RunTimes;
 
-  llvm::Error prepare();
+  llvm::Error prepare(llvm::function_ref<llvm::Error()> AfterFirstBuild);
   void restore();
   /// Runs the installed build, and returns its wall time.
   llvm::Expected<double> runCommand(double MostSeconds);

@@ -1,19 +1,17 @@
-//===- Patch.cpp - Pragmas as a diff --------------------------------------===//
+//===- Patch.cpp - Pragmas and edits as a diff ----------------------------===//
 
 #include "tools/tune/Patch.h"
 
 #include "tools/diagnose/Tokens.h"
+#include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-
-#include <map>
 
 using namespace llvm;
 
@@ -44,13 +42,12 @@ bool endsInMacro(diagnose::Span Code) {
          !Code[Open - 1].isAny({"for", "while", "if", "constexpr"});
 }
 
-/// A folder that holds the working directory and all of Files.
-std::string commonFolder(ArrayRef<StringRef> Files) {
-  SmallString<256> Here;
-  std::ignore = sys::fs::current_path(Here);
+/// A folder that holds the working directory and all the edited files.
+std::string commonFolder(ArrayRef<Replacement> Edits) {
+  std::string Here = realPath(".");
   StringRef Folder = Here;
-  for (StringRef File : Files)
-    while (Folder.size() > 1 && !File.starts_with((Folder + "/").str()))
+  for (const Replacement &Edit : Edits)
+    while (Folder.size() > 1 && !Edit.File.starts_with((Folder + "/").str()))
       Folder = sys::path::parent_path(Folder);
   return Folder.rtrim('/').str() + "/";
 }
@@ -68,9 +65,10 @@ Expected<std::string> diff(const std::string &File, StringRef Name,
   std::optional<StringRef> Streams[] = {std::nullopt, Printed, std::nullopt};
   ErrorOr<std::string> Program = sys::findProgramByName("diff");
   if (!Program ||
-      sys::ExecuteAndWait(*Program,
-                          {"diff", "-au", Labels[0], Labels[1], File, New},
-                          std::nullopt, Streams) != 1)
+      !is_contained({0, 1}, sys::ExecuteAndWait(*Program,
+                                                {"diff", "-au", Labels[0],
+                                                 Labels[1], File, New},
+                                                std::nullopt, Streams)))
     return createStringError("cannot run `diff` to make the patch");
   return contentsOf(Printed);
 }
@@ -86,24 +84,28 @@ std::string preamble(const TuneResult &TuneResult) {
     Text += "Compiler: " + printable(Best.Compiler) + "\n";
   if (!Best.Flags.empty())
     Text += "Flags: " + printable(join(Best.Flags, " ")) + "\n";
-  for (const Trial &Trial : TuneResult.Trials)
-    if (Trial.Recommended)
-      for (const std::string &Claim : Trial.What.Assumes)
-        Text +=
-            "Assumes: " +
-            printable(
-                Trial.What.Loop
-                    ? "at " + TuneResult.Loops[*Trial.What.Loop].Where.label() +
-                          ", "
-                    : "") +
-            Claim + "\n";
+  for (const Trial &Trial : TuneResult.Trials) {
+    if (!Trial.Recommended)
+      continue;
+    const Change &Change = Trial.What;
+    std::string Place =
+        Change.Loop
+            ? "at " + TuneResult.Loops[*Change.Loop].Where.label() + ", "
+            : "";
+    if (Change.isEdit())
+      Text += "Edit: " + printable(Place + Change.Description) +
+              (Change.Safety ? " (" + name(*Change.Safety).str() + ")" : "") +
+              "\n";
+    for (const std::string &Claim : Change.Assumes)
+      Text += "Assumes: " + printable(Place) + Claim + "\n";
+  }
   return Text;
 }
 
 } // namespace
 
-std::optional<std::string>
-withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
+std::optional<Replacement>
+insertPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
   SmallVector<StringRef, 0> Lines;
   Text.split(Lines, '\n');
   if (!Where.Line || !Where.Column || Where.Line > Lines.size())
@@ -138,51 +140,49 @@ withPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
 
   StringRef End = Line.ends_with("\r") ? "\r\n" : "\n";
   std::string Indent = Line.take_while(isSpace).str();
-  std::string Result = Text.take_front(Line.data() - Text.data()).str();
-  if (!Before.trim().empty()) {
-    Result += (Before.rtrim() + End).str();
+  // The white space before the loop is replaced.
+  StringRef Kept = Before.rtrim();
+  if (!Kept.empty())
     Indent += "  ";
+  return replacing(
+      Where.File, Text, Kept.end() - Text.begin(), Before.size() - Kept.size(),
+      ((Kept.empty() ? "" : End) + Indent + Pragma + End + Indent).str());
+}
+
+Expected<std::string> diffOf(ArrayRef<Replacement> Edits,
+                             const std::string &Folder) {
+  Expected<EditedFiles> Files = applyEdits(Edits);
+  if (!Files)
+    return withContext("cannot make the patch, as ", Files.takeError());
+  std::string Root = commonFolder(Edits);
+  std::string Diff;
+  for (const auto &[File, Text] : *Files) {
+    Expected<std::string> Part =
+        diff(File, StringRef(File).drop_front(Root.size()), Text, Folder);
+    if (!Part)
+      return Part.takeError();
+    Diff += *Part;
   }
-  return (Result + Indent + Pragma + End + Indent +
-          Text.substr(Line.data() + Column - Text.data()))
-      .str();
+  return Diff;
 }
 
 Expected<std::string> patchOf(const TuneResult &TuneResult,
                               const std::string &Folder) {
-  // From the end of each file, so that the places before stay as they are.
-  std::map<StringRef, std::map<std::pair<uint32_t, uint32_t>, const Change *,
-                               std::greater<>>>
-      ByFile;
+  std::vector<Replacement> Edits;
   for (const Trial &Trial : TuneResult.Trials)
-    if (Trial.Recommended && Trial.What.Loop) {
-      const report::Location &Where = TuneResult.Loops[*Trial.What.Loop].Where;
-      ByFile[Where.File][{Where.Line, Where.Column}] = &Trial.What;
-    }
-  std::string Root = commonFolder(to_vector(make_first_range(ByFile)));
-  std::string Patch = preamble(TuneResult);
-  if (!ByFile.empty())
-    Patch += "Apply with `patch -p1" +
-             (sys::fs::equivalent(Root, ".")
-                  ? ""
-                  : " -d " + printable(shellQuote(Root))) +
-             "`\n\n";
-  for (const auto &[File, Changes] : ByFile) {
-    std::optional<std::string> Text = contentsOf(File);
-    for (const Change *Change : make_second_range(Changes))
-      Text = Text ? withPragma(*Text, TuneResult.Loops[*Change->Loop].Where,
-                               Change->pragma())
-                  : std::nullopt;
-    if (!Text)
-      return createStringError("cannot make the patch, as " + File +
-                               " has changed since it was built");
-    Expected<std::string> Part =
-        diff(File.str(), File.drop_front(Root.size()), *Text, Folder);
-    if (!Part)
-      return Part.takeError();
-    Patch += *Part;
-  }
-  return Patch;
+    if (Trial.Recommended)
+      append_range(Edits, Trial.What.Edits);
+  if (Edits.empty())
+    return preamble(TuneResult);
+  Expected<std::string> Diff = diffOf(Edits, Folder);
+  if (!Diff)
+    return Diff.takeError();
+  std::string Root = commonFolder(Edits);
+  return preamble(TuneResult) + "Apply with `patch -p1" +
+         (sys::fs::equivalent(Root, ".")
+              ? ""
+              : " -d " + printable(shellQuote(Root))) +
+         "`\n\n" + *Diff;
 }
 
 } // namespace loopreport::tune

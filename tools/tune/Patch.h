@@ -1,21 +1,26 @@
-//===- Patch.h - Pragmas as a diff ------------------------------*- C++ -*-===//
+//===- Patch.h - Pragmas and edits as a diff --------------------*- C++ -*-===//
 
 #ifndef LOOPREPORT_TOOLS_TUNE_PATCH_H
 #define LOOPREPORT_TOOLS_TUNE_PATCH_H
 
-#include "tools/tune/Trial.h"
+#include "tools/tune/Edits.h"
 
 namespace loopreport::tune {
 
-/// Returns the source file Text with Pragma inserted before the loop at Where.
+/// Inserts Pragma before the loop at Where, whose file holds Text.
 /// Absent if the loop is in or right after a macro, or already has a pragma
 /// that steers the optimizer.
-std::optional<std::string> withPragma(llvm::StringRef Text,
-                                      const report::Location &Where,
-                                      llvm::StringRef Pragma);
+std::optional<Replacement> insertPragma(llvm::StringRef Text,
+                                        const report::Location &Where,
+                                        llvm::StringRef Pragma);
 
-/// The recommended pragmas as a unified diff, after lines that give the
-/// speed-up, the flags and the assumptions. Folder is for temporary files.
+/// A unified diff for `patch -p1`, in the nearest folder that holds the working
+/// directory and the files. Folder is for temporary files.
+llvm::Expected<std::string> diffOf(llvm::ArrayRef<Replacement> Edits,
+                                   const std::string &Folder);
+
+/// The recommended pragmas and edits as one diff, after lines that give the
+/// speed-up, the flags and the assumptions.
 llvm::Expected<std::string> patchOf(const TuneResult &TuneResult,
                                     const std::string &Folder);
 

@@ -5,6 +5,7 @@
 #include "tools/diagnose/Reordering.h"
 #include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
+#include "tools/tune/LoopTimes.h"
 #include "tools/tune/Patch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -17,6 +18,8 @@ using loopreport::diagnose::RuleContext;
 using loopreport::facts::Hint;
 using loopreport::report::Finding;
 using loopreport::report::Fix;
+using loopreport::report::FixKind;
+using loopreport::report::Safety;
 
 namespace loopreport::tune {
 namespace {
@@ -49,8 +52,30 @@ bool takesPragma(const RuleContext &C) {
   return C.Loop.Described && C.Loop.Innermost && !C.inSystemHeader() &&
          !C.unoptimized() && !C.mostlyCalls() &&
          !C.Dialect.loopHint("").empty() && !Text.empty() &&
-         withPragma(Text, C.Loop.Where, "");
+         insertPragma(Text, C.Loop.Where, "");
 }
+
+/// Changes are tried by tier, and within a tier by their promise.
+enum class Tier : uint8_t {
+  /// The user's flags, and -O3 for a build that is barely optimized.
+  First,
+  /// Each loop's most promising rewrite.
+  BestRewrite,
+  /// Each loop's next two rewrites, what findings offer, -O3, -march=native and
+  /// other compilers.
+  Likely,
+  /// Further rewrites, and pragmas that no finding asks for.
+  Exploring,
+  /// Flags that seldom gain, such as -flto.
+  Speculative
+};
+
+struct RankedChange {
+  Tier Rank;
+  /// The share of the run that it might save.
+  double Promise;
+  Change What;
+};
 
 class Planner {
 public:
@@ -62,14 +87,19 @@ public:
     for (auto [Index, Loop] : enumerate(Profile.Whole.Loops))
       if (Result.Loops.size() < Asked.MostLoops && isWorthTuning(Loop, Target))
         addLoop(RuleContext(Profile, Index, Loop));
+    if (Target.FindRewrites)
+      addRewrites(Profile.Whole.Ran.VectorBits);
   }
 
   Plan finish() {
     addForProgram();
-    std::ranges::sort(Ranked, std::greater(),
-                      [](const auto &Entry) { return Entry.first; });
-    for (Change &Change : make_second_range(Ranked))
-      Result.Changes.push_back(std::move(Change));
+    // Equals stay in the order that they came.
+    auto Ordered = to_vector(make_pointer_range(Ranked));
+    std::ranges::sort(Ordered, {}, [](const RankedChange *Entry) {
+      return std::tuple(Entry->Rank, -Entry->Promise, Entry);
+    });
+    for (RankedChange *Entry : Ordered)
+      Result.Changes.push_back(std::move(Entry->What));
     return std::move(Result);
   }
 
@@ -79,6 +109,10 @@ private:
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
     Share = C.Loop.Timing->CoveragePct / 100;
+    // A loop of a library's template may be inside a nest of the user's.
+    RewriteSites.push_back(C.inSystemHeader()
+                               ? C.Loop.UserSite.value_or(report::Location())
+                               : C.Loop.Where);
     bool Pragmas = Target.HasPlugin && takesPragma(C);
     for (const Finding &Found : C.Loop.Findings)
       for (const Fix &Offered : Found.Fixes)
@@ -96,40 +130,102 @@ private:
               nullptr);
   }
 
-  /// Promise is the share of the run that it might save.
-  Change &add(Change New, double Promise, const Finding *From) {
+  void addRewrites(uint32_t VectorBits) {
+    std::vector<report::Location> Sites;
+    std::vector<HotLoop> Loops;
+    for (auto [Site, Loop] : zip(RewriteSites, Result.Loops))
+      if (Site.Line && none_of(Sites, [&](const report::Location &Known) {
+            return Known.File == Site.File && Known.Line == Site.Line;
+          })) {
+        Sites.push_back(Site);
+        Loops.push_back(Loop);
+      }
+    std::vector<LoopRewrites> Answers = Target.FindRewrites(Sites, VectorBits);
+    for (auto [Site, Loop, Answer] : zip(Sites, Loops, Answers)) {
+      if (Answer.Rewrites.empty())
+        Result.Unrewritten.push_back({Site, Loop.Function, Answer.Reason});
+      for (auto [Place, Offered] : enumerate(Answer.Rewrites))
+        addRewrite(Offered, Site, Loop,
+                   Place == 0  ? Tier::BestRewrite
+                   : Place < 3 ? Tier::Likely
+                               : Tier::Exploring);
+    }
+  }
+
+  void addRewrite(const Rewrite &Offered, const report::Location &Site,
+                  const HotLoop &Loop, Tier Rank) {
+    const Replacement &Edit = Offered.Edit;
+    std::string Group =
+        Edit.File + ":" + utostr(Edit.Offset) + "+" + utostr(Edit.Length);
+    double Promise = Offered.Promise * Loop.CoveragePct / 100;
+    Change New;
+    for (RankedChange &Known : Ranked) {
+      if (!Known.What.isRewrite() || Known.What.Group != Group)
+        continue;
+      New.Loop = Known.What.Loop;
+      // One rewrite may serve several hot loops.
+      if (Known.What.Edits.front().Text == Edit.Text) {
+        Known.Rank = std::min(Known.Rank, Rank);
+        Known.Promise += Promise;
+        return;
+      }
+    }
+    if (!New.Loop) {
+      New.Loop = Result.Loops.size();
+      Result.Loops.push_back(
+          {.Id = "",
+           .Where = {Site.File, Site.ShortFile, Edit.FirstLine},
+           .Function = Loop.Function,
+           .LastLine = Edit.LastLine});
+    }
+    New.Kind = FixKind::Edit;
+    New.Edits = {Edit};
+    New.Description = Offered.Description;
+    New.Group = std::move(Group);
+    New.Safety = Offered.Safety;
+    Ranked.push_back({Rank, Promise, std::move(New)});
+  }
+
+  void add(Change New, Tier Rank, double Promise, const Finding *From) {
     if (From) {
       New.Finding = From->Id;
       New.Estimate = From->ProgramSpeedup;
       New.LoopEstimate = New.Loop ? From->Speedup : std::nullopt;
       Promise = std::max(Promise, 1 - 1 / From->ProgramSpeedup.value_or(1));
     }
-    auto Known = find_if(Ranked, [&](const auto &Entry) {
-      return std::tie(Entry.second.Compiler, Entry.second.Flags,
-                      Entry.second.Loop, Entry.second.Hint) ==
+    auto Known = find_if(Ranked, [&](const RankedChange &Entry) {
+      return std::tie(Entry.What.Compiler, Entry.What.Flags, Entry.What.Loop,
+                      Entry.What.Hint) ==
              std::tie(New.Compiler, New.Flags, New.Loop, New.Hint);
     });
-    if (Known == Ranked.end())
-      return Ranked
-          .emplace_back(std::pair(Promise, -static_cast<int>(Ranked.size())),
-                        std::move(New))
-          .second;
+    if (Known == Ranked.end()) {
+      Ranked.push_back({Rank, Promise, std::move(New)});
+      return;
+    }
+    Known->Rank = std::min(Known->Rank, Rank);
+    Known->Promise = std::max(Known->Promise, Promise);
     // Flags that serve several loops have no one finding's estimate.
-    Known->first.first = std::max(Known->first.first, Promise);
     if (From && !New.Loop)
-      Known->second.Estimate.reset();
-    return Known->second;
+      Known->What.Estimate.reset();
   }
 
-  Change &addFlags(StringRef Flags, StringRef Group, double Promise,
-                   const Finding *From = nullptr, Words Assumes = {},
-                   StringRef Compiler = "") {
+  static Change flagChange(StringRef Flags, StringRef Group,
+                           std::optional<Safety> Keeps = Safety::Proved,
+                           Words Assumes = {}) {
     Change New;
-    New.Compiler = Compiler;
     New.Flags = wordsOf(Flags);
     New.Group = Group;
+    New.Safety = Keeps;
     New.Assumes = std::move(Assumes);
-    return add(std::move(New), Promise, From);
+    return New;
+  }
+
+  /// Leaves out flags that the untouched build has already.
+  void addFlags(Change New, Tier Rank, double Promise,
+                const Finding *From = nullptr) {
+    if (!New.Compiler.empty() ||
+        !all_of(New.Flags, [&](StringRef Flag) { return isOn(Flag); }))
+      add(std::move(New), Rank, Promise, From);
   }
 
   /// \p Flags are those that the hint needs with it.
@@ -137,12 +233,17 @@ private:
                Advice Flags = {}) {
     Fix Whole = (std::move(Flags) + withHint(C, Given)).Fixes.front();
     Change New;
+    New.Kind = FixKind::Pragma;
     New.Loop = Result.Loops.size() - 1;
     New.Group = C.Loop.Id;
     New.Hint = Given;
     New.Flags = wordsOf(Whole.Flags);
     New.Assumes = std::move(Whole.Assumes);
-    add(std::move(New), Share * (From ? 0.3 : 0.1), From);
+    New.Safety = Whole.Keeps;
+    New.Edits = {*insertPragma(C.In.Text.contents(C.Loop.Where.File),
+                               C.Loop.Where, New.pragma())};
+    add(std::move(New), From ? Tier::Likely : Tier::Exploring,
+        Share * (From ? 0.3 : 0.1), From);
   }
 
   void addOfferedFlags(const Fix &Offered, const Finding &Found, bool Pragmas) {
@@ -154,7 +255,8 @@ private:
       addLinkTime(Share * 0.5, From);
     // A pragma reorders the sums of one loop, and flags those of all.
     else if (!Group.empty() && !(Group == diagnose::OrderGroup && Pragmas))
-      addFlags(Offered.Flags, Group, Share * 0.3, From, Offered.Assumes);
+      addFlags(flagChange(Offered.Flags, Group, Offered.Keeps, Offered.Assumes),
+               Tier::Likely, Share * 0.3, From);
   }
 
   /// Of the hints that only ask for vector code, the strongest does all that
@@ -231,14 +333,18 @@ private:
     if (C.Ran.Kind == Triple::x86_64 && Bits > 128 &&
         (C.hasShortEntries(C.iterationsPerTrip().value_or(1)) ||
          C.gathersOrScatters()))
-      addFlags(C.Dialect.vectorWidthFlag(Bits / 2), "width", Share * 0.1);
+      addFlags(flagChange(C.Dialect.vectorWidthFlag(Bits / 2), "width"),
+               Tier::Speculative, Share * 0.1);
   }
 
   void addForCpu(StringRef Flags, double Promise, const Finding *From = nullptr,
                  StringRef Compiler = "") {
-    addFlags(Flags, Compiler.empty() ? diagnose::TargetGroup : "compiler",
-             Promise, From, diagnose::forThisCpu(Flags).Fixes.front().Assumes,
-             Compiler);
+    Fix Offered = diagnose::forThisCpu(Flags).Fixes.front();
+    Change New =
+        flagChange(Flags, Compiler.empty() ? diagnose::TargetGroup : "compiler",
+                   Offered.Keeps, Offered.Assumes);
+    New.Compiler = Compiler;
+    addFlags(std::move(New), Tier::Likely, Promise, From);
   }
 
   void addNative(double Promise, const Finding *From) {
@@ -250,9 +356,10 @@ private:
 
   void addLinkTime(double Promise, const Finding *From) {
     if (!isBuiltWith(Dialect.linkTimeFlag()))
-      addFlags(Dialect.linkTimeFlag().str() +
-                   (Target.HasPlugin ? " -fuse-ld=lld" : ""),
-               diagnose::LinkGroup, Promise, From);
+      addFlags(flagChange(Dialect.linkTimeFlag().str() +
+                              (Target.HasPlugin ? " -fuse-ld=lld" : ""),
+                          diagnose::LinkGroup),
+               Tier::Speculative, Promise, From);
   }
 
   /// The last option of the untouched build that starts so.
@@ -272,26 +379,51 @@ private:
     return isBuiltWith("-march=") || isBuiltWith("-mcpu=");
   }
 
+  /// Whether the untouched build has Flag, and no later option undoes it.
+  bool isOn(StringRef Flag) const {
+    // GCC records what `native` stands for, which includes the caches' sizes.
+    if (Flag == Native && StringRef(Target.Recorded).contains("l1-cache-size="))
+      return true;
+    if (Flag.starts_with("-O") || Flag.contains('='))
+      return builtWith(Flag.starts_with("-O")
+                           ? "-O"
+                           : Flag.take_front(Flag.rfind('=') + 1)) == Flag;
+    auto Stem = [](StringRef Option) {
+      Option = Option.substr(strlen("-f"));
+      Option.consume_front("no-");
+      return Option;
+    };
+    bool On = false;
+    for (StringRef Word : split(Target.Recorded, ' '))
+      if (Stem(Word) == Stem(Flag))
+        On = Word == Flag;
+    return On;
+  }
+
   void addForProgram() {
     for (const std::string &Flags : Asked.Extra)
-      addFlags(Flags, Flags, 1);
+      add(flagChange(Flags, Flags, std::nullopt), Tier::First, 1, nullptr);
     StringRef Level = builtWith("-O");
     bool Highest = Level == "-O3" || Level == "-Ofast";
-    if (Level != "-Ofast")
-      addFlags(Highest ? "-O2" : "-O3", LevelGroup,
-               Highest          ? 0.03
-               : Level == "-O2" ? 0.2
-                                : 0.9);
+    if (Level == "-O3")
+      addFlags(flagChange("-O2", LevelGroup), Tier::Speculative, 0.03);
+    else if (!Highest)
+      addFlags(flagChange("-O3", LevelGroup),
+               Level == "-O2" ? Tier::Likely : Tier::First, 0.2);
     if (!Highest && !hasTarget())
       addForCpu("-O3 " + Native, 0.2);
-    if (builtWith(StringRef(Native).drop_back(strlen("native"))) != Native)
+    if (!isOn(Native))
       addNative(0.2, nullptr);
-    addFlags(Dialect.isGcc() ? "-funroll-loops" : "-fno-unroll-loops", "unroll",
-             0.05);
+    addFlags(
+        flagChange(Dialect.isGcc() ? "-funroll-loops" : "-fno-unroll-loops",
+                   "unroll"),
+        Tier::Speculative, 0.05);
     addLinkTime(0.04, nullptr);
     for (const std::string &Compiler :
          ArrayRef(Asked.Compilers).drop_front(!Asked.Compilers.empty())) {
-      addFlags("", "compiler", 0.25, nullptr, {}, Compiler);
+      Change Plain = flagChange("", "compiler", std::nullopt);
+      Plain.Compiler = Compiler;
+      addFlags(std::move(Plain), Tier::Likely, 0.25);
       addForCpu(Highest ? Native : "-O3 " + Native, 0.2, nullptr, Compiler);
     }
   }
@@ -301,19 +433,14 @@ private:
   diagnose::CompilerDialect Dialect;
   std::string Native;
   Plan Result;
-  /// By promise, and then in the order that they came.
-  std::vector<std::pair<std::pair<double, int>, Change>> Ranked;
+  std::vector<RankedChange> Ranked;
+  /// For each hot loop, the user's line that it is at or serves, if any.
+  std::vector<report::Location> RewriteSites;
   /// The latest loop's share of the time.
   double Share = 0;
 };
 
 } // namespace
-
-bool isPartlyUnrolled(const report::Loop &Loop) {
-  return any_of(Loop.Versions, [](const report::Version &Version) {
-    return Version.Kind == facts::VersionKind::Unrolled;
-  });
-}
 
 Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request) {

@@ -4,7 +4,7 @@
 #define LOOPREPORT_TOOLS_TUNE_PLAN_H
 
 #include "tools/diagnose/Diagnose.h"
-#include "tools/tune/Request.h"
+#include "tools/tune/Rewrites.h"
 
 namespace loopreport::tune {
 
@@ -20,24 +20,26 @@ struct Subject {
   /// One of its command lines, as the compiler recorded it.
   std::string Recorded;
   bool HasPlugin = false;
+  /// Calls findRewrites. If it is null, no nest is rewritten.
+  std::function<std::vector<LoopRewrites>(llvm::ArrayRef<report::Location>,
+                                          uint32_t VectorBits)>
+      FindRewrites = nullptr;
 };
 
 struct Plan {
+  /// The hot loops, and then the nests that rewrites replace.
   std::vector<HotLoop> Loops;
   /// The most promising first.
   std::vector<Change> Changes;
+  std::vector<NotRewritten> Unrewritten;
 };
 
-/// Picks changes: the fixes that Profile's findings offer, other vector widths
-/// and interleave and unroll counts for its hot loops, general flags such as
-/// -O3, and the user's own flags and compilers. Profile is null if the run gave
-/// none.
+/// Picks changes: rewrites of the nests around Profile's hot loops, the fixes
+/// that its findings offer, other vector widths and interleave and unroll
+/// counts, general flags such as -O3, and the user's own flags and compilers.
+/// Profile is null if the run gave none.
 Plan makePlan(const diagnose::ReportContext *Profile, const Subject &Subject,
               const Request &Request);
-
-/// Whether some copy of the loop is fully unrolled. The time of that copy goes
-/// to the loop around it.
-bool isPartlyUnrolled(const report::Loop &Loop);
 
 } // namespace loopreport::tune
 

@@ -13,6 +13,29 @@
 using namespace llvm;
 
 namespace loopreport::tune {
+namespace {
+
+/// A first run with a speed-up below this is not put down to noise.
+constexpr double HopelessRatio = 0.7;
+
+double shortestSaving(const PairedTimes &Times) {
+  return Times.Changed.empty()
+             ? 0
+             : *min_element(Times.Untouched) - *min_element(Times.Changed);
+}
+
+/// Whether two changes cannot be in one build.
+bool conflict(const Change &A, const Change &B) {
+  return A.Group == B.Group ||
+         ((A.isEdit() || B.isEdit()) &&
+          any_of(A.Edits, [&](const Replacement &Edit) {
+            return any_of(B.Edits, [&](const Replacement &Other) {
+              return overlap(Edit, Other);
+            });
+          }));
+}
+
+} // namespace
 
 Words Ranking::flagsOf(ArrayRef<size_t> Trials) const {
   Words All;
@@ -36,11 +59,39 @@ Trial &Ranking::trialOf(const Candidate &Single) {
 }
 
 const PairedTimes *Ranking::ownLoop(const Candidate &Single) {
-  std::optional<size_t> Loop = trialOf(Single).What.Loop;
-  return Loop && *Loop < Single.Loops.size() &&
-                 !Single.Loops[*Loop].Changed.empty()
-             ? &Single.Loops[*Loop]
-             : nullptr;
+  const Change &Change = trialOf(Single).What;
+  if (!Change.Loop || *Change.Loop >= Single.Loops.size() ||
+      Single.Loops[*Change.Loop].Changed.empty())
+    return nullptr;
+  const PairedTimes &Own = Single.Loops[*Change.Loop];
+  // A rewrite can move time to code that is in no loop of the nest's lines. The
+  // program's time shows that, if it is more than this share of it.
+  constexpr double MostUnexplained = 0.2;
+  if (Change.isRewrite() && !Single.Program.Changed.empty() &&
+      shortestSaving(Own) - shortestSaving(Single.Program) >
+          MostUnexplained * *min_element(Single.Program.Untouched) &&
+      Single.Program.bestRatio() < LeastGain)
+    return nullptr;
+  return &Own;
+}
+
+double Ranking::secondsSaved(const Candidate &Single) {
+  const PairedTimes *Loop = ownLoop(Single);
+  const PairedTimes &Times = Loop ? *Loop : Single.Program;
+  return stats::median(Times.Untouched) - stats::median(Times.Changed);
+}
+
+bool Ranking::isHopeless(const Candidate &Single, const CandidateList &Rivals) {
+  constexpr double HopelessLead = 2;
+  double Score = scoreOf(Single);
+  return (Score < HopelessRatio && Single.Program.bestRatio() < LeastGain) ||
+         (trialOf(Single).What.isRewrite() &&
+          any_of(Rivals, [&](const Candidate *Rival) {
+            return Rival->isCorrect() &&
+                   trialOf(*Rival).What.Group == trialOf(Single).What.Group &&
+                   !ownLoop(*Rival) == !ownLoop(Single) &&
+                   scoreOf(*Rival) > HopelessLead * Score;
+          }));
 }
 
 double Ranking::scoreOf(const Candidate &Single) {
@@ -68,8 +119,21 @@ void Ranking::judge(const Candidate &Single, double Alpha) {
                      : Speedup();
   Trial.Runs = Single.Program.Changed.size();
   Trial.OutputMatches = Single.isCorrect();
+  if (Trial.Runs == 1) {
+    // One run gives no interval, so the ratio is only in the note.
+    const PairedTimes *Loop = ownLoop(Single);
+    bool IsSlower = scoreOf(Single) < HopelessRatio;
+    Trial.Verdict = IsSlower ? Verdict::Slower : Verdict::Skipped;
+    Trial.Note = formatv(
+        "dropped after one run at {0:F2}x{1}",
+        (Loop ? *Loop : Single.Program).bestRatio(),
+        IsSlower ? ""
+                 : ", under half the speed of another rewrite of the nest");
+  }
   if (!Single.Rejected)
     return;
+  if (Single.Rejected->Verdict == Verdict::Slower)
+    Trial.OutputMatches.reset();
   Trial.Verdict = Single.Rejected->Verdict;
   Trial.Note = Single.Rejected->Reason;
   if (Figure Relative = Single.Rejected->RelativeDifference; Relative > 0.0)
@@ -87,6 +151,19 @@ CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
     if (Candidate *&Known = Best[trialOf(*Single).What.Group];
         Single->isCorrect() && (!Known || Worth(Single) > Worth(Known)))
       Known = Single;
+  auto LengthOf = [&](const Candidate *Rewrite) {
+    return trialOf(*Rewrite).What.Edits.front().Text.size();
+  };
+  for (auto &[Group, Leader] : Best) {
+    if (!Leader || !trialOf(*Leader).What.isRewrite())
+      continue;
+    // The shorter rewrite must be promising itself.
+    double Bar = std::max(scoreOf(*Leader) / LeastGainOfLonger, 1.0);
+    for (Candidate *Single : Screened)
+      if (trialOf(*Single).What.Group == Group && Single->isCorrect() &&
+          scoreOf(*Single) > Bar && LengthOf(Single) < LengthOf(Leader))
+        Leader = Single;
+  }
   CandidateList All;
   copy_if(make_second_range(Best), std::back_inserter(All),
           [](const Candidate *Candidate) { return Candidate; });
@@ -105,13 +182,20 @@ Ranking::combinations(const CandidateList &Winners,
   auto Extend = [&](const CandidateList &From,
                     function_ref<bool(const Trial &)> Takes) {
     for (const Candidate *Candidate : From)
-      if (Takes(trialOf(*Candidate)) &&
-          !is_contained(Set, Candidate->Trials.front()))
+      if (Takes(trialOf(*Candidate)) && none_of(Set, [&](size_t Index) {
+            return conflict(Result.Trials[Index].What,
+                            trialOf(*Candidate).What);
+          }))
         Set.push_back(Candidate->Trials.front());
+    sort(Set);
     if (!Set.empty() && !is_contained(All, Set))
       All.push_back(Set);
   };
-  Extend(Winners,
+  CandidateList BySaving = Winners;
+  sort(BySaving, [&](const Candidate *A, const Candidate *B) {
+    return secondsSaved(*A) > secondsSaved(*B);
+  });
+  Extend(BySaving,
          [](const Trial &Trial) { return Trial.What.Compiler.empty(); });
   if (!Set.empty())
     Extend(Leaders, [](const Trial &Trial) {
@@ -153,8 +237,12 @@ void Ranking::recommend(const CandidateList &Finalists) {
                          stats::median(Chosen.Program.Changed),
                          Chosen.Program.Changed.size()};
   Best.Loops.resize(Result.Loops.size());
-  for (auto [Gained, Times] : zip(Best.Loops, Chosen.Loops))
-    Gained = Times.speedup();
+  for (auto [Number, Times] : enumerate(Chosen.Loops))
+    if (!Result.Loops[Number].isNest() ||
+        any_of(Chosen.Trials, [&](size_t Index) {
+          return Result.Trials[Index].What.Loop == Number;
+        }))
+      Best.Loops[Number] = Times.speedup();
   bool LoopGains = any_of(Chosen.Trials, [&](size_t Index) {
     std::optional<size_t> Loop = Result.Trials[Index].What.Loop;
     return Loop && Best.Loops[*Loop].Verdict == Verdict::Faster;

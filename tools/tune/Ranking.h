@@ -17,9 +17,11 @@ struct Candidate : Variant {
 using CandidateList = std::vector<Candidate *>;
 
 /// The smallest speed-ups that are worth a change: of the program, and of the
-/// loop that a pragma is for.
+/// loop that a pragma is for or the nest that a rewrite replaces.
 inline constexpr double LeastGain = 1.03;
 inline constexpr double LeastLoopGain = 1.05;
+/// A rewrite must be this much faster than a shorter one to take its place.
+inline constexpr double LeastGainOfLonger = 1.15;
 
 /// Turns candidates' times into the verdicts and the advice of Result.
 class Ranking {
@@ -31,14 +33,19 @@ public:
 
   Trial &trialOf(const Candidate &Single);
 
-  /// The times of the loop that the trial's pragma is for. Null if the trial is
-  /// of flags, or if the build no longer has that loop.
+  /// The times of the loop or nest that the trial is for. Null if it is for the
+  /// whole program, if the build no longer has that loop, or if a nest seems to
+  /// save far more time than the program does.
   const PairedTimes *ownLoop(const Candidate &Single);
 
   /// The ratio of the shortest times over the smallest worthwhile gain, so a
-  /// value above 1 is promising. A pragma is scored by its loop's time, which
-  /// shows a gain more clearly than the program's.
+  /// value above 1 is promising. A pragma or rewrite is scored by ownLoop(),
+  /// which shows a gain more clearly than the program's time.
   double scoreOf(const Candidate &Single);
+
+  /// Whether one run is enough to drop it: it is much slower than the untouched
+  /// build, or than a correct one of Rivals in its group.
+  bool isHopeless(const Candidate &Single, const CandidateList &Rivals);
 
   /// Slower if the program or the trial's loop is slower; otherwise Faster if
   /// either is faster. A change must be significant at level Alpha, and its
@@ -51,23 +58,26 @@ public:
 
   /// The leaders: in each Change::Group, the candidate with a correct output
   /// and the best score. Each of a change's assumptions lowers its score a
-  /// little.
+  /// little. Of rewrites, it is the shortest within LeastGainOfLonger of that.
   CandidateList bestOfGroups(const CandidateList &Screened);
 
   /// The sets of trials for the last stage, simplest first: the best winner;
   /// all winners; and all winners with the Leaders' -O3 and -march=native,
   /// which may help a pragma though they gained nothing alone. Only the first
-  /// set can use another compiler.
+  /// set can use another compiler. Of winners that conflict, a set has the one
+  /// that saves the most time.
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
   /// Chooses among the Finalists, which are correct and in the order of
   /// combinations(). The best becomes the advice if the program is
-  /// significantly faster, or if a pragma's loop is and the program's ratio is
+  /// significantly faster, or if a changed loop is and the program's ratio is
   /// above 1. Otherwise it warns.
   void recommend(const CandidateList &Finalists);
 
 private:
+  double secondsSaved(const Candidate &Single);
+
   /// Whether to prefer the larger set of changes. If all of them are winners it
   /// need only measure faster. Otherwise it must be significantly faster.
   bool beats(const Candidate &Larger, const Candidate &Smaller) const;

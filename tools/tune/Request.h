@@ -10,6 +10,12 @@
 
 namespace loopreport::tune {
 
+/// A diff that the user gave with --try-patch.
+struct UserPatch {
+  std::string Path;
+  std::string Text;
+};
+
 struct Request {
   /// The shell command that builds, with `{flags}` and perhaps `{cc}` in it.
   std::string Build;
@@ -22,6 +28,7 @@ struct Request {
   size_t MostLoops = 0;
   /// The flags of each trial that the user added with --try.
   Words Extra;
+  std::vector<UserPatch> Patches;
 
   Tolerance Allowed;
   /// Files that hold results, besides those that are found.

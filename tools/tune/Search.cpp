@@ -2,9 +2,13 @@
 
 #include "tools/tune/Search.h"
 
+#include "tools/support/Errors.h"
 #include "tools/support/Strings.h"
+#include "tools/tune/LoopTimes.h"
+#include "tools/tune/Patch.h"
 #include "tools/tune/Plan.h"
 #include "tools/tune/Ranking.h"
+#include "tools/tune/UserPatch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,6 +33,7 @@ constexpr size_t LeastScreenRounds = 2;
 constexpr size_t MostScreenRounds = 5;
 constexpr size_t LeastRounds = 3;
 constexpr size_t MostRounds = 20;
+constexpr size_t MostSettlingRounds = 60;
 /// After this many rounds, a stage ends if its verdicts are settled.
 constexpr size_t EnoughRounds = 8;
 
@@ -40,30 +45,36 @@ public:
   }
 
   Expected<TuneResult> run() {
-    if (Error Failure = Exp.run([&]() -> Error {
-          plan();
-          for (auto Stage :
-               {&Search::screen, &Search::confirm, &Search::combine})
-            if (Error Failure = (this->*Stage)())
-              return Failure;
-          return Error::success();
-        }))
+    auto Stages = [&]() -> Error {
+      for (auto Stage : {&Search::plan, &Search::findWinners, &Search::settle,
+                         &Search::combine})
+        if (Error Failure = (this->*Stage)())
+          return Failure;
+      return Error::success();
+    };
+    if (Error Failure = Exp.run(Stages, [&] { return addUserPatches(); }))
       return Failure;
     conclude();
     return std::move(Result);
   }
 
 private:
-  /// The time until that share of the budget is spent. The set-up and the last
-  /// build are not part of what is shared.
-  double secondsUntil(double Share) const {
-    return SetUpSeconds +
-           Share *
-               (Asked.BudgetSeconds - SetUpSeconds - Exp.builder().seconds()) -
-           Time.seconds();
+  /// The time by which that share of the budget is spent. The set-up and the
+  /// last build are not part of what is shared.
+  double deadline(double Share) const {
+    return SetUpSeconds + (Share * (Asked.BudgetSeconds - SetUpSeconds -
+                                    Exp.builder().seconds()));
   }
-  bool hasTimeForRound(const CandidateList &Live, double Share) const {
-    return Exp.secondsFor(Live.size()) <= secondsUntil(Share);
+  /// The time by which the winners must be known. While there is none, only the
+  /// last rounds of a single one are held back.
+  double winnersDeadline() const {
+    return Winners.empty()
+               ? std::max(deadline(ConfirmShare),
+                          deadline(1) - ((LeastRounds + 1) * Exp.secondsFor(1)))
+               : deadline(ConfirmShare);
+  }
+  bool hasTimeFor(size_t Rounds, size_t NumVariants, double Deadline) const {
+    return Time.seconds() + (Rounds * Exp.secondsFor(NumVariants)) <= Deadline;
   }
   void show(const Twine &Doing) {
     Ctx.Screen.show(formatv("{0} ({1:F0} of at most {2:F0} s)", Doing.str(),
@@ -71,7 +82,20 @@ private:
                     std::nullopt);
   }
 
-  void plan() {
+  Error addUserPatches() {
+    for (const UserPatch &Patch : Asked.Patches) {
+      Expected<Change> Edit =
+          changeFrom(Patch, Exp.builder().compilations(), Ctx);
+      if (!Edit)
+        return withContext("--try-patch " + Patch.Path + ": ",
+                           Edit.takeError());
+      Result.Trials.push_back(
+          {.What = std::move(*Edit), .Note = OutOfTime.str()});
+    }
+    return Error::success();
+  }
+
+  Error plan() {
     const Baseline &Untouched = Exp.baseline();
     Result.Checked = Untouched.Checked;
     if (!Untouched.Nondeterministic.empty() && Asked.Check.empty())
@@ -79,57 +103,79 @@ private:
           "these files differ from run to run, and are not compared: " +
           join(Untouched.Nondeterministic, ", "));
     pipeline::RunPointer Profile = Exp.profile();
+    auto FindRewrites = [&](ArrayRef<report::Location> Loops,
+                            uint32_t VectorBits) {
+      show("rewriting the hot nests");
+      return findRewrites(Loops, VectorBits, Exp.builder().compilations(),
+                          Asked, Ctx);
+    };
     Plan Plan =
         makePlan(Profile->Diagnosed.get(),
                  {Exp.builder().products(), Exp.builder().recorded().str(),
-                  Untouched.hasPlugin()},
+                  Untouched.hasPlugin(), FindRewrites},
                  Asked);
     Result.Loops = std::move(Plan.Loops);
+    Result.Unrewritten = std::move(Plan.Unrewritten);
     for (Change &Change : Plan.Changes)
       Result.Trials.push_back(
           {.What = std::move(Change), .Note = OutOfTime.str()});
+    for (Trial &Trial : Result.Trials)
+      if (Error Failure =
+              diffOf(Trial.What.Edits, Ctx.Folder).moveInto(Trial.What.Diff))
+        return Failure;
     if (Result.Loops.empty() && Asked.MostLoops)
       Result.Warnings.emplace_back(
           "no hot loop was seen in what the build makes, so only flags are "
           "tried; a longer run may show some");
     else if (!Untouched.hasPlugin() && Asked.MostLoops)
-      Result.Warnings.push_back("only flags are tried, and no pragmas: " +
+      Result.Warnings.push_back("no pragmas are tried: " +
                                 Untouched.WhyNoPlugin);
     Exp.Loops = Result.Loops;
     SetUpSeconds = Time.seconds();
+    return Error::success();
   }
 
   /// Builds the changes of those trials together.
   Expected<Candidate *> buildCandidate(std::vector<size_t> Trials) {
     StringRef Compiler = Result.Trials[Trials.front()].What.Compiler;
     Words Flags = Ranks.flagsOf(Trials);
-    bool HasHint = false;
-    for (size_t Index : Trials)
-      if (const Change &Change = Result.Trials[Index].What; Change.Loop) {
+    // Beside an edit, pragmas go in as text, so that the build is the patch's.
+    bool AsText = any_of(Trials, [&](size_t Index) {
+      return Result.Trials[Index].What.isEdit();
+    });
+    std::vector<Replacement> Edits;
+    bool TimesLoops = false;
+    for (size_t Index : Trials) {
+      const Change &Change = Result.Trials[Index].What;
+      TimesLoops |= Change.Loop.has_value();
+      if (AsText) {
+        append_range(Edits, Change.Edits);
+      } else if (Change.isPragma()) {
         const HotLoop &Loop = Result.Loops[*Change.Loop];
         append_range(Flags, optionsFor(facts::HintRequest, Loop.Id,
                                        Loop.Where.File, Change.Hint));
-        HasHint = true;
       }
-    Expected<Variant> Built = Exp.build(Compiler, Flags);
+    }
+    Expected<Variant> Built = Exp.build(Compiler, Flags, Edits);
     if (!Built)
       return Built.takeError();
-    Built->TimesLoops = HasHint;
+    Built->TimesLoops = TimesLoops;
     return &Candidates.emplace_back(Candidate{*Built, std::move(Trials)});
   }
 
-  /// Builds trials while there is time left to run them.
-  CandidateList buildTrials() {
+  bool hasUnbuiltTrials() const { return NumBuilt < Result.Trials.size(); }
+
+  /// Builds the next trials while there is time left to run them. The search
+  /// runs at least one, whatever its budget.
+  CandidateList buildTrials(double Deadline) {
     CandidateList Built;
-    std::map<uint64_t, const Trial *> ByCode = {
-        {Exp.baseline().Products.Code, nullptr}};
-    for (auto [Index, Trial] : enumerate(Result.Trials)) {
-      double Needed =
-          Exp.builder().seconds() +
-          (LeastScreenRounds + 0.5) * Exp.secondsFor(Built.size() + 1);
-      if (launch::Pool::interruption() ||
-          (!Built.empty() && Needed > secondsUntil(ScreenShare)))
-        break;
+    ByCode.try_emplace(Exp.baseline().Products.Code, nullptr);
+    while (hasUnbuiltTrials() && !launch::Pool::interruption() &&
+           ((Built.empty() && Screened.empty()) ||
+            hasTimeFor(LeastScreenRounds, Built.size() + 1,
+                       Deadline - Exp.builder().seconds()))) {
+      size_t Index = NumBuilt++;
+      Trial &Trial = Result.Trials[Index];
       show(formatv("building trial {0} of {1}", Index + 1,
                    Result.Trials.size()));
       Expected<Candidate *> Candidate = buildCandidate({Index});
@@ -158,6 +204,8 @@ private:
 
   /// Whether a candidate gets another round of screening.
   bool survives(const Candidate &Single, size_t RoundsDone) {
+    if (RoundsDone == 1 && Ranks.isHopeless(Single, Screened))
+      return false;
     // The bar rises as the shortest times settle.
     double Bar = RoundsDone < LeastScreenRounds
                      ? 0
@@ -170,30 +218,57 @@ private:
             (DiffersByRounding && RoundsDone < LeastRounds));
   }
 
-  Error screen() {
-    Screened = buildTrials();
-    CandidateList Live = Screened;
+  /// Screens one batch of trials.
+  Error screen(double Deadline) {
+    CandidateList Batch = buildTrials(Deadline);
+    append_range(Screened, Batch);
+    CandidateList Live = Batch;
     if (Error Failure = Exp.measure([&](size_t RoundsDone) -> RoundPlan {
           erase_if(Live, [&](const Candidate *Single) {
             return !survives(*Single, RoundsDone);
           });
+          // A trial that has not run may gain more than another round tells.
           if (RoundsDone == MostScreenRounds ||
               (RoundsDone >= LeastScreenRounds &&
-               !hasTimeForRound(Live, ScreenShare)))
+               (hasUnbuiltTrials() || !hasTimeFor(1, Live.size(), Deadline))))
             return {};
           return {{Live.begin(), Live.end()},
                   "trying " + counted(Live.size(), "change", "changes")};
         }))
       return Failure;
-    for (const Candidate *Single : Screened)
+    for (const Candidate *Single : Batch) {
       Ranks.judge(*Single, FamilyAlpha / Screened.size());
+      if (Ranks.trialOf(*Single).What.isUserPatch() && !Single->hasFailed())
+        explain(*Single);
+    }
+    return Error::success();
+  }
+
+  /// Finds which loops an edit changed, and why.
+  void explain(const Candidate &Single) {
+    show("comparing the profiles");
+    pipeline::RunPointer Before = Exp.profileOf(Exp.baseline().Products);
+    pipeline::RunPointer After = Exp.profileOf(Single.Products);
+    if (Before && After)
+      Ranks.trialOf(Single).LoopChanges =
+          loopChanges(Before->Result, After->Result);
+  }
+
+  /// Screens batches until no further trial fits.
+  Error screenUntil(double Deadline) {
+    for (size_t Before = SIZE_MAX; Before != NumBuilt;) {
+      Before = NumBuilt;
+      if (Error Failure = screen(Deadline))
+        return Failure;
+    }
     return Error::success();
   }
 
   /// Discards the candidates' earlier times, and measures them until all are
-  /// Settled or that share of the budget is spent.
-  Error remeasure(CandidateList Live, double Share, StringRef Activity,
-                  function_ref<bool(const Candidate &)> Settled) {
+  /// Settled or the Deadline comes.
+  Error remeasure(CandidateList Live, double Deadline, StringRef Activity,
+                  function_ref<bool(const Candidate &)> Settled,
+                  size_t MaxRounds = MostRounds) {
     for (Candidate *Subject : Live) {
       Subject->Program = {};
       if (Exp.Sampled)
@@ -202,40 +277,92 @@ private:
     return Exp.measure([&](size_t RoundsDone) -> RoundPlan {
       erase_if(Live,
                [](const Candidate *Subject) { return !Subject->isCorrect(); });
-      if (RoundsDone == MostRounds ||
+      if (RoundsDone == MaxRounds ||
           (RoundsDone >= EnoughRounds &&
            all_of(make_pointee_range(Live), Settled)) ||
-          (RoundsDone >= LeastRounds && !hasTimeForRound(Live, Share)))
+          (RoundsDone >= LeastRounds && !hasTimeFor(1, Live.size(), Deadline)))
         return {};
       return {{Live.begin(), Live.end()}, Activity.str()};
     });
   }
 
-  Error confirm() {
-    Leaders = Ranks.bestOfGroups(Screened);
-    copy_if(Leaders, std::back_inserter(Winners),
-            [&](const Candidate *Candidate) {
-              return Ranks.scoreOf(*Candidate) >= 1;
-            });
-    double Alpha = FamilyAlpha / std::max<size_t>(Winners.size(), 1);
+  /// Measures Chosen with new runs, and adds the faster ones to the winners.
+  Error confirm(const CandidateList &Chosen, double Deadline,
+                size_t MaxRounds) {
+    double Alpha = FamilyAlpha / std::max<size_t>(Chosen.size(), 1);
     // Testing after every round multiplies the false wins, so an early stop
-    // needs a level that is MostRounds times smaller.
+    // needs a level that is MaxRounds times smaller.
     auto Settled = [&](const Candidate &Candidate) {
       const PairedTimes *Loop = Ranks.ownLoop(Candidate);
       Speedup Own = (Loop ? *Loop : Candidate.Program).speedup();
-      return coarse(Ranks.verdictOf(Candidate, Alpha / MostRounds)) !=
+      return coarse(Ranks.verdictOf(Candidate, Alpha / MaxRounds)) !=
                  Verdict::Same ||
              Own.bounds().High < (Loop ? LeastLoopGain : LeastGain);
     };
-    if (Error Failure = remeasure(Winners, ConfirmShare,
-                                  "measuring the best again", Settled))
+    if (Error Failure = remeasure(Chosen, Deadline, "measuring the best again",
+                                  Settled, MaxRounds))
       return Failure;
-    for (const Candidate *Candidate : Winners)
-      Ranks.judge(*Candidate, Alpha);
-    erase_if(Winners, [&](const Candidate *Candidate) {
-      return Ranks.trialOf(*Candidate).Verdict != Verdict::Faster;
-    });
+    for (Candidate *Single : Chosen) {
+      Ranks.judge(*Single, Alpha);
+      Remeasured.push_back(Single);
+      if (Ranks.trialOf(*Single).Verdict == Verdict::Faster)
+        Winners.push_back(Single);
+    }
     return Error::success();
+  }
+
+  /// The promising leaders that have only been screened.
+  CandidateList newLeaders() {
+    Leaders = Ranks.bestOfGroups(Screened);
+    CandidateList Chosen;
+    copy_if(Leaders, std::back_inserter(Chosen), [&](const Candidate *Single) {
+      return Ranks.scoreOf(*Single) >= 1 && !is_contained(Remeasured, Single);
+    });
+    return Chosen;
+  }
+
+  Error findWinners() {
+    if (Error Failure = screenUntil(deadline(ScreenShare)))
+      return Failure;
+    if (Error Failure =
+            confirm(newLeaders(), deadline(ConfirmShare), MostRounds))
+      return Failure;
+    // Half of the time that is left goes to the trials that did not fit, and
+    // the rest to their leaders, or to the runner-up of a leader that failed.
+    for (;;) {
+      size_t Before = NumBuilt;
+      if (Error Failure = screenUntil((Time.seconds() + winnersDeadline()) / 2))
+        return Failure;
+      CandidateList Chosen = newLeaders();
+      if (!hasTimeFor(LeastRounds, Chosen.size(), winnersDeadline()))
+        Chosen.clear();
+      if (Chosen.empty() && NumBuilt == Before)
+        return Error::success();
+      if (Error Failure = confirm(Chosen, winnersDeadline(), MostRounds))
+        return Failure;
+    }
+  }
+
+  /// With no winner, the rest of the budget goes to as many of the best
+  /// inconclusive trials as can get more runs than they had.
+  Error settle() {
+    if (!Winners.empty())
+      return Error::success();
+    CandidateList Open;
+    copy_if(Screened, std::back_inserter(Open), [&](const Candidate *Single) {
+      return Ranks.trialOf(*Single).Verdict == Verdict::Inconclusive;
+    });
+    sort(Open, [&](const Candidate *A, const Candidate *B) {
+      return Ranks.scoreOf(*A) > Ranks.scoreOf(*B);
+    });
+    while (Open.size() > 1 &&
+           !hasTimeFor(EnoughRounds, Open.size(), winnersDeadline()))
+      Open.pop_back();
+    erase_if(Open, [&, Size = Open.size()](const Candidate *Single) {
+      return !hasTimeFor(Ranks.trialOf(*Single).Runs + 1, Size,
+                         winnersDeadline());
+    });
+    return confirm(Open, winnersDeadline(), MostSettlingRounds);
   }
 
   Error combine() {
@@ -261,14 +388,17 @@ private:
       auto [Low, High] = Candidate.Program.speedup().bounds();
       return High < LeastGain * Low;
     };
-    if (!Result.Loops.empty())
-      if (Error Failure =
-              remeasure(Finalists, LoopsShare, "timing the winners' loops",
-                        [](const Candidate &) { return true; }))
+    // A single winner's loop has been timed, which must do if time is short.
+    bool IsTimed = Finalists.size() == 1 && !Finalists.front()->Loops.empty();
+    if (!Result.Loops.empty() &&
+        (!IsTimed || hasTimeFor(2 * LeastRounds, 1, deadline(1))))
+      if (Error Failure = remeasure(Finalists, deadline(LoopsShare),
+                                    "timing the winners' loops",
+                                    [](const Candidate &) { return true; }))
         return Failure;
     Exp.Sampled = false;
-    if (Error Failure =
-            remeasure(Finalists, 1, "measuring the winners together", IsTight))
+    if (Error Failure = remeasure(Finalists, deadline(1),
+                                  "measuring the winners together", IsTight))
       return Failure;
 
     CandidateList Correct;
@@ -316,11 +446,16 @@ private:
   Ranking Ranks{Result};
 
   double SetUpSeconds = 0;
+  /// The trials before this index have been built.
+  size_t NumBuilt = 0;
+  /// The first trial with each Build::Code; null for the untouched build.
+  std::map<uint64_t, const Trial *> ByCode;
   std::deque<Candidate> Candidates;
-  /// Every candidate that was screened, the best of each group, and those of
-  /// the best whose gain was confirmed.
+  /// Every candidate that was screened, the best of each group, those that were
+  /// measured again, and those whose gain that confirmed.
   CandidateList Screened;
   CandidateList Leaders;
+  CandidateList Remeasured;
   CandidateList Winners;
 };
 

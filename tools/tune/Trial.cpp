@@ -9,12 +9,14 @@ using namespace llvm;
 namespace loopreport::tune {
 
 std::string Change::pragma() const {
-  return Loop ? "#pragma clang loop " + clausesOf(Hint) : "";
+  return isPragma() ? "#pragma clang loop " + clausesOf(Hint) : "";
 }
 
 std::string Change::text() const {
-  return Loop ? pragma()
-              : StringRef(Compiler + " " + join(Flags, " ")).trim().str();
+  if (isEdit())
+    return Description;
+  return isPragma() ? pragma()
+                    : StringRef(Compiler + " " + join(Flags, " ")).trim().str();
 }
 
 } // namespace loopreport::tune

@@ -9,6 +9,7 @@
 
 #include "passes/facts/Requests.h"
 #include "tools/report/Basics.h"
+#include "tools/report/Fix.h"
 #include "tools/stats/Speedup.h"
 
 namespace loopreport::tune {
@@ -18,6 +19,7 @@ using report::Figure;
 using stats::Speedup;
 using stats::Verdict;
 
+/// A loop that is timed, or a nest that a rewrite replaces.
 struct HotLoop {
   std::string Id;
   report::Location Where;
@@ -25,19 +27,47 @@ struct HotLoop {
   double CoveragePct = 0;
   /// Whether the optimizer has unrolled some copy of it away.
   bool PartlyUnrolled = false;
+  /// A nest is all loops from Where.Line to this line. It is 0 for one loop.
+  uint32_t LastLine = 0;
+
+  bool isNest() const { return LastLine != 0; }
+};
+
+/// New text for a range of bytes in a source file. See replacing() in Edits.h.
+struct Replacement {
+  /// The real path, and a hash of the text that Offset refers to.
+  std::string File;
+  uint64_t SourceHash = 0;
+  size_t Offset = 0;
+  size_t Length = 0;
+  std::string Text;
+  /// The lines that it replaces. An insertion has LastLine = FirstLine - 1.
+  uint32_t FirstLine = 0;
+  uint32_t LastLine = 0;
+  /// How far it moves the lines after it.
+  int AddedLines = 0;
 };
 
 struct Change {
+  /// Flags, Pragma or Edit.
+  report::FixKind Kind = report::FixKind::Flags;
   /// For `{cc}`; empty for the first.
   std::string Compiler;
   Words Flags;
-  /// An index into TuneResult::Loops, if the change is a pragma for that loop.
+  /// An index into TuneResult::Loops, for the loop of a pragma or the nest of a
+  /// rewrite.
   std::optional<size_t> Loop;
   /// The clauses of that pragma. Flags then holds any flags that it needs.
   facts::Hint Hint;
+  /// What a pragma or an edit does to the source, and that as a unified diff.
+  std::vector<Replacement> Edits;
+  std::string Diff;
+  /// For an edit: "interchange the loops over `j` and `k`".
+  std::string Description;
 
   /// Changes in one group are alternatives, and only the best is kept. A loop's
-  /// pragmas form one group, and so do flags of one kind, such as -O2 and -O3.
+  /// pragmas form one group, and so do the rewrites of one range, and flags of
+  /// one kind, such as -O2 and -O3.
   std::string Group;
   /// The id of the finding that led to it, if any.
   std::string Finding;
@@ -46,11 +76,36 @@ struct Change {
   Figure Estimate;
   /// Conditions for the change to be safe, which the user must check.
   Words Assumes;
+  /// Absent if it is not known, as for the user's own flags or diff.
+  std::optional<report::Safety> Safety;
 
-  /// Empty unless it is for a loop.
+  bool isPragma() const { return Kind == report::FixKind::Pragma; }
+  bool isEdit() const { return Kind == report::FixKind::Edit; }
+  bool isRewrite() const { return isEdit() && Loop; }
+  bool isUserPatch() const { return isEdit() && !Loop; }
+
+  /// Empty unless it is a pragma.
   std::string pragma() const;
-  /// The pragma, or else the compiler and the flags.
+  /// The pragma, the edit's description, or the compiler and the flags.
   std::string text() const;
+};
+
+/// How an edit changed a loop's self time, in one profile of each build.
+struct LoopChange {
+  report::Location Where;
+  std::string Function;
+  double SecondsBefore = 0;
+  double SecondsAfter = 0;
+  /// "now vectorized, 8 wide"; may be empty.
+  std::string Why;
+};
+
+/// A hot loop whose nest has no rewrite.
+struct NotRewritten {
+  report::Location Where;
+  std::string Function;
+  /// A clause.
+  std::string Reason;
 };
 
 /// One change, built and measured alone.
@@ -68,6 +123,8 @@ struct Trial {
   /// The number of runs that the speed-ups rest on.
   size_t Runs = 0;
   bool Recommended = false;
+  /// Only for the user's own diff.
+  std::vector<LoopChange> LoopChanges = {};
 };
 
 /// The recommended trials in one build. Its figures come from the last stage's
@@ -92,6 +149,7 @@ struct TuneResult {
   std::vector<HotLoop> Loops;
   /// Recommended trials first, and then by verdict and speed-up.
   std::vector<Trial> Trials;
+  std::vector<NotRewritten> Unrewritten;
   /// Absent if nothing was shown to be faster.
   std::optional<Recommendation> Best;
   Words Warnings;

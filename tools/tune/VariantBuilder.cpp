@@ -100,7 +100,8 @@ bool isLeftByTrial(StringRef Product, StringRef TemporaryFolder) {
 
 VariantBuilder::VariantBuilder(const Request &Asked, Context &Ctx,
                                Journal &Undo)
-    : Asked(Asked), Ctx(Ctx), Undo(Undo), MarkStart(markStartFor(Ctx.Folder)) {}
+    : Asked(Asked), Ctx(Ctx), Undo(Undo), MarkStart(markStartFor(Ctx.Folder)),
+      Compilations(Ctx.Folder + "/compilations") {}
 
 std::string VariantBuilder::markOf(size_t Number) const {
   return MarkStart + utostr(Number) + ".";
@@ -110,7 +111,8 @@ std::string VariantBuilder::copyOf(size_t Number, size_t Product) const {
   return Ctx.Folder + "/build-" + utostr(Number) + "-" + utostr(Product);
 }
 
-Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
+Error VariantBuilder::run(StringRef Compiler, const Words &Flags,
+                          const launch::Variables &Set) {
   constexpr double MostSlowdown = 30;
   constexpr double LeastLimit = 600;
   std::string Command = fillIn(Asked.Build, "flags", join(Flags, " "));
@@ -120,6 +122,7 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   Installed.reset();
   Expected<double> Took = Ctx.Jobs.runChecked(
       {.Command = {"/bin/sh", "-c", Command},
+       .Set = Set,
        .Log = Ctx.Folder + "/build.log",
        .MostSeconds = Seconds > 0 ? std::max(LeastLimit, MostSlowdown * Seconds)
                                   : Forever});
@@ -129,14 +132,23 @@ Error VariantBuilder::run(StringRef Compiler, const Words &Flags) {
   return Error::success();
 }
 
-Error VariantBuilder::runMarked(StringRef Compiler, Words Flags) {
+Error VariantBuilder::runMarked(StringRef Compiler, Words Flags,
+                                const launch::Variables &Set) {
   // None of these changes the code.
   Flags.insert(Flags.begin(),
                {"-g1", "-frecord-gcc-switches", markOf(++Builds)});
-  return run(Compiler, Flags);
+  return run(Compiler, Flags, Set);
 }
 
-Error VariantBuilder::buildFirst() { return runMarked("", {}); }
+Error VariantBuilder::buildFirst() {
+  Expected<launch::Variables> Recording = Compilations.start(Asked.Library);
+  if (!Recording)
+    return Recording.takeError();
+  if (Error Failure = runMarked("", {}, *Recording))
+    return Failure;
+  Compilations.read();
+  return Error::success();
+}
 
 Error VariantBuilder::findProducts(Words Loaded) {
   // A static program, or one under a launcher, may have left no profile.
@@ -200,9 +212,22 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
   return Build;
 }
 
-Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags) {
-  if (Error Failure = runMarked(Compiler, Flags))
+Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags,
+                                      const EditedFiles &Files) {
+  std::optional<Overlay> Edited;
+  if (!Files.empty())
+    if (Error Failure =
+            Overlay::create(Ctx.Folder + "/overlay-" + utostr(Builds + 1),
+                            Files)
+                .moveInto(Edited))
+      return Failure;
+  if (Error Failure = runMarked(Compiler, Flags,
+                                Edited ? Edited->variables(Asked.Library)
+                                       : launch::Variables()))
     return Failure;
+  if (Edited)
+    if (Error Failure = Edited->checkOpened())
+      return Failure;
   Expected<Build> Build = collect(Flags);
   if (Build && !Compiler.empty() && Build->CompilerIds == FirstCompilerIds)
     return createStringError("used the first compiler again in place of " +

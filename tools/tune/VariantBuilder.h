@@ -9,12 +9,15 @@
 // shows which files are products, and whether the build passed the flags on to
 // the compiler.
 //
+// A variant's edits reach the compilers through an Overlay.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_TUNE_VARIANTBUILDER_H
 #define LOOPREPORT_TOOLS_TUNE_VARIANTBUILDER_H
 
 #include "tools/tune/Journal.h"
+#include "tools/tune/Overlay.h"
 #include "tools/tune/Request.h"
 
 namespace loopreport::tune {
@@ -41,7 +44,8 @@ public:
 
   /// An empty Compiler means that of the untouched build. An error's message
   /// has no subject, as in "ignores {flags}".
-  llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags);
+  llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags,
+                              const EditedFiles &Files = {});
   llvm::Error install(const Build &Build);
 
   /// Builds once more with no flags, so that no trial's objects are left.
@@ -52,6 +56,8 @@ public:
   const Words &products() const { return Products; }
   /// A command line of the first build, as its compiler recorded it.
   llvm::StringRef recorded() const { return Recorded; }
+  /// The compiler processes of the first build.
+  const CompilationLog &compilations() const { return Compilations; }
   /// Whether that compiler can load the plugin.
   bool takesPlugin() const { return TakesPlugin; }
   /// The duration of the slowest build so far.
@@ -60,14 +66,17 @@ public:
 private:
   std::string markOf(size_t Number) const;
   std::string copyOf(size_t Number, size_t Product) const;
-  llvm::Error run(llvm::StringRef Compiler, const Words &Flags);
-  llvm::Error runMarked(llvm::StringRef Compiler, Words Flags);
+  llvm::Error run(llvm::StringRef Compiler, const Words &Flags,
+                  const launch::Variables &Set = {});
+  llvm::Error runMarked(llvm::StringRef Compiler, Words Flags,
+                        const launch::Variables &Set);
   llvm::Expected<Build> collect(const Words &Flags);
 
   const Request &Asked;
   Context &Ctx;
   Journal &Undo;
   std::string MarkStart;
+  CompilationLog Compilations;
   size_t Builds = 0;
   std::optional<size_t> Installed;
   Words Products;

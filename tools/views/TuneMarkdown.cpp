@@ -4,6 +4,8 @@
 #include "tools/views/markdown/Writing.h"
 #include "tools/views/text/Trials.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace loopreport::views::markdown;
 using namespace loopreport::views::text;
@@ -15,8 +17,11 @@ void printTuneMarkdown(raw_ostream &Out, const tune::TuneResult &TuneResult) {
   for (const std::string &Warning : TuneResult.Warnings)
     printNote(Out, "Warning", prose(Warning));
   for (const Step &Step : stepsOf(TuneResult)) {
-    Out << escaped(Step.Where) << ":\n\n<pre>" << inHtml(Step.Paste)
-        << "</pre>\n\n";
+    Out << prose(Step.Where) << ":\n\n<pre>";
+    ListSeparator LineEnd("\n");
+    for (const std::string &Line : linesOf(Step))
+      Out << LineEnd << inHtml(Line);
+    Out << "</pre>\n\n";
     for (const std::string &Note : Step.Notes)
       Out << "- " << prose(Note) << '\n';
     Out << '\n';
@@ -24,6 +29,12 @@ void printTuneMarkdown(raw_ostream &Out, const tune::TuneResult &TuneResult) {
   if (std::string Loops = loopGainsPhrase(TuneResult); !Loops.empty())
     Out << "With all that: " << escaped(Loops) << "\n\n";
   printTable(Out, trialTable(TuneResult));
+  for (const TuneList &List : listsOf(TuneResult)) {
+    Out << escaped(List.Title) << ":\n\n";
+    for (const std::string &Item : List.Items)
+      Out << "- " << prose(Item) << '\n';
+    Out << '\n';
+  }
   Out << "<sub>" << prose(tuneMethodPhrase(TuneResult)) << "</sub>\n";
 }
 

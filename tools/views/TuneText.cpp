@@ -22,15 +22,25 @@ void printTuneText(raw_ostream &Out, const tune::TuneResult &TuneResult) {
   paragraph(Out, "", tuneAnswer(TuneResult), Style::Plain, Style::Strong);
   for (const Step &Step : stepsOf(TuneResult)) {
     paragraph(Out << '\n', "", Step.Where + ":");
-    // On one line, to be pasted.
-    paint(Out << "    ", printable(Step.Paste), Style::Good);
-    Out << '\n';
+    // Not wrapped, so that it can be pasted.
+    std::vector<std::string> Lines = linesOf(Step);
+    for (const std::string &Line : Lines) {
+      paint(Out << "    ", printable(Line),
+            Lines.size() == 1 || Line.starts_with('+') ? Style::Good
+                                                       : Style::Plain);
+      Out << '\n';
+    }
     for (const std::string &Note : Step.Notes)
       paragraph(Out, "  - ", Note);
   }
   if (std::string Loops = loopGainsPhrase(TuneResult); !Loops.empty())
     paragraph(Out << '\n', "With all that: ", Loops);
   trialTable(TuneResult).print(Out << '\n');
+  for (const TuneList &List : listsOf(TuneResult)) {
+    paragraph(Out << '\n', "", List.Title + ":");
+    for (const std::string &Item : List.Items)
+      paragraph(Out, "  - ", Item);
+  }
   paragraph(Out << '\n', "", tuneMethodPhrase(TuneResult));
 }
 

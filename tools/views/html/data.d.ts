@@ -345,6 +345,8 @@ interface BenchRun {
 }
 
 interface TuneTrial extends Place {
+  kind: "flags" | "pragma" | "edit";
+  loop_changes: (Place & { function: string; before_s: number; after_s: number; why: string | null })[];
   change: string;
   flags: string | null;
   speedup: Figure;
@@ -369,4 +371,5 @@ interface Tuning {
   warnings: string[];
   steps: { where: string; paste: string; notes: string[] }[];
   trials: TuneTrial[];
+  not_rewritten: (Place & { function: string; reason: string })[];
 }

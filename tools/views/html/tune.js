@@ -16,8 +16,8 @@ function answerCard() {
       el(
         "div",
         { class: "notice" },
-        el("b", {}, `${where}: `),
-        el("code", {}, paste),
+        el("b", {}, prose(`${where}: `)),
+        paste.includes("\n") ? facts([["Diff", el("pre", {}, paste)]]) : el("code", {}, paste),
         bullets(notes),
       ),
     ),
@@ -40,23 +40,24 @@ function trialInterval({ runs, speedup_low: low, speedup_high: high }) {
   return high > WIDEST_INTERVAL * low ? "wide" : `${factor(low)} to ${factor(high)}`;
 }
 
+/** @param {Place} place */
+function tunedPlace({ file, line }) {
+  return file && `${fileName(file)}:${line}`;
+}
+
 function trialsCard() {
   return card(
     "Trials",
     table(
       tuning.trials,
       [
-        textColumn(
-          "Loop",
-          "Empty for the whole program.",
-          ({ file, line }) => file && `${fileName(file)}:${line}`,
-        ),
+        textColumn("Loop", "Empty for the whole program.", tunedPlace),
         textColumn(
           "Change",
-          "The text to paste.",
+          "The text to paste, or what an edit does.",
           ({ file, change, flags }) => (file && flags ? `${change} ${flags}` : change),
-          ({ file, change, flags, note }) => [
-            el("code", {}, change),
+          ({ file, kind, change, flags, note }) => [
+            kind === "edit" ? prose(change) : el("code", {}, change),
             !!file && flags && [" with ", el("code", {}, flags)],
             note && el("div", { class: "muted" }, prose(note)),
           ],
@@ -96,8 +97,27 @@ function trialsCard() {
   );
 }
 
+/** @param {TuneTrial} trial */
+function loopChangesCard({ change, loop_changes: loops }) {
+  const items = loops.map(
+    (loop) =>
+      `${tunedPlace(loop) ?? loop.function}: from ${duration(loop.before_s)} to ${duration(loop.after_s)}` +
+      (loop.why ? `; ${loop.why}` : ""),
+  );
+  return items.length > 0 && card(`Loops that changed (${change})`, bullets(items));
+}
+
+function notRewrittenCard() {
+  const items = tuning.not_rewritten.map(
+    (nest) => `${tunedPlace(nest)}, in ${nest.function}: ${nest.reason}`,
+  );
+  return items.length > 0 && card("Nests that were not rewritten", bullets(items));
+}
+
 startPlainPage(`tuning ${tuning.command}`, tuning.version, [
   tuning.warnings.map((text) => warning(prose(text))),
   answerCard(),
   trialsCard(),
+  tuning.trials.map(loopChangesCard),
+  notRewrittenCard(),
 ]);

@@ -41,7 +41,10 @@ Fields fieldsOf(const Trial &Trial, const TuneResult &TuneResult) {
         {"finding", unlessEmpty(Change.Finding)},
         {"estimated_speedup", Change.Estimate},
         {"estimated_loop_speedup", Change.LoopEstimate},
-        {"inconclusive", Trial.Verdict == Verdict::Inconclusive}}});
+        {"inconclusive", Trial.Verdict == Verdict::Inconclusive},
+        {"kind", name(Change.Kind)},
+        {"safety",
+         unlessEmpty(Change.Safety ? name(*Change.Safety).str() : "")}}});
 }
 
 void writeTune(JsonWriter &Out, const TuneResult &TuneResult) {
@@ -51,7 +54,20 @@ void writeTune(JsonWriter &Out, const TuneResult &TuneResult) {
   Out.values("warnings", TuneResult.Warnings);
   Out.objects("trials", TuneResult.Trials, [&](const Trial &Trial) {
     Out.fields(fieldsOf(Trial, TuneResult));
+    Out.fields({{"diff", unlessEmpty(Trial.What.Diff)}});
+    Out.objects("loop_changes", Trial.LoopChanges, [&](const LoopChange &Loop) {
+      Out.fields(fieldsOf(Loop.Where));
+      Out.fields({{"function", Loop.Function},
+                  {"before_s", Loop.SecondsBefore},
+                  {"after_s", Loop.SecondsAfter},
+                  {"why", unlessEmpty(Loop.Why)}});
+    });
   });
+  Out.objects(
+      "not_rewritten", TuneResult.Unrewritten, [&](const NotRewritten &Nest) {
+        Out.fields(fieldsOf(Nest.Where));
+        Out.fields({{"function", Nest.Function}, {"reason", Nest.Reason}});
+      });
   Out.objectIf("best", TuneResult.Best.has_value(), [&] {
     const Recommendation &Best = *TuneResult.Best;
     Out.fields({{"compiler", unlessEmpty(Best.Compiler)},
@@ -60,7 +76,11 @@ void writeTune(JsonWriter &Out, const TuneResult &TuneResult) {
     Out.fields({{"before_s", Best.SecondsBefore},
                 {"after_s", Best.SecondsAfter},
                 {"runs", Best.Runs}});
-    Out.objects("loops", zip(TuneResult.Loops, Best.Loops),
+    auto Loops = zip(TuneResult.Loops, Best.Loops);
+    auto IsShown = [](const auto &Loop) {
+      return !std::get<0>(Loop).isNest() || std::get<1>(Loop).Ratio;
+    };
+    Out.objects("loops", make_filter_range(Loops, IsShown),
                 [&](const auto &Loop) {
                   Out.fields(placeFields(std::get<0>(Loop)));
                   Out.fields(gainFields(std::get<1>(Loop)));

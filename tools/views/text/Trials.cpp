@@ -42,15 +42,48 @@ std::string alonePhrase(const Trial &Trial) {
   if (Trial.Verdict != Verdict::Faster)
     return "`" + Trial.What.text() +
            "` showed no gain alone, and helps the other changes";
-  return "alone" + (Trial.What.Loop ? "" : ", `" + Trial.What.text() + "`") +
+  const Change &Change = Trial.What;
+  return "alone" + (Change.Edits.empty() ? ", `" + Change.text() + "`" : "") +
          ": " +
-         (Trial.OfLoop.Ratio ? gainPhrase(Trial.OfLoop) + " on this loop, "
+         (Trial.OfLoop.Ratio ? gainPhrase(Trial.OfLoop) + " on this " +
+                                   (Change.isEdit() ? "nest, " : "loop, ")
                              : "") +
          gainPhrase(Trial.Program) + " overall";
 }
 
+std::string safetyPhrase(std::optional<report::Safety> Safety) {
+  if (!Safety)
+    return "not proved: its result was checked on this input only";
+  constexpr StringLiteral Phrases[] = {
+      "proved to give the same result for every input",
+      "gives the same result for every input: where a run-time test fails, the "
+      "original nest runs",
+      "reorders floating-point operations, which can change their last bits",
+      "gives the same result only if its assumptions hold"};
+  return Phrases[static_cast<size_t>(*Safety)].str();
+}
+
+std::string placePhrase(const report::Location &Where, StringRef Function) {
+  return (Where.Line ? Where.label() + ", in " : "in ") +
+         shortFunctionName(Function);
+}
+
+/// For a pragma or an edit.
+Step sourceStep(const Change &Change, const TuneResult &TuneResult) {
+  if (!Change.Loop)
+    return {"In the sources, " + Change.Description, Change.Diff, {}};
+  const HotLoop &Loop = TuneResult.Loops[*Change.Loop];
+  std::string Place = placePhrase(Loop.Where, Loop.Function);
+  if (Change.isPragma())
+    return {"Before the loop at " + Place, Change.pragma(), {}};
+  return {
+      "In the nest at " + Place + ", " + Change.Description, Change.Diff, {}};
+}
+
 void addNotes(const Trial &Trial, Step &To) {
   To.Notes.push_back(alonePhrase(Trial));
+  if (Trial.What.isEdit())
+    To.Notes.push_back(safetyPhrase(Trial.What.Safety));
   for (const std::string &Claim : Trial.What.Assumes)
     if (!is_contained(To.Notes, "assumes that " + Claim))
       To.Notes.push_back("assumes that " + Claim);
@@ -89,21 +122,45 @@ std::vector<Step> stepsOf(const TuneResult &TuneResult) {
   for (const Trial &Trial : TuneResult.Trials) {
     if (!Trial.Recommended)
       continue;
-    if (!Trial.What.Loop) {
+    if (Trial.What.Edits.empty()) {
       addNotes(Trial, Steps.front());
       continue;
     }
-    const HotLoop &Loop = TuneResult.Loops[*Trial.What.Loop];
-    addNotes(Trial, Steps.emplace_back(Step{"Before the loop at " +
-                                                Loop.Where.label() + ", in " +
-                                                Loop.Function,
-                                            Trial.What.pragma(),
-                                            {}}));
+    addNotes(Trial, Steps.emplace_back(sourceStep(Trial.What, TuneResult)));
     if (!Trial.What.Flags.empty())
       Steps.back().Notes.push_back("needs `" + join(Trial.What.Flags, " ") +
                                    "`");
   }
   return Steps;
+}
+
+std::vector<std::string> linesOf(const Step &Step) {
+  std::vector<std::string> Lines;
+  for (StringRef Line : split(StringRef(Step.Paste).rtrim('\n'), '\n'))
+    Lines.push_back(join(split(Line.rtrim('\r'), '\t'), "    "));
+  return Lines;
+}
+
+std::vector<TuneList> listsOf(const TuneResult &TuneResult) {
+  std::vector<TuneList> Lists;
+  for (auto [Place, Trial] : enumerate(TuneResult.Trials)) {
+    if (Trial.LoopChanges.empty())
+      continue;
+    Lists.push_back({"Loops that changed in trial " + utostr(Place + 1) + " (" +
+                         Trial.What.text() + ")",
+                     {}});
+    for (const LoopChange &Loop : Trial.LoopChanges)
+      Lists.back().Items.push_back(placePhrase(Loop.Where, Loop.Function) +
+                                   ": from " + duration(Loop.SecondsBefore) +
+                                   " to " + duration(Loop.SecondsAfter) +
+                                   (Loop.Why.empty() ? "" : "; " + Loop.Why));
+  }
+  if (!TuneResult.Unrewritten.empty())
+    Lists.push_back({"Nests that were not rewritten", {}});
+  for (const NotRewritten &Nest : TuneResult.Unrewritten)
+    Lists.back().Items.push_back(placePhrase(Nest.Where, Nest.Function) + ": " +
+                                 Nest.Reason);
+  return Lists;
 }
 
 std::string loopGainsPhrase(const TuneResult &TuneResult) {
@@ -130,7 +187,8 @@ Table trialTable(const TuneResult &TuneResult) {
           Change.Loop ? TuneResult.Loops[*Change.Loop].Where.label() : "",
           Path},
          {"Change",
-          Change.Loop ? StringRef(Clauses).rtrim().str() : Change.text(), Name},
+          Change.isPragma() ? StringRef(Clauses).rtrim().str() : Change.text(),
+          Name},
          {"On loop", Trial.OfLoop.Ratio ? ratio(*Trial.OfLoop.Ratio) : ""},
          {"Overall", Trial.Program.Ratio ? ratio(*Trial.Program.Ratio) : ""},
          {"95%", intervalCell(Trial)},

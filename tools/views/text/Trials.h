@@ -14,10 +14,23 @@ std::string tuneAnswer(const tune::TuneResult &TuneResult);
 /// One thing to paste, and what to know of it.
 struct Step {
   std::string Where;
+  /// One line, or the lines of a diff, each with its end.
   std::string Paste;
   std::vector<std::string> Notes;
 };
 std::vector<Step> stepsOf(const tune::TuneResult &TuneResult);
+
+/// The lines of Step::Paste, without their ends and with tabs as spaces.
+std::vector<std::string> linesOf(const Step &Step);
+
+/// A titled list that follows the table of trials.
+struct TuneList {
+  std::string Title;
+  std::vector<std::string> Items;
+};
+/// The loops that each of the user's diffs changed, and the nests that were not
+/// rewritten.
+std::vector<TuneList> listsOf(const tune::TuneResult &TuneResult);
 
 /// "dot.c:12 4.1x (3.9x to 4.3x), ..."; empty if no loop was timed.
 std::string loopGainsPhrase(const tune::TuneResult &TuneResult);

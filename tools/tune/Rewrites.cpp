@@ -1,0 +1,140 @@
+//===- Rewrites.cpp - Asking for rewritten nests --------------------------===//
+
+#include "tools/tune/Rewrites.h"
+
+#include "tools/diagnose/Dialect.h"
+#include "tools/support/Files.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace loopreport::tune {
+namespace {
+
+/// A template in a header can be rewritten only where it is instantiated, so up
+/// to this many of the header's compilations are tried.
+constexpr size_t MostCompilations = 4;
+
+std::optional<Rewrite> parseRewrite(const json::Value &Value, StringRef File,
+                                    StringRef Source) {
+  uint64_t Offset = 0;
+  uint64_t Length = 0;
+  std::string Text;
+  std::string Safety;
+  Rewrite Result;
+  json::Path::Root Root;
+  json::ObjectMapper Fields(Value, Root);
+  if (!Fields || !Fields.map("offset", Offset) ||
+      !Fields.map("length", Length) || !Fields.map("text", Text) ||
+      !Fields.map("description", Result.Description) ||
+      !Fields.map("safety", Safety) || !Fields.map("promise", Result.Promise) ||
+      Offset > Source.size() || !Length || Length > Source.size() - Offset)
+    return std::nullopt;
+  using enum report::Safety;
+  for (report::Safety Level : {Proved, Guarded, Rounding, Assumed})
+    if (name(Level) == Safety)
+      Result.Safety = Level;
+  Result.Edit = replacing(File, Source, Offset, Length, std::move(Text));
+  return Result;
+}
+
+Expected<std::string> runRewriter(const Compilation &Command, Words Arguments,
+                                  const Request &Asked, Context &Ctx) {
+  constexpr double LeastLimit = 60;
+  launch::Job Job = {.Command = {Asked.Library + "/loopreport-rewrite"},
+                     .Log = Ctx.Folder + "/rewrite.log",
+                     .Output = Ctx.Folder + "/rewrites",
+                     .MostSeconds =
+                         std::max(LeastLimit, Asked.BudgetSeconds / 4),
+                     .Directory = Command.Directory};
+  append_range(Job.Command, Arguments);
+  Job.Command.emplace_back("--");
+  append_range(Job.Command, Command.Arguments);
+  std::ignore = sys::fs::remove(Job.Output);
+  if (Error Failure = Ctx.Jobs.runChecked(Job).takeError())
+    return Failure;
+  return contentsOf(Job.Output);
+}
+
+} // namespace
+
+LoopRewrites parseRewrites(StringRef Output, const report::Location &Loop,
+                           StringRef Source) {
+  LoopRewrites Result = {{}, "the rewriter's answer could not be read"};
+  std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Output));
+  const json::Object *Root = Parsed ? Parsed->getAsObject() : nullptr;
+  const json::Array *Entries = Root ? Root->getArray("loops") : nullptr;
+  if (!Entries)
+    return Result;
+  for (const json::Value &Value : *Entries) {
+    const json::Object *Entry = Value.getAsObject();
+    if (!Entry || Entry->getInteger("line") != int64_t{Loop.Line} ||
+        realPath(Entry->getString("file").value_or("")) != realPath(Loop.File))
+      continue;
+    if (std::optional<StringRef> Reason = Entry->getString("reason"))
+      Result.Reason = *Reason;
+    if (const json::Array *Rewrites = Entry->getArray("rewrites"))
+      for (const json::Value &Offered : *Rewrites)
+        if (std::optional<Rewrite> Found =
+                parseRewrite(Offered, Loop.File, Source))
+          Result.Rewrites.insert(
+              std::ranges::upper_bound(Result.Rewrites, Found->Promise,
+                                       std::greater(), &Rewrite::Promise),
+              *Found);
+    break;
+  }
+  if (!Result.Rewrites.empty())
+    Result.Reason.clear();
+  return Result;
+}
+
+std::vector<LoopRewrites> findRewrites(ArrayRef<report::Location> Loops,
+                                       uint32_t VectorBits,
+                                       const CompilationLog &Log,
+                                       const Request &Asked, Context &Ctx) {
+  std::vector<LoopRewrites> Results(Loops.size());
+  std::vector<std::vector<const Compilation *>> Readers(Loops.size());
+  for (auto [Loop, Result, Commands] : zip(Loops, Results, Readers)) {
+    if (diagnose::isFortranFile(Loop.File)) {
+      Result.Reason = "only C and C++ are rewritten";
+      continue;
+    }
+    Commands = Log.readersOf(Loop.File);
+    if (Commands.empty())
+      Result.Reason = "no compiler of the build was seen to open its file";
+  }
+
+  for (size_t Attempt = 0; Attempt < MostCompilations; ++Attempt) {
+    MapVector<const Compilation *, std::vector<size_t>> ByCommand;
+    for (size_t Index = 0; Index < Loops.size(); ++Index)
+      if (Results[Index].Rewrites.empty() && Attempt < Readers[Index].size())
+        ByCommand[Readers[Index][Attempt]].push_back(Index);
+    for (const auto &[Command, Indices] : ByCommand) {
+      Words Arguments = {"--vector-bits=" + utostr(VectorBits)};
+      Words Sources;
+      for (size_t Index : Indices) {
+        Arguments.push_back(absolutePath(Loops[Index].File) + ":" +
+                            utostr(Loops[Index].Line));
+        Sources.push_back(contentsOf(Loops[Index].File));
+      }
+      Expected<std::string> Output =
+          runRewriter(*Command, std::move(Arguments), Asked, Ctx);
+      // A compiler's message may quote the value of a macro.
+      std::string Failure =
+          Output ? "" : Ctx.Secrets.redact(toString(Output.takeError()));
+      for (auto [Index, Source] : zip(Indices, Sources)) {
+        LoopRewrites Found = Failure.empty()
+                                 ? parseRewrites(*Output, Loops[Index], Source)
+                                 : LoopRewrites{{}, "the rewriter " + Failure};
+        if (Attempt == 0 || !Found.Rewrites.empty())
+          Results[Index] = std::move(Found);
+      }
+    }
+  }
+  return Results;
+}
+
+} // namespace loopreport::tune

@@ -1,0 +1,44 @@
+//===- Rewrites.h - Asking for rewritten nests ------------------*- C++ -*-===//
+//
+// Runs loopreport-rewrite, which parses a file with the command that compiled
+// it, and prints proved rewrites of the nests around the given loops as JSON.
+// It is a program of its own so that no other command loads Clang's libraries.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_TUNE_REWRITES_H
+#define LOOPREPORT_TOOLS_TUNE_REWRITES_H
+
+#include "tools/tune/Overlay.h"
+#include "tools/tune/Request.h"
+
+namespace loopreport::tune {
+
+struct Rewrite {
+  Replacement Edit;
+  std::string Description;
+  std::optional<report::Safety> Safety;
+  /// The share of the loop's time that it might save.
+  double Promise = 0;
+};
+
+struct LoopRewrites {
+  /// The most promising first.
+  std::vector<Rewrite> Rewrites;
+  /// A clause that says why there are none.
+  std::string Reason;
+};
+
+/// Returns one entry for each of Loops.
+std::vector<LoopRewrites> findRewrites(llvm::ArrayRef<report::Location> Loops,
+                                       uint32_t VectorBits,
+                                       const CompilationLog &Log,
+                                       const Request &Asked, Context &Ctx);
+
+/// What the rewriter's Output has for Loop, whose file holds Source.
+LoopRewrites parseRewrites(llvm::StringRef Output, const report::Location &Loop,
+                           llvm::StringRef Source);
+
+} // namespace loopreport::tune
+
+#endif // LOOPREPORT_TOOLS_TUNE_REWRITES_H
