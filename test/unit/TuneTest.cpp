@@ -211,6 +211,18 @@ TEST_F(RankingEdits, CombinesNothingThatOverlaps) {
               testing::ElementsAre(1, 2, 4));
 }
 
+TEST_F(RankingEdits, KeepsFlagsBesideAnEditOnlyIfTheyStillGain) {
+  Candidate *Edit = rewrite(3, 4, "x", 60, 10);
+  Candidate *Flags = add(report::FixKind::Flags, {}, 60, 40);
+  Ranks.trialOf(*Flags).What.Edits.clear();
+  Candidate Both = *Edit;
+  Both.Trials = {0, 1};
+  Both.Program.Changed = {49.9, 49.8};
+  Ranks.recommend({Edit, &Both});
+  EXPECT_TRUE(Ranks.trialOf(*Edit).Recommended);
+  EXPECT_FALSE(Ranks.trialOf(*Flags).Recommended);
+}
+
 TEST_F(RankingEdits, JudgesASmallNestByItsOwnTime) {
   Candidate *Small = rewrite(3, 4, "x", 3, 1);
   EXPECT_EQ(Ranks.trialOf(*Small).Verdict, Verdict::Faster);

@@ -90,7 +90,10 @@ bool Ranking::isHopeless(const Candidate &Single, const CandidateList &Rivals) {
             return Rival->isCorrect() &&
                    trialOf(*Rival).What.Group == trialOf(Single).What.Group &&
                    !ownLoop(*Rival) == !ownLoop(Single) &&
-                   scoreOf(*Rival) > HopelessLead * Score;
+                   scoreOf(*Rival) > HopelessLead * Score &&
+                   // A fast nest's time rests on few samples.
+                   Rival->Program.bestRatio() >
+                       LeastGain * Single.Program.bestRatio();
           }));
 }
 
@@ -195,13 +198,27 @@ Ranking::combinations(const CandidateList &Winners,
   sort(BySaving, [&](const Candidate *A, const Candidate *B) {
     return secondsSaved(*A) > secondsSaved(*B);
   });
-  Extend(BySaving,
-         [](const Trial &Trial) { return Trial.What.Compiler.empty(); });
+  auto IsHelper = [](const Trial &Trial) {
+    return Trial.What.Group == diagnose::TargetGroup ||
+           (Trial.What.Group == LevelGroup && Trial.What.text() == "-O3");
+  };
+  auto KeepsCompiler = [](const Trial &Trial) {
+    return Trial.What.Compiler.empty();
+  };
+  // What flags did to the old code says little about the edited code.
+  if (any_of(Winners, [&](const Candidate *Single) {
+        return trialOf(*Single).What.isEdit();
+      })) {
+    Extend(BySaving,
+           [](const Trial &Trial) { return !Trial.What.Edits.empty(); });
+    Extend(Leaders, IsHelper);
+    Extend(BySaving, KeepsCompiler);
+    return All;
+  }
+  Extend(BySaving, KeepsCompiler);
   if (!Set.empty())
-    Extend(Leaders, [](const Trial &Trial) {
-      return coarse(Trial.Verdict) == Verdict::Same &&
-             (Trial.What.Group == diagnose::TargetGroup ||
-              (Trial.What.Group == LevelGroup && Trial.What.text() == "-O3"));
+    Extend(Leaders, [&](const Trial &Trial) {
+      return coarse(Trial.Verdict) == Verdict::Same && IsHelper(Trial);
     });
   return All;
 }
@@ -210,9 +227,14 @@ bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
   Speedup Lead =
       PairedTimes{Smaller.Program.Changed, Larger.Program.Changed}.speedup(
           0.05, LeastGain);
+  bool HasEdit = any_of(Smaller.Trials, [&](size_t Index) {
+    return Result.Trials[Index].What.isEdit();
+  });
   return all_of(Larger.Trials,
                 [&](size_t Index) {
-                  return Result.Trials[Index].Verdict == Verdict::Faster;
+                  const Trial &Trial = Result.Trials[Index];
+                  return Trial.Verdict == Verdict::Faster &&
+                         (!HasEdit || !Trial.What.Edits.empty());
                 })
              ? Lead.Ratio > 1
              : Lead.Verdict == Verdict::Faster;

@@ -63,9 +63,10 @@ public:
 
   /// The sets of trials for the last stage, simplest first: the best winner;
   /// all winners; and all winners with the Leaders' -O3 and -march=native,
-  /// which may help a pragma though they gained nothing alone. Only the first
-  /// set can use another compiler. Of winners that conflict, a set has the one
-  /// that saves the most time.
+  /// which may help a pragma though they gained nothing alone. If an edit won,
+  /// the sets after the first add the edits and pragmas, then those two flags,
+  /// and then the other flags. Only the first set can use another compiler. Of
+  /// winners that conflict, a set has the one that saves the most time.
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
@@ -79,7 +80,9 @@ private:
   double secondsSaved(const Candidate &Single);
 
   /// Whether to prefer the larger set of changes. If all of them are winners it
-  /// need only measure faster. Otherwise it must be significantly faster.
+  /// need only measure faster. Otherwise it must be significantly faster, and
+  /// so must flags beside an edit, which may have replaced the code they
+  /// helped.
   bool beats(const Candidate &Larger, const Candidate &Smaller) const;
 
   TuneResult &Result;

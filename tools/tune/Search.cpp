@@ -297,7 +297,8 @@ private:
       Speedup Own = (Loop ? *Loop : Candidate.Program).speedup();
       return coarse(Ranks.verdictOf(Candidate, Alpha / MaxRounds)) !=
                  Verdict::Same ||
-             Own.bounds().High < (Loop ? LeastLoopGain : LeastGain);
+             (Own.bounds().High < (Loop ? LeastLoopGain : LeastGain) &&
+              Ranks.verdictOf(Candidate, Alpha) != Verdict::Inconclusive);
     };
     if (Error Failure = remeasure(Chosen, Deadline, "measuring the best again",
                                   Settled, MaxRounds))

@@ -20,7 +20,7 @@
 //      faster, after a Bonferroni correction, is a *winner*. Time that is left
 //      goes to the changes that did not fit, and then, if there is no winner,
 //      to the inconclusive ones.
-//   4. Combine. Measure up to three finalists (Ranking::combinations) with new
+//   4. Combine. Measure up to four finalists (Ranking::combinations) with new
 //      runs: with the sampler for the loops' times, and then without it for
 //      the wall time. Recommend the best, if it still shows a gain.
 //

@@ -346,7 +346,12 @@ interface BenchRun {
 
 interface TuneTrial extends Place {
   kind: "flags" | "pragma" | "edit";
-  loop_changes: (Place & { function: string; before_s: number; after_s: number; why: string | null })[];
+  loop_changes: (Place & {
+    function: string;
+    before_s: number;
+    after_s: number;
+    why: string | null;
+  })[];
   change: string;
   flags: string | null;
   speedup: Figure;
