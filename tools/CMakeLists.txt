@@ -2,7 +2,7 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options regex)
 
 # One library for each stage, in the order that data flows through them.
 foreach(Stage support stats profile config launch machine binary report diagnose roofline
-              explain compare pipeline sweep bench tune views)
+              explain compare pipeline sweep bench tune views rewrite)
   add_subdirectory(${Stage})
 endforeach()
 

@@ -1,0 +1,131 @@
+//===- Evaluator.cpp - What expressions compute and touch -----------------===//
+
+#include "tools/rewrite/Evaluator.h"
+
+#include "tools/support/Strings.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace loopreport::rewrite {
+
+const Expr *withoutWrappers(const Expr *Value) {
+  for (;;) {
+    Value = Value->IgnoreParens();
+    if (const auto *Full = dyn_cast<FullExpr>(Value))
+      Value = Full->getSubExpr();
+    else if (const auto *Cast = dyn_cast<CastExpr>(Value);
+             Cast && Cast->getCastKind() == CK_NoOp)
+      Value = Cast->getSubExpr();
+    else
+      return Value;
+  }
+}
+
+std::string containerMethod(const CallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+  return Method && Method->getParent()->isInStdNamespace() &&
+                 isOneOf(Method->getParent()->getName(), "vector array span")
+             ? Method->getNameAsString()
+             : "";
+}
+
+const Expr *returnedBy(const FunctionDecl *Callee) {
+  const auto *Body =
+      Callee ? dyn_cast_or_null<CompoundStmt>(Callee->getBody()) : nullptr;
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
+
+std::optional<StringRef> Evaluator::textOf(SourceRange Range) const {
+  const SourceManager &Sources = Ast.getSourceManager();
+  CharSourceRange InFile = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Range), Sources, Ast.getLangOpts());
+  if (InFile.isInvalid())
+    return std::nullopt;
+  return Lexer::getSourceText(InFile, Sources, Ast.getLangOpts());
+}
+
+std::string Evaluator::quote(const Stmt *Code) const {
+  constexpr size_t LongestQuote = 60;
+  StringRef Text = textOf(Code->getSourceRange()).value_or("");
+  return (Text.empty() || Text.size() > LongestQuote || Text.contains('\n')
+              ? "the code"
+              : "`" + Text.str() + "`") +
+         " at line " +
+         std::to_string(Ast.getSourceManager().getExpansionLineNumber(
+             Code->getBeginLoc()));
+}
+
+void Evaluator::refuse(const Stmt *Code, const char *Why) const {
+  throw Refusal(quote(Code) + " " + Why);
+}
+
+std::string Evaluator::nameOf(QualType Type) const {
+  // The typedefs within a container cannot be named from outside it.
+  const auto *Alias = Type->getAs<TypedefType>();
+  if (!Alias || !Alias->getDecl()
+                     ->getDeclContext()
+                     ->getRedeclContext()
+                     ->isTranslationUnit())
+    Type = Type.getCanonicalType();
+  else
+    return Alias->getDecl()->getNameAsString();
+  return Type.getUnqualifiedType().getAsString(Ast.getPrintingPolicy());
+}
+
+const Evaluator::Binding *Evaluator::bindingOf(const Expr *Value) {
+  const auto *Name = dyn_cast<DeclRefExpr>(withoutWrappers(Value));
+  auto Found =
+      Bindings.find(Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr);
+  if (Found == Bindings.end())
+    return nullptr;
+  if (Found->second.Defined)
+    Current.Needs.insert(*Found->second.Defined);
+  return &Found->second;
+}
+
+void Evaluator::enterCallee(const CallExpr &Call,
+                            llvm::function_ref<void(const Expr *)> Read) {
+  constexpr unsigned MostDepth = 8;
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!returnedBy(Callee) || Depth == MostDepth || Callee->isVariadic() ||
+      (Method && (Method->isVirtual() || Method->getParent()->isLambda())))
+    refuse(&Call, "calls a function that does more than return an expression");
+  Callee = Callee->getDefinition();
+  std::optional<Place> Object;
+  if (Method && Method->isInstance())
+    Object = objectOf(Call);
+  auto Inner = Bindings;
+  for (auto [Parameter, Argument] :
+       zip(Callee->parameters(),
+           drop_begin(Call.arguments(),
+                      Object && isa<CXXOperatorCallExpr>(Call)))) {
+    QualType Type = Parameter->getType();
+    Binding &Bound = Inner[Parameter] = {};
+    if (Type->isPointerType()) {
+      Bound.Target = pointer(Argument);
+    } else if (Type->isReferenceType()) {
+      Bound.Target = place(Argument);
+    } else {
+      addEffects(Argument, /*IsConditional=*/true);
+      try {
+        Bound.Integer = integer(Argument);
+      } catch (const Refusal &) {
+        Bound.Integer.reset();
+      }
+    }
+  }
+  llvm::SaveAndRestore OuterBindings(Bindings, Inner);
+  llvm::SaveAndRestore OuterObject(This, Object);
+  llvm::SaveAndRestore OuterDepth(Depth, Depth + 1);
+  Read(returnedBy(Callee));
+}
+
+} // namespace loopreport::rewrite

@@ -1,0 +1,144 @@
+//===- Evaluator.h - What expressions compute and touch ---------*- C++ -*-===//
+//
+// Reads Clang's expressions for a Nest. An integer becomes a polynomial, and an
+// lvalue a Place. A call of a function that only returns an expression is read
+// in place, so with
+//
+//     float &Matrix::operator()(int r, int c) { return v[r * cols + c]; }
+//
+// `m(i, j)` is the element `i * m.cols + j` of the array at `m.v.data()`.
+// Whatever it cannot read exactly, it refuses by throwing a Refusal.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REWRITE_EVALUATOR_H
+#define LOOPREPORT_TOOLS_REWRITE_EVALUATOR_H
+
+#include "tools/rewrite/Nest.h"
+#include "tools/rewrite/Variables.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace loopreport::rewrite {
+
+/// Some memory, or what a pointer points to.
+struct Place {
+  /// The variable or member that it starts from, as the nest could spell it.
+  std::string Root;
+  /// The array's address; empty while Root itself is meant.
+  std::string Address = {};
+  std::vector<Polynomial> Subscripts = {};
+  std::string Member = {};
+  /// The variable that Root is, if it is no member or reference.
+  const clang::VarDecl *Variable = nullptr;
+  /// Whether Root is a pointer to the object, as `this` is.
+  bool IsPointee = false;
+  bool IsObject = false;
+  bool IsRestrict = false;
+  bool HasOwnRows = false;
+  /// A member on the way that the nest may not name.
+  const clang::FieldDecl *Hidden = nullptr;
+  /// See Storage::Owner and Storage::OwningMember.
+  std::string Owner = {};
+  const clang::FieldDecl *OwningMember = nullptr;
+  bool IsVector = false;
+};
+
+/// Without parentheses, and casts that change nothing.
+const clang::Expr *withoutWrappers(const clang::Expr *Value);
+/// The name of a method of a standard container whose elements are contiguous.
+std::string containerMethod(const clang::CallExpr &Call);
+/// Null unless all that \p Callee does is to return an expression.
+const clang::Expr *returnedBy(const clang::FunctionDecl *Callee);
+
+class Evaluator {
+public:
+  /// \p Changed has the variables that the nest assigns or declares. \p Uses is
+  /// of the whole function.
+  Evaluator(clang::ASTContext &Ast, const clang::FunctionDecl &Function,
+            Nest &Result, const VariableSet &Changed, const VariableUses &Uses)
+      : Ast(Ast), Function(Function), Result(Result), Changed(Changed),
+        Uses(Uses) {}
+
+  Polynomial integer(const clang::Expr *Value);
+  Place pointer(const clang::Expr *Value);
+  /// Adds all that \p Code reads and writes to Current.
+  void addEffects(const clang::Stmt *Code, bool IsConditional = false);
+  Access &addAccess(const Place &Where, clang::QualType Type);
+
+  /// The file's bytes for \p Range; absent if a macro's body has part of it.
+  std::optional<llvm::StringRef> textOf(clang::SourceRange Range) const;
+  /// "`a[i]` at line 12"
+  std::string quote(const clang::Stmt *Code) const;
+  [[noreturn]] void refuse(const clang::Stmt *Code, const char *Why) const;
+  std::string nameOf(clang::QualType Type) const;
+
+  /// What a variable stands for.
+  struct Binding {
+    std::optional<Polynomial> Integer = {};
+    /// For a pointer, what it points to; for a reference, what it names.
+    std::optional<Place> Target = {};
+    /// For a definition: its index, and what it reads.
+    std::optional<size_t> Defined = {};
+    std::vector<Access> Reads = {};
+  };
+  std::map<const clang::VarDecl *, Binding> Bindings;
+  /// The storage of each local variable that the nest writes.
+  std::map<const clang::VarDecl *, size_t> Locals;
+  /// Parameters and pointers that lie in memory, which the nest might
+  /// overwrite.
+  std::vector<Access> Loaded;
+
+  /// The statement that is being read, and its bytes in the file.
+  Statement Current;
+  llvm::StringRef CurrentText;
+
+private:
+  Place place(const clang::Expr *Value);
+  Place member(const clang::MemberExpr &Selection);
+  Place objectOf(const clang::CallExpr &Call);
+  Place elementsOf(Place Container, const clang::CallExpr &Call);
+  /// Calls \p Read on what the callee returns, with its parameters bound.
+  void enterCallee(const clang::CallExpr &Call,
+                   llvm::function_ref<void(const clang::Expr *)> Read);
+  template <typename Reader>
+  auto inCallee(const clang::CallExpr &Call, Reader Read) {
+    decltype(Read(nullptr)) Value;
+    enterCallee(Call,
+                [&](const clang::Expr *Returned) { Value = Read(Returned); });
+    return Value;
+  }
+  /// Gives a private array of `m(i, j)` the address `&m(0, 0)`.
+  void nameHiddenArray(Place &Where, const clang::CallExpr &Call);
+  const Binding *bindingOf(const clang::Expr *Value);
+  std::optional<Polynomial> macroConstant(const clang::Expr *Value);
+  Polynomial parameter(const std::string &Text, clang::QualType Type);
+  Polynomial loadInteger(const clang::Expr *Value);
+  Polynomial convert(const clang::CastExpr &Cast);
+  Polynomial arithmetic(const clang::BinaryOperator &Operation);
+  void noteLoad(const Place &Where, const clang::Expr *Value);
+  void addUse(const clang::Expr *Value, bool Reads, bool Writes,
+              bool IsConditional);
+  /// Notes that \p Value is the text of \p Use.
+  void locate(Access &Use, const clang::Expr *Value);
+  void addCall(const clang::CallExpr &Call, bool IsConditional);
+  bool isInMemory(const Place &Where) const;
+
+  clang::ASTContext &Ast;
+  const clang::FunctionDecl &Function;
+  Nest &Result;
+  const VariableSet &Changed;
+  const VariableUses &Uses;
+  /// The variable that each name means, and the macros that stand for some.
+  std::map<std::string, const clang::VarDecl *> Roots;
+  std::map<std::string, std::string> Spellings;
+  /// The object of the method that is being read, and how deep calls are
+  /// nested.
+  std::optional<Place> This;
+  unsigned Depth = 0;
+};
+
+} // namespace loopreport::rewrite
+
+#endif // LOOPREPORT_TOOLS_REWRITE_EVALUATOR_H

@@ -1,0 +1,185 @@
+//===- Guard.cpp - The run-time test that a proof rests on ----------------===//
+
+#include "tools/rewrite/Guard.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace loopreport::rewrite {
+namespace {
+
+/// From the first subscript of an array that may be used, to after the last.
+struct Extent {
+  Polynomial Begin;
+  Polynomial End;
+};
+
+/// Whether the guard makes sure that \p Step is at least 0.
+bool rises(const Polynomial &Step, ArrayRef<Polynomial> Steps) {
+  return is_contained(Steps, Step) ||
+         all_of(Step.terms(), [&](const auto &Term) {
+           return Term.second > 0 && is_contained(Steps, productOf(Term.first));
+         });
+}
+
+/// The greatest value of \p Offset times \p Sign, within \p Around.
+Polynomial extremeOf(Polynomial Offset, const Storage &Array,
+                     ArrayRef<const Node *> Around, int Sign) {
+  for (const Node *Loop : reverse(Around)) {
+    Polynomial Step = coefficientOf(Offset, Loop->Counter) * Sign;
+    bool Rises = rises(Step, Array.Steps);
+    if (!Rises && !rises(Step * -1, Array.Steps))
+      throw Refusal("the direction in which `" + Array.Name +
+                    "` is walked is not known");
+    Offset = substitute(Offset, Loop->Counter,
+                        Rises ? Loop->Upper[0] - 1 : Loop->Lower[0]);
+  }
+  return Offset;
+}
+
+void addExtents(const Nest &Loops, size_t Array, const Nodes &Trees,
+                std::vector<const Node *> Around,
+                std::vector<Extent> &Extents) {
+  for (const Node &Tree : Trees) {
+    if (Tree.isLoop()) {
+      Around.push_back(&Tree);
+      addExtents(Loops, Array, Tree.Body, Around, Extents);
+      Around.pop_back();
+      continue;
+    }
+    for (const Access &Use : Loops.accessesOf(Tree)) {
+      if (Use.Array != Array)
+        continue;
+      Extent New{extremeOf(Use.Offset, Loops.Arrays[Array], Around, -1),
+                 extremeOf(Use.Offset, Loops.Arrays[Array], Around, 1) + 1};
+      auto Near = find_if(Extents, [&](const Extent &Known) {
+        return (Known.Begin - New.Begin).constant() &&
+               (Known.End - New.End).constant();
+      });
+      if (Near == Extents.end()) {
+        Extents.push_back(New);
+        continue;
+      }
+      if ((New.Begin - Near->Begin).constant() < 0)
+        Near->Begin = New.Begin;
+      if ((New.End - Near->End).constant() > 0)
+        Near->End = New.End;
+    }
+  }
+}
+
+bool mayOverlap(const Storage &First, const Storage &Second) {
+  auto Excludes = [](const Storage &Restricted, const Storage &Other) {
+    return Restricted.IsRestrict && Restricted.IsParameterPointer &&
+           (Other.IsParameterPointer || Other.IsObject);
+  };
+  return (First.IsWritten || Second.IsWritten) && !First.Address.empty() &&
+         !Second.Address.empty() && !(First.IsObject && Second.IsObject) &&
+         !Excludes(First, Second) && !Excludes(Second, First) &&
+         (!First.AliasClass || !Second.AliasClass ||
+          First.AliasClass == Second.AliasClass);
+}
+
+/// Two vectors share no elements, unless one is a row of the other.
+bool differByOwners(const Storage &First, const Storage &Second) {
+  return !First.Owner.empty() && !Second.Owner.empty() &&
+         First.OwningMember == Second.OwningMember &&
+         First.HasOwnRows == Second.HasOwnRows;
+}
+
+class GuardWriter {
+public:
+  explicit GuardWriter(const Nest &Loops) : Loops(Loops) {}
+
+  void keepApart(size_t First, size_t Second) {
+    const Storage &Left = Loops.Arrays[First];
+    const Storage &Right = Loops.Arrays[Second];
+    if (differByOwners(Left, Right))
+      return Result.Conditions.push_back("(const void *)" + Left.Owner +
+                                         " != " + Right.Owner);
+    if (Left.IsHidden || Right.IsHidden || Left.HasOwnRows || Right.HasOwnRows)
+      throw Refusal("no test can show that `" + Left.Name + "` and `" +
+                    Right.Name + "` do not overlap");
+    for (const auto &[LeftBegin, LeftEnd] : rangesOf(First))
+      for (const auto &[RightBegin, RightEnd] : rangesOf(Second))
+        Result.Conditions.push_back(LeftEnd + " <= " + RightBegin + " || " +
+                                    RightEnd + " <= " + LeftBegin);
+  }
+
+  Guard Result;
+  /// What must hold for an address to be taken.
+  std::string Exists;
+
+private:
+  using Ranges = std::vector<std::pair<std::string, std::string>>;
+
+  std::string addressOf(const Storage &Array, const Polynomial &Offset,
+                        const std::string &Start) const {
+    if (Offset == 0)
+      return Start;
+    StringRef Address = Array.Address;
+    std::string Size = Address.consume_front("&") ? "sizeof " + Address.str()
+                                                  : "sizeof *" + Array.Address;
+    if (Offset == 1)
+      return Start + " + " + Size;
+    bool IsProduct =
+        Offset.terms().size() == 1 && Offset.terms().begin()->second > 0;
+    return Start + " + " + Size + " * " +
+           (IsProduct
+                ? spell(Loops, Offset)
+                : "(" + spell(Loops, Offset, "(" + Loops.SizeType + ")") + ")");
+  }
+
+  /// The names of the variables that hold its extents' addresses.
+  const Ranges &rangesOf(size_t Index) {
+    auto [Known, IsNew] = Declared.try_emplace(Index);
+    std::vector<Extent> Extents;
+    if (IsNew)
+      addExtents(Loops, Index, Loops.Tree, {}, Extents);
+    const Storage &Array = Loops.Arrays[Index];
+    std::string Start = "(" + Loops.SizeType + ")" + Array.Address;
+    if (Array.IsFirstElement && !Exists.empty())
+      Start = "(" + Exists + " ? " + Start + " : 0)";
+    for (const auto &[Begin, End] : Extents) {
+      std::string Name = Array.identifier();
+      if (size_t Earlier = Names[Name]++)
+        Name += utostr(Earlier + 1);
+      const auto &[From, To] = Known->second.emplace_back(
+          Loops.freshName(Name + "_from"), Loops.freshName(Name + "_to"));
+      for (const std::string &Definition :
+           {From + " = " + addressOf(Array, Begin, Start),
+            To + " = " + addressOf(Array, End - Begin, From)})
+        Result.Declarations.push_back("const " + Loops.SizeType + " " +
+                                      Definition + ";");
+    }
+    return Known->second;
+  }
+
+  const Nest &Loops;
+  std::map<size_t, Ranges> Declared;
+  std::map<std::string, size_t> Names;
+};
+
+} // namespace
+
+Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof) {
+  std::vector<std::pair<size_t, size_t>> Pairs;
+  bool NamesElements = false;
+  for (auto [First, Left] : enumerate(Original.Arrays))
+    for (auto [Second, Right] : enumerate(Original.Arrays))
+      if (First < Second && mayOverlap(Left, Right)) {
+        Pairs.emplace_back(First, Second);
+        NamesElements |= !differByOwners(Left, Right) &&
+                         (Left.IsFirstElement || Right.IsFirstElement);
+      }
+  GuardWriter Writer(Original);
+  Writer.Exists = Proof.conditionFor(Changed, NamesElements);
+  if (!Writer.Exists.empty())
+    Writer.Result.Conditions.push_back(Writer.Exists);
+  for (auto [First, Second] : Pairs)
+    Writer.keepApart(First, Second);
+  return Writer.Result;
+}
+
+} // namespace loopreport::rewrite

@@ -1,0 +1,319 @@
+//===- Nest.h - A loop nest, as a tree --------------------------*- C++ -*-===//
+//
+// The reader turns source into a Nest. Transformations change only its tree of
+// loops: each statement keeps its text, and each counter keeps its name, so
+//
+//     for (i = 0; i < n; i++)          for (i0 = 0; i0 < n; i0 += 4)
+//       y[i] = 2 * x[i];         to      for (i = i0; i < i0 + 4; i++)
+//                                          y[i] = 2 * x[i];
+//
+// needs no substitution. Only an access that goes to a local buffer is
+// respelled.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOOPREPORT_TOOLS_REWRITE_NEST_H
+#define LOOPREPORT_TOOLS_REWRITE_NEST_H
+
+#include "tools/diagnose/dependence/Polynomial.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+namespace loopreport::rewrite {
+
+using dependence::Polynomial;
+using dependence::SymbolId;
+
+/// Why a nest cannot be rewritten, as a clause for the user.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A loop's counter, or a parameter: an integer that the nest does not change.
+/// A macro is a parameter too, so that a proof holds whatever its value.
+struct Symbol {
+  /// As the source spells it, in parentheses unless it binds as a name does.
+  std::string Text;
+  std::string Type;
+  bool IsCounter = false;
+  bool IsUnsigned = false;
+  /// For a counter, whether its loop declares it, and that loop's last clause.
+  bool DeclaredInLoop = false;
+  std::string Increment = {};
+  bool IsNonNegative = IsUnsigned;
+};
+
+/// An array, or a variable that the nest writes or that lies in memory.
+struct Storage {
+  /// For messages and the names of new variables.
+  std::string Name;
+  /// An expression for the address of its first element. It is empty for a
+  /// local variable, which nothing else can reach.
+  std::string Address;
+  std::string ElementType;
+  unsigned ElementBytes = 0;
+  /// Storage of different classes cannot overlap; 0 may overlap any.
+  unsigned AliasClass = 0;
+  /// Whether it is declared as an object, and not reached through a pointer.
+  bool IsObject = false;
+  bool IsRestrict = false;
+  /// Whether it is reached through a parameter that is never assigned, and so
+  /// is not derived from another one.
+  bool IsParameterPointer = false;
+  /// Whether Address names a private member, so that no test can use it.
+  bool IsHidden = false;
+  /// Whether Address is like `&m(0, 0)`, which exists only if all loops run.
+  bool IsFirstElement = false;
+  /// For the elements of a `std::vector`, the address of that vector, or of the
+  /// object that has it as the private OwningMember.
+  std::string Owner = {};
+  const void *OwningMember = nullptr;
+  /// A vector of vectors, whose rows are separate objects.
+  bool HasOwnRows = false;
+  bool IsWritten = false;
+  /// The steps of a flat array's subscripts, the longest first. The guard makes
+  /// sure that none is negative.
+  std::vector<Polynomial> Steps = {1};
+
+  /// For a local variable: whether the nest declares it, and whether anything
+  /// reads the value that the nest leaves.
+  bool DeclaredInNest = false;
+  bool IsLiveAfter = true;
+  /// If each iteration of some loop sets it anew, that loop's counter and those
+  /// around it. They are then its subscripts.
+  std::vector<SymbolId> PrivateTo = {};
+  /// The statement that sets it so.
+  size_t SetBy = 0;
+
+  /// `m_cells` for `m.cells`, to start the names of new variables.
+  std::string identifier() const {
+    llvm::StringRef Rest = Name;
+    Rest.consume_front("this->");
+    llvm::SmallVector<llvm::StringRef> Parts;
+    llvm::SplitString(Rest, Parts, ".->:");
+    for (llvm::StringRef &Part : Parts)
+      Part = Part.trim('_');
+    return llvm::join(Parts, "_");
+  }
+};
+
+struct Access {
+  size_t Array = 0;
+  /// `a[i * n + j]` has the two subscripts `i` and `j`.
+  std::vector<Polynomial> Subscripts;
+  /// The first subscript as it is written: `i * n + j`.
+  Polynomial Offset = {};
+  /// The path to a member of the element, such as `.x`.
+  std::string Member = {};
+  std::string Type = {};
+  bool Reads = true;
+  bool Writes = false;
+  bool IsConditional = false;
+  std::string Text = {};
+  /// Where Text stands in its statement; absent if it is in a macro's body, in
+  /// a function or in a definition.
+  std::optional<size_t> At = {};
+  /// The length of a declaration's type before that, which goes with it.
+  size_t TypeLength = 0;
+  /// The definitions that Text names.
+  std::set<size_t> Needs = {};
+
+  bool isSameElement(const Access &Other) const {
+    return std::tie(Array, Subscripts, Member) ==
+           std::tie(Other.Array, Other.Subscripts, Other.Member);
+  }
+  bool dependsOn(SymbolId Counter) const {
+    return llvm::any_of(Subscripts, [&](const Polynomial &Subscript) {
+      return Subscript.symbols().contains(Counter);
+    });
+  }
+};
+
+/// A local that only names a value, such as `float *row = a + i * n;`. It is
+/// written again wherever a statement needs it.
+struct Definition {
+  std::string Text;
+  std::set<size_t> Needs;
+};
+
+/// An expression, a declaration or a whole `if`.
+struct Statement {
+  std::string Text;
+  unsigned Line = 0;
+  std::vector<Access> Accesses;
+  std::set<size_t> Needs;
+  /// The counters of the loops around it in the source.
+  std::vector<SymbolId> Counters;
+  /// The access that it does nothing but assign with `=`, if there is one.
+  std::optional<size_t> Assigns;
+  /// The white space before its first line.
+  std::string Indent;
+
+  /// Puts \p New for the text of \p Use, one of its accesses.
+  void respell(Access &Use, const std::string &New) {
+    // A macro may use its argument twice.
+    if (Use.Text == New && !Use.TypeLength)
+      return;
+    size_t At = *Use.At;
+    size_t Start = At - Use.TypeLength;
+    size_t Length = Use.TypeLength + Use.Text.size();
+    Text.replace(Start, Length, New);
+    for (Access &Other : Accesses)
+      if (Other.At == At)
+        std::tie(Other.At, Other.TypeLength, Other.Text) =
+            std::tuple(Start, 0, New);
+      else if (Other.At > At)
+        *Other.At += New.size() - Length;
+  }
+};
+
+/// A small local array that stands in for part of another.
+struct Buffer {
+  struct Dimension {
+    SymbolId Counter;
+    /// The counter's value at index 0.
+    Polynomial Start;
+    int64_t Size;
+  };
+
+  std::string Name;
+  std::string Type;
+  size_t Array;
+  std::string Member;
+  std::vector<Dimension> Dimensions;
+};
+
+struct Node {
+  enum class Kind : uint8_t {
+    Loop,
+    /// Runs Body if all its Conditions are at least 0, and otherwise Else.
+    If,
+    /// Declares Buffers for Body.
+    Scope,
+    Statement,
+    /// Copy an access of a statement to its buffer, and back.
+    Load,
+    Store
+  };
+  /// A loop may be one over blocks, one within a block, or a single iteration
+  /// that only gives its counter a value.
+  enum class Level : uint8_t { Whole, Blocks, Points, Single };
+
+  Kind Is = Kind::Statement;
+  std::vector<Node> Body = {};
+  std::string Comments = {};
+
+  /// A loop runs from the greatest of Lower to just below the least of Upper,
+  /// or the other way if it counts Down. Only one over blocks has a Step
+  /// above 1.
+  SymbolId Counter = 0;
+  std::vector<Polynomial> Lower = {};
+  std::vector<Polynomial> Upper = {};
+  int64_t Step = 1;
+  bool Down = false;
+  Level Role = Level::Whole;
+
+  std::vector<Polynomial> Conditions = {};
+  std::vector<Node> Else = {};
+  std::vector<size_t> Buffers = {};
+
+  /// An index into Nest::Statements, and the buffer for some of its accesses.
+  size_t Statement = 0;
+  std::map<size_t, size_t> Redirected = {};
+
+  bool isLoop() const { return Is == Kind::Loop; }
+  bool isLeaf() const { return Is >= Kind::Statement; }
+  /// The loop that is all of its body, if there is one.
+  Node *onlyLoop() {
+    return Body.size() == 1 && Body[0].isLoop() ? Body.data() : nullptr;
+  }
+  /// The same node around other contents.
+  Node around(std::vector<Node> Contents) const {
+    Node Copy = *this;
+    Copy.Body = std::move(Contents);
+    return Copy;
+  }
+  /// The size of a loop of Level::Points.
+  int64_t width() const { return *(Upper[0] - Lower[0]).constant(); }
+};
+using Nodes = std::vector<Node>;
+
+/// Calls \p Visit on each node of \p Trees, parents first.
+template <typename Range, typename Visitor>
+void walk(Range &&Trees, const Visitor &Visit) {
+  for (auto &Tree : Trees) {
+    Visit(Tree);
+    walk(Tree.Body, Visit);
+    walk(Tree.Else, Visit);
+  }
+}
+
+struct Nest {
+  std::vector<Symbol> Symbols;
+  std::vector<Storage> Arrays;
+  std::vector<Definition> Definitions;
+  std::vector<Statement> Statements;
+  std::vector<Buffer> Buffers;
+  /// At first, one loop.
+  Nodes Tree;
+
+  /// The source's own loop for each counter, and the text of its header.
+  std::map<SymbolId, std::pair<Node, std::string>> Headers;
+  /// The bytes that it takes in its file, and their text.
+  size_t Offset = 0;
+  std::string Text;
+  unsigned FirstLine = 0;
+  unsigned LastLine = 0;
+  /// An `omp parallel for` that Text starts with.
+  std::string Directive;
+  /// The white space before its first line, and what each level adds.
+  std::string Indent;
+  std::string IndentStep;
+  /// Whether braces must hold several statements in its place.
+  bool NeedsBraces = false;
+  bool IsCxx = false;
+  bool HasStrictAliasing = true;
+  std::string SizeType;
+  /// Says whether the translation unit uses a name.
+  std::function<bool(llvm::StringRef)> IsTaken;
+
+  /// A name like \p Wanted that the source does not use.
+  std::string freshName(std::string Wanted) const {
+    while (IsTaken(Wanted))
+      Wanted += '_';
+    return Wanted;
+  }
+  const std::vector<Access> &accessesOf(const Node &Leaf) const {
+    return Statements[Leaf.Statement].Accesses;
+  }
+  bool hasUnsigned() const {
+    return llvm::any_of(Symbols, std::mem_fn(&Symbol::IsUnsigned));
+  }
+};
+
+inline Polynomial productOf(const Polynomial::Monomial &Factors) {
+  Polynomial Product = 1;
+  for (SymbolId Factor : Factors)
+    Product = Product * Polynomial::symbol(Factor);
+  return Product;
+}
+
+/// What \p Counter is multiplied by in \p Value, which is linear in it.
+inline Polynomial coefficientOf(const Polynomial &Value, SymbolId Counter) {
+  return Value.divide(Polynomial::symbol(Counter)).first;
+}
+
+inline Polynomial substitute(const Polynomial &Value, SymbolId Counter,
+                             const Polynomial &By) {
+  return Value +
+         coefficientOf(Value, Counter) * (By - Polynomial::symbol(Counter));
+}
+
+} // namespace loopreport::rewrite
+
+#endif // LOOPREPORT_TOOLS_REWRITE_NEST_H

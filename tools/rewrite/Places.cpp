@@ -1,0 +1,231 @@
+//===- Places.cpp - The memory that an expression names -------------------===//
+
+#include "tools/rewrite/Evaluator.h"
+
+using namespace clang;
+
+namespace loopreport::rewrite {
+
+static std::string addressOf(const Place &Object) {
+  return Object.IsPointee ? Object.Root : "&" + Object.Root;
+}
+
+bool Evaluator::isInMemory(const Place &Where) const {
+  if (!Where.Variable || !Where.Address.empty())
+    return true;
+  return !Where.Variable->getType().isConstQualified() &&
+         (!Where.Variable->hasLocalStorage() ||
+          Uses.Escaping.contains(Where.Variable) ||
+          Where.Variable->getDeclContext() != &Function);
+}
+
+void Evaluator::noteLoad(const Place &Where, const Expr *Value) {
+  if (Value->getType().isVolatileQualified())
+    refuse(Value, "is volatile");
+  if (!isInMemory(Where))
+    return;
+  Loaded.push_back(addAccess(Where, Value->getType()));
+  Current.Accesses.pop_back();
+}
+
+Place Evaluator::objectOf(const CallExpr &Call) {
+  const auto *OnObject = dyn_cast<CXXMemberCallExpr>(&Call);
+  const Expr *Object =
+      OnObject ? OnObject->getImplicitObjectArgument() : Call.getArg(0);
+  if (!Object->getType()->isPointerType())
+    return place(Object);
+  Place Target = pointer(Object);
+  if (Target.Address == Target.Root &&
+      Target.Subscripts == std::vector<Polynomial>{0})
+    return {.Root = Target.Root, .IsPointee = true, .Hidden = Target.Hidden};
+  return Target;
+}
+
+Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
+  const CXXRecordDecl *Class =
+      cast<CXXMethodDecl>(Call.getDirectCallee())->getParent();
+  if (Container.Address.empty()) {
+    Container.IsVector = Class->getName() == "vector";
+    if (!Container.Hidden)
+      Container.Owner = addressOf(Container);
+    Container.Address =
+        Container.Root + (Container.IsPointee ? "->data()" : ".data()");
+    Container.IsObject = Container.IsObject && Class->getName() != "span";
+    Container.IsPointee = Container.IsRestrict = false;
+  } else if (Class->getName() == "span" || !Container.Member.empty()) {
+    refuse(&Call, "goes through a pointer that is loaded from an array");
+  } else {
+    Container.HasOwnRows |= Class->getName() == "vector";
+  }
+  Container.Subscripts.emplace_back();
+  return Container;
+}
+
+Place Evaluator::member(const MemberExpr &Selection) {
+  const auto *Field = dyn_cast<FieldDecl>(Selection.getMemberDecl());
+  if (!Field || Field->isBitField() || Field->getParent()->isUnion() ||
+      Field->getType()->isReferenceType() || Field->isAnonymousStructOrUnion())
+    refuse(&Selection, "is no plain member of a structure");
+  Place Owner = Selection.isArrow() ? pointer(Selection.getBase())
+                                    : place(Selection.getBase());
+  if (Selection.isArrow() && Owner.Address == Owner.Root &&
+      Owner.Subscripts == std::vector<Polynomial>{0})
+    Owner = {.Root = Owner.Root, .IsPointee = true, .Hidden = Owner.Hidden};
+  if (!Owner.Address.empty()) {
+    Owner.Member += "." + Field->getNameAsString();
+    return Owner;
+  }
+  if (Changed.contains(Owner.Variable))
+    refuse(&Selection, "is part of a structure that the nest declares");
+  if (Depth && Field->getAccess() != AS_public &&
+      Field->getAccess() != AS_none &&
+      Function.getDeclContext() != Field->getParent()) {
+    Owner.Owner = Owner.Hidden ? "" : addressOf(Owner);
+    Owner.Hidden = Owner.OwningMember = Field;
+  }
+  Owner.Root += (Owner.IsPointee ? "->" : ".") + Field->getNameAsString();
+  Owner.IsPointee = false;
+  Owner.Variable = nullptr;
+  return Owner;
+}
+
+Place Evaluator::place(const Expr *Value) {
+  Value = withoutWrappers(Value);
+  if (const Binding *Bound = bindingOf(Value)) {
+    if (!Bound->Target ||
+        !cast<DeclRefExpr>(Value)->getDecl()->getType()->isReferenceType())
+      refuse(
+          Value,
+          "is a counter or a local that is changed, or has its address taken");
+    return *Bound->Target;
+  }
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Value);
+      Name && isa<VarDecl>(Name->getDecl())) {
+    const auto *Variable = cast<VarDecl>(Name->getDecl())->getCanonicalDecl();
+    std::string Root =
+        Variable->getDeclContext()->isFunctionOrMethod() || !Result.IsCxx
+            ? Variable->getNameAsString()
+            : "::" + Variable->getQualifiedNameAsString();
+    for (size_t At; (At = Root.find("(anonymous namespace)::")) != Root.npos;)
+      Root.erase(At, StringRef("(anonymous namespace)::").size());
+    if (auto [Known, IsNew] = Roots.try_emplace(Root, Variable);
+        Known->second != Variable && !Changed.contains(Variable))
+      refuse(Value, "has the name of another variable of the nest");
+    if (Variable->getType()->isReferenceType())
+      return {Root};
+    return {.Root = Root, .Variable = Variable, .IsObject = true};
+  }
+  if (const auto *Selection = dyn_cast<MemberExpr>(Value))
+    return member(*Selection);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value)) {
+    Place Where = pointer(Element->getBase());
+    if (Where.Subscripts.empty())
+      refuse(Value, "steps from an object that is in no array");
+    Where.Subscripts.back() =
+        Where.Subscripts.back() + integer(Element->getIdx());
+    return Where;
+  }
+  if (const auto *Star = dyn_cast<UnaryOperator>(Value);
+      Star && Star->getOpcode() == UO_Deref)
+    return pointer(Star->getSubExpr());
+  const auto *Call = dyn_cast<CallExpr>(Value);
+  if (!Call)
+    refuse(Value, "is not a variable, a member or an element");
+  if (containerMethod(*Call) != "operator[]") {
+    Place Where =
+        inCallee(*Call, [&](const Expr *Inner) { return place(Inner); });
+    nameHiddenArray(Where, *Call);
+    return Where;
+  }
+  Place Where = elementsOf(objectOf(*Call), *Call);
+  Where.Subscripts.back() = integer(Call->getArg(Call->getNumArgs() - 1));
+  return Where;
+}
+
+void Evaluator::nameHiddenArray(Place &Where, const CallExpr &Call) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
+  if (!Where.Hidden || Depth || !Operator ||
+      Operator->getOperator() != OO_Call || Where.Subscripts.size() != 1 ||
+      !Where.Member.empty())
+    return;
+  // With every argument 0, the subscript must be 0 too.
+  const FunctionDecl *Callee = Call.getDirectCallee()->getDefinition();
+  Place First = inCallee(Call, [&](const Expr *Inner) {
+    for (const ParmVarDecl *Parameter : Callee->parameters())
+      Bindings[Parameter] = {Polynomial(0)};
+    return place(Inner);
+  });
+  if (First.Subscripts != std::vector<Polynomial>{0})
+    return;
+  Place Object = objectOf(Call);
+  if (!Object.Address.empty() || Object.Hidden)
+    return;
+  Where.Address =
+      "&" + Object.Root + "(" +
+      llvm::join(std::vector<StringRef>(Callee->param_size(), "0"), ", ") + ")";
+  Where.Root = Object.Root;
+  Where.Hidden = nullptr;
+}
+
+Place Evaluator::pointer(const Expr *Value) {
+  Value = withoutWrappers(Value);
+  if (isa<CXXThisExpr>(Value)) {
+    return This.value_or(Place{.Root = "this", .IsPointee = true});
+  }
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Value);
+      Sum && Sum->isAdditiveOp()) {
+    bool PointerFirst = Sum->getLHS()->getType()->isPointerType();
+    Place Target = pointer(PointerFirst ? Sum->getLHS() : Sum->getRHS());
+    if (Target.Subscripts.empty() || !Target.Member.empty())
+      refuse(Value, "steps from an object that is in no array");
+    Target.Subscripts.back() =
+        Target.Subscripts.back() +
+        integer(PointerFirst ? Sum->getRHS() : Sum->getLHS()) *
+            (Sum->getOpcode() == BO_Add ? 1 : -1);
+    return Target;
+  }
+  if (const auto *Address = dyn_cast<UnaryOperator>(Value);
+      Address && Address->getOpcode() == UO_AddrOf)
+    if (Place Target = place(Address->getSubExpr());
+        !Target.Subscripts.empty() && Target.Member.empty())
+      return Target;
+  if (const auto *Call = dyn_cast<CallExpr>(Value))
+    return containerMethod(*Call) == "data"
+               ? elementsOf(objectOf(*Call), *Call)
+               : inCallee(*Call,
+                          [&](const Expr *Inner) { return pointer(Inner); });
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(Value);
+  bool IsArray = Cast && Cast->getCastKind() == CK_ArrayToPointerDecay;
+  if (!IsArray && (!Cast || Cast->getCastKind() != CK_LValueToRValue))
+    refuse(Value, "is a pointer that cannot be followed");
+  const Expr *Source = Cast->getSubExpr();
+  if (const Binding *Bound = bindingOf(Source);
+      Bound && Bound->Target && !IsArray &&
+      cast<DeclRefExpr>(withoutWrappers(Source))
+          ->getDecl()
+          ->getType()
+          ->isPointerType())
+    return *Bound->Target;
+  Place Target = place(Source);
+  if (Changed.contains(Target.Variable))
+    refuse(Source, IsArray ? "is an array that the nest declares"
+                           : "is a pointer that the nest changes");
+  if (!Target.Member.empty() || (!IsArray && !Target.Address.empty()))
+    refuse(Source, IsArray ? "is an array within an element"
+                           : "is a pointer that is loaded from an array, so "
+                             "rows might overlap");
+  if (!IsArray) {
+    noteLoad(Target, Source);
+    Target.IsObject = false;
+    Target.Owner.clear();
+    Target.IsRestrict = isa_and_nonnull<ParmVarDecl>(Target.Variable) &&
+                        !Uses.Escaping.contains(Target.Variable) &&
+                        Source->getType().isRestrictQualified();
+  }
+  if (Target.Address.empty())
+    Target.Address = Target.Root;
+  Target.Subscripts.emplace_back();
+  return Target;
+}
+
+} // namespace loopreport::rewrite

@@ -1,0 +1,29 @@
+//===- Printer.h - From a nest to source ------------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_REWRITE_PRINTER_H
+#define LOOPREPORT_TOOLS_REWRITE_PRINTER_H
+
+#include "tools/rewrite/Nest.h"
+
+namespace loopreport::rewrite {
+
+/// As a C expression. \p Widen is put before each product of symbols.
+std::string spell(const Nest &Loops, const Polynomial &Value,
+                  llvm::StringRef Widen = "");
+
+/// What must hold for the changed nest to run in place of the original.
+struct Guard {
+  /// Lines that the conditions need before them.
+  std::vector<std::string> Declarations;
+  std::vector<std::string> Conditions;
+
+  bool isEmpty() const { return Conditions.empty(); }
+};
+
+/// The text to put for Nest::Text, with \p Description as its comment.
+std::string print(const Nest &Changed, const Guard &Test,
+                  llvm::StringRef Description);
+
+} // namespace loopreport::rewrite
+
+#endif // LOOPREPORT_TOOLS_REWRITE_PRINTER_H

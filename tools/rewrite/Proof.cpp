@@ -1,0 +1,449 @@
+//===- Proof.cpp - Showing that a changed nest computes the same ----------===//
+
+#include "tools/rewrite/Proof.h"
+
+#include "tools/rewrite/Subscripts.h"
+#include "tools/support/Strings.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <isl/cpp.h>
+#include <isl/options.h>
+
+using namespace llvm;
+
+namespace loopreport::rewrite {
+namespace {
+
+/// Room for a dozen nested loops and their scopes.
+constexpr size_t TimeDimensions = 32;
+
+/// A statement or a copy, with all that is around it, in isl's notation.
+struct Leaf {
+  const Node *At = nullptr;
+  std::vector<std::string> Counters;
+  std::vector<std::string> Constraints = {"0 = 0"};
+  std::vector<std::string> Time;
+  /// For each buffer in scope, how much of Time tells its lifetimes apart.
+  std::map<size_t, size_t> Lifetimes;
+};
+
+struct Dependence {
+  isl::map Instances;
+  std::string Description;
+};
+
+std::string tupleOf(ArrayRef<std::string> Values) {
+  return "[" + join(Values, ", ") + "]";
+}
+
+/// Owns the context, which must outlive all of isl's objects.
+struct Context {
+  Context() { isl_options_set_on_error(Isl.get(), ISL_ON_ERROR_CONTINUE); }
+  ~Context() { isl_ctx_free(Isl.release()); }
+
+  isl::ctx Isl = isl_ctx_alloc();
+};
+
+} // namespace
+
+class Prover::Model : Context {
+public:
+  Model(const Nest &Original, bool ChecksOrder)
+      : Original(Original), ChecksOrder(ChecksOrder),
+        Leaves(leavesOf(Original)),
+        Instances(scheduleOf(Original, Leaves).domain()) {
+    for (const Leaf &First : Leaves)
+      for (const Leaf &Second : Leaves)
+        addDependences(First, Second);
+  }
+
+  std::string objectionTo(const Nest &Changed) {
+    std::vector<Leaf> New = leavesOf(Changed);
+    isl::union_map Schedule = scheduleOf(Changed, New);
+    isl::map NotEarlier = isl::manage(
+        isl_map_lex_ge(isl_space_set_alloc(Isl.get(), 0, TimeDimensions)));
+    if (ChecksOrder)
+      for (const Dependence &Pair : Dependences)
+        if (meets(Pair, Schedule, NotEarlier))
+          return Pair.Description;
+    if (!Schedule.domain().is_equal(Instances) || !Schedule.is_single_valued())
+      return "its iterations could not be put in another order";
+    for (size_t Index = 0; Index < Changed.Buffers.size(); ++Index)
+      if (ChecksOrder && !isSound(Changed, New, Index))
+        return "an element that would be kept in a local is also used another "
+               "way";
+    return "";
+  }
+
+  bool isParallel(const Nest &Changed) {
+    isl::union_map Schedule = scheduleOf(Changed, leavesOf(Changed));
+    isl::map Apart(Isl, "{ " + timeTuple("a") + " -> " + timeTuple("b") +
+                            " : a0 = b0 and a1 != b1 }");
+    return none_of(Dependences, [&](const Dependence &Pair) {
+      return meets(Pair, Schedule, Apart);
+    });
+  }
+
+  bool implies(ArrayRef<Polynomial> Known, const Polynomial &Claim) {
+    // Every symbol is a parameter here.
+    std::string Text = spell(Claim, nullptr) + " < 0";
+    for (const Polynomial &Fact : Known)
+      Text += " and " + spell(Fact, nullptr) + " >= 0";
+    return parameters(Text).is_empty();
+  }
+
+  std::string conditionFor(const Nest &Changed, bool NeedsAllToRun) {
+    isl::set Bad = parameters("1 = 0");
+    isl::set AllRun = parameters("0 = 0");
+    for (const Leaf &Code : Leaves) {
+      AllRun = AllRun.intersect(domainOf(Code, "0 = 0").params());
+      for (const Access &Use : Original.accessesOf(*Code.At))
+        Bad = Bad.unite(domainOf(Code, leavesRow(Use)).params());
+    }
+    // A buffer may be filled only from elements that the original uses too.
+    for (const Leaf &Copy : leavesOf(Changed))
+      if (Copy.At->Is == Node::Kind::Load) {
+        const Access &Use =
+            Changed.accessesOf(*Copy.At)[Copy.At->Redirected.begin()->first];
+        Bad = Bad.unite(elementsOf(Changed, Copy, Use)
+                            .range()
+                            .subtract(surelyUsed(Use))
+                            .params());
+      }
+    if (NeedsAllToRun)
+      Bad = Bad.unite(AllRun.complement());
+    if (Bad.is_empty())
+      return "";
+    isl::set Good = Bad.complement().gist(AllRun).coalesce();
+    if (!Good.is_disjoint(Bad))
+      Good = Good.intersect(AllRun).coalesce();
+    if (Good.intersect(AllRun).is_empty())
+      throw Refusal("a subscript leaves its row");
+    return inC(Good);
+  }
+
+private:
+  /// Whether the times of two instances that depend may be related as in \p
+  /// Times.
+  static bool meets(const Dependence &Pair, const isl::union_map &Schedule,
+                    const isl::map &Times) {
+    return !isl::union_map(Pair.Instances)
+                .apply_domain(Schedule)
+                .apply_range(Schedule)
+                .intersect(Times)
+                .is_empty();
+  }
+
+  static std::string timeTuple(StringRef Name) {
+    std::vector<std::string> Names;
+    for (size_t Index = 0; Index < TimeDimensions; ++Index)
+      Names.push_back(Name.str() + utostr(Index));
+    return tupleOf(Names);
+  }
+
+  /// A product of parameters is a parameter of its own. That forgets some
+  /// facts, so it can only fail a proof. The counters are those of \p Loops.
+  std::string spell(const Polynomial &Value, const Nest *Loops) {
+    std::string Text = "(0";
+    for (const auto &[Factors, Coefficient] : Value.terms()) {
+      Text += (Coefficient < 0 ? " - " : " + ") + itostr(std::abs(Coefficient));
+      if (Factors.empty())
+        continue;
+      if (Loops && Loops->Symbols[Factors[0]].IsCounter) {
+        Text += "*c" + utostr(Factors[0]);
+        continue;
+      }
+      std::string Name = "p";
+      for (SymbolId Factor : Factors)
+        Name += utostr(Factor) + "_";
+      Parameters[Name] = Factors;
+      Text += "*" + Name;
+    }
+    return Text + ")";
+  }
+
+  /// Declares the parameters that \p Body names.
+  std::string declared(const std::string &Body) const {
+    std::vector<std::string> Used;
+    copy_if(make_first_range(Parameters), std::back_inserter(Used),
+            [&](StringRef Name) { return StringRef(Body).contains(Name); });
+    return tupleOf(Used) + " -> { " + Body + " }";
+  }
+
+  isl::set parameters(const std::string &Constraints) {
+    return isl::set(Isl, declared(" : " + Constraints));
+  }
+
+  isl::set domainOf(const Leaf &Code, const std::string &Also) {
+    return isl::set(Isl, declared(tupleOf(Code.Counters) + " : " +
+                                  join(Code.Constraints, " and ") + " and (" +
+                                  Also + ")"));
+  }
+
+  /// From the counters around \p Code to \p Target.
+  isl::map mapOf(const Leaf &Code, const std::string &Target) {
+    return isl::map(Isl, declared(tupleOf(Code.Counters) + " -> " + Target +
+                                  " : " + join(Code.Constraints, " and ")));
+  }
+
+  void collect(const Nest &Loops, const Nodes &Trees, const Leaf &Around,
+               size_t First, std::vector<Leaf> &Found) {
+    for (auto [Index, Tree] : enumerate(Trees)) {
+      Leaf Here = Around;
+      Here.At = &Tree;
+      Here.Time.push_back(utostr(First + Index));
+      if (Here.Time.size() >= TimeDimensions)
+        throw Refusal("its loops are nested too deeply");
+      if (Tree.isLoop()) {
+        std::string Counter = "c" + utostr(Tree.Counter);
+        Here.Counters.push_back(Counter);
+        Here.Time.push_back(Tree.Down ? "-" + Counter : Counter);
+        for (const Polynomial &Bound : Tree.Lower)
+          Here.Constraints.push_back(Counter + " >= " + spell(Bound, &Loops));
+        for (const Polynomial &Bound : Tree.Upper)
+          Here.Constraints.push_back(Counter + " < " + spell(Bound, &Loops));
+        if (Tree.Step > 1)
+          Here.Constraints.push_back("(" + Counter + " - " +
+                                     spell(Tree.Lower[0], &Loops) + ") mod " +
+                                     itostr(Tree.Step) + " = 0");
+      }
+      for (size_t Local : Tree.Buffers)
+        Here.Lifetimes[Local] = Here.Time.size();
+      if (Tree.Is == Node::Kind::If) {
+        std::string Holds = "0 = 0";
+        for (const Polynomial &Condition : Tree.Conditions)
+          Holds += " and " + spell(Condition, &Loops) + " >= 0";
+        Leaf Otherwise = Here;
+        Otherwise.Constraints.push_back("(not (" + Holds + "))");
+        collect(Loops, Tree.Else, Otherwise, Tree.Body.size(), Found);
+        Here.Constraints.push_back(Holds);
+      }
+      if (Tree.isLeaf())
+        Found.push_back(Here);
+      collect(Loops, Tree.Body, Here, 0, Found);
+    }
+  }
+
+  std::vector<Leaf> leavesOf(const Nest &Loops) {
+    std::vector<Leaf> Found;
+    collect(Loops, Loops.Tree, {}, 0, Found);
+    return Found;
+  }
+
+  isl::map instanceOf(const Nest &Loops, const Leaf &Code) {
+    std::vector<std::string> Counters;
+    for (SymbolId Counter : Loops.Statements[Code.At->Statement].Counters)
+      Counters.push_back("c" + utostr(Counter));
+    return mapOf(Code, "S" + utostr(Code.At->Statement) + tupleOf(Counters));
+  }
+
+  isl::map timeOf(const Nest &Loops, const Leaf &Code) {
+    std::vector<std::string> Time = Code.Time;
+    Time.resize(TimeDimensions, "0");
+    return mapOf(Code, tupleOf(Time)).apply_domain(instanceOf(Loops, Code));
+  }
+
+  isl::union_map scheduleOf(const Nest &Loops, ArrayRef<Leaf> All) {
+    auto Schedule = isl::union_map::empty(Isl);
+    for (const Leaf &Code : All)
+      if (Code.At->Is == Node::Kind::Statement)
+        Schedule = Schedule.unite(timeOf(Loops, Code));
+    return Schedule;
+  }
+
+  std::vector<std::string> subscriptsOf(const Nest &Loops, const Access &Use) {
+    std::vector<std::string> Subscripts;
+    for (const Polynomial &Subscript : Use.Subscripts)
+      Subscripts.push_back(spell(Subscript, &Loops));
+    return Subscripts;
+  }
+
+  isl::map elementsOf(const Nest &Loops, const Leaf &Code, const Access &Use) {
+    return mapOf(Code, tupleOf(subscriptsOf(Loops, Use)));
+  }
+
+  static bool mayMeet(const Access &First, const Access &Second) {
+    return First.Array == Second.Array && First.Member == Second.Member;
+  }
+
+  void addDependences(const Leaf &First, const Leaf &Second) {
+    std::optional<isl::map> Earlier;
+    for (const Access &From : Original.accessesOf(*First.At))
+      for (const Access &To : Original.accessesOf(*Second.At)) {
+        if (!mayMeet(From, To) || (!From.Writes && !To.Writes))
+          continue;
+        if (!Earlier)
+          Earlier = isl::manage(
+              isl_map_lex_lt_map(timeOf(Original, First).release(),
+                                 timeOf(Original, Second).release()));
+        isl::map Pairs =
+            elementsOf(Original, First, From)
+                .apply_range(elementsOf(Original, Second, To).reverse())
+                .apply_domain(instanceOf(Original, First))
+                .apply_range(instanceOf(Original, Second))
+                .intersect(*Earlier)
+                .coalesce();
+        if (Pairs.is_empty() ||
+            any_of(Dependences, [&](const Dependence &Known) {
+              return isl::union_map(Pairs).is_subset(Known.Instances);
+            }))
+          continue;
+        auto Quote = [&](const Access &Use, const Leaf &Code) {
+          return "`" + Use.Text + "` at line " +
+                 utostr(Original.Statements[Code.At->Statement].Line);
+        };
+        Dependences.push_back(
+            {Pairs,
+             Quote(To, Second) +
+                 (To.Writes && (!To.Reads || !From.Writes) ? " overwrites"
+                                                           : " reads") +
+                 " what " + Quote(From, First) +
+                 (From.Writes ? " wrote" : " read") +
+                 " in an earlier iteration"});
+      }
+  }
+
+  /// The elements of that array which the original uses under no test.
+  isl::set surelyUsed(const Access &Like) {
+    std::optional<isl::set> Used;
+    for (const Leaf &Code : Leaves)
+      for (const Access &Use : Original.accessesOf(*Code.At))
+        if (mayMeet(Use, Like) && !Use.IsConditional) {
+          isl::set Elements = elementsOf(Original, Code, Use).range();
+          Used = Used ? Used->unite(Elements) : Elements;
+        }
+    return *Used;
+  }
+
+  /// When the subscripts of \p Use are not those of its element.
+  std::string leavesRow(const Access &Use) {
+    std::string Text = "1 = 0";
+    const Storage &Array = Original.Arrays[Use.Array];
+    std::vector<std::string> Subscripts = subscriptsOf(Original, Use);
+    for (auto [Longer, Shorter, Subscript] :
+         zip(Array.Steps, drop_begin(Array.Steps),
+             drop_begin(Subscripts, !Subscripts.empty()))) {
+      if (!isNeverNegative(Original, Longer))
+        Text += " or " + spell(Longer, &Original) + " < 0";
+      if (Array.IsWritten)
+        Text += " or " + Subscript + " < 0 or " + Subscript +
+                " >= " + spell(Longer.divide(Shorter).first, &Original);
+    }
+    return Text;
+  }
+
+  bool isSound(const Nest &Changed, ArrayRef<Leaf> All, size_t Index) {
+    const Buffer &Local = Changed.Buffers[Index];
+    // Each relates a lifetime and an element to a lifetime and a slot.
+    auto Empty = isl::union_map::empty(Isl);
+    isl::union_map Loaded = Empty, Stored = Empty, Used = Empty,
+                   Written = Empty;
+    auto OtherwiseUsed = isl::union_set::empty(Isl);
+    isl::union_set OtherwiseWritten = OtherwiseUsed;
+    for (const Leaf &Code : All) {
+      auto Lifetime = Code.Lifetimes.find(Index);
+      if (Lifetime == Code.Lifetimes.end())
+        continue;
+      for (auto [Number, Use] : enumerate(Changed.accessesOf(*Code.At))) {
+        auto Target = Code.At->Redirected.find(Number);
+        bool IsRedirected = Target != Code.At->Redirected.end();
+        if (Use.Array != Local.Array || Use.Member != Local.Member ||
+            (Code.At->Is != Node::Kind::Statement && !IsRedirected))
+          continue;
+        std::vector<std::string> Element =
+            ArrayRef(Code.Time).take_front(Lifetime->second);
+        std::vector<std::string> Slot = Element;
+        append_range(Element, subscriptsOf(Changed, Use));
+        isl::map Elements = mapOf(Code, tupleOf(Element));
+        bool Writes = Use.Writes && Code.At->Is != Node::Kind::Load;
+        if (!IsRedirected || Target->second != Index) {
+          OtherwiseUsed = OtherwiseUsed.unite(Elements.range());
+          if (Writes)
+            OtherwiseWritten = OtherwiseWritten.unite(Elements.range());
+          continue;
+        }
+        std::string Outside = "1 = 0";
+        for (const Buffer::Dimension &Dimension : Local.Dimensions) {
+          Slot.push_back(
+              spell(Polynomial::symbol(Dimension.Counter) - Dimension.Start,
+                    &Changed));
+          Outside += " or " + Slot.back() + " < 0 or " + Slot.back() +
+                     " >= " + itostr(Dimension.Size);
+        }
+        if (!domainOf(Code, Outside).is_empty())
+          return false;
+        isl::map Slots =
+            Elements.reverse().apply_range(mapOf(Code, tupleOf(Slot)));
+        isl::union_map &Into = Code.At->Is == Node::Kind::Load    ? Loaded
+                               : Code.At->Is == Node::Kind::Store ? Stored
+                                                                  : Used;
+        Into = Into.unite(Slots);
+        if (Writes && &Into == &Used)
+          Written = Written.unite(Slots);
+      }
+    }
+    if (!Used.is_injective() || !Used.domain().is_disjoint(OtherwiseWritten) ||
+        !Written.domain().is_disjoint(OtherwiseUsed) ||
+        (!Written.is_empty() && !Used.is_single_valued()))
+      return false;
+    return !Changed.Arrays[Local.Array].PrivateTo.empty() ||
+           (Used.is_subset(Loaded) && Written.is_equal(Stored));
+  }
+
+  std::string inC(const isl::set &Condition) {
+    isl::ast_build Builder =
+        isl::ast_build::from_context(isl::set::universe(Condition.space()));
+    std::string Printed = isl::manage(isl_ast_build_expr_from_set(
+                                          Builder.get(), Condition.copy()))
+                              .to_C_str();
+    std::string Text;
+    for (StringRef Rest = Printed; !Rest.empty();) {
+      StringRef Word = isAlpha(Rest[0]) ? Rest.take_while(isIdentifierCharacter)
+                                        : Rest.take_front();
+      Rest = Rest.drop_front(Word.size());
+      if (!isAlpha(Word[0])) {
+        Text += Word;
+        continue;
+      }
+      auto Parameter = Parameters.find(Word.str());
+      if (Parameter == Parameters.end())
+        throw Refusal(
+            "the sizes for which it could be proved are too hard to test for");
+      std::vector<std::string> Factors;
+      for (SymbolId Factor : Parameter->second)
+        Factors.push_back(Original.Symbols[Factor].Text);
+      // isl's arithmetic is signed, and does not overflow.
+      bool Widens = Factors.size() > 1 ||
+                    Original.Symbols[Parameter->second[0]].IsUnsigned;
+      Text += (Widens ? "(long)" : "") + join(Factors, " * ");
+    }
+    return Text;
+  }
+
+  const Nest &Original;
+  bool ChecksOrder;
+  std::map<std::string, Polynomial::Monomial> Parameters;
+  std::vector<Leaf> Leaves;
+  isl::union_set Instances;
+  std::vector<Dependence> Dependences;
+};
+
+Prover::Prover(const Nest &Original, bool ChecksOrder)
+    : Self(std::make_unique<Model>(Original, ChecksOrder)) {}
+Prover::~Prover() = default;
+
+std::string Prover::objectionTo(const Nest &Changed) {
+  return Self->objectionTo(Changed);
+}
+bool Prover::isParallel(const Nest &Changed) {
+  return Self->isParallel(Changed);
+}
+bool Prover::implies(ArrayRef<Polynomial> Known, const Polynomial &Claim) {
+  return Self->implies(Known, Claim);
+}
+std::string Prover::conditionFor(const Nest &Changed, bool NeedsAllToRun) {
+  return Self->conditionFor(Changed, NeedsAllToRun);
+}
+
+} // namespace loopreport::rewrite

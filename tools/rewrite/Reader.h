@@ -1,0 +1,25 @@
+//===- Reader.h - From source to a nest -------------------------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_REWRITE_READER_H
+#define LOOPREPORT_TOOLS_REWRITE_READER_H
+
+#include "tools/rewrite/Nest.h"
+
+#include "clang/AST/Stmt.h"
+
+namespace loopreport::rewrite {
+
+/// A loop, and where it stands.
+struct LoopSite {
+  const clang::ForStmt *Loop = nullptr;
+  const clang::Stmt *Parent = nullptr;
+  const clang::FunctionDecl *Function = nullptr;
+};
+
+/// Reads the last of \p Sites, of which each is within the one before. It
+/// throws a Refusal for what it cannot read exactly.
+Nest readNest(llvm::ArrayRef<LoopSite> Sites, bool HasStrictAliasing);
+
+} // namespace loopreport::rewrite
+
+#endif // LOOPREPORT_TOOLS_REWRITE_READER_H

@@ -1,0 +1,172 @@
+//===- TranslationUnit.cpp - A source file, as its build compiled it ------===//
+
+#include "tools/rewrite/TranslationUnit.h"
+
+#include "tools/rewrite/Reader.h"
+#include "tools/support/Strings.h"
+
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Frontend/ASTUnit.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace loopreport::rewrite {
+namespace {
+
+/// Finds the `for` loops that hold a line.
+class LoopFinder : public RecursiveASTVisitor<LoopFinder> {
+public:
+  LoopFinder(const SourceManager &Sources, StringRef File, unsigned Line)
+      : Sources(Sources), File(File), Line(Line) {}
+
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  bool VisitFunctionDecl(FunctionDecl *Function) {
+    if (Function->doesThisDeclarationHaveABody() &&
+        holdsLine(Function->getBody()) &&
+        llvm::sys::fs::equivalent(Sources.getFilename(Sources.getExpansionLoc(
+                                      Function->getBody()->getBeginLoc())),
+                                  File)) {
+      InTemplate |= Function->isTemplated();
+      search(Function->getBody(), Function);
+    }
+    return Found.empty();
+  }
+
+  std::vector<LoopSite> Found;
+  bool InTemplate = false;
+
+private:
+  bool holdsLine(const Stmt *Code) const {
+    // A loop may go by the line of its directive.
+    return Sources.getExpansionLineNumber(Code->getBeginLoc()) <=
+               Line + isa<ForStmt>(Code) * Ahead &&
+           Line <= Sources.getExpansionLineNumber(Code->getEndLoc());
+  }
+
+  void search(const Stmt *Parent, const FunctionDecl *Function) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Parent)) {
+      Found.clear();
+      InTemplate |= Lambda->isGenericLambda();
+      return search(Lambda->getBody(), Lambda->getCallOperator());
+    }
+    for (Ahead = 0; Ahead < 2; ++Ahead)
+      for (const Stmt *Child : Parent->children())
+        if (Child && holdsLine(Child) && (!Ahead || !StartsAtLine)) {
+          if (const auto *Loop = dyn_cast<ForStmt>(Child)) {
+            Found.push_back({Loop, Parent, Function});
+            StartsAtLine |=
+                Sources.getExpansionLineNumber(Loop->getForLoc()) >= Line;
+          }
+          return search(Child, Function);
+        }
+  }
+
+  const SourceManager &Sources;
+  StringRef File;
+  unsigned Line;
+  unsigned Ahead = 0;
+  bool StartsAtLine = false;
+};
+
+/// The options of \p Command that decide what its source means, as Clang's
+/// driver takes them.
+std::vector<std::string> parsingOptions(ArrayRef<std::string> Command) {
+  constexpr StringRef WithValue = "-D -U -I -isystem -iquote -idirafter "
+                                  "-include -imacros -isysroot --sysroot";
+  std::vector<std::string> Options = {
+      "-w", "-resource-dir", LOOPREPORT_CLANG_RESOURCES,
+      "-Wno-error=implicit-function-declaration"};
+  for (size_t At = 1; At < Command.size(); ++At) {
+    StringRef Word = Command[At];
+    if (isOneOf(Word, WithValue) && At + 1 < Command.size())
+      Options.insert(Options.end(), {Word.str(), Command[++At]});
+    else if (Word == "-target-cpu" && At + 1 < Command.size() &&
+             Command[At + 1] != "generic")
+      Options.push_back("-march=" + Command[++At]);
+    else if (startsAsOneOf(
+                 Word,
+                 "-D -U -I -isystem/ -std= -march= -mcpu= -O --sysroot=") ||
+             isOneOf(Word, "-fwrapv -funsigned-char -fsigned-char "
+                           "-fno-strict-overflow -ffast-math -pthread"))
+      Options.emplace_back(Word);
+  }
+  return Options;
+}
+
+std::string sourceOf(ArrayRef<std::string> Command, StringRef Preferred) {
+  std::string Source;
+  for (auto [Before, Word] : zip(Command, Command.drop_front()))
+    if (isOneOf(llvm::sys::path::extension(Word), ".c .cc .cpp .cxx .c++ .C") &&
+        !isOneOf(Before,
+                 "-main-file-name -dumpbase -dumpbase-ext -include -o") &&
+        llvm::sys::fs::is_regular_file(Word) &&
+        (Source.empty() || llvm::sys::fs::equivalent(Word, Preferred)))
+      Source = Word;
+  return Source;
+}
+
+} // namespace
+
+llvm::Expected<TranslationUnit>
+TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred) {
+  std::string Source = sourceOf(Command, Preferred);
+  auto Text = llvm::MemoryBuffer::getFile(Source);
+  if (!Text)
+    return llvm::createStringError(
+        "the compile command names no C or C++ file");
+  std::vector<std::string> Options = parsingOptions(Command);
+  if (StringRef(Command[0]).contains("++") ||
+      StringRef(Command[0]).ends_with("cc1plus"))
+    Options.emplace_back("-xc++");
+  TextDiagnosticBuffer Messages;
+  TranslationUnit Result;
+  Result.Unit = tooling::buildASTFromCodeWithArgs(
+      (*Text)->getBuffer(), Options, Source, LOOPREPORT_CLANG,
+      std::make_shared<PCHContainerOperations>(),
+      tooling::getClangStripDependencyFileAdjuster(), {}, &Messages);
+  if (Messages.err_begin() != Messages.err_end() || !Result.Unit)
+    return llvm::createStringError("Clang cannot parse " + Source +
+                                   (Messages.err_begin() == Messages.err_end()
+                                        ? ""
+                                        : ": " + Messages.err_begin()->second));
+  Result.Unit->getDiagnostics().setClient(new IgnoringDiagConsumer);
+  Result.HasStrictAliasing =
+      llvm::none_of(Command,
+                    [](StringRef Word) {
+                      return Word == "-fno-strict-aliasing" ||
+                             Word == "-relaxed-aliasing";
+                    }) &&
+      llvm::any_of(Command, [](StringRef Word) {
+        return isOneOf(Word, "-O2 -O3 -Ofast -Os");
+      });
+  return Result;
+}
+
+std::vector<std::variant<Nest, Refusal>>
+TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
+  ASTContext &Ast = Unit->getASTContext();
+  LoopFinder Finder(Ast.getSourceManager(), File, Line);
+  Finder.TraverseAST(Ast);
+  if (Finder.InTemplate)
+    return {
+        Refusal("it is in a template, whose other instances were not proved")};
+  if (Finder.Found.empty())
+    return {Refusal("it is not a `for` loop with a counter")};
+  std::vector<std::variant<Nest, Refusal>> Nests;
+  for (size_t Index = 0; Index < Finder.Found.size(); ++Index) {
+    try {
+      Nests.emplace_back(readNest(ArrayRef(Finder.Found).take_front(Index + 1),
+                                  HasStrictAliasing));
+    } catch (const Refusal &Why) {
+      Nests.emplace_back(Why);
+    }
+  }
+  return Nests;
+}
+
+} // namespace loopreport::rewrite
