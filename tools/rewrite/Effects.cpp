@@ -49,13 +49,14 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
   New.IsFirstElement = Where.OwningMember && !Where.Hidden;
   New.Owner = Where.IsVector ? Where.Owner : "";
   New.OwningMember = Where.OwningMember;
-  New.IsParameterPointer = !Where.IsObject &&
+  New.IsParameterPointer = !Where.IsObject && !Where.HasRowPointers &&
                            isa_and_nonnull<ParmVarDecl>(Where.Variable) &&
                            !Uses.Escaping.contains(Where.Variable) &&
                            !Uses.Assigned.contains(Where.Variable) &&
                            Where.Variable->getDeclContext() == &Function;
   if (Index == Result.Arrays.size())
     Result.Arrays.push_back(New);
+  Result.Arrays[Index].HasRowPointers |= Where.HasRowPointers;
   Result.Arrays[Index].HasOwnRows |= Where.HasOwnRows;
   return Current.Accesses.emplace_back(
       Access{Index, Where.Subscripts,

@@ -67,6 +67,11 @@ void Evaluator::refuse(const Stmt *Code, const char *Why) const {
 }
 
 std::string Evaluator::nameOf(QualType Type) const {
+  if (const auto *Argument = Type->getAs<SubstTemplateTypeParmType>();
+      Argument && Argument->getReplacedParameter()->getIdentifier() &&
+      Argument->getAssociatedDecl()->getCanonicalDecl() ==
+          Function.getCanonicalDecl())
+    return Argument->getReplacedParameter()->getNameAsString();
   // The typedefs within a container cannot be named from outside it.
   const auto *Alias = Type->getAs<TypedefType>();
   if (!Alias || !Alias->getDecl()

@@ -37,6 +37,7 @@ struct Place {
   bool IsObject = false;
   bool IsRestrict = false;
   bool HasOwnRows = false;
+  bool HasRowPointers = false;
   /// A member on the way that the nest may not name.
   const clang::FieldDecl *Hidden = nullptr;
   /// See Storage::Owner and Storage::OwningMember.

@@ -38,21 +38,22 @@ Polynomial extremeOf(Polynomial Offset, const Storage &Array,
   return Offset;
 }
 
-void addExtents(const Nest &Loops, size_t Array, const Nodes &Trees,
-                std::vector<const Node *> Around,
+void addExtents(const Nest &Loops, size_t Array, bool OfColumns,
+                const Nodes &Trees, std::vector<const Node *> Around,
                 std::vector<Extent> &Extents) {
   for (const Node &Tree : Trees) {
     if (Tree.isLoop()) {
       Around.push_back(&Tree);
-      addExtents(Loops, Array, Tree.Body, Around, Extents);
+      addExtents(Loops, Array, OfColumns, Tree.Body, Around, Extents);
       Around.pop_back();
       continue;
     }
     for (const Access &Use : Loops.accessesOf(Tree)) {
       if (Use.Array != Array)
         continue;
-      Extent New{extremeOf(Use.Offset, Loops.Arrays[Array], Around, -1),
-                 extremeOf(Use.Offset, Loops.Arrays[Array], Around, 1) + 1};
+      const Polynomial &Offset = OfColumns ? Use.Subscripts[1] : Use.Offset;
+      Extent New{extremeOf(Offset, Loops.Arrays[Array], Around, -1),
+                 extremeOf(Offset, Loops.Arrays[Array], Around, 1) + 1};
       auto Near = find_if(Extents, [&](const Extent &Known) {
         return (Known.Begin - New.Begin).constant() &&
                (Known.End - New.End).constant();
@@ -90,7 +91,7 @@ bool differByOwners(const Storage &First, const Storage &Second) {
 
 class GuardWriter {
 public:
-  explicit GuardWriter(const Nest &Loops) : Loops(Loops) {}
+  GuardWriter(const Nest &Loops, Prover &Proof) : Loops(Loops), Proof(Proof) {}
 
   void keepApart(size_t First, size_t Second) {
     const Storage &Left = Loops.Arrays[First];
@@ -106,6 +107,9 @@ public:
         Result.Conditions.push_back(LeftEnd + " <= " + RightBegin + " || " +
                                     RightEnd + " <= " + LeftBegin);
   }
+
+  /// Its rows must follow each other in memory, which takes one pass to test.
+  void keepRowsApart(size_t Index) { rangesOf(Index); }
 
   Guard Result;
   /// What must hold for an address to be taken.
@@ -131,22 +135,79 @@ private:
                 : "(" + spell(Loops, Offset, "(" + Loops.SizeType + ")") + ")");
   }
 
+  std::vector<Extent> extentsOf(size_t Index, bool OfColumns) const {
+    std::vector<Extent> Extents;
+    addExtents(Loops, Index, OfColumns, Loops.Tree, {}, Extents);
+    return Extents;
+  }
+
+  Ranges::value_type newRange(const Storage &Array) {
+    std::string Name = Array.identifier();
+    if (size_t Earlier = Names[Name]++)
+      Name += utostr(Earlier + 1);
+    return {Loops.freshName(Name + "_from"), Loops.freshName(Name + "_to")};
+  }
+
+  /// Declares the range of addresses that holds all the rows.
+  Ranges::value_type hullOfRows(size_t Index) {
+    const Storage &Array = Loops.Arrays[Index];
+    std::vector<Extent> Rows = extentsOf(Index, /*OfColumns=*/false);
+    std::vector<Extent> Columns = extentsOf(Index, /*OfColumns=*/true);
+    if (Array.IsHidden || Rows.size() > 1 || Columns.size() > 1 ||
+        !Proof.usesRow(Index, Rows[0].Begin) ||
+        !Proof.usesRow(Index, Rows[0].End - 1))
+      throw Refusal("no test can show that the rows of `" + Array.Name +
+                    "` do not overlap");
+    auto [From, To] = newRange(Array);
+    std::string Ordered =
+        Loops.freshName(From.substr(0, From.rfind("from")) + "ordered");
+    std::string Row = Loops.freshName("row");
+    std::string First = Loops.freshName("first");
+    std::string Last = Loops.freshName("last");
+    Storage OneRow{"", Array.Address + "[" + Row + "]", ""};
+    const std::string &Size = Loops.SizeType;
+    auto Add = [&](unsigned Depth, const std::string &Line) {
+      Result.Declarations.push_back((Depth ? Loops.IndentStep : "") + Line);
+    };
+    Add(0, Size + " " + From + " = (" + Size + ")-1, " + To + " = 0;");
+    if (Array.IsWritten) {
+      Add(0, "int " + Ordered + " = 1;");
+      Result.Conditions.push_back(Ordered);
+    }
+    Add(0, "for (long " + Row + " = " + spell(Loops, Rows[0].Begin) + "; " +
+               (Exists.empty() ? "" : "(" + Exists + ") && ") + Row +
+               " < (long)(" + spell(Loops, Rows[0].End) + "); ++" + Row +
+               ") {");
+    Add(1, "const " + Size + " " + First + " = " +
+               addressOf(OneRow, Columns[0].Begin,
+                         "(" + Size + ")" + OneRow.Address) +
+               ";");
+    Add(1, "const " + Size + " " + Last + " = " +
+               addressOf(OneRow, Columns[0].End - Columns[0].Begin, First) +
+               ";");
+    if (Array.IsWritten)
+      Add(1, Ordered + " &= " + First + " >= " + To + ";");
+    Add(1, From + " = " + First + " < " + From + " ? " + First + " : " + From +
+               ";");
+    Add(1, To + " = " + Last + " > " + To + " ? " + Last + " : " + To + ";");
+    Add(0, "}");
+    return {From, To};
+  }
+
   /// The names of the variables that hold its extents' addresses.
   const Ranges &rangesOf(size_t Index) {
     auto [Known, IsNew] = Declared.try_emplace(Index);
-    std::vector<Extent> Extents;
-    if (IsNew)
-      addExtents(Loops, Index, Loops.Tree, {}, Extents);
     const Storage &Array = Loops.Arrays[Index];
+    if (!IsNew)
+      return Known->second;
+    if (Array.HasRowPointers)
+      return Known->second = {hullOfRows(Index)};
+    std::vector<Extent> Extents = extentsOf(Index, /*OfColumns=*/false);
     std::string Start = "(" + Loops.SizeType + ")" + Array.Address;
     if (Array.IsFirstElement && !Exists.empty())
       Start = "(" + Exists + " ? " + Start + " : 0)";
     for (const auto &[Begin, End] : Extents) {
-      std::string Name = Array.identifier();
-      if (size_t Earlier = Names[Name]++)
-        Name += utostr(Earlier + 1);
-      const auto &[From, To] = Known->second.emplace_back(
-          Loops.freshName(Name + "_from"), Loops.freshName(Name + "_to"));
+      const auto &[From, To] = Known->second.emplace_back(newRange(Array));
       for (const std::string &Definition :
            {From + " = " + addressOf(Array, Begin, Start),
             To + " = " + addressOf(Array, End - Begin, From)})
@@ -157,6 +218,7 @@ private:
   }
 
   const Nest &Loops;
+  Prover &Proof;
   std::map<size_t, Ranges> Declared;
   std::map<std::string, size_t> Names;
 };
@@ -165,7 +227,8 @@ private:
 
 Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof) {
   std::vector<std::pair<size_t, size_t>> Pairs;
-  bool NamesElements = false;
+  bool NamesElements =
+      any_of(Original.Arrays, std::mem_fn(&Storage::HasRowPointers));
   for (auto [First, Left] : enumerate(Original.Arrays))
     for (auto [Second, Right] : enumerate(Original.Arrays))
       if (First < Second && mayOverlap(Left, Right)) {
@@ -173,12 +236,15 @@ Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof) {
         NamesElements |= !differByOwners(Left, Right) &&
                          (Left.IsFirstElement || Right.IsFirstElement);
       }
-  GuardWriter Writer(Original);
+  GuardWriter Writer(Original, Proof);
   Writer.Exists = Proof.conditionFor(Changed, NamesElements);
   if (!Writer.Exists.empty())
     Writer.Result.Conditions.push_back(Writer.Exists);
   for (auto [First, Second] : Pairs)
     Writer.keepApart(First, Second);
+  for (auto [Index, Array] : enumerate(Original.Arrays))
+    if (Array.HasRowPointers && Array.IsWritten)
+      Writer.keepRowsApart(Index);
   return Writer.Result;
 }
 

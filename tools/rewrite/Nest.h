@@ -75,6 +75,8 @@ struct Storage {
   const void *OwningMember = nullptr;
   /// A vector of vectors, whose rows are separate objects.
   bool HasOwnRows = false;
+  /// An array of pointers to rows, which might overlap each other.
+  bool HasRowPointers = false;
   bool IsWritten = false;
   /// The steps of a flat array's subscripts, the longest first. The guard makes
   /// sure that none is negative.

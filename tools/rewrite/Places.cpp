@@ -210,15 +210,25 @@ Place Evaluator::pointer(const Expr *Value) {
   if (Changed.contains(Target.Variable))
     refuse(Source, IsArray ? "is an array that the nest declares"
                            : "is a pointer that the nest changes");
-  if (!Target.Member.empty() || (!IsArray && !Target.Address.empty()))
-    refuse(Source, IsArray ? "is an array within an element"
-                           : "is a pointer that is loaded from an array, so "
-                             "rows might overlap");
+  bool IsRow = !IsArray && !Target.Address.empty();
+  if (!Target.Member.empty())
+    refuse(Source, "is an array or a pointer within an element");
+  // A store to a row could otherwise change the pointers.
+  if (IsRow && (Target.Subscripts.size() > 1 || Target.HasOwnRows ||
+                !Result.HasStrictAliasing ||
+                !Source->getType()->getPointeeType()->isArithmeticType() ||
+                Source->getType()->getPointeeType()->isAnyCharacterType()))
+    refuse(
+        Source,
+        "is a pointer that is loaded from an array which a store might change");
+  Target.HasRowPointers |= IsRow;
   if (!IsArray) {
-    noteLoad(Target, Source);
+    if (!IsRow)
+      noteLoad(Target, Source);
     Target.IsObject = false;
     Target.Owner.clear();
-    Target.IsRestrict = isa_and_nonnull<ParmVarDecl>(Target.Variable) &&
+    Target.IsRestrict = !IsRow &&
+                        isa_and_nonnull<ParmVarDecl>(Target.Variable) &&
                         !Uses.Escaping.contains(Target.Variable) &&
                         Source->getType().isRestrictQualified();
   }

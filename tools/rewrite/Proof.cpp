@@ -95,12 +95,10 @@ public:
 
   std::string conditionFor(const Nest &Changed, bool NeedsAllToRun) {
     isl::set Bad = parameters("1 = 0");
-    isl::set AllRun = parameters("0 = 0");
-    for (const Leaf &Code : Leaves) {
-      AllRun = AllRun.intersect(domainOf(Code, "0 = 0").params());
+    isl::set AllRun = whereAllRun();
+    for (const Leaf &Code : Leaves)
       for (const Access &Use : Original.accessesOf(*Code.At))
         Bad = Bad.unite(domainOf(Code, leavesRow(Use)).params());
-    }
     // A buffer may be filled only from elements that the original uses too.
     for (const Leaf &Copy : leavesOf(Changed))
       if (Copy.At->Is == Node::Kind::Load) {
@@ -123,7 +121,25 @@ public:
     return inC(Good);
   }
 
+  bool usesRow(size_t Array, const Polynomial &Row) {
+    isl::set Used = parameters("1 = 0");
+    for (const Leaf &Code : Leaves)
+      for (const Access &Use : Original.accessesOf(*Code.At))
+        if (Use.Array == Array && !Use.IsConditional)
+          Used = Used.unite(
+              domainOf(Code, spell(Use.Offset - Row, &Original) + " = 0")
+                  .params());
+    return whereAllRun().is_subset(Used);
+  }
+
 private:
+  isl::set whereAllRun() {
+    isl::set Sizes = parameters("0 = 0");
+    for (const Leaf &Code : Leaves)
+      Sizes = Sizes.intersect(domainOf(Code, "0 = 0").params());
+    return Sizes;
+  }
+
   /// Whether the times of two instances that depend may be related as in \p
   /// Times.
   static bool meets(const Dependence &Pair, const isl::union_map &Schedule,
@@ -435,6 +451,9 @@ Prover::~Prover() = default;
 
 std::string Prover::objectionTo(const Nest &Changed) {
   return Self->objectionTo(Changed);
+}
+bool Prover::usesRow(size_t Array, const Polynomial &Row) {
+  return Self->usesRow(Array, Row);
 }
 bool Prover::isParallel(const Nest &Changed) {
   return Self->isParallel(Changed);

@@ -40,6 +40,9 @@ public:
   bool isParallel(const Nest &Changed);
   /// Whether \p Claim is at least 0 wherever all of \p Known are.
   bool implies(llvm::ArrayRef<Polynomial> Known, const Polynomial &Claim);
+  /// Whether the original uses that row of an array whenever all statements
+  /// run.
+  bool usesRow(size_t Array, const Polynomial &Row);
   /// A C expression in the parameters under which the proof holds; empty if it
   /// always does. With \p NeedsAllToRun, it also says that every statement
   /// runs.

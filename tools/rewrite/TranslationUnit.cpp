@@ -24,20 +24,27 @@ public:
   LoopFinder(const SourceManager &Sources, StringRef File, unsigned Line)
       : Sources(Sources), File(File), Line(Line) {}
 
+  bool shouldVisitTemplateInstantiations() const { return true; }
+
   // NOLINTNEXTLINE(readability-identifier-naming)
   bool VisitFunctionDecl(FunctionDecl *Function) {
-    if (Function->doesThisDeclarationHaveABody() &&
-        holdsLine(Function->getBody()) &&
-        llvm::sys::fs::equivalent(Sources.getFilename(Sources.getExpansionLoc(
-                                      Function->getBody()->getBeginLoc())),
-                                  File)) {
-      InTemplate |= Function->isTemplated();
+    if (!Function->doesThisDeclarationHaveABody() || Function->isTemplated() ||
+        !holdsLine(Function->getBody()))
+      return true;
+    SourceLocation Start =
+        Sources.getExpansionLoc(Function->getBody()->getBeginLoc());
+    if (!llvm::sys::fs::equivalent(Sources.getFilename(Start), File))
+      return true;
+    // Other files may have instances of a header's template.
+    if (Function->isTemplateInstantiation())
+      InTemplate |= !Sources.isWrittenInMainFile(Start) || ++Instances > 1;
+    if (Found.empty())
       search(Function->getBody(), Function);
-    }
-    return Found.empty();
+    return true;
   }
 
   std::vector<LoopSite> Found;
+  /// Whether the loop's text serves instances besides the one that was found.
   bool InTemplate = false;
 
 private:
@@ -69,6 +76,7 @@ private:
   const SourceManager &Sources;
   StringRef File;
   unsigned Line;
+  unsigned Instances = 0;
   unsigned Ahead = 0;
   bool StartsAtLine = false;
 };
@@ -153,8 +161,8 @@ TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
   LoopFinder Finder(Ast.getSourceManager(), File, Line);
   Finder.TraverseAST(Ast);
   if (Finder.InTemplate)
-    return {
-        Refusal("it is in a template, whose other instances were not proved")};
+    return {Refusal(
+        "it is in a template that is in a header, or has several instances")};
   if (Finder.Found.empty())
     return {Refusal("it is not a `for` loop with a counter")};
   std::vector<std::variant<Nest, Refusal>> Nests;
