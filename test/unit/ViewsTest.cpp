@@ -68,6 +68,20 @@ More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
 )");
 }
 
+TEST(Text, PointsToTuneForALeadThatItCanRewrite) {
+  Scenario S;
+  S.loop(S.function("f"), 10);
+  report::Report Report = S.build();
+  report::Fix &Offered =
+      Report.Loops.at(0).Findings.emplace_back().Fixes.emplace_back();
+  Report.Leads = {{0, 0}};
+  Offered.Manual = {"pad"};
+  EXPECT_THAT(print(views::printText, Report), testing::Not(HasSubstr("tune")));
+  Offered.Manual = {"interchange"};
+  EXPECT_THAT(print(views::printText, Report),
+              HasSubstr("To have A rewritten, proved and measured"));
+}
+
 TEST(Text, GivesALeadingFindingOnceAndTheRestInOneLine) {
   Scenario S;
   S.loop(S.function("f"), 10);

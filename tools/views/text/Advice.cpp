@@ -7,6 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/diagnose/Dialect.h"
+#include "tools/support/Strings.h"
 #include "tools/views/text/Layout.h"
 #include "tools/views/text/Numbers.h"
 #include "tools/views/text/Sections.h"
@@ -24,6 +26,16 @@ namespace {
 constexpr size_t MostInFull = 2;
 /// A smaller gain would print as 1.0x.
 constexpr double LeastSpeedup = 1.05;
+
+/// Whether one of its fixes is a change that `tune` can make to C and C++.
+bool looksRewritable(const Loop &Loop, const Finding &Found) {
+  return !diagnose::isFortranFile(Loop.Where.File) &&
+         any_of(Found.Fixes, [](const Fix &Offered) {
+           return Offered.Manual &&
+                  isOneOf(Offered.Manual->Action,
+                          "interchange tile unroll-and-jam local-sum");
+         });
+}
 
 /// For a loop with no finding that matters.
 StringRef verdict(const Loop &Loop) {
@@ -74,6 +86,7 @@ void printLeads(raw_ostream &Out, const Report &Report,
   Out << '\n';
   paint(Out, "What would save most time", Style::Strong);
   Out << '\n';
+  std::vector<std::string> Rewritable;
   for (auto [Place, Lead] : enumerate(Chosen.Leads)) {
     const Loop &Loop = Report.Loops[Lead.Loop];
     const Finding &Found = Loop.Findings[Lead.Finding];
@@ -81,7 +94,14 @@ void printLeads(raw_ostream &Out, const Report &Report,
     paragraph(Out, Label, placeOf(Loop) + ", " + headingOf(Found),
               Style::Strong, Style::Strong);
     printBody(Out, Label.size(), Found);
+    if (looksRewritable(Loop, Found))
+      Rewritable.push_back(Label.substr(0, 1));
   }
+  if (!Rewritable.empty())
+    paragraph(Out, "",
+              "To have " + join(Rewritable, ", ") +
+                  " rewritten, proved and measured: `loopreport tune --build "
+                  "'BUILD {flags}' --patch -- COMMAND`");
 }
 
 void printFindings(raw_ostream &Out, const Report &Report,
