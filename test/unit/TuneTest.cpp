@@ -163,6 +163,8 @@ TEST(Diffs, AreSplitByFile) {
 
 /// Trials of a program that takes 100 s, with scripted times.
 struct RankingEdits : testing::Test {
+  RankingEdits() { Result.Loops.resize(1); }
+
   /// Its nest or loop goes from Before to After seconds.
   Candidate *add(report::FixKind Kind, Replacement Edit, double Before,
                  double After) {

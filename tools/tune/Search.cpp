@@ -65,13 +65,20 @@ private:
     return SetUpSeconds + (Share * (Asked.BudgetSeconds - SetUpSeconds -
                                     Exp.builder().seconds()));
   }
+  /// Leaves the time to build and measure three finalists, if it can.
+  double confirmDeadline() const {
+    double Needed =
+        (2 * Exp.builder().seconds()) + (2 * LeastRounds * Exp.secondsFor(3));
+    return std::max(deadline(ScreenShare),
+                    std::min(deadline(ConfirmShare), deadline(1) - Needed));
+  }
   /// The time by which the winners must be known. While there is none, only the
   /// last rounds of a single one are held back.
   double winnersDeadline() const {
     return Winners.empty()
                ? std::max(deadline(ConfirmShare),
                           deadline(1) - ((LeastRounds + 1) * Exp.secondsFor(1)))
-               : deadline(ConfirmShare);
+               : confirmDeadline();
   }
   bool hasTimeFor(size_t Rounds, size_t NumVariants, double Deadline) const {
     return Time.seconds() + (Rounds * Exp.secondsFor(NumVariants)) <= Deadline;
@@ -325,8 +332,7 @@ private:
   Error findWinners() {
     if (Error Failure = screenUntil(deadline(ScreenShare)))
       return Failure;
-    if (Error Failure =
-            confirm(newLeaders(), deadline(ConfirmShare), MostRounds))
+    if (Error Failure = confirm(newLeaders(), confirmDeadline(), MostRounds))
       return Failure;
     // Half of the time that is left goes to the trials that did not fit, and
     // the rest to their leaders, or to the runner-up of a leader that failed.
@@ -371,6 +377,11 @@ private:
       return Error::success();
     CandidateList Finalists;
     for (std::vector<size_t> &Set : Ranks.combinations(Winners, Leaders)) {
+      // The first two sets hold most of the gain.
+      if (Finalists.size() >= 2 &&
+          !hasTimeFor(2 * LeastRounds, Finalists.size() + 1,
+                      deadline(1) - Exp.builder().seconds()))
+        break;
       show("building the winners together");
       auto Single = find_if(Winners, [&](const Candidate *Candidate) {
         return Candidate->Trials == Set;
