@@ -239,7 +239,9 @@ bool accumulateInPlace(Nest &Loops) {
                        Result.Member, Result.Needs);
     }
     Local.PrivateTo.clear();
-    if (Last.Text == Result.Text + " = " + Result.Text + ";")
+    StringRef Rest =
+        StringRef(Last.Text).substr(Result.Text.size()).ltrim(" \t\r\n=");
+    if (Rest.rtrim("; ") == Result.Text)
       walk(Loops.Tree, [&](Node &Tree) {
         erase_if(Tree.Body, [&](const Node &Child) {
           return Child.isLeaf() && &Loops.Statements[Child.Statement] == &Last;

@@ -15,9 +15,6 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-/// Room for a dozen nested loops and their scopes.
-constexpr size_t TimeDimensions = 32;
-
 /// A statement or a copy, with all that is around it, in isl's notation.
 struct Leaf {
   const Node *At = nullptr;
@@ -26,6 +23,13 @@ struct Leaf {
   std::vector<std::string> Time;
   /// For each buffer in scope, how much of Time tells its lifetimes apart.
   std::map<size_t, size_t> Lifetimes;
+};
+
+/// Of one of the original's statements, each from its instances.
+struct Accesses {
+  const Statement *Code;
+  isl::map Times;
+  std::vector<isl::map> Elements;
 };
 
 struct Dependence {
@@ -53,16 +57,22 @@ public:
       : Original(Original), ChecksOrder(ChecksOrder),
         Leaves(leavesOf(Original)),
         Instances(scheduleOf(Original, Leaves).domain()) {
-    for (const Leaf &First : Leaves)
-      for (const Leaf &Second : Leaves)
+    std::vector<Accesses> All;
+    All.reserve(Leaves.size());
+    for (const Leaf &Code : Leaves)
+      All.push_back(accessesOf(Code));
+    for (const Accesses &First : All)
+      for (const Accesses &Second : All)
         addDependences(First, Second);
   }
 
   std::string objectionTo(const Nest &Changed) {
     std::vector<Leaf> New = leavesOf(Changed);
+    if (New.empty())
+      return "its innermost loop never runs";
     isl::union_map Schedule = scheduleOf(Changed, New);
     isl::map NotEarlier = isl::manage(
-        isl_map_lex_ge(isl_space_set_alloc(Isl.get(), 0, TimeDimensions)));
+        isl_map_lex_ge(isl_space_set_alloc(Isl.get(), 0, New[0].Time.size())));
     if (ChecksOrder)
       for (const Dependence &Pair : Dependences)
         if (meets(Pair, Schedule, NotEarlier))
@@ -77,9 +87,15 @@ public:
   }
 
   bool isParallel(const Nest &Changed) {
-    isl::union_map Schedule = scheduleOf(Changed, leavesOf(Changed));
-    isl::map Apart(Isl, "{ " + timeTuple("a") + " -> " + timeTuple("b") +
-                            " : a0 = b0 and a1 != b1 }");
+    std::vector<Leaf> New = leavesOf(Changed);
+    isl::union_map Schedule = scheduleOf(Changed, New);
+    // The same outermost loop, and another of its iterations.
+    isl::map Apart = isl::manage(isl_map_universe(
+        isl_space_alloc(Isl.get(), 0, New[0].Time.size(), New[0].Time.size())));
+    Apart = isl::manage(
+        isl_map_equate(Apart.release(), isl_dim_in, 0, isl_dim_out, 0));
+    Apart = Apart.subtract(isl::manage(
+        isl_map_equate(Apart.copy(), isl_dim_in, 1, isl_dim_out, 1)));
     return none_of(Dependences, [&](const Dependence &Pair) {
       return meets(Pair, Schedule, Apart);
     });
@@ -151,13 +167,6 @@ private:
                 .is_empty();
   }
 
-  static std::string timeTuple(StringRef Name) {
-    std::vector<std::string> Names;
-    for (size_t Index = 0; Index < TimeDimensions; ++Index)
-      Names.push_back(Name.str() + utostr(Index));
-    return tupleOf(Names);
-  }
-
   /// A product of parameters is a parameter of its own. That forgets some
   /// facts, so it can only fail a proof. The counters are those of \p Loops.
   std::string spell(const Polynomial &Value, const Nest *Loops) {
@@ -209,8 +218,6 @@ private:
       Leaf Here = Around;
       Here.At = &Tree;
       Here.Time.push_back(utostr(First + Index));
-      if (Here.Time.size() >= TimeDimensions)
-        throw Refusal("its loops are nested too deeply");
       if (Tree.isLoop()) {
         std::string Counter = "c" + utostr(Tree.Counter);
         Here.Counters.push_back(Counter);
@@ -244,6 +251,12 @@ private:
   std::vector<Leaf> leavesOf(const Nest &Loops) {
     std::vector<Leaf> Found;
     collect(Loops, Loops.Tree, {}, 0, Found);
+    // All times have one length, with room for the outermost counter.
+    size_t Length = 2;
+    for (const Leaf &Code : Found)
+      Length = std::max(Length, Code.Time.size());
+    for (Leaf &Code : Found)
+      Code.Time.resize(Length, "0");
     return Found;
   }
 
@@ -255,9 +268,8 @@ private:
   }
 
   isl::map timeOf(const Nest &Loops, const Leaf &Code) {
-    std::vector<std::string> Time = Code.Time;
-    Time.resize(TimeDimensions, "0");
-    return mapOf(Code, tupleOf(Time)).apply_domain(instanceOf(Loops, Code));
+    return mapOf(Code, tupleOf(Code.Time))
+        .apply_domain(instanceOf(Loops, Code));
   }
 
   isl::union_map scheduleOf(const Nest &Loops, ArrayRef<Leaf> All) {
@@ -270,6 +282,7 @@ private:
 
   std::vector<std::string> subscriptsOf(const Nest &Loops, const Access &Use) {
     std::vector<std::string> Subscripts;
+    Subscripts.reserve(Use.Subscripts.size());
     for (const Polynomial &Subscript : Use.Subscripts)
       Subscripts.push_back(spell(Subscript, &Loops));
     return Subscripts;
@@ -283,31 +296,38 @@ private:
     return First.Array == Second.Array && First.Member == Second.Member;
   }
 
-  void addDependences(const Leaf &First, const Leaf &Second) {
+  Accesses accessesOf(const Leaf &Code) {
+    Accesses Result{
+        &Original.Statements[Code.At->Statement], timeOf(Original, Code), {}};
+    isl::map Instance = instanceOf(Original, Code);
+    for (const Access &Use : Result.Code->Accesses)
+      Result.Elements.push_back(
+          elementsOf(Original, Code, Use).apply_domain(Instance));
+    return Result;
+  }
+
+  void addDependences(const Accesses &First, const Accesses &Second) {
     std::optional<isl::map> Earlier;
-    for (const Access &From : Original.accessesOf(*First.At))
-      for (const Access &To : Original.accessesOf(*Second.At)) {
+    size_t Known = Dependences.size();
+    for (auto [From, FromElements] : zip(First.Code->Accesses, First.Elements))
+      for (auto [To, ToElements] :
+           zip(Second.Code->Accesses, Second.Elements)) {
         if (!mayMeet(From, To) || (!From.Writes && !To.Writes))
           continue;
         if (!Earlier)
           Earlier = isl::manage(
-              isl_map_lex_lt_map(timeOf(Original, First).release(),
-                                 timeOf(Original, Second).release()));
-        isl::map Pairs =
-            elementsOf(Original, First, From)
-                .apply_range(elementsOf(Original, Second, To).reverse())
-                .apply_domain(instanceOf(Original, First))
-                .apply_range(instanceOf(Original, Second))
-                .intersect(*Earlier)
-                .coalesce();
+              isl_map_lex_lt_map(First.Times.copy(), Second.Times.copy()));
+        isl::map Pairs = FromElements.apply_range(ToElements.reverse())
+                             .intersect(*Earlier)
+                             .coalesce();
         if (Pairs.is_empty() ||
-            any_of(Dependences, [&](const Dependence &Known) {
-              return isl::union_map(Pairs).is_subset(Known.Instances);
-            }))
+            any_of(drop_begin(Dependences, Known),
+                   [&](const Dependence &Other) {
+                     return Pairs.is_subset(Other.Instances);
+                   }))
           continue;
-        auto Quote = [&](const Access &Use, const Leaf &Code) {
-          return "`" + Use.Text + "` at line " +
-                 utostr(Original.Statements[Code.At->Statement].Line);
+        auto Quote = [](const Access &Use, const Accesses &In) {
+          return "`" + Use.Text + "` at line " + utostr(In.Code->Line);
         };
         Dependences.push_back(
             {Pairs,

@@ -154,11 +154,14 @@ class RecipeRunner {
 public:
   RecipeRunner(const Nest &Original, const Settings &With, Offer &Result)
       : Original(Original), With(With), Result(Result),
-        Proof(Original, With.ChecksOrder), Split(Original) {
-    distribute(Split, Proof);
-  }
+        Proof(Original, With.ChecksOrder) {}
 
+  /// The recipes for the pieces that distribution leaves.
   void tryFission() {
+    if (depthOf(Original.Tree) < 2)
+      return;
+    Nest Split = Original;
+    distribute(Split, Proof);
     for (auto [Rows, Vectors, Promise] :
          {std::tuple(4, 2, 0.9), std::tuple(4, 3, 0.75), std::tuple(6, 2, 0.6)})
       offer(
@@ -446,8 +449,6 @@ private:
   const Settings &With;
   Offer &Result;
   Prover Proof;
-  /// With its loops distributed as far as they may be.
-  Nest Split;
 };
 
 } // namespace

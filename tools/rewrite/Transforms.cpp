@@ -16,6 +16,7 @@ bool mentions(ArrayRef<Polynomial> Bounds, SymbolId Counter) {
 /// Each is at least 0 in the loop's body.
 std::vector<Polynomial> constraintsOf(const Node &Loop) {
   std::vector<Polynomial> Constraints;
+  Constraints.reserve(Loop.Lower.size() + Loop.Upper.size());
   Polynomial Counter = Polynomial::symbol(Loop.Counter);
   for (const Polynomial &Bound : Loop.Lower)
     Constraints.push_back(Counter - Bound);

@@ -39,7 +39,7 @@ public:
     if (Function->isTemplateInstantiation())
       InTemplate |= !Sources.isWrittenInMainFile(Start) || ++Instances > 1;
     if (Found.empty())
-      search(Function->getBody(), Function);
+      search(Function->getBody(), Function, {});
     return true;
   }
 
@@ -48,37 +48,43 @@ public:
   bool InTemplate = false;
 
 private:
+  unsigned lineOf(SourceLocation Where) const {
+    return Sources.getExpansionLineNumber(Where);
+  }
   bool holdsLine(const Stmt *Code) const {
-    // A loop may go by the line of its directive.
-    return Sources.getExpansionLineNumber(Code->getBeginLoc()) <=
-               Line + isa<ForStmt>(Code) * Ahead &&
-           Line <= Sources.getExpansionLineNumber(Code->getEndLoc());
+    return lineOf(Code->getBeginLoc()) <= Line &&
+           Line <= lineOf(Code->getEndLoc());
   }
 
-  void search(const Stmt *Parent, const FunctionDecl *Function) {
+  void search(const Stmt *Parent, const FunctionDecl *Function,
+              std::vector<LoopSite> Around) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(Parent)) {
-      Found.clear();
       InTemplate |= Lambda->isGenericLambda();
-      return search(Lambda->getBody(), Lambda->getCallOperator());
+      return search(Lambda->getBody(), Lambda->getCallOperator(), {});
     }
-    for (Ahead = 0; Ahead < 2; ++Ahead)
-      for (const Stmt *Child : Parent->children())
-        if (Child && holdsLine(Child) && (!Ahead || !StartsAtLine)) {
-          if (const auto *Loop = dyn_cast<ForStmt>(Child)) {
-            Found.push_back({Loop, Parent, Function});
-            StartsAtLine |=
-                Sources.getExpansionLineNumber(Loop->getForLoc()) >= Line;
-          }
-          return search(Child, Function);
-        }
+    if (Around.size() > Found.size() ||
+        (!Around.empty() && Function != Found[0].Function))
+      Found = Around;
+    bool StartsThere =
+        !Around.empty() && lineOf(Around.back().Loop->getForLoc()) >= Line;
+    for (const Stmt *Child : Parent->children()) {
+      const auto *Loop = dyn_cast_or_null<ForStmt>(Child);
+      // A loop may go by the line of its directive.
+      if (!Child ||
+          !(holdsLine(Child) ||
+            (Loop && !StartsThere && lineOf(Loop->getForLoc()) == Line + 1)))
+        continue;
+      std::vector<LoopSite> Within = Around;
+      if (Loop)
+        Within.push_back({Loop, Parent, Function});
+      search(Child, Function, Within);
+    }
   }
 
   const SourceManager &Sources;
   StringRef File;
   unsigned Line;
   unsigned Instances = 0;
-  unsigned Ahead = 0;
-  bool StartsAtLine = false;
 };
 
 /// The options of \p Command that decide what its source means, as Clang's
