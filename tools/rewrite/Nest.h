@@ -46,6 +46,9 @@ struct Symbol {
   bool DeclaredInLoop = false;
   std::string Increment = {};
   bool IsNonNegative = IsUnsigned;
+  /// Whether its loop's test is of unsigned numbers, and whether it is `<=`.
+  bool TestIsUnsigned = false;
+  bool TestIsInclusive = false;
 };
 
 /// An array, or a variable that the nest writes or that lies in memory.
@@ -292,9 +295,6 @@ struct Nest {
   }
   const std::vector<Access> &accessesOf(const Node &Leaf) const {
     return Statements[Leaf.Statement].Accesses;
-  }
-  bool hasUnsigned() const {
-    return llvm::any_of(Symbols, std::mem_fn(&Symbol::IsUnsigned));
   }
 };
 

@@ -171,6 +171,7 @@ private:
       // With `<`, the compiler must allow for a bound that has wrapped around.
       Test = " != " + Upper;
     } else if (Loop.Upper.size() == 1 && !Loop.Upper[0].constant() &&
+               !Counter.TestIsUnsigned &&
                is_contained(
                    Loop.Upper[0].terms(),
                    std::pair<const Polynomial::Monomial, int64_t>({}, 1))) {

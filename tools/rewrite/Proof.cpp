@@ -41,9 +41,33 @@ std::string tupleOf(ArrayRef<std::string> Values) {
   return "[" + join(Values, ", ") + "]";
 }
 
+/// What the header of \p Loop computes, if it may do so in an unsigned type.
+std::vector<Polynomial> unsignedValuesOf(const Nest &Loops, const Node &Loop) {
+  const Symbol &Counter = Loops.Symbols[Loop.Counter];
+  std::vector<Polynomial> Values = Loop.Lower;
+  append_range(Values, Loop.Upper);
+  if (Counter.TestIsInclusive)
+    Values.push_back(Loop.Upper.back() - 1);
+  std::set<SymbolId> Symbols;
+  for (const Polynomial &Value : Values)
+    Symbols.merge(Value.symbols());
+  if (!Counter.TestIsUnsigned && none_of(Symbols, [&](SymbolId Id) {
+        return Loops.Symbols[Id].IsUnsigned;
+      }))
+    return {};
+  transform(Symbols, std::back_inserter(Values), Polynomial::symbol);
+  return Values;
+}
+
 /// Owns the context, which must outlive all of isl's objects.
 struct Context {
   Context() { isl_options_set_on_error(Isl.get(), ISL_ON_ERROR_CONTINUE); }
+  /// Gives the next question a few seconds.
+  void startClock() {
+    constexpr unsigned long MostOperations = 10'000'000;
+    isl_ctx_reset_operations(Isl.get());
+    isl_ctx_set_max_operations(Isl.get(), MostOperations);
+  }
   ~Context() { isl_ctx_free(Isl.release()); }
 
   isl::ctx Isl = isl_ctx_alloc();
@@ -51,7 +75,7 @@ struct Context {
 
 } // namespace
 
-class Prover::Model : Context {
+class Prover::Model : public Context {
 public:
   Model(const Nest &Original, bool ChecksOrder)
       : Original(Original), ChecksOrder(ChecksOrder),
@@ -125,6 +149,7 @@ public:
                             .subtract(surelyUsed(Use))
                             .params());
       }
+    Bad = Bad.unite(whereBoundsWrap(Changed, Changed.Tree, {}));
     if (NeedsAllToRun)
       Bad = Bad.unite(AllRun.complement());
     if (Bad.is_empty())
@@ -212,25 +237,50 @@ private:
                                   " : " + join(Code.Constraints, " and ")));
   }
 
+  void enter(const Nest &Loops, const Node &Loop, Leaf &Here) {
+    std::string Counter = "c" + utostr(Loop.Counter);
+    Here.Counters.push_back(Counter);
+    Here.Time.push_back(Loop.Down ? "-" + Counter : Counter);
+    for (const Polynomial &Bound : Loop.Lower)
+      Here.Constraints.push_back(Counter + " >= " + spell(Bound, &Loops));
+    for (const Polynomial &Bound : Loop.Upper)
+      Here.Constraints.push_back(Counter + " < " + spell(Bound, &Loops));
+    if (Loop.Step > 1)
+      Here.Constraints.push_back("(" + Counter + " - " +
+                                 spell(Loop.Lower[0], &Loops) + ") mod " +
+                                 itostr(Loop.Step) + " = 0");
+  }
+
+  /// The proof's integers go below 0 where C's unsigned ones wrap around. A
+  /// bound that has moved outwards may do so though the original never reached
+  /// it.
+  isl::set whereBoundsWrap(const Nest &Loops, const Nodes &Trees,
+                           const Leaf &Around) {
+    isl::set Sizes = parameters("1 = 0");
+    for (const Node &Tree : Trees) {
+      Leaf Within = Around;
+      if (Tree.isLoop()) {
+        std::string Negative = "1 = 0";
+        for (const Polynomial &Value : unsignedValuesOf(Loops, Tree))
+          if (!isNeverNegative(Loops, Value))
+            Negative += " or " + spell(Value, &Loops) + " < 0";
+        Sizes = Sizes.unite(domainOf(Around, Negative).params());
+        enter(Loops, Tree, Within);
+      }
+      Sizes = Sizes.unite(whereBoundsWrap(Loops, Tree.Body, Within))
+                  .unite(whereBoundsWrap(Loops, Tree.Else, Within));
+    }
+    return Sizes;
+  }
+
   void collect(const Nest &Loops, const Nodes &Trees, const Leaf &Around,
                size_t First, std::vector<Leaf> &Found) {
     for (auto [Index, Tree] : enumerate(Trees)) {
       Leaf Here = Around;
       Here.At = &Tree;
       Here.Time.push_back(utostr(First + Index));
-      if (Tree.isLoop()) {
-        std::string Counter = "c" + utostr(Tree.Counter);
-        Here.Counters.push_back(Counter);
-        Here.Time.push_back(Tree.Down ? "-" + Counter : Counter);
-        for (const Polynomial &Bound : Tree.Lower)
-          Here.Constraints.push_back(Counter + " >= " + spell(Bound, &Loops));
-        for (const Polynomial &Bound : Tree.Upper)
-          Here.Constraints.push_back(Counter + " < " + spell(Bound, &Loops));
-        if (Tree.Step > 1)
-          Here.Constraints.push_back("(" + Counter + " - " +
-                                     spell(Tree.Lower[0], &Loops) + ") mod " +
-                                     itostr(Tree.Step) + " = 0");
-      }
+      if (Tree.isLoop())
+        enter(Loops, Tree, Here);
       for (size_t Local : Tree.Buffers)
         Here.Lifetimes[Local] = Here.Time.size();
       if (Tree.Is == Node::Kind::If) {
@@ -470,7 +520,15 @@ Prover::Prover(const Nest &Original, bool ChecksOrder)
 Prover::~Prover() = default;
 
 std::string Prover::objectionTo(const Nest &Changed) {
-  return Self->objectionTo(Changed);
+  Self->startClock();
+  std::string Objection = "its proof would take too long";
+  try {
+    Objection = Self->objectionTo(Changed);
+  } catch (const isl::exception &) {
+    isl_ctx_reset_error(Self->Isl.get());
+  }
+  Self->startClock();
+  return Objection;
 }
 bool Prover::usesRow(size_t Array, const Polynomial &Row) {
   return Self->usesRow(Array, Row);

@@ -380,6 +380,8 @@ private:
          Type->isUnsignedIntegerType(), Declares,
          Values.textOf(Loop.getInc()->getSourceRange()).value_or("").str()});
     Result.Symbols.back().IsNonNegative = isNeverNegative(Result, New.Lower[0]);
+    Result.Symbols.back().TestIsUnsigned = IsUnsigned;
+    Result.Symbols.back().TestIsInclusive = Inclusive;
     if (!UsesDefinitions)
       Result.Headers[New.Counter] = {New, Header->str()};
     auto Outer = Values.Bindings;

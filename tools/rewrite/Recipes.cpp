@@ -4,7 +4,6 @@
 
 #include "tools/rewrite/Buffers.h"
 #include "tools/rewrite/Guard.h"
-#include "tools/rewrite/Subscripts.h"
 #include "tools/rewrite/Transforms.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -360,28 +359,6 @@ private:
                    Copies ? ", from copied tiles" : "");
   }
 
-  /// Unsigned arithmetic wraps where the proof's would go below 0.
-  bool hasSafeBounds(const Nest &Changed) const {
-    std::set<Polynomial> Written;
-    walk(Original.Tree, [&](const Node &Loop) {
-      Written.insert(Loop.Upper.begin(), Loop.Upper.end());
-    });
-    bool IsSafe = true;
-    walk(Changed.Tree, [&](const Node &Loop) {
-      if (Loop.isLoop() && Changed.hasUnsigned())
-        for (const Polynomial &Bound :
-             concat<const Polynomial>(Loop.Lower, Loop.Upper))
-          IsSafe &= isNeverNegative(Changed, Bound) ||
-                    (Loop.Upper.size() == 1 && Bound == Loop.Upper[0] &&
-                     Bound.terms().size() == 1 && Written.contains(Bound)) ||
-                    (!Changed.Symbols[Loop.Counter].IsUnsigned &&
-                     none_of(Bound.symbols(), [&](SymbolId Id) {
-                       return Changed.Symbols[Id].IsUnsigned;
-                     }));
-    });
-    return IsSafe;
-  }
-
   /// Applies the first of the recipes that is proved to each piece of \p Start
   /// that has its deepest loops.
   void offer(const Nest &Start, double Promise, const Recipe &First,
@@ -424,8 +401,6 @@ private:
     if (Changed.Tree.size() == 1 && Root.isLoop() &&
         Root.Counter == Original.Tree[0].Counter && Original.Directive.empty())
       return;
-    if (!hasSafeBounds(Changed))
-      return object("its unsigned bounds might wrap around in another order");
     if (!Original.Directive.empty() &&
         (!all_of(Changed.Tree, std::mem_fn(&Node::isLoop)) ||
          !Proof.isParallel(Changed) ||
