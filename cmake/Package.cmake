@@ -21,7 +21,7 @@ list(TRANSFORM LOOPREPORT_PLUGIN_MAJORS PREPEND clang- OUTPUT_VARIABLE Compilers
 list(JOIN Compilers " | " Compilers)
 # dpkg-shlibdeps may find libLLVM by a link of llvm-dev's, and then names no package.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${Compilers}, libllvm${LLVM_VERSION_MAJOR}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "lld-${LLVM_VERSION_MAJOR}, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "lld-${LLVM_VERSION_MAJOR}, patch, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, flang-22, libpapi7.0, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(LOOPREPORT_CROSS_AARCH64)
