@@ -227,10 +227,12 @@ bool accumulateInPlace(Nest &Loops) {
           return Uses(Code) && Code.Counters != Last.Counters;
         }))
       continue;
+    std::string Element =
+        Result.Text.starts_with('*') ? "(" + Result.Text + ")" : Result.Text;
     for (Statement &Code : make_filter_range(Loops.Statements, Uses)) {
       Code.Needs.insert(Result.Needs.begin(), Result.Needs.end());
       for (Access &Use : make_filter_range(Code.Accesses, IsLocal))
-        Code.respell(Use, Result.Text);
+        Code.respell(Use, Element);
       for (Access &Use : Code.Accesses)
         if (IsLocal(Use))
           std::tie(Use.Array, Use.Subscripts, Use.Offset, Use.Member,
@@ -241,7 +243,7 @@ bool accumulateInPlace(Nest &Loops) {
     Local.PrivateTo.clear();
     StringRef Rest =
         StringRef(Last.Text).substr(Result.Text.size()).ltrim(" \t\r\n=");
-    if (Rest.rtrim("; ") == Result.Text)
+    if (Rest.rtrim("; ") == Element)
       walk(Loops.Tree, [&](Node &Tree) {
         erase_if(Tree.Body, [&](const Node &Child) {
           return Child.isLeaf() && &Loops.Statements[Child.Statement] == &Last;

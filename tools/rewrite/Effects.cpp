@@ -5,6 +5,7 @@
 #include "tools/support/Strings.h"
 
 #include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -76,6 +77,7 @@ void Evaluator::locate(Access &Use, const Expr *Value) {
 
 void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
                        bool IsConditional) {
+  llvm::SaveAndRestore OuterTest(IsUnderTest, IsConditional);
   Value = withoutWrappers(Value);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Value)) {
     addEffects(Choice->getCond(), IsConditional);
@@ -117,6 +119,7 @@ void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
 }
 
 void Evaluator::addCall(const CallExpr &Call, bool IsConditional) {
+  llvm::SaveAndRestore OuterTest(IsUnderTest, IsConditional);
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (Callee && (isMathFunction(*Callee) || Callee->hasAttr<ConstAttr>()) &&
       llvm::all_of(Call.arguments(),

@@ -72,12 +72,14 @@ std::string Evaluator::nameOf(QualType Type) const {
       Argument->getAssociatedDecl()->getCanonicalDecl() ==
           Function.getCanonicalDecl())
     return Argument->getReplacedParameter()->getNameAsString();
-  // The typedefs within a container cannot be named from outside it.
+  // The typedefs within a container cannot be named from outside it, and one
+  // that holds `const` would not do for a buffer.
   const auto *Alias = Type->getAs<TypedefType>();
-  if (!Alias || !Alias->getDecl()
-                     ->getDeclContext()
-                     ->getRedeclContext()
-                     ->isTranslationUnit())
+  if (!Alias || Alias->desugar().getCanonicalType().hasQualifiers() ||
+      !Alias->getDecl()
+           ->getDeclContext()
+           ->getRedeclContext()
+           ->isTranslationUnit())
     Type = Type.getCanonicalType();
   else
     return Alias->getDecl()->getNameAsString();

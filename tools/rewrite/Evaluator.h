@@ -44,6 +44,8 @@ struct Place {
   std::string Owner = {};
   const clang::FieldDecl *OwningMember = nullptr;
   bool IsVector = false;
+  /// The last pointer on the way, if the nest can name it.
+  std::string Through = {};
 };
 
 /// Without parentheses, and casts that change nothing.
@@ -90,6 +92,10 @@ public:
   /// Parameters and pointers that lie in memory, which the nest might
   /// overwrite.
   std::vector<Access> Loaded;
+  /// The pointers that they lie behind, and how surely the nest reads through
+  /// each. `p` sorts before `p->q`.
+  enum class Certainty : uint8_t { UnderTest, InLoop, Always };
+  std::map<std::string, Certainty> PointersRead;
 
   /// The statement that is being read, and its bytes in the file.
   Statement Current;
@@ -119,6 +125,9 @@ private:
   Polynomial convert(const clang::CastExpr &Cast);
   Polynomial arithmetic(const clang::BinaryOperator &Operation);
   void noteLoad(const Place &Where, const clang::Expr *Value);
+  void noteReadThrough(const Place &Where);
+  /// Whether code beside the nest could name \p Variable, which a callee uses.
+  bool canName(const clang::VarDecl &Variable) const;
   void addUse(const clang::Expr *Value, bool Reads, bool Writes,
               bool IsConditional);
   /// Notes that \p Value is the text of \p Use.
@@ -138,6 +147,7 @@ private:
   /// nested.
   std::optional<Place> This;
   unsigned Depth = 0;
+  bool IsUnderTest = false;
 };
 
 } // namespace loopreport::rewrite

@@ -143,8 +143,8 @@ private:
 
   Ranges::value_type newRange(const Storage &Array) {
     std::string Name = Array.identifier();
-    if (size_t Earlier = Names[Name]++)
-      Name += utostr(Earlier + 1);
+    for (size_t Number = 2; !Names.insert(Name).second; ++Number)
+      Name = Array.identifier() + utostr(Number);
     return {Loops.freshName(Name + "_from"), Loops.freshName(Name + "_to")};
   }
 
@@ -220,8 +220,33 @@ private:
   const Nest &Loops;
   Prover &Proof;
   std::map<size_t, Ranges> Declared;
-  std::map<std::string, size_t> Names;
+  std::set<std::string> Names;
 };
+
+/// Makes \p Test read nothing until it has found no null pointer.
+Guard afterNullTests(const Nest &Loops, Guard Test) {
+  if (Loops.MayBeNull.empty())
+    return Test;
+  std::string NotNull = join(Loops.MayBeNull, " && ");
+  if (Test.Declarations.empty()) {
+    Test.Conditions.insert(Test.Conditions.begin(), NotNull);
+    return Test;
+  }
+  std::string Passes = Loops.freshName("passes");
+  Guard Outer;
+  Outer.Conditions = {Passes};
+  Outer.Declarations = {"int " + Passes + " = 0;", "if (" + NotNull + ") {"};
+  for (const std::string &Line : Test.Declarations)
+    Outer.Declarations.push_back(Loops.IndentStep + Line);
+  for (auto [Index, Condition] : enumerate(Test.Conditions))
+    Outer.Declarations.push_back(
+        Loops.IndentStep + (Index ? "    (" : Passes + " = (") + Condition +
+        (Index + 1 == Test.Conditions.size() ? ");" : ") &&"));
+  if (Test.Conditions.empty())
+    Outer.Declarations.push_back(Loops.IndentStep + Passes + " = 1;");
+  Outer.Declarations.emplace_back("}");
+  return Outer;
+}
 
 } // namespace
 
@@ -245,7 +270,7 @@ Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof) {
   for (auto [Index, Array] : enumerate(Original.Arrays))
     if (Array.HasRowPointers && Array.IsWritten)
       Writer.keepRowsApart(Index);
-  return Writer.Result;
+  return afterNullTests(Original, Writer.Result);
 }
 
 } // namespace loopreport::rewrite

@@ -4,6 +4,9 @@
 
 #include "tools/support/Strings.h"
 
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
 using namespace clang;
 
 namespace loopreport::rewrite {
@@ -26,6 +29,34 @@ std::optional<std::string> getterOf(const FieldDecl &Field) {
   return std::nullopt;
 }
 
+/// The macro without arguments whose whole expansion is \p Range, also where
+/// that stands in the body of another.
+std::optional<StringRef> macroThatIs(SourceRange Range, const ASTContext &Ast) {
+  const SourceManager &Sources = Ast.getSourceManager();
+  std::optional<StringRef> Name;
+  SourceLocation Begin = Range.getBegin();
+  SourceLocation End = Range.getEnd();
+  for (;;) {
+    while (Sources.isMacroArgExpansion(Begin))
+      Begin = Sources.getImmediateSpellingLoc(Begin);
+    while (Sources.isMacroArgExpansion(End))
+      End = Sources.getImmediateSpellingLoc(End);
+    if (!Begin.isMacroID() || !End.isMacroID())
+      return Name;
+    SourceLocation After =
+        End.getLocWithOffset(static_cast<int>(Lexer::MeasureTokenLength(
+            Sources.getSpellingLoc(End), Sources, Ast.getLangOpts())));
+    SourceLocation First;
+    SourceLocation Last;
+    if (!Sources.isAtStartOfImmediateMacroExpansion(Begin, &First) ||
+        !Sources.isAtEndOfImmediateMacroExpansion(After, &Last) ||
+        First != Last)
+      return Name;
+    Name = Lexer::getImmediateMacroName(Begin, Sources, Ast.getLangOpts());
+    Begin = End = First;
+  }
+}
+
 } // namespace
 
 Polynomial Evaluator::parameter(const std::string &Text, QualType Type) {
@@ -44,7 +75,12 @@ std::optional<Polynomial> Evaluator::macroConstant(const Expr *Value) {
   if (!Value->getBeginLoc().isMacroID() || !Value->isIntegerConstantExpr(Ast))
     return std::nullopt;
   std::optional<StringRef> Text = textOf(Value->getSourceRange());
-  if (!Text || llvm::isDigit(Text->front()))
+  if (!Text)
+    Text = macroThatIs(Value->getSourceRange(), Ast);
+  if (!Text || llvm::isDigit(Text->front()) ||
+      llvm::any_of(usesIn(Value).Named, [&](const VarDecl *Variable) {
+        return Changed.contains(Variable);
+      }))
     return std::nullopt;
   // The expansion of `#define N A + B` would not survive a multiplication.
   bool IsAtom =
@@ -170,6 +206,7 @@ Polynomial Evaluator::integer(const Expr *Value) {
   Place Container = objectOf(*Call);
   if (!Container.Address.empty() || Container.Hidden)
     refuse(Call, "is the size of a container that the nest cannot name");
+  noteReadThrough(Container);
   return parameter(Container.Root +
                        (Container.IsPointee ? "->size()" : ".size()"),
                    Call->getType());

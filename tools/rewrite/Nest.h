@@ -158,6 +158,7 @@ struct Statement {
   std::optional<size_t> Assigns;
   /// The white space before its first line.
   std::string Indent;
+  bool IsIf = false;
 
   /// Puts \p New for the text of \p Use, one of its accesses.
   void respell(Access &Use, const std::string &New) {
@@ -266,6 +267,10 @@ struct Nest {
   std::vector<Buffer> Buffers;
   /// At first, one loop.
   Nodes Tree;
+
+  /// Pointers to bounds and addresses that the source reads only if a loop
+  /// runs. Each comes before those that it leads to.
+  std::vector<std::string> MayBeNull;
 
   /// The source's own loop for each counter, and the text of its header.
   std::map<SymbolId, std::pair<Node, std::string>> Headers;

@@ -19,11 +19,32 @@ bool Evaluator::isInMemory(const Place &Where) const {
           Where.Variable->getDeclContext() != &Function);
 }
 
+void Evaluator::noteReadThrough(const Place &Where) {
+  if (Where.Through.empty())
+    return;
+  Certainty &Known = PointersRead[Where.Through];
+  Known = std::max(Known, IsUnderTest                ? Certainty::UnderTest
+                          : Current.Counters.empty() ? Certainty::Always
+                                                     : Certainty::InLoop);
+}
+
+bool Evaluator::canName(const VarDecl &Variable) const {
+  if (Variable.isStaticDataMember())
+    return Variable.getAccess() == AS_public ||
+           Variable.getDeclContext() == Function.getDeclContext();
+  auto Hides = [&](const VarDecl *Local) {
+    return Local->getDeclName() == Variable.getDeclName();
+  };
+  return Result.IsCxx || (llvm::none_of(Function.parameters(), Hides) &&
+                          llvm::none_of(Uses.Declared, Hides));
+}
+
 void Evaluator::noteLoad(const Place &Where, const Expr *Value) {
   if (Value->getType().isVolatileQualified())
     refuse(Value, "is volatile");
   if (!isInMemory(Where))
     return;
+  noteReadThrough(Where);
   Loaded.push_back(addAccess(Where, Value->getType()));
   Current.Accesses.pop_back();
 }
@@ -37,7 +58,10 @@ Place Evaluator::objectOf(const CallExpr &Call) {
   Place Target = pointer(Object);
   if (Target.Address == Target.Root &&
       Target.Subscripts == std::vector<Polynomial>{0})
-    return {.Root = Target.Root, .IsPointee = true, .Hidden = Target.Hidden};
+    return {.Root = Target.Root,
+            .IsPointee = true,
+            .Hidden = Target.Hidden,
+            .Through = Target.Through};
   return Target;
 }
 
@@ -45,6 +69,7 @@ Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
   const CXXRecordDecl *Class =
       cast<CXXMethodDecl>(Call.getDirectCallee())->getParent();
   if (Container.Address.empty()) {
+    noteReadThrough(Container);
     Container.IsVector = Class->getName() == "vector";
     if (!Container.Hidden)
       Container.Owner = addressOf(Container);
@@ -70,7 +95,10 @@ Place Evaluator::member(const MemberExpr &Selection) {
                                     : place(Selection.getBase());
   if (Selection.isArrow() && Owner.Address == Owner.Root &&
       Owner.Subscripts == std::vector<Polynomial>{0})
-    Owner = {.Root = Owner.Root, .IsPointee = true, .Hidden = Owner.Hidden};
+    Owner = {.Root = Owner.Root,
+             .IsPointee = true,
+             .Hidden = Owner.Hidden,
+             .Through = Owner.Through};
   if (!Owner.Address.empty()) {
     Owner.Member += "." + Field->getNameAsString();
     return Owner;
@@ -102,6 +130,8 @@ Place Evaluator::place(const Expr *Value) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(Value);
       Name && isa<VarDecl>(Name->getDecl())) {
     const auto *Variable = cast<VarDecl>(Name->getDecl())->getCanonicalDecl();
+    if (Depth && !canName(*Variable))
+      refuse(Value, "is private, or is hidden by a local of that name");
     std::string Root =
         Variable->getDeclContext()->isFunctionOrMethod() || !Result.IsCxx
             ? Variable->getNameAsString()
@@ -165,6 +195,8 @@ void Evaluator::nameHiddenArray(Place &Where, const CallExpr &Call) {
       llvm::join(std::vector<StringRef>(Callee->param_size(), "0"), ", ") + ")";
   Where.Root = Object.Root;
   Where.Hidden = nullptr;
+  // Another method may reach the same array under its own name.
+  Where.IsObject = false;
 }
 
 Place Evaluator::pointer(const Expr *Value) {
@@ -225,6 +257,7 @@ Place Evaluator::pointer(const Expr *Value) {
   if (!IsArray) {
     if (!IsRow)
       noteLoad(Target, Source);
+    Target.Through = Target.Hidden || IsRow ? "" : Target.Root;
     Target.IsObject = false;
     Target.Owner.clear();
     Target.IsRestrict = !IsRow &&

@@ -101,7 +101,7 @@ private:
       return !Only.isLoop() || Only.Role == Node::Level::Single ||
              needsBraces(Only.Body, Visible);
     const Statement &Code = Loops.Statements[Only.Statement];
-    return !Only.Comments.empty() || StringRef(Code.Text).starts_with("if") ||
+    return !Only.Comments.empty() || Code.IsIf ||
            (Only.Is == Node::Kind::Statement && Only.Redirected.empty() &&
             Code.Assigns && Code.Accesses[0].TypeLength) ||
            !std::ranges::includes(Visible, needsOf(Only));

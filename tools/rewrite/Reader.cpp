@@ -2,9 +2,9 @@
 
 #include "tools/rewrite/Reader.h"
 
+#include "tools/rewrite/Directives.h"
 #include "tools/rewrite/Evaluator.h"
 #include "tools/rewrite/Subscripts.h"
-#include "tools/support/Strings.h"
 
 #include "clang/Basic/SourceManager.h"
 
@@ -51,21 +51,15 @@ public:
         throw Refusal("`" + Local.Name +
                       "` is used outside the loop that it counts");
     }
+    for (const auto &[Name, Read] : Values.PointersRead)
+      if (Read == Evaluator::Certainty::UnderTest)
+        throw Refusal("a bound or an address is read through `" + Name +
+                      "` only under a test");
+      else if (Read == Evaluator::Certainty::InLoop)
+        Result.MayBeNull.push_back(Name);
     findPrivateScalars(Result);
     delinearize(Result);
     return true;
-  }
-
-  /// How many loops a directive before it takes in.
-  size_t loopsUnderDirective() const {
-    StringRef Line = previousLine(Sources.getCharacterData(
-        Sources.getExpansionLoc(Site.Loop->getForLoc())));
-    std::string Lines = (previousLine(Line.begin()) + Line).str();
-    StringRef Clause = StringRef(Lines).split("collapse").second.ltrim(" (");
-    size_t Count = 0;
-    return Clause.empty()                     ? 1
-           : Clause.consumeInteger(10, Count) ? SIZE_MAX
-                                              : Count;
   }
 
 private:
@@ -88,22 +82,6 @@ private:
     return Before.substr(Before.rfind('\n') + 1);
   }
 
-  /// The line before that of \p At which has more than a comment, if \p At
-  /// starts its own.
-  StringRef previousLine(const char *At) const {
-    StringRef Before(File.begin(), At - File.begin());
-    if (!lineBefore(At).trim().empty())
-      return lineBefore(At).trim();
-    for (;;) {
-      Before = Before.rtrim();
-      StringRef Line = lineBefore(Before.end()).ltrim();
-      if (!Line.starts_with("//") &&
-          !(Line.starts_with("/*") && Line.ends_with("*/")))
-        return Line;
-      Before = Before.drop_back(Line.size());
-    }
-  }
-
   void readSurroundings(StringRef Text) {
     for (StringRef Line : llvm::split(Text, '\n'))
       if (Line.ltrim().starts_with("#") || Line.contains("_Pragma") ||
@@ -114,25 +92,14 @@ private:
         [](char Next) { return Next == ' ' || Next == '\t'; });
     Result.IndentStep =
         Next.consume_front(Result.Indent) && !Next.empty() ? Next : "  ";
-    StringRef Before = previousLine(Text.begin());
-    StringRef Pragma =
-        Before.contains("pragma") ? Before.split("pragma").second.ltrim() : "";
-    if (Pragma.starts_with("omp parallel for") && !Pragma.contains("simd") &&
-        !Pragma.contains("private") && !Pragma.contains("ordered") &&
-        !Pragma.contains("linear") && !Pragma.contains("default")) {
-      Result.Directive = Before;
-      Text = {Before.begin(), static_cast<size_t>(Text.end() - Before.begin())};
-    } else if (startsAsOneOf(
-                   Pragma,
-                   "omp acc clang GCC unroll nounroll ivdep simd vector") ||
-               Before.contains("_Pragma") ||
-               previousLine(Before.begin()).ends_with("\\") ||
-               (!Before.starts_with("#") && !Before.ends_with("else") &&
-                !Before.empty() && isIdentifierCharacter(Before.back()) &&
-                !Before.contains("//"))) {
-      throw Refusal(
-          "the nest stands under a pragma that a rewrite could not keep");
-    }
+    Directives Before = directivesBefore(Site);
+    if (Before.HasOthers)
+      throw Refusal("the nest stands under a pragma or a macro that a rewrite "
+                    "could not keep");
+    Result.Directive = Before.ParallelFor;
+    if (!Result.Directive.empty())
+      Text = {Before.ParallelFor.begin(),
+              static_cast<size_t>(Text.end() - Before.ParallelFor.begin())};
     Result.Offset = Text.begin() - File.begin();
     Result.Text = Text;
     Result.FirstLine = File.take_front(Result.Offset).count('\n') + 1;
@@ -156,9 +123,10 @@ private:
 
   void passComments(const char *End) {
     StringRef Gap(Cursor, std::max(End, Cursor) - Cursor);
-    while (!(Gap = Gap.drop_until([](char Next) {
-              return Next == '/';
-            })).empty()) {
+    while (!(Gap = Gap.ltrim(" \t\f\r\n{};")).empty()) {
+      if (!Gap.starts_with("/*") && !Gap.starts_with("//"))
+        throw Refusal(
+            "the nest has a macro that makes no statement in this build");
       size_t Length = Gap.starts_with("/*") ? Gap.find("*/") + 2
                                             : Gap.find_first_of("\r\n");
       Comments += Gap.take_front(Length).str() + "\n";
@@ -237,6 +205,7 @@ private:
             "declares what is no number or pointer with a value after `=`");
       // Fission and definitions move declarations, so no two may share a name.
       claimName(*Variable, &Declarations);
+      LoopsOfLocals.emplace_back(Variable->getName(), OpenLoops);
       const char *Name = Sources.getCharacterData(Variable->getLocation());
       std::optional<StringRef> Value =
           Values.textOf(Variable->getInit()->getSourceRange());
@@ -286,11 +255,19 @@ private:
       return Other != &Variable && Other->getName() == Name &&
              !InNest.Declared.contains(Other);
     };
+    // A local may move out of its block, to anywhere in its loop.
+    auto SharesLoop = [&](const auto &Local) {
+      auto [Here, There] = std::ranges::mismatch(OpenLoops, Local.second);
+      return Local.first == Name &&
+             (Here == OpenLoops.end() || There == Local.second.end());
+    };
     if (llvm::any_of(InNest.Named, IsOuter) ||
+        InNest.OtherNames.contains(Name) ||
+        llvm::any_of(LoopsOfLocals, SharesLoop) ||
         llvm::any_of(Values.Bindings, [&](const auto &Entry) {
           return Entry.first->getName() == Name;
         }))
-      Values.refuse(Code, "hides another variable of that name");
+      Values.refuse(Code, "hides something else of that name");
   }
 
   /// The counter that \p Loop starts, and its first value.
@@ -374,11 +351,14 @@ private:
                     "is a loop with an unsigned test that might wrap around");
     bool UsesDefinitions = !Values.Current.Needs.empty();
 
+    std::optional<StringRef> Increment =
+        Values.textOf(Loop.getInc()->getSourceRange());
     New.Counter = Result.Symbols.size();
     Result.Symbols.push_back(
         {Counter->getNameAsString(), Values.nameOf(Type), true,
          Type->isUnsignedIntegerType(), Declares,
-         Values.textOf(Loop.getInc()->getSourceRange()).value_or("").str()});
+         Increment ? Increment->str()
+                   : (New.Down ? "--" : "++") + Counter->getNameAsString()});
     Result.Symbols.back().IsNonNegative = isNeverNegative(Result, New.Lower[0]);
     Result.Symbols.back().TestIsUnsigned = IsUnsigned;
     Result.Symbols.back().TestIsInclusive = Inclusive;
@@ -410,6 +390,7 @@ private:
     } else if (!isa<NullStmt>(Code)) {
       StringRef Text = statementText(Code);
       begin(Text, Code);
+      Values.Current.IsIf = isa<IfStmt>(Code);
       Values.addEffects(Code);
       if (const auto *Assignment = dyn_cast<BinaryOperator>(Code);
           Assignment && Assignment->getOpcode() == BO_Assign &&
@@ -436,6 +417,7 @@ private:
   /// Those of definitions, which go to the next statement.
   std::string Comments;
   std::vector<SymbolId> OpenLoops;
+  std::vector<std::pair<StringRef, std::vector<SymbolId>>> LoopsOfLocals;
   VariableSet Counters;
   std::set<size_t> ReadByDefinitions;
 };
@@ -464,9 +446,8 @@ Nest readNest(ArrayRef<LoopSite> Sites, bool HasStrictAliasing) {
   const LoopSite &Site = Sites.back();
   Nest Blank = blankNestFor(Site, HasStrictAliasing);
   for (size_t Outer = 0; Outer + 1 < Sites.size(); ++Outer)
-    if (NestReader(Sites[Outer], Blank, false).loopsUnderDirective() >=
-        Sites.size() - Outer)
-      throw Refusal("the nest is part of an OpenMP `collapse`");
+    if (directivesBefore(Sites[Outer]).Depth >= Sites.size() - Outer)
+      throw Refusal("the nest may be part of an OpenMP `collapse`");
   for (bool DefinesLoads : {true, false})
     if (Nest Result = Blank; NestReader(Site, Result, DefinesLoads).read())
       return Result;

@@ -1,5 +1,4 @@
-//===- TranslationUnit.h - A source file, as its build compiled it --*- C++
-//-*-===//
+//===- TranslationUnit.h - A source file, as it was built -------*- C++ -*-===//
 
 #ifndef LOOPREPORT_TOOLS_REWRITE_TRANSLATIONUNIT_H
 #define LOOPREPORT_TOOLS_REWRITE_TRANSLATIONUNIT_H

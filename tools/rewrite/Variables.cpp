@@ -34,6 +34,11 @@ void addUses(const Stmt *Code, VariableUses &Uses) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(Code);
       Name && variableNamed(Name))
     Uses.Escaping.insert(variableNamed(Name));
+  else if (Name)
+    Uses.OtherNames.insert(Name->getDecl()->getNameAsString());
+  if (const auto *Member = dyn_cast<MemberExpr>(Code);
+      Member && Member->isImplicitAccess())
+    Uses.OtherNames.insert(Member->getMemberDecl()->getNameAsString());
   for (const Stmt *Child : Code->children())
     if (const auto *Value = dyn_cast_or_null<Expr>(Child);
         Value && variableNamed(Value))
@@ -89,8 +94,13 @@ bool isLiveAfter(const VarDecl &Variable, const Stmt &Loop,
         return true;
       Overwritten = Stored && variableNamed(Stored) == &Variable;
     }
-    if (!Overwritten)
-      Reached.insert(Reached[Next]->succ_begin(), Reached[Next]->succ_end());
+    if (Overwritten)
+      continue;
+    // A `switch` over an enumeration may match none of its cases.
+    for (const CFGBlock::AdjacentBlock &Successor : Reached[Next]->succs()) {
+      Reached.insert(Successor.getReachableBlock());
+      Reached.insert(Successor.getPossiblyUnreachableBlock());
+    }
   }
   return Reached.empty();
 }

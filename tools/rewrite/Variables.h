@@ -17,6 +17,8 @@ struct VariableUses {
   VariableSet Declared;
   /// Those that a pointer, a reference or a lambda may reach.
   VariableSet Escaping;
+  /// The members, enumerators and functions that it names as it does variables.
+  std::set<std::string> OtherNames;
 };
 
 /// Null unless \p Value is just a variable's name.

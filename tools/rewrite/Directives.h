@@ -1,0 +1,25 @@
+//===- Directives.h - The pragmas that stand before a loop ------*- C++ -*-===//
+
+#ifndef LOOPREPORT_TOOLS_REWRITE_DIRECTIVES_H
+#define LOOPREPORT_TOOLS_REWRITE_DIRECTIVES_H
+
+#include "tools/rewrite/Reader.h"
+
+namespace loopreport::rewrite {
+
+/// What might govern a loop in some build. It is read from the file's tokens,
+/// since the AST lacks what this build's `#if` and flags leave out.
+struct Directives {
+  /// The one kind that a rewrite can keep, in the file's own bytes.
+  llvm::StringRef ParallelFor = {};
+  /// Whether there is another pragma for loops, or a macro that may hold one.
+  bool HasOthers = false;
+  /// How many loops they may take in, as with `collapse`.
+  size_t Depth = 1;
+};
+
+Directives directivesBefore(const LoopSite &Site);
+
+} // namespace loopreport::rewrite
+
+#endif // LOOPREPORT_TOOLS_REWRITE_DIRECTIVES_H
