@@ -23,9 +23,11 @@ constexpr unsigned MostReplaysThatCopy = 3;
 /// the shorter period only say how the time divides.
 constexpr uint64_t TimedPeriodNs = 1'000'000;
 constexpr uint64_t SampledPeriodNs = 100'000;
-/// With less than this between two passes, the finish line itself takes a tenth
-/// of the time.
-constexpr uint64_t LeastNsBetweenPasses = 20;
+/// Passing the finish line takes up to 2 ns, or nothing in a loop that waits
+/// anyway. Half of that is taken off, so the error is a tenth of the time at
+/// most.
+constexpr uint64_t NsToPassFinish = 1;
+constexpr uint64_t LeastNsBetweenPasses = 10;
 constexpr uint32_t EnoughSamples = 150;
 constexpr unsigned MostSampledReplays = 30;
 /// A cause is tried if it has one event in this many instructions.
@@ -68,7 +70,8 @@ public:
     if (Kind == Experiment::Plain &&
         Ns < LeastNsBetweenPasses * State.Finish.Passes)
       return;
-    Result.Header.ReplayNs[Index] = Ns;
+    Result.Header.ReplayNs[Index] =
+        Ns - std::min(NsToPassFinish * State.Finish.Passes, Ns / 2);
     for (unsigned Replays = 0;
          Replays < MostSampledReplays &&
          Result.Header.ReplaySamples[Index] < EnoughSamples;
