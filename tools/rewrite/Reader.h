@@ -5,6 +5,7 @@
 
 #include "tools/rewrite/Nest.h"
 
+#include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 
 namespace loopreport::rewrite {
