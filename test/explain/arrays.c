@@ -59,7 +59,8 @@ KERNEL __m256i gathers(int N) {
   return Sum;
 }
 
-KERNEL int lookUp(int Index) { return Own[Index]; }
+// Samples tie a function to its caller, and the division makes sure of some.
+KERNEL int lookUp(int Index) { return Own[Index] / (Index + 1); }
 int (*volatile LookUp)(int) = lookUp;
 
 // What a function with no loop reads belongs to the loop that calls it.
@@ -81,6 +82,6 @@ int main(void) {
       for (int Pass = 0; Pass < 8; ++Pass)
         Sink = members(Size / 8);
       for (int Pass = 0; Pass < 16; ++Pass)
-        Sink = gathers(Size / 24)[0] + calls(Size / 48);
+        Sink = gathers(Size / 24)[0] + (Pass % 2 ? calls(Size / 48) : 0);
     }
 }
