@@ -10,6 +10,17 @@ static std::string addressOf(const Place &Object) {
   return Object.IsPointee ? Object.Root : "&" + Object.Root;
 }
 
+/// Treats `p[0]` as the one object `*p`, so that its members are `p->x`.
+static Place asObject(Place Target) {
+  if (Target.Address != Target.Root ||
+      Target.Subscripts != std::vector<Polynomial>{0})
+    return Target;
+  return {.Root = Target.Root,
+          .IsPointee = true,
+          .Hidden = Target.Hidden,
+          .Through = Target.Through};
+}
+
 bool Evaluator::isInMemory(const Place &Where) const {
   if (!Where.Variable || !Where.Address.empty())
     return true;
@@ -53,16 +64,8 @@ Place Evaluator::objectOf(const CallExpr &Call) {
   const auto *OnObject = dyn_cast<CXXMemberCallExpr>(&Call);
   const Expr *Object =
       OnObject ? OnObject->getImplicitObjectArgument() : Call.getArg(0);
-  if (!Object->getType()->isPointerType())
-    return place(Object);
-  Place Target = pointer(Object);
-  if (Target.Address == Target.Root &&
-      Target.Subscripts == std::vector<Polynomial>{0})
-    return {.Root = Target.Root,
-            .IsPointee = true,
-            .Hidden = Target.Hidden,
-            .Through = Target.Through};
-  return Target;
+  return Object->getType()->isPointerType() ? asObject(pointer(Object))
+                                            : place(Object);
 }
 
 Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
@@ -91,14 +94,8 @@ Place Evaluator::member(const MemberExpr &Selection) {
   if (!Field || Field->isBitField() || Field->getParent()->isUnion() ||
       Field->getType()->isReferenceType() || Field->isAnonymousStructOrUnion())
     refuse(&Selection, "is no plain member of a structure");
-  Place Owner = Selection.isArrow() ? pointer(Selection.getBase())
+  Place Owner = Selection.isArrow() ? asObject(pointer(Selection.getBase()))
                                     : place(Selection.getBase());
-  if (Selection.isArrow() && Owner.Address == Owner.Root &&
-      Owner.Subscripts == std::vector<Polynomial>{0})
-    Owner = {.Root = Owner.Root,
-             .IsPointee = true,
-             .Hidden = Owner.Hidden,
-             .Through = Owner.Through};
   if (!Owner.Address.empty()) {
     Owner.Member += "." + Field->getNameAsString();
     return Owner;
