@@ -21,10 +21,18 @@ struct Rewrite {
   bool IsGuarded = false;
   /// A guess at the share of the nest's time that it saves.
   double Promise = 0;
+  /// The ids of the findings whose cause it removes.
+  std::vector<llvm::StringRef> Remedies = {};
+  /// Whether it changes the order of a floating-point sum.
+  bool Rounds = false;
 };
 
 struct Settings {
   unsigned VectorBits = 256;
+  unsigned VectorRegisters = 16;
+  /// Of one core's data caches.
+  uint64_t L1Bytes = 32 << 10;
+  uint64_t L2Bytes = 512 << 10;
   /// See Prover.
   bool ChecksOrder = true;
 };
