@@ -4,6 +4,7 @@
 #include "tools/report/Differential.h"
 #include "tools/stats/Ratios.h"
 #include "tools/tune/Patch.h"
+#include "tools/tune/Plan.h"
 #include "tools/tune/Ranking.h"
 #include "tools/tune/Rewrites.h"
 #include "tools/tune/UserPatch.h"
@@ -137,16 +138,94 @@ TEST(Rewrites, AreSortedAndMustLieInTheFile) {
     {"file": "no.c", "line": 4, "reason": null, "rewrites": [
       {"offset": 4, "length": 3, "text": "x", "description": "low", "safety": "proved", "promise": 0.1},
       {"offset": 19, "length": 2, "text": "y", "description": "out", "safety": "proved", "promise": 1},
-      {"offset": 4, "length": 3, "text": "z", "description": "high", "safety": "guarded", "promise": 0.5}]}]})";
+      {"offset": 4, "length": 3, "text": "z", "description": "high", "safety": "guarded", "promise": 0.5,
+       "remedies": ["low-reuse"]}]}]})";
   LoopRewrites Found = parseRewrites(Output, {"no.c", "", 4}, TenLines);
   ASSERT_EQ(Found.Rewrites.size(), 2U);
   EXPECT_EQ(Found.Rewrites[0].Description, "high");
   EXPECT_EQ(Found.Rewrites[0].Safety, report::Safety::Guarded);
+  EXPECT_EQ(Found.Rewrites[0].Remedies, Words{"low-reuse"});
   EXPECT_EQ(Found.Rewrites[0].Edit.FirstLine, 3U);
   EXPECT_EQ(Found.Rewrites[0].Edit.LastLine, 4U);
   EXPECT_EQ(parseRewrites(Output, {"no.c", "", 9}, TenLines).Reason,
             "it has a call");
   EXPECT_NE(parseRewrites("[", {"no.c", "", 9}, TenLines).Reason, "");
+}
+
+/// One hot loop on an x86 CPU with 256-bit vectors.
+struct PlanningRewrites : testing::Test {
+  PlanningRewrites() {
+    Whole.Ran.Kind = llvm::Triple::x86_64;
+    Whole.Ran.VectorBits = 256;
+    Loop.Where = {"no.c", "no.c", 4, 1};
+    Loop.Code.emplace().Machine = std::make_shared<machine::Figures>();
+    Loop.Timing.emplace().CoveragePct = 50;
+    Loop.Timing->Samples = 1000;
+  }
+
+  void offer(const char *Text, double Promise, Words Remedies,
+             report::Safety Safety = report::Safety::Proved) {
+    Offered.Rewrites.push_back(
+        {replacingLines(3, 4, Text), Text, Safety, Promise, Remedies});
+  }
+  /// The changes in their order, each with its finding.
+  Words plan(const char *Recorded = "cc -O2") {
+    Request Asked;
+    Asked.MostLoops = 1;
+    report::Sources Text(Whole);
+    diagnose::Settings With;
+    diagnose::ReportContext Context(Whole, Text, With);
+    Subject Target = {{"app"}, Recorded};
+    Target.FindRewrites = [&](llvm::ArrayRef<RewriteSite> Sites) {
+      Vectors = {Sites.front().VectorBits, Sites.front().VectorRegisters};
+      return std::vector{Offered};
+    };
+    Changes = makePlan(&Context, Target, Asked).Changes;
+    Words Order;
+    for (const Change &Planned : Changes)
+      Order.push_back(Planned.text() + ":" + Planned.Finding);
+    return Order;
+  }
+
+  report::Report Whole;
+  report::Loop &Loop = Whole.Loops.emplace_back();
+  LoopRewrites Offered;
+  std::vector<Change> Changes;
+  std::pair<uint32_t, uint32_t> Vectors;
+};
+
+TEST_F(PlanningRewrites, FollowsTheFindings) {
+  Loop.Findings.emplace_back().Id = "low-reuse";
+  Loop.Findings.emplace_back().Id = "reloaded-bound";
+  offer("unrelated", 0.9, {"index-wraps"});
+  offer("second", 0.8, {"reloaded-bound"});
+  offer("both", 0.7, {"reloaded-bound", "low-reuse"});
+  Words Order = plan();
+  Order.resize(3);
+  EXPECT_EQ(Order,
+            (Words{"both:low-reuse", "second:reloaded-bound", "unrelated:"}));
+}
+
+TEST_F(PlanningRewrites, TriesAnExactOneEarly) {
+  for (const char *Text : {"a", "b", "c"})
+    offer(Text, 0.9, {}, report::Safety::Rounding);
+  offer("exact", 0.1, {});
+  EXPECT_EQ(plan()[1], "exact:");
+  EXPECT_THAT(Changes[0].Assumes,
+              testing::ElementsAre(testing::HasSubstr("may be reordered")));
+  EXPECT_THAT(Changes[1].Assumes, testing::IsEmpty());
+}
+
+TEST_F(PlanningRewrites, AsksForTheVectorsOfTheBuild) {
+  using testing::Pair;
+  plan();
+  EXPECT_THAT(Vectors, Pair(128, 16));
+  plan("cc -O2 -march=native");
+  EXPECT_THAT(Vectors, Pair(256, 16));
+  Loop.TargetVectorBits = 256;
+  Loop.TargetCPU = "skylake-avx512";
+  plan();
+  EXPECT_THAT(Vectors, Pair(256, 32));
 }
 
 TEST(Diffs, AreSplitByFile) {
@@ -171,6 +250,7 @@ struct RankingEdits : testing::Test {
     Change What;
     What.Kind = Kind;
     What.Loop = 0;
+    What.Safety = report::Safety::Proved;
     What.Group =
         std::to_string(Edit.Offset) + "+" + std::to_string(Edit.Length);
     What.Edits = {std::move(Edit)};
@@ -187,6 +267,13 @@ struct RankingEdits : testing::Test {
     return add(report::FixKind::Edit,
                replacingLines(First, Last, std::move(Text)), Before, After);
   }
+  Candidate *rounding(Candidate *Single) {
+    Ranks.trialOf(*Single).What.Safety = report::Safety::Rounding;
+    return Single;
+  }
+  std::vector<size_t> combined(const CandidateList &Winners) {
+    return Ranks.combinations(Winners, Winners).back();
+  }
 
   TuneResult Result;
   Ranking Ranks{Result};
@@ -201,6 +288,31 @@ TEST_F(RankingEdits, PrefersTheShorterRewrite) {
   EXPECT_EQ(Ranks.bestOfGroups({Long, Short, Fast}), CandidateList{Fast});
 }
 
+// 20 s is 1.11 times 18 s, and 1.18 times 17 s.
+TEST_F(RankingEdits, PrefersTheExactRewrite) {
+  Candidate *Exact = rewrite(3, 4, "much longer", 60, 20);
+  Candidate *Near = rounding(rewrite(3, 4, "short", 60, 18));
+  Candidate *Far = rounding(rewrite(3, 4, "short", 60, 17));
+  EXPECT_EQ(Ranks.bestOfGroups({Near, Exact}), CandidateList{Exact});
+  EXPECT_EQ(Ranks.bestOfGroups({Far, Exact}), CandidateList{Far});
+  // The nest around it has 10 s more: 30 s is 1.11 times 27 s, and 1.2 times 25.
+  Candidate *NearOuter = rounding(rewrite(2, 5, "short", 70, 27));
+  Candidate *FarOuter = rounding(rewrite(2, 5, "short", 70, 25));
+  EXPECT_THAT(Ranks.combinations({NearOuter, Exact}, {}),
+              testing::ElementsAre(Exact->Trials));
+  EXPECT_EQ(combined({FarOuter, Exact}), FarOuter->Trials);
+}
+
+TEST_F(RankingEdits, WeighsANestAgainstAllTheNestsInIt) {
+  Candidate *First = rewrite(3, 4, "x", 30, 10);
+  Candidate *Second = rewrite(5, 6, "y", 30, 10);
+  // Those two leave 20 s of the 60.
+  Candidate *Slow = rewrite(2, 7, "z", 60, 30);
+  Candidate *Fast = rewrite(2, 7, "z", 60, 15);
+  EXPECT_THAT(combined({Slow, First, Second}), testing::ElementsAre(0, 1));
+  EXPECT_EQ(combined({Fast, First, Second}), Fast->Trials);
+}
+
 TEST_F(RankingEdits, CombinesNothingThatOverlaps) {
   auto PragmaAt = [&](size_t Line) {
     return add(report::FixKind::Pragma,
@@ -209,8 +321,7 @@ TEST_F(RankingEdits, CombinesNothingThatOverlaps) {
   CandidateList Winners = {
       rewrite(3, 4, "inner", 20, 10), rewrite(2, 5, "outer", 50, 20),
       rewrite(6, 7, "apart", 20, 10), PragmaAt(5), PragmaAt(8)};
-  EXPECT_THAT(Ranks.combinations(Winners, Winners).back(),
-              testing::ElementsAre(1, 2, 4));
+  EXPECT_THAT(combined(Winners), testing::ElementsAre(1, 2, 4));
 }
 
 TEST_F(RankingEdits, KeepsFlagsBesideAnEditOnlyIfTheyStillGain) {

@@ -3,10 +3,11 @@
 // The program that `tune` runs to rewrite nests. It stands apart so that no
 // other command loads Clang's libraries.
 //
-//     loopreport-rewrite [--vector-bits=N] [--unproved] FILE:LINE... --
-//     COMPILER ARG...
+//     loopreport-rewrite [OPTION...] FILE:LINE... -- COMPILER ARG...
 //
 // It prints JSON with the rewrites of the nests around each line, or a reason.
+// --vector-bits=N, --vector-registers=N, --l1-bytes=N and --l2-bytes=N describe
+// the machine.
 // --unproved leaves out the check of dependences, for the tests of that check.
 //
 //   TranslationUnit.h  parses a file, and finds the loops at a line
@@ -45,6 +46,12 @@ Offer offerFor(const Nest &Loops, const Settings &With) {
   }
 }
 
+StringRef safetyOf(const Rewrite &Found) {
+  if (Found.Rounds)
+    return "rounding";
+  return Found.IsGuarded ? "guarded" : "proved";
+}
+
 json::Object describe(const TranslationUnit &Unit, StringRef File,
                       unsigned Line, const Settings &With, Offers &Known) {
   json::Array Rewrites;
@@ -61,15 +68,15 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
     if (!Entry->second.Objection.empty())
       Reason = Entry->second.Objection;
     for (const Rewrite &Found : Entry->second.Rewrites)
-      Rewrites.push_back(
-          json::Object{{"offset", Loops->Offset},
-                       {"length", Loops->Text.size()},
-                       {"first_line", Loops->FirstLine},
-                       {"last_line", Loops->LastLine},
-                       {"text", Found.Text},
-                       {"description", Found.Description},
-                       {"safety", Found.IsGuarded ? "guarded" : "proved"},
-                       {"promise", Found.Promise}});
+      Rewrites.push_back(json::Object{{"offset", Loops->Offset},
+                                      {"length", Loops->Text.size()},
+                                      {"first_line", Loops->FirstLine},
+                                      {"last_line", Loops->LastLine},
+                                      {"text", Found.Text},
+                                      {"description", Found.Description},
+                                      {"safety", safetyOf(Found)},
+                                      {"remedies", json::Array(Found.Remedies)},
+                                      {"promise", Found.Promise}});
   }
   json::Value Why = nullptr;
   if (Rewrites.empty())
@@ -80,6 +87,17 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
                       {"line", Line},
                       {"reason", Why},
                       {"rewrites", std::move(Rewrites)}};
+}
+
+/// Whether \p Word gives one of the machine's sizes, which cannot be 0.
+bool readSize(StringRef Word, Settings &With) {
+  auto [Name, Value] = Word.split('=');
+  auto Read = [&](StringRef Option, auto &Size) {
+    return Name == Option && to_integer(Value, Size) && Size > 0;
+  };
+  return Read("--vector-bits", With.VectorBits) ||
+         Read("--vector-registers", With.VectorRegisters) ||
+         Read("--l1-bytes", With.L1Bytes) || Read("--l2-bytes", With.L2Bytes);
 }
 
 int fail(const Twine &Message) {
@@ -102,8 +120,7 @@ int main(int argc, char **argv) {
       With.ChecksOrder = false;
     else if (to_integer(Number, Line))
       Sites.emplace_back(File, Line);
-    else if (!Word.consume_front("--vector-bits=") ||
-             !to_integer(Word, With.VectorBits))
+    else if (!readSize(Word, With))
       return fail("loopreport-rewrite takes FILE:LINE, not '" + Word + "'");
   }
   if (Sites.empty() || Command.size() < 2)

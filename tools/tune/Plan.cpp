@@ -55,11 +55,36 @@ bool takesPragma(const RuleContext &C) {
          insertPragma(Text, C.Loop.Where, "");
 }
 
+/// The first of the loop's findings that the rewrite remedies, or null.
+const Finding *remediedBy(const Rewrite &Offered, const report::Loop &Loop) {
+  auto Found = find_if(Loop.Findings, [&](const Finding &Candidate) {
+    return is_contained(Offered.Remedies, Candidate.Id);
+  });
+  return Found == Loop.Findings.end() ? nullptr : &*Found;
+}
+
+/// Puts first the rewrites that remedy the loop's leading finding, and then
+/// those that remedy another. Equals stay in their order.
+void orderByFindings(std::vector<Rewrite> &Rewrites, const report::Loop &Loop) {
+  std::vector<Rewrite> Leading;
+  std::vector<Rewrite> Other;
+  std::vector<Rewrite> Rest;
+  for (Rewrite &Offered : Rewrites) {
+    const Finding *From = remediedBy(Offered, Loop);
+    (!From                          ? Rest
+     : From == Loop.Findings.data() ? Leading
+                                    : Other)
+        .push_back(std::move(Offered));
+  }
+  append_range(Leading, concat<Rewrite>(Other, Rest));
+  Rewrites = std::move(Leading);
+}
+
 /// Changes are tried by tier, and within a tier by their promise.
 enum class Tier : uint8_t {
   /// The user's flags, and -O3 for a build that is barely optimized.
   First,
-  /// Each loop's most promising rewrite.
+  /// Each loop's first rewrite, and its first one that keeps the same bits.
   BestRewrite,
   /// Each loop's next two rewrites, what findings offer, -O3, -march=native and
   /// other compilers.
@@ -88,7 +113,7 @@ public:
       if (Result.Loops.size() < Asked.MostLoops && isWorthTuning(Loop, Target))
         addLoop(RuleContext(Profile, Index, Loop));
     if (Target.FindRewrites)
-      addRewrites(Profile.Whole.Ran.VectorBits);
+      addRewrites();
   }
 
   Plan finish() {
@@ -109,10 +134,7 @@ private:
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
     Share = C.Loop.Timing->CoveragePct / 100;
-    // A loop of a library's template may be inside a nest of the user's.
-    RewriteSites.push_back(C.inSystemHeader()
-                               ? C.Loop.UserSite.value_or(report::Location())
-                               : C.Loop.Where);
+    addRewriteSite(C);
     bool Pragmas = Target.HasPlugin && takesPragma(C);
     for (const Finding &Found : C.Loop.Findings)
       for (const Fix &Offered : Found.Fixes)
@@ -130,35 +152,65 @@ private:
               nullptr);
   }
 
-  void addRewrites(uint32_t VectorBits) {
-    std::vector<report::Location> Sites;
-    std::vector<HotLoop> Loops;
-    for (auto [Site, Loop] : zip(RewriteSites, Result.Loops))
-      if (Site.Line && none_of(Sites, [&](const report::Location &Known) {
-            return Known.File == Site.File && Known.Line == Site.Line;
-          })) {
-        Sites.push_back(Site);
-        Loops.push_back(Loop);
-      }
-    std::vector<LoopRewrites> Answers = Target.FindRewrites(Sites, VectorBits);
-    for (auto [Site, Loop, Answer] : zip(Sites, Loops, Answers)) {
+  void addRewriteSite(const RuleContext &C) {
+    // A loop of a library's template may be inside a nest of the user's.
+    report::Location Where = C.inSystemHeader()
+                                 ? C.Loop.UserSite.value_or(report::Location())
+                                 : C.Loop.Where;
+    if (!Where.Line || any_of(RewriteSites, [&](const RewriteSite &Known) {
+          return Known.Where.File == Where.File &&
+                 Known.Where.Line == Where.Line;
+        }))
+      return;
+    uint32_t Bits = C.Loop.TargetVectorBits;
+    if (!Bits)
+      Bits = std::max({hasTarget() ? C.Ran.VectorBits : 0, C.Machine.WidestBits,
+                       facts::LeastVectorBits});
+    // AVX-512 doubles the registers, even if the compiler prefers 256 bits.
+    uint32_t WidestBits =
+        expectedToStdOptional(machine::cpuNamed(C.Loop.TargetCPU))
+            .value_or(machine::Cpu())
+            .VectorBits;
+    bool HasFewRegisters =
+        C.Ran.Kind == Triple::x86_64 && std::max(Bits, WidestBits) <= 256;
+    RewriteSites.push_back({Where, Bits, HasFewRegisters ? 16U : 32U});
+    LoopsAtSites.push_back(&C.Loop);
+  }
+
+  void addRewrites() {
+    std::vector<LoopRewrites> Answers = Target.FindRewrites(RewriteSites);
+    for (auto [Site, Loop, Answer] : zip(RewriteSites, LoopsAtSites, Answers)) {
       if (Answer.Rewrites.empty())
-        Result.Unrewritten.push_back({Site, Loop.Function, Answer.Reason});
-      for (auto [Place, Offered] : enumerate(Answer.Rewrites))
-        addRewrite(Offered, Site, Loop,
-                   Place == 0  ? Tier::BestRewrite
-                   : Place < 3 ? Tier::Likely
-                               : Tier::Exploring);
+        Result.Unrewritten.push_back(
+            {Site.Where, shortFunctionName(Loop->Function), Answer.Reason});
+      orderByFindings(Answer.Rewrites, *Loop);
+      // The output check may reject all that round differently.
+      size_t FirstExact = find_if(Answer.Rewrites,
+                                  [](const Rewrite &Offered) {
+                                    return Offered.Safety != Safety::Rounding;
+                                  }) -
+                          Answer.Rewrites.begin();
+      double Promise = 1;
+      for (auto [Place, Offered] : enumerate(Answer.Rewrites)) {
+        // A tier is sorted by promise, which must not undo that order.
+        Promise = std::min(Promise, Offered.Promise);
+        addRewrite(Offered, Site.Where, *Loop,
+                   Place == 0 || Place == FirstExact ? Tier::BestRewrite
+                   : Place < 3                       ? Tier::Likely
+                                                     : Tier::Exploring,
+                   Promise * Loop->Timing->CoveragePct / 100);
+      }
     }
   }
 
   void addRewrite(const Rewrite &Offered, const report::Location &Site,
-                  const HotLoop &Loop, Tier Rank) {
+                  const report::Loop &Loop, Tier Rank, double Promise) {
     const Replacement &Edit = Offered.Edit;
     std::string Group =
         Edit.File + ":" + utostr(Edit.Offset) + "+" + utostr(Edit.Length);
-    double Promise = Offered.Promise * Loop.CoveragePct / 100;
     Change New;
+    if (const Finding *From = remediedBy(Offered, Loop))
+      New.Finding = From->Id;
     for (RankedChange &Known : Ranked) {
       if (!Known.What.isRewrite() || Known.What.Group != Group)
         continue;
@@ -167,6 +219,8 @@ private:
       if (Known.What.Edits.front().Text == Edit.Text) {
         Known.Rank = std::min(Known.Rank, Rank);
         Known.Promise += Promise;
+        if (Known.What.Finding.empty())
+          Known.What.Finding = New.Finding;
         return;
       }
     }
@@ -175,7 +229,7 @@ private:
       Result.Loops.push_back(
           {.Id = "",
            .Where = {Site.File, Site.ShortFile, Edit.FirstLine},
-           .Function = Loop.Function,
+           .Function = shortFunctionName(Loop.Function),
            .LastLine = Edit.LastLine});
     }
     New.Kind = FixKind::Edit;
@@ -183,6 +237,8 @@ private:
     New.Description = Offered.Description;
     New.Group = std::move(Group);
     New.Safety = Offered.Safety;
+    if (New.Safety == Safety::Rounding)
+      New.Assumes = diagnose::reorderingSums().Assumes;
     Ranked.push_back({Rank, Promise, std::move(New)});
   }
 
@@ -434,8 +490,9 @@ private:
   std::string Native;
   Plan Result;
   std::vector<RankedChange> Ranked;
-  /// For each hot loop, the user's line that it is at or serves, if any.
-  std::vector<report::Location> RewriteSites;
+  /// The user's lines that hot loops are at or serve, and the hottest at each.
+  std::vector<RewriteSite> RewriteSites;
+  std::vector<const report::Loop *> LoopsAtSites;
   /// The latest loop's share of the time.
   double Share = 0;
 };

@@ -21,8 +21,7 @@ struct Subject {
   std::string Recorded;
   bool HasPlugin = false;
   /// Calls findRewrites. If it is null, no nest is rewritten.
-  std::function<std::vector<LoopRewrites>(llvm::ArrayRef<report::Location>,
-                                          uint32_t VectorBits)>
+  std::function<std::vector<LoopRewrites>(llvm::ArrayRef<RewriteSite>)>
       FindRewrites = nullptr;
 };
 

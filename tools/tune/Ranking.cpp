@@ -75,10 +75,67 @@ const PairedTimes *Ranking::ownLoop(const Candidate &Single) {
   return &Own;
 }
 
-double Ranking::secondsSaved(const Candidate &Single) {
+const PairedTimes &Ranking::ownTimes(const Candidate &Single) {
   const PairedTimes *Loop = ownLoop(Single);
-  const PairedTimes &Times = Loop ? *Loop : Single.Program;
+  return Loop ? *Loop : Single.Program;
+}
+
+double Ranking::secondsSaved(const Candidate &Single) {
+  const PairedTimes &Times = ownTimes(Single);
   return stats::median(Times.Untouched) - stats::median(Times.Changed);
+}
+
+std::pair<bool, ptrdiff_t> Ranking::complexityOf(const CandidateList &Singles) {
+  bool IsInexact = false;
+  ptrdiff_t Added = 0;
+  for (const Candidate *Single : Singles) {
+    const Change &Change = trialOf(*Single).What;
+    IsInexact |= !Change.isExact();
+    for (const Replacement &Edit : Change.Edits)
+      Added += std::ssize(Edit.Text) - static_cast<ptrdiff_t>(Edit.Length);
+  }
+  return {IsInexact, Added};
+}
+
+bool Ranking::outweighs(Candidate *Single, const CandidateList &Rivals) {
+  // Both sides are judged by the time of the outermost of their nests.
+  double Before = stats::median(ownTimes(*Single).Untouched);
+  double RivalsSave = 0;
+  for (const Candidate *Rival : Rivals) {
+    Before = std::max(Before, stats::median(ownTimes(*Rival).Untouched));
+    RivalsSave += secondsSaved(*Rival);
+  }
+  double Margin = complexityOf(Rivals) < complexityOf({Single})
+                      ? LeastGainOfLonger
+                      : 1 / LeastGainOfLonger;
+  return Margin * (Before - secondsSaved(*Single)) <= Before - RivalsSave;
+}
+
+CandidateList Ranking::withoutOutweighed(CandidateList Winners) {
+  sort(Winners, [&](const Candidate *A, const Candidate *B) {
+    return secondsSaved(*A) > secondsSaved(*B);
+  });
+  auto Competes = [&](const Candidate *Single, const CandidateList &Others) {
+    const Change &Own = trialOf(*Single).What;
+    return any_of(Others, [&](const Candidate *Candidate) {
+      const Change &Other = trialOf(*Candidate).What;
+      return Own.Loop && Other.Loop && (Own.isEdit() || Other.isEdit()) &&
+             conflict(Own, Other);
+    });
+  };
+  CandidateList Kept;
+  for (auto [Place, Single] : enumerate(Winners)) {
+    if (Competes(Single, Kept))
+      continue;
+    CandidateList Rivals;
+    for (Candidate *Other : drop_begin(Winners, Place + 1))
+      if (Competes(Other, {Single}) && !Competes(Other, Rivals) &&
+          !Competes(Other, Kept))
+        Rivals.push_back(Other);
+    if (Rivals.empty() || outweighs(Single, Rivals))
+      Kept.push_back(Single);
+  }
+  return Kept;
 }
 
 bool Ranking::isHopeless(const Candidate &Single, const CandidateList &Rivals) {
@@ -124,12 +181,10 @@ void Ranking::judge(const Candidate &Single, double Alpha) {
   Trial.OutputMatches = Single.isCorrect();
   if (Trial.Runs == 1) {
     // One run gives no interval, so the ratio is only in the note.
-    const PairedTimes *Loop = ownLoop(Single);
     bool IsSlower = scoreOf(Single) < HopelessRatio;
     Trial.Verdict = IsSlower ? Verdict::Slower : Verdict::Skipped;
     Trial.Note = formatv(
-        "dropped after one run at {0:F2}x{1}",
-        (Loop ? *Loop : Single.Program).bestRatio(),
+        "dropped after one run at {0:F2}x{1}", ownTimes(Single).bestRatio(),
         IsSlower ? ""
                  : ", under half the speed of another rewrite of the nest");
   }
@@ -154,17 +209,15 @@ CandidateList Ranking::bestOfGroups(const CandidateList &Screened) {
     if (Candidate *&Known = Best[trialOf(*Single).What.Group];
         Single->isCorrect() && (!Known || Worth(Single) > Worth(Known)))
       Known = Single;
-  auto LengthOf = [&](const Candidate *Rewrite) {
-    return trialOf(*Rewrite).What.Edits.front().Text.size();
-  };
   for (auto &[Group, Leader] : Best) {
     if (!Leader || !trialOf(*Leader).What.isRewrite())
       continue;
-    // The shorter rewrite must be promising itself.
+    // The simpler rewrite must be promising itself.
     double Bar = std::max(scoreOf(*Leader) / LeastGainOfLonger, 1.0);
     for (Candidate *Single : Screened)
       if (trialOf(*Single).What.Group == Group && Single->isCorrect() &&
-          scoreOf(*Single) > Bar && LengthOf(Single) < LengthOf(Leader))
+          scoreOf(*Single) > Bar &&
+          complexityOf({Single}) < complexityOf({Leader}))
         Leader = Single;
   }
   CandidateList All;
@@ -179,8 +232,9 @@ Ranking::combinations(const CandidateList &Winners,
   auto GainOf = [&](const Candidate *Candidate) {
     return *trialOf(*Candidate).Program.Ratio;
   };
+  CandidateList BySaving = withoutOutweighed(Winners);
   std::vector<std::vector<size_t>> All = {
-      (*std::ranges::max_element(Winners, {}, GainOf))->Trials};
+      (*std::ranges::max_element(BySaving, {}, GainOf))->Trials};
   std::vector<size_t> Set;
   auto Extend = [&](const CandidateList &From,
                     function_ref<bool(const Trial &)> Takes) {
@@ -194,10 +248,6 @@ Ranking::combinations(const CandidateList &Winners,
     if (!Set.empty() && !is_contained(All, Set))
       All.push_back(Set);
   };
-  CandidateList BySaving = Winners;
-  sort(BySaving, [&](const Candidate *A, const Candidate *B) {
-    return secondsSaved(*A) > secondsSaved(*B);
-  });
   auto IsHelper = [](const Trial &Trial) {
     return Trial.What.Group == diagnose::TargetGroup ||
            (Trial.What.Group == LevelGroup && Trial.What.text() == "-O3");
@@ -206,7 +256,7 @@ Ranking::combinations(const CandidateList &Winners,
     return Trial.What.Compiler.empty();
   };
   // What flags did to the old code says little about the edited code.
-  if (any_of(Winners, [&](const Candidate *Single) {
+  if (any_of(BySaving, [&](const Candidate *Single) {
         return trialOf(*Single).What.isEdit();
       })) {
     Extend(BySaving,

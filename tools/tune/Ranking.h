@@ -20,7 +20,8 @@ using CandidateList = std::vector<Candidate *>;
 /// loop that a pragma is for or the nest that a rewrite replaces.
 inline constexpr double LeastGain = 1.03;
 inline constexpr double LeastLoopGain = 1.05;
-/// A rewrite must be this much faster than a shorter one to take its place.
+/// A rewrite must be this much faster than a simpler change to take its place.
+/// An exact change is simpler than one that is not, and otherwise the shorter.
 inline constexpr double LeastGainOfLonger = 1.15;
 
 /// Turns candidates' times into the verdicts and the advice of Result.
@@ -58,7 +59,7 @@ public:
 
   /// The leaders: in each Change::Group, the candidate with a correct output
   /// and the best score. Each of a change's assumptions lowers its score a
-  /// little. Of rewrites, it is the shortest within LeastGainOfLonger of that.
+  /// little. Of rewrites, it is the simplest within LeastGainOfLonger of that.
   CandidateList bestOfGroups(const CandidateList &Screened);
 
   /// The sets of trials for the last stage, simplest first: the best winner;
@@ -66,7 +67,8 @@ public:
   /// which may help a pragma though they gained nothing alone. If an edit won,
   /// the sets after the first add the edits and pragmas, then those two flags,
   /// and then the other flags. Only the first set can use another compiler. Of
-  /// winners that conflict, a set has the one that saves the most time.
+  /// winners that conflict, a set has those that save the most time together,
+  /// or simpler ones within LeastGainOfLonger.
   std::vector<std::vector<size_t>> combinations(const CandidateList &Winners,
                                                 const CandidateList &Leaders);
 
@@ -77,7 +79,17 @@ public:
   void recommend(const CandidateList &Finalists);
 
 private:
+  /// Those of ownLoop(), or else the program's.
+  const PairedTimes &ownTimes(const Candidate &Single);
   double secondsSaved(const Candidate &Single);
+
+  /// Lower for simpler changes: whether one is inexact, and the bytes they add.
+  std::pair<bool, ptrdiff_t> complexityOf(const CandidateList &Singles);
+  /// Whether to prefer Single to all of Rivals, which conflict with it.
+  bool outweighs(Candidate *Single, const CandidateList &Rivals);
+  /// The Winners by the time that they save, less those that must give way to
+  /// rewrites or pragmas in the same lines.
+  CandidateList withoutOutweighed(CandidateList Winners);
 
   /// Whether to prefer the larger set of changes. If all of them are winners it
   /// need only measure faster. Otherwise it must be significantly faster, and

@@ -4,10 +4,13 @@
 
 #include "tools/diagnose/Dialect.h"
 #include "tools/support/Files.h"
+#include "tools/support/Topology.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <sched.h>
 
 using namespace llvm;
 
@@ -31,6 +34,7 @@ std::optional<Rewrite> parseRewrite(const json::Value &Value, StringRef File,
       !Fields.map("length", Length) || !Fields.map("text", Text) ||
       !Fields.map("description", Result.Description) ||
       !Fields.map("safety", Safety) || !Fields.map("promise", Result.Promise) ||
+      !Fields.mapOptional("remedies", Result.Remedies) ||
       Offset > Source.size() || !Length || Length > Source.size() - Offset)
     return std::nullopt;
   using enum report::Safety;
@@ -39,6 +43,17 @@ std::optional<Rewrite> parseRewrite(const json::Value &Value, StringRef File,
       Result.Safety = Level;
   Result.Edit = replacing(File, Source, Offset, Length, std::move(Text));
   return Result;
+}
+
+Words machineOptions(const RewriteSite &Site) {
+  Words Options = {"--vector-bits=" + utostr(Site.VectorBits),
+                   "--vector-registers=" + utostr(Site.VectorRegisters)};
+  std::vector<CacheLevel> Caches = cachesOf(std::max(sched_getcpu(), 0));
+  for (auto [Option, Cache] :
+       zip(std::array{"--l1-bytes=", "--l2-bytes="}, Caches))
+    if (Cache.Bytes)
+      Options.push_back(Option + utostr(Cache.Bytes));
+  return Options;
 }
 
 Expected<std::string> runRewriter(const Compilation &Command, Words Arguments,
@@ -91,10 +106,10 @@ LoopRewrites parseRewrites(StringRef Output, const report::Location &Loop,
   return Result;
 }
 
-std::vector<LoopRewrites> findRewrites(ArrayRef<report::Location> Loops,
-                                       uint32_t VectorBits,
+std::vector<LoopRewrites> findRewrites(ArrayRef<RewriteSite> Sites,
                                        const CompilationLog &Log,
                                        const Request &Asked, Context &Ctx) {
+  auto Loops = to_vector<0>(map_range(Sites, std::mem_fn(&RewriteSite::Where)));
   std::vector<LoopRewrites> Results(Loops.size());
   std::vector<std::vector<const Compilation *>> Readers(Loops.size());
   for (auto [Loop, Result, Commands] : zip(Loops, Results, Readers)) {
@@ -113,7 +128,7 @@ std::vector<LoopRewrites> findRewrites(ArrayRef<report::Location> Loops,
       if (Results[Index].Rewrites.empty() && Attempt < Readers[Index].size())
         ByCommand[Readers[Index][Attempt]].push_back(Index);
     for (const auto &[Command, Indices] : ByCommand) {
-      Words Arguments = {"--vector-bits=" + utostr(VectorBits)};
+      Words Arguments = machineOptions(Sites[Indices.front()]);
       Words Sources;
       for (size_t Index : Indices) {
         Arguments.push_back(absolutePath(Loops[Index].File) + ":" +

@@ -14,12 +14,21 @@
 
 namespace loopreport::tune {
 
+/// A line to rewrite the nests around, and the vectors that its build can use.
+struct RewriteSite {
+  report::Location Where;
+  uint32_t VectorBits = 0;
+  uint32_t VectorRegisters = 0;
+};
+
 struct Rewrite {
   Replacement Edit;
   std::string Description;
   std::optional<report::Safety> Safety;
   /// The share of the loop's time that it might save.
   double Promise = 0;
+  /// The ids of the findings whose cause it removes.
+  Words Remedies = {};
 };
 
 struct LoopRewrites {
@@ -29,9 +38,8 @@ struct LoopRewrites {
   std::string Reason;
 };
 
-/// Returns one entry for each of Loops.
-std::vector<LoopRewrites> findRewrites(llvm::ArrayRef<report::Location> Loops,
-                                       uint32_t VectorBits,
+/// Returns one entry for each of Sites.
+std::vector<LoopRewrites> findRewrites(llvm::ArrayRef<RewriteSite> Sites,
                                        const CompilationLog &Log,
                                        const Request &Asked, Context &Ctx);
 

@@ -110,11 +110,9 @@ private:
           "these files differ from run to run, and are not compared: " +
           join(Untouched.Nondeterministic, ", "));
     pipeline::RunPointer Profile = Exp.profile();
-    auto FindRewrites = [&](ArrayRef<report::Location> Loops,
-                            uint32_t VectorBits) {
+    auto FindRewrites = [&](ArrayRef<RewriteSite> Sites) {
       show("rewriting the hot nests");
-      return findRewrites(Loops, VectorBits, Exp.builder().compilations(),
-                          Asked, Ctx);
+      return findRewrites(Sites, Exp.builder().compilations(), Asked, Ctx);
     };
     Plan Plan =
         makePlan(Profile->Diagnosed.get(),

@@ -82,6 +82,8 @@ struct Change {
   bool isPragma() const { return Kind == report::FixKind::Pragma; }
   bool isEdit() const { return Kind == report::FixKind::Edit; }
   bool isRewrite() const { return isEdit() && Loop; }
+  /// Whether it is known to give the same result for every input.
+  bool isExact() const { return Safety && *Safety <= report::Safety::Guarded; }
   bool isUserPatch() const { return isEdit() && !Loop; }
 
   /// Empty unless it is a pragma.

@@ -82,7 +82,7 @@ Step sourceStep(const Change &Change, const TuneResult &TuneResult) {
 
 void addNotes(const Trial &Trial, Step &To) {
   To.Notes.push_back(alonePhrase(Trial));
-  if (Trial.What.isEdit())
+  if (Trial.What.isEdit() && Trial.What.Assumes.empty())
     To.Notes.push_back(safetyPhrase(Trial.What.Safety));
   for (const std::string &Claim : Trial.What.Assumes)
     if (!is_contained(To.Notes, "assumes that " + Claim))
