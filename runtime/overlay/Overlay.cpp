@@ -6,15 +6,18 @@
 // do. Other programs see the real files: a `cp` or a formatter in the build
 // cannot carry an edit into the user's tree.
 //
-// The library also records each compiler's command and the files that it read.
-// Protocol.h has the formats.
+// The library also records each compiler's command and the files that it read,
+// and keeps a compile cache (CacheEntry.h). Protocol.h has the variables.
 //
 //===----------------------------------------------------------------------===//
 
 // The fortified headers define open() inline.
 #undef _FORTIFY_SOURCE
 
+#include "runtime/overlay/Files.h"
 #include "runtime/overlay/Protocol.h"
+#include "runtime/overlay/Serve.h"
+#include "runtime/overlay/Store.h"
 
 #include <cerrno>
 #include <climits>
@@ -25,7 +28,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace loopreport::overlay {
@@ -57,19 +59,6 @@ bool isCompiler(const char *Name) {
   if (!strncmp(Rest, "-new", strlen("-new")))
     Rest += strlen("-new");
   return !Rest[strspn(Rest, "+-.0123456789")];
-}
-
-bool runsInCompiler() {
-  char Path[PATH_MAX] = {};
-  if (readlink("/proc/self/exe", Path, sizeof(Path) - 1) <= 0)
-    return false;
-  const char *Slash = strrchr(Path, '/');
-  return isCompiler(Slash ? Slash + 1 : Path);
-}
-
-/// The library's own files bypass its wrappers.
-int openDirectly(const char *Path, int Flags) {
-  return syscall(SYS_openat, AT_FDCWD, Path, Flags | O_CLOEXEC, 0600);
 }
 
 /// No descriptor stays open, since the compiler could close or reuse it.
@@ -124,17 +113,6 @@ void readOverlay(const char *Folder) {
   }
 }
 
-[[gnu::constructor]] void start(int NumArguments, char **Arguments) {
-  int SavedErrno = errno;
-  if (runsInCompiler()) {
-    if (const char *Folder = getenv(RecordsVariable))
-      startRecord(Folder, NumArguments, Arguments);
-    if (const char *Folder = getenv(OverlayVariable))
-      readOverlay(Folder);
-  }
-  errno = SavedErrno;
-}
-
 const OverlaidSource *overlayOf(const struct stat &Status) {
   const OverlaidSource *Source = Sources;
   while (Source &&
@@ -143,11 +121,39 @@ const OverlaidSource *overlayOf(const struct stat &Status) {
   return Source;
 }
 
-enum class Use : bool { Inspect, Read };
+bool isEdited(const char *Path) { return Sources && overlayOf(statusOf(Path)); }
+
+void useCache(const char *Program, int NumArguments, char **Arguments) {
+  const char *ToStore = getenv(StoreVariable);
+  const char *ToServe = getenv(ServeVariable);
+  Command Compiling;
+  if ((!ToStore && !ToServe) ||
+      !Compiling.read(Program, NumArguments, Arguments))
+    return;
+  if (ToServe)
+    serve(Compiling, ToServe, isEdited);
+  else
+    storeAtExit(Compiling, ToStore);
+}
+
+[[gnu::constructor]] void start(int NumArguments, char **Arguments) {
+  int SavedErrno = errno;
+  char Program[PATH_MAX] = {};
+  if (readlink("/proc/self/exe", Program, sizeof(Program) - 1) > 0 &&
+      *Program == '/' && isCompiler(strrchr(Program, '/') + 1)) {
+    if (const char *Folder = getenv(RecordsVariable))
+      startRecord(Folder, NumArguments, Arguments);
+    if (const char *Folder = getenv(OverlayVariable))
+      readOverlay(Folder);
+    useCache(Program, NumArguments, Arguments);
+  }
+  errno = SavedErrno;
+}
 
 /// The path to use in place of Path.
 const char *redirect(int Directory, const char *Path, Use Purpose) {
-  if (!Sources && !RecordPath)
+  noteUse(Directory, Path, Purpose);
+  if (Purpose > Use::Read || (!Sources && !RecordPath))
     return Path;
   int SavedErrno = errno;
   struct stat Status;
@@ -165,15 +171,21 @@ const char *redirect(int Directory, const char *Path, Use Purpose) {
 }
 
 const char *pathForFlags(int Directory, const char *Path, int Flags) {
-  return (Flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY
-             ? redirect(Directory, Path, Use::Read)
-             : Path;
+  Use Purpose = Use::Update;
+  if ((Flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY)
+    Purpose = Use::Read;
+  else if (Flags & O_TRUNC)
+    Purpose = Use::Replace;
+  return redirect(Directory, Path, Purpose);
 }
 
 const char *pathForMode(const char *Path, const char *Mode) {
-  return *Mode == 'r' && !strchr(Mode, '+')
-             ? redirect(AT_FDCWD, Path, Use::Read)
-             : Path;
+  Use Purpose = Use::Update;
+  if (*Mode == 'r' && !strchr(Mode, '+'))
+    Purpose = Use::Read;
+  else if (*Mode == 'w')
+    Purpose = Use::Replace;
+  return redirect(AT_FDCWD, Path, Purpose);
 }
 
 /// The definition that Wrapper hides. Other libraries' constructors may call a
@@ -236,6 +248,16 @@ FILE *fopen(const char *Path, const char *Mode) {
 
 FILE *fopen64(const char *Path, const char *Mode) {
   return NEXT(fopen64)(pathForMode(Path, Mode), Mode);
+}
+
+int rename(const char *From, const char *To) noexcept {
+  noteUse(AT_FDCWD, To, Use::Replace);
+  return NEXT(rename)(From, To);
+}
+
+int access(const char *Path, int Mode) noexcept {
+  noteUse(AT_FDCWD, Path, Use::Inspect);
+  return NEXT(access)(Path, Mode);
 }
 
 // Clang refuses a file whose size is not what stat() gave, as when it checks

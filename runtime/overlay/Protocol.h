@@ -21,6 +21,16 @@ inline constexpr char OpenedSuffix[] = ".opened";
 /// arguments, and the path of each file that it opened for reading.
 inline constexpr char RecordsVariable[] = "LOOPREPORT_COMPILATIONS";
 
+/// Each names the folder of the compile cache (CacheEntry.h): for a build that
+/// fills it, and for one that is served from it.
+inline constexpr char StoreVariable[] = "LOOPREPORT_STORE";
+inline constexpr char ServeVariable[] = "LOOPREPORT_SERVE";
+/// The options that the cache is to overlook, one a line.
+inline constexpr char IgnoredVariable[] = "LOOPREPORT_IGNORED_OPTIONS";
+/// The files with loops that those options affect, one a line and without their
+/// directories. What may have code of theirs is compiled again.
+inline constexpr char HintedVariable[] = "LOOPREPORT_HINTED_FILES";
+
 } // namespace loopreport::overlay
 
 #endif // LOOPREPORT_RUNTIME_OVERLAY_PROTOCOL_H

@@ -151,12 +151,12 @@ Error Experiment::prepare(function_ref<Error()> AfterFirstBuild) {
 
   if (!Builder.takesPlugin())
     Untouched.WhyNoPlugin = "those need " + preferredClang();
-  else if (Error Failure =
-               Builder.build("", pluginFlags()).moveInto(Untouched.Products))
+  else if (Error Failure = Builder.buildBaseline(pluginFlags())
+                               .moveInto(Untouched.Products))
     Untouched.WhyNoPlugin =
         "with the plugin, the build " + toString(std::move(Failure));
   if (!Untouched.hasPlugin())
-    if (Error Failure = Builder.build("", {}).moveInto(Untouched.Products))
+    if (Error Failure = Builder.buildBaseline({}).moveInto(Untouched.Products))
       return withContext("the build ", std::move(Failure));
   if (Error Failure = runUntouched())
     return Failure;
@@ -202,14 +202,15 @@ pipeline::RunPointer Experiment::profile() {
 }
 
 Expected<Variant> Experiment::build(StringRef Compiler, const Words &Flags,
-                                    ArrayRef<Replacement> Edits) {
+                                    ArrayRef<Replacement> Edits,
+                                    const LoopHints &Hints) {
   Expected<EditedFiles> Files = applyEdits(Edits);
   if (!Files)
     return Files.takeError();
   Words AllFlags =
       Untouched.hasPlugin() && Compiler.empty() ? pluginFlags() : Words();
   append_range(AllFlags, Flags);
-  Expected<Build> Built = Builder.build(Compiler, AllFlags, *Files);
+  Expected<Build> Built = Builder.build(Compiler, AllFlags, *Files, Hints);
   if (!Built)
     return withContext("the build ", Built.takeError());
   HasVariants = true;

@@ -126,7 +126,8 @@ public:
 
   /// An empty Compiler means that of the untouched build.
   llvm::Expected<Variant> build(llvm::StringRef Compiler, const Words &Flags,
-                                llvm::ArrayRef<Replacement> Edits = {});
+                                llvm::ArrayRef<Replacement> Edits = {},
+                                const LoopHints &Hints = {});
   /// Runs a build once for its profile, which has no findings. Null if that
   /// fails.
   pipeline::RunPointer profileOf(const Build &Products);

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -66,6 +67,26 @@ Error Overlay::checkOpened() const {
       return createStringError("did not see the edit: no compiler opened " +
                                Source);
   return Error::success();
+}
+
+Expected<launch::Variables> CompileCache::storing(StringRef Library,
+                                                  StringRef Mark) const {
+  if (Error Failure = createFolder(Folder))
+    return Failure;
+  launch::Variables Set = preloading(Library, overlay::StoreVariable, Folder);
+  Set[overlay::IgnoredVariable] = Mark;
+  return Set;
+}
+
+launch::Variables CompileCache::serving(StringRef Library, StringRef Mark,
+                                        const LoopHints &Hints) const {
+  launch::Variables Set = preloading(Library, overlay::ServeVariable, Folder);
+  Set[overlay::IgnoredVariable] = Mark.str() + "\n" + join(Hints.Options, "\n");
+  Set[overlay::HintedVariable] =
+      join(map_range(Hints.Files,
+                     [](StringRef File) { return sys::path::filename(File); }),
+           "\n");
+  return Set;
 }
 
 Expected<launch::Variables> CompilationLog::start(StringRef Library) const {

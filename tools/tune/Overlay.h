@@ -1,8 +1,8 @@
 //===- Overlay.h - What the build's compilers read --------------*- C++ -*-===//
 //
 // tune's side of runtime/overlay/, the library that is preloaded into a build.
-// It makes compilers read edited copies of sources, and it records their
-// commands.
+// It makes compilers read edited copies of sources, records their commands, and
+// spares them the work that an edit cannot affect.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,6 +32,28 @@ public:
 private:
   std::string Folder;
   Words Sources;
+};
+
+/// Options that make the plugin apply pragmas, and the files of their loops.
+struct LoopHints {
+  Words Options;
+  Words Files;
+};
+
+/// What the compilers of one build wrote, for the builds that have its flags.
+class CompileCache {
+public:
+  explicit CompileCache(std::string Folder) : Folder(std::move(Folder)) {}
+
+  /// The variables for the build that fills it, and for one that uses it. Mark
+  /// is the one option that differs between them, besides the hints.
+  llvm::Expected<launch::Variables> storing(llvm::StringRef Library,
+                                            llvm::StringRef Mark) const;
+  launch::Variables serving(llvm::StringRef Library, llvm::StringRef Mark,
+                            const LoopHints &Hints) const;
+
+private:
+  std::string Folder;
 };
 
 /// One compiler process of a build.

@@ -149,6 +149,7 @@ private:
       return Result.Trials[Index].What.isEdit();
     });
     std::vector<Replacement> Edits;
+    LoopHints Hints;
     bool TimesLoops = false;
     for (size_t Index : Trials) {
       const Change &Change = Result.Trials[Index].What;
@@ -157,11 +158,12 @@ private:
         append_range(Edits, Change.Edits);
       } else if (Change.isPragma()) {
         const HotLoop &Loop = Result.Loops[*Change.Loop];
-        append_range(Flags, optionsFor(facts::HintRequest, Loop.Id,
-                                       Loop.Where.File, Change.Hint));
+        append_range(Hints.Options, optionsFor(facts::HintRequest, Loop.Id,
+                                               Loop.Where.File, Change.Hint));
+        Hints.Files.push_back(Loop.Where.File);
       }
     }
-    Expected<Variant> Built = Exp.build(Compiler, Flags, Edits);
+    Expected<Variant> Built = Exp.build(Compiler, Flags, Edits, Hints);
     if (!Built)
       return Built.takeError();
     Built->TimesLoops = TimesLoops;

@@ -33,7 +33,7 @@
 //   Edits.h            replacements in source files, and how they move loops
 //   Experiment.h       builds a variant, checks its output and times it, using:
 //     VariantBuilder.h   the build command, and copies of what it makes
-//     Overlay.h          edited sources for compilers, and their commands
+//     Overlay.h          edited sources for compilers, and the compile cache
 //     LoopTimes.h        the times of loops and nests in a run's profile
 //     OutputVerifier.h   the comparison with the reference output
 //     Journal.h          the lock, and recovery after a killed tune

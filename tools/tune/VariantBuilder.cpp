@@ -101,7 +101,8 @@ bool isLeftByTrial(StringRef Product, StringRef TemporaryFolder) {
 VariantBuilder::VariantBuilder(const Request &Asked, Context &Ctx,
                                Journal &Undo)
     : Asked(Asked), Ctx(Ctx), Undo(Undo), MarkStart(markStartFor(Ctx.Folder)),
-      Compilations(Ctx.Folder + "/compilations") {}
+      Compilations(Ctx.Folder + "/compilations"), Cache(Ctx.Folder + "/cache") {
+}
 
 std::string VariantBuilder::markOf(size_t Number) const {
   return MarkStart + utostr(Number) + ".";
@@ -181,11 +182,14 @@ Error VariantBuilder::findProducts(Words Loaded) {
   return Undo.saveProducts(Products);
 }
 
-Expected<Build> VariantBuilder::collect(const Words &Flags) {
+Expected<Build> VariantBuilder::collect(const Words &Flags, bool UsedCache) {
   Build Build = {Builds, 0, ""};
   for (auto [Number, Path] : enumerate(Products)) {
     Contents Read = readProduct(Path, MarkStart);
-    auto IsOwn = [&](StringRef Line) { return Line.contains(markOf(Builds)); };
+    auto IsOwn = [&](StringRef Line) {
+      return Line.contains(markOf(Builds)) ||
+             (UsedCache && Line.contains(markOf(BaselineNumber)));
+    };
     if (Read.Marked.empty() || !all_of(Read.Marked, IsOwn))
       return createStringError(
           "ignores {flags}: it did not compile " +
@@ -212,8 +216,26 @@ Expected<Build> VariantBuilder::collect(const Words &Flags) {
   return Build;
 }
 
+Expected<Build> VariantBuilder::buildBaseline(const Words &Flags) {
+  Expected<launch::Variables> Storing =
+      Cache.storing(Asked.Library, markOf(Builds + 1));
+  if (!Storing)
+    return Storing.takeError();
+  if (Error Failure = runMarked("", Flags, *Storing))
+    return Failure;
+  // This shows that the build compiles everything for a new mark, so that a
+  // later object with this mark can only have come from the cache.
+  Expected<Build> Build = collect(Flags);
+  if (Build) {
+    BaselineNumber = Builds;
+    BaselineFlags = Flags;
+  }
+  return Build;
+}
+
 Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags,
-                                      const EditedFiles &Files) {
+                                      const EditedFiles &Files,
+                                      const LoopHints &Hints) {
   std::optional<Overlay> Edited;
   if (!Files.empty())
     if (Error Failure =
@@ -221,14 +243,19 @@ Expected<Build> VariantBuilder::build(StringRef Compiler, const Words &Flags,
                             Files)
                 .moveInto(Edited))
       return Failure;
-  if (Error Failure = runMarked(Compiler, Flags,
-                                Edited ? Edited->variables(Asked.Library)
-                                       : launch::Variables()))
+  launch::Variables Set =
+      Edited ? Edited->variables(Asked.Library) : launch::Variables();
+  bool UsesCache = Compiler.empty() && Flags == BaselineFlags;
+  if (UsesCache)
+    Set.merge(Cache.serving(Asked.Library, markOf(Builds + 1), Hints));
+  Words AllFlags = Flags;
+  append_range(AllFlags, Hints.Options);
+  if (Error Failure = runMarked(Compiler, std::move(AllFlags), Set))
     return Failure;
   if (Edited)
     if (Error Failure = Edited->checkOpened())
       return Failure;
-  Expected<Build> Build = collect(Flags);
+  Expected<Build> Build = collect(Flags, UsesCache);
   if (Build && !Compiler.empty() && Build->CompilerIds == FirstCompilerIds)
     return createStringError("used the first compiler again in place of " +
                              Compiler + "; CMake needs --fresh to change it");

@@ -9,7 +9,9 @@
 // shows which files are products, and whether the build passed the flags on to
 // the compiler.
 //
-// A variant's edits reach the compilers through an Overlay.
+// A variant's edits reach the compilers through an Overlay. A variant with the
+// baseline's compiler and flags gets the baseline's outputs, and so its mark,
+// for each compilation that its edits and hints cannot affect.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,10 +44,13 @@ public:
   /// Finds the products among the files that the command loaded.
   llvm::Error findProducts(Words Loaded);
 
-  /// An empty Compiler means that of the untouched build. An error's message
-  /// has no subject, as in "ignores {flags}".
+  /// Makes the build that fills the compile cache. An error's message has no
+  /// subject, as in "ignores {flags}".
+  llvm::Expected<Build> buildBaseline(const Words &Flags);
+  /// An empty Compiler means that of the untouched build. Errors are as above.
   llvm::Expected<Build> build(llvm::StringRef Compiler, const Words &Flags,
-                              const EditedFiles &Files = {});
+                              const EditedFiles &Files = {},
+                              const LoopHints &Hints = {});
   llvm::Error install(const Build &Build);
 
   /// Builds once more with no flags, so that no trial's objects are left.
@@ -70,13 +75,17 @@ private:
                   const launch::Variables &Set = {});
   llvm::Error runMarked(llvm::StringRef Compiler, Words Flags,
                         const launch::Variables &Set);
-  llvm::Expected<Build> collect(const Words &Flags);
+  llvm::Expected<Build> collect(const Words &Flags, bool UsedCache = false);
 
   const Request &Asked;
   Context &Ctx;
   Journal &Undo;
   std::string MarkStart;
   CompilationLog Compilations;
+  CompileCache Cache;
+  /// The build that filled Cache, and its flags.
+  size_t BaselineNumber = 0;
+  std::optional<Words> BaselineFlags;
   size_t Builds = 0;
   std::optional<size_t> Installed;
   Words Products;
