@@ -180,10 +180,11 @@ void hoistLoad(Nest &Loops, Node &Loop, const Access &Invariant) {
 
 bool copyTiles(Nest &Loops, Node &Reusing) {
   // After jam(), the loop over the tile stands in a whole block.
-  if (Reusing.Body.size() != 1 || Reusing.Body[0].Is != Node::Kind::If ||
-      Reusing.Body[0].Body.size() != 1)
+  Node &Rows = *bandOf(Reusing).back();
+  if (Rows.Body.size() != 1 || !Rows.Body[0].isIf() ||
+      Rows.Body[0].Body.size() != 1)
     return false;
-  std::vector<Node *> Band = bandOf(Reusing.Body[0].Body[0]);
+  std::vector<Node *> Band = bandOf(Rows.Body[0].Body[0]);
   if (Band.size() != 3 || !all_of(Band[2]->Body, isStatement))
     return false;
   std::vector<Node *> Over = {Band[0], Band[2]};
@@ -192,6 +193,10 @@ bool copyTiles(Nest &Loops, Node &Reusing) {
     for (auto [Number, Use] : enumerate(Loops.accessesOf(Leaf)))
       if (!Use.Writes && !Use.IsConditional && Use.At &&
           !Leaf.Redirected.contains(Number) &&
+          none_of(bandOf(Reusing),
+                  [&Use = Use](Node *Loop) {
+                    return Use.dependsOn(Loop->Counter);
+                  }) &&
           !Use.dependsOn(Band[1]->Counter) && Use.dependsOn(Band[0]->Counter) &&
           Use.dependsOn(Band[2]->Counter)) {
         size_t Buffer = addBuffer(Loops, Scope, Use, Over, "_tile");
@@ -206,52 +211,34 @@ bool copyTiles(Nest &Loops, Node &Reusing) {
   return true;
 }
 
-bool accumulateInPlace(Nest &Loops) {
-  bool Found = false;
-  for (size_t Index = 0; Index < Loops.Arrays.size(); ++Index) {
-    Storage &Local = Loops.Arrays[Index];
-    auto IsLocal = [&](const Access &Use) { return Use.Array == Index; };
-    auto Uses = [&](const Statement &Code) {
-      return any_of(Code.Accesses, IsLocal);
-    };
-    if (Local.PrivateTo.empty())
+bool splitSums(Nest &Loops, Node &Loop, int64_t Lanes) {
+  if (!Loop.isPlain() || !all_of(Loop.Body, isStatement))
+    return false;
+  Node Blocks = blocksOf(Loops, Loop, Lanes);
+  Node Points = pointsOf(Loop, Blocks);
+  Points.Body = Loop.Body;
+  Node Scope{.Is = Node::Kind::Scope};
+  for (const Node &Leaf : Loop.Body) {
+    const Statement &Code = Loops.Statements[Leaf.Statement];
+    if (!Code.SumUses)
       continue;
-    Statement &Last = *find_if(reverse(Loops.Statements), Uses);
-    if (!Last.Assigns || Last.Counters != Local.PrivateTo)
-      continue;
-    Access Result = Last.Accesses[*Last.Assigns];
-    if (!Result.At || Loops.Arrays[Result.Array].Address.empty() ||
-        Result.Type != Local.ElementType ||
-        usesOf(Loops, Loops.Tree, Result.Array) != 1 ||
-        none_of(Loops.Statements, [&](const Statement &Code) {
-          return Uses(Code) && Code.Counters != Last.Counters;
+    const Access &Sum = Code.Accesses[0];
+    if (usesOf(Loops, Loop.Body, Sum.Array) != Code.SumUses ||
+        Sum.dependsOn(Loop.Counter) || !Sum.Needs.empty() ||
+        !Loops.Arrays[Sum.Array].Extents.empty() ||
+        any_of(Code.Accesses, [&](const Access &Use) {
+          return Use.Array == Sum.Array && !Use.At;
         }))
       continue;
-    std::string Element =
-        Result.Text.starts_with('*') ? "(" + Result.Text + ")" : Result.Text;
-    for (Statement &Code : make_filter_range(Loops.Statements, Uses)) {
-      Code.Needs.insert(Result.Needs.begin(), Result.Needs.end());
-      for (Access &Use : make_filter_range(Code.Accesses, IsLocal))
-        Code.respell(Use, Element);
-      for (Access &Use : Code.Accesses)
-        if (IsLocal(Use))
-          std::tie(Use.Array, Use.Subscripts, Use.Offset, Use.Member,
-                   Use.Needs) =
-              std::tie(Result.Array, Result.Subscripts, Result.Offset,
-                       Result.Member, Result.Needs);
-    }
-    Local.PrivateTo.clear();
-    StringRef Rest =
-        StringRef(Last.Text).substr(Result.Text.size()).ltrim(" \t\r\n=");
-    if (Rest.rtrim("; ") == Element)
-      walk(Loops.Tree, [&](Node &Tree) {
-        erase_if(Tree.Body, [&](const Node &Child) {
-          return Child.isLeaf() && &Loops.Statements[Child.Statement] == &Last;
-        });
-      });
-    Found = true;
+    redirect(Loops, Points.Body, Sum,
+             addBuffer(Loops, Scope, Sum, &Points, "_parts"));
+    Loops.Buffers.back().Total = Sum.Text;
   }
-  return Found;
+  if (Scope.Buffers.empty())
+    return false;
+  Blocks.Body = {inWholeBlocks(Loop, Blocks, {Points})};
+  Loop = ifAllRun(&Loop).around({Scope.around({Blocks})});
+  return true;
 }
 
 } // namespace loopreport::rewrite

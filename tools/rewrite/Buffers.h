@@ -27,9 +27,9 @@ void hoistLoad(Nest &Loops, Node &Loop, const Access &Invariant);
 /// iterations reads. The result takes the place of that loop.
 bool copyTiles(Nest &Loops, Node &Reusing);
 
-/// In `s = 0; for (...) s += ...; y[i] = s;`, puts `y[i]` for `s`, so that
-/// fission can part those statements. Returns whether it found such a local.
-bool accumulateInPlace(Nest &Loops);
+/// Adds the terms of the innermost \p Loop's floating-point sums to \p Lanes
+/// partial sums in turn. That changes their rounding.
+bool splitSums(Nest &Loops, Node &Loop, int64_t Lanes);
 
 } // namespace loopreport::rewrite
 

@@ -2,30 +2,25 @@
 
 #include "tools/rewrite/Evaluator.h"
 
-#include "tools/support/Strings.h"
+#include "tools/rewrite/Functions.h"
 
-#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace loopreport::rewrite {
-namespace {
-
-/// They may set `errno`, but to the same values in any order of the calls.
-bool isMathFunction(const FunctionDecl &Callee) {
-  constexpr StringRef Names =
-      "abs fabs sqrt cbrt exp exp2 expm1 log log2 log10 log1p pow sin cos tan "
-      "asin acos atan atan2 sinh cosh tanh erf erfc hypot fmin fmax fma fmod "
-      "floor ceil round trunc rint copysign labs";
-  StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
-  Name.consume_front("__builtin_");
-  return (Callee.getBuiltinID() || Callee.isInStdNamespace()) &&
-         (isOneOf(Name, Names) ||
-          (Name.consume_back("f") && isOneOf(Name, Names)));
+/// The first variable or member that \p Code names; empty if there is none.
+static std::string nameWithin(const Stmt &Code) {
+  if (const auto *Member = dyn_cast<MemberExpr>(&Code))
+    return Member->getMemberDecl()->getNameAsString();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&Code);
+      Name && variableNamed(Name))
+    return Name->getDecl()->getNameAsString();
+  for (const Stmt *Child : Code.children())
+    if (std::string Name = Child ? nameWithin(*Child) : ""; !Name.empty())
+      return Name;
+  return "";
 }
-
-} // namespace
 
 Access &Evaluator::addAccess(const Place &Where, QualType Type) {
   Storage New{Where.Root, Where.Address, nameOf(Type)};
@@ -45,6 +40,10 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
                        ? (4 * Bytes) + Class
                        : 0;
   New.IsObject = Where.IsObject;
+  New.IsConstant = Where.IsObject && Where.Variable &&
+                   Where.Variable->getType()->isArrayType() &&
+                   Where.Member.empty() && !Where.HasOwnRows &&
+                   Where.Variable->getType().isConstant(Ast);
   New.IsRestrict = Where.IsRestrict;
   New.IsHidden = Where.Hidden;
   New.IsFirstElement = Where.OwningMember && !Where.Hidden;
@@ -58,6 +57,7 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
   if (Index == Result.Arrays.size())
     Result.Arrays.push_back(New);
   Result.Arrays[Index].HasRowPointers |= Where.HasRowPointers;
+  Result.Arrays[Index].IsIndirect |= Where.IsIndirect;
   Result.Arrays[Index].HasOwnRows |= Where.HasOwnRows;
   return Current.Accesses.emplace_back(
       Access{Index, Where.Subscripts,
@@ -75,6 +75,54 @@ void Evaluator::locate(Access &Use, const Expr *Value) {
   }
 }
 
+bool Evaluator::addLocalArrayUse(const Expr *Value, bool Writes) {
+  std::vector<const Expr *> Indices;
+  const Expr *Name = Value;
+  while (const auto *Element = dyn_cast<ArraySubscriptExpr>(Name)) {
+    Indices.push_back(Element->getIdx());
+    Name = Element->getBase()->IgnoreParenImpCasts();
+  }
+  const VarDecl *Array = variableNamed(Name);
+  if (!Locals.contains(Array) || !Array->getType()->isArrayType())
+    return false;
+  Access &Added = addAccess(
+      {.Root = Array->getNameAsString(), .Variable = Array}, Value->getType());
+  Added.Writes = Writes;
+  Added.IsConditional = IsUnderTest;
+  Added.Text = Array->getName();
+  locate(Added, Name);
+  Added.Needs.clear();
+  std::optional<StringRef> Text = textOf(Value->getSourceRange());
+  if (const Binding *Counter = bindingOf(Indices[0]->IgnoreImpCasts());
+      Indices.size() == 1 && Counter && Counter->Integer && !Counter->Defined &&
+      Added.At && Text && Text->begin() == CurrentText.begin() + *Added.At) {
+    Added.Offset = *Counter->Integer;
+    Added.Index = Text->substr(Added.Text.size());
+  }
+  for (const Expr *Index : Indices)
+    addEffects(Index, IsUnderTest);
+  return true;
+}
+
+void Evaluator::addTemporaries(const DeclStmt &Declarations,
+                               bool IsConditional) {
+  for (const Decl *Declaration : Declarations.decls()) {
+    const auto *Variable = dyn_cast<VarDecl>(Declaration);
+    if (!Variable || !isPlainLocal(*Variable) ||
+        !Variable->getType()->isArithmeticType())
+      refuse(&Declarations, "declares what is no number, under a test");
+    const Expr *Start = Variable->getInit();
+    addEffects(Start, IsConditional);
+    Temporaries.insert(Variable);
+    if (!Start || Uses.Assigned.contains(Variable) ||
+        Uses.Escaping.contains(Variable))
+      continue;
+    llvm::SaveAndRestore OuterTest(IsUnderTest, IsConditional);
+    if (std::optional<Polynomial> Value = tryInteger(Start))
+      Bindings[Variable] = {Value};
+  }
+}
+
 void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
                        bool IsConditional) {
   llvm::SaveAndRestore OuterTest(IsUnderTest, IsConditional);
@@ -86,26 +134,35 @@ void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
   }
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Value))
     return addEffects(Temporary->getSubExpr(), IsConditional);
-  if (const auto *Call = dyn_cast<CallExpr>(Value);
-      Call && !Writes && Call->getNumArgs() == 2 && Call->getDirectCallee() &&
-      Call->getDirectCallee()->isInStdNamespace() &&
-      isOneOf(Call->getDirectCallee()->getNameAsString(), "min max")) {
-    for (const Expr *Argument : Call->arguments())
+  if (Temporaries.contains(variableNamed(Value)))
+    return;
+  if (!Writes && isMinOrMax(Value)) {
+    for (const Expr *Argument : cast<CallExpr>(Value)->arguments())
       addUse(Argument, true, false, IsConditional);
     return;
   }
-  if (const Binding *Bound = bindingOf(Value);
-      Bound && !Writes &&
-      !cast<DeclRefExpr>(Value)->getDecl()->getType()->isReferenceType()) {
-    llvm::append_range(Current.Accesses, Bound->Reads);
+  if (const VarDecl *Named = variableNamed(Value);
+      !Writes && Bindings.contains(Named) &&
+      !Named->getType()->isReferenceType()) {
+    for (Access Read : bindingOf(Value)->Reads) {
+      Read.IsConditional |= IsConditional;
+      Read.Needs.clear();
+      Current.Accesses.push_back(Read);
+    }
+    UsedAsValues.insert(Named);
     return;
   }
   QualType Type = Value->getType();
   if (Type.isVolatileQualified() || !Type->isScalarType() ||
       Type->isAtomicType())
     refuse(Value, "is volatile, or is no number");
+  if (addLocalArrayUse(Value, Writes))
+    return;
+  // An assignment's target comes first.
+  size_t Position = Current.Accesses.size();
+  std::optional<Place> Whole = indirectPlace(Value);
   std::set<size_t> Needs = std::exchange(Current.Needs, {});
-  Place Where = place(Value);
+  Place Where = Whole ? *Whole : place(Value);
   if (Writes || isInMemory(Where) || Changed.contains(Where.Variable)) {
     Access &Added = addAccess(Where, Type);
     Added.Reads = Reads;
@@ -114,6 +171,12 @@ void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
     Added.Text = Where.Root;
     locate(Added, Value);
     Result.Arrays[Added.Array].IsWritten |= Writes;
+    if (Where.Address.empty() && !Writes)
+      noteInvariant(Invariant::Kind::Load, Value, Where.Root,
+                    Current.Accesses.size() - 1);
+    std::rotate(Current.Accesses.begin() + Position, Current.Accesses.end() - 1,
+                Current.Accesses.end());
+    Current.Needs.clear();
   }
   Current.Needs.merge(Needs);
 }
@@ -121,19 +184,20 @@ void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
 void Evaluator::addCall(const CallExpr &Call, bool IsConditional) {
   llvm::SaveAndRestore OuterTest(IsUnderTest, IsConditional);
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (Callee && (isMathFunction(*Callee) || Callee->hasAttr<ConstAttr>()) &&
-      llvm::all_of(Call.arguments(),
-                   [](const Expr *Argument) {
-                     return Argument->isPRValue() &&
-                            Argument->getType()->isArithmeticType();
-                   }) &&
-      !isa<CXXMethodDecl>(Callee)) {
+  size_t Before = Current.Accesses.size();
+  if (Callee && isPure(*Callee) &&
+      llvm::all_of(Call.arguments(), [](const Expr *Argument) {
+        return Argument->isPRValue() && Argument->getType()->isArithmeticType();
+      })) {
     for (const Expr *Argument : Call.arguments())
       addEffects(Argument, IsConditional);
+    if (isCostly(*Callee) && Callee->getIdentifier() &&
+        !nameWithin(Call).empty())
+      noteInvariant(Invariant::Kind::Call, &Call,
+                    Callee->getNameAsString() + "." + nameWithin(Call), Before);
   } else if (containerMethod(Call) == "size") {
     integer(&Call);
   } else {
-    size_t Before = Current.Accesses.size();
     bool OnlyLoads = inCallee(Call, [&](const Expr *Inner) {
       addEffects(Inner, IsConditional);
       const auto *Load = dyn_cast<CastExpr>(withoutWrappers(Inner));
@@ -171,6 +235,10 @@ void Evaluator::addEffects(const Stmt *Code, bool IsConditional) {
                : addEffects(Unary->getSubExpr(), IsConditional);
   if (const auto *Call = dyn_cast<CallExpr>(Code); Call && Call->isPRValue())
     return addCall(*Call, IsConditional);
+  if (const auto *Declarations = dyn_cast<DeclStmt>(Code))
+    return addTemporaries(*Declarations, IsConditional);
+  if (isa<ContinueStmt>(Code) && Current.Continues)
+    return;
   const auto *Name = dyn_cast<DeclRefExpr>(Code);
   if (!isa<ParenExpr, FullExpr, IfStmt, ConditionalOperator, CompoundStmt,
            NullStmt, IntegerLiteral, FloatingLiteral, CharacterLiteral,
@@ -183,7 +251,7 @@ void Evaluator::addEffects(const Stmt *Code, bool IsConditional) {
             : "is a kind of statement that fixes the order of the iterations");
   for (auto [Index, Child] : llvm::enumerate(Code->children()))
     addEffects(Child,
-               IsConditional ||
+               IsConditional || (Index > 0 && Current.Continues) ||
                    (Index > 0 && isa<IfStmt, ConditionalOperator>(Code)));
 }
 

@@ -33,6 +33,15 @@ std::string containerMethod(const CallExpr &Call) {
              : "";
 }
 
+bool isMinOrMax(const Expr *Value) {
+  const auto *Call = dyn_cast<CallExpr>(Value);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Call->getNumArgs() == 2 && Callee->isInStdNamespace() &&
+         isOneOf(Callee->getNameAsString(), "min max") &&
+         Call->getType()->isArithmeticType() &&
+         Call->getArg(1)->getType()->isArithmeticType();
+}
+
 const Expr *returnedBy(const FunctionDecl *Callee) {
   const auto *Body =
       Callee ? dyn_cast_or_null<CompoundStmt>(Callee->getBody()) : nullptr;
@@ -86,6 +95,49 @@ std::string Evaluator::nameOf(QualType Type) const {
   return Type.getUnqualifiedType().getAsString(Ast.getPrintingPolicy());
 }
 
+std::optional<StringRef> Evaluator::invariantText(const Expr *Value) const {
+  if (Depth || llvm::any_of(usesIn(Value).Named, [&](const VarDecl *Variable) {
+        return Changed.contains(Variable);
+      }))
+    return std::nullopt;
+  return textOf(Value->getSourceRange());
+}
+
+void Evaluator::noteInvariant(Invariant::Kind Is, const Expr *Value,
+                              StringRef Name, size_t FirstAccess,
+                              StringRef Method) {
+  std::optional<StringRef> Text = invariantText(Value);
+  if (!Text || Text->contains('\n') || Text->begin() < NestText.begin() ||
+      Text->end() > NestText.end())
+    return;
+  QualType Type = Value->getType();
+  std::string Declared = "const " + nameOf(Type);
+  if (Type->isPointerType() || !Method.empty()) {
+    QualType Target = Type->isPointerType() ? Type->getPointeeType() : Type;
+    Declared = Ast.getLangOpts().CPlusPlus11
+                   ? "const auto"
+                   : (Target.isConstQualified() ? "const " : "") +
+                         nameOf(Target) + " *const";
+    if (!Ast.getLangOpts().CPlusPlus11 &&
+        (!Method.empty() || Target.isVolatileQualified()))
+      return;
+  }
+  // An array's type, or one with no name.
+  if (Declared.find_first_of("([") != std::string::npos)
+    return;
+  Invariant New{Is,
+                static_cast<size_t>(Text->begin() - NestText.begin()),
+                Text->size(),
+                Declared,
+                Storage{Name.str(), "", ""}.identifier(),
+                (*Text + Method).str(),
+                {},
+                IsUnderTest};
+  for (const Access &Use : llvm::drop_begin(Current.Accesses, FirstAccess))
+    New.Reads.insert(Use.Array);
+  Result.Invariants.push_back(std::move(New));
+}
+
 const Evaluator::Binding *Evaluator::bindingOf(const Expr *Value) {
   const auto *Name = dyn_cast<DeclRefExpr>(withoutWrappers(Value));
   auto Found =
@@ -122,11 +174,7 @@ void Evaluator::enterCallee(const CallExpr &Call,
       Bound.Target = place(Argument);
     } else {
       addEffects(Argument, /*IsConditional=*/true);
-      try {
-        Bound.Integer = integer(Argument);
-      } catch (const Refusal &) {
-        Bound.Integer.reset();
-      }
+      Bound.Integer = tryInteger(Argument);
     }
   }
   llvm::SaveAndRestore OuterBindings(Bindings, Inner);

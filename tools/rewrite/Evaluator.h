@@ -46,12 +46,17 @@ struct Place {
   bool IsVector = false;
   /// The last pointer on the way, if the nest can name it.
   std::string Through = {};
+  bool IsIndirect = false;
 };
 
 /// Without parentheses, and casts that change nothing.
 const clang::Expr *withoutWrappers(const clang::Expr *Value);
 /// The name of a method of a standard container whose elements are contiguous.
 std::string containerMethod(const clang::CallExpr &Call);
+/// See Symbol::Greatest.
+int64_t greatestOf(clang::QualType Type, const clang::ASTContext &Ast);
+/// Whether it is `std::min` or `std::max` of two values.
+bool isMinOrMax(const clang::Expr *Value);
 /// Null unless all that \p Callee does is to return an expression.
 const clang::Expr *returnedBy(const clang::FunctionDecl *Callee);
 
@@ -65,6 +70,9 @@ public:
         Uses(Uses) {}
 
   Polynomial integer(const clang::Expr *Value);
+  /// Absent if integer() would refuse it.
+  std::optional<Polynomial> tryInteger(const clang::Expr *Value);
+  Place place(const clang::Expr *Value);
   Place pointer(const clang::Expr *Value);
   /// Adds all that \p Code reads and writes to Current.
   void addEffects(const clang::Stmt *Code, bool IsConditional = false);
@@ -100,9 +108,14 @@ public:
   /// The statement that is being read, and its bytes in the file.
   Statement Current;
   llvm::StringRef CurrentText;
+  /// The whole nest's bytes.
+  llvm::StringRef NestText;
+  /// The variables that a statement declares within itself.
+  VariableSet Temporaries;
+  /// The counters and definitions that more than subscripts and bounds use.
+  VariableSet UsedAsValues;
 
 private:
-  Place place(const clang::Expr *Value);
   Place member(const clang::MemberExpr &Selection);
   Place objectOf(const clang::CallExpr &Call);
   Place elementsOf(Place Container, const clang::CallExpr &Call);
@@ -124,12 +137,34 @@ private:
   Polynomial loadInteger(const clang::Expr *Value);
   Polynomial convert(const clang::CastExpr &Cast);
   Polynomial arithmetic(const clang::BinaryOperator &Operation);
+  /// Has the guard test that \p Type can hold \p Value.
+  void requireFit(const Polynomial &Value, clang::QualType Type, bool MayBeLess,
+                  bool MayBeGreater);
+  /// A parameter for an expression that is no polynomial, such as `n / 2`.
+  Polynomial opaque(const clang::Expr *Value);
+  void readOperands(const clang::Expr *Value);
+  /// The text of \p Value, unless it names a variable that the nest changes.
+  std::optional<llvm::StringRef> invariantText(const clang::Expr *Value) const;
+  /// Whether what is being read is evaluated whenever the nest is reached.
+  bool isAlwaysEvaluated() const {
+    return Current.Counters.empty() && !IsUnderTest;
+  }
+  /// Notes that a local could hold \p Value, which made the accesses of Current
+  /// from \p FirstAccess on. With a \p Method, it holds what that returns.
+  void noteInvariant(Invariant::Kind Is, const clang::Expr *Value,
+                     llvm::StringRef Name, size_t FirstAccess,
+                     llvm::StringRef Method = "");
   void noteLoad(const Place &Where, const clang::Expr *Value);
   void noteReadThrough(const Place &Where);
   /// Whether code beside the nest could name \p Variable, which a callee uses.
   bool canName(const clang::VarDecl &Variable) const;
   void addUse(const clang::Expr *Value, bool Reads, bool Writes,
               bool IsConditional);
+  /// The whole array, for an element whose subscript rests on data.
+  std::optional<Place> indirectPlace(const clang::Expr *Element);
+  /// Returns false unless \p Value is in an array that the nest declares.
+  bool addLocalArrayUse(const clang::Expr *Value, bool Writes);
+  void addTemporaries(const clang::DeclStmt &Declarations, bool IsConditional);
   /// Notes that \p Value is the text of \p Use.
   void locate(Access &Use, const clang::Expr *Value);
   void addCall(const clang::CallExpr &Call, bool IsConditional);

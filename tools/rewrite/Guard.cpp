@@ -2,85 +2,16 @@
 
 #include "tools/rewrite/Guard.h"
 
+#include "tools/rewrite/Extents.h"
+#include "tools/rewrite/Sizes.h"
+#include "tools/rewrite/Subscripts.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace loopreport::rewrite {
 namespace {
-
-/// From the first subscript of an array that may be used, to after the last.
-struct Extent {
-  Polynomial Begin;
-  Polynomial End;
-};
-
-/// Whether the guard makes sure that \p Step is at least 0.
-bool rises(const Polynomial &Step, ArrayRef<Polynomial> Steps) {
-  return is_contained(Steps, Step) ||
-         all_of(Step.terms(), [&](const auto &Term) {
-           return Term.second > 0 && is_contained(Steps, productOf(Term.first));
-         });
-}
-
-/// The greatest value of \p Offset times \p Sign, within \p Around.
-Polynomial extremeOf(Polynomial Offset, const Storage &Array,
-                     ArrayRef<const Node *> Around, int Sign) {
-  for (const Node *Loop : reverse(Around)) {
-    Polynomial Step = coefficientOf(Offset, Loop->Counter) * Sign;
-    bool Rises = rises(Step, Array.Steps);
-    if (!Rises && !rises(Step * -1, Array.Steps))
-      throw Refusal("the direction in which `" + Array.Name +
-                    "` is walked is not known");
-    Offset = substitute(Offset, Loop->Counter,
-                        Rises ? Loop->Upper[0] - 1 : Loop->Lower[0]);
-  }
-  return Offset;
-}
-
-void addExtents(const Nest &Loops, size_t Array, bool OfColumns,
-                const Nodes &Trees, std::vector<const Node *> Around,
-                std::vector<Extent> &Extents) {
-  for (const Node &Tree : Trees) {
-    if (Tree.isLoop()) {
-      Around.push_back(&Tree);
-      addExtents(Loops, Array, OfColumns, Tree.Body, Around, Extents);
-      Around.pop_back();
-      continue;
-    }
-    for (const Access &Use : Loops.accessesOf(Tree)) {
-      if (Use.Array != Array)
-        continue;
-      const Polynomial &Offset = OfColumns ? Use.Subscripts[1] : Use.Offset;
-      Extent New{extremeOf(Offset, Loops.Arrays[Array], Around, -1),
-                 extremeOf(Offset, Loops.Arrays[Array], Around, 1) + 1};
-      auto Near = find_if(Extents, [&](const Extent &Known) {
-        return (Known.Begin - New.Begin).constant() &&
-               (Known.End - New.End).constant();
-      });
-      if (Near == Extents.end()) {
-        Extents.push_back(New);
-        continue;
-      }
-      if ((New.Begin - Near->Begin).constant() < 0)
-        Near->Begin = New.Begin;
-      if ((New.End - Near->End).constant() > 0)
-        Near->End = New.End;
-    }
-  }
-}
-
-bool mayOverlap(const Storage &First, const Storage &Second) {
-  auto Excludes = [](const Storage &Restricted, const Storage &Other) {
-    return Restricted.IsRestrict && Restricted.IsParameterPointer &&
-           (Other.IsParameterPointer || Other.IsObject);
-  };
-  return (First.IsWritten || Second.IsWritten) && !First.Address.empty() &&
-         !Second.Address.empty() && !(First.IsObject && Second.IsObject) &&
-         !Excludes(First, Second) && !Excludes(Second, First) &&
-         (!First.AliasClass || !Second.AliasClass ||
-          First.AliasClass == Second.AliasClass);
-}
 
 /// Two vectors share no elements, unless one is a row of the other.
 bool differByOwners(const Storage &First, const Storage &Second) {
@@ -91,7 +22,8 @@ bool differByOwners(const Storage &First, const Storage &Second) {
 
 class GuardWriter {
 public:
-  GuardWriter(const Nest &Loops, Prover &Proof) : Loops(Loops), Proof(Proof) {}
+  GuardWriter(const Nest &Loops, Prover &Proof)
+      : Loops(Loops), Stepped(withLastSteps(Loops)), Proof(Proof) {}
 
   void keepApart(size_t First, size_t Second) {
     const Storage &Left = Loops.Arrays[First];
@@ -99,7 +31,8 @@ public:
     if (differByOwners(Left, Right))
       return Result.Conditions.push_back("(const void *)" + Left.Owner +
                                          " != " + Right.Owner);
-    if (Left.IsHidden || Right.IsHidden || Left.HasOwnRows || Right.HasOwnRows)
+    if (Left.IsHidden || Right.IsHidden || Left.HasOwnRows ||
+        Right.HasOwnRows || Left.IsIndirect || Right.IsIndirect)
       throw Refusal("no test can show that `" + Left.Name + "` and `" +
                     Right.Name + "` do not overlap");
     for (const auto &[LeftBegin, LeftEnd] : rangesOf(First))
@@ -110,6 +43,24 @@ public:
 
   /// Its rows must follow each other in memory, which takes one pass to test.
   void keepRowsApart(size_t Index) { rangesOf(Index); }
+
+  void keepWithin(const Limit &Bound) {
+    Polynomial Most = greatestOf(Stepped, Bound.Value);
+    Polynomial Spare = Polynomial(Bound.Greatest) - Most;
+    if (isNeverNegative(Stepped, Spare))
+      return;
+    if (Spare.constant())
+      throw Refusal("a subscript or a bound wraps around");
+    // No variable exceeds its type.
+    for (SymbolId Id : Most.symbols())
+      if (Polynomial Least =
+              Spare + Polynomial::symbol(Id) - Stepped.Symbols[Id].Greatest;
+          Least.constant() >= 0)
+        return;
+    std::string Condition = spellTest(Stepped, Spare, "(double)");
+    if (!is_contained(Result.Conditions, Condition))
+      Result.Conditions.push_back(Condition);
+  }
 
   Guard Result;
   /// What must hold for an address to be taken.
@@ -131,14 +82,9 @@ private:
         Offset.terms().size() == 1 && Offset.terms().begin()->second > 0;
     return Start + " + " + Size + " * " +
            (IsProduct
-                ? spell(Loops, Offset)
-                : "(" + spell(Loops, Offset, "(" + Loops.SizeType + ")") + ")");
-  }
-
-  std::vector<Extent> extentsOf(size_t Index, bool OfColumns) const {
-    std::vector<Extent> Extents;
-    addExtents(Loops, Index, OfColumns, Loops.Tree, {}, Extents);
-    return Extents;
+                ? spell(Stepped, Offset)
+                : "(" + spell(Stepped, Offset, "(" + Loops.SizeType + ")") +
+                      ")");
   }
 
   Ranges::value_type newRange(const Storage &Array) {
@@ -151,11 +97,11 @@ private:
   /// Declares the range of addresses that holds all the rows.
   Ranges::value_type hullOfRows(size_t Index) {
     const Storage &Array = Loops.Arrays[Index];
-    std::vector<Extent> Rows = extentsOf(Index, /*OfColumns=*/false);
-    std::vector<Extent> Columns = extentsOf(Index, /*OfColumns=*/true);
+    std::vector<Extent> Rows = extentsOf(Loops, Index, /*OfColumns=*/false);
+    std::vector<Extent> Columns = extentsOf(Loops, Index, /*OfColumns=*/true);
     if (Array.IsHidden || Rows.size() > 1 || Columns.size() > 1 ||
-        !Proof.usesRow(Index, Rows[0].Begin) ||
-        !Proof.usesRow(Index, Rows[0].End - 1))
+        !usesRow(Proof.model(), Index, Rows[0].Begin) ||
+        !usesRow(Proof.model(), Index, Rows[0].End - 1))
       throw Refusal("no test can show that the rows of `" + Array.Name +
                     "` do not overlap");
     auto [From, To] = newRange(Array);
@@ -202,7 +148,8 @@ private:
       return Known->second;
     if (Array.HasRowPointers)
       return Known->second = {hullOfRows(Index)};
-    std::vector<Extent> Extents = extentsOf(Index, /*OfColumns=*/false);
+    std::vector<Extent> Extents =
+        extentsOf(Stepped, Index, /*OfColumns=*/false);
     std::string Start = "(" + Loops.SizeType + ")" + Array.Address;
     if (Array.IsFirstElement && !Exists.empty())
       Start = "(" + Exists + " ? " + Start + " : 0)";
@@ -218,6 +165,7 @@ private:
   }
 
   const Nest &Loops;
+  const Nest Stepped;
   Prover &Proof;
   std::map<size_t, Ranges> Declared;
   std::set<std::string> Names;
@@ -238,37 +186,54 @@ Guard afterNullTests(const Nest &Loops, Guard Test) {
   Outer.Declarations = {"int " + Passes + " = 0;", "if (" + NotNull + ") {"};
   for (const std::string &Line : Test.Declarations)
     Outer.Declarations.push_back(Loops.IndentStep + Line);
-  for (auto [Index, Condition] : enumerate(Test.Conditions))
-    Outer.Declarations.push_back(
-        Loops.IndentStep + (Index ? "    (" : Passes + " = (") + Condition +
-        (Index + 1 == Test.Conditions.size() ? ");" : ") &&"));
-  if (Test.Conditions.empty())
-    Outer.Declarations.push_back(Loops.IndentStep + Passes + " = 1;");
+  for (const std::string &Line : Test.conjunction(Passes + " = ", ";"))
+    Outer.Declarations.push_back(Loops.IndentStep + Line);
   Outer.Declarations.emplace_back("}");
   return Outer;
 }
 
 } // namespace
 
-Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof) {
+bool mayOverlap(const Storage &First, const Storage &Second) {
+  auto Excludes = [](const Storage &Restricted, const Storage &Other) {
+    return Restricted.IsRestrict && Restricted.IsParameterPointer &&
+           (Other.IsParameterPointer || Other.IsObject);
+  };
+  return (First.IsWritten || Second.IsWritten) && !First.IsConstant &&
+         !Second.IsConstant && !First.Address.empty() &&
+         !Second.Address.empty() && !(First.IsObject && Second.IsObject) &&
+         !Excludes(First, Second) && !Excludes(Second, First) &&
+         (!First.AliasClass || !Second.AliasClass ||
+          First.AliasClass == Second.AliasClass);
+}
+
+Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof,
+               const std::set<size_t> *OnlyOf) {
   std::vector<std::pair<size_t, size_t>> Pairs;
   bool NamesElements =
       any_of(Original.Arrays, std::mem_fn(&Storage::HasRowPointers));
   for (auto [First, Left] : enumerate(Original.Arrays))
     for (auto [Second, Right] : enumerate(Original.Arrays))
-      if (First < Second && mayOverlap(Left, Right)) {
+      if (First < Second && mayOverlap(Left, Right) &&
+          (!OnlyOf || OnlyOf->contains(First) || OnlyOf->contains(Second))) {
         Pairs.emplace_back(First, Second);
         NamesElements |= !differByOwners(Left, Right) &&
                          (Left.IsFirstElement || Right.IsFirstElement);
       }
   GuardWriter Writer(Original, Proof);
-  Writer.Exists = Proof.conditionFor(Changed, NamesElements);
+  for (const Symbol &Step : Original.Symbols)
+    if (Step.Value)
+      Writer.Result.Conditions.push_back(Step.Text +
+                                         " == " + itostr(*Step.Value));
+  Writer.Exists = conditionFor(Proof.model(), Changed, NamesElements);
   if (!Writer.Exists.empty())
     Writer.Result.Conditions.push_back(Writer.Exists);
+  for (const Limit &Bound : Original.Limits)
+    Writer.keepWithin(Bound);
   for (auto [First, Second] : Pairs)
     Writer.keepApart(First, Second);
   for (auto [Index, Array] : enumerate(Original.Arrays))
-    if (Array.HasRowPointers && Array.IsWritten)
+    if (Array.HasRowPointers && Array.IsWritten && !OnlyOf)
       Writer.keepRowsApart(Index);
   return afterNullTests(Original, Writer.Result);
 }

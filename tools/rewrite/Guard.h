@@ -17,7 +17,12 @@
 
 namespace loopreport::rewrite {
 
-Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof);
+/// Whether a store to one might reach the other, for all that C says.
+bool mayOverlap(const Storage &First, const Storage &Second);
+/// If \p Changed keeps the order of all iterations, \p OnlyOf is the storage
+/// that no store may reach.
+Guard guardFor(const Nest &Original, const Nest &Changed, Prover &Proof,
+               const std::set<size_t> *OnlyOf = nullptr);
 
 } // namespace loopreport::rewrite
 

@@ -2,10 +2,12 @@
 
 #include "tools/rewrite/Evaluator.h"
 
+#include "tools/rewrite/Subscripts.h"
 #include "tools/support/Strings.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -57,7 +59,27 @@ std::optional<StringRef> macroThatIs(SourceRange Range, const ASTContext &Ast) {
   }
 }
 
+constexpr const char *NoPolynomial =
+    "is no sum of products, and is used in a subscript or a bound";
+
+/// Whether it is like `shape[1]`, an element that exists if its array does.
+bool isFixedElement(const Expr *Value) {
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Value->IgnoreParens());
+  return Element && isa<IntegerLiteral>(Element->getIdx()) &&
+         isa<DeclRefExpr, MemberExpr>(
+             Element->getBase()->IgnoreParenImpCasts()) &&
+         Element->getBase()
+             ->IgnoreParenImpCasts()
+             ->getType()
+             ->isConstantArrayType();
+}
+
 } // namespace
+
+int64_t greatestOf(QualType Type, const ASTContext &Ast) {
+  return llvm::maxIntN(std::min(
+      Ast.getIntWidth(Type) + Type->isUnsignedIntegerOrEnumerationType(), 64U));
+}
 
 Polynomial Evaluator::parameter(const std::string &Text, QualType Type) {
   auto Known = llvm::find_if(Result.Symbols, [&](const Symbol &Other) {
@@ -65,8 +87,11 @@ Polynomial Evaluator::parameter(const std::string &Text, QualType Type) {
   });
   SymbolId Id = Known - Result.Symbols.begin();
   if (Known == Result.Symbols.end())
-    Result.Symbols.push_back({Text, nameOf(Type), false,
-                              Type->isUnsignedIntegerOrEnumerationType()});
+    Result.Symbols.push_back(
+        {.Text = Text,
+         .Type = nameOf(Type),
+         .IsUnsigned = Type->isUnsignedIntegerOrEnumerationType(),
+         .Greatest = greatestOf(Type, Ast)});
   return Polynomial::symbol(Id);
 }
 
@@ -97,6 +122,16 @@ Polynomial Evaluator::loadInteger(const Expr *Value) {
     return *Bound->Integer;
   }
   Place Where = place(Value);
+  // An element is a parameter if the guard can read it as safely.
+  if (std::optional<StringRef> Text = invariantText(Value);
+      Text && !Where.Address.empty() && !Where.Hidden &&
+      !Where.HasRowPointers && Value->getBeginLoc().isFileID() &&
+      !Text->starts_with("*") &&
+      (isAlwaysEvaluated() || isFixedElement(Value) ||
+       std::ranges::count(Result.Symbols, *Text, &Symbol::Text))) {
+    noteLoad(Where, Value);
+    return parameter(Text->str(), Value->getType());
+  }
   if (!Where.Address.empty() || Changed.contains(Where.Variable))
     refuse(Value, "rests on data, and is used in a subscript or a bound");
   if (Where.Hidden) {
@@ -122,50 +157,132 @@ Polynomial Evaluator::loadInteger(const Expr *Value) {
                    Value->getType());
 }
 
+void Evaluator::requireFit(const Polynomial &Value, QualType Type,
+                           bool MayBeLess, bool MayBeGreater) {
+  int64_t Greatest = greatestOf(Type, Ast);
+  if (MayBeLess && !isNeverNegative(Result, Value))
+    Result.Limits.push_back(
+        {Value * -1, Type->isUnsignedIntegerType() ? 0 : Greatest});
+  if (MayBeGreater)
+    Result.Limits.push_back({Value, Greatest});
+}
+
+void Evaluator::readOperands(const Expr *Value) {
+  Value = withoutWrappers(Value);
+  const auto *Operation = dyn_cast<BinaryOperator>(Value);
+  if (!Value->getType()->isIntegralOrEnumerationType() ||
+      (Operation && (Operation->isAssignmentOp() || Operation->isCommaOp())))
+    refuse(Value, NoPolynomial);
+  // The guard may evaluate it though the original does not.
+  if (Operation && !isAlwaysEvaluated() &&
+      (Operation->isShiftOp() || Operation->getOpcode() == BO_Div ||
+       Operation->getOpcode() == BO_Rem) &&
+      !Operation->getRHS()->isEvaluatable(Ast))
+    refuse(Value, NoPolynomial);
+  if (isMinOrMax(Value)) {
+    for (const Expr *Argument : cast<CallExpr>(Value)->arguments())
+      readOperands(Argument);
+  } else if (isa<BinaryOperator, ConditionalOperator, CastExpr,
+                 MaterializeTemporaryExpr>(Value)) {
+    llvm::SaveAndRestore OuterTest(IsUnderTest);
+    for (const Stmt *Operand : Value->children()) {
+      readOperands(cast<Expr>(Operand));
+      IsUnderTest |= !Operation || Operation->isLogicalOp();
+    }
+  } else if (Value->isGLValue()) {
+    loadInteger(Value);
+  } else {
+    integer(Value);
+  }
+}
+
+Polynomial Evaluator::opaque(const Expr *Value) {
+  std::optional<StringRef> Text = invariantText(Value);
+  if (!Text || Text->contains('\n'))
+    refuse(Value, NoPolynomial);
+  readOperands(Value);
+  return parameter(isMinOrMax(Value) && Value->getBeginLoc().isFileID()
+                       ? Text->str()
+                       : "(" + Text->str() + ")",
+                   Value->getType());
+}
+
 Polynomial Evaluator::convert(const CastExpr &Cast) {
   const Expr *From = Cast.getSubExpr();
-  if (Cast.getCastKind() == CK_LValueToRValue)
-    return loadInteger(From);
+  if (Cast.getCastKind() == CK_LValueToRValue) {
+    const Expr *Loaded = withoutWrappers(From);
+    return isMinOrMax(Loaded) || isa<ConditionalOperator>(Loaded)
+               ? opaque(Loaded)
+               : loadInteger(From);
+  }
   if (Cast.getCastKind() != CK_IntegralCast)
-    refuse(&Cast,
-           "is no sum of products, and is used in a subscript or a bound");
+    refuse(&Cast, NoPolynomial);
   Polynomial Value = integer(From);
+  QualType Type = Cast.getType();
   // A conversion to 64 bits keeps an address's arithmetic.
-  unsigned Bits = Ast.getIntWidth(Cast.getType());
-  bool Keeps =
-      Bits == 64 || (Cast.getType()->isSignedIntegerType() &&
-                     Bits >= Ast.getIntWidth(From->getType()) +
-                                 From->getType()->isUnsignedIntegerType());
-  if (Keeps || (Value.constant() >= 0 && Value.constant() <= INT8_MAX))
+  if (Ast.getIntWidth(Type) == 64 ||
+      (Value.constant() >= 0 && Value.constant() <= INT8_MAX))
     return Value;
-  if (Depth ||
-      llvm::any_of(Value.symbols(),
-                   [&](SymbolId Id) { return Result.Symbols[Id].IsCounter; }) ||
-      !Current.Needs.empty() || !textOf(From->getSourceRange()))
-    refuse(&Cast, "is converted to a type that may not hold it");
-  return parameter("((" + nameOf(Cast.getType()) + ")(" +
-                       textOf(From->getSourceRange())->str() + "))",
-                   Cast.getType());
+  bool Narrows = greatestOf(Type, Ast) < greatestOf(From->getType(), Ast);
+  if (std::optional<StringRef> Text = invariantText(From); Text && Narrows)
+    return parameter("((" + nameOf(Type) + ")(" + Text->str() + "))", Type);
+  requireFit(Value, Type,
+             Narrows || (Type->isUnsignedIntegerType() &&
+                         From->getType()->isSignedIntegerType()),
+             Narrows);
+  return Value;
 }
 
 Polynomial Evaluator::arithmetic(const BinaryOperator &Operation) {
-  Polynomial Left = integer(Operation.getLHS());
-  Polynomial Right = integer(Operation.getRHS());
+  if (!Operation.isAdditiveOp() && Operation.getOpcode() != BO_Mul)
+    return opaque(&Operation);
   QualType Type = Operation.getType();
-  bool Wraps = Ast.getIntWidth(Type) < 64 &&
-               (Type->isUnsignedIntegerType() ||
-                Ast.getLangOpts().isSignedOverflowDefined());
-  if (!Wraps && (Operation.isAdditiveOp() || Operation.getOpcode() == BO_Mul)) {
-    Polynomial Value = Operation.getOpcode() == BO_Mul   ? Left * Right
-                       : Operation.getOpcode() == BO_Add ? Left + Right
-                                                         : Left - Right;
-    if (Value.isSmall())
-      return Value;
+  bool IsUnsigned = Type->isUnsignedIntegerType();
+  bool Rises = IsUnsigned && Operation.getOpcode() != BO_Sub;
+  bool Falls = IsUnsigned && Operation.getOpcode() == BO_Sub;
+  auto Read = [&](const Expr *Operand) {
+    // In `i + dx`, a negative `dx` wraps around and the sum wraps back.
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Operand);
+    if (!IsUnsigned || !Cast || Cast->getCastKind() != CK_IntegralCast)
+      return integer(Operand);
+    Polynomial Value = integer(Cast->getSubExpr());
+    if (!isNeverNegative(Result, Value))
+      Rises = Falls = false;
+    return Value;
+  };
+  size_t Known = Result.Limits.size();
+  Polynomial Left = Read(Operation.getLHS());
+  Polynomial Right = Read(Operation.getRHS());
+  Polynomial Value = Operation.getOpcode() == BO_Mul   ? Left * Right
+                     : Operation.getOpcode() == BO_Add ? Left + Right
+                                                       : Left - Right;
+  if (!Value.isSmall())
+    refuse(&Operation, NoPolynomial);
+  if (Ast.getIntWidth(Type) == 64 ||
+      (!IsUnsigned && !Ast.getLangOpts().isSignedOverflowDefined()))
+    return Value;
+  // If the result fits, so do the operands, or they are multiplied by 0.
+  if (Rises)
+    Result.Limits.erase(
+        std::remove_if(Result.Limits.begin() + Known, Result.Limits.end(),
+                       [&](const Limit &Operand) {
+                         return Operand.Greatest == greatestOf(Type, Ast) &&
+                                (Operand.Value == Left ||
+                                 Operand.Value == Right);
+                       }),
+        Result.Limits.end());
+  requireFit(Value, Type, !Rises, !Falls);
+  return Value;
+}
+
+std::optional<Polynomial> Evaluator::tryInteger(const Expr *Value) {
+  size_t Known = Result.Limits.size();
+  try {
+    return integer(Value);
+  } catch (const Refusal &) {
+    Result.Limits.resize(Known);
+    return std::nullopt;
   }
-  refuse(&Operation,
-         Wraps
-             ? "might wrap around; use a signed type or `size_t`"
-             : "is no sum of products, and is used in a subscript or a bound");
 }
 
 Polynomial Evaluator::integer(const Expr *Value) {
@@ -198,15 +315,18 @@ Polynomial Evaluator::integer(const Expr *Value) {
       Sign->getType()->isSignedIntegerType())
     return integer(Sign->getSubExpr()) * -1;
   const auto *Call = dyn_cast<CallExpr>(Value);
+  if (isa<ConditionalOperator>(Value))
+    return opaque(Value);
   if (!Call)
-    refuse(Value,
-           "is no sum of products, and is used in a subscript or a bound");
+    refuse(Value, NoPolynomial);
   if (containerMethod(*Call) != "size")
     return inCallee(*Call, [&](const Expr *Inner) { return integer(Inner); });
   Place Container = objectOf(*Call);
   if (!Container.Address.empty() || Container.Hidden)
     refuse(Call, "is the size of a container that the nest cannot name");
   noteReadThrough(Container);
+  noteInvariant(Invariant::Kind::OfContainer, Call, Container.Root + "->size",
+                Current.Accesses.size());
   return parameter(Container.Root +
                        (Container.IsPointee ? "->size()" : ".size()"),
                    Call->getType());

@@ -32,8 +32,8 @@ using namespace loopreport::rewrite;
 
 namespace {
 
-/// By the file and the offset of the nest, since hot loops often share one.
-using Offers = std::map<std::pair<StringRef, size_t>, Offer>;
+/// By a nest's file, range and reading, since hot loops often share one.
+using Offers = std::map<std::tuple<StringRef, size_t, size_t, unsigned>, Offer>;
 
 Offer offerFor(const Nest &Loops, const Settings &With) {
   // JSON could not carry other bytes.
@@ -62,7 +62,8 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
       Reason = std::get<Refusal>(Read).what();
       continue;
     }
-    auto [Entry, IsNew] = Known.try_emplace({File, Loops->Offset});
+    auto [Entry, IsNew] = Known.try_emplace(
+        {File, Loops->Offset, Loops->Text.size(), Loops->Reading});
     if (IsNew)
       Entry->second = offerFor(*Loops, With);
     if (!Entry->second.Objection.empty())

@@ -29,6 +29,12 @@ namespace loopreport::rewrite {
 using dependence::Polynomial;
 using dependence::SymbolId;
 
+inline bool mentions(llvm::ArrayRef<Polynomial> Values, SymbolId Counter) {
+  return llvm::any_of(Values, [&](const Polynomial &Value) {
+    return Value.symbols().contains(Counter);
+  });
+}
+
 /// Why a nest cannot be rewritten, as a clause for the user.
 struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -49,6 +55,22 @@ struct Symbol {
   /// Whether its loop's test is of unsigned numbers, and whether it is `<=`.
   bool TestIsUnsigned = false;
   bool TestIsInclusive = false;
+  /// The greatest value of its type, or of `long` if that is less.
+  int64_t Greatest = INT64_MAX;
+  /// For a counter, whether its loop's body names it, and whether only
+  /// subscripts and bounds do, so that a wider type changes no result.
+  bool IsNamed = true;
+  bool MayWiden = false;
+  /// For a constant that is a loop's step, the value that the proof takes. The
+  /// guard tests that it still has it.
+  std::optional<int64_t> Value = {};
+};
+
+/// Arithmetic in 32 unsigned bits is read as if it never wrapped around. The
+/// guard tests that Value never exceeds Greatest.
+struct Limit {
+  Polynomial Value;
+  int64_t Greatest;
 };
 
 /// An array, or a variable that the nest writes or that lies in memory.
@@ -81,6 +103,13 @@ struct Storage {
   /// An array of pointers to rows, which might overlap each other.
   bool HasRowPointers = false;
   bool IsWritten = false;
+  /// Whether it is declared `const`, so that no store can reach it.
+  bool IsConstant = false;
+  /// Whether some subscript rests on data. All of it then counts as one
+  /// element.
+  bool IsIndirect = false;
+  /// Whether a bound or an address rests on it.
+  bool IsLoaded = false;
   /// The steps of a flat array's subscripts, the longest first. The guard makes
   /// sure that none is negative.
   std::vector<Polynomial> Steps = {1};
@@ -94,6 +123,8 @@ struct Storage {
   std::vector<SymbolId> PrivateTo = {};
   /// The statement that sets it so.
   size_t SetBy = 0;
+  /// For a local array, which counts as one element, its declaration's `[3]`.
+  std::string Extents = {};
 
   /// `m_cells` for `m.cells`, to start the names of new variables.
   std::string identifier() const {
@@ -127,30 +158,54 @@ struct Access {
   size_t TypeLength = 0;
   /// The definitions that Text names.
   std::set<size_t> Needs = {};
+  /// The `[k]` after Text, if that is a local array and Offset is a counter.
+  std::string Index = {};
 
+  bool mayMeet(const Access &Other) const {
+    return Array == Other.Array && Member == Other.Member;
+  }
   bool isSameElement(const Access &Other) const {
     return std::tie(Array, Subscripts, Member) ==
            std::tie(Other.Array, Other.Subscripts, Other.Member);
   }
   bool dependsOn(SymbolId Counter) const {
-    return llvm::any_of(Subscripts, [&](const Polynomial &Subscript) {
-      return Subscript.symbols().contains(Counter);
-    });
+    return mentions(Subscripts, Counter);
   }
 };
 
 /// A local that only names a value, such as `float *row = a + i * n;`. It is
 /// written again wherever a statement needs it.
 struct Definition {
+  std::string Name;
   std::string Text;
   std::set<size_t> Needs;
+  /// Where Name stands in Text, if it is an index that may have a wider type.
+  std::optional<size_t> WidensAt = {};
 };
 
-/// An expression, a declaration or a whole `if`.
+/// A call or a load that no counter changes, as it stands in Nest::Text.
+struct Invariant {
+  enum class Kind : uint8_t { Call, Load, OfContainer };
+
+  Kind Is;
+  size_t At;
+  size_t Length;
+  /// For a local to hold it: `const float`, `powf_beta` and `powf(beta, t)`.
+  std::string Type;
+  std::string Name;
+  std::string Value;
+  /// The storage that it reads.
+  std::set<size_t> Reads;
+  bool IsConditional;
+};
+
+/// An expression, a declaration or a whole `if`. One with a `continue` takes in
+/// the rest of its loop's body.
 struct Statement {
   std::string Text;
   unsigned Line = 0;
   std::vector<Access> Accesses;
+  /// The definitions that it names outside its accesses.
   std::set<size_t> Needs;
   /// The counters of the loops around it in the source.
   std::vector<SymbolId> Counters;
@@ -159,6 +214,14 @@ struct Statement {
   /// The white space before its first line.
   std::string Indent;
   bool IsIf = false;
+  bool Continues = false;
+  /// Whether it is a declaration with no value.
+  bool OnlyDeclares = false;
+  /// If it adds a floating-point term to its first access, how often it names
+  /// that: once in `s += x`, and twice in `s = s + x`.
+  size_t SumUses = 0;
+  /// The tests around it in the source that are nodes of the tree, by number.
+  std::vector<size_t> Tests = {};
 
   /// Puts \p New for the text of \p Use, one of its accesses.
   void respell(Access &Use, const std::string &New) {
@@ -192,6 +255,8 @@ struct Buffer {
   size_t Array;
   std::string Member;
   std::vector<Dimension> Dimensions;
+  /// If it holds partial sums, which start at 0, what they are then added to.
+  std::string Total = {};
 };
 
 struct Node {
@@ -215,8 +280,8 @@ struct Node {
   std::string Comments = {};
 
   /// A loop runs from the greatest of Lower to just below the least of Upper,
-  /// or the other way if it counts Down. Only one over blocks has a Step
-  /// above 1.
+  /// or the other way if it counts Down. With a Step above 1, it counts up
+  /// from a single Lower.
   SymbolId Counter = 0;
   std::vector<Polynomial> Lower = {};
   std::vector<Polynomial> Upper = {};
@@ -233,7 +298,10 @@ struct Node {
   std::map<size_t, size_t> Redirected = {};
 
   bool isLoop() const { return Is == Kind::Loop; }
+  bool isIf() const { return Is == Kind::If; }
   bool isLeaf() const { return Is >= Kind::Statement; }
+  /// Whether it counts up by 1 from a single bound.
+  bool isPlain() const { return !Down && Step == 1 && Lower.size() == 1; }
   /// The loop that is all of its body, if there is one.
   Node *onlyLoop() {
     return Body.size() == 1 && Body[0].isLoop() ? Body.data() : nullptr;
@@ -265,8 +333,17 @@ struct Nest {
   std::vector<Definition> Definitions;
   std::vector<Statement> Statements;
   std::vector<Buffer> Buffers;
-  /// At first, one loop.
+  std::vector<Limit> Limits;
+  std::vector<Invariant> Invariants;
+  /// At first, one loop, or several in a row.
   Nodes Tree;
+
+  /// Whether Tree is right only for sizes at which every statement runs.
+  bool NeedsAllToRun = false;
+  /// Tells apart the nests that are read from one loop.
+  unsigned Reading = 0;
+  /// In a template, the test for the instance that was read.
+  std::string Instance;
 
   /// Pointers to bounds and addresses that the source reads only if a loop
   /// runs. Each comes before those that it leads to.
@@ -302,6 +379,13 @@ struct Nest {
     return Statements[Leaf.Statement].Accesses;
   }
 };
+
+inline unsigned depthOf(llvm::ArrayRef<Node> Trees) {
+  unsigned Depth = 0;
+  for (const Node &Tree : Trees)
+    Depth = std::max(Depth, Tree.isLoop() + depthOf(Tree.Body));
+  return Depth;
+}
 
 inline Polynomial productOf(const Polynomial::Monomial &Factors) {
   Polynomial Product = 1;

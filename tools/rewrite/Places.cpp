@@ -24,6 +24,10 @@ static Place asObject(Place Target) {
 bool Evaluator::isInMemory(const Place &Where) const {
   if (!Where.Variable || !Where.Address.empty())
     return true;
+  // Every use of an array that the nest declares is a plain subscript.
+  if (Changed.contains(Where.Variable) &&
+      Where.Variable->getType()->isArrayType())
+    return false;
   return !Where.Variable->getType().isConstQualified() &&
          (!Where.Variable->hasLocalStorage() ||
           Uses.Escaping.contains(Where.Variable) ||
@@ -57,6 +61,9 @@ void Evaluator::noteLoad(const Place &Where, const Expr *Value) {
     return;
   noteReadThrough(Where);
   Loaded.push_back(addAccess(Where, Value->getType()));
+  Result.Arrays[Loaded.back().Array].IsLoaded = true;
+  noteInvariant(Invariant::Kind::Load, Value, Where.Root,
+                Current.Accesses.size() - 1);
   Current.Accesses.pop_back();
 }
 
@@ -74,6 +81,11 @@ Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
   if (Container.Address.empty()) {
     noteReadThrough(Container);
     Container.IsVector = Class->getName() == "vector";
+    if (isa<CXXOperatorCallExpr>(Call) && Class->getName() != "array" &&
+        isa<DeclRefExpr, MemberExpr>(withoutWrappers(Call.getArg(0))))
+      noteInvariant(Invariant::Kind::OfContainer, Call.getArg(0),
+                    Container.Root + "->data", Current.Accesses.size(),
+                    ".data()");
     if (!Container.Hidden)
       Container.Owner = addressOf(Container);
     Container.Address =
@@ -127,6 +139,9 @@ Place Evaluator::place(const Expr *Value) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(Value);
       Name && isa<VarDecl>(Name->getDecl())) {
     const auto *Variable = cast<VarDecl>(Name->getDecl())->getCanonicalDecl();
+    if (Temporaries.contains(Variable))
+      refuse(Value,
+             "is declared under a test, and is used as more than a value");
     if (Depth && !canName(*Variable))
       refuse(Value, "is private, or is hidden by a local of that name");
     std::string Root =
@@ -194,6 +209,28 @@ void Evaluator::nameHiddenArray(Place &Where, const CallExpr &Call) {
   Where.Hidden = nullptr;
   // Another method may reach the same array under its own name.
   Where.IsObject = false;
+}
+
+std::optional<Place> Evaluator::indirectPlace(const Expr *Element) {
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Element);
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Element);
+  if (!Subscript && !(Call && containerMethod(*Call) == "operator[]"))
+    return std::nullopt;
+  const Expr *Index = Subscript ? Subscript->getIdx() : Call->getArg(1);
+  size_t Known = Result.Limits.size();
+  size_t Accesses = Current.Accesses.size();
+  bool IsAffine = tryInteger(Index).has_value();
+  Result.Limits.resize(Known);
+  Current.Accesses.resize(Accesses);
+  if (IsAffine)
+    return std::nullopt;
+  addEffects(Index, IsUnderTest);
+  Place Array = Subscript ? pointer(Subscript->getBase())
+                          : elementsOf(objectOf(*Call), *Call);
+  if (Array.HasRowPointers || Array.Address.empty())
+    refuse(Index, "rests on data, and is used in a subscript");
+  Array.IsIndirect = true;
+  return Array;
 }
 
 Place Evaluator::pointer(const Expr *Value) {

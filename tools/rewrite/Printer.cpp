@@ -17,9 +17,19 @@ class Printer {
 public:
   explicit Printer(const Nest &Loops) : Loops(Loops) {}
 
-  std::string print(const Guard &Test, StringRef Description) {
+  std::string print(const Guard &Test, StringRef Description,
+                    StringRef Source) {
+    std::string Comment;
+    for (char Next : Description)
+      // The user's code in it must not end the comment.
+      if (Next == '/' && Comment.ends_with('*'))
+        Comment += " /";
+      else if (Next == '*' && Comment.ends_with('/'))
+        Comment += " *";
+      else if (Next != '`')
+        Comment += Comment.empty() ? toUpper(Next) : Next;
     std::vector<std::string> Words =
-        wrap(Description,
+        wrap(Comment + ".",
              CommentColumns - std::min<size_t>(Loops.Indent.size(), 30) - 6);
     for (auto [Index, Part] : enumerate(Words))
       line((Index ? "   " : "/* ") + Part +
@@ -27,27 +37,27 @@ public:
     bool HasBraces =
         !Test.Declarations.empty() ||
         (Loops.NeedsBraces && (!Test.isEmpty() || needsBraces(Loops.Tree))) ||
-        (Test.isEmpty() && declares(Loops.Tree));
+        (Test.isEmpty() && (declares(Loops.Tree) || !Source.empty()));
     if (HasBraces)
       open("");
     for (const std::string &Declaration : Test.Declarations)
       line(Declaration);
     if (!Test.isEmpty()) {
-      for (auto [Index, Condition] : enumerate(Test.Conditions))
-        line((Index ? "    " : "if (") +
-             (Test.Conditions.size() > 1 && StringRef(Condition).contains("||")
-                  ? "(" + Condition + ")"
-                  : Condition) +
-             (Index + 1 == Test.Conditions.size() ? ") {" : " &&"));
+      for (const std::string &Part : Test.conjunction("if (", ") {"))
+        line(Part);
       ++Depth;
     }
-    printAll(Loops.Tree, {}, /*IsOutermost=*/true);
-    if (!Test.isEmpty()) {
+    if (Source.empty())
+      printAll(Loops.Tree, {}, /*IsOutermost=*/true);
+    else
+      lines(Source, Loops.Indent);
+    if (!Test.isEmpty() && !Test.OnlySkips) {
       otherwise();
       line("/* Any other input takes the original loops. */");
       lines(Loops.Text, Loops.Indent);
-      close();
     }
+    if (!Test.isEmpty())
+      close();
     if (HasBraces)
       close();
     std::string Text =
@@ -107,11 +117,15 @@ private:
            !std::ranges::includes(Visible, needsOf(Only));
   }
 
-  const std::set<size_t> &needsOf(const Node &Leaf) const {
+  std::set<size_t> needsOf(const Node &Leaf) const {
     const Statement &Code = Loops.Statements[Leaf.Statement];
-    return Leaf.Is == Node::Kind::Statement
-               ? Code.Needs
-               : Code.Accesses[Leaf.Redirected.begin()->first].Needs;
+    if (Leaf.Is != Node::Kind::Statement)
+      return Code.Accesses[Leaf.Redirected.begin()->first].Needs;
+    std::set<size_t> Needs = Code.Needs;
+    for (auto [Number, Use] : enumerate(Code.Accesses))
+      if (!Leaf.Redirected.contains(Number))
+        Needs.insert(Use.Needs.begin(), Use.Needs.end());
+    return Needs;
   }
 
   void define(const std::set<size_t> &Needs, std::set<size_t> &Visible) {
@@ -156,6 +170,7 @@ private:
     bool Declares = declaresCounter(Loop);
     if (auto Known = Loops.Headers.find(Loop.Counter);
         Known != Loops.Headers.end() && Declares == Counter.DeclaredInLoop &&
+        Known->second.first.Step == Loop.Step &&
         Known->second.first.Lower == Loop.Lower &&
         Known->second.first.Upper == Loop.Upper)
       return Known->second.second;
@@ -179,20 +194,10 @@ private:
     }
     return "for (" + (Declares ? Counter.Type + " " : "") + Counter.Text +
            " = " + Lower + "; " + Counter.Text + Test + "; " +
-           (Loop.Step > 1 ? Counter.Text + " += " + itostr(Loop.Step)
-                          : Counter.Increment) +
+           (Loop.Role == Node::Level::Blocks
+                ? Counter.Text + " += " + itostr(Loop.Step)
+                : Counter.Increment) +
            ")";
-  }
-
-  /// `i0 + 4 <= n` for `n - i0 - 4`, with no subtraction that might wrap.
-  std::string conditionOf(const Polynomial &AtLeastZero) const {
-    Polynomial Less;
-    for (const auto &[Factors, Coefficient] : AtLeastZero.terms())
-      if (Coefficient < 0)
-        Less = Less - productOf(Factors) * Coefficient;
-    bool IsStrict = Less.terms().contains({}) && Less.terms().at({}) == 1;
-    return spell(Less - IsStrict) + (IsStrict ? " < " : " <= ") +
-           spell(AtLeastZero + Less);
   }
 
   std::string slotOf(size_t Index) const {
@@ -208,6 +213,8 @@ private:
   void printLeaf(const Node &Leaf) {
     Statement Code = Loops.Statements[Leaf.Statement];
     if (Leaf.Is == Node::Kind::Statement) {
+      if (Code.OnlyDeclares && !Leaf.Redirected.empty())
+        return;
       for (auto [Number, Buffer] : Leaf.Redirected)
         Code.respell(Code.Accesses[Number], slotOf(Buffer));
       return lines(Code.Text, Code.Indent);
@@ -218,14 +225,41 @@ private:
                                      : Element + " = " + slotOf(Buffer) + ";");
   }
 
+  /// The counter is declared anew, so its scope must be the node's own.
+  void printSingle(const Node &Loop, const std::set<size_t> &Visible,
+                   bool IsAlone) {
+    const Symbol &Counter = Loops.Symbols[Loop.Counter];
+    std::string Value = spell(Loop.Lower[0]);
+    bool IsNeeded = Value != Counter.Text && isNamedIn(Loop.Body, Loop.Counter);
+    bool HasBraces =
+        !IsAlone && (IsNeeded || declaresLocals(Loop.Body, Visible));
+    if (HasBraces)
+      open("");
+    if (IsNeeded)
+      line((declaresCounter(Loop) ? "const " + Counter.Type + " " : "") +
+           Counter.Text + " = " + Value + ";");
+    printAll(Loop.Body, Visible);
+    if (HasBraces)
+      close();
+  }
+
+  bool isNamedIn(const Nodes &Trees, SymbolId Counter) const {
+    bool IsNamed = Loops.Symbols[Counter].IsNamed;
+    walk(Trees, [&](const Node &Tree) {
+      IsNamed |= mentions(Tree.Conditions, Counter);
+    });
+    return IsNamed;
+  }
+
+  bool declaresLocals(const Nodes &Trees,
+                      const std::set<size_t> &Visible) const {
+    return declares(Trees) || any_of(Trees, [&](const Node &Tree) {
+             return Tree.isLeaf() && needsBraces({Tree}, Visible);
+           });
+  }
+
   void printLoop(const Node &Loop, const std::set<size_t> &Visible,
                  bool IsOutermost) {
-    if (const Symbol &Counter = Loops.Symbols[Loop.Counter];
-        Loop.Role == Node::Level::Single) {
-      line((declaresCounter(Loop) ? "const " + Counter.Type + " " : "") +
-           Counter.Text + " = " + spell(Loop.Lower[0]) + ";");
-      return printAll(Loop.Body, Visible);
-    }
     std::string Header = headerOf(Loop);
     if (IsOutermost && !Loops.Directive.empty())
       line(directive());
@@ -253,9 +287,19 @@ private:
       std::string Sizes;
       for (const Buffer::Dimension &Dimension : Local.Dimensions)
         Sizes += "[" + itostr(Dimension.Size) + "]";
-      line(Local.Type + " " + Local.Name + Sizes + ";");
+      line(Local.Type + " " + Local.Name + Sizes +
+           Loops.Arrays[Local.Array].Extents +
+           (Local.Total.empty() ? ";" : " = {0};"));
     }
     printAll(Scope.Body, Visible);
+    for (size_t Index : Scope.Buffers)
+      if (const Buffer &Local = Loops.Buffers[Index]; !Local.Total.empty()) {
+        std::string Lane = Loops.freshName("lane");
+        line("for (int " + Lane + " = 0; " + Lane + " < " +
+             Twine(Local.Dimensions[0].Size) + "; ++" + Lane + ")");
+        line(Loops.IndentStep + Local.Total + " += " + Local.Name + "[" + Lane +
+             "];");
+      }
     if (!IsAlone)
       close();
   }
@@ -269,6 +313,8 @@ private:
       if (Tree.isLeaf()) {
         define(needsOf(Tree), Visible);
         printLeaf(Tree);
+      } else if (Tree.Role == Node::Level::Single) {
+        printSingle(Tree, Visible, Trees.size() == 1);
       } else if (Tree.isLoop()) {
         printLoop(Tree, Visible, IsOutermost);
       } else if (Tree.Is == Node::Kind::Scope) {
@@ -277,7 +323,7 @@ private:
         open("if (" +
              join(map_range(Tree.Conditions,
                             [&](const Polynomial &Test) {
-                              return conditionOf(Test);
+                              return spellTest(Loops, Test);
                             }),
                   " && ") +
              ")");
@@ -321,14 +367,49 @@ std::string spell(const Nest &Loops, const Polynomial &Value, StringRef Widen) {
       Parts.push_back(Loops.Symbols[Factor].Text);
     if (Coefficient < 0 || !Text.empty())
       Text += Text.empty() ? "-" : Coefficient < 0 ? " - " : " + ";
-    Text += (Parts.size() > 1 ? Widen.str() : "") + join(Parts, " * ");
+    bool Widens = Parts.size() > 1 ||
+                  (!Factors.empty() && Terms.size() + (Coefficient < 0) > 1 &&
+                   Loops.Symbols[Factors[0]].Greatest == UINT32_MAX);
+    Text += (Widens ? Widen.str() : "") + join(Parts, " * ");
   }
   return Text.empty() ? "0" : Text;
 }
 
-std::string print(const Nest &Changed, const Guard &Test,
-                  StringRef Description) {
-  return Printer(Changed).print(Test, Description);
+std::string spellTest(const Nest &Loops, const Polynomial &AtLeastZero,
+                      StringRef Widen) {
+  Polynomial Less;
+  for (const auto &[Factors, Coefficient] : AtLeastZero.terms())
+    if (Coefficient < 0)
+      Less = Less - productOf(Factors) * Coefficient;
+  bool IsStrict = Less.terms().contains({}) && Less.terms().at({}) == 1;
+  auto Spell = [&](const Polynomial &Side, const Polynomial &Other) {
+    // C would compare a negative number with an unsigned one as unsigned.
+    bool Converts = !Widen.empty() && !Side.constant() && !Other.constant() &&
+                    !StringRef(spell(Loops, Side, Widen)).starts_with(Widen);
+    return (Converts ? Widen.str() : "") + spell(Loops, Side, Widen);
+  };
+  return Spell(Less - IsStrict, AtLeastZero + Less) +
+         (IsStrict ? " < " : " <= ") + Spell(AtLeastZero + Less, Less);
+}
+
+std::vector<std::string> Guard::conjunction(StringRef Before,
+                                            StringRef After) const {
+  std::vector<std::string> Lines;
+  for (StringRef Condition : Conditions)
+    Lines.push_back(
+        (Lines.empty() ? Before.str() : "    ") +
+        (Conditions.size() > 1 && Condition.contains("||")
+             ? "(" + Condition.str() + ")"
+             : Condition.str()) +
+        (Lines.size() + 1 == Conditions.size() ? After : " &&").str());
+  if (Lines.empty())
+    Lines.push_back((Before + "1" + After).str());
+  return Lines;
+}
+
+std::string print(const Nest &Changed, const Guard &Test, StringRef Description,
+                  StringRef Source) {
+  return Printer(Changed).print(Test, Description, Source);
 }
 
 } // namespace loopreport::rewrite

@@ -1,12 +1,7 @@
 //===- Proof.h - Showing that a changed nest computes the same --*- C++ -*-===//
 //
 // No transformation is trusted to be legal. Each changes a nest's tree, and the
-// Prover then checks the whole result with isl. It numbers the nodes of a tree,
-// so that every run of a statement has a time:
-//
-//     for i:            S0[i]    -> [0, i, 0]
-//       S0              S1[i, j] -> [0, i, 1, j, 0]
-//       for j: S1
+// Prover then checks the whole result with isl.
 //
 // For all values of the parameters, the changed tree must
 //
@@ -28,6 +23,8 @@
 
 namespace loopreport::rewrite {
 
+class Model;
+
 class Prover {
 public:
   /// Without \p ChecksOrder it accepts any order, which only tests want.
@@ -40,17 +37,11 @@ public:
   bool isParallel(const Nest &Changed);
   /// Whether \p Claim is at least 0 wherever all of \p Known are.
   bool implies(llvm::ArrayRef<Polynomial> Known, const Polynomial &Claim);
-  /// Whether the original uses that row of an array whenever all statements
-  /// run.
-  bool usesRow(size_t Array, const Polynomial &Row);
-  /// A C expression in the parameters under which the proof holds; empty if it
-  /// always does. With \p NeedsAllToRun, it also says that every statement
-  /// runs.
-  std::string conditionFor(const Nest &Changed, bool NeedsAllToRun);
+  Model &model();
 
 private:
-  class Model;
-  std::unique_ptr<Model> Self;
+  class Checker;
+  std::unique_ptr<Checker> Self;
 };
 
 } // namespace loopreport::rewrite

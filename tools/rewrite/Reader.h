@@ -8,6 +8,8 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 
+#include <variant>
+
 namespace loopreport::rewrite {
 
 /// A loop, and where it stands.
@@ -17,9 +19,10 @@ struct LoopSite {
   const clang::FunctionDecl *Function = nullptr;
 };
 
-/// Reads the last of \p Sites, of which each is within the one before. It
-/// throws a Refusal for what it cannot read exactly.
-Nest readNest(llvm::ArrayRef<LoopSite> Sites, bool HasStrictAliasing);
+/// Reads the last of \p Sites, of which each is within the one before: as it
+/// stands, with its tests of counters as nodes, and with the loops next to it.
+std::vector<std::variant<Nest, Refusal>>
+readNests(llvm::ArrayRef<LoopSite> Sites, bool HasStrictAliasing);
 
 } // namespace loopreport::rewrite
 

@@ -3,8 +3,13 @@
 #include "tools/rewrite/Recipes.h"
 
 #include "tools/rewrite/Buffers.h"
+#include "tools/rewrite/Fusion.h"
 #include "tools/rewrite/Guard.h"
+#include "tools/rewrite/Hoisting.h"
+#include "tools/rewrite/InPlace.h"
+#include "tools/rewrite/RegisterBlocks.h"
 #include "tools/rewrite/Transforms.h"
+#include "tools/rewrite/Work.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -13,110 +18,13 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-/// The rows of a copied tile, which then takes about half of L1.
-constexpr int64_t TileRows = 256;
-/// A strip's rows are long enough for the prefetchers, and its sums fit in L1.
-constexpr int64_t StripWidth = 256;
-
-/// How an access moves as a counter steps.
-enum class Stride : uint8_t { None, Unit, Long };
-
-Stride strideOf(const Access &Use, SymbolId Counter) {
-  if (!Use.dependsOn(Counter))
-    return Stride::None;
-  Polynomial Step = coefficientOf(Use.Subscripts.back(), Counter);
-  bool MovesRow = any_of(drop_end(Use.Subscripts), [&](const Polynomial &Row) {
-    return Row.symbols().contains(Counter);
-  });
-  return !MovesRow && (Step == 1 || Step == -1) ? Stride::Unit : Stride::Long;
-}
-
-unsigned depthOf(ArrayRef<Node> Trees) {
-  unsigned Depth = 0;
-  for (const Node &Tree : Trees)
-    Depth = std::max(Depth, Tree.isLoop() + depthOf(Tree.Body));
-  return Depth;
-}
-
-/// The accesses of a tree's most deeply nested statements, which are most of
-/// its work.
-class Work {
-public:
-  Work(const Nest &Loops, const Node &Tree) : Loops(Loops) {
-    size_t Deepest = 0;
-    walk(ArrayRef(Tree), [&](const Node &Leaf) {
-      if (!Leaf.isLeaf())
-        return;
-      const Statement &Code = Loops.Statements[Leaf.Statement];
-      if (Code.Counters.size() >
-          std::exchange(Deepest, std::max(Deepest, Code.Counters.size())))
-        Uses.clear();
-      if (Code.Counters.size() == Deepest) {
-        append_range(Uses, make_pointer_range(Code.Accesses));
-        Innermost = Code.Counters.back();
-      }
-    });
-  }
-
-  /// What it writes: an element, or else a local. Null if it writes nothing.
-  const Access *target() const {
-    const Access *Found = nullptr;
-    for (const Access *Use : Uses)
-      if (Use->Writes && (!Found || (isLocal(*Found) && !isLocal(*Use))))
-        Found = Use;
-    return Found;
-  }
-  size_t count(SymbolId Counter, Stride Kind) const {
-    return count_if(Uses, [&](const Access *Use) {
-      return !isLocal(*Use) && !Use->Subscripts.empty() &&
-             strideOf(*Use, Counter) == Kind;
-    });
-  }
-  /// Whether its iterations wait for each other, by the look of the subscripts.
-  bool isSerialIn(SymbolId Counter) const {
-    return any_of(Uses, [&](const Access *Write) {
-      return Write->Writes &&
-             (!Write->dependsOn(Counter) ||
-              any_of(Uses, [&](const Access *Read) {
-                return Read->Array == Write->Array &&
-                       Read->dependsOn(Counter) &&
-                       !Read->isSameElement(*Write) &&
-                       all_of(zip(Read->Subscripts, Write->Subscripts),
-                              [&](const auto &Pair) {
-                                Polynomial Distance =
-                                    std::get<0>(Pair) - std::get<1>(Pair);
-                                return Distance == 0 ||
-                                       (Distance.constant() &&
-                                        std::get<0>(Pair).symbols().contains(
-                                            Counter));
-                              });
-              }));
-    });
-  }
-  /// Roughly the cycles of an iteration, with \p Counter innermost.
-  double cost(SymbolId Counter) const {
-    return (0.25 * count(Counter, Stride::Unit)) +
-           (3.0 * count(Counter, Stride::Long)) +
-           (isSerialIn(Counter) ? 2.5 : 0);
-  }
-
-  SymbolId Innermost = 0;
-
-private:
-  bool isLocal(const Access &Use) const {
-    return Loops.Arrays[Use.Array].Address.empty();
-  }
-
-  const Nest &Loops;
-  std::vector<const Access *> Uses;
-};
-
-std::vector<SymbolId> countersOf(Node &Outermost) {
-  std::vector<SymbolId> Counters;
-  for (const Node *Loop : bandOf(Outermost))
-    Counters.push_back(Loop->Counter);
-  return Counters;
-}
+/// The findings that a kind of rewrite remedies.
+constexpr StringRef ForStrides =
+    "constant-stride unknown-stride non-innermost cache-conflict tlb-misses "
+    "gather-scatter";
+constexpr StringRef ForChains =
+    "dependency-chain fp-reduction-order loop-carried-dependence";
+constexpr StringRef ForReuse = "low-reuse memory-bandwidth";
 
 /// An element that every iteration reads cannot stay in a register if one
 /// iteration may write it, as in `a[j] = f(a[j], a[k])`. Before and after that
@@ -124,7 +32,9 @@ std::vector<SymbolId> countersOf(Node &Outermost) {
 std::string splitAtOverwrite(Nest &Loops, Node &Loop) {
   SymbolId Counter = Loop.Counter;
   const Access *Target = Work(Loops, Loop).target();
-  if (!Target || Loop.Down || strideOf(*Target, Counter) != Stride::Unit ||
+  if (!Target || !Loop.isPlain() ||
+      !all_of(Loop.Body, std::mem_fn(&Node::isLeaf)) ||
+      strideOf(*Target, Counter) != Stride::Unit ||
       coefficientOf(Target->Subscripts.back(), Counter) != 1)
     return "";
   for (const Node &Leaf : Loop.Body)
@@ -149,69 +59,122 @@ std::string splitAtOverwrite(Nest &Loops, Node &Loop) {
 /// not apply.
 using Recipe = std::function<std::string(Nest &Loops, Node &Piece)>;
 
+/// A rewrite with no text yet.
+Rewrite aim(double Promise, ArrayRef<StringRef> Findings) {
+  Rewrite Aim{.Text = "", .Description = "", .Promise = Promise};
+  for (StringRef Ids : Findings)
+    append_range(Aim.Remedies, split(Ids, ' '));
+  return Aim;
+}
+
 class RecipeRunner {
 public:
   RecipeRunner(const Nest &Original, const Settings &With, Offer &Result)
       : Original(Original), With(With), Result(Result),
-        Proof(Original, With.ChecksOrder) {}
+        Proof(Original, With.ChecksOrder), Start(Original) {
+    if (!Start.Limits.empty())
+      Widened = widenIndices(Start);
+    HasTestsAsBounds = absorbTests(Start.Tree);
+  }
 
   /// The recipes for the pieces that distribution leaves.
   void tryFission() {
-    if (depthOf(Original.Tree) < 2)
+    if (depthOf(Start.Tree) < 2)
       return;
-    Nest Split = Original;
+    Nest Split = Start;
     distribute(Split, Proof);
-    for (auto [Rows, Vectors, Promise] :
-         {std::tuple(4, 2, 0.9), std::tuple(4, 3, 0.75), std::tuple(6, 2, 0.6)})
-      offer(
-          Split, Promise,
-          [&, Rows = Rows, Vectors = Vectors](Nest &Loops, Node &Piece) {
-            return blockForRegisters(Loops, Piece, Rows, Vectors,
-                                     /*Copies=*/true);
-          },
-          [&, Rows = Rows, Vectors = Vectors](Nest &Loops, Node &Piece) {
-            return blockForRegisters(Loops, Piece, Rows, Vectors,
-                                     /*Copies=*/false);
-          });
-    offer(Split, 0.8,
+    absorbTests(Split.Tree);
+    for (auto [Rank, Shape] : enumerate(blockShapes(With))) {
+      auto Block = [&, Shape = Shape](bool Copies) {
+        return [&, Shape, Copies](Nest &Loops, Node &Piece) {
+          return blockForRegisters(Loops, Piece, Shape, Copies, With, Proof);
+        };
+      };
+      offer(Split, aim(0.9 - (0.15 * Rank), {ForReuse, ForStrides, ForChains}),
+            Block(true), Block(false));
+    }
+    offer(Split, aim(0.8, {ForStrides, ForChains}),
           [&](Nest &Loops, Node &Piece) { return interchange(Loops, Piece); });
-    offer(Split, 0.7, [&](Nest &Loops, Node &Piece) {
-      std::string First = interchange(Loops, Piece);
-      std::vector<Node *> Band = bandOf(Piece);
-      if (First.empty() || depthOf(Band.back()->Body) > 0)
-        return std::string();
-      std::string Second = unrollAndJam(Loops, *Band[Band.size() - 2], 4);
-      return Second.empty() ? "" : First + ", and " + Second;
+    offer(Split, aim(0.7, {ForReuse, ForStrides, ForChains}),
+          [&](Nest &Loops, Node &Piece) {
+            std::string First = interchange(Loops, Piece);
+            std::vector<Node *> Band = bandOf(Piece);
+            if (First.empty() || depthOf(Band.back()->Body) > 0)
+              return std::string();
+            std::string Second = unrollAndJam(Loops, *Band[Band.size() - 2], 4);
+            return Second.empty() ? "" : First + ", and " + Second;
+          });
+  }
+
+  /// The recipes that keep the order of the iterations.
+  void tryInOrder() {
+    if (Original.Reading == 0)
+      attempt([&] {
+        if (std::optional<Rewrite> Hoisted = hoistInvariants(Original, Proof))
+          Result.Rewrites.push_back(std::move(*Hoisted));
+      });
+    if (depthOf(Start.Tree) > 1)
+      return;
+    if (HasTestsAsBounds)
+      offerWhole(aim(0.5, {"few-paths mispredicted-branch"}), [](Nest &) {
+        return "make the test of the counter part of the loop's bounds";
+      });
+    if (Original.Reading != 0)
+      return;
+    if (!Widened.empty())
+      offerWhole(aim(0.5, {"index-wraps"}), [&](Nest &) {
+        return "give `" + Widened[0] +
+               "` 64 bits, so that no index wraps around";
+      });
+    offerWhole(
+        aim(0.7, {"loop-carried-dependence may-alias"}),
+        [](Nest &Loops) { return splitAtOverwrite(Loops, Loops.Tree[0]); });
+    offerWhole(aim(0.2, {"may-alias store-forwarding"}),
+               [&](Nest &Loops) -> std::string {
+                 return promoteSums(Loops, Loops.Tree[0])
+                            ? "keep " + bufferedNames(Loops) + " in a local"
+                            : "";
+               });
+    Rewrite Rounding = aim(0.45, {ForChains});
+    Rounding.Rounds = true;
+    offerWhole(Rounding, [&](Nest &Loops) -> std::string {
+      const Access *Sum = Work(Loops, Loops.Tree[0]).target();
+      int64_t Lanes = Sum ? 4 * lanesOf(*Sum) : 0;
+      if (!Sum || !splitSums(Loops, Loops.Tree[0], Lanes))
+        return "";
+      return formatv("add up {0} in {1} parts, which changes the rounding",
+                     bufferedNames(Loops), Lanes);
     });
   }
 
   /// The recipes for the outermost loop as it stands.
   void tryOutermost() {
-    const Node &Root = Original.Tree[0];
-    Work Hot(Original, Root);
-    auto Jam = [&](double Promise, int64_t Width) {
-      offer(Original, Promise, [&](Nest &Loops, Node &Piece) {
-        return unrollAndJam(Loops, Piece, Width);
-      });
-    };
-    if (depthOf(Root.Body) == 0) {
-      offer(Original, 0.7, splitAtOverwrite);
-      offer(Original, 0.2, [&](Nest &Loops, Node &Piece) -> std::string {
-        return promoteSums(Loops, Piece)
-                   ? "keep " + bufferedNames(Loops) + " in a local"
-                   : "";
-      });
+    const Node &Root = Start.Tree[0];
+    if (!Root.isLoop() || depthOf(Root.Body) == 0)
       return;
-    }
+    Work Hot(Start, Root);
+    auto Jam = [&](double Promise, int64_t Width) {
+      offer(Start, aim(Promise, {ForChains, ForReuse}),
+            [&](Nest &Loops, Node &Piece) {
+              return unrollAndJam(Loops, Piece, Width);
+            });
+    };
     bool WalksColumns = Hot.count(Hot.Innermost, Stride::Long) > 0;
     bool IsSerial = Hot.isSerialIn(Hot.Innermost);
     bool IsContiguous = Hot.count(Root.Counter, Stride::Unit) >
                         Hot.count(Root.Counter, Stride::Long);
     if (depthOf(Root.Body) > 1 && !(IsContiguous && WalksColumns))
-      return;
-    if (WalksColumns && Hot.count(Root.Counter, Stride::Unit)) {
-      int64_t Width = Hot.count(Root.Counter, Stride::Long) ? 16 : StripWidth;
-      offer(Original, 0.72, [&](Nest &Loops, Node &Piece) {
+      return tryTimeTiles();
+    if (WalksColumns && Hot.count(Root.Counter, Stride::Unit) && Hot.target()) {
+      // A strip's rows are long enough for the prefetchers, and several of them
+      // fit in L1.
+      int64_t Width =
+          Hot.count(Root.Counter, Stride::Long)
+              ? 16
+              : std::clamp<int64_t>(
+                    bit_floor(With.L1Bytes / 16 / bytesOf(*Hot.target())), 64,
+                    512);
+      offer(Start, aim(0.72, {ForStrides}), [&](Nest &Loops, Node &Piece) {
         return tile(Loops, Piece, Width);
       });
     }
@@ -224,20 +187,69 @@ public:
       Jam(IsSerial ? 0.56 : 0.3, 4);
     if (IsSerial && Result.Rewrites.size() == Before)
       for (int64_t Width : {8, 4})
-        offer(Original, 0.6, [&](Nest &Loops, Node &Piece) -> std::string {
-          std::string Jammed =
-              skew(Loops, Piece, 2) ? unrollAndJam(Loops, Piece, Width) : "";
-          return Jammed.empty()
-                     ? ""
-                     : Jammed + ", each 2 steps behind the one before";
-        });
+        offer(Start, aim(0.6, {ForChains}),
+              [&](Nest &Loops, Node &Piece) -> std::string {
+                std::string Jammed = skew(Loops, Piece, 2)
+                                         ? unrollAndJam(Loops, Piece, Width)
+                                         : "";
+                return Jammed.empty()
+                           ? ""
+                           : Jammed + ", each 2 steps behind the one before";
+              });
+  }
+
+  /// The recipes for loops that follow each other.
+  void tryFusion() {
+    std::string Fuse = formatv("fuse {0} loops", Start.Tree.size());
+    Rewrite Aim = aim(0.35, {"memory-bandwidth"});
+    if (offerWhole(Aim, [&](Nest &Loops) {
+          return fuse(Loops, Loops.Tree) ? Fuse : "";
+        }))
+      return;
+    for (int64_t Lag : {1, 2})
+      if (offerWhole(Aim, [&](Nest &Loops) {
+            return fuseWithLag(Loops, Loops.Tree, Lag)
+                       ? Fuse + ", each " + rows(Lag) + " behind the one before"
+                       : "";
+          }))
+        return;
   }
 
 private:
-  int64_t lanesOf(const Access &Use) const {
-    return std::max(
-        With.VectorBits / 8 / Original.Arrays[Use.Array].ElementBytes, 1U);
+  static std::string rows(int64_t Count) {
+    return Count == 1 ? "a row" : itostr(Count) + " rows";
   }
+
+  /// For a loop whose iterations each sweep the same rows.
+  void tryTimeTiles() {
+    Work Hot(Start, Start.Tree[0]);
+    if (!Hot.target() || Hot.target()->dependsOn(Start.Tree[0].Counter) ||
+        !Hot.target()->dependsOn(Hot.Innermost))
+      return;
+    // The rows in flight should fit in L2. Those of a cube are whole planes.
+    constexpr uint64_t BytesPerStep = 64 << 10;
+    int64_t Steps =
+        std::clamp<int64_t>(bit_floor(With.L2Bytes / BytesPerStep /
+                                      (depthOf(Start.Tree) > 3 ? 2 : 1)),
+                            4, 16);
+    for (int64_t Lag : {1, 2})
+      if (offerWhole(aim(0.4, {ForReuse}), [&](Nest &Loops) -> std::string {
+            if (!tileTime(Loops, Loops.Tree[0], Lag, Steps))
+              return "";
+            return formatv("take {0} steps of the loop over {1} in one pass "
+                           "through the rows, each sweep {2} behind the last",
+                           Steps, nameOf(Start.Tree[0].Counter), rows(Lag));
+          }))
+        return;
+  }
+
+  unsigned bytesOf(const Access &Use) const {
+    return Original.Arrays[Use.Array].ElementBytes;
+  }
+  int64_t lanesOf(const Access &Use) const {
+    return With.lanesOf(bytesOf(Use));
+  }
+
   std::string nameOf(SymbolId Counter) const {
     return "`" + Original.Symbols[Counter].Text + "`";
   }
@@ -292,101 +304,54 @@ private:
     return false;
   }
 
-  /// A block of the target, of Rows by some Vectors, stays in registers while
-  /// the loops that sum into it run.
-  std::string blockForRegisters(Nest &Loops, Node &Piece, int64_t Rows,
-                                int64_t Vectors, bool Copies) {
-    Work Hot(Loops, Piece);
-    const Access *Target = Hot.target();
-    std::vector<SymbolId> Order = countersOf(Piece);
-    if (!Target || (Target->dependsOn(Hot.Innermost) &&
-                    all_of(Order, [&](SymbolId Counter) {
-                      return Target->dependsOn(Counter);
-                    })))
-      return "";
-    std::optional<SymbolId> Column;
-    std::optional<SymbolId> Row;
-    for (SymbolId Counter : Order)
-      if (strideOf(*Target, Counter) == Stride::Unit)
-        Column = Counter;
-    for (SymbolId Counter : Order)
-      if (Counter != Column && Target->dependsOn(Counter) &&
-          Hot.count(Counter, Stride::None))
-        Row = Counter;
-    if (!Column || !Row ||
-        (!Copies && Hot.count(*Column, Stride::Long) &&
-         (Rows != 4 || Vectors != 2)))
-      return "";
-    auto Rank = [&](SymbolId Counter) {
-      return Counter == Column            ? 1
-             : Counter == Row             ? 2
-             : Target->dependsOn(Counter) ? 0
-                                          : 3;
-    };
-    std::ranges::sort(Order, {}, [&](SymbolId Counter) {
-      return std::pair(Rank(Counter), Counter);
-    });
-    // Without a copy, a column that is not contiguous stays scalar.
-    int64_t Width = !Copies && Hot.count(*Column, Stride::Long)
-                        ? 2
-                        : Vectors * lanesOf(*Target);
-    if (!permute(Piece, Order, Proof))
-      return "";
-    std::vector<Node *> Band = bandOf(Piece);
-    size_t Outer = find(Order, *Column) - Order.begin();
-    if (Band.size() < Order.size() ||
-        (Copies && !tileInner(Loops, *Band[Outer + 1], TileRows)))
-      return "";
-    Node &Columns = *Band[Outer];
-    if (!jam(Loops, Columns, {Width}))
-      return "";
-    Nodes *Within = &Columns.Body[0].Body;
-    if (Copies && Within->size() == 1)
-      Within = &Within->front().Body;
-    auto RowLoop = find_if(*Within, [&](const Node &Tree) {
-      return Tree.isLoop() && Tree.Counter == Row;
-    });
-    if (RowLoop == Within->end() || !jam(Loops, *RowLoop, {Rows}) ||
-        (Copies && !copyTiles(Loops, *RowLoop)))
-      return "";
-    expandScalars(Loops, Columns);
-    if (!promoteSums(Loops, Columns) &&
-        Target->Subscripts.size() !=
-            Loops.Arrays[Target->Array].PrivateTo.size())
-      return "";
-    return formatv("compute `{0}` in register blocks of {1} by {2}{3}",
-                   Loops.Arrays[Target->Array].Name, Rows, Width,
-                   Copies ? ", from copied tiles" : "");
+  bool isProved(Nest &Changed) {
+    simplify(Changed, Proof);
+    std::string Objection = Proof.objectionTo(Changed);
+    object(Objection);
+    return Objection.empty();
   }
 
-  /// Applies the first of the recipes that is proved to each piece of \p Start
+  /// Applies the first of the recipes that is proved to each piece of \p Split
   /// that has its deepest loops.
-  void offer(const Nest &Start, double Promise, const Recipe &First,
+  void offer(const Nest &Split, Rewrite Aim, const Recipe &First,
              const Recipe &Second = nullptr) {
-    Nest Changed = Start;
+    Nest Changed = Split;
     std::vector<std::string> Done;
-    for (size_t Index = Start.Tree.size(); Index-- > 0;)
+    for (size_t Index = Split.Tree.size(); Index-- > 0;)
       for (const Recipe *Apply : {&First, &Second}) {
         Nest Trial = Changed;
         if (!*Apply || Index >= Trial.Tree.size() ||
-            depthOf(Start.Tree[Index]) < depthOf(Start.Tree))
+            depthOf(Split.Tree[Index]) < depthOf(Split.Tree))
           break;
-        std::string Description = (*Apply)(Trial, Trial.Tree[Index]);
-        if (Description.empty())
+        Node *Piece = &Trial.Tree[Index];
+        if (Piece->isIf() && Piece->onlyLoop())
+          Piece = Piece->onlyLoop();
+        std::string Description =
+            Piece->isLoop() ? (*Apply)(Trial, *Piece) : "";
+        if (Description.empty() || !isProved(Trial))
           continue;
-        simplify(Trial, Proof);
-        if (std::string Objection = Proof.objectionTo(Trial);
-            !Objection.empty()) {
-          object(Objection);
-          continue;
-        }
         Changed = std::move(Trial);
         if (!is_contained(Done, Description))
           Done.insert(Done.begin(), Description);
         break;
       }
-    if (!Done.empty())
-      finish(Changed, join(Done, ", and "), Promise);
+    // The loop within it is offered the same, in fewer lines.
+    if (Done.empty() || (Changed.Tree.size() == 1 && Changed.Tree[0].isLoop() &&
+                         Changed.Tree[0].Counter == Original.Tree[0].Counter &&
+                         Original.Directive.empty()))
+      return;
+    Aim.Description = join(Done, ", and ");
+    finish(Changed, std::move(Aim));
+  }
+
+  /// Returns whether \p Apply says what it did, and that is proved.
+  bool offerWhole(Rewrite Aim, function_ref<std::string(Nest &)> Apply) {
+    Nest Changed = Start;
+    Aim.Description = Apply(Changed);
+    if (Aim.Description.empty() || !isProved(Changed))
+      return false;
+    finish(Changed, std::move(Aim));
+    return true;
   }
 
   void object(const std::string &Objection) {
@@ -394,13 +359,15 @@ private:
       Result.Objection = Objection;
   }
 
-  void finish(const Nest &Changed, const std::string &Description,
-              double Promise) {
-    // The loop within it is offered the same, in fewer lines.
-    const Node &Root = Changed.Tree[0];
-    if (Changed.Tree.size() == 1 && Root.isLoop() &&
-        Root.Counter == Original.Tree[0].Counter && Original.Directive.empty())
-      return;
+  void attempt(function_ref<void()> Step) {
+    try {
+      Step();
+    } catch (const Refusal &Why) {
+      object(Why.what());
+    }
+  }
+
+  void finish(const Nest &Changed, Rewrite Aim) {
     if (!Original.Directive.empty() &&
         (!all_of(Changed.Tree, std::mem_fn(&Node::isLoop)) ||
          !Proof.isParallel(Changed) ||
@@ -408,22 +375,33 @@ private:
            return Local.Address.empty() && !Local.DeclaredInNest;
          })))
       return object("its outermost loop could not stay parallel");
-    try {
-      Guard Test = guardFor(Original, Changed, Proof);
-      std::string Comment = Description + ".";
-      Comment[0] = toUpper(Comment[0]);
-      std::erase(Comment, '`');
-      Result.Rewrites.push_back({print(Changed, Test, Comment), Description,
-                                 !Test.isEmpty(), Promise});
-    } catch (const Refusal &Why) {
-      object(Why.what());
-    }
+    // With the same order and no buffer, only what was loaded must stay fixed.
+    std::set<size_t> Fixed;
+    for (auto [Index, Array] : enumerate(Original.Arrays))
+      if (Array.IsLoaded ||
+          std::ranges::count(Changed.Buffers, Index, &Buffer::Array))
+        Fixed.insert(Index);
+    bool KeepsOrder =
+        Original.Tree.size() == 1 && depthOf(Original.Tree) == 1 &&
+        none_of(Original.Arrays, std::mem_fn(&Storage::HasRowPointers));
+    attempt([&] {
+      Guard Test =
+          guardFor(Original, Changed, Proof, KeepsOrder ? &Fixed : nullptr);
+      Aim.Text = print(Changed, Test, Aim.Description);
+      Aim.IsGuarded = !Test.isEmpty();
+      Result.Rewrites.push_back(std::move(Aim));
+    });
   }
 
   const Nest &Original;
   const Settings &With;
   Offer &Result;
   Prover Proof;
+  /// What every recipe starts from: the original with wide indices, and with
+  /// tests as bounds.
+  Nest Start;
+  std::vector<std::string> Widened;
+  bool HasTestsAsBounds = false;
 };
 
 } // namespace
@@ -433,14 +411,18 @@ Offer rewritesOf(const Nest &Original, const Settings &With) {
   if (Original.Statements.size() > MostStatements)
     return {{}, formatv("it has over {0} statements", MostStatements)};
   Offer Result;
-  Nest InPlace = Original;
-  bool HasLocalSums = accumulateInPlace(InPlace);
-  if (HasLocalSums)
-    RecipeRunner(InPlace, With, Result).tryFission();
   RecipeRunner Plain(Original, With, Result);
-  if (!HasLocalSums || Result.Rewrites.empty())
+  if (Original.Tree.size() > 1) {
+    Plain.tryFusion();
+    // Why the loop's neighbours cannot join it says nothing of its own nest.
+    return {Result.Rewrites, ""};
+  }
+  if (Nest InPlace = Original; accumulateInPlace(InPlace))
+    RecipeRunner(InPlace, With, Result).tryFission();
+  if (Result.Rewrites.empty())
     Plain.tryFission();
   Plain.tryOutermost();
+  Plain.tryInOrder();
   return Result;
 }
 

@@ -35,6 +35,10 @@ struct Settings {
   uint64_t L2Bytes = 512 << 10;
   /// See Prover.
   bool ChecksOrder = true;
+
+  int64_t lanesOf(unsigned ElementBytes) const {
+    return std::max(VectorBits / 8 / ElementBytes, 1U);
+  }
 };
 
 struct Offer {

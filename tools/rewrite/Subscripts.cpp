@@ -16,11 +16,6 @@ size_t degreeOf(const Polynomial &Value) {
   return Degree;
 }
 
-bool hasCounter(const Nest &Loops, const Polynomial &Value) {
-  return any_of(Value.symbols(),
-                [&](SymbolId Id) { return Loops.Symbols[Id].IsCounter; });
-}
-
 /// The steps of the counters in the uses of one array, the longest first.
 std::vector<Polynomial> stepsOf(const Nest &Loops, ArrayRef<Access *> Uses) {
   std::vector<Polynomial> Steps = {1};
@@ -43,9 +38,8 @@ std::vector<Polynomial> stepsOf(const Nest &Loops, ArrayRef<Access *> Uses) {
   return Steps;
 }
 
-/// The terms without a counter that all \p Uses have, as the `k * n` of `a[k *
-/// n
-/// + j]` in a nest over `j`. They move the whole array.
+/// The terms without a counter that all \p Uses have, which move the whole
+/// array. In a nest over `j`, that of `a[k * n + j]` is `k * n`.
 Polynomial commonOffset(const Nest &Loops, ArrayRef<Access *> Uses) {
   Polynomial Offset;
   for (const auto &[Factors, Coefficient] : Uses[0]->Offset.terms())
@@ -61,6 +55,14 @@ Polynomial commonOffset(const Nest &Loops, ArrayRef<Access *> Uses) {
 }
 
 void delinearize(Nest &Loops, size_t Array, ArrayRef<Access *> Uses) {
+  if (Loops.Arrays[Array].IsIndirect) {
+    for (Access *Use : Uses) {
+      Use->Subscripts.clear();
+      Use->Member.clear();
+      Use->At.reset();
+    }
+    return;
+  }
   if (!all_equal(map_range(
           Uses, [](const Access *Use) { return Use->Subscripts.size(); })))
     throw Refusal("`" + Loops.Arrays[Array].Name +
@@ -131,7 +133,9 @@ void findPrivateScalars(Nest &Loops) {
         count_if(First.Accesses, IsLocal) > 1 ||
         !all_of(Users, [&](const Statement *Code) {
           return ArrayRef(Code->Counters).take_front(First.Counters.size()) ==
-                 ArrayRef(First.Counters);
+                     ArrayRef(First.Counters) &&
+                 ArrayRef(Code->Tests).take_front(First.Tests.size()) ==
+                     ArrayRef(First.Tests);
         })) {
       if (Local.DeclaredInNest)
         throw Refusal("`" + Local.Name +
@@ -145,6 +149,11 @@ void findPrivateScalars(Nest &Loops) {
         transform(Local.PrivateTo, std::back_inserter(Use.Subscripts),
                   Polynomial::symbol);
   }
+}
+
+bool hasCounter(const Nest &Loops, const Polynomial &Value) {
+  return any_of(Value.symbols(),
+                [&](SymbolId Id) { return Loops.Symbols[Id].IsCounter; });
 }
 
 bool isLinear(const Nest &Loops, const Polynomial &Value) {

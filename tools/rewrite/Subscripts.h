@@ -21,6 +21,7 @@ void delinearize(Nest &Loops);
 /// iterations together.
 void findPrivateScalars(Nest &Loops);
 
+bool hasCounter(const Nest &Loops, const Polynomial &Value);
 /// Whether no counter is multiplied by another symbol.
 bool isLinear(const Nest &Loops, const Polynomial &Value);
 

@@ -7,12 +7,6 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-bool mentions(ArrayRef<Polynomial> Bounds, SymbolId Counter) {
-  return any_of(Bounds, [&](const Polynomial &Bound) {
-    return Bound.symbols().contains(Counter);
-  });
-}
-
 /// Each is at least 0 in the loop's body.
 std::vector<Polynomial> constraintsOf(const Node &Loop) {
   std::vector<Polynomial> Constraints;
@@ -23,17 +17,6 @@ std::vector<Polynomial> constraintsOf(const Node &Loop) {
   for (const Polynomial &Bound : Loop.Upper)
     Constraints.push_back(Bound - Counter - 1);
   return Constraints;
-}
-
-std::set<size_t> privateLocalsOf(const Nest &Loops, ArrayRef<Node> Trees) {
-  std::set<size_t> Locals;
-  walk(Trees, [&](const Node &Tree) {
-    if (Tree.isLeaf())
-      for (const Access &Use : Loops.accessesOf(Tree))
-        if (!Loops.Arrays[Use.Array].PrivateTo.empty())
-          Locals.insert(Use.Array);
-  });
-  return Locals;
 }
 
 void distribute(Nest &Loops, Nodes &Siblings, Prover &Proof) {
@@ -58,25 +41,10 @@ void distribute(Nest &Loops, Nodes &Siblings, Prover &Proof) {
     }
 }
 
-/// A loop over the blocks of \p Loop, with no body.
-Node blocksOf(Nest &Loops, const Node &Loop, int64_t Width) {
-  Symbol Start = Loops.Symbols[Loop.Counter];
-  Start.Text = Loops.freshName(
-      Start.Text + (Start.Text.size() == 1 ? Start.Text : "_start"));
-  Start.DeclaredInLoop = true;
-  Node Blocks = Loop.around({});
-  Blocks.Counter = Loops.Symbols.size();
-  Blocks.Step = Width;
-  Blocks.Role = Node::Level::Blocks;
-  Loops.Symbols.push_back(Start);
-  return Blocks;
-}
-
 /// The iterations of \p Inner that all iterations of \p Points run; absent if
 /// that is no simple range.
 std::optional<Node> commonPartOf(const Node &Inner, const Node &Points) {
-  if (Inner.Down || Inner.Step != 1 || Points.Upper.size() > 1 ||
-      Inner.Lower.size() > 1 || Inner.Upper.size() > 1)
+  if (!Inner.isPlain() || Points.Upper.size() > 1 || Inner.Upper.size() > 1)
     return std::nullopt;
   Node Common = Inner;
   for (auto [Bound, Sign] : {std::pair(Common.Lower.data(), 1),
@@ -163,6 +131,49 @@ void simplify(Nodes &Trees, std::vector<Polynomial> Known, Prover &Proof) {
 
 } // namespace
 
+std::set<size_t> privateLocalsOf(const Nest &Loops, ArrayRef<Node> Trees) {
+  std::set<size_t> Locals;
+  walk(Trees, [&](const Node &Tree) {
+    if (Tree.isLeaf())
+      for (const Access &Use : Loops.accessesOf(Tree))
+        if (!Loops.Arrays[Use.Array].PrivateTo.empty())
+          Locals.insert(Use.Array);
+  });
+  return Locals;
+}
+
+Node blocksOf(Nest &Loops, const Node &Loop, int64_t Width) {
+  Symbol Start = Loops.Symbols[Loop.Counter];
+  Start.Text = Loops.freshName(
+      Start.Text + (Start.Text.size() == 1 ? Start.Text : "_start"));
+  Start.DeclaredInLoop = true;
+  Node Blocks = Loop.around({});
+  Blocks.Counter = Loops.Symbols.size();
+  Blocks.Step = Width;
+  Blocks.Role = Node::Level::Blocks;
+  Loops.Symbols.push_back(Start);
+  return Blocks;
+}
+
+Node pointsOf(const Node &Loop, const Node &Blocks) {
+  Polynomial Start = Polynomial::symbol(Blocks.Counter);
+  return {.Is = Node::Kind::Loop,
+          .Counter = Loop.Counter,
+          .Lower = {Start},
+          .Upper = {Start + Blocks.Step},
+          .Role = Node::Level::Points};
+}
+
+Node inWholeBlocks(const Node &Loop, const Node &Blocks, Nodes Body) {
+  Polynomial Start = Polynomial::symbol(Blocks.Counter);
+  Node Whole{.Is = Node::Kind::If, .Body = std::move(Body), .Else = {Loop}};
+  Whole.Else[0].Lower = {Start};
+  Whole.Else[0].Upper.push_back(Start + Blocks.Step);
+  for (const Polynomial &Bound : Loop.Upper)
+    Whole.Conditions.push_back(Bound - Start - Blocks.Step);
+  return Whole;
+}
+
 std::vector<Node *> bandOf(Node &Outermost) {
   std::vector<Node *> Band;
   for (Node *Loop = &Outermost; Loop; Loop = Loop->onlyLoop())
@@ -170,8 +181,62 @@ std::vector<Node *> bandOf(Node &Outermost) {
   return Band;
 }
 
+std::vector<SymbolId> countersOf(Node &Outermost) {
+  std::vector<SymbolId> Counters;
+  for (const Node *Loop : bandOf(Outermost))
+    Counters.push_back(Loop->Counter);
+  return Counters;
+}
+
 void distribute(Nest &Loops, Prover &Proof) {
   distribute(Loops, Loops.Tree, Proof);
+}
+
+bool absorbTests(Nodes &Trees) {
+  bool Absorbed = false;
+  for (Node &Tree : Trees) {
+    Absorbed |= absorbTests(Tree.Body);
+    if (Tree.Body.size() != 1 || !Tree.Body[0].isIf() || Tree.Step > 1)
+      continue;
+    Node Test = std::move(Tree.Body[0]);
+    Node Outside{.Is = Node::Kind::If};
+    std::vector<Polynomial> Kept;
+    for (const Polynomial &Condition : Test.Conditions) {
+      Polynomial Times = coefficientOf(Condition, Tree.Counter);
+      Polynomial Rest = substitute(Condition, Tree.Counter, 0);
+      if (Tree.isIf())
+        Tree.Conditions.push_back(Condition);
+      else if (Times == 1)
+        Tree.Lower.push_back(Rest * -1);
+      else if (Times == -1)
+        Tree.Upper.push_back(Rest + 1);
+      else
+        (Times == 0 ? Outside.Conditions : Kept).push_back(Condition);
+      Absorbed |= Tree.isLoop() && (Times == 1 || Times == -1);
+    }
+    Test.Conditions = Kept;
+    Tree.Comments += std::exchange(Test.Comments, "");
+    Tree.Body = Kept.empty() ? Test.Body : Nodes{Test};
+    if (!Outside.Conditions.empty())
+      Tree = Outside.around({Tree});
+  }
+  return Absorbed;
+}
+
+std::vector<std::string> widenIndices(Nest &Loops) {
+  std::vector<std::string> Names;
+  for (auto [Id, Counter] : enumerate(Loops.Symbols))
+    if (Counter.MayWiden) {
+      Counter.Type = Loops.SizeType;
+      Counter.Greatest = INT64_MAX;
+      Counter.DeclaredInLoop = true;
+      Loops.Headers.erase(Id);
+      Names.push_back(Counter.Text);
+    }
+  for (Definition &Index : Loops.Definitions)
+    if (Index.WidensAt && !Names.empty())
+      Index.Text.replace(0, *Index.WidensAt, "const " + Loops.SizeType + " ");
+  return Names;
 }
 
 bool permute(Node &Outermost, ArrayRef<SymbolId> Counters, Prover &Proof) {
@@ -217,36 +282,24 @@ bool permute(Node &Outermost, ArrayRef<SymbolId> Counters, Prover &Proof) {
 }
 
 bool jam(Nest &Loops, Node &Loop, Blocking Blocks) {
-  if (Loop.Down || Loop.Lower.size() > 1 || Loop.Role != Node::Level::Whole)
+  if (!Loop.isLoop() || !Loop.isPlain() || Loop.Role != Node::Level::Whole)
     return false;
   Node Outer = blocksOf(Loops, Loop, Blocks.Width);
-  Polynomial Start = Polynomial::symbol(Outer.Counter);
-  Node Points{.Is = Node::Kind::Loop,
-              .Counter = Loop.Counter,
-              .Lower = {Start},
-              .Upper = {Start + Blocks.Width},
-              .Role = Node::Level::Points};
+  Node Points = pointsOf(Loop, Outer);
   if (Blocks.IsClamped)
     append_range(Points.Upper, Loop.Upper);
   Outer.Body = sink(Points, Loop.Body);
   if (Outer.Body.size() == 1 && Outer.Body[0].Counter == Points.Counter)
     return false;
-  if (!Blocks.IsClamped) {
-    Node Whole{.Is = Node::Kind::If, .Body = Outer.Body, .Else = {Loop}};
-    Whole.Else[0].Lower = {Start};
-    Whole.Else[0].Upper.push_back(Start + Blocks.Width);
-    for (const Polynomial &Bound : Loop.Upper)
-      Whole.Conditions.push_back(Bound - Start - Blocks.Width);
-    Outer.Body = {Whole};
-  }
+  if (!Blocks.IsClamped)
+    Outer.Body = {inWholeBlocks(Loop, Outer, Outer.Body)};
   Loop = std::move(Outer);
   return true;
 }
 
 bool skew(Nest &Loops, Node &Outer, int64_t Factor) {
   Node *Inner = Outer.onlyLoop();
-  if (!Inner || Inner->Down || Inner->Lower.size() > 1 ||
-      Inner->Upper.size() > 1)
+  if (!Inner || !Inner->isPlain() || Inner->Upper.size() > 1)
     return false;
   Symbol Wave = Loops.Symbols[Inner->Counter];
   Wave.Text = Loops.freshName("wave");
@@ -274,11 +327,13 @@ Nodes splitAround(const Node &Loop, const Polynomial &Iteration) {
   return Parts;
 }
 
-bool tileInner(Nest &Loops, Node &Outer, int64_t Width) {
-  Node *Inner = Outer.onlyLoop();
-  if (!Inner || Inner->Down || Inner->Lower.size() > 1 ||
-      mentions(Inner->Lower, Outer.Counter) ||
-      mentions(Inner->Upper, Outer.Counter))
+bool tileInner(Nest &Loops, Node &Outer, size_t Depth, int64_t Width) {
+  std::vector<Node *> Band = bandOf(Outer);
+  Node *Inner = Depth < Band.size() ? Band[Depth] : nullptr;
+  if (!Inner || !Inner->isPlain() || any_of(Band, [&](const Node *Loop) {
+        return mentions(Inner->Lower, Loop->Counter) ||
+               mentions(Inner->Upper, Loop->Counter);
+      }))
     return false;
   Node Tiles = blocksOf(Loops, *Inner, Width);
   Inner->Lower = {Polynomial::symbol(Tiles.Counter)};

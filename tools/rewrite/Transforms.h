@@ -12,13 +12,28 @@
 
 namespace loopreport::rewrite {
 
+/// The private locals that \p Trees use.
+std::set<size_t> privateLocalsOf(const Nest &Loops, llvm::ArrayRef<Node> Trees);
+/// A loop over the blocks of \p Loop, with no body.
+Node blocksOf(Nest &Loops, const Node &Loop, int64_t Width);
+/// The loop within one of those \p Blocks, with no body.
+Node pointsOf(const Node &Loop, const Node &Blocks);
+/// \p Body if the block is whole, and otherwise what is left of \p Loop.
+Node inWholeBlocks(const Node &Loop, const Node &Blocks, Nodes Body);
 /// \p Outermost, and each loop that is the whole body of the one before.
 std::vector<Node *> bandOf(Node &Outermost);
 
+std::vector<SymbolId> countersOf(Node &Outermost);
 /// Splits loops between their inner loops and the statements around those,
 /// wherever that is proved.
 void distribute(Nest &Loops, Prover &Proof);
 
+/// Makes a test that is a loop's whole body part of its bounds, or moves it out
+/// of that loop. Returns whether some test became a bound.
+bool absorbTests(Nodes &Trees);
+/// Gives 64 bits to the unsigned counters and indices that may have them.
+/// Returns their names.
+std::vector<std::string> widenIndices(Nest &Loops);
 /// Puts the first loops of the band at \p Outermost in the order of \p
 /// Counters, and works out their bounds. Returns false if those are not simple.
 bool permute(Node &Outermost, llvm::ArrayRef<SymbolId> Counters, Prover &Proof);
@@ -43,10 +58,9 @@ bool skew(Nest &Loops, Node &Outer, int64_t Factor);
 /// The iterations of \p Loop before \p Iteration, that one, and those after.
 Nodes splitAround(const Node &Loop, const Polynomial &Iteration);
 
-/// Cuts the one loop in \p Outer into tiles, and puts the loop over them around
-/// \p Outer.
-bool tileInner(Nest &Loops, Node &Outer, int64_t Width);
-
+/// Cuts the loop at \p Depth in the band of \p Outer into tiles, and puts the
+/// loop over them around \p Outer.
+bool tileInner(Nest &Loops, Node &Outer, size_t Depth, int64_t Width);
 /// Drops the bounds and tests that follow from others, and loops that never
 /// run.
 void simplify(Nest &Loops, Prover &Proof);

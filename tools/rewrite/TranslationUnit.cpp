@@ -172,14 +172,10 @@ TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
   if (Finder.Found.empty())
     return {Refusal("it is not a `for` loop with a counter")};
   std::vector<std::variant<Nest, Refusal>> Nests;
-  for (size_t Index = 0; Index < Finder.Found.size(); ++Index) {
-    try {
-      Nests.emplace_back(readNest(ArrayRef(Finder.Found).take_front(Index + 1),
-                                  HasStrictAliasing));
-    } catch (const Refusal &Why) {
-      Nests.emplace_back(Why);
-    }
-  }
+  for (size_t Index = 0; Index < Finder.Found.size(); ++Index)
+    llvm::append_range(Nests,
+                       readNests(ArrayRef(Finder.Found).take_front(Index + 1),
+                                 HasStrictAliasing));
   return Nests;
 }
 

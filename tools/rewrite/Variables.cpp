@@ -2,7 +2,10 @@
 
 #include "tools/rewrite/Variables.h"
 
+#include "tools/rewrite/Evaluator.h"
 #include "clang/AST/ExprCXX.h"
+
+#include "clang/AST/Attr.h"
 #include "clang/Analysis/CFG.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -26,38 +29,61 @@ std::pair<const Expr *, const Expr *> operandsOf(const Stmt *Code) {
   return {};
 }
 
+/// \p Operand is only loaded or assigned, so no variable in it escapes by that.
+void addOperand(const Expr *Operand, bool IsAssigned, VariableUses &Uses) {
+  Operand = withoutWrappers(Operand);
+  const auto *Choice = dyn_cast<ConditionalOperator>(Operand);
+  if (const VarDecl *Variable = variableNamed(Operand)) {
+    Uses.Named.insert(Variable);
+    if (IsAssigned)
+      Uses.Assigned.insert(Variable);
+  } else if (Choice && !IsAssigned) {
+    addUses(Choice->getCond(), Uses);
+    addOperand(Choice->getTrueExpr(), false, Uses);
+    addOperand(Choice->getFalseExpr(), false, Uses);
+  } else if (isMinOrMax(Operand) && !IsAssigned) {
+    for (const Expr *Argument : cast<CallExpr>(Operand)->arguments())
+      addOperand(Argument, false, Uses);
+  } else {
+    addUses(Operand, Uses);
+  }
+}
+
+} // namespace
+
 void addUses(const Stmt *Code, VariableUses &Uses) {
   if (const auto *Declarations = dyn_cast<DeclStmt>(Code))
     for (const Decl *Declaration : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declaration))
         Uses.Declared.insert(Variable->getCanonicalDecl());
   if (const auto *Name = dyn_cast<DeclRefExpr>(Code);
-      Name && variableNamed(Name))
+      Name && variableNamed(Name)) {
+    Uses.Named.insert(variableNamed(Name));
     Uses.Escaping.insert(variableNamed(Name));
-  else if (Name)
+  } else if (Name) {
     Uses.OtherNames.insert(Name->getDecl()->getNameAsString());
+  }
   if (const auto *Member = dyn_cast<MemberExpr>(Code);
       Member && Member->isImplicitAccess())
     Uses.OtherNames.insert(Member->getMemberDecl()->getNameAsString());
-  for (const Stmt *Child : Code->children())
-    if (const auto *Value = dyn_cast_or_null<Expr>(Child);
-        Value && variableNamed(Value))
-      Uses.Named.insert(variableNamed(Value));
   auto [Loaded, Stored] = operandsOf(Code);
-  if (Stored && variableNamed(Stored))
-    Uses.Assigned.insert(variableNamed(Stored));
   for (const Stmt *Child : Code->children())
-    if (Child && !((Child == Loaded || Child == Stored) &&
-                   variableNamed(cast<Expr>(Child))))
+    if (Child && (Child == Loaded || Child == Stored))
+      addOperand(cast<Expr>(Child), Child == Stored, Uses);
+    else if (Child)
       addUses(Child, Uses);
 }
-
-} // namespace
 
 const VarDecl *variableNamed(const Expr *Value) {
   const auto *Name = dyn_cast<DeclRefExpr>(Value->IgnoreParens());
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   return Variable ? Variable->getCanonicalDecl() : nullptr;
+}
+
+bool isPlainLocal(const VarDecl &Variable) {
+  return Variable.hasLocalStorage() && !Variable.hasAttr<CleanupAttr>() &&
+         !Variable.getType().isVolatileQualified() &&
+         !Variable.getType()->isVariablyModifiedType();
 }
 
 VariableUses usesIn(const Stmt *Code) {
@@ -90,7 +116,7 @@ bool isLiveAfter(const VarDecl &Variable, const Stmt &Loop,
       if (!Step || Overwritten)
         continue;
       auto [Loaded, Stored] = operandsOf(Step->getStmt());
-      if (Loaded && variableNamed(Loaded) == &Variable)
+      if (Loaded && usesIn(Loaded).Named.contains(&Variable))
         return true;
       Overwritten = Stored && variableNamed(Stored) == &Variable;
     }

@@ -24,6 +24,10 @@ struct VariableUses {
 /// Null unless \p Value is just a variable's name.
 const clang::VarDecl *variableNamed(const clang::Expr *Value);
 
+/// Whether it is an automatic variable whose declaration does no more than give
+/// it a value.
+bool isPlainLocal(const clang::VarDecl &Variable);
+void addUses(const clang::Stmt *Code, VariableUses &Uses);
 VariableUses usesIn(const clang::Stmt *Code);
 
 /// Whether the function may read the value that \p Loop leaves in \p Variable.
