@@ -57,6 +57,27 @@ bool NestReader::readDefinition(const VarDecl &Variable,
   return true;
 }
 
+bool NestReader::isPlainArray(const VarDecl &Variable) const {
+  // In C, a `const int` makes an array's length variable.
+  QualType Type = Variable.getType();
+  if (const auto *Array = dyn_cast<VariableArrayType>(Type)) {
+    if (!Array->getSizeExpr()->isEvaluatable(Ast))
+      return false;
+    Type = Array->getElementType();
+  } else if (!isa<ConstantArrayType>(Type)) {
+    return false;
+  }
+  // Its extents may move out of the scope of the nest's other locals.
+  auto IsInExtents = [&](const VarDecl *Other) {
+    std::optional<StringRef> Text = Values.textOf(Variable.getSourceRange());
+    return Other->getType().isConstQualified() && (!Text || Text->split('[').second.contains(Other->getName()));
+  };
+  while (const auto *Array = dyn_cast<ConstantArrayType>(Type))
+    Type = Array->getElementType();
+  return !Variable.hasInit() && Type->isArithmeticType() &&
+         llvm::none_of(InNest.Declared, IsInExtents);
+}
+
 void NestReader::readLocal(const VarDecl &Variable, size_t NameAt) {
   Access &Target = Values.addAccess(
       {.Root = Variable.getNameAsString(), .Variable = &Variable},
@@ -85,10 +106,9 @@ void NestReader::readDeclarations(const DeclStmt &Declarations, Nodes &Into) {
   for (const Decl *Declaration : Declarations.decls()) {
     const auto *Variable = dyn_cast<VarDecl>(Declaration);
     QualType Type = Variable ? Variable->getType() : Ast.VoidTy;
-    bool IsArray = isa<ConstantArrayType>(Type) && !Variable->hasInit() &&
-                   Ast.getBaseElementType(Type)->isArithmeticType();
+    bool IsArray = Variable && isPlainArray(*Variable);
     bool Points = Type->isPointerType() || Type->isLValueReferenceType();
-    if (!Variable || !isPlainLocal(*Variable) ||
+    if (!Variable || !isPlainLocal(*Variable) || (!IsArray && Type->isVariablyModifiedType()) ||
         !(Type->isScalarType() || Points || IsArray) ||
         Variable->getInitStyle() != VarDecl::CInit ||
         (Points && !Variable->hasInit()) || Variable->getLocation().isMacroID())

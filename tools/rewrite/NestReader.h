@@ -52,6 +52,7 @@ private:
   /// Returns false unless the variable only names a value.
   bool readDefinition(const clang::VarDecl &Variable, const std::string &Text,
                       size_t NameAt);
+  bool isPlainArray(const clang::VarDecl &Variable) const;
   void readLocal(const clang::VarDecl &Variable, size_t NameAt);
   void claimName(const clang::VarDecl &Variable, const clang::Stmt *Code);
   /// What can be known of the locals only once the whole nest is read.

@@ -73,8 +73,16 @@ std::string leavesRow(Model &Sets, const Access &Use) {
   for (auto [Longer, Shorter, Subscript] :
        zip(Array.Steps, drop_begin(Array.Steps),
            drop_begin(Subscripts, !Subscripts.empty()))) {
-    if (!isNeverNegative(Sets.Original, Longer))
-      Text += " or " + Sets.spell(Longer, &Sets.Original) + " < 0";
+    // The loops' bounds often show that no factor of a step is negative.
+    std::vector<Polynomial> Factors;
+    if (Longer.terms().size() == 1)
+      transform(Longer.symbols(), std::back_inserter(Factors),
+                Polynomial::symbol);
+    else
+      Factors = {Longer};
+    for (const Polynomial &Factor : Factors)
+      if (!isNeverNegative(Sets.Original, Factor))
+        Text += " or " + Sets.spell(Factor, &Sets.Original) + " < 0";
     if (Array.IsWritten)
       Text += " or " + Subscript + " < 0 or " + Subscript +
               " >= " + Sets.spell(Longer.divide(Shorter).first, &Sets.Original);

@@ -82,8 +82,7 @@ const VarDecl *variableNamed(const Expr *Value) {
 
 bool isPlainLocal(const VarDecl &Variable) {
   return Variable.hasLocalStorage() && !Variable.hasAttr<CleanupAttr>() &&
-         !Variable.getType().isVolatileQualified() &&
-         !Variable.getType()->isVariablyModifiedType();
+         !Variable.getType().isVolatileQualified();
 }
 
 VariableUses usesIn(const Stmt *Code) {

@@ -103,7 +103,8 @@ class Batch:
     def add_variants(self, seed, function_offset, loops):
         seen = set()
         for rewrite in (each for loop in loops for each in loop["rewrites"]):
-            if (rewrite["offset"], rewrite["text"]) in seen:
+            is_known = (rewrite["offset"], rewrite["text"]) in seen
+            if is_known or rewrite["safety"] == "rounding":
                 continue
             seen.add((rewrite["offset"], rewrite["text"]))
             variants = self.variants[seed]
