@@ -5,9 +5,11 @@ execute_process(COMMAND ${LOOPREPORT_CLANG} -print-resource-dir
                 OUTPUT_VARIABLE ClangResources OUTPUT_STRIP_TRAILING_WHITESPACE)
 
 # Clang's headers take long to compile, so each group is compiled as one file.
-set(Reading Directives.cpp Effects.cpp Evaluator.cpp Integers.cpp Places.cpp Reader.cpp
-            TranslationUnit.cpp Variables.cpp)
-set(Changing Buffers.cpp Guard.cpp Printer.cpp Proof.cpp Recipes.cpp Subscripts.cpp Transforms.cpp)
+set(Reading Control.cpp Declarations.cpp Directives.cpp Effects.cpp Evaluator.cpp Functions.cpp
+            Integers.cpp Places.cpp Reader.cpp Templates.cpp TranslationUnit.cpp Variables.cpp)
+set(Changing Buffers.cpp Extents.cpp Fusion.cpp Guard.cpp Hoisting.cpp InPlace.cpp Model.cpp
+             Printer.cpp Proof.cpp Recipes.cpp RegisterBlocks.cpp Sizes.cpp Subscripts.cpp
+             Transforms.cpp Work.cpp)
 set_source_files_properties(${Reading} PROPERTIES UNITY_GROUP Reading)
 set_source_files_properties(${Changing} PROPERTIES UNITY_GROUP Changing)
 add_executable(LoopReportRewrite Main.cpp ${Reading} ${Changing}

@@ -76,7 +76,9 @@ bool NestReader::readBounds(const ForStmt &Loop, const VarDecl *Counter,
                             const Polynomial &First, Node &Into) {
   const char *NoBound =
       "is a loop whose test does not compare its counter with a linear bound";
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(Loop.getCond());
+  const auto *Test =
+      Loop.getCond() ? dyn_cast<BinaryOperator>(withoutWrappers(Loop.getCond()))
+                     : nullptr;
   if (!Test || (!Test->isRelationalOp() && Test->getOpcode() != BO_NE))
     Values.refuse(&Loop, NoBound);
   const Expr *Own = Test->getLHS();

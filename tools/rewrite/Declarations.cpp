@@ -39,6 +39,11 @@ bool NestReader::readDefinition(const VarDecl &Variable,
       Read.At.reset();
       Bound.Reads.push_back(Read);
     }
+    const auto *Load = dyn_cast<CastExpr>(withoutWrappers(Variable.getInit()));
+    Bound.IsElement = !Bound.Integer && Bound.Reads.size() == 1 && Load &&
+                      Load->getCastKind() == CK_LValueToRValue &&
+                      !Bound.Reads[0].IsConditional &&
+                      !isMinOrMax(withoutWrappers(Load->getSubExpr()));
     for (const Access &Read : Bound.Reads)
       ReadByDefinitions.insert(Read.Array);
   }
@@ -70,7 +75,8 @@ bool NestReader::isPlainArray(const VarDecl &Variable) const {
   // Its extents may move out of the scope of the nest's other locals.
   auto IsInExtents = [&](const VarDecl *Other) {
     std::optional<StringRef> Text = Values.textOf(Variable.getSourceRange());
-    return Other->getType().isConstQualified() && (!Text || Text->split('[').second.contains(Other->getName()));
+    return Other->getType().isConstQualified() &&
+           (!Text || Text->split('[').second.contains(Other->getName()));
   };
   while (const auto *Array = dyn_cast<ConstantArrayType>(Type))
     Type = Array->getElementType();
@@ -108,7 +114,8 @@ void NestReader::readDeclarations(const DeclStmt &Declarations, Nodes &Into) {
     QualType Type = Variable ? Variable->getType() : Ast.VoidTy;
     bool IsArray = Variable && isPlainArray(*Variable);
     bool Points = Type->isPointerType() || Type->isLValueReferenceType();
-    if (!Variable || !isPlainLocal(*Variable) || (!IsArray && Type->isVariablyModifiedType()) ||
+    if (!Variable || !isPlainLocal(*Variable) ||
+        (!IsArray && Type->isVariablyModifiedType()) ||
         !(Type->isScalarType() || Points || IsArray) ||
         Variable->getInitStyle() != VarDecl::CInit ||
         (Points && !Variable->hasInit()) || Variable->getLocation().isMacroID())

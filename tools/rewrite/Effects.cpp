@@ -44,6 +44,7 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
                    Where.Variable->getType()->isArrayType() &&
                    Where.Member.empty() && !Where.HasOwnRows &&
                    Where.Variable->getType().isConstant(Ast);
+  New.IsWithinObject = Where.IsWithinObject;
   New.IsRestrict = Where.IsRestrict;
   New.IsHidden = Where.Hidden;
   New.IsFirstElement = Where.OwningMember && !Where.Hidden;
@@ -144,11 +145,19 @@ void Evaluator::addUse(const Expr *Value, bool Reads, bool Writes,
   if (const VarDecl *Named = variableNamed(Value);
       !Writes && Bindings.contains(Named) &&
       !Named->getType()->isReferenceType()) {
-    for (Access Read : bindingOf(Value)->Reads) {
+    std::set<size_t> Needs = std::exchange(Current.Needs, {});
+    const Binding &Bound = *bindingOf(Value);
+    for (Access Read : Bound.Reads) {
       Read.IsConditional |= IsConditional;
       Read.Needs.clear();
+      // Its name then stands for that element.
+      if (Bound.IsElement) {
+        locate(Read, Value);
+        Current.Needs.clear();
+      }
       Current.Accesses.push_back(Read);
     }
+    Current.Needs.merge(Needs);
     UsedAsValues.insert(Named);
     return;
   }
@@ -240,9 +249,10 @@ void Evaluator::addEffects(const Stmt *Code, bool IsConditional) {
   if (isa<ContinueStmt>(Code) && Current.Continues)
     return;
   const auto *Name = dyn_cast<DeclRefExpr>(Code);
-  if (!isa<ParenExpr, FullExpr, IfStmt, ConditionalOperator, CompoundStmt,
-           NullStmt, IntegerLiteral, FloatingLiteral, CharacterLiteral,
-           CXXBoolLiteralExpr, GNUNullExpr, CXXNullPtrLiteralExpr>(Code) &&
+  if (!isa<ParenExpr, SubstNonTypeTemplateParmExpr, FullExpr, IfStmt,
+           ConditionalOperator, CompoundStmt, NullStmt, IntegerLiteral,
+           FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr, GNUNullExpr,
+           CXXNullPtrLiteralExpr>(Code) &&
       !(Name && isa<EnumConstantDecl>(Name->getDecl())))
     refuse(
         Code,

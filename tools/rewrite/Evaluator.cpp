@@ -112,14 +112,14 @@ void Evaluator::noteInvariant(Invariant::Kind Is, const Expr *Value,
     return;
   QualType Type = Value->getType();
   std::string Declared = "const " + nameOf(Type);
-  if (Type->isPointerType() || !Method.empty()) {
+  if (Type->isPointerType() || Is == Invariant::Kind::OfContainer) {
     QualType Target = Type->isPointerType() ? Type->getPointeeType() : Type;
     Declared = Ast.getLangOpts().CPlusPlus11
                    ? "const auto"
                    : (Target.isConstQualified() ? "const " : "") +
                          nameOf(Target) + " *const";
     if (!Ast.getLangOpts().CPlusPlus11 &&
-        (!Method.empty() || Target.isVolatileQualified()))
+        (!Type->isPointerType() || Target.isVolatileQualified()))
       return;
   }
   // An array's type, or one with no name.

@@ -47,6 +47,7 @@ struct Place {
   /// The last pointer on the way, if the nest can name it.
   std::string Through = {};
   bool IsIndirect = false;
+  bool IsWithinObject = false;
 };
 
 /// Without parentheses, and casts that change nothing.
@@ -93,6 +94,8 @@ public:
     /// For a definition: its index, and what it reads.
     std::optional<size_t> Defined = {};
     std::vector<Access> Reads = {};
+    /// Whether it is just the one element that it reads.
+    bool IsElement = false;
   };
   std::map<const clang::VarDecl *, Binding> Bindings;
   /// The storage of each local variable that the nest writes.

@@ -4,6 +4,9 @@
 
 #include "tools/rewrite/Printer.h"
 #include "tools/rewrite/Subscripts.h"
+#include "tools/rewrite/Transforms.h"
+
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -23,9 +26,11 @@ bool rises(const Nest &Loops, const Polynomial &Step) {
          });
 }
 
-/// The greatest that \p Value is within the loops and tests \p Around.
+/// The greatest that \p Value is within the loops and tests \p Around. A
+/// test counts only if it is about \p Value itself: it may bring in a size if
+/// \p IsEnd, and nothing else.
 Polynomial greatestOf(const Nest &Loops, Polynomial Value,
-                      ArrayRef<const Node *> Around) {
+                      ArrayRef<const Node *> Around, bool IsEnd) {
   auto NumCounters = [&](const Polynomial &Of) {
     return count_if(Of.symbols(),
                     [&](SymbolId Id) { return Loops.Symbols[Id].IsCounter; });
@@ -36,10 +41,16 @@ Polynomial greatestOf(const Nest &Loops, Polynomial Value,
       for (SymbolId Id : Slack.symbols()) {
         Polynomial Times =
             coefficientOf(Value, Id) * coefficientOf(Slack, Id) * -1;
+        Polynomial Bound = Value + Times * Slack;
+        size_t NewTerms = count_if(make_first_range(Bound.terms()),
+                                   [&](const Polynomial::Monomial &Factors) {
+                                     return !Factors.empty() &&
+                                            !Value.terms().contains(Factors);
+                                   });
         if (Loops.Symbols[Id].IsCounter && !NumCounters(Times) &&
-            rises(Loops, Times) &&
-            NumCounters(Value + Times * Slack) < NumCounters(Value))
-          Value = Value + Times * Slack;
+            rises(Loops, Times) && NumCounters(Bound) < NumCounters(Value) &&
+            NewTerms <= (IsEnd ? Times.terms().size() : 0))
+          Value = Bound;
       }
     if (!Tree->isLoop())
       continue;
@@ -56,13 +67,18 @@ Polynomial greatestOf(const Nest &Loops, Polynomial Value,
   return Value;
 }
 
-void addExtents(const Nest &Loops, size_t Array, bool OfColumns,
+/// The extent of one access, and what is at least 0 if that runs.
+struct Reach : Extent {
+  std::vector<Polynomial> Known;
+};
+
+void addReaches(const Nest &Loops, size_t Array, bool OfColumns,
                 const Nodes &Trees, std::vector<const Node *> Around,
-                std::vector<Extent> &Extents) {
+                std::vector<Reach> &Reaches) {
   for (const Node &Tree : Trees) {
     if (!Tree.isLeaf()) {
       Around.push_back(&Tree);
-      addExtents(Loops, Array, OfColumns, Tree.Body, Around, Extents);
+      addReaches(Loops, Array, OfColumns, Tree.Body, Around, Reaches);
       Around.pop_back();
       continue;
     }
@@ -70,29 +86,53 @@ void addExtents(const Nest &Loops, size_t Array, bool OfColumns,
       if (Use.Array != Array)
         continue;
       const Polynomial &Offset = OfColumns ? Use.Subscripts[1] : Use.Offset;
-      Extent New{greatestOf(Loops, Offset * -1, Around) * -1,
-                 greatestOf(Loops, Offset, Around) + 1};
-      auto Near = find_if(Extents, [&](const Extent &Known) {
-        return (Known.Begin - New.Begin).constant() &&
-               (Known.End - New.End).constant();
-      });
-      if (Near == Extents.end()) {
-        Extents.push_back(New);
-        continue;
-      }
-      if ((New.Begin - Near->Begin).constant() < 0)
-        Near->Begin = New.Begin;
-      if ((New.End - Near->End).constant() > 0)
-        Near->End = New.End;
+      Reach New{{greatestOf(Loops, Offset * -1, Around, false) * -1,
+                 greatestOf(Loops, Offset, Around, true) + 1},
+                {}};
+      for (const Node *Outer : Around)
+        append_range(New.Known, constraintsOf(*Outer));
+      Reaches.push_back(std::move(New));
     }
   }
 }
 
 } // namespace
 
-std::vector<Extent> extentsOf(const Nest &Loops, size_t Array, bool OfColumns) {
+std::vector<Extent> extentsOf(const Nest &Loops, size_t Array, bool OfColumns,
+                              Prover &Proof) {
+  std::vector<Reach> Reaches;
+  addReaches(Loops, Array, OfColumns, Loops.Tree, {}, Reaches);
+  // Each extent holds a group of accesses, and takes in more where it can.
   std::vector<Extent> Extents;
-  addExtents(Loops, Array, OfColumns, Loops.Tree, {}, Extents);
+  std::vector<std::vector<const Reach *>> Groups;
+  for (const Reach &New : Reaches) {
+    auto Join = [&](Extent &Hull, std::vector<const Reach *> &Group) {
+      Extent Wider = Hull;
+      for (auto [End, Sign] :
+           {std::pair(&Extent::Begin, -1), std::pair(&Extent::End, 1)}) {
+        auto Covers = [&, End = End, Sign = Sign](const Extent &Outer,
+                                                  const Reach *Inner) {
+          Polynomial Spare = (Outer.*End - Inner->*End) * Sign;
+          return Spare.constant() ? Spare.constant() >= 0
+                                  : Proof.implies(Inner->Known, Spare);
+        };
+        if (Covers(Hull, &New))
+          continue;
+        if (!all_of(Group, [&](const Reach *Old) { return Covers(New, Old); }))
+          return false;
+        Wider.*End = New.*End;
+      }
+      Hull = Wider;
+      Group.push_back(&New);
+      return true;
+    };
+    if (none_of(seq(Groups.size()), [&](size_t Index) {
+          return Join(Extents[Index], Groups[Index]);
+        })) {
+      Extents.push_back(New);
+      Groups.push_back({&New});
+    }
+  }
   return Extents;
 }
 
@@ -103,7 +143,7 @@ Polynomial greatestOf(const Nest &Loops, const Polynomial &Value) {
     if (Tree.isLoop())
       All.push_back(&Tree);
   });
-  return greatestOf(Loops, Value, All);
+  return greatestOf(Loops, Value, All, true);
 }
 
 Nest withLastSteps(Nest Loops) {

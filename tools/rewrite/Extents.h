@@ -3,7 +3,7 @@
 #ifndef LOOPREPORT_TOOLS_REWRITE_EXTENTS_H
 #define LOOPREPORT_TOOLS_REWRITE_EXTENTS_H
 
-#include "tools/rewrite/Nest.h"
+#include "tools/rewrite/Proof.h"
 
 namespace loopreport::rewrite {
 
@@ -14,7 +14,8 @@ struct Extent {
 };
 
 /// These are polynomials in the parameters, and may be wider than the truth.
-std::vector<Extent> extentsOf(const Nest &Loops, size_t Array, bool OfColumns);
+std::vector<Extent> extentsOf(const Nest &Loops, size_t Array, bool OfColumns,
+                              Prover &Proof);
 Polynomial greatestOf(const Nest &Loops, const Polynomial &Value);
 /// The same nest, with a new parameter for where each loop with a step ends.
 Nest withLastSteps(Nest Loops);

@@ -34,7 +34,9 @@ bool keepsToItself(const Stmt *Code, const ASTContext &Ast, unsigned Depth) {
     if (!Variable)
       return isa<EnumConstantDecl, FunctionDecl>(Declaration);
     QualType Element = Ast.getBaseElementType(Variable->getType());
-    return Element->isArithmeticType() && !Variable->getType()->isVariablyModifiedType() && !Element.isVolatileQualified() &&
+    return Element->isArithmeticType() &&
+           !Variable->getType()->isVariablyModifiedType() &&
+           !Element.isVolatileQualified() &&
            (isPlainLocal(*Variable) ||
             (Element.isConstQualified() && Variable->hasInit() &&
              Variable->getInit()->isEvaluatable(Ast)));

@@ -127,7 +127,10 @@ bool fuse(Nest &Loops, Nodes &Parts) {
 
 bool fuseWithLag(Nest &Loops, Nodes &Parts, int64_t Lag) {
   std::optional<Node> Waves =
-      all_equal(map_range(Parts, [](const Node &Part) { return depthOf(Part); })) ? wavesOf(Loops, Parts, Lag, 0, 0) : std::nullopt;
+      all_equal(
+          map_range(Parts, [](const Node &Part) { return depthOf(Part); }))
+          ? wavesOf(Loops, Parts, Lag, 0, 0)
+          : std::nullopt;
   if (Waves)
     Parts = {*Waves};
   return Waves.has_value();

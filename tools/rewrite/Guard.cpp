@@ -37,8 +37,11 @@ public:
                     Right.Name + "` do not overlap");
     for (const auto &[LeftBegin, LeftEnd] : rangesOf(First))
       for (const auto &[RightBegin, RightEnd] : rangesOf(Second))
-        Result.Conditions.push_back(LeftEnd + " <= " + RightBegin + " || " +
-                                    RightEnd + " <= " + LeftBegin);
+        if (!is_contained(Result.Conditions, RightEnd + " <= " + LeftBegin +
+                                                 " || " + LeftEnd +
+                                                 " <= " + RightBegin))
+          require(LeftEnd + " <= " + RightBegin + " || " + RightEnd +
+                  " <= " + LeftBegin);
   }
 
   /// Its rows must follow each other in memory, which takes one pass to test.
@@ -57,9 +60,7 @@ public:
               Spare + Polynomial::symbol(Id) - Stepped.Symbols[Id].Greatest;
           Least.constant() >= 0)
         return;
-    std::string Condition = spellTest(Stepped, Spare, "(double)");
-    if (!is_contained(Result.Conditions, Condition))
-      Result.Conditions.push_back(Condition);
+    require(spellTest(Stepped, Spare, "(double)"));
   }
 
   Guard Result;
@@ -68,6 +69,27 @@ public:
 
 private:
   using Ranges = std::vector<std::pair<std::string, std::string>>;
+
+  void require(const std::string &Condition) {
+    if (!is_contained(Result.Conditions, Condition))
+      Result.Conditions.push_back(Condition);
+  }
+
+  /// `p` for the member `p->n`, if the nest only reads single members of `*p`.
+  /// One test then serves them all.
+  StringRef holderOf(const Storage &Member) const {
+    auto [Holder, Name] = StringRef(Member.Address).rsplit("->");
+    if (Name.empty() || !Holder.consume_front("&") || Member.IsFirstElement)
+      return "";
+    std::string Start = Holder.str() + "->";
+    bool HasOthers = any_of(Loops.Arrays, [&](const Storage &Other) {
+      StringRef Address = Other.Address;
+      return Address.consume_front("&")
+                 ? Address.starts_with(Start) && Other.IsWritten
+                 : Address.starts_with(Start) && Other.IsWithinObject;
+    });
+    return HasOthers ? "" : Holder;
+  }
 
   std::string addressOf(const Storage &Array, const Polynomial &Offset,
                         const std::string &Start) const {
@@ -97,8 +119,10 @@ private:
   /// Declares the range of addresses that holds all the rows.
   Ranges::value_type hullOfRows(size_t Index) {
     const Storage &Array = Loops.Arrays[Index];
-    std::vector<Extent> Rows = extentsOf(Loops, Index, /*OfColumns=*/false);
-    std::vector<Extent> Columns = extentsOf(Loops, Index, /*OfColumns=*/true);
+    std::vector<Extent> Rows =
+        extentsOf(Loops, Index, /*OfColumns=*/false, Proof);
+    std::vector<Extent> Columns =
+        extentsOf(Loops, Index, /*OfColumns=*/true, Proof);
     if (Array.IsHidden || Rows.size() > 1 || Columns.size() > 1 ||
         !usesRow(Proof.model(), Index, Rows[0].Begin) ||
         !usesRow(Proof.model(), Index, Rows[0].End - 1))
@@ -142,14 +166,18 @@ private:
 
   /// The names of the variables that hold its extents' addresses.
   const Ranges &rangesOf(size_t Index) {
-    auto [Known, IsNew] = Declared.try_emplace(Index);
-    const Storage &Array = Loops.Arrays[Index];
+    Storage Array = Loops.Arrays[Index];
+    std::string Holder = holderOf(Array).str();
+    auto [Known, IsNew] =
+        Declared.try_emplace(Holder.empty() ? Array.Address : "*" + Holder);
     if (!IsNew)
       return Known->second;
     if (Array.HasRowPointers)
       return Known->second = {hullOfRows(Index)};
     std::vector<Extent> Extents =
-        extentsOf(Stepped, Index, /*OfColumns=*/false);
+        extentsOf(Stepped, Index, /*OfColumns=*/false, Proof);
+    if (!Holder.empty())
+      Array.Name = Array.Address = Holder;
     std::string Start = "(" + Loops.SizeType + ")" + Array.Address;
     if (Array.IsFirstElement && !Exists.empty())
       Start = "(" + Exists + " ? " + Start + " : 0)";
@@ -167,7 +195,7 @@ private:
   const Nest &Loops;
   const Nest Stepped;
   Prover &Proof;
-  std::map<size_t, Ranges> Declared;
+  std::map<std::string, Ranges> Declared;
   std::set<std::string> Names;
 };
 

@@ -115,7 +115,8 @@ std::optional<Rewrite> hoistInvariants(const Nest &Loops, Prover &Proof) {
       "keep " +
       (Values.size() > MostListed
            ? Values[0] + " and " + utostr(Values.size() - 1) + " other values"
-           : join(Values, " and ")) +
+           : join(drop_end(Values), ", ") + (Values.size() > 1 ? " and " : "") +
+                 Values.back()) +
       (Values.size() > 1 ? " in locals" : " in a local");
   Result.IsGuarded = !Test.isEmpty() && !Test.OnlySkips;
   Result.Promise = depthOf(Loops.Tree) == 1 ? 0.65 : 0.25;

@@ -291,10 +291,9 @@ Polynomial Evaluator::integer(const Expr *Value) {
     refuse(Value, "is no integer");
   if (std::optional<Polynomial> Named = macroConstant(Value))
     return *Named;
-  if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(Value);
-      Argument && !Depth)
-    return parameter(Argument->getParameter()->getNameAsString(),
-                     Value->getType());
+  if (isa<SubstNonTypeTemplateParmExpr>(Value))
+    if (std::optional<StringRef> Name = invariantText(Value))
+      return parameter(Name->str(), Value->getType());
   if (const auto *Inner = dyn_cast<ParenExpr>(Value))
     return integer(Inner->getSubExpr());
   Value = withoutWrappers(Value);

@@ -33,7 +33,8 @@ using namespace loopreport::rewrite;
 namespace {
 
 /// By a nest's file, range and reading, since hot loops often share one.
-using Offers = std::map<std::tuple<StringRef, size_t, size_t, unsigned>, Offer>;
+using Offers =
+    std::map<std::tuple<StringRef, size_t, size_t, bool, std::string>, Offer>;
 
 Offer offerFor(const Nest &Loops, const Settings &With) {
   // JSON could not carry other bytes.
@@ -62,8 +63,9 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
       Reason = std::get<Refusal>(Read).what();
       continue;
     }
-    auto [Entry, IsNew] = Known.try_emplace(
-        {File, Loops->Offset, Loops->Text.size(), Loops->Reading});
+    auto [Entry, IsNew] =
+        Known.try_emplace({File, Loops->Offset, Loops->Text.size(),
+                           Loops->HasTests, Loops->Instance});
     if (IsNew)
       Entry->second = offerFor(*Loops, With);
     if (!Entry->second.Objection.empty())

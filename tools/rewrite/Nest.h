@@ -86,6 +86,8 @@ struct Storage {
   unsigned AliasClass = 0;
   /// Whether it is declared as an object, and not reached through a pointer.
   bool IsObject = false;
+  /// Whether it is an array that is part of an object, and not pointed to.
+  bool IsWithinObject = false;
   bool IsRestrict = false;
   /// Whether it is reached through a parameter that is never assigned, and so
   /// is not derived from another one.
@@ -340,8 +342,8 @@ struct Nest {
 
   /// Whether Tree is right only for sizes at which every statement runs.
   bool NeedsAllToRun = false;
-  /// Tells apart the nests that are read from one loop.
-  unsigned Reading = 0;
+  /// Whether tests of counters were read as nodes.
+  bool HasTests = false;
   /// In a template, the test for the instance that was read.
   std::string Instance;
 

@@ -80,6 +80,7 @@ Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
       cast<CXXMethodDecl>(Call.getDirectCallee())->getParent();
   if (Container.Address.empty()) {
     noteReadThrough(Container);
+    Container.IsWithinObject = Class->getName() == "array";
     Container.IsVector = Class->getName() == "vector";
     if (isa<CXXOperatorCallExpr>(Call) && Class->getName() != "array" &&
         isa<DeclRefExpr, MemberExpr>(withoutWrappers(Call.getArg(0))))
@@ -299,6 +300,7 @@ Place Evaluator::pointer(const Expr *Value) {
                         !Uses.Escaping.contains(Target.Variable) &&
                         Source->getType().isRestrictQualified();
   }
+  Target.IsWithinObject = IsArray;
   if (Target.Address.empty())
     Target.Address = Target.Root;
   Target.Subscripts.emplace_back();

@@ -34,10 +34,31 @@ public:
     for (auto [Index, Part] : enumerate(Words))
       line((Index ? "   " : "/* ") + Part +
            (Index + 1 == Words.size() ? " */" : ""));
+    if (Loops.Instance.empty()) {
+      printGuarded(Test, Source, /*HasOwnBlock=*/false);
+    } else {
+      if (Loops.NeedsBraces)
+        open("");
+      open("if constexpr (" + Loops.Instance + ")");
+      printGuarded(Test, Source, /*HasOwnBlock=*/true);
+      otherwise();
+      lines(Loops.Text, Loops.Indent);
+      close();
+      if (Loops.NeedsBraces)
+        close();
+    }
+    std::string Text =
+        join(Lines, StringRef(Loops.Text).contains('\r') ? "\r\n" : "\n");
+    return Text.substr(Loops.Indent.size());
+  }
+
+private:
+  void printGuarded(const Guard &Test, StringRef Source, bool HasOwnBlock) {
     bool HasBraces =
         !Test.Declarations.empty() ||
         (Loops.NeedsBraces && (!Test.isEmpty() || needsBraces(Loops.Tree))) ||
         (Test.isEmpty() && (declares(Loops.Tree) || !Source.empty()));
+    HasBraces &= !HasOwnBlock;
     if (HasBraces)
       open("");
     for (const std::string &Declaration : Test.Declarations)
@@ -60,12 +81,8 @@ public:
       close();
     if (HasBraces)
       close();
-    std::string Text =
-        join(Lines, StringRef(Loops.Text).contains('\r') ? "\r\n" : "\n");
-    return Text.substr(Loops.Indent.size());
   }
 
-private:
   void line(const Twine &Text) {
     std::string Indent = Loops.Indent;
     for (unsigned Level = 0; Level < Depth; ++Level)
@@ -221,8 +238,12 @@ private:
     }
     auto [Number, Buffer] = *Leaf.Redirected.begin();
     std::string Element = Code.Accesses[Number].Text;
-    line(Leaf.Is == Node::Kind::Load ? slotOf(Buffer) + " = " + Element + ";"
-                                     : Element + " = " + slotOf(Buffer) + ";");
+    std::string Type = Loops.Buffers[Buffer].Dimensions.empty()
+                           ? Loops.Buffers[Buffer].Type + " "
+                           : "";
+    line(Leaf.Is == Node::Kind::Load
+             ? Type + slotOf(Buffer) + " = " + Element + ";"
+             : Element + " = " + slotOf(Buffer) + ";");
   }
 
   /// The counter is declared anew, so its scope must be the node's own.
@@ -287,6 +308,10 @@ private:
       std::string Sizes;
       for (const Buffer::Dimension &Dimension : Local.Dimensions)
         Sizes += "[" + itostr(Dimension.Size) + "]";
+      // A single value is declared where it is loaded.
+      if (Local.Dimensions.empty() &&
+          Loops.Arrays[Local.Array].PrivateTo.empty())
+        continue;
       line(Local.Type + " " + Local.Name + Sizes +
            Loops.Arrays[Local.Array].Extents +
            (Local.Total.empty() ? ";" : " = {0};"));

@@ -238,7 +238,9 @@ void NestReader::readStatement(const Stmt *Code, Nodes &Into) {
     Statement &New = Values.Current;
     New.IsIf = isa<IfStmt>(Code);
     Values.addEffects(Code);
-    if (const auto *Assignment = dyn_cast<BinaryOperator>(Code);
+    const auto *Full = dyn_cast<FullExpr>(Code);
+    if (const auto *Assignment =
+            dyn_cast<BinaryOperator>(Full ? Full->getSubExpr() : Code);
         Assignment && Assignment->isAssignmentOp() && !New.Accesses.empty() &&
         New.Accesses[0].Writes && !New.Accesses[0].IsConditional) {
       New.SumUses = sumUsesOf(*Assignment, Values);
@@ -285,7 +287,7 @@ std::vector<std::variant<Nest, Refusal>> readNests(ArrayRef<LoopSite> Sites,
            return Code.Tests.empty();
          })))
       return;
-    New->Reading = ReadsTests;
+    New->HasTests = ReadsTests;
     Readings.push_back(std::move(Read));
   };
   Add(Site.Loop, /*ReadsTests=*/true);

@@ -108,7 +108,7 @@ public:
 
   /// The recipes that keep the order of the iterations.
   void tryInOrder() {
-    if (Original.Reading == 0)
+    if (!Original.HasTests)
       attempt([&] {
         if (std::optional<Rewrite> Hoisted = hoistInvariants(Original, Proof))
           Result.Rewrites.push_back(std::move(*Hoisted));
@@ -119,7 +119,7 @@ public:
       offerWhole(aim(0.5, {"few-paths mispredicted-branch"}), [](Nest &) {
         return "make the test of the counter part of the loop's bounds";
       });
-    if (Original.Reading != 0)
+    if (Original.HasTests)
       return;
     if (!Widened.empty())
       offerWhole(aim(0.5, {"index-wraps"}), [&](Nest &) {
@@ -224,7 +224,7 @@ private:
   void tryTimeTiles() {
     Work Hot(Start, Start.Tree[0]);
     if (!Hot.target() || Hot.target()->dependsOn(Start.Tree[0].Counter) ||
-        !Hot.target()->dependsOn(Hot.Innermost))
+        Hot.target()->Subscripts.size() < 2)
       return;
     // The rows in flight should fit in L2. Those of a cube are whole planes.
     constexpr uint64_t BytesPerStep = 64 << 10;
@@ -423,6 +423,9 @@ Offer rewritesOf(const Nest &Original, const Settings &With) {
     Plain.tryFission();
   Plain.tryOutermost();
   Plain.tryInOrder();
+  if (!Original.Instance.empty())
+    for (Rewrite &Found : Result.Rewrites)
+      Found.Description += ", where `" + Original.Instance + "`";
   return Result;
 }
 

@@ -7,18 +7,6 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-/// Each is at least 0 in the loop's body.
-std::vector<Polynomial> constraintsOf(const Node &Loop) {
-  std::vector<Polynomial> Constraints;
-  Constraints.reserve(Loop.Lower.size() + Loop.Upper.size());
-  Polynomial Counter = Polynomial::symbol(Loop.Counter);
-  for (const Polynomial &Bound : Loop.Lower)
-    Constraints.push_back(Counter - Bound);
-  for (const Polynomial &Bound : Loop.Upper)
-    Constraints.push_back(Bound - Counter - 1);
-  return Constraints;
-}
-
 void distribute(Nest &Loops, Nodes &Siblings, Prover &Proof) {
   for (Node &Tree : Siblings)
     distribute(Loops, Tree.Body, Proof);
@@ -113,7 +101,7 @@ void simplify(Nodes &Trees, std::vector<Polynomial> Known, Prover &Proof) {
       return Proof.implies(Known, Condition);
     });
     std::vector<Polynomial> Within = Known;
-    append_range(Within, Tree.isLoop() ? constraintsOf(Tree) : Tree.Conditions);
+    append_range(Within, constraintsOf(Tree));
     if (Tree.isLoop() && Proof.implies(Within, -1))
       continue;
     simplify(Tree.Body, Within, Proof);
@@ -130,6 +118,16 @@ void simplify(Nodes &Trees, std::vector<Polynomial> Known, Prover &Proof) {
 }
 
 } // namespace
+
+std::vector<Polynomial> constraintsOf(const Node &Tree) {
+  std::vector<Polynomial> Constraints = Tree.Conditions;
+  Polynomial Counter = Polynomial::symbol(Tree.Counter);
+  for (const Polynomial &Bound : Tree.Lower)
+    Constraints.push_back(Counter - Bound);
+  for (const Polynomial &Bound : Tree.Upper)
+    Constraints.push_back(Bound - Counter - 1);
+  return Constraints;
+}
 
 std::set<size_t> privateLocalsOf(const Nest &Loops, ArrayRef<Node> Trees) {
   std::set<size_t> Locals;

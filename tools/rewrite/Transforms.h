@@ -12,6 +12,8 @@
 
 namespace loopreport::rewrite {
 
+/// Each is at least 0 in the body of the loop or test.
+std::vector<Polynomial> constraintsOf(const Node &Tree);
 /// The private locals that \p Trees use.
 std::set<size_t> privateLocalsOf(const Nest &Loops, llvm::ArrayRef<Node> Trees);
 /// A loop over the blocks of \p Loop, with no body.

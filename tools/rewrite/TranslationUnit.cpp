@@ -3,6 +3,7 @@
 #include "tools/rewrite/TranslationUnit.h"
 
 #include "tools/rewrite/Reader.h"
+#include "tools/rewrite/Templates.h"
 #include "tools/support/Strings.h"
 
 #include "clang/AST/RecursiveASTVisitor.h"
@@ -35,17 +36,26 @@ public:
         Sources.getExpansionLoc(Function->getBody()->getBeginLoc());
     if (!llvm::sys::fs::equivalent(Sources.getFilename(Start), File))
       return true;
+    constexpr size_t MostInstances = 3;
+    bool IsInstance = Function->isTemplateInstantiation();
     // Other files may have instances of a header's template.
-    if (Function->isTemplateInstantiation())
-      InTemplate |= !Sources.isWrittenInMainFile(Start) || ++Instances > 1;
-    if (Found.empty())
+    if (IsInstance)
+      IsShared |= !Sources.isWrittenInMainFile(Start) || !Instances.empty();
+    if (Instances.size() < (IsInstance ? MostInstances : 1)) {
       search(Function->getBody(), Function, {});
+      if (!Found.empty())
+        Instances.emplace_back(Function, std::exchange(Found, {}));
+      else
+        IsShared |= IsInstance;
+    }
     return true;
   }
 
-  std::vector<LoopSite> Found;
-  /// Whether the loop's text serves instances besides the one that was found.
-  bool InTemplate = false;
+  /// The function, or each of its instances, with the loops in it.
+  std::vector<std::pair<const FunctionDecl *, std::vector<LoopSite>>> Instances;
+  /// Whether the loop's text may serve more than one instance.
+  bool IsShared = false;
+  bool InGenericLambda = false;
 
 private:
   unsigned lineOf(SourceLocation Where) const {
@@ -59,7 +69,7 @@ private:
   void search(const Stmt *Parent, const FunctionDecl *Function,
               std::vector<LoopSite> Around) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(Parent)) {
-      InTemplate |= Lambda->isGenericLambda();
+      InGenericLambda |= Lambda->isGenericLambda();
       return search(Lambda->getBody(), Lambda->getCallOperator(), {});
     }
     if (Around.size() > Found.size() ||
@@ -84,7 +94,7 @@ private:
   const SourceManager &Sources;
   StringRef File;
   unsigned Line;
-  unsigned Instances = 0;
+  std::vector<LoopSite> Found;
 };
 
 /// The options of \p Command that decide what its source means, as Clang's
@@ -166,16 +176,27 @@ TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
   ASTContext &Ast = Unit->getASTContext();
   LoopFinder Finder(Ast.getSourceManager(), File, Line);
   Finder.TraverseAST(Ast);
-  if (Finder.InTemplate)
-    return {Refusal(
-        "it is in a template that is in a header, or has several instances")};
-  if (Finder.Found.empty())
+  if (Finder.InGenericLambda)
+    return {Refusal("it is in a generic lambda")};
+  if (Finder.Instances.empty())
     return {Refusal("it is not a `for` loop with a counter")};
   std::vector<std::variant<Nest, Refusal>> Nests;
-  for (size_t Index = 0; Index < Finder.Found.size(); ++Index)
-    llvm::append_range(Nests,
-                       readNests(ArrayRef(Finder.Found).take_front(Index + 1),
-                                 HasStrictAliasing));
+  for (const auto &Instance : Finder.Instances) {
+    ArrayRef<LoopSite> Sites = Instance.second;
+    try {
+      std::string Test =
+          Finder.IsShared ? instanceTestFor(*Instance.first) : "";
+      for (size_t Depth = 1; Depth <= Sites.size(); ++Depth)
+        for (auto &Read :
+             readNests(Sites.take_front(Depth), HasStrictAliasing)) {
+          if (Nest *Loops = std::get_if<Nest>(&Read))
+            Loops->Instance = Test;
+          Nests.push_back(std::move(Read));
+        }
+    } catch (const Refusal &Why) {
+      Nests.emplace_back(Why);
+    }
+  }
   return Nests;
 }
 

@@ -20,6 +20,12 @@ PRELUDE = """\
 #define FIXED_m 27
 #define FIXED_p 8
 #define AT(row, column, length) ((row) * (length) + (column))
+#define LANES 3
+static unsigned mixed(unsigned value) {
+  for (int round = 0; round < 2; round++)
+    value = value * 5 + 1;
+  return value % 7;
+}
 #define SQUARE(value) ((value) * (value))
 #define LARGER(left, right) ((left) > (right) ? (left) : (right))
 """
@@ -106,6 +112,7 @@ class Case:
         self.spelling = self.pick(*["{}"] * 7, "SIZE_{}", "FIXED_{}", "shape->{}")
         self.arrays = {}
         self.counter_types = {}
+        self.steps = {}
         self.before = []
         self.results = []
         self.touches = []
@@ -113,7 +120,8 @@ class Case:
         self.open = {}
         self.locals = 0
         shapes = [self.product] * 4 + [self.sums] * 3 + [self.stencil] * 2
-        self.nest = self.pick(*shapes, self.solve, self.convolution, self.anything)()
+        shapes += [self.solve, self.convolution, self.anything, self.lanes]
+        self.nest = self.pick(*shapes, self.passes, self.passes, self.padded)()
         self.epilogue = [
             self.statement(f"{self.element('out', str(at), write=True)} = {result};")
             for at, result in enumerate(self.results)
@@ -211,6 +219,8 @@ class Case:
         return f"alpha * {term}" if self.chance(0.5) else term
 
     def factor(self):
+        if self.chance(0.1):
+            return "mixed(first)"
         return self.pick("0.75f", "0.5", "alpha") if self.is_float else "3u"
 
     def update(self, target, value):
@@ -251,21 +261,36 @@ class Case:
         touches, self.touches = self.touches, []
         return Code([text], touches)
 
-    def sometimes(self, code):
-        """May put a condition on a statement."""
-        if not self.chance(0.04 + self.noise / 2):
-            return code
+    def condition(self):
         counter, other = self.pick(*self.open), self.pick(*self.open)
-        if self.chance(0.4):
-            test = self.statement(f"if ({self.use('w', counter)} > alpha)")
-            return Code(test.lines + indented(code.lines), test.probe + code.probe)
-        condition = self.pick(
+        return self.pick(
             f"{counter} > 2",
             f"{counter} != {other}",
             f"{counter} <= {other}",
             f"{counter} % 3 == 1",
             f"{counter} + 2 < {self.size(counter)}",
+            f"{counter} < 1 || {counter} + {other} > 12",
+            f"2 * {counter} >= {other} && first < 2",
         )
+
+    def under(self, condition, codes):
+        """A loop's body that runs only if the condition holds."""
+        if self.chance(0.5):
+            skip = [f"if (!({condition}))", "  continue;"]
+            return [Code(skip, skip), *codes]
+        lines = indented([line for code in codes for line in code.lines])
+        probe = [line for code in codes for line in code.probe]
+        start = f"if ({condition}) {{"
+        return [Code([start, *lines, "}"], [start, *probe, "}"])]
+
+    def sometimes(self, code):
+        """May put a condition on a statement."""
+        if not self.chance(0.04 + self.noise / 2):
+            return code
+        if self.chance(0.4):
+            test = self.statement(f"if ({self.use('w', counter)} > alpha)")
+            return Code(test.lines + indented(code.lines), test.probe + code.probe)
+        condition = self.condition()
         return Code(
             [f"if ({condition})", *indented(code.lines)],
             [f"if ({condition}) {{", *code.probe, "}"],
@@ -347,9 +372,11 @@ class Case:
             f"{counter} <= {upper} - 1",
             f"{counter} + 1 < {upper}",
             f"{upper} > {counter}",
+            f"{counter} < ({upper}) / 2",
         )
-        step = self.pick(*["{}++", "++{}"] * 15, "{} += 1", "{} += 2")
-        return f"for ({start} = {lower}; {test}; {step.format(counter)})"
+        step = self.pick(*["{}++", "++{}"] * 15, "{} += 1", "{} += 2", "{} += LANES")
+        step = self.steps.get(counter, step).format(counter)
+        return f"for ({start} = {lower}; {test}; {step})"
 
     def loop(self, counters, body, is_triangular=False):
         """A perfect nest over the counters, around the list that body() makes."""
@@ -357,6 +384,8 @@ class Case:
         header = self.header(counter, is_triangular)
         self.open[counter] = {}
         codes = [self.loop(inner, body)] if inner else body()
+        if self.chance(self.noise / 2):
+            codes = self.under(self.condition(), codes)
         for name, (array, start) in self.open.pop(counter).items():
             value = self.pick(f"{array.name} + {start}", f"&{array.name}[{start}]")
             text = f"{self.type} *{name} = {value};"
@@ -398,6 +427,9 @@ class Case:
         codes = []
         if sum_.startswith("sum"):
             start = self.pick("0", "0", "alpha") if self.chance(0.7) else element()
+            if declaration and self.chance(0.2):
+                codes.append(Code([f"{declaration}{sum_};"], []))
+                declaration = ""
             codes.append(self.statement(f"{declaration}{sum_} = {start};"))
         codes += [summing(lambda: sum_), *self.stray()]
         end = self.pick("= {}", "= {}", "= {}", "+= {}", "= alpha * {}", "= {0} * {0}")
@@ -506,6 +538,68 @@ class Case:
         window = self.pick(("i + k", "j"), ("i", "j + k"))
         name, counters = self.pick(("y", "i"), ("c", "ij"))
         return self.loop(counters, lambda: self.reduction("k", name, counters, term))
+
+    def padded(self):
+        """A convolution that tests whether each element exists."""
+
+        def body():
+            column = f"j + k - {self.pick(0, 1, 2)}"
+            term = self.combine(self.use("x", "k"), self.element("a", "i", column))
+            text = self.update(self.use("c", "i", "j", write=True), term)
+            inside = f"{column} >= 0 && {column} < {self.size('j')}"
+            return self.under(inside, [self.statement(text)])
+
+        return self.loop(self.pick("ijk", "ijk", "jik"), body)
+
+    def lanes(self):
+        """A product that sums a few rows at a time in a local array."""
+
+        def each_lane(text):
+            code = self.statement(text)
+            width = "LANES" if self.chance(0.9) else "2"
+            header = f"for (int l = 0; l < {width}; l++)"
+            return Code(
+                [header, *indented(code.lines)], [header + " {", *code.probe, "}"]
+            )
+
+        def term():
+            row = self.element("a", "i + l", "k")
+            return [each_lane(self.update("sums[l]", f"{row} * {self.use('b', *'jk')}"))]
+
+        def body():
+            start = Code([f"{self.type} sums[LANES];"], [])
+            clear = ["for (int l = 0; l < LANES; l++)", "  sums[l] = alpha;"]
+            sums = self.loop("k", term)
+            result = self.element("c", self.pick(*["i + l"] * 5, "i"), "j", write=True)
+            return [start, Code(clear, []), sums, each_lane(f"{result} = sums[l];")]
+
+        self.steps["i"] = self.pick("{} += LANES", "{} += 3", "{} += 2")
+        return self.loop("ij", body)
+
+    def passes(self):
+        """Loops in a row that feed each other, perhaps within one over time."""
+        counters = self.pick("i", "ij", "ij")
+
+        def one_pass(source, target):
+            def body():
+                return self.step(
+                    lambda: self.use(target, *counters, write=True),
+                    lambda: self.dependence(source, *counters),
+                )
+
+            return self.loop(counters, body)
+
+        def row():
+            names = self.pick("aca", "abc", "acba") if counters[1:] else "xyw"
+            return [one_pass(*pair) for pair in zip(names, names[1:])]
+
+        if self.chance(0.6):
+            return self.loop("k", lambda: self.stray() + row())
+        codes = row()
+        return Code(
+            [line for code in codes for line in code.lines],
+            [line for code in codes for line in code.probe],
+        )
 
     def anything(self):
         def body(counters):
