@@ -80,8 +80,12 @@ protected:
     Request.MostLoops = 1;
     report::Sources Text(Whole);
     diagnose::ReportContext Context(Whole, Text, With);
+    tune::Subject Subject = {{"app"}, "", true};
+    Subject.FindPragmaPlaces = [](llvm::ArrayRef<report::Location> Loops) {
+      return std::vector(Loops.size(), tune::PragmaPlace{tune::Replacement()});
+    };
     for (const tune::Change &Trial :
-         tune::makePlan(&Context, {{"app"}, "", true}, Request).Changes)
+         tune::makePlan(&Context, Subject, Request).Changes)
       Trials.push_back((Trial.Loop ? Trial.pragma() : "") +
                        llvm::join(Trial.Flags, " ") + ": " +
                        llvm::join(Trial.Assumes, "; "));

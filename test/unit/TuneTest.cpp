@@ -1,9 +1,8 @@
-//===- TuneTest.cpp - Outputs, pragmas and placeholders -------------------===//
+//===- TuneTest.cpp - Outputs, plans and rankings -------------------------===//
 
 #include "runtime/ProbeFormat.h"
 #include "tools/report/Differential.h"
 #include "tools/stats/Ratios.h"
-#include "tools/tune/Patch.h"
 #include "tools/tune/Plan.h"
 #include "tools/tune/Ranking.h"
 #include "tools/tune/Rewrites.h"
@@ -70,35 +69,6 @@ TEST(Outputs, TellHowFarApartNumbersAre) {
   EXPECT_EQ(Found->First, "line 2 is `1.25`, not `1.0`");
   EXPECT_DOUBLE_EQ(*Found->Relative, 0.2);
   EXPECT_FALSE(compareOutputs("1.0\na\n", "1.1\nb\n", {})->Relative);
-}
-
-std::string patched(StringRef Text, uint32_t Line, uint32_t Column) {
-  std::optional<Replacement> Edit =
-      insertPragma(Text, {"", "", Line, Column}, "#P");
-  return Edit ? Text.str().replace(Edit->Offset, Edit->Length, Edit->Text)
-              : "none";
-}
-
-TEST(Pragmas, GoOnALineOfTheirOwn) {
-  EXPECT_EQ(patched("{\n\tfor (;;)\n}", 2, 2), "{\n\t#P\n\tfor (;;)\n}");
-  EXPECT_EQ(patched("{\r\n do x;\r\n", 2, 2), "{\r\n #P\r\n do x;\r\n");
-  EXPECT_EQ(patched("for (a) while (b) c;", 1, 9),
-            "for (a)\n  #P\n  while (b) c;");
-  EXPECT_EQ(patched("x;\n#pragma omp for \\\n nowait\n for (;;)", 2, 1),
-            "x;\n#pragma omp for \\\n nowait\n #P\n for (;;)");
-}
-
-TEST(Pragmas, AvoidMacrosAndOtherPragmas) {
-  EXPECT_EQ(patched("forEach(x)", 1, 1), "none");
-  EXPECT_EQ(patched("#pragma unroll 4\n// Why.\n\nfor (;;)", 4, 1), "none");
-  EXPECT_EQ(patched("#pragma omp simd\nfor (;;)", 1, 1), "none");
-  EXPECT_EQ(patched("_Pragma(\"GCC ivdep\") for (;;)", 1, 22), "none");
-  EXPECT_EQ(patched("#pragma unroll\n/* A\nb */\nfor (;;)", 4, 1), "none");
-  EXPECT_EQ(patched("x;\nUNROLL(4)\nfor (;;)", 3, 1), "none");
-  EXPECT_EQ(patched("x; IVDEP for (;;)", 1, 10), "none");
-  EXPECT_EQ(patched("#pragma omp for \\\n simd\nfor (;;)", 3, 1), "none");
-  EXPECT_EQ(patched("for (;;)", 2, 1), "none");
-  EXPECT_EQ(patched("for (;;)", 1, 30), "none");
 }
 
 /// Ten lines of two bytes.

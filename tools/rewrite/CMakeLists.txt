@@ -6,7 +6,8 @@ execute_process(COMMAND ${LOOPREPORT_CLANG} -print-resource-dir
 
 # Clang's headers take long to compile, so each group is compiled as one file.
 set(Reading Control.cpp Declarations.cpp Directives.cpp Effects.cpp Evaluator.cpp Functions.cpp
-            Integers.cpp Places.cpp Reader.cpp Templates.cpp TranslationUnit.cpp Variables.cpp)
+            Integers.cpp Places.cpp PragmaPlace.cpp Reader.cpp Templates.cpp TranslationUnit.cpp
+            Variables.cpp)
 set(Changing Buffers.cpp Extents.cpp Fusion.cpp Guard.cpp Hoisting.cpp InPlace.cpp Model.cpp
              Printer.cpp Proof.cpp Recipes.cpp RegisterBlocks.cpp Sizes.cpp Subscripts.cpp
              Transforms.cpp Work.cpp)

@@ -13,7 +13,8 @@ using namespace clang;
 namespace loopreport::rewrite {
 namespace {
 
-constexpr Directives UnknownMacro = {.HasOthers = true, .Depth = SIZE_MAX};
+constexpr Directives UnknownMacro = {
+    .HasOthers = true, .SteersOptimizer = true, .Depth = SIZE_MAX};
 
 /// Follows a function's tokens, and knows what would govern a loop at the next.
 class DirectiveScanner {
@@ -43,11 +44,13 @@ public:
       merge(Pending, EarlierBranches.pop_back_val());
   }
 
-  Directives Pending;
+  /// The file that includes this one may have a pragma before it.
+  Directives Pending = UnknownMacro;
 
 private:
   static void merge(Directives &Into, const Directives &Other) {
     Into.HasOthers |= Other.HasOthers;
+    Into.SteersOptimizer |= Other.SteersOptimizer;
     Into.Depth = std::max(Into.Depth, Other.Depth);
   }
 
@@ -60,6 +63,12 @@ private:
       return llvm::any_of(Words,
                           [&](StringRef Word) { return isOneOf(Word, Names); });
     };
+    Pending.SteersOptimizer |=
+        (Words[0] == "clang" && HasClause("loop")) ||
+        HasClause("simd ivdep vector novector collapse tile") ||
+        llvm::any_of(Words.take_front(2), [](StringRef Word) {
+          return startsAsOneOf(Word, "unroll nounroll");
+        });
     if (llvm::join(Words.take_front(3), " ") == "omp parallel for" &&
         !Text.contains('\n') &&
         !HasClause("simd private firstprivate lastprivate ordered linear "
@@ -86,27 +95,27 @@ private:
 
 } // namespace
 
-Directives directivesBefore(const LoopSite &Site) {
-  const ASTContext &Ast = Site.Function->getASTContext();
+Directives directivesBefore(const ASTContext &Ast, SourceLocation Loop,
+                            size_t From) {
   const SourceManager &Sources = Ast.getSourceManager();
-  auto [File, End] = Sources.getDecomposedExpansionLoc(Site.Loop->getForLoc());
-  auto [BodyFile, Begin] = Sources.getDecomposedExpansionLoc(
-      Site.Function->getBody()->getBeginLoc());
-  if (BodyFile != File)
-    return UnknownMacro;
+  auto [File, End] = Sources.getDecomposedExpansionLoc(Loop);
   StringRef Bytes = Sources.getBufferData(File);
   Lexer Tokens(Sources.getLocForStartOfFile(File), Ast.getLangOpts(),
-               Bytes.begin(), Bytes.begin() + Begin, Bytes.end());
+               Bytes.begin(), Bytes.begin() + From, Bytes.end());
   Token Next;
   auto Advance = [&] {
     Tokens.LexFromRawLexer(Next);
-    return Bytes.substr(Sources.getFileOffset(Next.getLocation()),
-                        Next.getLength());
+    // A token includes an escaped line end that is right before it.
+    return Bytes
+        .substr(Sources.getFileOffset(Next.getLocation()), Next.getLength())
+        .ltrim("\\\r\n");
   };
   DirectiveScanner Scanner;
+  size_t EndOfCode = From;
   for (StringRef Word = Advance(); Word.begin() < Bytes.begin() + End;) {
     if (!Next.is(tok::hash)) {
       Scanner.passCode(Word);
+      EndOfCode = Word.end() - Bytes.begin();
       Word = Advance();
       continue;
     }
@@ -118,7 +127,19 @@ Directives directivesBefore(const LoopSite &Site) {
     }
     Scanner.passDirective(Text, Words);
   }
+  Scanner.Pending.EndOfCode = EndOfCode;
   return Scanner.Pending;
+}
+
+Directives directivesBefore(const LoopSite &Site) {
+  const ASTContext &Ast = Site.Function->getASTContext();
+  const SourceManager &Sources = Ast.getSourceManager();
+  SourceLocation Loop = Sources.getExpansionLoc(Site.Loop->getForLoc());
+  auto [BodyFile, Begin] = Sources.getDecomposedExpansionLoc(
+      Site.Function->getBody()->getBeginLoc());
+  return BodyFile == Sources.getFileID(Loop)
+             ? directivesBefore(Ast, Loop, Begin)
+             : UnknownMacro;
 }
 
 } // namespace loopreport::rewrite

@@ -14,10 +14,17 @@ struct Directives {
   llvm::StringRef ParallelFor = {};
   /// Whether there is another pragma for loops, or a macro that may hold one.
   bool HasOthers = false;
+  /// Whether one of them, or such a macro, may say how to optimize the loop.
+  bool SteersOptimizer = false;
   /// How many loops they may take in, as with `collapse`.
   size_t Depth = 1;
+  /// The offset of the end of the last token that is in no directive.
+  size_t EndOfCode = 0;
 };
 
+/// It reads from the offset From in the file of the Loop.
+Directives directivesBefore(const clang::ASTContext &Ast,
+                            clang::SourceLocation Loop, size_t From = 0);
 Directives directivesBefore(const LoopSite &Site);
 
 } // namespace loopreport::rewrite

@@ -10,7 +10,12 @@
 // the machine.
 // --unproved leaves out the check of dependences, for the tests of that check.
 //
+//     loopreport-rewrite --pragmas FILE:LINE:COLUMN... -- COMPILER ARG...
+//
+// This prints where each of those loops takes a pragma, or a reason.
+//
 //   TranslationUnit.h  parses a file, and finds the loops at a line
+//   PragmaPlace.h      where a loop takes a pragma
 //   Reader.h           a loop to a Nest, with Evaluator.h and Subscripts.h
 //   Recipes.h          what to try, of Transforms.h and Buffers.h
 //   Proof.h            whether a changed nest computes the same
@@ -19,6 +24,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/rewrite/PragmaPlace.h"
 #include "tools/rewrite/Recipes.h"
 #include "tools/rewrite/TranslationUnit.h"
 #include "tools/support/Files.h"
@@ -92,6 +98,44 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
                       {"rewrites", std::move(Rewrites)}};
 }
 
+struct Site {
+  StringRef File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+};
+
+json::Object describePragma(const TranslationUnit &Unit, const Site &Loop) {
+  json::Object Entry{{"file", jsonText(Loop.File)},
+                     {"line", Loop.Line},
+                     {"column", Loop.Column},
+                     {"reason", nullptr},
+                     {"pragma", nullptr}};
+  try {
+    PragmaPlace Place =
+        pragmaPlaceAt(Unit.ast(), Loop.File, Loop.Line, Loop.Column);
+    Entry["pragma"] = json::Object{{"offset", Place.Offset},
+                                   {"length", Place.Length},
+                                   {"before", Place.Before},
+                                   {"after", Place.After}};
+  } catch (const Refusal &Why) {
+    Entry["reason"] = jsonText(Why.what());
+  }
+  return Entry;
+}
+
+std::optional<Site> readSite(StringRef Word, bool HasColumn) {
+  auto TakeNumber = [&](unsigned &Number) {
+    auto [Rest, Digits] = Word.rsplit(':');
+    Word = Rest;
+    return to_integer(Digits, Number);
+  };
+  Site Read;
+  if ((HasColumn && !TakeNumber(Read.Column)) || !TakeNumber(Read.Line))
+    return std::nullopt;
+  Read.File = Word;
+  return Read;
+}
+
 /// Whether \p Word gives one of the machine's sizes, which cannot be 0.
 bool readSize(StringRef Word, Settings &With) {
   auto [Name, Value] = Word.split('=');
@@ -115,26 +159,30 @@ int main(int argc, char **argv) {
   ArrayRef<std::string> Command =
       ArrayRef(Words).drop_until([](StringRef Word) { return Word == "--"; });
   Settings With;
-  std::vector<std::pair<StringRef, unsigned>> Sites;
-  for (StringRef Word : ArrayRef(Words).drop_back(Command.size())) {
-    auto [File, Number] = Word.rsplit(':');
-    unsigned Line = 0;
+  ArrayRef<std::string> Options = ArrayRef(Words).drop_back(Command.size());
+  bool ForPragmas = !Options.empty() && Options.front() == "--pragmas";
+  std::vector<Site> Sites;
+  for (StringRef Word : Options.drop_front(ForPragmas)) {
     if (Word == "--unproved")
       With.ChecksOrder = false;
-    else if (to_integer(Number, Line))
-      Sites.emplace_back(File, Line);
+    else if (std::optional<Site> Loop = readSite(Word, ForPragmas))
+      Sites.push_back(*Loop);
     else if (!readSize(Word, With))
-      return fail("loopreport-rewrite takes FILE:LINE, not '" + Word + "'");
+      return fail("loopreport-rewrite takes FILE:LINE" +
+                  Twine(ForPragmas ? ":COLUMN" : "") + ", not '" + Word + "'");
   }
   if (Sites.empty() || Command.size() < 2)
     return fail("usage: loopreport-rewrite FILE:LINE... -- COMPILER ARG...");
-  Expected<TranslationUnit> Unit =
-      TranslationUnit::parse(Command.drop_front(), Sites[0].first);
+  using enum TranslationUnit::Purpose;
+  Expected<TranslationUnit> Unit = TranslationUnit::parse(
+      Command.drop_front(), Sites[0].File, ForPragmas ? Pragmas : Rewrites);
   if (!Unit)
     return fail(toString(Unit.takeError()));
   json::Array Loops;
   Offers Known;
-  for (auto [File, Line] : Sites)
-    Loops.push_back(describe(*Unit, File, Line, With, Known));
+  for (const Site &Loop : Sites)
+    Loops.push_back(ForPragmas
+                        ? describePragma(*Unit, Loop)
+                        : describe(*Unit, Loop.File, Loop.Line, With, Known));
   outs() << json::Value(json::Object{{"loops", std::move(Loops)}}) << '\n';
 }

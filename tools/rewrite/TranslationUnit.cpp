@@ -137,7 +137,8 @@ std::string sourceOf(ArrayRef<std::string> Command, StringRef Preferred) {
 } // namespace
 
 llvm::Expected<TranslationUnit>
-TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred) {
+TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred,
+                       Purpose For) {
   std::string Source = sourceOf(Command, Preferred);
   auto Text = llvm::MemoryBuffer::getFile(Source);
   if (!Text)
@@ -147,13 +148,21 @@ TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred) {
   if (StringRef(Command[0]).contains("++") ||
       StringRef(Command[0]).ends_with("cc1plus"))
     Options.emplace_back("-xc++");
+  if (For == Purpose::Pragmas) {
+    Options.emplace_back("-ferror-limit=0");
+    if (llvm::any_of(Command, [](StringRef Word) {
+          return Word.split('=').first == "-fopenmp";
+        }))
+      Options.emplace_back("-fopenmp");
+  }
   TextDiagnosticBuffer Messages;
   TranslationUnit Result;
   Result.Unit = tooling::buildASTFromCodeWithArgs(
       (*Text)->getBuffer(), Options, Source, LOOPREPORT_CLANG,
       std::make_shared<PCHContainerOperations>(),
       tooling::getClangStripDependencyFileAdjuster(), {}, &Messages);
-  if (Messages.err_begin() != Messages.err_end() || !Result.Unit)
+  if (!Result.Unit ||
+      (For == Purpose::Rewrites && Messages.err_begin() != Messages.err_end()))
     return llvm::createStringError("Clang cannot parse " + Source +
                                    (Messages.err_begin() == Messages.err_end()
                                         ? ""
@@ -171,9 +180,11 @@ TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred) {
   return Result;
 }
 
+ASTContext &TranslationUnit::ast() const { return Unit->getASTContext(); }
+
 std::vector<std::variant<Nest, Refusal>>
 TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
-  ASTContext &Ast = Unit->getASTContext();
+  ASTContext &Ast = ast();
   LoopFinder Finder(Ast.getSourceManager(), File, Line);
   Finder.TraverseAST(Ast);
   if (Finder.InGenericLambda)

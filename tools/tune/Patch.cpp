@@ -2,7 +2,6 @@
 
 #include "tools/tune/Patch.h"
 
-#include "tools/diagnose/Tokens.h"
 #include "tools/support/Errors.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
@@ -17,30 +16,6 @@ using namespace llvm;
 
 namespace loopreport::tune {
 namespace {
-
-bool isDirective(StringRef Line) { return Line.ltrim().starts_with("#"); }
-
-bool steersOptimizer(StringRef Line) {
-  return Line.contains_insensitive("pragma") &&
-         any_of(std::array{"clang loop", "unroll", "simd", "ivdep", "collapse",
-                           "tile"},
-                [&](StringRef Word) { return Line.contains(Word); });
-}
-
-bool startsLoop(StringRef Code) {
-  return is_contained<StringRef>({"for", "while", "do"},
-                                 Code.take_while(isIdentifierCharacter));
-}
-
-/// Whether Code, which precedes a statement, ends in a macro that may expand to
-/// a pragma. It does unless it ends as a statement or the head of one does.
-bool endsInMacro(diagnose::Span Code) {
-  if (Code.empty() || Code.back().isAny({";", "{", "}", ":", "else", "do"}))
-    return false;
-  size_t Open = Code.back().is(")") ? partner(Code, Code.size() - 1) : 0;
-  return Open == 0 || Open == Code.size() ||
-         !Code[Open - 1].isAny({"for", "while", "if", "constexpr"});
-}
 
 /// A folder that holds the working directory and all the edited files.
 std::string commonFolder(ArrayRef<Replacement> Edits) {
@@ -103,51 +78,6 @@ std::string preamble(const TuneResult &TuneResult) {
 }
 
 } // namespace
-
-std::optional<Replacement>
-insertPragma(StringRef Text, const report::Location &Where, StringRef Pragma) {
-  SmallVector<StringRef, 0> Lines;
-  Text.split(Lines, '\n');
-  if (!Where.Line || !Where.Column || Where.Line > Lines.size())
-    return std::nullopt;
-  size_t At = Where.Line - 1;
-  size_t Column = Where.Column - 1;
-  // An OpenMP loop may go by its directive.
-  if (isDirective(Lines[At])) {
-    while (At + 1 < Lines.size() &&
-           (isDirective(Lines[At]) || Lines[At].trim().empty() ||
-            Lines[At - 1].rtrim().ends_with("\\")))
-      ++At;
-    Column = Lines[At].size() - Lines[At].ltrim().size();
-  }
-  StringRef Line = Lines[At];
-  StringRef Before = Line.take_front(Column);
-  if (!startsLoop(Line.substr(Column)))
-    return std::nullopt;
-  std::vector<diagnose::Token> Code =
-      diagnose::tokenize(ArrayRef(Lines).take_front(At + 1), 1, false);
-  erase_if(Code, [&](const diagnose::Token &Token) {
-    return Token.Text.data() >= Line.data() + Column;
-  });
-  if (endsInMacro(Code))
-    return std::nullopt;
-  // Only directives, comments and blank lines lie between.
-  for (size_t Up = Code.empty() ? 0 : Code.back().Line; Up < At; ++Up)
-    if ((isDirective(Lines[Up]) && steersOptimizer(Lines[Up])) ||
-        (Up && Lines[Up - 1].rtrim().ends_with("\\") &&
-         steersOptimizer(("pragma" + Lines[Up]).str())))
-      return std::nullopt;
-
-  StringRef End = Line.ends_with("\r") ? "\r\n" : "\n";
-  std::string Indent = Line.take_while(isSpace).str();
-  // The white space before the loop is replaced.
-  StringRef Kept = Before.rtrim();
-  if (!Kept.empty())
-    Indent += "  ";
-  return replacing(
-      Where.File, Text, Kept.end() - Text.begin(), Before.size() - Kept.size(),
-      ((Kept.empty() ? "" : End) + Indent + Pragma + End + Indent).str());
-}
 
 Expected<std::string> diffOf(ArrayRef<Replacement> Edits,
                              const std::string &Folder) {

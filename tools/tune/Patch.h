@@ -7,13 +7,6 @@
 
 namespace loopreport::tune {
 
-/// Inserts Pragma before the loop at Where, whose file holds Text.
-/// Absent if the loop is in or right after a macro, or already has a pragma
-/// that steers the optimizer.
-std::optional<Replacement> insertPragma(llvm::StringRef Text,
-                                        const report::Location &Where,
-                                        llvm::StringRef Pragma);
-
 /// A unified diff for `patch -p1`, in the nearest folder that holds the working
 /// directory and the files. Folder is for temporary files.
 llvm::Expected<std::string> diffOf(llvm::ArrayRef<Replacement> Edits,

@@ -6,10 +6,11 @@
 #include "tools/machine/Architecture.h"
 #include "tools/support/Strings.h"
 #include "tools/tune/LoopTimes.h"
-#include "tools/tune/Patch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+
+#include <deque>
 
 using namespace llvm;
 using loopreport::diagnose::Advice;
@@ -47,12 +48,12 @@ bool isWorthTuning(const report::Loop &Loop, const Subject &Target) {
          });
 }
 
-bool takesPragma(const RuleContext &C) {
-  StringRef Text = C.In.Text.contents(C.Loop.Where.File);
+/// The rewriter then says whether the loop's source allows one.
+bool suitsPragma(const RuleContext &C) {
   return C.Loop.Described && C.Loop.Innermost && !C.inSystemHeader() &&
          !C.unoptimized() && !C.mostlyCalls() &&
-         !C.Dialect.loopHint("").empty() && !Text.empty() &&
-         insertPragma(Text, C.Loop.Where, "");
+         !C.Dialect.loopHint("").empty() &&
+         !C.In.Text.contents(C.Loop.Where.File).empty();
 }
 
 /// The first of the loop's findings that the rewrite remedies, or null.
@@ -109,9 +110,14 @@ public:
         Native(Dialect.nativeFlag()) {}
 
   void addHotLoops(const diagnose::ReportContext &Profile) {
+    std::deque<RuleContext> Hot;
     for (auto [Index, Loop] : enumerate(Profile.Whole.Loops))
-      if (Result.Loops.size() < Asked.MostLoops && isWorthTuning(Loop, Target))
-        addLoop(RuleContext(Profile, Index, Loop));
+      if (Hot.size() < Asked.MostLoops && isWorthTuning(Loop, Target))
+        Hot.emplace_back(Profile, Index, Loop);
+    if (Target.HasPlugin)
+      findPragmaPlaces(Hot);
+    for (const RuleContext &C : Hot)
+      addLoop(C);
     if (Target.FindRewrites)
       addRewrites();
   }
@@ -129,13 +135,30 @@ public:
   }
 
 private:
+  void findPragmaPlaces(const std::deque<RuleContext> &Hot) {
+    std::vector<const report::Loop *> Loops;
+    std::vector<report::Location> Sites;
+    for (const RuleContext &C : make_filter_range(Hot, suitsPragma)) {
+      Loops.push_back(&C.Loop);
+      Sites.push_back(C.Loop.Where);
+    }
+    std::vector<PragmaPlace> Answers = Target.FindPragmaPlaces(Sites);
+    for (auto [Loop, Place] : zip(Loops, Answers)) {
+      if (Place.Spacing)
+        PragmaPlaces.emplace(Loop, std::move(Place));
+      else
+        Result.Warnings.push_back("no pragma is tried on the loop at " +
+                                  Loop->Where.label() + ": " + Place.Reason);
+    }
+  }
+
   void addLoop(const RuleContext &C) {
     Result.Loops.push_back(
         {C.Loop.Id, C.Loop.Where, shortFunctionName(C.Loop.Function),
          C.Loop.Timing->CoveragePct, isPartlyUnrolled(C.Loop)});
     Share = C.Loop.Timing->CoveragePct / 100;
     addRewriteSite(C);
-    bool Pragmas = Target.HasPlugin && takesPragma(C);
+    bool Pragmas = PragmaPlaces.contains(&C.Loop);
     for (const Finding &Found : C.Loop.Findings)
       for (const Fix &Offered : Found.Fixes)
         addOfferedFlags(Offered, Found, Pragmas);
@@ -296,8 +319,7 @@ private:
     New.Flags = wordsOf(Whole.Flags);
     New.Assumes = std::move(Whole.Assumes);
     New.Safety = Whole.Keeps;
-    New.Edits = {*insertPragma(C.In.Text.contents(C.Loop.Where.File),
-                               C.Loop.Where, New.pragma())};
+    New.Edits = {PragmaPlaces.at(&C.Loop).with(New.pragma())};
     add(std::move(New), From ? Tier::Likely : Tier::Exploring,
         Share * (From ? 0.3 : 0.1), From);
   }
@@ -493,6 +515,8 @@ private:
   /// The user's lines that hot loops are at or serve, and the hottest at each.
   std::vector<RewriteSite> RewriteSites;
   std::vector<const report::Loop *> LoopsAtSites;
+  /// For the hot loops that take a pragma.
+  std::map<const report::Loop *, PragmaPlace> PragmaPlaces;
   /// The latest loop's share of the time.
   double Share = 0;
 };

@@ -23,6 +23,9 @@ struct Subject {
   /// Calls findRewrites. If it is null, no nest is rewritten.
   std::function<std::vector<LoopRewrites>(llvm::ArrayRef<RewriteSite>)>
       FindRewrites = nullptr;
+  /// Calls findPragmaPlaces. It is needed if HasPlugin.
+  std::function<std::vector<PragmaPlace>(llvm::ArrayRef<report::Location>)>
+      FindPragmaPlaces = nullptr;
 };
 
 struct Plan {
@@ -31,6 +34,7 @@ struct Plan {
   /// The most promising first.
   std::vector<Change> Changes;
   std::vector<NotRewritten> Unrewritten;
+  Words Warnings;
 };
 
 /// Picks changes: rewrites of the nests around Profile's hot loops, the fixes

@@ -17,9 +17,10 @@ using namespace llvm;
 namespace loopreport::tune {
 namespace {
 
-/// A template in a header can be rewritten only where it is instantiated, so up
-/// to this many of the header's compilations are tried.
+/// A header's templates and `#if`s differ between its compilations, so up
+/// to this many are tried.
 constexpr size_t MostCompilations = 4;
+constexpr char UnreadableAnswer[] = "the rewriter's answer could not be read";
 
 std::optional<Rewrite> parseRewrite(const json::Value &Value, StringRef File,
                                     StringRef Source) {
@@ -74,43 +75,54 @@ Expected<std::string> runRewriter(const Compilation &Command, Words Arguments,
   return contentsOf(Job.Output);
 }
 
-} // namespace
-
-LoopRewrites parseRewrites(StringRef Output, const report::Location &Loop,
-                           StringRef Source) {
-  LoopRewrites Result = {{}, "the rewriter's answer could not be read"};
+/// The entry of the rewriter's Output for Loop; empty if there is none.
+json::Object entryFor(StringRef Output, const report::Location &Loop) {
   std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Output));
-  const json::Object *Root = Parsed ? Parsed->getAsObject() : nullptr;
-  const json::Array *Entries = Root ? Root->getArray("loops") : nullptr;
-  if (!Entries)
-    return Result;
-  for (const json::Value &Value : *Entries) {
-    const json::Object *Entry = Value.getAsObject();
-    if (!Entry || Entry->getInteger("line") != int64_t{Loop.Line} ||
-        realPath(Entry->getString("file").value_or("")) != realPath(Loop.File))
-      continue;
-    if (std::optional<StringRef> Reason = Entry->getString("reason"))
-      Result.Reason = *Reason;
-    if (const json::Array *Rewrites = Entry->getArray("rewrites"))
-      for (const json::Value &Offered : *Rewrites)
-        if (std::optional<Rewrite> Found =
-                parseRewrite(Offered, Loop.File, Source))
-          Result.Rewrites.insert(
-              std::ranges::upper_bound(Result.Rewrites, Found->Promise,
-                                       std::greater(), &Rewrite::Promise),
-              *Found);
-    break;
-  }
-  if (!Result.Rewrites.empty())
-    Result.Reason.clear();
-  return Result;
+  json::Object *Root = Parsed ? Parsed->getAsObject() : nullptr;
+  if (json::Array *Entries = Root ? Root->getArray("loops") : nullptr)
+    for (json::Value &Value : *Entries)
+      if (json::Object *Entry = Value.getAsObject();
+          Entry && Entry->getInteger("line") == int64_t{Loop.Line} &&
+          Entry->getInteger("column").value_or(Loop.Column) == Loop.Column &&
+          realPath(Entry->getString("file").value_or("")) ==
+              realPath(Loop.File))
+        return std::move(*Entry);
+  return {};
 }
 
-std::vector<LoopRewrites> findRewrites(ArrayRef<RewriteSite> Sites,
-                                       const CompilationLog &Log,
-                                       const Request &Asked, Context &Ctx) {
-  auto Loops = to_vector<0>(map_range(Sites, std::mem_fn(&RewriteSite::Where)));
-  std::vector<LoopRewrites> Results(Loops.size());
+PragmaPlace parsePragmaPlace(StringRef Output, const report::Location &Loop,
+                             StringRef Source) {
+  json::Object Entry = entryFor(Output, Loop);
+  uint64_t Offset = 0;
+  uint64_t Length = 0;
+  std::string Before;
+  std::string After;
+  json::Path::Root Root;
+  json::ObjectMapper Fields(Entry["pragma"], Root);
+  if (!Fields || !Fields.map("offset", Offset) ||
+      !Fields.map("length", Length) || !Fields.map("before", Before) ||
+      !Fields.map("after", After) || Offset > Source.size() ||
+      Length > Source.size() - Offset)
+    return {std::nullopt, 0,
+            Entry.getString("reason").value_or(UnreadableAnswer).str()};
+  return {replacing(Loop.File, Source, Offset, Length, Before + After),
+          Before.size()};
+}
+
+std::string lineOf(const report::Location &Loop) {
+  return absolutePath(Loop.File) + ":" + utostr(Loop.Line);
+}
+
+/// Runs the rewriter once for all the Loops of a compilation, with the words
+/// that ArgumentsFor gives for their indices. An Answer with a Reason is a
+/// refusal, after which the loop's next compilation is tried.
+template <typename Answer>
+std::vector<Answer>
+askRewriter(ArrayRef<report::Location> Loops,
+            function_ref<Words(ArrayRef<size_t>)> ArgumentsFor,
+            Answer (*Parse)(StringRef, const report::Location &, StringRef),
+            const CompilationLog &Log, const Request &Asked, Context &Ctx) {
+  std::vector<Answer> Results(Loops.size());
   std::vector<std::vector<const Compilation *>> Readers(Loops.size());
   for (auto [Loop, Result, Commands] : zip(Loops, Results, Readers)) {
     if (diagnose::isFortranFile(Loop.File)) {
@@ -118,38 +130,86 @@ std::vector<LoopRewrites> findRewrites(ArrayRef<RewriteSite> Sites,
       continue;
     }
     Commands = Log.readersOf(Loop.File);
-    if (Commands.empty())
-      Result.Reason = "no compiler of the build was seen to open its file";
+    Result.Reason = "no compiler of the build was seen to open its file";
   }
 
   for (size_t Attempt = 0; Attempt < MostCompilations; ++Attempt) {
     MapVector<const Compilation *, std::vector<size_t>> ByCommand;
     for (size_t Index = 0; Index < Loops.size(); ++Index)
-      if (Results[Index].Rewrites.empty() && Attempt < Readers[Index].size())
+      if (!Results[Index].Reason.empty() && Attempt < Readers[Index].size())
         ByCommand[Readers[Index][Attempt]].push_back(Index);
     for (const auto &[Command, Indices] : ByCommand) {
-      Words Arguments = machineOptions(Sites[Indices.front()]);
       Words Sources;
-      for (size_t Index : Indices) {
-        Arguments.push_back(absolutePath(Loops[Index].File) + ":" +
-                            utostr(Loops[Index].Line));
+      for (size_t Index : Indices)
         Sources.push_back(contentsOf(Loops[Index].File));
-      }
       Expected<std::string> Output =
-          runRewriter(*Command, std::move(Arguments), Asked, Ctx);
+          runRewriter(*Command, ArgumentsFor(Indices), Asked, Ctx);
       // A compiler's message may quote the value of a macro.
       std::string Failure =
           Output ? "" : Ctx.Secrets.redact(toString(Output.takeError()));
       for (auto [Index, Source] : zip(Indices, Sources)) {
-        LoopRewrites Found = Failure.empty()
-                                 ? parseRewrites(*Output, Loops[Index], Source)
-                                 : LoopRewrites{{}, "the rewriter " + Failure};
-        if (Attempt == 0 || !Found.Rewrites.empty())
+        Answer Found;
+        if (Failure.empty())
+          Found = Parse(*Output, Loops[Index], Source);
+        else
+          Found.Reason = "the rewriter " + Failure;
+        if (Attempt == 0 || Found.Reason.empty())
           Results[Index] = std::move(Found);
       }
     }
   }
   return Results;
+}
+
+} // namespace
+
+LoopRewrites parseRewrites(StringRef Output, const report::Location &Loop,
+                           StringRef Source) {
+  json::Object Entry = entryFor(Output, Loop);
+  LoopRewrites Result;
+  if (const json::Array *Rewrites = Entry.getArray("rewrites"))
+    for (const json::Value &Offered : *Rewrites)
+      if (std::optional<Rewrite> Found =
+              parseRewrite(Offered, Loop.File, Source))
+        Result.Rewrites.insert(
+            std::ranges::upper_bound(Result.Rewrites, Found->Promise,
+                                     std::greater(), &Rewrite::Promise),
+            *Found);
+  if (Result.Rewrites.empty())
+    Result.Reason = Entry.getString("reason").value_or(UnreadableAnswer);
+  return Result;
+}
+
+std::vector<LoopRewrites> findRewrites(ArrayRef<RewriteSite> Sites,
+                                       const CompilationLog &Log,
+                                       const Request &Asked, Context &Ctx) {
+  auto Loops = to_vector<0>(map_range(Sites, std::mem_fn(&RewriteSite::Where)));
+  auto ArgumentsFor = [&](ArrayRef<size_t> Indices) {
+    Words Arguments = machineOptions(Sites[Indices.front()]);
+    for (size_t Index : Indices)
+      Arguments.push_back(lineOf(Loops[Index]));
+    return Arguments;
+  };
+  return askRewriter(Loops, ArgumentsFor, parseRewrites, Log, Asked, Ctx);
+}
+
+Replacement PragmaPlace::with(StringRef Pragma) const {
+  Replacement Edit = *Spacing;
+  Edit.Text.insert(Position, Pragma);
+  return Edit;
+}
+
+std::vector<PragmaPlace> findPragmaPlaces(ArrayRef<report::Location> Loops,
+                                          const CompilationLog &Log,
+                                          const Request &Asked, Context &Ctx) {
+  auto ArgumentsFor = [&](ArrayRef<size_t> Indices) {
+    Words Arguments = {"--pragmas"};
+    for (size_t Index : Indices)
+      Arguments.push_back(lineOf(Loops[Index]) + ":" +
+                          utostr(Loops[Index].Column));
+    return Arguments;
+  };
+  return askRewriter(Loops, ArgumentsFor, parsePragmaPlace, Log, Asked, Ctx);
 }
 
 } // namespace loopreport::tune

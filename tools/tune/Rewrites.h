@@ -1,7 +1,8 @@
 //===- Rewrites.h - Asking for rewritten nests ------------------*- C++ -*-===//
 //
 // Runs loopreport-rewrite, which parses a file with the command that compiled
-// it, and prints proved rewrites of the nests around the given loops as JSON.
+// it, and prints proved rewrites of the nests around the given loops as JSON,
+// or where those loops take a pragma.
 // It is a program of its own so that no other command loads Clang's libraries.
 //
 //===----------------------------------------------------------------------===//
@@ -42,6 +43,23 @@ struct LoopRewrites {
 std::vector<LoopRewrites> findRewrites(llvm::ArrayRef<RewriteSite> Sites,
                                        const CompilationLog &Log,
                                        const Request &Asked, Context &Ctx);
+
+/// Where a loop takes a pragma.
+struct PragmaPlace {
+  /// Its text is the white space around the pragma, which goes at Position.
+  /// Absent if the loop takes none.
+  std::optional<Replacement> Spacing;
+  size_t Position = 0;
+  /// A clause that says why it takes none.
+  std::string Reason = {};
+
+  Replacement with(llvm::StringRef Pragma) const;
+};
+
+/// Returns one entry for each of Loops.
+std::vector<PragmaPlace>
+findPragmaPlaces(llvm::ArrayRef<report::Location> Loops,
+                 const CompilationLog &Log, const Request &Asked, Context &Ctx);
 
 /// What the rewriter's Output has for Loop, whose file holds Source.
 LoopRewrites parseRewrites(llvm::StringRef Output, const report::Location &Loop,

@@ -114,11 +114,16 @@ private:
       show("rewriting the hot nests");
       return findRewrites(Sites, Exp.builder().compilations(), Asked, Ctx);
     };
+    auto FindPragmaPlaces = [&](ArrayRef<report::Location> Loops) {
+      show("reading the hot loops");
+      return findPragmaPlaces(Loops, Exp.builder().compilations(), Asked, Ctx);
+    };
     Plan Plan =
         makePlan(Profile->Diagnosed.get(),
                  {Exp.builder().products(), Exp.builder().recorded().str(),
-                  Untouched.hasPlugin(), FindRewrites},
+                  Untouched.hasPlugin(), FindRewrites, FindPragmaPlaces},
                  Asked);
+    append_range(Result.Warnings, Plan.Warnings);
     Result.Loops = std::move(Plan.Loops);
     Result.Unrewritten = std::move(Plan.Unrewritten);
     for (Change &Change : Plan.Changes)

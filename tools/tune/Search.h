@@ -28,7 +28,7 @@
 //
 //   Request.h          the user's options
 //   Plan.h             which changes to try
-//     Rewrites.h         rewritten nests, from loopreport-rewrite
+//     Rewrites.h         rewrites and places for pragmas, from the rewriter
 //   UserPatch.h        the user's own diff as a change
 //   Edits.h            replacements in source files, and how they move loops
 //   Experiment.h       builds a variant, checks its output and times it, using:
