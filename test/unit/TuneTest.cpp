@@ -212,14 +212,14 @@ TEST(Diffs, AreSplitByFile) {
 
 /// Trials of a program that takes 100 s, with scripted times.
 struct RankingEdits : testing::Test {
-  RankingEdits() { Result.Loops.resize(1); }
-
   /// Its nest or loop goes from Before to After seconds.
   Candidate *add(report::FixKind Kind, Replacement Edit, double Before,
                  double After) {
     Change What;
     What.Kind = Kind;
-    What.Loop = 0;
+    What.Loop = Result.Loops.size();
+    Result.Loops.emplace_back();
+    Untouched.push_back(Before);
     What.Safety = report::Safety::Proved;
     What.Group =
         std::to_string(Edit.Offset) + "+" + std::to_string(Edit.Length);
@@ -227,10 +227,24 @@ struct RankingEdits : testing::Test {
     Candidate &Added = Candidates.emplace_back();
     Added.Trials = {Result.Trials.size()};
     Added.Program = {{100, 100}, {100 - Before + After, 100 - Before + After}};
-    Added.Loops = {{{Before, Before}, {After, After}}};
     Result.Trials.push_back({.What = std::move(What)});
+    timeNests();
     Ranks.judge(Added, 0.05);
     return &Added;
+  }
+  /// Each build has times for the nests that hold its change.
+  void timeNests() {
+    for (Candidate &Build : Candidates) {
+      const Replacement &Edit = Ranks.trialOf(Build).What.Edits.front();
+      Build.Loops.clear();
+      for (auto [Other, Before] : llvm::zip(Result.Trials, Untouched)) {
+        const Replacement &Nest = Other.What.Edits.front();
+        double After = Before - 100 + Build.Program.Changed.front();
+        PairedTimes &Times = Build.Loops.emplace_back();
+        if (Nest.FirstLine <= Edit.FirstLine && Edit.LastLine <= Nest.LastLine)
+          Times = {{Before, Before}, {After, After}};
+      }
+    }
   }
   Candidate *rewrite(size_t First, size_t Last, std::string Text, double Before,
                      double After) {
@@ -248,6 +262,8 @@ struct RankingEdits : testing::Test {
   TuneResult Result;
   Ranking Ranks{Result};
   std::list<Candidate> Candidates;
+  /// The time of each of Result.Loops.
+  std::vector<double> Untouched;
 };
 
 TEST_F(RankingEdits, PrefersTheShorterRewrite) {
@@ -281,6 +297,14 @@ TEST_F(RankingEdits, WeighsANestAgainstAllTheNestsInIt) {
   Candidate *Fast = rewrite(2, 7, "z", 60, 15);
   EXPECT_THAT(combined({Slow, First, Second}), testing::ElementsAre(0, 1));
   EXPECT_EQ(combined({Fast, First, Second}), Fast->Trials);
+}
+
+// The rewrite halves what the pragma leaves, but 41 s is only 1.012 times 40.5.
+TEST_F(RankingEdits, PrefersAPragmaToARewriteThatGainsLittleMore) {
+  Candidate *Pragma = add(report::FixKind::Pragma,
+                          replacing("no.c", TenLines, 4, 0, "#P\n"), 60, 1);
+  Candidate *Long = rewrite(3, 4, "much longer", 60, 0.5);
+  EXPECT_EQ(combined({Long, Pragma}), Pragma->Trials);
 }
 
 TEST_F(RankingEdits, CombinesNothingThatOverlaps) {

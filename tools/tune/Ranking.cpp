@@ -97,18 +97,46 @@ std::pair<bool, ptrdiff_t> Ranking::complexityOf(const CandidateList &Singles) {
   return {IsInexact, Added};
 }
 
-bool Ranking::outweighs(Candidate *Single, const CandidateList &Rivals) {
-  // Both sides are judged by the time of the outermost of their nests.
-  double Before = stats::median(ownTimes(*Single).Untouched);
-  double RivalsSave = 0;
-  for (const Candidate *Rival : Rivals) {
-    Before = std::max(Before, stats::median(ownTimes(*Rival).Untouched));
-    RivalsSave += secondsSaved(*Rival);
+std::optional<size_t> Ranking::commonNest(const CandidateList &Singles) {
+  for (const Candidate *Single : Singles) {
+    const Change &Change = trialOf(*Single).What;
+    // A build has no time for a nest that its edit reaches out of.
+    if (Change.isRewrite() && ownLoop(*Single) &&
+        all_of(Singles, [&](const Candidate *Other) {
+          return *Change.Loop < Other->Loops.size() &&
+                 !Other->Loops[*Change.Loop].Changed.empty();
+        }))
+      return Change.Loop;
   }
-  double Margin = complexityOf(Rivals) < complexityOf({Single})
-                      ? LeastGainOfLonger
-                      : 1 / LeastGainOfLonger;
-  return Margin * (Before - secondsSaved(*Single)) <= Before - RivalsSave;
+  return std::nullopt;
+}
+
+bool Ranking::outweighs(Candidate *Single, const CandidateList &Rivals) {
+  CandidateList Simple = {Single};
+  CandidateList Complex = Rivals;
+  if (complexityOf(Complex) < complexityOf(Simple))
+    std::swap(Simple, Complex);
+  // How much faster Complex is than Simple. Shares do not drift between stages.
+  auto LeadBy = [&](function_ref<double(const Candidate &)> ShareLeft) {
+    double Left[] = {1, 1};
+    for (auto [Side, Share] : zip(std::array{&Simple, &Complex}, Left))
+      for (const Candidate *Member : *Side)
+        Share -= 1 - ShareLeft(*Member);
+    return Left[1] > 0 ? Left[0] / Left[1] : INFINITY;
+  };
+  double OnProgram = LeadBy(
+      [](const Candidate &Member) { return 1 / Member.Program.bestRatio(); });
+  double OnNest = OnProgram;
+  CandidateList All = Rivals;
+  All.push_back(Single);
+  if (std::optional<size_t> Nest = commonNest(All))
+    OnNest = LeadBy([&](const Candidate &Member) {
+      return stats::median(Member.Loops[*Nest].Changed) /
+             stats::median(Member.Loops[*Nest].Untouched);
+    });
+  // A fast nest's time rests on few samples.
+  bool ComplexWins = OnNest >= LeastGainOfLonger && OnProgram >= LeastGain;
+  return ComplexWins == is_contained(Complex, Single);
 }
 
 CandidateList Ranking::withoutOutweighed(CandidateList Winners) {

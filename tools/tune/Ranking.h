@@ -85,7 +85,11 @@ private:
 
   /// Lower for simpler changes: whether one is inexact, and the bytes they add.
   std::pair<bool, ptrdiff_t> complexityOf(const CandidateList &Singles);
-  /// Whether to prefer Single to all of Rivals, which conflict with it.
+  /// The nest of one of the rewrites that holds all the other changes.
+  std::optional<size_t> commonNest(const CandidateList &Singles);
+  /// Whether to prefer Single to all of Rivals, which conflict with it. The
+  /// less simple side must lead by LeastGainOfLonger on their common nest, and
+  /// by LeastGain on the program.
   bool outweighs(Candidate *Single, const CandidateList &Rivals);
   /// The Winners by the time that they save, less those that must give way to
   /// rewrites or pragmas in the same lines.
