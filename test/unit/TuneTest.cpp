@@ -1,6 +1,7 @@
 //===- TuneTest.cpp - Outputs, plans and rankings -------------------------===//
 
 #include "runtime/ProbeFormat.h"
+#include "tools/diagnose/RuleContext.h"
 #include "tools/report/Differential.h"
 #include "tools/stats/Ratios.h"
 #include "tools/tune/Plan.h"
@@ -135,8 +136,8 @@ struct PlanningRewrites : testing::Test {
 
   void offer(const char *Text, double Promise, Words Remedies,
              report::Safety Safety = report::Safety::Proved) {
-    Offered.Rewrites.push_back(
-        {replacingLines(3, 4, Text), Text, Safety, Promise, Remedies});
+    Offered.Rewrites.push_back({replacingLines(3, 4, Text), Text, Safety,
+                                Promise, std::move(Remedies)});
   }
   /// The changes in their order, each with its finding.
   Words plan(const char *Recorded = "cc -O2") {
