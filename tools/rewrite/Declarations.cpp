@@ -84,7 +84,8 @@ bool NestReader::isPlainArray(const VarDecl &Variable) const {
          llvm::none_of(InNest.Declared, IsInExtents);
 }
 
-void NestReader::readLocal(const VarDecl &Variable, size_t NameAt) {
+void NestReader::readLocal(const VarDecl &Variable, size_t NameAt,
+                           size_t TextAt) {
   Access &Target = Values.addAccess(
       {.Root = Variable.getNameAsString(), .Variable = &Variable},
       Ast.getBaseElementType(Variable.getType()));
@@ -96,12 +97,12 @@ void NestReader::readLocal(const VarDecl &Variable, size_t NameAt) {
   Target.Reads = false;
   Target.Writes = Local.IsWritten = true;
   Target.Text = Local.Name;
-  Target.At = 0;
   Target.TypeLength = NameAt;
   Values.addEffects(Variable.getInit());
   for (Access &Use : Values.Current.Accesses)
     if (Use.At)
-      *Use.At += NameAt;
+      *Use.At += TextAt;
+  Values.Current.Accesses[0].At = NameAt;
   Values.Current.Assigns = 0;
   Values.Current.OnlyDeclares = !Variable.hasInit();
 }
@@ -117,7 +118,6 @@ void NestReader::readDeclarations(const DeclStmt &Declarations, Nodes &Into) {
     if (!Variable || !isPlainLocal(*Variable) ||
         (!IsArray && Type->isVariablyModifiedType()) ||
         !(Type->isScalarType() || Points || IsArray) ||
-        Variable->getInitStyle() != VarDecl::CInit ||
         (Points && !Variable->hasInit()) || Variable->getLocation().isMacroID())
       Values.refuse(&Declarations,
                     "declares what is no number, pointer or plain array");
@@ -133,11 +133,22 @@ void NestReader::readDeclarations(const DeclStmt &Declarations, Nodes &Into) {
     size_t NameAt =
         Sources.getCharacterData(First->getLocation()) - Whole.begin();
     std::string Text = (Whole.take_front(NameAt) + *Own + ";").str();
+    size_t OwnAt = NameAt;
+    // `float s{}` and `float s(0)` get a `=`, since they may become
+    // assignments.
+    if (Variable->getInitStyle() != VarDecl::CInit) {
+      Own = Values.textOf(Variable->getInit()->getSourceRange());
+      if (!Own || Type->getContainedAutoType())
+        Values.refuse(&Declarations, "is made by a macro, or has no `=`");
+      Text = (Whole.take_front(NameAt) + Variable->getName() + " = ").str();
+      OwnAt = Text.size();
+      Text += (*Own + ";").str();
+    }
     begin(*Own, &Declarations);
     if (readDefinition(*Variable, Text, NameAt))
       continue;
     begin(*Own, &Declarations);
-    readLocal(*Variable, NameAt);
+    readLocal(*Variable, NameAt, OwnAt);
     Values.Current.Text = Text;
     finish(Into, std::exchange(Before, ""));
   }

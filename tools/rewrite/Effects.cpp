@@ -42,9 +42,10 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
   New.IsObject = Where.IsObject;
   New.IsConstant = Where.IsObject && Where.Variable &&
                    Where.Variable->getType()->isArrayType() &&
-                   Where.Member.empty() && !Where.HasOwnRows &&
+                   Where.Member.empty() && !Where.OwnRows &&
                    Where.Variable->getType().isConstant(Ast);
   New.IsWithinObject = Where.IsWithinObject;
+  New.OwnRows = Where.OwnRows;
   New.IsRestrict = Where.IsRestrict;
   New.IsHidden = Where.Hidden;
   New.IsFirstElement = Where.OwningMember && !Where.Hidden;
@@ -59,7 +60,6 @@ Access &Evaluator::addAccess(const Place &Where, QualType Type) {
     Result.Arrays.push_back(New);
   Result.Arrays[Index].HasRowPointers |= Where.HasRowPointers;
   Result.Arrays[Index].IsIndirect |= Where.IsIndirect;
-  Result.Arrays[Index].HasOwnRows |= Where.HasOwnRows;
   return Current.Accesses.emplace_back(
       Access{Index, Where.Subscripts,
              Where.Subscripts.empty() ? Polynomial() : Where.Subscripts[0],
@@ -250,7 +250,8 @@ void Evaluator::addEffects(const Stmt *Code, bool IsConditional) {
     return;
   const auto *Name = dyn_cast<DeclRefExpr>(Code);
   if (!isa<ParenExpr, SubstNonTypeTemplateParmExpr, FullExpr, IfStmt,
-           ConditionalOperator, CompoundStmt, NullStmt, IntegerLiteral,
+           ConditionalOperator, CompoundStmt, NullStmt, InitListExpr,
+           ImplicitValueInitExpr, CXXScalarValueInitExpr, IntegerLiteral,
            FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr, GNUNullExpr,
            CXXNullPtrLiteralExpr>(Code) &&
       !(Name && isa<EnumConstantDecl>(Name->getDecl())))

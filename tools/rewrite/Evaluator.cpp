@@ -45,9 +45,15 @@ bool isMinOrMax(const Expr *Value) {
 const Expr *returnedBy(const FunctionDecl *Callee) {
   const auto *Body =
       Callee ? dyn_cast_or_null<CompoundStmt>(Callee->getBody()) : nullptr;
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
+  if (!Body || Body->body_empty())
+    return nullptr;
+  // An `assert` that this build leaves out may come first.
+  for (const Stmt *Before : llvm::drop_end(Body->body()))
+    if (const auto *Value = dyn_cast<Expr>(Before);
+        !isa<NullStmt>(Before) &&
+        (!Value || Value->HasSideEffects(Callee->getASTContext())))
+      return nullptr;
+  const auto *Return = dyn_cast<ReturnStmt>(Body->body_back());
   return Return ? Return->getRetValue() : nullptr;
 }
 

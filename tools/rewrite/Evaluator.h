@@ -36,7 +36,7 @@ struct Place {
   bool IsPointee = false;
   bool IsObject = false;
   bool IsRestrict = false;
-  bool HasOwnRows = false;
+  unsigned OwnRows = 0;
   bool HasRowPointers = false;
   /// A member on the way that the nest may not name.
   const clang::FieldDecl *Hidden = nullptr;

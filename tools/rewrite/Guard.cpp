@@ -17,7 +17,7 @@ namespace {
 bool differByOwners(const Storage &First, const Storage &Second) {
   return !First.Owner.empty() && !Second.Owner.empty() &&
          First.OwningMember == Second.OwningMember &&
-         First.HasOwnRows == Second.HasOwnRows;
+         First.OwnRows == Second.OwnRows;
 }
 
 class GuardWriter {
@@ -31,8 +31,19 @@ public:
     if (differByOwners(Left, Right))
       return Result.Conditions.push_back("(const void *)" + Left.Owner +
                                          " != " + Right.Owner);
-    if (Left.IsHidden || Right.IsHidden || Left.HasOwnRows ||
-        Right.HasOwnRows || Left.IsIndirect || Right.IsIndirect)
+    if (Left.OwnRows + Right.OwnRows == 1 && !Left.Owner.empty() &&
+        !Right.Owner.empty() && !Left.OwningMember && !Right.OwningMember) {
+      // The plain vector must not be one of the other's rows.
+      const Storage &Rows = Left.OwnRows ? Left : Right;
+      std::string Size = Rows.Address;
+      Size.replace(Size.rfind("data"), 4, "size");
+      std::string Cast = "(" + Loops.SizeType + ")";
+      return require(Cast + (Left.OwnRows ? Right : Left).Owner + " - " + Cast +
+                     Rows.Address + " >= " + Size + " * sizeof *" +
+                     Rows.Address);
+    }
+    if (Left.IsHidden || Right.IsHidden || Left.OwnRows || Right.OwnRows ||
+        Left.IsIndirect || Right.IsIndirect)
       throw Refusal("no test can show that `" + Left.Name + "` and `" +
                     Right.Name + "` do not overlap");
     for (const auto &[LeftBegin, LeftEnd] : rangesOf(First))

@@ -114,6 +114,9 @@ bool accumulateInPlace(Nest &Loops, size_t Index) {
       if (!IsLocal(Use) || Code.OnlyDeclares)
         continue;
       Polynomial Own = IsArray ? Use.Offset : Polynomial::symbol(Lane);
+      // The loop over Lane may be dropped.
+      for (Limit &Bound : Loops.Limits)
+        Bound.Value = substitute(Bound.Value, Lane, Own);
       Use.Subscripts.clear();
       for (const Polynomial &Subscript : Result.Subscripts)
         Use.Subscripts.push_back(substitute(Subscript, Lane, Own));

@@ -99,6 +99,10 @@ Polynomial Evaluator::parameter(const std::string &Text, QualType Type) {
 std::optional<Polynomial> Evaluator::macroConstant(const Expr *Value) {
   if (!Value->getBeginLoc().isMacroID() || !Value->isIntegerConstantExpr(Ast))
     return std::nullopt;
+  // `N - 1` is one less than `N`.
+  if (const auto *Operation = dyn_cast<BinaryOperator>(Value->IgnoreImpCasts());
+      Operation && Operation->getOperatorLoc().isFileID())
+    return std::nullopt;
   std::optional<StringRef> Text = textOf(Value->getSourceRange());
   if (!Text)
     Text = macroThatIs(Value->getSourceRange(), Ast);
@@ -321,6 +325,16 @@ Polynomial Evaluator::integer(const Expr *Value) {
   if (containerMethod(*Call) != "size")
     return inCallee(*Call, [&](const Expr *Inner) { return integer(Inner); });
   Place Container = objectOf(*Call);
+  // `m[0].size()` exists unless `m` is empty.
+  if (std::optional<StringRef> Text = invariantText(Call);
+      Text && Container.IsVector && !Container.Hidden &&
+      Container.Through.empty() && Container.Member.empty() &&
+      Container.Subscripts == std::vector<Polynomial>{0} &&
+      Call->getBeginLoc().isFileID()) {
+    Container.Through = "!" + Container.Root + ".empty()";
+    noteReadThrough(Container);
+    return parameter(Text->str(), Call->getType());
+  }
   if (!Container.Address.empty() || Container.Hidden)
     refuse(Call, "is the size of a container that the nest cannot name");
   noteReadThrough(Container);

@@ -100,8 +100,8 @@ struct Storage {
   /// object that has it as the private OwningMember.
   std::string Owner = {};
   const void *OwningMember = nullptr;
-  /// A vector of vectors, whose rows are separate objects.
-  bool HasOwnRows = false;
+  /// 1 for a vector of vectors, whose rows are separate objects, and so on.
+  unsigned OwnRows = 0;
   /// An array of pointers to rows, which might overlap each other.
   bool HasRowPointers = false;
   bool IsWritten = false;

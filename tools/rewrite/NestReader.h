@@ -53,7 +53,9 @@ private:
   bool readDefinition(const clang::VarDecl &Variable, const std::string &Text,
                       size_t NameAt);
   bool isPlainArray(const clang::VarDecl &Variable) const;
-  void readLocal(const clang::VarDecl &Variable, size_t NameAt);
+  /// The offsets are of its name and of Evaluator::CurrentText in its
+  /// statement.
+  void readLocal(const clang::VarDecl &Variable, size_t NameAt, size_t TextAt);
   void claimName(const clang::VarDecl &Variable, const clang::Stmt *Code);
   /// What can be known of the locals only once the whole nest is read.
   void finishLocals();

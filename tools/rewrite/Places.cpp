@@ -96,7 +96,7 @@ Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
   } else if (Class->getName() == "span" || !Container.Member.empty()) {
     refuse(&Call, "goes through a pointer that is loaded from an array");
   } else {
-    Container.HasOwnRows |= Class->getName() == "vector";
+    Container.OwnRows += Class->getName() == "vector";
   }
   Container.Subscripts.emplace_back();
   return Container;
@@ -281,7 +281,7 @@ Place Evaluator::pointer(const Expr *Value) {
   if (!Target.Member.empty())
     refuse(Source, "is an array or a pointer within an element");
   // A store to a row could otherwise change the pointers.
-  if (IsRow && (Target.Subscripts.size() > 1 || Target.HasOwnRows ||
+  if (IsRow && (Target.Subscripts.size() > 1 || Target.OwnRows ||
                 !Result.HasStrictAliasing ||
                 !Source->getType()->getPointeeType()->isArithmeticType() ||
                 Source->getType()->getPointeeType()->isAnyCharacterType()))

@@ -106,6 +106,34 @@ public:
           });
   }
 
+  /// For loops around one that they cannot enter, as around a sum in a local.
+  void tryOuterInterchange() {
+    for (bool Jams : {false, true})
+      offer(Start, aim(Jams ? 0.76 : 0.6, {ForStrides, ForChains}),
+            [&](Nest &Loops, Node &Piece) -> std::string {
+              std::vector<SymbolId> Order = countersOf(Piece);
+              Work Hot(Loops, Piece);
+              SymbolId Last = Order.back();
+              auto Best = std::ranges::max_element(
+                  Order.rbegin(), Order.rend(), {}, [&](SymbolId Counter) {
+                    return Hot.count(Counter, Stride::Unit);
+                  });
+              if (Last == Hot.Innermost || *Best == Last || !Hot.target())
+                return "";
+              std::rotate(Best.base() - 1, Best.base(), Order.end());
+              if (!permute(Piece, Order, Proof))
+                return "";
+              std::string Moved = "move the loop over " + nameOf(Order.back()) +
+                                  " within that over " + nameOf(Last);
+              if (!Jams)
+                return Moved;
+              std::string Jammed =
+                  unrollAndJam(Loops, *bandOf(Piece)[Order.size() - 1],
+                               4 * lanesOf(*Hot.target()));
+              return Jammed.empty() ? "" : Moved + ", and " + Jammed;
+            });
+  }
+
   /// The recipes that keep the order of the iterations.
   void tryInOrder() {
     if (!Original.HasTests)
@@ -163,7 +191,7 @@ public:
     bool IsSerial = Hot.isSerialIn(Hot.Innermost);
     bool IsContiguous = Hot.count(Root.Counter, Stride::Unit) >
                         Hot.count(Root.Counter, Stride::Long);
-    if (depthOf(Root.Body) > 1 && !(IsContiguous && WalksColumns))
+    if (depthOf(Root.Body) > 1 && !(IsContiguous && (WalksColumns || IsSerial)))
       return tryTimeTiles();
     if (WalksColumns && Hot.count(Root.Counter, Stride::Unit) && Hot.target()) {
       // A strip's rows are long enough for the prefetchers, and several of them
@@ -388,6 +416,8 @@ private:
       Guard Test =
           guardFor(Original, Changed, Proof, KeepsOrder ? &Fixed : nullptr);
       Aim.Text = print(Changed, Test, Aim.Description);
+      // A test that stays in the innermost loop hinders vectorization.
+      Aim.Promise *= Original.HasTests ? 1.1 : 1;
       Aim.IsGuarded = !Test.isEmpty();
       Result.Rewrites.push_back(std::move(Aim));
     });
@@ -421,6 +451,8 @@ Offer rewritesOf(const Nest &Original, const Settings &With) {
     RecipeRunner(InPlace, With, Result).tryFission();
   if (Result.Rewrites.empty())
     Plain.tryFission();
+  if (Result.Rewrites.empty())
+    Plain.tryOuterInterchange();
   Plain.tryOutermost();
   Plain.tryInOrder();
   if (!Original.Instance.empty())

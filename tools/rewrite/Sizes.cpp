@@ -11,17 +11,23 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-/// What the header of \p Loop computes, if it may do so in an unsigned type.
-std::vector<Polynomial> unsignedValuesOf(const Nest &Loops, const Node &Loop) {
-  const Symbol &Counter = Loops.Symbols[Loop.Counter];
-  std::vector<Polynomial> Values = Loop.Lower;
-  append_range(Values, Loop.Upper);
-  if (Counter.TestIsInclusive)
-    Values.push_back(Loop.Upper.back() - 1);
+/// What the header of \p Tree computes, if it may do so in an unsigned type.
+std::vector<Polynomial> unsignedValuesOf(const Nest &Loops, const Node &Tree) {
+  std::vector<Polynomial> Values = Tree.Lower;
+  append_range(Values, Tree.Upper);
+  bool IsUnsigned = false;
+  if (Tree.isLoop()) {
+    const Symbol &Counter = Loops.Symbols[Tree.Counter];
+    IsUnsigned = Counter.TestIsUnsigned;
+    if (Counter.TestIsInclusive && Tree.Role != Node::Level::Single)
+      Values.push_back(Tree.Upper.back() - 1);
+  }
+  // A test is printed with no subtraction, so only its symbols matter.
   std::set<SymbolId> Symbols;
-  for (const Polynomial &Value : Values)
+  for (const Polynomial &Value :
+       concat<const Polynomial>(Values, Tree.Conditions))
     Symbols.merge(Value.symbols());
-  if (!Counter.TestIsUnsigned && none_of(Symbols, [&](SymbolId Id) {
+  if (!IsUnsigned && none_of(Symbols, [&](SymbolId Id) {
         return Loops.Symbols[Id].IsUnsigned;
       }))
     return {};
@@ -37,14 +43,14 @@ isl::set whereBoundsWrap(Model &Sets, const Nest &Loops, const Nodes &Trees,
   isl::set Sizes = Sets.parameters("1 = 0");
   for (const Node &Tree : Trees) {
     Leaf Within = Around;
-    if (Tree.isLoop()) {
-      std::string Negative = "1 = 0";
-      for (const Polynomial &Value : unsignedValuesOf(Loops, Tree))
-        if (!isNeverNegative(Loops, Value))
-          Negative += " or " + Sets.spell(Value, &Loops) + " < 0";
+    std::string Negative = "1 = 0";
+    for (const Polynomial &Value : unsignedValuesOf(Loops, Tree))
+      if (!isNeverNegative(Loops, Value))
+        Negative += " or " + Sets.spell(Value, &Loops) + " < 0";
+    if (Negative != "1 = 0")
       Sizes = Sizes.unite(Sets.domainOf(Around, Negative).params());
+    if (Tree.isLoop())
       Sets.enter(Loops, Tree, Within);
-    }
     Leaf Otherwise = Within;
     Within.Constraints.push_back(Sets.allOf(Loops, Tree.Conditions));
     Sizes = Sizes.unite(whereBoundsWrap(Sets, Loops, Tree.Body, Within))

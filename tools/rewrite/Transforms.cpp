@@ -227,7 +227,7 @@ std::vector<std::string> widenIndices(Nest &Loops) {
     if (Counter.MayWiden) {
       Counter.Type = Loops.SizeType;
       Counter.Greatest = INT64_MAX;
-      Counter.DeclaredInLoop = true;
+      Counter.DeclaredInLoop = Counter.TestIsUnsigned = true;
       Loops.Headers.erase(Id);
       Names.push_back(Counter.Text);
     }

@@ -186,7 +186,7 @@ class Checker:
 
     def count(self, rewrite):
         self.guarded += rewrite["safety"] == "guarded"
-        general = re.sub(r"`.*?`( and `.*?`)*", "_", rewrite["description"])
+        general = re.sub(r"`.*?`((,| and) `.*?`)*", "_", rewrite["description"])
         self.descriptions[re.sub(r"\d+", "N", general)] += 1
 
     def fault(self, message):

@@ -113,6 +113,8 @@ class Case:
         self.arrays = {}
         self.counter_types = {}
         self.steps = {}
+        # Whether all loops count up by 1, and all dependences are near.
+        self.is_regular = False
         self.before = []
         self.results = []
         self.touches = []
@@ -211,7 +213,9 @@ class Case:
 
     def dependence(self, name, *counters):
         """A term that reads what other iterations write to that element."""
-        if self.chance(0.3):
+        if self.is_regular:
+            term = self.element(name, *(self.near(each, 0.5) for each in counters))
+        elif self.chance(0.3):
             term = self.any_element(name)
         else:
             order = counters[::-1] if self.chance(0.15) else counters
@@ -288,7 +292,8 @@ class Case:
         if not self.chance(0.04 + self.noise / 2):
             return code
         if self.chance(0.4):
-            test = self.statement(f"if ({self.use('w', counter)} > alpha)")
+            weight = self.use("w", self.pick(*self.open))
+            test = self.statement(f"if ({weight} > alpha)")
             return Code(test.lines + indented(code.lines), test.probe + code.probe)
         condition = self.condition()
         return Code(
@@ -357,6 +362,10 @@ class Case:
                 self.results += [counter] * is_live
         type_ = self.counter_types[counter]
         start = counter if self.declares_counters_first else f"{type_} {counter}"
+        if self.is_regular:
+            lower = self.margin + self.pick(0, 0, 0, 1)
+            upper = plus(self.size(counter), self.pick(0, 0, 0, -1))
+            return f"for ({start} = {lower}; {counter} < {upper}; ++{counter})"
         lower, upper = self.bounds(counter, is_triangular)
         if self.chance(0.1):
             if type_ in ("int", "long"):
@@ -578,7 +587,8 @@ class Case:
 
     def passes(self):
         """Loops in a row that feed each other, perhaps within one over time."""
-        counters = self.pick("i", "ij", "ij")
+        counters = self.pick("i", "ij", "ij", "ij")
+        self.is_regular = self.chance(0.8)
 
         def one_pass(source, target):
             def body():
