@@ -11,13 +11,16 @@ set(Reading Control.cpp Declarations.cpp Directives.cpp Effects.cpp Evaluator.cp
 set(Changing Buffers.cpp Extents.cpp Fusion.cpp Guard.cpp Hoisting.cpp InPlace.cpp Model.cpp
              Printer.cpp Proof.cpp Recipes.cpp RegisterBlocks.cpp Sizes.cpp Subscripts.cpp
              Transforms.cpp Work.cpp)
+set(Fortran Compiler.cpp Declarations.cpp Evaluator.cpp Interchange.cpp Liveness.cpp Reader.cpp
+            Source.cpp Writer.cpp)
+list(TRANSFORM Fortran PREPEND fortran/)
+set_source_files_properties(${Fortran} PROPERTIES UNITY_GROUP Fortran)
 set_source_files_properties(${Reading} PROPERTIES UNITY_GROUP Reading)
 set_source_files_properties(${Changing} PROPERTIES UNITY_GROUP Changing)
-add_executable(LoopReportRewrite Main.cpp ${Reading} ${Changing}
-  ../diagnose/dependence/Polynomial.cpp)
+add_executable(LoopReportRewrite Main.cpp ${Reading} ${Changing} ${Fortran})
 # libLLVM holds Polly's copy of isl, so the real one must come first.
 target_link_libraries(LoopReportRewrite PRIVATE
-  ${LOOPREPORT_ISL} LoopReportSupport ${LOOPREPORT_CLANG_LIBRARY_${LLVM_VERSION_MAJOR}})
+  ${LOOPREPORT_ISL} LoopReportDiagnose ${LOOPREPORT_CLANG_LIBRARY_${LLVM_VERSION_MAJOR}})
 target_compile_definitions(LoopReportRewrite PRIVATE
   LOOPREPORT_CLANG="${LOOPREPORT_CLANG}" LOOPREPORT_CLANG_RESOURCES="${ClangResources}")
 # Nearly all its time is in those libraries.

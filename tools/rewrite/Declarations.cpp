@@ -179,6 +179,30 @@ bool NestReader::isLiveAfterNest(const VarDecl &Variable) const {
   return isLiveAfter(Variable, *Loops.back(), *Site.Function);
 }
 
+void NestReader::readPrivateClauses() {
+  for (Storage &Array : Result.Arrays)
+    Array.IsPerThread = Array.DeclaredInNest || (!Array.PrivateTo.empty() &&
+                                                 Private.contains(Array.Name));
+  // A thread's copy of anything else would not last from one new loop to the
+  // next, and has another address than the guard tests.
+  for (const VarDecl *Variable : InNest.Named) {
+    auto Local = Values.Locals.find(Variable);
+    if (Private.contains(Variable->getName()) && !Counters.contains(Variable) &&
+        (Local == Values.Locals.end()
+             ? !Variable->getType()->isScalarType() ||
+                   Changed.contains(Variable) ||
+                   InNest.Escaping.contains(Variable)
+             : !Result.Arrays[Local->second].IsPerThread))
+      throw Refusal("each thread has its own `" + Variable->getNameAsString() +
+                    "`, which is not set anew in each iteration");
+  }
+  // The clauses may list them by a macro.
+  for (StringRef Name : Private)
+    if (auto Known = Ast.Idents.find(Name);
+        Known != Ast.Idents.end() && Known->second->hadMacroDefinition())
+      throw Refusal("a macro lists the nest's private variables");
+}
+
 void NestReader::finishLocals() {
   for (auto [Variable, Index] : Values.Locals) {
     Storage &Local = Result.Arrays[Index];

@@ -13,7 +13,7 @@ using namespace clang;
 namespace loopreport::rewrite {
 namespace {
 
-constexpr Directives UnknownMacro = {
+const Directives UnknownMacro = {
     .HasOthers = true, .SteersOptimizer = true, .Depth = SIZE_MAX};
 
 /// Follows a function's tokens, and knows what would govern a loop at the next.
@@ -71,11 +71,16 @@ private:
         });
     if (llvm::join(Words.take_front(3), " ") == "omp parallel for" &&
         !Text.contains('\n') &&
-        !HasClause("simd private firstprivate lastprivate ordered linear "
-                   "default"))
+        !HasClause("simd lastprivate ordered linear default"))
       Pending.ParallelFor = Text;
     else
       Pending.HasOthers = true;
+    bool InList = false;
+    for (StringRef Word : Words) {
+      InList = isOneOf(Word, "private firstprivate") || (InList && Word != ")");
+      if (InList)
+        Pending.Private.insert(Word);
+    }
     ArrayRef<StringRef> Collapse =
         Words.drop_until([](StringRef Word) { return Word == "collapse"; });
     size_t Depth = 1;

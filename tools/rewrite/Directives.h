@@ -12,6 +12,8 @@ namespace loopreport::rewrite {
 struct Directives {
   /// The one kind that a rewrite can keep, in the file's own bytes.
   llvm::StringRef ParallelFor = {};
+  /// The names in its `private` and `firstprivate` clauses.
+  std::set<llvm::StringRef> Private = {};
   /// Whether there is another pragma for loops, or a macro that may hold one.
   bool HasOthers = false;
   /// Whether one of them, or such a macro, may say how to optimize the loop.

@@ -138,6 +138,12 @@ Polynomial Evaluator::loadInteger(const Expr *Value) {
   }
   if (!Where.Address.empty() || Changed.contains(Where.Variable))
     refuse(Value, "rests on data, and is used in a subscript or a bound");
+  // A public method may return a reference to it.
+  if (std::optional<StringRef> Text = invariantText(Value);
+      Text && Where.Hidden && Value->getBeginLoc().isFileID()) {
+    noteLoad(Where, Value);
+    return parameter(Text->str(), Value->getType());
+  }
   if (Where.Hidden) {
     std::optional<std::string> Getter = getterOf(*Where.Hidden);
     StringRef Owner = Where.Root;

@@ -16,17 +16,27 @@
 //
 //   TranslationUnit.h  parses a file, and finds the loops at a line
 //   PragmaPlace.h      where a loop takes a pragma
+//   Templates.h        the test for one instance of a template
 //   Reader.h           a loop to a Nest, with Evaluator.h and Subscripts.h
-//   Recipes.h          what to try, of Transforms.h and Buffers.h
-//   Proof.h            whether a changed nest computes the same
-//   Guard.h            the run-time test for what the proof takes as given
+//   Recipes.h          what to try, guided by Work.h, of:
+//     Transforms.h       fission, interchange, jamming, tiling and skewing
+//     Buffers.h          elements in local arrays, and InPlace.h the reverse
+//     RegisterBlocks.h   both, for nests like a matrix product
+//     Fusion.h           merged loops, and tiles of time steps
+//     Hoisting.h         calls and loads in locals
+//   Proof.h            whether a changed nest computes the same, with Model.h
+//   Guard.h            the run-time test for what the proof takes as given,
+//                      with Sizes.h and Extents.h
 //   Printer.h          a Nest to source
+//   fortran/           a reader and a writer for Fortran
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/diagnose/Dialect.h"
 #include "tools/rewrite/PragmaPlace.h"
 #include "tools/rewrite/Recipes.h"
 #include "tools/rewrite/TranslationUnit.h"
+#include "tools/rewrite/fortran/Interchange.h"
 #include "tools/support/Files.h"
 
 #include "llvm/Support/JSON.h"
@@ -59,14 +69,13 @@ StringRef safetyOf(const Rewrite &Found) {
   return Found.IsGuarded ? "guarded" : "proved";
 }
 
-json::Object describe(const TranslationUnit &Unit, StringRef File,
-                      unsigned Line, const Settings &With, Offers &Known) {
-  json::Array Rewrites;
-  std::string Reason;
+Answer rewritesAt(const TranslationUnit &Unit, StringRef File, unsigned Line,
+                  const Settings &With, Offers &Known) {
+  Answer Result;
   for (const std::variant<Nest, Refusal> &Read : Unit.nestsAt(File, Line)) {
     const Nest *Loops = std::get_if<Nest>(&Read);
     if (!Loops) {
-      Reason = std::get<Refusal>(Read).what();
+      Result.Reason = std::get<Refusal>(Read).what();
       continue;
     }
     auto [Entry, IsNew] =
@@ -75,27 +84,12 @@ json::Object describe(const TranslationUnit &Unit, StringRef File,
     if (IsNew)
       Entry->second = offerFor(*Loops, With);
     if (!Entry->second.Objection.empty())
-      Reason = Entry->second.Objection;
+      Result.Reason = Entry->second.Objection;
     for (const Rewrite &Found : Entry->second.Rewrites)
-      Rewrites.push_back(json::Object{{"offset", Loops->Offset},
-                                      {"length", Loops->Text.size()},
-                                      {"first_line", Loops->FirstLine},
-                                      {"last_line", Loops->LastLine},
-                                      {"text", Found.Text},
-                                      {"description", Found.Description},
-                                      {"safety", safetyOf(Found)},
-                                      {"remedies", json::Array(Found.Remedies)},
-                                      {"promise", Found.Promise}});
+      Result.Rewrites.push_back({Loops->Offset, Loops->Text.size(),
+                                 Loops->FirstLine, Loops->LastLine, Found});
   }
-  json::Value Why = nullptr;
-  if (Rewrites.empty())
-    Why = jsonText(Reason.empty()
-                       ? "no other order of its iterations promises a gain"
-                       : Reason);
-  return json::Object{{"file", jsonText(File)},
-                      {"line", Line},
-                      {"reason", Why},
-                      {"rewrites", std::move(Rewrites)}};
+  return Result;
 }
 
 struct Site {
@@ -103,6 +97,30 @@ struct Site {
   unsigned Line = 0;
   unsigned Column = 0;
 };
+
+json::Object describe(const Answer &Found, const Site &Loop) {
+  json::Array Rewrites;
+  for (const PlacedRewrite &Placed : Found.Rewrites)
+    Rewrites.push_back(
+        json::Object{{"offset", Placed.Offset},
+                     {"length", Placed.Length},
+                     {"first_line", Placed.FirstLine},
+                     {"last_line", Placed.LastLine},
+                     {"text", Placed.Change.Text},
+                     {"description", Placed.Change.Description},
+                     {"safety", safetyOf(Placed.Change)},
+                     {"remedies", json::Array(Placed.Change.Remedies)},
+                     {"promise", Placed.Change.Promise}});
+  json::Value Why = nullptr;
+  if (Rewrites.empty())
+    Why = jsonText(Found.Reason.empty()
+                       ? "no other order of its iterations promises a gain"
+                       : Found.Reason);
+  return json::Object{{"file", jsonText(Loop.File)},
+                      {"line", Loop.Line},
+                      {"reason", Why},
+                      {"rewrites", std::move(Rewrites)}};
+}
 
 json::Object describePragma(const TranslationUnit &Unit, const Site &Loop) {
   json::Object Entry{{"file", jsonText(Loop.File)},
@@ -173,16 +191,24 @@ int main(int argc, char **argv) {
   }
   if (Sites.empty() || Command.size() < 2)
     return fail("usage: loopreport-rewrite FILE:LINE... -- COMPILER ARG...");
-  using enum TranslationUnit::Purpose;
-  Expected<TranslationUnit> Unit = TranslationUnit::parse(
-      Command.drop_front(), Sites[0].File, ForPragmas ? Pragmas : Rewrites);
-  if (!Unit)
-    return fail(toString(Unit.takeError()));
+  Command = Command.drop_front();
   json::Array Loops;
-  Offers Known;
-  for (const Site &Loop : Sites)
-    Loops.push_back(ForPragmas
-                        ? describePragma(*Unit, Loop)
-                        : describe(*Unit, Loop.File, Loop.Line, With, Known));
+  if (!ForPragmas && diagnose::isFortranFile(Sites[0].File)) {
+    for (const Site &Loop : Sites)
+      Loops.push_back(describe(
+          fortran::interchangesAt(Command, Loop.File, Loop.Line, With), Loop));
+  } else {
+    using enum TranslationUnit::Purpose;
+    Expected<TranslationUnit> Unit = TranslationUnit::parse(
+        Command, Sites[0].File, ForPragmas ? Pragmas : Rewrites);
+    if (!Unit)
+      return fail(toString(Unit.takeError()));
+    Offers Known;
+    for (const Site &Loop : Sites)
+      Loops.push_back(ForPragmas ? describePragma(*Unit, Loop)
+                                 : describe(rewritesAt(*Unit, Loop.File,
+                                                       Loop.Line, With, Known),
+                                            Loop));
+  }
   outs() << json::Value(json::Object{{"loops", std::move(Loops)}}) << '\n';
 }

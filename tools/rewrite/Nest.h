@@ -123,6 +123,8 @@ struct Storage {
   /// If each iteration of some loop sets it anew, that loop's counter and those
   /// around it. They are then its subscripts.
   std::vector<SymbolId> PrivateTo = {};
+  /// Whether each thread of the nest's directive has its own.
+  bool IsPerThread = false;
   /// The statement that sets it so.
   size_t SetBy = 0;
   /// For a local array, which counts as one element, its declaration's `[3]`.

@@ -59,6 +59,7 @@ private:
   void claimName(const clang::VarDecl &Variable, const clang::Stmt *Code);
   /// What can be known of the locals only once the whole nest is read.
   void finishLocals();
+  void readPrivateClauses();
   bool isLiveAfterNest(const clang::VarDecl &Variable) const;
 
   void readLoop(const clang::ForStmt &Loop, Nodes &Into);
@@ -103,6 +104,8 @@ private:
   std::multimap<const clang::VarDecl *, SymbolId> Counters;
   std::multimap<const clang::VarDecl *, size_t> Definitions;
   std::set<size_t> ReadByDefinitions;
+  /// See Directives::Private.
+  std::set<llvm::StringRef> Private;
 };
 
 /// Whether it has a `continue` that is not within a loop of its own.

@@ -124,6 +124,7 @@ bool NestReader::read() {
   finishLocals();
   findPrivateScalars(Result);
   delinearize(Result);
+  readPrivateClauses();
   return true;
 }
 
@@ -164,6 +165,7 @@ void NestReader::readSurroundings(StringRef Text) {
     throw Refusal("the nest stands under a pragma or a macro that a rewrite "
                   "could not keep");
   Result.Directive = Before.ParallelFor;
+  Private = Before.Private;
   if (!Result.Directive.empty())
     Text = {Before.ParallelFor.begin(),
             static_cast<size_t>(Text.end() - Before.ParallelFor.begin())};

@@ -18,14 +18,6 @@ using namespace llvm;
 namespace loopreport::rewrite {
 namespace {
 
-/// The findings that a kind of rewrite remedies.
-constexpr StringRef ForStrides =
-    "constant-stride unknown-stride non-innermost cache-conflict tlb-misses "
-    "gather-scatter";
-constexpr StringRef ForChains =
-    "dependency-chain fp-reduction-order loop-carried-dependence";
-constexpr StringRef ForReuse = "low-reuse memory-bandwidth";
-
 /// An element that every iteration reads cannot stay in a register if one
 /// iteration may write it, as in `a[j] = f(a[j], a[k])`. Before and after that
 /// iteration it can.
@@ -58,14 +50,6 @@ std::string splitAtOverwrite(Nest &Loops, Node &Loop) {
 /// Changes one outermost loop of a nest, and says what it did; empty if it does
 /// not apply.
 using Recipe = std::function<std::string(Nest &Loops, Node &Piece)>;
-
-/// A rewrite with no text yet.
-Rewrite aim(double Promise, ArrayRef<StringRef> Findings) {
-  Rewrite Aim{.Text = "", .Description = "", .Promise = Promise};
-  for (StringRef Ids : Findings)
-    append_range(Aim.Remedies, split(Ids, ' '));
-  return Aim;
-}
 
 class RecipeRunner {
 public:
@@ -400,7 +384,7 @@ private:
         (!all_of(Changed.Tree, std::mem_fn(&Node::isLoop)) ||
          !Proof.isParallel(Changed) ||
          any_of(Changed.Arrays, [](const Storage &Local) {
-           return Local.Address.empty() && !Local.DeclaredInNest;
+           return Local.Address.empty() && !Local.IsPerThread;
          })))
       return object("its outermost loop could not stay parallel");
     // With the same order and no buffer, only what was loaded must stay fixed.
@@ -435,6 +419,13 @@ private:
 };
 
 } // namespace
+
+Rewrite aim(double Promise, ArrayRef<StringRef> Findings) {
+  Rewrite Aim{.Text = "", .Description = "", .Promise = Promise};
+  for (StringRef Ids : Findings)
+    append_range(Aim.Remedies, split(Ids, ' '));
+  return Aim;
+}
 
 Offer rewritesOf(const Nest &Original, const Settings &With) {
   constexpr size_t MostStatements = 24;

@@ -27,6 +27,33 @@ struct Rewrite {
   bool Rounds = false;
 };
 
+/// The findings that a kind of rewrite remedies.
+inline constexpr llvm::StringRef ForStrides =
+    "constant-stride unknown-stride non-innermost cache-conflict tlb-misses "
+    "gather-scatter";
+inline constexpr llvm::StringRef ForChains =
+    "dependency-chain fp-reduction-order loop-carried-dependence";
+inline constexpr llvm::StringRef ForReuse = "low-reuse memory-bandwidth";
+
+/// A rewrite with no text yet.
+Rewrite aim(double Promise, llvm::ArrayRef<llvm::StringRef> Findings);
+
+struct PlacedRewrite {
+  /// The bytes of the file that it replaces, and their lines.
+  size_t Offset;
+  size_t Length;
+  unsigned FirstLine;
+  unsigned LastLine;
+  Rewrite Change;
+};
+
+/// For the nests around one line.
+struct Answer {
+  std::vector<PlacedRewrite> Rewrites;
+  /// Why a nest got none; empty if only no other order promises a gain.
+  std::string Reason;
+};
+
 struct Settings {
   unsigned VectorBits = 256;
   unsigned VectorRegisters = 16;

@@ -148,13 +148,14 @@ TranslationUnit::parse(ArrayRef<std::string> Command, StringRef Preferred,
   if (StringRef(Command[0]).contains("++") ||
       StringRef(Command[0]).ends_with("cc1plus"))
     Options.emplace_back("-xc++");
-  if (For == Purpose::Pragmas) {
+  if (For == Purpose::Pragmas)
     Options.emplace_back("-ferror-limit=0");
-    if (llvm::any_of(Command, [](StringRef Word) {
-          return Word.split('=').first == "-fopenmp";
-        }))
-      Options.emplace_back("-fopenmp");
-  }
+  // A nest is read as plain loops, but with the macros that its build has.
+  if (llvm::any_of(Command, [](StringRef Word) {
+        return Word.split('=').first == "-fopenmp";
+      }))
+    Options.emplace_back(For == Purpose::Pragmas ? "-fopenmp"
+                                                 : "-D_OPENMP=201511");
   TextDiagnosticBuffer Messages;
   TranslationUnit Result;
   Result.Unit = tooling::buildASTFromCodeWithArgs(

@@ -198,6 +198,8 @@ private:
         C.Ran.Kind == Triple::x86_64 && std::max(Bits, WidestBits) <= 256;
     RewriteSites.push_back({Where, Bits, HasFewRegisters ? 16U : 32U});
     LoopsAtSites.push_back(&C.Loop);
+    if (C.Blocked.Call == CalleeKind::ErrnoOnly)
+      HeldByErrno.insert(&C.Loop);
   }
 
   void addRewrites() {
@@ -217,21 +219,27 @@ private:
       for (auto [Place, Offered] : enumerate(Answer.Rewrites)) {
         // A tier is sorted by promise, which must not undo that order.
         Promise = std::min(Promise, Offered.Promise);
-        addRewrite(Offered, Site.Where, *Loop,
-                   Place == 0 || Place == FirstExact ? Tier::BestRewrite
-                   : Place < 3                       ? Tier::Likely
-                                                     : Tier::Exploring,
-                   Promise * Loop->Timing->CoveragePct / 100);
+        Tier Rank = Place == 0 || Place == FirstExact ? Tier::BestRewrite
+                    : Place < 3                       ? Tier::Likely
+                                                      : Tier::Exploring;
+        double Saved = Promise * Loop->Timing->CoveragePct / 100;
+        addRewrite(Offered, Site.Where, *Loop, Rank, Saved);
+        // Neither the flag nor the new order may gain without the other.
+        if (HeldByErrno.contains(Loop) && Rank != Tier::Exploring)
+          addRewrite(Offered, Site.Where, *Loop, Rank, Saved,
+                     diagnose::withoutErrno().Fixes.front());
       }
     }
   }
 
   void addRewrite(const Rewrite &Offered, const report::Location &Site,
-                  const report::Loop &Loop, Tier Rank, double Promise) {
+                  const report::Loop &Loop, Tier Rank, double Promise,
+                  const Fix &Beside = {}) {
     const Replacement &Edit = Offered.Edit;
     std::string Group =
         Edit.File + ":" + utostr(Edit.Offset) + "+" + utostr(Edit.Length);
     Change New;
+    New.Flags = wordsOf(Beside.Flags);
     if (const Finding *From = remediedBy(Offered, Loop))
       New.Finding = From->Id;
     for (RankedChange &Known : Ranked) {
@@ -239,7 +247,8 @@ private:
         continue;
       New.Loop = Known.What.Loop;
       // One rewrite may serve several hot loops.
-      if (Known.What.Edits.front().Text == Edit.Text) {
+      if (Known.What.Edits.front().Text == Edit.Text &&
+          Known.What.Flags == New.Flags) {
         Known.Rank = std::min(Known.Rank, Rank);
         Known.Promise += Promise;
         if (Known.What.Finding.empty())
@@ -262,6 +271,11 @@ private:
     New.Safety = Offered.Safety;
     if (New.Safety == Safety::Rounding)
       New.Assumes = diagnose::reorderingSums().Assumes;
+    if (!New.Flags.empty()) {
+      New.Description += ", with " + Beside.Flags;
+      New.Safety = Beside.Keeps;
+      append_range(New.Assumes, Beside.Assumes);
+    }
     Ranked.push_back({Rank, Promise, std::move(New)});
   }
 
@@ -515,6 +529,8 @@ private:
   /// The user's lines that hot loops are at or serve, and the hottest at each.
   std::vector<RewriteSite> RewriteSites;
   std::vector<const report::Loop *> LoopsAtSites;
+  /// Those that stay scalar since a call such as `sqrt` may set `errno`.
+  std::set<const report::Loop *> HeldByErrno;
   /// For the hot loops that take a pragma.
   std::map<const report::Loop *, PragmaPlace> PragmaPlaces;
   /// The latest loop's share of the time.

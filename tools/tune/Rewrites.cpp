@@ -2,7 +2,6 @@
 
 #include "tools/tune/Rewrites.h"
 
-#include "tools/diagnose/Dialect.h"
 #include "tools/support/Files.h"
 #include "tools/support/Topology.h"
 
@@ -125,10 +124,6 @@ askRewriter(ArrayRef<report::Location> Loops,
   std::vector<Answer> Results(Loops.size());
   std::vector<std::vector<const Compilation *>> Readers(Loops.size());
   for (auto [Loop, Result, Commands] : zip(Loops, Results, Readers)) {
-    if (diagnose::isFortranFile(Loop.File)) {
-      Result.Reason = "only C and C++ are rewritten";
-      continue;
-    }
     Commands = Log.readersOf(Loop.File);
     Result.Reason = "no compiler of the build was seen to open its file";
   }

@@ -2,7 +2,7 @@
 
 #include "tools/rewrite/fortran/Interchange.h"
 
-#include "tools/rewrite/Buffers.h"
+#include "tools/rewrite/InPlace.h"
 #include "tools/rewrite/Transforms.h"
 #include "tools/rewrite/fortran/Compiler.h"
 #include "tools/rewrite/fortran/Writer.h"
@@ -101,19 +101,19 @@ std::optional<PlacedRewrite> rewriteOf(const Source &File,
     throw Refusal("its text is not UTF-8");
   const SourceStatement &Last = *Outermost.End;
   StringRef Old = File.textOf(Outermost, Last);
-  constexpr double Promise = 0.8;
+  Rewrite Change = aim(0.8, {ForStrides, ForChains});
+  Change.Text = Text;
+  Change.Description = Description;
   return {{File.offsetOf(Outermost.Whole[0]),
            size_t(File.line(Last.lastLine()).end() - Old.begin()),
-           Outermost.firstLine(),
-           Last.lastLine(),
-           {.Text = Text, .Description = Description, .Promise = Promise}}};
+           Outermost.firstLine(), Last.lastLine(), Change}};
 }
 
 } // namespace
 
-Interchanges interchangesAt(ArrayRef<std::string> Command, StringRef Path,
-                            unsigned Line, const Settings &With) {
-  Interchanges Result;
+Answer interchangesAt(ArrayRef<std::string> Command, StringRef Path,
+                      unsigned Line, const Settings &With) {
+  Answer Result;
   auto Attempt = [&](auto Step) {
     try {
       Step();

@@ -25,26 +25,10 @@
 
 namespace loopreport::rewrite::fortran {
 
-struct PlacedRewrite {
-  /// The bytes of the file that it replaces, and their lines.
-  size_t Offset;
-  size_t Length;
-  unsigned FirstLine;
-  unsigned LastLine;
-  Rewrite Change;
-};
-
-struct Interchanges {
-  std::vector<PlacedRewrite> Rewrites;
-  /// Why a nest got none; empty if only no other order promises a gain.
-  std::string Reason;
-};
-
 /// For the nests around \p Line of the file at \p Path. \p Command is that of
 /// `f951`, of `flang -fc1` or of a driver, for the working directory.
-Interchanges interchangesAt(llvm::ArrayRef<std::string> Command,
-                            llvm::StringRef Path, unsigned Line,
-                            const Settings &With);
+Answer interchangesAt(llvm::ArrayRef<std::string> Command, llvm::StringRef Path,
+                      unsigned Line, const Settings &With);
 
 } // namespace loopreport::rewrite::fortran
 

@@ -27,14 +27,15 @@ constexpr size_t MostInFull = 2;
 /// A smaller gain would print as 1.0x.
 constexpr double LeastSpeedup = 1.05;
 
-/// Whether one of its fixes is a change that `tune` can make to C and C++.
+/// Whether one of its fixes is a change that `tune` can make in its language.
 bool looksRewritable(const Loop &Loop, const Finding &Found) {
-  return !diagnose::isFortranFile(Loop.Where.File) &&
-         any_of(Found.Fixes, [](const Fix &Offered) {
-           return Offered.Manual &&
-                  isOneOf(Offered.Manual->Action,
-                          "interchange tile unroll-and-jam local-sum");
-         });
+  StringRef Actions = diagnose::isFortranFile(Loop.Where.File)
+                          ? "interchange"
+                          : "interchange tile unroll-and-jam local-sum "
+                            "hoist-call copy-bound copy-locals widen-index";
+  return any_of(Found.Fixes, [&](const Fix &Offered) {
+    return Offered.Manual && isOneOf(Offered.Manual->Action, Actions);
+  });
 }
 
 /// For a loop with no finding that matters.
