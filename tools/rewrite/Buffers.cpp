@@ -211,6 +211,18 @@ bool copyTiles(Nest &Loops, Node &Reusing) {
   return true;
 }
 
+uint64_t bytesOfBuffers(const Nest &Loops) {
+  uint64_t Total = 0;
+  for (const Buffer &Local : Loops.Buffers) {
+    const Storage &Array = Loops.Arrays[Local.Array];
+    uint64_t Bytes = Array.ElementBytes * Array.NumElements;
+    for (const Buffer::Dimension &Dimension : Local.Dimensions)
+      Bytes *= Dimension.Size;
+    Total += Bytes;
+  }
+  return Total;
+}
+
 bool splitSums(Nest &Loops, Node &Loop, int64_t Lanes) {
   if (!Loop.isPlain() || !all_of(Loop.Body, isStatement))
     return false;

@@ -27,6 +27,7 @@ void hoistLoad(Nest &Loops, Node &Loop, const Access &Invariant);
 /// iterations reads. The result takes the place of that loop.
 bool copyTiles(Nest &Loops, Node &Reusing);
 
+uint64_t bytesOfBuffers(const Nest &Loops);
 /// Adds the terms of the innermost \p Loop's floating-point sums to \p Lanes
 /// partial sums in turn. That changes their rounding.
 bool splitSums(Nest &Loops, Node &Loop, int64_t Lanes);

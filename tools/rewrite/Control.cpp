@@ -3,6 +3,7 @@
 #include "tools/rewrite/NestReader.h"
 
 #include "tools/rewrite/Subscripts.h"
+#include "tools/rewrite/Transforms.h"
 
 using namespace clang;
 
@@ -47,24 +48,28 @@ void NestReader::readStep(const ForStmt &Loop, const VarDecl *Counter,
     Into.Down = Unary->isDecrementOp();
     return;
   }
-  if (const auto *Binary = dyn_cast_or_null<CompoundAssignOperator>(Step);
-      Binary && variableNamed(Binary->getLHS()) == Counter &&
-      (Binary->getOpcode() == BO_AddAssign ||
-       Binary->getOpcode() == BO_SubAssign)) {
-    const Expr *By = Binary->getRHS();
-    std::optional<Polynomial> Named = Values.tryInteger(By);
-    Expr::EvalResult Known;
-    if (Named && Values.Current.Needs.empty() && By->EvaluateAsInt(Known, Ast))
-      Into.Step = Known.Val.getInt().getLimitedValue(LongestStep + 1);
-    else
-      Into.Step = 0;
-    Into.Down = Binary->getOpcode() == BO_SubAssign;
-    if (Into.Step > 0 && Into.Step <= (Into.Down ? 1 : LongestStep)) {
-      if (Named->constant())
-        return;
-      SymbolId Id = *Named->symbols().begin();
-      Result.Symbols[Id].Value = Into.Step;
-      if (*Named == Polynomial::symbol(Id))
+  // `i += 2`, or `i = i + 2`.
+  const auto *Sum = dyn_cast_or_null<BinaryOperator>(Step);
+  if (Sum && Sum->getOpcode() == BO_Assign)
+    Sum = variableNamed(Sum->getLHS()) == Counter
+              ? dyn_cast<BinaryOperator>(Sum->getRHS()->IgnoreParens())
+              : nullptr;
+  else if (!isa_and_nonnull<CompoundAssignOperator>(Sum))
+    Sum = nullptr;
+  Expr::EvalResult Known;
+  if (Sum && variableNamed(Sum->getLHS()->IgnoreImpCasts()) == Counter &&
+      llvm::is_contained({BO_Add, BO_AddAssign, BO_Sub, BO_SubAssign},
+                         Sum->getOpcode()) &&
+      Sum->getRHS()->EvaluateAsInt(Known, Ast)) {
+    Into.Down = Sum->getOpcode() == BO_Sub || Sum->getOpcode() == BO_SubAssign;
+    Into.Step = Known.Val.getInt().getLimitedValue(LongestStep + 1);
+    std::optional<Polynomial> By = Values.tryInteger(Sum->getRHS());
+    if (By && By->terms().size() == 1 && Values.Current.Needs.empty() &&
+        Into.Step > 0 && Into.Step <= (Into.Down ? 1 : LongestStep)) {
+      const auto &[Factors, Times] = *By->terms().begin();
+      if (Factors.size() == 1)
+        Result.Symbols[Factors[0]].Value = Into.Step / Times;
+      if (Factors.size() <= 1)
         return;
     }
   }
@@ -73,7 +78,7 @@ void NestReader::readStep(const ForStmt &Loop, const VarDecl *Counter,
 }
 
 bool NestReader::readBounds(const ForStmt &Loop, const VarDecl *Counter,
-                            const Polynomial &First, Node &Into) {
+                            ArrayRef<Polynomial> Firsts, Node &Into) {
   const char *NoBound =
       "is a loop whose test does not compare its counter with a linear bound";
   const auto *Test =
@@ -94,7 +99,8 @@ bool NestReader::readBounds(const ForStmt &Loop, const VarDecl *Counter,
   if (IsExact)
     Relation = Into.Down ? BO_GT : BO_LT;
   if (Into.Down != (Relation == BO_GT || Relation == BO_GE) ||
-      (IsExact && (Into.Step > 1 || (IsUnsigned && First != 0) ||
+      (IsExact && (Into.Step > 1 ||
+                   (IsUnsigned && Firsts.vec() != std::vector<Polynomial>{0}) ||
                    Ast.getLangOpts().isSignedOverflowDefined())))
     Values.refuse(&Loop, NoBound);
   // The test may be `i + 1 < n`, which stays far from its type's limits.
@@ -105,18 +111,28 @@ bool NestReader::readBounds(const ForStmt &Loop, const VarDecl *Counter,
   size_t Known = Result.Limits.size();
   Polynomial Lead = Values.integer(Own) - Polynomial::symbol(Into.Counter);
   Result.Limits.resize(Known);
-  Polynomial Bound = Values.integer(Other) - Lead;
-  if (Lead.constant() < 0 || Lead.constant() > INT8_MAX ||
-      Bound.symbols().contains(Into.Counter) || !isLinear(Result, Bound) ||
-      !isLinear(Result, First))
-    Values.refuse(&Loop, NoBound);
   bool Inclusive = Relation == BO_LE || Relation == BO_GE;
-  Into.Lower = {Into.Down ? Bound + !Inclusive : First};
-  Into.Upper = {Into.Down ? First + 1 : Bound + Inclusive};
-  if ((IsUnsigned || Counter->getType()->isUnsignedIntegerType()) &&
-      (Into.Down || !isNeverNegative(Result, First)))
-    Values.refuse(&Loop,
-                  "is a loop with an unsigned test that might wrap around");
+  for (const Polynomial &First : Firsts)
+    (Into.Down ? Into.Upper : Into.Lower).push_back(First + Into.Down);
+  for (const Polynomial &Bound : Values.extremes(Other, !Into.Down))
+    (Into.Down ? Into.Lower : Into.Upper)
+        .push_back(Bound - Lead + (Inclusive != Into.Down));
+  if (hasCounter(Result, Lead) || (Into.Step > 1 && Firsts.size() > 1) ||
+      (IsUnsigned && Lead != 0 && IsExact) ||
+      llvm::any_of(llvm::concat<Polynomial>(Into.Lower, Into.Upper),
+                   [&](const Polynomial &Bound) {
+                     return mentions(Bound, Into.Counter) ||
+                            !isLinear(Result, Bound);
+                   }))
+    Values.refuse(&Loop, NoBound);
+  if (IsUnsigned || Counter->getType()->isUnsignedIntegerType()) {
+    if (Into.Down)
+      Values.refuse(&Loop,
+                    "is a loop with an unsigned test that might wrap around");
+    for (const Polynomial &Value : {Firsts[0], Lead})
+      if (!isNeverNegative(Result, Value))
+        Result.Limits.push_back({Value * -1, 0});
+  }
   Symbol &Counting = Result.Symbols[Into.Counter];
   Counting.IsNonNegative = isNeverNegative(Result, Into.Lower[0]);
   Counting.TestIsUnsigned = IsUnsigned;
@@ -148,7 +164,7 @@ void NestReader::readLoop(const ForStmt &Loop, Nodes &Into) {
   Node New{.Is = Node::Kind::Loop, .Comments = commentsOf(*Header)};
   begin(*Header, &Loop);
   readStep(Loop, Counter, New);
-  Polynomial First = Values.integer(Start);
+  std::vector<Polynomial> Firsts = Values.extremes(Start, New.Down);
   std::optional<StringRef> Increment =
       Values.textOf(Loop.getInc()->getSourceRange());
   New.Counter = Result.Symbols.size();
@@ -166,7 +182,7 @@ void NestReader::readLoop(const ForStmt &Loop, Nodes &Into) {
        .IsNamed = InBody.Named.contains(Counter)});
   auto Outer = Values.Bindings;
   Values.Bindings[Counter] = {Polynomial::symbol(New.Counter)};
-  if (readBounds(Loop, Counter, First, New))
+  if (readBounds(Loop, Counter, Firsts, New))
     Result.Headers[New.Counter] = {New, Header->str()};
   OpenLoops.push_back(New.Counter);
   readBody(statementsOf(Loop.getBody()), New.Body);
@@ -202,6 +218,26 @@ bool NestReader::addConditions(const Expr *Test, bool Holds,
                 [&](SymbolId Id) { return Result.Symbols[Id].IsUnsigned; })
           : isNeverNegative(Result, *Left) && isNeverNegative(Result, *Right);
   return IsExact && isLinear(Result, Slack);
+}
+
+void NestReader::limitTestedValues() {
+  // A test may compare with a sentinel such as INT_MAX, but a bound may not.
+  int64_t Greatest = INT64_MAX;
+  std::set<SymbolId> InBounds;
+  std::set<SymbolId> InTests;
+  walk(Result.Tree, [&](const Node &Tree) {
+    if (Tree.isLoop())
+      Greatest = std::min(Greatest, Result.Symbols[Tree.Counter].Greatest);
+    for (const Polynomial &Value : constraintsOf(Tree))
+      (Tree.isLoop() ? InBounds : InTests).merge(Value.symbols());
+  });
+  for (SymbolId Id : InTests)
+    if (!InBounds.contains(Id) || Result.Symbols[Id].Greatest > Greatest) {
+      int64_t Most = (Greatest / 8) + 1;
+      if (!Result.Symbols[Id].IsCounter)
+        llvm::append_values(Result.Limits, Limit{Polynomial::symbol(Id), Most},
+                            Limit{Polynomial::symbol(Id) * -1, Most});
+    }
 }
 
 bool NestReader::readTest(const Stmt *Code, std::optional<Statements> Rest,

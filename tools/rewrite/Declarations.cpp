@@ -27,7 +27,9 @@ bool NestReader::readDefinition(const VarDecl &Variable,
     Bound.Integer = Values.tryInteger(Variable.getInit());
     if (Bound.Integer && !Type->getContainedAutoType()) {
       Values.UsedAsValues = UsedAsValues;
-      if (Type->isUnsignedIntegerType() && Ast.getIntWidth(Type) == 32)
+      if (Type->isUnsignedIntegerType() && Ast.getIntWidth(Type) == 32 &&
+          Ast.getIntWidth(Variable.getInit()->IgnoreImpCasts()->getType()) <=
+              32)
         New.WidensAt = NameAt;
     }
     for (Access Read : Values.Current.Accesses) {
@@ -39,11 +41,9 @@ bool NestReader::readDefinition(const VarDecl &Variable,
       Read.At.reset();
       Bound.Reads.push_back(Read);
     }
-    const auto *Load = dyn_cast<CastExpr>(withoutWrappers(Variable.getInit()));
-    Bound.IsElement = !Bound.Integer && Bound.Reads.size() == 1 && Load &&
-                      Load->getCastKind() == CK_LValueToRValue &&
-                      !Bound.Reads[0].IsConditional &&
-                      !isMinOrMax(withoutWrappers(Load->getSubExpr()));
+    const Expr *Element = elementLoadedBy(Variable.getInit());
+    Bound.IsElement = !Bound.Integer && Bound.Reads.size() == 1 && Element &&
+                      !isa<DeclRefExpr>(Element);
     for (const Access &Read : Bound.Reads)
       ReadByDefinitions.insert(Read.Array);
   }
@@ -94,6 +94,15 @@ void NestReader::readLocal(const VarDecl &Variable, size_t NameAt,
     throw Refusal("the address of `" + Local.Name + "` is taken");
   if (Variable.getType()->isArrayType())
     Local.Extents = Values.CurrentText.substr(Local.Name.size());
+  for (const ArrayType *Array = Ast.getAsArrayType(Variable.getType()); Array;
+       Array = Ast.getAsArrayType(Array->getElementType())) {
+    const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
+    Local.NumElements *= Fixed ? Fixed->getZExtSize()
+                               : cast<VariableArrayType>(Array)
+                                     ->getSizeExpr()
+                                     ->EvaluateKnownConstInt(Ast)
+                                     .getZExtValue();
+  }
   Target.Reads = false;
   Target.Writes = Local.IsWritten = true;
   Target.Text = Local.Name;
@@ -212,6 +221,10 @@ void NestReader::finishLocals() {
       throw Refusal("`" + Local.Name +
                     "` is used outside the loop that it counts");
   }
+  for (const VarDecl *Variable : Changed)
+    if (!InNest.Declared.contains(Variable) &&
+        (Counters.contains(Variable) || Values.Locals.contains(Variable)))
+      Result.OuterLocals.insert(Variable->getNameAsString());
   // A statement's text may come to name any other variable of the nest.
   for (const VarDecl *Temporary : Values.Temporaries) {
     auto IsHidden = [&](const VarDecl *Other) {

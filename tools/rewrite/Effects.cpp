@@ -4,6 +4,7 @@
 
 #include "tools/rewrite/Functions.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -72,6 +73,9 @@ void Evaluator::locate(Access &Use, const Expr *Value) {
       Text && !Depth && Text->begin() >= CurrentText.begin() &&
       Text->end() <= CurrentText.end()) {
     Use.Text = *Text;
+    Use.IsMacro =
+        Ast.getSourceManager().isMacroBodyExpansion(Value->getBeginLoc()) &&
+        !isa<ArraySubscriptExpr>(Value);
     Use.At = Text->begin() - CurrentText.begin();
   }
 }
@@ -96,6 +100,7 @@ bool Evaluator::addLocalArrayUse(const Expr *Value, bool Writes) {
   std::optional<StringRef> Text = textOf(Value->getSourceRange());
   if (const Binding *Counter = bindingOf(Indices[0]->IgnoreImpCasts());
       Indices.size() == 1 && Counter && Counter->Integer && !Counter->Defined &&
+      !Temporaries.contains(variableNamed(Indices[0]->IgnoreImpCasts())) &&
       Added.At && Text && Text->begin() == CurrentText.begin() + *Added.At) {
     Added.Offset = *Counter->Integer;
     Added.Index = Text->substr(Added.Text.size());
@@ -209,10 +214,8 @@ void Evaluator::addCall(const CallExpr &Call, bool IsConditional) {
   } else {
     bool OnlyLoads = inCallee(Call, [&](const Expr *Inner) {
       addEffects(Inner, IsConditional);
-      const auto *Load = dyn_cast<CastExpr>(withoutWrappers(Inner));
-      return Load && Load->getCastKind() == CK_LValueToRValue &&
-             !isa<ConditionalOperator>(withoutWrappers(Load->getSubExpr())) &&
-             !isa<DeclRefExpr>(withoutWrappers(Load->getSubExpr()));
+      const Expr *Element = elementLoadedBy(Inner);
+      return Element && !isa<DeclRefExpr>(Element);
     });
     // A call such as `m(i, j)` then stands for that element.
     if (OnlyLoads && Current.Accesses.size() == Before + 1)

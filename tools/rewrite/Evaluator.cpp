@@ -28,7 +28,8 @@ const Expr *withoutWrappers(const Expr *Value) {
 std::string containerMethod(const CallExpr &Call) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
   return Method && Method->getParent()->isInStdNamespace() &&
-                 isOneOf(Method->getParent()->getName(), "vector array span")
+                 isOneOf(Method->getParent()->getName(),
+                         "vector array span unique_ptr")
              ? Method->getNameAsString()
              : "";
 }
@@ -40,6 +41,15 @@ bool isMinOrMax(const Expr *Value) {
          isOneOf(Callee->getNameAsString(), "min max") &&
          Call->getType()->isArithmeticType() &&
          Call->getArg(1)->getType()->isArithmeticType();
+}
+
+const Expr *elementLoadedBy(const Expr *Value) {
+  const auto *Load = dyn_cast<CastExpr>(withoutWrappers(Value));
+  if (!Load || Load->getCastKind() != CK_LValueToRValue)
+    return nullptr;
+  const Expr *Element = withoutWrappers(Load->getSubExpr());
+  return isMinOrMax(Element) || isa<ConditionalOperator>(Element) ? nullptr
+                                                                  : Element;
 }
 
 const Expr *returnedBy(const FunctionDecl *Callee) {
@@ -122,8 +132,9 @@ void Evaluator::noteInvariant(Invariant::Kind Is, const Expr *Value,
     QualType Target = Type->isPointerType() ? Type->getPointeeType() : Type;
     Declared = Ast.getLangOpts().CPlusPlus11
                    ? "const auto"
-                   : (Target.isConstQualified() ? "const " : "") +
-                         nameOf(Target) + " *const";
+                   : nameOf(Target) +
+                         (Target.isConstQualified() ? " const" : "") +
+                         " *const";
     if (!Ast.getLangOpts().CPlusPlus11 &&
         (!Type->isPointerType() || Target.isVolatileQualified()))
       return;

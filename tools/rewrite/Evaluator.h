@@ -48,6 +48,9 @@ struct Place {
   std::string Through = {};
   bool IsIndirect = false;
   bool IsWithinObject = false;
+  bool IsInherited = false;
+  /// The class of the whole object, if only a base of it is meant.
+  const clang::CXXRecordDecl *Derived = nullptr;
 };
 
 /// Without parentheses, and casts that change nothing.
@@ -58,6 +61,8 @@ std::string containerMethod(const clang::CallExpr &Call);
 int64_t greatestOf(clang::QualType Type, const clang::ASTContext &Ast);
 /// Whether it is `std::min` or `std::max` of two values.
 bool isMinOrMax(const clang::Expr *Value);
+/// What \p Value does no more than load; null if it chooses, or computes.
+const clang::Expr *elementLoadedBy(const clang::Expr *Value);
 /// Null unless all that \p Callee does is to return an expression.
 const clang::Expr *returnedBy(const clang::FunctionDecl *Callee);
 
@@ -71,6 +76,9 @@ public:
         Uses(Uses) {}
 
   Polynomial integer(const clang::Expr *Value);
+  /// The values that it is the least of, or the greatest, as in `min(i + 8,
+  /// n)`.
+  std::vector<Polynomial> extremes(const clang::Expr *Value, bool IsLeast);
   /// Absent if integer() would refuse it.
   std::optional<Polynomial> tryInteger(const clang::Expr *Value);
   Place place(const clang::Expr *Value);
@@ -120,6 +128,8 @@ public:
 
 private:
   Place member(const clang::MemberExpr &Selection);
+  /// The object that \p Value takes a base class of; absent if it does not.
+  std::optional<Place> baseOf(const clang::Expr *Value);
   Place objectOf(const clang::CallExpr &Call);
   Place elementsOf(Place Container, const clang::CallExpr &Call);
   /// Calls \p Read on what the callee returns, with its parameters bound.

@@ -139,13 +139,17 @@ bool fuseWithLag(Nest &Loops, Nodes &Parts, int64_t Lag) {
 bool tileTime(Nest &Loops, Node &Time, int64_t Lag, int64_t Steps) {
   if (!Time.isLoop() || !Time.isPlain() || Time.Upper.size() > 1)
     return false;
-  int64_t Rows = Lag * count_if(Time.Body, [&](const Node &Part) {
-                   return depthOf(Part) == depthOf(Time.Body);
-                 });
+  auto HasRows = [&](const Node &Part) {
+    return depthOf(Part) == depthOf(Time.Body);
+  };
+  int64_t Rows = Lag * count_if(Time.Body, HasRows);
+  const Node &Sweep = *find_if(Time.Body, HasRows);
+  if (!Sweep.isLoop())
+    return false;
   Node Blocks = blocksOf(Loops, Time, Steps);
   Polynomial Start = Polynomial::symbol(Blocks.Counter);
   Node Within{.Is = Node::Kind::Loop,
-              .Counter = counterLike(Loops, Time.Counter, "step"),
+              .Counter = counterLike(Loops, Sweep.Counter, "step"),
               .Lower = {0},
               .Upper = {Steps, Time.Upper[0] - Start}};
   Polynomial Step = Polynomial::symbol(Within.Counter);

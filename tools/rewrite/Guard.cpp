@@ -187,8 +187,10 @@ private:
       return Known->second = {hullOfRows(Index)};
     std::vector<Extent> Extents =
         extentsOf(Stepped, Index, /*OfColumns=*/false, Proof);
-    if (!Holder.empty())
+    if (!Holder.empty()) {
       Array.Name = Array.Address = Holder;
+      Extents = {{0, 1}};
+    }
     std::string Start = "(" + Loops.SizeType + ")" + Array.Address;
     if (Array.IsFirstElement && !Exists.empty())
       Start = "(" + Exists + " ? " + Start + " : 0)";

@@ -45,8 +45,7 @@ bool hasLanes(const Nest &Loops, size_t Local, const Statement &Last,
                     return Use.Array != Local ||
                            (laneOf(Loops, Use, Lane) &&
                             (&Code != &Last ||
-                             (laneOf(Loops, Use, Lane) == Lane &&
-                              !Use.Writes)));
+                             laneOf(Loops, Use, Lane) == Lane));
                   });
          });
 }
@@ -64,15 +63,9 @@ bool mayDefineAnywhere(const Nest &Loops, const std::set<size_t> &Needs) {
 }
 
 void erase(Nest &Loops, const Statement &Code) {
-  auto Prune = [&](Nodes &Trees, auto &Self) -> void {
-    for (Node &Tree : Trees)
-      Self(Tree.Body, Self);
-    erase_if(Trees, [&](const Node &Tree) {
-      return Tree.isLeaf() ? &Loops.Statements[Tree.Statement] == &Code
-                           : Tree.Body.empty();
-    });
-  };
-  Prune(Loops.Tree, Prune);
+  eraseLeaves(Loops.Tree, [&](const Node &Leaf) {
+    return &Loops.Statements[Leaf.Statement] == &Code;
+  });
 }
 
 bool accumulateInPlace(Nest &Loops, size_t Index) {
@@ -83,7 +76,9 @@ bool accumulateInPlace(Nest &Loops, size_t Index) {
   };
   Statement &First = Loops.Statements[Local.SetBy];
   Statement &Last = *find_if(reverse(Loops.Statements), Uses);
-  if (!Last.Assigns || Last.Tests != First.Tests)
+  if (!Last.Assigns || Last.Tests != First.Tests ||
+      any_of(Last.Accesses,
+             [&](const Access &Use) { return IsLocal(Use) && Use.Writes; }))
     return false;
   Access Result = Last.Accesses[*Last.Assigns];
   size_t ResultUses = 0;
@@ -100,8 +95,9 @@ bool accumulateInPlace(Nest &Loops, size_t Index) {
         return Uses(Code) && Code.Counters.size() > Last.Counters.size();
       }))
     return false;
-  std::string Element =
-      Result.Text.starts_with('*') ? "(" + Result.Text + ")" : Result.Text;
+  std::string Element = Result.Text.starts_with('*') || Result.IsMacro
+                            ? "(" + Result.Text + ")"
+                            : Result.Text;
   SymbolId Lane = Last.Counters.back();
   for (Statement &Code : make_filter_range(Loops.Statements, Uses)) {
     for (Access &Use : Code.Accesses)

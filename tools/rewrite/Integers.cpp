@@ -111,6 +111,8 @@ std::optional<Polynomial> Evaluator::macroConstant(const Expr *Value) {
         return Changed.contains(Variable);
       }))
     return std::nullopt;
+  if (Depth && (!isIdentifier(*Text) || Result.IsRedefined(*Text)))
+    refuse(Value, "is a macro that may mean something else at the nest");
   // The expansion of `#define N A + B` would not survive a multiplication.
   bool IsAtom =
       isIdentifier(*Text) &&
@@ -147,7 +149,8 @@ Polynomial Evaluator::loadInteger(const Expr *Value) {
   if (Where.Hidden) {
     std::optional<std::string> Getter = getterOf(*Where.Hidden);
     StringRef Owner = Where.Root;
-    if (!Getter || !Owner.consume_back(Where.Hidden->getName()))
+    if (!Getter || Where.IsInherited ||
+        !Owner.consume_back(Where.Hidden->getName()))
       refuse(Value, "is private, and no public method returns it");
     noteLoad(Where, Value);
     return parameter(Owner.str() + *Getter, Value->getType());
@@ -187,11 +190,15 @@ void Evaluator::readOperands(const Expr *Value) {
   if (Operation && !isAlwaysEvaluated() &&
       (Operation->isShiftOp() || Operation->getOpcode() == BO_Div ||
        Operation->getOpcode() == BO_Rem) &&
-      !Operation->getRHS()->isEvaluatable(Ast))
+      !(Operation->getOpcode() == BO_Shl ? Operation : Operation->getRHS())
+           ->isEvaluatable(Ast))
     refuse(Value, NoPolynomial);
   if (isMinOrMax(Value)) {
     for (const Expr *Argument : cast<CallExpr>(Value)->arguments())
       readOperands(Argument);
+  } else if (const auto *Not = dyn_cast<UnaryOperator>(Value);
+             Not && Not->getOpcode() == UO_Not) {
+    readOperands(Not->getSubExpr());
   } else if (isa<BinaryOperator, ConditionalOperator, CastExpr,
                  MaterializeTemporaryExpr>(Value)) {
     llvm::SaveAndRestore OuterTest(IsUnderTest);
@@ -293,6 +300,48 @@ std::optional<Polynomial> Evaluator::tryInteger(const Expr *Value) {
     Result.Limits.resize(Known);
     return std::nullopt;
   }
+}
+
+std::vector<Polynomial> Evaluator::extremes(const Expr *Value, bool IsLeast) {
+  auto Read = [&](const Expr *Operand) {
+    Operand = withoutWrappers(Operand);
+    if (const auto *Held = dyn_cast<MaterializeTemporaryExpr>(Operand))
+      Operand = Held->getSubExpr();
+    return Operand->isGLValue() ? loadInteger(Operand) : integer(Operand);
+  };
+  const Expr *Inner = withoutWrappers(Value);
+  if (const auto *Load = dyn_cast<CastExpr>(Inner);
+      Load && Load->getCastKind() == CK_LValueToRValue)
+    Inner = withoutWrappers(Load->getSubExpr());
+  if (invariantText(Value))
+    return {integer(Value)};
+  std::vector<Polynomial> Values;
+  const auto *Choice = dyn_cast<ConditionalOperator>(Inner);
+  const auto *Test =
+      Choice ? dyn_cast<BinaryOperator>(Choice->getCond()->IgnoreParens())
+             : nullptr;
+  if (isMinOrMax(Inner)) {
+    const auto *Call = cast<CallExpr>(Inner);
+    if ((Call->getDirectCallee()->getName() == "min") == IsLeast)
+      Values = {Read(Call->getArg(0)), Read(Call->getArg(1))};
+  } else if (Test && Test->isRelationalOp() &&
+             Test->getLHS()->getType().getCanonicalType() ==
+                 Choice->getType().getCanonicalType().getUnqualifiedType()) {
+    std::vector<Polynomial> Compared = {Read(Test->getLHS()),
+                                        Read(Test->getRHS())};
+    if ((Test->getOpcode() == BO_LT || Test->getOpcode() == BO_LE) != IsLeast)
+      std::swap(Compared[0], Compared[1]);
+    if (Compared ==
+        std::vector{Read(Choice->getTrueExpr()), Read(Choice->getFalseExpr())})
+      Values = Compared;
+  }
+  // An unsigned operand that is below 0 would be the greatest.
+  if (Values.empty() || (Inner->getType()->isUnsignedIntegerType() &&
+                         !llvm::all_of(Values, [&](const Polynomial &Operand) {
+                           return isNeverNegative(Result, Operand);
+                         })))
+    return {integer(Value)};
+  return Values;
 }
 
 Polynomial Evaluator::integer(const Expr *Value) {

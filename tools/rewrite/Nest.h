@@ -129,13 +129,14 @@ struct Storage {
   size_t SetBy = 0;
   /// For a local array, which counts as one element, its declaration's `[3]`.
   std::string Extents = {};
+  uint64_t NumElements = 1;
 
   /// `m_cells` for `m.cells`, to start the names of new variables.
   std::string identifier() const {
     llvm::StringRef Rest = Name;
     Rest.consume_front("this->");
     llvm::SmallVector<llvm::StringRef> Parts;
-    llvm::SplitString(Rest, Parts, ".->:");
+    llvm::SplitString(Rest, Parts, ".->:<, ()[]*+&");
     for (llvm::StringRef &Part : Parts)
       Part = Part.trim('_');
     return llvm::join(Parts, "_");
@@ -162,6 +163,8 @@ struct Access {
   size_t TypeLength = 0;
   /// The definitions that Text names.
   std::set<size_t> Needs = {};
+  /// Whether Text is a macro, whose expansion may lack parentheses.
+  bool IsMacro = false;
   /// The `[k]` after Text, if that is a local array and Offset is a counter.
   std::string Index = {};
 
@@ -331,6 +334,19 @@ void walk(Range &&Trees, const Visitor &Visit) {
   }
 }
 
+/// Also erases the nodes that this leaves empty.
+inline void eraseLeaves(Nodes &Trees,
+                        llvm::function_ref<bool(const Node &)> Matches) {
+  for (Node &Tree : Trees) {
+    eraseLeaves(Tree.Body, Matches);
+    eraseLeaves(Tree.Else, Matches);
+  }
+  llvm::erase_if(Trees, [&](const Node &Tree) {
+    return Tree.isLeaf() ? Matches(Tree)
+                         : Tree.Body.empty() && Tree.Else.empty();
+  });
+}
+
 struct Nest {
   std::vector<Symbol> Symbols;
   std::vector<Storage> Arrays;
@@ -342,6 +358,8 @@ struct Nest {
   /// At first, one loop, or several in a row.
   Nodes Tree;
 
+  /// The counters and written locals that are declared before the nest.
+  std::set<std::string> OuterLocals;
   /// Whether Tree is right only for sizes at which every statement runs.
   bool NeedsAllToRun = false;
   /// Whether tests of counters were read as nodes.
@@ -372,6 +390,8 @@ struct Nest {
   std::string SizeType;
   /// Says whether the translation unit uses a name.
   std::function<bool(llvm::StringRef)> IsTaken;
+  /// See Environment.
+  std::function<bool(llvm::StringRef)> IsRedefined;
 
   /// A name like \p Wanted that the source does not use.
   std::string freshName(std::string Wanted) const {

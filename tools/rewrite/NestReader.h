@@ -70,11 +70,12 @@ private:
                 Node &Into);
   /// Returns whether the header's text is right wherever the loop is moved.
   bool readBounds(const clang::ForStmt &Loop, const clang::VarDecl *Counter,
-                  const Polynomial &First, Node &Into);
+                  llvm::ArrayRef<Polynomial> Firsts, Node &Into);
   /// Adds what is at least 0 if \p Test comes out as \p Holds. Returns false if
   /// that takes more than linear conditions.
   bool addConditions(const clang::Expr *Test, bool Holds,
                      std::vector<Polynomial> &Conditions);
+  void limitTestedValues();
   /// Reads `if (...) ...`, or `if (...) continue;` and the \p Rest of its loop,
   /// as a node. Returns false if it cannot be one.
   bool readTest(const clang::Stmt *Code, std::optional<Statements> Rest,

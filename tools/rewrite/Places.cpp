@@ -2,6 +2,10 @@
 
 #include "tools/rewrite/Evaluator.h"
 
+#include "tools/support/Strings.h"
+
+#include "clang/AST/DeclTemplate.h"
+
 using namespace clang;
 
 namespace loopreport::rewrite {
@@ -67,6 +71,35 @@ void Evaluator::noteLoad(const Place &Where, const Expr *Value) {
   Current.Accesses.pop_back();
 }
 
+std::optional<Place> Evaluator::baseOf(const Expr *Value) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(Value);
+  if (!Cast || (Cast->getCastKind() != CK_DerivedToBase &&
+                Cast->getCastKind() != CK_UncheckedDerivedToBase))
+    return std::nullopt;
+  const Expr *Whole = Cast->getSubExpr();
+  bool IsPointer = Whole->getType()->isPointerType();
+  Place Object = IsPointer ? asObject(pointer(Whole)) : place(Whole);
+  if (!Object.Address.empty() ||
+      llvm::any_of(Cast->path(), [](const CXXBaseSpecifier *Base) {
+        return Base->getAccessSpecifier() != AS_public ||
+               Base->getType()->getAsCXXRecordDecl()->isInStdNamespace();
+      }))
+    refuse(Value, "is the base class of an element, or no public one");
+  Object.IsInherited = true;
+  if (!Object.Derived)
+    Object.Derived = IsPointer ? Whole->getType()->getPointeeCXXRecordDecl()
+                               : Whole->getType()->getAsCXXRecordDecl();
+  return Object;
+}
+
+/// How many of \p Class and its bases have a member of that name.
+static size_t membersNamed(const CXXRecordDecl &Class, DeclarationName Name) {
+  size_t Count = !Class.lookup(Name).empty();
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    Count += membersNamed(*Base.getType()->getAsCXXRecordDecl(), Name);
+  return Count;
+}
+
 Place Evaluator::objectOf(const CallExpr &Call) {
   const auto *OnObject = dyn_cast<CXXMemberCallExpr>(&Call);
   const Expr *Object =
@@ -78,6 +111,8 @@ Place Evaluator::objectOf(const CallExpr &Call) {
 Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
   const CXXRecordDecl *Class =
       cast<CXXMethodDecl>(Call.getDirectCallee())->getParent();
+  bool Points = isOneOf(Class->getName(), "span unique_ptr");
+  std::string Method = Class->getName() == "unique_ptr" ? "get()" : "data()";
   if (Container.Address.empty()) {
     noteReadThrough(Container);
     Container.IsWithinObject = Class->getName() == "array";
@@ -86,14 +121,14 @@ Place Evaluator::elementsOf(Place Container, const CallExpr &Call) {
         isa<DeclRefExpr, MemberExpr>(withoutWrappers(Call.getArg(0))))
       noteInvariant(Invariant::Kind::OfContainer, Call.getArg(0),
                     Container.Root + "->data", Current.Accesses.size(),
-                    ".data()");
+                    "." + Method);
     if (!Container.Hidden)
       Container.Owner = addressOf(Container);
     Container.Address =
-        Container.Root + (Container.IsPointee ? "->data()" : ".data()");
-    Container.IsObject = Container.IsObject && Class->getName() != "span";
+        Container.Root + (Container.IsPointee ? "->" : ".") + Method;
+    Container.IsObject = Container.IsObject && !Points;
     Container.IsPointee = Container.IsRestrict = false;
-  } else if (Class->getName() == "span" || !Container.Member.empty()) {
+  } else if (Points || !Container.Member.empty()) {
     refuse(&Call, "goes through a pointer that is loaded from an array");
   } else {
     Container.OwnRows += Class->getName() == "vector";
@@ -113,6 +148,9 @@ Place Evaluator::member(const MemberExpr &Selection) {
     Owner.Member += "." + Field->getNameAsString();
     return Owner;
   }
+  if (const CXXRecordDecl *Derived = std::exchange(Owner.Derived, nullptr);
+      Derived && membersNamed(*Derived, Field->getDeclName()) > 1)
+    refuse(&Selection, "is a member that another of that name hides");
   if (Changed.contains(Owner.Variable))
     refuse(&Selection, "is part of a structure that the nest declares");
   if (Depth && Field->getAccess() != AS_public &&
@@ -151,6 +189,16 @@ Place Evaluator::place(const Expr *Value) {
             : "::" + Variable->getQualifiedNameAsString();
     for (size_t At; (At = Root.find("(anonymous namespace)::")) != Root.npos;)
       Root.erase(At, StringRef("(anonymous namespace)::").size());
+    // A template's member has no name that holds for all instances.
+    if (Root.find('<') != Root.npos ||
+        isa<VarTemplateSpecializationDecl>(Variable)) {
+      auto Named = std::ranges::find(Roots, Variable,
+                                     &decltype(Roots)::value_type::second);
+      std::optional<StringRef> Text = textOf(Value->getSourceRange());
+      if (Named == Roots.end() && (Depth || !Text))
+        refuse(Value, "is part of a template that the nest does not name");
+      Root = Named == Roots.end() ? Text->str() : Named->first;
+    }
     if (auto [Known, IsNew] = Roots.try_emplace(Root, Variable);
         Known->second != Variable && !Changed.contains(Variable))
       refuse(Value, "has the name of another variable of the nest");
@@ -158,6 +206,8 @@ Place Evaluator::place(const Expr *Value) {
       return {Root};
     return {.Root = Root, .Variable = Variable, .IsObject = true};
   }
+  if (std::optional<Place> Object = baseOf(Value))
+    return *Object;
   if (const auto *Selection = dyn_cast<MemberExpr>(Value))
     return member(*Selection);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value)) {
@@ -220,7 +270,9 @@ std::optional<Place> Evaluator::indirectPlace(const Expr *Element) {
   const Expr *Index = Subscript ? Subscript->getIdx() : Call->getArg(1);
   size_t Known = Result.Limits.size();
   size_t Accesses = Current.Accesses.size();
+  std::set<size_t> Needs = Current.Needs;
   bool IsAffine = tryInteger(Index).has_value();
+  Current.Needs = Needs;
   Result.Limits.resize(Known);
   Current.Accesses.resize(Accesses);
   if (IsAffine)
@@ -236,6 +288,8 @@ std::optional<Place> Evaluator::indirectPlace(const Expr *Element) {
 
 Place Evaluator::pointer(const Expr *Value) {
   Value = withoutWrappers(Value);
+  if (std::optional<Place> Object = baseOf(Value))
+    return *Object;
   if (isa<CXXThisExpr>(Value)) {
     return This.value_or(Place{.Root = "this", .IsPointee = true});
   }
@@ -257,7 +311,7 @@ Place Evaluator::pointer(const Expr *Value) {
         !Target.Subscripts.empty() && Target.Member.empty())
       return Target;
   if (const auto *Call = dyn_cast<CallExpr>(Value))
-    return containerMethod(*Call) == "data"
+    return isOneOf(containerMethod(*Call), "data get")
                ? elementsOf(objectOf(*Call), *Call)
                : inCallee(*Call,
                           [&](const Expr *Inner) { return pointer(Inner); });

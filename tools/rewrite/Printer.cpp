@@ -58,9 +58,14 @@ private:
         !Test.Declarations.empty() ||
         (Loops.NeedsBraces && (!Test.isEmpty() || needsBraces(Loops.Tree))) ||
         (Test.isEmpty() && (declares(Loops.Tree) || !Source.empty()));
-    HasBraces &= !HasOwnBlock;
+    std::vector<std::string> Unused;
+    if (Test.isEmpty() && Source.empty() && !HasOwnBlock)
+      Unused = variablesLeftUnused();
+    HasBraces = (HasBraces || !Unused.empty()) && !HasOwnBlock;
     if (HasBraces)
       open("");
+    for (const std::string &Name : Unused)
+      line("(void)" + Name + ";");
     for (const std::string &Declaration : Test.Declarations)
       line(Declaration);
     if (!Test.isEmpty()) {
@@ -81,6 +86,22 @@ private:
       close();
     if (HasBraces)
       close();
+  }
+
+  /// Those declared before the nest, of which a compiler would now warn.
+  std::vector<std::string> variablesLeftUnused() const {
+    std::set<std::string> Unused = Loops.OuterLocals;
+    walk(Loops.Tree, [&](const Node &Tree) {
+      if (Tree.isLoop() && !declaresCounter(Tree) &&
+          (Tree.Role != Node::Level::Single ||
+           isNamedIn(Tree.Body, Tree.Counter)))
+        Unused.erase(Loops.Symbols[Tree.Counter].Text);
+      if (Tree.isLeaf())
+        for (auto [Number, Use] : enumerate(Loops.accessesOf(Tree)))
+          if (!Tree.Redirected.contains(Number))
+            Unused.erase(Loops.Arrays[Use.Array].Name);
+    });
+    return {Unused.begin(), Unused.end()};
   }
 
   void line(const Twine &Text) {
@@ -230,8 +251,6 @@ private:
   void printLeaf(const Node &Leaf) {
     Statement Code = Loops.Statements[Leaf.Statement];
     if (Leaf.Is == Node::Kind::Statement) {
-      if (Code.OnlyDeclares && !Leaf.Redirected.empty())
-        return;
       for (auto [Number, Buffer] : Leaf.Redirected)
         Code.respell(Code.Accesses[Number], slotOf(Buffer));
       return lines(Code.Text, Code.Indent);
@@ -434,7 +453,13 @@ std::vector<std::string> Guard::conjunction(StringRef Before,
 
 std::string print(const Nest &Changed, const Guard &Test, StringRef Description,
                   StringRef Source) {
-  return Printer(Changed).print(Test, Description, Source);
+  Nest Printed = Changed;
+  // A buffer takes the place of such a declaration.
+  eraseLeaves(Printed.Tree, [&](const Node &Leaf) {
+    return Changed.Statements[Leaf.Statement].OnlyDeclares &&
+           !Leaf.Redirected.empty();
+  });
+  return Printer(Printed).print(Test, Description, Source);
 }
 
 } // namespace loopreport::rewrite

@@ -30,11 +30,12 @@ size_t sumUsesOf(const BinaryOperator &Assignment, const Evaluator &Values) {
              : 0;
 }
 
-Nest blankNestFor(const LoopSite &Site, bool HasStrictAliasing) {
+Nest blankNestFor(const LoopSite &Site, const Environment &Build) {
   ASTContext &Ast = Site.Function->getASTContext();
   Nest Result;
   Result.IsCxx = Ast.getLangOpts().CPlusPlus;
-  Result.HasStrictAliasing = HasStrictAliasing;
+  Result.HasStrictAliasing = Build.HasStrictAliasing;
+  Result.IsRedefined = Build.IsRedefined;
   Result.IsTaken = [&Ast](StringRef Name) {
     return Ast.Idents.find(Name) != Ast.Idents.end();
   };
@@ -66,11 +67,12 @@ std::vector<const ForStmt *> loopsInRow(const LoopSite &Site) {
 
 std::variant<Nest, Refusal> readNest(LoopSite Site,
                                      ArrayRef<const ForStmt *> Loops,
-                                     bool HasStrictAliasing, bool ReadsTests) {
+                                     const Environment &Build,
+                                     bool ReadsTests) {
   Site.Loop = Loops.front();
   try {
     for (bool DefinesLoads : {true, false})
-      if (Nest Result = blankNestFor(Site, HasStrictAliasing);
+      if (Nest Result = blankNestFor(Site, Build);
           NestReader(Site, Loops, Result, {DefinesLoads, ReadsTests}).read())
         return Result;
   } catch (const Refusal &Why) {
@@ -121,6 +123,7 @@ bool NestReader::read() {
                     "` only under a test");
     else if (Read == Evaluator::Certainty::InLoop)
       Result.MayBeNull.push_back(Name);
+  limitTestedValues();
   finishLocals();
   findPrivateScalars(Result);
   delinearize(Result);
@@ -267,22 +270,28 @@ void NestReader::readBody(Statements Code, Nodes &Into) {
     Values.Current.IsIf = Values.Current.Continues = true;
     for (const Stmt *Part : Code.drop_front(Index))
       Values.addEffects(Part, /*IsConditional=*/Part != Next);
+    // At the start of a line, `if (c) continue; s += x;` would get a warning.
+    if (Index + 1 < Code.size() && !Text.contains('\n')) {
+      Values.Current.Text = "{ " + Text.str() + " }";
+      for (Access &Use : Values.Current.Accesses)
+        if (Use.At)
+          *Use.At += 2;
+    }
     return finish(Into, commentsOf(Text));
   }
 }
 
 std::vector<std::variant<Nest, Refusal>> readNests(ArrayRef<LoopSite> Sites,
-                                                   bool HasStrictAliasing) {
+                                                   const Environment &Build) {
   constexpr size_t MostInRow = 4;
   const LoopSite &Site = Sites.back();
   for (size_t Outer = 0; Outer + 1 < Sites.size(); ++Outer)
     if (directivesBefore(Sites[Outer]).Depth >= Sites.size() - Outer)
       return {Refusal("the nest may be part of an OpenMP `collapse`")};
   std::vector<std::variant<Nest, Refusal>> Readings = {
-      readNest(Site, Site.Loop, HasStrictAliasing, /*ReadsTests=*/false)};
+      readNest(Site, Site.Loop, Build, /*ReadsTests=*/false)};
   auto Add = [&](ArrayRef<const ForStmt *> Loops, bool ReadsTests) {
-    std::variant<Nest, Refusal> Read =
-        readNest(Site, Loops, HasStrictAliasing, ReadsTests);
+    std::variant<Nest, Refusal> Read = readNest(Site, Loops, Build, ReadsTests);
     Nest *New = std::get_if<Nest>(&Read);
     if (!New ||
         (ReadsTests && llvm::all_of(New->Statements, [](const Statement &Code) {

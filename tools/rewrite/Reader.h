@@ -19,10 +19,17 @@ struct LoopSite {
   const clang::FunctionDecl *Function = nullptr;
 };
 
+/// What the AST does not say of a build.
+struct Environment {
+  bool HasStrictAliasing = true;
+  /// Says whether a macro is undefined, or defined anew, anywhere.
+  std::function<bool(llvm::StringRef)> IsRedefined;
+};
+
 /// Reads the last of \p Sites, of which each is within the one before: as it
 /// stands, with its tests of counters as nodes, and with the loops next to it.
 std::vector<std::variant<Nest, Refusal>>
-readNests(llvm::ArrayRef<LoopSite> Sites, bool HasStrictAliasing);
+readNests(llvm::ArrayRef<LoopSite> Sites, const Environment &Build);
 
 } // namespace loopreport::rewrite
 

@@ -387,6 +387,10 @@ private:
            return Local.Address.empty() && !Local.IsPerThread;
          })))
       return object("its outermost loop could not stay parallel");
+    // A thread's stack may be small.
+    constexpr uint64_t MostStackBytes = 96 << 10;
+    if (bytesOfBuffers(Changed) > MostStackBytes)
+      return object("its local arrays would take too much of the stack");
     // With the same order and no buffer, only what was loaded must stay fixed.
     std::set<size_t> Fixed;
     for (auto [Index, Array] : enumerate(Original.Arrays))

@@ -34,7 +34,7 @@ void addTests(const FunctionDecl &Pattern, const TemplateParameterList &Names,
               std::vector<std::string> &Tests) {
   for (auto [Parameter, Argument] : llvm::zip(Names, Arguments.asArray())) {
     std::string Name = Parameter->getNameAsString();
-    if (Name.empty())
+    if (Name.empty() || Parameter->isImplicit())
       throw Refusal(NoTest);
     if (Argument.getKind() == TemplateArgument::Integral &&
         Argument.getIntegralType()->isBuiltinType() &&

@@ -9,6 +9,7 @@
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -192,6 +193,13 @@ TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
     return {Refusal("it is in a generic lambda")};
   if (Finder.Instances.empty())
     return {Refusal("it is not a `for` loop with a counter")};
+  Environment Build = {HasStrictAliasing, [Unit = Unit](StringRef Name) {
+                         Preprocessor &Macros = Unit->getPreprocessor();
+                         const MacroDirective *Last =
+                             Macros.getLocalMacroDirectiveHistory(
+                                 Macros.getIdentifierInfo(Name));
+                         return Last && Last->getPrevious();
+                       }};
   std::vector<std::variant<Nest, Refusal>> Nests;
   for (const auto &Instance : Finder.Instances) {
     ArrayRef<LoopSite> Sites = Instance.second;
@@ -199,8 +207,7 @@ TranslationUnit::nestsAt(StringRef File, unsigned Line) const {
       std::string Test =
           Finder.IsShared ? instanceTestFor(*Instance.first) : "";
       for (size_t Depth = 1; Depth <= Sites.size(); ++Depth)
-        for (auto &Read :
-             readNests(Sites.take_front(Depth), HasStrictAliasing)) {
+        for (auto &Read : readNests(Sites.take_front(Depth), Build)) {
           if (Nest *Loops = std::get_if<Nest>(&Read))
             Loops->Instance = Test;
           Nests.push_back(std::move(Read));

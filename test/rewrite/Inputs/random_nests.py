@@ -20,6 +20,7 @@ PRELUDE = """\
 #define FIXED_m 27
 #define FIXED_p 8
 #define AT(row, column, length) ((row) * (length) + (column))
+#define LEAST(left, right) ((left) < (right) ? (left) : (right))
 #define LANES 3
 static unsigned mixed(unsigned value) {
   for (int round = 0; round < 2; round++)
@@ -382,6 +383,7 @@ class Case:
             f"{counter} + 1 < {upper}",
             f"{upper} > {counter}",
             f"{counter} < ({upper}) / 2",
+            f"{counter} < LEAST({upper}, {self.pick(*self.open, 'first')} + 5)",
         )
         step = self.pick(*["{}++", "++{}"] * 15, "{} += 1", "{} += 2", "{} += LANES")
         step = self.steps.get(counter, step).format(counter)
