@@ -331,6 +331,17 @@ TEST_F(RankingEdits, KeepsFlagsBesideAnEditOnlyIfTheyStillGain) {
   EXPECT_FALSE(Ranks.trialOf(*Flags).Recommended);
 }
 
+TEST_F(RankingEdits, KeepsAClearGainThatFewRunsCannotProve) {
+  for (auto [Slowest, Wins] : {std::pair(2.0, true), std::pair(5.0, false)}) {
+    Candidate *Small = rewrite(3, 4, "x", 3, 1);
+    // The geometric means are 3 and 1.9.
+    Small->Loops.back() = {{3, 3}, {0.5, Slowest}};
+    Ranks.judge(*Small, 0.05);
+    EXPECT_NE(Ranks.trialOf(*Small).Verdict, Verdict::Faster);
+    EXPECT_EQ(isWinner(Ranks.trialOf(*Small)), Wins);
+  }
+}
+
 TEST_F(RankingEdits, JudgesASmallNestByItsOwnTime) {
   Candidate *Small = rewrite(3, 4, "x", 3, 1);
   EXPECT_EQ(Ranks.trialOf(*Small).Verdict, Verdict::Faster);

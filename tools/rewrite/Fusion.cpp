@@ -64,28 +64,39 @@ std::optional<Node> wavesOf(Nest &Loops, const Nodes &Parts, int64_t Lag,
     Latest = std::max(Latest, *End + Delay);
     Delay += Lag;
   }
+  // A wave takes a few rows. With one, Clang would hoist its tests for overlap
+  // to the loop over the steps, where they fail. An unsigned counter takes one
+  // all the same, since it cannot have a bound before the first row.
+  bool IsUnsigned =
+      any_of(make_filter_range(Parts, HasRows), [&](const Node &Part) {
+        return Loops.Symbols[Part.Counter].IsUnsigned ||
+               Loops.Symbols[Part.Counter].TestIsUnsigned;
+      });
   Node Waves{.Is = Node::Kind::Loop,
              .Counter = counterLike(Loops, First.Counter, "wave"),
              .Lower = {First.Lower[0] + Earliest},
-             .Upper = {First.Upper[0] + Latest + MostBehind}};
+             .Upper = {First.Upper[0] + Latest + MostBehind},
+             .Step = IsUnsigned ? 1 : 2,
+             .Role = IsUnsigned ? Node::Level::Whole : Node::Level::Blocks};
   Polynomial Row = Polynomial::symbol(Waves.Counter) - Behind;
-  for (const Node &Part : Parts) {
-    Node Test{.Is = Node::Kind::If, .Body = {Part}};
+  for (Node Part : Parts) {
+    Node Test{.Is = Node::Kind::If};
     // Anything else, such as a boundary, comes before the next part's rows.
     if (!HasRows(Part)) {
-      Test.Conditions = {Row - Waves.Lower[0], Waves.Lower[0] - Row};
-      Waves.Body.push_back(Test);
+      Test.Conditions = {Row + Waves.Step - 1 - Waves.Lower[0],
+                         Waves.Lower[0] - Row};
+      Waves.Body.push_back(Test.around({Part}));
       Loops.NeedsAllToRun = true;
       continue;
     }
-    // An unsigned counter must not be set to a row before the first.
-    bool TestsFirst = Loops.Symbols[Part.Counter].IsUnsigned ||
-                      Loops.Symbols[Part.Counter].TestIsUnsigned;
-    Polynomial Tested = TestsFirst ? Row : Polynomial::symbol(Part.Counter);
-    Test.Conditions = {Tested - Part.Lower[0], Part.Upper[0] - Tested - 1};
-    Waves.Body.push_back(
-        TestsFirst ? Test.around({iterationOf(Part, Row, Part.Body)})
-                   : iterationOf(Part, Row, {Test.around(Part.Body)}));
+    if (IsUnsigned) {
+      Test.Conditions = {Row - Part.Lower[0], Part.Upper[0] - Row - 1};
+      Part = Test.around({iterationOf(Part, Row, Part.Body)});
+    } else {
+      Part.Lower.push_back(Row);
+      Part.Upper.push_back(Row + Waves.Step);
+    }
+    Waves.Body.push_back(Part);
     Row = Row - Lag;
   }
   return Waves;

@@ -3,9 +3,9 @@
 // Loops with the same bounds become one. Otherwise each keeps a few rows behind
 // the one before, along a wavefront:
 //
-//     for (i = 1; i < n; i++)         for (wave = 1; wave < n + 1; ++wave) {
-//       B[i] = f(A[i + 1]);     to      i = wave;     if (i < n)  B[i] = ...
-//     for (i = 1; i < n; i++)           i = wave - 1; if (1 <= i) A[i] = ...
+//     for (i = 1; i < n; i++)         for (wave = 1; wave < n + 1; wave += 2) {
+//       B[i] = f(A[i + 1]);     to      rows wave and wave + 1 of the first;
+//     for (i = 1; i < n; i++)           rows wave - 1 and wave of the second;
 //       A[i] = g(B[i + 1]);           }
 //
 // If a loop over time steps is around them, several of its steps can follow

@@ -94,7 +94,7 @@ private:
     walk(Loops.Tree, [&](const Node &Tree) {
       if (Tree.isLoop() && !declaresCounter(Tree) &&
           (Tree.Role != Node::Level::Single ||
-           isNamedIn(Tree.Body, Tree.Counter)))
+           Loops.Symbols[Tree.Counter].IsNamed))
         Unused.erase(Loops.Symbols[Tree.Counter].Text);
       if (Tree.isLeaf())
         for (auto [Number, Use] : enumerate(Loops.accessesOf(Tree)))
@@ -270,7 +270,7 @@ private:
                    bool IsAlone) {
     const Symbol &Counter = Loops.Symbols[Loop.Counter];
     std::string Value = spell(Loop.Lower[0]);
-    bool IsNeeded = Value != Counter.Text && isNamedIn(Loop.Body, Loop.Counter);
+    bool IsNeeded = Value != Counter.Text && Counter.IsNamed;
     bool HasBraces =
         !IsAlone && (IsNeeded || declaresLocals(Loop.Body, Visible));
     if (HasBraces)
@@ -281,14 +281,6 @@ private:
     printAll(Loop.Body, Visible);
     if (HasBraces)
       close();
-  }
-
-  bool isNamedIn(const Nodes &Trees, SymbolId Counter) const {
-    bool IsNamed = Loops.Symbols[Counter].IsNamed;
-    walk(Trees, [&](const Node &Tree) {
-      IsNamed |= mentions(Tree.Conditions, Counter);
-    });
-    return IsNamed;
   }
 
   bool declaresLocals(const Nodes &Trees,

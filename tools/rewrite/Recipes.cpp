@@ -76,6 +76,10 @@ public:
       };
       offer(Split, aim(0.9 - (0.15 * Rank), {ForReuse, ForStrides, ForChains}),
             Block(true), Block(false));
+      // A copy does not pay where the last sum is short, as in a convolution.
+      if (Rank == 0 && depthOf(Split.Tree) > 3)
+        offer(Split, aim(0.85, {ForReuse, ForStrides, ForChains}),
+              Block(false));
     }
     offer(Split, aim(0.8, {ForStrides, ForChains}),
           [&](Nest &Loops, Node &Piece) { return interchange(Loops, Piece); });
@@ -407,7 +411,8 @@ private:
       // A test that stays in the innermost loop hinders vectorization.
       Aim.Promise *= Original.HasTests ? 1.1 : 1;
       Aim.IsGuarded = !Test.isEmpty();
-      Result.Rewrites.push_back(std::move(Aim));
+      if (!std::ranges::count(Result.Rewrites, Aim.Text, &Rewrite::Text))
+        Result.Rewrites.push_back(std::move(Aim));
     });
   }
 

@@ -45,8 +45,17 @@ std::string blockForRegisters(Nest &Loops, Node &Piece, BlockShape Shape,
   if (IsScalar && (Shape.Rows != 4 || Shape.Vectors != 2))
     return "";
 
-  enum class Part : uint8_t { Batch, Columns, MoreRows, Rows, Sum };
+  enum class Part : uint8_t { Batch, Columns, OuterSum, MoreRows, Rows, Sum };
+  // A tile spans only the last of the loops that sum.
+  auto LastSum = find_if(reverse(Order), [&](SymbolId Counter) {
+    return !Target->dependsOn(Counter);
+  });
+  std::optional<SymbolId> Tiled;
+  if (Copies && LastSum != Order.rend())
+    Tiled = *LastSum;
   auto PartOf = [&](SymbolId Counter) {
+    if (Tiled && Counter != Tiled && !Target->dependsOn(Counter))
+      return Part::OuterSum;
     return Counter == Column                        ? Part::Columns
            : Counter == Row                         ? Part::Rows
            : !Target->dependsOn(Counter)            ? Part::Sum
@@ -65,18 +74,24 @@ std::string blockForRegisters(Nest &Loops, Node &Piece, BlockShape Shape,
       bit_floor(With.L1Bytes * 3 / 4 / (Width * Bytes)), 16, 256);
   std::vector<Node *> Band = bandOf(Piece);
   size_t Outer = find(Order, *Column) - Order.begin();
-  size_t NumRowLoops = find(Order, *Row) - Order.begin() - Outer;
+  size_t FirstRows = find_if(Order,
+                             [&](SymbolId Counter) {
+                               return PartOf(Counter) >= Part::MoreRows;
+                             }) -
+                     Order.begin();
+  size_t NumRowLoops = find(Order, *Row) - Order.begin() + 1 - FirstRows;
   if (Band.size() < Order.size() ||
-      (Copies && !tileInner(Loops, *Band[Outer + 1], NumRowLoops, TileRows)))
+      (Copies && !tileInner(Loops, *Band[FirstRows], NumRowLoops, TileRows)))
     return "";
   Node &Columns = *Band[Outer];
   if (!jam(Loops, Columns, {Width}))
     return "";
   Nodes *Within = &Columns.Body[0].Body;
-  if (Copies && Within->size() == 1)
+  for (size_t Level = Outer; Copies && Level < FirstRows && Within->size() == 1;
+       ++Level)
     Within = &Within->front().Body;
   auto Rows = find_if(*Within, [&](const Node &Tree) {
-    return Tree.isLoop() && Tree.Counter == Order[Outer + 1];
+    return Tree.isLoop() && Tree.Counter == Order[FirstRows];
   });
   if (Rows == Within->end() || bandOf(*Rows).size() < NumRowLoops ||
       !jam(Loops, *bandOf(*Rows)[NumRowLoops - 1], {Shape.Rows}) ||

@@ -37,6 +37,14 @@ bool conflict(const Change &A, const Change &B) {
 
 } // namespace
 
+bool isWinner(const Trial &Confirmed) {
+  constexpr double ClearGain = 2;
+  return Confirmed.Verdict == Verdict::Faster ||
+         (Confirmed.What.isRewrite() && Confirmed.OutputMatches == true &&
+          Confirmed.Verdict != Verdict::Slower &&
+          Confirmed.OfLoop.Ratio >= ClearGain);
+}
+
 Words Ranking::flagsOf(ArrayRef<size_t> Trials) const {
   Words All;
   for (size_t Index : Trials) {
@@ -311,7 +319,7 @@ bool Ranking::beats(const Candidate &Larger, const Candidate &Smaller) const {
   return all_of(Larger.Trials,
                 [&](size_t Index) {
                   const Trial &Trial = Result.Trials[Index];
-                  return Trial.Verdict == Verdict::Faster &&
+                  return isWinner(Trial) &&
                          (!HasEdit || !Trial.What.Edits.empty());
                 })
              ? Lead.Ratio > 1

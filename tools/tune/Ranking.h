@@ -24,6 +24,11 @@ inline constexpr double LeastLoopGain = 1.05;
 /// An exact change is simpler than one that is not, and otherwise the shorter.
 inline constexpr double LeastGainOfLonger = 1.15;
 
+/// Whether a trial that was measured again goes on to the last stage. Long runs
+/// allow few rounds, in which even a nest that is twice as fast may not be
+/// significant. The last stage must still show a gain.
+bool isWinner(const Trial &Confirmed);
+
 /// Turns candidates' times into the verdicts and the advice of Result.
 class Ranking {
 public:

@@ -318,7 +318,7 @@ private:
     for (Candidate *Single : Chosen) {
       Ranks.judge(*Single, Alpha);
       Remeasured.push_back(Single);
-      if (Ranks.trialOf(*Single).Verdict == Verdict::Faster)
+      if (isWinner(Ranks.trialOf(*Single)))
         Winners.push_back(Single);
     }
     return Error::success();
