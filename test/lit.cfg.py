@@ -22,6 +22,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONPATH"] = support
 # Reports must not depend on whether this machine has been calibrated.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "no-cache")
+# Nor on the sources that another test had.
+config.environment["LOOPREPORT_SOURCE_CACHE_KB"] = "0"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # A broken invariant in the plugin fails the test, and does not just null a count.
 config.environment["LOOPREPORT_VERIFY_LEDGER"] = "1"

@@ -11,7 +11,6 @@
 #include "tools/profile/DebugFile.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
 
@@ -24,14 +23,6 @@ namespace {
 
 /// In a run, a module with more code is read only where it was sampled.
 constexpr uint64_t LargestWholeModule = 8 << 20;
-
-/// LLVM's parser crashes on some damaged line tables.
-bool survives(function_ref<void()> Parse) {
-  CrashRecoveryContext::Enable();
-  bool Survived = CrashRecoveryContext().RunSafely(Parse);
-  CrashRecoveryContext::Disable();
-  return Survived;
-}
 
 /// Stays open for as long as a listing may be asked for.
 class Loader {
@@ -98,16 +89,33 @@ public:
   }
 
   facts::SourcePosition locate(uint64_t Address) {
-    const Symbol *Holder = rangeAt(Symbols, Address);
-    if (!Holder || !Debug)
+    return sourceAround(Address).userPosition(Address);
+  }
+
+  std::vector<InlinedFrame> framesAt(uint64_t Address) {
+    const FunctionSource &Source = sourceAround(Address);
+    if (Source.Rows.empty())
       return {};
-    auto [Source, New] = SourceByFunction.try_emplace(Holder->Begin);
-    if (New)
-      Source->second = Debug->sourceOf({Holder->Begin, Holder->End});
-    return Source->second.userPosition(Address);
+    const SourceRow &Row = Source.rowAt(Address);
+    std::vector<InlinedFrame> Frames;
+    facts::Site Where = Row.Where;
+    for (uint32_t In = Row.Scope; In; In = Source.Scopes[In].Parent)
+      Frames.push_back(
+          {Source.Scopes[In].Name,
+           Source.positionOf(std::exchange(Where, Source.Scopes[In].Call))});
+    Frames.push_back({"", Source.positionOf(Where)});
+    return Frames;
   }
 
 private:
+  const FunctionSource &sourceAround(uint64_t Address) {
+    const Symbol *Holder = Debug ? rangeAt(Symbols, Address) : nullptr;
+    auto [Source, New] = SourceByFunction.try_emplace(Holder);
+    if (New && Holder)
+      Source->second = Debug->sourceOf({Holder->Begin, Holder->End});
+    return Source->second;
+  }
+
   void openDebugFile(StringRef Path) {
     if (findSection(File, ".debug_line") || findSection(File, ".zdebug_line"))
       return;
@@ -139,7 +147,7 @@ private:
       if (!Symbol.Line || !isSampled(Symbol))
         continue;
       machine::Range Code{Symbol.Begin, Symbol.End};
-      FunctionSource Source = Debug->sourceOf(Code);
+      const FunctionSource &Source = sourceAround(Symbol.Begin);
       Symbol.Declared = Debug->fortranNameAt(Symbol.Begin, Symbol.Name);
       for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
         Symbol.Regions.push_back(
@@ -308,7 +316,7 @@ private:
   /// A function is listed whole, so its other loops are kept, by tag.
   std::optional<FunctionAnalyser> Lister;
   std::map<uint32_t, std::map<uint32_t, std::vector<machine::Line>>> Listings;
-  std::map<uint64_t, FunctionSource> SourceByFunction;
+  std::map<const Symbol *, FunctionSource> SourceByFunction;
   Binary Result;
 };
 
@@ -321,8 +329,9 @@ Expected<Binary> load(StringRef Path, const profile::Module &Module,
     return Opened.takeError();
   auto Reader = std::make_shared<Loader>(std::move(*Opened), Module, Request);
   Binary Result = Reader->load(Path);
-  if (Result.Functions.empty())
+  if (Result.Functions.empty() && !Result.IsUsers)
     return Result;
+  Result.FramesAt = std::bind_front(&Loader::framesAt, Reader);
   Result.List = std::bind_front(&Loader::list, Reader);
   Result.Locate = std::bind_front(&Loader::locate, Reader);
   return Result;

@@ -93,6 +93,14 @@ struct Build {
   uint64_t Samples = 0;
 };
 
+/// One level of the calls that were inlined around an instruction.
+struct InlinedFrame {
+  /// Demangled; empty for the function that holds the instruction.
+  std::string Function;
+  /// Of the instruction, or of the call of the next level in.
+  facts::SourcePosition Where;
+};
+
 struct Binary {
   llvm::Triple::ArchType Kind = llvm::Triple::UnknownArch;
   std::vector<Function> Functions;
@@ -111,6 +119,8 @@ struct Binary {
   std::function<std::vector<machine::Line>(uint32_t, uint32_t)> List;
   /// The user's line that an instruction belongs to.
   std::function<facts::SourcePosition(uint64_t)> Locate;
+  /// Innermost first; empty without debug information.
+  std::function<std::vector<InlinedFrame>(uint64_t)> FramesAt;
 };
 
 /// The element of Ranges, which is in order of address, that holds Address.

@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace loopreport::binary {
 
@@ -83,6 +84,14 @@ void readLineTables(llvm::DWARFContext &Dwarf, const SourcePaths &Paths,
 
 /// Keeps Symbols in order of address.
 void addSymbols(std::vector<Symbol> &Symbols, std::map<uint64_t, Symbol> More);
+
+/// LLVM's parser crashes on some damaged line tables.
+inline bool survives(llvm::function_ref<void()> Parse) {
+  llvm::CrashRecoveryContext::Enable();
+  bool Survived = llvm::CrashRecoveryContext().RunSafely(Parse);
+  llvm::CrashRecoveryContext::Disable();
+  return Survived;
+}
 
 /// The value of a read that the report can do without.
 template <typename T> T orDefault(llvm::Expected<T> Value) {

@@ -10,6 +10,7 @@
 #include "tools/cli/Options.h"
 #include "tools/explain/Examiner.h"
 #include "tools/launch/Series.h"
+#include "tools/pipeline/KeepSources.h"
 #include "tools/profile/Profile.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -177,6 +178,8 @@ Error runCommand(const po::variables_map &Values, Arguments Command) {
                           complain(Failure.message());
                           return make_error<ExitStatus>(Failure.status());
                         });
+  if (!Result->Directory.empty() && !Result->Pending && !Request->Joins)
+    pipeline::keepSources(Result->Directory);
   printOutcome(*Result, Warnings);
   return make_error<ExitStatus>(Result->Ended.Status);
 }

@@ -4,6 +4,7 @@
 
 #include "passes/facts/Compatibility.h"
 #include "tools/cli/Sharing.h"
+#include "tools/compare/IdleLoops.h"
 #include "tools/support/Strings.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -103,9 +104,11 @@ Error viewComparison(pipeline::Study &Study, const Choices &Choices,
   Expected<compare::Selection> Chosen = compare::select(Result, Choices.Asked);
   if (!Chosen)
     return Chosen.takeError();
-  if (Choices.As->isPage())
+  if (Choices.As->isPage()) {
+    compare::limitIdleLoops(Result, *Chosen);
     for (auto [Number, Run] : enumerate(Study.Runs))
       attachListings(*Run, partOf(Result, *Chosen, Number), /*ForPage=*/true);
+  }
   // The text has them too, and a terminal would show them twice.
   if (!Choices.As->isText() || Choices.Path != "-" || !outs().is_displayed())
     for (const std::string &Warning : Result.Warnings)

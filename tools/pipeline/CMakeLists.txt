@@ -1,2 +1,2 @@
-add_library(LoopReportPipeline STATIC Merge.cpp Pipeline.cpp Study.cpp)
+add_library(LoopReportPipeline STATIC KeepSources.cpp Merge.cpp Pipeline.cpp Study.cpp)
 target_link_libraries(LoopReportPipeline PUBLIC LoopReportCompare LoopReportRoofline)

@@ -3,6 +3,7 @@
 #include "tools/pipeline/Pipeline.h"
 
 #include "tools/diagnose/RuleContext.h"
+#include "tools/pipeline/KeepSources.h"
 #include "tools/pipeline/Merge.h"
 #include "tools/report/Assembly.h"
 #include "tools/report/Build.h"
@@ -31,9 +32,10 @@ void placeOnRoofline(Report &Result) {
 void analyse(AnalysedRun &Run, const binary::Settings &Settings,
              const Options &Options) {
   Run.Result = build(Run.Profile, Run.Binaries, Settings);
-  Run.Text.emplace(Run.Result);
+  Run.Text.emplace(Run.Result, SourceCache::ofUser());
   if (!Options.Diagnose)
     return;
+  keepSources(Run.Result, *Run.Text);
   if (Run.Result.Ran.Measured)
     placeOnRoofline(Run.Result);
   const profile::RunRecord &Config = Run.Profile.Record;

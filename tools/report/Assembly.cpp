@@ -24,8 +24,10 @@ std::vector<AssemblyLine> assemblyOf(const Version &Version,
     AssemblyLine &Added = Listing.emplace_back();
     if (Line.At.Line - 1 < Source.size())
       Added.Source = Source[Line.At.Line - 1].trim();
-    if (Line.Samples)
+    if (Line.Samples) {
       Added.SamplesPct = percent(Line.Samples, Samples);
+      Added.Frames = Binaries[Module].FramesAt(Line.At.Address);
+    }
     Added.Code = std::move(Line);
   }
   return Listing;

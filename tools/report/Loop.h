@@ -141,6 +141,8 @@ struct AssemblyLine {
   Figure SamplesPct;
   /// Empty if its file cannot be trusted.
   std::string Source;
+  /// Innermost first; empty unless it has samples.
+  std::vector<binary::InlinedFrame> Frames;
 };
 
 struct Version {

@@ -31,13 +31,15 @@ SmallVector<StringRef, 0> splitLines(StringRef Text) {
   return Lines;
 }
 
+bool hasChecksum(StringRef Bytes, const SourceStamp &Stamp) {
+  return MD5::hash(arrayRefFromStringRef(Bytes)).digest() == Stamp.MD5;
+}
+
 std::string problemWith(StringRef Bytes, const sys::fs::file_status &Status,
                         const SourceStamp &Stamp) {
   constexpr StringLiteral Edited = "was edited after it was compiled";
   if (!Stamp.MD5.empty())
-    return MD5::hash(arrayRefFromStringRef(Bytes)).digest() == Stamp.MD5
-               ? ""
-               : Edited.str();
+    return hasChecksum(Bytes, Stamp) ? "" : Edited.str();
   if (!Stamp.BuiltNs)
     return "may have changed: the compiler recorded no checksum of it";
   return Status.getLastModificationTime().time_since_epoch() >
@@ -49,11 +51,13 @@ std::string problemWith(StringRef Bytes, const sys::fs::file_status &Status,
 
 } // namespace
 
-const Sources::Text &Sources::read(StringRef File) {
-  auto [Entry, New] = Files.try_emplace(File);
-  Text &Read = Entry->second;
-  if (!New)
-    return Read;
+SourceStamp Sources::stampOf(StringRef File) const {
+  auto Found = Stamps.find(File.str());
+  return Found == Stamps.end() ? SourceStamp() : Found->second;
+}
+
+Sources::Text Sources::readOriginal(StringRef File, const SourceStamp &Stamp) {
+  Text Read;
   sys::fs::file_status Status;
   if (sys::fs::status(File, Status) || !sys::fs::is_regular_file(Status)) {
     Read.Problem = "is missing";
@@ -68,8 +72,6 @@ const Sources::Text &Sources::read(StringRef File) {
     return Read;
   }
   Read.Bytes = std::move(*Bytes);
-  auto Found = Stamps.find(File.str());
-  SourceStamp Stamp = Found == Stamps.end() ? SourceStamp() : Found->second;
   Read.Problem = problemWith(Read.Bytes->getBuffer(), Status, Stamp);
   struct stat Inode = {};
   Read.Certain =
@@ -77,15 +79,43 @@ const Sources::Text &Sources::read(StringRef File) {
       (stat(File.str().c_str(), &Inode) == 0 &&
        Inode.st_ctim.tv_sec * 1'000'000'000ULL + Inode.st_ctim.tv_nsec <=
            Stamp.BuiltNs);
+  return Read;
+}
+
+const Sources::Text &Sources::read(StringRef File) {
+  auto [Entry, New] = Files.try_emplace(File);
+  Text &Read = Entry->second;
+  if (!New)
+    return Read;
+  SourceStamp Stamp = stampOf(File);
+  Read = readOriginal(File, Stamp);
+  if (!Read.Problem.empty() && Cache)
+    if (std::unique_ptr<MemoryBuffer> Copy = Cache->find(File, Stamp);
+        Copy && (Stamp.MD5.empty() || hasChecksum(Copy->getBuffer(), Stamp))) {
+      Read.Bytes = std::move(Copy);
+      Read.Problem.clear();
+      Read.Certain = !Stamp.MD5.empty();
+      Read.Cached = true;
+    }
   if (Read.Problem.empty())
     Read.Lines = splitLines(Read.Bytes->getBuffer());
   return Read;
 }
 
+void Sources::keep(const std::set<StringRef> &Paths) {
+  if (!Cache || Paths.empty())
+    return;
+  for (StringRef File : Paths)
+    if (const Text &Read = read(File); Read.Problem.empty())
+      Cache->add(File, stampOf(File), Read.Bytes->getBuffer());
+  Cache->trim();
+}
+
 ArrayRef<StringRef> Sources::lines(StringRef File) { return read(File).Lines; }
 
 StringRef Sources::contents(StringRef File) {
-  return lines(File).empty() ? "" : read(File).Bytes->getBuffer();
+  const Text &Read = read(File);
+  return Read.Lines.empty() || Read.Cached ? "" : Read.Bytes->getBuffer();
 }
 
 ArrayRef<StringRef> Sources::certainLines(StringRef File) {

@@ -2,14 +2,14 @@
 //
 // Lines come only from a file that is the one that was compiled: by its
 // checksum or, where the compiler recorded none, by being older than the
-// binary.
+// binary. Failing that, they come from the copy in a SourceCache.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LOOPREPORT_TOOLS_REPORT_SOURCE_H
 #define LOOPREPORT_TOOLS_REPORT_SOURCE_H
 
-#include "tools/report/Report.h"
+#include "tools/report/SourceCache.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -19,12 +19,16 @@ namespace loopreport::report {
 
 class Sources {
 public:
-  explicit Sources(const Report &Report) : Stamps(Report.Files) {}
+  explicit Sources(const Report &Report, std::optional<SourceCache> Cache = {})
+      : Stamps(Report.Files), Cache(std::move(Cache)) {}
+
+  /// Adds to the cache those of \p Paths that can be trusted.
+  void keep(const std::set<llvm::StringRef> &Paths);
 
   /// Empty if the file cannot be trusted. Line 1 is the first.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef File);
 
-  /// Those lines in one piece.
+  /// Those lines in one piece; empty unless the file itself still has them.
   llvm::StringRef contents(llvm::StringRef File);
 
   /// As lines(), but also empty if the file has no checksum and was moved or
@@ -41,11 +45,15 @@ private:
     /// Follows the file's name; empty if Lines can be trusted.
     std::string Problem;
     bool Certain = false;
+    bool Cached = false;
   };
 
   const Text &read(llvm::StringRef File);
+  static Text readOriginal(llvm::StringRef File, const SourceStamp &Stamp);
+  SourceStamp stampOf(llvm::StringRef File) const;
 
   const std::map<std::string, SourceStamp> &Stamps;
+  std::optional<SourceCache> Cache;
   llvm::StringMap<Text> Files;
 };
 

@@ -2,6 +2,7 @@
 
 #include "tools/roofline/Calibration.h"
 
+#include "tools/support/CacheFolder.h"
 #include "tools/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,12 +30,6 @@ static bool fromJSON(const json::Value &In, Rates &Read, json::Path At) {
 namespace {
 
 constexpr int64_t Version = 1;
-
-/// Empty if the user has no home.
-std::string cacheFolder() {
-  SmallString<256> Cache;
-  return sys::path::cache_directory(Cache) ? (Cache + "/loopreport").str() : "";
-}
 
 std::string hashOf(const Twine &Text) {
   return utohexstr(Lo_32(xxh3_64bits(Text.str())), /*LowerCase=*/true, 8);

@@ -7,6 +7,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/Flame.h"
+#include "tools/report/FunctionLoops.h"
+#include "tools/report/Threads.h"
 #include "tools/views/Metrics.h"
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
@@ -45,7 +48,7 @@ void writeMetrics(JsonWriter &Out) {
   Out.values("suppositions", text::Suppositions);
 }
 
-/// What the page calls a loop, in its tables and in the tree.
+/// What the page calls a loop, in its tables and in the flame graph.
 Fields captionFields(const Loop &Loop) {
   return {{"label", text::placeOf(Loop)},
           {"function", shortFunctionName(Loop.Function)},
@@ -70,6 +73,24 @@ Fields tableFields(uint32_t Index, const Loop &Loop) {
   return All;
 }
 
+void writeSampledInstructions(JsonWriter &Out, const Loop &Loop) {
+  for (const Version &Version : Loop.Versions)
+    for (const AssemblyLine &Line : Version.Listing)
+      if (Line.Code.Samples)
+        Out.object([&] {
+          Out.fields(fieldsOf(Location(Line.Code.At)));
+          Out.fields({{"samples", Line.Code.Samples},
+                      {"source", Line.Source},
+                      {"loop_depth", Version.InlinedAt.size()}});
+          Out.objects("frames", reverse(Line.Frames),
+                      [&](const binary::InlinedFrame &Frame) {
+                        Out.fields(fieldsOf(Location(Frame.Where)));
+                        Out.fields(
+                            {{"function", shortFunctionName(Frame.Function)}});
+                      });
+        });
+}
+
 std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
   std::string Text;
   raw_string_ostream Stream(Text);
@@ -87,6 +108,8 @@ std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
                       Out.attribute("label", Evidence.Label);
                       Out.values("lines", Evidence.Lines);
                     });
+        Out.attributeArray("sampled",
+                           [&] { writeSampledInstructions(Out, Loop); });
         Out.list("source", Lines,
                  [&](const SourceLine &Line) { Out.field(Line.Text); });
       });
@@ -131,6 +154,28 @@ void writeLoops(JsonWriter &Out, const Report &Report,
   });
 }
 
+Fields frameFields(const FlameNode &Node, const Report &Report) {
+  auto Frame = [](std::string Kind, Field::Value Index, std::string Label) {
+    return Fields{{"kind", std::move(Kind)},
+                  {"index", std::move(Index)},
+                  {"label", std::move(Label)}};
+  };
+  switch (Node.Kind) {
+  case ContextKind::Loop:
+    return concatenate({{{"kind", std::string("loop")}, {"index", Node.Index}},
+                        captionFields(Report.Loops[Node.Index])});
+  case ContextKind::Function:
+    return Frame("call", Node.Index,
+                 shortFunctionName(Report.Functions[Node.Index].Name));
+  case ContextKind::Inlined:
+    return Frame(
+        "inlined", {},
+        shortFunctionName(Report.Calls.InlinedCalls[Node.Index].Callee));
+  default:
+    return Frame("call", {}, "[unknown callers]");
+  }
+}
+
 /// A page is mailed about, so it does not hold the run's variables.
 void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
                  StringRef Name) {
@@ -140,6 +185,7 @@ void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
   writeLoops(Out, Report, Chosen.Loops);
   writeRoofs(Out, Report);
   Out.attribute("all_loops", Report.Loops.size());
+  std::vector<std::set<uint32_t>> LoopsOf = loopsOfFunctions(Report);
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
     const Function &Function = Report.Functions[Index];
     Out.fields(
@@ -148,20 +194,17 @@ void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
     Out.fields(metricFields({Function, Report}, {MetricGroup::FunctionInclusive,
                                                  MetricGroup::Inclusive}));
     writeRegions(Out, Function.Regions);
+    Out.values("loops", LoopsOf[Index]);
   });
   Out.objects("leads", Chosen.Leads, [&](Lead Lead) {
     Out.attribute("loop", Lead.Loop);
     writeFinding(Out, Report.Loops[Lead.Loop].Findings[Lead.Finding]);
   });
-  Out.list("tree", Chosen.Tree, [&](uint32_t Index) {
-    if (const TreeNode &Node = Report.Tree[Index]; Node.Total > 0.0)
-      Out.object([&] {
-        Out.fields({{"loop", Node.Loop},
-                    {"depth", Node.Depth},
-                    {"self_s", Node.Self},
-                    {"total_s", Node.Total}});
-        Out.fields(captionFields(Report.Loops[Node.Loop]));
-      });
+  Out.objects("flame", flameGraph(Report.Calls), [&](const FlameNode &Node) {
+    Out.fields(frameFields(Node, Report));
+    Out.fields({{"depth", Node.Depth},
+                {"self_s", seconds(Node.SelfNs)},
+                {"total_s", seconds(Node.TotalNs)}});
   });
 }
 
@@ -221,6 +264,7 @@ void printComparisonHtml(raw_ostream &Page,
     });
     Out.attributeObject("comparison", [&] {
       writeComparison(Out, Comparison, Chosen, /*InFull=*/false);
+      Out.attribute("more_loops", Chosen.MoreLoops);
       Out.attribute("method", text::methodPhrase(Comparison));
       Out.list("answers", Runs, [&](size_t Run) {
         Out.field(text::answerPhrase(Comparison, Run));
@@ -236,6 +280,15 @@ void printSweepHtml(raw_ostream &Page, const sweep::Table &Table,
                     const sweep::Summary &About) {
   printPage(Page, LoopReportSweepPage, [&](JsonWriter &Out) {
     writeSweep(Out, Table, About);
+    Out.objects(
+        "extremes", About.Influences, [&](const sweep::Influence &Influence) {
+          Out.fields({{"name", Influence.Parameter}});
+          for (const auto &[End, Level] :
+               {std::pair("lowest", Influence.Lowest),
+                std::pair("highest", Influence.Highest)})
+            Out.group(End, true,
+                      {{"value", Level.Value}, {"median", Level.Result}});
+        });
     Out.attributeObject("facts", [&] {
       for (const auto &[Label, Text] : text::sweepFacts(Table, About))
         Out.named(Label, Text);

@@ -34,6 +34,24 @@ async function visit(file, check, options = {}) {
   }
 }
 
+/** Gives each check a fresh load of its file, and names all the checks that fail. */
+async function visitEach(checksByFile) {
+  for (const [file, checks] of Object.entries(checksByFile))
+    await visit(file, async (page) => {
+      const viewport = page.viewportSize();
+      for (const check of checks) {
+        await page.setViewportSize(viewport);
+        await page.goto("about:blank");
+        await page.goto(pathToFileURL(file).href);
+        await page.waitForSelector("main[data-view]");
+        await check(page).catch((error) => {
+          console.error(`${check.name} failed on ${file}:`, error);
+          process.exitCode = 1;
+        });
+      }
+    });
+}
+
 /** Does `act`, and waits until the page shows that view anew. */
 async function leadsTo(page, view, act) {
   await page.$eval("main", (main) => delete main.dataset.view);
@@ -62,4 +80,4 @@ function charts(page) {
   );
 }
 
-module.exports = { charts, column, leadsTo, openTab, visit };
+module.exports = { charts, column, leadsTo, openTab, visit, visitEach };

@@ -12,7 +12,9 @@ async function checkPage(page) {
   for (const hash of tabs.reverse()) {
     const view = hash.match(/\w+/)[0];
     await leadsTo(page, view, () => page.click(`nav a[href="${hash}"]`));
-    assert.ok((await page.textContent("main")).includes(NAME), `${view} shows the name`);
+    // Without a calibration, the roofline has no loops.
+    if (view !== "roofline")
+      assert.ok((await page.textContent("main")).includes(NAME), `${view} shows the name`);
     assert.equal(await page.locator("img, i, main script").count(), 0);
   }
   await leadsTo(page, "loop", () => page.click('tbody a:has-text(".c:6")'));

@@ -49,7 +49,7 @@ async function checkLoop(page) {
   assert.equal(await page.textContent('dt:has-text("Iterations") + dd >> nth=1'), "536,870,912");
   const assembly = page.locator(".assembly table");
   assert.equal((await column(assembly, "Instruction")).length, dot.instructions);
-  await page.click("summary >> nth=1");
+  await page.click('summary:has-text("Assembly of") >> nth=1');
   await page.waitForSelector(".assembly >> nth=1");
 }
 
@@ -65,7 +65,7 @@ async function checkTooltips(page) {
 }
 
 async function checkTree(page) {
-  await openTab(page, "Loop tree", "tree");
+  await openTab(page, "Flame graph", "tree");
   const width = async (name) => (await page.locator(`[aria-label="${name}"]`).boundingBox()).width;
   const share = (await width("attention.c:16")) / (await width("attention.c:48"));
   const attend = loops.find((loop) => loop.line === 48);

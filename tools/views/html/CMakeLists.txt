@@ -32,7 +32,7 @@ function(loopreport_page Name)
   endforeach()
   loopreport_read(Licenses ${LicenseFiles})
   loopreport_read(Libraries ${LibraryFiles})
-  loopreport_read(Scripts dom.js numbers.js table.js charts.js theme.js ${Its_SCRIPTS})
+  loopreport_read(Scripts dom.js address.js numbers.js table.js charts.js theme.js ${Its_SCRIPTS})
   file(READ page.html Page)
   foreach(Part Style Licenses Libraries Scripts)
     string(REPLACE "/* ${Part} */" "${${Part}}" Page "${Page}")
@@ -45,8 +45,8 @@ endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html)
 loopreport_page(report LIBRARIES CHART_JS HIGHLIGHT_JS
-  SCRIPTS model.js metrics.js listing.js summary.js lists.js icicle.js loop.js threads.js
-          roofline.js stability.js comparison.js abreast.js scaling.js main.js)
+  SCRIPTS model.js metrics.js shares.js listing.js summary.js lists.js flame.js loop.js threads.js
+          roofline.js stability.js comparison.js abreast.js align.js changes.js scaling.js main.js)
 loopreport_page(sweep LIBRARIES CHART_JS SCRIPTS plain.js plots.js sweep.js)
 loopreport_page(bench LIBRARIES CHART_JS SCRIPTS plain.js history.js bench.js)
 loopreport_page(tune LIBRARIES CHART_JS SCRIPTS plain.js tune.js)

@@ -25,14 +25,11 @@ function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
   });
   const choices = [time, ...figures];
   const holder = el("div");
-  const chooser = choice(
-    "Show",
-    choices.map((make) => make(runs[0]).title),
-    show,
-  );
+  const titles = choices.map((make) => make(runs[0]).title);
+  const chooser = choice(`${noun}.show`, "Show", titles, show);
 
-  /** @param {number} index */
-  function show(index) {
+  function show() {
+    const index = chosen(`${noun}.show`, titles);
     const columns = runs.map((run) => {
       const column = choices[index](run);
       return {
@@ -52,7 +49,6 @@ function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
       holder,
       table(rows, [...before, ...columns, after], {
         noun,
-        filter: holder.querySelector("input")?.value,
         controls: chooser,
         switches: [
           [
@@ -62,10 +58,10 @@ function sideBySide({ noun, rows, before, after, whyAbsent, figures }) {
         ],
       }),
     );
-    if (focused) chooser.focus();
+    if (focused) chooser.querySelector("select")?.focus();
   }
 
-  show(0);
+  show();
   return holder;
 }
 

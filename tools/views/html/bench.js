@@ -172,7 +172,7 @@ fill(
     .slice(0, HISTORIES_AT_FIRST)
     .map(historyOf),
 );
-startPlainPage("benchmarks", bench.version, [
+startPlainPage("benchmarks", bench.version, () => [
   bench.warnings.map(warning),
   outcomeCard(),
   groupsCard(),

@@ -219,7 +219,11 @@ function comparisonView(comparison) {
       runsTable(comparison),
       aside(prose(comparison.method)),
     ),
-    card("Loops", comparedLoops(comparison)),
+    card(
+      "Loops",
+      comparedLoops(comparison),
+      comparison.more_loops > 0 && leftOutNote(comparison.more_loops),
+    ),
     card("Functions", comparedFunctions(comparison)),
   ];
 }

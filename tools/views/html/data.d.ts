@@ -61,6 +61,7 @@ interface RunReport {
     samples: Figure;
     sample_rate_hz: Figure;
     balance_pct: Figure;
+    balance_speedup: Figure;
     categories_s: Record<string, Figure>;
     counters: Record<string, Figure>;
     counter_ratios: Record<string, Figure>;
@@ -83,7 +84,7 @@ interface RunReport {
   functions: FunctionRow[];
   leads: (Finding & { loop: number })[];
   /** In preorder. */
-  tree: TreeNode[];
+  flame: FlameNode[];
 }
 
 interface Roofs {
@@ -154,14 +155,19 @@ interface FunctionRow {
   file: string | null;
   line: Figure;
   regions: Region[];
+  /** The index of each loop that is written in it or was inlined into it. */
+  loops: number[];
 }
 
-interface TreeNode {
-  loop: number;
+interface FlameNode {
+  kind: "call" | "inlined" | "loop";
+  /** Of its loop, or of the function that is called. */
+  index: Figure;
   depth: number;
   label: string;
-  function: string;
-  vector: string;
+  /** Only a loop has these two. */
+  function?: string;
+  vector?: string;
   self_s: number;
   total_s: number;
 }
@@ -178,6 +184,7 @@ interface Finding extends Place {
   speedup: Figure;
   program_speedup: Figure;
   speedup_from_dram: Figure;
+  basis: "measured" | "modelled";
   upper_bound: boolean;
   minor: boolean;
 }
@@ -189,6 +196,17 @@ interface Instruction extends Place {
   latency: Figure;
   pressure: Figure;
   notes: string[];
+}
+
+/** Its place is the innermost one outside system headers. */
+interface SampledInstruction extends Place {
+  samples: number;
+  /** The text at that place. */
+  source: string;
+  /** Its line in each function that was inlined there, the outermost first. */
+  frames: (Place & { function: string })[];
+  /** The index of the frame that the loop is written in. */
+  loop_depth: number;
 }
 
 interface Version {
@@ -221,6 +239,7 @@ interface LoopDetails extends Place {
   versions: Version[];
   stability: Spread | null;
   evidence: { label: string; lines: string[] }[];
+  sampled: SampledInstruction[];
   source: string[];
   first_line: number;
   no_source: string;
@@ -264,6 +283,7 @@ interface Comparison {
   cpu_answers: string[];
   runs: Contender[];
   loops: ComparedLoop[];
+  more_loops: number;
   functions: ComparedFunction[];
 }
 
@@ -275,6 +295,8 @@ interface Column<Row> {
   show(row: Row): Child;
   /** Text is aligned left, sorts from A, and is what the filter looks in. */
   text?: boolean;
+  /** For a number that the filter finds: its text, which a unit may follow. */
+  exact?(row: Row): string;
   /** For numbers that are aligned left all the same. */
   left?: boolean;
 }
@@ -295,6 +317,7 @@ interface Sweep {
   columns: { name: string; role: "parameter" | "implied" | "result" | "detail" }[];
   points: SweepPoint[];
   facts: Record<string, string>;
+  extremes: ({ name: string } & Record<"lowest" | "highest", { value: string; median: number }>)[];
   summary: {
     measure: string;
     verdict: string;
@@ -364,6 +387,9 @@ interface TuneTrial extends Place {
   runs: number;
   recommended: boolean;
   note: string | null;
+  diff: string | null;
+  safety: string | null;
+  assumes: string | null;
 }
 
 interface Tuning {

@@ -113,21 +113,6 @@ function meter(label, share) {
 }
 
 /**
- * @param {string} label
- * @param {string[]} options
- * @param {(index: number) => void} onChoice
- */
-function choice(label, options, onChoice) {
-  const select = el(
-    "select",
-    {},
-    options.map((option) => el("option", {}, option)),
-  );
-  select.addEventListener("change", () => onChoice(select.selectedIndex));
-  return el("label", {}, `${label} `, select);
-}
-
-/**
  * Leaves out those without a value.
  * @param {[Child, Child][]} pairs
  */

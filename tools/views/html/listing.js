@@ -12,7 +12,8 @@ const LONGEST_COLOURED_LINE = 400;
  * @returns {Child[][]} the coloured parts of each line
  */
 function highlight(lines, language) {
-  if (lines.some((line) => line.length > LONGEST_COLOURED_LINE)) return lines.map((line) => [line]);
+  if (!lines.length || lines.some((line) => line.length > LONGEST_COLOURED_LINE))
+    return lines.map((line) => [line]);
   // A template is inert, and only text and class names are taken from it.
   const parsed = el("template");
   parsed.innerHTML = hljs.highlight(language, lines.map(visible).join("\n"), true).value;
@@ -35,11 +36,14 @@ function gainBadges({
   speedup_from_dram: fed,
   program_speedup: overall,
   upper_bound: atMost,
+  basis,
 }) {
   if (speedup === null || speedup < 1.05) return null;
   const tip = atMost
     ? "The most that could be gained, going by the measured time."
-    : "Estimated with LLVM's model of the CPU, and not measured.";
+    : basis === "measured"
+      ? "Estimated from times that were measured."
+      : "Estimated with LLVM's model of the CPU, and not measured.";
   /** @param {number} gain */
   const rounded = (gain) => `${gain.toFixed(gain < 1.1 ? 2 : 1)}×`;
   const dram = fed === null ? "" : ` (${rounded(fed)} with its data in DRAM)`;
@@ -69,14 +73,34 @@ function remarkBox({ message }) {
   return el("p", { class: "remark" }, el("b", {}, "Compiler: "), message);
 }
 
+/**
+ * Without the indentation that all its lines have.
+ * @param {LoopDetails} loop
+ */
+function colouredSource({ source, file }) {
+  const margin = source.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
+    Infinity,
+  );
+  return highlight(
+    source.map((line) => line.slice(margin)),
+    /\.f(or|\d\d)?$/i.test(file ?? "") ? "fortran" : "cpp",
+  );
+}
+
+/** @param {Instruction[]} instructions */
+function colouredAssembly(instructions) {
+  return highlight(
+    instructions.map(({ text }) => text),
+    "x86asm",
+  );
+}
+
 /** @param {LoopDetails} loop */
 function sourceListing(loop) {
   const last = loop.first_line + loop.source.length - 1;
   /** @param {Place} place */
-  const lineOf = ({ file, line }) =>
-    file === loop.file && line !== null && line >= loop.first_line && line <= last
-      ? line
-      : (loop.line ?? 0);
+  const lineOf = (place) => (isListed(loop, place) ? place.line : loop.line) ?? 0;
   const notes = [
     ...loop.findings.map((finding) => ({
       line: lineOf(finding),
@@ -92,21 +116,8 @@ function sourceListing(loop) {
   if (!loop.source.length)
     return [aside(`The source is not shown: ${loop.no_source}.`), notes.map(({ box }) => box)];
 
-  const margin = loop.source.reduce(
-    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
-    Infinity,
-  );
-  const lines = highlight(
-    loop.source.map((line) => line.slice(margin)),
-    /\.f(or|\d\d)?$/i.test(loop.file ?? "") ? "fortran" : "cpp",
-  );
-  const instructions = loop.versions.flatMap((version) => version.assembly ?? []);
-  const total = instructions.reduce((sum, { samples }) => sum + samples, 0);
-  /** @type {number[]} */
-  const shares = [];
-  for (const instruction of instructions)
-    if (instruction.samples && instruction.file === loop.file && instruction.line)
-      shares[instruction.line] = (shares[instruction.line] ?? 0) + instruction.samples / total;
+  const lines = colouredSource(loop);
+  const shares = lineShares(loop);
 
   /** @param {number} line */
   const isOwn = (line) =>
@@ -119,17 +130,17 @@ function sourceListing(loop) {
   const code = lines.map((parts, index) => {
     const number = loop.first_line + index;
     const marked = notes.some(({ line, loud }) => loud && line === number);
-    return el(
-      "div",
-      { class: marked ? "line marked" : isOwn(number) ? "line" : "line context" },
+    const { share, inlined = [] } = shares.get(number) ?? {};
+    return [
       el(
-        "span",
-        { class: "share" },
-        !!shares[number] && meter(`${Math.round(100 * shares[number])}%`, shares[number]),
+        "div",
+        { class: marked ? "line marked" : isOwn(number) ? "line" : "line context" },
+        shareBar(share),
+        el("span", { class: "gutter" }, String(number)),
+        el("code", {}, parts),
       ),
-      el("span", { class: "gutter" }, String(number)),
-      el("code", {}, parts),
-    );
+      inlined.length > 0 && inlinedFold(number, inlined),
+    ];
   });
   // A short loop stays in one piece.
   if (lines.length <= 24) starts.length = 1;
@@ -150,18 +161,18 @@ function sourceListing(loop) {
         ];
       }),
     ),
-    total > 0 &&
-      aside("The bars share out the samples of this loop's own code and calls, by line."),
+    shares.size > 0 &&
+      aside("The bars share out this loop's samples by line, with all that each line calls."),
   ];
 }
 
-/** @param {Instruction[]} instructions */
-function assemblyListing(instructions) {
+/**
+ * @param {Instruction[]} instructions
+ * @param {string} key its name in the address
+ */
+function assemblyListing(instructions, key) {
   const total = instructions.reduce((sum, { samples }) => sum + samples, 0);
-  const coloured = highlight(
-    instructions.map(({ text }) => text),
-    "x86asm",
-  );
+  const coloured = colouredAssembly(instructions);
   const rows = instructions.map((instruction, index) => ({
     ...instruction,
     parts: coloured[index],
@@ -169,46 +180,48 @@ function assemblyListing(instructions) {
   return el(
     "div",
     { class: "assembly" },
-    table(rows, [
-      {
-        title: "Offset",
-        tip: "In its module.",
-        value: ({ offset }) => -offset,
-        show: ({ offset }) => el("span", { class: "muted" }, offset.toString(16)),
-      },
-      numberColumn(
-        "Time",
-        "Its share of this version's samples, which land on or just after a slow instruction.",
-        ({ samples }) => samples || null,
-        (samples) => meter(percentage((100 * samples) / total), samples / total),
-      ),
-      numberColumn(
-        "Latency",
-        "Modelled cycles until its result is ready, along the main path.",
-        ({ latency }) => latency,
-        digits,
-      ),
-      numberColumn(
-        "Busy",
-        "Its modelled cycles on the loop's busiest ports.",
-        ({ pressure }) => pressure || null,
-        (pressure) => pressure.toFixed(2),
-      ),
-      textColumn(
-        "Instruction",
-        "In AT&T syntax.",
-        ({ text }) => text,
-        ({ parts }) => el("code", {}, parts),
-      ),
-      textColumn(
-        "Notes",
-        "Such as a spill, or a link of the chain that sets the pace.",
-        ({ notes }) => notes.join(" "),
-        ({ notes }) => notes.map((note) => badge("warn", note)),
-      ),
-      textColumn("Source", "The line that it comes from.", ({ file, line }) =>
-        file && line ? `${fileName(file)}:${line}` : "",
-      ),
-    ]),
+    table(
+      rows,
+      [
+        {
+          title: "Offset",
+          tip: "In its module.",
+          value: ({ offset }) => -offset,
+          show: ({ offset }) => el("span", { class: "muted" }, offset.toString(16)),
+        },
+        numberColumn(
+          "Time",
+          "Its share of this version's samples, which land on or just after a slow instruction.",
+          ({ samples }) => samples || null,
+          (samples) => meter(percentage((100 * samples) / total), samples / total),
+        ),
+        numberColumn(
+          "Latency",
+          "Modelled cycles until its result is ready, along the main path.",
+          ({ latency }) => latency,
+          digits,
+        ),
+        numberColumn(
+          "Busy",
+          "Its modelled cycles on the loop's busiest ports.",
+          ({ pressure }) => pressure || null,
+          (pressure) => pressure.toFixed(2),
+        ),
+        textColumn(
+          "Instruction",
+          "In AT&T syntax.",
+          ({ text }) => text,
+          ({ parts }) => el("code", {}, parts),
+        ),
+        textColumn(
+          "Notes",
+          "Such as a spill, or a link of the chain that sets the pace.",
+          ({ notes }) => notes.join(" "),
+          ({ notes }) => notes.map((note) => badge("warn", note)),
+        ),
+        textColumn("Source", "The line that it comes from.", placeText),
+      ],
+      { key, step: Infinity },
+    ),
   );
 }

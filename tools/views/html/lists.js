@@ -60,17 +60,34 @@ function loopCaptions(loopIn, owner) {
 function loopColumns(run, inFull) {
   const modules = new Set(run.loops.map((loop) => loop.module));
   const captions = loopCaptions((/** @type {LoopRow} */ loop) => loop, run);
+  const [share, time, ...figures] = metricColumns(metricsAt("loops", [run], inFull));
+  // What is wrong comes before the figures, which a narrow window may cut off.
   return [
     captions.place(),
     captions.function,
+    share,
+    time,
+    captions.findings(inFull ? 1 : 2),
+    captions.vector,
+    ...figures,
+    ...(inFull ? metricColumns(metricsAt("loop-vectors", [run])) : []),
     inFull &&
       modules.size > 1 &&
       textColumn("Module", "The program or library.", (loop) => loop.module),
-    ...metricColumns(metricsAt("loops", [run], inFull)),
-    captions.vector,
-    ...(inFull ? metricColumns(metricsAt("loop-vectors", [run])) : []),
-    captions.findings(inFull ? 1 : 2),
   ];
+}
+
+/** @param {number} count */
+function leftOutNote(count) {
+  const loops = counted(count, "more loop");
+  return aside(
+    prose(
+      page.comparison
+        ? `This page leaves out ${loops}. A comparison keeps few of those that were not seen to run; ` +
+            "`--function` or `--file` picks others."
+        : `Options or the run's config leave out ${loops}.`,
+    ),
+  );
 }
 
 /**
@@ -85,10 +102,37 @@ function loopsView(run, filter) {
     ["Not vectorized", (loop) => loop.vectorized === false],
   ];
   if (run.report.summary.samples) switches.push(["Sampled", (loop) => !!loop.samples]);
+  const owner = setting("function") ? run.functionAt.get(Number(setting("function"))) : undefined;
   return card(
-    null,
-    table(run.loops, loopColumns(run, true), { noun: "loop", filter, switches }),
-    hidden > 0 && aside(`Options or the run's config leave out ${counted(hidden, "more loop")}.`),
+    owner && ["The loops of ", functionName(owner)],
+    table(owner ? loopsIn(run, owner) : run.loops, loopColumns(run, true), {
+      noun: "loop",
+      filter,
+      switches,
+    }),
+    hidden > 0 && leftOutNote(hidden),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {FunctionRow} row
+ */
+function loopsIn(run, row) {
+  return row.loops.flatMap((index) => run.loopAt.get(index) ?? []);
+}
+
+/**
+ * False if the function has no loops.
+ * @param {Run} run
+ * @param {FunctionRow | undefined} row
+ * @param {string} text
+ */
+function loopsLink(run, row, text) {
+  return (
+    !!row &&
+    loopsIn(run, row).length > 0 &&
+    el("a", { href: `${run.href("loops")}&function=${row.index}` }, text)
   );
 }
 
@@ -116,7 +160,6 @@ function functionSource(row) {
 
 /** @param {Run} run */
 function functionsView(run) {
-  const withLoops = new Set(run.loops.map((loop) => loop.function));
   /** @type {(Column<FunctionRow> | false)[]} */
   const columns = [
     textColumn(
@@ -133,13 +176,11 @@ function functionsView(run) {
     ),
     textColumn("Module", "The program or library.", (row) => row.module),
     ...metricColumns(metricsAt("functions", [run])),
-    textColumn(
+    numberColumn(
       "Loops",
-      "Those that are written in it.",
-      (row) => (withLoops.has(row.short_name) ? " " : null),
-      (row) =>
-        withLoops.has(row.short_name) &&
-        el("a", { href: run.href("loops", row.short_name) }, "list"),
+      "Those that are written in it or were inlined into it.",
+      (row) => loopsIn(run, row).length || null,
+      (count, row) => loopsLink(run, row, counted(count, "loop")),
     ),
   ];
   return card(null, table(run.report.functions, columns, { noun: "function" }));

@@ -63,6 +63,9 @@ function figuresCard(run, row, loop) {
         fact("self_error_s"),
         ["Time in calls", calls.join(", ")],
         ...(run.parallel ? [fact("wall_s"), fact("imbalance"), fact("wait_s")] : []),
+        ...["system_s", "page_faults", "subnormal_s"]
+          .filter((name) => figure(loop, name))
+          .map((name) => fact(name)),
         ...eventFacts(loop),
       ]),
       facts([
@@ -82,6 +85,33 @@ function figuresCard(run, row, loop) {
         ["Built", [loop.module, loop.compiler].filter(Boolean).join(", ")],
       ]),
     ),
+  );
+}
+
+/**
+ * Its main cause, and what was measured of its data and its limits.
+ * @param {LoopDetails} loop
+ */
+function evidenceCard({ evidence, findings }) {
+  const cause = findings.find(({ minor }) => !minor);
+  return (
+    evidence.length > 0 &&
+    card(
+      "What limits it",
+      facts([
+        [
+          "Cause",
+          cause && [el("strong", {}, cause.id), ` (${cause.basis}): `, prose(cause.message)],
+        ],
+        ...evidence.map(
+          ({ label, lines }) =>
+            /** @type {[Child, Child]} */ ([
+              label,
+              lines.map((line) => el("div", {}, prose(line))),
+            ]),
+        ),
+      ]),
+    )
   );
 }
 
@@ -114,12 +144,8 @@ function versionsCard(loop) {
     const { assembly } = version;
     if (!assembly) return [];
     const title = `Assembly of the ${versionName(version)} version in ${version.function}`;
-    const fold = el("details", { open: index === 0 && "" }, el("summary", {}, title));
-    const unfold = () =>
-      fold.open && fold.children.length === 1 && fold.append(assemblyListing(assembly));
-    fold.addEventListener("toggle", unfold);
-    unfold();
-    return [fold];
+    const key = `assembly${index}`;
+    return [foldable(key, title, () => assemblyListing(assembly, key), index === 0)];
   });
   const unlisted = !listings.length && loop.versions.some((version) => version.instructions);
   return card(
@@ -182,17 +208,9 @@ async function loopView(run, id) {
         figure(loop, name) || null,
       ]),
     ),
+    evidenceCard(loop),
     card("Source and findings", sourceListing(loop)),
-    loop.evidence.length > 0 &&
-      card(
-        "What limits it",
-        facts(
-          loop.evidence.map(({ label, lines }) => [
-            label,
-            lines.map((line) => el("div", {}, prose(line))),
-          ]),
-        ),
-      ),
+    !!compared && (await codeChangesCard(compared, run)),
     figuresCard(run, row, loop),
     run.parallel && !!loop.samples && loopThreadsCard(run, loop),
     !!loop.stability && spreadCard("Its own time over the repeats", loop.stability),

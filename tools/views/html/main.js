@@ -9,7 +9,7 @@
  */
 function viewsOf(run) {
   const { comparison } = page;
-  const { tree, threads, run: about } = run.report;
+  const { flame, threads, summary, run: about } = run.report;
   const scales = comparison?.runs.some((contender) => contender.efficiency_pct !== null);
   /** @type {[string, string, unknown, View["show"]][]} */
   const all = [
@@ -18,8 +18,8 @@ function viewsOf(run) {
     ["summary", "Summary", true, () => summaryView(run)],
     ["loops", "Loops", true, (filter) => loopsView(run, filter)],
     ["functions", "Functions", true, () => functionsView(run)],
-    ["tree", "Loop tree", tree.length, () => treeView(run)],
-    ["roofline", "Roofline", run.report.placed.length, () => rooflineView(run)],
+    ["tree", "Flame graph", flame.length, () => flameView(run)],
+    ["roofline", "Roofline", summary.samples, () => rooflineView(run)],
     ["threads", "Threads", threads.length > 1, () => threadsView(run)],
     ["stability", "Stability", about.stability, () => stabilityView(run)],
     ["loop", "", true, (id) => loopView(run, id)],
@@ -28,7 +28,7 @@ function viewsOf(run) {
 }
 
 function route() {
-  const address = new URLSearchParams(location.hash.slice(1));
+  const address = settings();
   const run = runs[Number(address.get("run") ?? page.comparison?.reference ?? 0)] ?? runs[0];
   const views = viewsOf(run);
   const view = views.find(({ name }) => address.has(name)) ?? views[0];
@@ -41,7 +41,7 @@ async function showView() {
   const { hash } = location;
   const { run, views, view, value } = route();
   const content = await view.show(value);
-  if (hash !== location.hash) return;
+  if (hash !== location.hash) return false;
   fill(
     byId("tabs"),
     views.map(
@@ -54,7 +54,7 @@ async function showView() {
   byId("run-choice").hidden = runs.length === 1 || ["compare", "scaling"].includes(view.name);
   fill(byId("view"), content);
   byId("view").dataset.view = view.name;
-  drawCharts();
+  return true;
 }
 
 /** Stays on the same view, and on the same loop if that run has it. */
@@ -79,12 +79,10 @@ fill(
   runs.map((run) => el("option", {}, run.name)),
 );
 runMenu.addEventListener("change", switchRun);
-addEventListener("hashchange", async () => {
-  await showView();
-  scrollTo(0, 0);
+addEventListener("hashchange", () => {
   if (document.activeElement !== runMenu) byId("view").focus({ preventScroll: true });
 });
-startFilterKey();
+startTables();
 startTheme();
 startTooltips();
-showView();
+followAddress(showView);

@@ -73,6 +73,11 @@ function fileName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** @param {Place} place */
+function placeText({ file, line }) {
+  return file && line ? `${fileName(file)}:${line}` : "";
+}
+
 /**
  * Four digits of a figure of any size.
  * @param {number} value

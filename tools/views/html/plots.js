@@ -4,10 +4,35 @@
 const MOST_DOTS = 3000;
 const MOST_COLOURS = 8;
 
-/** @param {SweepCell} cell */
-function cellText(cell) {
-  if (Array.isArray(cell)) return cell.map(figureText).join(" ");
-  return typeof cell === "number" ? figureText(cell) : (cell ?? "");
+/**
+ * The unit of a column of measured times; empty for any other.
+ * @param {string} name
+ */
+function unitOf(name) {
+  const measure = /^(?:overhead_)?(time|tsc)(?:_median|_samples)?$/.exec(name)?.[1];
+  return measure === "time" ? "seconds" : measure ? "ticks" : "";
+}
+
+/**
+ * "12.5 ns"
+ * @param {number} seconds
+ */
+function stepTime(seconds) {
+  const power = seconds > 0 ? Math.min(3, Math.max(0, Math.ceil(-Math.log10(seconds) / 3))) : 0;
+  const amount = Number((seconds * 1000 ** power).toPrecision(12));
+  return `${figureText(amount)} ${["s", "ms", "µs", "ns"][power]}`;
+}
+
+/**
+ * @param {SweepCell} cell
+ * @param {string} name of its column, if it is to have its unit
+ * @returns {string}
+ */
+function cellText(cell, name = "") {
+  if (Array.isArray(cell))
+    return cell.map((value) => cellText(value, name)).join(unitOf(name) === "seconds" ? ", " : " ");
+  if (typeof cell !== "number") return cell ?? "";
+  return unitOf(name) === "seconds" ? stepTime(cell) : figureText(cell);
 }
 
 /**
@@ -111,11 +136,11 @@ function plotAgainst(all, { x, y, by, log, describe }) {
         },
         y: {
           type: log ? "logarithmic" : "linear",
-          title: axisTitle(visible(y)),
+          title: axisTitle(visible(y) + (unitOf(y) === "ticks" ? " (ticks)" : "")),
           beginAtZero: !log,
           ticks: {
             maxTicksLimit: 8,
-            callback: (value) => figureText(Number(Number(value).toPrecision(12))),
+            callback: (value) => cellText(Number(Number(value).toPrecision(12)), y),
           },
         },
       },
@@ -124,7 +149,7 @@ function plotAgainst(all, { x, y, by, log, describe }) {
         tooltip: {
           callbacks: {
             label: ({ raw, parsed }) =>
-              `${figureText(parsed.y)}: ${/** @type {{text: string}} */ (raw).text}`,
+              `${cellText(parsed.y, y)}: ${/** @type {{text: string}} */ (raw).text}`,
           },
         },
       },

@@ -50,10 +50,7 @@ const roofLabels = {
  * @param {Placed[]} loops
  */
 function rooflineChart(run, roofs, loops) {
-  const dots = loops.flatMap(({ loop, intensity: x, rate: y }) => {
-    const row = run.loopAt.get(loop);
-    return x && row ? [{ x, y, row }] : [];
-  });
+  const intensities = loops.flatMap(({ intensity }) => intensity || []);
   // Where both precisions have one scalar peak, one line stands for both.
   const peaks = Object.entries(roofs.peaks).filter(
     ([name, rate]) =>
@@ -63,8 +60,12 @@ function rooflineChart(run, roofs, loops) {
   const levels = Object.entries(roofs.bandwidths);
   const top = Math.max(...peaks.map(([, rate]) => rate));
   const [fastest, slowest] = [levels[0][1], levels[levels.length - 1][1]];
-  const left = Math.min(0.02, ...dots.map(({ x }) => x / 3));
-  const right = Math.max((4 * top) / slowest, ...dots.map(({ x }) => x * 3));
+  const left = Math.min(0.02, ...intensities.map((x) => x / 3));
+  const right = Math.max((4 * top) / slowest, ...intensities.map((x) => x * 3));
+  const dots = loops.flatMap(({ loop, intensity, rate: y }) => {
+    const row = run.loopAt.get(loop);
+    return row ? [{ x: intensity || right / 1.1, y, row, movesData: !!intensity }] : [];
+  });
   const bottom = Math.min(left * slowest, ...dots.map(({ y }) => y / 2));
   const line = { showLine: true, pointRadius: 0, pointHitRadius: 0, borderWidth: 2 };
   const ticks = {
@@ -78,7 +79,9 @@ function rooflineChart(run, roofs, loops) {
     plugins: [roofLabels],
     data: {
       datasets: [
-        ...dots.map(({ x, y, row }) => ({
+        ...dots.map(({ x, y, row, movesData }) => ({
+          pointStyle: movesData ? "circle" : "triangle",
+          rotation: 90,
           label: visible(row.label),
           data: [{ x, y }],
           pointRadius: 3 + Math.sqrt(row.coverage_pct ?? 0) * 0.8,
@@ -124,8 +127,9 @@ function rooflineChart(run, roofs, loops) {
         legend: { display: false },
         tooltip: {
           callbacks: {
-            label: ({ dataset, parsed }) =>
-              `${dataset.label}: ${digits(parsed.y)} at ${digits(parsed.x)} a byte`,
+            label: ({ dataset, datasetIndex, parsed }) =>
+              `${dataset.label}: ${digits(parsed.y)}` +
+              (dots[datasetIndex]?.movesData ? ` at ${digits(parsed.x)} a byte` : ""),
           },
         },
       },
@@ -152,6 +156,19 @@ function placedTable(run, loops) {
 /** @param {Run} run */
 function rooflineView(run) {
   const { roofs, placed, calibrated } = run.report;
+  if (!placed.length)
+    return card(
+      "No loop is on the roofline",
+      aside(
+        prose(
+          calibrated
+            ? "That takes the counts of a build with `loopreport flags`, 16 samples, most of the " +
+                "loop's time outside calls, and roofs for as many threads."
+            : "Run `loopreport calibrate` once on the machine that ran the program, to measure " +
+                "its roofs. Then write this page again.",
+        ),
+      ),
+    );
   const cards = roofs.map((ceilings) => {
     const loops = placed.filter(({ threads }) => threads === ceilings.threads);
     return (
@@ -159,6 +176,8 @@ function rooflineView(run) {
       card(
         `Loops on ${counted(ceilings.threads, "thread")}`,
         rooflineChart(run, ceilings, loops),
+        loops.some(({ intensity }) => !intensity) &&
+          aside("A triangle at the right edge is a loop that loads and stores nothing."),
         placedTable(run, loops),
       )
     );

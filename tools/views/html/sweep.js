@@ -17,40 +17,59 @@ function describePoint(point) {
   return varied.map((name) => `${visible(name)} = ${levelName(point[name])}`).join(", ");
 }
 
+/**
+ * The columns of a parameter's value with the lowest or highest median.
+ * @param {"lowest" | "highest"} end
+ * @param {string} title
+ * @returns {Column<{name: string, explains_pct: number}>[]}
+ */
+function extremeColumns(end, title) {
+  const { measure } = sweep.summary;
+  /** @param {{name: string}} parameter */
+  const level = ({ name }) => sweep.extremes.find((row) => row.name === name)?.[end];
+  return [
+    textColumn(`${title} at`, `Its value with the ${end} median.`, (parameter) => {
+      const value = level(parameter)?.value;
+      return value === "" ? "(none)" : value;
+    }),
+    numberColumn(
+      title,
+      "That median, for one step.",
+      (parameter) => level(parameter)?.median ?? null,
+      (median) => cellText(median, measure) + (unitOf(measure) === "ticks" ? " ticks" : ""),
+    ),
+  ];
+}
+
 function sweepSummaryCard() {
   const { verdict, parameters, noise_pct: noise } = sweep.summary;
+  const significant = parameters.filter((parameter) => parameter.significant);
   const ranked = [
-    ...parameters.filter((parameter) => parameter.significant),
+    ...significant,
     ...(noise === null ? [] : [{ name: "noise between launches", explains_pct: noise }]),
   ];
   return card(
     verdict || sweep.name,
-    el(
-      "div",
-      { class: "columns" },
-      el(
-        "div",
-        {},
-        !!sweep.description && aside(sweep.description),
-        facts(Object.entries(sweep.facts)),
-      ),
-      ranked.length > 1 &&
-        table(ranked, [
-          textColumn(
-            "Parameter",
-            "A column that is known before anything runs.",
-            (parameter) => parameter.name,
-          ),
-          {
-            title: "Explains",
-            tip: "Its share of the variation of all launches, taken alone. Derived columns overlap with their sources.",
-            left: true,
-            value: (parameter) => parameter.explains_pct,
-            show: (parameter) =>
-              meter(percentage(parameter.explains_pct), parameter.explains_pct / 100),
-          },
-        ]),
-    ),
+    !!sweep.description && aside(sweep.description),
+    facts(Object.entries(sweep.facts)),
+    significant.length > 0 &&
+      table(ranked, [
+        textColumn(
+          "Parameter",
+          "A column that is known before anything runs.",
+          (parameter) => parameter.name,
+        ),
+        {
+          title: "Explains",
+          tip: "Its share of the variation of all launches, taken alone. Derived columns overlap with their sources.",
+          left: true,
+          value: (parameter) => parameter.explains_pct,
+          show: (parameter) =>
+            meter(percentage(parameter.explains_pct), parameter.explains_pct / 100),
+        },
+        ...extremeColumns("lowest", "Lowest"),
+        ...extremeColumns("highest", "Highest"),
+      ]),
   );
 }
 
@@ -70,31 +89,32 @@ function plotsCard() {
   const colours = axes.filter((name) => levelsOf(sweep.points, name).length <= MOST_COLOURS);
   const stands = parameters.some(({ name, significant }) => significant && name === colours[0]);
   const tints = stands && axes.length > 1 ? [...colours, ""] : ["", ...colours];
-  const how = { y: results[0], by: tints[0], log: false, describe: describePoint };
+  const tintNames = tints.map((name) => name || "nothing");
   const plots = el("div", { class: "columns" });
-  /** @param {Partial<typeof how>} change */
-  const draw = (change) => {
-    Object.assign(how, change);
+  const log = el("input", { type: "checkbox", checked: setting("log") !== null && "" });
+  const draw = () => {
+    const y = results[chosen("result", results)];
+    const by = tints[chosen("colour", tintNames)];
     fill(
       plots,
-      axes.map((x) => plotAgainst(sweep.points, { ...how, x })),
+      axes.map((x) =>
+        plotAgainst(sweep.points, { x, y, by, log: log.checked, describe: describePoint }),
+      ),
     );
     if (plots.isConnected) drawCharts();
   };
-  const log = el("input", { type: "checkbox" });
-  log.addEventListener("input", () => draw({ log: log.checked }));
-  draw({});
+  log.addEventListener("input", () => {
+    remember({ log: log.checked ? "" : null });
+    draw();
+  });
+  draw();
   return card(
     "The result against each parameter",
     el(
       "div",
       { class: "controls" },
-      choice("Result", results, (at) => draw({ y: results[at] })),
-      choice(
-        "Colour by",
-        tints.map((name) => name || "nothing"),
-        (at) => draw({ by: tints[at] }),
-      ),
+      choice("result", "Result", results, draw),
+      choice("colour", "Colour by", tintNames, draw),
       el("label", {}, log, " Logarithmic"),
     ),
     plots,
@@ -116,21 +136,27 @@ function pointsCard() {
     "Points",
     table(
       sweep.points,
-      sweep.columns.map(({ name, role }) => ({
-        title: name,
-        tip: tips[role],
-        text: sweep.points.some(
-          (point) => typeof point[name] === "string" || Array.isArray(point[name]),
-        ),
-        value: ({ [name]: cell }) => (Array.isArray(cell) ? cellText(cell) : cell),
-        show: ({ [name]: cell }) => (role === "parameter" ? String(cell ?? "") : cellText(cell)),
-      })),
+      sweep.columns.map(({ name, role }) => {
+        /** @param {SweepPoint} point */
+        const show = ({ [name]: cell }) =>
+          role === "parameter" ? String(cell ?? "") : cellText(cell, name);
+        return {
+          title: name,
+          tip:
+            tips[role] + (unitOf(name) === "ticks" ? " In ticks of the time-stamp counter." : ""),
+          text: sweep.points.some((point) => typeof point[name] === "string"),
+          left: sweep.points.some((point) => Array.isArray(point[name])),
+          exact: role === "detail" ? undefined : show,
+          value: ({ [name]: cell }) => (Array.isArray(cell) ? cell[0] : cell),
+          show,
+        };
+      }),
       { noun: "point" },
     ),
   );
 }
 
-startPlainPage(`sweep of ${sweep.name}`, sweep.version, [
+startPlainPage(`sweep of ${sweep.name}`, sweep.version, () => [
   sweepSummaryCard(),
   plotsCard(),
   pointsCard(),

@@ -50,8 +50,13 @@ function workersCard(run, workers, noun) {
 
 /** @param {Run} run */
 function threadsView(run) {
-  const { threads, ranks } = run.report;
+  const { threads, ranks, summary } = run.report;
+  const balanced = "How much faster the run would be if all threads had equal work.";
   return [
+    tiles([
+      [METRICS.run_balance_pct, summary.balance_pct],
+      [metric("If balanced", factor, balanced), summary.balance_speedup],
+    ]),
     ranks.length > 1 && workersCard(run, ranks, "rank"),
     (ranks.length === 1 || threads.length > ranks.length) && workersCard(run, threads, "thread"),
   ];

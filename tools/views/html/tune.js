@@ -9,6 +9,26 @@ const WIDEST_INTERVAL = 10;
 /** @type {Tuning} */
 const tuning = JSON.parse(byId("data").textContent ?? "");
 
+/**
+ * A unified diff, with its lines marked.
+ * @param {string} diff
+ */
+function diffListing(diff) {
+  /** @param {string} line */
+  const kindOf = (line) => {
+    if (/^(--- |\+\+\+ |@@)/.test(line)) return "muted";
+    return line.startsWith("+") ? "added" : line.startsWith("-") && "removed";
+  };
+  return el(
+    "pre",
+    { class: "diff" },
+    diff
+      .trimEnd()
+      .split(/\r?\n/)
+      .map((line) => el("span", { class: kindOf(line) }, `${line}\n`)),
+  );
+}
+
 function answerCard() {
   return card(
     tuning.answer,
@@ -17,7 +37,7 @@ function answerCard() {
         "div",
         { class: "notice" },
         el("b", {}, prose(`${where}: `)),
-        paste.includes("\n") ? facts([["Diff", el("pre", {}, paste)]]) : el("code", {}, paste),
+        paste.includes("\n") ? diffListing(paste) : el("code", {}, paste),
         bullets(notes),
       ),
     ),
@@ -40,9 +60,12 @@ function trialInterval({ runs, speedup_low: low, speedup_high: high }) {
   return high > WIDEST_INTERVAL * low ? "wide" : `${factor(low)} to ${factor(high)}`;
 }
 
-/** @param {Place} place */
-function tunedPlace({ file, line }) {
-  return file && `${fileName(file)}:${line}`;
+/** @param {TuneTrial} trial */
+function trialBadges(trial) {
+  return [
+    badge(TRIAL_BADGES[trial.verdict] ?? "plain", trialVerdict(trial)),
+    trial.recommended && [" ", badge("good", "recommended")],
+  ];
 }
 
 function trialsCard() {
@@ -51,7 +74,7 @@ function trialsCard() {
     table(
       tuning.trials,
       [
-        textColumn("Loop", "Empty for the whole program.", tunedPlace),
+        textColumn("Loop", "Empty for the whole program.", placeText),
         textColumn(
           "Change",
           "The text to paste, or what an edit does.",
@@ -85,10 +108,7 @@ function trialsCard() {
           "Verdict",
           "A trial is rejected if it changes the result.",
           trialVerdict,
-          (trial) => [
-            badge(TRIAL_BADGES[trial.verdict] ?? "plain", trialVerdict(trial)),
-            trial.recommended && [" ", badge("good", "recommended")],
-          ],
+          trialBadges,
         ),
       ],
       { noun: "trial" },
@@ -97,11 +117,46 @@ function trialsCard() {
   );
 }
 
+/**
+ * @param {TuneTrial} trial
+ * @param {number} index
+ */
+function patchFold(trial, index) {
+  const { diff, speedup, loop_speedup: onLoop } = trial;
+  if (!diff) return null;
+  const interval = trialInterval(trial);
+  const gains = [
+    speedup !== null && `${factor(speedup)} overall${interval && ` (${interval})`}`,
+    onLoop !== null && `${factor(onLoop)} on the loop`,
+  ];
+  const title = [
+    trialBadges(trial),
+    el("b", {}, ` ${gains.filter(Boolean).join(", ")} `),
+    prose([placeText(trial), trial.change].filter(Boolean).join(": ")),
+  ];
+  const body = () => [
+    facts([
+      ["Flags", trial.flags && el("code", {}, trial.flags)],
+      ["Note", trial.note && prose(trial.note)],
+      ["Safety", trial.safety],
+      ["Assumes", trial.assumes && prose(trial.assumes)],
+    ]),
+    diffListing(diff),
+  ];
+  // The answer already shows the diffs that are recommended.
+  return foldable(`patch.${index}`, title, body, trial.verdict === "faster" && !trial.recommended);
+}
+
+function patchesCard() {
+  const folds = tuning.trials.map(patchFold);
+  return folds.some(Boolean) && card("Patches", folds);
+}
+
 /** @param {TuneTrial} trial */
 function loopChangesCard({ change, loop_changes: loops }) {
   const items = loops.map(
     (loop) =>
-      `${tunedPlace(loop) ?? loop.function}: from ${duration(loop.before_s)} to ${duration(loop.after_s)}` +
+      `${placeText(loop) || loop.function}: from ${duration(loop.before_s)} to ${duration(loop.after_s)}` +
       (loop.why ? `; ${loop.why}` : ""),
   );
   return items.length > 0 && card(`Loops that changed (${change})`, bullets(items));
@@ -109,15 +164,16 @@ function loopChangesCard({ change, loop_changes: loops }) {
 
 function notRewrittenCard() {
   const items = tuning.not_rewritten.map(
-    (nest) => `${tunedPlace(nest)}, in ${nest.function}: ${nest.reason}`,
+    (nest) => `${placeText(nest)}, in ${nest.function}: ${nest.reason}`,
   );
   return items.length > 0 && card("Nests that were not rewritten", bullets(items));
 }
 
-startPlainPage(`tuning ${tuning.command}`, tuning.version, [
+startPlainPage(`tuning ${tuning.command}`, tuning.version, () => [
   tuning.warnings.map((text) => warning(prose(text))),
   answerCard(),
   trialsCard(),
+  patchesCard(),
   tuning.trials.map(loopChangesCard),
   notRewrittenCard(),
 ]);
