@@ -17,8 +17,9 @@ template <typename T> using Choice = std::pair<StringLiteral, T>;
 
 constexpr Choice<View> Views[] = {
     {"loops", View::Loops},         {"tree", View::Tree},
-    {"functions", View::Functions}, {"threads", View::Threads},
-    {"ranks", View::Ranks},         {"roofline", View::Roofline}};
+    {"functions", View::Functions}, {"callers", View::Callers},
+    {"threads", View::Threads},     {"ranks", View::Ranks},
+    {"roofline", View::Roofline}};
 constexpr Choice<SortKey> SortKeys[] = {{"time", SortKey::Time},
                                         {"self", SortKey::Self},
                                         {"total", SortKey::Total},
@@ -57,7 +58,7 @@ Error parseView(const po::variables_map &Values, Query &Query) {
     }
   if (Given > 1)
     return createStringError("give only one of --view, --tree, --functions, "
-                             "--threads, --ranks and --roofline");
+                             "--callers, --threads, --ranks and --roofline");
 
   ArrayRef<Choice<SortKey>> Keys = SortKeys;
   if (Query.Shown == View::Functions) {

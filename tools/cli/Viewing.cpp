@@ -80,8 +80,10 @@ Error printReport(const po::variables_map &Values, Loader Load) {
     return Chosen.takeError();
   if (Choices->As->Holds == Stacks) {
     if (!Run.Result.Totals.Samples)
+      return createStringError("there are no samples, and so no stacks");
+    if (Choices->As->IsBinary && Choices->Path == "-" && outs().is_displayed())
       return createStringError(
-          "there are no samples, and so no stacks to fold");
+          "that format is not text; write it to a file with -o");
   } else {
     mentionHidden(*Chosen);
     attachListings(Run, *Chosen, Choices->As->isPage());
@@ -119,15 +121,16 @@ Error viewComparison(pipeline::Study &Study, const Choices &Choices,
 
 Error view(const Syntax &Command, Arguments Words, Loader Load) {
   po::options_description Options("Options", HelpColumns);
-  addOutputOptions(
-      Options,
-      "text (the default), json, csv, markdown, html, folded for flame graphs, "
-      "gcc for editors, or sarif for code scanning");
+  addOutputOptions(Options, "text (the default), json, csv, markdown, html, "
+                            "folded for flame graphs, pprof, "
+                            "gcc for editors, or sarif for code scanning");
   auto Add = Options.add_options();
   Add("view", takes("VIEW"),
-      "loops (the default), tree, functions, threads, ranks or roofline");
+      "loops (the default), tree, functions, callers, threads, ranks or "
+      "roofline");
   Add("tree", "the same as --view tree");
   Add("functions", "the same as --view functions");
+  Add("callers", "the same as --view callers");
   Add("threads", "the same as --view threads");
   Add("ranks", "the same as --view ranks; any process counts as one");
   Add("roofline",

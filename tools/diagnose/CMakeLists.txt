@@ -1,7 +1,7 @@
 add_library(LoopReportDiagnose STATIC
   Advice.cpp RuleContext.cpp Computation.cpp ControlFlow.cpp DataAccess.cpp Diagnose.cpp
   Dialect.cpp Excerpt.cpp Fixes.cpp MathCalls.cpp Obstacles.cpp Reordering.cpp
-  FlagsInEffect.cpp IndexWraps.cpp InvariantCalls.cpp ReloadedBound.cpp
+  FlagsInEffect.cpp IndexWraps.cpp InvariantCalls.cpp LibraryCalls.cpp ReloadedBound.cpp
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   AccessNames.cpp Reuse.cpp SourceAccesses.cpp StreamMatcher.cpp
   Allocation.cpp ArrayTemporary.cpp Hotspots.cpp IntegerDivide.cpp PageFaults.cpp

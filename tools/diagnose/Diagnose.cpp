@@ -135,11 +135,11 @@ bool applies(const Rule &Rule, const RuleContext &C) {
 std::vector<Fix> fixesFor(const RuleContext &C, Diagnosis &Found) {
   Advice Given = std::move(Found.Fixes);
   if (C.inSystemHeader() && Given.Fixes.front().touchesLoop())
-    Given =
-        byHand("this is a library's loop, so write your own in its place" +
-                   (C.Loop.UserSite ? C.at(*C.Loop.UserSite) : "") + "; then ",
-               {"own-loop"}) +
-        Given;
+    Given = byHand("this is a library's loop, so write your own in its place" +
+                       (C.Loop.servedLine() ? C.at(*C.Loop.servedLine()) : "") +
+                       "; then ",
+                   {"own-loop"}) +
+            Given;
   append_range(Given.Fixes, Found.Trials);
   return std::move(Given.Fixes);
 }

@@ -108,7 +108,7 @@ bool RuleContext::hasShortEntries(uint64_t PerTrip) const {
 }
 
 bool RuleContext::inSystemHeader() const {
-  return facts::isSystemHeader(Loop.Where.File);
+  return isLibraryFile(Loop.Where.File);
 }
 
 bool RuleContext::isCompilersOwn() const {
@@ -189,7 +189,7 @@ Figure RuleContext::ownSeconds() const {
 }
 
 Location RuleContext::place(const Location &At) const {
-  Location Where = isUsers(At) ? At : Loop.UserSite.value_or(Loop.Where);
+  Location Where = isUsers(At) ? At : Loop.servedLine().value_or(Loop.Where);
   if (Where.ShortFile.empty())
     Where.ShortFile = In.ShortFiles.lookup(Where.File);
   if (Where.ShortFile.empty())

@@ -12,6 +12,7 @@
 
 #include "tools/report/Areas.h"
 #include "tools/report/CallTreeBuilder.h"
+#include "tools/report/Callers.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallSet.h"
@@ -31,7 +32,7 @@ public:
              const Inventory &Loops, const Counters &Counted)
       : Loops(Loops), Custom(Profile.Record.Categories),
         Code(Profile, Binaries, Loops, Counted),
-        Builder(Result.Calls, Code, Loops) {
+        Builder(Result.Calls, Code, Loops), Callers(Code, Loops) {
     for (const profile::Area &Area : Custom)
       Result.NsByCustomCategory[Area.Category] = 0;
     Result.Loops.resize(Loops.Rows.size());
@@ -47,7 +48,7 @@ public:
     }
   }
 
-  Attribution finish(const Threads &Clock) && {
+  Attribution finish(const Threads &Clock, const Counters &Counted) && {
     for (auto [Id, Node] : enumerate(Result.Calls.Nodes))
       if (Node.Samples)
         chargeNode(Id);
@@ -56,6 +57,12 @@ public:
       for (const auto &Entry : largestFirst(Samples.NsByCalledName))
         Named.CalledAs.push_back(Entry.first);
     }
+    for (auto [Index, Called] : enumerate(Code.Functions))
+      Called.Callers = Callers.callersOfFunction(Index);
+    for (auto [Row, Loop] : enumerate(Result.Loops))
+      Loop.Callers = Callers.callersOfLoop(Row, Counted);
+    Result.LibraryCalls = Callers.libraryCalls();
+    Result.Calls.Sources = std::move(Code.Sources);
     rankFunctions();
     return std::move(Result);
   }
@@ -105,6 +112,7 @@ private:
     Result.Samples += Node.Samples;
     categoryOf(Leaf) += Node.CpuNs;
     chargeCalledNames(Stack, Node.CpuNs);
+    Callers.add(Stack, Node.CpuNs, Node.Waiting);
     if (Node.Waiting)
       return chargeWaiting(Id, InLoop && InLoop->Spins);
     Result.Blas.add(Stack, Code.Functions, Node.CpuNs);
@@ -187,6 +195,7 @@ private:
   DenseMap<ContextId, StackDetail> Details;
   Attribution Result;
   CallTreeBuilder Builder;
+  CallerTally Callers;
 };
 
 } // namespace
@@ -198,7 +207,7 @@ Attribution attribute(const profile::Profile &Profile,
   for (auto [ProcessIndex, Process] : enumerate(Profile.Processes))
     for (auto [ThreadIndex, Thread] : enumerate(Process.Threads))
       Charger.add(Process, Thread, Clock.number(ProcessIndex, ThreadIndex));
-  return std::move(Charger).finish(Clock);
+  return std::move(Charger).finish(Clock, Counted);
 }
 
 } // namespace loopreport::report

@@ -22,6 +22,7 @@ struct LoopTally : Tally {
   std::map<std::string, uint64_t> NsByCallee;
   EventTally Events;
   HotspotTally Hotspots;
+  std::vector<Caller> Callers;
 };
 
 struct ThreadTally {
@@ -35,6 +36,8 @@ struct Attribution {
   std::map<VersionRef, uint64_t> NsByVersion;
   /// Hottest first.
   std::vector<Function> Functions;
+  /// Without their shares of the time.
+  std::vector<LibraryCall> LibraryCalls;
   /// Its loops are numbered as the inventory's rows.
   CallTree Calls;
 

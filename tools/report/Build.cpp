@@ -271,6 +271,9 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
                         rank(Result.Loops, Result.Ran.Measured));
   Result.Tree = buildTree(Result.Calls, Result.Loops, Clock);
   Result.Functions = std::move(Sampled.Functions);
+  Result.LibraryCalls = std::move(Sampled.LibraryCalls);
+  for (LibraryCall &Call : Result.LibraryCalls)
+    Call.CoveragePct = percent(Call.Self, Result.Ran.Cpu);
   if (!Result.Ran.Measured)
     for (const binary::Symbol &Symbol : Binaries.front().Symbols)
       if (Symbol.Analysed)

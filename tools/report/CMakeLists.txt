@@ -1,5 +1,5 @@
 add_library(LoopReportReport STATIC
-  Areas.cpp Assembly.cpp Attribution.cpp Build.cpp CallTreeBuilder.cpp Checks.cpp
+  Areas.cpp Assembly.cpp Attribution.cpp Build.cpp Callers.cpp CallTreeBuilder.cpp Checks.cpp
   Counters.cpp Differential.cpp Events.cpp Frames.cpp Hotspots.cpp
   Instances.cpp Inventory.cpp Loops.cpp
   Projections.cpp Query.cpp Repeats.cpp Source.cpp Stacks.cpp Threads.cpp

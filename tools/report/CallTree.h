@@ -58,6 +58,8 @@ struct ContextNode {
   uint32_t Index = 0;
   /// Of an instruction; see profile::Frame.
   uint64_t Address = 0;
+  /// For an instruction, an index into CallTree::Sources.
+  uint32_t Source = 0;
   /// Without those of its children.
   uint64_t Samples = 0;
   uint64_t CpuNs = 0;
@@ -69,12 +71,20 @@ struct InlinedCall {
   Location CallSite;
 };
 
+/// A function on a stack, inlined or not, and the line that it has reached.
+struct SourceFrame {
+  std::string Function;
+  Location Where;
+};
+
 struct CallTree {
   static constexpr ContextId Root = 0;
 
   /// The root is first, and a parent comes before its children.
   std::vector<ContextNode> Nodes = std::vector<ContextNode>(1);
   std::vector<InlinedCall> InlinedCalls;
+  /// Each is innermost first, and ends in the function that holds the code.
+  std::vector<std::vector<SourceFrame>> Sources;
 
   /// The nodes below the root down to \p Leaf, outermost first.
   llvm::SmallVector<const ContextNode *, 64> pathTo(ContextId Leaf) const {

@@ -65,7 +65,8 @@ ContextId CallTreeBuilder::instruction(ContextId CallSite,
   Tree.Nodes.push_back({.Kind = ContextKind::Instruction,
                         .Parent = Parent,
                         .Index = Frame.Function,
-                        .Address = Frame.Address});
+                        .Address = Frame.Address,
+                        .Source = Frame.Source});
   FrameOf.push_back(&Frame);
   return Entry->second;
 }

@@ -145,6 +145,43 @@ uint32_t Frames::functionAt(profile::Frame Frame) {
   return Entry->second;
 }
 
+std::vector<SourceFrame> Frames::sourceAt(profile::Frame Frame,
+                                          StringRef Holder) const {
+  std::vector<SourceFrame> Source;
+  if (Frame.Module && Binaries[*Frame.Module].FramesAt)
+    for (binary::InlinedFrame &Level :
+         Binaries[*Frame.Module].FramesAt(Frame.Address))
+      Source.push_back({std::move(Level.Function), Loops.locate(Level.Where)});
+  Source.resize(std::max<size_t>(Source.size(), 1));
+  Source.back().Function = Holder;
+  return Source;
+}
+
+std::vector<SourceFrame> Frames::callsAround(const Copy &Loop) const {
+  std::string Holder =
+      facts::sourceName(facts::withoutOutlining(Loop.Function->Facts.Symbol));
+  // The facts have the calls' lines, and the debug information their functions.
+  std::vector<SourceFrame> Named;
+  if (Loop.Facts->InlinedAt.size() > 1)
+    for (const facts::Version &Version : Loop.Facts->Versions)
+      if (auto Code = Loop.Function->Code.find(Version.Tag);
+          Code != Loop.Function->Code.end()) {
+        profile::Frame Start;
+        Start.Module = Loop.Module;
+        Start.Address = Code->second->Address;
+        append_range(Named, sourceAt(Start, Holder));
+      }
+  std::vector<SourceFrame> Calls;
+  for (facts::Site Call : Loop.Facts->InlinedAt) {
+    Location Where = Loops.locate(Loop, Call);
+    auto Known = find_if(Named, [&](const SourceFrame &Level) {
+      return Level.Where.Line == Where.Line && Level.Where.File == Where.File;
+    });
+    Calls.push_back({Known == Named.end() ? Holder : Known->Function, Where});
+  }
+  return Calls;
+}
+
 const FrameInfo &Frames::resolve(profile::Frame Frame) {
   auto [Entry, New] =
       Known[Frame.Module ? *Frame.Module + 1 : 0].try_emplace(Frame.Address);
@@ -153,6 +190,8 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
     return Info;
   Info.Address = Frame.Address;
   Info.Function = functionAt(Frame);
+  Info.Source = Sources.size();
+  Sources.push_back(sourceAt(Frame, Functions[Info.Function].Name));
   if (!Frame.Module)
     return Info;
 

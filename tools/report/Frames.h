@@ -9,6 +9,7 @@
 #define LOOPREPORT_TOOLS_REPORT_FRAMES_H
 
 #include "tools/profile/Profile.h"
+#include "tools/report/CallTree.h"
 #include "tools/report/Counters.h"
 #include "tools/report/Inventory.h"
 
@@ -30,6 +31,8 @@ struct FrameInfo {
   bool Analysed = false;
   /// The demangled name that the instruction calls; empty if unknown.
   std::string Callee;
+  /// Index into Frames::Sources.
+  uint32_t Source = 0;
 };
 
 /// Innermost first.
@@ -57,10 +60,17 @@ public:
 
   /// Those seen so far, without their times.
   std::vector<Function> Functions;
+  /// See CallTree::Sources.
+  std::vector<std::vector<SourceFrame>> Sources;
+
+  /// The calls that inlined a copy of a loop, innermost first.
+  std::vector<SourceFrame> callsAround(const Copy &Loop) const;
 
 private:
   using Key = std::pair<std::optional<uint32_t>, uint64_t>;
 
+  std::vector<SourceFrame> sourceAt(profile::Frame Frame,
+                                    llvm::StringRef Holder) const;
   uint32_t functionAt(profile::Frame Frame);
   std::optional<VersionRef> versionAround(uint32_t Inner) const;
 

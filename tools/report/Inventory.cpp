@@ -165,6 +165,15 @@ StringRef Inventory::path(const Copy &Copy, uint32_t File) const {
   return NormalPaths.at(Copy.Function->Facts.Files[File].Path);
 }
 
+Location Inventory::locate(const facts::SourcePosition &Where) const {
+  auto Known = NormalPaths.find(Where.File);
+  if (Known == NormalPaths.end())
+    return {Where.File, sys::path::filename(Where.File).str(), Where.Line,
+            Where.Column};
+  return {Known->second, ShortPaths.at(Known->second), Where.Line,
+          Where.Column};
+}
+
 Location Inventory::locate(const Copy &Copy, facts::Site Where) const {
   if (!Where.Line)
     return {};

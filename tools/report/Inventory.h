@@ -46,6 +46,8 @@ public:
   /// The normalized path of one of the files of a copy's function.
   llvm::StringRef path(const Copy &Copy, uint32_t File) const;
   Location locate(const Copy &Copy, facts::Site Where) const;
+  /// For a position whose file may hold no loop.
+  Location locate(const facts::SourcePosition &Where) const;
 
   std::vector<Copy> Copies;
   std::vector<Row> Rows;

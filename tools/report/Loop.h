@@ -4,6 +4,7 @@
 #define LOOPREPORT_TOOLS_REPORT_LOOP_H
 
 #include "tools/binary/Binary.h"
+#include "tools/report/Caller.h"
 #include "tools/report/Evidence.h"
 #include "tools/report/Fix.h"
 #include "tools/report/Hotspot.h"
@@ -115,6 +116,9 @@ struct Shape {
   Figure ModelledCycles;
 
   bool vectorized() const { return Vectorized; }
+  /// Whether it takes one iteration at a time, but mostly in vector
+  /// instructions.
+  bool isPacked() const { return !Vectorized && VectorRatioPct > 50.0; }
   /// All 0 if they are unknown.
   facts::Strides strides() const { return Strides.value_or(facts::Strides()); }
   /// The streams that are neither invariant nor unit.
@@ -267,6 +271,8 @@ struct Loop {
   Figure Wait;
   /// What Calls went to, largest first.
   std::vector<Callee> Callees;
+  /// Their times add up to its self time. The largest come first.
+  std::vector<Caller> Callers;
   /// The kernel's part of the self time, and the part of that which is not in
   /// Calls. These three are absent if the profile does not tell.
   Figure System;
@@ -326,6 +332,17 @@ struct Loop {
   /// Empty unless a view shows it.
   SourceExcerpt Source;
 
+  /// For a library's loop, the user's call that it does most of its work for.
+  const Caller *mainUser() const {
+    return isLibraryFile(Where.File) && !Callers.empty() &&
+                   Callers.front().Where.Line
+               ? &Callers.front()
+               : nullptr;
+  }
+  /// The user's line that a library's loop serves, inlined or not.
+  std::optional<Location> servedLine() const {
+    return UserSite || !mainUser() ? UserSite : mainUser()->Where;
+  }
   /// Whether other loops stand in it, or were sampled in what it calls.
   bool isOuter() const {
     return !Innermost || (Timing && Timing->Total > Timing->Self);
@@ -375,6 +392,8 @@ struct Function {
   std::set<std::string> Inlined;
   /// All 0 unless Run::Measured.
   Time Timing;
+  /// As for a loop.
+  std::vector<Caller> Callers;
 };
 
 inline llvm::StringRef name(Status Fate) {

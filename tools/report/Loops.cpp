@@ -214,6 +214,7 @@ Loop describe(uint32_t Index, const Measurements &From,
   identify(Result, *Copies.front(), From);
   addRegionsAndRemarks(Result, Copies, From.Loops);
   addCounts(Result, Copies, From.Counted);
+  Result.Callers = From.Sampled.Loops[Index].Callers;
   if (all_of(Copies, [&](const Copy *Copy) { return isTimed(*Copy, From); }))
     addTimes(Result, From.Sampled.Loops[Index], From);
   if (Result.Described)

@@ -7,6 +7,7 @@
 #include "tools/report/Query.h"
 
 #include "tools/report/Areas.h"
+#include "tools/support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,6 +39,9 @@ Indices where(const std::vector<T> &All, Test Holds) {
 }
 
 bool isEndOf(StringRef End, StringRef Path) {
+  // A table may have cut the start.
+  if (End.consume_front("..."))
+    return !End.empty() && Path.ends_with(End);
   End.consume_front("./");
   return !End.empty() && Path.consume_back(End) &&
          (Path.empty() || Path.ends_with("/"));
@@ -79,7 +83,11 @@ Error noSuchLoop(const Report &From, StringRef Name, StringRef File,
 
 Expected<Indices> findLoops(const Report &From, StringRef Name) {
   Indices Found = where(From.Loops, [&](const Loop &Loop) {
-    return Loop.Id == Name || (!Loop.Where.Line && label(Loop) == Name);
+    return Loop.Id == Name ||
+           (!Loop.Where.Line &&
+            (label(Loop) == Name ||
+             shortFunctionName(Loop.Function) + "#" + utostr(Loop.Ordinal) ==
+                 Name));
   });
   if (!Found.empty())
     return Found;
@@ -100,7 +108,10 @@ Expected<Indices> findLoops(const Report &From, StringRef Name) {
            (!Column || !Where.Column || Where.Column == Column);
   };
   Found = where(From.Loops, [&](const Loop &Loop) {
-    return IsThere(Loop.Where) || (Loop.UserSite && IsThere(*Loop.UserSite));
+    return IsThere(Loop.Where) || (Loop.UserSite && IsThere(*Loop.UserSite)) ||
+           (Loop.mainUser() && any_of(Loop.Callers, [&](const Caller &Call) {
+              return IsThere(Call.Where);
+            }));
   });
   if (Found.empty() && !Column)
     Found = loopsAround(From, File, Line);
@@ -121,7 +132,7 @@ bool passes(const Loop &Loop, const Query &Query) {
                     return has(Held.Module, Query.Module);
                   });
   bool InFile = has(Loop.Where.File, Query.File) ||
-                (Loop.UserSite && has(Loop.UserSite->File, Query.File));
+                (Loop.servedLine() && has(Loop.servedLine()->File, Query.File));
   return InFunction && InModule && InFile &&
          (!Query.MinCoveragePct ||
           (Loop.Timing && Loop.Timing->CoveragePct >= Query.MinCoveragePct)) &&
@@ -345,6 +356,9 @@ Expected<Selection> select(const Report &From, const Query &Query) {
   if (Query.Shown == View::Loops && !Query.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Query)
                                : Chosen.Loops.size();
+  Chosen.ShowsWholeRun = Query.Shown == View::Loops && !Query.Brief &&
+                         !Query.Loop && Query.Function.empty() &&
+                         Query.File.empty() && Query.Module.empty();
   // A loop that is too far down for the table may still have most to gain.
   auto IsShown = [&](Lead Lead) {
     return is_contained(Concise ? Eligible : Chosen.Loops, Lead.Loop);

@@ -12,7 +12,15 @@
 
 namespace loopreport::report {
 
-enum class View : uint8_t { Loops, Tree, Functions, Threads, Ranks, Roofline };
+enum class View : uint8_t {
+  Loops,
+  Tree,
+  Functions,
+  Callers,
+  Threads,
+  Ranks,
+  Roofline
+};
 
 enum class SortKey : uint8_t {
   Time,
@@ -61,6 +69,8 @@ struct Selection {
   size_t Described = 0;
   /// Whether they were asked for by name, and so are described in full.
   bool InFull = false;
+  /// Whether it describes loops, and no filter names a part of the program.
+  bool ShowsWholeRun = false;
   /// The report's leads that are about Loops.
   std::vector<Lead> Leads;
 

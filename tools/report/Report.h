@@ -196,6 +196,8 @@ struct Report {
   /// Both hottest first.
   std::vector<Loop> Loops;
   std::vector<Function> Functions;
+  /// The largest first.
+  std::vector<LibraryCall> LibraryCalls;
   CallTree Calls;
   /// The loops alone, in preorder, the hottest sibling first.
   std::vector<TreeNode> Tree;

@@ -140,6 +140,24 @@ void addWorker(Line &To, const Worker &Worker, const Report &Report) {
   To.add(ratioFields(Worker.Events, Report.Ran), "counter_ratios_");
 }
 
+void printCallers(raw_ostream &Out, const Report &Report,
+                  const Selection &Chosen) {
+  auto Print = [&](StringRef Id, StringRef Function, const Caller &Call,
+                   bool IsHeader) {
+    Line Next(Out, IsHeader);
+    Next.add({{"id", unlessEmpty(Id)}, {"function", Function}});
+    Next.add(fieldsOf(Call), "caller_");
+  };
+  Print("", "", {}, /*IsHeader=*/true);
+  for (uint32_t Index : Chosen.Loops)
+    for (const Loop &Called = Report.Loops[Index];
+         const Caller &Call : Called.Callers)
+      Print(Called.Id, Called.Function, Call, /*IsHeader=*/false);
+  for (uint32_t Index : Chosen.Functions)
+    for (const Caller &Call : Report.Functions[Index].Callers)
+      Print("", Report.Functions[Index].Name, Call, /*IsHeader=*/false);
+}
+
 /// One run's cell of a comparison's row.
 void addCell(Line &&To, const compare::Comparison &Comparison,
              const compare::Row &Row, uint64_t Place, size_t Run,
@@ -222,6 +240,8 @@ void printCsv(raw_ostream &Out, const Report &Report, const Selection &Chosen) {
     return Print(Report.Tree, Chosen.Tree, addNode);
   case View::Functions:
     return Print(Report.Functions, Chosen.Functions, addFunction);
+  case View::Callers:
+    return printCallers(Out, Report, Chosen);
   case View::Threads:
     return Print(Report.Threads, Chosen.Workers, addWorker</*IsRank=*/false>);
   case View::Ranks:

@@ -70,9 +70,10 @@ Fields fieldsOf(const Loop &Loop, const Report &Report) {
        {{"function", unlessEmpty(Loop.Function)},
         {"ordinal", unlessZero(Loop.Ordinal)},
         {"module", unlessEmpty(Loop.Module)},
-        {"user_file",
-         Loop.UserSite ? unlessEmpty(Loop.UserSite->File) : Field::Value()},
-        {"user_line", Loop.UserSite ? Loop.UserSite->Line : Field::Value()},
+        {"user_file", Loop.servedLine() ? unlessEmpty(Loop.servedLine()->File)
+                                        : Field::Value()},
+        {"user_line",
+         Loop.servedLine() ? Loop.servedLine()->Line : Field::Value()},
         {"status", name(Loop.Fate)},
         {"innermost", Loop.Innermost}},
        metricFields(Loop, {Timing, Calls, Work, Rates, Vectors}),
@@ -96,6 +97,16 @@ Fields fieldsOf(const Function &Function, const Report &Report) {
                        {"file", unlessEmpty(Function.Where.File)},
                        {"line", unlessZero(Function.Where.Line)}},
                       metricFields({Function, Report}, {Timing})});
+}
+
+Fields fieldsOf(const Caller &Call) {
+  return {{"function", unlessEmpty(Call.Function)},
+          {"file", unlessEmpty(Call.Where.File)},
+          {"line", unlessZero(Call.Where.Line)},
+          {"called", unlessEmpty(Call.Called)},
+          {"self_s", Call.Self},
+          {"entries", Call.Entries},
+          {"iterations", Call.Iterations}};
 }
 
 Fields fieldsOf(const Differential *Replay) {

@@ -55,6 +55,7 @@ Fields fieldsOf(const report::Location &Location);
 Fields fieldsOf(const report::Loop &Loop, const report::Report &Report);
 Fields fieldsOf(const report::Version &Version);
 Fields fieldsOf(const report::Function &Function, const report::Report &Report);
+Fields fieldsOf(const report::Caller &Call);
 Fields fieldsOf(const report::Finding &Finding);
 Fields fieldsOf(const report::Worker &Worker, bool IsRank,
                 const report::Report &Report);

@@ -57,6 +57,7 @@ constexpr Format Formats[] = {
      .Bench = printBenchHtml,
      .Tune = printTuneHtml},
     {.Name = "folded", .Holds = Stacks, .Report = printFolded},
+    {.Name = "pprof", .Holds = Stacks, .IsBinary = true, .Report = printPprof},
     {.Name = "gcc", .Holds = Findings, .Report = printGcc},
     {.Name = "sarif", .Holds = Findings, .Shared = true, .Report = printSarif}};
 

@@ -26,6 +26,7 @@ struct Format {
   /// Whether it is made to be passed on, and so must hide values.
   bool Shared = false;
 
+  bool IsBinary = false;
   /// Each is null if the format cannot show such a result.
   ReportView *Report;
   ScalingView *Scaling = nullptr;

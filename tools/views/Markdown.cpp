@@ -50,6 +50,9 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
         << "\n\n";
   }
   printTable(Out, mainTable(Report, Chosen));
+  if (Table Libraries = libraryTable(Report);
+      Chosen.ShowsWholeRun && !Libraries.body().empty())
+    printTable(Out, Libraries);
   if (Ran.Stability && Chosen.Shown == View::Loops)
     printTable(Out, stabilityTable(Report, Chosen));
   printDetails(

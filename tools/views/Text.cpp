@@ -59,6 +59,9 @@ void printLoops(raw_ostream &Out, const Report &Report,
     stabilityTable(Report, Chosen).print(Out);
     Out << (HasTable ? "" : "\n");
   }
+  if (Table Libraries = libraryTable(Report);
+      HasTable && Chosen.ShowsWholeRun && !Libraries.body().empty())
+    Libraries.print(Out << '\n');
   printLeads(Out, Report, Chosen);
   if (std::string Text = projectedPhrase(Report.Totals);
       HasTable && Chosen.Described && !Text.empty()) {
@@ -72,7 +75,7 @@ void printLoops(raw_ostream &Out, const Report &Report,
   }
   if (HasTable && Chosen.Described)
     Out << "\nMore: --loop FILE:LINE for one loop in full, --tree, "
-           "--functions, "
+           "--callers, --functions, "
         << (Report.Rooflines.empty() ? "" : "--roofline, ")
         << (Report.Ran.Threads > 1 ? "--threads, " : "") << "--help.\n";
 }

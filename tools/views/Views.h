@@ -27,7 +27,7 @@ using ComparisonView = void(llvm::raw_ostream &Out,
 
 /// Text is in colour if Out has colours enabled.
 ReportView printText, printJson, printCsv, printMarkdown, printHtml,
-    printFolded, printGcc, printSarif;
+    printFolded, printPprof, printGcc, printSarif;
 ComparisonView printComparisonText, printComparisonJson, printComparisonCsv,
     printComparisonMarkdown, printComparisonHtml;
 

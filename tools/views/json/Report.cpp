@@ -2,6 +2,7 @@
 
 #include "tools/views/json/Objects.h"
 
+#include "tools/diagnose/LibraryCalls.h"
 #include "tools/views/Metrics.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,15 @@ void writePortions(JsonWriter &Out, const std::optional<Time> &Timing) {
   };
   List("by_thread", "thread", &Time::ByThread);
   List("by_rank", "rank", &Time::ByRank);
+}
+
+void writeCallers(JsonWriter &Out, ArrayRef<Caller> Callers, bool IsTimed) {
+  Out.objects("callers", Callers, [&](const Caller &Call) {
+    Fields All = fieldsOf(Call);
+    if (!IsTimed)
+      std::ranges::find(All, "self_s", &Field::Name)->Held = {};
+    Out.fields(All);
+  });
 }
 
 void writeVersion(JsonWriter &Out, const Version &Version) {
@@ -139,6 +149,17 @@ void writeTotals(JsonWriter &Out, const Report &Report) {
                 {"passed", Check.Passed},
                 {"message", Check.Message}});
   });
+  Out.objects(
+      "library_calls", Report.LibraryCalls, [&](const LibraryCall &Call) {
+        Out.fields({{"function", unlessEmpty(Call.Function)},
+                    {"file", unlessEmpty(Call.Where.File)},
+                    {"line", unlessZero(Call.Where.Line)},
+                    {"called", Call.Called},
+                    {"binding", Call.IsBinding},
+                    {"time_s", Call.Self},
+                    {"coverage_pct", Call.CoveragePct},
+                    {"advice", unlessEmpty(diagnose::adviceFor(Call))}});
+      });
 }
 
 void writeWorkers(JsonWriter &Out, const Report &Report) {
@@ -163,6 +184,7 @@ void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
   Out.objects("callees", Loop.Callees, [&](const Callee &Callee) {
     Out.fields({{"name", Callee.Name}, {"time_s", Callee.Seconds}});
   });
+  writeCallers(Out, Loop.Callers, Loop.Timing.has_value());
   if (Loop.Described || !Loop.Remarks.empty())
     Out.objects("remarks", Loop.Remarks, [&](const Remark &Remark) {
       Out.fields({{"name", Remark.Name}, {"message", Remark.Message}});
@@ -187,6 +209,7 @@ void writeFunction(JsonWriter &Out, const Function &Function,
   Out.fields(fieldsOf(Function, Report));
   Out.fields(metricFields({Function, Report}, {FunctionInclusive, Inclusive}));
   Out.values("called_as", Function.CalledAs);
+  writeCallers(Out, Function.Callers, /*IsTimed=*/true);
   writeRegions(Out, Function.Regions);
   Out.fields(metricFields({Function, Report}, {Balance}));
   writePortions(Out, Report.Ran.Measured ? std::optional(Function.Timing)

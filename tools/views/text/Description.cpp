@@ -144,6 +144,8 @@ std::string vectorPhrase(const Loop &Loop) {
   }
   if (Loop.Code->vectorized())
     return Wide;
+  if (Loop.Code->isPacked())
+    return "takes one iteration at a time, in vector instructions";
   if (Loop.isOuter())
     return Loop.Innermost ? "calls other loops, not vectorized"
                           : "an outer loop, not vectorized";
@@ -236,7 +238,7 @@ void printVersions(raw_ostream &Out, const Loop &Loop) {
          {"Inlined at",
           join(map_range(Version.InlinedAt, std::mem_fn(&Location::label)),
                " < "),
-          Name}});
+          Word}});
   Versions.print(Out << '\n');
 }
 
@@ -290,7 +292,10 @@ std::string headingOf(const Loop &Loop) {
   std::string Text = Loop.Where.Line || Loop.Nameless
                          ? label(Loop) + " in " + Function
                          : "loop " + utostr(Loop.Ordinal) + " of " + Function;
-  if (Loop.UserSite)
+  if (const Caller *User = Loop.mainUser())
+    Text = User->Where.label() + " in " + shortFunctionName(User->Function) +
+           ", in " + User->Called + " at " + label(Loop);
+  else if (Loop.UserSite)
     Text += ", used at " + Loop.UserSite->label();
   if (Loop.Timing && Loop.Timing->Samples)
     Text += ": " + percentage(Loop.Timing->CoveragePct) + " of the CPU time";
@@ -298,7 +303,9 @@ std::string headingOf(const Loop &Loop) {
 }
 
 std::string kindOf(const Version &Version) {
-  return facts::name(Version.Kind).str() +
+  bool IsPacked = Version.Kind == facts::VersionKind::Scalar && Version.Code &&
+                  (Version.Code->vectorized() || Version.Code->isPacked());
+  return (IsPacked ? "packed" : facts::name(Version.Kind).str()) +
          (Version.AlsoFallback ? "/fallback" : "");
 }
 
@@ -322,6 +329,8 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
       item(Out, "Ranks", portionsPhrase(Loop.Timing->ByRank, "rank"));
     item(Out, "Calls", callsPhrase(Loop, InFull));
   }
+  if (InFull || Loop.Callers.size() > 1)
+    item(Out, "Callers", callersPhrase(Loop, InFull));
   if (InFull || (Loop.Described && Report.Ran.Measured))
     item(Out, "Counts", countsPhrase(Loop));
   item(Out, "Work", workPhrase(Loop, InFull));

@@ -169,11 +169,8 @@ void printAssembly(raw_ostream &Out, const Loop &Loop) {
   for (const Version &Version : Loop.Versions) {
     if (Version.Listing.empty())
       continue;
-    std::string Title = (Version.Kind == facts::VersionKind::Scalar &&
-                                 Version.Code->vectorized()
-                             ? "packed"
-                             : kindOf(Version)) +
-                        " version in " + shortFunctionName(Version.Function);
+    std::string Title =
+        kindOf(Version) + " version in " + shortFunctionName(Version.Function);
     if (!Version.InlinedAt.empty())
       Title += ", inlined at " + Version.InlinedAt.front().label();
     if (const machine::Estimate *Model = Version.Code->model()) {

@@ -1,6 +1,6 @@
 //===- Layout.cpp - Fitting text to 100 columns ---------------------------===//
 //
-// A table that is too wide takes the room from its widest column of names.
+// A table that is too wide takes the room from its names, and then its paths.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,12 +10,26 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace loopreport::views::text {
 namespace {
 
 constexpr size_t Gap = 2;
+constexpr size_t NarrowestPage = 60;
+constexpr size_t ShortestName = 8;
+constexpr size_t ShortestPath = 28;
+
+size_t tableWidth(const raw_ostream &Out) {
+  winsize Size = {};
+  return Out.is_displayed() && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) &&
+                 Size.ws_col
+             ? Size.ws_col
+             : PageWidth;
+}
 
 } // namespace
 
@@ -36,7 +50,9 @@ void paint(raw_ostream &Out, StringRef Text, Style As) {
 void paragraph(raw_ostream &Out, StringRef Label, StringRef Text,
                Style LabelStyle, Style TextStyle) {
   for (auto [Index, Line] :
-       enumerate(wrap(printable(Text), PageWidth - Label.size()))) {
+       enumerate(wrap(printable(Text),
+                      std::clamp(tableWidth(Out), NarrowestPage, PageWidth) -
+                          Label.size()))) {
     if (Index == 0)
       paint(Out, Label, LabelStyle);
     else
@@ -69,7 +85,7 @@ void Table::add(std::vector<Cell> Row) {
   Rows.push_back(std::move(Row));
 }
 
-std::vector<size_t> Table::widths() const {
+std::vector<size_t> Table::widths(size_t Room) const {
   std::vector<size_t> Widths(Header.size());
   for (const std::vector<Cell> &Row : Rows)
     for (auto [Width, Cell] : zip(Widths, Row))
@@ -80,21 +96,24 @@ std::vector<size_t> Table::widths() const {
       Width = std::max(Width, columns(Title.Text));
       Used += Width + Gap;
     }
-  for (; Used > PageWidth + Gap; --Used) {
-    size_t *Widest = nullptr;
-    for (auto [Width, Column] : zip(Widths, Header))
-      if ((Column.Holds == Kind::Name || Column.Holds == Kind::Path) &&
-          Width > (Widest ? *Widest : 1))
-        Widest = &Width;
-    if (!Widest)
-      break;
-    --*Widest;
-  }
+  // A user must type a path to name a loop, so it is cut last, and little.
+  for (auto [Cut, Least] : {std::pair(Kind::Name, ShortestName),
+                            std::pair(Kind::Path, ShortestPath)})
+    for (; Used > Room + Gap; --Used) {
+      size_t *Widest = nullptr;
+      for (auto [Width, Column] : zip(Widths, Header))
+        if (Column.Holds == Cut &&
+            Width > (Widest ? *Widest : std::max(Least, columns(Column.Text))))
+          Widest = &Width;
+      if (!Widest)
+        break;
+      --*Widest;
+    }
   return Widths;
 }
 
 void Table::print(raw_ostream &Out) const {
-  std::vector<size_t> Widths = widths();
+  std::vector<size_t> Widths = widths(tableWidth(Out));
   auto PrintRow = [&](ArrayRef<Cell> Row) {
     // Spaces are owed until some text follows, so that no line ends in them.
     size_t Owed = Indent;

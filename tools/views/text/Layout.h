@@ -74,7 +74,7 @@ public:
   llvm::ArrayRef<std::string> notes() const { return Notes; }
 
 private:
-  std::vector<size_t> widths() const;
+  std::vector<size_t> widths(size_t Room) const;
 
   size_t Indent;
   std::vector<Cell> Header;

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/diagnose/Dialect.h"
 #include "tools/support/Strings.h"
 #include "tools/views/text/Layout.h"
 #include "tools/views/text/Numbers.h"
@@ -36,6 +37,16 @@ std::string expandTabs(StringRef Line) {
   return Text;
 }
 
+/// A block comment's inner lines are known by their `*`.
+bool hasCode(StringRef Line, StringRef File) {
+  Line = Line.trim();
+  if (diagnose::isFortranFile(File))
+    return !Line.empty() && (!Line.starts_with("!") || Line.starts_with("!$"));
+  return !Line.empty() && Line != "*" && !startsAsOneOf(Line, "// */") &&
+         !Line.starts_with("* ") &&
+         !(Line.starts_with("/*") && Line.split("*/").second.empty());
+}
+
 bool isNamed(const Loop &Loop, uint32_t Line) {
   return Line != Loop.Where.Line &&
          any_of(Loop.Remarks, [&](const Remark &Remark) {
@@ -54,9 +65,12 @@ void printSource(raw_ostream &Out, const Loop &Loop, bool InFull) {
   }
   std::vector<SourceLine> Shown;
   size_t Margin = std::string::npos;
-  for (auto [Index, Line] : enumerate(Loop.Source.Lines))
+  size_t LinesOfCode = 0;
+  for (const SourceLine &Line : Loop.Source.Lines)
     if (InFull || Loop.Source.Lines.size() <= LongestWholeLoop ||
-        Index < LinesOfLongLoop || isNamed(Loop, Line.Number)) {
+        ((Shown.empty() || hasCode(Line.Text, Loop.Where.File)) &&
+         ++LinesOfCode <= LinesOfLongLoop) ||
+        isNamed(Loop, Line.Number)) {
       Shown.push_back({Line.Number, expandTabs(Line.Text)});
       Margin = std::min(Margin, Shown.back().Text.find_first_not_of(' '));
     }

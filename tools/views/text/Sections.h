@@ -23,6 +23,13 @@ std::string projectedPhrase(const report::Summary &Totals);
 
 /// That of the view that was asked for.
 Table mainTable(const report::Report &Report, const report::Selection &Chosen);
+/// Each loop and function, with its callers under it.
+Table callerTable(const report::Report &Report,
+                  const report::Selection &Chosen);
+/// The user's lines with most time in libraries; it may have no rows.
+Table libraryTable(const report::Report &Report);
+/// Empty if no caller is known.
+std::string callersPhrase(const report::Loop &Loop, bool InFull);
 /// The threads or the ranks.
 Table workerTable(const report::Report &Report,
                   const report::Selection &Chosen);

@@ -58,7 +58,10 @@ Table::Cell placeCell(const Loop &Loop) {
 }
 
 Table::Cell functionCell(const Loop &Loop) {
-  return {"Function", shortFunctionName(Loop.Function), Name};
+  return {"Function",
+          Loop.mainUser() ? Loop.mainUser()->Called
+                          : shortFunctionName(Loop.Function),
+          Name};
 }
 
 Table::Cell vectorCell(const Loop &Loop) {
@@ -71,6 +74,8 @@ Table::Cell vectorCell(const Loop &Loop) {
     return Cell(utostr(Loop.Code->Lanes) + " wide", Style::Good);
   if (Loop.isOuter())
     return Cell(Loop.Innermost ? "calls" : "outer");
+  if (Loop.Code->isPacked())
+    return Cell("packed");
   return Cell(Loop.bypassesVectorCode() ? "bypassed" : "no", Style::Warning);
 }
 
@@ -86,8 +91,8 @@ Table::Cell rateCell(const Loop &Loop) {
 }
 
 std::string placeOf(const Loop &Loop) {
-  if (Loop.UserSite)
-    return Loop.UserSite->label();
+  if (std::optional<Location> Served = Loop.servedLine())
+    return Served->label();
   return Loop.Where.Line || Loop.Nameless
              ? label(Loop)
              : shortFunctionName(Loop.Function) + "#" + utostr(Loop.Ordinal);
@@ -143,6 +148,9 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
   bool Counted = Report.countsLoops();
   Table Nodes;
   bool Calls = false;
+  std::vector<unsigned> Contexts(Report.Loops.size());
+  for (const TreeNode &Node : Report.Tree)
+    ++Contexts[Node.Loop];
   for (uint32_t Index : Chosen.Tree) {
     const TreeNode &Node = Report.Tree[Index];
     const Loop &Loop = Report.Loops[Node.Loop];
@@ -154,14 +162,14 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
         {{"Total", onlyIf(Timed, percentage(Node.TotalPct))},
          {"Time", onlyIf(Timed, sampledTime(Node.Total))},
          {"Self", onlyIf(Timed, percentage(Node.SelfPct))},
-         {"Loop", Place + (Node.Called ? "> " : "") + placeOf(Loop), Name},
+         {"Loop", Place + (Node.Called ? "> " : "") + placeOf(Loop), Word},
          functionCell(Loop),
-         perEntryCell(Loop).onlyIf(Counted),
+         perEntryCell(Loop).onlyIf(Counted && Contexts[Node.Loop] == 1),
          vectorCell(Loop)});
   }
   if (Calls)
     Nodes.note("> marks a loop reached by a call. Times are for that caller; "
-               "/entry is over all callers.");
+               "--callers has each one's counts.");
   if (Chosen.MoreNodes)
     Nodes.note(more(counted(Chosen.MoreNodes, "more line", "more lines")));
   return Nodes;
@@ -235,6 +243,8 @@ Table mainTable(const Report &Report, const Selection &Chosen) {
     return treeTable(Report, Chosen);
   case View::Functions:
     return functionTable(Report, Chosen);
+  case View::Callers:
+    return callerTable(Report, Chosen);
   case View::Roofline:
     return rooflineTable(Report, Chosen);
   case View::Threads:

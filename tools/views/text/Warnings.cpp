@@ -20,7 +20,7 @@ std::vector<Warning> warningsOf(const Report &Report, const Selection &Chosen) {
       std::string Gain = StringRef(headingOf(Finding)).split(": ").second.str();
       All.push_back(
           {&Loop, &Finding,
-           IsUsers ? Finding.Where : Loop.UserSite.value_or(Loop.Where),
+           IsUsers ? Finding.Where : Loop.servedLine().value_or(Loop.Where),
            Finding.Message + " (" + headingOf(Loop) +
                (Gain.empty() ? "" : "; gain " + Gain) + ")"});
     }
