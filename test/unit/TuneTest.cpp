@@ -332,9 +332,9 @@ TEST_F(RankingEdits, KeepsFlagsBesideAnEditOnlyIfTheyStillGain) {
 }
 
 TEST_F(RankingEdits, KeepsAClearGainThatFewRunsCannotProve) {
-  for (auto [Slowest, Wins] : {std::pair(2.0, true), std::pair(5.0, false)}) {
+  for (auto [Slowest, Wins] : {std::pair(2.0, true), std::pair(10.0, false)}) {
     Candidate *Small = rewrite(3, 4, "x", 3, 1);
-    // The geometric means are 3 and 1.9.
+    // The geometric means are 3 and 1.3.
     Small->Loops.back() = {{3, 3}, {0.5, Slowest}};
     Ranks.judge(*Small, 0.05);
     EXPECT_NE(Ranks.trialOf(*Small).Verdict, Verdict::Faster);

@@ -65,13 +65,21 @@ public:
       return;
     if (Spare.constant())
       throw Refusal("a subscript or a bound wraps around");
-    // No variable exceeds its type.
-    for (SymbolId Id : Most.symbols())
-      if (Polynomial Least =
-              Spare + Polynomial::symbol(Id) - Stepped.Symbols[Id].Greatest;
-          Least.constant() >= 0)
-        return;
-    require(spellTest(Stepped, Spare, "(double)"));
+    int64_t Room = Spare.terms().contains({}) ? Spare.terms().at({}) : 0;
+    Polynomial Value = Polynomial(Room) - Spare;
+    bool IsLeast = all_of(make_second_range(Value.terms()),
+                          [](int64_t Times) { return Times < 0; });
+    Value = Value * (IsLeast ? -1 : 1);
+    SymbolId First = *Value.symbols().begin();
+    bool IsVariable = Value == Polynomial::symbol(First);
+    // No variable leaves its type.
+    if (IsVariable && Room - IsLeast >= Stepped.Symbols[First].Greatest)
+      return;
+    // A sum of doubles cannot overflow, and is exact near these limits.
+    std::string Text = spell(Stepped, Value, "(double)");
+    if (!IsVariable && !Text.starts_with("(double)"))
+      Text.insert(0, "(double)");
+    require(Text + (IsLeast ? " >= " + itostr(-Room) : " <= " + itostr(Room)));
   }
 
   Guard Result;

@@ -13,6 +13,17 @@ namespace {
 
 constexpr size_t CommentColumns = 80;
 
+/// `i + 4 <= n` for `n - i - 4`, with no subtraction that might wrap around.
+std::string spellTest(const Nest &Loops, const Polynomial &AtLeastZero) {
+  Polynomial Less;
+  for (const auto &[Factors, Coefficient] : AtLeastZero.terms())
+    if (Coefficient < 0)
+      Less = Less - productOf(Factors) * Coefficient;
+  bool IsStrict = Less.terms().contains({}) && Less.terms().at({}) == 1;
+  return spell(Loops, Less - IsStrict) + (IsStrict ? " < " : " <= ") +
+         spell(Loops, AtLeastZero + Less);
+}
+
 class Printer {
 public:
   explicit Printer(const Nest &Loops) : Loops(Loops) {}
@@ -409,23 +420,6 @@ std::string spell(const Nest &Loops, const Polynomial &Value, StringRef Widen) {
     Text += (Widens ? Widen.str() : "") + join(Parts, " * ");
   }
   return Text.empty() ? "0" : Text;
-}
-
-std::string spellTest(const Nest &Loops, const Polynomial &AtLeastZero,
-                      StringRef Widen) {
-  Polynomial Less;
-  for (const auto &[Factors, Coefficient] : AtLeastZero.terms())
-    if (Coefficient < 0)
-      Less = Less - productOf(Factors) * Coefficient;
-  bool IsStrict = Less.terms().contains({}) && Less.terms().at({}) == 1;
-  auto Spell = [&](const Polynomial &Side, const Polynomial &Other) {
-    // C would compare a negative number with an unsigned one as unsigned.
-    bool Converts = !Widen.empty() && !Side.constant() && !Other.constant() &&
-                    !StringRef(spell(Loops, Side, Widen)).starts_with(Widen);
-    return (Converts ? Widen.str() : "") + spell(Loops, Side, Widen);
-  };
-  return Spell(Less - IsStrict, AtLeastZero + Less) +
-         (IsStrict ? " < " : " <= ") + Spell(AtLeastZero + Less, Less);
 }
 
 std::vector<std::string> Guard::conjunction(StringRef Before,

@@ -12,10 +12,6 @@ namespace loopreport::rewrite {
 std::string spell(const Nest &Loops, const Polynomial &Value,
                   llvm::StringRef Widen = "");
 
-/// `i + 4 <= n` for `n - i - 4`, with no subtraction that might wrap around.
-std::string spellTest(const Nest &Loops, const Polynomial &AtLeastZero,
-                      llvm::StringRef Widen = "");
-
 /// What must hold for the changed nest to run in place of the original.
 struct Guard {
   /// Lines that the conditions need before them.

@@ -38,7 +38,7 @@ bool conflict(const Change &A, const Change &B) {
 } // namespace
 
 bool isWinner(const Trial &Confirmed) {
-  constexpr double ClearGain = 2;
+  constexpr double ClearGain = 1.5;
   return Confirmed.Verdict == Verdict::Faster ||
          (Confirmed.What.isRewrite() && Confirmed.OutputMatches == true &&
           Confirmed.Verdict != Verdict::Slower &&

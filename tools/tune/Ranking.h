@@ -25,7 +25,7 @@ inline constexpr double LeastLoopGain = 1.05;
 inline constexpr double LeastGainOfLonger = 1.15;
 
 /// Whether a trial that was measured again goes on to the last stage. Long runs
-/// allow few rounds, in which even a nest that is twice as fast may not be
+/// allow few rounds, in which even a nest that is much faster may not be
 /// significant. The last stage must still show a gain.
 bool isWinner(const Trial &Confirmed);
 

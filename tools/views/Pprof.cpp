@@ -11,6 +11,7 @@
 
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <protozero/pbf_builder.hpp>
