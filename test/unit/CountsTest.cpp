@@ -125,8 +125,8 @@ TEST(Counts, AVanishedRecordAddsOnlyWhatNoOtherDescribes) {
 TEST(Counts, UnrolledWorkAndLibraryBytesAreUnknown) {
   Scenario S;
   Place F = S.function("f");
-  for (auto [Line, Kind] :
-       {std::pair(10, Unrolled), std::pair(20, LibraryCall)}) {
+  for (auto [Line, Kind] : {std::pair(10, Unrolled),
+                            std::pair(20, facts::VersionKind::LibraryCall)}) {
     Place At = S.loop(F, Line, 1, 0);
     S.loopAt(At).Versions.clear();
     S.version(At, Kind, 4);

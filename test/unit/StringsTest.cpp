@@ -45,6 +45,7 @@ TEST(Strings, ShortenFunctionNames) {
   EXPECT_EQ(shortFunctionName("main::$_0::operator()(int) const"),
             "main::$_0::operator()");
   EXPECT_EQ(shortFunctionName("operator<<(Out&, int)"), "operator<<");
+  EXPECT_EQ(shortFunctionName("operator=<Eigen::Product<int>>"), "operator=");
   EXPECT_EQ(shortFunctionName("operator new(unsigned long)"), "operator new");
 }
 

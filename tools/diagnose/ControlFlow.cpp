@@ -213,16 +213,44 @@ RuleResult lowTripCount(const RuleContext &C) {
       Step = Version.IterationsPerTrip.value_or(0);
       Lanes = Version.Code->Lanes;
     }
-  if (!C.hasShortEntries(Step))
+  // The mean over callers with very different counts is true of none of them.
+  auto IsShort = [&](const Caller &Call) {
+    return Call.iterationsPerEntry() &&
+           areFew(*Call.iterationsPerEntry(), Step);
+  };
+  auto Short = find_if(C.Loop.Callers, IsShort);
+  auto Long = find_if(C.Loop.Callers, [&](const Caller &Call) {
+    return Call.iterationsPerEntry() && !IsShort(Call);
+  });
+  bool CallersDiffer =
+      Short != C.Loop.Callers.end() && Long != C.Loop.Callers.end();
+  constexpr double LeastShareOfLoop = 0.1;
+  if (CallersDiffer ? C.Loop.Timing &&
+                          Short->Self < LeastShareOfLoop * C.Loop.Timing->Self
+                    : !C.hasShortEntries(Step))
     return std::nullopt;
 
-  double Trips = *C.Loop.IterationsPerEntry;
+  double Trips =
+      CallersDiffer ? *Short->iterationsPerEntry() : *C.Loop.IterationsPerEntry;
   Diagnosis Found{
       C.Loop.Where,
-      formatv("it runs {0} iteration{1} per entry, over {2}", rounded(Trips),
-              Trips == 1 ? "" : "s",
-              counted(C.Loop.Entries.value_or(0), "entry", "entries")),
+      formatv(
+          "it runs {0} iteration{1} per entry, over {2}", rounded(Trips),
+          Trips == 1 ? "" : "s",
+          counted((CallersDiffer ? Short->Entries : C.Loop.Entries).value_or(0),
+                  "entry", "entries")),
       ""};
+  if (CallersDiffer) {
+    Found.Message =
+        formatv("called from {0}, {1}; from {2} it runs {3}",
+                Short->Where.label(), Found.Message, Long->Where.label(),
+                rounded(*Long->iterationsPerEntry()));
+    Found.Fixes = byHand("give the call at " + Short->Where.label() +
+                             " a version of its own, with a constant count if "
+                             "that is always the same",
+                         {"constant-bound", C.Text.bound()});
+    return Found;
+  }
   if (Step)
     Found.Message +=
         ", and its vector code takes " + utostr(Step) + " at a time";

@@ -102,9 +102,12 @@ RuleContext::remark(std::initializer_list<StringRef> Names) const {
   return Found == Loop.Remarks.end() ? nullptr : &*Found;
 }
 
+bool areFew(double Iterations, uint64_t PerTrip) {
+  return Iterations < std::max(FewestIterations, 2.0 * PerTrip);
+}
+
 bool RuleContext::hasShortEntries(uint64_t PerTrip) const {
-  return Loop.IterationsPerEntry &&
-         *Loop.IterationsPerEntry < std::max(FewestIterations, 2.0 * PerTrip);
+  return Loop.IterationsPerEntry && areFew(*Loop.IterationsPerEntry, PerTrip);
 }
 
 bool RuleContext::inSystemHeader() const {

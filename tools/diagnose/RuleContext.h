@@ -13,6 +13,8 @@ namespace loopreport::diagnose {
 
 /// An entry with fewer iterations is short, however the loop was compiled.
 inline constexpr double FewestIterations = 8;
+/// Whether an entry is too short for code that takes \p PerTrip at a time.
+bool areFew(double Iterations, uint64_t PerTrip);
 
 /// What the rule contexts of a report share, for the findings and for `tune`.
 struct ReportContext {

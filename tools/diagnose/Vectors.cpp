@@ -13,7 +13,8 @@ namespace {
 
 Advice widthAdvice(const RuleContext &C) {
   uint32_t Bits = C.Ran.VectorBits;
-  if (C.writtenAsVectors())
+  // A library such as Eigen chooses its intrinsics by the build's target.
+  if (C.writtenAsVectors() && !(C.inSystemHeader() && !C.builtForThisCpu()))
     return formatv("write it with {0}-bit intrinsics", Bits);
   if (C.Code.VectorizedBy == facts::Vectorizer::SLP)
     return "only neighbouring statements were packed; keep each member in an "

@@ -31,7 +31,8 @@ bool isUsers(const SourceFrame &Source, const Function &Holder) {
       Where.Line)
     return !isLibraryFile(Where.File);
   std::string Name = shortFunctionName(Source.Function);
-  return Name != "_start" && none_of(HeaderLibraries, [&](const auto &Library) {
+  return Name != "_start" && !Name.ends_with("@plt") &&
+         none_of(HeaderLibraries, [&](const auto &Library) {
            return StringRef(Name).starts_with((Library.second + "::").str());
          });
 }

@@ -127,6 +127,10 @@ std::string shortFunctionName(StringRef Name) {
     } else if (Rest.starts_with(Operator)) {
       Length = std::min(Rest.size(),
                         Rest.find_first_not_of("<>=-", Operator.size()));
+      // In `operator=<T>`, the last sign opens the template's arguments.
+      if (Rest[Length - 1] == '<' && Length > Operator.size() + 1 &&
+          Length < Rest.size() && !StringRef("( ").contains(Rest[Length]))
+        --Length;
     } else if (Next == '<' || Next == '(') {
       ++Depth;
     } else if ((Next == '>' || Next == ')') && Depth > 0) {
