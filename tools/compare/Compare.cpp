@@ -24,7 +24,7 @@ constexpr double RepeatedNoisePct = 5;
 /// TimeOf is null where a run lacks the row, or did not time it.
 using Timer = function_ref<const Time *(const Row &, size_t Run)>;
 
-/// Puts the rows that show the largest time in any run first.
+/// Puts the rows with the largest time in any run first.
 void rank(std::vector<Row> &Rows, const Comparison &Comparison, Timer TimeOf) {
   using Heat = std::pair<double, double>;
   std::vector<std::pair<Heat, uint32_t>> Order;
@@ -34,7 +34,7 @@ void rank(std::vector<Row> &Rows, const Comparison &Comparison, Timer TimeOf) {
     Heat Most;
     for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run)
       if (const Time *Spent = TimeOf(Row, Run))
-        Most = std::max(Most, {*Row.Cells[Run].Seconds, Spent->MaxThread});
+        Most = std::max(Most, {Spent->MaxThread, Spent->MaxThreadTotal});
     Order.emplace_back(Heat(-Most.first, -Most.second), Place);
   }
   sort(Order);
@@ -60,6 +60,7 @@ void measure(Cell &Cell, const Evidence &Base, const Evidence &Own,
 
 void measure(std::vector<Row> &Rows, const Comparison &Comparison,
              Timer TimeOf) {
+  rank(Rows, Comparison, TimeOf);
   for (Row &Row : Rows) {
     auto EvidenceOf = [&](size_t Run) -> std::optional<Evidence> {
       const Time *Spent = TimeOf(Row, Run);
@@ -82,7 +83,6 @@ void measure(std::vector<Row> &Rows, const Comparison &Comparison,
         Own.Gain.emplace();
     }
   }
-  rank(Rows, Comparison, TimeOf);
 }
 
 /// The thread that works most is the one that the others wait for, so what it

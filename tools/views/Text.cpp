@@ -74,7 +74,7 @@ void printLoops(raw_ostream &Out, const Report &Report,
     printLoop(Out, Report, Chosen, Place);
   }
   if (HasTable && Chosen.Described)
-    Out << "\nMore: --loop FILE:LINE for one loop in full, --tree, "
+    Out << "\nMore: --loop FILE:LINE, --tree, "
            "--callers, --functions, "
         << (Report.Rooflines.empty() ? "" : "--roofline, ")
         << (Report.Ran.Threads > 1 ? "--threads, " : "") << "--help.\n";

@@ -367,6 +367,12 @@ std::vector<Table> overviewTables(const Comparison &Comparison,
   for (size_t Run = 0; Run < Comparison.Runs.size(); ++Run)
     if (Run != Comparison.Reference)
       Others.push_back(Run);
+  // The rows were chosen by their self time, but show the time of all in them.
+  ArrayRef<Row> AllRows = OfFunctions ? Comparison.Functions : Comparison.Loops;
+  std::vector<uint32_t> Places = OfFunctions ? Chosen.Functions : Chosen.Loops;
+  std::ranges::sort(Places, {}, [&](uint32_t Place) {
+    return std::pair(-AllRows[Place].Cells[Comparison.Reference].Seconds.value_or(0), Place);
+  });
   std::vector<Table> All;
   for (size_t First = 0; All.empty() || First < Others.size();
        First += MostRunsAbreast) {
@@ -374,9 +380,8 @@ std::vector<Table> overviewTables(const Comparison &Comparison,
     append_range(
         Shown, ArrayRef(Others).drop_front(First).take_front(MostRunsAbreast));
     Table &Rows = All.emplace_back();
-    for (uint32_t Place : OfFunctions ? Chosen.Functions : Chosen.Loops) {
-      const Row &Row =
-          (OfFunctions ? Comparison.Functions : Comparison.Loops)[Place];
+    for (uint32_t Place : Places) {
+      const Row &Row = AllRows[Place];
       const Loop *Named =
           OfFunctions ? nullptr : Comparison.loop(Row, Row.Namer);
       std::vector<Table::Cell> Cells = {
