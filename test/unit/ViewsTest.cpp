@@ -64,7 +64,7 @@ TEST(Text, ShowsTheRunTheTableAndEachLoop) {
    Why       this run cannot show whether it waits for memory, branches or other threads;
              `loopreport run --explain -- COMMAND` can
 
-More: --loop FILE:LINE for one loop in full, --tree, --functions, --help.
+More: --loop FILE:LINE, --tree, --callers, --functions, --help.
 )");
 }
 
