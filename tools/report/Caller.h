@@ -5,6 +5,8 @@
 
 #include "tools/report/Basics.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace loopreport::report {
 
 /// The nearest call in the user's code that leads to a loop or a function. All

@@ -5,6 +5,8 @@
 #include "tools/report/Threads.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace loopreport::report {

@@ -425,6 +425,7 @@ std::string spell(const Nest &Loops, const Polynomial &Value, StringRef Widen) {
 std::vector<std::string> Guard::conjunction(StringRef Before,
                                             StringRef After) const {
   std::vector<std::string> Lines;
+  Lines.reserve(Conditions.size());
   for (StringRef Condition : Conditions)
     Lines.push_back(
         (Lines.empty() ? Before.str() : "    ") +

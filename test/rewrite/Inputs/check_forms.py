@@ -40,8 +40,8 @@ for loop in loops:
 
 def output(text, compiler):
     pathlib.Path("changed.cpp").write_text(text)
-    flags = "-Wall -Werror -Wno-unknown-pragmas -ffp-contract=off changed.cpp -o changed"
-    subprocess.run([*compiler.split(), *flags.split()], check=True)
+    flags = "-Wall -Werror -Wno-unknown-pragmas -ffp-contract=off"
+    subprocess.run(f"{compiler} {flags} changed.cpp -o changed".split(), check=True)
     return subprocess.check_output("./changed", timeout=60)
 
 

@@ -575,7 +575,8 @@ class Case:
 
         def term():
             row = self.element("a", "i + l", "k")
-            return [each_lane(self.update("sums[l]", f"{row} * {self.use('b', *'jk')}"))]
+            value = f"{row} * {self.use('b', *'jk')}"
+            return [each_lane(self.update("sums[l]", value))]
 
         def body():
             start = Code([f"{self.type} sums[LANES];"], [])

@@ -13,6 +13,8 @@
 #include "tools/support/Strings.h"
 #include "tools/views/text/Numbers.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 

@@ -371,7 +371,8 @@ std::vector<Table> overviewTables(const Comparison &Comparison,
   ArrayRef<Row> AllRows = OfFunctions ? Comparison.Functions : Comparison.Loops;
   std::vector<uint32_t> Places = OfFunctions ? Chosen.Functions : Chosen.Loops;
   std::ranges::sort(Places, {}, [&](uint32_t Place) {
-    return std::pair(-AllRows[Place].Cells[Comparison.Reference].Seconds.value_or(0), Place);
+    return std::pair(
+        -AllRows[Place].Cells[Comparison.Reference].Seconds.value_or(0), Place);
   });
   std::vector<Table> All;
   for (size_t First = 0; All.empty() || First < Others.size();
