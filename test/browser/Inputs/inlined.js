@@ -38,5 +38,15 @@ async function loopsOfFunction(page) {
   }
 }
 
-const checks = [lineBars, flameGraph, loopsOfFunction];
+async function calledFrom(page) {
+  await openDot(page);
+  const callers = page.locator('.card:has(h2:text-is("Called from"))');
+  await callers.waitFor();
+  assert.deepEqual(await column(callers, "Call"), ["app.c:17", "app.c:21"]);
+  assert.match((await column(callers, "Caller")).join(), /^dot_twice.*,main/);
+  // It makes three quarters of the iterations.
+  assert.ok(Math.abs(parseFloat((await column(callers, "Share"))[0]) - 75) < 10);
+}
+
+const checks = [lineBars, flameGraph, loopsOfFunction, calledFrom];
 visitEach({ "clang.html": checks, "gcc.html": checks });

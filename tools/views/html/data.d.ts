@@ -218,6 +218,13 @@ interface Version {
   assembly?: Instruction[];
 }
 
+interface Caller extends Place {
+  function: string | null;
+  self_s: Figure;
+  entries: Figure;
+  iterations: Figure;
+}
+
 interface LoopDetails extends Place {
   id: string;
   module: string | null;
@@ -232,6 +239,7 @@ interface LoopDetails extends Place {
   mix: Record<string, number> | null;
   counters: Record<string, Figure>;
   counter_ratios: Record<string, Figure>;
+  callers: Caller[];
   callees: { name: string; time_s: number }[];
   by_thread: { thread: number; self_s: number }[] | null;
   remarks: (Place & { message: string })[] | null;

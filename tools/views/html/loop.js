@@ -115,6 +115,24 @@ function evidenceCard({ evidence, findings }) {
   );
 }
 
+/** @param {LoopDetails} loop */
+function callersCard({ callers }) {
+  const total = callers.reduce((sum, caller) => sum + (caller.self_s ?? 0), 0);
+  /** @type {Column<Caller>[]} */
+  const columns = [
+    textColumn("Caller", "The function that makes the call.", (caller) => caller.function),
+    textColumn("Call", "The line of the call, whether it was inlined or not.", placeText),
+    numberColumn(
+      "Share",
+      "Of the loop's own time.",
+      (caller) => (caller.self_s ? caller.self_s / total : null),
+      (share) => meter(percentage(100 * share), share),
+    ),
+    ...metricColumns(["self_s", "entries", "iterations"]),
+  ];
+  return callers.length > 0 && card("Called from", table(callers, columns));
+}
+
 /** @param {Version} version */
 function versionName({ kind, also_fallback: alsoFallback }) {
   return alsoFallback ? `${kind}/fallback` : kind;
@@ -211,6 +229,7 @@ async function loopView(run, id) {
     evidenceCard(loop),
     card("Source and findings", sourceListing(loop)),
     !!compared && (await codeChangesCard(compared, run)),
+    callersCard(loop),
     figuresCard(run, row, loop),
     run.parallel && !!loop.samples && loopThreadsCard(run, loop),
     !!loop.stability && spreadCard("Its own time over the repeats", loop.stability),
