@@ -16,6 +16,7 @@
 using namespace loopreport;
 using namespace loopreport::report;
 using namespace loopreport::test;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 
 namespace {
@@ -208,10 +209,13 @@ TEST(Text, FitsThePageAndIsPlainWhateverTheNames) {
   Report R = S.build();
   R.Loops[0].Source.Lines = {{19, Name}};
 
-  std::vector<Query> Queries(4);
+  std::vector<Query> Queries(5);
   Queries[1].Shown = View::Tree;
   Queries[2].Shown = View::Functions;
   Queries[3].Loop = "L1";
+  Queries[4].Shown = View::Callers;
+  EXPECT_THAT(print(views::printText, R, Queries[1]),
+              ContainsRegex("\\[18\\] \\.\\.\\.x+\u884c:19 "));
   for (const Query &Query : Queries) {
     std::string Text = print(views::printText, R, Query);
     EXPECT_THAT(Text, HasSubstr(R"(\x1b[31m\xff\x0a)"));

@@ -61,25 +61,26 @@ std::string callersPhrase(const Loop &Loop, bool InFull) {
 Table callerTable(const Report &Report, const Selection &Chosen) {
   Table Rows;
   bool Timed = Report.Totals.Samples;
-  auto Add = [&](const std::string &Place, const Caller &Own, Style As) {
+  auto Add = [&](const std::string &Lead, const std::string &Place,
+                 const Caller &Own, Style As) {
     Rows.add(
         {{"Self", onlyIf(Timed, percentage(100 * Own.Self / Report.Ran.Cpu))},
          {"Time", onlyIf(Timed, sampledTime(Own.Self))},
-         {"Loop, function or caller", Place, Word, As},
+         Table::Cell("Loop, function or caller", Place, Path, As).after(Lead),
          {"Function", shortFunctionName(Own.Function), Name},
          {"Entries", onlyIf(Own.Entries.has_value(), scaled(Own.Entries))},
          {"/entry", onlyIf(Own.iterationsPerEntry().has_value(),
                            scaled(Own.iterationsPerEntry()))}});
   };
-  auto AddWithCallers = [&](const std::string &Place, const Caller &Own,
-                            ArrayRef<Caller> Callers) {
-    Add(Place, Own, Style::Strong);
+  auto AddWithCallers = [&](const std::string &Kind, const std::string &Place,
+                            const Caller &Own, ArrayRef<Caller> Callers) {
+    Add(Kind, Place, Own, Style::Strong);
     for (const Caller &Call : Callers)
-      Add("  from " + lineOf(Call), Call, Style::Plain);
+      Add("  from ", lineOf(Call), Call, Style::Plain);
   };
   for (uint32_t Index : Chosen.Loops)
     if (const Loop &Loop = Report.Loops[Index]; !Loop.Callers.empty())
-      AddWithCallers("loop " + label(Loop),
+      AddWithCallers("loop ", label(Loop),
                      {Loop.Function,
                       {},
                       "",
@@ -90,10 +91,11 @@ Table callerTable(const Report &Report, const Selection &Chosen) {
   for (uint32_t Index : Chosen.Functions)
     if (const Function &Function = Report.Functions[Index];
         !Function.Callers.empty())
-      AddWithCallers(
-          "function " + (Function.Where.Line ? Function.Where.label()
-                                             : "in " + Function.Module),
-          {Function.Name, {}, "", Function.Timing.Self}, Function.Callers);
+      AddWithCallers("function ",
+                     Function.Where.Line ? Function.Where.label()
+                                         : "in " + Function.Module,
+                     {Function.Name, {}, "", Function.Timing.Self},
+                     Function.Callers);
   if (Rows.body().empty())
     return Table::empty(
         "No loop or function that passes the filters has a known caller.");

@@ -223,22 +223,33 @@ std::string versionsPhrase(const Loop &Loop) {
   return AllVector ? "" : join(Parts, ", ");
 }
 
+/// The outermost calls that fit in a column, each with its whole line number.
+std::string inliningChain(ArrayRef<Location> Calls) {
+  constexpr size_t Room = 36;
+  if (Calls.empty())
+    return "";
+  std::string Chain = elideStart(printable(Calls.back().label()), Room);
+  for (const Location &Call : reverse(Calls.drop_back())) {
+    std::string Longer = printable(Call.label()) + " < " + Chain;
+    if (columns(Longer) > Room)
+      return "... < " + Chain;
+    Chain = Longer;
+  }
+  return Chain;
+}
+
 void printVersions(raw_ostream &Out, const Loop &Loop) {
   using enum Table::Kind;
   Table Versions(/*Indent=*/3);
   for (const Version &Version : Loop.Versions)
-    Versions.add(
-        {{"Version", kindOf(Version), Word},
-         metricCell("lanes", Version).onlyIf(Version.Code.has_value()),
-         metricCell("iterations_per_trip", Version)
-             .onlyIf(Version.IterationsPerTrip.has_value()),
-         {"Iterations", grouped(Version.Work.Iterations)},
-         {"Time", sampledTime(Version.Self)},
-         {"In", shortFunctionName(Version.Function), Name},
-         {"Inlined at",
-          join(map_range(Version.InlinedAt, std::mem_fn(&Location::label)),
-               " < "),
-          Word}});
+    Versions.add({{"Version", kindOf(Version), Word},
+                  metricCell("lanes", Version).onlyIf(Version.Code.has_value()),
+                  metricCell("iterations_per_trip", Version)
+                      .onlyIf(Version.IterationsPerTrip.has_value()),
+                  {"Iterations", grouped(Version.Work.Iterations)},
+                  {"Time", sampledTime(Version.Self)},
+                  {"In", shortFunctionName(Version.Function), Name},
+                  {"Inlined at", inliningChain(Version.InlinedAt), Word}});
   Versions.print(Out << '\n');
 }
 

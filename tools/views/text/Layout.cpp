@@ -22,6 +22,7 @@ constexpr size_t Gap = 2;
 constexpr size_t NarrowestPage = 60;
 constexpr size_t ShortestName = 8;
 constexpr size_t ShortestPath = 28;
+constexpr size_t ShortestAfterLead = 16;
 
 size_t tableWidth(const raw_ostream &Out) {
   winsize Size = {};
@@ -87,9 +88,13 @@ void Table::add(std::vector<Cell> Row) {
 
 std::vector<size_t> Table::widths(size_t Room) const {
   std::vector<size_t> Widths(Header.size());
+  std::vector<size_t> Floors(Header.size());
   for (const std::vector<Cell> &Row : Rows)
-    for (auto [Width, Cell] : zip(Widths, Row))
+    for (auto [Width, Floor, Cell] : zip(Widths, Floors, Row)) {
       Width = std::max(Width, columns(Cell.Text));
+      Floor = std::max({Floor, columns(Cell.Title),
+                        Cell.LeadSize ? Cell.LeadSize + ShortestAfterLead : 0});
+    }
   size_t Used = Indent;
   for (auto [Width, Title] : zip(Widths, Header))
     if (Width) {
@@ -101,9 +106,9 @@ std::vector<size_t> Table::widths(size_t Room) const {
                             std::pair(Kind::Path, ShortestPath)})
     for (; Used > Room + Gap; --Used) {
       size_t *Widest = nullptr;
-      for (auto [Width, Column] : zip(Widths, Header))
-        if (Column.Holds == Cut &&
-            Width > (Widest ? *Widest : std::max(Least, columns(Column.Text))))
+      for (auto [Width, Floor, Column] : zip(Widths, Floors, Header))
+        if (Column.Holds == Cut && Width > std::max(Least, Floor) &&
+            (!Widest || Width > *Widest))
           Widest = &Width;
       if (!Widest)
         break;
@@ -121,7 +126,9 @@ void Table::print(raw_ostream &Out) const {
       if (!Width)
         continue;
       std::string Text = Column.Holds == Kind::Path
-                             ? elideStart(Cell.Text, Width)
+                             ? Cell.Text.substr(0, Cell.LeadSize) +
+                                   elideStart(Cell.Text.substr(Cell.LeadSize),
+                                              Width - Cell.LeadSize)
                              : elideEnd(Cell.Text, Width);
       size_t Padding = Width - columns(Text);
       if (Column.Holds == Kind::Number)

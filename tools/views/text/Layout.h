@@ -52,9 +52,16 @@ public:
     Cell titled(llvm::StringRef Other) const {
       return {Other, Text, Holds, As};
     }
+    /// Puts Lead before a path, where it stays when the path is cut.
+    Cell after(const std::string &Lead) const {
+      Cell Led(Title, Lead + Text, Holds, As);
+      Led.LeadSize = Lead.size();
+      return Led;
+    }
 
     std::string Title;
     std::string Text;
+    size_t LeadSize = 0;
     Kind Holds;
     Style As;
   };

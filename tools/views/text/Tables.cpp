@@ -158,14 +158,14 @@ static Table treeTable(const Report &Report, const Selection &Chosen) {
     std::string Place(2 * std::min(Node.Depth, DeepestIndent), ' ');
     if (Node.Depth > DeepestIndent)
       Place += "[" + utostr(Node.Depth) + "] ";
-    Nodes.add(
-        {{"Total", onlyIf(Timed, percentage(Node.TotalPct))},
-         {"Time", onlyIf(Timed, sampledTime(Node.Total))},
-         {"Self", onlyIf(Timed, percentage(Node.SelfPct))},
-         {"Loop", Place + (Node.Called ? "> " : "") + placeOf(Loop), Word},
-         functionCell(Loop),
-         perEntryCell(Loop).onlyIf(Counted && Contexts[Node.Loop] == 1),
-         vectorCell(Loop)});
+    Nodes.add({{"Total", onlyIf(Timed, percentage(Node.TotalPct))},
+               {"Time", onlyIf(Timed, sampledTime(Node.Total))},
+               {"Self", onlyIf(Timed, percentage(Node.SelfPct))},
+               Table::Cell("Loop", placeOf(Loop), Path)
+                   .after(Place + (Node.Called ? "> " : "")),
+               functionCell(Loop),
+               perEntryCell(Loop).onlyIf(Counted && Contexts[Node.Loop] == 1),
+               vectorCell(Loop)});
   }
   if (Calls)
     Nodes.note("> marks a loop reached by a call. Times are for that caller; "
