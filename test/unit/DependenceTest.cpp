@@ -46,6 +46,9 @@ public:
   }
 
   LoopAnalysis loop() { return LoopAnalysis::at(*Program, Outer).value(); }
+  bool mayRestrict(StringRef Name) {
+    return dependence::mayRestrict(*Program, loop().effects(), Name);
+  }
   bool isReadable() { return LoopAnalysis::at(*Program, Outer).has_value(); }
   dependence::Ruling interchange() { return loop().interchange(Inner); }
 
@@ -221,7 +224,7 @@ TEST(Dependence, CallersDecideWhetherArgumentsOverlap) {
                   "void caller(S *s) { float *p = h + 2; f(" + Arguments.str() +
                   ", 0, 0, 4, 0); }");
     return std::pair(Source.loop().vectorize().isLegal(),
-                     Source.loop().mayRestrict("a"));
+                     Source.mayRestrict("a"));
   };
   EXPECT_EQ(Allows("h, w"), std::pair(true, true));
   EXPECT_EQ(Allows("s->x, s->y"), std::pair(true, true));

@@ -173,7 +173,7 @@ TEST_F(Diagnose, LeadsAreTheBestOfFiveLoopsAndNoneNegligible) {
     diagnose();
     llvm::SmallVector<uint32_t> Loops;
     for (report::Lead Lead : Whole.Leads)
-      Loops.push_back(Lead.Loop);
+      Loops.push_back(Lead.Subject);
     return Loops;
   };
   EXPECT_THAT(Leads({1, 3, 0.5, 0.9, 0.8, 0.7}), ElementsAre(1, 0, 3, 4, 5));

@@ -7,6 +7,7 @@
 #include "tools/binary/Owners.h"
 #include "tools/binary/Pointers.h"
 #include "tools/binary/Recover.h"
+#include "tools/binary/Unrolling.h"
 
 using namespace llvm;
 
@@ -59,6 +60,9 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     return;
   for (machine::Tally &Tally : make_second_range(Code.Mix))
     locate(Tally.First, Source);
+  for (machine::Tally *Tally : {&Code.LoadedAgain, &Code.StoredSingly})
+    if (Tally->Count)
+      locate(Tally->First, Source);
   for (machine::InstructionLocation &Location :
        concat<machine::InstructionLocation>(Code.Exits, Code.DataExits,
                                             Code.Checks, Code.Forks))
@@ -83,6 +87,14 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
   Function.Read.Code[Tag] = std::make_shared<machine::Figures>(std::move(Code));
   if (!Read.Listing.empty())
     Function.Listings[Tag] = std::move(Read.Listing);
+}
+
+void record(Producer &&Built, facts::Function &Facts) {
+  Facts.Compiler = std::move(Built.Compiler);
+  Facts.OptLevel = std::move(Built.OptLevel);
+  Facts.TargetCPU = std::move(Built.TargetCPU);
+  Facts.Flags = std::move(Built.Flags);
+  Facts.TargetVectorBits = Built.TargetVectorBits;
 }
 
 /// The tag of the loop's test, which is its own even where most of its code is
@@ -134,14 +146,20 @@ machine::Request FunctionAnalyser::requestFor(const Producer &Built,
   return Request;
 }
 
-void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
-                               bool WithListings,
-                               AnalysedFunction &AnalysedFunction) {
-  Producer Built = Debug.producerAt(Job.Extent.Begin);
+Producer FunctionAnalyser::producerOf(machine::Range Extent,
+                                      const machine::Function &Code) {
+  Producer Built = Debug.producerAt(Extent.Begin);
   // Only SSE code shows what it was built for: AVX code may have been allowed
   // more than it uses.
   if (!Built.TargetVectorBits && Code.needsBits() == facts::LeastVectorBits)
     Built.TargetVectorBits = facts::LeastVectorBits;
+  return Built;
+}
+
+void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
+                               bool WithListings,
+                               AnalysedFunction &AnalysedFunction) {
+  Producer Built = producerOf(Job.Extent, Code);
   machine::Request Request = requestFor(Built, Code.needsBits());
   Request.WithListing = WithListings;
   std::vector<machine::AnalysedLoop> Loops;
@@ -155,6 +173,8 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
       Loops, [](const auto &Loop) { return Loop.Code.Streams.size() > 1; });
   FunctionSource Source = Debug.sourceOf(Job.Extent, HasStreamsToTellApart);
   findStreamVariables(Loops, Code, Source);
+  for (machine::AnalysedLoop &Loop : Loops)
+    Loop.Code.IterationsPerTrip = iterationsPerTrip(Loop, Source);
   Recovered Found = recoverLoops(
       Loops, Source, Job.Extent,
       facts::withoutOutlining(Job.Symbol) != Job.Symbol,
@@ -175,11 +195,7 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
   Function.Facts = std::move(Found.Facts);
   Function.Facts.Symbol =
       Job.Symbol.empty() ? offsetName(Module, Job.Extent.Begin) : Job.Symbol;
-  Function.Facts.Compiler = std::move(Built.Compiler);
-  Function.Facts.OptLevel = std::move(Built.OptLevel);
-  Function.Facts.TargetCPU = std::move(Built.TargetCPU);
-  Function.Facts.Flags = std::move(Built.Flags);
-  Function.Facts.TargetVectorBits = Built.TargetVectorBits;
+  record(std::move(Built), Function.Facts);
   Function.Address = Job.Extent.Begin;
   Function.Tagged = Function.Recovered = true;
   Function.Nameless = Job.Symbol.empty();
@@ -237,16 +253,42 @@ void FunctionAnalyser::tie(const Job &Job, machine::Function &Code,
   }
 }
 
+machine::Function FunctionAnalyser::decode(machine::Range Extent,
+                                           StringRef TargetCPU) {
+  Set->assumeVectorBits(Asked.VectorBits
+                            ? Asked.VectorBits
+                            : cpuFor(Set->kind(), TargetCPU, 0).VectorBits);
+  return {*Set, Image, Called, Extent};
+}
+
+std::optional<Body> FunctionAnalyser::readBody(machine::Range Extent,
+                                               bool WithListing) {
+  machine::Function Code =
+      decode(Extent, Debug.producerAt(Extent.Begin).TargetCPU);
+  Producer Built = producerOf(Extent, Code);
+  machine::Request Request = requestFor(Built, Code.needsBits());
+  Request.WithListing = WithListing;
+  std::optional<machine::AnalysedLoop> Read = Code.readBody(Request);
+  if (!Read || !Read->Code.Instructions)
+    return std::nullopt;
+  if (Built.OptLevel.empty() && Code.isUnoptimized())
+    Built.OptLevel = "O0";
+  Body Result;
+  Result.Paths = Read->Paths;
+  FunctionSource Source = Debug.sourceOf(Extent);
+  AnalysedFunction Located;
+  keep(std::move(*Read), format::NoTag, Source, Located);
+  Result.Code = Located.Read.Code[format::NoTag];
+  Result.Listing = std::move(Located.Listings[format::NoTag]);
+  Result.Built.Files = std::move(Source.Files);
+  record(std::move(Built), Result.Built);
+  return Result;
+}
+
 AnalysedFunction FunctionAnalyser::read(const Job &Job, bool WithListings) {
-  unsigned Bits = Asked.VectorBits;
-  if (!Bits)
-    Bits = cpuFor(Set->kind(),
-                  Job.Described ? Job.Described->TargetCPU
-                                : Debug.producerAt(Job.Extent.Begin).TargetCPU,
-                  0)
-               .VectorBits;
-  Set->assumeVectorBits(Bits);
-  machine::Function Code(*Set, Image, Called, Job.Extent);
+  machine::Function Code = decode(
+      Job.Extent, Job.Described ? Job.Described->TargetCPU
+                                : Debug.producerAt(Job.Extent.Begin).TargetCPU);
   AnalysedFunction Function;
   if (Job.Described)
     tie(Job, Code, WithListings, Function);

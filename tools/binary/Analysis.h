@@ -40,8 +40,11 @@ public:
         Module(Module), Asked(Asked), Called(*Set, Image) {}
 
   AnalysedFunction read(const Job &Job, bool WithListings = false);
+  std::optional<Body> readBody(machine::Range Extent, bool WithListing);
 
 private:
+  machine::Function decode(machine::Range Extent, llvm::StringRef TargetCPU);
+  Producer producerOf(machine::Range Extent, const machine::Function &Code);
   machine::Request requestFor(const Producer &Built, unsigned NeedsBits);
   void recover(const Job &Job, machine::Function &Code, bool WithListings,
                AnalysedFunction &AnalysedFunction);

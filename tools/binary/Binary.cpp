@@ -80,12 +80,16 @@ public:
     if (Found == JobOfFunction.end())
       return {};
     auto [Read, New] = Listings.try_emplace(Function);
-    if (New) {
-      if (!Lister)
-        Lister.emplace(*Image, *Debug, Module.Path, Asked);
-      Read->second = Lister->read(Jobs[Found->second], true).Listings;
-    }
+    if (New)
+      Read->second = lister().read(Jobs[Found->second], true).Listings;
     return Read->second[Tag];
+  }
+
+  std::optional<Body> readBody(uint64_t Address, bool WithListing) {
+    const Symbol *Holder = Debug ? rangeAt(Symbols, Address) : nullptr;
+    if (!Holder || Image->isStub(Holder->Begin))
+      return std::nullopt;
+    return lister().readBody({Holder->Begin, Holder->End}, WithListing);
   }
 
   facts::SourcePosition locate(uint64_t Address) {
@@ -108,6 +112,11 @@ public:
   }
 
 private:
+  FunctionAnalyser &lister() {
+    return Lister ? *Lister
+                  : Lister.emplace(*Image, *Debug, Module.Path, Asked);
+  }
+
   const FunctionSource &sourceAround(uint64_t Address) {
     const Symbol *Holder = Debug ? rangeAt(Symbols, Address) : nullptr;
     auto [Source, New] = SourceByFunction.try_emplace(Holder);
@@ -333,6 +342,7 @@ Expected<Binary> load(StringRef Path, const profile::Module &Module,
     return Result;
   Result.FramesAt = std::bind_front(&Loader::framesAt, Reader);
   Result.List = std::bind_front(&Loader::list, Reader);
+  Result.ReadBody = std::bind_front(&Loader::readBody, Reader);
   Result.Locate = std::bind_front(&Loader::locate, Reader);
   return Result;
 }

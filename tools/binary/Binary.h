@@ -101,6 +101,15 @@ struct InlinedFrame {
   facts::SourcePosition Where;
 };
 
+/// The code of a function outside its loops.
+struct Body {
+  /// Only its files, and how it was compiled.
+  facts::Function Built;
+  std::shared_ptr<const machine::Figures> Code;
+  uint64_t Paths = 0;
+  std::vector<machine::Line> Listing;
+};
+
 struct Binary {
   llvm::Triple::ArchType Kind = llvm::Triple::UnknownArch;
   std::vector<Function> Functions;
@@ -117,6 +126,9 @@ struct Binary {
   std::vector<Build> Builds;
   /// Disassembles a version, given an index into Functions and its tag.
   std::function<std::vector<machine::Line>(uint32_t, uint32_t)> List;
+  /// Of the function at an address, with its listing if that is asked for. See
+  /// machine::Function::readBody.
+  std::function<std::optional<Body>(uint64_t, bool)> ReadBody;
   /// The user's line that an instruction belongs to.
   std::function<facts::SourcePosition(uint64_t)> Locate;
   /// Innermost first; empty without debug information.

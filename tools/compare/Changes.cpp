@@ -160,14 +160,14 @@ std::string unrolling(const Loop &From, const Loop &To) {
         Loop.Code->VectorizedBy == facts::Vectorizer::SLP ||
         Loop.Code->VectorizedBy == facts::Vectorizer::Intrinsics)
       return 0;
-    return Loop.Versions.front().IterationsPerTrip.value_or(0) /
-           Loop.Code->Lanes;
+    return Loop.Versions.front().likelyIterationsPerTrip() / Loop.Code->Lanes;
   };
-  if (!Copies(From) || !Copies(To) || Copies(From) == Copies(To) ||
-      From.Code->Lanes != To.Code->Lanes)
+  if (!Copies(From) || !Copies(To) || Copies(From) == Copies(To))
     return "";
-  return Copies(To) == 1 ? "no longer unrolled"
-                         : formatv("now unrolled {0} times", Copies(To)).str();
+  if (Copies(To) == 1)
+    return "no longer unrolled";
+  return formatv("now unrolled {0} times{1}", Copies(To),
+                 Copies(From) == 1 ? "" : ", was " + utostr(Copies(From)));
 }
 
 std::string threads(const Loop &From, const Loop &To) {

@@ -8,6 +8,7 @@
 
 #include "tools/compare/Speedups.h"
 #include "tools/compare/Steps.h"
+#include "tools/diagnose/Diagnose.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -99,6 +100,22 @@ void measureIdleTime(Contender &Run) {
   Run.OffCpu = std::max(0.0, Whole.Ran.Wall - Busiest->Cpu);
 }
 
+std::set<std::string> uncheckedFindings(const Comparison &From,
+                                        const Row &Row) {
+  SmallVector<const Loop *> Loops;
+  for (size_t Run = 0; Run < Row.Cells.size(); ++Run)
+    if (const Loop *Own = From.loop(Row, Run))
+      Loops.push_back(Own);
+  std::set<std::string> Ids;
+  for (const Loop *Own : Loops)
+    for (const Finding &Found : Own->Findings)
+      if (any_of(Loops, [&](const Loop *Other) {
+            return !diagnose::couldHave(*Other, Found.Id);
+          }))
+        Ids.insert(Found.Id);
+  return Ids;
+}
+
 } // namespace
 
 Comparison build(ArrayRef<Input> Runs, const Settings &Settings) {
@@ -124,6 +141,8 @@ Comparison build(ArrayRef<Input> Runs, const Settings &Settings) {
       if (Own.Gain && Run != Result.Reference)
         Own.Changes = changesOf(*Result.loop(Row, Result.Reference),
                                 *Result.loop(Row, Run));
+  for (Row &Row : Result.Loops)
+    Row.Unchecked = uncheckedFindings(Result, Row);
   Result.Functions = matchFunctions(Runs);
   measure(Result.Functions, Result, [&](const Row &Row, size_t Run) {
     const Function *Own = Result.function(Row, Run);

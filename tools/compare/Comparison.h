@@ -48,6 +48,8 @@ struct Row {
   std::vector<Cell> Cells;
   /// The run that it goes by: the reference, or else the first that has it.
   size_t Namer = 0;
+  /// The findings that one run has, and that another lacks the evidence for.
+  std::set<std::string> Unchecked = {};
 };
 
 /// What explains some of a run's difference in wall time from the reference.

@@ -118,9 +118,12 @@ report::Selection partOf(const Comparison &From, const Selection &Chosen,
   };
   Own.Loops = IndicesOf(From.Loops, Chosen.Loops);
   Own.Functions = IndicesOf(From.Functions, Chosen.Functions);
+  erase_if(Own.Bodies,
+           [&](uint32_t Index) { return !is_contained(Own.Functions, Index); });
   Own.Described = Own.Loops.size();
   erase_if(Own.Leads, [&](report::Lead Lead) {
-    return !is_contained(Own.Loops, Lead.Loop);
+    return !is_contained(Lead.OfFunction ? Own.Functions : Own.Loops,
+                         Lead.Subject);
   });
   return Own;
 }

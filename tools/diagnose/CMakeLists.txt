@@ -5,7 +5,7 @@ add_library(LoopReportDiagnose STATIC
   Roadblocks.cpp Timing.cpp Tokens.cpp Vectors.cpp
   AccessNames.cpp Reuse.cpp SourceAccesses.cpp StreamMatcher.cpp
   Allocation.cpp ArrayTemporary.cpp Hotspots.cpp IntegerDivide.cpp PageFaults.cpp
-  Subnormals.cpp
+  Bodies.cpp Subnormals.cpp
   ArrayTable.cpp Causes.cpp CoreStalls.cpp Gains.cpp MemoryStalls.cpp
   dependence/Calls.cpp dependence/Expressions.cpp dependence/Interchange.cpp
   dependence/Invariance.cpp

@@ -157,6 +157,13 @@ RuleResult stackLoads(const RuleContext &C) {
     Found.Fixes = "registers are saved round its calls, so make fewer of those "
                   "or let them be inlined";
     Found.Gain.reset();
+  } else if (C.Loop.IsBody) {
+    // Its arguments and the registers that it saves are on the stack too, and
+    // no edit is sure to free a register.
+    Found.Fixes = "let it be inlined; or, if it needs more registers than "
+                  "there are, finish each result before starting the next";
+    Found.Gain.reset();
+    Found.Minor = true;
   }
   return Found;
 }

@@ -86,6 +86,16 @@ constexpr auto Rules = std::to_array<Rule>({
     {"unaligned-loads", "D", Scope::Innermost, unalignedLoads},
 });
 
+/// For a function with no loop.
+constexpr auto BodyRules = std::to_array<Rule>({
+    {"may-alias", "D", Scope::Any, mayAliasInBody},
+    {"integer-divide", "C", Scope::Any, integerDivide},
+    {"expensive-fp", "C", Scope::Any, expensiveFp},
+    {"fp-conversion", "C", Scope::Any, fpConversion},
+    {"low-fma", "C", Scope::Any, lowFma},
+    {"stack-loads", "D", Scope::Any, stackLoads},
+});
+
 /// A lead gains this much on its loop, and this much on the run.
 constexpr double LeastLeadSpeedup = 1.05;
 constexpr double LeastLeadProgramSpeedup = 1.01;
@@ -167,9 +177,10 @@ void supersede(const Diagnosis &Cause, Superseded &Ids) {
 std::vector<Finding> findingsOf(const RuleContext &C, Superseded &Ids,
                                 double Part = 1) {
   std::vector<Finding> Findings;
-  if (C.isCompilersOwn())
+  if (!C.Loop.IsBody && C.isCompilersOwn())
     return Findings;
-  for (const Rule &Rule : Rules) {
+  for (const Rule &Rule :
+       C.Loop.IsBody ? ArrayRef<diagnose::Rule>(BodyRules) : Rules) {
     StringRef Categories = Rule.Categories;
     if (C.Code.vectorized())
       Categories.consume_back("R");
@@ -233,28 +244,33 @@ void addOtherCopies(const ReportContext &Context, uint32_t Index,
 
 /// The first finding of each of the loops that have most to gain. A fix that is
 /// worth taking comes before `stalled`, which has none.
-std::vector<Lead> leadsOf(ArrayRef<Loop> Loops,
-                          ArrayRef<std::vector<Finding>> ByLoop,
+std::vector<Lead> leadsOf(const Report &Whole, const DiagnosisResult &Found,
                           size_t MostLeads) {
   std::vector<std::pair<double, Lead>> Ranked;
-  for (auto [Index, Findings] : enumerate(ByLoop)) {
+  for (auto [Number, Findings] : enumerate(concat<const std::vector<Finding>>(
+           Found.Findings, Found.BodyFindings))) {
     if (Findings.empty())
       continue;
     uint32_t Place = Findings.size() > 1 && Findings[0].Id == "stalled" &&
                      Findings[1].Speedup >= LeastSpeedupBeforeStall;
     const Finding &First = Findings[Place];
+    bool OfFunction = Number >= Whole.Loops.size();
+    Lead Led{
+        static_cast<uint32_t>(Number - (OfFunction ? Whole.Loops.size() : 0)),
+        Place, OfFunction};
     Figure Worth;
     if (First.Speedup >= LeastLeadSpeedup &&
         First.ProgramSpeedup >= LeastLeadProgramSpeedup)
       Worth = First.Saved;
-    if (const auto &Spent = Loops[Index].Timing;
+    if (const auto &Spent = Whole.subjectOf(Led).Timing;
         First.IsLimit && Spent->CoveragePct >= LeastLimitCoveragePct)
       Worth = std::max(Worth.value_or(0), LimitWorth * Spent->MaxThread);
     if (Worth)
-      Ranked.push_back({-*Worth, {static_cast<uint32_t>(Index), Place}});
+      Ranked.push_back({-*Worth, Led});
   }
   std::ranges::sort(Ranked, {}, [](const auto &Entry) {
-    return std::pair(Entry.first, Entry.second.Loop);
+    return std::tuple(Entry.first, Entry.second.OfFunction,
+                      Entry.second.Subject);
   });
   std::vector<Lead> Leads;
   append_range(Leads,
@@ -269,6 +285,26 @@ void Diagnosis::alsoTry(Advice Trial, StringRef FlagGroup, bool Suffices) {
   Added.Text.clear();
   Added.FlagGroup = FlagGroup;
   Added.Suffices = Suffices;
+}
+
+bool couldHave(const Loop &Loop, StringRef Id) {
+  const Rule *Found = std::ranges::find(Rules, Id, &Rule::Id);
+  if (Found == Rules.end() ||
+      std::ranges::count(Loop.Findings, Id, &Finding::Id))
+    return true;
+  if (Found->For == Scope::Traced)
+    return Loop.Traced != nullptr;
+  if (Found->Try == stalled)
+    return Loop.ModelledSeconds || Loop.Traced;
+  if (Found->Try == subnormals)
+    return Loop.Subnormal || Loop.Traced;
+  if (Found->Try == pageFaults)
+    return Loop.System.has_value();
+  if (Found->Try == lowTripCount)
+    return Loop.Entries && Loop.Work.Iterations;
+  if (Found->Try == mayAlias && !(Loop.Code && Loop.Code->vectorized()))
+    return Loop.Described || !Loop.Remarks.empty();
+  return Found->For != Scope::Described || Loop.Described || Loop.Innermost;
 }
 
 DiagnosisResult run(const ReportContext &Context) {
@@ -291,8 +327,19 @@ DiagnosisResult run(const ReportContext &Context) {
     erase_if(Findings,
              [&](const Finding &Found) { return Ids.contains(Found.Id); });
   }
-  Result.Leads =
-      leadsOf(Context.Whole.Loops, Result.Findings, Context.With.MostLeads);
+  for (const Function &Function : Context.Whole.Functions) {
+    std::vector<Finding> &Findings = Result.BodyFindings.emplace_back();
+    // What a library's function is made of is not the user's to change.
+    if (const Loop *Body = Function.Body.get();
+        Body && !isLibraryFile(Body->Where.File)) {
+      Superseded Ids;
+      Findings = findingsOf(RuleContext(Context, std::nullopt, *Body), Ids,
+                            Body->Code->Machine->MainShare);
+      erase_if(Findings,
+               [&](const Finding &Found) { return Ids.contains(Found.Id); });
+    }
+  }
+  Result.Leads = leadsOf(Context.Whole, Result, Context.With.MostLeads);
   return Result;
 }
 

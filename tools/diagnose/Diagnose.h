@@ -23,6 +23,8 @@ struct DiagnosisResult {
   std::vector<std::vector<report::Finding>> Findings;
   /// Their Loop::Memory.
   std::vector<std::vector<report::TracedArray>> Arrays;
+  /// Those of each of Report::Functions.
+  std::vector<std::vector<report::Finding>> BodyFindings;
   /// See Report.
   std::vector<report::Lead> Leads;
 };
@@ -31,6 +33,9 @@ struct DiagnosisResult {
 struct ReportContext;
 
 DiagnosisResult run(const ReportContext &Context);
+
+/// Whether a loop's run gave the evidence that the finding \p Id rests on.
+bool couldHave(const report::Loop &Loop, llvm::StringRef Id);
 
 } // namespace loopreport::diagnose
 

@@ -131,6 +131,14 @@ Advice addSimd(const RuleContext &C, StringRef Clauses) {
          " and " + compileWith(C.Dialect.simdFlag());
 }
 
+Advice restrictAdvice(const RuleContext &C, ArrayRef<std::string> Parameters) {
+  return Advice(byHand(formatv("if they never do, declare {0} as `{1}` in the "
+                               "function's parameters",
+                               listed(Parameters), C.Dialect.restrictKeyword()),
+                       {"restrict", join(Parameters, " ")})) +
+         assumingNoOverlap();
+}
+
 bool hasFloatingSum(const RuleContext &C) {
   return C.Blocked.Reduction ||
          any_of(C.Machine.Recurrences, [](const machine::Recurrence &Chain) {

@@ -53,6 +53,10 @@ report::Fix withHint(const RuleContext &C, facts::Hint Given);
 /// \p Words, and the change that they describe.
 report::Fix byHand(std::string Words, report::ManualChange Change);
 
+/// To declare those parameters as `restrict`.
+Advice restrictAdvice(const RuleContext &C,
+                      llvm::ArrayRef<std::string> Parameters);
+
 bool hasFloatingSum(const RuleContext &C);
 
 } // namespace loopreport::diagnose

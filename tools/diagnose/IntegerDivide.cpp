@@ -92,14 +92,15 @@ void adviseDivision(const RuleContext &C,
   std::string Subject = Source.Divisor.size() < 16 ? spell(Source.Divisor) : "";
   std::string Divisor = Subject.empty() ? "the divisor" : "`" + Subject + "`";
   uint32_t Line = Divide.At.Line;
-  if (!Divide.InvariantDivisor) {
+  if (!Divide.InvariantDivisor || C.Loop.IsBody) {
     Advice Narrow;
     if (Divide.Bits > 32)
       Narrow =
           Advice(byHand("if the values fit in 32 bits, divide them as such",
                         {"narrow-divide", Subject, Line})) +
           assuming("the dividend and the divisor fit in 32 bits");
-    else if (!trueRecurrence(C) && !C.Blocked.any() && C.Loop.Innermost) {
+    else if (!trueRecurrence(C) && !C.Blocked.any() && C.Loop.Innermost &&
+             !C.Loop.IsBody) {
       Narrow = byHand("divide in double precision, which vectorizes and is "
                       "exact for 32-bit integers",
                       {"double-divide", Subject, Line});
@@ -191,12 +192,12 @@ RuleResult integerDivide(const RuleContext &C) {
                                      C.statement(Worst->At, "the instruction"),
                                      Worst->Bits)};
   if (Sampled)
-    Found.Message += ", and " + percentOfLoop(C, Seconds) +
-                     " of the loop's time waits for its divides";
+    Found.Message += ", and " + percentOfLoop(C, Seconds) + " of the " +
+                     C.Loop.noun().str() + "'s time waits for its divides";
   else
     Found.Message +=
-        formatv(", and the model puts {0:F0}% of a trip down to its divides",
-                100 * (1 - 1 / *Modelled));
+        formatv(", and the model puts {0:F0}% of a {1} down to its divides",
+                100 * (1 - 1 / *Modelled), C.Loop.IsBody ? "call" : "trip");
   Found.Replaces = {"not-vectorized", "stalled"};
   if (const machine::Estimate *Model = C.Code.model();
       Model && Model->Chain &&

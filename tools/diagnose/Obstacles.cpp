@@ -315,7 +315,7 @@ std::vector<Callee> calleesOf(const RuleContext &C) {
 }
 
 Obstacles::Obstacles(const RuleContext &C) {
-  if (!isScalar(C))
+  if (C.Loop.IsBody || !isScalar(C))
     return;
   for (const Callee &Callee : calleesOf(C))
     Call = std::max(Call.value_or(Callee.Kind), Callee.Kind);

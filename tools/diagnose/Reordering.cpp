@@ -230,8 +230,10 @@ const Ruling &mayInterchange(const RuleContext &C, const Location &Outer) {
 
 bool mayRestrict(const RuleContext &C, ArrayRef<std::string> Parameters) {
   return C.source() && !C.In.Overlapping.contains(C.Loop.Function) &&
-         all_of(Parameters,
-                [&](StringRef Name) { return C.source()->mayRestrict(Name); });
+         all_of(Parameters, [&](StringRef Name) {
+           return dependence::mayRestrict(C.In.Program, C.source()->effects(),
+                                          Name);
+         });
 }
 
 bool mayRegroup(const RuleContext &C) {

@@ -349,14 +349,7 @@ RuleResult mayAlias(const RuleContext &C) {
       C.at(Remark->Where));
   if (Used.Plain && !C.Dialect.restrictKeyword().empty() &&
       Independent.isLegal() && mayRestrict(C, Used.Written))
-    Found.Fixes =
-        (Advice(
-             byHand(formatv("if they never do, declare {0} as `{1}` in the "
-                            "function's parameters",
-                            listed(Used.Written), C.Dialect.restrictKeyword()),
-                    {"restrict", join(Used.Written, " ")})) +
-         assumingNoOverlap())
-            .orElse("; or ", Found.Fixes);
+    Found.Fixes = restrictAdvice(C, Used.Written).orElse("; or ", Found.Fixes);
   return Found;
 }
 

@@ -25,8 +25,12 @@ constexpr uint32_t Reach = 3;
 
 const machine::Figures NoFigures;
 
+bool isUsers(const Location &Where) {
+  return Where.Line && !facts::isSystemHeader(Where.File);
+}
+
 Excerpt textOf(const Loop &Loop, Sources &Text) {
-  if (!Loop.Where.Line || facts::isSystemHeader(Loop.Where.File))
+  if (Loop.IsBody || !isUsers(Loop.Where))
     return {};
   uint32_t Last = Loop.Where.Line;
   if (!Loop.Regions.empty() && Loop.Regions.front().File == Loop.Where.File)
@@ -44,10 +48,6 @@ Excerpt textOf(const Loop &Loop, Sources &Text) {
                                       Fortran));
   }
   return {Lines, Loop.Where.Line, Last, Fortran};
-}
-
-bool isUsers(const Location &Where) {
-  return Where.Line && !facts::isSystemHeader(Where.File);
 }
 
 std::string quotedOr(const std::string &Quote, StringRef Otherwise) {
@@ -75,17 +75,20 @@ ReportContext::ReportContext(const Report &Whole, Sources &Text,
   }
 }
 
-RuleContext::RuleContext(const ReportContext &In, uint32_t Index,
+RuleContext::RuleContext(const ReportContext &In, std::optional<uint32_t> Index,
                          const report::Loop &Loop)
     : In(In), Ran(In.Whole.Ran), Loop(Loop), Code(*Loop.Code),
       Machine(Code.Machine ? *Code.Machine : NoFigures),
-      Children(In.Children[Index]),
+      Children(Index ? ArrayRef(In.Children[*Index])
+                     : ArrayRef<const report::Loop *>()),
       Dialect(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
       Text(textOf(Loop, In.Text)), Blocked(*this) {}
 
 const dependence::LoopAnalysis *RuleContext::source() const {
   if (!Source)
-    Source.emplace(dependence::LoopAnalysis::at(In.Program, Loop.Where));
+    Source.emplace(Loop.IsBody
+                       ? std::nullopt
+                       : dependence::LoopAnalysis::at(In.Program, Loop.Where));
   return *Source ? &**Source : nullptr;
 }
 

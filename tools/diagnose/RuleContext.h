@@ -43,8 +43,9 @@ class RuleContext {
   mutable std::shared_ptr<const Causes> Divided;
 
 public:
-  /// \p Loop is the one at \p Index, or one copy of it, and must have code.
-  RuleContext(const ReportContext &In, uint32_t Index,
+  /// \p Loop is the one at \p Index, one copy of it, or with no index a
+  /// function's body. It must have code.
+  RuleContext(const ReportContext &In, std::optional<uint32_t> Index,
               const report::Loop &Loop);
 
   const ReportContext &In;
@@ -55,7 +56,7 @@ public:
   const machine::Figures &Machine;
   llvm::ArrayRef<const report::Loop *> Children;
   const CompilerDialect Dialect;
-  /// Empty for a loop of a system header.
+  /// Empty for a loop of a system header, and for a function's body.
   const Excerpt Text;
   const Obstacles Blocked;
   /// Reordering.cpp's answers, by the position of the outer loop if it has one.

@@ -89,6 +89,9 @@ bool allocates(const RuleContext &C, const report::Hotspot &Spot);
 std::string appendedContainer(const RuleContext &C);
 Advice growthAdvice(const RuleContext &C, llvm::StringRef Container);
 
+// Bodies.cpp
+RuleResult mayAliasInBody(const RuleContext &C);
+
 // Computation.cpp
 RuleResult expensiveFp(const RuleContext &C);
 RuleResult lowFma(const RuleContext &C);

@@ -2,11 +2,14 @@
 
 #include "tools/machine/Body.h"
 
+#include "tools/machine/Overlaps.h"
 #include "tools/machine/Roles.h"
 #include "tools/machine/Slices.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -30,6 +33,24 @@ constexpr std::pair<InstructionClass, StringLiteral> Notes[] = {
     {InstructionClass::Scatter, "scatter"},
     {InstructionClass::Masked, "masked"}};
 
+/// A move does not show the size of its elements, so it gets the loop's \p
+/// Usual.
+uint32_t lanesIn(const DependenceNode &Node, uint32_t Usual) {
+  if (!Node.Packed)
+    return 1;
+  return Node.isArithmetic() && Node.Inst->LaneBits &&
+                 Node.Inst->Does != Operation::Logic
+             ? Node.Bits / Node.Inst->LaneBits
+             : Usual;
+}
+
+uint32_t flopsOf(const Instruction &I) {
+  if (I.Does < Operation::FpAdd || I.Does > Operation::FpSquareRoot)
+    return 0;
+  return (I.Does == Operation::Fma ? 2 : 1) *
+         (I.Packed && I.LaneBits ? I.Bits / I.LaneBits : 1);
+}
+
 } // namespace
 
 Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
@@ -52,6 +73,8 @@ Body::Body(Isa &Set, const Image &Module, const ControlFlow &Graph,
     linkDependences(Path, Chained);
   if (Chained)
     Chains = findChains(Path);
+  if (In == NoLoop)
+    markOverlaps(Path, Values);
 }
 
 InstructionLocation Body::locationOf(const Instruction &I) const {
@@ -76,6 +99,10 @@ std::string Body::calleeNameOf(const DependenceNode &Call) {
 void Body::addMix(Figures &Figures, Costs *Cpu) {
   bool HasVectorData = hasVectorData(All);
   bool Aligned = seemsAligned(All);
+  auto Count = [&](Tally &Sum, const Instruction &I) {
+    if (Sum.Count++ == 0)
+      Sum.First = locationOf(I);
+  };
   for (const DependenceNode &Node : All) {
     const Instruction &I = *Node.Inst;
     InstructionClasses &Found =
@@ -86,8 +113,7 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
         Cpu->isSinglePort(Cpu->of(I).value_or(Cost())))
       Found.push_back(InstructionClass::SinglePort);
     for (InstructionClass Class : Found)
-      if (Tally &Sum = Figures.Mix[Class]; Sum.Count++ == 0)
-        Sum.First = locationOf(I);
+      Count(Figures.Mix[Class], I);
     if (I.Goes == Flow::Call && Figures.Calls.size() < MostSampledSites)
       Figures.Calls.push_back(
           {calleeNameOf(Node), locationOf(I), nodeOf(I, Path) != nullptr});
@@ -101,6 +127,10 @@ void Body::addMix(Figures &Figures, Costs *Cpu) {
   for (const DependenceNode &Node : Path) {
     Figures.MainLoads += Node.Inst->loads();
     Figures.MainStackLoads += Node.Inst->loads() && Node.usesStack();
+    if (Node.LoadsAgain)
+      Count(Figures.LoadedAgain, *Node.Inst);
+    if (Node.Inst->stores() && !Node.usesStack() && Node.CouldPack > 1)
+      Count(Figures.StoredSingly, *Node.Inst);
   }
   Figures.Instructions = All.size();
   Figures.MainInstructions = Path.size();
@@ -204,6 +234,7 @@ void Body::addAddressing(Figures &Figures, ArrayRef<uint32_t> Exits) {
 
 std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
   std::map<uint64_t, Line> Lines;
+  std::set<uint32_t> Listed(Own.begin(), Own.end());
   for (uint32_t Index : Own) {
     const Instruction &I = Graph.Code[Index];
     Line &Added = Lines[I.Address];
@@ -213,7 +244,7 @@ std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
             I.Goes == Flow::Call ? Module.calleeName(calleeOf(I)) : "";
         !Callee.empty())
       Added.Text = Added.At.Mnemonic + " " + Callee;
-    Added.AfterGap = !Index || !is_contained(Own, Index - 1);
+    Added.AfterGap = !Listed.contains(Index - 1);
     Added.Samples = samplesBetween(Request.Samples, I.Address, I.end());
     if (I.Does != Operation::Nop && !nodeOf(I, All))
       Added.Notes.emplace_back("counter");
@@ -225,6 +256,9 @@ std::vector<Line> Body::list(const Figures &Figures, const Request &Request) {
     if (auto Target = Lines.find(Node.Inst->Target); Target != Lines.end())
       Target->second.IsTarget = true;
   }
+  for (const DependenceNode &Node : Path)
+    if (Node.LoadsAgain)
+      Lines[Node.Inst->Address].Notes.emplace_back("again");
   if (Figures.Model) {
     Bound Limit = throughputOf(NodeCosts, *Request.Cpu);
     for (auto [Node, Price] : zip(Path, NodeCosts)) {
@@ -276,6 +310,19 @@ AnalysedLoop Body::read(const Request &Request, ArrayRef<uint32_t> Exits,
     if (Node.isArithmetic() || Node.Inst->Goes == Flow::Call ||
         (Node.Serves == Role::Data && !Node.AddressEvolution.isInvariant()))
       AnalysedLoop.Where.Work.push_back(Node.Inst->Address);
+  for (const DependenceNode &Node : Path)
+    if (Node.Serves == Role::Data && !Node.usesStack() && Node.Inst->stores())
+      AnalysedLoop.Operations.push_back({Node.Inst->Address, Node.Inst->Does,
+                                         true,
+                                         lanesIn(Node, AnalysedLoop.Lanes)});
+    else if (Node.isArithmetic())
+      AnalysedLoop.Operations.push_back({Node.Inst->Address, Node.Inst->Does,
+                                         false,
+                                         lanesIn(Node, AnalysedLoop.Lanes)});
+  if (!Request.Samples.empty())
+    for (const DependenceNode &Node : All)
+      if (uint32_t Flops = flopsOf(*Node.Inst))
+        Code.Flops.emplace_back(Node.Inst->Address, Flops);
   if (Request.WithListing)
     AnalysedLoop.Listing = list(Code, Request);
   return AnalysedLoop;

@@ -8,6 +8,7 @@
 
 #include "tools/machine/Changes.h"
 
+#include "passes/facts/Facts.h"
 #include "tools/machine/Mix.h"
 #include "tools/machine/Roles.h"
 
@@ -79,6 +80,12 @@ public:
             Replacement.add(accessOf(Node));
             return Replacement;
           });
+    case Change::NoOverlap:
+      return replace(
+          [](const DependenceNode &Node) {
+            return Node.LoadsAgain || Node.CouldPack > 1;
+          },
+          [&](const DependenceNode &Node) { return withoutOverlap(Node); });
     }
     return std::nullopt;
   }
@@ -144,6 +151,23 @@ private:
       Replacement.add(accessOf(Node));
       return Replacement;
     });
+  }
+
+  /// A first load stays as it is, since it may have to become a broadcast.
+  Cost withoutOverlap(const DependenceNode &Node) {
+    const Instruction &I = *Node.Inst;
+    unsigned Bits = std::min(
+        VectorBits, std::max<unsigned>(I.NeedsBits, facts::LeastVectorBits));
+    double Share =
+        1.0 / std::clamp<unsigned>(Bits / laneBits(Node), 1, Node.CouldPack);
+    Cost Left;
+    if (!I.loads() || I.stores())
+      Left.add(costOf(Node), Share);
+    else if (I.Does != Move)
+      Left.add(withoutAccess(Node), Share);
+    if (I.loads() && !I.stores() && !Node.LoadsAgain)
+      Left.add(accessOf(Node));
+    return Left;
   }
 
   std::optional<WhatIfCosts> fuse() {

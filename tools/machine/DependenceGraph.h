@@ -50,6 +50,10 @@ struct DependenceNode {
   /// Whether it only moves one lane of a vector, or that lane's index, where
   /// the CPU or the compiler has no gather or scatter to do it.
   bool ServesLane = false;
+  /// See Overlaps.h: whether it loads what an earlier node had, and how many
+  /// nodes like it one vector instruction could stand for.
+  bool LoadsAgain = false;
+  uint8_t CouldPack = 1;
 
   bool usesStack() const { return Values->Slot != 0; }
   bool isArithmetic() const;

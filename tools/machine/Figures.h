@@ -199,8 +199,10 @@ enum class Change : uint8_t {
   NoSinglePort,
   /// Each integer divide is a multiply and a shift.
   NoIntegerDivide,
+  /// In straight code, no store may change what another pointer leads to.
+  NoOverlap,
 };
-inline constexpr size_t NumChanges = 12;
+inline constexpr size_t NumChanges = 13;
 inline constexpr std::array<llvm::StringLiteral, 4> ProjectionNames = {
     "no_scalar_integer", "arithmetic_vectorized", "fully_vectorized",
     "arithmetic_only"};
@@ -247,6 +249,8 @@ struct Figures {
   uint32_t MainInstructions = 0;
   uint32_t MainLoads = 0;
   uint32_t MainStackLoads = 0;
+  /// For a function's body, the share of its samples that are on that path.
+  double MainShare = 1;
 
   /// Arithmetic, loads and stores of data; the packed ones among them; and the
   /// bits that they all use.
@@ -262,6 +266,12 @@ struct Figures {
   std::array<uint32_t, 4> FpRegisters = {};
   /// Whether it has SSE or x87 arithmetic, and nothing that needs AVX.
   bool Baseline = false;
+
+  /// By address, the floating-point operations that each instruction does, in
+  /// all its lanes. Only for a run.
+  std::vector<std::pair<uint64_t, uint32_t>> Flops;
+  /// What the code of a loop without facts shows; 0 if it is not clear.
+  uint32_t IterationsPerTrip = 0;
 
   /// False for straight code, such as a peeled iteration.
   bool Repeats = false;
@@ -287,6 +297,10 @@ struct Figures {
   /// Its first access that takes short, even steps by an index that is worked
   /// out in 32 bits or fewer.
   std::optional<InstructionLocation> NarrowlyIndexed;
+  /// What straight code does on its main path because a store may alias: see
+  /// Overlaps.h.
+  Tally LoadedAgain;
+  Tally StoredSingly;
   /// Without the fixed slots of the frame, constants and jump tables. Straight
   /// code has none.
   std::vector<Stream> Streams;

@@ -24,6 +24,13 @@ Indices instructionsOf(const ControlFlow &Graph, ArrayRef<uint32_t> Blocks) {
   return All;
 }
 
+Indices branchesOf(const ControlFlow &Graph, ArrayRef<uint32_t> Blocks) {
+  Indices All;
+  for (uint32_t Number : Blocks)
+    All.push_back(Graph.Blocks[Number].last());
+  return All;
+}
+
 Range rangeOf(const ControlFlow &Graph, uint32_t Number) {
   const Block &Block = Graph.Blocks[Number];
   return {Graph.Code[Block.Begin].Address, Graph.Code[Block.last()].end()};
@@ -115,24 +122,31 @@ unsigned Function::needsBits() const {
 }
 
 bool Function::isUnoptimized() const {
+  bool Tested = numLoops();
   for (auto [Block, In] : zip(Graph.Blocks, Loops->LoopOf)) {
-    std::bitset<NumRegs> Set;
+    std::bitset<NumRegs> Fixed;
     for (Reg R : {NoReg, StackPointer, FramePointer})
-      Set.set(R);
+      Fixed.set(R);
+    std::bitset<NumRegs> Set = In == NoLoop ? ~std::bitset<NumRegs>() : Fixed;
     for (uint32_t Index : Block.instructions()) {
       const Instruction &I = Graph.Code[Index];
       auto IsSet = [&](Reg R) { return Set[R] || !isGeneral(R); };
-      if (In != NoLoop && I.Does != Operation::Nop &&
+      if (I.Does != Operation::Nop && (In != NoLoop || I.Goes == Flow::Next) &&
           (!all_of(I.Reads, IsSet) ||
            (I.Memory && !(IsSet(I.Memory->Base) && IsSet(I.Memory->Index)))))
         return false;
       for (Reg R : I.Writes)
         Set.set(R);
+      // Without a loop, a store outside the frame shows where a statement ends.
+      if (!numLoops() && I.stores() && !Fixed[I.Memory->Base]) {
+        Set = Fixed;
+        Tested = true;
+      }
     }
   }
-  return any_of(Graph.Code, [](const Instruction &I) {
-    return I.stores() && I.Memory->Base == FramePointer;
-  });
+  return Tested && any_of(Graph.Code, [](const Instruction &I) {
+           return I.stores() && I.Memory->Base == FramePointer;
+         });
 }
 
 void Function::addLayout(LoopId Which, const LoopPaths &Paths,
@@ -179,13 +193,9 @@ AnalysedLoop Function::read(LoopId Which, const Request &Request) {
   bool Innermost = Loops->Loops[Which].End == Which + 1;
   Body Code(Set, Module, Graph, values(), Which, Innermost,
             instructionsOf(Graph, Own), instructionsOf(Graph, Paths.Main));
-  auto Branches = [&](ArrayRef<uint32_t> Blocks) {
-    return to_vector<2>(map_range(
-        Blocks, [&](uint32_t Number) { return Graph.Blocks[Number].last(); }));
-  };
-  AnalysedLoop AnalysedLoop =
-      Code.read(Request, Branches(Paths.Exits), Branches(Paths.Forks));
-  for (uint32_t Index : Branches(Paths.DeadEnds))
+  AnalysedLoop AnalysedLoop = Code.read(Request, branchesOf(Graph, Paths.Exits),
+                                        branchesOf(Graph, Paths.Forks));
+  for (uint32_t Index : branchesOf(Graph, Paths.DeadEnds))
     AnalysedLoop.Code.Checks.push_back(Code.locationOf(Graph.Code[Index]));
   addLayout(Which, Paths, AnalysedLoop.Where);
   AnalysedLoop.Code.Address = AnalysedLoop.Where.Header;
@@ -193,6 +203,36 @@ AnalysedLoop Function::read(LoopId Which, const Request &Request) {
   AnalysedLoop.Code.Streams =
       findStreams(Code.graph(), {Set, Module, Graph, *Loops, values(), Which});
   return AnalysedLoop;
+}
+
+std::optional<AnalysedLoop> Function::readBody(const Request &Request) {
+  constexpr size_t MostInstructions = 10'000;
+  if (Graph.Code.empty() || Graph.Code.size() > MostInstructions)
+    return std::nullopt;
+  InductionAnalysis &Known = values();
+  auto SamplesIn = [&](ArrayRef<uint32_t> Blocks) {
+    uint64_t Sum = 0;
+    for (uint32_t Number : Blocks) {
+      Range Code = rangeOf(Graph, Number);
+      Sum += samplesBetween(Request.Samples, Code.Begin, Code.End);
+    }
+    return Sum;
+  };
+  Indices Own;
+  copy_if(Loops->Order, std::back_inserter(Own),
+          [&](uint32_t Number) { return Loops->LoopOf[Number] == NoLoop; });
+  if (!SamplesIn(Own) || SamplesIn(Own) < SamplesIn(Loops->Order))
+    return std::nullopt;
+  LoopPaths Paths = findPaths(Graph, *Loops, NoLoop, Request.Samples);
+  AnalysedLoop Read =
+      Body(Set, Module, Graph, Known, NoLoop, /*Innermost=*/true,
+           instructionsOf(Graph, Own), instructionsOf(Graph, Paths.Main))
+          .read(Request, {}, branchesOf(Graph, Paths.Forks));
+  Read.Code.Address = Graph.Code.front().Address;
+  Read.Code.MainShare =
+      static_cast<double>(SamplesIn(Paths.Main)) / SamplesIn(Own);
+  Read.Paths = Paths.Count;
+  return Read;
 }
 
 AnalysedLoop Function::read(ArrayRef<Range> Code, const Request &Request) {

@@ -32,6 +32,14 @@ struct LoopLayout {
   std::vector<Range> Approach;
 };
 
+/// Arithmetic on data, or a store of data.
+struct DataOperation {
+  uint64_t Address = 0;
+  Operation Does = Operation::Other;
+  bool Stores = false;
+  uint32_t Lanes = 1;
+};
+
 struct AnalysedLoop {
   LoopLayout Where;
   /// The instructions that it names have no source lines yet.
@@ -41,6 +49,8 @@ struct AnalysedLoop {
   /// Whether it only repeats a compare-and-swap.
   bool Retries = false;
   uint64_t Paths = 0;
+  /// Those on its main path.
+  std::vector<DataOperation> Operations;
   /// Only if asked for.
   std::vector<Line> Listing;
 };
@@ -62,12 +72,16 @@ public:
   /// The vector width of the oldest CPUs that can run it; 0 if it has no
   /// floating-point or vector code.
   unsigned needsBits() const;
-  /// Whether its loops keep nothing in a register from one block to the next.
+  /// Whether its loops keep nothing in a register from one block to the next
+  /// or, if it has none, its statements keep nothing.
   bool isUnoptimized() const;
   /// Each loop comes before those inside it.
   LoopId numLoops() const { return Loops ? Loops->Loops.size() : 0; }
 
   AnalysedLoop read(LoopId Which, const Request &Request);
+  /// Analyses the code outside its loops, from its entry to its ways out.
+  /// Absent if that is too long, or if a loop was sampled.
+  std::optional<AnalysedLoop> readBody(const Request &Request);
   /// Analyses straight code, such as a peeled iteration.
   AnalysedLoop read(llvm::ArrayRef<Range> Code, const Request &Request);
 

@@ -34,21 +34,28 @@ public:
   PathFinder(const ControlFlow &Function, const Nest &Loops, LoopId LoopNumber,
              const SampleCounts &Samples)
       : Function(Function), Loops(Loops), LoopNumber(LoopNumber),
-        Samples(Samples) {}
+        Samples(Samples), Headers(isBody() ? Indices{nodeOf(0)}
+                                           : Loops.Loops[LoopNumber].Headers) {}
 
   LoopPaths run() {
     uint64_t Sampled = 0;
-    for (uint32_t Number : Loops.Loops[LoopNumber].Blocks) {
+    for (uint32_t Number : isBody()
+                               ? ArrayRef(Loops.Order)
+                               : ArrayRef(Loops.Loops[LoopNumber].Blocks)) {
       addEdges(Number);
       Sampled += Loops.LoopOf[Number] == LoopNumber ? samplesIn(Number) : 0;
     }
-    BySamples = Sampled >= FewestSamples;
+    for (Node &Last : make_second_range(Nodes))
+      if (Last.Next.empty())
+        Last.Next.push_back(Top);
+    // A function's longest path is seldom its usual one.
+    BySamples = Sampled >= FewestSamples || isBody();
     if (Found.Exits.empty())
       Found.Exits = Found.DeadEnds;
 
-    uint32_t At = Loops.Loops[LoopNumber].Headers.front();
+    uint32_t At = Headers.front();
     weigh();
-    for (uint32_t Header : Loops.Loops[LoopNumber].Headers) {
+    for (uint32_t Header : Headers) {
       Found.Count = std::min(Found.Count + Nodes[Header].Paths, MostPaths);
       if (Nodes[Header].Weight > Nodes[At].Weight)
         At = Header;
@@ -71,6 +78,8 @@ private:
     uint32_t Best = Top;
   };
 
+  bool isBody() const { return LoopNumber == NoLoop; }
+
   /// An inner loop goes by its first header.
   uint32_t nodeOf(uint32_t Number) const {
     LoopId In = Loops.LoopOf[Number];
@@ -88,13 +97,14 @@ private:
     bool Repeats = false;
     bool Own = Loops.LoopOf[Number] == LoopNumber;
     for (uint32_t Target : Function.Blocks[Number].Next) {
-      if (!Loops.holds(LoopNumber, Loops.LoopOf[Target])) {
+      if (!isBody() && !Loops.holds(LoopNumber, Loops.LoopOf[Target])) {
         (isDeadEnd(Function, Target) ? Found.DeadEnds : Found.Exits)
             .push_back(Number);
         continue;
       }
       ++Staying;
-      bool Back = Loops.LoopOf[Target] == LoopNumber && Loops.isHeader(Target);
+      bool Back = !isBody() && Loops.LoopOf[Target] == LoopNumber &&
+                  Loops.isHeader(Target);
       Repeats |= Back;
       uint32_t To = Back ? Top : nodeOf(Target);
       if (To != From && !is_contained(Next, To))
@@ -114,7 +124,7 @@ private:
 
   double weightOf(uint32_t Number) const {
     if (Loops.LoopOf[Number] != LoopNumber)
-      return SampleWeight;
+      return isBody() ? -SampleWeight : SampleWeight;
     const Block &Block = Function.Blocks[Number];
     double Length = Block.End - Block.Begin;
     if (BySamples)
@@ -129,7 +139,7 @@ private:
   /// Visits each node after those that it leads to.
   void weigh() {
     Nodes[Top].Paths = 1;
-    Indices Pending = Loops.Loops[LoopNumber].Headers;
+    Indices Pending = Headers;
     while (!Pending.empty()) {
       Node &Node = Nodes[Pending.back()];
       size_t Before = Pending.size();
@@ -155,6 +165,7 @@ private:
   const Nest &Loops;
   LoopId LoopNumber;
   const SampleCounts &Samples;
+  Indices Headers;
   bool BySamples = false;
   DenseMap<uint32_t, Node> Nodes;
   LoopPaths Found;

@@ -41,6 +41,7 @@ struct LoopPaths {
   Indices DeadEnds;
 };
 
+/// With NoLoop, the paths are from the entry of the function to its ways out.
 LoopPaths findPaths(const ControlFlow &Function, const Nest &Loops,
                     LoopId LoopNumber, const SampleCounts &Samples);
 

@@ -22,6 +22,10 @@ void keepSources(const Report &Result, Sources &Text) {
       if (!facts::isSystemHeader(Lines.File))
         Files.insert(Lines.File);
   }
+  for (const Function &Function : Result.Functions)
+    if (Function.Body && Function.Where.Line &&
+        !facts::isSystemHeader(Function.Where.File))
+      Files.insert(Function.Body->Where.File);
   Text.keep(Files);
 }
 

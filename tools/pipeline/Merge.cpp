@@ -24,6 +24,10 @@ void merge(Report &Whole, diagnose::DiagnosisResult Result) {
     Loop.Findings = std::move(Findings);
     Loop.Memory = std::move(Arrays);
   }
+  for (auto [Function, Findings] :
+       zip_equal(Whole.Functions, Result.BodyFindings))
+    if (Function.Body)
+      Function.Body->Findings = std::move(Findings);
   Whole.Leads = std::move(Result.Leads);
 }
 

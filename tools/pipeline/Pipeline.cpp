@@ -109,10 +109,19 @@ void attachListings(AnalysedRun &Run, const Selection &Chosen, bool ForPage) {
     Loop &Described = Run.Result.Loops[Index];
     Described.Source = Run.Text->excerpt(Described, ForPage ? ContextLines : 0);
   }
+  auto AttachAssembly = [&](Loop &To) {
+    for (Version &Listed : To.Versions)
+      Listed.Listing = assemblyOf(Listed, To.IsBody, Run.Binaries, *Run.Text);
+  };
   if (Chosen.InFull || ForPage)
     for (uint32_t Index : Loops.take_front(MostListedLoops))
-      for (Version &Listed : Run.Result.Loops[Index].Versions)
-        Listed.Listing = assemblyOf(Listed, Run.Binaries, *Run.Text);
+      AttachAssembly(Run.Result.Loops[Index]);
+  for (uint32_t Index : Chosen.Bodies) {
+    Loop &Body = *Run.Result.Functions[Index].Body;
+    Body.Source = Run.Text->excerpt(Body, ForPage ? ContextLines : 0);
+    if (Chosen.BodiesInFull || ForPage)
+      AttachAssembly(Body);
+  }
 }
 
 } // namespace loopreport::pipeline

@@ -8,13 +8,17 @@ using namespace llvm;
 
 namespace loopreport::report {
 
-std::vector<AssemblyLine> assemblyOf(const Version &Version,
+std::vector<AssemblyLine> assemblyOf(const Version &Version, bool IsBody,
                                      ArrayRef<binary::Binary> Binaries,
                                      Sources &Text) {
   if (!Version.Code || !Version.Code->Machine)
     return {};
   auto [Module, Function, Tag] = Version.Origin;
-  std::vector<machine::Line> Lines = Binaries[Module].List(Function, Tag);
+  std::vector<machine::Line> Lines =
+      IsBody ? Binaries[Module]
+                   .ReadBody(Version.Code->Machine->Address, true)
+                   ->Listing
+             : Binaries[Module].List(Function, Tag);
   uint64_t Samples = 0;
   for (const machine::Line &Line : Lines)
     Samples += Line.Samples;

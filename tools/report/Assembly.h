@@ -9,7 +9,7 @@
 namespace loopreport::report {
 
 /// Binaries are those that the report was built from.
-std::vector<AssemblyLine> assemblyOf(const Version &Version,
+std::vector<AssemblyLine> assemblyOf(const Version &Version, bool IsBody,
                                      llvm::ArrayRef<binary::Binary> Binaries,
                                      Sources &Text);
 

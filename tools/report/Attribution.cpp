@@ -24,6 +24,7 @@ namespace {
 
 struct FunctionTally : Tally {
   std::map<std::string, uint64_t> NsByCalledName;
+  OwnCodeTally Own;
 };
 
 class Attributor {
@@ -118,6 +119,12 @@ private:
     Result.Blas.add(Stack, Code.Functions, Node.CpuNs);
     if (!Leaf.Analysed && Leaf.Owner != Category::Libm)
       Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Node.CpuNs;
+    OwnCodeTally &Own = Functions[Leaf.Function].Own;
+    Own.InLoop |= InLoop == &Leaf;
+    if (InLoop != &Leaf && Leaf.Owner == Category::User) {
+      Own.Module = Leaf.Module;
+      Own.Hotspots.add(&Leaf, Code.Functions, Node.CpuNs, Details[Id]);
+    }
     if (!InLoop)
       return;
     Result.NsByVersion[*InLoop->Version] += Node.CpuNs;
@@ -182,6 +189,7 @@ private:
     for (uint32_t Index : Order) {
       Rank[Index] = Result.Functions.size();
       Result.Functions.push_back(std::move(Code.Functions[Index]));
+      Result.OwnCode.push_back(std::move(Functions[Index].Own));
     }
     Result.Calls.renumber(ContextKind::Function, Rank);
     Result.Calls.renumber(ContextKind::Instruction, Rank);

@@ -25,6 +25,14 @@ struct LoopTally : Tally {
   std::vector<Caller> Callers;
 };
 
+/// The samples in a function's own instructions.
+struct OwnCodeTally {
+  /// Absent unless some are in the user's code, and of work.
+  std::optional<uint32_t> Module;
+  bool InLoop = false;
+  HotspotTally Hotspots;
+};
+
 struct ThreadTally {
   uint64_t WaitNs = 0;
   std::array<uint64_t, CategoryNames.size()> NsByCategory = {};
@@ -36,6 +44,8 @@ struct Attribution {
   std::map<VersionRef, uint64_t> NsByVersion;
   /// Hottest first.
   std::vector<Function> Functions;
+  /// One for each of those.
+  std::vector<OwnCodeTally> OwnCode;
   /// Without their shares of the time.
   std::vector<LibraryCall> LibraryCalls;
   /// Its loops are numbered as the inventory's rows.

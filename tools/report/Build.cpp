@@ -7,6 +7,7 @@
 #include "tools/report/Build.h"
 
 #include "tools/machine/Architecture.h"
+#include "tools/report/Bodies.h"
 #include "tools/report/Checks.h"
 #include "tools/report/Projections.h"
 #include "tools/report/Traces.h"
@@ -271,6 +272,7 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
                         rank(Result.Loops, Result.Ran.Measured));
   Result.Tree = buildTree(Result.Calls, Result.Loops, Clock);
   Result.Functions = std::move(Sampled.Functions);
+  addBodies(Result, Binaries, From);
   Result.LibraryCalls = std::move(Sampled.LibraryCalls);
   for (LibraryCall &Call : Result.LibraryCalls)
     Call.CoveragePct = percent(Call.Self, Result.Ran.Cpu);

@@ -188,6 +188,7 @@ const FrameInfo &Frames::resolve(profile::Frame Frame) {
   FrameInfo &Info = Entry->second;
   if (!New)
     return Info;
+  Info.Module = Frame.Module;
   Info.Address = Frame.Address;
   Info.Function = functionAt(Frame);
   Info.Source = Sources.size();

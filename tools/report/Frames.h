@@ -18,6 +18,7 @@
 namespace loopreport::report {
 
 struct FrameInfo {
+  std::optional<uint32_t> Module;
   uint64_t Address = 0;
   /// Index into Frames::Functions.
   uint32_t Function = 0;

@@ -168,6 +168,11 @@ struct Version {
   /// From assemblyOf(), if a view shows it.
   std::vector<AssemblyLine> Listing;
 
+  /// By the plugin or, less surely, by its instructions; 0 if neither tells.
+  uint64_t likelyIterationsPerTrip() const {
+    return IterationsPerTrip.value_or(
+        Code && Code->Machine ? Code->Machine->IterationsPerTrip : 0);
+  }
   /// Whether it runs when the vector code's run-time checks fail.
   bool isFallback() const {
     return AlsoFallback || Kind == facts::VersionKind::Fallback;
@@ -231,6 +236,13 @@ struct Finding {
   }
 };
 
+/// What a trace suggests for a loop that has no counts.
+struct Estimates {
+  Figure Iterations;
+  double Flops = 0;
+  double GFlops = 0;
+};
+
 /// What PAPI counted in a loop, a thread or the run.
 struct EventCounts {
   /// One for each of Run::Events, and of Run::EventRatios.
@@ -254,6 +266,8 @@ struct Loop {
   std::vector<Region> Regions;
   Status Fate = Status::Loop;
   bool Innermost = true;
+  /// Whether it is no loop, but the Body of a Function.
+  bool IsBody = false;
   /// False if it is known only from machine code, and so has no counts and no
   /// remarks.
   bool Described = true;
@@ -312,6 +326,7 @@ struct Loop {
   std::shared_ptr<const Differential> Replayed;
   /// From `run --explain`; null without, or if its traces saw too little.
   std::shared_ptr<const LoopTrace> Traced;
+  std::optional<Estimates> Estimated;
 
   /// That of the main version.
   std::optional<Shape> Code;
@@ -343,9 +358,10 @@ struct Loop {
   std::optional<Location> servedLine() const {
     return UserSite || !mainUser() ? UserSite : mainUser()->Where;
   }
+  llvm::StringRef noun() const { return IsBody ? "function" : "loop"; }
   /// Whether other loops stand in it, or were sampled in what it calls.
   bool isOuter() const {
-    return !Innermost || (Timing && Timing->Total > Timing->Self);
+    return !Innermost || (!IsBody && Timing && Timing->Total > Timing->Self);
   }
 
   bool hasVectorVersion() const {
@@ -394,6 +410,8 @@ struct Function {
   Time Timing;
   /// As for a loop.
   std::vector<Caller> Callers;
+  /// See Bodies.h; null unless it has self time, and none of that in a loop.
+  std::shared_ptr<Loop> Body;
 };
 
 inline llvm::StringRef name(Status Fate) {

@@ -26,6 +26,8 @@ constexpr size_t ConciseTreeLoops = 30;
 constexpr double ConciseTreePct = 0.5;
 /// A loop is described if it takes this share of the hottest one's time.
 constexpr double ConciseDescribedShare = 0.05;
+/// A function with no loop is described if it takes this share of the run.
+constexpr double ConciseBodyPct = 5;
 
 using Indices = std::vector<uint32_t>;
 
@@ -270,6 +272,36 @@ size_t worthDescribing(const Report &From, const Indices &Loops,
   return Number;
 }
 
+void chooseBodies(Selection &Chosen, const Report &From, const Query &Query,
+                  bool Concise) {
+  auto IsNamed = [&](uint32_t Index) {
+    StringRef Name = From.Functions[Index].Name;
+    return Name == Query.Function || shortFunctionName(Name) == Query.Function;
+  };
+  auto IsMinor = [&](uint32_t Index) {
+    return From.Functions[Index].Timing.CoveragePct < ConciseBodyPct &&
+           none_of(
+               From.Leads,
+               [&](Lead Led) {
+                 return Led.OfFunction && Led.Subject == Index;
+               });
+  };
+  if (Query.Innermost || Query.NotVectorized)
+    return;
+  copy_if(
+      Chosen.Functions, std::back_inserter(Chosen.Bodies),
+      [&](uint32_t Index) { return From.Functions[Index].Body != nullptr; });
+  if (any_of(Chosen.Bodies, IsNamed))
+    erase_if(Chosen.Bodies, std::not_fn(IsNamed));
+  Chosen.BodiesInFull =
+      !Query.Function.empty() && !Chosen.Bodies.empty() &&
+      (Chosen.Bodies.size() == 1 || IsNamed(Chosen.Bodies[0]));
+  if (Concise && Query.Function.empty())
+    erase_if(Chosen.Bodies, IsMinor);
+  if (Concise && Chosen.Bodies.size() > ConciseDescriptions)
+    Chosen.Bodies.resize(ConciseDescriptions);
+}
+
 void applyConfig(Selection &Chosen, const Report &From,
                  const profile::RunRecord &Config) {
   size_t Loops = Chosen.Loops.size();
@@ -283,6 +315,8 @@ void applyConfig(Selection &Chosen, const Report &From,
 } // namespace
 
 std::string label(const Loop &Loop) {
+  if (Loop.IsBody && !Loop.Where.Line)
+    return shortFunctionName(Loop.Function);
   if (Loop.Nameless && !Loop.Where.Line && Loop.offset())
     return binary::offsetName(Loop.Module, *Loop.offset());
   return Loop.Where.Line ? Loop.Where.label()
@@ -356,14 +390,19 @@ Expected<Selection> select(const Report &From, const Query &Query) {
   if (Query.Shown == View::Loops && !Query.Brief)
     Chosen.Described = Concise ? worthDescribing(From, Chosen.Loops, Query)
                                : Chosen.Loops.size();
+  if (Query.Shown == View::Loops && !Query.Brief && !Query.Loop)
+    chooseBodies(Chosen, From, Query, Concise);
   Chosen.ShowsWholeRun = Query.Shown == View::Loops && !Query.Brief &&
                          !Query.Loop && Query.Function.empty() &&
                          Query.File.empty() && Query.Module.empty();
   // A loop that is too far down for the table may still have most to gain.
   auto IsShown = [&](Lead Lead) {
-    return is_contained(Concise ? Eligible : Chosen.Loops, Lead.Loop);
+    return Lead.OfFunction
+               ? is_contained(Chosen.Bodies, Lead.Subject)
+               : is_contained(Concise ? Eligible : Chosen.Loops, Lead.Subject);
   };
-  if (Chosen.Described && !Chosen.InFull)
+  if ((Chosen.Described || !Chosen.Bodies.empty()) && !Chosen.InFull &&
+      !Chosen.BodiesInFull)
     copy_if(From.Leads, std::back_inserter(Chosen.Leads), IsShown);
   return Chosen;
 }

@@ -67,11 +67,14 @@ struct Selection {
   std::vector<uint32_t> Workers;
   /// How many of Loops, from the first, are described with their source.
   size_t Described = 0;
-  /// Whether they were asked for by name, and so are described in full.
+  /// The functions whose bodies are described, and whether in full.
+  std::vector<uint32_t> Bodies;
+  bool BodiesInFull = false;
+  /// Whether the loops were asked for by name, and so are described in full.
   bool InFull = false;
   /// Whether it describes loops, and no filter names a part of the program.
   bool ShowsWholeRun = false;
-  /// The report's leads that are about Loops.
+  /// The report's leads that are about Loops and Bodies.
   std::vector<Lead> Leads;
 
   /// How many passed the query's own filters, but not the config's.

@@ -177,10 +177,12 @@ struct SourceStamp {
   uint64_t BuiltNs = 0;
 };
 
-/// Indices into Report::Loops and that loop's findings.
+/// Indices into Report::Loops, or into Report::Functions, and into the findings
+/// of that loop or body.
 struct Lead {
-  uint32_t Loop = 0;
+  uint32_t Subject = 0;
   uint32_t Finding = 0;
+  bool OfFunction = false;
 };
 
 struct Check {
@@ -216,6 +218,10 @@ struct Report {
   std::vector<std::string> Gaps;
   /// One message for each file of the profile that could not be read.
   std::vector<std::string> Damage;
+
+  const Loop &subjectOf(Lead Led) const {
+    return Led.OfFunction ? *Functions[Led.Subject].Body : Loops[Led.Subject];
+  }
 
   bool countsLoops() const {
     return std::ranges::any_of(Loops, [](const Loop &Loop) {

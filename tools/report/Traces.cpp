@@ -27,6 +27,8 @@ constexpr double LeastShareOfCallee = 0.02;
 /// A trace does not tell a function's callers apart, so its data and its
 /// branches describe only a loop that takes this much of it.
 constexpr double LeastShareForEvents = 0.8;
+/// Of a loop's trips, those whose number of iterations must be known.
+constexpr double LeastClearShare = 0.95;
 
 using InstructionKey = std::pair<uint32_t, uint64_t>;
 
@@ -94,9 +96,13 @@ public:
 
   void attach(MutableArrayRef<Loop> Loops) {
     for (auto &[Row, Tally] : Tallies)
-      if (Tally.OwnInstructions + Tally.CalleeInstructions >= LeastInstructions)
-        Loops[Row].Traced =
-            std::make_shared<LoopTrace>(summarize(Tally, Loops[Row]));
+      if (Tally.OwnInstructions + Tally.CalleeInstructions >=
+          LeastInstructions) {
+        Loop &Seen = Loops[Row];
+        Seen.Traced = std::make_shared<LoopTrace>(summarize(Tally, Seen));
+        if (!Seen.Described)
+          Seen.Estimated = estimate(Seen);
+      }
   }
 
 private:
@@ -209,6 +215,46 @@ private:
     if (Traced == 0 || Counted == 0)
       return std::nullopt;
     return (Loop.Timing->Self - Loop.System.value_or(0)) * Traced / Counted;
+  }
+
+  /// The traced work, scaled from its time in the replays to the loop's.
+  std::optional<Estimates> estimate(const Loop &Loop) const {
+    if (!(Loop.Traced->Seconds > 0.0) || !From.RatesHold || !Loop.Timing ||
+        !Loop.Timing->supportsRates())
+      return std::nullopt;
+    struct Work {
+      double Trips = 0;
+      double Flops = 0;
+    } All, Clear;
+    double Iterations = 0;
+    for (const Version &Version : Loop.Versions) {
+      Work Own{tripsOf(Version), flopsOf(Version)};
+      All = {All.Trips + Own.Trips, All.Flops + Own.Flops};
+      if (uint64_t PerTrip = Version.likelyIterationsPerTrip()) {
+        Clear = {Clear.Trips + Own.Trips, Clear.Flops + Own.Flops};
+        Iterations += Own.Trips * PerTrip;
+      }
+    }
+    double Scale =
+        (Loop.Timing->Self - Loop.System.value_or(0)) / *Loop.Traced->Seconds;
+    Estimates Found{std::nullopt, Scale * All.Flops,
+                    Scale * All.Flops / Loop.Timing->MaxThread / 1e9};
+    // The other versions are taken to do as many FLOPs in an iteration.
+    if (Clear.Flops > All.Flops / 2)
+      Found.Iterations = Scale * Iterations * All.Flops / Clear.Flops;
+    else if (Clear.Trips > LeastClearShare * All.Trips)
+      Found.Iterations = Scale * Iterations;
+    return Found;
+  }
+
+  double flopsOf(const Version &Version) const {
+    double Flops = 0;
+    if (Version.Code && Version.Code->Machine)
+      for (auto [Address, Each] : Version.Code->Machine->Flops)
+        if (auto Found = Executions.find({Version.Origin[0], Address});
+            Found != Executions.end())
+          Flops += Each * Found->second;
+    return Flops;
   }
 
   /// The loop's time in one trace's replay, were it to have Samples there.

@@ -27,13 +27,7 @@ void addMachineCode(Shape &Code, const facts::Version &Facts,
   const machine::Figures &Read = *Code.Machine;
   if (Read.Model && Read.Repeats && Facts.IterationsPerTrip)
     Code.ModelledCycles = Read.Model->Cycles / Facts.IterationsPerTrip;
-  if (!Read.Packable)
-    return;
-  Code.VectorRatioPct = percent(Read.Packed, Read.Packable);
-  if (VectorBits)
-    Code.VectorLengthUsePct = std::min(
-        100.0, percent(static_cast<double>(Read.BitsUsed) / Read.Packable,
-                       VectorBits));
+  addPackedShares(Code, VectorBits);
 }
 
 uint32_t vectorBits(const Copy &Holder, const Measurements &From) {
@@ -107,6 +101,17 @@ bool ran(const Version &Figures) {
 }
 
 } // namespace
+
+void addPackedShares(Shape &Code, uint32_t VectorBits) {
+  const machine::Figures &Read = *Code.Machine;
+  if (!Read.Packable)
+    return;
+  Code.VectorRatioPct = percent(Read.Packed, Read.Packable);
+  if (VectorBits)
+    Code.VectorLengthUsePct = std::min(
+        100.0, percent(static_cast<double>(Read.BitsUsed) / Read.Packable,
+                       VectorBits));
+}
 
 bool isTimed(const Copy &Copy, const Measurements &From) {
   return From.Ran.Frequency &&

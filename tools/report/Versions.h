@@ -18,6 +18,9 @@ struct MeasuredVersion {
   Version Figures;
 };
 
+/// Sets the two percentages that follow from Code.Machine.
+void addPackedShares(Shape &Code, uint32_t VectorBits);
+
 /// Whether samples in a copy's code can be recognized.
 bool isTimed(const Copy &Copy, const Measurements &From);
 

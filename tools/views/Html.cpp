@@ -20,6 +20,7 @@
 #include "tools/views/text/Trials.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Compression.h"
@@ -91,28 +92,29 @@ void writeSampledInstructions(JsonWriter &Out, const Loop &Loop) {
         });
 }
 
-std::string packDetails(const Report &Report, ArrayRef<uint32_t> Loops) {
+void writeDetails(JsonWriter &Out, const Loop &Loop, const Report &Report) {
+  ArrayRef<SourceLine> Lines = Loop.Source.Lines;
+  writeLoop(Out, Loop, Report);
+  Out.fields({{"no_source", Loop.Source.WhyAbsent},
+              {"noun", Loop.noun().str()},
+              {"first_line", Lines.empty() ? 0 : Lines.front().Number}});
+  Out.objects("evidence", text::evidenceOf(Loop, /*InFull=*/true),
+              [&](const text::Evidence &Evidence) {
+                Out.attribute("label", Evidence.Label);
+                Out.values("lines", Evidence.Lines);
+              });
+  Out.attributeArray("sampled", [&] { writeSampledInstructions(Out, Loop); });
+  Out.list("source", Lines,
+           [&](const SourceLine &Line) { Out.field(Line.Text); });
+}
+
+std::string packDetails(const Report &Report, ArrayRef<const Loop *> Loops) {
   std::string Text;
   raw_string_ostream Stream(Text);
   JsonWriter Out(Stream);
   Out.array([&] {
-    for (uint32_t Index : Loops)
-      Out.object([&] {
-        const Loop &Loop = Report.Loops[Index];
-        ArrayRef<SourceLine> Lines = Loop.Source.Lines;
-        writeLoop(Out, Loop, Report);
-        Out.fields({{"no_source", Loop.Source.WhyAbsent},
-                    {"first_line", Lines.empty() ? 0 : Lines.front().Number}});
-        Out.objects("evidence", text::evidenceOf(Loop, /*InFull=*/true),
-                    [&](const text::Evidence &Evidence) {
-                      Out.attribute("label", Evidence.Label);
-                      Out.values("lines", Evidence.Lines);
-                    });
-        Out.attributeArray("sampled",
-                           [&] { writeSampledInstructions(Out, Loop); });
-        Out.list("source", Lines,
-                 [&](const SourceLine &Line) { Out.field(Line.Text); });
-      });
+    for (const Loop *Each : Loops)
+      Out.object([&] { writeDetails(Out, *Each, Report); });
   });
   SmallVector<uint8_t, 0> Packed;
   compression::zlib::compress(arrayRefFromStringRef(Text), Packed);
@@ -134,7 +136,9 @@ void writeLoops(JsonWriter &Out, const Report &Report,
   parallelFor(0, Chunks.size(), [&](size_t Index) {
     Chunks[Index] = packDetails(
         Report,
-        Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
+        map_to_vector(
+            Loops.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk),
+            [&](uint32_t Number) { return &Report.Loops[Number]; }));
   });
   Out.values("chunks", Chunks);
   Out.list("spreads", Loops, [&](uint32_t Index) {
@@ -195,10 +199,13 @@ void writeReport(JsonWriter &Out, const Report &Report, const Selection &Chosen,
                                                  MetricGroup::Inclusive}));
     writeRegions(Out, Function.Regions);
     Out.values("loops", LoopsOf[Index]);
+    writeCallers(Out, Function.Callers, /*IsTimed=*/true);
+    if (is_contained(Chosen.Bodies, Index))
+      Out.attribute("body", packDetails(Report, Function.Body.get()));
   });
   Out.objects("leads", Chosen.Leads, [&](Lead Lead) {
-    Out.attribute("loop", Lead.Loop);
-    writeFinding(Out, Report.Loops[Lead.Loop].Findings[Lead.Finding]);
+    Out.attribute(Report.subjectOf(Lead).noun(), Lead.Subject);
+    writeFinding(Out, Report.subjectOf(Lead).Findings[Lead.Finding]);
   });
   Out.objects("flame", flameGraph(Report.Calls), [&](const FlameNode &Node) {
     Out.fields(frameFields(Node, Report));

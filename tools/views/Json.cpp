@@ -48,11 +48,17 @@ void writeReport(JsonWriter &Out, const Report &Whole,
     writeFunction(Out, Whole.Functions[Index], Whole);
   });
   writeWorkers(Out, Whole);
-  Out.objects("leads", Whole.Leads, [&](Lead Lead) {
-    const Loop &Loop = Whole.Loops[Lead.Loop];
-    Out.fields(
-        {{"loop", Loop.Id}, {"finding", Loop.Findings[Lead.Finding].Id}});
-  });
+  for (bool OfFunction : {false, true})
+    Out.objects(OfFunction ? "function_leads" : "leads",
+                make_filter_range(
+                    Whole.Leads,
+                    [=](Lead Led) { return Led.OfFunction == OfFunction; }),
+                [&](Lead Led) {
+                  const Loop &Subject = Whole.subjectOf(Led);
+                  Out.fields({{Subject.noun(),
+                               OfFunction ? Subject.Function : Subject.Id},
+                              {"finding", Subject.Findings[Led.Finding].Id}});
+                });
   Out.objects("tree", Chosen.Tree, [&](uint32_t Index) {
     const TreeNode &Node = Whole.Tree[Index];
     Out.fields(fieldsOf(Node, Whole.Loops[Node.Loop]));

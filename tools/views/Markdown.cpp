@@ -42,10 +42,10 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
   if (!Chosen.Leads.empty())
     Out << "#### What would save most time\n\n";
   for (auto [Place, Lead] : enumerate(Chosen.Leads)) {
-    const Loop &Loop = Report.Loops[Lead.Loop];
+    const Loop &Loop = Report.subjectOf(Lead);
     const Finding &Found = Loop.Findings[Lead.Finding];
     Out << "- **" << static_cast<char>('A' + Place) << ". "
-        << escaped(placeOf(Loop) + ", " + headingOf(Found)) << "**<br>"
+        << escaped(placeOf(Loop) + ", " + headingOf(Found, Loop)) << "**<br>"
         << prose(Found.Message) << "<br>Fix: " << prose(Found.advice())
         << "\n\n";
   }
@@ -55,15 +55,14 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
     printTable(Out, Libraries);
   if (Ran.Stability && Chosen.Shown == View::Loops)
     printTable(Out, stabilityTable(Report, Chosen));
+  std::vector<const Loop *> Subjects = subjectsOf(Report, Chosen);
   printDetails(
-      Out, Chosen.Described,
-      [&](size_t Place) {
-        return headingOf(Report.Loops[Chosen.Loops[Place]]);
-      },
+      Out, Subjects.size(),
+      [&](size_t Place) { return headingOf(*Subjects[Place]); },
       [&](raw_ostream &Body, size_t Place) {
         std::string Text;
         raw_string_ostream Plain(Text);
-        printLoop(Plain, Report, Chosen, Place);
+        printLoop(Plain, Report, Chosen, *Subjects[Place], Place);
         Body << "<pre>\n" << inHtml(Text) << "</pre>\n\n";
       });
 }

@@ -72,8 +72,10 @@ json::Object resultOf(const text::Warning &Warning, StringRef Root) {
       {"message", json::Object{{"text", asMessage(Warning.Text + ". Fix: " +
                                                   Finding.advice())}}},
       {"locations", json::Array{locationOf(Warning, Root)}},
-      {"properties",
-       json::Object{{"loop", Warning.In->Id}, {"speedup", Finding.Speedup}}}};
+      {"properties", json::Object{{Warning.In->noun(),
+                                   Warning.In->IsBody ? Warning.In->Function
+                                                      : Warning.In->Id},
+                                  {"speedup", Finding.Speedup}}}};
 }
 
 } // namespace

@@ -51,7 +51,9 @@ void printFailedChecks(raw_ostream &Out, ArrayRef<Check> Checks) {
 
 void printLoops(raw_ostream &Out, const Report &Report,
                 const Selection &Chosen) {
-  bool HasTable = !Chosen.InFull || !Chosen.Described;
+  std::vector<const Loop *> Subjects = subjectsOf(Report, Chosen);
+  bool HasTable = Chosen.BodiesInFull ? !Chosen.Loops.empty()
+                                      : !Chosen.InFull || !Chosen.Described;
   if (HasTable)
     mainTable(Report, Chosen).print(Out);
   if (Report.Ran.Stability) {
@@ -68,14 +70,15 @@ void printLoops(raw_ostream &Out, const Report &Report,
     Out << '\n';
     paragraph(Out, "At best, with all data in L1: ", Text);
   }
-  for (size_t Place = 0; Place < Chosen.Described; ++Place) {
+  for (auto [Place, Subject] : enumerate(Subjects)) {
     if (HasTable || Place > 0)
       Out << '\n';
-    printLoop(Out, Report, Chosen, Place);
+    printLoop(Out, Report, Chosen, *Subject, Place);
   }
   if (HasTable && Chosen.Described)
-    Out << "\nMore: --loop FILE:LINE, --tree, "
-           "--callers, --functions, "
+    Out << "\nMore: --loop FILE:LINE, "
+        << (Chosen.Bodies.empty() ? "" : "--function NAME, ")
+        << "--tree, --callers, --functions, "
         << (Report.Rooflines.empty() ? "" : "--roofline, ")
         << (Report.Ran.Threads > 1 ? "--threads, " : "") << "--help.\n";
 }

@@ -381,7 +381,7 @@ bool LoopAnalysis::mayKeepInLocal(StringRef Spelling) const {
          });
 }
 
-bool LoopAnalysis::mayRestrict(StringRef Parameter) const {
+bool mayRestrict(Program &Sources, const Effects &Body, StringRef Parameter) {
   ArrayRef<Node> Parameters = Body.Owner->parameters();
   const Node *Found = find_if(Parameters, [&](const Node &Declaration) {
     return Declaration.Text == Parameter;

@@ -68,8 +68,6 @@ public:
   bool feedsLaterIterations() const;
   /// Whether the element \p Spelling, which it adds to, may be kept in a local.
   bool mayKeepInLocal(llvm::StringRef Spelling) const;
-  /// Whether the function reaches that parameter's memory by no other name.
-  bool mayRestrict(llvm::StringRef Parameter) const;
   /// Whether all its arrays are one, or a caller passes one array for two.
   bool worksInPlace() const;
   /// Whether the body may change what the loop's test reads.
@@ -139,6 +137,10 @@ private:
 /// with a statement there.
 std::vector<LoopId> findLoops(const Effects &Body, LoopId Outer,
                               const report::Location &Where);
+
+/// Whether a function reaches that parameter's memory by no other name.
+bool mayRestrict(Program &Sources, const Effects &Body,
+                 llvm::StringRef Parameter);
 
 /// Whether a function of the C library only reads the strings that it is given.
 bool readsStrings(llvm::StringRef Name);

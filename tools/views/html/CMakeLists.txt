@@ -45,8 +45,9 @@ endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html)
 loopreport_page(report LIBRARIES CHART_JS HIGHLIGHT_JS
-  SCRIPTS model.js metrics.js shares.js listing.js summary.js lists.js flame.js loop.js threads.js
-          roofline.js stability.js comparison.js abreast.js align.js changes.js scaling.js main.js)
+  SCRIPTS model.js metrics.js shares.js listing.js summary.js lists.js flame.js loop.js function.js
+          threads.js roofline.js stability.js comparison.js abreast.js align.js changes.js
+          scaling.js main.js)
 loopreport_page(sweep LIBRARIES CHART_JS SCRIPTS plain.js plots.js sweep.js)
 loopreport_page(bench LIBRARIES CHART_JS SCRIPTS plain.js history.js bench.js)
 loopreport_page(tune LIBRARIES CHART_JS SCRIPTS plain.js tune.js)

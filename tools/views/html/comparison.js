@@ -187,7 +187,7 @@ function changesText(row, run) {
  */
 function acrossRunsCard(row, shown) {
   /** @param {Run} run */
-  const own = (run) => loopOf(row, run);
+  const own = (run) => comparableLoopOf(row, run);
   const captions = loopCaptions(own, shown);
   const moved = runs.some((run) => own(run)?.label !== own(shown)?.label);
   const changed = runs.filter((run) => changesText(row, run));

@@ -82,7 +82,8 @@ interface RunReport {
   loops_per_chunk: number;
   spreads: LoopSpread[];
   functions: FunctionRow[];
-  leads: (Finding & { loop: number })[];
+  leads: (Finding & { loop?: number; function?: number })[];
+  library_calls: LibraryCall[];
   /** In preorder. */
   flame: FlameNode[];
 }
@@ -157,6 +158,16 @@ interface FunctionRow {
   regions: Region[];
   /** The index of each loop that is written in it or was inlined into it. */
   loops: number[];
+  callers: Caller[];
+  /** If its time is in no loop: like a chunk, of one LoopDetails. */
+  body?: string;
+}
+
+interface LibraryCall extends Place {
+  function: string | null;
+  called: string;
+  coverage_pct: number;
+  advice: string | null;
 }
 
 interface FlameNode {
@@ -250,6 +261,7 @@ interface LoopDetails extends Place {
   sampled: SampledInstruction[];
   source: string[];
   first_line: number;
+  noun: "loop" | "function";
   no_source: string;
 }
 
@@ -265,7 +277,7 @@ interface Gain {
 }
 
 /** Each array has a value for each run; `runs` has indices. */
-type ComparedRow = { [Key in keyof Gain]: Gain[Key][] } & { runs: Figure[] };
+type ComparedRow = { [Key in keyof Gain]: Gain[Key][] } & { runs: Figure[]; unchecked_findings?: string[] };
 type ComparedLoop = ComparedRow & { changes: { message: string }[][] };
 type ComparedFunction = ComparedRow & { inlined_into: string[][] };
 

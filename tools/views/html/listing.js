@@ -30,14 +30,17 @@ function highlight(lines, language) {
   return coloured;
 }
 
-/** @param {Finding} finding */
+/**
+ * @param {Finding} finding
+ * @param {string} noun
+ */
 function gainBadges({
   speedup,
   speedup_from_dram: fed,
   program_speedup: overall,
   upper_bound: atMost,
   basis,
-}) {
+}, noun) {
   if (speedup === null || speedup < 1.05) return null;
   const tip = atMost
     ? "The most that could be gained, going by the measured time."
@@ -50,19 +53,20 @@ function gainBadges({
   const whole = overall !== null && overall >= 1.005 ? `, ${rounded(overall)} overall` : "";
   return badge(
     "good",
-    term(`${atMost ? "at most" : "about"} ${rounded(speedup)} on this loop${dram}${whole}`, tip),
+    term(`${atMost ? "at most" : "about"} ${rounded(speedup)} on this ${noun}${dram}${whole}`, tip),
   );
 }
 
 /**
  * @param {Finding} finding
+ * @param {string} noun "loop" or "function"
  * @param {Child} place
  */
-function findingBox(finding, place = null) {
+function findingBox(finding, noun, place = null) {
   return el(
     "div",
     { class: finding.minor ? "finding minor" : "finding" },
-    el("div", { class: "head" }, place, el("strong", {}, finding.id), gainBadges(finding)),
+    el("div", { class: "head" }, place, el("strong", {}, finding.id), gainBadges(finding, noun)),
     el("p", {}, prose(finding.message)),
     el("p", {}, el("b", {}, "Fix: "), prose(finding.advice)),
   );
@@ -104,7 +108,7 @@ function sourceListing(loop) {
   const notes = [
     ...loop.findings.map((finding) => ({
       line: lineOf(finding),
-      box: findingBox(finding),
+      box: findingBox(finding, loop.noun),
       loud: !finding.minor,
     })),
     ...(loop.remarks ?? []).map((remark) => ({
@@ -162,7 +166,7 @@ function sourceListing(loop) {
       }),
     ),
     shares.size > 0 &&
-      aside("The bars share out this loop's samples by line, with all that each line calls."),
+      aside(`The bars share out this ${loop.noun}'s samples by line, with all that each line calls.`),
   ];
 }
 

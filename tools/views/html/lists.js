@@ -166,7 +166,7 @@ function functionsView(run) {
       "Function",
       "One that was inlined counts as its caller.",
       (row) => row.name,
-      (row) => functionName(row),
+      (row) => functionLink(run, row),
     ),
     textColumn(
       "Source",

@@ -115,7 +115,7 @@ function evidenceCard({ evidence, findings }) {
   );
 }
 
-/** @param {LoopDetails} loop */
+/** @param {{callers: Caller[]}} subject */
 function callersCard({ callers }) {
   const total = callers.reduce((sum, caller) => sum + (caller.self_s ?? 0), 0);
   /** @type {Column<Caller>[]} */
@@ -124,7 +124,7 @@ function callersCard({ callers }) {
     textColumn("Call", "The line of the call, whether it was inlined or not.", placeText),
     numberColumn(
       "Share",
-      "Of the loop's own time.",
+      "Of its own time.",
       (caller) => (caller.self_s ? caller.self_s / total : null),
       (share) => meter(percentage(100 * share), share),
     ),

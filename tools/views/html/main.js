@@ -3,7 +3,7 @@
 /** @typedef {{name: string, title: string, show: (value: string) => Child | Promise<Child>}} View */
 
 /**
- * Those that have something to show. A loop's page has no tab.
+ * Those that have something to show. A loop's or a function's page has no tab.
  * @param {Run} run
  * @returns {View[]}
  */
@@ -23,6 +23,7 @@ function viewsOf(run) {
     ["threads", "Threads", threads.length > 1, () => threadsView(run)],
     ["stability", "Stability", about.stability, () => stabilityView(run)],
     ["loop", "", true, (id) => loopView(run, id)],
+    ["code", "", true, (index) => functionView(run, index)],
   ];
   return all.flatMap(([name, title, applies, show]) => (applies ? [{ name, title, show }] : []));
 }
@@ -64,7 +65,8 @@ function switchRun() {
   const loop = view.name === "loop" && run.loopNamed.get(value);
   const row = loop && comparedRow(run, loop);
   const twin = row && loopOf(row, next);
-  location.hash = twin ? next.href("loop", twin.id) : next.href(loop ? "loops" : view.name);
+  const list = loop ? "loops" : view.name === "code" ? "functions" : view.name;
+  location.hash = twin ? next.href("loop", twin.id) : next.href(list);
 }
 
 const subject =

@@ -3,6 +3,16 @@
 /** @type {Page} */
 const page = JSON.parse(byId("data").textContent ?? "");
 
+/**
+ * @param {string} packed
+ * @returns {Promise<LoopDetails[]>}
+ */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(text).json();
+}
+
 class Run {
   /**
    * @param {RunReport} report
@@ -33,10 +43,7 @@ class Run {
    */
   async details(loop) {
     const { chunks, loops_per_chunk: size } = this.report;
-    const packed = atob(chunks[Math.floor(loop.place / size)]);
-    const bytes = Uint8Array.from(packed, (character) => character.charCodeAt(0));
-    const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return (await new Response(text).json())[loop.place % size];
+    return (await unpack(chunks[Math.floor(loop.place / size)]))[loop.place % size];
   }
 
   /**
@@ -70,6 +77,17 @@ function namerOf(row) {
 /** @param {ComparedRow} row */
 function loopOf(row, run = namerOf(row)) {
   return run.loopAt.get(row.runs[run.number]);
+}
+
+/**
+ * The same, with only the findings that every run could have had.
+ * @param {ComparedRow} row
+ * @param {Run} run
+ */
+function comparableLoopOf(row, run) {
+  const loop = loopOf(row, run);
+  const ids = loop?.findings.split(" ").filter((id) => !row.unchecked_findings?.includes(id));
+  return loop && { ...loop, findings: ids?.join(" ") ?? "" };
 }
 
 /** @param {ComparedRow} row */

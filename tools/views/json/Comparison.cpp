@@ -81,6 +81,7 @@ void writeComparison(JsonWriter &Out, const Comparison &Comparison,
     writeCells(Out, Row, InFull, [&](size_t Run) {
       writeLoop(Out, *Comparison.loop(Row, Run), *Comparison.Runs[Run].Report);
     });
+    Out.values("unchecked_findings", Row.Unchecked);
     Out.list("changes", Row.Cells, [&](const Cell &Own) {
       Out.array([&] {
         for (const Change &Change : Own.Changes)

@@ -60,6 +60,11 @@ void writeArray(JsonWriter &Out, const TracedArray &Array, const Loop &Loop) {
 void writeEvidence(JsonWriter &Out, const Loop &Loop) {
   Out.objects("memory", Loop.Memory,
               [&](const TracedArray &Array) { writeArray(Out, Array, Loop); });
+  Out.objectIf("estimated", Loop.Estimated.has_value(), [&] {
+    Out.fields({{"iterations", Loop.Estimated->Iterations},
+                {"flops", Loop.Estimated->Flops},
+                {"gflops", Loop.Estimated->GFlops}});
+  });
   Out.objectIf("roofline", Loop.Roofline.has_value(), [&] {
     Out.fields(metricFields(Loop.Roofline, {MetricGroup::Roofline}));
   });

@@ -32,6 +32,8 @@ void writeRoofs(JsonWriter &Out, const report::Report &Report);
 void writeFunction(JsonWriter &Out, const report::Function &Function,
                    const report::Report &Report);
 void writeFinding(JsonWriter &Out, const report::Finding &Finding);
+void writeCallers(JsonWriter &Out, llvm::ArrayRef<report::Caller> Callers,
+                  bool IsTimed);
 void writeRegions(JsonWriter &Out, llvm::ArrayRef<report::Region> All);
 /// `stability`.
 void writeSpread(JsonWriter &Out, const std::optional<stats::Spread> &Spread);

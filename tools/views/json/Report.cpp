@@ -69,15 +69,6 @@ void writePortions(JsonWriter &Out, const std::optional<Time> &Timing) {
   List("by_rank", "rank", &Time::ByRank);
 }
 
-void writeCallers(JsonWriter &Out, ArrayRef<Caller> Callers, bool IsTimed) {
-  Out.objects("callers", Callers, [&](const Caller &Call) {
-    Fields All = fieldsOf(Call);
-    if (!IsTimed)
-      std::ranges::find(All, "self_s", &Field::Name)->Held = {};
-    Out.fields(All);
-  });
-}
-
 void writeVersion(JsonWriter &Out, const Version &Version) {
   Out.fields(fieldsOf(Version));
   writeShape(Out, Version.Code);
@@ -174,6 +165,15 @@ void writeWorkers(JsonWriter &Out, const Report &Report) {
                 });
 }
 
+void writeCallers(JsonWriter &Out, ArrayRef<Caller> Callers, bool IsTimed) {
+  Out.objects("callers", Callers, [&](const Caller &Call) {
+    Fields All = fieldsOf(Call);
+    if (!IsTimed)
+      std::ranges::find(All, "self_s", &Field::Name)->Held = {};
+    Out.fields(All);
+  });
+}
+
 void writeLoop(JsonWriter &Out, const Loop &Loop, const Report &Report) {
   Out.fields(fieldsOf(Loop, Report));
   Out.fields(cycleFields(Loop));
@@ -210,6 +210,11 @@ void writeFunction(JsonWriter &Out, const Function &Function,
   Out.fields(metricFields({Function, Report}, {FunctionInclusive, Inclusive}));
   Out.values("called_as", Function.CalledAs);
   writeCallers(Out, Function.Callers, /*IsTimed=*/true);
+  const Loop *Body = Function.Body.get();
+  Out.objects("findings", Body ? ArrayRef(Body->Findings) : ArrayRef<Finding>(),
+              [&](const Finding &Finding) { writeFinding(Out, Finding); });
+  Out.objectIf("code", Body != nullptr,
+               [&] { writeVersion(Out, Body->Versions.front()); });
   writeRegions(Out, Function.Regions);
   Out.fields(metricFields({Function, Report}, {Balance}));
   writePortions(Out, Report.Ran.Measured ? std::optional(Function.Timing)

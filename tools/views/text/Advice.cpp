@@ -40,7 +40,7 @@ bool looksRewritable(const Loop &Loop, const Finding &Found) {
 
 /// For a loop with no finding that matters.
 StringRef verdict(const Loop &Loop) {
-  if (Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
+  if (Loop.IsBody || Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
     return "none that matter in its own code";
   if (Loop.MeasuredCycles && Loop.ModelledSeconds)
     return Loop.Timing->Self > 2 * *Loop.ModelledSeconds
@@ -53,7 +53,7 @@ StringRef verdict(const Loop &Loop) {
 /// Whether a hot loop's time could not even be set against its model.
 bool hasOpenCause(const Loop &Loop, const Run &Ran) {
   constexpr double LeastCoveragePct = 10;
-  return !Ran.Explained && Loop.Timing &&
+  return !Ran.Explained && !Loop.IsBody && Loop.Timing &&
          Loop.Timing->CoveragePct >= LeastCoveragePct &&
          Loop.Timing->supportsRates() && Loop.Code && !Loop.spins() &&
          !Loop.ModelledSeconds &&
@@ -68,11 +68,11 @@ void printBody(raw_ostream &Out, size_t Indent, const Finding &Finding) {
 
 } // namespace
 
-std::string headingOf(const Finding &Finding) {
+std::string headingOf(const Finding &Finding, const Loop &Subject) {
   std::string Text = Finding.Id;
   if (Finding.Speedup >= LeastSpeedup)
     Text += (Finding.AtMost ? ": at most " : ": estimated ") +
-            factor(Finding.Speedup) + " on this loop";
+            factor(Finding.Speedup) + " on this " + Subject.noun().str();
   if (Finding.Speedup >= LeastSpeedup && Finding.SpeedupFromDram)
     Text += " (" + factor(Finding.SpeedupFromDram) + " with its data in DRAM)";
   if (Finding.Speedup >= LeastSpeedup && Finding.ProgramSpeedup >= 1.005)
@@ -89,10 +89,10 @@ void printLeads(raw_ostream &Out, const Report &Report,
   Out << '\n';
   std::vector<std::string> Rewritable;
   for (auto [Place, Lead] : enumerate(Chosen.Leads)) {
-    const Loop &Loop = Report.Loops[Lead.Loop];
+    const Loop &Loop = Report.subjectOf(Lead);
     const Finding &Found = Loop.Findings[Lead.Finding];
     std::string Label = {static_cast<char>('A' + Place), '.', ' '};
-    paragraph(Out, Label, placeOf(Loop) + ", " + headingOf(Found),
+    paragraph(Out, Label, placeOf(Loop) + ", " + headingOf(Found, Loop),
               Style::Strong, Style::Strong);
     printBody(Out, Label.size(), Found);
     if (looksRewritable(Loop, Found))
@@ -106,8 +106,7 @@ void printLeads(raw_ostream &Out, const Report &Report,
 }
 
 void printFindings(raw_ostream &Out, const Report &Report,
-                   const Selection &Chosen, uint32_t Index) {
-  const Loop &Loop = Report.Loops[Index];
+                   const Selection &Chosen, const Loop &Loop, bool InFull) {
   StringRef Label = "Findings";
   if (all_of(Loop.Findings, std::mem_fn(&Finding::Minor)) && Loop.Code &&
       Loop.Code->Machine && !Loop.neverRan() && !Loop.spins())
@@ -115,7 +114,8 @@ void printFindings(raw_ostream &Out, const Report &Report,
   std::vector<std::string> Rest;
   for (auto [Number, Found] : enumerate(Loop.Findings)) {
     auto Lead = find_if(Chosen.Leads, [&](report::Lead Candidate) {
-      return Candidate.Loop == Index && Candidate.Finding == Number;
+      return &Report.subjectOf(Candidate) == &Loop &&
+             Candidate.Finding == Number;
     });
     if (Lead != Chosen.Leads.end()) {
       item(Out, std::exchange(Label, ""),
@@ -123,10 +123,10 @@ void printFindings(raw_ostream &Out, const Report &Report,
                static_cast<char>('A' + (Lead - Chosen.Leads.begin())) +
                " above",
            Style::Warning);
-    } else if (Chosen.InFull ||
-               (Number < MostInFull && !Found.Minor &&
-                (Number == 0 || Found.Speedup >= LeastSpeedup))) {
-      item(Out, std::exchange(Label, ""), headingOf(Found), Style::Warning);
+    } else if (InFull || (Number < MostInFull && !Found.Minor &&
+                          (Number == 0 || Found.Speedup >= LeastSpeedup))) {
+      item(Out, std::exchange(Label, ""), headingOf(Found, Loop),
+           Style::Warning);
       printBody(Out, ItemIndent + 2, Found);
     } else {
       Rest.push_back(Found.Id);

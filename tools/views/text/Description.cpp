@@ -47,8 +47,9 @@ std::string timePhrase(const Loop &Loop) {
   if (Loop.System > Spent.Self * LeastSharePct / 100)
     Text += "; " + duration(Loop.System) + " of it in the kernel";
   if (duration(Spent.Total) != duration(Spent.Self))
-    Text +=
-        "; " + duration(Spent.Total) + " with the loops that it holds or calls";
+    Text += "; " + duration(Spent.Total) +
+            (Loop.IsBody ? " with what it calls"
+                         : " with the loops that it holds or calls");
   if (Loop.Wait > 0.0)
     Text += "; another " + duration(Loop.Wait) + " waiting";
   return Text;
@@ -165,7 +166,8 @@ std::string codePhrase(const Loop &Loop) {
     return "deleted by the optimizer";
   if (Loop.spins())
     return "a spin loop; its time is the waiting of the loop around it";
-  Phrases Parts = {vectorPhrase(Loop)};
+  Phrases Parts = {Loop.IsBody ? "no loop of its own took time"
+                               : vectorPhrase(Loop)};
   if (Loop.Code->VectorRatioPct > 0.0)
     Parts.push_back(percentage(Loop.Code->VectorRatioPct) + " packed");
   if (Loop.Code->VectorLengthUsePct)
@@ -303,7 +305,10 @@ std::string headingOf(const Loop &Loop) {
   std::string Text = Loop.Where.Line || Loop.Nameless
                          ? label(Loop) + " in " + Function
                          : "loop " + utostr(Loop.Ordinal) + " of " + Function;
-  if (const Caller *User = Loop.mainUser())
+  if (Loop.IsBody)
+    Text =
+        "function " + Function + (Loop.Where.Line ? " at " + label(Loop) : "");
+  else if (const Caller *User = Loop.mainUser())
     Text = User->Where.label() + " in " + shortFunctionName(User->Function) +
            ", in " + User->Called + " at " + label(Loop);
   else if (Loop.UserSite)
@@ -320,10 +325,26 @@ std::string kindOf(const Version &Version) {
          (Version.AlsoFallback ? "/fallback" : "");
 }
 
+std::vector<const Loop *> subjectsOf(const Report &Report,
+                                     const Selection &Chosen) {
+  std::vector<const Loop *> All;
+  for (uint32_t Index : ArrayRef(Chosen.Loops).take_front(Chosen.Described))
+    All.push_back(&Report.Loops[Index]);
+  for (uint32_t Index : Chosen.Bodies) {
+    const Loop *Body = Report.Functions[Index].Body.get();
+    All.insert(find_if(All,
+                       [&](const Loop *Other) {
+                         return !Other->Timing || Other->Timing->MaxThread <
+                                                      Body->Timing->MaxThread;
+                       }),
+               Body);
+  }
+  return All;
+}
+
 void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
-               size_t Place) {
-  const Loop &Loop = Report.Loops[Chosen.Loops[Place]];
-  bool InFull = Chosen.InFull;
+               const Loop &Loop, size_t Place) {
+  bool InFull = Loop.IsBody ? Chosen.BodiesInFull : Chosen.InFull;
   paragraph(Out, InFull ? "" : utostr(Place + 1) + ". ", headingOf(Loop),
             Style::Strong, Style::Strong);
   printSource(Out, Loop, InFull);
@@ -340,9 +361,9 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
       item(Out, "Ranks", portionsPhrase(Loop.Timing->ByRank, "rank"));
     item(Out, "Calls", callsPhrase(Loop, InFull));
   }
-  if (InFull || Loop.Callers.size() > 1)
+  if (InFull || Loop.IsBody || Loop.Callers.size() > 1)
     item(Out, "Callers", callersPhrase(Loop, InFull));
-  if (InFull || (Loop.Described && Report.Ran.Measured))
+  if (!Loop.IsBody && (InFull || (Loop.Described && Report.Ran.Measured)))
     item(Out, "Counts", countsPhrase(Loop));
   item(Out, "Work", workPhrase(Loop, InFull));
   if (std::string Text = eventsPhrase(Loop.Events, Report.Ran); !Text.empty())
@@ -366,9 +387,10 @@ void printLoop(raw_ostream &Out, const Report &Report, const Selection &Chosen,
     for (const std::string &Line : Evidence.Lines)
       item(Out, std::exchange(Evidence.Label, ""), Line);
   printRemarks(Out, Loop, InFull);
-  printFindings(Out, Report, Chosen, Chosen.Loops[Place]);
+  printFindings(Out, Report, Chosen, Loop, InFull);
   if (InFull && !Loop.Versions.empty()) {
-    printVersions(Out, Loop);
+    if (!Loop.IsBody)
+      printVersions(Out, Loop);
     printAssembly(Out, Loop);
   }
 }

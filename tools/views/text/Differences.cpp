@@ -140,7 +140,7 @@ Detail loopDetail(const Comparison &Comparison, const Row &Row, bool InFull) {
           metricCell("threads", *Loop).onlyIf(Loop->Timing && Parallel),
           metricCell("iterations", *Loop)
               .onlyIf(Loop->Work.Iterations.has_value()),
-          rateCell(*Loop).onlyIf(Loop->GFlops.has_value()),
+          rateCell(*Loop).onlyIf(Loop->GFlops || Loop->Estimated),
           vectorCell(*Loop),
           {"Pack/use", packingPhrase(Loop->Code)}};
     addGain(Detail.Figures, Comparison, Run, Own, whyUntimed(Own, false),
@@ -178,10 +178,13 @@ Detail loopDetail(const Comparison &Comparison, const Row &Row, bool InFull) {
   Add("Findings", [&](const Loop &Loop, size_t) {
     Texts All;
     for (const Finding &Found : Loop.Findings)
-      if (InFull || !Found.Minor)
+      if ((InFull || !Found.Minor) && !Row.Unchecked.contains(Found.Id))
         All.push_back(Found.Id);
     return All;
   });
+  if (!Row.Unchecked.empty())
+    Detail.Items.emplace_back("Unknown", "not every run could show " +
+                                             join(Row.Unchecked, " or "));
   return Detail;
 }
 

@@ -190,6 +190,18 @@ std::string ceilingsPhrase(ArrayRef<Ceiling> All) {
 
 std::vector<Evidence> evidenceOf(const Loop &Loop, bool InFull) {
   std::vector<Evidence> All;
+  if (const std::optional<Estimates> &About = Loop.Estimated) {
+    std::vector<std::string> Parts;
+    if (About->Iterations)
+      Parts.push_back(scaled(About->Iterations) + " iterations");
+    if (About->Flops > 0)
+      Parts.push_back(scaled(About->Flops) + " FLOPs, " +
+                      number(About->GFlops) + " GFLOP/s");
+    if (!Parts.empty())
+      All.push_back(
+          {"Estimate",
+           {"about " + join(Parts, ", ") + ", from a trace and not counted"}});
+  }
   if (!Loop.Memory.empty())
     All.push_back({"Data", arrayPhrases(Loop, InFull)});
   if (Loop.Roofline)

@@ -74,7 +74,9 @@ std::string cycles(double Number) {
   return Digits + (Digits == "1" ? " cycle" : " cycles");
 }
 
-std::string cyclesPhrase(const Shape &Code) {
+std::string cyclesPhrase(const Shape &Code, const Loop &Loop) {
+  if (Loop.IsBody)
+    return cycles(Code.model()->Cycles) + " per call";
   return Code.ModelledCycles ? cycles(*Code.ModelledCycles) + " per iteration"
                              : cycles(Code.model()->Cycles) +
                                    " per pass through its machine code";
@@ -89,7 +91,8 @@ std::string modelPhrase(const Loop &Loop) {
   const machine::Estimate *Model = Loop.Code->model();
   if (!Model)
     return "n/a: " + Loop.Code->Machine->WhyNoModel;
-  std::string Text = "about " + cyclesPhrase(*Loop.Code) + " on " + Model->Cpu;
+  std::string Text = (Loop.IsBody ? "at least " : "about ") +
+                     cyclesPhrase(*Loop.Code, Loop) + " on " + Model->Cpu;
   if (Loop.Code->Paths > 1U)
     Text += " along its main path";
   Text += ", limited by " + limitPhrase(*Model);
@@ -169,13 +172,13 @@ void printAssembly(raw_ostream &Out, const Loop &Loop) {
   for (const Version &Version : Loop.Versions) {
     if (Version.Listing.empty())
       continue;
-    std::string Title =
-        kindOf(Version) + " version in " + shortFunctionName(Version.Function);
+    std::string Title = (Loop.IsBody ? "" : kindOf(Version) + " version in ") +
+                        shortFunctionName(Version.Function);
     if (!Version.InlinedAt.empty())
       Title += ", inlined at " + Version.InlinedAt.front().label();
     if (const machine::Estimate *Model = Version.Code->model()) {
       Modelled = Model;
-      Title += ": " + cyclesPhrase(*Version.Code);
+      Title += ": " + cyclesPhrase(*Version.Code, Loop);
       if (Version.IterationsPerTrip > 1U)
         Title += ", unrolled to " + grouped(Version.IterationsPerTrip) +
                  " iterations";
@@ -186,11 +189,15 @@ void printAssembly(raw_ostream &Out, const Loop &Loop) {
     printListing(Out, Version, Loop);
   }
   if (Modelled)
-    paragraph(Out, "",
-              "Time is the share of that version's samples, which land on or "
-              "just after a slow instruction. Lat is the modelled latency, and "
-              "Busy the cycles that it takes of the units that limit the loop, "
-              "along the main path.");
+    paragraph(
+        Out, "",
+        formatv(
+            "Time is the share of that {0}'s samples, which land on or "
+            "just after a slow instruction. Lat is the modelled latency, and "
+            "Busy the cycles that it takes of the units that limit the {1}, "
+            "along the main path.",
+            Loop.IsBody ? "function" : "version", Loop.noun())
+            .str());
 }
 
 } // namespace loopreport::views::text

@@ -50,21 +50,26 @@ std::string portionsPhrase(llvm::ArrayRef<report::Portion> Portions,
 
 /// Its place, function and share of the time.
 std::string headingOf(const report::Loop &Loop);
-/// Describes the loop at Place in Chosen.Loops.
+/// The loops and bodies of \p Chosen that are described, the hottest first.
+std::vector<const report::Loop *> subjectsOf(const report::Report &Report,
+                                             const report::Selection &Chosen);
+/// Describes the one at \p Place among those.
 void printLoop(llvm::raw_ostream &Out, const report::Report &Report,
-               const report::Selection &Chosen, size_t Place);
+               const report::Selection &Chosen, const report::Loop &Loop,
+               size_t Place);
 
 /// Unless InFull, a long loop keeps its start and the lines that remarks name.
 void printSource(llvm::raw_ostream &Out, const report::Loop &Loop, bool InFull);
 
 /// Its id, and what it would gain.
-std::string headingOf(const report::Finding &Finding);
+std::string headingOf(const report::Finding &Finding,
+                      const report::Loop &Subject);
 /// The findings that would save most time.
 void printLeads(llvm::raw_ostream &Out, const report::Report &Report,
                 const report::Selection &Chosen);
-/// Those of the loop at Index in Report.Loops.
 void printFindings(llvm::raw_ostream &Out, const report::Report &Report,
-                   const report::Selection &Chosen, uint32_t Index);
+                   const report::Selection &Chosen, const report::Loop &Loop,
+                   bool InFull);
 
 /// The main version's instruction mix and model.
 void printMachineCode(llvm::raw_ostream &Out, const report::Loop &Loop,

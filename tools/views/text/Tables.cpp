@@ -86,6 +86,8 @@ Table::Cell rateCell(const Loop &Loop) {
     Cell.Text = Rate == number({}) ? Rate : Rate + "i";
   } else if (Loop.Work.Flops == 0U) {
     Cell.Text = "0";
+  } else if (Loop.Estimated) {
+    Cell.Text = "~" + number(Loop.Estimated->GFlops);
   }
   return Cell;
 }
@@ -93,7 +95,7 @@ Table::Cell rateCell(const Loop &Loop) {
 std::string placeOf(const Loop &Loop) {
   if (std::optional<Location> Served = Loop.servedLine())
     return Served->label();
-  return Loop.Where.Line || Loop.Nameless
+  return Loop.Where.Line || Loop.Nameless || Loop.IsBody
              ? label(Loop)
              : shortFunctionName(Loop.Function) + "#" + utostr(Loop.Ordinal);
 }
@@ -106,9 +108,12 @@ static Table loopTable(const Report &Report, const Selection &Chosen) {
   bool Counted = Report.countsLoops();
   Table Loops;
   bool Integers = false;
+  bool Estimated = false;
   for (auto [Place, Index] : enumerate(Chosen.Loops)) {
     const Loop &Loop = Report.Loops[Index];
-    Table::Cell Rate = rateCell(Loop).onlyIf(Timed && Counted);
+    Table::Cell Rate =
+        rateCell(Loop).onlyIf(Timed && (Counted || Loop.Estimated));
+    Estimated |= Loop.Estimated.has_value();
     Integers |= Rate.Text.ends_with('i');
     Loops.add(
         {{"#", utostr(Place + 1)},
@@ -128,6 +133,8 @@ static Table loopTable(const Report &Report, const Selection &Chosen) {
   }
   if (Integers)
     Loops.note(IntegerRateNote);
+  if (Estimated)
+    Loops.note("A rate marked ~ is estimated from a trace.");
   if (!Chosen.MoreLoops)
     return Loops;
   std::string More = counted(Chosen.MoreLoops, "more loop", "more loops");

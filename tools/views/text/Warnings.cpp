@@ -12,19 +12,23 @@ namespace loopreport::views::text {
 
 std::vector<Warning> warningsOf(const Report &Report, const Selection &Chosen) {
   std::vector<Warning> All;
-  for (uint32_t Index : Chosen.Loops) {
-    const Loop &Loop = Report.Loops[Index];
+  auto Add = [&](const Loop &Loop) {
     for (const Finding &Finding : Loop.Findings) {
       bool IsUsers =
           Finding.Where.Line && !facts::isSystemHeader(Finding.Where.File);
-      std::string Gain = StringRef(headingOf(Finding)).split(": ").second.str();
+      std::string Gain =
+          StringRef(headingOf(Finding, Loop)).split(": ").second.str();
       All.push_back(
           {&Loop, &Finding,
            IsUsers ? Finding.Where : Loop.servedLine().value_or(Loop.Where),
            Finding.Message + " (" + headingOf(Loop) +
                (Gain.empty() ? "" : "; gain " + Gain) + ")"});
     }
-  }
+  };
+  for (uint32_t Index : Chosen.Loops)
+    Add(Report.Loops[Index]);
+  for (uint32_t Index : Chosen.Bodies)
+    Add(*Report.Functions[Index].Body);
   return All;
 }
 

@@ -1,0 +1,100 @@
+//===- Bodies.cpp - Findings on a function with no loop -------------------===//
+
+#include "tools/diagnose/Rules.h"
+#include "tools/support/Strings.h"
+
+using namespace llvm;
+using namespace loopreport::report;
+
+namespace loopreport::diagnose {
+namespace {
+
+/// What the source says of the memory that a function writes.
+struct Writes {
+  /// The pointer parameters that it writes through, less those with `restrict`.
+  std::vector<std::string> Parameters;
+  /// Whether it writes through anything else but its own variables.
+  bool Others = false;
+};
+
+bool isRestricted(const dependence::Function &Owner, size_t Parameter) {
+  std::vector<Span> Declarations =
+      dependence::splitAtCommas(Owner.ParameterTokens);
+  return Parameter < Declarations.size() &&
+         any_of(
+             Declarations[Parameter],
+             [](const Token &Word) {
+               return Word.Text.trim('_').equals_insensitive("restrict");
+             });
+}
+
+Writes writesOf(const dependence::Effects &Body) {
+  Writes Found;
+  for (const dependence::Access &Use : Body.Accesses) {
+    const dependence::Variable &Root = Body.Variables[Use.Target.Root];
+    if (!Use.Writes ||
+        (Use.Target.Path.empty() && !Root.Declared.Reference && !Root.Global))
+      continue;
+    if (Use.Target.Root >= Body.Owner->parameters().size() ||
+        !Root.Declared.isAddress())
+      Found.Others |=
+          Root.Global || Root.Declared.Pointer || Root.Declared.Reference;
+    else if (!isRestricted(*Body.Owner, Use.Target.Root) &&
+             !is_contained(Found.Parameters, Root.Name))
+      Found.Parameters.push_back(Root.Name);
+  }
+  return Found;
+}
+
+std::string evidence(const RuleContext &C) {
+  std::vector<std::string> Parts;
+  if (const machine::Tally &Again = C.Machine.LoadedAgain; Again.Count)
+    Parts.push_back(formatv("{0} of its {1} loads read again after a store "
+                            "what it had already (first{2})",
+                            Again.Count, C.Machine.MainLoads,
+                            C.at(Again.First)));
+  if (const machine::Tally &Singly = C.Machine.StoredSingly; Singly.Count)
+    Parts.push_back(
+        formatv("{0} adjacent elements are computed and stored one by one",
+                Singly.Count));
+  return join(Parts, ", and ");
+}
+
+} // namespace
+
+RuleResult mayAliasInBody(const RuleContext &C) {
+  constexpr double LeastGain = 1.2;
+  const machine::Figures &Code = C.Machine;
+  Figure Gain = C.gain(machine::Change::NoOverlap);
+  if (!(Gain >= LeastGain) || C.unoptimized() || C.Dialect.isFortran())
+    return std::nullopt;
+  const dependence::Effects *Source = C.In.Program.effectsAt(C.Loop.Where);
+  Writes Written = Source ? writesOf(*Source) : Writes{{}, true};
+  // A compiler also loads again to spare a register.
+  if (Written.Parameters.empty() && !Written.Others)
+    return std::nullopt;
+
+  Diagnosis Found{
+      Code.LoadedAgain.Count ? Code.LoadedAgain.First : Code.StoredSingly.First,
+      formatv("the compiler cannot tell whether {0} what it reads, so {1}",
+              Written.Parameters.empty() ? "what it writes overlaps"
+              : Written.Parameters.size() == 1
+                  ? listed(Written.Parameters) + " overlaps"
+                  : listed(Written.Parameters) + " overlap",
+              evidence(C)),
+      Advice(byHand("if no store is meant to change what is read later, "
+                    "compute all results in local variables, and store them "
+                    "at the end",
+                    {"store-last"})) +
+          assumingNoOverlap(),
+      Gain};
+  if (Source && !Written.Parameters.empty() &&
+      all_of(Written.Parameters, [&](StringRef Name) {
+        return dependence::mayRestrict(C.In.Program, *Source, Name);
+      }))
+    Found.Fixes =
+        restrictAdvice(C, Written.Parameters).orElse("; or ", Found.Fixes);
+  return Found;
+}
+
+} // namespace loopreport::diagnose
