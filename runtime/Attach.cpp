@@ -7,6 +7,7 @@
 
 #include "runtime/Runtime.h"
 #include "runtime/Threads.h"
+#include "runtime/store/Examiner.h"
 #include "runtime/store/Modules.h"
 #include "runtime/store/Storage.h"
 #include "runtime/support/Warning.h"
@@ -21,6 +22,9 @@ static char *findCounters(char *Begin, const char *End) {
   ThreadSlot *Slot = ThreadSlot::current();
   if (Begin == End)
     return Begin;
+
+  if (format::ExaminerState *Shared = examiner())
+    Shared->IsCounted = true;
 
   Image Loaded;
   if (Slot && findImage(toWord(Begin), Loaded))

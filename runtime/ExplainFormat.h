@@ -52,7 +52,8 @@ struct TraceRecord {
   uint32_t Accesses;
   /// The threads that were traced together.
   uint32_t Threads;
-  uint32_t Reserved;
+  /// The time of all the run's samples before it.
+  uint32_t SampledMs;
   /// The simulated caches; 0 for a level that the machine lacks.
   uint64_t CacheBytes[Dram];
   /// What each level gives a thread while all paused threads read from it; 0
@@ -199,6 +200,8 @@ struct ExaminerState {
   }
 
   std::atomic<Phase> Now;
+  /// Whether some of the program's code has the plugin's counters.
+  std::atomic<bool> IsCounted;
   /// The time of all samples, and of those in code that is not Traced since the
   /// last pause. The sample that takes the latter past PauseAtNs leads a pause.
   std::atomic<uint64_t> SampledNs;

@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 
 add_executable(loopreport-unit-tests
   BinaryTest.cpp CausesTest.cpp ChecksTest.cpp CompareTest.cpp CountsTest.cpp DependenceTest.cpp DiagnoseTest.cpp
-  ExcerptTest.cpp FactsTest.cpp GateTest.cpp MachineTest.cpp MetricsTest.cpp ProcessFileTest.cpp
-  QueryTest.cpp RedactionTest.cpp RoundsTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp
+  ExcerptTest.cpp FactsTest.cpp GateTest.cpp MachineTest.cpp MetricsTest.cpp PaceTest.cpp
+  ProcessFileTest.cpp QueryTest.cpp RedactionTest.cpp RoundsTest.cpp Scenario.cpp StatsTest.cpp StringsTest.cpp
   SweepTest.cpp TimeTest.cpp TuneTest.cpp ViewsTest.cpp)
 target_link_libraries(loopreport-unit-tests PRIVATE
   LoopReportDiagnose LoopReportPipeline LoopReportViews GTest::gmock GTest::gtest_main)

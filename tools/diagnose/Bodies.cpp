@@ -46,6 +46,18 @@ Writes writesOf(const dependence::Effects &Body) {
   return Found;
 }
 
+/// GCC gives a function the line of its name, which comes before its
+/// statements.
+const dependence::Effects *sourceOf(const RuleContext &C) {
+  constexpr uint32_t LongestSignature = 12;
+  for (Location At = C.Loop.Where;
+       At.Line && At.Line <= C.Loop.Where.Line + LongestSignature; ++At.Line)
+    if (const dependence::Effects *Found = C.In.Program.effectsAt(At))
+      return StringRef(C.Loop.Function).contains(Found->Owner->Name) ? Found
+                                                                     : nullptr;
+  return nullptr;
+}
+
 std::string evidence(const RuleContext &C) {
   std::vector<std::string> Parts;
   if (const machine::Tally &Again = C.Machine.LoadedAgain; Again.Count)
@@ -68,9 +80,9 @@ RuleResult mayAliasInBody(const RuleContext &C) {
   Figure Gain = C.gain(machine::Change::NoOverlap);
   if (!(Gain >= LeastGain) || C.unoptimized() || C.Dialect.isFortran())
     return std::nullopt;
-  const dependence::Effects *Source = C.In.Program.effectsAt(C.Loop.Where);
-  Writes Written = Source ? writesOf(*Source) : Writes{{}, true};
-  // A compiler also loads again to spare a register.
+  const dependence::Effects *Source = sourceOf(C);
+  Writes Written = Source ? writesOf(*Source) : Writes();
+  // A compiler also loads again to spare a register, so the source must agree.
   if (Written.Parameters.empty() && !Written.Others)
     return std::nullopt;
 
@@ -88,7 +100,7 @@ RuleResult mayAliasInBody(const RuleContext &C) {
                     {"store-last"})) +
           assumingNoOverlap(),
       Gain};
-  if (Source && !Written.Parameters.empty() &&
+  if (!Written.Parameters.empty() &&
       all_of(Written.Parameters, [&](StringRef Name) {
         return dependence::mayRestrict(C.In.Program, *Source, Name);
       }))

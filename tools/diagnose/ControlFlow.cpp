@@ -44,8 +44,8 @@ Advice callAdvice(const RuleContext &C, const Callee &To) {
   case CalleeKind::Users:
     if (C.mostlyCalls() || (C.Loop.Innermost && C.Loop.isOuter()))
       return formatv("the work is in `{0}`, so call it less often or speed it "
-                     "up; `--function {0}` shows where its time goes",
-                     To.Name);
+                     "up; `--function {1}` shows where its time goes",
+                     To.Name, commandLine(To.Name));
     if (!To.OnMainPath)
       return formatv("if the path that calls `{0}` is rare, run a loop without "
                      "the call up to the next iteration that needs it",

@@ -44,8 +44,11 @@ struct Budget {
 
   /// A loop's data may change as the program goes on, so all code counts as
   /// untraced again each time the run has grown this much since \p LastSampled.
-  bool outgrew(uint64_t LastSampled) const {
-    return Sampled >= 4 * std::max(LastSampled, 50 * Ms);
+  /// Without counts, rates come from the traces, and so must follow the loop's
+  /// pace more closely, as far as there is time to spare.
+  bool outgrew(uint64_t LastSampled, bool IsCounted) const {
+    double Growth = IsCounted || left() < 1'000 * Ms ? 4 : 1.4;
+    return Sampled >= Growth * std::max(LastSampled, 50 * Ms);
   }
 
   static constexpr uint64_t Ms = 1'000'000;

@@ -111,7 +111,7 @@ private:
   }
 
   void plan() {
-    if (budget().outgrew(SampledAtReset)) {
+    if (budget().outgrew(SampledAtReset, State.IsCounted)) {
       SampledAtReset = State.SampledNs;
       for (std::atomic<bool> &Traced : State.Traced)
         Traced.store(false, std::memory_order_relaxed);
@@ -161,6 +161,7 @@ private:
 
     Expected<Trace> Result = examine(AllowedNs);
     if (Result) {
+      Result->Header.SampledMs = State.SampledNs / rt::NsPerMs;
       std::string Chunk = encodeTrace(std::move(*Result));
       uint64_t Size = Chunk.size();
       // The lead thread shuts its socket once it has marked the traced code.

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <numeric>
+
 using namespace llvm;
 using namespace loopreport::format;
 
@@ -16,6 +18,8 @@ namespace {
 /// taken. It can also keep threads from contending, so for several it is the
 /// median.
 constexpr unsigned TimedReplays = 3;
+/// A shorter replay is slowed by its cold start.
+constexpr uint64_t ShortestReplayNs = 3'000'000;
 /// A replay that had to copy more than this does not count.
 constexpr uint64_t MostCopiedInReplay = 64 << 10;
 constexpr unsigned MostReplaysThatCopy = 3;
@@ -36,12 +40,57 @@ constexpr uint64_t InstructionsPerEvent = 400;
 class Experimenter {
 public:
   Experimenter(const Snapshot &Paused, Trace &Result)
-      : Paused(Paused), Result(Result) {}
+      : Paused(Paused), Result(Result), Chosen(&Result.Stretches.front()) {}
+
+  /// Takes the first stretch that is long enough, or else the longest.
+  void chooseStretch(Sandbox &Copy, uint64_t DeadlineNs) {
+    const Stretch *Timed = Chosen;
+    for (const Stretch &Next : Result.Stretches) {
+      if (Result.Stretches.size() == 1)
+        break;
+      Chosen = &Next;
+      prepare(Copy, Experiment::Plain, DeadlineNs);
+      uint64_t Ns = medianOrBest(Copy, /*Replays=*/1);
+      if (!Ns || isSlowedByFinish(Ns))
+        break;
+      Timed = &Next;
+      if (Ns >= ShortestReplayNs)
+        break;
+    }
+    Chosen = Timed;
+    LastReplayNs = 0;
+    for (auto [Traced, Times] : zip(Result.Instructions, Chosen->Executions)) {
+      Traced.ReplayedExecutions = Times;
+      Traced.ReplaySamples[0] = 0;
+    }
+    Result.Header.ReplaySamples[0] = 0;
+  }
 
   void run(Sandbox &Copy, Experiment Kind, uint64_t DeadlineNs) {
+    prepare(Copy, Kind, DeadlineNs);
+    uint64_t Ns = medianOrBest(Copy, TimedReplays);
+    if (!Ns || (Kind == Experiment::Plain && isSlowedByFinish(Ns)))
+      return;
+    Result.Header.ReplayNs[Index] =
+        Ns - std::min(NsToPassFinish * Chosen->Finish.Passes, Ns / 2);
+    for (unsigned Replays = 0;
+         Replays < MostSampledReplays &&
+         Result.Header.ReplaySamples[Index] < EnoughSamples;
+         ++Replays)
+      if (!replay(Copy, SampledPeriodNs))
+        break;
+  }
+
+private:
+  bool isSlowedByFinish(uint64_t Ns) const {
+    return Ns < LeastNsBetweenPasses * Chosen->Finish.Passes;
+  }
+
+  void prepare(Sandbox &Copy, Experiment Kind, uint64_t DeadlineNs) {
     sandbox::Shared &State = Copy.shared();
     State.DeadlineNs = DeadlineNs;
-    State.Finish = *Result.Finish;
+    State.Finish = Chosen->Finish;
+    State.RereadsMemory = Chosen->IsPart && Kind != Experiment::HugePages;
     State.ThreadCount = Paused.Threads.size();
     for (auto [Thread, Original] : zip(State.Threads, Paused.Threads)) {
       Thread = Original;
@@ -57,30 +106,22 @@ public:
            State.YieldAt);
 
     Index = static_cast<unsigned>(Kind);
+  }
+
+  /// 0 if no replay counted.
+  uint64_t medianOrBest(Sandbox &Copy, unsigned Replays) {
     std::vector<uint64_t> Times;
-    for (unsigned Tries = 0; Times.size() < TimedReplays &&
-                             Tries < TimedReplays + MostReplaysThatCopy;
+    for (unsigned Tries = 0;
+         Times.size() < Replays && Tries < Replays + MostReplaysThatCopy;
          ++Tries)
       if (uint64_t Ns = replay(Copy, TimedPeriodNs))
         Times.push_back(Ns);
-    if (Times.empty())
-      return;
     sort(Times);
-    uint64_t Ns = Times[State.ThreadCount > 1 ? Times.size() / 2 : 0];
-    if (Kind == Experiment::Plain &&
-        Ns < LeastNsBetweenPasses * State.Finish.Passes)
-      return;
-    Result.Header.ReplayNs[Index] =
-        Ns - std::min(NsToPassFinish * State.Finish.Passes, Ns / 2);
-    for (unsigned Replays = 0;
-         Replays < MostSampledReplays &&
-         Result.Header.ReplaySamples[Index] < EnoughSamples;
-         ++Replays)
-      if (!replay(Copy, SampledPeriodNs))
-        break;
+    return Times.empty()
+               ? 0
+               : Times[Paused.Threads.size() > 1 ? Times.size() / 2 : 0];
   }
 
-private:
   /// 0 if it failed, or would end after the deadline.
   uint64_t replay(Sandbox &Copy, uint64_t PeriodNs) {
     sandbox::Shared &State = Copy.shared();
@@ -100,8 +141,8 @@ private:
 
   void addSample(uint64_t Address) {
     ++Result.Header.ReplaySamples[Index];
-    if (Address - Result.Finish->StubAddress < sandbox::PageBytes)
-      Address = Result.Finish->Address;
+    if (Address - Chosen->Finish.StubAddress < sandbox::PageBytes)
+      Address = Chosen->Finish.Address;
     // A locked instruction is listed after its prefix.
     auto Found = std::ranges::lower_bound(
         Result.Instructions, Address, {},
@@ -112,6 +153,7 @@ private:
 
   const Snapshot &Paused;
   Trace &Result;
+  const Stretch *Chosen;
   /// Of the current Experiment.
   unsigned Index = 0;
   /// Its wall time, with that of putting the memory back.
@@ -140,10 +182,11 @@ std::vector<Experiment> experimentsFor(const Trace &Result) {
 void runExperiments(const std::string &SandboxProgram, const Snapshot &Paused,
                     std::unique_ptr<Sandbox> Copy, uint64_t DeadlineNs,
                     Trace &Result) {
-  if (!Result.Finish)
+  if (Result.Stretches.empty())
     return;
   Experimenter Timer(Paused, Result);
   std::vector<Experiment> Worthwhile = experimentsFor(Result);
+  Timer.chooseStretch(*Copy, std::midpoint(nowNs(), DeadlineNs));
   for (auto [Done, Kind] : enumerate(Worthwhile)) {
     // It comes last, and needs a copy of its own.
     if (Kind == Experiment::HugePages) {

@@ -17,9 +17,14 @@ namespace {
 /// thread on, it ends if its second half found hardly any new memory.
 constexpr uint64_t LeastInstructions = 4'000'000;
 constexpr uint64_t OldLinesPerNewLine = 50;
-/// The stretch that is replayed ends after about this long, so that there is
-/// time for several replays.
-constexpr uint64_t LongestReplayNs = 15 * rt::NsPerMs;
+/// A replay of under a few milliseconds is slowed by its cold start. So a trace
+/// that has seen enough still goes on for so many instructions, or for so long.
+constexpr uint64_t InstructionsForReplay = 48'000'000;
+constexpr uint64_t MostNsForReplay = 200 * rt::NsPerMs;
+/// The first stretch ends after at most about this long, so that there is time
+/// for several replays. Its misses may overlap, so longer ones are offered too.
+constexpr uint64_t FirstStretchNs = 15 * rt::NsPerMs;
+constexpr uint64_t StretchGrowth = 4;
 /// So many rounds of turns this short mean that the threads wait for one that
 /// is not in the trace.
 constexpr unsigned MostIdleRounds = 100;
@@ -97,6 +102,12 @@ private:
   }
 
   bool hasSeenEnough() {
+    SawAllMemory = SawAllMemory || findsNoNewMemory();
+    return SawAllMemory && (Model.leadInstructions() >= InstructionsForReplay ||
+                            nowNs() >= BeganNs + MostNsForReplay);
+  }
+
+  bool findsNoNewMemory() {
     if (Model.leadInstructions() < NextCheck)
       return false;
     NextCheck = 2 * Model.leadInstructions();
@@ -109,9 +120,9 @@ private:
     uint64_t Last = Checkpoints.back().Time;
     if (Model.leadInstructions() > Last + (Last / 100))
       addCheckpoint();
-    if (!Finish && Model.leadNs() > NextFinishNs) {
-      NextFinishNs *= 2;
-      chooseFinishLine();
+    if (Model.leadNs() > NextFinishNs) {
+      chooseFinishLine(/*IsPart=*/true);
+      NextFinishNs *= Stretches.empty() ? 2 : StretchGrowth;
     }
   }
 
@@ -140,7 +151,7 @@ private:
   /// least often, of those that still ran in the trace's second half. A replay
   /// could not enter the middle of the jump that is put there. If the trace is
   /// all in one tight loop, the last page that it reached serves instead.
-  void chooseFinishLine() {
+  void chooseFinishLine(bool IsPart) {
     addCheckpoint();
     std::vector<BlockCounts> Counts = Model.counts();
     std::map<uint64_t, BlockCounts> ByInstruction;
@@ -177,21 +188,22 @@ private:
     }
     bool IsHot =
         !Best || Chosen.LeadExecutions * LeastNsPerPass > Model.leadNs();
+    std::optional<sandbox::FinishLine> Finish;
+    uint64_t Time = 0;
     if (IsHot && 2 * Newest.Time > Model.leadInstructions()) {
       Finish.emplace().WatchedPage = Newest.Page;
-      FinishTime = Newest.Time;
+      Time = Newest.Time;
     } else if (Best && (Finish = Code->finishLineAt(*Best))) {
       Finish->Passes = Chosen.LeadExecutions;
-      FinishTime = Chosen.LastLeadTime;
+      Time = Chosen.LastLeadTime;
     }
+    if (Finish && (Stretches.empty() || Time > Stretches.back().Time))
+      Stretches.push_back({*Finish, Time, IsPart});
   }
 
   Trace summarize() {
     Trace Result;
-    State.RereadsMemory = Finish.has_value();
-    if (!Finish)
-      chooseFinishLine();
-    Result.Finish = Finish;
+    chooseFinishLine(/*IsPart=*/false);
     Result.OnlyFreshPages = sandbox::fillsFreshPages(State);
     std::vector<BlockCounts> Counts = Model.counts();
     std::map<uint64_t, format::TracedInstruction> ByAddress;
@@ -201,19 +213,26 @@ private:
       const Block &Block = Code->Blocks[Index];
       if (Block.Ends == Block::Ending::Pause)
         Result.Pauses.insert(Block.Instructions.back());
-      uint64_t Replayed =
-          Result.Finish ? leadExecutionsAt(FinishTime, Index) : 0;
       for (uint64_t Address : Block.Instructions) {
         format::TracedInstruction &Totals = ByAddress[Address];
         Totals.At.Address = Address;
         Totals.Executions += Count.Executions;
-        Totals.ReplayedExecutions += Replayed;
         Result.Executions += Count.Executions;
       }
       ByAddress[Block.Instructions.back()].Mispredictions +=
           Count.Mispredictions;
     }
     append_range(Result.Instructions, make_second_range(ByAddress));
+    for (Stretch &Start : Stretches) {
+      std::map<uint64_t, uint64_t> Replayed;
+      for (size_t Index = 0; Index < Counts.size(); ++Index)
+        for (uint64_t Times = leadExecutionsAt(Start.Time, Index);
+             uint64_t Address : Code->Blocks[Index].Instructions)
+          Replayed[Address] += Times;
+      for (uint64_t Address : make_first_range(ByAddress))
+        Start.Executions.push_back(Replayed[Address]);
+    }
+    Result.Stretches = std::move(Stretches);
     Result.Accesses = Model.finish();
     Result.Header.Threads = Threads.size();
     Result.MetSubnormals = takeSubnormalFlags(Threads.front().Registers);
@@ -229,15 +248,15 @@ private:
   std::vector<Checkpoint> Checkpoints = {Checkpoint()};
   uint64_t NextCheck = LeastInstructions;
   uint64_t LinesAtLastCheck = 0;
+  bool SawAllMemory = false;
+  uint64_t BeganNs = nowNs();
   /// The last page that the lead thread was first to reach, and roughly when.
   struct {
     uint64_t Page = 0;
     uint64_t Time = 0;
   } Newest;
-  uint64_t NextFinishNs = LongestReplayNs;
-  std::optional<sandbox::FinishLine> Finish;
-  /// The lead thread's count of instructions at the finish line.
-  uint64_t FinishTime = 0;
+  uint64_t NextFinishNs = FirstStretchNs;
+  std::vector<Stretch> Stretches;
 };
 
 } // namespace

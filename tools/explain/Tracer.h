@@ -17,6 +17,17 @@
 
 namespace loopreport::explain {
 
+/// The start of a trace, which can be replayed.
+struct Stretch {
+  sandbox::FinishLine Finish;
+  /// The lead thread's count of instructions there.
+  uint64_t Time = 0;
+  /// Whether the trace went on well beyond it.
+  bool IsPart = false;
+  /// How often that thread has run each of Trace::Instructions by then.
+  std::vector<uint64_t> Executions = {};
+};
+
 /// Addresses are those in memory.
 struct Trace {
   format::TraceRecord Header = {};
@@ -31,9 +42,9 @@ struct Trace {
   bool MetSubnormals = false;
   /// Whether it ended because it did little but touch pages for the first time.
   bool OnlyFreshPages = false;
-  /// Where the lead thread has done its ReplayedExecutions; absent if the trace
-  /// has no such place.
-  std::optional<sandbox::FinishLine> Finish;
+  /// The shortest first. The experiments choose one, which then gives the
+  /// ReplayedExecutions.
+  std::vector<Stretch> Stretches;
 };
 
 Trace traceCopy(const Snapshot &Paused, Sandbox &Copy,

@@ -4,7 +4,7 @@ add_library(LoopReportReport STATIC
   Instances.cpp Inventory.cpp Loops.cpp
   Projections.cpp Query.cpp Repeats.cpp Source.cpp Stacks.cpp Threads.cpp
   TracedArrays.cpp Traces.cpp Traffic.cpp Tree.cpp Versions.cpp Workers.cpp
-  Bodies.cpp Flame.cpp FunctionLoops.cpp SourceCache.cpp
+  Bodies.cpp Flame.cpp FunctionLoops.cpp Pace.cpp SourceCache.cpp
   checks/Blas.cpp checks/Compilation.cpp checks/Events.cpp
   checks/Parallelism.cpp checks/Recording.cpp checks/Shares.cpp)
 target_link_libraries(LoopReportReport PUBLIC LoopReportBinary LoopReportStats)

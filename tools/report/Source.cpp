@@ -6,6 +6,8 @@
 
 #include "tools/report/Source.h"
 
+#include "tools/support/Strings.h"
+
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -29,6 +31,18 @@ SmallVector<StringRef, 0> splitLines(StringRef Text) {
     Text.consume_front("\n");
   }
   return Lines;
+}
+
+/// Clang gives a function the line of its first statement, the last of \p
+/// Lines.
+uint32_t lineOfName(StringRef Function, ArrayRef<StringRef> Lines) {
+  constexpr size_t LongestSignature = 12;
+  std::string Name = bareFunctionName(Function);
+  for (auto [Back, Line] :
+       enumerate(reverse(Lines.take_back(LongestSignature))))
+    if (Line.contains(Name + "("))
+      return Lines.size() - Back;
+  return Lines.size();
 }
 
 bool hasChecksum(StringRef Bytes, const SourceStamp &Stamp) {
@@ -137,6 +151,8 @@ SourceExcerpt Sources::excerpt(const Loop &Loop, uint32_t Context) {
     Last =
         std::clamp<size_t>(Loop.Regions.front().Last, Last, Read.Lines.size());
   }
+  if (Loop.IsBody)
+    First = lineOfName(Loop.Function, ArrayRef(Read.Lines).take_front(First));
   First -= std::min(First - 1, Context);
   Last = std::min<size_t>(Last + Context, Read.Lines.size());
   SourceExcerpt Excerpt;

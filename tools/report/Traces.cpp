@@ -2,6 +2,7 @@
 
 #include "tools/report/Traces.h"
 
+#include "tools/report/Pace.h"
 #include "tools/report/Projections.h"
 #include "tools/report/TracedArrays.h"
 
@@ -101,7 +102,7 @@ public:
         Loop &Seen = Loops[Row];
         Seen.Traced = std::make_shared<LoopTrace>(summarize(Tally, Seen));
         if (!Seen.Described)
-          Seen.Estimated = estimate(Seen);
+          Seen.Estimated = estimate(Tally, Seen);
       }
   }
 
@@ -217,10 +218,29 @@ private:
     return (Loop.Timing->Self - Loop.System.value_or(0)) * Traced / Counted;
   }
 
-  /// The traced work, scaled from its time in the replays to the loop's.
-  std::optional<Estimates> estimate(const Loop &Loop) const {
-    if (!(Loop.Traced->Seconds > 0.0) || !From.RatesHold || !Loop.Timing ||
-        !Loop.Timing->supportsRates())
+  /// One for each trace whose replay tells the loop's pace.
+  std::vector<Pace> pacesOf(const TraceTally &Tally) const {
+    std::vector<Pace> Paces;
+    for (const auto &[Trace, Replay] : Tally.Replays)
+      if (wasReplayed(Trace, 0) && Replay.Samples[0] >= LeastReplaySamples) {
+        double Seconds = replaySeconds(Trace, 0, Replay.Samples[0]);
+        Paces.push_back({Traces[Trace]->SampledMs / 1e3,
+                         Replay.Samples[0] / Traces[Trace]->ReplaySamples[0],
+                         Seconds, Replay.Executions / Seconds});
+      }
+    return Paces;
+  }
+
+  /// The traced work, scaled to the loop's time at its mean pace.
+  std::optional<Estimates> estimate(const TraceTally &Tally,
+                                    const Loop &Loop) const {
+    if (!From.RatesHold || !Loop.Timing || !Loop.Timing->supportsRates())
+      return std::nullopt;
+    std::vector<double> Moments;
+    for (const TraceRecord *Trace : Traces)
+      Moments.push_back(Trace->SampledMs / 1e3);
+    Figure Mean = meanPace(pacesOf(Tally), Moments, From.Ran.Cpu);
+    if (!Mean)
       return std::nullopt;
     struct Work {
       double Trips = 0;
@@ -235,8 +255,8 @@ private:
         Iterations += Own.Trips * PerTrip;
       }
     }
-    double Scale =
-        (Loop.Timing->Self - Loop.System.value_or(0)) / *Loop.Traced->Seconds;
+    double Scale = (Loop.Timing->Self - Loop.System.value_or(0)) * *Mean /
+                   (Tally.OwnInstructions + Tally.CalleeInstructions);
     Estimates Found{std::nullopt, Scale * All.Flops,
                     Scale * All.Flops / Loop.Timing->MaxThread / 1e9};
     // The other versions are taken to do as many FLOPs in an iteration.

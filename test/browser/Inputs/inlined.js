@@ -33,7 +33,7 @@ async function loopsOfFunction(page) {
     ["dot_twice", "app.c:12"],
   ]) {
     await openTab(page, "Functions");
-    await leadsTo(page, "loops", () => page.click(`tr:has(:text-is("${name}")) a`));
+    await leadsTo(page, "loops", () => page.click(`tr:has(:text-is("${name}")) a:text("loop")`));
     assert.deepEqual(await column(page.locator("table"), "Loop"), [loop]);
   }
 }

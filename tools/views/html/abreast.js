@@ -116,7 +116,8 @@ function comparedLoopNames() {
 /** @param {Comparison} comparison */
 function comparedLoops({ loops }) {
   /** @param {Run} run */
-  const captions = (run) => loopCaptions((/** @type {ComparedRow} */ row) => comparableLoopOf(row, run), run);
+  const captions = (run) =>
+    loopCaptions((/** @type {ComparedRow} */ row) => comparableLoopOf(row, run), run);
   return sideBySide({
     noun: "loop",
     rows: loops,

@@ -277,7 +277,10 @@ interface Gain {
 }
 
 /** Each array has a value for each run; `runs` has indices. */
-type ComparedRow = { [Key in keyof Gain]: Gain[Key][] } & { runs: Figure[]; unchecked_findings?: string[] };
+type ComparedRow = { [Key in keyof Gain]: Gain[Key][] } & {
+  runs: Figure[];
+  unchecked_findings?: string[];
+};
 type ComparedLoop = ComparedRow & { changes: { message: string }[][] };
 type ComparedFunction = ComparedRow & { inlined_into: string[][] };
 

@@ -62,7 +62,9 @@ function librariesCard({ library_calls: all }) {
       (share) => meter(percentage(share), share / 100),
     ),
   ];
-  const advice = new Map(calls.flatMap((call) => (call.advice ? [[call.advice, call.called]] : [])));
+  const advice = new Map(
+    calls.flatMap((call) => (call.advice ? [[call.advice, call.called]] : [])),
+  );
   return (
     calls.length > 0 &&
     card(

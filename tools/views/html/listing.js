@@ -34,13 +34,10 @@ function highlight(lines, language) {
  * @param {Finding} finding
  * @param {string} noun
  */
-function gainBadges({
-  speedup,
-  speedup_from_dram: fed,
-  program_speedup: overall,
-  upper_bound: atMost,
-  basis,
-}, noun) {
+function gainBadges(
+  { speedup, speedup_from_dram: fed, program_speedup: overall, upper_bound: atMost, basis },
+  noun,
+) {
   if (speedup === null || speedup < 1.05) return null;
   const tip = atMost
     ? "The most that could be gained, going by the measured time."
@@ -166,7 +163,9 @@ function sourceListing(loop) {
       }),
     ),
     shares.size > 0 &&
-      aside(`The bars share out this ${loop.noun}'s samples by line, with all that each line calls.`),
+      aside(
+        `The bars share out this ${loop.noun}'s samples by line, with all that each line calls.`,
+      ),
   ];
 }
 

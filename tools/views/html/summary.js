@@ -45,7 +45,15 @@ function leadsCard(run) {
     card(
       "What would save most time",
       leads.length
-        ? leads.map((lead) => lead.loop === undefined ? findingBox(lead, "function", functionLink(run, run.functionAt.get(lead.function ?? null))) : findingBox(lead, "loop", run.link(run.loopAt.get(lead.loop))))
+        ? leads.map((lead) =>
+            lead.loop === undefined
+              ? findingBox(
+                  lead,
+                  "function",
+                  functionLink(run, run.functionAt.get(lead.function ?? null)),
+                )
+              : findingBox(lead, "loop", run.link(run.loopAt.get(lead.loop))),
+          )
         : aside("No finding promises a gain worth having."),
       projected.length > 0 && aside(`At best, with all data in L1: ${projected.join(", ")}.`),
     )

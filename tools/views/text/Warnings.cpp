@@ -27,8 +27,10 @@ std::vector<Warning> warningsOf(const Report &Report, const Selection &Chosen) {
   };
   for (uint32_t Index : Chosen.Loops)
     Add(Report.Loops[Index]);
-  for (uint32_t Index : Chosen.Bodies)
-    Add(*Report.Functions[Index].Body);
+  for (uint32_t Index : Chosen.Functions)
+    if (const Loop *Body = Report.Functions[Index].Body.get();
+        Body && !Chosen.InFull)
+      Add(*Body);
   return All;
 }
 
