@@ -279,12 +279,11 @@ void chooseBodies(Selection &Chosen, const Report &From, const Query &Query,
     return Name == Query.Function || shortFunctionName(Name) == Query.Function;
   };
   auto IsMinor = [&](uint32_t Index) {
-    return From.Functions[Index].Timing.CoveragePct < ConciseBodyPct &&
-           none_of(
-               From.Leads,
-               [&](Lead Led) {
-                 return Led.OfFunction && Led.Subject == Index;
-               });
+    return (From.Functions[Index].Timing.CoveragePct < ConciseBodyPct ||
+            Query.Config.AdvisedLoops) &&
+           none_of(From.Leads, [&](Lead Led) {
+             return Led.OfFunction && Led.Subject == Index;
+           });
   };
   if (Query.Innermost || Query.NotVectorized)
     return;

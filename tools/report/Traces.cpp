@@ -234,7 +234,11 @@ private:
   /// The traced work, scaled to the loop's time at its mean pace.
   std::optional<Estimates> estimate(const TraceTally &Tally,
                                     const Loop &Loop) const {
-    if (!From.RatesHold || !Loop.Timing || !Loop.Timing->supportsRates())
+    // A loop whose pace depends on its pages may go quite differently in the
+    // copy, which has pages of its own.
+    constexpr double MostGainFromPages = 1.25;
+    if (!From.RatesHold || !Loop.Timing || !Loop.Timing->supportsRates() ||
+        Loop.Traced->gain(Experiment::HugePages) > MostGainFromPages)
       return std::nullopt;
     std::vector<double> Moments;
     for (const TraceRecord *Trace : Traces)
