@@ -46,7 +46,7 @@ set(Sources
   store/Image.cpp
   store/ModuleCopy.cpp
   store/Modules.cpp
-  store/Settings.cpp
+  store/Settings.cpp store/SharedCopy.cpp
   store/Storage.cpp
   support/Warning.cpp
   unwind/Expression.cpp

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <pthread.h>
+#include <utility>
 
 using namespace loopreport::format;
 
@@ -22,7 +23,13 @@ constexpr uint64_t UpdateIntervalNs = 20 * NsPerMs;
 /// later one may allocate.
 constexpr pthread_key_t InlineKeys = 32;
 
+/// A new thread tries this many of the newest slots, and as many of the older
+/// ones, so that its start does not cost more the more threads there are.
+constexpr unsigned MostSlotsTried = 64;
+
 std::atomic<ThreadSlot *> Slots;
+/// Where the last search of the older slots stopped.
+std::atomic<ThreadSlot *> NextToTry;
 std::atomic<uint32_t> LastId;
 pthread_key_t ExitKey;
 bool HasExitKey;
@@ -64,12 +71,26 @@ bool ThreadSlot::createRecord() {
   return true;
 }
 
+ThreadSlot *ThreadSlot::reuseFrom(ThreadSlot *&Cursor) {
+  for (unsigned Tried = 0; Cursor && Tried < MostSlotsTried; ++Tried)
+    if (ThreadSlot *Slot = std::exchange(Cursor, Cursor->Next);
+        Slot->tryReuse())
+      return Slot;
+  return nullptr;
+}
+
 ThreadSlot *ThreadSlot::reserve() {
   if (!storage::isOpen())
     return nullptr;
-  for (ThreadSlot *Slot = Slots; Slot; Slot = Slot->Next)
-    if (Slot->tryReuse())
-      return Slot;
+  ThreadSlot *Cursor = Slots;
+  if (ThreadSlot *Reused = reuseFrom(Cursor))
+    return Reused;
+  if (ThreadSlot *Older = NextToTry; Cursor && Older)
+    Cursor = Older;
+  ThreadSlot *Reused = reuseFrom(Cursor);
+  NextToTry = Cursor;
+  if (Reused)
+    return Reused;
 
   auto *Slot = mapZeroed<ThreadSlot>();
   if (!Slot)
@@ -303,6 +324,7 @@ char *ThreadSlot::counters(uint32_t Module, size_t Size) {
 
 bool ThreadSlot::moveToChild() {
   ThreadSlot *Own = Current;
+  NextToTry = nullptr;
   for (ThreadSlot *Slot = Slots.exchange(Own); Slot;) {
     ThreadSlot *Next = Slot->Next;
     Slot->Events.resetAfterFork();

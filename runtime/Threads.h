@@ -86,6 +86,8 @@ private:
   static void onSignalMove();
   static void onThreadExit(void *Slot);
 
+  /// Tries a few slots from \p Cursor on, and moves it past them.
+  static ThreadSlot *reuseFrom(ThreadSlot *&Cursor);
   bool tryReuse();
   bool createRecord();
   void publishBlock(const Block &New) const;

@@ -7,8 +7,8 @@ foreach(Stage support stats profile config launch machine binary report diagnose
 endforeach()
 
 add_executable(loopreport Main.cpp
-  cli/Bench.cpp cli/Calibrate.cpp cli/Choices.cpp cli/Compare.cpp cli/Counters.cpp cli/Doctor.cpp
-  cli/Flags.cpp cli/Installed.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
+  cli/Bench.cpp cli/Calibrate.cpp cli/Choices.cpp cli/Clean.cpp cli/Compare.cpp cli/Counters.cpp
+  cli/Doctor.cpp cli/Flags.cpp cli/Installed.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
   cli/Requests.cpp cli/Run.cpp cli/Sharing.cpp cli/Static.cpp
   cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
 target_link_libraries(loopreport PRIVATE

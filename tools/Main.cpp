@@ -20,12 +20,12 @@ using namespace loopreport;
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(cli::Arguments)> Commands[] = {
-    {"bench", cli::runBench},      {"calibrate", cli::calibrate},
-    {"compare", cli::compareRuns}, {"counters", cli::counters},
-    {"doctor", cli::doctor},       {"flags", cli::flags},
-    {"report", cli::report},       {"run", cli::run},
-    {"static", cli::analyse},      {"sweep", cli::runSweep},
-    {"tune", cli::runTune}};
+    {"bench", cli::runBench},    {"calibrate", cli::calibrate},
+    {"clean", cli::clean},       {"compare", cli::compareRuns},
+    {"counters", cli::counters}, {"doctor", cli::doctor},
+    {"flags", cli::flags},       {"report", cli::report},
+    {"run", cli::run},           {"static", cli::analyse},
+    {"sweep", cli::runSweep},    {"tune", cli::runTune}};
 
 /// The build makes the manual page of this.
 Error printManual() {

@@ -2,6 +2,7 @@
 
 #include "runtime/store/ModuleCopy.h"
 #include "runtime/store/Settings.h"
+#include "runtime/store/SharedCopy.h"
 #include "runtime/support/ReadAccess.h"
 #include "runtime/support/System.h"
 #include "runtime/support/Warning.h"
@@ -20,6 +21,7 @@ constexpr uint64_t AbandonedAfterSeconds = 60;
 struct Workspace {
   PathText Target;
   PathText Partial;
+  PathText Scratch;
   struct stat Status;
   char Buffer[128 * 1024];
 };
@@ -78,9 +80,10 @@ bool isAbandoned(Workspace &Space) {
              readClock(CLOCK_REALTIME) / NsPerSecond;
 }
 
-/// `Fetch(Offset, Size)` puts that part of the module into Space.Buffer.
+/// `Fetch(Offset, Size)` puts that part of the module into Space.Buffer. A
+/// Stamp of 0 keeps the copy to this profile.
 template <typename Fetcher>
-long writeCopy(Workspace &Space, uint64_t Size, ReadAccess Readers,
+long writeCopy(Workspace &Space, uint64_t Size, long Stamp, ReadAccess Readers,
                Fetcher Fetch) {
   if (Size + sizeof(ModuleTrailer) > resourceLimit(RLIMIT_FSIZE))
     return -EFBIG;
@@ -89,6 +92,11 @@ long writeCopy(Workspace &Space, uint64_t Size, ReadAccess Readers,
   File Copy(Readers.create(Space.Partial.data(), 0644));
   if (long Error = Copy.error())
     return Error == -EEXIST ? 0 : Error;
+  if (Stamp && linkToTwin(Space.Target, Copy, Size + sizeof(ModuleTrailer),
+                          Stamp, Space.Scratch)) {
+    sys(SYS_unlinkat, AT_FDCWD, Space.Partial.data(), 0);
+    return 0;
+  }
 
   ModuleTrailer Trailer = {Size, 0, ModuleMagic};
   long Error = 0;
@@ -99,6 +107,8 @@ long writeCopy(Workspace &Space, uint64_t Size, ReadAccess Readers,
   }
   if (!Error)
     Error = Copy.write(&Trailer, sizeof(Trailer), Size);
+  if (!Error && Stamp)
+    setStamp(Copy, Stamp);
   if (!Error)
     Error = sys(SYS_renameat, AT_FDCWD, Space.Partial.data(), AT_FDCWD,
                 Space.Target.data());
@@ -115,7 +125,7 @@ long copyFile(const Image &Loaded, const char *Path, Workspace &Space) {
     return -ESTALE;
   if (long Error = sys(SYS_fstat, Source.fd(), &Space.Status))
     return Error;
-  return writeCopy(Space, Space.Status.st_size,
+  return writeCopy(Space, Space.Status.st_size, stampOf(Space.Status),
                    ReadAccess::of(Source.fd(), Space.Buffer),
                    [&](uint64_t Offset, size_t Size) {
                      return Source.read(Space.Buffer, Size, Offset) ==
@@ -129,7 +139,7 @@ long copyVdso(const Image &Loaded, Workspace &Space) {
   uint64_t End =
       Header->e_shoff + uint64_t{Header->e_shnum} * Header->e_shentsize;
   return writeCopy(
-      Space, End, ReadAccess::everyone(), [&](uint64_t Offset, size_t Size) {
+      Space, End, 0, ReadAccess::everyone(), [&](uint64_t Offset, size_t Size) {
         copyBytes(Space.Buffer, toPointer<char>(Loaded.Begin + Offset), Size);
         return true;
       });

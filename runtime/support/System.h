@@ -151,19 +151,26 @@ public:
     return static_cast<size_t>(Done) == Size ? 0 : -ENOSPC;
   }
 
-  /// Calls Visit with each name in a directory but those that start with a dot.
-  /// Returns whether it came to the end.
-  template <typename Visitor> bool forEachName(Visitor Visit) const {
+  /// Calls Stops with each name in a directory but those that start with a dot,
+  /// until it returns true. Returns whether it came to the end.
+  template <typename Visitor> bool forEachNameUntil(Visitor Stops) const {
     alignas(dirent64) char Entries[1024];
     long Size = 0;
     while ((Size = sys(SYS_getdents64, Fd, Entries, sizeof(Entries))) > 0)
       for (long Offset = 0; Offset < Size;) {
         const auto *Entry = reinterpret_cast<dirent64 *>(Entries + Offset);
         Offset += Entry->d_reclen;
-        if (Entry->d_name[0] != '.')
-          Visit(Entry->d_name);
+        if (Entry->d_name[0] != '.' && Stops(Entry->d_name))
+          return false;
       }
     return Size == 0;
+  }
+
+  template <typename Visitor> bool forEachName(Visitor Visit) const {
+    return forEachNameUntil([&](const char *Name) {
+      Visit(Name);
+      return false;
+    });
   }
 
 private:

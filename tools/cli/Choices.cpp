@@ -71,18 +71,6 @@ Error parseView(const po::variables_map &Values, Query &Query) {
   return choose(Values, "sort", Keys, Query.Sort);
 }
 
-template <typename T>
-Error parseNumber(const po::variables_map &Values, const char *Option, T Least,
-                  std::optional<T> &Into) {
-  std::string Given = word(Values, Option);
-  if (!Values.count(Option) ||
-      (to_integer(Given, Into.emplace(), 10) && Into >= Least))
-    return Error::success();
-  return createStringError(Twine("--") + Option + " takes a whole number" +
-                           (Least ? " from 1 up" : "") + ", not '" + Given +
-                           "'");
-}
-
 Error parseFormat(const po::variables_map &Values, Choices &Choices) {
   Choices.Path = Values.count("output") ? word(Values, "output") : "-";
   return formatFor(Values, Choices.Path).moveInto(Choices.As);

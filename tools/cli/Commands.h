@@ -24,6 +24,7 @@ inline constexpr unsigned MostTypos = 2;
 /// `loopreport static`.
 llvm::Error analyse(Arguments Words);
 llvm::Error calibrate(Arguments Words);
+llvm::Error clean(Arguments Words);
 /// `loopreport compare`.
 llvm::Error compareRuns(Arguments Words);
 llvm::Error counters(Arguments Words);

@@ -11,6 +11,7 @@
 #include "tools/cli/Commands.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <boost/program_options/options_description.hpp>
@@ -60,6 +61,19 @@ std::string word(const po::variables_map &Values, const char *Option);
 std::vector<std::string> words(const po::variables_map &Values,
                                const char *Option);
 Arguments operands(const po::variables_map &Values);
+
+/// Leaves Into alone if Option was not given. Least is 0 or 1.
+template <typename T>
+llvm::Error parseNumber(const po::variables_map &Values, const char *Option,
+                        T Least, std::optional<T> &Into) {
+  std::string Given = word(Values, Option);
+  if (!Values.count(Option) ||
+      (llvm::to_integer(Given, Into.emplace(), 10) && Into >= Least))
+    return llvm::Error::success();
+  return llvm::createStringError(
+      llvm::Twine("--") + Option + " takes a whole number" +
+      (Least ? " from 1 up" : "") + ", not '" + Given + "'");
+}
 
 /// For a command that has long work to do first. It refuses the file that it
 /// reads.

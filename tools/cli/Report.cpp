@@ -21,6 +21,7 @@ constexpr Syntax ReportSyntax = {
        loopreport bench SUITE.yml [OPTIONS]
        loopreport tune --build 'CMD {flags}' [OPTIONS] -- COMMAND...
        loopreport calibrate [OPTIONS]
+       loopreport clean [OPTIONS]
        loopreport flags [OPTIONS]
        loopreport counters [EVENT,...]
        loopreport doctor [PROGRAM] [OPTIONS]

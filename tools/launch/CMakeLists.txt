@@ -1,5 +1,5 @@
 add_library(LoopReportLaunch STATIC
-  Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Pool.cpp Process.cpp
+  Cleaning.cpp Dataset.cpp Directory.cpp Environment.cpp Launch.cpp Pool.cpp Process.cpp
   Progress.cpp Series.cpp Watchdog.cpp)
 target_link_libraries(LoopReportLaunch PUBLIC LoopReportConfig LoopReportProfile)
 # LLVM's names for ELF are macros in <elf.h>, which other files here include.

@@ -30,7 +30,6 @@ namespace loopreport::launch {
 namespace {
 
 constexpr StringLiteral ListParameter = "mca_base_env_list";
-constexpr StringLiteral OptionsFile = "open-mpi.conf";
 
 std::string inherited(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
@@ -140,8 +139,9 @@ Error tellOpenMpi(Variables &Set, ArrayRef<std::string> Names,
     return Error::success();
   std::string FilesName = "OMPI_MCA_mca_base_envar_file_prefix";
   Set[FilesName] = concatenate(current(Set, FilesName),
-                               Folder + "/" + OptionsFile.str(), ",");
-  return Directory.write(OptionsFile, "-x " + join(Names, "\n-x ") + "\n");
+                               Folder + "/" + OpenMpiOptionsFile.str(), ",");
+  return Directory.write(OpenMpiOptionsFile,
+                         "-x " + join(Names, "\n-x ") + "\n");
 }
 
 /// A job that was submitted with --export leaves srun a list, or NONE.

@@ -15,6 +15,9 @@
 
 namespace loopreport::launch {
 
+/// In the profile.
+inline constexpr llvm::StringLiteral OpenMpiOptionsFile = "open-mpi.conf";
+
 /// This process's place among the ranks of a job.
 struct Rank {
   uint32_t Number = 0;

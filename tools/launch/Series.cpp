@@ -53,13 +53,8 @@ Error pipeError() {
 /// Makes the modules that two profiles both hold one file on disk.
 void shareModules(const std::string &First, const std::string &Later) {
   std::string Modules = std::string("/") + format::ModulesDirectory + "/";
-  std::string Link = Later + "/module.link";
-  for (const std::string &Name : namesIn(Later + Modules)) {
-    std::string Twin = First + Modules + Name;
-    std::string Own = Later + Modules + Name;
-    if (areInterchangeable(Twin, Own) && !sys::fs::create_hard_link(Twin, Link))
-      std::ignore = sys::fs::rename(Link, Own);
-  }
+  for (const std::string &Name : namesIn(Later + Modules))
+    shareFile(First + Modules + Name, Later + Modules + Name);
 }
 
 std::vector<Request> variantsOf(const Request &Asked, uint64_t Repeats) {

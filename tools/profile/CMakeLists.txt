@@ -1,6 +1,7 @@
 add_library(LoopReportProfile STATIC
   Chunks.cpp
   DebugFile.cpp
+  Folder.cpp
   Launchers.cpp
   Probes.cpp
   ProcessFile.cpp

@@ -4,7 +4,9 @@
 #include "runtime/Format.h"
 #include "tools/profile/StoredModule.h"
 #include "tools/support/Errors.h"
+#include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
+#include "tools/support/Replace.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
@@ -115,6 +117,19 @@ bool matches(const ObjectFile &Debug, object::BuildIDRef Id,
   return Link && Link->Crc == crc32(arrayRefFromStringRef(Debug.getData()));
 }
 
+/// As the runtime does with the module itself.
+void shareWithOtherProfiles(StringRef Directory, const std::string &Copy) {
+  StringRef Parent = sys::path::parent_path(Directory);
+  if (sys::path::filename(Parent) != format::DefaultParentDirectory)
+    return;
+  for (const std::string &Other : namesIn(Parent))
+    if (Other != sys::path::filename(Directory) &&
+        shareFile(Parent + "/" + Other + "/" + format::ModulesDirectory + "/" +
+                      sys::path::filename(Copy),
+                  Copy))
+      return;
+}
+
 } // namespace
 
 std::optional<std::string> findDebugFile(StringRef ElfPath,
@@ -145,8 +160,9 @@ Error storeDebugFiles(const Profile &Profile, ArrayRef<std::string> ExtraDirs) {
         findDebugFile(Module.StoredCopy, Module.Path, ExtraDirs);
     if (!Path || StringRef(*Path).starts_with(SystemRoot.str() + "/"))
       continue;
-    Error Failure =
-        storeModule(*Path, Module.StoredCopy + format::DebugFileSuffix);
+    std::string Stored = Module.StoredCopy + format::DebugFileSuffix;
+    Error Failure = storeModule(*Path, Stored);
+    shareWithOtherProfiles(Profile.Directory, Stored);
     Failures = joinErrors(std::move(Failures),
                           withContext("cannot store a copy of " + *Path + ": ",
                                       std::move(Failure),

@@ -2,6 +2,7 @@
 
 #include "tools/profile/Profile.h"
 #include "tools/profile/Chunks.h"
+#include "tools/profile/Folder.h"
 #include "tools/profile/Launchers.h"
 #include "tools/profile/ProcessFile.h"
 #include "tools/profile/StoredModule.h"
@@ -29,51 +30,6 @@ constexpr StringLiteral HowToProfile =
 /// The file of a running process can change while it is being read.
 constexpr unsigned ReadAttempts = 3;
 
-std::string join(StringRef Directory, StringRef Name) {
-  SmallString<256> Path(Directory);
-  sys::path::append(Path, Name);
-  return std::string(Path);
-}
-
-bool isProcessFile(StringRef Path) {
-  return Path.ends_with(format::ProcessSuffix);
-}
-
-std::vector<std::string> processFilesIn(StringRef Directory,
-                                        std::error_code *Failure = nullptr) {
-  std::vector<std::string> Paths;
-  for (StringRef Name : namesIn(Directory, Failure))
-    if (isProcessFile(Name))
-      Paths.push_back(join(Directory, Name));
-  return Paths;
-}
-
-/// Reads up to Limit bytes. Refuses a pipe or device, which might never end.
-Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path,
-                                                  uint64_t Limit) {
-  sys::fs::file_status Status;
-  std::error_code Code = sys::fs::status(Path, Status);
-  if (!Code && !sys::fs::is_regular_file(Status))
-    return createStringError("this is not a regular file; remove it");
-  if (!Code) {
-    auto Buffer = MemoryBuffer::getFileSlice(
-        Path, std::min(Limit, Status.getSize()), 0, /*IsVolatile=*/true);
-    if (Buffer)
-      return std::move(*Buffer);
-    Code = Buffer.getError();
-    exitIfOutOfMemory(Code);
-  }
-  return createStringError("the file cannot be read (" + Code.message() +
-                           "); check it and its permissions");
-}
-
-Expected<format::ProcessHeader> readHeader(StringRef Path) {
-  auto Buffer = readBytes(Path, sizeof(format::ProcessHeader));
-  if (!Buffer)
-    return Buffer.takeError();
-  return parseProcessHeader((*Buffer)->getBuffer());
-}
-
 Expected<ProcessFile> readProcessFile(StringRef Path) {
   for (unsigned Attempt = 1;; ++Attempt) {
     Expected<format::ProcessHeader> Header = readHeader(Path);
@@ -90,38 +46,11 @@ Expected<ProcessFile> readProcessFile(StringRef Path) {
   }
 }
 
-bool awaitsJob(StringRef Directory) {
-  std::optional<RunRecord> Record =
-      expectedToOptional(readRunRecord(Directory));
-  return Record && Record->Submitted;
-}
-
-std::optional<uint64_t> modifiedNs(StringRef Path) {
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
-    return std::nullopt;
-  return Status.getLastModificationTime().time_since_epoch().count();
-}
-
-/// When the profile in Directory was last added to; nothing if it is none. A
-/// damaged one still has a time, or an older run would silently take its place.
-std::optional<uint64_t> lastStartNs(StringRef Directory) {
-  std::optional<uint64_t> Latest = modifiedNs(join(Directory, SeriesFile));
-  if (Latest)
-    return Latest;
-  for (const std::string &Path : processFilesIn(Directory)) {
-    auto Header = expectedToOptional(readHeader(Path));
-    Latest = std::max(Latest.value_or(0),
-                      Header ? Header->StartNs : modifiedNs(Path).value_or(0));
-  }
-  return !Latest && awaitsJob(Directory) ? modifiedNs(Directory) : Latest;
-}
-
 std::optional<std::string> newestUnder(StringRef Parent) {
   std::optional<std::string> Newest;
   std::optional<uint64_t> NewestNs;
   for (StringRef Name : namesIn(Parent)) {
-    std::string Path = join(Parent, Name);
+    std::string Path = pathIn(Parent, Name);
     if (std::optional<uint64_t> Ns = lastStartNs(Path); Ns > NewestNs) {
       Newest = Path;
       NewestNs = Ns;
@@ -137,7 +66,7 @@ Error explainEmptyDirectory(StringRef Directory) {
                     "see the queue, or the job's output");
   std::optional<std::string> Inside = newestUnder(Directory);
   if (!Inside)
-    Inside = newestUnder(join(Directory, format::DefaultParentDirectory));
+    Inside = newestUnder(pathIn(Directory, format::DefaultParentDirectory));
   if (Inside)
     return createStringError(
         Directory + " is not a profile, but holds some; the newest is " +
@@ -311,7 +240,7 @@ private:
     if (Recorded.HasBuildId)
       New.BuildId = Recorded.Name;
     std::string Copy =
-        join(join(Out.Directory, format::ModulesDirectory), Recorded.Name);
+        pathIn(pathIn(Out.Directory, format::ModulesDirectory), Recorded.Name);
     if (isIntact(Copy, New.Path))
       New.StoredCopy = Copy;
     Copy += format::DebugFileSuffix;
@@ -375,9 +304,9 @@ Expected<Profile> read(StringRef Directory) {
     for (ProcessFile &File : make_filter_range(Files, isShellThatNeverExits))
       File.Contents.Complete = true;
   if (auto Name = expectedToOptional(
-          readBytes(join(Result.Directory, format::NameFile), MaxNameSize)))
+          readBytes(pathIn(Result.Directory, format::NameFile), MaxNameSize)))
     Result.Name = (*Name)->getBuffer().rtrim('\n');
-  if (sys::fs::exists(join(StringRef(Result.Directory), RunRecordFile)))
+  if (sys::fs::exists(pathIn(Result.Directory, RunRecordFile)))
     if (Error Failure = readRunRecord(Result.Directory).moveInto(Result.Record))
       Result.Damage.push_back(toString(std::move(Failure)) +
                               "; copy the profile again or rerun the program");
@@ -392,7 +321,7 @@ bool holdsProcesses(StringRef Directory) {
 }
 
 Expected<RunRecord> readRunRecord(StringRef Directory) {
-  std::string Path = join(Directory, RunRecordFile);
+  std::string Path = pathIn(Directory, RunRecordFile);
   auto Buffer = readBytes(Path, MaxRunRecordSize + 1);
   Expected<RunRecord> Record =
       Buffer ? parseRunRecord((*Buffer)->getBuffer()) : Buffer.takeError();
@@ -402,7 +331,7 @@ Expected<RunRecord> readRunRecord(StringRef Directory) {
 }
 
 Expected<std::optional<Series>> readSeries(StringRef Directory) {
-  std::string Path = join(Directory, SeriesFile);
+  std::string Path = pathIn(Directory, SeriesFile);
   if (!sys::fs::exists(Path))
     return std::nullopt;
   constexpr uint64_t MostBytes = 4096;

@@ -121,6 +121,14 @@ bool areInterchangeable(const Twine &First, const Twine &Second) {
          haveEqualBytes(First, Second);
 }
 
+bool shareFile(const Twine &Twin, const std::string &Own) {
+  if (sys::fs::equivalent(Twin, Own))
+    return true;
+  std::string Link = Own + ".link";
+  return areInterchangeable(Twin, Own) &&
+         !sys::fs::create_hard_link(Twin, Link) && !sys::fs::rename(Link, Own);
+}
+
 bool isPublic(StringRef Path) {
   return readAccessOf(rt::File(Path.str().c_str(), O_RDONLY | O_NONBLOCK))
       .isEveryone();

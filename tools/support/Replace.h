@@ -47,6 +47,9 @@ std::error_code copyWithPermissions(llvm::StringRef Original,
 /// to one may take the place of the other.
 bool areInterchangeable(const llvm::Twine &First, const llvm::Twine &Second);
 
+/// Makes Own a hard link to Twin, if they are interchangeable.
+bool shareFile(const llvm::Twine &Twin, const std::string &Own);
+
 /// Whether every user may read the file or folder, and reach it.
 bool isPublic(llvm::StringRef Path);
 
