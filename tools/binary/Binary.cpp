@@ -158,6 +158,13 @@ private:
       machine::Range Code{Symbol.Begin, Symbol.End};
       const FunctionSource &Source = sourceAround(Symbol.Begin);
       Symbol.Declared = Debug->fortranNameAt(Symbol.Begin, Symbol.Name);
+      // A function with no prologue may start with code that was inlined.
+      if (const SourceRow &First = Source.rowAt(Symbol.Begin);
+          First.Scope && First.Where.Line == Symbol.Line)
+        if (facts::Site Call = Source.project(First, 0); Call.Line) {
+          Symbol.File = Source.Files[Call.File].Path;
+          Symbol.Line = Call.Line;
+        }
       for (facts::Region Lines : Source.regions(Code, 0, /*WithItsOwn=*/true))
         Symbol.Regions.push_back(
             {Source.Files[Lines.File].Path, Lines.First, Lines.Last});

@@ -11,6 +11,7 @@
 #include "tools/report/Query.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace loopreport::report;
@@ -171,15 +172,22 @@ private:
     if (!Before || !After)
       return "only in " + In.Runs[Runs[After != nullptr]].Label;
     std::vector<std::string> Parts;
-    for (const Change &Change :
-         ArrayRef(Row.Cells[Runs[1]].Changes).take_front(MostReasons))
-      Parts.push_back(Change.Message);
+    bool Faster = Own.Times[1].seconds() < Own.Times[0].seconds();
+    for (const Change &Change : Row.Cells[Runs[1]].Changes)
+      if (Parts.size() < MostReasons && Change.Helps != !Faster)
+        Parts.push_back(Change.Message);
     if (!Own.Merged.empty())
       Parts.push_back("with " +
                       join(ArrayRef(Own.Merged).take_front(MostReasons), ", ") +
                       ", which only one run has as a loop");
     if (!Parts.empty())
       return join(Parts, "; ");
+    if (Before->Code && After->Code && Before->Code->Machine &&
+        After->Code->Machine)
+      if (uint32_t From = Before->Code->Machine->Instructions,
+          To = After->Code->Machine->Instructions;
+          From != To)
+        return formatv("its code has {0} instructions, was {1}", To, From);
     bool Counted = Before->Work.Iterations && After->Work.Iterations &&
                    !Before->Repeated.CountsVary && !After->Repeated.CountsVary;
     return Counted ? "the same counts, and no change seen in its code"

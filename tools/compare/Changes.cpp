@@ -131,27 +131,40 @@ std::string strides(const Loop &From, const Loop &To) {
 }
 
 /// An outer loop's own code is mostly the setting up of inner ones.
-std::string classChange(const Loop &From, const Loop &To,
-                        ArrayRef<InstructionClass> Classes, StringRef Gained,
-                        StringRef Lost) {
+std::optional<bool> gains(const Loop &From, const Loop &To,
+                          ArrayRef<InstructionClass> Classes) {
   if (!codeOf(From) || !codeOf(To) || !From.Innermost || !To.Innermost)
-    return "";
+    return std::nullopt;
   auto Has = [&](const Loop &Loop) {
     return any_of(Classes, [&](InstructionClass Class) {
       return codeOf(Loop)->count(Class);
     });
   };
-  return flipped(Has(From), Has(To), Gained, Lost);
+  return Has(From) == Has(To) ? std::nullopt : std::optional(Has(To));
 }
 
-std::string chain(const Loop &From, const Loop &To) {
-  if (!From.Code || !To.Code || !From.Code->model() || !To.Code->model() ||
-      !From.Innermost || !To.Innermost)
-    return "";
-  return flipped(From.Code->model()->chainBound(),
-                 To.Code->model()->chainBound(),
-                 "now bound by a dependency chain",
-                 "no longer bound by a dependency chain");
+std::optional<bool> gainsChain(const Loop &From, const Loop &To) {
+  auto IsModelled = [](const Loop &Loop) {
+    return Loop.Innermost && codeOf(Loop) && codeOf(Loop)->Repeats &&
+           codeOf(Loop)->Model;
+  };
+  if (!IsModelled(From) || !IsModelled(To) ||
+      From.Code->model()->chainBound() == To.Code->model()->chainBound())
+    return std::nullopt;
+  return To.Code->model()->chainBound();
+}
+
+/// For something that slows a loop down.
+Change burden(StringRef Id, std::optional<bool> Gained, StringRef IfGained,
+              StringRef IfLost) {
+  if (!Gained)
+    return {};
+  return {Id, (*Gained ? IfGained : IfLost).str(), !*Gained};
+}
+
+std::string fma(const Loop &From, const Loop &To) {
+  std::optional<bool> Gained = gains(From, To, InstructionClass::Fma);
+  return !Gained ? "" : *Gained ? "now uses FMA" : "no longer uses FMA";
 }
 
 std::string unrolling(const Loop &From, const Loop &To) {
@@ -226,16 +239,15 @@ std::vector<Change> changesOf(const Loop &From, const Loop &To) {
       {"threads", threads(From, To)},
       {"calls", calls(From, To)},
       {"strides", strides(From, To)},
-      {"spills", classChange(From, To, {StackLoad, StackStore},
-                             "spills appeared", "spills are gone")},
-      {"divides",
-       classChange(From, To, {ExpensiveFp, IntegerDivide},
-                   "divides or roots appeared", "divides and roots are gone")},
-      {"gathers",
-       classChange(From, To, {Gather, Scatter}, "gathers or scatters appeared",
-                   "gathers and scatters are gone")},
-      {"chain", chain(From, To)},
-      {"fma", classChange(From, To, Fma, "now uses FMA", "no longer uses FMA")},
+      burden("spills", gains(From, To, {StackLoad, StackStore}),
+             "spills appeared", "spills are gone"),
+      burden("divides", gains(From, To, {ExpensiveFp, IntegerDivide}),
+             "divides or roots appeared", "divides and roots are gone"),
+      burden("gathers", gains(From, To, {Gather, Scatter}),
+             "gathers or scatters appeared", "gathers and scatters are gone"),
+      burden("chain", gainsChain(From, To), "now bound by a dependency chain",
+             "no longer bound by a dependency chain"),
+      {"fma", fma(From, To)},
       {"flops", Work(&Counts::Flops, "FLOP")},
       {"int_ops", Work(&Counts::IntOps, "packed integer operation")},
       {"bytes", Work(&Counts::Bytes, "byte")},

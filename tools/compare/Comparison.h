@@ -24,6 +24,8 @@ inline constexpr size_t LeastRepeats = 3;
 struct Change {
   llvm::StringRef Id;
   std::string Message;
+  /// Set for what can only speed a loop up, or only slow it down.
+  std::optional<bool> Helps = {};
 };
 
 /// A loop, a function or the whole, in one run.

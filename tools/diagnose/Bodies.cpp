@@ -28,6 +28,19 @@ bool isRestricted(const dependence::Function &Owner, size_t Parameter) {
              });
 }
 
+/// `restrict` on `g` says nothing of `g->f[i]` or `g[i][j]` if those load a
+/// further pointer.
+bool mayLoadPointer(const dependence::Element &Target,
+                    const dependence::Type &Declared) {
+  auto IsSubscript = [](const dependence::Selector &Step) {
+    return Step.Member.empty();
+  };
+  ArrayRef<dependence::Selector> Path = Target.Path;
+  return any_of(Declared.Pointer ? Path.drop_front(!Path.empty())
+                                 : Path.drop_while(IsSubscript),
+                IsSubscript);
+}
+
 Writes writesOf(const dependence::Effects &Body) {
   Writes Found;
   for (const dependence::Access &Use : Body.Accesses) {
@@ -39,6 +52,8 @@ Writes writesOf(const dependence::Effects &Body) {
         !Root.Declared.isAddress())
       Found.Others |=
           Root.Global || Root.Declared.Pointer || Root.Declared.Reference;
+    else if (mayLoadPointer(Use.Target, Root.Declared))
+      Found.Others = true;
     else if (!isRestricted(*Body.Owner, Use.Target.Root) &&
              !is_contained(Found.Parameters, Root.Name))
       Found.Parameters.push_back(Root.Name);
@@ -85,6 +100,9 @@ RuleResult mayAliasInBody(const RuleContext &C) {
   // A compiler also loads again to spare a register, so the source must agree.
   if (Written.Parameters.empty() && !Written.Others)
     return std::nullopt;
+  // Where a caller passes one array for two, the compiler is right.
+  if (!C.In.Program.overlapsIn(*Source).empty())
+    return std::nullopt;
 
   Diagnosis Found{
       Code.LoadedAgain.Count ? Code.LoadedAgain.First : Code.StoredSingly.First,
@@ -100,7 +118,7 @@ RuleResult mayAliasInBody(const RuleContext &C) {
                     {"store-last"})) +
           assumingNoOverlap(),
       Gain};
-  if (!Written.Parameters.empty() &&
+  if (!Written.Parameters.empty() && !Written.Others &&
       all_of(Written.Parameters, [&](StringRef Name) {
         return dependence::mayRestrict(C.In.Program, *Source, Name);
       }))

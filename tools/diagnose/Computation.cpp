@@ -90,7 +90,8 @@ RuleResult expensiveFp(const RuleContext &C) {
                   "reciprocal root for all that divide by it";
   else
     Found.Fixes = "divide once where divisors repeat, and multiply by the "
-                  "reciprocal; or put quotients over a common denominator";
+                  "reciprocal; or put quotients over a common denominator; "
+                  "either may change the last bits";
   // Elsewhere nothing shows that the advice can remove any of them.
   if (!Divisor.empty())
     Found.Gain = C.gain(Change::HoistedReciprocals);
@@ -132,6 +133,7 @@ RuleResult lowFma(const RuleContext &C) {
         Advice(compileWith(Fused || !IsX86 ? "-ffp-contract=fast"
                                            : "-mfma -ffp-contract=fast")) +
         rounding();
+  Found.Fixes += "; fusing may change the last bits";
   return Found;
 }
 
@@ -183,7 +185,8 @@ RuleResult fpConversion(const RuleContext &C) {
     Narrowing.Edits.clear();
   if (!Phrases.empty())
     Found.Fixes = "if single precision is enough, write " +
-                  join(Phrases, ", ") + C.at(Found.At) + Advice(Narrowing);
+                  join(Phrases, ", ") + C.at(Found.At) + Advice(Narrowing) +
+                  ", and likewise on any other line";
   return Found;
 }
 

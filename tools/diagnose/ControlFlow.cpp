@@ -346,6 +346,33 @@ RuleResult calls(const RuleContext &C) {
   return Found;
 }
 
+RuleResult mathCallsInBody(const RuleContext &C) {
+  constexpr double LeastShare = 0.2;
+  std::vector<Callee> Callees = calleesOf(C);
+  double Share = C.Loop.Calls.value_or(0) / C.Loop.Timing->Self;
+  if (Callees.empty() || !(Share >= LeastShare) ||
+      Callees.front().Kind > CalleeKind::OtherMath)
+    return std::nullopt;
+  const Callee &Main = Callees.front();
+  Diagnosis Found{Main.At,
+                  formatv("it calls `{0}`{1}; math routines take {2:F0}% of "
+                          "its time",
+                          Main.Name, C.at(Main.At), 100 * Share),
+                  ""};
+  if (Main.Kind < CalleeKind::VectorMath)
+    Found.Fixes = callAdvice(C, Main);
+  else if (StringRef(Main.Name).starts_with("pow"))
+    Found.Fixes = "where the exponent is a small whole number, multiply "
+                  "instead, which may change the last bits" +
+                  Advice(rounding());
+  else
+    Found.Fixes = formatv("reuse results of `{0}` whose arguments repeat, or "
+                          "let this function be inlined into a loop that a "
+                          "vector math library can serve",
+                          Main.Name);
+  return Found;
+}
+
 RuleResult fewPaths(const RuleContext &C) {
   if (pathsOf(C) < 2 || pathsOf(C) > C.In.With.MostPaths)
     return std::nullopt;

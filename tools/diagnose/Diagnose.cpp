@@ -9,6 +9,7 @@
 #include "tools/diagnose/Causes.h"
 #include "tools/diagnose/FlagsInEffect.h"
 #include "tools/diagnose/Gains.h"
+#include "tools/diagnose/LibraryCalls.h"
 #include "tools/support/Strings.h"
 
 using namespace llvm;
@@ -88,6 +89,7 @@ constexpr auto Rules = std::to_array<Rule>({
 
 /// For a function with no loop.
 constexpr auto BodyRules = std::to_array<Rule>({
+    {"calls", "F", Scope::Sampled, mathCallsInBody},
     {"may-alias", "D", Scope::Any, mayAliasInBody},
     {"integer-divide", "C", Scope::Any, integerDivide},
     {"expensive-fp", "C", Scope::Any, expensiveFp},
@@ -144,6 +146,9 @@ bool applies(const Rule &Rule, const RuleContext &C) {
 /// Nobody should edit a system header.
 std::vector<Fix> fixesFor(const RuleContext &C, Diagnosis &Found) {
   Advice Given = std::move(Found.Fixes);
+  if (const Caller *User = C.Loop.mainUser();
+      C.inSystemHeader() && User && isOneOf(User->Called, "pybind11 nanobind"))
+    return Advice(byHand(adviceFor({*User}).str(), {"pass-array"})).Fixes;
   if (C.inSystemHeader() && Given.Fixes.front().touchesLoop())
     Given = byHand("this is a library's loop, so write your own in its place" +
                        (C.Loop.servedLine() ? C.at(*C.Loop.servedLine()) : "") +
@@ -319,6 +324,9 @@ DiagnosisResult run(const ReportContext &Context) {
       if (C.causes())
         Arrays = C.causes()->Arrays;
       addOtherCopies(Context, Index, Loop, Ids, Findings);
+      if (Loop.Estimated && C.Machine.Packed &&
+          !(C.source() && C.source()->hasUnitStride()))
+        Result.UnclearLanes.push_back(Index);
     } else if (Loop.Fate == Status::LibraryCall && !Loop.Hotspots.empty()) {
       report::Loop Codeless = Loop;
       Codeless.Code.emplace();

@@ -25,6 +25,9 @@ struct DiagnosisResult {
   std::vector<std::vector<report::TracedArray>> Arrays;
   /// Those of each of Report::Functions.
   std::vector<std::vector<report::Finding>> BodyFindings;
+  /// The loops whose estimated iterations rest on a guess: the lanes of their
+  /// vectors may be parts of one iteration.
+  std::vector<uint32_t> UnclearLanes;
   /// See Report.
   std::vector<report::Lead> Leads;
 };

@@ -14,6 +14,7 @@
 #include "tools/diagnose/FlagsInEffect.h"
 #include "tools/diagnose/IndexWraps.h"
 #include "tools/diagnose/RuleContext.h"
+#include "tools/report/Hotspots.h"
 #include "tools/report/Projections.h"
 #include "tools/support/Strings.h"
 
@@ -70,8 +71,7 @@ CalleeKind kindOf(StringRef Name) {
     return CalleeKind::Instruction;
   if (IsMath({"exp", "log", "pow", "sin", "cos"}))
     return CalleeKind::VectorMath;
-  if (is_contained<StringRef>({"__muldc3", "__mulsc3", "__divdc3", "__divsc3"},
-                              Name))
+  if (report::isComplexRoutine(Name))
     return CalleeKind::Complex;
   if (IsMath({"tan",   "tanh",  "sinh",   "cosh",   "asin",  "acos",   "atan",
               "atan2", "erf",   "erfc",   "cbrt",   "hypot", "exp2",   "exp10",

@@ -102,6 +102,7 @@ RuleResult dependencyChain(const RuleContext &C);
 // ControlFlow.cpp
 RuleResult lowTripCount(const RuleContext &C);
 RuleResult calls(const RuleContext &C);
+RuleResult mathCallsInBody(const RuleContext &C);
 RuleResult fewPaths(const RuleContext &C);
 RuleResult manyPaths(const RuleContext &C);
 

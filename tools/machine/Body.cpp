@@ -166,8 +166,8 @@ void Body::addModel(Figures &Figures, const Request &Request) {
   if (NodeCosts.empty())
     Figures.WhyNoModel = "it has no instructions of its own";
   else
-    Figures.Model =
-        estimate(Path, Chains, NodeCosts, *Request.Cpu, Request.VectorBits);
+    Figures.Model = estimate(Path, Chains, NodeCosts, *Request.Cpu,
+                             Request.VectorBits, In != NoLoop);
 }
 
 void Body::addRecurrences(Figures &Figures) {

@@ -51,6 +51,21 @@ std::string useOf(const DependenceGraph &Path, const PathCosts &PathCosts,
   return std::ranges::max_element(Cycles, less_second())->first.str();
 }
 
+/// The cycles from the first input of straight code to its last result.
+double latencyOf(const DependenceGraph &Path, const PathCosts &PathCosts) {
+  std::vector<double> Ready;
+  for (auto [Node, Price] : zip(Path, PathCosts)) {
+    double Start = 0;
+    for (Input In : Node.Inputs) {
+      bool Late = In.By == Input::Way::Register || In.By == Input::Way::Addend;
+      Start =
+          std::max(Start, Ready[In.From] - (Late ? Price.Takes.Advance : 0));
+    }
+    Ready.push_back(Start + Price.Takes.Latency);
+  }
+  return *max_element(Ready);
+}
+
 } // namespace
 
 Bound throughputOf(const PathCosts &PathCosts, const Costs &Cpu) {
@@ -81,7 +96,8 @@ double pressureOf(const Cost &Cost, Bound Limit, const Costs &Cpu) {
 }
 
 Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
-                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits) {
+                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits,
+                  bool Repeats) {
   auto Longest = [&](const WhatIfCosts &If) {
     double Most = 0;
     for (const Chain &Chain : Chains)
@@ -102,12 +118,20 @@ Estimate estimate(const DependenceGraph &Path, ArrayRef<Chain> Chains,
 
   for (auto [Index, Speedup] : enumerate(Estimate.Speedups)) {
     Speedup = 1;
-    if (std::optional<WhatIfCosts> If = whatIf(static_cast<Change>(Index), Path,
-                                               PathCosts, Cpu, VectorBits))
-      if (double Cycles =
-              std::max(throughputOf(If->NodeCosts, Cpu).Cycles, Longest(*If));
-          Cycles > 0)
-        Speedup = std::max(1.0, Estimate.Cycles / Cycles);
+    std::optional<WhatIfCosts> If =
+        whatIf(static_cast<Change>(Index), Path, PathCosts, Cpu, VectorBits);
+    double Cycles =
+        If ? std::max(throughputOf(If->NodeCosts, Cpu).Cycles, Longest(*If))
+           : 0;
+    if (!(Cycles > 0))
+      continue;
+    Speedup = Estimate.Cycles / Cycles;
+    // A caller may overlap its calls, or wait for each: the lesser gain holds.
+    if (!Repeats)
+      Speedup = std::min(Speedup,
+                         std::max(Estimate.Cycles, latencyOf(Path, PathCosts)) /
+                             std::max(Cycles, latencyOf(Path, If->NodeCosts)));
+    Speedup = std::max(1.0, Speedup);
   }
   return Estimate;
 }

@@ -34,7 +34,8 @@ double pressureOf(const Cost &Cost, Bound Limit, const Costs &Cpu);
 /// Leaves Estimate::Chain to the caller, who knows the instructions' places.
 /// VectorBits is the width that vectorizing would use.
 Estimate estimate(const DependenceGraph &Path, llvm::ArrayRef<Chain> Chains,
-                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits);
+                  const PathCosts &PathCosts, Costs &Cpu, unsigned VectorBits,
+                  bool Repeats);
 
 } // namespace loopreport::machine
 

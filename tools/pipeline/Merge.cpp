@@ -28,6 +28,8 @@ void merge(Report &Whole, diagnose::DiagnosisResult Result) {
        zip_equal(Whole.Functions, Result.BodyFindings))
     if (Function.Body)
       Function.Body->Findings = std::move(Findings);
+  for (uint32_t Index : Result.UnclearLanes)
+    Whole.Loops[Index].Estimated->Iterations.reset();
   Whole.Leads = std::move(Result.Leads);
 }
 

@@ -55,6 +55,11 @@ public:
         chargeNode(Id);
     for (auto [Named, Samples] : zip(Code.Functions, Functions)) {
       Named.Timing = Clock.summarize(Samples);
+      if (Samples.Own.CallsNs) {
+        Samples.Own.TotalNs = Samples.TotalNs;
+        Samples.Own.TotalSamples = Samples.TotalSamples;
+        Samples.Own.TotalNsByThread = Samples.TotalNsByThread;
+      }
       for (const auto &Entry : largestFirst(Samples.NsByCalledName))
         Named.CalledAs.push_back(Entry.first);
     }
@@ -80,6 +85,11 @@ private:
     Own.NsByCategory[static_cast<size_t>(Builder.frameOf(Leaf).Owner)] +=
         Sample.CpuNs;
     Functions[Nodes[Leaf].Index].addSelf(Thread, Sample);
+    if (Builder.frameOf(Leaf).Owner == Category::User)
+      Functions[Nodes[Leaf].Index].Own.addSelf(Thread, Sample);
+    else if (auto Stack = Builder.stackOf(Leaf);
+             size_t Depth = mathDepth(Stack))
+      Functions[Stack[Depth]->Function].Own.addSelf(Thread, Sample);
     if (Waiting)
       Own.WaitNs += Sample.CpuNs;
     else
@@ -119,12 +129,7 @@ private:
     Result.Blas.add(Stack, Code.Functions, Node.CpuNs);
     if (!Leaf.Analysed && Leaf.Owner != Category::Libm)
       Result.UnanalysedNs[Code.Functions[Leaf.Function].Module] += Node.CpuNs;
-    OwnCodeTally &Own = Functions[Leaf.Function].Own;
-    Own.InLoop |= InLoop == &Leaf;
-    if (InLoop != &Leaf && Leaf.Owner == Category::User) {
-      Own.Module = Leaf.Module;
-      Own.Hotspots.add(&Leaf, Code.Functions, Node.CpuNs, Details[Id]);
-    }
+    chargeOwnCode(CallStack(Stack).take_front(mathDepth(Stack) + 1), Id);
     if (!InLoop)
       return;
     Result.NsByVersion[*InLoop->Version] += Node.CpuNs;
@@ -132,7 +137,34 @@ private:
         CallStack(Stack.begin(), find(Stack, InLoop) + 1), Code.Functions,
         Node.CpuNs, Details[Id]);
     if (InLoop != &Leaf)
-      chargeCall(*InLoop, **std::prev(find(Stack, InLoop)), Node.CpuNs);
+      chargeCall(Result.Loops[Loops.Copies[InLoop->Version->first].Row],
+                 *InLoop, **std::prev(find(Stack, InLoop)), Node.CpuNs);
+  }
+
+  /// How many frames of math routines lie above the user's; 0 for other stacks.
+  size_t mathDepth(CallStack Stack) const {
+    CallStack Library = Stack.take_until(
+        [](const FrameInfo *Frame) { return Frame->Owner == Category::User; });
+    if (Library.empty() || Library.size() == Stack.size())
+      return 0;
+    bool IsMath =
+        Library.back()->Owner == Category::Libm ||
+        isComplexRoutine(Code.Functions[Library.back()->Function].Name);
+    return IsMath ? Library.size() : 0;
+  }
+
+  /// \p Stack ends at the function to charge.
+  void chargeOwnCode(CallStack Stack, ContextId Id) {
+    const FrameInfo &Holder = *Stack.back();
+    OwnCodeTally &Own = Functions[Holder.Function].Own;
+    Own.InLoop |= Holder.Version.has_value();
+    if (Holder.Version || Holder.Owner != Category::User)
+      return;
+    uint64_t Ns = Result.Calls.Nodes[Id].CpuNs;
+    Own.Module = Holder.Module;
+    Own.Hotspots.add(Stack, Code.Functions, Ns, Details[Id]);
+    if (Stack.size() > 1)
+      chargeCall(Own, Holder, *Stack.drop_back().back(), Ns);
   }
 
   uint64_t &categoryOf(const FrameInfo &Leaf) {
@@ -167,9 +199,8 @@ private:
       }
   }
 
-  void chargeCall(const FrameInfo &CallSite, const FrameInfo &Entered,
-                  uint64_t Ns) {
-    LoopTally &Loop = Result.Loops[Loops.Copies[CallSite.Version->first].Row];
+  void chargeCall(LoopTally &Loop, const FrameInfo &CallSite,
+                  const FrameInfo &Entered, uint64_t Ns) {
     Loop.CallsNs += Ns;
     Loop.NsByCallee[CallSite.Callee.empty()
                         ? Code.Functions[Entered.Function].Name
@@ -207,6 +238,12 @@ private:
 };
 
 } // namespace
+
+void addCallees(Loop &Result, const LoopTally &Samples) {
+  Result.Calls = seconds(Samples.CallsNs);
+  for (const auto &[Name, Ns] : largestFirst(Samples.NsByCallee))
+    Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
+}
 
 Attribution attribute(const profile::Profile &Profile,
                       ArrayRef<binary::Binary> Binaries, const Inventory &Loops,

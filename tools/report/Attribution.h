@@ -25,12 +25,12 @@ struct LoopTally : Tally {
   std::vector<Caller> Callers;
 };
 
-/// The samples in a function's own instructions.
-struct OwnCodeTally {
+/// The samples in a function's own instructions, and in the math library below
+/// them.
+struct OwnCodeTally : LoopTally {
   /// Absent unless some are in the user's code, and of work.
   std::optional<uint32_t> Module;
   bool InLoop = false;
-  HotspotTally Hotspots;
 };
 
 struct ThreadTally {
@@ -66,6 +66,9 @@ struct Attribution {
   std::map<std::string, uint64_t> UnanalysedNs;
   BlasTally Blas;
 };
+
+/// Sets the Calls and Callees of \p Result.
+void addCallees(Loop &Result, const LoopTally &Samples);
 
 Attribution attribute(const profile::Profile &Profile,
                       llvm::ArrayRef<binary::Binary> Binaries,

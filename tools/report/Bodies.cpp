@@ -25,7 +25,7 @@ void describe(Loop &Body, const Function &Owner, const binary::Body &Read,
   Body.Flags = Read.Built.Flags;
   Body.TargetVectorBits = Read.Built.TargetVectorBits;
   Body.Timing = Owner.Timing;
-  Body.Calls = Body.Wait = 0;
+  Body.Wait = 0;
   Body.Callers = Owner.Callers;
 
   Shape &Code = Body.Code.emplace();
@@ -58,6 +58,9 @@ void addBodies(Report &Whole, ArrayRef<binary::Binary> Binaries,
       continue;
     ++Added;
     describe(*Body, Owner, *Read, *Own.Module, From);
+    addCallees(*Body, Own);
+    if (Own.CallsNs)
+      Body->Timing = From.Clock.summarize(Own);
     for (const facts::SourceFile &File : Read->Built.Files)
       Whole.Files.try_emplace(
           File.Path,

@@ -6,6 +6,9 @@
 #include "tools/support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -99,9 +102,11 @@ std::string CallerTally::nameOf(const Level &Called) const {
   std::string Name = shortFunctionName(Called.Source->Function);
   // Line tables alone do not have the namespace of what was inlined.
   StringRef Namespace = namespaceOf(Called.Source->Where.File);
-  return Namespace.empty() || StringRef(Name).contains("::")
-             ? Name
-             : Namespace.str() + "::" + Name;
+  if (Namespace.empty() || StringRef(Name).contains("::"))
+    return Name;
+  // Nor do they have the class, which most operators belong to.
+  return Namespace.str() + (Name.starts_with("operator") ? "::...::" : "::") +
+         Name;
 }
 
 Caller &CallerTally::entryFor(Callers &Known, ArrayRef<Level> Stack,
@@ -131,6 +136,11 @@ void CallerTally::addLibraryTime(ArrayRef<Level> Stack, uint64_t Ns) {
     entryFor(InLibraries[Called], Stack, At).Self += seconds(Ns);
     return;
   }
+  addUnclaimed(Unclaimed, Stack, Ns);
+}
+
+void CallerTally::addUnclaimed(ByChain &Into, ArrayRef<Level> Stack,
+                               uint64_t Ns) {
   std::vector<uint32_t> Chain;
   std::string Called;
   for (const Level &Outer : Stack) {
@@ -141,9 +151,29 @@ void CallerTally::addLibraryTime(ArrayRef<Level> Stack, uint64_t Ns) {
   }
   if (Called.empty())
     return;
-  Caller &Entry = Unclaimed[Chain];
+  Caller &Entry = Into[Chain];
   Entry.Called = Called;
   Entry.Self += seconds(Ns);
+}
+
+/// A binding converts the arguments before it calls the user's function. Its
+/// code is made for that function, or for all that have its type.
+Caller CallerTally::boundBy(ArrayRef<uint32_t> Chain) const {
+  const uint32_t *Shared = find_if(
+      Chain, [&](uint32_t Function) { return LeadsTo.contains(Function); });
+  if (Shared == Chain.end())
+    return {};
+  const std::map<std::string, Location> &Functions = LeadsTo.at(*Shared);
+  Caller Bound;
+  constexpr size_t MostNamed = 3;
+  Bound.Function =
+      Functions.size() > MostNamed
+          ? formatv("one of {0} functions", Functions.size()).str()
+          : join(map_range(make_first_range(Functions), shortFunctionName),
+                 " or ");
+  if (Functions.size() == 1)
+    Bound.Where = Functions.begin()->second;
+  return Bound;
 }
 
 void CallerTally::noteBindings(ArrayRef<Level> Stack) {
@@ -181,12 +211,15 @@ void CallerTally::add(CallStack Stack, uint64_t Ns, bool IsWaiting) {
     for (Level &Inlined : Around)
       Inlined.Frame = InLoop;
     addLevels(Stack.drop_front(Inside.size() + 1), Around);
-    entryFor(OfLoops[Loops.Copies[InLoop->Version->first].Row], Around,
-             nextOfUser(Around, 0))
-        .Self += seconds(Ns);
+    uint32_t Row = Loops.Copies[InLoop->Version->first].Row;
+    size_t At = nextOfUser(Around, 0);
+    entryFor(OfLoops[Row], Around, At).Self += seconds(Ns);
     // A library's loop takes along the user's small functions that it calls.
-    if (isLibraryFile(Around.front().Source->Where.File))
+    if (isLibraryFile(Around.front().Source->Where.File)) {
+      if (At == Around.size())
+        addUnclaimed(UnclaimedOfLoops[Row], Around, Ns);
       return addLibraryTime(Around, Ns);
+    }
   }
   // What is inlined in the user's own loop is part of that.
   if (!Inside.empty() && !Whole.front().IsUsers &&
@@ -206,6 +239,17 @@ std::vector<Caller> CallerTally::callersOfFunction(uint32_t Function) const {
 std::vector<Caller> CallerTally::callersOfLoop(uint32_t Row,
                                                const Counters &Counted) {
   Callers Known = std::move(OfLoops[Row]);
+  for (const auto &[Chain, Spent] : UnclaimedOfLoops[Row])
+    if (Caller Bound = boundBy(Chain); Bound.Where.Line) {
+      Bound.Called = Spent.Called;
+      Known
+          .try_emplace({Bound.Where.File, Bound.Where.Line, Bound.Function},
+                       Bound)
+          .first->second.Self += Spent.Self;
+      // What is left is a whole number of nanoseconds.
+      double &Unknown = Known[{}].Self;
+      Unknown = std::round((Unknown - Spent.Self) * 1e9) / 1e9;
+    }
   std::set<Caller *> Indirect;
   std::set<Caller *> Started;
   bool RunsApart = false;
@@ -244,24 +288,13 @@ std::vector<LibraryCall> CallerTally::libraryCalls() const {
   for (const Callers &Lines : make_second_range(InLibraries))
     for (const Caller &Entry : make_second_range(Lines))
       All.push_back({Entry});
-  // A binding converts the arguments before it calls the user's function. Its
-  // code is made for that function, or for all that have its type.
   std::map<std::pair<std::string, std::string>, LibraryCall> Bindings;
   for (const auto &[Chain, Spent] : Unclaimed) {
-    auto Shared = find_if(
-        Chain, [&](uint32_t Function) { return LeadsTo.contains(Function); });
-    Caller Served;
-    if (Shared != Chain.end()) {
-      const std::map<std::string, Location> &Functions = LeadsTo.at(*Shared);
-      Served.Function = join(
-          map_range(make_first_range(Functions), shortFunctionName), " or ");
-      if (Functions.size() == 1)
-        Served.Where = Functions.begin()->second;
-    }
+    Caller Served = boundBy(Chain);
     Served.Called = Spent.Called;
     Bindings
         .try_emplace({Served.Function, Served.Called},
-                     LibraryCall{Served, 0, Shared != Chain.end()})
+                     LibraryCall{Served, 0, !Served.Function.empty()})
         .first->second.Self += Spent.Self;
   }
   append_range(All, make_second_range(Bindings));

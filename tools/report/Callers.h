@@ -44,6 +44,9 @@ private:
   /// By file, line and function.
   using Callers =
       std::map<std::tuple<std::string, uint32_t, std::string>, Caller>;
+  /// Time with no line of the user's, by the functions of libraries that are on
+  /// its stack in the user's module, innermost first.
+  using ByChain = std::map<std::vector<uint32_t>, Caller>;
 
   void addLevels(CallStack Stack, Levels &Into) const;
   /// The function of that copy of a loop, and the calls that inlined it.
@@ -54,7 +57,11 @@ private:
                    size_t At) const;
   std::string nameOf(const Level &Called) const;
   void addLibraryTime(llvm::ArrayRef<Level> Stack, uint64_t Ns);
+  static void addUnclaimed(ByChain &Into, llvm::ArrayRef<Level> Stack,
+                           uint64_t Ns);
   void noteBindings(llvm::ArrayRef<Level> Stack);
+  /// Empty if none of those functions was seen to lead to one of the user's.
+  Caller boundBy(llvm::ArrayRef<uint32_t> Chain) const;
 
   const Frames &Code;
   const Inventory &Loops;
@@ -63,9 +70,8 @@ private:
   std::map<uint32_t, std::vector<SourceFrame>> OfCopies;
   /// By what is called, too.
   std::map<std::string, Callers> InLibraries;
-  /// For time with no line of the user's, by the functions of libraries that
-  /// are on its stack in the user's module, innermost first.
-  std::map<std::vector<uint32_t>, Caller> Unclaimed;
+  ByChain Unclaimed;
+  std::map<uint32_t, ByChain> UnclaimedOfLoops;
   /// For each such function, the user's functions that it was seen to lead to.
   std::map<uint32_t, std::map<std::string, Location>> LeadsTo;
 };

@@ -67,6 +67,11 @@ RoutineKind routineKind(StringRef Name) {
   return Other;
 }
 
+bool isComplexRoutine(StringRef Name) {
+  return is_contained<StringRef>(
+      {"__muldc3", "__mulsc3", "__divdc3", "__divsc3"}, Name);
+}
+
 void StackDetail::add(const profile::Thread &Thread,
                       const profile::Stack &Sample,
                       const machine::Figures *Code) {

@@ -8,6 +8,8 @@
 namespace loopreport::report {
 
 RoutineKind routineKind(llvm::StringRef Name);
+/// Whether it is the compiler's routine for a complex product or quotient.
+bool isComplexRoutine(llvm::StringRef Name);
 
 /// What the samples of one call stack saw, over all threads.
 struct StackDetail {

@@ -142,10 +142,8 @@ void addCounts(Loop &Result, ArrayRef<const Copy *> Copies,
 void addTimes(Loop &Result, const LoopTally &Samples,
               const Measurements &From) {
   Result.Timing = From.Clock.summarize(Samples);
-  Result.Calls = seconds(Samples.CallsNs);
   Result.Wait = seconds(Samples.WaitNs);
-  for (const auto &[Name, Ns] : largestFirst(Samples.NsByCallee))
-    Result.Callees.push_back({Name, seconds(Ns), percent(Ns, Samples.SelfNs)});
+  addCallees(Result, Samples);
   Samples.Hotspots.describe(Result, From.Ran);
   Result.Events = Samples.Events.summarize(From.Ran);
   if (!From.RatesHold ||

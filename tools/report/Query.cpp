@@ -240,7 +240,8 @@ void limitFunctions(Selection &Chosen, const Report &From, size_t Limit,
   size_t All = Chosen.Functions.size();
   if (DropMereCallers)
     erase_if(Chosen.Functions, [&](uint32_t Index) {
-      return !From.Functions[Index].Timing.Samples;
+      return !From.Functions[Index].Timing.Samples &&
+             !From.Functions[Index].Body;
     });
   Chosen.Functions.resize(std::min(Chosen.Functions.size(), Limit));
   Chosen.MoreFunctions = All - Chosen.Functions.size();
@@ -279,7 +280,7 @@ void chooseBodies(Selection &Chosen, const Report &From, const Query &Query,
     return Name == Query.Function || shortFunctionName(Name) == Query.Function;
   };
   auto IsMinor = [&](uint32_t Index) {
-    return (From.Functions[Index].Timing.CoveragePct < ConciseBodyPct ||
+    return (From.Functions[Index].Body->Timing->CoveragePct < ConciseBodyPct ||
             Query.Config.AdvisedLoops) &&
            none_of(From.Leads, [&](Lead Led) {
              return Led.OfFunction && Led.Subject == Index;
@@ -401,7 +402,7 @@ Expected<Selection> select(const Report &From, const Query &Query) {
                : is_contained(Concise ? Eligible : Chosen.Loops, Lead.Subject);
   };
   if ((Chosen.Described || !Chosen.Bodies.empty()) && !Chosen.InFull &&
-      !Chosen.BodiesInFull)
+      !(Chosen.BodiesInFull && Query.Concise))
     copy_if(From.Leads, std::back_inserter(Chosen.Leads), IsShown);
   return Chosen;
 }

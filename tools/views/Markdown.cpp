@@ -49,7 +49,8 @@ void printMarkdown(raw_ostream &Out, const Report &Report,
         << prose(Found.Message) << "<br>Fix: " << prose(Found.advice())
         << "\n\n";
   }
-  printTable(Out, mainTable(Report, Chosen));
+  if (!Chosen.BodiesInFull || !Chosen.Loops.empty())
+    printTable(Out, mainTable(Report, Chosen));
   if (Table Libraries = libraryTable(Report);
       Chosen.ShowsWholeRun && !Libraries.body().empty())
     printTable(Out, Libraries);

@@ -8,7 +8,7 @@ async function leadOfFunction(page) {
   assert.match(await lead.textContent(), /may-alias.*on this function.*declare Out as __restrict/s);
   await leadsTo(page, "code", () => lead.locator("a").click());
   assert.match(await page.textContent(".source .line.marked"), /ROW\(0\) ROW\(1\)/);
-  assert.deepEqual(await column(cardTitled(page, "Called from"), "Call"), ["app.cpp:10"]);
+  assert.deepEqual(await column(cardTitled(page, "Called from"), "Call"), ["app.cpp:11"]);
   // The last three rows each load the three factors again.
   const notes = await column(cardTitled(page, "Its code"), "Notes");
   assert.equal(notes.filter((note) => note === "again").length, 9);
@@ -17,13 +17,13 @@ async function leadOfFunction(page) {
 async function functionWithLoops(page) {
   await openTab(page, "Functions");
   await leadsTo(page, "code", () => page.click('tbody a:text-is("main")'));
-  assert.ok((await column(cardTitled(page, "Its loops"), "Loop")).includes("app.cpp:9"));
+  assert.ok((await column(cardTitled(page, "Its loops"), "Loop")).includes("app.cpp:10"));
   assert.equal(await cardTitled(page, "Its code").count(), 0);
 }
 
 async function libraries(page) {
   const card = cardTitled(page, "Time in libraries");
-  assert.equal((await column(card, "Your line"))[0], "app.cpp:15");
+  assert.equal((await column(card, "Your line"))[0], "app.cpp:16");
   assert.match((await column(card, "Calls"))[0], /^std::sort/);
 }
 

@@ -166,6 +166,18 @@ Ruling LoopAnalysis::interchange(const report::Location &Inner) const {
   return Result;
 }
 
+bool LoopAnalysis::hasUnitStride() const {
+  return any_of(Elements, [&](const Access *Use) {
+    ArrayRef<Selector> Path = Use->Target.Path;
+    if (Path.empty() ||
+        Body.Variables[Use->Target.Root].Declared.has({"complex", "_Complex"}))
+      return false;
+    Polynomial Stride = (Body.Owner->File->Fortran ? Path.front() : Path.back())
+                            .Subscript.strideOf(loop().Index);
+    return Stride == 1 || Stride == -1;
+  });
+}
+
 std::optional<report::Location> LoopAnalysis::betterInnermost() const {
   const Loop &Outer = Body.Loops[loop().Parent];
   // Whether an access moves by more than an element as that index steps.

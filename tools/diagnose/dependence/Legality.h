@@ -61,6 +61,9 @@ public:
   /// The loop around it, if more of its accesses are contiguous in that one.
   std::optional<report::Location> betterInnermost() const;
 
+  /// Whether it walks some array one number at a time.
+  bool hasUnitStride() const;
+
   /// The array that each iteration fills anew and that alone ties the
   /// iterations together, calls apart; empty if there is none.
   std::string sharedScratch() const;

@@ -21,7 +21,7 @@ function bodyCard(body) {
       ],
       [
         term("Model", "Along its main path, with its data in L1 and its callees left out."),
-        cycles !== null && `at least ${digits(cycles)} cycles per call`,
+        cycles !== null && `about ${digits(cycles)} cycles per call`,
       ],
     ]),
     code.assembly && assemblyListing(code.assembly, "assembly"),

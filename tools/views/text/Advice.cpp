@@ -40,7 +40,9 @@ bool looksRewritable(const Loop &Loop, const Finding &Found) {
 
 /// For a loop with no finding that matters.
 StringRef verdict(const Loop &Loop) {
-  if (Loop.IsBody || Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
+  if (Loop.IsBody)
+    return "none found";
+  if (Loop.isOuter() || !Loop.Code->Machine->Calls.empty())
     return "none that matter in its own code";
   if (Loop.MeasuredCycles && Loop.ModelledSeconds)
     return Loop.Timing->Self > 2 * *Loop.ModelledSeconds

@@ -91,8 +91,8 @@ std::string modelPhrase(const Loop &Loop) {
   const machine::Estimate *Model = Loop.Code->model();
   if (!Model)
     return "n/a: " + Loop.Code->Machine->WhyNoModel;
-  std::string Text = (Loop.IsBody ? "at least " : "about ") +
-                     cyclesPhrase(*Loop.Code, Loop) + " on " + Model->Cpu;
+  std::string Text =
+      "about " + cyclesPhrase(*Loop.Code, Loop) + " on " + Model->Cpu;
   if (Loop.Code->Paths > 1U)
     Text += " along its main path";
   Text += ", limited by " + limitPhrase(*Model);
