@@ -9,9 +9,10 @@ async function leadOfFunction(page) {
   await leadsTo(page, "code", () => lead.locator("a").click());
   assert.match(await page.textContent(".source .line.marked"), /ROW\(0\) ROW\(1\)/);
   assert.deepEqual(await column(cardTitled(page, "Called from"), "Call"), ["app.cpp:11"]);
-  // The last three rows each load the three factors again.
+  // 16 statements load 6 elements each, but three of them name one twice.
+  // Of the 93 loads, 16 are the first of their element.
   const notes = await column(cardTitled(page, "Its code"), "Notes");
-  assert.equal(notes.filter((note) => note === "again").length, 9);
+  assert.equal(notes.filter((note) => note === "again").length, 77);
 }
 
 async function functionWithLoops(page) {
