@@ -4,6 +4,7 @@ add_library(LoopReportFacts STATIC ${SharedSources})
 target_link_libraries(LoopReportFacts PUBLIC LoopReportOptions LoopReportLLVMHeaders)
 
 set(Sources
+  Backlog.cpp
   Instrument.cpp
   Plugin.cpp
   Tracker.cpp
@@ -17,10 +18,12 @@ set(Sources
   analysis/X86Assembly.cpp
   counters/CounterPlacement.cpp
   counters/Hazards.cpp
+  counters/Lookup.cpp
   counters/Sinking.cpp
   counters/SpanningTree.cpp
   counters/Storage.cpp
   counters/Trips.cpp
+  counters/Twins.cpp
   describe/Counts.cpp
   describe/Describe.cpp
   describe/Embed.cpp

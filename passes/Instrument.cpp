@@ -7,6 +7,7 @@
 #include "passes/describe/Describe.h"
 #include "passes/describe/Embed.h"
 #include "passes/requests/Replay.h"
+#include "passes/source/LineTables.h"
 
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -104,6 +105,8 @@ void instrument(Module &M, Ledger &TheLedger, const InstrumentOptions &Options,
       !Gone.Loops.empty())
     Record(Gone, nullptr, nullptr);
   admitMemoryEffects(Counted);
+  if (!Options.Compiled)
+    skipVariableTracking(M);
   if (!Records.empty())
     appendToCompilerUsed(M, Records);
 }

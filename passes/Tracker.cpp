@@ -29,8 +29,20 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
   Pass.Name = Name;
   const Loop *L = unitAs<Loop>(Unit);
   Function *F = L ? L->getHeader()->getParent() : unitAs<Function>(Unit);
+  if (L && Name.starts_with("PassManager<"))
+    return;
+  FunctionState *State = F ? TheLedger.stateOf(*F) : nullptr;
+  bool MayCutShort = L && State &&
+                     is_contained({"IndVarSimplifyPass", "LoopDeletionPass",
+                                   "LoopIdiomRecognizePass"},
+                                  Name) &&
+                     !hasSideEffects(*L);
+  Pass.OnLoop = L && State;
+  if (Pass.OnLoop)
+    Pass.MayMake = Backlog::changeBy(Name, *L, *State, MayCutShort);
+  if (!L || !Late.admits(*L, Pass.MayMake))
+    catchUp();
   if (F) {
-    FunctionState *State = TheLedger.stateOf(*F);
     if (!State)
       return;
     Pass.Functions.emplace_back(F);
@@ -41,9 +53,7 @@ void Tracker::beforePass(StringRef Name, const Any &Unit) {
       State->CFG->refreshEffects();
     if (L && Name == "LoopIdiomRecognizePass")
       Pass.Stores.emplace(*L);
-    if (L && is_contained({"IndVarSimplifyPass", "LoopDeletionPass",
-                           "LoopIdiomRecognizePass"},
-                          Name))
+    if (MayCutShort && Pass.MayMake == Backlog::Change::Urgent)
       Pass.EffectFree = SideEffectFreeLoop::note(*State->CFG, *L, LatestIdiom);
     if (Name == "DSEPass")
       rememberLengths(*F);
@@ -67,16 +77,30 @@ void Tracker::afterPass(StringRef Name, const PreservedAnalyses &Kept) {
   Running Ran = std::exchange(Pass, {});
   if (Ran.Name != Name)
     return;
-  for (Function *F : follow(Ran, Kept)) {
-    LEDGER_DEBUG(*F, printLedger(errs() << "*** After " << Name << " ***\n",
-                                 TheLedger, *F));
-    verifyOrRecover(TheLedger, *F, "after " + Name);
-  }
-  if (!verifiesStrictly())
+  for (Function *F : follow(Ran, Kept))
+    followed(*F, Name, Ran.OnLoop);
+  if (!verifiesStrictly() || !Late.empty())
     return;
   for (const WeakVH &F : Ran.Functions)
     if (F)
       verifyOrRecover(TheLedger, *cast<Function>(F), "after " + Name);
+}
+
+void Tracker::followed(Function &F, StringRef After, bool OnLoop) {
+  LEDGER_DEBUG(F, printLedger(errs() << "*** After " << After << " ***\n",
+                              TheLedger, F));
+  if (OnLoop) {
+    FunctionState &State = *TheLedger.stateOf(F);
+    State.Revisited += State.CFG->Nodes.size();
+  }
+  // Loop passes are many, and a pass that is verified soon follows them.
+  if (!OnLoop || verifiesStrictly())
+    verifyOrRecover(TheLedger, F, "after " + After);
+}
+
+void Tracker::catchUp() {
+  if (Function *F = Late.catchUp(TheLedger))
+    followed(*F, "several loop passes", /*OnLoop=*/true);
 }
 
 void Tracker::verify(const Twine &When) {
@@ -112,6 +136,10 @@ SmallVector<Function *> Tracker::follow(const Running &Ran,
   // Any other change might leave the loop with fewer trips than the call says.
   if (Name != "IndVarSimplifyPass")
     LatestIdiom = Ran.Stores ? Ran.Stores->result() : std::nullopt;
+  if (Ran.MayMake != Backlog::Change::Urgent) {
+    Late.add(First(), Ran.MayMake);
+    return {};
+  }
   if (Ran.EffectFree)
     Ran.EffectFree->recordSkippedTrips(TheLedger,
                                        *TheLedger.stateOf(First())->CFG);

@@ -14,6 +14,7 @@
 #ifndef LOOPREPORT_PASSES_TRACKER_H
 #define LOOPREPORT_PASSES_TRACKER_H
 
+#include "passes/Backlog.h"
 #include "passes/ledger/Ledger.h"
 #include "passes/ledger/SideEffectFreeLoop.h"
 #include "passes/versions/BranchObserver.h"
@@ -48,6 +49,8 @@ private:
     llvm::SmallVector<llvm::WeakVH, 1> Functions;
     /// Whether it may change or create other functions than those.
     bool ChangesAnyFunction = false;
+    bool OnLoop = false;
+    Backlog::Change MayMake = Backlog::Change::Urgent;
     std::optional<IdiomObserver> Stores;
     std::optional<SideEffectFreeLoop> EffectFree;
     std::optional<BranchObserver> Branches;
@@ -59,10 +62,15 @@ private:
   llvm::SmallVector<llvm::Function *>
   follow(const Running &Ran, const llvm::PreservedAnalyses &Kept);
 
+  void catchUp();
+  /// \p F has got a new shadow CFG.
+  void followed(llvm::Function &F, llvm::StringRef After, bool OnLoop);
+
   llvm::Module &M;
   Ledger TheLedger;
   Pinning Pins;
   Running Pass;
+  Backlog Late;
   std::optional<Idiom> LatestIdiom;
   struct Identity : llvm::ValueMapConfig<const llvm::Value *> {
     enum : uint8_t { FollowRAUW = false };

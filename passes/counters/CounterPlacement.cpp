@@ -3,6 +3,7 @@
 #include "passes/counters/CounterPlacement.h"
 
 #include "passes/counters/Sinking.h"
+#include "passes/counters/Twins.h"
 #include "passes/facts/Compatibility.h"
 #include "passes/ledger/Entries.h"
 
@@ -31,7 +32,7 @@ void addScaled(Formula &Sum, const Formula &Term, int64_t Times) {
 
 CounterPlacement::CounterPlacement(const ShadowCFG &CFG, Analyses &A)
     : CFG(CFG), A(A), Counted(findCountedLoops(CFG, A)), Tree(CFG, A, Counted),
-      Effects(CFG.effectsByLoop()) {}
+      Twins(findTwins(CFG, A, Counted)), Effects(CFG.effectsByLoop()) {}
 
 std::optional<Formula> CounterPlacement::measure(const Weights &Sum) {
   std::optional<Weights> Reduced = Tree.overChords(Sum);
@@ -73,9 +74,11 @@ std::optional<Formula> CounterPlacement::measure(const Weights &Sum) {
 /// The counter of a chord. It counts the chord's runs or, for the back edge of
 /// a counted loop, that loop's trips.
 Formula CounterPlacement::chord(ShadowCFG::Place Where) {
-  auto [Known, Fresh] = Chords.try_emplace(Where, NumCounters);
+  auto Twin = Twins.find(Where);
+  auto [Known, Fresh] = CounterOfTwins.try_emplace(
+      Twin == Twins.end() ? Where : Twin->second, NumCounters);
   if (Fresh)
-    ++NumCounters;
+    Chords[Where] = NumCounters++;
   return {{Known->second, 1}};
 }
 

@@ -61,13 +61,17 @@ private:
   Analyses &A;
   CountedLoops Counted;
   SpanningTree Tree;
+  std::map<ShadowCFG::Place, ShadowCFG::Place> Twins;
   std::map<const llvm::Loop *, std::optional<Weights>> LoopEntries;
   /// Where each tracked loop has events.
   std::map<TrackedId, EffectsByPlace> Effects;
 
   uint32_t NumCounters = 0;
   std::vector<uint32_t> Steps;
+  /// The chords that have an increment.
   std::map<ShadowCFG::Place, uint32_t> Chords;
+  /// By the first of a chord's twins.
+  std::map<ShadowCFG::Place, uint32_t> CounterOfTwins;
   std::vector<Flag> Flags;
   std::vector<Increment> Increments;
   std::map<ShadowCFG::Place, llvm::Instruction *> Points;

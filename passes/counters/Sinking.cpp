@@ -2,9 +2,11 @@
 
 #include "passes/counters/Sinking.h"
 
+#include "passes/counters/Lookup.h"
 #include "passes/counters/Trips.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -21,30 +23,43 @@ struct Exit {
 
 class Sinker {
 public:
-  explicit Sinker(Function &F) : DT(F), LI(DT) {}
+  explicit Sinker(Function &F)
+      : DT(F), LI(DT), MayTally(takesX86Assembly(*F.getParent())) {}
 
   /// Returns whether \p Increment was moved to the exits of its loop.
   bool sink(const Increment &Increment) {
     BasicBlock *Block = Increment.Before->getParent();
     const Loop *L = LI.getLoopFor(Block);
+    if (!L || !L->isInnermost())
+      return false;
     auto *Flag = dyn_cast<PHINode>(Increment.Amount);
-    if (!Flag || !L || !L->isInnermost() || !runsToAnExit(*L) ||
-        !isFirstTrip(*Flag, *L) || !DT.dominates(Block, L->getLoopLatch()))
+    const auto *Step = dyn_cast<ConstantInt>(Increment.Amount);
+    if (!(Flag || (Step && Step->isOne() && MayTally)) || !runsOn(*L) ||
+        !DT.dominates(Block, L->getLoopLatch()) ||
+        !(Flag ? isFirstTrip(*Flag, *L) : isBrief(*L)))
       return false;
     SmallVector<Loop::Edge> Exits;
     L->getExitEdges(Exits);
     // Every exit must come either before the increment in a trip, or after it.
-    if (!all_of(Exits, [&](Loop::Edge Path) {
+    if ((Step && Exits.size() > MostExits) ||
+        !all_of(Exits, [&](Loop::Edge Path) {
           return isa<BranchInst>(Path.first->getTerminator()) &&
                  (DT.dominates(Block, Path.first) ||
                   DT.dominates(Path.first, Block));
         }))
       return false;
 
-    Value *First = Flag->getIncomingValueForBlock(L->getLoopPreheader());
+    Exit After{Increment.Counter, nullptr, nullptr};
+    Exit Before = After;
+    if (Flag) {
+      After.Sum = Before.Sum =
+          Flag->getIncomingValueForBlock(L->getLoopPreheader());
+      Before.Pending = Flag;
+    } else {
+      std::tie(Before.Sum, After.Sum) = tally(*L, Increment.Before);
+    }
     for (Loop::Edge Path : Exits)
-      Sunk[Path].push_back({Increment.Counter, First,
-                            DT.dominates(Block, Path.first) ? nullptr : Flag});
+      Sunk[Path].push_back(DT.dominates(Block, Path.first) ? After : Before);
     return true;
   }
 
@@ -71,8 +86,52 @@ private:
     return Later && Later->isZeroValue();
   }
 
+  /// In a longer trip the add to memory is hidden, and registers are scarce. A
+  /// loop that waits may still be running when another thread ends the process.
+  static bool isBrief(const Loop &L) {
+    constexpr size_t MostInstructions = 24;
+    size_t Size = 0;
+    return all_of(L.blocks(), [&](const BasicBlock *Block) {
+      return all_of(*Block, [&](const Instruction &I) {
+        return ++Size <= MostInstructions && !I.isVolatile() && !I.isAtomic();
+      });
+    });
+  }
+
+  bool runsOn(const Loop &L) {
+    auto [Known, New] = RunsToAnExit.try_emplace(&L);
+    if (New)
+      Known->second = runsToAnExit(L);
+    return Known->second;
+  }
+
+  /// Counts the runs of \p At in one entry of \p L. Returns the count before it
+  /// and after it.
+  static std::pair<Value *, Value *> tally(const Loop &L, Instruction *At) {
+    IRBuilder<> Builder(L.getHeader(), L.getHeader()->begin());
+    Type *Word = Builder.getInt64Ty();
+    PHINode *Sum = Builder.CreatePHI(Word, 2);
+    Builder.SetInsertPoint(At);
+    // An `add` would be an induction variable, and the back end might compute
+    // the loop's addresses from it.
+    CallInst *Next = Builder.CreateCall(
+        InlineAsm::get(FunctionType::get(Word, {Word}, /*isVarArg=*/false),
+                       "subq $$-1, $0", "=r,0,~{flags}",
+                       /*hasSideEffects=*/false),
+        {Sum});
+    Next->setDoesNotThrow();
+    Next->setDoesNotAccessMemory();
+    hideFromSanitizers(Next);
+    for (BasicBlock *From : predecessors(L.getHeader()))
+      Sum->addIncoming(
+          L.contains(From) ? cast<Value>(Next) : Builder.getInt64(0), From);
+    return {Sum, Next};
+  }
+
   DominatorTree DT;
   LoopInfo LI;
+  bool MayTally;
+  DenseMap<const Loop *, bool> RunsToAnExit;
   MapVector<Loop::Edge, SmallVector<Exit, 1>> Sunk;
 };
 

@@ -1,6 +1,12 @@
 //===- Sinking.h - Moving increments out of loops ---------------*- C++ -*-===//
 //
-// A flag that is 0 after a loop's first trip is added once, at its exits.
+// Two kinds of increment move from an innermost loop to its exits:
+//
+// - A flag that is 0 after the loop's first trip.
+// - The loop's own trips, which a register counts meanwhile. An add to memory
+//   waits for the one before, which on most CPUs takes longer than a short
+//   trip. The register is stepped by `sub $-1`, which the report knows for
+//   ours.
 //
 //===----------------------------------------------------------------------===//
 

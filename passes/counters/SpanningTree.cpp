@@ -131,6 +131,8 @@ SpanningTree::SpanningTree(const ShadowCFG &CFG, Analyses &A,
 }
 
 std::optional<Weights> SpanningTree::overChords(const Weights &Sum) const {
+  if (all_of(make_second_range(Sum), std::logical_not()))
+    return Weights();
   std::vector<int64_t> Weight(Arcs.size());
   for (auto [Where, Times] : Sum) {
     auto Found = ArcAt.find(Where);

@@ -1,12 +1,9 @@
 //===- Storage.h - A function's counters in the IR --------------*- C++ -*-===//
 //
 // Each use costs one add to memory. Before the first, on paths that reach one,
-// the function finds this thread's copy of its counters:
+// the function finds this thread's copy of its counters (Lookup.h):
 //
-//     %base = @counters + load @loopreport.offset   ; thread-local
-//     br (%base < 0), label %attach, label %go      ; once a thread and module
-//   go:
-//     ...
+//     %base = ...
 //     *(%base - 1 + 8 * index) += amount
 //
 // It finds them again after each call that a fiber may leave on another thread,
@@ -31,9 +28,6 @@ struct Increment {
   /// The i64 value to add.
   llvm::WeakTrackingVH Amount;
 };
-
-/// The thread-local word of \p M, which is added on first use.
-llvm::GlobalVariable *biasOf(llvm::Module &M);
 
 /// Adds \p NumCounters counters to \p F, and returns their slots.
 llvm::GlobalVariable *emitCounters(llvm::Function &F, uint32_t NumCounters,

@@ -14,9 +14,6 @@ namespace {
 /// With steps up to this, 64 bits overflow only in more trips than a run has
 /// time for.
 constexpr uint64_t LongestStep = 1 << 10;
-/// Each exit reads the induction variable, and all exits but one also need a
-/// counter.
-constexpr size_t MostExits = 3;
 
 /// How often one entry of \p L runs its header, as an i64; null if unknown.
 const SCEV *tripsOf(const Loop &L, ScalarEvolution &SE) {

@@ -19,6 +19,10 @@
 
 namespace loopreport {
 
+/// Of a loop that adds its trips at each exit. All exits but one also need a
+/// counter.
+inline constexpr size_t MostExits = 3;
+
 /// Loops whose trips are added once for each entry, by their back edges.
 using CountedLoops = std::map<ShadowCFG::Place, const llvm::Loop *>;
 

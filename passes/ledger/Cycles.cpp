@@ -49,13 +49,18 @@ Events oneTrip(const ShadowCFG &CFG, const Loop &L) {
 
 std::set<TrackedId> trackedLoopsIn(const ShadowCFG &CFG, const Loop &L) {
   std::set<TrackedId> Found;
-  ShadowCFG::forEachPlace(CFG,
-                          [&](ShadowCFG::Place Where, const Events &Effects) {
-                            if (!Effects.empty() && holds(L, CFG, Where))
-                              for (const auto &[Id, Value] : Effects)
-                                if (Value.Iterations != 0 || Value.Inexact)
-                                  Found.insert(Id);
-                          });
+  auto Add = [&](const Events &Effects) {
+    for (const auto &[Id, Value] : Effects)
+      if (Value.Iterations != 0 || Value.Inexact)
+        Found.insert(Id);
+  };
+  for (const BasicBlock *Block : L.blocks())
+    for (NodeId Id : CFG.nodesOf(Block)) {
+      Add(CFG.Nodes[Id].Effects);
+      for (const ShadowCFG::Edge &Next : CFG.Nodes[Id].Out)
+        if (L.contains(CFG.Nodes[Next.To].block()))
+          Add(Next.Effects);
+    }
   return Found;
 }
 

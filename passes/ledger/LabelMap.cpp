@@ -66,6 +66,7 @@ std::vector<LabelMap> findLabels(Ledger &TheLedger, const Function &F,
   if (const FunctionState *Own = TheLedger.stateOf(F)) {
     LabelMap &Map = MapOf(Own, nullptr);
     Map.Own = true;
+    Map.Trusted.reserve(New.Nodes.size());
     Map.Trusted[ShadowCFG::Entry] = {ShadowCFG::Entry};
     Map.Trusted[ShadowCFG::Exit] = {ShadowCFG::Exit};
   }

@@ -14,8 +14,8 @@
 #include "passes/ledger/PassTraits.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
 
-#include <map>
 #include <vector>
 
 namespace loopreport {
@@ -29,7 +29,7 @@ struct LabelMap {
   const llvm::DILocation *InlinedAt = nullptr;
 
   /// For each new node, the old nodes that start in it, in order.
-  std::map<NodeId, llvm::SmallVector<NodeId, 2>> Trusted;
+  llvm::MapVector<NodeId, llvm::SmallVector<NodeId, 2>> Trusted;
   /// The old nodes that are in Trusted.
   llvm::BitVector Seen;
   /// The old nodes with a label somewhere that cannot be trusted.

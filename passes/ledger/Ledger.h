@@ -153,6 +153,8 @@ struct FunctionState {
   bool HasVersions = false;
   /// Whether the nodes' Unspeculatable and HasEffects may be out of date.
   bool Stale = false;
+  /// How many nodes were transferred after loop passes; see passes/Backlog.h.
+  uint64_t Revisited = 0;
 };
 
 class Ledger {

@@ -2,8 +2,8 @@
 
 #include "passes/ledger/ShadowCFG.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -15,31 +15,39 @@ using namespace llvm;
 namespace loopreport {
 namespace {
 
-using BlockList = SmallSetVector<BasicBlock *, 4>;
+using BlockList = SmallVector<BasicBlock *, 2>;
 
 BlockList liveSuccessors(BasicBlock &Block, bool AllEdges = false) {
   Instruction *Last = Block.getTerminator();
   BlockList Live;
-  auto *Branch = AllEdges ? nullptr : dyn_cast<BranchInst>(Last);
-  auto *Switch = AllEdges ? nullptr : dyn_cast<SwitchInst>(Last);
-  if (Branch && Branch->isConditional() &&
-      isa<ConstantInt>(Branch->getCondition()))
-    Live.insert(Branch->getSuccessor(
+  auto *Branch = dyn_cast<BranchInst>(Last);
+  auto *Switch = dyn_cast<SwitchInst>(Last);
+  if (!AllEdges && Branch && Branch->isConditional() &&
+      isa<ConstantInt>(Branch->getCondition())) {
+    Live.push_back(Branch->getSuccessor(
         cast<ConstantInt>(Branch->getCondition())->isOne() ? 0 : 1));
-  else if (Switch && isa<ConstantInt>(Switch->getCondition()))
-    Live.insert(Switch->findCaseValue(cast<ConstantInt>(Switch->getCondition()))
-                    ->getCaseSuccessor());
-  else
-    Live.insert(succ_begin(Last), succ_end(Last));
-  Live.remove_if([](const BasicBlock *Next) {
-    return isa<UnreachableInst>(*Next->getFirstNonPHIIt());
+  } else if (!AllEdges && Switch && isa<ConstantInt>(Switch->getCondition())) {
+    Live.push_back(
+        Switch->findCaseValue(cast<ConstantInt>(Switch->getCondition()))
+            ->getCaseSuccessor());
+  } else if (Branch) {
+    Live.push_back(Branch->getSuccessor(0));
+    if (Branch->isConditional() && Branch->getSuccessor(1) != Live.front())
+      Live.push_back(Branch->getSuccessor(1));
+  } else {
+    append_range(Live, SmallSetVector<BasicBlock *, 8>(succ_begin(Last),
+                                                       succ_end(Last)));
+  }
+  erase_if(Live, [](const BasicBlock *Next) {
+    return isa<UnreachableInst>(Next->back()) &&
+           isa<UnreachableInst>(*Next->getFirstNonPHIIt());
   });
   return Live;
 }
 
 SmallVector<BasicBlock *> livePostOrder(Function &F, bool AllEdges) {
   SmallVector<BasicBlock *> Order;
-  SmallPtrSet<BasicBlock *, 32> Seen;
+  DenseSet<BasicBlock *> Seen(F.size());
   SmallVector<std::pair<BasicBlock *, BlockList>> Stack;
   auto Enter = [&](BasicBlock *Block) {
     if (Seen.insert(Block).second)
@@ -126,7 +134,8 @@ bool mayNotComeBack(const Instruction &I) {
 
 ShadowCFG::ShadowCFG(Function &F, bool AllEdges) : Nodes(FirstBlock) {
   SmallVector<BasicBlock *> Order = livePostOrder(F, AllEdges);
-  Nodes.reserve(Order.size() * 2);
+  Nodes.reserve(FirstBlock + (Order.size() * 2));
+  FirstNodes.reserve(Order.size());
   auto Connect = [&](NodeId From, NodeId To) {
     Nodes[From].Out.push_back({To, {}});
     Nodes[To].In.push_back(From);
@@ -176,7 +185,11 @@ bool ShadowCFG::describes(const Function &F, bool AllowDeadEdges) const {
     size_t LiveEdges = 0;
     for (const Edge &Next : Node.Out) {
       BasicBlock *To = Nodes[Next.To].block();
-      if (Next.To == Exit ? Returns : Live.contains(To))
+      // The order is mostly the same, which saves searching a large switch.
+      if (Next.To == Exit
+              ? Returns
+              : (LiveEdges < Live.size() && Live[LiveEdges] == To) ||
+                    is_contained(Live, To))
         ++LiveEdges;
       else if (!AllowDeadEdges || !is_contained(successors(Node.block()), To))
         return false;
@@ -259,6 +272,11 @@ std::optional<NodeId> ShadowCFG::lastNode(const BasicBlock *Block) const {
   while (Id && isCutAfter(*Id))
     ++*Id;
   return Id;
+}
+
+iota_range<NodeId> ShadowCFG::nodesOf(const BasicBlock *Block) const {
+  std::optional<NodeId> First = firstNode(Block);
+  return First ? seq_inclusive(*First, *lastNode(Block)) : seq<NodeId>(0, 0);
 }
 
 iterator_range<BasicBlock::iterator> ShadowCFG::instructions(NodeId Id) const {

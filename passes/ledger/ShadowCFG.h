@@ -22,6 +22,7 @@
 #include "passes/ledger/Events.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/ValueHandle.h"
 
@@ -94,6 +95,7 @@ struct ShadowCFG {
   /// The first and the last node of a block; none if it is unreachable.
   std::optional<NodeId> firstNode(const llvm::BasicBlock *Block) const;
   std::optional<NodeId> lastNode(const llvm::BasicBlock *Block) const;
+  llvm::iota_range<NodeId> nodesOf(const llvm::BasicBlock *Block) const;
   /// Needs Node::First to be valid.
   llvm::iterator_range<llvm::BasicBlock::iterator>
   instructions(NodeId Id) const;

@@ -42,22 +42,25 @@ std::optional<int64_t> constantTrips(const Loop &L) {
 
 } // namespace
 
+bool hasSideEffects(const Loop &L) {
+  return anyInstruction(L, [](const Instruction &I) {
+    return I.mayHaveSideEffects() && !I.isDroppable();
+  });
+}
+
 std::optional<SideEffectFreeLoop>
 SideEffectFreeLoop::note(const ShadowCFG &CFG, const Loop &L,
                          const std::optional<Idiom> &Latest) {
   std::optional<NodeId> Header = CFG.firstNode(L.getHeader());
-  if (!Header || anyInstruction(L, [](const Instruction &I) {
-        return I.mayHaveSideEffects() && !I.isDroppable();
-      }))
+  if (!Header)
     return std::nullopt;
 
   SideEffectFreeLoop Noted;
   Noted.Header = *Header;
   for (BasicBlock *Block : L.blocks()) {
-    std::optional<NodeId> First = CFG.firstNode(Block);
-    if (!First)
+    if (!CFG.firstNode(Block))
       continue;
-    for (NodeId Id = *First; Id <= CFG.lastNode(Block); ++Id)
+    for (NodeId Id : CFG.nodesOf(Block))
       Noted.Body.insert(Id);
     auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
     if (Branch && L.isLoopExiting(Block) &&

@@ -24,11 +24,13 @@
 namespace loopreport {
 
 /// A loop without side effects, as it was before such a pass.
+/// No pass can cut such a loop short.
+bool hasSideEffects(const llvm::Loop &L);
+
 class SideEffectFreeLoop {
 public:
-  /// Returns nothing if \p L has side effects, since no pass can then cut it
-  /// short. \p Latest is the library call that most recently replaced a loop's
-  /// stores.
+  /// \p L has no side effects. Returns nothing if it cannot run. \p Latest is
+  /// the library call that most recently replaced a loop's stores.
   static std::optional<SideEffectFreeLoop>
   note(const ShadowCFG &CFG, const llvm::Loop &L,
        const std::optional<Idiom> &Latest);

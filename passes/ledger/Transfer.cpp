@@ -41,6 +41,7 @@ public:
 
 private:
   void trackLoops();
+  bool leadsOnAsBefore(NodeId Id, ArrayRef<ShadowCFG::Edge> Before) const;
 
   EventsByNode eventsBetween(NodeId From, const std::set<NodeId> &Targets);
   Events inexactUntilStop(NodeId From, const std::set<NodeId> &Targets);
@@ -79,7 +80,8 @@ void EventTransfer::run() {
     }
     // After inlined code ends, the caller's own labels give the events.
     const auto &Next = Old.Nodes[Marks.back()].Out;
-    if (Next.empty() || (!Map.Own && Next.front().To == ShadowCFG::Exit))
+    if (Next.empty() || (!Map.Own && Next.front().To == ShadowCFG::Exit) ||
+        leadsOnAsBefore(Id, Next))
       continue;
     UnlabelledRegion Region(New, Id, Map, Host);
     bool Unordered = Traits.Skips && Region.holdsUnlabelledCall(Old);
@@ -122,6 +124,19 @@ void EventTransfer::trackLoops() {
       append(Copy.Call->Trip, Trip);
     }
   }
+}
+
+/// The usual case, which needs no work: new node \p Id leads straight to the
+/// labels that its old edges led to, and those had no events.
+bool EventTransfer::leadsOnAsBefore(NodeId Id,
+                                    ArrayRef<ShadowCFG::Edge> Before) const {
+  return std::ranges::equal(
+      New.Nodes[Id].Out, Before,
+      [&](const ShadowCFG::Edge &Now, const ShadowCFG::Edge &Then) {
+        const auto *Marks = Map.Trusted.find(Now.To);
+        return Then.Effects.empty() && Marks != Map.Trusted.end() &&
+               Marks->second.front() == Then.To;
+      });
 }
 
 /// The events between \p From and each of \p Targets that can follow it.

@@ -8,7 +8,7 @@ namespace loopreport {
 
 UnlabelledRegion::UnlabelledRegion(ShadowCFG &New, NodeId Start,
                                    const LabelMap &Map, const LabelMap *Host)
-    : New(New), Start(Start), From(Map.Trusted.at(Start).back()) {
+    : New(New), Start(Start), From(Map.Trusted.find(Start)->second.back()) {
   assert(Host != &Map && "code is not inlined into itself");
   auto Leave = [&](NodeId Current) {
     for (const ShadowCFG::Edge &Next : New.Nodes[Current].Out) {

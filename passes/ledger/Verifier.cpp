@@ -93,9 +93,10 @@ Error verifyEvents(const Ledger &TheLedger, const ShadowCFG &CFG,
 std::unique_ptr<ShadowCFG> salvage(const Ledger &TheLedger, Function &F,
                                    const ShadowCFG &Old) {
   auto New = std::make_unique<ShadowCFG>(F);
+  TrackedSet Listed(Old.TrackedLoops.begin(), Old.TrackedLoops.end());
   auto IsSourceLoop = [&](TrackedId Id) {
     return TheLedger.contains(Id) && TheLedger[Id].isLoop() &&
-           is_contained(Old.TrackedLoops, Id);
+           Listed.contains(Id);
   };
   TrackedSet Kept;
   for (TrackedId Id : Old.TrackedLoops) {
@@ -151,11 +152,15 @@ void reportBrokenAssumption(Ledger &TheLedger, Function &F,
   }
   LEDGER_DEBUG(F, errs() << "*** Broken ledger of " << F.getName() << ": "
                          << Problem << " ***\n");
+  giveUp(TheLedger, F,
+         ("the plugin lost track of its function: " + Problem).str());
+}
+
+void giveUp(Ledger &TheLedger, Function &F, StringRef Why) {
   std::unique_ptr<ShadowCFG> New =
       salvage(TheLedger, F, *TheLedger.stateOf(F)->CFG);
   for (TrackedId Id : New->TrackedLoops) {
-    TheLedger[Id].WhyInexact =
-        ("the plugin lost track of its function: " + Problem).str();
+    TheLedger[Id].WhyInexact = Why;
     New->Nodes[ShadowCFG::FirstBlock].Effects.append(Id, Effect::inexact());
   }
   TheLedger.attach(F, std::move(New));

@@ -43,6 +43,9 @@ void reportBrokenAssumption(Ledger &TheLedger, llvm::Function &F,
 void verifyOrRecover(Ledger &TheLedger, llvm::Function &F,
                      const llvm::Twine &When);
 
+/// Gives \p F a new shadow CFG on which all of its loops are inexact.
+void giveUp(Ledger &TheLedger, llvm::Function &F, llvm::StringRef Why);
+
 } // namespace loopreport
 
 #endif // LOOPREPORT_PASSES_LEDGER_VERIFIER_H

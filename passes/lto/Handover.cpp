@@ -2,7 +2,7 @@
 
 #include "passes/lto/Handover.h"
 
-#include "passes/counters/Storage.h"
+#include "passes/counters/Lookup.h"
 #include "passes/ledger/Transfer.h"
 #include "passes/ledger/Verifier.h"
 #include "passes/lto/MetadataSerializer.h"

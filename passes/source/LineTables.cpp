@@ -5,6 +5,7 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -60,6 +61,16 @@ void keepLineTables(Module &M) {
                                Unit->getProducer());
     Scope->replaceUnit(Replacement);
   }
+}
+
+void skipVariableTracking(const Module &M) {
+  cl::Option *Tracking = cl::getRegisteredOptions().lookup(
+      "experimental-debug-variable-locations");
+  if (Tracking && Tracking->getNumOccurrences() == 0 &&
+      none_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+        return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+      }))
+    Tracking->addOccurrence(0, Tracking->ArgStr, "false");
 }
 
 void ensureLines(Function &F) {

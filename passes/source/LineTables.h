@@ -24,6 +24,11 @@ void ensureLines(llvm::Function &F);
 
 bool isStandIn(const llvm::DIFile *File);
 
+/// The back end's usual way to locate variables takes up to 5% of a compile,
+/// even if \p M has only line tables. This then selects the other way, for the
+/// whole process, so a linker must not call it.
+void skipVariableTracking(const llvm::Module &M);
+
 } // namespace loopreport
 
 #endif // LOOPREPORT_PASSES_SOURCE_LINETABLES_H

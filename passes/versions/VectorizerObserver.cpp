@@ -53,7 +53,10 @@ VectorizerObserver::VectorizerObserver(Ledger &TheLedger, Function &F,
     Scalar.Innermost = L->isInnermost();
     Scalar.Top = CFG.firstNode(L->getHeader());
     Scalar.Preheader = L->getLoopPredecessor();
-    Scalar.Trip = oneTrip(CFG, *L);
+    // Only a pragma has an outer loop vectorized.
+    if (Scalar.Innermost ||
+        getBooleanLoopAttribute(L, "llvm.loop.vectorize.enable"))
+      Scalar.Trip = oneTrip(CFG, *L);
     if (Scalar.Innermost)
       Scalar.Trips = A.constantTrips(*L);
     for (const BasicBlock *Block : L->blocks())

@@ -57,12 +57,14 @@ exit:
   ret void
 }
 
-; This one counts as it goes, and no longer claims that it only reads.
+; This one counts in a register, and no longer claims that it only reads.
 ;
 ; CHECK:      define ptr @search(ptr %text) #[[PLAIN:[0-9]+]]
 ; CHECK:      {{^}}loop:
-; CHECK:        asm "addq {{.*}} i64 1,
+; CHECK:        %[[SUM:[0-9]+]] = call i64 asm "subq $$-1
+; CHECK-NOT:    addq
 ; CHECK:        br i1 %done
+; CHECK:        asm "addq {{.*}} i64 %[[SUM]],
 ; CHECK:      attributes #[[PLAIN]] = { noinline noredzone }
 define ptr @search(ptr %text) noinline memory(argmem: read) {
 entry:

@@ -45,12 +45,14 @@ bool mayLoop(ArrayRef<Instruction> Code) {
 /// The plugin's test of whether the thread has counters yet is no part of the
 /// program. Marks it, and cuts off the block that attaches them.
 static void dropAttachTests(ControlFlow &Function, const Image &Image) {
+  bool Counts = false;
   for (auto [Number, Attaching] : enumerate(Function.Blocks)) {
     if (none_of(Attaching.instructions(), [&](uint32_t Index) {
           const Instruction &I = Function.Code[Index];
           return I.Goes == Flow::Call && Image.isAttach(I.Target);
         }))
       continue;
+    Counts = true;
     erase_if(Attaching.Before, [&, Number = Number](uint32_t From) {
       Block &Testing = Function.Blocks[From];
       if (Testing.Next.size() != 2)
@@ -59,12 +61,12 @@ static void dropAttachTests(ControlFlow &Function, const Image &Image) {
       std::bitset<NumRegs> Needed;
       for (uint32_t Index : reverse(Testing.instructions())) {
         Instruction &I = Function.Code[Index];
-        I.FindsCounters = Index == Testing.last() ||
-                          (I.Goes == Flow::Next &&
-                           any_of(I.Writes, [&](Reg R) { return Needed[R]; }));
+        I.IsPlugins = Index == Testing.last() ||
+                      (I.Goes == Flow::Next &&
+                       any_of(I.Writes, [&](Reg R) { return Needed[R]; }));
         for (Reg R : I.Writes)
           Needed.reset(R);
-        if (!I.FindsCounters)
+        if (!I.IsPlugins)
           continue;
         for (Reg R : I.Reads)
           Needed.set(R);
@@ -74,6 +76,9 @@ static void dropAttachTests(ControlFlow &Function, const Image &Image) {
       return true;
     });
   }
+  if (Counts)
+    for (Instruction &I : Function.Code)
+      I.IsPlugins |= I.MayTally;
 }
 
 void findBlocks(ControlFlow &Function, const Image &Image, Callees &Called) {

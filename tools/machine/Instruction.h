@@ -134,8 +134,11 @@ struct Instruction {
   bool Floating = false;
   bool Packed = false;
   bool Masked = false;
-  /// Whether the plugin added it, to find the thread's counters.
-  bool FindsCounters = false;
+  /// Whether the plugin added it, to find the thread's counters or to count in
+  /// a register.
+  bool IsPlugins = false;
+  /// Whether it has the form with which the plugin counts in a register.
+  bool MayTally = false;
   /// The bits of data that it works on, and of one lane of that data.
   uint16_t Bits = 0;
   uint8_t LaneBits = 0;

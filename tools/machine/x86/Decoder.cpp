@@ -374,6 +374,8 @@ private:
               isGeneral);
     } else if (!I.Vector) {
       I.Result = formulaOf(Known.Computes, Reg, Sources);
+      I.MayTally = Known.Computes == Arithmetic::Subtract && !I.Memory &&
+                   I.Bits == 64 && Sources.back().Constant == -1;
     }
     noteStackMove(I);
   }
