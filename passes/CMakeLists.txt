@@ -1,7 +1,9 @@
 # `loopreport` reads what the plugin writes.
 set(SharedSources facts/Facts.cpp facts/Identity.cpp facts/Names.cpp facts/Requests.cpp)
-add_library(LoopReportFacts STATIC ${SharedSources})
-target_link_libraries(LoopReportFacts PUBLIC LoopReportOptions LoopReportLLVMHeaders)
+add_library(LoopReportFacts STATIC ${SharedSources} facts/Decode.cpp)
+find_package(simdjson REQUIRED)
+target_link_libraries(LoopReportFacts
+  PUBLIC LoopReportOptions LoopReportLLVMHeaders PRIVATE simdjson::simdjson)
 
 set(Sources
   Backlog.cpp

@@ -11,7 +11,9 @@ add_executable(loopreport Main.cpp
   cli/Doctor.cpp cli/Flags.cpp cli/Installed.cpp cli/Manual.cpp cli/Options.cpp cli/Report.cpp
   cli/Requests.cpp cli/Run.cpp cli/Sharing.cpp cli/Static.cpp
   cli/Sweep.cpp cli/SweepOutput.cpp cli/Tune.cpp cli/Viewing.cpp)
-target_link_libraries(loopreport PRIVATE
+# With glibc's allocator, a large report takes a fifth longer.
+find_package(mimalloc REQUIRED)
+target_link_libraries(loopreport PRIVATE mimalloc
   LoopReportDiagnose LoopReportExplain LoopReportLaunch LoopReportViews Boost::program_options)
 foreach(Target LoopReportProfile LoopReportConfig LoopReportLaunch LoopReportMachine
                LoopReportBinary LoopReportReport LoopReportDiagnose LoopReportCompare

@@ -11,7 +11,6 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
-#include <malloc.h>
 #include <vector>
 
 using namespace llvm;
@@ -70,8 +69,6 @@ int main(int argc, char **argv) {
   // SIG_IGN, is not inherited by the commands that we run.
   if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
     std::signal(SIGXFSZ, SIG_IGN);
-  // Otherwise each thread's heap grows by a system call every few pages.
-  mallopt(M_TOP_PAD, 4 << 20);
   int Status = 0;
   if (Error Failure = handleErrors(
           dispatch(std::vector<std::string>(argv + 1, argv + argc)),

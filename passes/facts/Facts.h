@@ -20,10 +20,6 @@
 #include <string>
 #include <vector>
 
-namespace llvm::json {
-class Value;
-} // namespace llvm::json
-
 namespace loopreport::facts {
 
 /// The sum of coefficient x counter, keyed by the counter's index in its
@@ -214,7 +210,7 @@ llvm::Expected<Function> decode(llvm::StringRef Payload);
 
 std::string encode(const Probe &Facts);
 /// Returns whether every field has the right type.
-bool decode(const llvm::json::Value &Payload, Probe &Probe);
+bool decode(llvm::StringRef Payload, Probe &Probe);
 
 } // namespace loopreport::facts
 

@@ -84,6 +84,7 @@ void keep(machine::AnalysedLoop &&Read, uint32_t Tag,
     locate(Code.Model->Chain->At, Source);
   for (machine::Line &Line : Read.Listing)
     locate(Line.At, Source);
+  Code.Streams.shrink_to_fit();
   Function.Read.Code[Tag] = std::make_shared<machine::Figures>(std::move(Code));
   if (!Read.Listing.empty())
     Function.Listings[Tag] = std::move(Read.Listing);
@@ -127,6 +128,15 @@ uint64_t samplesIn(const machine::LoopLayout &Loop,
 }
 
 } // namespace
+
+Outline::Outline(const facts::Function &Facts)
+    : TargetCPU(Facts.TargetCPU), TargetVectorBits(Facts.TargetVectorBits) {
+  for (const facts::Loop &Loop : Facts.Loops)
+    for (const facts::Version &Version : Loop.Versions)
+      if (Version.Tag != format::NoTag && facts::hasOwnCode(Version.Kind))
+        Versions.emplace_back(Version.Tag,
+                              Version.Kind != facts::VersionKind::Peeled);
+}
 
 machine::Request FunctionAnalyser::requestFor(const Producer &Built,
                                               unsigned NeedsBits) {
@@ -193,6 +203,7 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
 
   Function &Function = AnalysedFunction.Read;
   Function.Facts = std::move(Found.Facts);
+  Function.Facts.Loops.shrink_to_fit();
   Function.Facts.Symbol =
       Job.Symbol.empty() ? offsetName(Module, Job.Extent.Begin) : Job.Symbol;
   record(std::move(Built), Function.Facts);
@@ -204,20 +215,18 @@ void FunctionAnalyser::recover(const Job &Job, machine::Function &Code,
 
 void FunctionAnalyser::tie(const Job &Job, machine::Function &Code,
                            bool WithListings, AnalysedFunction &Function) {
-  const facts::Function &Facts = *Job.Described;
+  const Outline &Facts = *Job.Described;
   machine::Request Request = requestFor(
       {"", "", Facts.TargetCPU, Facts.TargetVectorBits}, Code.needsBits());
   Request.WithListing = WithListings;
   Function.Read.VectorBits = Request.VectorBits;
   SmallDenseSet<uint32_t> Looping;
   std::map<uint32_t, machine::AnalysedLoop> ByTag;
-  for (const facts::Loop &Loop : Facts.Loops)
-    for (const facts::Version &Version : Loop.Versions)
-      if (Version.Tag != format::NoTag && facts::hasOwnCode(Version.Kind)) {
-        ByTag[Version.Tag];
-        if (Version.Kind != facts::VersionKind::Peeled)
-          Looping.insert(Version.Tag);
-      }
+  for (auto [Tag, Repeats] : Facts.Versions) {
+    ByTag[Tag];
+    if (Repeats)
+      Looping.insert(Tag);
+  }
 
   // A version can be several loops, as with the chunks of an OpenMP loop. The
   // most sampled of the innermost ones represents it.

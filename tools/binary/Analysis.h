@@ -13,12 +13,22 @@
 
 namespace loopreport::binary {
 
+/// What reading a function needs of the plugin's facts.
+struct Outline {
+  explicit Outline(const facts::Function &Facts);
+
+  std::string TargetCPU;
+  uint32_t TargetVectorBits;
+  /// The tag of each version with code of its own, and whether that repeats.
+  std::vector<std::pair<uint32_t, bool>> Versions;
+};
+
 /// One function to read.
 struct Job {
   machine::Range Extent;
   std::string Symbol;
   /// Absent if its loops are to be recovered. Only then are Tags empty.
-  std::optional<facts::Function> Described;
+  std::optional<Outline> Described;
   std::vector<TagRange> Tags;
 };
 
@@ -28,6 +38,13 @@ struct AnalysedFunction {
   std::vector<TagRange> Tags;
   /// By tag, if asked for.
   std::map<uint32_t, std::vector<machine::Line>> Listings;
+};
+
+/// What does not depend on a profile's samples.
+struct KnownModule {
+  std::optional<std::vector<Function>> Described;
+  /// By address.
+  std::map<uint64_t, AnalysedFunction> Unsampled;
 };
 
 /// Each thread needs its own.

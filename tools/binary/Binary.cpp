@@ -11,6 +11,7 @@
 #include "tools/profile/DebugFile.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
 
@@ -36,8 +37,13 @@ public:
       Result.Problem = Why;
       return std::move(Result);
     }
-    if (Error Failure = readFacts(File).moveInto(Result.Functions))
+    KnownModule *Known = findKnown();
+    if (Known && Known->Described)
+      Result.Functions = *Known->Described;
+    else if (Error Failure = readFacts(File).moveInto(Result.Functions))
       Result.Problem = toString(std::move(Failure));
+    else if (Known)
+      Known->Described = Result.Functions;
     bool System =
         !Asked.Static && !Module.External && systemLibrary(Module.Path);
     bool Installed = !Module.External && isInstalled(Module.Path);
@@ -71,7 +77,7 @@ public:
     if (Result.IsUsers)
       addBuilds();
     if (!System && Result.Problem.empty())
-      analyse();
+      analyse(Known);
     return std::move(Result);
   }
 
@@ -112,6 +118,20 @@ public:
   }
 
 private:
+  /// A stripped copy has the same build ID, but another size.
+  KnownModule *findKnown() const {
+    if (!Asked.Known || Module.BuildId.empty())
+      return nullptr;
+    std::shared_ptr<KnownModule> &Found = (*Asked.Known)[formatv(
+        "{0} {1} {2} {3} {4} {5} {6} {7}", Module.BuildId,
+        File.getData().size(), Module.StoredDebugFile.empty(),
+        Asked.Samples.empty(), Asked.VectorBits,
+        Asked.Cpu ? Asked.Cpu->Name : "", Asked.WhyNoCpu, Module.Path)];
+    if (!Found)
+      Found = std::make_shared<KnownModule>();
+    return Found.get();
+  }
+
   FunctionAnalyser &lister() {
     return Lister ? *Lister
                   : Lister.emplace(*Image, *Debug, Module.Path, Asked);
@@ -146,9 +166,13 @@ private:
     addSymbols(Result.Symbols, std::move(Stubs));
   }
 
+  bool isSampled(machine::Range Code) const {
+    auto First = Asked.Samples.lower_bound(Code.Begin);
+    return First != Asked.Samples.end() && First->first < Code.End;
+  }
+
   bool isSampled(const Symbol &Symbol) const {
-    auto First = Asked.Samples.lower_bound(Symbol.Begin);
-    return First != Asked.Samples.end() && First->first < Symbol.End;
+    return isSampled(machine::Range{Symbol.Begin, Symbol.End});
   }
 
   void addRegions() {
@@ -212,7 +236,7 @@ private:
       JobOfFunction[Index] = Jobs.size();
       Jobs.push_back({{Own.front().Begin, Own.back().End},
                       "",
-                      Result.Functions[Index].Facts,
+                      Outline(Result.Functions[Index].Facts),
                       std::move(Own)});
     }
   }
@@ -247,24 +271,38 @@ private:
     }
   }
 
-  void analyse() {
+  std::vector<AnalysedFunction> runJobs(KnownModule *Known) {
+    std::vector<AnalysedFunction> Results(Jobs.size());
+    std::vector<size_t> Open;
+    for (auto [Index, Job] : enumerate(Jobs))
+      if (Known && !isSampled(Job.Extent) &&
+          Known->Unsampled.contains(Job.Extent.Begin))
+        Results[Index] = Known->Unsampled[Job.Extent.Begin];
+      else
+        Open.push_back(Index);
+    std::atomic<size_t> Next = 0;
+    constexpr size_t JobsPerThread = 64;
+    parallelFor(0,
+                std::min(parallel::getThreadCount(),
+                         divideCeil(Open.size(), JobsPerThread)),
+                [&](size_t) {
+                  FunctionAnalyser Reader(*Image, *Debug, Module.Path, Asked);
+                  for (size_t At = 0; (At = Next++) < Open.size();)
+                    Results[Open[At]] = Reader.read(Jobs[Open[At]]);
+                });
+    for (size_t Index : Open)
+      if (Known && !isSampled(Jobs[Index].Extent))
+        Known->Unsampled[Jobs[Index].Extent.Begin] = Results[Index];
+    return Results;
+  }
+
+  void analyse(KnownModule *Known) {
     Result.Kind = File.getArch();
     addDescribedJobs();
     addRecoveryJobs();
     if (Jobs.empty())
       return;
-    std::vector<AnalysedFunction> Results(Jobs.size());
-    std::atomic<size_t> Next = 0;
-    constexpr size_t JobsPerThread = 64;
-    parallelFor(
-        0,
-        std::min(parallel::getThreadCount(), 1 + Jobs.size() / JobsPerThread),
-        [&](size_t) {
-          FunctionAnalyser Reader(*Image, *Debug, Module.Path, Asked);
-          for (size_t Index = 0; (Index = Next++) < Jobs.size();)
-            Results[Index] = Reader.read(Jobs[Index]);
-        });
-
+    std::vector<AnalysedFunction> Results = runJobs(Known);
     for (auto [Index, AnalysedFunction] : enumerate(Results)) {
       if (Jobs[Index].Described) {
         Function &Function =

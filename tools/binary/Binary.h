@@ -144,6 +144,11 @@ template <typename Vector> auto *rangeAt(Vector &Ranges, uint64_t Address) {
   return Holds ? &*std::prev(After) : nullptr;
 }
 
+struct KnownModule;
+/// By a text that identifies a module's file and the settings that it is read
+/// with.
+using KnownModules = std::map<std::string, std::shared_ptr<KnownModule>>;
+
 struct Settings {
   /// The CPU to model, or why there is none. Without either, each function gets
   /// the one that it was built for.
@@ -153,6 +158,9 @@ struct Settings {
   uint32_t VectorBits = 0;
   /// Where else to look for separate debug files.
   std::vector<std::string> DebugDirectories;
+  /// Set where several profiles are read, so that they share the analysis of
+  /// their modules.
+  std::shared_ptr<KnownModules> Known;
 };
 
 /// Adds the CPU that ran the profile, unless Given names one.

@@ -2,6 +2,8 @@
 
 #include "tools/cli/Viewing.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 using namespace llvm;
 
 namespace loopreport::cli {
@@ -40,7 +42,9 @@ Error compareProfiles(const po::variables_map &Values) {
   if (All->Runs.size() < 2)
     return createStringError("name two or more profiles, the reference first; "
                              "see `loopreport compare --help`");
-  return viewComparison(*All, *Choices, NoisePct);
+  Error Failure = viewComparison(*All, *Choices, NoisePct);
+  BuryPointer(std::make_unique<pipeline::Study>(std::move(*All)));
+  return Failure;
 }
 
 } // namespace

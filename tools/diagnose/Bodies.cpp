@@ -67,7 +67,7 @@ const dependence::Effects *sourceOf(const RuleContext &C) {
   constexpr uint32_t LongestSignature = 12;
   for (Location At = C.Loop.Where;
        At.Line && At.Line <= C.Loop.Where.Line + LongestSignature; ++At.Line)
-    if (const dependence::Effects *Found = C.In.Program.effectsAt(At))
+    if (const dependence::Effects *Found = C.Program.effectsAt(At))
       return StringRef(C.Loop.Function).contains(Found->Owner->Name) ? Found
                                                                      : nullptr;
   return nullptr;
@@ -101,7 +101,7 @@ RuleResult mayAliasInBody(const RuleContext &C) {
   if (Written.Parameters.empty() && !Written.Others)
     return std::nullopt;
   // Where a caller passes one array for two, the compiler is right.
-  if (!C.In.Program.overlapsIn(*Source).empty())
+  if (!C.Program.overlapsIn(*Source).empty())
     return std::nullopt;
 
   Diagnosis Found{
@@ -120,7 +120,7 @@ RuleResult mayAliasInBody(const RuleContext &C) {
       Gain};
   if (!Written.Parameters.empty() && !Written.Others &&
       all_of(Written.Parameters, [&](StringRef Name) {
-        return dependence::mayRestrict(C.In.Program, *Source, Name);
+        return dependence::mayRestrict(C.Program, *Source, Name);
       }))
     Found.Fixes =
         restrictAdvice(C, Written.Parameters).orElse("; or ", Found.Fixes);

@@ -12,6 +12,9 @@
 #include "tools/diagnose/LibraryCalls.h"
 #include "tools/support/Strings.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Parallel.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -215,10 +218,10 @@ std::vector<Finding> findingsOf(const RuleContext &C, Superseded &Ids,
 
 /// The instances of a template, or the copies of an inlined loop, can differ.
 /// Adds what only the other copies have, if they take a good part of the time.
-void addOtherCopies(const ReportContext &Context, uint32_t Index,
-                    const Loop &Original, Superseded &Ids,
+void addOtherCopies(const RuleContext &C, uint32_t Index, Superseded &Ids,
                     std::vector<Finding> &Findings) {
   constexpr double LeastShare = 0.2;
+  const Loop &Original = C.Loop;
   if (!Original.Timing || !Original.Timing->supportsRates())
     return;
   auto SiteOf = [](const Version &Version) {
@@ -237,7 +240,7 @@ void addOtherCopies(const ReportContext &Context, uint32_t Index,
     Copy.Versions = {Version};
     Copy.MeasuredCycles = Copy.ModelledSeconds = std::nullopt;
     for (Finding &Found :
-         findingsOf(RuleContext(Context, Index, Copy), Ids, Share))
+         findingsOf(RuleContext(C.In, Index, Copy, &C.Program), Ids, Share))
       if (none_of(Findings,
                   [&](const Finding &Known) { return Known.Id == Found.Id; })) {
         Found.Reason.clear();
@@ -245,6 +248,33 @@ void addOtherCopies(const ReportContext &Context, uint32_t Index,
         insertByGain(Findings, std::move(Found));
       }
   }
+}
+
+/// Fills in loop \p Index's part of \p Result. Returns whether its estimated
+/// iterations, if any, can stand.
+bool diagnoseLoop(const ReportContext &Context, uint32_t Index,
+                  dependence::Program *Own, DiagnosisResult &Result) {
+  const Loop &Loop = Context.Whole.Loops[Index];
+  std::vector<Finding> &Findings = Result.Findings[Index];
+  Superseded Ids;
+  bool LanesAreClear = true;
+  if (deservesFindings(Loop)) {
+    RuleContext C(Context, Index, Loop, Own);
+    Findings = findingsOf(C, Ids);
+    if (C.causes())
+      Result.Arrays[Index] = C.causes()->Arrays;
+    addOtherCopies(C, Index, Ids, Findings);
+    LanesAreClear = !Loop.Estimated || !C.Machine.Packed ||
+                    (C.source() && C.source()->hasUnitStride());
+  } else if (Loop.Fate == Status::LibraryCall && !Loop.Hotspots.empty()) {
+    report::Loop Codeless = Loop;
+    Codeless.Code.emplace();
+    Findings = findingsOf(RuleContext(Context, Index, Codeless, Own), Ids);
+  }
+  erase_if(Findings,
+           [&](const Finding &Found) { return Ids.contains(Found.Id); });
+  Findings.shrink_to_fit();
+  return LanesAreClear;
 }
 
 /// The first finding of each of the loops that have most to gain. A fix that is
@@ -314,27 +344,23 @@ bool couldHave(const Loop &Loop, StringRef Id) {
 
 DiagnosisResult run(const ReportContext &Context) {
   DiagnosisResult Result;
-  for (auto [Index, Loop] : enumerate(Context.Whole.Loops)) {
-    std::vector<Finding> &Findings = Result.Findings.emplace_back();
-    std::vector<TracedArray> &Arrays = Result.Arrays.emplace_back();
-    Superseded Ids;
-    if (deservesFindings(Loop)) {
-      RuleContext C(Context, Index, Loop);
-      Findings = findingsOf(C, Ids);
-      if (C.causes())
-        Arrays = C.causes()->Arrays;
-      addOtherCopies(Context, Index, Loop, Ids, Findings);
-      if (Loop.Estimated && C.Machine.Packed &&
-          !(C.source() && C.source()->hasUnitStride()))
-        Result.UnclearLanes.push_back(Index);
-    } else if (Loop.Fate == Status::LibraryCall && !Loop.Hotspots.empty()) {
-      report::Loop Codeless = Loop;
-      Codeless.Code.emplace();
-      Findings = findingsOf(RuleContext(Context, Index, Codeless), Ids);
-    }
-    erase_if(Findings,
-             [&](const Finding &Found) { return Ids.contains(Found.Id); });
-  }
+  size_t Count = Context.Whole.Loops.size();
+  Result.Findings.resize(Count);
+  Result.Arrays.resize(Count);
+  std::vector<uint8_t> Unclear(Count);
+  // Each batch reads the sources for itself, and then frees what it read. Loops
+  // that are equally cold are in the order of their files.
+  constexpr size_t LoopsPerBatch = 1024;
+  parallelFor(0, divideCeil(Count, LoopsPerBatch), [&](size_t Batch) {
+    dependence::Program Own(Context.Whole, Context.Text);
+    for (uint32_t Index : seq(Batch * LoopsPerBatch,
+                              std::min(Count, (Batch + 1) * LoopsPerBatch)))
+      Unclear[Index] =
+          !diagnoseLoop(Context, Index, Batch == 0 ? nullptr : &Own, Result);
+  });
+  for (auto [Index, Is] : enumerate(Unclear))
+    if (Is)
+      Result.UnclearLanes.push_back(Index);
   for (const Function &Function : Context.Whole.Functions) {
     std::vector<Finding> &Findings = Result.BodyFindings.emplace_back();
     // What a library's function is made of is not the user's to change.

@@ -24,7 +24,7 @@ std::string simdDeclaration(const RuleContext &C, StringRef Name) {
 /// Whether the loop's file tests for NaN or infinity, or names them.
 bool usesNonFiniteValues(const RuleContext &C) {
   Span Words =
-      C.In.Program.file(C.Loop.UserSite.value_or(C.Loop.Where).File).Tokens;
+      C.Program.file(C.Loop.UserSite.value_or(C.Loop.Where).File).Tokens;
   for (auto [At, Word] : enumerate(Words)) {
     if (Word.isAny({"isnan", "isinf", "isfinite", "fpclassify", "isunordered",
                     "nan", "nanf", "infinity", "huge_val", "huge_valf",

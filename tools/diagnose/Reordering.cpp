@@ -220,7 +220,7 @@ const Ruling &mayInterchange(const RuleContext &C, const Location &Outer) {
   std::optional<Ruling> &Known = C.Rulings[{Outer.Line, Outer.Column + 1}];
   if (Known)
     return *Known;
-  std::optional<LoopAnalysis> Source = LoopAnalysis::at(C.In.Program, Outer);
+  std::optional<LoopAnalysis> Source = LoopAnalysis::at(C.Program, Outer);
   const Loop *Nest = enclosingAt(C, Outer);
   Known = Source ? confirmed(C, Nest ? *Nest : C.Loop, *Source,
                              Source->interchange(headerOf(C)))
@@ -231,7 +231,7 @@ const Ruling &mayInterchange(const RuleContext &C, const Location &Outer) {
 bool mayRestrict(const RuleContext &C, ArrayRef<std::string> Parameters) {
   return C.source() && !C.In.Overlapping.contains(C.Loop.Function) &&
          all_of(Parameters, [&](StringRef Name) {
-           return dependence::mayRestrict(C.In.Program, C.source()->effects(),
+           return dependence::mayRestrict(C.Program, C.source()->effects(),
                                           Name);
          });
 }
@@ -262,8 +262,7 @@ Advice columnAdvice(const RuleContext &C, const Stream &Strided) {
   if (Verdict.Unread)
     return Contiguous + ", so store the array transposed";
   if (!Verdict.isLegal()) {
-    std::string Scratch =
-        LoopAnalysis::at(C.In.Program, Outer)->sharedScratch();
+    std::string Scratch = LoopAnalysis::at(C.Program, Outer)->sharedScratch();
     if (Scratch.empty())
       return formatv("store the array transposed; {0}, but that must stay "
                      "outside this loop, because {1}",
@@ -425,7 +424,7 @@ Advice parallelAdvice(const RuleContext &C) {
   Advice Outermost;
   for (const Loop *Nest = &C.Loop; Nest; Nest = C.parentOf(*Nest)) {
     std::optional<LoopAnalysis> Source =
-        LoopAnalysis::at(C.In.Program, Nest->Where);
+        LoopAnalysis::at(C.Program, Nest->Where);
     if (!Source ||
         (Nest->IterationsPerEntry &&
          *Nest->IterationsPerEntry < C.Ran.Threads) ||

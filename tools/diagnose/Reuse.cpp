@@ -96,7 +96,7 @@ std::optional<SourceNest> sourceNestOf(const RuleContext &C) {
   const Loop *Around = C.parentOf(C.Loop);
   for (unsigned Level = 0; Around && Level < MostOuterLoops;
        ++Level, Around = C.parentOf(*Around))
-    if (auto Source = dependence::LoopAnalysis::at(C.In.Program, Around->Where))
+    if (auto Source = dependence::LoopAnalysis::at(C.Program, Around->Where))
       if (std::vector<LoopId> Found =
               findLoops(Source->effects(), Source->id(), headerOf(C));
           Found.size() == 1)

@@ -76,9 +76,9 @@ ReportContext::ReportContext(const Report &Whole, Sources &Text,
 }
 
 RuleContext::RuleContext(const ReportContext &In, std::optional<uint32_t> Index,
-                         const report::Loop &Loop)
-    : In(In), Ran(In.Whole.Ran), Loop(Loop), Code(*Loop.Code),
-      Machine(Code.Machine ? *Code.Machine : NoFigures),
+                         const report::Loop &Loop, dependence::Program *Own)
+    : In(In), Program(Own ? *Own : In.Program), Ran(In.Whole.Ran), Loop(Loop),
+      Code(*Loop.Code), Machine(Code.Machine ? *Code.Machine : NoFigures),
       Children(Index ? ArrayRef(In.Children[*Index])
                      : ArrayRef<const report::Loop *>()),
       Dialect(Loop.Compiler, Loop.UserSite.value_or(Loop.Where).File, Ran.Kind),
@@ -88,7 +88,7 @@ const dependence::LoopAnalysis *RuleContext::source() const {
   if (!Source)
     Source.emplace(Loop.IsBody
                        ? std::nullopt
-                       : dependence::LoopAnalysis::at(In.Program, Loop.Where));
+                       : dependence::LoopAnalysis::at(Program, Loop.Where));
   return *Source ? &**Source : nullptr;
 }
 

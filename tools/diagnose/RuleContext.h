@@ -44,11 +44,13 @@ class RuleContext {
 
 public:
   /// \p Loop is the one at \p Index, one copy of it, or with no index a
-  /// function's body. It must have code.
+  /// function's body. It must have code. A thread other than the one that uses
+  /// \p In's Program needs its \p Own.
   RuleContext(const ReportContext &In, std::optional<uint32_t> Index,
-              const report::Loop &Loop);
+              const report::Loop &Loop, dependence::Program *Own = nullptr);
 
   const ReportContext &In;
+  dependence::Program &Program;
   const report::Run &Ran;
   const report::Loop &Loop;
   const report::Shape &Code;

@@ -28,7 +28,7 @@ ControlFlow disassemble(Isa &Set, const Image &Image, uint64_t Begin,
                         uint64_t End) {
   ControlFlow Function;
   ArrayRef<uint8_t> Bytes = Image.bytesAt(Begin).take_front(End - Begin);
-  Function.Code.reserve(Bytes.size() / 4);
+  Function.Code.reserve(Bytes.size() / 3);
   for (size_t At = 0; At < Bytes.size(); At += Function.Code.back().Size)
     Function.Code.push_back(Set.decode(Bytes.drop_front(At), Begin + At));
   return Function;

@@ -40,6 +40,12 @@ forEachMember(const Series &Series, StringRef Directory,
   return Gaps;
 }
 
+Options sharingModules(Options Given) {
+  if (!Given.Modules.Known)
+    Given.Modules.Known = std::make_shared<binary::KnownModules>();
+  return Given;
+}
+
 void addGaps(Report &To, ArrayRef<std::string> Gaps) {
   append_range(To.Gaps, Gaps);
   for (const std::string &Gap : Gaps)
@@ -84,8 +90,9 @@ Expected<RunPointer> loadRun(StringRef Path, const Options &Options) {
   Expected<std::optional<Series>> Several = profile::readSeries(Path);
   if (!Several)
     return Several.takeError();
-  Expected<RunPointer> Run = *Several ? loadRepeats(**Several, Path, Options)
-                                      : analyseProfile(Path, Options);
+  Expected<RunPointer> Run =
+      *Several ? loadRepeats(**Several, Path, sharingModules(Options))
+               : analyseProfile(Path, Options);
   if (Run)
     for (const std::string &Message : (*Run)->Result.Damage)
       complain("warning: " + Message);
@@ -142,7 +149,7 @@ Expected<Study> loadStudy(StringRef Path, const Options &Options) {
   if (!Several)
     return Several.takeError();
   if (*Several && (*Several)->OfVariants)
-    return loadVariants(**Several, Path, Options);
+    return loadVariants(**Several, Path, sharingModules(Options));
   Study Study;
   if (Error Failure =
           loadRun(Path, Options).moveInto(Study.Runs.emplace_back()))
@@ -153,8 +160,9 @@ Expected<Study> loadStudy(StringRef Path, const Options &Options) {
 Expected<Study> loadStudies(ArrayRef<std::string> Paths,
                             const Options &Options) {
   Study All;
+  pipeline::Options Shared = sharingModules(Options);
   for (const std::string &Path : Paths) {
-    Expected<Study> Read = loadStudy(Path, Options);
+    Expected<Study> Read = loadStudy(Path, Shared);
     if (!Read)
       return Read.takeError();
     if (All.Runs.empty())

@@ -3,20 +3,11 @@
 #include "tools/profile/Probes.h"
 
 #include "tools/profile/Bytes.h"
-#include "tools/support/Files.h"
 
 using namespace llvm;
 using namespace loopreport::format;
 
 namespace loopreport::profile {
-namespace {
-
-bool readFacts(StringRef Text, facts::Probe &Probe) {
-  std::optional<json::Value> Parsed = expectedToStdOptional(parseJson(Text));
-  return Parsed && facts::decode(*Parsed, Probe);
-}
-
-} // namespace
 
 bool Probes::addInstances(StringRef Chunk) {
   ProbedInstances Read = {};
@@ -26,7 +17,7 @@ bool Probes::addInstances(StringRef Chunk) {
   for (StreamRecord &Stream : Read.Streams)
     if (!consume(Chunk, Stream))
       return false;
-  if (!readFacts(Chunk, Read.Facts) ||
+  if (!facts::decode(Chunk, Read.Facts) ||
       Read.Facts.Streams.size() != Read.Streams.size())
     return false;
   if (!Read.Record.Void)
@@ -36,7 +27,7 @@ bool Probes::addInstances(StringRef Chunk) {
 
 bool Probes::addReplay(StringRef Chunk) {
   ProbedReplay &Read = Replays.emplace_back();
-  return consume(Chunk, Read.Record) && readFacts(Chunk, Read.Facts);
+  return consume(Chunk, Read.Record) && facts::decode(Chunk, Read.Facts);
 }
 
 } // namespace loopreport::profile

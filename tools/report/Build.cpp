@@ -215,16 +215,18 @@ std::vector<uint32_t> rank(std::vector<Loop> &Loops, bool Measured) {
     return Hotter == 0 ? Place(A) < Place(B) : Hotter > 0;
   });
   std::vector<uint32_t> Rank(Loops.size());
-  std::vector<Loop> Sorted;
-  Sorted.reserve(Loops.size());
-  for (uint32_t Index : Order) {
-    Rank[Index] = Sorted.size();
-    Sorted.push_back(std::move(Loops[Index]));
-  }
-  for (Loop &Loop : Sorted)
+  for (auto [Place, Index] : enumerate(Order))
+    Rank[Index] = Place;
+  // In place, since the loops can take hundreds of megabytes.
+  std::vector<uint32_t> Goal = Rank;
+  for (uint32_t At = 0; At < Loops.size(); ++At)
+    while (Goal[At] != At) {
+      std::swap(Loops[At], Loops[Goal[At]]);
+      std::swap(Goal[At], Goal[Goal[At]]);
+    }
+  for (Loop &Loop : Loops)
     if (Loop.Parent)
       Loop.Parent = Rank[*Loop.Parent];
-  Loops = std::move(Sorted);
   return Rank;
 }
 
@@ -276,11 +278,13 @@ Report build(const profile::Profile &Profile, ArrayRef<binary::Binary> Binaries,
   Result.LibraryCalls = std::move(Sampled.LibraryCalls);
   for (LibraryCall &Call : Result.LibraryCalls)
     Call.CoveragePct = percent(Call.Self, Result.Ran.Cpu);
-  if (!Result.Ran.Measured)
+  if (!Result.Ran.Measured) {
+    Result.Functions.reserve(Binaries.front().Symbols.size());
     for (const binary::Symbol &Symbol : Binaries.front().Symbols)
       if (Symbol.Analysed)
         Result.Functions.push_back(
             describeFunction(Profile.Modules.front(), Symbol));
+  }
   describeWorkers(Result, From);
   Result.Checks = runChecks(Result, From);
   return Result;

@@ -206,6 +206,7 @@ Loop describe(uint32_t Index, const Measurements &From,
     Result.Fate = statusOf(Versions.front().Figures.Kind);
     Result.Code = Versions.front().Figures.Code;
   }
+  Result.Versions.reserve(Versions.size());
   for (MeasuredVersion &Version : Versions)
     Result.Versions.push_back(std::move(Version.Figures));
 

@@ -97,6 +97,7 @@ Sources::Text Sources::readOriginal(StringRef File, const SourceStamp &Stamp) {
 }
 
 const Sources::Text &Sources::read(StringRef File) {
+  std::scoped_lock Lock(Reading);
   auto [Entry, New] = Files.try_emplace(File);
   Text &Read = Entry->second;
   if (!New)

@@ -15,6 +15,8 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <mutex>
+
 namespace loopreport::report {
 
 class Sources {
@@ -55,6 +57,8 @@ private:
   const std::map<std::string, SourceStamp> &Stamps;
   std::optional<SourceCache> Cache;
   llvm::StringMap<Text> Files;
+  /// Loops are diagnosed on several threads.
+  std::mutex Reading;
 };
 
 } // namespace loopreport::report

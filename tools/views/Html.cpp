@@ -111,11 +111,13 @@ void writeDetails(JsonWriter &Out, const Loop &Loop, const Report &Report) {
 std::string packDetails(const Report &Report, ArrayRef<const Loop *> Loops) {
   std::string Text;
   raw_string_ostream Stream(Text);
+  Stream.SetBuffered();
   JsonWriter Out(Stream);
   Out.array([&] {
     for (const Loop *Each : Loops)
       Out.object([&] { writeDetails(Out, *Each, Report); });
   });
+  Stream.flush();
   SmallVector<uint8_t, 0> Packed;
   compression::zlib::compress(arrayRefFromStringRef(Text), Packed);
   return encodeBase64(Packed);

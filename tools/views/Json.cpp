@@ -10,6 +10,8 @@
 #include "tools/views/Views.h"
 #include "tools/views/json/Objects.h"
 
+#include "llvm/Support/Parallel.h"
+
 using namespace llvm;
 using namespace loopreport::report;
 
@@ -17,6 +19,7 @@ namespace loopreport::views {
 namespace {
 
 constexpr int SchemaVersion = 1;
+constexpr unsigned ReportIndent = 1;
 
 using Writer = function_ref<void(JsonWriter &)>;
 
@@ -26,11 +29,48 @@ void printObject(raw_ostream &Stream, unsigned IndentSize, Writer Write) {
   Stream << '\n';
 }
 
-void printDocument(raw_ostream &Stream, Writer Write, unsigned IndentSize = 1) {
+void printDocument(raw_ostream &Stream, Writer Write,
+                   unsigned IndentSize = ReportIndent) {
   printObject(Stream, IndentSize, [&](JsonWriter &Out) {
     Out.attribute("version", SchemaVersion);
     Write(Out);
   });
+}
+
+/// Some elements of a report's `loops`, indented as they are there.
+std::string loopsAsText(const Report &Whole, ArrayRef<uint32_t> Loops) {
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  Stream.SetBuffered();
+  printObject(Stream, ReportIndent, [&](JsonWriter &Out) {
+    Out.objects("", Loops, [&](uint32_t Index) {
+      writeLoop(Out, Whole.Loops[Index], Whole);
+    });
+  });
+  Stream.flush();
+  return Text;
+}
+
+void writeLoops(JsonWriter &Out, const Report &Whole,
+                ArrayRef<uint32_t> Loops) {
+  constexpr size_t LoopsPerChunk = 64;
+  std::vector<std::string> Chunks(8 *
+                                  parallel::strategy.compute_thread_count());
+  auto Take = [&] {
+    ArrayRef<uint32_t> Taken = Loops.take_front(LoopsPerChunk * Chunks.size());
+    Loops = Loops.drop_front(Taken.size());
+    return Taken;
+  };
+  for (ArrayRef<uint32_t> Now = Take(); !Now.empty(); Now = Take()) {
+    Chunks.resize(divideCeil(Now.size(), LoopsPerChunk));
+    parallelFor(0, Chunks.size(), [&](size_t Index) {
+      Chunks[Index] = loopsAsText(
+          Whole,
+          Now.drop_front(Index * LoopsPerChunk).take_front(LoopsPerChunk));
+    });
+    for (StringRef Chunk : Chunks)
+      Out.rawValue(Chunk.slice(Chunk.find('[') + 1, Chunk.rfind(']')).trim());
+  }
 }
 
 void writeReport(JsonWriter &Out, const Report &Whole,
@@ -41,9 +81,7 @@ void writeReport(JsonWriter &Out, const Report &Whole,
   });
   writeTotals(Out, Whole);
   writeRoofs(Out, Whole);
-  Out.objects("loops", Chosen.Loops, [&](uint32_t Index) {
-    writeLoop(Out, Whole.Loops[Index], Whole);
-  });
+  Out.attributeArray("loops", [&] { writeLoops(Out, Whole, Chosen.Loops); });
   Out.objects("functions", Chosen.Functions, [&](uint32_t Index) {
     writeFunction(Out, Whole.Functions[Index], Whole);
   });

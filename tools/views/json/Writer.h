@@ -70,7 +70,10 @@ private:
   void write(uint64_t Held) { value(Held); }
   void write(double Held) { rawValue(exactDigits(Held)); }
   void write(const std::string &Held) {
-    value(llvm::json::isUTF8(Held) ? Held : printable(Held));
+    if (llvm::json::isUTF8(Held))
+      value(llvm::StringRef(Held));
+    else
+      value(printable(Held));
   }
 };
 
