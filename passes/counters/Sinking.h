@@ -3,10 +3,9 @@
 // Two kinds of increment move from an innermost loop to its exits:
 //
 // - A flag that is 0 after the loop's first trip.
-// - The loop's own trips, which a register counts meanwhile. An add to memory
-//   waits for the one before, which on most CPUs takes longer than a short
-//   trip. The register is stepped by `sub $-1`, which the report knows for
-//   ours.
+// - A short loop's own trips, which a register counts meanwhile. On a CPU that
+//   does not rename memory, each add to it waits 5 or more cycles for the last.
+//   The register is stepped by `sub $-1`, by which the report knows it.
 //
 //===----------------------------------------------------------------------===//
 
