@@ -1,10 +1,10 @@
-"""What the plugin adds to a build: the compiler's time, and machine code."""
+"""What the plugin adds to a build, and how long loopreport's own build takes."""
 
 import statistics
 from functools import partial
 from pathlib import Path
 
-from .harness import Bench, estimate, heading, interleave, ratios, row, run
+from .harness import ROOT, Bench, estimate, heading, interleave, ratios, row, run
 from .programs import chosen
 
 
@@ -13,6 +13,15 @@ def code_bytes(path: Path) -> int:
     return sum(
         int(each[1]) for each in sections if each and each[0].startswith(".text")
     )
+
+
+def first(bench: Bench) -> None:
+    """Packages that are installed already take no time."""
+    heading("The README's first command, in a fresh clone", "Time", "CPU time")
+    clone = bench.folder / "clone"
+    run("git", "clone", "--quiet", ROOT, clone)
+    done = run("sh", "-c", '"$0" > /dev/null 2>&1', clone / "scripts/demo")
+    row(f"{done.seconds:.0f} s", f"{done.cpu_seconds:.0f} s")
 
 
 def build(bench: Bench) -> None:

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MostThreads = 64, Length = 256 };
+enum { MostThreads = 8000, StackBytes = 1 << 17, Length = 256 };
 
 extern void (*const Functions[])(float *, const float *, int);
 
@@ -54,10 +54,13 @@ int main(int argc, char **argv) {
   NumFunctions = strtol(argv[2], NULL, 10);
   Microseconds = strtol(argv[3], NULL, 10);
   pthread_barrier_init(&Together, NULL, Threads + 1);
-  pthread_t Started[MostThreads];
+  static pthread_t Started[MostThreads];
+  pthread_attr_t Small;
+  pthread_attr_init(&Small);
+  pthread_attr_setstacksize(&Small, StackBytes);
   for (long Left = argc > 4 ? strtol(argv[4], NULL, 10) : 1; Left > 0; --Left) {
     for (long T = 0; T < Threads; ++T)
-      if (pthread_create(&Started[T], NULL, work, NULL) != 0)
+      if (pthread_create(&Started[T], &Small, work, NULL) != 0)
         return 2;
     pthread_barrier_wait(&Together);
     if (Left == 1)

@@ -46,6 +46,7 @@ PROGRAMS = [
     Program("stencil", "64 4000", "64 160"),
     Program("triad", "8000000 60", "250000 400"),
     Program("hard/short-loops", "12000", "600"),
+    Program("hard/codec", "2000", "100"),
     Program("hard/interpreter", "35000", "5000"),
     Program("hard/tiny-functions", "50000", "8000"),
     Program("hard/recursion", "3000", "600"),

@@ -1,4 +1,4 @@
-"""The runtime's fixed costs: a process, a thread, and a thread's memory."""
+"""The runtime's fixed costs: a process, a thread, their memory, and the disk."""
 
 import statistics
 from functools import partial
@@ -28,8 +28,28 @@ def start(bench: Bench) -> None:
     row("Start and exit, the copies of modules aside", f"{1e3 * process:.2f} ms")
     later = added(bench.rounds, "1 1 0 2000") - process
     row("A thread that follows another", f"{1e6 * later / 2000:.0f} µs")
-    together = added(10 * bench.rounds, "64 1 0") - process
-    row("Each of 64 threads at once", f"{1e6 * together / 64:.0f} µs")
+    for threads, rounds in ((64, 10 * bench.rounds), (800, 10), (8000, 5)):
+        together = added(rounds, f"{threads} 1 0") - process
+        row(
+            f"Each of {threads:,} threads at once", f"{1e6 * together / threads:.0f} µs"
+        )
+
+
+def disk(bench: Bench) -> None:
+    runs, megabytes = 200, 50
+    heading(f"{runs} runs of one program", "The program", "loopreport-data")
+    folder = bench.folder / "disk"
+    folder.mkdir()
+    source, program = folder / "large.c", folder / "large"
+    source.write_text(
+        f"volatile char Data[{megabytes}000000] = {{1}};\n"
+        "int main(void) { for (int I = 0; I < 1000; ++I) Data[I] = 2; }\n"
+    )
+    run("clang-19", "-O2", *bench.plugin_flags, source, "-o", program)
+    for _ in range(runs):
+        run("env", "-C", folder, "-u", "LOOPREPORT_OUTPUT", program)
+    used = run("du", "-sB1", folder / "loopreport-data").output.split()[0]
+    row(f"{program.stat().st_size / 1e6:.0f} MB", f"{int(used) / 1e6:.0f} MB")
 
 
 def memory(bench: Bench) -> None:
