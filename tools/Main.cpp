@@ -11,6 +11,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
+#include <mimalloc.h>
 #include <vector>
 
 using namespace llvm;
@@ -57,10 +58,21 @@ Error dispatch(cli::Arguments Words) {
   return cli::report(Words);
 }
 
+/// Without memory, mimalloc's operator new aborts and calls no new-handler.
+void handleOutOfMemory() {
+  installOutOfMemoryHandlers();
+  mi_register_error(
+      [](int Code, void *) {
+        if (Code == ENOMEM || Code == EOVERFLOW)
+          exitIfOutOfMemory(make_error_code(std::errc::not_enough_memory));
+      },
+      nullptr);
+}
+
 /// The constructors of LLVM's library allocate before main starts.
 [[gnu::used,
   gnu::section(".preinit_array")]] void (*const BeforeConstructors)() =
-    installOutOfMemoryHandlers;
+    handleOutOfMemory;
 
 } // namespace
 

@@ -6,6 +6,7 @@
 #include "passes/counters/Trips.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -36,7 +37,8 @@ public:
     const auto *Step = dyn_cast<ConstantInt>(Increment.Amount);
     if (!(Flag || (Step && Step->isOne() && MayTally)) || !runsOn(*L) ||
         !DT.dominates(Block, L->getLoopLatch()) ||
-        !(Flag ? isFirstTrip(*Flag, *L) : isBrief(*L)))
+        !(Flag ? isFirstTrip(*Flag, *L) : isBrief(*L)) ||
+        repeatsInTrip(Block, *L))
       return false;
     SmallVector<Loop::Edge> Exits;
     L->getExitEdges(Exits);
@@ -96,6 +98,20 @@ private:
         return ++Size <= MostInstructions && !I.isVolatile() && !I.isAtomic();
       });
     });
+  }
+
+  /// An innermost loop can still hold a cycle that has several entries.
+  static bool repeatsInTrip(const BasicBlock *Block, const Loop &L) {
+    SetVector<const BasicBlock *> Later;
+    auto Leave = [&](const BasicBlock *From) {
+      for (const BasicBlock *Next : successors(From))
+        if (Next != L.getHeader() && L.contains(Next))
+          Later.insert(Next);
+    };
+    Leave(Block);
+    for (size_t Index = 0; Index < Later.size(); ++Index)
+      Leave(Later[Index]);
+    return Later.contains(Block);
   }
 
   bool runsOn(const Loop &L) {

@@ -3,6 +3,7 @@
 #include "passes/counters/Twins.h"
 
 #include "passes/counters/SpanningTree.h"
+#include "passes/source/Position.h"
 
 #include "llvm/IR/Instructions.h"
 
@@ -109,11 +110,14 @@ private:
 std::map<ShadowCFG::Place, ShadowCFG::Place>
 findTwins(const ShadowCFG &CFG, Analyses &A, const CountedLoops &Counted) {
   Guards Known(CFG, A);
-  DenseMap<std::pair<Guard, const SCEV *>, ShadowCFG::Place> Firsts;
+  std::map<std::tuple<Guard, const SCEV *, Position>, ShadowCFG::Place> Firsts;
   std::map<ShadowCFG::Place, ShadowCFG::Place> Twins;
   ShadowCFG::forEachPlace(CFG, [&](ShadowCFG::Place Where, const Events &) {
-    if (!A.LI.getLoopFor(CFG.Nodes[Where.From].block()) ||
-        !canHoldCode(CFG, Where))
+    const BasicBlock *Block = CFG.Nodes[Where.From].block();
+    if (!A.LI.getLoopFor(Block) || !canHoldCode(CFG, Where))
+      return;
+    Position Source = positionOf(Block->getTerminator()->getDebugLoc());
+    if (Source.Line == 0)
       return;
     auto Loop = Counted.find(Where);
     const SCEV *Trips = Loop == Counted.end()
@@ -122,7 +126,8 @@ findTwins(const ShadowCFG &CFG, Analyses &A, const CountedLoops &Counted) {
     if (isa_and_nonnull<SCEVCouldNotCompute>(Trips))
       return;
     Guard When = Trips ? Known.entering(*Where.To) : Known.of(Where);
-    if (auto [First, New] = Firsts.try_emplace({When, Trips}, Where); !New)
+    if (auto [First, New] = Firsts.try_emplace({When, Trips, Source}, Where);
+        !New)
       Twins[Where] = First->second;
   });
   return Twins;

@@ -19,9 +19,9 @@
 
 namespace loopreport {
 
-/// Maps places to the first one whose counter would have the same value. It
-/// leaves out places outside loops, where a run that is killed between two
-/// twins would be credited with a loop that it never reached.
+/// Maps places to the first one whose counter would have the same value. A run
+/// may be killed between two twins, and is then credited with both. So twins
+/// are copies of one place in the source, in one trip of a loop.
 std::map<ShadowCFG::Place, ShadowCFG::Place>
 findTwins(const ShadowCFG &CFG, Analyses &A, const CountedLoops &Counted);
 

@@ -8,7 +8,10 @@
 // RUN: test $(grep -c 'fmuladd' %t.ll) -ge 16 && test $(grep -c 'asm "addq $1' %t.ll) -le 8
 //
 // RUN: clang -O2 %flags %s -o %t && rm -rf %t.p && LOOPREPORT_OUTPUT=%t.p %t
-// RUN: loopreport %t.p --loop twins.c:57 | grep -E 'sub.*-(0x)?1\b.*counter'
+// RUN: loopreport %t.p --loop twins.c:60 | grep -E 'sub.*-(0x)?1\b.*counter'
+
+#include <setjmp.h>
+#include <signal.h>
 
 #define KEEP __attribute__((noinline))
 
@@ -59,7 +62,53 @@ KEEP long bits(unsigned Rest) {
   return Count;
 }
 
+// The cycle through both labels is inside the `do`, but is no loop to LLVM.
+KEEP const char *tangled(const char *At) {
+  char C = 0;
+  do {
+    if (C & 1)
+      goto Second;
+  First:
+    ++At;
+  Second:
+    C = *At++;
+    if (C & 2)
+      goto First;
+    // LOOP: counts == (3, 6)
+    for (int K = 0; K < 2; ++K)
+      ++At;
+    C = *At;
+    if (C & 12)
+      goto First;
+  } while (C);
+  return At;
+}
+
+KEEP void faults(volatile int *A, volatile int *B, long N, long Steps) {
+  if (N <= 0)
+    return;
+  for (long T = 0; T < Steps; ++T) {
+#pragma nounroll
+    for (long I = 0; I < N; ++I)
+      A[I] = 1;
+#pragma nounroll
+    // LOOP: counts[1] == 0
+    for (long I = 0; I < N; ++I)
+      B[I] = 2;
+  }
+}
+
+static sigjmp_buf Back;
+static void leave(int Signal) { siglongjmp(Back, Signal); }
+
 int main(void) {
+  static const char Text[16] = {[4] = 4, [8] = 4};
+  const char *volatile Start = Text;
+  Start = tangled(Start);
+  signal(SIGSEGV, leave);
+  int *volatile Nowhere = 0;
+  if (!sigsetjmp(Back, 1))
+    faults(Nowhere, Nowhere, Rows, Rows);
   same(Rows, Three);
   same(Rows, Eleven);
   different(Rows, Three);

@@ -15,13 +15,13 @@ namespace {
 constexpr Syntax CleanSyntax = {.Command = "clean",
                                 .Usage = R"(Usage: loopreport clean [OPTIONS]
 
-Deletes the old profiles under ./loopreport-data/, and keeps the newest of each program. It never
-deletes a baseline, a sweep's results, a profile whose directory you named or added files to, or
-one that is still being written.
+Deletes the old profiles under ./loopreport-data/, and keeps the newest of each command line. It
+takes only directories named as loopreport names them, such as app-20260314-091500. It keeps those
+that you added files to, and those that may still be written.
 )",
                                 .Examples = R"(Examples:
   loopreport clean --dry-run     what would be deleted
-  loopreport clean --keep 5      keep five profiles of each program
+  loopreport clean --keep 5      keep five profiles of each command
 )"};
 
 Error deleteProfiles(const po::variables_map &Values) {
@@ -57,7 +57,7 @@ Error deleteProfiles(const po::variables_map &Values) {
 Error clean(Arguments Words) {
   po::options_description Options("Options", HelpColumns);
   auto Add = Options.add_options();
-  Add("keep", takes("N"), "keep the N newest of each program; by default 1");
+  Add("keep", takes("N"), "keep the N newest of each command; by default 1");
   Add("dry-run", "list what would be deleted, and delete nothing");
   return withOptions(CleanSyntax, Options, Words, deleteProfiles);
 }

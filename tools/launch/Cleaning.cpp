@@ -5,7 +5,7 @@
 #include "tools/config/Invocation.h"
 #include "tools/launch/Environment.h"
 #include "tools/profile/Folder.h"
-#include "tools/profile/Profile.h"
+#include "tools/profile/ProcessFile.h"
 #include "tools/support/Files.h"
 #include "tools/support/Strings.h"
 
@@ -24,13 +24,44 @@ using namespace llvm;
 namespace loopreport::launch {
 namespace {
 
-/// The program's name; "job" for an MPI job; empty for a name of the user's.
-std::string programOf(StringRef Name) {
-  static const Regex Dated("^(.*)-[0-9]{8}-[0-9]{6}(-[0-9]+)?$");
-  static const Regex Job("^(job)-[0-9a-f]{8,16}(-[0-9]+)?$");
-  SmallVector<StringRef> Parts;
-  return Dated.match(Name, &Parts) || Job.match(Name, &Parts) ? Parts[1].str()
-                                                              : "";
+/// Whether loopreport gives directories such names.
+bool isAutomatic(StringRef Name) {
+  static const Regex Pattern(
+      "^(.*-[0-9]{8}-[0-9]{6}|job-[0-9a-f]{8,16})(-[0-9]+)?$");
+  return Pattern.match(Name);
+}
+
+bool isMember(StringRef Path) {
+  return startsAsOneOf(sys::path::filename(Path), "repeat- run-") &&
+         sys::fs::is_directory(Path);
+}
+
+/// A profile's name may be that of a launcher or an interpreter, or only say
+/// that it is a job's. An unknown command is like no other.
+std::vector<std::string> commandOf(StringRef Directory) {
+  if (auto Record = expectedToOptional(profile::readRunRecord(Directory));
+      Record && !Record->Command.empty())
+    return Record->Command;
+  std::optional<std::pair<uint64_t, std::string>> First;
+  for (const std::string &Name : namesIn(Directory)) {
+    std::string Path = profile::pathIn(Directory, Name);
+    if (isMember(Path))
+      return commandOf(Path);
+    if (profile::isProcessFile(Name))
+      if (auto Header = expectedToOptional(profile::readHeader(Path));
+          Header && (!First || Header->StartNs < First->first))
+        First = {Header->StartNs, Path};
+  }
+  std::optional<profile::ProcessFile> Read =
+      First ? expectedToOptional(profile::readProcessFile(First->second))
+            : std::nullopt;
+  return Read ? Read->Contents.Command : std::vector{Directory.str()};
+}
+
+bool isRecent(uint64_t Ns) {
+  return std::chrono::system_clock::now().time_since_epoch() -
+             std::chrono::nanoseconds(Ns) <
+         std::chrono::days(1);
 }
 
 /// A process that was killed also leaves its file unfinished.
@@ -45,28 +76,58 @@ bool mayBeRunning(StringRef ProcessFile) {
   (Start.name(System.nodename, 64) << '-').number(Header->Pid) << '-';
   if (sys::path::filename(ProcessFile).starts_with(Start.data()))
     return kill(static_cast<pid_t>(Header->Pid), 0) == 0 || errno == EPERM;
-  std::chrono::nanoseconds LastSeen(Header->StartNs + Header->WallNs);
-  return std::chrono::system_clock::now().time_since_epoch() - LastSeen <
-         std::chrono::days(1);
+  return isRecent(Header->StartNs + Header->WallNs);
+}
+
+/// A script or a batch job may be between two of its programs.
+bool mayGrow(StringRef Directory) {
+  auto Series = expectedToOptional(profile::readSeries(Directory));
+  if (Series && *Series)
+    return (*Series)->Finished < (*Series)->Planned &&
+           isRecent(profile::lastStartNs(Directory).value_or(0));
+  auto Record = expectedToOptional(profile::readRunRecord(Directory));
+  return Record && (Record->CutShort || Record->Submitted) &&
+         any_of(profile::processFilesIn(Directory), [](StringRef Path) {
+           auto Header = expectedToOptional(profile::readHeader(Path));
+           return Header && isRecent(Header->StartNs + Header->WallNs);
+         });
+}
+
+/// Whether loopreport makes \p Name in \p Directory, and all that it holds.
+bool isOurs(StringRef Directory, StringRef Name) {
+  static const Regex Module("^[0-9a-f]{16,}(\\.debug)?(\\.partial)?$");
+  std::string Path = profile::pathIn(Directory, Name);
+  if (Name == format::ModulesDirectory)
+    return all_of(namesIn(Path),
+                  [](StringRef Inside) { return Module.match(Inside); });
+  if (Name.starts_with("ranks-"))
+    return sys::fs::is_directory(Path) &&
+           all_of(namesIn(Path), [&](StringRef Rank) {
+             std::string Claim = profile::pathIn(Path, Rank);
+             return sys::fs::is_directory(Claim) && namesIn(Claim).empty();
+           });
+  const StringRef Files[] = {format::NameFile,       format::EventWarningFile,
+                             profile::RunRecordFile, profile::SeriesFile,
+                             config::ScriptFile,     OpenMpiOptionsFile};
+  return is_contained(Files, Name);
 }
 
 std::string whyKept(StringRef Directory) {
+  constexpr StringRef Running = "its program may still be running";
   if (profile::awaitsJob(Directory) && !profile::holdsProcesses(Directory))
     return "it awaits a batch job";
-  const StringRef Ours[] = {format::ModulesDirectory, format::NameFile,
-                            format::EventWarningFile, profile::RunRecordFile,
-                            profile::SeriesFile,      config::ScriptFile,
-                            OpenMpiOptionsFile};
+  if (mayGrow(Directory))
+    return Running.str();
   for (const std::string &Name : namesIn(Directory)) {
     std::string Path = profile::pathIn(Directory, Name);
     std::string Why;
     if (profile::isProcessFile(Name))
-      Why = mayBeRunning(Path) ? "its program may still be running" : "";
-    else if (startsAsOneOf(Name, "repeat- run- ranks-") &&
-             sys::fs::is_directory(Path))
-      Why = StringRef(Name).starts_with("ranks-") ? "" : whyKept(Path);
-    else if (!is_contained(Ours, Name))
-      Why = "it holds " + printable(Name) + ", which may be your own";
+      Why = mayBeRunning(Path) ? Running : "";
+    else if (isMember(Path))
+      Why = whyKept(Path);
+    else if (!isOurs(Directory, Name))
+      Why = "it holds " + printable(Name) +
+            ", which may be or hold your own work";
     if (!Why.empty())
       return Why;
   }
@@ -76,17 +137,17 @@ std::string whyKept(StringRef Directory) {
 } // namespace
 
 std::vector<OldProfile> oldProfilesIn(StringRef Parent, size_t Keep) {
-  std::map<std::string, std::vector<std::pair<uint64_t, std::string>>>
-      ByProgram;
+  std::map<std::vector<std::string>,
+           std::vector<std::pair<uint64_t, std::string>>>
+      ByCommand;
   for (const std::string &Name : namesIn(Parent)) {
     std::string Path = profile::pathIn(Parent, Name);
-    if (std::string Program = programOf(Name);
-        !Program.empty() && !sys::fs::is_symlink_file(Path))
+    if (isAutomatic(Name) && !sys::fs::is_symlink_file(Path))
       if (std::optional<uint64_t> StartNs = profile::lastStartNs(Path))
-        ByProgram[Program].emplace_back(*StartNs, Path);
+        ByCommand[commandOf(Path)].emplace_back(*StartNs, Path);
   }
   std::vector<OldProfile> Old;
-  for (auto &Runs : make_second_range(ByProgram)) {
+  for (auto &Runs : make_second_range(ByCommand)) {
     sort(Runs);
     for (const auto &Run : drop_end(Runs, std::min(Keep, Runs.size())))
       Old.push_back({Run.second, whyKept(Run.second)});

@@ -2,7 +2,7 @@
 
 #include "tools/profile/Folder.h"
 #include "tools/profile/Chunks.h"
-#include "tools/profile/Profile.h"
+#include "tools/profile/ProcessFile.h"
 #include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
 
@@ -55,6 +55,24 @@ Expected<format::ProcessHeader> readHeader(StringRef Path) {
   if (!Buffer)
     return Buffer.takeError();
   return parseProcessHeader((*Buffer)->getBuffer());
+}
+
+Expected<ProcessFile> readProcessFile(StringRef Path) {
+  // The file of a running process can change while it is being read.
+  constexpr unsigned ReadAttempts = 3;
+  for (unsigned Attempt = 1;; ++Attempt) {
+    Expected<format::ProcessHeader> Header = readHeader(Path);
+    if (!Header)
+      return Header.takeError();
+    auto Buffer = readBytes(Path, Header->Size);
+    if (!Buffer)
+      return Buffer.takeError();
+    Expected<ProcessFile> File = parseProcessFile((*Buffer)->getBuffer());
+    if (File || Attempt == ReadAttempts ||
+        Header->State == format::ProcessState::Sealed)
+      return File;
+    consumeError(File.takeError());
+  }
 }
 
 bool awaitsJob(StringRef Directory) {

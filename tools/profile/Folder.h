@@ -24,6 +24,9 @@ readBytes(llvm::StringRef Path, uint64_t Limit);
 
 llvm::Expected<format::ProcessHeader> readHeader(llvm::StringRef Path);
 
+struct ProcessFile;
+llvm::Expected<ProcessFile> readProcessFile(llvm::StringRef Path);
+
 /// Whether a batch job was submitted to write there.
 bool awaitsJob(llvm::StringRef Directory);
 

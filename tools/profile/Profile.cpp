@@ -27,25 +27,6 @@ namespace {
 constexpr StringLiteral HowToProfile =
     "build a program with $(loopreport flags) and run it";
 
-/// The file of a running process can change while it is being read.
-constexpr unsigned ReadAttempts = 3;
-
-Expected<ProcessFile> readProcessFile(StringRef Path) {
-  for (unsigned Attempt = 1;; ++Attempt) {
-    Expected<format::ProcessHeader> Header = readHeader(Path);
-    if (!Header)
-      return Header.takeError();
-    auto Buffer = readBytes(Path, Header->Size);
-    if (!Buffer)
-      return Buffer.takeError();
-    Expected<ProcessFile> File = parseProcessFile((*Buffer)->getBuffer());
-    if (File || Attempt == ReadAttempts ||
-        Header->State == format::ProcessState::Sealed)
-      return File;
-    consumeError(File.takeError());
-  }
-}
-
 std::optional<std::string> newestUnder(StringRef Parent) {
   std::optional<std::string> Newest;
   std::optional<uint64_t> NewestNs;
