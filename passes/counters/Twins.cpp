@@ -33,28 +33,47 @@ public:
   /// The guard of the edges into node \p Id from earlier ones, together.
   Guard entering(NodeId Id) {
     SmallVector<Guard> Open;
-    for (NodeId From : CFG.Nodes[Id].In)
-      if (From < Id)
-        Open.push_back(ofEdge(From, Id));
-    std::ranges::make_heap(Open);
+    auto Add = [&](Guard Whole) {
+      auto Sum = PartsOf.find(Whole);
+      for (Guard Part :
+           Sum == PartsOf.end() ? ArrayRef(Whole) : ArrayRef(Sum->second)) {
+        Open.push_back(Part);
+        std::ranges::push_heap(Open);
+      }
+    };
     auto TakeLatest = [&] {
       std::ranges::pop_heap(Open);
       return Open.pop_back_val();
     };
-    // A test is later than its own guard, so the latest must have its partner.
-    while (Open.size() > 1) {
+    for (NodeId From : CFG.Nodes[Id].In)
+      if (From < Id)
+        Add(ofEdge(From, Id));
+    // A test is later than its own guard, so the latest outcomes join first.
+    SmallVector<Guard> Parts;
+    while (!Open.empty()) {
       Guard Latest = TakeLatest();
-      if (TakeLatest() != (Latest ^ 1))
-        return fresh();
-      Open.push_back(BeforeTest[Latest / 2]);
-      std::ranges::push_heap(Open);
+      if (!Open.empty() && Open.front() == (Latest ^ 1))
+        Add(BeforeTest[TakeLatest() / 2]);
+      else
+        Parts.push_back(Latest);
     }
-    return Open.front();
+    return Parts.size() == 1 ? Parts.front() : sumOf(Parts);
   }
 
 private:
   /// A guard with no partner.
   Guard fresh() { return addPair(0); }
+
+  /// The guard of a place that runs whenever one of \p Parts does.
+  Guard sumOf(const SmallVector<Guard> &Parts) {
+    constexpr size_t MostParts = 8;
+    if (Parts.size() > MostParts)
+      return fresh();
+    auto [Known, New] = Sums.try_emplace(Parts);
+    if (New)
+      PartsOf[Known->second = fresh()] = Parts;
+    return Known->second;
+  }
 
   Guard addPair(Guard Before) {
     BeforeTest.push_back(Before);
@@ -103,6 +122,8 @@ private:
   /// For each pair of guards.
   std::vector<Guard> BeforeTest;
   DenseMap<Test, Guard> Tests;
+  std::map<SmallVector<Guard>, Guard> Sums;
+  DenseMap<Guard, SmallVector<Guard>> PartsOf;
 };
 
 } // namespace

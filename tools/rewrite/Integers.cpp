@@ -359,6 +359,10 @@ Polynomial Evaluator::integer(const Expr *Value) {
   if (const auto *Literal = dyn_cast<IntegerLiteral>(Value);
       Literal && Literal->getValue().isIntN(MostLiteralBits))
     return static_cast<int64_t>(Literal->getValue().getZExtValue());
+  // A larger one could overflow a polynomial's coefficients.
+  if (isa<IntegerLiteral>(Value))
+    if (std::optional<StringRef> Digits = textOf(Value->getSourceRange()))
+      return parameter(Digits->str(), Value->getType());
   if (const auto *Name = dyn_cast<DeclRefExpr>(Value);
       Name && isa<EnumConstantDecl>(Name->getDecl()) && !Depth &&
       textOf(Name->getSourceRange()))

@@ -39,7 +39,9 @@ std::string intervalCell(const Trial &Trial) {
 }
 
 std::string alonePhrase(const Trial &Trial) {
-  if (Trial.Verdict != Verdict::Faster)
+  bool LoopGained = Trial.Program.Ratio && Trial.OfLoop.Ratio &&
+                    Trial.OfLoop.bounds().Low > 1;
+  if (Trial.Verdict != Verdict::Faster && !LoopGained)
     return "`" + Trial.What.text() +
            "` showed no gain alone, and helps the other changes";
   const Change &Change = Trial.What;
