@@ -241,6 +241,7 @@ private:
         Loop.Traced->gain(Experiment::HugePages) > MostGainFromPages)
       return std::nullopt;
     std::vector<double> Moments;
+    Moments.reserve(Traces.size());
     for (const TraceRecord *Trace : Traces)
       Moments.push_back(Trace->SampledMs / 1e3);
     Figure Mean = meanPace(pacesOf(Tally), Moments, From.Ran.Cpu);
