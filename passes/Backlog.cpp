@@ -83,14 +83,14 @@ bool Backlog::admits(const Loop &L, Change Next) const {
   if (Changed != L.getHeader()->getParent() || Next == Change::Urgent)
     return false;
   // Two rotated headers of one nest would make a cycle with no trusted label.
-  if (Most == Change::Rotating)
+  if (Strongest == Change::Rotating)
     return Next != Change::Copying &&
            (Next != Change::Rotating || L.isInnermost());
-  return Most != Change::Copying || Next != Change::Rotating;
+  return Strongest != Change::Copying || Next != Change::Rotating;
 }
 
 void Backlog::add(Function &F, Change Made) {
-  Most = Changed ? std::max(Most, Made) : Made;
+  Strongest = Changed ? std::max(Strongest, Made) : Made;
   Changed = &F;
 }
 
@@ -100,18 +100,18 @@ Function *Backlog::catchUp(Ledger &TheLedger) {
   if (!State)
     return nullptr;
   State->Stale = true;
-  if (Most == Change::Unfollowed)
+  if (Strongest == Change::Unfollowed)
     giveUp(TheLedger, *F,
            "its function has too many loops to follow through the optimizer; "
            "split the function");
   else if (State->CFG->describes(*F))
     return nullptr;
-  else if (Most == Change::Unexpected)
+  else if (Strongest == Change::Unexpected)
     giveUp(TheLedger, *F, traitsOf("").Why);
   else
     transfer(TheLedger, {F},
-             Most == Change::Rotating ? traitsOf("LoopRotatePass")
-                                      : PassTraits());
+             Strongest == Change::Rotating ? traitsOf("LoopRotatePass")
+                                           : PassTraits());
   return F;
 }
 

@@ -22,14 +22,16 @@ namespace loopreport {
 
 class Backlog {
 public:
-  /// What a pass may do to a loop.
+  /// What a pass may do to a loop. A backlog is followed as the last of these
+  /// that it holds.
   enum class Change : uint8_t {
     /// Its result must be followed before the next pass.
     Urgent,
-    /// It splits and merges blocks, which the traits of either group allow.
+    /// It splits and merges blocks, and so fits with Copying or Rotating.
     Neutral,
     /// It copies blocks, or removes those that cannot run.
     Copying,
+    /// It runs a header speculatively, which leaves its label untrusted.
     Rotating,
     /// It was not expected to change anything.
     Unexpected,
@@ -41,6 +43,7 @@ public:
   static Change changeBy(llvm::StringRef Pass, const llvm::Loop &L,
                          const FunctionState &State, bool Observed);
 
+  /// Whether \p Next may be done to \p L without catching up first.
   bool admits(const llvm::Loop &L, Change Next) const;
   void add(llvm::Function &F, Change Made);
   bool empty() const { return !Changed; }
@@ -51,7 +54,7 @@ public:
 
 private:
   llvm::WeakVH Changed;
-  Change Most = Change::Neutral;
+  Change Strongest = Change::Neutral;
 };
 
 } // namespace loopreport

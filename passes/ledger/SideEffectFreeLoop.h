@@ -23,10 +23,10 @@
 
 namespace loopreport {
 
-/// A loop without side effects, as it was before such a pass.
-/// No pass can cut such a loop short.
+/// No pass can cut short a loop that has side effects.
 bool hasSideEffects(const llvm::Loop &L);
 
+/// A loop without side effects, as it was before such a pass.
 class SideEffectFreeLoop {
 public:
   /// \p L has no side effects. Returns nothing if it cannot run. \p Latest is

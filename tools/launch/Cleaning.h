@@ -18,7 +18,7 @@ struct OldProfile {
 };
 
 /// The profiles in Parent that a run named by itself, but for the Keep newest
-/// of each program.
+/// of each command line.
 std::vector<OldProfile> oldProfilesIn(llvm::StringRef Parent, size_t Keep);
 
 /// The disk space that deleting these directories would free.

@@ -61,12 +61,12 @@ static void dropAttachTests(ControlFlow &Function, const Image &Image) {
       std::bitset<NumRegs> Needed;
       for (uint32_t Index : reverse(Testing.instructions())) {
         Instruction &I = Function.Code[Index];
-        I.IsPlugins = Index == Testing.last() ||
-                      (I.Goes == Flow::Next &&
-                       any_of(I.Writes, [&](Reg R) { return Needed[R]; }));
+        I.AddedByPlugin = Index == Testing.last() ||
+                          (I.Goes == Flow::Next &&
+                           any_of(I.Writes, [&](Reg R) { return Needed[R]; }));
         for (Reg R : I.Writes)
           Needed.reset(R);
-        if (!I.IsPlugins)
+        if (!I.AddedByPlugin)
           continue;
         for (Reg R : I.Reads)
           Needed.set(R);
@@ -78,7 +78,7 @@ static void dropAttachTests(ControlFlow &Function, const Image &Image) {
   }
   if (Counts)
     for (Instruction &I : Function.Code)
-      I.IsPlugins |= I.MayTally;
+      I.AddedByPlugin |= I.MayTally;
 }
 
 void findBlocks(ControlFlow &Function, const Image &Image, Callees &Called) {

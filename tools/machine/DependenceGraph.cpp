@@ -81,7 +81,7 @@ DependenceGraph gatherNodes(const ControlFlow &Function,
     Node.Inst = &I;
     Node.Values = &Values[Index];
     Node.Address = Values.expand(Node.Values->Address);
-    if (I.Does == Operation::Nop || I.IsPlugins ||
+    if (I.Does == Operation::Nop || I.AddedByPlugin ||
         (I.Goes == Flow::Call && Module.isAttach(I.Target)) ||
         (Node.Address.Form &&
          Module.isCounter(Values.firstConstant(Node.Address))))

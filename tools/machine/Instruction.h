@@ -136,7 +136,7 @@ struct Instruction {
   bool Masked = false;
   /// Whether the plugin added it, to find the thread's counters or to count in
   /// a register.
-  bool IsPlugins = false;
+  bool AddedByPlugin = false;
   /// Whether it has the form with which the plugin counts in a register.
   bool MayTally = false;
   /// The bits of data that it works on, and of one lane of that data.

@@ -54,15 +54,12 @@ std::string loopsAsText(const Report &Whole, ArrayRef<uint32_t> Loops) {
 void writeLoops(JsonWriter &Out, const Report &Whole,
                 ArrayRef<uint32_t> Loops) {
   constexpr size_t LoopsPerChunk = 64;
-  std::vector<std::string> Chunks(8 *
-                                  parallel::strategy.compute_thread_count());
-  auto Take = [&] {
-    ArrayRef<uint32_t> Taken = Loops.take_front(LoopsPerChunk * Chunks.size());
-    Loops = Loops.drop_front(Taken.size());
-    return Taken;
-  };
-  for (ArrayRef<uint32_t> Now = Take(); !Now.empty(); Now = Take()) {
-    Chunks.resize(divideCeil(Now.size(), LoopsPerChunk));
+  // A round at a time, since all the text can be hundreds of megabytes.
+  size_t LoopsPerRound =
+      8 * LoopsPerChunk * parallel::strategy.compute_thread_count();
+  for (size_t First = 0; First < Loops.size(); First += LoopsPerRound) {
+    ArrayRef<uint32_t> Now = Loops.drop_front(First).take_front(LoopsPerRound);
+    std::vector<std::string> Chunks(divideCeil(Now.size(), LoopsPerChunk));
     parallelFor(0, Chunks.size(), [&](size_t Index) {
       Chunks[Index] = loopsAsText(
           Whole,
